@@ -77,5 +77,7 @@ $(BUILD)/bin/cm-path: $(call objects,tools/path/*.c)
 clean:
 	rm -rf $(BUILD)
 
-include mk/install.mk mk/test.mk mk/lint.mk mk/bench.mk mk/conformance.mk mk/meshes.mk
+# In this order, because each may use what those before it define.
+include mk/install.mk mk/test.mk mk/lint.mk mk/conformance.mk
+include $(filter-out $(MAKEFILE_LIST),$(sort $(wildcard mk/*.mk)))
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
