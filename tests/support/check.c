@@ -6,9 +6,11 @@
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 static jmp_buf end_of_test;
+static bool in_tests;
 static char context[512], failure[8192];
 
 void check_context(const char *format, ...)
@@ -27,7 +29,10 @@ void check_fail(check_place place, const char *format, ...)
     va_start(values, format);
     vsnprintf(failure + used, sizeof failure - used, format, values);
     va_end(values);
-    longjmp(end_of_test, 1);
+    if (in_tests)
+        longjmp(end_of_test, 1);
+    fprintf(stderr, "%s\n", failure);
+    abort();
 }
 
 void check_int(check_place place, const char *code, int64_t actual, int64_t expected)
@@ -84,6 +89,7 @@ int check_run(const check_test *tests)
         count++;
     setvbuf(stdout, NULL, _IOLBF, 0); /* so that a crash loses no result */
     printf("1..%d\n", count);
+    in_tests = true;
     for (int i = 0; i < count; i++) {
         bool passed = passes(&tests[i]);
         allocation_restore();

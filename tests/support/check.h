@@ -5,7 +5,8 @@
  *         return RUN_TESTS(TEST(a_clone_has_the_same_hash), TEST(a_crop_drops_spawns));
  *     }
  *
- * A check that fails ends its test, even from within a helper, and the next test runs. */
+ * A check that fails ends its test, even from within a helper, and the next test runs. Outside
+ * any test, as in a fuzz target, it aborts. */
 #ifndef TESTS_CHECK_H
 #define TESTS_CHECK_H
 

@@ -1,0 +1,9 @@
+- {kind: set_spawn, at: "3,4", label: gate, team: red}
+- {kind: remove_spawn, label: gate}
+- {kind: set_rules, cell: 0.5}
+- {kind: set_zone, name: fog, type: SMOKE, region: [2,2,4,3], until: 5}
+- {kind: remove_zone, name: fog}
+- {kind: set_aperture, name: gate, region: [3,2,1,1], width: 0.9, closed: true}
+- {kind: remove_aperture, name: gate}
+- {kind: set_link, name: rope, from: "2,2", to: "3,2", cost: 4}
+- {kind: remove_link, name: rope}

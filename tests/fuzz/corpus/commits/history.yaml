@@ -1,0 +1,7 @@
+- {kind: set_improvement, region: [0,3,8,1], id: track, hp: 40, severable: true}
+- {kind: remove_improvement, at: "2,3"}
+- {kind: pillage_improvement, at: "2,3"}
+- {kind: batch, commits: [{kind: remove_layer, region: [0,0,1,1]}]}
+- {kind: restore, columns: [{x: 0, z: 0, layers: []}]}
+- {kind: undo}
+- {kind: redo}

@@ -1,0 +1,6 @@
+- {kind: set_layer, region: [2,2,4,3], layer: {type: brick, bottom: 5, top: 7}}
+- {kind: remove_layer, region: [2,2,1,1], surface: 0}
+- {kind: resize_layer, region: [3,2,1,1], top: [4,5,5,4]}
+- {kind: retype_layer, region: [4,0,4,4], where: {type: water}, type: ice}
+- {kind: split_layer, region: [3,2,1,1], y: 2}
+- {kind: set_material, name: marble, hp: 180, span: 3, colour: "#eeeae0"}

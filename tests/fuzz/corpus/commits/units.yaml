@@ -1,0 +1,8 @@
+- {kind: place_unit, unit: scout, at: "0,0", size: 1, hp: 10}
+- {kind: move_unit, unit: scout, via: ["0,4"], to: "4,4", allowance: 30m}
+- {kind: use_action, unit: scout, target: "3,3", range: 24m, sight: PARTIAL}
+- {kind: drop_object, object: rifle, at: "3,4", data: {ammo: 3}}
+- {kind: apply_status, unit: scout, status: pinned, until: 12}
+- {kind: remove_status, unit: scout, status: pinned}
+- {kind: set_detection, unit: scout, detection: HIDDEN}
+- {kind: remove_token, token: scout}

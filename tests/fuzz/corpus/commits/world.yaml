@@ -1,0 +1,6 @@
+- {kind: field_event, name: tide, event: rise, by: 0.25, level: 3, every: 2}
+- {kind: wait, ticks: 3}
+- {kind: end_match, winner: red, reason: the keep has fallen}
+- {kind: collapse, region: [0,0,8,8]}
+- {kind: apply_damage, at: [3.5,1,2.5], radius: 2, amount: 40, element: blast}
+- {kind: crater, at: "8,8", radius: 3, bottom: 0.5}

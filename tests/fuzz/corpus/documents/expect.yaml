@@ -1,0 +1,2 @@
+- {from: [team:attackers, camp], to: [zone:curtain, "1,1,2,2"], spread: 2m, cost: at most 9m, profile: profiles/cart.yaml}
+- {from: knight=2,2, to: warden, sight: blocked, cover: at least light}

@@ -1,0 +1,2 @@
+- {lint: trap, at: "5,5", reason: the river}
+- {lint: sealed-room, region: [16, 0, 14, 14], reason: the yard}
