@@ -6,6 +6,7 @@ LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 MANDIR ?= $(DATADIR)/man
+COMPLETIONDIR ?= $(DATADIR)/bash-completion/completions
 LDCONFIG ?= ldconfig
 
 # Folders may have spaces and quotes in their names. Some shells leave the ~ of PREFIX=~/x to us.
@@ -37,6 +38,9 @@ install: all
 		folder=$(call staged,$(DATADIR))/colmap/$${file%/*}; \
 		install -d "$$folder" && install -m 644 $$file "$$folder" || exit; \
 	done
+	install -d $(call staged,$(COMPLETIONDIR))
+	install -m 644 packaging/cm-tools.bash $(call staged,$(COMPLETIONDIR))
+	for tool in $(notdir $(TOOLS)); do ln -sf cm-tools.bash $(call staged,$(COMPLETIONDIR))/$$tool || exit; done
 	$(if $(DESTDIR),,-[ "$$(id -u)" != 0 ] || $(LDCONFIG))
 
 uninstall:
@@ -46,5 +50,6 @@ uninstall:
 	done
 	rm -f $(call staged,$(INCLUDEDIR)/colmap.h)
 	for page in $(notdir $(MANUAL)); do rm -f $(call staged,$(MANDIR))/man$${page##*.}/$$page || exit; done
+	for file in $(notdir $(TOOLS)) cm-tools.bash; do rm -f $(call staged,$(COMPLETIONDIR))/$$file || exit; done
 	for file in $(EXAMPLES); do rm -f $(call staged,$(DATADIR))/colmap/$$file || exit; done
 	[ ! -d $(call staged,$(DATADIR)/colmap) ] || find $(call staged,$(DATADIR)/colmap) -type d -empty -delete

@@ -3,7 +3,8 @@
 
 C_FILES := $(wildcard $(foreach folder,lib/* tools tools/* tests/* examples examples/*,$(folder)/*.[ch]))
 SCRIPTS := $(wildcard quickstart .ci/run tests/run tests/bench/run tests/*.bats tests/*.bash \
-	tests/*/*.bats tests/*/*.bash tests/*/*.sh examples/*.sh examples/*/*.sh examples/*/*.bats)
+	tests/*/*.bats tests/*/*.bash tests/*/*.sh examples/*.sh examples/*/*.sh examples/*/*.bats \
+	packaging/*.bash packaging/*.sh)
 LINT_STAMPS := $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 LINT_FLAGS = $(ALL_CPPFLAGS) $(LOCAL_FLAGS) -std=c11 $(WARNINGS)
 

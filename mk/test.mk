@@ -1,8 +1,6 @@
 # make test [ONLY='NAME...']    tests/lib/NAME.c and tests/NAME.bats
 # make sanitize                 the same, under AddressSanitizer and UndefinedBehaviorSanitizer
 # make seeds [SEEDS=200]        tests/presets.bats and the roads of tests/lib/towns.c, on that many seeds
-# make determinism              the presets' golden hashes, from four builds of cm-gen
-# make golden                   rewrites those hashes, after a deliberate change to what is made
 
 only = $(if $(ONLY),$(foreach file,$(1),$(if $(filter $(ONLY),$(basename $(notdir $(file)))),$(file))),$(1))
 
@@ -11,7 +9,7 @@ TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(call only,$(wildcard tests/lib/*.c)
 TEST_SCRIPTS := $(call only,$(wildcard tests/*.bats))
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
-.PHONY: test sanitize seeds determinism golden
+.PHONY: test sanitize seeds
 
 test: all $(TEST_PROGRAMS)
 	@BUILD='$(BUILD)' CC='$(CC)' CFLAGS='$(CFLAGS)' JOBS=$(JOBS) tests/run $(TEST_SCRIPTS) $(TEST_PROGRAMS)
@@ -23,17 +21,6 @@ sanitize:
 
 seeds: all $(BUILD)/tests/lib/towns
 	@BUILD='$(BUILD)' JOBS=$(JOBS) SEEDS=$(or $(SEEDS),200) tests/run tests/presets.bats $(BUILD)/tests/lib/towns
-
-determinism:
-	@for compiler in gcc clang; do for level in -O0 -O3; do \
-		folder=$(BUILD)/determinism/$$compiler$$level; \
-		$(MAKE) --no-print-directory BUILD=$$folder CC=$$compiler CFLAGS=$$level $$folder/bin/cm-gen || exit; \
-	done; done
-	@BUILD='$(BUILD)' tests/run tests/determinism/presets.bats
-
-golden: $(BUILD)/bin/cm-gen
-	@PATH='$(abspath $(BUILD))/bin':$$PATH bash -c '. tests/support/presets.bash && preset_hashes' >$(BUILD)/golden
-	@mv $(BUILD)/golden tests/golden/presets.txt
 
 $(BUILD)/obj/tests/%.o: LOCAL_FLAGS := $(TEST_FLAGS)
 

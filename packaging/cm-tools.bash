@@ -1,0 +1,60 @@
+# Bash completion for colmap's tools. Options come from each tool's --help.
+# shellcheck shell=bash
+
+# Reads --help, and prints "OPTION [ARGUMENT]" for each option.
+_cm_options() {
+    # An option with no line of its own is named after a semicolon in another's.
+    sed -nE '
+        /^ +(-[a-z], )?--/!d
+        h
+        s/^ +(-[a-z]), --[a-z-]+( [^ ]+)?.*/\1\2/p
+        g
+        s/^ +(-[a-z], )?(--[a-z-]+( [^ ]+)?).*/\2/p
+        g
+        s/.*; (--[a-z-]+( [A-Z]+)?).*/\1/p'
+}
+
+# _cm_choices COMMAND OPTION ARGUMENT: prints the option's values, if they are fixed.
+_cm_choices() {
+    case ${1##*/}:$2 in
+    cm-check:--waive) "$1" --help | sed -n 's/^Lint a map: \(.*\)\.$/\1/p' | tr -d , ;;
+    cm-commit:--help | cm-commit:-h) echo kinds && "$1" --help kinds ;;
+    cm-dump:--format | cm-dump:-f) echo text yaml json tsv map ;;
+    cm-gen:--preset) "$1" --help | sed -n 's/^Presets: //p' ;;
+    cm-import:--format) echo movingai heightmap tiled uvtt fft ;;
+    cm-render:--from) echo n ne e se s sw w nw ;;
+    cm-stamp:--seat) echo level follow absolute ;;
+    cm-stamp:--snap) echo 0.25 0.5 1 none ;;
+    *) [[ $3 != *'|'* ]] || tr '|' ' ' <<<"${3//=N/=}" ;;
+    esac
+}
+
+_cm_offer() {
+    mapfile -t COMPREPLY < <(compgen -W "$1" -- "$2")
+    [[ ${COMPREPLY[0]-} != *= ]] || compopt -o nospace
+}
+
+_cm_complete() {
+    local tool=${1/#\~\//$HOME/} word=$2 before=$3 IFS=$' \t\n' options name argument choices
+    COMPREPLY=()
+    # Bash splits --option=value into three words.
+    [[ $before != = ]] || before=${COMP_WORDS[COMP_CWORD - 2]}
+    [[ $word != = ]] || word=
+
+    options=$("$tool" --help 2>/dev/null | _cm_options)
+    while read -r name argument && [[ $name != "$before" ]]; do :; done <<<"$options"
+    choices=$(_cm_choices "$tool" "$before" "$argument" 2>/dev/null)
+
+    if [[ -n $choices ]]; then
+        _cm_offer "$choices" "$word"
+    elif [[ $argument == DIR ]]; then
+        compopt -o dirnames
+    elif [[ -z $argument && $word == -* ]]; then
+        _cm_offer "$(grep -oE '^--[a-z-]+' <<<"$options")" "$word"
+    else
+        compopt -o bashdefault -o default
+    fi
+}
+
+complete -F _cm_complete cm-check cm-collapse cm-commit cm-diff cm-dump cm-gen cm-import cm-los \
+    cm-mesh cm-path cm-render cm-stamp

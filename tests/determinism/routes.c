@@ -1,0 +1,116 @@
+/* Routes, ranges, and the gate's verdicts and proposals. */
+#include "transcript.h"
+
+enum {
+    QUESTIONS = 120,
+    MOVES = 24
+};
+
+static void put_route(FILE *out, const cm_route *route)
+{
+    cm_error error;
+    fprintf(out, "route %s", cm_reason_name(route->verdict));
+    put_real(out, route->cost);
+    put_real(out, route->distance);
+    fputc('\n', out);
+    for (size_t i = 0; i < route->count; i++) {
+        put_surface(out, route->waypoints[i].at);
+        put_real(out, route->waypoints[i].y);
+        put_real(out, route->waypoints[i].cost);
+        put_real(out, route->waypoints[i].distance);
+        fputc('\n', out);
+    }
+    NEED(cm_route_write(route, cm_file_sink(out), &error));
+}
+
+static void put_range(FILE *out, cm_router *router, cm_surface from)
+{
+    cm_error error;
+    const cm_reach *places;
+    size_t count;
+    NEED(cm_router_range(router, from, 13.7, &places, &count, &error));
+    for (size_t i = 0; i < count; i++) {
+        fputs("reach", out);
+        put_surface(out, places[i].at);
+        put_surface(out, places[i].before);
+        put_real(out, places[i].cost);
+        fputc('\n', out);
+    }
+}
+
+static void answer(FILE *out, const cm_map *map, void *router, int number)
+{
+    dice d = {(uint64_t)number};
+    cm_surface from = roll_surface(&d, map, 14);
+    cm_surface to = roll_surface(&d, map, 14);
+    cm_error error;
+    const cm_route *route;
+    cm_status status = cm_router_find(router, from, to, &route, &error);
+    if (status == CM_INVALID) {
+        fprintf(out, "no footing: %s\n", cm_reason_name(error.reason));
+        return;
+    }
+    NEED(status);
+    put_route(out, route);
+    if (number % 3 == 0)
+        put_range(out, router, from);
+}
+
+static void put_verdict(FILE *out, const scene *in, cm_verdict *verdict)
+{
+    fprintf(out, "verdict %s\n", cm_reason_name(verdict->reason));
+    fprintf(in->setting->messages, "%s\n", verdict->message);
+    put_route(out, &verdict->route);
+    for (size_t i = 0; i < verdict->proposals.count; i++) {
+        const cm_proposal *proposal = verdict->proposals.items[i];
+        fputs("proposal", out);
+        for (size_t enemy = 0; enemy < proposal->seen_by.count; enemy++)
+            put_real(out, proposal->seen_by.items[enemy].metres);
+        fputc('\n', out);
+        put_route(out, &proposal->route);
+    }
+    cm_verdict_free(verdict);
+}
+
+static void put_move(FILE *out, const scene *in, dice *d, const cm_token *unit)
+{
+    char to[32];
+    int32_t x = unit->at.x + dice_int(d, -6, 6);
+    int32_t z = unit->at.z + dice_int(d, -6, 6);
+    snprintf(to, sizeof to, "%d,%d", x, z);
+    cm_move move;
+    cm_move_init(&move, sizeof move);
+    move.unit = unit->label;
+    move.to = to;
+    move.allowance = "11.5in";
+    move.alternatives = true;
+
+    cm_error error;
+    cm_verdict *verdict;
+    if (accepted(in->setting, cm_map_judge(in->map, &move, &verdict, &error), &error))
+        put_verdict(out, in, verdict);
+}
+
+void transcribe_routes(const scene *in)
+{
+    cm_error error;
+    cm_router *first;
+    void *routers[MOST_THREADS];
+    int threads = in->setting->threads;
+    FILE *out = transcript_open(in->setting, "routes", in->name);
+    NEED(cm_router_new(in->map, NULL, &first, &error));
+    for (int i = 0; i < threads; i++) {
+        cm_router *clone;
+        NEED(cm_router_clone(first, &clone, &error));
+        routers[i] = clone;
+    }
+    put_answers(out, in, routers, QUESTIONS, answer);
+    for (int i = 0; i < threads; i++)
+        cm_router_free(routers[i]);
+    cm_router_free(first);
+
+    dice d = {4};
+    for (size_t i = 0; i < MOVES && cm_map_token(in->map, i / 2); i++)
+        put_move(out, in, &d, cm_map_token(in->map, i / 2));
+    transcript_close(out);
+}

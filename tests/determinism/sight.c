@@ -1,0 +1,103 @@
+/* Rays, looks and fields of view. */
+#include "transcript.h"
+
+enum {
+    QUESTIONS = 300,
+    RAYS = 10 /* in each */
+};
+
+static cm_subject subject_at(cm_surface at)
+{
+    cm_subject subject;
+    cm_subject_init(&subject, sizeof subject);
+    subject.at = at;
+    return subject;
+}
+
+/* A third of these lie on a corner of the surface, where rays graze. */
+static cm_point roll_point(dice *d, const cm_map *map, cm_surface over)
+{
+    cm_point point = {over.x, cm_map_layer(map, over)->top[CM_NW], over.z};
+    if (dice_int(d, 0, 2)) {
+        point.x += dice_int(d, 0, 999) / 1000.0;
+        point.y += dice_int(d, 0, 4000) / 1000.0;
+        point.z += dice_int(d, 0, 999) / 1000.0;
+    }
+    return point;
+}
+
+static void put_ray(FILE *out, cm_tracer *tracer, cm_point from, cm_point to)
+{
+    cm_error error;
+    double visibility;
+    NEED(cm_tracer_ray(tracer, from, to, &visibility, &error));
+    fprintf(out, "ray %s", visibility == 0 ? "stopped" : visibility == 1 ? "clear" : "dimmed");
+    put_real(out, visibility);
+    fputc('\n', out);
+}
+
+static void put_look(FILE *out, const cm_map *map, const cm_look *look)
+{
+    cm_error error;
+    fprintf(out, "look %s %s", cm_sight_name(look->sight), cm_cover_name(look->cover));
+    put_real(out, look->visible);
+    put_real(out, look->covered);
+    put_real(out, look->distance);
+    put_point(out, look->eye);
+    put_point(out, look->aim);
+    if (look->obstacle.what)
+        put_point(out, look->obstacle.point);
+    fputc('\n', out);
+    NEED(cm_look_write(map, look, cm_file_sink(out), &error));
+}
+
+static void put_field(FILE *out, cm_tracer *tracer, const cm_subject *viewer)
+{
+    cm_error error;
+    const cm_glimpse *glimpses;
+    size_t count;
+    NEED(cm_tracer_field(tracer, viewer, 19.3, &glimpses, &count, &error));
+    for (size_t i = 0; i < count; i++) {
+        fputs("glimpse", out);
+        put_surface(out, glimpses[i].at);
+        put_real(out, glimpses[i].visibility);
+        put_real(out, glimpses[i].distance);
+        fputc('\n', out);
+    }
+}
+
+static void answer(FILE *out, const cm_map *map, void *tracer, int number)
+{
+    dice d = {(uint64_t)number};
+    cm_subject viewer = subject_at(roll_surface(&d, map, 10));
+    cm_subject target = subject_at(roll_surface(&d, map, 10));
+    for (int i = 0; i < RAYS; i++) {
+        cm_point from = roll_point(&d, map, viewer.at);
+        put_ray(out, tracer, from, roll_point(&d, map, target.at));
+    }
+
+    cm_error error;
+    const cm_look *look;
+    unsigned flags = CM_LOOK_OBSTACLE | (number % 3 ? 0 : CM_LOOK_PEEK);
+    NEED(cm_tracer_look(tracer, &viewer, &target, flags, &look, &error));
+    put_look(out, map, look);
+    if (number % 25 == 0)
+        put_field(out, tracer, &viewer);
+}
+
+void transcribe_sight(const scene *in)
+{
+    void *tracers[MOST_THREADS];
+    int threads = in->setting->threads;
+    FILE *out = transcript_open(in->setting, "sight", in->name);
+    for (int i = 0; i < threads; i++) {
+        cm_error error;
+        cm_tracer *tracer;
+        NEED(cm_tracer_new(in->map, &tracer, &error));
+        tracers[i] = tracer;
+    }
+    put_answers(out, in, tracers, QUESTIONS, answer);
+    for (int i = 0; i < threads; i++)
+        cm_tracer_free(tracers[i]);
+    transcript_close(out);
+}
