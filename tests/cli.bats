@@ -229,6 +229,7 @@ no_drafts() {
 }
 
 @test "a write that fails halfway leaves the old file" {
+    uncounted
     with_a_difference
     cramped() (
         ulimit -f 1 && "$@"

@@ -47,3 +47,8 @@ on_terminal() {
 sanitized() {
     [[ ${CFLAGS-} == *-fsanitize* ]]
 }
+
+# Keeps this test's runs out of `make coverage`, whose files a kill or a size limit would tear.
+uncounted() {
+    export GCOV_PREFIX=$BATS_TEST_TMPDIR.counts
+}

@@ -110,6 +110,7 @@ labels() {
 }
 
 @test "a log that cannot be written leaves both files" {
+    uncounted
     play "$A"
     cp log before
     limited() (
@@ -148,6 +149,7 @@ labels() {
 }
 
 @test "killing a run at any moment loses nothing that was acknowledged" {
+    uncounted
     cm-gen --size 256x256 -o first && cp first map
     local start=${EPOCHREALTIME/[.,]/} micros span killed=0
     play "$(spawn s0)" && echo s0 >acknowledged

@@ -109,6 +109,7 @@ static const importer *importer_by_content(const import_job *job)
 
 int main(int argc, char **argv)
 {
+    json_start();
     gather_options();
     cli_arguments arguments = cli_start(&tool, argc, argv);
     if (arguments.operand_count != 1)

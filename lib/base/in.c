@@ -2,14 +2,15 @@
 #include "base/vec.h"
 
 #include <errno.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 
 enum {
     READ_SIZE = 1 << 17,
-    GZIP_ONLY = 16 + MAX_WBITS
+    GZIP_ONLY = 16 + MAX_WBITS,
+    MOST_SWELLING = 100,
+    FREE_SHARE = 16 /* this part of the memory limit may swell without bound */
 };
 
 /* zlib's gzread would do this, but it reads only from a file descriptor. */
@@ -17,6 +18,7 @@ struct gunzip {
     z_stream stream;
     uint8_t *packed;
     size_t capacity;
+    uint64_t allowance; /* of unpacked bytes in memory */
     bool within_member;
 };
 
@@ -47,7 +49,12 @@ static cm_status read_gzip(in *in, void *bytes, size_t size, size_t *got)
     struct gunzip *gunzip = in->gunzip;
     z_stream *stream = &gunzip->stream;
     stream->next_out = bytes;
-    stream->avail_out = (uInt)MIN(size, (size_t)INT_MAX);
+    stream->avail_out = (uInt)MIN(size, (size_t)READ_SIZE);
+    if (in->kept + in_ready(in) > gunzip->allowance)
+        return fail(in->error, CM_LIMIT,
+                    "the gzip data swells past the limit of %d times its size "
+                    "(unpack it first, or raise COLMAP_MAX_MEMORY)",
+                    MOST_SWELLING);
     while (stream->next_out == bytes) {
         if (!stream->avail_in) {
             TRY(read_plain(in, gunzip->packed, gunzip->capacity, got));
@@ -57,6 +64,7 @@ static cm_status read_gzip(in *in, void *bytes, size_t size, size_t *got)
                 return CM_OK;
             stream->next_in = gunzip->packed;
             stream->avail_in = (uInt)*got;
+            gunzip->allowance += (uint64_t)*got * MOST_SWELLING;
         }
         TRY(inflate_some(in));
     }
@@ -67,12 +75,15 @@ static cm_status read_gzip(in *in, void *bytes, size_t size, size_t *got)
 /* What has been read so far turns out to be compressed. */
 static cm_status start_gzip(in *in)
 {
+    uint64_t limit;
+    TRY(memory_limit(&limit, in->error));
     struct gunzip *gunzip = in->gunzip = calloc(1, sizeof *gunzip);
     if (!gunzip)
         return fail_memory(in->error);
     gunzip->stream.next_in = gunzip->packed = in->buffer;
     gunzip->stream.avail_in = (uInt)in->end;
     gunzip->capacity = in->capacity;
+    gunzip->allowance = limit / FREE_SHARE + (uint64_t)in->end * MOST_SWELLING;
     in->buffer = NULL;
     in->start = in->end = in->capacity = 0;
     return inflateInit2(&gunzip->stream, GZIP_ONLY) == Z_OK ? CM_OK : fail_memory(in->error);
@@ -127,6 +138,7 @@ static cm_status append_all(in *in, cm_buffer *buffer)
         TRY(memory_check(buffer->size + size, limit, "the text", in->error));
         if (sink.write(sink.context, in_take(in, size), size) != 0)
             return fail_memory(in->error);
+        in->kept += size;
     } while (size);
     return CM_OK;
 }

@@ -10,12 +10,14 @@ typedef struct in {
     uint8_t *buffer;
     size_t start, end, capacity; /* the bytes from start to end are not yet taken */
     uint64_t offset;             /* of buffer[start] in the uncompressed input */
+    uint64_t kept;               /* of the bytes taken, those that the caller says stay in memory */
     cm_error *error;
 } in;
 
 /* Call in_close whether or not it succeeds. */
 cm_status in_open(in *in, cm_source source, cm_error *error);
-/* Makes `size` bytes ready, or as many as are left. Memory grows only as bytes arrive. */
+/* Makes `size` bytes ready, or as many as are left. Memory grows only as bytes arrive.
+ * Gzip is refused if what is ready and `kept` is vast, and out of all proportion to its source. */
 cm_status in_fill(in *in, size_t size);
 void in_close(in *in);
 

@@ -91,6 +91,8 @@ cm_status schema2_read(in *in, const uint8_t header[HEADER_SIZE], cm_map *map)
     while (section.tag != section_tag(END_TAG)) {
         uint64_t offset = in->offset;
         TRY(take_section(in, map, &section));
+        if (section.tag != section_tag(CHUNK_TAG))
+            in->kept += in->offset - offset;
         cm_status status = load_section(&loader, &section);
         TRY(error_within(in->error, status, "section at byte %" PRIu64 ": ", offset));
     }

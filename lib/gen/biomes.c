@@ -274,14 +274,14 @@ static cm_status record_biomes(land *land, const void *settings, cm_error *error
 }
 
 /* The most that any biome lays, bedrock and water included. */
-static double biome_layers(const void *settings)
+static double biome_layers(const void *settings, double area)
 {
     const biomes *biomes = settings;
     size_t most = 0;
     for (const biome *biome = biomes->list.items; biome < biomes->list.items + biomes->list.count;
          biome++)
         most = MAX(most, biome->strata.count + 1 + (biome->where != ON_LAND));
-    return (double)most;
+    return (double)most * area;
 }
 
 const stage biomes_stage = {"biomes",

@@ -284,11 +284,11 @@ static cm_status build_dungeon(land *land, const void *settings, cm_error *error
 }
 
 /* Up to 0.6 of the columns are floor or wall, of two or three layers. The rest are rock. */
-static double dungeon_layers(const void *value)
+static double dungeon_layers(const void *value, double area)
 {
     const dungeon_settings *settings = value;
-    return 0.6 * (2.5 + (settings->ceiling.type != NO_MATERIAL)) +
-           0.4 * 2 * (settings->rock.type != NO_MATERIAL);
+    return area * (0.6 * (2.5 + (settings->ceiling.type != NO_MATERIAL)) +
+                   0.4 * 2 * (settings->rock.type != NO_MATERIAL));
 }
 
 const stage dungeon_stage = {"dungeon",

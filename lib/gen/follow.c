@@ -76,13 +76,13 @@ static cm_status copy_records(cm_map *map, const cm_map *base, cm_error *error)
     return CM_OK;
 }
 
-static size_t column_bytes(const cm_recipe *recipe)
+static uint64_t bytes_needed(const cm_recipe *recipe, uint64_t area)
 {
     double layers = 0;
     for (size_t i = 0; stages[i]; i++)
         if (recipe->settings[i] && stages[i]->layers)
-            layers += stages[i]->layers(recipe->settings[i]);
-    return sizeof(plot) + (size_t)(layers * sizeof(cm_layer));
+            layers += stages[i]->layers(recipe->settings[i], (double)area);
+    return area * sizeof(plot) + (uint64_t)layers * sizeof(cm_layer);
 }
 
 cm_status recipe_follow(cm_map *map, const cm_generate_options *options, cm_error *error)
@@ -91,7 +91,7 @@ cm_status recipe_follow(cm_map *map, const cm_generate_options *options, cm_erro
     uint64_t area = (uint64_t)map->header.width * (uint64_t)map->header.height;
     if (options->jobs < 1 || options->jobs > CM_MAX_JOBS)
         return fail(error, CM_INVALID, "jobs is 1 to %d, not %d", CM_MAX_JOBS, options->jobs);
-    TRY(map_check_bytes(map, area * column_bytes(recipe), error));
+    TRY(map_check_bytes(map, bytes_needed(recipe, area), error));
     TRY(copy_records(map, recipe->base, error));
     TRY(record_origin(map, recipe, error));
     making making = {

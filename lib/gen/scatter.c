@@ -11,7 +11,8 @@
 #define HEADROOM 0.5 /* beneath a crown, above the walker's own height */
 
 enum {
-    CROWN_SPAN = 2 /* steps from the trunk to a corner of its crown */
+    CROWN_SPAN = 2,  /* steps from the trunk to a corner of its crown */
+    TREE_LAYERS = 10 /* a trunk, and a crown over nine columns */
 };
 
 typedef enum figure {
@@ -184,9 +185,26 @@ static cm_status shape_scatter(land *land, const void *settings, cm_error *error
     return CM_OK;
 }
 
+/* As if the most wooded biome were everywhere. One column in nine draws the lowest lot. */
+static double scattered_layers(const void *settings, double area)
+{
+    const scatter *scatter = settings;
+    double most = 0;
+    for (int biome = 0; biome < CM_MAX_BIOMES; biome++) {
+        double layers = 0, left = 1;
+        for (size_t i = 0; i < scatter->kinds.count; i++) {
+            double share = MIN(scatter->species[i].shares[biome], left);
+            layers += share * (scatter->species[i].shape == ROCK ? 1 : TREE_LAYERS);
+            left -= share;
+        }
+        most = MAX(most, layers);
+    }
+    return most * area / 9;
+}
+
 const stage scatter_stage = {
     "scatter", ITEM(scatter, FIELD_LIST, .item = ITEM(kind, FIELD_STRUCT, .form = &kind_form)),
-    .prepare = prepare_scatter, .shape = shape_scatter};
+    .prepare = prepare_scatter, .layers = scattered_layers, .shape = shape_scatter};
 
 /* ---- What they are made of ---- */
 

@@ -17,8 +17,8 @@ typedef struct stage {
     /* Each of these may be NULL. */
     /* As the recipe is read: looks up names, and reads the files that the settings name. */
     cm_status (*prepare)(cm_recipe *recipe, const reader *reader, void *settings);
-    /* How many layers to a column it needs room for, so that too large a map is refused at once. */
-    double (*layers)(const void *settings);
+    /* How many layers it needs room for in `area` columns, so that too many are refused at once. */
+    double (*layers)(const void *settings, double area);
     stage_step *shape; /* works on the plots */
     stage_step *build; /* works on the map, once every stage has shaped and the layers are laid */
 } stage;

@@ -170,10 +170,20 @@ static bool site_town(settlement *settlement, const land_mass *mass, int32_t ran
 }
 
 /* Towns grow farther apart, as well as more, with the land. */
-static int32_t count_to_suit(const settlement *settlement, const land_mass *mass)
+static int32_t count_to_suit(const town_settings *settings, double across)
 {
-    double across = settlement->spacing * sqrt((double)mass->count);
-    return (int32_t)MIN(1 + across / (settlement->settings->largest + 8 + across / 64), MOST_TOWNS);
+    if (settings->count != INT_UNSET)
+        return settings->count;
+    return (int32_t)MIN(1 + across / (settings->largest + 8 + across / 64), MOST_TOWNS);
+}
+
+double town_layers(const void *value, double area)
+{
+    const double layers_to_a_column = 1.25; /* of the built-in houses, with their streets */
+    const town_settings *settings = value;
+    double radius = (settings->largest + settings->smallest) / 2.0;
+    double covered = count_to_suit(settings, sqrt(area)) * M_PI * radius * radius;
+    return layers_to_a_column * MIN(covered, area);
 }
 
 static cm_status site_on(settlement *settlement, const land_mass *mass, cm_error *error)
@@ -181,8 +191,7 @@ static cm_status site_on(settlement *settlement, const land_mass *mass, cm_error
     const town_settings *settings = settlement->settings;
     if (mass->count == 0)
         return fail(error, CM_REFUSED, "there is no dry land to put a town on");
-    settlement->count =
-        settings->count == INT_UNSET ? count_to_suit(settlement, mass) : settings->count;
+    settlement->count = count_to_suit(settings, settlement->spacing * sqrt((double)mass->count));
     int32_t sited = 0;
     while (sited < settlement->count && site_town(settlement, mass, sited))
         sited++;

@@ -216,6 +216,7 @@ const stage towns_stage = {
     .key = "towns",
     .settings = ITEM(town_settings, FIELD_STRUCT, .form = &towns_form),
     .prepare = prepare,
+    .layers = town_layers,
     .shape = shape,
     .build = build,
 };

@@ -63,6 +63,8 @@ static inline double plot_height(const plot *plot)
 /* As recipe_solid, for what must bear a walker. */
 cm_status paving_material(const cm_recipe *recipe, const reader *reader, const word *name,
                           uint8_t *type);
+/* About how many layers the buildings add to `area` columns. */
+double town_layers(const void *value, double area);
 cm_status site_towns(settlement *settlement, cm_error *error);
 /* Adds pads and lots, clear of the roads. False when memory runs out. */
 bool lay_out_town(settlement *settlement, const town *town);

@@ -31,9 +31,10 @@ static size_t line_number(const log_text *log, size_t offset)
 
 static cm_status blame_line(const cursor *cursor, cm_status status, cm_error *error)
 {
-    if (status == CM_INVALID)
-        error_prefix(error, "%s:%zu: the log is damaged: ", cursor->log->name,
-                     line_number(cursor->log, cursor->start));
+    if (status == CM_INVALID || status == CM_LIMIT)
+        error_prefix(error, "%s:%zu: %s", cursor->log->name,
+                     line_number(cursor->log, cursor->start),
+                     status == CM_INVALID ? "the log is damaged: " : "");
     return status;
 }
 

@@ -210,8 +210,7 @@ static cm_status fill_collection(document *document, int level, node *made)
     if (count && !(made->items =
                        arena_copy(document->arena, pending->items + first, count * sizeof(node *))))
         return fail_memory(document->error);
-    return memory_check(document->lasting.total + document->passing.total, document->memory_limit,
-                        document->events.name, document->error);
+    return CM_OK;
 }
 
 static cm_status fill_scalar(document *document, node *made)
@@ -258,7 +257,10 @@ static cm_status make_node(document *document, int level, node made, const node 
     TRY(at_event(document, YAML_SCALAR_EVENT) ? fill_scalar(document, &made)
                                               : fill_collection(document, level, &made));
     *built = arena_copy(document->arena, &made, sizeof made);
-    return *built ? CM_OK : fail_memory(document->error);
+    if (!*built)
+        return fail_memory(document->error);
+    return memory_check(document->lasting.total + document->passing.total, document->memory_limit,
+                        document->events.name, document->error);
 }
 
 /* Builds the node that the current event opens, `level` collections down. */

@@ -88,7 +88,7 @@ cm_map *cli_read_map(const char *path)
     cm_map *map = NULL;
     cm_error error;
     cm_status status = cm_map_read((cm_source){read_input, &in}, &map, &error);
-    if (status != CM_OK && in.bytes_read == 0)
+    if (status == CM_INVALID && in.bytes_read == 0)
         cli_fail("%s is empty: did the command %s fail?", in.name,
                  cli_is_standard(path) ? "upstream in the pipe" : "that wrote it");
     close_input(&in, status, &error);

@@ -12,13 +12,7 @@ elevation elevation_new(const import_job *job, int64_t width, int64_t height)
         cli_fail("%s: it is %" PRId64 "x%" PRId64 ", but a side of a map is %d columns at most",
                  job->name, width, height, CM_MAX_SIDE);
     elevation land = {.width = (int32_t)width, .height = (int32_t)height};
-    cm_header header = {.width = land.width, .height = land.height, .vertical_bounds = 1};
-    cm_map *empty;
-    cm_error error;
-    cli_check(cm_map_new(&header, &empty, &error), &error);
-    if (cm_map_check_room(empty, (uint64_t)(width * height) * LEAST_LAYERS, &error) != CM_OK)
-        cli_fail("%s: it is %dx%d: %s", job->name, land.width, land.height, error.message);
-    cm_map_free(empty);
+    import_check_room(job, land.width, land.height, (uint64_t)(width * height) * LEAST_LAYERS);
     land.samples = cli_allocate(elevation_count(&land), sizeof *land.samples);
     return land;
 }

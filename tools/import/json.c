@@ -11,6 +11,19 @@ enum {
     MAX_DEPTH = 64
 };
 
+static void *allocate(size_t size)
+{
+    void *memory = malloc(size);
+    if (!memory)
+        cli_fail("out of memory");
+    return memory;
+}
+
+void json_start(void)
+{
+    json_set_alloc_funcs(allocate, free);
+}
+
 static bool nests_within(json_t *value, int levels)
 {
     if (!levels)
@@ -32,9 +45,9 @@ json_node node_parse(const char *file, const cm_buffer *text)
     size_t mark = strncmp(bytes, "\xEF\xBB\xBF", 3) ? 0 : 3;
     json_error_t error;
     json_t *root = json_loadb(bytes + mark, text->size - mark, JSON_REJECT_DUPLICATES, &error);
-    if (!root)
+    if (!root && json_error_code(&error) != json_error_stack_overflow)
         cli_fail("%s:%d:%d: bad JSON: %s", file, error.line, error.column, error.text);
-    if (!nests_within(root, MAX_DEPTH))
+    if (!root || !nests_within(root, MAX_DEPTH))
         cli_fail("%s: nested deeper than the limit of %d levels", file, MAX_DEPTH);
     return (json_node){.value = root, .file = file};
 }

@@ -12,6 +12,8 @@ typedef struct json_node {
     char path[112]; /* such as layers[2].width */
 } json_node;
 
+/* Makes jansson end the run if it has no memory, where it would leave a value out. */
+void json_start(void);
 /* `file` is for messages, and must outlive the nodes. Release the result's value with json_decref.
  * A key that is given twice is refused, as is nesting deeper than 64 levels. */
 json_node node_parse(const char *file, const cm_buffer *text);

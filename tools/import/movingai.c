@@ -91,6 +91,8 @@ static void read_grid(const import_job *job, grid *grid)
     if (!grid->width || !grid->height)
         cli_fail("%s:%zu: the %s must come before 'map'", in.name, in.number,
                  grid->width ? "height" : "width");
+    import_check_room(job, grid->width, grid->height,
+                      (uint64_t)grid->width * (uint64_t)grid->height);
     grid->rows = cli_allocate((size_t)grid->height, sizeof *grid->rows);
     for (int32_t z = 0; z < grid->height; z++)
         grid->rows[z] = read_row(&in, grid, z);

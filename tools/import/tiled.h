@@ -42,7 +42,7 @@ typedef struct tiled_tile {
 typedef struct tiled_map {
     const import_job *job;
     json_node root;
-    json_t *files; /* the others that have been read, by path */
+    json_t *files; /* the path and root of each other that has been read */
     bool isometric;
     cm_vertex tile_size; /* pixels */
     cm_region region;    /* what becomes the map, in Tiled's coordinates */
@@ -74,6 +74,8 @@ double tiled_real(json_node object, const char *key);
 const char *tiled_class(json_node object);
 /* Reads the file that `reference` names, which lasts as long as the map. */
 json_node tiled_open(tiled_map *map, json_node reference);
+/* Counts the tiles or properties that `user` is about to copy, against the limit on expansion. */
+void tiled_count_copies(json_node user, size_t items);
 /* Lays the custom properties of `owner` over `properties`, with their names in lower case. */
 void tiled_add_properties(json_t *properties, json_node owner);
 /* `user` is blamed if there is no such tile. */

@@ -293,6 +293,15 @@ static void paint_layer(painter *painter, const tiled_layer *layer)
     free(coat.step_by_tile.slots);
 }
 
+static uint64_t count_layers(const painter *painter)
+{
+    cm_region all = painter->map->region;
+    uint64_t count = 0;
+    for (int32_t i = 0; i < all.width * all.height; i++)
+        count += stack_at(painter, painter->grid[i])->count;
+    return count;
+}
+
 static size_t supply_column(void *context, int32_t x, int32_t z, cm_layer *layers)
 {
     const painter *painter = context;
@@ -350,6 +359,7 @@ cm_map *tiled_build(const tiled_map *map, const tiled_legend *legend)
     for (size_t i = 0; i < map->layer_count; i++)
         paint_layer(&painter, &map->layers[i]);
 
+    import_check_room(map->job, all.width, all.height, count_layers(&painter));
     double bounds = fmax(LEAST_BOUNDS, ceil((double)painter.highest) + HEADROOM);
     cm_map *base = blank_map(&painter, all.width, all.height, bounds), *built;
     cm_error error;

@@ -60,7 +60,10 @@ static size_t unpack_zlib(json_node data, const cm_buffer *packed, void *bytes, 
                        .avail_out = (uInt)size + 1};
     if (inflateInit2(&stream, ZLIB_OR_GZIP) != Z_OK)
         cli_fail("out of memory");
-    if (inflate(&stream, Z_FINISH) != Z_STREAM_END && stream.avail_out)
+    int result = inflate(&stream, Z_FINISH);
+    if (result == Z_MEM_ERROR)
+        cli_fail("out of memory");
+    if (result != Z_STREAM_END && stream.avail_out)
         node_fail(data, "the compressed tiles are damaged: %s",
                   stream.msg ? stream.msg : "cut short");
     inflateEnd(&stream);
@@ -72,6 +75,8 @@ static size_t unpack_zstd(json_node data, const cm_buffer *packed, void *bytes, 
     size_t result = ZSTD_decompress(bytes, size, packed->bytes, packed->size);
     if (ZSTD_getErrorCode(result) == ZSTD_error_dstSize_tooSmall)
         return size + 1;
+    if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
+        cli_fail("out of memory");
     if (ZSTD_isError(result))
         node_fail(data, "the compressed tiles are damaged: %s", ZSTD_getErrorName(result));
     return result;

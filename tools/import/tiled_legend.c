@@ -266,6 +266,7 @@ static void override(json_t *properties, json_node owner)
 static void take_properties(tiled_entry *entry, const tiled_tile *tile, const tiled_layer *layer)
 {
     json_node properties = {json_copy(layer->properties), .file = entry->place};
+    tiled_count_copies(properties, json_object_size(layer->properties));
     override(properties.value, tile->set->node);
     override(properties.value, tile->node);
     const char *text = tiled_text(properties, "layers");

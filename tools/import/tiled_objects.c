@@ -401,6 +401,7 @@ static void read_object(const placer *placer, const tiled_layer *layer, json_nod
 {
     object object = {node, layer, json_copy(layer->properties), .class = "", .alignment = ""};
     json_node model = model_of(placer->map, node);
+    tiled_count_copies(node, json_object_size(layer->properties) + json_object_size(model.value));
     object.node.value = json_copy(node.value);
     if (model.value)
         json_object_update_missing(object.node.value, model.value);

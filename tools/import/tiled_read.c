@@ -9,7 +9,10 @@
 #include <sys/stat.h>
 
 enum {
-    MAX_COORDINATE = 1 << 29
+    MAX_COORDINATE = 1 << 29,
+    MAX_EXPANSION = 10000000,
+    NODES_TO_AN_ITEM = 10, /* about what a property or a tile costs to copy */
+    FREE_ITEMS = 32        /* so that a map is not refused merely for being large */
 };
 
 json_node tiled_item(json_node array, size_t index)
@@ -39,6 +42,14 @@ const char *tiled_class(json_node object)
     return tiled_text(object, *tiled_text(object, "class") ? "class" : "type");
 }
 
+void tiled_count_copies(json_node user, size_t items)
+{
+    static size_t nodes;
+    if (items > FREE_ITEMS && (nodes += items * NODES_TO_AN_ITEM) > MAX_EXPANSION)
+        node_fail(user, "tilesets and properties expand this map past the limit of %d nodes",
+                  MAX_EXPANSION);
+}
+
 static json_t *property_value(json_node property)
 {
     const char *type = tiled_text(property, "type");
@@ -59,6 +70,7 @@ static json_t *property_value(json_node property)
 void tiled_add_properties(json_t *properties, json_node owner)
 {
     json_node list = node_member(owner, "properties");
+    tiled_count_copies(owner, node_count(list));
     for (size_t i = 0; i < node_count(list); i++) {
         json_node property = tiled_item(list, i);
         const char *typed = node_text(node_member(property, "name"));
@@ -92,22 +104,26 @@ static char *path_beside(const char *path, const char *name)
     return joined;
 }
 
+/* A file is read once, however its path is spelt. */
 json_node tiled_open(tiled_map *map, json_node reference)
 {
-    char *path = path_beside(map->job->path, node_text(reference));
-    if (!json_object_get(map->files, path)) {
-        struct stat status;
-        if (stat(path, &status))
-            node_fail(reference, "cannot read %s: %s", path, strerror(errno));
-        if (!S_ISREG(status.st_mode))
-            node_fail(reference, "cannot read %s: it is not a plain file", path);
+    char *path = path_beside(map->job->path, node_text(reference)), identity[48];
+    struct stat status;
+    if (stat(path, &status))
+        node_fail(reference, "cannot read %s: %s", path, strerror(errno));
+    if (!S_ISREG(status.st_mode))
+        node_fail(reference, "cannot read %s: it is not a plain file", path);
+    snprintf(identity, sizeof identity, "%ju:%ju", (uintmax_t)status.st_dev,
+             (uintmax_t)status.st_ino);
+    if (!json_object_get(map->files, identity)) {
         cm_buffer text = cli_read_text(path);
-        json_object_set_new_nocheck(map->files, path, parse(path, &text).value);
+        json_object_set_new(map->files, identity,
+                            json_pack("[oo]", json_string_nocheck(path), parse(path, &text).value));
         cm_buffer_free(&text);
     }
-    void *kept = json_object_iter_at(map->files, path);
+    json_t *kept = json_object_get(map->files, identity);
     free(path);
-    return (json_node){.value = json_object_iter_value(kept), .file = json_object_iter_key(kept)};
+    return (json_node){json_array_get(kept, 1), .file = json_string_value(json_array_get(kept, 0))};
 }
 
 static void require_type(json_node root, const char *wanted)
@@ -130,6 +146,7 @@ static tiled_set read_set(tiled_map *map, json_node node, uint32_t least)
     if (count.value)
         set.count = (uint32_t)node_integer(count, 0, TILED_ID_BITS);
     size_t shaped = 0;
+    tiled_count_copies(node, node_count(tiles));
     for (size_t i = 0; i < node_count(tiles); i++) {
         json_node tile = tiled_item(tiles, i);
         /* XML's reader lists a tile's object group among its layers. */
@@ -230,8 +247,10 @@ static tiled_layer inherit(const tiled_layer *group, json_node node)
     own.value = layer.properties;
     layer.y += tiled_real(own, "y");
     json_object_del(layer.properties, "y");
-    if (group->properties && !node_member(node, "objects").value)
+    if (group->properties && !node_member(node, "objects").value) {
+        tiled_count_copies(node, json_object_size(group->properties));
         json_object_update_missing(layer.properties, group->properties);
+    }
     return layer;
 }
 

@@ -161,6 +161,14 @@ static void refuse_entity(void *context, const char *name, int parameter, const 
     fail_here(context, "XML entities are never loaded or expanded: remove the declaration");
 }
 
+/* Nor these, which would be copied into every element. */
+static void refuse_default(void *context, const char *element, const char *name, const char *type,
+                           const char *value, int required)
+{
+    (void)element, (void)name, (void)type, (void)value, (void)required;
+    fail_here(context, "XML attribute lists are never applied: remove the declaration");
+}
+
 json_node tiled_parse_xml(const char *file, const cm_buffer *text)
 {
     reader in = {.file = file, .parser = XML_ParserCreate(NULL)};
@@ -170,6 +178,7 @@ json_node tiled_parse_xml(const char *file, const cm_buffer *text)
     XML_SetElementHandler(in.parser, start_element, end_element);
     XML_SetCharacterDataHandler(in.parser, add_text);
     XML_SetEntityDeclHandler(in.parser, refuse_entity);
+    XML_SetAttlistDeclHandler(in.parser, refuse_default);
     for (size_t at = 0; at < text->size; at += PIECE) {
         bool last = text->size - at <= PIECE;
         if (XML_Parse(in.parser, text->bytes + at, last ? (int)(text->size - at) : PIECE, last))
