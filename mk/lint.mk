@@ -2,7 +2,7 @@
 # make format    lays out the C files
 
 C_FILES := $(wildcard $(foreach folder,lib/* tools tools/* tests/* examples examples/*,$(folder)/*.[ch]))
-SCRIPTS := $(wildcard quickstart .ci/run tests/run tests/bench/run tests/*.bats tests/*.bash \
+SCRIPTS := $(wildcard quickstart .ci/run tests/run tests/bench/run tests/fuzz/run tests/*.bats tests/*.bash \
 	tests/*/*.bats tests/*/*.bash tests/*/*.sh examples/*.sh examples/*/*.sh examples/*/*.bats \
 	packaging/*.bash packaging/*.sh)
 LINT_STAMPS := $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))

@@ -39,8 +39,8 @@ static void help(const char *topic)
     else if (strcasecmp(topic, "kinds") != 0)
         cli_check(cm_commit_help(topic, cm_file_sink(stdout), &error), &error);
     else
-        for (size_t i = 0; cm_commit_kind(i); i++)
-            puts(cm_commit_kind(i));
+        for (size_t i = 0; cm_commit_kind_name(i); i++)
+            puts(cm_commit_kind_name(i));
 }
 
 static const cli_tool tool = {

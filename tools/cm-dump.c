@@ -44,10 +44,10 @@ static const cli_tool tool = {
     .options = options,
 };
 
-static cm_view choose_view(const char *output_path)
+static cm_view_options choose_view(const char *output_path)
 {
-    cm_view view;
-    cm_view_init(&view, sizeof view);
+    cm_view_options view;
+    cm_view_options_init(&view, sizeof view);
     view.colour = cli_wants_colour(output_path);
     view.overlay = given.overlay;
     if (given.width)
@@ -112,8 +112,8 @@ static const char *stored_recipe(const cm_map *map)
     return cm_map_origin(map)->recipe;
 }
 
-static void show(const cm_map *map, cm_format format, const cm_view *view, const cm_region *region,
-                 const cli_arguments *arguments)
+static void show(const cm_map *map, cm_format format, const cm_view_options *view,
+                 const cm_region *region, const cli_arguments *arguments)
 {
     cli_output *output = cli_open_answer(arguments);
     cm_error error;
@@ -135,7 +135,7 @@ int main(int argc, char **argv)
     cli_arguments arguments = cli_start(&tool, argc, argv);
     int format = given.format ? cli_choice("--format", given.format, format_names) : CM_FORMAT_TEXT;
     check_choices(format, &arguments);
-    cm_view view = choose_view(arguments.output_path);
+    cm_view_options view = choose_view(arguments.output_path);
     cm_region one_column = {view.x, view.z, 1, 1};
     const cm_region *region = given.column ? &one_column : given.region ? &view.region : NULL;
     if (format == FORMAT_MAP)

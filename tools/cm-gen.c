@@ -73,7 +73,7 @@ static cm_map *generate(const cm_recipe *recipe)
     take_options(&land);
     land.progress = cli_show_progress;
     land.progress_context = &bar;
-    cm_status status = cm_generate(&land, &map, &error);
+    cm_status status = cm_map_generate(&land, &map, &error);
     cli_end_progress(&bar);
     cli_check(status, &error);
     return map;

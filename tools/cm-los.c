@@ -154,8 +154,8 @@ static void print_look(cli_output *output, const cm_look *look)
     cli_print(output, "%s\n", grades);
     if (inch > 0)
         cli_print(output, "INCHES\t%.5f\n", look->distance / inch);
-    if (given.peek && !look->viewer.is_point)
-        cli_print(output, "FROM\t" PLACE "\n", PLACE_OF(look->viewer.at));
+    if (given.peek && !look->viewer->is_point)
+        cli_print(output, "FROM\t" PLACE "\n", PLACE_OF(look->viewer->at));
     if (look->obstacle.what)
         print_obstacle(output, &look->obstacle);
 }

@@ -39,8 +39,11 @@ void notify(cm_notice_fn *notice, void *context, const char *format, ...) PRINTF
 
 /* Fills a caller's options struct, which may be from an older or newer header than ours. */
 void options_init(void *options, size_t size, const void *defaults, size_t defaults_size);
-/* Lays a caller's options, or NULL, over `ours`, which an _init function has filled. */
-void options_take(void *ours, const void *given);
+/* Refuses a struct that no _init function has filled. */
+cm_status options_check(const void *given, cm_error *error);
+/* Lays a caller's options, or NULL, over `ours`, which an _init function has filled. Refuses
+ * those that set a member which this release lacks. */
+cm_status options_take(void *ours, const void *given, cm_error *error);
 
 /* The most bytes that a map or a text may take: 4 GiB, or COLMAP_MAX_MEMORY. */
 cm_status memory_limit(uint64_t *limit, cm_error *error);

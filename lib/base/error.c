@@ -40,7 +40,7 @@ void error_set(cm_error *error, cm_status status, const char *format, ...)
 {
     if (!error)
         return;
-    error->reason = CM_VALID;
+    error->reason = CM_REASON_VALID;
     va_list list;
     va_start(list, format);
     word_message(error->message, "", format, list);

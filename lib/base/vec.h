@@ -23,6 +23,10 @@
      vec_resize(&(vec)->items, &(vec)->capacity, (vec)->count, sizeof *(vec)->items))
 /* NOLINTEND(bugprone-sizeof-expression) */
 
+/* C forbids adding even 0 to the NULL of an empty array. */
+#define vec_at(vec, index) ((vec)->items ? (vec)->items + (index) : NULL)
+#define vec_end(vec) vec_at(vec, (vec)->count)
+
 #define vec_sort(vec, compare) \
     ((vec)->count > 1 ? qsort((vec)->items, (vec)->count, sizeof *(vec)->items, compare) : (void)0)
 

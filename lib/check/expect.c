@@ -315,7 +315,7 @@ cm_status cm_map_expect(const cm_map *map, const cm_expectations *expectations,
     cm_check_options chosen;
     cm_error problem;
     cm_check_options_init(&chosen, sizeof chosen);
-    options_take(&chosen, options);
+    TRY(options_take(&chosen, options, error));
     judge judge = {.trial = {.map = map,
                              .walker = chosen.walker ? chosen.walker : cm_map_walker(map),
                              .error = &problem}};

@@ -72,7 +72,7 @@ cm_status cm_map_check(const cm_map *map, const cm_check_options *options, cm_fi
 {
     cm_check_options chosen;
     cm_check_options_init(&chosen, sizeof chosen);
-    options_take(&chosen, options);
+    TRY(options_take(&chosen, options, error));
     linter linter = {.map = map, .waivers = chosen.waivers, .error = error};
     cm_status status = run_lints(&linter, chosen.walker);
     for (size_t i = 0; status == CM_OK && i < linter.findings.count; i++)

@@ -15,7 +15,7 @@ typedef struct shape {
 /* Leaves and water make neither a roof nor a wall. */
 static bool encloses(const cm_material *material)
 {
-    return material->state == CM_SOLID && (material->cost > 0 || isinf(material->opacity));
+    return material->state == CM_STATE_SOLID && (material->cost > 0 || isinf(material->opacity));
 }
 
 static void note_roof(const linter *linter, spot spot, bool built_roof, shape *shape)

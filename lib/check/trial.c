@@ -69,7 +69,7 @@ static cm_status add_team(const muster *muster, const char *team)
     const cm_token *token;
     TRY(add_spawns(muster, team));
     for (size_t i = 0; (token = cm_map_token(muster->trial->map, i)); i++)
-        if (token->kind == CM_UNIT && same_text(token->team, team))
+        if (token->kind == CM_TOKEN_UNIT && same_text(token->team, team))
             TRY(add_place(muster, token->label));
     return CM_OK;
 }
@@ -213,8 +213,8 @@ static cm_status measure(trial *trial, cm_surface from, cm_surface to, double *c
     const cm_route *route;
     cm_status status = cm_router_measure(trial->router, from, to, &route, trial->error);
     *stands = status == CM_OK;
-    *cost = *stands && route->verdict == CM_VALID ? route->cost : INFINITY;
-    return status == CM_INVALID && trial->error->reason != CM_VALID ? CM_OK : status;
+    *cost = *stands && route->reason == CM_REASON_VALID ? route->cost : INFINITY;
+    return status == CM_INVALID && trial->error->reason != CM_REASON_VALID ? CM_OK : status;
 }
 
 /* Both lists are in the same order. */

@@ -122,7 +122,7 @@ cm_status cm_map_write(const cm_map *map, const cm_save_options *options, cm_sin
     cm_save_options save;
     gzip_writer *gzip;
     cm_save_options_init(&save, sizeof save);
-    options_take(&save, options);
+    TRY(options_take(&save, options, error));
     if (save.schema < 1 || save.schema > LATEST_SCHEMA)
         return fail(error, CM_INVALID, "the schema is 1 or %d, not %d", LATEST_SCHEMA, save.schema);
     if (save.schema == 1 && !save.lossy)

@@ -37,7 +37,7 @@ static cm_status store_band(band *band, cm_map *map, cm_error *error)
         stack columns[CHUNK_COLUMNS] = {{0}};
         for (; i < band->columns.count && all[i].x < x + CHUNK_SIDE; i++)
             columns[chunk_slot(all[i].x, all[i].z)] =
-                (stack){band->layers.items + all[i].first, all[i].count};
+                (stack){vec_at(&band->layers, all[i].first), all[i].count};
         TRY(map_put_chunk(map, x, z, columns, error));
     }
     band->columns.count = band->layers.count = 0;

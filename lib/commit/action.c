@@ -19,9 +19,9 @@ static cm_status find_actor(edit *edit, const char *label, cm_subject *actor)
 {
     const token *unit;
     TRY(edit_find_token(edit, label, &unit));
-    if (unit->token.kind != CM_UNIT)
+    if (unit->token.kind != CM_TOKEN_UNIT)
         return refuse(edit, "'%s' is %s, and cannot act", label,
-                      unit->token.kind == CM_CORPSE ? "a corpse" : "an object");
+                      unit->token.kind == CM_TOKEN_CORPSE ? "a corpse" : "an object");
     actor->unit = label;
     return place_locate(edit->map, &(place){PLACE_LABEL, .label = label}, CM_REFUSED, &actor->at,
                         edit->error);
@@ -36,7 +36,7 @@ static cm_status find_target(edit *edit, const spot *spot, cm_subject *target)
     }
     const char *label = spot->place.label;
     const cm_token *token = label ? cm_map_find_token(edit->map, label) : NULL;
-    target->unit = token && token->kind == CM_UNIT ? label : NULL;
+    target->unit = token && token->kind == CM_TOKEN_UNIT ? label : NULL;
     return place_locate(edit->map, &spot->place, CM_REFUSED, &target->at, edit->error);
 }
 

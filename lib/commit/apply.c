@@ -100,6 +100,7 @@ cm_status cm_map_apply(cm_map *map, const cm_commit *commit, const cm_apply_opti
 {
     edit edit;
     cm_error unwanted; /* a report still needs the words of a refusal */
-    edit_begin(&edit, map, commit->name, options, error ? error : &unwanted);
+    edit_begin(&edit, map, commit->name, error ? error : &unwanted);
+    TRY(options_take(&edit.options, options, error));
     return edit_end(&edit, apply_checked(&edit, commit));
 }

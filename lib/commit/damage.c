@@ -258,9 +258,9 @@ static cm_status apply_damage(edit *edit, const void *arguments)
                                damage_layer, damage);
     TRY(find_named(edit, RECORD_TOKEN, damage->unit, &target));
     cm_token_kind kind = ((const cm_token *)target)->kind;
-    if (kind != CM_UNIT)
+    if (kind != CM_TOKEN_UNIT)
         return refuse(edit, "'%s' is %s, not a unit", damage->unit,
-                      kind == CM_CORPSE ? "a corpse" : "an object");
+                      kind == CM_TOKEN_CORPSE ? "a corpse" : "an object");
     return hurt_unit(edit, target, damage->amount, cause_of(damage));
 }
 

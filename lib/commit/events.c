@@ -63,12 +63,12 @@ static cm_status find_region(edit *edit, const happening *what, cm_region *regio
 /* NULL if the event is for all materials. */
 static cm_status find_material(edit *edit, const happening *what, const cm_material **found)
 {
-    *found = what->event == RISE ? edit->map->materials[CM_WATER] : NULL;
+    *found = what->event == RISE ? edit->map->materials[CM_MATERIAL_WATER] : NULL;
     if (!what->type.text)
         return CM_OK;
     TRY(read_material(&edit->reader, edit->map, &what->type, found));
     const cm_material *material = *found;
-    if (what->event == RISE && material->state != CM_FLUID)
+    if (what->event == RISE && material->state != CM_STATE_FLUID)
         return refuse(edit, "only a fluid can rise, and %s is solid", material->name);
     if ((what->event == FREEZE && !material->freezes_to) ||
         (what->event == THAW && !material->thaws_to))

@@ -51,7 +51,7 @@ static const commit_kind *const kinds[] = {
     &redo_kind,
 };
 
-const char *cm_commit_kind(size_t index)
+const char *cm_commit_kind_name(size_t index)
 {
     return index < COUNT_OF(kinds) ? kinds[index]->name : NULL;
 }

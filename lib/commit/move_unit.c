@@ -9,9 +9,9 @@ static cm_status check_own_body(edit *edit, const token *unit, cm_surface at)
 {
     pose pose;
     cm_reason reason = pose_resting(edit->map, &unit->walker, at, &pose);
-    if (reason == CM_VALID && unit_in_box(edit->map, pose.box, unit->token.label))
-        reason = CM_COLLISION;
-    if (reason == CM_VALID)
+    if (reason == CM_REASON_VALID && unit_in_box(edit->map, pose.box, unit->token.label))
+        reason = CM_REASON_COLLISION;
+    if (reason == CM_REASON_VALID)
         return CM_OK;
     return fail_because(edit->error, reason, "the body of '%s' has no room at %d,%d",
                         unit->token.label, at.x, at.z);
@@ -23,9 +23,11 @@ static bool is_avoidable(const ruling *ruling)
     const cm_verdict *verdict = &ruling->verdict;
     bool at_goal =
         verdict->located && verdict->at.x == ruling->goal.x && verdict->at.z == ruling->goal.z;
-    bool no_room = verdict->reason == CM_OUT_OF_BOUNDS || verdict->reason == CM_COLLISION ||
-                   verdict->reason == CM_IMPASSABLE_TERRAIN;
-    return verdict->reason != CM_RULE_PENDING && ruling->goal.layer >= 0 && !(at_goal && no_room);
+    bool no_room = verdict->reason == CM_REASON_OUT_OF_BOUNDS ||
+                   verdict->reason == CM_REASON_COLLISION ||
+                   verdict->reason == CM_REASON_IMPASSABLE_TERRAIN;
+    return verdict->reason != CM_REASON_RULE_PENDING && ruling->goal.layer >= 0 &&
+           !(at_goal && no_room);
 }
 
 static cm_status carry_out(edit *edit, token unit, const char *allowance, const ruling *ruling)
@@ -37,9 +39,9 @@ static cm_status carry_out(edit *edit, token unit, const char *allowance, const 
         ruling->start.layer != position_layer(edit->map, now))
         return refuse(edit, "'%s' is at %d,%d:%d, not where the move starts", unit.token.label,
                       now.x, now.z, position_layer(edit->map, now));
-    if (verdict->reason != CM_VALID && !is_avoidable(ruling))
+    if (verdict->reason != CM_REASON_VALID && !is_avoidable(ruling))
         return fail_because(edit->error, verdict->reason, "%s", why);
-    if (verdict->reason != CM_VALID)
+    if (verdict->reason != CM_REASON_VALID)
         return fail_because(edit->error, verdict->reason,
                             "%s; to look for another way: cm-path --unit %s --to %d,%d:%d "
                             "--allowance %s --emit",
@@ -74,9 +76,11 @@ const commit_kind move_unit_kind = {
 cm_status cm_route_commit(const cm_map *map, const cm_move *move, const cm_route *route,
                           cm_commit **commit, cm_error *error)
 {
-    cm_move ours = move_taken(move);
+    cm_move ours;
+    cm_walker walker;
     cm_buffer text = {0};
     *commit = NULL;
+    TRY(move_take(move, &ours, &walker, error));
     if (ours.unit && !cm_map_find_token(map, ours.unit))
         return fail(error, CM_INVALID, "no token is labelled '%s'", ours.unit);
     cm_status status = route_commit_text(&ours, route, &text, error);

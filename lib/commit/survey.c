@@ -58,19 +58,19 @@ void cm_collapse_options_init(cm_collapse_options *options, size_t size)
     options_init(options, size, &(cm_collapse_options){0}, sizeof *options);
 }
 
-static cm_collapse_options options_from(const cm_collapse_options *given)
+static cm_status take_options(const cm_collapse_options *given, cm_collapse_options *options,
+                              cm_error *error)
 {
-    cm_collapse_options options;
-    cm_collapse_options_init(&options, sizeof options);
-    options_take(&options, given);
-    return options;
+    cm_collapse_options_init(options, sizeof *options);
+    return options_take(options, given, error);
 }
 
 cm_status cm_map_list_unheld(const cm_map *map, const cm_collapse_options *options,
                              cm_surface_fn *visit, void *context, cm_error *error)
 {
-    cm_collapse_options ours = options_from(options);
+    cm_collapse_options ours;
     loose_layers loose = {0};
+    TRY(take_options(options, &ours, error));
     TRY(resolve_region(map, &ours.region, error));
     cm_status status = survey(map, ours.region, ours.no_span, &loose, error);
     for (size_t i = 0; status == CM_OK && i < loose.count; i++) {
@@ -149,8 +149,7 @@ static cm_status apply_collapse(edit *edit, const void *arguments)
     /* A sinking solid can squeeze out a fluid on which another lay, so look again. */
     while (edit->falls.count) {
         region = (cm_region){0};
-        for (const fall *fall = edit->falls.items; fall < edit->falls.items + edit->falls.count;
-             fall++)
+        for (const fall *fall = edit->falls.items; fall < vec_end(&edit->falls); fall++)
             region = region_union(region, (cm_region){fall->x, fall->z, 1, 1});
         TRY(edit_settle(edit));
         TRY(drop_unheld(edit, region, no_span));
@@ -207,14 +206,15 @@ static cm_status make_plan(edit *edit, const cm_collapse_options *options, cm_co
 cm_status cm_map_plan_collapse(const cm_map *map, const cm_collapse_options *options,
                                cm_commit **commit, cm_error *error)
 {
-    cm_collapse_options ours = options_from(options);
-    cm_region region = ours.region;
+    cm_collapse_options ours;
     cm_map *trial;
     edit edit;
     *commit = NULL;
+    TRY(take_options(options, &ours, error));
+    cm_region region = ours.region;
     TRY(resolve_region(map, &region, error));
     TRY(cm_map_clone(map, &trial, error));
-    edit_begin(&edit, trial, NULL, NULL, error);
+    edit_begin(&edit, trial, NULL, error);
     cm_status status = drop_unheld(&edit, region, ours.no_span);
     if (status == CM_OK && edit.falls.count)
         status = make_plan(&edit, &ours, commit);

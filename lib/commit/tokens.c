@@ -38,13 +38,13 @@ static cm_status check_label_is_free(edit *edit, const char *label, const char *
 static const char *fault_text(cm_reason reason)
 {
     switch (reason) {
-    case CM_OUT_OF_BOUNDS:
+    case CM_REASON_OUT_OF_BOUNDS:
         return "its footprint would leave the map from";
-    case CM_COLLISION:
+    case CM_REASON_COLLISION:
         return "it would be inside a solid in";
-    case CM_INSUFFICIENT_CLEARANCE:
+    case CM_REASON_INSUFFICIENT_CLEARANCE:
         return "there is no room for its body in";
-    case CM_INVALID_ELEVATION_TRANSITION:
+    case CM_REASON_INVALID_ELEVATION_TRANSITION:
         return "the ground under its footprint is too uneven at";
     default:
         return "it cannot stand in";
@@ -56,14 +56,14 @@ static cm_status check_footing(edit *edit, const token *unit, cm_surface at)
     const char *label = unit->token.label;
     pose pose;
     cm_reason reason = pose_standing(edit->map, &unit->walker, at, &pose);
-    if (reason != CM_VALID)
+    if (reason != CM_REASON_VALID)
         return fail_because(edit->error, reason, "unit '%s': %s column %d,%d", label,
                             fault_text(reason), pose.fault_x, pose.fault_z);
     const token *other = unit_in_box(edit->map, pose.box, label);
     if (!other)
         return CM_OK;
-    return fail_because(edit->error, CM_COLLISION, "unit '%s' would overlap '%s', at %d,%d", label,
-                        other->token.label, other->token.at.x, other->token.at.z);
+    return fail_because(edit->error, CM_REASON_COLLISION, "unit '%s' would overlap '%s', at %d,%d",
+                        label, other->token.label, other->token.at.x, other->token.at.z);
 }
 
 /* A size that was settled earlier is kept for as long as the body is. */
@@ -82,7 +82,7 @@ static cm_status choose_walker(edit *edit, const place_unit_arguments *place, co
 static void describe_unit(const place_unit_arguments *place, cm_token *unit)
 {
     unit->label = place->unit;
-    unit->kind = CM_UNIT;
+    unit->kind = CM_TOKEN_UNIT;
     unit->hp = place->hp == INT_UNSET ? MAX(unit->hp, 1) : place->hp;
     if (place->team)
         unit->team = place->team;
@@ -105,7 +105,7 @@ static cm_status apply_place_unit(edit *edit, const void *arguments)
         unit = *old;
     else
         TRY(check_label_is_free(edit, place->unit, " (\"relocate\": true moves it)"));
-    bool has_body = old && old->token.kind != CM_OBJECT;
+    bool has_body = old && old->token.kind != CM_TOKEN_OBJECT;
     TRY(choose_walker(edit, place, has_body ? &old->walker : cm_map_walker(edit->map),
                       &unit.walker));
     describe_unit(place, &unit.token);
@@ -153,7 +153,7 @@ static cm_status apply_drop_object(edit *edit, const void *arguments)
     TRY(place_locate(edit->map, &drop->at, CM_REFUSED, &at, edit->error));
     form_init(&token_form, &object);
     object.token.label = drop->object;
-    object.token.kind = CM_OBJECT;
+    object.token.kind = CM_TOKEN_OBJECT;
     object.token.at = surface_position(edit->map, at);
     object.token.team = drop->team;
     object.token.data = drop->data;

@@ -121,7 +121,7 @@ static void fit_to_ground(const cm_map *map, const set_zone_arguments *set, cm_z
 static cm_status build(edit *edit, const set_zone_arguments *set, const cm_material *material,
                        cm_zone *zone)
 {
-    if (material->state != CM_SOLID)
+    if (material->state != CM_STATE_SOLID)
         return refuse(edit, "a solid zone cannot be built of %s, which is a fluid", material->name);
     if (set->hp != INT_UNSET && set->hp > material->hp)
         return refuse(edit, "'hp' is %d, but %s has at most %d%s", set->hp, material->name,

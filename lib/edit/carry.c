@@ -63,12 +63,12 @@ cm_status edit_place_token(edit *edit, const token *token)
 static bool mount(edit *edit, const token *token, rider *rider)
 {
     cm_position at = token->token.at;
-    bool is_unit = token->token.kind == CM_UNIT;
+    bool is_unit = token->token.kind == CM_TOKEN_UNIT;
     int32_t size = is_unit ? token->walker.size : 1, layer = position_layer(edit->map, at);
     pose pose;
-    bool rests =
-        is_unit && layer >= 0 &&
-        pose_resting(edit->map, &token->walker, (cm_surface){at.x, at.z, layer}, &pose) == CM_VALID;
+    bool rests = is_unit && layer >= 0 &&
+                 pose_resting(edit->map, &token->walker, (cm_surface){at.x, at.z, layer}, &pose) ==
+                     CM_REASON_VALID;
     *rider = (struct rider){token->token.label, at, size, edit->riders.feet.count, rests};
     for (int32_t i = 0; i < size * size; i++) {
         stack stack = map_column(edit->map, at.x + i % size, at.z + i / size);
@@ -105,7 +105,7 @@ static cm_status carry_token(edit *edit, const handover *column, const void *rec
 {
     token token = *(const struct token *)record;
     int32_t east = column->x - token.token.at.x, south = column->z - token.token.at.z;
-    if (token.token.kind != CM_UNIT && (east || south))
+    if (token.token.kind != CM_TOKEN_UNIT && (east || south))
         return CM_OK;
     rider *rider = rider_of(edit, record);
     if (!rider)

@@ -9,13 +9,11 @@ void cm_apply_options_init(cm_apply_options *options, size_t size)
     options_init(options, size, &(cm_apply_options){0}, sizeof *options);
 }
 
-void edit_begin(edit *edit, cm_map *map, const char *file_name, const cm_apply_options *options,
-                cm_error *error)
+void edit_begin(edit *edit, cm_map *map, const char *file_name, cm_error *error)
 {
     *edit = (struct edit){.map = map, .error = error, .reader = {file_name, &edit->scratch, error}};
     edit->saved_header = map->header;
     cm_apply_options_init(&edit->options, sizeof edit->options);
-    options_take(&edit->options, options);
 }
 
 cm_status edit_close_step(edit *edit)

@@ -59,8 +59,8 @@ typedef struct step_mark {
     size_t changes, effects;
 } step_mark;
 
-void edit_begin(edit *edit, cm_map *map, const char *file_name, const cm_apply_options *options,
-                cm_error *error);
+/* Its options start as the defaults. */
+void edit_begin(edit *edit, cm_map *map, const char *file_name, cm_error *error);
 /* Checks the records that the step stored, and starts another. */
 cm_status edit_close_step(edit *edit);
 /* Keeps the edit and reports its effects if `status` is CM_OK, and otherwise takes it back. An

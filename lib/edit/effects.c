@@ -90,7 +90,8 @@ void report_refusal(const edit *edit)
     cm_effect effect = {.kind = CM_EFFECT_REFUSED, .commit = edit->options.number};
     if (edit->error) {
         effect.detail = edit->error->message;
-        effect.name = edit->error->reason == CM_VALID ? NULL : cm_reason_name(edit->error->reason);
+        effect.name =
+            edit->error->reason == CM_REASON_VALID ? NULL : cm_reason_name(edit->error->reason);
     }
     edit->options.report(edit->options.report_context, &effect);
 }

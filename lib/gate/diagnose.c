@@ -6,7 +6,8 @@
 
 static void consider(fault *best, fault other)
 {
-    if (other.reason != CM_VALID && (best->reason == CM_VALID || other.reason < best->reason))
+    if (other.reason != CM_REASON_VALID &&
+        (best->reason == CM_REASON_VALID || other.reason < best->reason))
         *best = other;
 }
 
@@ -31,13 +32,14 @@ static fault sheer(const mover *mover, const stance *from, int side, cm_surface 
         if (face_side(layer->top, side_opposite(side)) <= reach)
             continue;
         if (!is_solid(mover->map, layer))
-            return (fault){CM_IMPASSABLE_TERRAIN, at, NULL};
-        return (fault){goal_y > reach ? CM_INVALID_ELEVATION_TRANSITION : CM_BLOCKED_PATH, at,
-                       NULL};
+            return (fault){CM_REASON_IMPASSABLE_TERRAIN, at, NULL};
+        return (fault){goal_y > reach ? CM_REASON_INVALID_ELEVATION_TRANSITION
+                                      : CM_REASON_BLOCKED_PATH,
+                       at, NULL};
     }
     if (at.layer < 0 || mover->costs[column.layers[at.layer].type] == 0)
-        return (fault){CM_IMPASSABLE_TERRAIN, at, NULL};
-    return (fault){CM_INVALID_ELEVATION_TRANSITION, at, NULL};
+        return (fault){CM_REASON_IMPASSABLE_TERRAIN, at, NULL};
+    return (fault){CM_REASON_INVALID_ELEVATION_TRANSITION, at, NULL};
 }
 
 /* Crosses one side if it can, and otherwise gives the fault. */
@@ -45,25 +47,25 @@ static fault cross(const mover *mover, stance *here, int side, double goal_y)
 {
     cm_surface at = {here->at.x + side_dx(side), here->at.z + side_dz(side), 0};
     stack column = map_column(mover->map, at.x, at.z);
-    fault best = {.reason = CM_VALID}, found;
+    fault best = {.reason = CM_REASON_VALID}, found;
     stance to;
     double climb;
     for (at.layer = (int32_t)column.count - 1; at.layer >= 0; at.layer--) {
         spot spot = spot_in(column, (size_t)at.layer);
         if (is_buried(mover->map, at) || is_flooded(mover->map, column, (size_t)at.layer) ||
             spot_cross(&mover->walker, here->spots[0], spot, side, &climb) ==
-                CM_INVALID_ELEVATION_TRANSITION)
+                CM_REASON_INVALID_ELEVATION_TRANSITION)
             continue;
         if (stance_take(mover, at, &to, &found)) {
             found = (fault){stance_cross(mover, here, &to, side, &climb), at, NULL};
-            if (found.reason == CM_VALID) {
+            if (found.reason == CM_REASON_VALID) {
                 *here = to;
                 return found;
             }
         }
         consider(&best, found);
     }
-    return best.reason == CM_VALID ? sheer(mover, here, side, at, goal_y) : best;
+    return best.reason == CM_REASON_VALID ? sheer(mover, here, side, at, goal_y) : best;
 }
 
 /* The same for any direction. A diagonal needs both ways round. */
@@ -72,15 +74,15 @@ static fault advance(const mover *mover, stance *here, int direction, double goa
     if (direction < 4)
         return cross(mover, here, direction, goal_y);
     stance ways[2] = {*here, *here};
-    fault best = {.reason = CM_VALID};
+    fault best = {.reason = CM_REASON_VALID};
     for (int way = 0; way < 2; way++) {
         fault found = cross(mover, &ways[way], (direction + way) & 3, goal_y);
-        if (found.reason == CM_VALID)
+        if (found.reason == CM_REASON_VALID)
             found = cross(mover, &ways[way], (direction + 1 - way) & 3, goal_y);
         consider(&best, found);
     }
-    if (best.reason == CM_VALID && ways[0].at.layer != ways[1].at.layer)
-        best = (fault){CM_INVALID_ELEVATION_TRANSITION, ways[0].at, NULL};
+    if (best.reason == CM_REASON_VALID && ways[0].at.layer != ways[1].at.layer)
+        best = (fault){CM_REASON_INVALID_ELEVATION_TRANSITION, ways[0].at, NULL};
     *here = ways[0];
     return best;
 }
@@ -88,7 +90,7 @@ static fault advance(const mover *mover, stance *here, int direction, double goa
 /* What a large footprint would graze. */
 static fault graze(const mover *mover, const stance *here, line line)
 {
-    fault best = {.reason = CM_VALID};
+    fault best = {.reason = CM_REASON_VALID};
     for (int side = 0; side < 4 && mover->walker.size > 1; side++) {
         stance aside = *here;
         if (line_grazes(line, side))
@@ -101,24 +103,24 @@ static fault graze(const mover *mover, const stance *here, line line)
 static fault probe(const mover *mover, cm_surface at, line line, int32_t steps, cm_surface goal)
 {
     double goal_y = goal.layer < 0 ? -INFINITY : surface_position(mover->map, goal).y;
-    fault found = {.reason = CM_VALID}, at_goal;
+    fault found = {.reason = CM_REASON_VALID}, at_goal;
     stance here;
     if (!stance_take(mover, at, &here, &found))
         return found;
     found = graze(mover, &here, line);
-    for (; steps > 0 && !line_ended(line) && found.reason == CM_VALID; steps--) {
+    for (; steps > 0 && !line_ended(line) && found.reason == CM_REASON_VALID; steps--) {
         found = advance(mover, &here, line_advance(&line), goal_y);
-        if (found.reason == CM_VALID)
+        if (found.reason == CM_REASON_VALID)
             found = graze(mover, &here, line);
     }
     if (!line_ended(line) || goal.layer < 0)
         return found;
     if (is_buried(mover->map, goal)) {
-        consider(&found, (fault){CM_COLLISION, {goal.x, goal.z, goal.layer + 1}, NULL});
-    } else if (found.reason == CM_VALID && here.at.layer != goal.layer) {
-        found = (fault){CM_INVALID_ELEVATION_TRANSITION, goal, NULL};
+        consider(&found, (fault){CM_REASON_COLLISION, {goal.x, goal.z, goal.layer + 1}, NULL});
+    } else if (found.reason == CM_REASON_VALID && here.at.layer != goal.layer) {
+        found = (fault){CM_REASON_INVALID_ELEVATION_TRANSITION, goal, NULL};
         if (!stance_take(mover, goal, &here, &at_goal) &&
-            at_goal.reason != CM_INSUFFICIENT_CLEARANCE)
+            at_goal.reason != CM_REASON_INSUFFICIENT_CLEARANCE)
             consider(&found, at_goal);
     }
     return found;
@@ -144,15 +146,15 @@ bool diagnose(mover *mover, cm_surface at, line line, cm_surface goal, fault *fa
     if (!mover_look(mover, region_grown((cm_region){at.x, at.z, size, size}, 2 * size)))
         return false;
     *fault = probe(mover, at, line, 1, goal);
-    if (fault->reason == CM_VALID) { /* a corner, to a walker that counts tiles four ways */
+    if (fault->reason == CM_REASON_VALID) { /* a corner, to a walker that counts tiles four ways */
         int direction = line_advance(&line);
         *fault =
-            (struct fault){CM_BLOCKED_PATH,
+            (struct fault){CM_REASON_BLOCKED_PATH,
                            {at.x + direction_dx(direction), at.z + direction_dz(direction), -1},
                            NULL};
         return true;
     }
-    if (fault->reason == CM_COLLISION)
+    if (fault->reason == CM_REASON_COLLISION)
         return true;
     /* It is a matter of clearance if a speck would get as far as the body's leading edge. */
     struct mover speck = *mover;
@@ -162,8 +164,8 @@ bool diagnose(mover *mover, cm_surface at, line line, cm_surface goal, fault *fa
     speck.units.count = 0;
     struct fault met =
         probe(&speck, at, line, line_ended(line) ? 0 : steps_to_edge(line, size), goal);
-    if (met.reason == CM_VALID)
-        fault->reason = CM_INSUFFICIENT_CLEARANCE;
+    if (met.reason == CM_REASON_VALID)
+        fault->reason = CM_REASON_INSUFFICIENT_CLEARANCE;
     else
         *fault = met;
     return true;

@@ -1,13 +1,15 @@
-/* Routes, proposals and verdicts as JSON. */
+/* Routes, ranges, proposals and verdicts as JSON. */
 #include "text/answer.h"
 
 #include <math.h>
 
 static void put_route(writer *writer, const cm_route *route)
 {
-    put_text(writer, "verdict", cm_reason_name(route->verdict));
-    put_real(writer, "cost", route->cost);
-    put_real(writer, "distance", route->distance);
+    bool arrives =
+        route->reason == CM_REASON_VALID || route->reason == CM_REASON_INSUFFICIENT_MOVEMENT;
+    put_text(writer, "verdict", cm_reason_name(route->reason));
+    put_real(writer, "cost", arrives ? route->cost : NAN);
+    put_real(writer, "distance", arrives ? route->distance : NAN);
     open_list(writer, "waypoints");
     for (size_t i = 0; i < route->count; i++) {
         const cm_waypoint *waypoint = &route->waypoints[i];
@@ -57,6 +59,26 @@ cm_status cm_route_write(const cm_route *route, cm_sink sink, cm_error *error)
     put_text(&writer, "kind", "route");
     put_route(&writer, route);
     return answer_finish(&writer, error);
+}
+
+cm_status cm_range_write(const cm_reach *places, size_t count, cm_sink sink, cm_error *error)
+{
+    writer writer;
+    writer_start(&writer, sink, false);
+    for (size_t i = 0; i < count; i++) {
+        write_open(&writer, '{');
+        put_text(&writer, "kind", "reach");
+        put_surface(&writer, places[i].at);
+        put_real(&writer, "cost", places[i].cost);
+        open_object(&writer, "before");
+        put_surface(&writer, places[i].before);
+        write_close(&writer, '}');
+        write_key(&writer, "can_stop");
+        write_literal(&writer, places[i].can_stop ? "true" : "false");
+        write_close(&writer, '}');
+        write_newline(&writer);
+    }
+    return out_finish(&writer.out, error);
 }
 
 cm_status cm_proposal_write(const cm_proposal *proposal, cm_sink sink, cm_error *error)

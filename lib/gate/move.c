@@ -61,7 +61,7 @@ static cm_status confirm(const cm_move *move, ruling *ruling, cm_error *error)
 static cm_status confirm_or_propose(const cm_map *map, const cm_move *move, ruling *ruling,
                                     cm_error *error)
 {
-    if (ruling->verdict.reason != CM_VALID)
+    if (ruling->verdict.reason != CM_REASON_VALID)
         return propose(map, move, ruling, error);
     return move->unit ? confirm(move, ruling, error) : CM_OK;
 }
@@ -69,7 +69,10 @@ static cm_status confirm_or_propose(const cm_map *map, const cm_move *move, ruli
 cm_status cm_map_judge(const cm_map *map, const cm_move *move, cm_verdict **verdict,
                        cm_error *error)
 {
-    cm_move ours = move_taken(move);
+    cm_move ours;
+    cm_walker walker;
+    *verdict = NULL;
+    TRY(move_take(move, &ours, &walker, error));
     return rule_on(map, &ours, confirm_or_propose, verdict, error);
 }
 
@@ -78,15 +81,17 @@ static cm_status search_instead(const cm_map *map, const cm_move *move, ruling *
                                 cm_error *error)
 {
     cm_verdict *verdict = &ruling->verdict;
-    if (verdict->reason == CM_RULE_PENDING || verdict->reason == CM_UNSUPPORTED_MOVEMENT_MODE ||
-        verdict->reason == CM_OUT_OF_BOUNDS)
+    if (verdict->reason == CM_REASON_RULE_PENDING ||
+        verdict->reason == CM_REASON_UNSUPPORTED_MOVEMENT_MODE ||
+        verdict->reason == CM_REASON_OUT_OF_BOUNDS)
         return CM_OK;
-    *verdict = (cm_verdict){CM_BLOCKED_PATH, "BLOCKED_PATH: there is no route within the allowance",
-                            .at.layer = -1, .allowance = verdict->allowance,
-                            .route = {CM_BLOCKED_PATH, 0, 0, verdict->route.waypoints, 1}};
+    *verdict =
+        (cm_verdict){CM_REASON_BLOCKED_PATH, "BLOCKED_PATH: there is no route within the allowance",
+                     .at.layer = -1, .allowance = verdict->allowance,
+                     .route = {CM_REASON_BLOCKED_PATH, 0, 0, verdict->route.waypoints, 1}};
     TRY(propose(map, move, ruling, error));
     if (verdict->proposals.count) {
-        verdict->reason = CM_VALID;
+        verdict->reason = CM_REASON_VALID;
         verdict->message = "VALID: there is a route";
         verdict->route = verdict->proposals.items[0]->route;
         verdict->commit = verdict->proposals.items[0]->commit;
@@ -97,7 +102,10 @@ static cm_status search_instead(const cm_map *map, const cm_move *move, ruling *
 cm_status cm_map_propose(const cm_map *map, const cm_move *move, cm_verdict **verdict,
                          cm_error *error)
 {
-    cm_move ours = move_taken(move);
+    cm_move ours;
+    cm_walker walker;
+    *verdict = NULL;
+    TRY(move_take(move, &ours, &walker, error));
     ours.via.count = 0;
     return rule_on(map, &ours, search_instead, verdict, error);
 }

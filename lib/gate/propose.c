@@ -17,9 +17,9 @@ static double hazard_penalty(void *context, cm_surface from, const step *step)
 }
 
 /* What each kind of proposal keeps least, before its cost. */
-static step_penalty *const penalties[] = {[CM_CHEAPEST] = NULL,
-                                          [CM_LEAST_HAZARDOUS] = hazard_penalty,
-                                          [CM_LEAST_EXPOSED] = exposure_penalty};
+static step_penalty *const penalties[] = {[CM_PROPOSAL_CHEAPEST] = NULL,
+                                          [CM_PROPOSAL_LEAST_HAZARDOUS] = hazard_penalty,
+                                          [CM_PROPOSAL_LEAST_EXPOSED] = exposure_penalty};
 
 static bool add_name(name_list *names, const char *name)
 {
@@ -108,7 +108,7 @@ static cm_status search(cm_router *router, const ruling *ruling, const aim *aim,
     cm_status status =
         aim->penalty ? router_find_least(router, ruling->start, ruling->goal, aim, route, &why)
                      : cm_router_find(router, ruling->start, ruling->goal, route, &why);
-    if (status != CM_OK || (*route)->verdict != CM_VALID || (*route)->cost > aim->limit)
+    if (status != CM_OK || (*route)->reason != CM_REASON_VALID || (*route)->cost > aim->limit)
         *route = NULL;
     /* CM_INVALID is an end that cannot be stood on. */
     return status == CM_OK || status == CM_INVALID ? CM_OK : fail(error, status, "%s", why.message);
@@ -148,8 +148,8 @@ cm_status propose(const cm_map *map, const cm_move *move, ruling *ruling, cm_err
 {
     cm_router *router;
     watch watch;
-    if (ruling->verdict.reason == CM_VALID || ruling->verdict.reason == CM_RULE_PENDING ||
-        ruling->goal.layer < 0)
+    if (ruling->verdict.reason == CM_REASON_VALID ||
+        ruling->verdict.reason == CM_REASON_RULE_PENDING || ruling->goal.layer < 0)
         return CM_OK;
     TRY(cm_router_new(map, &ruling->walker, &router, error));
     cm_status status = watch_start(&watch, map, move->unit, ruling)

@@ -35,12 +35,14 @@ void cm_move_init(cm_move *move, size_t size)
     options_init(move, size, &(cm_move){0}, sizeof *move);
 }
 
-cm_move move_taken(const cm_move *given)
+cm_status move_take(const cm_move *given, cm_move *move, cm_walker *walker, cm_error *error)
 {
-    cm_move move;
-    cm_move_init(&move, sizeof move);
-    options_take(&move, given);
-    return move;
+    cm_move_init(move, sizeof *move);
+    cm_walker_init(walker, sizeof *walker);
+    TRY(options_take(move, given, error));
+    TRY(options_take(walker, move->walker, error));
+    move->walker = move->walker ? walker : NULL;
+    return CM_OK;
 }
 
 /* Leaves `*unit` at "m", "in" or "unlimited". */
@@ -67,7 +69,7 @@ cm_status length_parse(const cm_map *map, const char *text, const char *noun, do
                     "'%s' is not an %s: give inches (7in), metres (14m) or unlimited", text, noun);
     bool inches = same_word(unit, "in");
     if (inches && map->rules->inch == 0)
-        return fail_because(error, CM_RULE_PENDING,
+        return fail_because(error, CM_REASON_RULE_PENDING,
                             "the %s is in inches, and the map has no 'inch'", noun);
     *metres = inches ? amount * map->rules->inch : amount;
     return CM_OK;
@@ -76,7 +78,7 @@ cm_status length_parse(const cm_map *map, const char *text, const char *noun, do
 cm_status cm_allowance_parse(const cm_map *map, const char *text, double *metres, cm_error *error)
 {
     if (!text)
-        return fail_because(error, CM_RULE_PENDING,
+        return fail_because(error, CM_REASON_RULE_PENDING,
                             "no allowance is given, such as 7in, 14m or unlimited");
     return length_parse(map, text, "allowance", metres, error);
 }
@@ -93,7 +95,7 @@ request request_settings(const cm_move *move)
     made.require = move->require;
     made.topmost = move->topmost;
     if (move->walker) {
-        options_take(&made.walker.walker, move->walker);
+        made.walker.walker = *move->walker;
         made.walker.given = (UINT64_C(1) << walker_patch_form.count) - 1;
         if (!made.walker.walker.links.count) /* written out, an empty list would mean none */
             made.walker.walker.links = (cm_names){all, 1};
@@ -106,7 +108,7 @@ cm_status route_commit_text(const cm_move *move, const cm_route *route, cm_buffe
 {
     if (!move->unit)
         return fail(error, CM_INVALID, "a move_unit needs a unit");
-    if (route->verdict != CM_VALID || !route->count)
+    if (route->reason != CM_REASON_VALID || !route->count)
         return fail(error, CM_INVALID, "a move_unit needs a valid route with its waypoints");
     place *places = calloc(route->count, sizeof *places);
     if (!places)

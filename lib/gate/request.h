@@ -21,8 +21,8 @@ bool is_length(const char *text);
 /* Metres from "7in", "14m" or "unlimited". `noun` stands for the length in messages. */
 cm_status length_parse(const cm_map *map, const char *text, const char *noun, double *metres,
                        cm_error *error);
-/* A caller's move, of any version, as one of ours. */
-cm_move move_taken(const cm_move *given);
+/* A caller's move, of any version, as one of ours. Its walker is kept in `walker`. */
+cm_status move_take(const cm_move *given, cm_move *move, cm_walker *walker, cm_error *error);
 /* All of a move but its places. */
 request request_settings(const cm_move *move);
 /* Appends the JSON of the move_unit that follows a route. */

@@ -5,7 +5,7 @@
 static bool take(sweep *sweep, cm_surface at, stance *stance, fault *fault)
 {
     int32_t size = sweep->mover.walker.size;
-    *fault = (struct fault){.reason = CM_VALID};
+    *fault = (struct fault){.reason = CM_REASON_VALID};
     if (!mover_look(&sweep->mover, (cm_region){at.x, at.z, size, size}))
         return false;
     (void)stance_take(&sweep->mover, at, stance, fault);
@@ -62,7 +62,7 @@ static double half_length(const mover *mover, const stance *stance, line line, b
 static bool recost(sweep *sweep, cm_surface at, line line, step *step)
 {
     if (!line.dx || !line.dz || abs(line.dx) == abs(line.dz) ||
-        sweep->mover.walker.metric == CM_TILES)
+        sweep->mover.walker.metric == CM_METRIC_TILES)
         return true;
     stance from, to;
     fault fault;
@@ -87,8 +87,7 @@ static bool arrives(cm_surface at, cm_surface goal)
 static bool offer(sweep *sweep, size_t first, size_t before, const step *step)
 {
     trail made = {waypoint_of(sweep, step), sweep->trails.items[before].total + step->cost, before};
-    for (trail *old = sweep->trails.items + first; old < sweep->trails.items + sweep->trails.count;
-         old++)
+    for (trail *old = vec_at(&sweep->trails, first); old < vec_end(&sweep->trails); old++)
         if (old->waypoint.at.layer == step->to.layer) {
             *old = made.total < old->total ? made : *old;
             return true;
@@ -225,11 +224,11 @@ bool sweep_start(sweep *sweep, cm_surface start)
     stance stance;
     sweep->diagonals = sweep->mover.walker.neighbours == 8;
     /* In metres a line may have any angle, so it may meet a corner whatever the search would do. */
-    if (sweep->mover.walker.metric != CM_TILES)
+    if (sweep->mover.walker.metric != CM_METRIC_TILES)
         sweep->mover.walker.neighbours = 8;
     if (!take(sweep, start, &stance, &sweep->fault))
         return false;
-    step still = {.to = start, .hazard = sweep->fault.reason == CM_VALID && stance.hazard};
+    step still = {.to = start, .hazard = sweep->fault.reason == CM_REASON_VALID && stance.hazard};
     return vec_push(&sweep->route, waypoint_of(sweep, &still));
 }
 
@@ -239,8 +238,8 @@ bool sweep_stop(sweep *sweep)
     stance stance;
     if (!take(sweep, at, &stance, &sweep->fault))
         return false;
-    if (sweep->fault.reason == CM_VALID && stance.teammate)
-        sweep->fault = (fault){CM_COLLISION, at, stance.teammate};
+    if (sweep->fault.reason == CM_REASON_VALID && stance.teammate)
+        sweep->fault = (fault){CM_REASON_COLLISION, at, stance.teammate};
     return true;
 }
 

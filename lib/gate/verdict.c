@@ -30,7 +30,7 @@ static cm_status set_out(const cm_map *map, const request *request, ruling *ruli
     place from = request->from, own = {PLACE_LABEL, .label = request->unit};
     if (request->unit)
         TRY(place_locate(map, &own, CM_INVALID, &ruling->start, error));
-    if (request->unit && (!unit || unit->kind != CM_UNIT))
+    if (request->unit && (!unit || unit->kind != CM_TOKEN_UNIT))
         return fail(error, CM_INVALID, "'%s' is not a unit", request->unit);
     if (from.kind != PLACE_NONE)
         TRY(place_locate(map, &from, CM_INVALID, &ruling->start, error));
@@ -65,18 +65,18 @@ static cm_status locate_goal(const cm_map *map, const place *place, bool last, c
 static void name_obstacle(const cm_map *map, const fault *fault, cm_verdict *verdict)
 {
     stack column = map_column(map, fault->at.x, fault->at.z);
-    if (fault->reason == CM_OUT_OF_BOUNDS) {
+    if (fault->reason == CM_REASON_OUT_OF_BOUNDS) {
         verdict->what = "edge";
-    } else if (fault->record && fault->reason == CM_COLLISION) {
+    } else if (fault->record && fault->reason == CM_REASON_COLLISION) {
         verdict->what = "unit";
         verdict->name = ((const cm_token *)fault->record)->label;
     } else if (fault->record) {
         const cm_aperture *aperture = fault->record;
-        verdict->what = fault->reason == CM_BLOCKED_PATH ? "door" : "aperture";
+        verdict->what = fault->reason == CM_REASON_BLOCKED_PATH ? "door" : "aperture";
         verdict->name = aperture->name;
     } else if (column.count) {
         int index = stack_index(column, fault->at.layer);
-        if (fault->reason == CM_INSUFFICIENT_CLEARANCE && (size_t)index + 1 < column.count)
+        if (fault->reason == CM_REASON_INSUFFICIENT_CLEARANCE && (size_t)index + 1 < column.count)
             index++; /* the ceiling */
         verdict->what = "layer";
         verdict->name = material_of(map, &column.layers[index])->name;
@@ -88,17 +88,17 @@ static void name_obstacle(const cm_map *map, const fault *fault, cm_verdict *ver
 static void describe(const mover *mover, const fault *fault, ruling *ruling, cm_error *words)
 {
     static const char *const troubles[] = {
-        [CM_OUT_OF_BOUNDS] = "the footprint would leave the map",
-        [CM_COLLISION] = "it would run into something",
-        [CM_INSUFFICIENT_CLEARANCE] = "the body does not fit",
-        [CM_IMPASSABLE_TERRAIN] = "there is no footing",
-        [CM_INVALID_ELEVATION_TRANSITION] = "the rise or drop is too great",
-        [CM_BLOCKED_PATH] = "the way is barred",
+        [CM_REASON_OUT_OF_BOUNDS] = "the footprint would leave the map",
+        [CM_REASON_COLLISION] = "it would run into something",
+        [CM_REASON_INSUFFICIENT_CLEARANCE] = "the body does not fit",
+        [CM_REASON_IMPASSABLE_TERRAIN] = "there is no footing",
+        [CM_REASON_INVALID_ELEVATION_TRANSITION] = "the rise or drop is too great",
+        [CM_REASON_BLOCKED_PATH] = "the way is barred",
     };
     cm_verdict *verdict = &ruling->verdict;
-    const cm_token *unit = fault->reason == CM_COLLISION ? fault->record : NULL;
+    const cm_token *unit = fault->reason == CM_REASON_COLLISION ? fault->record : NULL;
     verdict->reason = fault->reason;
-    if (unit && unit->detection == CM_HIDDEN && !same_text(unit->team, ruling->team)) {
+    if (unit && unit->detection == CM_DETECTION_HIDDEN && !same_text(unit->team, ruling->team)) {
         verdict->what = "unit";
         verdict->route.count = 1;
         error_set(words, CM_REFUSED, "COLLISION: something unseen is in the way");
@@ -106,7 +106,7 @@ static void describe(const mover *mover, const fault *fault, ruling *ruling, cm_
     }
     verdict->located = true;
     verdict->at = fault->at;
-    if (fault->reason == CM_BLOCKED_PATH && !fault->record &&
+    if (fault->reason == CM_REASON_BLOCKED_PATH && !fault->record &&
         !meets_requirement(mover, fault->at)) {
         error_set(words, CM_REFUSED,
                   "BLOCKED_PATH: the required '%s' is missing or pillaged at %d,%d", mover->require,
@@ -123,18 +123,18 @@ static void describe(const mover *mover, const fault *fault, ruling *ruling, cm_
 static void reckon(cm_verdict *verdict, cm_error *words)
 {
     cm_route *route = &verdict->route;
-    bool fits = verdict->reason == CM_VALID;
+    bool fits = verdict->reason == CM_REASON_VALID;
     for (size_t i = 0; i < route->count; i++) {
         route->cost += route->waypoints[i].cost;
         route->distance += route->waypoints[i].distance;
-        if (verdict->reason == CM_VALID && route->cost > verdict->allowance + SLACK) {
-            verdict->reason = CM_INSUFFICIENT_MOVEMENT;
+        if (verdict->reason == CM_REASON_VALID && route->cost > verdict->allowance + SLACK) {
+            verdict->reason = CM_REASON_INSUFFICIENT_MOVEMENT;
             verdict->located = true;
             verdict->at = route->waypoints[i].at;
         }
     }
-    route->verdict = verdict->reason;
-    if (fits && verdict->reason == CM_VALID)
+    route->reason = verdict->reason;
+    if (fits && verdict->reason == CM_REASON_VALID)
         error_set(words, CM_OK, "VALID: it costs %s m", fixed_text(route->cost, 3).text);
     else if (fits)
         error_set(
@@ -152,13 +152,13 @@ static cm_status apply_rules(const cm_map *map, const request *request, cm_verdi
     if (status == CM_INVALID)
         return fail(error, status, "%s", words->message);
     if (status != CM_OK) {
-        verdict->reason = CM_RULE_PENDING;
+        verdict->reason = CM_REASON_RULE_PENDING;
     } else if (request->overlap) {
-        verdict->reason = CM_RULE_PENDING;
+        verdict->reason = CM_REASON_RULE_PENDING;
         error_set(words, CM_REFUSED, "RULE_PENDING: no rule settles the overlap '%s'",
                   request->overlap);
     } else if (request->mode && !same_word(request->mode, "walk")) {
-        verdict->reason = CM_UNSUPPORTED_MOVEMENT_MODE;
+        verdict->reason = CM_REASON_UNSUPPORTED_MOVEMENT_MODE;
         error_set(words, CM_REFUSED, "UNSUPPORTED_MOVEMENT_MODE: the mode is '%s', not walk",
                   request->mode);
     }
@@ -172,15 +172,15 @@ static bool travel(sweep *sweep, cm_surface *goals, size_t count)
     int32_t reach = sweep->mover.walker.size - 1;
     for (const cm_surface *at = goals; at < goals + count; at++)
         if (!map_contains(map, at->x, at->z) || !map_contains(map, at->x + reach, at->z + reach)) {
-            sweep->fault = (fault){CM_OUT_OF_BOUNDS, {at->x, at->z, -1}, NULL};
+            sweep->fault = (fault){CM_REASON_OUT_OF_BOUNDS, {at->x, at->z, -1}, NULL};
             return true;
         }
-    for (size_t i = 0; i < count && sweep->fault.reason == CM_VALID; i++) {
+    for (size_t i = 0; i < count && sweep->fault.reason == CM_REASON_VALID; i++) {
         if (!sweep_to(sweep, goals[i]))
             return false;
         goals[i] = sweep->route.items[sweep->route.count - 1].at;
     }
-    return sweep->fault.reason != CM_VALID || sweep_stop(sweep);
+    return sweep->fault.reason != CM_REASON_VALID || sweep_stop(sweep);
 }
 
 static cm_status try_route(const cm_map *map, const request *request, sweep *sweep, ruling *ruling,
@@ -200,10 +200,10 @@ static cm_status try_route(const cm_map *map, const request *request, sweep *swe
     ruling->via = goals;
     TRY(apply_rules(map, request, verdict, &words, error));
     if (!sweep_start(sweep, ruling->start) ||
-        (verdict->reason == CM_VALID && !travel(sweep, goals, count + 1)))
+        (verdict->reason == CM_REASON_VALID && !travel(sweep, goals, count + 1)))
         return fail_memory(error);
     verdict->route = (cm_route){.waypoints = sweep->route.items, .count = sweep->route.count};
-    if (verdict->reason == CM_VALID && sweep->fault.reason != CM_VALID)
+    if (verdict->reason == CM_REASON_VALID && sweep->fault.reason != CM_REASON_VALID)
         describe(&sweep->mover, &sweep->fault, ruling, &words);
     reckon(verdict, &words);
     verdict->message = arena_text(&ruling->arena, words.message);

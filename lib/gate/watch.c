@@ -6,7 +6,7 @@
 
 static bool is_enemy(const cm_token *token, const char *team)
 {
-    return token->kind == CM_UNIT && token->team && !same_text(token->team, team);
+    return token->kind == CM_TOKEN_UNIT && token->team && !same_text(token->team, team);
 }
 
 bool watch_start(watch *watch, const cm_map *map, const char *unit, const ruling *ruling)

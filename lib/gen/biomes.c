@@ -259,7 +259,7 @@ static cm_status record_biomes(land *land, const void *settings, cm_error *error
         return fail_memory(error);
     for (size_t i = 0; i < biomes->list.count; i++) {
         const biome *biome = &biomes->list.items[i];
-        uint8_t cover = biome->where == ON_LAND ? biomes->palettes[i].types[0] : CM_WATER;
+        uint8_t cover = biome->where == ON_LAND ? biomes->palettes[i].types[0] : CM_MATERIAL_WATER;
         uint32_t colour =
             biome->colour == NO_COLOUR ? land->map->materials[cover]->colour : biome->colour;
         TRY(map_add_biome(land->map, &(cm_biome){(int32_t)i + 1, biome->name.text, colour}, error));
@@ -278,8 +278,7 @@ static double biome_layers(const void *settings, double area)
 {
     const biomes *biomes = settings;
     size_t most = 0;
-    for (const biome *biome = biomes->list.items; biome < biomes->list.items + biomes->list.count;
-         biome++)
+    for (const biome *biome = biomes->list.items; biome < vec_end(&biomes->list); biome++)
         most = MAX(most, biome->strata.count + 1 + (biome->where != ON_LAND));
     return (double)most * area;
 }

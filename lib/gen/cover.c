@@ -145,7 +145,7 @@ static bool place_ruin(siting *siting)
                 put_block(siting, x, z, siting->settings->wall_type, grade);
             else
                 land_plot(siting->land, x, z)->surface =
-                    1 + (dice_chance(&siting->dice, 0.3) ? CM_RUBBLE : CM_GRAVEL);
+                    1 + (dice_chance(&siting->dice, 0.3) ? CM_MATERIAL_RUBBLE : CM_MATERIAL_GRAVEL);
         }
     return true;
 }

@@ -27,7 +27,7 @@ bool find_waterside(const earthworks *works, waterside *found)
 {
     VEC(cm_column) wet = {0};
     bool done = true;
-    for (const pad *pad = works->pads.items; pad < works->pads.items + works->pads.count; pad++) {
+    for (const pad *pad = works->pads.items; pad < vec_end(&works->pads); pad++) {
         cm_region near = region_overlap(region_grown((cm_region){pad->x, pad->z, 1, 1}, NEAR),
                                         map_region(works->land->map));
         for (int32_t z = near.z; z < near.z + near.height; z++)
@@ -64,7 +64,7 @@ static bool leads_to(const step_list *steps, cm_surface to)
 
 static bool is_wet(const cm_map *map, cm_surface at)
 {
-    return cm_map_layer(map, at)->type == CM_WATER;
+    return cm_map_layer(map, at)->type == CM_MATERIAL_WATER;
 }
 
 /* Takes each step from `at` that can be taken back. An earlier walk that this one meets must have

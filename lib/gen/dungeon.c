@@ -208,10 +208,10 @@ static void pile_floor(const dungeon *dungeon, tile_kind kind, const float top[4
     const dungeon_settings *settings = dungeon->settings;
     if (kind == TILE_POOL) {
         pile_to(map, column, settings->floor.type, top[0] - POOL_RIM - POOL_DEPTH);
-        pile_to(map, column, CM_WATER, top[0] - POOL_RIM);
+        pile_to(map, column, CM_MATERIAL_WATER, top[0] - POOL_RIM);
     } else if (kind == TILE_DEBRIS) {
         pile_to(map, column, settings->floor.type, top[0] - DEBRIS_DEPTH);
-        pile_to(map, column, CM_RUBBLE, top[0]);
+        pile_to(map, column, CM_MATERIAL_RUBBLE, top[0]);
     } else {
         int type = kind == TILE_ROOM ? settings->floor.type : settings->corridors.type;
         memcpy(pile_to(map, column, type, 0)->top, top, 4 * sizeof *top);
@@ -229,7 +229,7 @@ static void pile_column(const dungeon *dungeon, int32_t x, int32_t z, column *co
     column->count = 0;
     if (kind == TILE_ROCK && !in_rock)
         return;
-    pile_to(map, column, CM_BEDROCK, FOOTING_TOP);
+    pile_to(map, column, CM_MATERIAL_BEDROCK, FOOTING_TOP);
     if (kind == TILE_ROCK) {
         pile_to(map, column, settings->rock.type, dungeon_top(dungeon));
     } else if (kind == TILE_WALL) {

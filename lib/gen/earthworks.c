@@ -147,7 +147,7 @@ static bool spread(grading *grading, mark mark)
 /* Towns have the first say: a road is held to what can be reached from them. */
 static bool favour_towns(grading *grading)
 {
-    peg *end = grading->pegs.items + grading->pegs.count;
+    peg *end = vec_end(&grading->pegs);
     for (peg *peg = grading->pegs.items; peg < end; peg++) {
         int32_t wanted = peg->marks[HEIGHT] = wanted_at(grading, peg);
         peg->marks[TOWN_FLOOR] = peg->level ? wanted : -FAR;
@@ -169,7 +169,7 @@ static bool balance(grading *grading)
 {
     if (!spread(grading, FILLED) || !spread(grading, CUT))
         return false;
-    for (peg *peg = grading->pegs.items; peg < grading->pegs.items + grading->pegs.count; peg++) {
+    for (peg *peg = grading->pegs.items; peg < vec_end(&grading->pegs); peg++) {
         double water = water_at_corner(grading->works->land, peg->x, peg->z);
         int32_t lowest = (int32_t)ceil((water + FREEBOARD) * TICKS);
         peg->marks[HEIGHT] = 0;
@@ -186,7 +186,7 @@ static float peg_height(const peg *peg)
 static bool move_land(const grading *grading)
 {
     earthworks *works = grading->works;
-    for (pad *pad = works->pads.items; pad < works->pads.items + works->pads.count; pad++)
+    for (pad *pad = works->pads.items; pad < vec_end(&works->pads); pad++)
         for (int corner = 0; corner < 4; corner++)
             pad->top[corner] = peg_height(&grading->pegs.items[pad->pegs[corner]]);
     banks banks = {.land = works->land, .fixed = &grading->peg_at};

@@ -56,7 +56,8 @@ static cm_status make_flat(cm_map *map, double top, cm_error *error)
                     REAL(top), map->header.vertical_bounds);
     TRY(map_check_room(map, area(map), error));
 
-    cm_layer stone = {.type = CM_STONE, .integrity = (uint8_t)map->materials[CM_STONE]->hp};
+    cm_layer stone = {.type = CM_MATERIAL_STONE,
+                      .integrity = (uint8_t)map->materials[CM_MATERIAL_STONE]->hp};
     face_fill(stone.top, (float)top);
     for (int32_t z = 0; z < map->header.height; z += CHUNK_SIDE)
         for (int32_t x = 0; x < map->header.width; x += CHUNK_SIDE)
@@ -79,11 +80,12 @@ static cm_status make_land(cm_map *map, const cm_generate_options *options, cm_e
     return fail(error, CM_INVALID, "unknown kind of land %d", (int)options->land);
 }
 
-cm_status cm_generate(const cm_generate_options *options, cm_map **map, cm_error *error)
+cm_status cm_map_generate(const cm_generate_options *options, cm_map **map, cm_error *error)
 {
     cm_generate_options chosen;
+    *map = NULL;
     cm_generate_options_init(&chosen, sizeof chosen);
-    options_take(&chosen, options);
+    TRY(options_take(&chosen, options, error));
     cm_header header = {
         .width = chosen.width,
         .height = chosen.height,

@@ -166,16 +166,17 @@ static uint8_t cover_at(const site *site, int i, int j)
     double moisture = noise_fractal(site->seeds[MOISTURE], x / 10, z / 10, 2);
     double dryness = site->hill_height[j][i] / 4 - 0.6 * moisture;
     if (dryness > 0.9 && site->hill_height[j][i] > 2.5)
-        return CM_GRAVEL;
+        return CM_MATERIAL_GRAVEL;
     if (dryness > 0.38)
-        return CM_DRY_GRASS;
-    return dryness > -0.14 ? CM_GRASS : CM_LUSH_GRASS;
+        return CM_MATERIAL_DRY_GRASS;
+    return dryness > -0.14 ? CM_MATERIAL_GRASS : CM_MATERIAL_LUSH_GRASS;
 }
 
 static void lay_strata(const cm_map *map, const site *site, int i, int j,
                        cm_layer layers[GENTLE_LAYERS])
 {
-    const uint8_t types[GENTLE_LAYERS] = {CM_BEDROCK, CM_STONE, CM_DIRT, cover_at(site, i, j)};
+    const uint8_t types[GENTLE_LAYERS] = {CM_MATERIAL_BEDROCK, CM_MATERIAL_STONE, CM_MATERIAL_DIRT,
+                                          cover_at(site, i, j)};
     const float surface[4] = {site->surface[j][i], site->surface[j][i + 1],
                               site->surface[j + 1][i + 1], site->surface[j + 1][i]};
     for (int n = 0; n < GENTLE_LAYERS; n++)

@@ -39,7 +39,7 @@ static size_t lay_ground(const land *land, const plot *plot, cm_layer *layers)
     float top[4];
     for (int corner = 0; corner < 4; corner++)
         top[corner] = MIN(BEDROCK_TOP, plot->top[corner] / 2);
-    size_t count = pile(land->map, layers, 0, CM_BEDROCK, top);
+    size_t count = pile(land->map, layers, 0, CM_MATERIAL_BEDROCK, top);
     for (size_t i = palette->count; i-- > 1;) {
         for (int corner = 0; corner < 4; corner++)
             top[corner] = plot->top[corner] - palette->floors[i - 1];
@@ -58,7 +58,7 @@ static size_t lay_column(const land *land, int32_t x, int32_t z, cm_layer *layer
     if (plot->water > 0) {
         float level[4];
         face_fill(level, plot->water);
-        count = pile(land->map, layers, count, CM_WATER, level);
+        count = pile(land->map, layers, count, CM_MATERIAL_WATER, level);
     }
     return land->sowing && !plot->use ? count + scatter_layers(land, x, z, layers + count) : count;
 }

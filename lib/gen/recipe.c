@@ -247,8 +247,9 @@ cm_status recipe_solid(const cm_recipe *recipe, const reader *reader, const word
     const cm_material *material;
     TRY(read_material(reader, recipe->base, name, &material));
     *type = (uint8_t)material->type;
-    return material->state == CM_SOLID ? CM_OK
-                                       : fail_at(reader, name, "'%s' is not solid", name->text);
+    return material->state == CM_STATE_SOLID
+               ? CM_OK
+               : fail_at(reader, name, "'%s' is not solid", name->text);
 }
 
 /* ---- Telling a recipe from a dump ---- */

@@ -33,10 +33,10 @@ static const form tier_forms[ROAD_TIERS] = {
     FIELD_AS(key, road_settings, tiers[tier], FIELD_STRUCT, .form = &tier_forms[tier])
 
 static const field road_fields[] = {
-    TIER_FIELD("highway", CM_HIGHWAY),
-    TIER_FIELD("branch", CM_BRANCH),
-    TIER_FIELD("rugged", CM_RUGGED),
-    TIER_FIELD("trail", CM_TRAIL),
+    TIER_FIELD("highway", CM_ROAD_HIGHWAY),
+    TIER_FIELD("branch", CM_ROAD_BRANCH),
+    TIER_FIELD("rugged", CM_ROAD_RUGGED),
+    TIER_FIELD("trail", CM_ROAD_TRAIL),
     FIELD(road_settings, trails, FIELD_INT, .max = 256),
 };
 

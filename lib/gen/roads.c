@@ -133,7 +133,7 @@ static cm_status add_road(network *network, cm_road_tier rank, int32_t from, int
     const road_tier *tier = &network->settings->tiers[rank];
     const town *towns = network->settlement->towns;
     cm_map *map = network->settlement->land->map;
-    if (!survey_road(&network->surveyor, tier, rank == CM_TRAIL ? TRAIL_REUSE : ROAD_REUSE,
+    if (!survey_road(&network->surveyor, tier, rank == CM_ROAD_TRAIL ? TRAIL_REUSE : ROAD_REUSE,
                      &towns[from], &towns[to]) ||
         !sound_line(network) || !lay_line(network, tier) ||
         !keymap_put(&network->joined, pair_key(from, to), 0))
@@ -190,7 +190,7 @@ static cm_status add_trails(network *network, cm_error *error)
                     offer_pair(network, &nearest, from, to);
         if (nearest.distance == INFINITY)
             break;
-        TRY(add_road(network, CM_TRAIL, nearest.from, nearest.to, error));
+        TRY(add_road(network, CM_ROAD_TRAIL, nearest.from, nearest.to, error));
     }
     return CM_OK;
 }
@@ -199,9 +199,9 @@ static cm_status add_tiers(network *network, cm_error *error)
 {
     int32_t nodes = network->settlement->highway_nodes, count = network->settlement->count;
     bool served[MOST_TOWNS] = {true};
-    TRY(add_tier(network, CM_HIGHWAY, nodes, served, error));
-    TRY(add_tier(network, CM_BRANCH, (nodes + count + 1) / 2, served, error));
-    TRY(add_tier(network, CM_RUGGED, count, served, error));
+    TRY(add_tier(network, CM_ROAD_HIGHWAY, nodes, served, error));
+    TRY(add_tier(network, CM_ROAD_BRANCH, (nodes + count + 1) / 2, served, error));
+    TRY(add_tier(network, CM_ROAD_RUGGED, count, served, error));
     return add_trails(network, error);
 }
 

@@ -5,7 +5,7 @@
 #include "gen/towns.h"
 
 enum {
-    ROAD_TIERS = CM_TRAIL + 1
+    ROAD_TIERS = CM_ROAD_TRAIL + 1
 };
 
 typedef struct road_tier {

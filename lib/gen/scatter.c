@@ -75,8 +75,8 @@ static cm_status prepare_species(const cm_recipe *recipe, const reader *reader, 
 {
     static const double usual_heights[] = {[TREE] = 5, [CONIFER] = 7, [ROCK] = 1};
     *made = (species){kind->shape,
-                      kind->shape == ROCK ? CM_STONE : CM_FOLIAGE,
-                      CM_TIMBER,
+                      kind->shape == ROCK ? CM_MATERIAL_STONE : CM_MATERIAL_FOLIAGE,
+                      CM_MATERIAL_TIMBER,
                       isnan(kind->height) ? usual_heights[kind->shape] : kind->height,
                       {0}};
     if (kind->type.text)

@@ -77,8 +77,8 @@ static bool find_open_ground(const land *land, int32_t x, int32_t z, cm_surface 
         return false;
     stack stack = map_column(land->map, x, z);
     *at = (cm_surface){x, z, stack_layer_at(stack, face_centre(land_plot(land, x, z)->top))};
-    return at->layer >= 0 &&
-           footing_on(land->map, cm_map_walker(land->map), stack, (size_t)at->layer) == CM_VALID;
+    return at->layer >= 0 && footing_on(land->map, cm_map_walker(land->map), stack,
+                                        (size_t)at->layer) == CM_REASON_VALID;
 }
 
 static cm_status find_middle(muster *muster)
@@ -106,7 +106,7 @@ static cm_status measure(const muster *muster, cm_surface from, cm_surface to, d
 {
     const cm_route *route;
     cm_status status = cm_router_measure(muster->router, from, to, &route, muster->error);
-    *cost = status == CM_OK && route->verdict == CM_VALID ? route->cost : INFINITY;
+    *cost = status == CM_OK && route->reason == CM_REASON_VALID ? route->cost : INFINITY;
     return status == CM_INVALID ? CM_OK : status;
 }
 

@@ -114,8 +114,9 @@ cm_status cm_history_new(cm_map *map, const cm_history_options *options, cm_hist
                          cm_error *error)
 {
     cm_history_options given;
+    *history = NULL;
     cm_history_options_init(&given, sizeof given);
-    options_take(&given, options);
+    TRY(options_take(&given, options, error));
     *history = malloc(sizeof **history);
     if (!*history)
         return fail_memory(error);
@@ -192,7 +193,8 @@ cm_status cm_history_apply(cm_history *history, const cm_commit *commit,
         move = (struct move){.from = &history->undo, .to = &history->redo};
     if (commit->root.kind == &redo_kind)
         move.from = &history->redo;
-    edit_begin(&edit, history->map, commit->name, options, error ? error : &unwanted);
+    edit_begin(&edit, history->map, commit->name, error ? error : &unwanted);
+    TRY(options_take(&edit.options, options, error));
     cm_status status = edit_end(&edit, attempt(history, &move, &edit, commit));
     if (status == CM_OK)
         complete(history, &move);

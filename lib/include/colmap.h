@@ -45,16 +45,16 @@ typedef enum cm_status {
 
 /* The verdict on a move. */
 typedef enum cm_reason {
-    CM_VALID,
-    CM_RULE_PENDING,
-    CM_UNSUPPORTED_MOVEMENT_MODE,
-    CM_OUT_OF_BOUNDS,
-    CM_COLLISION,
-    CM_INSUFFICIENT_CLEARANCE,
-    CM_IMPASSABLE_TERRAIN,
-    CM_INVALID_ELEVATION_TRANSITION,
-    CM_BLOCKED_PATH,
-    CM_INSUFFICIENT_MOVEMENT
+    CM_REASON_VALID,
+    CM_REASON_RULE_PENDING,
+    CM_REASON_UNSUPPORTED_MOVEMENT_MODE,
+    CM_REASON_OUT_OF_BOUNDS,
+    CM_REASON_COLLISION,
+    CM_REASON_INSUFFICIENT_CLEARANCE,
+    CM_REASON_IMPASSABLE_TERRAIN,
+    CM_REASON_INVALID_ELEVATION_TRANSITION,
+    CM_REASON_BLOCKED_PATH,
+    CM_REASON_INSUFFICIENT_MOVEMENT
 } cm_reason;
 
 /* "VALID", "COLLISION" and so on; NULL for any other number. */
@@ -62,7 +62,8 @@ const char *cm_reason_name(cm_reason reason);
 
 typedef struct cm_error {
     cm_status status;
-    cm_reason reason;   /* why a unit cannot go or be somewhere; CM_VALID for all other errors */
+    cm_reason
+        reason; /* why a unit cannot go or be somewhere; CM_REASON_VALID for all other errors */
     char message[1016]; /* one line of UTF-8, safe for a terminal: the place, then the cause */
 } cm_error;
 
@@ -167,36 +168,36 @@ enum {
 
 /* The catalog. No release reorders, reuses or redefines a number. */
 enum {
-    CM_BEDROCK,
-    CM_STONE,
-    CM_DIRT,
-    CM_GRASS,
-    CM_SAND,
-    CM_SNOW,
-    CM_WASTELAND,
-    CM_ASPHALT,
-    CM_GRAVEL,
-    CM_RUBBLE,
-    CM_WATER,
-    CM_ICE,
-    CM_LAVA,
-    CM_BRICK,
-    CM_PLANKS,
-    CM_ROOF,
-    CM_CONCRETE,
-    CM_STEEL,
-    CM_GLASS,
-    CM_FOLIAGE,
-    CM_SKYSTONE,
-    CM_DRY_GRASS,
-    CM_LUSH_GRASS,
-    CM_TIMBER,
-    CM_MASONRY
+    CM_MATERIAL_BEDROCK,
+    CM_MATERIAL_STONE,
+    CM_MATERIAL_DIRT,
+    CM_MATERIAL_GRASS,
+    CM_MATERIAL_SAND,
+    CM_MATERIAL_SNOW,
+    CM_MATERIAL_WASTELAND,
+    CM_MATERIAL_ASPHALT,
+    CM_MATERIAL_GRAVEL,
+    CM_MATERIAL_RUBBLE,
+    CM_MATERIAL_WATER,
+    CM_MATERIAL_ICE,
+    CM_MATERIAL_LAVA,
+    CM_MATERIAL_BRICK,
+    CM_MATERIAL_PLANKS,
+    CM_MATERIAL_ROOF,
+    CM_MATERIAL_CONCRETE,
+    CM_MATERIAL_STEEL,
+    CM_MATERIAL_GLASS,
+    CM_MATERIAL_FOLIAGE,
+    CM_MATERIAL_SKYSTONE,
+    CM_MATERIAL_DRY_GRASS,
+    CM_MATERIAL_LUSH_GRASS,
+    CM_MATERIAL_TIMBER,
+    CM_MATERIAL_MASONRY
 };
 
 typedef enum cm_state {
-    CM_SOLID,
-    CM_FLUID
+    CM_STATE_SOLID,
+    CM_STATE_FLUID
 } cm_state;
 
 typedef struct cm_names {
@@ -309,8 +310,8 @@ enum {
 };
 
 typedef enum cm_metric {
-    CM_METRES,
-    CM_TILES /* every step is one cell long */
+    CM_METRIC_METRES,
+    CM_METRIC_TILES /* every step is one cell long */
 } cm_metric;
 
 typedef struct cm_material_cost {
@@ -341,6 +342,9 @@ typedef struct cm_walker {
 } cm_walker;
 
 void cm_walker_init(cm_walker *walker, size_t size);
+/* Starts from a walker that the library gave, and shares its lists. Use this and not assignment,
+ * which would copy the struct_size of a library that may be newer. */
+void cm_walker_copy(cm_walker *walker, size_t size, const cm_walker *original);
 /* The map's default walker. */
 const cm_walker *cm_map_walker(const cm_map *map);
 
@@ -359,16 +363,16 @@ typedef struct cm_position {
 } cm_position;
 
 typedef enum cm_token_kind {
-    CM_UNIT,
-    CM_CORPSE,
-    CM_OBJECT
+    CM_TOKEN_UNIT,
+    CM_TOKEN_CORPSE,
+    CM_TOKEN_OBJECT
 } cm_token_kind;
 
 typedef enum cm_detection {
-    CM_HIDDEN,
-    CM_SOUND_DETECTED,
-    CM_PARTIALLY_DETECTED,
-    CM_VISUAL_CONTACT
+    CM_DETECTION_HIDDEN,
+    CM_DETECTION_SOUND_DETECTED,
+    CM_DETECTION_PARTIALLY_DETECTED,
+    CM_DETECTION_VISUAL_CONTACT
 } cm_detection;
 
 typedef struct cm_token_status {
@@ -502,10 +506,10 @@ typedef struct cm_town {
 } cm_town;
 
 typedef enum cm_road_tier {
-    CM_HIGHWAY,
-    CM_BRANCH,
-    CM_RUGGED,
-    CM_TRAIL
+    CM_ROAD_HIGHWAY,
+    CM_ROAD_BRANCH,
+    CM_ROAD_RUGGED,
+    CM_ROAD_TRAIL
 } cm_road_tier;
 
 typedef struct cm_column {
@@ -615,7 +619,6 @@ typedef struct cm_point {
 
 typedef struct cm_overlay cm_overlay;
 
-/* Each is drawn over those before it. */
 typedef enum cm_overlay_kind {
     CM_OVERLAY_SEEN, /* a surface in a field of view */
     CM_OVERLAY_RANGE,
@@ -656,7 +659,7 @@ typedef enum cm_view_kind {
     CM_VIEW_COLUMN     /* the layers of column `x`, `z` */
 } cm_view_kind;
 
-typedef struct cm_view {
+typedef struct cm_view_options {
     size_t struct_size;
     cm_view_kind kind;
     cm_region region; /* all zero for the whole map */
@@ -666,11 +669,12 @@ typedef struct cm_view {
                            more lines than this, is scaled down */
     bool colour;        /* use a terminal's 24-bit colour codes */
     const cm_overlay *overlay; /* drawn on a plan; or NULL */
-} cm_view;
+} cm_view_options;
 
-void cm_view_init(cm_view *view, size_t size);
+void cm_view_options_init(cm_view_options *view, size_t size);
 /* Writes for people to read: see cm-dump(1). The layout may change in any release. */
-cm_status cm_map_view(const cm_map *map, const cm_view *view, cm_sink sink, cm_error *error);
+cm_status cm_map_view(const cm_map *map, const cm_view_options *view, cm_sink sink,
+                      cm_error *error);
 
 /* ---- Pictures in pixels: cm-render(1) ----------------------------------------------------- */
 
@@ -772,7 +776,7 @@ cm_status cm_commit_write(const cm_commit *commit, cm_sink sink, cm_error *error
 void cm_commit_free(cm_commit *commit);
 
 /* The name of each kind of commit in turn; NULL past the last. */
-const char *cm_commit_kind(size_t index);
+const char *cm_commit_kind_name(size_t index);
 /* Describes one kind: what it does, its keys and an example. */
 cm_status cm_commit_help(const char *kind, cm_sink sink, cm_error *error);
 
@@ -966,7 +970,7 @@ typedef struct cm_waypoint {
 } cm_waypoint;
 
 typedef struct cm_route {
-    cm_reason verdict;
+    cm_reason reason;
     double cost, distance;
     const cm_waypoint *waypoints; /* from the start, one for each step */
     size_t count;
@@ -983,8 +987,9 @@ typedef struct cm_reach {
 /* What these give is the router's, and lasts until it is next used. A start or goal that does not
  * exist or cannot be stood on is CM_INVALID, with a `reason`.
  *
- * The cheapest route. If there is none, the verdict is CM_BLOCKED_PATH, or CM_COLLISION if a unit
- * is on the goal, and the waypoints lead to the nearest place that can be reached. */
+ * The cheapest route. If there is none, the verdict is CM_REASON_BLOCKED_PATH, or
+ * CM_REASON_COLLISION if a unit is on the goal, and the waypoints lead to the nearest place that
+ * can be reached. */
 cm_status cm_router_find(cm_router *router, cm_surface from, cm_surface to, const cm_route **route,
                          cm_error *error);
 /* The same verdict, cost and distance, sooner: no waypoints, and no nearest place. */
@@ -1052,10 +1057,10 @@ typedef struct cm_obstacle {
 typedef struct cm_look {
     cm_sight sight;
     cm_cover cover;
-    double visible, covered; /* the mean visibility, and the share of rays that meet cover */
-    double distance;         /* between the two places */
-    cm_subject viewer;       /* where it looked from, which is elsewhere if it leant out */
-    cm_subject target;
+    double visible, covered;  /* the mean visibility, and the share of rays that meet cover */
+    double distance;          /* between the two places */
+    const cm_subject *viewer; /* where it looked from, which is elsewhere if it leant out */
+    const cm_subject *target;
     cm_point eye, aim;    /* the aim is the middle of the target's body */
     cm_obstacle obstacle; /* the nearest to the eye; only with CM_LOOK_OBSTACLE */
 } cm_look;
@@ -1094,7 +1099,7 @@ cm_status cm_sides_write(const cm_subject *subject, const double heights[4], cm_
 /* ---- The gate ----------------------------------------------------------------------------- */
 
 /* Metres from "7in", "14m" or "unlimited", which is INFINITY. NULL, and inches on a map that has no
- * `inch`, are CM_REFUSED with the reason CM_RULE_PENDING. */
+ * `inch`, are CM_REFUSED with the reason CM_REASON_RULE_PENDING. */
 cm_status cm_allowance_parse(const cm_map *map, const char *text, double *metres, cm_error *error);
 
 /* A request to move in straight segments. Places are written as for cm_map_locate. */
@@ -1117,9 +1122,10 @@ typedef struct cm_move {
 void cm_move_init(cm_move *move, size_t size);
 
 typedef enum cm_proposal_kind {
-    CM_CHEAPEST,
-    CM_LEAST_HAZARDOUS, /* the fewest steps onto hazards, and then the cheapest */
-    CM_LEAST_EXPOSED    /* the fewest metres seen, summed over enemies, and then the cheapest */
+    CM_PROPOSAL_CHEAPEST,
+    CM_PROPOSAL_LEAST_HAZARDOUS, /* the fewest steps onto hazards, and then the cheapest */
+    CM_PROPOSAL_LEAST_EXPOSED /* the fewest metres seen, summed over enemies, and then the cheapest
+                               */
 } cm_proposal_kind;
 
 typedef struct cm_exposure {
@@ -1161,8 +1167,9 @@ typedef struct cm_verdict {
 cm_status cm_map_judge(const cm_map *map, const cm_move *move, cm_verdict **verdict,
                        cm_error *error);
 /* Gives the proposals for a move's two ends, whatever lies on the straight line; `via` is not used.
- * If there are any, the verdict is CM_VALID, with the route and commit of the cheapest. If there is
- * no route within the allowance it is CM_BLOCKED_PATH. The first three reasons are as ever. */
+ * If there are any, the verdict is CM_REASON_VALID, with the route and commit of the cheapest. If
+ * there is no route within the allowance it is CM_REASON_BLOCKED_PATH. The first three reasons are
+ * as ever. */
 cm_status cm_map_propose(const cm_map *map, const cm_move *move, cm_verdict **verdict,
                          cm_error *error);
 void cm_verdict_free(cm_verdict *verdict);
@@ -1173,6 +1180,8 @@ void cm_verdict_free(cm_verdict *verdict);
 cm_status cm_route_commit(const cm_map *map, const cm_move *move, const cm_route *route,
                           cm_commit **commit, cm_error *error);
 
+/* Writes a line of JSON for each place. */
+cm_status cm_range_write(const cm_reach *places, size_t count, cm_sink sink, cm_error *error);
 /* Each writes one line of JSON. A verdict's holds its route and its proposals. */
 cm_status cm_route_write(const cm_route *route, cm_sink sink, cm_error *error);
 cm_status cm_proposal_write(const cm_proposal *proposal, cm_sink sink, cm_error *error);
@@ -1293,7 +1302,7 @@ typedef struct cm_generate_options {
 void cm_generate_options_init(cm_generate_options *options, size_t size);
 /* The same options give the same map on every machine. A size past the memory limit is refused
  * before any work is done. CM_REFUSED means that the recipe cannot be met. */
-cm_status cm_generate(const cm_generate_options *options, cm_map **map, cm_error *error);
+cm_status cm_map_generate(const cm_generate_options *options, cm_map **map, cm_error *error);
 
 /* Reads a recipe, and the files that it names. */
 cm_status cm_recipe_load(const char *path, cm_recipe **recipe, cm_error *error);

@@ -55,8 +55,9 @@ cm_reason room_on(const cm_map *map, const cm_walker *walker, stack stack, size_
     struct stack above = {stack.layers + index + 1, stack.count - index - 1};
     const cm_layer *solid = solid_in_body(map, above, feet, walker->height);
     if (solid)
-        return faces_equal(solid->bottom, feet) ? CM_COLLISION : CM_INSUFFICIENT_CLEARANCE;
-    return is_flooded(map, stack, index) ? CM_IMPASSABLE_TERRAIN : CM_VALID;
+        return faces_equal(solid->bottom, feet) ? CM_REASON_COLLISION
+                                                : CM_REASON_INSUFFICIENT_CLEARANCE;
+    return is_flooded(map, stack, index) ? CM_REASON_IMPASSABLE_TERRAIN : CM_REASON_VALID;
 }
 
 static bool joins(const cm_walker *walker, threshold a, threshold b)
@@ -91,7 +92,7 @@ static int continuation(const cm_map *map, const cm_walker *walker, const pose *
             threshold own = threshold_of(map, stack, index, sides[n], dry);
             gap += joins(walker, own, beside[n]) ? fabs(own.floor - beside[n].floor) : INFINITY;
         }
-        if (gap < least && room_on(map, walker, stack, index) == CM_VALID) {
+        if (gap < least && room_on(map, walker, stack, index) == CM_REASON_VALID) {
             least = gap;
             best = (int)index;
         }
@@ -105,9 +106,9 @@ static cm_reason obstacle_in(const cm_map *map, const cm_walker *walker, stack s
     float feet[4];
     face_fill(feet, (float)y);
     if (!stack.count)
-        return CM_IMPASSABLE_TERRAIN;
-    return solid_in_body(map, stack, feet, walker->height) ? CM_INSUFFICIENT_CLEARANCE
-                                                           : CM_INVALID_ELEVATION_TRANSITION;
+        return CM_REASON_IMPASSABLE_TERRAIN;
+    return solid_in_body(map, stack, feet, walker->height) ? CM_REASON_INSUFFICIENT_CLEARANCE
+                                                           : CM_REASON_INVALID_ELEVATION_TRANSITION;
 }
 
 static cm_reason find_pose(const cm_map *map, const cm_walker *walker, cm_surface at, bool dry,
@@ -119,9 +120,9 @@ static cm_reason find_pose(const cm_map *map, const cm_walker *walker, cm_surfac
     pose->fault_x = at.x;
     pose->fault_z = at.z;
     if (!map_contains(map, at.x + size - 1, at.z + size - 1))
-        return CM_OUT_OF_BOUNDS;
+        return CM_REASON_OUT_OF_BOUNDS;
     cm_reason room = room_on(map, walker, map_column(map, at.x, at.z), (size_t)at.layer);
-    for (int i = 0; room == CM_VALID && i < size * size; i++) {
+    for (int i = 0; room == CM_REASON_VALID && i < size * size; i++) {
         pose->fault_x = at.x + i % size;
         pose->fault_z = at.z + i / size;
         stack stack = map_column(map, pose->fault_x, pose->fault_z);
@@ -143,8 +144,8 @@ cm_reason pose_walking(const cm_map *map, const cm_walker *walker, cm_surface at
 
 cm_reason pose_resting(const cm_map *map, const cm_walker *walker, cm_surface at, pose *pose)
 {
-    return find_pose(map, walker, at, true, pose) == CM_VALID
-               ? CM_VALID
+    return find_pose(map, walker, at, true, pose) == CM_REASON_VALID
+               ? CM_REASON_VALID
                : find_pose(map, walker, at, false, pose);
 }
 
@@ -152,7 +153,7 @@ cm_reason pose_standing(const cm_map *map, const cm_walker *walker, cm_surface a
 {
     int size = walker->size;
     cm_reason reason = pose_walking(map, walker, at, pose);
-    for (int i = 0; reason == CM_VALID && i < size * size; i++) {
+    for (int i = 0; reason == CM_REASON_VALID && i < size * size; i++) {
         pose->fault_x = at.x + i % size;
         pose->fault_z = at.z + i / size;
         reason =
@@ -169,7 +170,7 @@ body_box unit_box(const cm_map *map, const token *unit)
     int layer = unit->walker.size > 1 ? position_layer(map, at) : -1;
     pose pose;
     if (layer >= 0 &&
-        pose_resting(map, &unit->walker, (cm_surface){at.x, at.z, layer}, &pose) == CM_VALID)
+        pose_resting(map, &unit->walker, (cm_surface){at.x, at.z, layer}, &pose) == CM_REASON_VALID)
         return pose.box;
     return (body_box){token_extent(unit), at.y, at.y + unit->walker.height};
 }
@@ -182,7 +183,7 @@ occupants occupants_start(const cm_map *map, body_box box)
 const token *occupants_next(occupants *occupants)
 {
     for (const token *unit; (unit = nearby_next(&occupants->tokens));)
-        if (unit->token.kind == CM_UNIT &&
+        if (unit->token.kind == CM_TOKEN_UNIT &&
             boxes_overlap(occupants->box, unit_box(occupants->map, unit)))
             return unit;
     return NULL;
@@ -206,7 +207,8 @@ static void search_region(const cm_map *map, const cm_walker *walker, cm_positio
             double east = walk.x - from.x, south = walk.z - from.z, cell = map->rules->cell;
             double distance = (east * east + south * south) * cell * cell + up * up;
             if (distance < *least &&
-                pose_standing(map, walker, (cm_surface){walk.x, walk.z, i}, &pose) == CM_VALID &&
+                pose_standing(map, walker, (cm_surface){walk.x, walk.z, i}, &pose) ==
+                    CM_REASON_VALID &&
                 !unit_in_box(map, pose.box, NULL)) {
                 *least = distance;
                 *best = (cm_position){walk.x, walk.z, y};

@@ -21,7 +21,7 @@ const cm_layer *solid_in_body(const cm_map *map, stack stack, const float feet[4
 /* Whether a fluid lies on layer `index`. A body is on the fluid then, not beneath it. */
 bool is_flooded(const cm_map *map, stack stack, size_t index);
 
-/* Why the top of layer `index` has no room for one column of a body; CM_VALID if it has. */
+/* Why the top of layer `index` has no room for one column of a body; CM_REASON_VALID if it has. */
 cm_reason room_on(const cm_map *map, const cm_walker *walker, stack stack, size_t index);
 
 /* Finds the surfaces under a footprint whose NW column is on `at`, an existing layer counted from

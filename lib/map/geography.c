@@ -258,7 +258,7 @@ const cm_road *cm_map_road(const cm_map *map, size_t index)
 
 const char *cm_road_tier_name(cm_road_tier tier)
 {
-    return (unsigned)tier <= CM_TRAIL ? road_tier_names[tier] : NULL;
+    return (unsigned)tier <= CM_ROAD_TRAIL ? road_tier_names[tier] : NULL;
 }
 
 double cm_road_length(const cm_map *map, const cm_road *road)

@@ -58,7 +58,7 @@ static inline const cm_material *material_of(const cm_map *map, const cm_layer *
 
 static inline bool is_solid(const cm_map *map, const cm_layer *layer)
 {
-    return material_of(map, layer)->state == CM_SOLID;
+    return material_of(map, layer)->state == CM_STATE_SOLID;
 }
 
 /* The index of the layer whose top a position names; -1 if there is none. */

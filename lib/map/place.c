@@ -82,7 +82,7 @@ static cm_status unknown_label(const cm_map *map, const char *label, cm_status s
 
 static bool is_ground(const cm_material *material)
 {
-    return material->natural && material->state == CM_SOLID && material->cost > 0;
+    return material->natural && material->state == CM_STATE_SOLID && material->cost > 0;
 }
 
 /* The highest natural layer, or the paving on it; not a roof or a bough overhead. */

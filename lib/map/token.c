@@ -27,7 +27,8 @@ static const field token_fields[] = {
     FIELD(token, walker, FIELD_STRUCT, .form = &walker_form),
 };
 const form token_form = {FORM("a token", token, token_fields),
-                         .defaults = &(const token){.token.detection = CM_VISUAL_CONTACT}};
+                         .defaults =
+                             &(const token){.token.detection = CM_DETECTION_VISUAL_CONTACT}};
 
 cm_region token_extent(const void *value)
 {
@@ -57,7 +58,7 @@ cm_status check_token(const cm_map *map, const void *value, cm_error *error)
     if (cm_map_find_town(map, token->token.label))
         return fail(error, CM_INVALID, "its label belongs to a town");
     TRY(map_check_region(map, token_extent(token), CM_INVALID, error));
-    if (token->token.kind != CM_UNIT)
+    if (token->token.kind != CM_TOKEN_UNIT)
         return CM_OK;
     if (!token->token.hp)
         return fail(error, CM_INVALID, "a unit has 1 hit point at least");

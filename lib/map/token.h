@@ -17,7 +17,7 @@ extern const char *const token_kind_names[], *const detection_names[];
 /* A NULL team knows everything. */
 static inline bool is_hidden_from(const cm_token *token, const char *team)
 {
-    return team && token->detection == CM_HIDDEN && !same_text(token->team, team);
+    return team && token->detection == CM_DETECTION_HIDDEN && !same_text(token->team, team);
 }
 
 /* Its footprint. */

@@ -59,6 +59,11 @@ void cm_walker_init(cm_walker *walker, size_t size)
     options_init(walker, size, &defaults.walker, sizeof defaults.walker);
 }
 
+void cm_walker_copy(cm_walker *walker, size_t size, const cm_walker *original)
+{
+    options_init(walker, size, original, original->struct_size);
+}
+
 int32_t walker_least_size(const cm_map *map, const cm_walker *walker)
 {
     double least = (MAX(walker->width, walker->length) - SLACK) / map->rules->cell;

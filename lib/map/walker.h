@@ -30,8 +30,9 @@ cm_status walker_fit(const cm_map *map, cm_walker *walker, cm_error *error);
 /* What multiplies the distance walked on a material; 0 if the walker cannot stand on it. */
 double walker_cost(const cm_walker *walker, const cm_material *material);
 
-/* Why a walker cannot stand on the top of a layer of this material and cost: CM_IMPASSABLE_TERRAIN,
- * CM_INSUFFICIENT_CLEARANCE or, if it can, CM_VALID. `above` is the next layer up, or NULL. */
+/* Why a walker cannot stand on the top of a layer of this material and cost:
+ * CM_REASON_IMPASSABLE_TERRAIN, CM_REASON_INSUFFICIENT_CLEARANCE or, if it can, CM_REASON_VALID.
+ * `above` is the next layer up, or NULL. */
 static inline cm_reason footing(const cm_walker *walker, double cell, const cm_material *material,
                                 double cost, const cm_layer *layer, const cm_layer *above)
 {
@@ -42,10 +43,10 @@ static inline cm_reason footing(const cm_walker *walker, double cell, const cm_m
         low |= above && (double)above->bottom[corner] - layer->top[corner] < walker->height - SLACK;
     }
     if (cost == 0 || steep ||
-        (material->state == CM_FLUID &&
+        (material->state == CM_STATE_FLUID &&
          face_centre(layer->top) - face_centre(layer->bottom) > walker->wade_depth + SLACK))
-        return CM_IMPASSABLE_TERRAIN;
-    return low ? CM_INSUFFICIENT_CLEARANCE : CM_VALID;
+        return CM_REASON_IMPASSABLE_TERRAIN;
+    return low ? CM_REASON_INSUFFICIENT_CLEARANCE : CM_REASON_VALID;
 }
 
 /* The same for layer `index` of one of a map's columns. */

@@ -12,7 +12,7 @@ static cm_status take_options(const cm_map *map, const cm_mesh_options *given,
                               cm_mesh_options *options, cm_error *error)
 {
     cm_mesh_options_init(options, sizeof *options);
-    options_take(options, given);
+    TRY(options_take(options, given, error));
     cm_region *region = &options->region;
     if (!region->x && !region->z && !region->width && !region->height)
         *region = map_region(map);

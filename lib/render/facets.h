@@ -31,7 +31,7 @@ typedef struct facet_sink {
 /* Whether what is behind it shows through. Leaves dim sight, but are drawn solid. */
 static inline bool is_clear(const cm_material *material)
 {
-    return material->opacity < (material->state == CM_FLUID ? 1e9 : 0.3);
+    return material->opacity < (material->state == CM_STATE_FLUID ? 1e9 : 0.3);
 }
 
 /* Gives those that no neighbour wholly hides. */

@@ -93,8 +93,9 @@ static bool find_figure(const scene *scene, record_kind kind, size_t index, figu
                       .rgb = kind == RECORD_TOWN ? TOWN : FLAME};
     if (kind == RECORD_TOKEN) {
         found->feet.y = token->at.y;
-        found->rgb =
-            token->kind == CM_OBJECT && !token->team ? CRATE : team_colour(scene, token->team);
+        found->rgb = token->kind == CM_TOKEN_OBJECT && !token->team
+                         ? CRATE
+                         : team_colour(scene, token->team);
     } else if (kind == RECORD_SPAWN) {
         if (cm_map_layer(map, spawn->at))
             found->feet.y = surface_position(map, spawn->at).y;
@@ -181,9 +182,9 @@ static void draw_token(scene *scene, const figure *figure)
 {
     const cm_token *token = figure->record;
     double radius = token_radius(scene, token), half = radius / scene->camera.scale;
-    if (token->kind == CM_UNIT)
+    if (token->kind == CM_TOKEN_UNIT)
         draw_unit(scene, figure, radius);
-    else if (token->kind == CM_CORPSE)
+    else if (token->kind == CM_TOKEN_CORPSE)
         draw_corpse(scene, figure, radius);
     else
         draw_box(scene, moved(figure->feet, (cm_point){-1, 0, -1}, half),
@@ -270,11 +271,12 @@ static void label_figure(scene *scene, const figure *figure)
     const cm_town *town = figure->record;
     spot at = over(scene, figure, 0);
     if (figure->kind == RECORD_TOKEN) {
-        double height = token->kind == CM_UNIT ? cm_token_walker(token)->height : 0.7;
+        double height = token->kind == CM_TOKEN_UNIT ? cm_token_walker(token)->height : 0.7;
         double radius = 1.3 * token_radius(scene, token);
-        add_label(
-            scene, claim(scene, at, fmin(over(scene, figure, height).v, at.v - radius), radius),
-            figure->rgb, "%s%s", token->label, token->detection == CM_HIDDEN ? " (hidden)" : "");
+        add_label(scene,
+                  claim(scene, at, fmin(over(scene, figure, height).v, at.v - radius), radius),
+                  figure->rgb, "%s%s", token->label,
+                  token->detection == CM_DETECTION_HIDDEN ? " (hidden)" : "");
     } else if (figure->kind == RECORD_SPAWN && !names_town(scene->stage.map, spawn->label)) {
         anchor to = claim(scene, at, pennant_top(scene, figure).v, pennant_size(scene));
         if (spawn->label)

@@ -17,14 +17,14 @@ static const grain pebbles = {4, 4, 0, 0.13f}, ripples = {5, 0.9, 0, 0.05f};
 static const struct {
     const grain *side, *top;
 } grains[256] = {
-    [CM_BEDROCK] = {&beds, NULL},       [CM_STONE] = {&beds, NULL},
-    [CM_DIRT] = {&beds, NULL},          [CM_SAND] = {&beds, NULL},
-    [CM_WASTELAND] = {&beds, NULL},     [CM_SKYSTONE] = {&beds, NULL},
-    [CM_GRAVEL] = {&pebbles, &pebbles}, [CM_RUBBLE] = {&leaves, &leaves},
-    [CM_WATER] = {NULL, &ripples},      [CM_LAVA] = {&leaves, &leaves},
-    [CM_BRICK] = {&bricks, NULL},       [CM_PLANKS] = {&boards, &boards},
-    [CM_ROOF] = {NULL, &tiles},         [CM_FOLIAGE] = {&leaves, &leaves},
-    [CM_TIMBER] = {&boards, NULL},      [CM_MASONRY] = {&ashlar, NULL},
+    [CM_MATERIAL_BEDROCK] = {&beds, NULL},       [CM_MATERIAL_STONE] = {&beds, NULL},
+    [CM_MATERIAL_DIRT] = {&beds, NULL},          [CM_MATERIAL_SAND] = {&beds, NULL},
+    [CM_MATERIAL_WASTELAND] = {&beds, NULL},     [CM_MATERIAL_SKYSTONE] = {&beds, NULL},
+    [CM_MATERIAL_GRAVEL] = {&pebbles, &pebbles}, [CM_MATERIAL_RUBBLE] = {&leaves, &leaves},
+    [CM_MATERIAL_WATER] = {NULL, &ripples},      [CM_MATERIAL_LAVA] = {&leaves, &leaves},
+    [CM_MATERIAL_BRICK] = {&bricks, NULL},       [CM_MATERIAL_PLANKS] = {&boards, &boards},
+    [CM_MATERIAL_ROOF] = {NULL, &tiles},         [CM_MATERIAL_FOLIAGE] = {&leaves, &leaves},
+    [CM_MATERIAL_TIMBER] = {&boards, NULL},      [CM_MATERIAL_MASONRY] = {&ashlar, NULL},
 };
 
 const grain *grain_of(const facet *facet, double scale)

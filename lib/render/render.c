@@ -301,7 +301,7 @@ cm_status cm_map_render(const cm_map *map, const cm_render_options *options, cm_
     *drawn = NULL;
     scene scene = {0};
     cm_render_options_init(&scene.options, sizeof scene.options);
-    options_take(&scene.options, options);
+    TRY(options_take(&scene.options, options, error));
     TRY(check_options(map, &scene.options, error));
     double rise = scene.options.relief / map->rules->cell;
     scene.stage = (stage){map,

@@ -85,7 +85,7 @@ static void smooth_over(const stage *stage, facet *facet)
 static colour own_colour(const facet *facet, cm_region columns)
 {
     colour own = colour_of(facet->material->colour);
-    if (facet->material->state == CM_FLUID)
+    if (facet->material->state == CM_STATE_FLUID)
         return own;
     /* Dark rock is lightened, to stand out from the backdrop. */
     own = mixed(own, colour_of(0xFFFFFF), 0.3f * closeness(MAX(MAX(own.r, own.g), own.b), 180));
@@ -140,7 +140,7 @@ static void prepare(scene *scene, finish *finish)
         survey_top(&scene->stage, finish);
     else if (is_fine(scene) && facet->kind == FACET_SIDE)
         survey_side(&scene->stage, finish);
-    if (facet->material->state == CM_FLUID)
+    if (facet->material->state == CM_STATE_FLUID)
         sound(scene, finish);
     finish->grain = is_fine(scene) ? grain_of(facet, scene->camera.scale) : NULL;
     rule_grid(scene, finish, columns);
@@ -148,7 +148,7 @@ static void prepare(scene *scene, finish *finish)
     double facing = dot(facet->normal, scene->shadows.sun.toward);
     finish->sky = lit(own, sky_light, 1.1 - 0.08 * facet->normal.y + 0.12 * MIN(facing, 0));
     finish->sun = lit(own, sun_light, MAX(facing, 0));
-    if ((facet->material->hazard && facet->material->state == CM_FLUID) ||
+    if ((facet->material->hazard && facet->material->state == CM_STATE_FLUID) ||
         (facet->kind == FACET_CUT && facet->normal.y == 0)) {
         finish->sky = own;
         finish->sun = (colour){0};
@@ -203,7 +203,7 @@ colour shade(scene *scene, finish *finish, spot at)
     }
     if (finish->grain)
         result = dimmed(result, grain_at(finish->grain, facet, point, scene->camera.scale));
-    if (!is_fine(scene) || facet->material->state == CM_FLUID)
+    if (!is_fine(scene) || facet->material->state == CM_STATE_FLUID)
         return result;
     if (facet->normal.y > 0)
         return dimmed(result, top_detail(scene, finish, point));
@@ -214,7 +214,7 @@ colour shade_through(scene *scene, finish *finish, spot at, colour behind, float
 {
     colour own = shade(scene, finish, at);
     const cm_material *material = finish->facet.material;
-    if (material->state == CM_SOLID)
+    if (material->state == CM_STATE_SOLID)
         return mixed(behind, (colour){own.r * 0.95f, own.g * 1.15f, own.b * 1.3f}, 0.62f);
     if (finish->facet.kind == FACET_CUT && finish->facet.normal.y == 0)
         return mixed(behind, own, 0.85f);

@@ -11,13 +11,13 @@ static bool look_at(mover *mover, cm_surface at)
 static const char *fault_words(const mover *mover, const fault *fault)
 {
     switch (fault->reason) {
-    case CM_OUT_OF_BOUNDS:
+    case CM_REASON_OUT_OF_BOUNDS:
         return "the footprint would leave the map";
-    case CM_COLLISION:
+    case CM_REASON_COLLISION:
         return "a unit is there";
-    case CM_INSUFFICIENT_CLEARANCE:
+    case CM_REASON_INSUFFICIENT_CLEARANCE:
         return "there is too little room";
-    case CM_BLOCKED_PATH:
+    case CM_REASON_BLOCKED_PATH:
         if (fault->record)
             return "it is in a closed door";
         return meets_requirement(mover, fault->at)
@@ -36,8 +36,9 @@ static cm_status check_end(mover *mover, cm_surface *at, const char *role, bool 
     cm_status status = place_locate(mover->map, &place, CM_INVALID, at, error);
     if (status != CM_OK) {
         error_prefix(error, "the %s", role);
-        error_give_reason(error, map_contains(mover->map, place.x, place.z) ? CM_IMPASSABLE_TERRAIN
-                                                                            : CM_OUT_OF_BOUNDS);
+        error_give_reason(error, map_contains(mover->map, place.x, place.z)
+                                     ? CM_REASON_IMPASSABLE_TERRAIN
+                                     : CM_REASON_OUT_OF_BOUNDS);
         return status;
     }
     stance stance;
@@ -46,7 +47,7 @@ static cm_status check_end(mover *mover, cm_surface *at, const char *role, bool 
         return fail_memory(error);
     bool stands = stance_take(mover, *at, &stance, &fault);
     if (taken)
-        *taken = stands ? stance.teammate != NULL : fault.reason == CM_COLLISION;
+        *taken = stands ? stance.teammate != NULL : fault.reason == CM_REASON_COLLISION;
     if (stands || (taken && *taken))
         return CM_OK;
     error_set(error, CM_INVALID, "the %s, %d,%d:%d, cannot be stood on: %s", role, at->x, at->z,
@@ -62,7 +63,7 @@ cm_status answer_begin(cm_router *router, cm_surface *from, cm_surface *to, cm_e
     TRY(check_end(&router->mover, from, "start", NULL, error));
     if (to)
         TRY(check_end(&router->mover, to, "goal", &taken, error));
-    router->route = (cm_route){.verdict = taken ? CM_COLLISION : CM_BLOCKED_PATH};
+    router->route = (cm_route){.reason = taken ? CM_REASON_COLLISION : CM_REASON_BLOCKED_PATH};
     return CM_OK;
 }
 

@@ -22,7 +22,7 @@ static double least_material(const mover *mover)
 /* Lowers the bound as far as the records in a region call for, and never raises it. */
 static bool take_in(bound *bound, const mover *mover, cm_region region, size_t *records)
 {
-    double by_zones = 1, slant = mover->walker.metric == CM_TILES ? 1 : sqrt(2);
+    double by_zones = 1, slant = mover->walker.metric == CM_METRIC_TILES ? 1 : sqrt(2);
     nearby near = nearby_start(mover->map, RECORD_ZONE, region);
     for (const cm_zone *zone; (zone = nearby_next(&near)); ++*records)
         by_zones *= MIN(zone->cost, 1);

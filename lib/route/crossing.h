@@ -27,11 +27,11 @@ static inline cm_reason cross_side(const cm_walker *walker, double a, double b, 
                                    double *climb)
 {
     if (b - a > walker->step_ceiling + SLACK || a - b > walker->max_drop + SLACK)
-        return CM_INVALID_ELEVATION_TRANSITION;
+        return CM_REASON_INVALID_ELEVATION_TRANSITION;
     if (ceiling - MAX(a, b) < walker->height - SLACK)
-        return CM_INSUFFICIENT_CLEARANCE;
+        return CM_REASON_INSUFFICIENT_CLEARANCE;
     *climb = b - a > walker->free_step + SLACK ? walker->climb_cost * (b - a) : 0;
-    return CM_VALID;
+    return CM_REASON_VALID;
 }
 
 static inline cm_reason spot_cross(const cm_walker *walker, spot from, spot to, int side,

@@ -63,7 +63,7 @@ static bool prepare(cm_router *router)
 
 static bool search_graph(cm_router *router, cm_surface from, cm_surface to, bool wants_nearest)
 {
-    bool taken = router->route.verdict == CM_COLLISION;
+    bool taken = router->route.reason == CM_REASON_COLLISION;
     if (atlas_is_due(router->atlas, router->mover.map) && !prepare(router))
         return false;
     graph *graph = router_graph(router);
@@ -81,13 +81,13 @@ static bool search_graph(cm_router *router, cm_surface from, cm_surface to, bool
         return false;
     if (end == NO_NODE)
         return !wants_nearest || answer_trace(router, graph, nearest_node(router, graph, to));
-    router->route.verdict = CM_VALID;
+    router->route.reason = CM_REASON_VALID;
     return answer_trace(router, graph, end);
 }
 
 static bool search(cm_router *router, cm_surface from, cm_surface to, bool in_full)
 {
-    if (router->route.verdict == CM_COLLISION)
+    if (router->route.reason == CM_REASON_COLLISION)
         return !in_full || search_graph(router, from, to, true);
     outcome flat = flat_choice_find(router, from, to, in_full);
     return flat == OUTCOME_UNSUITED ? search_graph(router, from, to, in_full)
@@ -103,7 +103,7 @@ static cm_status find(cm_router *router, cm_surface from, cm_surface to, bool in
         return fail_memory(error);
     cm_route *found = &router->route;
     if (!in_full)
-        *found = (cm_route){found->verdict, found->cost, found->distance, NULL, 0};
+        *found = (cm_route){found->reason, found->cost, found->distance, NULL, 0};
     *route = found;
     return CM_OK;
 }

@@ -19,7 +19,7 @@ static outcome add_up(const level *level, const flat_route *found, cm_route *rou
     if (MAX(cost, distance) >= EXACT_SUMS ||
         steps * steps * 0x1p-31 > level->multiplier * level->halves[0])
         return OUTCOME_UNSUITED;
-    *route = (cm_route){.verdict = CM_VALID, .cost = cost, .distance = distance};
+    *route = (cm_route){.reason = CM_REASON_VALID, .cost = cost, .distance = distance};
     return OUTCOME_DONE;
 }
 

@@ -94,14 +94,13 @@ static void aim(flat_search *search)
     search->landmarks = search->ground->landmarks;
     for (int mark = 0; mark < search->landmarks; mark++) {
         int64_t least = FAR;
-        for (const hop *end = search->ends.items; end < search->ends.items + search->ends.count;
-             end++)
+        for (const hop *end = search->ends.items; end < vec_end(&search->ends); end++)
             least = MIN(least,
                         ((int64_t)search->ground->bearings[end->corner].to[mark] << BEARING_SHIFT) +
                             hop_length(*end));
         search->goal_bearings.to[mark] = bearing_of(least);
     }
-    for (const hop *end = search->ends.items; end < search->ends.items + search->ends.count; end++)
+    for (const hop *end = search->ends.items; end < vec_end(&search->ends); end++)
         visit_corner(search, end->corner)->last_hop = hop_length(*end);
 }
 
@@ -214,7 +213,7 @@ static bool check_length(flat_search *search, cm_surface at, int64_t length, boo
     hops->count = 0;
     if (!corners_around(graph, cell_at(graph, at.x, at.z), hops))
         return false;
-    for (const hop *hop = hops->items; !*fits && hop < hops->items + hops->count; hop++)
+    for (const hop *hop = hops->items; !*fits && hop < vec_end(hops); hop++)
         if (length_to_corner(search, hop->corner) + hop_length(*hop) == length) {
             corner via = graph->corners.items[hop->corner];
             search->via = (cm_surface){via.x, via.z, 0};

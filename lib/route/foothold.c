@@ -103,7 +103,8 @@ static inline double climb_across(const cm_walker *walker, const foothold *from,
 {
     int back = side_opposite(side);
     double climb, ceiling = MIN(from->ceiling[side], to->ceiling[back]);
-    return cross_side(walker, from->floor[side], to->floor[back], ceiling, &climb) == CM_VALID
+    return cross_side(walker, from->floor[side], to->floor[back], ceiling, &climb) ==
+                   CM_REASON_VALID
                ? climb
                : INFINITY;
 }

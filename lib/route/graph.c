@@ -116,8 +116,7 @@ bool graph_list_round(graph *graph, uint32_t node)
 
 void graph_shed(graph *graph)
 {
-    for (graph_node *node = graph->nodes.items; node < graph->nodes.items + graph->nodes.count;
-         node++) {
+    for (graph_node *node = graph->nodes.items; node < vec_end(&graph->nodes); node++) {
         node->count = 0;
         node->listed = false;
     }

@@ -23,7 +23,7 @@ static bool is_on_floor(const surveyor *surveyor, const stance *stance)
             return false;
     double climb;
     for (int side = 0; side < 4; side++)
-        if (stance_cross(mover, &surveyor->floor, stance, side, &climb) != CM_VALID)
+        if (stance_cross(mover, &surveyor->floor, stance, side, &climb) != CM_REASON_VALID)
             return false;
     return stance->multiplier == surveyor->floor.multiplier;
 }
@@ -32,7 +32,8 @@ static bool is_near_floor(const surveyor *surveyor, const stance *stance)
 {
     double climb;
     for (int side = 0; side < 4; side++)
-        if (stance_cross(surveyor->mover, &surveyor->floor, stance, side, &climb) == CM_VALID)
+        if (stance_cross(surveyor->mover, &surveyor->floor, stance, side, &climb) ==
+            CM_REASON_VALID)
             return true;
     return false;
 }
@@ -97,7 +98,7 @@ static bool steps_like_a_grid(const mover *mover)
     for (size_t i = 0; i < map_record_count(mover->map, RECORD_LINK); i++)
         if (mover_uses_link(mover, map_record(mover->map, RECORD_LINK, i)))
             return false;
-    return mover->walker.neighbours == 8 && mover->walker.metric != CM_TILES;
+    return mover->walker.neighbours == 8 && mover->walker.metric != CM_METRIC_TILES;
 }
 
 static outcome take_floor(surveyor *surveyor, cm_surface start, level *level)

@@ -31,7 +31,7 @@ struct district_cache {
 cm_status mover_init(mover *mover, const cm_map *map, const cm_walker *walker, cm_error *error)
 {
     *mover = (struct mover){.map = map, .walker = *cm_map_walker(map)};
-    options_take(&mover->walker, walker);
+    TRY(options_take(&mover->walker, walker, error));
     mover_refresh(mover);
     return walker_fit(map, &mover->walker, error);
 }
@@ -59,9 +59,9 @@ void mover_free(mover *mover)
 
 static bool is_obstacle(const mover *mover, const cm_token *token)
 {
-    bool unknown = mover->blind && token->detection == CM_HIDDEN &&
+    bool unknown = mover->blind && token->detection == CM_DETECTION_HIDDEN &&
                    !(token->team && same_text(token->team, mover->as_team));
-    return token->kind == CM_UNIT && !mover->alone && !unknown &&
+    return token->kind == CM_TOKEN_UNIT && !mover->alone && !unknown &&
            !same_text(token->label, mover->unit);
 }
 

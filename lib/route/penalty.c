@@ -172,7 +172,7 @@ static bool trace_back(const ranking *ranking, uint32_t end)
             .at = surface_of(ranking, ways[way].node),
             .cost =
                 count ? cheapest_lane(ranking, ways[ways[way].before].node, ways[way].node) : 0};
-    router->route.verdict = CM_VALID;
+    router->route.reason = CM_REASON_VALID;
     return answer_spell(router);
 }
 
@@ -199,7 +199,7 @@ cm_status router_find_least(cm_router *router, cm_surface from, cm_surface to, c
     *route = NULL;
     TRY(answer_begin(router, &from, &to, error));
     ranking ranking = {.router = router, .aim = aim};
-    bool done = router->route.verdict == CM_COLLISION || rank_routes(&ranking, from, to);
+    bool done = router->route.reason == CM_REASON_COLLISION || rank_routes(&ranking, from, to);
     graph_clear(&ranking.graph);
     free(ranking.sites.items);
     free(ranking.lanes.items);

@@ -95,7 +95,7 @@ static cm_status adopt(cm_router *router, cm_route_options options, cm_error *er
 static cm_status copy_walker(cm_router *router, const cm_walker *given, cm_error *error)
 {
     cm_walker walker = *cm_map_walker(router->mover.map);
-    options_take(&walker, given);
+    TRY(options_take(&walker, given, error));
     cm_walker fitted = walker;
     TRY(walker_fit(router->mover.map, &fitted, error));
     router->given = malloc(form_measure(&walker_form, &walker));
@@ -135,7 +135,7 @@ cm_status cm_router_set_options(cm_router *router, const cm_route_options *optio
 {
     cm_route_options ours;
     cm_route_options_init(&ours, sizeof ours);
-    options_take(&ours, options);
+    TRY(options_take(&ours, options, error));
     return adopt(router, ours, error);
 }
 

@@ -28,7 +28,7 @@ static bool meet_units(const mover *mover, cm_surface at, body_box body, stance 
             continue;
         if (!mover->walker.passes_team || !mover->team ||
             !same_text(mover->team, other->token.team))
-            return blame(fault, CM_COLLISION, at, other);
+            return blame(fault, CM_REASON_COLLISION, at, other);
         stance->teammate = &other->token;
     }
     return true;
@@ -43,9 +43,9 @@ static bool pass_apertures(const mover *mover, cm_surface at, double feet, fault
             !heights_overlap(feet, MAX(walker->height, 4 * SLACK), aperture->y, aperture->height))
             continue;
         if (aperture->closed && !walker->opens_doors)
-            return blame(fault, CM_BLOCKED_PATH, at, aperture);
+            return blame(fault, CM_REASON_BLOCKED_PATH, at, aperture);
         if (walker->width > aperture->width + SLACK || walker->height > aperture->height + SLACK)
-            return blame(fault, CM_INSUFFICIENT_CLEARANCE, at, aperture);
+            return blame(fault, CM_REASON_INSUFFICIENT_CLEARANCE, at, aperture);
     }
     return true;
 }
@@ -70,10 +70,10 @@ static bool tread(const mover *mover, cm_surface at, spot spot, stance *stance, 
     double multiplier = mover->costs[spot.layer->type], feet = face_centre(spot.layer->top);
     cm_reason reason =
         footing(&mover->walker, mover->cell, material, multiplier, spot.layer, spot.above);
-    if (reason != CM_VALID)
+    if (reason != CM_REASON_VALID)
         return blame(fault, reason, at, NULL);
     if ((mover->topmost && spot.above) || !meets_requirement(mover, at))
-        return blame(fault, CM_BLOCKED_PATH, at, NULL);
+        return blame(fault, CM_REASON_BLOCKED_PATH, at, NULL);
     if (!pass_apertures(mover, at, feet, fault))
         return false;
     for (size_t i = 0; i < mover->zones.count; i++) {
@@ -94,20 +94,22 @@ static bool spread_out(const mover *mover, stance *stance, fault *fault)
 {
     int32_t size = mover->walker.size;
     pose pose;
-    bool joined = pose_walking(mover->map, &mover->walker, stance->at, &pose) == CM_VALID;
+    bool joined = pose_walking(mover->map, &mover->walker, stance->at, &pose) == CM_REASON_VALID;
     for (int32_t i = 0; i < size * size; i++) {
         cm_surface at = {stance->at.x + i % size, stance->at.z + i / size, -1};
         stack stack = map_column(mover->map, at.x, at.z);
         if (!stack.count || (!joined && i && at.x == pose.fault_x && at.z == pose.fault_z))
-            return blame(fault, stack.count ? CM_INSUFFICIENT_CLEARANCE : CM_IMPASSABLE_TERRAIN, at,
-                         NULL);
+            return blame(fault,
+                         stack.count ? CM_REASON_INSUFFICIENT_CLEARANCE
+                                     : CM_REASON_IMPASSABLE_TERRAIN,
+                         at, NULL);
         at.layer = i ? pose.layers[i] : stance->at.layer;
         stance->spots[i] = spot_in(stack, (size_t)at.layer);
         if (!meet_units(mover, at, pose.box, stance, fault) ||
             !tread(mover, at, stance->spots[i], stance, fault))
             return false;
         if (!joined && at.x == pose.fault_x && at.z == pose.fault_z)
-            return blame(fault, CM_INSUFFICIENT_CLEARANCE, at, NULL);
+            return blame(fault, CM_REASON_INSUFFICIENT_CLEARANCE, at, NULL);
     }
     return true;
 }
@@ -117,7 +119,7 @@ bool stance_take(const mover *mover, cm_surface at, stance *stance, fault *fault
     int32_t size = mover->walker.size;
     if (!map_contains(mover->map, at.x, at.z) ||
         !map_contains(mover->map, at.x + size - 1, at.z + size - 1))
-        return blame(fault, CM_OUT_OF_BOUNDS, at, NULL);
+        return blame(fault, CM_REASON_OUT_OF_BOUNDS, at, NULL);
     stack stack = map_column(mover->map, at.x, at.z);
     at.layer = stack_index(stack, at.layer);
     stance->at = at;
@@ -125,7 +127,7 @@ bool stance_take(const mover *mover, cm_surface at, stance *stance, fault *fault
     stance->hazard = false;
     stance->teammate = NULL;
     if (!stack.count || at.layer < 0)
-        return blame(fault, CM_IMPASSABLE_TERRAIN, at, NULL);
+        return blame(fault, CM_REASON_IMPASSABLE_TERRAIN, at, NULL);
     if (size > 1)
         return spread_out(mover, stance, fault);
     stance->spots[0] = spot_in(stack, (size_t)at.layer);
@@ -142,17 +144,17 @@ cm_reason stance_cross(const mover *mover, const stance *from, const stance *to,
     for (int32_t i = 0; i < mover->walker.size * mover->walker.size; i++) {
         double one;
         cm_reason reason = spot_cross(&mover->walker, from->spots[i], to->spots[i], side, &one);
-        if (reason != CM_VALID)
+        if (reason != CM_REASON_VALID)
             return reason;
         *climb = MAX(*climb, one);
     }
-    return CM_VALID;
+    return CM_REASON_VALID;
 }
 
 double stance_half_length(const mover *mover, const stance *stance, int direction)
 {
     double half = mover->cell / 2, steepest = 0;
-    if (mover->walker.metric == CM_TILES)
+    if (mover->walker.metric == CM_METRIC_TILES)
         return half;
     for (int32_t i = 0; i < mover->walker.size * mover->walker.size; i++) {
         const float *top = stance->spots[i].layer->top;

@@ -31,9 +31,9 @@ static bool crossing_next(crossing *crossing, const mover *mover)
         cm_surface at = {from->at.x + side_dx(side), from->at.z + side_dz(side), (int32_t)index};
         /* The NW column alone rules out most layers. */
         if (spot_cross(&mover->walker, from->spots[0], spot_in(crossing->column, index), side,
-                       &crossing->climb) == CM_VALID &&
+                       &crossing->climb) == CM_REASON_VALID &&
             stance_take(mover, at, &crossing->to, &fault) &&
-            stance_cross(mover, from, &crossing->to, side, &crossing->climb) == CM_VALID)
+            stance_cross(mover, from, &crossing->to, side, &crossing->climb) == CM_REASON_VALID)
             return true;
     }
     return false;
@@ -67,7 +67,7 @@ static double way_round(const mover *mover, const stance *const *sides, const st
             continue;
         bool kept = sides[side]->at.layer == first->to.layer;
         if ((kept || stance_take(mover, first->to, &other, &fault)) &&
-            stance_cross(mover, kept ? sides[side] : &other, to, turn, &climb) == CM_VALID)
+            stance_cross(mover, kept ? sides[side] : &other, to, turn, &climb) == CM_REASON_VALID)
             least = MIN(least, first->climb + climb);
     }
     return least;

@@ -56,8 +56,9 @@ bool stance_take(const mover *mover, cm_surface at, stance *stance, fault *fault
 /* Whether a column has the improvement or flag that the mover requires, if there is one. */
 bool meets_requirement(const mover *mover, cm_surface at);
 
-/* Whether it can cross one side between two stances. CM_VALID, CM_INVALID_ELEVATION_TRANSITION, or
- * CM_INSUFFICIENT_CLEARANCE if the opening is too low. */
+/* Whether it can cross one side between two stances. CM_REASON_VALID,
+ * CM_REASON_INVALID_ELEVATION_TRANSITION, or CM_REASON_INSUFFICIENT_CLEARANCE if the opening is too
+ * low. */
 cm_reason stance_cross(const mover *mover, const stance *from, const stance *to, int side,
                        double *climb);
 

@@ -107,7 +107,7 @@ static void sift_column(sieve *sieve, int32_t x, int32_t z, stack stack, float l
     transit transit = transit_through(sieve, (cm_region){x, z, 1, 1});
     for (const cm_layer *layer = stack.layers; stack.count--; layer++) {
         const cm_material *material = material_of(sieve->map, layer);
-        bool solid = material->state == CM_SOLID;
+        bool solid = material->state == CM_STATE_SOLID;
         if (face_lowest(layer->bottom) > high)
             break;
         if (face_highest(layer->top) < low || (!solid && material->opacity == 0))

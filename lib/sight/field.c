@@ -36,7 +36,7 @@ static bool trace_each(cm_tracer *tracer, const figure *viewer, cm_region region
     for (walk walk = walk_region(&map->store, region); walk_next(&walk);)
         for (int32_t layer = 0; layer < (int32_t)walk.stack.count; layer++) {
             seen.subject.at = (cm_surface){walk.x, walk.z, layer};
-            if (pose_resting(map, &seen.walker, seen.subject.at, &pose) != CM_VALID)
+            if (pose_resting(map, &seen.walker, seen.subject.at, &pose) != CM_REASON_VALID)
                 continue;
             figure_stand(map, &seen);
             if (!glimpse_at(tracer, viewer, &seen, radius))

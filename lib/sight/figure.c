@@ -4,7 +4,7 @@ cm_status known_unit(const cm_map *map, const char *label, const char *team, con
                      cm_error *error)
 {
     *unit = map_find(map, RECORD_TOKEN, named(label));
-    if (!*unit || (*unit)->token.kind != CM_UNIT || is_hidden_from(&(*unit)->token, team))
+    if (!*unit || (*unit)->token.kind != CM_TOKEN_UNIT || is_hidden_from(&(*unit)->token, team))
         return fail(error, CM_INVALID, "no unit is labelled '%s'", label);
     return CM_OK;
 }
@@ -33,7 +33,7 @@ static void find_ground(const cm_map *map, figure *figure)
     figure->box = (body_box){{at.x, at.z, size, size}, y, y + figure->walker.height};
     if (size == 1)
         return;
-    bool fits = pose_resting(map, &figure->walker, at, &pose) == CM_VALID;
+    bool fits = pose_resting(map, &figure->walker, at, &pose) == CM_REASON_VALID;
     if (fits)
         figure->box = pose.box;
     face_fill(figure->level, (float)y);
@@ -68,7 +68,7 @@ static cm_status choose_walker(const cm_map *map, const token *unit, figure *fig
         return CM_OK;
     }
     cm_walker_init(walker, sizeof *walker);
-    options_take(walker, figure->subject.walker);
+    TRY(options_take(walker, figure->subject.walker, error));
     return walker_fit(map, walker, error);
 }
 
@@ -107,7 +107,7 @@ cm_status figure_of(const cm_tracer *tracer, const cm_subject *subject, const ch
         figure->subject = *subject;
     } else {
         cm_subject_init(&figure->subject, sizeof *subject);
-        options_take(&figure->subject, subject);
+        TRY(options_take(&figure->subject, subject, error));
     }
     cm_status status = work_out(tracer, figure, error);
     return error_within(error, status, "%s: ", role);

@@ -27,7 +27,7 @@ static bool add_units(const cm_tracer *tracer, cm_region region, const char *vie
 {
     nearby tokens = nearby_start(tracer->map, RECORD_TOKEN, region);
     for (const token *unit; (unit = nearby_next(&tokens));)
-        if (unit->walker.size > 1 && unit->token.kind == CM_UNIT &&
+        if (unit->walker.size > 1 && unit->token.kind == CM_TOKEN_UNIT &&
             !is_hidden_from(&unit->token, tracer->team) && !same_text(unit->token.label, viewer) &&
             !same_text(unit->token.label, target) &&
             !vec_push(list, (hindrance){unit_box(tracer->map, unit), true}))

@@ -11,17 +11,14 @@ static void put_point(writer *writer, const char *key, cm_point point)
     write_close(writer, '}');
 }
 
-static void put_subject(writer *writer, const char *key, const cm_subject *given)
+static void put_subject(writer *writer, const char *key, const cm_subject *subject)
 {
-    cm_subject subject;
-    cm_subject_init(&subject, sizeof subject);
-    options_take(&subject, given);
     open_object(writer, key);
-    put_text(writer, "unit", subject.unit);
-    if (subject.is_point)
-        put_point(writer, "point", subject.point);
+    put_text(writer, "unit", subject->unit);
+    if (subject->is_point)
+        put_point(writer, "point", subject->point);
     else
-        put_surface(writer, subject.at);
+        put_surface(writer, subject->at);
     write_close(writer, '}');
 }
 
@@ -49,8 +46,8 @@ cm_status cm_look_write(const cm_map *map, const cm_look *look, cm_sink sink, cm
         put_real(&writer, "inches", look->distance / map->rules->inch);
     put_real(&writer, "visible", look->visible);
     put_real(&writer, "covered", look->covered);
-    put_subject(&writer, "from", &look->viewer);
-    put_subject(&writer, "to", &look->target);
+    put_subject(&writer, "from", look->viewer);
+    put_subject(&writer, "to", look->target);
     put_point(&writer, "eye", look->eye);
     put_point(&writer, "aim", look->aim);
     put_obstacle(&writer, &look->obstacle);

@@ -153,7 +153,6 @@ static bool look_from(cm_tracer *tracer, const figure *viewer, const figure *tar
     look->covered = (double)tally.covered / rays;
     look->sight = sight_grade(rules, look->visible);
     look->cover = raised_by_zones(tracer->map, target, cover_grade(rules, look->covered));
-    look->viewer = viewer->subject;
     look->eye = viewer->eye;
     look->obstacle = tally.obstacle;
     return true;
@@ -186,7 +185,7 @@ static bool lean(const cm_map *map, const figure *viewer, int side, figure *lean
     for (; at.layer < (int32_t)stack.count; at.layer++)
         if (fabs(face_side(stack.layers[at.layer].top, side_opposite(side)) - edge) <=
                 MIN(walker->step_ceiling, walker->max_drop) + SLACK &&
-            pose_resting(map, walker, at, &pose) == CM_VALID) {
+            pose_resting(map, walker, at, &pose) == CM_REASON_VALID) {
             leaning->subject = viewer->subject;
             leaning->subject.at = at;
             leaning->walker = *walker;
@@ -216,8 +215,10 @@ static bool peek(cm_tracer *tracer, const figure *viewer, const figure *target, 
         if (!tracer_trace(tracer, &head, TRACE_COVER, &way) ||
             (!way.covered && !look_from(tracer, &leaning, target, flags, &look)))
             return false;
-        if (is_better(&look, best))
+        if (is_better(&look, best)) {
             *best = look;
+            tracer->scratch.viewer = leaning.subject;
+        }
     }
     return true;
 }
@@ -238,7 +239,10 @@ cm_status cm_tracer_look(cm_tracer *tracer, const cm_subject *viewer, const cm_s
     TRY(figure_of(tracer, target, "the target", &to, error));
     tracer_catch_up(tracer);
     tracer->scratch.look.distance = points_apart(tracer->map, from.feet, to.feet);
-    tracer->scratch.look.target = to.subject;
+    tracer->scratch.viewer = from.subject;
+    tracer->scratch.target = to.subject;
+    tracer->scratch.look.viewer = &tracer->scratch.viewer;
+    tracer->scratch.look.target = &tracer->scratch.target;
     tracer->scratch.look.aim = to.feet;
     if (!to.subject.is_point)
         tracer->scratch.look.aim.y += to.walker.height / 2;

@@ -56,7 +56,7 @@ static relief relief_of(const relief_map *land, const cm_map *map, stack stack)
                     .rounded = (float)top != top};
     find_bounds(land, map, stack, found.bounds);
     for (size_t i = 0; i + 1 < stack.count; i++)
-        if (room_on(map, cm_map_walker(map), stack, i) == CM_VALID) {
+        if (room_on(map, cm_map_walker(map), stack, i) == CM_REASON_VALID) {
             found.lower = level_over(land, face_centre(stack.layers[i].top));
             found.roomy = (found.roomy | (i < ROOMY_BITS ? 1U << i : 0)) & ((1U << ROOMY_BITS) - 1);
         }

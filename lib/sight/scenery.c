@@ -112,9 +112,9 @@ static bool fit_unit(const scenery *scenery, const void *record, fitting *fittin
 {
     const token *unit = record;
     const char *team = unit->token.team;
-    bool unknown = scenery->team && unit->token.detection == CM_HIDDEN &&
+    bool unknown = scenery->team && unit->token.detection == CM_DETECTION_HIDDEN &&
                    !(team && strcmp(team, scenery->team) == 0);
-    if (unit->token.kind != CM_UNIT || unit->walker.size < 2 || unknown)
+    if (unit->token.kind != CM_TOKEN_UNIT || unit->walker.size < 2 || unknown)
         return false;
     body_box box = unit_box(scenery->map, unit);
     fitting->thing = box_thing(THING_UNIT, unit->token.label, box.low, box.high, INFINITY);
@@ -169,7 +169,7 @@ unsigned material_effects(const cm_material *material)
     unsigned sight = isinf(material->opacity) ? THING_STOPS
                      : material->opacity > 0  ? THING_DIMS
                                               : 0;
-    return sight | (material->state == CM_SOLID ? THING_COVERS : 0);
+    return sight | (material->state == CM_STATE_SOLID ? THING_COVERS : 0);
 }
 
 /* Gives the end of what it wrote. */

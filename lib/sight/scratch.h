@@ -9,6 +9,7 @@
 
 typedef struct scratch {
     cm_look look;
+    cm_subject viewer, target; /* of that look */
     VEC(cm_glimpse) glimpses;
     hindrance_list hindrances;
     relief_map land;

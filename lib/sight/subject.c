@@ -24,7 +24,7 @@ static cm_status parse_place(const cm_map *map, const char *text, const char *te
     TRY(place_parse(text, &place, error));
     const cm_token *token = place.label ? cm_map_find_token(map, place.label) : NULL;
     if (token && !is_hidden_from(token, team)) {
-        subject->unit = token->kind == CM_UNIT ? token->label : NULL;
+        subject->unit = token->kind == CM_TOKEN_UNIT ? token->label : NULL;
     } else if (place.label && team && !labels_a_site(map, place.label)) {
         /* No hint, which could give a hidden unit away. */
         return fail(error, CM_INVALID, "nothing is labelled '%s'", text);
@@ -65,6 +65,7 @@ cm_status cm_map_subject(const cm_map *map, const char *text, const char *as_tea
                          cm_subject *subject, cm_error *error)
 {
     cm_subject parsed = {.struct_size = sizeof parsed};
+    TRY(options_check(subject, error));
     parsed.is_point = parse_point(text, &parsed.point);
     if (parsed.is_point) {
         TRY(check_point(parsed.point, error));
@@ -75,6 +76,6 @@ cm_status cm_map_subject(const cm_map *map, const char *text, const char *as_tea
     if (subject->struct_size == sizeof parsed)
         *subject = parsed;
     else
-        options_take(subject, &parsed);
+        options_init(subject, subject->struct_size, &parsed, sizeof parsed);
     return CM_OK;
 }

@@ -88,7 +88,7 @@ static cm_status make_course(const site *site, const blueprint *blueprint, const
     bool air = same_word(spec.type.text, AIR);
     spec.y = spec.height = NAN;
     if (air)
-        spec.type.text = cm_map_material(NULL, CM_BEDROCK)->name;
+        spec.type.text = cm_map_material(NULL, CM_MATERIAL_BEDROCK)->name;
 
     cm_layer unit;
     reader reader = {.name = blueprint->path, .error = site->error};

@@ -35,7 +35,7 @@ static cm_status update_draft(site *site, origin cause)
     size_t count = site->commits.count - site->applied;
     if (count == 0)
         return CM_OK;
-    batch_arguments batch = {{site->commits.items + site->applied, count}};
+    batch_arguments batch = {{vec_at(&site->commits, site->applied), count}};
     cm_commit pending = {.name = cause.path, .root = {.kind = &batch_kind, .arguments = &batch}};
     if (count == 1)
         pending.root = batch.commits.items[0];
@@ -154,7 +154,7 @@ static cm_status take_options(site *site, const cm_stamp_options *given)
     const settings *settings = &site_outermost(site)->settings;
     cm_stamp_options *options = &site->options;
     cm_stamp_options_init(options, sizeof *options);
-    options_take(options, given);
+    TRY(options_take(options, given, site->error));
     if (!isnan(options->snap) && !is_snap_step(options->snap))
         return fail(site->error, CM_INVALID, "snap must be 0.25, 0.5, 1 or none");
     if (fabs(options->y) > CM_MAX_VERTICAL_BOUNDS)

@@ -192,8 +192,9 @@ static void list_material(out *out, bool aligned, const cm_material *material)
     (void)snprintf(colour, sizeof colour, "#%06x", material->colour);
     list_row(out, aligned,
              (const char *[]){REAL(material->type), material->name,
-                              material->state == CM_SOLID ? "solid" : "fluid", REAL(material->hp),
-                              REAL(material->span), material->cost > 0 ? REAL(material->cost) : "-",
+                              material->state == CM_STATE_SOLID ? "solid" : "fluid",
+                              REAL(material->hp), REAL(material->span),
+                              material->cost > 0 ? REAL(material->cost) : "-",
                               isinf(material->opacity) ? "opaque" : REAL(material->opacity), colour,
                               material->glyph});
     list_traits(out, material);

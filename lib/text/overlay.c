@@ -95,23 +95,21 @@ static cm_status add_mark(cm_overlay *overlay, const reader *reader, const node 
 static cm_status read_ending(const reader *reader, const node *route, cm_overlay_kind *kind)
 {
     const node *verdict = node_find(route, "verdict");
-    cm_reason reason = CM_VALID;
+    cm_reason reason = CM_REASON_VALID;
     while (verdict && !same_word(verdict->text, cm_reason_name(reason)))
         if (!cm_reason_name(++reason))
             return fail_at(reader, verdict, "expected a verdict, such as VALID or BLOCKED_PATH");
-    bool arrives = reason == CM_VALID || reason == CM_INSUFFICIENT_MOVEMENT;
+    bool arrives = reason == CM_REASON_VALID || reason == CM_REASON_INSUFFICIENT_MOVEMENT;
     *kind = arrives ? CM_OVERLAY_GOAL : CM_OVERLAY_HALT;
     return CM_OK;
 }
 
-static cm_status add_route(cm_overlay *overlay, const reader *reader, const node *answer,
+static cm_status add_route(cm_overlay *overlay, const reader *reader, const node *route,
                            cm_overlay_kind kind)
 {
-    const node *inner = node_find(answer, "route"), *route = inner ? inner : answer;
     const node *waypoints = node_find(route, "waypoints");
     if (!waypoints || waypoints->kind != NODE_LIST)
-        return fail_at(reader, answer,
-                       "expected a route or another answer from cm-path or cm-los --json");
+        return fail_at(reader, route, "expected a route, with its 'waypoints'");
     for (size_t i = 0; i < waypoints->count; i++)
         TRY(add_mark(overlay, reader, waypoints->items[i], kind, i > 0));
     if (kind == CM_OVERLAY_ROUTE && waypoints->count > 0) {
@@ -120,6 +118,26 @@ static cm_status add_route(cm_overlay *overlay, const reader *reader, const node
         return read_ending(reader, route, &first[waypoints->count - 1].kind);
     }
     return CM_OK;
+}
+
+static cm_status add_proposal(cm_overlay *overlay, const reader *reader, const node *answer)
+{
+    return add_route(overlay, reader, answer, CM_OVERLAY_PROPOSAL);
+}
+
+/* A route, or a verdict with its proposals. */
+static cm_status add_move(cm_overlay *overlay, const reader *reader, const node *answer)
+{
+    TRY(add_route(overlay, reader, answer, CM_OVERLAY_ROUTE));
+    const node *proposals = node_find(answer, "proposals");
+    for (size_t i = 0; proposals && proposals->kind == NODE_LIST && i < proposals->count; i++)
+        TRY(add_proposal(overlay, reader, proposals->items[i]));
+    return CM_OK;
+}
+
+static cm_status add_reach(cm_overlay *overlay, const reader *reader, const node *answer)
+{
+    return add_mark(overlay, reader, answer, CM_OVERLAY_RANGE, false);
 }
 
 /* ---- Sight ---- */
@@ -179,25 +197,27 @@ static cm_status add_glimpse(cm_overlay *overlay, const reader *reader, const no
 static const struct {
     const char *kind;
     cm_status (*add)(cm_overlay *overlay, const reader *reader, const node *answer); /* or NULL */
-} sight_kinds[] = {
-    {"glimpse", add_glimpse}, {"field", add_viewer}, {"look", add_look},
-    {"sides", NULL},          {"error", NULL},
+} answer_kinds[] = {
+    {"reach", add_reach},
+    {"glimpse", add_glimpse},
+    {"route", add_move},
+    {"verdict", add_move},
+    {"proposal", add_proposal},
+    {"field", add_viewer},
+    {"look", add_look},
+    {"sides", NULL},
+    {"cost", NULL},
+    {"error", NULL},
 };
 
 static cm_status add_answer(cm_overlay *overlay, const reader *reader, const node *answer)
 {
     const node *kind = node_find(answer, "kind");
-    for (size_t i = 0; kind && i < COUNT_OF(sight_kinds); i++)
-        if (same_word(kind->text, sight_kinds[i].kind))
-            return sight_kinds[i].add ? sight_kinds[i].add(overlay, reader, answer) : CM_OK;
-    if (node_find(answer, "before"))
-        return add_mark(overlay, reader, answer, CM_OVERLAY_RANGE, false);
-    TRY(add_route(overlay, reader, answer,
-                  node_find(answer, "hazards") ? CM_OVERLAY_PROPOSAL : CM_OVERLAY_ROUTE));
-    const node *proposals = node_find(answer, "proposals");
-    for (size_t i = 0; proposals && proposals->kind == NODE_LIST && i < proposals->count; i++)
-        TRY(add_route(overlay, reader, proposals->items[i], CM_OVERLAY_PROPOSAL));
-    return CM_OK;
+    for (size_t i = 0; kind && i < COUNT_OF(answer_kinds); i++)
+        if (same_word(kind->text, answer_kinds[i].kind))
+            return answer_kinds[i].add ? answer_kinds[i].add(overlay, reader, answer) : CM_OK;
+    return fail_at(reader, answer,
+                   "expected a route or another answer from cm-path or cm-los --json");
 }
 
 static cm_status add_answers(cm_overlay *overlay, const reader *reader, document *document)

@@ -33,7 +33,7 @@ cm_status cm_walker_parse(const char *text, size_t size, const char *name, const
     *walker = NULL;
     cm_walker merged;
     cm_walker_init(&merged, sizeof merged);
-    options_take(&merged, base);
+    TRY(options_take(&merged, base, error));
     arena scratch = {0};
     reader reader = {name ? name : "profile", &scratch, error};
     document *document;

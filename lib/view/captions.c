@@ -76,11 +76,12 @@ static void describe_token(caption *caption, const void *record)
     if (size > 1)
         say(caption, ", %d x %d", size, size);
     say_if(caption, ", team ", token->team);
-    if (token->kind == CM_UNIT)
+    if (token->kind == CM_TOKEN_UNIT)
         say(caption, ", %d hp", token->hp);
     if (token->facing != 0)
         say(caption, ", facing %s", REAL(token->facing));
-    say_flag(caption, token->detection != CM_VISUAL_CONTACT, detection_names[token->detection]);
+    say_flag(caption, token->detection != CM_DETECTION_VISUAL_CONTACT,
+             detection_names[token->detection]);
     for (size_t i = 0; i < token->statuses.count; i++) {
         say(caption, ", %s", token->statuses.items[i].name);
         say_until(caption, token->statuses.items[i].until);
@@ -234,6 +235,7 @@ void captions_legend(const scope *scope, sheet *sheet)
     explain_alike(scope, RECORD_IMPROVEMENT, sheet);
     for (size_t i = 0; i < COUNT_OF(named_kinds); i++)
         explain_first(scope, record_types[named_kinds[i]].singular, FEW, sheet);
-    for (int kind = CM_UNIT; kind <= CM_OBJECT; kind++)
-        explain_first(scope, token_kind_names[kind], kind == CM_UNIT ? FEW_UNITS : FEW, sheet);
+    for (int kind = CM_TOKEN_UNIT; kind <= CM_TOKEN_OBJECT; kind++)
+        explain_first(scope, token_kind_names[kind], kind == CM_TOKEN_UNIT ? FEW_UNITS : FEW,
+                      sheet);
 }

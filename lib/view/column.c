@@ -95,7 +95,7 @@ static void print_layers(const cm_map *map, stack stack, sheet *sheet)
     }
 }
 
-cm_status view_column(const cm_map *map, const cm_view *view, sheet *sheet, cm_error *error)
+cm_status view_column(const cm_map *map, const cm_view_options *view, sheet *sheet, cm_error *error)
 {
     if (!map_contains(map, view->x, view->z))
         return fail(error, CM_INVALID, "column %d,%d is off the map, which is %d x %d", view->x,

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 enum {
-    TIERS = CM_TRAIL + 1,
+    TIERS = CM_ROAD_TRAIL + 1,
     TOWNS_NAMED = 20
 };
 
@@ -15,10 +15,10 @@ static const struct {
     const char *texts[4];
     uint32_t ink, paper;
 } road_styles[TIERS] = {
-    [CM_HIGHWAY] = {{"==", "||", "\\\\", "//"}, 0xFFE060, 0x303338},
-    [CM_BRANCH] = {{"--", "| ", "\\ ", "/ "}, 0xFFFFFF, 0x6A6660},
-    [CM_RUGGED] = {{"-,", "|,", "\\,", "/,"}, 0xFFF0D8, 0x7C5A38},
-    [CM_TRAIL] = {{"''", "''", "''", "''"}, 0x402810, 0xB89868},
+    [CM_ROAD_HIGHWAY] = {{"==", "||", "\\\\", "//"}, 0xFFE060, 0x303338},
+    [CM_ROAD_BRANCH] = {{"--", "| ", "\\ ", "/ "}, 0xFFFFFF, 0x6A6660},
+    [CM_ROAD_RUGGED] = {{"-,", "|,", "\\,", "/,"}, 0xFFF0D8, 0x7C5A38},
+    [CM_ROAD_TRAIL] = {{"''", "''", "''", "''"}, 0x402810, 0xB89868},
 };
 
 static tile road_tile(cm_road_tier tier, int32_t east, int32_t south)
@@ -97,7 +97,7 @@ static void draw_road(const cm_road *road, picture *picture)
 void country_draw_roads(const cm_map *map, picture *picture)
 {
     const cm_road *road;
-    for (int tier = CM_TRAIL; tier >= CM_HIGHWAY; tier--)
+    for (int tier = CM_ROAD_TRAIL; tier >= CM_ROAD_HIGHWAY; tier--)
         for (size_t i = 0; (road = cm_map_road(map, i)); i++)
             if ((int)road->tier == tier)
                 draw_road(road, picture);
@@ -253,7 +253,7 @@ void country_legend(const cm_map *map, cm_region region, sheet *sheet)
     for (int tier = 0; tier < TIERS; tier++)
         if (metres[tier] > 0)
             sheet_legend(sheet, road_tile((cm_road_tier)tier, 1, 0), "%s%s", road_tier_names[tier],
-                         tier == CM_BRANCH || tier == CM_RUGGED ? " road" : "");
+                         tier == CM_ROAD_BRANCH || tier == CM_ROAD_RUGGED ? " road" : "");
     for (size_t i = 0; i < TOWNS_NAMED && (town = next_town(map, region, town)); i++)
         sheet_legend(sheet, town_tile(town), "town %s at %d,%d", town->label, town->x, town->z);
     if (towns > TOWNS_NAMED)

@@ -109,10 +109,11 @@ static bool remains_mark(marks *marks)
 {
     const cm_token *token = marks->mark.record;
     lay_at(&marks->mark,
-           token->kind == CM_CORPSE ? (tile){"x_", WHITE, 0x5A1A1A} : (tile){"()", BLACK, 0xF0F0C8},
+           token->kind == CM_TOKEN_CORPSE ? (tile){"x_", WHITE, 0x5A1A1A}
+                                          : (tile){"()", BLACK, 0xF0F0C8},
            token->at);
     marks->mark.region = token_extent(token);
-    return token->kind != CM_UNIT;
+    return token->kind != CM_TOKEN_UNIT;
 }
 
 /* By the team's letter, so that red is red, blue is blue and green is green. */
@@ -136,7 +137,7 @@ static bool unit_mark(marks *marks)
 {
     static const char numerals[] = "123456789abcdefghijklmnopqrstu*";
     const cm_token *unit = marks->mark.record;
-    if (unit->kind != CM_UNIT)
+    if (unit->kind != CM_TOKEN_UNIT)
         return false;
     int letter = initial(unit->team, 'u');
     size_t number = marks->numbered[letter]++;

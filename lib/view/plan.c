@@ -211,7 +211,7 @@ static void print_heights(const plan *plan, sheet *sheet)
 
 static void print_bands(const plan *plan, sheet *sheet)
 {
-    uint32_t colour = plan->map->materials[CM_GRASS]->colour;
+    uint32_t colour = plan->map->materials[CM_MATERIAL_GRASS]->colour;
     sheet_print(sheet, "Land height (m):");
     for (size_t band = 0; band < BANDS; band++) {
         if (!plan->band_used[band])
@@ -286,7 +286,7 @@ static void print_legend(const plan *plan, sheet *sheet)
     palette_print(&plan->seen[FEATURE_COVER].materials, plan->map, sheet);
 }
 
-cm_status view_plan(const cm_map *map, const cm_view *view, sheet *sheet, cm_error *error)
+cm_status view_plan(const cm_map *map, const cm_view_options *view, sheet *sheet, cm_error *error)
 {
     plan plan = {.map = map, .lowest = INFINITY, .highest = -INFINITY, .band_height = 1};
     TRY(overlay_check(view->overlay, map, error));

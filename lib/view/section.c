@@ -32,7 +32,8 @@ typedef struct section {
     tile *marked; /* what is drawn in the air of each row and tile; no text for nothing */
 } section;
 
-static cm_status find_line(const cm_view *view, bool along_x, cm_region *line, cm_error *error)
+static cm_status find_line(const cm_view_options *view, bool along_x, cm_region *line,
+                           cm_error *error)
 {
     *line = view->region;
     int32_t at = along_x ? view->z : view->x;
@@ -261,7 +262,8 @@ static cm_status print_section(section *section, sheet *sheet, cm_error *error)
     return CM_OK;
 }
 
-cm_status view_section(const cm_map *map, const cm_view *view, sheet *sheet, cm_error *error)
+cm_status view_section(const cm_map *map, const cm_view_options *view, sheet *sheet,
+                       cm_error *error)
 {
     section section = {.map = map, .along_x = view->kind == CM_VIEW_SECTION_Z};
     TRY(find_line(view, section.along_x, &section.line, error));

@@ -27,7 +27,8 @@ static char floor_digit(const cm_map *map, cm_surface at)
     stack stack = map_column(map, at.x, at.z);
     int below = 0, others = 0;
     for (int32_t i = 0; i < (int32_t)stack.count; i++)
-        if (i != at.layer && room_on(map, cm_map_walker(map), stack, (size_t)i) == CM_VALID) {
+        if (i != at.layer &&
+            room_on(map, cm_map_walker(map), stack, (size_t)i) == CM_REASON_VALID) {
             others++;
             below += i < at.layer;
         }

@@ -31,7 +31,7 @@ static void draw_slice(const cm_map *map, double y, picture *picture, palette *p
     }
 }
 
-cm_status view_slice(const cm_map *map, const cm_view *view, sheet *sheet, cm_error *error)
+cm_status view_slice(const cm_map *map, const cm_view_options *view, sheet *sheet, cm_error *error)
 {
     if (!isfinite(view->y))
         return fail(error, CM_INVALID, "a slice needs a finite height");

@@ -73,7 +73,7 @@ static void print_counts(const scope *scope, sheet *sheet)
 {
     static const record_kind others[] = {RECORD_ZONE, RECORD_APERTURE, RECORD_LINK,
                                          RECORD_IMPROVEMENT, RECORD_FLAME};
-    for (int kind = CM_UNIT; kind <= CM_OBJECT; kind++)
+    for (int kind = CM_TOKEN_UNIT; kind <= CM_TOKEN_OBJECT; kind++)
         print_count(scope, token_kind_names[kind], sheet);
     for (size_t i = 0; i < COUNT_OF(others); i++)
         print_count(scope, record_types[others[i]].singular, sheet);

@@ -42,7 +42,7 @@ static bool is_natural(const cm_map *map, const cm_layer *layer)
 static bool is_cover(const cm_map *map, const cm_layer *layer)
 {
     const cm_material *material = material_of(map, layer);
-    return material->state == CM_FLUID ||
+    return material->state == CM_STATE_FLUID ||
            (material->cost == 0 && material->opacity > 0 && isfinite(material->opacity));
 }
 
@@ -122,7 +122,7 @@ static bool slopes_to_eaves(const cm_map *map, int32_t x, int32_t z, const cm_la
 /* A roof of any other material is known by its pitch, or as the ridge between two pitches. */
 static bool is_roof(const cm_map *map, int32_t x, int32_t z, const cm_layer *layer)
 {
-    if (layer->type == CM_ROOF)
+    if (layer->type == CM_MATERIAL_ROOF)
         return true;
     if (!face_is_level(layer->top))
         return slopes_to_eaves(map, x, z, layer, side_opposite((int)face_uphill(layer->top)));

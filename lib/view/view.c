@@ -7,7 +7,8 @@ enum {
     LONGEST_LINE = 1000
 };
 
-typedef cm_status view_fn(const cm_map *map, const cm_view *view, sheet *sheet, cm_error *error);
+typedef cm_status view_fn(const cm_map *map, const cm_view_options *view, sheet *sheet,
+                          cm_error *error);
 
 static view_fn *const views[] = {
     [CM_VIEW_PLAN] = view_plan,         [CM_VIEW_SLICE] = view_slice,
@@ -15,9 +16,9 @@ static view_fn *const views[] = {
     [CM_VIEW_COLUMN] = view_column,
 };
 
-void cm_view_init(cm_view *view, size_t size)
+void cm_view_options_init(cm_view_options *view, size_t size)
 {
-    static const cm_view defaults = {.kind = CM_VIEW_PLAN, .line_width = USUAL_LINE};
+    static const cm_view_options defaults = {.kind = CM_VIEW_PLAN, .line_width = USUAL_LINE};
     options_init(view, size, &defaults, sizeof defaults);
 }
 
@@ -30,11 +31,11 @@ void palette_print(const palette *palette, const cm_map *map, sheet *sheet)
     }
 }
 
-cm_status cm_map_view(const cm_map *map, const cm_view *view, cm_sink sink, cm_error *error)
+cm_status cm_map_view(const cm_map *map, const cm_view_options *view, cm_sink sink, cm_error *error)
 {
-    cm_view chosen;
-    cm_view_init(&chosen, sizeof chosen);
-    options_take(&chosen, view);
+    cm_view_options chosen;
+    cm_view_options_init(&chosen, sizeof chosen);
+    TRY(options_take(&chosen, view, error));
     if ((size_t)chosen.kind >= COUNT_OF(views))
         return fail(error, CM_INVALID, "unknown kind of view %d", (int)chosen.kind);
     if (!(chosen.region.x | chosen.region.z | chosen.region.width | chosen.region.height))

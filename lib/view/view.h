@@ -4,10 +4,12 @@
 
 #include "view/picture.h"
 
-cm_status view_plan(const cm_map *map, const cm_view *view, sheet *sheet, cm_error *error);
-cm_status view_slice(const cm_map *map, const cm_view *view, sheet *sheet, cm_error *error);
-cm_status view_section(const cm_map *map, const cm_view *view, sheet *sheet, cm_error *error);
-cm_status view_column(const cm_map *map, const cm_view *view, sheet *sheet, cm_error *error);
+cm_status view_plan(const cm_map *map, const cm_view_options *view, sheet *sheet, cm_error *error);
+cm_status view_slice(const cm_map *map, const cm_view_options *view, sheet *sheet, cm_error *error);
+cm_status view_section(const cm_map *map, const cm_view_options *view, sheet *sheet,
+                       cm_error *error);
+cm_status view_column(const cm_map *map, const cm_view_options *view, sheet *sheet,
+                      cm_error *error);
 
 /* The materials that a picture has used. Start from {0}. */
 typedef struct palette {

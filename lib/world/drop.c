@@ -118,7 +118,7 @@ static cm_status drop_column(edit *edit, const loose_layer **next, const loose_l
 
 cm_status drop_layers(edit *edit, const loose_layers *loose)
 {
-    for (const loose_layer *next = loose->items; next && next < loose->items + loose->count;)
-        TRY(drop_column(edit, &next, loose->items + loose->count));
+    for (const loose_layer *next = loose->items; next < vec_end(loose);)
+        TRY(drop_column(edit, &next, vec_end(loose)));
     return CM_OK;
 }

@@ -73,7 +73,8 @@ static bool holds_a_unit(const cm_map *map, int32_t x, int32_t z, const cm_layer
 {
     nearby tokens = nearby_start(map, RECORD_TOKEN, (cm_region){x, z, 1, 1});
     for (const token *unit; (unit = nearby_next(&tokens));)
-        if (unit->token.kind == CM_UNIT && unit->token.at.y < face_centre(layer->top) - SLACK &&
+        if (unit->token.kind == CM_TOKEN_UNIT &&
+            unit->token.at.y < face_centre(layer->top) - SLACK &&
             unit->token.at.y + unit->walker.height > face_centre(layer->bottom) + SLACK)
             return true;
     return false;

@@ -14,8 +14,8 @@ static bool is_at_rest(const cm_map *map, const token *unit)
     cm_position at = unit->token.at;
     int layer = position_layer(map, at);
     pose pose;
-    return layer >= 0 &&
-           pose_resting(map, &unit->walker, (cm_surface){at.x, at.z, layer}, &pose) == CM_VALID;
+    return layer >= 0 && pose_resting(map, &unit->walker, (cm_surface){at.x, at.z, layer}, &pose) ==
+                             CM_REASON_VALID;
 }
 
 /* A solid may take the room that a unit had only if the unit has been carried clear of it. */
@@ -29,7 +29,7 @@ static cm_status check_rider(edit *edit, const rider *rider, const token *unit)
         const cm_layer *before = solid_in_body(map, stack, foot->start, unit->walker.height),
                        *now = solid_in_body(map, stack, foot->now, unit->walker.height);
         if (before && (now || (rider->size > 1 && !is_at_rest(map, unit))))
-            return fail_because(edit->error, CM_COLLISION,
+            return fail_because(edit->error, CM_REASON_COLLISION,
                                 "column %d,%d: unit '%s' would be inside %s", x, z, rider->label,
                                 material_of(map, now ? now : before)->name);
     }
@@ -47,7 +47,7 @@ cm_status refuse_collisions(edit *edit)
     for (size_t i = 0; i < riders->list.count; i++) {
         const rider *rider = &riders->list.items[i];
         const token *unit = rider_token(edit->map, rider);
-        if (unit && unit->token.kind == CM_UNIT && rider->was_at_rest)
+        if (unit && unit->token.kind == CM_TOKEN_UNIT && rider->was_at_rest)
             TRY(check_rider(edit, rider, unit));
     }
     return CM_OK;
@@ -84,7 +84,7 @@ static bool stays_put(const cm_map *map, const landing *landing)
 {
     const cm_token *token = &landing->token->token;
     return !landing->moved && !landing->lost && landing->at.y == token->at.y &&
-           (token->kind != CM_UNIT ||
+           (token->kind != CM_TOKEN_UNIT ||
             (landing->rests && !unit_in_box(map, landing->box, token->label)));
 }
 
@@ -117,7 +117,7 @@ static cm_status take_up(upheaval *upheaval)
 
 static cm_status lose(edit *edit, token *token)
 {
-    if (token->token.kind == CM_UNIT)
+    if (token->token.kind == CM_TOKEN_UNIT)
         TRY(kill_copy(edit, token, "void"));
     cm_effect destroyed = token_effect(token, CM_EFFECT_DESTROYED);
     destroyed.detail = "void";
@@ -145,11 +145,11 @@ static cm_status come_down(upheaval *upheaval, const landing *landing)
     dropped.to = token.token.at = landing->at;
     if (landing->drop > 0) {
         TRY(edit_report(edit, dropped));
-        if (token.token.kind == CM_UNIT)
+        if (token.token.kind == CM_TOKEN_UNIT)
             TRY(strike_those_beneath(upheaval, landing));
         TRY(hurt_copy(edit, &token, fall_harm(edit->map, &token, landing->drop), "fall"));
     }
-    if (token.token.kind != CM_UNIT ||
+    if (token.token.kind != CM_TOKEN_UNIT ||
         (landing->rests && (landing->drop > 0 || !unit_in_box(edit->map, landing->box, NULL))))
         return edit_put_record(edit, RECORD_TOKEN, &token);
     bool toppled = !landing->rests && landing->crush == 0 && token.walker.size > 1;
@@ -202,7 +202,7 @@ static cm_status rehouse(upheaval *upheaval)
             continue;
         TRY(hurt_copy(edit, &stray->unit, harm(stray->crush, edit->map->rules->crush_damage),
                       "crush"));
-        if (stray->unit.token.kind == CM_UNIT)
+        if (stray->unit.token.kind == CM_TOKEN_UNIT)
             TRY(displace(edit, stray));
         TRY(edit_put_record(edit, RECORD_TOKEN, &stray->unit));
     }

@@ -69,7 +69,7 @@ static int land_foot(const edit *edit, int32_t x, int32_t z, const foot *foot, l
     fall_list falls = falls_in(edit, x, z);
     int index = stack.count ? layer_under(stack, falls, foot) : -1;
     const float *feet = index < 0 ? height_zero : stack.layers[index].top;
-    if (landing->token->token.kind == CM_UNIT) {
+    if (landing->token->token.kind == CM_TOKEN_UNIT) {
         double crush = longest_fall_onto(falls, foot, feet, landing->token->walker.height);
         landing->crush = MAX(landing->crush, crush);
         while (index >= 0 && is_flooded(edit->map, stack, (size_t)index))
@@ -89,7 +89,7 @@ static int land_foot(const edit *edit, int32_t x, int32_t z, const foot *foot, l
 landing landing_of(const edit *edit, const rider *rider, const token *token)
 {
     cm_position at = rider->at;
-    bool is_unit = token->token.kind == CM_UNIT;
+    bool is_unit = token->token.kind == CM_TOKEN_UNIT;
     int size = is_unit ? rider->size : 1, layers[CM_MAX_FOOTPRINT * CM_MAX_FOOTPRINT] = {0};
     const foot *feet = &edit->riders.feet.items[rider->first_foot];
     landing landing = {token, at, .drop = INFINITY, .box.region = token_extent(token),
@@ -100,7 +100,7 @@ landing landing_of(const edit *edit, const rider *rider, const token *token)
     landing.box.high = landing.box.low + token->walker.height;
     landing.rests = is_unit && layers[0] >= 0 && landing.crush == 0 &&
                     pose_resting(edit->map, &token->walker, (cm_surface){at.x, at.z, layers[0]},
-                                 &pose) == CM_VALID;
+                                 &pose) == CM_REASON_VALID;
     for (int i = 0; landing.rests && i < size * size; i++)
         landing.rests = pose.layers[i] == layers[i];
     if (landing.rests)

@@ -13,14 +13,14 @@ cm_status kill_copy(edit *edit, token *unit, const char *cause)
 {
     cm_effect killed = token_effect(unit, CM_EFFECT_KILLED);
     killed.detail = cause;
-    unit->token.kind = CM_CORPSE;
+    unit->token.kind = CM_TOKEN_CORPSE;
     unit->token.hp = 0;
     return edit_report(edit, killed);
 }
 
 cm_status hurt_copy(edit *edit, token *unit, int64_t amount, const char *cause)
 {
-    if (unit->token.kind != CM_UNIT || amount <= 0)
+    if (unit->token.kind != CM_TOKEN_UNIT || amount <= 0)
         return CM_OK;
     int32_t lost = (int32_t)MIN(amount, unit->token.hp);
     cm_effect hurt = token_effect(unit, CM_EFFECT_HURT);

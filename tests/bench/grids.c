@@ -101,7 +101,7 @@ static TCOD_map_t peer_map(void)
     TCOD_map_t grid = TCOD_map_new(header->width, header->height);
     for (int32_t z = 0; z < header->height; z++)
         for (int32_t x = 0; x < header->width; x++) {
-            bool open = cm_map_layer(map, (cm_surface){x, z, 0})->type == CM_STONE;
+            bool open = cm_map_layer(map, (cm_surface){x, z, 0})->type == CM_MATERIAL_STONE;
             TCOD_map_set_properties(grid, x, z, open, open);
         }
     cm_map_free(map);

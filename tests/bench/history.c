@@ -52,7 +52,7 @@ static cost measure(int32_t side, int count)
     cm_generate_options_init(&options, sizeof options);
     options.land = CM_LAND_FLAT;
     options.width = options.height = side;
-    need(cm_generate(&options, &map, &error));
+    need(cm_map_generate(&options, &map, &error));
     need(cm_history_new(map, NULL, &history, &error));
     (void)cm_map_hash(map);
     clock_t start = clock();

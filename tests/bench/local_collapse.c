@@ -32,7 +32,7 @@ static double time_round(int32_t side)
     cm_generate_options_init(&options, sizeof options);
     options.land = CM_LAND_FLAT;
     options.width = options.height = side;
-    must(cm_generate(&options, &map, &error));
+    must(cm_map_generate(&options, &map, &error));
     for (int i = 0; i < 4; i++)
         must(cm_commit_parse(texts[i], &commits[i], &error));
     clock_t start = clock();

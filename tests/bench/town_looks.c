@@ -86,8 +86,8 @@ static void draw_plan(void)
         for (int32_t x = 0; x < SIDE; x++) {
             size_t count;
             const cm_layer *layers = cm_map_column(map, x, z, &count);
-            bool wall =
-                count == 2 && layers[1].type == CM_BRICK && layers[1].bottom[0] == layers[0].top[0];
+            bool wall = count == 2 && layers[1].type == CM_MATERIAL_BRICK &&
+                        layers[1].bottom[0] == layers[0].top[0];
             TCOD_map_set_properties(plan, x, z, !wall, !wall);
         }
 }

@@ -124,8 +124,8 @@ static size_t lay_dry(void *wet, int32_t x, int32_t z, cm_layer *layers)
     size_t count = 0;
     for (const cm_layer *layer; (layer = cm_map_layer(wet, (cm_surface){x, z, (int32_t)count}));) {
         layers[count] = *layer;
-        if (layer->type == CM_WATER) {
-            layers[count].type = CM_GLASS;
+        if (layer->type == CM_MATERIAL_WATER) {
+            layers[count].type = CM_MATERIAL_GLASS;
             layers[count].integrity = 1;
         }
         count++;

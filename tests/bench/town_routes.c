@@ -80,7 +80,8 @@ static cm_router *router_for(const cm_map *map)
 static double cost_of(cm_router *router, cm_surface from, cm_surface to)
 {
     const cm_route *route;
-    need(cm_router_find(router, from, to, &route, NULL) == CM_OK && route->verdict == CM_VALID);
+    need(cm_router_find(router, from, to, &route, NULL) == CM_OK &&
+         route->reason == CM_REASON_VALID);
     return route->cost;
 }
 
@@ -115,7 +116,7 @@ static void choose_trips(scene *scene, cm_router *router)
         next->goal = node_surface(&graph->nodes.items[next->to]);
         need(cm_router_measure(router, next->start, next->goal, &route, NULL) == CM_OK);
         next->cost = route->cost;
-        next += route->verdict == CM_VALID;
+        next += route->reason == CM_REASON_VALID;
     }
 }
 

@@ -22,8 +22,8 @@ static void put_dumps(FILE *out, const cm_map *map)
 static void put_views(FILE *out, const cm_map *map)
 {
     cm_error error;
-    cm_view view;
-    cm_view_init(&view, sizeof view);
+    cm_view_options view;
+    cm_view_options_init(&view, sizeof view);
     view.x = view.z = 30;
     view.y = 9.3;
     for (view.kind = CM_VIEW_PLAN; view.kind <= CM_VIEW_COLUMN; view.kind++)

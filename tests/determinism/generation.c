@@ -12,7 +12,7 @@ static void put_seeds(const setting *with, const char *kind, cm_generate_options
         char name[64];
         options.seed = seeds[i];
         options.jobs = with->threads;
-        NEED(cm_generate(&options, &map, &error));
+        NEED(cm_map_generate(&options, &map, &error));
         snprintf(name, sizeof name, "%s.%" PRIu32, kind, seeds[i]);
         FILE *out = transcript_open(with, "generation", name);
         put_map(out, map);

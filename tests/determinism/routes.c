@@ -9,7 +9,7 @@ enum {
 static void put_route(FILE *out, const cm_route *route)
 {
     cm_error error;
-    fprintf(out, "route %s", cm_reason_name(route->verdict));
+    fprintf(out, "route %s", cm_reason_name(route->reason));
     put_real(out, route->cost);
     put_real(out, route->distance);
     fputc('\n', out);

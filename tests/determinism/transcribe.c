@@ -19,7 +19,7 @@ static void transcribe_scene(const setting *with, const char *preset, int32_t si
     options.jobs = with->threads;
 
     scene in = {with, preset, NULL};
-    NEED(cm_generate(&options, &in.map, &error));
+    NEED(cm_map_generate(&options, &in.map, &error));
     transcribe_stamping(&in);
     transcribe_collapse(&in);
     transcribe_fire(&in);

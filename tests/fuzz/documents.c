@@ -66,11 +66,11 @@ static void as_expectations(const cm_map *map, const char *text, size_t size)
 static void as_overlay(const cm_map *map, const char *text, size_t size)
 {
     cm_overlay *overlay;
-    cm_view view;
+    cm_view_options view;
     cm_render_options options;
     cm_image *image;
     CHECK_OK(cm_overlay_new(&overlay, &error));
-    cm_view_init(&view, sizeof view);
+    cm_view_options_init(&view, sizeof view);
     cm_render_options_init(&options, sizeof options);
     view.overlay = options.overlay = overlay;
     options.kind = CM_RENDER_PLAN;

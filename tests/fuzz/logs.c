@@ -46,7 +46,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     plan.flat_top = 2;
     plan.width = 4;
     plan.height = 3;
-    CHECK_OK(cm_generate(&plan, &map, &error));
+    CHECK_OK(cm_map_generate(&plan, &map, &error));
     replay(map, text, size);
     if (!succeeded(cm_log_recover(text, size, "log", map, &kept, NULL, NULL, &error)))
         kept = size;

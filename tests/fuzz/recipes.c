@@ -18,7 +18,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     cm_recipe_choose(recipe, &plan);
     plan.width = MIN(plan.width, MOST_SIDE);
     plan.height = MIN(plan.height, MOST_SIDE);
-    if (succeeded(cm_generate(&plan, &map, &error))) {
+    if (succeeded(cm_map_generate(&plan, &map, &error))) {
         check_sound(map);
         CHECK_OK(cm_recipe_from_map(map, &stored, &error));
         cm_recipe_free(stored);

@@ -9,7 +9,7 @@ static cm_map *hills(void)
     cm_generate_options_init(&plan, sizeof plan);
     plan.width = plan.height = 18;
     if (!original)
-        CHECK_OK(cm_generate(&plan, &original, &error));
+        CHECK_OK(cm_map_generate(&plan, &original, &error));
     CHECK_OK(cm_map_clone(original, &copy, &error));
     return copy;
 }

@@ -149,7 +149,7 @@ static void replacing_changes_only_the_room_it_takes(void)
             float y = (float)quarter / 4 + 0.125F;
             bool taken = quarter >= 4 * low[corner] && quarter < 4 * high[corner];
             CHECK_INT(material_at(map, corner, y),
-                      taken ? CM_LAVA : material_at(before, corner, y));
+                      taken ? CM_MATERIAL_LAVA : material_at(before, corner, y));
         }
         cm_map_free(before);
         cm_map_free(map);

@@ -207,7 +207,7 @@ static void doors_close_break_and_mend(void)
     CHECK_TEXT(aperture(map, "d"), "4,1,1,1 1+2 0.9");
     scene_apply(map, "{kind: place_unit, unit: u, at: '4,1:0'}");
     CHECK_FAILS(scene_try(map, &error, shut), CM_REFUSED, "cannot close on the unit 'u'");
-    CHECK_INT(error.reason, CM_COLLISION);
+    CHECK_INT(error.reason, CM_REASON_COLLISION);
     scene_apply(map, "{kind: place_unit, unit: u, at: '4,1', relocate: true}");
     scene_apply(map, shut);
     scene_apply(map, "{kind: apply_damage, aperture: d, amount: 49}");

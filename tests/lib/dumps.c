@@ -51,7 +51,7 @@ static void any_float_and_any_ignored_integrity_come_back(void)
     cm_map *map = scene_parse("{size: [64, 64], vertical_bounds: 65536, seed: 4294967295}");
     dice d = {8};
     for (int32_t i = 0; i < 64 * 64; i++) {
-        column column = {1, {{.type = CM_STEEL, .integrity = (uint8_t)i}}};
+        column column = {1, {{.type = CM_MATERIAL_STEEL, .integrity = (uint8_t)i}}};
         for (int corner = 0; corner < 4; corner++) {
             column.layers[0].top[corner] = any_height(&d);
             column.layers[0].bottom[corner] = nextafterf(column.layers[0].top[corner], 0);

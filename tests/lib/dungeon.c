@@ -30,7 +30,7 @@ static void all_the_floor_is_reached_by_ramps_and_open_doors(void)
         for (int32_t i = 0; i < map->header.width * map->header.height; i++) {
             const cm_layer *top =
                 cm_map_layer(map, (cm_surface){i % map->header.width, i / map->header.width, -1});
-            floor += top && top->type != CM_MASONRY;
+            floor += top && top->type != CM_MATERIAL_MASONRY;
         }
         const cm_aperture *door;
         for (size_t i = 0; (door = cm_map_aperture(map, i)); i++)

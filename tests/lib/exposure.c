@@ -71,9 +71,9 @@ static cm_map *watched_yard(void)
 static void the_least_exposed_goes_round_if_the_allowance_lets_it(void)
 {
     cm_map *map = watched_yard();
-    check_proposal(map, "10m", CM_CHEAPEST, "6 sentry 1");
-    check_proposal(map, "10m", CM_LEAST_EXPOSED, "10");
-    check_proposal(map, "9m", CM_LEAST_EXPOSED, "6 sentry 1");
+    check_proposal(map, "10m", CM_PROPOSAL_CHEAPEST, "6 sentry 1");
+    check_proposal(map, "10m", CM_PROPOSAL_LEAST_EXPOSED, "10");
+    check_proposal(map, "9m", CM_PROPOSAL_LEAST_EXPOSED, "6 sentry 1");
     cm_map_free(map);
 }
 
@@ -87,9 +87,9 @@ static void only_known_living_enemies_count(void)
                      "{kind: place_unit, unit: slain, at: '3,5', team: blue},"
                      "{kind: apply_damage, unit: slain, amount: 1},"
                      "{kind: place_unit, unit: troll, at: '4,5', team: green}]}");
-    check_proposal(map, "unlimited", CM_LEAST_EXPOSED, "6 troll 6");
+    check_proposal(map, "unlimited", CM_PROPOSAL_LEAST_EXPOSED, "6 troll 6");
     scene_apply(map, "{kind: set_detection, unit: spy, detection: SOUND_DETECTED}");
-    check_proposal(map, "unlimited", CM_CHEAPEST, "6 spy 6 troll 6");
+    check_proposal(map, "unlimited", CM_PROPOSAL_CHEAPEST, "6 spy 6 troll 6");
     cm_map_free(map);
 }
 
@@ -132,8 +132,8 @@ static void a_long_search_still_finds_a_less_exposed_route(void)
     for (size_t kind = 0; kind < 3; kind++)
         for (size_t i = 0; i < verdict->proposals.items[kind]->seen_by.count; i++)
             exposure[kind] += verdict->proposals.items[kind]->seen_by.items[i].metres;
-    CHECK(exposure[CM_LEAST_EXPOSED] < exposure[CM_CHEAPEST]);
-    scene_apply(map, "%s", verdict->proposals.items[CM_LEAST_EXPOSED]->commit);
+    CHECK(exposure[CM_PROPOSAL_LEAST_EXPOSED] < exposure[CM_PROPOSAL_CHEAPEST]);
+    scene_apply(map, "%s", verdict->proposals.items[CM_PROPOSAL_LEAST_EXPOSED]->commit);
     cm_verdict_free(verdict);
     cm_map_free(map);
 }
@@ -219,7 +219,7 @@ static double check_limit(const cm_map *map, cm_tracer *tracer, int limit)
     for (size_t i = 0; i < verdict->proposals.count; i++)
         check_metres(map, tracer, verdict->proposals.items[i]);
     if (least < INFINITY) {
-        const cm_proposal *best = verdict->proposals.items[CM_LEAST_EXPOSED];
+        const cm_proposal *best = verdict->proposals.items[CM_PROPOSAL_LEAST_EXPOSED];
         for (size_t i = 0; i < best->seen_by.count; i++)
             total += best->seen_by.items[i].metres;
         CHECK_NEAR(total, least, 0);
@@ -267,8 +267,9 @@ static void any_allocation_may_fail(void)
         allocation_fail_after(n);
         cm_status status = cm_map_judge(map, &move, &verdict, &error);
         failed = allocation_restore();
-        CHECK(status == CM_OK ? verdict->proposals.items[CM_LEAST_EXPOSED]->seen_by.count == 1
-                              : failed && status == CM_NO_MEMORY);
+        CHECK(status == CM_OK
+                  ? verdict->proposals.items[CM_PROPOSAL_LEAST_EXPOSED]->seen_by.count == 1
+                  : failed && status == CM_NO_MEMORY);
         cm_verdict_free(verdict);
     }
     cm_map_free(map);

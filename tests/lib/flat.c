@@ -17,7 +17,7 @@ typedef struct pattern {
 static size_t ground_or_hole(void *context, int32_t x, int32_t z, cm_layer *layers)
 {
     const pattern *pattern = context;
-    layers[0] = (cm_layer){.top = {1, 1, 1, 1}, .type = CM_STONE, .integrity = 1};
+    layers[0] = (cm_layer){.top = {1, 1, 1, 1}, .type = CM_MATERIAL_STONE, .integrity = 1};
     return x + z == 0 || !dice_chance(pattern->dice, pattern->holes);
 }
 
@@ -74,8 +74,8 @@ static void compare_route(cm_router *router, cm_surface from, const plain_place 
     const cm_route *route;
     CHECK_OK(cm_router_measure(router, from, goal->at, &route, &error));
     cm_route measured = *route;
-    CHECK_INT(measured.verdict, goal->cost < INFINITY ? CM_VALID : CM_BLOCKED_PATH);
-    if (measured.verdict != CM_VALID)
+    CHECK_INT(measured.reason, goal->cost < INFINITY ? CM_REASON_VALID : CM_REASON_BLOCKED_PATH);
+    if (measured.reason != CM_REASON_VALID)
         return;
     CHECK_NEAR(measured.cost, goal->cost, 1e-8);
     if (to_the_bit)

@@ -128,7 +128,7 @@ static void a_road_is_as_long_as_its_stretches(void)
                               "line: [[0, 0], [3, 4], [3, 8]]}]}");
     CHECK(cm_road_length(map, cm_map_road(map, 0)) == 18);
     CHECK_TEXT(cm_road_tier_name(cm_map_road(map, 0)->tier), "branch");
-    CHECK(!cm_road_tier_name((cm_road_tier)(CM_TRAIL + 1)));
+    CHECK(!cm_road_tier_name((cm_road_tier)(CM_ROAD_TRAIL + 1)));
     cm_map_free(map);
 }
 

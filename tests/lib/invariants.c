@@ -17,7 +17,7 @@ static cm_error error;
 static cm_status put_on_stone(cm_layer layer)
 {
     cm_map *map = scene_empty(4, 4);
-    column column = {2, {{LEVEL(0), LEVEL(1), CM_STONE, 200, 0}, layer}};
+    column column = {2, {{LEVEL(0), LEVEL(1), CM_MATERIAL_STONE, 200, 0}, layer}};
     cm_status status = map_put_column(map, 2, 3, &column, &error);
     CHECK_INT(cm_map_layer_count(map), status == CM_OK ? 2 : 0);
     cm_map_free(map);
@@ -30,24 +30,25 @@ static void a_breach_names_the_column_layer_corner_and_rule(void)
         cm_layer layer;
         const char *rest;
     } cases[] = {
-        {{{1, 1, 0.9F, 1}, LEVEL(2), CM_DIRT, 60, 0},
+        {{{1, 1, 0.9F, 1}, LEVEL(2), CM_MATERIAL_DIRT, 60, 0},
          ", corner SE: the bottom, 0.9, overlaps the layer beneath, whose top is 1"},
-        {{LEVEL(2), {3, 1.5F, 3, 3}, CM_DIRT, 60, 0},
+        {{LEVEL(2), {3, 1.5F, 3, 3}, CM_MATERIAL_DIRT, 60, 0},
          ", corner NE: the top, 1.5, is below the bottom, 2"},
-        {{{1, 2, 3, 4}, {1, 2, 3, 4}, CM_DIRT, 60, 0},
+        {{{1, 2, 3, 4}, {1, 2, 3, 4}, CM_MATERIAL_DIRT, 60, 0},
          ": no volume: the top must be above the bottom at some corner"},
-        {{LEVEL(1), {2, 2, 2, 256.5F}, CM_DIRT, 60, 0},
+        {{LEVEL(1), {2, 2, 2, 256.5F}, CM_MATERIAL_DIRT, 60, 0},
          ", corner SW: the top, 256.5, is outside the vertical bounds of 0 to 256"},
-        {{{-1, 1, 1, 1}, LEVEL(2), CM_DIRT, 60, 0},
+        {{{-1, 1, 1, 1}, LEVEL(2), CM_MATERIAL_DIRT, 60, 0},
          ", corner NW: the bottom, -1, is outside the vertical bounds of 0 to 256"},
-        {{LEVEL(1), {2, INFINITY, 2, 2}, CM_DIRT, 60, 0},
+        {{LEVEL(1), {2, INFINITY, 2, 2}, CM_MATERIAL_DIRT, 60, 0},
          ", corner NE: the top is not a finite number"},
-        {{{1, 1, 1, NAN}, LEVEL(2), CM_DIRT, 60, 0},
+        {{{1, 1, 1, NAN}, LEVEL(2), CM_MATERIAL_DIRT, 60, 0},
          ", corner SW: the bottom is not a finite number"},
         {{LEVEL(1), LEVEL(2), 127, 1, 0}, ": unknown material number 127"},
         {{LEVEL(1), LEVEL(2), 128, 1, 0}, ": unknown material number 128"},
-        {{LEVEL(1), LEVEL(2), CM_DIRT, 0, 0}, ": the integrity of dirt is 1 to 60, not 0"},
-        {{LEVEL(1), LEVEL(2), CM_DIRT, 61, 0}, ": the integrity of dirt is 1 to 60, not 61"}};
+        {{LEVEL(1), LEVEL(2), CM_MATERIAL_DIRT, 0, 0}, ": the integrity of dirt is 1 to 60, not 0"},
+        {{LEVEL(1), LEVEL(2), CM_MATERIAL_DIRT, 61, 0},
+         ": the integrity of dirt is 1 to 60, not 61"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         char message[200];
         snprintf(message, sizeof message, "column 2,3, layer 1%s", cases[i].rest);
@@ -58,9 +59,9 @@ static void a_breach_names_the_column_layer_corner_and_rule(void)
 
 static void the_edge_of_each_rule_is_allowed(void)
 {
-    CHECK_OK(put_on_stone((cm_layer){LEVEL(1), {1, 1, 1.0000001F, 1}, CM_DIRT, 1, 0}));
-    CHECK_OK(put_on_stone((cm_layer){LEVEL(1), LEVEL(256), CM_DIRT, 60, 0}));
-    CHECK_OK(put_on_stone((cm_layer){LEVEL(1), LEVEL(2), CM_STEEL, 77, 0}));
+    CHECK_OK(put_on_stone((cm_layer){LEVEL(1), {1, 1, 1.0000001F, 1}, CM_MATERIAL_DIRT, 1, 0}));
+    CHECK_OK(put_on_stone((cm_layer){LEVEL(1), LEVEL(256), CM_MATERIAL_DIRT, 60, 0}));
+    CHECK_OK(put_on_stone((cm_layer){LEVEL(1), LEVEL(2), CM_MATERIAL_STEEL, 77, 0}));
 }
 
 static bool is_valid(const cm_map *map, const column *column)
@@ -177,10 +178,10 @@ static void the_catalog_keeps_its_numbers(void)
         "timber 90 6 1 inf, masonry 220 3 1 inf, ";
     char text[1000];
     size_t used = 0;
-    for (int type = 0; type <= CM_MASONRY; type++) {
+    for (int type = 0; type <= CM_MATERIAL_MASONRY; type++) {
         const cm_material *material = cm_map_material(NULL, type);
         CHECK(material->type == type && cm_map_find_material(NULL, material->name) == material);
-        CHECK_INT(material->state == CM_FLUID, type == 10 || type == 12);
+        CHECK_INT(material->state == CM_STATE_FLUID, type == 10 || type == 12);
         used +=
             (size_t)snprintf(text + used, sizeof text - used, "%s %d %d %g %g, ", material->name,
                              material->hp, material->span, material->cost, material->opacity);

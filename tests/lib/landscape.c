@@ -29,7 +29,7 @@ static cm_status follow(const cm_recipe *recipe, int32_t jobs, cm_map **map)
     cm_generate_options_init(&options, sizeof options);
     cm_recipe_choose(recipe, &options);
     options.jobs = jobs;
-    return cm_generate(&options, map, &error);
+    return cm_map_generate(&options, map, &error);
 }
 
 static cm_map *make(const char *stages, int seed, int32_t jobs)
@@ -55,7 +55,7 @@ static const cm_layer *topmost(const cm_map *map, int32_t x, int32_t z)
 /* 0 where it is dry. */
 static float water_at(const cm_map *map, int32_t x, int32_t z)
 {
-    return topmost(map, x, z)->type == CM_WATER ? topmost(map, x, z)->top[0] : 0;
+    return topmost(map, x, z)->type == CM_MATERIAL_WATER ? topmost(map, x, z)->top[0] : 0;
 }
 
 static const float *ground_at(const cm_map *map, int32_t x, int32_t z)
@@ -188,7 +188,7 @@ static bool is_taken(const cm_map *bare, const cm_map *wooded, int32_t i)
 {
     stack stack = map_column(wooded, i % SIDE, i / SIDE);
     size_t ground = map_column(bare, i % SIDE, i / SIDE).count;
-    return stack.count > ground && stack.layers[ground].type != CM_FOLIAGE;
+    return stack.count > ground && stack.layers[ground].type != CM_MATERIAL_FOLIAGE;
 }
 
 static int check_nothing_cut_off(const cm_map *bare, const cm_map *wooded, int32_t start)
@@ -268,7 +268,7 @@ static void progress_only_rises_and_ends_at_one(void)
     cm_recipe_choose(recipe, &options);
     options.progress = hear_progress;
     options.progress_context = &last;
-    CHECK_OK(cm_generate(&options, &map, &error));
+    CHECK_OK(cm_map_generate(&options, &map, &error));
     CHECK(last == 1);
     cm_recipe_free(recipe);
     cm_map_free(map);

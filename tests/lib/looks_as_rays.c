@@ -26,7 +26,7 @@ static bool stand(const cm_map *map, cm_surface at, const cm_token *unit, body *
     *body = (struct body){{sizeof(cm_subject), unit ? unit->label : NULL, .at = at},
                           .walker = unit ? *cm_token_walker(unit) : *cm_map_walker(map)};
     int32_t size = body->walker.size = MAX(body->walker.size, 1);
-    if (!cm_map_layer(map, at) || pose_resting(map, &body->walker, at, &pose) != CM_VALID)
+    if (!cm_map_layer(map, at) || pose_resting(map, &body->walker, at, &pose) != CM_REASON_VALID)
         return false;
     body->feet = (cm_point){at.x + size / 2.0, 0, at.z + size / 2.0};
     for (int i = 0; i < size * size; i++) {
@@ -48,7 +48,7 @@ static bool choose_body(dice *d, const cm_map *map, body *body)
         at.z = dice_int(d, 0, map->header.height - 1);
         at.layer = dice_int(d, 0, 3);
         const cm_token *token = cm_map_token(map, dice_bits(d) % 4);
-        if (stand(map, at, token && token->kind == CM_UNIT ? token : NULL, body))
+        if (stand(map, at, token && token->kind == CM_TOKEN_UNIT ? token : NULL, body))
             return true;
     }
     return false;

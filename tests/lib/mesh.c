@@ -157,7 +157,8 @@ static void colours_are_linear_and_water_is_translucent(void)
             CHECK_NEAR(mesh->vertices[0].colour[channel],
                        level <= 0.04045 ? level / 12.92 : pow((level + 0.055) / 1.055, 2.4), 1e-7);
         }
-        bool clear = type == CM_WATER || type == CM_GLASS || type == CM_FOLIAGE;
+        bool clear =
+            type == CM_MATERIAL_WATER || type == CM_MATERIAL_GLASS || type == CM_MATERIAL_FOLIAGE;
         CHECK(mesh->parts[0].translucent == clear && (mesh->vertices[0].colour[3] < 1) == clear);
         cm_mesh_free(mesh);
         cm_map_free(map);
@@ -228,7 +229,8 @@ static void fill_awkwardly(dice *d, column *column)
     column->count = 0;
     for (int32_t left = dice_int(d, 0, 3); left > 0; left--) {
         cm_layer layer = {0};
-        layer_retype(&layer, cm_map_material(NULL, dice_chance(d, 0.7) ? CM_STONE : CM_DIRT));
+        layer_retype(&layer, cm_map_material(NULL, dice_chance(d, 0.7) ? CM_MATERIAL_STONE
+                                                                       : CM_MATERIAL_DIRT));
         for (int half = 0; half < 2; half++)
             for (int c = 0; c < 4; c++) {
                 face[c] = level && c ? face[0] : face[c] + rises[dice_int(d, 0, 7)];

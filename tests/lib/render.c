@@ -219,7 +219,9 @@ static char hue_inside(const cm_map *map, cm_point at)
     for (; count--; layer++)
         if (cm_face_height(layer->bottom, at.x - x, at.z - z) < at.y &&
             at.y < cm_face_height(layer->top, at.x - x, at.z - z))
-            return "RGB"[layer->type == CM_BRICK ? 0 : layer->type == CM_GRASS ? 1 : 2];
+            return "RGB"[layer->type == CM_MATERIAL_BRICK   ? 0
+                         : layer->type == CM_MATERIAL_GRASS ? 1
+                                                            : 2];
     return '.';
 }
 

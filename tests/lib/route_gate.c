@@ -46,7 +46,7 @@ static void check_judged_alike(const cm_map *map, const cm_move *move, const cm_
 {
     cm_verdict *verdict;
     CHECK_OK(cm_map_judge(map, move, &verdict, &error));
-    if (verdict->reason != CM_VALID)
+    if (verdict->reason != CM_REASON_VALID)
         FAIL("%s", verdict->message);
     CHECK_NEAR(verdict->route.cost, route->cost, 0);
     cm_verdict_free(verdict);
@@ -72,7 +72,7 @@ static void check_committed(const cm_map *original, cm_move move, const cm_route
     (void)snprintf(allowance, sizeof allowance, "%.6fm", route->cost - 0.01);
     if (route->cost > 0.01) {
         CHECK_INT(try_move(map, &move, route), CM_REFUSED);
-        CHECK_INT(error.reason, CM_INSUFFICIENT_MOVEMENT);
+        CHECK_INT(error.reason, CM_REASON_INSUFFICIENT_MOVEMENT);
         CHECK(scene_same(map, original));
     }
     (void)snprintf(allowance, sizeof allowance, "%.6fm", route->cost);
@@ -120,7 +120,7 @@ static void check_routes(dice *d, const plain_graph *graph)
         if (!from->stands || !to->stands || from->shared || to->shared)
             continue;
         CHECK_OK(cm_router_find(router, from->at, to->at, &route, &error));
-        if (route->verdict != CM_VALID || route->count < 2)
+        if (route->reason != CM_REASON_VALID || route->count < 2)
             continue;
         ask_for(&request, graph, route);
         check_judged_alike(graph->map, &request.move, route);

@@ -31,7 +31,7 @@ static double cost_by(cm_router *router, const cm_map *map, const char *from, co
     CHECK_OK(cm_map_locate(map, from, &start, &error));
     CHECK_OK(cm_map_locate(map, to, &goal, &error));
     CHECK_OK(cm_router_find(router, start, goal, &route, &error));
-    return route->verdict == CM_VALID ? route->cost : NO_ROUTE;
+    return route->reason == CM_REASON_VALID ? route->cost : NO_ROUTE;
 }
 
 static double cost_of(const cm_map *map, const char *from, const char *to)
@@ -57,7 +57,7 @@ static void floors_are_not_confused(void)
     CHECK(cost_by(router, map, "0,0", "2,0:1") == NO_ROUTE);
     CHECK_INT(cm_router_find(router, (cm_surface){0}, (cm_surface){2, 0, 0}, &route, &error),
               CM_INVALID);
-    CHECK_INT(error.reason, CM_INSUFFICIENT_CLEARANCE);
+    CHECK_INT(error.reason, CM_REASON_INSUFFICIENT_CLEARANCE);
     cm_router_free(router);
     cm_map_free(map);
 }

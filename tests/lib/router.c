@@ -49,7 +49,7 @@ static uint64_t answers(cm_router *router, cm_surface from, cm_surface to)
     size_t count;
     if (cm_router_measure(router, from, to, &route, NULL) != CM_OK)
         return 0;
-    uint64_t digest = mix(mix(mix(1, route->verdict), route->cost), route->distance);
+    uint64_t digest = mix(mix(mix(1, route->reason), route->cost), route->distance);
     if (cm_router_find(router, from, to, &route, NULL) != CM_OK)
         return 0;
     for (size_t i = 0; i < route->count; i++)

@@ -75,14 +75,14 @@ static void check_route(cm_router *router, const plain_graph *graph, cm_surface 
                         const plain_place *to)
 {
     const cm_route *route;
-    cm_reason verdict = to->cost < INFINITY ? CM_VALID : CM_BLOCKED_PATH;
+    cm_reason verdict = to->cost < INFINITY ? CM_REASON_VALID : CM_REASON_BLOCKED_PATH;
     CHECK_OK(cm_router_measure(router, from, to->at, &route, &error));
-    CHECK_INT(route->verdict, verdict);
-    if (verdict == CM_VALID)
+    CHECK_INT(route->reason, verdict);
+    if (verdict == CM_REASON_VALID)
         CHECK_NEAR(route->cost, to->cost, ROUNDING);
     CHECK_OK(cm_router_find(router, from, to->at, &route, &error));
-    CHECK_INT(route->verdict, verdict);
-    CHECK_INT(check_walk(graph, route) == to, verdict == CM_VALID);
+    CHECK_INT(route->reason, verdict);
+    CHECK_INT(check_walk(graph, route) == to, verdict == CM_REASON_VALID);
     check_fresh_agrees(graph, to->at, route);
 }
 
@@ -239,8 +239,8 @@ static void costs_are_the_same_turned_or_mirrored(void)
             CHECK_OK(cm_router_measure(router, from->at, to->at, &a, &error));
             CHECK_OK(cm_router_measure(second, moved_place(&graph, from, turn),
                                        moved_place(&graph, to, turn), &b, &error));
-            CHECK_INT(a->verdict, b->verdict);
-            CHECK(a->verdict != CM_VALID || fabs(a->cost - b->cost) < ROUNDING);
+            CHECK_INT(a->reason, b->reason);
+            CHECK(a->reason != CM_REASON_VALID || fabs(a->cost - b->cost) < ROUNDING);
         }
         cm_router_free(router);
         cm_router_free(second);
@@ -279,7 +279,7 @@ static cm_map *walled_ground(dice *d, board *board)
 {
     cm_map *map = scene_empty(SIDE, SIDE);
     column column = {.count = 1};
-    layer_retype(column.layers, cm_map_material(NULL, CM_STONE));
+    layer_retype(column.layers, cm_map_material(NULL, CM_MATERIAL_STONE));
     for (int32_t z = 0; z < SIDE; z++)
         for (int32_t x = 0; x < SIDE; x++) {
             board->wall[z][x] =

@@ -68,9 +68,9 @@ static void a_large_walker_goes_exactly_where_its_square_can_slide(void)
             check_context("size %d, %d,%d to %d,%d", walker.size, from.x, from.z, to.x, to.z);
             cm_verdict *verdict = judged(map, &walker, from, to);
             bool meets = slides_over_middle(from, to, walker.size);
-            CHECK_INT(verdict->reason != CM_VALID, meets);
+            CHECK_INT(verdict->reason != CM_REASON_VALID, meets);
             CHECK(!meets || (verdict->at.x == 6 && verdict->at.z == 6));
-            CHECK(!meets || (verdict->reason == CM_COLLISION) == (kind == 1));
+            CHECK(!meets || (verdict->reason == CM_REASON_COLLISION) == (kind == 1));
             cm_verdict_free(verdict);
         }
         cm_map_free(map);
@@ -87,7 +87,7 @@ static void a_whole_wall_bars_the_way_at_any_angle(void)
         check_context("size %d to 10,%d", walker.size, i % 11);
         cm_verdict *verdict =
             judged(map, &walker, (cm_surface){0, 0, 0}, (cm_surface){10, i % 11, 0});
-        CHECK_INT(verdict->reason, CM_BLOCKED_PATH);
+        CHECK_INT(verdict->reason, CM_REASON_BLOCKED_PATH);
         cm_verdict_free(verdict);
     }
     cm_map_free(map);
@@ -98,7 +98,7 @@ static void a_whole_wall_bars_the_way_at_any_angle(void)
 static void check_cost(const cm_map *map, cm_surface from, cm_surface to, double cost)
 {
     cm_verdict *verdict = judged(map, NULL, from, to);
-    CHECK_INT(verdict->reason, CM_VALID);
+    CHECK_INT(verdict->reason, CM_REASON_VALID);
     CHECK_NEAR(verdict->route.cost, cost, 1e-9);
     cm_verdict_free(verdict);
 }
@@ -170,7 +170,7 @@ static bool pick(dice *d, const cm_map *map, const cm_walker *walker, bool mirro
     at.z = dice_int(d, 0, SIDE - size);
     at.layer = dice_int(d, 0, 1);
     if ((size_t)at.layer >= map_column(map, at.x, at.z).count ||
-        pose_walking(map, walker, at, &pose) != CM_VALID)
+        pose_walking(map, walker, at, &pose) != CM_REASON_VALID)
         return false;
     places[0] = at;
     at.layer = pose.layers[mirror ? size - 1 : size * (size - 1)];
@@ -193,13 +193,13 @@ static void turning_or_mirroring_the_map_changes_no_verdict(void)
             check_context("seed %u, try %d, size %d", seed, i, walker.size);
             cm_verdict *one = judged(map, &walker, from[0], to[0]),
                        *other = judged(image, &walker, from[1], to[1]);
-            CHECK_INT(one->reason == CM_VALID, other->reason == CM_VALID);
+            CHECK_INT(one->reason == CM_REASON_VALID, other->reason == CM_REASON_VALID);
             CHECK_NEAR(one->route.cost, other->route.cost, 1e-9);
             CHECK_INT(one->proposals.count, other->proposals.count);
             /* A large walker's reason is that of a small one at its NW column. */
             if (walker.size == 1)
                 CHECK_INT(one->reason, other->reason);
-            ++*(one->reason == CM_VALID ? &valid : &refused);
+            ++*(one->reason == CM_REASON_VALID ? &valid : &refused);
             cm_verdict_free(one);
             cm_verdict_free(other);
         }

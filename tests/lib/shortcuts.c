@@ -54,7 +54,7 @@ static void check_field(trial *trial, const figure *viewer, double radius)
     for (walk walk = walk_region(&map->store, map_region(map)); walk_next(&walk);)
         for (int32_t layer = 0; layer < (int32_t)walk.stack.count; layer++) {
             cm_surface at = seen.subject.at = (cm_surface){walk.x, walk.z, layer};
-            if (pose_resting(map, &seen.walker, at, &pose) != CM_VALID)
+            if (pose_resting(map, &seen.walker, at, &pose) != CM_REASON_VALID)
                 continue;
             figure_stand(map, &seen);
             double distance = points_apart(map, viewer->feet, seen.feet);

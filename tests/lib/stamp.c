@@ -31,7 +31,7 @@ static cm_map *land(cm_land kind, uint32_t seed)
     options.flat_top = 4;
     options.width = options.height = SIDE;
     cm_map *map;
-    CHECK_OK(cm_generate(&options, &map, &error));
+    CHECK_OK(cm_map_generate(&options, &map, &error));
     return map;
 }
 
@@ -301,9 +301,9 @@ static void check_example(const char *path, int floor)
 
 static void the_examples_stand_and_can_be_walked(void)
 {
-    check_example("examples/building.yaml", CM_PLANKS);
-    check_example("examples/tower.yaml", CM_PLANKS);
-    check_example("examples/bridge.yaml", CM_MASONRY);
+    check_example("examples/building.yaml", CM_MATERIAL_PLANKS);
+    check_example("examples/tower.yaml", CM_MATERIAL_PLANKS);
+    check_example("examples/bridge.yaml", CM_MATERIAL_MASONRY);
 }
 
 static void a_sealed_room_and_a_long_ledge_are_found_out(void)
@@ -314,7 +314,7 @@ static void a_sealed_room_and_a_long_ledge_are_found_out(void)
               "legend: {b: {type: brick, bottom: 0, top: 3}, l: {type: brick, bottom: 2, top: 3}}\n"
               "storeys: {plan: [bbbblllll, 'b  b', bbbb]}",
               NULL));
-    CHECK_INT(count_unreached(map, CM_PLANKS), 2);
+    CHECK_INT(count_unreached(map, CM_MATERIAL_PLANKS), 2);
     CHECK_INT(count_unheld(map), 3);
     cm_map_free(map);
 }

@@ -73,7 +73,7 @@ static void check_placing_agrees(mover *mover, cm_surface at)
     stance stance;
     fault fault;
     pose pose;
-    bool placed = pose_standing(mover->map, &mover->walker, at, &pose) == CM_VALID &&
+    bool placed = pose_standing(mover->map, &mover->walker, at, &pose) == CM_REASON_VALID &&
                   !unit_in_box(mover->map, pose.box, NULL);
     bool stands = stance_take(mover, at, &stance, &fault);
     bool in_doorway = !stands && fault.record && record_kind_of(fault.record) == RECORD_APERTURE;

@@ -75,9 +75,9 @@ static void check_units_are_apart(const cm_map *map)
 {
     const cm_token *unit;
     for (size_t i = 0; (unit = cm_map_token(map, i)); i++)
-        for (size_t j = 0; j < i && unit->kind == CM_UNIT; j++) {
+        for (size_t j = 0; j < i && unit->kind == CM_TOKEN_UNIT; j++) {
             const cm_token *other = cm_map_token(map, j);
-            CHECK(other->kind != CM_UNIT || other->at.x != unit->at.x ||
+            CHECK(other->kind != CM_TOKEN_UNIT || other->at.x != unit->at.x ||
                   other->at.z != unit->at.z || fabs(other->at.y - unit->at.y) > 1.7);
         }
 }
@@ -108,15 +108,15 @@ static void every_kind_gets_accepted(void)
     for (int round = 0; round < ROUNDS; round++) {
         game game = start(round);
         while (game.played < 3 * LENGTH)
-            for (size_t i = 0, ok = play(&game, round, NULL); ok && cm_commit_kind(i); i++)
+            for (size_t i = 0, ok = play(&game, round, NULL); ok && cm_commit_kind_name(i); i++)
                 accepted[i] |=
-                    strstr(game.last, cm_commit_kind(i)) == game.last + strlen("{kind: ");
+                    strstr(game.last, cm_commit_kind_name(i)) == game.last + strlen("{kind: ");
         cm_map_free(game.map);
     }
-    for (size_t i = 0; cm_commit_kind(i); i++) {
+    for (size_t i = 0; cm_commit_kind_name(i); i++) {
         for (size_t j = 0; j < COUNT_OF(historical); j++)
-            accepted[i] |= strcmp(cm_commit_kind(i), historical[j]) == 0;
-        check_context("%s, which needs a pattern in random_commit.c", cm_commit_kind(i));
+            accepted[i] |= strcmp(cm_commit_kind_name(i), historical[j]) == 0;
+        check_context("%s, which needs a pattern in random_commit.c", cm_commit_kind_name(i));
         CHECK(accepted[i]);
     }
 }
@@ -240,7 +240,7 @@ static void check_views(const cm_map *map)
 {
     for (cm_view_kind kind = CM_VIEW_PLAN; kind <= CM_VIEW_COLUMN; kind++) {
         cm_buffer text = {0};
-        cm_view view = {sizeof view, kind, .x = 2, .z = 2, .y = 2};
+        cm_view_options view = {sizeof view, kind, .x = 2, .z = 2, .y = 2};
         CHECK_OK(cm_map_view(map, &view, cm_buffer_sink(&text), &error));
         CHECK(strlen(text.bytes) == text.size && !strchr(text.bytes, '\033'));
         cm_buffer_free(&text);

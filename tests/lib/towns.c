@@ -12,7 +12,7 @@
 static const double usual_grades[] = {0.12, 0.18, 0.28, 0.45};
 
 typedef struct tally {
-    int tiers[CM_TRAIL + 1];
+    int tiers[CM_ROAD_TRAIL + 1];
     int bridged; /* columns of centre line on a deck */
 } tally;
 
@@ -20,7 +20,7 @@ typedef struct tally {
 static cm_surface road_at(const cm_map *map, cm_column at)
 {
     stack layers = map_column(map, at.x, at.z);
-    while (layers.count && layers.layers[layers.count - 1].type == CM_FOLIAGE)
+    while (layers.count && layers.layers[layers.count - 1].type == CM_MATERIAL_FOLIAGE)
         layers.count--;
     CHECK(layers.count > 0);
     return (cm_surface){at.x, at.z, (int32_t)layers.count - 1};
@@ -34,9 +34,10 @@ static void check_paving(const cm_map *map, cm_surface at, cm_road_tier tier, do
     double south = (top[2] + top[3] - top[0] - top[1]) / 2.0;
     if (hypot(east, south) > grade * map->rules->cell)
         FAIL("%d,%d slopes by %g", at.x, at.z, hypot(east, south));
-    bool worked =
-        !material_of(map, layer)->natural || layer->type == CM_GRAVEL || layer->type == CM_DIRT;
-    if (tier == CM_HIGHWAY ? layer->type != CM_ASPHALT : !worked || !is_solid(map, layer))
+    bool worked = !material_of(map, layer)->natural || layer->type == CM_MATERIAL_GRAVEL ||
+                  layer->type == CM_MATERIAL_DIRT;
+    if (tier == CM_ROAD_HIGHWAY ? layer->type != CM_MATERIAL_ASPHALT
+                                : !worked || !is_solid(map, layer))
         FAIL("%d,%d is %s", at.x, at.z, material_of(map, layer)->name);
 }
 
@@ -48,7 +49,7 @@ static void check_stride(const cm_map *map, cm_router *router, cm_surface from, 
     double run = hypot(to.x - from.x, to.z - from.z) * map->rules->cell;
     double rise = surface_position(map, to).y - surface_position(map, from).y;
     CHECK_OK(cm_router_find(router, from, to, &route, &error));
-    if (fabs(rise) > grade * run || route->verdict != CM_VALID || route->count > 3)
+    if (fabs(rise) > grade * run || route->reason != CM_REASON_VALID || route->count > 3)
         FAIL("%d,%d rises by %g, in %zu waypoints", to.x, to.z, rise, route->count);
 }
 
@@ -64,8 +65,9 @@ static void check_road_line(const cm_map *map, cm_router *router, const cm_road 
             check_paving(map, at, road->tier, grade);
             check_stride(map, router, last, at, grade);
             uint8_t type = cm_map_layer(map, at)->type;
-            tally->bridged += type == CM_PLANKS || type == CM_MASONRY ||
-                              (type == CM_ASPHALT && cm_map_layer(map, at)[-1].type == CM_CONCRETE);
+            tally->bridged += type == CM_MATERIAL_PLANKS || type == CM_MATERIAL_MASONRY ||
+                              (type == CM_MATERIAL_ASPHALT &&
+                               cm_map_layer(map, at)[-1].type == CM_MATERIAL_CONCRETE);
             last = at;
         }
     tally->tiers[road->tier]++;
@@ -90,7 +92,7 @@ static void check_roads(const cm_map *map, const double grades[], tally *tally)
         const cm_town *from = town_at_end(map, road->from, road->line.items[0]);
         const cm_town *to = town_at_end(map, road->to, road->line.items[road->line.count - 1]);
         CHECK(joined >> (from->rank - 1) & 1);
-        CHECK(road->tier != CM_HIGHWAY || (from->highway && to->highway));
+        CHECK(road->tier != CM_ROAD_HIGHWAY || (from->highway && to->highway));
         joined |= UINT64_C(1) << (to->rank - 1);
         check_road_line(map, router, road, grades[road->tier], tally);
     }
@@ -133,13 +135,13 @@ static uint64_t preset_seeds(void)
 static void the_island_has_roads_of_every_tier(void)
 {
     tally tally = check_seeds("island", preset_seeds(), usual_grades);
-    for (int tier = CM_HIGHWAY; tier <= CM_TRAIL; tier++)
+    for (int tier = CM_ROAD_HIGHWAY; tier <= CM_ROAD_TRAIL; tier++)
         CHECK(tally.tiers[tier] > 0);
 }
 
 static void the_town_is_sound(void)
 {
-    CHECK(check_seeds("town", preset_seeds(), usual_grades).tiers[CM_HIGHWAY] > 0);
+    CHECK(check_seeds("town", preset_seeds(), usual_grades).tiers[CM_ROAD_HIGHWAY] > 0);
 }
 
 static void roads_keep_to_grades_that_the_land_does_not(void)
@@ -210,7 +212,7 @@ static void doors_open_on_the_street(void)
         for (int side = 0; side < 4; side++) {
             cm_surface out =
                 road_at(map, (cm_column){door->at.x + side_dx(side), door->at.z + side_dz(side)});
-            bool street = cm_map_layer(map, out)->type == CM_CONCRETE &&
+            bool street = cm_map_layer(map, out)->type == CM_MATERIAL_CONCRETE &&
                           surface_position(map, out).y == surface_position(map, door->at).y;
             streets += street;
             facing[side] += street;

@@ -84,13 +84,13 @@ static void a_unit_is_placed_only_where_it_can_stand(void)
                    LAYER("2,0,1,1", brick, 1, 5) "," LAYER("3,0,1,1", steel, 2, 3) "," LAYER(
                        "5,0,1,1", lava, 1, 2) "," UNIT(a, "0,0", "width: 1.5"));
     CHECK_INT(cm_token_walker(cm_map_find_token(map, "a"))->size, 2);
-    refused(map, UNIT(b, "1,1", ""), CM_COLLISION, "overlap 'a'");
-    refused(map, UNIT(b, "2,0:0", ""), CM_COLLISION, "inside a solid");
-    refused(map, UNIT(b, "3,0:0", ""), CM_INSUFFICIENT_CLEARANCE, "column 3,0");
-    refused(map, UNIT(b, "5,0", ""), CM_IMPASSABLE_TERRAIN, "column 5,0");
-    refused(map, UNIT(b, "4,1", "size: 2"), CM_OUT_OF_BOUNDS, "leave the map");
-    refused(map, UNIT(b, "2,0", "size: 2"), CM_INVALID_ELEVATION_TRANSITION, "column 3,0");
-    refused(map, UNIT(b, "4,0", "size: 1, width: 2"), CM_VALID, "needs size 2");
+    refused(map, UNIT(b, "1,1", ""), CM_REASON_COLLISION, "overlap 'a'");
+    refused(map, UNIT(b, "2,0:0", ""), CM_REASON_COLLISION, "inside a solid");
+    refused(map, UNIT(b, "3,0:0", ""), CM_REASON_INSUFFICIENT_CLEARANCE, "column 3,0");
+    refused(map, UNIT(b, "5,0", ""), CM_REASON_IMPASSABLE_TERRAIN, "column 5,0");
+    refused(map, UNIT(b, "4,1", "size: 2"), CM_REASON_OUT_OF_BOUNDS, "leave the map");
+    refused(map, UNIT(b, "2,0", "size: 2"), CM_REASON_INVALID_ELEVATION_TRANSITION, "column 3,0");
+    refused(map, UNIT(b, "4,0", "size: 1, width: 2"), CM_REASON_VALID, "needs size 2");
     play(map, UNIT(b, "3,0:0", "walker: {height: 1}"));
     cm_map_free(map);
 }
@@ -101,10 +101,11 @@ static void labels_are_unique_and_are_places(void)
         4, 1,
         UNIT(scout, "1,0", "hp: 7, max_drop: 5") ","
                                                  "{kind: set_spawn, at: '3,0', label: gate}");
-    refused(map, UNIT(scout, "2,0", ""), CM_VALID, "relocate");
-    refused(map, UNIT(gate, "2,0", "relocate: true"), CM_VALID, "belongs to spawn 0");
-    refused(map, "{kind: set_spawn, at: '0,0', label: scout}", CM_VALID, "belongs to a token");
-    refused(map, "{kind: remove_token, token: scuot}", CM_VALID, "did you mean 'scout'");
+    refused(map, UNIT(scout, "2,0", ""), CM_REASON_VALID, "relocate");
+    refused(map, UNIT(gate, "2,0", "relocate: true"), CM_REASON_VALID, "belongs to spawn 0");
+    refused(map, "{kind: set_spawn, at: '0,0', label: scout}", CM_REASON_VALID,
+            "belongs to a token");
+    refused(map, "{kind: remove_token, token: scuot}", CM_REASON_VALID, "did you mean 'scout'");
     play(map, "{kind: drop_object, object: gun, at: scout}");
     play(map, UNIT(scout, "gate", "relocate: true"));
     CHECK_TEXT(where(map, "gun"), "object 1,0@1 hp 0");
@@ -127,9 +128,10 @@ static void statuses_and_detection_are_kept(void)
                                       "{kind: remove_status, unit: a, status: wet},"
                                       "{kind: set_detection, unit: a, detection: hidden}");
     const cm_token *a = cm_map_find_token(map, "a");
-    CHECK(a->detection == CM_HIDDEN && a->statuses.count == 2 && a->statuses.items[1].until == 5);
+    CHECK(a->detection == CM_DETECTION_HIDDEN && a->statuses.count == 2 &&
+          a->statuses.items[1].until == 5);
     CHECK_TEXT(a->statuses.items[0].name, "blind");
-    refused(map, "{kind: remove_status, unit: a, status: wet}", CM_VALID, "no status 'wet'");
+    refused(map, "{kind: remove_status, unit: a, status: wet}", CM_REASON_VALID, "no status 'wet'");
     CHECK_TEXT(play(map, "{kind: wait, ticks: 4}"), "");
     CHECK_TEXT(play(map, "{kind: wait, ticks: 1}"), "a expired 0; ");
     CHECK_INT(cm_map_find_token(map, "a")->statuses.count, 1);
@@ -141,11 +143,12 @@ static void a_solid_cannot_be_built_into_a_unit(void)
     cm_map *map = field_with(
         3, 2,
         LAYER("0,0,1,1", steel, 4, 5) "," UNIT(a, "0,0:0", "") "," UNIT(big, "1,0", "size: 2"));
-    refused(map, LAYER("0,0,1,1", steel, 2.5, 3), CM_COLLISION, "unit 'a' would be inside steel");
-    refused(map, LAYER("2,1,1,1", planks, 1, 1.25), CM_COLLISION, "column 2,1: unit 'big'");
-    refused(map, RESIZE("0,0,1,1", "bottom: 2"), CM_COLLISION, "'a'");
-    refused(map, RESIZE("0,0,1,1", "surface: 0, top: 3"), CM_COLLISION, "'a'");
-    refused(map, RESIZE("2,1,1,1", "top: 4"), CM_COLLISION, "'big'");
+    refused(map, LAYER("0,0,1,1", steel, 2.5, 3), CM_REASON_COLLISION,
+            "unit 'a' would be inside steel");
+    refused(map, LAYER("2,1,1,1", planks, 1, 1.25), CM_REASON_COLLISION, "column 2,1: unit 'big'");
+    refused(map, RESIZE("0,0,1,1", "bottom: 2"), CM_REASON_COLLISION, "'a'");
+    refused(map, RESIZE("0,0,1,1", "surface: 0, top: 3"), CM_REASON_COLLISION, "'a'");
+    refused(map, RESIZE("2,1,1,1", "top: 4"), CM_REASON_COLLISION, "'big'");
     play(map, LAYER("0,0,1,1", steel, 2.75, 3));
     play(map, RESIZE("1,0,2,2", "top: 4"));
     CHECK_TEXT(where(map, "big"), "unit 1,0@4 hp 1");
@@ -254,7 +257,7 @@ static void a_batch_settles_once(void)
                                                                                      "top: 8.5")));
     CHECK_TEXT(where(map, "b"), "unit 1,0@8.5 hp 1");
     CHECK(cm_map_link(map, 0)->from.y == 8.5 && cm_map_link(map, 0)->to.y == 12);
-    refused(map, BATCH(UNIT(c, "0,0:0", "") "," LAYER("0,0,1,1", brick, 1, 2)), CM_COLLISION,
+    refused(map, BATCH(UNIT(c, "0,0:0", "") "," LAYER("0,0,1,1", brick, 1, 2)), CM_REASON_COLLISION,
             "'c'");
     CHECK_TEXT(play(map, BATCH(REMOVE("0,0,1,1", 1) "," REMOVE("0,0,1,1", 1) "," UNIT(
                              a, "0,0", "relocate: true"))),
@@ -343,7 +346,8 @@ static void check_room(const cm_map *map, const token *unit, double feet[SIDE][S
     int size = unit->walker.size, layer = position_layer(map, at);
     pose pose;
     CHECK(layer >= 0);
-    CHECK(pose_resting(map, &unit->walker, (cm_surface){at.x, at.z, layer}, &pose) == CM_VALID);
+    CHECK(pose_resting(map, &unit->walker, (cm_surface){at.x, at.z, layer}, &pose) ==
+          CM_REASON_VALID);
     for (int i = 0; i < size * size; i++) {
         stack stack = map_column(map, at.x + i % size, at.z + i / size);
         CHECK(pose.layers[i] < stack.count);
@@ -363,7 +367,7 @@ static void check_units(const cm_map *map)
     const token *units[UNITS], *unit;
     size_t count = 0;
     for (size_t i = 0; (unit = map_record(map, RECORD_TOKEN, i)); i++) {
-        if (unit->token.kind != CM_UNIT)
+        if (unit->token.kind != CM_TOKEN_UNIT)
             continue;
         check_room(map, unit, feet[count]);
         for (size_t other = 0; other < count; other++) {

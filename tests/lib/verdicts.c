@@ -42,29 +42,32 @@ static void each_reason_comes_in_its_turn_and_changes_nothing(void)
         cm_reason reason;
         const char *words;
     } cases[] = {
-        {WALL, "'20,1', mode: fly", CM_RULE_PENDING, "refused: RULE_PENDING: no allowance"},
-        {WALL, "'4,1', allowance: 7in", CM_RULE_PENDING, "inch"},
-        {WALL, "'4,1', overlap: mounted" FAR, CM_RULE_PENDING, "mounted"},
-        {WALL, "'20,1', mode: fly" FAR, CM_UNSUPPORTED_MOVEMENT_MODE, "fly"},
-        {WALL, "'20,1'" FAR, CM_OUT_OF_BOUNDS, "20,1 (edge)"},
-        {WALL, "'8,1', walker: {size: 2}" FAR, CM_OUT_OF_BOUNDS, "8,1"},
-        {ENEMY "'2,1'}", "'4,1', allowance: 1m", CM_COLLISION, "2,1 (unit b)"},
-        {ENEMY "'2,1', detection: HIDDEN}", "'4,1'" FAR, CM_COLLISION, "unseen"},
-        {WALL, "'2,1:0'" FAR, CM_COLLISION, "2,1 (layer brick)"},
-        {DOOR "width: 0.5}", "'4,1'" FAR, CM_INSUFFICIENT_CLEARANCE, "2,1 (aperture d)"},
-        {WALL, "'4,0', via: ['0,0'], walker: {size: 2}" FAR, CM_INSUFFICIENT_CLEARANCE, "2,1"},
-        {"{kind: remove_layer, region: [2,1,1,1]}", "'4,1'" FAR, CM_IMPASSABLE_TERRAIN, "(void)"},
-        {"{kind: retype_layer, region: [2,1,1,1], type: lava}", "'4,1'" FAR, CM_IMPASSABLE_TERRAIN,
-         "2,1 (layer lava)"},
+        {WALL, "'20,1', mode: fly", CM_REASON_RULE_PENDING, "refused: RULE_PENDING: no allowance"},
+        {WALL, "'4,1', allowance: 7in", CM_REASON_RULE_PENDING, "inch"},
+        {WALL, "'4,1', overlap: mounted" FAR, CM_REASON_RULE_PENDING, "mounted"},
+        {WALL, "'20,1', mode: fly" FAR, CM_REASON_UNSUPPORTED_MOVEMENT_MODE, "fly"},
+        {WALL, "'20,1'" FAR, CM_REASON_OUT_OF_BOUNDS, "20,1 (edge)"},
+        {WALL, "'8,1', walker: {size: 2}" FAR, CM_REASON_OUT_OF_BOUNDS, "8,1"},
+        {ENEMY "'2,1'}", "'4,1', allowance: 1m", CM_REASON_COLLISION, "2,1 (unit b)"},
+        {ENEMY "'2,1', detection: HIDDEN}", "'4,1'" FAR, CM_REASON_COLLISION, "unseen"},
+        {WALL, "'2,1:0'" FAR, CM_REASON_COLLISION, "2,1 (layer brick)"},
+        {DOOR "width: 0.5}", "'4,1'" FAR, CM_REASON_INSUFFICIENT_CLEARANCE, "2,1 (aperture d)"},
+        {WALL, "'4,0', via: ['0,0'], walker: {size: 2}" FAR, CM_REASON_INSUFFICIENT_CLEARANCE,
+         "2,1"},
+        {"{kind: remove_layer, region: [2,1,1,1]}", "'4,1'" FAR, CM_REASON_IMPASSABLE_TERRAIN,
+         "(void)"},
+        {"{kind: retype_layer, region: [2,1,1,1], type: lava}", "'4,1'" FAR,
+         CM_REASON_IMPASSABLE_TERRAIN, "2,1 (layer lava)"},
         {"{kind: resize_layer, region: [2,1,1,1], top: 1}", "'4,1'" FAR,
-         CM_INVALID_ELEVATION_TRANSITION, "2,1"},
-        {WALL, "'2,1'" FAR, CM_INVALID_ELEVATION_TRANSITION, "2,1"},
-        {WALL, "'4,1', allowance: 1m", CM_BLOCKED_PATH, "2,1 (layer brick)"},
-        {WALL, "'4,1', walker: {size: 2}" FAR, CM_BLOCKED_PATH, "2,1 (layer brick)"},
-        {WALL, "'2,2', via: ['1,1']" FAR, CM_BLOCKED_PATH, "2,1"},
-        {DOOR "width: 0.5, closed: true}", "'4,1'" FAR, CM_BLOCKED_PATH, "(door d)"},
-        {WALL, "'0,5', allowance: 3.9m", CM_INSUFFICIENT_MOVEMENT, "before 0,5"},
-        {"{kind: set_rules, inch: 2}", "'5,1', allowance: 2in", CM_INSUFFICIENT_MOVEMENT, "4.000"},
+         CM_REASON_INVALID_ELEVATION_TRANSITION, "2,1"},
+        {WALL, "'2,1'" FAR, CM_REASON_INVALID_ELEVATION_TRANSITION, "2,1"},
+        {WALL, "'4,1', allowance: 1m", CM_REASON_BLOCKED_PATH, "2,1 (layer brick)"},
+        {WALL, "'4,1', walker: {size: 2}" FAR, CM_REASON_BLOCKED_PATH, "2,1 (layer brick)"},
+        {WALL, "'2,2', via: ['1,1']" FAR, CM_REASON_BLOCKED_PATH, "2,1"},
+        {DOOR "width: 0.5, closed: true}", "'4,1'" FAR, CM_REASON_BLOCKED_PATH, "(door d)"},
+        {WALL, "'0,5', allowance: 3.9m", CM_REASON_INSUFFICIENT_MOVEMENT, "before 0,5"},
+        {"{kind: set_rules, inch: 2}", "'5,1', allowance: 2in", CM_REASON_INSUFFICIENT_MOVEMENT,
+         "4.000"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         check_context("case %zu", i);
@@ -89,7 +92,7 @@ static void a_line_costs_its_length_in_every_direction(void)
         int east = i % 9 - 4, south = i / 9 - 4;
         (void)snprintf(to, sizeof to, "%d,%d", 4 + east, 4 + south);
         cm_verdict *verdict = judged(map, move_to(to));
-        CHECK_INT(verdict->reason, CM_VALID);
+        CHECK_INT(verdict->reason, CM_REASON_VALID);
         CHECK_NEAR(verdict->route.cost, sqrt(east * east + south * south), 1e-9);
         cm_verdict_free(verdict);
     }
@@ -131,13 +134,14 @@ static void proposals_need_no_refusal(void)
     move.alternatives = true;
     scene_apply(map, "{kind: set_zone, name: gas, type: OPEN, region: [2,0,1,3], hazard: true}");
     CHECK_OK(cm_map_propose(map, &move, &verdict, &error));
-    CHECK_INT(verdict->reason, CM_VALID);
+    CHECK_INT(verdict->reason, CM_REASON_VALID);
     CHECK_NEAR(verdict->route.cost, 4, 0);
     CHECK_NEAR(verdict->proposals.items[1]->route.cost, 4 * sqrt(2), 1e-9);
     cm_verdict_free(verdict);
     move.allowance = "3m";
     CHECK_OK(cm_map_propose(map, &move, &verdict, &error));
-    CHECK(verdict->reason == CM_BLOCKED_PATH && !verdict->proposals.count && !verdict->commit);
+    CHECK(verdict->reason == CM_REASON_BLOCKED_PATH && !verdict->proposals.count &&
+          !verdict->commit);
     cm_verdict_free(verdict);
     cm_map_free(map);
 }

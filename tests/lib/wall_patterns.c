@@ -27,7 +27,7 @@ typedef struct views {
 static void put_stone(column *column, float bottom, float top)
 {
     cm_layer *layer = &column->layers[column->count++];
-    *layer = (cm_layer){.type = CM_STONE, .integrity = 1};
+    *layer = (cm_layer){.type = CM_MATERIAL_STONE, .integrity = 1};
     face_fill(layer->bottom, bottom);
     face_fill(layer->top, top);
 }

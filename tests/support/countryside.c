@@ -30,20 +30,25 @@ static void pile(column *column, int type, int32_t tenths[4], int32_t gap, int32
 
 static void fill_column(dice *d, column *column, int32_t tenths[4], double clutter, bool decked)
 {
-    static const int grounds[] = {CM_STONE, CM_ASPHALT, CM_ASPHALT, CM_SAND, CM_SNOW, CM_GRASS};
-    static const int fluids[] = {CM_WATER, CM_WATER, CM_WATER, CM_LAVA};
+    static const int grounds[] = {CM_MATERIAL_STONE, CM_MATERIAL_ASPHALT, CM_MATERIAL_ASPHALT,
+                                  CM_MATERIAL_SAND,  CM_MATERIAL_SNOW,    CM_MATERIAL_GRASS};
+    static const int fluids[] = {CM_MATERIAL_WATER, CM_MATERIAL_WATER, CM_MATERIAL_WATER,
+                                 CM_MATERIAL_LAVA};
     int32_t ledge = dice_chance(d, clutter) ? dice_int(d, -15, 12) : 0;
-    pile(column, dice_chance(d, 3 * clutter) ? ONE_OF(d, grounds) : CM_STONE, tenths, 0, ledge);
+    pile(column, dice_chance(d, 3 * clutter) ? ONE_OF(d, grounds) : CM_MATERIAL_STONE, tenths, 0,
+         ledge);
     int32_t depth = dice_chance(d, clutter / 2) ? dice_int(d, 2, 13) : 0;
     if (depth)
         pile(column, ONE_OF(d, fluids), tenths, 0, depth);
     int32_t to_deck = 24 - ledge - depth;
     if (!depth && dice_chance(d, clutter))
-        pile(column, CM_BRICK, tenths, 0, dice_chance(d, 0.5) ? to_deck : dice_int(d, 8, 40));
+        pile(column, CM_MATERIAL_BRICK, tenths, 0,
+             dice_chance(d, 0.5) ? to_deck : dice_int(d, 8, 40));
     else if (decked && to_deck > 5)
-        pile(column, CM_SKYSTONE, tenths, to_deck - 2, 2);
+        pile(column, CM_MATERIAL_SKYSTONE, tenths, to_deck - 2, 2);
     if (decked && dice_chance(d, clutter))
-        pile(column, dice_chance(d, 0.2) ? CM_WATER : CM_SKYSTONE, tenths, dice_int(d, 6, 22), 2);
+        pile(column, dice_chance(d, 0.2) ? CM_MATERIAL_WATER : CM_MATERIAL_SKYSTONE, tenths,
+             dice_int(d, 6, 22), 2);
 }
 
 cm_map *countryside_bare(dice *d, int32_t width, int32_t height)
@@ -161,7 +166,7 @@ cm_walker countryside_walker(dice *d)
     cm_walker_init(&walker, sizeof walker);
     walker.size = ONE_OF(d, sizes);
     walker.neighbours = dice_chance(d, 0.25) ? 4 : 8;
-    walker.metric = dice_chance(d, 0.25) ? CM_TILES : CM_METRES;
+    walker.metric = dice_chance(d, 0.25) ? CM_METRIC_TILES : CM_METRIC_METRES;
     walker.opens_doors = dice_chance(d, 0.3);
     walker.passes_team = dice_chance(d, 0.5);
     if (dice_chance(d, 0.3))
@@ -185,7 +190,7 @@ cm_route_options countryside_options(dice *d, const cm_map *map)
     static const char *const required[] = {"track", "rail"};
     const cm_token *unit = cm_map_token(map, dice_bits(d) % 4);
     cm_route_options options = {.struct_size = sizeof options};
-    options.unit = unit && unit->kind == CM_UNIT ? unit->label : NULL;
+    options.unit = unit && unit->kind == CM_TOKEN_UNIT ? unit->label : NULL;
     options.as_team = dice_chance(d, 0.2) ? "red" : NULL;
     options.require = dice_chance(d, 0.1) ? ONE_OF(d, required) : NULL;
     options.topmost = dice_chance(d, 0.2);

@@ -39,8 +39,10 @@ static void raise_face(dice *d, style style, int32_t face[4])
 
 static void fill_column(dice *d, style style, column *column)
 {
-    static const int clear[] = {CM_GLASS, CM_WATER, CM_WATER, CM_FOLIAGE};
-    static const int opaque[] = {CM_SKYSTONE, CM_SKYSTONE, CM_SKYSTONE, CM_STONE, CM_LAVA};
+    static const int clear[] = {CM_MATERIAL_GLASS, CM_MATERIAL_WATER, CM_MATERIAL_WATER,
+                                CM_MATERIAL_FOLIAGE};
+    static const int opaque[] = {CM_MATERIAL_SKYSTONE, CM_MATERIAL_SKYSTONE, CM_MATERIAL_SKYSTONE,
+                                 CM_MATERIAL_STONE, CM_MATERIAL_LAVA};
     int32_t face[4] = {0};
     column->count = (size_t)dice_int(d, 0, style.most);
     for (size_t i = 0; i < column->count; i++) {

@@ -55,7 +55,7 @@ static void add_material(dice *d, cm_map *map, int32_t type, const char *name)
     static const char *const elements[] = {"acid rain", "fire", "no"};
     cm_material material = {.type = type, .name = name, .cost = 1, .opacity = INFINITY};
     material.glyph = (char[]){(char)dice_int(d, '!', '~'), '\0'};
-    material.state = dice_chance(d, 0.3) ? CM_FLUID : CM_SOLID;
+    material.state = dice_chance(d, 0.3) ? CM_STATE_FLUID : CM_STATE_SOLID;
     material.hp = dice_chance(d, 0.3) ? 0 : dice_int(d, 1, 255);
     material.span = dice_int(d, 0, CM_MAX_SPAN);
     material.cost = dice_chance(d, 0.5) ? 1 : dice_real(d, 0, 3);
@@ -137,10 +137,10 @@ static void add_token(dice *d, cm_map *map, const char *label)
     token made;
     form_init(&token_form, &made);
     made.token.label = label;
-    made.token.kind = dice_chance(d, 0.6) ? CM_UNIT : (cm_token_kind)dice_int(d, 1, 2);
+    made.token.kind = dice_chance(d, 0.6) ? CM_TOKEN_UNIT : (cm_token_kind)dice_int(d, 1, 2);
     made.token.team = dice_chance(d, 0.7) ? odd_label(dice_bits(d)) : NULL;
     made.token.facing = dice_int(d, 0, 7) * 45;
-    made.token.hp = made.token.kind == CM_UNIT ? dice_int(d, 1, 20) : 0;
+    made.token.hp = made.token.kind == CM_TOKEN_UNIT ? dice_int(d, 1, 20) : 0;
     made.token.detection = (cm_detection)dice_int(d, 0, 3);
     made.token.statuses.items = statuses;
     made.token.statuses.count = (size_t)dice_int(d, 0, 2);
@@ -269,7 +269,8 @@ static void add_road(dice *d, cm_map *map, const char *label)
     town.highway = dice_chance(d, 0.5);
     if (!cm_map_find_token(map, label))
         CHECK_OK(map_add_town(map, &town, &error));
-    cm_road road = {.tier = (cm_road_tier)dice_int(d, CM_HIGHWAY, CM_TRAIL), .line.items = line};
+    cm_road road = {.tier = (cm_road_tier)dice_int(d, CM_ROAD_HIGHWAY, CM_ROAD_TRAIL),
+                    .line.items = line};
     road.line.count = (size_t)dice_int(d, 1, 3);
     road.width = dice_int(d, 0, 2);
     road.from = cm_map_find_town(map, label) ? label : NULL;

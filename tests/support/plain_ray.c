@@ -77,9 +77,9 @@ static void add(prism *column, face bottom, face top, double opacity)
 
 static bool is_in_the_way(const plain_scene *scene, const cm_token *unit)
 {
-    bool hidden =
-        scene->team && unit->detection == CM_HIDDEN && !same_text(unit->team, scene->team);
-    return unit->kind == CM_UNIT && cm_token_walker(unit)->size > 1 && !hidden &&
+    bool hidden = scene->team && unit->detection == CM_DETECTION_HIDDEN &&
+                  !same_text(unit->team, scene->team);
+    return unit->kind == CM_TOKEN_UNIT && cm_token_walker(unit)->size > 1 && !hidden &&
            !same_text(unit->label, scene->ignored[0]) && !same_text(unit->label, scene->ignored[1]);
 }
 
@@ -89,7 +89,7 @@ static void add_layers(const plain_scene *scene, prism *column)
     const cm_layer *layers = cm_map_column(scene->map, column->x, column->z, &count);
     for (size_t i = 0; i < count; i++) {
         const cm_material *material = cm_map_material(scene->map, layers[i].type);
-        double as_cover = material->state == CM_SOLID ? INFINITY : 0;
+        double as_cover = material->state == CM_STATE_SOLID ? INFINITY : 0;
         add(column, face_of(layers[i].bottom), face_of(layers[i].top),
             scene->cover ? as_cover : material->opacity);
     }

@@ -106,7 +106,7 @@ static double multiplier_on(const plain_graph *g, cm_surface at)
                 w->max_slope * cm_map_rules(g->map)->cell + GIVE ||
             (over && (double)over->bottom[c] - layer->top[c] < w->height - GIVE))
             return 0;
-    if (material->state == CM_FLUID && feet - middle(layer->bottom) > w->wade_depth + GIVE)
+    if (material->state == CM_STATE_FLUID && feet - middle(layer->bottom) > w->wade_depth + GIVE)
         return 0;
     for (size_t i = 0; (zone = cm_map_zone(g->map, i)); i++)
         if (feet >= zone->bottom - GIVE && feet < zone->top && cm_zone_covers(zone, at.x, at.z))
@@ -137,8 +137,8 @@ static void meet_units(const plain_graph *g, plain_place *place, body_box body)
     const cm_token *self = g->options.unit ? cm_map_find_token(g->map, g->options.unit) : NULL;
     const cm_token *other;
     for (size_t i = 0; (other = cm_map_token(g->map, i)); i++) {
-        if (other == self || other->kind != CM_UNIT ||
-            (g->options.as_team && other->detection == CM_HIDDEN &&
+        if (other == self || other->kind != CM_TOKEN_UNIT ||
+            (g->options.as_team && other->detection == CM_DETECTION_HIDDEN &&
              !same(other->team, g->options.as_team)) ||
             !boxes_overlap(body, unit_box(g->map, (const token *)other)))
             continue;
@@ -193,7 +193,7 @@ static double length_out(const plain_graph *g, const plain_place *place, int dx,
         longest =
             fmax(longest, hypot(hypot(dx * half, dz * half), toward(top, dx, dz) - middle(top)));
     }
-    return g->walker.metric == CM_TILES ? half : longest;
+    return g->walker.metric == CM_METRIC_TILES ? half : longest;
 }
 
 static void add_steps(const plain_graph *g, plain_place *from, int dx, int dz)

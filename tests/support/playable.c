@@ -27,7 +27,7 @@ cm_status playable_try(const char *recipe, uint32_t seed, int32_t width, int32_t
     options.width = width ? width : options.width;
     options.height = width ? height : options.height;
     check_context("seed %u at %dx%d of %s", seed, options.width, options.height, recipe);
-    cm_status status = cm_generate(&options, map, error);
+    cm_status status = cm_map_generate(&options, map, error);
     cm_recipe_free(chosen);
     return status;
 }
@@ -46,7 +46,7 @@ double playable_cost(const cm_map *map, cm_surface from, cm_surface to)
     const cm_route *route;
     CHECK_OK(cm_router_new(map, NULL, &router, &error));
     CHECK_OK(cm_router_measure(router, from, to, &route, &error));
-    double cost = route->verdict == CM_VALID ? route->cost : INFINITY;
+    double cost = route->reason == CM_REASON_VALID ? route->cost : INFINITY;
     cm_router_free(router);
     return cost;
 }
@@ -72,11 +72,11 @@ void playable_starve(const char *recipe)
     cm_generate_options options;
     cm_recipe *chosen = choose(recipe, &options);
     cm_map *expected, *map;
-    CHECK_OK(cm_generate(&options, &expected, &error));
+    CHECK_OK(cm_map_generate(&options, &expected, &error));
     for (size_t n = 0, failed = true; failed; n++) {
         check_context("allocation %zu", n);
         allocation_fail_after(n);
-        cm_status status = cm_generate(&options, &map, &error);
+        cm_status status = cm_map_generate(&options, &map, &error);
         failed = allocation_restore();
         CHECK(status == CM_OK ? scene_same(map, expected)
                               : status == CM_NO_MEMORY && failed && !map);

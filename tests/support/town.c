@@ -48,10 +48,12 @@ static size_t lay_land(int32_t x, int32_t z, cm_layer *layers)
 {
     bool road = x % BLOCK < ROAD || z % BLOCK < ROAD, wet = !road && from_river(x, z) < 4;
     double patch = swell(x, z, 9, 4);
-    int soil = patch < 0.25 ? CM_SAND : patch > 0.7 ? CM_LUSH_GRASS : CM_GRASS;
+    int soil = patch < 0.25  ? CM_MATERIAL_SAND
+               : patch > 0.7 ? CM_MATERIAL_LUSH_GRASS
+                             : CM_MATERIAL_GRASS;
     float depth = from_river(x, z) < 2 && swell(0, z, 7, 5) < 0.75 ? 2 : 0.5F;
-    layers[0] = slab(road ? CM_ASPHALT : soil, 0, 0);
-    layers[1] = slab(CM_WATER, 0, 0);
+    layers[0] = slab(road ? CM_MATERIAL_ASPHALT : soil, 0, 0);
+    layers[1] = slab(CM_MATERIAL_WATER, 0, 0);
     layers[1].integrity = 0;
     for (int corner = 0; corner < 4; corner++) {
         float top = land_height(x + (corner == 1 || corner == 2), z + (corner >= 2));
@@ -72,11 +74,11 @@ static size_t lay_wall(int32_t x, int32_t z, int storeys, float base, cm_layer *
             from = level + 2.5F;
             continue;
         }
-        layers[count++] = slab(CM_BRICK, from, level + 1);
-        layers[count++] = slab(CM_GLASS, level + 1, level + 2);
+        layers[count++] = slab(CM_MATERIAL_BRICK, from, level + 1);
+        layers[count++] = slab(CM_MATERIAL_GLASS, level + 1, level + 2);
         from = level + 2;
     }
-    layers[count++] = slab(CM_BRICK, from, base + (float)(storeys * STOREY + 1));
+    layers[count++] = slab(CM_MATERIAL_BRICK, from, base + (float)(storeys * STOREY + 1));
     return count;
 }
 
@@ -86,7 +88,7 @@ static size_t lay_floors(int32_t x, int32_t z, int storeys, float base, cm_layer
     bool stair = z == 1 && x >= 3 && x < 3 + STOREY;
     for (int storey = 0; storey < storeys; storey++) {
         float top = base + (float)(storey * STOREY + (stair ? x - 2 : STOREY));
-        layers[storey] = slab(CM_PLANKS, top - 0.25F, top);
+        layers[storey] = slab(CM_MATERIAL_PLANKS, top - 0.25F, top);
         if (stair) {
             layers[storey].top[0] = layers[storey].top[3] = top - 1;
             layers[storey].bottom[0] = layers[storey].bottom[3] = fmaxf(top - 1.25F, base);
@@ -105,7 +107,7 @@ static size_t lay_column(void *context, int32_t x, int32_t z, cm_layer *layers)
     int storeys = 1 + (int)(2.99 * scatter(x / PLOT, z / PLOT, 7));
     float base = land_height(x - east + 2, z - south + HOUSE);
     bool wall = east % (HOUSE - 1) == 0 || south % (HOUSE - 1) == 0;
-    layers[0] = slab(CM_STONE, 0, base);
+    layers[0] = slab(CM_MATERIAL_STONE, 0, base);
     return 1 + (wall ? lay_wall : lay_floors)(east, south, storeys, base, layers + 1);
 }
 

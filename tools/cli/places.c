@@ -4,49 +4,30 @@
 #include <stdarg.h>
 #include <string.h>
 
-enum {
-    LONGEST_LABEL = 512 /* bytes; more than a map allows */
-};
-
 cm_status cli_invalid(cm_error *error, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
     vsnprintf(error->message, sizeof error->message, format, values);
     va_end(values);
-    error->reason = CM_VALID;
+    error->reason = CM_REASON_VALID;
     return error->status = CM_INVALID;
-}
-
-/* NULL if the label is something else's, or nothing's. */
-static const cm_token *find_unit(const cm_map *map, const char *label)
-{
-    const cm_token *token = cm_map_find_token(map, label);
-    return token && token->kind == CM_UNIT ? token : NULL;
-}
-
-static cm_status locate_as_if(const cm_map *map, const char *text, const char *equals,
-                              cli_place *place, cm_error *error)
-{
-    char label[LONGEST_LABEL];
-    snprintf(label, sizeof label, "%.*s", (int)(equals - text), text);
-    if (strchr(equals + 1, '='))
-        return cli_invalid(error, "'%s' is not a place: LABEL=PLACE has one '='", text);
-    cm_status status = cli_locate(map, equals + 1, place, error);
-    place->unit = find_unit(map, label);
-    if (status == CM_OK && !place->unit)
-        return cli_invalid(error, "no unit is labelled '%s'", label);
-    return status;
 }
 
 cm_status cli_locate(const cm_map *map, const char *text, cli_place *place, cm_error *error)
 {
-    *place = (cli_place){.where = text};
     const char *equals = strchr(text, '=');
-    if (equals)
-        return locate_as_if(map, text, equals, place, error);
-    place->unit = strchr(text, ',') ? NULL : find_unit(map, text);
-    return cm_map_locate(map, text, &place->at, error);
+    cm_subject subject;
+    cm_subject_init(&subject, sizeof subject);
+    *place = (cli_place){.where = equals ? equals + 1 : text};
+    if (cm_map_subject(map, text, NULL, &subject, error) != CM_OK)
+        return error->status;
+    if (subject.is_point)
+        return cli_invalid(error, "'%s' is a point in space: give a surface, such as X,Z or X,Z@Y",
+                           text);
+    place->at = subject.at;
+    place->unit = subject.unit ? cm_map_find_token(map, subject.unit) : NULL;
+    return CM_OK;
 }
 
 const char *cli_place_or_spawn(const cm_map *map, const char *option, const char *text,

@@ -135,7 +135,7 @@ static void add_tile(cm_map *base, field *field, int level, int32_t slot)
 static void stack_tiles(cm_map *base, field *field)
 {
     static const cm_layer bedrock = {.top = {BEDROCK_TOP, BEDROCK_TOP, BEDROCK_TOP, BEDROCK_TOP},
-                                     .type = CM_BEDROCK};
+                                     .type = CM_MATERIAL_BEDROCK};
     for (int32_t slot = 0; slot < field->terrain.width * field->terrain.rows; slot++) {
         field->columns[slot] = (column){.layers = {bedrock}, .count = 1};
         add_tile(base, field, 0, slot);

@@ -82,5 +82,5 @@ uint8_t fft_material(cm_map *map, const fft_tile *tile)
 
 int fft_liquid(const fft_tile *tile)
 {
-    return tile->surface == LAVA ? CM_LAVA : CM_WATER;
+    return tile->surface == LAVA ? CM_MATERIAL_LAVA : CM_MATERIAL_WATER;
 }

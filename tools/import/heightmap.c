@@ -210,11 +210,12 @@ static cm_layer layer_of(int type)
 /* Bands that show the height, and all cost the same to walk on. */
 static int surface_at(const terrain *terrain, float height)
 {
-    static const int bands[] = {CM_GRASS, CM_DRY_GRASS, CM_WASTELAND, CM_STONE, CM_STONE, CM_STONE};
+    static const int bands[] = {CM_MATERIAL_GRASS, CM_MATERIAL_DRY_GRASS, CM_MATERIAL_WASTELAND,
+                                CM_MATERIAL_STONE, CM_MATERIAL_STONE,     CM_MATERIAL_STONE};
     if (terrain->summit == terrain->base)
-        return CM_GRASS;
+        return CM_MATERIAL_GRASS;
     if (height == terrain->base)
-        return CM_GRAVEL;
+        return CM_MATERIAL_GRAVEL;
     return bands[(int)(5.0 * (height - terrain->base) / (terrain->summit - terrain->base))];
 }
 
@@ -224,7 +225,7 @@ static size_t supply_column(void *context, int32_t x, int32_t z, cm_layer *layer
     float sample = sample_at(&terrain->land, x, z);
     if (isnan(sample))
         return 0;
-    cm_layer rock = layer_of(CM_STONE), water = layer_of(CM_WATER);
+    cm_layer rock = layer_of(CM_MATERIAL_STONE), water = layer_of(CM_MATERIAL_WATER);
     bool wet = false;
     for (int n = CM_NW; n <= CM_SW; n++) {
         float top = given.stepped ? sample
@@ -236,7 +237,7 @@ static size_t supply_column(void *context, int32_t x, int32_t z, cm_layer *layer
         wet |= top < terrain->sea;
     }
     layers[0] = rock;
-    layers[1] = layer_of(wet ? CM_SAND : surface_at(terrain, sample));
+    layers[1] = layer_of(wet ? CM_MATERIAL_SAND : surface_at(terrain, sample));
     memcpy(layers[1].bottom, rock.top, sizeof rock.top);
     memcpy(layers[1].top, water.bottom, sizeof water.bottom);
     layers[2] = water;
@@ -288,7 +289,7 @@ static cm_map *follow_recipe(const terrain *terrain)
     if (plan.vertical_bounds < terrain->vertical_bounds)
         plan.vertical_bounds = terrain->vertical_bounds;
     plan.jobs = cli_jobs(NULL);
-    cli_check(cm_generate(&plan, &map, &error), &error);
+    cli_check(cm_map_generate(&plan, &map, &error), &error);
     cm_recipe_free(recipe);
     if (given.cell && cm_map_rules(map)->cell != terrain->land.cell)
         cli_fail("%s has a cell of its own: give that or --cell, not both", given.recipe);

@@ -180,9 +180,9 @@ static cm_map *build(scene *scene)
     cm_header header = {scene->plan.width, scene->plan.height, .vertical_bounds = 256};
     cm_map *base, *map;
     cm_error error;
-    scene->layers[PLAN_FLOOR] = full_layer(CM_STONE, 0, FLOOR_TOP);
-    scene->layers[PLAN_OBJECT] = full_layer(CM_TIMBER, FLOOR_TOP, WALL_HEIGHT);
-    scene->layers[PLAN_WALL] = full_layer(CM_BRICK, FLOOR_TOP, WALL_HEIGHT);
+    scene->layers[PLAN_FLOOR] = full_layer(CM_MATERIAL_STONE, 0, FLOOR_TOP);
+    scene->layers[PLAN_OBJECT] = full_layer(CM_MATERIAL_TIMBER, FLOOR_TOP, WALL_HEIGHT);
+    scene->layers[PLAN_WALL] = full_layer(CM_MATERIAL_BRICK, FLOOR_TOP, WALL_HEIGHT);
     cli_check(cm_map_new(&header, &base, &error), &error);
     import_apply(base, "{kind: set_rules, cell: %.12g, inch: %.12g}", scene->cell, scene->square);
     cli_check(cm_map_build(base, supply_column, scene, &map, &error), &error);

@@ -31,15 +31,15 @@ static cm_status answer_line(void *state, const char *start, const char *goal, c
                           error) != CM_OK)
         return error->status;
     cm_reason verdict = verdict_on(route);
-    *end =
-        put_summary(*end, cm_reason_name(verdict), verdict == CM_VALID ? route : NULL, given.json);
+    *end = put_summary(*end, cm_reason_name(verdict), verdict == CM_REASON_VALID ? route : NULL,
+                       given.json ? "cost" : NULL);
     return CM_OK;
 }
 
 static char *excuse_line(char *end, const cm_error *error)
 {
-    const char *status = error->reason == CM_VALID ? "ERROR" : cm_reason_name(error->reason);
-    return put_summary(end, status, NULL, given.json);
+    const char *status = error->reason == CM_REASON_VALID ? "ERROR" : cm_reason_name(error->reason);
+    return put_summary(end, status, NULL, given.json ? "error" : NULL);
 }
 
 void answer_batch(const cm_token *unit, const cli_arguments *arguments)

@@ -41,8 +41,9 @@ cm_reason verdict_on(const cm_route *route);
 
 /* ---- text.c ---- */
 
-/* STATUS COST DISTANCE. A NULL route has no figures. Gives the end. */
-char *put_summary(char *end, const char *status, const cm_route *route, bool json);
+/* STATUS COST DISTANCE, as JSON unless `json_kind` is NULL. A NULL route has no figures. Gives the
+ * end. */
+char *put_summary(char *end, const char *status, const cm_route *route, const char *json_kind);
 void print_route(cli_output *output, const char *title, const cm_route *route);
 void print_proposal(cli_output *output, const cm_proposal *proposal);
 

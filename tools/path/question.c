@@ -34,14 +34,10 @@ static bool list_range(const cli_place *from, cli_output *output)
     cli_check(
         cm_router_range(scene.mover.router, from->at, scene.allowance, &places, &count, &error),
         &error);
-    for (const cm_reach *reach = places; reach < places + count; reach++)
-        if (given.json)
-            cli_print(output,
-                      "{\"x\":%d,\"z\":%d,\"layer\":%d,\"cost\":%.5f,"
-                      "\"before\":{\"x\":%d,\"z\":%d,\"layer\":%d},\"can_stop\":%s}\n",
-                      PLACE_OF(reach->at), reach->cost, PLACE_OF(reach->before),
-                      reach->can_stop ? "true" : "false");
-        else
+    if (given.json)
+        cli_check(cm_range_write(places, count, cli_sink(output), &error), &error);
+    else
+        for (const cm_reach *reach = places; reach < places + count; reach++)
             cli_print(output, PLACE "\t%.5f\t" PLACE "%s\n", PLACE_OF(reach->at), reach->cost,
                       PLACE_OF(reach->before), reach->can_stop ? "" : "\toccupied");
     return true;
@@ -52,7 +48,7 @@ static bool judge(const cm_move *move, cli_output *output)
     cm_verdict *verdict;
     cm_error error;
     cli_check(cm_map_judge(scene.map, move, &verdict, &error), &error);
-    bool valid = verdict->reason == CM_VALID;
+    bool valid = verdict->reason == CM_REASON_VALID;
     if (!valid)
         cli_say("%s", verdict->message);
     if (given.emit && !valid)
@@ -78,9 +74,9 @@ static void list_alternatives(const cm_move *move, cli_output *output)
     cli_check(cm_map_propose(scene.map, move, &verdict, &error), &error);
     for (size_t i = 0; i < verdict->proposals.count; i++) {
         const cm_proposal *proposal = verdict->proposals.items[i];
-        if (proposal->kind != CM_CHEAPEST && given.json)
+        if (proposal->kind != CM_PROPOSAL_CHEAPEST && given.json)
             cli_check(cm_proposal_write(proposal, cli_sink(output), &error), &error);
-        else if (proposal->kind != CM_CHEAPEST)
+        else if (proposal->kind != CM_PROPOSAL_CHEAPEST)
             print_proposal(output, proposal);
     }
 }
@@ -95,13 +91,13 @@ static void emit(const cm_move *move, const cm_route *route, cli_output *output)
 
 static void explain(const cm_move *move, const cm_route *route)
 {
-    const char *reason = cm_reason_name(route->verdict);
-    if (route->verdict == CM_INSUFFICIENT_MOVEMENT)
+    const char *reason = cm_reason_name(route->reason);
+    if (route->reason == CM_REASON_INSUFFICIENT_MOVEMENT)
         cli_say("%s: the cheapest route costs %g m, and the allowance is %g m", reason, route->cost,
                 scene.allowance);
     else
         cli_say("%s: no route from %s to %s%s; the nearest place is " PLACE, reason, move->from,
-                move->to, route->verdict == CM_COLLISION ? ", where a unit stands" : "",
+                move->to, route->reason == CM_REASON_COLLISION ? ", where a unit stands" : "",
                 PLACE_OF(route->waypoints[route->count - 1].at));
 }
 
@@ -111,8 +107,8 @@ static bool search(const cm_move *move, cm_surface from, cm_surface to, cli_outp
     cm_error error;
     cli_check(cm_router_find(scene.mover.router, from, to, &found, &error), &error);
     cm_route route = *found;
-    route.verdict = verdict_on(found);
-    bool valid = route.verdict == CM_VALID;
+    route.reason = verdict_on(found);
+    bool valid = route.reason == CM_REASON_VALID;
     if (!valid)
         explain(move, &route);
     if (given.emit && !valid)
@@ -122,9 +118,9 @@ static bool search(const cm_move *move, cm_surface from, cm_surface to, cli_outp
     else if (given.json)
         cli_check(cm_route_write(&route, cli_sink(output), &error), &error);
     else
-        print_route(output, cm_reason_name(route.verdict), valid ? &route : NULL);
+        print_route(output, cm_reason_name(route.reason), valid ? &route : NULL);
     if (!valid && !given.json)
-        print_route(output, found->verdict == CM_VALID ? "CHEAPEST" : "NEAREST", &route);
+        print_route(output, found->reason == CM_REASON_VALID ? "CHEAPEST" : "NEAREST", &route);
     if (valid && given.alternatives)
         list_alternatives(move, output);
     return valid;

@@ -41,7 +41,7 @@ cm_status start_mover(mover *mover, const cm_token *unit, cm_error *error)
         cm_walker_parse(scene.profile.bytes, scene.profile.size, cli_input_name(given.profile), own,
                         &mover->profile, error) != CM_OK)
         return error->status;
-    mover->walker = *(mover->profile ? mover->profile : own);
+    cm_walker_copy(&mover->walker, sizeof mover->walker, mover->profile ? mover->profile : own);
     if (scene.size)
         mover->walker.size = scene.size;
     cm_route_options choices;
@@ -76,6 +76,6 @@ cli_place locate(const char *option, const char *text)
 
 cm_reason verdict_on(const cm_route *route)
 {
-    bool too_far = route->verdict == CM_VALID && route->cost > scene.allowance + SLACK;
-    return too_far ? CM_INSUFFICIENT_MOVEMENT : route->verdict;
+    bool too_far = route->reason == CM_REASON_VALID && route->cost > scene.allowance + SLACK;
+    return too_far ? CM_REASON_INSUFFICIENT_MOVEMENT : route->reason;
 }

@@ -3,9 +3,12 @@
 
 #include <string.h>
 
-char *put_summary(char *end, const char *status, const cm_route *route, bool json)
+char *put_summary(char *end, const char *status, const cm_route *route, const char *json_kind)
 {
-    end = stpcpy(stpcpy(end, json ? "{\"verdict\":\"" : ""), status);
+    bool json = json_kind != NULL;
+    if (json)
+        end = stpcpy(stpcpy(stpcpy(end, "{\"kind\":\""), json_kind), "\",\"verdict\":\"");
+    end = stpcpy(end, status);
     if (!route)
         return stpcpy(end, json ? "\",\"cost\":null,\"distance\":null}" : "\t-\t-");
     end = cli_put_number(stpcpy(end, json ? "\",\"cost\":" : "\t"), route->cost);
@@ -28,18 +31,18 @@ static void print_waypoints(cli_output *output, const cm_route *route)
 void print_route(cli_output *output, const char *title, const cm_route *route)
 {
     char summary[CLI_ANSWER_SIZE];
-    put_summary(summary, title, route, false);
+    put_summary(summary, title, route, NULL);
     cli_print(output, "%s\n", summary);
     print_waypoints(output, route);
 }
 
 void print_proposal(cli_output *output, const cm_proposal *proposal)
 {
-    static const char *const titles[] = {[CM_CHEAPEST] = "PROPOSED_ROUTE",
-                                         [CM_LEAST_HAZARDOUS] = "LEAST_HAZARDOUS",
-                                         [CM_LEAST_EXPOSED] = "LEAST_EXPOSED"};
+    static const char *const titles[] = {[CM_PROPOSAL_CHEAPEST] = "PROPOSED_ROUTE",
+                                         [CM_PROPOSAL_LEAST_HAZARDOUS] = "LEAST_HAZARDOUS",
+                                         [CM_PROPOSAL_LEAST_EXPOSED] = "LEAST_EXPOSED"};
     char summary[CLI_ANSWER_SIZE];
-    put_summary(summary, titles[proposal->kind], &proposal->route, false);
+    put_summary(summary, titles[proposal->kind], &proposal->route, NULL);
     cli_print(output, "%s", summary);
     for (size_t i = 0; i < proposal->hazards.count; i++)
         cli_print(output, "\thazard=%s", proposal->hazards.items[i]);

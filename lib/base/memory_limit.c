@@ -1,31 +1,9 @@
-/* What callers and the environment may set. */
+/* The most memory that a map or a text may take. */
 #include "base/base.h"
 #include "base/number.h"
 #include "base/words.h"
 
 #include <stdlib.h>
-#include <string.h>
-
-const char *cm_version(void)
-{
-    return CM_VERSION;
-}
-
-void options_init(void *options, size_t size, const void *defaults, size_t defaults_size)
-{
-    memset(options, 0, size);
-    memcpy(options, defaults, MIN(size, defaults_size));
-    memcpy(options, &size, sizeof size);
-}
-
-void options_take(void *ours, const void *given)
-{
-    if (!given)
-        return;
-    size_t our_size = *(const size_t *)ours, shared = MIN(our_size, *(const size_t *)given);
-    memcpy(ours, given, shared);
-    *(size_t *)ours = our_size;
-}
 
 /* The bytes in a unit such as "", "K", "MB" or "GiB"; 0 if it is none of them. */
 static double unit_bytes(const char *unit)
