@@ -162,20 +162,6 @@ static cm_walker *read_profile(const cm_map *map)
     return walker;
 }
 
-/* No input may be overwritten, and only one may be standard input. */
-static void check_inputs(const cli_output *output, const char *map_path)
-{
-    int standard = 0;
-    const char *others[] = {map_path ? map_path : "-", given.profile, given.expectations};
-    for (size_t i = 0; i < given.file_count + 3; i++) {
-        const char *path = i < 3 ? others[i] : given.files[i - 3];
-        if (path && !cli_is_standard(path))
-            cli_keep_apart(output, "-o", path);
-        else if (path && standard++)
-            cli_fail("only one input can be standard input; name the map with -m FILE");
-    }
-}
-
 static void check_map(const cm_map *map, const cm_expectations *expectations, listing *listing)
 {
     cm_walker *walker = read_profile(map);
@@ -203,8 +189,7 @@ int main(int argc, char **argv)
     given.files = (const char **)cli_allocate((size_t)argc, sizeof *given.files);
     cli_check(cm_waivers_new(&given.waivers, &error), &error);
     cli_arguments arguments = cli_start(&tool, argc, argv);
-    listing listing = {cli_open(arguments.output_path), .tap = given.expectations && !given.json};
-    check_inputs(listing.output, arguments.map_path);
+    listing listing = {cli_open_answer(&arguments), .tap = given.expectations && !given.json};
     for (size_t i = 0; i < given.file_count; i++)
         read_waivers(given.files[i]);
     cm_expectations *expectations = read_expectations();

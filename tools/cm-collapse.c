@@ -5,7 +5,7 @@
 
 static struct {
     const char *region, *report;
-    bool no_span, emit, check;
+    bool no_span, emit, check, json;
 } given;
 
 static const cli_option options[] = {
@@ -13,6 +13,7 @@ static const cli_option options[] = {
     {"no-span", 0, NULL, "nothing is held from the side", .flag = &given.no_span},
     {"emit", 0, NULL, "write the commit, not the map", .flag = &given.emit},
     {"check", 0, NULL, "list what would fall, not the map; exit 1 if any", .flag = &given.check},
+    {"json", 0, NULL, "with --check, list in JSON Lines", .flag = &given.json},
     {"report", 0, "FILE", "write what fell or was hurt, as JSON Lines", .value = &given.report},
     {0},
 };
@@ -39,6 +40,11 @@ static void list_fall(void *context, const cm_effect *effect)
         listing->onward.report(listing->onward.report_context, effect);
     if (!effect->what || strcmp(effect->what, "layer") != 0)
         return;
+    if (given.json) {
+        cm_error error;
+        cli_check(cm_effect_write(effect, cli_sink(listing->output), &error), &error);
+        return;
+    }
     cli_print(listing->output, "%d\t%d\t%s\t%.5f\t", effect->region.x, effect->region.z,
               effect->name, effect->y);
     if (effect->kind == CM_EFFECT_DROPPED)
@@ -76,8 +82,10 @@ int main(int argc, char **argv)
     cm_error error;
     bool writes_map = !given.emit && !given.check;
     cli_at_most_one("--emit and --check", given.emit + given.check);
+    if (given.json && !given.check)
+        cli_fail("--json goes with --check");
     if (writes_map)
-        cli_refuse_terminal(&arguments);
+        cli_check_map_output(&arguments);
     else if (arguments.save_given)
         cli_fail("--schema and --lossy are for a map, which --emit and --check do not write");
     cm_map *map = cli_read_map(arguments.map_path);
@@ -101,7 +109,6 @@ int main(int argc, char **argv)
         cli_write_map(map, &arguments);
     else
         cli_close(listing.output);
-    if (report)
-        cli_close(report);
+    cli_close(report);
     cli_exit(code);
 }

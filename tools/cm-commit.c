@@ -83,7 +83,7 @@ static void apply_text(run *run, const char *text, size_t size, const char *name
             cli_say("%s", error.message);
             run->refused = true;
         } else {
-            if (status == CM_REFUSED && run->report)
+            if (status == CM_REFUSED)
                 cli_close(run->report);
             cli_check(status, &error);
         }
@@ -96,15 +96,6 @@ static void apply_file(run *run, const char *path)
     cm_buffer text = cli_read_text(path);
     apply_text(run, text.bytes, text.size, cli_input_name(path));
     cm_buffer_free(&text);
-}
-
-static cm_specs *read_specs(const char *folder)
-{
-    cm_specs *specs;
-    cm_error error;
-    cli_check(cm_specs_new(&specs, &error), &error);
-    cli_check(cm_specs_add_folder(specs, folder, &error), &error);
-    return specs;
 }
 
 static cli_output *open_inverse(const cli_arguments *arguments)
@@ -134,7 +125,7 @@ static void start(run *run, const cli_arguments *arguments)
         cli_keep_apart(run->report, "--report", given.log);
     run->inverse = open_inverse(arguments);
     if (!given.check)
-        cli_refuse_terminal(arguments);
+        cli_check_map_output(arguments);
     run->map = cli_read_map(arguments->map_path);
     run->history = cli_open_history(run->map, given.log, !given.check);
     if (run->inverse)
@@ -154,10 +145,8 @@ static void finish(const run *run, const cli_arguments *arguments)
         cli_write_map_and_log(run->map, run->history, arguments);
     else if (!given.check)
         cli_write_map(run->map, arguments);
-    if (run->inverse)
-        cli_close(run->inverse);
-    if (run->report)
-        cli_close(run->report);
+    cli_close(run->inverse);
+    cli_close(run->report);
 }
 
 int main(int argc, char **argv)
@@ -171,7 +160,7 @@ int main(int argc, char **argv)
         cli_fail("no commits: name a file, give -e TEXT, or name the map with -m and pipe them in");
     run run = {.until = given.until ? (uint64_t)cli_integer("--until", given.until, 0, INT64_MAX)
                                     : UINT64_MAX};
-    run.specs = given.specs ? read_specs(given.specs) : NULL;
+    run.specs = cli_read_specs(given.specs);
     start(&run, &arguments);
     if (from_stdin)
         apply_file(&run, NULL);

@@ -21,7 +21,8 @@ static void add_overlay(const char *path)
 }
 
 static const cli_option options[] = {
-    {"format", 'f', "FORMAT", "text (the default), yaml, json, tsv or map", .value = &given.format},
+    {"format", 'f', "FORMAT", "text, yaml, json, tsv or map (as -o ends, or text)",
+     .value = &given.format},
     {"region", 0, "X,Z,W,H", "only these columns; with --format map, crop", .value = &given.region},
     {"column", 0, "X,Z", "the layers of one column", .value = &given.column},
     {"slice", 0, "Y", "a level cut at this height", .value = &given.slice},
@@ -71,6 +72,27 @@ static cm_view_options choose_view(const char *output_path)
         view.z = at[1];
     }
     return view;
+}
+
+/* The name given to -o chooses only among the formats that the other options allow. */
+static int choose_format(const char *path)
+{
+    static const struct {
+        const char *extension;
+        int format;
+    } known[] = {{".yaml", CM_FORMAT_YAML},
+                 {".yml", CM_FORMAT_YAML},
+                 {".json", CM_FORMAT_JSON},
+                 {".tsv", CM_FORMAT_TSV},
+                 {".cmap", FORMAT_MAP}};
+    if (given.format)
+        return cli_choice("--format", given.format, format_names);
+    if (given.slice || given.section || given.overlay || given.hash || given.recipe)
+        return CM_FORMAT_TEXT;
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+        if (cli_has_extension(path, known[i].extension))
+            return known[i].format;
+    return CM_FORMAT_TEXT;
 }
 
 static void check_choices(int format, const cli_arguments *arguments)
@@ -133,13 +155,13 @@ static void show(const cm_map *map, cm_format format, const cm_view_options *vie
 int main(int argc, char **argv)
 {
     cli_arguments arguments = cli_start(&tool, argc, argv);
-    int format = given.format ? cli_choice("--format", given.format, format_names) : CM_FORMAT_TEXT;
+    int format = choose_format(arguments.output_path);
     check_choices(format, &arguments);
     cm_view_options view = choose_view(arguments.output_path);
     cm_region one_column = {view.x, view.z, 1, 1};
     const cm_region *region = given.column ? &one_column : given.region ? &view.region : NULL;
     if (format == FORMAT_MAP)
-        cli_refuse_terminal(&arguments);
+        cli_check_map_output(&arguments);
     cm_map *map = given.catalog && !arguments.map_path
                       ? NULL
                       : cli_read_map_as(arguments.map_path, given.team);

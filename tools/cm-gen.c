@@ -16,7 +16,7 @@ static const cli_option options[] = {
     {"empty", 0, NULL, "no layers at all", .flag = &given.empty},
     {"vertical-bounds", 0, "N", "the greatest height allowed, in metres (256)",
      .value = &given.vertical_bounds},
-    {"jobs", 0, "N", "threads to use (one for each processor)", .value = &given.jobs},
+    {"jobs", 'j', "N", "threads to use (one for each processor)", .value = &given.jobs},
     {"depfile", 0, "FILE", "list the files read, as a rule for make", .value = &given.depfile},
     {0},
 };
@@ -25,7 +25,7 @@ static void list_presets(const char *topic)
 {
     if (topic)
         cli_fail("--help takes no topic; --preset NAME --example prints a recipe");
-    printf("\nPresets:");
+    printf("Presets:");
     for (size_t i = 0; cm_preset_name(i); i++)
         printf(" %s", cm_preset_name(i));
     printf("\n");
@@ -110,24 +110,6 @@ static cm_recipe *stored_recipe(const char *path)
     return recipe;
 }
 
-static cli_output *begin_depfile(const cli_arguments *arguments, const cm_recipe *recipe)
-{
-    cli_output *output = cli_open(given.depfile);
-    const char *file = arguments->operand_count ? arguments->operands[0] : given.remake;
-    cli_keep_apart(output, "--depfile", arguments->output_path);
-    cli_make_name(output, arguments->output_path, true);
-    cli_print(output, ":");
-    if (!cli_is_standard(file))
-        cli_depend_on(output, file);
-    for (size_t n = 0; recipe && (file = cm_recipe_file(recipe, n)); n++)
-        cli_depend_on(output, file);
-    cli_print(output, "\n");
-    for (size_t n = 0; recipe && (file = cm_recipe_file(recipe, n)); n++)
-        cli_let_vanish(output, file);
-    cli_flush(output);
-    return output;
-}
-
 static void check_usage(const cli_arguments *arguments)
 {
     if (arguments->operand_count > 1)
@@ -139,10 +121,9 @@ static void check_usage(const cli_arguments *arguments)
     if (given.example && (given.flat || given.empty || given.size || given.seed ||
                           given.vertical_bounds || given.depfile))
         cli_fail("--example prints a recipe as it stands; leave out the options that make a map");
-    if (given.depfile && cli_is_standard(arguments->output_path))
-        cli_fail("--depfile needs -o, which names the target of its rule");
+    cli_check_depfile(given.depfile, arguments);
     if (!given.example)
-        cli_refuse_terminal(arguments);
+        cli_check_map_output(arguments);
 }
 
 static void print_recipe(const cm_recipe *recipe, const char *path)
@@ -152,12 +133,11 @@ static void print_recipe(const cm_recipe *recipe, const char *path)
     cli_close(output);
 }
 
-static void write_map(const cm_map *map, const cm_recipe *recipe, const cli_arguments *arguments)
+static void write_map(const cm_map *map, const cli_arguments *arguments)
 {
-    cli_output *rule = given.depfile ? begin_depfile(arguments, recipe) : NULL;
+    cli_output *rule = cli_begin_depfile(given.depfile, arguments, given.remake);
     cli_write_map(map, arguments);
-    if (rule)
-        cli_close(rule);
+    cli_close(rule);
 }
 
 int main(int argc, char **argv)
@@ -177,7 +157,7 @@ int main(int argc, char **argv)
     if (given.example)
         print_recipe(recipe, arguments.output_path);
     else
-        write_map(map ? map : generate(recipe), recipe, &arguments);
+        write_map(map ? map : generate(recipe), &arguments);
     cm_recipe_free(recipe);
     cli_exit(EXIT_DONE);
 }

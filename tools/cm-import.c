@@ -8,19 +8,20 @@ static const importer *const importers[] = {
     &movingai_importer, &heightmap_importer, &tiled_importer, &uvtt_importer, &fft_importer,
 };
 
-#define GIVE_FORMAT "give --format movingai, heightmap, tiled, uvtt or fft"
+#define FORMATS "movingai, heightmap, tiled, uvtt or fft"
 
 enum {
     IMPORTERS = sizeof importers / sizeof(const importer *),
+    SHARED_OPTIONS = 2,
     MAX_OPTIONS = 32
 };
 
-static const char *format;
+static const char *format, *depfile;
 
-/* The importers' options follow --format, and wait in `given` until the format is known. */
+/* The importers' options follow these, and wait in `given` until the format is known. */
 static cli_option options[MAX_OPTIONS + 1] = {
-    {"format", 0, "NAME", "movingai, heightmap, tiled, uvtt or fft (by extension)",
-     .value = &format},
+    {"format", 'f', "NAME", FORMATS " (by extension)", .value = &format},
+    {"depfile", 0, "FILE", "list the files read, as a rule for make", .value = &depfile},
 };
 
 static struct {
@@ -47,7 +48,7 @@ static const cli_option *find_option(const cli_option *table, const char *name)
 
 static void gather_options(void)
 {
-    size_t count = 1;
+    size_t count = SHARED_OPTIONS;
     for (size_t i = 0; i < IMPORTERS; i++)
         for (const cli_option *own = importers[i]->options; own && own->name; own++) {
             if (find_option(options, own->name))
@@ -63,7 +64,7 @@ static void gather_options(void)
 
 static void hand_over_options(const importer *chosen)
 {
-    for (size_t i = 1; options[i].name; i++) {
+    for (size_t i = SHARED_OPTIONS; options[i].name; i++) {
         if (!given[i].flag)
             continue;
         const cli_option *own = find_option(chosen->options, options[i].name);
@@ -95,7 +96,7 @@ static const importer *importer_by_extension(const import_job *job)
                 return importers[i];
     if (cli_has_extension(job->path, ".tif") || cli_has_extension(job->path, ".tiff"))
         cli_fail("%s: TIFF is not read: convert it with gdal_translate -of AAIGrid", job->name);
-    cli_fail("%s: the name does not tell the format: " GIVE_FORMAT, job->name);
+    cli_fail("%s: the name does not tell the format: give --format " FORMATS, job->name);
 }
 
 static const importer *importer_by_content(const import_job *job)
@@ -118,7 +119,8 @@ int main(int argc, char **argv)
     import_job job = {cli_input_name(path), cli_is_standard(path) ? NULL : path,
                       .arguments = &arguments};
     const importer *chosen = format ? importer_named(format) : importer_by_extension(&job);
-    cli_refuse_terminal(&arguments);
+    cli_check_map_output(&arguments);
+    cli_check_depfile(depfile, &arguments);
     job.input = cli_read_text(path);
     if (!job.input.size)
         cli_fail("%s: the file is empty", job.name);
@@ -127,6 +129,8 @@ int main(int argc, char **argv)
     hand_over_options(chosen);
     cm_map *map = chosen->read(&job);
     cm_buffer_free(&job.input);
+    cli_output *rule = cli_begin_depfile(depfile, &arguments, NULL);
     cli_write_map(map, &arguments);
+    cli_close(rule);
     cli_exit(EXIT_DONE);
 }

@@ -9,7 +9,7 @@ static struct {
 } given;
 
 static const cli_option options[] = {
-    {"format", 0, "glb|obj", "glTF binary or OBJ (as -o ends, or glb)", .value = &given.format},
+    {"format", 'f', "glb|obj", "glTF binary or OBJ (as -o ends, or glb)", .value = &given.format},
     {"region", 0, "X,Z,W,H", "only these columns, closed where they are cut",
      .value = &given.region},
     {"smooth", 0, NULL, "rounded land, not the exact shape", .flag = &given.smooth},

@@ -110,12 +110,11 @@ static void check_usage(const cli_arguments *arguments)
         readers += cli_is_standard(arguments->operands[i]);
     if (readers > 1)
         cli_fail("standard input can carry only one template, and only if -m names the map");
-    if (depfile && cli_is_standard(arguments->output_path))
-        cli_fail("--depfile needs -o, which names the target of its rule");
+    cli_check_depfile(depfile, arguments);
     if (emit && arguments->save_given)
         cli_fail("--emit writes commits, not a map; leave out --schema and --lossy");
     if (!emit)
-        cli_refuse_terminal(arguments);
+        cli_check_map_output(arguments);
 }
 
 static cm_template *read_template(const char *path)
@@ -132,15 +131,6 @@ static cm_template *read_template(const char *path)
     cm_buffer_free(&text);
     cli_check(status, &error);
     return building;
-}
-
-static cm_specs *read_specs(const char *folder)
-{
-    cm_specs *specs;
-    cm_error error;
-    cli_check(cm_specs_new(&specs, &error), &error);
-    cli_check(cm_specs_add_folder(specs, folder, &error), &error);
-    return specs;
 }
 
 /* Keeps the commit in `commits` unless that is NULL. */
@@ -164,27 +154,6 @@ static void write_text(const char *path, const char *text)
     cli_close(output);
 }
 
-/* The outermost files get no rule of their own: without them there is nothing to build. */
-static cli_output *begin_depfile(const cli_arguments *arguments, cm_template *const *buildings)
-{
-    cli_output *output = cli_open(depfile);
-    const char *file;
-    cli_keep_apart(output, "--depfile", arguments->output_path);
-    cli_keep_apart(output, "--depfile", arguments->map_path);
-    cli_make_name(output, arguments->output_path, true);
-    cli_print(output, ":");
-    for (size_t i = 0; i < arguments->operand_count; i++)
-        for (size_t n = 0; (file = cm_template_file(buildings[i], n)); n++)
-            cli_depend_on(output, file);
-    cli_print(output, "\n");
-    for (size_t i = 0; i < arguments->operand_count; i++)
-        for (size_t n = !cli_is_standard(arguments->operands[i]);
-             (file = cm_template_file(buildings[i], n)); n++)
-            cli_let_vanish(output, file);
-    cli_flush(output);
-    return output;
-}
-
 int main(int argc, char **argv)
 {
     cli_arguments arguments = cli_start(&tool, argc, argv);
@@ -194,7 +163,7 @@ int main(int argc, char **argv)
     }
     check_usage(&arguments);
     cm_stamp_options chosen = chosen_options();
-    cm_specs *specs = specs_folder ? read_specs(specs_folder) : NULL;
+    cm_specs *specs = cli_read_specs(specs_folder);
     chosen.specs = specs;
     cm_template **buildings = cli_allocate(arguments.operand_count, sizeof(cm_template *));
     for (size_t i = 0; i < arguments.operand_count; i++) {
@@ -208,13 +177,12 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < arguments.operand_count; i++)
         stamp(map, buildings[i], &chosen, emit ? &commits : NULL);
 
-    cli_output *rule = depfile ? begin_depfile(&arguments, buildings) : NULL;
+    cli_output *rule = cli_begin_depfile(depfile, &arguments, NULL);
     if (emit)
         write_text(arguments.output_path, commits.bytes);
     else
         cli_write_map(map, &arguments);
-    if (rule)
-        cli_close(rule);
+    cli_close(rule);
 
     for (size_t i = 0; i < arguments.operand_count; i++)
         cm_template_free(buildings[i]);

@@ -4,10 +4,12 @@
  * Errors     A function that can fail returns a cm_status and fills `error`, which may be NULL.
  *            On failure it has made nothing and changed no map.
  * Ownership  What a function hands over through a `T **` is the caller's, to free with cm_T_free,
- *            which accepts NULL. A `const` pointer into a map lasts until that map next changes.
+ *            which accepts NULL. Through a `const T **` it only lends, for as long as it says.
+ *            A `const` pointer into a map lasts until that map next changes.
  * Growth     A struct that starts with `struct_size` is filled by its _init function and may gain
- *            members at its end, as may a struct that only the library allocates, unless it
- *            comes in arrays. Enumerations may gain values.
+ *            members at its end. So may one that the library gives only singly and by pointer, such
+ *            as a cm_token: never make one of those yourself. A struct that callers fill, or that
+ *            comes in arrays or inside another, is fixed. Enumerations may gain values.
  * Threads    Any number of threads may read one map while none changes it. A clone is a separate
  *            map. The library has no global state, never prints and never exits.
  */
@@ -62,8 +64,7 @@ const char *cm_reason_name(cm_reason reason);
 
 typedef struct cm_error {
     cm_status status;
-    cm_reason
-        reason; /* why a unit cannot go or be somewhere; CM_REASON_VALID for all other errors */
+    cm_reason reason;   /* why a unit cannot go or be somewhere; otherwise CM_REASON_VALID */
     char message[1016]; /* one line of UTF-8, safe for a terminal: the place, then the cause */
 } cm_error;
 
@@ -309,6 +310,9 @@ enum {
     CM_MAX_FOOTPRINT = 16 /* columns along a side */
 };
 
+/* Metres by which the limits of a step, and an allowance, give way. */
+#define CM_SLACK 0.0001
+
 typedef enum cm_metric {
     CM_METRIC_METRES,
     CM_METRIC_TILES /* every step is one cell long */
@@ -458,8 +462,7 @@ typedef struct cm_outcome {
     const char *winner, *reason; /* or NULL */
 } cm_outcome;
 
-/* These list records in order of name, improvements by z and then x, and give NULL past the last.
- */
+/* These list records by name, improvements by z and then x, and give NULL past the last. */
 const cm_token *cm_map_token(const cm_map *map, size_t index);
 const cm_zone *cm_map_zone(const cm_map *map, size_t index);
 const cm_aperture *cm_map_aperture(const cm_map *map, size_t index);
@@ -943,15 +946,14 @@ typedef struct cm_router cm_router;
 typedef struct cm_route_options {
     size_t struct_size;
     const char *unit;    /* the unit that moves, which is not in its own way; or NULL */
-    const char *as_team; /* units that are hidden from this team are not there; NULL for none */
+    const char *as_team; /* units that are hidden from this team are not there; NULL knows all */
     const char *require; /* keep to columns with this improvement or flag, unpillaged; or NULL */
     bool topmost;        /* keep to each column's topmost layer */
 } cm_route_options;
 
 void cm_route_options_init(cm_route_options *options, size_t size);
 
-/* A NULL `walker` is that of the unit in the options, or else the map's default. Both are copied.
- */
+/* A NULL `walker` is that of the options' unit, or else the map's default. Both are copied. */
 cm_status cm_router_new(const cm_map *map, const cm_walker *walker, cm_router **router,
                         cm_error *error);
 cm_status cm_router_set_options(cm_router *router, const cm_route_options *options,
@@ -1084,8 +1086,7 @@ cm_status cm_tracer_look(cm_tracer *tracer, const cm_subject *viewer, const cm_s
 cm_status cm_tracer_field(cm_tracer *tracer, const cm_subject *viewer, double radius,
                           const cm_glimpse **glimpses, size_t *count, cm_error *error);
 
-/* The height above a subject's feet of the obstacle on each cm_side of it; 0 where there is none.
- */
+/* The height above a subject's feet of the obstacle on each cm_side of it; 0 for none. */
 cm_status cm_tracer_sides(cm_tracer *tracer, const cm_subject *subject, double heights[4],
                           cm_error *error);
 
@@ -1109,7 +1110,7 @@ typedef struct cm_move {
     const char *from; /* NULL for where the unit is */
     cm_names via;     /* a bare X,Z here is the floor that its segment arrives on */
     const char *to;
-    const char *allowance;   /* as for cm_allowance_parse */
+    const char *allowance;   /* as for cm_allowance_parse, so NULL is RULE_PENDING */
     const char *mode;        /* NULL or "walk"; no other is supported */
     const char *overlap;     /* "mounted", "carried" and so on, which no rule settles; or NULL */
     const cm_walker *walker; /* NULL for the unit's, or else the map's default */
@@ -1124,8 +1125,7 @@ void cm_move_init(cm_move *move, size_t size);
 typedef enum cm_proposal_kind {
     CM_PROPOSAL_CHEAPEST,
     CM_PROPOSAL_LEAST_HAZARDOUS, /* the fewest steps onto hazards, and then the cheapest */
-    CM_PROPOSAL_LEAST_EXPOSED /* the fewest metres seen, summed over enemies, and then the cheapest
-                               */
+    CM_PROPOSAL_LEAST_EXPOSED    /* the fewest metres seen by enemies, and then the cheapest */
 } cm_proposal_kind;
 
 typedef struct cm_exposure {

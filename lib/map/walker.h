@@ -6,7 +6,7 @@
 #include "map/layer.h"
 
 /* Metres. Comparisons with a walker's settings, and with an allowance, give way by this much. */
-#define SLACK 0.0001
+#define SLACK CM_SLACK
 
 #define DEFAULT_WALKER                                                                             \
     {                                                                                              \

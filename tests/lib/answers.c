@@ -65,8 +65,9 @@ static void a_look_is_read_back_as_three_marks(void)
     cm_error error;
     cm_map *map = scene_empty(1, 1);
     cm_look look = {.visible = 0.25,
-                    .viewer = {sizeof(cm_subject), .unit = "a\"b\\", .at = {1, 2, 3}},
-                    .target = {sizeof(cm_subject), .is_point = true, .point = {-7, 1, 4.5}},
+                    .viewer = &(cm_subject){sizeof(cm_subject), .unit = "a\"b\\", .at = {1, 2, 3}},
+                    .target =
+                        &(cm_subject){sizeof(cm_subject), .is_point = true, .point = {-7, 1, 4.5}},
                     .eye = {1.5, 9, 2.5},
                     .aim = {-7, 1, 4.5},
                     .obstacle = {"door", "gate", {0, 3, -1}, {0.75, 5, 3.25}}};

@@ -228,7 +228,7 @@ static void check_commit(cm_map *map, const cm_commit *commit, bool no_span)
     options.no_span = no_span;
     CHECK_OK(cm_map_clone(map, &plain, &error));
     cm_status status = cm_map_apply(map, commit, &options, &error);
-    edit_begin(&edit, plain, NULL, NULL, &error);
+    edit_begin(&edit, plain, NULL, &error);
     if (status == CM_OK)
         find_reaches(plain, no_span, &before);
     CHECK_INT(status, commit_run(&edit, &commit->root));

@@ -162,11 +162,11 @@ static void a_viewer_peeks_only_where_there_is_room(void)
     CHECK_GRADES(look("0,1", "5,2"), "BLOCKED", "TOTAL");
     cm_look seen = look_with("0,1", "5,2", CM_LOOK_PEEK);
     CHECK_GRADES(seen, "CLEAR", "NONE");
-    CHECK(seen.viewer.at.z == 2 && seen.eye.z == 2.5 && seen.distance == sqrt(26));
+    CHECK(seen.viewer->at.z == 2 && seen.eye.z == 2.5 && seen.distance == sqrt(26));
     CHECK(look_with("3,1", "5,2", CM_LOOK_PEEK).eye.x == 3.5);
     APPLY("{kind: set_aperture, name: d, region: [0,2,1,1], y: 1, width: 1, height: 2, "
           "closed: true}");
-    CHECK(look_with("0,1", "5,2", CM_LOOK_PEEK).viewer.at.z == 1);
+    CHECK(look_with("0,1", "5,2", CM_LOOK_PEEK).viewer->at.z == 1);
     APPLY("{kind: set_aperture, name: d, closed: false}");
     APPLY("{kind: place_unit, unit: u, at: '0,2'}");
     CHECK_GRADES(look_with("0,1", "5,2", CM_LOOK_PEEK), "BLOCKED", "TOTAL");

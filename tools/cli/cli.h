@@ -110,6 +110,8 @@ cm_map *cli_read_map_as(const char *path, const char *team);
 cm_buffer cli_read_text(const char *path);
 /* No output may replace a text that was read. Call this for those that the library reads. */
 void cli_note_text(const char *path);
+/* For --specs. Gives NULL for a NULL folder. */
+cm_specs *cli_read_specs(const char *folder);
 /* Makes the overlay if it is NULL. */
 void cli_add_overlay(cm_overlay **overlay, const char *path);
 /* What to call a path in messages: "stdin" for NULL or "-". */
@@ -150,14 +152,9 @@ cli_output *cli_open(const char *path);
 cli_output *cli_open_answer(const cli_arguments *arguments);
 cm_sink cli_sink(cli_output *output);
 void cli_print(cli_output *output, const char *format, ...) __attribute__((format(printf, 2, 3)));
-/* Prints a file's name as a target or a prerequisite in a rule for make. */
-void cli_make_name(cli_output *output, const char *name, bool target);
-/* Adds a prerequisite to the rule in progress. */
-void cli_depend_on(cli_output *output, const char *file);
-/* Prints an empty rule, so that make goes on if the file is removed. */
-void cli_let_vanish(cli_output *output, const char *file);
 /* Writes what is buffered, so that a failure shows before another output is finished. */
 void cli_flush(cli_output *output);
+/* Accepts NULL. */
 void cli_close(cli_output *output);
 /* Fails if closing `output` would replace the file at `path`, whether or not that exists yet. */
 void cli_keep_apart(const cli_output *output, const char *option, const char *path);
@@ -174,6 +171,13 @@ cli_output *cli_open_report(const char *path, const cli_arguments *arguments, bo
 cli_output *cli_open_beside(const char *option, const char *path, const cli_arguments *arguments,
                             bool writes_stdout);
 
+/* Fails if --depfile, which may be NULL, has no target for its rule. */
+void cli_check_depfile(const char *path, const cli_arguments *arguments);
+/* Writes a rule for make, by which -o depends on `map_path`, which may be NULL, and on every text
+ * that was read. The caller closes the result once -o is written. Gives NULL for a NULL path. */
+cli_output *cli_begin_depfile(const char *path, const cli_arguments *arguments,
+                              const char *map_path);
+
 /* Writes the commit that turns one map into the other, and tells whether they differ. */
 bool cli_write_diff(const cm_map *from, const cm_map *to, cli_output *output);
 
@@ -182,8 +186,8 @@ cm_history *cli_open_history(cm_map *map, const char *log_path, bool writing);
 /* Writes the map and adds to that log: both, or neither. */
 void cli_write_map_and_log(const cm_map *map, cm_history *history, const cli_arguments *arguments);
 
-/* Fails at once if the map would go to a terminal. */
-void cli_refuse_terminal(const cli_arguments *arguments);
+/* Fails at once if the map would go to a terminal, or to a name that promises another format. */
+void cli_check_map_output(const cli_arguments *arguments);
 void cli_write_map(const cm_map *map, const cli_arguments *arguments);
 
 bool cli_is_terminal(const char *path);

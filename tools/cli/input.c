@@ -12,25 +12,26 @@ typedef struct input {
     uint64_t bytes_read;
 } input;
 
-/* Every file read that is not a map. */
-static struct text_file {
-    struct text_file *next;
-    char path[];
-} * texts;
+static cli_text *texts, **texts_end = &texts;
+
+const cli_text *cli_texts(void)
+{
+    return texts;
+}
 
 void cli_note_text(const char *path)
 {
     if (cli_is_standard(path))
         return;
-    struct text_file *text = cli_allocate(1, sizeof *text + strlen(path) + 1);
+    cli_text *text = cli_allocate(1, sizeof *text + strlen(path) + 1);
     memcpy(text->path, path, strlen(path));
-    text->next = texts;
-    texts = text;
+    *texts_end = text;
+    texts_end = &text->next;
 }
 
 void cli_spare_texts(const cli_output *output, const char *option)
 {
-    for (const struct text_file *text = texts; text; text = text->next)
+    for (const cli_text *text = texts; text; text = text->next)
         cli_keep_apart(output, option, text->path);
 }
 
@@ -114,6 +115,17 @@ cm_buffer cli_read_text(const char *path)
     cm_error error;
     close_input(&in, cm_buffer_read(&text, (cm_source){read_input, &in}, &error), &error);
     return text;
+}
+
+cm_specs *cli_read_specs(const char *folder)
+{
+    cm_specs *specs;
+    cm_error error;
+    if (!folder)
+        return NULL;
+    cli_check(cm_specs_new(&specs, &error), &error);
+    cli_check(cm_specs_add_folder(specs, folder, &error), &error);
+    return specs;
 }
 
 void cli_add_overlay(cm_overlay **overlay, const char *path)

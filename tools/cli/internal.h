@@ -32,10 +32,15 @@ bool cli_is_locked_map(const char *path);
 /* Takes back lines of the log whose map was not written. */
 void cli_abandon_log(void);
 
-/* Whether output to `path` would reach a terminal. */
 /* Adds `count` to the bytes that have `passed` a descriptor, and widens a pipe that proves busy. */
 void cli_count_traffic(int descriptor, uint64_t *passed, size_t count);
 
+/* Every file read that is not a map, in the order read. */
+typedef struct cli_text {
+    struct cli_text *next;
+    char path[];
+} cli_text;
+const cli_text *cli_texts(void);
 /* Fails if `output` would replace a template, recipe or other text that the tool has read. */
 void cli_spare_texts(const cli_output *output, const char *option);
 

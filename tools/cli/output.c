@@ -112,6 +112,8 @@ void cli_keep_apart(const cli_output *output, const char *option, const char *pa
 
 void cli_close(cli_output *output)
 {
+    if (!output)
+        return;
     cli_spare_texts(output, output->option); /* some were read since it was opened */
     if (gzclose_w(output->stream) != Z_OK)
         fail_to_write(output);
@@ -120,15 +122,22 @@ void cli_close(cli_output *output)
     free(output);
 }
 
-void cli_refuse_terminal(const cli_arguments *arguments)
+void cli_check_map_output(const cli_arguments *arguments)
 {
+    static const char *const others[] = {".yaml", ".yml", ".json", ".jsonl", ".tsv",
+                                         ".txt",  ".png", ".glb",  ".obj",   NULL};
+    for (const char *const *other = others; *other; other++)
+        if (cli_has_extension(arguments->output_path, *other))
+            cli_fail("a map is binary, not a %s file: end the name in .cmap, or pipe it to "
+                     "cm-dump, cm-render or cm-mesh",
+                     *other);
     if (cli_is_terminal(arguments->output_path))
         cli_fail("a map is binary: pipe it to cm-dump to see it, or save it with -o FILE");
 }
 
 void cli_write_map(const cm_map *map, const cli_arguments *arguments)
 {
-    cli_refuse_terminal(arguments);
+    cli_check_map_output(arguments);
     cli_output *output = cli_open(arguments->output_path);
     cm_error error;
     cli_check(cm_map_write(map, &arguments->save, cli_sink(output), &error), &error);

@@ -273,6 +273,8 @@ static cm_recipe *read_recipe(const terrain *terrain)
     cm_recipe *recipe;
     cm_error error;
     cli_check(cm_recipe_parse_over(&heights, text.bytes, text.size, name, &recipe, &error), &error);
+    for (size_t i = 0; cm_recipe_file(recipe, i); i++)
+        cli_note_text(cm_recipe_file(recipe, i));
     if (given.recipe)
         cm_buffer_free(&text);
     return recipe;

@@ -106,13 +106,8 @@ static cm_map *empty_map(const grid *grid)
     cm_header header = {.width = grid->width, .height = grid->height, .vertical_bounds = 256};
     cm_error error;
     cm_map *map;
-    cm_commit *commit;
     cli_check(cm_map_new(&header, &map, &error), &error);
-    cli_check(cm_commit_parse("{kind: set_material, name: obstacle, cost: 0, glyph: '#'}", &commit,
-                              &error),
-              &error);
-    cli_check(cm_map_apply(map, commit, NULL, &error), &error);
-    cm_commit_free(commit);
+    import_apply(map, "{kind: set_material, name: obstacle, cost: 0, glyph: '#'}");
     return map;
 }
 

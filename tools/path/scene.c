@@ -3,8 +3,6 @@
 
 #include <math.h>
 
-#define SLACK 0.0001 /* metres by which an allowance gives way, as in the gate */
-
 struct scene scene;
 
 void set_scene(const char *map_path)
@@ -76,6 +74,6 @@ cli_place locate(const char *option, const char *text)
 
 cm_reason verdict_on(const cm_route *route)
 {
-    bool too_far = route->reason == CM_REASON_VALID && route->cost > scene.allowance + SLACK;
+    bool too_far = route->reason == CM_REASON_VALID && route->cost > scene.allowance + CM_SLACK;
     return too_far ? CM_REASON_INSUFFICIENT_MOVEMENT : route->reason;
 }
