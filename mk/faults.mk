@@ -17,6 +17,6 @@ coverage:
 	@[ ! -d $(COVERED) ] || find $(COVERED) -name '*.gcda' -delete
 	@$(MAKE) --no-print-directory test BUILD=$(COVERED) CC=gcc CPPFLAGS=-D_exit=exit \
 		CFLAGS='-Og --coverage -fprofile-update=single' \
-		TEST_SCRIPTS='$(filter-out tests/install.bats,$(TEST_SCRIPTS))'
+		TEST_SCRIPTS='$(filter-out tests/install.bats tests/embed.bats tests/tour.bats,$(TEST_SCRIPTS))'
 	@$(GCOV) --stdout $(patsubst $(BUILD)/%,$(COVERED)/%,$(LIB_OBJECTS)) | \
 		awk -v least=$(LEAST_COVERAGE) -v missed=$(COVERED)/missed.txt -f tests/support/coverage.awk

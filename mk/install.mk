@@ -14,7 +14,8 @@ quote = '$(subst ','\'',$(1))'
 expand = $(if $(filter ~ ~/%,$(firstword $(1))),$(subst ^~,$(HOME),^$(1)),$(1))
 staged = $(call quote,$(call expand,$(DESTDIR))$(call expand,$(1)))
 
-EXAMPLES := $(shell find examples -path examples/campaign/out -prune -o -type f -print)
+# Not what trying the examples in place has made.
+EXAMPLES := $(shell find examples \( -name out -o -name __pycache__ \) -prune -o -type f -print)
 PC_FILE = $(call staged,$(LIBDIR)/pkgconfig/colmap.pc)
 
 .PHONY: install uninstall

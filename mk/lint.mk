@@ -5,21 +5,26 @@ C_FILES := $(wildcard $(foreach folder,lib/* tools tools/* tests/* examples exam
 SCRIPTS := $(wildcard quickstart .ci/run tests/run tests/bench/run tests/fuzz/run tests/*.bats tests/*.bash \
 	tests/*/*.bats tests/*/*.bash tests/*/*.sh examples/*.sh examples/*/*.sh examples/*/*.bats \
 	packaging/*.bash packaging/*.sh)
+PYTHON_FILES := $(wildcard examples/*/*.py)
 LINT_STAMPS := $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 LINT_FLAGS = $(ALL_CPPFLAGS) $(LOCAL_FLAGS) -std=c11 $(WARNINGS)
 
-.PHONY: lint lint-all lint-layout lint-scripts lint-manual format
+.PHONY: lint lint-all lint-layout lint-scripts lint-python lint-manual format
 
 lint:
 	@$(MAKE) --no-print-directory --keep-going --output-sync $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS)) lint-all
 
-lint-all: lint-layout lint-scripts lint-manual $(LINT_STAMPS)
+lint-all: lint-layout lint-scripts lint-python lint-manual $(LINT_STAMPS)
 
 lint-layout:
 	@clang-format --dry-run --Werror $(C_FILES)
 
 lint-scripts:
 	@shellcheck $(SCRIPTS)
+
+lint-python:
+	@flake8 --max-line-length 100 $(PYTHON_FILES)
+	@mypy --strict --no-error-summary --cache-dir $(BUILD)/lint/mypy $(PYTHON_FILES)
 
 lint-manual:
 	@$(if $(MANUAL),mandoc -Tlint $(MANUAL))

@@ -294,7 +294,7 @@ no_drafts() {
     files=(building.yaml crypt.uvtt route recipe moves walker house)
     cp "${files[@]}" kept
     cm-gen -o land
-    fails 2 "would overwrite building.yaml" cm-stamp building.yaml -m land -o building.yaml
+    fails 2 "would overwrite building.yaml" cm-stamp building.yaml -m land --emit -o building.yaml
     fails 2 "would overwrite crypt.uvtt" cm-import crypt.uvtt -o crypt.uvtt
     fails 2 "would overwrite route" cm-dump house --overlay route -o ./route
     fails 2 "would overwrite recipe" cm-gen recipe -o recipe
@@ -304,4 +304,42 @@ no_drafts() {
     for file in "${files[@]}"; do
         cmp "$file" "kept/$file"
     done
+}
+
+@test "a map is never written under the name of another format" {
+    cm-gen --size 4x4 -o land.cmap
+    fails 2 "not a .yaml file" cm-gen -o land.yaml
+    fails 2 "not a .png file" cm-collapse land.cmap -o land.PNG
+    fails 2 "not a .json file" cm-commit -m land.cmap -e '{kind: wait}' -o land.json.gz
+    fails 2 "not a .glb file" cm-stamp "$EXAMPLES/building.yaml" -m land.cmap -o land.glb
+    fails 2 "not a .txt file" cm-import "$EXAMPLES/crypt.uvtt" -o land.txt
+    equal "$(echo land.*)" land.cmap
+}
+
+@test "cm-dump takes its format from the name of -o, unless -f gives it" {
+    cm-gen --size 4x4 -o land.cmap
+    for pair in yaml:yaml yml:yaml json:json tsv:tsv cmap:map txt:text; do
+        cm-dump land.cmap -o "out.${pair%:*}"
+        cm-dump land.cmap --format "${pair#*:}" | cmp - "out.${pair%:*}"
+    done
+    cm-dump land.cmap -f tsv -o forced.json
+    cmp forced.json out.tsv
+}
+
+@test "-f and -j are --format and --jobs wherever those are" {
+    for source in "$ROOT"/tools/cm-*.c; do
+        help=$("$(basename "$source" .c)" --help)
+        equal "$(grep -E '^ +--(format|jobs) ' <<<"$help")" ""
+    done
+    cm-gen --size 2x2 -j 2 | cm-mesh -f obj | grep -q '^v '
+}
+
+@test "cm-import --depfile names the map, its legend and its tilesets" {
+    cp "$EXAMPLES"/tiled/* .
+    sed -n '/<tileset/,/<\/tileset>/p' ford.tmx >tiles.tsx
+    sed -i '/<tileset/,/<\/tileset>/c <tileset firstgid="1" source="tiles.tsx"/>' ford.tmx
+    cm-import ford.tmx --legend legend.yaml -o ford.cmap --depfile ford.d
+    equal "$(head -1 ford.d | tr ' ' '\n' | sort | xargs)" "ford.cmap: ford.tmx legend.yaml tiles.tsx"
+    grep -qx tiles.tsx: ford.d
+    fails 2 "--depfile needs -o" cm-import ford.tmx --depfile ford.d
 }

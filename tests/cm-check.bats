@@ -209,6 +209,7 @@ cm-check: waivers.yaml:2: this waiver of trap matches nothing"
     fails 2 "waivers.yaml:1:3: a waiver needs 'reason'" cm-check it.cmap --waivers waivers.yaml
     echo '- {lint: trap, at: a, region: [1,1,1,1], reason: b}' >waivers.yaml
     fails 2 "not both" cm-check it.cmap --waivers waivers.yaml
+    echo '- {lint: trap, reason: b}' >waivers.yaml
     fails 2 "would overwrite waivers.yaml" cm-check it.cmap --waivers waivers.yaml -o waivers.yaml
-    fails 2 "only one input can be standard input" cm-check --profile - <it.cmap
+    fails 2 "stdin can supply only one input" cm-check --profile - <it.cmap
 }

@@ -48,6 +48,13 @@ setup() {
     cmp fell.jsonl would.jsonl
 }
 
+@test "--check --json lists the layers of the report" {
+    cm-collapse pier.cmap --report fell.jsonl -o once.cmap
+    run -1 cm-collapse pier.cmap --check --json
+    equal "$output" "$(grep planks fell.jsonl)"
+    fails 2 "--json goes with --check" cm-collapse pier.cmap --json
+}
+
 @test "--check shows what would leave the map" {
     cm-gen --size 1x1 --empty | cm-commit -o void.cmap -e '{kind: set_rules, floor: void}' \
         -e '{kind: set_layer, region: [0,0,1,1], layer: {type: dirt, bottom: 1, top: 2}}'

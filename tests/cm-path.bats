@@ -168,7 +168,7 @@ add_unit() {
     fails 2 '--to: 9,0 is off the 5x3 map' path --from 0,0 --to 9,0
     fails 2 "nothing is labelled 'bob'" path --from bob --to 0,0
     fails 2 "no unit is labelled 'bob'" path --from bob=0,0 --to 0,0
-    fails 2 'is not a place' path --from 0,0,0 --to 0,0
+    fails 2 'is a point in space' path --from 0,0,0 --to 0,0
     fails 2 far path --from 0,0 --to 1,0 --allowance far
     fails 2 'only one of' path --range --emit
     fails 2 '-m FILE' cm-path --batch -
@@ -186,7 +186,7 @@ add_unit() {
 @test "a batch takes CRLF, a BOM, blank lines and no last line end" {
     equal "$(batch '\xef\xbb\xbf0,0 1,1\r\n\r\n  \n0,0\t 2,0\r\n1,1 3,1')" \
         'VALID 1.41421 1.41421 BLOCKED_PATH - - VALID 4.00000 4.00000'
-    equal "$(echo '0,0 1,0' | path --batch - --json)" '{"verdict":"VALID","cost":1.00000,"distance":1.00000}'
+    equal "$(echo '0,0 1,0' | path --batch - --json)" '{"kind":"cost","verdict":"VALID","cost":1.00000,"distance":1.00000}'
 }
 
 @test "bad lines of a batch keep their place, and are named by number" {

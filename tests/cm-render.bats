@@ -85,7 +85,7 @@ differ() {
     fails 2 "height must be from 64" cm-render yard --size 100x10
     fails 2 "section z must be from 0 to 7, not 8" cm-render yard --section z=8
     fails 2 "10,0,3,1" cm-render yard --region 10,0,3,1
-    echo '{"waypoints":[{"x":1,"z":1,"layer":4,"cost":0}]}' >route
+    echo '{"kind":"route","waypoints":[{"x":1,"z":1,"layer":4,"cost":0}]}' >route
     fails 2 "1,1:4, which this map lacks" cm-render yard --overlay route
 }
 

@@ -16,6 +16,7 @@ load support/transcript
 @test "the manual's examples print what it shows" {
     wrong=0
     for page in "$ROOT"/man/*.[1-9]; do
+        [[ $page != */colmap.7 ]] || continue # it needs an install: see tour.bats
         manual_transcript "$page" | replay "${page##*/}" || wrong=$((wrong + 1))
     done
     equal "$wrong" 0

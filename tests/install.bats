@@ -2,15 +2,10 @@
 # make install and make uninstall, with awkward characters in the prefix.
 
 load helpers
-
-project_make() {
-    env -u MAKEFLAGS -u MAKELEVEL make -s -C "$ROOT" BUILD="${BUILD#"$ROOT"/}" LDCONFIG=true "$@"
-}
+load support/install
 
 setup_file() {
-    export INSTALLED="$BATS_FILE_TMPDIR/a game's tools"
-    export PKG_CONFIG_PATH=$INSTALLED/lib/pkgconfig
-    (umask 077 && project_make install PREFIX="$INSTALLED")
+    install_for_file
 }
 
 # build_game COMPILER_FLAGS: pkg-config quotes its answer for a shell to read.
@@ -52,7 +47,7 @@ EOF
     for page in "$ROOT"/man/*; do
         cmp "$page" "$INSTALLED/share/man/man${page##*.}/${page##*/}"
     done
-    diff -r -x out "$EXAMPLES" "$INSTALLED/share/colmap/examples"
+    diff -r -x out -x __pycache__ "$EXAMPLES" "$INSTALLED/share/colmap/examples"
     equal "$(find "$INSTALLED" ! -perm -004)" ""
 }
 
@@ -67,6 +62,15 @@ EOF
     eval "${CC:-cc} ${CFLAGS-} -Wall -Wextra -Werror -o crate crate.c $(pkg-config --cflags --libs colmap)"
     equal "$(cm-gen --flat 1 | LD_LIBRARY_PATH=$INSTALLED/lib ./crate)" \
         "$(sed -n '/^it prints:/,/^\.EE/p' "$ROOT/man/colmap.3" | sed '1d; /^\./d')"
+}
+
+@test "the header compiles cleanly as C11 and as C++, and links from both" {
+    build_game "-std=c11 -Wconversion $(pkg-config --cflags --libs colmap)"
+    for standard in c++11 c++20; do
+        eval "${CXX:-c++} ${CFLAGS-} -std=$standard -Wall -Wextra -Wpedantic -Werror -x c++ -o game game.c" \
+            "$(pkg-config --cflags --libs colmap)"
+        equal "$(cm-gen --size 7x3 | LD_LIBRARY_PATH=$INSTALLED/lib ./game)" 7
+    done
 }
 
 @test "a program links statically through pkg-config" {

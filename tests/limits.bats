@@ -238,8 +238,8 @@ png() {
     every_map_input 65535
     refuses 65535 cm-gen --size 65536x1
     refuses 65535 cm-gen - <<<'size: 65536x1'
-    refuses 65535 cm-gen - < <(cm-dump vast --format yaml | sed 's/width: 65535/width: 65536/')
-    refuses 65535 cm-stamp -m vast - <<<"plan: $(repeated 65536 x)
+    refuses 65535 cm-gen - < <(cm-dump vast --format yaml | sed 's/^size: .65535/size: [65536/')
+    refuses 65535 cm-stamp -m vast - <<<"storeys: {plan: $(repeated 65536 x)}
 legend: {x: {type: brick, shape: FULL}}"
     refuses 65535 cm-import --format heightmap - < <(png '\0\1\0\0' '\0\0\0\1')
     refuses 65535 cm-import --format heightmap - <<<'P5 65536 1 255 '
@@ -288,6 +288,12 @@ legend: {x: {type: brick, shape: FULL}}"
     every_map_input "pass the memory limit"
     tmx "$(printf '\1\0\0\0%.0s' {1..40000} | layer 200 '')" 200 >floor.tmx
     COLMAP_MAX_MEMORY=1M refuses "floor.tmx: it is 200x200: the map needs" cm-import floor.tmx
+}
+
+@test "a wall costs its own columns, not its bounds'" {
+    capped cm-commit -m vast -o walled -e '{kind: set_zone, name: wall, type: WALL, bottom: 0, top: 1,
+        polygon: [[0, 0], [0.25, 0], [65535, 65534.75], [65535, 65535]]}'
+    contains "$(cm-dump walled | head -n 1)" "65535 layers"
 }
 
 @test "cm-gen foresees trees and buildings" {

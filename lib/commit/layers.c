@@ -106,6 +106,12 @@ cm_status insert_layer(edit *edit, int32_t x, int32_t z, const cm_layer *layer, 
     return edit_put_column(edit, x, z, &column);
 }
 
+cm_status check_room_to_insert(const edit *edit, uint64_t layers, bool replace)
+{
+    uint64_t replaced = replace ? MIN(layers, cm_map_layer_count(edit->map)) : 0;
+    return map_check_room(edit->map, layers - replaced, edit->error);
+}
+
 static cm_status apply_set_layer(edit *edit, const void *arguments)
 {
     const set_layer_arguments *set = arguments;
@@ -114,10 +120,7 @@ static cm_status apply_set_layer(edit *edit, const void *arguments)
     TRY(layer_from_spec(&edit->reader, edit->map, &set->layer, &layer));
     TRY(map_check_region(edit->map, region, CM_REFUSED, edit->error));
     TRY(edit_check_layer(edit, region.x, region.z, &layer));
-    uint64_t area = (uint64_t)region.width * (uint64_t)region.height;
-    TRY(map_check_room(edit->map,
-                       area - (set->replace ? MIN(area, cm_map_layer_count(edit->map)) : 0),
-                       edit->error));
+    TRY(check_room_to_insert(edit, (uint64_t)region.width * (uint64_t)region.height, set->replace));
     for (int32_t z = region.z; z < region.z + region.height; z++)
         for (int32_t x = region.x; x < region.x + region.width; x++)
             TRY(insert_layer(edit, x, z, &layer, set->replace));

@@ -35,6 +35,8 @@ typedef cm_status layer_change(struct edit *edit, const void *context, int32_t x
 /* Calls `change` on each layer selected, and stores the result. */
 cm_status change_selected(struct edit *edit, const selection *selection, layer_change *change,
                           const void *context);
+/* Refuses, before any work, more new layers than the memory limit could allow. */
+cm_status check_room_to_insert(const struct edit *edit, uint64_t layers, bool replace);
 /* Adds a layer to a column at its place in the order. */
 cm_status insert_layer(struct edit *edit, int32_t x, int32_t z, const cm_layer *layer,
                        bool replace);

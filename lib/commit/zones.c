@@ -35,28 +35,6 @@ static zone_type type_named(const char *name)
     return (zone_type){name, .cost = 1};
 }
 
-/* Visits the columns of the map that a zone covers. */
-typedef struct coverage {
-    const cm_zone *zone;
-    cm_region extent;
-    int32_t x, z;
-} coverage;
-
-static coverage coverage_of(const cm_map *map, const cm_zone *zone)
-{
-    cm_region extent = region_overlap(zone_extent(zone), map_region(map));
-    return (coverage){zone, extent, extent.x - 1, extent.z};
-}
-
-static bool coverage_next(coverage *at)
-{
-    for (; at->z < at->extent.z + at->extent.height; at->z++, at->x = at->extent.x - 1)
-        while (++at->x < at->extent.x + at->extent.width)
-            if (cm_zone_covers(at->zone, at->x, at->z))
-                return true;
-    return false;
-}
-
 /* ---- Solid zones ---- */
 
 static cm_status forget_breaches(edit *edit, const cm_zone *zone)
@@ -107,11 +85,13 @@ static void ground_at(const cm_map *map, int32_t x, int32_t z, float face[4])
 static void fit_to_ground(const cm_map *map, const set_zone_arguments *set, cm_zone *zone)
 {
     float ground[4], lowest = INFINITY, highest = 0;
-    for (coverage at = coverage_of(map, zone); isnan(set->bottom) && coverage_next(&at);) {
-        ground_at(map, at.x, at.z, ground);
-        lowest = MIN(lowest, face_lowest(ground));
-        highest = MAX(highest, face_highest(ground));
-    }
+    for (zone_runs run = zone_runs_start(zone, map_region(map));
+         isnan(set->bottom) && zone_runs_next(&run);)
+        for (int32_t x = run.x; x < run.end; x++) {
+            ground_at(map, x, run.z, ground);
+            lowest = MIN(lowest, face_lowest(ground));
+            highest = MAX(highest, face_highest(ground));
+        }
     if (isnan(set->bottom))
         zone->bottom = lowest;
     if (isnan(set->top))
@@ -129,15 +109,20 @@ static cm_status build(edit *edit, const set_zone_arguments *set, const cm_mater
     cm_layer layer = {.type = (uint8_t)material->type,
                       .integrity = (uint8_t)(set->hp == INT_UNSET ? material->hp : set->hp)};
     zone->material = material->name;
+    uint64_t area = 0;
+    for (zone_runs run = zone_runs_start(zone, map_region(edit->map)); zone_runs_next(&run);)
+        area += (uint64_t)(run.end - run.x);
+    TRY(check_room_to_insert(edit, area, set->replace));
     fit_to_ground(edit->map, set, zone);
     face_fill(layer.bottom, (float)zone->bottom);
     face_fill(layer.top, (float)zone->top);
-    for (coverage at = coverage_of(edit->map, zone); coverage_next(&at);) {
-        if (isnan(set->bottom))
-            ground_at(edit->map, at.x, at.z, layer.bottom);
-        TRY(edit_check_layer(edit, at.x, at.z, &layer));
-        TRY(insert_layer(edit, at.x, at.z, &layer, set->replace));
-    }
+    for (zone_runs run = zone_runs_start(zone, map_region(edit->map)); zone_runs_next(&run);)
+        for (int32_t x = run.x; x < run.end; x++) {
+            if (isnan(set->bottom))
+                ground_at(edit->map, x, run.z, layer.bottom);
+            TRY(edit_check_layer(edit, x, run.z, &layer));
+            TRY(insert_layer(edit, x, run.z, &layer, set->replace));
+        }
     return CM_OK;
 }
 
@@ -161,8 +146,8 @@ static cm_zone zone_described(const set_zone_arguments *set, const zone_type *ty
 static cm_status check_placing(edit *edit, const cm_zone *zone)
 {
     TRY(as_refusal(edit, form_check(&zone_form, zone, edit->error)));
-    coverage first = coverage_of(edit->map, zone);
-    if (!coverage_next(&first))
+    zone_runs first = zone_runs_start(zone, map_region(edit->map));
+    if (!zone_runs_next(&first))
         return refuse(edit, "the zone '%s' holds the centre of no column on the map", zone->name);
     if (zone->until && zone->until <= cm_map_tick(edit->map))
         return refuse(edit, "'until' must be later than the map's tick, %lld",

@@ -69,7 +69,7 @@ cm_status cm_recipe_from_map(const cm_map *map, cm_recipe **recipe, cm_error *er
         return fail(error, CM_INVALID,
                     "the map holds no recipe: it was not made from one, or was cropped or saved in "
                     "schema 1");
-    if (origin->generator != CM_GENERATOR_VERSION)
+    if (origin->generator > CM_GENERATOR_VERSION)
         return fail(error, CM_UNSUPPORTED,
                     "the map was made by generator %d, and this release has generator %d",
                     origin->generator, CM_GENERATOR_VERSION);

@@ -1283,7 +1283,8 @@ typedef struct cm_recipe cm_recipe;
 typedef void cm_progress_fn(void *context, const char *stage, double done);
 
 #define CM_MAX_JOBS 256
-/* It goes up whenever some recipe would give a different map. */
+/* It goes up whenever some recipe would give a different map. A recipe that a map holds is followed
+ * by the version that made that map. */
 #define CM_GENERATOR_VERSION 1
 
 typedef struct cm_generate_options {

@@ -79,12 +79,8 @@ static cm_status crop_token(const crop *crop, const void *record)
 
 static bool zone_meets(const cm_zone *zone, cm_region region)
 {
-    cm_region shared = region_overlap(zone_extent(zone), region);
-    for (int32_t z = shared.z; z < shared.z + shared.height; z++)
-        for (int32_t x = shared.x; x < shared.x + shared.width; x++)
-            if (cm_zone_covers(zone, x, z))
-                return true;
-    return false;
+    zone_runs first = zone_runs_start(zone, region);
+    return zone_runs_next(&first);
 }
 
 /* A polygon may pass the edge of a map. So it keeps its shape, and covers the same columns. */

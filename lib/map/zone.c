@@ -73,6 +73,42 @@ bool cm_zone_covers(const cm_zone *zone, int32_t x, int32_t z)
     return inside;
 }
 
+/* The end of a run from x whose columns are all covered, or all not. Near an edge, it is one long.
+ */
+static int32_t run_end(const cm_zone *zone, int32_t x, int32_t z, int32_t limit)
+{
+    double end = limit;
+    for (size_t i = 0, last = zone->polygon.count - 1; i < zone->polygon.count; last = i++) {
+        cm_vertex from = zone->polygon.items[last], to = zone->polygon.items[i];
+        double a = from.z - (z + 0.5), b = to.z - (z + 0.5);
+        if (a != 0 && (b == 0 || (a > 0) == (b > 0)))
+            continue;
+        double crossing = floor(a == 0 ? from.x : from.x + (to.x - from.x) * (a / (a - b)));
+        if (crossing + 1 >= x)
+            end = MIN(end, MAX(crossing - 1, x + 1));
+    }
+    return (int32_t)end;
+}
+
+zone_runs zone_runs_start(const cm_zone *zone, cm_region region)
+{
+    region = region_overlap(zone_extent(zone), region);
+    return (zone_runs){zone, region, region.z, region.x, region.x};
+}
+
+bool zone_runs_next(zone_runs *run)
+{
+    int32_t east = run->region.x + run->region.width;
+    for (; run->z < run->region.z + run->region.height; run->z++, run->end = run->region.x)
+        while (run->end < east) {
+            run->x = run->end;
+            run->end = run_end(run->zone, run->x, run->z, east);
+            if (cm_zone_covers(run->zone, run->x, run->z))
+                return true;
+        }
+    return false;
+}
+
 int64_t zone_due(const void *value)
 {
     return ((const cm_zone *)value)->until;

@@ -12,6 +12,17 @@ cm_region zone_extent(const void *value);
 int64_t zone_due(const void *value);
 cm_status check_zone(const cm_map *map, const void *value, cm_error *error);
 
+/* Visits the columns of a region that a zone covers, in runs along each row. What lies between its
+ * edges is passed in one step. */
+typedef struct zone_runs {
+    const cm_zone *zone;
+    cm_region region;
+    int32_t z, x, end; /* the run is from x up to, but not including, end */
+} zone_runs;
+
+zone_runs zone_runs_start(const cm_zone *zone, cm_region region);
+bool zone_runs_next(zone_runs *run);
+
 /* Whether a zone applies to someone who stands in column x, z with feet at height `y`. */
 static inline bool zone_holds(const cm_zone *zone, int32_t x, int32_t z, double y)
 {

@@ -6,7 +6,7 @@
 #include <string.h>
 
 static const char profile[] = "{width: 1.5, links: [rope], costs: {sand: 3}}";
-static const char route[] = "{\"verdict\":\"BLOCKED_PATH\",\"waypoints\":["
+static const char route[] = "{\"kind\":\"route\",\"verdict\":\"BLOCKED_PATH\",\"waypoints\":["
                             "{\"x\":0,\"z\":0,\"layer\":0,\"cost\":0},"
                             "{\"x\":1,\"z\":0,\"layer\":0,\"cost\":1.5},"
                             "{\"x\":2,\"z\":0,\"layer\":3,\"cost\":2}]}";
@@ -50,7 +50,7 @@ static void an_overlay_takes_a_route_wholly_or_not_at_all(void)
             break;
         CHECK(status == CM_NO_MEMORY && !cm_overlay_at(overlay, 0));
     }
-    const char *torn = "{waypoints: [{x: 0, z: 0, layer: 0, cost: 0}, {x: 1}]}";
+    const char *torn = "{kind: route, waypoints: [{x: 0, z: 0, layer: 0, cost: 0}, {x: 1}]}";
     CHECK_FAILS(cm_overlay_add(overlay, torn, strlen(torn), "torn", &error), CM_INVALID, "torn:1");
     const cm_overlay_mark *last = cm_overlay_at(overlay, 2);
     CHECK(last && !cm_overlay_at(overlay, 3));

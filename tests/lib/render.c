@@ -321,7 +321,7 @@ static void a_route_is_on_its_columns_and_shows_through_a_roof(void)
     lay(map, "4,0,4,8", "grass", 3, "4");
     cm_render_options options = bare(CM_RENDER_PLAN, 20);
     cm_image *image = drawn_under(map, options,
-                                  "{waypoints: [{x: 1, z: 2, layer: 0, cost: 0},"
+                                  "{kind: route, waypoints: [{x: 1, z: 2, layer: 0, cost: 0},"
                                   " {x: 7, z: 2, layer: 0, cost: 6}]}");
     CHECK(memcmp(pixel(image, 30, 50), "\xFF\xFF\xFF", 3) == 0);
     CHECK(memcmp(pixel(image, 50, 50), "\xFF\x5F\xD2", 3) == 0);
@@ -336,7 +336,8 @@ static void a_range_tints_its_column_alone(void)
     cm_map *map = lawn();
     cm_render_options options = bare(CM_RENDER_PLAN, 10);
     cm_image *plain = drawn(map, options);
-    cm_image *image = drawn_under(map, options, "{x: 6, z: 1, layer: 0, cost: 3, before: {}}");
+    cm_image *image =
+        drawn_under(map, options, "{kind: reach, x: 6, z: 1, layer: 0, cost: 3, before: {}}");
     for (int v = 0; v < 80; v++)
         for (int u = 0; u < 80; u++)
             CHECK_INT(memcmp(pixel(image, u, v), pixel(plain, u, v), 3) != 0,
@@ -399,7 +400,7 @@ static void the_ends_of_a_route_show_over_whoever_stands_there(void)
     scene_apply(map, "{kind: place_unit, unit: b, team: blue, at: '6,2'}");
     cm_render_options options = bare(CM_RENDER_PLAN, 20);
     cm_image *image = drawn_under(map, options,
-                                  "{waypoints: [{x: 1, z: 2, layer: 0, cost: 0},"
+                                  "{kind: route, waypoints: [{x: 1, z: 2, layer: 0, cost: 0},"
                                   " {x: 6, z: 2, layer: 0, cost: 5}]}");
     CHECK(memcmp(pixel(image, 30, 50), "\xFF\xFF\xFF", 3) == 0);
     CHECK(memcmp(pixel(image, 130, 50), "\xFF\x5F\xD2", 3) == 0);
@@ -441,7 +442,7 @@ static void labels_keep_off_a_route(void)
     scene_apply(map, "{kind: place_unit, unit: quartermaster, at: '3,6'}");
     cm_render_options options = captioned(500, 500);
     cm_image *image = drawn_under(map, options,
-                                  "{waypoints: [{x: 3, z: 6, layer: 0, cost: 0},"
+                                  "{kind: route, waypoints: [{x: 3, z: 6, layer: 0, cost: 0},"
                                   " {x: 3, z: 1, layer: 0, cost: 5}]}");
     for (int step = 0; step <= 80; step++)
         CHECK(memcmp(pixel_at(image, 3.5, 1, 1.75 + step * 0.05), "\xFF\x5F\xD2", 3) == 0);

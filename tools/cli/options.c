@@ -35,10 +35,10 @@ static void add_shared_options(command_line *line, unsigned traits)
     add(line, (cli_option){"output", 'o', "FILE", "replace FILE with the result; .gz compresses",
                            .value = &arguments->output_path});
     if (traits & CLI_WRITES_MAP) {
-        add(line, (cli_option){"schema", 0, "1|2", "the map file's layout (default 2)",
-                               .value = &line->schema});
-        add(line, (cli_option){"lossy", 0, NULL, "leave out what schema 1 cannot hold",
-                               .flag = &arguments->save.lossy});
+        add(line,
+            (cli_option){"schema", 0, "1|2", "the layout (2); --lossy drops what 1 cannot hold",
+                         .value = &line->schema});
+        add(line, (cli_option){"lossy", 0, NULL, NULL, .flag = &arguments->save.lossy});
     }
     add(line, (cli_option){"help", 'h', NULL, "show this help; --version shows the version",
                            .flag = &line->help});

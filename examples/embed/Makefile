@@ -1,0 +1,35 @@
+# Builds the game against an installed libcolmap, and plays turn.txt.
+#
+#     make play            or, through ctypes: make play-python
+#     make OUT=/tmp/game   builds elsewhere, as when this folder cannot be written
+#
+# After `make install PREFIX=~/.local`, first say where that is:
+#
+#     export PKG_CONFIG_PATH=~/.local/lib/pkgconfig LD_LIBRARY_PATH=~/.local/lib
+
+OUT = out
+
+SHELL = bash
+.SHELLFLAGS = -o pipefail -c
+.DELETE_ON_ERROR:
+.PHONY: all play play-python clean
+
+all: $(OUT)/game $(OUT)/arena.cmap
+
+$(OUT)/game: game.c | $(OUT)
+	$(CC) -std=c11 $(CFLAGS) -o $@ $< $(shell pkg-config --cflags --libs colmap)
+
+$(OUT)/arena.cmap: arena.yaml | $(OUT)
+	cm-gen --size 48x12 --flat 1 | cm-commit $< -o $@
+
+play: all
+	$(OUT)/game $(OUT)/arena.cmap <turn.txt
+
+play-python: $(OUT)/arena.cmap
+	python3 -B game.py $< <turn.txt
+
+$(OUT):
+	mkdir -p $@
+
+clean:
+	rm -f $(OUT)/game $(OUT)/arena.cmap

@@ -1,0 +1,61 @@
+#!/usr/bin/env bats
+# examples/embed, built against an install, answers as the tools do.
+
+load helpers
+load support/install
+
+embed_make() {
+    env -u MAKEFLAGS -u MAKELEVEL make -s -C "$INSTALLED/share/colmap/examples/embed" \
+        OUT="$BATS_FILE_TMPDIR" CFLAGS="${CFLAGS-} -Wall -Wextra -Werror" "$@"
+}
+
+setup_file() {
+    install_for_file
+    export LD_LIBRARY_PATH=$INSTALLED/lib ARENA=$BATS_FILE_TMPDIR/arena.cmap
+    embed_make
+}
+
+triangles() {
+    cm-mesh "$1" --format obj | grep -c '^f '
+}
+
+@test "the game plays its turn" {
+    # Within 2 m on the flat are the start, 8 neighbours and 4 columns two steps off. A blast of 2 m
+    # round 11,5 reaches the guard 1.5 m away, and doubled it takes all of the brick's integrity.
+    embed_make play >played
+    diff - <(grep -v '^chunk' played) <<'END'
+scout can reach 13 places
+scout to 20,5: BLOCKED_PATH
+scout to 6,5: VALID
+guard has HEAVY cover from scout
+guard loses 80 hp
+guard has NONE cover from scout
+guard has HEAVY cover from scout
+END
+}
+
+@test "it meshes only the chunk that changed, into the triangles of cm-mesh" {
+    printf 'blast 11,5\nundo\n' | "$BATS_FILE_TMPDIR/game" "$ARENA" | grep ^chunk >meshed
+    equal "$(cut -d' ' -f2 meshed | xargs)" "0,0 1,0 0,0 0,0"
+    read -r west east blasted undone < <(cut -d' ' -f4 meshed | xargs)
+    cm-commit -m "$ARENA" -o after.cmap \
+        -e '{kind: apply_damage, at: "11,5", radius: 2, amount: 80, element: blast}'
+    equal "$((west + east))" "$(triangles "$ARENA")"
+    equal "$((blasted + east))" "$(triangles after.cmap)"
+    equal "$undone" "$west"
+}
+
+@test "Python's ctypes gives the same, and the same errors" {
+    if sanitized; then skip "Python cannot load a library with AddressSanitizer in it"; fi
+    embed_make play-python | diff <(embed_make play) -
+    printf '%s\n' undo 'range nobody 2m' 'blast 99,0' '' dance 'move scout 3,5' >orders
+    "$BATS_FILE_TMPDIR/game" "$ARENA" <orders >expected
+    contains "$(<expected)" "nothing to undo"
+    contains "$(<expected)" "scout to 3,5: VALID"
+    python3 -B "$EXAMPLES/embed/game.py" "$ARENA" <orders | diff expected -
+}
+
+@test "a damaged map is refused in the library's words" {
+    head -c 100 "$ARENA" >torn.cmap
+    fails 2 "game: " "$BATS_FILE_TMPDIR/game" torn.cmap
+}

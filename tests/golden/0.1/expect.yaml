@@ -1,0 +1,3 @@
+- {name: the way out, from: inside, to: outside, cost: at most 4.5m}
+- {from: "team:red", to: "team:blue", route: true, profile: profile.yaml}
+- {from: inside, to: cat, sight: blocked, cover: at least heavy}

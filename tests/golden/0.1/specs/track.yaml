@@ -1,0 +1,1 @@
+{id: track, name: Track, hp: 40, severable: true, flags: [rail]}

@@ -1,0 +1,1 @@
+- {lint: unheld, region: [0, 0, 1, 1], reason: a cloud}
