@@ -77,7 +77,7 @@ static bool is_buried(const sketch *sketch, const slant *ray)
 /* The levels of the ray's lowest and highest points over a column grown by `margin`, themselves
  * moved apart by that. False if it is not over it. */
 static inline bool levels_over(const slant *ray, double row, double column, double margin,
-                               uint64_t levels[2])
+                               int64_t levels[2])
 {
     double middle = ray->along + (column + 0.5 - ray->across) * ray->rows_per_column;
     double half = (0.5 + margin) * fabs(ray->rows_per_column);
@@ -88,15 +88,15 @@ static inline bool levels_over(const slant *ray, double row, double column, doub
         return false;
     double a = ray->level + (first - ray->along) * ray->rise;
     double b = ray->level + (last - ray->along) * ray->rise;
-    levels[0] = (uint64_t)(int64_t)(MIN(a, b) - margin);
-    levels[1] = (uint64_t)(int64_t)(MAX(a, b) + margin);
+    levels[0] = (int64_t)(MIN(a, b) - margin);
+    levels[1] = (int64_t)(MAX(a, b) + margin);
     return true;
 }
 
 static inline void glance_at(impression *seen, const slant *ray, const profile *profile, double row,
                              double column, unsigned sought)
 {
-    uint64_t levels[2];
+    int64_t levels[2];
     if (!levels_over(ray, row, column, MARGIN, levels))
         return;
     unsigned possible =
@@ -163,13 +163,17 @@ static inline impression walk_rows(const sketch *sketch, const slant *ray, unsig
     impression seen = {0};
     while (skip_open_air(&at)) {
         ptrdiff_t line = at.line - ray->pairs;
-        double row = (double)line / (double)at.next_row;
+        /* Over the whole row, with a level to spare. Indoors, most columns need no closer look. */
+        int64_t low = SKETCH_SKY - 2 - (at.depth >> POINT);
+        int64_t high = SKETCH_SKY + 1 - ((at.depth - MAX(at.sink, -at.sink)) >> POINT);
+        low = MAX(low, 0), high = MIN(high, SKETCH_SKY - 1);
         for (int64_t column = at.place >> POINT; column <= (at.place + at.reach) >> POINT;
              column++) {
-            if (at.depth >> POINT < sketch->air[line + column * at.next_column])
+            const profile *profile = &sketch->profiles[line + column * at.next_column];
+            if (!(sought & profile_possibly(profile, profile_near(profile, low, high))))
                 continue;
-            glance_at(&seen, ray, &sketch->profiles[line + column * at.next_column], row,
-                      (double)column, sought);
+            glance_at(&seen, ray, profile, (double)line / (double)at.next_row, (double)column,
+                      sought);
             if (seen.met == sought)
                 return (impression){.met = sought};
         }

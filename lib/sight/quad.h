@@ -98,15 +98,15 @@ static inline octet octet_of_pair(double_pair pair, int16_t most)
 #endif
 }
 
-/* A bit for each result of a comparison. */
-static inline unsigned octet_bits(octet truths)
+/* A bit for each result of two comparisons, the first's lowest. */
+static inline unsigned octets_bits(octet first, octet second)
 {
 #ifdef __SSE2__
-    return (unsigned)_mm_movemask_epi8(_mm_packs_epi16((__m128i)truths, _mm_setzero_si128()));
+    return (unsigned)_mm_movemask_epi8(_mm_packs_epi16((__m128i)first, (__m128i)second));
 #else
     unsigned bits = 0;
     for (int i = 0; i < 8; i++)
-        bits |= (unsigned)(truths[i] & 1) << i;
+        bits |= (unsigned)((first[i] & 1) | (second[i] & 256)) << i;
     return bits;
 #endif
 }

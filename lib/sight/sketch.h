@@ -4,6 +4,7 @@
 #define SIGHT_SKETCH_H
 
 #include "map/map.h"
+#include "sight/quad.h"
 #include "sight/thing.h"
 
 enum {
@@ -36,26 +37,26 @@ void sketch_free(sketch *sketch);
 void sketch_draw(sketch *sketch, int32_t x, int32_t z, things column);
 void sketch_erase(sketch *sketch, cm_region region);
 
-/* The bit of the lowest stratum that does not end below `level`. All seven are compared at once. */
-static inline unsigned profile_stratum(const profile *profile, uint64_t level)
+/* The strata from the lowest that does not end below `low` to the lowest that does not end below
+ * `high`. All seven ends are compared at once. */
+static inline unsigned profile_between(const profile *profile, int16_t low, int16_t high)
 {
-    const uint64_t ones = UINT64_C(0x0001000100010001);
-    uint64_t probe = (level + 0x7FFF) * ones;
-    uint64_t below = ((probe - profile->words[0]) >> 15 & ones) +
-                     ((probe - profile->words[1]) >> 15 & ones >> 16);
-    return 1U << (below * ones >> 48);
+    octet ends;
+    memcpy(&ends, profile, sizeof ends);
+    unsigned below = octets_bits(ends < low, ends < high);
+    return ~(below & 0x7F) & (below >> 7 | 1) & 0xFF;
 }
 
 /* The strata that a ray may touch, if it keeps within two levels. */
-static inline unsigned profile_near(const profile *profile, uint64_t low, uint64_t high)
+static inline unsigned profile_near(const profile *profile, int64_t low, int64_t high)
 {
-    return -profile_stratum(profile, low) & (2 * profile_stratum(profile, high + 1) - 1);
+    return profile_between(profile, (int16_t)low, (int16_t)(high + 1));
 }
 
 /* Those that it surely enters, if it gets down into the one level and up into the other. */
-static inline unsigned profile_within(const profile *profile, uint64_t low, uint64_t high)
+static inline unsigned profile_within(const profile *profile, int64_t low, int64_t high)
 {
-    return -profile_stratum(profile, low + 1) & (2 * profile_stratum(profile, high) - 1);
+    return profile_between(profile, (int16_t)(low + 1), (int16_t)high);
 }
 
 /* The effects that entering some strata settles. */
