@@ -50,7 +50,8 @@ static inline unsigned prospect_of(const horizon *horizon, double_pair slopes)
     const octet signs = {1, -1, -1, 1, 0, -1, 0, 0}, flip = {1, -1, 1, 1, 0, -1, 0, 0};
     const octet error = {SLOPE_ERROR, SLOPE_ERROR, SLOPE_ERROR, SLOPE_ERROR, -1, SLOPE_ERROR, 0, 0};
     return octets_bits(octet_of_pair(slopes, STEEPEST) * signs - error >
-                      octet_repeating(horizon) * flip, (octet){0});
+                           octet_repeating(horizon) * flip,
+                       (octet){0});
 }
 
 static inline bool is_clear(unsigned prospect)

@@ -170,36 +170,56 @@ static int compare_times(const void *a, const void *b)
     return (p > q) - (p < q);
 }
 
-/* A block comes and goes in the ray's way, with the whole map learnt beforehand. */
-static double ray_after_commit(int32_t side)
-{
+typedef struct changing_town {
     cm_map *map;
-    cm_tracer *tracer = NULL;
+    cm_tracer *tracer;
+    double times[COMMITS];
+} changing_town;
+
+/* The whole map is learnt beforehand. */
+static void found_town(changing_town *town, int32_t side)
+{
     cm_error error;
-    need(town_build(side, &map, &error) == CM_OK && cm_tracer_new(map, &tracer, &error) == CM_OK,
+    need(town_build(side, &town->map, &error) == CM_OK &&
+             cm_tracer_new(town->map, &town->tracer, &error) == CM_OK,
          error.message);
     for (int32_t z = 0; z < side; z += 8)
-        visibility(tracer, (cm_point){0, 200, z + 0.5}, (cm_point){side, 200, z + 0.5});
-    static double times[COMMITS];
-    for (int i = 0; i < COMMITS; i++) {
-        apply(map, i % 2 ? "{kind: remove_layer, region: [12,1,1,1]}"
-                         : "{kind: set_layer, region: [12,1,1,1], "
-                           "layer: {type: skystone, bottom: 30, top: 32}}");
-        double start = nanoseconds(CLOCK_MONOTONIC);
-        double visible = visibility(tracer, (cm_point){0.5, 31, 1.5}, (cm_point){24.5, 31, 1.5});
-        times[i] = nanoseconds(CLOCK_MONOTONIC) - start;
-        need(visible == i % 2, "a ray missed a commit");
-    }
-    qsort(times, COMMITS, sizeof *times, compare_times);
-    cm_tracer_free(tracer);
-    cm_map_free(map);
-    return times[COMMITS / 2];
+        visibility(town->tracer, (cm_point){0, 200, z + 0.5}, (cm_point){side, 200, z + 0.5});
+}
+
+/* A block comes and goes in the ray's way. */
+static void time_ray_after_commit(changing_town *town, int turn)
+{
+    apply(town->map, turn % 2 ? "{kind: remove_layer, region: [12,1,1,1]}"
+                              : "{kind: set_layer, region: [12,1,1,1], "
+                                "layer: {type: skystone, bottom: 30, top: 32}}");
+    double start = nanoseconds(CLOCK_MONOTONIC);
+    double visible = visibility(town->tracer, (cm_point){0.5, 31, 1.5}, (cm_point){24.5, 31, 1.5});
+    town->times[turn] = nanoseconds(CLOCK_MONOTONIC) - start;
+    need(visible == turn % 2, "a ray missed a commit");
+}
+
+/* Gives its median time. */
+static double close_town(changing_town *town)
+{
+    cm_tracer_free(town->tracer);
+    cm_map_free(town->map);
+    qsort(town->times, COMMITS, sizeof *town->times, compare_times);
+    return town->times[COMMITS / 2];
 }
 
 int main(void)
 {
     race_embree();
-    double large = ray_after_commit(2048), small = ray_after_commit(64);
-    printf("first ray after a commit, 2048 : 64\t%f\t%f\tns\t1.25\n", large, small);
+    /* They take turns, so that a drift in the machine's speed falls on both. */
+    static changing_town large, small;
+    found_town(&large, 2048);
+    found_town(&small, 64);
+    for (int turn = 0; turn < COMMITS; turn++) {
+        time_ray_after_commit(&large, turn);
+        time_ray_after_commit(&small, turn);
+    }
+    printf("first ray after a commit, 2048 : 64\t%f\t%f\tns\t1.25\n", close_town(&large),
+           close_town(&small));
     return 0;
 }
