@@ -21,7 +21,7 @@ _cm_choices() {
     cm-commit:--help | cm-commit:-h) echo kinds && "$1" --help kinds ;;
     cm-dump:--format | cm-dump:-f) echo text yaml json tsv map ;;
     cm-gen:--preset) "$1" --help | sed -n 's/^Presets: //p' ;;
-    cm-import:--format) echo movingai heightmap tiled uvtt fft ;;
+    cm-import:--format | cm-import:-f) echo movingai heightmap tiled uvtt fft ;;
     cm-render:--from) echo n ne e se s sw w nw ;;
     cm-stamp:--seat) echo level follow absolute ;;
     cm-stamp:--snap) echo 0.25 0.5 1 none ;;
@@ -51,7 +51,7 @@ _cm_complete() {
         compopt -o dirnames
     elif [[ -z $argument && $word == -* ]]; then
         _cm_offer "$(grep -oE '^--[a-z-]+' <<<"$options")" "$word"
-    else
+    elif [[ -z $argument || $argument == FILE || $argument == MAP ]]; then
         compopt -o bashdefault -o default
     fi
 }

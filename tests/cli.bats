@@ -343,3 +343,29 @@ no_drafts() {
     grep -qx tiles.tsx: ford.d
     fails 2 "--depfile needs -o" cm-import ford.tmx --depfile ford.d
 }
+
+@test "a name of -o that ends in .json or .jsonl is --json, and cm-dump draws no pictures" {
+    cm-gen | cm-stamp "$EXAMPLES/building.yaml" -o house
+    for tool in cm-path cm-los; do
+        $tool house --from 1,1 --to 2,2 -o answer.json
+        $tool house --from 1,1 --to 2,2 --json | cmp - answer.json
+    done
+    cm-commit -m house -o house -e '{kind: set_layer, region: [0,0,1,1], layer: {type: snow, shape: FULL, y: 30}}'
+    for words in cm-check "cm-collapse --check"; do
+        # shellcheck disable=SC2086  # a list of words
+        run -1 $words house -o answer.jsonl
+        jq -es 'length > 0' answer.jsonl
+    done
+    fails 2 cm-render cm-dump house -o house.png
+}
+
+@test "an option is not taken for the value of the one before" {
+    fails 2 "--flat needs a value" cm-gen --flat -o land
+    fails 2 "--seed needs a value" cm-gen --seed --empty
+}
+
+@test "a team that the map lacks is remarked on" {
+    cm-gen --flat 1 | cm-commit -o land -e '{kind: place_unit, unit: a, team: red, at: "1,1"}'
+    equal "$(cm-dump land --hash --as Red 2>&1 >/dev/null)" "cm-dump: --as: no token or spawn is of the team 'Red'"
+    equal "$(cm-dump land --hash --as red 2>&1 >/dev/null)" ""
+}

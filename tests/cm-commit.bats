@@ -352,3 +352,12 @@ EOF
     done
     fails 2 "did you mean 'batch'" cm-commit --help bach
 }
+
+@test "a colon with no space and a misspelt type of zone are pointed out" {
+    cm-gen --flat 1 -o land
+    fails 2 "a space after its colon" cm-commit -m land -e '{kind:wait}'
+    fails 2 "put a space after the colon" cm-commit -m land -e '{kind: wait, ticks:2}'
+    zone() { cm-commit -m land --check -e "{kind: set_zone, name: z, type: $1, region: [0,0,1,1]}" 2>&1; }
+    contains "$(zone smok)" "did you mean 'SMOKE'?"
+    equal "$(zone smoke)$(zone OBJECTIVE)" ""
+}

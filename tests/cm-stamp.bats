@@ -385,3 +385,9 @@ $POST"
     contains "$(cm-stamp post.yaml -m void.cmap --emit)" '"bottom":0,'
     fails 1 "no ground to level" cm-stamp post.yaml -m void.cmap --y 1
 }
+
+@test "a plan that lacks its | is refused" {
+    cm-gen --flat 1 -o land
+    cm-stamp --example | sed 's/plan: |/plan:/' >hut.yaml
+    fails 2 "write a plan as lines after 'plan: |'" cm-stamp -m land hut.yaml
+}

@@ -81,6 +81,8 @@ typed() {
         equal "$(offers $words '')" "-o bashdefault -o default"
     done
     equal "$(offers cm-gen -o -)" "-o bashdefault -o default"
+    equal "$(offers cm-gen --size '')$(offers cm-path --from '')" ""
+    equal "$(offers cm-import -f ti)" tiled
     equal "$(offers cm-stamp --specs '')" "-o dirnames"
 }
 

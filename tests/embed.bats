@@ -25,7 +25,7 @@ triangles() {
     embed_make play >played
     diff - <(grep -v '^chunk' played) <<'END'
 scout can reach 13 places
-scout to 20,5: BLOCKED_PATH
+scout to 20,5: INSUFFICIENT_MOVEMENT
 scout to 6,5: VALID
 guard has HEAVY cover from scout
 guard loses 80 hp

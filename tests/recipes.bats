@@ -171,3 +171,7 @@ tops() {
     contains "$(on_terminal 'cm-gen --preset island -o map')" '% relief'
     equal "$(cm-gen --preset island -o map 2>&1)" ""
 }
+
+@test "a name alone makes a file a recipe" {
+    cmp <(cm-gen - <<<'{name: a, size: 20x20}' | cm-dump --hash) <(cm-gen - <<<'{relief: {}, size: 20x20}' | cm-dump --hash)
+}

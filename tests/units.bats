@@ -56,3 +56,19 @@ setup() {
     cm-dump --format json map | sed '/"twin"/s/"y": *1,/"y":6,/' >both.json
     fails 2 "it overlaps unit 'twin', at 0,0" cm-gen both.json -o both
 }
+
+@test "a unit stranded in deep water can be changed there or lifted out, and none can be put there" {
+    cm-gen --size 3x1 --flat 1 | cm-commit -o pool -e '[{kind: place_unit, unit: a, at: "0,0"},
+        {kind: field_event, event: rise, region: [0,0,2,1], level: 4}]'
+    fails 2 "too deep" cm-path pool --from a --range
+    cm-commit -m pool -o pool -e '{kind: place_unit, unit: a, at: a, relocate: true, hp: 5}'
+    contains "$(cm-dump pool)" "unit a at 0,0@4, 5 hp"
+    fails 1 "too deep" cm-commit -m pool -e '{kind: place_unit, unit: a, at: [1,0], relocate: true}'
+    cm-commit -m pool --check -e '{kind: place_unit, unit: a, at: [2,0], relocate: true}'
+}
+
+@test "cm-path says that a corpse does not move" {
+    cm-commit -m map -o map -e '{kind: apply_damage, unit: scout, amount: 99}'
+    fails 2 "'scout' is a corpse" cm-path map --unit scout --range
+    contains "$(cm-path map --from scout --range 2>&1)" "'scout' is a corpse"
+}

@@ -189,6 +189,7 @@ int main(int argc, char **argv)
     given.files = (const char **)cli_allocate((size_t)argc, sizeof *given.files);
     cli_check(cm_waivers_new(&given.waivers, &error), &error);
     cli_arguments arguments = cli_start(&tool, argc, argv);
+    given.json |= cli_names_json(&arguments);
     listing listing = {cli_open_answer(&arguments), .tap = given.expectations && !given.json};
     for (size_t i = 0; i < given.file_count; i++)
         read_waivers(given.files[i]);

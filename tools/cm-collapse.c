@@ -77,6 +77,7 @@ static cm_collapse_options collapse_options(void)
 int main(int argc, char **argv)
 {
     cli_arguments arguments = cli_start(&tool, argc, argv);
+    given.json |= given.check && cli_names_json(&arguments);
     cm_collapse_options collapse = collapse_options();
     cm_apply_options apply;
     cm_error error;

@@ -85,8 +85,10 @@ static int choose_format(const char *path)
                  {".json", CM_FORMAT_JSON},
                  {".tsv", CM_FORMAT_TSV},
                  {".cmap", FORMAT_MAP}};
+    static const char *const others[] = {".png", ".jpg", ".jpeg", ".svg", ".glb", ".obj", NULL};
     if (given.format)
         return cli_choice("--format", given.format, format_names);
+    cli_refuse_extensions(path, others, ".txt, or draw it with cm-render or cm-mesh");
     if (given.slice || given.section || given.overlay || given.hash || given.recipe)
         return CM_FORMAT_TEXT;
     for (size_t i = 0; i < sizeof known / sizeof *known; i++)

@@ -280,6 +280,7 @@ int main(int argc, char **argv)
 {
     static const cli_batch batch = {start_clerk, answer_line, excuse_line};
     cli_arguments arguments = cli_start(&tool, argc, argv);
+    given.json |= cli_names_json(&arguments);
     check_choices(arguments.map_path);
     scene.map = cli_read_map_as(arguments.map_path, given.team);
     scene.viewer = read_role(given.profile);

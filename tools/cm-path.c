@@ -55,10 +55,13 @@ int main(int argc, char **argv)
 {
     given.via = (const char **)cli_allocate((size_t)argc, sizeof *given.via);
     cli_arguments arguments = cli_start(&tool, argc, argv);
+    given.json |= !given.emit && cli_names_json(&arguments);
     given.allowance = given.allowance ? given.allowance : "unlimited";
     check_choices(arguments.map_path);
     set_scene(arguments.map_path);
     const cm_token *unit = given.unit ? locate("--unit", given.unit).unit : NULL;
+    if (given.unit && !unit && cm_map_find_token(scene.map, given.unit))
+        cli_fail("--unit: '%s' is a corpse or an object, and cannot move", given.unit);
     if (given.unit && !unit)
         cli_fail("--unit: no unit is labelled '%s'", given.unit);
     if (given.batch)

@@ -26,7 +26,8 @@ static cm_status read_commit(const reader *reader, const node *given, void *valu
                        describe(given).text);
     if (!kind || kind->kind != NODE_SCALAR)
         return fail_at(reader, given,
-                       "a commit needs a 'kind' (cm-commit --help kinds lists them)");
+                       "a commit needs a 'kind', with a space after its colon (cm-commit --help "
+                       "kinds lists them)");
     if (commit_kind_named(kind->text, &commit->kind, reader->error) != CM_OK) {
         blame(reader, kind->line, kind->column);
         return CM_INVALID;

@@ -47,15 +47,16 @@ static const char *fault_text(cm_reason reason)
     case CM_REASON_INVALID_ELEVATION_TRANSITION:
         return "the ground under its footprint is too uneven at";
     default:
-        return "it cannot stand in";
+        return "it cannot stand on what is too deep, too steep or impassable in";
     }
 }
 
-static cm_status check_footing(edit *edit, const token *unit, cm_surface at)
+/* One that is stranded, as in deep water, may be changed where it is. */
+static cm_status check_footing(edit *edit, const token *unit, cm_surface at, bool stays)
 {
     const char *label = unit->token.label;
     pose pose;
-    cm_reason reason = pose_standing(edit->map, &unit->walker, at, &pose);
+    cm_reason reason = (stays ? pose_resting : pose_standing)(edit->map, &unit->walker, at, &pose);
     if (reason != CM_REASON_VALID)
         return fail_because(edit->error, reason, "unit '%s': %s column %d,%d", label,
                             fault_text(reason), pose.fault_x, pose.fault_z);
@@ -110,8 +111,10 @@ static cm_status apply_place_unit(edit *edit, const void *arguments)
                       &unit.walker));
     describe_unit(place, &unit.token);
     TRY(place_locate(edit->map, &place->at, CM_REFUSED, &at, edit->error));
-    TRY(check_footing(edit, &unit, at));
-    unit.token.at = surface_position(edit->map, at);
+    cm_position to = unit.token.at = surface_position(edit->map, at);
+    bool stays = has_body && old->walker.size == unit.walker.size && old->token.at.x == to.x &&
+                 old->token.at.z == to.z && old->token.at.y == to.y;
+    TRY(check_footing(edit, &unit, at, stays));
     return edit_place_token(edit, &unit);
 }
 

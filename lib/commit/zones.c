@@ -20,19 +20,32 @@ typedef struct zone_type {
     const char *material;
 } zone_type;
 
+static const zone_type known_types[] = {
+    {"OPEN", .cost = 1},
+    {"ROUGH", .cost = 1.5},
+    {"WALL", .cost = 1, .material = "brick"},
+    {"SMOKE", .cost = 1, .opacity = 0.25},
+    {"WRECKAGE", .cost = 2, .cover = CM_COVER_PARTIAL},
+};
+
 static zone_type type_named(const char *name)
 {
-    static const zone_type known[] = {
-        {"OPEN", .cost = 1},
-        {"ROUGH", .cost = 1.5},
-        {"WALL", .cost = 1, .material = "brick"},
-        {"SMOKE", .cost = 1, .opacity = 0.25},
-        {"WRECKAGE", .cost = 2, .cover = CM_COVER_PARTIAL},
-    };
-    for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (!name || same_word(name, known[i].name))
-            return known[i];
+    for (size_t i = 0; i < COUNT_OF(known_types); i++)
+        if (!name || same_word(name, known_types[i].name))
+            return known_types[i];
     return (zone_type){name, .cost = 1};
+}
+
+/* Any name is a type, so a slip of the finger would make smoke that hides nothing without a word.
+ */
+static void notice_near_miss(const edit *edit, const char *type)
+{
+    guess guess = {.typed = type};
+    for (size_t i = 0; i < COUNT_OF(known_types); i++)
+        guess_offer(&guess, known_types[i].name);
+    if (guess.best && guess.distance == 1)
+        notify(edit->options.notice, edit->options.notice_context,
+               "the type '%s' has no effects of its own%s", type, guess_hint(&guess));
 }
 
 /* ---- Solid zones ---- */
@@ -160,6 +173,7 @@ static cm_status apply_set_zone(edit *edit, const void *arguments)
     const set_zone_arguments *set = arguments;
     zone_type type = type_named(set->type);
     cm_zone zone = zone_described(set, &type);
+    notice_near_miss(edit, type.name);
     double west = set->region.x, east = west + set->region.width;
     double north = set->region.z, south = north + set->region.height;
     const cm_vertex corners[] = {{west, north}, {east, north}, {east, south}, {west, south}};

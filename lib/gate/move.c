@@ -85,16 +85,23 @@ static cm_status search_instead(const cm_map *map, const cm_move *move, ruling *
         verdict->reason == CM_REASON_UNSUPPORTED_MOVEMENT_MODE ||
         verdict->reason == CM_REASON_OUT_OF_BOUNDS)
         return CM_OK;
-    *verdict =
-        (cm_verdict){CM_REASON_BLOCKED_PATH, "BLOCKED_PATH: there is no route within the allowance",
-                     .at.layer = -1, .allowance = verdict->allowance,
-                     .route = {CM_REASON_BLOCKED_PATH, 0, 0, verdict->route.waypoints, 1}};
+    *verdict = (cm_verdict){CM_REASON_BLOCKED_PATH, "BLOCKED_PATH: there is no route",
+                            .at.layer = -1, .allowance = verdict->allowance,
+                            .route = {CM_REASON_BLOCKED_PATH, 0, 0, verdict->route.waypoints, 1}};
     TRY(propose(map, move, ruling, error));
     if (verdict->proposals.count) {
         verdict->reason = CM_REASON_VALID;
         verdict->message = "VALID: there is a route";
         verdict->route = verdict->proposals.items[0]->route;
         verdict->commit = verdict->proposals.items[0]->commit;
+    } else if (ruling->shortfall.reason == CM_REASON_INSUFFICIENT_MOVEMENT) {
+        verdict->reason = CM_REASON_INSUFFICIENT_MOVEMENT;
+        verdict->message =
+            "INSUFFICIENT_MOVEMENT: the cheapest route costs more than the allowance";
+        verdict->route = ruling->shortfall;
+    } else if (ruling->shortfall.reason == CM_REASON_COLLISION) {
+        verdict->reason = verdict->route.reason = CM_REASON_COLLISION;
+        verdict->message = "COLLISION: a unit stands on the goal";
     }
     return CM_OK;
 }

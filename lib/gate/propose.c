@@ -100,16 +100,31 @@ static double cost_limit(const cm_verdict *verdict)
     return MIN(verdict->allowance, detour) + SLACK;
 }
 
+static bool note_shortfall(ruling *ruling, const cm_route *cheapest)
+{
+    ruling->shortfall.reason = cheapest->reason;
+    if (cheapest->reason != CM_REASON_VALID)
+        return true;
+    ruling->shortfall = *cheapest;
+    ruling->shortfall.reason = CM_REASON_INSUFFICIENT_MOVEMENT;
+    return keep_route(&ruling->arena, &ruling->shortfall);
+}
+
 /* Sets `*route` to NULL if there is none within the limit. */
-static cm_status search(cm_router *router, const ruling *ruling, const aim *aim,
-                        const cm_route **route, cm_error *error)
+static cm_status search(cm_router *router, ruling *ruling, const aim *aim, const cm_route **route,
+                        cm_error *error)
 {
     cm_error why;
     cm_status status =
         aim->penalty ? router_find_least(router, ruling->start, ruling->goal, aim, route, &why)
                      : cm_router_find(router, ruling->start, ruling->goal, route, &why);
-    if (status != CM_OK || (*route)->reason != CM_REASON_VALID || (*route)->cost > aim->limit)
+    if (status != CM_OK) {
         *route = NULL;
+    } else if ((*route)->reason != CM_REASON_VALID || (*route)->cost > aim->limit) {
+        if (!aim->penalty && !note_shortfall(ruling, *route))
+            return fail_memory(error);
+        *route = NULL;
+    }
     /* CM_INVALID is an end that cannot be stood on. */
     return status == CM_OK || status == CM_INVALID ? CM_OK : fail(error, status, "%s", why.message);
 }

@@ -285,7 +285,7 @@ static bool has_recipe_keys(const node *root)
     for (size_t i = 0; root->kind == NODE_MAPPING && i < root->count; i++)
         if (is_stage_key(node_key(root, i)->text))
             return true;
-    return false;
+    return node_find(root, "name") != NULL;
 }
 
 bool cm_text_is_recipe(const char *text, size_t size)

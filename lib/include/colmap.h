@@ -1168,8 +1168,8 @@ cm_status cm_map_judge(const cm_map *map, const cm_move *move, cm_verdict **verd
                        cm_error *error);
 /* Gives the proposals for a move's two ends, whatever lies on the straight line; `via` is not used.
  * If there are any, the verdict is CM_REASON_VALID, with the route and commit of the cheapest. If
- * there is no route within the allowance it is CM_REASON_BLOCKED_PATH. The first three reasons are
- * as ever. */
+ * that costs too much it is CM_REASON_INSUFFICIENT_MOVEMENT, with that route, and if there is none
+ * it is as from cm_router_find. The first three reasons are as ever. */
 cm_status cm_map_propose(const cm_map *map, const cm_move *move, cm_verdict **verdict,
                          cm_error *error);
 void cm_verdict_free(cm_verdict *verdict);

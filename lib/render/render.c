@@ -1,4 +1,5 @@
 /* Checks what is asked, frames the picture and has each part drawn. */
+#include "base/number.h"
 #include "map/walker.h"
 #include "render/facets.h"
 #include "render/scene.h"
@@ -38,10 +39,10 @@ static cm_status check_range(const char *name, double value, double least, doubl
     if (value >= least && value <= most)
         return CM_OK;
     if (isinf(most))
-        return fail(error, CM_INVALID, "a picture's %s must be %g or more, not %g", name, least,
-                    value);
-    return fail(error, CM_INVALID, "a picture's %s must be from %g to %g, not %g", name, least,
-                most, value);
+        return fail(error, CM_INVALID, "a picture's %s must be %s or more, not %s", name,
+                    REAL(least), REAL(value));
+    return fail(error, CM_INVALID, "a picture's %s must be from %s to %s, not %s", name,
+                REAL(least), REAL(most), REAL(value));
 }
 
 static cm_status check_options(const cm_map *map, cm_render_options *options, cm_error *error)

@@ -14,7 +14,8 @@ static const char *fault_words(const mover *mover, const fault *fault)
     case CM_REASON_OUT_OF_BOUNDS:
         return "the footprint would leave the map";
     case CM_REASON_COLLISION:
-        return "a unit is there";
+        return mover->unit ? "a unit is there"
+                           : "a unit is there, and is not named as the one that moves";
     case CM_REASON_INSUFFICIENT_CLEARANCE:
         return "there is too little room";
     case CM_REASON_BLOCKED_PATH:
@@ -24,7 +25,7 @@ static const char *fault_words(const mover *mover, const fault *fault)
                    ? "it is not the topmost layer"
                    : "the required improvement is missing or pillaged";
     default:
-        return "the ground is impassable";
+        return "the ground is impassable, too deep or too steep";
     }
 }
 

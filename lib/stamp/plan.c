@@ -235,9 +235,18 @@ static cm_status check_block_end(parser *parser, const node *text, uint32_t rows
                    "row past 'plan'; if the first begins with spaces, write 'plan: |2')");
 }
 
+/* With no | after `plan:`, YAML takes the rows that begin with # for comments. */
+static bool lacks_bar(const blueprint *blueprint, const node *text)
+{
+    return !text->quoted && !text->block &&
+           (looks_like_row(blueprint, source_line(blueprint, text->line + 1)) ||
+            (text->line > 1 && looks_like_row(blueprint, source_line(blueprint, text->line - 1))));
+}
+
 static cm_status parse_rows(parser *parser, storey *storey, const node *text)
 {
-    if (text->kind != NODE_SCALAR || was_folded(parser->blueprint, text))
+    if (text->kind != NODE_SCALAR || was_folded(parser->blueprint, text) ||
+        lacks_bar(parser->blueprint, text))
         return fail_at(&parser->reader, text, HOW_TO_PLAN);
     /* An alias repeats a whole plan for the price of one node. */
     TRY(add_weight(parser, text, strlen(text->text) / 16));

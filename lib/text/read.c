@@ -49,6 +49,8 @@ static cm_status unknown_key(const reader *reader, const node *key, const node *
     if (value->kind == NODE_NULL && *key->text >= '0' && *key->text <= '9')
         return fail_at(reader, key,
                        "a comma within {} ends a value: put quotes round it, as in \"3,4\"");
+    if (value->kind == NODE_NULL && strchr(key->text, ':'))
+        return fail_at(reader, key, "in '%s', put a space after the colon", key->text);
     has_key(form, key->text, &guess);
     if (guess.best)
         return fail_at(reader, key, "unknown key '%s' in %s%s", key->text, form->name,

@@ -2,6 +2,7 @@
  * freed here afterwards. */
 #include "importing.h"
 
+#include <pthread.h>
 #include <sanitizer/allocator_interface.h>
 #include <setjmp.h>
 #include <stdlib.h>
@@ -38,6 +39,22 @@ void _exit(int status) /* NOLINT: the reserved name is the point */
     CHECK(status == EXIT_TROUBLE || status == EXIT_NO);
     longjmp(given_up, 1);
 }
+
+/* libc keeps blocks of a thread for the next one, so those must stay off the list. */
+/* NOLINTBEGIN: the linker's --wrap gives these names */
+int __real_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+int __wrap_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+
+int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *how, void *(*run)(void *),
+                          void *context)
+{
+    bool was_listing = listing;
+    listing = false;
+    int result = __real_pthread_create(thread, how, run, context);
+    listing = was_listing;
+    return result;
+}
+/* NOLINTEND */
 
 void set_option(const importer *format, const char *name, const char *value)
 {

@@ -140,8 +140,19 @@ static void proposals_need_no_refusal(void)
     cm_verdict_free(verdict);
     move.allowance = "3m";
     CHECK_OK(cm_map_propose(map, &move, &verdict, &error));
-    CHECK(verdict->reason == CM_REASON_BLOCKED_PATH && !verdict->proposals.count &&
+    CHECK(verdict->reason == CM_REASON_INSUFFICIENT_MOVEMENT && !verdict->proposals.count &&
           !verdict->commit);
+    CHECK_NEAR(verdict->route.cost, 4, 0);
+    CHECK_INT(verdict->route.waypoints[verdict->route.count - 1].at.x, 4);
+    cm_verdict_free(verdict);
+    scene_apply(map, "{kind: place_unit, unit: squatter, at: '4,1'}");
+    CHECK_OK(cm_map_propose(map, &move, &verdict, &error));
+    CHECK_INT(verdict->reason, CM_REASON_COLLISION);
+    cm_verdict_free(verdict);
+    scene_apply(map, "{kind: remove_token, token: squatter}");
+    scene_apply(map, "{kind: resize_layer, region: [4,1,1,1], top: 9}");
+    CHECK_OK(cm_map_propose(map, &move, &verdict, &error));
+    CHECK_INT(verdict->reason, CM_REASON_BLOCKED_PATH);
     cm_verdict_free(verdict);
     cm_map_free(map);
 }

@@ -95,6 +95,8 @@ int cli_choice(const char *option, const char *text, const char *const *names);
 /* Whether `path`, which may be NULL, ends in `extension` in any letter case, with or without .gz
  * after it. */
 bool cli_has_extension(const char *path, const char *extension);
+/* Whether the name given to -o asks for JSON, as --json does. */
+bool cli_names_json(const cli_arguments *arguments);
 /* Fails if an output's `path` has one of `others`, which ends with NULL, and suggests `wanted`. */
 void cli_refuse_extensions(const char *path, const char *const *others, const char *wanted);
 /* Fails if more than one of the options in `names`, such as "--a and --b", was given. */

@@ -90,10 +90,24 @@ cm_map *cli_read_map(const char *path)
     cm_error error;
     cm_status status = cm_map_read((cm_source){read_input, &in}, &map, &error);
     if (status == CM_INVALID && in.bytes_read == 0)
-        cli_fail("%s is empty: did the command %s fail?", in.name,
-                 cli_is_standard(path) ? "upstream in the pipe" : "that wrote it");
+        cli_fail("%s is empty: did the command %s", in.name,
+                 cli_is_standard(path) ? "upstream in the pipe fail? (-m names a map file)"
+                                       : "that wrote it fail?");
     close_input(&in, status, &error);
     return map;
+}
+
+static bool has_team(const cm_map *map, const char *team)
+{
+    const cm_token *token;
+    const cm_spawn *spawn;
+    for (size_t i = 0; (token = cm_map_token(map, i)); i++)
+        if (token->team && strcmp(token->team, team) == 0)
+            return true;
+    for (size_t i = 0; (spawn = cm_map_spawn(map, i)); i++)
+        if (spawn->team && strcmp(spawn->team, team) == 0)
+            return true;
+    return false;
 }
 
 cm_map *cli_read_map_as(const char *path, const char *team)
@@ -102,6 +116,8 @@ cm_map *cli_read_map_as(const char *path, const char *team)
     cm_error error;
     if (!team)
         return map;
+    if (!has_team(map, team))
+        cli_say("--as: no token or spawn is of the team '%s'", team);
     cli_check(cm_map_known_to(map, team, &known, &error), &error);
     cm_map_free(map);
     return known;

@@ -91,11 +91,20 @@ static size_t index_of(const command_line *line, int code)
     return index;
 }
 
+static bool is_option(const command_line *line, const char *word)
+{
+    for (const cli_option *option = line->options; word[0] == '-' && option->name; option++)
+        if (word[1] == '-' ? strcmp(word + 2, option->name) == 0
+                           : option->letter && word[1] == option->letter && !word[2])
+            return true;
+    return false;
+}
+
 /* `value` is NULL if there was none. */
 static void take_option(command_line *line, size_t index, const char *value)
 {
     const cli_option *option = &line->options[index];
-    if (option->argument && (!value || (!*value && !option->each)))
+    if (option->argument && (!value || (!*value && !option->each) || is_option(line, value)))
         cli_fail("--%s needs a value: %s", option->name, option->argument);
     if (line->seen[index] && !option->each)
         cli_fail("--%s was given twice", option->name);
@@ -177,7 +186,9 @@ static void take_map_operand(cli_arguments *arguments)
 {
     size_t allowed = arguments->map_path ? 0 : 1;
     if (arguments->operand_count > allowed)
-        cli_fail("one map at a time: '%s' is a second", arguments->operands[allowed]);
+        cli_fail(
+            "one map at a time: '%s' is a second (all else goes with an option: see %s --help)",
+            arguments->operands[allowed], cli_tool_name());
     if (arguments->operand_count == 1)
         arguments->map_path = arguments->operands[0];
     arguments->operand_count = 0;

@@ -127,6 +127,12 @@ bool cli_has_extension(const char *path, const char *extension)
            (ends_with(path, length, ".gz") && ends_with(path, length - strlen(".gz"), extension));
 }
 
+bool cli_names_json(const cli_arguments *arguments)
+{
+    return cli_has_extension(arguments->output_path, ".json") ||
+           cli_has_extension(arguments->output_path, ".jsonl");
+}
+
 void cli_refuse_extensions(const char *path, const char *const *others, const char *wanted)
 {
     for (; *others; others++)

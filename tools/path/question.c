@@ -142,6 +142,8 @@ bool answer_once(const cm_token *unit, cli_output *output)
         "--from", cli_place_or_spawn(scene.map, "--from", given.from ? given.from : given.unit, 0));
     if (unit && from.unit && from.unit != unit)
         cli_fail("--from names the unit %s, but --unit names %s", from.unit->label, unit->label);
+    if (!unit && !from.unit && cm_map_find_token(scene.map, from.where))
+        cli_say("'%s' is a corpse or an object, so it only marks the start", from.where);
     cm_error error;
     cli_check(start_mover(&scene.mover, unit ? unit : from.unit, &error), &error);
     if (given.emit)
