@@ -2,6 +2,7 @@
 #include "base/words.h"
 #include "edit/edit.h"
 #include "map/catalog.h"
+#include "map/index.h"
 
 /* ---- set_material ---- */
 

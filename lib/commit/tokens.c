@@ -3,6 +3,7 @@
 #include "edit/edit.h"
 #include "map/body.h"
 #include "map/clock.h"
+#include "map/index.h"
 
 #include <math.h>
 

@@ -1,6 +1,8 @@
 /* An index is a table of entries that point to records. By place, it is a stack of grids: a record
  * is filed once, under its NW column, in the finest grid whose cells are as large as it is. */
 #include "map/index.h"
+#include "base/hash.h"
+#include "base/words.h"
 
 enum {
     FINEST_GRID = 2, /* cells of 4 columns */
@@ -46,6 +48,18 @@ static entry time_entry(const void *record)
     return (entry){record_type_of(record)->due(record), record_key_of(record).name, record};
 }
 
+/* Never 0, and leaves the low bits for a spawn's number. */
+static int64_t label_number(const char *label)
+{
+    return (int64_t)(hash_text(0, label) >> (FIELD_BITS + 1) | 1) << FIELD_BITS;
+}
+
+static entry label_entry(const void *record)
+{
+    const cm_spawn *spawn = record;
+    return (entry){spawn->label ? label_number(spawn->label) | spawn->number : 0, NULL, record};
+}
+
 /* An entry whose number is 0 is not kept. */
 static bool refile(table **table, entry (*entry_of)(const void *), const void *old,
                    const void *record)
@@ -66,7 +80,8 @@ bool index_replace(tables *tables, record_kind kind, const void *old, const void
 {
     const record_type *type = &record_types[kind];
     return (!type->extent || refile(&tables->by_place[kind], place_entry, old, record)) &&
-           (!type->due || refile(&tables->by_time[kind], time_entry, old, record));
+           (!type->due || refile(&tables->by_time[kind], time_entry, old, record)) &&
+           (kind != RECORD_SPAWN || refile(&tables->spawns_by_label, label_entry, old, record));
 }
 
 nearby nearby_start(const cm_map *map, record_kind kind, cm_region region)
@@ -115,4 +130,17 @@ const void *map_last_due_before(const cm_map *map, record_kind kind, int64_t lim
 {
     size_t rank = table_rank(map->tables.by_time[kind], numbered(limit));
     return rank ? ((const entry *)table_at(map->tables.by_time[kind], rank - 1))->record : NULL;
+}
+
+const cm_spawn *spawn_labelled(const cm_map *map, const char *label)
+{
+    const table *table = map->tables.spawns_by_label;
+    int64_t first = label_number(label);
+    const entry *entry;
+    for (size_t rank = table_rank(table, numbered(first));
+         (entry = table_at(table, rank)) && entry->number >> FIELD_BITS == first >> FIELD_BITS;
+         rank++)
+        if (same_text(((const cm_spawn *)entry->record)->label, label))
+            return entry->record;
+    return NULL;
 }

@@ -1,4 +1,4 @@
-/* Finds records by place and by time, in time that follows what is found. */
+/* Finds records by place, by time and by label, in time that follows what is found. */
 #ifndef MAP_INDEX_H
 #define MAP_INDEX_H
 
@@ -23,5 +23,8 @@ const void *nearby_next(nearby *nearby);
 const void *map_first_due(const cm_map *map, record_kind kind);
 /* The one whose `due` is greatest, yet less than `limit`. */
 const void *map_last_due_before(const cm_map *map, record_kind kind, int64_t limit);
+
+/* The first with that label; NULL if there is none. */
+const cm_spawn *spawn_labelled(const cm_map *map, const char *label);
 
 #endif

@@ -220,6 +220,7 @@ void tables_retain(const tables *tables)
         table_retain(tables->by_place[kind]);
         table_retain(tables->by_time[kind]);
     }
+    table_retain(tables->spawns_by_label);
 }
 
 void tables_release(const tables *tables)
@@ -229,6 +230,7 @@ void tables_release(const tables *tables)
         table_release(tables->by_place[kind]);
         table_release(tables->by_time[kind]);
     }
+    table_release(tables->spawns_by_label);
 }
 
 void map_swap_tables(cm_map *map, const tables *tables)

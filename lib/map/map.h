@@ -20,6 +20,7 @@ typedef struct foreign_section {
 typedef struct tables {
     table *of[RECORD_KINDS];
     table *by_place[RECORD_KINDS], *by_time[RECORD_KINDS]; /* see map/index.h */
+    table *spawns_by_label;
     uint64_t bytes;
 } tables;
 

@@ -1,6 +1,7 @@
 #include "map/place.h"
 #include "base/number.h"
 #include "base/words.h"
+#include "map/index.h"
 
 static bool parse_coordinates(const char *text, place *place)
 {
@@ -36,15 +37,6 @@ cm_status place_parse(const char *text, place *place, cm_error *error)
             "'%s' is not a place: give X,Z or X,Z:INDEX or X,Z@HEIGHT or spawn:N or a label", text);
     *place = (struct place){.kind = PLACE_LABEL, .label = text};
     return CM_OK;
-}
-
-const cm_spawn *spawn_labelled(const cm_map *map, const char *label)
-{
-    const cm_spawn *spawn;
-    for (size_t i = 0; (spawn = cm_map_spawn(map, i)); i++)
-        if (same_text(spawn->label, label))
-            break;
-    return spawn;
 }
 
 bool labels_a_site(const cm_map *map, const char *label)

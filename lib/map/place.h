@@ -22,8 +22,6 @@ typedef struct place {
     const char *label;
 } place;
 
-/* NULL if no spawn has that label. */
-const cm_spawn *spawn_labelled(const cm_map *map, const char *label);
 /* Whether a spawn, a town or an aperture has that label. */
 bool labels_a_site(const cm_map *map, const char *label);
 /* Offers the labels that sort near a mistyped one: on a small map, all of them. */

@@ -1,5 +1,6 @@
 /* Gives each placed thing a name of its own, and makes its commit. */
 #include "base/words.h"
+#include "map/index.h"
 #include "stamp/site.h"
 
 enum {

@@ -3,6 +3,7 @@
 #include "check.h"
 #include "map/clock.h"
 #include "map/geography.h"
+#include "map/index.h"
 #include "map/place.h"
 #include "map/token.h"
 #include "map/zone.h"
