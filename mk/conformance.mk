@@ -1,7 +1,6 @@
-# make conformance [DATA=FOLDER] [ONLY='NAME...']    tests/conformance/NAME.bats
+# make conformance DATA=FOLDER [ONLY='NAME...']    tests/conformance/NAME.bats
 # These check colmap against other people's files, which are not part of the project.
 
-DATA ?= $(wildcard ../shared/data)
 DATA_PATH = $(if $(DATA),$(shell realpath -m '$(DATA)'))
 
 .PHONY: conformance

@@ -1,6 +1,5 @@
 # make determinism    tests/golden/hashes.txt, from other compilers, a decimal comma and aarch64
-# make golden         rewrites those hashes, after a deliberate change to what is made or answered,
-#                     and adds what is new to tests/golden/interface.txt
+# make golden         rewrites those hashes, after a deliberate change to what is made or answered
 #
 # ARM64_ROOT=FOLDER names arm64's libyaml-dev and zlib1g-dev, unpacked, where apt cannot fetch them.
 
@@ -41,9 +40,7 @@ $(VARIANTS)/locales/tr_TR.UTF-8/LC_NUMERIC:
 	@mkdir -p $(@D)
 	localedef --inputfile tr_TR --charmap UTF-8 $(@D)
 
-golden: $(BUILD)/$(TRANSCRIBE) all
-	@tests/support/interface.sh lib/include/colmap.h $(TOOLS) >$(BUILD)/interface.txt
-	@LC_ALL=C sort -u -o tests/golden/interface.txt tests/golden/interface.txt $(BUILD)/interface.txt
+golden: $(BUILD)/$(TRANSCRIBE)
 	@rm -rf $(BUILD)/transcripts
 	@mkdir $(BUILD)/transcripts
 	@$< examples $(BUILD)/transcripts 1 >/dev/null

@@ -1,6 +1,7 @@
 # make test [ONLY='NAME...']    tests/lib/NAME.c and tests/NAME.bats
 # make sanitize                 the same, under AddressSanitizer and UndefinedBehaviorSanitizer
 # make seeds [SEEDS=200]        tests/presets.bats and the roads of tests/lib/towns.c, on that many seeds
+# make interface                adds new functions, members and options to tests/golden/interface.txt
 
 only = $(if $(ONLY),$(foreach file,$(1),$(if $(filter $(ONLY),$(basename $(notdir $(file)))),$(file))),$(1))
 
@@ -9,7 +10,7 @@ TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(call only,$(wildcard tests/lib/*.c)
 TEST_SCRIPTS := $(call only,$(wildcard tests/*.bats))
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
-.PHONY: test sanitize seeds
+.PHONY: test sanitize seeds interface
 
 test: all $(TEST_PROGRAMS)
 	@BUILD='$(BUILD)' CC='$(CC)' CFLAGS='$(CFLAGS)' JOBS=$(JOBS) tests/run $(TEST_SCRIPTS) $(TEST_PROGRAMS)
@@ -21,6 +22,10 @@ sanitize:
 
 seeds: all $(BUILD)/tests/lib/towns
 	@BUILD='$(BUILD)' JOBS=$(JOBS) SEEDS=$(or $(SEEDS),200) tests/run tests/presets.bats $(BUILD)/tests/lib/towns
+
+interface: all
+	@tests/support/interface.sh lib/include/colmap.h $(TOOLS) >$(BUILD)/interface.txt
+	@LC_ALL=C sort -u -o tests/golden/interface.txt tests/golden/interface.txt $(BUILD)/interface.txt
 
 $(BUILD)/obj/tests/%.o: LOCAL_FLAGS := $(TEST_FLAGS)
 

@@ -324,6 +324,9 @@ no_drafts() {
     done
     cm-dump land.cmap -f tsv -o forced.json
     cmp forced.json out.tsv
+    fails 2 "not as a .cmap file" cm-dump land.cmap --slice 1 -o out.cmap
+    fails 2 "not as a .yaml file" cm-dump land.cmap --section z=1 -o out.yaml
+    cmp out.cmap land.cmap
 }
 
 @test "-f and -j are --format and --jobs wherever those are" {

@@ -240,3 +240,8 @@ add_unit() {
     fails 2 'made on another' cm-dump yard.cmap --overlay far.json
     fails 2 'on the plan' cm-dump yard.cmap --overlay far.json --slice 1
 }
+
+@test "in JSON, a batch gives the cost of a route that is too long, as one query does" {
+    equal "$(echo '0,2 4,2' | cm-path -m yard.cmap --allowance 2m --batch - --json | jq -c '[.verdict, .cost]')" \
+        '["INSUFFICIENT_MOVEMENT",4]'
+}

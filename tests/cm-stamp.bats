@@ -391,3 +391,11 @@ $POST"
     cm-stamp --example | sed 's/plan: |/plan:/' >hut.yaml
     fails 2 "write a plan as lines after 'plan: |'" cm-stamp -m land hut.yaml
 }
+
+@test "--depfile names the specs too" {
+    mkdir specs
+    cp "$EXAMPLES/specs/tunnel.yaml" "$EXAMPLES/building.yaml" specs
+    mv specs/building.yaml . && touch specs/notes.txt
+    cm-gen | cm-stamp building.yaml --specs specs -o map --depfile map.d
+    equal "$(<map.d)" $'map: specs/tunnel.yaml building.yaml\nspecs/tunnel.yaml:'
+}

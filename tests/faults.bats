@@ -6,7 +6,9 @@ load helpers
 
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
-    ${CC:-cc} -shared -fPIC -o faults.so "$ROOT/tests/preload/faults.c" || :
+    if getconf GNU_LIBC_VERSION; then
+        ${CC:-cc} -shared -fPIC -o faults.so "$ROOT/tests/preload/faults.c"
+    fi
     cp -r "$EXAMPLES"/{building.yaml,crypt.uvtt,siege,specs,tiled,profiles} .
     cm-gen -o land
     cm-stamp building.yaml -m land -o house.gz

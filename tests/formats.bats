@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
-# The files of release 0.1 mean what they meant then. Neither they nor these hashes may change.
+# The files of release 0.1 mean what they meant then. Neither they nor these hashes may change,
+# but for those of recipe files when a correction raises the generator's version.
 
 load helpers
 

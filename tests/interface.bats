@@ -16,7 +16,7 @@ lost() {
     equal "$(lost "$HEADER")" ""
 }
 
-@test "whatever is new is on the list, where make golden puts it" {
+@test "whatever is new is on the list, where make interface puts it" {
     lost "$HEADER"
     equal "$(LC_ALL=C comm -13 "$GOLDEN" now)" ""
 }

@@ -89,11 +89,15 @@ static int choose_format(const char *path)
     if (given.format)
         return cli_choice("--format", given.format, format_names);
     cli_refuse_extensions(path, others, ".txt, or draw it with cm-render or cm-mesh");
-    if (given.slice || given.section || given.overlay || given.hash || given.recipe)
-        return CM_FORMAT_TEXT;
-    for (size_t i = 0; i < sizeof known / sizeof *known; i++)
-        if (cli_has_extension(path, known[i].extension))
-            return known[i].format;
+    bool only_text = given.slice || given.section || given.overlay || given.hash;
+    for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
+        if (!cli_has_extension(path, known[i].extension))
+            continue;
+        if (only_text || (given.recipe && known[i].format == FORMAT_MAP))
+            cli_fail("this is written only as text, not as a %s file: end the name in .txt",
+                     known[i].extension);
+        return given.recipe ? CM_FORMAT_TEXT : known[i].format;
+    }
     return CM_FORMAT_TEXT;
 }
 

@@ -193,9 +193,13 @@ static cm_status obey(game *game, const char *line)
 
 int main(int argc, char **argv)
 {
-    FILE *file = argc == 2 ? fopen(argv[1], "rb") : NULL;
-    if (!file) {
+    if (argc != 2) {
         (void)fputs("usage: game MAP <ORDERS\n", stderr);
+        return 2;
+    }
+    FILE *file = fopen(argv[1], "rb");
+    if (!file) {
+        perror(argv[1]);
         return 2;
     }
     /* A game would have these bytes from its own archive. */

@@ -43,7 +43,7 @@ static void notice_near_miss(const edit *edit, const char *type)
     guess guess = {.typed = type};
     for (size_t i = 0; i < COUNT_OF(known_types); i++)
         guess_offer(&guess, known_types[i].name);
-    if (guess.best && guess.distance == 1)
+    if (guess.best && guess.distance == 1 && strlen(guess.best) > 4)
         notify(edit->options.notice, edit->options.notice_context,
                "the type '%s' has no effects of its own%s", type, guess_hint(&guess));
 }

@@ -76,6 +76,24 @@ cm_status cm_map_judge(const cm_map *map, const cm_move *move, cm_verdict **verd
     return rule_on(map, &ours, confirm_or_propose, verdict, error);
 }
 
+static cm_status fall_short(ruling *ruling, cm_error *error)
+{
+    cm_verdict *verdict = &ruling->verdict;
+    const cm_route *route = &ruling->shortfall;
+    const char *cause = !route->count ? "the start or the goal cannot be stood on"
+                        : route->reason == CM_REASON_BLOCKED_PATH ? "there is no route"
+                        : route->reason == CM_REASON_COLLISION
+                            ? "a unit stands on the goal"
+                            : "the cheapest route costs more than the allowance";
+    char message[128];
+    (void)snprintf(message, sizeof message, "%s: %s", cm_reason_name(route->reason), cause);
+    verdict->reason = verdict->route.reason = route->reason;
+    if (route->count)
+        verdict->route = *route;
+    verdict->message = arena_text(&ruling->arena, message);
+    return verdict->message ? CM_OK : fail_memory(error);
+}
+
 /* The way counts as barred until a search finds otherwise. */
 static cm_status search_instead(const cm_map *map, const cm_move *move, ruling *ruling,
                                 cm_error *error)
@@ -94,16 +112,9 @@ static cm_status search_instead(const cm_map *map, const cm_move *move, ruling *
         verdict->message = "VALID: there is a route";
         verdict->route = verdict->proposals.items[0]->route;
         verdict->commit = verdict->proposals.items[0]->commit;
-    } else if (ruling->shortfall.reason == CM_REASON_INSUFFICIENT_MOVEMENT) {
-        verdict->reason = CM_REASON_INSUFFICIENT_MOVEMENT;
-        verdict->message =
-            "INSUFFICIENT_MOVEMENT: the cheapest route costs more than the allowance";
-        verdict->route = ruling->shortfall;
-    } else if (ruling->shortfall.reason == CM_REASON_COLLISION) {
-        verdict->reason = verdict->route.reason = CM_REASON_COLLISION;
-        verdict->message = "COLLISION: a unit stands on the goal";
+        return CM_OK;
     }
-    return CM_OK;
+    return ruling->shortfall.reason == CM_REASON_VALID ? CM_OK : fall_short(ruling, error);
 }
 
 cm_status cm_map_propose(const cm_map *map, const cm_move *move, cm_verdict **verdict,

@@ -102,11 +102,9 @@ static double cost_limit(const cm_verdict *verdict)
 
 static bool note_shortfall(ruling *ruling, const cm_route *cheapest)
 {
-    ruling->shortfall.reason = cheapest->reason;
-    if (cheapest->reason != CM_REASON_VALID)
-        return true;
     ruling->shortfall = *cheapest;
-    ruling->shortfall.reason = CM_REASON_INSUFFICIENT_MOVEMENT;
+    if (cheapest->reason == CM_REASON_VALID)
+        ruling->shortfall.reason = CM_REASON_INSUFFICIENT_MOVEMENT;
     return keep_route(&ruling->arena, &ruling->shortfall);
 }
 
@@ -119,6 +117,7 @@ static cm_status search(cm_router *router, ruling *ruling, const aim *aim, const
         aim->penalty ? router_find_least(router, ruling->start, ruling->goal, aim, route, &why)
                      : cm_router_find(router, ruling->start, ruling->goal, route, &why);
     if (status != CM_OK) {
+        ruling->shortfall.reason = why.reason;
         *route = NULL;
     } else if ((*route)->reason != CM_REASON_VALID || (*route)->cost > aim->limit) {
         if (!aim->penalty && !note_shortfall(ruling, *route))

@@ -12,7 +12,7 @@ typedef struct ruling {
     const char *team;       /* whose hidden units are known; "" for nobody's */
     cm_surface start, goal; /* the goal's layer is -1 if there is no such surface */
     const cm_surface *via;  /* of a valid move, each with its layer */
-    cm_route shortfall;     /* why nothing is proposed; its waypoints only if it is too long */
+    cm_route shortfall;     /* why nothing is proposed; no waypoints if an end is at fault */
 } ruling;
 
 /* Judges without searching, so it costs what the route touches. Free the arena even on failure. */

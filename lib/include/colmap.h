@@ -831,7 +831,7 @@ typedef struct cm_apply_options {
     bool no_span;         /* every span is 0 */
     cm_effect_fn *report; /* hears of each effect, in order, once the commit is kept or refused */
     void *report_context;
-    cm_notice_fn *notice; /* hears at once of each timed event that is refused; may be NULL */
+    cm_notice_fn *notice; /* hears at once of refused timed events and likely slips; or NULL */
     void *notice_context;
 } cm_apply_options;
 
@@ -1168,8 +1168,9 @@ cm_status cm_map_judge(const cm_map *map, const cm_move *move, cm_verdict **verd
                        cm_error *error);
 /* Gives the proposals for a move's two ends, whatever lies on the straight line; `via` is not used.
  * If there are any, the verdict is CM_REASON_VALID, with the route and commit of the cheapest. If
- * that costs too much it is CM_REASON_INSUFFICIENT_MOVEMENT, with that route, and if there is none
- * it is as from cm_router_find. The first three reasons are as ever. */
+ * that costs too much it is CM_REASON_INSUFFICIENT_MOVEMENT, with that route. If there is none, the
+ * reason and any route to the nearest place are those of cm_router_find, and no fault is located.
+ * RULE_PENDING, UNSUPPORTED_MOVEMENT_MODE and OUT_OF_BOUNDS are as from cm_map_judge. */
 cm_status cm_map_propose(const cm_map *map, const cm_move *move, cm_verdict **verdict,
                          cm_error *error);
 void cm_verdict_free(cm_verdict *verdict);
@@ -1283,8 +1284,8 @@ typedef struct cm_recipe cm_recipe;
 typedef void cm_progress_fn(void *context, const char *stage, double done);
 
 #define CM_MAX_JOBS 256
-/* It goes up whenever some recipe would give a different map. A recipe that a map holds is followed
- * by the version that made that map. */
+/* It goes up only when a correction makes some recipe give a different map. A recipe that a map
+ * holds is followed by the version that made that map. */
 #define CM_GENERATOR_VERSION 1
 
 typedef struct cm_generate_options {

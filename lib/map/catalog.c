@@ -79,7 +79,10 @@ const cm_material *cm_map_find_material(const cm_map *map, const char *name)
 
 bool catalog_has_name(uint32_t version, const char *name)
 {
-    static const int32_t sizes[CM_CATALOG_VERSION + 1] = {[1] = COUNT_OF(catalog)};
+    /* Of each version. A map may have a material of its own with a name that came later. */
+    static const int32_t sizes[CM_CATALOG_VERSION + 1] = {[1] = 25};
+    _Static_assert(CM_CATALOG_VERSION == 1 && COUNT_OF(catalog) == 25,
+                   "a new material needs a new CM_CATALOG_VERSION, and its size here");
     const cm_material *material = cm_map_find_material(NULL, name);
     return material && material->type < sizes[version];
 }

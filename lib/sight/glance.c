@@ -170,7 +170,8 @@ static inline impression walk_rows(const sketch *sketch, const slant *ray, unsig
         for (int64_t column = at.place >> POINT; column <= (at.place + at.reach) >> POINT;
              column++) {
             const profile *profile = &sketch->profiles[line + column * at.next_column];
-            if (!(sought & profile_possibly(profile, profile_near(profile, low, high))))
+            if (!(sought & profile_possibly(profile, profile_near(profile, low, high))) ||
+                at.depth >> POINT < sketch->air[line + column * at.next_column])
                 continue;
             glance_at(&seen, ray, profile, (double)line / (double)at.next_row, (double)column,
                       sought);

@@ -153,6 +153,11 @@ static void proposals_need_no_refusal(void)
     scene_apply(map, "{kind: resize_layer, region: [4,1,1,1], top: 9}");
     CHECK_OK(cm_map_propose(map, &move, &verdict, &error));
     CHECK_INT(verdict->reason, CM_REASON_BLOCKED_PATH);
+    CHECK(verdict->route.count > 1);
+    cm_verdict_free(verdict);
+    scene_apply(map, "{kind: retype_layer, region: [4,1,1,1], type: lava}");
+    CHECK_OK(cm_map_propose(map, &move, &verdict, &error));
+    CHECK_TEXT(verdict->message, "IMPASSABLE_TERRAIN: the start or the goal cannot be stood on");
     cm_verdict_free(verdict);
     cm_map_free(map);
 }

@@ -1,9 +1,12 @@
 /* Reading maps and text from files and standard input. */
 #include "internal.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 typedef struct input {
@@ -133,6 +136,26 @@ cm_buffer cli_read_text(const char *path)
     return text;
 }
 
+static void note_specs(const char *folder)
+{
+    struct dirent **entries;
+    int count = scandir(folder, &entries, NULL, alphasort);
+    if (count < 0)
+        cli_fail("cannot read %s: %s", folder, strerror(errno));
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name, *dot = strrchr(name, '.');
+        if (name[0] != '.' && dot &&
+            (!strcasecmp(dot, ".json") || !strcasecmp(dot, ".yaml") || !strcasecmp(dot, ".yml"))) {
+            char *path = cli_allocate(strlen(folder) + strlen(name) + 2, 1);
+            stpcpy(stpcpy(stpcpy(path, folder), "/"), name);
+            cli_note_text(path);
+            free(path);
+        }
+        free(entries[i]);
+    }
+    free((void *)entries);
+}
+
 cm_specs *cli_read_specs(const char *folder)
 {
     cm_specs *specs;
@@ -141,6 +164,7 @@ cm_specs *cli_read_specs(const char *folder)
         return NULL;
     cli_check(cm_specs_new(&specs, &error), &error);
     cli_check(cm_specs_add_folder(specs, folder, &error), &error);
+    note_specs(folder);
     return specs;
 }
 

@@ -31,7 +31,8 @@ static cm_status answer_line(void *state, const char *start, const char *goal, c
                           error) != CM_OK)
         return error->status;
     cm_reason verdict = verdict_on(route);
-    *end = put_summary(*end, cm_reason_name(verdict), verdict == CM_REASON_VALID ? route : NULL,
+    bool has_cost = (given.json ? route->reason : verdict) == CM_REASON_VALID;
+    *end = put_summary(*end, cm_reason_name(verdict), has_cost ? route : NULL,
                        given.json ? "cost" : NULL);
     return CM_OK;
 }
