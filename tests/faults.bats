@@ -95,7 +95,7 @@ no_drafts() {
     check() {
         local n
         for ((n = 1; ; n += 1 + n / (6 * ${TEST_EFFORT:-1}))); do
-            troubled FAIL_ALLOCATION=$n "$@" || break
+            troubled FAIL_ALLOCATION="$n" "$@" || break
             if ((code == ending)); then
                 cmp out whole
             else
@@ -115,8 +115,8 @@ no_drafts() {
     check() {
         local n
         for ((n = 1; ; n *= 2)); do
-            troubled SIGNAL_AT_WRITE=$n SIGNAL="$(kill -l $signal)" "$@" || break
-            equal "$(kill -l "$code")" $signal
+            troubled SIGNAL_AT_WRITE="$n" SIGNAL="$(kill -l "$signal")" "$@" || break
+            equal "$(kill -l "$code")" "$signal"
             equal "$(<out)" old
             [[ $signal == KILL ]] || no_drafts
         done

@@ -26,7 +26,7 @@ static inline const saved_column *journal_find(const journal *journal, int32_t x
 
 static inline stack journal_stack(const journal *journal, const saved_column *saved)
 {
-    return (stack){vec_at(&journal->layers, saved->first), saved->count};
+    return (stack){journal->layers.items + saved->first, saved->count};
 }
 
 /* Keeps a column that it does not have yet. False when memory runs out. */

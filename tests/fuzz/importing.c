@@ -3,7 +3,6 @@
 #include "importing.h"
 
 #include <pthread.h>
-#include <sanitizer/allocator_interface.h>
 #include <setjmp.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -11,6 +10,10 @@
 enum {
     MOST_BLOCKS = 1 << 20
 };
+
+/* From clang's sanitizer/allocator_interface.h, which gcc lacks. */
+int __sanitizer_install_malloc_and_free_hooks(void (*allocated)(const volatile void *, size_t),
+                                              void (*freed)(const volatile void *));
 
 static jmp_buf given_up;
 static _Thread_local bool listing;
