@@ -4,6 +4,7 @@
 GCOV ?= gcov
 LEAST_COVERAGE ?= 90
 COVERED := $(BUILD)/coverage
+UNCOVERED := embed faults install interface tour
 
 .PHONY: threads coverage
 
@@ -12,11 +13,12 @@ threads:
 		BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread'
 
 # Counts are written by exit, which the tools otherwise pass over. Atomic counts are far slower, and
-# only zero matters. The tests of installing would link programs without gcov's library.
+# only zero matters. gcov's library adds symbols and allocations of its own, so the tests that link,
+# list symbols or fail the tools' allocations are left out.
 coverage:
 	@[ ! -d $(COVERED) ] || find $(COVERED) -name '*.gcda' -delete
 	@$(MAKE) --no-print-directory test BUILD=$(COVERED) CC=gcc CPPFLAGS=-D_exit=exit \
 		CFLAGS='-Og --coverage -fprofile-update=single' \
-		TEST_SCRIPTS='$(filter-out tests/install.bats tests/embed.bats tests/tour.bats,$(TEST_SCRIPTS))'
+		TEST_SCRIPTS='$(filter-out $(UNCOVERED:%=tests/%.bats),$(TEST_SCRIPTS))'
 	@$(GCOV) --stdout $(patsubst $(BUILD)/%,$(COVERED)/%,$(LIB_OBJECTS)) | \
 		awk -v least=$(LEAST_COVERAGE) -v missed=$(COVERED)/missed.txt -f tests/support/coverage.awk

@@ -15,7 +15,7 @@ fuzz:
 	@BUILD='$(FUZZ_BUILD)' JOBS=$(JOBS) FOR='$(FOR)' tests/fuzz/run $(FUZZ_NAMES)
 
 $(IMPORT_FUZZERS): $(call objects,tests/fuzz/importing.c tools/import/*.c) $(CLI_OBJECTS)
-$(IMPORT_FUZZERS): LIBS += $(LIBS_cm-import) -Wl,--wrap=pthread_create
+$(IMPORT_FUZZERS): LIBS += $(LIBS_cm-import) -Wl,--wrap=pthread_create,--wrap=cli_note_text
 
 $(BUILD)/tests/fuzz/%: $(BUILD)/obj/tests/fuzz/%.o $(LIB_OBJECTS) $(call objects,tests/fuzz/fuzz.c \
 		$(patsubst %,tests/support/%.c,allocation check furnish random random_commit scene))

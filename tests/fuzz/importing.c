@@ -43,11 +43,18 @@ void _exit(int status) /* NOLINT: the reserved name is the point */
     longjmp(given_up, 1);
 }
 
-/* libc keeps blocks of a thread for the next one, so those must stay off the list. */
 /* NOLINTBEGIN: the linker's --wrap gives these names */
+void __wrap_cli_note_text(const char *path);
 int __real_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
 int __wrap_pthread_create(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
 
+/* The tools keep these paths to the end of a run, which here would outlast the blocks. */
+void __wrap_cli_note_text(const char *path)
+{
+    (void)path;
+}
+
+/* libc keeps blocks of a thread for the next one, so those must stay off the list. */
 int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *how, void *(*run)(void *),
                           void *context)
 {
