@@ -111,6 +111,28 @@ every_map_input() {
     every_yaml_input "limit of 64 levels"
 }
 
+@test "a token's data is refused unless a dump and a log can give it back" {
+    drop() { echo "{kind: drop_object, object: box, at: '1,1', data: $1}" >bad; }
+    drop "$(repeated 57 '[')$(repeated 57 ']')"
+    refuses "'data' is nested past the limit of 56 levels" cm-commit -m map bad
+    drop "{? $(repeated 1001 k) : 1}"
+    refuses "'data' has a key past the limit of 1000 bytes" cm-commit -m map bad
+    drop "$(repeated 55 '['){? $(repeated 1000 k) : 1}$(repeated 55 ']')"
+    cm-commit -m map --log log bad -o dropped
+    cm-dump --format yaml dropped | cm-gen - | cmp - dropped
+    cm-diff map dropped | cm-commit -m map - | cmp - dropped
+    cm-commit -m dropped --log log -e '{kind: undo}' -e '{kind: redo}' -e '{kind: undo}' -o undone
+    cm-commit -m undone --log log -e '{kind: redo}' | cmp - dropped
+}
+
+@test "a commit is refused if its line of the log would be too deep to read" {
+    batches() { echo "$(repeated "$1" '{kind: batch, commits: '){kind: wait}$(repeated "$1" '}')"; }
+    batches 32 >bad
+    refuses "would nest past the limit of 64 levels" cm-commit -m map --log log bad -o later
+    batches 31 | cm-commit -m map --log log - -o later
+    cm-commit -m later --log log -e '{kind: undo}' | cmp - map
+}
+
 @test "aliases count toward the depth" {
     { echo 'a0: &a0 []' && for i in {1..64}; do echo "a$i: &a$i [*a$((i - 1))]"; done; } >bad
     every_yaml_input "limit of 64 levels"

@@ -73,8 +73,7 @@ cm_status field_check(const field *field, const void *value, cm_error *error)
     case FIELD_LIST:
         return field->flags & SORTED ? check_order(field, list_of(value), error) : CM_OK;
     case FIELD_JSON:
-        return is_compact_json(text_of(value)) ? CM_OK
-                                               : fail(error, CM_INVALID, "is not compact JSON");
+        return check_stored_json(text_of(value), error);
     default:
         return field_holds_text(field) ? check_text(field, text_of(value), error) : CM_OK;
     }

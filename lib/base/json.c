@@ -1,13 +1,23 @@
 /* Each past_ function steps over one part of a text, and gives NULL if it is not there. */
 #include "base/json.h"
+#include "base/hash.h"
+#include "base/keymap.h"
 #include "base/words.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    DEEPEST = 64
+    DEEPEST = 56,      /* leaves room for a dump or a log round it */
+    LONGEST_KEY = 1000 /* bytes as written; YAML looks 1,024 characters ahead for a colon */
 };
+
+typedef struct checker {
+    const char *start;
+    keymap keys;      /* hashes of the keys so far, each mixed with the place of its object */
+    cm_status status; /* why the last step gave NULL, if not for its syntax */
+    cm_error *error;
+} checker;
 
 static const char *past_digits(const char *text)
 {
@@ -73,26 +83,53 @@ static const char *past_scalar(const char *text)
     return *text == '"' ? past_string(text) : past_number(text);
 }
 
-static const char *past_value(const char *text, int depth)
+static const char *past_key(checker *checker, const char *object, const char *key)
 {
+    const char *end = past_string(key);
+    if (!end || *end != ':')
+        return NULL;
+    int length = (int)MIN(end - key - 2, LONGEST_KEY + 1);
+    uint64_t hash = hash_add(0, (uint64_t)(object - checker->start));
+    for (int i = 1; i <= length; i++)
+        hash = hash_add(hash, (unsigned char)key[i]);
+    if (length > LONGEST_KEY)
+        checker->status =
+            fail(checker->error, CM_LIMIT, "has a key past the limit of %d bytes", LONGEST_KEY);
+    else if (keymap_get(&checker->keys, hash) != KEYMAP_ABSENT)
+        checker->status =
+            fail(checker->error, CM_INVALID, "has the key '%.*s' twice", length, key + 1);
+    else if (!keymap_put(&checker->keys, hash, 0))
+        checker->status = fail_memory(checker->error);
+    return checker->status == CM_OK ? end + 1 : NULL;
+}
+
+static const char *past_value(checker *checker, const char *text, int depth)
+{
+    const char *opening = text;
     if (*text != '[' && *text != '{')
         return past_scalar(text);
+    if (depth == DEEPEST) {
+        checker->status =
+            fail(checker->error, CM_LIMIT, "is nested past the limit of %d levels", DEEPEST);
+        return NULL;
+    }
     char close = *text == '[' ? ']' : '}';
     if (text[1] == close)
         return text + 2;
     do {
-        text++;
-        if (close == '}') {
-            text = past_string(text);
-            text = text && *text == ':' ? text + 1 : NULL;
-        }
-        text = text && depth < DEEPEST ? past_value(text, depth + 1) : NULL;
+        text = close == '}' ? past_key(checker, opening, text + 1) : text + 1;
+        text = text ? past_value(checker, text, depth + 1) : NULL;
     } while (text && *text == ',');
     return text && *text == close ? text + 1 : NULL;
 }
 
-bool is_compact_json(const char *text)
+cm_status check_stored_json(const char *text, cm_error *error)
 {
-    text = past_value(text, 0);
-    return text && !*text;
+    checker checker = {.start = text, .error = error};
+    const char *end = past_value(&checker, text, 0);
+    keymap_free(&checker.keys);
+    TRY(checker.status);
+    if (!end || *end)
+        return fail(error, CM_INVALID, "is not compact JSON");
+    return strcmp(text, "null") == 0 ? fail(error, CM_INVALID, "must not be null") : CM_OK;
 }

@@ -2,11 +2,12 @@
 #ifndef BASE_JSON_H
 #define BASE_JSON_H
 
-#include <stdbool.h>
+#include "base/base.h"
 
 bool is_json_number(const char *text);
-/* True of one value with no spaces between its parts, and only the escapes that are needed. */
-bool is_compact_json(const char *text);
+/* Passes one value that a dump or a log can give back: no spaces between its parts, only the
+ * escapes that are needed, no key twice, and not null. The message lacks its subject. */
+cm_status check_stored_json(const char *text, cm_error *error);
 /* Whether a character, other than a line feed, is written as \uXXXX. */
 bool json_escapes(unsigned long code);
 

@@ -11,7 +11,6 @@
 
 enum {
     MAX_EVENTS = 65535,
-    MAX_EVENT_DEPTH = MAX_DEPTH - 8, /* leaves room for a dump or a log round it */
     DEFAULT_DURATION = 3
 };
 #define DEFAULT_CHANCE 0.5
@@ -134,8 +133,6 @@ static cm_status read_action(edit *edit, document *document, commit *action)
 {
     const node *root;
     TRY(document_only(document, &root, edit->error));
-    if (root->depth > MAX_EVENT_DEPTH)
-        return refuse(edit, "a timed event may nest %d levels deep", MAX_EVENT_DEPTH);
     TRY(commit_field.read(&edit->reader, root, action));
     return commit_walk(action, check_timeless, edit);
 }

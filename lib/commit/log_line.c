@@ -52,3 +52,35 @@ cm_status read_log_line(const reader *reader, const node *given, log_line *line)
                     reader->name, line->version, LOG_VERSION);
     return read_form(reader, given, &log_line_form, line);
 }
+
+/* A sink that follows the nesting of JSON. */
+typedef struct gauge {
+    int depth, deepest;
+    bool quoted, escaped;
+} gauge;
+
+static int gauge_nesting(void *context, const void *bytes, size_t size)
+{
+    gauge *gauge = context;
+    for (const char *at = bytes, *end = at + size; at < end; at++) {
+        if (!gauge->quoted)
+            gauge->depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
+        gauge->deepest = MAX(gauge->deepest, gauge->depth);
+        gauge->quoted ^= *at == '"' && !gauge->escaped;
+        gauge->escaped = *at == '\\' && !gauge->escaped;
+    }
+    return 0;
+}
+
+cm_status check_loggable(const commit *commit, cm_error *error)
+{
+    gauge gauge = {.depth = 1};
+    writer writer;
+    writer_start(&writer, (cm_sink){gauge_nesting, &gauge}, false);
+    commit_field.write(&writer, commit);
+    TRY(out_finish(&writer.out, error));
+    if (gauge.deepest > MAX_DEPTH)
+        return fail(error, CM_LIMIT, "its line of the log would nest past the limit of %d levels",
+                    MAX_DEPTH);
+    return CM_OK;
+}

@@ -21,5 +21,8 @@ typedef struct log_line {
 extern const form log_line_form;
 
 cm_status read_log_line(const reader *reader, const node *given, log_line *line);
+/* Fails if no reader could take the commit back out of a log. Written in full, it may nest deeper
+ * than it was typed. */
+cm_status check_loggable(const commit *commit, cm_error *error);
 
 #endif

@@ -65,6 +65,7 @@ static cm_status log_commit(cm_history *history, edit *edit, const commit *logge
 {
     restore_arguments restore;
     log_line line = {.no_collapse = edit->options.no_collapse, .no_span = edit->options.no_span};
+    TRY(commit_blame(edit, logged, check_loggable(logged, edit->error)));
     TRY(patch_spell(inverse, edit->map, &edit->scratch, &restore, edit->error));
     TRY(report_changes(edit)); /* nothing may fail once the line is written */
     return write_line(history, line, logged, &restore, edit->error);

@@ -104,7 +104,19 @@ static cm_status read_colour(const reader *reader, const node *given, const fiel
     return CM_OK;
 }
 
-static cm_status read_json(const reader *reader, const node *given, const char **value)
+static cm_status check_read(const reader *reader, const node *given, const field *field,
+                            const void *value)
+{
+    cm_status status = field_check(field, value, reader->error);
+    if (status != CM_OK) {
+        error_prefix(reader->error, "'%s' ", key_of(field));
+        blame(reader, given->line, given->column);
+    }
+    return status;
+}
+
+static cm_status read_json(const reader *reader, const node *given, const field *field,
+                           const char **value)
 {
     cm_buffer json = {0};
     writer writer;
@@ -114,7 +126,7 @@ static cm_status read_json(const reader *reader, const node *given, const char *
     if (status == CM_OK && !(*value = arena_text(reader->arena, json.bytes)))
         status = fail_memory(reader->error);
     cm_buffer_free(&json);
-    return status;
+    return status == CM_OK ? check_read(reader, given, field, (const void *)value) : status;
 }
 
 static cm_status read_text(const reader *reader, const node *given, const field *field, void *value)
@@ -128,11 +140,7 @@ static cm_status read_text(const reader *reader, const node *given, const field 
         *(word *)value = (word){text, given->line, given->column};
     else
         *(const char **)value = text;
-    if (field_check(field, value, reader->error) == CM_OK)
-        return CM_OK;
-    error_prefix(reader->error, "'%s' ", key_of(field));
-    blame(reader, given->line, given->column);
-    return CM_INVALID;
+    return check_read(reader, given, field, value);
 }
 
 cm_status read_scalar(const reader *reader, const node *given, const field *field, void *value)
@@ -151,7 +159,7 @@ cm_status read_scalar(const reader *reader, const node *given, const field *fiel
     case FIELD_COLOUR:
         return read_colour(reader, given, field, value);
     case FIELD_JSON:
-        return read_json(reader, given, value);
+        return read_json(reader, given, field, value);
     default:
         return read_text(reader, given, field, value);
     }

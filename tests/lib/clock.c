@@ -233,7 +233,9 @@ static void an_event_is_stored_in_one_spelling(void)
 
 static void a_file_holds_only_json_that_a_dump_gives_back(void)
 {
-    static const char *const texts[] = {"{\"a\":[1e-7,null,{},\"\\u007f\\n\"]}",
+    static const char *const texts[] = {"{\"a\":[1e-7,null,{\"a\":1},{\"a\":{}},\"\\u007f\\n\"]}",
+                                        "null",
+                                        "{\"a\":1,\"b\":{\"c\":2},\"a\":3}",
                                         "",
                                         "{\"a\": 1}",
                                         "{a:1}",
