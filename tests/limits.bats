@@ -125,6 +125,18 @@ every_map_input() {
     cm-commit -m undone --log log -e '{kind: redo}' | cmp - dropped
 }
 
+@test "a scheduled event nests 56 levels" {
+    schedule() {
+        echo "{kind: field_event, after: 1, commits: {kind: drop_object, object: box, at: '1,1',
+            data: $(repeated "$1" '[')$(repeated "$1" ']')}}"
+    }
+    # It is stored as a batch, whose list and commit are three levels round the data.
+    schedule 54 >bad
+    refuses "'commit' is nested past the limit of 56 levels" cm-commit -m map bad
+    schedule 53 | cm-commit -m map - -o scheduled
+    cm-dump --format yaml scheduled | cm-gen - | cmp - scheduled
+}
+
 @test "a commit is refused if its line of the log would be too deep to read" {
     batches() { echo "$(repeated "$1" '{kind: batch, commits: '){kind: wait}$(repeated "$1" '}')"; }
     batches 32 >bad
