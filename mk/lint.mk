@@ -6,6 +6,7 @@ SCRIPTS := $(wildcard quickstart .ci/run tests/run tests/bench/run tests/fuzz/ru
 	tests/*/*.bats tests/*/*.bash tests/*/*.sh examples/*.sh examples/*/*.sh examples/*/*.bats \
 	packaging/*.bash packaging/*.sh)
 PYTHON_FILES := $(wildcard examples/*/*.py)
+PYTHON_TESTS := $(wildcard tests/*/*.py)
 LINT_STAMPS := $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 LINT_FLAGS = $(ALL_CPPFLAGS) $(LOCAL_FLAGS) -std=c11 $(WARNINGS)
 
@@ -23,7 +24,7 @@ lint-scripts:
 	@shellcheck $(SCRIPTS)
 
 lint-python:
-	@flake8 --max-line-length 100 $(PYTHON_FILES)
+	@flake8 --max-line-length 100 $(PYTHON_FILES) $(PYTHON_TESTS)
 	@mypy --strict --no-error-summary --cache-dir $(BUILD)/lint/mypy $(PYTHON_FILES)
 
 lint-manual:

@@ -329,6 +329,79 @@ no_drafts() {
     cmp out.cmap land.cmap
 }
 
+@test "no output goes under the name of another format" {
+    check() {
+        for name in out.tmx out.WEBP out.csv.gz out.zst; do
+            fails 2 "end the name in" "$@" -o "$name" <land.cmap
+        done
+    }
+    for_each check
+    fails 2 "out.cmap would be JSON" cm-stamp building.yaml -m land.cmap --emit -o out.cmap
+    fails 2 "out.json would be YAML" cm-gen --example -o out.json
+    fails 2 "out.png would be text" cm-dump land.cmap -f yaml -o out.png
+    fails 2 "out.tsv would be JSON" cm-commit -m land.cmap --check --report out.tsv nothing.jsonl
+    jq --arg image "$(printf 'RIFF1234WEBPVP8 ' | base64)" '.image = $image' "$EXAMPLES/crypt.uvtt" >art.uvtt
+    fails 2 "out.png would be a WebP picture; end the name in .webp" \
+        cm-import art.uvtt --image-out out.png -o out.cmap
+    equal "$(compgen -G 'out*')" ""
+    cm-import art.uvtt --image-out out.webp -o out.cmap
+}
+
+@test "no answer replaces the map on stdin, or is added to a file that was read" {
+    cp land.cmap kept
+    check() {
+        [[ $1 =~ cm-(check|los|mesh|path|render) ]] || return 0
+        cp kept own
+        # shellcheck disable=SC2094  # that is the mistake
+        fails 2 "-o would overwrite the file on stdin" "$@" -o own <own
+        fails 2 "stdout would overwrite own" bash -c '"$@" -m own >>own' - "$@"
+        cmp own kept
+    }
+    for_each check --map
+    cp kept own
+    ln -s own link
+    echo '{size: 1}' >walker
+    echo '{from: "0,0", to: "1,1", route: yes, profile: walker}' >expect.yaml
+    fails 2 "would overwrite the file on stdin" cm-diff - land.cmap -o link <own
+    fails 2 "would overwrite the file on stdin" cm-commit --check --report link nothing.jsonl <own
+    fails 2 "would overwrite own" cm-stamp building.yaml -m own --emit -o own
+    fails 2 "would overwrite own" cm-dump own --as red -f map -o own
+    fails 2 "would overwrite walker" cm-check own --assert expect.yaml -o walker
+    cmp own kept
+}
+
+@test "a closed stdin, stdout or stderr never becomes a file" {
+    local misfit='{kind: remove_layer, region: [0,0,1,1], surface: 99}' closing
+    cm-commit -m land.cmap -o land.cmap --log log -e '{kind: wait}'
+    cp land.cmap map.before && cp log log.before
+    for closing in '2>&-' '>&-' '<&-' '<&- >&- 2>&-' '>&- 2>&-'; do
+        run ! bash -c "\"\$@\" $closing" - cm-commit -m land.cmap -o land.cmap --log log --report - -e "$misfit"
+        cmp land.cmap map.before
+        cmp log log.before
+    done
+    fails 2 "cannot write stdout: Bad file descriptor" bash -c 'cm-gen >&-'
+    fails 2 "cannot write /dev/stdout: Bad file descriptor" bash -c 'cm-gen -o /dev/stdout >&-'
+    fails 2 "cannot read stdin: Bad file descriptor" bash -c 'cm-dump <&-'
+    # The first free number is the one that the map is opened on.
+    fails 2 "cannot write /dev/fd/3: Bad file descriptor" \
+        bash -c '"$@" 3>&-' - cm-commit -m land.cmap -o land.cmap --report /dev/fd/3 -e "$misfit"
+    cmp land.cmap map.before
+}
+
+@test "pipes that do not block, and sockets, are ordinary" {
+    cm-gen --size 256x256 -o large.cmap
+    for kind in pipe socket; do
+        for name in - /dev/stdout; do
+            python3 "$ROOT/tests/support/unblocked.py" "$kind" cm-dump -f map -o "$name" <large.cmap |
+                cmp - large.cmap
+        done
+    done
+}
+
+@test "zeros after gzip are padding" {
+    { gzip <land.cmap && head -c 300000 /dev/zero; } | cm-dump -f map | cmp - land.cmap
+}
+
 @test "-f and -j are --format and --jobs wherever those are" {
     for source in "$ROOT"/tools/cm-*.c; do
         help=$("$(basename "$source" .c)" --help)

@@ -62,3 +62,15 @@ setup() {
     fails 1 "tick 1 has passed" cm-commit -m flat.cmap -e '{kind: wait, ticks: 2}' \
         -e '{kind: field_event, event: thaw, tick: 1}'
 }
+
+@test "a wait that would run for minutes is refused as soon as that is known" {
+    cm-gen --size 256x256 -o land
+    local tide='{kind: field_event, name: tide, event: rise, by: 0.001, every: 1}'
+    fails 2 "may run 100000 events" cm-commit -m land -e "$tide" -e '{kind: wait, ticks: 1e9}'
+    fails 2 "may work on 268435456 columns" cm-commit -m land -e "$tide" -e '{kind: wait, ticks: 9000}'
+    fails 2 "may work on 268435456 columns" cm-commit -m land \
+        -e '{kind: retype_layer, region: [0,0,256,256], type: grass}' \
+        -e '{kind: field_event, event: fire, region: [0,0,256,256], duration: 1000}' -e '{kind: wait, ticks: 999}'
+    cm-commit -m land -e "$tide" -e '{kind: field_event, after: 3, commits: {kind: field_event, name: tide, cancel: true}}' \
+        -e '{kind: wait, ticks: 1e9}' | cm-dump -f json | jq -e '.clock.tick == 1e9 and .events == null'
+}

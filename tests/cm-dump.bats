@@ -350,3 +350,26 @@ records() {
     equal "$(cm-dump scene.cmap --column 5,1 | tail -n +4)" \
         'Hv link hoist: rope from 4,1@1 to 5,1@4, cost 3, one way'
 }
+
+@test "a YAML dump that is cut anywhere is refused, and one that is edited is not" {
+    cm-gen --size 2x1 --flat 1 | cm-commit -e '{kind: place_unit, unit: a, at: "0,0"}' -o small
+    cm-dump small -f yaml >whole.yaml
+    for ((size = 1; size < $(wc -c <whole.yaml) - 1; size += 3)); do
+        head -c "$size" whole.yaml >cut.yaml
+        run -2 cm-gen cut.yaml -o rebuilt
+    done
+    fails 2 "the dump is cut short" cm-gen <(head -n -2 whole.yaml)
+    { sed '/^  - {x: 1/d' whole.yaml && grep '^  - {x: 1' whole.yaml; } | sed 's/$/\r/' | cm-gen - | cmp - small
+    grep -v '^#' whole.yaml | cm-gen - | cmp - small
+}
+
+@test "a name is never a formula in TSV" {
+    for name in +1 -a '"+1"'; do
+        cm-gen --size 3x1 --flat 1 | cm-commit -o named -e "{kind: set_material, name: '$name', hp: 5}" \
+            -e "{kind: set_layer, region: [1,0,1,1], layer: {type: '$name', bottom: 1.5, top: 4}}"
+        equal "$(cm-dump named -f tsv | awk -F '\t' '$3 == 1 { print $4 }')" "'$name"
+        equal "$(cm-dump named --catalog -f tsv | tail -n 1 | cut -f 2)" "'$name"
+        equal "$(cm-collapse named --check | cut -f 3)" "'$name"
+        equal "$(cm-los named --from 0,0 --to 2,0 | tail -n 1 | cut -f 3)" "'$name"
+    done
+}

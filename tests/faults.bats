@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# No memory, a full disk or a kill, in every tool: it says so or dies, and the old files stay.
+# No memory, a bad or full disk, or a kill, in every tool: it says so or dies, and the old files stay.
 # tests/cli.bats has the same for stdout, and tests/history.bats for logs.
 
 load helpers
@@ -138,4 +138,34 @@ no_drafts() {
     }
     for_each_run check
     no_drafts
+}
+
+@test "a failed fsync, of a file or its folder, is an error, and the old files are back" {
+    needs_preload
+    check() {
+        local n
+        for ((n = 1; ; n++)); do
+            rm -f side
+            troubled FAIL_FSYNC="$n" "$@" || break
+            equal "fsync $n: exit $code, $(<out)" "fsync $n: exit 2, old"
+            contains "$(<said)" "Input/output error"
+            [[ ! -e side ]]
+        done
+        ((n > 2))
+        no_drafts
+    }
+    for_each_run check
+}
+
+@test "a failed fsync leaves a save and its log as they were" {
+    needs_preload
+    cm-commit -m land -o land --log log -e '{kind: wait}'
+    cp land land.before && cp log log.before
+    for ((n = 1; ; n++)); do
+        troubled FAIL_FSYNC="$n" cm-commit -m land -o land --log log -e '{kind: wait}' || break
+        equal "fsync $n: exit $code" "fsync $n: exit 2"
+        cmp land land.before
+        cmp log log.before
+    done
+    equal "$n" 5
 }

@@ -57,3 +57,15 @@ has_hash() {
         <layer name="ground" width="1" height="1"><data encoding="csv">1</data></layer></map>' >lawn.tmx
     contains "$(cm-import lawn.tmx --legend legend.yaml | cm-dump --column 0,0)" "1,2,2,1"
 }
+
+@test "a log that leans on each rule since corrected replays, goes on, and is undone" {
+    gunzip old_rules.log.gz old_rules.cmap.gz
+    cm-gen --flat 1 --size 32x24 -o first.cmap
+    cm-commit -m first.cmap old_rules.log -o now.cmap --log converted.log
+    cmp now.cmap old_rules.cmap
+    cm-commit -m first.cmap converted.log | cmp - old_rules.cmap
+    cm-commit -m now.cmap -o now.cmap --log old_rules.log -e '{kind: wait}'
+    cm-commit -m first.cmap old_rules.log | cmp - now.cmap
+    yes '{"kind":"undo"}' | head -n 64 | cm-commit -m now.cmap -o now.cmap --log old_rules.log
+    cmp now.cmap first.cmap
+}

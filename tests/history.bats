@@ -58,16 +58,18 @@ labels() {
     run -1 cmp map <(cm-commit -m first -e "$A" -e "$dig")
 }
 
-@test "the golden log replays, is written again alike, and undoes" {
-    cp "$ROOT/tests/golden/version1.log" log
-    cm-commit -m first -o map log --log again
-    cmp again log
-    equal "$(labels)" gate
-    play "$UNDO" "$UNDO" "$UNDO"
-    is_after
+@test "the golden logs replay, are written again alike, and undo" {
+    for version in 1 2; do
+        cp "$ROOT/tests/golden/version$version.log" log
+        cm-commit -m first -o map log --log "again$version"
+        cmp "again$version" "$ROOT/tests/golden/version2.log"
+        equal "$(labels)" gate
+        play "$UNDO" "$UNDO" "$UNDO"
+        is_after
+    done
 }
 
-@test "a log for another map, a changed one and a later one are each named" {
+@test "a log for another map, a damaged one and a later one are each named" {
     play "$A" "$B"
     cp log before
     cm-commit -m first -o other -e '{kind: set_rules, spans: false}'
@@ -75,16 +77,109 @@ labels() {
     fails 2 "log is the log of another map" cm-commit -m other --log log -e "$B"
     fails 2 "log is the log of another map" cm-commit -m first --log log -e "$B"
     cmp log before
-    sed 's/sand/dirt/' before >log
-    fails 2 "commit 2: retype_layer does not replay: its result differs" cm-commit -m first --keep-going log
-    sed 's/stone/dirt/' before >log
-    fails 2 "log:4: the log is damaged: its 'inverse'" play "$UNDO"
-    sed 's/"colmap_log":1/"colmap_log":2/' before >log
-    fails 2 "a log of version 2" cm-commit -m first log
-    fails 2 "a log of version 2" play "$B"
+    jq -c 'if .commit.type then .commit.type = "dirt" | .result = .inverse else . end' before >log
+    fails 2 "commit 2: retype_layer does not replay: its 'result' is damaged" cm-commit -m first --keep-going log
+    for packed in '""' '"Q/8="' '"?"'; do
+        jq -c "if .inverse then .inverse.packed = $packed else . end" before >log
+        fails 2 "log:4: the log is damaged: its 'inverse'" play "$UNDO"
+    done
+    sed 's/"colmap_log":2/"colmap_log":3/' before >log
+    fails 2 "a log of version 3" cm-commit -m first log
+    fails 2 "a log of version 3" play "$B"
     printf 'notes' >log
     fails 2 "log is not a log" play "$B"
     equal "$(cat log)" notes
+}
+
+# Changing the commit stands in for changing the rules.
+@test "where a commit now does something else, or is refused, its recorded result wins" {
+    play "$A" "$B" "$UNDO" "$REDO"
+    cm-commit -m first log 2>said | cmp - map
+    equal "$(<said)" ""
+    sed 's/sand/dirt/; s/"bottom":2/"bottom":1/' log >changed
+    cm-commit -m first changed --report report 2>said | cmp - map
+    contains "$(<said)" "commit 1: set_layer is not accepted under this release's rules: the result"
+    contains "$(<said)" "commit 2: retype_layer has another result under this release's rules"
+    equal "$(jq -r .effect report | uniq)" changed
+}
+
+@test "a log's result and inverse are restores" {
+    play "$A"
+    jq -c 'select(.commit) | .result + {kind: "restore"}' log | cm-commit -m first | cmp - map
+    jq -c 'select(.commit) | .inverse + {kind: "restore"}' log | cm-commit -m map | cmp - first
+}
+
+@test "a run whose map went to a pipe strands neither the save nor the piped map" {
+    play "$A"
+    cm-commit -m map --log log -e "$UNDO" | cm-commit --log log -e "$B" | cat >piped
+    cp log previewed
+    is_after "$A" 2>said
+    contains "$(<said)" "log:5: a run sent its map to a pipe, and did not save it; leaving out its 2 commits"
+    play "$(spawn a)"
+    is_after "$A" "$(spawn a)"
+
+    cp previewed log && cp piped map
+    cm-commit -m map -o map --log log </dev/null
+    is_after "$B"
+    play "$UNDO" "$(spawn a)"
+    is_after "$(spawn a)"
+}
+
+@test "a log of piped runs alone replays to the last, and a file on stdout is a save" {
+    cm-commit -m first --log log -e "$A" | cat >map
+    is_after "$A"
+    cp map old
+    cm-commit -m old --log log -e "$B" >map
+    is_after "$A" "$B"
+    fails 2 "another state of this one" cm-commit -m old --log log -e "$B"
+}
+
+@test "a log is no more open than its map, and is never plain text under .gz" {
+    umask 022
+    chmod 640 map
+    play "$A"
+    equal "$(stat -c %a log)" 640
+    chmod 600 map
+    play "$B"
+    cm-commit -m map --log piped -e "$B" | cat >/dev/null
+    cm-commit -m first -o open --log open.log -e "$B"
+    equal "$(stat -c %a log piped open.log | xargs)" "600 600 644"
+    fails 2 "leave .gz off log.gz" cm-commit -m map --log log.gz -e "$A"
+    [[ ! -e log.gz ]]
+}
+
+@test "a flood's log is smaller than the map, and undoes within the memory limit" {
+    cm-gen --size 128x128 -o first && cp first map
+    export COLMAP_MAX_MEMORY=4M
+    play '{kind: field_event, event: rise, level: 12}' '{kind: field_event, event: rise, level: 19}'
+    (($(wc -c <log) < $(wc -c <first) / 4))
+    cm-commit -m first log | cmp - map
+    play "$UNDO" "$UNDO"
+    is_after
+}
+
+@test "a log may outgrow the memory limit, and undo records may not" {
+    cm-gen --size 64x64 -o first && cp first map
+    export COLMAP_MAX_MEMORY=4M
+    wear() {
+        yes '{kind: apply_damage, region: [0,0,64,64], surface: 1, amount: 1}' | head -n 60
+        yes "$UNDO" | head -n "$1"
+    }
+    wear 0 | cm-commit -m map -o map --log log
+    (($(wc -c <log) > 4 << 20))
+    cm-commit -m first log | cmp - map
+    wear 2 | cm-commit -m first --check
+    fails 2 "its record was dropped to keep within the memory limit" cm-commit -m first <(wear 60)
+    yes "$UNDO" | head -n 60 | cm-commit -m map -o map --log log
+    is_after
+}
+
+@test "a commit whose line could not be read back is not logged" {
+    cm-gen --size 64x64 -o map && cp map first
+    local erase='{kind: retype_layer, region: [0,0,64,64], type: sand}'
+    COLMAP_MAX_MEMORY=700K cm-commit -m map --check -e "$erase"
+    COLMAP_MAX_MEMORY=700K fails 2 "its line of the log needs" play "$erase"
+    cmp map first
 }
 
 @test "a log may have a BOM, CRLF, blank lines and no last newline" {
@@ -132,13 +227,19 @@ labels() {
     end=$(head -n -1 whole | wc -c)
     for ((size = start; size <= end; size += 13)); do
         head -c "$size" whole >log && cp old map
+        cm-commit -m first log 2>>replayed | cmp - old
         play "$(spawn b)" 2>>said
         is_after "$A" "$(spawn b)"
     done
-    contains "$(cat said)" "log:6: the last line is torn"
-    contains "$(cat said)" "log:5: a run stopped before it saved the map; leaving out its 1 commit"
+    for remarks in said replayed; do
+        contains "$(cat $remarks)" "log:6: the last line is torn"
+        contains "$(cat $remarks)" "log:5: a run stopped before it saved the map; leaving out its 1 commit"
+    done
+    head -n -1 whole >log && cp new map
+    cm-commit -m map -o map --log log </dev/null
+    cmp log whole
     head -c $((end + 9)) whole >log && cp new map
-    fails 2 "log:8: the log's last line is torn; --until 3 replays" cm-commit -m first log
+    is_after "$A" "$B" "$(spawn a)"
     play "$UNDO"
     is_after "$A" "$B"
     head -c $((end - 9)) whole >log && cp new map
@@ -201,7 +302,7 @@ labels() {
 @test "undo blames a damaged inverse on the log, and says when it has no log" {
     play "$A"
     fails 1 "only a log reaches into earlier runs" cm-commit -m map --check -e "$UNDO"
-    sed 's/stone/stoat/g' log >damaged
+    sed 's/packed/pecked/g' log >damaged
     fails 2 "damaged:3: the log is damaged: line:1:" cm-commit -m map --check --log damaged -e "$UNDO"
 }
 

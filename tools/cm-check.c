@@ -84,8 +84,8 @@ static void list_finding(void *context, const cm_finding *finding)
     else if (listing->tap)
         hold_finding(&listing->notes[finding->lint], finding);
     else if (!finding->waived)
-        cli_print(listing->output, "%s\t" PLACE "\t%s\n", cm_lint_name(finding->lint),
-                  PLACE_OF(finding->at), finding->message);
+        cli_print(listing->output, "%s\t" PLACE "\t%s%s\n", cm_lint_name(finding->lint),
+                  PLACE_OF(finding->at), cm_tsv_guard(finding->message), finding->message);
 }
 
 /* A bare # in the name would start a directive, such as TODO. */
@@ -135,6 +135,8 @@ static cm_expectations *read_expectations(void)
                                     &expectations, &error),
               &error);
     cm_buffer_free(&text);
+    for (size_t n = 0; cm_expectations_file(expectations, n); n++)
+        cli_note_text(cm_expectations_file(expectations, n));
     return expectations;
 }
 
@@ -189,12 +191,12 @@ int main(int argc, char **argv)
     given.files = (const char **)cli_allocate((size_t)argc, sizeof *given.files);
     cli_check(cm_waivers_new(&given.waivers, &error), &error);
     cli_arguments arguments = cli_start(&tool, argc, argv);
-    given.json |= cli_names_json(&arguments);
-    listing listing = {cli_open_answer(&arguments), .tap = given.expectations && !given.json};
+    given.json = cli_choose_json(&arguments, given.json);
     for (size_t i = 0; i < given.file_count; i++)
         read_waivers(given.files[i]);
     cm_expectations *expectations = read_expectations();
     cm_map *map = cli_read_map(arguments.map_path);
+    listing listing = {cli_open_answer(&arguments), .tap = given.expectations && !given.json};
     check_map(map, expectations, &listing);
     cli_close(listing.output);
     cm_map_free(map);

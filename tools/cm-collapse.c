@@ -45,8 +45,8 @@ static void list_fall(void *context, const cm_effect *effect)
         cli_check(cm_effect_write(effect, cli_sink(listing->output), &error), &error);
         return;
     }
-    cli_print(listing->output, "%d\t%d\t%s\t%.5f\t", effect->region.x, effect->region.z,
-              effect->name, effect->y);
+    cli_print(listing->output, "%d\t%d\t%s%s\t%.5f\t", effect->region.x, effect->region.z,
+              cm_tsv_guard(effect->name), effect->name, effect->y);
     if (effect->kind == CM_EFFECT_DROPPED)
         cli_print(listing->output, "%.5f\n", effect->to.y);
     else
@@ -77,7 +77,7 @@ static cm_collapse_options collapse_options(void)
 int main(int argc, char **argv)
 {
     cli_arguments arguments = cli_start(&tool, argc, argv);
-    given.json |= given.check && cli_names_json(&arguments);
+    given.json |= cli_choose_json(&arguments, given.json || given.emit) && given.check;
     cm_collapse_options collapse = collapse_options();
     cm_apply_options apply;
     cm_error error;

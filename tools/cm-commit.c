@@ -53,7 +53,14 @@ static const cli_tool tool = {
     .help = help,
 };
 
+typedef struct source {
+    const char *name, *text;
+    size_t size;
+} source;
+
 typedef struct run {
+    source *sources; /* all are read first, to tell how far back an undo may reach */
+    size_t source_count, undos;
     cm_map *map;
     cm_map *input; /* only for --inverse */
     cm_history *history;
@@ -64,12 +71,37 @@ typedef struct run {
     cli_output *report, *inverse;
 } run;
 
-static void apply_text(run *run, const char *text, size_t size, const char *name)
+static void add_source(run *run, const char *name, const char *text, size_t size)
+{
+    run->sources[run->source_count++] = (source){name, text, size};
+    run->undos += cm_text_most_undos(text, size);
+}
+
+static void add_file(run *run, const char *path)
+{
+    cm_buffer text = cli_read_commits(path);
+    add_source(run, cli_input_name(path), text.bytes, text.size);
+}
+
+static void read_sources(run *run, const cli_arguments *arguments)
+{
+    run->sources =
+        cli_allocate(arguments->operand_count + given.expression_count + 1, sizeof *run->sources);
+    for (size_t i = 0; i < arguments->operand_count; i++)
+        add_file(run, arguments->operands[i]);
+    for (size_t i = 0; i < given.expression_count; i++)
+        add_source(run, "-e", given.expressions[i], strlen(given.expressions[i]));
+    if (!run->source_count)
+        add_file(run, NULL);
+}
+
+static void apply_source(run *run, const source *source)
 {
     cm_stream *stream;
     cm_commit *commit;
     cm_error error;
-    cli_check(cm_stream_new(text, size, name, &stream, &error), &error);
+    cli_check(cm_stream_new(source->text, source->size, source->name, &stream, &error), &error);
+    cm_stream_set_notice(stream, cli_notice, NULL);
     while (run->apply.number < run->until) {
         cli_check(cm_stream_next(stream, &commit, &error), &error);
         if (!commit)
@@ -91,22 +123,16 @@ static void apply_text(run *run, const char *text, size_t size, const char *name
     cm_stream_free(stream);
 }
 
-static void apply_file(run *run, const char *path)
-{
-    cm_buffer text = cli_read_text(path);
-    apply_text(run, text.bytes, text.size, cli_input_name(path));
-    cm_buffer_free(&text);
-}
-
 static cli_output *open_inverse(const cli_arguments *arguments)
 {
     bool stdout_taken = given.report && cli_is_standard(given.report);
     if (given.inverse && cli_is_standard(given.inverse) && stdout_taken)
         cli_fail("--inverse and --report cannot share stdout: give one of them a file");
-    cli_output *output = cli_open_beside("--inverse", given.inverse, arguments, !given.check);
+    cli_output *output =
+        cli_open_beside("--inverse", given.inverse, CLI_JSON, arguments, !given.check);
     if (output) {
-        cli_keep_apart(output, "--inverse", given.report);
-        cli_keep_apart(output, "--inverse", given.log);
+        cli_keep_apart(output, given.report);
+        cli_keep_apart(output, given.log);
     }
     return output;
 }
@@ -122,12 +148,13 @@ static void start(run *run, const cli_arguments *arguments)
     run->apply.notice = cli_notice;
     run->report = cli_open_report(given.report, arguments, !given.check, &run->apply);
     if (run->report)
-        cli_keep_apart(run->report, "--report", given.log);
+        cli_keep_apart(run->report, given.log);
     run->inverse = open_inverse(arguments);
     if (!given.check)
         cli_check_map_output(arguments);
     run->map = cli_read_map(arguments->map_path);
-    run->history = cli_open_history(run->map, given.log, !given.check);
+    read_sources(run, arguments);
+    run->history = cli_open_history(run->map, given.log, !given.check, run->undos);
     if (run->inverse)
         cli_check(cm_map_clone(run->map, &run->input, &error), &error);
 }
@@ -153,7 +180,7 @@ int main(int argc, char **argv)
 {
     given.expressions = cli_allocate((size_t)argc, sizeof *given.expressions);
     cli_arguments arguments = cli_start(&tool, argc, argv);
-    bool from_stdin = !arguments.operand_count && !given.expression_count, uses_stdin = from_stdin;
+    bool uses_stdin = !arguments.operand_count && !given.expression_count;
     for (size_t i = 0; i < arguments.operand_count; i++)
         uses_stdin |= cli_is_standard(arguments.operands[i]);
     if (uses_stdin && cli_is_standard(arguments.map_path))
@@ -162,12 +189,8 @@ int main(int argc, char **argv)
                                     : UINT64_MAX};
     run.specs = cli_read_specs(given.specs);
     start(&run, &arguments);
-    if (from_stdin)
-        apply_file(&run, NULL);
-    for (size_t i = 0; i < arguments.operand_count; i++)
-        apply_file(&run, arguments.operands[i]);
-    for (size_t i = 0; i < given.expression_count; i++)
-        apply_text(&run, given.expressions[i], strlen(given.expressions[i]), "-e");
+    for (size_t i = 0; i < run.source_count; i++)
+        apply_source(&run, &run.sources[i]);
     finish(&run, &arguments);
     cli_exit(run.refused ? EXIT_NO : EXIT_DONE);
 }

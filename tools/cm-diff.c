@@ -17,9 +17,7 @@ int main(int argc, char **argv)
     if (arguments.operand_count != 2)
         cli_fail("give two maps, of which one may be - for stdin");
     cm_map *from = cli_read_map(arguments.operands[0]), *to = cli_read_map(arguments.operands[1]);
-    cli_output *output = cli_open(arguments.output_path);
-    cli_keep_apart(output, "-o", arguments.operands[0]);
-    cli_keep_apart(output, "-o", arguments.operands[1]);
+    cli_output *output = cli_open(arguments.output_path, CLI_JSON);
     bool differ = cli_write_diff(from, to, output);
     cli_close(output);
     cli_exit(differ ? EXIT_NO : EXIT_DONE);

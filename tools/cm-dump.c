@@ -85,10 +85,8 @@ static int choose_format(const char *path)
                  {".json", CM_FORMAT_JSON},
                  {".tsv", CM_FORMAT_TSV},
                  {".cmap", FORMAT_MAP}};
-    static const char *const others[] = {".png", ".jpg", ".jpeg", ".svg", ".glb", ".obj", NULL};
     if (given.format)
         return cli_choice("--format", given.format, format_names);
-    cli_refuse_extensions(path, others, ".txt, or draw it with cm-render or cm-mesh");
     bool only_text = given.slice || given.section || given.overlay || given.hash;
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
         if (!cli_has_extension(path, known[i].extension))
@@ -99,6 +97,15 @@ static int choose_format(const char *path)
         return given.recipe ? CM_FORMAT_TEXT : known[i].format;
     }
     return CM_FORMAT_TEXT;
+}
+
+static cli_content content_of(int format)
+{
+    if (given.format)
+        return CLI_ANY_TEXT;
+    if (given.recipe || format == CM_FORMAT_JSON)
+        return CLI_JSON;
+    return format == CM_FORMAT_YAML ? CLI_YAML : CLI_TEXT;
 }
 
 static void check_choices(int format, const cli_arguments *arguments)
@@ -168,6 +175,8 @@ int main(int argc, char **argv)
     const cm_region *region = given.column ? &one_column : given.region ? &view.region : NULL;
     if (format == FORMAT_MAP)
         cli_check_map_output(&arguments);
+    else
+        cli_check_name(arguments.output_path, arguments.answer = content_of(format));
     cm_map *map = given.catalog && !arguments.map_path
                       ? NULL
                       : cli_read_map_as(arguments.map_path, given.team);

@@ -128,8 +128,9 @@ static void check_usage(const cli_arguments *arguments)
 
 static void print_recipe(const cm_recipe *recipe, const char *path)
 {
-    cli_output *output = cli_open(path);
-    cli_print(output, "%s", cm_recipe_text(recipe));
+    const char *text = cm_recipe_text(recipe);
+    cli_output *output = cli_open(path, *text == '{' ? CLI_JSON : CLI_YAML);
+    cli_print(output, "%s", text);
     cli_close(output);
 }
 

@@ -119,9 +119,9 @@ int main(int argc, char **argv)
     import_job job = {cli_input_name(path), cli_is_standard(path) ? NULL : path,
                       .arguments = &arguments};
     const importer *chosen = format ? importer_named(format) : importer_by_extension(&job);
-    cli_check_map_output(&arguments);
     cli_check_depfile(depfile, &arguments);
     job.input = cli_read_text(path);
+    cli_check_map_output(&arguments);
     if (!job.input.size)
         cli_fail("%s: the file is empty", job.name);
     if (!chosen)

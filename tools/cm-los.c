@@ -139,8 +139,8 @@ static char *put_grades(char *end, const cm_look *look)
 static void print_obstacle(cli_output *output, const cm_obstacle *obstacle)
 {
     cm_point point = obstacle->point;
-    cli_print(output, "OBSTACLE\t%s\t%s\t%d,%d", obstacle->what, obstacle->name, obstacle->at.x,
-              obstacle->at.z);
+    cli_print(output, "OBSTACLE\t%s\t%s%s\t%d,%d", obstacle->what, cm_tsv_guard(obstacle->name),
+              obstacle->name, obstacle->at.x, obstacle->at.z);
     if (obstacle->at.layer >= 0)
         cli_print(output, ":%d", obstacle->at.layer);
     cli_print(output, "\t%.5f,%.5f,%.5f\n", point.x, point.y, point.z);
@@ -280,7 +280,7 @@ int main(int argc, char **argv)
 {
     static const cli_batch batch = {start_clerk, answer_line, excuse_line};
     cli_arguments arguments = cli_start(&tool, argc, argv);
-    given.json |= cli_names_json(&arguments);
+    given.json = cli_choose_json(&arguments, given.json);
     check_choices(arguments.map_path);
     scene.map = cli_read_map_as(arguments.map_path, given.team);
     scene.viewer = read_role(given.profile);

@@ -31,19 +31,16 @@ static const char *const format_names[] = {"glb", "obj", NULL};
 static const struct format {
     void (*write)(model *model, const cli_arguments *arguments);
     const char *extension;
-    bool binary;
-} formats[] = {{write_glb, ".glb", true}, {write_obj, ".obj", false}};
+    cli_content content;
+} formats[] = {{write_glb, ".glb", CLI_GLB}, {write_obj, ".obj", CLI_OBJ}};
 
 static const struct format *choose_format(const char *path)
 {
-    static const char *const others[] = {".gltf",  ".fbx", ".stl", ".ply", ".dae", ".usd",  ".usdz",
-                                         ".blend", ".3mf", ".vox", ".mtl", ".png", ".cmap", NULL};
     if (given.format)
         return &formats[cli_choice("--format", given.format, format_names)];
     for (int i = 0; format_names[i]; i++)
         if (cli_has_extension(path, formats[i].extension))
             return &formats[i];
-    cli_refuse_extensions(path, others, ".glb or .obj");
     return &formats[0];
 }
 
@@ -66,8 +63,10 @@ int main(int argc, char **argv)
     static model model;
     cli_arguments arguments = cli_start(&tool, argc, argv);
     const struct format *format = choose_format(arguments.output_path);
+    arguments.answer = given.format ? CLI_UNCHECKED : format->content;
+    cli_check_name(arguments.output_path, arguments.answer);
     model.options = choose();
-    if (format->binary && cli_is_terminal(arguments.output_path))
+    if (format->content == CLI_GLB && cli_is_terminal(arguments.output_path))
         cli_fail("a glTF binary is not written to a terminal: use -o FILE.glb, or --format obj");
     model.map = cli_read_map(arguments.map_path);
     cm_region all = {0, 0, CM_MAX_SIDE, CM_MAX_SIDE};

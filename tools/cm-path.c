@@ -55,7 +55,7 @@ int main(int argc, char **argv)
 {
     given.via = (const char **)cli_allocate((size_t)argc, sizeof *given.via);
     cli_arguments arguments = cli_start(&tool, argc, argv);
-    given.json |= !given.emit && cli_names_json(&arguments);
+    given.json = cli_choose_json(&arguments, given.json || given.emit);
     given.allowance = given.allowance ? given.allowance : "unlimited";
     check_choices(arguments.map_path);
     set_scene(arguments.map_path);

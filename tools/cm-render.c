@@ -95,10 +95,7 @@ static cm_render_options choose(void)
 
 static void check_name(const char *path)
 {
-    static const char *const others[] = {".jpg", ".jpeg", ".gif",  ".bmp",  ".tga",
-                                         ".tif", ".tiff", ".webp", ".ppm",  ".svg",
-                                         ".pdf", ".glb",  ".obj",  ".cmap", NULL};
-    cli_refuse_extensions(path, others, ".png");
+    cli_check_name(path, CLI_PNG);
     if (cli_is_terminal(path))
         cli_fail("a picture is not written to a terminal: use -o FILE.png, or pipe it to a viewer");
 }
@@ -142,7 +139,7 @@ int main(int argc, char **argv)
     cm_render_options chosen = choose();
     check_name(arguments.output_path);
     cm_map *map = cli_read_map_as(arguments.map_path, given.team);
-    cli_output *output = cli_open_answer(&arguments);
+    cli_output *output = cli_open(arguments.output_path, CLI_PNG);
     cm_image *image;
     cm_error error;
     cli_check(cm_map_render(map, &chosen, &image, &error), &error);

@@ -147,9 +147,9 @@ static void stamp(cm_map *map, const cm_template *building, const cm_stamp_optio
     cli_check(status, &error);
 }
 
-static void write_text(const char *path, const char *text)
+static void write_text(const char *path, cli_content content, const char *text)
 {
-    cli_output *output = cli_open(path);
+    cli_output *output = cli_open(path, content);
     cli_print(output, "%s", text);
     cli_close(output);
 }
@@ -158,8 +158,8 @@ int main(int argc, char **argv)
 {
     cli_arguments arguments = cli_start(&tool, argc, argv);
     if (wants_example) {
-        write_text(arguments.output_path, example);
-        return EXIT_DONE;
+        write_text(arguments.output_path, CLI_YAML, example);
+        cli_exit(EXIT_DONE);
     }
     check_usage(&arguments);
     cm_stamp_options chosen = chosen_options();
@@ -179,16 +179,9 @@ int main(int argc, char **argv)
 
     cli_output *rule = cli_begin_depfile(depfile, &arguments, NULL);
     if (emit)
-        write_text(arguments.output_path, commits.bytes);
+        write_text(arguments.output_path, CLI_JSON, commits.bytes);
     else
         cli_write_map(map, &arguments);
     cli_close(rule);
-
-    for (size_t i = 0; i < arguments.operand_count; i++)
-        cm_template_free(buildings[i]);
-    free(buildings);
-    cm_specs_free(specs);
-    cm_buffer_free(&commits);
-    cm_map_free(map);
-    return EXIT_DONE;
+    cli_exit(EXIT_DONE);
 }

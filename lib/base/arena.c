@@ -53,6 +53,12 @@ char *arena_text(arena *arena, const char *text)
     return arena_copy(arena, text, strlen(text) + 1);
 }
 
+/* A block is left part empty at the end, and before each allocation that is too large for it. */
+uint64_t arena_most_total(uint64_t bytes)
+{
+    return bytes + bytes / 8 + 3 * MIN(bytes + SMALLEST_BLOCK, (uint64_t)LARGEST_BLOCK);
+}
+
 void arena_free(arena *arena)
 {
     while (arena->newest) {

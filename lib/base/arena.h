@@ -3,6 +3,7 @@
 #define BASE_ARENA_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 typedef struct arena {
     struct arena_block *newest;
@@ -13,6 +14,8 @@ typedef struct arena {
 void *arena_zeroed(arena *arena, size_t count, size_t item_size);
 void *arena_copy(arena *arena, const void *bytes, size_t size);
 char *arena_text(arena *arena, const char *text);
+/* About the highest `total` that allocations of so many bytes lead to. */
+uint64_t arena_most_total(uint64_t bytes);
 /* Frees everything. The arena can be used again. */
 void arena_free(arena *arena);
 

@@ -29,9 +29,14 @@ static cm_status read_plain(in *in, void *bytes, size_t size, size_t *got)
     return result < 0 ? error_from_errno(in->error, (int)-result, "cannot read") : CM_OK;
 }
 
+/* Zeros after a member are padding, as a tape or a block device leaves. */
 static cm_status inflate_some(in *in)
 {
     z_stream *stream = &in->gunzip->stream;
+    for (; !in->gunzip->within_member && stream->avail_in && !*stream->next_in; stream->avail_in--)
+        stream->next_in++;
+    if (!stream->avail_in)
+        return CM_OK;
     int result = inflate(stream, Z_NO_FLUSH);
     in->gunzip->within_member = result != Z_STREAM_END;
     if (result == Z_STREAM_END)

@@ -22,6 +22,7 @@ static cm_status load_profile(const reader *reader, const char *name, profile *p
     if (status == CM_OK)
         status = cm_walker_parse(text.bytes, text.size, path, NULL, &walker, reader->error);
     profile->size = text.size;
+    profile->path = path;
     if (status == CM_OK && !(profile->text = arena_copy(reader->arena, text.bytes, text.size)))
         status = fail_memory(reader->error);
     cm_walker_free(walker);
@@ -91,7 +92,8 @@ static cm_status read_expectations(cm_expectations *all, document *document, cm_
         expectation one;
         TRY(read_form(&reader, node, &expectation_form, &one));
         one.line = node->line;
-        if (!vec_push(&all->list, one))
+        if (!vec_push(&all->list, one) ||
+            (one.profile.path && !vec_push(&all->files, one.profile.path)))
             return fail_memory(error);
         TRY(document_next(document, &node, error));
     }
@@ -117,11 +119,17 @@ cm_status cm_expectations_parse(const char *text, size_t size, const char *name,
     return status;
 }
 
+const char *cm_expectations_file(const cm_expectations *expectations, size_t index)
+{
+    return index < expectations->files.count ? expectations->files.items[index] : NULL;
+}
+
 void cm_expectations_free(cm_expectations *expectations)
 {
     if (!expectations)
         return;
     free(expectations->list.items);
+    free((void *)expectations->files.items);
     arena_free(&expectations->arena);
     free(expectations);
 }

@@ -39,6 +39,7 @@ typedef struct bounds {
 typedef struct profile {
     const char *text; /* NULL if none was given */
     size_t size;
+    const char *path; /* NULL if it was written in place */
 } profile;
 
 typedef enum route_wish {
@@ -62,6 +63,7 @@ typedef struct expectation {
 struct cm_expectations {
     const char *name; /* of the file */
     VEC(expectation) list;
+    VEC(const char *) files; /* of profiles */
     arena arena;
 };
 

@@ -43,25 +43,35 @@ static unsigned layer_form(face_bits beneath, face_bits bottom, face_bits top)
 
 size_t chunk_encoded_limit(const chunk *chunk)
 {
-    return CHUNK_HEAD + (size_t)chunk->start[CHUNK_COLUMNS] * (LAYER_HEAD + 2 * FACE_SIZE);
+    return CHUNK_HEAD + (size_t)chunk->start[CHUNK_COLUMNS] * LAYER_ENCODED_LIMIT;
 }
 
 /* Each face is written whole, and what is not needed is then written over. */
+static inline uint8_t *encode_layer(const cm_layer *layer, face_bits beneath, uint8_t *at)
+{
+    face_bits bottom = bits_of(layer->bottom), top = bits_of(layer->top);
+    unsigned form = layer_form(beneath, bottom, top);
+    at[0] = layer->type;
+    at[1] = layer->integrity;
+    at[2] = (uint8_t)form;
+    at += LAYER_HEAD;
+    memcpy(at, &bottom, FACE_SIZE);
+    at += (form & 15) * sizeof(float);
+    memcpy(at, &top, FACE_SIZE);
+    return at + (form >> 4) * sizeof(float);
+}
+
+uint8_t *layer_encode(const cm_layer *layer, const float beneath[4], uint8_t *at)
+{
+    return encode_layer(layer, bits_of(beneath), at);
+}
+
 static uint8_t *encode_column(stack stack, uint8_t *at)
 {
     face_bits beneath = {0};
     for (const cm_layer *layer = stack.layers; stack.count--; layer++) {
-        face_bits bottom = bits_of(layer->bottom), top = bits_of(layer->top);
-        unsigned form = layer_form(beneath, bottom, top);
-        at[0] = layer->type;
-        at[1] = layer->integrity;
-        at[2] = (uint8_t)form;
-        at += LAYER_HEAD;
-        memcpy(at, &bottom, FACE_SIZE);
-        at += (form & 15) * sizeof(float);
-        memcpy(at, &top, FACE_SIZE);
-        at += (form >> 4) * sizeof(float);
-        beneath = top;
+        at = encode_layer(layer, beneath, at);
+        beneath = bits_of(layer->top);
     }
     return at;
 }
@@ -81,31 +91,43 @@ static face_bits decode_face(const uint8_t *at, unsigned heights, face_bits bene
     return heights == 4 ? bits_of(at) : heights ? level_bits(get_u32(at)) : beneath;
 }
 
-/* Gives NULL unless the bytes are just what encode_column would write. */
+/* Moves `beneath` on to the layer's top. */
+static inline const uint8_t *decode_layer(const uint8_t *at, const uint8_t *end, face_bits *beneath,
+                                          cm_layer *layer)
+{
+    if (end - at < LAYER_HEAD)
+        return NULL;
+    unsigned form = at[2];
+    const uint8_t *bottom_at = at + LAYER_HEAD;
+    size_t bottom_size = (form & 15) * sizeof(float),
+           size = bottom_size + (form >> 4) * sizeof(float);
+    if ((size_t)(end - bottom_at) < size)
+        return NULL;
+    face_bits bottom = decode_face(bottom_at, form & 15, *beneath);
+    face_bits top = decode_face(bottom_at + bottom_size, form >> 4, *beneath);
+    if (form != layer_form(*beneath, bottom, top))
+        return NULL;
+    memcpy(layer->bottom, &bottom, FACE_SIZE);
+    memcpy(layer->top, &top, FACE_SIZE);
+    layer->type = at[0];
+    layer->integrity = at[1];
+    layer->reserved = 0;
+    *beneath = top;
+    return bottom_at + size;
+}
+
+const uint8_t *layer_decode(const uint8_t *at, const uint8_t *end, const float beneath[4],
+                            cm_layer *layer)
+{
+    face_bits bits = bits_of(beneath);
+    return decode_layer(at, end, &bits, layer);
+}
+
 static const uint8_t *decode_column(const uint8_t *at, const uint8_t *end, cm_layer *layer,
                                     size_t count)
 {
-    for (face_bits beneath = {0}; count--; layer++) {
-        if (end - at < LAYER_HEAD)
-            return NULL;
-        unsigned form = at[2];
-        const uint8_t *bottom_at = at + LAYER_HEAD;
-        size_t bottom_size = (form & 15) * sizeof(float),
-               size = bottom_size + (form >> 4) * sizeof(float);
-        if ((size_t)(end - bottom_at) < size)
-            return NULL;
-        face_bits bottom = decode_face(bottom_at, form & 15, beneath);
-        face_bits top = decode_face(bottom_at + bottom_size, form >> 4, beneath);
-        if (form != layer_form(beneath, bottom, top))
-            return NULL;
-        memcpy(layer->bottom, &bottom, FACE_SIZE);
-        memcpy(layer->top, &top, FACE_SIZE);
-        layer->type = at[0];
-        layer->integrity = at[1];
-        layer->reserved = 0;
-        beneath = top;
-        at = bottom_at + size;
-    }
+    for (face_bits beneath = {0}; at && count--; layer++)
+        at = decode_layer(at, end, &beneath, layer);
     return at;
 }
 

@@ -1,5 +1,4 @@
 /* Records in schema 2: the number and value of each field that is not at its default, then 0. */
-#include "base/arena.h"
 #include "codec/codec.h"
 
 static size_t scalar_size(const field *field)
@@ -45,20 +44,18 @@ static void encode_struct(const form *form, const void *value, out *out)
     out_char(out, 0);
 }
 
+void record_encode(const void *record, out *out)
+{
+    encode_struct(record_type_of(record)->form, record, out);
+}
+
 void records_encode(const cm_map *map, record_kind kind, out *out)
 {
     for (size_t i = 0; i < map_record_count(map, kind); i++)
-        encode_struct(record_types[kind].form, map_record(map, kind, i), out);
+        record_encode(map_record(map, kind, i), out);
 }
 
 /* ---- Reading ---- */
-
-typedef struct decoder {
-    const uint8_t *at, *end;
-    arena arena;
-    const cm_map *map;
-    cm_error *error;
-} decoder;
 
 static cm_status decode_struct(decoder *decoder, const form *form, void *value);
 static cm_status decode_value(decoder *decoder, const field *field, void *value);
@@ -144,15 +141,23 @@ static cm_status decode_struct(decoder *decoder, const form *form, void *value)
     }
 }
 
-static cm_status decode_record(decoder *decoder, record_kind kind, cm_map *map)
+cm_status record_decode(decoder *decoder, record_kind kind, const void **value)
+{
+    const form *form = record_types[kind].form;
+    void *made = arena_zeroed(&decoder->arena, 1, form->size);
+    *value = made;
+    if (!made)
+        return fail_memory(decoder->error);
+    TRY(decode_struct(decoder, form, made));
+    return form_check(form, made, decoder->error);
+}
+
+static cm_status add_record(decoder *decoder, record_kind kind, cm_map *map)
 {
     const record_type *type = &record_types[kind];
     size_t count = map_record_count(map, kind);
-    void *value = arena_zeroed(&decoder->arena, 1, type->form->size);
-    if (!value)
-        return fail_memory(decoder->error);
-    TRY(decode_struct(decoder, type->form, value));
-    TRY(form_check(type->form, value, decoder->error));
+    const void *value;
+    TRY(record_decode(decoder, kind, &value));
     if (record_is_implied(kind, value) ||
         (count && type->key && table_rank(map->tables.of[kind], type->key(value)) < count))
         return fail(decoder->error, CM_INVALID,
@@ -168,7 +173,7 @@ cm_status records_decode(const uint8_t *payload, size_t size, record_kind kind, 
     if (map_record_count(map, kind))
         return fail(error, CM_INVALID, "the section is repeated");
     do {
-        status = decode_record(&decoder, kind, map);
+        status = add_record(&decoder, kind, map);
         arena_free(&decoder.arena);
     } while (status == CM_OK && decoder.at < decoder.end);
     return status;

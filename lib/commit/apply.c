@@ -33,14 +33,14 @@ const commit_kind batch_kind = {
     .example = "{kind: batch, commits: [{kind: remove_layer, region: [0,0,1,1]}]}",
 };
 
-static void name_commit(const edit *edit, const commit *failed, const char *verdict)
+void commit_name(const edit *edit, const commit *named, const char *verdict)
 {
     char title[40] = "";
     if (edit->options.number)
         (void)snprintf(title, sizeof title, "commit %" PRIu64 ": ", edit->options.number);
-    error_prefix(edit->error, "%s%s %s: ", title, failed->kind->name, verdict);
-    if (failed->line)
-        blame(&edit->reader, failed->line, failed->column);
+    error_prefix(edit->error, "%s%s %s: ", title, named->kind->name, verdict);
+    if (named->line)
+        blame(&edit->reader, named->line, named->column);
     else if (edit->reader.name)
         error_prefix(edit->error, "%s: ", edit->reader.name);
 }
@@ -48,7 +48,7 @@ static void name_commit(const edit *edit, const commit *failed, const char *verd
 cm_status commit_blame(const edit *edit, const commit *failed, cm_status status)
 {
     if (status != CM_OK && status != CM_INVALID) /* a malformed one has named its own line */
-        name_commit(edit, failed, status == CM_REFUSED ? "refused" : "failed");
+        commit_name(edit, failed, status == CM_REFUSED ? "refused" : "failed");
     return status;
 }
 
@@ -59,48 +59,4 @@ cm_status commit_apply(edit *edit, const commit *commit)
     if (status == CM_OK)
         status = edit_settle(edit);
     return commit_blame(edit, edit->running, status);
-}
-
-static cm_status check_hash(const edit *edit, const cm_commit *commit, uint64_t logged,
-                            const char *problem)
-{
-    if (!commit->logged.known || cm_map_hash(edit->map) == logged)
-        return CM_OK;
-    error_set(edit->error, CM_INVALID,
-              "%s: the log has hash %016" PRIx64 ", and the map %016" PRIx64, problem, logged,
-              cm_map_hash(edit->map));
-    name_commit(edit, &commit->root, "does not replay");
-    return CM_INVALID;
-}
-
-cm_status replay_begin(edit *edit, const cm_commit *commit)
-{
-    if (commit->logged.known) {
-        edit->options.no_collapse = commit->logged.no_collapse;
-        edit->options.no_span = commit->logged.no_span;
-    }
-    return check_hash(edit, commit, commit->logged.before,
-                      "it was logged on another map, or another state of this one");
-}
-
-cm_status replay_end(const edit *edit, const cm_commit *commit)
-{
-    return check_hash(edit, commit, commit->logged.after, "its result differs");
-}
-
-static cm_status apply_checked(edit *edit, const cm_commit *commit)
-{
-    TRY(replay_begin(edit, commit));
-    TRY(commit_apply(edit, &commit->root));
-    return replay_end(edit, commit);
-}
-
-cm_status cm_map_apply(cm_map *map, const cm_commit *commit, const cm_apply_options *options,
-                       cm_error *error)
-{
-    edit edit;
-    cm_error unwanted; /* a report still needs the words of a refusal */
-    edit_begin(&edit, map, commit->name, error ? error : &unwanted);
-    TRY(options_take(&edit.options, options, error));
-    return edit_end(&edit, apply_checked(&edit, commit));
 }

@@ -1,21 +1,7 @@
 /* Commits as values: reading, making and writing them. */
 #include "commit/commit.h"
-#include "commit/log_line.h"
 #include "text/read_scalar.h"
 #include "text/write.h"
-
-#include <stdlib.h>
-
-struct cm_stream {
-    document *document;
-    const char *name;
-    bool failed;
-    const char *text;
-    size_t size;
-    uint32_t log_line; /* the last that was read; 0 unless this is a log */
-    uint64_t hash;     /* on that line */
-    size_t logged;     /* commits so far */
-};
 
 static cm_status read_commit(const reader *reader, const node *given, void *value)
 {
@@ -85,8 +71,7 @@ cm_status commit_make(cm_commit *owner, const commit_kind *kind, const void *arg
     return CM_OK;
 }
 
-static cm_status commit_from_node(const node *given, const char *name, cm_commit **commit,
-                                  cm_error *error)
+cm_status commit_from_node(const node *given, const char *name, cm_commit **commit, cm_error *error)
 {
     TRY(commit_new(name, commit, error));
     cm_status status =
@@ -118,85 +103,4 @@ cm_status cm_commit_write(const cm_commit *commit, cm_sink sink, cm_error *error
     write_commit(&writer, &commit->root);
     write_newline(&writer);
     return out_finish(&writer.out, error);
-}
-
-cm_status cm_stream_new(const char *text, size_t size, const char *name, cm_stream **stream,
-                        cm_error *error)
-{
-    cm_stream made = {.name = name ? name : "stream", .text = text, .size = size};
-    *stream = NULL;
-    TRY(document_open(text, size, made.name, &made.document, error));
-    *stream = malloc(sizeof made);
-    if (!*stream) {
-        document_close(made.document);
-        return fail_memory(error);
-    }
-    **stream = made;
-    return CM_OK;
-}
-
-/* Whether all that is left of a log is one line with no end. */
-static bool is_at_torn_line(const cm_stream *stream)
-{
-    size_t ends = 0;
-    for (size_t i = 0; stream->log_line && i < stream->size; i++)
-        ends += stream->text[i] == '\n';
-    return stream->log_line && ends == stream->log_line;
-}
-
-static cm_status next_node(cm_stream *stream, const node **next, cm_error *error)
-{
-    cm_status status = document_next(stream->document, next, error);
-    stream->failed = status != CM_OK;
-    if (status == CM_INVALID && is_at_torn_line(stream))
-        return fail(error, status,
-                    "%s:%u: the log's last line is torn; --until %zu replays the commits before it",
-                    stream->name, stream->log_line + 1, stream->logged);
-    return status;
-}
-
-/* Leaves `*commit` NULL for a line that holds none. */
-static cm_status take_log_line(cm_stream *stream, const node *given, cm_commit **commit,
-                               cm_error *error)
-{
-    log_line line;
-    arena arena = {0};
-    cm_status status = read_log_line(&(reader){stream->name, &arena, error}, given, &line);
-    arena_free(&arena);
-    TRY(status);
-    if (line.commit) {
-        TRY(commit_from_node(line.commit, stream->name, commit, error));
-        (*commit)->logged =
-            (struct logged){true, line.no_collapse, line.no_span, stream->hash, line.hash};
-        stream->logged++;
-    }
-    if (!line.mark)
-        stream->hash = line.hash;
-    stream->log_line = given->line;
-    return CM_OK;
-}
-
-cm_status cm_stream_next(cm_stream *stream, cm_commit **commit, cm_error *error)
-{
-    const node *next;
-    *commit = NULL;
-    if (stream->failed)
-        return fail(error, CM_INVALID, "%s: nothing can be read after malformed text",
-                    stream->name);
-    while (!*commit) {
-        TRY(next_node(stream, &next, error));
-        if (!next)
-            break;
-        TRY(stream->log_line || node_find(next, LOG_KEY)
-                ? take_log_line(stream, next, commit, error)
-                : commit_from_node(next, stream->name, commit, error));
-    }
-    return CM_OK;
-}
-
-void cm_stream_free(cm_stream *stream)
-{
-    if (stream)
-        document_close(stream->document);
-    free(stream);
 }

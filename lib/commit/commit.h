@@ -29,7 +29,9 @@ struct cm_commit {
     struct logged {
         bool known; /* it was read from a log, which says the rest */
         bool no_collapse, no_span;
-        uint64_t before, after; /* the map's hashes */
+        uint64_t before, after;                 /* the map's hashes */
+        const struct restore_arguments *result; /* or NULL */
+        bool is_version_1;
     } logged;
 };
 
@@ -40,12 +42,18 @@ cm_status commit_kind_named(const char *name, const commit_kind **kind, cm_error
 
 /* An empty commit, whose root the caller sets. `name` may be NULL. */
 cm_status commit_new(const char *name, cm_commit **commit, cm_error *error);
+cm_status commit_from_node(const node *given, const char *name, cm_commit **commit,
+                           cm_error *error);
 /* Makes a commit of a deep copy of `arguments`, in the arena of `owner`. */
 cm_status commit_make(cm_commit *owner, const commit_kind *kind, const void *arguments,
                       commit *made, cm_error *error);
 /* Applies and settles a whole commit, in an edit that the caller begins and ends. */
 cm_status commit_apply(struct edit *edit, const commit *commit);
-/* Says in the edit's error which commit failed, and passes `status` on. */
+/* The same for one that may be from a log. */
+cm_status commit_play(struct edit *edit, const cm_commit *commit);
+/* Puts a commit's place, its kind and `verdict` before the edit's error. */
+void commit_name(const struct edit *edit, const commit *named, const char *verdict);
+/* Does that if it failed, and passes `status` on. */
 cm_status commit_blame(const struct edit *edit, const commit *failed, cm_status status);
 /* Round a commit from a log, these take its flags and check its hashes. Others pass. */
 cm_status replay_begin(struct edit *edit, const cm_commit *commit);

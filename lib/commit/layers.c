@@ -70,8 +70,10 @@ cm_status change_selected(edit *edit, const selection *selection, layer_change *
 {
     cm_region region = selection->region;
     TRY(map_check_region(edit->map, region, CM_REFUSED, edit->error));
-    if (selection->where.types.count)
+    if (selection->where.types.count) {
+        edit_count_scan(edit, region);
         return change_matching(edit, selection, change, context);
+    }
     for (int32_t z = region.z; z < region.z + region.height; z++)
         for (int32_t x = region.x; x < region.x + region.width; x++) {
             stack stack = map_column(edit->map, x, z);

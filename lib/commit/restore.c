@@ -1,10 +1,14 @@
 #include "commit/restore.h"
+#include "base/base64.h"
 #include "base/words.h"
+#include "edit/delta.h"
 #include "map/clock.h"
 #include "map/index.h"
 #include "map/invariants.h"
 #include "text/write.h"
 #include "world/settle.h"
+
+#include <stdlib.h>
 
 /* ---- Checking ---- */
 
@@ -53,13 +57,34 @@ static cm_status check_dependants(const edit *edit, cm_header before)
                : CM_OK;
 }
 
-cm_status close_verbatim_step(edit *edit, cm_header before)
+/* Nothing settles after a step that wrote verbatim, so this refuses whatever it left unsound.
+ * `before` is the header that the step found. */
+static cm_status close_verbatim_step(edit *edit, cm_header before)
 {
     TRY(as_refusal(edit, check_dependants(edit, before)));
     return edit_close_step(edit);
 }
 
 /* ---- Applying ---- */
+
+cm_status restore_delta(edit *edit, const uint8_t *delta, size_t size)
+{
+    cm_header before = edit->map->header;
+    TRY(delta_write(edit, delta, size));
+    return close_verbatim_step(edit, before);
+}
+
+static cm_status restore_packed(edit *edit, const char *text)
+{
+    size_t size;
+    uint8_t *delta = malloc(strlen(text) / 4 * 3 + 1);
+    if (!delta)
+        return fail_memory(edit->error);
+    cm_status status = base64_read(text, delta, &size) ? delta_write(edit, delta, size)
+                                                       : refuse(edit, "'packed' is not base64");
+    free(delta);
+    return status;
+}
 
 static cm_status restore_records(edit *edit, const restore_arguments *restore)
 {
@@ -82,6 +107,8 @@ static cm_status apply_restore(edit *edit, const void *arguments)
     cm_header *header = &edit->map->header, before = *header;
     column column;
     TRY(edit_settle(edit)); /* what came before it in a batch */
+    if (restore->packed)
+        TRY(restore_packed(edit, restore->packed));
     if (restore->seed >= 0)
         header->seed = (uint32_t)restore->seed;
     if (restore->vertical_bounds)
@@ -201,6 +228,7 @@ static const field restore_fields[] = {
     FIELD(restore_arguments, columns, FIELD_LIST,
           .item = ITEM(column_spec, FIELD_STRUCT, .form = &column_spec_form),
           .help = "whole columns, as in a dump"),
+    FIELD(restore_arguments, packed, FIELD_TEXT, .help = "changes as a log holds them"),
 };
 const form restore_form = {FORM("restore", restore_arguments, restore_fields),
                            .defaults = &(const restore_arguments){.seed = -1, .tick = -1}};

@@ -16,13 +16,13 @@ typedef struct restore_arguments {
     int32_t vertical_bounds; /* 0 to leave it */
     LIST_OF(record_spec) remove, records;
     LIST_OF(column_spec) columns;
+    const char *packed; /* a delta in base64, or NULL */
 } restore_arguments;
 
 extern const form restore_form;
 extern const commit_kind restore_kind, undo_kind, redo_kind;
 
-/* Ends a step that wrote columns and records verbatim. Nothing settles, so it refuses whatever the
- * step left unsound. `before` is the header that the step found. */
-cm_status close_verbatim_step(edit *edit, cm_header before);
+/* Applies a delta of edit/delta.h as one whole step. */
+cm_status restore_delta(edit *edit, const uint8_t *delta, size_t size);
 
 #endif

@@ -143,6 +143,7 @@ static cm_status apply_collapse(edit *edit, const void *arguments)
     cm_region region = collapse->region;
     TRY(resolve_region(edit->map, &region, edit->error));
     TRY(edit_settle(edit)); /* what came before it in a batch */
+    edit_count_scan(edit, region);
     TRY(drop_unheld(edit, region, no_span));
     if (collapse->falls.count)
         TRY(check_foreseen(edit, collapse));

@@ -1,5 +1,6 @@
 /* wait, which jumps from one tick at which something is due to the next, and end_match. */
 #include "commit/events.h"
+#include "commit/wait_budget.h"
 #include "commit/zones.h"
 #include "map/index.h"
 #include "map/zone.h"
@@ -7,28 +8,9 @@
 #include "world/settle.h"
 #include "world/units.h"
 
-enum {
-    MAX_RUNS = 100000 /* more than one tick can hold, so that a short wait always fits */
-};
-
 /* ---- Steps that may be refused ---- */
 
 typedef cm_status job(edit *edit, const event *event);
-
-/* Every record that a run stores is kept to the end of the edit, as is the commit that it read. */
-static cm_status count_run(edit *edit)
-{
-    if (++edit->runs.count > MAX_RUNS)
-        return fail(edit->error, CM_LIMIT,
-                    "one commit may run %d events and ticks of fire at most; wait for fewer ticks",
-                    MAX_RUNS);
-    for (; edit->runs.changes_measured < edit->changes.count; edit->runs.changes_measured++) {
-        const void *record = edit->changes.items[edit->runs.changes_measured].after;
-        edit->runs.bytes += sizeof(record_change) + (record ? record_bytes(record) : 0);
-    }
-    return memory_check(edit->runs.bytes + edit->scratch.total, edit->map->memory_limit,
-                        "so long a wait", edit->error);
-}
 
 /* Runs a job as one step, with errors of its own. If that fails, the step is taken back. */
 static cm_status try_step(edit *edit, job *job, const event *event, cm_error *why)
@@ -53,7 +35,7 @@ static cm_status try_step(edit *edit, job *job, const event *event, cm_error *wh
 static cm_status run_step(edit *edit, job *job, const event *event, bool *refused)
 {
     cm_error why;
-    TRY(count_run(edit));
+    TRY(budget_count_run(edit));
     cm_status status = try_step(edit, job, event, &why);
     *refused = status == CM_REFUSED || status == CM_INVALID;
     if (status == CM_OK)
@@ -82,13 +64,16 @@ static cm_status run_stored(edit *edit, const event *event)
 }
 
 /* The next run is stored first, so that this one can cancel it. */
-static cm_status run_event(edit *edit, const event *event)
+static cm_status run_event(edit *edit, wait_budget *budget, const event *event)
 {
     bool refused;
+    uint64_t visited = edit->columns_visited;
+    TRY(budget_foresee_runs(edit, budget, event));
     TRY(edit_remove_record(edit, event));
     TRY(event_repeat(edit, *event));
     TRY(edit_close_step(edit));
-    return run_step(edit, run_stored, event, &refused);
+    TRY(run_step(edit, run_stored, event, &refused));
+    return budget_foresee_work(edit, budget, event, edit->columns_visited - visited);
 }
 
 static cm_status advance_fire(edit *edit, const event *unused)
@@ -98,9 +83,10 @@ static cm_status advance_fire(edit *edit, const event *unused)
 }
 
 /* A fire that cannot go on goes out. */
-static cm_status run_fire(edit *edit)
+static cm_status run_fire(edit *edit, const wait_budget *budget)
 {
     bool refused;
+    TRY(budget_foresee_fire(edit, budget));
     TRY(run_step(edit, advance_fire, &(event){.name = "fire"}, &refused));
     return refused ? fire_douse(edit, map_region(edit->map)) : CM_OK;
 }
@@ -117,16 +103,16 @@ static cm_status expire_zones(edit *edit, int64_t tick)
     return CM_OK;
 }
 
-static cm_status run_tick(edit *edit, int64_t tick)
+static cm_status run_tick(edit *edit, wait_budget *budget, int64_t tick)
 {
     TRY(edit_put_record(edit, RECORD_CLOCK, &(clock_record){tick}));
     TRY(expire_zones(edit, tick));
     TRY(expire_statuses(edit, tick));
     TRY(edit_settle(edit));
     if (cm_map_flame(edit->map, 0))
-        TRY(run_fire(edit));
+        TRY(run_fire(edit, budget));
     for (const event *next; (next = cm_map_next_event(edit->map)) && next->tick <= tick;)
-        TRY(run_event(edit, next));
+        TRY(run_event(edit, budget, next));
     return CM_OK;
 }
 
@@ -161,8 +147,8 @@ static cm_status apply_wait(edit *edit, const void *arguments)
     if (end > (int64_t)MAX_TICK)
         return refuse(edit, "the clock ends at tick %lld", (long long)MAX_TICK);
     TRY(edit_settle(edit));
-    while (cm_map_tick(edit->map) < end)
-        TRY(run_tick(edit, next_tick(edit->map, end)));
+    for (wait_budget budget = {.start = now, .end = end}; cm_map_tick(edit->map) < end;)
+        TRY(run_tick(edit, &budget, next_tick(edit->map, end)));
     return CM_OK;
 }
 

@@ -127,7 +127,16 @@ cm_status edit_end(edit *edit, cm_status status)
     free(edit->falls.items);
     riders_free(&edit->riders);
     arena_free(&edit->scratch);
+    edit->map->version_1_rules = false;
     return status;
+}
+
+void edit_restart(edit *edit)
+{
+    cm_apply_options options = edit->options;
+    (void)edit_end(edit, CM_INVALID);
+    edit_begin(edit, edit->map, edit->reader.name, edit->error);
+    edit->options = options;
 }
 
 cm_status edit_report(edit *edit, cm_effect effect)
@@ -146,8 +155,15 @@ cm_status as_refusal(edit *edit, cm_status status)
     return CM_REFUSED;
 }
 
-void edit_take_column(const edit *edit, int32_t x, int32_t z, column *column)
+void edit_count_scan(edit *edit, cm_region region)
 {
+    edit->columns_visited +=
+        MIN((uint64_t)region.width * (uint64_t)region.height, edit->map->store.layer_count);
+}
+
+void edit_take_column(edit *edit, int32_t x, int32_t z, column *column)
+{
+    edit->columns_visited++;
     column_copy(column, map_column(edit->map, x, z));
     if (column->count && !journal_find(&edit->step, x, z))
         for (size_t i = 0; i < column->count; i++)

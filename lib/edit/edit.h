@@ -49,8 +49,9 @@ typedef struct edit {
     struct {
         uint64_t count, bytes;
         size_t changes_measured;
-    } runs;        /* what timed events have used of their limits */
-    riders riders; /* of this step */
+    } runs;                   /* what timed events have used of their limits */
+    uint64_t columns_visited; /* a measure of its work */
+    riders riders;            /* of this step */
 } edit;
 
 /* An edit as it was when a step began. */
@@ -66,6 +67,8 @@ cm_status edit_close_step(edit *edit);
 /* Keeps the edit and reports its effects if `status` is CM_OK, and otherwise takes it back. An
  * edit that is kept must have closed its last step. Passes `status` on. */
 cm_status edit_end(edit *edit, cm_status status);
+/* Takes it back without a word, and begins again with the same options. */
+void edit_restart(edit *edit);
 
 /* Marks the start of a step, in an edit that has changed a record already. Every mark must be left,
  * which takes the step back if `abandon` is true; the step must not have closed then. */
@@ -73,10 +76,12 @@ step_mark edit_mark_step(const edit *edit);
 void edit_leave_mark(edit *edit, const step_mark *mark, bool abandon);
 
 /* Copies a column to work on, and stores it again. One that breaks an invariant is refused. */
-void edit_take_column(const edit *edit, int32_t x, int32_t z, column *column);
+void edit_take_column(edit *edit, int32_t x, int32_t z, column *column);
 cm_status edit_put_column(edit *edit, int32_t x, int32_t z, column *column);
 /* The same, leaving tokens, links and spawns as they are. */
 cm_status edit_store_column(edit *edit, int32_t x, int32_t z, column *column);
+/* Counts the work of looking over a region without taking its columns. */
+void edit_count_scan(edit *edit, cm_region region);
 /* A column as it was when the step began. It lasts until the next is stored. */
 stack edit_column_before(const edit *edit, int32_t x, int32_t z);
 /* Refuses a layer, meant for column x, z, that would break an invariant even if it stood alone. */

@@ -1,5 +1,7 @@
 /* The commit that turns one map into another. */
-#include "history/patch.h"
+#include "commit/restore.h"
+
+#include <stdlib.h>
 
 static bool same_sections(const foreign_section *a, const foreign_section *b)
 {
@@ -27,27 +29,128 @@ static cm_status check_comparable(const cm_map *from, const cm_map *to, cm_error
     return CM_OK;
 }
 
-static cm_status make_restore(const patch *patch, const cm_map *from, cm_commit **made,
-                              cm_error *error)
+typedef VEC(record_spec) record_specs;
+
+/* All that the lists point to lives in the arena. */
+typedef struct differences {
+    const cm_map *from, *to;
+    arena *arena;
+    VEC(column_spec) columns;
+    record_specs removed, stored;
+} differences;
+
+static bool add_column(differences *found, int32_t x, int32_t z)
 {
-    TRY(commit_new(NULL, made, error));
-    restore_arguments *restore = arena_zeroed(&(*made)->arena, 1, sizeof *restore);
-    (*made)->root = (commit){.kind = &restore_kind, .arguments = restore};
-    return restore ? patch_spell(patch, from, &(*made)->arena, restore, error) : fail_memory(error);
+    stack wanted = map_column(found->to, x, z);
+    if (stacks_equal(map_column(found->from, x, z), wanted))
+        return true;
+    layer_spec *layers = arena_zeroed(found->arena, wanted.count, sizeof *layers);
+    for (size_t i = 0; layers && i < wanted.count; i++) {
+        layers[i] = layer_to_spec(found->to, &wanted.layers[i]);
+        if (wanted.layers[i].type >= CM_FIRST_OWN_MATERIAL &&
+            !(layers[i].type.text = arena_text(found->arena, layers[i].type.text)))
+            return false;
+    }
+    return layers && vec_push(&found->columns, (column_spec){x, z, {layers, wanted.count}});
+}
+
+/* Passes over the chunks that the two share, in the page whose NW column is west, north. */
+static bool add_page(differences *found, int32_t west, int32_t north)
+{
+    const store *from = &found->from->store, *to = &found->to->store;
+    for (int32_t z = north; z < MIN(north + PAGE_SIDE, from->height); z += CHUNK_SIDE)
+        for (int32_t x = west; x < MIN(west + PAGE_SIDE, from->width); x += CHUNK_SIDE) {
+            bool shared = store_chunk(from, x, z) == store_chunk(to, x, z);
+            for (int slot = 0; !shared && slot < CHUNK_COLUMNS; slot++)
+                if (!add_column(found, x + slot % CHUNK_SIDE, z + slot / CHUNK_SIDE))
+                    return false;
+        }
+    return true;
+}
+
+static int compare_columns(const void *first, const void *second)
+{
+    const column_spec *a = first, *b = second;
+    return ORDER(column_key(a->x, a->z), column_key(b->x, b->z));
+}
+
+static bool add_columns(differences *found)
+{
+    const store *from = &found->from->store, *to = &found->to->store;
+    for (int32_t z = 0; z < from->height; z += PAGE_SIDE)
+        for (int32_t x = 0; x < from->width; x += PAGE_SIDE) {
+            size_t page = store_page_index(from, x, z);
+            if (from->pages[page] != to->pages[page] && !add_page(found, x, z))
+                return false;
+        }
+    vec_sort(&found->columns, compare_columns);
+    return true;
+}
+
+static bool add_record(record_specs *list, arena *arena, const void *record)
+{
+    const record_type *type = record_type_of(record);
+    void *copy = arena_zeroed(arena, 1, form_measure(type->form, record));
+    if (copy)
+        form_copy(type->form, record, copy);
+    return copy && vec_push(list, (record_spec){record_kind_of(record), copy,
+                                                type->key ? type->key(copy) : numbered(0)});
+}
+
+static bool add_records(differences *found, record_kind kind)
+{
+    const table *from = found->from->tables.of[kind], *to = found->to->tables.of[kind];
+    const void *record;
+    for (size_t i = 0; from != to && (record = table_at(from, i)); i++)
+        if (!table_find(to, record_key_of(record)) &&
+            !add_record(&found->removed, found->arena, record))
+            return false;
+    for (size_t i = 0; from != to && (record = table_at(to, i)); i++)
+        if (record_hash(table_find(from, record_key_of(record))) != record_hash(record) &&
+            !add_record(&found->stored, found->arena, record))
+            return false;
+    return true;
+}
+
+/* Moves a VEC into the arena, as a LIST_OF. */
+#define keep_list(arena, list, vec) \
+    ((list)->count = (vec)->count,  \
+     !(vec)->count ||               \
+         ((list)->items = arena_copy(arena, (vec)->items, (vec)->count * sizeof *(vec)->items)))
+
+static bool fill_restore(const cm_map *from, const cm_map *to, arena *arena,
+                         restore_arguments *restore)
+{
+    differences found = {.from = from, .to = to, .arena = arena};
+    form_init(&restore_form, restore);
+    if (from->header.seed != to->header.seed)
+        restore->seed = to->header.seed;
+    if (from->header.vertical_bounds != to->header.vertical_bounds)
+        restore->vertical_bounds = to->header.vertical_bounds;
+    bool fine = add_columns(&found);
+    for (record_kind kind = 0; fine && kind < RECORD_KINDS; kind++)
+        fine = add_records(&found, kind);
+    fine = fine && keep_list(arena, &restore->columns, &found.columns) &&
+           keep_list(arena, &restore->remove, &found.removed) &&
+           keep_list(arena, &restore->records, &found.stored);
+    free(found.columns.items);
+    free(found.removed.items);
+    free(found.stored.items);
+    return fine;
 }
 
 cm_status cm_map_diff(const cm_map *from, const cm_map *to, cm_commit **commit, cm_error *error)
 {
-    patch *patch;
+    cm_commit *made;
     *commit = NULL;
     TRY(check_comparable(from, to, error));
-    TRY(patch_between(from, to, &patch, error));
-    cm_status status =
-        patch_changes(patch, from) ? make_restore(patch, from, commit, error) : CM_OK;
-    patch_free(patch);
-    if (status != CM_OK) {
-        cm_commit_free(*commit);
-        *commit = NULL;
-    }
-    return status;
+    TRY(commit_new(NULL, &made, error));
+    restore_arguments *restore = arena_zeroed(&made->arena, 1, sizeof *restore);
+    made->root = (struct commit){.kind = &restore_kind, .arguments = restore};
+    bool fine = restore && fill_restore(from, to, &made->arena, restore);
+    if (fine && !form_all_at_defaults(&restore_form, restore))
+        *commit = made;
+    else
+        cm_commit_free(made);
+    return fine ? CM_OK : fail_memory(error);
 }

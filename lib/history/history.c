@@ -1,79 +1,61 @@
 /* Undo, redo, and writing the log. */
-#include "commit/log_line.h"
+#include "edit/delta.h"
 #include "edit/effects.h"
 #include "history/log.h"
-#include "history/patch.h"
-#include "text/write.h"
+#include "history/log_line.h"
+#include "history/undo_stack.h"
 
 #include <stdlib.h>
 
-/* What undo, or redo, can reach: patches, and beneath them the first `end` bytes of the earlier
- * log. */
-typedef struct pile {
-    VEC(patch *) patches;
-    size_t end;
-} pile;
-
 struct cm_history {
     cm_map *map;
-    pile undo, redo;
+    undo_stack undo, redo;
+    size_t undo_depth;
     log_text earlier;
     cm_sink log;   /* `write` is NULL if there is none */
-    uint64_t hash; /* where the log ends */
+    log_line last; /* of the log; only its hash, mark and version count */
+    bool begun;    /* the mark `begin` is to come before the next commit */
 };
 
 /* One commit's passage through a history. */
-typedef struct move {
-    pile *from, *to; /* `from` is NULL for a new commit */
-    size_t end;      /* of `from`, afterwards */
-    patch *inverse;
-} move;
-
-static void pile_clear(pile *pile)
-{
-    while (pile->patches.count)
-        patch_free(pile->patches.items[--pile->patches.count]);
-    pile->end = 0;
-}
+typedef struct transfer {
+    undo_stack *from, *to; /* `from` is NULL for a new commit */
+    size_t log_end;        /* of `from`, afterwards */
+    cm_buffer result, inverse;
+    undo_record *record; /* of the inverse; NULL if nothing can ask for it */
+} transfer;
 
 /* ---- The log ---- */
 
-/* `logged` and `inverse` are NULL for a line without a commit. */
-static cm_status write_line(cm_history *history, log_line line, const commit *logged,
-                            const restore_arguments *inverse, cm_error *error)
+/* `entry` is NULL for a line without a commit. */
+static cm_status write_line(cm_history *history, log_line line, const log_entry *entry,
+                            cm_error *error)
 {
-    writer writer;
-    line.hash = cm_map_hash(history->map);
-    writer_start(&writer, history->log, false);
-    write_open(&writer, '{');
-    write_members(&writer, &log_line_form, &line);
-    if (logged) {
-        write_key(&writer, "commit");
-        commit_field.write(&writer, logged);
-        write_key(&writer, "inverse");
-        write_form(&writer, &restore_form, inverse);
-    }
-    write_close(&writer, '}');
-    write_newline(&writer);
-    TRY(out_finish(&writer.out, error));
-    history->hash = line.hash;
+    TRY(write_log_line(history->log, &line, entry, error));
+    history->last = line;
     return CM_OK;
 }
 
 static cm_status log_commit(cm_history *history, edit *edit, const commit *logged,
-                            const patch *inverse)
+                            transfer *transfer)
 {
-    restore_arguments restore;
-    log_line line = {.no_collapse = edit->options.no_collapse, .no_span = edit->options.no_span};
-    TRY(commit_blame(edit, logged, check_loggable(logged, edit->error)));
-    TRY(patch_spell(inverse, edit->map, &edit->scratch, &restore, edit->error));
+    log_entry entry = {logged, &transfer->result, &transfer->inverse};
+    log_line line = {.hash = cm_map_hash(edit->map),
+                     .no_collapse = edit->options.no_collapse,
+                     .no_span = edit->options.no_span};
+    TRY(delta_pack(edit, DELTA_RESULT, &transfer->result));
+    TRY(commit_blame(edit, logged, check_loggable(&entry, edit->map->memory_limit, edit->error)));
     TRY(report_changes(edit)); /* nothing may fail once the line is written */
-    return write_line(history, line, logged, &restore, edit->error);
+    if (history->begun)
+        TRY(write_line(history, (log_line){.mark = CM_LOG_BEGIN, .hash = history->last.hash}, NULL,
+                       edit->error));
+    history->begun = false;
+    return write_line(history, line, &entry, edit->error);
 }
 
 static cm_status check_in_step(const cm_history *history, cm_error *error)
 {
-    if (history->log.write && cm_map_hash(history->map) != history->hash)
+    if (history->log.write && cm_map_hash(history->map) != history->last.hash)
         return fail(error, CM_INVALID,
                     "the map was changed outside its history, so the log cannot go on");
     return CM_OK;
@@ -82,12 +64,12 @@ static cm_status check_in_step(const cm_history *history, cm_error *error)
 static cm_status open_log(cm_history *history, cm_error *error)
 {
     const log_text *earlier = &history->earlier;
+    if (!earlier->size && !history->log.write)
+        return CM_OK;
+    uint64_t hash = cm_map_hash(history->map);
     if (!earlier->size)
-        return history->log.write
-                   ? write_line(history, (log_line){.version = LOG_VERSION}, NULL, NULL, error)
-                   : CM_OK;
-    history->hash = cm_map_hash(history->map);
-    TRY(log_check_end(earlier, history->hash, error));
+        return write_line(history, (log_line){.version = LOG_VERSION, .hash = hash}, NULL, error);
+    TRY(log_check_end(earlier, hash, &history->last, error));
     if (!history->log.write || earlier->text[earlier->size - 1] == '\n')
         return CM_OK;
     int failure = history->log.write(history->log.context, "\n", 1);
@@ -96,19 +78,25 @@ static cm_status open_log(cm_history *history, cm_error *error)
 
 cm_status cm_history_mark(cm_history *history, cm_log_mark mark, cm_error *error)
 {
-    if (mark != CM_LOG_BEGIN && mark != CM_LOG_SAVED)
+    const log_line *last = &history->last;
+    if (mark < CM_LOG_BEGIN || mark > CM_LOG_SENT)
         return fail(error, CM_INVALID, "unknown mark %d", (int)mark);
     TRY(check_in_step(history, error));
-    return history->log.write
-               ? write_line(history, (log_line){.mark = (int)mark}, NULL, NULL, error)
-               : CM_OK;
+    bool has_no_commits = history->begun;
+    history->begun = mark == CM_LOG_BEGIN;
+    /* A run without commits has nothing to mark, unless it saves the map of an earlier one. */
+    bool idle =
+        last->version || last->mark == CM_LOG_SAVED || (mark == CM_LOG_SENT && has_no_commits);
+    if (!history->log.write || history->begun || idle)
+        return CM_OK;
+    return write_line(history, (log_line){.mark = (int)mark, .hash = last->hash}, NULL, error);
 }
 
 /* ---- The history ---- */
 
 void cm_history_options_init(cm_history_options *options, size_t size)
 {
-    options_init(options, size, &(cm_history_options){0}, sizeof *options);
+    options_init(options, size, &(cm_history_options){.undo_depth = SIZE_MAX}, sizeof *options);
 }
 
 cm_status cm_history_new(cm_map *map, const cm_history_options *options, cm_history **history,
@@ -123,8 +111,9 @@ cm_status cm_history_new(cm_map *map, const cm_history_options *options, cm_hist
         return fail_memory(error);
     **history = (cm_history){
         .map = map,
-        .undo.end = given.earlier_size,
-        .redo.end = given.earlier_size,
+        .undo.log_end = given.earlier_size,
+        .redo.log_end = given.earlier_size,
+        .undo_depth = given.undo_depth,
         .earlier = {given.earlier, given.name ? given.name : "log", given.earlier_size},
         .log = given.log};
     cm_status status = open_log(*history, error);
@@ -139,68 +128,101 @@ void cm_history_free(cm_history *history)
 {
     if (!history)
         return;
-    pile_clear(&history->undo);
-    pile_clear(&history->redo);
-    free(history->undo.patches.items);
-    free(history->redo.patches.items);
+    undo_stack_clear(&history->undo);
+    undo_stack_clear(&history->redo);
     free(history);
 }
 
-static cm_status step(const cm_history *history, move *move, edit *edit, const commit_kind *kind)
+static cm_status step(const cm_history *history, transfer *transfer, edit *edit,
+                      const commit_kind *kind)
 {
-    const pile *from = move->from;
+    const undo_stack *from = transfer->from;
     bool found;
-    move->end = from->end;
-    if (from->patches.count)
-        return patch_apply(from->patches.items[from->patches.count - 1], edit);
-    TRY(log_step(&history->earlier, kind, &move->end, edit, &found));
+    if (from->newest)
+        return restore_delta(edit, from->newest->delta, from->newest->size);
+    if (from->over_budget)
+        return fail(edit->error, CM_LIMIT,
+                    "its record was dropped to keep within the memory limit (a log keeps it for a "
+                    "later run, and COLMAP_MAX_MEMORY raises the limit)");
+    TRY(log_step(&history->earlier, kind, &transfer->log_end, edit, &found));
     if (found)
         return CM_OK;
     return refuse(edit, "there is nothing to %s%s", kind->name,
                   history->earlier.size ? "" : " (only a log reaches into earlier runs)");
 }
 
-static cm_status attempt(cm_history *history, move *move, edit *edit, const cm_commit *commit)
+static cm_status play(const cm_history *history, transfer *transfer, edit *edit,
+                      const cm_commit *commit)
 {
-    TRY(check_in_step(history, edit->error));
+    if (!transfer->from || commit->logged.result)
+        return commit_play(edit, commit);
     TRY(replay_begin(edit, commit));
-    TRY(move->from ? commit_blame(edit, &commit->root, step(history, move, edit, commit->root.kind))
-                   : commit_apply(edit, &commit->root));
-    TRY(replay_end(edit, commit));
-    TRY(patch_from_edit(edit, &move->inverse));
-    if (!vec_reserve(&move->to->patches, 1))
-        return fail_memory(edit->error);
-    return history->log.write ? log_commit(history, edit, &commit->root, move->inverse) : CM_OK;
+    TRY(commit_blame(edit, &commit->root, step(history, transfer, edit, commit->root.kind)));
+    return replay_end(edit, commit);
 }
 
-static void complete(cm_history *history, const move *move)
+static cm_status attempt(cm_history *history, transfer *transfer, edit *edit,
+                         const cm_commit *commit)
 {
-    if (!move->from)
-        pile_clear(&history->redo);
-    else if (move->from->patches.count)
-        patch_free(move->from->patches.items[--move->from->patches.count]);
+    bool keeps = transfer->to == &history->redo || history->undo_depth;
+    TRY(check_in_step(history, edit->error));
+    TRY(play(history, transfer, edit, commit));
+    if (keeps || history->log.write)
+        TRY(delta_pack(edit, DELTA_INVERSE, &transfer->inverse));
+    if (keeps && !(transfer->record = undo_record_new(&transfer->inverse)))
+        return fail_memory(edit->error);
+    return history->log.write ? log_commit(history, edit, &commit->root, transfer) : CM_OK;
+}
+
+/* The records and the map share the memory limit. Those furthest from the present go first. */
+static void trim(cm_history *history)
+{
+    undo_stack *undo = &history->undo, *redo = &history->redo;
+    while (undo->count > history->undo_depth)
+        undo_stack_drop_oldest(undo);
+    while ((undo->count || redo->count) &&
+           map_check_bytes(history->map, undo->bytes + redo->bytes, NULL) != CM_OK) {
+        undo_stack *deeper = undo->count >= redo->count ? undo : redo;
+        undo_stack_drop_oldest(deeper);
+        deeper->over_budget = true;
+    }
+}
+
+static void complete(cm_history *history, const transfer *transfer)
+{
+    if (!transfer->from)
+        undo_stack_clear(&history->redo);
+    else if (transfer->from->newest)
+        undo_stack_drop_newest(transfer->from);
     else
-        move->from->end = move->end;
-    move->to->patches.items[move->to->patches.count++] = move->inverse;
+        transfer->from->log_end = transfer->log_end;
+    if (transfer->record)
+        undo_stack_push(transfer->to, transfer->record);
+    else
+        undo_stack_clear(transfer->to);
+    trim(history);
 }
 
 cm_status cm_history_apply(cm_history *history, const cm_commit *commit,
                            const cm_apply_options *options, cm_error *error)
 {
-    move move = {.to = &history->undo};
+    transfer transfer = {.to = &history->undo};
     edit edit;
     cm_error unwanted; /* a report still needs the words of a refusal */
     if (commit->root.kind == &undo_kind)
-        move = (struct move){.from = &history->undo, .to = &history->redo};
+        transfer = (struct transfer){.from = &history->undo, .to = &history->redo};
     if (commit->root.kind == &redo_kind)
-        move.from = &history->redo;
+        transfer.from = &history->redo;
+    transfer.log_end = transfer.from ? transfer.from->log_end : 0;
     edit_begin(&edit, history->map, commit->name, error ? error : &unwanted);
     TRY(options_take(&edit.options, options, error));
-    cm_status status = edit_end(&edit, attempt(history, &move, &edit, commit));
+    cm_status status = edit_end(&edit, attempt(history, &transfer, &edit, commit));
     if (status == CM_OK)
-        complete(history, &move);
+        complete(history, &transfer);
     else
-        patch_free(move.inverse);
+        free(transfer.record);
+    cm_buffer_free(&transfer.result);
+    cm_buffer_free(&transfer.inverse);
     return status;
 }
 

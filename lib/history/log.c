@@ -1,6 +1,5 @@
 #include "history/log.h"
 #include "base/words.h"
-#include "commit/log_line.h"
 
 #include <inttypes.h>
 
@@ -38,16 +37,23 @@ static cm_status blame_line(const cursor *cursor, cm_status status, cm_error *er
     return status;
 }
 
-/* Reads the line before the cursor, passing over blank ones. */
-static cm_status read_back(cursor *cursor, cm_error *error)
+/* Moves to the start of the line before, passing over blank ones, and gives its end. */
+static size_t move_back(cursor *cursor)
 {
     const char *text = cursor->log->text;
     size_t end = cursor->start;
-    const node *root;
     while (end && text[end - 1] && strchr(" \t\r\n", text[end - 1]))
         end--;
     for (cursor->start = end; cursor->start && text[cursor->start - 1] != '\n';)
         cursor->start--;
+    return end;
+}
+
+static cm_status read_back(cursor *cursor, cm_error *error)
+{
+    const char *text = cursor->log->text;
+    size_t end = move_back(cursor);
+    const node *root;
     cursor_close(cursor, CM_OK);
     TRY(document_open(text + cursor->start, end - cursor->start, "line", &cursor->document, error));
     TRY(blame_line(cursor, document_only(cursor->document, &root, error), error));
@@ -62,7 +68,7 @@ static cm_status read_line_before(const log_text *log, size_t end, log_line *lin
     cursor cursor = {.log = log, .start = end};
     cm_status status = read_back(&cursor, error);
     *line = cursor.line;
-    line->commit = line->inverse = NULL;
+    line->commit = line->result = line->inverse = NULL;
     return cursor_close(&cursor, status);
 }
 
@@ -89,15 +95,30 @@ static cm_status fail_elsewhere(const log_text *log, uint64_t last, uint64_t has
         log->name, last, hash);
 }
 
-cm_status log_check_end(const log_text *log, uint64_t hash, cm_error *error)
+cm_status log_check_end(const log_text *log, uint64_t hash, log_line *last, cm_error *error)
 {
-    log_line last;
     TRY(check_first_line(log, error));
-    TRY(read_line_before(log, log->size, &last, error));
-    return last.hash == hash ? CM_OK : fail_elsewhere(log, last.hash, hash, error);
+    TRY(read_line_before(log, log->size, last, error));
+    return last->hash == hash ? CM_OK : fail_elsewhere(log, last->hash, hash, error);
 }
 
-/* ---- After a crash ---- */
+/* Whether the first line, from `text` on, has `key` in quotes among its first few bytes. */
+static bool opens_with_key(const char *text, size_t size, const char *key)
+{
+    char opening[64] = "";
+    if (size)
+        memcpy(opening, text, MIN(size, sizeof opening - 1));
+    char *found = strpbrk(opening, "{\n");
+    return found && *found == '{' && (found = strpbrk(found, "\"\n")) && *found == '"' &&
+           strncmp(found + 1, key, strlen(key)) == 0;
+}
+
+bool cm_text_is_log(const char *text, size_t size)
+{
+    return opens_with_key(text, size, LOG_KEY "\"");
+}
+
+/* ---- Runs whose maps were not saved ---- */
 
 /* The size without a last line that has no end and cannot be read. */
 static cm_status untorn_size(const log_text *log, size_t *size, cm_error *error)
@@ -116,47 +137,114 @@ static cm_status untorn_size(const log_text *log, size_t *size, cm_error *error)
     return status == CM_INVALID ? CM_OK : status;
 }
 
-/* Leaves the cursor at the end of the log if that is at `hash`, and otherwise at the start of an
- * unsaved run that began there. */
-static cm_status find_state(cursor *cursor, uint64_t hash, size_t *dropped, cm_error *error)
+/* Goes back over one run, to its `begin`. Not `found` if it was saved, or has no marks. */
+static cm_status back_over_run(cursor *cursor, log_tail *run, bool *found, cm_error *error)
 {
-    size_t end = cursor->start;
-    TRY(check_first_line(cursor->log, error));
     TRY(read_back(cursor, error));
-    uint64_t last = cursor->line.hash;
-    if (last == hash) {
-        cursor->start = end;
-        return CM_OK;
-    }
-    for (; cursor->line.commit; ++*dropped)
+    run->sent = cursor->line.mark == CM_LOG_SENT;
+    if (run->sent)
         TRY(read_back(cursor, error));
-    return cursor->line.mark == CM_LOG_BEGIN && cursor->line.hash == hash
-               ? CM_OK
-               : fail_elsewhere(cursor->log, last, hash, error);
+    for (; cursor->line.commit; run->commits++)
+        TRY(read_back(cursor, error));
+    run->start = cursor->start;
+    *found = cursor->line.mark == CM_LOG_BEGIN;
+    return CM_OK;
+}
+
+/* The last run may have been killed. One before it was not, unless its map was saved after all. */
+static cm_status widen_tail(cursor *cursor, log_tail *tail, bool *widened, cm_error *error)
+{
+    log_tail wider = *tail;
+    TRY(back_over_run(cursor, &wider, widened, error));
+    *widened &= wider.sent || tail->start == tail->torn;
+    if (*widened)
+        *tail = wider;
+    return CM_OK;
+}
+
+/* Looks without parsing, so that a log which has none is not read twice. */
+static bool has_marks(const log_text *log, size_t end)
+{
+    cursor cursor = {.log = log, .start = end};
+    while (cursor.start) {
+        size_t stop = move_back(&cursor);
+        if (opens_with_key(log->text + cursor.start, stop - cursor.start, "mark\""))
+            return true;
+    }
+    return false;
+}
+
+/* With no saved map before them, piped runs are all that the log is for, and they stand. */
+static cm_status find_unsaved(cursor *cursor, log_tail *tail, cm_error *error)
+{
+    log_tail killed = *tail;
+    for (bool widened = true; widened;) {
+        TRY(widen_tail(cursor, tail, &widened, error));
+        killed = tail->sent ? killed : *tail;
+    }
+    if (cursor->line.version)
+        *tail = killed;
+    return CM_OK;
+}
+
+cm_status log_find_tail(const log_text *log, log_tail *tail, cm_error *error)
+{
+    *tail = (log_tail){0};
+    TRY(untorn_size(log, &tail->torn, error));
+    tail->start = tail->torn;
+    /* A mark after commits is begun only once their map is written. */
+    if (opens_with_key(log->text + tail->torn, log->size - tail->torn, "m") ||
+        !has_marks(log, tail->torn))
+        return CM_OK;
+    cursor cursor = {.log = log, .start = tail->torn};
+    cm_status status = cursor_close(&cursor, find_unsaved(&cursor, tail, error));
+    return status == CM_NO_MEMORY ? status : CM_OK; /* replay names any damage when it gets there */
+}
+
+void log_tell_tail(const log_text *log, const log_tail *tail, cm_notice_fn *notice, void *context)
+{
+    if (tail->torn < log->size)
+        notify(notice, context, "%s:%zu: the last line is torn, and is left out", log->name,
+               line_number(log, tail->torn));
+    if (tail->commits)
+        notify(notice, context, "%s:%zu: %s; leaving out its %zu commit%s", log->name,
+               line_number(log, tail->start),
+               tail->sent ? "a run sent its map to a pipe, and did not save it"
+                          : "a run stopped before it saved the map",
+               tail->commits, tail->commits == 1 ? "" : "s");
+}
+
+/* Widens the tail until what is before it ends at `hash`. */
+static cm_status find_state(cursor *cursor, uint64_t hash, log_tail *tail, cm_error *error)
+{
+    log_line last;
+    TRY(check_first_line(cursor->log, error));
+    TRY(read_line_before(cursor->log, tail->torn, &last, error));
+    for (bool widened, there = last.hash == hash; !there; there = cursor->line.hash == hash) {
+        TRY(widen_tail(cursor, tail, &widened, error));
+        if (!widened)
+            return fail_elsewhere(cursor->log, last.hash, hash, error);
+    }
+    return CM_OK;
 }
 
 cm_status cm_log_recover(const char *text, size_t size, const char *name, const cm_map *map,
                          size_t *kept, cm_notice_fn *notice, void *context, cm_error *error)
 {
     log_text log = {text, name ? name : "log", size};
-    size_t whole, dropped = 0;
-    TRY(untorn_size(&log, &whole, error));
-    cursor cursor = {.log = &log, .start = whole};
+    log_tail tail = {0};
+    TRY(untorn_size(&log, &tail.torn, error));
+    tail.start = tail.torn;
+    cursor cursor = {.log = &log, .start = tail.torn};
     cm_status status =
-        whole ? cursor_close(&cursor, find_state(&cursor, cm_map_hash(map), &dropped, error))
-              : CM_OK;
-    if (status != CM_OK && whole < size)
+        tail.torn ? cursor_close(&cursor, find_state(&cursor, cm_map_hash(map), &tail, error))
+                  : CM_OK;
+    if (status != CM_OK && tail.torn < size)
         error_prefix(error, "%s:%zu: the last line is torn, and without it ", log.name,
-                     line_number(&log, whole));
+                     line_number(&log, tail.torn));
     TRY(status);
-    if (whole < size)
-        notify(notice, context, "%s:%zu: the last line is torn, and is left out", log.name,
-               line_number(&log, whole));
-    if (dropped)
-        notify(notice, context,
-               "%s:%zu: a run stopped before it saved the map; leaving out its %zu commit%s",
-               log.name, line_number(&log, cursor.start), dropped, dropped == 1 ? "" : "s");
-    *kept = cursor.start;
+    log_tell_tail(&log, &tail, notice, context);
+    *kept = tail.start;
     return CM_OK;
 }
 

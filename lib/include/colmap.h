@@ -28,7 +28,7 @@ extern "C" {
 #pragma GCC visibility push(default)
 #endif
 
-#define CM_VERSION "0.1.0"
+#define CM_VERSION "0.2.0"
 
 /* The version of the library that is running, which may be newer than CM_VERSION. */
 const char *cm_version(void);
@@ -604,6 +604,8 @@ typedef enum cm_format {
  * `region`, only the columns in it are listed. */
 cm_status cm_map_dump(const cm_map *map, cm_format format, const cm_region *region, cm_sink sink,
                       cm_error *error);
+/* What goes before a name in TSV, so that a spreadsheet keeps it as text: "'" or "". */
+const char *cm_tsv_guard(const char *name);
 /* Makes a map from a YAML or JSON dump. `name` stands for the text in messages. */
 cm_status cm_map_rebuild(const char *text, size_t size, const char *name, cm_map **map,
                          cm_error *error);
@@ -784,12 +786,19 @@ const char *cm_commit_kind_name(size_t index);
 cm_status cm_commit_help(const char *kind, cm_sink sink, cm_error *error);
 
 /* Reads commits one by one from JSON Lines, YAML or a log, whose commits bring their own flags and
- * hashes. `text` and `name` must outlive the stream. */
+ * hashes. It leaves out the runs at the end of a log whose maps were never saved. `text` and `name`
+ * must outlive the stream. */
 cm_status cm_stream_new(const char *text, size_t size, const char *name, cm_stream **stream,
                         cm_error *error);
+/* `notice` hears, at the end of a log, of what was left out. */
+void cm_stream_set_notice(cm_stream *stream, cm_notice_fn *notice, void *context);
 /* Sets `*commit` to NULL at the end. */
 cm_status cm_stream_next(cm_stream *stream, cm_commit **commit, cm_error *error);
 void cm_stream_free(cm_stream *stream);
+/* Tells a log from other streams, by its first 64 bytes. */
+bool cm_text_is_log(const char *text, size_t size);
+/* No fewer than the undos in a stream, found without parsing it: an `undo_depth` that will do. */
+size_t cm_text_most_undos(const char *text, size_t size);
 
 typedef enum cm_effect_kind {
     CM_EFFECT_REFUSED,   /* the commit; `detail` is the message */
@@ -898,7 +907,8 @@ cm_status cm_commit_resolve(cm_commit *commit, const cm_specs *specs, cm_error *
  * are CM_INVALID. */
 cm_status cm_map_diff(const cm_map *from, const cm_map *to, cm_commit **commit, cm_error *error);
 
-/* Undo, redo and a log for one map. It keeps only what each commit changed. */
+/* Undo, redo and a log for one map. It keeps only what each commit changed. Those records count
+ * against the map's memory limit, and the oldest are dropped to keep within it. */
 typedef struct cm_history cm_history;
 
 typedef struct cm_history_options {
@@ -909,6 +919,7 @@ typedef struct cm_history_options {
     const char *earlier;
     size_t earlier_size;
     const char *name;
+    size_t undo_depth; /* the most commits that undo may have to take back in a row; SIZE_MAX */
 } cm_history_options;
 
 void cm_history_options_init(cm_history_options *options, size_t size);
@@ -920,20 +931,21 @@ cm_status cm_history_new(cm_map *map, const cm_history_options *options, cm_hist
  * taken back, and the log may end in a torn line. To replay a log, apply its cm_stream. */
 cm_status cm_history_apply(cm_history *history, const cm_commit *commit,
                            const cm_apply_options *options, cm_error *error);
-/* CM_REFUSED means that there is nothing to undo, or to redo. */
+/* CM_REFUSED means that there is nothing to undo, or to redo; CM_LIMIT, that it was dropped. */
 cm_status cm_history_undo(cm_history *history, const cm_apply_options *options, cm_error *error);
 cm_status cm_history_redo(cm_history *history, const cm_apply_options *options, cm_error *error);
 void cm_history_free(cm_history *history);
 
 typedef enum cm_log_mark {
     CM_LOG_BEGIN = 1, /* the commits that follow count only if their map gets saved */
-    CM_LOG_SAVED      /* it was */
+    CM_LOG_SAVED,     /* it was */
+    CM_LOG_SENT       /* it went to a pipe, and may or may not be kept */
 } cm_log_mark;
 
+/* Writes no line for a run that has no commits. */
 cm_status cm_history_mark(cm_history *history, cm_log_mark mark, cm_error *error);
-/* Finds how many bytes of a log lead to `map`: all but a torn last line, and commits that were
- * begun and never saved. `notice`, which may be NULL, hears of those. Any other log is CM_INVALID.
- */
+/* Finds how many bytes of a log lead to `map`: all but a torn last line, and runs whose maps were
+ * never saved. `notice`, which may be NULL, hears of those. Any other log is CM_INVALID. */
 cm_status cm_log_recover(const char *text, size_t size, const char *name, const cm_map *map,
                          size_t *kept, cm_notice_fn *notice, void *context, cm_error *error);
 
@@ -1246,6 +1258,8 @@ typedef struct cm_expectations cm_expectations;
  * `name`, as if that were its path. */
 cm_status cm_expectations_parse(const char *text, size_t size, const char *name,
                                 cm_expectations **parsed, cm_error *error);
+/* The path of each profile that was read, in turn; NULL past the last. */
+const char *cm_expectations_file(const cm_expectations *expectations, size_t index);
 void cm_expectations_free(cm_expectations *expectations);
 
 /* Each text is one line for people. */

@@ -32,6 +32,9 @@ struct cm_map {
     uint64_t foreign_bytes;
     uint64_t memory_limit;
     change_notes notes;
+    /* The one switch for the rules of release 0.1. A log of version 1 holds no results, so it
+     * replays only under them. It is on for the length of one of that log's commits. */
+    bool version_1_rules;
     /* Shortcuts into the tables. */
     const cm_rules *rules;
     const cm_material *materials[256]; /* NULL where there is none */

@@ -309,6 +309,12 @@ cm_status document_open(const char *text, size_t size, const char *name, documen
     return CM_OK;
 }
 
+/* A node also has a pointer to it, and padding after its text. */
+uint64_t document_most_memory(uint64_t nodes, uint64_t bytes)
+{
+    return arena_most_total(nodes * (sizeof(node) + 2 * sizeof(node *)) + bytes);
+}
+
 void document_tap(document *document, list_tap tap)
 {
     document->tap = tap;

@@ -52,6 +52,8 @@ cm_status document_only(document *document, const node **root, cm_error *error);
  * top. It lasts until the next call, and is NULL at the end. */
 cm_status document_next(document *document, const node **value, cm_error *error);
 void document_close(document *document);
+/* The most that a value of so many nodes and bytes of text counts against the memory limit. */
+uint64_t document_most_memory(uint64_t nodes, uint64_t bytes);
 
 /* Lets a long list be used as it is read, and not kept. Before the list under `key` in the root
  * mapping, `begin` sees the root so far and says whether it wants the items one by one. */

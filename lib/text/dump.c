@@ -55,9 +55,16 @@ static cm_status finish(dumper *dumper, cm_error *error)
     return out_finish(&dumper->writer.out, error);
 }
 
+static void add_comment(dumper *dumper, const char *comment)
+{
+    if (dumper->writer.yaml)
+        out_format(&dumper->writer.out, "\n%s", comment);
+}
+
 static void dump_header(dumper *dumper, const cm_header *header)
 {
     write_int(begin_value(dumper, "colmap"), DUMP_VERSION);
+    add_comment(dumper, DUMP_OPENING);
     write_int(begin_value(dumper, "catalog_version"), header->catalog_version);
     writer *writer = begin_value(dumper, "size");
     write_open(writer, '[');
@@ -125,7 +132,13 @@ static cm_status dump_document(const cm_map *map, cm_region region, dumper *dump
          !dumper->writer.out.failure && walk_next(&walk);)
         write_column(begin_item(dumper), map, walk.x, walk.z, walk.stack);
     end_list(dumper);
+    add_comment(dumper, DUMP_CLOSING);
     return finish(dumper, error);
+}
+
+const char *cm_tsv_guard(const char *name)
+{
+    return *name && strchr("=+-@\"'", *name) ? "'" : "";
 }
 
 static cm_status dump_table(const cm_map *map, cm_region region, out *out, cm_error *error)
@@ -135,8 +148,9 @@ static cm_status dump_table(const cm_map *map, cm_region region, out *out, cm_er
     for (walk walk = walk_region(&map->store, region); !out->failure && walk_next(&walk);)
         for (size_t index = 0; index < walk.stack.count; index++) {
             const cm_layer *layer = &walk.stack.layers[index];
-            out_format(out, "%d\t%d\t%zu\t%s\t%d", walk.x, walk.z, index,
-                       material_of(map, layer)->name, layer->integrity);
+            const char *name = material_of(map, layer)->name;
+            out_format(out, "%d\t%d\t%zu\t%s%s\t%d", walk.x, walk.z, index, cm_tsv_guard(name),
+                       name, layer->integrity);
             for (int i = 0; i < 8; i++) {
                 out_char(out, '\t');
                 out_text(out, FLOAT(i < 4 ? layer->bottom[i] : layer->top[i - 4]));
@@ -188,10 +202,12 @@ static void list_row(out *out, bool aligned, const char *const cells[9])
 
 static void list_material(out *out, bool aligned, const cm_material *material)
 {
-    char colour[16];
+    char colour[16], name[300];
+    (void)snprintf(name, sizeof name, "%s%s", aligned ? "" : cm_tsv_guard(material->name),
+                   material->name);
     (void)snprintf(colour, sizeof colour, "#%06x", material->colour);
     list_row(out, aligned,
-             (const char *[]){REAL(material->type), material->name,
+             (const char *[]){REAL(material->type), name,
                               material->state == CM_STATE_SOLID ? "solid" : "fluid",
                               REAL(material->hp), REAL(material->span),
                               material->cost > 0 ? REAL(material->cost) : "-",

@@ -192,12 +192,37 @@ static cm_status rebuild(builder *builder, document *document)
     return error_within(builder->reader.error, status, "%s: ", builder->reader.name);
 }
 
+/* Gives the position after a comment that starts a line, indented or not; or NULL. */
+static const char *find_comment(const char *at, const char *end, const char *comment)
+{
+    size_t length = strlen(comment);
+    for (const char *start = at; at < end && (at = memchr(at, '#', (size_t)(end - at))); at++) {
+        const char *before = at;
+        while (before > start && before[-1] == ' ')
+            before--;
+        if ((before == start || before[-1] == '\n' || before[-1] == '\r') &&
+            (size_t)(end - at) >= length && memcmp(at, comment, length) == 0)
+            return at + length;
+    }
+    return NULL;
+}
+
+static cm_status check_whole(const char *text, size_t size, const char *name, cm_error *error)
+{
+    const char *rest = size ? find_comment(text, text + size, DUMP_OPENING) : NULL;
+    if (rest && !find_comment(rest, text + size, DUMP_CLOSING))
+        return fail(error, CM_INVALID,
+                    "%s: the dump is cut short: it lacks its last line, '" DUMP_CLOSING "'", name);
+    return CM_OK;
+}
+
 cm_status cm_map_rebuild(const char *text, size_t size, const char *name, cm_map **map,
                          cm_error *error)
 {
     builder builder = {.reader = {name ? name : "dump", &builder.arena, error}};
     document *document;
     *map = NULL;
+    TRY(check_whole(text, size, builder.reader.name, error));
     TRY(document_open(text, size, builder.reader.name, &document, error));
     cm_status status = rebuild(&builder, document);
     document_close(document);

@@ -123,7 +123,7 @@ static bool above_a_loss(const cm_map *map, stack before, stack after, int origi
 }
 
 /* Checks one column of `result` against an edit that has run and has not settled. */
-static void check_column_of(const cm_map *result, const edit *edit, const reaches *before,
+static void check_column_of(const cm_map *result, edit *edit, const reaches *before,
                             const reaches *after, int x, int z)
 {
     static column now, pile;

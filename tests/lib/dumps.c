@@ -70,12 +70,12 @@ static void a_dump_is_laid_out_an_item_to_a_line(void)
                     "1]}}], sections: [{tag: note, hex: 00fF}]}");
     cm_buffer yaml = {0}, table = {0};
     CHECK_OK(cm_map_dump(map, CM_FORMAT_YAML, NULL, cm_buffer_sink(&yaml), &error));
-    CHECK_TEXT(
-        yaml.bytes,
-        "colmap: 1\ncatalog_version: 1\nsize: [2, 1]\nvertical_bounds: 256\nseed: 1\n"
-        "materials: []\nspawns:\n  - {number: 0, x: 1, z: 0, label: \"no\"}\n"
-        "sections:\n  - {tag: note, hex: \"00ff\"}\ncolumns:\n"
-        "  - {x: 1, z: 0, layers: [{type: ice, bottom: 0.1, top: [1, 2, 2, 1], integrity: 3}]}\n");
+    CHECK_TEXT(yaml.bytes, "colmap: 1\n# whole only with its line \"# end of dump\"\n"
+                           "catalog_version: 1\nsize: [2, 1]\nvertical_bounds: 256\nseed: 1\n"
+                           "materials: []\nspawns:\n  - {number: 0, x: 1, z: 0, label: \"no\"}\n"
+                           "sections:\n  - {tag: note, hex: \"00ff\"}\ncolumns:\n"
+                           "  - {x: 1, z: 0, layers: [{type: ice, bottom: 0.1, top: [1, 2, 2, 1], "
+                           "integrity: 3}]}\n# end of dump\n");
     CHECK_OK(cm_map_dump(map, CM_FORMAT_TSV, NULL, cm_buffer_sink(&table), &error));
     CHECK_TEXT(strchr(table.bytes, '\n'), "\n1\t0\t0\tice\t3\t0.1\t0.1\t0.1\t0.1\t1\t2\t2\t1\n");
     cm_buffer_free(&table);

@@ -54,6 +54,8 @@ static void every_cut_and_a_byte_too_many_are_refused(void)
         }
         CHECK(try_loading(file.bytes, 0) == CM_INVALID && try_loading(file.bytes, 1) == CM_INVALID);
         CHECK_OK(try_loading(file.bytes, file.size));
+        CHECK_INT(try_loading(file.bytes, file.size + 1), gzip ? CM_OK : CM_INVALID); /* a zero */
+        file.bytes[file.size] = 1;
         CHECK_FAILS(try_loading(file.bytes, file.size + 1), CM_INVALID,
                     gzip ? "gzip" : "more follows");
         cm_buffer_free(&file);

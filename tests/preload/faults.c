@@ -1,6 +1,7 @@
-/* For LD_PRELOAD over glibc, so that it reaches every library. Both counts start from 1.
+/* For LD_PRELOAD over glibc, so that it reaches every library. The counts start from 1.
  *
  *     FAIL_ALLOCATION=N            that allocation fails
+ *     FAIL_FSYNC=N                 that fsync fails
  *     SIGNAL_AT_WRITE=N SIGNAL=S   that write stops halfway, and the signal numbered S arrives
  *
  * It then makes the file "struck", to show that the run got so far. */
@@ -20,8 +21,9 @@ void *our_calloc(size_t count, size_t size) __asm__("calloc");
 void *our_realloc(void *memory, size_t size) __asm__("realloc");
 ssize_t libc_write(int descriptor, const void *bytes, size_t size) __asm__("__write");
 ssize_t our_write(int descriptor, const void *bytes, size_t size) __asm__("write");
+int our_fsync(int descriptor) __asm__("fsync");
 
-static atomic_long allocations_left, writes_left;
+static atomic_long allocations_left, fsyncs_left, writes_left;
 
 static long setting(const char *name)
 {
@@ -32,6 +34,7 @@ static long setting(const char *name)
 __attribute__((constructor)) static void start(void)
 {
     allocations_left = setting("FAIL_ALLOCATION");
+    fsyncs_left = setting("FAIL_FSYNC");
     writes_left = setting("SIGNAL_AT_WRITE");
 }
 
@@ -73,4 +76,12 @@ ssize_t our_write(int descriptor, const void *bytes, size_t size)
     ssize_t written = libc_write(descriptor, bytes, size / 2);
     (void)raise((int)setting("SIGNAL"));
     return written;
+}
+
+int our_fsync(int descriptor)
+{
+    if (!strikes(&fsyncs_left))
+        return fdatasync(descriptor);
+    errno = EIO;
+    return -1;
 }

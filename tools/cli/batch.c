@@ -258,14 +258,13 @@ void cli_check_batch(const char *path, const char *jobs, bool has_places, const 
 void cli_run_batch(const cli_batch *batch, const char *path, const char *jobs,
                    const cli_arguments *arguments)
 {
-    const char *output_path = arguments->output_path;
     run *run = cli_allocate(1, sizeof *run);
     run->batch = batch;
     run->name = cli_input_name(path);
     run->jobs = (size_t)cli_jobs(jobs);
     cm_source source = cli_open_source(path);
     run->output = cli_open_answer(arguments);
-    bool awaited = cli_is_standard(output_path) || cli_is_stream(output_path);
+    bool awaited = cli_is_stream(arguments->output_path);
     char *text = cli_allocate(ROUND_SIZE, 1);
     for (size_t held = 0, count = 1; count > 0;) {
         count = (size_t)source.read(source.context, text + held, ROUND_SIZE - held);

@@ -14,13 +14,13 @@ enum {
 /* ---- Messages ---- */
 
 void cli_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
-/* Says why, removes unfinished output, and exits with EXIT_TROUBLE. */
+/* Says why, leaves every file as the run found it, and exits with EXIT_TROUBLE. */
 _Noreturn void cli_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Unless `status` is CM_OK, says the error and exits: EXIT_NO for a refusal, else EXIT_TROUBLE. */
 void cli_check(cm_status status, const cm_error *error);
 /* A cm_notice_fn that says the message. */
 void cli_notice(void *context, const char *message);
-/* Removes unfinished output and exits. */
+/* Removes unfinished output and exits. Every tool ends by this. */
 _Noreturn void cli_exit(int code);
 /* Zeroed memory. */
 void *cli_allocate(size_t count, size_t size);
@@ -49,6 +49,21 @@ typedef struct cli_option {
     void (*each)(const char *value);
 } cli_option;
 
+/* What an output holds, which its name must not belie. */
+typedef enum cli_content {
+    CLI_TEXT,
+    CLI_YAML,
+    CLI_JSON,
+    CLI_ANY_TEXT, /* --format has chosen among those three */
+    CLI_MAP,
+    CLI_PNG,
+    CLI_WEBP,
+    CLI_JPEG,
+    CLI_GLB,
+    CLI_OBJ,
+    CLI_UNCHECKED
+} cli_content;
+
 enum cli_traits {
     CLI_READS_MAP = 1,   /* takes -m */
     CLI_MAP_OPERAND = 2, /* and takes the map as its one operand */
@@ -71,6 +86,7 @@ typedef struct cli_arguments {
     size_t operand_count;
     const char *map_path;    /* NULL for standard input */
     const char *output_path; /* NULL for standard output */
+    cli_content answer;      /* what goes there, if not a map; CLI_TEXT until the tool says more */
     cm_save_options save;
     bool save_given; /* --schema or --lossy */
 } cli_arguments;
@@ -95,10 +111,10 @@ int cli_choice(const char *option, const char *text, const char *const *names);
 /* Whether `path`, which may be NULL, ends in `extension` in any letter case, with or without .gz
  * after it. */
 bool cli_has_extension(const char *path, const char *extension);
-/* Whether the name given to -o asks for JSON, as --json does. */
-bool cli_names_json(const cli_arguments *arguments);
-/* Fails if an output's `path` has one of `others`, which ends with NULL, and suggests `wanted`. */
-void cli_refuse_extensions(const char *path, const char *const *others, const char *wanted);
+/* Makes the answer JSON if `asked` or if the name given to -o asks, and tells whether it is. */
+bool cli_choose_json(cli_arguments *arguments, bool asked);
+/* Fails if the extension of an output's `path`, which may be NULL, is another format's. */
+void cli_check_name(const char *path, cli_content content);
 /* Fails if more than one of the options in `names`, such as "--a and --b", was given. */
 void cli_at_most_one(const char *names, int given);
 
@@ -110,7 +126,11 @@ cm_map *cli_read_map(const char *path); /* NULL or "-" for standard input */
 /* The map as `team` knows it, or all of it for NULL. */
 cm_map *cli_read_map_as(const char *path, const char *team);
 cm_buffer cli_read_text(const char *path);
-/* No output may replace a text that was read. Call this for those that the library reads. */
+/* The same for commits, which last to the end of the run. A log in a plain file is mapped, since it
+ * may outgrow the memory limit. */
+cm_buffer cli_read_commits(const char *path);
+/* No output may replace a text that was read, or add to it. Call this for those that the library
+ * reads. */
 void cli_note_text(const char *path);
 /* For --specs. Gives NULL for a NULL folder. */
 cm_specs *cli_read_specs(const char *folder);
@@ -148,9 +168,10 @@ cm_status cli_invalid(cm_error *error, const char *format, ...)
 typedef struct cli_output cli_output;
 
 /* Standard output for NULL or "-". A file is replaced only by cli_close, and atomically. A name
- * that ends in .gz is compressed. */
-cli_output *cli_open(const char *path);
-/* Opens -o for what is not a map, and so may not replace the map that was read. */
+ * that ends in .gz is compressed. Only a map may replace a file that the run reads, and only a map.
+ */
+cli_output *cli_open(const char *path, cli_content content);
+/* Opens -o for the arguments' `answer`. */
 cli_output *cli_open_answer(const cli_arguments *arguments);
 cm_sink cli_sink(cli_output *output);
 void cli_print(cli_output *output, const char *format, ...) __attribute__((format(printf, 2, 3)));
@@ -159,19 +180,16 @@ void cli_flush(cli_output *output);
 /* Accepts NULL. */
 void cli_close(cli_output *output);
 /* Fails if closing `output` would replace the file at `path`, whether or not that exists yet. */
-void cli_keep_apart(const cli_output *output, const char *option, const char *path);
-/* Removes the files that cli_open began and cli_close has not finished. Safe in a signal handler.
- */
-void cli_discard_outputs(void);
+void cli_keep_apart(const cli_output *output, const char *path);
 
 /* For --report: sends the effects that `options` hears of to `path`, as JSON Lines. The caller
  * closes the result. Gives NULL for a NULL path. */
 cli_output *cli_open_report(const char *path, const cli_arguments *arguments, bool writes_stdout,
                             cm_apply_options *options);
-/* Opens a second output for `option`, which must be neither the map read nor the one written.
+/* Opens a second output for `option`, which must not be the file of -o.
  * `writes_stdout` is false if the tool's main result is not being written at all. */
-cli_output *cli_open_beside(const char *option, const char *path, const cli_arguments *arguments,
-                            bool writes_stdout);
+cli_output *cli_open_beside(const char *option, const char *path, cli_content content,
+                            const cli_arguments *arguments, bool writes_stdout);
 
 /* Fails if --depfile, which may be NULL, has no target for its rule. */
 void cli_check_depfile(const char *path, const cli_arguments *arguments);
@@ -184,7 +202,7 @@ cli_output *cli_begin_depfile(const char *path, const cli_arguments *arguments,
 bool cli_write_diff(const cm_map *from, const cm_map *to, cli_output *output);
 
 /* A history that goes on from the log at `log_path`, unless that is NULL. The log stays locked. */
-cm_history *cli_open_history(cm_map *map, const char *log_path, bool writing);
+cm_history *cli_open_history(cm_map *map, const char *log_path, bool writing, size_t undo_depth);
 /* Writes the map and adds to that log: both, or neither. */
 void cli_write_map_and_log(const cm_map *map, cm_history *history, const cli_arguments *arguments);
 

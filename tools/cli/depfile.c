@@ -25,9 +25,13 @@ static void put_name(cli_output *output, const char *name, bool target)
 
 static void depend_on(cli_output *output, const char *file)
 {
-    cli_keep_apart(output, "--depfile", file);
     cli_print(output, " ");
     put_name(output, file, false);
+}
+
+static bool is_named_text(const cli_input *input)
+{
+    return input->kind == CLI_INPUT_TEXT && !input->is_stdin;
 }
 
 static bool is_operand(const cli_arguments *arguments, const char *file)
@@ -49,20 +53,22 @@ cli_output *cli_begin_depfile(const char *path, const cli_arguments *arguments,
 {
     if (!path)
         return NULL;
-    cli_output *output = cli_open_for("--depfile", path);
-    cli_keep_apart(output, "--depfile", arguments->output_path);
-    cli_keep_apart(output, "--depfile", arguments->map_path);
+    /* A makefile may keep each rule under its target's name, in a folder of their own. */
+    bool mirrors = strcmp(cli_last_name(path), cli_last_name(arguments->output_path)) == 0;
+    cli_output *output =
+        cli_open_beside("--depfile", path, mirrors ? CLI_UNCHECKED : CLI_TEXT, arguments, true);
     put_name(output, arguments->output_path, true);
     cli_print(output, ":");
     if (!cli_is_standard(map_path))
         depend_on(output, map_path);
-    for (const cli_text *text = cli_texts(); text; text = text->next)
-        depend_on(output, text->path);
+    for (const cli_input *input = cli_inputs(); input; input = input->next)
+        if (is_named_text(input))
+            depend_on(output, input->name);
     cli_print(output, "\n");
     /* An empty rule lets make go on when a file is removed. Without an operand, it cannot. */
-    for (const cli_text *text = cli_texts(); text; text = text->next)
-        if (!is_operand(arguments, text->path)) {
-            put_name(output, text->path, true);
+    for (const cli_input *input = cli_inputs(); input; input = input->next)
+        if (is_named_text(input) && !is_operand(arguments, input->name)) {
+            put_name(output, input->name, true);
             cli_print(output, ":\n");
         }
     cli_flush(output);

@@ -1,4 +1,5 @@
-/* Replacing a file atomically: a draft is written beside it and then takes its name. */
+/* Replacing a file atomically: a draft is written beside it and then takes its name. The old file
+ * keeps a second name until the run ends, so that a run which fails later can put it back. */
 #include "internal.h"
 
 #include <errno.h>
@@ -7,8 +8,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <sys/file.h>
 
 enum {
     MAX_LINKS = 40
@@ -17,22 +17,36 @@ enum {
 struct cli_draft {
     const char *name; /* as the user gave it */
     char target[PATH_MAX], path[PATH_MAX];
+    char old[PATH_MAX + 1]; /* the second name of the file that it replaced; "" if there is none */
     int descriptor;
+    bool finished, is_new;
     cli_draft *next;
 };
 
-/* Changed only while signals are held. */
-static cli_draft *unfinished;
+/* The newest first. Changed only while signals are held. */
+static cli_draft *drafts;
 
-void cli_discard_outputs(void)
+void cli_discard_drafts(void)
 {
-    for (const cli_draft *draft = unfinished; draft; draft = draft->next)
-        unlink(draft->path);
+    for (const cli_draft *draft = drafts; draft; draft = draft->next)
+        unlink(draft->finished ? draft->old : draft->path);
+}
+
+bool cli_put_back_files(void)
+{
+    bool all = true;
+    for (const cli_draft *draft = drafts; draft; draft = draft->next)
+        if (draft->finished &&
+            (draft->is_new ? unlink(draft->target) : rename(draft->old, draft->target)) != 0) {
+            cli_say("%s has been replaced, and cannot be put back", draft->name);
+            all = false;
+        }
+    return all;
 }
 
 static void end_by_signal(int number)
 {
-    cli_discard_outputs();
+    cli_discard_drafts();
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -89,19 +103,41 @@ static void find_target(cli_draft *draft)
     fail_draft(draft, ELOOP);
 }
 
+mode_t cli_new_file_mode(void)
+{
+    mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+mode_t cli_mode_for_another_group(mode_t mode)
+{
+    return mode & (0707 | (mode & 07) << 3);
+}
+
 /* As far as the user and the file system allow. */
 static void inherit_permissions(const cli_draft *draft)
 {
     struct stat old;
     if (stat(draft->target, &old) != 0) {
-        mode_t mask = umask(0);
-        umask(mask);
-        fchmod(draft->descriptor, 0666 & ~mask);
+        fchmod(draft->descriptor, cli_new_file_mode());
         return;
     }
     bool same_group = fchown(draft->descriptor, old.st_uid, old.st_gid) == 0 ||
                       fchown(draft->descriptor, (uid_t)-1, old.st_gid) == 0;
-    fchmod(draft->descriptor, old.st_mode & (same_group ? 07777 : 0777));
+    fchmod(draft->descriptor,
+           same_group ? old.st_mode & 07777 : cli_mode_for_another_group(old.st_mode));
+}
+
+/* Makes a private file beside the target. Signals must be held. */
+static void create_beside(cli_draft *draft)
+{
+    memcpy(draft->path, draft->target, sizeof draft->path);
+    go_beside(draft, draft->path, ".colmap-XXXXXX");
+    draft->descriptor = mkstemp(draft->path);
+    if (draft->descriptor < 0)
+        fail_draft(draft, errno);
+    fcntl(draft->descriptor, F_SETFD, FD_CLOEXEC);
 }
 
 cli_draft *cli_draft_begin(const char *path, int *descriptor)
@@ -111,15 +147,11 @@ cli_draft *cli_draft_begin(const char *path, int *descriptor)
     find_target(draft);
     if (access(draft->target, W_OK) != 0 && errno != ENOENT)
         fail_draft(draft, errno);
-    memcpy(draft->path, draft->target, sizeof draft->path);
-    go_beside(draft, draft->path, ".colmap-XXXXXX");
 
     sigset_t before = hold_signals();
-    draft->descriptor = mkstemp(draft->path);
-    if (draft->descriptor < 0)
-        fail_draft(draft, errno);
-    draft->next = unfinished;
-    unfinished = draft;
+    create_beside(draft);
+    draft->next = drafts;
+    drafts = draft;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 
     inherit_permissions(draft);
@@ -127,7 +159,18 @@ cli_draft *cli_draft_begin(const char *path, int *descriptor)
     return draft;
 }
 
-static const char *last_name(const char *path)
+int cli_open_scratch(const char *path)
+{
+    cli_draft scratch = {.name = path};
+    find_target(&scratch);
+    sigset_t before = hold_signals();
+    create_beside(&scratch);
+    unlink(scratch.path);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return scratch.descriptor;
+}
+
+const char *cli_last_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
@@ -138,37 +181,47 @@ bool cli_draft_replaces(const cli_draft *draft, const char *path)
 {
     cli_draft other = {.name = path};
     find_target(&other);
-    if (strcmp(last_name(draft->target), last_name(other.target)) != 0)
+    if (strcmp(cli_last_name(draft->target), cli_last_name(other.target)) != 0)
         return false;
-    go_beside(&other, other.target, last_name(draft->path));
+    go_beside(&other, other.target, cli_last_name(draft->path));
     return access(other.target, F_OK) == 0;
 }
 
-void cli_sync_folder(const char *path)
+/* A folder that may not be read cannot be synced, nor can one on some file systems. */
+bool cli_sync_folder(const char *path)
 {
     cli_draft file = {.name = path};
     find_target(&file);
     go_beside(&file, file.target, ".");
-    int folder = open(file.target, O_RDONLY);
-    if (folder >= 0) {
-        fsync(folder);
-        close(folder);
-    }
+    int folder = open(file.target, O_RDONLY | O_CLOEXEC);
+    if (folder < 0)
+        return errno == EACCES;
+    int cause = fsync(folder) == 0 ? 0 : errno;
+    close(folder);
+    errno = cause;
+    return !cause || cause == EINVAL;
 }
 
+/* The new file stays open and locked, so that no other run builds on it before this one ends. */
 void cli_draft_finish(cli_draft *draft)
 {
-    if (fsync(draft->descriptor) != 0 || close(draft->descriptor) != 0)
+    if (fsync(draft->descriptor) != 0)
         fail_draft(draft, errno);
+    flock(draft->descriptor, LOCK_EX | LOCK_NB);
 
     sigset_t before = hold_signals();
-    if (rename(draft->path, draft->target) != 0)
-        fail_draft(draft, errno);
-    cli_draft **place = &unfinished;
-    while (*place != draft)
-        place = &(*place)->next;
-    *place = draft->next;
+    stpcpy(stpcpy(draft->old, draft->path), "~");
+    if (link(draft->target, draft->old) != 0) {
+        draft->is_new = errno == ENOENT;
+        draft->old[0] = '\0';
+    }
+    draft->finished = rename(draft->path, draft->target) == 0;
+    if (!draft->finished) {
+        int cause = errno;
+        unlink(draft->old);
+        fail_draft(draft, cause);
+    }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    cli_sync_folder(draft->target);
-    free(draft);
+    if (!cli_sync_folder(draft->target))
+        fail_draft(draft, errno);
 }

@@ -3,11 +3,10 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
+#include <sys/mman.h>
 
 typedef struct input {
     const char *name;
@@ -23,21 +22,19 @@ const char *cli_input_name(const char *path)
 static input open_input(const char *path)
 {
     static bool stdin_taken;
-    input in = {.name = cli_input_name(path), .descriptor = STDIN_FILENO};
-    if (cli_is_standard(path)) {
-        if (stdin_taken)
-            cli_fail("stdin can supply only one input; put the other in a file");
-        stdin_taken = true;
-    } else if ((in.descriptor = open(path, O_RDONLY | O_NOCTTY)) < 0) {
-        cli_fail("cannot read %s: %s", path, strerror(errno));
-    }
+    if (cli_is_standard(path) && stdin_taken)
+        cli_fail("stdin can supply only one input; put the other in a file");
+    stdin_taken |= cli_is_standard(path);
+    input in = {.name = cli_input_name(path), .descriptor = cli_open_descriptor(path, false)};
+    if (in.descriptor < 0)
+        cli_fail("cannot read %s: %s", in.name, strerror(errno));
     return in;
 }
 
 static ptrdiff_t read_input(void *context, void *bytes, size_t size)
 {
     input *in = context;
-    ssize_t count = read(in->descriptor, bytes, size);
+    ssize_t count = cli_read_some(in->descriptor, bytes, size);
     if (count < 0)
         cli_fail("cannot read %s: %s", in->name, strerror(errno));
     cli_count_traffic(in->descriptor, &in->bytes_read, (size_t)count);
@@ -56,13 +53,13 @@ static void close_input(const input *in, cm_status status, const cm_error *error
 {
     if (status != CM_OK)
         cli_fail("%s: %s", in->name, error->message);
-    if (in->descriptor != STDIN_FILENO)
-        close(in->descriptor);
+    close(in->descriptor);
 }
 
-cm_map *cli_read_map(const char *path)
+static cm_map *read_map(const char *path, cli_input_kind kind)
 {
     input in = open_input(path);
+    cli_note_input(path, kind);
     if (isatty(in.descriptor))
         cli_fail("%s is a terminal, not a map: pipe one in (cm-gen | %s) or name one with -m",
                  in.name, cli_tool_name());
@@ -75,6 +72,11 @@ cm_map *cli_read_map(const char *path)
                                        : "that wrote it fail?");
     close_input(&in, status, &error);
     return map;
+}
+
+cm_map *cli_read_map(const char *path)
+{
+    return read_map(path, CLI_INPUT_MAP);
 }
 
 static bool has_team(const cm_map *map, const char *team)
@@ -92,10 +94,10 @@ static bool has_team(const cm_map *map, const char *team)
 
 cm_map *cli_read_map_as(const char *path, const char *team)
 {
-    cm_map *map = cli_read_map(path), *known;
-    cm_error error;
     if (!team)
-        return map;
+        return cli_read_map(path);
+    cm_map *map = read_map(path, CLI_INPUT_PART_OF_MAP), *known;
+    cm_error error;
     if (!has_team(map, team))
         cli_say("--as: no token or spawn is of the team '%s'", team);
     cli_check(cm_map_known_to(map, team, &known, &error), &error);
@@ -103,14 +105,36 @@ cm_map *cli_read_map_as(const char *path, const char *team)
     return known;
 }
 
-cm_buffer cli_read_text(const char *path)
+static cm_buffer read_text(input in)
 {
-    input in = open_input(path);
-    cli_note_text(path);
     cm_buffer text = {0};
     cm_error error;
     close_input(&in, cm_buffer_read(&text, (cm_source){read_input, &in}, &error), &error);
     return text;
+}
+
+cm_buffer cli_read_text(const char *path)
+{
+    cli_note_text(path);
+    return read_text(open_input(path));
+}
+
+cm_buffer cli_read_commits(const char *path)
+{
+    input in = open_input(path);
+    char opening[64];
+    struct stat file;
+    cli_note_text(path);
+    ssize_t count =
+        lseek(in.descriptor, 0, SEEK_CUR) ? 0 : pread(in.descriptor, opening, sizeof opening, 0);
+    if (count <= 0 || !cm_text_is_log(opening, (size_t)count) || fstat(in.descriptor, &file) != 0)
+        return read_text(in);
+    cm_buffer log = {mmap(NULL, (size_t)file.st_size, PROT_READ, MAP_SHARED, in.descriptor, 0),
+                     (size_t)file.st_size, 0};
+    if (log.bytes == MAP_FAILED)
+        cli_fail("cannot read %s: %s", in.name, strerror(errno));
+    close(in.descriptor);
+    return log;
 }
 
 static void note_specs(const char *folder)

@@ -5,8 +5,6 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static int locked_map = -1;
 
@@ -23,8 +21,7 @@ bool cli_lock(int descriptor, const char *path, bool wait)
 static bool still_named(int descriptor, const char *path)
 {
     struct stat held, named;
-    return fstat(descriptor, &held) == 0 && stat(path, &named) == 0 &&
-           held.st_dev == named.st_dev && held.st_ino == named.st_ino;
+    return fstat(descriptor, &held) == 0 && stat(path, &named) == 0 && cli_same_file(&held, &named);
 }
 
 bool cli_is_locked_map(const char *path)
@@ -37,7 +34,7 @@ void cli_lock_map(const cli_arguments *arguments)
     const char *path = arguments->output_path;
     /* A map on stdin may be that file as it was before the other run, and cannot be read again. */
     bool may_wait = !cli_is_standard(arguments->map_path);
-    while (!cli_is_standard(path) && !cli_is_stream(path)) {
+    while (!cli_is_stream(path)) {
         locked_map = open(path, O_RDWR | O_NOCTTY | O_CLOEXEC);
         if (locked_map < 0)
             return; /* it is new, or writing it will fail */

@@ -5,7 +5,6 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     MESSAGE_SIZE = 8192, /* room for the longest path and a cause */
@@ -54,7 +53,8 @@ static size_t printable_length(const unsigned char *text)
 __attribute__((format(printf, 1, 0))) static void say(const char *format, va_list values)
 {
     char message[MESSAGE_SIZE], safe[MESSAGE_SIZE * ESCAPE_SIZE];
-    vsnprintf(message, sizeof message, format, values);
+    size_t named = (size_t)snprintf(message, sizeof message, "%s: ", tool_name);
+    vsnprintf(message + named, sizeof message - named, format, values);
     char *end = safe;
     for (const unsigned char *at = (const unsigned char *)message; *at;) {
         size_t length = printable_length(at);
@@ -63,8 +63,8 @@ __attribute__((format(printf, 1, 0))) static void say(const char *format, va_lis
         while (length-- > 0)
             *end++ = (char)*at++;
     }
-    *end = '\0';
-    fprintf(stderr, "%s: %s\n", tool_name, safe);
+    *end++ = '\n';
+    cli_write_all(STDERR_FILENO, safe, (size_t)(end - safe));
 }
 
 void cli_say(const char *format, ...)
@@ -81,6 +81,8 @@ void cli_fail(const char *format, ...)
     va_start(values, format);
     say(format, values);
     va_end(values);
+    if (cli_put_back_files())
+        cli_abandon_log();
     cli_exit(EXIT_TROUBLE);
 }
 
@@ -88,8 +90,10 @@ void cli_check(cm_status status, const cm_error *error)
 {
     if (status == CM_OK)
         return;
+    if (status != CM_REFUSED)
+        cli_fail("%s", error->message);
     cli_say("%s", error->message);
-    cli_exit(status == CM_REFUSED ? EXIT_NO : EXIT_TROUBLE);
+    cli_exit(EXIT_NO);
 }
 
 void cli_notice(void *context, const char *message)
@@ -101,8 +105,7 @@ void cli_notice(void *context, const char *message)
 /* _exit, because the system takes back a large map faster than it can be freed. */
 void cli_exit(int code)
 {
-    cli_discard_outputs();
-    cli_abandon_log();
+    cli_discard_drafts();
     if (fflush(stdout) != 0 || ferror(stdout)) {
         cli_say("cannot write stdout: %s", strerror(errno));
         code = EXIT_TROUBLE;

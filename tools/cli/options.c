@@ -197,6 +197,7 @@ static void take_map_operand(cli_arguments *arguments)
 cli_arguments cli_start(const cli_tool *tool, int argc, char **argv)
 {
     static const char *const schemas[] = {"1", "2", NULL};
+    cli_reserve_standard_descriptors();
     cli_set_tool_name(tool->name);
     cli_handle_signals();
 

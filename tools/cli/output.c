@@ -1,78 +1,161 @@
-/* Writing results. zlib does the buffering, whether or not it compresses: it gathers small writes
- * and hands large ones straight to the descriptor. */
+/* Writing results, through a buffer and perhaps gzip. */
 #include "internal.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <zlib.h>
+
+enum {
+    BUFFER_SIZE = 1 << 16,
+    GZIP_WINDOW = 16 + MAX_WBITS,
+    GZIP_MEMORY = 8 /* zlib's default */
+};
 
 struct cli_output {
     const char *name, *option;
-    gzFile stream;
-    int descriptor;   /* the stream's own */
+    int descriptor;
     cli_draft *draft; /* NULL unless a file is being replaced */
+    struct stat file; /* that it replaces or adds to; the mode is 0 if there is none */
+    bool updates_map; /* it is a map, which may replace the one that was read */
+    bool compressed;
+    z_stream gzip;
     uint64_t bytes_written;
+    cli_output *next;
+    size_t held;
+    unsigned char buffer[BUFFER_SIZE];
 };
+
+static cli_output *open_outputs;
 
 _Noreturn static void fail_to_write(const cli_output *output)
 {
     cli_fail("cannot write %s: %s", output->name, strerror(errno));
 }
 
+/* ---- Sparing other files ---- */
+
+_Noreturn static void fail_to_spare(const char *option, const char *name)
+{
+    cli_fail("%s would overwrite %s; give it a file of its own", option, name);
+}
+
+static void spare(const cli_output *output, const cli_input *input)
+{
+    bool updates = output->updates_map && input->kind == CLI_INPUT_MAP;
+    if (!updates && S_ISREG(input->file.st_mode) && cli_same_file(&input->file, &output->file))
+        fail_to_spare(output->option, input->is_stdin ? "the file on stdin" : input->name);
+}
+
+static void spare_inputs(const cli_output *output)
+{
+    for (const cli_input *input = cli_inputs(); input; input = input->next)
+        spare(output, input);
+}
+
+void cli_spare_input(const cli_input *input)
+{
+    for (const cli_output *output = open_outputs; output; output = output->next)
+        spare(output, input);
+}
+
+void cli_keep_apart(const cli_output *output, const char *path)
+{
+    if (output->draft && !cli_is_standard(path) && cli_draft_replaces(output->draft, path))
+        fail_to_spare(output->option, path);
+}
+
+/* ---- Opening ---- */
+
 bool cli_is_stream(const char *path)
 {
     struct stat status;
-    if (strncmp(path, "/dev/fd/", 8) == 0 || strncmp(path, "/dev/std", 8) == 0)
-        return true;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    return cli_is_standard(path) || cli_descriptor_named(path) >= 0 ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
-cli_output *cli_open_for(const char *option, const char *path)
+cli_output *cli_open_for(const char *option, const char *path, cli_content content,
+                         const char *other)
 {
     cli_output *output = cli_allocate(1, sizeof *output);
     output->name = cli_is_standard(path) ? "stdout" : path;
-    if (cli_is_standard(path)) {
-        output->descriptor = dup(STDOUT_FILENO);
-    } else if (cli_is_stream(path)) {
-        output->descriptor = open(path, O_WRONLY | O_APPEND | O_NOCTTY);
-    } else {
-        int descriptor;
-        output->draft = cli_draft_begin(path, &descriptor);
-        output->descriptor = dup(descriptor);
-    }
-    if (output->descriptor < 0)
+    output->option = cli_is_standard(path) ? "stdout" : option;
+    output->updates_map = content == CLI_MAP && !cli_is_stream(path);
+    if (!cli_is_stream(path))
+        output->draft = cli_draft_begin(path, &output->descriptor);
+    else if ((output->descriptor = cli_open_descriptor(path, true)) < 0)
         fail_to_write(output);
-    output->stream = gzdopen(output->descriptor, cli_has_extension(path, ".gz") ? "w" : "wT");
-    if (!output->stream)
-        fail_to_write(output);
-    output->option = option;
-    cli_spare_texts(output, option);
-    return output;
+    if ((output->draft ? stat(path, &output->file) : fstat(output->descriptor, &output->file)) != 0)
+        output->file = (struct stat){0};
+    spare_inputs(output);
+    cli_keep_apart(output, other);
+    cli_check_name(path, content);
+    output->compressed = cli_has_extension(path, ".gz");
+    if (output->compressed && deflateInit2(&output->gzip, Z_DEFAULT_COMPRESSION, Z_DEFLATED,
+                                           GZIP_WINDOW, GZIP_MEMORY, Z_DEFAULT_STRATEGY) != Z_OK)
+        cli_fail("out of memory");
+    output->next = open_outputs;
+    return open_outputs = output;
 }
 
-cli_output *cli_open(const char *path)
+cli_output *cli_open(const char *path, cli_content content)
 {
-    return cli_open_for("the output", path);
+    return cli_open_for("-o", path, content, NULL);
 }
 
 cli_output *cli_open_answer(const cli_arguments *arguments)
 {
-    cli_output *output = cli_open(arguments->output_path);
-    cli_keep_apart(output, "-o", arguments->map_path);
-    return output;
+    return cli_open(arguments->output_path, arguments->answer);
+}
+
+bool cli_output_file(const cli_output *output, struct stat *file)
+{
+    return fstat(output->descriptor, file) == 0 && S_ISREG(file->st_mode);
+}
+
+/* ---- Writing ---- */
+
+static void send_plain(cli_output *output, const void *bytes, size_t size)
+{
+    cli_count_traffic(output->descriptor, &output->bytes_written, size);
+    if (!cli_write_all(output->descriptor, bytes, size))
+        fail_to_write(output);
+}
+
+/* `flush` is one of zlib's. */
+static void drain(cli_output *output, int flush)
+{
+    unsigned char packed[BUFFER_SIZE];
+    z_stream *gzip = &output->gzip;
+    gzip->next_in = output->buffer;
+    gzip->avail_in = (uInt)output->held;
+    if (!output->compressed)
+        send_plain(output, output->buffer, output->held);
+    for (bool full = output->compressed; full; full = gzip->avail_out == 0) {
+        gzip->next_out = packed;
+        gzip->avail_out = sizeof packed;
+        deflate(gzip, flush);
+        send_plain(output, packed, sizeof packed - gzip->avail_out);
+    }
+    output->held = 0;
 }
 
 static int write_output(void *context, const void *bytes, size_t size)
 {
     cli_output *output = context;
-    cli_count_traffic(output->descriptor, &output->bytes_written, size);
-    if (gzfwrite(bytes, 1, size, output->stream) != size)
-        fail_to_write(output);
+    if (size >= BUFFER_SIZE && !output->compressed) {
+        drain(output, Z_NO_FLUSH);
+        send_plain(output, bytes, size);
+        return 0;
+    }
+    for (size_t done = 0, part; done < size; done += part) {
+        if (output->held == BUFFER_SIZE)
+            drain(output, Z_NO_FLUSH);
+        part = size - done < BUFFER_SIZE - output->held ? size - done : BUFFER_SIZE - output->held;
+        memcpy(output->buffer + output->held, (const char *)bytes + done, part);
+        output->held += part;
+    }
     return 0;
 }
 
@@ -81,7 +164,6 @@ cm_sink cli_sink(cli_output *output)
     return (cm_sink){write_output, output};
 }
 
-/* gzprintf would drop a text longer than its buffer. */
 void cli_print(cli_output *output, const char *format, ...)
 {
     va_list values;
@@ -100,37 +182,35 @@ void cli_print(cli_output *output, const char *format, ...)
 
 void cli_flush(cli_output *output)
 {
-    if (gzflush(output->stream, Z_SYNC_FLUSH) != Z_OK)
-        fail_to_write(output);
-}
-
-void cli_keep_apart(const cli_output *output, const char *option, const char *path)
-{
-    if (output->draft && !cli_is_standard(path) && cli_draft_replaces(output->draft, path))
-        cli_fail("%s would overwrite %s; give it a file of its own", option, path);
+    drain(output, Z_SYNC_FLUSH);
 }
 
 void cli_close(cli_output *output)
 {
     if (!output)
         return;
-    cli_spare_texts(output, output->option); /* some were read since it was opened */
-    if (gzclose_w(output->stream) != Z_OK)
-        fail_to_write(output);
+    drain(output, Z_FINISH);
+    if (output->compressed)
+        deflateEnd(&output->gzip);
     if (output->draft)
         cli_draft_finish(output->draft);
+    else if (close(output->descriptor) != 0)
+        fail_to_write(output);
+    cli_output **place = &open_outputs;
+    while (*place != output)
+        place = &(*place)->next;
+    *place = output->next;
     free(output);
 }
 
+/* ---- Maps ---- */
+
 void cli_check_map_output(const cli_arguments *arguments)
 {
-    static const char *const others[] = {".yaml", ".yml", ".json", ".jsonl", ".tsv",
-                                         ".txt",  ".png", ".glb",  ".obj",   NULL};
-    for (const char *const *other = others; *other; other++)
-        if (cli_has_extension(arguments->output_path, *other))
-            cli_fail("a map is binary, not a %s file: end the name in .cmap, or pipe it to "
-                     "cm-dump, cm-render or cm-mesh",
-                     *other);
+    cli_output planned = {.option = "-o", .updates_map = true};
+    if (arguments->output_path && stat(arguments->output_path, &planned.file) == 0)
+        spare_inputs(&planned);
+    cli_check_name(arguments->output_path, CLI_MAP);
     if (cli_is_terminal(arguments->output_path))
         cli_fail("a map is binary: pipe it to cm-dump to see it, or save it with -o FILE");
 }
@@ -138,7 +218,7 @@ void cli_check_map_output(const cli_arguments *arguments)
 void cli_write_map(const cm_map *map, const cli_arguments *arguments)
 {
     cli_check_map_output(arguments);
-    cli_output *output = cli_open(arguments->output_path);
+    cli_output *output = cli_open(arguments->output_path, CLI_MAP);
     cm_error error;
     cli_check(cm_map_write(map, &arguments->save, cli_sink(output), &error), &error);
     cli_close(output);

@@ -1,19 +1,19 @@
 /* Outputs beside a tool's main one. */
 #include "internal.h"
 
-cli_output *cli_open_beside(const char *option, const char *path, const cli_arguments *arguments,
-                            bool writes_stdout)
+static bool is_stdout(const char *path)
+{
+    return cli_is_standard(path) || cli_descriptor_named(path) == STDOUT_FILENO;
+}
+
+cli_output *cli_open_beside(const char *option, const char *path, cli_content content,
+                            const cli_arguments *arguments, bool writes_stdout)
 {
     if (!path)
         return NULL;
-    if (writes_stdout && cli_is_standard(path) && cli_is_standard(arguments->output_path))
+    if (writes_stdout && is_stdout(path) && is_stdout(arguments->output_path))
         cli_fail("%s and the result cannot share stdout: give one of them a file", option);
-    cli_output *output = cli_open_for(option, path);
-    cli_keep_apart(output, option, arguments->map_path);
-    cli_keep_apart(output, option, arguments->output_path);
-    for (size_t i = 0; i < arguments->operand_count; i++)
-        cli_keep_apart(output, option, arguments->operands[i]);
-    return output;
+    return cli_open_for(option, path, content, arguments->output_path);
 }
 
 static void write_effect(void *output, const cm_effect *effect)
@@ -25,7 +25,7 @@ static void write_effect(void *output, const cm_effect *effect)
 cli_output *cli_open_report(const char *path, const cli_arguments *arguments, bool writes_stdout,
                             cm_apply_options *options)
 {
-    cli_output *output = cli_open_beside("--report", path, arguments, writes_stdout);
+    cli_output *output = cli_open_beside("--report", path, CLI_JSON, arguments, writes_stdout);
     options->report = output ? write_effect : NULL;
     options->report_context = output;
     return output;

@@ -112,30 +112,3 @@ bool cli_section(const char *text, int32_t *x, int32_t *z)
     *(is_x ? x : z) = (int32_t)cli_integer("--section", text + 2, 0, CM_MAX_SIDE);
     return is_x;
 }
-
-static bool ends_with(const char *text, size_t length, const char *end)
-{
-    return length >= strlen(end) && !strncasecmp(text + length - strlen(end), end, strlen(end));
-}
-
-bool cli_has_extension(const char *path, const char *extension)
-{
-    if (!path)
-        return false;
-    size_t length = strlen(path);
-    return ends_with(path, length, extension) ||
-           (ends_with(path, length, ".gz") && ends_with(path, length - strlen(".gz"), extension));
-}
-
-bool cli_names_json(const cli_arguments *arguments)
-{
-    return cli_has_extension(arguments->output_path, ".json") ||
-           cli_has_extension(arguments->output_path, ".jsonl");
-}
-
-void cli_refuse_extensions(const char *path, const char *const *others, const char *wanted)
-{
-    for (; *others; others++)
-        if (cli_has_extension(path, *others))
-            cli_fail("cannot write a %s file: end the name in %s", *others, wanted);
-}

@@ -217,6 +217,17 @@ static void hang_doors(const scene *scene, cm_map *map, const portal *portals, s
                 widened, first);
 }
 
+/* By its signature. */
+static cli_content picture_format(const cm_buffer *picture)
+{
+    const char *bytes = picture->size >= 12 ? picture->bytes : "            ";
+    if (memcmp(bytes, "RIFF", 4) == 0 && memcmp(bytes + 8, "WEBP", 4) == 0)
+        return CLI_WEBP;
+    if (memcmp(bytes, "\xFF\xD8\xFF", 3) == 0)
+        return CLI_JPEG;
+    return memcmp(bytes, "\x89PNG", 4) == 0 ? CLI_PNG : CLI_UNCHECKED;
+}
+
 static void keep_image(const scene *scene, const cli_arguments *arguments)
 {
     json_node image = node_member(scene->root, "image");
@@ -228,7 +239,8 @@ static void keep_image(const scene *scene, const cli_arguments *arguments)
     cm_buffer bytes = node_base64(image);
     if (!bytes.size)
         node_fail(image, "is empty, so there is nothing for --image-out");
-    cli_output *output = cli_open_beside("--image-out", image_option, arguments, true);
+    cli_output *output =
+        cli_open_beside("--image-out", image_option, picture_format(&bytes), arguments, true);
     cm_sink sink = cli_sink(output);
     int failure = sink.write(sink.context, bytes.bytes, bytes.size);
     if (failure)

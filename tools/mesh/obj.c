@@ -184,7 +184,7 @@ void write_obj(model *model, const cli_arguments *arguments)
 {
     writer writer = {cli_open_answer(arguments), 0, 0};
     char *path = library_path(arguments->output_path);
-    cli_output *library = cli_open_beside("the .mtl file", path, arguments, false);
+    cli_output *library = cli_open_beside("the .mtl file", path, CLI_UNCHECKED, arguments, false);
     cli_print(writer.output, "# colmap: metres, with x east, y up and z south\n");
     if (library)
         name_library(writer.output, path);

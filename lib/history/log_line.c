@@ -1,4 +1,5 @@
-#include "commit/log_line.h"
+#include "history/log_line.h"
+#include "base/base64.h"
 #include "text/write.h"
 
 #include <inttypes.h>
@@ -28,7 +29,7 @@ static const char *check_line(const void *value)
 }
 
 static const custom_field hash_field = {read_hash, write_hash};
-static const char *const mark_names[] = {"none", "begin", "saved", NULL};
+static const char *const mark_names[] = {"none", "begin", "saved", "sent", NULL};
 static const field line_fields[] = {
     FIELD_AS(LOG_KEY, log_line, version, FIELD_INT, .min = 1, .max = INT32_MAX),
     FIELD(log_line, mark, FIELD_ENUM, .names = mark_names),
@@ -36,9 +37,11 @@ static const field line_fields[] = {
     FIELD(log_line, no_collapse, FIELD_BOOL),
     FIELD(log_line, no_span, FIELD_BOOL),
     FIELD(log_line, commit, FIELD_NODE),
+    FIELD(log_line, result, FIELD_NODE),
     FIELD(log_line, inverse, FIELD_NODE),
 };
-const form log_line_form = {FORM("a line of a log", log_line, line_fields), .check = check_line};
+static const form log_line_form = {FORM("a line of a log", log_line, line_fields),
+                                   .check = check_line};
 
 cm_status read_log_line(const reader *reader, const node *given, log_line *line)
 {
@@ -53,18 +56,52 @@ cm_status read_log_line(const reader *reader, const node *given, log_line *line)
     return read_form(reader, given, &log_line_form, line);
 }
 
-/* A sink that follows the nesting of JSON. */
+static void write_delta(writer *writer, const char *key, const cm_buffer *delta)
+{
+    write_key(writer, key);
+    write_open(writer, '{');
+    write_key(writer, "packed");
+    write_literal(writer, "\"");
+    base64_write(&writer->out, delta->bytes, delta->size);
+    out_char(&writer->out, '"');
+    write_close(writer, '}');
+}
+
+cm_status write_log_line(cm_sink sink, const log_line *line, const log_entry *entry,
+                         cm_error *error)
+{
+    writer writer;
+    writer_start(&writer, sink, false);
+    write_open(&writer, '{');
+    write_members(&writer, &log_line_form, line);
+    if (entry) {
+        write_key(&writer, "commit");
+        commit_field.write(&writer, entry->commit);
+        write_delta(&writer, "result", entry->result);
+        write_delta(&writer, "inverse", entry->inverse);
+    }
+    write_close(&writer, '}');
+    write_newline(&writer);
+    return out_finish(&writer.out, error);
+}
+
+/* A sink that measures JSON. */
 typedef struct gauge {
     int depth, deepest;
+    uint64_t nodes, bytes;
     bool quoted, escaped;
 } gauge;
 
-static int gauge_nesting(void *context, const void *bytes, size_t size)
+static int gauge_json(void *context, const void *bytes, size_t size)
 {
     gauge *gauge = context;
+    gauge->bytes += size;
     for (const char *at = bytes, *end = at + size; at < end; at++) {
-        if (!gauge->quoted)
-            gauge->depth += (*at == '[' || *at == '{') - (*at == ']' || *at == '}');
+        bool opens = *at == '[' || *at == '{';
+        if (!gauge->quoted) {
+            gauge->depth += opens - (*at == ']' || *at == '}');
+            gauge->nodes += opens || *at == ',' || *at == ':';
+        }
         gauge->deepest = MAX(gauge->deepest, gauge->depth);
         gauge->quoted ^= *at == '"' && !gauge->escaped;
         gauge->escaped = *at == '\\' && !gauge->escaped;
@@ -72,15 +109,20 @@ static int gauge_nesting(void *context, const void *bytes, size_t size)
     return 0;
 }
 
-cm_status check_loggable(const commit *commit, cm_error *error)
+cm_status check_loggable(const log_entry *entry, uint64_t memory_limit, cm_error *error)
 {
-    gauge gauge = {.depth = 1};
+    enum {
+        OWN_NODES = 24 /* of the line, round its commit */
+    };
+    gauge gauge = {.depth = 1, .nodes = OWN_NODES};
     writer writer;
-    writer_start(&writer, (cm_sink){gauge_nesting, &gauge}, false);
-    commit_field.write(&writer, commit);
+    writer_start(&writer, (cm_sink){gauge_json, &gauge}, false);
+    commit_field.write(&writer, entry->commit);
     TRY(out_finish(&writer.out, error));
     if (gauge.deepest > MAX_DEPTH)
         return fail(error, CM_LIMIT, "its line of the log would nest past the limit of %d levels",
                     MAX_DEPTH);
-    return CM_OK;
+    gauge.bytes += base64_length(entry->result->size) + base64_length(entry->inverse->size);
+    return memory_check(document_most_memory(gauge.nodes, gauge.bytes), memory_limit,
+                        "its line of the log", error);
 }

@@ -1,0 +1,94 @@
+/* What the name of a file promises about its content. */
+#include "cli.h"
+
+#include <string.h>
+#include <strings.h>
+
+static bool ends_with(const char *text, size_t length, const char *end)
+{
+    return length >= strlen(end) && !strncasecmp(text + length - strlen(end), end, strlen(end));
+}
+
+bool cli_has_extension(const char *path, const char *extension)
+{
+    if (!path)
+        return false;
+    size_t length = strlen(path);
+    return ends_with(path, length, extension) ||
+           (ends_with(path, length, ".gz") && ends_with(path, length - strlen(".gz"), extension));
+}
+
+bool cli_choose_json(cli_arguments *arguments, bool asked)
+{
+    bool json = asked || cli_has_extension(arguments->output_path, ".json") ||
+                cli_has_extension(arguments->output_path, ".jsonl");
+    arguments->answer = json ? CLI_JSON : CLI_TEXT;
+    return json;
+}
+
+enum {
+    EXTENSION_SIZE = 16
+};
+
+#define AS(content) (1U << CLI_##content)
+
+/* A name with none of these promises nothing. */
+static const struct {
+    const char *extensions; /* with a space after each */
+    unsigned contents;      /* that may bear them */
+} promises[] = {
+    {".cmap ", AS(MAP)},
+    {".txt ", AS(TEXT) | AS(YAML) | AS(JSON) | AS(ANY_TEXT) | AS(OBJ)},
+    {".tsv ", AS(TEXT) | AS(ANY_TEXT)},
+    {".yaml .yml ", AS(YAML) | AS(JSON) | AS(ANY_TEXT)},
+    {".json .jsonl .ndjson ", AS(JSON) | AS(ANY_TEXT)},
+    {".png ", AS(PNG)},
+    {".webp ", AS(WEBP)},
+    {".jpg .jpeg ", AS(JPEG)},
+    {".glb ", AS(GLB)},
+    {".obj ", AS(OBJ)},
+    {".tmx .tmj .tsx .tsj .tx .tj .uvtt .dd2vtt .df2vtt .fft .asc .prj .scen .ldtk .tscn "
+     ".gif .bmp .tga .tif .tiff .pbm .pgm .ppm .avif .exr .psd .svg .pdf "
+     ".gltf .mtl .fbx .stl .ply .dae .usd .usdz .blend .3mf .vox "
+     ".csv .xml .html .toml .xlsx .ods .zip .tar .tgz .7z .bz2 .xz .zst ",
+     0},
+};
+
+static const struct {
+    const char *noun, *advice;
+} contents[] = {
+    [CLI_TEXT] = {"plain text", ".txt (cm-render draws pictures, and cm-mesh makes meshes)"},
+    [CLI_YAML] = {"YAML", ".yaml"},
+    [CLI_JSON] = {"JSON", ".json or .jsonl"},
+    [CLI_ANY_TEXT] = {"text", ".txt, .tsv, .yaml or .json"},
+    [CLI_PNG] = {"a PNG picture", ".png"},
+    [CLI_WEBP] = {"a WebP picture", ".webp"},
+    [CLI_JPEG] = {"a JPEG picture", ".jpg"},
+    [CLI_GLB] = {"a mesh", ".glb or .obj"},
+    [CLI_OBJ] = {"a mesh", ".glb or .obj"},
+};
+
+/* Fills in the extension of `path` that `content` may not bear, if it has one. */
+static bool belies(const char *path, cli_content content, char extension[EXTENSION_SIZE])
+{
+    for (size_t i = 0; i < sizeof promises / sizeof *promises; i++)
+        for (const char *next = promises[i].extensions; *next; next += strlen(extension) + 1) {
+            snprintf(extension, EXTENSION_SIZE, "%.*s", (int)strcspn(next, " "), next);
+            if (cli_has_extension(path, extension))
+                return !(promises[i].contents >> content & 1);
+        }
+    return false;
+}
+
+void cli_check_name(const char *path, cli_content content)
+{
+    char extension[EXTENSION_SIZE];
+    if (content == CLI_UNCHECKED || !belies(path, content, extension))
+        return;
+    if (content == CLI_MAP)
+        cli_fail("a map is binary, not a %s file: end the name in .cmap, or pipe it to cm-dump, "
+                 "cm-render or cm-mesh",
+                 extension);
+    cli_fail("cannot write a %s file: %s would be %s; end the name in %s", extension, path,
+             contents[content].noun, contents[content].advice);
+}
