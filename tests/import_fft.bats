@@ -123,6 +123,26 @@ refused() {
         -e '{kind: set_spawn, at: "1,1:1"}' -e '{kind: set_spawn, at: "1,1:3", team: "🐤\"}"}' | cmp - map
 }
 
+@test "a starting location's layer is a truth, and one with no tile is lowered or dropped" {
+    sed '1s/{/{"starting_locations": [{"x": 1, "y": 1, "layer": true}, {"x": 1, "y": 1, "layer": false}, \
+        {"x": 0, "y": 0, "layer": true}, {"x": 5, "y": 0, "layer": false}, {"x": 3, "y": 2}], /' field.json >start.json
+    run -0 cm-import start.json -o map
+    contains "$output" "starting_locations[2]: put on the ground"
+    contains "$output" "starting_locations[3]: dropped: it is off the map"
+    # The last gives no layer, and its ground is impassable.
+    cm-import field.json | cm-commit -e '{kind: set_spawn, at: "1,1:3"}' -e '{kind: set_spawn, at: "1,1:1"}' \
+        -e '{kind: set_spawn, at: "0,2:1"}' -e '{kind: set_spawn, at: "3,0:2"}' | cmp - map
+}
+
+@test "the pass-through mark is read from a block and from JSON" {
+    printf '\200' | dd of=field.fft bs=1 seek=$((2 + 8 + 6)) conv=notrunc
+    sed -i '3s/{/{"pass_through_only": true, /' field.json
+    for file in field.fft field.json; do
+        run -0 cm-import "$file" -o map
+        equal "$output" "cm-import: $file: dropped unselectable and pass-through marks: 1, from column 1,2"
+    done
+}
+
 @test "malformed terrain is refused, with the place and the cause" {
     head -c 4097 field.fft >bad.fft
     fails 2 "bad.fft: it ends at byte 4097, but a terrain block has 4098" cm-import bad.fft
@@ -135,5 +155,6 @@ refused() {
     refused '3s/"x": 1/"x": 2/' "lower[0][1].x: is 2, but the tile is listed at 1"
     refused '1s/{/{"starting_locations": [{"x": 0, "y": 0, "team": "a\\tb"}], /' "[0].team: must be"
     refused s/upper/top/ "upper: is missing"
-    refused '1s/{/{"starting_locations": [{"x": 5, "y": 0}], /' "starting_locations[0].x"
+    refused '1s/{/{"starting_locations": [{"x": -1, "y": 0}], /' "starting_locations[0].x"
+    refused '1s/{/{"starting_locations": [{"x": 0, "y": 0, "layer": 2}], /' "[0].layer: expected"
 }

@@ -42,7 +42,7 @@ static const char *const loss_names[LOSSES] = {
     [UNKNOWN_SLOPE] = "slope types outside the 13, which became flat",
     [IDLE_SLOPE] = "slope types with no height, and slope heights of flat tiles",
     [BURIED] = "upper tiles that are not above the ground",
-    [UNSELECTABLE] = "the unselectable marks of ground tiles",
+    [UNSELECTABLE] = "unselectable and pass-through marks",
     [THICKNESS] = "the thickness of ground tiles",
     [HINTS] = "camera, shading and other marks",
 };
@@ -127,7 +127,7 @@ static void add_tile(cm_map *base, field *field, int level, int32_t slot)
     bool unknown = tile->slope && !raised_corners[tile->slope];
     lose_if(unknown, field, UNKNOWN_SLOPE, slot);
     lose_if(!unknown && !tile->slope != !tile->rise, field, IDLE_SLOPE, slot);
-    lose_if(tile->unselectable, field, UNSELECTABLE, slot);
+    lose_if(tile->unselectable || tile->pass_through_only, field, UNSELECTABLE, slot);
     lose_if(!level && tile->thickness, field, THICKNESS, slot);
     lose_if(tile->has_hints, field, HINTS, slot);
 }
@@ -165,18 +165,31 @@ static char *quote_team(json_node team)
     return quoted;
 }
 
+/* Early files give no level. A unit is then on the ground, if it can be. */
+static size_t starting_layer(const field *field, json_node start, int32_t slot)
+{
+    const size_t *surface = field->columns[slot].surface;
+    const fft_tile *ground = &field->terrain.tiles[0][slot];
+    json_node level = node_member(start, "layer");
+    bool upper = level.value ? node_truth(level) : ground->impassable || ground->unselectable;
+    if (upper && level.value && !surface[1])
+        cli_say("%s: %s: put on the ground, as there is no upper tile", start.file, start.path);
+    return surface[upper && surface[1]];
+}
+
 static void add_spawn(cm_map *map, const field *field, json_node start)
 {
-    int32_t x = (int32_t)node_integer(node_member(start, "x"), 0, field->terrain.width - 1);
-    int32_t row = (int32_t)node_integer(node_member(start, "y"), 0, field->terrain.rows - 1);
-    json_node level = node_member(start, "layer");
-    const column *column = &field->columns[row * field->terrain.width + x];
-    size_t layer = column->surface[level.value ? node_integer(level, 0, FFT_LEVELS - 1) : 0];
-    if (!layer)
-        node_fail(start, "is on the upper level, which has no tile there");
+    int32_t x = (int32_t)node_integer(node_member(start, "x"), 0, UINT8_MAX);
+    int32_t row = (int32_t)node_integer(node_member(start, "y"), 0, UINT8_MAX);
+    if (x >= field->terrain.width || row >= field->terrain.rows) {
+        cli_say("%s: %s: dropped: it is off the map", start.file, start.path);
+        return;
+    }
+    size_t layer = starting_layer(field, start, row * field->terrain.width + x);
     char *quoted = quote_team(node_member(start, "team"));
-    import_apply(map, "{kind: set_spawn, at: '%d,%d:%zu', team: %s}", x, flip(field, row), layer,
-                 quoted);
+    /* In JSON throughout, as YAML would read some characters of the team otherwise. */
+    import_apply(map, "{\"kind\": \"set_spawn\", \"at\": \"" PLACE "\", \"team\": %s}", x,
+                 flip(field, row), (int)layer, quoted);
     free(quoted);
 }
 

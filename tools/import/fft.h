@@ -17,7 +17,8 @@ typedef struct fft_tile {
     uint8_t depth;
     uint8_t thickness;
     bool impassable, unselectable;
-    bool has_hints; /* for the camera, the shading or the like */
+    bool pass_through_only; /* it may be crossed, but not stopped on */
+    bool has_hints;         /* for the camera, the shading or the like */
 } fft_tile;
 
 typedef struct fft_terrain {

@@ -29,7 +29,8 @@ static fft_tile unpack_tile(const uint8_t *bytes)
         .thickness = bytes[5] & 0x1F,
         .unselectable = bytes[6] & 1,
         .impassable = bytes[6] & 2,
-        .has_hints = bytes[0] >> 6 || bytes[1] || bytes[5] >> 5 || bytes[6] >> 2 || bytes[7],
+        .pass_through_only = bytes[6] & 0x80,
+        .has_hints = bytes[0] >> 6 || bytes[1] || bytes[5] >> 5 || bytes[6] & 0x7C || bytes[7],
     };
 }
 
@@ -69,6 +70,8 @@ static fft_tile read_tile(json_node tile, size_t x, size_t y)
     read.slope = byte_member(tile, "slope_type_numeric", UINT8_MAX);
     read.unselectable = node_truth(node_member(tile, "no_cursor"));
     read.impassable = node_truth(node_member(tile, "no_walk"));
+    json_node passed = node_member(tile, "pass_through_only");
+    read.pass_through_only = passed.value && node_truth(passed);
     return read;
 }
 

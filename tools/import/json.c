@@ -142,10 +142,13 @@ bool node_truth(json_node node)
 {
     if (json_is_boolean(node.value))
         return json_is_true(node.value);
+    if (json_is_number(node.value))
+        return node_integer(node, 0, 1);
     const char *text = json_is_string(node.value) ? json_string_value(node.value) : "";
-    if (strcasecmp(text, "true") != 0 && strcasecmp(text, "false") != 0)
+    bool yes = !strcasecmp(text, "true") || !strcmp(text, "1");
+    if (!yes && strcasecmp(text, "false") != 0 && strcmp(text, "0") != 0)
         expected(node, "true or false");
-    return !strcasecmp(text, "true");
+    return yes;
 }
 
 cm_buffer node_base64(json_node node)

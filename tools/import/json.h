@@ -28,7 +28,8 @@ json_node node_item(json_node array, size_t index);
 /* Gives `node`, which must be present. */
 json_node node_required(json_node node);
 
-/* These fail if the value is absent. Numbers and truths may be in quotes. */
+/* These fail if the value is absent. Numbers and truths may be in quotes, and a truth may be 0 or
+ * 1. */
 const char *node_text(json_node node);
 double node_real(json_node node);
 int64_t node_integer(json_node node, int64_t min, int64_t max);
