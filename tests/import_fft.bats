@@ -143,6 +143,14 @@ refused() {
     done
 }
 
+@test "any JSON may stand where it is not read" {
+    sed '1s/{/{"id": 123456789012345678901234567890, "gns": "a\\u0000\x7f\xc2\x85", "e"\n: -0E+0, /' field.json >odd.json
+    cm-import odd.json | cmp - <(cm-import field.json)
+    refused '1s/{/{"starting_locations": [{"x": 0, "y": 0, "team": "a\\u0000b"}], /' "[0].team: the text holds a NUL"
+    fails 2 "expected an object, but found a number" cm-import --format fft - <<<7
+    fails 2 "lower: is missing" cm-import --format fft - <<<null
+}
+
 @test "malformed terrain is refused, with the place and the cause" {
     head -c 4097 field.fft >bad.fft
     fails 2 "bad.fft: it ends at byte 4097, but a terrain block has 4098" cm-import bad.fft

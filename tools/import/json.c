@@ -43,13 +43,16 @@ json_node node_parse(const char *file, const cm_buffer *text)
     if (!strncmp(bytes, "\xFF\xFE", 2) || !strncmp(bytes, "\xFE\xFF", 2))
         cli_fail("%s: the text is UTF-16: save it as UTF-8", file);
     size_t mark = strncmp(bytes, "\xEF\xBB\xBF", 3) ? 0 : 3;
+    size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_ALLOW_NUL;
     json_error_t error;
-    json_t *root = json_loadb(bytes + mark, text->size - mark, JSON_REJECT_DUPLICATES, &error);
+    json_t *root = json_loadb(bytes + mark, text->size - mark, flags, &error);
+    if (!root && json_error_code(&error) == json_error_numeric_overflow) /* past 64 bits */
+        root = json_loadb(bytes + mark, text->size - mark, flags | JSON_DECODE_INT_AS_REAL, &error);
     if (!root && json_error_code(&error) != json_error_stack_overflow)
         cli_fail("%s:%d:%d: bad JSON: %s", file, error.line, error.column, error.text);
     if (!root || !nests_within(root, MAX_DEPTH))
         cli_fail("%s: nested deeper than the limit of %d levels", file, MAX_DEPTH);
-    return (json_node){.value = root, .file = file};
+    return (json_node){.value = json_is_null(root) ? NULL : root, .file = file};
 }
 
 void node_fail(json_node node, const char *format, ...)
@@ -114,6 +117,8 @@ const char *node_text(json_node node)
 {
     if (!json_is_string(node.value))
         expected(node, "text");
+    if (strlen(json_string_value(node.value)) < json_string_length(node.value))
+        node_fail(node, "the text holds a NUL character");
     return json_string_value(node.value);
 }
 
@@ -121,7 +126,7 @@ double node_real(json_node node)
 {
     if (json_is_number(node.value))
         return json_number_value(node.value);
-    const char *text = json_is_string(node.value) ? json_string_value(node.value) : "";
+    const char *text = json_is_string(node.value) ? node_text(node) : "";
     char *end;
     double value = strtod(text, &end);
     if (end == text || *end || !isfinite(value))
@@ -144,7 +149,7 @@ bool node_truth(json_node node)
         return json_is_true(node.value);
     if (json_is_number(node.value))
         return node_integer(node, 0, 1);
-    const char *text = json_is_string(node.value) ? json_string_value(node.value) : "";
+    const char *text = json_is_string(node.value) ? node_text(node) : "";
     bool yes = !strcasecmp(text, "true") || !strcmp(text, "1");
     if (!yes && strcasecmp(text, "false") != 0 && strcmp(text, "0") != 0)
         expected(node, "true or false");
