@@ -135,6 +135,26 @@ refused() {
     equal "$(cm-import deep.png | heights 3 3)" "8 - 9"
 }
 
+@test "what libpng only warns of is read, and the warning is passed on" {
+    png 2 1 8 0 0 '000102 0003c8' >long.png
+    png 2 1 8 0 0 000102 tRNS 00 >alpha.png
+    png 2 1 8 0 0 000102 PLTE 010101 >palette.png
+    png 2 1 8 0 0 000102 tEXt 610062 | LC_ALL=C sed 's/tEXta/tEXtb/' >checksum.png
+    for picture in *.png; do
+        equal "$(cm-import "$picture" --height-scale 1 2>said | heights 2 2)" "1 2"
+        contains "$(<said)" "$picture: "
+    done
+}
+
+@test "channels within two levels are grey, at their median, and a palette may be clear" {
+    png 3 1 8 2 0 '00 0a0b0c 161414 1e201f' >8.png
+    png 1 1 16 2 0 '00 0a0a0c0c0b0b' >16.png
+    png 3 1 4 3 0 '00 0120' PLTE ff0000090a0a141414 tRNS 0080 >palette.png
+    equal "$(cm-import 8.png --height-scale 1 | heights 3 3)" "11 20 31"
+    equal "$(cm-import 16.png --height-scale 1 | heights 1 1)" 2827
+    equal "$(cm-import palette.png --height-scale 1 | heights 3 3)" "- 10 20"
+}
+
 @test "biomes and recipes run over the heights, at their cell, and the map can be remade" {
     contains "$(cm-import hill.asc --biomes | cm-dump --format tsv)" snow
     echo 'biomes: [{name: dunes, palette: [{type: sand}]}]' >dunes.yaml
@@ -173,8 +193,14 @@ refused() {
     fails 2 "bad.png: bad PNG at byte" cm-import bad.png
     png 2 3 8 0 0 '000102 0003c8' >bad.png
     fails 2 "Not enough image data" cm-import bad.png
-    png 2 1 8 0 0 '000102 0003c8' >bad.png
-    fails 2 "Too much image data" cm-import bad.png
+    png 2 1 8 3 0 '00 0102' PLTE 010101020202 >bad.png
+    fails 2 "the pixel at 1,0 has an index past the end of the palette" cm-import bad.png
+    png 3 1 2 3 0 '00 c0' PLTE 010101020202030303 >bad.png
+    fails 2 "the pixel at 0,0 has an index past" cm-import bad.png
+    for colour in 0a0d0a 0d0a0a 0a0a0d 0a0b08; do
+        png 1 1 8 2 0 "00 $colour" >bad.png
+        fails 2 "is in colour" cm-import bad.png
+    done
     png 2 1 8 2 0 '00 010101 ff0000' >bad.png
     fails 2 "the pixel at 1,0 is in colour" cm-import bad.png
     png 70000 1 8 0 0 00 >bad.png
