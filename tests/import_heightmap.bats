@@ -15,6 +15,13 @@ heights() {
         END { for (i = 0; i < count; i++) print i in top ? top[i] : "-" }' | xargs
 }
 
+# Imports a grid, and gives its cell and the height of its first column, to a tenth of a millimetre.
+cell_and_height() {
+    cm-import "$@" -o map 2>said || { cat said >&2 && return 1; }
+    { cm-dump --format yaml map | grep -oE 'cell: [0-9.]+' | cut -c 7- && heights 3 1 <map; } |
+        xargs printf '%.4f\n' | sed -E 's/\.?0+$//' | xargs
+}
+
 bytes() {
     printf '%b' "$(tr -d ' \n' <<<"$*" | sed 's/../\\x&/g')"
 }
@@ -66,7 +73,9 @@ refused() {
     cm-import hill.asc -o map
     for script in 's/$/\r/' '1s/^/\xef\xbb\xbf/' 's/.*/\U&/' 's/ /\t/g' '7,8s/ /\n/g' 's/corner/center/' \
         s/-9999/0/ s/-9999/nan/ s/-9999/-3.4028234663852886e+38/ 6d '6d;s/-9999/-32768/' \
-        's/cellsize 10/dx 10\ndy 10/'; do
+        's/cellsize 10/dx 10\ndy 10/' 's/6.5/6,5/; s/ 10/ 10,0/; s/-9999/-9999,0/' s/-9999/null/ \
+        s/-9999/-1.#IND/ s/-9999/-inf/ s/-9999/-1.7976931348623157081e+308/ s/-9999/1.79769313486232e+308/ \
+        '6s/-9999/-3.4028234663852886e+38/; s/-9999/-3.40282e+38/' '6d; s/-9999/-3.4e38/' '$s/$/\n\x1a/'; do
         sed "$script" hill.asc | cm-import --format heightmap - | cmp - map
     done
 }
@@ -80,6 +89,70 @@ refused() {
     equal "$(heights 3 6 <map)" "1.5 28.5 29 30 - 34"
     contains "$(cm-dump --format yaml map)" "cell: 111.195"
     contains "$(cm-import low.asc --cell 2 | cm-dump --format yaml)" "cell: 2"
+}
+
+@test "a centre is half a cell from the corner, and neither at the origin is a longitude" {
+    for origin in 'xllcenter 0.125\nyllcenter 0.125' 'xllcenter 0\nyllcenter 0' 'xllcorner 0\nyllcenter 0.125'; do
+        sed "3d; 4s/.*/$origin/; 5s/10/0.25/" hill.asc >near.asc
+        equal "$(cell_and_height near.asc)" "0.25 5"
+        equal "$(grep -c position said)" 0
+    done
+}
+
+@test "a .prj gives the units of cells and heights, in each of its notations" {
+    local earth='GEOGCS["g",DATUM["d",SPHEROID["s",6378137,298.3]],PRIMEM["p",0],UNIT["Degree",0.0174532925199433]]'
+    local plane="PROJCS[\"a ]\"\"UNIT[\",$earth,\nPROJECTION[\"t\"],PARAMETER[\"x\",5]"
+    local base='BASEGEOGCRS["g",ANGLEUNIT["degree",0.01745]],CONVERSION["c",PARAMETER["x",5,LENGTHUNIT["m",1]]]'
+    sed -i 's/llcorner 0/llcorner 30/; 5s/10/0.25/' hill.asc
+    while IFS='|' read -r expected text; do
+        printf '%b' "$text" >hill.prj
+        equal "$(cell_and_height hill.asc)" "$expected"
+    done <<END
+0.25 5|$plane,UNIT["Meter",1.0]]
+0.0762 1.524|$plane,UNIT["Foot",0.3048,AUTHORITY["EPSG","9002"]],AXIS["X",EAST]]
+0.0762 5|\xef\xbb\xbf$plane,UNIT["Foot",0.3048]],VERTCS["v",VDATUM["d"],UNIT["Meter",1.0]]\r\n
+0.25 1.524|COMPD_CS["c",$plane,UNIT["metre",1]],VERT_CS["v",UNIT["foot",0.3048],AXIS["H",UP]]]
+250 5|local_cs ("site", unit ("kilometre", 1000))
+0.0762 1.524|PROJCRS["p",$base,CS[Cartesian,2],AXIS["(E)",east],AXIS["(N)",north],LENGTHUNIT["foot",0.3048]]
+0.25 2.5|PROJCRS["p",$base,AXIS["(E)",east,LENGTHUNIT["m",1]],AXIS["h",up,LENGTHUNIT["half",0.5]]]
+0.25 5|BOUNDCRS[SOURCECRS[PROJCRS["p",$base,UNIT["m",1]]],TARGETCRS[GEOGCRS["g",ANGLEUNIT["d",0.01745]]]]
+27798.75 5|$earth
+25018.875 5|GEOGCRS["g",AXIS["lat",north,ANGLEUNIT["grad",0.0157079632679489]]]
+0.0762 1.524|Projection STATEPLANE\r\nZunits NO\r\nUnits FEET\r\nParameters\r\n
+0.25 1.524|Projection UTM\nUnits METERS\nZunits FEET
+0.125 5|Projection ALBERS\nUnits 2\nZunits METERS
+7.722 5|Projection GEOGRAPHIC\nUnits DS\nZunits NO
+27798.75 5|
+END
+    contains "$(<said)" "hill.prj: found no unit"
+}
+
+@test "a .prj is found in capitals and beside a compressed grid, is a dependency, and yields to options" {
+    echo 'LOCAL_CS["site",UNIT["foot",0.3048]]' >a.b.PRJ
+    gzip <hill.asc >a.b.asc.gz
+    equal "$(cell_and_height a.b.asc.gz --depfile rule)" "3.048 1.524"
+    contains "$(<said)" "if they are metres, give --height-scale 1"
+    contains "$(<rule)" "map: a.b.asc.gz a.b.PRJ"
+    equal "$(cell_and_height a.b.asc.gz --height-scale 1)" "3.048 5"
+    equal "$(cell_and_height a.b.asc.gz --cell 2 --sea-level 10)" "2 3.048"
+    head -c 34 a.b.PRJ >hill.prj
+    fails 2 "hill.prj: bad WKT at byte 34: the file is cut short" cm-import hill.asc
+    echo 'LOCAL_CS["site",UNIT["foot"]]' >hill.prj
+    fails 2 "a unit needs a name and a size" cm-import hill.asc
+    printf 'A[%.0s' {1..70} >hill.prj
+    fails 2 "limit of 64 levels" cm-import hill.asc
+}
+
+@test "a grid that is cut inside its last sample is refused where that shows, and doubted elsewhere" {
+    for samples in "$(echo {120..129})" "$(echo {3..12}.25)"; do
+        printf 'ncols 5 nrows 2 cellsize 1\n%s' "$samples" >whole.asc
+        run -0 cm-import whole.asc -o map
+        contains "$output" "whole.asc:2: the last line has no end"
+        head -c -1 whole.asc >cut.asc
+        fails 2 "cut.asc:2: the last sample seems to be cut short" cm-import cut.asc
+        echo >>cut.asc
+        cm-import cut.asc -o map
+    done
 }
 
 @test "options scale, move, void and flood the samples" {
@@ -171,7 +244,8 @@ refused() {
 @test "a malformed grid is refused, with the place and the cause" {
     refused 8d "bad.asc:8: the grid ends after 3 samples, but 3x2 needs 6"
     refused '8s/$/ 1/' "bad.asc:8: the grid goes on after its 3x2 samples"
-    refused s/6.5/6,5/ "bad.asc:7: expected a number such as 2.5, but found '6,5'"
+    refused s/6.5/1,006.5/ "bad.asc:7: expected a number such as 2.5, but found '1,006.5'"
+    refused '3s/0/nan/' "bad.asc:3: xllcorner must be a number"
     refused s/6.5/1e99/ "found '1e99'"
     refused '1s/3/70000/' "bad.asc:1: ncols must be a whole number from 1 to 65535"
     refused '1s/3/65535/;2s/2/65535/' "past the memory limit"

@@ -43,3 +43,15 @@ map_heights() {
         done
     done
 }
+
+@test "a grid that GDAL writes in feet, as doubles, has GDAL's cell and heights in metres" {
+    gdalwarp -q -t_srs EPSG:2231 -s_srs EPSG:4326 -tr 300 300 -ot Float64 -dstnodata -1.7976931348623157e308 \
+        "$DATA/dem/srtm_colorado_144.asc" feet.tif
+    gdal_translate -q -of AAIGrid feet.tif feet.asc
+    cm-import feet.asc -o map
+    contains "$(cm-dump --format yaml map)" "cell: 91.44018"
+    gdal_heights feet.asc | awk '$3 > 0' >expected
+    [ -s expected ]
+    map_heights 0 <map | paste - expected |
+        awk '$1 != $4 || $2 != $5 || ($3 - $6 * 1200 / 3937) ^ 2 > 0.0001 { exit 1 }'
+}

@@ -8,6 +8,12 @@
 #include <strings.h>
 
 #define METRES_IN_A_DEGREE 111195.0 /* of latitude, on a sphere of the Earth's mean radius */
+#define BLANKS " \t\r\n\v\f"
+#define LEAST_SENTINEL 1e38 /* the ends of a float's range or a double's, however rounded */
+
+enum {
+    MANY_SAMPLES = 8
+};
 
 typedef enum key {
     NCOLS,
@@ -36,6 +42,7 @@ typedef struct header {
 typedef struct reader {
     const char *name, *at; /* `at` is the next word */
     size_t line;
+    bool has_commas;
 } reader;
 
 static void skip_blanks(reader *in)
@@ -46,7 +53,7 @@ static void skip_blanks(reader *in)
 
 static size_t word_length(const reader *in)
 {
-    return strcspn(in->at, " \t\r\n");
+    return strcspn(in->at, BLANKS);
 }
 
 static _Noreturn void expected(const reader *in, const char *wanted)
@@ -58,14 +65,38 @@ static _Noreturn void expected(const reader *in, const char *wanted)
              length < 40 ? (int)length : 40, in->at);
 }
 
-/* It may be nan, as GDAL writes for a void. */
-static double read_number(reader *in)
+/* Voids as GRASS and R spell them, and as old Microsoft C prints a NaN or an infinity. */
+static bool spells_void(const char *word)
+{
+    return !strcasecmp(word, "null") || !strcmp(word, "NA") ||
+           !strncmp(word + (*word == '-'), "1.#", 3);
+}
+
+/* Reads a word that strtod does not take whole. False if it is no number. */
+static bool read_odd_number(reader *in, double *value)
+{
+    char word[512] = "", *end; /* room for a double's range, with no exponent */
+    if (word_length(in) >= sizeof word)
+        return false;
+    char *comma = strchr(memcpy(word, in->at, word_length(in)), ',');
+    if (comma)
+        *comma = '.';
+    in->has_commas |= comma != NULL;
+    *value = strtod(word, &end);
+    if (spells_void(word))
+        *value = NAN;
+    return spells_void(word) || (end > word && !*end);
+}
+
+/* It may be nan, for a void, and if `boundless` it may be past a float's range. */
+static double read_number(reader *in, bool boundless)
 {
     char *end;
     double value = strtod(in->at, &end);
-    if (end == in->at || (*end && !isspace((unsigned char)*end)) || isinf((float)value))
+    bool plain = end > in->at && (!*end || isspace((unsigned char)*end));
+    if ((!plain && !read_odd_number(in, &value)) || (!boundless && isinf((float)value)))
         expected(in, "a number such as 2.5");
-    in->at = end;
+    in->at = plain ? end : in->at + word_length(in);
     skip_blanks(in);
     return value;
 }
@@ -88,8 +119,10 @@ static void read_setting(reader *in, key key, header *header)
         cli_fail("%s:%zu: %s is given twice", in->name, line, key_names[key]);
     in->at += word_length(in);
     skip_blanks(in);
-    double value = header->value[key] = read_number(in);
+    double value = header->value[key] = read_number(in, key == NODATA);
     header->has[key] = true;
+    if (key != NODATA && isnan(value))
+        cli_fail("%s:%zu: %s must be a number", in->name, line, key_names[key]);
     if (key <= NROWS && !(value >= 1 && value <= CM_MAX_SIDE && value == floor(value)))
         cli_fail("%s:%zu: %s must be a whole number from 1 to %d", in->name, line, key_names[key],
                  CM_MAX_SIDE);
@@ -104,7 +137,7 @@ static header read_header(reader *in)
     for (key key; (key = next_key(in)) != KEYS;)
         read_setting(in, key, &header);
     if (!header.has[NCOLS])
-        expected(in, "a PNG, a PGM or an ESRI grid's ncols");
+        cli_fail("%s:%zu: expected a PNG, a PGM or an ESRI grid's ncols", in->name, in->line);
     if (!header.has[NROWS])
         expected(in, "nrows");
     if (!header.has[CELLSIZE] && !(header.has[DX] && header.has[DY]))
@@ -112,25 +145,53 @@ static header read_header(reader *in)
     return header;
 }
 
-/* The file does not name its unit. Degrees are small, and lie on the globe. */
-static bool is_in_degrees(double cell, double west, double south)
+/* ---- Units ---- */
+
+/* The size of a cell, and the grid's south-west corner, in the file's unit. */
+typedef struct placement {
+    double across, down, west, south;
+} placement;
+
+static placement placement_of(const header *header)
 {
-    bool placed = west != 0 || south != 0;
-    return cell < (placed ? 0.5 : 0.01) && fabs(west) <= 360.5 && fabs(south) <= 90.5;
+    const double *value = header->value;
+    placement at = {value[header->has[CELLSIZE] ? CELLSIZE : DX],
+                    value[header->has[CELLSIZE] ? CELLSIZE : DY], value[XLLCORNER],
+                    value[YLLCORNER]};
+    if (header->has[XLLCENTER])
+        at.west = value[XLLCENTER] - at.across / 2;
+    if (header->has[YLLCENTER])
+        at.south = value[YLLCENTER] - at.down / 2;
+    return at;
+}
+
+/* A grid with no place on the Earth has its first cell at the origin. */
+static bool is_placed(placement at)
+{
+    return fabs(at.west) > 0.75 * at.across || fabs(at.south) > 0.75 * at.down;
+}
+
+/* For a grid with no .prj. Degrees are small, and lie on the globe. */
+static grid_units guess_units(const char *name, placement at)
+{
+    if (at.down >= (is_placed(at) ? 0.5 : 0.01) || fabs(at.west) > 360.5 || fabs(at.south) > 90.5)
+        return (grid_units){.metres = 1};
+    cli_say("%s: took the cell size, %g, for degrees; --cell gives it in metres", name, at.down);
+    return (grid_units){.degrees = 1};
 }
 
 /* The spacing of the rows, in metres. */
-static double cell_of(const char *name, const header *header)
+static double cell_of(const char *name, placement at, double rows, grid_units units)
 {
-    const double *value = header->value;
-    double across = value[header->has[CELLSIZE] ? CELLSIZE : DX];
-    double down = value[header->has[CELLSIZE] ? CELLSIZE : DY];
-    double south = value[YLLCORNER] + value[YLLCENTER];
-    if (is_in_degrees(down, value[XLLCORNER] + value[XLLCENTER], south)) {
+    if (units.metres == 0 && units.degrees == 0)
+        units = guess_units(name, at);
+    double across = at.across * units.metres, down = at.down * units.metres;
+    if (units.degrees > 0) {
+        double metres = units.degrees * METRES_IN_A_DEGREE;
+        double latitude = (at.south + at.down * rows / 2) * units.degrees;
         /* The cosine reaches only a message, so it cannot change the map's bytes. */
-        across *= METRES_IN_A_DEGREE * cos((south + down * value[NROWS] / 2) * M_PI / 180);
-        cli_say("%s: took the cell size, %g, for degrees; --cell gives it in metres", name, down);
-        down = round(down * METRES_IN_A_DEGREE * 1000) / 1000;
+        across = at.across * metres * cos(latitude * M_PI / 180);
+        down = round(at.down * metres * 1000) / 1000;
     }
     if (down < LEAST_CELL || down > MOST_CELL)
         cli_fail("%s: a cell of %g m is not from %g to %g m: give --cell", name, down, LEAST_CELL,
@@ -141,44 +202,90 @@ static double cell_of(const char *name, const header *header)
     return down;
 }
 
-static bool is_void(const header *header, float sample)
+/* Few .prj files name the unit of height. A survey in feet measures its heights in feet too. */
+static double unit_of_height(const char *name, grid_units units)
+{
+    if (units.vertical > 0)
+        return units.vertical;
+    if (units.metres == 0 || units.metres >= 1)
+        return 1;
+    cli_say("%s: took heights to be in the cells' unit, %g m; if they are metres, give "
+            "--height-scale 1",
+            name, units.metres);
+    return units.metres;
+}
+
+/* ---- Samples ---- */
+
+static bool is_void(const header *header, double sample)
 {
     if (header->has[NODATA])
-        return sample == (float)header->value[NODATA];
+        return (float)sample == (float)header->value[NODATA];
     return sample == -9999 || sample == -32768;
 }
 
 static void read_samples(reader *in, const header *header, const elevation *land)
 {
+    /* Writers round such a value in one way for the header and in another for the samples. */
+    bool sentinels = !header->has[NODATA] || !(fabs(header->value[NODATA]) < LEAST_SENTINEL);
     for (size_t i = 0; i < elevation_count(land); i++) {
         if (!*in->at)
             cli_fail("%s:%zu: the grid ends after %zu samples, but %dx%d needs %zu", in->name,
                      in->line, i, land->width, land->height, elevation_count(land));
-        float sample = (float)read_number(in);
-        land->samples[i] = is_void(header, sample) ? NAN : sample;
+        double sample = read_number(in, sentinels);
+        bool empty = (sentinels && fabs(sample) >= LEAST_SENTINEL) || is_void(header, sample);
+        land->samples[i] = empty ? NAN : (float)sample;
     }
-    if (*in->at)
+    if (*in->at && *in->at != '\x1A') /* DOS ends a file with Ctrl-Z */
         cli_fail("%s:%zu: the grid goes on after its %dx%d samples", in->name, in->line,
                  land->width, land->height);
 }
 
-elevation read_esri_elevation(const import_job *job, double cell)
+/* For a file with no final line end, which may have been cut inside its last sample. That shows if
+ * the sample is shorter than all of many others, or has fewer decimals. */
+static void check_last_sample(reader in, const elevation *land)
 {
-    const char *text = job->input.bytes;
-    reader in = {job->name, text, 1};
-    if (!strncmp(text, "\xEF\xBB\xBF", 3))
-        in.at += 3;
-    if (!strncmp(text, "\xFF\xFE", 2) || !strncmp(text, "\xFE\xFF", 2))
-        cli_fail("%s: the text is UTF-16: save it as UTF-8", job->name);
-    if (strlen(text) < job->input.size)
+    size_t count = elevation_count(land), least_length = SIZE_MAX, least_decimals = SIZE_MAX;
+    bool shorter = false;
+    for (size_t i = 0; i < count; i++) {
+        skip_blanks(&in);
+        size_t length = word_length(&in), decimals = length - strcspn(in.at, ".," BLANKS);
+        in.at += length;
+        if (isnan(land->samples[i])) {
+            shorter = false;
+            continue;
+        }
+        shorter = least_length < SIZE_MAX && (length < least_length || decimals < least_decimals);
+        least_length = length < least_length ? length : least_length;
+        least_decimals = decimals < least_decimals ? decimals : least_decimals;
+    }
+    if (shorter && count > MANY_SAMPLES)
+        cli_fail("%s:%zu: the last sample seems to be cut short; if it is whole, end its line",
+                 in.name, in.line);
+    cli_say("%s:%zu: the last line has no end, so its last sample may be cut short", in.name,
+            in.line);
+}
+
+elevation read_esri_elevation(const import_job *job, double cell, double unit)
+{
+    reader in = {job->name, import_utf8(job->name, &job->input), .line = 1};
+    size_t length = strlen(job->input.bytes);
+    if (length < job->input.size)
         cli_fail("%s: not a PNG, a PGM or an ESRI grid in ASCII: byte %zu is NUL", job->name,
-                 strlen(text));
+                 length);
     header header = read_header(&in);
     elevation land = elevation_new(job, (int64_t)header.value[NCOLS], (int64_t)header.value[NROWS]);
+    reader first_sample = in;
     read_samples(&in, &header, &land);
-    land.cell = cell > 0 ? cell : cell_of(job->name, &header);
-    if (header.value[XLLCORNER] + header.value[XLLCENTER] != 0 ||
-        header.value[YLLCORNER] + header.value[YLLCENTER] != 0)
+    if (!*in.at && !isspace((unsigned char)in.at[-1]))
+        check_last_sample(first_sample, &land);
+    if (in.has_commas)
+        cli_say("%s: took commas for decimal points", job->name);
+    placement at = placement_of(&header);
+    grid_units units = cell > 0 && unit > 0 ? (grid_units){0} : read_grid_units(job);
+    land.cell = cell > 0 ? cell : cell_of(job->name, at, land.height, units);
+    land.unit = unit > 0 ? unit : unit_of_height(job->name, units);
+    if (is_placed(at))
         cli_say("%s: dropped the grid's position on the Earth", job->name);
     return land;
 }

@@ -66,13 +66,11 @@ static elevation read_pgm_elevation(const import_job *job)
 
 static elevation read_elevation(const import_job *job, double cell)
 {
-    const char *start = job->input.bytes;
-    if (!strncmp(start, "\x89PNG", 4))
+    if (!strncmp(job->input.bytes, "\x89PNG", 4))
         return read_png_elevation(job);
-    if (!strncmp(start, "\xEF\xBB\xBF", 3))
-        start += 3;
+    const char *start = import_utf8(job->name, &job->input);
     if (start[0] != 'P' || start[1] < '1' || start[1] > '7')
-        return read_esri_elevation(job, cell);
+        return read_esri_elevation(job, cell, given.height || given.height_scale ? 1 : 0);
     if (start[1] != '2' && start[1] != '5')
         cli_fail("%s: a Netpbm picture must be a grey one (P2 or P5), not P%c", job->name,
                  start[1]);
@@ -116,7 +114,7 @@ static double choose_scale(const elevation *land, double cell, double range)
     if (given.height_scale)
         return real_within("--height-scale", given.height_scale, 0, CM_MAX_VERTICAL_BOUNDS);
     if (!given.height && land->cell > 0)
-        return 1;
+        return land->unit;
     double root = sqrt(fmin(land->width, land->height));
     double height = given.height ? real_within("--height", given.height, 0, CM_MAX_VERTICAL_BOUNDS)
                                  : fmin(ceil(0.36 * root * sqrt(root) * cell), 10000);

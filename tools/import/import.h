@@ -25,6 +25,8 @@ typedef struct importer {
 
 /* Refuses a map of so many layers if it would pass the memory limit. */
 void import_check_room(const import_job *job, int32_t width, int32_t height, uint64_t layers);
+/* The text of a file, after any byte order mark. UTF-16 is refused. */
+const char *import_utf8(const char *name, const cm_buffer *file);
 /* Applies the commit that `format` spells. Text from the input must be quoted first. */
 void import_apply(cm_map *map, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

@@ -39,15 +39,13 @@ static bool nests_within(json_t *value, int levels)
 
 json_node node_parse(const char *file, const cm_buffer *text)
 {
-    const char *bytes = text->size ? text->bytes : "";
-    if (!strncmp(bytes, "\xFF\xFE", 2) || !strncmp(bytes, "\xFE\xFF", 2))
-        cli_fail("%s: the text is UTF-16: save it as UTF-8", file);
-    size_t mark = strncmp(bytes, "\xEF\xBB\xBF", 3) ? 0 : 3;
+    const char *bytes = import_utf8(file, text);
+    size_t size = text->size ? text->size - (size_t)(bytes - text->bytes) : 0;
     size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_ALLOW_NUL;
     json_error_t error;
-    json_t *root = json_loadb(bytes + mark, text->size - mark, flags, &error);
+    json_t *root = json_loadb(bytes, size, flags, &error);
     if (!root && json_error_code(&error) == json_error_numeric_overflow) /* past 64 bits */
-        root = json_loadb(bytes + mark, text->size - mark, flags | JSON_DECODE_INT_AS_REAL, &error);
+        root = json_loadb(bytes, size, flags | JSON_DECODE_INT_AS_REAL, &error);
     if (!root && json_error_code(&error) != json_error_stack_overflow)
         cli_fail("%s:%d:%d: bad JSON: %s", file, error.line, error.column, error.text);
     if (!root || !nests_within(root, MAX_DEPTH))
