@@ -2,49 +2,7 @@
 # cm-import's Tiled format.
 
 load helpers
-
-SET='<tileset firstgid="1" name="land" tilecount="9"/>'
-
-# tmx WIDTH HEIGHT BODY [ATTRIBUTES]
-tmx() {
-    printf '<?xml version="1.0"?>\n<map %s width="%s" height="%s" tilewidth="20" tileheight="10">\n%s\n</map>\n' \
-        "${4:-orientation=\"orthogonal\"}" "$1" "$2" "$3"
-}
-
-# layer NAME WIDTH HEIGHT CSV [PROPERTY=VALUE...]
-layer() {
-    echo "<layer name=\"$1\" width=\"$2\" height=\"$3\">$(properties "${@:5}")<data encoding=\"csv\">$4</data></layer>"
-}
-
-properties() {
-    echo -n '<properties>'
-    for pair; do echo -n "<property name=\"${pair%%=*}\" value=\"${pair#*=}\"/>"; done
-    echo -n '</properties>'
-}
-
-# square DATA_ATTRIBUTES DATA: a map of 2x2.
-square() {
-    tmx 2 2 "$SET<layer name=\"a\" width=\"2\" height=\"2\"><data $1>$2</data></layer>"
-}
-
-# yard OBJECTS [ATTRIBUTES]: a floor of 6x6 with objects.
-yard() {
-    tmx 6 6 "$SET$(layer floor 6 6 "$(printf '1,%.0s' {1..35})1" top=1)
-<objectgroup>$1</objectgroup>" "${2-}"
-}
-
-# Each layer of the imported map as "X,Z TYPE BOTTOM TOPS", with a bar between.
-layers() {
-    cm-import "$@" -o made.cmap 2>said || { cat said >&2 && return 1; }
-    cm-dump --format tsv made.cmap | awk -F '\t' '
-        NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next }
-        { printf "%s%s,%s %s %s %s", (NR > 2 ? " | " : ""), $at["x"], $at["z"], $at["type"], $at["bottom_nw"],
-            $at["top_nw"] $at["top_ne"] $at["top_se"] $at["top_sw"] }'
-}
-
-dumped() {
-    cm-import "$@" 2>said | cm-dump --format json | tr -d ' \n"'
-}
+load tiled
 
 @test "every encoding, in XML and in JSON, gives the same tiles" {
     echo 'legend: {1: {type: sand, shape: FULL}, "land:1": {type: ice, bottom: 0, top: [1, 2, 2, 1]}}' >legend.yaml
@@ -117,6 +75,34 @@ END
     equal "$(layers m.tmx)" "0,0 stone 0 1111 | 2,1 stone 0 1111"
     contains "$(<said)" "Tiled's -1,-1 is column 0,0"
     contains "$(dumped m.tmx)" "x:2,z:1,label:s"
+}
+
+@test "a tileset that has gone is not missed unless it is used" {
+    tmx 1 1 "$SET"'<tileset firstgid="10" source=":/automap-tiles.tsx"/>'"$(layer a 1 1 1)" >m.tmx
+    equal "$(layers m.tmx)" "0,0 stone 0 1111"
+}
+
+@test "JSON from before Tiled 1.2 has its properties and tiles in objects" {
+    cat >old.json <<'END'
+{"orientation": "orthogonal", "width": 3, "height": 1, "tilewidth": 8, "tileheight": 8,
+ "tilesets": [{"firstgid": 1, "terrains": [{"name": "Snow", "tile": -1}], "tiles": {"0": {"terrain": [0, 0, -1, 0]}},
+               "tileproperties": {"0": {"top": 3}, "1": {"Material": "ice"}}}],
+ "layers": [{"type": "tilelayer", "width": 3, "height": 1, "data": [1, 2, 3], "properties": {"top": "2"}}]}
+END
+    equal "$(layers old.json)" "0,0 snow 0 3333 | 1,0 ice 0 2222 | 2,0 stone 0 2222"
+}
+
+@test "a layer's offset moves it by whole tiles, unless it shows an upper storey" {
+    shifted() { echo "$SET$(layer a 2 1 1,1 top=1)<group $1>$(layer b 2 1 0,1 material=ice "${@:2}")</group>"; }
+    tmx 2 1 "$(shifted 'offsetx="-43"')" >m.tmx
+    equal "$(layers m.tmx)" "0,0 ice 0 1111 | 1,0 stone 0 1111 | 2,0 stone 0 1111"
+    contains "$(<said)" "layer 'b': dropped -3,0 pixels of its offset"
+    tmx 2 1 "$(shifted 'offsetx="-10" offsety="-5"')" 'orientation="isometric"' >m.tmx
+    equal "$(layers m.tmx)" "0,0 ice 0 1111 | 1,0 stone 0 1111"
+    tmx 2 1 "$(shifted 'offsety="-10"')" 'orientation="isometric"' >m.tmx
+    equal "$(layers m.tmx)" "0,0 stone 0 1111 | 1,0 ice 0 1111"
+    tmx 2 1 "$(shifted 'offsety="-10"' y=1)" >m.tmx
+    equal "$(layers m.tmx)" "0,0 stone 0 1111 | 1,0 stone 0 1111 | 1,0 ice 1 2222"
 }
 
 @test "a legend brings materials, rules and things, and its touching doors are one" {
@@ -255,6 +241,9 @@ refused() {
     sed s/orthogonal/hexagonal/ good.tmx | refused "a hexagonal map cannot be imported"
     sed s/orthogonal/staggered/ good.tmx | refused "a staggered map cannot be imported"
     sed 's/name="land"/source="gone.tsx"/' good.tmx | refused "line 3: tileset.source: cannot read gone.tsx"
+    echo 'secret' >notes.txt
+    sed 's/name="land"/source="notes.txt"/' good.tmx | refused "notes.txt: it is neither XML nor JSON"
+    sed 's/"orthogonal"/"oblique" skewx="20" skewy="10"/' good.tmx | refused "leave the tiles no area"
     sed 's/name="land"/source="."/' good.tmx | refused "not a plain file"
     printf '<group>%.0s' {1..70} | refused "limit of 64 levels"
     { printf '[%.0s' {1..65} && printf ']%.0s' {1..65}; } | refused "limit of 64 levels"

@@ -26,7 +26,7 @@ tiles_of() {
         cm-mesh map -o map.glb
         cm-mesh map --smooth -o smooth.glb
         count=$((count + 1))
-    done < <(find "$DATA/tiled" -name '*.tmx' -o -name map.json)
+    done < <(find "$DATA/tiled" "$DATA/tiled-terrain" -name '*.tmx' -o -name map.json)
     ((count > 0))
 }
 
@@ -71,4 +71,27 @@ inflate() {
     for name in all_layer_types b64_zlib infinite_map; do
         tiles_of "$DATA/tiled/pytiled-json/$name/map.json" | diff - listed
     done
+}
+
+# Each tile of the desert that is all of one terrain, as "X Z TERRAIN".
+desert_terrains() {
+    awk -F '"' '/<wangcolor / { name[++n] = $2 }
+        /<wangtile / { split($4, at, ","); if (at[2] == at[4] && at[2] == at[6] && at[2] == at[8]) print $2 + 1, name[at[2]] }' \
+        "$DATA/tiled-terrain/desert.tsx" >whole
+    inflate "$(tr -d '\r' <"$DATA/tiled-terrain/desert.tmx" | sed -n '/<data /{ n; s/ //g; p }')" |
+        awk 'NR == FNR { name[$1] = $2; next } $1 in name { print (FNR - 1) % 40, int((FNR - 1) / 40), name[$1] }' whole -
+}
+
+# Each terrain of the desert with each material that it became.
+desert_materials() {
+    desert_terrains >terrains
+    cm-import "$DATA/tiled-terrain/desert.tmx" "$@" | cm-dump --format tsv |
+        awk 'NR == FNR { name[$1, $2] = $3; next } ($1, $2) in name { print name[$1, $2] "=" $4 }' terrains - | sort -u | xargs
+}
+
+@test "the desert's terrains guide the guess, and are keys of a legend" {
+    equal "$(desert_materials)" "Brick=brick Cobblestone=masonry Desert=sand Dirt=dirt"
+    printf '%s: {type: %s, shape: FULL}\n' Desert snow Brick steel Cobblestone ice Dirt rubble |
+        sed 's/^/  /; 1i legend:' >terrains.yaml
+    equal "$(desert_materials --legend terrains.yaml)" "Brick=steel Cobblestone=ice Desert=snow Dirt=rubble"
 }

@@ -16,37 +16,67 @@ typedef struct tiled_chunk {
     uint32_t *tiles;
 } tiled_chunk;
 
-/* A layer of tiles or of objects, with what it inherits from its groups. */
+/* A layer of tiles or of objects, or a group, with what it inherits from its groups. */
 typedef struct tiled_layer {
     json_node node;
-    const char *name;
+    struct tiled_layer *group;
+    const char *name, *class;
     json_t *properties;
     double y;
-    cm_vertex offset; /* pixels */
+    cm_vertex offset; /* pixels on the screen, less what its tiles were moved by */
     tiled_chunk *chunks;
     size_t chunk_count;
+    const struct tiled_layer *lowest; /* a group's first layer of tiles, if it has one */
 } tiled_layer;
 
 typedef struct tiled_set {
-    json_node node;
+    json_node reference, node; /* the same if it is embedded; `node` is absent if its file is */
     uint32_t first, count;
-    json_t *indices; /* of its `tiles`, by id */
+    json_t *indices, *terrains; /* by id: of its `tiles`, and for tiled_terrain_of */
+    size_t shaped;              /* tiles with collision shapes */
 } tiled_set;
+
+/* Both are absent for a tile with no terrain. An old terrain type has no Wang set. */
+typedef struct tiled_terrain {
+    json_node colour, wang_set;
+} tiled_terrain;
 
 typedef struct tiled_tile {
     const tiled_set *set;
     uint32_t id;
     json_node node; /* absent if the tileset says nothing of it */
+    tiled_terrain terrain;
 } tiled_tile;
+
+typedef struct tiled_template {
+    struct tiled_template *next;
+    const json_t *root;
+    json_node object;
+    tiled_set set; /* zero unless it names one */
+} tiled_template;
+
+/* An object, with what its template and its tile give. */
+typedef struct tiled_object {
+    json_node node;
+    json_node shaped, turned; /* it or its template: the one that gives its shape, its rotation */
+    const tiled_layer *layer;
+    tiled_tile tile; /* with no set unless it shows one */
+    cm_vertex size;
+    const char *name, *class;
+    json_t *properties;
+} tiled_object;
 
 typedef struct tiled_map {
     const import_job *job;
     json_node root;
     json_t *files; /* the path and root of each other that has been read */
     bool isometric;
-    cm_vertex tile_size; /* pixels */
-    cm_region region;    /* what becomes the map, in Tiled's coordinates */
+    cm_vertex tile_size;   /* pixels */
+    cm_vertex east, south; /* pixels on the screen from one tile to the next */
+    cm_region region;      /* what becomes the map, in Tiled's coordinates */
     tiled_set *sets;
+    tiled_template *templates;
+    tiled_layer top; /* the group of all the others */
     tiled_layer *layers;
     size_t set_count, layer_count, cells;
 } tiled_map;
@@ -72,14 +102,85 @@ json_node tiled_item(json_node array, size_t index);
 const char *tiled_text(json_node object, const char *key);
 double tiled_real(json_node object, const char *key);
 const char *tiled_class(json_node object);
-/* Reads the file that `reference` names, which lasts as long as the map. */
-json_node tiled_open(tiled_map *map, json_node reference);
+int32_t tiled_side(json_node node, const char *key);
+bool tiled_is_infinite(const tiled_map *map);
+/* Reads the file that `reference` names, which lasts as long as the map. If there is none and it
+ * is not `required`, the result is absent. */
+json_node tiled_open(tiled_map *map, json_node reference, bool required);
+_Noreturn void tiled_refuse_missing(json_node reference);
+void tiled_require_type(json_node root, const char *wanted);
 /* Counts the tiles or properties that `user` is about to copy, against the limit on expansion. */
 void tiled_count_copies(json_node user, size_t items);
+
+/* ---- tiled_properties.c ---- */
+
 /* Lays the custom properties of `owner` over `properties`, with their names in lower case. */
 void tiled_add_properties(json_t *properties, json_node owner);
+
+/* ---- tiled_tileset.c ---- */
+
+typedef struct tiled_id_text {
+    char text[16];
+} tiled_id_text;
+
+/* `least` is the lowest that its first gid may be. */
+tiled_set tiled_read_set(tiled_map *map, json_node node, uint32_t least);
+void tiled_free_set(tiled_set *set);
+/* A tile's id, as a key of a set's indices. */
+tiled_id_text tiled_key(json_node id);
 /* `user` is blamed if there is no such tile. */
 tiled_tile tiled_find_tile(const tiled_map *map, uint32_t gid, json_node user);
+/* The tile that an object of the map shows, or with a `template` the object in that. */
+tiled_tile tiled_object_tile(const tiled_map *map, const tiled_template *template,
+                             json_node object);
+const tiled_template *tiled_open_template(tiled_map *map, json_node reference);
+
+/* ---- tiled_terrain.c ---- */
+
+void tiled_index_terrains(tiled_set *set);
+tiled_terrain tiled_terrain_of(const tiled_set *set, const char *key);
+
+/* ---- tiled_layout.c ---- */
+
+void tiled_read_projection(tiled_map *map);
+/* Applies the offsets of the layers of tiles, and finds the map's region. */
+void tiled_lay_out(tiled_map *map);
+/* From the pixels in which objects are measured. */
+cm_vertex tiled_to_screen(const tiled_map *map, cm_vertex at);
+/* To the nearest 4096th of a tile. `user` is blamed if that is out of range. */
+cm_vertex tiled_to_tiles(const tiled_map *map, cm_vertex screen, json_node user);
+/* How far a layer's objects are drawn from the lowest tiles of their group, on the screen. */
+cm_vertex tiled_object_offset(const tiled_layer *layer);
+
+/* ---- tiled_shape.c ---- */
+
+bool tiled_has_shape(json_node node, const char *shape);
+/* An object's outline. */
+size_t tiled_corner_count(const tiled_object *object);
+cm_vertex tiled_corner(const tiled_map *map, const tiled_object *object, size_t i);
+/* The column that it stands on. */
+cm_column tiled_foot(const tiled_map *map, const tiled_object *object);
+
+/* ---- tiled_guess.c ---- */
+
+/* What a tile does where there is something already. */
+typedef enum tiled_cover {
+    TILED_REPLACES,
+    TILED_FILLS_FLUIDS, /* it replaces only a fluid */
+    TILED_FILLS_GAPS    /* it is dropped, as decoration */
+} tiled_cover;
+
+typedef struct tiled_guess {
+    const char *material;
+    double top;  /* 0 for level ground */
+    bool barred; /* a name or a property says that it cannot be crossed */
+    tiled_cover cover;
+} tiled_guess;
+
+/* `properties` are the tile's, with all that it inherits. */
+tiled_guess tiled_guess_tile(const tiled_tile *tile, const tiled_layer *layer, json_t *properties);
+/* Whether a word of the name is one that people give to walls. */
+bool tiled_sounds_solid(const char *name);
 
 /* ---- tiled_legend.c ---- */
 
@@ -92,13 +193,11 @@ typedef struct tiled_legend {
 typedef struct tiled_entry {
     json_t *layers, *things; /* two lists, in the notation of a template's legend */
     bool guessed;            /* nothing describes the tile */
-    bool plain;              /* nor hints at what it is: it only fills an empty column */
-    char place[512];         /* for messages */
+    tiled_cover cover;
+    char place[512]; /* for messages */
 } tiled_entry;
 
 tiled_legend tiled_read_legend(const char *path);
-/* Whether a word of the name is one that people give to walls. */
-bool tiled_sounds_solid(const char *name);
 tiled_entry tiled_describe(const tiled_map *map, const tiled_legend *legend,
                            const tiled_layer *layer, uint32_t gid, cm_column at);
 /* Stamps `template`, which it releases, at absolute heights. `options` may be NULL. */

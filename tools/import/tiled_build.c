@@ -196,14 +196,16 @@ static uint32_t glyph_for(painter *painter, const tiled_entry *entry)
     return glyph;
 }
 
-/* Whether anything lies in the metre above `y`. */
-static bool fills(const stack *stack, double y)
+/* Whether something in the metre above `y` keeps out a tile that covers so little. */
+static bool keeps_out(const painter *painter, const stack *stack, double y, tiled_cover cover)
 {
-    for (const cm_layer *layer = stack->layers; layer && layer < stack->layers + stack->count;
-         layer++)
+    for (size_t i = 0; cover != TILED_REPLACES && i < stack->count; i++) {
+        const cm_layer *layer = &stack->layers[i];
+        bool fluid = cm_map_material(painter->blank, layer->type)->state == CM_STATE_FLUID;
         if (cm_face_height(layer->bottom, 0.5, 0.5) < y + 1 &&
-            cm_face_height(layer->top, 0.5, 0.5) > y)
+            cm_face_height(layer->top, 0.5, 0.5) > y && !(fluid && cover == TILED_FILLS_FLUIDS))
             return true;
+    }
     return false;
 }
 
@@ -211,8 +213,8 @@ static step work_out(painter *painter, const tiled_layer *layer, uint32_t under,
                      cm_column at)
 {
     tiled_entry entry = tiled_describe(painter->map, painter->legend, layer, gid, at);
-    bool covered = fills(stack_at(painter, under), layer->y);
-    step made = {under, glyph_for(painter, &entry), .dropped = entry.plain && covered};
+    step made = {under, glyph_for(painter, &entry),
+                 .dropped = keeps_out(painter, stack_at(painter, under), layer->y, entry.cover)};
     made.guessed = entry.guessed && !made.dropped;
     if (!made.dropped && json_array_size(entry.layers))
         made.stack = stamp_stack(painter, under, &entry, placing(painter, layer, gid));

@@ -2,7 +2,6 @@
  * in the notation of templates, and the library reads them. */
 #include "tiled.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -194,58 +193,21 @@ static void set_geometry(json_t *layer, json_t *properties, const char *place)
     json_decref(rest);
 }
 
-bool tiled_sounds_solid(const char *name)
-{
-    static const char *const starts[] = {"wall", "colli", "obstacle", "block", "solid", NULL};
-    for (const char *at = name; *at; at++)
-        for (const char *const *start = starts; *start; start++)
-            if ((at == name || !isalpha((unsigned char)at[-1])) &&
-                !strncasecmp(at, *start, strlen(*start)))
-                return true;
-    return false;
-}
-
-/* `properties` are the tile's, its tileset's and its layer's together. */
-static bool is_wall(const tiled_tile *tile, const tiled_layer *layer, json_t *properties)
-{
-    const char *key;
-    json_t *value;
-    json_object_foreach(properties, key, value)
-    {
-        const char *text = json_is_string(value) ? json_string_value(value) : "";
-        bool yes = json_is_true(value) || !strcasecmp(text, "true");
-        if (tiled_sounds_solid(key) && (yes || json_is_false(value) || !strcasecmp(text, "false")))
-            return yes;
-    }
-    return tiled_sounds_solid(tiled_class(tile->node)) || tiled_sounds_solid(layer->name);
-}
-
-static const char *named_material(const tiled_tile *tile, const tiled_layer *layer)
-{
-    const cm_material *material = cm_map_find_material(NULL, tiled_class(tile->node));
-    if (!material)
-        material = cm_map_find_material(NULL, layer->name);
-    return material ? material->name : NULL;
-}
-
 static void take_layer(tiled_entry *entry, const tiled_tile *tile, const tiled_layer *layer,
                        json_t *properties)
 {
     json_t *material = json_object_get(properties, "material");
-    const char *named = named_material(tile, layer);
-    bool wall = is_wall(tile, layer, properties), formed = has_geometry(properties);
+    tiled_guess guess = tiled_guess_tile(tile, layer, properties);
+    bool formed = has_geometry(properties);
     entry->guessed = !material && !formed;
-    entry->plain = entry->guessed && !named && !wall;
-    json_t *item = json_pack("{sssO*sO*}", "type",
-                             named  ? named
-                             : wall ? "masonry"
-                                    : "stone",
-                             "rot", json_object_get(properties, "rot"), "integrity",
-                             json_object_get(properties, "integrity"));
+    entry->cover = entry->guessed ? guess.cover : TILED_REPLACES;
+    json_t *item =
+        json_pack("{sssO*sO*}", "type", guess.material, "rot", json_object_get(properties, "rot"),
+                  "integrity", json_object_get(properties, "integrity"));
     if (material)
         json_object_set(item, "type", material);
-    if (wall && !formed)
-        json_object_set_new(item, "top", json_integer(4));
+    if (guess.top > 0 && !formed && (!material || guess.barred))
+        json_object_set_new(item, "top", json_real(guess.top));
     set_geometry(item, properties, entry->place);
     take(entry, item);
     json_decref(item);
@@ -268,9 +230,15 @@ static void take_properties(tiled_entry *entry, const tiled_tile *tile, const ti
     json_node properties = {json_copy(layer->properties), .file = entry->place};
     tiled_count_copies(properties, json_object_size(layer->properties));
     override(properties.value, tile->set->node);
+    override(properties.value, tile->terrain.wang_set);
+    override(properties.value, tile->terrain.colour);
     override(properties.value, tile->node);
-    const char *text = tiled_text(properties, "layers");
-    if (*text) {
+    json_t *listed = json_object_get(properties.value, "layers");
+    const char *text =
+        json_is_array(listed) || json_is_object(listed) ? NULL : tiled_text(properties, "layers");
+    if (!text)
+        take(entry, listed);
+    else if (*text) {
         json_t *given = parse_yaml(text, strlen(text), entry->place).value;
         take(entry, given);
         json_decref(given);
@@ -290,13 +258,25 @@ tiled_entry tiled_describe(const tiled_map *map, const tiled_legend *legend,
     char local[256], global[16];
     snprintf(local, sizeof local, "%s:%u", tiled_text(tile.set->node, "name"), tile.id);
     snprintf(global, sizeof global, "%u", gid & TILED_ID_BITS);
-    const char *class = tiled_class(tile.node), *keys[] = {local, global, class, layer->name};
+    const char *class = tiled_class(tile.node), *terrain = tiled_text(tile.terrain.colour, "name");
+    const char *wang_set = tiled_text(tile.terrain.wang_set, "name");
+    terrain = *terrain ? terrain : wang_set;
+    const char *keys[] = {local,
+                          global,
+                          class,
+                          terrain,
+                          tiled_text(tile.terrain.colour, "class"),
+                          layer->name,
+                          layer->class,
+                          wang_set,
+                          tiled_text(tile.set->node, "class")};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
         if (take_from_legend(&entry, legend, keys[i]))
             return entry;
     take_properties(&entry, &tile, layer);
     if (entry.guessed && legend->root.value)
-        node_fail(user, "tile %s (%s%s%s) has no entry in %s", global, local,
-                  *class ? ", class " : "", class, legend->root.file);
+        node_fail(user, "tile %s (%s%s%s%s%s) has no entry in %s", global, local,
+                  *class ? ", class " : "", class, *terrain ? ", terrain " : "", terrain,
+                  legend->root.file);
     return entry;
 }

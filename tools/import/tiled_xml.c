@@ -33,6 +33,13 @@ static const struct {
     {"chunk", "chunks", NULL},
     {"object", "objects", NULL},
     {"property", "properties", NULL},
+    {"item", "value", NULL},
+    {"terrain", "terrains", NULL},
+    {"wangset", "wangsets", NULL},
+    {"wangcolor", "colors", NULL},
+    {"wangcornercolor", "cornercolors", NULL},
+    {"wangedgecolor", "edgecolors", NULL},
+    {"wangtile", "wangtiles", NULL},
 };
 
 static _Noreturn void fail_here(const reader *in, const char *cause)
@@ -91,6 +98,10 @@ static void attach(json_t *parent, const char *name, json_t *object)
             json_object_set_new(object, "type", json_string(listed[i].type));
         return;
     }
+    if (!strcmp(name, "image")) {
+        json_object_set(parent, "imagewidth", json_object_get(object, "width"));
+        json_object_set(parent, "imageheight", json_object_get(object, "height"));
+    }
     const char *points = json_string_value(json_object_get(object, "points"));
     if (!strcmp(name, "ellipse") || !strcmp(name, "point") || !strcmp(name, "capsule"))
         json_object_set_new(parent, name, json_true());
@@ -124,7 +135,8 @@ static void start_element(void *context, const char *name, const char **attribut
     if (in->depth && !parent)
         fail_here(in, "a tile of a layer cannot hold elements");
     bool is_data = !strcmp(name, "data");
-    bool merges = parent && (is_data || !strcmp(name, "properties"));
+    bool merges = parent && (is_data || !strcmp(name, "properties") || !strcmp(name, "wangsets") ||
+                             !strcmp(name, "terraintypes"));
     json_t *object = merges ? json_incref(parent) : new_element(in, parent, name);
     for (; *attributes; attributes += 2)
         json_object_set_new(object, attributes[0], json_string(attributes[1]));
@@ -141,9 +153,9 @@ static void end_element(void *context, const char *name)
     reader *in = context;
     json_t *object = in->open[--in->depth];
     bool is_data = !strcmp(name, "data");
-    const char *key = is_data || !strcmp(name, "chunk") ? "data"
-                      : !strcmp(name, "property")       ? "value"
-                                                        : NULL;
+    const char *key = is_data || !strcmp(name, "chunk")                    ? "data"
+                      : !strcmp(name, "property") || !strcmp(name, "item") ? "value"
+                                                                           : NULL;
     if (key && !json_object_get(object, key))
         json_object_set_new(
             object, key, json_stringn_nocheck(in->text.size ? in->text.bytes : "", in->text.size));
