@@ -243,7 +243,7 @@ tiled_guess tiled_guess_tile(const tiled_tile *tile, const tiled_layer *layer, j
                              .barred = true};
     if (found.material && !(barred && found.top > 0))
         return (tiled_guess){found.material, found.top, .cover = TILED_REPLACES};
-    return (tiled_guess){"stone", .cover = own.meaning.rank == LAND ? TILED_REPLACES
-                                           : found.rank == LAND     ? TILED_FILLS_FLUIDS
-                                                                    : TILED_FILLS_GAPS};
+    if (found.rank != LAND && own.meaning.rank != LAND)
+        return (tiled_guess){"stone", .cover = TILED_FILLS_GAPS};
+    return (tiled_guess){"stone", .cover = own.meaning.rank ? TILED_REPLACES : TILED_FILLS_FLUIDS};
 }

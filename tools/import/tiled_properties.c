@@ -25,7 +25,7 @@ static json_t *bare_value(json_node node)
     return copy;
 }
 
-/* Sets each property of `owner` in a new object. Before Tiled 1.2, JSON had such an object. */
+/* A new object, from names to values. Before Tiled 1.2, JSON held just that. */
 static json_t *own_properties(json_node owner)
 {
     json_node list = node_member(owner, "properties");
