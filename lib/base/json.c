@@ -19,21 +19,34 @@ typedef struct checker {
     cm_error *error;
 } checker;
 
-static const char *past_digits(const char *text)
+static const char *past_digits(const char *text, const char *end)
 {
-    size_t count = strspn(text, "0123456789");
-    return count ? text + count : NULL;
+    const char *at = text;
+    while (at < end && *at >= '0' && *at <= '9')
+        at++;
+    return at > text ? at : NULL;
+}
+
+static bool is_at(const char *text, const char *end, char one, char other)
+{
+    return text && text < end && (*text == one || *text == other);
+}
+
+size_t json_number_size(const char *text, const char *end)
+{
+    const char *at = text + is_at(text, end, '-', '-');
+    at = is_at(at, end, '0', '0') ? at + 1 : past_digits(at, end);
+    if (is_at(at, end, '.', '.'))
+        at = past_digits(at + 1, end);
+    if (is_at(at, end, 'e', 'E'))
+        at = past_digits(at + 1 + is_at(at + 1, end, '+', '-'), end);
+    return at ? (size_t)(at - text) : 0;
 }
 
 static const char *past_number(const char *text)
 {
-    text += *text == '-';
-    text = *text == '0' ? text + 1 : past_digits(text);
-    if (text && *text == '.')
-        text = past_digits(text + 1);
-    if (text && (*text == 'e' || *text == 'E'))
-        text = past_digits(text + 1 + (text[1] == '+' || text[1] == '-'));
-    return text;
+    size_t size = json_number_size(text, text + strspn(text, "0123456789+-.eE"));
+    return size ? text + size : NULL;
 }
 
 bool is_json_number(const char *text)

@@ -4,6 +4,8 @@
 
 #include "base/base.h"
 
+/* Of the number that a text starts with; 0 if there is none. */
+size_t json_number_size(const char *text, const char *end);
 bool is_json_number(const char *text);
 /* Passes one value that a dump or a log can give back: no spaces between its parts, only the
  * escapes that are needed, no key twice, and not null. The message lacks its subject. */

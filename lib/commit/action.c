@@ -47,7 +47,7 @@ static cm_status refuse_sight(edit *edit, const action *action, const cm_look *l
     const char *team = cm_map_find_token(edit->map, action->unit)->team;
     if (!obstacle->what ||
         (same_text(obstacle->what, "unit") &&
-         is_hidden_from(cm_map_find_token(edit->map, obstacle->name), team ? team : "")))
+         is_hidden_from(cm_map_find_token(edit->map, obstacle->name), team ? team : NO_TEAM)))
         return refuse(edit, "sight of the target is %s, and %s is needed", seen, needed);
     return refuse(edit, "sight of the target is %s, and %s is needed; in the way at %d,%d: %s %s",
                   seen, needed, obstacle->at.x, obstacle->at.z, obstacle->what, obstacle->name);

@@ -2,6 +2,7 @@
 #include "base/words.h"
 #include "commit/fixtures.h"
 #include "commit/layers.h"
+#include "commit/tokens.h"
 #include "edit/edit.h"
 #include "map/index.h"
 #include "text/write.h"
@@ -256,12 +257,13 @@ static cm_status apply_damage(edit *edit, const void *arguments)
     if (!damage->unit)
         return change_selected(edit, &(selection){damage->region, damage->surface, damage->where},
                                damage_layer, damage);
-    TRY(find_named(edit, RECORD_TOKEN, damage->unit, &target));
-    cm_token_kind kind = ((const cm_token *)target)->kind;
+    const token *unit;
+    TRY(edit_find_token(edit, damage->unit, &unit));
+    cm_token_kind kind = unit->token.kind;
     if (kind != CM_TOKEN_UNIT)
         return refuse(edit, "'%s' is %s, not a unit", damage->unit,
                       kind == CM_TOKEN_CORPSE ? "a corpse" : "an object");
-    return hurt_unit(edit, target, damage->amount, cause_of(damage));
+    return hurt_unit(edit, unit, damage->amount, cause_of(damage));
 }
 
 static const char *check_damage(const void *arguments)

@@ -81,9 +81,8 @@ static cm_status check_can_close(edit *edit, const cm_aperture *door)
                       door->name);
     const token *unit =
         unit_in_box(edit->map, (body_box){door->region, door->y, door->y + door->height}, NULL);
-    return unit ? fail_because(edit->error, CM_REASON_COLLISION,
-                               "the door '%s' cannot close on the unit '%s'", door->name,
-                               unit->token.label)
+    return unit ? refuse_collision(edit, unit, "the door '%s' cannot close on the unit '%s'",
+                                   door->name, unit->token.label)
                 : CM_OK;
 }
 

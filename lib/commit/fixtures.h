@@ -27,7 +27,7 @@ typedef struct set_link_arguments {
 
 extern const commit_kind set_aperture_kind, remove_aperture_kind, set_link_kind, remove_link_kind;
 
-/* Finds a record by name, or refuses the commit and suggests another. */
+/* Finds a record other than a token by name, or refuses the commit and suggests another. */
 cm_status find_named(struct edit *edit, record_kind kind, const char *name, const void **record);
 
 #endif

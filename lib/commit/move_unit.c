@@ -30,23 +30,49 @@ static bool is_avoidable(const ruling *ruling)
            !(at_goal && no_room);
 }
 
-static cm_status carry_out(edit *edit, token unit, const char *allowance, const ruling *ruling)
+typedef struct shell_word {
+    char text[4 * 255 + 3];
+} shell_word;
+
+/* A name or a label, in quotes unless it is plain. */
+static shell_word for_shell(const char *name)
+{
+    shell_word word;
+    char *end = word.text;
+    bool plain =
+        !name[strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-")];
+    end = stpcpy(end, plain ? "" : "'");
+    for (; *name; name++)
+        end = stpcpy(end, *name == '\'' ? "'\\''" : (char[]){*name, '\0'});
+    (void)stpcpy(end, plain ? "" : "'");
+    return word;
+}
+
+/* The command knows only what the unit's team does. A hidden unit that has none gets no advice. */
+static cm_status refuse_move(edit *edit, const cm_token *unit, const char *allowance,
+                             const ruling *ruling)
 {
     const cm_verdict *verdict = &ruling->verdict;
     const char *why = strchr(verdict->message, ' ') + 1; /* after the name of the reason */
+    if (!is_avoidable(ruling) || is_hidden_from(unit, ruling->team))
+        return fail_because(edit->error, verdict->reason, "%s", why);
+    return fail_because(edit->error, verdict->reason,
+                        "%s; to look for another way: cm-path --unit %s --to %d,%d:%d "
+                        "--allowance %s --emit --as %s",
+                        why, for_shell(unit->label).text, ruling->goal.x, ruling->goal.z,
+                        ruling->goal.layer, for_shell(allowance).text,
+                        for_shell(unit->team ? unit->team : "-").text);
+}
+
+static cm_status carry_out(edit *edit, token unit, const char *allowance, const ruling *ruling)
+{
     cm_position now = unit.token.at;
     if (ruling->start.x != now.x || ruling->start.z != now.z ||
         ruling->start.layer != position_layer(edit->map, now))
         return refuse(edit, "'%s' is at %d,%d:%d, not where the move starts", unit.token.label,
                       now.x, now.z, position_layer(edit->map, now));
-    if (verdict->reason != CM_REASON_VALID && !is_avoidable(ruling))
-        return fail_because(edit->error, verdict->reason, "%s", why);
-    if (verdict->reason != CM_REASON_VALID)
-        return fail_because(edit->error, verdict->reason,
-                            "%s; to look for another way: cm-path --unit %s --to %d,%d:%d "
-                            "--allowance %s --emit",
-                            why, unit.token.label, ruling->goal.x, ruling->goal.z,
-                            ruling->goal.layer, allowance);
+    if (ruling->verdict.reason != CM_REASON_VALID)
+        return refuse_move(edit, &unit.token, allowance, ruling);
     TRY(check_own_body(edit, &unit, ruling->goal));
     unit.token.at = surface_position(edit->map, ruling->goal);
     return edit_place_token(edit, &unit);

@@ -12,11 +12,25 @@
 
 /* ---- Checking ---- */
 
+static cm_status check_bystander(const cm_map *map, const void *record, cm_error *error)
+{
+    cm_status status = check_record(map, record, error);
+    bool hidden = record_kind_of(record) == RECORD_TOKEN && is_hidden_from(record, NO_TEAM);
+    return status == CM_INVALID && hidden ? fail(error, status, UNSEEN_OBSTACLE) : status;
+}
+
+static cm_status check_all_records(const cm_map *map, cm_error *error)
+{
+    for (size_t i = 0; i < map_record_count(map, RECORD_TOKEN); i++)
+        TRY(check_bystander(map, map_record(map, RECORD_TOKEN, i), error));
+    return check_records(map, error);
+}
+
 static cm_status check_whole_map(const cm_map *map, cm_error *error)
 {
     for (walk walk = walk_region(&map->store, map_region(map)); walk_next(&walk);)
         TRY(check_column(map, walk.x, walk.z, walk.stack, error));
-    return check_records(map, error);
+    return check_all_records(map, error);
 }
 
 static cm_status check_records_at(const cm_map *map, record_kind kind, const saved_column *at,
@@ -24,7 +38,7 @@ static cm_status check_records_at(const cm_map *map, record_kind kind, const sav
 {
     nearby nearby = nearby_start(map, kind, (cm_region){at->x, at->z, 1, 1});
     for (const void *record; (record = nearby_next(&nearby));)
-        TRY(check_record(map, record, error));
+        TRY(check_bystander(map, record, error));
     return CM_OK;
 }
 
@@ -47,7 +61,7 @@ static cm_status check_dependants(const edit *edit, cm_header before)
     if (replaced[RECORD_RULES] || changed[RECORD_RULES] || changed[RECORD_MATERIAL] ||
         replaced[RECORD_BIOME] || replaced[RECORD_TOWN] || changed[RECORD_TOWN] ||
         changed[RECORD_ROAD])
-        return check_records(map, edit->error);
+        return check_all_records(map, edit->error);
     for (size_t k = 0; k < COUNT_OF(standing); k++)
         for (size_t i = 0; map_record_count(map, standing[k]) && i < edit->step.columns.count; i++)
             TRY(check_records_at(map, standing[k], &edit->step.columns.items[i], edit->error));

@@ -25,6 +25,8 @@ cm_status edit_find_token(edit *edit, const char *label, const token **found)
 static cm_status check_label_is_free(edit *edit, const char *label, const char *cure)
 {
     const cm_token *token = cm_map_find_token(edit->map, label);
+    if (token && is_hidden_from(token, NO_TEAM))
+        return refuse(edit, "the label '%s' is in use%s", label, cure);
     if (token)
         return refuse(edit, "the label '%s' belongs to the %s at %d,%d%s", label,
                       token_kind_names[token->kind], token->at.x, token->at.z, cure);
@@ -64,8 +66,8 @@ static cm_status check_footing(edit *edit, const token *unit, cm_surface at, boo
     const token *other = unit_in_box(edit->map, pose.box, label);
     if (!other)
         return CM_OK;
-    return fail_because(edit->error, CM_REASON_COLLISION, "unit '%s' would overlap '%s', at %d,%d",
-                        label, other->token.label, other->token.at.x, other->token.at.z);
+    return refuse_collision(edit, other, "unit '%s' would overlap '%s', at %d,%d", label,
+                            other->token.label, other->token.at.x, other->token.at.z);
 }
 
 /* A size that was settled earlier is kept for as long as the body is. */
@@ -270,11 +272,6 @@ const commit_kind remove_status_kind = {
 };
 
 /* ---- set_detection ---- */
-
-typedef struct set_detection_arguments {
-    const char *unit;
-    cm_detection detection;
-} set_detection_arguments;
 
 static cm_status apply_set_detection(edit *edit, const void *arguments)
 {

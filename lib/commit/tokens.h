@@ -34,6 +34,11 @@ typedef struct status_arguments {
     int64_t until; /* 0 for never */
 } status_arguments;
 
+typedef struct set_detection_arguments {
+    const char *unit;
+    cm_detection detection;
+} set_detection_arguments;
+
 extern const commit_kind place_unit_kind, move_unit_kind, use_action_kind, drop_object_kind,
     remove_token_kind, apply_status_kind, remove_status_kind, set_detection_kind;
 

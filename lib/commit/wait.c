@@ -1,5 +1,6 @@
 /* wait, which jumps from one tick at which something is due to the next, and end_match. */
 #include "commit/events.h"
+#include "commit/known.h"
 #include "commit/wait_budget.h"
 #include "commit/zones.h"
 #include "map/index.h"
@@ -35,12 +36,19 @@ static cm_status try_step(edit *edit, job *job, const event *event, cm_error *wh
 static cm_status run_step(edit *edit, job *job, const event *event, bool *refused)
 {
     cm_error why;
+    bool secret = false;
     TRY(budget_count_run(edit));
     cm_status status = try_step(edit, job, event, &why);
     *refused = status == CM_REFUSED || status == CM_INVALID;
     if (status == CM_OK)
         return CM_OK;
-    error_prefix(&why, "tick %lld, event '%s': ", (long long)cm_map_tick(edit->map), event->name);
+    if (*refused && event->commit)
+        TRY(event_is_secret(edit->map, event, &secret, edit->error));
+    if (secret) /* the wait did not name its unit */
+        error_set(&why, status, "an event for a unit that is not in sight was refused");
+    else
+        error_prefix(&why, "event '%s': ", event->name);
+    error_prefix(&why, "tick %lld, ", (long long)cm_map_tick(edit->map));
     if (!*refused)
         return fail(edit->error, status, "%s", why.message);
     notify(edit->options.notice, edit->options.notice_context, "passed over: %s", why.message);

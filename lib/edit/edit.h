@@ -95,6 +95,11 @@ cm_status edit_remove_record(edit *edit, const void *record);
 cm_status edit_report(edit *edit, cm_effect effect);
 
 #define refuse(edit, ...) fail((edit)->error, CM_REFUSED, __VA_ARGS__)
+/* Refuses with COLLISION, in words that tell of `unit` and are used only if that is not hidden. */
+#define refuse_collision(edit, unit, ...)                                    \
+    (is_hidden_from(&(unit)->token, NO_TEAM)                                 \
+         ? fail_because((edit)->error, CM_REASON_COLLISION, UNSEEN_OBSTACLE) \
+         : fail_because((edit)->error, CM_REASON_COLLISION, __VA_ARGS__))
 /* What would make a file invalid makes a commit refused. */
 cm_status as_refusal(edit *edit, cm_status status);
 

@@ -44,7 +44,7 @@ static cm_status set_out(const cm_map *map, const request *request, ruling *ruli
     mover->require = request->require;
     mover->topmost = request->topmost;
     if (!ruling->team)
-        ruling->team = mover->team ? mover->team : "";
+        ruling->team = mover->team ? mover->team : NO_TEAM;
     return CM_OK;
 }
 
@@ -98,10 +98,10 @@ static void describe(const mover *mover, const fault *fault, ruling *ruling, cm_
     cm_verdict *verdict = &ruling->verdict;
     const cm_token *unit = fault->reason == CM_REASON_COLLISION ? fault->record : NULL;
     verdict->reason = fault->reason;
-    if (unit && unit->detection == CM_DETECTION_HIDDEN && !same_text(unit->team, ruling->team)) {
+    if (unit && is_hidden_from(unit, ruling->team)) {
         verdict->what = "unit";
         verdict->route.count = 1;
-        error_set(words, CM_REFUSED, "COLLISION: something unseen is in the way");
+        error_set(words, CM_REFUSED, "COLLISION: " UNSEEN_OBSTACLE);
         return;
     }
     verdict->located = true;

@@ -8,9 +8,10 @@
 #include <stdlib.h>
 
 #define VOID_MARK "-"
+#define SEPARATORS " \t\r\n,;#"
 
 typedef struct cursor {
-    const char *at, *end;
+    const char *start, *at, *end;
     const char *name;
     size_t line;
     cm_error *error;
@@ -46,18 +47,37 @@ static void skip_blanks(cursor *cursor)
         continue;
 }
 
+/* Otherwise it is some other file, which may be private, and is not to be quoted. */
+static bool is_mostly_numbers(const char *text)
+{
+    size_t words = 0, numbers = 0;
+    for (; *(text += strspn(text, SEPARATORS)); words++) {
+        size_t length = strcspn(text, SEPARATORS);
+        numbers += strspn(text, "0123456789+-.eE\"") == length;
+        text += length;
+    }
+    return 2 * numbers >= words;
+}
+
+static cm_status fail_sample(const cursor *cursor, const char *word)
+{
+    if (!is_mostly_numbers(cursor->start))
+        return fail(cursor->error, CM_INVALID,
+                    "%s is not text of rows of numbers, nor a PGM picture", cursor->name);
+    return fail_in(cursor, "expected a number, or " VOID_MARK " for a void, but found '%s'", word);
+}
+
 static cm_status read_sample(cursor *cursor, float *sample)
 {
     char word[64];
     double value = NAN;
-    size_t length = strcspn(cursor->at, " \t\r\n,;#");
+    size_t length = strcspn(cursor->at, SEPARATORS);
     size_t quoted = length >= 2 && cursor->at[0] == '"' && cursor->at[length - 1] == '"';
     (void)snprintf(word, sizeof word, "%.*s", (int)MIN(length - 2 * quoted, sizeof word),
                    cursor->at + quoted);
     if (strcmp(word, VOID_MARK) != 0 &&
         (length >= sizeof word || !parse_real(word, &value) || isinf((float)value)))
-        return fail_in(cursor, "expected a number, or " VOID_MARK " for a void, but found '%s'",
-                       word);
+        return fail_sample(cursor, word);
     cursor->at += length;
     *sample = (float)value;
     return CM_OK;
@@ -178,24 +198,13 @@ static cm_status read_picture(cursor *cursor, sample_list *list, grid *grid)
     return CM_OK;
 }
 
-/* Spells a raw PGM as a plain one, which a map can store. */
-static cm_status spell_picture(const cm_buffer *raw, const char *name, cm_buffer *plain,
-                               cm_error *error)
-{
-    cm_heights *picture;
-    TRY(cm_heights_parse(raw->bytes, raw->size, name, &picture, error));
-    out out;
-    out_start(&out, cm_buffer_sink(plain));
-    out_format(&out, "P2 %d %d %d", picture->width, picture->height, UINT16_MAX);
-    const float *sample = picture->samples;
-    for (int32_t z = 0; z < picture->height; z++)
-        for (int32_t x = 0; x < picture->width; x++)
-            out_format(&out, "%c%d", x ? ' ' : '\n', (int)*sample++);
-    cm_heights_free(picture);
-    return out_finish(&out, error);
-}
-
 /* ---- Either ---- */
+
+/* Steps over a byte order mark. */
+static const char *past_mark(const char *text)
+{
+    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
+}
 
 static bool is_picture(const char *text)
 {
@@ -205,8 +214,9 @@ static bool is_picture(const char *text)
 /* A NUL follows the text. */
 static cm_status read_samples(cursor *cursor, sample_list *list, grid *grid)
 {
-    if (strncmp(cursor->at, "\xEF\xBB\xBF", 3) == 0)
-        cursor->at += 3;
+    cursor->at = past_mark(cursor->at);
+    if (strncmp(cursor->at, "P5", 2) != 0 && cursor->at + strlen(cursor->at) < cursor->end)
+        return fail(cursor->error, CM_INVALID, "%s is not text in UTF-8", cursor->name);
     TRY((is_picture(cursor->at) ? read_picture : read_rows)(cursor, list, grid));
     return list->count ? CM_OK : fail(cursor->error, CM_INVALID, "%s has no heights", cursor->name);
 }
@@ -220,8 +230,9 @@ cm_status cm_heights_parse(const void *bytes, size_t size, const char *name, cm_
     *heights = NULL;
     if (!text)
         return fail_memory(error);
-    cursor cursor = {size ? memcpy(text, bytes, size) : text, text + size, name ? name : "heights",
-                     1, error};
+    cursor cursor = {text,        size ? memcpy(text, bytes, size) : text,
+                     text + size, name ? name : "heights",
+                     1,           error};
     cm_status status = read_samples(&cursor, &list, &grid);
     if (status == CM_OK && !(*heights = malloc(sizeof **heights)))
         status = fail_memory(error);
@@ -240,19 +251,42 @@ void cm_heights_free(cm_heights *heights)
     free(heights);
 }
 
+/* As rows of numbers or, for a picture, as a plain PGM. */
+static cm_status keep_samples(cm_recipe *recipe, const char *name, const cm_heights *heights,
+                              bool picture, cm_error *error)
+{
+    cm_buffer text = {0};
+    out out;
+    out_start(&out, cm_buffer_sink(&text));
+    if (picture)
+        out_format(&out, "P2 %d %d %d\n", heights->width, heights->height, UINT16_MAX);
+    const float *sample = heights->samples;
+    for (int32_t z = 0; z < heights->height; z++)
+        for (int32_t x = 1; x <= heights->width; x++, sample++) {
+            out_text(&out, isfinite(*sample) ? FLOAT(*sample) : VOID_MARK);
+            out_char(&out, x < heights->width ? ' ' : '\n');
+        }
+    cm_status status = out_finish(&out, error);
+    if (status == CM_OK)
+        status = recipe_keep_file(recipe, name, &text, error);
+    cm_buffer_free(&text);
+    return status;
+}
+
+/* The map stores what is kept, so that is the samples alone, and no comment or other text. */
 static cm_status fetch(cm_recipe *recipe, const char *name, cm_error *error)
 {
-    cm_buffer bytes = {0}, plain = {0};
-    cm_status status = recipe_read_file(recipe, name, &bytes, error);
-    bool raw = status == CM_OK && bytes.size > 2 && memcmp(bytes.bytes, "P5", 2) == 0;
-    if (status == CM_OK && bytes.size > 4 && memcmp(bytes.bytes, "\x89PNG", 4) == 0)
+    cm_buffer file = {0};
+    cm_heights *heights = NULL;
+    cm_status status = recipe_read_file(recipe, name, &file, error);
+    if (status == CM_OK && file.size > 4 && memcmp(file.bytes, "\x89PNG", 4) == 0)
         status = fail(error, CM_INVALID, "%s is a PNG: save it as a PGM picture", name);
-    if (raw)
-        status = spell_picture(&bytes, name, &plain, error);
     if (status == CM_OK)
-        status = recipe_keep_file(recipe, name, raw ? &plain : &bytes, error);
-    cm_buffer_free(&bytes);
-    cm_buffer_free(&plain);
+        status = cm_heights_parse(file.bytes, file.size, name, &heights, error);
+    if (status == CM_OK)
+        status = keep_samples(recipe, name, heights, is_picture(past_mark(file.bytes)), error);
+    cm_heights_free(heights);
+    cm_buffer_free(&file);
     return status;
 }
 
@@ -276,7 +310,7 @@ cm_status heightmap_read(cm_recipe *recipe, const char *name, double no_data, he
     if (!recipe_find_file(recipe, name))
         TRY(fetch(recipe, name, error));
     const char *text = recipe_find_file(recipe, name);
-    cursor cursor = {text, text + strlen(text), name, 1, error};
+    cursor cursor = {text, text, text + strlen(text), name, 1, error};
     sample_list list = {0};
     samples->is_picture = is_picture(text);
     cm_status status = read_samples(&cursor, &list, &samples->grid);
@@ -297,19 +331,7 @@ cm_status heightmap_keep(cm_recipe *recipe, const cm_heights *heights, cm_error 
         TRY(recipe_keep_file(recipe, GIVEN_CELL, &(cm_buffer){cell.text, strlen(cell.text), 0},
                              error));
     }
-    cm_buffer text = {0};
-    out out;
-    out_start(&out, cm_buffer_sink(&text));
-    const float *sample = heights->samples;
-    for (int32_t z = 0; z < heights->height; z++)
-        for (int32_t x = 1; x <= heights->width; x++, sample++)
-            out_format(&out, "%s%c", isfinite(*sample) ? FLOAT(*sample) : VOID_MARK,
-                       x < heights->width ? ' ' : '\n');
-    cm_status status = out_finish(&out, error);
-    if (status == CM_OK)
-        status = recipe_keep_file(recipe, GIVEN_HEIGHTS, &text, error);
-    cm_buffer_free(&text);
-    return status;
+    return keep_samples(recipe, GIVEN_HEIGHTS, heights, false, error);
 }
 
 /* ---- Onto the land ---- */

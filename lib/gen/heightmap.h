@@ -16,7 +16,7 @@ typedef struct heightmap {
     bool is_picture; /* so its samples have no unit */
 } heightmap;
 
-/* The recipe owns the samples, and keeps the file as text. Samples equal to `no_data` are voids. */
+/* The recipe owns the samples, and keeps them as text too. Those equal to `no_data` are voids. */
 cm_status heightmap_read(cm_recipe *recipe, const char *name, double no_data, heightmap *samples,
                          cm_error *error);
 /* Keeps heights from memory as the files GIVEN_HEIGHTS and GIVEN_CELL. */

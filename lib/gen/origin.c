@@ -41,7 +41,7 @@ static void write_recipe(writer *writer, const cm_recipe *recipe, const cm_heade
     for (size_t i = 0; i < recipe->root->count; i++)
         if (!is_restated(node_key(recipe->root, i)->text)) {
             write_key(writer, node_key(recipe->root, i)->text);
-            write_node(writer, node_value(recipe->root, i));
+            write_node(writer, NULL, node_value(recipe->root, i));
         }
     if (recipe->files.count)
         write_files(writer, recipe);

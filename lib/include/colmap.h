@@ -266,7 +266,9 @@ cm_status cm_map_clone(const cm_map *map, cm_map **clone, cm_error *error);
 /* A map of one region, whose corner becomes 0,0. What lies outside is left out, as are tokens
  * and links that are only partly inside. */
 cm_status cm_map_crop(const cm_map *map, cm_region region, cm_map **cropped, cm_error *error);
-/* A clone without the tokens that are hidden from `team`, or the timed events that name them. */
+/* A clone that is safe to give to `team`. It lacks the recipe, the tokens hidden from the team, all
+ * but the label, team and place of those that it only hears, and the timed events that would name
+ * or place either. */
 cm_status cm_map_known_to(const cm_map *map, const char *team, cm_map **known, cm_error *error);
 void cm_map_free(cm_map *map);
 

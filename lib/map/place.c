@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "base/words.h"
 #include "map/index.h"
+#include "map/token.h"
 
 static bool parse_coordinates(const char *text, place *place)
 {
@@ -52,7 +53,8 @@ void offer_token_labels(const cm_map *map, guess *guess)
     const cm_token *token;
     for (size_t i = rank - MIN(rank, reach); i < rank + reach && (token = cm_map_token(map, i));
          i++)
-        guess_offer(guess, token->label);
+        if (!is_hidden_from(token, NO_TEAM))
+            guess_offer(guess, token->label);
 }
 
 static cm_status unknown_label(const cm_map *map, const char *label, cm_status status,

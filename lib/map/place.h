@@ -24,7 +24,8 @@ typedef struct place {
 
 /* Whether a spawn, a town or an aperture has that label. */
 bool labels_a_site(const cm_map *map, const char *label);
-/* Offers the labels that sort near a mistyped one: on a small map, all of them. */
+/* Offers the labels that sort near a mistyped one: on a small map, all of them. Never that
+ * of a hidden token. */
 void offer_token_labels(const cm_map *map, guess *guess);
 /* The index of the layer at a town's centre, in its column. */
 int32_t ground_layer(const cm_map *map, stack stack);

@@ -65,6 +65,8 @@ cm_status check_token(const cm_map *map, const void *value, cm_error *error)
     TRY(walker_fit(map, &walker, error));
     TRY(check_position(map, token->token.at, error));
     const struct token *other = unit_in_box(map, unit_box(map, token), token->token.label);
+    if (other && is_hidden_from(&other->token, NO_TEAM))
+        return fail(error, CM_INVALID, "it overlaps a hidden unit");
     return other ? fail(error, CM_INVALID, "it overlaps unit '%s', at %d,%d", other->token.label,
                         other->token.at.x, other->token.at.z)
                  : CM_OK;

@@ -14,6 +14,11 @@ typedef struct token {
 extern const form token_form;
 extern const char *const token_kind_names[], *const detection_names[];
 
+/* The team of one who has none, and so knows of no hidden token. */
+#define NO_TEAM ""
+/* All that a refusal says of a hidden token that the commit did not name. */
+#define UNSEEN_OBSTACLE "something unseen is in the way"
+
 /* A NULL team knows everything. */
 static inline bool is_hidden_from(const cm_token *token, const char *team)
 {

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 
 enum {
-    NO_TEAM = 0xE8E4DA,
+    TEAMLESS = 0xE8E4DA,
     CRATE = 0xB08A55,
     FLAME = 0xFF7A1F,
     TOWN = 0xFFE9A8
@@ -37,7 +37,7 @@ static size_t livery_named(const char *team)
 static uint32_t team_colour(const scene *scene, const char *team)
 {
     if (!team)
-        return NO_TEAM;
+        return TEAMLESS;
     size_t own = livery_named(team), count = COUNT_OF(liveries), rank = 0;
     if (own < count)
         return liveries[own].rgb;

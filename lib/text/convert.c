@@ -11,7 +11,7 @@ cm_status cm_text_to_json(const char *text, size_t size, const char *name, cm_si
     if (status == CM_OK) {
         writer writer;
         writer_start(&writer, sink, false);
-        write_node(&writer, root);
+        write_node(&writer, NULL, root);
         status = out_finish(&writer.out, error);
     }
     document_close(document);

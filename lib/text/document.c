@@ -38,9 +38,9 @@ static cm_status advance(document *document)
     return events_next(&document->events, document->error);
 }
 
-static bool at_event(const document *document, yaml_event_type_t type)
+static bool at_event(const document *document, parse_event_kind kind)
 {
-    return document->events.event.type == type;
+    return document->events.event.kind == kind;
 }
 
 static cm_status push(document *document, const node *child)
@@ -152,7 +152,7 @@ static cm_status offer_to_tap(document *document, node root, bool *taken)
 {
     const list_tap *tap = &document->tap;
     node_vec *pending = &document->pending;
-    if (!tap->key || pending->count % 2 == 0 || !at_event(document, YAML_SEQUENCE_START_EVENT) ||
+    if (!tap->key || pending->count % 2 == 0 || !at_event(document, PARSED_LIST) ||
         !same_word(pending->items[pending->count - 1]->text, tap->key))
         return CM_OK;
     root.items = pending->items;
@@ -161,7 +161,7 @@ static cm_status offer_to_tap(document *document, node root, bool *taken)
     while (*taken) {
         const node *item;
         TRY(advance(document));
-        if (at_event(document, YAML_SEQUENCE_END_EVENT))
+        if (at_event(document, PARSED_CLOSE))
             break;
         TRY(build_passing(document, 2, &item));
         TRY(tap->item(tap->context, item));
@@ -178,8 +178,7 @@ static cm_status gather_children(document *document, int level, const node *pare
         const node *child = &nothing;
         bool tapped = false;
         TRY(advance(document));
-        if (at_event(document, YAML_SEQUENCE_END_EVENT) ||
-            at_event(document, YAML_MAPPING_END_EVENT))
+        if (at_event(document, PARSED_CLOSE))
             return CM_OK;
         if (level == 0 && parent->kind == NODE_MAPPING)
             TRY(offer_to_tap(document, *parent, &tapped));
@@ -193,7 +192,7 @@ static cm_status fill_collection(document *document, int level, node *made)
 {
     node_vec *pending = &document->pending;
     size_t first = pending->count;
-    made->kind = at_event(document, YAML_MAPPING_START_EVENT) ? NODE_MAPPING : NODE_LIST;
+    made->kind = at_event(document, PARSED_MAPPING) ? NODE_MAPPING : NODE_LIST;
     TRY(check_depth(document, made, level + 1));
     TRY(gather_children(document, level, made));
     if (made->kind == NODE_MAPPING)
@@ -215,47 +214,38 @@ static cm_status fill_collection(document *document, int level, node *made)
 
 static cm_status fill_scalar(document *document, node *made)
 {
-    const yaml_event_t *event = &document->events.event;
-    const char *text = (const char *)event->data.scalar.value,
-               *tag = (const char *)event->data.scalar.tag;
-    yaml_scalar_style_t style = event->data.scalar.style;
-    if (strlen(text) != event->data.scalar.length)
+    const parse_event *event = &document->events.event;
+    if (memchr(event->text, '\0', event->size))
         return fail_node(document, made, CM_INVALID, "text must not hold a NUL");
-    made->quoted = style != YAML_PLAIN_SCALAR_STYLE || same_text(tag, YAML_STR_TAG);
-    made->block = style == YAML_LITERAL_SCALAR_STYLE || style == YAML_FOLDED_SCALAR_STYLE;
+    char *text = arena_zeroed(document->arena, event->size + 1, 1);
+    if (!text)
+        return fail_memory(document->error);
+    made->text = memcpy(text, event->text, event->size);
+    made->quoted = event->quoted;
+    made->block = event->block;
     bool null = !made->quoted && (!*text || strcmp(text, "~") == 0 || same_word(text, "null"));
     made->kind = null ? NODE_NULL : NODE_SCALAR;
-    made->text = arena_text(document->arena, text);
     /* A long text costs as much to copy as many nodes do. */
-    made->weight += (uint32_t)MIN(event->data.scalar.length / 64, (size_t)MAX_EXPANSION);
-    return made->text ? CM_OK : fail_memory(document->error);
+    made->weight += (uint32_t)MIN(event->size / 64, (size_t)MAX_EXPANSION);
+    return CM_OK;
 }
 
 static cm_status follow_alias(document *document, int level, const node *where, const node **built)
 {
-    const char *name = (const char *)document->events.event.data.alias.anchor;
+    const char *name = document->events.event.anchor;
     size_t index = keymap_get(&document->anchors, hash_text(0, name));
     if (index == KEYMAP_ABSENT)
         return fail_node(document, where, CM_INVALID, "no anchor &%s comes before this alias",
-                         name);
+                         level ? name : "...");
     *built = document->anchored.items[index];
     TRY(check_depth(document, where, level + (*built)->depth));
     return count_expansion(document, where, (*built)->weight);
 }
 
-static const char *anchor_of(const yaml_event_t *event)
-{
-    if (event->type == YAML_SCALAR_EVENT)
-        return (const char *)event->data.scalar.anchor;
-    return (const char *)(event->type == YAML_MAPPING_START_EVENT
-                              ? event->data.mapping_start.anchor
-                              : event->data.sequence_start.anchor);
-}
-
 static cm_status make_node(document *document, int level, node made, const node **built)
 {
-    TRY(at_event(document, YAML_SCALAR_EVENT) ? fill_scalar(document, &made)
-                                              : fill_collection(document, level, &made));
+    TRY(at_event(document, PARSED_SCALAR) ? fill_scalar(document, &made)
+                                          : fill_collection(document, level, &made));
     *built = arena_copy(document->arena, &made, sizeof made);
     if (!*built)
         return fail_memory(document->error);
@@ -266,14 +256,17 @@ static cm_status make_node(document *document, int level, node made, const node 
 /* Builds the node that the current event opens, `level` collections down. */
 static cm_status build(document *document, int level, const node **built)
 {
-    const events *events = &document->events;
-    node made = {
-        .line = event_line(events), .column = event_column(events), .weight = 1, .text = ""};
-    if (at_event(document, YAML_ALIAS_EVENT))
+    const parse_event *event = &document->events.event;
+    node made = {.line = event->line,
+                 .column = event->column,
+                 .weight = 1,
+                 .text = "",
+                 .is_top = level == 0};
+    if (at_event(document, PARSED_ALIAS))
         return follow_alias(document, level, &made, built);
-    if (!anchor_of(&events->event))
+    if (!event->anchor)
         return make_node(document, level, made, built);
-    uint64_t name = hash_text(0, anchor_of(&events->event));
+    uint64_t name = hash_text(0, event->anchor);
     arena *outer = document->arena;
     document->arena = &document->lasting;
     TRY(make_node(document, level, made, built));
@@ -326,7 +319,7 @@ cm_status document_only(document *document, const node **root, cm_error *error)
     for (*root = NULL;;) {
         const node *value;
         TRY(advance(document));
-        if (at_event(document, YAML_STREAM_END_EVENT))
+        if (at_event(document, PARSED_ALL))
             return *root ? CM_OK
                          : fail(error, CM_INVALID, "%s: there is nothing in it",
                                 document->events.name);
@@ -347,10 +340,9 @@ cm_status document_next(document *document, const node **value, cm_error *error)
     for (*value = NULL; !*value || (*value)->kind == NODE_NULL;) {
         *value = NULL;
         TRY(advance(document));
-        if (at_event(document, YAML_STREAM_END_EVENT))
+        if (at_event(document, PARSED_ALL))
             break;
-        if (at_event(document,
-                     document->in_top_list ? YAML_SEQUENCE_END_EVENT : YAML_SEQUENCE_START_EVENT))
+        if (at_event(document, document->in_top_list ? PARSED_CLOSE : PARSED_LIST))
             document->in_top_list = !document->in_top_list;
         else
             TRY(build_passing(document, document->in_top_list, value));

@@ -20,6 +20,7 @@ typedef struct node {
     node_kind kind;
     bool quoted;                     /* a scalar that is text whatever it spells */
     bool block;                      /* a scalar after | or >, whose text starts on the next line */
+    bool is_top;                     /* it is in no collection, so may be anything at all */
     uint8_t depth;                   /* levels beneath it */
     uint32_t line, column;           /* from 1 */
     uint32_t weight;                 /* the nodes that it stands for, itself included */

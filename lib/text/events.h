@@ -1,42 +1,51 @@
-/* libyaml's events, over text that may be JSON values one after another, which is not YAML. */
+/* Parsing events from a text of several pieces: JSON values one after another, and YAML, which
+ * libyaml reads. */
 #ifndef TEXT_EVENTS_H
 #define TEXT_EVENTS_H
 
-#include "base/base.h"
+#include "base/vec.h"
+#include "text/json_reader.h"
 
 #include <yaml.h>
 
+typedef enum parse_event_kind {
+    PARSED_ALL,
+    PARSED_SCALAR,
+    PARSED_ALIAS,
+    PARSED_LIST,
+    PARSED_MAPPING,
+    PARSED_CLOSE /* of either */
+} parse_event_kind;
+
+/* What it points to lasts until the next. */
+typedef struct parse_event {
+    parse_event_kind kind;
+    uint32_t line, column; /* from 1 */
+    const char *anchor;    /* that it has or, for an alias, names; or NULL */
+    const char *text;      /* a scalar's, with no NUL after it */
+    size_t size;
+    bool quoted, block; /* as in a node */
+} parse_event;
+
 typedef struct events {
     const char *name;
-    const char *piece, *rest, *end; /* what the parser has, what is left, and where that ends */
-    size_t piece_size;
-    size_t piece_line, rest_line; /* from 0 */
-    size_t piece_indent;          /* what was trimmed from its first line */
-    char *respelt;                /* the piece, if it had to be copied */
-    bool parsing;
+    text_mark piece, rest; /* where the piece in hand starts, and where what is left does */
+    const char *piece_end, *end;
+    enum {
+        BETWEEN_PIECES,
+        IN_JSON,
+        IN_YAML
+    } state;
+    json_reader json;
+    VEC(char) unescaped;
     yaml_parser_t parser;
-    yaml_event_t event;
+    yaml_event_t yaml;
+    parse_event event;
 } events;
 
 void events_start(events *events, const char *text, size_t size, const char *name);
-/* Moves `event` on to the next node or end of a collection, or to YAML_STREAM_END_EVENT. */
+/* Moves `event` on. */
 cm_status events_next(events *events, cm_error *error);
 void events_stop(events *events);
-
-static inline uint32_t mark_column(const events *events, yaml_mark_t mark)
-{
-    return (uint32_t)((mark.line ? 0 : events->piece_indent) + mark.column + 1);
-}
-
-/* The position of the current event, from 1. */
-static inline uint32_t event_line(const events *events)
-{
-    return (uint32_t)(events->piece_line + events->event.start_mark.line + 1);
-}
-
-static inline uint32_t event_column(const events *events)
-{
-    return mark_column(events, events->event.start_mark);
-}
 
 #endif

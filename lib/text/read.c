@@ -60,6 +60,26 @@ static cm_status unknown_key(const reader *reader, const node *key, const node *
                    *list ? list : "none");
 }
 
+/* Whether a whole document is of some other kind: most of its keys are not even near the form's. */
+static bool is_foreign(const node *mapping, const form *form, const char *known_key)
+{
+    size_t strange = 0;
+    for (size_t i = 0; mapping->is_top && !known_key && i < mapping->count; i++) {
+        guess guess = {.typed = node_key(mapping, i)->text};
+        strange += !has_key(form, guess.typed, &guess) && !guess.best &&
+                   node_value(mapping, i)->kind != NODE_NULL;
+    }
+    return 2 * strange > mapping->count;
+}
+
+/* Nothing is quoted from it, since it may be a private file that another names. */
+static cm_status refuse_foreign(const reader *reader, const node *key, const form *form)
+{
+    char list[KEY_LIST_SIZE] = "";
+    list_keys(form, list);
+    return fail_at(reader, key, "unknown key: this is not %s, which takes %s", form->name, list);
+}
+
 static cm_status check_keys(const reader *reader, const node *mapping, const form *form,
                             const char *known_key)
 {
@@ -71,7 +91,9 @@ static cm_status check_keys(const reader *reader, const node *mapping, const for
     for (size_t i = 0; i < mapping->count; i++) {
         const node *key = node_key(mapping, i);
         if (!(known_key && same_word(key->text, known_key)) && !has_key(form, key->text, NULL))
-            return unknown_key(reader, key, node_value(mapping, i), form);
+            return is_foreign(mapping, form, known_key)
+                       ? refuse_foreign(reader, key, form)
+                       : unknown_key(reader, key, node_value(mapping, i), form);
         for (size_t earlier = 0; earlier < i; earlier++)
             if (same_word(node_key(mapping, earlier)->text, key->text))
                 return fail_at(reader, key, "the key '%s' is given twice", key->text);

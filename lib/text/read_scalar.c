@@ -10,7 +10,9 @@
 description describe(const node *node)
 {
     description said;
-    if (node->kind == NODE_SCALAR)
+    if (node->kind == NODE_SCALAR && node->is_top) /* perhaps a private file, named by mistake */
+        (void)snprintf(said.text, sizeof said.text, "plain text");
+    else if (node->kind == NODE_SCALAR)
         (void)snprintf(said.text, sizeof said.text, "'%.60s%s'", node->text,
                        strlen(node->text) > 60 ? "..." : "");
     else if (node->kind == NODE_LIST)
@@ -121,7 +123,7 @@ static cm_status read_json(const reader *reader, const node *given, const field 
     cm_buffer json = {0};
     writer writer;
     writer_start(&writer, cm_buffer_sink(&json), false);
-    write_node(&writer, given);
+    write_node(&writer, field->key, given);
     cm_status status = out_finish(&writer.out, reader->error);
     if (status == CM_OK && !(*value = arena_text(reader->arena, json.bytes)))
         status = fail_memory(reader->error);

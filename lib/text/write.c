@@ -5,6 +5,10 @@
 #include "map/layer.h"
 #include "text/read.h"
 
+#include <errno.h>
+#include <stdlib.h>
+
+#define DATA_KEY "data"
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_"
 
@@ -135,22 +139,90 @@ static void write_scalar(writer *writer, const node *node)
         write_string(writer, node->text);
 }
 
-void write_node(writer *writer, const node *node)
+/* ---- The core schema of YAML 1.2 ---- */
+
+static bool is_one_of(const char *text, const char *a, const char *b, const char *c)
+{
+    return strcmp(text, a) == 0 || strcmp(text, b) == 0 || strcmp(text, c) == 0;
+}
+
+/* 0x1F or 0o17. */
+static bool write_radix_number(writer *writer, const char *text)
+{
+    bool hex = strncmp(text, "0x", 2) == 0;
+    if ((!hex && strncmp(text, "0o", 2) != 0) || !text[2] ||
+        text[2 + strspn(text + 2, hex ? DIGITS "abcdefABCDEF" : "01234567")])
+        return false;
+    errno = 0;
+    unsigned long long value = strtoull(text + 2, NULL, hex ? 16 : 8);
+    if (errno)
+        return false;
+    begin_value(writer);
+    out_format(&writer->out, "%llu", value);
+    return true;
+}
+
+/* Respells what JSON forbids: +1, 007, .5 and 5. */
+static bool write_decimal_number(writer *writer, const char *text)
+{
+    const char *whole = text + (*text == '+' || *text == '-');
+    const char *point = whole + strspn(whole, DIGITS), *fraction = point + (*point == '.');
+    const char *exponent = fraction + strspn(fraction, DIGITS), *end = exponent;
+    if (*end == 'e' || *end == 'E') {
+        end += 1 + (end[1] == '+' || end[1] == '-');
+        end = strspn(end, DIGITS) ? end + strspn(end, DIGITS) : exponent;
+    }
+    if (*end || (point == whole && exponent == fraction))
+        return false;
+    whole += strspn(whole, "0");
+    write_literal(writer, *text == '-' ? "-" : "");
+    out_text(&writer->out, whole == point ? "0" : "");
+    out_bytes(&writer->out, whole, (size_t)(exponent - whole));
+    out_text(&writer->out, *point == '.' && exponent == fraction ? "0" : "");
+    out_text(&writer->out, exponent);
+    return true;
+}
+
+/* JSON has no infinity or NaN, so .inf and .nan stay text. */
+static void write_core_scalar(writer *writer, const char *text)
+{
+    if (!*text || strcmp(text, "~") == 0 || is_one_of(text, "null", "Null", "NULL"))
+        write_literal(writer, "null");
+    else if (is_one_of(text, "true", "True", "TRUE"))
+        write_literal(writer, "true");
+    else if (is_one_of(text, "false", "False", "FALSE"))
+        write_literal(writer, "false");
+    else if (!write_radix_number(writer, text) && !write_decimal_number(writer, text))
+        write_string(writer, text);
+}
+
+/* ---- Nodes and forms ---- */
+
+static void write_tree(writer *writer, const node *node, bool is_data)
 {
     bool mapping = node->kind == NODE_MAPPING;
-    if (node->kind == NODE_NULL) {
+    if (node->kind <= NODE_SCALAR && is_data && !node->quoted) {
+        write_core_scalar(writer, node->text);
+    } else if (node->kind == NODE_NULL) {
         write_literal(writer, "null");
     } else if (node->kind == NODE_SCALAR) {
         write_scalar(writer, node);
     } else {
         write_open(writer, mapping ? '{' : '[');
         for (size_t i = 0; i < node->count; i++) {
+            const char *key = mapping ? node_key(node, i)->text : "";
             if (mapping)
-                write_key(writer, node_key(node, i)->text);
-            write_node(writer, mapping ? node_value(node, i) : node->items[i]);
+                write_key(writer, key);
+            write_tree(writer, mapping ? node_value(node, i) : node->items[i],
+                       is_data || same_word(key, DATA_KEY));
         }
         write_close(writer, mapping ? '}' : ']');
     }
+}
+
+void write_node(writer *writer, const char *key, const node *node)
+{
+    write_tree(writer, node, key && same_word(key, DATA_KEY));
 }
 
 static void write_list(writer *writer, const field *field, any_list list)
@@ -211,7 +283,7 @@ void write_field(writer *writer, const field *field, const void *value)
         write_heights(writer, value);
         break;
     case FIELD_NODE:
-        write_node(writer, *(const node *const *)value);
+        write_node(writer, field->key, *(const node *const *)value);
         break;
     case FIELD_CUSTOM:
         field->custom->write(writer, value);

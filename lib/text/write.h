@@ -24,7 +24,9 @@ void write_int(writer *writer, int64_t value);
 void write_real(writer *writer, double value);
 /* One number if the face is level, else four. */
 void write_heights(writer *writer, const float face[4]);
-void write_node(writer *writer, const node *node);
+/* The value of `key`, which may be NULL. Within a token's `data`, plain scalars have the types of
+ * YAML 1.2's core schema. Elsewhere a form will read them, so a label such as 007 is kept whole. */
+void write_node(writer *writer, const char *key, const node *node);
 /* Ends a line; the next value starts afresh. */
 void write_newline(writer *writer);
 

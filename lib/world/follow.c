@@ -29,9 +29,8 @@ static cm_status check_rider(edit *edit, const rider *rider, const token *unit)
         const cm_layer *before = solid_in_body(map, stack, foot->start, unit->walker.height),
                        *now = solid_in_body(map, stack, foot->now, unit->walker.height);
         if (before && (now || (rider->size > 1 && !is_at_rest(map, unit))))
-            return fail_because(edit->error, CM_REASON_COLLISION,
-                                "column %d,%d: unit '%s' would be inside %s", x, z, rider->label,
-                                material_of(map, now ? now : before)->name);
+            return refuse_collision(edit, unit, "column %d,%d: unit '%s' would be inside %s", x, z,
+                                    rider->label, material_of(map, now ? now : before)->name);
     }
     return CM_OK;
 }

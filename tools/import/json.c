@@ -46,6 +46,9 @@ json_node node_parse(const char *file, const cm_buffer *text)
     json_t *root = json_loadb(bytes, size, flags, &error);
     if (!root && json_error_code(&error) == json_error_numeric_overflow) /* past 64 bits */
         root = json_loadb(bytes, size, flags | JSON_DECODE_INT_AS_REAL, &error);
+    char *quotation = root ? NULL : strstr(error.text, " near '"); /* it may be a private file */
+    if (quotation && json_error_code(&error) != json_error_duplicate_key)
+        *quotation = '\0';
     if (!root && json_error_code(&error) != json_error_stack_overflow)
         cli_fail("%s:%d:%d: bad JSON: %s", file, error.line, error.column, error.text);
     if (!root || !nests_within(root, MAX_DEPTH))

@@ -57,8 +57,7 @@ static bool read_setting(reader *in, grid *grid)
     else if (!strcasecmp(key, "map") && !*value)
         return false;
     else if (strcasecmp(key, "type") != 0)
-        cli_fail("%s:%zu: expected type, height, width or map, but found '%s'", in->name,
-                 in->number, line);
+        cli_fail("%s:%zu: expected type, height, width or map", in->name, in->number);
     else if (strcasecmp(value, "octile") != 0)
         cli_fail("%s:%zu: type '%s' is another format: only 'octile' grids can be imported",
                  in->name, in->number, value);

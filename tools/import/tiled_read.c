@@ -108,6 +108,10 @@ json_node tiled_open(tiled_map *map, json_node reference, bool required)
 void tiled_require_type(json_node root, const char *wanted)
 {
     const char *type = tiled_text(root, "type");
+    bool is_tileds =
+        !strcasecmp(type, "map") || !strcasecmp(type, "tileset") || !strcasecmp(type, "template");
+    if (*type && !is_tileds)
+        node_fail(root, "expected a Tiled %s, but this is not one of Tiled's files", wanted);
     if (*type && strcasecmp(type, wanted) != 0)
         node_fail(root, "expected a Tiled %s, but this is a '%s'", wanted, type);
 }

@@ -1,0 +1,181 @@
+/* A map as one team knows it. */
+#include "commit/known.h"
+#include "base/hash.h"
+#include "base/keymap.h"
+#include "commit/tokens.h"
+#include "commit/walk.h"
+
+/* ---- Timed events ---- */
+
+/* What a token is, or what some event would make it. One that may be both is a secret. */
+enum {
+    UNSEEN = 1, /* hidden, or only heard */
+    FOREIGN = 2
+};
+
+typedef struct secrets {
+    const cm_map *map;
+    const char *team;
+    keymap foreseen; /* from the hash of a label to what events would make it */
+    cm_error *error;
+} secrets;
+
+static size_t traits_of(const secrets *secrets, const char *label)
+{
+    const cm_token *token = cm_map_find_token(secrets->map, label);
+    size_t traits = keymap_get(&secrets->foreseen, hash_text(0, label) >> 1);
+    traits = traits == KEYMAP_ABSENT ? 0 : traits;
+    if (token && token->detection <= CM_DETECTION_SOUND_DETECTED)
+        traits |= UNSEEN;
+    return token && !same_text(token->team, secrets->team) ? traits | FOREIGN : traits;
+}
+
+static cm_status foresee(secrets *secrets, const char *label, int detection, bool foreign)
+{
+    bool unseen = detection == CM_DETECTION_HIDDEN || detection == CM_DETECTION_SOUND_DETECTED;
+    size_t traits = traits_of(secrets, label) | (unseen ? UNSEEN : 0) | (foreign ? FOREIGN : 0);
+    return keymap_put(&secrets->foreseen, hash_text(0, label) >> 1, traits)
+               ? CM_OK
+               : fail_memory(secrets->error);
+}
+
+static cm_status foresee_commit(void *context, const commit *part)
+{
+    secrets *secrets = context;
+    if (part->kind == &set_detection_kind) {
+        const set_detection_arguments *set = part->arguments;
+        return foresee(secrets, set->unit, (int)set->detection, false);
+    }
+    if (part->kind == &drop_object_kind) {
+        const drop_object_arguments *drop = part->arguments;
+        return foresee(secrets, drop->object, DETECTION_UNSET,
+                       !same_text(drop->team, secrets->team));
+    }
+    if (part->kind != &place_unit_kind)
+        return CM_OK;
+    const place_unit_arguments *place = part->arguments;
+    bool keeps_team =
+        !place->team && place->relocate && cm_map_find_token(secrets->map, place->unit);
+    return foresee(secrets, place->unit, place->detection,
+                   !keeps_team && !same_text(place->team, secrets->team));
+}
+
+/* Nothing can be said for one that cannot be read, as in a dump edited by hand. */
+static cm_status foresee_event(secrets *secrets, const event *event, bool *readable)
+{
+    cm_commit *action;
+    cm_status status = cm_commit_parse(event->commit, &action, secrets->error);
+    *readable = status == CM_OK;
+    if (status == CM_OK)
+        status = commit_walk(&action->root, foresee_commit, secrets);
+    cm_commit_free(action);
+    return status == CM_NO_MEMORY ? status : CM_OK;
+}
+
+/* Any string counts, even one in a token's data. */
+static bool names_a_secret(const secrets *secrets, const char *json)
+{
+    while ((json = strchr(json, '"'))) {
+        char label[256];
+        size_t length = 0;
+        for (json++; *json != '"'; json++, length++) {
+            json += *json == '\\';
+            label[MIN(length, sizeof label - 1)] = *json;
+        }
+        json++;
+        label[length < sizeof label ? length : 0] = '\0';
+        if (traits_of(secrets, label) == (UNSEEN | FOREIGN))
+            return true;
+    }
+    return false;
+}
+
+cm_status event_is_secret(const cm_map *map, const event *event, bool *secret, cm_error *error)
+{
+    secrets secrets = {map, NO_TEAM, .error = error};
+    bool readable;
+    cm_status status = foresee_event(&secrets, event, &readable);
+    *secret = names_a_secret(&secrets, event->commit);
+    keymap_free(&secrets.foreseen);
+    return status;
+}
+
+static cm_status drop_secret_events(secrets *secrets, cm_map *known)
+{
+    const event *event;
+    for (size_t i = 0; (event = cm_map_event(secrets->map, i)); i++) {
+        bool readable;
+        TRY(foresee_event(secrets, event, &readable));
+        if (!readable)
+            TRY(map_put_record(known, RECORD_EVENT, named(event->name), NULL, secrets->error));
+    }
+    for (size_t i = 0; (event = cm_map_event(secrets->map, i)); i++)
+        if (names_a_secret(secrets, event->commit) && cm_map_find_event(known, event->name))
+            TRY(map_put_record(known, RECORD_EVENT, named(event->name), NULL, secrets->error));
+    return CM_OK;
+}
+
+/* ---- Tokens ---- */
+
+static bool is_only_heard_by(const cm_token *token, const char *team)
+{
+    return token->detection == CM_DETECTION_SOUND_DETECTED && !same_text(token->team, team);
+}
+
+/* Stores a token's label, team and place, with a body that is not its own. */
+static cm_status put_stand_in(cm_map *known, const cm_token *heard, const cm_walker *body,
+                              cm_error *error)
+{
+    token stand_in = {{heard->label, heard->kind, heard->at, heard->team,
+                       .hp = heard->kind == CM_TOKEN_UNIT, .detection = heard->detection},
+                      *body};
+    const void *record = record_new(&record_types[RECORD_TOKEN], &stand_in);
+    cm_status status = record
+                           ? map_put_record(known, RECORD_TOKEN, named(heard->label), record, error)
+                           : fail_memory(error);
+    record_release(record);
+    return status;
+}
+
+/* A unit gets the map's usual body or, where that has no room, the least there is. */
+static cm_status conceal_tokens(const cm_map *map, const char *team, cm_map *known, cm_error *error)
+{
+    cm_walker usual = *cm_map_walker(map), least = DEFAULT_WALKER;
+    const cm_token *token;
+    least.size = 1;
+    least.width = least.length = 0;
+    least.height = 0.001;
+    bool has_usual = walker_fit(map, &usual, NULL) == CM_OK;
+    for (size_t i = 0; (token = cm_map_token(map, i)); i++) {
+        if (is_hidden_from(token, team))
+            TRY(map_put_record(known, RECORD_TOKEN, named(token->label), NULL, error));
+        else if (is_only_heard_by(token, team))
+            TRY(put_stand_in(known, token, &least, error));
+    }
+    for (size_t i = 0; has_usual && (token = cm_map_token(map, i)); i++) {
+        if (!is_only_heard_by(token, team) || token->kind != CM_TOKEN_UNIT)
+            continue;
+        TRY(put_stand_in(known, token, &usual, error));
+        if (check_token(known, cm_map_find_token(known, token->label), NULL) != CM_OK)
+            TRY(put_stand_in(known, token, &least, error));
+    }
+    return CM_OK;
+}
+
+/* A recipe tells where the units that it placed began. */
+static cm_status conceal(const cm_map *map, const char *team, cm_map *known, cm_error *error)
+{
+    secrets secrets = {map, team, .error = error};
+    if (cm_map_origin(map))
+        TRY(map_put_record(known, RECORD_ORIGIN, (record_key){0}, NULL, error));
+    TRY(conceal_tokens(map, team, known, error));
+    cm_status status = drop_secret_events(&secrets, known);
+    keymap_free(&secrets.foreseen);
+    return status;
+}
+
+cm_status cm_map_known_to(const cm_map *map, const char *team, cm_map **known, cm_error *error)
+{
+    TRY(cm_map_clone(map, known, error));
+    return map_finish(team ? conceal(map, team, *known, error) : CM_OK, known);
+}
