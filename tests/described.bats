@@ -18,7 +18,7 @@ setup() {
 @test "every filter keeps them" {
     echo '{name: post, boxes: [{region: [0, 0, 1, 1], type: brick, bottom: 0, top: 1}], seat: absolute}' >post.yaml
     cm-collapse vale.cmap | cm-commit -e '{kind: set_spawn, at: elm}' | cm-stamp post.yaml --at 2,1 |
-        cm-dump --format map --as red | cm-dump --format json | cm-gen - | cm-dump --format yaml >after.yaml
+        cm-dump --format map | cm-dump --format json | cm-gen - | cm-dump --format yaml >after.yaml
     equal "$(sed -n '/^origin/,/^columns/p' after.yaml)" "$(sed -n '/^origin/,/^columns/p' vale.yaml)"
 }
 

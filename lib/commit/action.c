@@ -53,20 +53,64 @@ static cm_status refuse_sight(edit *edit, const action *action, const cm_look *l
                   seen, needed, obstacle->at.x, obstacle->at.z, obstacle->what, obstacle->name);
 }
 
+/* Along one axis: a figure's column that is nearest to another, counted from its first. */
+static int32_t nearest_part(int32_t first, int32_t size, double other)
+{
+    return (int32_t)MIN(MAX(floor(other) - first, 0), size - 1);
+}
+
+static cm_point nearest_point(const figure *own, cm_point other)
+{
+    if (own->subject.is_point)
+        return own->feet;
+    cm_region region = own->body.box.region;
+    int32_t east = nearest_part(region.x, region.width, other.x),
+            south = nearest_part(region.z, region.height, other.z);
+    return (cm_point){region.x + east + 0.5,
+                      face_centre(own->body.feet[south * region.width + east]),
+                      region.z + south + 0.5};
+}
+
+/* Between the nearest columns of two figures. Tiles are counted as steps are, so a height that one
+ * step could take adds nothing to them. */
+static double distance_for(const cm_map *map, const figure *actor, const figure *target)
+{
+    const cm_walker *walker = &actor->walker;
+    cm_point to = nearest_point(target, actor->feet), from = nearest_point(actor, to);
+    if (walker->metric != CM_METRIC_TILES)
+        return points_apart(map, from, to);
+    double east = fabs(floor(to.x) - floor(from.x)), south = fabs(floor(to.z) - floor(from.z));
+    double level = (walker->neighbours == 4 ? east + south : MAX(east, south)) * map->rules->cell;
+    double up = fabs(to.y - from.y);
+    return up > MAX(walker->step_ceiling, walker->max_drop) + SLACK ? MAX(level, up) : level;
+}
+
+static cm_status check_range(edit *edit, const action *action, const cm_tracer *tracer,
+                             const cm_look *look, const cm_subject *actor)
+{
+    figure from, to;
+    double range;
+    TRY(length_parse(edit->map, action->range, "range", &range, edit->error));
+    TRY(figure_of(tracer, actor, "the actor", &from, edit->error));
+    TRY(figure_of(tracer, look->target, "the target", &to, edit->error));
+    double distance =
+        edit->map->version_1_rules ? look->distance : distance_for(edit->map, &from, &to);
+    if (distance <= range + SLACK)
+        return CM_OK;
+    return refuse(edit, "the target is %s m away, and the range is %s m",
+                  REAL(round(distance * 1e4) / 1e4), REAL(round(range * 1e4) / 1e4));
+}
+
 static cm_status check_reach(edit *edit, const action *action, cm_tracer *tracer)
 {
     cm_subject actor = {.struct_size = sizeof actor}, target = actor;
     const cm_look *look;
-    double range = INFINITY;
     TRY(find_actor(edit, action->unit, &actor));
     TRY(find_target(edit, &action->target, &target));
-    if (action->range)
-        TRY(length_parse(edit->map, action->range, "range", &range, edit->error));
     TRY(cm_tracer_look(tracer, &actor, &target,
                        CM_LOOK_OBSTACLE | (action->peek ? CM_LOOK_PEEK : 0U), &look, edit->error));
-    if (look->distance > range + SLACK)
-        return refuse(edit, "the target is %s m away, and the range is %s m",
-                      REAL(round(look->distance * 1e4) / 1e4), REAL(round(range * 1e4) / 1e4));
+    if (action->range)
+        TRY(check_range(edit, action, tracer, look, &actor));
     return (int)look->sight > action->sight ? refuse_sight(edit, action, look) : CM_OK;
 }
 
@@ -75,7 +119,7 @@ static cm_status apply_use_action(edit *edit, const void *arguments)
     const action *action = arguments;
     cm_tracer *tracer;
     TRY(cm_tracer_new(edit->map, &tracer, edit->error));
-    cm_status status = check_reach(edit, action, tracer);
+    cm_status status = edit_was_judged(edit) ? CM_OK : check_reach(edit, action, tracer);
     cm_tracer_free(tracer);
     TRY(as_refusal(edit, status));
     return batch_kind.apply(edit, &(batch_arguments){action->effects});

@@ -4,21 +4,13 @@
 #include "commit/layers.h"
 #include "commit/tokens.h"
 #include "edit/edit.h"
-#include "map/index.h"
 #include "text/write.h"
-#include "world/distance.h"
+#include "world/blast.h"
 #include "world/units.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-/* ---- A radius round a point ---- */
-
-typedef struct ball {
-    vector centre;    /* in metres */
-    double radius;    /* with slack */
-    cm_region bounds; /* on the map; it may be empty */
-} ball;
+/* ---- A point or a place ---- */
 
 static const field point_fields[] = {
     FIELD(vector, x, FIELD_REAL, REQUIRED, .min = -1e6, .max = 1e6),
@@ -49,11 +41,6 @@ static void write_spot(writer *writer, const void *value)
 
 const custom_field spot_field = {read_spot, write_spot};
 
-static int32_t clamped_column(double at)
-{
-    return (int32_t)floor(fmin(fmax(at, -1), CM_MAX_SIDE));
-}
-
 static cm_status ball_at(edit *edit, const spot *spot, double radius, ball *ball)
 {
     vector at = spot->point;
@@ -62,32 +49,8 @@ static cm_status ball_at(edit *edit, const spot *spot, double radius, ball *ball
         TRY(place_locate(edit->map, &spot->place, CM_REFUSED, &surface, edit->error));
         at = (vector){surface.x + 0.5, surface_position(edit->map, surface).y, surface.z + 0.5};
     }
-    double cell = edit->map->rules->cell, reach = (radius + 2 * SLACK) / cell;
-    int32_t west = clamped_column(at.x - reach), north = clamped_column(at.z - reach);
-    cm_region bounds = {west, north, clamped_column(at.x + reach) + 1 - west,
-                        clamped_column(at.z + reach) + 1 - north};
-    *ball = (struct ball){{at.x * cell, at.y, at.z * cell},
-                          radius + SLACK,
-                          region_overlap(bounds, map_region(edit->map))};
+    *ball = ball_round(edit->map, at, radius);
     return CM_OK;
-}
-
-static bool ball_meets(const ball *ball, double cell, cm_region region, double bottom, double top)
-{
-    vector low = {region.x * cell, bottom, region.z * cell};
-    vector high = {(region.x + region.width) * cell, top, (region.z + region.height) * cell};
-    return distance_to_box(ball->centre, low, high) <= ball->radius;
-}
-
-static cm_status report_destroyed(edit *edit, int32_t x, int32_t z, const cm_layer *layer,
-                                  const char *cause)
-{
-    return edit_report(edit, (cm_effect){.kind = CM_EFFECT_DESTROYED,
-                                         .what = "layer",
-                                         .name = material_of(edit->map, layer)->name,
-                                         .region = {x, z, 1, 1},
-                                         .y = face_centre(layer->top),
-                                         .detail = cause});
 }
 
 /* ---- apply_damage ---- */
@@ -101,122 +64,13 @@ typedef struct damage {
     const char *unit, *aperture;
     spot at;
     double radius;
+    bool shielded;
 } damage;
 
-static const char *cause_of(const damage *damage)
-{
-    return damage->element ? damage->element : "damage";
-}
-
-static bool is_weak_to(const cm_material *material, const char *element)
-{
-    for (size_t i = 0; element && i < material->weak_to.count; i++)
-        if (same_word(material->weak_to.items[i], element))
-            return true;
-    return false;
-}
-
-static cm_status damage_layer(edit *edit, const void *context, int32_t x, int32_t z, column *column,
+static cm_status damage_layer(edit *edit, const void *harm, int32_t x, int32_t z, column *column,
                               size_t index)
 {
-    const damage *damage = context;
-    cm_layer *layer = &column->layers[index];
-    const cm_material *material = material_of(edit->map, layer);
-    int64_t loss = (int64_t)damage->amount * (is_weak_to(material, damage->element) ? 2 : 1);
-    if (!material->hp)
-        return CM_OK;
-    if (loss < layer->integrity) {
-        layer->integrity = (uint8_t)(layer->integrity - loss);
-        return CM_OK;
-    }
-    TRY(report_destroyed(edit, x, z, layer, cause_of(damage)));
-    column_remove(column, index);
-    return CM_OK;
-}
-
-static cm_status damage_door(edit *edit, const damage *damage, const cm_aperture *old)
-{
-    cm_aperture door = *old;
-    if (!door.hp)
-        return CM_OK;
-    door.hp -= MIN(door.hp, damage->amount);
-    if (!door.hp) {
-        door.closed = false;
-        door.broken = true;
-        TRY(edit_report(edit, (cm_effect){.kind = CM_EFFECT_DESTROYED,
-                                          .what = "door",
-                                          .name = old->name,
-                                          .region = old->region,
-                                          .y = old->y + old->height,
-                                          .detail = cause_of(damage)}));
-    }
-    return edit_put_record(edit, RECORD_APERTURE, &door);
-}
-
-static cm_status blast_column(edit *edit, const damage *damage, const ball *ball, int32_t x,
-                              int32_t z)
-{
-    column column;
-    bool hit = false;
-    edit_take_column(edit, x, z, &column);
-    for (size_t i = column.count; i--;) {
-        const cm_layer *layer = &column.layers[i];
-        if (material_of(edit->map, layer)->hp &&
-            distance_to_layer(ball->centre, layer, x, z, edit->map->rules->cell) <= ball->radius) {
-            hit = true;
-            TRY(damage_layer(edit, damage, x, z, &column, i));
-        }
-    }
-    return hit ? edit_put_column(edit, x, z, &column) : CM_OK;
-}
-
-static cm_status blast_door(edit *edit, const damage *damage, const ball *ball,
-                            const cm_aperture *door)
-{
-    return ball_meets(ball, edit->map->rules->cell, door->region, door->y, door->y + door->height)
-               ? damage_door(edit, damage, door)
-               : CM_OK;
-}
-
-static cm_status blast_unit(edit *edit, const damage *damage, const ball *ball, const token *unit)
-{
-    body_box box = unit_box(edit->map, unit);
-    return ball_meets(ball, edit->map->rules->cell, box.region, box.low, box.high)
-               ? hurt_unit(edit, unit, damage->amount, cause_of(damage))
-               : CM_OK;
-}
-
-static int compare_keys(const void *a, const void *b)
-{
-    return record_key_compare(record_key_of(*(const void *const *)a),
-                              record_key_of(*(const void *const *)b));
-}
-
-/* `kind` is tokens or apertures. They are listed first, since harming one changes the index. */
-static cm_status blast_records(edit *edit, const damage *damage, const ball *ball, record_kind kind)
-{
-    VEC(const void *) found = {0};
-    const void *record;
-    cm_status status = CM_OK;
-    for (nearby near = nearby_start(edit->map, kind, ball->bounds);
-         status == CM_OK && (record = nearby_next(&near));)
-        status = vec_push(&found, record) ? CM_OK : fail_memory(edit->error);
-    vec_sort(&found, compare_keys);
-    for (size_t i = 0; status == CM_OK && i < found.count; i++)
-        status = kind == RECORD_TOKEN ? blast_unit(edit, damage, ball, found.items[i])
-                                      : blast_door(edit, damage, ball, found.items[i]);
-    free((void *)found.items);
-    return status;
-}
-
-static cm_status blast(edit *edit, const damage *damage)
-{
-    ball ball;
-    TRY(ball_at(edit, &damage->at, damage->radius, &ball));
-    TRY(blast_records(edit, damage, &ball, RECORD_TOKEN)); /* while their floors are there */
-    for (walk at = walk_region(&edit->map->store, ball.bounds); walk_next(&at);)
-        TRY(blast_column(edit, damage, &ball, at.x, at.z));
-    return blast_records(edit, damage, &ball, RECORD_APERTURE);
+    return harm_layer(edit, harm, x, z, column, index);
 }
 
 /* Any name is an element, so a slip of the finger would halve the damage without a word. */
@@ -240,30 +94,34 @@ static void notice_near_miss(const edit *edit, const char *element)
 
 static cm_status apply_damage(edit *edit, const void *arguments)
 {
-    damage lasting = *(const damage *)arguments, *damage = &lasting;
-    const void *target;
-    if (damage->element && edit->options.notice)
-        notice_near_miss(edit, damage->element);
+    const damage *damage = arguments;
+    harm harm = {damage->amount, damage->element};
+    const void *door;
+    ball ball;
+    if (harm.element && edit->options.notice)
+        notice_near_miss(edit, harm.element);
     /* A scheduled commit may be freed before its effects are reported. */
-    if (damage->element && edit->options.report &&
-        !(damage->element = arena_text(&edit->scratch, damage->element)))
+    if (harm.element && edit->options.report &&
+        !(harm.element = arena_text(&edit->scratch, harm.element)))
         return fail_memory(edit->error);
-    if (damage->at.kind != SPOT_NONE)
-        return blast(edit, damage);
+    if (damage->at.kind != SPOT_NONE) {
+        TRY(ball_at(edit, &damage->at, damage->radius, &ball));
+        return blast(edit, &harm, &ball, damage->shielded);
+    }
     if (damage->aperture) {
-        TRY(find_named(edit, RECORD_APERTURE, damage->aperture, &target));
-        return damage_door(edit, damage, target);
+        TRY(find_named(edit, RECORD_APERTURE, damage->aperture, &door));
+        return harm_door(edit, &harm, door);
     }
     if (!damage->unit)
         return change_selected(edit, &(selection){damage->region, damage->surface, damage->where},
-                               damage_layer, damage);
+                               damage_layer, &harm);
     const token *unit;
     TRY(edit_find_token(edit, damage->unit, &unit));
     cm_token_kind kind = unit->token.kind;
     if (kind != CM_TOKEN_UNIT)
         return refuse(edit, "'%s' is %s, not a unit", damage->unit,
                       kind == CM_TOKEN_CORPSE ? "a corpse" : "an object");
-    return hurt_unit(edit, unit, damage->amount, cause_of(damage));
+    return hurt_unit(edit, unit, harm.amount, harm_cause(&harm));
 }
 
 static const char *check_damage(const void *arguments)
@@ -274,6 +132,8 @@ static const char *check_damage(const void *arguments)
         return "apply_damage needs one of 'region', 'unit', 'aperture' and 'at'";
     if (by_radius == (bool)isnan(damage->radius))
         return "'at' and 'radius' go together";
+    if (!by_radius && !damage->shielded)
+        return "'shielded' goes with 'at'";
     return !by_region && (damage->surface != -1 || damage->where.types.count)
                ? "'surface' and 'where' go with 'region'"
                : NULL;
@@ -292,12 +152,14 @@ static const field damage_fields[] = {
     FIELD(damage, at, FIELD_CUSTOM, .custom = &spot_field,
           .help = "or a point [x, y, z] or a place, with"),
     FIELD(damage, radius, FIELD_REAL, .max = 1e10,
-          .help = "metres: every layer, door and unit within it"),
+          .help = "metres: every layer, door and unit that a line reaches"),
+    FIELD(damage, shielded, FIELD_BOOL, .help = "false: through solids too, as an earthquake"),
 };
 const commit_kind apply_damage_kind = {
     .name = "apply_damage",
-    .form = &(const form){FORM("apply_damage", damage, damage_fields), .check = check_damage,
-                          .defaults = &(const damage){.surface = -1, .radius = NAN}},
+    .form =
+        &(const form){FORM("apply_damage", damage, damage_fields), .check = check_damage,
+                      .defaults = &(const damage){.surface = -1, .radius = NAN, .shielded = true}},
     .apply = apply_damage,
     .summary = "harm layers, doors or units; a layer at 0 is removed",
     .example = "{kind: apply_damage, at: [3.5,1,2.5], radius: 2, amount: 40, element: blast}",
@@ -315,24 +177,14 @@ typedef struct crater {
 static cm_status dig_column(edit *edit, const crater *crater, int32_t x, int32_t z)
 {
     column column;
-    bool dug = false;
+    cm_layer heights = {0};
+    memcpy(heights.bottom, crater->bottom, sizeof heights.bottom);
+    memcpy(heights.top, crater->top, sizeof heights.top);
     edit_take_column(edit, x, z, &column);
-    for (size_t i = column.count; i--;) {
-        cm_layer whole = column.layers[i], lower, band, upper;
-        layer_cut(&whole, crater->bottom, &lower, &band);
-        layer_cut(&band, crater->top, &band, &upper);
-        if (!material_of(edit->map, &whole)->hp || !layer_has_volume(&band))
-            continue;
-        dug = true;
-        column_remove(&column, i);
-        if (layer_has_volume(&upper))
-            column_insert(&column, i, &upper);
-        if (layer_has_volume(&lower))
-            column_insert(&column, i, &lower);
-        else if (!layer_has_volume(&upper))
-            TRY(report_destroyed(edit, x, z, &whole, "crater"));
-    }
-    return dug ? edit_put_column(edit, x, z, &column) : CM_OK;
+    for (size_t i = column.count; i--;)
+        if (material_of(edit->map, &column.layers[i])->hp)
+            TRY(dig_layer(edit, &heights, "crater", x, z, &column, i));
+    return edit_put_column_if_changed(edit, x, z, &column);
 }
 
 static cm_status apply_crater(edit *edit, const void *arguments)
@@ -346,7 +198,7 @@ static cm_status apply_crater(edit *edit, const void *arguments)
     for (walk at = walk_region(&edit->map->store, ball.bounds); walk_next(&at);) {
         double east = (at.x + 0.5) * cell - ball.centre.x,
                south = (at.z + 0.5) * cell - ball.centre.z;
-        if (east * east + south * south <= ball.radius * ball.radius)
+        if (east * east + south * south <= (ball.radius + SLACK) * (ball.radius + SLACK))
             TRY(dig_column(edit, crater, at.x, at.z));
     }
     return CM_OK;

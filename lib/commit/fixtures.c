@@ -79,8 +79,7 @@ static cm_status check_can_close(edit *edit, const cm_aperture *door)
     if (door->broken)
         return refuse(edit, "'%s' has no door left to close (giving 'hp' fits a new one)",
                       door->name);
-    const token *unit =
-        unit_in_box(edit->map, (body_box){door->region, door->y, door->y + door->height}, NULL);
+    const token *unit = unit_in_box(edit->map, door_box(door), NULL);
     return unit ? refuse_collision(edit, unit, "the door '%s' cannot close on the unit '%s'",
                                    door->name, unit->token.label)
                 : CM_OK;
@@ -186,6 +185,7 @@ static cm_status apply_set_link(edit *edit, const void *arguments)
                       "both ends of the link '%s' are on one surface (\"X,Z:0\" names the lowest)",
                       set->name);
     link.cost = isnan(set->cost) ? distance : set->cost;
+    unwatch_link(&edit->fittings, link.name);
     return edit_put_record(edit, RECORD_LINK, &link);
 }
 

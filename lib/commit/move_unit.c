@@ -11,6 +11,8 @@ static cm_status check_own_body(edit *edit, const token *unit, cm_surface at)
     cm_reason reason = pose_resting(edit->map, &unit->walker, at, &pose);
     if (reason == CM_REASON_VALID && unit_in_box(edit->map, pose.box, unit->token.label))
         reason = CM_REASON_COLLISION;
+    if (reason == CM_REASON_VALID && forbids_stopping(edit->map, pose.box))
+        reason = CM_REASON_BLOCKED_PATH;
     if (reason == CM_REASON_VALID)
         return CM_OK;
     return fail_because(edit->error, reason, "the body of '%s' has no room at %d,%d",
@@ -64,6 +66,13 @@ static cm_status refuse_move(edit *edit, const cm_token *unit, const char *allow
                         for_shell(unit->team ? unit->team : "-").text);
 }
 
+static cm_status arrive(edit *edit, token unit, cm_surface goal)
+{
+    TRY(check_own_body(edit, &unit, goal));
+    unit.token.at = surface_position(edit->map, goal);
+    return edit_place_token(edit, &unit);
+}
+
 static cm_status carry_out(edit *edit, token unit, const char *allowance, const ruling *ruling)
 {
     cm_position now = unit.token.at;
@@ -73,9 +82,7 @@ static cm_status carry_out(edit *edit, token unit, const char *allowance, const 
                       now.x, now.z, position_layer(edit->map, now));
     if (ruling->verdict.reason != CM_REASON_VALID)
         return refuse_move(edit, &unit.token, allowance, ruling);
-    TRY(check_own_body(edit, &unit, ruling->goal));
-    unit.token.at = surface_position(edit->map, ruling->goal);
-    return edit_place_token(edit, &unit);
+    return arrive(edit, unit, ruling->goal);
 }
 
 static cm_status apply_move_unit(edit *edit, const void *arguments)
@@ -84,6 +91,10 @@ static cm_status apply_move_unit(edit *edit, const void *arguments)
     const token *unit;
     ruling ruling;
     TRY(edit_find_token(edit, move->unit, &unit));
+    if (edit_was_judged(edit)) {
+        TRY(place_locate(edit->map, &move->to, CM_REFUSED, &ruling.goal, edit->error));
+        return arrive(edit, *unit, ruling.goal);
+    }
     cm_status status = judge(edit->map, move, NULL, &ruling, edit->error);
     status = status == CM_OK ? carry_out(edit, *unit, move->allowance, &ruling)
                              : as_refusal(edit, status);

@@ -63,6 +63,11 @@ static cm_status check_footing(edit *edit, const token *unit, cm_surface at, boo
     if (reason != CM_REASON_VALID)
         return fail_because(edit->error, reason, "unit '%s': %s column %d,%d", label,
                             fault_text(reason), pose.fault_x, pose.fault_z);
+    const void *bar = stays ? NULL : forbids_stopping(edit->map, pose.box);
+    if (bar)
+        return fail_because(
+            edit->error, CM_REASON_BLOCKED_PATH, "unit '%s' cannot stop in the %s '%s'", label,
+            record_kind_of(bar) == RECORD_ZONE ? "zone" : "closed door", record_key_of(bar).name);
     const token *other = unit_in_box(edit->map, pose.box, label);
     if (!other)
         return CM_OK;

@@ -22,7 +22,9 @@ static cm_status try_step(edit *edit, job *job, const event *event, cm_error *wh
     step_mark mark = edit_mark_step(edit);
     edit->error = why;
     edit->reader = (struct reader){"its commit", &edit->scratch, why};
+    edit->is_timed = true;
     cm_status status = job(edit, event);
+    edit->is_timed = false;
     if (status == CM_OK)
         status = edit_settle(edit);
     edit_leave_mark(edit, &mark, status != CM_OK);

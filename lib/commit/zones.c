@@ -87,11 +87,32 @@ static cm_status take_down(edit *edit, const cm_zone *zone)
     return forget_breaches(edit, zone);
 }
 
+/* The topmost face or, under fluids, their bed. */
 static void ground_at(const cm_map *map, int32_t x, int32_t z, float face[4])
 {
-    const cm_layer *topmost = cm_map_layer(map, (cm_surface){x, z, -1});
+    stack stack = map_column(map, x, z);
+    size_t dry = stack.count;
+    while (dry && !is_solid(map, &stack.layers[dry - 1]) && !map->version_1_rules)
+        dry--;
     for (int corner = 0; corner < 4; corner++)
-        face[corner] = topmost ? topmost->top[corner] : 0;
+        face[corner] = dry           ? stack.layers[dry - 1].top[corner]
+                       : stack.count ? stack.layers[0].bottom[corner]
+                                     : 0;
+}
+
+/* Fluids make way for a wall, even one that may not replace solids. */
+static bool meets_only_fluids(const cm_map *map, int32_t x, int32_t z, const cm_layer *wall)
+{
+    stack stack = map_column(map, x, z);
+    bool wet = false;
+    for (const cm_layer *layer = stack.layers; stack.count--; layer++) {
+        if (!layers_meet(layer, wall))
+            continue;
+        if (is_solid(map, layer))
+            return false;
+        wet = true;
+    }
+    return wet && !map->version_1_rules;
 }
 
 /* Gives a solid zone the heights that were left out, from what it will stand on. */
@@ -134,7 +155,8 @@ static cm_status build(edit *edit, const set_zone_arguments *set, const cm_mater
             if (isnan(set->bottom))
                 ground_at(edit->map, x, run.z, layer.bottom);
             TRY(edit_check_layer(edit, x, run.z, &layer));
-            TRY(insert_layer(edit, x, run.z, &layer, set->replace));
+            TRY(insert_layer(edit, x, run.z, &layer,
+                             set->replace || meets_only_fluids(edit->map, x, run.z, &layer)));
         }
     return CM_OK;
 }
@@ -153,7 +175,8 @@ static cm_zone zone_described(const set_zone_arguments *set, const zone_type *ty
                      .cover = set->cover == INT_UNSET ? type->cover : (cm_cover)set->cover,
                      .opacity = isnan(set->opacity) ? type->opacity : set->opacity,
                      .hazard = set->hazard,
-                     .until = set->until};
+                     .until = set->until,
+                     .no_stop = set->no_stop};
 }
 
 static cm_status check_placing(edit *edit, const cm_zone *zone)
@@ -231,6 +254,7 @@ static const field set_zone_fields[] = {
           .help = "NONE, LIGHT, PARTIAL, HEAVY or TOTAL"),
     FIELD(set_zone_arguments, opacity, FIELD_REAL, .max = 1000, .help = "sight lost in a metre"),
     FIELD(set_zone_arguments, hazard, FIELD_BOOL, .help = "marks it as dangerous"),
+    FIELD(set_zone_arguments, no_stop, FIELD_BOOL, .help = "units may only pass through it"),
     FIELD(set_zone_arguments, until, FIELD_LONG, .max = MAX_TICK,
           .help = "the tick at which it ends"),
     FIELD(set_zone_arguments, material, FIELD_WORD,

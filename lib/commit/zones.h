@@ -12,7 +12,7 @@ typedef struct set_zone_arguments {
     double bottom, top;
     double cost, opacity;
     int cover; /* a cm_cover, or INT_UNSET */
-    bool hazard;
+    bool hazard, no_stop;
     int64_t until;
     word material; /* makes it solid */
     int32_t hp;

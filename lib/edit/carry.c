@@ -3,6 +3,7 @@
 #include "edit/edit.h"
 #include "map/body.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 /* A column, and what is about to replace it. */
@@ -121,7 +122,7 @@ static cm_status carry_token(edit *edit, const handover *column, const void *rec
     return edit_put_record(edit, RECORD_TOKEN, &token);
 }
 
-/* ---- Links and spawns ---- */
+/* ---- Links, doors and spawns ---- */
 
 /* False if its layer is gone. */
 static bool carry_end(const handover *column, cm_position *end)
@@ -140,6 +141,8 @@ static cm_status carry_link(edit *edit, const handover *column, const void *reco
 {
     const cm_link *old = record;
     cm_link link = *old;
+    if (!edit->map->version_1_rules && !watch_link(&edit->fittings, edit->map, old))
+        return fail_memory(edit->error);
     bool from_stands = carry_end(column, &link.from);
     if (from_stands && carry_end(column, &link.to))
         return link.from.y == old->from.y && link.to.y == old->to.y
@@ -151,6 +154,26 @@ static cm_status carry_link(edit *edit, const handover *column, const void *reco
                                       .region = {column->x, column->z, 1, 1},
                                       .y = from_stands ? old->to.y : old->from.y}));
     return edit_remove_record(edit, old);
+}
+
+/* A door stays where it is until the step ends, and only its sills are followed. */
+static cm_status carry_door(edit *edit, const handover *column, const void *record)
+{
+    const cm_aperture *door = record;
+    if (door->broken || edit->map->version_1_rules)
+        return CM_OK;
+    if (!watch_door(&edit->fittings, edit->map, door))
+        return fail_memory(edit->error);
+    if (!region_holds(door->region, column->x, column->z))
+        return CM_OK;
+    doorway *way = watch_doorway(&edit->fittings, edit->map, door, column->x, column->z);
+    if (!way)
+        return fail_memory(edit->error);
+    int index = stack_layer_at(column->old, way->sill_now);
+    index = index < 0 ? index : successor(column, index);
+    bool bears = index >= 0 && is_solid(edit->map, &column->next.layers[index]);
+    way->sill_now = bears ? face_centre(column->next.layers[index].top) : NAN;
+    return CM_OK;
 }
 
 /* A spawn whose layer is gone goes to the one that was beneath. */
@@ -175,7 +198,8 @@ static cm_status carry_kind(edit *edit, const handover *column, record_kind kind
 {
     if (!edit->map->tables.of[kind])
         return CM_OK;
-    nearby nearby = nearby_start(edit->map, kind, (cm_region){column->x, column->z, 1, 1});
+    cm_region own = {column->x, column->z, 1, 1}; /* a door may also hang from a neighbour */
+    nearby nearby = nearby_start(edit->map, kind, region_grown(own, kind == RECORD_APERTURE));
     edit->riders.found.count = 0;
     for (const void *record; (record = nearby_next(&nearby));)
         if (!vec_push(&edit->riders.found, record))
@@ -216,6 +240,7 @@ cm_status carry_records(edit *edit, int32_t x, int32_t z, column *next)
                        journal_find(&edit->step, x, z) != NULL};
     TRY(carry_kind(edit, &column, RECORD_TOKEN, carry_token));
     TRY(carry_kind(edit, &column, RECORD_LINK, carry_link));
+    TRY(carry_kind(edit, &column, RECORD_APERTURE, carry_door));
     TRY(carry_kind(edit, &column, RECORD_SPAWN, carry_spawn));
     tell_apart(next);
     return CM_OK;

@@ -28,6 +28,7 @@ cm_status edit_close_step(edit *edit)
                          edit->step.columns.items[i].z);
     edit->falls.count = 0;
     riders_free(&edit->riders);
+    fittings_free(&edit->fittings);
     return journal_absorb(&edit->earlier, &edit->step) ? CM_OK : fail_memory(edit->error);
 }
 
@@ -126,6 +127,7 @@ cm_status edit_end(edit *edit, cm_status status)
     free(edit->effects.items);
     free(edit->falls.items);
     riders_free(&edit->riders);
+    fittings_free(&edit->fittings);
     arena_free(&edit->scratch);
     edit->map->version_1_rules = false;
     return status;
@@ -175,6 +177,13 @@ cm_status edit_put_column(edit *edit, int32_t x, int32_t z, column *column)
     if (map_contains(edit->map, x, z))
         TRY(carry_records(edit, x, z, column));
     return edit_store_column(edit, x, z, column);
+}
+
+cm_status edit_put_column_if_changed(edit *edit, int32_t x, int32_t z, column *column)
+{
+    return stacks_equal(column_stack(column), map_column(edit->map, x, z))
+               ? CM_OK
+               : edit_put_column(edit, x, z, column);
 }
 
 cm_status edit_store_column(edit *edit, int32_t x, int32_t z, column *column)

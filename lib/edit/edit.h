@@ -7,6 +7,7 @@
 #define EDIT_EDIT_H
 
 #include "edit/carry.h"
+#include "edit/fittings.h"
 #include "edit/journal.h"
 #include "text/notation.h"
 
@@ -45,6 +46,7 @@ typedef struct edit {
     cm_header saved_header;
     VEC(cm_effect) effects;
     bool changes_reported;
+    bool is_timed;   /* the step is a timed event's */
     VEC(fall) falls; /* of this step, by z, then x, then from the bottom up */
     struct {
         uint64_t count, bytes;
@@ -52,6 +54,7 @@ typedef struct edit {
     } runs;                   /* what timed events have used of their limits */
     uint64_t columns_visited; /* a measure of its work */
     riders riders;            /* of this step */
+    fittings fittings;        /* likewise */
 } edit;
 
 /* An edit as it was when a step began. */
@@ -78,6 +81,7 @@ void edit_leave_mark(edit *edit, const step_mark *mark, bool abandon);
 /* Copies a column to work on, and stores it again. One that breaks an invariant is refused. */
 void edit_take_column(edit *edit, int32_t x, int32_t z, column *column);
 cm_status edit_put_column(edit *edit, int32_t x, int32_t z, column *column);
+cm_status edit_put_column_if_changed(edit *edit, int32_t x, int32_t z, column *column);
 /* The same, leaving tokens, links and spawns as they are. */
 cm_status edit_store_column(edit *edit, int32_t x, int32_t z, column *column);
 /* Counts the work of looking over a region without taking its columns. */
@@ -90,6 +94,13 @@ cm_status edit_check_layer(edit *edit, int32_t x, int32_t z, const cm_layer *lay
 /* Stores a copy of `value`, in place of any record with its key. */
 cm_status edit_put_record(edit *edit, record_kind kind, const void *value);
 cm_status edit_remove_record(edit *edit, const void *record);
+
+/* A log of version 1 vouches for the moves and actions that it holds. It does not say which of the
+ * timed ones were passed over. */
+static inline bool edit_was_judged(const edit *edit)
+{
+    return edit->map->version_1_rules && !edit->is_timed;
+}
 
 /* Notes an effect, if anyone is listening. Its texts must last to the end of the edit. */
 cm_status edit_report(edit *edit, cm_effect effect);

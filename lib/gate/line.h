@@ -1,33 +1,23 @@
-/* The columns that a straight line crosses between two centres, found exactly. */
+/* A straight line between two centres, as a walker's steps. */
 #ifndef GATE_LINE_H
 #define GATE_LINE_H
 
+#include "map/line.h"
 #include "route/step.h"
 
-#include <stdlib.h>
-
-typedef struct line {
-    int32_t dx, dz;         /* the whole of it, in columns */
-    int32_t done_x, done_z; /* sides crossed so far */
-} line;
-
-static inline bool line_ended(line line)
+static inline int direction_of(int32_t east, int32_t south)
 {
-    return line.done_x == abs(line.dx) && line.done_z == abs(line.dz);
+    int direction = 0;
+    while (direction_dx(direction) != east || direction_dz(direction) != south)
+        direction++;
+    return direction;
 }
 
 /* Moves into the next column, and gives the direction of that step. */
 static inline int line_advance(line *line)
 {
-    int64_t x_due = (2 * (int64_t)line->done_x + 1) * abs(line->dz),
-            z_due = (2 * (int64_t)line->done_z + 1) * abs(line->dx);
-    int dx = x_due <= z_due ? ORDER(line->dx, 0) : 0, dz = z_due <= x_due ? ORDER(line->dz, 0) : 0;
-    int direction = 0;
-    line->done_x += abs(dx);
-    line->done_z += abs(dz);
-    while (direction_dx(direction) != dx || direction_dz(direction) != dz)
-        direction++;
-    return direction;
+    cm_column step = line_step(line);
+    return direction_of(step.x, step.z);
 }
 
 /* Whether a square that slides along the line overlaps the place on one flank of its present one.

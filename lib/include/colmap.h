@@ -428,6 +428,7 @@ typedef struct cm_zone {
     bool hazard;
     int64_t until;        /* the tick at which it ends; 0 for never */
     const char *material; /* of the layers that a solid zone was built as; NULL for the others */
+    bool no_stop;         /* units may pass through it, but not stop or be placed there */
 } cm_zone;
 
 /* An opening that fills its columns from height `y` up by `height`. */

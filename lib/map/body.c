@@ -1,5 +1,6 @@
 #include "map/body.h"
 #include "base/words.h"
+#include "map/zone.h"
 
 #include <math.h>
 
@@ -196,34 +197,84 @@ const token *unit_in_box(const cm_map *map, body_box box, const char *except)
     return unit && same_text(unit->token.label, except) ? occupants_next(&occupants) : unit;
 }
 
-/* Improves on `*best`, whose squared distance is `*least`. The walk's order settles ties. */
-static void search_region(const cm_map *map, const cm_walker *walker, cm_position from,
-                          cm_region region, cm_position *best, double *least)
+/* ---- Bodies ---- */
+
+static void body_level(const cm_walker *walker, cm_position at, body *body)
 {
-    pose pose;
-    for (walk walk = walk_region(&map->store, region); walk_next(&walk);)
-        for (int32_t i = 0; i < (int32_t)walk.stack.count; i++) {
-            double y = face_centre(walk.stack.layers[i].top), up = y - from.y;
-            double east = walk.x - from.x, south = walk.z - from.z, cell = map->rules->cell;
-            double distance = (east * east + south * south) * cell * cell + up * up;
-            if (distance < *least &&
-                pose_standing(map, walker, (cm_surface){walk.x, walk.z, i}, &pose) ==
-                    CM_REASON_VALID &&
-                !unit_in_box(map, pose.box, NULL)) {
-                *least = distance;
-                *best = (cm_position){walk.x, walk.z, y};
-            }
-        }
+    body->box = (body_box){{at.x, at.z, walker->size, walker->size}, at.y, at.y + walker->height};
+    face_fill(body->level, (float)at.y);
+    for (int i = 0; i < walker->size * walker->size; i++)
+        body->feet[i] = body->level;
 }
 
-bool nearest_free_surface(const cm_map *map, const cm_walker *walker, cm_position from,
-                          cm_position *found)
+void body_on(const cm_map *map, const cm_walker *walker, cm_surface at, body *body)
 {
-    for (int32_t reach = 1;; reach *= 2) {
-        cm_region square = region_grown((cm_region){from.x, from.z, 1, 1}, reach);
-        double least = INFINITY, searched = reach * map->rules->cell;
-        search_region(map, walker, from, region_overlap(square, map_region(map)), found, &least);
-        if (least <= searched * searched || reach >= MAX(map->header.width, map->header.height))
-            return least < INFINITY;
+    int size = walker->size;
+    const float *own = feet_on(map, walker, &map_column(map, at.x, at.z).layers[at.layer]);
+    pose pose;
+    body_level(walker, (cm_position){at.x, at.z, face_centre(own)}, body);
+    body->feet[0] = own;
+    if (size == 1 || pose_resting(map, walker, at, &pose) != CM_REASON_VALID)
+        return;
+    for (int i = 1; i < size * size; i++) {
+        stack stack = map_column(map, at.x + i % size, at.z + i / size);
+        body->feet[i] = feet_on(map, walker, &stack.layers[pose.layers[i]]);
+        body->box.low = MIN(body->box.low, face_centre(body->feet[i]));
+        body->box.high = MAX(body->box.high, face_centre(body->feet[i]) + walker->height);
     }
+}
+
+/* Within a batch, one whose layer has gone hangs where it was. */
+void body_of_unit(const cm_map *map, const token *unit, body *body)
+{
+    cm_position at = unit->token.at;
+    int layer = position_layer(map, at);
+    if (layer < 0)
+        body_level(&unit->walker, at, body);
+    else
+        body_on(map, &unit->walker, (cm_surface){at.x, at.z, layer}, body);
+}
+
+body_box unit_body_box(const cm_map *map, const token *unit)
+{
+    body body;
+    body_of_unit(map, unit, &body);
+    return body.box;
+}
+
+/* ---- Where a body may not stop ---- */
+
+bool bars_stopping(const cm_map *map, const void *record, body_box body)
+{
+    if (record_kind_of(record) == RECORD_APERTURE)
+        return ((const cm_aperture *)record)->closed && !map->version_1_rules &&
+               boxes_overlap(body, door_box(record));
+    const cm_zone *zone = record;
+    cm_region region = body.region;
+    for (int32_t i = 0; zone->no_stop && i < region.width * region.height; i++)
+        if (zone_holds(zone, region.x + i % region.width, region.z + i / region.width, body.low))
+            return true;
+    return false;
+}
+
+static const void *first_barring(const cm_map *map, record_kind kind, body_box body)
+{
+    const void *record = NULL;
+    if (!map->tables.of[kind])
+        return NULL;
+    for (nearby near = nearby_start(map, kind, body.region);
+         (record = nearby_next(&near)) && !bars_stopping(map, record, body);)
+        continue;
+    return record;
+}
+
+const cm_aperture *closed_door_in(const cm_map *map, body_box body)
+{
+    return first_barring(map, RECORD_APERTURE, body);
+}
+
+const void *forbids_stopping(const cm_map *map, body_box body)
+{
+    const void *door = closed_door_in(map, body);
+    return door ? door : first_barring(map, RECORD_ZONE, body);
 }

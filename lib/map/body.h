@@ -33,7 +33,35 @@ cm_reason pose_walking(const cm_map *map, const cm_walker *walker, cm_surface at
 /* The same, and the walker can stand on each. */
 cm_reason pose_standing(const cm_map *map, const cm_walker *walker, cm_surface at, pose *pose);
 
+/* The room that a unit keeps to itself, which starts on its surface even if it wades. */
 body_box unit_box(const cm_map *map, const token *unit);
+
+/* The face that a walker's feet are on, when its surface is the top of `layer`: the bed, if it
+ * wades there. */
+static inline const float *feet_on(const cm_map *map, const cm_walker *walker,
+                                   const cm_layer *layer)
+{
+    bool wades = !is_solid(map, layer) && is_shallow(walker, layer) && !map->version_1_rules &&
+                 walker_cost(walker, material_of(map, layer)) > 0;
+    return wades ? layer->bottom : layer->top;
+}
+
+/* What sight and blasts meet. It points into itself and the map, so is not to be copied. */
+typedef struct body {
+    body_box box;
+    const float *feet[CM_MAX_FOOTPRINT * CM_MAX_FOOTPRINT]; /* in each column, row by row */
+    float level[4]; /* stands in for a column that has no surface for it */
+} body;
+
+/* `at` must exist. A large body that does not fit there is level with its NW column. */
+void body_on(const cm_map *map, const cm_walker *walker, cm_surface at, body *body);
+void body_of_unit(const cm_map *map, const token *unit, body *body);
+body_box unit_body_box(const cm_map *map, const token *unit);
+
+static inline body_box door_box(const cm_aperture *door)
+{
+    return (body_box){door->region, door->y, door->y + door->height};
+}
 
 static inline bool boxes_overlap(body_box a, body_box b)
 {
@@ -52,9 +80,12 @@ occupants occupants_start(const cm_map *map, body_box box);
 const token *occupants_next(occupants *occupants);
 /* A unit that overlaps a box, other than the one labelled `except`, which may be NULL. */
 const token *unit_in_box(const cm_map *map, body_box box, const char *except);
-/* The surface nearest to `from`, in a straight line, on which a walker can stand clear of all
- * units. Ties go by z, then x, then from the bottom. False if the map has none. */
-bool nearest_free_surface(const cm_map *map, const cm_walker *walker, cm_position from,
-                          cm_position *found);
+
+/* Whether a record keeps a body from stopping, though it may pass: a closed door that it would be
+ * in, or a zone marked `no_stop` that holds its lowest feet. */
+bool bars_stopping(const cm_map *map, const void *record, body_box body);
+/* The first such record; NULL if there is none. */
+const void *forbids_stopping(const cm_map *map, body_box body);
+const cm_aperture *closed_door_in(const cm_map *map, body_box body);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "map/map.h"
 
+#define THINNEST_APERTURE 0.001 /* metres */
+
 extern const form aperture_form, link_form, improvement_form;
 
 cm_region aperture_extent(const void *value);

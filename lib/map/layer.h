@@ -99,6 +99,11 @@ static inline bool layer_has_volume(const cm_layer *layer)
     return !face_under(layer->top, layer->bottom);
 }
 
+static inline bool layers_meet(const cm_layer *a, const cm_layer *b)
+{
+    return !face_under(a->top, b->bottom) && !face_under(b->top, a->bottom);
+}
+
 /* Gives a layer a new material, at full integrity. */
 static inline void layer_retype(cm_layer *layer, const cm_material *material)
 {

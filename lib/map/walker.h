@@ -30,6 +30,11 @@ cm_status walker_fit(const cm_map *map, cm_walker *walker, cm_error *error);
 /* What multiplies the distance walked on a material; 0 if the walker cannot stand on it. */
 double walker_cost(const cm_walker *walker, const cm_material *material);
 
+static inline bool is_shallow(const cm_walker *walker, const cm_layer *fluid)
+{
+    return face_centre(fluid->top) - face_centre(fluid->bottom) <= walker->wade_depth + SLACK;
+}
+
 /* Why a walker cannot stand on the top of a layer of this material and cost:
  * CM_REASON_IMPASSABLE_TERRAIN, CM_REASON_INSUFFICIENT_CLEARANCE or, if it can, CM_REASON_VALID.
  * `above` is the next layer up, or NULL. */
@@ -42,9 +47,7 @@ static inline cm_reason footing(const cm_walker *walker, double cell, const cm_m
         steep |= MAX(rise, -rise) > walker->max_slope * cell + SLACK;
         low |= above && (double)above->bottom[corner] - layer->top[corner] < walker->height - SLACK;
     }
-    if (cost == 0 || steep ||
-        (material->state == CM_STATE_FLUID &&
-         face_centre(layer->top) - face_centre(layer->bottom) > walker->wade_depth + SLACK))
+    if (cost == 0 || steep || (material->state == CM_STATE_FLUID && !is_shallow(walker, layer)))
         return CM_REASON_IMPASSABLE_TERRAIN;
     return low ? CM_REASON_INSUFFICIENT_CLEARANCE : CM_REASON_VALID;
 }

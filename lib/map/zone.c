@@ -37,6 +37,7 @@ static const field zone_fields[] = {
     FIELD(cm_zone, hazard, FIELD_BOOL),
     FIELD(cm_zone, until, FIELD_LONG, .max = MAX_TICK),
     FIELD(cm_zone, material, FIELD_LABEL),
+    FIELD(cm_zone, no_stop, FIELD_BOOL),
 };
 const form zone_form = {
     FORM("a zone", cm_zone, zone_fields), .check = check_shape,

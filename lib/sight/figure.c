@@ -22,39 +22,18 @@ cm_walker default_walker(const cm_map *map)
     return walker;
 }
 
-/* A large body that does not fit where it is supposed to be stands level with its NW column. */
-static void find_ground(const cm_map *map, figure *figure)
-{
-    cm_surface at = figure->subject.at;
-    int size = figure->walker.size;
-    pose pose;
-    figure->ground[0] = cm_map_layer(map, at)->top;
-    double y = face_centre(figure->ground[0]);
-    figure->box = (body_box){{at.x, at.z, size, size}, y, y + figure->walker.height};
-    if (size == 1)
-        return;
-    bool fits = pose_resting(map, &figure->walker, at, &pose) == CM_REASON_VALID;
-    if (fits)
-        figure->box = pose.box;
-    face_fill(figure->level, (float)y);
-    for (int i = 1; i < size * size; i++)
-        figure->ground[i] =
-            fits ? map_column(map, at.x + i % size, at.z + i / size).layers[pose.layers[i]].top
-                 : figure->level;
-}
-
 void figure_stand(const cm_map *map, figure *figure)
 {
     int size = figure->walker.size;
     double y = 0;
-    find_ground(map, figure);
+    body_on(map, &figure->walker, figure->subject.at, &figure->body);
     for (int south = (size - 1) / 2; south <= size / 2; south++)
         for (int east = (size - 1) / 2; east <= size / 2; east++) {
-            double middle = face_centre(figure->ground[south * size + east]);
+            double middle = face_centre(figure->body.feet[south * size + east]);
             y = MAX(y, middle);
         }
-    figure->eye = figure->feet =
-        (cm_point){figure->box.region.x + size / 2.0, y, figure->box.region.z + size / 2.0};
+    figure->eye = figure->feet = (cm_point){figure->body.box.region.x + size / 2.0, y,
+                                            figure->body.box.region.z + size / 2.0};
     figure->eye.y += figure->walker.eye;
 }
 

@@ -11,9 +11,7 @@ typedef struct figure {
     cm_point feet, eye; /* over the middle of its footprint; a point is both */
     /* A point has none of the rest. */
     cm_walker walker; /* its size is never 0 */
-    body_box box;
-    const float *ground[CM_MAX_FOOTPRINT * CM_MAX_FOOTPRINT]; /* the faces under it, row by row */
-    float level[4]; /* the face under a column that has no surface for it */
+    body body;
 } figure;
 
 extern const char *const sight_names[]; /* by cm_sight; it ends with NULL */

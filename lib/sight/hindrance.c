@@ -6,8 +6,7 @@ static bool add_doors(const cm_map *map, cm_region region, hindrance_list *list)
 {
     nearby doors = nearby_start(map, RECORD_APERTURE, region);
     for (const cm_aperture *door; (door = nearby_next(&doors));)
-        if (door->closed &&
-            !vec_push(list, (hindrance){{door->region, door->y, door->y + door->height}, true}))
+        if (door->closed && !vec_push(list, (hindrance){door_box(door), true}))
             return false;
     return true;
 }
@@ -30,7 +29,7 @@ static bool add_units(const cm_tracer *tracer, cm_region region, const char *vie
         if (unit->walker.size > 1 && unit->token.kind == CM_TOKEN_UNIT &&
             !is_hidden_from(&unit->token, tracer->team) && !same_text(unit->token.label, viewer) &&
             !same_text(unit->token.label, target) &&
-            !vec_push(list, (hindrance){unit_box(tracer->map, unit), true}))
+            !vec_push(list, (hindrance){unit_body_box(tracer->map, unit), true}))
             return false;
     return true;
 }

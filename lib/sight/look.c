@@ -77,14 +77,14 @@ static int32_t nearest_column(double place, int32_t columns)
 static bool count_body(tally *tally, const figure *target)
 {
     cm_tracer *tracer = tally->tracer;
-    cm_region region = target->box.region;
+    cm_region region = target->body.box.region;
     bundle bundle = {.eye = tally->ray.from, .height = target->walker.height};
     cm_region under_eye = {nearest_column(bundle.eye.x, tracer->map->header.width),
                            nearest_column(bundle.eye.z, tracer->map->header.height), 1, 1};
     if (!hindrances_find(tracer, region_union(region, under_eye), tally->ray.viewer,
                          tally->ray.target, &tracer->scratch.hindrances))
         return false;
-    const float *const *face = target->ground;
+    const float *const *face = target->body.feet;
     for (bundle.z = region.z; bundle.z < region.z + region.height; bundle.z++)
         for (bundle.x = region.x; bundle.x < region.x + region.width; bundle.x++, face++) {
             /* A quarter point is halfway from the centre to a corner. */
@@ -115,10 +115,10 @@ static cm_cover cover_grade(const cm_rules *rules, double covered)
 
 static bool stands_in(const figure *figure, const cm_zone *zone)
 {
-    cm_region region = figure->box.region;
+    cm_region region = figure->body.box.region;
     for (int32_t i = 0; i < region.width * region.height; i++)
         if (zone_holds(zone, region.x + i % region.width, region.z + i / region.width,
-                       face_centre(figure->ground[i])))
+                       face_centre(figure->body.feet[i])))
             return true;
     return false;
 }
@@ -127,7 +127,7 @@ static cm_cover raised_by_zones(const cm_map *map, const figure *target, cm_cove
 {
     if (target->subject.is_point || !map->tables.of[RECORD_ZONE])
         return cover;
-    nearby zones = nearby_start(map, RECORD_ZONE, target->box.region);
+    nearby zones = nearby_start(map, RECORD_ZONE, target->body.box.region);
     for (const cm_zone *zone; (zone = nearby_next(&zones));)
         if (zone->cover > cover && stands_in(target, zone))
             cover = zone->cover;
@@ -162,9 +162,9 @@ static bool look_from(cm_tracer *tracer, const figure *viewer, const figure *tar
 
 static bool is_occupied(const cm_tracer *tracer, const figure *leaning, const figure *target)
 {
-    if (!target->subject.is_point && boxes_overlap(leaning->box, target->box))
+    if (!target->subject.is_point && boxes_overlap(leaning->body.box, target->body.box))
         return true;
-    occupants occupants = occupants_start(tracer->map, leaning->box);
+    occupants occupants = occupants_start(tracer->map, leaning->body.box);
     for (const token *unit; (unit = occupants_next(&occupants));)
         if (!is_hidden_from(&unit->token, tracer->team) &&
             !same_text(unit->token.label, leaning->subject.unit) &&
@@ -180,7 +180,7 @@ static bool lean(const cm_map *map, const figure *viewer, int side, figure *lean
     const cm_walker *walker = &viewer->walker;
     cm_surface at = {viewer->subject.at.x + side_dx(side), viewer->subject.at.z + side_dz(side), 0};
     stack stack = map_column(map, at.x, at.z);
-    double edge = face_side(viewer->ground[0], side);
+    double edge = face_side(cm_map_layer(map, viewer->subject.at)->top, side);
     pose pose;
     for (; at.layer < (int32_t)stack.count; at.layer++)
         if (fabs(face_side(stack.layers[at.layer].top, side_opposite(side)) - edge) <=

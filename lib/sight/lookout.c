@@ -54,8 +54,9 @@ static cm_glimpse *glimpse_column(const lookout *lookout, cm_surface at, const r
         if (at.layer < ROOMY_BITS && at.layer < relief->layer
                 ? relief->roomy >> at.layer & 1
                 : room_on(map, cm_map_walker(map), stack, (size_t)at.layer) == CM_REASON_VALID)
-            next =
-                glimpse_floor(lookout, at, face_centre(stack.layers[at.layer].top), horizon, next);
+            next = glimpse_floor(
+                lookout, at, face_centre(feet_on(map, cm_map_walker(map), &stack.layers[at.layer])),
+                horizon, next);
     return next;
 }
 

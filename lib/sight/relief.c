@@ -49,7 +49,9 @@ static void find_bounds(const relief_map *land, const cm_map *map, stack stack, 
 
 static relief relief_of(const relief_map *land, const cm_map *map, stack stack)
 {
-    double top = stack.count ? face_centre(stack.layers[stack.count - 1].top) : -INFINITY;
+    double top = stack.count
+                     ? face_centre(feet_on(map, cm_map_walker(map), &stack.layers[stack.count - 1]))
+                     : -INFINITY;
     relief found = {.top = (float)top,
                     .lower = -1,
                     .layer = (uint8_t)(stack.count - 1),

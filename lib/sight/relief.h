@@ -25,7 +25,7 @@ enum {
 /* A column in 16 bytes. Its floors are the surfaces with room for the map's walker. */
 typedef struct relief {
     int16_t bounds[4]; /* in levels, times RELIEF_SIGNS, so that to raise any is to claim less */
-    float top;         /* the height of its highest floor; -INFINITY if it is empty */
+    float top;         /* the height of feet on its highest floor; -INFINITY if it is empty */
     int16_t lower;     /* no other floor is above this level; -1 if there is none */
     uint8_t layer;     /* of the highest */
     unsigned roomy : ROOMY_BITS; /* which of the lowest layers are the others */

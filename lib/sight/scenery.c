@@ -116,7 +116,7 @@ static bool fit_unit(const scenery *scenery, const void *record, fitting *fittin
                    !(team && strcmp(team, scenery->team) == 0);
     if (unit->token.kind != CM_TOKEN_UNIT || unit->walker.size < 2 || unknown)
         return false;
-    body_box box = unit_box(scenery->map, unit);
+    body_box box = unit_body_box(scenery->map, unit);
     fitting->thing = box_thing(THING_UNIT, unit->token.label, box.low, box.high, INFINITY);
     fitting->region = box.region;
     return box.high > box.low;

@@ -41,7 +41,7 @@ static void find_lowest(barrier *barrier, double above)
     for (const token *unit; (unit = occupants_next(&units));)
         if (unit->walker.size > 1 && !same_text(unit->token.label, barrier->unit) &&
             !is_hidden_from(&unit->token, barrier->tracer->team)) {
-            body_box box = unit_box(map, unit);
+            body_box box = unit_body_box(map, unit);
             offer(barrier, box.low, box.high);
         }
 }
@@ -52,10 +52,11 @@ static double height_beside(const cm_tracer *tracer, const figure *figure, int e
 {
     barrier barrier = {.tracer = tracer,
                        .unit = figure->subject.unit,
-                       .x = figure->box.region.x + east + side_dx(side),
-                       .z = figure->box.region.z + south + side_dz(side),
+                       .x = figure->body.box.region.x + east + side_dx(side),
+                       .z = figure->body.box.region.z + south + side_dz(side),
                        .side = side_opposite(side)};
-    double feet = face_side(figure->ground[south * figure->walker.size + east], side), top = feet;
+    double feet = face_side(figure->body.feet[south * figure->walker.size + east], side),
+           top = feet;
     double reach = feet + figure->walker.height - SLACK;
     for (find_lowest(&barrier, top); barrier.bottom < reach; find_lowest(&barrier, top)) {
         top = barrier.top;

@@ -88,11 +88,6 @@ static cm_layer layer_of(const fitting *fit, const piece *piece)
     return layer;
 }
 
-static bool layers_meet(const cm_layer *a, const cm_layer *b)
-{
-    return !face_under(a->top, b->bottom) && !face_under(b->top, a->bottom);
-}
-
 static cm_status refuse_meeting(const fitting *fit, const piece *piece, const cm_layer *met)
 {
     return fail_piece(fit, piece, CM_REFUSED, "this meets %s at %d,%d, height %s" USE_REPLACE,

@@ -1,5 +1,6 @@
 #include "world/breach.h"
 #include "base/words.h"
+#include "map/fixtures.h"
 #include "map/index.h"
 #include "map/zone.h"
 
@@ -7,7 +8,6 @@
 #include <stdlib.h>
 
 #define BREACHED "_breached"
-#define THINNEST_GAP 0.001 /* the least height of an aperture */
 enum {
     LONGEST_STEM = 225, /* leaves room for any suffix */
     NAME_SIZE = 256
@@ -48,7 +48,7 @@ static bool is_declared(const survey *survey, gap gap)
 
 static bool add_gap(survey *survey, gap gap)
 {
-    return gap.high - gap.low < THINNEST_GAP || is_declared(survey, gap) ||
+    return gap.high - gap.low < THINNEST_APERTURE || is_declared(survey, gap) ||
            vec_push(&survey->gaps, gap);
 }
 

@@ -3,6 +3,9 @@
 #include "base/words.h"
 #include "map/catalog.h"
 #include "map/clock.h"
+#include "map/walker.h"
+
+#define FIRE_REACH 4.0 /* metres up or down */
 
 static const flame *flame_at(const cm_map *map, int32_t x, int32_t z)
 {
@@ -87,6 +90,16 @@ static cm_status burn_out(edit *edit, const flame *flame)
     return rested ? try_to_ignite(edit, flame->x, flame->z, flame) : CM_OK;
 }
 
+/* Whether the topmost layers of two columns come near enough in height. */
+static bool is_within_reach(const cm_map *map, const flame *flame, int32_t x, int32_t z)
+{
+    const cm_layer *own = cm_map_layer(map, (cm_surface){flame->x, flame->z, -1});
+    const cm_layer *other = cm_map_layer(map, (cm_surface){x, z, -1});
+    return map->version_1_rules ||
+           (other && face_lowest(other->bottom) <= face_highest(own->top) + FIRE_REACH + SLACK &&
+            face_lowest(own->bottom) <= face_highest(other->top) + FIRE_REACH + SLACK);
+}
+
 static cm_status spread_and_burn(edit *edit, const table *flames)
 {
     const flame *flame;
@@ -96,8 +109,11 @@ static cm_status spread_and_burn(edit *edit, const table *flames)
     for (size_t i = 0; (flame = table_at(flames, i)); i++) {
         if (flame_at(edit->map, flame->x, flame->z) != flame)
             continue;
-        for (int side = 0; side < 4; side++)
-            TRY(try_to_ignite(edit, flame->x + side_dx(side), flame->z + side_dz(side), flame));
+        for (int side = 0; side < 4; side++) {
+            int32_t x = flame->x + side_dx(side), z = flame->z + side_dz(side);
+            if (is_within_reach(edit->map, flame, x, z))
+                TRY(try_to_ignite(edit, x, z, flame));
+        }
     }
     for (size_t i = 0; (flame = table_at(flames, i)); i++)
         if (flame->until <= cm_map_tick(edit->map) &&

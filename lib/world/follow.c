@@ -1,6 +1,7 @@
 /* Units that have to move are first all taken off the map. They come down from the lowest up, and
  * then those left without a place look for one, in label order. */
 #include "world/follow.h"
+#include "world/displace.h"
 #include "world/landing.h"
 #include "world/units.h"
 
@@ -168,10 +169,14 @@ static int compare_strays(const void *first, const void *second)
 static cm_status displace(edit *edit, stray *stray)
 {
     token *unit = &stray->unit;
-    cm_position from = {unit->token.at.x, unit->token.at.z, stray->y};
+    displacement place = {
+        &unit->walker, {unit->token.at.x, unit->token.at.z, stray->y}, .crushed = stray->crush > 0};
     cm_effect displaced = token_effect(unit, CM_EFFECT_DISPLACED);
-    if (!nearest_free_surface(edit->map, &unit->walker, from, &displaced.to))
+    if (!find_displacement(edit->map, &place))
+        return fail_memory(edit->error);
+    if (!place.found)
         return kill_copy(edit, unit, "no room");
+    displaced.to = place.to;
     displaced.y = stray->y;
     unit->token.at = displaced.to;
     TRY(edit_report(edit, displaced));

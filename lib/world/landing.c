@@ -103,6 +103,7 @@ landing landing_of(const edit *edit, const rider *rider, const token *token)
                                  &pose) == CM_REASON_VALID;
     for (int i = 0; landing.rests && i < size * size; i++)
         landing.rests = pose.layers[i] == layers[i];
+    landing.rests = landing.rests && !closed_door_in(edit->map, pose.box);
     if (landing.rests)
         landing.box = pose.box;
     return landing;

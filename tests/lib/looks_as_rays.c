@@ -13,34 +13,34 @@
 static cm_error error;
 
 /* A subject of size 1 or 2 that has room where it is. */
-typedef struct body {
+typedef struct party {
     cm_subject subject;
     cm_walker walker;
     const float *ground[4];
     cm_point feet, eye;
-} body;
+} party;
 
-static bool stand(const cm_map *map, cm_surface at, const cm_token *unit, body *body)
+static bool stand(const cm_map *map, cm_surface at, const cm_token *unit, party *party)
 {
     pose pose;
-    *body = (struct body){{sizeof(cm_subject), unit ? unit->label : NULL, .at = at},
-                          .walker = unit ? *cm_token_walker(unit) : *cm_map_walker(map)};
-    int32_t size = body->walker.size = MAX(body->walker.size, 1);
-    if (!cm_map_layer(map, at) || pose_resting(map, &body->walker, at, &pose) != CM_REASON_VALID)
+    *party = (struct party){{sizeof(cm_subject), unit ? unit->label : NULL, .at = at},
+                            .walker = unit ? *cm_token_walker(unit) : *cm_map_walker(map)};
+    int32_t size = party->walker.size = MAX(party->walker.size, 1);
+    if (!cm_map_layer(map, at) || pose_resting(map, &party->walker, at, &pose) != CM_REASON_VALID)
         return false;
-    body->feet = (cm_point){at.x + size / 2.0, 0, at.z + size / 2.0};
+    party->feet = (cm_point){at.x + size / 2.0, 0, at.z + size / 2.0};
     for (int i = 0; i < size * size; i++) {
         cm_surface under = {at.x + i % size, at.z + i / size, pose.layers[i]};
-        body->ground[i] = cm_map_layer(map, under)->top;
-        body->feet.y = fmax(body->feet.y, cm_face_height(body->ground[i], 0.5, 0.5));
+        party->ground[i] = plain_feet(map, &party->walker, under);
+        party->feet.y = fmax(party->feet.y, cm_face_height(party->ground[i], 0.5, 0.5));
     }
-    body->eye = body->feet;
-    body->eye.y += body->walker.eye;
+    party->eye = party->feet;
+    party->eye.y += party->walker.eye;
     return true;
 }
 
 /* A bare place, or a unit supposed to be there. */
-static bool choose_body(dice *d, const cm_map *map, body *body)
+static bool choose_party(dice *d, const cm_map *map, party *party)
 {
     for (int tries = 0; tries < 20; tries++) {
         cm_surface at;
@@ -48,22 +48,22 @@ static bool choose_body(dice *d, const cm_map *map, body *body)
         at.z = dice_int(d, 0, map->header.height - 1);
         at.layer = dice_int(d, 0, 3);
         const cm_token *token = cm_map_token(map, dice_bits(d) % 4);
-        if (stand(map, at, token && token->kind == CM_TOKEN_UNIT ? token : NULL, body))
+        if (stand(map, at, token && token->kind == CM_TOKEN_UNIT ? token : NULL, party))
             return true;
     }
     return false;
 }
 
-static body bare_point(cm_point eye)
+static party bare_point(cm_point eye)
 {
-    return (body){{sizeof(cm_subject), .is_point = true, .point = eye}, .feet = eye, .eye = eye};
+    return (party){{sizeof(cm_subject), .is_point = true, .point = eye}, .feet = eye, .eye = eye};
 }
 
 /* At times a bare point, which may be on a face, in a solid or off the map. */
-static bool choose_viewer(dice *d, const cm_map *map, body *viewer)
+static bool choose_viewer(dice *d, const cm_map *map, party *viewer)
 {
     if (dice_chance(d, 0.7))
-        return choose_body(d, map, viewer);
+        return choose_party(d, map, viewer);
     *viewer = bare_point(crags_ray(d, map).from);
     return true;
 }
@@ -85,14 +85,14 @@ static cm_map *some_map(dice *d)
 }
 
 /* Number `n` of the 32 points in each column of a body. */
-static cm_point aim_point(const body *body, int n)
+static cm_point aim_point(const party *party, int n)
 {
-    int column = n / 32, size = body->walker.size, x = column % size, z = column / size;
+    int column = n / 32, size = party->walker.size, x = column % size, z = column / size;
     double east = n & 8 ? 0.75 : 0.25, south = n & 16 ? 0.75 : 0.25;
-    double up = body->walker.height * ((2 * (n % 8) + 1) / 16.0);
-    return (cm_point){body->subject.at.x + x + east,
-                      cm_face_height(body->ground[column], east, south) + up,
-                      body->subject.at.z + z + south};
+    double up = party->walker.height * ((2 * (n % 8) + 1) / 16.0);
+    return (cm_point){party->subject.at.x + x + east,
+                      cm_face_height(party->ground[column], east, south) + up,
+                      party->subject.at.z + z + south};
 }
 
 static cm_sight sight_of(double visible)
@@ -113,8 +113,8 @@ static void check_grades(const cm_look *look, double visible, double covered)
     CHECK_INT(look->cover, cover_of(covered));
 }
 
-static const cm_look *compare_plainly(cm_tracer *tracer, const cm_map *map, const body *viewer,
-                                      const body *target)
+static const cm_look *compare_plainly(cm_tracer *tracer, const cm_map *map, const party *viewer,
+                                      const party *target)
 {
     plain_scene sight = {map, .ignored = {viewer->subject.unit, target->subject.unit}};
     plain_scene cover = sight;
@@ -138,9 +138,9 @@ static void looks_agree_with_the_plain_version(void)
         dice d = {seed};
         cm_map *map = some_map(&d);
         cm_tracer *tracer = tracer_for(map);
-        body viewer, target;
+        party viewer, target;
         check_context("seed %d", (int)seed);
-        if (choose_body(&d, map, &viewer) && choose_body(&d, map, &target)) {
+        if (choose_party(&d, map, &viewer) && choose_party(&d, map, &target)) {
             const cm_look *look = compare_plainly(tracer, map, &viewer, &target);
             sights |= 1U << look->sight;
             covers |= 1U << look->cover;
@@ -188,7 +188,7 @@ static void the_cover_of_grazing_rays_agrees_with_the_plain_version(void)
     CHECK(only_covered > 20 && only_hidden > 20);
 }
 
-static void compare_with_rays(cm_tracer *tracer, const body *viewer, const body *target)
+static void compare_with_rays(cm_tracer *tracer, const party *viewer, const party *target)
 {
     int rays = 32 * target->walker.size * target->walker.size;
     double visible = 0, covered = 0;
@@ -212,10 +212,10 @@ static void a_look_is_the_mean_of_its_single_rays(void)
         dice d = {seed};
         cm_map *map = some_map(&d);
         cm_tracer *tracer = tracer_for(map);
-        body viewer, target;
+        party viewer, target;
         for (int n = 0; n < 20; n++) {
             check_context("seed %d, look %d", (int)seed, n);
-            if (choose_viewer(&d, map, &viewer) && choose_body(&d, map, &target))
+            if (choose_viewer(&d, map, &viewer) && choose_party(&d, map, &target))
                 compare_with_rays(tracer, &viewer, &target);
             maybe_change(&d, map);
         }
@@ -230,12 +230,13 @@ static double metres_between(const cm_map *map, cm_point a, cm_point b)
 }
 
 /* Gives how many surfaces are seen. The radius must not be the distance to any. */
-static size_t compare_field(cm_tracer *tracer, const cm_map *map, const body *viewer, double radius)
+static size_t compare_field(cm_tracer *tracer, const cm_map *map, const party *viewer,
+                            double radius)
 {
     cm_tracer *single = tracer_for(map);
     const cm_glimpse *glimpses;
     size_t count, next = 0;
-    body seen;
+    party seen;
     CHECK_OK(cm_tracer_field(tracer, &viewer->subject, radius, &glimpses, &count, &error));
     for (walk walk = walk_region(&map->store, map_region(map)); walk_next(&walk);)
         for (cm_surface at = {walk.x, walk.z, 0}; at.layer < (int32_t)walk.stack.count;
@@ -261,7 +262,7 @@ static size_t compare_fields(dice *d, cm_map *map, int fields, double reach)
 {
     cm_tracer *tracer = tracer_for(map);
     size_t seen = 0;
-    body viewer;
+    party viewer;
     for (int n = 0; n < fields && choose_viewer(d, map, &viewer); n++) {
         seen += compare_field(tracer, map, &viewer, n % 3 ? dice_real(d, 0, reach) : INFINITY);
         maybe_change(d, map);
@@ -293,7 +294,7 @@ static void a_field_sees_a_wall_beside_its_diagonal(void)
                 "{kind: set_layer, region: [6,5,1,1], layer: {type: stone, bottom: 1, top: 5}}");
     cm_tracer *tracer = tracer_for(map);
     for (int bits = 1; bits <= 53; bits++) {
-        body viewer = bare_point((cm_point){0.5 + ldexp(1, -bits), 2.5, 0.5});
+        party viewer = bare_point((cm_point){0.5 + ldexp(1, -bits), 2.5, 0.5});
         CHECK(seen_both_ways(tracer, (segment){viewer.eye, {6.5, 2.5, 6.5}}) == 0);
         compare_field(tracer, map, &viewer, INFINITY);
     }
@@ -305,12 +306,12 @@ static void both_hold_across_a_town(void)
 {
     dice d = {1};
     cm_map *map;
-    body viewer, target;
+    party viewer, target;
     CHECK_OK(town_build(96, &map, &error));
     cm_tracer *tracer = tracer_for(map);
     for (uint64_t n = 0; n < effort(1000); n++) {
         check_context("look %d", (int)n);
-        if (!choose_body(&d, map, &viewer) || !choose_body(&d, map, &target))
+        if (!choose_party(&d, map, &viewer) || !choose_party(&d, map, &target))
             continue;
         compare_with_rays(tracer, &viewer, &target);
         if (n % 10 == 0)

@@ -32,7 +32,7 @@ static void check_look(trial *trial, const figure *viewer, const figure *target)
         int column = i / 32, x = column % size, z = column / size;
         double east = i & 1 ? 0.75 : 0.25, south = i & 2 ? 0.75 : 0.25, band = i >> 2 & 7;
         cm_point to = {target->subject.at.x + x + east,
-                       cm_face_height(target->ground[column], east, south) +
+                       cm_face_height(target->body.feet[column], east, south) +
                            target->walker.height * ((band + 0.5) / 8),
                        target->subject.at.z + z + south};
         trace trace = traced(trial, viewer, to, target->subject.unit);

@@ -83,6 +83,21 @@ static bool is_in_the_way(const plain_scene *scene, const cm_token *unit)
            !same_text(unit->label, scene->ignored[0]) && !same_text(unit->label, scene->ignored[1]);
 }
 
+const float *plain_feet(const cm_map *map, const cm_walker *walker, cm_surface at)
+{
+    const cm_layer *layer = cm_map_layer(map, at);
+    const cm_material *material = cm_map_material(map, layer->type);
+    double cost = material->cost, depth = 0;
+    for (size_t i = 0; i < walker->costs.count; i++)
+        if (same_text(walker->costs.items[i].material, material->name))
+            cost = walker->costs.items[i].cost;
+    for (int corner = 0; corner < 4; corner++)
+        depth += ((double)layer->top[corner] - layer->bottom[corner]) / 4;
+    bool wades =
+        material->state == CM_STATE_FLUID && cost > 0 && depth <= walker->wade_depth + 1e-4;
+    return wades ? layer->bottom : layer->top;
+}
+
 static void add_layers(const plain_scene *scene, prism *column)
 {
     size_t count;
@@ -109,7 +124,7 @@ static void add_records(const plain_scene *scene, prism *column)
                 INFINITY);
     for (size_t i = 0; (unit = cm_map_token(map, i)); i++) {
         body_box box =
-            is_in_the_way(scene, unit) ? unit_box(map, (const token *)unit) : (body_box){0};
+            is_in_the_way(scene, unit) ? unit_body_box(map, (const token *)unit) : (body_box){0};
         if (box.region.width && regions_meet(box.region, here))
             add(column, level_face(box.low), level_face(box.high), INFINITY);
     }

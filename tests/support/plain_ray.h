@@ -23,6 +23,9 @@ typedef struct plain_answer {
     double visibility;
 } plain_answer;
 
+/* The face that a walker's feet are on: the bed, under a fluid that it can wade. */
+const float *plain_feet(const cm_map *map, const cm_walker *walker, cm_surface at);
+
 plain_answer plain_ray(const plain_scene *scene, cm_point from, cm_point to);
 
 #endif

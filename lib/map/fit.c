@@ -1,0 +1,94 @@
+#include "map/fit.h"
+#include "map/line.h"
+#include "map/walker.h"
+
+#include <math.h>
+
+#define SILL_REACH 0.5   /* metres between a door and a top that still counts as its sill */
+#define WAY_ABOVE 0x1p-7 /* metres; a way runs just over its ends, and not within them */
+
+/* ---- Doors ---- */
+
+double sill_at(const cm_map *map, stack stack, double y)
+{
+    double sill = NAN;
+    for (const cm_layer *layer = stack.layers; stack.count--; layer++)
+        if (is_solid(map, layer) && y >= face_lowest(layer->top) - SILL_REACH &&
+            y <= face_highest(layer->top) + SILL_REACH &&
+            !(fabs(sill - y) < fabs(face_centre(layer->top) - y)))
+            sill = face_centre(layer->top);
+    return sill;
+}
+
+span open_span(const cm_map *map, stack stack, span within)
+{
+    span best = {within.low, within.low}, next = within;
+    for (size_t i = 0; i <= stack.count; i++) {
+        bool above_all = i == stack.count;
+        if (!above_all && !is_solid(map, &stack.layers[i]))
+            continue;
+        next.high = above_all ? within.high : MIN(within.high, face_centre(stack.layers[i].bottom));
+        if (next.high - next.low > best.high - best.low)
+            best = next;
+        next.low = above_all ? next.low : MAX(next.low, face_centre(stack.layers[i].top));
+    }
+    return best;
+}
+
+static bool has_solid_within(const cm_map *map, stack stack, span heights)
+{
+    for (const cm_layer *layer = stack.layers; stack.count--; layer++)
+        if (is_solid(map, layer) && face_lowest(layer->bottom) <= heights.high &&
+            face_highest(layer->top) >= heights.low)
+            return true;
+    return false;
+}
+
+bool door_is_attached(const cm_map *map, const cm_aperture *door)
+{
+    span heights = {door->y - SLACK, door->y + door->height + SLACK};
+    cm_region round = region_overlap(region_grown(door->region, 1), map_region(map));
+    for (walk at = walk_region(&map->store, round); walk_next(&at);)
+        if (has_solid_within(map, at.stack, heights))
+            return true;
+    return false;
+}
+
+/* ---- Links ---- */
+
+static bool is_open_above(const cm_map *map, cm_position foot, double up_to)
+{
+    span way = {foot.y + WAY_ABOVE / 2, up_to + WAY_ABOVE};
+    span open = open_span(map, map_column(map, foot.x, foot.z), way);
+    return open.low == way.low && open.high == way.high;
+}
+
+bool link_end_is_open(const cm_map *map, cm_position end)
+{
+    return is_open_above(map, end, end.y);
+}
+
+static bool is_solid_at(const cm_map *map, int32_t x, int32_t z, double y)
+{
+    return has_solid_within(map, map_column(map, x, z), (span){y + WAY_ABOVE, y + WAY_ABOVE});
+}
+
+/* Through a corner it is stopped only between two solids. */
+bool link_way_is_open(const cm_map *map, const cm_link *link)
+{
+    bool rises = link->from.y <= link->to.y;
+    cm_position at = rises ? link->from : link->to, high = rises ? link->to : link->from;
+    if (!is_open_above(map, at, high.y) || !link_end_is_open(map, high))
+        return false;
+    for (line line = {high.x - at.x, high.z - at.z, 0, 0}; !line_ended(line);) {
+        cm_column step = line_step(&line);
+        if (step.x && step.z && is_solid_at(map, at.x + step.x, at.z, high.y) &&
+            is_solid_at(map, at.x, at.z + step.z, high.y))
+            return false;
+        at.x += step.x;
+        at.z += step.z;
+        if (!line_ended(line) && is_solid_at(map, at.x, at.z, high.y))
+            return false;
+    }
+    return true;
+}

@@ -1,0 +1,23 @@
+/* How doors and links fit among the solids round them. */
+#ifndef MAP_FIT_H
+#define MAP_FIT_H
+
+#include "map/map.h"
+
+typedef struct span {
+    double low, high;
+} span;
+
+/* The height of the solid top that a door at `y` stands on in a column; NAN if there is none. */
+double sill_at(const cm_map *map, stack stack, double y);
+/* The tallest part of `within` that no solid of a column fills at its centre. */
+span open_span(const cm_map *map, stack stack, span within);
+/* Whether any solid touches it, in its columns or beside them. */
+bool door_is_attached(const cm_map *map, const cm_aperture *door);
+
+/* Whether no solid lies on the surface at one end of a link. */
+bool link_end_is_open(const cm_map *map, cm_position end);
+/* Whether none is across its way: up from the lower end, and then level to the higher. */
+bool link_way_is_open(const cm_map *map, const cm_link *link);
+
+#endif

@@ -1,0 +1,227 @@
+/* Whether a thing would be destroyed does not depend on what else is hit. So the shields are known
+ * from the start, all that is hit is found on the map as it stands, and only then is it harmed. */
+#include "world/blast.h"
+#include "world/shielding.h"
+#include "world/units.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Something within the radius: a unit, a door, or else a layer. */
+typedef struct target {
+    const void *record;
+    int32_t x, z, layer;
+} target;
+
+typedef struct explosion {
+    edit *edit;
+    const harm *harm;
+    const ball *ball;
+    bool shielded;
+    VEC(target) targets; /* numbered as the shielding's things */
+    shielding shielding;
+} explosion;
+
+static int32_t clamped_column(double at)
+{
+    return (int32_t)floor(fmin(fmax(at, -1), CM_MAX_SIDE));
+}
+
+ball ball_round(const cm_map *map, vector at, double radius)
+{
+    double cell = map->rules->cell, reach = (radius + 2 * SLACK) / cell;
+    int32_t west = clamped_column(at.x - reach), north = clamped_column(at.z - reach);
+    cm_region bounds = {west, north, clamped_column(at.x + reach) + 1 - west,
+                        clamped_column(at.z + reach) + 1 - north};
+    return (ball){
+        {at.x * cell, at.y, at.z * cell}, radius, region_overlap(bounds, map_region(map))};
+}
+
+static double distance_to(const explosion *explosion, body_box box)
+{
+    double cell = explosion->edit->map->rules->cell;
+    cm_region region = box.region;
+    return distance_to_box(
+        explosion->ball->centre, (vector){region.x * cell, box.low, region.z * cell},
+        (vector){(region.x + region.width) * cell, box.high, (region.z + region.height) * cell});
+}
+
+static bool is_within(const explosion *explosion, double distance)
+{
+    return distance <= explosion->ball->radius + SLACK;
+}
+
+/* ---- What is within the radius. These give false when memory runs out. ---- */
+
+/* Of the last target. */
+static bool add_prism(explosion *explosion, int32_t x, int32_t z, prism prism)
+{
+    prism.thing = (uint32_t)explosion->targets.count - 1;
+    return !explosion->shielded || shielding_add(&explosion->shielding, x, z, &prism);
+}
+
+static bool add_unit(explosion *explosion, const token *unit)
+{
+    body body;
+    body_of_unit(explosion->edit->map, unit, &body);
+    if (unit->token.kind != CM_TOKEN_UNIT ||
+        !is_within(explosion, distance_to(explosion, body.box)))
+        return true;
+    cm_region region = body.box.region;
+    bool added = vec_push(&explosion->targets, (target){.record = unit});
+    for (int32_t i = 0; added && i < region.width * region.height; i++) {
+        prism prism = {.closely = true};
+        for (int corner = 0; corner < 4; corner++) {
+            prism.top[corner] = (float)body.box.high;
+            prism.bottom[corner] = MIN(body.feet[i][corner], prism.top[corner]);
+        }
+        added =
+            add_prism(explosion, region.x + i % region.width, region.z + i / region.width, prism);
+    }
+    return added;
+}
+
+static bool add_door(explosion *explosion, const cm_aperture *door)
+{
+    prism prism = {.shields = door->closed && !destroys_door(explosion->harm, door),
+                   .closely = true};
+    cm_region region = region_overlap(door->region, explosion->ball->bounds);
+    if (!(door->hp || door->closed) ||
+        !is_within(explosion, distance_to(explosion, door_box(door))))
+        return true;
+    face_fill(prism.bottom, (float)door->y);
+    face_fill(prism.top, (float)(door->y + door->height));
+    bool added = vec_push(&explosion->targets, (target){.record = door});
+    for (int32_t z = region.z; added && z < region.z + region.height; z++)
+        for (int32_t x = region.x; added && x < region.x + region.width; x++)
+            added = add_prism(explosion, x, z, prism);
+    return added;
+}
+
+static int compare_records(const void *a, const void *b)
+{
+    return record_key_compare(record_key_of(((const target *)a)->record),
+                              record_key_of(((const target *)b)->record));
+}
+
+/* `kind` is tokens or apertures. They are harmed, and reported, in order of name. */
+static bool add_records(explosion *explosion, record_kind kind)
+{
+    VEC(target) found = {0};
+    nearby near = nearby_start(explosion->edit->map, kind, explosion->ball->bounds);
+    bool added = true;
+    for (const void *record; added && (record = nearby_next(&near));)
+        added = vec_push(&found, (target){.record = record});
+    vec_sort(&found, compare_records);
+    for (size_t i = 0; added && i < found.count; i++)
+        added = kind == RECORD_TOKEN ? add_unit(explosion, found.items[i].record)
+                                     : add_door(explosion, found.items[i].record);
+    free(found.items);
+    return added;
+}
+
+/* From the top down, so that taking one out leaves the indices of the rest. */
+static bool add_layers(explosion *explosion, int32_t x, int32_t z, stack stack)
+{
+    const cm_map *map = explosion->edit->map;
+    for (int32_t i = (int32_t)stack.count; i--;) {
+        const cm_layer *layer = &stack.layers[i];
+        prism prism = {.shields = explosion->shielded && is_solid(map, layer) &&
+                                  !destroys_layer(map, explosion->harm, layer)};
+        if (!(prism.shields || material_of(map, layer)->hp) ||
+            !is_within(explosion,
+                       distance_to_layer(explosion->ball->centre, layer, x, z, map->rules->cell)))
+            continue;
+        memcpy(prism.bottom, layer->bottom, sizeof prism.bottom);
+        memcpy(prism.top, layer->top, sizeof prism.top);
+        if (!vec_push(&explosion->targets, (target){NULL, x, z, i}) ||
+            !add_prism(explosion, x, z, prism))
+            return false;
+    }
+    return true;
+}
+
+/* Units come first, to be hurt while their floors are there. */
+static bool find_targets(explosion *explosion)
+{
+    if (!add_records(explosion, RECORD_TOKEN))
+        return false;
+    for (walk at = walk_region(&explosion->edit->map->store, explosion->ball->bounds);
+         walk_next(&at);)
+        if (!add_layers(explosion, at.x, at.z, at.stack))
+            return false;
+    return add_records(explosion, RECORD_APERTURE) &&
+           (!explosion->shielded || shielding_find(&explosion->shielding));
+}
+
+/* ---- Harm ---- */
+
+static bool is_hit(const explosion *explosion, size_t index)
+{
+    const shielding *shielding = &explosion->shielding;
+    return !explosion->shielded ||
+           (index < shielding->exposed.count && shielding->exposed.items[index]);
+}
+
+/* Natural ground loses the heights at which any of its column is within the radius. */
+static cm_status blast_layer(const explosion *explosion, target target, column *column)
+{
+    edit *edit = explosion->edit;
+    const cm_layer *layer = &column->layers[target.layer];
+    if (!material_of(edit->map, layer)->natural || edit->map->version_1_rules ||
+        !destroys_layer(edit->map, explosion->harm, layer))
+        return harm_layer(edit, explosion->harm, target.x, target.z, column, (size_t)target.layer);
+    double y = explosion->ball->centre.y, radius = explosion->ball->radius;
+    double across = distance_to(explosion, (body_box){{target.x, target.z, 1, 1}, y, y});
+    double reach = sqrt(fmax(radius * radius - across * across, 0));
+    cm_layer heights = {0};
+    face_fill(heights.bottom, (float)(y - reach));
+    face_fill(heights.top, (float)(y + reach));
+    return dig_layer(edit, &heights, harm_cause(explosion->harm), target.x, target.z, column,
+                     (size_t)target.layer);
+}
+
+/* Harms the layers from `*next` on that share its column, and moves `*next` past them. */
+static cm_status blast_column(const explosion *explosion, size_t *next)
+{
+    edit *edit = explosion->edit;
+    target first = explosion->targets.items[*next];
+    column column;
+    edit_take_column(edit, first.x, first.z, &column);
+    for (; *next < explosion->targets.count; ++*next) {
+        target target = explosion->targets.items[*next];
+        if (target.record || target.x != first.x || target.z != first.z)
+            break;
+        if (is_hit(explosion, *next))
+            TRY(blast_layer(explosion, target, &column));
+    }
+    return edit_put_column_if_changed(edit, first.x, first.z, &column);
+}
+
+static cm_status harm_targets(const explosion *explosion)
+{
+    const harm *harm = explosion->harm;
+    for (size_t next = 0; next < explosion->targets.count;) {
+        const void *record = explosion->targets.items[next].record;
+        if (!record && is_hit(explosion, next))
+            TRY(blast_column(explosion, &next));
+        else if (is_hit(explosion, next++))
+            TRY(record_kind_of(record) == RECORD_TOKEN
+                    ? hurt_unit(explosion->edit, record, harm->amount, harm_cause(harm))
+                    : harm_door(explosion->edit, harm, record));
+    }
+    return CM_OK;
+}
+
+cm_status blast(edit *edit, const harm *harm, const ball *ball, bool shielded)
+{
+    explosion explosion = {
+        edit, harm, ball, shielded && !edit->map->version_1_rules,
+        .shielding = {ball->centre, ball->radius + 2 * SLACK, .cell = edit->map->rules->cell}};
+    edit_count_scan(edit, ball->bounds);
+    cm_status status =
+        find_targets(&explosion) ? harm_targets(&explosion) : fail_memory(edit->error);
+    free(explosion.targets.items);
+    shielding_free(&explosion.shielding);
+    return status;
+}

@@ -1,0 +1,20 @@
+/* Where a unit goes when it cannot stay where it is. */
+#ifndef WORLD_DISPLACE_H
+#define WORLD_DISPLACE_H
+
+#include "map/body.h"
+
+typedef struct displacement {
+    const cm_walker *walker;
+    cm_position from;
+    bool crushed; /* something fell on it, which it may climb out of */
+    bool found;   /* false if the map has no room for it */
+    cm_position to;
+} displacement;
+
+/* Finds the surface nearest in a straight line on which it can stop, clear of all units: among
+ * those that it can get to through open space or, if there is none, among all. Ties go by z, then
+ * x, then from the bottom. False when memory runs out. */
+bool find_displacement(const cm_map *map, displacement *displacement);
+
+#endif

@@ -1,0 +1,78 @@
+#include "world/harm.h"
+#include "base/words.h"
+#include "world/refit.h"
+
+bool is_weak_to(const cm_material *material, const char *element)
+{
+    for (size_t i = 0; element && i < material->weak_to.count; i++)
+        if (same_word(material->weak_to.items[i], element))
+            return true;
+    return false;
+}
+
+static int64_t loss_of(const cm_material *material, const harm *harm)
+{
+    return material->hp ? (int64_t)harm->amount * (is_weak_to(material, harm->element) ? 2 : 1) : 0;
+}
+
+bool destroys_layer(const cm_map *map, const harm *harm, const cm_layer *layer)
+{
+    const cm_material *material = material_of(map, layer);
+    return material->hp && loss_of(material, harm) >= layer->integrity;
+}
+
+static cm_status report_destroyed(edit *edit, int32_t x, int32_t z, const cm_layer *layer,
+                                  const char *cause)
+{
+    return edit_report(edit, (cm_effect){.kind = CM_EFFECT_DESTROYED,
+                                         .what = "layer",
+                                         .name = material_of(edit->map, layer)->name,
+                                         .region = {x, z, 1, 1},
+                                         .y = face_centre(layer->top),
+                                         .detail = cause});
+}
+
+cm_status harm_layer(edit *edit, const harm *harm, int32_t x, int32_t z, column *column,
+                     size_t index)
+{
+    cm_layer *layer = &column->layers[index];
+    if (!destroys_layer(edit->map, harm, layer)) {
+        layer->integrity =
+            (uint8_t)(layer->integrity - loss_of(material_of(edit->map, layer), harm));
+        return CM_OK;
+    }
+    TRY(report_destroyed(edit, x, z, layer, harm_cause(harm)));
+    column_remove(column, index);
+    return CM_OK;
+}
+
+cm_status dig_layer(edit *edit, const cm_layer *heights, const char *cause, int32_t x, int32_t z,
+                    column *column, size_t index)
+{
+    cm_layer whole = column->layers[index], lower, band, upper;
+    layer_cut(&whole, heights->bottom, &lower, &band);
+    layer_cut(&band, heights->top, &band, &upper);
+    if (!layer_has_volume(&band))
+        return CM_OK;
+    column_remove(column, index);
+    if (layer_has_volume(&upper))
+        column_insert(column, index, &upper);
+    if (layer_has_volume(&lower))
+        column_insert(column, index, &lower);
+    bool is_gone = !layer_has_volume(&upper) && !layer_has_volume(&lower);
+    return is_gone ? report_destroyed(edit, x, z, &whole, cause) : CM_OK;
+}
+
+cm_status harm_door(edit *edit, const harm *harm, const cm_aperture *door)
+{
+    cm_aperture harmed = *door;
+    if (!door->hp)
+        return CM_OK;
+    harmed.hp -= MIN(door->hp, harm->amount);
+    if (destroys_door(harm, door)) {
+        harmed.closed = false;
+        harmed.broken = true;
+        TRY(edit_report(edit, door_effect(door, CM_EFFECT_DESTROYED, harm_cause(harm))));
+    }
+    return edit_put_record(edit, RECORD_APERTURE, &harmed);
+}

@@ -1,0 +1,134 @@
+#include "world/refit.h"
+#include "map/body.h"
+#include "map/fixtures.h"
+
+#include <math.h>
+
+#define LEAST_DOOR 1.0 /* metres of a door that must be left, or else half of it */
+
+cm_effect door_effect(const cm_aperture *door, cm_effect_kind kind, const char *cause)
+{
+    return (cm_effect){.kind = kind,
+                       .what = "door",
+                       .name = door->name,
+                       .region = door->region,
+                       .y = door->y + door->height,
+                       .detail = cause};
+}
+
+/* ---- Doors ---- */
+
+/* How far the highest of its sills has moved: 0 if it had none, and NAN if all are gone. A top just
+ * beneath one that is gone takes its place. */
+static double sill_shift(const edit *edit, const cm_aperture *door)
+{
+    cm_region region = door->region;
+    double shift = NAN;
+    bool had_sill = false;
+    for (int32_t z = region.z; z < region.z + region.height; z++)
+        for (int32_t x = region.x; x < region.x + region.width; x++) {
+            doorway way = doorway_of(&edit->fittings, edit->map, door, x, z);
+            if (isnan(way.sill_now))
+                way.sill_now = sill_at(edit->map, map_column(edit->map, x, z), door->y);
+            had_sill |= !isnan(way.sill_before);
+            shift = fmax(shift, way.sill_now - way.sill_before);
+        }
+    return had_sill ? shift : 0;
+}
+
+/* The least box round all that is left of a door whose sill is at `y`. Solids that were in it
+ * before, as on a slope, take nothing from it. */
+static body_box room_left(const edit *edit, const cm_aperture *door, double y)
+{
+    cm_region region = door->region;
+    span whole = {y, y + door->height};
+    body_box left = {.low = INFINITY, .high = -INFINITY};
+    for (int32_t z = region.z; z < region.z + region.height; z++)
+        for (int32_t x = region.x; x < region.x + region.width; x++) {
+            span open = open_span(edit->map, map_column(edit->map, x, z), whole);
+            double room = open.high - open.low + SLACK;
+            if (room >= doorway_of(&edit->fittings, edit->map, door, x, z).open_before)
+                open = whole;
+            else if (room < MIN(LEAST_DOOR, door->height / 2))
+                continue;
+            left = (body_box){region_union(left.region, (cm_region){x, z, 1, 1}),
+                              MIN(left.low, open.low), MAX(left.high, open.high)};
+        }
+    return left;
+}
+
+static cm_aperture fitted(const cm_map *map, cm_aperture door, double y, body_box room)
+{
+    if (room.region.width < door.region.width || room.region.height < door.region.height)
+        door.width = MIN(door.width, MAX(room.region.width, room.region.height) * map->rules->cell);
+    if (room.low > y || room.high < y + door.height)
+        door.height = MAX(room.high - room.low, THINNEST_APERTURE);
+    door.region = room.region;
+    door.y = room.low;
+    return door;
+}
+
+static cm_status destroy_door(edit *edit, const cm_aperture *door, const char *cause)
+{
+    TRY(edit_report(edit, door_effect(door, CM_EFFECT_DESTROYED, cause)));
+    return edit_remove_record(edit, door);
+}
+
+static cm_status refit_door(edit *edit, const cm_aperture *door, bool was_attached)
+{
+    double shift = sill_shift(edit, door), y = fmax(door->y + shift, 0);
+    if (isnan(shift))
+        return destroy_door(edit, door, "fall");
+    body_box room = room_left(edit, door, y);
+    if (region_is_empty(room.region) || room.low > CM_MAX_VERTICAL_BOUNDS)
+        return destroy_door(edit, door, "solid");
+    cm_aperture now = fitted(edit->map, *door, y, room);
+    if ((was_attached && !door_is_attached(edit->map, &now)) ||
+        (shift != 0 && now.closed && unit_in_box(edit->map, room, NULL)))
+        return destroy_door(edit, door, "fall");
+    if (shift < 0) {
+        cm_effect dropped = door_effect(door, CM_EFFECT_DROPPED, NULL);
+        dropped.amount = -shift;
+        dropped.to = (cm_position){now.region.x, now.region.z, now.y};
+        TRY(edit_report(edit, dropped));
+    }
+    return is_same_door(door, &now) ? CM_OK : edit_put_record(edit, RECORD_APERTURE, &now);
+}
+
+cm_status refit_doors(edit *edit)
+{
+    for (size_t i = 0; i < edit->fittings.doors.count; i++) {
+        watched_door watched = edit->fittings.doors.items[i];
+        const cm_aperture *door = cm_map_find_aperture(edit->map, watched.door->name);
+        if (door && !door->broken && is_same_door(door, watched.door))
+            TRY(refit_door(edit, door, watched.attached));
+    }
+    return CM_OK;
+}
+
+/* ---- Links ---- */
+
+static bool is_cut(const cm_map *map, const cm_link *link, watched_link was)
+{
+    return (was.way_open && !link_way_is_open(map, link)) ||
+           (was.from_open && !link_end_is_open(map, link->from)) ||
+           (was.to_open && !link_end_is_open(map, link->to));
+}
+
+cm_status cut_links(edit *edit)
+{
+    for (size_t i = 0; i < edit->fittings.links.count; i++) {
+        watched_link watched = edit->fittings.links.items[i];
+        const cm_link *link = watched.name ? cm_map_find_link(edit->map, watched.name) : NULL;
+        if (!link || !is_cut(edit->map, link, watched))
+            continue;
+        TRY(edit_report(edit, (cm_effect){.kind = CM_EFFECT_DESTROYED,
+                                          .what = "link",
+                                          .name = link->name,
+                                          .region = link_extent(link),
+                                          .y = MAX(link->from.y, link->to.y),
+                                          .detail = "solid"}));
+        TRY(edit_remove_record(edit, link));
+    }
+    return CM_OK;
+}

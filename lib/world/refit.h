@@ -1,0 +1,15 @@
+/* What the end of a step does to the doors and links near the columns that it changed. */
+#ifndef WORLD_REFIT_H
+#define WORLD_REFIT_H
+
+#include "edit/edit.h"
+
+/* A door moves with its sill and shrinks to the room that is left, or is destroyed. */
+cm_status refit_doors(edit *edit);
+/* A link goes if a solid has come across its way, or onto an end. */
+cm_status cut_links(edit *edit);
+
+/* An effect on a door, where it is now. */
+cm_effect door_effect(const cm_aperture *door, cm_effect_kind kind, const char *cause);
+
+#endif

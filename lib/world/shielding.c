@@ -1,0 +1,412 @@
+/* Shadow casting in upright half-planes. Along one bearing from the centre, the slopes that are
+ * still lit are a list of ranges, from which each shield met takes the range that it subtends. So
+ * every slope is tried at once, and no slit is too low to be found.
+ *
+ * Which columns a bearing crosses changes only where it passes a corner of the grid, so bearings
+ * just either side of each corner stand for all. Far from the centre that would cost the cube of
+ * the radius, and a layer is tried along a few bearings instead. */
+#include "world/shielding.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#define BESIDE 0x1p-24 /* radians by which a bearing passes a corner */
+#define SLIVER 0x1p-36 /* a narrower range of slopes, for its steepness, is only rounding */
+#define LIFT 0x1p-10   /* metres by which a centre on a shield is moved off it */
+#define NO_PRISM UINT32_MAX
+
+enum {
+    NEAR = 24,       /* columns from the centre within which every corner is aimed at */
+    FAR_BEARINGS = 4 /* that must cross a column beyond, if none is aimed at it */
+};
+
+typedef struct slope_range {
+    double low, high;
+} slope_range;
+
+typedef struct listed_prism {
+    prism prism;
+    uint32_t next; /* in its column */
+    /* Its faces above the centre, at each end of the stretch in hand. */
+    double bottom[2], top[2];
+} listed_prism;
+
+typedef struct prism_column {
+    int32_t x, z;
+    uint32_t first, crossings;
+    bool sloped, closely;
+} prism_column;
+
+/* Part of a bearing, over which every face is straight: metres from the centre at each end. */
+typedef struct stretch {
+    double at[2];
+} stretch;
+
+/* Columns east and south for each metre. */
+typedef struct heading {
+    double east, south;
+} heading;
+
+#define FOR_PRISMS(name, shielding, column)                                    \
+    for (listed_prism * (name) = prism_at(shielding, (column)->first); (name); \
+         (name) = prism_at(shielding, (name)->next))
+
+static listed_prism *prism_at(const shielding *shielding, uint32_t index)
+{
+    return index == NO_PRISM ? NULL : &shielding->prisms.items[index];
+}
+
+static prism_column *column_at(const shielding *shielding, int32_t x, int32_t z)
+{
+    size_t place = region_holds(shielding->bounds, x, z)
+                       ? keymap_get(&shielding->places, column_key(x, z))
+                       : KEYMAP_ABSENT;
+    return place == KEYMAP_ABSENT ? NULL : &shielding->columns.items[place];
+}
+
+bool shielding_add(shielding *shielding, int32_t x, int32_t z, const prism *prism)
+{
+    prism_column *column = column_at(shielding, x, z);
+    if (!column) {
+        if (!vec_push(&shielding->columns, (prism_column){x, z, .first = NO_PRISM}) ||
+            !keymap_put(&shielding->places, column_key(x, z), shielding->columns.count - 1))
+            return false;
+        column = &shielding->columns.items[shielding->columns.count - 1];
+        shielding->bounds = region_union(shielding->bounds, (cm_region){x, z, 1, 1});
+    }
+    while (shielding->exposed.count <= prism->thing)
+        if (!vec_push(&shielding->exposed, false))
+            return false;
+    if (shielding->prisms.count == NO_PRISM ||
+        !vec_push(&shielding->prisms, (listed_prism){*prism, .next = column->first}))
+        return false;
+    column->first = (uint32_t)shielding->prisms.count - 1;
+    column->sloped |= !face_is_level(prism->bottom) || !face_is_level(prism->top);
+    column->closely |= prism->closely;
+    return true;
+}
+
+void shielding_free(shielding *shielding)
+{
+    free(shielding->exposed.items);
+    keymap_free(&shielding->places);
+    free(shielding->columns.items);
+    free(shielding->prisms.items);
+    free(shielding->lit.items);
+}
+
+/* ---- Slopes ---- */
+
+static bool is_wide(slope_range range)
+{
+    return range.high > range.low &&
+           range.high - range.low >= SLIVER * (1 + MIN(fabs(range.low), fabs(range.high)));
+}
+
+/* At the centre itself, a point that is level with it has no slope: the NAN changes nothing. */
+static void take_in(slope_range *range, double distance, double height)
+{
+    double slope = height / distance;
+    range->low = slope < range->low ? slope : range->low;
+    range->high = slope > range->high ? slope : range->high;
+}
+
+static slope_range subtended(const listed_prism *prism, stretch stretch)
+{
+    slope_range range = {INFINITY, -INFINITY};
+    for (int end = 0; end < 2; end++) {
+        take_in(&range, stretch.at[end], prism->bottom[end]);
+        take_in(&range, stretch.at[end], prism->top[end]);
+    }
+    return range;
+}
+
+/* Takes in the two ends of what is within the radius of the edge from `a` to `b`. */
+static void take_in_edge(slope_range *range, const double a[2], const double b[2], double radius)
+{
+    double run = b[0] - a[0], rise = b[1] - a[1], length = run * run + rise * rise;
+    double nearest = -(a[0] * run + a[1] * rise) / length;
+    double spare = nearest * nearest + (radius * radius - a[0] * a[0] - a[1] * a[1]) / length;
+    if (!(spare >= 0))
+        return;
+    double first = MAX(nearest - sqrt(spare), 0), last = MIN(nearest + sqrt(spare), 1);
+    if (first > last)
+        return;
+    take_in(range, a[0] + first * run, a[1] + first * rise);
+    take_in(range, a[0] + last * run, a[1] + last * rise);
+}
+
+static slope_range subtended_within(const listed_prism *prism, stretch stretch, double radius)
+{
+    const double corners[4][2] = {{stretch.at[0], prism->bottom[0]},
+                                  {stretch.at[0], prism->top[0]},
+                                  {stretch.at[1], prism->top[1]},
+                                  {stretch.at[1], prism->bottom[1]}};
+    slope_range range = {INFINITY, -INFINITY};
+    for (int i = 0; i < 4; i++)
+        take_in_edge(&range, corners[i], corners[(i + 1) & 3], radius);
+    return range;
+}
+
+static slope_range overlap(slope_range a, slope_range b)
+{
+    return (slope_range){MAX(a.low, b.low), MIN(a.high, b.high)};
+}
+
+static bool is_lit(const shielding *shielding, slope_range range)
+{
+    for (size_t i = 0; i < shielding->lit.count; i++)
+        if (is_wide(overlap(range, shielding->lit.items[i])))
+            return true;
+    return false;
+}
+
+static bool cast_shadow(shielding *shielding, slope_range shadow)
+{
+    for (size_t i = shielding->lit.count; i--;) {
+        slope_range lit = shielding->lit.items[i];
+        slope_range under = {lit.low, shadow.low}, over = {shadow.high, lit.high};
+        if (shadow.high <= lit.low || shadow.low >= lit.high)
+            continue;
+        shielding->lit.items[i] = shielding->lit.items[--shielding->lit.count];
+        if ((is_wide(under) && !vec_push(&shielding->lit, under)) ||
+            (is_wide(over) && !vec_push(&shielding->lit, over)))
+            return false;
+    }
+    return true;
+}
+
+/* ---- One column ---- */
+
+/* The slopes that start the stretch between the shields beneath a prism and those above it. That
+ * room is convex, so a line that meets the prism from there meets no shield first. */
+static slope_range way_in(const shielding *shielding, const prism_column *column,
+                          const listed_prism *target, stretch stretch)
+{
+    double middle = (target->bottom[0] + target->bottom[1] + target->top[0] + target->top[1]) / 2;
+    slope_range way = {-INFINITY, INFINITY};
+    FOR_PRISMS (other, shielding, column) {
+        if (other == target || !other->prism.shields)
+            continue;
+        double floor = other->top[0] / stretch.at[0], ceiling = other->bottom[0] / stretch.at[0];
+        if (other->top[0] + other->top[1] <= middle)
+            way.low = floor > way.low ? floor : way.low;
+        else if (other->bottom[0] + other->bottom[1] >= middle)
+            way.high = ceiling < way.high ? ceiling : way.high;
+    }
+    return way;
+}
+
+static void cut_section(const shielding *shielding, const prism_column *column, heading heading,
+                        stretch stretch)
+{
+    vector centre = shielding->centre;
+    for (int end = 0; end < 2; end++) {
+        double east = centre.x / shielding->cell + stretch.at[end] * heading.east - column->x;
+        double south = centre.z / shielding->cell + stretch.at[end] * heading.south - column->z;
+        east = MIN(MAX(east, 0), 1);
+        south = MIN(MAX(south, 0), 1);
+        FOR_PRISMS (at, shielding, column) {
+            const float *bottom = at->prism.bottom, *top = at->prism.top;
+            at->bottom[end] =
+                (column->sloped ? cm_face_height(bottom, east, south) : *bottom) - centre.y;
+            at->top[end] = (column->sloped ? cm_face_height(top, east, south) : *top) - centre.y;
+        }
+    }
+}
+
+static bool cross_stretch(shielding *shielding, const prism_column *column, heading heading,
+                          stretch stretch)
+{
+    cut_section(shielding, column, heading, stretch);
+    FOR_PRISMS (at, shielding, column) {
+        bool *exposed = &shielding->exposed.items[at->prism.thing];
+        if (!*exposed && is_lit(shielding, subtended(at, stretch)))
+            *exposed = is_lit(shielding, overlap(way_in(shielding, column, at, stretch),
+                                                 subtended_within(at, stretch, shielding->radius)));
+    }
+    FOR_PRISMS (at, shielding, column)
+        if (at->prism.shields && !cast_shadow(shielding, subtended(at, stretch)))
+            return false;
+    return true;
+}
+
+/* A face is four triangles, so it bends where the bearing crosses the column's diagonals. */
+static bool cross_column(shielding *shielding, const prism_column *column, heading heading,
+                         stretch whole)
+{
+    double east = shielding->centre.x / shielding->cell - column->x;
+    double south = shielding->centre.z / shielding->cell - column->z;
+    if (column->sloped) {
+        double one = (south - east) / (heading.east - heading.south),
+               other = (1 - east - south) / (heading.east + heading.south);
+        double bends[2] = {fmin(one, other), fmax(one, other)};
+        for (int i = 0; i < 2; i++) {
+            if (!(bends[i] > whole.at[0] && bends[i] < whole.at[1]))
+                continue;
+            if (!cross_stretch(shielding, column, heading, (stretch){{whole.at[0], bends[i]}}))
+                return false;
+            whole.at[0] = bends[i];
+        }
+    }
+    return cross_stretch(shielding, column, heading, whole);
+}
+
+/* ---- One bearing ---- */
+
+/* A walk through the grid along one axis, as Amanatides and Woo's. */
+typedef struct axis {
+    double start, rate;
+    int32_t column;
+    double leaves; /* metres from the centre at which the bearing leaves that column */
+} axis;
+
+static void enter_column(axis *axis, int32_t column)
+{
+    axis->column = column;
+    axis->leaves =
+        axis->rate == 0 ? INFINITY : (column + (axis->rate > 0) - axis->start) / axis->rate;
+}
+
+static void clip_to(const axis *axis, int32_t first, int32_t count, stretch *whole)
+{
+    double one = (first - axis->start) / axis->rate,
+           other = (first + count - axis->start) / axis->rate;
+    whole->at[0] = fmax(whole->at[0], fmin(one, other));
+    whole->at[1] = fmin(whole->at[1], fmax(one, other));
+}
+
+static void enter_bounds(axis *axis, double distance, int32_t first, int32_t count)
+{
+    double at = axis->start + distance * axis->rate;
+    at = axis->rate < 0 ? ceil(at) - 1 : floor(at);
+    enter_column(axis, (int32_t)MIN(MAX(at, first), first + count - 1));
+}
+
+/* `counted` has it go on when all is dark, to count the columns that it crosses. */
+static bool cast_bearing(shielding *shielding, heading heading, bool counted)
+{
+    cm_region bounds = shielding->bounds;
+    axis x = {shielding->centre.x / shielding->cell, .rate = heading.east};
+    axis z = {shielding->centre.z / shielding->cell, .rate = heading.south};
+    stretch whole = {{0, shielding->radius}};
+    clip_to(&x, bounds.x, bounds.width, &whole);
+    clip_to(&z, bounds.z, bounds.height, &whole);
+    if (!(whole.at[0] < whole.at[1]))
+        return true;
+    enter_bounds(&x, whole.at[0], bounds.x, bounds.width);
+    enter_bounds(&z, whole.at[0], bounds.z, bounds.height);
+    shielding->lit.count = 0;
+    if (!vec_push(&shielding->lit, (slope_range){-INFINITY, INFINITY}))
+        return false;
+    for (double from = whole.at[0] + 0.0;
+         from < whole.at[1] && (counted || shielding->lit.count);) {
+        axis *first = x.leaves < z.leaves ? &x : &z;
+        stretch part = {{from, MAX(from, MIN(first->leaves, whole.at[1]))}};
+        prism_column *column = column_at(shielding, x.column, z.column);
+        if (column)
+            column->crossings += counted;
+        if (column && shielding->lit.count && !cross_column(shielding, column, heading, part))
+            return false;
+        enter_column(first, first->column + (first->rate > 0 ? 1 : -1));
+        from = part.at[1];
+    }
+    return true;
+}
+
+/* Casts a bearing just either side of a direction, given in columns. */
+static bool cast_beside(shielding *shielding, double east, double south, bool counted)
+{
+    double metres = sqrt(east * east + south * south) * shielding->cell;
+    for (int side = -1; metres > 0 && side <= 1; side += 2) {
+        heading heading = {(east - side * BESIDE * south) / metres,
+                           (south + side * BESIDE * east) / metres};
+        if (!cast_bearing(shielding, heading, counted))
+            return false;
+    }
+    return true;
+}
+
+/* ---- All bearings ---- */
+
+static bool is_in_shield(const shielding *shielding, vector point)
+{
+    double east = point.x / shielding->cell, south = point.z / shielding->cell;
+    bool on_grid = east >= 0 && east < CM_MAX_SIDE && south >= 0 && south < CM_MAX_SIDE;
+    const prism_column *column =
+        on_grid ? column_at(shielding, (int32_t)east, (int32_t)south) : NULL;
+    if (!column)
+        return false;
+    FOR_PRISMS (at, shielding, column)
+        if (at->prism.shields &&
+            point.y >= cm_face_height(at->prism.bottom, east - column->x, south - column->z) &&
+            point.y <= cm_face_height(at->prism.top, east - column->x, south - column->z))
+            return true;
+    return false;
+}
+
+/* A line that slides along a floor or a wall reaches it. So a centre on one is moved toward the
+ * open corners of a small box round it, which is tall enough to clear any slope. */
+static void lift_centre(shielding *shielding)
+{
+    vector *centre = &shielding->centre, reach = {LIFT / 16, LIFT, LIFT / 16};
+    int east = 0, up = 0, south = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        int x = corner & 1 ? 1 : -1, y = corner & 2 ? 1 : -1, z = corner & 4 ? 1 : -1;
+        if (is_in_shield(shielding, (vector){centre->x + x * reach.x, centre->y + y * reach.y,
+                                             centre->z + z * reach.z}))
+            continue;
+        east += x;
+        up += y;
+        south += z;
+    }
+    *centre = (vector){centre->x + ORDER(east, 0) * reach.x, centre->y + ORDER(up, 0) * reach.y,
+                       centre->z + ORDER(south, 0) * reach.z};
+    shielding->radius += east || up || south ? 2 * LIFT : 0;
+}
+
+static bool cast_near(shielding *shielding, cm_vertex centre, double reach)
+{
+    cm_region bounds = shielding->bounds;
+    double west = fmax(ceil(centre.x - reach), bounds.x),
+           east = fmin(centre.x + reach, bounds.x + bounds.width);
+    double north = fmax(ceil(centre.z - reach), bounds.z),
+           south = fmin(centre.z + reach, bounds.z + bounds.height);
+    for (int side = 0; side < 4; side++) /* where the sides of columns are nearest */
+        if (!cast_beside(shielding, side_dx(side), side_dz(side), false))
+            return false;
+    for (int32_t z = (int32_t)north; z <= south; z++)
+        for (int32_t x = (int32_t)west; x <= east; x++) {
+            double across = x - centre.x, down = z - centre.z;
+            if (across * across + down * down <= reach * reach &&
+                !cast_beside(shielding, across, down, false))
+                return false;
+        }
+    return true;
+}
+
+static bool cast_far(shielding *shielding, cm_vertex centre)
+{
+    static const cm_vertex aims[] = {{0.5, 0.5}, {0, 0}, {1, 0}, {1, 1}, {0, 1}};
+    for (size_t i = 0; i < shielding->columns.count; i++) {
+        const prism_column *column = &shielding->columns.items[i];
+        double east = column->x - centre.x, south = column->z - centre.z;
+        if (east * east + south * south < (NEAR - 2) * (NEAR - 2) ||
+            (column->crossings >= FAR_BEARINGS && !column->closely))
+            continue;
+        for (size_t aim = 0; aim < COUNT_OF(aims); aim++)
+            if (!cast_beside(shielding, east + aims[aim].x, south + aims[aim].z, true))
+                return false;
+    }
+    return true;
+}
+
+bool shielding_find(shielding *shielding)
+{
+    lift_centre(shielding);
+    cm_vertex centre = {shielding->centre.x / shielding->cell,
+                        shielding->centre.z / shielding->cell};
+    double reach = shielding->radius / shielding->cell;
+    return cast_near(shielding, centre, MIN(reach, NEAR)) &&
+           (reach <= NEAR || cast_far(shielding, centre));
+}

@@ -1,0 +1,39 @@
+/* What straight lines from a point reach, within a radius, among things that shield and things
+ * that do not. */
+#ifndef WORLD_SHIELDING_H
+#define WORLD_SHIELDING_H
+
+#include "base/keymap.h"
+#include "base/vec.h"
+#include "map/region.h"
+#include "world/distance.h"
+
+/* What a thing fills of one column. */
+typedef struct prism {
+    float bottom[4], top[4];
+    uint32_t thing; /* numbered from 0 */
+    bool shields;
+    bool closely; /* however far off it is, lines are aimed at all its corners */
+} prism;
+
+/* Start from {.centre, .radius, .cell}, in metres. */
+typedef struct shielding {
+    vector centre;
+    double radius, cell;
+    VEC(bool) exposed; /* by thing */
+    cm_region bounds;  /* of the columns that have prisms */
+    keymap places;     /* from column_key to a place in `columns` */
+    VEC(struct prism_column) columns;
+    VEC(struct listed_prism) prisms;
+    VEC(struct slope_range) lit;
+} shielding;
+
+/* These give false when memory runs out. A prism that is wholly beyond the radius need not be
+ * added.
+ */
+bool shielding_add(shielding *shielding, int32_t x, int32_t z, const prism *prism);
+/* Fills in `exposed`. */
+bool shielding_find(shielding *shielding);
+void shielding_free(shielding *shielding);
+
+#endif
