@@ -134,13 +134,22 @@ refused() {
         -e '{kind: set_spawn, at: "0,2:1"}' -e '{kind: set_spawn, at: "3,0:2"}' | cmp - map
 }
 
-@test "the pass-through mark is read from a block and from JSON" {
+@test "no route ends on a tile that is only to be passed through, in a block or in JSON" {
     printf '\200' | dd of=field.fft bs=1 seek=$((2 + 8 + 6)) conv=notrunc
     sed -i '3s/{/{"pass_through_only": true, /' field.json
     for file in field.fft field.json; do
-        run -0 cm-import "$file" -o map
-        equal "$output" "cm-import: $file: dropped unselectable and pass-through marks: 1, from column 1,2"
+        cm-import "$file" -o map
+        run -1 cm-path map --from 0,2 --to 1,2
+        contains "$output" "because of the zone no_stop_1_2_1"
+        equal "$(cm-path map --from 0,2 --range | grep occupied | cut -f 1)" 1,2:1
     done
+}
+
+@test "nor on one that is unselectable" {
+    printf '\001' | dd of=field.fft bs=1 seek=$((2 + 8 + 6)) conv=notrunc
+    cm-import field.fft -o map
+    run -1 cm-path map --from 0,2 --to 1,2
+    contains "$output" "because of the zone no_stop_1_2_1"
 }
 
 @test "any JSON may stand where it is not read" {

@@ -60,7 +60,7 @@ setup() {
 @test "a unit stranded in deep water can be changed there or lifted out, and none can be put there" {
     cm-gen --size 3x1 --flat 1 | cm-commit -o pool -e '[{kind: place_unit, unit: a, at: "0,0"},
         {kind: field_event, event: rise, region: [0,0,2,1], level: 4}]'
-    fails 2 "too deep" cm-path pool --from a --range
+    equal "$(cm-path pool --from a --range | cut -f 1)" 0,0:1
     cm-commit -m pool -o pool -e '{kind: place_unit, unit: a, at: a, relocate: true, hp: 5}'
     contains "$(cm-dump pool)" "unit a at 0,0@4, 5 hp"
     fails 1 "too deep" cm-commit -m pool -e '{kind: place_unit, unit: a, at: [1,0], relocate: true}'

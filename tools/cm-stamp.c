@@ -140,7 +140,10 @@ static void stamp(cm_map *map, const cm_template *building, const cm_stamp_optio
     cm_commit *commit;
     cm_error error;
     cli_check(cm_template_stamp(building, map, chosen, &commit, &error), &error);
-    cm_status status = cm_map_apply(map, commit, NULL, &error);
+    cm_apply_options applying;
+    cm_apply_options_init(&applying, sizeof applying);
+    applying.notice = cli_notice;
+    cm_status status = cm_map_apply(map, commit, &applying, &error);
     if (status == CM_OK && commits)
         status = cm_commit_write(commit, cm_buffer_sink(commits), &error);
     cm_commit_free(commit);

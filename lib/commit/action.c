@@ -1,6 +1,7 @@
 /* The commit by which a unit acts. The game rolls the dice; the map vouches for range and sight. */
 #include "base/number.h"
 #include "commit/damage.h"
+#include "commit/slips.h"
 #include "commit/tokens.h"
 #include "edit/edit.h"
 #include "gate/request.h"
@@ -37,7 +38,7 @@ static cm_status find_target(edit *edit, const spot *spot, cm_subject *target)
     const char *label = spot->place.label;
     const cm_token *token = label ? cm_map_find_token(edit->map, label) : NULL;
     target->unit = token && token->kind == CM_TOKEN_UNIT ? label : NULL;
-    return place_locate(edit->map, &spot->place, CM_REFUSED, &target->at, edit->error);
+    return locate_place(edit, &spot->place, &target->at);
 }
 
 static cm_status refuse_sight(edit *edit, const action *action, const cm_look *look)

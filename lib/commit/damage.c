@@ -2,6 +2,7 @@
 #include "base/words.h"
 #include "commit/fixtures.h"
 #include "commit/layers.h"
+#include "commit/slips.h"
 #include "commit/tokens.h"
 #include "edit/edit.h"
 #include "text/write.h"
@@ -46,7 +47,7 @@ static cm_status ball_at(edit *edit, const spot *spot, double radius, ball *ball
     vector at = spot->point;
     if (spot->kind == SPOT_PLACE) {
         cm_surface surface;
-        TRY(place_locate(edit->map, &spot->place, CM_REFUSED, &surface, edit->error));
+        TRY(locate_place(edit, &spot->place, &surface));
         at = (vector){surface.x + 0.5, surface_position(edit->map, surface).y, surface.z + 0.5};
     }
     *ball = ball_round(edit->map, at, radius);

@@ -1,5 +1,6 @@
 #include "commit/fixtures.h"
 #include "base/words.h"
+#include "commit/slips.h"
 #include "edit/edit.h"
 #include "map/body.h"
 #include "map/fixtures.h"
@@ -164,7 +165,7 @@ const commit_kind set_aperture_kind = {
 static cm_status locate_end(edit *edit, const place *place, cm_position *end)
 {
     cm_surface surface;
-    TRY(place_locate(edit->map, place, CM_REFUSED, &surface, edit->error));
+    TRY(locate_place(edit, place, &surface));
     *end = surface_position(edit->map, surface);
     return CM_OK;
 }

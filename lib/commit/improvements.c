@@ -1,4 +1,5 @@
 #include "commit/improvements.h"
+#include "commit/slips.h"
 #include "edit/edit.h"
 #include "map/fixtures.h"
 
@@ -25,7 +26,7 @@ static cm_status locate_site(edit *edit, const improvement_site *site, cm_region
 {
     cm_surface surface = {site->at.x, site->at.z, -1};
     if (site->at.kind != PLACE_NONE && site->at.kind != PLACE_COLUMN) /* a column may be empty */
-        TRY(place_locate(edit->map, &site->at, CM_REFUSED, &surface, edit->error));
+        TRY(locate_place(edit, &site->at, &surface));
     *region = site->at.kind == PLACE_NONE ? site->region : (cm_region){surface.x, surface.z, 1, 1};
     return map_check_region(edit->map, *region, CM_REFUSED, edit->error);
 }

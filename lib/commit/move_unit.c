@@ -95,6 +95,9 @@ static cm_status apply_move_unit(edit *edit, const void *arguments)
         TRY(place_locate(edit->map, &move->to, CM_REFUSED, &ruling.goal, edit->error));
         return arrive(edit, *unit, ruling.goal);
     }
+    for (size_t i = 0; i <= move->via.count; i++)
+        place_remark(edit->map, i < move->via.count ? &move->via.items[i] : &move->to,
+                     edit->options.notice, edit->options.notice_context);
     cm_status status = judge(edit->map, move, NULL, &ruling, edit->error);
     status = status == CM_OK ? carry_out(edit, *unit, move->allowance, &ruling)
                              : as_refusal(edit, status);

@@ -1,5 +1,6 @@
 #include "commit/tokens.h"
 #include "base/words.h"
+#include "commit/slips.h"
 #include "edit/edit.h"
 #include "map/body.h"
 #include "map/clock.h"
@@ -118,7 +119,8 @@ static cm_status apply_place_unit(edit *edit, const void *arguments)
     TRY(choose_walker(edit, place, has_body ? &old->walker : cm_map_walker(edit->map),
                       &unit.walker));
     describe_unit(place, &unit.token);
-    TRY(place_locate(edit->map, &place->at, CM_REFUSED, &at, edit->error));
+    remark_on_team(edit, place->team);
+    TRY(locate_place(edit, &place->at, &at));
     cm_position to = unit.token.at = surface_position(edit->map, at);
     bool stays = has_body && old->walker.size == unit.walker.size && old->token.at.x == to.x &&
                  old->token.at.z == to.z && old->token.at.y == to.y;
@@ -161,7 +163,8 @@ static cm_status apply_drop_object(edit *edit, const void *arguments)
     token object;
     cm_surface at;
     TRY(check_label_is_free(edit, drop->object, ""));
-    TRY(place_locate(edit->map, &drop->at, CM_REFUSED, &at, edit->error));
+    TRY(locate_place(edit, &drop->at, &at));
+    remark_on_team(edit, drop->team);
     form_init(&token_form, &object);
     object.token.label = drop->object;
     object.token.kind = CM_TOKEN_OBJECT;

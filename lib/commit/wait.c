@@ -1,6 +1,7 @@
 /* wait, which jumps from one tick at which something is due to the next, and end_match. */
 #include "commit/events.h"
 #include "commit/known.h"
+#include "commit/slips.h"
 #include "commit/wait_budget.h"
 #include "commit/zones.h"
 #include "map/index.h"
@@ -188,6 +189,7 @@ static cm_status apply_end_match(edit *edit, const void *arguments)
     const cm_outcome *given = arguments, *earlier = cm_map_outcome(edit->map);
     if (earlier)
         return refuse(edit, "the match ended at tick %lld", (long long)earlier->tick);
+    remark_on_team(edit, given->winner);
     return edit_put_record(
         edit, RECORD_OUTCOME,
         &(cm_outcome){true, cm_map_tick(edit->map), given->winner, given->reason});

@@ -1,15 +1,7 @@
-/* Says why a step that route/step.h has refused is illegal. Where several reasons fit, the first in
- * cm_reason wins. */
+/* Says why a step that route/step.h has refused is illegal. */
 #include "gate/sweep.h"
 #include "map/body.h"
 #include "route/crossing.h"
-
-static void consider(fault *best, fault other)
-{
-    if (other.reason != CM_REASON_VALID &&
-        (best->reason == CM_REASON_VALID || other.reason < best->reason))
-        *best = other;
-}
 
 static bool is_buried(const cm_map *map, cm_surface at)
 {
@@ -63,7 +55,7 @@ static fault cross(const mover *mover, stance *here, int side, double goal_y)
                 return found;
             }
         }
-        consider(&best, found);
+        fault_consider(&best, found);
     }
     return best.reason == CM_REASON_VALID ? sheer(mover, here, side, at, goal_y) : best;
 }
@@ -79,7 +71,7 @@ static fault advance(const mover *mover, stance *here, int direction, double goa
         fault found = cross(mover, &ways[way], (direction + way) & 3, goal_y);
         if (found.reason == CM_REASON_VALID)
             found = cross(mover, &ways[way], (direction + 1 - way) & 3, goal_y);
-        consider(&best, found);
+        fault_consider(&best, found);
     }
     if (best.reason == CM_REASON_VALID && ways[0].at.layer != ways[1].at.layer)
         best = (fault){CM_REASON_INVALID_ELEVATION_TRANSITION, ways[0].at, NULL};
@@ -94,7 +86,7 @@ static fault graze(const mover *mover, const stance *here, line line)
     for (int side = 0; side < 4 && mover->walker.size > 1; side++) {
         stance aside = *here;
         if (line_grazes(line, side))
-            consider(&best, cross(mover, &aside, side, -INFINITY));
+            fault_consider(&best, cross(mover, &aside, side, -INFINITY));
     }
     return best;
 }
@@ -116,12 +108,13 @@ static fault probe(const mover *mover, cm_surface at, line line, int32_t steps, 
     if (!line_ended(line) || goal.layer < 0)
         return found;
     if (is_buried(mover->map, goal)) {
-        consider(&found, (fault){CM_REASON_COLLISION, {goal.x, goal.z, goal.layer + 1}, NULL});
+        fault_consider(&found,
+                       (fault){CM_REASON_COLLISION, {goal.x, goal.z, goal.layer + 1}, NULL});
     } else if (found.reason == CM_REASON_VALID && here.at.layer != goal.layer) {
         found = (fault){CM_REASON_INVALID_ELEVATION_TRANSITION, goal, NULL};
         if (!stance_take(mover, goal, &here, &at_goal) &&
             at_goal.reason != CM_REASON_INSUFFICIENT_CLEARANCE)
-            consider(&found, at_goal);
+            fault_consider(&found, at_goal);
     }
     return found;
 }

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-static void put_route(writer *writer, const cm_route *route)
+static void put_route(writer *writer, const cm_route *route, cm_names doors)
 {
     bool arrives =
         route->reason == CM_REASON_VALID || route->reason == CM_REASON_INSUFFICIENT_MOVEMENT;
@@ -19,6 +19,7 @@ static void put_route(writer *writer, const cm_route *route)
         put_real(writer, "cost", waypoint->cost);
         put_real(writer, "distance", waypoint->distance);
         put_text(writer, "link", waypoint->link);
+        put_text(writer, "door", i < doors.count ? doors.items[i] : NULL);
         if (waypoint->hazard) {
             write_key(writer, "hazard");
             write_literal(writer, "true");
@@ -33,7 +34,7 @@ static void put_proposal(writer *writer, const cm_proposal *proposal)
     static const char *const aims[] = {"cheapest", "least_hazardous", "least_exposed"};
     put_text(writer, "kind", "proposal");
     put_text(writer, "aim", (size_t)proposal->kind < COUNT_OF(aims) ? aims[proposal->kind] : NULL);
-    put_route(writer, &proposal->route);
+    put_route(writer, &proposal->route, proposal->doors);
     open_list(writer, "hazards");
     for (size_t i = 0; i < proposal->hazards.count; i++)
         write_string(writer, proposal->hazards.items[i]);
@@ -52,13 +53,21 @@ static void put_proposal(writer *writer, const cm_proposal *proposal)
     }
 }
 
-cm_status cm_route_write(const cm_route *route, cm_sink sink, cm_error *error)
+cm_status cm_route_write_details(const cm_route *route, const cm_route_details *details,
+                                 cm_sink sink, cm_error *error)
 {
     writer writer;
     answer_start(&writer, sink);
     put_text(&writer, "kind", "route");
-    put_route(&writer, route);
+    put_route(&writer, route, details->doors);
+    put_text(&writer, "what", details->what);
+    put_text(&writer, "name", details->name);
     return answer_finish(&writer, error);
+}
+
+cm_status cm_route_write(const cm_route *route, cm_sink sink, cm_error *error)
+{
+    return cm_route_write_details(route, &(cm_route_details){0}, sink, error);
 }
 
 cm_status cm_range_write(const cm_reach *places, size_t count, cm_sink sink, cm_error *error)
@@ -94,7 +103,7 @@ cm_status cm_verdict_write(const cm_verdict *verdict, cm_sink sink, cm_error *er
     writer writer;
     answer_start(&writer, sink);
     put_text(&writer, "kind", "verdict");
-    put_route(&writer, &verdict->route);
+    put_route(&writer, &verdict->route, verdict->doors);
     put_text(&writer, "message", verdict->message);
     if (verdict->located) {
         open_object(&writer, "at");

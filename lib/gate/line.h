@@ -5,12 +5,11 @@
 #include "map/line.h"
 #include "route/step.h"
 
-static inline int direction_of(int32_t east, int32_t south)
+/* Of the step between two places on a line, which are neighbours. */
+static inline int line_direction(line from, line to)
 {
-    int direction = 0;
-    while (direction_dx(direction) != east || direction_dz(direction) != south)
-        direction++;
-    return direction;
+    return direction_of((to.done_x - from.done_x) * ORDER(to.dx, 0),
+                        (to.done_z - from.done_z) * ORDER(to.dz, 0));
 }
 
 /* Moves into the next column, and gives the direction of that step. */

@@ -31,6 +31,9 @@ static cm_status rule_on(const cm_map *map, const cm_move *move, sequel *finish,
         status = judge(map, &request, move->as_team, ruling, error);
     if (status == CM_OK)
         status = finish(map, move, ruling, error);
+    if (status == CM_OK && !keep_doors(&ruling->arena, map, &ruling->walker, &ruling->verdict.route,
+                                       &ruling->verdict.doors))
+        status = fail_memory(error);
     free(via);
     *verdict = status == CM_OK ? &ruling->verdict : NULL;
     if (status != CM_OK)
@@ -85,12 +88,17 @@ static cm_status fall_short(ruling *ruling, cm_error *error)
                         : route->reason == CM_REASON_COLLISION
                             ? "a unit stands on the goal"
                             : "the cheapest route costs more than the allowance";
-    char message[128];
-    (void)snprintf(message, sizeof message, "%s: %s", cm_reason_name(route->reason), cause);
+    cm_error words;
+    error_set(&words, CM_REFUSED, "%s: %s", cm_reason_name(route->reason), cause);
+    if (ruling->what)
+        error_set(&words, CM_REFUSED, "%s: %s (%s %s)", cm_reason_name(route->reason), cause,
+                  ruling->what, ruling->name);
+    verdict->what = ruling->what;
+    verdict->name = ruling->name;
     verdict->reason = verdict->route.reason = route->reason;
     if (route->count)
         verdict->route = *route;
-    verdict->message = arena_text(&ruling->arena, message);
+    verdict->message = arena_text(&ruling->arena, words.message);
     return verdict->message ? CM_OK : fail_memory(error);
 }
 

@@ -60,7 +60,7 @@ static cm_status list_hazards(const cm_map *map, const cm_move *move, ruling *ru
     name_list names = {0};
     mover mover;
     bool fine = mover_init(&mover, map, &ruling->walker, error) == CM_OK;
-    mover.unit = move->unit;
+    mover_set_unit(&mover, move->unit);
     mover.blind = mover.walker.passes_team = true;
     mover.as_team = ruling->team;
     mover.team = move->unit ? cm_map_find_token(map, move->unit)->team : NULL;
@@ -100,27 +100,33 @@ static double cost_limit(const cm_verdict *verdict)
     return MIN(verdict->allowance, detour) + SLACK;
 }
 
-static bool note_shortfall(ruling *ruling, const cm_route *cheapest)
+static bool note_shortfall(ruling *ruling, const cm_route *cheapest,
+                           const cm_route_details *details)
 {
+    ruling->what = details->what;
+    ruling->name = details->name;
     ruling->shortfall = *cheapest;
     if (cheapest->reason == CM_REASON_VALID)
         ruling->shortfall.reason = CM_REASON_INSUFFICIENT_MOVEMENT;
-    return keep_route(&ruling->arena, &ruling->shortfall);
+    return keep_route(&ruling->arena, &ruling->shortfall) &&
+           keep_text(&ruling->arena, &ruling->name);
 }
 
 /* Sets `*route` to NULL if there is none within the limit. */
 static cm_status search(cm_router *router, ruling *ruling, const aim *aim, const cm_route **route,
                         cm_error *error)
 {
+    const cm_route_details *details = NULL;
     cm_error why;
     cm_status status =
-        aim->penalty ? router_find_least(router, ruling->start, ruling->goal, aim, route, &why)
-                     : cm_router_find(router, ruling->start, ruling->goal, route, &why);
+        aim->penalty
+            ? router_find_least(router, ruling->start, ruling->goal, aim, route, &why)
+            : cm_router_explain(router, ruling->start, ruling->goal, route, &details, &why);
     if (status != CM_OK) {
         ruling->shortfall.reason = why.reason;
         *route = NULL;
     } else if ((*route)->reason != CM_REASON_VALID || (*route)->cost > aim->limit) {
-        if (!aim->penalty && !note_shortfall(ruling, *route))
+        if (details && !note_shortfall(ruling, *route, details))
             return fail_memory(error);
         *route = NULL;
     }
@@ -151,6 +157,7 @@ static cm_status add_proposals(const cm_map *map, const cm_move *move, cm_router
             TRY(add_commit(move, ruling, &made, error));
         if (!watch_route(watch, &ruling->arena, &made) ||
             !keep_route(&ruling->arena, &made.route) ||
+            !keep_doors(&ruling->arena, map, &ruling->walker, &made.route, &made.doors) ||
             !(list[ruling->verdict.proposals.count++] =
                   arena_copy(&ruling->arena, &made, sizeof made)))
             return fail_memory(error);

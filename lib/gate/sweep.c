@@ -25,8 +25,10 @@ static cm_waypoint waypoint_of(const sweep *sweep, const step *step)
 /* ---- Lengths at any angle ---- */
 
 /* `u` and `v` run from 0 to 1, east and south. */
-static double height_at(const float top[4], double u, double v)
+static double height_at(const cm_map *map, const float top[4], double u, double v)
 {
+    if (!map->version_1_rules)
+        return cm_face_height(top, u, v);
     return (top[0] * (1 - u) + top[1] * u) * (1 - v) + (top[3] * (1 - u) + top[2] * u) * v;
 }
 
@@ -50,8 +52,8 @@ static double half_length(const mover *mover, const stance *stance, line line, b
            south = (edge - middle) * line.dz * mover->cell, steepest = 0;
     for (int32_t i = 0; i < mover->walker.size * mover->walker.size; i++) {
         const float *top = stance->spots[i].layer->top;
-        double rise = height_at(top, u + edge * line.dx, v + edge * line.dz) -
-                      height_at(top, u + middle * line.dx, v + middle * line.dz);
+        double rise = height_at(mover->map, top, u + edge * line.dx, v + edge * line.dz) -
+                      height_at(mover->map, top, u + middle * line.dx, v + middle * line.dz);
         steepest = MAX(steepest, rise * rise);
     }
     return sqrt(east * east + south * south + steepest);
@@ -110,26 +112,38 @@ static bool check_flanks(sweep *sweep, cm_surface at, line line, bool *clear)
     return true;
 }
 
-/* Adds trails in the line's next column, from those from `first` on. */
-static bool spread(sweep *sweep, size_t first, line line, cm_surface goal)
+/* The trails in one column of a line. */
+typedef struct stage {
+    size_t first, end;
+    line line;
+} stage;
+
+/* Adds to a stage, which is the last, the trails that one step makes from those of another. */
+static bool spread(sweep *sweep, stage from, stage to, cm_surface goal)
 {
-    struct line next = line;
-    int direction = line_advance(&next);
-    for (size_t i = first, end = sweep->trails.count; i < end; i++) {
+    int direction = line_direction(from.line, to.line);
+    for (size_t i = from.first; i < from.end; i++) {
         cm_surface at = sweep->trails.items[i].waypoint.at;
         if (!steps_from(&sweep->mover, at, &sweep->steps))
             return false;
         for (size_t n = 0; n < sweep->steps.count; n++) {
             step *step = &sweep->steps.items[n];
             bool clear;
-            if (step->direction != direction || (line_ended(next) && !arrives(step->to, goal)))
+            if (step->direction != direction || (line_ended(to.line) && !arrives(step->to, goal)))
                 continue;
-            if (!check_flanks(sweep, step->to, next, &clear) ||
-                (clear && !(recost(sweep, at, line, step) && offer(sweep, end, i, step))))
+            if (!check_flanks(sweep, step->to, to.line, &clear) ||
+                (clear && !(recost(sweep, at, from.line, step) && offer(sweep, to.first, i, step))))
                 return false;
         }
     }
     return true;
+}
+
+/* In tiles, two steps round a corner count as the diagonal that a search would take. */
+static bool cuts_corner(const sweep *sweep, line from, line to)
+{
+    return sweep->mover.walker.metric == CM_METRIC_TILES && !sweep->mover.map->version_1_rules &&
+           to.done_x == from.done_x + 1 && to.done_z == from.done_z + 1;
 }
 
 static size_t cheapest_trail(const sweep *sweep, size_t first)
@@ -176,22 +190,26 @@ static bool find_link(sweep *sweep, cm_surface at, cm_surface goal, step *link)
 static bool walk_line(sweep *sweep, line *line, cm_surface goal, size_t *best)
 {
     cm_waypoint start = sweep->route.items[sweep->route.count - 1];
-    size_t first = 0;
+    stage last = {0, 1, *line}, before = {.line = *line};
     bool clear;
     sweep->trails.count = 0;
     if (!vec_push(&sweep->trails, (trail){.waypoint = start}) ||
         !check_flanks(sweep, start.at, *line, &clear))
         return false;
-    while (clear && !line_ended(*line)) {
-        size_t end = sweep->trails.count;
-        if (!spread(sweep, first, *line, goal))
+    while (clear && !line_ended(last.line)) {
+        stage next = {last.end, .line = last.line};
+        (void)line_advance(&next.line);
+        if (!spread(sweep, last, next, goal) ||
+            (cuts_corner(sweep, before.line, next.line) && !spread(sweep, before, next, goal)))
             return false;
-        if (sweep->trails.count == end)
+        next.end = sweep->trails.count;
+        if (next.end == next.first)
             break;
-        first = end;
-        (void)line_advance(line);
+        before = last;
+        last = next;
     }
-    *best = cheapest_trail(sweep, first);
+    *line = last.line;
+    *best = cheapest_trail(sweep, last.first);
     return true;
 }
 
@@ -238,8 +256,9 @@ bool sweep_stop(sweep *sweep)
     stance stance;
     if (!take(sweep, at, &stance, &sweep->fault))
         return false;
-    if (sweep->fault.reason == CM_REASON_VALID && stance.teammate)
-        sweep->fault = (fault){CM_REASON_COLLISION, at, stance.teammate};
+    sweep->arrived = sweep->fault.reason == CM_REASON_VALID;
+    if (sweep->arrived)
+        sweep->fault = stance.stop;
     return true;
 }
 

@@ -15,7 +15,8 @@ typedef struct trail {
 typedef struct sweep {
     mover mover;
     VEC(cm_waypoint) route;
-    fault fault;    /* its record is a unit for CM_REASON_COLLISION, else an aperture */
+    fault fault;
+    bool arrived;   /* so that any fault is one of stopping */
     bool diagonals; /* whether the walker's searches take them */
     step_list steps, flank_steps;
     VEC(trail) trails;

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "gate/sweep.h"
 #include "map/token.h"
+#include "route/details.h"
 
 #include <math.h>
 
@@ -19,6 +20,20 @@ bool keep_route(arena *arena, cm_route *route)
         if (!keep_text(arena, &copy[i].link))
             return false;
     return copy != NULL;
+}
+
+bool keep_doors(arena *arena, const cm_map *map, const cm_walker *walker, const cm_route *route,
+                cm_names *doors)
+{
+    const char **names = arena_zeroed(arena, route->count, sizeof *names);
+    if (!names)
+        return false;
+    name_doors(map, walker, route, names);
+    *doors = (cm_names){names, route->count};
+    for (size_t i = 0; i < route->count; i++)
+        if (!keep_text(arena, &names[i]))
+            return false;
+    return true;
 }
 
 /* ---- The request ---- */
@@ -39,7 +54,8 @@ static cm_status set_out(const cm_map *map, const request *request, ruling *ruli
     ruling->walker = *(unit ? cm_token_walker(unit) : cm_map_walker(map));
     form_overlay(&walker_patch_form, &request->walker, &ruling->walker);
     TRY(mover_init(mover, map, &ruling->walker, error));
-    mover->unit = request->unit;
+    ruling->walker.size = mover->walker.size;
+    mover_set_unit(mover, request->unit);
     mover->team = unit ? unit->team : NULL;
     mover->require = request->require;
     mover->topmost = request->topmost;
@@ -67,13 +83,8 @@ static void name_obstacle(const cm_map *map, const fault *fault, cm_verdict *ver
     stack column = map_column(map, fault->at.x, fault->at.z);
     if (fault->reason == CM_REASON_OUT_OF_BOUNDS) {
         verdict->what = "edge";
-    } else if (fault->record && fault->reason == CM_REASON_COLLISION) {
-        verdict->what = "unit";
-        verdict->name = ((const cm_token *)fault->record)->label;
     } else if (fault->record) {
-        const cm_aperture *aperture = fault->record;
-        verdict->what = fault->reason == CM_REASON_BLOCKED_PATH ? "door" : "aperture";
-        verdict->name = aperture->name;
+        verdict->what = name_record(fault, &verdict->name);
     } else if (column.count) {
         int index = stack_index(column, fault->at.layer);
         if (fault->reason == CM_REASON_INSUFFICIENT_CLEARANCE && (size_t)index + 1 < column.count)
@@ -85,7 +96,7 @@ static void name_obstacle(const cm_map *map, const fault *fault, cm_verdict *ver
     }
 }
 
-static void describe(const mover *mover, const fault *fault, ruling *ruling, cm_error *words)
+static void describe(const sweep *sweep, ruling *ruling, cm_error *words)
 {
     static const char *const troubles[] = {
         [CM_REASON_OUT_OF_BOUNDS] = "the footprint would leave the map",
@@ -95,6 +106,9 @@ static void describe(const mover *mover, const fault *fault, ruling *ruling, cm_
         [CM_REASON_INVALID_ELEVATION_TRANSITION] = "the rise or drop is too great",
         [CM_REASON_BLOCKED_PATH] = "the way is barred",
     };
+    const mover *mover = &sweep->mover;
+    const fault *fault = &sweep->fault;
+    bool only_stopping = sweep->arrived && fault->reason == CM_REASON_BLOCKED_PATH;
     cm_verdict *verdict = &ruling->verdict;
     const cm_token *unit = fault->reason == CM_REASON_COLLISION ? fault->record : NULL;
     verdict->reason = fault->reason;
@@ -115,8 +129,9 @@ static void describe(const mover *mover, const fault *fault, ruling *ruling, cm_
     }
     name_obstacle(mover->map, fault, verdict);
     error_set(words, CM_REFUSED, "%s: %s at %d,%d (%s%s%s)", cm_reason_name(fault->reason),
-              troubles[fault->reason], fault->at.x, fault->at.z, verdict->what,
-              verdict->name ? " " : "", verdict->name ? verdict->name : "");
+              only_stopping ? "it may pass, but not stop," : troubles[fault->reason], fault->at.x,
+              fault->at.z, verdict->what, verdict->name ? " " : "",
+              verdict->name ? verdict->name : "");
 }
 
 /* Sums the route, and holds one that has no fault against the allowance. */
@@ -204,7 +219,7 @@ static cm_status try_route(const cm_map *map, const request *request, sweep *swe
         return fail_memory(error);
     verdict->route = (cm_route){.waypoints = sweep->route.items, .count = sweep->route.count};
     if (verdict->reason == CM_REASON_VALID && sweep->fault.reason != CM_REASON_VALID)
-        describe(&sweep->mover, &sweep->fault, ruling, &words);
+        describe(sweep, ruling, &words);
     reckon(verdict, &words);
     verdict->message = arena_text(&ruling->arena, words.message);
     bool kept = verdict->message && keep_text(&ruling->arena, &verdict->name) &&

@@ -8,11 +8,12 @@
 typedef struct ruling {
     cm_verdict verdict; /* first, so that cm_verdict_free finds the rest */
     arena arena;
-    cm_walker walker;       /* these three last only as long as the request and the map do */
-    const char *team;       /* whose hidden units are known; NO_TEAM for nobody's */
-    cm_surface start, goal; /* the goal's layer is -1 if there is no such surface */
-    const cm_surface *via;  /* of a valid move, each with its layer */
-    cm_route shortfall;     /* why nothing is proposed; no waypoints if an end is at fault */
+    cm_walker walker;        /* these three last only as long as the request and the map do */
+    const char *team;        /* whose hidden units are known; NO_TEAM for nobody's */
+    cm_surface start, goal;  /* the goal's layer is -1 if there is no such surface */
+    const cm_surface *via;   /* of a valid move, each with its layer */
+    cm_route shortfall;      /* why nothing is proposed; no waypoints if an end is at fault */
+    const char *what, *name; /* all that bars the way there, if one thing does */
 } ruling;
 
 /* Judges without searching, so it costs what the route touches. Free the arena even on failure. */
@@ -25,5 +26,8 @@ cm_status propose(const cm_map *map, const cm_move *move, ruling *ruling, cm_err
  * memory runs out. */
 bool keep_text(arena *arena, const char **text);
 bool keep_route(arena *arena, cm_route *route);
+/* The same for the names of the doors on a route. */
+bool keep_doors(arena *arena, const cm_map *map, const cm_walker *walker, const cm_route *route,
+                cm_names *doors);
 
 #endif

@@ -56,7 +56,7 @@ cm_status record_origin(cm_map *map, const cm_recipe *recipe, cm_error *error)
     write_recipe(&writer, recipe, &map->header);
     cm_status status = out_finish(&writer.out, error);
     if (status == CM_OK)
-        status = map_set_origin(map, &(cm_origin){CM_GENERATOR_VERSION, text.bytes}, error);
+        status = map_set_origin(map, &(cm_origin){recipe->generator, text.bytes}, error);
     cm_buffer_free(&text);
     return status;
 }
@@ -75,5 +75,7 @@ cm_status cm_recipe_from_map(const cm_map *map, cm_recipe **recipe, cm_error *er
                     origin->generator, CM_GENERATOR_VERSION);
     recipe_source source = {origin->recipe, strlen(origin->recipe), "stored recipe",
                             .sealed = true};
-    return recipe_new(&source, recipe, error);
+    TRY(recipe_new(&source, recipe, error));
+    (*recipe)->generator = origin->generator;
+    return CM_OK;
 }

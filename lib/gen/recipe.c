@@ -163,7 +163,10 @@ static cm_status read_recipe(cm_recipe *recipe, const recipe_source *source, cm_
 cm_status recipe_new(const recipe_source *source, cm_recipe **recipe, cm_error *error)
 {
     *recipe = calloc(1, sizeof **recipe);
-    cm_status status = *recipe ? read_recipe(*recipe, source, error) : fail_memory(error);
+    if (!*recipe)
+        return fail_memory(error);
+    (*recipe)->generator = 1;
+    cm_status status = read_recipe(*recipe, source, error);
     if (status != CM_OK) {
         cm_recipe_free(*recipe);
         *recipe = NULL;

@@ -18,6 +18,8 @@ struct cm_recipe {
     cm_map *base; /* one empty column, with the recipe's rules and materials */
     int32_t width, height, vertical_bounds;
     uint32_t seed;
+    /* 1, unless it has templates of its own: version 2 stamps those under corrected rules. */
+    int32_t generator;
     bool sized;     /* it gives a size */
     bool from_disk; /* its name is a path that was read */
     bool sealed;    /* it came from a map, and so may read nothing from disk */

@@ -78,6 +78,8 @@ static cm_status prepare(cm_recipe *recipe, const reader *reader, void *value)
     design *designs = arena_zeroed(&recipe->arena, count, sizeof *designs);
     if (!designs)
         return fail_memory(reader->error);
+    if (own)
+        recipe->generator = 2;
     for (size_t i = 0; i < count; i++) {
         design *design = &designs[i];
         if (own)
@@ -190,6 +192,7 @@ static cm_status stamp_lot(const land *land, const lot *lot, cm_error *error)
     options.seat = CM_SEAT_ABSOLUTE;
     options.y = land_plot(land, options.x, options.z)->top[0];
     cm_commit *commit;
+    land->map->version_1_rules = land->recipe->generator == 1;
     TRY(cm_template_stamp(lot->design->building, land->map, &options, &commit, error));
     cm_status status = cm_map_apply(land->map, commit, NULL, error);
     cm_commit_free(commit);

@@ -298,6 +298,9 @@ cm_status cm_map_rise(const cm_map *map, cm_surface from, cm_surface to, double 
 /* Finds the surface that `place` names: X,Z or X,Z:INDEX or X,Z@HEIGHT or spawn:N or a label.
  * The layer index that it gives counts from the bottom. */
 cm_status cm_map_locate(const cm_map *map, const char *place, cm_surface *surface, cm_error *error);
+/* Makes a remark if `place` is an X,Z@HEIGHT over 2 m from every surface of its column. */
+void cm_map_remark_on_place(const cm_map *map, const char *place, cm_notice_fn *notice,
+                            void *context);
 
 /* These give NULL for an unknown material. With a NULL map they search the catalog alone. */
 const cm_material *cm_map_material(const cm_map *map, int type);
@@ -993,22 +996,33 @@ typedef struct cm_route {
     size_t count;
 } cm_route;
 
+typedef struct cm_route_details {
+    cm_names doors;   /* for each waypoint, the door that it passes, or NULL */
+    const char *what; /* "door" or "zone", if nothing else keeps it from the goal; or NULL */
+    const char *name;
+} cm_route_details;
+
 /* A place within range. */
 typedef struct cm_reach {
     cm_surface at;
     cm_surface before; /* on the cheapest way there; the start names itself */
     double cost;
-    bool can_stop; /* false where it can only pass through a teammate */
+    bool can_stop; /* false in a teammate, a closed door or a zone marked `no_stop` */
 } cm_reach;
 
 /* What these give is the router's, and lasts until it is next used. A start or goal that does not
  * exist or cannot be stood on is CM_INVALID, with a `reason`.
  *
- * The cheapest route. If there is none, the verdict is CM_REASON_BLOCKED_PATH, or
+ * The cheapest route; of several, the one with the fewest steps onto hazards, and then the
+ * shortest on the plan. If there is none, the verdict is CM_REASON_BLOCKED_PATH, or
  * CM_REASON_COLLISION if a unit is on the goal, and the waypoints lead to the nearest place that
  * can be reached. */
 cm_status cm_router_find(cm_router *router, cm_surface from, cm_surface to, const cm_route **route,
                          cm_error *error);
+/* The same, with its details. */
+cm_status cm_router_explain(cm_router *router, cm_surface from, cm_surface to,
+                            const cm_route **route, const cm_route_details **details,
+                            cm_error *error);
 /* The same verdict, cost and distance, sooner: no waypoints, and no nearest place. */
 cm_status cm_router_measure(cm_router *router, cm_surface from, cm_surface to,
                             const cm_route **route, cm_error *error);
@@ -1158,6 +1172,7 @@ typedef struct cm_proposal {
         size_t count;
     } seen_by;          /* the known enemies that would see any of it, by label */
     const char *commit; /* the move_unit that confirms it, as JSON; NULL if no unit was named */
+    cm_names doors;     /* as in cm_route_details */
 } cm_proposal;
 
 /* It owns all that it points to, so it outlasts changes to the map. */
@@ -1166,7 +1181,8 @@ typedef struct cm_verdict {
     const char *message; /* one line for people, which starts with the reason's name */
     bool located;        /* false if the fault has no place, or is a hidden unit */
     cm_surface at;       /* of the fault; its layer is -1 if there is none to blame */
-    const char *what; /* in the way: "unit", "door", "aperture", "layer", "void", "edge"; or NULL */
+    /* In the way: "unit", "door", "aperture", "zone", "layer", "void" or "edge"; or NULL. */
+    const char *what;
     const char *name; /* its label, name or material; NULL for a hidden unit */
     double allowance; /* in metres; NAN if no rule settles it */
     cm_route route;   /* as far as the fault; only the start if that is a hidden unit */
@@ -1175,6 +1191,7 @@ typedef struct cm_verdict {
         size_t count;
     } proposals;        /* after a refusal, the cheapest first */
     const char *commit; /* if it is valid and a unit was named, its move_unit as JSON; or NULL */
+    cm_names doors;     /* of its route, as in cm_route_details */
 } cm_verdict;
 
 /* Judges a move and changes nothing. A refusal is CM_OK, with a verdict that says why. A malformed
@@ -1184,8 +1201,9 @@ cm_status cm_map_judge(const cm_map *map, const cm_move *move, cm_verdict **verd
 /* Gives the proposals for a move's two ends, whatever lies on the straight line; `via` is not used.
  * If there are any, the verdict is CM_REASON_VALID, with the route and commit of the cheapest. If
  * that costs too much it is CM_REASON_INSUFFICIENT_MOVEMENT, with that route. If there is none, the
- * reason and any route to the nearest place are those of cm_router_find, and no fault is located.
- * RULE_PENDING, UNSUPPORTED_MOVEMENT_MODE and OUT_OF_BOUNDS are as from cm_map_judge. */
+ * reason and any route to the nearest place are those of cm_router_explain, as are `what` and
+ * `name`, and no fault is located. RULE_PENDING, UNSUPPORTED_MOVEMENT_MODE and OUT_OF_BOUNDS are as
+ * from cm_map_judge. */
 cm_status cm_map_propose(const cm_map *map, const cm_move *move, cm_verdict **verdict,
                          cm_error *error);
 void cm_verdict_free(cm_verdict *verdict);
@@ -1200,6 +1218,8 @@ cm_status cm_route_commit(const cm_map *map, const cm_move *move, const cm_route
 cm_status cm_range_write(const cm_reach *places, size_t count, cm_sink sink, cm_error *error);
 /* Each writes one line of JSON. A verdict's holds its route and its proposals. */
 cm_status cm_route_write(const cm_route *route, cm_sink sink, cm_error *error);
+cm_status cm_route_write_details(const cm_route *route, const cm_route_details *details,
+                                 cm_sink sink, cm_error *error);
 cm_status cm_proposal_write(const cm_proposal *proposal, cm_sink sink, cm_error *error);
 cm_status cm_verdict_write(const cm_verdict *verdict, cm_sink sink, cm_error *error);
 
@@ -1302,8 +1322,9 @@ typedef void cm_progress_fn(void *context, const char *stage, double done);
 
 #define CM_MAX_JOBS 256
 /* It goes up only when a correction makes some recipe give a different map. A recipe that a map
- * holds is followed by the version that made that map. */
-#define CM_GENERATOR_VERSION 1
+ * holds is followed by the version that made that map. A new map names the first version that
+ * makes it. */
+#define CM_GENERATOR_VERSION 2
 
 typedef struct cm_generate_options {
     size_t struct_size;

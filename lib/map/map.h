@@ -32,8 +32,9 @@ struct cm_map {
     uint64_t foreign_bytes;
     uint64_t memory_limit;
     change_notes notes;
-    /* The one switch for the rules of release 0.1. A log of version 1 holds no results, so it
-     * replays only under them. It is on for the length of one of that log's commits. */
+    /* The one switch for the rules of release 0.1. A log or a stored recipe of version 1 holds no
+     * results, so it gives its map only under them. It is on until the end of one of its commits.
+     */
     bool version_1_rules;
     /* Shortcuts into the tables. */
     const cm_rules *rules;

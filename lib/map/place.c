@@ -4,6 +4,10 @@
 #include "map/index.h"
 #include "map/token.h"
 
+#include <math.h>
+
+#define LIKELY_SLIP 2.0 /* metres between a height and the surface that it names */
+
 static bool parse_coordinates(const char *text, place *place)
 {
     if (!scan_int(&text, &place->x) || *text++ != ',' || !scan_int(&text, &place->z))
@@ -150,6 +154,26 @@ cm_status place_locate(const cm_map *map, const place *place, cm_status status, 
                     stack.count);
     *surface = (cm_surface){at.x, at.z, index};
     return CM_OK;
+}
+
+void place_remark(const cm_map *map, const place *place, cm_notice_fn *notice, void *context)
+{
+    cm_surface at;
+    if (!notice || place->kind != PLACE_HEIGHT ||
+        place_locate(map, place, CM_INVALID, &at, NULL) != CM_OK)
+        return;
+    double y = face_centre(cm_map_layer(map, at)->top);
+    if (fabs(y - place->y) > LIKELY_SLIP + SLACK)
+        notify(notice, context, "%d,%d has no floor near height %s; the nearest, at %s, is taken",
+               at.x, at.z, REAL(place->y), FLOAT((float)y));
+}
+
+void cm_map_remark_on_place(const cm_map *map, const char *place, cm_notice_fn *notice,
+                            void *context)
+{
+    struct place parsed;
+    if (place_parse(place, &parsed, NULL) == CM_OK)
+        place_remark(map, &parsed, notice, context);
 }
 
 cm_status cm_map_locate(const cm_map *map, const char *place, cm_surface *surface, cm_error *error)

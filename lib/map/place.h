@@ -34,5 +34,7 @@ cm_status place_parse(const char *text, place *place, cm_error *error);
 /* Gives a layer index from the bottom. Fails with `status` if the map has no such surface. */
 cm_status place_locate(const cm_map *map, const place *place, cm_status status, cm_surface *surface,
                        cm_error *error);
+/* Remarks on a height that is far from every surface of its column. `notice` may be NULL. */
+void place_remark(const cm_map *map, const place *place, cm_notice_fn *notice, void *context);
 
 #endif

@@ -20,7 +20,7 @@ static const char *fault_words(const mover *mover, const fault *fault)
         return "there is too little room";
     case CM_REASON_BLOCKED_PATH:
         if (fault->record)
-            return "it is in a closed door";
+            return "it is in the closed door ";
         return meets_requirement(mover, fault->at)
                    ? "it is not the topmost layer"
                    : "the required improvement is missing or pillaged";
@@ -29,10 +29,12 @@ static const char *fault_words(const mover *mover, const fault *fault)
     }
 }
 
-/* With `taken`, a unit on the surface is noted there and is no error. */
-static cm_status check_end(mover *mover, cm_surface *at, const char *role, bool *taken,
+/* Notes in `barred` why the walker may not stop there. That is an error only at a goal which it
+ * could not step onto, were no unit there. */
+static cm_status check_end(mover *mover, cm_surface *at, bool is_goal, fault *barred,
                            cm_error *error)
 {
+    const char *role = is_goal ? "goal" : "start";
     place place = {.kind = PLACE_LAYER, .x = at->x, .z = at->z, .index = at->layer};
     cm_status status = place_locate(mover->map, &place, CM_INVALID, at, error);
     if (status != CM_OK) {
@@ -47,23 +49,26 @@ static cm_status check_end(mover *mover, cm_surface *at, const char *role, bool 
     if (!look_at(mover, *at))
         return fail_memory(error);
     bool stands = stance_take(mover, *at, &stance, &fault);
-    if (taken)
-        *taken = stands ? stance.teammate != NULL : fault.reason == CM_REASON_COLLISION;
-    if (stands || (taken && *taken))
+    *barred = fault = stands ? stance.stop : fault;
+    if (is_goal ? fault.reason == CM_REASON_VALID || fault.reason == CM_REASON_COLLISION ||
+                      (stands && fault.reason == CM_REASON_BLOCKED_PATH)
+                : stands)
         return CM_OK;
-    error_set(error, CM_INVALID, "the %s, %d,%d:%d, cannot be stood on: %s", role, at->x, at->z,
-              at->layer, fault_words(mover, &fault));
+    const cm_aperture *door = fault.reason == CM_REASON_BLOCKED_PATH ? fault.record : NULL;
+    error_set(error, CM_INVALID, "the %s, %d,%d:%d, cannot be stood on: %s%s", role, at->x, at->z,
+              at->layer, fault_words(mover, &fault), door ? door->name : "");
     error_give_reason(error, fault.reason);
     return CM_INVALID;
 }
 
 cm_status answer_begin(cm_router *router, cm_surface *from, cm_surface *to, cm_error *error)
 {
-    bool taken = false;
+    router->at_goal.reason = CM_REASON_VALID;
     TRY(router_catch_up(router, error));
-    TRY(check_end(&router->mover, from, "start", NULL, error));
+    TRY(check_end(&router->mover, from, false, &router->at_start, error));
     if (to)
-        TRY(check_end(&router->mover, to, "goal", &taken, error));
+        TRY(check_end(&router->mover, to, true, &router->at_goal, error));
+    bool taken = router->at_goal.reason == CM_REASON_COLLISION;
     router->route = (cm_route){.reason = taken ? CM_REASON_COLLISION : CM_REASON_BLOCKED_PATH};
     return CM_OK;
 }
@@ -105,14 +110,6 @@ static bool has_link(const mover *mover, cm_surface at)
     return false;
 }
 
-static int direction_between(cm_surface from, cm_surface to)
-{
-    static const int directions[3][3] = {{4 + CM_WEST, CM_NORTH, 4 + CM_NORTH},
-                                         {CM_WEST, BY_LINK, CM_EAST},
-                                         {4 + CM_SOUTH, CM_SOUTH, 4 + CM_EAST}};
-    return directions[to.z - from.z + 1][to.x - from.x + 1];
-}
-
 /* All at once, which is quicker than waiting for each in turn. */
 __attribute__((always_inline)) static inline void fetch_layers(const cm_router *router)
 {
@@ -149,7 +146,7 @@ static bool spell(cm_router *router, const graph *graph)
             if (!spell_step(router, graph, before->at, point))
                 return false;
         } else {
-            int direction = direction_between(before->at, point->at);
+            int direction = direction_of(point->at.x - before->at.x, point->at.z - before->at.z);
             point->distance =
                 step_distance(stance_half_length(mover, before, direction),
                               stance_half_length(mover, here, direction_opposite(direction)));

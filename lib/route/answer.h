@@ -5,8 +5,8 @@
 #include "route/router.h"
 
 /* Catches up with the map, checks both ends and counts their layers from the bottom. `to` may be
- * NULL. The route is left empty, with the verdict CM_REASON_COLLISION if a unit is on the goal and
- * otherwise CM_REASON_BLOCKED_PATH. */
+ * NULL. It sets `at_start` and `at_goal`. The route is left empty, with the verdict
+ * CM_REASON_COLLISION if a unit is on the goal and otherwise CM_REASON_BLOCKED_PATH. */
 cm_status answer_begin(cm_router *router, cm_surface *from, cm_surface *to, cm_error *error);
 
 /* These give false when memory runs out. */

@@ -6,9 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Estimates are cut a little, so that no rounding can hide one of several cheapest routes. */
-#define CAUTION (1 - 0x1p-12)
-
 enum {
     SIFTED = 32 /* edges at a time */
 };
@@ -17,8 +14,10 @@ static bool label_new_nodes(astar *search, const graph *graph)
 {
     if (search->labels.count >= graph->nodes.count)
         return true;
-    if (!vec_reserve(&search->labels, graph->nodes.count - search->labels.count))
+    size_t more = graph->nodes.count - search->labels.count;
+    if (!vec_reserve(&search->labels, more) || !vec_reserve(&search->tiebreaks, more))
         return false;
+    search->tiebreaks.count += more;
     while (search->labels.count < graph->nodes.count)
         search->labels.items[search->labels.count++] = (astar_label){.sum = INFINITY};
     return true;
@@ -44,7 +43,7 @@ static void thin_wave(astar *search, uint32_t goal)
     search->wave.count = kept;
 }
 
-/* Of two equally cheap ways in, the longer last step wins, and then the first place. */
+/* Of two ways in that tie on all else, the longer last step wins, and then the first place. */
 static bool is_better_parent(const astar *search, const graph *graph, uint32_t a, uint32_t b)
 {
     double a_sum = search->labels.items[a].sum, b_sum = search->labels.items[b].sum;
@@ -72,9 +71,10 @@ static inline void relax(astar *search, const graph *graph, const astar_query *q
                          edge edge)
 {
     astar_label *label = &search->labels.items[edge.to];
-    /* Even a free step adds something, so that parents cannot form a ring. */
-    double here = search->labels.items[node].sum, sum = MAX(here + edge.cost, here * (1 + 0x1p-52));
-    if (sum < label->sum) {
+    double sum = search->labels.items[node].sum + edge.cost;
+    uint64_t *held = &search->tiebreaks.items[edge.to];
+    uint64_t tiebreak = search->tiebreaks.items[node] + edge.tiebreak;
+    if (sum < label->sum || (sum == label->sum && tiebreak < *held)) {
         if (query->landmarks)
             __builtin_prefetch(&query->landmarks->rows[edge.to]);
         __builtin_prefetch(&graph->nodes.items[edge.to]);
@@ -83,7 +83,9 @@ static inline void relax(astar *search, const graph *graph, const astar_query *q
         search->improved.items[search->improved.count++] = edge.to;
         label->sum = sum;
         label->parent = node;
-    } else if (sum == label->sum && is_better_parent(search, graph, node, label->parent))
+        *held = tiebreak;
+    } else if (sum == label->sum && tiebreak == *held &&
+               is_better_parent(search, graph, node, label->parent))
         label->parent = node;
 }
 
@@ -118,7 +120,7 @@ static void make_estimates(astar *search, const graph *graph, const astar_query 
         double estimate = query->landmarks ? landmarks_estimate(query->landmarks, node, query->goal)
                           : query->estimate ? query->estimate(query->context, graph, node)
                                             : 0;
-        search->labels.items[node].estimate = -key_of(CAUTION * estimate);
+        search->labels.items[node].estimate = -key_of(ASTAR_CAUTION * estimate);
     }
 }
 
@@ -144,6 +146,7 @@ static bool begin(astar *search, const graph *graph, const astar_query *query)
     if (!label_new_nodes(search, graph) || !vec_push(&search->reached, query->start))
         return false;
     search->labels.items[query->start] = (astar_label){.sum = ASTAR_ORIGIN, .parent = query->start};
+    search->tiebreaks.items[query->start] = 0;
     return vec_push(&search->improved, query->start);
 }
 
@@ -172,6 +175,7 @@ bool astar_run(astar *search, graph *graph, const astar_query *query)
 void astar_free(astar *search)
 {
     free(search->labels.items);
+    free(search->tiebreaks.items);
     free(search->reached.items);
     free(search->wave.items);
     free(search->improved.items);

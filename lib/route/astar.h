@@ -10,6 +10,9 @@
  * steps does not matter. Only the choice of route rests on such sums, and no reported cost. */
 #define ASTAR_ORIGIN 0x1p16
 
+/* Estimates are cut by this, so that no rounding can hide one of several cheapest routes. */
+#define ASTAR_CAUTION (1 - 0x1p-12)
+
 /* At most the cost from a node to the goal. */
 typedef double estimate_fn(const void *context, const graph *graph, uint32_t node);
 
@@ -33,6 +36,7 @@ typedef struct astar_label {
 /* Start from {0}. It can serve any number of graphs in turn. */
 typedef struct astar {
     VEC(astar_label) labels; /* by node */
+    VEC(uint64_t) tiebreaks; /* the same: summed along the way, if the node is reached */
     VEC(uint32_t) reached;   /* in no set order, and some may be past the limit */
     agenda open;
     item_list wave, improved; /* the nodes being expanded, and those that they have improved */

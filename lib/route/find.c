@@ -63,11 +63,11 @@ static bool prepare(cm_router *router)
 
 static bool search_graph(cm_router *router, cm_surface from, cm_surface to, bool wants_nearest)
 {
-    bool taken = router->route.reason == CM_REASON_COLLISION;
+    bool barred = router->at_goal.reason != CM_REASON_VALID;
     if (atlas_is_due(router->atlas, router->mover.map) && !prepare(router))
         return false;
     graph *graph = router_graph(router);
-    uint32_t start = graph_add(graph, from), goal = taken ? NO_NODE : graph_add(graph, to), end;
+    uint32_t start = graph_add(graph, from), goal = barred ? NO_NODE : graph_add(graph, to), end;
     bound_aim(&router->bound, to);
     astar_query query = {.start = start,
                          .goal = goal,
@@ -76,7 +76,7 @@ static bool search_graph(cm_router *router, cm_surface from, cm_surface to, bool
                          .most_edges = graph->source ? router->most_edges : 0,
                          .estimate = bound_estimate,
                          .context = &router->bound};
-    if (start == NO_NODE || (goal == NO_NODE && !taken) ||
+    if (start == NO_NODE || (goal == NO_NODE && !barred) ||
         !seek(router, graph, query, wants_nearest, &end))
         return false;
     if (end == NO_NODE)
@@ -87,7 +87,7 @@ static bool search_graph(cm_router *router, cm_surface from, cm_surface to, bool
 
 static bool search(cm_router *router, cm_surface from, cm_surface to, bool in_full)
 {
-    if (router->route.reason == CM_REASON_COLLISION)
+    if (router->at_goal.reason != CM_REASON_VALID)
         return !in_full || search_graph(router, from, to, true);
     outcome flat = flat_choice_find(router, from, to, in_full);
     return flat == OUTCOME_UNSUITED ? search_graph(router, from, to, in_full)

@@ -66,7 +66,7 @@ static void describe(const mover *mover, const stance *stance, foothold *made)
     made->multiplier = stance->multiplier;
     made->layer = stance->at.layer;
     made->hazard = stance->hazard;
-    made->no_stop = stance->teammate != NULL;
+    made->no_stop = stance_forbids_stopping(stance);
 }
 
 static bool keep_column(mover *mover, int32_t x, int32_t z, slot *slot)
@@ -130,6 +130,7 @@ static inline step step_between(const foothold *from, const foothold *to, cm_sur
                   .cost = step_cost(climb, from->multiplier, leaving, to->multiplier, entering),
                   .distance = leaving + entering,
                   .climb = climb,
+                  .tiebreak = step_tiebreak(way, to->hazard),
                   .hazard = to->hazard,
                   .no_stop = to->no_stop};
 }

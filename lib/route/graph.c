@@ -56,9 +56,12 @@ static bool pack_edge(graph *graph, uint32_t from, edge edge, uint64_t *word)
 {
     uint32_t gap = edge.to - from + EDGE_REACH;
     double parts = edge.cost * 0x1p36;
-    if (gap && gap < 2 * EDGE_REACH && parts < 0x1p64 / (1 << EDGE_BITS) &&
-        parts == (double)(int64_t)parts) {
-        *word = (uint64_t)(int64_t)parts << EDGE_BITS | gap;
+    size_t pick = 0;
+    while (pick < COUNT_OF(usual_tiebreaks) && usual_tiebreaks[pick] != edge.tiebreak)
+        pick++;
+    if (pick < COUNT_OF(usual_tiebreaks) && gap && gap < 2 * EDGE_REACH &&
+        parts < 0x1p64 / (1 << EDGE_BITS) && parts == (double)(int64_t)parts) {
+        *word = (uint64_t)(int64_t)parts << EDGE_BITS | pick << GAP_BITS | gap;
         return true;
     }
     *word = (uint64_t)graph->odd_edges.count << EDGE_BITS;
@@ -78,8 +81,8 @@ bool graph_list(graph *graph, uint32_t node)
     for (size_t i = 0; i < count; i++) {
         const step *step = &graph->steps.items[i];
         uint32_t to = graph_add(graph, step->to);
-        if (to == NO_NODE ||
-            !pack_edge(graph, node, (edge){to, step->cost}, &graph->edges.items[first + i]))
+        if (to == NO_NODE || !pack_edge(graph, node, (edge){to, step->cost, step->tiebreak},
+                                        &graph->edges.items[first + i]))
             return false;
         graph->nodes.items[to].no_stop = step->no_stop;
     }

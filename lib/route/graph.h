@@ -7,8 +7,8 @@
 
 #define NO_NODE UINT32_MAX
 
-/* Lists the steps from a surface, of which a graph keeps `to`, `cost` and `no_stop`. False when
- * memory runs out. */
+/* Lists the steps from a surface, of which a graph keeps `to`, `cost`, `tiebreak` and `no_stop`.
+ * False when memory runs out. */
 typedef bool step_source(void *context, cm_surface at, step_list *steps);
 
 typedef struct graph_node {
@@ -21,15 +21,21 @@ typedef struct graph_node {
 typedef struct edge {
     uint32_t to;
     double cost;
+    uint64_t tiebreak;
 } edge;
 
 /* Searches wait mostly for memory, so an edge is kept in one word. The low bits say how far away
- * in number its end is, plus EDGE_REACH, and the rest its cost in 2^-36ths. If it does not fit, the
- * low bits are 0 and the rest are its index in `odd_edges`. */
+ * in number its end is, plus EDGE_REACH; the next pick its tiebreak; and the rest are its cost in
+ * 2^-36ths. If it does not fit, the low bits are 0 and the rest are its index in `odd_edges`. */
 enum {
-    EDGE_BITS = 20,
-    EDGE_REACH = 1 << (EDGE_BITS - 1)
+    GAP_BITS = 19,
+    EDGE_BITS = GAP_BITS + 3,
+    EDGE_REACH = 1 << (GAP_BITS - 1)
 };
+
+static const uint64_t usual_tiebreaks[1 << (EDGE_BITS - GAP_BITS)] = {
+    TIEBREAK_SIDE, TIEBREAK_DIAGONAL, TIEBREAK_HAZARD + TIEBREAK_SIDE,
+    TIEBREAK_HAZARD + TIEBREAK_DIAGONAL, 0};
 
 /* Start from {source, context}. A surface keeps its node until the graph is cleared. */
 typedef struct graph {
@@ -57,10 +63,11 @@ static inline uint64_t node_rank(const graph_node *node)
 
 static inline edge edge_unpack(const graph *graph, uint32_t from, uint64_t word)
 {
-    uint32_t gap = (uint32_t)word % (1 << EDGE_BITS);
+    uint32_t gap = (uint32_t)word % (1 << GAP_BITS);
     if (!gap)
         return graph->odd_edges.items[word >> EDGE_BITS];
-    return (edge){from + gap - EDGE_REACH, (double)(int64_t)(word >> EDGE_BITS) * 0x1p-36};
+    return (edge){from + gap - EDGE_REACH, (double)(int64_t)(word >> EDGE_BITS) * 0x1p-36,
+                  usual_tiebreaks[(word >> GAP_BITS) % COUNT_OF(usual_tiebreaks)]};
 }
 
 /* `index` is below the node's `count`. */

@@ -25,7 +25,7 @@ static bool is_on_floor(const surveyor *surveyor, const stance *stance)
     for (int side = 0; side < 4; side++)
         if (stance_cross(mover, &surveyor->floor, stance, side, &climb) != CM_REASON_VALID)
             return false;
-    return stance->multiplier == surveyor->floor.multiplier;
+    return stance->multiplier == surveyor->floor.multiplier && !stance->hazard;
 }
 
 static bool is_near_floor(const surveyor *surveyor, const stance *stance)
@@ -80,7 +80,9 @@ static outcome survey_chunk(surveyor *surveyor, const chunk *chunk, cm_region re
     if (!mover_look(mover, region_grown(region, mover->walker.size - 1)))
         return OUTCOME_NO_MEMORY;
     bool bare = mover->walker.size == 1 && !mover->require && !mover->zones.count &&
-                !mover->apertures.count && !mover->units.count;
+                !mover->apertures.count && !mover->units.count &&
+                !mover->map->tables.of[RECORD_FLAME] &&
+                !regions_meet(mover->own.box.region, region);
     for (int32_t z = region.z; z < region.z + region.height; z++)
         for (int32_t x = region.x; x < region.x + region.width; x++) {
             stack column = chunk_column(chunk, chunk_slot(x, z));

@@ -1,5 +1,5 @@
-/* Finds out whether the ground that a walker is on is one level floor of one cost, which it cannot
- * leave: a plain grid of open and closed columns, whose corners cannot be cut. */
+/* Finds out whether the ground that a walker is on is one level floor of one cost and no hazard,
+ * which it cannot leave: a plain grid of open and closed columns, whose corners cannot be cut. */
 #ifndef ROUTE_LEVEL_H
 #define ROUTE_LEVEL_H
 

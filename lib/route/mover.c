@@ -36,8 +36,21 @@ cm_status mover_init(mover *mover, const cm_map *map, const cm_walker *walker, c
     return walker_fit(map, &mover->walker, error);
 }
 
+void mover_set_unit(mover *mover, const char *label)
+{
+    const cm_map *map = mover->map;
+    const cm_token *unit = label ? cm_map_find_token(map, label) : NULL;
+    int layer = unit && unit->kind == CM_TOKEN_UNIT ? position_layer(map, unit->at) : -1;
+    mover->unit = label;
+    if (layer < 0 ||
+        pose_resting(map, cm_token_walker(unit), (cm_surface){unit->at.x, unit->at.z, layer},
+                     &mover->own) != CM_REASON_VALID)
+        mover->own.box.region = (cm_region){0};
+}
+
 void mover_refresh(mover *mover)
 {
+    mover_set_unit(mover, mover->unit);
     mover->cell = mover->map->rules->cell;
     for (size_t type = 0; type < COUNT_OF(mover->costs); type++) {
         const cm_material *material = mover->map->materials[type];

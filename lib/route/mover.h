@@ -3,7 +3,7 @@
 #define ROUTE_MOVER_H
 
 #include "base/vec.h"
-#include "map/map.h"
+#include "map/body.h"
 
 typedef VEC(const void *) record_list;
 
@@ -24,6 +24,7 @@ typedef struct mover {
     bool blind;          /* hidden units are not there */
     bool alone;          /* no units are */
     bool topmost;
+    pose own;                            /* where its unit rests; all zero if it has none */
     record_list zones, apertures, units; /* near the region last looked at */
     record_list links; /* that it may use, near where mover_look_round last looked */
     district_cache *districts;
@@ -32,7 +33,9 @@ typedef struct mover {
 
 /* Sets up a mover with no options. Free it even after a failure. */
 cm_status mover_init(mover *mover, const cm_map *map, const cm_walker *walker, cm_error *error);
-/* Reads the map's materials and scale again. */
+/* Names the unit that moves, which may be NULL. */
+void mover_set_unit(mover *mover, const char *label);
+/* Reads the map's materials and scale, and the place of the unit, again. */
 void mover_refresh(mover *mover);
 void mover_free(mover *mover);
 /* Gathers the records that matter in a region. Steps can be judged only within it, and only until
@@ -42,5 +45,12 @@ bool mover_look(mover *mover, cm_region region);
  * the districts of ground that it has lately seen, so is quicker when asked often. */
 bool mover_look_round(mover *mover, int32_t x, int32_t z);
 bool mover_uses_link(const mover *mover, const cm_link *link);
+
+static inline bool mover_rests_on(const mover *mover, cm_surface at)
+{
+    cm_region own = mover->own.box.region;
+    return region_holds(own, at.x, at.z) &&
+           mover->own.layers[(at.z - own.z) * own.width + at.x - own.x] == at.layer;
+}
 
 #endif

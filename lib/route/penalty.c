@@ -1,5 +1,6 @@
-/* Routes that put a penalty before cost: A* in order of penalty, and then of cost. Since cost has a
- * limit, it keeps each way to a place that has more penalty than those before it, for less cost. */
+/* Routes that put a penalty before cost: A* in order of penalty, cost and tiebreak. Since cost has
+ * a limit, it keeps each way to a place that has more penalty than those before it, for less cost.
+ */
 #include "route/answer.h"
 
 #include <math.h>
@@ -18,12 +19,14 @@ enum {
 typedef struct way {
     uint32_t node, before;
     double penalty, cost;
+    uint64_t tiebreak;
     double promise; /* the least that it can cost in all, to the goal */
 } way;
 
 typedef struct lane {
     uint32_t to;
     double penalty, cost;
+    uint64_t tiebreak;
 } lane;
 
 typedef struct site {
@@ -49,7 +52,9 @@ static bool goes_first(const ranking *ranking, uint32_t first, uint32_t second)
     const way *a = &ranking->ways.items[first], *b = &ranking->ways.items[second];
     if (a->penalty != b->penalty)
         return a->penalty < b->penalty;
-    return a->promise != b->promise ? a->promise < b->promise : first > second;
+    if (a->promise != b->promise)
+        return a->promise < b->promise;
+    return a->tiebreak != b->tiebreak ? a->tiebreak < b->tiebreak : first > second;
 }
 
 static void rise(ranking *ranking, size_t hole, uint32_t way)
@@ -78,7 +83,7 @@ static uint32_t site_at(ranking *ranking, cm_surface at)
     uint32_t node = graph_add(&ranking->graph, at);
     if (node != ranking->sites.count)
         return node;
-    double rest = bound_estimate(&ranking->router->bound, &ranking->graph, node);
+    double rest = ASTAR_CAUTION * bound_estimate(&ranking->router->bound, &ranking->graph, node);
     return vec_push(&ranking->sites, (site){.best = NO_WAY, .to_beat = INFINITY, .rest = rest})
                ? node
                : NO_NODE;
@@ -99,7 +104,7 @@ static bool list_lanes(ranking *ranking, uint32_t node)
     for (size_t i = 0; i < steps->count; i++) {
         const step *step = &steps->items[i];
         double penalty = ranking->aim->penalty(ranking->aim->context, at, step);
-        lane lane = {site_at(ranking, step->to), summable(penalty), step->cost};
+        lane lane = {site_at(ranking, step->to), summable(penalty), step->cost, step->tiebreak};
         if (isnan(penalty) || lane.to == NO_NODE || !vec_push(&ranking->lanes, lane))
             return false;
     }
@@ -115,7 +120,8 @@ static bool offer(ranking *ranking, way way)
     if (way.promise > ranking->aim->limit || way.cost >= site->to_beat)
         return true;
     const struct way *best = site->best == NO_WAY ? NULL : &ranking->ways.items[site->best];
-    if (best && way.penalty >= best->penalty && way.cost >= best->cost)
+    if (best && way.penalty >= best->penalty &&
+        (way.cost != best->cost ? way.cost > best->cost : way.tiebreak >= best->tiebreak))
         return true;
     uint32_t number = (uint32_t)ranking->ways.count;
     if (!best || way.penalty <= best->penalty || best->cost >= site->to_beat)
@@ -140,8 +146,9 @@ static bool go_on(ranking *ranking, uint32_t number)
     site = &ranking->sites.items[from.node];
     for (size_t i = site->first; i < site->end; i++) {
         lane lane = ranking->lanes.items[i];
-        if (!offer(ranking, (way){lane.to, number, .penalty = from.penalty + lane.penalty,
-                                  .cost = from.cost + lane.cost}))
+        if (!offer(ranking,
+                   (way){lane.to, number, .penalty = from.penalty + lane.penalty,
+                         .cost = from.cost + lane.cost, .tiebreak = from.tiebreak + lane.tiebreak}))
             return false;
     }
     return true;
@@ -199,7 +206,7 @@ cm_status router_find_least(cm_router *router, cm_surface from, cm_surface to, c
     *route = NULL;
     TRY(answer_begin(router, &from, &to, error));
     ranking ranking = {.router = router, .aim = aim};
-    bool done = router->route.reason == CM_REASON_COLLISION || rank_routes(&ranking, from, to);
+    bool done = router->at_goal.reason != CM_REASON_VALID || rank_routes(&ranking, from, to);
     graph_clear(&ranking.graph);
     free(ranking.sites.items);
     free(ranking.lanes.items);

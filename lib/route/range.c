@@ -41,9 +41,9 @@ static bool list_places(cm_router *router, const graph *graph, uint32_t start, d
         if (!add_up(search, graph, node))
             return false;
         if (-label->sum <= limit)
-            router->places.items[router->places.count++] =
-                (cm_reach){node_surface(&nodes[node]), node_surface(&nodes[label->parent]),
-                           fabs(label->sum), node == start || !nodes[node].no_stop};
+            router->places.items[router->places.count++] = (cm_reach){
+                node_surface(&nodes[node]), node_surface(&nodes[label->parent]), fabs(label->sum),
+                node == start ? router->at_start.reason == CM_REASON_VALID : !nodes[node].no_stop};
     }
     vec_sort(&router->places, compare_places);
     return true;

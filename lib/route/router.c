@@ -41,7 +41,7 @@ static cm_status make_mover(const cm_router *router, const cm_route_options *opt
         return fail(error, CM_INVALID, "no unit is labelled '%s'", options->unit);
     TRY(mover_init(made, map, router->given || !unit ? router->given : cm_token_walker(unit),
                    error));
-    made->unit = options->unit;
+    mover_set_unit(made, options->unit);
     made->team = unit ? unit->team : NULL;
     made->require = options->require;
     made->as_team = options->as_team;
@@ -106,8 +106,8 @@ static cm_status copy_walker(cm_router *router, const cm_walker *given, cm_error
     return CM_OK;
 }
 
-static cm_status make_router(const cm_map *map, const cm_walker *walker, cm_route_options options,
-                             cm_router **router, cm_error *error)
+cm_status router_new(const cm_map *map, const cm_walker *walker, cm_route_options options,
+                     cm_router **router, cm_error *error)
 {
     cm_router *made = *router = calloc(1, sizeof *made);
     if (!made)
@@ -128,7 +128,7 @@ static cm_status make_router(const cm_map *map, const cm_walker *walker, cm_rout
 cm_status cm_router_new(const cm_map *map, const cm_walker *walker, cm_router **router,
                         cm_error *error)
 {
-    return make_router(map, walker, (cm_route_options){0}, router, error);
+    return router_new(map, walker, (cm_route_options){0}, router, error);
 }
 
 cm_status cm_router_set_options(cm_router *router, const cm_route_options *options, cm_error *error)
@@ -143,7 +143,7 @@ cm_status cm_router_clone(cm_router *router, cm_router **clone, cm_error *error)
 {
     *clone = NULL;
     TRY(router_catch_up(router, error));
-    TRY(make_router(router->mover.map, router->given, router->options, clone, error));
+    TRY(router_new(router->mover.map, router->given, router->options, clone, error));
     (*clone)->atlas = atlas_share(router->atlas);
     return CM_OK;
 }
@@ -161,6 +161,7 @@ void cm_router_free(cm_router *router)
     free(router->steps.items);
     free(router->waypoints.items);
     free(router->places.items);
+    free(router->doors.items);
     free(router);
 }
 

@@ -25,7 +25,14 @@ struct cm_router {
     cm_route route;
     VEC(cm_waypoint) waypoints;
     VEC(cm_reach) places;
+    fault at_start, at_goal; /* why it may not stop there; or CM_REASON_VALID */
+    cm_route_details details;
+    VEC(const char *) doors;
 };
+
+/* cm_router_new and cm_router_set_options at once. */
+cm_status router_new(const cm_map *map, const cm_walker *walker, cm_route_options options,
+                     cm_router **router, cm_error *error);
 
 /* Brings the router up to date with its map. Every question starts with this. */
 cm_status router_catch_up(cm_router *router, cm_error *error);

@@ -29,12 +29,23 @@ static bool meet_units(const mover *mover, cm_surface at, body_box body, stance 
         if (!mover->walker.passes_team || !mover->team ||
             !same_text(mover->team, other->token.team))
             return blame(fault, CM_REASON_COLLISION, at, other);
-        stance->teammate = &other->token;
+        fault_consider(&stance->stop, (struct fault){CM_REASON_COLLISION, at, other});
     }
     return true;
 }
 
-static bool pass_apertures(const mover *mover, cm_surface at, double feet, fault *fault)
+/* A unit may leave a surface that it could not have stepped onto. Elsewhere this is blame. */
+static bool blame_unless_stranded(const mover *mover, stance *stance, fault *fault,
+                                  struct fault found)
+{
+    if (!mover_rests_on(mover, found.at) || mover->map->version_1_rules)
+        return blame(fault, found.reason, found.at, found.record);
+    fault_consider(&stance->stop, found);
+    return true;
+}
+
+static bool pass_apertures(const mover *mover, cm_surface at, double feet, stance *stance,
+                           fault *fault)
 {
     const cm_walker *walker = &mover->walker;
     for (size_t i = 0; i < mover->apertures.count; i++) {
@@ -42,12 +53,25 @@ static bool pass_apertures(const mover *mover, cm_surface at, double feet, fault
         if (aperture->wall || !region_holds(aperture->region, at.x, at.z) ||
             !heights_overlap(feet, MAX(walker->height, 4 * SLACK), aperture->y, aperture->height))
             continue;
-        if (aperture->closed && !walker->opens_doors)
-            return blame(fault, CM_REASON_BLOCKED_PATH, at, aperture);
-        if (walker->width > aperture->width + SLACK || walker->height > aperture->height + SLACK)
-            return blame(fault, CM_REASON_INSUFFICIENT_CLEARANCE, at, aperture);
+        bool shut = aperture->closed && !walker->opens_doors;
+        bool small =
+            walker->width > aperture->width + SLACK || walker->height > aperture->height + SLACK;
+        cm_reason reason = shut ? CM_REASON_BLOCKED_PATH : CM_REASON_INSUFFICIENT_CLEARANCE;
+        if ((shut || small) &&
+            !blame_unless_stranded(mover, stance, fault, (struct fault){reason, at, aperture}))
+            return false;
     }
     return true;
+}
+
+static void meet_bars(const mover *mover, body_box body, stance *stance)
+{
+    const record_list *lists[] = {&mover->apertures, &mover->zones};
+    for (size_t kind = 0; kind < COUNT_OF(lists); kind++)
+        for (size_t i = 0; i < lists[kind]->count; i++)
+            if (bars_stopping(mover->map, lists[kind]->items[i], body))
+                fault_consider(&stance->stop,
+                               (fault){CM_REASON_BLOCKED_PATH, stance->at, lists[kind]->items[i]});
 }
 
 bool meets_requirement(const mover *mover, cm_surface at)
@@ -70,11 +94,16 @@ static bool tread(const mover *mover, cm_surface at, spot spot, stance *stance, 
     double multiplier = mover->costs[spot.layer->type], feet = face_centre(spot.layer->top);
     cm_reason reason =
         footing(&mover->walker, mover->cell, material, multiplier, spot.layer, spot.above);
-    if (reason != CM_REASON_VALID)
+    if (reason == CM_REASON_INSUFFICIENT_CLEARANCE)
         return blame(fault, reason, at, NULL);
+    if (reason != CM_REASON_VALID &&
+        !blame_unless_stranded(mover, stance, fault, (struct fault){reason, at, NULL}))
+        return false;
+    if (multiplier == 0)
+        multiplier = 1;
     if ((mover->topmost && spot.above) || !meets_requirement(mover, at))
         return blame(fault, CM_REASON_BLOCKED_PATH, at, NULL);
-    if (!pass_apertures(mover, at, feet, fault))
+    if (!pass_apertures(mover, at, feet, stance, fault))
         return false;
     for (size_t i = 0; i < mover->zones.count; i++) {
         const cm_zone *zone = mover->zones.items[i];
@@ -111,6 +140,7 @@ static bool spread_out(const mover *mover, stance *stance, fault *fault)
         if (!joined && at.x == pose.fault_x && at.z == pose.fault_z)
             return blame(fault, CM_REASON_INSUFFICIENT_CLEARANCE, at, NULL);
     }
+    meet_bars(mover, pose.box, stance);
     return true;
 }
 
@@ -125,7 +155,7 @@ bool stance_take(const mover *mover, cm_surface at, stance *stance, fault *fault
     stance->at = at;
     stance->multiplier = 0;
     stance->hazard = false;
-    stance->teammate = NULL;
+    stance->stop = (struct fault){.reason = CM_REASON_VALID};
     if (!stack.count || at.layer < 0)
         return blame(fault, CM_REASON_IMPASSABLE_TERRAIN, at, NULL);
     if (size > 1)
@@ -133,6 +163,7 @@ bool stance_take(const mover *mover, cm_surface at, stance *stance, fault *fault
     stance->spots[0] = spot_in(stack, (size_t)at.layer);
     double feet = face_centre(stance->spots[0].layer->top);
     body_box body = {{at.x, at.z, 1, 1}, feet, feet + mover->walker.height};
+    meet_bars(mover, body, stance);
     return meet_units(mover, at, body, stance, fault) &&
            tread(mover, at, stance->spots[0], stance, fault);
 }

@@ -50,8 +50,9 @@ static bool add_step(const mover *mover, const stance *from, const stance *to, i
                       .cost = step_cost(climb, from->multiplier, leaving, to->multiplier, entering),
                       .distance = step_distance(leaving, entering),
                       .climb = climb,
+                      .tiebreak = step_tiebreak(direction, to->hazard),
                       .hazard = to->hazard,
-                      .no_stop = to->teammate != NULL});
+                      .no_stop = stance_forbids_stopping(to)});
 }
 
 /* The least climb of the two-step ways to `to` that start across `side`; INFINITY if none. */
@@ -112,12 +113,15 @@ static bool add_link(mover *mover, const cm_link *link, cm_position from, cm_pos
         return true;
     double east = (end.x - from.x) * mover->cell, south = (end.z - from.z) * mover->cell,
            up = end.y - from.y;
+    uint64_t plan =
+        (uint64_t)(sqrt(east * east + south * south) / mover->cell * TIEBREAK_SIDE + 0.25);
     return vec_push(steps, (step){.to = to.at,
                                   .direction = BY_LINK,
                                   .cost = link->cost,
                                   .distance = sqrt(east * east + south * south + up * up),
+                                  .tiebreak = to.hazard * TIEBREAK_HAZARD + MAX(plan, 1),
                                   .hazard = to.hazard,
-                                  .no_stop = to.teammate != NULL,
+                                  .no_stop = stance_forbids_stopping(&to),
                                   .link = link});
 }
 

@@ -90,17 +90,22 @@ static cm_layer layer_of(const fitting *fit, const piece *piece)
 
 static cm_status refuse_meeting(const fitting *fit, const piece *piece, const cm_layer *met)
 {
-    return fail_piece(fit, piece, CM_REFUSED, "this meets %s at %d,%d, height %s" USE_REPLACE,
-                      material_of(fit->site->map, met)->name, fit->plot->x, fit->plot->z,
-                      FLOAT(face_lowest(met->bottom)));
+    const cm_layer *top = &fit->land.layers[fit->land.count - 1];
+    bool may_top = fit->site->seat == CM_SEAT_LEVEL && is_solid(fit->site->map, top);
+    return fail_piece(
+        fit, piece, CM_REFUSED, "this meets %s at %d,%d, height %s" USE_REPLACE "%s%s",
+        material_of(fit->site->map, met)->name, fit->plot->x, fit->plot->z,
+        FLOAT(face_lowest(met->bottom)), may_top ? "; to stand it on top, give --y " : "",
+        may_top ? FLOAT(face_highest(top->top)) : "");
 }
 
-/* Nothing may lie on ground that is levelled, or hang lower than the template's top. */
+/* Nothing but paving may lie on ground that is levelled, or hang lower than the template's top. */
 static cm_status level_plot(fitting *fit)
 {
     const site *site = fit->site;
     const piece *lowest = plot_piece(site, fit->plot, 0);
-    int ground = ground_index(site->map, column_stack(&fit->land));
+    int paving = paving_index(site, column_stack(&fit->land));
+    int ground = paving >= 0 ? paving : ground_index(site->map, column_stack(&fit->land));
     size_t above = ground < 0 ? 0 : (size_t)ground + 1;
     float ceiling = fit->datum[0];
     for (size_t i = 0; i < fit->plot->count; i++) {
@@ -115,6 +120,10 @@ static cm_status level_plot(fitting *fit)
                 return refuse_meeting(fit, lowest, standing);
             fit->land.count = above;
         }
+    }
+    if (paving >= 0) {
+        face_fill(fit->land.layers[paving].top, (float)site->y);
+        return CM_OK;
     }
     if (ground < 0 && site->y > 0 && !site->replace)
         return fail_piece(fit, lowest, CM_REFUSED,

@@ -14,6 +14,10 @@
 #define APRON_SLOPE 1.0 /* rise over run */
 #define APRON_STEP 1.0  /* metres, from one column to the next */
 
+#define THICKEST_PAVING 0.5 /* metres; anything built that is thicker is a structure */
+#define DEEPEST_PLINTH 1.0  /* by which paving may be made up to the level */
+#define NEAR_A_ROOF 0.25
+
 int ground_index(const cm_map *map, stack layers)
 {
     int index = (int)layers.count - 1;
@@ -30,25 +34,81 @@ static const float *ground_top(const cm_map *map, int32_t x, int32_t z)
     return index < 0 ? NULL : layers.layers[index].top;
 }
 
+static bool is_paving(const site *site, const cm_layer *layer, const float under[4],
+                      const float ground[4])
+{
+    return is_solid(site->map, layer) && face_under(layer->bottom, under) &&
+           face_centre(layer->top) - face_centre(ground) <= THICKEST_PAVING + SLACK;
+}
+
+int paving_index(const site *site, stack layers)
+{
+    int ground = ground_index(site->map, layers), base = MAX(ground, 0), top = base;
+    if (!site->spares_paving || !layers.count ||
+        (ground < 0 &&
+         (!is_solid(site->map, layers.layers) || face_highest(layers.layers->bottom) > 0)))
+        return -1;
+    while (
+        top + 1 < (int)layers.count &&
+        is_paving(site, &layers.layers[top + 1], layers.layers[top].top, layers.layers[base].top))
+        top++;
+    const float *face = layers.layers[top].top;
+    bool off_level = site->has_level && (face_highest(face) > site->y + SLACK ||
+                                         face_lowest(face) < site->y - DEEPEST_PLINTH - SLACK);
+    return top == ground || off_level ? -1 : top;
+}
+
+/* NULL if the column has none. */
+static const float *paving_top(const site *site, int32_t x, int32_t z)
+{
+    stack layers = map_column(site->map, x, z);
+    int index = paving_index(site, layers);
+    return index < 0 ? NULL : layers.layers[index].top;
+}
+
 void seat_datum(const site *site, int32_t x, int32_t z, float datum[4])
 {
-    const float *ground = site->seat == CM_SEAT_FOLLOW ? ground_top(site->map, x, z) : NULL;
+    const float *ground = site->seat == CM_SEAT_FOLLOW ? paving_top(site, x, z) : NULL;
+    if (site->seat == CM_SEAT_FOLLOW && !ground)
+        ground = ground_top(site->map, x, z);
     for (int corner = 0; corner < 4; corner++)
         datum[corner] = (float)(site->y + (ground ? ground[corner] : 0));
 }
 
-/* 0 if there is no ground under any of it. */
-static double mean_ground(const site *site)
+/* Paving is not cut, so its highest point settles the level. Otherwise that is the mean of the
+ * ground, or 0 if there is none. */
+static double usual_level(const site *site, double step)
 {
-    double sum = 0, count = 0;
-    for (size_t i = 0; i < site->plots.count; i++) {
-        const float *top = ground_top(site->map, site->plots.items[i].x, site->plots.items[i].z);
-        if (top) {
-            sum += face_centre(top);
-            count++;
-        }
+    double sum = 0, count = 0, paved = -INFINITY;
+    for (const plot *plot = site->plots.items; plot < vec_end(&site->plots); plot++) {
+        const float *top = ground_top(site->map, plot->x, plot->z);
+        const float *paving = paving_top(site, plot->x, plot->z);
+        sum += top ? face_centre(top) : 0;
+        count += top != NULL;
+        paved = paving ? fmax(paved, face_highest(paving)) : paved;
     }
-    return count > 0 ? sum / count : 0;
+    return paved >= 0 ? paved : cm_snap(count > 0 ? sum / count : 0, step);
+}
+
+static bool has_roof_at_level(const site *site, const plot *plot)
+{
+    stack layers = map_column(site->map, plot->x, plot->z);
+    int below = MAX(ground_index(site->map, layers), paving_index(site, layers));
+    for (const cm_layer *layer = layers.layers + below + 1; layer < layers.layers + layers.count;
+         layer++)
+        if (is_solid(site->map, layer) && fabs(face_highest(layer->top) - site->y) < NEAR_A_ROOF)
+            return true;
+    return false;
+}
+
+/* Whether the height given is that of a roof or an upper floor. Since `replace` may be meant to
+ * clear it away, the whole template must then be on it. */
+static bool is_on_roof(const site *site)
+{
+    size_t roofed = 0;
+    for (size_t i = 0; i < site->plots.count; i++)
+        roofed += has_roof_at_level(site, &site->plots.items[i]);
+    return roofed && (!site->replace || roofed == site->plots.count);
 }
 
 /* The apron stops at its limit, at water, and at whatever has been built. */
@@ -139,7 +199,7 @@ static cm_status spread_from(site *site, plot_queue *queue, size_t index)
 {
     plot *found = &site->plots.items[index];
     const float *top = ground_top(site->map, found->x, found->z);
-    if (!top)
+    if (!top || paving_top(site, found->x, found->z))
         return CM_OK;
     found->waiting = false;
     spread_along_sides(site, found, top);
@@ -166,6 +226,9 @@ cm_status seat_site(site *site)
 {
     const blueprint *outermost = site_outermost(site);
     double step = snap_step(site, outermost);
+    site->has_level =
+        site->seat == CM_SEAT_LEVEL && !(isnan(site->options.y) && isnan(outermost->settings.y));
+    site->spares_paving = site->has_level || !site->replace;
     if (!isnan(site->options.y))
         site->y = site->options.y;
     else if (!isnan(outermost->settings.y))
@@ -173,10 +236,13 @@ cm_status seat_site(site *site)
     else if (site->seat == CM_SEAT_LEVEL && site->plots.count == 0)
         site->seat = CM_SEAT_FOLLOW; /* there is nothing to level for */
     else if (site->seat == CM_SEAT_LEVEL)
-        site->y = cm_snap(mean_ground(site), step);
+        site->y = usual_level(site, step);
+    if (site->has_level && is_on_roof(site))
+        site->seat = CM_SEAT_ABSOLUTE;
     if (site->seat != CM_SEAT_LEVEL)
         return CM_OK;
 
+    site->has_level = true;
     if (site->y < 0 || site->y > site->map->header.vertical_bounds)
         return fail(site->error, CM_REFUSED, "%s: the ground cannot be levelled outside 0 to %d",
                     outermost->path, site->map->header.vertical_bounds);

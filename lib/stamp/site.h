@@ -70,8 +70,10 @@ typedef struct site {
     cm_error *error;
     cm_seat seat;
     bool replace;
-    double y;          /* of the template's height 0; above the ground for CM_SEAT_FOLLOW */
-    double apron_step; /* the greatest that the apron leaves, where it may go no farther */
+    bool spares_paving; /* it stands on that, and does not clear it away */
+    bool has_level;     /* `y` is settled, and is for CM_SEAT_LEVEL */
+    double y;           /* of the template's height 0; above the ground for CM_SEAT_FOLLOW */
+    double apron_step;  /* the greatest that the apron leaves, where it may go no farther */
     offset apron_step_at;
 
     arena arena;
@@ -141,6 +143,9 @@ cm_status seat_site(site *site);
 void seat_datum(const site *site, int32_t x, int32_t z, float datum[4]);
 /* The index of the topmost layer of natural ground, or -1. */
 int ground_index(const cm_map *map, stack layers);
+/* The index of a road or floor on that ground, or of a built bottom layer, that the template is to
+ * stand on; or -1. */
+int paving_index(const site *site, stack layers);
 /* Moves the ground's top to where the seat wants it. False, with no change, if that would disturb
  * anything buried in it. */
 bool grade_ground(const site *site, const plot *plot, column *column);

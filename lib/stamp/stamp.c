@@ -47,6 +47,7 @@ static cm_status update_draft(site *site, origin cause)
     cm_apply_options options;
     cm_apply_options_init(&options, sizeof options);
     options.no_collapse = true; /* the whole batch collapses once, at its end */
+    site->draft->version_1_rules = site->map->version_1_rules;
     return cm_map_apply(site->draft, &pending, &options, site->error);
 }
 

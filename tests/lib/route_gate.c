@@ -90,7 +90,7 @@ static void count_features(const plain_graph *graph, const cm_route *route)
         cm_surface at = route->waypoints[i].at;
         link |= route->waypoints[i].link != NULL;
         storey |= (size_t)at.layer + 1 < map_column(graph->map, at.x, at.z).count;
-        teammate |= plain_at(graph, at)->shared;
+        teammate |= plain_at(graph, at)->no_stop;
     }
     met.routes++;
     met.links += link;
@@ -117,7 +117,7 @@ static void check_routes(dice *d, const plain_graph *graph)
         if (unit)
             from = plain_at(
                 graph, (cm_surface){unit->at.x, unit->at.z, position_layer(graph->map, unit->at)});
-        if (!from->stands || !to->stands || from->shared || to->shared)
+        if (!from->stands || !to->stands || from->no_stop || to->no_stop)
             continue;
         CHECK_OK(cm_router_find(router, from->at, to->at, &route, &error));
         if (route->reason != CM_REASON_VALID || route->count < 2)

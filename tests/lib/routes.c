@@ -1,6 +1,7 @@
 /* Routes and ranges on random maps, against a plain search. */
 #include "check.h"
 #include "countryside.h"
+#include "map/token.h"
 #include "plain_route.h"
 #include "random_commit.h"
 #include "scene.h"
@@ -25,7 +26,7 @@ static const plain_place *free_place(dice *d, const plain_graph *graph)
 {
     for (int tries = 0; graph->places.count && tries < 50; tries++) {
         const plain_place *place = &graph->places.items[dice_bits(d) % graph->places.count];
-        if (place->stands && !place->shared)
+        if (place->stands && !place->no_stop)
             return place;
     }
     return NULL;
@@ -46,16 +47,23 @@ static bool has_step(const plain_graph *graph, cm_surface from, const cm_waypoin
 /* Its steps are legal, and it is a cheapest way to wherever it ends. */
 static const plain_place *check_walk(const plain_graph *graph, const cm_route *route)
 {
-    double cost = 0;
+    double cost = 0, plan = 0;
+    int hazards = 0;
     CHECK(route->count && plain_at(graph, route->waypoints[0].at)->cost == 0);
     for (size_t i = 1; i < route->count; i++) {
-        CHECK(has_step(graph, route->waypoints[i - 1].at, &route->waypoints[i]));
+        cm_surface from = route->waypoints[i - 1].at, to = route->waypoints[i].at;
+        CHECK(has_step(graph, from, &route->waypoints[i]));
+        CHECK_INT(route->waypoints[i].hazard, plain_at(graph, to)->hazard);
         cost += route->waypoints[i].cost;
+        hazards += route->waypoints[i].hazard;
+        plan += hypot(to.x - from.x, to.z - from.z);
     }
     const plain_place *end = plain_at(graph, route->waypoints[route->count - 1].at);
     CHECK_NEAR(cost, end->cost, ROUNDING);
     CHECK_NEAR(route->cost, end->cost, ROUNDING);
-    CHECK(!end->shared);
+    CHECK_INT(hazards, end->hazards);
+    CHECK_NEAR(plan, end->plan, 1e-4);
+    CHECK(!end->no_stop || route->count == 1);
     return end;
 }
 
@@ -99,15 +107,33 @@ static void check_range(cm_router *router, const plain_graph *graph, cm_surface 
         CHECK(n < count && plain_at(graph, reached[n].at) == place);
         CHECK_NEAR(reached[n].cost, place->cost, ROUNDING);
         CHECK(plain_at(graph, reached[n].before)->cost <= place->cost + ROUNDING);
-        CHECK_INT(reached[n++].can_stop, !place->shared);
+        CHECK_INT(reached[n++].can_stop, !place->no_stop);
     }
     CHECK_INT(count, n);
+}
+
+static int stranded_starts;
+
+/* Where the unit is, if it may only leave there; or else any free place. */
+static const plain_place *start_place(dice *d, const plain_graph *graph)
+{
+    const char *label = graph->options.unit;
+    const cm_token *unit = label ? cm_map_find_token(graph->map, label) : NULL;
+    const plain_place *own =
+        unit && unit->kind == CM_TOKEN_UNIT
+            ? plain_at(graph,
+                       (cm_surface){unit->at.x, unit->at.z, position_layer(graph->map, unit->at)})
+            : NULL;
+    if (!own || !own->stands || !own->no_stop)
+        return free_place(d, graph);
+    stranded_starts++;
+    return own;
 }
 
 /* Gives how many of the routes asked for exist. */
 static int check_queries(dice *d, cm_router *router, plain_graph *graph, int queries)
 {
-    const plain_place *from = free_place(d, graph);
+    const plain_place *from = start_place(d, graph);
     int found = 0;
     if (!from)
         return 0;
@@ -165,7 +191,7 @@ static void routes_and_ranges_are_cheapest_through_edits_and_undo(void)
         dice d = {seed};
         found += play(&d, countryside(&d, 19, 12), seed);
     }
-    CHECK(found > 1000);
+    CHECK(found > 1000 && stranded_starts > 20);
 }
 
 /* Long enough for a router to prepare whatever it will. */

@@ -16,7 +16,7 @@ static mover mover_like(const plain_graph *graph)
     const cm_route_options *options = &graph->options;
     mover mover;
     CHECK_OK(mover_init(&mover, graph->map, &graph->walker, &error));
-    mover.unit = options->unit;
+    mover_set_unit(&mover, options->unit);
     mover.team = options->unit ? cm_map_find_token(graph->map, options->unit)->team : NULL;
     mover.require = options->require;
     mover.as_team = options->as_team;
@@ -38,7 +38,7 @@ static void check_steps(const plain_graph *graph, const plain_place *from, const
         CHECK(n < steps->count);
         CHECK_NEAR(steps->items[n].cost, plain->cost, 1e-9);
         CHECK_NEAR(steps->items[n].distance, plain->distance, 1e-9);
-        CHECK_INT(steps->items[n].no_stop, to->shared);
+        CHECK_INT(steps->items[n].no_stop, to->no_stop);
     }
 }
 

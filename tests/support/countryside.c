@@ -93,9 +93,10 @@ static void add_zone(dice *d, cm_map *map, int n)
     int32_t across = dice_int(d, 2, 9), form = dice_int(d, 0, 11);
     OFFER(map,
           "{kind: set_zone, name: z%d, polygon: [[%d,%d], [%d,%d], [%d,%d]], bottom: %d, top: %d, "
-          "cost: %g, hazard: %s}",
+          "cost: %g, hazard: %s, no_stop: %s}",
           n, a.x, a.z, a.x + across, a.z + 1, a.x + 1, a.z + across, form % 3 ? 0 : 4,
-          form % 3 == 1 ? 4 : 50, 0.3 + form % 4 * 0.7, form > 8 ? "true" : "false");
+          form % 3 == 1 ? 4 : 50, 0.3 + form % 4 * 0.7, form > 8 ? "true" : "false",
+          form == 5 ? "true" : "false");
 }
 
 static void add_door(dice *d, cm_map *map, int n)
@@ -128,6 +129,8 @@ static void add_unit(dice *d, cm_map *map, int n)
           a.layer, form % 3 ? 1 : 2, form % 2 ? "red" : "blue");
     if (form > 8)
         OFFER(map, "{kind: set_detection, unit: u%d, detection: HIDDEN}", n);
+    if (form == 3 || form == 4) /* which strands it */
+        OFFER(map, "{kind: retype_layer, region: [%d,%d,1,1], type: lava}", a.x, a.z);
 }
 
 static void add_track(dice *d, cm_map *map, int n)

@@ -5,7 +5,7 @@ BEGIN {
     # The library gives these only singly and by pointer, so they may grow like those with a
     # struct_size. Every other struct gets a line for its end.
     split("aperture biome effect event finding flame image improvement link look material mesh " \
-          "origin outcome overlay_mark proposal result road rules spawn spec token town verdict zone",
+          "origin outcome overlay_mark proposal result road route_details rules spawn spec token town verdict zone",
           lent)
     for (i in lent) grows["cm_" lent[i]] = 1
 }

@@ -90,8 +90,25 @@ static bool doors_allow(const plain_graph *g, cm_surface at, double feet)
     return true;
 }
 
+static bool is_under_unit(const plain_graph *g, cm_surface at)
+{
+    const cm_token *self = g->options.unit ? cm_map_find_token(g->map, g->options.unit) : NULL;
+    pose pose;
+    if (!self || self->kind != CM_TOKEN_UNIT)
+        return false;
+    cm_surface own = {self->at.x, self->at.z, position_layer(g->map, self->at)};
+    return pose_resting(g->map, cm_token_walker(self), own, &pose) == CM_REASON_VALID &&
+           region_holds(pose.box.region, at.x, at.z) &&
+           pose.layers[(at.z - own.z) * pose.box.region.width + at.x - own.x] == at.layer;
+}
+
+static bool zone_has(const cm_zone *zone, int32_t x, int32_t z, double feet)
+{
+    return feet >= zone->bottom - GIVE && feet < zone->top && cm_zone_covers(zone, x, z);
+}
+
 /* 0 where it cannot stand. */
-static double multiplier_on(const plain_graph *g, cm_surface at)
+static double multiplier_on(const plain_graph *g, cm_surface at, plain_place *place)
 {
     const cm_walker *w = &g->walker;
     const cm_layer *layer = cm_map_layer(g->map, at), *over = layer_over(g, at);
@@ -101,17 +118,25 @@ static double multiplier_on(const plain_graph *g, cm_surface at)
     for (size_t i = 0; i < w->costs.count; i++)
         if (same(w->costs.items[i].material, material->name))
             cost = w->costs.items[i].cost;
-    for (int c = 0; c < 4; c++)
-        if (fabs((double)layer->top[c] - layer->top[(c + 1) % 4]) >
-                w->max_slope * cm_map_rules(g->map)->cell + GIVE ||
-            (over && (double)over->bottom[c] - layer->top[c] < w->height - GIVE))
-            return 0;
-    if (material->state == CM_STATE_FLUID && feet - middle(layer->bottom) > w->wade_depth + GIVE)
+    bool low = false, bears = cost > 0 && (material->state != CM_STATE_FLUID ||
+                                           feet - middle(layer->bottom) <= w->wade_depth + GIVE);
+    for (int c = 0; c < 4; c++) {
+        bears &= fabs((double)layer->top[c] - layer->top[(c + 1) % 4]) <=
+                 w->max_slope * cm_map_rules(g->map)->cell + GIVE;
+        low |= over && (double)over->bottom[c] - layer->top[c] < w->height - GIVE;
+    }
+    bool stranded = !bears || !doors_allow(g, at, feet);
+    if (low || !options_allow(g, at) || (stranded && !is_under_unit(g, at)))
         return 0;
+    place->no_stop |= stranded;
+    place->hazard |= material->hazard || (!over && cm_map_is_burning(g->map, at.x, at.z));
+    cost = cost > 0 ? cost : 1;
     for (size_t i = 0; (zone = cm_map_zone(g->map, i)); i++)
-        if (feet >= zone->bottom - GIVE && feet < zone->top && cm_zone_covers(zone, at.x, at.z))
+        if (zone_has(zone, at.x, at.z, feet)) {
             cost *= zone->cost;
-    return options_allow(g, at) && doors_allow(g, at, feet) ? cost : 0;
+            place->hazard |= zone->hazard;
+        }
+    return cost;
 }
 
 static bool linked(const plain_graph *g, cm_surface a, cm_surface b)
@@ -143,10 +168,25 @@ static void meet_units(const plain_graph *g, plain_place *place, body_box body)
             !boxes_overlap(body, unit_box(g->map, (const token *)other)))
             continue;
         if (g->walker.passes_team && self && same(self->team, other->team))
-            place->shared = true;
+            place->no_stop = true;
         else
             place->taken = true;
     }
+}
+
+static bool is_barred(const plain_graph *g, const plain_place *place, body_box body)
+{
+    const cm_aperture *door;
+    const cm_zone *zone;
+    bool barred = false;
+    for (size_t i = 0; (door = cm_map_aperture(g->map, i)); i++)
+        barred |= door->closed && regions_meet(door->region, body.region) &&
+                  body.low < door->y + door->height - GIVE && body.high > door->y + GIVE;
+    for (size_t i = 0; (zone = cm_map_zone(g->map, i)); i++)
+        for (int n = 0; n < g->walker.size * g->walker.size; n++)
+            barred |=
+                zone->no_stop && zone_has(zone, place->under[n].x, place->under[n].z, body.low);
+    return barred;
 }
 
 static void try_standing(const plain_graph *g, plain_place *place)
@@ -154,7 +194,7 @@ static void try_standing(const plain_graph *g, plain_place *place)
     int size = g->walker.size;
     body_box body = {{place->at.x, place->at.z, size, size}, INFINITY, 0};
     for (int i = 0; i < size * size; i++) {
-        double multiplier = find_under(g, place, i) ? multiplier_on(g, place->under[i]) : 0;
+        double multiplier = find_under(g, place, i) ? multiplier_on(g, place->under[i], place) : 0;
         if (multiplier == 0)
             return;
         double feet = middle(cm_map_layer(g->map, place->under[i])->top);
@@ -163,6 +203,7 @@ static void try_standing(const plain_graph *g, plain_place *place)
         body.high = fmax(body.high, feet + g->walker.height);
     }
     meet_units(g, place, body);
+    place->no_stop |= is_barred(g, place, body);
     place->stands = !place->taken;
 }
 
@@ -285,7 +326,26 @@ plain_place *plain_at(const plain_graph *graph, cm_surface at)
     return &graph->places.items[first + (size_t)at.layer];
 }
 
-void plain_search(plain_graph *graph, cm_surface from)
+/* Improves on the ties of the places one cheapest step away. Gives whether it did. */
+static bool break_ties(plain_graph *graph, const plain_place *here)
+{
+    bool improved = false;
+    for (size_t i = 0; here->plan < INFINITY && i < here->steps.count; i++) {
+        plain_place *next = &graph->places.items[here->steps.items[i].to];
+        int hazards = here->hazards + next->hazard;
+        double plan = here->plan + hypot(next->at.x - here->at.x, next->at.z - here->at.z);
+        if (here->cost + here->steps.items[i].cost > next->cost + 1e-12 ||
+            (next->plan < INFINITY &&
+             (hazards == next->hazards ? plan >= next->plan : hazards > next->hazards)))
+            continue;
+        next->hazards = hazards;
+        next->plan = plan;
+        improved = true;
+    }
+    return improved;
+}
+
+static void find_costs(plain_graph *graph, cm_surface from)
 {
     VEC(plain_place *) open = {0};
     for (size_t i = 0; i < graph->places.count; i++)
@@ -306,4 +366,17 @@ void plain_search(plain_graph *graph, cm_surface from)
         }
     }
     free(open.items);
+}
+
+void plain_search(plain_graph *graph, cm_surface from)
+{
+    find_costs(graph, from);
+    for (size_t i = 0; i < graph->places.count; i++)
+        graph->places.items[i].plan = INFINITY;
+    plain_at(graph, from)->plan = plain_at(graph, from)->hazards = 0;
+    for (bool improved = true; improved;) {
+        improved = false;
+        for (size_t i = 0; i < graph->places.count; i++)
+            improved |= break_ties(graph, &graph->places.items[i]);
+    }
 }

@@ -16,12 +16,15 @@ typedef struct plain_step {
 typedef struct plain_place {
     cm_surface at;
     bool stands;
-    bool shared;          /* with a teammate, so that it cannot stop there */
+    bool no_stop;
+    bool hazard;
     bool taken;           /* it would stand, but for a unit */
     double multiplier;    /* the greatest under it */
     cm_surface under[16]; /* row by row */
     VEC(plain_step) steps;
     double cost; /* from the start of the last search; INFINITY if there is no route */
+    int hazards; /* the fewest steps onto them, at that cost */
+    double plan; /* the least length in columns, with that cost and those hazards */
 } plain_place;
 
 /* Lasts until the map changes. */
@@ -40,7 +43,7 @@ plain_graph plain_build(const cm_map *map, const cm_walker *walker,
 void plain_free(plain_graph *graph);
 /* The surface must exist, and its index count from the bottom. */
 plain_place *plain_at(const plain_graph *graph, cm_surface at);
-/* Sets the `cost` of every place. */
+/* Sets the `cost`, `hazards` and `plan` of every place. */
 void plain_search(plain_graph *graph, cm_surface from);
 
 #endif

@@ -39,11 +39,12 @@ const char *cli_place_or_spawn(const cm_map *map, const char *option, const char
     return text ? text : spawns[spawn];
 }
 
-/* A bare X,Z is the roof of a house, which is seldom what was meant. */
+/* A bare X,Z may be the roof of a house, which is seldom what was meant. */
 void cli_mention_floors(const cm_map *map, const cm_walker *walker, const char *text, cm_surface at)
 {
     const char *equals = strchr(text, '='), *where = equals ? equals + 1 : text;
     cm_router *router;
+    cm_map_remark_on_place(map, where, cli_notice, NULL);
     if (!strchr(where, ',') || strpbrk(where, ":@") ||
         cm_router_new(map, walker ? walker : cm_map_walker(map), &router, NULL) != CM_OK)
         return;

@@ -32,7 +32,6 @@ typedef enum loss {
     UNKNOWN_SLOPE,
     IDLE_SLOPE,
     BURIED,
-    UNSELECTABLE,
     THICKNESS,
     HINTS,
     LOSSES
@@ -42,7 +41,6 @@ static const char *const loss_names[LOSSES] = {
     [UNKNOWN_SLOPE] = "slope types outside the 13, which became flat",
     [IDLE_SLOPE] = "slope types with no height, and slope heights of flat tiles",
     [BURIED] = "upper tiles that are not above the ground",
-    [UNSELECTABLE] = "unselectable and pass-through marks",
     [THICKNESS] = "the thickness of ground tiles",
     [HINTS] = "camera, shading and other marks",
 };
@@ -127,7 +125,6 @@ static void add_tile(cm_map *base, field *field, int level, int32_t slot)
     bool unknown = tile->slope && !raised_corners[tile->slope];
     lose_if(unknown, field, UNKNOWN_SLOPE, slot);
     lose_if(!unknown && !tile->slope != !tile->rise, field, IDLE_SLOPE, slot);
-    lose_if(tile->unselectable || tile->pass_through_only, field, UNSELECTABLE, slot);
     lose_if(!level && tile->thickness, field, THICKNESS, slot);
     lose_if(tile->has_hints, field, HINTS, slot);
 }
@@ -150,6 +147,22 @@ static size_t supply_column(void *context, int32_t x, int32_t z, cm_layer *layer
     const column *column = &field->columns[flip(field, z) * field->terrain.width + x];
     memcpy(layers, column->layers, column->count * sizeof *layers);
     return column->count;
+}
+
+/* A zone just high enough to hold a unit's feet, on the tile or on its liquid. */
+static void forbid_stopping(cm_map *map, const field *field, int level, int32_t slot)
+{
+    const fft_tile *tile = &field->terrain.tiles[level][slot];
+    size_t layer = field->columns[slot].surface[level];
+    if (!layer || !(tile->unselectable || tile->pass_through_only) ||
+        (tile->impassable && !tile->depth))
+        return;
+    int32_t x = slot % field->terrain.width, z = flip(field, slot / field->terrain.width);
+    double bed = cm_face_height(field->columns[slot].layers[layer].top, 0.5, 0.5);
+    import_apply(map,
+                 "{kind: set_zone, name: no_stop_%d_%d_%d, type: NO_STOP, region: [%d,%d,1,1], "
+                 "bottom: %.17g, top: %.17g, no_stop: true}",
+                 x, z, (int)layer, x, z, bed, bed + H * tile->depth + THINNEST / 2);
 }
 
 /* The caller frees the result. */
@@ -224,6 +237,9 @@ static cm_map *import_fft(const import_job *job)
     cm_error error;
     stack_tiles(base, field);
     cli_check(cm_map_build(base, supply_column, field, &map, &error), &error);
+    for (int32_t slot = 0; slot < field->terrain.width * field->terrain.rows; slot++)
+        for (int level = 0; level < FFT_LEVELS; level++)
+            forbid_stopping(map, field, level, slot);
     add_spawns(map, field);
     tell_losses(job->name, field);
     json_decref(field->terrain.document.value);

@@ -44,7 +44,7 @@ cm_reason verdict_on(const cm_route *route);
 /* STATUS COST DISTANCE, as JSON unless `json_kind` is NULL. A NULL route has no figures. Gives the
  * end. */
 char *put_summary(char *end, const char *status, const cm_route *route, const char *json_kind);
-void print_route(cli_output *output, const char *title, const cm_route *route);
+void print_route(cli_output *output, const char *title, const cm_route *route, cm_names doors);
 void print_proposal(cli_output *output, const cm_proposal *proposal);
 
 /* ---- question.c and batch.c ---- */

@@ -2,10 +2,11 @@
 #include "path.h"
 
 #include <math.h>
+#include <string.h>
 
 static void mention_floors(const cli_place *place)
 {
-    if (!given.topmost)
+    if (!given.topmost || strchr(place->where, '@'))
         cli_mention_floors(scene.map, &scene.mover.walker, place->where, place->at);
 }
 
@@ -61,7 +62,8 @@ static bool judge(const cm_move *move, cli_output *output)
         cli_check(cm_verdict_write(verdict, cli_sink(output), &error), &error);
         return valid;
     }
-    print_route(output, cm_reason_name(verdict->reason), valid ? &verdict->route : NULL);
+    print_route(output, cm_reason_name(verdict->reason), valid ? &verdict->route : NULL,
+                verdict->doors);
     for (size_t i = 0; i < verdict->proposals.count; i++)
         print_proposal(output, verdict->proposals.items[i]);
     return valid;
@@ -89,12 +91,16 @@ static void emit(const cm_move *move, const cm_route *route, cli_output *output)
     cli_check(cm_commit_write(commit, cli_sink(output), &error), &error);
 }
 
-static void explain(const cm_move *move, const cm_route *route)
+static void explain(const cm_move *move, const cm_route *route, const cm_route_details *details)
 {
     const char *reason = cm_reason_name(route->reason);
     if (route->reason == CM_REASON_INSUFFICIENT_MOVEMENT)
         cli_say("%s: the cheapest route costs %g m, and the allowance is %g m", reason, route->cost,
                 scene.allowance);
+    else if (details->what)
+        cli_say("%s: no route from %s to %s, because of the %s %s; the nearest place is " PLACE,
+                reason, move->from, move->to, details->what, details->name,
+                PLACE_OF(route->waypoints[route->count - 1].at));
     else
         cli_say("%s: no route from %s to %s%s; the nearest place is " PLACE, reason, move->from,
                 move->to, route->reason == CM_REASON_COLLISION ? ", where a unit stands" : "",
@@ -104,23 +110,25 @@ static void explain(const cm_move *move, const cm_route *route)
 static bool search(const cm_move *move, cm_surface from, cm_surface to, cli_output *output)
 {
     const cm_route *found;
+    const cm_route_details *details;
     cm_error error;
-    cli_check(cm_router_find(scene.mover.router, from, to, &found, &error), &error);
+    cli_check(cm_router_explain(scene.mover.router, from, to, &found, &details, &error), &error);
     cm_route route = *found;
     route.reason = verdict_on(found);
     bool valid = route.reason == CM_REASON_VALID;
     if (!valid)
-        explain(move, &route);
+        explain(move, &route, details);
     if (given.emit && !valid)
         cli_exit(EXIT_NO);
     if (given.emit)
         emit(move, &route, output);
     else if (given.json)
-        cli_check(cm_route_write(&route, cli_sink(output), &error), &error);
+        cli_check(cm_route_write_details(&route, details, cli_sink(output), &error), &error);
     else
-        print_route(output, cm_reason_name(route.reason), valid ? &route : NULL);
+        print_route(output, cm_reason_name(route.reason), valid ? &route : NULL, details->doors);
     if (!valid && !given.json)
-        print_route(output, found->reason == CM_REASON_VALID ? "CHEAPEST" : "NEAREST", &route);
+        print_route(output, found->reason == CM_REASON_VALID ? "CHEAPEST" : "NEAREST", &route,
+                    details->doors);
     if (valid && given.alternatives)
         list_alternatives(move, output);
     return valid;
@@ -153,6 +161,8 @@ bool answer_once(const cm_token *unit, cli_output *output)
         return list_range(&from, output);
     cm_move move = describe_move(&from, cli_place_or_spawn(scene.map, "--to", given.to, 1));
     bool judging = given.via_count || given.straight;
+    for (size_t i = 0; i < given.via_count; i++)
+        cm_map_remark_on_place(scene.map, given.via[i], cli_notice, NULL);
     cli_place to;
     if (locate_goal(move.to, &to, &error) == CM_OK)
         mention_floors(&to);

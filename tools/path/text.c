@@ -16,24 +16,28 @@ char *put_summary(char *end, const char *status, const cm_route *route, const ch
     return stpcpy(end, json ? "}" : "");
 }
 
-static void print_waypoints(cli_output *output, const cm_route *route)
+static void print_waypoints(cli_output *output, const cm_route *route, cm_names doors)
 {
     double total = 0;
     for (size_t i = 0; route && i < route->count; i++) {
         const cm_waypoint *step = &route->waypoints[i];
         total += step->cost;
-        cli_print(output, PLACE "\t%.5f\t%.5f\t%.5f%s%s%s\n", PLACE_OF(step->at), step->y,
-                  step->cost, total, step->hazard ? "\thazard" : "", step->link ? "\tlink=" : "",
-                  step->link ? step->link : "");
+        cli_print(output, PLACE "\t%.5f\t%.5f\t%.5f%s", PLACE_OF(step->at), step->y, step->cost,
+                  total, step->hazard ? "\thazard" : "");
+        if (step->link)
+            cli_print(output, "\tlink=%s", step->link);
+        if (doors.items[i])
+            cli_print(output, "\tdoor=%s", doors.items[i]);
+        cli_print(output, "\n");
     }
 }
 
-void print_route(cli_output *output, const char *title, const cm_route *route)
+void print_route(cli_output *output, const char *title, const cm_route *route, cm_names doors)
 {
     char summary[CLI_ANSWER_SIZE];
     put_summary(summary, title, route, NULL);
     cli_print(output, "%s\n", summary);
-    print_waypoints(output, route);
+    print_waypoints(output, route, doors);
 }
 
 void print_proposal(cli_output *output, const cm_proposal *proposal)
@@ -50,5 +54,5 @@ void print_proposal(cli_output *output, const cm_proposal *proposal)
         cli_print(output, "\tseen_by=%s:%.5f", proposal->seen_by.items[i].enemy,
                   proposal->seen_by.items[i].metres);
     cli_print(output, "\n");
-    print_waypoints(output, &proposal->route);
+    print_waypoints(output, &proposal->route, proposal->doors);
 }

@@ -1,0 +1,15 @@
+/* The doors on a route, and what bars one. */
+#ifndef ROUTE_DETAILS_H
+#define ROUTE_DETAILS_H
+
+#include "route/step.h"
+
+/* Fills in a name, or NULL, for each waypoint. The names are the map's. The walker's size must not
+ * be 0. */
+void name_doors(const cm_map *map, const cm_walker *walker, const cm_route *route,
+                const char **names);
+
+/* What a fault's record is, in the words of cm_verdict. */
+const char *name_record(const fault *fault, const char **name);
+
+#endif
