@@ -175,3 +175,12 @@ tops() {
 @test "a name alone makes a file a recipe" {
     cmp <(cm-gen - <<<'{name: a, size: 20x20}' | cm-dump --hash) <(cm-gen - <<<'{relief: {}, size: 20x20}' | cm-dump --hash)
 }
+
+@test "a map that 0.1 made from templates of its own is remade under the rules of then" {
+    cm-gen --remake "$ROOT/tests/golden/0.1/mined.cmap.gz" -o again
+    gzip -dc "$ROOT/tests/golden/0.1/mined.cmap.gz" | cmp - again
+    cm-gen "$ROOT/tests/golden/0.1/mined.yaml" -o now
+    contains "$(cm-dump now)" "by generator 2"
+    [[ $(cm-dump now --hash) != "$(cm-dump again --hash)" ]]
+    cm-gen --remake now | cmp - now
+}

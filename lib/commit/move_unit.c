@@ -56,7 +56,7 @@ static cm_status refuse_move(edit *edit, const cm_token *unit, const char *allow
 {
     const cm_verdict *verdict = &ruling->verdict;
     const char *why = strchr(verdict->message, ' ') + 1; /* after the name of the reason */
-    if (!is_avoidable(ruling) || is_hidden_from(unit, ruling->team))
+    if (!is_avoidable(ruling) || (!unit->team && is_hidden_from(unit, NO_TEAM)))
         return fail_because(edit->error, verdict->reason, "%s", why);
     return fail_because(edit->error, verdict->reason,
                         "%s; to look for another way: cm-path --unit %s --to %d,%d:%d "
@@ -98,7 +98,7 @@ static cm_status apply_move_unit(edit *edit, const void *arguments)
     for (size_t i = 0; i <= move->via.count; i++)
         place_remark(edit->map, i < move->via.count ? &move->via.items[i] : &move->to,
                      edit->options.notice, edit->options.notice_context);
-    cm_status status = judge(edit->map, move, NULL, &ruling, edit->error);
+    cm_status status = judge(edit->map, move, NO_TEAM, &ruling, edit->error);
     status = status == CM_OK ? carry_out(edit, *unit, move->allowance, &ruling)
                              : as_refusal(edit, status);
     arena_free(&ruling.arena);

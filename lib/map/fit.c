@@ -70,7 +70,7 @@ bool link_end_is_open(const cm_map *map, cm_position end)
 
 static bool is_solid_at(const cm_map *map, int32_t x, int32_t z, double y)
 {
-    return has_solid_within(map, map_column(map, x, z), (span){y + WAY_ABOVE, y + WAY_ABOVE});
+    return !is_open_above(map, (cm_position){x, z, y}, y);
 }
 
 /* Through a corner it is stopped only between two solids. */

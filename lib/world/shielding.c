@@ -17,6 +17,7 @@
 
 enum {
     NEAR = 24,       /* columns from the centre within which every corner is aimed at */
+    FAN = 12,        /* bearings to each side of a column's middle, within a column's width */
     FAR_BEARINGS = 4 /* that must cross a column beyond, if none is aimed at it */
 };
 
@@ -26,7 +27,8 @@ typedef struct slope_range {
 
 typedef struct listed_prism {
     prism prism;
-    uint32_t next; /* in its column */
+    uint32_t next;   /* in its column */
+    bool lit_beyond; /* a line has reached it, but beyond the radius */
     /* Its faces above the centre, at each end of the stretch in hand. */
     double bottom[2], top[2];
 } listed_prism;
@@ -221,9 +223,14 @@ static bool cross_stretch(shielding *shielding, const prism_column *column, head
     cut_section(shielding, column, heading, stretch);
     FOR_PRISMS (at, shielding, column) {
         bool *exposed = &shielding->exposed.items[at->prism.thing];
-        if (!*exposed && is_lit(shielding, subtended(at, stretch)))
-            *exposed = is_lit(shielding, overlap(way_in(shielding, column, at, stretch),
-                                                 subtended_within(at, stretch, shielding->radius)));
+        if (*exposed || !is_lit(shielding, subtended(at, stretch)))
+            continue;
+        slope_range way = overlap(way_in(shielding, column, at, stretch), subtended(at, stretch));
+        if (!is_lit(shielding, way))
+            continue;
+        *exposed =
+            is_lit(shielding, overlap(way, subtended_within(at, stretch, shielding->radius)));
+        at->lit_beyond = true;
     }
     FOR_PRISMS (at, shielding, column)
         if (at->prism.shields && !cast_shadow(shielding, subtended(at, stretch)))
@@ -385,6 +392,23 @@ static bool cast_near(shielding *shielding, cm_vertex centre, double reach)
     return true;
 }
 
+/* Where the radius crosses the sides of columns. */
+static bool cast_rim(shielding *shielding, cm_vertex centre, double reach)
+{
+    for (int side = 0; side < 4 && reach <= NEAR; side++) {
+        double start = side % 2 ? centre.z : centre.x, sign = side < 2 ? 1 : -1;
+        for (int64_t line = (int64_t)ceil(start - reach); (double)line < start + reach; line++) {
+            double along = ((double)line - start) / reach,
+                   across = sign * sqrt(MAX(1 - along * along, 0));
+            heading heading = {(side % 2 ? across : along) / shielding->cell,
+                               (side % 2 ? along : across) / shielding->cell};
+            if (!cast_bearing(shielding, heading, false))
+                return false;
+        }
+    }
+    return true;
+}
+
 static bool cast_far(shielding *shielding, cm_vertex centre)
 {
     static const cm_vertex aims[] = {{0.5, 0.5}, {0, 0}, {1, 0}, {1, 1}, {0, 1}};
@@ -401,12 +425,34 @@ static bool cast_far(shielding *shielding, cm_vertex centre)
     return true;
 }
 
+/* Between two corners, a part may come within the radius before it goes into shadow. */
+static bool cast_between(shielding *shielding, cm_vertex centre)
+{
+    for (const prism_column *column = shielding->columns.items;
+         column < vec_end(&shielding->columns); column++) {
+        double east = column->x + 0.5 - centre.x, south = column->z + 0.5 - centre.z;
+        double away = sqrt(east * east + south * south), metres = away * shielding->cell;
+        bool in_doubt = false;
+        FOR_PRISMS (at, shielding, column)
+            in_doubt |= at->lit_beyond && !shielding->exposed.items[at->prism.thing];
+        for (int i = -FAN; in_doubt && away > 0 && away < NEAR && i <= FAN; i++) {
+            double turn = i / (FAN * away), length = metres * sqrt(1 + turn * turn);
+            if (!cast_bearing(
+                    shielding,
+                    (heading){(east - turn * south) / length, (south + turn * east) / length},
+                    false))
+                return false;
+        }
+    }
+    return true;
+}
+
 bool shielding_find(shielding *shielding)
 {
     lift_centre(shielding);
     cm_vertex centre = {shielding->centre.x / shielding->cell,
                         shielding->centre.z / shielding->cell};
     double reach = shielding->radius / shielding->cell;
-    return cast_near(shielding, centre, MIN(reach, NEAR)) &&
-           (reach <= NEAR || cast_far(shielding, centre));
+    return cast_near(shielding, centre, MIN(reach, NEAR)) && cast_rim(shielding, centre, reach) &&
+           cast_between(shielding, centre) && (reach <= NEAR || cast_far(shielding, centre));
 }
