@@ -74,3 +74,12 @@ setup() {
     cm-commit -m land -e "$tide" -e '{kind: field_event, after: 3, commits: {kind: field_event, name: tide, cancel: true}}' \
         -e '{kind: wait, ticks: 1e9}' | cm-dump -f json | jq -e '.clock.tick == 1e9 and .events == null'
 }
+
+@test "a timed event that is refused leaves nothing done, even what a collapse within it settled" {
+    cm-gen --size 2x1 --flat 1 | cm-commit --no-collapse -o afloat \
+        -e '{kind: set_layer, region: [0,0,1,1], layer: {type: stone, bottom: 4, top: 5}}' \
+        -e '{kind: set_link, name: rope, from: "1,0", to: "0,0"}'
+    cm-commit -m afloat -e '{kind: wait}' -o expected
+    cm-commit -m afloat -e '{kind: field_event, after: 1, commits: [{kind: collapse}, {kind: remove_token, token: nobody}]}' \
+        -e '{kind: wait}' | cmp - expected
+}

@@ -45,9 +45,8 @@ static cm_status refuse_sight(edit *edit, const action *action, const cm_look *l
 {
     const cm_obstacle *obstacle = &look->obstacle;
     const char *seen = cm_sight_name(look->sight), *needed = cm_sight_name((cm_sight)action->sight);
-    if (!obstacle->what ||
-        (same_text(obstacle->what, "unit") &&
-         is_hidden_from(cm_map_find_token(edit->map, obstacle->name), NO_TEAM)))
+    if (!obstacle->what || (same_text(obstacle->what, "unit") &&
+                            is_hidden_from(cm_map_find_token(edit->map, obstacle->name), NO_TEAM)))
         return refuse(edit, "sight of the target is %s, and %s is needed", seen, needed);
     return refuse(edit, "sight of the target is %s, and %s is needed; in the way at %d,%d: %s %s",
                   seen, needed, obstacle->at.x, obstacle->at.z, obstacle->what, obstacle->name);

@@ -1,4 +1,5 @@
 /* The commit that walks a unit through the gate. */
+#include "commit/slips.h"
 #include "commit/tokens.h"
 #include "edit/edit.h"
 #include "gate/verdict.h"
@@ -96,8 +97,7 @@ static cm_status apply_move_unit(edit *edit, const void *arguments)
         return arrive(edit, *unit, ruling.goal);
     }
     for (size_t i = 0; i <= move->via.count; i++)
-        place_remark(edit->map, i < move->via.count ? &move->via.items[i] : &move->to,
-                     edit->options.notice, edit->options.notice_context);
+        remark_on_place(edit, i < move->via.count ? &move->via.items[i] : &move->to);
     cm_status status = judge(edit->map, move, NO_TEAM, &ruling, edit->error);
     status = status == CM_OK ? carry_out(edit, *unit, move->allowance, &ruling)
                              : as_refusal(edit, status);

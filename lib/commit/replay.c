@@ -19,6 +19,7 @@ cm_status replay_begin(edit *edit, const cm_commit *commit)
 {
     if (commit->logged.known) {
         edit->options.no_collapse = commit->logged.no_collapse;
+        edit->is_replayed = true;
         edit->options.no_span = commit->logged.no_span;
         edit->map->version_1_rules = commit->logged.is_version_1;
     }

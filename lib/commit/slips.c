@@ -6,9 +6,15 @@ enum {
 
 #define STRIDE UINT64_C(2147483647) /* a prime, so that all of a few are sampled */
 
+void remark_on_place(const edit *edit, const place *place)
+{
+    if (!edit->is_replayed)
+        place_remark(edit->map, place, edit->options.notice, edit->options.notice_context);
+}
+
 cm_status locate_place(edit *edit, const place *place, cm_surface *surface)
 {
-    place_remark(edit->map, place, edit->options.notice, edit->options.notice_context);
+    remark_on_place(edit, place);
     return place_locate(edit->map, place, CM_REFUSED, surface, edit->error);
 }
 
@@ -25,7 +31,7 @@ static const char *sampled_team(const cm_map *map, record_kind kind, size_t samp
 void remark_on_team(const edit *edit, const char *team)
 {
     const char *similar = NULL;
-    if (!team || !edit->options.notice)
+    if (!team || !edit->options.notice || edit->is_replayed)
         return;
     for (size_t i = 0; i < 2 * (size_t)SAMPLES; i++) {
         const char *other = sampled_team(edit->map, i % 2 ? RECORD_SPAWN : RECORD_TOKEN, i / 2);

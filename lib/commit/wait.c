@@ -28,7 +28,7 @@ static cm_status try_step(edit *edit, job *job, const event *event, cm_error *wh
     edit->is_timed = false;
     if (status == CM_OK)
         status = edit_settle(edit);
-    edit_leave_mark(edit, &mark, status != CM_OK);
+    status = edit_leave_mark(edit, &mark, status);
     edit->error = error;
     edit->reader = reader;
     edit->running = running;

@@ -33,37 +33,56 @@ cm_status edit_close_step(edit *edit)
 }
 
 /* Emptying all the columns first means that no chunk ever needs more room than it had. */
+static void restore_columns(const journal *journal, store *store)
+{
+    journal_empty_columns(journal, store);
+    journal_restore(journal, store);
+}
+
 static void take_back(edit *edit)
 {
-    store *store = &edit->map->store;
     edit->map->header = edit->saved_header;
-    journal_empty_columns(&edit->step, store);
-    journal_restore(&edit->step, store);
-    journal_empty_columns(&edit->earlier, store);
-    journal_restore(&edit->earlier, store);
+    restore_columns(&edit->step, &edit->map->store);
+    restore_columns(&edit->earlier, &edit->map->store);
     if (edit->changes.count)
         map_swap_tables(edit->map, &edit->saved_tables);
 }
 
-step_mark edit_mark_step(const edit *edit)
+step_mark edit_mark_step(edit *edit)
 {
+    step_mark mark = {edit->map->tables, edit->earlier, edit->changes.count, edit->effects.count};
     tables_retain(&edit->map->tables);
-    return (step_mark){edit->map->tables, edit->changes.count, edit->effects.count};
+    edit->earlier = (journal){0};
+    return mark;
 }
 
-void edit_leave_mark(edit *edit, const step_mark *mark, bool abandon)
+static void return_to_mark(edit *edit, const step_mark *mark)
 {
-    if (!abandon) {
-        tables_release(&mark->tables);
-        return;
-    }
-    journal_empty_columns(&edit->step, &edit->map->store);
-    journal_restore(&edit->step, &edit->map->store);
+    restore_columns(&edit->step, &edit->map->store);
+    if (!edit->map->version_1_rules)
+        restore_columns(&edit->earlier, &edit->map->store);
     map_swap_tables(edit->map, &mark->tables);
     while (edit->changes.count > mark->changes)
         record_release(edit->changes.items[--edit->changes.count].after);
     edit->earlier_changes = MIN(edit->earlier_changes, mark->changes);
     edit->effects.count = mark->effects;
+}
+
+cm_status edit_leave_mark(edit *edit, step_mark *mark, cm_status status)
+{
+    if (status == CM_OK)
+        tables_release(&mark->tables);
+    else
+        return_to_mark(edit, mark);
+    if (!journal_absorb(&mark->earlier, &edit->earlier)) {
+        /* As the step's, they are put back when the edit fails. */
+        restore_columns(&edit->step, &edit->map->store);
+        journal_free(&edit->step);
+        edit->step = edit->earlier;
+        status = fail_memory(edit->error);
+    }
+    edit->earlier = mark->earlier;
+    return status;
 }
 
 static void keep(edit *edit)

@@ -46,8 +46,9 @@ typedef struct edit {
     cm_header saved_header;
     VEC(cm_effect) effects;
     bool changes_reported;
-    bool is_timed;   /* the step is a timed event's */
-    VEC(fall) falls; /* of this step, by z, then x, then from the bottom up */
+    bool is_replayed; /* from a log */
+    bool is_timed;    /* the step is a timed event's */
+    VEC(fall) falls;  /* of this step, by z, then x, then from the bottom up */
     struct {
         uint64_t count, bytes;
         size_t changes_measured;
@@ -60,6 +61,7 @@ typedef struct edit {
 /* An edit as it was when a step began. */
 typedef struct step_mark {
     tables tables;
+    journal earlier; /* set aside, so that the edit's has only the steps since */
     size_t changes, effects;
 } step_mark;
 
@@ -74,9 +76,10 @@ cm_status edit_end(edit *edit, cm_status status);
 void edit_restart(edit *edit);
 
 /* Marks the start of a step, in an edit that has changed a record already. Every mark must be left,
- * which takes the step back if `abandon` is true; the step must not have closed then. */
-step_mark edit_mark_step(const edit *edit);
-void edit_leave_mark(edit *edit, const step_mark *mark, bool abandon);
+ * which takes back all the steps since unless `status` is CM_OK. Passes that on, memory allowing.
+ */
+step_mark edit_mark_step(edit *edit);
+cm_status edit_leave_mark(edit *edit, step_mark *mark, cm_status status);
 
 /* Copies a column to work on, and stores it again. One that breaks an invariant is refused. */
 void edit_take_column(edit *edit, int32_t x, int32_t z, column *column);

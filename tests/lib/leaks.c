@@ -14,19 +14,22 @@ static cm_error error;
 static void place_somewhere(dice *d, cm_map *map, const char *label, int n, const char *keys)
 {
     int32_t x = dice_int(d, 0, map->header.width - 1), z = dice_int(d, 0, map->header.height - 1);
-    CHECK(scene_try(map, &error, "{kind: place_unit, unit: %s%d, at: '%d,%d', hp: 500, size: %d, %s}",
-                    label, n, x, z, 1 + n % 3 / 2, keys) <= CM_REFUSED);
+    CHECK(scene_try(map, &error,
+                    "{kind: place_unit, unit: %s%d, at: '%d,%d', hp: 500, size: %d, %s}", label, n,
+                    x, z, 1 + n % 3 / 2, keys) <= CM_REFUSED);
 }
 
 /* Some are there now, and some are to come. */
 static void add_ghosts(dice *d, cm_map *map)
 {
     for (int n = 0; n < 9; n++)
-        place_somewhere(d, map, GHOST, n, "team: blue, detection: HIDDEN, data: {plan: " GHOST "ly}");
-    scene_apply(map,
-                "{kind: field_event, name: ambush, after: %d, commits: [{kind: place_unit, unit: " GHOST
-                "9, at: '%d,1', team: blue, detection: HIDDEN}]}",
-                dice_int(d, 1, 9), dice_int(d, 0, 7));
+        place_somewhere(d, map, GHOST, n,
+                        "team: blue, detection: HIDDEN, data: {plan: " GHOST "ly}");
+    scene_apply(
+        map,
+        "{kind: field_event, name: ambush, after: %d, commits: [{kind: place_unit, unit: " GHOST
+        "9, at: '%d,1', team: blue, detection: HIDDEN}]}",
+        dice_int(d, 1, 9), dice_int(d, 0, 7));
 }
 
 static cm_map *patrolled(dice *d)
@@ -79,12 +82,14 @@ static void check_remark(void *context, const char *message)
 /* NULL for one that names a ghost, or a slip of the finger in place of that. */
 static cm_commit *random_commit(dice *d, const cm_map *map)
 {
-    static const char *const slips[] = {
-        "{kind: use_action, unit: scout0, target: ghos1}", "{kind: remove_token, token: ghast2}",
-        "{kind: move_unit, unit: scout1, to: gost3, allowance: 9m}", "{kind: set_spawn, at: host4}"};
+    static const char *const slips[] = {"{kind: use_action, unit: scout0, target: ghos1}",
+                                        "{kind: remove_token, token: ghast2}",
+                                        "{kind: move_unit, unit: scout1, to: gost3, allowance: 9m}",
+                                        "{kind: set_spawn, at: host4}"};
     cm_commit *commit;
     cm_buffer text = {0};
-    const char *given = dice_chance(d, 0.02) ? slips[dice_bits(d) % 4] : random_commit_text(d, map, 4);
+    const char *given =
+        dice_chance(d, 0.02) ? slips[dice_bits(d) % 4] : random_commit_text(d, map, 4);
     check_context("%s", given);
     CHECK_OK(cm_commit_parse(given, &commit, &error));
     CHECK_OK(cm_commit_write(commit, cm_buffer_sink(&text), &error));
@@ -101,7 +106,8 @@ static bool places_a_ghost(const cm_map *map, const char *message)
     const token *unit;
     for (size_t i = 0; (unit = map_record(map, RECORD_TOKEN, i)); i++) {
         cm_region extent = token_extent(unit);
-        for (int32_t n = 0; strstr(unit->token.label, GHOST) && n < extent.width * extent.height; n++) {
+        for (int32_t n = 0; strstr(unit->token.label, GHOST) && n < extent.width * extent.height;
+             n++) {
             char place[30];
             (void)snprintf(place, sizeof place, "%d,%d", extent.x + n % extent.width,
                            extent.z + n / extent.width);
@@ -155,7 +161,8 @@ static void no_refusal_or_remark_names_or_places_one(void)
 
 /* ---- Questions ---- */
 
-static cm_verdict *ask_the_gate(const cm_map *map, const cm_move *move, bool searching, cm_buffer *text)
+static cm_verdict *ask_the_gate(const cm_map *map, const cm_move *move, bool searching,
+                                cm_buffer *text)
 {
     cm_verdict *verdict;
     CHECK_OK((searching ? cm_map_propose : cm_map_judge)(map, move, &verdict, &error));
@@ -203,7 +210,8 @@ static cm_buffer look_about(const cm_map *map, const char *unit)
     CHECK_OK(cm_map_subject(map, unit, "red", &viewer, &error));
     for (walk at = walk_region(&map->store, map_region(map)); walk_next(&at);) {
         target.at = (cm_surface){at.x, at.z, -1};
-        CHECK_OK(cm_tracer_look(tracer, &viewer, &target, CM_LOOK_OBSTACLE | CM_LOOK_PEEK, &look, &error));
+        CHECK_OK(cm_tracer_look(tracer, &viewer, &target, CM_LOOK_OBSTACLE | CM_LOOK_PEEK, &look,
+                                &error));
         CHECK_OK(cm_look_write(map, look, cm_buffer_sink(&text), &error));
     }
     cm_tracer_free(tracer);
