@@ -19,9 +19,9 @@ cd "$1"
 library=$(find usr/lib -type f -name 'libcolmap.so.*')
 strip --strip-unneeded --remove-section=.comment usr/bin/* "$library"
 strip --strip-debug --enable-deterministic-archives usr/lib/*/libcolmap.a
-install -D -m 644 "$source/README.md" "usr/share/doc/$name/README.md"
+install -D -m 644 -t "usr/share/doc/$name" "$source/README.md" "$source/CHANGELOG.md"
 ln -s ../../colmap/examples "usr/share/doc/$name/examples"
-gzip -9n usr/share/man/man*/* "usr/share/doc/$name/README.md"
+gzip -9n usr/share/man/man*/* "usr/share/doc/$name"/*.md
 
 mkdir DEBIAN
 echo 'activate-noawait ldconfig' >DEBIAN/triggers

@@ -180,7 +180,7 @@ static cm_status add_spawn(cm_map *map, const town *town, cm_error *error)
     return map_add_record(map, RECORD_SPAWN, &spawn, error);
 }
 
-static cm_status stamp_lot(const land *land, const lot *lot, cm_error *error)
+static cm_status stamp_lot(const land *land, const lot *lot, size_t serial, cm_error *error)
 {
     cm_stamp_options options;
     cm_stamp_options_init(&options, sizeof options);
@@ -193,7 +193,8 @@ static cm_status stamp_lot(const land *land, const lot *lot, cm_error *error)
     options.y = land_plot(land, options.x, options.z)->top[0];
     cm_commit *commit;
     land->map->version_1_rules = land->recipe->generator == 1;
-    TRY(cm_template_stamp(lot->design->building, land->map, &options, &commit, error));
+    TRY(template_stamp(lot->design->building, land->map, &options,
+                       land->map->version_1_rules ? 0 : serial, &commit, error));
     cm_status status = cm_map_apply(land->map, commit, NULL, error);
     cm_commit_free(commit);
     return status;
@@ -209,7 +210,7 @@ static cm_status build(land *land, const void *value, cm_error *error)
     for (int32_t rank = 0; rank < kept->town_count; rank++)
         TRY(add_spawn(land->map, &kept->towns[rank], error));
     for (size_t i = 0; i < kept->lot_count; i++) {
-        TRY(stamp_lot(land, &kept->lots[i], error));
+        TRY(stamp_lot(land, &kept->lots[i], i + 1, error));
         land_report(land, (double)i / (double)kept->lot_count);
     }
     return CM_OK;

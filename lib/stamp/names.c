@@ -68,17 +68,21 @@ static cm_status number_repeat(site *site, const thing *thing, const char *typed
     return keymap_put(&site->placings, (uintptr_t)thing, count) ? CM_OK : fail_memory(site->error);
 }
 
-/* A spawn is known by its number, so its label is just as typed. */
+/* A spawn is known by its number, so is neither named unasked nor numbered as a repeat. */
 static cm_status give_name(site *site, const placed_thing *placed, const char **slot,
                            char name[NAME_SIZE])
 {
     const thing_kind *kind = placed->thing->kind;
+    if (kind->names == RECORD_SPAWN && !*slot)
+        return CM_OK;
     if (kind->names == RECORD_SPAWN)
-        return *slot ? claim(site, placed, *slot) : CM_OK;
-    if (*slot)
+        (void)snprintf(name, NAME_SIZE, "%s", *slot);
+    else if (*slot)
         TRY(number_repeat(site, placed->thing, *slot, name));
     else
         invent_name(site, kind, name);
+    if (site->serial && in_use(site->map, kind->names, name))
+        (void)snprintf(name + strlen(name), NAME_SIZE - strlen(name), "-%zu", site->serial);
     *slot = name;
     return claim(site, placed, name);
 }

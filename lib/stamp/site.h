@@ -68,6 +68,7 @@ typedef struct site {
     const cm_map *map;
     cm_stamp_options options;
     cm_error *error;
+    size_t serial; /* as for template_stamp */
     cm_seat seat;
     bool replace;
     bool spares_paving; /* it stands on that, and does not clear it away */

@@ -204,16 +204,23 @@ static void site_release(site *site)
     cm_map_free(site->draft);
 }
 
-cm_status cm_template_stamp(const cm_template *building, const cm_map *map,
-                            const cm_stamp_options *options, cm_commit **commit, cm_error *error)
+cm_status template_stamp(const cm_template *building, const cm_map *map,
+                         const cm_stamp_options *options, size_t serial, cm_commit **commit,
+                         cm_error *error)
 {
-    site site = {.building = building, .map = map, .error = error};
+    site site = {.building = building, .map = map, .serial = serial, .error = error};
     cm_status status = build(&site, options);
     site_release(&site);
     if (status != CM_OK)
         cm_commit_free(site.result);
     *commit = status == CM_OK ? site.result : NULL;
     return status;
+}
+
+cm_status cm_template_stamp(const cm_template *building, const cm_map *map,
+                            const cm_stamp_options *options, cm_commit **commit, cm_error *error)
+{
+    return template_stamp(building, map, options, 0, commit, error);
 }
 
 cm_status template_size(const cm_template *building, const cm_map *map, cm_region *size,

@@ -182,4 +182,10 @@ static inline bool is_snap_step(double step)
     return step == 0 || step == 0.25 || step == 0.5 || step == 1;
 }
 
+/* cm_template_stamp for one building of many. Unless `serial` is 0, a name that the map has already
+ * is not taken over, but gets a dash and that number. */
+cm_status template_stamp(const cm_template *building, const cm_map *map,
+                         const cm_stamp_options *options, size_t serial, cm_commit **commit,
+                         cm_error *error);
+
 #endif
