@@ -389,11 +389,11 @@ no_drafts() {
 }
 
 @test "pipes that do not block, and sockets, are ordinary" {
-    cm-gen --size 256x256 -o large.cmap
+    cm-gen --size 256x256 | tee expected >large.cmap
     for kind in pipe socket; do
         for name in - /dev/stdout; do
             python3 "$ROOT/tests/support/unblocked.py" "$kind" cm-dump -f map -o "$name" <large.cmap |
-                cmp - large.cmap
+                cmp - expected
         done
     done
 }

@@ -138,7 +138,7 @@ static cm_status read_picture_header(cursor *cursor, int32_t header[3])
 {
     cursor->at += 2;
     for (int i = 0; i < 3; i++) {
-        float value;
+        float value = 0;
         skip_blanks(cursor);
         if (read_sample(cursor, &value) != CM_OK || !(value >= 1 && value <= 65535) ||
             value != floorf(value))

@@ -209,12 +209,12 @@ cm_status cm_history_apply(cm_history *history, const cm_commit *commit,
     transfer transfer = {.to = &history->undo};
     edit edit;
     cm_error unwanted; /* a report still needs the words of a refusal */
+    edit_begin(&edit, history->map, commit->name, error ? error : &unwanted);
     if (commit->root.kind == &undo_kind)
         transfer = (struct transfer){.from = &history->undo, .to = &history->redo};
     if (commit->root.kind == &redo_kind)
         transfer.from = &history->redo;
     transfer.log_end = transfer.from ? transfer.from->log_end : 0;
-    edit_begin(&edit, history->map, commit->name, error ? error : &unwanted);
     TRY(options_take(&edit.options, options, error));
     cm_status status = edit_end(&edit, attempt(history, &transfer, &edit, commit));
     if (status == CM_OK)

@@ -19,7 +19,8 @@ struct cm_stream {
 cm_status cm_stream_new(const char *text, size_t size, const char *name, cm_stream **stream,
                         cm_error *error)
 {
-    cm_stream made = {.text = {text, name ? name : "stream", size}, .tail = {size, size}};
+    cm_stream made = {.text = {text, name ? name : "stream", size},
+                      .tail = {.start = size, .torn = size}};
     *stream = NULL;
     if (cm_text_is_log(text, size))
         TRY(log_find_tail(&made.text, &made.tail, error));

@@ -210,7 +210,7 @@ static void body_level(const cm_walker *walker, cm_position at, body *body)
 void body_on(const cm_map *map, const cm_walker *walker, cm_surface at, body *body)
 {
     int size = walker->size;
-    const float *own = feet_on(map, walker, &map_column(map, at.x, at.z).layers[at.layer]);
+    const float *own = feet_on(map, walker, cm_map_layer(map, at));
     pose pose;
     body_level(walker, (cm_position){at.x, at.z, face_centre(own)}, body);
     body->feet[0] = own;

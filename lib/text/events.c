@@ -252,7 +252,7 @@ static cm_status next_yaml(events *events, cm_error *error)
 
 cm_status events_next(events *events, cm_error *error)
 {
-    for (events->event = (parse_event){PARSED_ALL}; events->event.kind == PARSED_ALL;) {
+    for (events->event = (parse_event){.kind = PARSED_ALL}; events->event.kind == PARSED_ALL;) {
         if (events->state == BETWEEN_PIECES) {
             text_mark first = next_content(events->rest, events->end);
             if (first.at == events->end)

@@ -162,7 +162,7 @@ static void forbid_stopping(cm_map *map, const field *field, int level, int32_t 
     import_apply(map,
                  "{kind: set_zone, name: no_stop_%d_%d_%d, type: NO_STOP, region: [%d,%d,1,1], "
                  "bottom: %.17g, top: %.17g, no_stop: true}",
-                 x, z, (int)layer, x, z, bed, bed + H * tile->depth + THINNEST / 2);
+                 x, z, (int)layer, x, z, bed, bed + (double)H * tile->depth + THINNEST / 2);
 }
 
 /* The caller frees the result. */
