@@ -217,8 +217,8 @@ void body_on(const cm_map *map, const cm_walker *walker, cm_surface at, body *bo
     if (size == 1 || pose_resting(map, walker, at, &pose) != CM_REASON_VALID)
         return;
     for (int i = 1; i < size * size; i++) {
-        stack stack = map_column(map, at.x + i % size, at.z + i / size);
-        body->feet[i] = feet_on(map, walker, &stack.layers[pose.layers[i]]);
+        cm_surface under = {at.x + i % size, at.z + i / size, pose.layers[i]};
+        body->feet[i] = feet_on(map, walker, cm_map_layer(map, under));
         body->box.low = MIN(body->box.low, face_centre(body->feet[i]));
         body->box.high = MAX(body->box.high, face_centre(body->feet[i]) + walker->height);
     }
