@@ -119,3 +119,7 @@ places() {
     contains "$(cm-los map --from a --to 2,0@3.5 2>&1)" "$remark"
     equal "$(cm-commit -m map -o other -e "$(unit b 2,0@3)" 2>&1)" ""
 }
+
+@test "a wader is within reach from the bank" {
+    field 2x1 "$(layer 1,0,1,1 water 0.25 1)" "$(unit a 0,0)" "$(unit b 1,0)" '{kind: use_action, unit: a, target: b, range: 1m}'
+}

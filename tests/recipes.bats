@@ -188,7 +188,9 @@ tops() {
 @test "each building keeps its own named things" {
     echo '{size: 64x64, relief: {}, towns: {count: 1, buildings: [{most: 3, template: {
         boxes: {region: [0,0,3,3], type: planks, bottom: 0, top: 0.25}, tokens: {label: guard, at: [1,1]},
-        spawns: {label: hall, at: [0,0]}, apertures: {name: gate, at: [1,2], closed: true}}}]}}' | cm-gen - -o town
+        spawns: {label: hall, at: [0,0]}, apertures: {name: gate, at: [1,2], closed: true},
+        commits: [{kind: apply_status, unit: guard, status: guard}]}}]}}' | cm-gen - -o town
+    equal "$(cm-dump town -f json | jq -c '[.tokens[].statuses[].name]')" '["guard","guard","guard"]'
     equal "$(cm-dump town -f json | jq -c '[.tokens[].label, .apertures[].name, .spawns[1:][].label]')" \
         '["guard","guard-2","guard-3","gate","gate-2","gate-3","hall","hall-2","hall-3"]'
 }

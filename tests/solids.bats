@@ -121,7 +121,7 @@ blast() {
 
 @test "a wall on water stands on the bed" {
     field 3x1 "$(layer 0,0,3,1 water 1 2.5)" '{kind: set_zone, name: dam, type: WALL, region: [1,0,1,1]}'
-    [[ $(column 1 0) == "stone 0..1; brick 1.."* ]]
+    equal "$(column 1 0)" "stone 0..1; brick 1..5.5"
     equal "$(column 0 0)" "stone 0..1; water 1..2.5"
 }
 
@@ -131,5 +131,40 @@ blast() {
     play "$(blast '[0.5, 3.1, 0.5]' 0.25 1)"
     equal "$(token u .hp)" 10
     play "$(blast '[0.5, 1.1, 0.5]' 0.05 1)"
+    equal "$(token u .hp)" 9
+}
+
+@test "a displaced unit does not go round the end of a wall when there is room on its own side" {
+    field 9x5 "$(layer 6,0,1,3 steel 1 9)" "$(unit a 5,0)" "$(unit b 4,0)" "$(unit c 4,1)" "$(unit d 5,1)" "$(unit e 3,0)" \
+        "$(unit f 5,2)" "$(layer 5,0,1,1 skystone 4 4.25)" "$(unit g 5,0)" '{kind: remove_layer, region: [5,0,1,1]}'
+    equal "$(token a '[.x, .z]')" '[3,1]'
+}
+
+@test "a closed door bars a link, and is named" {
+    field 5x1 "$(layer 1,0,3,1 lava 0.5 1)" '{kind: set_link, name: rope, from: "0,0", to: "4,0"}' "$(door gate 2,0,1,1 'y: 1')"
+    run -1 cm-path map --from 0,0 --to 4,0
+    contains "$output" "because of the door gate"
+    contains "$(cm-path map --from 0,0 --to 4,0 --profile <(echo 'opens_doors: true'))" "link=rope	door=gate"
+    field 2x1 "$(layer 1,0,1,1 brick 1 4.25)" '{kind: set_link, name: ladder, from: "0,0", to: "1,0"}' \
+        "$(door hatch 0,0,1,1 'y: 4, height: 0.25')"
+    equal "$(cost --from 0,0 --to 1,0)" BLOCKED_PATH
+    play '{kind: set_aperture, name: hatch, closed: false}'
+    [[ $(cost --from 0,0 --to 1,0) == 3.4* ]]
+}
+
+@test "a door that is declared again after its sill goes is its author's word" {
+    field 1x1 "$(layer 0,0,1,1 brick 1 2)" "$(door d 0,0,1,1 'y: 2')" \
+        "{kind: batch, commits: [{kind: remove_layer, region: [0,0,1,1]}, $(door d 0,0,1,1 'y: 2')]}"
+    equal "$(ask '.apertures[0].y')" 2
+}
+
+@test "a wall of stone goes whole, though stone is natural" {
+    field 1x1 '{kind: set_zone, name: w, material: stone, region: [0,0,1,1], top: 8}' "$(blast '[0.5, 7.5, 0.5]' 1 250)"
+    equal "$(column 0 0)" "stone 0..1"
+}
+
+@test "a far unit is hit through a slit" {
+    field 130x24 "$(layer 40,0,1,11 bedrock 1 9)" "$(layer 100,12,1,12 bedrock 1 9)" "$(unit u 120,12)" \
+        "$(blast '[0.5, 2, 10.5]' 200 1)"
     equal "$(token u .hp)" 9
 }

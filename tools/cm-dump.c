@@ -142,8 +142,8 @@ static void convert(const cm_map *map, const cm_region *region, const cli_argume
 static const char *stored_recipe(const cm_map *map)
 {
     if (!cm_map_origin(map))
-        cli_fail("the map holds no recipe: it was not made from one, or was cropped or saved as "
-                 "schema 1");
+        cli_fail("the map holds no recipe: it was not made from one, or was cropped, saved as "
+                 "schema 1 or made for a team");
     return cm_map_origin(map)->recipe;
 }
 

@@ -96,3 +96,8 @@ const char *guess_hint(guess *guess)
     (void)snprintf(guess->hint, sizeof guess->hint, " (did you mean '%s'?)", guess->best);
     return guess->hint;
 }
+
+size_t byte_order_mark(const char *text, size_t size)
+{
+    return size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+}

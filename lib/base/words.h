@@ -13,6 +13,8 @@ bool same_text(const char *a, const char *b);
 /* For qsort over an array of strings. */
 int compare_texts(const void *a, const void *b);
 
+/* The length of the byte order mark that a text starts with, or 0. */
+size_t byte_order_mark(const char *text, size_t size);
 /* Decodes one character and gives its length in bytes: 0 at the end, or if it is not UTF-8. */
 size_t utf8_next(const char *text, uint32_t *code);
 /* True of characters that a terminal or a line-based reader would act on. */

@@ -84,14 +84,25 @@ static double distance_for(const cm_map *map, const figure *actor, const figure 
     return up > MAX(walker->step_ceiling, walker->max_drop) + SLACK ? MAX(level, up) : level;
 }
 
+/* Range is reckoned from where it stands, which for a wader is not where its feet are. */
+static cm_status figure_on_surface(const cm_map *map, const cm_tracer *tracer,
+                                   const cm_subject *subject, figure *figure, cm_error *error)
+{
+    TRY(figure_of(tracer, subject, "a unit", figure, error));
+    figure->walker.wade_depth = 0;
+    if (!subject->is_point)
+        body_on(map, &figure->walker, figure->subject.at, &figure->body);
+    return CM_OK;
+}
+
 static cm_status check_range(edit *edit, const action *action, const cm_tracer *tracer,
                              const cm_look *look, const cm_subject *actor)
 {
     figure from, to;
     double range;
     TRY(length_parse(edit->map, action->range, "range", &range, edit->error));
-    TRY(figure_of(tracer, actor, "the actor", &from, edit->error));
-    TRY(figure_of(tracer, look->target, "the target", &to, edit->error));
+    TRY(figure_on_surface(edit->map, tracer, actor, &from, edit->error));
+    TRY(figure_on_surface(edit->map, tracer, look->target, &to, edit->error));
     double distance =
         edit->map->version_1_rules ? look->distance : distance_for(edit->map, &from, &to);
     if (distance <= range + SLACK)

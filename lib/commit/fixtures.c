@@ -118,6 +118,8 @@ static cm_status apply_set_aperture(edit *edit, const void *arguments)
         TRY(check_can_close(edit, &aperture));
     if (set->carve)
         TRY(carve(edit, &aperture));
+    if (!region_is_empty(set->region) || !isnan(set->y) || !isnan(set->height))
+        unwatch_door(&edit->fittings, aperture.name);
     return edit_put_record(edit, RECORD_APERTURE, &aperture);
 }
 

@@ -1,7 +1,7 @@
 #include "commit/slips.h"
 
 enum {
-    SAMPLES = 256 /* of tokens, and of spawns, so that a commit costs no more among many */
+    SAMPLES = 4096 /* of tokens, and of spawns, so that a commit costs no more among many */
 };
 
 #define STRIDE UINT64_C(2147483647) /* a prime, so that all of a few are sampled */
@@ -18,26 +18,23 @@ cm_status locate_place(edit *edit, const place *place, cm_surface *surface)
     return place_locate(edit->map, place, CM_REFUSED, surface, edit->error);
 }
 
-static const char *sampled_team(const cm_map *map, record_kind kind, size_t sample)
-{
-    size_t count = map_record_count(map, kind);
-    if (sample >= count)
-        return NULL;
-    const void *record = map_record(map, kind, (size_t)(sample * STRIDE % count));
-    return kind == RECORD_TOKEN ? ((const cm_token *)record)->team
-                                : ((const cm_spawn *)record)->team;
-}
-
 void remark_on_team(const edit *edit, const char *team)
 {
+    static const record_kind kinds[] = {RECORD_SPAWN, RECORD_TOKEN};
     const char *similar = NULL;
     if (!team || !edit->options.notice || edit->is_replayed)
         return;
-    for (size_t i = 0; i < 2 * (size_t)SAMPLES; i++) {
-        const char *other = sampled_team(edit->map, i % 2 ? RECORD_SPAWN : RECORD_TOKEN, i / 2);
-        if (same_text(other, team))
-            return;
-        similar = other && same_word(other, team) ? other : similar;
+    for (size_t k = 0; k < COUNT_OF(kinds); k++) {
+        size_t count = map_record_count(edit->map, kinds[k]);
+        for (size_t i = 0; i < MIN(count, (size_t)SAMPLES); i++) {
+            const void *record = map_record(edit->map, kinds[k], (size_t)(i * STRIDE % count));
+            const cm_token *token = kinds[k] == RECORD_TOKEN ? record : NULL;
+            const char *other = token ? token->team : ((const cm_spawn *)record)->team;
+            if (same_text(other, team))
+                return;
+            if (other && same_word(other, team) && !(token && is_hidden_from(token, NO_TEAM)))
+                similar = other;
+        }
     }
     if (similar)
         notify(edit->options.notice, edit->options.notice_context,

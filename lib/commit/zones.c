@@ -124,7 +124,8 @@ static void fit_to_ground(const cm_map *map, const set_zone_arguments *set, cm_z
         for (int32_t x = run.x; x < run.end; x++) {
             ground_at(map, x, run.z, ground);
             lowest = MIN(lowest, face_lowest(ground));
-            highest = MAX(highest, face_highest(ground));
+            const cm_layer *top = cm_map_layer(map, (cm_surface){x, run.z, -1});
+            highest = MAX(highest, top ? face_highest(top->top) : 0);
         }
     if (isnan(set->bottom))
         zone->bottom = lowest;

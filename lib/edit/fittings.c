@@ -3,29 +3,20 @@
 
 #include <stdlib.h>
 
+/* The lowest bits tell which list a key is for. */
 static uint64_t link_key(const char *name)
 {
-    return hash_text(0, name) >> 1;
+    return hash_text(0, name) >> 3 << 2;
 }
 
-static uint64_t door_key(const cm_aperture *door)
+static uint64_t door_key(const char *name)
 {
-    uint64_t y, height, key = hash_text(1, door->name);
-    memcpy(&y, &door->y, sizeof y);
-    memcpy(&height, &door->height, sizeof height);
-    key = hash_add(hash_add(key, y), height);
-    key = hash_add(key, column_key(door->region.x, door->region.z));
-    return hash_add(key, column_key(door->region.width, door->region.height)) >> 1;
+    return link_key(name) | 1;
 }
 
 static uint64_t doorway_key(const cm_aperture *door, int32_t x, int32_t z)
 {
-    return hash_add(door_key(door), column_key(x, z)) >> 1;
-}
-
-bool is_same_door(const cm_aperture *a, const cm_aperture *b)
-{
-    return door_key(a) == door_key(b);
+    return hash_add(hash_text(0, door->name), column_key(x, z)) >> 3 << 2 | 2;
 }
 
 bool watch_link(fittings *fittings, const cm_map *map, const cm_link *link)
@@ -48,15 +39,33 @@ void unwatch_link(fittings *fittings, const char *name)
 
 bool watch_door(fittings *fittings, const cm_map *map, const cm_aperture *door)
 {
-    return keymap_get(&fittings->places, door_key(door)) != KEYMAP_ABSENT ||
-           (vec_push(&fittings->doors, (watched_door){door, door_is_attached(map, door)}) &&
-            keymap_put(&fittings->places, door_key(door), fittings->doors.count - 1));
+    size_t place = keymap_get(&fittings->places, door_key(door->name));
+    if (place != KEYMAP_ABSENT && fittings->doors.items[place].name)
+        return true;
+    return vec_push(&fittings->doors, (watched_door){door->name, door_is_attached(map, door),
+                                                     fittings->doorways.count}) &&
+           keymap_put(&fittings->places, door_key(door->name), fittings->doors.count - 1);
+}
+
+void unwatch_door(fittings *fittings, const char *name)
+{
+    size_t place = keymap_get(&fittings->places, door_key(name));
+    if (place != KEYMAP_ABSENT)
+        fittings->doors.items[place].name = NULL;
+}
+
+/* The door must be watched. Those from before it was last declared do not count. */
+static size_t find_doorway(const fittings *fittings, const cm_aperture *door, int32_t x, int32_t z)
+{
+    size_t place = keymap_get(&fittings->places, doorway_key(door, x, z));
+    size_t owner = keymap_get(&fittings->places, door_key(door->name));
+    return place >= fittings->doors.items[owner].first_doorway ? place : KEYMAP_ABSENT;
 }
 
 doorway doorway_of(const fittings *fittings, const cm_map *map, const cm_aperture *door, int32_t x,
                    int32_t z)
 {
-    size_t place = keymap_get(&fittings->places, doorway_key(door, x, z));
+    size_t place = find_doorway(fittings, door, x, z);
     if (place != KEYMAP_ABSENT)
         return fittings->doorways.items[place];
     stack stack = map_column(map, x, z);
@@ -68,7 +77,7 @@ doorway doorway_of(const fittings *fittings, const cm_map *map, const cm_apertur
 doorway *watch_doorway(fittings *fittings, const cm_map *map, const cm_aperture *door, int32_t x,
                        int32_t z)
 {
-    size_t place = keymap_get(&fittings->places, doorway_key(door, x, z));
+    size_t place = find_doorway(fittings, door, x, z);
     if (place == KEYMAP_ABSENT) {
         place = fittings->doorways.count;
         doorway found = doorway_of(fittings, map, door, x, z);

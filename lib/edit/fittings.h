@@ -13,8 +13,9 @@ typedef struct watched_link {
 } watched_link;
 
 typedef struct watched_door {
-    const cm_aperture *door; /* it lasts to the end of the edit */
+    const char *name; /* likewise */
     bool attached;
+    size_t first_doorway;
 } watched_door;
 
 /* One of a door's columns. Its sill is NAN where there is none. */
@@ -38,10 +39,9 @@ doorway *watch_doorway(fittings *fittings, const cm_map *map, const cm_aperture 
 /* As it was watched or, if the step has not touched it, as it is. */
 doorway doorway_of(const fittings *fittings, const cm_map *map, const cm_aperture *door, int32_t x,
                    int32_t z);
-/* Whether two records are of one door in one place, open or shut. */
-bool is_same_door(const cm_aperture *a, const cm_aperture *b);
 /* For one that is declared anew: what is in its way now is its author's word. */
 void unwatch_link(fittings *fittings, const char *name);
+void unwatch_door(fittings *fittings, const char *name);
 /* Leaves them empty. */
 void fittings_free(fittings *fittings);
 

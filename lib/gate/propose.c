@@ -61,7 +61,7 @@ static cm_status list_hazards(const cm_map *map, const cm_move *move, ruling *ru
     mover mover;
     bool fine = mover_init(&mover, map, &ruling->walker, error) == CM_OK;
     mover_set_unit(&mover, move->unit);
-    mover.blind = mover.walker.passes_team = true;
+    mover.walker.passes_team = true;
     mover.as_team = ruling->team;
     mover.team = move->unit ? cm_map_find_token(map, move->unit)->team : NULL;
     for (size_t i = 1; fine && i < proposal->route.count; i++)

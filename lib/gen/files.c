@@ -8,8 +8,6 @@
 #include <errno.h>
 #include <sys/stat.h>
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
 const char *recipe_find_file(const cm_recipe *recipe, const char *name)
 {
     for (size_t i = 0; i < recipe->files.count; i++)
@@ -20,7 +18,7 @@ const char *recipe_find_file(const cm_recipe *recipe, const char *name)
 
 cm_status recipe_read_file(cm_recipe *recipe, const char *name, cm_buffer *bytes, cm_error *error)
 {
-    if (recipe->sealed)
+    if (recipe->stored_by)
         return fail(error, CM_INVALID, "%s is not among the files stored with the recipe", name);
     const char *beside = path_beside(&recipe->arena, recipe->name, name);
     const char *path = beside ? arena_text(&recipe->arena, beside) : NULL;
@@ -43,8 +41,7 @@ cm_status recipe_keep_file(cm_recipe *recipe, const char *name, const cm_buffer 
         sound += length;
     if (sound != text->size)
         return fail(error, CM_INVALID, "%s is not text in UTF-8", name);
-    if (strncmp(start, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)) == 0)
-        start += strlen(BYTE_ORDER_MARK);
+    start += byte_order_mark(start, text->size);
     recipe_file file = {arena_text(&recipe->arena, name), arena_text(&recipe->arena, start)};
     return file.name && file.text && vec_push(&recipe->files, file) ? CM_OK : fail_memory(error);
 }
@@ -66,7 +63,7 @@ static cm_status fetch_text(void *recipe, const char *name, const char **text, c
 cm_status recipe_template(cm_recipe *recipe, const reader *reader, const node *value,
                           const cm_template **building)
 {
-    shelf shelf = {fetch_text, recipe, recipe->name, recipe->text};
+    shelf shelf = {fetch_text, recipe, recipe->name, recipe->text, recipe->stored_by == 1};
     if (!vec_reserve(&recipe->templates, 1))
         return fail_memory(reader->error);
     cm_template **slot = &recipe->templates.items[recipe->templates.count];

@@ -2,6 +2,7 @@
 
 #include "base/number.h"
 #include "base/out.h"
+#include "base/words.h"
 #include "gen/recipe.h"
 
 #include <math.h>
@@ -200,12 +201,6 @@ static cm_status read_picture(cursor *cursor, sample_list *list, grid *grid)
 
 /* ---- Either ---- */
 
-/* Steps over a byte order mark. */
-static const char *past_mark(const char *text)
-{
-    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? text + 3 : text;
-}
-
 static bool is_picture(const char *text)
 {
     return strncmp(text, "P2", 2) == 0 || strncmp(text, "P5", 2) == 0;
@@ -214,7 +209,7 @@ static bool is_picture(const char *text)
 /* A NUL follows the text. */
 static cm_status read_samples(cursor *cursor, sample_list *list, grid *grid)
 {
-    cursor->at = past_mark(cursor->at);
+    cursor->at += byte_order_mark(cursor->at, (size_t)(cursor->end - cursor->at));
     if (strncmp(cursor->at, "P5", 2) != 0 && cursor->at + strlen(cursor->at) < cursor->end)
         return fail(cursor->error, CM_INVALID, "%s is not text in UTF-8", cursor->name);
     TRY((is_picture(cursor->at) ? read_picture : read_rows)(cursor, list, grid));
@@ -284,7 +279,9 @@ static cm_status fetch(cm_recipe *recipe, const char *name, cm_error *error)
     if (status == CM_OK)
         status = cm_heights_parse(file.bytes, file.size, name, &heights, error);
     if (status == CM_OK)
-        status = keep_samples(recipe, name, heights, is_picture(past_mark(file.bytes)), error);
+        status =
+            keep_samples(recipe, name, heights,
+                         is_picture(file.bytes + byte_order_mark(file.bytes, file.size)), error);
     cm_heights_free(heights);
     cm_buffer_free(&file);
     return status;

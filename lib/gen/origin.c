@@ -50,13 +50,14 @@ static void write_recipe(writer *writer, const cm_recipe *recipe, const cm_heade
 
 cm_status record_origin(cm_map *map, const cm_recipe *recipe, cm_error *error)
 {
+    int32_t generator = recipe->stored_by ? recipe->stored_by : recipe->has_buildings ? 2 : 1;
     cm_buffer text = {0};
     writer writer;
     writer_start(&writer, cm_buffer_sink(&text), false);
     write_recipe(&writer, recipe, &map->header);
     cm_status status = out_finish(&writer.out, error);
     if (status == CM_OK)
-        status = map_set_origin(map, &(cm_origin){recipe->generator, text.bytes}, error);
+        status = map_set_origin(map, &(cm_origin){generator, text.bytes}, error);
     cm_buffer_free(&text);
     return status;
 }
@@ -67,15 +68,13 @@ cm_status cm_recipe_from_map(const cm_map *map, cm_recipe **recipe, cm_error *er
     *recipe = NULL;
     if (!origin)
         return fail(error, CM_INVALID,
-                    "the map holds no recipe: it was not made from one, or was cropped or saved in "
-                    "schema 1");
+                    "the map holds no recipe: it was not made from one, or was cropped, saved in "
+                    "schema 1 or made for a team");
     if (origin->generator > CM_GENERATOR_VERSION)
         return fail(error, CM_UNSUPPORTED,
                     "the map was made by generator %d, and this release has generator %d",
                     origin->generator, CM_GENERATOR_VERSION);
     recipe_source source = {origin->recipe, strlen(origin->recipe), "stored recipe",
-                            .sealed = true};
-    TRY(recipe_new(&source, recipe, error));
-    (*recipe)->generator = origin->generator;
-    return CM_OK;
+                            .stored_by = origin->generator};
+    return recipe_new(&source, recipe, error);
 }

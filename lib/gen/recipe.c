@@ -143,7 +143,7 @@ static cm_status read_recipe(cm_recipe *recipe, const recipe_source *source, cm_
     if (!copy || !recipe->name)
         return fail_memory(error);
     recipe->text = size ? memcpy(copy, source->text, size) : copy;
-    recipe->sealed = source->sealed;
+    recipe->stored_by = source->stored_by;
     if (source->heights)
         TRY(heightmap_keep(recipe, source->heights, error));
     TRY(document_open(recipe->text, size, recipe->name, &recipe->document, error));
@@ -163,10 +163,7 @@ static cm_status read_recipe(cm_recipe *recipe, const recipe_source *source, cm_
 cm_status recipe_new(const recipe_source *source, cm_recipe **recipe, cm_error *error)
 {
     *recipe = calloc(1, sizeof **recipe);
-    if (!*recipe)
-        return fail_memory(error);
-    (*recipe)->generator = 1;
-    cm_status status = read_recipe(*recipe, source, error);
+    cm_status status = *recipe ? read_recipe(*recipe, source, error) : fail_memory(error);
     if (status != CM_OK) {
         cm_recipe_free(*recipe);
         *recipe = NULL;

@@ -18,11 +18,11 @@ struct cm_recipe {
     cm_map *base; /* one empty column, with the recipe's rules and materials */
     int32_t width, height, vertical_bounds;
     uint32_t seed;
-    /* 1, unless it has templates of its own: version 2 stamps those under corrected rules. */
-    int32_t generator;
-    bool sized;     /* it gives a size */
-    bool from_disk; /* its name is a path that was read */
-    bool sealed;    /* it came from a map, and so may read nothing from disk */
+    /* The generator that made the map it came from, or 0. Such a recipe reads nothing from disk. */
+    int32_t stored_by;
+    bool has_buildings; /* of its own, which generator 2 stamps otherwise than 1 did */
+    bool sized;         /* it gives a size */
+    bool from_disk;     /* its name is a path that was read */
     void *settings[MOST_STAGES];
     VEC(recipe_file) files;  /* those that it spells out, then those that were read */
     VEC(const char *) paths; /* of all that was read from disk */
@@ -34,7 +34,7 @@ typedef struct recipe_source {
     size_t size;
     const char *name;
     const cm_heights *heights; /* may be NULL */
-    bool sealed;
+    int32_t stored_by;
 } recipe_source;
 
 cm_status recipe_new(const recipe_source *source, cm_recipe **recipe, cm_error *error);

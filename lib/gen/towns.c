@@ -78,8 +78,7 @@ static cm_status prepare(cm_recipe *recipe, const reader *reader, void *value)
     design *designs = arena_zeroed(&recipe->arena, count, sizeof *designs);
     if (!designs)
         return fail_memory(reader->error);
-    if (own)
-        recipe->generator = 2;
+    recipe->has_buildings = own > 0;
     for (size_t i = 0; i < count; i++) {
         design *design = &designs[i];
         if (own)
@@ -192,7 +191,7 @@ static cm_status stamp_lot(const land *land, const lot *lot, size_t serial, cm_e
     options.seat = CM_SEAT_ABSOLUTE;
     options.y = land_plot(land, options.x, options.z)->top[0];
     cm_commit *commit;
-    land->map->version_1_rules = land->recipe->generator == 1;
+    land->map->version_1_rules = land->recipe->stored_by == 1;
     TRY(template_stamp(lot->design->building, land->map, &options,
                        land->map->version_1_rules ? 0 : serial, &commit, error));
     cm_status status = cm_map_apply(land->map, commit, NULL, error);

@@ -165,15 +165,19 @@ cm_reason pose_standing(const cm_map *map, const cm_walker *walker, cm_surface a
 
 /* ---- Units ---- */
 
-body_box unit_box(const cm_map *map, const token *unit)
+body_box box_at(const cm_map *map, const cm_walker *walker, cm_position at)
 {
-    cm_position at = unit->token.at;
-    int layer = unit->walker.size > 1 ? position_layer(map, at) : -1;
+    int layer = walker->size > 1 ? position_layer(map, at) : -1;
     pose pose;
     if (layer >= 0 &&
-        pose_resting(map, &unit->walker, (cm_surface){at.x, at.z, layer}, &pose) == CM_REASON_VALID)
+        pose_resting(map, walker, (cm_surface){at.x, at.z, layer}, &pose) == CM_REASON_VALID)
         return pose.box;
-    return (body_box){token_extent(unit), at.y, at.y + unit->walker.height};
+    return (body_box){{at.x, at.z, walker->size, walker->size}, at.y, at.y + walker->height};
+}
+
+body_box unit_box(const cm_map *map, const token *unit)
+{
+    return box_at(map, &unit->walker, unit->token.at);
 }
 
 occupants occupants_start(const cm_map *map, body_box box)
@@ -273,7 +277,7 @@ const cm_aperture *closed_door_in(const cm_map *map, body_box body)
     return first_barring(map, RECORD_APERTURE, body);
 }
 
-const void *forbids_stopping(const cm_map *map, body_box body)
+const void *bar_to_stopping(const cm_map *map, body_box body)
 {
     const void *door = closed_door_in(map, body);
     return door ? door : first_barring(map, RECORD_ZONE, body);

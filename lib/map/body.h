@@ -35,6 +35,8 @@ cm_reason pose_standing(const cm_map *map, const cm_walker *walker, cm_surface a
 
 /* The room that a unit keeps to itself, which starts on its surface even if it wades. */
 body_box unit_box(const cm_map *map, const token *unit);
+/* The same for a walker whose NW column is at a position. */
+body_box box_at(const cm_map *map, const cm_walker *walker, cm_position at);
 
 /* The face that a walker's feet are on, when its surface is the top of `layer`: the bed, if it
  * wades there. */
@@ -85,7 +87,7 @@ const token *unit_in_box(const cm_map *map, body_box box, const char *except);
  * in, or a zone marked `no_stop` that holds its lowest feet. */
 bool bars_stopping(const cm_map *map, const void *record, body_box body);
 /* The first such record; NULL if there is none. */
-const void *forbids_stopping(const cm_map *map, body_box body);
+const void *bar_to_stopping(const cm_map *map, body_box body);
 const cm_aperture *closed_door_in(const cm_map *map, body_box body);
 
 #endif

@@ -1,4 +1,5 @@
 #include "map/fit.h"
+#include "map/body.h"
 #include "map/line.h"
 #include "map/walker.h"
 
@@ -91,4 +92,20 @@ bool link_way_is_open(const cm_map *map, const cm_link *link)
             return false;
     }
     return true;
+}
+
+const cm_aperture *closed_door_across(const cm_map *map, const cm_link *link, double height)
+{
+    bool rises = link->from.y <= link->to.y;
+    cm_position low = rises ? link->from : link->to, high = rises ? link->to : link->from;
+    body_box way = {{low.x, low.z, 1, 1}, low.y + height, high.y + height};
+    const cm_aperture *door = high.y > low.y ? closed_door_in(map, way) : NULL;
+    way.low = high.y;
+    for (line line = {high.x - low.x, high.z - low.z, 0, 0}; !door && !line_ended(line);) {
+        cm_column step = line_step(&line);
+        way.region.x += step.x;
+        way.region.z += step.z;
+        door = line_ended(line) ? NULL : closed_door_in(map, way);
+    }
+    return door;
 }

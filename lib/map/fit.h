@@ -19,5 +19,7 @@ bool door_is_attached(const cm_map *map, const cm_aperture *door);
 bool link_end_is_open(const cm_map *map, cm_position end);
 /* Whether none is across its way: up from the lower end, and then level to the higher. */
 bool link_way_is_open(const cm_map *map, const cm_link *link);
+/* A closed door across that way, between the ends, for a body of this height; or NULL. */
+const cm_aperture *closed_door_across(const cm_map *map, const cm_link *link, double height);
 
 #endif

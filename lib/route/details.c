@@ -1,4 +1,5 @@
 #include "route/details.h"
+#include "map/fit.h"
 #include "route/router.h"
 
 #include <math.h>
@@ -14,26 +15,24 @@ static const cm_aperture *door_in(const cm_map *map, body_box body)
     return door;
 }
 
-static body_box body_at(const cm_map *map, const cm_walker *walker, const cm_waypoint *point)
+static cm_position position_of(const cm_waypoint *point)
 {
-    pose pose;
-    if (pose_resting(map, walker, point->at, &pose) == CM_REASON_VALID)
-        return pose.box;
-    return (body_box){{point->at.x, point->at.z, walker->size, walker->size},
-                      point->y,
-                      point->y + walker->height};
+    return (cm_position){point->at.x, point->at.z, point->y};
 }
 
-/* The door that a waypoint is in, or else a closed one whose corner the step to it cuts. */
+/* The door that a waypoint is in, or else a closed one that the step to it goes through or cuts the
+ * corner of. */
 static const cm_aperture *door_passed(const cm_map *map, const cm_walker *walker,
                                       const cm_route *route, size_t index)
 {
     const cm_waypoint *point = &route->waypoints[index];
-    body_box body = body_at(map, walker, point);
+    body_box body = box_at(map, walker, position_of(point));
     const cm_aperture *door = door_in(map, body);
-    if (door || !index || point->link)
+    if (door || !index)
         return door;
-    body_box before = body_at(map, walker, point - 1);
+    if (point->link)
+        return closed_door_across(map, cm_map_find_link(map, point->link), walker->height);
+    body_box before = box_at(map, walker, position_of(point - 1));
     body.region = region_union(body.region, before.region);
     return closed_door_in(map, before) ? NULL : closed_door_in(map, body);
 }

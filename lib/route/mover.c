@@ -72,10 +72,8 @@ void mover_free(mover *mover)
 
 static bool is_obstacle(const mover *mover, const cm_token *token)
 {
-    bool unknown = mover->blind && token->detection == CM_DETECTION_HIDDEN &&
-                   !(token->team && same_text(token->team, mover->as_team));
-    return token->kind == CM_TOKEN_UNIT && !mover->alone && !unknown &&
-           !same_text(token->label, mover->unit);
+    return token->kind == CM_TOKEN_UNIT && !mover->alone &&
+           !is_hidden_from(token, mover->as_team) && !same_text(token->label, mover->unit);
 }
 
 static bool gather(const mover *mover, record_kind kind, cm_region region, record_list *list)

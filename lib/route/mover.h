@@ -20,8 +20,7 @@ typedef struct mover {
     const char *unit;    /* its own label: that unit is not in its way */
     const char *team;    /* for `passes_team` */
     const char *require; /* an improvement's id or flag */
-    const char *as_team; /* with `blind`, whose hidden units are still known */
-    bool blind;          /* hidden units are not there */
+    const char *as_team; /* units that are hidden from it are not there */
     bool alone;          /* no units are */
     bool topmost;
     pose own;                            /* where its unit rests; all zero if it has none */

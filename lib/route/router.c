@@ -45,7 +45,6 @@ static cm_status make_mover(const cm_router *router, const cm_route_options *opt
     made->team = unit ? unit->team : NULL;
     made->require = options->require;
     made->as_team = options->as_team;
-    made->blind = options->as_team != NULL;
     made->topmost = options->topmost;
     return CM_OK;
 }
@@ -165,7 +164,8 @@ void cm_router_free(cm_router *router)
     free(router);
 }
 
-/* A step depends on the columns under both its ends, however far apart a link puts them. */
+/* A step depends on the columns under both its ends, however far apart a link puts them, and on the
+ * doors between. */
 static void forget_steps_near(cm_router *router, cm_region changed)
 {
     const cm_map *map = router->mover.map;
@@ -176,11 +176,8 @@ static void forget_steps_near(cm_router *router, cm_region changed)
         return;
     nearby links = nearby_start(map, RECORD_LINK, near);
     for (const cm_link *link; (link = nearby_next(&links));) {
-        if (region_holds(near, link->from.x, link->from.z) ||
-            region_holds(near, link->to.x, link->to.z)) {
-            graph_forget(&router->graph, (cm_region){link->from.x, link->from.z, 1, 1});
-            graph_forget(&router->graph, (cm_region){link->to.x, link->to.z, 1, 1});
-        }
+        graph_forget(&router->graph, (cm_region){link->from.x, link->from.z, 1, 1});
+        graph_forget(&router->graph, (cm_region){link->to.x, link->to.z, 1, 1});
     }
 }
 

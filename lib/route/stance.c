@@ -34,7 +34,7 @@ static bool meet_units(const mover *mover, cm_surface at, body_box body, stance 
     return true;
 }
 
-/* A unit may leave a surface that it could not have stepped onto. Elsewhere this is blame. */
+/* On a surface that the unit is on already, a fault only keeps it from stopping there. */
 static bool blame_unless_stranded(const mover *mover, stance *stance, fault *fault,
                                   struct fault found)
 {

@@ -1,4 +1,5 @@
 /* Lists the steps from a surface. */
+#include "map/fit.h"
 #include "route/crossing.h"
 #include "route/foothold.h"
 
@@ -106,6 +107,9 @@ static bool add_link(mover *mover, const cm_link *link, cm_position from, cm_pos
     int32_t size = mover->walker.size;
     stance to;
     fault fault;
+    if (!mover->walker.opens_doors && mover->map->tables.of[RECORD_APERTURE] &&
+        closed_door_across(mover->map, link, mover->walker.height))
+        return true;
     if (!mover_look(mover, (cm_region){end.x, end.z, size, size}))
         return false;
     if (!stance_take(mover, (cm_surface){end.x, end.z, position_layer(mover->map, end)}, &to,

@@ -111,10 +111,8 @@ static bool fit_door(const scenery *scenery, const void *record, fitting *fittin
 static bool fit_unit(const scenery *scenery, const void *record, fitting *fitting)
 {
     const token *unit = record;
-    const char *team = unit->token.team;
-    bool unknown = scenery->team && unit->token.detection == CM_DETECTION_HIDDEN &&
-                   !(team && strcmp(team, scenery->team) == 0);
-    if (unit->token.kind != CM_TOKEN_UNIT || unit->walker.size < 2 || unknown)
+    if (unit->token.kind != CM_TOKEN_UNIT || unit->walker.size < 2 ||
+        is_hidden_from(&unit->token, scenery->team))
         return false;
     body_box box = unit_body_box(scenery->map, unit);
     fitting->thing = box_thing(THING_UNIT, unit->token.label, box.low, box.high, INFINITY);

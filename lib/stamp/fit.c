@@ -88,15 +88,24 @@ static cm_layer layer_of(const fitting *fit, const piece *piece)
     return layer;
 }
 
+static float highest_top(const site *site)
+{
+    float highest = 0;
+    for (const plot *plot = site->plots.items; plot < vec_end(&site->plots); plot++) {
+        const cm_layer *top = cm_map_layer(site->map, (cm_surface){plot->x, plot->z, -1});
+        highest = top && plot->count ? fmaxf(highest, face_highest(top->top)) : highest;
+    }
+    return highest;
+}
+
 static cm_status refuse_meeting(const fitting *fit, const piece *piece, const cm_layer *met)
 {
-    const cm_layer *top = &fit->land.layers[fit->land.count - 1];
-    bool may_top = fit->site->seat == CM_SEAT_LEVEL && is_solid(fit->site->map, top);
+    bool may_top = fit->site->seat == CM_SEAT_LEVEL && is_solid(fit->site->map, met);
     return fail_piece(
         fit, piece, CM_REFUSED, "this meets %s at %d,%d, height %s" USE_REPLACE "%s%s",
         material_of(fit->site->map, met)->name, fit->plot->x, fit->plot->z,
         FLOAT(face_lowest(met->bottom)), may_top ? "; to stand it on top, give --y " : "",
-        may_top ? FLOAT(face_highest(top->top)) : "");
+        may_top ? FLOAT(highest_top(fit->site)) : "");
 }
 
 /* Nothing but paving may lie on ground that is levelled, or hang lower than the template's top. */

@@ -134,6 +134,8 @@ static cm_status read_blueprint(cm_template *building, blueprint *blueprint, int
     if (!blueprint->root) {
         TRY(document_open(text, blueprint->text.size, blueprint->path, &blueprint->document,
                           error));
+        if (building->shelf && building->shelf->version_1_rules)
+            document_use_version_1_rules(blueprint->document);
         TRY(document_only(blueprint->document, &blueprint->root, error));
     }
     TRY(parse_blueprint(&parser));

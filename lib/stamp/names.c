@@ -1,4 +1,5 @@
 /* Gives each placed thing a name of its own, and makes its commit. */
+#include "base/hash.h"
 #include "base/words.h"
 #include "map/index.h"
 #include "stamp/site.h"
@@ -68,6 +69,12 @@ static cm_status number_repeat(site *site, const thing *thing, const char *typed
     return keymap_put(&site->placings, (uintptr_t)thing, count) ? CM_OK : fail_memory(site->error);
 }
 
+static void add_serial(const site *site, char name[NAME_SIZE])
+{
+    size_t length = strlen(name);
+    (void)snprintf(name + length, NAME_SIZE - length, "-%zu", site->serial);
+}
+
 /* A spawn is known by its number, so is neither named unasked nor numbered as a repeat. */
 static cm_status give_name(site *site, const placed_thing *placed, const char **slot,
                            char name[NAME_SIZE])
@@ -81,8 +88,11 @@ static cm_status give_name(site *site, const placed_thing *placed, const char **
         TRY(number_repeat(site, placed->thing, *slot, name));
     else
         invent_name(site, kind, name);
-    if (site->serial && in_use(site->map, kind->names, name))
-        (void)snprintf(name + strlen(name), NAME_SIZE - strlen(name), "-%zu", site->serial);
+    if (site->serial && in_use(site->map, kind->names, name)) {
+        if (!keymap_put(&site->renamed, hash_text(0, name) >> 1, 0))
+            return fail_memory(site->error);
+        add_serial(site, name);
+    }
     *slot = name;
     return claim(site, placed, name);
 }
@@ -105,4 +115,40 @@ cm_status place_thing(site *site, const placed_thing *placed)
         return status;
     }
     return site_add(site, thing->commit, arguments);
+}
+
+static bool may_name_a_thing(const char *key)
+{
+    static const char *const keys[] = {"name",     "label", "unit", "object", "token", "target",
+                                       "aperture", "at",    "from", "via",    "to"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (same_word(key, keys[i]))
+            return true;
+    return false;
+}
+
+const node *rename_things(site *site, const char *key, const node *given)
+{
+    if (!site->renamed.count || same_word(key, "data"))
+        return given;
+    bool mapping = given->kind == NODE_MAPPING;
+    size_t count = given->count << mapping;
+    node *copy = arena_copy(&site->arena, given, sizeof *given);
+    const node **items = arena_zeroed(&site->arena, count, sizeof(const node *));
+    char name[NAME_SIZE];
+    if (!copy || !items)
+        return NULL;
+    copy->items = items;
+    for (size_t i = 0; i < count; i++) {
+        const char *under = !mapping ? key : i % 2 ? given->items[i - 1]->text : "";
+        if (!(items[i] = rename_things(site, under, given->items[i])))
+            return NULL;
+    }
+    if (!may_name_a_thing(key) ||
+        keymap_get(&site->renamed, hash_text(0, given->text) >> 1) == KEYMAP_ABSENT)
+        return copy;
+    (void)snprintf(name, sizeof name, "%s", given->text);
+    add_serial(site, name);
+    copy->text = arena_text(&site->arena, name);
+    return copy->text ? copy : NULL;
 }

@@ -84,6 +84,7 @@ typedef struct site {
     VEC(placed_thing) spreading; /* single glyphs, until join_spreading */
     VEC(placed_script) scripts;
     keymap placings;             /* how often each thing has been named */
+    keymap renamed;              /* the hashes of the names that got the serial */
     size_t unnamed[THING_KINDS]; /* likewise for those that have no name of their own */
     VEC(uint64_t) cover; /* each column of each piece, sorted: z, x, and the piece in 32 bits */
     VEC(plot) plots;     /* those with pieces, and then the apron */
@@ -135,6 +136,9 @@ cm_status measure_template(site *site, cm_region *size);
 cm_status join_spreading(site *site);
 /* Adds the commit of a thing. */
 cm_status place_thing(site *site, const placed_thing *placed);
+/* A node of a template's `commits`, found under `key`, with the names that its things were given.
+ * NULL when memory runs out. */
+const node *rename_things(site *site, const char *key, const node *given);
 /* Covers the pieces from `first` on. */
 cm_status lay_roof(site *site, const blueprint *blueprint, const roof *roof, size_t first);
 

@@ -117,7 +117,9 @@ static cm_status add_things(site *site)
 /* The commits are read anew for each placing, since moving changes them. */
 static cm_status add_script(site *site, const placed_script *script)
 {
-    const node *list = script->blueprint->commits;
+    const node *list = rename_things(site, "", script->blueprint->commits);
+    if (!list)
+        return fail_memory(site->error);
     reader reader = {script->blueprint->path, &site->result->arena, site->error};
     motion motion = {{0, 0, 1, 1}, script->bearing, script->corner.x, script->corner.z};
     for (size_t i = 0; i < (list->kind == NODE_LIST ? list->count : 1); i++) {
@@ -194,6 +196,7 @@ static void site_release(site *site)
     keymap_free(&site->plot_at);
     free(site->pieces.items);
     keymap_free(&site->placings);
+    keymap_free(&site->renamed);
     free(site->things.items);
     free(site->spreading.items);
     free(site->scripts.items);

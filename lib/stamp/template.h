@@ -118,6 +118,7 @@ typedef struct shelf {
     cm_status (*fetch)(void *context, const char *name, const char **text, cm_error *error);
     void *context;
     const char *path, *text; /* of the document that names them */
+    bool version_1_rules;
 } shelf;
 
 /* The template that a node of the shelf's document spells out, or names as a file. The document

@@ -20,7 +20,7 @@ struct document {
     VEC(const node **) keys; /* scratch for finding repeats */
     keymap anchors;          /* from the hash of a name to its place in `anchored` */
     uint64_t expansion, memory_limit;
-    bool in_top_list;
+    bool in_top_list, version_1_rules;
     list_tap tap;
     cm_error *error;
 };
@@ -261,7 +261,8 @@ static cm_status build(document *document, int level, const node **built)
                  .column = event->column,
                  .weight = 1,
                  .text = "",
-                 .is_top = level == 0};
+                 .is_top = level == 0,
+                 .version_1_rules = document->version_1_rules};
     if (at_event(document, PARSED_ALIAS))
         return follow_alias(document, level, &made, built);
     if (!event->anchor)
@@ -306,6 +307,11 @@ cm_status document_open(const char *text, size_t size, const char *name, documen
 uint64_t document_most_memory(uint64_t nodes, uint64_t bytes)
 {
     return arena_most_total(nodes * (sizeof(node) + 2 * sizeof(node *)) + bytes);
+}
+
+void document_use_version_1_rules(document *document)
+{
+    document->version_1_rules = true;
 }
 
 void document_tap(document *document, list_tap tap)

@@ -23,6 +23,7 @@ typedef struct node {
     bool is_top;                     /* it is in no collection, so may be anything at all */
     uint8_t depth;                   /* levels beneath it */
     uint32_t line, column;           /* from 1 */
+    bool version_1_rules;            /* as its document has them */
     uint32_t weight;                 /* the nodes that it stands for, itself included */
     size_t count;                    /* a list's items, or a mapping's pairs */
     const char *text;                /* a scalar's; "" for the rest */
@@ -65,6 +66,8 @@ typedef struct list_tap {
     void *context;
 } list_tap;
 
+/* For text that release 0.1 stored, in which only JSON's numbers are numbers. */
+void document_use_version_1_rules(document *document);
 void document_tap(document *document, list_tap tap);
 
 #endif

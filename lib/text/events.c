@@ -4,15 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define NO_BREAK_SPACE "\xC2\xA0"
 
 void events_start(events *events, const char *text, size_t size, const char *name)
 {
     text = size ? text : "";
     *events = (struct events){.name = name, .rest.at = text, .end = text + size};
-    if (size >= 3 && memcmp(text, BYTE_ORDER_MARK, 3) == 0)
-        events->rest.at += 3;
+    events->rest.at += byte_order_mark(text, size);
 }
 
 /* ---- Pieces ---- */

@@ -1,6 +1,8 @@
 /* Whether a thing would be destroyed does not depend on what else is hit. So the shields are known
  * from the start, all that is hit is found on the map as it stands, and only then is it harmed. */
 #include "world/blast.h"
+#include "base/words.h"
+#include "map/zone.h"
 #include "world/shielding.h"
 #include "world/units.h"
 
@@ -163,13 +165,25 @@ static bool is_hit(const explosion *explosion, size_t index)
            (index < shielding->exposed.count && shielding->exposed.items[index]);
 }
 
+/* As against a wall that was built of the same. */
+static bool is_ground(const cm_map *map, int32_t x, int32_t z, const cm_layer *layer)
+{
+    const cm_material *material = material_of(map, layer);
+    nearby zones = nearby_start(map, RECORD_ZONE, (cm_region){x, z, 1, 1});
+    for (const cm_zone *zone; material->natural && (zone = nearby_next(&zones));)
+        if (same_text(zone->material, material->name) &&
+            zone_holds(zone, x, z, face_centre(layer->bottom)))
+            return false;
+    return material->natural;
+}
+
 /* Natural ground loses the heights at which any of its column is within the radius. */
 static cm_status blast_layer(const explosion *explosion, target target, column *column)
 {
     edit *edit = explosion->edit;
     const cm_layer *layer = &column->layers[target.layer];
-    if (!material_of(edit->map, layer)->natural || edit->map->version_1_rules ||
-        !destroys_layer(edit->map, explosion->harm, layer))
+    if (!destroys_layer(edit->map, explosion->harm, layer) || edit->map->version_1_rules ||
+        !is_ground(edit->map, target.x, target.z, layer))
         return harm_layer(edit, explosion->harm, target.x, target.z, column, (size_t)target.layer);
     double y = explosion->ball->centre.y, radius = explosion->ball->radius;
     double across = distance_to(explosion, (body_box){{target.x, target.z, 1, 1}, y, y});

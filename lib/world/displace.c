@@ -11,7 +11,7 @@
 
 enum {
     FIRST_REACH = 4, /* columns */
-    LAST_REACH = 64,
+    LAST_REACH = 256,
     MOST_POCKETS = 2 * CM_MAX_LAYERS
 };
 
@@ -29,16 +29,18 @@ typedef struct flooded {
     int32_t x, z;
     pocket pocket;
     double rise;
+    int32_t steps;  /* across sides, from the unit */
+    size_t shorter; /* its place in the queue by a shorter and higher way; or KEYMAP_ABSENT */
 } flooded;
 
 typedef struct flood {
     const cm_map *map;
     const displacement *unit;
     cm_region square;
-    VEC(flooded) queue; /* a pocket comes again if a lower way to it is found */
-    keymap latest;      /* from pocket_key to a place in the queue */
-    bool out_of_memory;
-    pockets column; /* scratch */
+    VEC(flooded) queue;             /* a pocket comes again if a lower way to it is found */
+    keymap latest;                  /* from pocket_key to a place in the queue */
+    bool out_of_memory, meets_edge; /* of the square, short of the map's */
+    pockets column;                 /* scratch */
 } flood;
 
 /* ---- Pockets ---- */
@@ -97,20 +99,16 @@ static size_t pocket_holding(const pockets *all, double y)
 
 /* ---- Flooding ---- */
 
-static double rise_to(const flood *flood, uint64_t key)
-{
-    size_t place = keymap_get(&flood->latest, key);
-    return place == KEYMAP_ABSENT ? INFINITY : flood->queue.items[place].rise;
-}
-
 /* The pocket is of the column last listed. */
-static void reach_pocket(flood *flood, int32_t x, int32_t z, size_t index, double rise)
+static void reach_pocket(flood *flood, int32_t x, int32_t z, size_t index, double rise,
+                         int32_t steps)
 {
     uint64_t key = pocket_key(x, z, index);
-    if (rise < rise_to(flood, key))
-        flood->out_of_memory |=
-            !vec_push(&flood->queue, (flooded){x, z, flood->column.items[index], rise}) ||
-            !keymap_put(&flood->latest, key, flood->queue.count - 1);
+    size_t known = keymap_get(&flood->latest, key);
+    if (known == KEYMAP_ABSENT || rise < flood->queue.items[known].rise)
+        flood->out_of_memory |= !vec_push(&flood->queue, (flooded){x, z, flood->column.items[index],
+                                                                   rise, steps, known}) ||
+                                !keymap_put(&flood->latest, key, flood->queue.count - 1);
 }
 
 static void spread(flood *flood, flooded from)
@@ -119,8 +117,10 @@ static void spread(flood *flood, flooded from)
     for (int side = 0; side < 4; side++) {
         int32_t x = from.x + side_dx(side), z = from.z + side_dz(side);
         int back = side_opposite(side);
-        if (!region_holds(flood->square, x, z))
+        if (!region_holds(flood->square, x, z)) {
+            flood->meets_edge |= map_contains(flood->map, x, z);
             continue;
+        }
         const pockets *all = list_pockets(flood, x, z);
         for (size_t i = 0; i < all->count; i++) {
             double low =
@@ -128,7 +128,7 @@ static void spread(flood *flood, flooded from)
             double high =
                 MIN(face_side(from.pocket.ceiling, side), face_side(all->items[i].ceiling, back));
             if (high - low >= narrowest)
-                reach_pocket(flood, x, z, i, MAX(from.rise, low));
+                reach_pocket(flood, x, z, i, MAX(from.rise, low), from.steps + 1);
         }
     }
 }
@@ -142,7 +142,7 @@ static void start_in(flood *flood, int32_t x, int32_t z)
     size_t own = pocket_holding(all, y), above = all->count;
     bool is_free = own < all->count;
     if (is_free)
-        reach_pocket(flood, x, z, own, y);
+        reach_pocket(flood, x, z, own, y, 0);
     for (size_t i = all->count; unit->crushed && i--;) {
         double low = face_centre(all->items[i].floor);
         if (low > y && face_centre(all->items[i].ceiling) > low &&
@@ -150,7 +150,7 @@ static void start_in(flood *flood, int32_t x, int32_t z)
             above = i;
     }
     if (above < all->count && !(is_free && face_centre(all->items[own].ceiling) >= head - SLACK))
-        reach_pocket(flood, x, z, above, face_centre(all->items[above].floor));
+        reach_pocket(flood, x, z, above, face_centre(all->items[above].floor), 0);
     flooded body = {x, z, .rise = y};
     face_fill(body.pocket.floor, (float)y);
     face_fill(body.pocket.ceiling, (float)head);
@@ -164,18 +164,26 @@ static void flood_square(flood *flood)
     int32_t size = flood->unit->walker->size;
     keymap_free(&flood->latest);
     flood->queue.count = 0;
+    flood->meets_edge = false;
     for (int32_t i = 0; i < size * size; i++)
         start_in(flood, from.x + i % size, from.z + i / size);
     for (size_t i = 0; i < flood->queue.count && !flood->out_of_memory; i++)
         spread(flood, flood->queue.items[i]);
 }
 
-/* A way may rise by less than the body's height above both its ends. */
-static bool can_get_to(flood *flood, cm_position to)
+/* Metres by which the shortest way there is longer than on open ground; INFINITY if there is none.
+ * A way may rise by less than the body's height above both its ends. */
+static double detour_to(flood *flood, cm_position to)
 {
+    cm_position from = flood->unit->from;
     size_t index = pocket_holding(list_pockets(flood, to.x, to.z), to.y);
-    return rise_to(flood, pocket_key(to.x, to.z, index)) <
-           MAX(flood->unit->from.y, to.y) + flood->unit->walker->height;
+    double steps = INFINITY, too_high = MAX(from.y, to.y) + flood->unit->walker->height;
+    for (size_t place = keymap_get(&flood->latest, pocket_key(to.x, to.z, index));
+         place != KEYMAP_ABSENT && flood->queue.items[place].rise < too_high;
+         place = flood->queue.items[place].shorter)
+        steps = flood->queue.items[place].steps;
+    int32_t direct = abs(to.x - from.x) + abs(to.z - from.z) + 2 * (flood->unit->walker->size - 1);
+    return MAX(steps - direct, 0) * flood->map->rules->cell;
 }
 
 /* ---- Searching ---- */
@@ -184,10 +192,11 @@ static bool is_free_surface(const cm_map *map, const cm_walker *walker, cm_surfa
 {
     pose pose;
     return pose_standing(map, walker, at, &pose) == CM_REASON_VALID &&
-           !unit_in_box(map, pose.box, NULL) && !forbids_stopping(map, pose.box);
+           !unit_in_box(map, pose.box, NULL) && !bar_to_stopping(map, pose.box);
 }
 
-/* Gives the square of the distance to what it finds. `flood` is NULL to go through anything. */
+/* Gives the square of the distance, with any detour, to what it finds. `flood` is NULL to go
+ * through anything. */
 static double search_square(const cm_map *map, flood *flood, cm_region square, displacement *unit)
 {
     double least = INFINITY, cell = map->rules->cell;
@@ -197,9 +206,13 @@ static double search_square(const cm_map *map, flood *flood, cm_region square, d
             double east = to.x - unit->from.x, south = to.z - unit->from.z,
                    up = to.y - unit->from.y;
             double distance = (east * east + south * south) * cell * cell + up * up;
-            if (distance < least &&
-                is_free_surface(map, unit->walker, (cm_surface){to.x, to.z, i}) &&
-                (!flood || can_get_to(flood, to))) {
+            if (distance >= least ||
+                !is_free_surface(map, unit->walker, (cm_surface){to.x, to.z, i}))
+                continue;
+            double detour = flood ? detour_to(flood, to) : 0;
+            if (detour > 0)
+                distance = (sqrt(distance) + detour) * (sqrt(distance) + detour);
+            if (distance < least) {
                 least = distance;
                 unit->to = to;
             }
@@ -219,7 +232,7 @@ static void search(const cm_map *map, flood *flood, int32_t last_reach, displace
         }
         double least = search_square(map, flood, square, unit), searched = reach * map->rules->cell;
         unit->found = least < INFINITY;
-        if (least <= searched * searched || reach >= last_reach)
+        if (least <= searched * searched || reach >= last_reach || (flood && !flood->meets_edge))
             return;
     }
 }

@@ -92,15 +92,18 @@ static cm_status refit_door(edit *edit, const cm_aperture *door, bool was_attach
         dropped.to = (cm_position){now.region.x, now.region.z, now.y};
         TRY(edit_report(edit, dropped));
     }
-    return is_same_door(door, &now) ? CM_OK : edit_put_record(edit, RECORD_APERTURE, &now);
+    bool same = now.y == door->y && now.height == door->height &&
+                now.region.width == door->region.width && now.region.height == door->region.height;
+    return same ? CM_OK : edit_put_record(edit, RECORD_APERTURE, &now);
 }
 
 cm_status refit_doors(edit *edit)
 {
     for (size_t i = 0; i < edit->fittings.doors.count; i++) {
         watched_door watched = edit->fittings.doors.items[i];
-        const cm_aperture *door = cm_map_find_aperture(edit->map, watched.door->name);
-        if (door && !door->broken && is_same_door(door, watched.door))
+        const cm_aperture *door =
+            watched.name ? cm_map_find_aperture(edit->map, watched.name) : NULL;
+        if (door && !door->broken)
             TRY(refit_door(edit, door, watched.attached));
     }
     return CM_OK;

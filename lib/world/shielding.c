@@ -425,7 +425,8 @@ static bool cast_far(shielding *shielding, cm_vertex centre)
     return true;
 }
 
-/* Between two corners, a part may come within the radius before it goes into shadow. */
+/* Between two corners, a part may come within the radius before it goes into shadow. Far out, a
+ * unit or a door may show through a slit. */
 static bool cast_between(shielding *shielding, cm_vertex centre)
 {
     for (const prism_column *column = shielding->columns.items;
@@ -434,8 +435,9 @@ static bool cast_between(shielding *shielding, cm_vertex centre)
         double away = sqrt(east * east + south * south), metres = away * shielding->cell;
         bool in_doubt = false;
         FOR_PRISMS (at, shielding, column)
-            in_doubt |= at->lit_beyond && !shielding->exposed.items[at->prism.thing];
-        for (int i = -FAN; in_doubt && away > 0 && away < NEAR && i <= FAN; i++) {
+            in_doubt |= (away < NEAR - 2 ? at->lit_beyond : at->prism.closely) &&
+                        !shielding->exposed.items[at->prism.thing];
+        for (int i = -FAN; in_doubt && away > 0 && i <= FAN; i++) {
             double turn = i / (FAN * away), length = metres * sqrt(1 + turn * turn);
             if (!cast_bearing(
                     shielding,
@@ -454,5 +456,5 @@ bool shielding_find(shielding *shielding)
                         shielding->centre.z / shielding->cell};
     double reach = shielding->radius / shielding->cell;
     return cast_near(shielding, centre, MIN(reach, NEAR)) && cast_rim(shielding, centre, reach) &&
-           cast_between(shielding, centre) && (reach <= NEAR || cast_far(shielding, centre));
+           (reach <= NEAR || cast_far(shielding, centre)) && cast_between(shielding, centre);
 }

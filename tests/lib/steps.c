@@ -20,7 +20,6 @@ static mover mover_like(const plain_graph *graph)
     mover.team = options->unit ? cm_map_find_token(graph->map, options->unit)->team : NULL;
     mover.require = options->require;
     mover.as_team = options->as_team;
-    mover.blind = options->as_team != NULL;
     mover.topmost = options->topmost;
     return mover;
 }

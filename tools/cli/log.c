@@ -94,8 +94,9 @@ cm_history *cli_open_history(cm_map *map, const char *log_path, bool writing, si
 
 /* ---- Permissions ---- */
 
-/* The log tells all that the map does, so it lets in nobody whom the map keeps out. */
-static mode_t within_map(mode_t mode, const struct stat *log, const struct stat *map)
+/* The log tells all that the map does, so it lets in nobody whom the map keeps out. It takes the
+ * map's group if it can. */
+static mode_t narrow_to_map(mode_t mode, const struct stat *log, const struct stat *map)
 {
     bool same_group =
         log->st_gid == map->st_gid || fchown(file.descriptor, (uid_t)-1, map->st_gid) == 0;
@@ -109,8 +110,8 @@ static void limit_permissions(const cli_output *output, bool is_new)
     bool saved = cli_output_file(output, &map);
     for (const cli_input *input = cli_inputs(); input && (is_new || !saved); input = input->next)
         if (input->kind == CLI_INPUT_MAP && S_ISREG(input->file.st_mode))
-            mode = within_map(mode, &log, &input->file);
-    fchmod(file.descriptor, saved ? within_map(mode, &log, &map) : mode);
+            mode = narrow_to_map(mode, &log, &input->file);
+    fchmod(file.descriptor, saved ? narrow_to_map(mode, &log, &map) : mode);
 }
 
 /* ---- Saving ---- */
