@@ -50,9 +50,11 @@ static bool spot_on(cm_surface at, spot *spot)
     const cm_walker *walker = cm_map_walker(map);
     if (!layer || (above && above->bottom[0] - layer->top[0] < walker->height))
         return false;
+    double top = cm_face_height(layer->top, 0.5, 0.5),
+           bed = cm_face_height(layer->bottom, 0.5, 0.5);
+    bool wades = layer->type == CM_MATERIAL_WATER && top - bed <= walker->wade_depth + CM_SLACK;
     spot->at = at;
-    spot->eye =
-        (cm_point){at.x + 0.5, cm_face_height(layer->top, 0.5, 0.5) + walker->eye, at.z + 0.5};
+    spot->eye = (cm_point){at.x + 0.5, (wades ? bed : top) + walker->eye, at.z + 0.5};
     return true;
 }
 
