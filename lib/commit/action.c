@@ -127,11 +127,13 @@ static cm_status check_reach(edit *edit, const action *action, cm_tracer *tracer
 static cm_status apply_use_action(edit *edit, const void *arguments)
 {
     const action *action = arguments;
-    cm_tracer *tracer;
-    TRY(cm_tracer_new(edit->map, &tracer, edit->error));
-    cm_status status = edit_was_judged(edit) ? CM_OK : check_reach(edit, action, tracer);
-    cm_tracer_free(tracer);
-    TRY(as_refusal(edit, status));
+    if (!edit_was_judged(edit)) {
+        cm_tracer *tracer;
+        TRY(cm_tracer_new(edit->map, &tracer, edit->error));
+        cm_status status = check_reach(edit, action, tracer);
+        cm_tracer_free(tracer);
+        TRY(as_refusal(edit, status));
+    }
     return batch_kind.apply(edit, &(batch_arguments){action->effects});
 }
 

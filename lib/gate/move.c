@@ -114,6 +114,7 @@ static cm_status search_instead(const cm_map *map, const cm_move *move, ruling *
     *verdict = (cm_verdict){CM_REASON_BLOCKED_PATH, "BLOCKED_PATH: there is no route",
                             .at.layer = -1, .allowance = verdict->allowance,
                             .route = {CM_REASON_BLOCKED_PATH, 0, 0, verdict->route.waypoints, 1}};
+    ruling->wants_shortfall = true;
     TRY(propose(map, move, ruling, error));
     if (verdict->proposals.count) {
         verdict->reason = CM_REASON_VALID;

@@ -1,6 +1,7 @@
 /* Legal routes to offer in place of a refused one. */
 #include "gate/watch.h"
 #include "map/zone.h"
+#include "route/details.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -100,36 +101,34 @@ static double cost_limit(const cm_verdict *verdict)
     return MIN(verdict->allowance, detour) + SLACK;
 }
 
-static bool note_shortfall(ruling *ruling, const cm_route *cheapest,
-                           const cm_route_details *details)
+static cm_status note_shortfall(cm_router *router, ruling *ruling, const cm_route *cheapest,
+                                cm_error *error)
 {
-    ruling->what = details->what;
-    ruling->name = details->name;
+    TRY(name_barrier(router, ruling->start, ruling->goal, cheapest, &ruling->what, &ruling->name,
+                     error));
     ruling->shortfall = *cheapest;
     if (cheapest->reason == CM_REASON_VALID)
         ruling->shortfall.reason = CM_REASON_INSUFFICIENT_MOVEMENT;
-    return keep_route(&ruling->arena, &ruling->shortfall) &&
-           keep_text(&ruling->arena, &ruling->name);
+    bool kept =
+        keep_route(&ruling->arena, &ruling->shortfall) && keep_text(&ruling->arena, &ruling->name);
+    return kept ? CM_OK : fail_memory(error);
 }
 
 /* Sets `*route` to NULL if there is none within the limit. */
 static cm_status search(cm_router *router, ruling *ruling, const aim *aim, const cm_route **route,
                         cm_error *error)
 {
-    const cm_route_details *details = NULL;
     cm_error why;
     cm_status status =
-        aim->penalty
-            ? router_find_least(router, ruling->start, ruling->goal, aim, route, &why)
-            : cm_router_explain(router, ruling->start, ruling->goal, route, &details, &why);
-    if (status != CM_OK) {
+        aim->penalty ? router_find_least(router, ruling->start, ruling->goal, aim, route, &why)
+                     : cm_router_find(router, ruling->start, ruling->goal, route, &why);
+    if (status == CM_OK && (*route)->reason == CM_REASON_VALID && (*route)->cost <= aim->limit)
+        return CM_OK;
+    if (status == CM_OK && !aim->penalty && ruling->wants_shortfall)
+        status = note_shortfall(router, ruling, *route, &why);
+    if (status != CM_OK)
         ruling->shortfall.reason = why.reason;
-        *route = NULL;
-    } else if ((*route)->reason != CM_REASON_VALID || (*route)->cost > aim->limit) {
-        if (details && !note_shortfall(ruling, *route, details))
-            return fail_memory(error);
-        *route = NULL;
-    }
+    *route = NULL;
     /* CM_INVALID is an end that cannot be stood on. */
     return status == CM_OK || status == CM_INVALID ? CM_OK : fail(error, status, "%s", why.message);
 }

@@ -12,6 +12,7 @@ typedef struct ruling {
     const char *team;        /* whose hidden units are known; NO_TEAM for nobody's */
     cm_surface start, goal;  /* the goal's layer is -1 if there is no such surface */
     const cm_surface *via;   /* of a valid move, each with its layer */
+    bool wants_shortfall;    /* set before `propose`, to have the next three filled in */
     cm_route shortfall;      /* why nothing is proposed; no waypoints if an end is at fault */
     const char *what, *name; /* all that bars the way there, if one thing does */
 } ruling;

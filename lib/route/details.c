@@ -49,15 +49,13 @@ void name_doors(const cm_map *map, const cm_walker *walker, const cm_route *rout
 
 const char *name_record(const fault *fault, const char **name)
 {
+    *name = record_key_of(fault->record).name;
     switch (record_kind_of(fault->record)) {
     case RECORD_TOKEN:
-        *name = ((const cm_token *)fault->record)->label;
         return "unit";
     case RECORD_ZONE:
-        *name = ((const cm_zone *)fault->record)->name;
         return "zone";
     default:
-        *name = ((const cm_aperture *)fault->record)->name;
         return fault->reason == CM_REASON_BLOCKED_PATH ? "door" : "aperture";
     }
 }
@@ -111,6 +109,17 @@ static cm_status find_barring_door(cm_router *router, cm_surface from, cm_surfac
     return status;
 }
 
+cm_status name_barrier(cm_router *router, cm_surface from, cm_surface to, const cm_route *found,
+                       const char **what, const char **name, cm_error *error)
+{
+    fault bar = router->at_goal;
+    if (found->reason == CM_REASON_BLOCKED_PATH && bar.reason == CM_REASON_VALID)
+        TRY(find_barring_door(router, from, to, &bar, error));
+    if (bar.reason == CM_REASON_BLOCKED_PATH && bar.record)
+        *what = name_record(&bar, name);
+    return CM_OK;
+}
+
 cm_status cm_router_explain(cm_router *router, cm_surface from, cm_surface to,
                             const cm_route **route, const cm_route_details **details,
                             cm_error *error)
@@ -123,11 +132,7 @@ cm_status cm_router_explain(cm_router *router, cm_surface from, cm_surface to,
         return fail_memory(error);
     name_doors(router->mover.map, &router->mover.walker, found, router->doors.items);
     router->details = (cm_route_details){.doors = {router->doors.items, found->count}};
-    fault bar = router->at_goal;
-    if (found->reason == CM_REASON_BLOCKED_PATH && bar.reason == CM_REASON_VALID)
-        TRY(find_barring_door(router, from, to, &bar, error));
-    if (bar.reason == CM_REASON_BLOCKED_PATH && bar.record)
-        router->details.what = name_record(&bar, &router->details.name);
+    TRY(name_barrier(router, from, to, found, &router->details.what, &router->details.name, error));
     *route = found;
     *details = &router->details;
     return CM_OK;

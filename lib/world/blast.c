@@ -65,9 +65,10 @@ static bool add_prism(explosion *explosion, int32_t x, int32_t z, prism prism)
 static bool add_unit(explosion *explosion, const token *unit)
 {
     body body;
+    if (unit->token.kind != CM_TOKEN_UNIT)
+        return true;
     body_of_unit(explosion->edit->map, unit, &body);
-    if (unit->token.kind != CM_TOKEN_UNIT ||
-        !is_within(explosion, distance_to(explosion, body.box)))
+    if (!is_within(explosion, distance_to(explosion, body.box)))
         return true;
     cm_region region = body.box.region;
     bool added = vec_push(&explosion->targets, (target){.record = unit});
