@@ -152,3 +152,8 @@ bool parse_real(const char *text, double *value)
 {
     return scan_real(&text, value) && !*text;
 }
+
+int compare_uint64(const void *a, const void *b)
+{
+    return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
+}

@@ -20,20 +20,26 @@ typedef struct secrets {
     cm_error *error;
 } secrets;
 
+/* Takes a cm_detection, or DETECTION_UNSET. */
+static bool is_unseen(int detection)
+{
+    return detection == CM_DETECTION_HIDDEN || detection == CM_DETECTION_SOUND_DETECTED;
+}
+
 static size_t traits_of(const secrets *secrets, const char *label)
 {
     const cm_token *token = cm_map_find_token(secrets->map, label);
     size_t traits = keymap_get(&secrets->foreseen, hash_text(0, label) >> 1);
     traits = traits == KEYMAP_ABSENT ? 0 : traits;
-    if (token && token->detection <= CM_DETECTION_SOUND_DETECTED)
+    if (token && is_unseen((int)token->detection))
         traits |= UNSEEN;
     return token && !same_text(token->team, secrets->team) ? traits | FOREIGN : traits;
 }
 
 static cm_status foresee(secrets *secrets, const char *label, int detection, bool foreign)
 {
-    bool unseen = detection == CM_DETECTION_HIDDEN || detection == CM_DETECTION_SOUND_DETECTED;
-    size_t traits = traits_of(secrets, label) | (unseen ? UNSEEN : 0) | (foreign ? FOREIGN : 0);
+    size_t traits =
+        traits_of(secrets, label) | (is_unseen(detection) ? UNSEEN : 0) | (foreign ? FOREIGN : 0);
     return keymap_put(&secrets->foreseen, hash_text(0, label) >> 1, traits)
                ? CM_OK
                : fail_memory(secrets->error);

@@ -1,4 +1,5 @@
 #include "edit/delta.h"
+#include "base/number.h"
 #include "codec/codec.h"
 
 #include <stdlib.h>
@@ -33,13 +34,6 @@ static void put_count(out *out, uint64_t count)
     for (; count > 0x7F; count >>= 7)
         out_char(out, (char)(count | 0x80));
     out_char(out, (char)count);
-}
-
-static int compare_records(const void *first, const void *second)
-{
-    const void *a = *(const void *const *)first, *b = *(const void *const *)second;
-    int order = ORDER(record_kind_of(a), record_kind_of(b));
-    return order ? order : record_key_compare(record_key_of(a), record_key_of(b));
 }
 
 static void pack_record(const tables *from, const tables *to, const void *touched, out *out)
@@ -143,11 +137,6 @@ static void add_to_run(column_run *run, uint64_t number, stack from, stack to, o
     memcpy(run->script, script, run->size = size);
 }
 
-static int compare_numbers(const void *a, const void *b)
-{
-    return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 static bool pack_columns(const edit *edit, delta_direction direction, out *out)
 {
     const journal *saved = &edit->earlier;
@@ -160,7 +149,7 @@ static bool pack_columns(const edit *edit, delta_direction direction, out *out)
         order.items[order.count] =
             (uint64_t)region_cell(map_region(edit->map), at->x, at->z) << 32 | order.count;
     }
-    vec_sort(&order, compare_numbers);
+    vec_sort(&order, compare_uint64);
     run.done = run.first = run.count = 0;
     for (size_t i = 0; i < order.count; i++) {
         const saved_column *at = &saved->columns.items[(uint32_t)order.items[i]];

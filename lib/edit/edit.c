@@ -32,18 +32,11 @@ cm_status edit_close_step(edit *edit)
     return journal_absorb(&edit->earlier, &edit->step) ? CM_OK : fail_memory(edit->error);
 }
 
-/* Emptying all the columns first means that no chunk ever needs more room than it had. */
-static void restore_columns(const journal *journal, store *store)
-{
-    journal_empty_columns(journal, store);
-    journal_restore(journal, store);
-}
-
 static void take_back(edit *edit)
 {
     edit->map->header = edit->saved_header;
-    restore_columns(&edit->step, &edit->map->store);
-    restore_columns(&edit->earlier, &edit->map->store);
+    journal_restore(&edit->step, &edit->map->store);
+    journal_restore(&edit->earlier, &edit->map->store);
     if (edit->changes.count)
         map_swap_tables(edit->map, &edit->saved_tables);
 }
@@ -58,9 +51,9 @@ step_mark edit_mark_step(edit *edit)
 
 static void return_to_mark(edit *edit, const step_mark *mark)
 {
-    restore_columns(&edit->step, &edit->map->store);
+    journal_restore(&edit->step, &edit->map->store);
     if (!edit->map->version_1_rules)
-        restore_columns(&edit->earlier, &edit->map->store);
+        journal_restore(&edit->earlier, &edit->map->store);
     map_swap_tables(edit->map, &mark->tables);
     while (edit->changes.count > mark->changes)
         record_release(edit->changes.items[--edit->changes.count].after);
@@ -76,7 +69,7 @@ cm_status edit_leave_mark(edit *edit, step_mark *mark, cm_status status)
         return_to_mark(edit, mark);
     if (!journal_absorb(&mark->earlier, &edit->earlier)) {
         /* As the step's, they are put back when the edit fails. */
-        restore_columns(&edit->step, &edit->map->store);
+        journal_restore(&edit->step, &edit->map->store);
         journal_free(&edit->step);
         edit->step = edit->earlier;
         status = fail_memory(edit->error);

@@ -33,15 +33,12 @@ bool journal_absorb(journal *journal, struct journal *later)
     return true;
 }
 
-void journal_empty_columns(const journal *journal, store *store)
+/* Emptying all the columns first means that no chunk ever needs more room than it had. */
+void journal_restore(const journal *journal, store *store)
 {
     for (size_t i = 0; i < journal->columns.count; i++)
         (void)store_put(store, journal->columns.items[i].x, journal->columns.items[i].z,
                         (stack){0});
-}
-
-void journal_restore(const journal *journal, store *store)
-{
     for (size_t i = 0; i < journal->columns.count; i++) {
         const saved_column *saved = &journal->columns.items[i];
         (void)store_put(store, saved->x, saved->z, journal_stack(journal, saved));

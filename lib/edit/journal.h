@@ -33,8 +33,7 @@ static inline stack journal_stack(const journal *journal, const saved_column *sa
 bool journal_add(journal *journal, int32_t x, int32_t z, stack layers);
 /* Adds the columns of a later journal that it lacks, and empties that one. */
 bool journal_absorb(journal *journal, struct journal *later);
-/* Empties, or puts back, each column. Neither allocates if the store has not been tidied. */
-void journal_empty_columns(const journal *journal, store *store);
+/* Puts back each column. It does not allocate if the store has not been tidied. */
 void journal_restore(const journal *journal, store *store);
 void journal_free(journal *journal);
 

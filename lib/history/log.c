@@ -120,12 +120,12 @@ bool cm_text_is_log(const char *text, size_t size)
 
 /* ---- Runs whose maps were not saved ---- */
 
-/* The size without a last line that has no end and cannot be read. */
-static cm_status untorn_size(const log_text *log, size_t *size, cm_error *error)
+/* The tail that is only a torn line: a last one that has no end and cannot be read. */
+static cm_status torn_tail(const log_text *log, log_tail *tail, cm_error *error)
 {
     static const char opening[] = "{\"" LOG_KEY "\":";
     cursor cursor = {.log = log, .start = log->size};
-    *size = log->size;
+    *tail = (log_tail){.start = log->size, .torn = log->size};
     if (!log->size || log->text[log->size - 1] == '\n')
         return CM_OK;
     cm_status status = cursor_close(&cursor, read_back(&cursor, error));
@@ -133,7 +133,7 @@ static cm_status untorn_size(const log_text *log, size_t *size, cm_error *error)
     bool torn_opening = memcmp(log->text, opening, MIN(log->size, sizeof opening - 1)) == 0 &&
                         !cursor.start && !memchr(log->text, '}', log->size);
     if (status == CM_INVALID && (cursor.start || torn_opening))
-        *size = cursor.start;
+        tail->start = tail->torn = cursor.start;
     return status == CM_INVALID ? CM_OK : status;
 }
 
@@ -189,9 +189,7 @@ static cm_status find_unsaved(cursor *cursor, log_tail *tail, cm_error *error)
 
 cm_status log_find_tail(const log_text *log, log_tail *tail, cm_error *error)
 {
-    *tail = (log_tail){0};
-    TRY(untorn_size(log, &tail->torn, error));
-    tail->start = tail->torn;
+    TRY(torn_tail(log, tail, error));
     /* A mark after commits is begun only once their map is written. */
     if (opens_with_key(log->text + tail->torn, log->size - tail->torn, "m") ||
         !has_marks(log, tail->torn))
@@ -232,9 +230,8 @@ cm_status cm_log_recover(const char *text, size_t size, const char *name, const 
                          size_t *kept, cm_notice_fn *notice, void *context, cm_error *error)
 {
     log_text log = {text, name ? name : "log", size};
-    log_tail tail = {0};
-    TRY(untorn_size(&log, &tail.torn, error));
-    tail.start = tail.torn;
+    log_tail tail;
+    TRY(torn_tail(&log, &tail, error));
     cursor cursor = {.log = &log, .start = tail.torn};
     cm_status status =
         tail.torn ? cursor_close(&cursor, find_state(&cursor, cm_map_hash(map), &tail, error))

@@ -165,6 +165,11 @@ cm_reason pose_standing(const cm_map *map, const cm_walker *walker, cm_surface a
 
 /* ---- Units ---- */
 
+static body_box level_box(const cm_walker *walker, cm_position at)
+{
+    return (body_box){{at.x, at.z, walker->size, walker->size}, at.y, at.y + walker->height};
+}
+
 body_box box_at(const cm_map *map, const cm_walker *walker, cm_position at)
 {
     int layer = walker->size > 1 ? position_layer(map, at) : -1;
@@ -172,7 +177,7 @@ body_box box_at(const cm_map *map, const cm_walker *walker, cm_position at)
     if (layer >= 0 &&
         pose_resting(map, walker, (cm_surface){at.x, at.z, layer}, &pose) == CM_REASON_VALID)
         return pose.box;
-    return (body_box){{at.x, at.z, walker->size, walker->size}, at.y, at.y + walker->height};
+    return level_box(walker, at);
 }
 
 body_box unit_box(const cm_map *map, const token *unit)
@@ -205,7 +210,7 @@ const token *unit_in_box(const cm_map *map, body_box box, const char *except)
 
 static void body_level(const cm_walker *walker, cm_position at, body *body)
 {
-    body->box = (body_box){{at.x, at.z, walker->size, walker->size}, at.y, at.y + walker->height};
+    body->box = level_box(walker, at);
     face_fill(body->level, (float)at.y);
     for (int i = 0; i < walker->size * walker->size; i++)
         body->feet[i] = body->level;

@@ -188,3 +188,10 @@ bool section_is_known(uint32_t tag)
     return tag == section_tag(HEAD_TAG) || tag == section_tag(CHUNK_TAG) ||
            tag == section_tag(END_TAG);
 }
+
+int compare_records(const void *first, const void *second)
+{
+    const void *a = *(const void *const *)first, *b = *(const void *const *)second;
+    int order = ORDER(record_kind_of(a), record_kind_of(b));
+    return order ? order : record_key_compare(record_key_of(a), record_key_of(b));
+}

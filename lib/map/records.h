@@ -63,6 +63,8 @@ cm_region record_reach(const void *record);
 bool record_is_numbered(record_kind kind);
 /* True of a map's only record of a kind when it is all defaults, and so is not kept. */
 bool record_is_implied(record_kind kind, const void *value);
+/* For qsort, on pointers to records: by kind, then by key. */
+int compare_records(const void *first, const void *second);
 
 static inline record_kind record_kind_of(const void *record)
 {

@@ -10,11 +10,6 @@
 
 /* ---- Which pieces cover which columns ---- */
 
-static int compare_keys(const void *a, const void *b)
-{
-    return ORDER(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 static cm_status list_cover(site *site)
 {
     uint64_t count = 0, bytes_each = sizeof(uint64_t) + sizeof(plot) + 2 * sizeof(change);
@@ -31,7 +26,7 @@ static cm_status list_cover(site *site)
             for (int32_t x = region.x; x < region.x + region.width; x++)
                 site->cover.items[site->cover.count++] = (uint64_t)z << 48 | (uint64_t)x << 32 | i;
     }
-    vec_sort(&site->cover, compare_keys);
+    vec_sort(&site->cover, compare_uint64);
     return CM_OK;
 }
 

@@ -84,8 +84,8 @@ typedef struct site {
     VEC(placed_thing) spreading; /* single glyphs, until join_spreading */
     VEC(placed_script) scripts;
     keymap placings;             /* how often each thing has been named */
-    keymap renamed;              /* the hashes of the names that got the serial */
     size_t unnamed[THING_KINDS]; /* likewise for those that have no name of their own */
+    keymap renamed;              /* the hashes of the names that got the serial */
     VEC(uint64_t) cover; /* each column of each piece, sorted: z, x, and the piece in 32 bits */
     VEC(plot) plots;     /* those with pieces, and then the apron */
     keymap plot_at;

@@ -54,6 +54,8 @@ cm_status document_only(document *document, const node **root, cm_error *error);
  * top. It lasts until the next call, and is NULL at the end. */
 cm_status document_next(document *document, const node **value, cm_error *error);
 void document_close(document *document);
+/* For text that release 0.1 stored, in which only JSON's numbers are numbers. */
+void document_use_version_1_rules(document *document);
 /* The most that a value of so many nodes and bytes of text counts against the memory limit. */
 uint64_t document_most_memory(uint64_t nodes, uint64_t bytes);
 
@@ -66,8 +68,6 @@ typedef struct list_tap {
     void *context;
 } list_tap;
 
-/* For text that release 0.1 stored, in which only JSON's numbers are numbers. */
-void document_use_version_1_rules(document *document);
 void document_tap(document *document, list_tap tap);
 
 #endif

@@ -101,24 +101,18 @@ static bool add_door(explosion *explosion, const cm_aperture *door)
     return added;
 }
 
-static int compare_records(const void *a, const void *b)
-{
-    return record_key_compare(record_key_of(((const target *)a)->record),
-                              record_key_of(((const target *)b)->record));
-}
-
 /* `kind` is tokens or apertures. They are harmed, and reported, in order of name. */
 static bool add_records(explosion *explosion, record_kind kind)
 {
-    VEC(target) found = {0};
+    VEC(const void *) found = {0};
     nearby near = nearby_start(explosion->edit->map, kind, explosion->ball->bounds);
     bool added = true;
     for (const void *record; added && (record = nearby_next(&near));)
-        added = vec_push(&found, (target){.record = record});
+        added = vec_push(&found, record);
     vec_sort(&found, compare_records);
     for (size_t i = 0; added && i < found.count; i++)
-        added = kind == RECORD_TOKEN ? add_unit(explosion, found.items[i].record)
-                                     : add_door(explosion, found.items[i].record);
+        added = kind == RECORD_TOKEN ? add_unit(explosion, found.items[i])
+                                     : add_door(explosion, found.items[i]);
     free(found.items);
     return added;
 }

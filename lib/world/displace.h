@@ -12,9 +12,9 @@ typedef struct displacement {
     cm_position to;
 } displacement;
 
-/* Finds the surface nearest in a straight line on which it can stop, clear of all units: among
- * those that it can get to through open space or, if there is none, among all. Ties go by z, then
- * x, then from the bottom. False when memory runs out. */
+/* Finds the nearest surface on which it can stop, clear of all units: among those that it can get
+ * to through open space, counting any detour, or, if there is none, among all in a straight line.
+ * Ties go by z, then x, then from the bottom. False when memory runs out. */
 bool find_displacement(const cm_map *map, displacement *displacement);
 
 #endif

@@ -6,7 +6,9 @@
 
 static void mention_floors(const cli_place *place)
 {
-    if (!given.topmost || strchr(place->where, '@'))
+    if (given.topmost)
+        cm_map_remark_on_place(scene.map, place->where, cli_notice, NULL);
+    else
         cli_mention_floors(scene.map, &scene.mover.walker, place->where, place->at);
 }
 
