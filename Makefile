@@ -12,7 +12,7 @@ WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wformat=2 -Wvla -Wundef -Wwri
 	-Wstrict-prototypes -Wmissing-prototypes
 # Fused multiply-add rounds differently, and every machine must give the same bytes.
 ALL_CFLAGS = -std=c11 -pthread $(WARNINGS) $(CFLAGS) -ffp-contract=off -fno-math-errno
-ALL_CPPFLAGS = -D_XOPEN_SOURCE=700 -Ilib/include $(CPPFLAGS)
+ALL_CPPFLAGS = -D_XOPEN_SOURCE=700 -Ilib/include $(if $(ASSERTIONS),-DCM_ASSERTIONS) $(CPPFLAGS)
 LIBS := -lyaml -lz -lm
 # What single tools need besides. `make CORE=1` leaves those tools out.
 LIBS_cm-import := -lexpat -ljansson -lpng -lzstd

@@ -22,7 +22,7 @@ VARIANT_fused = CC=gcc ALL_CFLAGS='-std=c11 -pthread -O1 -fexpensive-optimizatio
 
 .PHONY: determinism golden $(VARIANT_NAMES:%=variant-%)
 
-test: $(if $(filter tests/golden.bats,$(TEST_SCRIPTS)),$(BUILD)/$(TRANSCRIBE))
+suite: $(if $(filter tests/golden.bats,$(TEST_SCRIPTS)),$(BUILD)/$(TRANSCRIBE))
 
 determinism: $(VARIANT_NAMES:%=variant-%) $(VARIANTS)/locales/tr_TR.UTF-8/LC_NUMERIC
 	@BUILD='$(BUILD)' tests/run tests/determinism/variants.bats

@@ -9,7 +9,7 @@ UNCOVERED := embed faults install interface tour
 .PHONY: threads coverage
 
 threads:
-	@TSAN_OPTIONS=exitcode=99:halt_on_error=1 $(MAKE) --no-print-directory test ONLY=threads \
+	@+TSAN_OPTIONS=exitcode=99:halt_on_error=1 $(SUITE) ONLY=threads \
 		BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread'
 
 # Counts are written by exit, which the tools otherwise pass over. Atomic counts are far slower, and
@@ -17,7 +17,7 @@ threads:
 # list symbols or fail the tools' allocations are left out.
 coverage:
 	@[ ! -d $(COVERED) ] || find $(COVERED) -name '*.gcda' -delete
-	@$(MAKE) --no-print-directory test BUILD=$(COVERED) CC=gcc CPPFLAGS=-D_exit=exit \
+	@+$(SUITE) BUILD=$(COVERED) CC=gcc CPPFLAGS=-D_exit=exit \
 		CFLAGS='-Og --coverage -fprofile-update=single' \
 		TEST_SCRIPTS='$(filter-out $(UNCOVERED:%=tests/%.bats),$(TEST_SCRIPTS))'
 	@$(GCOV) --stdout $(patsubst $(BUILD)/%,$(COVERED)/%,$(LIB_OBJECTS)) | \

@@ -8,7 +8,7 @@ SCRIPTS := $(wildcard quickstart .ci/run tests/run tests/bench/run tests/fuzz/ru
 PYTHON_FILES := $(wildcard examples/*/*.py)
 PYTHON_TESTS := $(wildcard tests/*/*.py)
 LINT_STAMPS := $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
-LINT_FLAGS = $(ALL_CPPFLAGS) $(LOCAL_FLAGS) -std=c11 $(WARNINGS)
+LINT_FLAGS = -DCM_ASSERTIONS $(ALL_CPPFLAGS) $(LOCAL_FLAGS) -std=c11 $(WARNINGS)
 
 .PHONY: lint lint-all lint-layout lint-scripts lint-python lint-manual format
 

@@ -10,15 +10,21 @@ TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(call only,$(wildcard tests/lib/*.c)
 TEST_SCRIPTS := $(call only,$(wildcard tests/*.bats))
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
-.PHONY: test sanitize seeds interface
+.PHONY: test suite sanitize seeds interface
 
-test: all $(TEST_PROGRAMS)
+# The suite runs on a build of its own, with assertions.
+SUITE = $(MAKE) --no-print-directory suite ASSERTIONS=1
+
+test:
+	@+$(SUITE) BUILD=$(BUILD)/test
+
+suite: all $(TEST_PROGRAMS)
 	@BUILD='$(BUILD)' CC='$(CC)' CFLAGS='$(CFLAGS)' JOBS=$(JOBS) tests/run $(TEST_SCRIPTS) $(TEST_PROGRAMS)
 
 # A sanitizer's usual exit code, 1, would pass for a tool's "no".
 sanitize:
-	@ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
-		$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'
+	@+ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
+		$(SUITE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'
 
 seeds: all $(BUILD)/tests/lib/towns
 	@BUILD='$(BUILD)' JOBS=$(JOBS) SEEDS=$(or $(SEEDS),200) tests/run tests/presets.bats $(BUILD)/tests/lib/towns

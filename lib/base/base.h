@@ -2,7 +2,16 @@
 #ifndef BASE_BASE_H
 #define BASE_BASE_H
 
+#include "base/fast_paths.h"
 #include "colmap.h"
+
+/* A precondition or an invariant, never a check of input. Only the tests and fuzzers turn it on. */
+#ifdef CM_ASSERTIONS
+#include <assert.h>
+#define ASSERT(condition) assert(condition)
+#else
+#define ASSERT(condition) ((void)sizeof(!(condition)))
+#endif
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))

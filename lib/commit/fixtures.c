@@ -2,8 +2,8 @@
 #include "base/words.h"
 #include "commit/slips.h"
 #include "edit/edit.h"
-#include "map/body.h"
 #include "map/fixtures.h"
+#include "map/obstacles.h"
 
 #include <math.h>
 

@@ -3,7 +3,7 @@
 #include "commit/tokens.h"
 #include "edit/edit.h"
 #include "gate/verdict.h"
-#include "map/body.h"
+#include "map/obstacles.h"
 
 /* The walker that a move brings may be smaller than the body that stays on the map. */
 static cm_status check_own_body(edit *edit, const token *unit, cm_surface at)

@@ -2,9 +2,9 @@
 #include "base/words.h"
 #include "commit/slips.h"
 #include "edit/edit.h"
-#include "map/body.h"
 #include "map/clock.h"
 #include "map/index.h"
+#include "map/obstacles.h"
 
 #include <math.h>
 

@@ -84,27 +84,36 @@ static void keep(edit *edit)
         edit->options.report(edit->options.report_context, &edit->effects.items[i]);
 }
 
-/* Adds to a region that is yet to be noted, unless the two lie far apart. */
-static void gather_change(cm_map *map, cm_region *gathered, cm_region region)
+/* A region that is yet to be noted. */
+typedef struct pending_note {
+    change_notes *notes;
+    cm_region region;
+} pending_note;
+
+static void flush_note(pending_note *pending)
 {
-    enum {
-        NEAR = 8
-    }; /* columns */
-    if (region_is_empty(region))
-        return;
-    if (!region_is_empty(*gathered) && !regions_meet(region_grown(*gathered, NEAR), region)) {
-        note_change(&map->notes, *gathered);
-        *gathered = region;
-    }
-    *gathered = region_union(*gathered, region);
+    if (!region_is_empty(pending->region))
+        note_change(pending->notes, pending->region);
+    pending->region = (cm_region){0};
 }
 
-static void close_journal(journal *journal, cm_map *map, cm_region *changed)
+/* Regions that lie far apart get a note each. */
+static void add_to_note(pending_note *pending, cm_region region)
+{
+    const int32_t near = 8; /* columns */
+    if (region_is_empty(region))
+        return;
+    if (!regions_meet(region_grown(pending->region, near), region))
+        flush_note(pending);
+    pending->region = region_union(pending->region, region);
+}
+
+static void close_journal(journal *journal, cm_map *map, pending_note *terrain)
 {
     for (size_t i = 0; i < journal->columns.count; i++) {
         const saved_column *saved = &journal->columns.items[i];
         store_tidy(&map->store, saved->x, saved->z);
-        gather_change(map, changed, (cm_region){saved->x, saved->z, 1, 1});
+        add_to_note(terrain, (cm_region){saved->x, saved->z, 1, 1});
     }
     journal_free(journal);
 }
@@ -112,15 +121,20 @@ static void close_journal(journal *journal, cm_map *map, cm_region *changed)
 /* Even an edit that was taken back may have moved layers in memory. */
 static void note_changes(edit *edit, bool kept)
 {
-    cm_region changed = {0};
-    close_journal(&edit->step, edit->map, &changed);
-    close_journal(&edit->earlier, edit->map, &changed);
+    pending_note terrain = {.notes = &edit->map->terrain_changes},
+                 occupancy = {.notes = &edit->map->occupancy_changes};
+    close_journal(&edit->step, edit->map, &terrain);
+    close_journal(&edit->earlier, edit->map, &terrain);
     for (size_t i = 0; kept && i < edit->changes.count; i++) {
-        gather_change(edit->map, &changed, record_reach(edit->changes.items[i].before));
-        gather_change(edit->map, &changed, record_reach(edit->changes.items[i].after));
+        const record_change *change = &edit->changes.items[i];
+        const void *either = change->after ? change->after : change->before;
+        pending_note *note =
+            either && record_kind_of(either) == RECORD_TOKEN ? &occupancy : &terrain;
+        add_to_note(note, record_reach(change->before));
+        add_to_note(note, record_reach(change->after));
     }
-    if (!region_is_empty(changed))
-        note_change(&edit->map->notes, changed);
+    flush_note(&terrain);
+    flush_note(&occupancy);
 }
 
 cm_status edit_end(edit *edit, cm_status status)

@@ -1,23 +1,14 @@
 #include "map/body.h"
-#include "base/words.h"
-#include "map/zone.h"
+#include "map/crossing.h"
 
 #include <math.h>
-
-static bool clears(const float feet[4], const float ceiling[4], double height)
-{
-    for (int corner = 0; corner < 4; corner++)
-        if ((double)ceiling[corner] - feet[corner] < height - SLACK)
-            return false;
-    return true;
-}
 
 const cm_layer *solid_in_body(const cm_map *map, stack stack, const float feet[4], double height)
 {
     for (size_t i = 0; i < stack.count; i++) {
         const cm_layer *layer = &stack.layers[i];
         if (is_solid(map, layer) && !face_under(layer->top, feet))
-            return clears(feet, layer->bottom, height) ? NULL : layer;
+            return has_headroom(feet, layer->bottom, height) ? NULL : layer;
     }
     return NULL;
 }
@@ -34,20 +25,14 @@ bool is_flooded(const cm_map *map, stack stack, size_t index)
 
 /* ---- Footprints ---- */
 
-/* One side of a surface. */
-typedef struct threshold {
-    double floor, ceiling;
-} threshold;
-
 /* A fluid counts as a ceiling only for one who must keep `dry`. */
-static threshold threshold_of(const cm_map *map, stack stack, size_t index, int side, bool dry)
+static foothold foothold_for(const cm_map *map, cm_surface at, bool dry)
 {
-    size_t above = index + 1;
-    while (!dry && above < stack.count && !is_solid(map, &stack.layers[above]))
-        above++;
-    return (threshold){face_side(stack.layers[index].top, side),
-                       above < stack.count ? face_side(stack.layers[above].bottom, side)
-                                           : INFINITY};
+    stack stack = map_column(map, at.x, at.z);
+    size_t last = (size_t)at.layer;
+    while (!dry && stack_above(stack, last) && !is_solid(map, stack_above(stack, last)))
+        last++;
+    return foothold_under(at, &stack.layers[at.layer], stack_above(stack, last));
 }
 
 cm_reason room_on(const cm_map *map, const cm_walker *walker, stack stack, size_t index)
@@ -61,12 +46,6 @@ cm_reason room_on(const cm_map *map, const cm_walker *walker, stack stack, size_
     return is_flooded(map, stack, index) ? CM_REASON_IMPASSABLE_TERRAIN : CM_REASON_VALID;
 }
 
-static bool joins(const cm_walker *walker, threshold a, threshold b)
-{
-    return fabs(a.floor - b.floor) <= MIN(walker->step_ceiling, walker->max_drop) + SLACK &&
-           MIN(a.ceiling, b.ceiling) - MAX(a.floor, b.floor) >= walker->height - SLACK;
-}
-
 /* The surface of column `i` of a footprint that best continues those west and north of it; -1 if
  * none does. */
 static int continuation(const cm_map *map, const cm_walker *walker, const pose *pose, int i,
@@ -75,24 +54,23 @@ static int continuation(const cm_map *map, const cm_walker *walker, const pose *
     int size = walker->size, best = -1, sides[2], count = 0;
     int32_t x = pose->box.region.x + i % size, z = pose->box.region.z + i / size;
     stack stack = map_column(map, x, z);
-    threshold beside[2];
+    foothold beside[2];
     double least = INFINITY;
     if (i % size) {
-        beside[count] =
-            threshold_of(map, map_column(map, x - 1, z), pose->layers[i - 1], CM_EAST, dry);
+        beside[count] = foothold_for(map, (cm_surface){x - 1, z, pose->layers[i - 1]}, dry);
         sides[count++] = CM_WEST;
     }
     if (i >= size) {
-        beside[count] =
-            threshold_of(map, map_column(map, x, z - 1), pose->layers[i - size], CM_SOUTH, dry);
+        beside[count] = foothold_for(map, (cm_surface){x, z - 1, pose->layers[i - size]}, dry);
         sides[count++] = CM_NORTH;
     }
     for (size_t index = 0; index < stack.count; index++) {
+        foothold own = foothold_for(map, (cm_surface){x, z, (int32_t)index}, dry);
         double gap = 0;
-        for (int n = 0; n < count; n++) {
-            threshold own = threshold_of(map, stack, index, sides[n], dry);
-            gap += joins(walker, own, beside[n]) ? fabs(own.floor - beside[n].floor) : INFINITY;
-        }
+        for (int n = 0; n < count; n++)
+            gap += cross_side_both_ways(map, walker, &own, &beside[n], sides[n]) == CM_REASON_VALID
+                       ? fabs(own.floor[sides[n]] - beside[n].floor[side_opposite(sides[n])])
+                       : INFINITY;
         if (gap < least && room_on(map, walker, stack, index) == CM_REASON_VALID) {
             least = gap;
             best = (int)index;
@@ -185,27 +163,6 @@ body_box unit_box(const cm_map *map, const token *unit)
     return box_at(map, &unit->walker, unit->token.at);
 }
 
-occupants occupants_start(const cm_map *map, body_box box)
-{
-    return (occupants){map, box, nearby_start(map, RECORD_TOKEN, box.region)};
-}
-
-const token *occupants_next(occupants *occupants)
-{
-    for (const token *unit; (unit = nearby_next(&occupants->tokens));)
-        if (unit->token.kind == CM_TOKEN_UNIT &&
-            boxes_overlap(occupants->box, unit_box(occupants->map, unit)))
-            return unit;
-    return NULL;
-}
-
-const token *unit_in_box(const cm_map *map, body_box box, const char *except)
-{
-    occupants occupants = occupants_start(map, box);
-    const token *unit = occupants_next(&occupants);
-    return unit && same_text(unit->token.label, except) ? occupants_next(&occupants) : unit;
-}
-
 /* ---- Bodies ---- */
 
 static void body_level(const cm_walker *walker, cm_position at, body *body)
@@ -249,41 +206,4 @@ body_box unit_body_box(const cm_map *map, const token *unit)
     body body;
     body_of_unit(map, unit, &body);
     return body.box;
-}
-
-/* ---- Where a body may not stop ---- */
-
-bool bars_stopping(const cm_map *map, const void *record, body_box body)
-{
-    if (record_kind_of(record) == RECORD_APERTURE)
-        return ((const cm_aperture *)record)->closed && !map->version_1_rules &&
-               boxes_overlap(body, door_box(record));
-    const cm_zone *zone = record;
-    cm_region region = body.region;
-    for (int32_t i = 0; zone->no_stop && i < region.width * region.height; i++)
-        if (zone_holds(zone, region.x + i % region.width, region.z + i / region.width, body.low))
-            return true;
-    return false;
-}
-
-static const void *first_barring(const cm_map *map, record_kind kind, body_box body)
-{
-    const void *record = NULL;
-    if (!map->tables.of[kind])
-        return NULL;
-    for (nearby near = nearby_start(map, kind, body.region);
-         (record = nearby_next(&near)) && !bars_stopping(map, record, body);)
-        continue;
-    return record;
-}
-
-const cm_aperture *closed_door_in(const cm_map *map, body_box body)
-{
-    return first_barring(map, RECORD_APERTURE, body);
-}
-
-const void *bar_to_stopping(const cm_map *map, body_box body)
-{
-    const void *door = closed_door_in(map, body);
-    return door ? door : first_barring(map, RECORD_ZONE, body);
 }

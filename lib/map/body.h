@@ -70,24 +70,4 @@ static inline bool boxes_overlap(body_box a, body_box b)
     return regions_meet(a.region, b.region) && a.low < b.high - SLACK && b.low < a.high - SLACK;
 }
 
-/* Visits the units that overlap a box. No token may change meanwhile.
- *     occupants o = occupants_start(map, box);  while ((unit = occupants_next(&o))) ... */
-typedef struct occupants {
-    const cm_map *map;
-    body_box box;
-    nearby tokens;
-} occupants;
-
-occupants occupants_start(const cm_map *map, body_box box);
-const token *occupants_next(occupants *occupants);
-/* A unit that overlaps a box, other than the one labelled `except`, which may be NULL. */
-const token *unit_in_box(const cm_map *map, body_box box, const char *except);
-
-/* Whether a record keeps a body from stopping, though it may pass: a closed door that it would be
- * in, or a zone marked `no_stop` that holds its lowest feet. */
-bool bars_stopping(const cm_map *map, const void *record, body_box body);
-/* The first such record; NULL if there is none. */
-const void *bar_to_stopping(const cm_map *map, body_box body);
-const cm_aperture *closed_door_in(const cm_map *map, body_box body);
-
 #endif

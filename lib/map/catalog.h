@@ -4,8 +4,18 @@
 
 #include "base/base.h"
 
+#include <math.h>
+
 /* What `burns_to` says of a material that leaves no layer behind. */
 #define BURNS_AWAY "nothing"
+
+/* What counts as a wall or a roof: any solid but one like foliage, which cannot be stood on and
+ * can be half seen through. */
+static inline bool material_encloses(const cm_material *material)
+{
+    return material->state == CM_STATE_SOLID &&
+           !(material->cost == 0 && material->opacity > 0 && isfinite(material->opacity));
+}
 
 /* NULL if the catalog has no such number. */
 const cm_material *catalog_material(int type);

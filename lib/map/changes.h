@@ -1,5 +1,6 @@
-/* Where a map has changed lately, so that those who keep what they learnt about it can forget
- * just that part. */
+/* Where a map has changed lately, in a ring buffer, so that a cache can drop just that part. A map
+ * has one for its terrain and one for its occupancy, so that a unit's step costs nothing that was
+ * prepared from the ground. */
 #ifndef MAP_CHANGES_H
 #define MAP_CHANGES_H
 

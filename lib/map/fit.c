@@ -1,6 +1,6 @@
 #include "map/fit.h"
-#include "map/body.h"
 #include "map/line.h"
+#include "map/obstacles.h"
 #include "map/walker.h"
 
 #include <math.h>

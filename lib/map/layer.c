@@ -56,16 +56,7 @@ double cm_snap(double height, double step)
 
 double cm_face_height(const float face[4], double east, double south)
 {
-    /* The point from the centre, turned until it lies in the north triangle. */
-    double across = east - 0.5, outward = 0.5 - south;
-    int side = CM_NORTH;
-    for (; side < CM_WEST && outward < fabs(across); side++) {
-        double turned = across;
-        across = -outward;
-        outward = turned;
-    }
-    double centre = face_centre(face), slope = (double)face[(side + 1) & 3] - face[side];
-    return centre + 2 * outward * (face_side(face, side) - centre) + across * slope;
+    return face_height(face, east - 0.5, south - 0.5);
 }
 
 int stack_nearest(stack stack, double y)

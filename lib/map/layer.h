@@ -4,6 +4,8 @@
 
 #include "base/base.h"
 
+#include <math.h>
+
 /* A column being worked on. It has room to pass the limit briefly; storing it checks that. */
 typedef struct column {
     size_t count;
@@ -61,6 +63,22 @@ static inline double face_side(const float face[4], int side)
     return ((double)face[side] + face[(side + 1) & 3]) / 2;
 }
 
+/* The height at a point, which is `east` and `south` of the column's centre by up to half a column.
+ * A face is four triangles that meet at its centre. */
+static inline double face_height(const float face[4], double east, double south)
+{
+    /* The point, turned until it lies in the north triangle. */
+    double across = east, outward = -south;
+    int side = CM_NORTH;
+    for (; side < CM_WEST && outward < fabs(across); side++) {
+        double turned = across;
+        across = -outward;
+        outward = turned;
+    }
+    double centre = face_centre(face), slope = (double)face[(side + 1) & 3] - face[side];
+    return centre + 2 * outward * (face_side(face, side) - centre) + across * slope;
+}
+
 static inline float face_lowest(const float face[4])
 {
     float north = MIN(face[0], face[1]), south = MIN(face[2], face[3]);
@@ -114,6 +132,12 @@ static inline void layer_retype(cm_layer *layer, const cm_material *material)
 static inline stack column_stack(const column *column)
 {
     return (stack){column->layers, column->count};
+}
+
+/* The next layer up from one that exists; NULL under the sky. */
+static inline const cm_layer *stack_above(stack stack, size_t index)
+{
+    return index + 1 < stack.count ? &stack.layers[index + 1] : NULL;
 }
 
 /* Turns an index from either end into one from the bottom; -1 if there is no such layer. */

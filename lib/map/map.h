@@ -31,7 +31,8 @@ struct cm_map {
     foreign_section *foreign, *last_foreign;
     uint64_t foreign_bytes;
     uint64_t memory_limit;
-    change_notes notes;
+    change_notes terrain_changes;   /* layers, and every record but tokens */
+    change_notes occupancy_changes; /* tokens */
     /* The one switch for the rules of release 0.1. A log or a stored recipe of version 1 holds no
      * results, so it gives its map only under them. It is on until the end of one of its commits.
      */
@@ -92,6 +93,12 @@ static inline const void *map_record(const cm_map *map, record_kind kind, size_t
 static inline const void *map_find(const cm_map *map, record_kind kind, record_key key)
 {
     return table_find(map->tables.of[kind], key);
+}
+
+/* Goes up with a change of either kind. */
+static inline uint64_t map_revision(const cm_map *map)
+{
+    return map->terrain_changes.revision + map->occupancy_changes.revision;
 }
 
 /* Ends the making of a map: frees it unless `status` is CM_OK, and passes that on. */

@@ -1,7 +1,7 @@
 #include "map/token.h"
-#include "map/body.h"
 #include "map/clock.h"
 #include "map/invariants.h"
+#include "map/obstacles.h"
 
 const char *const token_kind_names[] = {"unit", "corpse", "object", NULL};
 const char *const detection_names[] = {"HIDDEN", "SOUND_DETECTED", "PARTIALLY_DETECTED",

@@ -2,7 +2,7 @@
 #ifndef MAP_TOKEN_H
 #define MAP_TOKEN_H
 
-#include "base/words.h"
+#include "map/detection.h"
 #include "map/map.h"
 
 /* Two structs, so that each can grow. */
@@ -13,17 +13,6 @@ typedef struct token {
 
 extern const form token_form;
 extern const char *const token_kind_names[], *const detection_names[];
-
-/* The team of one who has none, and so knows of no hidden token. */
-#define NO_TEAM ""
-/* All that a refusal says of a hidden token that the commit did not name. */
-#define UNSEEN_OBSTACLE "something unseen is in the way"
-
-/* A NULL team knows everything. */
-static inline bool is_hidden_from(const cm_token *token, const char *team)
-{
-    return team && token->detection == CM_DETECTION_HIDDEN && !same_text(token->team, team);
-}
 
 /* Its footprint. */
 cm_region token_extent(const void *value);

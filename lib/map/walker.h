@@ -35,21 +35,36 @@ static inline bool is_shallow(const cm_walker *walker, const cm_layer *fluid)
     return face_centre(fluid->top) - face_centre(fluid->bottom) <= walker->wade_depth + SLACK;
 }
 
+static inline bool is_too_steep(const cm_walker *walker, double cell, const float face[4])
+{
+    bool steep = false;
+    for (int corner = 0; corner < 4; corner++)
+        steep |=
+            fabs((double)face[corner] - face[(corner + 1) & 3]) > walker->max_slope * cell + SLACK;
+    return steep;
+}
+
+/* Whether there is `height` between two faces at every corner. */
+static inline bool has_headroom(const float feet[4], const float ceiling[4], double height)
+{
+    bool low = false;
+    for (int corner = 0; corner < 4; corner++)
+        low |= (double)ceiling[corner] - feet[corner] < height - SLACK;
+    return !low;
+}
+
 /* Why a walker cannot stand on the top of a layer of this material and cost:
  * CM_REASON_IMPASSABLE_TERRAIN, CM_REASON_INSUFFICIENT_CLEARANCE or, if it can, CM_REASON_VALID.
  * `above` is the next layer up, or NULL. */
 static inline cm_reason footing(const cm_walker *walker, double cell, const cm_material *material,
                                 double cost, const cm_layer *layer, const cm_layer *above)
 {
-    bool steep = false, low = false;
-    for (int corner = 0; corner < 4; corner++) {
-        double rise = (double)layer->top[corner] - layer->top[(corner + 1) & 3];
-        steep |= MAX(rise, -rise) > walker->max_slope * cell + SLACK;
-        low |= above && (double)above->bottom[corner] - layer->top[corner] < walker->height - SLACK;
-    }
-    if (cost == 0 || steep || (material->state == CM_STATE_FLUID && !is_shallow(walker, layer)))
+    if (cost == 0 || is_too_steep(walker, cell, layer->top) ||
+        (material->state == CM_STATE_FLUID && !is_shallow(walker, layer)))
         return CM_REASON_IMPASSABLE_TERRAIN;
-    return low ? CM_REASON_INSUFFICIENT_CLEARANCE : CM_REASON_VALID;
+    return !above || has_headroom(layer->top, above->bottom, walker->height)
+               ? CM_REASON_VALID
+               : CM_REASON_INSUFFICIENT_CLEARANCE;
 }
 
 /* The same for layer `index` of one of a map's columns. */

@@ -57,12 +57,12 @@ void atlas_release(atlas *atlas)
 
 void atlas_catch_up(atlas *atlas, const cm_map *map)
 {
-    if (atlas->revision == map->notes.revision)
+    if (atlas->revision == map_revision(map))
         return;
     (void)pthread_mutex_lock(&atlas->lock);
-    if (atlas->revision != map->notes.revision)
+    if (atlas->revision != map_revision(map))
         empty(atlas);
-    atlas->revision = map->notes.revision;
+    atlas->revision = map_revision(map);
     (void)pthread_mutex_unlock(&atlas->lock);
 }
 

@@ -23,8 +23,8 @@ static inline double spot_ceiling(spot spot, int side)
 }
 
 /* From height `a` to height `b`, under the lower of two ceilings. */
-static inline cm_reason cross_side(const cm_walker *walker, double a, double b, double ceiling,
-                                   double *climb)
+static inline cm_reason cross_heights(const cm_walker *walker, double a, double b, double ceiling,
+                                      double *climb)
 {
     if (b - a > walker->step_ceiling + SLACK || a - b > walker->max_drop + SLACK)
         return CM_REASON_INVALID_ELEVATION_TRANSITION;
@@ -38,8 +38,8 @@ static inline cm_reason spot_cross(const cm_walker *walker, spot from, spot to, 
                                    double *climb)
 {
     int back = side_opposite(side);
-    return cross_side(walker, face_side(from.layer->top, side), face_side(to.layer->top, back),
-                      MIN(spot_ceiling(from, side), spot_ceiling(to, back)), climb);
+    return cross_heights(walker, face_side(from.layer->top, side), face_side(to.layer->top, back),
+                         MIN(spot_ceiling(from, side), spot_ceiling(to, back)), climb);
 }
 
 #endif

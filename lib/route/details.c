@@ -1,5 +1,6 @@
 #include "route/details.h"
 #include "map/fit.h"
+#include "map/obstacles.h"
 #include "route/router.h"
 
 #include <math.h>

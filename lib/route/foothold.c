@@ -44,10 +44,10 @@ static bool open_cache(mover *mover)
     if (!mover->footholds)
         mover->footholds = calloc(1, sizeof *mover->footholds);
     foothold_cache *cache = mover->footholds;
-    if (cache && (cache->revision != mover->map->notes.revision || cache->kept.count > MOST_KEPT)) {
+    if (cache && (cache->revision != map_revision(mover->map) || cache->kept.count > MOST_KEPT)) {
         memset(cache->slots, 0, sizeof cache->slots);
         cache->kept.count = 0;
-        cache->revision = mover->map->notes.revision;
+        cache->revision = map_revision(mover->map);
     }
     return cache && vec_reserve(&cache->kept, 1);
 }
@@ -103,7 +103,7 @@ static inline double climb_across(const cm_walker *walker, const foothold *from,
 {
     int back = side_opposite(side);
     double climb, ceiling = MIN(from->ceiling[side], to->ceiling[back]);
-    return cross_side(walker, from->floor[side], to->floor[back], ceiling, &climb) ==
+    return cross_heights(walker, from->floor[side], to->floor[back], ceiling, &climb) ==
                    CM_REASON_VALID
                ? climb
                : INFINITY;

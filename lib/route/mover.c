@@ -118,7 +118,7 @@ static bool fill_district(const cm_map *map, cm_region region, district *distric
         }
     }
     district->region = region;
-    district->revision = map->notes.revision;
+    district->revision = map_revision(map);
     return true;
 }
 
@@ -135,7 +135,7 @@ static const district *district_of(mover *mover, int32_t x, int32_t z)
              down = (uint32_t)z / DISTRICT_SIDE % DISTRICTS_ACROSS;
     district *kept = &mover->districts->at[down * DISTRICTS_ACROSS + across];
     bool fresh = kept->region.x == region.x && kept->region.z == region.z &&
-                 kept->region.width == side && kept->revision == mover->map->notes.revision;
+                 kept->region.width == side && kept->revision == map_revision(mover->map);
     return fresh || fill_district(mover->map, region, kept) ? kept : NULL;
 }
 

@@ -195,7 +195,9 @@ static cm_status follow_changes(cm_router *router, cm_error *error)
     if (!same_mover(&now, &router->mover))
         TRY(adopt(router, router->options, error));
     mover_refresh(&router->mover);
-    for (cm_region changed; next_change(&router->mover.map->notes, &router->revision, &changed);) {
+    for (cm_region changed;
+         next_change(&router->mover.map->terrain_changes, &router->revision, &changed) ||
+         next_change(&router->mover.map->occupancy_changes, &router->units_revision, &changed);) {
         forget_steps_near(router, changed);
         if (!bound_follow(&router->bound, &router->mover, changed))
             return fail_memory(error);
@@ -205,7 +207,8 @@ static cm_status follow_changes(cm_router *router, cm_error *error)
 
 cm_status router_catch_up(cm_router *router, cm_error *error)
 {
-    if (router->settled && router->revision == router->mover.map->notes.revision)
+    if (router->settled &&
+        router->revision + router->units_revision == map_revision(router->mover.map))
         return CM_OK;
     router->settled = false;
     forget_flat(router);

@@ -12,8 +12,8 @@ struct cm_router {
     cm_walker *given; /* the walker that it was made with, or NULL */
     arena settings;   /* what the mover points to */
     cm_route_options options;
-    bool settled;      /* the mover, the bound and the graph are up to date as of `revision` */
-    uint64_t revision; /* of the map */
+    bool settled; /* the mover, the bound and the graph are up to date as of `revision` */
+    uint64_t revision, units_revision; /* of the map */
     bound bound;
     graph graph; /* as far as it has been learnt; empty while the atlas is ready */
     atlas *atlas;

@@ -1,6 +1,6 @@
 /* Standing, and crossing one side. */
 #include "base/words.h"
-#include "map/body.h"
+#include "map/obstacles.h"
 #include "map/zone.h"
 #include "route/crossing.h"
 

@@ -52,13 +52,4 @@ static inline cm_region columns_near(double x, double z)
                        (int32_t)floor(z + 4 * DOUBT) + 1 - north};
 }
 
-/* Of a face, at a place measured from the middle of its column. */
-static inline double face_height(const float face[4], double east, double south)
-{
-    double nw = face[0], ne = face[1], se = face[2], sw = face[3];
-    double twist = ((nw + se) - (ne + sw)) / 4, sum = east + south, difference = east - south;
-    return face_centre(face) + (sum * (se - nw) + difference * (ne - sw)) / 2 +
-           twist * (fabs(sum) - fabs(difference));
-}
-
 #endif

@@ -1,4 +1,5 @@
 /* Grades of sight and cover. */
+#include "map/obstacles.h"
 #include "map/zone.h"
 #include "sight/bundle.h"
 #include "sight/figure.h"
@@ -164,13 +165,9 @@ static bool is_occupied(const cm_tracer *tracer, const figure *leaning, const fi
 {
     if (!target->subject.is_point && boxes_overlap(leaning->body.box, target->body.box))
         return true;
-    occupants occupants = occupants_start(tracer->map, leaning->body.box);
-    for (const token *unit; (unit = occupants_next(&occupants));)
-        if (!is_hidden_from(&unit->token, tracer->team) &&
-            !same_text(unit->token.label, leaning->subject.unit) &&
-            !same_text(unit->token.label, target->subject.unit))
-            return true;
-    return false;
+    obstacles near = {tracer->map, leaning->body.box.region, OBSTACLE_UNIT, tracer->team,
+                      .except = {leaning->subject.unit, target->subject.unit}};
+    return next_obstacle_in(&near, leaning->body.box);
 }
 
 /* Stands the viewer one column to a side, on the lowest surface there that has room for it and

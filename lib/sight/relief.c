@@ -108,7 +108,7 @@ static void learn_chunk(relief_map *land, const cm_map *map, int32_t west, int32
 
 bool relief_cover(relief_map *land, const cm_map *map, cm_region region)
 {
-    for (cm_region changed; next_change(&map->notes, &land->seen, &changed);)
+    for (cm_region changed; next_change(&map->terrain_changes, &land->seen, &changed);)
         forget(land, changed);
     cm_region inside = region_overlap(region, land->window);
     if ((inside.width < region.width || inside.height < region.height) &&

@@ -1,4 +1,5 @@
 /* The obstacles next to a body, for cover markers. */
+#include "map/obstacles.h"
 #include "sight/figure.h"
 
 #include <math.h>
@@ -26,24 +27,18 @@ static void find_lowest(barrier *barrier, double above)
 {
     const cm_map *map = barrier->tracer->map;
     cm_region region = {barrier->x, barrier->z, 1, 1};
-    stack stack = map_column(map, region.x, region.z);
+    obstacles near = {map, region, OBSTACLE_LAYER | RAY_OBSTACLES, barrier->tracer->team,
+                      .except = {barrier->unit}};
     barrier->above = above;
     barrier->bottom = INFINITY;
-    for (const cm_layer *layer = stack.layers; stack.count--; layer++)
-        if (is_solid(map, layer))
+    while (next_obstacle(&near)) {
+        const cm_layer *layer = near.found.source;
+        if (near.found.solid && near.found.kind == OBSTACLE_LAYER)
             offer(barrier, face_side(layer->bottom, barrier->side),
                   face_side(layer->top, barrier->side));
-    nearby doors = nearby_start(map, RECORD_APERTURE, region);
-    for (const cm_aperture *door; (door = nearby_next(&doors));)
-        if (door->closed)
-            offer(barrier, door->y, door->y + door->height);
-    occupants units = occupants_start(map, (body_box){region, above, INFINITY});
-    for (const token *unit; (unit = occupants_next(&units));)
-        if (unit->walker.size > 1 && !same_text(unit->token.label, barrier->unit) &&
-            !is_hidden_from(&unit->token, barrier->tracer->team)) {
-            body_box box = unit_body_box(map, unit);
-            offer(barrier, box.low, box.high);
-        }
+        else if (near.found.solid)
+            offer(barrier, near.found.box.low, near.found.box.high);
+    }
 }
 
 /* Beside column `east`, `south` of the footprint. Things that touch count as one. */

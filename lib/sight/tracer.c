@@ -15,7 +15,8 @@ cm_status cm_tracer_new(const cm_map *map, cm_tracer **tracer, cm_error *error)
     if (!made)
         return fail_memory(error);
     made->map = map;
-    made->seen = map->notes.revision;
+    made->seen = map->terrain_changes.revision;
+    made->units_seen = map->occupancy_changes.revision;
     made->scenery = malloc(sizeof(scenery));
     if (!made->scenery || !scenery_init(made->scenery, map)) {
         cm_tracer_free(made);
@@ -61,10 +62,13 @@ cm_status cm_tracer_set_team(cm_tracer *tracer, const char *team, cm_error *erro
 
 void tracer_catch_up(cm_tracer *tracer)
 {
-    for (cm_region region; next_change(&tracer->map->notes, &tracer->seen, &region);) {
+    for (cm_region region; next_change(&tracer->map->terrain_changes, &tracer->seen, &region);) {
         scenery_forget(tracer->scenery, region);
         forget_units(tracer, region);
     }
+    for (cm_region region;
+         next_change(&tracer->map->occupancy_changes, &tracer->units_seen, &region);)
+        scenery_forget(tracer->scenery, region);
 }
 
 /* Takes from what a sweep still seeks the effects that stop the ray where it grazes. */
@@ -113,7 +117,7 @@ bool tracer_trace(cm_tracer *tracer, const ray *ray, unsigned wanted, trace *tra
 cm_status cm_tracer_ray(cm_tracer *tracer, cm_point from, cm_point to, double *visibility,
                         cm_error *error)
 {
-    if (tracer->seen != tracer->map->notes.revision)
+    if (tracer->seen + tracer->units_seen != map_revision(tracer->map))
         tracer_catch_up(tracer);
     impression seen = glance(&tracer->scenery->sketch, &from, &to, THING_STOPS | THING_DIMS);
     double clear = 1;

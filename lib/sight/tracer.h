@@ -9,8 +9,8 @@
 
 struct cm_tracer {
     const cm_map *map;
-    char *team;    /* units that are hidden from it are not there; NULL knows them all */
-    uint64_t seen; /* the revision of the map that `scenery` agrees with */
+    char *team; /* units that are hidden from it are not there; NULL knows them all */
+    uint64_t seen, units_seen; /* the revisions of the map that `scenery` agrees with */
     struct scenery *scenery;
     scratch scratch;
 };

@@ -3,6 +3,7 @@
 #include "world/displace.h"
 #include "base/keymap.h"
 #include "base/vec.h"
+#include "map/obstacles.h"
 
 #include <math.h>
 #include <stdlib.h>

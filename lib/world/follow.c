@@ -1,6 +1,7 @@
 /* Units that have to move are first all taken off the map. They come down from the lowest up, and
  * then those left without a place look for one, in label order. */
 #include "world/follow.h"
+#include "map/obstacles.h"
 #include "world/displace.h"
 #include "world/landing.h"
 #include "world/units.h"
@@ -126,10 +127,13 @@ static cm_status lose(edit *edit, token *token)
 
 static cm_status strike_those_beneath(upheaval *upheaval, const landing *landing)
 {
-    occupants beneath = occupants_start(upheaval->edit->map, landing->box);
-    for (const token *unit; (unit = occupants_next(&beneath));)
+    obstacles beneath = {
+        .map = upheaval->edit->map, .region = landing->box.region, .kinds = OBSTACLE_UNIT};
+    while (next_obstacle_in(&beneath, landing->box)) {
+        const token *unit = beneath.found.source;
         if (!vec_push(&upheaval->strays, (stray){*unit, unit->token.at.y, landing->drop, NAN}))
             return fail_memory(upheaval->edit->error);
+    }
     return CM_OK;
 }
 

@@ -1,4 +1,5 @@
 #include "world/landing.h"
+#include "map/obstacles.h"
 
 #include <math.h>
 

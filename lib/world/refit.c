@@ -1,6 +1,6 @@
 #include "world/refit.h"
-#include "map/body.h"
 #include "map/fixtures.h"
+#include "map/obstacles.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* Steps, against the plain rules and against placing. */
 #include "check.h"
 #include "countryside.h"
-#include "map/body.h"
+#include "map/obstacles.h"
 #include "plain_route.h"
 #include "route/step.h"
 #include "scene.h"

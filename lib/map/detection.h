@@ -1,0 +1,31 @@
+/* Who is hidden from whom. A NULL team is the game's master, who knows everything. */
+#ifndef MAP_DETECTION_H
+#define MAP_DETECTION_H
+
+#include "base/base.h"
+#include "base/words.h"
+
+/* The team of one who has none, and so knows of no hidden token. */
+#define NO_TEAM ""
+/* All that a refusal says of a hidden token that the commit did not name. */
+#define UNSEEN_OBSTACLE "something unseen is in the way"
+
+/* A team sees its own tokens whatever their state. */
+static inline cm_detection detection_by(const cm_token *token, const char *team)
+{
+    return !team || same_text(token->team, team) ? CM_DETECTION_VISUAL_CONTACT : token->detection;
+}
+
+static inline bool is_hidden_from(const cm_token *token, const char *team)
+{
+    return token->detection == CM_DETECTION_HIDDEN &&
+           detection_by(token, team) == CM_DETECTION_HIDDEN;
+}
+
+/* Whether a token is a unit, and one that the team knows to be there. */
+static inline bool is_unit_known_to(const cm_token *token, const char *team)
+{
+    return token->kind == CM_TOKEN_UNIT && !is_hidden_from(token, team);
+}
+
+#endif

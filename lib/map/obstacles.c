@@ -1,0 +1,123 @@
+#include "map/obstacles.h"
+#include "map/zone.h"
+
+#include <math.h>
+
+static bool next_layer(obstacles *near)
+{
+    ASSERT(near->region.width == 1 && near->region.height == 1);
+    stack stack = map_column(near->map, near->region.x, near->region.z);
+    if (near->layer == stack.count)
+        return false;
+    const cm_layer *layer = &stack.layers[near->layer++];
+    const cm_material *material = material_of(near->map, layer);
+    body_box box = {near->region, face_lowest(layer->bottom), face_highest(layer->top)};
+    near->found = (obstacle){OBSTACLE_LAYER,    layer,
+                             material->name,    box,
+                             material->opacity, material->state == CM_STATE_SOLID};
+    return true;
+}
+
+/* Sets `found` if a record is an obstacle of that kind. */
+static bool take_record(obstacles *near, obstacle_kind kind, const void *record)
+{
+    const cm_aperture *door = record;
+    const cm_zone *zone = record;
+    const token *unit = record;
+    if (kind == OBSTACLE_DOOR) {
+        near->found = (obstacle){kind, door, door->name, door_box(door), INFINITY, true};
+        return door->closed;
+    }
+    if (kind == OBSTACLE_ZONE) {
+        if (zone->opacity <= 0)
+            return false;
+        body_box box = {zone_extent(zone), zone->bottom, zone->top};
+        near->found = (obstacle){kind, zone, zone->name, box, zone->opacity, false};
+        return true;
+    }
+    const char *label = unit->token.label;
+    if ((kind == OBSTACLE_LARGE_UNIT && unit->walker.size < 2) ||
+        !is_unit_known_to(&unit->token, near->team) || same_text(label, near->except[0]) ||
+        same_text(label, near->except[1]))
+        return false;
+    body_box box = (kind == OBSTACLE_UNIT ? unit_box : unit_body_box)(near->map, unit);
+    near->found = (obstacle){kind, unit, label, box, INFINITY, true};
+    return true;
+}
+
+static bool next_record(obstacles *near, obstacle_kind kind)
+{
+    record_kind table = kind == OBSTACLE_DOOR   ? RECORD_APERTURE
+                        : kind == OBSTACLE_ZONE ? RECORD_ZONE
+                                                : RECORD_TOKEN;
+    if (!near->map->tables.of[table])
+        return false;
+    if (!near->records.table)
+        near->records = nearby_start(near->map, table, near->region);
+    for (const void *record; (record = nearby_next(&near->records));)
+        if (take_record(near, kind, record))
+            return true;
+    near->records.table = NULL;
+    return false;
+}
+
+bool next_obstacle(obstacles *near)
+{
+    for (; near->kinds; near->kinds &= near->kinds - 1) {
+        obstacle_kind kind = near->kinds & -near->kinds;
+        if (kind == OBSTACLE_LAYER ? next_layer(near) : next_record(near, kind))
+            return true;
+    }
+    return false;
+}
+
+bool next_obstacle_in(obstacles *near, body_box box)
+{
+    while (next_obstacle(near))
+        if (boxes_overlap(box, near->found.box))
+            return true;
+    return false;
+}
+
+const token *unit_in_box(const cm_map *map, body_box box, const char *except)
+{
+    obstacles near = {.map = map, .region = box.region, .kinds = OBSTACLE_UNIT, .except = {except}};
+    return next_obstacle_in(&near, box) ? near.found.source : NULL;
+}
+
+/* ---- Where a body may not stop ---- */
+
+bool bars_stopping(const cm_map *map, const void *record, body_box body)
+{
+    if (record_kind_of(record) == RECORD_APERTURE)
+        return ((const cm_aperture *)record)->closed && !map->version_1_rules &&
+               boxes_overlap(body, door_box(record));
+    const cm_zone *zone = record;
+    cm_region region = body.region;
+    for (int32_t i = 0; zone->no_stop && i < region.width * region.height; i++)
+        if (zone_holds(zone, region.x + i % region.width, region.z + i / region.width, body.low))
+            return true;
+    return false;
+}
+
+static const void *first_barring(const cm_map *map, record_kind kind, body_box body)
+{
+    const void *record = NULL;
+    if (!map->tables.of[kind])
+        return NULL;
+    for (nearby near = nearby_start(map, kind, body.region);
+         (record = nearby_next(&near)) && !bars_stopping(map, record, body);)
+        continue;
+    return record;
+}
+
+const cm_aperture *closed_door_in(const cm_map *map, body_box box)
+{
+    return first_barring(map, RECORD_APERTURE, box);
+}
+
+const void *bar_to_stopping(const cm_map *map, body_box body)
+{
+    const void *door = closed_door_in(map, body);
+    return door ? door : first_barring(map, RECORD_ZONE, body);
+}
