@@ -13,6 +13,18 @@ load support/transcript
     done
 }
 
+@test "the README has at most 1,500 words, and its links lead somewhere" {
+    (($(wc -w <"$ROOT/README.md") <= 1500))
+    grep -oE '\]\([^)]+' "$ROOT/README.md" | cut -c3- | while read -r link; do
+        [ -e "$ROOT/$link" ] || equal "$link" "a file"
+    done
+}
+
+@test "the manual names only functions and constants that colmap.h has" {
+    names() { grep -ohE '\b(cm|CM)_[A-Za-z0-9_]+' "$@" | sort -u; }
+    equal "$(names "$ROOT"/man/* | grep -vxFf <(names "$ROOT/lib/include/colmap.h"))" ""
+}
+
 @test "the manual's examples print what it shows" {
     wrong=0
     for page in "$ROOT"/man/*.[1-9]; do
@@ -22,11 +34,12 @@ load support/transcript
     equal "$wrong" 0
 }
 
-@test "each tool has a bats file, and a page with an example and all its options" {
+@test "each tool has a bats file, a place in the tour, and a page with an example and all its options" {
     for source in "$ROOT"/tools/cm-*.c; do
         tool=$(basename "$source" .c)
         [ -f "$ROOT/tests/$tool.bats" ]
         contains "$(manual_transcript "$ROOT/man/$tool.1")" "$tool"
+        contains "$(manual_transcript "$ROOT/man/colmap.7")" "$tool "
         page=$(sed 's/\\-/-/g' "$ROOT/man/$tool.1")
         for option in $("$tool" --help | grep -oE -- '--[a-z][a-z-]*'); do
             [[ $page == *"$option"* ]] || equal "$tool.1 lacks $option" ""

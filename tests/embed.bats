@@ -1,8 +1,9 @@
 #!/usr/bin/env bats
-# examples/embed, built against an install, answers as the tools do.
+# The games of colmap(3) and examples/embed, built against an install.
 
 load helpers
 load support/install
+load support/transcript
 
 embed_make() {
     env -u MAKEFLAGS -u MAKELEVEL make -s -C "$INSTALLED/share/colmap/examples/embed" \
@@ -17,6 +18,17 @@ setup_file() {
 
 triangles() {
     cm-mesh "$1" --format obj | grep -c '^f '
+}
+
+@test "the pieces of colmap(3) make a game, which prints what the page shows" {
+    page=$ROOT/man/colmap.3
+    # The other two are the first program and its output, which install.bats tries.
+    equal "$(grep -c '^[.]EX' "$page")" "$(($(grep -cE '^[.]." game[.](c|out)$' "$page") + 2))"
+    marked_blocks game.c "$page" >pieces.c
+    eval "${CC:-cc} ${CFLAGS-} -std=c99 -Wall -Wextra -Wpedantic -Werror -pthread -include colmap.h" \
+        "-o game pieces.c $(pkg-config --cflags --libs colmap)"
+    ./game >printed
+    marked_blocks game.out "$page" | diff - printed
 }
 
 @test "the game plays its turn" {

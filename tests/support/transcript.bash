@@ -9,7 +9,16 @@ markdown_transcript() {
 }
 
 manual_transcript() {
-    blocks '^[.]EX' '^[.]EE' <"$1" | sed -E '
+    blocks '^[.]EX' '^[.]EE' <"$1" | unescape_roff
+}
+
+# marked_blocks MARK PAGE: the examples that follow a roff comment of that one word.
+marked_blocks() {
+    sed -n "/^[.].\" $1\$/,/^[.]EE/p" "$2" | unescape_roff
+}
+
+unescape_roff() {
+    sed -E '
         /^\./d
         s/\\(\\|e|\(rs)/\x01/g
         s/\\f[BIRP]|\\&//g
