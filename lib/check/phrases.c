@@ -1,7 +1,7 @@
 /* The phrases of an expectation: "some team:red", "at most 40m", "at least partial". */
 #include "base/number.h"
-#include "check/expectation.h"
-#include "check/lint.h"
+#include "check/expect_parse.h"
+#include "check/run_lints.h"
 #include "text/read_scalar.h"
 
 #include <math.h>
@@ -23,7 +23,7 @@ static cm_status read_phrase(const reader *reader, const node *node, const char 
     return read_field(reader, node, &(field){.type = FIELD_NAME}, (void *)text);
 }
 
-static void classify(const char *text, group *group)
+static void classify(const char *text, group_spec *group)
 {
     if ((group->name = after(text, "team:")))
         group->kind = GROUP_TEAM;
@@ -41,7 +41,7 @@ static void classify(const char *text, group *group)
 
 static cm_status read_group(const reader *reader, const node *node, void *value)
 {
-    group *group = value;
+    group_spec *group = value;
     double number;
     TRY(read_phrase(reader, node, "a place, team:NAME or zone:NAME", &group->text));
     if (!node->quoted && parse_real(group->text, &number))
@@ -59,14 +59,14 @@ static cm_status read_route(const reader *reader, const node *node, void *value)
 {
     bool wanted;
     TRY(read_field(reader, node, &(field){.key = "route", .type = FIELD_BOOL}, &wanted));
-    *(route_wish *)value = wanted ? ROUTE_WANTED : ROUTE_UNWANTED;
+    *(expected_route *)value = wanted ? ROUTE_WANTED : ROUTE_UNWANTED;
     return CM_OK;
 }
 
 /* Each reads a limit at the start of `text`, and gives the rest; NULL if there is none. */
-typedef const char *scan_limit_fn(const char *text, limit *limit);
+typedef const char *scan_limit_fn(const char *text, range_limit *limit);
 
-static const char *scan_length(const char *text, limit *limit)
+static const char *scan_length(const char *text, range_limit *limit)
 {
     if (!scan_real(&text, &limit->value) || limit->value < 0)
         return NULL;
@@ -75,7 +75,7 @@ static const char *scan_length(const char *text, limit *limit)
     return inches ? inches : metres ? metres : text;
 }
 
-static const char *scan_sight(const char *text, limit *limit)
+static const char *scan_sight(const char *text, range_limit *limit)
 {
     const char *rest = NULL;
     for (cm_sight sight = 0; !rest && cm_sight_name(sight); sight++) {
@@ -85,7 +85,7 @@ static const char *scan_sight(const char *text, limit *limit)
     return rest;
 }
 
-static const char *scan_cover(const char *text, limit *limit)
+static const char *scan_cover(const char *text, range_limit *limit)
 {
     const char *rest = NULL;
     for (cm_cover cover = 0; !rest && cm_cover_name(cover); cover++) {
@@ -95,68 +95,68 @@ static const char *scan_cover(const char *text, limit *limit)
     return rest;
 }
 
-static bool parse_bounds(const char *text, scan_limit_fn *scan, bounds *bounds)
+static bool parse_range(const char *text, scan_limit_fn *scan, expected_range *range)
 {
     const char *rest;
-    bounds->low = (limit){0, false};
-    bounds->high = (limit){INFINITY, false};
+    range->low = (range_limit){0, false};
+    range->high = (range_limit){INFINITY, false};
     if ((rest = after(text, "at least "))) {
-        rest = scan(rest, &bounds->low);
+        rest = scan(rest, &range->low);
     } else if ((rest = after(text, "at most "))) {
-        rest = scan(rest, &bounds->high);
-    } else if ((rest = scan(text, &bounds->low))) {
+        rest = scan(rest, &range->high);
+    } else if ((rest = scan(text, &range->low))) {
         const char *second = after(rest, "to ");
-        bounds->high = bounds->low;
-        rest = second ? scan(second, &bounds->high) : rest;
+        range->high = range->low;
+        rest = second ? scan(second, &range->high) : rest;
         /* In "3 to 5in" the unit is of both. */
-        bounds->low.inches |= bounds->high.inches && !strpbrk(text, "mM");
+        range->low.inches |= range->high.inches && !strpbrk(text, "mM");
     }
-    if (bounds->low.inches == bounds->high.inches && bounds->low.value > bounds->high.value)
-        *bounds = (struct bounds){bounds->text, bounds->high, bounds->low};
+    if (range->low.inches == range->high.inches && range->low.value > range->high.value)
+        *range = (struct expected_range){range->text, range->high, range->low};
     return rest && !*rest;
 }
 
-static cm_status read_bounds(const reader *reader, const node *node, scan_limit_fn *scan,
-                             const char *wanted, bounds *bounds)
+static cm_status read_range(const reader *reader, const node *node, scan_limit_fn *scan,
+                            const char *wanted, expected_range *range)
 {
-    TRY(read_phrase(reader, node, wanted, &bounds->text));
-    if (!parse_bounds(bounds->text, scan, bounds))
-        return fail_at(reader, node, "give %s, not '%s'", wanted, bounds->text);
+    TRY(read_phrase(reader, node, wanted, &range->text));
+    if (!parse_range(range->text, scan, range))
+        return fail_at(reader, node, "give %s, not '%s'", wanted, range->text);
     return CM_OK;
 }
 
 static cm_status read_cost(const reader *reader, const node *node, void *value)
 {
-    return read_bounds(reader, node, scan_length,
-                       "a length such as 12m, 'at most 7in', 'at least 5m' or '5m to 9m'", value);
+    return read_range(reader, node, scan_length,
+                      "a length such as 12m, 'at most 7in', 'at least 5m' or '5m to 9m'", value);
 }
 
 /* A bare length is the most that is allowed. */
 static cm_status read_spread(const reader *reader, const node *node, void *value)
 {
-    bounds *bounds = value;
-    limit only;
-    TRY(read_cost(reader, node, bounds));
-    const char *rest = scan_length(bounds->text, &only);
+    expected_range *range = value;
+    range_limit only;
+    TRY(read_cost(reader, node, range));
+    const char *rest = scan_length(range->text, &only);
     if (rest && !*rest)
-        bounds->low.value = 0;
+        range->low.value = 0;
     return CM_OK;
 }
 
 static cm_status read_sight(const reader *reader, const node *node, void *value)
 {
-    return read_bounds(reader, node, scan_sight,
-                       "blocked, heavily_obscured, partial or clear, perhaps after 'at least' or "
-                       "'at most'",
-                       value);
+    return read_range(reader, node, scan_sight,
+                      "blocked, heavily_obscured, partial or clear, perhaps after 'at least' or "
+                      "'at most'",
+                      value);
 }
 
 static cm_status read_cover(const reader *reader, const node *node, void *value)
 {
-    return read_bounds(reader, node, scan_cover,
-                       "none, light, partial, heavy or total, perhaps after 'at least' or "
-                       "'at most'",
-                       value);
+    return read_range(reader, node, scan_cover,
+                      "none, light, partial, heavy or total, perhaps after 'at least' or "
+                      "'at most'",
+                      value);
 }
 
 const custom_field group_field = {read_group, NULL}, route_field = {read_route, NULL},

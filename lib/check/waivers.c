@@ -1,5 +1,5 @@
 /* Waivers: findings that a designer means to keep. */
-#include "check/lint.h"
+#include "check/run_lints.h"
 #include "text/notation.h"
 
 #include <stdlib.h>
@@ -134,7 +134,7 @@ cm_status cm_waivers_add_short(cm_waivers *waivers, const char *text, cm_error *
 
 /* ---- Applying ---- */
 
-static void excuse(linter *linter, size_t number, size_t index)
+static void apply_waiver(linter *linter, size_t number, size_t index)
 {
     cm_finding *finding = &linter->findings.items[index];
     linter->used[number] = true;
@@ -153,8 +153,8 @@ static void waive_place(linter *linter, size_t number, finding_at_fn *finding_at
     for (int32_t lowest = place->kind == PLACE_COLUMN ? 0 : at.layer; at.layer >= lowest;
          at.layer--) {
         uint32_t index = finding_at(context, at);
-        if (index != NOWHERE)
-            excuse(linter, number, index);
+        if (index != NO_INDEX)
+            apply_waiver(linter, number, index);
     }
 }
 
@@ -172,12 +172,12 @@ void waive(linter *linter, cm_lint lint, size_t first, finding_at_fn *finding_at
         for (size_t i = first; i < linter->findings.count; i++) {
             cm_surface at = linter->findings.items[i].at;
             if (!waiver->region.width || region_holds(waiver->region, at.x, at.z))
-                excuse(linter, number, i);
+                apply_waiver(linter, number, i);
         }
     }
 }
 
-void mention_unused(const linter *linter, cm_notice_fn *notice, void *context)
+void report_unused_waivers(const linter *linter, cm_notice_fn *notice, void *context)
 {
     for (size_t number = 0; number < waiver_count(linter->waivers); number++) {
         const waiver *waiver = &linter->waivers->list.items[number];

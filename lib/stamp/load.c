@@ -8,99 +8,99 @@
 #include <string.h>
 #include <sys/stat.h>
 
-static cm_status read_blueprint(cm_template *building, blueprint *blueprint, int level,
-                                cm_error *error);
+static cm_status read_template_file(cm_template *building, template_file *file, int level,
+                                    cm_error *error);
 
-static cm_status add_blueprint(cm_template *building, const char *name, blueprint **added,
-                               cm_error *error)
+static cm_status add_file(cm_template *building, const char *name, template_file **added,
+                          cm_error *error)
 {
-    blueprint *fresh = arena_zeroed(&building->arena, 1, sizeof *fresh);
+    template_file *fresh = arena_zeroed(&building->arena, 1, sizeof *fresh);
     const char *path = arena_text(&building->arena, name);
     /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
-    if (!fresh || !path || !vec_push(&building->blueprints, fresh))
+    if (!fresh || !path || !vec_push(&building->files, fresh))
         return fail_memory(error);
     fresh->path = path;
-    fresh->number = building->blueprints.count - 1;
+    fresh->number = building->files.count - 1;
     *added = fresh;
     return CM_OK;
 }
 
 /* Finds the blueprint of a file, or adds one that holds only its text. */
-static cm_status open_file(cm_template *building, const char *path, blueprint **opened,
+static cm_status open_file(cm_template *building, const char *path, template_file **opened,
                            cm_error *error)
 {
-    struct stat file;
-    if (stat(path, &file) != 0) {
+    struct stat info;
+    if (stat(path, &info) != 0) {
         error_from_errno(error, errno, path);
         return CM_IO;
     }
-    if (building->blueprints.count > 0 && !S_ISREG(file.st_mode))
+    if (building->files.count > 0 && !S_ISREG(info.st_mode))
         return fail(error, CM_INVALID, "%s is not an ordinary file", path);
-    uint64_t identity = hash_add(hash_add(0, (uint64_t)file.st_dev), (uint64_t)file.st_ino);
+    uint64_t identity = hash_add(hash_add(0, (uint64_t)info.st_dev), (uint64_t)info.st_ino);
     size_t known = keymap_get(&building->by_identity, identity);
-    if (known < building->blueprints.count) {
-        *opened = building->blueprints.items[known];
+    if (known < building->files.count) {
+        *opened = building->files.items[known];
         return CM_OK;
     }
-    TRY(add_blueprint(building, path, opened, error));
+    TRY(add_file(building, path, opened, error));
     if (!keymap_put(&building->by_identity, identity, (*opened)->number) ||
-        !vec_push(&building->files, (*opened)->path))
+        !vec_push(&building->paths, (*opened)->path))
         return fail_memory(error);
     return read_file(path, &(*opened)->text, error);
 }
 
-const char *path_beside(arena *arena, const char *neighbour, const char *file)
+const char *path_beside(arena *arena, const char *neighbour, const char *name)
 {
     const char *slash = strrchr(neighbour, '/');
-    if (file[0] == '/' || !slash)
-        return file;
-    size_t folder = (size_t)(slash + 1 - neighbour), size = strlen(file) + 1;
+    if (name[0] == '/' || !slash)
+        return name;
+    size_t folder = (size_t)(slash + 1 - neighbour), size = strlen(name) + 1;
     char *path = arena_zeroed(arena, folder + size, 1);
     if (path) {
         memcpy(path, neighbour, folder);
-        memcpy(path + folder, file, size);
+        memcpy(path + folder, name, size);
     }
     return path;
 }
 
 static cm_status copy_text(cm_template *building, const char *text, size_t size, const char *name,
-                           blueprint **added, cm_error *error)
+                           template_file **added, cm_error *error)
 {
-    TRY(add_blueprint(building, name, added, error));
+    TRY(add_file(building, name, added, error));
     cm_sink sink = cm_buffer_sink(&(*added)->text);
     return size == 0 || sink.write(sink.context, text, size) == 0 ? CM_OK : fail_memory(error);
 }
 
-static cm_status open_shelved(cm_template *building, const char *name, blueprint **opened,
-                              cm_error *error)
+static cm_status open_provided(cm_template *building, const char *name, template_file **opened,
+                               cm_error *error)
 {
     const shelf *shelf = building->shelf;
     const char *path = name ? path_beside(&building->arena, shelf->path, name) : NULL, *text;
     if (!path)
         return fail_memory(error);
     size_t known = keymap_get(&building->by_identity, hash_text(0, name));
-    if (known < building->blueprints.count) {
-        *opened = building->blueprints.items[known];
+    if (known < building->files.count) {
+        *opened = building->files.items[known];
         return CM_OK;
     }
     TRY(shelf->fetch(shelf->context, name, &text, error));
     TRY(copy_text(building, text, strlen(text), path, opened, error));
-    (*opened)->shelf_name = name;
+    (*opened)->provided_name = name;
     return keymap_put(&building->by_identity, hash_text(0, name), (*opened)->number)
                ? CM_OK
                : fail_memory(error);
 }
 
-static cm_status open_included(cm_template *building, const parser *parser,
-                               const inclusion *inclusion, int level, blueprint **inner)
+static cm_status open_included(cm_template *building, const template_parser *parser,
+                               const include_spec *included, int level, template_file **inner)
 {
     cm_error *error = parser->reader.error;
-    const char *path = path_beside(&building->arena, parser->blueprint->path, inclusion->file);
+    const char *path = path_beside(&building->arena, parser->file->path, included->name);
     if (!path)
         return fail_memory(error);
-    const char *own_name = parser->blueprint->shelf_name;
-    TRY(own_name ? open_shelved(building, path_beside(&building->arena, own_name, inclusion->file),
-                                inner, error)
+    const char *own_name = parser->file->provided_name;
+    TRY(own_name ? open_provided(building, path_beside(&building->arena, own_name, included->name),
+                                 inner, error)
                  : open_file(building, path, inner, error));
     if ((*inner)->root && (*inner)->depth == 0)
         return fail(error, CM_INVALID, "%s would include itself", path);
@@ -109,43 +109,43 @@ static cm_status open_included(cm_template *building, const parser *parser,
     return CM_OK;
 }
 
-static cm_status include(cm_template *building, parser *parser, inclusion *inclusion, int level)
+static cm_status include(cm_template *building, template_parser *parser, include_spec *included,
+                         int level)
 {
-    blueprint *inner;
-    cm_status status = open_included(building, parser, inclusion, level, &inner);
+    template_file *inner;
+    cm_status status = open_included(building, parser, included, level, &inner);
     if (status != CM_OK) {
-        blame(&parser->reader, inclusion->node->line, inclusion->node->column);
+        blame(&parser->reader, included->node->line, included->node->column);
         return status;
     }
     if (!inner->root)
-        TRY(read_blueprint(building, inner, level + 1, parser->reader.error));
-    inclusion->blueprint = inner;
-    return add_weight(parser, inclusion->node, inner->weight);
+        TRY(read_template_file(building, inner, level + 1, parser->reader.error));
+    included->file = inner;
+    return add_weight(parser, included->node, inner->weight);
 }
 
-static cm_status read_blueprint(cm_template *building, blueprint *blueprint, int level,
-                                cm_error *error)
+static cm_status read_template_file(cm_template *building, template_file *file, int level,
+                                    cm_error *error)
 {
-    parser parser = {{blueprint->path, &building->arena, error}, blueprint};
-    const char *text = blueprint->text.bytes ? blueprint->text.bytes : "";
+    template_parser parser = {{file->path, &building->arena, error}, file};
+    const char *text = file->text.bytes ? file->text.bytes : "";
     if (strncmp(text, "CMAP", 4) == 0)
         return fail(error, CM_INVALID, "%s is a map, not a template (-m names the map)",
-                    blueprint->path);
-    if (!blueprint->root) {
-        TRY(document_open(text, blueprint->text.size, blueprint->path, &blueprint->document,
-                          error));
+                    file->path);
+    if (!file->root) {
+        TRY(document_open(text, file->text.size, file->path, &file->document, error));
         if (building->shelf && building->shelf->version_1_rules)
-            document_use_version_1_rules(blueprint->document);
-        TRY(document_only(blueprint->document, &blueprint->root, error));
+            document_use_version_1_rules(file->document);
+        TRY(document_only(file->document, &file->root, error));
     }
-    TRY(parse_blueprint(&parser));
+    TRY(parse_template_file(&parser));
     int beneath = 0;
-    for (size_t i = 0; i < blueprint->inclusions.count; i++) {
-        inclusion *inclusion = &blueprint->inclusions.items[i];
-        TRY(include(building, &parser, inclusion, level));
-        beneath = MAX(beneath, inclusion->blueprint->depth);
+    for (size_t i = 0; i < file->includes.count; i++) {
+        include_spec *included = &file->includes.items[i];
+        TRY(include(building, &parser, included, level));
+        beneath = MAX(beneath, included->file->depth);
     }
-    blueprint->depth = beneath + 1;
+    file->depth = beneath + 1;
     return CM_OK;
 }
 
@@ -157,11 +157,11 @@ static cm_status make_template(const char *text, size_t size, const char *name, 
     cm_template *building = calloc(1, sizeof *building);
     if (!building)
         return fail_memory(error);
-    blueprint *outermost;
+    template_file *outermost;
     cm_status status = text ? copy_text(building, text, size, name, &outermost, error)
                             : open_file(building, name, &outermost, error);
     if (status == CM_OK)
-        status = read_blueprint(building, outermost, 1, error);
+        status = read_template_file(building, outermost, 1, error);
     if (status == CM_OK)
         *made = building;
     else
@@ -169,12 +169,12 @@ static cm_status make_template(const char *text, size_t size, const char *name, 
     return status;
 }
 
-static cm_status read_shelved(cm_template *building, const node *value, cm_error *error)
+static cm_status read_provided(cm_template *building, const node *value, cm_error *error)
 {
     const shelf *shelf = building->shelf;
-    blueprint *outermost;
+    template_file *outermost;
     if (value->kind == NODE_SCALAR) {
-        cm_status status = open_shelved(building, value->text, &outermost, error);
+        cm_status status = open_provided(building, value->text, &outermost, error);
         if (status != CM_OK) {
             blame(&(reader){shelf->path, NULL, error}, value->line, value->column);
             return status;
@@ -182,9 +182,9 @@ static cm_status read_shelved(cm_template *building, const node *value, cm_error
     } else {
         TRY(copy_text(building, shelf->text, strlen(shelf->text), shelf->path, &outermost, error));
         outermost->root = value;
-        outermost->shelf_name = "";
+        outermost->provided_name = "";
     }
-    return read_blueprint(building, outermost, 1, error);
+    return read_template_file(building, outermost, 1, error);
 }
 
 cm_status template_from_shelf(const shelf *shelf, const node *value, cm_template **made,
@@ -194,7 +194,7 @@ cm_status template_from_shelf(const shelf *shelf, const node *value, cm_template
     if (!*made)
         return fail_memory(error);
     (*made)->shelf = shelf;
-    cm_status status = read_shelved(*made, value, error);
+    cm_status status = read_provided(*made, value, error);
     (*made)->shelf = NULL;
     if (status != CM_OK) {
         cm_template_free(*made);
@@ -217,36 +217,36 @@ cm_status cm_template_parse(const char *text, size_t size, const char *name, cm_
 
 const char *cm_template_file(const cm_template *building, size_t index)
 {
-    return index < building->files.count ? building->files.items[index] : NULL;
+    return index < building->paths.count ? building->paths.items[index] : NULL;
 }
 
-static void blueprint_release(blueprint *blueprint)
+static void template_file_free(template_file *file)
 {
-    if (blueprint->document)
-        document_close(blueprint->document);
-    cm_buffer_free(&blueprint->text);
-    keymap_free(&blueprint->legend);
-    free(blueprint->materials.items);
-    free(blueprint->courses.items);
-    free(blueprint->glyph_things.items);
-    free(blueprint->things.items);
-    free(blueprint->glyphs.items);
-    free(blueprint->runs.items);
-    free(blueprint->boxes.items);
-    free(blueprint->roofs.items);
-    free(blueprint->inclusions.items);
-    free(blueprint->heights.items);
-    free(blueprint->line_starts.items);
+    if (file->document)
+        document_close(file->document);
+    cm_buffer_free(&file->text);
+    keymap_free(&file->legend);
+    free(file->materials.items);
+    free(file->layers.items);
+    free(file->glyph_things.items);
+    free(file->things.items);
+    free(file->glyphs.items);
+    free(file->runs.items);
+    free(file->boxes.items);
+    free(file->roofs.items);
+    free(file->includes.items);
+    free(file->heights.items);
+    free(file->line_starts.items);
 }
 
 void cm_template_free(cm_template *building)
 {
     if (!building)
         return;
-    for (size_t i = 0; i < building->blueprints.count; i++)
-        blueprint_release(building->blueprints.items[i]);
-    free(building->blueprints.items);
+    for (size_t i = 0; i < building->files.count; i++)
+        template_file_free(building->files.items[i]);
     free(building->files.items);
+    free(building->paths.items);
     keymap_free(&building->by_identity);
     arena_free(&building->arena);
     free(building);

@@ -11,27 +11,27 @@ enum {
     LISTED = 8          /* beside enum thing_shape: it is not in a legend */
 };
 
-_Static_assert(sizeof(whereabouts) <= ARGUMENTS_AT, "the arguments follow the whereabouts");
+_Static_assert(sizeof(thing_location) <= ARGUMENTS_AT, "the arguments follow the whereabouts");
 
 /* A thing takes a key if it has all that the key needs. */
 static const struct {
     unsigned needs;
     field field;
 } where_keys[] = {
-    {0, FIELD(whereabouts, y, FIELD_REAL, ANY_HEIGHT)},
-    {LISTED, FIELD(whereabouts, at, FIELD_STRUCT, .form = &offset_form)},
-    {LISTED | THING_SPREADS, FIELD(whereabouts, region, FIELD_STRUCT, .form = &area_form)},
-    {LISTED | THING_FILLS, FIELD(whereabouts, polygon, FIELD_LIST,
-                                 .item = ITEM(cm_vertex, FIELD_STRUCT, .form = &vertex_form))},
-    {THING_FILLS, FIELD(whereabouts, bottom, FIELD_REAL, ANY_HEIGHT)},
-    {THING_FILLS, FIELD(whereabouts, top, FIELD_REAL, ANY_HEIGHT)},
-    {THING_REACHES, FIELD(whereabouts, to, FIELD_STRUCT, .form = &offset_form)},
-    {THING_REACHES, FIELD(whereabouts, to_y, FIELD_REAL, ANY_HEIGHT)},
+    {0, FIELD(thing_location, y, FIELD_REAL, ANY_HEIGHT)},
+    {LISTED, FIELD(thing_location, at, FIELD_STRUCT, .form = &offset_form)},
+    {LISTED | THING_HAS_REGION, FIELD(thing_location, region, FIELD_STRUCT, .form = &area_form)},
+    {LISTED | THING_HAS_VOLUME, FIELD(thing_location, polygon, FIELD_LIST,
+                                      .item = ITEM(cm_vertex, FIELD_STRUCT, .form = &vertex_form))},
+    {THING_HAS_VOLUME, FIELD(thing_location, bottom, FIELD_REAL, ANY_HEIGHT)},
+    {THING_HAS_VOLUME, FIELD(thing_location, top, FIELD_REAL, ANY_HEIGHT)},
+    {THING_HAS_END, FIELD(thing_location, to, FIELD_STRUCT, .form = &offset_form)},
+    {THING_HAS_END, FIELD(thing_location, to_y, FIELD_REAL, ANY_HEIGHT)},
 };
 
 static form where_form(unsigned shape, field fields[MOST_KEYS])
 {
-    static const whereabouts defaults = {.to_y = NAN, .bottom = NAN, .top = NAN};
+    static const thing_location defaults = {.to_y = NAN, .bottom = NAN, .top = NAN};
     form made = {.size = sizeof defaults, .fields = fields, .defaults = &defaults};
     for (size_t i = 0; i < COUNT_OF(where_keys); i++)
         if ((where_keys[i].needs & shape) == where_keys[i].needs)
@@ -53,7 +53,7 @@ static bool is_decided(const char *key)
 }
 
 /* The commit's own check waits until it has been told where it goes. */
-static form details_form(const thing *thing, field fields[MOST_KEYS])
+static form details_form(const thing_spec *thing, field fields[MOST_KEYS])
 {
     const form *whole = thing->commit->form;
     form made = {thing->kind->title, whole->size, fields, .defaults = whole->defaults};
@@ -69,7 +69,7 @@ static form details_form(const thing *thing, field fields[MOST_KEYS])
     return made;
 }
 
-static cm_status choose_commit(const reader *reader, thing *thing)
+static cm_status choose_commit(const reader *reader, thing_spec *thing)
 {
     const node *sort = thing->kind->as_object ? node_find(thing->node, "kind") : NULL;
     thing->commit = thing->kind->commit;
@@ -81,7 +81,7 @@ static cm_status choose_commit(const reader *reader, thing *thing)
                : fail_at(reader, sort, "a token's 'kind' is unit or object");
 }
 
-static cm_status read_thing(const reader *reader, unsigned shape, thing *thing)
+static cm_status read_thing(const reader *reader, unsigned shape, thing_spec *thing)
 {
     field where_fields[MOST_KEYS], detail_fields[MOST_KEYS];
     form where = where_form(shape, where_fields), details = details_form(thing, detail_fields);
@@ -99,7 +99,7 @@ static cm_status read_thing(const reader *reader, unsigned shape, thing *thing)
     return CM_OK;
 }
 
-static cm_region polygon_bounds(const whereabouts *where)
+static cm_region polygon_bounds(const thing_location *where)
 {
     cm_region bounds = {0};
     cm_vertex low = where->polygon.items[0], high = low;
@@ -115,16 +115,16 @@ static cm_region polygon_bounds(const whereabouts *where)
     return bounds;
 }
 
-static cm_status settle_region(const reader *reader, unsigned shape, thing *thing)
+static cm_status resolve_region(const reader *reader, unsigned shape, thing_spec *thing)
 {
-    whereabouts *where = &thing->where;
+    thing_location *where = &thing->where;
     int ways = node_given(node_find(thing->node, "at")) + !region_is_empty(where->region) +
                (where->polygon.count > 0);
     if (shape & LISTED && ways != 1)
         return fail_at(reader, thing->node, "%s needs %s", thing->kind->title,
-                       shape & THING_FILLS     ? "one of 'at', 'region' and 'polygon'"
-                       : shape & THING_SPREADS ? "either 'at' or 'region'"
-                                               : "'at'");
+                       shape & THING_HAS_VOLUME   ? "one of 'at', 'region' and 'polygon'"
+                       : shape & THING_HAS_REGION ? "either 'at' or 'region'"
+                                                  : "'at'");
     if (where->polygon.count > 0)
         where->region = polygon_bounds(where);
     else if (region_is_empty(where->region))
@@ -134,15 +134,15 @@ static cm_status settle_region(const reader *reader, unsigned shape, thing *thin
     return CM_OK;
 }
 
-cm_status parse_thing(parser *parser, const thing_kind *kind, const node *item, bool in_legend,
-                      thing *parsed)
+cm_status parse_thing(template_parser *parser, const thing_kind *kind, const node *item,
+                      bool in_legend, thing_spec *parsed)
 {
     static const char *const heights[] = {"y", "to_y", "bottom", "top"};
     unsigned shape = kind->shape | (in_legend ? 0 : LISTED);
-    *parsed = (thing){.kind = kind, .node = item};
+    *parsed = (thing_spec){.kind = kind, .node = item};
     TRY(choose_commit(&parser->reader, parsed));
     TRY(read_thing(&parser->reader, shape, parsed));
-    TRY(settle_region(&parser->reader, shape, parsed));
+    TRY(resolve_region(&parser->reader, shape, parsed));
     for (size_t i = 0; i < COUNT_OF(heights); i++)
         TRY(parse_each(parser, node_find(item, heights[i]), note_height));
     return CM_OK;

@@ -1,7 +1,7 @@
 /* Makes the commit that builds a template. Each stage's commits are tried on a draft of the map,
  * so that the next stage sees their effect and the whole is known to apply. */
 #include "commit/records.h"
-#include "stamp/site.h"
+#include "stamp/stamper.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,114 +13,114 @@ void cm_stamp_options_init(cm_stamp_options *options, size_t size)
     options_init(options, size, &defaults, sizeof defaults);
 }
 
-cm_status site_add(site *site, const commit_kind *kind, const void *arguments)
+cm_status add_commit(stamper *stamper, const commit_kind *kind, const void *arguments)
 {
     commit made;
-    TRY(commit_make(site->result, kind, arguments, &made, site->error));
-    return vec_push(&site->commits, made) ? CM_OK : fail_memory(site->error);
+    TRY(commit_make(stamper->result, kind, arguments, &made, stamper->error));
+    return vec_push(&stamper->commits, made) ? CM_OK : fail_memory(stamper->error);
 }
 
 /* What the specs fill in must belong to the result. */
-static cm_status resolve_specs(site *site, cm_commit *pending)
+static cm_status resolve_specs(stamper *stamper, cm_commit *pending)
 {
-    pending->arena = site->result->arena;
-    cm_status status = cm_commit_resolve(pending, site->options.specs, site->error);
-    site->result->arena = pending->arena;
+    pending->arena = stamper->result->arena;
+    cm_status status = cm_commit_resolve(pending, stamper->options.specs, stamper->error);
+    stamper->result->arena = pending->arena;
     return status;
 }
 
 /* Applies to the draft the commits that it has not had. `cause` may be all zero. */
-static cm_status update_draft(site *site, origin cause)
+static cm_status update_draft(stamper *stamper, source_position cause)
 {
-    size_t count = site->commits.count - site->applied;
+    size_t count = stamper->commits.count - stamper->applied;
     if (count == 0)
         return CM_OK;
-    batch_arguments batch = {{vec_at(&site->commits, site->applied), count}};
+    batch_arguments batch = {{vec_at(&stamper->commits, stamper->applied), count}};
     cm_commit pending = {.name = cause.path, .root = {.kind = &batch_kind, .arguments = &batch}};
     if (count == 1)
         pending.root = batch.commits.items[0];
     pending.root.line = cause.line;
     pending.root.column = cause.column;
-    site->applied = site->commits.count;
-    if (site->options.specs)
-        TRY(resolve_specs(site, &pending));
+    stamper->applied = stamper->commits.count;
+    if (stamper->options.specs)
+        TRY(resolve_specs(stamper, &pending));
     cm_apply_options options;
     cm_apply_options_init(&options, sizeof options);
     options.no_collapse = true; /* the whole batch collapses once, at its end */
-    site->draft->version_1_rules = site->map->version_1_rules;
-    return cm_map_apply(site->draft, &pending, &options, site->error);
+    stamper->draft->version_1_rules = stamper->map->version_1_rules;
+    return cm_map_apply(stamper->draft, &pending, &options, stamper->error);
 }
 
 /* Many templates may bring the same material: set_material refuses them only if they differ. */
-static cm_status add_material(site *site, const cm_material *material, origin where)
+static cm_status add_material(stamper *stamper, const cm_material *material, source_position where)
 {
     if (cm_map_find_material(NULL, material->name))
-        return fail_from(site, where, CM_INVALID, "'%s' is in the catalog, and cannot be redefined",
-                         material->name);
-    TRY(site_add(site, &set_material_kind, material));
-    return update_draft(site, where);
+        return fail_from(stamper, where, CM_INVALID,
+                         "'%s' is in the catalog, and cannot be redefined", material->name);
+    TRY(add_commit(stamper, &set_material_kind, material));
+    return update_draft(stamper, where);
 }
 
-static cm_status add_materials(site *site)
+static cm_status add_materials(stamper *stamper)
 {
-    for (size_t file = 0; file < site->building->blueprints.count; file++) {
-        const blueprint *blueprint = site->building->blueprints.items[file];
-        for (size_t i = 0; i < blueprint->materials.count; i++) {
-            const own_material *own = &blueprint->materials.items[i];
-            TRY(add_material(site, &own->material, origin_of(blueprint, own->node)));
+    for (size_t number = 0; number < stamper->building->files.count; number++) {
+        const template_file *file = stamper->building->files.items[number];
+        for (size_t i = 0; i < file->materials.count; i++) {
+            const template_material *own = &file->materials.items[i];
+            TRY(add_material(stamper, &own->material, source_of(file, own->node)));
         }
     }
     return CM_OK;
 }
 
 /* The outermost file has the last word. */
-static cm_status add_rules(site *site)
+static cm_status add_rules(stamper *stamper)
 {
-    for (size_t file = site->building->blueprints.count; file-- > 0;) {
-        const blueprint *blueprint = site->building->blueprints.items[file];
-        if (!node_given(blueprint->rules))
+    for (size_t number = stamper->building->files.count; number-- > 0;) {
+        const template_file *file = stamper->building->files.items[number];
+        if (!node_given(file->rules))
             continue;
-        void *rules = arena_zeroed(&site->arena, 1, set_rules_kind.form->size);
+        void *rules = arena_zeroed(&stamper->arena, 1, set_rules_kind.form->size);
         if (!rules)
-            return fail_memory(site->error);
-        TRY(read_form(&(reader){blueprint->path, &site->arena, site->error}, blueprint->rules,
+            return fail_memory(stamper->error);
+        TRY(read_form(&(reader){file->path, &stamper->arena, stamper->error}, file->rules,
                       set_rules_kind.form, rules));
-        TRY(site_add(site, &set_rules_kind, rules));
-        TRY(update_draft(site, origin_of(blueprint, blueprint->rules)));
+        TRY(add_commit(stamper, &set_rules_kind, rules));
+        TRY(update_draft(stamper, source_of(file, file->rules)));
     }
     return CM_OK;
 }
 
-static cm_status add_layers(site *site)
+static cm_status add_layers(stamper *stamper)
 {
-    TRY(find_plots(site));
-    TRY(seat_site(site));
-    TRY(fit_plots(site));
-    TRY(commit_changes(site));
-    cm_status status = update_draft(site, (origin){0});
-    return error_within(site->error, status, "%s", site_outermost(site)->path);
+    TRY(list_columns(stamper));
+    TRY(seat_template(stamper));
+    TRY(fit_columns(stamper));
+    TRY(commit_changes(stamper));
+    cm_status status = update_draft(stamper, (source_position){0});
+    return error_within(stamper->error, status, "%s", outermost_file(stamper)->path);
 }
 
-static cm_status add_things(site *site)
+static cm_status add_things(stamper *stamper)
 {
     for (const thing_kind *kind = thing_kinds; kind < thing_kinds + THING_KINDS; kind++)
-        for (size_t i = 0; i < site->things.count; i++) {
-            const placed_thing *placed = &site->things.items[i];
+        for (size_t i = 0; i < stamper->things.count; i++) {
+            const placed_thing *placed = &stamper->things.items[i];
             if (placed->thing->kind != kind)
                 continue;
-            TRY(place_thing(site, placed));
-            TRY(update_draft(site, placed->origin));
+            TRY(place_thing(stamper, placed));
+            TRY(update_draft(stamper, placed->source));
         }
     return CM_OK;
 }
 
 /* The commits are read anew for each placing, since moving changes them. */
-static cm_status add_script(site *site, const placed_script *script)
+static cm_status add_script(stamper *stamper, const placed_script *script)
 {
-    const node *list = rename_things(site, "", script->blueprint->commits);
+    const node *list = rename_things(stamper, "", script->file->commits);
     if (!list)
-        return fail_memory(site->error);
-    reader reader = {script->blueprint->path, &site->result->arena, site->error};
+        return fail_memory(stamper->error);
+    reader reader = {script->file->path, &stamper->result->arena, stamper->error};
     motion motion = {{0, 0, 1, 1}, script->bearing, script->corner.x, script->corner.z};
     for (size_t i = 0; i < (list->kind == NODE_LIST ? list->count : 1); i++) {
         const node *item = list->kind == NODE_LIST ? list->items[i] : list;
@@ -128,95 +128,95 @@ static cm_status add_script(site *site, const placed_script *script)
         TRY(commit_field.read(&reader, item, &read));
         (void)move_commit(&motion, NULL, &read);
         read.line = read.column = 0; /* the result may bear another file's name */
-        if (!vec_push(&site->commits, read))
-            return fail_memory(site->error);
-        TRY(update_draft(site, origin_of(script->blueprint, item)));
+        if (!vec_push(&stamper->commits, read))
+            return fail_memory(stamper->error);
+        TRY(update_draft(stamper, source_of(script->file, item)));
     }
     return CM_OK;
 }
 
-static cm_status close_batch(site *site)
+static cm_status close_batch(stamper *stamper)
 {
-    arena *arena = &site->result->arena;
-    size_t count = site->commits.count;
+    arena *arena = &stamper->result->arena;
+    size_t count = stamper->commits.count;
     batch_arguments *batch = arena_zeroed(arena, 1, sizeof *batch);
     if (!batch)
-        return fail_memory(site->error);
+        return fail_memory(stamper->error);
     if (count > 0) {
-        batch->commits.items = arena_copy(arena, site->commits.items, count * sizeof(commit));
+        batch->commits.items = arena_copy(arena, stamper->commits.items, count * sizeof(commit));
         if (!batch->commits.items)
-            return fail_memory(site->error);
+            return fail_memory(stamper->error);
     }
     batch->commits.count = count;
-    site->result->root = (commit){.kind = &batch_kind, .arguments = batch};
+    stamper->result->root = (commit){.kind = &batch_kind, .arguments = batch};
     return CM_OK;
 }
 
-static cm_status take_options(site *site, const cm_stamp_options *given)
+static cm_status take_options(stamper *stamper, const cm_stamp_options *given)
 {
-    const settings *settings = &site_outermost(site)->settings;
-    cm_stamp_options *options = &site->options;
+    const template_settings *settings = &outermost_file(stamper)->settings;
+    cm_stamp_options *options = &stamper->options;
     cm_stamp_options_init(options, sizeof *options);
-    TRY(options_take(options, given, site->error));
+    TRY(options_take(options, given, stamper->error));
     if (!isnan(options->snap) && !is_snap_step(options->snap))
-        return fail(site->error, CM_INVALID, "snap must be 0.25, 0.5, 1 or none");
+        return fail(stamper->error, CM_INVALID, "snap must be 0.25, 0.5, 1 or none");
     if (fabs(options->y) > CM_MAX_VERTICAL_BOUNDS)
-        return fail(site->error, CM_INVALID, "y must be within %d of 0", CM_MAX_VERTICAL_BOUNDS);
+        return fail(stamper->error, CM_INVALID, "y must be within %d of 0", CM_MAX_VERTICAL_BOUNDS);
     if ((unsigned)options->seat > CM_SEAT_ABSOLUTE)
-        return fail(site->error, CM_INVALID, "unknown seat %u", (unsigned)options->seat);
-    site->seat = options->seat != CM_SEAT_DEFAULT ? options->seat
-                                                  : (cm_seat)(CM_SEAT_LEVEL + settings->seat);
-    site->replace = options->replace || settings->replace;
+        return fail(stamper->error, CM_INVALID, "unknown seat %u", (unsigned)options->seat);
+    stamper->seat = options->seat != CM_SEAT_DEFAULT ? options->seat
+                                                     : (cm_seat)(CM_SEAT_LEVEL + settings->seat);
+    stamper->replace = options->replace || settings->replace;
     return CM_OK;
 }
 
-static cm_status open_site(site *site, const cm_stamp_options *options)
+static cm_status stamper_init(stamper *stamper, const cm_stamp_options *options)
 {
-    TRY(take_options(site, options));
-    TRY(commit_new(site_outermost(site)->path, &site->result, site->error));
-    TRY(cm_map_clone(site->map, &site->draft, site->error));
-    return add_materials(site);
+    TRY(take_options(stamper, options));
+    TRY(commit_new(outermost_file(stamper)->path, &stamper->result, stamper->error));
+    TRY(cm_map_clone(stamper->map, &stamper->draft, stamper->error));
+    return add_materials(stamper);
 }
 
-static cm_status build(site *site, const cm_stamp_options *options)
+static cm_status build(stamper *stamper, const cm_stamp_options *options)
 {
-    TRY(open_site(site, options));
-    TRY(add_rules(site));
-    TRY(lay_template(site));
-    TRY(add_layers(site));
-    TRY(add_things(site));
-    for (size_t i = 0; i < site->scripts.count; i++)
-        TRY(add_script(site, &site->scripts.items[i]));
-    return close_batch(site);
+    TRY(stamper_init(stamper, options));
+    TRY(add_rules(stamper));
+    TRY(lay_template(stamper));
+    TRY(add_layers(stamper));
+    TRY(add_things(stamper));
+    for (size_t i = 0; i < stamper->scripts.count; i++)
+        TRY(add_script(stamper, &stamper->scripts.items[i]));
+    return close_batch(stamper);
 }
 
-static void site_release(site *site)
+static void stamper_free(stamper *stamper)
 {
-    arena_free(&site->arena);
-    keymap_free(&site->plot_at);
-    free(site->pieces.items);
-    keymap_free(&site->placings);
-    keymap_free(&site->renamed);
-    free(site->things.items);
-    free(site->spreading.items);
-    free(site->scripts.items);
-    free(site->cover.items);
-    free(site->plots.items);
-    free(site->changes.items);
-    free(site->commits.items);
-    cm_map_free(site->draft);
+    arena_free(&stamper->arena);
+    keymap_free(&stamper->column_index);
+    free(stamper->placed_layers.items);
+    keymap_free(&stamper->times_placed);
+    keymap_free(&stamper->renamed);
+    free(stamper->things.items);
+    free(stamper->drawn_cells.items);
+    free(stamper->scripts.items);
+    free(stamper->coverage.items);
+    free(stamper->columns.items);
+    free(stamper->changes.items);
+    free(stamper->commits.items);
+    cm_map_free(stamper->draft);
 }
 
 cm_status template_stamp(const cm_template *building, const cm_map *map,
                          const cm_stamp_options *options, size_t serial, cm_commit **commit,
                          cm_error *error)
 {
-    site site = {.building = building, .map = map, .serial = serial, .error = error};
-    cm_status status = build(&site, options);
-    site_release(&site);
+    stamper stamper = {.building = building, .map = map, .serial = serial, .error = error};
+    cm_status status = build(&stamper, options);
+    stamper_free(&stamper);
     if (status != CM_OK)
-        cm_commit_free(site.result);
-    *commit = status == CM_OK ? site.result : NULL;
+        cm_commit_free(stamper.result);
+    *commit = status == CM_OK ? stamper.result : NULL;
     return status;
 }
 
@@ -229,11 +229,11 @@ cm_status cm_template_stamp(const cm_template *building, const cm_map *map,
 cm_status template_size(const cm_template *building, const cm_map *map, cm_region *size,
                         cm_error *error)
 {
-    site site = {.building = building, .map = map, .error = error};
-    cm_status status = open_site(&site, NULL);
+    stamper stamper = {.building = building, .map = map, .error = error};
+    cm_status status = stamper_init(&stamper, NULL);
     if (status == CM_OK)
-        status = measure_template(&site, size);
-    site_release(&site);
-    cm_commit_free(site.result);
+        status = measure_template(&stamper, size);
+    stamper_free(&stamper);
+    cm_commit_free(stamper.result);
     return status;
 }

@@ -4,28 +4,28 @@
 
 #include "base/keymap.h"
 #include "base/vec.h"
-#include "stamp/things.h"
+#include "stamp/place_things.h"
 #include "text/notation.h"
 
 /* The `type` of a layer that makes room and builds nothing. */
 #define AIR "air"
 
-typedef struct blueprint blueprint;
+typedef struct template_file template_file;
 
 #define ANY_HEIGHT .min = -CM_MAX_VERTICAL_BOUNDS, .max = CM_MAX_VERTICAL_BOUNDS
 
 /* A layer in a legend or a box. */
-typedef struct course {
+typedef struct template_layer {
     layer_spec layer;
     bool replace;
     const node *node;
-} course;
+} template_layer;
 
 /* What a glyph stands for: runs of its blueprint's courses and glyph_things. */
-typedef struct glyph {
-    size_t first_course, course_count;
+typedef struct legend_entry {
+    size_t first_layer, layer_count;
     size_t first_thing, thing_count;
-} glyph;
+} legend_entry;
 
 /* Equal glyphs side by side in a plan. */
 typedef struct glyph_run {
@@ -35,10 +35,10 @@ typedef struct glyph_run {
     uint32_t line, column;
 } glyph_run;
 
-typedef struct box {
+typedef struct layer_box {
     cm_region region;
-    size_t course;
-} box;
+    size_t layer_index;
+} layer_box;
 
 typedef enum roof_style {
     ROOF_FLAT,
@@ -51,7 +51,7 @@ typedef enum ridge_axis {
     RIDGE_Z
 } ridge_axis;
 
-typedef struct roof {
+typedef struct roof_spec {
     word type, ends;
     roof_style style;
     ridge_axis ridge;
@@ -60,55 +60,55 @@ typedef struct roof {
     int32_t overhang;
     bool replace;
     const node *node;
-} roof;
+} roof_spec;
 
-typedef struct inclusion {
-    const char *file;
+typedef struct include_spec {
+    const char *name;
     offset at;
     double y;
     int32_t rot;
     bool mirror;
     const node *node;
-    const blueprint *blueprint;
-} inclusion;
+    const template_file *file;
+} include_spec;
 
-typedef struct own_material {
+typedef struct template_material {
     cm_material material;
     const node *node;
-} own_material;
+} template_material;
 
 /* The keys of a file that say how it is placed. */
-typedef struct settings {
+typedef struct template_settings {
     const char *name;
     int seat; /* a cm_seat, less CM_SEAT_LEVEL */
     double snap, y;
     offset at;
     int32_t rot, apron;
     bool mirror, replace;
-} settings;
+} template_settings;
 
-struct blueprint {
+struct template_file {
     const char *path;
-    const char *shelf_name; /* what a shelf calls it */
-    size_t number;          /* its place in the template's list */
+    const char *provided_name; /* what a shelf calls it */
+    size_t number;             /* its place in the template's list */
     cm_buffer text;
     document *document;
     const node *root;
     uint64_t weight; /* the nodes that it expands to */
     int depth;       /* of the files beneath it, itself included; 0 while it is being read */
 
-    settings settings;
+    template_settings settings;
     cm_region frame;             /* round its plans */
     const node *rules, *commits; /* or NULL */
-    VEC(own_material) materials;
-    VEC(course) courses;
-    VEC(thing) glyph_things, things;
-    VEC(glyph) glyphs;
+    VEC(template_material) materials;
+    VEC(template_layer) layers;
+    VEC(thing_spec) glyph_things, things;
+    VEC(legend_entry) glyphs;
     keymap legend; /* from a character to its place in `glyphs` */
     VEC(glyph_run) runs;
-    VEC(box) boxes;
-    VEC(roof) roofs;
-    VEC(inclusion) inclusions;
+    VEC(layer_box) boxes;
+    VEC(roof_spec) roofs;
+    VEC(include_spec) includes;
     VEC(word) heights; /* every number that snaps */
     VEC(size_t) line_starts;
 };
@@ -130,10 +130,10 @@ const char *path_beside(arena *arena, const char *neighbour, const char *file);
 
 struct cm_template {
     arena arena;
-    const shelf *shelf;          /* while it is being read from one */
-    VEC(blueprint *) blueprints; /* the outermost first */
-    VEC(const char *) files;
-    keymap by_identity; /* from a file to its place in `blueprints` */
+    const shelf *shelf;         /* while it is being read from one */
+    VEC(template_file *) files; /* the outermost first */
+    VEC(const char *) paths;
+    keymap by_identity; /* from a file to its place in `files` */
 };
 
 /* The width and height that a template would take on a map with the materials of `map`. */
@@ -141,28 +141,28 @@ cm_status template_size(const cm_template *building, const cm_map *map, cm_regio
                         cm_error *error);
 
 /* A reader that fills a blueprint. */
-typedef struct parser {
+typedef struct template_parser {
     reader reader;
-    blueprint *blueprint;
-} parser;
+    template_file *file;
+} template_parser;
 
-typedef cm_status item_parser(parser *parser, const node *item);
+typedef cm_status item_parser(template_parser *parser, const node *item);
 
 /* Fills a blueprint from its root node, leaving its inclusions unloaded. */
-cm_status parse_blueprint(parser *parser);
-cm_status parse_legend(parser *parser, const node *legend);
-item_parser parse_storey, parse_course, note_height;
+cm_status parse_template_file(template_parser *parser);
+cm_status parse_legend(template_parser *parser, const node *legend);
+item_parser parse_storey, parse_layer, note_height;
 /* Calls `parse` on each item of a list. One value stands for a list of one. */
-cm_status parse_each(parser *parser, const node *list, item_parser *parse);
+cm_status parse_each(template_parser *parser, const node *list, item_parser *parse);
 /* Reads a thing. In a legend it has no `at`. */
-cm_status parse_thing(parser *parser, const thing_kind *kind, const node *item, bool in_legend,
-                      thing *parsed);
+cm_status parse_thing(template_parser *parser, const thing_kind *kind, const node *item,
+                      bool in_legend, thing_spec *parsed);
 /* A copy of a mapping, without the keys that `unwanted` is true of. */
 cm_status mapping_without(const reader *reader, const node *mapping, bool (*unwanted)(const char *),
                           node *rest);
 /* Records the heights among a mapping's values, for snapping to report on. */
-cm_status note_heights(parser *parser, const node *mapping);
-cm_status add_weight(parser *parser, const node *cause, uint64_t weight);
+cm_status note_heights(template_parser *parser, const node *mapping);
+cm_status add_weight(template_parser *parser, const node *cause, uint64_t weight);
 
 /* A key whose node is kept, to be parsed in its turn. */
 #define PART(owner, member, field_flags)                                                 \

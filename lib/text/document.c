@@ -4,7 +4,7 @@
 #include "base/keymap.h"
 #include "base/vec.h"
 #include "base/words.h"
-#include "text/events.h"
+#include "text/event_parser.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -12,22 +12,22 @@
 typedef VEC(const node *) node_vec;
 
 struct document {
-    events events;
-    arena lasting, passing; /* anchored nodes stay; the rest of an item goes once it is used */
-    arena *arena;           /* whichever of the two is being built in */
-    node_vec pending;       /* the children of the collections that are open */
+    event_parser parser;
+    arena persistent, transient; /* anchored nodes stay; the rest of an item goes once it is used */
+    arena *arena;                /* whichever of the two is being built in */
+    node_vec pending;            /* the children of the collections that are open */
     node_vec anchored;
     VEC(const node **) keys; /* scratch for finding repeats */
     keymap anchors;          /* from the hash of a name to its place in `anchored` */
     uint64_t expansion, memory_limit;
     bool in_top_list, version_1_rules;
-    list_tap tap;
+    list_handler handler;
     cm_error *error;
 };
 
 #define fail_node(document, where, status, ...)                                            \
     (error_set((document)->error, status, __VA_ARGS__),                                    \
-     error_prefix((document)->error, "%s:%u:%u: ", (document)->events.name, (where)->line, \
+     error_prefix((document)->error, "%s:%u:%u: ", (document)->parser.name, (where)->line, \
                   (where)->column),                                                        \
      (cm_status)(status))
 
@@ -35,12 +35,12 @@ static cm_status build(document *document, int level, const node **built);
 
 static cm_status advance(document *document)
 {
-    return events_next(&document->events, document->error);
+    return event_parser_next(&document->parser, document->error);
 }
 
 static bool at_event(const document *document, parse_event_kind kind)
 {
-    return document->events.event.kind == kind;
+    return document->parser.event.kind == kind;
 }
 
 static cm_status push(document *document, const node *child)
@@ -90,7 +90,7 @@ static cm_status push_merged(document *document, const node *source, bool in_lis
 
 /* Among the pending pairs from `first`, a repeat before `merged` is an error. One from there on
  * is overridden, and its value becomes NULL. */
-static cm_status settle_repeats(document *document, size_t first, size_t merged)
+static cm_status resolve_repeats(document *document, size_t first, size_t merged)
 {
     const node **pairs = document->pending.items;
     cm_status status = CM_OK;
@@ -111,7 +111,7 @@ static cm_status settle_repeats(document *document, size_t first, size_t merged)
     return status;
 }
 
-static cm_status settle_pairs(document *document, size_t first)
+static cm_status resolve_pairs(document *document, size_t first)
 {
     node_vec *pending = &document->pending;
     size_t written = pending->count, kept = first;
@@ -124,7 +124,7 @@ static cm_status settle_pairs(document *document, size_t first)
             pending->items[at + 1] = NULL;
         }
     }
-    TRY(settle_repeats(document, first, written));
+    TRY(resolve_repeats(document, first, written));
     for (size_t at = first; at < pending->count; at += 2)
         if (pending->items[at + 1]) {
             pending->items[kept++] = pending->items[at];
@@ -137,34 +137,34 @@ static cm_status settle_pairs(document *document, size_t first)
 /* ---- The tap ---- */
 
 /* Builds a node that lasts until the next such call. */
-static cm_status build_passing(document *document, int level, const node **built)
+static cm_status build_transient(document *document, int level, const node **built)
 {
-    arena_free(&document->passing);
-    document->arena = &document->passing;
+    arena_free(&document->transient);
+    document->arena = &document->transient;
     cm_status status = build(document, level, built);
-    document->arena = &document->lasting;
+    document->arena = &document->persistent;
     return status;
 }
 
 /* If the current event opens the tapped list and the tap wants it, passes on its items. The root
  * then has null in its place. */
-static cm_status offer_to_tap(document *document, node root, bool *taken)
+static cm_status stream_list(document *document, node root, bool *taken)
 {
-    const list_tap *tap = &document->tap;
+    const list_handler *handler = &document->handler;
     node_vec *pending = &document->pending;
-    if (!tap->key || pending->count % 2 == 0 || !at_event(document, PARSED_LIST) ||
-        !same_word(pending->items[pending->count - 1]->text, tap->key))
+    if (!handler->key || pending->count % 2 == 0 || !at_event(document, PARSED_LIST) ||
+        !same_word(pending->items[pending->count - 1]->text, handler->key))
         return CM_OK;
     root.items = pending->items;
     root.count = pending->count / 2;
-    TRY(tap->begin(tap->context, &root, taken));
+    TRY(handler->begin(handler->context, &root, taken));
     while (*taken) {
         const node *item;
         TRY(advance(document));
         if (at_event(document, PARSED_CLOSE))
             break;
-        TRY(build_passing(document, 2, &item));
-        TRY(tap->item(tap->context, item));
+        TRY(build_transient(document, 2, &item));
+        TRY(handler->item(handler->context, item));
     }
     return CM_OK;
 }
@@ -176,13 +176,13 @@ static cm_status gather_children(document *document, int level, const node *pare
     static const node nothing = {.text = "", .weight = 1};
     for (;;) {
         const node *child = &nothing;
-        bool tapped = false;
+        bool streamed = false;
         TRY(advance(document));
         if (at_event(document, PARSED_CLOSE))
             return CM_OK;
         if (level == 0 && parent->kind == NODE_MAPPING)
-            TRY(offer_to_tap(document, *parent, &tapped));
-        if (!tapped)
+            TRY(stream_list(document, *parent, &streamed));
+        if (!streamed)
             TRY(build(document, level + 1, &child));
         TRY(push(document, child));
     }
@@ -196,7 +196,7 @@ static cm_status fill_collection(document *document, int level, node *made)
     TRY(check_depth(document, made, level + 1));
     TRY(gather_children(document, level, made));
     if (made->kind == NODE_MAPPING)
-        TRY(settle_pairs(document, first));
+        TRY(resolve_pairs(document, first));
     size_t count = pending->count - first;
     made->count = made->kind == NODE_MAPPING ? count / 2 : count;
     made->depth = 1;
@@ -214,7 +214,7 @@ static cm_status fill_collection(document *document, int level, node *made)
 
 static cm_status fill_scalar(document *document, node *made)
 {
-    const parse_event *event = &document->events.event;
+    const parse_event *event = &document->parser.event;
     if (memchr(event->text, '\0', event->size))
         return fail_node(document, made, CM_INVALID, "text must not hold a NUL");
     char *text = arena_zeroed(document->arena, event->size + 1, 1);
@@ -232,7 +232,7 @@ static cm_status fill_scalar(document *document, node *made)
 
 static cm_status follow_alias(document *document, int level, const node *where, const node **built)
 {
-    const char *name = document->events.event.anchor;
+    const char *name = document->parser.event.anchor;
     size_t index = keymap_get(&document->anchors, hash_text(0, name));
     if (index == KEYMAP_ABSENT)
         return fail_node(document, where, CM_INVALID, "no anchor &%s comes before this alias",
@@ -249,14 +249,14 @@ static cm_status make_node(document *document, int level, node made, const node 
     *built = arena_copy(document->arena, &made, sizeof made);
     if (!*built)
         return fail_memory(document->error);
-    return memory_check(document->lasting.total + document->passing.total, document->memory_limit,
-                        document->events.name, document->error);
+    return memory_check(document->persistent.total + document->transient.total,
+                        document->memory_limit, document->parser.name, document->error);
 }
 
 /* Builds the node that the current event opens, `level` collections down. */
 static cm_status build(document *document, int level, const node **built)
 {
-    const parse_event *event = &document->events.event;
+    const parse_event *event = &document->parser.event;
     node made = {.line = event->line,
                  .column = event->column,
                  .weight = 1,
@@ -269,7 +269,7 @@ static cm_status build(document *document, int level, const node **built)
         return make_node(document, level, made, built);
     uint64_t name = hash_text(0, event->anchor);
     arena *outer = document->arena;
-    document->arena = &document->lasting;
+    document->arena = &document->persistent;
     TRY(make_node(document, level, made, built));
     document->arena = outer;
     if (!vec_push(&document->anchored, *built) ||
@@ -297,8 +297,8 @@ cm_status document_open(const char *text, size_t size, const char *name, documen
     *document = calloc(1, sizeof **document);
     if (!*document)
         return fail_memory(error);
-    events_start(&(*document)->events, text, size, name);
-    (*document)->arena = &(*document)->lasting;
+    event_parser_start(&(*document)->parser, text, size, name);
+    (*document)->arena = &(*document)->persistent;
     (*document)->memory_limit = limit;
     return CM_OK;
 }
@@ -314,9 +314,9 @@ void document_use_version_1_rules(document *document)
     document->version_1_rules = true;
 }
 
-void document_tap(document *document, list_tap tap)
+void document_stream_list(document *document, list_handler handler)
 {
-    document->tap = tap;
+    document->handler = handler;
 }
 
 cm_status document_only(document *document, const node **root, cm_error *error)
@@ -328,7 +328,7 @@ cm_status document_only(document *document, const node **root, cm_error *error)
         if (at_event(document, PARSED_ALL))
             return *root ? CM_OK
                          : fail(error, CM_INVALID, "%s: there is nothing in it",
-                                document->events.name);
+                                document->parser.name);
         TRY(build(document, 0, &value));
         if (value->kind == NODE_NULL)
             continue;
@@ -336,7 +336,7 @@ cm_status document_only(document *document, const node **root, cm_error *error)
             return fail_node(document, value, CM_INVALID,
                              "a second document starts here, and one was expected");
         *root = value;
-        document->tap.key = NULL;
+        document->handler.key = NULL;
     }
 }
 
@@ -351,7 +351,7 @@ cm_status document_next(document *document, const node **value, cm_error *error)
         if (at_event(document, document->in_top_list ? PARSED_CLOSE : PARSED_LIST))
             document->in_top_list = !document->in_top_list;
         else
-            TRY(build_passing(document, document->in_top_list, value));
+            TRY(build_transient(document, document->in_top_list, value));
     }
     return CM_OK;
 }
@@ -360,9 +360,9 @@ void document_close(document *document)
 {
     if (!document)
         return;
-    events_stop(&document->events);
-    arena_free(&document->lasting);
-    arena_free(&document->passing);
+    event_parser_stop(&document->parser);
+    arena_free(&document->persistent);
+    arena_free(&document->transient);
     free(document->pending.items);
     free(document->anchored.items);
     free(document->keys.items);

@@ -6,12 +6,12 @@
 
 #include <math.h>
 
-typedef struct dumper {
+typedef struct dump_writer {
     writer writer;
     size_t keys, items; /* written so far: at the top, and in the open list */
-} dumper;
+} dump_writer;
 
-static void begin_key(dumper *dumper, const char *key)
+static void begin_key(dump_writer *dumper, const char *key)
 {
     writer *writer = &dumper->writer;
     if (!writer->yaml)
@@ -23,14 +23,14 @@ static void begin_key(dumper *dumper, const char *key)
     dumper->items = 0;
 }
 
-static writer *begin_value(dumper *dumper, const char *key)
+static writer *begin_value(dump_writer *dumper, const char *key)
 {
     begin_key(dumper, key);
     out_char(&dumper->writer.out, ' ');
     return &dumper->writer;
 }
 
-static writer *begin_item(dumper *dumper)
+static writer *begin_item(dump_writer *dumper)
 {
     writer *writer = &dumper->writer;
     if (!writer->yaml)
@@ -41,7 +41,7 @@ static writer *begin_item(dumper *dumper)
     return writer;
 }
 
-static void end_list(dumper *dumper)
+static void end_list(dump_writer *dumper)
 {
     if (!dumper->items)
         out_text(&dumper->writer.out, " []");
@@ -49,19 +49,19 @@ static void end_list(dumper *dumper)
         out_text(&dumper->writer.out, "\n  ]");
 }
 
-static cm_status finish(dumper *dumper, cm_error *error)
+static cm_status finish(dump_writer *dumper, cm_error *error)
 {
     out_text(&dumper->writer.out, dumper->writer.yaml ? "\n" : "\n}\n");
     return out_finish(&dumper->writer.out, error);
 }
 
-static void add_comment(dumper *dumper, const char *comment)
+static void add_comment(dump_writer *dumper, const char *comment)
 {
     if (dumper->writer.yaml)
         out_format(&dumper->writer.out, "\n%s", comment);
 }
 
-static void dump_header(dumper *dumper, const cm_header *header)
+static void dump_header(dump_writer *dumper, const cm_header *header)
 {
     write_int(begin_value(dumper, "colmap"), DUMP_VERSION);
     add_comment(dumper, DUMP_OPENING);
@@ -75,7 +75,7 @@ static void dump_header(dumper *dumper, const cm_header *header)
     write_int(begin_value(dumper, "seed"), header->seed);
 }
 
-static void dump_records(dumper *dumper, const cm_map *map, record_kind kind)
+static void dump_records(dump_writer *dumper, const cm_map *map, record_kind kind)
 {
     const record_type *type = &record_types[kind];
     size_t count = map_record_count(map, kind);
@@ -116,7 +116,8 @@ static void write_foreign(writer *writer, const foreign_section *section)
     write_close(writer, '}');
 }
 
-static cm_status dump_document(const cm_map *map, cm_region region, dumper *dumper, cm_error *error)
+static cm_status dump_document(const cm_map *map, cm_region region, dump_writer *dumper,
+                               cm_error *error)
 {
     dump_header(dumper, &map->header);
     for (record_kind kind = 0; kind < RECORD_KINDS; kind++)
@@ -163,7 +164,7 @@ static cm_status dump_table(const cm_map *map, cm_region region, out *out, cm_er
 cm_status cm_map_dump(const cm_map *map, cm_format format, const cm_region *region, cm_sink sink,
                       cm_error *error)
 {
-    dumper dumper = {.keys = 0};
+    dump_writer dumper = {.keys = 0};
     cm_region shown = region ? *region : map_region(map);
     TRY(map_check_region(map, shown, CM_INVALID, error));
     writer_start(&dumper.writer, sink, format == CM_FORMAT_YAML);
@@ -218,7 +219,7 @@ static void list_material(out *out, bool aligned, const cm_material *material)
 
 cm_status cm_catalog_dump(const cm_map *map, cm_format format, cm_sink sink, cm_error *error)
 {
-    dumper dumper = {.keys = 0};
+    dump_writer dumper = {.keys = 0};
     out *out = &dumper.writer.out;
     bool aligned = format == CM_FORMAT_TEXT, table = aligned || format == CM_FORMAT_TSV;
     writer_start(&dumper.writer, sink, format == CM_FORMAT_YAML);

@@ -32,8 +32,8 @@ static const field glimpse_fields[] = {
 };
 static const form glimpse_form = {FORM("a glimpse", cm_overlay_mark, glimpse_fields)};
 
-static const field stand_fields[] = {SURFACE_FIELDS};
-static const form stand_form = {FORM("a place", cm_overlay_mark, stand_fields)};
+static const field mark_surface_fields[] = {SURFACE_FIELDS};
+static const form mark_surface_form = {FORM("a place", cm_overlay_mark, mark_surface_fields)};
 
 static const field point_fields[] = {AXIS_FIELD(x), AXIS_FIELD(y), AXIS_FIELD(z)};
 static const form point_form = {FORM("a point", cm_point, point_fields)};
@@ -157,10 +157,10 @@ static cm_status add_subject(cm_overlay *overlay, const reader *reader, const no
     point = point ? point : node_find(subject, "point");
     if (point)
         TRY(read_form_except(reader, point, &point_form, "*", &mark.point));
-    cm_overlay_mark stand = {.at = {column_under(mark.point.x), column_under(mark.point.z), -1}};
+    cm_overlay_mark surface = {.at = {column_under(mark.point.x), column_under(mark.point.z), -1}};
     if (!point || node_find(subject, "layer"))
-        TRY(read_form_except(reader, subject, &stand_form, "*", &stand));
-    mark.at = stand.at;
+        TRY(read_form_except(reader, subject, &mark_surface_form, "*", &surface));
+    mark.at = surface.at;
     return push(overlay, reader, mark);
 }
 

@@ -7,12 +7,12 @@
 
 #include <stdlib.h>
 
-typedef struct dump {
+typedef struct dump_keys {
     int32_t colmap, catalog_version, vertical_bounds;
     size_spec size;
     int64_t seed;
     const node *sections, *columns, *records[RECORD_KINDS];
-} dump;
+} dump_keys;
 
 typedef struct section_spec {
     const char *tag, *hex;
@@ -26,91 +26,91 @@ static const form section_form = {FORM("a section", section_spec, section_fields
 
 /* A key for each kind of record is added to these. */
 static const field dump_fields[] = {
-    FIELD(dump, colmap, FIELD_INT, .min = 1, .max = INT32_MAX),
-    FIELD(dump, catalog_version, FIELD_INT, .min = 1, .max = INT32_MAX),
-    FIELD(dump, size, FIELD_STRUCT, REQUIRED, .form = &size_spec_form),
-    FIELD(dump, vertical_bounds, FIELD_INT, .min = 1, .max = CM_MAX_VERTICAL_BOUNDS),
-    FIELD(dump, seed, FIELD_LONG, .max = UINT32_MAX),
-    FIELD(dump, sections, FIELD_NODE),
-    FIELD(dump, columns, FIELD_NODE),
+    FIELD(dump_keys, colmap, FIELD_INT, .min = 1, .max = INT32_MAX),
+    FIELD(dump_keys, catalog_version, FIELD_INT, .min = 1, .max = INT32_MAX),
+    FIELD(dump_keys, size, FIELD_STRUCT, REQUIRED, .form = &size_spec_form),
+    FIELD(dump_keys, vertical_bounds, FIELD_INT, .min = 1, .max = CM_MAX_VERTICAL_BOUNDS),
+    FIELD(dump_keys, seed, FIELD_LONG, .max = UINT32_MAX),
+    FIELD(dump_keys, sections, FIELD_NODE),
+    FIELD(dump_keys, columns, FIELD_NODE),
 };
 
-typedef struct builder {
+typedef struct dump_loader {
     reader reader;
     arena arena;
     cm_map *map;
     record_kind kind; /* of the records being read */
-} builder;
+} dump_loader;
 
-typedef cm_status item_reader(void *builder, const node *item);
+typedef cm_status item_reader(void *loader, const node *item);
 
-static cm_status blamed(const builder *builder, const node *item, cm_status status)
+static cm_status blamed(const dump_loader *loader, const node *item, cm_status status)
 {
     if (status != CM_OK)
-        blame(&builder->reader, item->line, item->column);
+        blame(&loader->reader, item->line, item->column);
     return status;
 }
 
-static cm_status read_dump(const builder *builder, const node *root, dump *value)
+static cm_status read_dump(const dump_loader *loader, const node *root, dump_keys *value)
 {
-    static const dump defaults = {.colmap = DUMP_VERSION, .vertical_bounds = 256, .seed = 1};
+    static const dump_keys defaults = {.colmap = DUMP_VERSION, .vertical_bounds = 256, .seed = 1};
     field fields[COUNT_OF(dump_fields) + RECORD_KINDS];
     memcpy(fields, dump_fields, sizeof dump_fields);
     for (size_t kind = 0; kind < RECORD_KINDS; kind++)
         fields[COUNT_OF(dump_fields) + kind] =
             (field){.key = record_types[kind].plural,
                     .type = FIELD_NODE,
-                    .offset = offsetof(dump, records) + kind * sizeof(node *)};
+                    .offset = offsetof(dump_keys, records) + kind * sizeof(node *)};
     /* The version comes first, since a later one may have keys that this one lacks. */
     const node *version = node_find(root, "colmap");
     if (version)
-        TRY(read_field(&builder->reader, version, &dump_fields[0], &value->colmap));
+        TRY(read_field(&loader->reader, version, &dump_fields[0], &value->colmap));
     if (version && value->colmap > DUMP_VERSION)
-        return blamed(builder, version,
-                      fail(builder->reader.error, CM_UNSUPPORTED,
+        return blamed(loader, version,
+                      fail(loader->reader.error, CM_UNSUPPORTED,
                            "this is a dump of version %d, and this release knows version %d",
                            value->colmap, DUMP_VERSION));
-    return read_form(&builder->reader, root,
-                     &(form){FORM("a map", dump, fields), .defaults = &defaults}, value);
+    return read_form(&loader->reader, root,
+                     &(form){FORM("a map", dump_keys, fields), .defaults = &defaults}, value);
 }
 
-static cm_status read_each(builder *builder, const node *list, const char *key, item_reader *read)
+static cm_status read_each(dump_loader *loader, const node *list, const char *key,
+                           item_reader *read)
 {
     if (list && list->kind != NODE_LIST)
-        return wrong_value(&builder->reader, list, &(field){.key = key}, "a list");
+        return wrong_value(&loader->reader, list, &(field){.key = key}, "a list");
     for (size_t i = 0; list && i < list->count; i++)
-        TRY(read(builder, list->items[i]));
+        TRY(read(loader, list->items[i]));
     return CM_OK;
 }
 
 static cm_status add_column(void *context, const node *item)
 {
-    builder *builder = context;
-    cm_error *error = builder->reader.error;
+    dump_loader *loader = context;
+    cm_error *error = loader->reader.error;
     column_spec spec;
     column column;
-    arena_free(&builder->arena);
-    TRY(read_form(&builder->reader, item, &column_spec_form, &spec));
-    TRY(column_from_spec(&builder->reader, builder->map, &spec, &column));
-    if (map_column(builder->map, spec.x, spec.z).count)
-        return fail_at(&builder->reader, item, "column %d,%d is given twice", spec.x, spec.z);
-    return blamed(builder, item, map_put_column(builder->map, spec.x, spec.z, &column, error));
+    arena_free(&loader->arena);
+    TRY(read_form(&loader->reader, item, &column_spec_form, &spec));
+    TRY(column_from_spec(&loader->reader, loader->map, &spec, &column));
+    if (map_column(loader->map, spec.x, spec.z).count)
+        return fail_at(&loader->reader, item, "column %d,%d is given twice", spec.x, spec.z);
+    return blamed(loader, item, map_put_column(loader->map, spec.x, spec.z, &column, error));
 }
 
 static cm_status add_record(void *context, const node *item)
 {
-    builder *builder = context;
-    const form *form = record_types[builder->kind].form;
-    arena_free(&builder->arena);
-    void *value = arena_zeroed(&builder->arena, 1, form->size);
+    dump_loader *loader = context;
+    const form *form = record_types[loader->kind].form;
+    arena_free(&loader->arena);
+    void *value = arena_zeroed(&loader->arena, 1, form->size);
     if (!value)
-        return fail_memory(builder->reader.error);
-    TRY(read_form(&builder->reader, item, form, value));
-    if (builder->kind == RECORD_MATERIAL)
-        TRY(blamed(builder, item,
-                   material_take_number(builder->map, value, builder->reader.error)));
-    return blamed(builder, item,
-                  map_add_record(builder->map, builder->kind, value, builder->reader.error));
+        return fail_memory(loader->reader.error);
+    TRY(read_form(&loader->reader, item, form, value));
+    if (loader->kind == RECORD_MATERIAL)
+        TRY(blamed(loader, item, material_take_number(loader->map, value, loader->reader.error)));
+    return blamed(loader, item,
+                  map_add_record(loader->map, loader->kind, value, loader->reader.error));
 }
 
 static bool is_hex(const char *text)
@@ -120,76 +120,76 @@ static bool is_hex(const char *text)
 
 static cm_status add_section(void *context, const node *item)
 {
-    builder *builder = context;
+    dump_loader *loader = context;
     section_spec spec;
-    TRY(read_form(&builder->reader, item, &section_form, &spec));
+    TRY(read_form(&loader->reader, item, &section_form, &spec));
     bool numbered =
         strlen(spec.tag) == 10 && strncmp(spec.tag, "0x", 2) == 0 && is_hex(spec.tag + 2);
     if ((!numbered && strlen(spec.tag) != 4) || !is_hex(spec.hex))
-        return fail_at(&builder->reader, item,
+        return fail_at(&loader->reader, item,
                        "a section has a 'tag' of four letters, and 'hex' in pairs of digits");
     uint32_t tag = numbered ? (uint32_t)strtoul(spec.tag, NULL, 16) : section_tag(spec.tag);
     if (section_is_known(tag))
-        return fail_at(&builder->reader, item, "the tag '%s' is one of colmap's own", spec.tag);
+        return fail_at(&loader->reader, item, "the tag '%s' is one of colmap's own", spec.tag);
     size_t size = strlen(spec.hex) / 2;
-    uint8_t *payload = arena_zeroed(&builder->arena, size, 1);
+    uint8_t *payload = arena_zeroed(&loader->arena, size, 1);
     if (!payload)
-        return fail_memory(builder->reader.error);
+        return fail_memory(loader->reader.error);
     for (size_t i = 0; i < size; i++)
         payload[i] =
             (uint8_t)strtoul((char[]){spec.hex[2 * i], spec.hex[2 * i + 1], '\0'}, NULL, 16);
-    return map_add_foreign(builder->map, tag, payload, size, builder->reader.error);
+    return map_add_foreign(loader->map, tag, payload, size, loader->reader.error);
 }
 
-static cm_status add_records(builder *builder, const dump *dump, record_kind kind)
+static cm_status add_records(dump_loader *loader, const dump_keys *dump, record_kind kind)
 {
     const record_type *type = &record_types[kind];
-    builder->kind = kind;
+    loader->kind = kind;
     if (!type->key)
-        return dump->records[kind] ? add_record(builder, dump->records[kind]) : CM_OK;
-    return read_each(builder, dump->records[kind], type->plural, add_record);
+        return dump->records[kind] ? add_record(loader, dump->records[kind]) : CM_OK;
+    return read_each(loader, dump->records[kind], type->plural, add_record);
 }
 
 /* Makes the map, with all that its columns are checked against. */
-static cm_status start_map(builder *builder, const node *root, const dump *dump)
+static cm_status start_map(dump_loader *loader, const node *root, const dump_keys *dump)
 {
     cm_header header = {.width = dump->size.width,
                         .height = dump->size.height,
                         .vertical_bounds = dump->vertical_bounds,
                         .catalog_version = (uint32_t)dump->catalog_version};
-    TRY(blamed(builder, root, cm_map_new(&header, &builder->map, builder->reader.error)));
-    return add_records(builder, dump, RECORD_MATERIAL);
+    TRY(blamed(loader, root, cm_map_new(&header, &loader->map, loader->reader.error)));
+    return add_records(loader, dump, RECORD_MATERIAL);
 }
 
 static cm_status begin_columns(void *context, const node *root, bool *wanted)
 {
-    builder *builder = context;
-    dump dump;
-    *wanted = !builder->map && node_find(root, "size") && node_find(root, "vertical_bounds") &&
+    dump_loader *loader = context;
+    dump_keys dump;
+    *wanted = !loader->map && node_find(root, "size") && node_find(root, "vertical_bounds") &&
               node_find(root, "catalog_version") && node_find(root, "materials");
     if (!*wanted)
         return CM_OK;
-    TRY(read_dump(builder, root, &dump));
-    return start_map(builder, root, &dump);
+    TRY(read_dump(loader, root, &dump));
+    return start_map(loader, root, &dump);
 }
 
-static cm_status rebuild(builder *builder, document *document)
+static cm_status rebuild(dump_loader *loader, document *document)
 {
     const node *root;
-    dump dump;
-    document_tap(document, (list_tap){"columns", begin_columns, add_column, builder});
-    TRY(document_only(document, &root, builder->reader.error));
-    TRY(read_dump(builder, root, &dump));
-    if (!builder->map)
-        TRY(start_map(builder, root, &dump));
-    builder->map->header.seed = (uint32_t)dump.seed;
-    TRY(read_each(builder, dump.columns, "columns", add_column));
+    dump_keys dump;
+    document_stream_list(document, (list_handler){"columns", begin_columns, add_column, loader});
+    TRY(document_only(document, &root, loader->reader.error));
+    TRY(read_dump(loader, root, &dump));
+    if (!loader->map)
+        TRY(start_map(loader, root, &dump));
+    loader->map->header.seed = (uint32_t)dump.seed;
+    TRY(read_each(loader, dump.columns, "columns", add_column));
     for (record_kind kind = 0; kind < RECORD_KINDS; kind++)
         if (kind != RECORD_MATERIAL)
-            TRY(add_records(builder, &dump, kind));
-    TRY(read_each(builder, dump.sections, "sections", add_section));
-    cm_status status = check_records(builder->map, builder->reader.error);
-    return error_within(builder->reader.error, status, "%s: ", builder->reader.name);
+            TRY(add_records(loader, &dump, kind));
+    TRY(read_each(loader, dump.sections, "sections", add_section));
+    cm_status status = check_records(loader->map, loader->reader.error);
+    return error_within(loader->reader.error, status, "%s: ", loader->reader.name);
 }
 
 /* Gives the position after a comment that starts a line, indented or not; or NULL. */
@@ -207,7 +207,7 @@ static const char *find_comment(const char *at, const char *end, const char *com
     return NULL;
 }
 
-static cm_status check_whole(const char *text, size_t size, const char *name, cm_error *error)
+static cm_status check_complete(const char *text, size_t size, const char *name, cm_error *error)
 {
     const char *rest = size ? find_comment(text, text + size, DUMP_OPENING) : NULL;
     if (rest && !find_comment(rest, text + size, DUMP_CLOSING))
@@ -219,14 +219,14 @@ static cm_status check_whole(const char *text, size_t size, const char *name, cm
 cm_status cm_map_rebuild(const char *text, size_t size, const char *name, cm_map **map,
                          cm_error *error)
 {
-    builder builder = {.reader = {name ? name : "dump", &builder.arena, error}};
+    dump_loader loader = {.reader = {name ? name : "dump", &loader.arena, error}};
     document *document;
     *map = NULL;
-    TRY(check_whole(text, size, builder.reader.name, error));
-    TRY(document_open(text, size, builder.reader.name, &document, error));
-    cm_status status = rebuild(&builder, document);
+    TRY(check_complete(text, size, loader.reader.name, error));
+    TRY(document_open(text, size, loader.reader.name, &document, error));
+    cm_status status = rebuild(&loader, document);
     document_close(document);
-    arena_free(&builder.arena);
-    *map = builder.map;
+    arena_free(&loader.arena);
+    *map = loader.map;
     return map_finish(status, map);
 }

@@ -1,5 +1,5 @@
 /* Runs the lints: cm-check(1). */
-#include "check/lint.h"
+#include "check/run_lints.h"
 #include "base/number.h"
 #include "text/answer.h"
 
@@ -19,7 +19,7 @@ void finding_include(cm_finding *finding, cm_surface surface)
     finding->count++;
 }
 
-cm_status finding_word(linter *linter, cm_finding *finding, const char *format, ...)
+cm_status finding_describe(linter *linter, cm_finding *finding, const char *format, ...)
 {
     char message[sizeof linter->error->message];
     va_list values;
@@ -30,18 +30,18 @@ cm_status finding_word(linter *linter, cm_finding *finding, const char *format, 
     return finding->message ? CM_OK : fail_memory(linter->error);
 }
 
-uint32_t set_name(uint32_t *sets, uint32_t member)
+uint32_t union_find_root(uint32_t *parents, uint32_t member)
 {
-    while (sets[member] != member)
-        member = sets[member] = sets[sets[member]];
+    while (parents[member] != member)
+        member = parents[member] = parents[parents[member]];
     return member;
 }
 
-void set_merge(uint32_t *sets, uint32_t a, uint32_t b)
+void union_find_merge(uint32_t *parents, uint32_t a, uint32_t b)
 {
-    a = set_name(sets, a);
-    b = set_name(sets, b);
-    sets[MAX(a, b)] = MIN(a, b);
+    a = union_find_root(parents, a);
+    b = union_find_root(parents, b);
+    parents[MAX(a, b)] = MIN(a, b);
 }
 
 void cm_check_options_init(cm_check_options *options, size_t size)
@@ -56,8 +56,8 @@ static cm_status run_lints(linter *linter, const cm_walker *walker)
     linter->mover.alone = true;
     linter->mover.walker.opens_doors = true;
     linter->mover.walker.neighbours = 4;
-    TRY(areas_survey(&linter->areas, &linter->mover, linter->error));
-    linter->marks = calloc((size_t)linter->areas.count + 1, sizeof *linter->marks);
+    TRY(reach_graph_build(&linter->graph, &linter->mover, linter->error));
+    linter->marks = calloc((size_t)linter->graph.count + 1, sizeof *linter->marks);
     linter->used = calloc(waiver_count(linter->waivers) + 1, sizeof *linter->used);
     if (!linter->marks || !linter->used)
         return fail_memory(linter->error);
@@ -78,9 +78,9 @@ cm_status cm_map_check(const cm_map *map, const cm_check_options *options, cm_fi
     for (size_t i = 0; status == CM_OK && i < linter.findings.count; i++)
         visit(context, &linter.findings.items[i]);
     if (status == CM_OK)
-        mention_unused(&linter, chosen.notice, chosen.notice_context);
+        report_unused_waivers(&linter, chosen.notice, chosen.notice_context);
     mover_free(&linter.mover);
-    areas_free(&linter.areas);
+    reach_graph_free(&linter.graph);
     arena_free(&linter.messages);
     free(linter.marks);
     free(linter.used);

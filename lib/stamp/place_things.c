@@ -5,7 +5,7 @@
 #include "commit/records.h"
 #include "commit/tokens.h"
 #include "commit/zones.h"
-#include "stamp/site.h"
+#include "stamp/stamper.h"
 
 #include <math.h>
 
@@ -32,45 +32,45 @@ static int floor_nearest(const cm_map *map, stack layers, double y)
     return best;
 }
 
-static void report_perch(const site *site, const placed_thing *placed, const cm_layer *floor,
-                         double y)
+static void report_high_floor(const stamper *stamper, const placed_thing *placed,
+                              const cm_layer *floor, double y)
 {
-    const cm_material *material = material_of(site->draft, floor);
+    const cm_material *material = material_of(stamper->draft, floor);
     double above = face_centre(floor->top) - y;
-    origin typed = placed->origin;
+    source_position typed = placed->source;
     if (above > SURPRISING_RISE && !typed.drawn && !material->natural)
-        site_notify(site, "%s:%u:%u: the %s stands on top of %s, %s m above its y", typed.path,
-                    typed.line, typed.column, placed->thing->kind->key, material->name,
-                    FLOAT((float)above));
+        stamp_notify(stamper, "%s:%u:%u: the %s stands on top of %s, %s m above its y", typed.path,
+                     typed.line, typed.column, placed->thing->kind->key, material->name,
+                     FLOAT((float)above));
 }
 
 /* A height above the seat, as the map's own. */
-static double height_at(const site *site, int32_t x, int32_t z, double y)
+static double height_at(const stamper *stamper, int32_t x, int32_t z, double y)
 {
     float datum[4];
-    seat_datum(site, x, z, datum);
+    seat_datum(stamper, x, z, datum);
     return face_centre(datum) + y;
 }
 
 /* NULL if there is none. */
-static const cm_layer *floor_of(const site *site, const placed_thing *placed)
+static const cm_layer *floor_of(const stamper *stamper, const placed_thing *placed)
 {
     int32_t x = placed->region.x, z = placed->region.z;
-    stack layers = map_column(site->draft, x, z);
-    int index = floor_nearest(site->draft, layers, height_at(site, x, z, placed->y));
+    stack layers = map_column(stamper->draft, x, z);
+    int index = floor_nearest(stamper->draft, layers, height_at(stamper, x, z, placed->y));
     return index < 0 ? NULL : &layers.layers[index];
 }
 
-static cm_status surface_of(const site *site, const placed_thing *placed, place *surface)
+static cm_status surface_of(const stamper *stamper, const placed_thing *placed, place *surface)
 {
     int32_t x = placed->region.x, z = placed->region.z;
-    const cm_layer *floor = floor_of(site, placed);
+    const cm_layer *floor = floor_of(stamper, placed);
     if (!floor)
-        return fail_from(site, placed->origin, CM_REFUSED,
+        return fail_from(stamper, placed->source, CM_REFUSED,
                          "the %s has nothing to stand on at %d,%d", placed->thing->kind->key, x, z);
-    report_perch(site, placed, floor, height_at(site, x, z, placed->y));
+    report_high_floor(stamper, placed, floor, height_at(stamper, x, z, placed->y));
     *surface = (place){.kind = PLACE_LAYER, .x = x, .z = z};
-    surface->index = (int32_t)(floor - map_column(site->draft, x, z).layers);
+    surface->index = (int32_t)(floor - map_column(stamper->draft, x, z).layers);
     return CM_OK;
 }
 
@@ -92,70 +92,72 @@ static placed_thing placed_over(const placed_thing *placed, offset corner, int32
 
 /* ---- The kinds ---- */
 
-static cm_status place_spawn(site *site, const placed_thing *placed, void *arguments)
+static cm_status place_spawn(stamper *stamper, const placed_thing *placed, void *arguments)
 {
-    return surface_of(site, placed, &((set_spawn_arguments *)arguments)->at);
+    return surface_of(stamper, placed, &((set_spawn_arguments *)arguments)->at);
 }
 
 /* Turning brings another corner of its footprint to the north-west. */
-static cm_status place_unit(site *site, const placed_thing *placed, place_unit_arguments *unit)
+static cm_status place_unit(stamper *stamper, const placed_thing *placed,
+                            place_unit_arguments *unit)
 {
-    cm_walker body = *cm_map_walker(site->draft);
+    cm_walker body = *cm_map_walker(stamper->draft);
     const cm_walker usual = body;
     body.size = 0;
     form_overlay(&walker_patch_form, &unit->walker, &body);
     form_overlay(&walker_patch_form, &unit->settings, &body);
     if (!body.size && body.width == usual.width && body.length == usual.length)
         body.size = usual.size;
-    if (walker_fit(site->draft, &body, NULL) != CM_OK)
+    if (walker_fit(stamper->draft, &body, NULL) != CM_OK)
         body.size = 1; /* the commit will say what is wrong */
     placed_thing footprint = placed_over(placed, placed->thing->where.at, body.size);
     double facing = isnan(unit->facing) ? 0 : unit->facing;
     if (placed->bearing.mirror || placed->bearing.turns)
         unit->facing = fmod(
             (placed->bearing.mirror ? 360 - facing : facing) + 90 * placed->bearing.turns, 360);
-    return surface_of(site, &footprint, &unit->at);
+    return surface_of(stamper, &footprint, &unit->at);
 }
 
-static cm_status place_token(site *site, const placed_thing *placed, void *arguments)
+static cm_status place_token(stamper *stamper, const placed_thing *placed, void *arguments)
 {
     const char *label = text_of(field_in(name_field(placed->thing->commit), arguments));
-    if (cm_map_find_token(site->draft, label))
-        TRY(site_add(site, &remove_token_kind, (const void *)&label));
+    if (cm_map_find_token(stamper->draft, label))
+        TRY(add_commit(stamper, &remove_token_kind, (const void *)&label));
     if (placed->thing->commit == &place_unit_kind)
-        return place_unit(site, placed, arguments);
-    return surface_of(site, placed, &((drop_object_arguments *)arguments)->at);
+        return place_unit(stamper, placed, arguments);
+    return surface_of(stamper, placed, &((drop_object_arguments *)arguments)->at);
 }
 
-static cm_status place_aperture(site *site, const placed_thing *placed, void *arguments)
+static cm_status place_aperture(stamper *stamper, const placed_thing *placed, void *arguments)
 {
     set_aperture_arguments *aperture = arguments;
-    const cm_layer *floor = floor_of(site, placed);
+    const cm_layer *floor = floor_of(stamper, placed);
     aperture->region = placed->region;
-    aperture->y = height_at(site, placed->region.x, placed->region.z, placed->y);
+    aperture->y = height_at(stamper, placed->region.x, placed->region.z, placed->y);
     if (floor && !aperture->carve && fabs(face_centre(floor->top) - aperture->y) <= NEAR_SILL)
         aperture->y = face_centre(floor->top);
     return CM_OK;
 }
 
-static cm_status place_link(site *site, const placed_thing *placed, void *arguments)
+static cm_status place_link(stamper *stamper, const placed_thing *placed, void *arguments)
 {
     set_link_arguments *link = arguments;
-    const whereabouts *where = &placed->thing->where;
+    const thing_location *where = &placed->thing->where;
     placed_thing end = placed_over(placed, where->to, 1);
     if (!isnan(where->to_y))
         end.y += cm_snap(where->to_y, placed->snap) - cm_snap(where->y, placed->snap);
-    TRY(surface_of(site, placed, &link->from));
-    return surface_of(site, &end, &link->to);
+    TRY(surface_of(stamper, placed, &link->from));
+    return surface_of(stamper, &end, &link->to);
 }
 
-static cm_status move_polygon(site *site, const placed_thing *placed, set_zone_arguments *zone)
+static cm_status move_polygon(stamper *stamper, const placed_thing *placed,
+                              set_zone_arguments *zone)
 {
-    const whereabouts *where = &placed->thing->where;
+    const thing_location *where = &placed->thing->where;
     motion motion = motion_of(placed);
-    cm_vertex *moved = arena_zeroed(&site->arena, where->polygon.count, sizeof *moved);
+    cm_vertex *moved = arena_zeroed(&stamper->arena, where->polygon.count, sizeof *moved);
     if (!moved)
-        return fail_memory(site->error);
+        return fail_memory(stamper->error);
     for (size_t i = 0; i < where->polygon.count; i++)
         moved[i] = move_vertex(&motion, where->polygon.items[i]);
     zone->polygon.items = moved;
@@ -165,37 +167,37 @@ static cm_status move_polygon(site *site, const placed_thing *placed, set_zone_a
 
 /* Without a bottom, a zone starts at its floor if that is upstairs or, for a wall, indoors.
  * Otherwise it takes in all the ground, however that lies. */
-static double usual_bottom(const site *site, const placed_thing *placed,
+static double usual_bottom(const stamper *stamper, const placed_thing *placed,
                            const set_zone_arguments *zone)
 {
-    const cm_layer *floor = floor_of(site, placed);
+    const cm_layer *floor = floor_of(stamper, placed);
     cm_surface top = {placed->region.x, placed->region.z, -1};
     if (zone->material.text || (zone->type && same_word(zone->type, "WALL")))
-        return floor && floor != cm_map_layer(site->draft, top) ? face_highest(floor->top) : NAN;
-    return placed->y != 0 ? height_at(site, top.x, top.z, placed->y) : NAN;
+        return floor && floor != cm_map_layer(stamper->draft, top) ? face_highest(floor->top) : NAN;
+    return placed->y != 0 ? height_at(stamper, top.x, top.z, placed->y) : NAN;
 }
 
-static cm_status place_zone(site *site, const placed_thing *placed, void *arguments)
+static cm_status place_zone(stamper *stamper, const placed_thing *placed, void *arguments)
 {
     set_zone_arguments *zone = arguments;
-    const whereabouts *where = &placed->thing->where;
-    double y = height_at(site, placed->region.x, placed->region.z, placed->y);
-    zone->bottom = isnan(where->bottom) ? usual_bottom(site, placed, zone)
+    const thing_location *where = &placed->thing->where;
+    double y = height_at(stamper, placed->region.x, placed->region.z, placed->y);
+    zone->bottom = isnan(where->bottom) ? usual_bottom(stamper, placed, zone)
                                         : y + cm_snap(where->bottom, placed->snap);
     zone->top = isnan(where->top) ? NAN : y + cm_snap(where->top, placed->snap);
     if (where->polygon.count > 0)
-        return move_polygon(site, placed, zone);
+        return move_polygon(stamper, placed, zone);
     zone->region = placed->region;
     return CM_OK;
 }
 
-static cm_status place_improvement(site *site, const placed_thing *placed, void *arguments)
+static cm_status place_improvement(stamper *stamper, const placed_thing *placed, void *arguments)
 {
     ((set_improvement_arguments *)arguments)->site.region = placed->region;
-    for (walk at = walk_region(&site->map->store, placed->region); walk_next(&at);) {
-        const cm_improvement *old = cm_map_find_improvement(site->map, at.x, at.z);
-        if (old && !site->replace)
-            return fail_from(site, placed->origin, CM_REFUSED,
+    for (walk at = walk_region(&stamper->map->store, placed->region); walk_next(&at);) {
+        const cm_improvement *old = cm_map_find_improvement(stamper->map, at.x, at.z);
+        if (old && !stamper->replace)
+            return fail_from(stamper, placed->source, CM_REFUSED,
                              "column %d,%d has the improvement '%s' already (replace removes it)",
                              at.x, at.z, old->id);
     }
@@ -203,12 +205,12 @@ static cm_status place_improvement(site *site, const placed_thing *placed, void 
 }
 
 const thing_kind thing_kinds[THING_KINDS] = {
-    {"zone", "zones", "a zone", &set_zone_kind, NULL, THING_SPREADS | THING_FILLS, RECORD_ZONE,
-     place_zone},
-    {"aperture", "apertures", "an aperture", &set_aperture_kind, NULL, THING_SPREADS,
+    {"zone", "zones", "a zone", &set_zone_kind, NULL, THING_HAS_REGION | THING_HAS_VOLUME,
+     RECORD_ZONE, place_zone},
+    {"aperture", "apertures", "an aperture", &set_aperture_kind, NULL, THING_HAS_REGION,
      RECORD_APERTURE, place_aperture},
-    {"link", "links", "a link", &set_link_kind, NULL, THING_REACHES, RECORD_LINK, place_link},
-    {"improvement", "improvements", "an improvement", &set_improvement_kind, NULL, THING_SPREADS,
+    {"link", "links", "a link", &set_link_kind, NULL, THING_HAS_END, RECORD_LINK, place_link},
+    {"improvement", "improvements", "an improvement", &set_improvement_kind, NULL, THING_HAS_REGION,
      RECORD_KINDS, place_improvement},
     {"spawn", "spawns", "a spawn", &set_spawn_kind, NULL, 0, RECORD_SPAWN, place_spawn},
     {"token", "tokens", "a token", &place_unit_kind, &drop_object_kind, 0, RECORD_TOKEN,

@@ -1,5 +1,5 @@
 /* Reads a file of expectations. */
-#include "check/expectation.h"
+#include "check/expect_parse.h"
 #include "base/in.h"
 #include "map/walker.h"
 #include "text/read.h"
@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 /* The file is looked for beside the one that names it. */
-static cm_status load_profile(const reader *reader, const char *name, profile *profile)
+static cm_status load_profile(const reader *reader, const char *name, profile_text *profile)
 {
     const char *slash = *name == '/' ? NULL : strrchr(reader->name, '/');
     int folder = slash ? (int)(slash + 1 - reader->name) : 0;
@@ -32,7 +32,7 @@ static cm_status load_profile(const reader *reader, const char *name, profile *p
 
 static cm_status read_profile(const reader *reader, const node *node, void *value)
 {
-    profile *profile = value;
+    profile_text *profile = value;
     walker_patch checked;
     if (node->kind == NODE_SCALAR) {
         cm_status status = load_profile(reader, node->text, profile);
@@ -63,7 +63,7 @@ static const char *check_expectation(const void *value)
     return it->peek && !looks ? "'peek' goes with 'sight' or 'cover'" : NULL;
 }
 
-#define GROUPS .flags = REQUIRED, .item = ITEM(group, FIELD_CUSTOM, .custom = &group_field)
+#define GROUPS .flags = REQUIRED, .item = ITEM(group_spec, FIELD_CUSTOM, .custom = &group_field)
 
 static const field expectation_fields[] = {
     FIELD(expectation, name, FIELD_TEXT),

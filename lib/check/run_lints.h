@@ -1,9 +1,9 @@
 /* What the lints share. Each adds its findings, and then has them waived. */
-#ifndef CHECK_LINT_H
-#define CHECK_LINT_H
+#ifndef CHECK_RUN_LINTS_H
+#define CHECK_RUN_LINTS_H
 
 #include "base/arena.h"
-#include "check/areas.h"
+#include "check/reach_graph.h"
 #include "map/place.h"
 
 /* A surface in the notation X,Z:INDEX, for printf. */
@@ -19,15 +19,15 @@ static inline uint64_t surface_key(cm_surface at)
 enum {
     REACHED = 1, /* from some start */
     RETURNS = 2, /* to some start */
-    FROM_HOME = 4,
-    TO_HOME = 8,
+    FROM_MAIN = 4,
+    TO_MAIN = 8,
     AT_FAULT = 16 /* for the lint in hand */
 };
 
 typedef struct linter {
     const cm_map *map;
     mover mover;
-    areas areas;
+    reach_graph graph;
     uint8_t *marks; /* for each area */
     bool has_starts;
     VEC(cm_finding) findings;
@@ -40,7 +40,7 @@ typedef struct linter {
 /* Adds a finding, as yet with no surfaces and no message. NULL when memory runs out. */
 cm_finding *finding_add(linter *linter, cm_lint lint, cm_surface at);
 void finding_include(cm_finding *finding, cm_surface surface);
-cm_status finding_word(linter *linter, cm_finding *finding, const char *format, ...)
+cm_status finding_describe(linter *linter, cm_finding *finding, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
 /* The index of the finding that a surface is part of; NOWHERE if there is none. */
@@ -49,14 +49,14 @@ typedef uint32_t finding_at_fn(const void *context, cm_surface at);
 void waive(linter *linter, cm_lint lint, size_t first, finding_at_fn *finding_at,
            const void *context);
 size_t waiver_count(const cm_waivers *waivers);
-void mention_unused(const linter *linter, cm_notice_fn *notice, void *context);
+void report_unused_waivers(const linter *linter, cm_notice_fn *notice, void *context);
 
 /* True if all of `text` is X,Z,W,H, and it has columns. */
 bool parse_region(const char *text, cm_region *region);
 
 /* Sets that merge. Each is named by its least member; at first sets[i] is i. */
-uint32_t set_name(uint32_t *sets, uint32_t member);
-void set_merge(uint32_t *sets, uint32_t a, uint32_t b);
+uint32_t union_find_root(uint32_t *parents, uint32_t member);
+void union_find_merge(uint32_t *parents, uint32_t a, uint32_t b);
 
 /* Marks what is REACHED and RETURNS, which the next two need. */
 cm_status lint_starts(linter *linter);
@@ -65,6 +65,6 @@ cm_status lint_traps(linter *linter);
 cm_status lint_unheld(linter *linter);
 
 /* Whether an area is shaped like a room. With `built_roof`, natural ground is no roof. */
-bool is_room(const linter *linter, uint32_t area, bool built_roof);
+bool is_room(const linter *linter, uint32_t component, bool built_roof);
 
 #endif

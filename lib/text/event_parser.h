@@ -1,10 +1,10 @@
-/* Parsing events from a text of several pieces: JSON values one after another, and YAML, which
+/* Parsing events from a text of several segments: JSON values one after another, and YAML, which
  * libyaml reads. */
-#ifndef TEXT_EVENTS_H
-#define TEXT_EVENTS_H
+#ifndef TEXT_EVENT_PARSER_H
+#define TEXT_EVENT_PARSER_H
 
 #include "base/vec.h"
-#include "text/json_reader.h"
+#include "text/json_parser.h"
 
 #include <yaml.h>
 
@@ -27,25 +27,25 @@ typedef struct parse_event {
     bool quoted, block; /* as in a node */
 } parse_event;
 
-typedef struct events {
+typedef struct event_parser {
     const char *name;
-    text_mark piece, rest; /* where the piece in hand starts, and where what is left does */
-    const char *piece_end, *end;
+    text_mark segment, rest; /* where the segment in hand starts, and where what is left does */
+    const char *segment_end, *end;
     enum {
-        BETWEEN_PIECES,
+        BETWEEN_SEGMENTS,
         IN_JSON,
         IN_YAML
     } state;
-    json_reader json;
+    json_parser json;
     VEC(char) unescaped;
-    yaml_parser_t parser;
+    yaml_parser_t libyaml;
     yaml_event_t yaml;
     parse_event event;
-} events;
+} event_parser;
 
-void events_start(events *events, const char *text, size_t size, const char *name);
+void event_parser_start(event_parser *parser, const char *text, size_t size, const char *name);
 /* Moves `event` on. */
-cm_status events_next(events *events, cm_error *error);
-void events_stop(events *events);
+cm_status event_parser_next(event_parser *parser, cm_error *error);
+void event_parser_stop(event_parser *parser);
 
 #endif

@@ -1,4 +1,4 @@
-#include "text/json_reader.h"
+#include "text/json_parser.h"
 #include "base/json.h"
 #include "base/words.h"
 
@@ -44,79 +44,79 @@ static size_t sequence_size(const char *at, const char *end)
     return utf8_next(character, &code);
 }
 
-static bool scan_string(json_reader *reader, json_token *token)
+static bool scan_string(json_parser *parser, json_token *token)
 {
     const char *at = token->start.at + 1;
     size_t size = 1, uncounted = 0; /* bytes that start no character */
-    for (; size && at < reader->end && *at != '"'; at += size) {
+    for (; size && at < parser->end && *at != '"'; at += size) {
         unsigned char first = (unsigned char)*at;
-        size = first < ' ' ? 0 : first == '\\' || first > 0x7F ? sequence_size(at, reader->end) : 1;
+        size = first < ' ' ? 0 : first == '\\' || first > 0x7F ? sequence_size(at, parser->end) : 1;
         token->escaped |= first == '\\';
         uncounted += first > 0x7F ? size - 1 : 0;
     }
     token->size = (size_t)(at + 1 - token->start.at);
-    reader->next.column -= (uint32_t)uncounted;
-    return size && at < reader->end;
+    parser->next.column -= (uint32_t)uncounted;
+    return size && at < parser->end;
 }
 
-static bool scan_value(json_reader *reader, json_token *token)
+static bool scan_value(json_parser *parser, json_token *token)
 {
     static const char *const words[] = {"true", "false", "null"};
     const char *at = token->start.at;
-    reader->state = JSON_HAS_VALUE;
+    parser->state = JSON_HAS_VALUE;
     if (*at == '"')
-        return scan_string(reader, token);
+        return scan_string(parser, token);
     if (*at == '{' || *at == '[') {
-        if (reader->depth == MAX_DEPTH)
+        if (parser->depth == MAX_DEPTH)
             return false;
-        reader->closers[reader->depth++] = *at == '{' ? '}' : ']';
-        reader->state = JSON_HAS_OPENED;
+        parser->closers[parser->depth++] = *at == '{' ? '}' : ']';
+        parser->state = JSON_HAS_OPENED;
         return true;
     }
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         token->size = strlen(words[i]);
-        if ((size_t)(reader->end - at) >= token->size && memcmp(at, words[i], token->size) == 0)
+        if ((size_t)(parser->end - at) >= token->size && memcmp(at, words[i], token->size) == 0)
             return true;
     }
-    token->size = json_number_size(at, reader->end);
+    token->size = json_number_size(at, parser->end);
     return token->size > 0;
 }
 
 /* Moves on to the next character that is not white space; false at the end. */
-static bool step_over(json_reader *reader, size_t size)
+static bool step_over(json_parser *parser, size_t size)
 {
-    reader->next.at += size;
-    reader->next.column += (uint32_t)size;
-    skip_white_space(&reader->next, reader->end);
-    return reader->next.at < reader->end;
+    parser->next.at += size;
+    parser->next.column += (uint32_t)size;
+    skip_white_space(&parser->next, parser->end);
+    return parser->next.at < parser->end;
 }
 
-static bool scan_token(json_reader *reader, json_token *token)
+static bool scan_token(json_parser *parser, json_token *token)
 {
-    int closer = reader->depth ? reader->closers[reader->depth - 1] : 0;
-    bool has_key = reader->state == JSON_HAS_KEY;
-    bool closes = closer && !has_key && *reader->next.at == closer;
-    if (!closes && (has_key || reader->state == JSON_HAS_VALUE) &&
-        (*reader->next.at != (has_key ? ':' : ',') || !step_over(reader, 1)))
+    int closer = parser->depth ? parser->closers[parser->depth - 1] : 0;
+    bool has_key = parser->state == JSON_HAS_KEY;
+    bool closes = closer && !has_key && *parser->next.at == closer;
+    if (!closes && (has_key || parser->state == JSON_HAS_VALUE) &&
+        (*parser->next.at != (has_key ? ':' : ',') || !step_over(parser, 1)))
         return false;
-    *token = (json_token){reader->next, 1, false};
+    *token = (json_token){parser->next, 1, false};
     if (closes) {
-        reader->depth--;
-        reader->state = JSON_HAS_VALUE;
+        parser->depth--;
+        parser->state = JSON_HAS_VALUE;
         return true;
     }
     if (closer != '}' || has_key)
-        return scan_value(reader, token);
-    reader->state = JSON_HAS_KEY;
-    return *reader->next.at == '"' && scan_string(reader, token);
+        return scan_value(parser, token);
+    parser->state = JSON_HAS_KEY;
+    return *parser->next.at == '"' && scan_string(parser, token);
 }
 
-bool json_next(json_reader *reader, json_token *token)
+bool json_next(json_parser *parser, json_token *token)
 {
-    if (!step_over(reader, 0) || !scan_token(reader, token))
+    if (!step_over(parser, 0) || !scan_token(parser, token))
         return false;
-    reader->next.at += token->size;
-    reader->next.column += (uint32_t)token->size;
+    parser->next.at += token->size;
+    parser->next.column += (uint32_t)token->size;
     return true;
 }
 

@@ -1,4 +1,4 @@
-#include "text/events.h"
+#include "text/event_parser.h"
 #include "base/words.h"
 
 #include <stdlib.h>
@@ -6,14 +6,14 @@
 
 #define NO_BREAK_SPACE "\xC2\xA0"
 
-void events_start(events *events, const char *text, size_t size, const char *name)
+void event_parser_start(event_parser *parser, const char *text, size_t size, const char *name)
 {
     text = size ? text : "";
-    *events = (struct events){.name = name, .rest.at = text, .end = text + size};
-    events->rest.at += byte_order_mark(text, size);
+    *parser = (struct event_parser){.name = name, .rest.at = text, .end = text + size};
+    parser->rest.at += byte_order_mark(text, size);
 }
 
-/* ---- Pieces ---- */
+/* ---- Segments ---- */
 
 static bool is_blank(char character)
 {
@@ -56,28 +56,28 @@ static text_mark next_content(text_mark mark, const char *end)
 }
 
 /* A scalar is JSON only if it is the whole text: otherwise it may be the start of a YAML key. */
-static bool start_json(events *events, text_mark first)
+static bool start_json(event_parser *parser, text_mark first)
 {
-    json_reader trial = events->json = (json_reader){.next = first, .end = events->end};
+    json_parser lookahead = parser->json = (json_parser){.next = first, .end = parser->end};
     json_token token;
-    while (!json_is_done(&trial))
-        if (!json_next(&trial, &token))
+    while (!json_is_done(&lookahead))
+        if (!json_next(&lookahead, &token))
             return false;
     bool is_scalar = token.start.at == first.at;
-    if (!ends_line(trial.next, events->end) ||
-        (is_scalar && next_content(trial.next, events->end).at < events->end))
+    if (!ends_line(lookahead.next, parser->end) ||
+        (is_scalar && next_content(lookahead.next, parser->end).at < parser->end))
         return false;
-    events->rest = trial.next;
-    events->state = IN_JSON;
+    parser->rest = lookahead.next;
+    parser->state = IN_JSON;
     return true;
 }
 
 /* YAML that opens with a brace may come a mapping to a line, as JSON Lines do. It ends before a
  * line that opens with another, unless a comma, colon or bracket asks for a value. */
-static void find_end_of_braces(events *events)
+static void find_end_of_braces(event_parser *parser)
 {
-    for (char last = ','; events->rest.at < events->end;) {
-        const char *first = events->rest.at, *next = next_line(first, events->end), *stop = next;
+    for (char last = ','; parser->rest.at < parser->end;) {
+        const char *first = parser->rest.at, *next = next_line(first, parser->end), *stop = next;
         while (first < stop && is_blank(*first))
             first++;
         while (first < stop && is_blank(stop[-1]))
@@ -86,35 +86,35 @@ static void find_end_of_braces(events *events)
             break;
         if (first < stop && *first != '#')
             last = stop[-1];
-        events->rest = (text_mark){next, events->rest.line + 1, 0};
+        parser->rest = (text_mark){next, parser->rest.line + 1, 0};
     }
 }
 
-static cm_status start_yaml(events *events, text_mark first, cm_error *error)
+static cm_status start_yaml(event_parser *parser, text_mark first, cm_error *error)
 {
     bool braced = *first.at == '{', in_flow = braced || *first.at == '[';
-    events->piece = events->rest = in_flow ? first : events->rest;
+    parser->segment = parser->rest = in_flow ? first : parser->rest;
     if (braced)
-        find_end_of_braces(events);
+        find_end_of_braces(parser);
     else
-        events->rest.at = events->end;
-    for (events->piece_end = events->rest.at; in_flow && is_blank(events->piece_end[-1]);)
-        events->piece_end--; /* libyaml refuses a line of tabs */
-    if (!yaml_parser_initialize(&events->parser))
+        parser->rest.at = parser->end;
+    for (parser->segment_end = parser->rest.at; in_flow && is_blank(parser->segment_end[-1]);)
+        parser->segment_end--; /* libyaml refuses a line of tabs */
+    if (!yaml_parser_initialize(&parser->libyaml))
         return fail_memory(error);
-    yaml_parser_set_input_string(&events->parser, (const unsigned char *)events->piece.at,
-                                 (size_t)(events->piece_end - events->piece.at));
-    events->state = IN_YAML;
+    yaml_parser_set_input_string(&parser->libyaml, (const unsigned char *)parser->segment.at,
+                                 (size_t)(parser->segment_end - parser->segment.at));
+    parser->state = IN_YAML;
     return CM_OK;
 }
 
 /* ---- JSON ---- */
 
-static cm_status next_json(events *events, cm_error *error)
+static cm_status next_json(event_parser *parser, cm_error *error)
 {
     json_token token;
-    parse_event *event = &events->event;
-    (void)json_next(&events->json, &token);
+    parse_event *event = &parser->event;
+    (void)json_next(&parser->json, &token);
     char first = *token.start.at;
     bool quoted = first == '"';
     *event = (parse_event){first == '{'                   ? PARSED_MAPPING
@@ -126,72 +126,73 @@ static cm_status next_json(events *events, cm_error *error)
                            .text = token.start.at + quoted,
                            .size = token.size - (quoted ? 2 : 0),
                            .quoted = quoted};
-    if (json_is_done(&events->json))
-        events->state = BETWEEN_PIECES;
+    if (json_is_done(&parser->json))
+        parser->state = BETWEEN_SEGMENTS;
     if (!token.escaped)
         return CM_OK;
-    if (!vec_reserve(&events->unescaped, token.size))
+    if (!vec_reserve(&parser->unescaped, token.size))
         return fail_memory(error);
-    event->text = events->unescaped.items;
-    if (json_unescape(&token, events->unescaped.items, &event->size))
+    event->text = parser->unescaped.items;
+    if (json_unescape(&token, parser->unescaped.items, &event->size))
         return CM_OK;
     return fail(error, CM_INVALID, "%s:%u:%u: invalid Unicode: this has half of a surrogate pair",
-                events->name, event->line, event->column);
+                parser->name, event->line, event->column);
 }
 
 /* ---- YAML ---- */
 
-static uint32_t mark_column(const events *events, yaml_mark_t mark)
+static uint32_t mark_column(const event_parser *parser, yaml_mark_t mark)
 {
-    return (uint32_t)((mark.line ? 0 : events->piece.column) + mark.column + 1);
+    return (uint32_t)((mark.line ? 0 : parser->segment.column) + mark.column + 1);
 }
 
-/* libyaml's words for these slips do not name them. Gives the last one up to a line, or "". */
-static const char *likely_slip(const events *events, size_t last_line)
+/* libyaml's words for these mistakes do not name them. Gives the last one up to a line, or "". */
+static const char *likely_mistake(const event_parser *parser, size_t last_line)
 {
-    const char *slip = "", *at = events->piece.at, *end = events->piece_end;
+    const char *mistake = "", *at = parser->segment.at, *end = parser->segment_end;
     for (size_t line = 0; line <= last_line && at < end; line++) {
         const char *next = next_line(at, end);
         for (; at < next && is_blank(*at); at++)
-            if (*at == '\t' && line == last_line && !strchr("{[", *events->piece.at))
-                slip = "; indent with spaces, not tabs";
+            if (*at == '\t' && line == last_line && !strchr("{[", *parser->segment.at))
+                mistake = "; indent with spaces, not tabs";
         if (starts_with(at, next, "//"))
-            slip = "; a comment starts with #, not //";
+            mistake = "; a comment starts with #, not //";
         if (starts_with(at, next, "```"))
-            slip = "; take out the ``` lines";
+            mistake = "; take out the ``` lines";
         for (; at < next; at++)
             if (starts_with(at, next, ":" NO_BREAK_SPACE))
-                slip = "; a colon is followed by a no-break space";
+                mistake = "; a colon is followed by a no-break space";
     }
-    return slip;
+    return mistake;
 }
 
-static cm_status syntax_error(const events *events, cm_error *error)
+static cm_status syntax_error(const event_parser *parser, cm_error *error)
 {
-    const yaml_parser_t *parser = &events->parser;
-    size_t line = events->piece.line + 1, size = (size_t)(events->piece_end - events->piece.at);
-    if (parser->error == YAML_MEMORY_ERROR || !parser->problem)
+    const yaml_parser_t *libyaml = &parser->libyaml;
+    size_t line = parser->segment.line + 1,
+           size = (size_t)(parser->segment_end - parser->segment.at);
+    if (libyaml->error == YAML_MEMORY_ERROR || !libyaml->problem)
         return fail_memory(error);
-    if (parser->error == YAML_READER_ERROR) {
-        if (starts_with(events->piece.at, events->piece_end, "CMAP"))
+    if (libyaml->error == YAML_READER_ERROR) {
+        if (starts_with(parser->segment.at, parser->segment_end, "CMAP"))
             return fail(error, CM_INVALID,
-                        "%s: this is a map file, where YAML or JSON was expected", events->name);
-        for (size_t i = 0; i < parser->problem_offset && i < size; i++)
-            line += events->piece.at[i] == '\n';
-        return fail(error, CM_INVALID, "%s:%zu: this is not UTF-8 text: %s", events->name, line,
-                    parser->problem);
+                        "%s: this is a map file, where YAML or JSON was expected", parser->name);
+        for (size_t i = 0; i < libyaml->problem_offset && i < size; i++)
+            line += parser->segment.at[i] == '\n';
+        return fail(error, CM_INVALID, "%s:%zu: this is not UTF-8 text: %s", parser->name, line,
+                    libyaml->problem);
     }
     char context[128] = "";
-    if (parser->context)
-        (void)snprintf(context, sizeof context, " (%s that starts on line %zu)", parser->context,
-                       line + parser->context_mark.line);
+    if (libyaml->context)
+        (void)snprintf(context, sizeof context, " (%s that starts on line %zu)", libyaml->context,
+                       line + libyaml->context_mark.line);
     /* Something left open to the very end is blamed where it opened. */
-    yaml_mark_t mark = parser->problem_mark;
-    if (parser->context && mark.index >= size)
-        mark = parser->context_mark;
-    return fail(error, CM_INVALID, "%s:%zu:%zu: malformed YAML or JSON: %s%s%s", events->name,
-                line + mark.line, (size_t)mark_column(events, mark), parser->problem, context,
-                likely_slip(events, parser->problem_mark.line));
+    yaml_mark_t mark = libyaml->problem_mark;
+    if (libyaml->context && mark.index >= size)
+        mark = libyaml->context_mark;
+    return fail(error, CM_INVALID, "%s:%zu:%zu: malformed YAML or JSON: %s%s%s", parser->name,
+                line + mark.line, (size_t)mark_column(parser, mark), libyaml->problem, context,
+                likely_mistake(parser, libyaml->problem_mark.line));
 }
 
 static void take_scalar(const yaml_event_t *yaml, parse_event *event)
@@ -209,24 +210,24 @@ static void take_scalar(const yaml_event_t *yaml, parse_event *event)
     event->block = style == YAML_LITERAL_SCALAR_STYLE || style == YAML_FOLDED_SCALAR_STYLE;
 }
 
-static void end_yaml(events *events)
+static void end_yaml(event_parser *parser)
 {
-    yaml_event_delete(&events->yaml);
-    if (events->state == IN_YAML)
-        yaml_parser_delete(&events->parser);
-    events->state = BETWEEN_PIECES;
+    yaml_event_delete(&parser->yaml);
+    if (parser->state == IN_YAML)
+        yaml_parser_delete(&parser->libyaml);
+    parser->state = BETWEEN_SEGMENTS;
 }
 
 /* Leaves the event's kind at PARSED_ALL for those of streams and documents. */
-static cm_status next_yaml(events *events, cm_error *error)
+static cm_status next_yaml(event_parser *parser, cm_error *error)
 {
-    yaml_event_t *yaml = &events->yaml;
-    parse_event *event = &events->event;
+    yaml_event_t *yaml = &parser->yaml;
+    parse_event *event = &parser->event;
     yaml_event_delete(yaml);
-    if (!yaml_parser_parse(&events->parser, yaml))
-        return syntax_error(events, error);
-    event->line = (uint32_t)(events->piece.line + yaml->start_mark.line + 1);
-    event->column = mark_column(events, yaml->start_mark);
+    if (!yaml_parser_parse(&parser->libyaml, yaml))
+        return syntax_error(parser, error);
+    event->line = (uint32_t)(parser->segment.line + yaml->start_mark.line + 1);
+    event->column = mark_column(parser, yaml->start_mark);
     if (yaml->type == YAML_SCALAR_EVENT) {
         take_scalar(yaml, event);
     } else if (yaml->type == YAML_ALIAS_EVENT) {
@@ -241,30 +242,30 @@ static cm_status next_yaml(events *events, cm_error *error)
     } else if (yaml->type == YAML_MAPPING_END_EVENT || yaml->type == YAML_SEQUENCE_END_EVENT) {
         event->kind = PARSED_CLOSE;
     } else if (yaml->type == YAML_STREAM_END_EVENT || yaml->type == YAML_NO_EVENT) {
-        end_yaml(events);
+        end_yaml(parser);
     }
     return CM_OK;
 }
 
 /* ---- Either ---- */
 
-cm_status events_next(events *events, cm_error *error)
+cm_status event_parser_next(event_parser *parser, cm_error *error)
 {
-    for (events->event = (parse_event){.kind = PARSED_ALL}; events->event.kind == PARSED_ALL;) {
-        if (events->state == BETWEEN_PIECES) {
-            text_mark first = next_content(events->rest, events->end);
-            if (first.at == events->end)
+    for (parser->event = (parse_event){.kind = PARSED_ALL}; parser->event.kind == PARSED_ALL;) {
+        if (parser->state == BETWEEN_SEGMENTS) {
+            text_mark first = next_content(parser->rest, parser->end);
+            if (first.at == parser->end)
                 break;
-            if (!start_json(events, first))
-                TRY(start_yaml(events, first, error));
+            if (!start_json(parser, first))
+                TRY(start_yaml(parser, first, error));
         }
-        TRY((events->state == IN_JSON ? next_json : next_yaml)(events, error));
+        TRY((parser->state == IN_JSON ? next_json : next_yaml)(parser, error));
     }
     return CM_OK;
 }
 
-void events_stop(events *events)
+void event_parser_stop(event_parser *parser)
 {
-    end_yaml(events);
-    free(events->unescaped.items);
+    end_yaml(parser);
+    free(parser->unescaped.items);
 }

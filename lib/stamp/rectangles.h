@@ -1,6 +1,6 @@
 /* Joins things of one sort, each on a rectangle of columns, into fewer and larger ones. */
-#ifndef STAMP_JOIN_H
-#define STAMP_JOIN_H
+#ifndef STAMP_RECTANGLES_H
+#define STAMP_RECTANGLES_H
 
 #include "map/region.h"
 
@@ -11,6 +11,6 @@ typedef struct joinable {
 } joinable;
 
 /* Joins along rows and then along columns. Gives how many are left, by sort, then x, then z. */
-size_t join_rectangles(const joinable *type, void *items, size_t count);
+size_t merge_rectangles(const joinable *type, void *items, size_t count);
 
 #endif

@@ -1,4 +1,4 @@
-#include "stamp/join.h"
+#include "stamp/rectangles.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +9,7 @@ static cm_region *region_in(const joinable *type, void *item)
 }
 
 /* Joins neighbours in row order, then swaps x with z in all that are left. */
-static size_t join_and_transpose(const joinable *type, char *items, size_t count)
+static size_t merge_and_transpose(const joinable *type, char *items, size_t count)
 {
     char *last = items;
     size_t kept = 1;
@@ -29,7 +29,7 @@ static size_t join_and_transpose(const joinable *type, char *items, size_t count
     return kept;
 }
 
-size_t join_rectangles(const joinable *type, void *items, size_t count)
+size_t merge_rectangles(const joinable *type, void *items, size_t count)
 {
-    return count ? join_and_transpose(type, items, join_and_transpose(type, items, count)) : 0;
+    return count ? merge_and_transpose(type, items, merge_and_transpose(type, items, count)) : 0;
 }

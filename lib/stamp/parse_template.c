@@ -33,7 +33,7 @@ const form area_form = {FORM("a region", cm_region, area_fields), .tuple = true}
 
 /* ---- Lists and mappings ---- */
 
-cm_status parse_each(parser *parser, const node *list, item_parser *parse)
+cm_status parse_each(template_parser *parser, const node *list, item_parser *parse)
 {
     if (!node_given(list))
         return CM_OK;
@@ -69,13 +69,13 @@ cm_status mapping_without(const reader *reader, const node *mapping, bool (*unwa
     return CM_OK;
 }
 
-cm_status note_height(parser *parser, const node *height)
+cm_status note_height(template_parser *parser, const node *height)
 {
     word typed = {height->text, height->line, height->column};
-    return vec_push(&parser->blueprint->heights, typed) ? CM_OK : fail_memory(parser->reader.error);
+    return vec_push(&parser->file->heights, typed) ? CM_OK : fail_memory(parser->reader.error);
 }
 
-cm_status note_heights(parser *parser, const node *mapping)
+cm_status note_heights(template_parser *parser, const node *mapping)
 {
     static const char *const keys[] = {"y", "bottom", "top", "height", "thickness"};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
@@ -83,10 +83,10 @@ cm_status note_heights(parser *parser, const node *mapping)
     return CM_OK;
 }
 
-cm_status add_weight(parser *parser, const node *cause, uint64_t weight)
+cm_status add_weight(template_parser *parser, const node *cause, uint64_t weight)
 {
-    parser->blueprint->weight += weight;
-    if (parser->blueprint->weight <= MAX_EXPANSION)
+    parser->file->weight += weight;
+    if (parser->file->weight <= MAX_EXPANSION)
         return CM_OK;
     error_set(parser->reader.error, CM_LIMIT, "the template expands past the limit of %d nodes",
               MAX_EXPANSION);
@@ -98,41 +98,42 @@ cm_status add_weight(parser *parser, const node *cause, uint64_t weight)
 
 typedef struct typed_box {
     cm_region region;
-    course course;
+    template_layer entry;
 } typed_box;
 
 static const field box_fields[] = {
-    FIELD_AS("layer", typed_box, course.layer, FIELD_STRUCT, .flags = INLINE,
+    FIELD_AS("layer", typed_box, entry.layer, FIELD_STRUCT, .flags = INLINE,
              .form = &layer_spec_form),
-    FIELD_AS("replace", typed_box, course.replace, FIELD_BOOL),
+    FIELD_AS("replace", typed_box, entry.replace, FIELD_BOOL),
     FIELD(typed_box, region, FIELD_STRUCT, .flags = REQUIRED, .form = &area_form),
 };
 static const form box_form = {FORM("a box", typed_box, box_fields)};
 /* A layer in a legend is a box without the region. */
-static const form course_form = {
+static const form legend_layer_form = {
     .name = "a layer", .size = sizeof(typed_box), .fields = box_fields, .count = 2};
 
-static cm_status add_course(parser *parser, const node *item, const form *form, typed_box *typed)
+static cm_status add_layer(template_parser *parser, const node *item, const form *form,
+                           typed_box *typed)
 {
     TRY(read_form(&parser->reader, item, form, typed));
-    typed->course.node = item;
-    if (!vec_push(&parser->blueprint->courses, typed->course))
+    typed->entry.node = item;
+    if (!vec_push(&parser->file->layers, typed->entry))
         return fail_memory(parser->reader.error);
     return note_heights(parser, item);
 }
 
-cm_status parse_course(parser *parser, const node *item)
+cm_status parse_layer(template_parser *parser, const node *item)
 {
     typed_box typed;
-    return add_course(parser, item, &course_form, &typed);
+    return add_layer(parser, item, &legend_layer_form, &typed);
 }
 
-static cm_status parse_box(parser *parser, const node *item)
+static cm_status parse_box(template_parser *parser, const node *item)
 {
     typed_box typed;
-    TRY(add_course(parser, item, &box_form, &typed));
-    box added = {typed.region, parser->blueprint->courses.count - 1};
-    return vec_push(&parser->blueprint->boxes, added) ? CM_OK : fail_memory(parser->reader.error);
+    TRY(add_layer(parser, item, &box_form, &typed));
+    layer_box added = {typed.region, parser->file->layers.count - 1};
+    return vec_push(&parser->file->boxes, added) ? CM_OK : fail_memory(parser->reader.error);
 }
 
 /* ---- Roofs ---- */
@@ -140,25 +141,25 @@ static cm_status parse_box(parser *parser, const node *item)
 static const char *const style_names[] = {"flat", "gable", NULL};
 static const char *const ridge_names[] = {"longer", "x", "z", NULL};
 static const field roof_fields[] = {
-    FIELD(roof, type, FIELD_WORD),
-    FIELD(roof, style, FIELD_ENUM, .names = style_names),
-    FIELD(roof, region, FIELD_STRUCT, .form = &area_form),
-    FIELD(roof, y, FIELD_REAL, ANY_HEIGHT),
-    FIELD(roof, thickness, FIELD_REAL, .max = CM_MAX_VERTICAL_BOUNDS),
-    FIELD(roof, overhang, FIELD_INT, .max = CM_MAX_SPAN),
-    FIELD(roof, pitch, FIELD_REAL, .min = 0.01, .max = INT32_MAX),
-    FIELD(roof, ridge, FIELD_ENUM, .names = ridge_names),
-    FIELD(roof, ends, FIELD_WORD),
-    FIELD(roof, replace, FIELD_BOOL),
+    FIELD(roof_spec, type, FIELD_WORD),
+    FIELD(roof_spec, style, FIELD_ENUM, .names = style_names),
+    FIELD(roof_spec, region, FIELD_STRUCT, .form = &area_form),
+    FIELD(roof_spec, y, FIELD_REAL, ANY_HEIGHT),
+    FIELD(roof_spec, thickness, FIELD_REAL, .max = CM_MAX_VERTICAL_BOUNDS),
+    FIELD(roof_spec, overhang, FIELD_INT, .max = CM_MAX_SPAN),
+    FIELD(roof_spec, pitch, FIELD_REAL, .min = 0.01, .max = INT32_MAX),
+    FIELD(roof_spec, ridge, FIELD_ENUM, .names = ridge_names),
+    FIELD(roof_spec, ends, FIELD_WORD),
+    FIELD(roof_spec, replace, FIELD_BOOL),
 };
-static const roof default_roof = {
+static const roof_spec default_roof = {
     .type = {.text = "roof"}, .y = NAN, .thickness = NAN, .pitch = 0.5};
-static const form roof_form = {FORM("a roof", roof, roof_fields), .defaults = &default_roof};
+static const form roof_form = {FORM("a roof", roof_spec, roof_fields), .defaults = &default_roof};
 
-static cm_status parse_roof(parser *parser, const node *item)
+static cm_status parse_roof(template_parser *parser, const node *item)
 {
     static const char *const gable_keys[] = {"pitch", "ridge", "ends"};
-    roof parsed;
+    roof_spec parsed;
     TRY(read_form(&parser->reader, item, &roof_form, &parsed));
     parsed.node = item;
     if (parsed.pitch > MAX_PITCH)
@@ -170,52 +171,51 @@ static cm_status parse_roof(parser *parser, const node *item)
             return fail_at(&parser->reader, value, "a flat roof has no '%s' (add style: gable)",
                            gable_keys[i]);
     }
-    if (!vec_push(&parser->blueprint->roofs, parsed))
+    if (!vec_push(&parser->file->roofs, parsed))
         return fail_memory(parser->reader.error);
     return note_heights(parser, item);
 }
 
 /* ---- Other templates, materials and things ---- */
 
-static const field inclusion_fields[] = {
-    FIELD(inclusion, file, FIELD_TEXT, .flags = REQUIRED),
-    FIELD(inclusion, at, FIELD_STRUCT, .form = &offset_form),
-    FIELD(inclusion, y, FIELD_REAL, ANY_HEIGHT),
-    FIELD(inclusion, rot, FIELD_INT, ANY_TURNS),
-    FIELD(inclusion, mirror, FIELD_BOOL),
+static const field include_fields[] = {
+    FIELD_AS("file", include_spec, name, FIELD_TEXT, .flags = REQUIRED),
+    FIELD(include_spec, at, FIELD_STRUCT, .form = &offset_form),
+    FIELD(include_spec, y, FIELD_REAL, ANY_HEIGHT),
+    FIELD(include_spec, rot, FIELD_INT, ANY_TURNS),
+    FIELD(include_spec, mirror, FIELD_BOOL),
 };
-static const form inclusion_form = {FORM("an included template", inclusion, inclusion_fields)};
+static const form include_form = {FORM("an included template", include_spec, include_fields)};
 
-static cm_status parse_inclusion(parser *parser, const node *item)
+static cm_status parse_include(template_parser *parser, const node *item)
 {
-    inclusion parsed;
-    TRY(read_form(&parser->reader, item, &inclusion_form, &parsed));
+    include_spec parsed;
+    TRY(read_form(&parser->reader, item, &include_form, &parsed));
     parsed.node = item;
-    if (!vec_push(&parser->blueprint->inclusions, parsed))
+    if (!vec_push(&parser->file->includes, parsed))
         return fail_memory(parser->reader.error);
     return note_heights(parser, item);
 }
 
-static cm_status parse_material(parser *parser, const node *item)
+static cm_status parse_material(template_parser *parser, const node *item)
 {
-    own_material parsed = {.node = item};
+    template_material parsed = {.node = item};
     TRY(read_form(&parser->reader, item, set_material_kind.form, &parsed.material));
     if (same_word(parsed.material.name, AIR))
         return fail_at(&parser->reader, item,
                        "'" AIR "' means empty room, and cannot be a material");
-    return vec_push(&parser->blueprint->materials, parsed) ? CM_OK
-                                                           : fail_memory(parser->reader.error);
+    return vec_push(&parser->file->materials, parsed) ? CM_OK : fail_memory(parser->reader.error);
 }
 
-static cm_status parse_things(parser *parser, const thing_kind *kind, const node *list)
+static cm_status parse_things(template_parser *parser, const thing_kind *kind, const node *list)
 {
     if (!node_given(list))
         return CM_OK;
     bool many = list->kind == NODE_LIST;
     for (size_t i = 0; i < (many ? list->count : 1); i++) {
-        thing parsed;
+        thing_spec parsed;
         TRY(parse_thing(parser, kind, many ? list->items[i] : list, false, &parsed));
-        if (!vec_push(&parser->blueprint->things, parsed))
+        if (!vec_push(&parser->file->things, parsed))
             return fail_memory(parser->reader.error);
     }
     return CM_OK;
@@ -223,11 +223,11 @@ static cm_status parse_things(parser *parser, const thing_kind *kind, const node
 
 /* ---- The whole file ---- */
 
-typedef struct outline {
-    settings settings;
+typedef struct template_keys {
+    template_settings settings;
     const node *materials, *legend, *templates, *storeys, *boxes, *roof, *rules, *commits;
     const node *things[THING_KINDS];
-} outline;
+} template_keys;
 
 static cm_status read_snap(const reader *reader, const node *node, void *value)
 {
@@ -239,11 +239,11 @@ static cm_status read_snap(const reader *reader, const node *node, void *value)
     return fail_at(reader, node, "snap must be 0.25, 0.5, 1 or none");
 }
 
-#define SETTING(member, ...) FIELD_AS(#member, outline, settings.member, __VA_ARGS__)
+#define SETTING(member, ...) FIELD_AS(#member, template_keys, settings.member, __VA_ARGS__)
 
 static const custom_field snap_field = {read_snap, NULL};
 static const char *const seat_names[] = {"level", "follow", "absolute", NULL};
-static const field outline_fields[] = {
+static const field template_fields[] = {
     SETTING(name, FIELD_NAME),
     SETTING(seat, FIELD_ENUM, .names = seat_names),
     SETTING(apron, FIELD_INT, .max = MAX_APRON),
@@ -253,46 +253,46 @@ static const field outline_fields[] = {
     SETTING(y, FIELD_REAL, ANY_HEIGHT),
     SETTING(rot, FIELD_INT, ANY_TURNS),
     SETTING(mirror, FIELD_BOOL),
-    PART(outline, materials, 0),
-    PART(outline, legend, 0),
-    PART(outline, templates, 0),
-    PART(outline, storeys, 0),
-    PART(outline, boxes, 0),
-    PART(outline, roof, 0),
-    PART(outline, rules, 0),
-    PART(outline, commits, 0),
+    PART(template_keys, materials, 0),
+    PART(template_keys, legend, 0),
+    PART(template_keys, templates, 0),
+    PART(template_keys, storeys, 0),
+    PART(template_keys, boxes, 0),
+    PART(template_keys, roof, 0),
+    PART(template_keys, rules, 0),
+    PART(template_keys, commits, 0),
 };
-static const outline default_outline = {
+static const template_keys default_keys = {
     .settings = {.snap = 0.25, .y = NAN, .apron = DEFAULT_APRON}};
 
 /* Reads the keys above, and a list for each kind of thing. */
-static cm_status read_outline(const parser *parser, outline *parts)
+static cm_status read_keys(const template_parser *parser, template_keys *parts)
 {
-    field fields[COUNT_OF(outline_fields) + THING_KINDS];
-    memcpy(fields, outline_fields, sizeof outline_fields);
+    field fields[COUNT_OF(template_fields) + THING_KINDS];
+    memcpy(fields, template_fields, sizeof template_fields);
     for (size_t i = 0; i < THING_KINDS; i++)
-        fields[COUNT_OF(outline_fields) + i] =
+        fields[COUNT_OF(template_fields) + i] =
             (field){.key = thing_kinds[i].plural,
-                    .offset = offsetof(outline, things) + i * sizeof(const node *),
+                    .offset = offsetof(template_keys, things) + i * sizeof(const node *),
                     .size = sizeof(const node *),
                     .type = FIELD_NODE};
-    form outline_form = {FORM("a template", outline, fields), .defaults = &default_outline};
-    return read_form(&parser->reader, parser->blueprint->root, &outline_form, parts);
+    form template_form = {FORM("a template", template_keys, fields), .defaults = &default_keys};
+    return read_form(&parser->reader, parser->file->root, &template_form, parts);
 }
 
-cm_status parse_blueprint(parser *parser)
+cm_status parse_template_file(template_parser *parser)
 {
-    const node *root = parser->blueprint->root;
-    outline parts;
-    TRY(read_outline(parser, &parts));
-    parser->blueprint->settings = parts.settings;
-    parser->blueprint->rules = parts.rules;
-    parser->blueprint->commits = parts.commits;
+    const node *root = parser->file->root;
+    template_keys parts;
+    TRY(read_keys(parser, &parts));
+    parser->file->settings = parts.settings;
+    parser->file->rules = parts.rules;
+    parser->file->commits = parts.commits;
     TRY(add_weight(parser, root, root->weight));
     TRY(note_heights(parser, root));
     TRY(parse_each(parser, parts.materials, parse_material));
     TRY(parse_legend(parser, parts.legend));
-    TRY(parse_each(parser, parts.templates, parse_inclusion));
+    TRY(parse_each(parser, parts.templates, parse_include));
     TRY(parse_each(parser, parts.storeys, parse_storey));
     TRY(parse_each(parser, parts.boxes, parse_box));
     TRY(parse_each(parser, parts.roof, parse_roof));

@@ -3,17 +3,17 @@
  * Removals go first, from the top down; then resizes, from the bottom up; then new layers. In
  * that order every column is valid after every commit. */
 #include "commit/layers.h"
-#include "stamp/join.h"
-#include "stamp/site.h"
+#include "stamp/rectangles.h"
+#include "stamp/stamper.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-static cm_status add_change(site *site, change_kind kind, size_t index, const cm_layer *layer,
-                            cm_region cell)
+static cm_status add_change(stamper *stamper, diff_op_kind kind, size_t index,
+                            const cm_layer *layer, cm_region cell)
 {
-    change added = {.kind = kind, .index = (int32_t)index, .layer = *layer, .region = cell};
-    return vec_push(&site->changes, added) ? CM_OK : fail_memory(site->error);
+    diff_op added = {.kind = kind, .index = (int32_t)index, .layer = *layer, .region = cell};
+    return vec_push(&stamper->changes, added) ? CM_OK : fail_memory(stamper->error);
 }
 
 /* The layer of `after`, from `first` on, that `old` has become; `after.count` if it is gone.
@@ -32,28 +32,28 @@ static size_t successor(const cm_map *map, const cm_layer *old, stack after, siz
     return after.count;
 }
 
-cm_status note_changes(site *site, int32_t x, int32_t z, stack after)
+cm_status diff_column(stamper *stamper, int32_t x, int32_t z, stack after)
 {
-    stack before = map_column(site->map, x, z);
+    stack before = map_column(stamper->map, x, z);
     cm_region cell = {x, z, 1, 1};
     size_t next = 0, kept = 0;
     for (size_t i = 0; i < before.count; i++) {
         const cm_layer *old = &before.layers[i];
-        size_t now = successor(site->map, old, after, next);
+        size_t now = successor(stamper->map, old, after, next);
         bool in_the_way = next > 0 && !face_under(after.layers[next - 1].top, old->bottom);
         if (now == after.count || in_the_way) {
-            TRY(add_change(site, CHANGE_REMOVE, i, &(const cm_layer){.type = 0}, cell));
+            TRY(add_change(stamper, DIFF_REMOVE, i, &(const cm_layer){.type = 0}, cell));
             continue;
         }
         for (; next < now; next++)
-            TRY(add_change(site, CHANGE_SET, 0, &after.layers[next], cell));
+            TRY(add_change(stamper, DIFF_SET, 0, &after.layers[next], cell));
         if (!layers_equal(old, &after.layers[now]))
-            TRY(add_change(site, CHANGE_RESIZE, kept, &after.layers[now], cell));
+            TRY(add_change(stamper, DIFF_RESIZE, kept, &after.layers[now], cell));
         next++;
         kept++;
     }
     for (; next < after.count; next++)
-        TRY(add_change(site, CHANGE_SET, 0, &after.layers[next], cell));
+        TRY(add_change(stamper, DIFF_SET, 0, &after.layers[next], cell));
     return CM_OK;
 }
 
@@ -68,13 +68,13 @@ static int compare_faces(const float a[4], const float b[4])
 }
 
 /* 0 if two changes differ only in where they are made. */
-static int compare_deeds(const void *first, const void *second)
+static int compare_effects(const void *first, const void *second)
 {
-    const change *a = first, *b = second;
+    const diff_op *a = first, *b = second;
     if (a->kind != b->kind)
         return ORDER(a->kind, b->kind);
     if (a->index != b->index)
-        return a->kind == CHANGE_REMOVE ? ORDER(b->index, a->index) : ORDER(a->index, b->index);
+        return a->kind == DIFF_REMOVE ? ORDER(b->index, a->index) : ORDER(a->index, b->index);
     int order = compare_faces(a->layer.bottom, b->layer.bottom);
     if (order == 0)
         order = compare_faces(a->layer.top, b->layer.top);
@@ -85,8 +85,8 @@ static int compare_deeds(const void *first, const void *second)
 
 static int compare_by_rows(const void *first, const void *second)
 {
-    const change *a = first, *b = second;
-    int order = compare_deeds(a, b);
+    const diff_op *a = first, *b = second;
+    int order = compare_effects(a, b);
     return order != 0
                ? order
                : ORDER(column_key(a->region.x, a->region.z), column_key(b->region.x, b->region.z));
@@ -94,32 +94,33 @@ static int compare_by_rows(const void *first, const void *second)
 
 /* ---- Commits ---- */
 
-static cm_status commit_change(site *site, const change *change)
+static cm_status commit_change(stamper *stamper, const diff_op *change)
 {
-    if (change->kind == CHANGE_SET) {
+    if (change->kind == DIFF_SET) {
         set_layer_arguments set;
         form_init(set_layer_kind.form, &set);
         set.region = change->region;
-        set.layer = layer_to_spec(site->draft, &change->layer);
-        return site_add(site, &set_layer_kind, &set);
+        set.layer = layer_to_spec(stamper->draft, &change->layer);
+        return add_commit(stamper, &set_layer_kind, &set);
     }
     resize_layer_arguments resize;
     form_init(resize_layer_kind.form, &resize);
     resize.selection.region = change->region;
     resize.selection.surface = change->index;
-    if (change->kind == CHANGE_REMOVE)
-        return site_add(site, &remove_layer_kind, &resize.selection);
+    if (change->kind == DIFF_REMOVE)
+        return add_commit(stamper, &remove_layer_kind, &resize.selection);
     memcpy(resize.bottom, change->layer.bottom, sizeof resize.bottom);
     memcpy(resize.top, change->layer.top, sizeof resize.top);
-    return site_add(site, &resize_layer_kind, &resize);
+    return add_commit(stamper, &resize_layer_kind, &resize);
 }
 
-cm_status commit_changes(site *site)
+cm_status commit_changes(stamper *stamper)
 {
-    static const joinable type = {sizeof(change), offsetof(change, region), compare_deeds,
+    static const joinable type = {sizeof(diff_op), offsetof(diff_op, region), compare_effects,
                                   compare_by_rows};
-    site->changes.count = join_rectangles(&type, site->changes.items, site->changes.count);
-    for (size_t i = 0; i < site->changes.count; i++)
-        TRY(commit_change(site, &site->changes.items[i]));
+    stamper->changes.count =
+        merge_rectangles(&type, stamper->changes.items, stamper->changes.count);
+    for (size_t i = 0; i < stamper->changes.count; i++)
+        TRY(commit_change(stamper, &stamper->changes.items[i]));
     return CM_OK;
 }

@@ -1,12 +1,12 @@
 /* Things are what a template places besides layers. Each is a commit, typed with that commit's own
  * keys, except for those that say where it goes. A kind of thing is a row in stamp/things.c, which
  * gives it both a list at the top of a template and a key in the legend. */
-#ifndef STAMP_THINGS_H
-#define STAMP_THINGS_H
+#ifndef STAMP_PLACE_THINGS_H
+#define STAMP_PLACE_THINGS_H
 
 #include "commit/commit.h"
 
-struct site;
+struct stamper;
 struct placed_thing;
 
 typedef struct offset {
@@ -15,9 +15,9 @@ typedef struct offset {
 
 /* The keys that say where, beside `y` and `at`. */
 enum thing_shape {
-    THING_SPREADS = 1, /* region; in a plan, equal glyphs that touch are one thing */
-    THING_FILLS = 2,   /* polygon, bottom and top */
-    THING_REACHES = 4  /* to and to_y */
+    THING_HAS_REGION = 1, /* region; in a plan, equal glyphs that touch are one thing */
+    THING_HAS_VOLUME = 2, /* polygon, bottom and top */
+    THING_HAS_END = 4     /* to and to_y */
 };
 
 typedef struct thing_kind {
@@ -29,24 +29,24 @@ typedef struct thing_kind {
      */
     record_kind names;
     /* Puts into the commit's arguments where it goes, on a site whose layers already stand. */
-    cm_status (*place)(struct site *site, const struct placed_thing *placed, void *arguments);
+    cm_status (*place)(struct stamper *stamper, const struct placed_thing *placed, void *arguments);
 } thing_kind;
 
 /* In the columns and heights of its own file. */
-typedef struct whereabouts {
+typedef struct thing_location {
     double y, to_y, bottom, top; /* NAN if left out, but for `y` */
     offset at, to;
     cm_region region; /* once read, this is set however it was typed */
     LIST_OF(cm_vertex) polygon;
-} whereabouts;
+} thing_location;
 
-typedef struct thing {
+typedef struct thing_spec {
     const thing_kind *kind;
     const commit_kind *commit;
     const void *arguments;
-    whereabouts where;
+    thing_location where;
     const node *node;
-} thing;
+} thing_spec;
 
 enum {
     THING_KINDS = 6

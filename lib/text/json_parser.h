@@ -1,7 +1,7 @@
 /* A pull parser for the JSON of RFC 8259. JSON is nearly YAML, but libyaml refuses or changes some
  * of it. */
-#ifndef TEXT_JSON_READER_H
-#define TEXT_JSON_READER_H
+#ifndef TEXT_JSON_PARSER_H
+#define TEXT_JSON_PARSER_H
 
 #include "text/document.h"
 
@@ -18,7 +18,7 @@ typedef struct json_token {
 } json_token;
 
 /* Start from {.next, .end}. */
-typedef struct json_reader {
+typedef struct json_parser {
     text_mark next;
     const char *end;
     enum {
@@ -29,16 +29,16 @@ typedef struct json_reader {
     } state;
     int depth;
     char closers[MAX_DEPTH];
-} json_reader;
+} json_parser;
 
 /* Steps over spaces, tabs and line ends. */
 void skip_white_space(text_mark *mark, const char *end);
 /* Reads a bracket, key or scalar. False if the text is not JSON, or nests too deep. */
-bool json_next(json_reader *reader, json_token *token);
+bool json_next(json_parser *parser, json_token *token);
 
-static inline bool json_is_done(const json_reader *reader)
+static inline bool json_is_done(const json_parser *parser)
 {
-    return !reader->depth && reader->state == JSON_HAS_VALUE;
+    return !parser->depth && parser->state == JSON_HAS_VALUE;
 }
 
 /* Writes a string's text, which is shorter than its token. False if it has half a surrogate pair.

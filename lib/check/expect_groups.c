@@ -1,7 +1,7 @@
 /* Finds who and where an expectation's groups are, and the ways between them. */
-#include "check/trial.h"
+#include "check/expect_groups.h"
 #include "base/number.h"
-#include "check/lint.h"
+#include "check/run_lints.h"
 #include "map/zone.h"
 
 #include <math.h>
@@ -10,7 +10,7 @@
 /* `own` with the expectation's profile, if it has one, laid over it. */
 static cm_status apply_profile(trial *trial, const cm_walker *own, const cm_walker **walker)
 {
-    const profile *profile = &trial->expected->profile;
+    const profile_text *profile = &trial->expected->profile;
     *walker = own;
     if (!profile->text)
         return CM_OK;
@@ -23,35 +23,36 @@ static cm_status apply_profile(trial *trial, const cm_walker *own, const cm_walk
     return CM_OK;
 }
 
-typedef struct muster {
+typedef struct group_resolver {
     trial *trial;
-    party *party;
+    member_list *list;
     const cm_walker *walker; /* of all but units */
-} muster;
+} group_resolver;
 
-static cm_status add_subject(const muster *muster, cm_subject subject, const char *label)
+static cm_status add_subject(const group_resolver *resolver, cm_subject subject, const char *label)
 {
-    trial *trial = muster->trial;
+    trial *trial = resolver->trial;
     subject.struct_size = sizeof subject;
-    subject.walker = muster->walker;
+    subject.walker = resolver->walker;
     if (subject.unit)
         TRY(apply_profile(trial, cm_token_walker(cm_map_find_token(trial->map, subject.unit)),
                           &subject.walker));
-    return vec_push(&muster->party->members, (member){subject, label}) ? CM_OK
-                                                                       : fail_memory(trial->error);
+    return vec_push(&resolver->list->members, (group_member){subject, label})
+               ? CM_OK
+               : fail_memory(trial->error);
 }
 
-static cm_status add_place(const muster *muster, const char *text)
+static cm_status add_place(const group_resolver *resolver, const char *text)
 {
     cm_subject subject = {.struct_size = sizeof subject};
-    TRY(cm_map_subject(muster->trial->map, text, NULL, &subject, muster->trial->error));
-    return add_subject(muster, subject, strchr(text, ',') ? subject.unit : text);
+    TRY(cm_map_subject(resolver->trial->map, text, NULL, &subject, resolver->trial->error));
+    return add_subject(resolver, subject, strchr(text, ',') ? subject.unit : text);
 }
 
 /* Of one team, or of all for NULL. */
-static cm_status add_spawns(const muster *muster, const char *team)
+static cm_status add_spawns(const group_resolver *resolver, const char *team)
 {
-    const trial *trial = muster->trial;
+    const trial *trial = resolver->trial;
     const cm_spawn *spawn;
     for (size_t i = 0; (spawn = cm_map_spawn(trial->map, i)); i++) {
         cm_subject subject = {0};
@@ -59,30 +60,30 @@ static cm_status add_spawns(const muster *muster, const char *team)
             continue;
         TRY(place_locate(trial->map, &(place){PLACE_SPAWN, .index = spawn->number}, CM_INVALID,
                          &subject.at, trial->error));
-        TRY(add_subject(muster, subject, spawn->label));
+        TRY(add_subject(resolver, subject, spawn->label));
     }
     return CM_OK;
 }
 
-static cm_status add_team(const muster *muster, const char *team)
+static cm_status add_team(const group_resolver *resolver, const char *team)
 {
     const cm_token *token;
-    TRY(add_spawns(muster, team));
-    for (size_t i = 0; (token = cm_map_token(muster->trial->map, i)); i++)
+    TRY(add_spawns(resolver, team));
+    for (size_t i = 0; (token = cm_map_token(resolver->trial->map, i)); i++)
         if (token->kind == CM_TOKEN_UNIT && same_text(token->team, team))
-            TRY(add_place(muster, token->label));
+            TRY(add_place(resolver, token->label));
     return CM_OK;
 }
 
-static cm_status add_towns(const muster *muster)
+static cm_status add_towns(const group_resolver *resolver)
 {
     const cm_town *town;
-    for (size_t i = 0; (town = cm_map_town(muster->trial->map, i)); i++)
-        TRY(add_place(muster, town->label));
+    for (size_t i = 0; (town = cm_map_town(resolver->trial->map, i)); i++)
+        TRY(add_place(resolver, town->label));
     return CM_OK;
 }
 
-static cm_status add_surfaces(const muster *muster, mover *mover, cm_region region,
+static cm_status add_surfaces(const group_resolver *resolver, mover *mover, cm_region region,
                               const cm_zone *zone)
 {
     const cm_map *map = mover->map;
@@ -91,72 +92,72 @@ static cm_status add_surfaces(const muster *muster, mover *mover, cm_region regi
     for (walk w = walk_region(&map->store, region_overlap(region, map_region(map)));
          walk_next(&w);) {
         if (!mover_look_round(mover, w.x, w.z))
-            return fail_memory(muster->trial->error);
+            return fail_memory(resolver->trial->error);
         for (size_t i = 0; i < w.stack.count; i++) {
             cm_subject subject = {.at = {w.x, w.z, (int32_t)i}};
             if ((!zone || zone_holds(zone, w.x, w.z, face_centre(w.stack.layers[i].top))) &&
                 stance_take(mover, subject.at, &stance, &fault))
-                TRY(add_subject(muster, subject, NULL));
+                TRY(add_subject(resolver, subject, NULL));
         }
     }
     return CM_OK;
 }
 
-static cm_status add_area(const muster *muster, cm_region region, const cm_zone *zone)
+static cm_status add_area(const group_resolver *resolver, cm_region region, const cm_zone *zone)
 {
     mover mover;
     cm_status status =
-        mover_init(&mover, muster->trial->bare, muster->walker, muster->trial->error);
+        mover_init(&mover, resolver->trial->bare, resolver->walker, resolver->trial->error);
     if (status == CM_OK)
-        status = add_surfaces(muster, &mover, region, zone);
+        status = add_surfaces(resolver, &mover, region, zone);
     mover_free(&mover);
     return status;
 }
 
-static cm_status add_zone(const muster *muster, const char *name)
+static cm_status add_zone(const group_resolver *resolver, const char *name)
 {
-    const cm_zone *zone = cm_map_find_zone(muster->trial->map, name);
+    const cm_zone *zone = cm_map_find_zone(resolver->trial->map, name);
     guess guess = {.typed = name};
     if (zone)
-        return add_area(muster, zone_extent(zone), zone);
-    for (size_t i = 0; (zone = cm_map_zone(muster->trial->map, i)); i++)
+        return add_area(resolver, zone_extent(zone), zone);
+    for (size_t i = 0; (zone = cm_map_zone(resolver->trial->map, i)); i++)
         guess_offer(&guess, zone->name);
-    return fail(muster->trial->error, CM_INVALID, "there is no zone '%s'%s", name,
+    return fail(resolver->trial->error, CM_INVALID, "there is no zone '%s'%s", name,
                 guess_hint(&guess));
 }
 
-static cm_status add_members(const muster *muster, const group *group)
+static cm_status add_members(const group_resolver *resolver, const group_spec *group)
 {
     switch (group->kind) {
     case GROUP_TEAM:
-        return add_team(muster, group->name);
+        return add_team(resolver, group->name);
     case GROUP_SPAWNS:
-        return add_spawns(muster, NULL);
+        return add_spawns(resolver, NULL);
     case GROUP_TOWNS:
-        return add_towns(muster);
+        return add_towns(resolver);
     case GROUP_ZONE:
-        return add_zone(muster, group->name);
+        return add_zone(resolver, group->name);
     case GROUP_REGION:
-        return add_area(muster, group->region, NULL);
+        return add_area(resolver, group->region, NULL);
     default:
-        return add_place(muster, group->name);
+        return add_place(resolver, group->name);
     }
 }
 
-cm_status trial_gather(trial *trial)
+cm_status resolve_groups(trial *trial)
 {
     const expectation *expected = trial->expected;
     size_t sources = expected->from.count;
-    muster muster = {.trial = trial};
-    TRY(apply_profile(trial, trial->walker, &muster.walker));
+    group_resolver resolver = {.trial = trial};
+    TRY(apply_profile(trial, trial->walker, &resolver.walker));
     for (size_t i = 0; i < sources + expected->to.count; i++) {
-        const group *group =
+        const group_spec *group =
             i < sources ? &expected->from.items[i] : &expected->to.items[i - sources];
-        if (!vec_push(&trial->parties, (party){.group = group}))
+        if (!vec_push(&trial->groups, (member_list){.group = group}))
             return fail_memory(trial->error);
-        muster.party = &trial->parties.items[i];
-        TRY(add_members(&muster, group));
-        if (!muster.party->members.count)
+        resolver.list = &trial->groups.items[i];
+        TRY(add_members(&resolver, group));
+        if (!resolver.list->members.count)
             return fail(trial->error, CM_INVALID, "'%s' has %s", group->text,
                         group_is_area(group) ? "nowhere for the walker to stand"
                                              : "no members on this map");
@@ -168,13 +169,13 @@ void trial_clear(trial *trial)
 {
     cm_router_free(trial->router);
     trial->router = NULL;
-    while (trial->parties.count)
-        free(trial->parties.items[--trial->parties.count].members.items);
+    while (trial->groups.count)
+        free(trial->groups.items[--trial->groups.count].members.items);
     while (trial->profiled.count)
         cm_walker_free(trial->profiled.items[--trial->profiled.count]);
 }
 
-title member_title(const member *member)
+title member_title(const group_member *member)
 {
     const cm_subject *it = &member->subject;
     title title;
@@ -189,7 +190,7 @@ title member_title(const member *member)
     return title;
 }
 
-bool same_member(const member *a, const member *b)
+bool same_member(const group_member *a, const group_member *b)
 {
     return !a->subject.is_point && !b->subject.is_point &&
            surface_key(a->subject.at) == surface_key(b->subject.at);
@@ -218,47 +219,49 @@ static cm_status measure(trial *trial, cm_surface from, cm_surface to, double *c
 }
 
 /* Both lists are in the same order. */
-static void pick_cheapest(const party *area, const cm_reach *places, size_t count, way *way)
+static void pick_cheapest(const member_list *area, const cm_reach *places, size_t count,
+                          pair_route *pair)
 {
-    const member *member = area->members.items, *end = member + area->members.count;
+    const group_member *member = area->members.items, *end = member + area->members.count;
     for (size_t i = 0; i < count && member < end; i++) {
         while (member < end && surface_key(member->subject.at) < surface_key(places[i].at))
             member++;
         if (member < end && surface_key(member->subject.at) == surface_key(places[i].at) &&
-            places[i].cost < way->cost) {
-            way->to = member;
-            way->cost = places[i].cost;
+            places[i].cost < pair->cost) {
+            pair->to = member;
+            pair->cost = places[i].cost;
         }
     }
 }
 
-static cm_status way_to_area(trial *trial, const party *area, way *way)
+static cm_status route_to_area(trial *trial, const member_list *area, pair_route *pair)
 {
     static const double allowances[] = {32, 128, 512, INFINITY}; /* most goals are near */
-    for (size_t i = 0; i < COUNT_OF(allowances) && !way->to; i++) {
+    for (size_t i = 0; i < COUNT_OF(allowances) && !pair->to; i++) {
         const cm_reach *places;
         size_t count;
-        TRY(cm_router_range(trial->router, way->from->subject.at, allowances[i], &places, &count,
+        TRY(cm_router_range(trial->router, pair->from->subject.at, allowances[i], &places, &count,
                             trial->error));
-        pick_cheapest(area, places, count, way);
+        pick_cheapest(area, places, count, pair);
     }
     return CM_OK;
 }
 
-cm_status trial_way(trial *trial, const member *from, const party *goal, const member *to, way *way)
+cm_status find_pair_route(trial *trial, const group_member *from, const member_list *goal,
+                          const group_member *to, pair_route *pair)
 {
     cm_surface start = from->subject.at;
     double nothing;
     bool stands;
-    *way = (struct way){from, to, INFINITY, ": the walker cannot stand at the start"};
+    *pair = (struct pair_route){from, to, INFINITY, ": the walker cannot stand at the start"};
     if (from->subject.is_point || (to && to->subject.is_point))
         return fail(trial->error, CM_INVALID, "a route cannot start or end at a point in space");
     TRY(take_router(trial, from->subject.walker));
     TRY(measure(trial, start, start, &nothing, &stands));
     if (!stands)
         return CM_OK;
-    TRY(to ? measure(trial, start, to->subject.at, &way->cost, &stands)
-           : way_to_area(trial, goal, way));
-    way->hindrance = stands ? "" : ": the walker cannot stand at the end";
+    TRY(to ? measure(trial, start, to->subject.at, &pair->cost, &stands)
+           : route_to_area(trial, goal, pair));
+    pair->why_not = stands ? "" : ": the walker cannot stand at the end";
     return CM_OK;
 }

@@ -20,7 +20,8 @@ static bool is_thing_key(const char *key)
 }
 
 /* `true` stands for a thing with no keys, and `false` for none. */
-static cm_status parse_glyph_thing(parser *parser, const thing_kind *kind, const node *value)
+static cm_status parse_glyph_thing(template_parser *parser, const thing_kind *kind,
+                                   const node *value)
 {
     if (value->kind == NODE_SCALAR) {
         bool wanted;
@@ -31,22 +32,22 @@ static cm_status parse_glyph_thing(parser *parser, const thing_kind *kind, const
     }
     node bare = {.kind = NODE_MAPPING, .line = value->line, .column = value->column, .text = ""};
     bool has_keys = value->kind == NODE_MAPPING || value->kind == NODE_LIST;
-    thing parsed;
+    thing_spec parsed;
     TRY(parse_thing(parser, kind, has_keys ? value : &bare, true, &parsed));
     parsed.node = value;
-    return vec_push(&parser->blueprint->glyph_things, parsed) ? CM_OK
-                                                              : fail_memory(parser->reader.error);
+    return vec_push(&parser->file->glyph_things, parsed) ? CM_OK
+                                                         : fail_memory(parser->reader.error);
 }
 
 /* One mapping may hold a layer's keys, things, or both. */
-static cm_status parse_meaning(parser *parser, const node *item)
+static cm_status parse_meaning(template_parser *parser, const node *item)
 {
     node *layer = arena_zeroed(parser->reader.arena, 1, sizeof *layer);
     if (!layer)
         return fail_memory(parser->reader.error);
     TRY(mapping_without(&parser->reader, item, is_thing_key, layer));
     if (layer->kind != NODE_MAPPING || layer->count > 0)
-        TRY(parse_course(parser, layer));
+        TRY(parse_layer(parser, layer));
     for (size_t i = 0; item->kind == NODE_MAPPING && i < item->count; i++) {
         const thing_kind *kind = thing_kind_named(node_key(item, i)->text);
         if (kind)
@@ -55,9 +56,9 @@ static cm_status parse_meaning(parser *parser, const node *item)
     return CM_OK;
 }
 
-static cm_status parse_glyph(parser *parser, const node *key, const node *meanings)
+static cm_status parse_glyph(template_parser *parser, const node *key, const node *meanings)
 {
-    blueprint *blueprint = parser->blueprint;
+    template_file *file = parser->file;
     uint32_t code;
     size_t length = utf8_next(key->text, &code);
     if (length == 0 || key->text[length] != '\0')
@@ -66,18 +67,17 @@ static cm_status parse_glyph(parser *parser, const node *key, const node *meanin
     if (code == ' ' || is_control(code))
         return fail_at(&parser->reader, key, "a glyph must be visible; a space is always nothing");
 
-    glyph added = {.first_course = blueprint->courses.count,
-                   .first_thing = blueprint->glyph_things.count};
+    legend_entry added = {.first_layer = file->layers.count,
+                          .first_thing = file->glyph_things.count};
     TRY(parse_each(parser, meanings, parse_meaning));
-    added.course_count = blueprint->courses.count - added.first_course;
-    added.thing_count = blueprint->glyph_things.count - added.first_thing;
-    if (!keymap_put(&blueprint->legend, code, blueprint->glyphs.count) ||
-        !vec_push(&blueprint->glyphs, added))
+    added.layer_count = file->layers.count - added.first_layer;
+    added.thing_count = file->glyph_things.count - added.first_thing;
+    if (!keymap_put(&file->legend, code, file->glyphs.count) || !vec_push(&file->glyphs, added))
         return fail_memory(parser->reader.error);
     return CM_OK;
 }
 
-cm_status parse_legend(parser *parser, const node *legend)
+cm_status parse_legend(template_parser *parser, const node *legend)
 {
     if (!node_given(legend))
         return CM_OK;
@@ -90,50 +90,50 @@ cm_status parse_legend(parser *parser, const node *legend)
 
 /* ---- Where a row stands in the file ---- */
 
-typedef struct row {
+typedef struct source_row {
     const char *text;
     size_t size; /* bytes */
     uint32_t line, column;
-} row;
+} source_row;
 
-static cm_status index_lines(parser *parser)
+static cm_status index_lines(template_parser *parser)
 {
-    blueprint *blueprint = parser->blueprint;
-    if (blueprint->line_starts.count > 0)
+    template_file *file = parser->file;
+    if (file->line_starts.count > 0)
         return CM_OK;
-    for (size_t i = 0; i < blueprint->text.size; i++)
-        if ((i == 0 || blueprint->text.bytes[i - 1] == '\n') &&
-            !vec_push(&blueprint->line_starts, i))
+    for (size_t i = 0; i < file->text.size; i++)
+        if ((i == 0 || file->text.bytes[i - 1] == '\n') && !vec_push(&file->line_starts, i))
             return fail_memory(parser->reader.error);
     return CM_OK;
 }
 
-static row source_line(const blueprint *blueprint, uint32_t line)
+static source_row source_line(const template_file *file, uint32_t line)
 {
-    if (line == 0 || line > blueprint->line_starts.count)
-        return (row){.text = ""};
-    const char *text = blueprint->text.bytes + blueprint->line_starts.items[line - 1];
-    return (row){text, strcspn(text, "\r\n"), line, 1};
+    if (line == 0 || line > file->line_starts.count)
+        return (source_row){.text = ""};
+    const char *text = file->text.bytes + file->line_starts.items[line - 1];
+    return (source_row){text, strcspn(text, "\r\n"), line, 1};
 }
 
 /* YAML drops a block's indentation, so it is measured from the file. */
-static row locate_row(const blueprint *blueprint, const node *text, uint32_t index, row found)
+static source_row locate_row(const template_file *file, const node *text, uint32_t index,
+                             source_row found)
 {
     found.line = text->line + (text->block ? 1 + index : 0);
     found.column = text->column + text->quoted;
     if (text->block) {
-        row source = source_line(blueprint, found.line);
+        source_row source = source_line(file, found.line);
         found.column = source.size > found.size ? (uint32_t)(source.size - found.size) + 1 : 1;
     }
     return found;
 }
 
 /* Without a |, YAML joins the lines with spaces, which would pass for one long row. */
-static bool was_folded(const blueprint *blueprint, const node *text)
+static bool was_folded(const template_file *file, const node *text)
 {
     if (!text->block)
         return !text->quoted && strchr(text->text, ' ');
-    row header = source_line(blueprint, text->line);
+    source_row header = source_line(file, text->line);
     return text->column > 0 && text->column <= header.size && header.text[text->column - 1] == '>';
 }
 
@@ -141,27 +141,29 @@ static bool was_folded(const blueprint *blueprint, const node *text)
 
 #define HOW_TO_PLAN "write a plan as lines after 'plan: |', or as a list of rows in quotes"
 
-typedef struct storey {
+typedef struct storey_spec {
     double y;
     offset at;
     const node *plan;
     int32_t rows; /* read so far */
-} storey;
+} storey_spec;
 
 static const field storey_fields[] = {
-    FIELD(storey, y, FIELD_REAL, .min = -CM_MAX_VERTICAL_BOUNDS, .max = CM_MAX_VERTICAL_BOUNDS),
-    FIELD(storey, at, FIELD_STRUCT, .form = &offset_form),
-    PART(storey, plan, REQUIRED),
+    FIELD(storey_spec, y, FIELD_REAL, .min = -CM_MAX_VERTICAL_BOUNDS,
+          .max = CM_MAX_VERTICAL_BOUNDS),
+    FIELD(storey_spec, at, FIELD_STRUCT, .form = &offset_form),
+    PART(storey_spec, plan, REQUIRED),
 };
-static const form storey_form = {FORM("a storey", storey, storey_fields)};
+static const form storey_form = {FORM("a storey", storey_spec, storey_fields)};
 
 /* Adds the glyph that begins `rest`, `east` columns into the storey's latest row. */
-static cm_status add_glyph(parser *parser, const storey *storey, const row *rest, int32_t east)
+static cm_status add_glyph(template_parser *parser, const storey_spec *storey,
+                           const source_row *rest, int32_t east)
 {
-    blueprint *blueprint = parser->blueprint;
+    template_file *file = parser->file;
     uint32_t code;
     int length = (int)utf8_next(rest->text, &code);
-    size_t index = keymap_get(&blueprint->legend, code);
+    size_t index = keymap_get(&file->legend, code);
     if (code == '\t')
         return fail_at(&parser->reader, rest, "a plan cannot hold a tab; use spaces");
     if (index == KEYMAP_ABSENT)
@@ -173,22 +175,22 @@ static cm_status add_glyph(parser *parser, const storey *storey, const row *rest
                        CM_MAX_SIDE);
 
     cm_region cell = {storey->at.x + east, storey->at.z + storey->rows, 1, 1};
-    blueprint->frame = region_union(blueprint->frame, cell);
-    const glyph *meaning = &blueprint->glyphs.items[index];
-    if (east > 0 && blueprint->runs.count > 0 && meaning->thing_count == 0) {
-        glyph_run *last = &blueprint->runs.items[blueprint->runs.count - 1];
+    file->frame = region_union(file->frame, cell);
+    const legend_entry *meaning = &file->glyphs.items[index];
+    if (east > 0 && file->runs.count > 0 && meaning->thing_count == 0) {
+        glyph_run *last = &file->runs.items[file->runs.count - 1];
         if (last->glyph == index && last->y == storey->y && last->line == rest->line &&
             last->region.z == cell.z && last->region.x + last->region.width == cell.x) {
             last->region.width++;
             return CM_OK;
         }
     }
-    TRY(add_weight(parser, storey->plan, MAX(meaning->course_count + meaning->thing_count, 1)));
+    TRY(add_weight(parser, storey->plan, MAX(meaning->layer_count + meaning->thing_count, 1)));
     glyph_run run = {index, cell, storey->y, rest->line, rest->column};
-    return vec_push(&blueprint->runs, run) ? CM_OK : fail_memory(parser->reader.error);
+    return vec_push(&file->runs, run) ? CM_OK : fail_memory(parser->reader.error);
 }
 
-static cm_status parse_row(parser *parser, storey *storey, row rest)
+static cm_status parse_row(template_parser *parser, storey_spec *storey, source_row rest)
 {
     const char *end = rest.text + rest.size;
     while (end > rest.text && (end[-1] == ' ' || end[-1] == '\t'))
@@ -207,7 +209,7 @@ static cm_status parse_row(parser *parser, storey *storey, row rest)
 }
 
 /* Whether a line that YAML took for a comment is indented, and all walls and other glyphs. */
-static bool looks_like_row(const blueprint *blueprint, row line)
+static bool looks_like_row(const template_file *file, source_row line)
 {
     size_t at = strspn(line.text, " "), glyphs = 0;
     if (at == 0 || line.text[at] != '#')
@@ -215,7 +217,7 @@ static bool looks_like_row(const blueprint *blueprint, row line)
     for (size_t length; at < line.size; at += length) {
         uint32_t code;
         length = utf8_next(line.text + at, &code);
-        if (length == 0 || (code != ' ' && keymap_get(&blueprint->legend, code) == KEYMAP_ABSENT))
+        if (length == 0 || (code != ' ' && keymap_get(&file->legend, code) == KEYMAP_ABSENT))
             return false;
         glyphs += code != ' ';
     }
@@ -224,10 +226,10 @@ static bool looks_like_row(const blueprint *blueprint, row line)
 
 /* A block ends at the first line that is indented less than its first. If that begins with #, YAML
  * drops it and those like it without a word. */
-static cm_status check_block_end(parser *parser, const node *text, uint32_t rows)
+static cm_status check_block_end(template_parser *parser, const node *text, uint32_t rows)
 {
-    row next = source_line(parser->blueprint, text->line + 1 + (text->text[0] ? rows : 0));
-    if (!text->block || !looks_like_row(parser->blueprint, next))
+    source_row next = source_line(parser->file, text->line + 1 + (text->text[0] ? rows : 0));
+    if (!text->block || !looks_like_row(parser->file, next))
         return CM_OK;
     next.column += (uint32_t)strspn(next.text, " ");
     return fail_at(&parser->reader, &next,
@@ -236,33 +238,33 @@ static cm_status check_block_end(parser *parser, const node *text, uint32_t rows
 }
 
 /* With no | after `plan:`, YAML takes the rows that begin with # for comments. */
-static bool lacks_bar(const blueprint *blueprint, const node *text)
+static bool lacks_bar(const template_file *file, const node *text)
 {
     return !text->quoted && !text->block &&
-           (looks_like_row(blueprint, source_line(blueprint, text->line + 1)) ||
-            (text->line > 1 && looks_like_row(blueprint, source_line(blueprint, text->line - 1))));
+           (looks_like_row(file, source_line(file, text->line + 1)) ||
+            (text->line > 1 && looks_like_row(file, source_line(file, text->line - 1))));
 }
 
-static cm_status parse_rows(parser *parser, storey *storey, const node *text)
+static cm_status parse_rows(template_parser *parser, storey_spec *storey, const node *text)
 {
-    if (text->kind != NODE_SCALAR || was_folded(parser->blueprint, text) ||
-        lacks_bar(parser->blueprint, text))
+    if (text->kind != NODE_SCALAR || was_folded(parser->file, text) ||
+        lacks_bar(parser->file, text))
         return fail_at(&parser->reader, text, HOW_TO_PLAN);
     /* An alias repeats a whole plan for the price of one node. */
     TRY(add_weight(parser, text, strlen(text->text) / 16));
     const char *next = text->text;
     uint32_t index = 0;
     do {
-        row found = {.text = next, .size = strcspn(next, "\n")};
-        TRY(parse_row(parser, storey, locate_row(parser->blueprint, text, index++, found)));
+        source_row found = {.text = next, .size = strcspn(next, "\n")};
+        TRY(parse_row(parser, storey, locate_row(parser->file, text, index++, found)));
         next += found.size + (next[found.size] == '\n');
     } while (*next);
     return check_block_end(parser, text, index);
 }
 
-cm_status parse_storey(parser *parser, const node *item)
+cm_status parse_storey(template_parser *parser, const node *item)
 {
-    storey parsed;
+    storey_spec parsed;
     const node *plan = item->kind == NODE_MAPPING ? node_find(item, "plan") : NULL;
     if (plan && !node_given(plan))
         return fail_at(&parser->reader, plan, HOW_TO_PLAN);

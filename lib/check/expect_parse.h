@@ -1,6 +1,6 @@
 /* A designer's expectations, as read: colmap-expect(5). */
-#ifndef CHECK_EXPECTATION_H
-#define CHECK_EXPECTATION_H
+#ifndef CHECK_EXPECT_PARSE_H
+#define CHECK_EXPECT_PARSE_H
 
 #include "base/arena.h"
 #include "base/form.h"
@@ -16,47 +16,47 @@ typedef enum group_kind {
 } group_kind;
 
 /* Some places, as they were named. */
-typedef struct group {
+typedef struct group_spec {
     group_kind kind;
     bool some;        /* one member is enough */
     const char *text; /* all of it */
     const char *name; /* of the place, team or zone */
     cm_region region;
-} group;
+} group_spec;
 
 /* A length in metres, a length in inches, or a grade. */
-typedef struct limit {
+typedef struct range_limit {
     double value;
     bool inches;
-} limit;
+} range_limit;
 
-typedef struct bounds {
+typedef struct expected_range {
     const char *text; /* NULL if none were given */
-    limit low, high;
-} bounds;
+    range_limit low, high;
+} expected_range;
 
 /* The text of a walker's profile. */
-typedef struct profile {
+typedef struct profile_text {
     const char *text; /* NULL if none was given */
     size_t size;
     const char *path; /* NULL if it was written in place */
-} profile;
+} profile_text;
 
-typedef enum route_wish {
-    ROUTE_UNSAID,
+typedef enum expected_route {
+    ROUTE_UNSPECIFIED,
     ROUTE_WANTED,
     ROUTE_UNWANTED
-} route_wish;
+} expected_route;
 
 typedef struct expectation {
     const char *name;
-    LIST_OF(group) from, to;
-    route_wish route;
-    bounds cost, spread;
-    bounds sight; /* of how much is seen, from 0 for BLOCKED */
-    bounds cover;
+    LIST_OF(group_spec) from, to;
+    expected_route route;
+    expected_range cost, spread;
+    expected_range sight; /* of how much is seen, from 0 for BLOCKED */
+    expected_range cover;
     bool peek;
-    profile profile;
+    profile_text profile;
     uint32_t line;
 } expectation;
 
@@ -67,7 +67,7 @@ struct cm_expectations {
     arena arena;
 };
 
-static inline bool group_is_area(const group *group)
+static inline bool group_is_area(const group_spec *group)
 {
     return group->kind == GROUP_ZONE || group->kind == GROUP_REGION;
 }
@@ -77,7 +77,7 @@ static inline int sight_rank(cm_sight sight)
     return CM_SIGHT_BLOCKED - (int)sight;
 }
 
-/* FIELD_CUSTOMs for a group, a route_wish, and the bounds of each kind. */
+/* FIELD_CUSTOMs for a group, a expected_route, and the bounds of each kind. */
 extern const struct custom_field group_field, route_field, cost_field, spread_field, sight_field,
     cover_field;
 

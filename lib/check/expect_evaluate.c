@@ -1,0 +1,349 @@
+/* Judges expectations, and says what was found. */
+#include "base/number.h"
+#include "check/expect_groups.h"
+#include "text/answer.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+enum {
+    MOST_NOTES = 8, /* of single pairs */
+    NOTE_SIZE = sizeof((cm_error *)0)->message
+};
+
+#define METRES(value) (fixed_text(value, 2).text)
+
+/* What the pairs that bear on the result were found to be. */
+typedef struct note_list {
+    size_t count;
+    char notes[MOST_NOTES + 1][NOTE_SIZE]; /* the first few, and room to count the rest */
+} note_list;
+
+typedef struct evaluator {
+    trial trial;
+    note_list met, unmet;
+} evaluator;
+
+static void add_note(void *context, const char *message)
+{
+    note_list *found = context;
+    if (found->count < MOST_NOTES)
+        (void)snprintf(found->notes[found->count], NOTE_SIZE, "%s", message);
+    found->count++;
+}
+
+static bool within(const cm_map *map, const expected_range *range, double value)
+{
+    double inch = map->rules->inch;
+    return !range->text || (value >= range->low.value * (range->low.inches ? inch : 1) - SLACK &&
+                            value <= range->high.value * (range->high.inches ? inch : 1) + SLACK);
+}
+
+PRINTF_LIKE(2, 3) static void append(char text[NOTE_SIZE], const char *format, ...)
+{
+    size_t used = strlen(text);
+    va_list values;
+    va_start(values, format);
+    (void)vsnprintf(text + used, NOTE_SIZE - used, format, values);
+    va_end(values);
+}
+
+static void describe_route(char text[NOTE_SIZE], const pair_route *pair)
+{
+    if (isinf(pair->cost))
+        append(text, "no route%s", pair->why_not);
+    else
+        append(text, "cost %s m", METRES(pair->cost));
+}
+
+static void describe_ends(char text[NOTE_SIZE], const pair_route *pair, const member_list *goal)
+{
+    append(text, "%s to %s: ", member_title(pair->from).text,
+           pair->to ? member_title(pair->to).text : goal->group->text);
+}
+
+static bool wants_route(const expectation *expected)
+{
+    return expected->route || expected->cost.text;
+}
+
+static bool wants_look(const expectation *expected)
+{
+    return expected->sight.text || expected->cover.text;
+}
+
+static cm_status evaluate_look(trial *trial, const pair_route *ends, char text[NOTE_SIZE],
+                               bool *holds)
+{
+    const expectation *expected = trial->expected;
+    const cm_look *look;
+    TRY(cm_tracer_look(trial->tracer, &ends->from->subject, &ends->to->subject,
+                       expected->peek ? CM_LOOK_PEEK : 0, &look, trial->error));
+    *holds = *holds && within(trial->map, &expected->sight, sight_rank(look->sight)) &&
+             within(trial->map, &expected->cover, look->cover);
+    append(text, "sight %s, cover %s", cm_sight_name(look->sight), cm_cover_name(look->cover));
+    return CM_OK;
+}
+
+/* A NULL `to` is the nearest part of an area. */
+static cm_status evaluate_pair(evaluator *evaluator, const group_member *from,
+                               const member_list *goal, const group_member *to, bool *holds)
+{
+    trial *trial = &evaluator->trial;
+    const expectation *expected = trial->expected;
+    char text[NOTE_SIZE] = "";
+    pair_route pair = {from, to, 0, ""};
+    if (wants_route(expected))
+        TRY(find_pair_route(trial, from, goal, to, &pair));
+    *holds = expected->route == ROUTE_UNWANTED
+                 ? isinf(pair.cost)
+                 : !isinf(pair.cost) && within(trial->map, &expected->cost, pair.cost);
+    describe_ends(text, &pair, goal);
+    if (wants_route(expected))
+        describe_route(text, &pair);
+    if (wants_look(expected)) {
+        append(text, "%s", wants_route(expected) ? ", " : "");
+        TRY(evaluate_look(trial, &pair, text, holds));
+    }
+    notify(add_note, *holds ? &evaluator->met : &evaluator->unmet, "%s", text);
+    return CM_OK;
+}
+
+/* Goes through the members of a party, of which every one or some one must hold. */
+typedef struct quantifier {
+    bool some;
+    size_t unmet_before;
+    size_t held, failed;
+} quantifier;
+
+static quantifier quantifier_start(const evaluator *evaluator, const member_list *list)
+{
+    return (quantifier){list->group->some, evaluator->unmet.count, 0, 0};
+}
+
+/* Tells whether to go on. */
+static bool quantifier_count(evaluator *evaluator, quantifier *votes, bool holds)
+{
+    votes->held += holds;
+    votes->failed += !holds;
+    if (!holds || !votes->some)
+        return true;
+    evaluator->unmet.count = votes->unmet_before;
+    votes->failed = 0;
+    return false;
+}
+
+static cm_status evaluate_goal(evaluator *evaluator, const group_member *from,
+                               const member_list *goal, quantifier *outcome)
+{
+    bool whole = group_is_area(goal->group) && !wants_look(evaluator->trial.expected), more = true;
+    *outcome = quantifier_start(evaluator, goal);
+    for (size_t i = 0; more && i < (whole ? 1 : goal->members.count); i++) {
+        const group_member *to = whole ? NULL : &goal->members.items[i];
+        bool holds;
+        if (to && same_member(from, to))
+            continue;
+        TRY(evaluate_pair(evaluator, from, goal, to, &holds));
+        more = quantifier_count(evaluator, outcome, holds);
+    }
+    return CM_OK;
+}
+
+static cm_status evaluate_groups(evaluator *evaluator, const member_list *source,
+                                 const member_list *goal)
+{
+    quantifier sources = quantifier_start(evaluator, source), goals;
+    bool more = true;
+    for (size_t i = 0; more && i < source->members.count; i++) {
+        TRY(evaluate_goal(evaluator, &source->members.items[i], goal, &goals));
+        if (goals.held + goals.failed)
+            more = quantifier_count(evaluator, &sources, !goals.failed);
+    }
+    return CM_OK;
+}
+
+/* ---- Spreads ---- */
+
+/* The cheapest way from any of `count` members to any of a party. */
+static cm_status best_route(trial *trial, const group_member *from, size_t count,
+                            const member_list *goal, pair_route *best)
+{
+    bool whole = group_is_area(goal->group);
+    best->from = NULL;
+    for (const group_member *end = from + count; from < end; from++)
+        for (size_t i = 0; i < (whole ? 1 : goal->members.count); i++) {
+            pair_route pair;
+            TRY(find_pair_route(trial, from, goal, whole ? NULL : &goal->members.items[i], &pair));
+            if (!best->from || pair.cost < best->cost)
+                *best = pair;
+        }
+    return CM_OK;
+}
+
+static void note_route(note_list *found, const pair_route *pair, const member_list *goal)
+{
+    char text[NOTE_SIZE] = "";
+    describe_ends(text, pair, goal);
+    describe_route(text, pair);
+    notify(add_note, found, "%s", text);
+}
+
+/* The rivals are the groups of `from` or, if there is only one, its members. */
+static cm_status evaluate_spread(evaluator *evaluator, const member_list *goal)
+{
+    trial *trial = &evaluator->trial;
+    const member_list *sources = trial->groups.items;
+    bool single = trial->expected->from.count == 1;
+    size_t compared = single ? sources->members.count : trial->expected->from.count;
+    pair_route least = {0}, most = {0}, pair = {0};
+    if (compared < 2)
+        return fail(trial->error, CM_INVALID, "'spread' needs two or more to compare in 'from'");
+    for (size_t i = 0; i < compared; i++) {
+        TRY(single ? best_route(trial, &sources->members.items[i], 1, goal, &pair)
+                   : best_route(trial, sources[i].members.items, sources[i].members.count, goal,
+                                &pair));
+        least = !i || pair.cost < least.cost ? pair : least;
+        most = !i || pair.cost >= most.cost ? pair : most;
+    }
+    bool holds =
+        !isinf(most.cost) && within(trial->map, &trial->expected->spread, most.cost - least.cost);
+    note_list *found = holds ? &evaluator->met : &evaluator->unmet;
+    note_route(found, &least, goal);
+    note_route(found, &most, goal);
+    if (!isinf(most.cost))
+        notify(add_note, found, "spread %s m", METRES(most.cost - least.cost));
+    return CM_OK;
+}
+
+/* ---- Results ---- */
+
+static cm_status evaluate(evaluator *evaluator)
+{
+    trial *trial = &evaluator->trial;
+    const expectation *it = trial->expected;
+    if (trial->map->rules->inch == 0 && (it->cost.low.inches || it->cost.high.inches ||
+                                         it->spread.low.inches || it->spread.high.inches))
+        return fail(trial->error, CM_INVALID, "the map has no scale for inches");
+    TRY(resolve_groups(trial));
+    const member_list *sources = trial->groups.items, *goals = sources + it->from.count;
+    for (const member_list *goal = goals; goal < goals + it->to.count; goal++) {
+        if (it->spread.text)
+            TRY(evaluate_spread(evaluator, goal));
+        for (const member_list *source = sources; !it->spread.text && source < goals; source++)
+            TRY(evaluate_groups(evaluator, source, goal));
+    }
+    if (!evaluator->met.count && !evaluator->unmet.count)
+        return fail(trial->error, CM_INVALID, "'from' and 'to' are the same place");
+    return CM_OK;
+}
+
+/* "from A, B to C: cost at most 4m" */
+static void describe_expectation(char text[NOTE_SIZE], const expectation *it)
+{
+    const struct {
+        const char *key, *text;
+    } clauses[] = {{"route", it->route == ROUTE_UNWANTED ? "no"
+                             : it->route                 ? "yes"
+                                                         : NULL},
+                   {"cost", it->cost.text},
+                   {"spread", it->spread.text},
+                   {"sight", it->sight.text},
+                   {"cover", it->cover.text}};
+    const char *joint = ": ";
+    for (size_t i = 0; i < it->from.count; i++)
+        append(text, "%s%s", i ? " and " : "from ", it->from.items[i].text);
+    for (size_t i = 0; i < it->to.count; i++)
+        append(text, "%s%s", i ? " and " : " to ", it->to.items[i].text);
+    for (size_t i = 0; i < COUNT_OF(clauses); i++)
+        if (clauses[i].text) {
+            append(text, "%s%s %s", joint, clauses[i].key, clauses[i].text);
+            joint = ", ";
+        }
+}
+
+static void report(evaluator *evaluator, const char *file, cm_result_fn *visit, void *context)
+{
+    const expectation *expected = evaluator->trial.expected;
+    note_list *found = evaluator->unmet.count ? &evaluator->unmet : &evaluator->met;
+    const char *notes[MOST_NOTES + 1];
+    char summary[NOTE_SIZE] = "";
+    cm_error name, origin, safe_summary; /* for their safe wording */
+    describe_expectation(summary, expected);
+    error_set(&name, CM_OK, "%s", expected->name ? expected->name : summary);
+    error_set(&safe_summary, CM_OK, "%s", summary);
+    error_set(&origin, CM_OK, "%s:%u", file, expected->line);
+    if (found->count > MOST_NOTES)
+        (void)snprintf(found->notes[MOST_NOTES], NOTE_SIZE, "and %zu more",
+                       found->count - MOST_NOTES);
+    for (size_t i = 0; i < COUNT_OF(notes); i++)
+        notes[i] = found->notes[i];
+    visit(context, &(cm_result){.name = name.message,
+                                .origin = origin.message,
+                                .expected = safe_summary.message,
+                                .passed = !evaluator->unmet.count,
+                                .found = {notes, MIN(found->count, COUNT_OF(notes))}});
+}
+
+static cm_status evaluate_all(evaluator *evaluator, const cm_expectations *all, cm_result_fn *visit,
+                              void *context)
+{
+    trial *trial = &evaluator->trial;
+    const cm_token *token;
+    TRY(cm_tracer_new(trial->map, &trial->tracer, trial->error));
+    TRY(cm_map_clone(trial->map, &trial->bare, trial->error));
+    for (size_t i = 0; (token = cm_map_token(trial->map, i)); i++)
+        TRY(map_put_record(trial->bare, RECORD_TOKEN, named(token->label), NULL, trial->error));
+    for (size_t i = 0; i < all->list.count; i++) {
+        trial->expected = &all->list.items[i];
+        evaluator->met.count = evaluator->unmet.count = 0;
+        cm_status status = evaluate(evaluator);
+        trial_clear(trial);
+        if (status == CM_INVALID || status == CM_REFUSED) {
+            evaluator->unmet.count = 0;
+            add_note(&evaluator->unmet, trial->error->message);
+        } else if (status != CM_OK) {
+            return status;
+        }
+        report(evaluator, all->name, visit, context);
+    }
+    return CM_OK;
+}
+
+cm_status cm_map_expect(const cm_map *map, const cm_expectations *expectations,
+                        const cm_check_options *options, cm_result_fn *visit, void *context,
+                        cm_error *error)
+{
+    cm_check_options chosen;
+    cm_error problem;
+    cm_check_options_init(&chosen, sizeof chosen);
+    TRY(options_take(&chosen, options, error));
+    evaluator evaluator = {.trial = {.map = map,
+                                     .walker = chosen.walker ? chosen.walker : cm_map_walker(map),
+                                     .error = &problem}};
+    cm_status status = evaluate_all(&evaluator, expectations, visit, context);
+    if (status != CM_OK && error)
+        *error = problem;
+    cm_tracer_free(evaluator.trial.tracer);
+    cm_map_free(evaluator.trial.bare);
+    free(evaluator.trial.groups.items);
+    free((void *)evaluator.trial.profiled.items);
+    return status;
+}
+
+cm_status cm_result_write(const cm_result *result, cm_sink sink, cm_error *error)
+{
+    writer writer;
+    answer_start(&writer, sink);
+    put_text(&writer, "kind", "result");
+    put_text(&writer, "name", result->name);
+    write_key(&writer, "passed");
+    write_literal(&writer, result->passed ? "true" : "false");
+    put_text(&writer, "origin", result->origin);
+    put_text(&writer, "expected", result->expected);
+    open_list(&writer, "found");
+    for (size_t i = 0; i < result->found.count; i++)
+        write_string(&writer, result->found.items[i]);
+    write_close(&writer, ']');
+    return answer_finish(&writer, error);
+}

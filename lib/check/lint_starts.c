@@ -1,0 +1,197 @@
+/* The lints of starts, which are spawns and towns: bad-spawn and unreachable. */
+#include "check/run_lints.h"
+
+#include <stdlib.h>
+
+typedef struct start_point {
+    const char *kind, *label; /* the label may be NULL */
+    int32_t number;
+    cm_surface at;
+    uint32_t component;
+} start_point;
+
+/* What an area holds. */
+typedef struct component_starts {
+    uint32_t starts, first;
+    uint32_t finding;
+} component_starts;
+
+typedef struct start_lint {
+    linter *linter;
+    VEC(start_point) starts;
+    component_starts *by_component;
+    keymap bad; /* the finding on each surface that cannot be stood on */
+} start_lint;
+
+static title start_title(const start_point *start)
+{
+    title title;
+    if (start->label)
+        (void)snprintf(title.text, sizeof title.text, "%s '%s'", start->kind, start->label);
+    else
+        (void)snprintf(title.text, sizeof title.text, "spawn:%d", start->number);
+    return title;
+}
+
+static bool list_starts(start_lint *state)
+{
+    const cm_map *map = state->linter->map;
+    const cm_spawn *spawn;
+    for (size_t i = 0; (spawn = cm_map_spawn(map, i)); i++)
+        if (!vec_push(&state->starts,
+                      (start_point){"spawn", spawn->label, spawn->number, spawn->at, 0}))
+            return false;
+    const cm_town *town;
+    for (size_t i = 0; (town = cm_map_town(map, i)); i++) {
+        cm_surface at = {town->x, town->z, ground_layer(map, map_column(map, town->x, town->z))};
+        if (!vec_push(&state->starts, (start_point){"town", town->label, 0, at, 0}))
+            return false;
+    }
+    for (size_t i = 0; i < state->starts.count; i++) {
+        start_point *start = &state->starts.items[i];
+        int index = stack_index(map_column(map, start->at.x, start->at.z), start->at.layer);
+        start->at.layer = index < 0 ? start->at.layer : index;
+        start->component = component_at(&state->linter->graph, start->at);
+    }
+    return true;
+}
+
+static const char *why_not(const linter *linter, const fault *fault)
+{
+    const cm_layer *layer = fault->at.layer < 0 ? NULL : cm_map_layer(linter->map, fault->at);
+    if (fault->reason == CM_REASON_OUT_OF_BOUNDS)
+        return "the walker would overhang the edge of the map";
+    if (fault->reason != CM_REASON_IMPASSABLE_TERRAIN)
+        return "there is too little room";
+    if (!layer)
+        return "there is no layer";
+    if (linter->mover.costs[layer->type] == 0)
+        return "its material bears no walker";
+    return is_solid(linter->map, layer) ? "it is too steep" : "it is too deep to wade";
+}
+
+static uint32_t bad_start_at(const void *context, cm_surface at)
+{
+    size_t found = keymap_get(&((const start_lint *)context)->bad, surface_key(at));
+    return found == KEYMAP_ABSENT ? NO_INDEX : (uint32_t)found;
+}
+
+static cm_status report_bad_start(start_lint *state, const start_point *start)
+{
+    linter *linter = state->linter;
+    stance stance;
+    fault fault = {0};
+    if (bad_start_at(state, start->at) != NO_INDEX)
+        return CM_OK;
+    cm_finding *finding = finding_add(linter, CM_LINT_BAD_SPAWN, start->at);
+    if (!finding || !mover_look_round(&linter->mover, start->at.x, start->at.z) ||
+        !keymap_put(&state->bad, surface_key(start->at), linter->findings.count - 1))
+        return fail_memory(linter->error);
+    (void)stance_take(&linter->mover, start->at, &stance, &fault);
+    finding_include(finding, start->at);
+    return finding_describe(linter, finding, "%s cannot be stood on: %s", start_title(start).text,
+                            why_not(linter, &fault));
+}
+
+/* Home is the area with the most starts; of those, the largest. */
+static uint32_t find_main_component(start_lint *state)
+{
+    linter *linter = state->linter;
+    uint32_t main_component = NO_INDEX;
+    uint64_t best = 0;
+    for (uint32_t i = 0; i < state->starts.count; i++) {
+        uint32_t component = state->starts.items[i].component;
+        if (component == NO_INDEX)
+            continue;
+        component_starts *held = &state->by_component[component];
+        if (!held->starts++)
+            *held = (struct component_starts){1, i, NO_INDEX};
+        linter->marks[component] |= REACHED | RETURNS;
+        uint64_t rank = (uint64_t)held->starts << 32 | component_size(&linter->graph, component);
+        main_component = rank > best ? component : main_component;
+        best = MAX(best, rank);
+    }
+    return main_component;
+}
+
+static cm_status report_cut_off(start_lint *state, const start_point *own,
+                                const start_point *main_component)
+{
+    linter *linter = state->linter;
+    component_starts *held = &state->by_component[own->component];
+    unsigned marks = linter->marks[own->component];
+    char others[64] = "";
+    held->finding = (uint32_t)linter->findings.count;
+    cm_finding *finding = finding_add(linter, CM_LINT_UNREACHABLE, own->at);
+    if (!finding)
+        return fail_memory(linter->error);
+    for (uint32_t i = 0; i < component_size(&linter->graph, own->component); i++)
+        finding_include(finding,
+                        vertex_surface(component_member(&linter->graph, own->component, i)));
+    if (held->starts > 1)
+        (void)snprintf(others, sizeof others, " and %u more", held->starts - 1);
+    return finding_describe(linter, finding, "%s%s %s %s at " SURFACE, start_title(own).text,
+                            others,
+                            marks & FROM_MAIN ? "cannot reach"
+                            : marks & TO_MAIN ? "cannot be reached from"
+                                              : "can neither reach nor be reached from",
+                            start_title(main_component).text, SURFACE_OF(main_component->at));
+}
+
+static uint32_t cut_off_at(const void *context, cm_surface at)
+{
+    const start_lint *state = context;
+    uint32_t component = component_at(&state->linter->graph, at);
+    return component == NO_INDEX || !state->by_component[component].starts
+               ? NO_INDEX
+               : state->by_component[component].finding;
+}
+
+static cm_status lint_reach(start_lint *state)
+{
+    linter *linter = state->linter;
+    const start_point *starts = state->starts.items;
+    size_t first = linter->findings.count;
+    uint32_t main_component = find_main_component(state);
+    linter->has_starts = main_component != NO_INDEX;
+    if (!linter->has_starts)
+        return CM_OK;
+    linter->marks[main_component] |= FROM_MAIN | TO_MAIN;
+    mark_descendants(&linter->graph, linter->marks, REACHED);
+    mark_descendants(&linter->graph, linter->marks, FROM_MAIN);
+    mark_ancestors(&linter->graph, linter->marks, RETURNS);
+    mark_ancestors(&linter->graph, linter->marks, TO_MAIN);
+    for (size_t i = 0; i < state->starts.count; i++) {
+        uint32_t component = starts[i].component;
+        if (component != NO_INDEX && component != main_component &&
+            state->by_component[component].first == i)
+            TRY(report_cut_off(state, &starts[i],
+                               &starts[state->by_component[main_component].first]));
+    }
+    waive(linter, CM_LINT_UNREACHABLE, first, cut_off_at, state);
+    return CM_OK;
+}
+
+static cm_status check_starts(start_lint *state)
+{
+    linter *linter = state->linter;
+    size_t first = linter->findings.count;
+    if (!state->by_component || !list_starts(state))
+        return fail_memory(linter->error);
+    for (size_t i = 0; i < state->starts.count; i++)
+        if (state->starts.items[i].component == NO_INDEX)
+            TRY(report_bad_start(state, &state->starts.items[i]));
+    waive(linter, CM_LINT_BAD_SPAWN, first, bad_start_at, state);
+    return lint_reach(state);
+}
+
+cm_status lint_starts(linter *linter)
+{
+    start_lint state = {
+        linter, .by_component = calloc((size_t)linter->graph.count + 1, sizeof(component_starts))};
+    cm_status status = check_starts(&state);
+    free(state.starts.items);
+    free(state.by_component);
+    keymap_free(&state.bad);
+    return status;
+}

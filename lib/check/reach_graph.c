@@ -1,0 +1,190 @@
+#include "check/reach_graph.h"
+#include "route/crossing.h"
+
+#include <stdlib.h>
+
+static uint64_t chunk_key(int32_t x, int32_t z)
+{
+    return column_key(x >> CHUNK_SHIFT, z >> CHUNK_SHIFT);
+}
+
+/* The entries of `vertex_of_layer` for a column that has layers. */
+static uint32_t *column_vertices(const reach_graph *graph, int32_t x, int32_t z)
+{
+    return graph->vertex_of_layer + keymap_get(&graph->chunks, chunk_key(x, z)) +
+           store_chunk(&graph->map->store, x, z)->start[chunk_slot(x, z)];
+}
+
+uint32_t vertex_at(const reach_graph *graph, cm_surface at)
+{
+    if ((size_t)at.layer >= map_column(graph->map, at.x, at.z).count)
+        return NO_INDEX;
+    return column_vertices(graph, at.x, at.z)[at.layer];
+}
+
+uint32_t component_at(const reach_graph *graph, cm_surface at)
+{
+    uint32_t vertex = vertex_at(graph, at);
+    return vertex == NO_INDEX ? NO_INDEX : graph->vertices.items[vertex].component;
+}
+
+/* ---- Surfaces and steps ---- */
+
+static bool number_layers(reach_graph *graph)
+{
+    size_t total = 0;
+    walk walk = walk_region(&graph->map->store, map_region(graph->map));
+    for (const chunk *chunk; (chunk = walk_next_chunk(&walk)); total += chunk->start[CHUNK_COLUMNS])
+        if (!keymap_put(&graph->chunks, chunk_key(walk.x, walk.z), total))
+            return false;
+    graph->vertex_of_layer = malloc((total + 1) * sizeof *graph->vertex_of_layer);
+    return graph->vertex_of_layer != NULL;
+}
+
+static bool list_vertices(reach_graph *graph, mover *mover)
+{
+    stance stance;
+    fault fault;
+    for (walk w = walk_region(&graph->map->store, map_region(graph->map)); walk_next(&w);) {
+        uint32_t *vertex_of_layer = column_vertices(graph, w.x, w.z);
+        if (!mover_look_round(mover, w.x, w.z) || !vec_reserve(&graph->vertices, w.stack.count))
+            return false;
+        for (size_t i = 0; i < w.stack.count; i++) {
+            bool stands = !spot_is_buried(&mover->walker, spot_in(w.stack, i)) &&
+                          stance_take(mover, (cm_surface){w.x, w.z, (int32_t)i}, &stance, &fault);
+            vertex_of_layer[i] = stands ? (uint32_t)graph->vertices.count : NO_INDEX;
+            if (stands)
+                graph->vertices.items[graph->vertices.count++] =
+                    (reach_vertex){column_key(w.x, w.z), 0, NO_INDEX, (uint8_t)i};
+        }
+    }
+    return vec_reserve(&graph->vertices, 1);
+}
+
+static cm_status list_steps(reach_graph *graph, mover *mover, step_list *steps, cm_error *error)
+{
+    for (size_t i = 0; i < graph->vertices.count; i++) {
+        reach_vertex *vertex = &graph->vertices.items[i];
+        vertex->first_step = (uint32_t)graph->steps.count;
+        if (!steps_from(mover, vertex_surface(vertex), steps) ||
+            !vec_reserve(&graph->steps, steps->count))
+            return fail_memory(error);
+        if (graph->steps.count + steps->count >= NO_INDEX)
+            return fail(error, CM_LIMIT, "the map has too many steps to check");
+        for (size_t j = 0; j < steps->count; j++)
+            graph->steps.items[graph->steps.count++] = vertex_at(graph, steps->items[j].to);
+    }
+    graph->vertices.items[graph->vertices.count].first_step = (uint32_t)graph->steps.count;
+    return CM_OK;
+}
+
+/* ---- Areas: strong components, by the path-based method ---- */
+
+typedef struct dfs_frame {
+    uint32_t vertex, next_step;
+} dfs_frame;
+
+typedef struct scc_search {
+    uint32_t *depth;   /* a footprint's place in `open`, from 1; 0 until it is met */
+    index_list open;   /* met, and not yet in an area */
+    index_list bounds; /* the depths at which `open` may yet divide into areas */
+    VEC(dfs_frame) path;
+} scc_search;
+
+static bool enter(const reach_graph *graph, scc_search *search, uint32_t vertex)
+{
+    search->depth[vertex] = (uint32_t)search->open.count + 1;
+    return vec_push(&search->open, vertex) && vec_push(&search->bounds, search->depth[vertex]) &&
+           vec_push(&search->path, (dfs_frame){vertex, graph->vertices.items[vertex].first_step});
+}
+
+static bool leave(reach_graph *graph, scc_search *search)
+{
+    uint32_t depth = search->depth[search->path.items[--search->path.count].vertex];
+    if (search->bounds.items[search->bounds.count - 1] != depth)
+        return true;
+    search->bounds.count--;
+    while (search->open.count >= depth) {
+        uint32_t member = search->open.items[--search->open.count];
+        graph->vertices.items[member].component = graph->count;
+        graph->members.items[graph->members.count++] = member;
+    }
+    graph->count++;
+    return vec_push(&graph->starts, (uint32_t)graph->members.count);
+}
+
+static bool advance(reach_graph *graph, scc_search *search)
+{
+    dfs_frame *last = &search->path.items[search->path.count - 1];
+    if (last->next_step == graph->vertices.items[last->vertex + 1].first_step)
+        return leave(graph, search);
+    uint32_t to = graph->steps.items[last->next_step++];
+    if (!search->depth[to])
+        return enter(graph, search, to);
+    if (graph->vertices.items[to].component == NO_INDEX)
+        while (search->bounds.items[search->bounds.count - 1] > search->depth[to])
+            search->bounds.count--;
+    return true;
+}
+
+static bool find_components(reach_graph *graph)
+{
+    scc_search search = {.depth = calloc(graph->vertices.count + 1, sizeof *search.depth)};
+    bool ok = search.depth && vec_reserve(&graph->members, graph->vertices.count + 1) &&
+              vec_push(&graph->starts, 0);
+    for (uint32_t vertex = 0; ok && vertex < graph->vertices.count; vertex++) {
+        ok = search.depth[vertex] || enter(graph, &search, vertex);
+        while (ok && search.path.count)
+            ok = advance(graph, &search);
+    }
+    free(search.depth);
+    free(search.open.items);
+    free(search.bounds.items);
+    free(search.path.items);
+    return ok;
+}
+
+cm_status reach_graph_build(reach_graph *graph, mover *mover, cm_error *error)
+{
+    *graph = (struct reach_graph){.map = mover->map};
+    if (cm_map_layer_count(graph->map) >= NO_INDEX)
+        return fail(error, CM_LIMIT, "the map has too many layers to check");
+    if (!number_layers(graph) || !list_vertices(graph, mover))
+        return fail_memory(error);
+    step_list steps = {0};
+    cm_status status = list_steps(graph, mover, &steps, error);
+    free(steps.items);
+    TRY(status);
+    return find_components(graph) ? CM_OK : fail_memory(error);
+}
+
+void reach_graph_free(reach_graph *graph)
+{
+    keymap_free(&graph->chunks);
+    free(graph->vertex_of_layer);
+    free(graph->vertices.items);
+    free(graph->steps.items);
+    free(graph->members.items);
+    free(graph->starts.items);
+}
+
+void mark_descendants(const reach_graph *graph, uint8_t *marks, unsigned bit)
+{
+    for (uint32_t component = graph->count; component-- > 0;)
+        for (uint32_t i = 0; marks[component] & bit && i < component_size(graph, component); i++) {
+            const reach_vertex *vertex = component_member(graph, component, i);
+            for (uint32_t step = vertex->first_step; step < vertex[1].first_step; step++)
+                marks[step_end(graph, step)->component] |= (uint8_t)bit;
+        }
+}
+
+void mark_ancestors(const reach_graph *graph, uint8_t *marks, unsigned bit)
+{
+    for (uint32_t component = 0; component < graph->count; component++)
+        for (uint32_t i = 0; !(marks[component] & bit) && i < component_size(graph, component);
+             i++) {
+            const reach_vertex *vertex = component_member(graph, component, i);
+            for (uint32_t step = vertex->first_step; step < vertex[1].first_step; step++)
+                marks[component] |= (uint8_t)(marks[step_end(graph, step)->component] & bit);
+        }
+}

@@ -1,0 +1,66 @@
+/* Every surface that a walker can stand on, in areas within which each can be reached from each. */
+#ifndef CHECK_REACH_GRAPH_H
+#define CHECK_REACH_GRAPH_H
+
+#include "base/keymap.h"
+#include "route/step.h"
+
+#define NO_INDEX UINT32_MAX
+
+/* A surface that can be stood on. They are numbered by z, x and layer. */
+typedef struct reach_vertex {
+    uint32_t column; /* a column_key */
+    uint32_t first_step;
+    uint32_t component;
+    uint8_t layer;
+} reach_vertex;
+
+typedef VEC(uint32_t) index_list;
+
+typedef struct reach_graph {
+    const cm_map *map;
+    keymap chunks;              /* where each chunk's layers start in `vertex_of_layer` */
+    uint32_t *vertex_of_layer;  /* for each layer, its footprint or NOWHERE */
+    VEC(reach_vertex) vertices; /* one more lies past `count`, to end the last one's steps */
+    index_list steps;           /* the footprint that each leads to */
+    /* Area i is members[starts[i]] up to members[starts[i + 1]]. A step never leads to a later
+     * area. */
+    index_list members, starts;
+    uint32_t count;
+} reach_graph;
+
+/* Free it even after a failure. */
+cm_status reach_graph_build(reach_graph *graph, mover *mover, cm_error *error);
+void reach_graph_free(reach_graph *graph);
+
+/* The footprint on a surface, whose index counts from the bottom; NOWHERE if there is none. */
+uint32_t vertex_at(const reach_graph *graph, cm_surface at);
+uint32_t component_at(const reach_graph *graph, cm_surface at);
+
+/* Gives `bit` to each area that can be reached from one that has it. */
+void mark_descendants(const reach_graph *graph, uint8_t *marks, unsigned bit);
+/* Gives `bit` to each area from which one that has it can be reached. */
+void mark_ancestors(const reach_graph *graph, uint8_t *marks, unsigned bit);
+
+static inline cm_surface vertex_surface(const reach_vertex *vertex)
+{
+    return (cm_surface){key_x(vertex->column), key_z(vertex->column), vertex->layer};
+}
+
+static inline uint32_t component_size(const reach_graph *graph, uint32_t component)
+{
+    return graph->starts.items[component + 1] - graph->starts.items[component];
+}
+
+static inline const reach_vertex *component_member(const reach_graph *graph, uint32_t component,
+                                                   uint32_t index)
+{
+    return &graph->vertices.items[graph->members.items[graph->starts.items[component] + index]];
+}
+
+static inline const reach_vertex *step_end(const reach_graph *graph, uint32_t step)
+{
+    return &graph->vertices.items[graph->steps.items[step]];
+}
+
+#endif

@@ -1,0 +1,167 @@
+/* The work of one stamp. Blueprints are laid out as pieces (lay.c, roof.c), the ground is made
+ * ready (seat.c), the pieces go into its columns (fit.c), and what differs from the map becomes
+ * commits (changes.c). */
+#ifndef STAMP_STAMPER_H
+#define STAMP_STAMPER_H
+
+#include "commit/move.h"
+#include "stamp/template.h"
+
+/* Where something was typed. */
+typedef struct source_position {
+    const char *path;
+    uint32_t line, column;
+    bool drawn; /* in a plan, where each column of a run has a glyph of its own */
+} source_position;
+
+/* One layer over a region. Heights are measured from the seat, and rounded to floats only once
+ * they are on the map, so that faces typed to touch do touch. */
+typedef struct placed_layer {
+    cm_region region;
+    double bottom[4], top[4];
+    uint8_t type, integrity;
+    bool air, replace;
+    bearing bearing;
+    source_position source;
+} placed_layer;
+
+typedef struct placed_thing {
+    const thing_spec *thing;
+    cm_region region;
+    double y;    /* from the seat */
+    double snap; /* of its file */
+    bearing bearing;
+    source_position source;
+} placed_thing;
+
+/* A file's `commits`, and where its column 0,0 has gone. */
+typedef struct placed_script {
+    const template_file *file;
+    cm_region corner;
+    bearing bearing;
+} placed_script;
+
+/* A column that the stamp may change. */
+typedef struct stamp_column {
+    int32_t x, z;
+    int32_t distance;     /* columns from the nearest plot with pieces */
+    size_t first, count;  /* its run of the site's `cover` */
+    double max_offset[4]; /* how far each corner of its ground may be from the level */
+    bool queued;          /* to pass its leeway on */
+} stamp_column;
+
+typedef enum diff_op_kind {
+    DIFF_REMOVE,
+    DIFF_RESIZE,
+    DIFF_SET
+} diff_op_kind;
+
+typedef struct diff_op {
+    diff_op_kind kind;
+    int32_t index;  /* of the layer removed or resized */
+    cm_layer layer; /* what is set, or resized to */
+    cm_region region;
+} diff_op;
+
+typedef struct stamper {
+    const cm_template *building;
+    const cm_map *map;
+    cm_stamp_options options;
+    cm_error *error;
+    size_t serial; /* as for template_stamp */
+    cm_seat seat;
+    bool replace;
+    bool spares_paving; /* it stands on that, and does not clear it away */
+    bool has_level;     /* `y` is settled, and is for CM_SEAT_LEVEL */
+    double y;           /* of the template's height 0; above the ground for CM_SEAT_FOLLOW */
+    double apron_step;  /* the greatest that the apron leaves, where it may go no farther */
+    offset apron_step_at;
+
+    arena arena;
+    placed_layer **layers; /* by blueprint, and then by course */
+    VEC(placed_layer) placed_layers;
+    VEC(placed_thing) things;
+    VEC(placed_thing) drawn_cells; /* single glyphs, until merge_drawn_cells */
+    VEC(placed_script) scripts;
+    keymap times_placed;         /* how often each thing has been named */
+    size_t unnamed[THING_KINDS]; /* likewise for those that have no name of their own */
+    keymap renamed;              /* the hashes of the names that got the serial */
+    VEC(uint64_t) coverage; /* each column of each piece, sorted: z, x, and the piece in 32 bits */
+    VEC(stamp_column) columns; /* those with pieces, and then the apron */
+    keymap column_index;
+    VEC(diff_op) changes;
+
+    cm_commit *result;
+    VEC(commit) commits;
+    size_t applied; /* how many of them `draft` has had */
+    cm_map *draft;
+} stamper;
+
+#define fail_from(stamper, where, status, ...) \
+    (error_set((stamper)->error, status, __VA_ARGS__), blame_source((stamper), (where)), status)
+
+#define stamp_notify(stamper, ...) \
+    notify((stamper)->options.notice, (stamper)->options.notice_context, __VA_ARGS__)
+
+static inline void blame_source(const stamper *stamper, source_position source)
+{
+    blame(&(reader){.name = source.path, .error = stamper->error}, source.line, source.column);
+}
+
+static inline source_position source_of(const template_file *file, const node *node)
+{
+    return (source_position){file->path, node->line, node->column, false};
+}
+
+static inline const template_file *outermost_file(const stamper *stamper)
+{
+    return stamper->building->files.items[0];
+}
+
+static inline const placed_layer *column_layer(const stamper *stamper, const stamp_column *target,
+                                               size_t index)
+{
+    return &stamper->placed_layers.items[(uint32_t)stamper->coverage.items[target->first + index]];
+}
+
+/* Adds a commit to the result. */
+cm_status add_commit(stamper *stamper, const commit_kind *kind, const void *arguments);
+
+double snap_step(const stamper *stamper, const template_file *file);
+cm_status add_placed_layer(stamper *stamper, const placed_layer *placed);
+/* Fills `placed_layers` and `things`, in the map's columns. */
+cm_status lay_template(stamper *stamper);
+/* The same, but it only finds their width and height, and needs no room on the map. */
+cm_status measure_template(stamper *stamper, cm_region *size);
+/* Moves `drawn_cells` to `things`, as few rectangles. */
+cm_status merge_drawn_cells(stamper *stamper);
+/* Adds the commit of a thing. */
+cm_status place_thing(stamper *stamper, const placed_thing *placed);
+/* A node of a template's `commits`, found under `key`, with the names that its things were given.
+ * NULL when memory runs out. */
+const node *rename_things(stamper *stamper, const char *key, const node *given);
+/* Covers the pieces from `first` on. */
+cm_status lay_roof(stamper *stamper, const template_file *file, const roof_spec *roof,
+                   size_t first);
+
+/* Settles the site's `y`, and adds the plots of the apron. */
+cm_status seat_template(stamper *stamper);
+/* What the heights of a column's pieces are measured from. */
+void seat_datum(const stamper *stamper, int32_t x, int32_t z, float datum[4]);
+/* The index of the topmost layer of natural ground, or -1. */
+int ground_index(const cm_map *map, stack layers);
+/* The index of a road or floor on that ground, or of a built bottom layer, that the template is to
+ * stand on; or -1. */
+int paving_index(const stamper *stamper, stack layers);
+/* Moves the ground's top to where the seat wants it. False, with no change, if that would disturb
+ * anything buried in it. */
+bool grade_ground(const stamper *stamper, const stamp_column *target, column *column);
+
+cm_status list_columns(stamper *stamper);
+cm_status fit_columns(stamper *stamper);
+
+/* Records how a column of the map must change to become `after`. */
+cm_status diff_column(stamper *stamper, int32_t x, int32_t z, stack after);
+cm_status commit_changes(stamper *stamper);
+
+#endif
