@@ -177,7 +177,7 @@ static cm_status rebuild(dump_loader *loader, document *document)
 {
     const node *root;
     dump_keys dump;
-    document_stream_list(document, (list_handler){"columns", begin_columns, add_column, loader});
+    document_tap(document, (list_tap){"columns", begin_columns, add_column, loader});
     TRY(document_only(document, &root, loader->reader.error));
     TRY(read_dump(loader, root, &dump));
     if (!loader->map)
