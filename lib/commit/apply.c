@@ -33,7 +33,7 @@ const commit_kind batch_kind = {
     .example = "{kind: batch, commits: [{kind: remove_layer, region: [0,0,1,1]}]}",
 };
 
-void commit_name(const edit *edit, const commit *named, const char *verdict)
+void name_commit_in_error(const edit *edit, const commit *named, const char *verdict)
 {
     char title[40] = "";
     if (edit->options.number)
@@ -48,7 +48,7 @@ void commit_name(const edit *edit, const commit *named, const char *verdict)
 cm_status commit_blame(const edit *edit, const commit *failed, cm_status status)
 {
     if (status != CM_OK && status != CM_INVALID) /* a malformed one has named its own line */
-        commit_name(edit, failed, status == CM_REFUSED ? "refused" : "failed");
+        name_commit_in_error(edit, failed, status == CM_REFUSED ? "refused" : "failed");
     return status;
 }
 

@@ -50,9 +50,9 @@ cm_status commit_make(cm_commit *owner, const commit_kind *kind, const void *arg
 /* Applies and settles a whole commit, in an edit that the caller begins and ends. */
 cm_status commit_apply(struct edit *edit, const commit *commit);
 /* The same for one that may be from a log. */
-cm_status commit_play(struct edit *edit, const cm_commit *commit);
+cm_status commit_apply_or_replay(struct edit *edit, const cm_commit *commit);
 /* Puts a commit's place, its kind and `verdict` before the edit's error. */
-void commit_name(const struct edit *edit, const commit *named, const char *verdict);
+void name_commit_in_error(const struct edit *edit, const commit *named, const char *verdict);
 /* Does that if it failed, and passes `status` on. */
 cm_status commit_blame(const struct edit *edit, const commit *failed, cm_status status);
 /* Round a commit from a log, these take its flags and check its hashes. Others pass. */

@@ -1,5 +1,5 @@
 #include "commit/improvements.h"
-#include "commit/slips.h"
+#include "commit/lookup.h"
 #include "edit/edit.h"
 #include "map/fixtures.h"
 

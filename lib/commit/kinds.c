@@ -1,14 +1,14 @@
 /* Every kind of commit, and its help. */
 #include "base/out.h"
 #include "base/words.h"
-#include "commit/damage.h"
-#include "commit/events.h"
+#include "commit/clock_commits.h"
+#include "commit/collapse_commit.h"
+#include "commit/damage_commits.h"
 #include "commit/fixtures.h"
 #include "commit/improvements.h"
 #include "commit/layers.h"
 #include "commit/records.h"
-#include "commit/restore.h"
-#include "commit/survey.h"
+#include "commit/restore_commits.h"
 #include "commit/tokens.h"
 #include "commit/zones.h"
 

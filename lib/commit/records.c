@@ -1,6 +1,6 @@
 #include "commit/records.h"
 #include "base/words.h"
-#include "commit/slips.h"
+#include "commit/lookup.h"
 #include "edit/edit.h"
 #include "map/catalog.h"
 #include "map/index.h"
@@ -43,7 +43,7 @@ static cm_status apply_set_spawn(edit *edit, const void *arguments)
     if (namesake && namesake->number != spawn.number)
         return refuse(edit, "the label '%s' belongs to spawn %d", set->label, namesake->number);
     TRY(locate_place(edit, &set->at, &spawn.at));
-    remark_on_team(edit, set->team);
+    warn_about_team(edit, set->team);
     if (set->at.kind == PLACE_COLUMN || set->at.kind == PLACE_LAYER)
         spawn.at.layer = set->at.kind == PLACE_LAYER ? set->at.index : -1;
     return edit_put_record(edit, RECORD_SPAWN, &spawn);

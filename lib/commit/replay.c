@@ -1,5 +1,5 @@
 /* Applies a whole commit. One from a log must lead from one of the log's hashes to the next. */
-#include "commit/restore.h"
+#include "commit/restore_commits.h"
 
 #include <inttypes.h>
 
@@ -11,7 +11,7 @@ static cm_status check_hash(const edit *edit, const cm_commit *commit, uint64_t 
     error_set(edit->error, CM_INVALID,
               "%s: the log has hash %016" PRIx64 ", and the map %016" PRIx64, problem, logged,
               cm_map_hash(edit->map));
-    commit_name(edit, &commit->root, "does not replay");
+    name_commit_in_error(edit, &commit->root, "does not replay");
     return CM_INVALID;
 }
 
@@ -36,7 +36,7 @@ static cm_status apply_result(edit *edit, const cm_commit *commit)
 {
     cm_status status = restore_kind.apply(edit, commit->logged.result);
     if (status == CM_REFUSED) {
-        commit_name(edit, &commit->root, "does not replay: its 'result' is damaged");
+        name_commit_in_error(edit, &commit->root, "does not replay: its 'result' is damaged");
         status = edit->error->status = CM_INVALID;
     }
     TRY(status);
@@ -55,14 +55,14 @@ static cm_status replay_with_result(edit *edit, const cm_commit *commit)
     edit_restart(edit);
     TRY(apply_result(edit, commit));
     error_set(edit->error, CM_OK, "the result that the log holds is used");
-    commit_name(edit, &commit->root,
-                status == CM_OK ? "has another result under this release's rules"
-                                : "is not accepted under this release's rules");
+    name_commit_in_error(edit, &commit->root,
+                         status == CM_OK ? "has another result under this release's rules"
+                                         : "is not accepted under this release's rules");
     notify(edit->options.notice, edit->options.notice_context, "%s", edit->error->message);
     return CM_OK;
 }
 
-cm_status commit_play(edit *edit, const cm_commit *commit)
+cm_status commit_apply_or_replay(edit *edit, const cm_commit *commit)
 {
     TRY(replay_begin(edit, commit));
     if (commit->logged.result)
@@ -78,5 +78,5 @@ cm_status cm_map_apply(cm_map *map, const cm_commit *commit, const cm_apply_opti
     cm_error unwanted; /* a report still needs the words of a refusal */
     edit_begin(&edit, map, commit->name, error ? error : &unwanted);
     TRY(options_take(&edit.options, options, error));
-    return edit_end(&edit, commit_play(&edit, commit));
+    return edit_end(&edit, commit_apply_or_replay(&edit, commit));
 }

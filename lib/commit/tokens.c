@@ -1,6 +1,6 @@
 #include "commit/tokens.h"
 #include "base/words.h"
-#include "commit/slips.h"
+#include "commit/lookup.h"
 #include "edit/edit.h"
 #include "map/clock.h"
 #include "map/index.h"
@@ -13,7 +13,7 @@
 #define LABEL_FIELD(owner, member) FIELD(owner, member, FIELD_LABEL, REQUIRED, .help = "its label")
 #define DATA_FIELD(owner) FIELD(owner, data, FIELD_JSON, .help = "the game's own, kept as given")
 
-cm_status edit_find_token(edit *edit, const char *label, const token **found)
+cm_status find_token(edit *edit, const char *label, const token **found)
 {
     guess guess = {.typed = label};
     *found = map_find(edit->map, RECORD_TOKEN, named(label));
@@ -119,7 +119,7 @@ static cm_status apply_place_unit(edit *edit, const void *arguments)
     TRY(choose_walker(edit, place, has_body ? &old->walker : cm_map_walker(edit->map),
                       &unit.walker));
     describe_unit(place, &unit.token);
-    remark_on_team(edit, place->team);
+    warn_about_team(edit, place->team);
     TRY(locate_place(edit, &place->at, &at));
     cm_position to = unit.token.at = surface_position(edit->map, at);
     bool stays = has_body && old->walker.size == unit.walker.size && old->token.at.x == to.x &&
@@ -164,7 +164,7 @@ static cm_status apply_drop_object(edit *edit, const void *arguments)
     cm_surface at;
     TRY(check_label_is_free(edit, drop->object, ""));
     TRY(locate_place(edit, &drop->at, &at));
-    remark_on_team(edit, drop->team);
+    warn_about_team(edit, drop->team);
     form_init(&token_form, &object);
     object.token.label = drop->object;
     object.token.kind = CM_TOKEN_OBJECT;
@@ -198,7 +198,7 @@ typedef struct remove_token_arguments {
 static cm_status apply_remove_token(edit *edit, const void *arguments)
 {
     const token *token;
-    TRY(edit_find_token(edit, ((const remove_token_arguments *)arguments)->token, &token));
+    TRY(find_token(edit, ((const remove_token_arguments *)arguments)->token, &token));
     return edit_remove_record(edit, token);
 }
 
@@ -217,7 +217,7 @@ const commit_kind remove_token_kind = {
 static cm_status change_status(edit *edit, const status_arguments *change, bool set)
 {
     const token *old;
-    TRY(edit_find_token(edit, change->unit, &old));
+    TRY(find_token(edit, change->unit, &old));
     const cm_token_status *had = old->token.statuses.items;
     size_t total = old->token.statuses.count, next = 0, count = 0;
     cm_token_status *statuses = arena_zeroed(&edit->scratch, total + 1, sizeof *statuses);
@@ -285,7 +285,7 @@ static cm_status apply_set_detection(edit *edit, const void *arguments)
 {
     const set_detection_arguments *set = arguments;
     const token *old;
-    TRY(edit_find_token(edit, set->unit, &old));
+    TRY(find_token(edit, set->unit, &old));
     token token = *old;
     token.token.detection = set->detection;
     return edit_put_record(edit, RECORD_TOKEN, &token);

@@ -43,6 +43,6 @@ extern const commit_kind place_unit_kind, move_unit_kind, use_action_kind, drop_
     remove_token_kind, apply_status_kind, remove_status_kind, set_detection_kind;
 
 /* Refuses a label that no token has. */
-cm_status edit_find_token(struct edit *edit, const char *label, const token **found);
+cm_status find_token(struct edit *edit, const char *label, const token **found);
 
 #endif

@@ -1,7 +1,7 @@
 /* wait, which jumps from one tick at which something is due to the next, and end_match. */
-#include "commit/events.h"
-#include "commit/known.h"
-#include "commit/slips.h"
+#include "commit/clock_commits.h"
+#include "commit/lookup.h"
+#include "commit/team_view.h"
 #include "commit/wait_budget.h"
 #include "commit/zones.h"
 #include "map/index.h"
@@ -20,7 +20,7 @@ static cm_status try_step(edit *edit, job *job, const event *event, cm_error *wh
     cm_error *error = edit->error;
     reader reader = edit->reader;
     const commit *running = edit->running;
-    step_mark mark = edit_mark_step(edit);
+    savepoint mark = edit_savepoint(edit);
     edit->error = why;
     edit->reader = (struct reader){"its commit", &edit->scratch, why};
     edit->is_timed = true;
@@ -28,7 +28,7 @@ static cm_status try_step(edit *edit, job *job, const event *event, cm_error *wh
     edit->is_timed = false;
     if (status == CM_OK)
         status = edit_settle(edit);
-    status = edit_leave_mark(edit, &mark, status);
+    status = edit_end_savepoint(edit, &mark, status);
     edit->error = error;
     edit->reader = reader;
     edit->running = running;
@@ -79,12 +79,12 @@ static cm_status run_event(edit *edit, wait_budget *budget, const event *event)
 {
     bool refused;
     uint64_t visited = edit->columns_visited;
-    TRY(budget_foresee_runs(edit, budget, event));
+    TRY(budget_predict_runs(edit, budget, event));
     TRY(edit_remove_record(edit, event));
     TRY(event_repeat(edit, *event));
     TRY(edit_close_step(edit));
     TRY(run_step(edit, run_stored, event, &refused));
-    return budget_foresee_work(edit, budget, event, edit->columns_visited - visited);
+    return budget_predict_work(edit, budget, event, edit->columns_visited - visited);
 }
 
 static cm_status advance_fire(edit *edit, const event *unused)
@@ -97,7 +97,7 @@ static cm_status advance_fire(edit *edit, const event *unused)
 static cm_status run_fire(edit *edit, const wait_budget *budget)
 {
     bool refused;
-    TRY(budget_foresee_fire(edit, budget));
+    TRY(budget_predict_fire(edit, budget));
     TRY(run_step(edit, advance_fire, &(event){.name = "fire"}, &refused));
     return refused ? fire_douse(edit, map_region(edit->map)) : CM_OK;
 }
@@ -189,7 +189,7 @@ static cm_status apply_end_match(edit *edit, const void *arguments)
     const cm_outcome *given = arguments, *earlier = cm_map_outcome(edit->map);
     if (earlier)
         return refuse(edit, "the match ended at tick %lld", (long long)earlier->tick);
-    remark_on_team(edit, given->winner);
+    warn_about_team(edit, given->winner);
     return edit_put_record(
         edit, RECORD_OUTCOME,
         &(cm_outcome){true, cm_map_tick(edit->map), given->winner, given->reason});

@@ -52,25 +52,25 @@ static uint64_t runs_ahead(const edit *edit, wait_budget *budget, const event *e
 {
     if (!event->every || event->tick > budget->start + event->every)
         return 0;
-    if (!budget->horizon)
-        budget->horizon = first_cancellation(edit->map, budget->end);
-    int64_t runs = MAX(budget->horizon - 1 - cm_map_tick(edit->map), 0) / event->every + 1;
+    if (!budget->first_cancel)
+        budget->first_cancel = first_cancellation(edit->map, budget->end);
+    int64_t runs = MAX(budget->first_cancel - 1 - cm_map_tick(edit->map), 0) / event->every + 1;
     return (uint64_t)(event->times ? MIN(runs, event->times) : runs);
 }
 
-cm_status budget_foresee_runs(edit *edit, wait_budget *budget, const event *event)
+cm_status budget_predict_runs(edit *edit, wait_budget *budget, const event *event)
 {
     budget->runs += runs_ahead(edit, budget, event);
     return edit->map->version_1_rules ? CM_OK : check_runs(edit, budget->runs);
 }
 
-cm_status budget_foresee_work(edit *edit, wait_budget *budget, const event *event, uint64_t work)
+cm_status budget_predict_work(edit *edit, wait_budget *budget, const event *event, uint64_t work)
 {
     budget->work += work * runs_ahead(edit, budget, event);
     return check_work(edit, budget, MAX(budget->work, edit->columns_visited));
 }
 
-cm_status budget_foresee_fire(edit *edit, const wait_budget *budget)
+cm_status budget_predict_fire(edit *edit, const wait_budget *budget)
 {
     const event *next = cm_map_next_event(edit->map); /* which may put it out */
     int64_t now = cm_map_tick(edit->map), end = next ? MIN(next->tick, budget->end) : budget->end;

@@ -7,7 +7,7 @@ static cm_status walk_field(const field *field, const void *value, commit_visito
                             void *context)
 {
     if (field->type == FIELD_CUSTOM && field->custom == &commit_field)
-        return commit_walk(value, visit, context);
+        return visit_commits(value, visit, context);
     if (field->type == FIELD_STRUCT)
         return walk_form(field->form, value, visit, context);
     if (field->type == FIELD_LIST) {
@@ -26,7 +26,7 @@ static cm_status walk_form(const form *form, const void *value, commit_visitor *
     return CM_OK;
 }
 
-cm_status commit_walk(const commit *root, commit_visitor *visit, void *context)
+cm_status visit_commits(const commit *root, commit_visitor *visit, void *context)
 {
     if (!root->kind) /* an optional commit that was left out */
         return CM_OK;

@@ -7,6 +7,6 @@
 typedef cm_status commit_visitor(void *context, const commit *commit);
 
 /* Visits `root`, then all that are nested in it, in the order written. Stops at a failure. */
-cm_status commit_walk(const commit *root, commit_visitor *visit, void *context);
+cm_status visit_commits(const commit *root, commit_visitor *visit, void *context);
 
 #endif

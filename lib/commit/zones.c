@@ -38,7 +38,7 @@ static zone_type type_named(const char *name)
 
 /* Any name is a type, so a slip of the finger would make smoke that hides nothing without a word.
  */
-static void notice_near_miss(const edit *edit, const char *type)
+static void warn_about_typo(const edit *edit, const char *type)
 {
     guess guess = {.typed = type};
     for (size_t i = 0; i < COUNT_OF(known_types); i++)
@@ -50,7 +50,7 @@ static void notice_near_miss(const edit *edit, const char *type)
 
 /* ---- Solid zones ---- */
 
-static cm_status forget_breaches(edit *edit, const cm_zone *zone)
+static cm_status remove_breaches(edit *edit, const cm_zone *zone)
 {
     VEC(const void *) breaches = {0};
     const cm_aperture *hole;
@@ -66,7 +66,7 @@ static cm_status forget_breaches(edit *edit, const cm_zone *zone)
 }
 
 /* Layers do not record their zone: a wall's are those of its material within its heights. */
-static cm_status take_down(edit *edit, const cm_zone *zone)
+static cm_status remove_wall(edit *edit, const cm_zone *zone)
 {
     int32_t type = cm_map_find_material(edit->map, zone->material)->type;
     for (walk at = walk_region(&edit->map->store,
@@ -84,7 +84,7 @@ static cm_status take_down(edit *edit, const cm_zone *zone)
         }
         TRY(edit_put_column(edit, at.x, at.z, &column));
     }
-    return forget_breaches(edit, zone);
+    return remove_breaches(edit, zone);
 }
 
 /* The topmost face or, under fluids, their bed. */
@@ -133,8 +133,8 @@ static void fit_to_ground(const cm_map *map, const set_zone_arguments *set, cm_z
         zone->top = MAX(zone->bottom, highest) + WALL_HEIGHT;
 }
 
-static cm_status build(edit *edit, const set_zone_arguments *set, const cm_material *material,
-                       cm_zone *zone)
+static cm_status build_wall(edit *edit, const set_zone_arguments *set, const cm_material *material,
+                            cm_zone *zone)
 {
     if (material->state != CM_STATE_SOLID)
         return refuse(edit, "a solid zone cannot be built of %s, which is a fluid", material->name);
@@ -197,7 +197,7 @@ static cm_status apply_set_zone(edit *edit, const void *arguments)
     const set_zone_arguments *set = arguments;
     zone_type type = type_named(set->type);
     cm_zone zone = zone_described(set, &type);
-    notice_near_miss(edit, type.name);
+    warn_about_typo(edit, type.name);
     double west = set->region.x, east = west + set->region.width;
     double north = set->region.z, south = north + set->region.height;
     const cm_vertex corners[] = {{west, north}, {east, north}, {east, south}, {west, south}};
@@ -209,13 +209,13 @@ static cm_status apply_set_zone(edit *edit, const void *arguments)
     TRY(check_placing(edit, &zone));
     const cm_zone *old = cm_map_find_zone(edit->map, set->name);
     if (old && old->material)
-        TRY(take_down(edit, old));
+        TRY(remove_wall(edit, old));
     if (set->material.text || type.material) {
         const cm_material *material;
         TRY(read_material(&edit->reader, edit->map,
                           set->material.text ? &set->material : &(word){.text = type.material},
                           &material));
-        TRY(build(edit, set, material, &zone));
+        TRY(build_wall(edit, set, material, &zone));
     }
     return edit_put_record(edit, RECORD_ZONE, &zone);
 }
@@ -284,7 +284,7 @@ const commit_kind set_zone_kind = {
 cm_status remove_zone(edit *edit, const cm_zone *zone)
 {
     if (zone->material)
-        TRY(take_down(edit, zone));
+        TRY(remove_wall(edit, zone));
     return edit_remove_record(edit, zone);
 }
 

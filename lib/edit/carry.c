@@ -7,15 +7,15 @@
 #include <stdlib.h>
 
 /* A column, and what is about to replace it. */
-typedef struct handover {
+typedef struct column_change {
     int32_t x, z;
     stack old, next;
     bool tagged; /* `old` has been stored in this step */
-} handover;
+} column_change;
 
 /* Where a layer's top went: to a new layer that ends at the same height, or else to the topmost of
  * its parts. -1 if it is gone. */
-static int successor(const handover *column, int index)
+static int successor(const column_change *column, int index)
 {
     const cm_layer *was = &column->old.layers[index];
     int tag = column->tagged ? was->reserved & ~TAG_LIFTED : index + 1, part = -1;
@@ -31,17 +31,17 @@ static int successor(const handover *column, int index)
 
 /* ---- Tokens ---- */
 
-const token *rider_token(const cm_map *map, const rider *rider)
+const token *current_token(const cm_map *map, const tracked_token *tracked)
 {
-    const token *token = rider->size ? map_find(map, RECORD_TOKEN, named(rider->label)) : NULL;
-    return token && token->token.at.x == rider->at.x && token->token.at.z == rider->at.z &&
-                   token->token.at.y == rider->at.y
+    const token *token = tracked->size ? map_find(map, RECORD_TOKEN, named(tracked->label)) : NULL;
+    return token && token->token.at.x == tracked->at.x && token->token.at.z == tracked->at.z &&
+                   token->token.at.y == tracked->at.y
                ? token
                : NULL;
 }
 
 /* Gives NULL, and the key to file it under, if no rider has the label. */
-static rider *find_rider(const riders *riders, const char *label, uint64_t *key)
+static tracked_token *find_tracked(const riders *riders, const char *label, uint64_t *key)
 {
     size_t place;
     for (*key = hash_text(0, label) >> 1;
@@ -54,14 +54,14 @@ static rider *find_rider(const riders *riders, const char *label, uint64_t *key)
 cm_status edit_place_token(edit *edit, const token *token)
 {
     uint64_t key;
-    rider *rider = find_rider(&edit->riders, token->token.label, &key);
-    if (rider)
-        rider->size = 0;
+    tracked_token *tracked = find_tracked(&edit->riders, token->token.label, &key);
+    if (tracked)
+        tracked->size = 0;
     return edit_put_record(edit, RECORD_TOKEN, token);
 }
 
 /* Notes the surfaces that a token is on. False when memory runs out. */
-static bool mount(edit *edit, const token *token, rider *rider)
+static bool note_feet(edit *edit, const token *token, tracked_token *tracked)
 {
     cm_position at = token->token.at;
     bool is_unit = token->token.kind == CM_TOKEN_UNIT;
@@ -70,7 +70,7 @@ static bool mount(edit *edit, const token *token, rider *rider)
     bool rests = is_unit && layer >= 0 &&
                  pose_resting(edit->map, &token->walker, (cm_surface){at.x, at.z, layer}, &pose) ==
                      CM_REASON_VALID;
-    *rider = (struct rider){token->token.label, at, size, edit->riders.feet.count, rests};
+    *tracked = (struct tracked_token){token->token.label, at, size, edit->riders.feet.count, rests};
     for (int32_t i = 0; i < size * size; i++) {
         stack stack = map_column(edit->map, at.x + i % size, at.z + i / size);
         int index = rests ? pose.layers[i] : stack_layer_at(stack, at.y);
@@ -87,45 +87,46 @@ static bool mount(edit *edit, const token *token, rider *rider)
 }
 
 /* NULL when memory runs out. */
-static rider *rider_of(edit *edit, const token *token)
+static tracked_token *track_token(edit *edit, const token *token)
 {
     riders *riders = &edit->riders;
     uint64_t key;
-    rider *rider = find_rider(riders, token->token.label, &key);
-    if (rider && rider_token(edit->map, rider))
-        return rider;
-    if (!rider) {
+    tracked_token *tracked = find_tracked(riders, token->token.label, &key);
+    if (tracked && current_token(edit->map, tracked))
+        return tracked;
+    if (!tracked) {
         if (!vec_reserve(&riders->list, 1) || !keymap_put(&riders->labels, key, riders->list.count))
             return NULL;
-        rider = &riders->list.items[riders->list.count++];
+        tracked = &riders->list.items[riders->list.count++];
     }
-    return mount(edit, token, rider) ? rider : NULL;
+    return note_feet(edit, token, tracked) ? tracked : NULL;
 }
 
-static cm_status carry_token(edit *edit, const handover *column, const void *record)
+static cm_status carry_token(edit *edit, const column_change *column, const void *record)
 {
     token token = *(const struct token *)record;
     int32_t east = column->x - token.token.at.x, south = column->z - token.token.at.z;
     if (token.token.kind != CM_TOKEN_UNIT && (east || south))
         return CM_OK;
-    rider *rider = rider_of(edit, record);
-    if (!rider)
+    tracked_token *tracked = track_token(edit, record);
+    if (!tracked)
         return fail_memory(edit->error);
-    foot *foot = &edit->riders.feet.items[rider->first_foot + (size_t)(south * rider->size + east)];
+    foot *foot =
+        &edit->riders.feet.items[tracked->first_foot + (size_t)(south * tracked->size + east)];
     int index = stack_layer_at(column->old, face_centre(foot->now));
     if (index < 0 || (index = successor(column, index)) < 0)
         return CM_OK;
     memcpy(foot->now, column->next.layers[index].top, sizeof foot->now);
-    if (east || south || face_centre(foot->now) == rider->at.y)
+    if (east || south || face_centre(foot->now) == tracked->at.y)
         return CM_OK;
-    token.token.at.y = rider->at.y = face_centre(foot->now);
+    token.token.at.y = tracked->at.y = face_centre(foot->now);
     return edit_put_record(edit, RECORD_TOKEN, &token);
 }
 
 /* ---- Links, doors and spawns ---- */
 
 /* False if its layer is gone. */
-static bool carry_end(const handover *column, cm_position *end)
+static bool carry_end(const column_change *column, cm_position *end)
 {
     int index =
         end->x == column->x && end->z == column->z ? stack_layer_at(column->old, end->y) : -1;
@@ -137,11 +138,11 @@ static bool carry_end(const handover *column, cm_position *end)
     return index >= 0;
 }
 
-static cm_status carry_link(edit *edit, const handover *column, const void *record)
+static cm_status carry_link(edit *edit, const column_change *column, const void *record)
 {
     const cm_link *old = record;
     cm_link link = *old;
-    if (!edit->map->version_1_rules && !watch_link(&edit->fittings, edit->map, old))
+    if (!edit->map->version_1_rules && !track_link(&edit->fittings, edit->map, old))
         return fail_memory(edit->error);
     bool from_stands = carry_end(column, &link.from);
     if (from_stands && carry_end(column, &link.to))
@@ -157,16 +158,16 @@ static cm_status carry_link(edit *edit, const handover *column, const void *reco
 }
 
 /* A door stays where it is until the step ends, and only its sills are followed. */
-static cm_status carry_door(edit *edit, const handover *column, const void *record)
+static cm_status carry_door(edit *edit, const column_change *column, const void *record)
 {
     const cm_aperture *door = record;
     if (door->broken || edit->map->version_1_rules)
         return CM_OK;
-    if (!watch_door(&edit->fittings, edit->map, door))
+    if (!track_door(&edit->fittings, edit->map, door))
         return fail_memory(edit->error);
     if (!region_holds(door->region, column->x, column->z))
         return CM_OK;
-    doorway *way = watch_doorway(&edit->fittings, edit->map, door, column->x, column->z);
+    doorway *way = track_doorway(&edit->fittings, edit->map, door, column->x, column->z);
     if (!way)
         return fail_memory(edit->error);
     int index = stack_layer_at(column->old, way->sill_now);
@@ -177,7 +178,7 @@ static cm_status carry_door(edit *edit, const handover *column, const void *reco
 }
 
 /* A spawn whose layer is gone goes to the one that was beneath. */
-static cm_status carry_spawn(edit *edit, const handover *column, const void *record)
+static cm_status carry_spawn(edit *edit, const column_change *column, const void *record)
 {
     cm_spawn spawn = *(const cm_spawn *)record;
     int index = -1;
@@ -193,8 +194,8 @@ static cm_status carry_spawn(edit *edit, const handover *column, const void *rec
 
 /* ---- Columns ---- */
 
-static cm_status carry_kind(edit *edit, const handover *column, record_kind kind,
-                            cm_status (*carry)(struct edit *, const handover *, const void *))
+static cm_status carry_kind(edit *edit, const column_change *column, record_kind kind,
+                            cm_status (*carry)(struct edit *, const column_change *, const void *))
 {
     if (!edit->map->tables.of[kind])
         return CM_OK;
@@ -219,7 +220,7 @@ static bool tag_in_use(const column *column, size_t count, int tag)
 }
 
 /* Past 127 layers of one origin in a column, the rest share a tag. */
-static void tell_apart(column *column)
+static void make_tags_unique(column *column)
 {
     bool seen[TAG_ORIGIN + 1] = {true};
     for (size_t i = 0; i < column->count; i++) {
@@ -236,13 +237,13 @@ static void tell_apart(column *column)
 
 cm_status carry_records(edit *edit, int32_t x, int32_t z, column *next)
 {
-    handover column = {x, z, map_column(edit->map, x, z), column_stack(next),
-                       journal_find(&edit->step, x, z) != NULL};
+    column_change column = {x, z, map_column(edit->map, x, z), column_stack(next),
+                            journal_find(&edit->step, x, z) != NULL};
     TRY(carry_kind(edit, &column, RECORD_TOKEN, carry_token));
     TRY(carry_kind(edit, &column, RECORD_LINK, carry_link));
     TRY(carry_kind(edit, &column, RECORD_APERTURE, carry_door));
     TRY(carry_kind(edit, &column, RECORD_SPAWN, carry_spawn));
-    tell_apart(next);
+    make_tags_unique(next);
     return CM_OK;
 }
 

@@ -1,6 +1,6 @@
 /* Tokens, the ends of links, and spawns keep to their layers each time that a column is stored, so
  * every part of a batch sees them where they are. What that does to a token is worked out when the
- * step ends (world/follow.h). Until then, one whose layer has gone hangs where it was. */
+ * step ends (world/settle_tokens.h). Until then, one whose layer has gone hangs where it was. */
 #ifndef EDIT_CARRY_H
 #define EDIT_CARRY_H
 
@@ -18,16 +18,16 @@ typedef struct foot {
 } foot;
 
 /* A token in a column that the step has changed. */
-typedef struct rider {
+typedef struct tracked_token {
     const char *label;
     cm_position at;    /* where it was last carried to */
     int32_t size;      /* 1 for a corpse or object; 0 once it has been placed anew */
     size_t first_foot; /* of size * size, row by row */
     bool was_at_rest;
-} rider;
+} tracked_token;
 
 typedef struct riders {
-    VEC(rider) list;
+    VEC(tracked_token) list;
     VEC(foot) feet;
     keymap labels;           /* from a label's hash to a place in `list` */
     VEC(const void *) found; /* scratch */
@@ -39,7 +39,7 @@ cm_status carry_records(struct edit *edit, int32_t x, int32_t z, column *next);
 /* Stores a token that a commit has put somewhere: it has not fallen there. */
 cm_status edit_place_token(struct edit *edit, const token *token);
 /* NULL if the token has since been removed or placed anew. */
-const token *rider_token(const cm_map *map, const rider *rider);
+const token *current_token(const cm_map *map, const tracked_token *tracked);
 /* Leaves them empty. */
 void riders_free(riders *riders);
 

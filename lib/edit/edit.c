@@ -32,7 +32,7 @@ cm_status edit_close_step(edit *edit)
     return journal_absorb(&edit->earlier, &edit->step) ? CM_OK : fail_memory(edit->error);
 }
 
-static void take_back(edit *edit)
+static void roll_back(edit *edit)
 {
     edit->map->header = edit->saved_header;
     journal_restore(&edit->step, &edit->map->store);
@@ -41,15 +41,15 @@ static void take_back(edit *edit)
         map_swap_tables(edit->map, &edit->saved_tables);
 }
 
-step_mark edit_mark_step(edit *edit)
+savepoint edit_savepoint(edit *edit)
 {
-    step_mark mark = {edit->map->tables, edit->earlier, edit->changes.count, edit->effects.count};
+    savepoint mark = {edit->map->tables, edit->earlier, edit->changes.count, edit->effects.count};
     tables_retain(&edit->map->tables);
     edit->earlier = (journal){0};
     return mark;
 }
 
-static void return_to_mark(edit *edit, const step_mark *mark)
+static void roll_back_to(edit *edit, const savepoint *mark)
 {
     journal_restore(&edit->step, &edit->map->store);
     if (!edit->map->version_1_rules)
@@ -61,12 +61,12 @@ static void return_to_mark(edit *edit, const step_mark *mark)
     edit->effects.count = mark->effects;
 }
 
-cm_status edit_leave_mark(edit *edit, step_mark *mark, cm_status status)
+cm_status edit_end_savepoint(edit *edit, savepoint *mark, cm_status status)
 {
     if (status == CM_OK)
         tables_release(&mark->tables);
     else
-        return_to_mark(edit, mark);
+        roll_back_to(edit, mark);
     if (!journal_absorb(&mark->earlier, &edit->earlier)) {
         /* As the step's, they are put back when the edit fails. */
         journal_restore(&edit->step, &edit->map->store);
@@ -141,7 +141,7 @@ cm_status edit_end(edit *edit, cm_status status)
 {
     if (status == CM_OK)
         status = report_changes(edit);
-    (status == CM_OK ? keep : take_back)(edit);
+    (status == CM_OK ? keep : roll_back)(edit);
     if (status == CM_REFUSED && edit->options.report)
         report_refusal(edit);
     note_changes(edit, status == CM_OK);

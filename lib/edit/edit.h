@@ -7,8 +7,8 @@
 #define EDIT_EDIT_H
 
 #include "edit/carry.h"
-#include "edit/fittings.h"
 #include "edit/journal.h"
+#include "edit/tracking.h"
 #include "text/notation.h"
 
 /* Within a step, a layer's `reserved` says where it came from. Its parts inherit that. */
@@ -59,11 +59,11 @@ typedef struct edit {
 } edit;
 
 /* An edit as it was when a step began. */
-typedef struct step_mark {
+typedef struct savepoint {
     tables tables;
     journal earlier; /* set aside, so that the edit's has only the steps since */
     size_t changes, effects;
-} step_mark;
+} savepoint;
 
 /* Its options start as the defaults. */
 void edit_begin(edit *edit, cm_map *map, const char *file_name, cm_error *error);
@@ -78,8 +78,8 @@ void edit_restart(edit *edit);
 /* Marks the start of a step, in an edit that has changed a record already. Every mark must be left,
  * which takes back all the steps since unless `status` is CM_OK. Passes that on, memory allowing.
  */
-step_mark edit_mark_step(edit *edit);
-cm_status edit_leave_mark(edit *edit, step_mark *mark, cm_status status);
+savepoint edit_savepoint(edit *edit);
+cm_status edit_end_savepoint(edit *edit, savepoint *mark, cm_status status);
 
 /* Copies a column to work on, and stores it again. One that breaks an invariant is refused. */
 void edit_take_column(edit *edit, int32_t x, int32_t z, column *column);
@@ -100,7 +100,7 @@ cm_status edit_remove_record(edit *edit, const void *record);
 
 /* A log of version 1 vouches for the moves and actions that it holds. It does not say which of the
  * timed ones were passed over. */
-static inline bool edit_was_judged(const edit *edit)
+static inline bool edit_is_prevalidated(const edit *edit)
 {
     return edit->map->version_1_rules && !edit->is_timed;
 }

@@ -1,5 +1,5 @@
 /* The commit that turns one map into another. */
-#include "commit/restore.h"
+#include "commit/restore_commits.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* Undo, redo, and writing the log. */
 #include "edit/delta.h"
 #include "edit/effects.h"
-#include "history/log.h"
 #include "history/log_line.h"
+#include "history/log_reader.h"
 #include "history/undo_stack.h"
 
 #include <stdlib.h>
@@ -18,12 +18,12 @@ struct cm_history {
 };
 
 /* One commit's passage through a history. */
-typedef struct transfer {
+typedef struct undo_transfer {
     undo_stack *from, *to; /* `from` is NULL for a new commit */
     size_t log_end;        /* of `from`, afterwards */
     cm_buffer result, inverse;
     undo_record *record; /* of the inverse; NULL if nothing can ask for it */
-} transfer;
+} undo_transfer;
 
 /* ---- The log ---- */
 
@@ -37,7 +37,7 @@ static cm_status write_line(cm_history *history, log_line line, const log_entry 
 }
 
 static cm_status log_commit(cm_history *history, edit *edit, const commit *logged,
-                            transfer *transfer)
+                            undo_transfer *transfer)
 {
     log_entry entry = {logged, &transfer->result, &transfer->inverse};
     log_line line = {.hash = cm_map_hash(edit->map),
@@ -53,7 +53,7 @@ static cm_status log_commit(cm_history *history, edit *edit, const commit *logge
     return write_line(history, line, &entry, edit->error);
 }
 
-static cm_status check_in_step(const cm_history *history, cm_error *error)
+static cm_status check_log_matches(const cm_history *history, cm_error *error)
 {
     if (history->log.write && cm_map_hash(history->map) != history->last.hash)
         return fail(error, CM_INVALID,
@@ -81,7 +81,7 @@ cm_status cm_history_mark(cm_history *history, cm_log_mark mark, cm_error *error
     const log_line *last = &history->last;
     if (mark < CM_LOG_BEGIN || mark > CM_LOG_SENT)
         return fail(error, CM_INVALID, "unknown mark %d", (int)mark);
-    TRY(check_in_step(history, error));
+    TRY(check_log_matches(history, error));
     bool has_no_commits = history->begun;
     history->begun = mark == CM_LOG_BEGIN;
     /* A run without commits has nothing to mark, unless it saves the map of an earlier one. */
@@ -133,8 +133,8 @@ void cm_history_free(cm_history *history)
     free(history);
 }
 
-static cm_status step(const cm_history *history, transfer *transfer, edit *edit,
-                      const commit_kind *kind)
+static cm_status undo_or_redo(const cm_history *history, undo_transfer *transfer, edit *edit,
+                              const commit_kind *kind)
 {
     const undo_stack *from = transfer->from;
     bool found;
@@ -151,22 +151,23 @@ static cm_status step(const cm_history *history, transfer *transfer, edit *edit,
                   history->earlier.size ? "" : " (only a log reaches into earlier runs)");
 }
 
-static cm_status play(const cm_history *history, transfer *transfer, edit *edit,
-                      const cm_commit *commit)
+static cm_status apply_commit(const cm_history *history, undo_transfer *transfer, edit *edit,
+                              const cm_commit *commit)
 {
     if (!transfer->from || commit->logged.result)
-        return commit_play(edit, commit);
+        return commit_apply_or_replay(edit, commit);
     TRY(replay_begin(edit, commit));
-    TRY(commit_blame(edit, &commit->root, step(history, transfer, edit, commit->root.kind)));
+    TRY(commit_blame(edit, &commit->root,
+                     undo_or_redo(history, transfer, edit, commit->root.kind)));
     return replay_end(edit, commit);
 }
 
-static cm_status attempt(cm_history *history, transfer *transfer, edit *edit,
-                         const cm_commit *commit)
+static cm_status apply_and_log(cm_history *history, undo_transfer *transfer, edit *edit,
+                               const cm_commit *commit)
 {
     bool keeps = transfer->to == &history->redo || history->undo_depth;
-    TRY(check_in_step(history, edit->error));
-    TRY(play(history, transfer, edit, commit));
+    TRY(check_log_matches(history, edit->error));
+    TRY(apply_commit(history, transfer, edit, commit));
     if (keeps || history->log.write)
         TRY(delta_pack(edit, DELTA_INVERSE, &transfer->inverse));
     if (keeps && !(transfer->record = undo_record_new(&transfer->inverse)))
@@ -188,7 +189,7 @@ static void trim(cm_history *history)
     }
 }
 
-static void complete(cm_history *history, const transfer *transfer)
+static void update_stacks(cm_history *history, const undo_transfer *transfer)
 {
     if (!transfer->from)
         undo_stack_clear(&history->redo);
@@ -206,19 +207,19 @@ static void complete(cm_history *history, const transfer *transfer)
 cm_status cm_history_apply(cm_history *history, const cm_commit *commit,
                            const cm_apply_options *options, cm_error *error)
 {
-    transfer transfer = {.to = &history->undo};
+    undo_transfer transfer = {.to = &history->undo};
     edit edit;
     cm_error unwanted; /* a report still needs the words of a refusal */
     edit_begin(&edit, history->map, commit->name, error ? error : &unwanted);
     if (commit->root.kind == &undo_kind)
-        transfer = (struct transfer){.from = &history->undo, .to = &history->redo};
+        transfer = (struct undo_transfer){.from = &history->undo, .to = &history->redo};
     if (commit->root.kind == &redo_kind)
         transfer.from = &history->redo;
     transfer.log_end = transfer.from ? transfer.from->log_end : 0;
     TRY(options_take(&edit.options, options, error));
-    cm_status status = edit_end(&edit, attempt(history, &transfer, &edit, commit));
+    cm_status status = edit_end(&edit, apply_and_log(history, &transfer, &edit, commit));
     if (status == CM_OK)
-        complete(history, &transfer);
+        update_stacks(history, &transfer);
     else
         free(transfer.record);
     cm_buffer_free(&transfer.result);

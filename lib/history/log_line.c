@@ -86,25 +86,25 @@ cm_status write_log_line(cm_sink sink, const log_line *line, const log_entry *en
 }
 
 /* A sink that measures JSON. */
-typedef struct gauge {
+typedef struct json_size {
     int depth, deepest;
     uint64_t nodes, bytes;
     bool quoted, escaped;
-} gauge;
+} json_size;
 
-static int gauge_json(void *context, const void *bytes, size_t size)
+static int measure_json(void *context, const void *bytes, size_t size)
 {
-    gauge *gauge = context;
-    gauge->bytes += size;
+    json_size *measured = context;
+    measured->bytes += size;
     for (const char *at = bytes, *end = at + size; at < end; at++) {
         bool opens = *at == '[' || *at == '{';
-        if (!gauge->quoted) {
-            gauge->depth += opens - (*at == ']' || *at == '}');
-            gauge->nodes += opens || *at == ',' || *at == ':';
+        if (!measured->quoted) {
+            measured->depth += opens - (*at == ']' || *at == '}');
+            measured->nodes += opens || *at == ',' || *at == ':';
         }
-        gauge->deepest = MAX(gauge->deepest, gauge->depth);
-        gauge->quoted ^= *at == '"' && !gauge->escaped;
-        gauge->escaped = *at == '\\' && !gauge->escaped;
+        measured->deepest = MAX(measured->deepest, measured->depth);
+        measured->quoted ^= *at == '"' && !measured->escaped;
+        measured->escaped = *at == '\\' && !measured->escaped;
     }
     return 0;
 }
@@ -114,15 +114,15 @@ cm_status check_loggable(const log_entry *entry, uint64_t memory_limit, cm_error
     enum {
         OWN_NODES = 24 /* of the line, round its commit */
     };
-    gauge gauge = {.depth = 1, .nodes = OWN_NODES};
+    json_size measured = {.depth = 1, .nodes = OWN_NODES};
     writer writer;
-    writer_start(&writer, (cm_sink){gauge_json, &gauge}, false);
+    writer_start(&writer, (cm_sink){measure_json, &measured}, false);
     commit_field.write(&writer, entry->commit);
     TRY(out_finish(&writer.out, error));
-    if (gauge.deepest > MAX_DEPTH)
+    if (measured.deepest > MAX_DEPTH)
         return fail(error, CM_LIMIT, "its line of the log would nest past the limit of %d levels",
                     MAX_DEPTH);
-    gauge.bytes += base64_length(entry->result->size) + base64_length(entry->inverse->size);
-    return memory_check(document_most_memory(gauge.nodes, gauge.bytes), memory_limit,
+    measured.bytes += base64_length(entry->result->size) + base64_length(entry->inverse->size);
+    return memory_check(document_most_memory(measured.nodes, measured.bytes), memory_limit,
                         "its line of the log", error);
 }

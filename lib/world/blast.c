@@ -3,25 +3,25 @@
 #include "world/blast.h"
 #include "base/words.h"
 #include "map/zone.h"
-#include "world/shielding.h"
+#include "world/blast_shadows.h"
 #include "world/units.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 /* Something within the radius: a unit, a door, or else a layer. */
-typedef struct target {
+typedef struct blast_target {
     const void *record;
     int32_t x, z, layer;
-} target;
+} blast_target;
 
 typedef struct explosion {
     edit *edit;
-    const harm *harm;
-    const ball *ball;
+    const damage *damage;
+    const blast_sphere *sphere;
     bool shielded;
-    VEC(target) targets; /* numbered as the shielding's things */
-    shielding shielding;
+    VEC(blast_target) targets; /* numbered as the shielding's things */
+    blast_shadows shadows;
 } explosion;
 
 static int32_t clamped_column(double at)
@@ -29,13 +29,13 @@ static int32_t clamped_column(double at)
     return (int32_t)floor(fmin(fmax(at, -1), CM_MAX_SIDE));
 }
 
-ball ball_round(const cm_map *map, vector at, double radius)
+blast_sphere sphere_around(const cm_map *map, vector at, double radius)
 {
     double cell = map->rules->cell, reach = (radius + 2 * SLACK) / cell;
     int32_t west = clamped_column(at.x - reach), north = clamped_column(at.z - reach);
     cm_region bounds = {west, north, clamped_column(at.x + reach) + 1 - west,
                         clamped_column(at.z + reach) + 1 - north};
-    return (ball){
+    return (blast_sphere){
         {at.x * cell, at.y, at.z * cell}, radius, region_overlap(bounds, map_region(map))};
 }
 
@@ -44,13 +44,13 @@ static double distance_to(const explosion *explosion, body_box box)
     double cell = explosion->edit->map->rules->cell;
     cm_region region = box.region;
     return distance_to_box(
-        explosion->ball->centre, (vector){region.x * cell, box.low, region.z * cell},
+        explosion->sphere->centre, (vector){region.x * cell, box.low, region.z * cell},
         (vector){(region.x + region.width) * cell, box.high, (region.z + region.height) * cell});
 }
 
 static bool is_within(const explosion *explosion, double distance)
 {
-    return distance <= explosion->ball->radius + SLACK;
+    return distance <= explosion->sphere->radius + SLACK;
 }
 
 /* ---- What is within the radius. These give false when memory runs out. ---- */
@@ -58,8 +58,8 @@ static bool is_within(const explosion *explosion, double distance)
 /* Of the last target. */
 static bool add_prism(explosion *explosion, int32_t x, int32_t z, prism prism)
 {
-    prism.thing = (uint32_t)explosion->targets.count - 1;
-    return !explosion->shielded || shielding_add(&explosion->shielding, x, z, &prism);
+    prism.target = (uint32_t)explosion->targets.count - 1;
+    return !explosion->shielded || blast_shadows_add(&explosion->shadows, x, z, &prism);
 }
 
 static bool add_unit(explosion *explosion, const token *unit)
@@ -71,9 +71,9 @@ static bool add_unit(explosion *explosion, const token *unit)
     if (!is_within(explosion, distance_to(explosion, body.box)))
         return true;
     cm_region region = body.box.region;
-    bool added = vec_push(&explosion->targets, (target){.record = unit});
+    bool added = vec_push(&explosion->targets, (blast_target){.record = unit});
     for (int32_t i = 0; added && i < region.width * region.height; i++) {
-        prism prism = {.closely = true};
+        prism prism = {.fine = true};
         for (int corner = 0; corner < 4; corner++) {
             prism.top[corner] = (float)body.box.high;
             prism.bottom[corner] = MIN(body.feet[i][corner], prism.top[corner]);
@@ -86,15 +86,15 @@ static bool add_unit(explosion *explosion, const token *unit)
 
 static bool add_door(explosion *explosion, const cm_aperture *door)
 {
-    prism prism = {.shields = door->closed && !destroys_door(explosion->harm, door),
-                   .closely = true};
-    cm_region region = region_overlap(door->region, explosion->ball->bounds);
+    prism prism = {.shields = door->closed && !destroys_door(explosion->damage, door),
+                   .fine = true};
+    cm_region region = region_overlap(door->region, explosion->sphere->bounds);
     if (!(door->hp || door->closed) ||
         !is_within(explosion, distance_to(explosion, door_box(door))))
         return true;
     face_fill(prism.bottom, (float)door->y);
     face_fill(prism.top, (float)(door->y + door->height));
-    bool added = vec_push(&explosion->targets, (target){.record = door});
+    bool added = vec_push(&explosion->targets, (blast_target){.record = door});
     for (int32_t z = region.z; added && z < region.z + region.height; z++)
         for (int32_t x = region.x; added && x < region.x + region.width; x++)
             added = add_prism(explosion, x, z, prism);
@@ -105,7 +105,7 @@ static bool add_door(explosion *explosion, const cm_aperture *door)
 static bool add_records(explosion *explosion, record_kind kind)
 {
     VEC(const void *) found = {0};
-    nearby near = nearby_start(explosion->edit->map, kind, explosion->ball->bounds);
+    nearby near = nearby_start(explosion->edit->map, kind, explosion->sphere->bounds);
     bool added = true;
     for (const void *record; added && (record = nearby_next(&near));)
         added = vec_push(&found, record);
@@ -124,14 +124,14 @@ static bool add_layers(explosion *explosion, int32_t x, int32_t z, stack stack)
     for (int32_t i = (int32_t)stack.count; i--;) {
         const cm_layer *layer = &stack.layers[i];
         prism prism = {.shields = explosion->shielded && is_solid(map, layer) &&
-                                  !destroys_layer(map, explosion->harm, layer)};
+                                  !destroys_layer(map, explosion->damage, layer)};
         if (!(prism.shields || material_of(map, layer)->hp) ||
             !is_within(explosion,
-                       distance_to_layer(explosion->ball->centre, layer, x, z, map->rules->cell)))
+                       distance_to_layer(explosion->sphere->centre, layer, x, z, map->rules->cell)))
             continue;
         memcpy(prism.bottom, layer->bottom, sizeof prism.bottom);
         memcpy(prism.top, layer->top, sizeof prism.top);
-        if (!vec_push(&explosion->targets, (target){NULL, x, z, i}) ||
+        if (!vec_push(&explosion->targets, (blast_target){NULL, x, z, i}) ||
             !add_prism(explosion, x, z, prism))
             return false;
     }
@@ -143,21 +143,21 @@ static bool find_targets(explosion *explosion)
 {
     if (!add_records(explosion, RECORD_TOKEN))
         return false;
-    for (walk at = walk_region(&explosion->edit->map->store, explosion->ball->bounds);
+    for (walk at = walk_region(&explosion->edit->map->store, explosion->sphere->bounds);
          walk_next(&at);)
         if (!add_layers(explosion, at.x, at.z, at.stack))
             return false;
     return add_records(explosion, RECORD_APERTURE) &&
-           (!explosion->shielded || shielding_find(&explosion->shielding));
+           (!explosion->shielded || blast_shadows_cast(&explosion->shadows));
 }
 
 /* ---- Harm ---- */
 
 static bool is_hit(const explosion *explosion, size_t index)
 {
-    const shielding *shielding = &explosion->shielding;
+    const blast_shadows *shadows = &explosion->shadows;
     return !explosion->shielded ||
-           (index < shielding->exposed.count && shielding->exposed.items[index]);
+           (index < shadows->exposed.count && shadows->exposed.items[index]);
 }
 
 /* As against a wall that was built of the same. */
@@ -173,20 +173,21 @@ static bool is_ground(const cm_map *map, int32_t x, int32_t z, const cm_layer *l
 }
 
 /* Natural ground loses the heights at which any of its column is within the radius. */
-static cm_status blast_layer(const explosion *explosion, target target, column *column)
+static cm_status blast_layer(const explosion *explosion, blast_target target, column *column)
 {
     edit *edit = explosion->edit;
     const cm_layer *layer = &column->layers[target.layer];
-    if (!destroys_layer(edit->map, explosion->harm, layer) || edit->map->version_1_rules ||
+    if (!destroys_layer(edit->map, explosion->damage, layer) || edit->map->version_1_rules ||
         !is_ground(edit->map, target.x, target.z, layer))
-        return harm_layer(edit, explosion->harm, target.x, target.z, column, (size_t)target.layer);
-    double y = explosion->ball->centre.y, radius = explosion->ball->radius;
+        return damage_layer(edit, explosion->damage, target.x, target.z, column,
+                            (size_t)target.layer);
+    double y = explosion->sphere->centre.y, radius = explosion->sphere->radius;
     double across = distance_to(explosion, (body_box){{target.x, target.z, 1, 1}, y, y});
     double reach = sqrt(fmax(radius * radius - across * across, 0));
     cm_layer heights = {0};
     face_fill(heights.bottom, (float)(y - reach));
     face_fill(heights.top, (float)(y + reach));
-    return dig_layer(edit, &heights, harm_cause(explosion->harm), target.x, target.z, column,
+    return dig_layer(edit, &heights, damage_cause(explosion->damage), target.x, target.z, column,
                      (size_t)target.layer);
 }
 
@@ -194,11 +195,11 @@ static cm_status blast_layer(const explosion *explosion, target target, column *
 static cm_status blast_column(const explosion *explosion, size_t *next)
 {
     edit *edit = explosion->edit;
-    target first = explosion->targets.items[*next];
+    blast_target first = explosion->targets.items[*next];
     column column;
     edit_take_column(edit, first.x, first.z, &column);
     for (; *next < explosion->targets.count; ++*next) {
-        target target = explosion->targets.items[*next];
+        blast_target target = explosion->targets.items[*next];
         if (target.record || target.x != first.x || target.z != first.z)
             break;
         if (is_hit(explosion, *next))
@@ -207,30 +208,30 @@ static cm_status blast_column(const explosion *explosion, size_t *next)
     return edit_put_column_if_changed(edit, first.x, first.z, &column);
 }
 
-static cm_status harm_targets(const explosion *explosion)
+static cm_status damage_targets(const explosion *explosion)
 {
-    const harm *harm = explosion->harm;
+    const damage *damage = explosion->damage;
     for (size_t next = 0; next < explosion->targets.count;) {
         const void *record = explosion->targets.items[next].record;
         if (!record && is_hit(explosion, next))
             TRY(blast_column(explosion, &next));
         else if (is_hit(explosion, next++))
             TRY(record_kind_of(record) == RECORD_TOKEN
-                    ? hurt_unit(explosion->edit, record, harm->amount, harm_cause(harm))
-                    : harm_door(explosion->edit, harm, record));
+                    ? damage_unit(explosion->edit, record, damage->amount, damage_cause(damage))
+                    : damage_door(explosion->edit, damage, record));
     }
     return CM_OK;
 }
 
-cm_status blast(edit *edit, const harm *harm, const ball *ball, bool shielded)
+cm_status blast(edit *edit, const damage *damage, const blast_sphere *sphere, bool shielded)
 {
     explosion explosion = {
-        edit, harm, ball, shielded && !edit->map->version_1_rules,
-        .shielding = {ball->centre, ball->radius + 2 * SLACK, .cell = edit->map->rules->cell}};
-    edit_count_scan(edit, ball->bounds);
+        edit, damage, sphere, shielded && !edit->map->version_1_rules,
+        .shadows = {sphere->centre, sphere->radius + 2 * SLACK, .cell = edit->map->rules->cell}};
+    edit_count_scan(edit, sphere->bounds);
     cm_status status =
-        find_targets(&explosion) ? harm_targets(&explosion) : fail_memory(edit->error);
+        find_targets(&explosion) ? damage_targets(&explosion) : fail_memory(edit->error);
     free(explosion.targets.items);
-    shielding_free(&explosion.shielding);
+    blast_shadows_free(&explosion.shadows);
     return status;
 }

@@ -2,17 +2,17 @@
 #ifndef WORLD_BLAST_H
 #define WORLD_BLAST_H
 
+#include "world/damage.h"
 #include "world/distance.h"
-#include "world/harm.h"
 
-typedef struct ball {
+typedef struct blast_sphere {
     vector centre;    /* in metres */
     double radius;    /* it gives way by SLACK */
     cm_region bounds; /* on the map; it may be empty */
-} ball;
+} blast_sphere;
 
 /* `at` has its x and z in columns. */
-ball ball_round(const cm_map *map, vector at, double radius);
-cm_status blast(edit *edit, const harm *harm, const ball *ball, bool shielded);
+blast_sphere sphere_around(const cm_map *map, vector at, double radius);
+cm_status blast(edit *edit, const damage *damage, const blast_sphere *sphere, bool shielded);
 
 #endif

@@ -14,91 +14,91 @@ enum {
 };
 
 /* Air in one column, where a wall was. Heights are those of the column's centre. */
-typedef struct gap {
+typedef struct wall_gap {
     const cm_zone *wall;
     int32_t x, z;
     double low, high;
-} gap;
+} wall_gap;
 
-typedef struct survey {
+typedef struct breach_scan {
     edit *edit;
-    keymap fresh; /* the zones and apertures that this step stored */
-    VEC(gap) gaps;
-} survey;
+    keymap new_records; /* the zones and apertures that this step stored */
+    VEC(wall_gap) gaps;
+} breach_scan;
 
 /* ---- Finding gaps ---- */
 
-static bool is_fresh(const survey *survey, const void *record)
+static bool is_new(const breach_scan *scan, const void *record)
 {
-    return keymap_get(&survey->fresh, (uintptr_t)record) != KEYMAP_ABSENT;
+    return keymap_get(&scan->new_records, (uintptr_t)record) != KEYMAP_ABSENT;
 }
 
 /* Whether the step declared an opening there itself. */
-static bool is_declared(const survey *survey, gap gap)
+static bool is_declared(const breach_scan *scan, wall_gap gap)
 {
     const cm_aperture *door;
     for (nearby near =
-             nearby_start(survey->edit->map, RECORD_APERTURE, (cm_region){gap.x, gap.z, 1, 1});
+             nearby_start(scan->edit->map, RECORD_APERTURE, (cm_region){gap.x, gap.z, 1, 1});
          (door = nearby_next(&near));)
-        if (is_fresh(survey, door) && gap.low >= (float)door->y &&
+        if (is_new(scan, door) && gap.low >= (float)door->y &&
             gap.high <= (float)(door->y + door->height))
             return true;
     return false;
 }
 
-static bool add_gap(survey *survey, gap gap)
+static bool add_gap(breach_scan *scan, wall_gap gap)
 {
-    return gap.high - gap.low < THINNEST_APERTURE || is_declared(survey, gap) ||
-           vec_push(&survey->gaps, gap);
+    return gap.high - gap.low < THINNEST_APERTURE || is_declared(scan, gap) ||
+           vec_push(&scan->gaps, gap);
 }
 
 /* Adds the parts of `lost` that no solid fills now. */
-static bool add_unfilled(survey *survey, gap lost)
+static bool add_unfilled(breach_scan *scan, wall_gap lost)
 {
-    const cm_map *map = survey->edit->map;
+    const cm_map *map = scan->edit->map;
     stack now = map_column(map, lost.x, lost.z);
     lost.low = fmax(lost.low, (float)lost.wall->bottom);
     lost.high = fmin(lost.high, (float)lost.wall->top);
     for (size_t i = 0; i < now.count; i++) {
-        gap beneath = lost;
+        wall_gap beneath = lost;
         if (!is_solid(map, &now.layers[i]))
             continue;
         beneath.high = fmin(lost.high, face_centre(now.layers[i].bottom));
-        if (!add_gap(survey, beneath))
+        if (!add_gap(scan, beneath))
             return false;
         lost.low = fmax(lost.low, face_centre(now.layers[i].top));
     }
-    return add_gap(survey, lost);
+    return add_gap(scan, lost);
 }
 
-static bool survey_wall(survey *survey, const cm_zone *wall, int32_t x, int32_t z)
+static bool scan_wall(breach_scan *scan, const cm_zone *wall, int32_t x, int32_t z)
 {
-    stack before = edit_column_before(survey->edit, x, z);
-    if (is_fresh(survey, wall)) { /* it was built in this step, on or into what was there */
+    stack before = edit_column_before(scan->edit, x, z);
+    if (is_new(scan, wall)) { /* it was built in this step, on or into what was there */
         double ground = 0;
         for (size_t i = 0; i < before.count && face_centre(before.layers[i].top) < wall->top; i++)
             ground = face_centre(before.layers[i].top);
-        return add_unfilled(survey, (gap){wall, x, z, ground, wall->top});
+        return add_unfilled(scan, (wall_gap){wall, x, z, ground, wall->top});
     }
-    int32_t type = cm_map_find_material(survey->edit->map, wall->material)->type;
+    int32_t type = cm_map_find_material(scan->edit->map, wall->material)->type;
     for (size_t i = 0; i < before.count; i++) {
         const cm_layer *layer = &before.layers[i];
         if (layer->type == type &&
-            !add_unfilled(survey,
-                          (gap){wall, x, z, face_centre(layer->bottom), face_centre(layer->top)}))
+            !add_unfilled(
+                scan, (wall_gap){wall, x, z, face_centre(layer->bottom), face_centre(layer->top)}))
             return false;
     }
     return true;
 }
 
-static bool find_gaps(survey *survey)
+static bool find_gaps(breach_scan *scan)
 {
-    const edit *edit = survey->edit;
+    const edit *edit = scan->edit;
     for (size_t i = edit->earlier_changes; i < edit->changes.count; i++) {
         const void *record = edit->changes.items[i].after;
         if (record &&
             (record_kind_of(record) == RECORD_ZONE || record_kind_of(record) == RECORD_APERTURE) &&
-            !keymap_put(&survey->fresh, (uintptr_t)record, i))
+            !keymap_put(&scan->new_records, (uintptr_t)record, i))
             return false;
     }
     for (size_t i = 0; i < edit->step.columns.count; i++) {
@@ -106,7 +106,7 @@ static bool find_gaps(survey *survey)
         const cm_zone *zone;
         for (nearby near = nearby_start(edit->map, RECORD_ZONE, (cm_region){x, z, 1, 1});
              (zone = nearby_next(&near));)
-            if (zone->material && cm_zone_covers(zone, x, z) && !survey_wall(survey, zone, x, z))
+            if (zone->material && cm_zone_covers(zone, x, z) && !scan_wall(scan, zone, x, z))
                 return false;
     }
     return true;
@@ -114,7 +114,7 @@ static bool find_gaps(survey *survey)
 
 static int compare_gaps(const void *first, const void *second)
 {
-    const gap *a = first, *b = second;
+    const wall_gap *a = first, *b = second;
     if (a->wall != b->wall)
         return strcmp(a->wall->name, b->wall->name);
     int by_column = ORDER(column_key(a->x, a->z), column_key(b->x, b->z));
@@ -140,8 +140,8 @@ static int stem_length(const char *name)
 }
 
 /* Spells the `number`th name for a breached wall or for a gap in it, and tells if it is taken. */
-static bool spell(const cm_map *map, record_kind kind, const char *wall, unsigned number,
-                  char name[NAME_SIZE])
+static bool format_name(const cm_map *map, record_kind kind, const char *wall, unsigned number,
+                        char name[NAME_SIZE])
 {
     if (kind == RECORD_APERTURE)
         (void)snprintf(name, NAME_SIZE, "%.*s_breach_%u", stem_length(wall), wall, number);
@@ -156,13 +156,13 @@ static bool spell(const cm_map *map, record_kind kind, const char *wall, unsigne
 static void choose_name(const cm_map *map, record_kind kind, const char *wall, char name[NAME_SIZE])
 {
     unsigned taken = 0, vacant = 1;
-    for (; spell(map, kind, wall, vacant, name); vacant *= 2)
+    for (; format_name(map, kind, wall, vacant, name); vacant *= 2)
         taken = vacant;
     while (vacant - taken > 1) {
         unsigned middle = taken + (vacant - taken) / 2;
-        *(spell(map, kind, wall, middle, name) ? &taken : &vacant) = middle;
+        *(format_name(map, kind, wall, middle, name) ? &taken : &vacant) = middle;
     }
-    spell(map, kind, wall, vacant, name);
+    format_name(map, kind, wall, vacant, name);
 }
 
 static cm_status rename_wall(edit *edit, const cm_zone **wall)
@@ -223,7 +223,7 @@ static int32_t breadth(const cm_zone *wall, cm_region hole)
                                    : hole.height;
 }
 
-static cm_status record_gap(edit *edit, const cm_zone *wall, const gap *gap)
+static cm_status record_gap(edit *edit, const cm_zone *wall, const wall_gap *gap)
 {
     char name[NAME_SIZE];
     cm_aperture hole = {.region = {gap->x, gap->z, 1, 1},
@@ -244,7 +244,7 @@ static cm_status record_gap(edit *edit, const cm_zone *wall, const gap *gap)
 }
 
 /* `gaps` are all in one wall. Reports each aperture that is new or has grown. */
-static cm_status breach(edit *edit, const gap *gaps, size_t count)
+static cm_status breach(edit *edit, const wall_gap *gaps, size_t count)
 {
     const cm_zone *wall = gaps->wall;
     TRY(rename_wall(edit, &wall));
@@ -268,16 +268,15 @@ cm_status breach_walls(edit *edit)
 {
     if (!edit->step.columns.count || !map_record_count(edit->map, RECORD_ZONE))
         return CM_OK;
-    survey survey = {.edit = edit};
-    cm_status status = find_gaps(&survey) ? CM_OK : fail_memory(edit->error);
-    vec_sort(&survey.gaps, compare_gaps);
-    for (size_t first = 0, end = 0; status == CM_OK && first < survey.gaps.count; first = end) {
-        while (end < survey.gaps.count &&
-               survey.gaps.items[end].wall == survey.gaps.items[first].wall)
+    breach_scan scan = {.edit = edit};
+    cm_status status = find_gaps(&scan) ? CM_OK : fail_memory(edit->error);
+    vec_sort(&scan.gaps, compare_gaps);
+    for (size_t first = 0, end = 0; status == CM_OK && first < scan.gaps.count; first = end) {
+        while (end < scan.gaps.count && scan.gaps.items[end].wall == scan.gaps.items[first].wall)
             end++;
-        status = breach(edit, &survey.gaps.items[first], end - first);
+        status = breach(edit, &scan.gaps.items[first], end - first);
     }
-    keymap_free(&survey.fresh);
-    free(survey.gaps.items);
+    keymap_free(&scan.new_records);
+    free(scan.gaps.items);
     return status;
 }

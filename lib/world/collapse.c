@@ -6,19 +6,19 @@
 
 #include <stdlib.h>
 
-typedef struct suspect {
+typedef struct collapse_candidate {
     int32_t x, z;
     int distance; /* in steps sideways from a weakened column */
     bool hanging;
-} suspect;
+} collapse_candidate;
 
-typedef struct inquiry {
+typedef struct collapse_search {
     const edit *edit;
     support before, after;
-    VEC(suspect) suspects; /* nearest first */
-    keymap listed;         /* the hanging ones */
-    loose_layers loose;
-} inquiry;
+    VEC(collapse_candidate) candidates; /* nearest first */
+    keymap listed;                      /* the hanging ones */
+    layer_refs loose;
+} collapse_search;
 
 /* Whether any layer is gone or altered. Adding layers loosens nothing, nor does wear. */
 static bool is_weakened(stack before, stack after)
@@ -48,52 +48,52 @@ static size_t lowest_lost(const cm_map *map, stack before, stack after)
 }
 
 /* A column at some distance can lean on a weakened one only by a layer that spans that far. */
-static bool add_suspect(inquiry *inquiry, int32_t x, int32_t z, int distance)
+static bool add_candidate(collapse_search *search, int32_t x, int32_t z, int distance)
 {
-    const cm_map *map = inquiry->edit->map;
+    const cm_map *map = search->edit->map;
     int span = hanging_span(map, map_column(map, x, z));
     if (distance &&
-        (span < distance || keymap_get(&inquiry->listed, column_key(x, z)) != KEYMAP_ABSENT))
+        (span < distance || keymap_get(&search->listed, column_key(x, z)) != KEYMAP_ABSENT))
         return true;
-    return vec_push(&inquiry->suspects, (suspect){x, z, distance, span != GROUNDED}) &&
-           (span == GROUNDED || keymap_put(&inquiry->listed, column_key(x, z), 0));
+    return vec_push(&search->candidates, (collapse_candidate){x, z, distance, span != GROUNDED}) &&
+           (span == GROUNDED || keymap_put(&search->listed, column_key(x, z), 0));
 }
 
-static bool find_suspects(inquiry *inquiry)
+static bool find_candidates(collapse_search *search)
 {
-    const journal *step = &inquiry->edit->step;
+    const journal *step = &search->edit->step;
     for (size_t i = 0; i < step->columns.count; i++) {
         const saved_column *saved = &step->columns.items[i];
-        stack now = map_column(inquiry->edit->map, saved->x, saved->z);
+        stack now = map_column(search->edit->map, saved->x, saved->z);
         if (is_weakened(journal_stack(step, saved), now) &&
-            !add_suspect(inquiry, saved->x, saved->z, 0))
+            !add_candidate(search, saved->x, saved->z, 0))
             return false;
     }
-    for (size_t i = 0; inquiry->after.spans && i < inquiry->suspects.count; i++) {
-        suspect from = inquiry->suspects.items[i];
+    for (size_t i = 0; search->after.spans && i < search->candidates.count; i++) {
+        collapse_candidate from = search->candidates.items[i];
         for (int side = 0; side < 4; side++)
-            if (!add_suspect(inquiry, from.x + side_dx(side), from.z + side_dz(side),
-                             from.distance + 1))
+            if (!add_candidate(search, from.x + side_dx(side), from.z + side_dz(side),
+                               from.distance + 1))
                 return false;
     }
     return true;
 }
 
-static bool find_loose(inquiry *inquiry, int32_t x, int32_t z)
+static bool find_loose(collapse_search *search, int32_t x, int32_t z)
 {
-    const edit *edit = inquiry->edit;
+    const edit *edit = search->edit;
     const saved_column *saved = journal_find(&edit->step, x, z);
     stack now = map_column(edit->map, x, z);
     size_t lost = saved ? lowest_lost(edit->map, journal_stack(&edit->step, saved), now) : SIZE_MAX;
     for (uint32_t i = 0; i < now.count; i++) {
         size_t tag = saved ? now.layers[i].reserved : i + 1, origin = tag & TAG_ORIGIN;
-        if (!origin || tag & TAG_LIFTED || support_holds(&inquiry->after, x, z, i))
+        if (!origin || tag & TAG_LIFTED || support_holds(&search->after, x, z, i))
             continue;
-        if ((origin > lost || support_holds(&inquiry->before, x, z, origin - 1)) &&
-            !vec_push(&inquiry->loose, (loose_layer){column_key(x, z), i}))
+        if ((origin > lost || support_holds(&search->before, x, z, origin - 1)) &&
+            !vec_push(&search->loose, (layer_ref){column_key(x, z), i}))
             return false;
     }
-    return !inquiry->before.out_of_memory && !inquiry->after.out_of_memory;
+    return !search->before.out_of_memory && !search->after.out_of_memory;
 }
 
 cm_status collapse_after(edit *edit)
@@ -102,19 +102,20 @@ cm_status collapse_after(edit *edit)
     if (edit->options.no_collapse || edit->falls.count)
         return CM_OK;
     bool spans = edit->map->rules->spans && !edit->options.no_span;
-    inquiry inquiry = {.edit = edit,
-                       .before = {.map = edit->map, .past = &edit->step, .spans = spans},
-                       .after = {.map = edit->map, .spans = spans}};
-    bool ok = find_suspects(&inquiry);
-    for (size_t i = 0; ok && i < inquiry.suspects.count; i++)
-        if (inquiry.suspects.items[i].hanging)
-            ok = find_loose(&inquiry, inquiry.suspects.items[i].x, inquiry.suspects.items[i].z);
-    support_forget(&inquiry.before);
-    support_forget(&inquiry.after);
-    keymap_free(&inquiry.listed);
-    free(inquiry.suspects.items);
-    loose_sort(&inquiry.loose);
-    cm_status status = ok ? drop_layers(edit, &inquiry.loose) : fail_memory(edit->error);
-    free(inquiry.loose.items);
+    collapse_search search = {
+        .edit = edit,
+        .before = {.map = edit->map, .old_columns = &edit->step, .spans = spans},
+        .after = {.map = edit->map, .spans = spans}};
+    bool ok = find_candidates(&search);
+    for (size_t i = 0; ok && i < search.candidates.count; i++)
+        if (search.candidates.items[i].hanging)
+            ok = find_loose(&search, search.candidates.items[i].x, search.candidates.items[i].z);
+    support_clear(&search.before);
+    support_clear(&search.after);
+    keymap_free(&search.listed);
+    free(search.candidates.items);
+    loose_sort(&search.loose);
+    cm_status status = ok ? drop_layers(edit, &search.loose) : fail_memory(edit->error);
+    free(search.loose.items);
     return status;
 }

@@ -5,11 +5,11 @@
 
 static int compare_loose(const void *first, const void *second)
 {
-    const loose_layer *a = first, *b = second;
+    const layer_ref *a = first, *b = second;
     return a->column != b->column ? ORDER(a->column, b->column) : ORDER(a->index, b->index);
 }
 
-void loose_sort(loose_layers *loose)
+void loose_sort(layer_refs *loose)
 {
     vec_sort(loose, compare_loose);
 }
@@ -98,7 +98,7 @@ static cm_status drop_onto(edit *edit, int32_t x, int32_t z, column *pile, const
 }
 
 /* Drops the layers from `*next` on that share its column, and moves `*next` past them. */
-static cm_status drop_column(edit *edit, const loose_layer **next, const loose_layer *end)
+static cm_status drop_column(edit *edit, const layer_ref **next, const layer_ref *end)
 {
     uint32_t key = (*next)->column;
     size_t falls = edit->falls.count;
@@ -116,9 +116,9 @@ static cm_status drop_column(edit *edit, const loose_layer **next, const loose_l
     return edit->falls.count > falls ? edit_put_column(edit, key_x(key), key_z(key), &pile) : CM_OK;
 }
 
-cm_status drop_layers(edit *edit, const loose_layers *loose)
+cm_status drop_layers(edit *edit, const layer_refs *loose)
 {
-    for (const loose_layer *next = loose->items; next < vec_end(loose);)
+    for (const layer_ref *next = loose->items; next < vec_end(loose);)
         TRY(drop_column(edit, &next, vec_end(loose)));
     return CM_OK;
 }

@@ -4,16 +4,16 @@
 
 #include "edit/edit.h"
 
-typedef struct loose_layer {
+typedef struct layer_ref {
     uint32_t column; /* a column_key */
     uint32_t index;
-} loose_layer;
+} layer_ref;
 
-typedef VEC(loose_layer) loose_layers;
+typedef VEC(layer_ref) layer_refs;
 
 /* By z, then x, then from the bottom up. */
-void loose_sort(loose_layers *loose);
+void loose_sort(layer_refs *loose);
 /* Drops layers that are in that order, adds them to `edit->falls`, and reports them. */
-cm_status drop_layers(edit *edit, const loose_layers *loose);
+cm_status drop_layers(edit *edit, const layer_refs *loose);
 
 #endif

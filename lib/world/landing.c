@@ -87,12 +87,12 @@ static int land_foot(const edit *edit, int32_t x, int32_t z, const foot *foot, l
     return index;
 }
 
-landing landing_of(const edit *edit, const rider *rider, const token *token)
+landing landing_of(const edit *edit, const tracked_token *tracked, const token *token)
 {
-    cm_position at = rider->at;
+    cm_position at = tracked->at;
     bool is_unit = token->token.kind == CM_TOKEN_UNIT;
-    int size = is_unit ? rider->size : 1, layers[CM_MAX_FOOTPRINT * CM_MAX_FOOTPRINT] = {0};
-    const foot *feet = &edit->riders.feet.items[rider->first_foot];
+    int size = is_unit ? tracked->size : 1, layers[CM_MAX_FOOTPRINT * CM_MAX_FOOTPRINT] = {0};
+    const foot *feet = &edit->riders.feet.items[tracked->first_foot];
     landing landing = {token, at, .drop = INFINITY, .box.region = token_extent(token),
                        .lost = edit->map->rules->floor == CM_FLOOR_VOID};
     pose pose;

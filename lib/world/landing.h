@@ -18,6 +18,6 @@ typedef struct landing {
 } landing;
 
 /* The rider's token must still be on the map. */
-landing landing_of(const edit *edit, const rider *rider, const token *token);
+landing landing_of(const edit *edit, const tracked_token *tracked, const token *token);
 
 #endif

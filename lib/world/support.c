@@ -14,11 +14,11 @@ typedef struct reach_bounds {
 } reach_bounds;
 
 /* A column, and where its bounds are. */
-typedef struct site {
+typedef struct support_column {
     int32_t x, z;
     stack stack;
     size_t first;
-} site;
+} support_column;
 
 static inline bool rests_on(const cm_layer *upper, const cm_layer *lower)
 {
@@ -86,36 +86,39 @@ static bool add_bounds(support *support, stack stack)
 }
 
 /* Its stack is empty if it is off the map, or memory has run out. */
-static site site_at(support *support, int32_t x, int32_t z)
+static support_column load_column(support *support, int32_t x, int32_t z)
 {
     if (support->out_of_memory || !map_contains(support->map, x, z))
-        return (site){0};
-    const saved_column *saved = support->past ? journal_find(support->past, x, z) : NULL;
-    site site = {x, z, saved ? journal_stack(support->past, saved) : map_column(support->map, x, z),
-                 keymap_get(&support->columns, column_key(x, z))};
-    if (site.first != KEYMAP_ABSENT || !site.stack.count)
-        return site;
-    site.first = support->bounds.count;
-    support->out_of_memory = !add_bounds(support, site.stack) ||
-                             !keymap_put(&support->columns, column_key(x, z), site.first);
-    return support->out_of_memory ? (struct site){0} : site;
+        return (support_column){0};
+    const saved_column *saved =
+        support->old_columns ? journal_find(support->old_columns, x, z) : NULL;
+    support_column column = {
+        x, z, saved ? journal_stack(support->old_columns, saved) : map_column(support->map, x, z),
+        keymap_get(&support->columns, column_key(x, z))};
+    if (column.first != KEYMAP_ABSENT || !column.stack.count)
+        return column;
+    column.first = support->bounds.count;
+    support->out_of_memory = !add_bounds(support, column.stack) ||
+                             !keymap_put(&support->columns, column_key(x, z), column.first);
+    return support->out_of_memory ? (struct support_column){0} : column;
 }
 
 /* It lasts until the next site_at. */
-static reach_bounds *bounds_of(const support *support, const site *site, int index)
+static reach_bounds *bounds_of(const support *support, const support_column *column, int index)
 {
-    return &support->bounds.items[site->first + (size_t)index];
+    return &support->bounds.items[column->first + (size_t)index];
 }
 
-static int reach_within(support *support, const site *site, int index, int budget);
+static int reach_within(support *support, const support_column *column, int index, int budget);
 
 /* A reach, within the budget, that a neighbouring column gives; else NO_REACH. */
-static int reach_sideways(support *support, const site *site, int index, int budget)
+static int reach_sideways(support *support, const support_column *column, int index, int budget)
 {
-    const cm_layer *layer = &site->stack.layers[index];
+    const cm_layer *layer = &column->stack.layers[index];
     int span = support->spans ? MIN(budget, material_of(support->map, layer)->span) : 0;
     for (int side = 0; span && side < 4; side++) {
-        struct site next = site_at(support, site->x + side_dx(side), site->z + side_dz(side));
+        struct support_column next =
+            load_column(support, column->x + side_dx(side), column->z + side_dz(side));
         for (int i = 0; i < (int)next.stack.count; i++) {
             if (!joined(layer, side, &next.stack.layers[i]))
                 continue;
@@ -128,19 +131,19 @@ static int reach_sideways(support *support, const site *site, int index, int bud
 }
 
 /* A reach within the budget, though perhaps not the least; NO_REACH if the layer has none. */
-static int reach_within(support *support, const site *site, int index, int budget)
+static int reach_within(support *support, const support_column *column, int index, int budget)
 {
     int reach = NO_REACH, last = index;
-    for (int i = index; i >= 0 && reach == NO_REACH; i = base_of(support->map, site->stack, i)) {
-        reach_bounds known = *bounds_of(support, site, i);
+    for (int i = index; i >= 0 && reach == NO_REACH; i = base_of(support->map, column->stack, i)) {
+        reach_bounds known = *bounds_of(support, column, i);
         if (known.least > budget)
             break;
-        reach = known.most <= budget ? known.most : reach_sideways(support, site, i, budget);
+        reach = known.most <= budget ? known.most : reach_sideways(support, column, i, budget);
         last = i;
     }
     /* The answer goes for each layer of the pile that was searched. */
-    for (int i = index; i >= last; i = base_of(support->map, site->stack, i)) {
-        reach_bounds *bounds = bounds_of(support, site, i);
+    for (int i = index; i >= last; i = base_of(support->map, column->stack, i)) {
+        reach_bounds *bounds = bounds_of(support, column, i);
         bounds->most = (uint8_t)MIN(bounds->most, reach);
         if (reach == NO_REACH)
             bounds->least = (uint8_t)MAX(bounds->least, budget + 1);
@@ -149,14 +152,14 @@ static int reach_within(support *support, const site *site, int index, int budge
 }
 
 /* Goes up the column, since a fluid may lie on other fluids. */
-static bool fluid_is_held(support *support, const site *site, int index)
+static bool fluid_is_held(support *support, const support_column *column, int index)
 {
-    const cm_layer *layers = site->stack.layers;
+    const cm_layer *layers = column->stack.layers;
     float held_top[4] = {0}; /* of the highest held layer so far, or the floor */
     for (int i = 0;; i++) {
         const float *bottom = layers[i].bottom;
         bool held = is_solid(support->map, &layers[i])
-                        ? reach_within(support, site, i, CM_MAX_SPAN) != NO_REACH
+                        ? reach_within(support, column, i, CM_MAX_SPAN) != NO_REACH
                         : holds_itself(support->map, &layers[i]) || bottom[0] == held_top[0] ||
                               bottom[1] == held_top[1] || bottom[2] == held_top[2] ||
                               bottom[3] == held_top[3];
@@ -169,18 +172,18 @@ static bool fluid_is_held(support *support, const site *site, int index)
 
 bool support_holds(support *support, int32_t x, int32_t z, size_t index)
 {
-    site site = site_at(support, x, z);
-    if (index >= site.stack.count)
+    support_column column = load_column(support, x, z);
+    if (index >= column.stack.count)
         return false;
-    return is_solid(support->map, &site.stack.layers[index])
-               ? reach_within(support, &site, (int)index, CM_MAX_SPAN) != NO_REACH
-               : fluid_is_held(support, &site, (int)index);
+    return is_solid(support->map, &column.stack.layers[index])
+               ? reach_within(support, &column, (int)index, CM_MAX_SPAN) != NO_REACH
+               : fluid_is_held(support, &column, (int)index);
 }
 
-void support_forget(support *support)
+void support_clear(support *support)
 {
     keymap_free(&support->columns);
     free(support->bounds.items);
-    *support = (struct support){support->map, support->past, support->spans,
+    *support = (struct support){support->map, support->old_columns, support->spans,
                                 .out_of_memory = support->out_of_memory};
 }

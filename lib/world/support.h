@@ -8,7 +8,7 @@
  * members and zero the rest. The map must not change until support_forget. */
 typedef struct support {
     const cm_map *map;
-    const journal *past; /* columns to read in place of the map's; or NULL */
+    const journal *old_columns; /* columns to read in place of the map's; or NULL */
     bool spans;
     bool out_of_memory; /* the answers are worthless */
     keymap columns;     /* from column_key to the bounds of that column's lowest layer */
@@ -17,7 +17,7 @@ typedef struct support {
 
 bool support_holds(support *support, int32_t x, int32_t z, size_t index);
 /* Frees what it has learnt. It can be used again. */
-void support_forget(support *support);
+void support_clear(support *support);
 
 enum {
     GROUNDED = -1

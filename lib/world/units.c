@@ -9,7 +9,7 @@ cm_effect token_effect(const token *token, cm_effect_kind kind)
                        .y = token->token.at.y};
 }
 
-cm_status kill_copy(edit *edit, token *unit, const char *cause)
+cm_status kill_unit_copy(edit *edit, token *unit, const char *cause)
 {
     cm_effect killed = token_effect(unit, CM_EFFECT_KILLED);
     killed.detail = cause;
@@ -18,7 +18,7 @@ cm_status kill_copy(edit *edit, token *unit, const char *cause)
     return edit_report(edit, killed);
 }
 
-cm_status hurt_copy(edit *edit, token *unit, int64_t amount, const char *cause)
+cm_status damage_unit_copy(edit *edit, token *unit, int64_t amount, const char *cause)
 {
     if (unit->token.kind != CM_TOKEN_UNIT || amount <= 0)
         return CM_OK;
@@ -28,13 +28,13 @@ cm_status hurt_copy(edit *edit, token *unit, int64_t amount, const char *cause)
     hurt.detail = cause;
     TRY(edit_report(edit, hurt));
     unit->token.hp -= lost;
-    return unit->token.hp ? CM_OK : kill_copy(edit, unit, cause);
+    return unit->token.hp ? CM_OK : kill_unit_copy(edit, unit, cause);
 }
 
-cm_status hurt_unit(edit *edit, const token *unit, int64_t amount, const char *cause)
+cm_status damage_unit(edit *edit, const token *unit, int64_t amount, const char *cause)
 {
     token copy = *unit;
-    TRY(hurt_copy(edit, &copy, amount, cause));
+    TRY(damage_unit_copy(edit, &copy, amount, cause));
     return copy.token.hp == unit->token.hp ? CM_OK : edit_put_record(edit, RECORD_TOKEN, &copy);
 }
 

@@ -1,5 +1,5 @@
 /* Surveys a region for all that nothing holds: to list it, to drop it, or to foresee its fall. */
-#include "commit/survey.h"
+#include "commit/collapse_commit.h"
 #include "world/drop.h"
 #include "world/settle.h"
 #include "world/support.h"
@@ -7,12 +7,12 @@
 #include <stdlib.h>
 
 enum {
-    REMEMBERED_COLUMNS = 1 << 14 /* bounds a survey's memory, whatever the map's size */
+    MAX_CACHED_COLUMNS = 1 << 14 /* bounds a survey's memory, whatever the map's size */
 };
 
 /* ---- Listing ---- */
 
-static bool survey_chunk(support *support, const chunk *chunk, cm_region part, loose_layers *loose)
+static bool scan_chunk(support *support, const chunk *chunk, cm_region part, layer_refs *loose)
 {
     for (int32_t z = part.z; z < part.z + part.height; z++)
         for (int32_t x = part.x; x < part.x + part.width; x++) {
@@ -21,26 +21,26 @@ static bool survey_chunk(support *support, const chunk *chunk, cm_region part, l
                 continue;
             for (uint32_t i = 0; i < stack.count; i++)
                 if (!support_holds(support, x, z, i) &&
-                    !vec_push(loose, (loose_layer){column_key(x, z), i}))
+                    !vec_push(loose, (layer_ref){column_key(x, z), i}))
                     return false;
         }
     return !support->out_of_memory;
 }
 
 /* The caller frees `loose`, even after a failure. */
-static cm_status survey(const cm_map *map, cm_region region, bool no_span, loose_layers *loose,
-                        cm_error *error)
+static cm_status find_unheld(const cm_map *map, cm_region region, bool no_span, layer_refs *loose,
+                             cm_error *error)
 {
     support support = {.map = map, .spans = map->rules->spans && !no_span};
     walk walk = walk_region(&map->store, region);
     bool ok = true;
     for (const chunk *chunk; ok && (chunk = walk_next_chunk(&walk));) {
         cm_region square = {walk.x, walk.z, CHUNK_SIDE, CHUNK_SIDE};
-        ok = survey_chunk(&support, chunk, region_overlap(region, square), loose);
-        if (support.columns.count > REMEMBERED_COLUMNS)
-            support_forget(&support);
+        ok = scan_chunk(&support, chunk, region_overlap(region, square), loose);
+        if (support.columns.count > MAX_CACHED_COLUMNS)
+            support_clear(&support);
     }
-    support_forget(&support);
+    support_clear(&support);
     loose_sort(loose);
     return ok ? CM_OK : fail_memory(error);
 }
@@ -69,12 +69,12 @@ cm_status cm_map_list_unheld(const cm_map *map, const cm_collapse_options *optio
                              cm_surface_fn *visit, void *context, cm_error *error)
 {
     cm_collapse_options ours;
-    loose_layers loose = {0};
+    layer_refs loose = {0};
     TRY(take_options(options, &ours, error));
     TRY(resolve_region(map, &ours.region, error));
-    cm_status status = survey(map, ours.region, ours.no_span, &loose, error);
+    cm_status status = find_unheld(map, ours.region, ours.no_span, &loose, error);
     for (size_t i = 0; status == CM_OK && i < loose.count; i++) {
-        loose_layer layer = loose.items[i];
+        layer_ref layer = loose.items[i];
         visit(context,
               (cm_surface){key_x(layer.column), key_z(layer.column), (int32_t)layer.index});
     }
@@ -84,23 +84,23 @@ cm_status cm_map_list_unheld(const cm_map *map, const cm_collapse_options *optio
 
 /* ---- The collapse commit ---- */
 
-typedef struct foreseen_fall {
+typedef struct planned_fall {
     int32_t x, z, layer;
     word type;
     double drop;
     bool leaves;
-} foreseen_fall;
+} planned_fall;
 
 typedef struct collapse_arguments {
     cm_region region;
     bool no_span;
-    LIST_OF(foreseen_fall) falls;
+    LIST_OF(planned_fall) falls;
 } collapse_arguments;
 
 static cm_status drop_unheld(edit *edit, cm_region region, bool no_span)
 {
-    loose_layers loose = {0};
-    cm_status status = survey(edit->map, region, no_span, &loose, edit->error);
+    layer_refs loose = {0};
+    cm_status status = find_unheld(edit->map, region, no_span, &loose, edit->error);
     if (status == CM_OK)
         status = drop_layers(edit, &loose);
     free(loose.items);
@@ -108,24 +108,24 @@ static cm_status drop_unheld(edit *edit, cm_region region, bool no_span)
 }
 
 /* The fall must be the first change to its column in the step. */
-static foreseen_fall foresee(const cm_map *map, const fall *fall)
+static planned_fall plan_fall(const cm_map *map, const fall *fall)
 {
-    return (foreseen_fall){fall->x,
-                           fall->z,
-                           (fall->layer.reserved & TAG_ORIGIN) - 1,
-                           {.text = material_of(map, &fall->layer)->name},
-                           fall->drop,
-                           fall->left_map};
+    return (planned_fall){fall->x,
+                          fall->z,
+                          (fall->layer.reserved & TAG_ORIGIN) - 1,
+                          {.text = material_of(map, &fall->layer)->name},
+                          fall->drop,
+                          fall->left_map};
 }
 
-static cm_status check_foreseen(edit *edit, const collapse_arguments *collapse)
+static cm_status check_plan(edit *edit, const collapse_arguments *collapse)
 {
     if (collapse->falls.count != edit->falls.count)
         return refuse(edit, "'falls' lists %zu layers, but on this map %zu would fall",
                       collapse->falls.count, edit->falls.count);
     for (size_t i = 0; i < edit->falls.count; i++) {
-        foreseen_fall said = collapse->falls.items[i],
-                      is = foresee(edit->map, &edit->falls.items[i]);
+        planned_fall said = collapse->falls.items[i],
+                     is = plan_fall(edit->map, &edit->falls.items[i]);
         const cm_material *material;
         TRY(read_material(&edit->reader, edit->map, &said.type, &material));
         if (said.x != is.x || said.z != is.z || said.layer != is.layer || said.drop != is.drop ||
@@ -146,7 +146,7 @@ static cm_status apply_collapse(edit *edit, const void *arguments)
     edit_count_scan(edit, region);
     TRY(drop_unheld(edit, region, no_span));
     if (collapse->falls.count)
-        TRY(check_foreseen(edit, collapse));
+        TRY(check_plan(edit, collapse));
     /* A sinking solid can squeeze out a fluid on which another lay, so look again. */
     while (edit->falls.count) {
         region = (cm_region){0};
@@ -159,20 +159,20 @@ static cm_status apply_collapse(edit *edit, const void *arguments)
 }
 
 static const field fall_fields[] = {
-    FIELD(foreseen_fall, x, FIELD_INT, REQUIRED, .max = CM_MAX_SIDE),
-    FIELD(foreseen_fall, z, FIELD_INT, REQUIRED, .max = CM_MAX_SIDE),
-    FIELD(foreseen_fall, layer, FIELD_INT, REQUIRED, .max = CM_MAX_LAYERS),
-    FIELD(foreseen_fall, type, FIELD_WORD, REQUIRED),
-    FIELD(foreseen_fall, drop, FIELD_REAL, REQUIRED, .max = CM_MAX_VERTICAL_BOUNDS),
-    FIELD(foreseen_fall, leaves, FIELD_BOOL),
+    FIELD(planned_fall, x, FIELD_INT, REQUIRED, .max = CM_MAX_SIDE),
+    FIELD(planned_fall, z, FIELD_INT, REQUIRED, .max = CM_MAX_SIDE),
+    FIELD(planned_fall, layer, FIELD_INT, REQUIRED, .max = CM_MAX_LAYERS),
+    FIELD(planned_fall, type, FIELD_WORD, REQUIRED),
+    FIELD(planned_fall, drop, FIELD_REAL, REQUIRED, .max = CM_MAX_VERTICAL_BOUNDS),
+    FIELD(planned_fall, leaves, FIELD_BOOL),
 };
-static const form fall_form = {FORM("a fall", foreseen_fall, fall_fields)};
+static const form fall_form = {FORM("a fall", planned_fall, fall_fields)};
 static const field collapse_fields[] = {
     FIELD(collapse_arguments, region, FIELD_STRUCT, .form = &region_form,
           .help = "[x, z, width, height]; the whole map if left out"),
     FIELD(collapse_arguments, no_span, FIELD_BOOL, .help = "take every span as 0"),
     FIELD(collapse_arguments, falls, FIELD_LIST,
-          .item = ITEM(foreseen_fall, FIELD_STRUCT, .form = &fall_form),
+          .item = ITEM(planned_fall, FIELD_STRUCT, .form = &fall_form),
           .help = "what must fall, as cm-collapse --emit lists it"),
 };
 const commit_kind collapse_kind = {
@@ -188,11 +188,11 @@ const commit_kind collapse_kind = {
 /* Makes the commit that foresees the falls in an edit. */
 static cm_status make_plan(edit *edit, const cm_collapse_options *options, cm_commit **commit)
 {
-    foreseen_fall *falls = arena_zeroed(&edit->scratch, edit->falls.count, sizeof *falls);
+    planned_fall *falls = arena_zeroed(&edit->scratch, edit->falls.count, sizeof *falls);
     if (!falls)
         return fail_memory(edit->error);
     for (size_t i = 0; i < edit->falls.count; i++)
-        falls[i] = foresee(edit->map, &edit->falls.items[i]);
+        falls[i] = plan_fall(edit->map, &edit->falls.items[i]);
     collapse_arguments arguments = {options->region, options->no_span, {falls, edit->falls.count}};
     TRY(commit_new(NULL, commit, edit->error));
     cm_status status =

@@ -1,6 +1,6 @@
-#include "world/harm.h"
+#include "world/damage.h"
 #include "base/words.h"
-#include "world/refit.h"
+#include "world/settle_fixtures.h"
 
 bool is_weak_to(const cm_material *material, const char *element)
 {
@@ -10,15 +10,16 @@ bool is_weak_to(const cm_material *material, const char *element)
     return false;
 }
 
-static int64_t loss_of(const cm_material *material, const harm *harm)
+static int64_t loss_of(const cm_material *material, const damage *damage)
 {
-    return material->hp ? (int64_t)harm->amount * (is_weak_to(material, harm->element) ? 2 : 1) : 0;
+    return material->hp ? (int64_t)damage->amount * (is_weak_to(material, damage->element) ? 2 : 1)
+                        : 0;
 }
 
-bool destroys_layer(const cm_map *map, const harm *harm, const cm_layer *layer)
+bool destroys_layer(const cm_map *map, const damage *damage, const cm_layer *layer)
 {
     const cm_material *material = material_of(map, layer);
-    return material->hp && loss_of(material, harm) >= layer->integrity;
+    return material->hp && loss_of(material, damage) >= layer->integrity;
 }
 
 static cm_status report_destroyed(edit *edit, int32_t x, int32_t z, const cm_layer *layer,
@@ -32,16 +33,16 @@ static cm_status report_destroyed(edit *edit, int32_t x, int32_t z, const cm_lay
                                          .detail = cause});
 }
 
-cm_status harm_layer(edit *edit, const harm *harm, int32_t x, int32_t z, column *column,
-                     size_t index)
+cm_status damage_layer(edit *edit, const damage *damage, int32_t x, int32_t z, column *column,
+                       size_t index)
 {
     cm_layer *layer = &column->layers[index];
-    if (!destroys_layer(edit->map, harm, layer)) {
+    if (!destroys_layer(edit->map, damage, layer)) {
         layer->integrity =
-            (uint8_t)(layer->integrity - loss_of(material_of(edit->map, layer), harm));
+            (uint8_t)(layer->integrity - loss_of(material_of(edit->map, layer), damage));
         return CM_OK;
     }
-    TRY(report_destroyed(edit, x, z, layer, harm_cause(harm)));
+    TRY(report_destroyed(edit, x, z, layer, damage_cause(damage)));
     column_remove(column, index);
     return CM_OK;
 }
@@ -63,16 +64,16 @@ cm_status dig_layer(edit *edit, const cm_layer *heights, const char *cause, int3
     return is_gone ? report_destroyed(edit, x, z, &whole, cause) : CM_OK;
 }
 
-cm_status harm_door(edit *edit, const harm *harm, const cm_aperture *door)
+cm_status damage_door(edit *edit, const damage *damage, const cm_aperture *door)
 {
-    cm_aperture harmed = *door;
+    cm_aperture damaged = *door;
     if (!door->hp)
         return CM_OK;
-    harmed.hp -= MIN(door->hp, harm->amount);
-    if (destroys_door(harm, door)) {
-        harmed.closed = false;
-        harmed.broken = true;
-        TRY(edit_report(edit, door_effect(door, CM_EFFECT_DESTROYED, harm_cause(harm))));
+    damaged.hp -= MIN(door->hp, damage->amount);
+    if (destroys_door(damage, door)) {
+        damaged.closed = false;
+        damaged.broken = true;
+        TRY(edit_report(edit, door_effect(door, CM_EFFECT_DESTROYED, damage_cause(damage))));
     }
-    return edit_put_record(edit, RECORD_APERTURE, &harmed);
+    return edit_put_record(edit, RECORD_APERTURE, &damaged);
 }

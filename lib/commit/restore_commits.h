@@ -1,6 +1,6 @@
 /* The commits of history: restore, undo and redo. */
-#ifndef COMMIT_RESTORE_H
-#define COMMIT_RESTORE_H
+#ifndef COMMIT_RESTORE_COMMITS_H
+#define COMMIT_RESTORE_COMMITS_H
 
 #include "commit/commit.h"
 #include "edit/edit.h"

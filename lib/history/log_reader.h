@@ -1,8 +1,8 @@
 /* Reads a log from its end, so that going on with one costs what is undone, not its length. */
-#ifndef HISTORY_LOG_H
-#define HISTORY_LOG_H
+#ifndef HISTORY_LOG_READER_H
+#define HISTORY_LOG_READER_H
 
-#include "commit/restore.h"
+#include "commit/restore_commits.h"
 #include "history/log_line.h"
 
 typedef struct log_text {
@@ -23,7 +23,8 @@ typedef struct log_tail {
 /* By the marks alone, as replay must. */
 cm_status log_find_tail(const log_text *log, log_tail *tail, cm_error *error);
 /* Says what is left out. `notice` may be NULL. */
-void log_tell_tail(const log_text *log, const log_tail *tail, cm_notice_fn *notice, void *context);
+void log_report_tail(const log_text *log, const log_tail *tail, cm_notice_fn *notice,
+                     void *context);
 
 /* Carries out the undo or redo (`wanted`) that the log's first `*end` bytes have next, and moves
  * `*end` back past it. Sets `*found` to whether there was one. */

@@ -5,7 +5,7 @@
  * Which columns a bearing crosses changes only where it passes a corner of the grid, so bearings
  * just either side of each corner stand for all. Far from the centre that would cost the cube of
  * the radius, and a layer is tried along a few bearings instead. */
-#include "world/shielding.h"
+#include "world/blast_shadows.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,7 +18,7 @@
 enum {
     NEAR = 24,       /* columns from the centre within which every corner is aimed at */
     FAN = 12,        /* bearings to each side of a column's middle, within a column's width */
-    FAR_BEARINGS = 4 /* that must cross a column beyond, if none is aimed at it */
+    FAR_AZIMUTHS = 4 /* that must cross a column beyond, if none is aimed at it */
 };
 
 typedef struct slope_range {
@@ -36,65 +36,65 @@ typedef struct listed_prism {
 typedef struct prism_column {
     int32_t x, z;
     uint32_t first, crossings;
-    bool sloped, closely;
+    bool sloped, fine;
 } prism_column;
 
 /* Part of a bearing, over which every face is straight: metres from the centre at each end. */
-typedef struct stretch {
+typedef struct azimuth_span {
     double at[2];
-} stretch;
+} azimuth_span;
 
 /* Columns east and south for each metre. */
-typedef struct heading {
+typedef struct azimuth {
     double east, south;
-} heading;
+} azimuth;
 
-#define FOR_PRISMS(name, shielding, column)                                    \
-    for (listed_prism * (name) = prism_at(shielding, (column)->first); (name); \
-         (name) = prism_at(shielding, (name)->next))
+#define FOR_PRISMS(name, shadows, column)                                    \
+    for (listed_prism * (name) = prism_at(shadows, (column)->first); (name); \
+         (name) = prism_at(shadows, (name)->next))
 
-static listed_prism *prism_at(const shielding *shielding, uint32_t index)
+static listed_prism *prism_at(const blast_shadows *shadows, uint32_t index)
 {
-    return index == NO_PRISM ? NULL : &shielding->prisms.items[index];
+    return index == NO_PRISM ? NULL : &shadows->prisms.items[index];
 }
 
-static prism_column *column_at(const shielding *shielding, int32_t x, int32_t z)
+static prism_column *column_at(const blast_shadows *shadows, int32_t x, int32_t z)
 {
-    size_t place = region_holds(shielding->bounds, x, z)
-                       ? keymap_get(&shielding->places, column_key(x, z))
+    size_t place = region_holds(shadows->bounds, x, z)
+                       ? keymap_get(&shadows->places, column_key(x, z))
                        : KEYMAP_ABSENT;
-    return place == KEYMAP_ABSENT ? NULL : &shielding->columns.items[place];
+    return place == KEYMAP_ABSENT ? NULL : &shadows->columns.items[place];
 }
 
-bool shielding_add(shielding *shielding, int32_t x, int32_t z, const prism *prism)
+bool blast_shadows_add(blast_shadows *shadows, int32_t x, int32_t z, const prism *prism)
 {
-    prism_column *column = column_at(shielding, x, z);
+    prism_column *column = column_at(shadows, x, z);
     if (!column) {
-        if (!vec_push(&shielding->columns, (prism_column){x, z, .first = NO_PRISM}) ||
-            !keymap_put(&shielding->places, column_key(x, z), shielding->columns.count - 1))
+        if (!vec_push(&shadows->columns, (prism_column){x, z, .first = NO_PRISM}) ||
+            !keymap_put(&shadows->places, column_key(x, z), shadows->columns.count - 1))
             return false;
-        column = &shielding->columns.items[shielding->columns.count - 1];
-        shielding->bounds = region_union(shielding->bounds, (cm_region){x, z, 1, 1});
+        column = &shadows->columns.items[shadows->columns.count - 1];
+        shadows->bounds = region_union(shadows->bounds, (cm_region){x, z, 1, 1});
     }
-    while (shielding->exposed.count <= prism->thing)
-        if (!vec_push(&shielding->exposed, false))
+    while (shadows->exposed.count <= prism->target)
+        if (!vec_push(&shadows->exposed, false))
             return false;
-    if (shielding->prisms.count == NO_PRISM ||
-        !vec_push(&shielding->prisms, (listed_prism){*prism, .next = column->first}))
+    if (shadows->prisms.count == NO_PRISM ||
+        !vec_push(&shadows->prisms, (listed_prism){*prism, .next = column->first}))
         return false;
-    column->first = (uint32_t)shielding->prisms.count - 1;
+    column->first = (uint32_t)shadows->prisms.count - 1;
     column->sloped |= !face_is_level(prism->bottom) || !face_is_level(prism->top);
-    column->closely |= prism->closely;
+    column->fine |= prism->fine;
     return true;
 }
 
-void shielding_free(shielding *shielding)
+void blast_shadows_free(blast_shadows *shadows)
 {
-    free(shielding->exposed.items);
-    keymap_free(&shielding->places);
-    free(shielding->columns.items);
-    free(shielding->prisms.items);
-    free(shielding->lit.items);
+    free(shadows->exposed.items);
+    keymap_free(&shadows->places);
+    free(shadows->columns.items);
+    free(shadows->prisms.items);
+    free(shadows->lit.items);
 }
 
 /* ---- Slopes ---- */
@@ -106,25 +106,25 @@ static bool is_wide(slope_range range)
 }
 
 /* At the centre itself, a point that is level with it has no slope: the NAN changes nothing. */
-static void take_in(slope_range *range, double distance, double height)
+static void include_point(slope_range *range, double distance, double height)
 {
     double slope = height / distance;
     range->low = slope < range->low ? slope : range->low;
     range->high = slope > range->high ? slope : range->high;
 }
 
-static slope_range subtended(const listed_prism *prism, stretch stretch)
+static slope_range subtended(const listed_prism *prism, azimuth_span span)
 {
     slope_range range = {INFINITY, -INFINITY};
     for (int end = 0; end < 2; end++) {
-        take_in(&range, stretch.at[end], prism->bottom[end]);
-        take_in(&range, stretch.at[end], prism->top[end]);
+        include_point(&range, span.at[end], prism->bottom[end]);
+        include_point(&range, span.at[end], prism->top[end]);
     }
     return range;
 }
 
 /* Takes in the two ends of what is within the radius of the edge from `a` to `b`. */
-static void take_in_edge(slope_range *range, const double a[2], const double b[2], double radius)
+static void include_edge(slope_range *range, const double a[2], const double b[2], double radius)
 {
     double run = b[0] - a[0], rise = b[1] - a[1], length = run * run + rise * rise;
     double nearest = -(a[0] * run + a[1] * rise) / length;
@@ -134,19 +134,19 @@ static void take_in_edge(slope_range *range, const double a[2], const double b[2
     double first = MAX(nearest - sqrt(spare), 0), last = MIN(nearest + sqrt(spare), 1);
     if (first > last)
         return;
-    take_in(range, a[0] + first * run, a[1] + first * rise);
-    take_in(range, a[0] + last * run, a[1] + last * rise);
+    include_point(range, a[0] + first * run, a[1] + first * rise);
+    include_point(range, a[0] + last * run, a[1] + last * rise);
 }
 
-static slope_range subtended_within(const listed_prism *prism, stretch stretch, double radius)
+static slope_range subtended_within(const listed_prism *prism, azimuth_span span, double radius)
 {
-    const double corners[4][2] = {{stretch.at[0], prism->bottom[0]},
-                                  {stretch.at[0], prism->top[0]},
-                                  {stretch.at[1], prism->top[1]},
-                                  {stretch.at[1], prism->bottom[1]}};
+    const double corners[4][2] = {{span.at[0], prism->bottom[0]},
+                                  {span.at[0], prism->top[0]},
+                                  {span.at[1], prism->top[1]},
+                                  {span.at[1], prism->bottom[1]}};
     slope_range range = {INFINITY, -INFINITY};
     for (int i = 0; i < 4; i++)
-        take_in_edge(&range, corners[i], corners[(i + 1) & 3], radius);
+        include_edge(&range, corners[i], corners[(i + 1) & 3], radius);
     return range;
 }
 
@@ -155,24 +155,24 @@ static slope_range overlap(slope_range a, slope_range b)
     return (slope_range){MAX(a.low, b.low), MIN(a.high, b.high)};
 }
 
-static bool is_lit(const shielding *shielding, slope_range range)
+static bool is_lit(const blast_shadows *shadows, slope_range range)
 {
-    for (size_t i = 0; i < shielding->lit.count; i++)
-        if (is_wide(overlap(range, shielding->lit.items[i])))
+    for (size_t i = 0; i < shadows->lit.count; i++)
+        if (is_wide(overlap(range, shadows->lit.items[i])))
             return true;
     return false;
 }
 
-static bool cast_shadow(shielding *shielding, slope_range shadow)
+static bool cast_shadow(blast_shadows *shadows, slope_range shadow)
 {
-    for (size_t i = shielding->lit.count; i--;) {
-        slope_range lit = shielding->lit.items[i];
+    for (size_t i = shadows->lit.count; i--;) {
+        slope_range lit = shadows->lit.items[i];
         slope_range under = {lit.low, shadow.low}, over = {shadow.high, lit.high};
         if (shadow.high <= lit.low || shadow.low >= lit.high)
             continue;
-        shielding->lit.items[i] = shielding->lit.items[--shielding->lit.count];
-        if ((is_wide(under) && !vec_push(&shielding->lit, under)) ||
-            (is_wide(over) && !vec_push(&shielding->lit, over)))
+        shadows->lit.items[i] = shadows->lit.items[--shadows->lit.count];
+        if ((is_wide(under) && !vec_push(&shadows->lit, under)) ||
+            (is_wide(over) && !vec_push(&shadows->lit, over)))
             return false;
     }
     return true;
@@ -182,15 +182,15 @@ static bool cast_shadow(shielding *shielding, slope_range shadow)
 
 /* The slopes that start the stretch between the shields beneath a prism and those above it. That
  * room is convex, so a line that meets the prism from there meets no shield first. */
-static slope_range way_in(const shielding *shielding, const prism_column *column,
-                          const listed_prism *target, stretch stretch)
+static slope_range entry_slopes(const blast_shadows *shadows, const prism_column *column,
+                                const listed_prism *target, azimuth_span span)
 {
     double middle = (target->bottom[0] + target->bottom[1] + target->top[0] + target->top[1]) / 2;
     slope_range way = {-INFINITY, INFINITY};
-    FOR_PRISMS (other, shielding, column) {
+    FOR_PRISMS (other, shadows, column) {
         if (other == target || !other->prism.shields)
             continue;
-        double floor = other->top[0] / stretch.at[0], ceiling = other->bottom[0] / stretch.at[0];
+        double floor = other->top[0] / span.at[0], ceiling = other->bottom[0] / span.at[0];
         if (other->top[0] + other->top[1] <= middle)
             way.low = floor > way.low ? floor : way.low;
         else if (other->bottom[0] + other->bottom[1] >= middle)
@@ -199,16 +199,16 @@ static slope_range way_in(const shielding *shielding, const prism_column *column
     return way;
 }
 
-static void cut_section(const shielding *shielding, const prism_column *column, heading heading,
-                        stretch stretch)
+static void cut_section(const blast_shadows *shadows, const prism_column *column, azimuth azimuth,
+                        azimuth_span span)
 {
-    vector centre = shielding->centre;
+    vector centre = shadows->centre;
     for (int end = 0; end < 2; end++) {
-        double east = centre.x / shielding->cell + stretch.at[end] * heading.east - column->x;
-        double south = centre.z / shielding->cell + stretch.at[end] * heading.south - column->z;
+        double east = centre.x / shadows->cell + span.at[end] * azimuth.east - column->x;
+        double south = centre.z / shadows->cell + span.at[end] * azimuth.south - column->z;
         east = MIN(MAX(east, 0), 1);
         south = MIN(MAX(south, 0), 1);
-        FOR_PRISMS (at, shielding, column) {
+        FOR_PRISMS (at, shadows, column) {
             const float *bottom = at->prism.bottom, *top = at->prism.top;
             at->bottom[end] =
                 (column->sloped ? cm_face_height(bottom, east, south) : *bottom) - centre.y;
@@ -217,65 +217,64 @@ static void cut_section(const shielding *shielding, const prism_column *column, 
     }
 }
 
-static bool cross_stretch(shielding *shielding, const prism_column *column, heading heading,
-                          stretch stretch)
+static bool cross_span(blast_shadows *shadows, const prism_column *column, azimuth azimuth,
+                       azimuth_span span)
 {
-    cut_section(shielding, column, heading, stretch);
-    FOR_PRISMS (at, shielding, column) {
-        bool *exposed = &shielding->exposed.items[at->prism.thing];
-        if (*exposed || !is_lit(shielding, subtended(at, stretch)))
+    cut_section(shadows, column, azimuth, span);
+    FOR_PRISMS (at, shadows, column) {
+        bool *exposed = &shadows->exposed.items[at->prism.target];
+        if (*exposed || !is_lit(shadows, subtended(at, span)))
             continue;
-        slope_range way = overlap(way_in(shielding, column, at, stretch), subtended(at, stretch));
-        if (!is_lit(shielding, way))
+        slope_range way = overlap(entry_slopes(shadows, column, at, span), subtended(at, span));
+        if (!is_lit(shadows, way))
             continue;
-        *exposed =
-            is_lit(shielding, overlap(way, subtended_within(at, stretch, shielding->radius)));
+        *exposed = is_lit(shadows, overlap(way, subtended_within(at, span, shadows->radius)));
         at->lit_beyond = true;
     }
-    FOR_PRISMS (at, shielding, column)
-        if (at->prism.shields && !cast_shadow(shielding, subtended(at, stretch)))
+    FOR_PRISMS (at, shadows, column)
+        if (at->prism.shields && !cast_shadow(shadows, subtended(at, span)))
             return false;
     return true;
 }
 
 /* A face is four triangles, so it bends where the bearing crosses the column's diagonals. */
-static bool cross_column(shielding *shielding, const prism_column *column, heading heading,
-                         stretch whole)
+static bool cross_column(blast_shadows *shadows, const prism_column *column, azimuth azimuth,
+                         azimuth_span whole)
 {
-    double east = shielding->centre.x / shielding->cell - column->x;
-    double south = shielding->centre.z / shielding->cell - column->z;
+    double east = shadows->centre.x / shadows->cell - column->x;
+    double south = shadows->centre.z / shadows->cell - column->z;
     if (column->sloped) {
-        double one = (south - east) / (heading.east - heading.south),
-               other = (1 - east - south) / (heading.east + heading.south);
+        double one = (south - east) / (azimuth.east - azimuth.south),
+               other = (1 - east - south) / (azimuth.east + azimuth.south);
         double bends[2] = {fmin(one, other), fmax(one, other)};
         for (int i = 0; i < 2; i++) {
             if (!(bends[i] > whole.at[0] && bends[i] < whole.at[1]))
                 continue;
-            if (!cross_stretch(shielding, column, heading, (stretch){{whole.at[0], bends[i]}}))
+            if (!cross_span(shadows, column, azimuth, (azimuth_span){{whole.at[0], bends[i]}}))
                 return false;
             whole.at[0] = bends[i];
         }
     }
-    return cross_stretch(shielding, column, heading, whole);
+    return cross_span(shadows, column, azimuth, whole);
 }
 
 /* ---- One bearing ---- */
 
 /* A walk through the grid along one axis, as Amanatides and Woo's. */
-typedef struct axis {
+typedef struct azimuth_axis {
     double start, rate;
     int32_t column;
     double leaves; /* metres from the centre at which the bearing leaves that column */
-} axis;
+} azimuth_axis;
 
-static void enter_column(axis *axis, int32_t column)
+static void enter_column(azimuth_axis *axis, int32_t column)
 {
     axis->column = column;
     axis->leaves =
         axis->rate == 0 ? INFINITY : (column + (axis->rate > 0) - axis->start) / axis->rate;
 }
 
-static void clip_to(const axis *axis, int32_t first, int32_t count, stretch *whole)
+static void clip_to(const azimuth_axis *axis, int32_t first, int32_t count, azimuth_span *whole)
 {
     double one = (first - axis->start) / axis->rate,
            other = (first + count - axis->start) / axis->rate;
@@ -283,7 +282,7 @@ static void clip_to(const axis *axis, int32_t first, int32_t count, stretch *who
     whole->at[1] = fmin(whole->at[1], fmax(one, other));
 }
 
-static void enter_bounds(axis *axis, double distance, int32_t first, int32_t count)
+static void enter_bounds(azimuth_axis *axis, double distance, int32_t first, int32_t count)
 {
     double at = axis->start + distance * axis->rate;
     at = axis->rate < 0 ? ceil(at) - 1 : floor(at);
@@ -291,29 +290,28 @@ static void enter_bounds(axis *axis, double distance, int32_t first, int32_t cou
 }
 
 /* `counted` has it go on when all is dark, to count the columns that it crosses. */
-static bool cast_bearing(shielding *shielding, heading heading, bool counted)
+static bool cast_azimuth(blast_shadows *shadows, azimuth azimuth, bool counted)
 {
-    cm_region bounds = shielding->bounds;
-    axis x = {shielding->centre.x / shielding->cell, .rate = heading.east};
-    axis z = {shielding->centre.z / shielding->cell, .rate = heading.south};
-    stretch whole = {{0, shielding->radius}};
+    cm_region bounds = shadows->bounds;
+    azimuth_axis x = {shadows->centre.x / shadows->cell, .rate = azimuth.east};
+    azimuth_axis z = {shadows->centre.z / shadows->cell, .rate = azimuth.south};
+    azimuth_span whole = {{0, shadows->radius}};
     clip_to(&x, bounds.x, bounds.width, &whole);
     clip_to(&z, bounds.z, bounds.height, &whole);
     if (!(whole.at[0] < whole.at[1]))
         return true;
     enter_bounds(&x, whole.at[0], bounds.x, bounds.width);
     enter_bounds(&z, whole.at[0], bounds.z, bounds.height);
-    shielding->lit.count = 0;
-    if (!vec_push(&shielding->lit, (slope_range){-INFINITY, INFINITY}))
+    shadows->lit.count = 0;
+    if (!vec_push(&shadows->lit, (slope_range){-INFINITY, INFINITY}))
         return false;
-    for (double from = whole.at[0] + 0.0;
-         from < whole.at[1] && (counted || shielding->lit.count);) {
-        axis *first = x.leaves < z.leaves ? &x : &z;
-        stretch part = {{from, MAX(from, MIN(first->leaves, whole.at[1]))}};
-        prism_column *column = column_at(shielding, x.column, z.column);
+    for (double from = whole.at[0] + 0.0; from < whole.at[1] && (counted || shadows->lit.count);) {
+        azimuth_axis *first = x.leaves < z.leaves ? &x : &z;
+        azimuth_span part = {{from, MAX(from, MIN(first->leaves, whole.at[1]))}};
+        prism_column *column = column_at(shadows, x.column, z.column);
         if (column)
             column->crossings += counted;
-        if (column && shielding->lit.count && !cross_column(shielding, column, heading, part))
+        if (column && shadows->lit.count && !cross_column(shadows, column, azimuth, part))
             return false;
         enter_column(first, first->column + (first->rate > 0 ? 1 : -1));
         from = part.at[1];
@@ -322,13 +320,13 @@ static bool cast_bearing(shielding *shielding, heading heading, bool counted)
 }
 
 /* Casts a bearing just either side of a direction, given in columns. */
-static bool cast_beside(shielding *shielding, double east, double south, bool counted)
+static bool cast_beside(blast_shadows *shadows, double east, double south, bool counted)
 {
-    double metres = sqrt(east * east + south * south) * shielding->cell;
+    double metres = sqrt(east * east + south * south) * shadows->cell;
     for (int side = -1; metres > 0 && side <= 1; side += 2) {
-        heading heading = {(east - side * BESIDE * south) / metres,
+        azimuth azimuth = {(east - side * BESIDE * south) / metres,
                            (south + side * BESIDE * east) / metres};
-        if (!cast_bearing(shielding, heading, counted))
+        if (!cast_azimuth(shadows, azimuth, counted))
             return false;
     }
     return true;
@@ -336,15 +334,14 @@ static bool cast_beside(shielding *shielding, double east, double south, bool co
 
 /* ---- All bearings ---- */
 
-static bool is_in_shield(const shielding *shielding, vector point)
+static bool is_in_shield(const blast_shadows *shadows, vector point)
 {
-    double east = point.x / shielding->cell, south = point.z / shielding->cell;
+    double east = point.x / shadows->cell, south = point.z / shadows->cell;
     bool on_grid = east >= 0 && east < CM_MAX_SIDE && south >= 0 && south < CM_MAX_SIDE;
-    const prism_column *column =
-        on_grid ? column_at(shielding, (int32_t)east, (int32_t)south) : NULL;
+    const prism_column *column = on_grid ? column_at(shadows, (int32_t)east, (int32_t)south) : NULL;
     if (!column)
         return false;
-    FOR_PRISMS (at, shielding, column)
+    FOR_PRISMS (at, shadows, column)
         if (at->prism.shields &&
             point.y >= cm_face_height(at->prism.bottom, east - column->x, south - column->z) &&
             point.y <= cm_face_height(at->prism.top, east - column->x, south - column->z))
@@ -354,14 +351,14 @@ static bool is_in_shield(const shielding *shielding, vector point)
 
 /* A line that slides along a floor or a wall reaches it. So a centre on one is moved toward the
  * open corners of a small box round it, which is tall enough to clear any slope. */
-static void lift_centre(shielding *shielding)
+static void lift_centre(blast_shadows *shadows)
 {
-    vector *centre = &shielding->centre, reach = {LIFT / 16, LIFT, LIFT / 16};
+    vector *centre = &shadows->centre, reach = {LIFT / 16, LIFT, LIFT / 16};
     int east = 0, up = 0, south = 0;
     for (int corner = 0; corner < 8; corner++) {
         int x = corner & 1 ? 1 : -1, y = corner & 2 ? 1 : -1, z = corner & 4 ? 1 : -1;
-        if (is_in_shield(shielding, (vector){centre->x + x * reach.x, centre->y + y * reach.y,
-                                             centre->z + z * reach.z}))
+        if (is_in_shield(shadows, (vector){centre->x + x * reach.x, centre->y + y * reach.y,
+                                           centre->z + z * reach.z}))
             continue;
         east += x;
         up += y;
@@ -369,57 +366,57 @@ static void lift_centre(shielding *shielding)
     }
     *centre = (vector){centre->x + ORDER(east, 0) * reach.x, centre->y + ORDER(up, 0) * reach.y,
                        centre->z + ORDER(south, 0) * reach.z};
-    shielding->radius += east || up || south ? 2 * LIFT : 0;
+    shadows->radius += east || up || south ? 2 * LIFT : 0;
 }
 
-static bool cast_near(shielding *shielding, cm_vertex centre, double reach)
+static bool cast_near(blast_shadows *shadows, cm_vertex centre, double reach)
 {
-    cm_region bounds = shielding->bounds;
+    cm_region bounds = shadows->bounds;
     double west = fmax(ceil(centre.x - reach), bounds.x),
            east = fmin(centre.x + reach, bounds.x + bounds.width);
     double north = fmax(ceil(centre.z - reach), bounds.z),
            south = fmin(centre.z + reach, bounds.z + bounds.height);
     for (int side = 0; side < 4; side++) /* where the sides of columns are nearest */
-        if (!cast_beside(shielding, side_dx(side), side_dz(side), false))
+        if (!cast_beside(shadows, side_dx(side), side_dz(side), false))
             return false;
     for (int32_t z = (int32_t)north; z <= south; z++)
         for (int32_t x = (int32_t)west; x <= east; x++) {
             double across = x - centre.x, down = z - centre.z;
             if (across * across + down * down <= reach * reach &&
-                !cast_beside(shielding, across, down, false))
+                !cast_beside(shadows, across, down, false))
                 return false;
         }
     return true;
 }
 
 /* Where the radius crosses the sides of columns. */
-static bool cast_rim(shielding *shielding, cm_vertex centre, double reach)
+static bool cast_rim(blast_shadows *shadows, cm_vertex centre, double reach)
 {
     for (int side = 0; side < 4 && reach <= NEAR; side++) {
         double start = side % 2 ? centre.z : centre.x, sign = side < 2 ? 1 : -1;
         for (int64_t line = (int64_t)ceil(start - reach); (double)line < start + reach; line++) {
             double along = ((double)line - start) / reach,
                    across = sign * sqrt(MAX(1 - along * along, 0));
-            heading heading = {(side % 2 ? across : along) / shielding->cell,
-                               (side % 2 ? along : across) / shielding->cell};
-            if (!cast_bearing(shielding, heading, false))
+            azimuth azimuth = {(side % 2 ? across : along) / shadows->cell,
+                               (side % 2 ? along : across) / shadows->cell};
+            if (!cast_azimuth(shadows, azimuth, false))
                 return false;
         }
     }
     return true;
 }
 
-static bool cast_far(shielding *shielding, cm_vertex centre)
+static bool cast_far(blast_shadows *shadows, cm_vertex centre)
 {
     static const cm_vertex aims[] = {{0.5, 0.5}, {0, 0}, {1, 0}, {1, 1}, {0, 1}};
-    for (size_t i = 0; i < shielding->columns.count; i++) {
-        const prism_column *column = &shielding->columns.items[i];
+    for (size_t i = 0; i < shadows->columns.count; i++) {
+        const prism_column *column = &shadows->columns.items[i];
         double east = column->x - centre.x, south = column->z - centre.z;
         if (east * east + south * south < (NEAR - 2) * (NEAR - 2) ||
-            (column->crossings >= FAR_BEARINGS && !column->closely))
+            (column->crossings >= FAR_AZIMUTHS && !column->fine))
             continue;
         for (size_t aim = 0; aim < COUNT_OF(aims); aim++)
-            if (!cast_beside(shielding, east + aims[aim].x, south + aims[aim].z, true))
+            if (!cast_beside(shadows, east + aims[aim].x, south + aims[aim].z, true))
                 return false;
     }
     return true;
@@ -427,21 +424,21 @@ static bool cast_far(shielding *shielding, cm_vertex centre)
 
 /* Between two corners, a part may come within the radius before it goes into shadow. Far out, a
  * unit or a door may show through a slit. */
-static bool cast_between(shielding *shielding, cm_vertex centre)
+static bool cast_between(blast_shadows *shadows, cm_vertex centre)
 {
-    for (const prism_column *column = shielding->columns.items;
-         column < vec_end(&shielding->columns); column++) {
+    for (const prism_column *column = shadows->columns.items; column < vec_end(&shadows->columns);
+         column++) {
         double east = column->x + 0.5 - centre.x, south = column->z + 0.5 - centre.z;
-        double away = sqrt(east * east + south * south), metres = away * shielding->cell;
+        double away = sqrt(east * east + south * south), metres = away * shadows->cell;
         bool in_doubt = false;
-        FOR_PRISMS (at, shielding, column)
-            in_doubt |= (away < NEAR - 2 ? at->lit_beyond : at->prism.closely) &&
-                        !shielding->exposed.items[at->prism.thing];
+        FOR_PRISMS (at, shadows, column)
+            in_doubt |= (away < NEAR - 2 ? at->lit_beyond : at->prism.fine) &&
+                        !shadows->exposed.items[at->prism.target];
         for (int i = -FAN; in_doubt && away > 0 && i <= FAN; i++) {
             double turn = i / (FAN * away), length = metres * sqrt(1 + turn * turn);
-            if (!cast_bearing(
-                    shielding,
-                    (heading){(east - turn * south) / length, (south + turn * east) / length},
+            if (!cast_azimuth(
+                    shadows,
+                    (azimuth){(east - turn * south) / length, (south + turn * east) / length},
                     false))
                 return false;
         }
@@ -449,12 +446,11 @@ static bool cast_between(shielding *shielding, cm_vertex centre)
     return true;
 }
 
-bool shielding_find(shielding *shielding)
+bool blast_shadows_cast(blast_shadows *shadows)
 {
-    lift_centre(shielding);
-    cm_vertex centre = {shielding->centre.x / shielding->cell,
-                        shielding->centre.z / shielding->cell};
-    double reach = shielding->radius / shielding->cell;
-    return cast_near(shielding, centre, MIN(reach, NEAR)) && cast_rim(shielding, centre, reach) &&
-           (reach <= NEAR || cast_far(shielding, centre)) && cast_between(shielding, centre);
+    lift_centre(shadows);
+    cm_vertex centre = {shadows->centre.x / shadows->cell, shadows->centre.z / shadows->cell};
+    double reach = shadows->radius / shadows->cell;
+    return cast_near(shadows, centre, MIN(reach, NEAR)) && cast_rim(shadows, centre, reach) &&
+           (reach <= NEAR || cast_far(shadows, centre)) && cast_between(shadows, centre);
 }

@@ -1,6 +1,6 @@
 /* Cropping is finished here, because a timed event holds a commit that names columns. */
-#include "map/crop.h"
 #include "commit/move.h"
+#include "map/crop.h"
 
 /* Leaves `text` empty if all that the event does is outside the region. */
 static cm_status move_action(const cm_event *event, cm_region region, cm_buffer *text,

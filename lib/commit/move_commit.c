@@ -1,5 +1,5 @@
 /* The commit that walks a unit through the gate. */
-#include "commit/slips.h"
+#include "commit/lookup.h"
 #include "commit/tokens.h"
 #include "edit/edit.h"
 #include "gate/verdict.h"
@@ -91,13 +91,13 @@ static cm_status apply_move_unit(edit *edit, const void *arguments)
     const request *move = arguments;
     const token *unit;
     ruling ruling;
-    TRY(edit_find_token(edit, move->unit, &unit));
-    if (edit_was_judged(edit)) {
+    TRY(find_token(edit, move->unit, &unit));
+    if (edit_is_prevalidated(edit)) {
         TRY(place_locate(edit->map, &move->to, CM_REFUSED, &ruling.goal, edit->error));
         return arrive(edit, *unit, ruling.goal);
     }
     for (size_t i = 0; i <= move->via.count; i++)
-        remark_on_place(edit, i < move->via.count ? &move->via.items[i] : &move->to);
+        warn_about_place(edit, i < move->via.count ? &move->via.items[i] : &move->to);
     cm_status status = judge(edit->map, move, NO_TEAM, &ruling, edit->error);
     status = status == CM_OK ? carry_out(edit, *unit, move->allowance, &ruling)
                              : as_refusal(edit, status);

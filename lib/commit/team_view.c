@@ -1,5 +1,5 @@
 /* A map as one team knows it. */
-#include "commit/known.h"
+#include "commit/team_view.h"
 #include "base/hash.h"
 #include "base/keymap.h"
 #include "commit/tokens.h"
@@ -16,7 +16,7 @@ enum {
 typedef struct secrets {
     const cm_map *map;
     const char *team;
-    keymap foreseen; /* from the hash of a label to what events would make it */
+    keymap predicted; /* from the hash of a label to what events would make it */
     cm_error *error;
 } secrets;
 
@@ -29,32 +29,32 @@ static bool is_unseen(int detection)
 static size_t traits_of(const secrets *secrets, const char *label)
 {
     const cm_token *token = cm_map_find_token(secrets->map, label);
-    size_t traits = keymap_get(&secrets->foreseen, hash_text(0, label) >> 1);
+    size_t traits = keymap_get(&secrets->predicted, hash_text(0, label) >> 1);
     traits = traits == KEYMAP_ABSENT ? 0 : traits;
     if (token && is_unseen((int)token->detection))
         traits |= UNSEEN;
     return token && !same_text(token->team, secrets->team) ? traits | FOREIGN : traits;
 }
 
-static cm_status foresee(secrets *secrets, const char *label, int detection, bool foreign)
+static cm_status predict(secrets *secrets, const char *label, int detection, bool foreign)
 {
     size_t traits =
         traits_of(secrets, label) | (is_unseen(detection) ? UNSEEN : 0) | (foreign ? FOREIGN : 0);
-    return keymap_put(&secrets->foreseen, hash_text(0, label) >> 1, traits)
+    return keymap_put(&secrets->predicted, hash_text(0, label) >> 1, traits)
                ? CM_OK
                : fail_memory(secrets->error);
 }
 
-static cm_status foresee_commit(void *context, const commit *part)
+static cm_status predict_commit(void *context, const commit *part)
 {
     secrets *secrets = context;
     if (part->kind == &set_detection_kind) {
         const set_detection_arguments *set = part->arguments;
-        return foresee(secrets, set->unit, (int)set->detection, false);
+        return predict(secrets, set->unit, (int)set->detection, false);
     }
     if (part->kind == &drop_object_kind) {
         const drop_object_arguments *drop = part->arguments;
-        return foresee(secrets, drop->object, DETECTION_UNSET,
+        return predict(secrets, drop->object, DETECTION_UNSET,
                        !same_text(drop->team, secrets->team));
     }
     if (part->kind != &place_unit_kind)
@@ -62,18 +62,18 @@ static cm_status foresee_commit(void *context, const commit *part)
     const place_unit_arguments *place = part->arguments;
     bool keeps_team =
         !place->team && place->relocate && cm_map_find_token(secrets->map, place->unit);
-    return foresee(secrets, place->unit, place->detection,
+    return predict(secrets, place->unit, place->detection,
                    !keeps_team && !same_text(place->team, secrets->team));
 }
 
 /* Nothing can be said for one that cannot be read, as in a dump edited by hand. */
-static cm_status foresee_event(secrets *secrets, const event *event, bool *readable)
+static cm_status predict_event(secrets *secrets, const event *event, bool *readable)
 {
     cm_commit *action;
     cm_status status = cm_commit_parse(event->commit, &action, secrets->error);
     *readable = status == CM_OK;
     if (status == CM_OK)
-        status = commit_walk(&action->root, foresee_commit, secrets);
+        status = visit_commits(&action->root, predict_commit, secrets);
     cm_commit_free(action);
     return status == CM_NO_MEMORY ? status : CM_OK;
 }
@@ -100,9 +100,9 @@ cm_status event_is_secret(const cm_map *map, const event *event, bool *secret, c
 {
     secrets secrets = {map, NO_TEAM, .error = error};
     bool readable;
-    cm_status status = foresee_event(&secrets, event, &readable);
+    cm_status status = predict_event(&secrets, event, &readable);
     *secret = names_a_secret(&secrets, event->commit);
-    keymap_free(&secrets.foreseen);
+    keymap_free(&secrets.predicted);
     return status;
 }
 
@@ -111,7 +111,7 @@ static cm_status drop_secret_events(secrets *secrets, cm_map *known)
     const event *event;
     for (size_t i = 0; (event = cm_map_event(secrets->map, i)); i++) {
         bool readable;
-        TRY(foresee_event(secrets, event, &readable));
+        TRY(predict_event(secrets, event, &readable));
         if (!readable)
             TRY(map_put_record(known, RECORD_EVENT, named(event->name), NULL, secrets->error));
     }
@@ -176,7 +176,7 @@ static cm_status conceal(const cm_map *map, const char *team, cm_map *known, cm_
         TRY(map_put_record(known, RECORD_ORIGIN, (record_key){0}, NULL, error));
     TRY(conceal_tokens(map, team, known, error));
     cm_status status = drop_secret_events(&secrets, known);
-    keymap_free(&secrets.foreseen);
+    keymap_free(&secrets.predicted);
     return status;
 }
 

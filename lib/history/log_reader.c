@@ -1,18 +1,18 @@
-#include "history/log.h"
+#include "history/log_reader.h"
 #include "base/words.h"
 
 #include <inttypes.h>
 
 /* Start from {.log, .start}, and end with cursor_close. */
-typedef struct cursor {
+typedef struct log_cursor {
     const log_text *log;
     size_t start; /* of the line last read */
     log_line line;
     document *document; /* owns the line's nodes */
     arena arena;
-} cursor;
+} log_cursor;
 
-static cm_status cursor_close(cursor *cursor, cm_status status)
+static cm_status cursor_close(log_cursor *cursor, cm_status status)
 {
     document_close(cursor->document);
     cursor->document = NULL;
@@ -28,7 +28,7 @@ static size_t line_number(const log_text *log, size_t offset)
     return number;
 }
 
-static cm_status blame_line(const cursor *cursor, cm_status status, cm_error *error)
+static cm_status blame_line(const log_cursor *cursor, cm_status status, cm_error *error)
 {
     if (status == CM_INVALID || status == CM_LIMIT)
         error_prefix(error, "%s:%zu: %s", cursor->log->name,
@@ -38,7 +38,7 @@ static cm_status blame_line(const cursor *cursor, cm_status status, cm_error *er
 }
 
 /* Moves to the start of the line before, passing over blank ones, and gives its end. */
-static size_t move_back(cursor *cursor)
+static size_t move_back(log_cursor *cursor)
 {
     const char *text = cursor->log->text;
     size_t end = cursor->start;
@@ -49,7 +49,7 @@ static size_t move_back(cursor *cursor)
     return end;
 }
 
-static cm_status read_back(cursor *cursor, cm_error *error)
+static cm_status read_back(log_cursor *cursor, cm_error *error)
 {
     const char *text = cursor->log->text;
     size_t end = move_back(cursor);
@@ -65,7 +65,7 @@ static cm_status read_back(cursor *cursor, cm_error *error)
 
 static cm_status read_line_before(const log_text *log, size_t end, log_line *line, cm_error *error)
 {
-    cursor cursor = {.log = log, .start = end};
+    log_cursor cursor = {.log = log, .start = end};
     cm_status status = read_back(&cursor, error);
     *line = cursor.line;
     line->commit = line->result = line->inverse = NULL;
@@ -86,7 +86,7 @@ static cm_status check_first_line(const log_text *log, cm_error *error)
     return status;
 }
 
-static cm_status fail_elsewhere(const log_text *log, uint64_t last, uint64_t hash, cm_error *error)
+static cm_status fail_wrong_map(const log_text *log, uint64_t last, uint64_t hash, cm_error *error)
 {
     return fail(
         error, CM_INVALID,
@@ -99,7 +99,7 @@ cm_status log_check_end(const log_text *log, uint64_t hash, log_line *last, cm_e
 {
     TRY(check_first_line(log, error));
     TRY(read_line_before(log, log->size, last, error));
-    return last->hash == hash ? CM_OK : fail_elsewhere(log, last->hash, hash, error);
+    return last->hash == hash ? CM_OK : fail_wrong_map(log, last->hash, hash, error);
 }
 
 /* Whether the first line, from `text` on, has `key` in quotes among its first few bytes. */
@@ -124,7 +124,7 @@ bool cm_text_is_log(const char *text, size_t size)
 static cm_status torn_tail(const log_text *log, log_tail *tail, cm_error *error)
 {
     static const char opening[] = "{\"" LOG_KEY "\":";
-    cursor cursor = {.log = log, .start = log->size};
+    log_cursor cursor = {.log = log, .start = log->size};
     *tail = (log_tail){.start = log->size, .torn = log->size};
     if (!log->size || log->text[log->size - 1] == '\n')
         return CM_OK;
@@ -138,7 +138,7 @@ static cm_status torn_tail(const log_text *log, log_tail *tail, cm_error *error)
 }
 
 /* Goes back over one run, to its `begin`. Not `found` if it was saved, or has no marks. */
-static cm_status back_over_run(cursor *cursor, log_tail *run, bool *found, cm_error *error)
+static cm_status back_over_run(log_cursor *cursor, log_tail *run, bool *found, cm_error *error)
 {
     TRY(read_back(cursor, error));
     run->sent = cursor->line.mark == CM_LOG_SENT;
@@ -152,7 +152,7 @@ static cm_status back_over_run(cursor *cursor, log_tail *run, bool *found, cm_er
 }
 
 /* The last run may have been killed. One before it was not, unless its map was saved after all. */
-static cm_status widen_tail(cursor *cursor, log_tail *tail, bool *widened, cm_error *error)
+static cm_status widen_tail(log_cursor *cursor, log_tail *tail, bool *widened, cm_error *error)
 {
     log_tail wider = *tail;
     TRY(back_over_run(cursor, &wider, widened, error));
@@ -165,7 +165,7 @@ static cm_status widen_tail(cursor *cursor, log_tail *tail, bool *widened, cm_er
 /* Looks without parsing, so that a log which has none is not read twice. */
 static bool has_marks(const log_text *log, size_t end)
 {
-    cursor cursor = {.log = log, .start = end};
+    log_cursor cursor = {.log = log, .start = end};
     while (cursor.start) {
         size_t stop = move_back(&cursor);
         if (opens_with_key(log->text + cursor.start, stop - cursor.start, "mark\""))
@@ -175,7 +175,7 @@ static bool has_marks(const log_text *log, size_t end)
 }
 
 /* With no saved map before them, piped runs are all that the log is for, and they stand. */
-static cm_status find_unsaved(cursor *cursor, log_tail *tail, cm_error *error)
+static cm_status find_unsaved(log_cursor *cursor, log_tail *tail, cm_error *error)
 {
     log_tail killed = *tail;
     for (bool widened = true; widened;) {
@@ -194,12 +194,12 @@ cm_status log_find_tail(const log_text *log, log_tail *tail, cm_error *error)
     if (opens_with_key(log->text + tail->torn, log->size - tail->torn, "m") ||
         !has_marks(log, tail->torn))
         return CM_OK;
-    cursor cursor = {.log = log, .start = tail->torn};
+    log_cursor cursor = {.log = log, .start = tail->torn};
     cm_status status = cursor_close(&cursor, find_unsaved(&cursor, tail, error));
     return status == CM_NO_MEMORY ? status : CM_OK; /* replay names any damage when it gets there */
 }
 
-void log_tell_tail(const log_text *log, const log_tail *tail, cm_notice_fn *notice, void *context)
+void log_report_tail(const log_text *log, const log_tail *tail, cm_notice_fn *notice, void *context)
 {
     if (tail->torn < log->size)
         notify(notice, context, "%s:%zu: the last line is torn, and is left out", log->name,
@@ -213,7 +213,7 @@ void log_tell_tail(const log_text *log, const log_tail *tail, cm_notice_fn *noti
 }
 
 /* Widens the tail until what is before it ends at `hash`. */
-static cm_status find_state(cursor *cursor, uint64_t hash, log_tail *tail, cm_error *error)
+static cm_status find_state(log_cursor *cursor, uint64_t hash, log_tail *tail, cm_error *error)
 {
     log_line last;
     TRY(check_first_line(cursor->log, error));
@@ -221,7 +221,7 @@ static cm_status find_state(cursor *cursor, uint64_t hash, log_tail *tail, cm_er
     for (bool widened, there = last.hash == hash; !there; there = cursor->line.hash == hash) {
         TRY(widen_tail(cursor, tail, &widened, error));
         if (!widened)
-            return fail_elsewhere(cursor->log, last.hash, hash, error);
+            return fail_wrong_map(cursor->log, last.hash, hash, error);
     }
     return CM_OK;
 }
@@ -232,7 +232,7 @@ cm_status cm_log_recover(const char *text, size_t size, const char *name, const 
     log_text log = {text, name ? name : "log", size};
     log_tail tail;
     TRY(torn_tail(&log, &tail, error));
-    cursor cursor = {.log = &log, .start = tail.torn};
+    log_cursor cursor = {.log = &log, .start = tail.torn};
     cm_status status =
         tail.torn ? cursor_close(&cursor, find_state(&cursor, cm_map_hash(map), &tail, error))
                   : CM_OK;
@@ -240,7 +240,7 @@ cm_status cm_log_recover(const char *text, size_t size, const char *name, const 
         error_prefix(error, "%s:%zu: the last line is torn, and without it ", log.name,
                      line_number(&log, tail.torn));
     TRY(status);
-    log_tell_tail(&log, &tail, notice, context);
+    log_report_tail(&log, &tail, notice, context);
     *kept = tail.start;
     return CM_OK;
 }
@@ -255,7 +255,7 @@ static bool is_kind(const log_line *line, const commit_kind *kind)
 
 /* An undo reverses a commit or a redo, and a redo reverses an undo. Each of the wanted kind that
  * is met on the way has used one of those up, and a new commit leaves nothing to redo. */
-static cm_status find_reversible(cursor *cursor, const commit_kind *wanted, bool *found,
+static cm_status find_reversible(log_cursor *cursor, const commit_kind *wanted, bool *found,
                                  cm_error *error)
 {
     size_t used = 0;
@@ -277,7 +277,7 @@ static cm_status find_reversible(cursor *cursor, const commit_kind *wanted, bool
     return CM_OK;
 }
 
-static cm_status reverse(const cursor *cursor, edit *edit)
+static cm_status reverse(const log_cursor *cursor, edit *edit)
 {
     restore_arguments restore;
     log_line before;
@@ -300,7 +300,7 @@ static cm_status reverse(const cursor *cursor, edit *edit)
 cm_status log_step(const log_text *log, const commit_kind *wanted, size_t *end, edit *edit,
                    bool *found)
 {
-    cursor cursor = {.log = log, .start = *end};
+    log_cursor cursor = {.log = log, .start = *end};
     *found = false;
     cm_status status = *end ? find_reversible(&cursor, wanted, found, edit->error) : CM_OK;
     if (status == CM_OK && *found)

@@ -137,10 +137,10 @@ cm_status cm_specs_add(cm_specs *specs, const char *text, size_t size, const cha
 
 /* ---- Reading a folder ---- */
 
-typedef struct listing {
+typedef struct spec_files {
     arena arena;
     VEC(const char *) paths;
-} listing;
+} spec_files;
 
 static bool is_spec_file(const char *name)
 {
@@ -149,16 +149,16 @@ static bool is_spec_file(const char *name)
            (same_word(dot, ".json") || same_word(dot, ".yaml") || same_word(dot, ".yml"));
 }
 
-static bool list_file(listing *listing, const char *folder, const char *name)
+static bool list_file(spec_files *files, const char *folder, const char *name)
 {
     size_t length = strlen(folder), size = length + strlen(name) + 2;
-    char *path = arena_zeroed(&listing->arena, size, 1);
+    char *path = arena_zeroed(&files->arena, size, 1);
     if (path)
         (void)snprintf(path, size, "%s%s%s", folder, folder[length - 1] == '/' ? "" : "/", name);
-    return path && vec_push(&listing->paths, path);
+    return path && vec_push(&files->paths, path);
 }
 
-static cm_status list_folder(listing *listing, const char *path, cm_error *error)
+static cm_status list_folder(spec_files *files, const char *path, cm_error *error)
 {
     DIR *folder = opendir(path);
     if (!folder)
@@ -171,7 +171,7 @@ static cm_status list_folder(listing *listing, const char *path, cm_error *error
             problem = errno;
             break;
         }
-        if (is_spec_file(entry->d_name) && !list_file(listing, path, entry->d_name))
+        if (is_spec_file(entry->d_name) && !list_file(files, path, entry->d_name))
             problem = ENOMEM;
     }
     (void)closedir(folder);
@@ -190,16 +190,16 @@ static cm_status add_file(cm_specs *specs, const char *path, cm_error *error)
 
 cm_status cm_specs_add_folder(cm_specs *specs, const char *path, cm_error *error)
 {
-    listing listing = {0};
+    spec_files files = {0};
     table *before = table_retain(specs->table);
-    cm_status status = list_folder(&listing, path, error);
-    if (status == CM_OK && !listing.paths.count)
+    cm_status status = list_folder(&files, path, error);
+    if (status == CM_OK && !files.paths.count)
         status = fail(error, CM_INVALID, "%s: it holds no .json, .yaml or .yml file", path);
-    vec_sort(&listing.paths, compare_texts);
-    for (size_t i = 0; status == CM_OK && i < listing.paths.count; i++)
-        status = add_file(specs, listing.paths.items[i], error);
-    free((void *)listing.paths.items);
-    arena_free(&listing.arena);
+    vec_sort(&files.paths, compare_texts);
+    for (size_t i = 0; status == CM_OK && i < files.paths.count; i++)
+        status = add_file(specs, files.paths.items[i], error);
+    free((void *)files.paths.items);
+    arena_free(&files.arena);
     return finish_adding(specs, before, status);
 }
 
@@ -247,6 +247,6 @@ static cm_status resolve(void *context, const commit *commit)
 
 cm_status cm_commit_resolve(cm_commit *commit, const cm_specs *specs, cm_error *error)
 {
-    return commit_walk(&commit->root, resolve,
-                       &(resolver){specs, {commit->name, &commit->arena, error}});
+    return visit_commits(&commit->root, resolve,
+                         &(resolver){specs, {commit->name, &commit->arena, error}});
 }

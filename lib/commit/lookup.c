@@ -1,4 +1,4 @@
-#include "commit/slips.h"
+#include "commit/lookup.h"
 
 enum {
     SAMPLES = 4096 /* of tokens, and of spawns, so that a commit costs no more among many */
@@ -6,7 +6,7 @@ enum {
 
 #define STRIDE UINT64_C(2147483647) /* a prime, so that all of a few are sampled */
 
-void remark_on_place(const edit *edit, const place *place)
+void warn_about_place(const edit *edit, const place *place)
 {
     if (!edit->is_replayed)
         place_remark(edit->map, place, edit->options.notice, edit->options.notice_context);
@@ -14,7 +14,7 @@ void remark_on_place(const edit *edit, const place *place)
 
 cm_status locate_place(edit *edit, const place *place, cm_surface *surface)
 {
-    remark_on_place(edit, place);
+    warn_about_place(edit, place);
     return place_locate(edit->map, place, CM_REFUSED, surface, edit->error);
 }
 
@@ -26,7 +26,7 @@ static const void *sample(const cm_map *map, size_t turn)
     return index < count ? map_record(map, kind, (size_t)(index * STRIDE % count)) : NULL;
 }
 
-void remark_on_team(const edit *edit, const char *team)
+void warn_about_team(const edit *edit, const char *team)
 {
     size_t most =
         MAX(map_record_count(edit->map, RECORD_TOKEN), map_record_count(edit->map, RECORD_SPAWN));

@@ -1,6 +1,6 @@
 /* Where a unit goes when it cannot stay where it is. */
-#ifndef WORLD_DISPLACE_H
-#define WORLD_DISPLACE_H
+#ifndef WORLD_DISPLACEMENT_H
+#define WORLD_DISPLACEMENT_H
 
 #include "map/body.h"
 

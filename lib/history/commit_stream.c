@@ -1,6 +1,6 @@
 /* Commits one after another, from JSON Lines, YAML or a log. */
-#include "history/log.h"
 #include "history/log_line.h"
+#include "history/log_reader.h"
 
 #include <stdlib.h>
 
@@ -89,7 +89,7 @@ cm_status cm_stream_next(cm_stream *stream, cm_commit **commit, cm_error *error)
         stream->failed = status != CM_OK;
         TRY(status);
         if (!next) {
-            log_tell_tail(&stream->text, &stream->tail, stream->notice, stream->notice_context);
+            log_report_tail(&stream->text, &stream->tail, stream->notice, stream->notice_context);
             stream->notice = NULL;
             break;
         }

@@ -1,6 +1,6 @@
 /* Open space is flooded from the unit, in ever wider squares. Each pocket of it keeps the least
  * height that a way there must rise to, since the sky joins both sides of any wall. */
-#include "world/displace.h"
+#include "world/displacement.h"
 #include "base/keymap.h"
 #include "base/vec.h"
 #include "map/obstacles.h"
@@ -13,44 +13,44 @@
 enum {
     FIRST_REACH = 4, /* columns */
     LAST_REACH = 256,
-    MOST_POCKETS = 2 * CM_MAX_LAYERS
+    MAX_GAPS = 2 * CM_MAX_LAYERS
 };
 
 /* What lies between two solids or closed doors of a column. Fluid is open. */
-typedef struct pocket {
+typedef struct air_gap {
     float floor[4], ceiling[4];
-} pocket;
+} air_gap;
 
-typedef struct pockets {
+typedef struct air_gaps {
     size_t count;
-    pocket items[MOST_POCKETS];
-} pockets;
+    air_gap items[MAX_GAPS];
+} air_gaps;
 
-typedef struct flooded {
+typedef struct fill_entry {
     int32_t x, z;
-    pocket pocket;
+    air_gap gap;
     double rise;
     int32_t steps;  /* across sides, from the unit */
     size_t shorter; /* its place in the queue by a shorter and higher way; or KEYMAP_ABSENT */
-} flooded;
+} fill_entry;
 
-typedef struct flood {
+typedef struct gap_fill {
     const cm_map *map;
     const displacement *unit;
     cm_region square;
-    VEC(flooded) queue;             /* a pocket comes again if a lower way to it is found */
+    VEC(fill_entry) queue;          /* a pocket comes again if a lower way to it is found */
     keymap latest;                  /* from pocket_key to a place in the queue */
     bool out_of_memory, meets_edge; /* of the square, short of the map's */
-    pockets column;                 /* scratch */
-} flood;
+    air_gaps column;                /* scratch */
+} gap_fill;
 
 /* ---- Pockets ---- */
 
-static void split_at_door(pockets *all, const cm_aperture *door)
+static void split_at_door(air_gaps *all, const cm_aperture *door)
 {
     float sill = (float)door->y, head = (float)(door->y + door->height);
-    for (size_t i = 0, count = all->count; i < count && all->count < MOST_POCKETS; i++) {
-        pocket *lower = &all->items[i];
+    for (size_t i = 0, count = all->count; i < count && all->count < MAX_GAPS; i++) {
+        air_gap *lower = &all->items[i];
         if (face_centre(lower->floor) >= head || face_centre(lower->ceiling) <= sill)
             continue;
         all->items[all->count] = *lower;
@@ -60,33 +60,33 @@ static void split_at_door(pockets *all, const cm_aperture *door)
 }
 
 /* Some have no room in them. */
-static const pockets *list_pockets(flood *flood, int32_t x, int32_t z)
+static const air_gaps *list_gaps(gap_fill *fill, int32_t x, int32_t z)
 {
-    pockets *all = &flood->column;
-    stack stack = map_column(flood->map, x, z);
-    pocket *next = all->items;
+    air_gaps *all = &fill->column;
+    stack stack = map_column(fill->map, x, z);
+    air_gap *next = all->items;
     face_fill(next->floor, 0);
     for (const cm_layer *layer = stack.layers; stack.count--; layer++)
-        if (is_solid(flood->map, layer)) {
+        if (is_solid(fill->map, layer)) {
             memcpy(next->ceiling, layer->bottom, sizeof layer->bottom);
             memcpy((++next)->floor, layer->top, sizeof layer->top);
         }
     face_fill(next->ceiling, INFINITY);
     all->count = (size_t)(next + 1 - all->items);
-    nearby doors = nearby_start(flood->map, RECORD_APERTURE, (cm_region){x, z, 1, 1});
+    nearby doors = nearby_start(fill->map, RECORD_APERTURE, (cm_region){x, z, 1, 1});
     for (const cm_aperture *door; (door = nearby_next(&doors));)
         if (door->closed)
             split_at_door(all, door);
     return all;
 }
 
-static uint64_t pocket_key(int32_t x, int32_t z, size_t index)
+static uint64_t gap_key(int32_t x, int32_t z, size_t index)
 {
     return (uint64_t)column_key(x, z) << 16 | index;
 }
 
 /* The index of the pocket in which feet at height `y` are; the count if there is none. */
-static size_t pocket_holding(const pockets *all, double y)
+static size_t gap_holding(const air_gaps *all, double y)
 {
     size_t index = 0;
     for (; index < all->count; index++) {
@@ -101,49 +101,48 @@ static size_t pocket_holding(const pockets *all, double y)
 /* ---- Flooding ---- */
 
 /* The pocket is of the column last listed. */
-static void reach_pocket(flood *flood, int32_t x, int32_t z, size_t index, double rise,
-                         int32_t steps)
+static void reach_gap(gap_fill *fill, int32_t x, int32_t z, size_t index, double rise,
+                      int32_t steps)
 {
-    uint64_t key = pocket_key(x, z, index);
-    size_t known = keymap_get(&flood->latest, key);
-    if (known == KEYMAP_ABSENT || rise < flood->queue.items[known].rise)
-        flood->out_of_memory |= !vec_push(&flood->queue, (flooded){x, z, flood->column.items[index],
-                                                                   rise, steps, known}) ||
-                                !keymap_put(&flood->latest, key, flood->queue.count - 1);
+    uint64_t key = gap_key(x, z, index);
+    size_t known = keymap_get(&fill->latest, key);
+    if (known == KEYMAP_ABSENT || rise < fill->queue.items[known].rise)
+        fill->out_of_memory |= !vec_push(&fill->queue, (fill_entry){x, z, fill->column.items[index],
+                                                                    rise, steps, known}) ||
+                               !keymap_put(&fill->latest, key, fill->queue.count - 1);
 }
 
-static void spread(flood *flood, flooded from)
+static void spread(gap_fill *fill, fill_entry from)
 {
-    double narrowest = MIN(NARROWEST, flood->unit->walker->height) - SLACK;
+    double narrowest = MIN(NARROWEST, fill->unit->walker->height) - SLACK;
     for (int side = 0; side < 4; side++) {
         int32_t x = from.x + side_dx(side), z = from.z + side_dz(side);
         int back = side_opposite(side);
-        if (!region_holds(flood->square, x, z)) {
-            flood->meets_edge |= map_contains(flood->map, x, z);
+        if (!region_holds(fill->square, x, z)) {
+            fill->meets_edge |= map_contains(fill->map, x, z);
             continue;
         }
-        const pockets *all = list_pockets(flood, x, z);
+        const air_gaps *all = list_gaps(fill, x, z);
         for (size_t i = 0; i < all->count; i++) {
-            double low =
-                MAX(face_side(from.pocket.floor, side), face_side(all->items[i].floor, back));
+            double low = MAX(face_side(from.gap.floor, side), face_side(all->items[i].floor, back));
             double high =
-                MIN(face_side(from.pocket.ceiling, side), face_side(all->items[i].ceiling, back));
+                MIN(face_side(from.gap.ceiling, side), face_side(all->items[i].ceiling, back));
             if (high - low >= narrowest)
-                reach_pocket(flood, x, z, i, MAX(from.rise, low), from.steps + 1);
+                reach_gap(fill, x, z, i, MAX(from.rise, low), from.steps + 1);
         }
     }
 }
 
 /* One that is inside something leaves it sideways or, if that fell on it, upward too. */
-static void start_in(flood *flood, int32_t x, int32_t z)
+static void start_in(gap_fill *fill, int32_t x, int32_t z)
 {
-    const displacement *unit = flood->unit;
-    const pockets *all = list_pockets(flood, x, z);
+    const displacement *unit = fill->unit;
+    const air_gaps *all = list_gaps(fill, x, z);
     double y = unit->from.y, head = y + unit->walker->height;
-    size_t own = pocket_holding(all, y), above = all->count;
+    size_t own = gap_holding(all, y), above = all->count;
     bool is_free = own < all->count;
     if (is_free)
-        reach_pocket(flood, x, z, own, y, 0);
+        reach_gap(fill, x, z, own, y, 0);
     for (size_t i = all->count; unit->crushed && i--;) {
         double low = face_centre(all->items[i].floor);
         if (low > y && face_centre(all->items[i].ceiling) > low &&
@@ -151,40 +150,40 @@ static void start_in(flood *flood, int32_t x, int32_t z)
             above = i;
     }
     if (above < all->count && !(is_free && face_centre(all->items[own].ceiling) >= head - SLACK))
-        reach_pocket(flood, x, z, above, face_centre(all->items[above].floor), 0);
-    flooded body = {x, z, .rise = y};
-    face_fill(body.pocket.floor, (float)y);
-    face_fill(body.pocket.ceiling, (float)head);
+        reach_gap(fill, x, z, above, face_centre(all->items[above].floor), 0);
+    fill_entry body = {x, z, .rise = y};
+    face_fill(body.gap.floor, (float)y);
+    face_fill(body.gap.ceiling, (float)head);
     if (!is_free || unit->crushed)
-        spread(flood, body);
+        spread(fill, body);
 }
 
-static void flood_square(flood *flood)
+static void fill_square(gap_fill *fill)
 {
-    cm_position from = flood->unit->from;
-    int32_t size = flood->unit->walker->size;
-    keymap_free(&flood->latest);
-    flood->queue.count = 0;
-    flood->meets_edge = false;
+    cm_position from = fill->unit->from;
+    int32_t size = fill->unit->walker->size;
+    keymap_free(&fill->latest);
+    fill->queue.count = 0;
+    fill->meets_edge = false;
     for (int32_t i = 0; i < size * size; i++)
-        start_in(flood, from.x + i % size, from.z + i / size);
-    for (size_t i = 0; i < flood->queue.count && !flood->out_of_memory; i++)
-        spread(flood, flood->queue.items[i]);
+        start_in(fill, from.x + i % size, from.z + i / size);
+    for (size_t i = 0; i < fill->queue.count && !fill->out_of_memory; i++)
+        spread(fill, fill->queue.items[i]);
 }
 
 /* Metres by which the shortest way there is longer than on open ground; INFINITY if there is none.
  * A way may rise by less than the body's height above both its ends. */
-static double detour_to(flood *flood, cm_position to)
+static double detour_to(gap_fill *fill, cm_position to)
 {
-    cm_position from = flood->unit->from;
-    size_t index = pocket_holding(list_pockets(flood, to.x, to.z), to.y);
-    double steps = INFINITY, too_high = MAX(from.y, to.y) + flood->unit->walker->height;
-    for (size_t place = keymap_get(&flood->latest, pocket_key(to.x, to.z, index));
-         place != KEYMAP_ABSENT && flood->queue.items[place].rise < too_high;
-         place = flood->queue.items[place].shorter)
-        steps = flood->queue.items[place].steps;
-    int32_t direct = abs(to.x - from.x) + abs(to.z - from.z) + 2 * (flood->unit->walker->size - 1);
-    return MAX(steps - direct, 0) * flood->map->rules->cell;
+    cm_position from = fill->unit->from;
+    size_t index = gap_holding(list_gaps(fill, to.x, to.z), to.y);
+    double steps = INFINITY, too_high = MAX(from.y, to.y) + fill->unit->walker->height;
+    for (size_t place = keymap_get(&fill->latest, gap_key(to.x, to.z, index));
+         place != KEYMAP_ABSENT && fill->queue.items[place].rise < too_high;
+         place = fill->queue.items[place].shorter)
+        steps = fill->queue.items[place].steps;
+    int32_t direct = abs(to.x - from.x) + abs(to.z - from.z) + 2 * (fill->unit->walker->size - 1);
+    return MAX(steps - direct, 0) * fill->map->rules->cell;
 }
 
 /* ---- Searching ---- */
@@ -198,7 +197,7 @@ static bool is_free_surface(const cm_map *map, const cm_walker *walker, cm_surfa
 
 /* Gives the square of the distance, with any detour, to what it finds. `flood` is NULL to go
  * through anything. */
-static double search_square(const cm_map *map, flood *flood, cm_region square, displacement *unit)
+static double search_square(const cm_map *map, gap_fill *fill, cm_region square, displacement *unit)
 {
     double least = INFINITY, cell = map->rules->cell;
     for (walk walk = walk_region(&map->store, square); walk_next(&walk);)
@@ -210,7 +209,7 @@ static double search_square(const cm_map *map, flood *flood, cm_region square, d
             if (distance >= least ||
                 !is_free_surface(map, unit->walker, (cm_surface){to.x, to.z, i}))
                 continue;
-            double detour = flood ? detour_to(flood, to) : 0;
+            double detour = fill ? detour_to(fill, to) : 0;
             if (detour > 0)
                 distance = (sqrt(distance) + detour) * (sqrt(distance) + detour);
             if (distance < least) {
@@ -221,38 +220,38 @@ static double search_square(const cm_map *map, flood *flood, cm_region square, d
     return least;
 }
 
-static void search(const cm_map *map, flood *flood, int32_t last_reach, displacement *unit)
+static void search(const cm_map *map, gap_fill *fill, int32_t last_reach, displacement *unit)
 {
     cm_region own = {unit->from.x, unit->from.z, unit->walker->size, unit->walker->size};
     last_reach = MIN(last_reach, MAX(map->header.width, map->header.height));
     for (int32_t reach = FIRST_REACH;; reach *= 2) {
         cm_region square = region_overlap(region_grown(own, reach), map_region(map));
-        if (flood) {
-            flood->square = square;
-            flood_square(flood);
+        if (fill) {
+            fill->square = square;
+            fill_square(fill);
         }
-        double least = search_square(map, flood, square, unit), searched = reach * map->rules->cell;
+        double least = search_square(map, fill, square, unit), searched = reach * map->rules->cell;
         unit->found = least < INFINITY;
-        if (least <= searched * searched || reach >= last_reach || (flood && !flood->meets_edge))
+        if (least <= searched * searched || reach >= last_reach || (fill && !fill->meets_edge))
             return;
     }
 }
 
 bool find_displacement(const cm_map *map, displacement *displacement)
 {
-    flood *flood = calloc(1, sizeof *flood);
-    if (!flood)
+    gap_fill *fill = calloc(1, sizeof *fill);
+    if (!fill)
         return false;
-    flood->map = map;
-    flood->unit = displacement;
+    fill->map = map;
+    fill->unit = displacement;
     displacement->found = false;
     if (!map->version_1_rules)
-        search(map, flood, LAST_REACH, displacement);
+        search(map, fill, LAST_REACH, displacement);
     if (!displacement->found)
         search(map, NULL, CM_MAX_SIDE, displacement);
-    bool done = !flood->out_of_memory;
-    free(flood->queue.items);
-    keymap_free(&flood->latest);
-    free(flood);
+    bool done = !fill->out_of_memory;
+    free(fill->queue.items);
+    keymap_free(&fill->latest);
+    free(fill);
     return done;
 }

@@ -1,4 +1,4 @@
-#include "world/refit.h"
+#include "world/settle_fixtures.h"
 #include "map/fixtures.h"
 #include "map/obstacles.h"
 
@@ -100,18 +100,18 @@ static cm_status refit_door(edit *edit, const cm_aperture *door, bool was_attach
 cm_status refit_doors(edit *edit)
 {
     for (size_t i = 0; i < edit->fittings.doors.count; i++) {
-        watched_door watched = edit->fittings.doors.items[i];
+        tracked_door tracked = edit->fittings.doors.items[i];
         const cm_aperture *door =
-            watched.name ? cm_map_find_aperture(edit->map, watched.name) : NULL;
+            tracked.name ? cm_map_find_aperture(edit->map, tracked.name) : NULL;
         if (door && !door->broken)
-            TRY(refit_door(edit, door, watched.attached));
+            TRY(refit_door(edit, door, tracked.attached));
     }
     return CM_OK;
 }
 
 /* ---- Links ---- */
 
-static bool is_cut(const cm_map *map, const cm_link *link, watched_link was)
+static bool is_cut(const cm_map *map, const cm_link *link, tracked_link was)
 {
     return (was.way_open && !link_way_is_open(map, link)) ||
            (was.from_open && !link_end_is_open(map, link->from)) ||
@@ -121,9 +121,9 @@ static bool is_cut(const cm_map *map, const cm_link *link, watched_link was)
 cm_status cut_links(edit *edit)
 {
     for (size_t i = 0; i < edit->fittings.links.count; i++) {
-        watched_link watched = edit->fittings.links.items[i];
-        const cm_link *link = watched.name ? cm_map_find_link(edit->map, watched.name) : NULL;
-        if (!link || !is_cut(edit->map, link, watched))
+        tracked_link tracked = edit->fittings.links.items[i];
+        const cm_link *link = tracked.name ? cm_map_find_link(edit->map, tracked.name) : NULL;
+        if (!link || !is_cut(edit->map, link, tracked))
             continue;
         TRY(edit_report(edit, (cm_effect){.kind = CM_EFFECT_DESTROYED,
                                           .what = "link",

@@ -1,4 +1,4 @@
-#include "commit/restore.h"
+#include "commit/restore_commits.h"
 #include "base/base64.h"
 #include "base/words.h"
 #include "edit/delta.h"
@@ -12,7 +12,7 @@
 
 /* ---- Checking ---- */
 
-static cm_status check_bystander(const cm_map *map, const void *record, cm_error *error)
+static cm_status check_unchanged(const cm_map *map, const void *record, cm_error *error)
 {
     cm_status status = check_record(map, record, error);
     bool hidden = record_kind_of(record) == RECORD_TOKEN && is_hidden_from(record, NO_TEAM);
@@ -22,7 +22,7 @@ static cm_status check_bystander(const cm_map *map, const void *record, cm_error
 static cm_status check_all_records(const cm_map *map, cm_error *error)
 {
     for (size_t i = 0; i < map_record_count(map, RECORD_TOKEN); i++)
-        TRY(check_bystander(map, map_record(map, RECORD_TOKEN, i), error));
+        TRY(check_unchanged(map, map_record(map, RECORD_TOKEN, i), error));
     return check_records(map, error);
 }
 
@@ -38,7 +38,7 @@ static cm_status check_records_at(const cm_map *map, record_kind kind, const sav
 {
     nearby nearby = nearby_start(map, kind, (cm_region){at->x, at->z, 1, 1});
     for (const void *record; (record = nearby_next(&nearby));)
-        TRY(check_bystander(map, record, error));
+        TRY(check_unchanged(map, record, error));
     return CM_OK;
 }
 

@@ -1,7 +1,7 @@
 /* What straight lines from a point reach, within a radius, among things that shield and things
  * that do not. */
-#ifndef WORLD_SHIELDING_H
-#define WORLD_SHIELDING_H
+#ifndef WORLD_BLAST_SHADOWS_H
+#define WORLD_BLAST_SHADOWS_H
 
 #include "base/keymap.h"
 #include "base/vec.h"
@@ -11,13 +11,13 @@
 /* What a thing fills of one column. */
 typedef struct prism {
     float bottom[4], top[4];
-    uint32_t thing; /* numbered from 0 */
+    uint32_t target; /* numbered from 0 */
     bool shields;
-    bool closely; /* however far off it is, lines are aimed at all its corners */
+    bool fine; /* however far off it is, lines are aimed at all its corners */
 } prism;
 
 /* Start from {.centre, .radius, .cell}, in metres. */
-typedef struct shielding {
+typedef struct blast_shadows {
     vector centre;
     double radius, cell;
     VEC(bool) exposed; /* by thing */
@@ -26,14 +26,14 @@ typedef struct shielding {
     VEC(struct prism_column) columns;
     VEC(struct listed_prism) prisms;
     VEC(struct slope_range) lit;
-} shielding;
+} blast_shadows;
 
 /* These give false when memory runs out. A prism that is wholly beyond the radius need not be
  * added.
  */
-bool shielding_add(shielding *shielding, int32_t x, int32_t z, const prism *prism);
+bool blast_shadows_add(blast_shadows *shadows, int32_t x, int32_t z, const prism *prism);
 /* Fills in `exposed`. */
-bool shielding_find(shielding *shielding);
-void shielding_free(shielding *shielding);
+bool blast_shadows_cast(blast_shadows *shadows);
+void blast_shadows_free(blast_shadows *shadows);
 
 #endif

@@ -1,4 +1,4 @@
-#include "edit/fittings.h"
+#include "edit/tracking.h"
 #include "base/hash.h"
 
 #include <stdlib.h>
@@ -19,35 +19,35 @@ static uint64_t doorway_key(const cm_aperture *door, int32_t x, int32_t z)
     return hash_add(hash_text(0, door->name), column_key(x, z)) >> 3 << 2 | 2;
 }
 
-bool watch_link(fittings *fittings, const cm_map *map, const cm_link *link)
+bool track_link(fittings *fittings, const cm_map *map, const cm_link *link)
 {
     size_t place = keymap_get(&fittings->places, link_key(link->name));
     if (place != KEYMAP_ABSENT && fittings->links.items[place].name)
         return true;
-    return vec_push(&fittings->links, (watched_link){link->name, link_way_is_open(map, link),
+    return vec_push(&fittings->links, (tracked_link){link->name, link_way_is_open(map, link),
                                                      link_end_is_open(map, link->from),
                                                      link_end_is_open(map, link->to)}) &&
            keymap_put(&fittings->places, link_key(link->name), fittings->links.count - 1);
 }
 
-void unwatch_link(fittings *fittings, const char *name)
+void untrack_link(fittings *fittings, const char *name)
 {
     size_t place = keymap_get(&fittings->places, link_key(name));
     if (place != KEYMAP_ABSENT)
         fittings->links.items[place].name = NULL;
 }
 
-bool watch_door(fittings *fittings, const cm_map *map, const cm_aperture *door)
+bool track_door(fittings *fittings, const cm_map *map, const cm_aperture *door)
 {
     size_t place = keymap_get(&fittings->places, door_key(door->name));
     if (place != KEYMAP_ABSENT && fittings->doors.items[place].name)
         return true;
-    return vec_push(&fittings->doors, (watched_door){door->name, door_is_attached(map, door),
+    return vec_push(&fittings->doors, (tracked_door){door->name, door_is_attached(map, door),
                                                      fittings->doorways.count}) &&
            keymap_put(&fittings->places, door_key(door->name), fittings->doors.count - 1);
 }
 
-void unwatch_door(fittings *fittings, const char *name)
+void untrack_door(fittings *fittings, const char *name)
 {
     size_t place = keymap_get(&fittings->places, door_key(name));
     if (place != KEYMAP_ABSENT)
@@ -74,7 +74,7 @@ doorway doorway_of(const fittings *fittings, const cm_map *map, const cm_apertur
     return (doorway){sill, sill, open.high - open.low};
 }
 
-doorway *watch_doorway(fittings *fittings, const cm_map *map, const cm_aperture *door, int32_t x,
+doorway *track_doorway(fittings *fittings, const cm_map *map, const cm_aperture *door, int32_t x,
                        int32_t z)
 {
     size_t place = find_doorway(fittings, door, x, z);

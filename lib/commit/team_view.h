@@ -1,6 +1,6 @@
 /* What is kept from a team. */
-#ifndef COMMIT_KNOWN_H
-#define COMMIT_KNOWN_H
+#ifndef COMMIT_TEAM_VIEW_H
+#define COMMIT_TEAM_VIEW_H
 
 #include "map/clock.h"
 

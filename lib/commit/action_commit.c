@@ -1,25 +1,25 @@
 /* The commit by which a unit acts. The game rolls the dice; the map vouches for range and sight. */
 #include "base/number.h"
-#include "commit/damage.h"
-#include "commit/slips.h"
+#include "commit/damage_commits.h"
+#include "commit/lookup.h"
 #include "commit/tokens.h"
 #include "edit/edit.h"
 #include "gate/request.h"
 #include "sight/figure.h"
 
-typedef struct action {
+typedef struct action_arguments {
     const char *unit, *action;
-    spot target;
+    point_or_place target;
     const char *range;
     int sight; /* the worst cm_sight that will do */
     bool peek;
     commit_list effects;
-} action;
+} action_arguments;
 
 static cm_status find_actor(edit *edit, const char *label, cm_subject *actor)
 {
     const token *unit;
-    TRY(edit_find_token(edit, label, &unit));
+    TRY(find_token(edit, label, &unit));
     if (unit->token.kind != CM_TOKEN_UNIT)
         return refuse(edit, "'%s' is %s, and cannot act", label,
                       unit->token.kind == CM_TOKEN_CORPSE ? "a corpse" : "an object");
@@ -28,20 +28,20 @@ static cm_status find_actor(edit *edit, const char *label, cm_subject *actor)
                         edit->error);
 }
 
-static cm_status find_target(edit *edit, const spot *spot, cm_subject *target)
+static cm_status find_target(edit *edit, const point_or_place *given, cm_subject *target)
 {
-    if (spot->kind == SPOT_POINT) {
+    if (given->kind == GIVEN_POINT) {
         target->is_point = true;
-        target->point = (cm_point){spot->point.x, spot->point.y, spot->point.z};
+        target->point = (cm_point){given->point.x, given->point.y, given->point.z};
         return CM_OK;
     }
-    const char *label = spot->place.label;
+    const char *label = given->place.label;
     const cm_token *token = label ? cm_map_find_token(edit->map, label) : NULL;
     target->unit = token && token->kind == CM_TOKEN_UNIT ? label : NULL;
-    return locate_place(edit, &spot->place, &target->at);
+    return locate_place(edit, &given->place, &target->at);
 }
 
-static cm_status refuse_sight(edit *edit, const action *action, const cm_look *look)
+static cm_status refuse_sight(edit *edit, const action_arguments *action, const cm_look *look)
 {
     const cm_obstacle *obstacle = &look->obstacle;
     const char *seen = cm_sight_name(look->sight), *needed = cm_sight_name((cm_sight)action->sight);
@@ -95,7 +95,7 @@ static cm_status figure_on_surface(const cm_map *map, const cm_tracer *tracer,
     return CM_OK;
 }
 
-static cm_status check_range(edit *edit, const action *action, const cm_tracer *tracer,
+static cm_status check_range(edit *edit, const action_arguments *action, const cm_tracer *tracer,
                              const cm_look *look, const cm_subject *actor)
 {
     figure from, to;
@@ -111,7 +111,7 @@ static cm_status check_range(edit *edit, const action *action, const cm_tracer *
                   REAL(round(distance * 1e4) / 1e4), REAL(round(range * 1e4) / 1e4));
 }
 
-static cm_status check_reach(edit *edit, const action *action, cm_tracer *tracer)
+static cm_status check_reach(edit *edit, const action_arguments *action, cm_tracer *tracer)
 {
     cm_subject actor = {.struct_size = sizeof actor}, target = actor;
     const cm_look *look;
@@ -126,8 +126,8 @@ static cm_status check_reach(edit *edit, const action *action, cm_tracer *tracer
 
 static cm_status apply_use_action(edit *edit, const void *arguments)
 {
-    const action *action = arguments;
-    if (!edit_was_judged(edit)) {
+    const action_arguments *action = arguments;
+    if (!edit_is_prevalidated(edit)) {
         cm_tracer *tracer;
         TRY(cm_tracer_new(edit->map, &tracer, edit->error));
         cm_status status = check_reach(edit, action, tracer);
@@ -139,26 +139,29 @@ static cm_status apply_use_action(edit *edit, const void *arguments)
 
 static const char *check_action(const void *value)
 {
-    const char *range = ((const action *)value)->range;
+    const char *range = ((const action_arguments *)value)->range;
     return !range || is_length(range) ? NULL : "'range' needs its unit, as in 12in or 24m";
 }
 
 static const field action_fields[] = {
-    FIELD(action, unit, FIELD_LABEL, REQUIRED, .help = "the label of the one that acts"),
-    FIELD(action, action, FIELD_NAME, .help = "the game's name for it, kept in the log"),
-    FIELD(action, target, FIELD_CUSTOM, REQUIRED, .custom = &spot_field,
+    FIELD(action_arguments, unit, FIELD_LABEL, REQUIRED, .help = "the label of the one that acts"),
+    FIELD(action_arguments, action, FIELD_NAME, .help = "the game's name for it, kept in the log"),
+    FIELD(action_arguments, target, FIELD_CUSTOM, REQUIRED, .custom = &point_or_place_field,
           .help = "a unit, a place, or a point [x, y, z]"),
-    FIELD(action, range, FIELD_NAME, .help = "how far it reaches: 12in or 24m (unlimited)"),
-    FIELD(action, sight, FIELD_ENUM, .names = sight_names,
+    FIELD(action_arguments, range, FIELD_NAME,
+          .help = "how far it reaches: 12in or 24m (unlimited)"),
+    FIELD(action_arguments, sight, FIELD_ENUM, .names = sight_names,
           .help = "the worst that will do: CLEAR, PARTIAL, HEAVILY_OBSCURED"),
-    FIELD(action, peek, FIELD_BOOL, .help = "it may lean out to see"),
-    FIELD(action, effects, FIELD_LIST, .item = ITEM(commit, FIELD_CUSTOM, .custom = &commit_field),
+    FIELD(action_arguments, peek, FIELD_BOOL, .help = "it may lean out to see"),
+    FIELD(action_arguments, effects, FIELD_LIST,
+          .item = ITEM(commit, FIELD_CUSTOM, .custom = &commit_field),
           .help = "a list of commits; none for a miss"),
 };
 const commit_kind use_action_kind = {
     .name = "use_action",
-    .form = &(const form){FORM("use_action", action, action_fields), .check = check_action,
-                          .defaults = &(const action){.sight = CM_SIGHT_BLOCKED}},
+    .form =
+        &(const form){FORM("use_action", action_arguments, action_fields), .check = check_action,
+                      .defaults = &(const action_arguments){.sight = CM_SIGHT_BLOCKED}},
     .apply = apply_use_action,
     .summary = "act on a target that is within range and sight, and apply the effects",
     .example = "{kind: use_action, unit: scout, target: \"3,3\", range: 24m, sight: PARTIAL}",

@@ -1,12 +1,12 @@
 /* What the end of a step does to the tokens in the columns that it changed. */
-#ifndef WORLD_FOLLOW_H
-#define WORLD_FOLLOW_H
+#ifndef WORLD_SETTLE_TOKENS_H
+#define WORLD_SETTLE_TOKENS_H
 
 #include "edit/edit.h"
 
 /* Before the collapse: refuses a step that has built a solid into a unit. */
 cm_status refuse_collisions(edit *edit);
 /* After it: tokens come to rest, and units are hurt, displaced or killed. */
-cm_status follow_layers(edit *edit);
+cm_status settle_tokens(edit *edit);
 
 #endif

@@ -1,6 +1,6 @@
 /* The commits of time: field_event, wait and end_match. */
-#ifndef COMMIT_EVENTS_H
-#define COMMIT_EVENTS_H
+#ifndef COMMIT_CLOCK_COMMITS_H
+#define COMMIT_CLOCK_COMMITS_H
 
 #include "commit/commit.h"
 #include "edit/edit.h"

@@ -1,6 +1,6 @@
 /* The commit that drops all that nothing holds. */
-#ifndef COMMIT_SURVEY_H
-#define COMMIT_SURVEY_H
+#ifndef COMMIT_COLLAPSE_COMMIT_H
+#define COMMIT_COLLAPSE_COMMIT_H
 
 #include "commit/commit.h"
 

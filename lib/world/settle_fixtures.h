@@ -1,6 +1,6 @@
 /* What the end of a step does to the doors and links near the columns that it changed. */
-#ifndef WORLD_REFIT_H
-#define WORLD_REFIT_H
+#ifndef WORLD_SETTLE_FIXTURES_H
+#define WORLD_SETTLE_FIXTURES_H
 
 #include "edit/edit.h"
 

@@ -1,22 +1,22 @@
 /* How the doors and links near a step's columns fitted before it first touched them. What it has
- * done to them is worked out when it ends (world/refit.h). Start from {0}. */
-#ifndef EDIT_FITTINGS_H
-#define EDIT_FITTINGS_H
+ * done to them is worked out when it ends (world/settle_fixtures.h). Start from {0}. */
+#ifndef EDIT_TRACKING_H
+#define EDIT_TRACKING_H
 
 #include "base/keymap.h"
 #include "base/vec.h"
 #include "map/fit.h"
 
-typedef struct watched_link {
+typedef struct tracked_link {
     const char *name; /* NULL once it has been declared anew */
     bool way_open, from_open, to_open;
-} watched_link;
+} tracked_link;
 
-typedef struct watched_door {
+typedef struct tracked_door {
     const char *name; /* likewise */
     bool attached;
     size_t first_doorway;
-} watched_door;
+} tracked_door;
 
 /* One of a door's columns. Its sill is NAN where there is none. */
 typedef struct doorway {
@@ -25,23 +25,23 @@ typedef struct doorway {
 } doorway;
 
 typedef struct fittings {
-    VEC(watched_link) links;
-    VEC(watched_door) doors;
+    VEC(tracked_link) links;
+    VEC(tracked_door) doors;
     VEC(doorway) doorways;
     keymap places; /* in all three lists */
 } fittings;
 
 /* Call these before a column near one is stored. They give false, or NULL, without memory. */
-bool watch_link(fittings *fittings, const cm_map *map, const cm_link *link);
-bool watch_door(fittings *fittings, const cm_map *map, const cm_aperture *door);
-doorway *watch_doorway(fittings *fittings, const cm_map *map, const cm_aperture *door, int32_t x,
+bool track_link(fittings *fittings, const cm_map *map, const cm_link *link);
+bool track_door(fittings *fittings, const cm_map *map, const cm_aperture *door);
+doorway *track_doorway(fittings *fittings, const cm_map *map, const cm_aperture *door, int32_t x,
                        int32_t z);
 /* As it was watched or, if the step has not touched it, as it is. */
 doorway doorway_of(const fittings *fittings, const cm_map *map, const cm_aperture *door, int32_t x,
                    int32_t z);
 /* For one that is declared anew: what is in its way now is its author's word. */
-void unwatch_link(fittings *fittings, const char *name);
-void unwatch_door(fittings *fittings, const char *name);
+void untrack_link(fittings *fittings, const char *name);
+void untrack_door(fittings *fittings, const char *name);
 /* Leaves them empty. */
 void fittings_free(fittings *fittings);
 

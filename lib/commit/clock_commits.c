@@ -1,5 +1,5 @@
 /* field_event. A scheduled event holds, as JSON, the commit that would run it at once. */
-#include "commit/events.h"
+#include "commit/clock_commits.h"
 #include "base/number.h"
 #include "commit/walk.h"
 #include "map/index.h"
@@ -29,38 +29,38 @@ static const char *const type_names[] = {"rise",  "freeze",  "thaw", "fire",
                                          "douse", "commits", NULL};
 
 /* What happens. Unset numbers are NAN or 0. */
-typedef struct happening {
+typedef struct event_action {
     event_type event;
     cm_region region;
     word type;
     double level, by, chance;
     int32_t duration;
     commit_list commits;
-} happening;
+} event_action;
 
-typedef struct timing {
+typedef struct event_timing {
     const char *name;
     int64_t tick, after; /* -1 if unset */
     int64_t every;
     int32_t times;
     bool cancel;
-} timing;
+} event_timing;
 
 typedef struct event_arguments {
-    happening what;
-    timing when;
+    event_action what;
+    event_timing when;
 } event_arguments;
 
 /* ---- Running at once ---- */
 
-static cm_status find_region(edit *edit, const happening *what, cm_region *region)
+static cm_status find_region(edit *edit, const event_action *what, cm_region *region)
 {
     *region = region_is_empty(what->region) ? map_region(edit->map) : what->region;
     return map_check_region(edit->map, *region, CM_REFUSED, edit->error);
 }
 
 /* NULL if the event is for all materials. */
-static cm_status find_material(edit *edit, const happening *what, const cm_material **found)
+static cm_status find_material(edit *edit, const event_action *what, const cm_material **found)
 {
     *found = what->event == RISE ? edit->map->materials[CM_MATERIAL_WATER] : NULL;
     if (!what->type.text)
@@ -76,7 +76,7 @@ static cm_status find_material(edit *edit, const happening *what, const cm_mater
 }
 
 /* Checks all that does not depend on the tick at which it runs. */
-static cm_status resolve(edit *edit, const happening *what, cm_region *region,
+static cm_status resolve(edit *edit, const event_action *what, cm_region *region,
                          const cm_material **material)
 {
     if (what->level > edit->map->header.vertical_bounds)
@@ -86,7 +86,8 @@ static cm_status resolve(edit *edit, const happening *what, cm_region *region,
     return find_material(edit, what, material);
 }
 
-static cm_status rise(edit *edit, const happening *what, cm_region region, const cm_material *fluid)
+static cm_status rise(edit *edit, const event_action *what, cm_region region,
+                      const cm_material *fluid)
 {
     double level = isnan(what->level) ? edit->map->header.vertical_bounds : what->level;
     if (!isnan(what->by)) {
@@ -96,7 +97,7 @@ static cm_status rise(edit *edit, const happening *what, cm_region region, const
     return fluid_rise(edit, region, fluid, (float)level);
 }
 
-static cm_status happen(edit *edit, const happening *what)
+static cm_status run_action(edit *edit, const event_action *what)
 {
     cm_region region;
     const cm_material *material;
@@ -120,7 +121,7 @@ static cm_status happen(edit *edit, const happening *what)
 /* ---- The stored commit ---- */
 
 /* With none of these in it, an event cannot move the clock that is running it. */
-static cm_status check_timeless(void *edit, const commit *part)
+static cm_status check_keeps_clock(void *edit, const commit *part)
 {
     static const char *const barred[] = {"wait", "restore", "undo", "redo"};
     for (size_t i = 0; i < COUNT_OF(barred); i++)
@@ -134,7 +135,7 @@ static cm_status read_action(edit *edit, document *document, commit *action)
     const node *root;
     TRY(document_only(document, &root, edit->error));
     TRY(commit_field.read(&edit->reader, root, action));
-    return commit_walk(action, check_timeless, edit);
+    return visit_commits(action, check_keeps_clock, edit);
 }
 
 cm_status event_read(edit *edit, const char *json, commit *action)
@@ -146,7 +147,7 @@ cm_status event_read(edit *edit, const char *json, commit *action)
     return status;
 }
 
-static cm_status write_action(edit *edit, const happening *what, const char **json)
+static cm_status write_action(edit *edit, const event_action *what, const char **json)
 {
     batch_arguments list = {what->commits};
     event_arguments now = {*what, {.tick = -1, .after = -1}};
@@ -164,7 +165,7 @@ static cm_status write_action(edit *edit, const happening *what, const char **js
 }
 
 /* Spells it one way, and reads it back as its runs will. */
-static cm_status store_action(edit *edit, happening what, const char **json)
+static cm_status store_action(edit *edit, event_action what, const char **json)
 {
     const cm_material *material;
     commit action;
@@ -214,17 +215,17 @@ static cm_status cancel(edit *edit, const char *name)
                      : refuse(edit, "no event named '%s' is scheduled", name);
 }
 
-static bool is_timed(const timing *when)
+static bool is_timed(const event_timing *when)
 {
     return when->tick >= 0 || when->after >= 0 || when->every;
 }
 
 static cm_status apply_field_event(edit *edit, const void *arguments)
 {
-    const happening *what = &((const event_arguments *)arguments)->what;
-    const timing *when = &((const event_arguments *)arguments)->when;
+    const event_action *what = &((const event_arguments *)arguments)->what;
+    const event_timing *when = &((const event_arguments *)arguments)->when;
     if (when->cancel || !is_timed(when))
-        return when->cancel ? cancel(edit, when->name) : happen(edit, what);
+        return when->cancel ? cancel(edit, when->name) : run_action(edit, what);
     int64_t now = cm_map_tick(edit->map), delay = when->after >= 0 ? when->after : when->every;
     event event = {when->name, when->tick >= 0 ? when->tick : now + delay, .every = when->every,
                    .times = when->times};
@@ -237,12 +238,12 @@ static cm_status apply_field_event(edit *edit, const void *arguments)
     if (event.tick > now)
         return event_schedule(edit, event);
     TRY(event_repeat(edit, event));
-    return happen(edit, what);
+    return run_action(edit, what);
 }
 
 /* ---- The form ---- */
 
-static const char *check_happening(const happening *what)
+static const char *check_event_action(const event_action *what)
 {
     bool listed = what->event == NO_TYPE || what->event == COMMITS;
     bool has_height = !isnan(what->level) || !isnan(what->by);
@@ -260,55 +261,56 @@ static const char *check_happening(const happening *what)
                                                                 : NULL;
 }
 
-static const field happening_fields[] = {
-    FIELD(happening, event, FIELD_ENUM, .names = type_names,
+static const field action_fields[] = {
+    FIELD(event_action, event, FIELD_ENUM, .names = type_names,
           .help = "rise, freeze, thaw, fire or douse"),
-    FIELD(happening, region, FIELD_STRUCT, .form = &region_form,
+    FIELD(event_action, region, FIELD_STRUCT, .form = &region_form,
           .help = "[x, z, width, height]; the whole map, except for fire"),
-    FIELD(happening, type, FIELD_WORD, .help = "what rises (water), freezes or thaws (all)"),
-    FIELD(happening, level, FIELD_REAL, .max = CM_MAX_VERTICAL_BOUNDS,
+    FIELD(event_action, type, FIELD_WORD, .help = "what rises (water), freezes or thaws (all)"),
+    FIELD(event_action, level, FIELD_REAL, .max = CM_MAX_VERTICAL_BOUNDS,
           .help = "the height that it rises to, and no further"),
-    FIELD(happening, by, FIELD_REAL, .max = CM_MAX_VERTICAL_BOUNDS,
+    FIELD(event_action, by, FIELD_REAL, .max = CM_MAX_VERTICAL_BOUNDS,
           .help = "metres that it rises in each run"),
-    FIELD(happening, chance, FIELD_REAL, .max = 1,
+    FIELD(event_action, chance, FIELD_REAL, .max = 1,
           .help = "that fire spreads to a neighbour in a tick (0.5)"),
-    FIELD(happening, duration, FIELD_INT, .min = 1, .max = MAX_BURN_TICKS,
+    FIELD(event_action, duration, FIELD_INT, .min = 1, .max = MAX_BURN_TICKS,
           .help = "ticks for which a layer burns (3)"),
-    FIELD(happening, commits, FIELD_LIST,
+    FIELD(event_action, commits, FIELD_LIST,
           .item = ITEM(commit, FIELD_CUSTOM, .custom = &commit_field),
           .help = "a list of commits, in place of 'event'"),
 };
-static const form happening_form = {
-    FORM("field_event", happening, happening_fields),
-    .defaults = &(const happening){.event = NO_TYPE, .level = NAN, .by = NAN, .chance = NAN}};
+static const form action_form = {
+    FORM("field_event", event_action, action_fields),
+    .defaults = &(const event_action){.event = NO_TYPE, .level = NAN, .by = NAN, .chance = NAN}};
 
 static const char *check_field_event(const void *arguments)
 {
-    const happening *what = &((const event_arguments *)arguments)->what;
-    const timing *when = &((const event_arguments *)arguments)->when;
+    const event_action *what = &((const event_arguments *)arguments)->what;
+    const event_timing *when = &((const event_arguments *)arguments)->when;
     if (when->cancel)
         return when->name && !is_timed(when) && !when->times &&
-                       form_all_at_defaults(&happening_form, what)
+                       form_all_at_defaults(&action_form, what)
                    ? NULL
                    : "'cancel' takes the event's 'name' and nothing else";
     if (when->tick >= 0 && when->after >= 0)
         return "give 'tick' or 'after', not both";
-    return when->times && !when->every ? "'times' needs 'every'" : check_happening(what);
+    return when->times && !when->every ? "'times' needs 'every'" : check_event_action(what);
 }
 
 static const field timing_fields[] = {
-    FIELD(timing, name, FIELD_LABEL, .help = "to cancel it by"),
-    FIELD(timing, tick, FIELD_LONG, .max = MAX_TICK, .help = "when it first runs"),
-    FIELD(timing, after, FIELD_LONG, .max = MAX_TICK, .help = "or in how many ticks"),
-    FIELD(timing, every, FIELD_LONG, .min = 1, .max = MAX_TICK, .help = "ticks between runs"),
-    FIELD(timing, times, FIELD_INT, .min = 1, .max = INT32_MAX, .help = "runs in all (no end)"),
-    FIELD(timing, cancel, FIELD_BOOL, .help = "remove the event called 'name'"),
+    FIELD(event_timing, name, FIELD_LABEL, .help = "to cancel it by"),
+    FIELD(event_timing, tick, FIELD_LONG, .max = MAX_TICK, .help = "when it first runs"),
+    FIELD(event_timing, after, FIELD_LONG, .max = MAX_TICK, .help = "or in how many ticks"),
+    FIELD(event_timing, every, FIELD_LONG, .min = 1, .max = MAX_TICK, .help = "ticks between runs"),
+    FIELD(event_timing, times, FIELD_INT, .min = 1, .max = INT32_MAX,
+          .help = "runs in all (no end)"),
+    FIELD(event_timing, cancel, FIELD_BOOL, .help = "remove the event called 'name'"),
 };
-static const form timing_form = {FORM("field_event", timing, timing_fields),
-                                 .defaults = &(const timing){.tick = -1, .after = -1}};
+static const form timing_form = {FORM("field_event", event_timing, timing_fields),
+                                 .defaults = &(const event_timing){.tick = -1, .after = -1}};
 
 static const field event_fields[] = {
-    FIELD(event_arguments, what, FIELD_STRUCT, INLINE, .form = &happening_form),
+    FIELD(event_arguments, what, FIELD_STRUCT, INLINE, .form = &action_form),
     FIELD(event_arguments, when, FIELD_STRUCT, INLINE, .form = &timing_form),
 };
 const commit_kind field_event_kind = {

@@ -1,0 +1,246 @@
+#include "commit/damage_commits.h"
+#include "base/words.h"
+#include "commit/fixtures.h"
+#include "commit/layers.h"
+#include "commit/lookup.h"
+#include "commit/tokens.h"
+#include "edit/edit.h"
+#include "text/write.h"
+#include "world/blast.h"
+#include "world/units.h"
+
+#include <math.h>
+
+/* ---- A point or a place ---- */
+
+static const field point_fields[] = {
+    FIELD(vector, x, FIELD_REAL, REQUIRED, .min = -1e6, .max = 1e6),
+    FIELD(vector, y, FIELD_REAL, REQUIRED, .min = -1e6, .max = 1e6),
+    FIELD(vector, z, FIELD_REAL, REQUIRED, .min = -1e6, .max = 1e6),
+};
+static const form point_form = {FORM("a point", vector, point_fields), .tuple = true};
+
+static cm_status read_point_or_place(const reader *reader, const node *given, void *value)
+{
+    point_or_place *target = value;
+    bool is_place = given->kind == NODE_SCALAR
+                        ? strchr(given->text, ',') == strrchr(given->text, ',')
+                        : given->kind == NODE_LIST && given->count == 2;
+    target->kind = is_place ? GIVEN_PLACE : GIVEN_POINT;
+    return is_place ? place_field.read(reader, given, &target->place)
+                    : read_form(reader, given, &point_form, &target->point);
+}
+
+static void write_point_or_place(writer *writer, const void *value)
+{
+    const point_or_place *target = value;
+    if (target->kind == GIVEN_PLACE)
+        place_field.write(writer, &target->place);
+    else
+        write_form(writer, &point_form, &target->point);
+}
+
+const custom_field point_or_place_field = {read_point_or_place, write_point_or_place};
+
+static cm_status sphere_at(edit *edit, const point_or_place *target, double radius,
+                           blast_sphere *sphere)
+{
+    vector at = target->point;
+    if (target->kind == GIVEN_PLACE) {
+        cm_surface surface;
+        TRY(locate_place(edit, &target->place, &surface));
+        at = (vector){surface.x + 0.5, surface_position(edit->map, surface).y, surface.z + 0.5};
+    }
+    *sphere = sphere_around(edit->map, at, radius);
+    return CM_OK;
+}
+
+/* ---- apply_damage ---- */
+
+typedef struct damage_arguments {
+    int32_t amount;
+    const char *element;
+    cm_region region;
+    int32_t surface;
+    struct layer_filter where;
+    const char *unit, *aperture;
+    point_or_place at;
+    double radius;
+    bool shielded;
+} damage_arguments;
+
+static cm_status damage_selected(edit *edit, const void *damage, int32_t x, int32_t z,
+                                 column *column, size_t index)
+{
+    return damage_layer(edit, damage, x, z, column, index);
+}
+
+/* Any name is an element, so a slip of the finger would halve the damage without a word. */
+static void warn_about_typo(const edit *edit, const char *element)
+{
+    guess guess = {.typed = element};
+    for (int type = 0; type <= UINT8_MAX; type++) {
+        const cm_material *material = cm_map_material(edit->map, type);
+        if (material && is_weak_to(material, element))
+            return;
+    }
+    for (int type = 0; type <= UINT8_MAX; type++) {
+        const cm_material *material = cm_map_material(edit->map, type);
+        for (size_t i = 0; material && i < material->weak_to.count; i++)
+            guess_offer(&guess, material->weak_to.items[i]);
+    }
+    if (guess.best && guess.distance <= strlen(element) / 3)
+        notify(edit->options.notice, edit->options.notice_context, "no material is weak to '%s'%s",
+               element, guess_hint(&guess));
+}
+
+static cm_status apply_damage(edit *edit, const void *arguments)
+{
+    const damage_arguments *given = arguments;
+    damage damage = {given->amount, given->element};
+    const void *door;
+    blast_sphere sphere;
+    if (damage.element && edit->options.notice)
+        warn_about_typo(edit, damage.element);
+    /* A scheduled commit may be freed before its effects are reported. */
+    if (damage.element && edit->options.report &&
+        !(damage.element = arena_text(&edit->scratch, damage.element)))
+        return fail_memory(edit->error);
+    if (given->at.kind != GIVEN_NEITHER) {
+        TRY(sphere_at(edit, &given->at, given->radius, &sphere));
+        return blast(edit, &damage, &sphere, given->shielded);
+    }
+    if (given->aperture) {
+        TRY(find_named(edit, RECORD_APERTURE, given->aperture, &door));
+        return damage_door(edit, &damage, door);
+    }
+    if (!given->unit)
+        return change_selected(edit, &(selection){given->region, given->surface, given->where},
+                               damage_selected, &damage);
+    const token *unit;
+    TRY(find_token(edit, given->unit, &unit));
+    cm_token_kind kind = unit->token.kind;
+    if (kind != CM_TOKEN_UNIT)
+        return refuse(edit, "'%s' is %s, not a unit", given->unit,
+                      kind == CM_TOKEN_CORPSE ? "a corpse" : "an object");
+    return damage_unit(edit, unit, damage.amount, damage_cause(&damage));
+}
+
+static const char *check_damage(const void *arguments)
+{
+    const damage_arguments *given = arguments;
+    bool by_region = !region_is_empty(given->region), by_radius = given->at.kind != GIVEN_NEITHER;
+    if (by_region + by_radius + !!given->unit + !!given->aperture != 1)
+        return "apply_damage needs one of 'region', 'unit', 'aperture' and 'at'";
+    if (by_radius == (bool)isnan(given->radius))
+        return "'at' and 'radius' go together";
+    if (!by_radius && !given->shielded)
+        return "'shielded' goes with 'at'";
+    return !by_region && (given->surface != -1 || given->where.types.count)
+               ? "'surface' and 'where' go with 'region'"
+               : NULL;
+}
+
+static const field damage_fields[] = {
+    FIELD(damage_arguments, amount, FIELD_INT, REQUIRED, .max = INT32_MAX, .help = "hit points"),
+    FIELD(damage_arguments, element, FIELD_NAME,
+          .help = "any name; it counts double against a weakness"),
+    FIELD(damage_arguments, region, FIELD_STRUCT, .form = &region_form,
+          .help = "[x, z, width, height]"),
+    FIELD(damage_arguments, surface, FIELD_INT, .min = INT16_MIN, .max = INT16_MAX,
+          .help = "its layer: 0 is the lowest, -1 (the default) the topmost"),
+    FIELD(damage_arguments, where, FIELD_STRUCT, .form = &layer_filter_form,
+          .help = "{type: MATERIALS}: pass over columns that do not match"),
+    FIELD(damage_arguments, unit, FIELD_LABEL, .help = "or a unit's label"),
+    FIELD(damage_arguments, aperture, FIELD_LABEL, .help = "or the name of a door"),
+    FIELD(damage_arguments, at, FIELD_CUSTOM, .custom = &point_or_place_field,
+          .help = "or a point [x, y, z] or a place, with"),
+    FIELD(damage_arguments, radius, FIELD_REAL, .max = 1e10,
+          .help = "metres: every layer, door and unit that a line reaches"),
+    FIELD(damage_arguments, shielded, FIELD_BOOL,
+          .help = "false: through solids too, as an earthquake"),
+};
+const commit_kind apply_damage_kind = {
+    .name = "apply_damage",
+    .form =
+        &(const form){
+            FORM("apply_damage", damage_arguments, damage_fields), .check = check_damage,
+            .defaults = &(const damage_arguments){.surface = -1, .radius = NAN, .shielded = true}},
+    .apply = apply_damage,
+    .summary = "harm layers, doors or units; a layer at 0 is removed",
+    .example = "{kind: apply_damage, at: [3.5,1,2.5], radius: 2, amount: 40, element: blast}",
+};
+
+/* ---- crater ---- */
+
+typedef struct crater_arguments {
+    cm_region region;
+    point_or_place at;
+    double radius;
+    float bottom[4], top[4];
+} crater_arguments;
+
+static cm_status dig_column(edit *edit, const crater_arguments *crater, int32_t x, int32_t z)
+{
+    column column;
+    cm_layer heights = {0};
+    memcpy(heights.bottom, crater->bottom, sizeof heights.bottom);
+    memcpy(heights.top, crater->top, sizeof heights.top);
+    edit_take_column(edit, x, z, &column);
+    for (size_t i = column.count; i--;)
+        if (material_of(edit->map, &column.layers[i])->hp)
+            TRY(dig_layer(edit, &heights, "crater", x, z, &column, i));
+    return edit_put_column_if_changed(edit, x, z, &column);
+}
+
+static cm_status apply_crater(edit *edit, const void *arguments)
+{
+    const crater_arguments *crater = arguments;
+    blast_sphere sphere = {.radius = INFINITY, .bounds = crater->region};
+    double cell = edit->map->rules->cell;
+    TRY(crater->at.kind != GIVEN_NEITHER
+            ? sphere_at(edit, &crater->at, crater->radius, &sphere)
+            : map_check_region(edit->map, crater->region, CM_REFUSED, edit->error));
+    for (walk at = walk_region(&edit->map->store, sphere.bounds); walk_next(&at);) {
+        double east = (at.x + 0.5) * cell - sphere.centre.x,
+               south = (at.z + 0.5) * cell - sphere.centre.z;
+        if (east * east + south * south <= (sphere.radius + SLACK) * (sphere.radius + SLACK))
+            TRY(dig_column(edit, crater, at.x, at.z));
+    }
+    return CM_OK;
+}
+
+static const char *check_crater(const void *arguments)
+{
+    const crater_arguments *crater = arguments;
+    bool by_radius = crater->at.kind != GIVEN_NEITHER;
+    if (by_radius != region_is_empty(crater->region))
+        return "crater needs either 'region' or 'at'";
+    if (by_radius == (bool)isnan(crater->radius))
+        return "'at' and 'radius' go together";
+    return face_under(crater->bottom, crater->top) && !faces_equal(crater->bottom, crater->top)
+               ? NULL
+               : "a crater's top must be above its bottom";
+}
+
+#define SKY CM_MAX_VERTICAL_BOUNDS
+static const field crater_fields[] = {
+    FIELD(crater_arguments, region, FIELD_STRUCT, .form = &region_form,
+          .help = "[x, z, width, height]"),
+    FIELD(crater_arguments, at, FIELD_CUSTOM, .custom = &point_or_place_field,
+          .help = "or a point [x, y, z] or a place, with"),
+    FIELD(crater_arguments, radius, FIELD_REAL, .max = 1e10,
+          .help = "metres on the plan, to the centres of columns"),
+    FIELD(crater_arguments, bottom, FIELD_HEIGHTS, REQUIRED,
+          .help = "one height, or four: NW, NE, SE, SW"),
+    FIELD(crater_arguments, top, FIELD_HEIGHTS, .help = "likewise (the sky)"),
+};
+const commit_kind crater_kind = {
+    .name = "crater",
+    .form = &(const form){FORM("crater", crater_arguments, crater_fields), .check = check_crater,
+                          .defaults = &(const crater_arguments){.radius = NAN,
+                                                                .top = {SKY, SKY, SKY, SKY}}},
+    .apply = apply_crater,
+    .summary = "cut a band of heights out of the destructible layers",
+    .example = "{kind: crater, at: \"8,8\", radius: 3, bottom: 0.5}",
+};
