@@ -2,7 +2,7 @@
 #include "base/number.h"
 #include "check/expect_parse.h"
 #include "check/run_lints.h"
-#include "text/read_scalar.h"
+#include "text/notation.h"
 
 #include <math.h>
 

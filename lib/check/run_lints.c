@@ -105,14 +105,3 @@ cm_status cm_finding_write(const cm_finding *finding, cm_sink sink, cm_error *er
     put_text(&writer, "waived", finding->waived);
     return answer_finish(&writer, error);
 }
-
-bool parse_region(const char *text, cm_region *region)
-{
-    cm_region read;
-    bool whole = scan_int(&text, &read.x) && *text++ == ',' && scan_int(&text, &read.z) &&
-                 *text++ == ',' && scan_int(&text, &read.width) && *text++ == ',' &&
-                 scan_int(&text, &read.height) && !*text && !region_is_empty(read);
-    if (whole)
-        *region = read;
-    return whole;
-}

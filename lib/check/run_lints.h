@@ -51,9 +51,6 @@ void waive(linter *linter, cm_lint lint, size_t first, finding_at_fn *finding_at
 size_t waiver_count(const cm_waivers *waivers);
 void report_unused_waivers(const linter *linter, cm_notice_fn *notice, void *context);
 
-/* True if all of `text` is X,Z,W,H, and it has columns. */
-bool parse_region(const char *text, cm_region *region);
-
 /* Sets that merge. Each is named by its least member; at first sets[i] is i. */
 uint32_t union_find_root(uint32_t *parents, uint32_t member);
 void union_find_merge(uint32_t *parents, uint32_t a, uint32_t b);

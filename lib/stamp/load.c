@@ -49,20 +49,6 @@ static cm_status open_file(cm_template *building, const char *path, template_fil
     return read_file(path, &(*opened)->text, error);
 }
 
-const char *path_beside(arena *arena, const char *neighbour, const char *name)
-{
-    const char *slash = strrchr(neighbour, '/');
-    if (name[0] == '/' || !slash)
-        return name;
-    size_t folder = (size_t)(slash + 1 - neighbour), size = strlen(name) + 1;
-    char *path = arena_zeroed(arena, folder + size, 1);
-    if (path) {
-        memcpy(path, neighbour, folder);
-        memcpy(path + folder, name, size);
-    }
-    return path;
-}
-
 static cm_status copy_text(cm_template *building, const char *text, size_t size, const char *name,
                            template_file **added, cm_error *error)
 {

@@ -125,8 +125,6 @@ typedef struct shelf {
  * must outlive it. */
 cm_status template_from_shelf(const shelf *shelf, const node *value, cm_template **made,
                               cm_error *error);
-/* Where `file` is, if it is named in the file at `neighbour`. NULL when memory runs out. */
-const char *path_beside(arena *arena, const char *neighbour, const char *file);
 
 struct cm_template {
     arena arena;

@@ -134,7 +134,7 @@ static cm_status resolve_pairs(document *document, size_t first)
     return CM_OK;
 }
 
-/* ---- The tap ---- */
+/* ---- Streaming a list ---- */
 
 /* Builds a node that lasts until the next such call. */
 static cm_status build_transient(document *document, int level, const node **built)
@@ -146,8 +146,8 @@ static cm_status build_transient(document *document, int level, const node **bui
     return status;
 }
 
-/* If the current event opens the tapped list and the tap wants it, passes on its items. The root
- * then has null in its place. */
+/* If the current event opens the handler's list and the handler wants it, passes on its items. The
+ * root then has null in its place. */
 static cm_status stream_list(document *document, node root, bool *taken)
 {
     const list_tap *handler = &document->handler;

@@ -1,4 +1,5 @@
-/* YAML and JSON text as trees of nodes. */
+/* YAML and JSON text as a tree of nodes (a DOM), built from the event parser's events. Aliases and
+ * merge keys are resolved, within limits on depth and expansion. */
 #ifndef TEXT_DOCUMENT_H
 #define TEXT_DOCUMENT_H
 
@@ -32,11 +33,13 @@ typedef struct node {
 
 static inline const node *node_key(const node *mapping, size_t index)
 {
+    ASSERT(mapping->kind == NODE_MAPPING && index < mapping->count);
     return mapping->items[2 * index];
 }
 
 static inline const node *node_value(const node *mapping, size_t index)
 {
+    ASSERT(mapping->kind == NODE_MAPPING && index < mapping->count);
     return mapping->items[2 * index + 1];
 }
 
@@ -59,7 +62,7 @@ void document_use_version_1_rules(document *document);
 /* The most that a value of so many nodes and bytes of text counts against the memory limit. */
 uint64_t document_most_memory(uint64_t nodes, uint64_t bytes);
 
-/* Lets a long list be used as it is read, and not kept. Before the list under `key` in the root
+/* Streams a long list, which is then not kept. Before the list under `key` in the root
  * mapping, `begin` sees the root so far and says whether it wants the items one by one. */
 typedef struct list_tap {
     const char *key;

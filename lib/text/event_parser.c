@@ -55,7 +55,8 @@ static text_mark next_content(text_mark mark, const char *end)
     }
 }
 
-/* A scalar is JSON only if it is the whole text: otherwise it may be the start of a YAML key. */
+/* Reads the value ahead once, to learn whether it is JSON. A scalar is so only if it is the whole
+ * text: otherwise it may be the start of a YAML key. */
 static bool start_json(event_parser *parser, text_mark first)
 {
     json_parser lookahead = parser->json = (json_parser){.next = first, .end = parser->end};
@@ -114,7 +115,8 @@ static cm_status next_json(event_parser *parser, cm_error *error)
 {
     json_token token;
     parse_event *event = &parser->event;
-    (void)json_next(&parser->json, &token);
+    bool scanned = json_next(&parser->json, &token);
+    ASSERT(scanned); /* start_json has read it once */
     char first = *token.start.at;
     bool quoted = first == '"';
     *event = (parse_event){first == '{'                   ? PARSED_MAPPING

@@ -1,5 +1,5 @@
-/* Parsing events from a text of several segments: JSON values one after another, and YAML, which
- * libyaml reads. */
+/* A pull parser that gives the same events for JSON and YAML. A text is a run of segments, each of
+ * which is one JSON value, or else YAML, which libyaml reads. */
 #ifndef TEXT_EVENT_PARSER_H
 #define TEXT_EVENT_PARSER_H
 

@@ -134,6 +134,7 @@ static char *put_utf8(char *to, long code)
 
 bool json_unescape(const json_token *string, char *text, size_t *size)
 {
+    ASSERT(*string->start.at == '"' && string->size >= 2);
     const char *at = string->start.at + 1, *end = at + string->size - 2;
     char *to = text;
     while (at < end) {

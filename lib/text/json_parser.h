@@ -41,8 +41,7 @@ static inline bool json_is_done(const json_parser *parser)
     return !parser->depth && parser->state == JSON_HAS_VALUE;
 }
 
-/* Writes a string's text, which is shorter than its token. False if it has half a surrogate pair.
- */
+/* Writes a string's text, which is shorter than its token. False for half a surrogate pair. */
 bool json_unescape(const json_token *string, char *text, size_t *size);
 
 #endif

@@ -1,7 +1,6 @@
 #include "text/notation.h"
 #include "base/number.h"
 #include "map/catalog.h"
-#include "text/read_scalar.h"
 #include "text/write.h"
 
 #include <math.h>
@@ -11,6 +10,17 @@ static const field size_spec_fields[] = {
     FIELD(size_spec, height, FIELD_INT, REQUIRED, .min = 1, .max = CM_MAX_SIDE),
 };
 const form size_spec_form = {FORM("a size", size_spec, size_spec_fields), .tuple = true};
+
+bool parse_region(const char *text, cm_region *region)
+{
+    cm_region read;
+    bool whole = scan_int(&text, &read.x) && *text++ == ',' && scan_int(&text, &read.z) &&
+                 *text++ == ',' && scan_int(&text, &read.width) && *text++ == ',' &&
+                 scan_int(&text, &read.height) && !*text && !region_is_empty(read);
+    if (whole)
+        *region = read;
+    return whole;
+}
 
 /* ---- Layers ---- */
 
@@ -53,10 +63,7 @@ const form layer_spec_form = {FORM("a layer", layer_spec, layer_spec_fields),
 cm_status read_material(const reader *reader, const cm_map *map, const word *name,
                         const cm_material **material)
 {
-    cm_status status = material_named(map, name->text, material, reader->error);
-    if (status != CM_OK)
-        blame(reader, name->line, name->column);
-    return status;
+    return error_at(reader, name, material_named(map, name->text, material, reader->error));
 }
 
 cm_status layer_from_spec(const reader *reader, const cm_map *map, const layer_spec *spec,
@@ -115,8 +122,7 @@ void write_column(writer *writer, const cm_map *map, int32_t x, int32_t z, stack
     write_int(writer, x);
     write_key(writer, "z");
     write_int(writer, z);
-    write_key(writer, "layers");
-    write_open(writer, '[');
+    open_list(writer, "layers");
     for (size_t i = 0; i < stack.count; i++) {
         layer_spec spec = layer_to_spec(map, &stack.layers[i]);
         write_form(writer, &layer_spec_form, &spec);
@@ -143,10 +149,7 @@ static cm_status read_place(const reader *reader, const node *given, void *value
     const char *text = arena_text(reader->arena, given->text);
     if (!text)
         return fail_memory(reader->error);
-    cm_status status = place_parse(text, place, reader->error);
-    if (status != CM_OK)
-        blame(reader, given->line, given->column);
-    return status;
+    return error_at(reader, given, place_parse(text, place, reader->error));
 }
 
 static void write_place(writer *writer, const void *value)
@@ -156,7 +159,7 @@ static void write_place(writer *writer, const void *value)
     if (place->kind == PLACE_SPAWN)
         (void)snprintf(text, sizeof text, "spawn:%d", place->index);
     else if (place->kind == PLACE_LAYER)
-        (void)snprintf(text, sizeof text, "%d,%d:%d", place->x, place->z, place->index);
+        (void)snprintf(text, sizeof text, SURFACE_FORMAT, place->x, place->z, place->index);
     else if (place->kind == PLACE_HEIGHT)
         (void)snprintf(text, sizeof text, "%d,%d@%s", place->x, place->z, REAL(place->y));
     else

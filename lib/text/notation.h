@@ -1,9 +1,13 @@
-/* How sizes, layers and places are written in commits, templates, recipes and dumps. */
+/* How sizes, regions, layers and places are written in commits, templates, recipes and dumps. */
 #ifndef TEXT_NOTATION_H
 #define TEXT_NOTATION_H
 
 #include "map/place.h"
 #include "text/read.h"
+
+/* A surface as X,Z:INDEX, for printf. */
+#define SURFACE_FORMAT "%d,%d:%d"
+#define SURFACE_ARGS(surface) (surface).x, (surface).z, (surface).layer
 
 /* A layer as typed: `bottom` and `top`, or a `shape` at `y`. Unset numbers are NAN or INT_UNSET. */
 typedef struct layer_spec {
@@ -31,6 +35,9 @@ typedef struct size_spec {
 extern const form layer_spec_form, column_spec_form, size_spec_form;
 /* A FIELD_CUSTOM that holds a `place`. */
 extern const custom_field place_field;
+
+/* True if all of `text` is X,Z,W,H, and it has columns. */
+bool parse_region(const char *text, cm_region *region);
 
 /* Looks up a material, blaming the word's position if it is unknown. */
 cm_status read_material(const reader *reader, const cm_map *map, const word *name,

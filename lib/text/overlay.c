@@ -1,5 +1,3 @@
-/* Reads the answers of the tools back, as marks to draw. Keys that it has no use for are passed
- * over, so that answers may gain more. */
 #include "text/overlay.h"
 #include "base/vec.h"
 #include "base/words.h"
@@ -86,6 +84,7 @@ static cm_status add_mark(cm_overlay *overlay, const reader *reader, const node 
     TRY(read_form_except(reader, given, &mark_form, "*", &mark));
     mark.kind = kind;
     mark.joined = joined;
+    ASSERT(!joined || overlay->marks.count);
     if (joined)
         mark.value += overlay->marks.items[overlay->marks.count - 1].value;
     return push(overlay, reader, mark);
@@ -210,7 +209,7 @@ static const struct {
     {"error", NULL},
 };
 
-static cm_status add_answer(cm_overlay *overlay, const reader *reader, const node *answer)
+static cm_status add_answer(void *overlay, const reader *reader, const node *answer)
 {
     const node *kind = node_find(answer, "kind");
     for (size_t i = 0; kind && i < COUNT_OF(answer_kinds); i++)
@@ -220,32 +219,16 @@ static cm_status add_answer(cm_overlay *overlay, const reader *reader, const nod
                    "expected a route or another answer from cm-path or cm-los --json");
 }
 
-static cm_status add_answers(cm_overlay *overlay, const reader *reader, document *document)
-{
-    const node *answer;
-    TRY(document_next(document, &answer, reader->error));
-    if (!answer)
-        return fail(reader->error, CM_INVALID, "%s is empty: did the command that wrote it fail?",
-                    reader->name);
-    while (answer) {
-        TRY(add_answer(overlay, reader, answer));
-        TRY(document_next(document, &answer, reader->error));
-    }
-    return CM_OK;
-}
-
 cm_status cm_overlay_add(cm_overlay *overlay, const char *text, size_t size, const char *name,
                          cm_error *error)
 {
     arena scratch = {0};
     reader reader = {name ? name : "overlay", &scratch, error};
-    document *document;
-    TRY(document_open(text, size, reader.name, &document, error));
     size_t before = overlay->marks.count;
-    cm_status status = add_answers(overlay, &reader, document);
+    cm_status status = read_values(
+        &reader, text, size, " is empty: did the command that wrote it fail?", add_answer, overlay);
     if (status != CM_OK)
         overlay->marks.count = before;
-    document_close(document);
     arena_free(&scratch);
     return status;
 }

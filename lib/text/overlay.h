@@ -1,4 +1,5 @@
-/* Overlays, as the library's pictures need them. */
+/* Reads the tools' answers back as an overlay: marks for a picture to draw. Keys that it has no use
+ * for are passed over, so that answers may gain more. */
 #ifndef TEXT_OVERLAY_H
 #define TEXT_OVERLAY_H
 

@@ -1,15 +1,152 @@
-/* Reads mappings and lists. Single values are read in text/read_scalar.c. */
 #include "text/read.h"
 #include "base/number.h"
 #include "base/words.h"
-#include "text/read_scalar.h"
+#include "text/write.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 
 void blame(const reader *reader, uint32_t line, uint32_t column)
 {
     if (line)
         error_prefix(reader->error, "%s:%u:%u: ", reader->name, line, column);
+}
+
+description describe(const node *node)
+{
+    description said;
+    if (node->kind == NODE_SCALAR && node->is_top) /* perhaps a private file, named by mistake */
+        (void)snprintf(said.text, sizeof said.text, "plain text");
+    else if (node->kind == NODE_SCALAR)
+        (void)snprintf(said.text, sizeof said.text, "'%.60s%s'", node->text,
+                       strlen(node->text) > 60 ? "..." : "");
+    else if (node->kind == NODE_LIST)
+        (void)snprintf(said.text, sizeof said.text, "a list of %zu", node->count);
+    else
+        (void)snprintf(said.text, sizeof said.text, "%s",
+                       node->kind == NODE_NULL ? "nothing" : "keys and values");
+    return said;
+}
+
+static const char *key_of(const field *field)
+{
+    return field->key ? field->key : "value";
+}
+
+cm_status wrong_value(const reader *reader, const node *given, const field *field,
+                      const char *wanted)
+{
+    return fail_at(reader, given, "'%s' must be %s, not %s", key_of(field), wanted,
+                   describe(given).text);
+}
+
+/* ---- Scalars ---- */
+
+static cm_status read_bool(const reader *reader, const node *given, const field *field, bool *value)
+{
+    static const char *const spellings[] = {"false", "true", "no", "yes", "off", "on"};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        if (same_word(given->text, spellings[i])) {
+            *value = i % 2;
+            return CM_OK;
+        }
+    return wrong_value(reader, given, field, "true or false");
+}
+
+static cm_status read_number(const reader *reader, const node *given, const field *field,
+                             void *value)
+{
+    bool whole = field->type != FIELD_REAL;
+    double number;
+    if (!parse_real(given->text, &number) || (whole && number != floor(number)))
+        return wrong_value(reader, given, field, whole ? "a whole number" : "a number");
+    if (number < field->min || number > field->max)
+        return fail_at(reader, given, "'%s' must be from %s to %s, not %s", key_of(field),
+                       REAL(field->min), REAL(field->max), given->text);
+    if (field->type == FIELD_INT)
+        *(int32_t *)value = (int32_t)number;
+    else if (field->type == FIELD_LONG)
+        *(int64_t *)value = (int64_t)number;
+    else
+        *(double *)value = number;
+    return CM_OK;
+}
+
+static cm_status read_heights(const reader *reader, const node *given, const field *field,
+                              float face[4])
+{
+    if (given->kind == NODE_LIST && given->count != 4)
+        return wrong_value(reader, given, field, "one height, or four (NW, NE, SE, SW)");
+    for (int corner = 0; corner < 4; corner++) {
+        const node *height = given->kind == NODE_LIST ? given->items[corner] : given;
+        double number;
+        if (!parse_real(height->text, &number) || fabs(number) > FLT_MAX)
+            return wrong_value(reader, height, field, "a finite number");
+        face[corner] = (float)number + 0.0F;
+    }
+    return CM_OK;
+}
+
+static cm_status read_enum(const reader *reader, const node *given, const field *field, int *value)
+{
+    char choices[300] = "";
+    for (int i = 0; field->names[i]; i++)
+        if (same_word(given->text, field->names[i])) {
+            *value = i;
+            return CM_OK;
+        }
+    for (int i = 0; field->names[i]; i++) {
+        size_t used = strlen(choices);
+        const char *joint = i == 0 ? "" : field->names[i + 1] ? ", " : " or ";
+        (void)snprintf(choices + used, sizeof choices - used, "%s%s", joint, field->names[i]);
+    }
+    return wrong_value(reader, given, field, choices);
+}
+
+static cm_status read_colour(const reader *reader, const node *given, const field *field,
+                             uint32_t *value)
+{
+    const char *digits = given->text + (*given->text == '#');
+    if (strlen(digits) != 6 || strspn(digits, "0123456789abcdefABCDEF") != 6)
+        return wrong_value(reader, given, field, "a colour such as \"#8a6844\"");
+    *value = (uint32_t)strtoul(digits, NULL, 16);
+    return CM_OK;
+}
+
+static cm_status check_read(const reader *reader, const node *given, const field *field,
+                            const void *value)
+{
+    cm_status status = field_check(field, value, reader->error);
+    return error_at(reader, given, error_within(reader->error, status, "'%s' ", key_of(field)));
+}
+
+static cm_status read_json(const reader *reader, const node *given, const field *field,
+                           const char **value)
+{
+    cm_buffer json = {0};
+    writer writer;
+    writer_start(&writer, cm_buffer_sink(&json), false);
+    write_node(&writer, field->key, given);
+    cm_status status = out_finish(&writer.out, reader->error);
+    if (status == CM_OK && !(*value = arena_text(reader->arena, json.bytes)))
+        status = fail_memory(reader->error);
+    cm_buffer_free(&json);
+    return status == CM_OK ? check_read(reader, given, field, (const void *)value) : status;
+}
+
+static cm_status read_text(const reader *reader, const node *given, const field *field, void *value)
+{
+    if (given->kind != NODE_SCALAR)
+        return wrong_value(reader, given, field, "text");
+    const char *text = arena_text(reader->arena, given->text);
+    if (!text)
+        return fail_memory(reader->error);
+    if (field->type == FIELD_WORD)
+        *(word *)value = (word){text, given->line, given->column};
+    else
+        *(const char **)value = text;
+    return check_read(reader, given, field, value);
 }
 
 /* ---- Keys ---- */
@@ -63,13 +200,13 @@ static cm_status unknown_key(const reader *reader, const node *key, const node *
 /* Whether a whole document is of some other kind: most of its keys are not even near the form's. */
 static bool is_foreign(const node *mapping, const form *form, const char *known_key)
 {
-    size_t strange = 0;
+    size_t unknown = 0;
     for (size_t i = 0; mapping->is_top && !known_key && i < mapping->count; i++) {
         guess guess = {.typed = node_key(mapping, i)->text};
-        strange += !has_key(form, guess.typed, &guess) && !guess.best &&
+        unknown += !has_key(form, guess.typed, &guess) && !guess.best &&
                    node_value(mapping, i)->kind != NODE_NULL;
     }
-    return 2 * strange > mapping->count;
+    return 2 * unknown > mapping->count;
 }
 
 /* Nothing is quoted from it, since it may be a private file that another names. */
@@ -78,6 +215,15 @@ static cm_status refuse_foreign(const reader *reader, const node *key, const for
     char list[KEY_LIST_SIZE] = "";
     list_keys(form, list);
     return fail_at(reader, key, "unknown key: this is not %s, which takes %s", form->name, list);
+}
+
+cm_status check_key_is_new(const reader *reader, const node *mapping, size_t index)
+{
+    const node *key = node_key(mapping, index);
+    for (size_t earlier = 0; earlier < index; earlier++)
+        if (same_word(node_key(mapping, earlier)->text, key->text))
+            return fail_at(reader, key, "the key '%s' is given twice", key->text);
+    return CM_OK;
 }
 
 static cm_status check_keys(const reader *reader, const node *mapping, const form *form,
@@ -94,9 +240,7 @@ static cm_status check_keys(const reader *reader, const node *mapping, const for
             return is_foreign(mapping, form, known_key)
                        ? refuse_foreign(reader, key, form)
                        : unknown_key(reader, key, node_value(mapping, i), form);
-        for (size_t earlier = 0; earlier < i; earlier++)
-            if (same_word(node_key(mapping, earlier)->text, key->text))
-                return fail_at(reader, key, "the key '%s' is given twice", key->text);
+        TRY(check_key_is_new(reader, mapping, i));
     }
     return CM_OK;
 }
@@ -113,6 +257,7 @@ static cm_status check_whole(const reader *reader, const node *node, const form 
 static cm_status read_members(const reader *reader, const node *mapping, const form *form,
                               void *value)
 {
+    ASSERT(!form->given || form->count <= 64);
     for (const field *field = form->fields; field < form->fields + form->count; field++) {
         void *slot = field_slot(field, value);
         if (field->flags & INLINE) {
@@ -191,6 +336,7 @@ cm_status read_form(const reader *reader, const node *node, const form *form, vo
 static cm_status read_pair(const reader *reader, const node *mapping, size_t index,
                            const form *form, void *value)
 {
+    ASSERT(form->count == 2);
     const field *key = &form->fields[0], *second = &form->fields[1];
     node name = *node_key(mapping, index);
     name.kind = NODE_SCALAR; /* a key such as ~ is text */
@@ -258,7 +404,52 @@ cm_status read_field(const reader *reader, const node *node, const field *field,
         return CM_OK;
     case FIELD_CUSTOM:
         return field->custom->read(reader, node, value);
+    case FIELD_BOOL:
+        return read_bool(reader, node, field, value);
+    case FIELD_INT:
+    case FIELD_LONG:
+    case FIELD_REAL:
+        return read_number(reader, node, field, value);
+    case FIELD_HEIGHTS:
+        return read_heights(reader, node, field, value);
+    case FIELD_ENUM:
+        return read_enum(reader, node, field, value);
+    case FIELD_COLOUR:
+        return read_colour(reader, node, field, value);
+    case FIELD_JSON:
+        return read_json(reader, node, field, value);
     default:
-        return read_scalar(reader, node, field, value);
+        return read_text(reader, node, field, value);
     }
+}
+
+/* ---- Files ---- */
+
+cm_status read_values(const reader *reader, const char *text, size_t size, const char *if_empty,
+                      value_reader *read, void *context)
+{
+    document *document;
+    const node *value;
+    TRY(document_open(text, size, reader->name, &document, reader->error));
+    cm_status status = document_next(document, &value, reader->error);
+    if (status == CM_OK && !value && if_empty)
+        status = fail(reader->error, CM_INVALID, "%s%s", reader->name, if_empty);
+    while (status == CM_OK && value && (status = read(context, reader, value)) == CM_OK)
+        status = document_next(document, &value, reader->error);
+    document_close(document);
+    return status;
+}
+
+const char *path_beside(arena *arena, const char *neighbour, const char *name)
+{
+    const char *slash = strrchr(neighbour, '/');
+    if (name[0] == '/' || !slash)
+        return name;
+    size_t folder = (size_t)(slash + 1 - neighbour), size = strlen(name) + 1;
+    char *path = arena_zeroed(arena, folder + size, 1);
+    if (path) {
+        memcpy(path, neighbour, folder);
+        memcpy(path + folder, name, size);
+    }
+    return path;
 }

@@ -1,4 +1,4 @@
-/* Walker profiles: colmap-profile(5). */
+/* Reads a walker from a profile: colmap-profile(5). */
 #include "map/walker.h"
 #include "text/read.h"
 

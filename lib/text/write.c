@@ -3,9 +3,10 @@
 #include "base/number.h"
 #include "base/words.h"
 #include "map/layer.h"
-#include "text/read.h"
+#include "text/custom_field.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 
 #define DATA_KEY "data"
@@ -28,6 +29,7 @@ static void begin_value(writer *writer)
 
 void write_open(writer *writer, char bracket)
 {
+    ASSERT(bracket == '{' || bracket == '[');
     begin_value(writer);
     out_char(&writer->out, bracket);
     writer->after_value = false;
@@ -225,6 +227,23 @@ void write_node(writer *writer, const char *key, const node *node)
     write_tree(writer, node, key && same_word(key, DATA_KEY));
 }
 
+cm_status cm_text_to_json(const char *text, size_t size, const char *name, cm_sink sink,
+                          cm_error *error)
+{
+    document *document;
+    const node *root;
+    TRY(document_open(text, size, name, &document, error));
+    cm_status status = document_only(document, &root, error);
+    if (status == CM_OK) {
+        writer writer;
+        writer_start(&writer, sink, false);
+        write_node(&writer, NULL, root);
+        status = out_finish(&writer.out, error);
+    }
+    document_close(document);
+    return status;
+}
+
 static void write_list(writer *writer, const field *field, any_list list)
 {
     bool keyed = field->flags & KEYED;
@@ -286,6 +305,7 @@ void write_field(writer *writer, const field *field, const void *value)
         write_node(writer, field->key, *(const node *const *)value);
         break;
     case FIELD_CUSTOM:
+        ASSERT(field->custom->write);
         field->custom->write(writer, value);
         break;
     default:
@@ -314,4 +334,56 @@ void write_form(writer *writer, const form *form, const void *value)
     else
         write_members(writer, form, value);
     write_close(writer, form->tuple ? ']' : '}');
+}
+
+/* ---- JSON Lines ---- */
+
+void answer_start(writer *writer, cm_sink sink)
+{
+    writer_start(writer, sink, false);
+    write_open(writer, '{');
+}
+
+cm_status answer_finish(writer *writer, cm_error *error)
+{
+    write_close(writer, '}');
+    write_newline(writer);
+    return out_finish(&writer->out, error);
+}
+
+void put_text(writer *writer, const char *key, const char *text)
+{
+    if (!text)
+        return;
+    write_key(writer, key);
+    write_string(writer, text);
+}
+
+void put_real(writer *writer, const char *key, double value)
+{
+    write_key(writer, key);
+    if (isfinite(value))
+        write_real(writer, value);
+    else
+        write_literal(writer, "null");
+}
+
+void put_surface(writer *writer, cm_surface at)
+{
+    put_real(writer, "x", at.x);
+    put_real(writer, "z", at.z);
+    if (at.layer >= 0)
+        put_real(writer, "layer", at.layer);
+}
+
+void open_list(writer *writer, const char *key)
+{
+    write_key(writer, key);
+    write_open(writer, '[');
+}
+
+void open_object(writer *writer, const char *key)
+{
+    write_key(writer, key);
+    write_open(writer, '{');
 }

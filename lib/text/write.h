@@ -1,4 +1,4 @@
-/* Writes values on one line, as JSON or as YAML's flow style. */
+/* Serialises values on one line, as JSON or as YAML's flow style. */
 #ifndef TEXT_WRITE_H
 #define TEXT_WRITE_H
 
@@ -34,5 +34,18 @@ void write_field(writer *writer, const field *field, const void *value);
 /* The keys and values of a struct that are required or not at their defaults, without braces. */
 void write_members(writer *writer, const form *form, const void *value);
 void write_form(writer *writer, const form *form, const void *value);
+
+/* An answer in JSON Lines is one object on a line. */
+void answer_start(writer *writer, cm_sink sink);
+cm_status answer_finish(writer *writer, cm_error *error);
+
+/* These write a key and its value. put_text leaves both out if `text` is NULL. */
+void put_text(writer *writer, const char *key, const char *text);
+/* Writes null for a value that is not finite. */
+void put_real(writer *writer, const char *key, double value);
+/* The keys x, z and, unless it is negative, layer. */
+void put_surface(writer *writer, cm_surface at);
+void open_list(writer *writer, const char *key);
+void open_object(writer *writer, const char *key);
 
 #endif
