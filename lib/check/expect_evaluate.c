@@ -1,7 +1,11 @@
-/* Judges expectations, and says what was found. */
+/* Evaluates expectations on a map, pair of members by pair, and says what was found. Here
+ * CM_INVALID and CM_REFUSED mean that one does not apply to this map, as when a label is missing:
+ * it fails, and the rest go on. */
 #include "base/number.h"
 #include "check/expect_groups.h"
-#include "text/answer.h"
+#include "check/reach_graph.h"
+#include "text/notation.h"
+#include "text/write.h"
 
 #include <math.h>
 #include <stdarg.h>
@@ -21,9 +25,122 @@ typedef struct note_list {
 } note_list;
 
 typedef struct evaluator {
-    trial trial;
+    const cm_map *map;
+    cm_map *bare;            /* the same without tokens */
+    const cm_walker *walker; /* of all but units */
+    cm_tracer *tracer;
+    cm_error *error;
+    /* The rest last for one expectation. */
+    const expectation *expected;
+    cm_router *router;
+    const cm_walker *routed; /* the router's */
     note_list met, unmet;
 } evaluator;
+
+/* ---- Routes ---- */
+
+typedef struct pair_route {
+    const group_member *from, *to; /* `to` is NULL if no part of an area can be reached */
+    double cost;                   /* INFINITY if there is none */
+    const char *why_not;           /* more about why not, or "" */
+} pair_route;
+
+static cm_status take_router(evaluator *evaluator, const cm_walker *walker)
+{
+    if (evaluator->router && evaluator->routed == walker)
+        return CM_OK;
+    cm_router_free(evaluator->router);
+    evaluator->router = NULL;
+    evaluator->routed = walker;
+    return cm_router_new(evaluator->bare, walker, &evaluator->router, evaluator->error);
+}
+
+/* An end that cannot be stood on is no error here: there is no route. */
+static cm_status measure(evaluator *evaluator, cm_surface from, cm_surface to, double *cost,
+                         bool *stands)
+{
+    const cm_route *route;
+    cm_status status = cm_router_measure(evaluator->router, from, to, &route, evaluator->error);
+    *stands = status == CM_OK;
+    *cost = *stands && route->reason == CM_REASON_VALID ? route->cost : INFINITY;
+    return status == CM_INVALID && evaluator->error->reason != CM_REASON_VALID ? CM_OK : status;
+}
+
+/* Both lists are in order of surface_key. */
+static void pick_cheapest(const member_list *area, const cm_reach *places, size_t count,
+                          pair_route *pair)
+{
+    const group_member *member = area->members.items, *end = member + area->members.count;
+    for (size_t i = 0; i < count && member < end; i++) {
+        while (member < end && surface_key(member->subject.at) < surface_key(places[i].at))
+            member++;
+        if (member < end && surface_key(member->subject.at) == surface_key(places[i].at) &&
+            places[i].cost < pair->cost) {
+            pair->to = member;
+            pair->cost = places[i].cost;
+        }
+    }
+}
+
+static cm_status route_to_area(evaluator *evaluator, const member_list *area, pair_route *pair)
+{
+    static const double allowances[] = {32, 128, 512, INFINITY}; /* most goals are near */
+    for (size_t i = FAST_PATH(FAST_EARLY_OUTS) ? 0 : COUNT_OF(allowances) - 1;
+         i < COUNT_OF(allowances) && !pair->to; i++) {
+        const cm_reach *places;
+        size_t count;
+        TRY(cm_router_range(evaluator->router, pair->from->subject.at, allowances[i], &places,
+                            &count, evaluator->error));
+        pick_cheapest(area, places, count, pair);
+    }
+    return CM_OK;
+}
+
+/* The cheapest route to a member of `goal` or, if `to` is NULL, to any of that area. */
+static cm_status find_pair_route(evaluator *evaluator, const group_member *from,
+                                 const member_list *goal, const group_member *to, pair_route *pair)
+{
+    ASSERT(to || group_is_area(goal->group));
+    cm_surface start = from->subject.at;
+    double nothing;
+    bool stands;
+    *pair = (pair_route){from, to, INFINITY, ": the walker cannot stand at the start"};
+    if (from->subject.is_point || (to && to->subject.is_point))
+        return fail(evaluator->error, CM_INVALID,
+                    "a route cannot start or end at a point in space");
+    TRY(take_router(evaluator, from->subject.walker));
+    TRY(measure(evaluator, start, start, &nothing, &stands));
+    if (!stands)
+        return CM_OK;
+    TRY(to ? measure(evaluator, start, to->subject.at, &pair->cost, &stands)
+           : route_to_area(evaluator, goal, pair));
+    pair->why_not = stands ? "" : ": the walker cannot stand at the end";
+    return CM_OK;
+}
+
+/* ---- Pairs ---- */
+
+/* "gate (3,4:0)", or only the place. */
+static title member_title(const group_member *member)
+{
+    const cm_subject *it = &member->subject;
+    title title;
+    if (it->is_point)
+        (void)snprintf(title.text, sizeof title.text, "%s,%s,%s", REAL(it->point.x),
+                       REAL(it->point.y), REAL(it->point.z));
+    else if (member->label)
+        (void)snprintf(title.text, sizeof title.text, "%s (" SURFACE_FORMAT ")", member->label,
+                       SURFACE_ARGS(it->at));
+    else
+        (void)snprintf(title.text, sizeof title.text, SURFACE_FORMAT, SURFACE_ARGS(it->at));
+    return title;
+}
+
+static bool same_member(const group_member *a, const group_member *b)
+{
+    return !a->subject.is_point && !b->subject.is_point &&
+           surface_key(a->subject.at) == surface_key(b->subject.at);
+}
 
 static void add_note(void *context, const char *message)
 {
@@ -73,15 +190,15 @@ static bool wants_look(const expectation *expected)
     return expected->sight.text || expected->cover.text;
 }
 
-static cm_status evaluate_look(trial *trial, const pair_route *ends, char text[NOTE_SIZE],
+static cm_status evaluate_look(evaluator *evaluator, const pair_route *ends, char text[NOTE_SIZE],
                                bool *holds)
 {
-    const expectation *expected = trial->expected;
+    const expectation *expected = evaluator->expected;
     const cm_look *look;
-    TRY(cm_tracer_look(trial->tracer, &ends->from->subject, &ends->to->subject,
-                       expected->peek ? CM_LOOK_PEEK : 0, &look, trial->error));
-    *holds = *holds && within(trial->map, &expected->sight, sight_rank(look->sight)) &&
-             within(trial->map, &expected->cover, look->cover);
+    TRY(cm_tracer_look(evaluator->tracer, &ends->from->subject, &ends->to->subject,
+                       expected->peek ? CM_LOOK_PEEK : 0, &look, evaluator->error));
+    *holds = *holds && within(evaluator->map, &expected->sight, sight_rank(look->sight)) &&
+             within(evaluator->map, &expected->cover, look->cover);
     append(text, "sight %s, cover %s", cm_sight_name(look->sight), cm_cover_name(look->cover));
     return CM_OK;
 }
@@ -90,27 +207,26 @@ static cm_status evaluate_look(trial *trial, const pair_route *ends, char text[N
 static cm_status evaluate_pair(evaluator *evaluator, const group_member *from,
                                const member_list *goal, const group_member *to, bool *holds)
 {
-    trial *trial = &evaluator->trial;
-    const expectation *expected = trial->expected;
+    const expectation *expected = evaluator->expected;
     char text[NOTE_SIZE] = "";
     pair_route pair = {from, to, 0, ""};
     if (wants_route(expected))
-        TRY(find_pair_route(trial, from, goal, to, &pair));
+        TRY(find_pair_route(evaluator, from, goal, to, &pair));
     *holds = expected->route == ROUTE_UNWANTED
                  ? isinf(pair.cost)
-                 : !isinf(pair.cost) && within(trial->map, &expected->cost, pair.cost);
+                 : !isinf(pair.cost) && within(evaluator->map, &expected->cost, pair.cost);
     describe_ends(text, &pair, goal);
     if (wants_route(expected))
         describe_route(text, &pair);
     if (wants_look(expected)) {
         append(text, "%s", wants_route(expected) ? ", " : "");
-        TRY(evaluate_look(trial, &pair, text, holds));
+        TRY(evaluate_look(evaluator, &pair, text, holds));
     }
     notify(add_note, *holds ? &evaluator->met : &evaluator->unmet, "%s", text);
     return CM_OK;
 }
 
-/* Goes through the members of a party, of which every one or some one must hold. */
+/* Goes through the members of a group, of which every one or some one must hold. */
 typedef struct quantifier {
     bool some;
     size_t unmet_before;
@@ -123,21 +239,21 @@ static quantifier quantifier_start(const evaluator *evaluator, const member_list
 }
 
 /* Tells whether to go on. */
-static bool quantifier_count(evaluator *evaluator, quantifier *votes, bool holds)
+static bool quantifier_count(evaluator *evaluator, quantifier *state, bool holds)
 {
-    votes->held += holds;
-    votes->failed += !holds;
-    if (!holds || !votes->some)
+    state->held += holds;
+    state->failed += !holds;
+    if (!holds || !state->some)
         return true;
-    evaluator->unmet.count = votes->unmet_before;
-    votes->failed = 0;
+    evaluator->unmet.count = state->unmet_before;
+    state->failed = 0;
     return false;
 }
 
 static cm_status evaluate_goal(evaluator *evaluator, const group_member *from,
                                const member_list *goal, quantifier *outcome)
 {
-    bool whole = group_is_area(goal->group) && !wants_look(evaluator->trial.expected), more = true;
+    bool whole = group_is_area(goal->group) && !wants_look(evaluator->expected), more = true;
     *outcome = quantifier_start(evaluator, goal);
     for (size_t i = 0; more && i < (whole ? 1 : goal->members.count); i++) {
         const group_member *to = whole ? NULL : &goal->members.items[i];
@@ -165,8 +281,8 @@ static cm_status evaluate_groups(evaluator *evaluator, const member_list *source
 
 /* ---- Spreads ---- */
 
-/* The cheapest way from any of `count` members to any of a party. */
-static cm_status best_route(trial *trial, const group_member *from, size_t count,
+/* The cheapest route from any of `count` members to any of a group. */
+static cm_status best_route(evaluator *evaluator, const group_member *from, size_t count,
                             const member_list *goal, pair_route *best)
 {
     bool whole = group_is_area(goal->group);
@@ -174,7 +290,8 @@ static cm_status best_route(trial *trial, const group_member *from, size_t count
     for (const group_member *end = from + count; from < end; from++)
         for (size_t i = 0; i < (whole ? 1 : goal->members.count); i++) {
             pair_route pair;
-            TRY(find_pair_route(trial, from, goal, whole ? NULL : &goal->members.items[i], &pair));
+            TRY(find_pair_route(evaluator, from, goal, whole ? NULL : &goal->members.items[i],
+                                &pair));
             if (!best->from || pair.cost < best->cost)
                 *best = pair;
         }
@@ -189,25 +306,25 @@ static void note_route(note_list *found, const pair_route *pair, const member_li
     notify(add_note, found, "%s", text);
 }
 
-/* The rivals are the groups of `from` or, if there is only one, its members. */
-static cm_status evaluate_spread(evaluator *evaluator, const member_list *goal)
+/* It compares the groups of `from` or, if there is only one, its members. */
+static cm_status evaluate_spread(evaluator *evaluator, const member_list *sources,
+                                 const member_list *goal)
 {
-    trial *trial = &evaluator->trial;
-    const member_list *sources = trial->groups.items;
-    bool single = trial->expected->from.count == 1;
-    size_t compared = single ? sources->members.count : trial->expected->from.count;
+    bool single = evaluator->expected->from.count == 1;
+    size_t compared = single ? sources->members.count : evaluator->expected->from.count;
     pair_route least = {0}, most = {0}, pair = {0};
     if (compared < 2)
-        return fail(trial->error, CM_INVALID, "'spread' needs two or more to compare in 'from'");
+        return fail(evaluator->error, CM_INVALID,
+                    "'spread' needs two or more to compare in 'from'");
     for (size_t i = 0; i < compared; i++) {
-        TRY(single ? best_route(trial, &sources->members.items[i], 1, goal, &pair)
-                   : best_route(trial, sources[i].members.items, sources[i].members.count, goal,
+        TRY(single ? best_route(evaluator, &sources->members.items[i], 1, goal, &pair)
+                   : best_route(evaluator, sources[i].members.items, sources[i].members.count, goal,
                                 &pair));
         least = !i || pair.cost < least.cost ? pair : least;
         most = !i || pair.cost >= most.cost ? pair : most;
     }
-    bool holds =
-        !isinf(most.cost) && within(trial->map, &trial->expected->spread, most.cost - least.cost);
+    bool holds = !isinf(most.cost) &&
+                 within(evaluator->map, &evaluator->expected->spread, most.cost - least.cost);
     note_list *found = holds ? &evaluator->met : &evaluator->unmet;
     note_route(found, &least, goal);
     note_route(found, &most, goal);
@@ -218,23 +335,22 @@ static cm_status evaluate_spread(evaluator *evaluator, const member_list *goal)
 
 /* ---- Results ---- */
 
-static cm_status evaluate(evaluator *evaluator)
+static cm_status evaluate(evaluator *evaluator, group_resolver *resolver)
 {
-    trial *trial = &evaluator->trial;
-    const expectation *it = trial->expected;
-    if (trial->map->rules->inch == 0 && (it->cost.low.inches || it->cost.high.inches ||
-                                         it->spread.low.inches || it->spread.high.inches))
-        return fail(trial->error, CM_INVALID, "the map has no scale for inches");
-    TRY(resolve_groups(trial));
-    const member_list *sources = trial->groups.items, *goals = sources + it->from.count;
+    const expectation *it = evaluator->expected;
+    if (evaluator->map->rules->inch == 0 && (it->cost.low.inches || it->cost.high.inches ||
+                                             it->spread.low.inches || it->spread.high.inches))
+        return fail(evaluator->error, CM_INVALID, "the map has no scale for inches");
+    TRY(resolve_groups(resolver));
+    const member_list *sources = resolver->groups.items, *goals = sources + it->from.count;
     for (const member_list *goal = goals; goal < goals + it->to.count; goal++) {
         if (it->spread.text)
-            TRY(evaluate_spread(evaluator, goal));
+            TRY(evaluate_spread(evaluator, sources, goal));
         for (const member_list *source = sources; !it->spread.text && source < goals; source++)
             TRY(evaluate_groups(evaluator, source, goal));
     }
     if (!evaluator->met.count && !evaluator->unmet.count)
-        return fail(trial->error, CM_INVALID, "'from' and 'to' are the same place");
+        return fail(evaluator->error, CM_INVALID, "'from' and 'to' are the same place");
     return CM_OK;
 }
 
@@ -264,7 +380,7 @@ static void describe_expectation(char text[NOTE_SIZE], const expectation *it)
 
 static void report(evaluator *evaluator, const char *file, cm_result_fn *visit, void *context)
 {
-    const expectation *expected = evaluator->trial.expected;
+    const expectation *expected = evaluator->expected;
     note_list *found = evaluator->unmet.count ? &evaluator->unmet : &evaluator->met;
     const char *notes[MOST_NOTES + 1];
     char summary[NOTE_SIZE] = "";
@@ -288,20 +404,24 @@ static void report(evaluator *evaluator, const char *file, cm_result_fn *visit, 
 static cm_status evaluate_all(evaluator *evaluator, const cm_expectations *all, cm_result_fn *visit,
                               void *context)
 {
-    trial *trial = &evaluator->trial;
     const cm_token *token;
-    TRY(cm_tracer_new(trial->map, &trial->tracer, trial->error));
-    TRY(cm_map_clone(trial->map, &trial->bare, trial->error));
-    for (size_t i = 0; (token = cm_map_token(trial->map, i)); i++)
-        TRY(map_put_record(trial->bare, RECORD_TOKEN, named(token->label), NULL, trial->error));
+    TRY(cm_tracer_new(evaluator->map, &evaluator->tracer, evaluator->error));
+    TRY(cm_map_clone(evaluator->map, &evaluator->bare, evaluator->error));
+    for (size_t i = 0; (token = cm_map_token(evaluator->map, i)); i++)
+        TRY(map_put_record(evaluator->bare, RECORD_TOKEN, named(token->label), NULL,
+                           evaluator->error));
     for (size_t i = 0; i < all->list.count; i++) {
-        trial->expected = &all->list.items[i];
+        evaluator->expected = &all->list.items[i];
         evaluator->met.count = evaluator->unmet.count = 0;
-        cm_status status = evaluate(evaluator);
-        trial_clear(trial);
+        group_resolver resolver = {evaluator->expected, evaluator->map, evaluator->bare,
+                                   evaluator->walker, .error = evaluator->error};
+        cm_status status = evaluate(evaluator, &resolver);
+        cm_router_free(evaluator->router);
+        evaluator->router = NULL;
+        group_resolver_free(&resolver);
         if (status == CM_INVALID || status == CM_REFUSED) {
             evaluator->unmet.count = 0;
-            add_note(&evaluator->unmet, trial->error->message);
+            add_note(&evaluator->unmet, evaluator->error->message);
         } else if (status != CM_OK) {
             return status;
         }
@@ -318,16 +438,14 @@ cm_status cm_map_expect(const cm_map *map, const cm_expectations *expectations,
     cm_error problem;
     cm_check_options_init(&chosen, sizeof chosen);
     TRY(options_take(&chosen, options, error));
-    evaluator evaluator = {.trial = {.map = map,
-                                     .walker = chosen.walker ? chosen.walker : cm_map_walker(map),
-                                     .error = &problem}};
+    evaluator evaluator = {.map = map,
+                           .walker = chosen.walker ? chosen.walker : cm_map_walker(map),
+                           .error = &problem};
     cm_status status = evaluate_all(&evaluator, expectations, visit, context);
     if (status != CM_OK && error)
         *error = problem;
-    cm_tracer_free(evaluator.trial.tracer);
-    cm_map_free(evaluator.trial.bare);
-    free(evaluator.trial.groups.items);
-    free((void *)evaluator.trial.profiled.items);
+    cm_tracer_free(evaluator.tracer);
+    cm_map_free(evaluator.bare);
     return status;
 }
 

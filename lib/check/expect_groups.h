@@ -1,5 +1,4 @@
-/* Trying one expectation on a map. CM_INVALID and CM_REFUSED mean that it does not apply to this
- * map, as when a label is missing, and it then fails. */
+/* Resolves an expectation's groups, such as team:red or zone:yard, to their members on a map. */
 #ifndef CHECK_EXPECT_GROUPS_H
 #define CHECK_EXPECT_GROUPS_H
 
@@ -17,36 +16,18 @@ typedef struct member_list {
     VEC(group_member) members;
 } member_list;
 
-typedef struct trial {
-    const cm_map *map;
-    cm_map *bare;            /* the same without tokens */
-    const cm_walker *walker; /* of all but units */
-    cm_tracer *tracer;
-    cm_error *error;
-    /* The rest last for one expectation. */
+/* Start from the first five members. */
+typedef struct group_resolver {
     const expectation *expected;
-    VEC(member_list) groups; /* those of `from`, then those of `to` */
-    VEC(cm_walker *) profiled;
-    cm_router *router;
-    const cm_walker *routed; /* the router's */
-} trial;
+    const cm_map *map, *bare; /* with its tokens, and without */
+    const cm_walker *walker;  /* of all but units */
+    cm_error *error;
+    VEC(member_list) groups;   /* those of `from`, then those of `to` */
+    VEC(cm_walker *) profiled; /* the walkers that it has made for the members */
+} group_resolver;
 
-/* Fills in the parties. None is empty. */
-cm_status resolve_groups(trial *trial);
-/* Frees what lasts for one expectation. */
-void trial_clear(trial *trial);
-/* "gate (3,4:0)", or only the place. */
-title member_title(const group_member *member);
-bool same_member(const group_member *a, const group_member *b);
-
-typedef struct pair_route {
-    const group_member *from, *to; /* `to` is NULL if no part of an area can be reached */
-    double cost;                   /* INFINITY if there is none */
-    const char *why_not;           /* more about why not, or "" */
-} pair_route;
-
-/* The cheapest way to a member of `goal` or, if `to` is NULL, to any of that area. */
-cm_status find_pair_route(trial *trial, const group_member *from, const member_list *goal,
-                          const group_member *to, pair_route *pair);
+/* Fills in `groups`, of which none is empty. Free it even after a failure. */
+cm_status resolve_groups(group_resolver *resolver);
+void group_resolver_free(group_resolver *resolver);
 
 #endif

@@ -1,23 +1,177 @@
-/* Reads a file of expectations. */
 #include "check/expect_parse.h"
 #include "base/in.h"
+#include "base/number.h"
 #include "map/walker.h"
-#include "text/read.h"
+#include "text/notation.h"
 
+#include <math.h>
 #include <stdlib.h>
 
-/* The file is looked for beside the one that names it. */
+/* ---- Phrases: "some team:red", "at most 40m", "at least partial" ---- */
+
+/* What follows `start`, in any letter case, and the spaces after it; NULL if it is not there. */
+static const char *after(const char *text, const char *start)
+{
+    char head[32];
+    size_t length = strlen(start);
+    (void)snprintf(head, sizeof head, "%.*s", (int)length, text);
+    return same_word(head, start) ? text + length + strspn(text + length, " ") : NULL;
+}
+
+static cm_status read_phrase(const reader *reader, const node *node, const char *wanted,
+                             const char **text)
+{
+    if (node->kind != NODE_SCALAR)
+        return fail_at(reader, node, "give %s, not %s", wanted, describe(node).text);
+    return read_field(reader, node, &(field){.type = FIELD_NAME}, (void *)text);
+}
+
+static void classify(const char *text, group_spec *group)
+{
+    if ((group->name = after(text, "team:")))
+        group->kind = GROUP_TEAM;
+    else if ((group->name = after(text, "zone:")))
+        group->kind = GROUP_ZONE;
+    else if (same_word(text, "spawn:*"))
+        group->kind = GROUP_SPAWNS;
+    else if (same_word(text, "town:*"))
+        group->kind = GROUP_TOWNS;
+    else if (parse_region(text, &group->region))
+        group->kind = GROUP_REGION;
+    else
+        group->name = text;
+}
+
+static cm_status read_group(const reader *reader, const node *node, void *value)
+{
+    group_spec *group = value;
+    double number;
+    TRY(read_phrase(reader, node, "a place, team:NAME or zone:NAME", &group->text));
+    if (!node->quoted && parse_real(group->text, &number))
+        return fail_at(reader, node,
+                       "a comma within [] or {} ends a value: put quotes round a "
+                       "place, as in \"3,4\"");
+    const char *rest = after(group->text, "some ");
+    group->some = rest != NULL;
+    rest = rest ? rest : after(group->text, "every ");
+    classify(rest ? rest : group->text, group);
+    return CM_OK;
+}
+
+static cm_status read_route(const reader *reader, const node *node, void *value)
+{
+    bool wanted;
+    TRY(read_field(reader, node, &(field){.key = "route", .type = FIELD_BOOL}, &wanted));
+    *(expected_route *)value = wanted ? ROUTE_WANTED : ROUTE_UNWANTED;
+    return CM_OK;
+}
+
+/* Each reads a limit at the start of `text`, and gives the rest; NULL if there is none. */
+typedef const char *scan_limit_fn(const char *text, range_limit *limit);
+
+static const char *scan_length(const char *text, range_limit *limit)
+{
+    if (!scan_real(&text, &limit->value) || limit->value < 0)
+        return NULL;
+    const char *inches = after(text, "in"), *metres = after(text, "m");
+    limit->inches = inches != NULL;
+    return inches ? inches : metres ? metres : text;
+}
+
+static const char *scan_sight(const char *text, range_limit *limit)
+{
+    const char *rest = NULL;
+    for (cm_sight sight = 0; !rest && cm_sight_name(sight); sight++) {
+        rest = after(text, cm_sight_name(sight));
+        limit->value = sight_rank(sight);
+    }
+    return rest;
+}
+
+static const char *scan_cover(const char *text, range_limit *limit)
+{
+    const char *rest = NULL;
+    for (cm_cover cover = 0; !rest && cm_cover_name(cover); cover++) {
+        rest = after(text, cm_cover_name(cover));
+        limit->value = cover;
+    }
+    return rest;
+}
+
+static bool parse_range(const char *text, scan_limit_fn *scan, expected_range *range)
+{
+    const char *rest;
+    range->low = (range_limit){0, false};
+    range->high = (range_limit){INFINITY, false};
+    if ((rest = after(text, "at least "))) {
+        rest = scan(rest, &range->low);
+    } else if ((rest = after(text, "at most "))) {
+        rest = scan(rest, &range->high);
+    } else if ((rest = scan(text, &range->low))) {
+        const char *second = after(rest, "to ");
+        range->high = range->low;
+        rest = second ? scan(second, &range->high) : rest;
+        /* In "3 to 5in" the unit is of both. */
+        range->low.inches |= range->high.inches && !strpbrk(text, "mM");
+    }
+    if (range->low.inches == range->high.inches && range->low.value > range->high.value)
+        *range = (expected_range){range->text, range->high, range->low};
+    return rest && !*rest;
+}
+
+static cm_status read_range(const reader *reader, const node *node, scan_limit_fn *scan,
+                            const char *wanted, expected_range *range)
+{
+    TRY(read_phrase(reader, node, wanted, &range->text));
+    if (!parse_range(range->text, scan, range))
+        return fail_at(reader, node, "give %s, not '%s'", wanted, range->text);
+    return CM_OK;
+}
+
+static cm_status read_cost(const reader *reader, const node *node, void *value)
+{
+    return read_range(reader, node, scan_length,
+                      "a length such as 12m, 'at most 7in', 'at least 5m' or '5m to 9m'", value);
+}
+
+/* A bare length is the most that is allowed. */
+static cm_status read_spread(const reader *reader, const node *node, void *value)
+{
+    expected_range *range = value;
+    range_limit only;
+    TRY(read_cost(reader, node, range));
+    const char *rest = scan_length(range->text, &only);
+    if (rest && !*rest)
+        range->low.value = 0;
+    return CM_OK;
+}
+
+static cm_status read_sight(const reader *reader, const node *node, void *value)
+{
+    return read_range(reader, node, scan_sight,
+                      "blocked, heavily_obscured, partial or clear, perhaps after 'at least' or "
+                      "'at most'",
+                      value);
+}
+
+static cm_status read_cover(const reader *reader, const node *node, void *value)
+{
+    return read_range(reader, node, scan_cover,
+                      "none, light, partial, heavy or total, perhaps after 'at least' or "
+                      "'at most'",
+                      value);
+}
+
+/* ---- Profiles ---- */
+
 static cm_status load_profile(const reader *reader, const char *name, profile_text *profile)
 {
-    const char *slash = *name == '/' ? NULL : strrchr(reader->name, '/');
-    int folder = slash ? (int)(slash + 1 - reader->name) : 0;
-    size_t size = (size_t)folder + strlen(name) + 1;
-    char *path = arena_zeroed(reader->arena, size, 1);
+    const char *kept = arena_text(reader->arena, name);
+    const char *path = kept ? path_beside(reader->arena, reader->name, kept) : NULL;
     cm_buffer text = {0};
     cm_walker *walker = NULL;
     if (!path)
         return fail_memory(reader->error);
-    (void)snprintf(path, size, "%.*s%s", folder, reader->name, name);
     cm_status status = read_file(path, &text, reader->error);
     if (status == CM_OK)
         status = cm_walker_parse(text.bytes, text.size, path, NULL, &walker, reader->error);
@@ -34,19 +188,15 @@ static cm_status read_profile(const reader *reader, const node *node, void *valu
 {
     profile_text *profile = value;
     walker_patch checked;
-    if (node->kind == NODE_SCALAR) {
-        cm_status status = load_profile(reader, node->text, profile);
-        if (status != CM_OK)
-            blame(reader, node->line, node->column);
-        return status;
-    }
+    if (node->kind == NODE_SCALAR)
+        return error_at(reader, node, load_profile(reader, node->text, profile));
     TRY(read_form(reader, node, &walker_patch_form, &checked));
     TRY(read_field(reader, node, &(field){.type = FIELD_JSON}, (void *)&profile->text));
     profile->size = strlen(profile->text);
     return CM_OK;
 }
 
-static const custom_field profile_field = {read_profile, NULL};
+/* ---- Expectations ---- */
 
 static const char *check_expectation(const void *value)
 {
@@ -63,40 +213,34 @@ static const char *check_expectation(const void *value)
     return it->peek && !looks ? "'peek' goes with 'sight' or 'cover'" : NULL;
 }
 
-#define GROUPS .flags = REQUIRED, .item = ITEM(group_spec, FIELD_CUSTOM, .custom = &group_field)
+#define READ_BY(function) FIELD_CUSTOM, .custom = (&(const custom_field){function, NULL})
+#define GROUPS .flags = REQUIRED, .item = ITEM(group_spec, READ_BY(read_group))
 
 static const field expectation_fields[] = {
     FIELD(expectation, name, FIELD_TEXT),
     FIELD(expectation, from, FIELD_LIST, GROUPS),
     FIELD(expectation, to, FIELD_LIST, GROUPS),
-    FIELD(expectation, route, FIELD_CUSTOM, .custom = &route_field),
-    FIELD(expectation, cost, FIELD_CUSTOM, .custom = &cost_field),
-    FIELD(expectation, spread, FIELD_CUSTOM, .custom = &spread_field),
-    FIELD(expectation, sight, FIELD_CUSTOM, .custom = &sight_field),
-    FIELD(expectation, cover, FIELD_CUSTOM, .custom = &cover_field),
+    FIELD(expectation, route, READ_BY(read_route)),
+    FIELD(expectation, cost, READ_BY(read_cost)),
+    FIELD(expectation, spread, READ_BY(read_spread)),
+    FIELD(expectation, sight, READ_BY(read_sight)),
+    FIELD(expectation, cover, READ_BY(read_cover)),
     FIELD(expectation, peek, FIELD_BOOL),
-    FIELD(expectation, profile, FIELD_CUSTOM, .custom = &profile_field),
+    FIELD(expectation, profile, READ_BY(read_profile)),
 };
 
 static const form expectation_form = {FORM("an expectation", expectation, expectation_fields),
                                       .check = check_expectation};
 
-static cm_status read_expectations(cm_expectations *all, document *document, cm_error *error)
+static cm_status read_expectation(void *context, const reader *reader, const node *node)
 {
-    reader reader = {all->name, &all->arena, error};
-    const node *node;
-    TRY(document_next(document, &node, error));
-    if (!node)
-        return fail(error, CM_INVALID, "%s: there are no expectations", all->name);
-    while (node) {
-        expectation one;
-        TRY(read_form(&reader, node, &expectation_form, &one));
-        one.line = node->line;
-        if (!vec_push(&all->list, one) ||
-            (one.profile.path && !vec_push(&all->files, one.profile.path)))
-            return fail_memory(error);
-        TRY(document_next(document, &node, error));
-    }
+    cm_expectations *all = context;
+    expectation one;
+    TRY(read_form(reader, node, &expectation_form, &one));
+    one.line = node->line;
+    if (!vec_push(&all->list, one) ||
+        (one.profile.path && !vec_push(&all->files, one.profile.path)))
+        return fail_memory(reader->error);
     return CM_OK;
 }
 
@@ -104,15 +248,12 @@ cm_status cm_expectations_parse(const char *text, size_t size, const char *name,
                                 cm_expectations **parsed, cm_error *error)
 {
     cm_expectations *all = calloc(1, sizeof *all);
-    document *document = NULL;
     if (all)
         all->name = arena_text(&all->arena, name ? name : "expectations");
-    cm_status status = all && all->name ? document_open(text, size, all->name, &document, error)
-                                        : fail_memory(error);
-    if (status == CM_OK) {
-        status = read_expectations(all, document, error);
-        document_close(document);
-    }
+    cm_status status = all && all->name
+                           ? read_values(&(reader){all->name, &all->arena, error}, text, size,
+                                         ": there are no expectations", read_expectation, all)
+                           : fail_memory(error);
     if (status != CM_OK)
         cm_expectations_free(all);
     *parsed = status == CM_OK ? all : NULL;

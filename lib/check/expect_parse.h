@@ -1,4 +1,4 @@
-/* A designer's expectations, as read: colmap-expect(5). */
+/* Reads a file of a designer's expectations: colmap-expect(5). */
 #ifndef CHECK_EXPECT_PARSE_H
 #define CHECK_EXPECT_PARSE_H
 
@@ -76,9 +76,5 @@ static inline int sight_rank(cm_sight sight)
 {
     return CM_SIGHT_BLOCKED - (int)sight;
 }
-
-/* FIELD_CUSTOMs for a group, a expected_route, and the bounds of each kind. */
-extern const struct custom_field group_field, route_field, cost_field, spread_field, sight_field,
-    cover_field;
 
 #endif

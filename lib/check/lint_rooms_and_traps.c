@@ -1,13 +1,109 @@
-/* The lints of places with no way in or no way out: sealed-room and trap. Areas at fault that a
- * step joins make one pocket, and each pocket makes one finding. */
-#include "check/run_lints.h"
+/* The lints of places with no way in or no way out: sealed-room and trap. Components at fault that
+ * a step joins make one cluster, and each cluster makes one finding. */
+#include "check/waivers.h"
+#include "text/notation.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+#define LEAST_ROOM 4.0 /* square metres; less is a flue or a niche */
+
+/* ---- What is a room ---- */
+
+typedef struct room_stats {
+    uint64_t roofed, under_slope;  /* surfaces */
+    bool has_eaves;                /* a sloping roof comes down below head height */
+    uint64_t sides, walled, built; /* of the edge */
+} room_stats;
+
+static bool encloses(const cm_material *material)
+{
+    return material->state == CM_STATE_SOLID && (material->cost > 0 || isinf(material->opacity));
+}
+
+static void note_roof(const linter *linter, const cm_layer *floor, const cm_layer *above,
+                      bool built_roof, room_stats *stats)
+{
+    const cm_material *material = above ? material_of(linter->map, above) : NULL;
+    if (!material || !encloses(material) || (built_roof && material->natural))
+        return;
+    double low = face_lowest(above->bottom), fall = face_highest(above->bottom) - low;
+    stats->roofed++;
+    stats->under_slope += fall > 0;
+    stats->has_eaves |=
+        fall > 0 && low - fall - face_centre(floor->top) < linter->mover.walker.height;
+}
+
+/* NULL if the column has no wall at height `y`. */
+static const cm_material *wall_in(const cm_map *map, int32_t x, int32_t z, double y)
+{
+    stack stack = map_column(map, x, z);
+    for (const cm_layer *layer = stack.layers; stack.count--; layer++)
+        if (face_lowest(layer->bottom) <= y && y < face_highest(layer->top) &&
+            encloses(material_of(map, layer)))
+            return material_of(map, layer);
+    return NULL;
+}
+
+static bool component_continues(const reach_graph *graph, const reach_vertex *vertex, int side)
+{
+    cm_surface at = vertex_surface(vertex);
+    for (uint32_t step = vertex->first_step; step < vertex[1].first_step; step++) {
+        cm_surface to = vertex_surface(step_end(graph, step));
+        if (step_end(graph, step)->component == vertex->component && to.x == at.x + side_dx(side) &&
+            to.z == at.z + side_dz(side))
+            return true;
+    }
+    return false;
+}
+
+static void note_edge(const linter *linter, const reach_vertex *vertex, double eye,
+                      room_stats *stats)
+{
+    cm_surface at = vertex_surface(vertex);
+    for (int side = 0; side < 4; side++) {
+        if (component_continues(&linter->graph, vertex, side))
+            continue;
+        int32_t far = side == CM_EAST || side == CM_SOUTH ? linter->mover.walker.size : 1;
+        const cm_material *wall =
+            wall_in(linter->map, at.x + far * side_dx(side), at.z + far * side_dz(side), eye);
+        stats->sides++;
+        stats->walled += wall != NULL;
+        stats->built += wall && !wall->natural;
+    }
+}
+
+/* Tells rooms from the other places that nobody is meant to reach: roofs, attics, the tops of walls
+ * and of furniture, ledges and islets. With `built_roof`, natural ground is no roof. */
+static bool is_room(const linter *linter, uint32_t component, bool built_roof)
+{
+    const cm_walker *walker = &linter->mover.walker;
+    double cell = linter->map->rules->cell;
+    uint32_t count = component_size(&linter->graph, component);
+    double columns = (double)count + walker->size * walker->size - 1;
+    room_stats stats = {0};
+    if (columns * cell * cell < LEAST_ROOM || count < 2)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        const reach_vertex *vertex = component_member(&linter->graph, component, i);
+        cm_surface at = vertex_surface(vertex);
+        stack stack = map_column(linter->map, at.x, at.z);
+        const cm_layer *floor = &stack.layers[at.layer];
+        note_roof(linter, floor, stack_above(stack, vertex->layer), built_roof, &stats);
+        note_edge(linter, vertex, face_centre(floor->top) + walker->eye, &stats);
+    }
+    if (2 * stats.roofed <= count)
+        return 4 * stats.built > 3 * stats.sides;
+    bool attic = stats.has_eaves && 2 * stats.under_slope >= count;
+    return !attic && 2 * stats.walled > stats.sides;
+}
+
+/* ---- Clusters ---- */
 
 typedef struct cluster_lint {
     linter *linter;
-    uint32_t *parents;  /* for each area */
-    uint32_t *findings; /* for each area that names a set */
+    uint32_t *parents;  /* for each component */
+    uint32_t *findings; /* for each component that is a root */
 } cluster_lint;
 
 static bool at_fault(const linter *linter, const reach_vertex *vertex)
@@ -15,7 +111,7 @@ static bool at_fault(const linter *linter, const reach_vertex *vertex)
     return linter->marks[vertex->component] & AT_FAULT;
 }
 
-/* NOWHERE until it has one. */
+/* NO_INDEX until it has one. */
 static uint32_t *finding_of(const cluster_lint *clusters, const reach_vertex *vertex)
 {
     return &clusters->findings[union_find_root(clusters->parents, vertex->component)];
@@ -34,7 +130,7 @@ static void merge_clusters(cluster_lint *clusters)
 {
     const linter *linter = clusters->linter;
     const reach_graph *graph = &linter->graph;
-    for (uint32_t component = 0; component < graph->count; component++) {
+    for (uint32_t component = 0; component < graph->component_count; component++) {
         clusters->parents[component] = component;
         clusters->findings[component] = NO_INDEX;
     }
@@ -95,12 +191,12 @@ static cm_status describe_traps(cluster_lint *clusters, size_t first)
             if (!finding || finding->message)
                 continue;
             finding->at = vertex_surface(to);
-            TRY(finding_describe(linter, finding,
-                                 "a walker who comes from " SURFACE " is caught on %llu surface%s, "
-                                 "with no way back",
-                                 SURFACE_OF(vertex_surface(from)),
-                                 (unsigned long long)finding->count,
-                                 finding->count == 1 ? "" : "s"));
+            TRY(finding_describe(
+                linter, finding,
+                "a walker who comes from " SURFACE_FORMAT " is caught on %llu surface%s, "
+                "with no way back",
+                SURFACE_ARGS(vertex_surface(from)), (unsigned long long)finding->count,
+                finding->count == 1 ? "" : "s"));
         }
     }
     return CM_OK;
@@ -109,7 +205,7 @@ static cm_status describe_traps(cluster_lint *clusters, size_t first)
 static cm_status report_clusters(linter *linter, cm_lint lint,
                                  cm_status (*describe_all)(cluster_lint *clusters, size_t first))
 {
-    size_t first = linter->findings.count, count = linter->graph.count;
+    size_t first = linter->findings.count, count = linter->graph.component_count;
     uint32_t *both = calloc(2 * count + 1, sizeof *both);
     if (!both)
         return fail_memory(linter->error);
@@ -130,11 +226,11 @@ cm_status lint_rooms(linter *linter)
     uint8_t *marks = linter->marks;
     if (!linter->has_starts) {
         /* Play could start anywhere outside, or in a cave. */
-        for (uint32_t component = 0; component < linter->graph.count; component++)
+        for (uint32_t component = 0; component < linter->graph.component_count; component++)
             marks[component] |= is_room(linter, component, true) ? 0 : REACHED;
         mark_descendants(&linter->graph, marks, REACHED);
     }
-    for (uint32_t component = 0; component < linter->graph.count; component++)
+    for (uint32_t component = 0; component < linter->graph.component_count; component++)
         if (!(marks[component] & REACHED) && is_room(linter, component, false))
             marks[component] |= AT_FAULT;
     return report_clusters(linter, CM_LINT_SEALED_ROOM, describe_rooms);
@@ -142,7 +238,8 @@ cm_status lint_rooms(linter *linter)
 
 cm_status lint_traps(linter *linter)
 {
-    for (uint32_t component = 0; linter->has_starts && component < linter->graph.count; component++)
+    for (uint32_t component = 0; linter->has_starts && component < linter->graph.component_count;
+         component++)
         if ((linter->marks[component] & (REACHED | RETURNS)) == REACHED)
             linter->marks[component] |= AT_FAULT;
     return report_clusters(linter, CM_LINT_TRAP, describe_traps);

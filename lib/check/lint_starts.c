@@ -1,5 +1,6 @@
 /* The lints of starts, which are spawns and towns: bad-spawn and unreachable. */
-#include "check/run_lints.h"
+#include "check/waivers.h"
+#include "text/notation.h"
 
 #include <stdlib.h>
 
@@ -10,9 +11,8 @@ typedef struct start_point {
     uint32_t component;
 } start_point;
 
-/* What an area holds. */
 typedef struct component_starts {
-    uint32_t starts, first;
+    uint32_t starts, first; /* how many it holds, and the index of the first */
     uint32_t finding;
 } component_starts;
 
@@ -65,7 +65,7 @@ static const char *why_not(const linter *linter, const fault *fault)
         return "there is too little room";
     if (!layer)
         return "there is no layer";
-    if (linter->mover.costs[layer->type] == 0)
+    if (walker_cost(&linter->mover.walker, material_of(linter->map, layer)) == 0)
         return "its material bears no walker";
     return is_solid(linter->map, layer) ? "it is too steep" : "it is too deep to wade";
 }
@@ -87,13 +87,14 @@ static cm_status report_bad_start(start_lint *state, const start_point *start)
     if (!finding || !mover_look_round(&linter->mover, start->at.x, start->at.z) ||
         !keymap_put(&state->bad, surface_key(start->at), linter->findings.count - 1))
         return fail_memory(linter->error);
-    (void)stance_take(&linter->mover, start->at, &stance, &fault);
+    bool stands = stance_take(&linter->mover, start->at, &stance, &fault);
+    ASSERT(!stands);
     finding_include(finding, start->at);
     return finding_describe(linter, finding, "%s cannot be stood on: %s", start_title(start).text,
                             why_not(linter, &fault));
 }
 
-/* Home is the area with the most starts; of those, the largest. */
+/* The component with the most starts; of those, the largest. */
 static uint32_t find_main_component(start_lint *state)
 {
     linter *linter = state->linter;
@@ -105,7 +106,7 @@ static uint32_t find_main_component(start_lint *state)
             continue;
         component_starts *held = &state->by_component[component];
         if (!held->starts++)
-            *held = (struct component_starts){1, i, NO_INDEX};
+            *held = (component_starts){1, i, NO_INDEX};
         linter->marks[component] |= REACHED | RETURNS;
         uint64_t rank = (uint64_t)held->starts << 32 | component_size(&linter->graph, component);
         main_component = rank > best ? component : main_component;
@@ -130,12 +131,12 @@ static cm_status report_cut_off(start_lint *state, const start_point *own,
                         vertex_surface(component_member(&linter->graph, own->component, i)));
     if (held->starts > 1)
         (void)snprintf(others, sizeof others, " and %u more", held->starts - 1);
-    return finding_describe(linter, finding, "%s%s %s %s at " SURFACE, start_title(own).text,
+    return finding_describe(linter, finding, "%s%s %s %s at " SURFACE_FORMAT, start_title(own).text,
                             others,
                             marks & FROM_MAIN ? "cannot reach"
                             : marks & TO_MAIN ? "cannot be reached from"
                                               : "can neither reach nor be reached from",
-                            start_title(main_component).text, SURFACE_OF(main_component->at));
+                            start_title(main_component).text, SURFACE_ARGS(main_component->at));
 }
 
 static uint32_t cut_off_at(const void *context, cm_surface at)
@@ -187,8 +188,8 @@ static cm_status check_starts(start_lint *state)
 
 cm_status lint_starts(linter *linter)
 {
-    start_lint state = {
-        linter, .by_component = calloc((size_t)linter->graph.count + 1, sizeof(component_starts))};
+    start_lint state = {linter, .by_component = calloc((size_t)linter->graph.component_count + 1,
+                                                       sizeof(component_starts))};
     cm_status status = check_starts(&state);
     free(state.starts.items);
     free(state.by_component);

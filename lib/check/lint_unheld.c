@@ -1,5 +1,5 @@
 /* The lint of layers that nothing holds. Those that touch make one finding. */
-#include "check/run_lints.h"
+#include "check/waivers.h"
 
 #include <stdlib.h>
 
@@ -7,7 +7,7 @@ typedef struct unheld_lint {
     const cm_map *map;
     VEC(cm_surface) list;
     keymap index_of;    /* the place of each in the list */
-    index_list parents; /* of those that touch */
+    index_list parents; /* union-find, of those that touch */
     uint32_t *findings; /* for each */
     bool out_of_memory;
 } unheld_lint;

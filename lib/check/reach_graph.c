@@ -1,5 +1,4 @@
 #include "check/reach_graph.h"
-#include "route/crossing.h"
 
 #include <stdlib.h>
 
@@ -11,6 +10,7 @@ static uint64_t chunk_key(int32_t x, int32_t z)
 /* The entries of `vertex_of_layer` for a column that has layers. */
 static uint32_t *column_vertices(const reach_graph *graph, int32_t x, int32_t z)
 {
+    ASSERT(map_column(graph->map, x, z).count);
     return graph->vertex_of_layer + keymap_get(&graph->chunks, chunk_key(x, z)) +
            store_chunk(&graph->map->store, x, z)->start[chunk_slot(x, z)];
 }
@@ -41,6 +41,13 @@ static bool number_layers(reach_graph *graph)
     return graph->vertex_of_layer != NULL;
 }
 
+/* True of most layers that have no headroom. */
+static bool is_buried(const cm_walker *walker, stack stack, size_t index)
+{
+    const cm_layer *above = stack_above(stack, index);
+    return above && above->bottom[0] == stack.layers[index].top[0] && walker->height > 2 * SLACK;
+}
+
 static bool list_vertices(reach_graph *graph, mover *mover)
 {
     stance stance;
@@ -50,7 +57,7 @@ static bool list_vertices(reach_graph *graph, mover *mover)
         if (!mover_look_round(mover, w.x, w.z) || !vec_reserve(&graph->vertices, w.stack.count))
             return false;
         for (size_t i = 0; i < w.stack.count; i++) {
-            bool stands = !spot_is_buried(&mover->walker, spot_in(w.stack, i)) &&
+            bool stands = !(FAST_PATH(FAST_EARLY_OUTS) && is_buried(&mover->walker, w.stack, i)) &&
                           stance_take(mover, (cm_surface){w.x, w.z, (int32_t)i}, &stance, &fault);
             vertex_of_layer[i] = stands ? (uint32_t)graph->vertices.count : NO_INDEX;
             if (stands)
@@ -78,16 +85,20 @@ static cm_status list_steps(reach_graph *graph, mover *mover, step_list *steps, 
     return CM_OK;
 }
 
-/* ---- Areas: strong components, by the path-based method ---- */
+/* ---- Strongly connected components ---- */
+
+/* Gabow's path-based algorithm, which is Tarjan's with a second stack in place of low links. A step
+ * back into `open` closes a cycle, so the bounds within it go. A vertex that is still a bound when
+ * the search leaves it is the root of a component. */
 
 typedef struct dfs_frame {
     uint32_t vertex, next_step;
 } dfs_frame;
 
 typedef struct scc_search {
-    uint32_t *depth;   /* a footprint's place in `open`, from 1; 0 until it is met */
-    index_list open;   /* met, and not yet in an area */
-    index_list bounds; /* the depths at which `open` may yet divide into areas */
+    uint32_t *depth;   /* a vertex's place in `open`, from 1; 0 until it is met */
+    index_list open;   /* met, and not yet in a component */
+    index_list bounds; /* the depths at which `open` may yet divide into components */
     VEC(dfs_frame) path;
 } scc_search;
 
@@ -106,10 +117,10 @@ static bool leave(reach_graph *graph, scc_search *search)
     search->bounds.count--;
     while (search->open.count >= depth) {
         uint32_t member = search->open.items[--search->open.count];
-        graph->vertices.items[member].component = graph->count;
+        graph->vertices.items[member].component = graph->component_count;
         graph->members.items[graph->members.count++] = member;
     }
-    graph->count++;
+    graph->component_count++;
     return vec_push(&graph->starts, (uint32_t)graph->members.count);
 }
 
@@ -119,6 +130,7 @@ static bool advance(reach_graph *graph, scc_search *search)
     if (last->next_step == graph->vertices.items[last->vertex + 1].first_step)
         return leave(graph, search);
     uint32_t to = graph->steps.items[last->next_step++];
+    ASSERT(to < graph->vertices.count);
     if (!search->depth[to])
         return enter(graph, search, to);
     if (graph->vertices.items[to].component == NO_INDEX)
@@ -146,7 +158,7 @@ static bool find_components(reach_graph *graph)
 
 cm_status reach_graph_build(reach_graph *graph, mover *mover, cm_error *error)
 {
-    *graph = (struct reach_graph){.map = mover->map};
+    *graph = (reach_graph){.map = mover->map};
     if (cm_map_layer_count(graph->map) >= NO_INDEX)
         return fail(error, CM_LIMIT, "the map has too many layers to check");
     if (!number_layers(graph) || !list_vertices(graph, mover))
@@ -170,7 +182,7 @@ void reach_graph_free(reach_graph *graph)
 
 void mark_descendants(const reach_graph *graph, uint8_t *marks, unsigned bit)
 {
-    for (uint32_t component = graph->count; component-- > 0;)
+    for (uint32_t component = graph->component_count; component-- > 0;)
         for (uint32_t i = 0; marks[component] & bit && i < component_size(graph, component); i++) {
             const reach_vertex *vertex = component_member(graph, component, i);
             for (uint32_t step = vertex->first_step; step < vertex[1].first_step; step++)
@@ -180,7 +192,7 @@ void mark_descendants(const reach_graph *graph, uint8_t *marks, unsigned bit)
 
 void mark_ancestors(const reach_graph *graph, uint8_t *marks, unsigned bit)
 {
-    for (uint32_t component = 0; component < graph->count; component++)
+    for (uint32_t component = 0; component < graph->component_count; component++)
         for (uint32_t i = 0; !(marks[component] & bit) && i < component_size(graph, component);
              i++) {
             const reach_vertex *vertex = component_member(graph, component, i);

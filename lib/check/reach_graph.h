@@ -1,4 +1,6 @@
-/* Every surface that a walker can stand on, in areas within which each can be reached from each. */
+/* The directed graph of every surface that a walker can stand on and every step between them, in
+ * compressed sparse rows, with its strongly connected components. Within a component each surface
+ * can be reached from each. */
 #ifndef CHECK_REACH_GRAPH_H
 #define CHECK_REACH_GRAPH_H
 
@@ -20,27 +22,33 @@ typedef VEC(uint32_t) index_list;
 typedef struct reach_graph {
     const cm_map *map;
     keymap chunks;              /* where each chunk's layers start in `vertex_of_layer` */
-    uint32_t *vertex_of_layer;  /* for each layer, its footprint or NOWHERE */
+    uint32_t *vertex_of_layer;  /* or NO_INDEX */
     VEC(reach_vertex) vertices; /* one more lies past `count`, to end the last one's steps */
-    index_list steps;           /* the footprint that each leads to */
-    /* Area i is members[starts[i]] up to members[starts[i + 1]]. A step never leads to a later
-     * area. */
+    index_list steps;           /* the vertex that each leads to */
+    /* Component i is members[starts[i]] up to members[starts[i + 1]]. They are in reverse
+     * topological order: a step never leads to a later one. */
     index_list members, starts;
-    uint32_t count;
+    uint32_t component_count;
 } reach_graph;
 
 /* Free it even after a failure. */
 cm_status reach_graph_build(reach_graph *graph, mover *mover, cm_error *error);
 void reach_graph_free(reach_graph *graph);
 
-/* The footprint on a surface, whose index counts from the bottom; NOWHERE if there is none. */
+/* For a surface whose index counts from the bottom; NO_INDEX if there is none. */
 uint32_t vertex_at(const reach_graph *graph, cm_surface at);
 uint32_t component_at(const reach_graph *graph, cm_surface at);
 
-/* Gives `bit` to each area that can be reached from one that has it. */
+/* Gives `bit` to each component that can be reached from one that has it. */
 void mark_descendants(const reach_graph *graph, uint8_t *marks, unsigned bit);
-/* Gives `bit` to each area from which one that has it can be reached. */
+/* Gives `bit` to each component from which one that has it can be reached. */
 void mark_ancestors(const reach_graph *graph, uint8_t *marks, unsigned bit);
+
+/* One number for a surface, in the order of the vertices. */
+static inline uint64_t surface_key(cm_surface at)
+{
+    return (uint64_t)column_key(at.x, at.z) << 32 | (uint32_t)at.layer;
+}
 
 static inline cm_surface vertex_surface(const reach_vertex *vertex)
 {
@@ -49,6 +57,7 @@ static inline cm_surface vertex_surface(const reach_vertex *vertex)
 
 static inline uint32_t component_size(const reach_graph *graph, uint32_t component)
 {
+    ASSERT(component < graph->component_count);
     return graph->starts.items[component + 1] - graph->starts.items[component];
 }
 

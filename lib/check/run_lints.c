@@ -1,48 +1,8 @@
 /* Runs the lints: cm-check(1). */
-#include "check/run_lints.h"
-#include "base/number.h"
-#include "text/answer.h"
+#include "check/waivers.h"
+#include "text/write.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
-
-cm_finding *finding_add(linter *linter, cm_lint lint, cm_surface at)
-{
-    if (!vec_push(&linter->findings, (cm_finding){.lint = lint, .at = at}))
-        return NULL;
-    return &linter->findings.items[linter->findings.count - 1];
-}
-
-void finding_include(cm_finding *finding, cm_surface surface)
-{
-    finding->region = region_union(finding->region, (cm_region){surface.x, surface.z, 1, 1});
-    finding->count++;
-}
-
-cm_status finding_describe(linter *linter, cm_finding *finding, const char *format, ...)
-{
-    char message[sizeof linter->error->message];
-    va_list values;
-    va_start(values, format);
-    (void)vsnprintf(message, sizeof message, format, values);
-    va_end(values);
-    finding->message = arena_text(&linter->messages, message);
-    return finding->message ? CM_OK : fail_memory(linter->error);
-}
-
-uint32_t union_find_root(uint32_t *parents, uint32_t member)
-{
-    while (parents[member] != member)
-        member = parents[member] = parents[parents[member]];
-    return member;
-}
-
-void union_find_merge(uint32_t *parents, uint32_t a, uint32_t b)
-{
-    a = union_find_root(parents, a);
-    b = union_find_root(parents, b);
-    parents[MAX(a, b)] = MIN(a, b);
-}
 
 void cm_check_options_init(cm_check_options *options, size_t size)
 {
@@ -57,7 +17,7 @@ static cm_status run_lints(linter *linter, const cm_walker *walker)
     linter->mover.walker.opens_doors = true;
     linter->mover.walker.neighbours = 4;
     TRY(reach_graph_build(&linter->graph, &linter->mover, linter->error));
-    linter->marks = calloc((size_t)linter->graph.count + 1, sizeof *linter->marks);
+    linter->marks = calloc((size_t)linter->graph.component_count + 1, sizeof *linter->marks);
     linter->used = calloc(waiver_count(linter->waivers) + 1, sizeof *linter->used);
     if (!linter->marks || !linter->used)
         return fail_memory(linter->error);

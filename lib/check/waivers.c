@@ -1,5 +1,4 @@
-/* Waivers: findings that a designer means to keep. */
-#include "check/run_lints.h"
+#include "check/waivers.h"
 #include "text/notation.h"
 
 #include <stdlib.h>
@@ -65,20 +64,14 @@ size_t waiver_count(const cm_waivers *waivers)
 
 /* ---- Reading ---- */
 
-static cm_status read_waivers(cm_waivers *waivers, const reader *reader, document *document)
+static cm_status read_waiver(void *context, const reader *reader, const node *node)
 {
-    for (;;) {
-        const node *node;
-        waiver waiver;
-        TRY(document_next(document, &node, reader->error));
-        if (!node)
-            return CM_OK;
-        TRY(read_form(reader, node, &waiver_form, &waiver));
-        waiver.origin = reader->name;
-        waiver.line = node->line;
-        if (!vec_push(&waivers->list, waiver))
-            return fail_memory(reader->error);
-    }
+    cm_waivers *waivers = context;
+    waiver waiver;
+    TRY(read_form(reader, node, &waiver_form, &waiver));
+    waiver.origin = reader->name;
+    waiver.line = node->line;
+    return vec_push(&waivers->list, waiver) ? CM_OK : fail_memory(reader->error);
 }
 
 cm_status cm_waivers_add(cm_waivers *waivers, const char *text, size_t size, const char *name,
@@ -86,12 +79,9 @@ cm_status cm_waivers_add(cm_waivers *waivers, const char *text, size_t size, con
 {
     reader reader = {arena_text(&waivers->arena, name ? name : "waivers"), &waivers->arena, error};
     size_t before = waivers->list.count;
-    document *document;
     if (!reader.name)
         return fail_memory(error);
-    TRY(document_open(text, size, reader.name, &document, error));
-    cm_status status = read_waivers(waivers, &reader, document);
-    document_close(document);
+    cm_status status = read_values(&reader, text, size, NULL, read_waiver, waivers);
     if (status != CM_OK)
         waivers->list.count = before;
     return status;
@@ -137,6 +127,7 @@ cm_status cm_waivers_add_short(cm_waivers *waivers, const char *text, cm_error *
 static void apply_waiver(linter *linter, size_t number, size_t index)
 {
     cm_finding *finding = &linter->findings.items[index];
+    ASSERT(finding->lint == linter->waivers->list.items[number].lint);
     linter->used[number] = true;
     if (!finding->waived)
         finding->waived = linter->waivers->list.items[number].reason;
