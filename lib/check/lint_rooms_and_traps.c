@@ -1,9 +1,9 @@
 /* The lints of places with no way in or no way out: sealed-room and trap. Components at fault that
  * a step joins make one cluster, and each cluster makes one finding. */
 #include "check/waivers.h"
+#include "map/catalog.h"
 #include "text/notation.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #define LEAST_ROOM 4.0 /* square metres; less is a flue or a niche */
@@ -16,16 +16,11 @@ typedef struct room_stats {
     uint64_t sides, walled, built; /* of the edge */
 } room_stats;
 
-static bool encloses(const cm_material *material)
-{
-    return material->state == CM_STATE_SOLID && (material->cost > 0 || isinf(material->opacity));
-}
-
 static void note_roof(const linter *linter, const cm_layer *floor, const cm_layer *above,
                       bool built_roof, room_stats *stats)
 {
     const cm_material *material = above ? material_of(linter->map, above) : NULL;
-    if (!material || !encloses(material) || (built_roof && material->natural))
+    if (!material || !material_encloses(material) || (built_roof && material->natural))
         return;
     double low = face_lowest(above->bottom), fall = face_highest(above->bottom) - low;
     stats->roofed++;
@@ -40,7 +35,7 @@ static const cm_material *wall_in(const cm_map *map, int32_t x, int32_t z, doubl
     stack stack = map_column(map, x, z);
     for (const cm_layer *layer = stack.layers; stack.count--; layer++)
         if (face_lowest(layer->bottom) <= y && y < face_highest(layer->top) &&
-            encloses(material_of(map, layer)))
+            material_encloses(material_of(map, layer)))
             return material_of(map, layer);
     return NULL;
 }

@@ -130,6 +130,31 @@ static void findings_agree_with_a_search_from_every_surface(void)
         CHECK(lint == CM_LINT_SEALED_ROOM || seen.findings[lint] > 50);
 }
 
+/* A yard of 3 by 3, within a wall of a material that bears no walker. */
+static uint64_t sealed_rooms_within(const char *opacity)
+{
+    cm_map *map = scene_empty(9, 9);
+    cm_error error;
+    totals totals = {0};
+    scene_apply(map,
+                "{kind: batch, commits: ["
+                "{kind: set_material, name: screen, hp: 9, cost: 0, opacity: %s},"
+                "{kind: set_layer, region: [0,0,9,9], layer: {type: stone, bottom: 0, top: 1}},"
+                "{kind: set_layer, region: [2,2,5,5], layer: {type: screen, bottom: 1, top: 4}},"
+                "{kind: remove_layer, region: [3,3,3,3], surface: 1},"
+                "{kind: set_spawn, at: '0,0'}]}",
+                opacity);
+    CHECK_OK(cm_map_check(map, NULL, count_finding, &totals, &error));
+    cm_map_free(map);
+    return totals.findings[CM_LINT_SEALED_ROOM];
+}
+
+static void a_clear_solid_encloses_as_glass_does(void)
+{
+    CHECK_INT(sealed_rooms_within("0"), 1);
+    CHECK_INT(sealed_rooms_within("0.5"), 0); /* like foliage */
+}
+
 static cm_status check_all(const cm_map *map, totals *totals, cm_error *error)
 {
     static const char waived[] = "- {lint: trap, at: '4,4', reason: a pit}";
@@ -191,5 +216,5 @@ static void any_allocation_may_fail(void)
 int main(void)
 {
     return RUN_TESTS(TEST(findings_agree_with_a_search_from_every_surface),
-                     TEST(any_allocation_may_fail));
+                     TEST(a_clear_solid_encloses_as_glass_does), TEST(any_allocation_may_fail));
 }
