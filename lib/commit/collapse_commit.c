@@ -1,49 +1,11 @@
 /* Surveys a region for all that nothing holds: to list it, to drop it, or to foresee its fall. */
 #include "commit/collapse_commit.h"
-#include "world/drop.h"
+#include "world/collapse.h"
 #include "world/settle.h"
-#include "world/support.h"
 
 #include <stdlib.h>
 
-enum {
-    MAX_CACHED_COLUMNS = 1 << 14 /* bounds a survey's memory, whatever the map's size */
-};
-
 /* ---- Listing ---- */
-
-static bool scan_chunk(support *support, const chunk *chunk, cm_region part, layer_refs *loose)
-{
-    for (int32_t z = part.z; z < part.z + part.height; z++)
-        for (int32_t x = part.x; x < part.x + part.width; x++) {
-            stack stack = chunk_column(chunk, chunk_slot(x, z));
-            if (hanging_span(support->map, stack) == GROUNDED)
-                continue;
-            for (uint32_t i = 0; i < stack.count; i++)
-                if (!support_holds(support, x, z, i) &&
-                    !vec_push(loose, (layer_ref){column_key(x, z), i}))
-                    return false;
-        }
-    return !support->out_of_memory;
-}
-
-/* The caller frees `loose`, even after a failure. */
-static cm_status find_unheld(const cm_map *map, cm_region region, bool no_span, layer_refs *loose,
-                             cm_error *error)
-{
-    support support = {.map = map, .spans = map->rules->spans && !no_span};
-    walk walk = walk_region(&map->store, region);
-    bool ok = true;
-    for (const chunk *chunk; ok && (chunk = walk_next_chunk(&walk));) {
-        cm_region square = {walk.x, walk.z, CHUNK_SIDE, CHUNK_SIDE};
-        ok = scan_chunk(&support, chunk, region_overlap(region, square), loose);
-        if (support.columns.count > MAX_CACHED_COLUMNS)
-            support_clear(&support);
-    }
-    support_clear(&support);
-    loose_sort(loose);
-    return ok ? CM_OK : fail_memory(error);
-}
 
 /* Turns a region of zeros into the whole map, and refuses any other that is not on it. */
 static cm_status resolve_region(const cm_map *map, cm_region *region, cm_error *error)
@@ -96,16 +58,6 @@ typedef struct collapse_arguments {
     bool no_span;
     LIST_OF(planned_fall) falls;
 } collapse_arguments;
-
-static cm_status drop_unheld(edit *edit, cm_region region, bool no_span)
-{
-    layer_refs loose = {0};
-    cm_status status = find_unheld(edit->map, region, no_span, &loose, edit->error);
-    if (status == CM_OK)
-        status = drop_layers(edit, &loose);
-    free(loose.items);
-    return status;
-}
 
 /* The fall must be the first change to its column in the step. */
 static planned_fall plan_fall(const cm_map *map, const fall *fall)

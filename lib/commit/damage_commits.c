@@ -7,7 +7,6 @@
 #include "edit/edit.h"
 #include "text/write.h"
 #include "world/blast.h"
-#include "world/units.h"
 
 #include <math.h>
 

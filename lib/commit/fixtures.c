@@ -1,7 +1,7 @@
 #include "commit/fixtures.h"
 #include "base/words.h"
 #include "commit/lookup.h"
-#include "edit/edit.h"
+#include "edit/carry.h"
 #include "map/fixtures.h"
 #include "map/obstacles.h"
 
@@ -119,7 +119,7 @@ static cm_status apply_set_aperture(edit *edit, const void *arguments)
     if (set->carve)
         TRY(carve(edit, &aperture));
     if (!region_is_empty(set->region) || !isnan(set->y) || !isnan(set->height))
-        untrack_door(&edit->fittings, aperture.name);
+        untrack_door(&edit->tracking, aperture.name);
     return edit_put_record(edit, RECORD_APERTURE, &aperture);
 }
 
@@ -188,7 +188,7 @@ static cm_status apply_set_link(edit *edit, const void *arguments)
                       "both ends of the link '%s' are on one surface (\"X,Z:0\" names the lowest)",
                       set->name);
     link.cost = isnan(set->cost) ? distance : set->cost;
-    untrack_link(&edit->fittings, link.name);
+    untrack_link(&edit->tracking, link.name);
     return edit_put_record(edit, RECORD_LINK, &link);
 }
 

@@ -31,20 +31,6 @@ static cm_status locate_site(edit *edit, const improvement_site *site, cm_region
     return map_check_region(edit->map, *region, CM_REFUSED, edit->error);
 }
 
-/* The first improvement in a region at or after column x, z; NULL if there is none. */
-static const cm_improvement *first_from(const cm_map *map, cm_region region, int32_t x, int32_t z)
-{
-    while (z < region.z + region.height) {
-        const cm_improvement *next = cm_map_improvement(
-            map, table_rank(map->tables.of[RECORD_IMPROVEMENT], numbered(column_key(x, z))));
-        if (!next || region_holds(region, next->x, next->z))
-            return next;
-        x = region.x;
-        z = next->z + (next->x >= region.x);
-    }
-    return NULL;
-}
-
 /* ---- set_improvement ---- */
 
 static cm_status apply_set_improvement(edit *edit, const void *arguments)
@@ -103,11 +89,11 @@ static cm_status apply_remove_improvement(edit *edit, const void *site)
 {
     cm_region region;
     TRY(locate_site(edit, site, &region));
-    const cm_improvement *found = first_from(edit->map, region, region.x, region.z);
+    const cm_improvement *found = next_column_record(edit->map, RECORD_IMPROVEMENT, region, NULL);
     if (!found)
         return refuse(edit, "there is no improvement in the region %d,%d,%d,%d", region.x, region.z,
                       region.width, region.height);
-    for (; found; found = first_from(edit->map, region, found->x + 1, found->z))
+    for (; found; found = next_column_record(edit->map, RECORD_IMPROVEMENT, region, found))
         TRY(edit_remove_record(edit, found));
     return CM_OK;
 }
@@ -138,11 +124,11 @@ static cm_status apply_pillage_improvement(edit *edit, const void *site)
 {
     cm_region region;
     TRY(locate_site(edit, site, &region));
-    const cm_improvement *found = first_from(edit->map, region, region.x, region.z);
+    const cm_improvement *found = next_column_record(edit->map, RECORD_IMPROVEMENT, region, NULL);
     if (!found)
         return edit_report(
             edit, (cm_effect){.kind = CM_EFFECT_PILLAGED, .region = region, .detail = "nothing"});
-    for (; found; found = first_from(edit->map, region, found->x + 1, found->z))
+    for (; found; found = next_column_record(edit->map, RECORD_IMPROVEMENT, region, found))
         TRY(pillage(edit, found));
     return CM_OK;
 }

@@ -1,6 +1,6 @@
 #include "commit/layers.h"
 #include "base/number.h"
-#include "edit/edit.h"
+#include "edit/carry.h"
 
 #include <math.h>
 

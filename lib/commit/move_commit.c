@@ -1,7 +1,7 @@
 /* The commit that walks a unit through the gate. */
 #include "commit/lookup.h"
 #include "commit/tokens.h"
-#include "edit/edit.h"
+#include "edit/carry.h"
 #include "gate/verdict.h"
 #include "map/obstacles.h"
 

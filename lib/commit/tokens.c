@@ -1,7 +1,7 @@
 #include "commit/tokens.h"
 #include "base/words.h"
 #include "commit/lookup.h"
-#include "edit/edit.h"
+#include "edit/carry.h"
 #include "map/clock.h"
 #include "map/index.h"
 #include "map/obstacles.h"

@@ -8,7 +8,6 @@
 #include "map/zone.h"
 #include "world/fire.h"
 #include "world/settle.h"
-#include "world/units.h"
 
 /* ---- Steps that may be refused ---- */
 
@@ -111,6 +110,32 @@ static cm_status expire_zones(edit *edit, int64_t tick)
                                           .region = region}));
         TRY(remove_zone(edit, zone));
     }
+    return CM_OK;
+}
+
+static cm_status expire_on(edit *edit, token token, int64_t tick)
+{
+    size_t count = 0;
+    cm_token_status *kept = arena_zeroed(&edit->scratch, token.token.statuses.count, sizeof *kept);
+    if (!kept)
+        return fail_memory(edit->error);
+    for (size_t i = 0; i < token.token.statuses.count; i++) {
+        cm_token_status status = token.token.statuses.items[i];
+        if (status.until && status.until <= tick)
+            TRY(edit_report(edit, token_effect(&token, CM_EFFECT_EXPIRED, status.name)));
+        else
+            kept[count++] = status;
+    }
+    token.token.statuses.items = count ? kept : NULL;
+    token.token.statuses.count = count;
+    return edit_put_record(edit, RECORD_TOKEN, &token);
+}
+
+static cm_status expire_statuses(edit *edit, int64_t tick)
+{
+    for (const token *due;
+         (due = map_first_due(edit->map, RECORD_TOKEN)) && token_due(due) <= tick;)
+        TRY(expire_on(edit, *due, token_due(due)));
     return CM_OK;
 }
 

@@ -3,7 +3,7 @@
 #include "base/words.h"
 #include "commit/fixtures.h"
 #include "commit/layers.h"
-#include "edit/edit.h"
+#include "edit/carry.h"
 #include "map/clock.h"
 #include "map/index.h"
 #include "map/zone.h"
@@ -52,17 +52,14 @@ static void warn_about_typo(const edit *edit, const char *type)
 
 static cm_status remove_breaches(edit *edit, const cm_zone *zone)
 {
-    VEC(const void *) breaches = {0};
-    const cm_aperture *hole;
-    cm_status status = CM_OK;
-    for (nearby near = nearby_start(edit->map, RECORD_APERTURE, zone_extent(zone));
-         (hole = nearby_next(&near));)
-        if (same_text(hole->wall, zone->name) && !vec_push(&breaches, hole))
-            status = fail_memory(edit->error);
-    for (size_t i = 0; status == CM_OK && i < breaches.count; i++)
-        status = edit_remove_record(edit, breaches.items[i]);
-    free((void *)breaches.items);
-    return status;
+    if (!edit_list_nearby(edit, RECORD_APERTURE, zone_extent(zone)))
+        return fail_memory(edit->error);
+    for (size_t i = 0; i < edit->nearby.count; i++) {
+        const cm_aperture *hole = edit->nearby.items[i];
+        if (same_text(hole->wall, zone->name))
+            TRY(edit_remove_record(edit, hole));
+    }
+    return CM_OK;
 }
 
 /* Layers do not record their zone: a wall's are those of its material within its heights. */

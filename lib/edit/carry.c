@@ -1,10 +1,6 @@
 #include "edit/carry.h"
-#include "base/hash.h"
-#include "edit/edit.h"
-#include "map/body.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* A column, and what is about to replace it. */
 typedef struct column_change {
@@ -31,75 +27,10 @@ static int successor(const column_change *column, int index)
 
 /* ---- Tokens ---- */
 
-const token *current_token(const cm_map *map, const tracked_token *tracked)
-{
-    const token *token = tracked->size ? map_find(map, RECORD_TOKEN, named(tracked->label)) : NULL;
-    return token && token->token.at.x == tracked->at.x && token->token.at.z == tracked->at.z &&
-                   token->token.at.y == tracked->at.y
-               ? token
-               : NULL;
-}
-
-/* Gives NULL, and the key to file it under, if no rider has the label. */
-static tracked_token *find_tracked(const riders *riders, const char *label, uint64_t *key)
-{
-    size_t place;
-    for (*key = hash_text(0, label) >> 1;
-         (place = keymap_get(&riders->labels, *key)) != KEYMAP_ABSENT; ++*key)
-        if (strcmp(riders->list.items[place].label, label) == 0)
-            return &riders->list.items[place];
-    return NULL;
-}
-
 cm_status edit_place_token(edit *edit, const token *token)
 {
-    uint64_t key;
-    tracked_token *tracked = find_tracked(&edit->riders, token->token.label, &key);
-    if (tracked)
-        tracked->size = 0;
+    untrack_token(&edit->tracking, token->token.label);
     return edit_put_record(edit, RECORD_TOKEN, token);
-}
-
-/* Notes the surfaces that a token is on. False when memory runs out. */
-static bool note_feet(edit *edit, const token *token, tracked_token *tracked)
-{
-    cm_position at = token->token.at;
-    bool is_unit = token->token.kind == CM_TOKEN_UNIT;
-    int32_t size = is_unit ? token->walker.size : 1, layer = position_layer(edit->map, at);
-    pose pose;
-    bool rests = is_unit && layer >= 0 &&
-                 pose_resting(edit->map, &token->walker, (cm_surface){at.x, at.z, layer}, &pose) ==
-                     CM_REASON_VALID;
-    *tracked = (struct tracked_token){token->token.label, at, size, edit->riders.feet.count, rests};
-    for (int32_t i = 0; i < size * size; i++) {
-        stack stack = map_column(edit->map, at.x + i % size, at.z + i / size);
-        int index = rests ? pose.layers[i] : stack_layer_at(stack, at.y);
-        foot foot;
-        face_fill(foot.start, (float)at.y);
-        if (index >= 0)
-            memcpy(foot.start, stack.layers[index].top, sizeof foot.start);
-        memcpy(foot.now, foot.start, sizeof foot.now);
-        foot.level = face_centre(foot.now);
-        if (!vec_push(&edit->riders.feet, foot))
-            return false;
-    }
-    return true;
-}
-
-/* NULL when memory runs out. */
-static tracked_token *track_token(edit *edit, const token *token)
-{
-    riders *riders = &edit->riders;
-    uint64_t key;
-    tracked_token *tracked = find_tracked(riders, token->token.label, &key);
-    if (tracked && current_token(edit->map, tracked))
-        return tracked;
-    if (!tracked) {
-        if (!vec_reserve(&riders->list, 1) || !keymap_put(&riders->labels, key, riders->list.count))
-            return NULL;
-        tracked = &riders->list.items[riders->list.count++];
-    }
-    return note_feet(edit, token, tracked) ? tracked : NULL;
 }
 
 static cm_status carry_token(edit *edit, const column_change *column, const void *record)
@@ -108,11 +39,11 @@ static cm_status carry_token(edit *edit, const column_change *column, const void
     int32_t east = column->x - token.token.at.x, south = column->z - token.token.at.z;
     if (token.token.kind != CM_TOKEN_UNIT && (east || south))
         return CM_OK;
-    tracked_token *tracked = track_token(edit, record);
+    tracked_token *tracked = track_token(&edit->tracking, edit->map, record);
     if (!tracked)
         return fail_memory(edit->error);
     foot *foot =
-        &edit->riders.feet.items[tracked->first_foot + (size_t)(south * tracked->size + east)];
+        &edit->tracking.feet.items[tracked->first_foot + (size_t)(south * tracked->size + east)];
     int index = stack_layer_at(column->old, face_centre(foot->now));
     if (index < 0 || (index = successor(column, index)) < 0)
         return CM_OK;
@@ -142,7 +73,7 @@ static cm_status carry_link(edit *edit, const column_change *column, const void 
 {
     const cm_link *old = record;
     cm_link link = *old;
-    if (!edit->map->version_1_rules && !track_link(&edit->fittings, edit->map, old))
+    if (!edit->map->version_1_rules && !track_link(&edit->tracking, edit->map, old))
         return fail_memory(edit->error);
     bool from_stands = carry_end(column, &link.from);
     if (from_stands && carry_end(column, &link.to))
@@ -163,11 +94,11 @@ static cm_status carry_door(edit *edit, const column_change *column, const void 
     const cm_aperture *door = record;
     if (door->broken || edit->map->version_1_rules)
         return CM_OK;
-    if (!track_door(&edit->fittings, edit->map, door))
+    if (!track_door(&edit->tracking, edit->map, door))
         return fail_memory(edit->error);
     if (!region_holds(door->region, column->x, column->z))
         return CM_OK;
-    doorway *way = track_doorway(&edit->fittings, edit->map, door, column->x, column->z);
+    doorway *way = track_doorway(&edit->tracking, edit->map, door, column->x, column->z);
     if (!way)
         return fail_memory(edit->error);
     int index = stack_layer_at(column->old, way->sill_now);
@@ -197,16 +128,13 @@ static cm_status carry_spawn(edit *edit, const column_change *column, const void
 static cm_status carry_kind(edit *edit, const column_change *column, record_kind kind,
                             cm_status (*carry)(struct edit *, const column_change *, const void *))
 {
-    if (!edit->map->tables.of[kind])
+    if (FAST_PATH(FAST_EARLY_OUTS) && !edit->map->tables.of[kind])
         return CM_OK;
     cm_region own = {column->x, column->z, 1, 1}; /* a door may also hang from a neighbour */
-    nearby nearby = nearby_start(edit->map, kind, region_grown(own, kind == RECORD_APERTURE));
-    edit->riders.found.count = 0;
-    for (const void *record; (record = nearby_next(&nearby));)
-        if (!vec_push(&edit->riders.found, record))
-            return fail_memory(edit->error);
-    for (size_t i = 0; i < edit->riders.found.count; i++)
-        TRY(carry(edit, column, edit->riders.found.items[i]));
+    if (!edit_list_nearby(edit, kind, region_grown(own, kind == RECORD_APERTURE)))
+        return fail_memory(edit->error);
+    for (size_t i = 0; i < edit->nearby.count; i++)
+        TRY(carry(edit, column, edit->nearby.items[i]));
     return CM_OK;
 }
 
@@ -235,7 +163,7 @@ static void make_tags_unique(column *column)
     }
 }
 
-cm_status carry_records(edit *edit, int32_t x, int32_t z, column *next)
+static cm_status carry_records(edit *edit, int32_t x, int32_t z, column *next)
 {
     column_change column = {x, z, map_column(edit->map, x, z), column_stack(next),
                             journal_find(&edit->step, x, z) != NULL};
@@ -247,11 +175,16 @@ cm_status carry_records(edit *edit, int32_t x, int32_t z, column *next)
     return CM_OK;
 }
 
-void riders_free(riders *riders)
+cm_status edit_put_column(edit *edit, int32_t x, int32_t z, column *column)
 {
-    free(riders->list.items);
-    free(riders->feet.items);
-    free(riders->found.items);
-    keymap_free(&riders->labels);
-    *riders = (struct riders){0};
+    if (map_contains(edit->map, x, z))
+        TRY(carry_records(edit, x, z, column));
+    return edit_store_column(edit, x, z, column);
+}
+
+cm_status edit_put_column_if_changed(edit *edit, int32_t x, int32_t z, column *column)
+{
+    return stacks_equal(column_stack(column), map_column(edit->map, x, z))
+               ? CM_OK
+               : edit_put_column(edit, x, z, column);
 }

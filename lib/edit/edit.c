@@ -1,5 +1,4 @@
 #include "edit/edit.h"
-#include "edit/effects.h"
 #include "map/invariants.h"
 
 #include <stdlib.h>
@@ -27,10 +26,11 @@ cm_status edit_close_step(edit *edit)
         store_clear_tags(&edit->map->store, edit->step.columns.items[i].x,
                          edit->step.columns.items[i].z);
     edit->falls.count = 0;
-    riders_free(&edit->riders);
-    fittings_free(&edit->fittings);
+    tracking_free(&edit->tracking);
     return journal_absorb(&edit->earlier, &edit->step) ? CM_OK : fail_memory(edit->error);
 }
+
+/* ---- Rolling back ---- */
 
 static void roll_back(edit *edit)
 {
@@ -43,6 +43,7 @@ static void roll_back(edit *edit)
 
 savepoint edit_savepoint(edit *edit)
 {
+    ASSERT(edit->changes.count && !edit->step.columns.count);
     savepoint mark = {edit->map->tables, edit->earlier, edit->changes.count, edit->effects.count};
     tables_retain(&edit->map->tables);
     edit->earlier = (journal){0};
@@ -78,11 +79,118 @@ cm_status edit_end_savepoint(edit *edit, savepoint *mark, cm_status status)
     return status;
 }
 
-static void keep(edit *edit)
+/* ---- The report ---- */
+
+cm_status edit_report(edit *edit, cm_effect effect)
 {
-    for (size_t i = 0; i < edit->effects.count; i++)
-        edit->options.report(edit->options.report_context, &edit->effects.items[i]);
+    effect.commit = edit->options.number;
+    return !edit->options.report || vec_push(&edit->effects, effect) ? CM_OK
+                                                                     : fail_memory(edit->error);
 }
+
+cm_status as_refusal(edit *edit, cm_status status)
+{
+    if (status != CM_INVALID)
+        return status;
+    if (edit->error)
+        edit->error->status = CM_REFUSED;
+    return CM_REFUSED;
+}
+
+typedef VEC(cm_region) changed_regions;
+
+static int by_row(const void *first, const void *second)
+{
+    const cm_region *a = first, *b = second;
+    if (a->z != b->z || a->height != b->height)
+        return a->z != b->z ? ORDER(a->z, b->z) : ORDER(a->height, b->height);
+    return a->x != b->x ? ORDER(a->x, b->x) : ORDER(a->width, b->width);
+}
+
+/* Joins rectangles that span the same rows and meet, then swaps x with z in all of them. */
+static void join_and_transpose(changed_regions *all)
+{
+    size_t kept = 0;
+    vec_sort(all, by_row);
+    for (size_t i = 0; i < all->count; i++) {
+        cm_region next = all->items[i], *last = kept ? &all->items[kept - 1] : NULL;
+        if (last && last->z == next.z && last->height == next.height &&
+            next.x <= last->x + last->width)
+            *last = region_union(*last, next);
+        else
+            all->items[kept++] = next;
+    }
+    all->count = kept;
+    for (cm_region *r = all->items; kept--; r++)
+        *r = (cm_region){r->z, r->x, r->height, r->width};
+}
+
+/* A material that is `replaced` may be in any column; one that comes or goes is in none. */
+static bool add_place_of(changed_regions *all, const cm_map *map, const void *record, bool replaced)
+{
+    if (!record)
+        return true;
+    const record_type *type = record_type_of(record);
+    record_kind kind = record_kind_of(record);
+    uint32_t key = (uint32_t)record_key_of(record).number;
+    cm_region place = {0};
+    if (type->extent)
+        place = region_overlap(type->extent(record), map_region(map));
+    else if (kind == RECORD_IMPROVEMENT || kind == RECORD_FLAME)
+        place = (cm_region){key_x(key), key_z(key), 1, 1};
+    else if (kind == RECORD_RULES || (kind == RECORD_MATERIAL && replaced))
+        place = map_region(map);
+    return region_is_empty(place) || vec_push(all, place);
+}
+
+static bool list_changed(const edit *edit, changed_regions *all)
+{
+    for (size_t i = 0; i < edit->earlier.columns.count; i++) {
+        const saved_column *saved = &edit->earlier.columns.items[i];
+        if (!stacks_equal(journal_stack(&edit->earlier, saved),
+                          map_column(edit->map, saved->x, saved->z)) &&
+            !vec_push(all, (cm_region){saved->x, saved->z, 1, 1}))
+            return false;
+    }
+    for (size_t i = 0; i < edit->changes.count; i++) {
+        record_change change = edit->changes.items[i];
+        bool replaced = change.before && change.after;
+        if (record_hash(change.before) != record_hash(change.after) &&
+            !(add_place_of(all, edit->map, change.before, replaced) &&
+              add_place_of(all, edit->map, change.after, replaced)))
+            return false;
+    }
+    return true;
+}
+
+cm_status report_changes(edit *edit)
+{
+    changed_regions all = {0};
+    if (!edit->options.report || edit->changes_reported)
+        return CM_OK;
+    edit->changes_reported = true;
+    cm_status status = list_changed(edit, &all) ? CM_OK : fail_memory(edit->error);
+    join_and_transpose(&all);
+    join_and_transpose(&all);
+    vec_sort(&all, by_row);
+    for (size_t i = 0; i < all.count && status == CM_OK; i++)
+        status = edit_report(edit, (cm_effect){.kind = CM_EFFECT_CHANGED, .region = all.items[i]});
+    free(all.items);
+    return status;
+}
+
+static void report_refusal(const edit *edit)
+{
+    cm_effect effect = {.kind = CM_EFFECT_REFUSED, .commit = edit->options.number};
+    if (edit->error) {
+        effect.detail = edit->error->message;
+        effect.name =
+            edit->error->reason == CM_REASON_VALID ? NULL : cm_reason_name(edit->error->reason);
+    }
+    edit->options.report(edit->options.report_context, &effect);
+}
+
+/* ---- Ending ---- */
 
 /* A region that is yet to be noted. */
 typedef struct pending_note {
@@ -139,9 +247,14 @@ static void note_changes(edit *edit, bool kept)
 
 cm_status edit_end(edit *edit, cm_status status)
 {
+    ASSERT(status != CM_OK ||
+           (!edit->step.columns.count && edit->earlier_changes == edit->changes.count));
     if (status == CM_OK)
         status = report_changes(edit);
-    (status == CM_OK ? keep : roll_back)(edit);
+    if (status != CM_OK)
+        roll_back(edit);
+    for (size_t i = 0; status == CM_OK && i < edit->effects.count; i++)
+        edit->options.report(edit->options.report_context, &edit->effects.items[i]);
     if (status == CM_REFUSED && edit->options.report)
         report_refusal(edit);
     note_changes(edit, status == CM_OK);
@@ -152,8 +265,8 @@ cm_status edit_end(edit *edit, cm_status status)
     free(edit->changes.items);
     free(edit->effects.items);
     free(edit->falls.items);
-    riders_free(&edit->riders);
-    fittings_free(&edit->fittings);
+    free((void *)edit->nearby.items);
+    tracking_free(&edit->tracking);
     arena_free(&edit->scratch);
     edit->map->version_1_rules = false;
     return status;
@@ -167,21 +280,7 @@ void edit_restart(edit *edit)
     edit->options = options;
 }
 
-cm_status edit_report(edit *edit, cm_effect effect)
-{
-    effect.commit = edit->options.number;
-    return !edit->options.report || vec_push(&edit->effects, effect) ? CM_OK
-                                                                     : fail_memory(edit->error);
-}
-
-cm_status as_refusal(edit *edit, cm_status status)
-{
-    if (status != CM_INVALID)
-        return status;
-    if (edit->error)
-        edit->error->status = CM_REFUSED;
-    return CM_REFUSED;
-}
+/* ---- Columns ---- */
 
 void edit_count_scan(edit *edit, cm_region region)
 {
@@ -196,20 +295,6 @@ void edit_take_column(edit *edit, int32_t x, int32_t z, column *column)
     if (column->count && !journal_find(&edit->step, x, z))
         for (size_t i = 0; i < column->count; i++)
             column->layers[i].reserved = (uint16_t)(i + 1);
-}
-
-cm_status edit_put_column(edit *edit, int32_t x, int32_t z, column *column)
-{
-    if (map_contains(edit->map, x, z))
-        TRY(carry_records(edit, x, z, column));
-    return edit_store_column(edit, x, z, column);
-}
-
-cm_status edit_put_column_if_changed(edit *edit, int32_t x, int32_t z, column *column)
-{
-    return stacks_equal(column_stack(column), map_column(edit->map, x, z))
-               ? CM_OK
-               : edit_put_column(edit, x, z, column);
 }
 
 cm_status edit_store_column(edit *edit, int32_t x, int32_t z, column *column)
@@ -235,6 +320,35 @@ cm_status edit_check_layer(edit *edit, int32_t x, int32_t z, const cm_layer *lay
 {
     cm_status status = as_refusal(edit, check_layer(edit->map, (stack){layer, 1}, 0, edit->error));
     return error_within(edit->error, status, "column %d,%d, the new layer", x, z);
+}
+
+/* ---- Records ---- */
+
+bool edit_list_nearby(edit *edit, record_kind kind, cm_region region)
+{
+    nearby near = nearby_start(edit->map, kind, region);
+    edit->nearby.count = 0;
+    for (const void *record; (record = nearby_next(&near));)
+        if (!vec_push(&edit->nearby, record))
+            return false;
+    return true;
+}
+
+const void *next_column_record(const cm_map *map, record_kind kind, cm_region region,
+                               const void *last)
+{
+    const table *records = map->tables.of[kind];
+    int64_t key = last ? record_key_of(last).number + 1 : column_key(region.x, region.z);
+    for (const void *next; (next = table_at(records, table_rank(records, numbered(key))));) {
+        uint32_t at = (uint32_t)record_key_of(next).number;
+        if (region_holds(region, key_x(at), key_z(at)))
+            return next;
+        int32_t z = key_z(at) + (key_x(at) >= region.x);
+        if (z >= region.z + region.height)
+            break;
+        key = column_key(region.x, z);
+    }
+    return NULL;
 }
 
 /* Takes over `record`. */

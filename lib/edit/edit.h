@@ -1,12 +1,12 @@
-/* A change in progress. It writes to the map at once and keeps what it replaced, so its cost is
- * what it touches, and taking it back cannot fail.
+/* A transaction on a map, with an undo journal. It writes to the map at once and keeps what it
+ * replaced, so its cost is what it touches, and rolling back cannot fail.
  *
  * An edit is one step, or several if it runs timed events. A step ends by settling: see
  * world/settle.h. */
 #ifndef EDIT_EDIT_H
 #define EDIT_EDIT_H
 
-#include "edit/carry.h"
+#include "edit/effects.h"
 #include "edit/journal.h"
 #include "edit/tracking.h"
 #include "text/notation.h"
@@ -54,8 +54,8 @@ typedef struct edit {
         size_t changes_measured;
     } runs;                   /* what timed events have used of their limits */
     uint64_t columns_visited; /* a measure of its work */
-    riders riders;            /* of this step */
-    fittings fittings;        /* likewise */
+    tracking tracking;        /* of this step */
+    VEC(const void *) nearby; /* from edit_list_nearby */
 } edit;
 
 /* An edit as it was when a step began. */
@@ -69,23 +69,20 @@ typedef struct savepoint {
 void edit_begin(edit *edit, cm_map *map, const char *file_name, cm_error *error);
 /* Checks the records that the step stored, and starts another. */
 cm_status edit_close_step(edit *edit);
-/* Keeps the edit and reports its effects if `status` is CM_OK, and otherwise takes it back. An
+/* Keeps the edit and reports its effects if `status` is CM_OK, and otherwise rolls it back. An
  * edit that is kept must have closed its last step. Passes `status` on. */
 cm_status edit_end(edit *edit, cm_status status);
-/* Takes it back without a word, and begins again with the same options. */
+/* Rolls it back, reports nothing, and begins again with the same options. */
 void edit_restart(edit *edit);
 
-/* Marks the start of a step, in an edit that has changed a record already. Every mark must be left,
- * which takes back all the steps since unless `status` is CM_OK. Passes that on, memory allowing.
- */
+/* Between steps, in an edit that has changed a record already. Every savepoint must be ended, which
+ * rolls back all the steps since unless `status` is CM_OK. Passes that on, memory allowing. */
 savepoint edit_savepoint(edit *edit);
 cm_status edit_end_savepoint(edit *edit, savepoint *mark, cm_status status);
 
-/* Copies a column to work on, and stores it again. One that breaks an invariant is refused. */
+/* Copies a column to work on, and tags its layers. Store it with edit_put_column (edit/carry.h). */
 void edit_take_column(edit *edit, int32_t x, int32_t z, column *column);
-cm_status edit_put_column(edit *edit, int32_t x, int32_t z, column *column);
-cm_status edit_put_column_if_changed(edit *edit, int32_t x, int32_t z, column *column);
-/* The same, leaving tokens, links and spawns as they are. */
+/* Leaves tokens, links and spawns as they are. A column that breaks an invariant is refused. */
 cm_status edit_store_column(edit *edit, int32_t x, int32_t z, column *column);
 /* Counts the work of looking over a region without taking its columns. */
 void edit_count_scan(edit *edit, cm_region region);
@@ -97,9 +94,16 @@ cm_status edit_check_layer(edit *edit, int32_t x, int32_t z, const cm_layer *lay
 /* Stores a copy of `value`, in place of any record with its key. */
 cm_status edit_put_record(edit *edit, record_kind kind, const void *value);
 cm_status edit_remove_record(edit *edit, const void *record);
+/* Lists in `edit->nearby` the records whose extents meet a region, so that they can be changed one
+ * by one. False when memory runs out. */
+bool edit_list_nearby(edit *edit, record_kind kind, cm_region region);
+/* For flames and improvements, whose keys are columns: the next in a region after `last`, which may
+ * be NULL or removed. NULL when there are no more. */
+const void *next_column_record(const cm_map *map, record_kind kind, cm_region region,
+                               const void *last);
 
-/* A log of version 1 vouches for the moves and actions that it holds. It does not say which of the
- * timed ones were passed over. */
+/* The moves and actions in a log of version 1 were valid when it was written. It does not say which
+ * of the timed ones were passed over. */
 static inline bool edit_is_prevalidated(const edit *edit)
 {
     return edit->map->version_1_rules && !edit->is_timed;
@@ -107,6 +111,8 @@ static inline bool edit_is_prevalidated(const edit *edit)
 
 /* Notes an effect, if anyone is listening. Its texts must last to the end of the edit. */
 cm_status edit_report(edit *edit, cm_effect effect);
+/* Notes once, as rectangles, where an edit whose last step is closed changed a column or record. */
+cm_status report_changes(edit *edit);
 
 #define refuse(edit, ...) fail((edit)->error, CM_REFUSED, __VA_ARGS__)
 /* Refuses with COLLISION, in words that tell of `unit` and are used only if that is not hidden. */

@@ -1,13 +1,13 @@
-/* The effects that any edit has. */
+/* The entries of a commit's report: making them, and writing them as JSON. */
 #ifndef EDIT_EFFECTS_H
 #define EDIT_EFFECTS_H
 
-#include "edit/edit.h"
+#include "map/token.h"
 
-/* Notes once, as rectangles, where an edit whose last step is closed changed a column or a record.
- */
-cm_status report_changes(edit *edit);
-/* Tells the listener of a refusal, once the edit is taken back. */
-void report_refusal(const edit *edit);
+/* An effect on something, where it is now. `cause` may be NULL. */
+cm_effect layer_effect(const cm_map *map, int32_t x, int32_t z, const cm_layer *layer,
+                       cm_effect_kind kind, const char *cause);
+cm_effect door_effect(const cm_aperture *door, cm_effect_kind kind, const char *cause);
+cm_effect token_effect(const token *token, cm_effect_kind kind, const char *cause);
 
 #endif

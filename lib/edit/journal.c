@@ -4,6 +4,7 @@
 
 bool journal_add(journal *journal, int32_t x, int32_t z, stack layers)
 {
+    ASSERT(!journal_find(journal, x, z));
     if (!vec_reserve(&journal->columns, 1) || !vec_reserve(&journal->layers, layers.count) ||
         !keymap_put(&journal->places, column_key(x, z), journal->columns.count))
         return false;

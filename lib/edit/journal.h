@@ -1,4 +1,4 @@
-/* Columns as they were before a change first touched them. Start from {0}. */
+/* An undo journal: columns as they were before a change first touched them. Start from {0}. */
 #ifndef EDIT_JOURNAL_H
 #define EDIT_JOURNAL_H
 

@@ -3,6 +3,86 @@
 
 #include <stdlib.h>
 
+/* ---- Tokens ---- */
+
+const token *current_token(const cm_map *map, const tracked_token *tracked)
+{
+    const token *token = tracked->size ? map_find(map, RECORD_TOKEN, named(tracked->label)) : NULL;
+    return token && token->token.at.x == tracked->at.x && token->token.at.z == tracked->at.z &&
+                   token->token.at.y == tracked->at.y
+               ? token
+               : NULL;
+}
+
+/* Gives NULL, and the key to file it under, if none has the label. */
+static tracked_token *find_tracked(const tracking *tracking, const char *label, uint64_t *key)
+{
+    size_t place;
+    for (*key = hash_text(0, label) >> 1;
+         (place = keymap_get(&tracking->labels, *key)) != KEYMAP_ABSENT; ++*key)
+        if (strcmp(tracking->tokens.items[place].label, label) == 0)
+            return &tracking->tokens.items[place];
+    return NULL;
+}
+
+bool is_at_rest(const cm_map *map, const token *unit, pose *pose)
+{
+    cm_position at = unit->token.at;
+    int layer = position_layer(map, at);
+    return layer >= 0 && pose_resting(map, &unit->walker, (cm_surface){at.x, at.z, layer}, pose) ==
+                             CM_REASON_VALID;
+}
+
+/* Notes the surfaces that a token is on. False when memory runs out. */
+static bool note_feet(tracking *tracking, const cm_map *map, const token *token,
+                      tracked_token *tracked)
+{
+    cm_position at = token->token.at;
+    pose pose;
+    bool is_unit = token->token.kind == CM_TOKEN_UNIT,
+         rests = is_unit && is_at_rest(map, token, &pose);
+    int32_t size = is_unit ? token->walker.size : 1;
+    *tracked = (tracked_token){token->token.label, at, size, tracking->feet.count, rests};
+    for (int32_t i = 0; i < size * size; i++) {
+        stack stack = map_column(map, at.x + i % size, at.z + i / size);
+        int index = rests ? pose.layers[i] : stack_layer_at(stack, at.y);
+        foot foot;
+        face_fill(foot.start, (float)at.y);
+        if (index >= 0)
+            memcpy(foot.start, stack.layers[index].top, sizeof foot.start);
+        memcpy(foot.now, foot.start, sizeof foot.now);
+        foot.level = face_centre(foot.now);
+        if (!vec_push(&tracking->feet, foot))
+            return false;
+    }
+    return true;
+}
+
+tracked_token *track_token(tracking *tracking, const cm_map *map, const token *token)
+{
+    uint64_t key;
+    tracked_token *tracked = find_tracked(tracking, token->token.label, &key);
+    if (tracked && current_token(map, tracked))
+        return tracked;
+    if (!tracked) {
+        if (!vec_reserve(&tracking->tokens, 1) ||
+            !keymap_put(&tracking->labels, key, tracking->tokens.count))
+            return NULL;
+        tracked = &tracking->tokens.items[tracking->tokens.count++];
+    }
+    return note_feet(tracking, map, token, tracked) ? tracked : NULL;
+}
+
+void untrack_token(tracking *tracking, const char *label)
+{
+    uint64_t key;
+    tracked_token *tracked = find_tracked(tracking, label, &key);
+    if (tracked)
+        tracked->size = 0;
+}
+
+/* ---- Links and doors ---- */
+
 /* The lowest bits tell which list a key is for. */
 static uint64_t link_key(const char *name)
 {
@@ -19,80 +99,84 @@ static uint64_t doorway_key(const cm_aperture *door, int32_t x, int32_t z)
     return hash_add(hash_text(0, door->name), column_key(x, z)) >> 3 << 2 | 2;
 }
 
-bool track_link(fittings *fittings, const cm_map *map, const cm_link *link)
+bool track_link(tracking *tracking, const cm_map *map, const cm_link *link)
 {
-    size_t place = keymap_get(&fittings->places, link_key(link->name));
-    if (place != KEYMAP_ABSENT && fittings->links.items[place].name)
+    size_t place = keymap_get(&tracking->places, link_key(link->name));
+    if (place != KEYMAP_ABSENT && tracking->links.items[place].name)
         return true;
-    return vec_push(&fittings->links, (tracked_link){link->name, link_way_is_open(map, link),
+    return vec_push(&tracking->links, (tracked_link){link->name, link_way_is_open(map, link),
                                                      link_end_is_open(map, link->from),
                                                      link_end_is_open(map, link->to)}) &&
-           keymap_put(&fittings->places, link_key(link->name), fittings->links.count - 1);
+           keymap_put(&tracking->places, link_key(link->name), tracking->links.count - 1);
 }
 
-void untrack_link(fittings *fittings, const char *name)
+void untrack_link(tracking *tracking, const char *name)
 {
-    size_t place = keymap_get(&fittings->places, link_key(name));
+    size_t place = keymap_get(&tracking->places, link_key(name));
     if (place != KEYMAP_ABSENT)
-        fittings->links.items[place].name = NULL;
+        tracking->links.items[place].name = NULL;
 }
 
-bool track_door(fittings *fittings, const cm_map *map, const cm_aperture *door)
+bool track_door(tracking *tracking, const cm_map *map, const cm_aperture *door)
 {
-    size_t place = keymap_get(&fittings->places, door_key(door->name));
-    if (place != KEYMAP_ABSENT && fittings->doors.items[place].name)
+    size_t place = keymap_get(&tracking->places, door_key(door->name));
+    if (place != KEYMAP_ABSENT && tracking->doors.items[place].name)
         return true;
-    return vec_push(&fittings->doors, (tracked_door){door->name, door_is_attached(map, door),
-                                                     fittings->doorways.count}) &&
-           keymap_put(&fittings->places, door_key(door->name), fittings->doors.count - 1);
+    return vec_push(&tracking->doors, (tracked_door){door->name, door_is_attached(map, door),
+                                                     tracking->doorways.count}) &&
+           keymap_put(&tracking->places, door_key(door->name), tracking->doors.count - 1);
 }
 
-void untrack_door(fittings *fittings, const char *name)
+void untrack_door(tracking *tracking, const char *name)
 {
-    size_t place = keymap_get(&fittings->places, door_key(name));
+    size_t place = keymap_get(&tracking->places, door_key(name));
     if (place != KEYMAP_ABSENT)
-        fittings->doors.items[place].name = NULL;
+        tracking->doors.items[place].name = NULL;
 }
 
-/* The door must be watched. Those from before it was last declared do not count. */
-static size_t find_doorway(const fittings *fittings, const cm_aperture *door, int32_t x, int32_t z)
+/* Those from before the door was last declared do not count. */
+static size_t find_doorway(const tracking *tracking, const cm_aperture *door, int32_t x, int32_t z)
 {
-    size_t place = keymap_get(&fittings->places, doorway_key(door, x, z));
-    size_t owner = keymap_get(&fittings->places, door_key(door->name));
-    return place >= fittings->doors.items[owner].first_doorway ? place : KEYMAP_ABSENT;
+    size_t place = keymap_get(&tracking->places, doorway_key(door, x, z));
+    size_t owner = keymap_get(&tracking->places, door_key(door->name));
+    ASSERT(owner != KEYMAP_ABSENT); /* the door is tracked */
+    return place >= tracking->doors.items[owner].first_doorway ? place : KEYMAP_ABSENT;
 }
 
-doorway doorway_of(const fittings *fittings, const cm_map *map, const cm_aperture *door, int32_t x,
+doorway doorway_of(const tracking *tracking, const cm_map *map, const cm_aperture *door, int32_t x,
                    int32_t z)
 {
-    size_t place = find_doorway(fittings, door, x, z);
+    size_t place = find_doorway(tracking, door, x, z);
     if (place != KEYMAP_ABSENT)
-        return fittings->doorways.items[place];
+        return tracking->doorways.items[place];
     stack stack = map_column(map, x, z);
     span open = open_span(map, stack, (span){door->y, door->y + door->height});
     double sill = sill_at(map, stack, door->y);
     return (doorway){sill, sill, open.high - open.low};
 }
 
-doorway *track_doorway(fittings *fittings, const cm_map *map, const cm_aperture *door, int32_t x,
+doorway *track_doorway(tracking *tracking, const cm_map *map, const cm_aperture *door, int32_t x,
                        int32_t z)
 {
-    size_t place = find_doorway(fittings, door, x, z);
+    size_t place = find_doorway(tracking, door, x, z);
     if (place == KEYMAP_ABSENT) {
-        place = fittings->doorways.count;
-        doorway found = doorway_of(fittings, map, door, x, z);
-        if (!vec_push(&fittings->doorways, found) ||
-            !keymap_put(&fittings->places, doorway_key(door, x, z), place))
+        place = tracking->doorways.count;
+        doorway found = doorway_of(tracking, map, door, x, z);
+        if (!vec_push(&tracking->doorways, found) ||
+            !keymap_put(&tracking->places, doorway_key(door, x, z), place))
             return NULL;
     }
-    return &fittings->doorways.items[place];
+    return &tracking->doorways.items[place];
 }
 
-void fittings_free(fittings *fittings)
+void tracking_free(tracking *tracking)
 {
-    free(fittings->links.items);
-    free(fittings->doors.items);
-    free(fittings->doorways.items);
-    keymap_free(&fittings->places);
-    *fittings = (struct fittings){0};
+    free(tracking->tokens.items);
+    free(tracking->feet.items);
+    keymap_free(&tracking->labels);
+    free(tracking->links.items);
+    free(tracking->doors.items);
+    free(tracking->doorways.items);
+    keymap_free(&tracking->places);
+    *tracking = (struct tracking){0};
 }

@@ -1,11 +1,28 @@
-/* How the doors and links near a step's columns fitted before it first touched them. What it has
- * done to them is worked out when it ends (world/settle_fixtures.h). Start from {0}. */
+/* The state of the tokens, doors and links near a step's columns before it first touched them.
+ * Settling compares that with how they end up (world/settle_tokens.h, world/settle_fixtures.h). */
 #ifndef EDIT_TRACKING_H
 #define EDIT_TRACKING_H
 
 #include "base/keymap.h"
 #include "base/vec.h"
+#include "map/body.h"
 #include "map/fit.h"
+
+/* The surface under a token in one column. */
+typedef struct foot {
+    float start[4]; /* when the step began, or when the token was placed */
+    float now[4];
+    double level; /* the centre of `now`, before the collapse */
+} foot;
+
+/* A token in a column that the step has changed. */
+typedef struct tracked_token {
+    const char *label;
+    cm_position at;    /* where it was last carried to */
+    int32_t size;      /* 1 for a corpse or object; 0 once it has been placed anew */
+    size_t first_foot; /* of size * size, row by row */
+    bool was_at_rest;
+} tracked_token;
 
 typedef struct tracked_link {
     const char *name; /* NULL once it has been declared anew */
@@ -24,25 +41,35 @@ typedef struct doorway {
     double open_before; /* metres of the door's height */
 } doorway;
 
-typedef struct fittings {
+/* Start from {0}. */
+typedef struct tracking {
+    VEC(tracked_token) tokens;
+    VEC(foot) feet;
+    keymap labels; /* from a label's hash to a place in `tokens` */
     VEC(tracked_link) links;
     VEC(tracked_door) doors;
     VEC(doorway) doorways;
-    keymap places; /* in all three lists */
-} fittings;
+    keymap places; /* in the last three lists */
+} tracking;
 
 /* Call these before a column near one is stored. They give false, or NULL, without memory. */
-bool track_link(fittings *fittings, const cm_map *map, const cm_link *link);
-bool track_door(fittings *fittings, const cm_map *map, const cm_aperture *door);
-doorway *track_doorway(fittings *fittings, const cm_map *map, const cm_aperture *door, int32_t x,
+tracked_token *track_token(tracking *tracking, const cm_map *map, const token *token);
+bool track_link(tracking *tracking, const cm_map *map, const cm_link *link);
+bool track_door(tracking *tracking, const cm_map *map, const cm_aperture *door);
+doorway *track_doorway(tracking *tracking, const cm_map *map, const cm_aperture *door, int32_t x,
                        int32_t z);
-/* As it was watched or, if the step has not touched it, as it is. */
-doorway doorway_of(const fittings *fittings, const cm_map *map, const cm_aperture *door, int32_t x,
+/* NULL if the token has since been removed or placed anew. */
+const token *current_token(const cm_map *map, const tracked_token *tracked);
+/* Whether a unit has a surface and room under all of its footprint. If so, fills `pose`. */
+bool is_at_rest(const cm_map *map, const token *unit, pose *pose);
+/* As it was tracked or, if the step has not touched it, as it is. */
+doorway doorway_of(const tracking *tracking, const cm_map *map, const cm_aperture *door, int32_t x,
                    int32_t z);
-/* For one that is declared anew: what is in its way now is its author's word. */
-void untrack_link(fittings *fittings, const char *name);
-void untrack_door(fittings *fittings, const char *name);
-/* Leaves them empty. */
-void fittings_free(fittings *fittings);
+/* For one that a commit places or declares anew: the step did not move it there. */
+void untrack_token(tracking *tracking, const char *label);
+void untrack_link(tracking *tracking, const char *name);
+void untrack_door(tracking *tracking, const char *name);
+/* Leaves it empty. */
+void tracking_free(tracking *tracking);
 
 #endif

@@ -1,6 +1,5 @@
 /* Undo, redo, and writing the log. */
 #include "edit/delta.h"
-#include "edit/effects.h"
 #include "history/log_line.h"
 #include "history/log_reader.h"
 #include "history/undo_stack.h"

@@ -1,15 +1,13 @@
-/* Whether a thing would be destroyed does not depend on what else is hit. So the shields are known
- * from the start, all that is hit is found on the map as it stands, and only then is it harmed. */
 #include "world/blast.h"
 #include "base/words.h"
 #include "map/zone.h"
 #include "world/blast_shadows.h"
-#include "world/units.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* Something within the radius: a unit, a door, or else a layer. */
+/* Something within the radius: a unit, a door, or else a layer. Unlike map/obstacles.h, this takes
+ * in open doors, since they too can be damaged. */
 typedef struct blast_target {
     const void *record;
     int32_t x, z, layer;
@@ -20,7 +18,7 @@ typedef struct explosion {
     const damage *damage;
     const blast_sphere *sphere;
     bool shielded;
-    VEC(blast_target) targets; /* numbered as the shielding's things */
+    VEC(blast_target) targets; /* a prism has its place here */
     blast_shadows shadows;
 } explosion;
 
@@ -101,19 +99,15 @@ static bool add_door(explosion *explosion, const cm_aperture *door)
     return added;
 }
 
-/* `kind` is tokens or apertures. They are harmed, and reported, in order of name. */
+/* `kind` is tokens or apertures. They are damaged, and reported, in order of name. */
 static bool add_records(explosion *explosion, record_kind kind)
 {
-    VEC(const void *) found = {0};
-    nearby near = nearby_start(explosion->edit->map, kind, explosion->sphere->bounds);
-    bool added = true;
-    for (const void *record; added && (record = nearby_next(&near));)
-        added = vec_push(&found, record);
-    vec_sort(&found, compare_records);
-    for (size_t i = 0; added && i < found.count; i++)
-        added = kind == RECORD_TOKEN ? add_unit(explosion, found.items[i])
-                                     : add_door(explosion, found.items[i]);
-    free(found.items);
+    edit *edit = explosion->edit;
+    bool added = edit_list_nearby(edit, kind, explosion->sphere->bounds);
+    vec_sort(&edit->nearby, compare_records);
+    for (size_t i = 0; added && i < edit->nearby.count; i++)
+        added = kind == RECORD_TOKEN ? add_unit(explosion, edit->nearby.items[i])
+                                     : add_door(explosion, edit->nearby.items[i]);
     return added;
 }
 
@@ -151,7 +145,7 @@ static bool find_targets(explosion *explosion)
            (!explosion->shielded || blast_shadows_cast(&explosion->shadows));
 }
 
-/* ---- Harm ---- */
+/* ---- Damage ---- */
 
 static bool is_hit(const explosion *explosion, size_t index)
 {
@@ -160,7 +154,7 @@ static bool is_hit(const explosion *explosion, size_t index)
            (index < shadows->exposed.count && shadows->exposed.items[index]);
 }
 
-/* As against a wall that was built of the same. */
+/* Natural ground, and not a wall that was built of the same material. */
 static bool is_ground(const cm_map *map, int32_t x, int32_t z, const cm_layer *layer)
 {
     const cm_material *material = material_of(map, layer);
@@ -191,7 +185,7 @@ static cm_status blast_layer(const explosion *explosion, blast_target target, co
                      (size_t)target.layer);
 }
 
-/* Harms the layers from `*next` on that share its column, and moves `*next` past them. */
+/* Damages the layers from `*next` on that share its column, and moves `*next` past them. */
 static cm_status blast_column(const explosion *explosion, size_t *next)
 {
     edit *edit = explosion->edit;

@@ -1,4 +1,6 @@
-/* Harm to all that is within a radius of a point. */
+/* Area damage: all that a straight line from a point reaches, within a radius. Whether a target
+ * would be destroyed does not depend on what else is hit, so the shields are known from the start.
+ * All hits are found on the map as it stands (world/blast_shadows.h), and only then damaged. */
 #ifndef WORLD_BLAST_H
 #define WORLD_BLAST_H
 

@@ -1,23 +1,29 @@
-/* Shadow casting in upright half-planes. Along one bearing from the centre, the slopes that are
- * still lit are a list of ranges, from which each shield met takes the range that it subtends. So
- * every slope is tried at once, and no slit is too low to be found.
+/* An azimuth is a direction on the plan. It stands for the upright half-plane from the centre, in
+ * which a line is just a slope (rise over distance, in metres) and a prism is a quadrilateral. The
+ * slopes that are still lit are a list of ranges, at first all of them. Going outward a column at a
+ * time, a target is exposed if the range that it subtends meets a lit one, and then each shield
+ * takes its range out of the list. So every slope is tried at once, and no slit is too low.
  *
- * Which columns a bearing crosses changes only where it passes a corner of the grid, so bearings
- * just either side of each corner stand for all. Far from the centre that would cost the cube of
- * the radius, and a layer is tried along a few bearings instead. */
+ * Azimuths are sampled, in four passes:
+ *   cast_near     just either side of each corner of the grid. The columns that an azimuth crosses
+ *                 change only at a corner, so these stand for all.
+ *   cast_rim      where the radius crosses the sides of columns.
+ *   cast_far      beyond NEAR, where every corner would cost the cube of the radius: at each column
+ *                 that too few have crossed.
+ *   cast_between  a fan across each column that still has a target in doubt. */
 #include "world/blast_shadows.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-#define BESIDE 0x1p-24 /* radians by which a bearing passes a corner */
+#define BESIDE 0x1p-24 /* radians by which an azimuth passes a corner */
 #define SLIVER 0x1p-36 /* a narrower range of slopes, for its steepness, is only rounding */
 #define LIFT 0x1p-10   /* metres by which a centre on a shield is moved off it */
 #define NO_PRISM UINT32_MAX
 
 enum {
     NEAR = 24,       /* columns from the centre within which every corner is aimed at */
-    FAN = 12,        /* bearings to each side of a column's middle, within a column's width */
+    FAN = 12,        /* azimuths to each side of a column's middle, within a column's width */
     FAR_AZIMUTHS = 4 /* that must cross a column beyond, if none is aimed at it */
 };
 
@@ -29,7 +35,7 @@ typedef struct listed_prism {
     prism prism;
     uint32_t next;   /* in its column */
     bool lit_beyond; /* a line has reached it, but beyond the radius */
-    /* Its faces above the centre, at each end of the stretch in hand. */
+    /* Its faces above the centre, at each end of the span in hand. */
     double bottom[2], top[2];
 } listed_prism;
 
@@ -39,7 +45,7 @@ typedef struct prism_column {
     bool sloped, fine;
 } prism_column;
 
-/* Part of a bearing, over which every face is straight: metres from the centre at each end. */
+/* Part of an azimuth, over which every face is straight: metres from the centre at each end. */
 typedef struct azimuth_span {
     double at[2];
 } azimuth_span;
@@ -123,7 +129,9 @@ static slope_range subtended(const listed_prism *prism, azimuth_span span)
     return range;
 }
 
-/* Takes in the two ends of what is within the radius of the edge from `a` to `b`. */
+/* Includes the two ends of the part of an edge that is within the radius. Its points are a + t(b -
+ * a) for t from 0 to 1, as {distance, height}; the circle cuts its line at nearest +- sqrt(spare).
+ */
 static void include_edge(slope_range *range, const double a[2], const double b[2], double radius)
 {
     double run = b[0] - a[0], rise = b[1] - a[1], length = run * run + rise * rise;
@@ -180,7 +188,7 @@ static bool cast_shadow(blast_shadows *shadows, slope_range shadow)
 
 /* ---- One column ---- */
 
-/* The slopes that start the stretch between the shields beneath a prism and those above it. That
+/* The slopes that start the span between the shields beneath a prism and those above it. That
  * room is convex, so a line that meets the prism from there meets no shield first. */
 static slope_range entry_slopes(const blast_shadows *shadows, const prism_column *column,
                                 const listed_prism *target, azimuth_span span)
@@ -199,6 +207,7 @@ static slope_range entry_slopes(const blast_shadows *shadows, const prism_column
     return way;
 }
 
+/* Sets the `bottom` and `top` of each prism: its quadrilateral over the span. */
 static void cut_section(const blast_shadows *shadows, const prism_column *column, azimuth azimuth,
                         azimuth_span span)
 {
@@ -223,7 +232,7 @@ static bool cross_span(blast_shadows *shadows, const prism_column *column, azimu
     cut_section(shadows, column, azimuth, span);
     FOR_PRISMS (at, shadows, column) {
         bool *exposed = &shadows->exposed.items[at->prism.target];
-        if (*exposed || !is_lit(shadows, subtended(at, span)))
+        if (*exposed || (FAST_PATH(FAST_EARLY_OUTS) && !is_lit(shadows, subtended(at, span))))
             continue;
         slope_range way = overlap(entry_slopes(shadows, column, at, span), subtended(at, span));
         if (!is_lit(shadows, way))
@@ -237,7 +246,7 @@ static bool cross_span(blast_shadows *shadows, const prism_column *column, azimu
     return true;
 }
 
-/* A face is four triangles, so it bends where the bearing crosses the column's diagonals. */
+/* A face is four triangles, so it bends where the azimuth crosses the column's diagonals. */
 static bool cross_column(blast_shadows *shadows, const prism_column *column, azimuth azimuth,
                          azimuth_span whole)
 {
@@ -258,13 +267,13 @@ static bool cross_column(blast_shadows *shadows, const prism_column *column, azi
     return cross_span(shadows, column, azimuth, whole);
 }
 
-/* ---- One bearing ---- */
+/* ---- One azimuth ---- */
 
-/* A walk through the grid along one axis, as Amanatides and Woo's. */
+/* One axis of a grid traversal (Amanatides and Woo's DDA). */
 typedef struct azimuth_axis {
-    double start, rate;
+    double start, rate; /* in columns, and columns for each metre */
     int32_t column;
-    double leaves; /* metres from the centre at which the bearing leaves that column */
+    double leaves; /* metres from the centre at which the azimuth leaves that column */
 } azimuth_axis;
 
 static void enter_column(azimuth_axis *axis, int32_t column)
@@ -319,7 +328,7 @@ static bool cast_azimuth(blast_shadows *shadows, azimuth azimuth, bool counted)
     return true;
 }
 
-/* Casts a bearing just either side of a direction, given in columns. */
+/* Casts an azimuth just either side of a direction, given in columns. */
 static bool cast_beside(blast_shadows *shadows, double east, double south, bool counted)
 {
     double metres = sqrt(east * east + south * south) * shadows->cell;
@@ -332,7 +341,7 @@ static bool cast_beside(blast_shadows *shadows, double east, double south, bool 
     return true;
 }
 
-/* ---- All bearings ---- */
+/* ---- All azimuths ---- */
 
 static bool is_in_shield(const blast_shadows *shadows, vector point)
 {

@@ -1,5 +1,5 @@
-/* What straight lines from a point reach, within a radius, among things that shield and things
- * that do not. */
+/* Which targets a blast reaches, by shadow casting: the centre is a light, and a target is exposed
+ * if any part of it within the radius is lit. Only shields cast shadows. */
 #ifndef WORLD_BLAST_SHADOWS_H
 #define WORLD_BLAST_SHADOWS_H
 
@@ -8,7 +8,7 @@
 #include "map/region.h"
 #include "world/distance.h"
 
-/* What a thing fills of one column. */
+/* What a target fills of one column. */
 typedef struct prism {
     float bottom[4], top[4];
     uint32_t target; /* numbered from 0 */
@@ -20,7 +20,7 @@ typedef struct prism {
 typedef struct blast_shadows {
     vector centre;
     double radius, cell;
-    VEC(bool) exposed; /* by thing */
+    VEC(bool) exposed; /* by target */
     cm_region bounds;  /* of the columns that have prisms */
     keymap places;     /* from column_key to a place in `columns` */
     VEC(struct prism_column) columns;
@@ -28,9 +28,7 @@ typedef struct blast_shadows {
     VEC(struct slope_range) lit;
 } blast_shadows;
 
-/* These give false when memory runs out. A prism that is wholly beyond the radius need not be
- * added.
- */
+/* These give false when memory runs out. A prism wholly beyond the radius need not be added. */
 bool blast_shadows_add(blast_shadows *shadows, int32_t x, int32_t z, const prism *prism);
 /* Fills in `exposed`. */
 bool blast_shadows_cast(blast_shadows *shadows);

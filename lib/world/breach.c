@@ -139,7 +139,7 @@ static int stem_length(const char *name)
     return (int)length;
 }
 
-/* Spells the `number`th name for a breached wall or for a gap in it, and tells if it is taken. */
+/* Writes the `number`th name for a breached wall or for a gap in it, and tells if it is taken. */
 static bool format_name(const cm_map *map, record_kind kind, const char *wall, unsigned number,
                         char name[NAME_SIZE])
 {
@@ -266,7 +266,8 @@ static cm_status breach(edit *edit, const wall_gap *gaps, size_t count)
 
 cm_status breach_walls(edit *edit)
 {
-    if (!edit->step.columns.count || !map_record_count(edit->map, RECORD_ZONE))
+    if (FAST_PATH(FAST_EARLY_OUTS) &&
+        (!edit->step.columns.count || !map_record_count(edit->map, RECORD_ZONE)))
         return CM_OK;
     breach_scan scan = {.edit = edit};
     cm_status status = find_gaps(&scan) ? CM_OK : fail_memory(edit->error);

@@ -1,4 +1,4 @@
-/* Named walls that have lost a part. */
+/* Breaches: the holes that a step leaves in named walls. */
 #ifndef WORLD_BREACH_H
 #define WORLD_BREACH_H
 

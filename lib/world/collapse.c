@@ -1,10 +1,134 @@
-/* The collapse after a step, which looks only where support can have been lost: in the columns
- * that the step weakened, and along the hanging layers that lead away from them. */
 #include "world/collapse.h"
-#include "world/drop.h"
+#include "edit/carry.h"
 #include "world/support.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+enum {
+    MAX_CACHED_COLUMNS = 1 << 14 /* bounds the memory of a scan, whatever the map's size */
+};
+
+/* ---- How layers fall ---- */
+
+static int compare_loose(const void *first, const void *second)
+{
+    const layer_ref *a = first, *b = second;
+    return a->column != b->column ? ORDER(a->column, b->column) : ORDER(a->index, b->index);
+}
+
+/* The face that stops a layer falling onto `pile`; NULL if it leaves the map. */
+static const float *landing_face(const cm_map *map, const column *pile, const cm_layer *layer)
+{
+    static const float height_zero[4] = {0};
+    for (size_t i = pile->count; i-- > 0;)
+        if (!is_solid(map, layer) || is_solid(map, &pile->layers[i]))
+            return pile->layers[i].top;
+    bool has_bed = pile->count && face_lowest(pile->layers[0].bottom) == 0;
+    return has_bed || map->rules->floor == CM_FLOOR_SOLID ? height_zero : NULL;
+}
+
+static double gap_beneath(const cm_layer *layer, const float face[4])
+{
+    double gap = INFINITY;
+    for (int corner = 0; corner < 4; corner++)
+        gap = MIN(gap, (double)layer->bottom[corner] - face[corner]);
+    return gap;
+}
+
+static cm_layer lowered(const cm_layer *layer, double drop, const float face[4])
+{
+    cm_layer low = *layer;
+    for (int corner = 0; corner < 4; corner++) {
+        float bottom = (float)(layer->bottom[corner] - drop),
+              top = (float)(layer->top[corner] - drop);
+        bool meets = (double)layer->bottom[corner] - face[corner] == drop;
+        bottom = meets ? face[corner] : MAX(bottom, face[corner]);
+        /* Rounding must not give a tapered corner thickness, nor take all of another's. */
+        if (layer->top[corner] == layer->bottom[corner])
+            top = bottom;
+        else if (top <= bottom)
+            top = nextafterf(bottom, INFINITY);
+        low.bottom[corner] = bottom;
+        low.top[corner] = top;
+    }
+    return low;
+}
+
+static cm_status note_fall(edit *edit, fall fall, const cm_layer *landed)
+{
+    if (!vec_push(&edit->falls, fall))
+        return fail_memory(edit->error);
+    cm_effect effect =
+        layer_effect(edit->map, fall.x, fall.z, &fall.layer,
+                     landed ? CM_EFFECT_DROPPED : CM_EFFECT_DESTROYED, landed ? NULL : "void");
+    if (landed) {
+        effect.amount = fall.drop;
+        effect.to = (cm_position){fall.x, fall.z, face_centre(landed->top)};
+    }
+    return edit_report(edit, effect);
+}
+
+static cm_status check_count(edit *edit, int32_t x, int32_t z, const column *pile)
+{
+    if (pile->count <= CM_MAX_LAYERS)
+        return CM_OK;
+    return refuse(edit, "column %d,%d: what falls would part its fluids, making over %d layers", x,
+                  z, CM_MAX_LAYERS);
+}
+
+/* Lets a layer fall onto the part of column x, z that lay beneath it. */
+static cm_status drop_onto(edit *edit, int32_t x, int32_t z, column *pile, const cm_layer *layer)
+{
+    const float *face = landing_face(edit->map, pile, layer);
+    if (!face)
+        return note_fall(edit, (fall){x, z, *layer, face_lowest(layer->bottom), true}, NULL);
+    double drop = gap_beneath(layer, face);
+    if (drop == 0) {
+        pile->layers[pile->count++] = *layer;
+        return CM_OK;
+    }
+    TRY(check_count(edit, x, z, pile));
+    cm_layer landed = lowered(layer, drop, face);
+    if (is_solid(edit->map, layer))
+        column_carve(pile, &landed);
+    column_insert(pile, column_place_for(pile, &landed), &landed);
+    TRY(check_count(edit, x, z, pile));
+    return note_fall(edit, (fall){x, z, *layer, drop, false}, &landed);
+}
+
+/* Drops the layers from `*next` on that share its column, and moves `*next` past them. */
+static cm_status drop_column(edit *edit, const layer_ref **next, const layer_ref *end)
+{
+    uint32_t key = (*next)->column;
+    size_t falls = edit->falls.count;
+    column standing, pile;
+    edit_take_column(edit, key_x(key), key_z(key), &standing);
+    pile.count = 0;
+    for (size_t i = 0; i < standing.count; i++) {
+        if (*next < end && (*next)->column == key && (*next)->index == i) {
+            ++*next;
+            TRY(drop_onto(edit, key_x(key), key_z(key), &pile, &standing.layers[i]));
+        } else {
+            pile.layers[pile.count++] = standing.layers[i];
+        }
+    }
+    return edit->falls.count > falls ? edit_put_column(edit, key_x(key), key_z(key), &pile) : CM_OK;
+}
+
+/* They are sorted, so that each lands on those beneath it. */
+static cm_status drop_layers(edit *edit, const layer_refs *loose)
+{
+    ASSERT(!edit->falls.count);
+    for (const layer_ref *next = loose->items; next < vec_end(loose);)
+        TRY(drop_column(edit, &next, vec_end(loose)));
+    return CM_OK;
+}
+
+/* ---- After a step ----
+ *
+ * Support can have been lost only in the columns that the step weakened, and along the hanging
+ * layers that lead away from them. A breadth-first search finds those. */
 
 typedef struct collapse_candidate {
     int32_t x, z;
@@ -79,6 +203,8 @@ static bool find_candidates(collapse_search *search)
     return true;
 }
 
+/* A layer that is not held falls if it was held before, or is above a solid that was lost. One that
+ * the step inserted or lifted stays. */
 static bool find_loose(collapse_search *search, int32_t x, int32_t z)
 {
     const edit *edit = search->edit;
@@ -101,11 +227,9 @@ cm_status collapse_after(edit *edit)
     /* A step that has falls already is a collapse commit's. */
     if (edit->options.no_collapse || edit->falls.count)
         return CM_OK;
-    bool spans = edit->map->rules->spans && !edit->options.no_span;
-    collapse_search search = {
-        .edit = edit,
-        .before = {.map = edit->map, .old_columns = &edit->step, .spans = spans},
-        .after = {.map = edit->map, .spans = spans}};
+    bool no_span = edit->options.no_span;
+    collapse_search search = {edit, .before = support_start(edit->map, &edit->step, no_span),
+                              .after = support_start(edit->map, NULL, no_span)};
     bool ok = find_candidates(&search);
     for (size_t i = 0; ok && i < search.candidates.count; i++)
         if (search.candidates.items[i].hanging)
@@ -114,8 +238,52 @@ cm_status collapse_after(edit *edit)
     support_clear(&search.after);
     keymap_free(&search.listed);
     free(search.candidates.items);
-    loose_sort(&search.loose);
+    vec_sort(&search.loose, compare_loose);
     cm_status status = ok ? drop_layers(edit, &search.loose) : fail_memory(edit->error);
     free(search.loose.items);
+    return status;
+}
+
+/* ---- A whole region ---- */
+
+static bool scan_chunk(support *support, const chunk *chunk, cm_region part, layer_refs *loose)
+{
+    for (int32_t z = part.z; z < part.z + part.height; z++)
+        for (int32_t x = part.x; x < part.x + part.width; x++) {
+            stack stack = chunk_column(chunk, chunk_slot(x, z));
+            if (FAST_PATH(FAST_EARLY_OUTS) && hanging_span(support->map, stack) == GROUNDED)
+                continue;
+            for (uint32_t i = 0; i < stack.count; i++)
+                if (!support_holds(support, x, z, i) &&
+                    !vec_push(loose, (layer_ref){column_key(x, z), i}))
+                    return false;
+        }
+    return !support->out_of_memory;
+}
+
+cm_status find_unheld(const cm_map *map, cm_region region, bool no_span, layer_refs *loose,
+                      cm_error *error)
+{
+    support support = support_start(map, NULL, no_span);
+    walk walk = walk_region(&map->store, region);
+    bool ok = true;
+    for (const chunk *chunk; ok && (chunk = walk_next_chunk(&walk));) {
+        cm_region square = {walk.x, walk.z, CHUNK_SIDE, CHUNK_SIDE};
+        ok = scan_chunk(&support, chunk, region_overlap(region, square), loose);
+        if (support.columns.count > MAX_CACHED_COLUMNS)
+            support_clear(&support);
+    }
+    support_clear(&support);
+    vec_sort(loose, compare_loose);
+    return ok ? CM_OK : fail_memory(error);
+}
+
+cm_status drop_unheld(edit *edit, cm_region region, bool no_span)
+{
+    layer_refs loose = {0};
+    cm_status status = find_unheld(edit->map, region, no_span, &loose, edit->error);
+    if (status == CM_OK)
+        status = drop_layers(edit, &loose);
+    free(loose.items);
     return status;
 }

@@ -1,10 +1,24 @@
-/* Collapse: layers that nothing holds fall. */
+/* Structural collapse: which layers fall, and where they land. world/support.h says which are held.
+ * Falls are reported and listed in `edit->falls`, and the layers keep their tags. */
 #ifndef WORLD_COLLAPSE_H
 #define WORLD_COLLAPSE_H
 
 #include "edit/edit.h"
 
-/* Lets fall what the step has loosened, and lists it in `edit->falls`. Layers keep their tags. */
+typedef struct layer_ref {
+    uint32_t column; /* a column_key */
+    uint32_t index;
+} layer_ref;
+
+typedef VEC(layer_ref) layer_refs;
+
+/* Drops what the step has loosened. A layer that an author left floating stays. */
 cm_status collapse_after(edit *edit);
+/* Lists every layer of a region that is not held, floating ones too: by z, then x, then from the
+ * bottom up. The caller frees `loose`, even after a failure. */
+cm_status find_unheld(const cm_map *map, cm_region region, bool no_span, layer_refs *loose,
+                      cm_error *error);
+/* Drops all those, in a step in which nothing has fallen yet. */
+cm_status drop_unheld(edit *edit, cm_region region, bool no_span);
 
 #endif

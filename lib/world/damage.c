@@ -1,6 +1,5 @@
 #include "world/damage.h"
 #include "base/words.h"
-#include "world/settle_fixtures.h"
 
 bool is_weak_to(const cm_material *material, const char *element)
 {
@@ -22,27 +21,18 @@ bool destroys_layer(const cm_map *map, const damage *damage, const cm_layer *lay
     return material->hp && loss_of(material, damage) >= layer->integrity;
 }
 
-static cm_status report_destroyed(edit *edit, int32_t x, int32_t z, const cm_layer *layer,
-                                  const char *cause)
-{
-    return edit_report(edit, (cm_effect){.kind = CM_EFFECT_DESTROYED,
-                                         .what = "layer",
-                                         .name = material_of(edit->map, layer)->name,
-                                         .region = {x, z, 1, 1},
-                                         .y = face_centre(layer->top),
-                                         .detail = cause});
-}
-
 cm_status damage_layer(edit *edit, const damage *damage, int32_t x, int32_t z, column *column,
                        size_t index)
 {
+    ASSERT(index < column->count);
     cm_layer *layer = &column->layers[index];
     if (!destroys_layer(edit->map, damage, layer)) {
         layer->integrity =
             (uint8_t)(layer->integrity - loss_of(material_of(edit->map, layer), damage));
         return CM_OK;
     }
-    TRY(report_destroyed(edit, x, z, layer, damage_cause(damage)));
+    TRY(edit_report(
+        edit, layer_effect(edit->map, x, z, layer, CM_EFFECT_DESTROYED, damage_cause(damage))));
     column_remove(column, index);
     return CM_OK;
 }
@@ -60,8 +50,9 @@ cm_status dig_layer(edit *edit, const cm_layer *heights, const char *cause, int3
         column_insert(column, index, &upper);
     if (layer_has_volume(&lower))
         column_insert(column, index, &lower);
-    bool is_gone = !layer_has_volume(&upper) && !layer_has_volume(&lower);
-    return is_gone ? report_destroyed(edit, x, z, &whole, cause) : CM_OK;
+    if (layer_has_volume(&upper) || layer_has_volume(&lower))
+        return CM_OK;
+    return edit_report(edit, layer_effect(edit->map, x, z, &whole, CM_EFFECT_DESTROYED, cause));
 }
 
 cm_status damage_door(edit *edit, const damage *damage, const cm_aperture *door)
@@ -76,4 +67,31 @@ cm_status damage_door(edit *edit, const damage *damage, const cm_aperture *door)
         TRY(edit_report(edit, door_effect(door, CM_EFFECT_DESTROYED, damage_cause(damage))));
     }
     return edit_put_record(edit, RECORD_APERTURE, &damaged);
+}
+
+cm_status kill_unit_copy(edit *edit, token *unit, const char *cause)
+{
+    cm_effect killed = token_effect(unit, CM_EFFECT_KILLED, cause);
+    unit->token.kind = CM_TOKEN_CORPSE;
+    unit->token.hp = 0;
+    return edit_report(edit, killed);
+}
+
+cm_status damage_unit_copy(edit *edit, token *unit, int64_t amount, const char *cause)
+{
+    if (unit->token.kind != CM_TOKEN_UNIT || amount <= 0)
+        return CM_OK;
+    int32_t lost = (int32_t)MIN(amount, unit->token.hp);
+    cm_effect hurt = token_effect(unit, CM_EFFECT_HURT, cause);
+    hurt.amount = lost;
+    TRY(edit_report(edit, hurt));
+    unit->token.hp -= lost;
+    return unit->token.hp ? CM_OK : kill_unit_copy(edit, unit, cause);
+}
+
+cm_status damage_unit(edit *edit, const token *unit, int64_t amount, const char *cause)
+{
+    token copy = *unit;
+    TRY(damage_unit_copy(edit, &copy, amount, cause));
+    return copy.token.hp == unit->token.hp ? CM_OK : edit_put_record(edit, RECORD_TOKEN, &copy);
 }

@@ -1,8 +1,8 @@
-/* What hit points taken from a layer or a door do to it. Units are in world/units.h. */
+/* Damage: what losing hit points does to a layer, a door or a unit. */
 #ifndef WORLD_DAMAGE_H
 #define WORLD_DAMAGE_H
 
-#include "edit/edit.h"
+#include "edit/carry.h"
 
 typedef struct damage {
     int32_t amount;
@@ -29,5 +29,12 @@ cm_status damage_layer(edit *edit, const damage *damage, int32_t x, int32_t z, c
 cm_status dig_layer(edit *edit, const cm_layer *heights, const char *cause, int32_t x, int32_t z,
                     column *column, size_t index);
 cm_status damage_door(edit *edit, const damage *damage, const cm_aperture *door);
+
+/* Takes hit points from a unit of the map, which becomes a corpse at 0. Other tokens are unharmed.
+ * `cause` may be NULL, and must last to the end of the edit. */
+cm_status damage_unit(edit *edit, const token *unit, int64_t amount, const char *cause);
+/* The same for a copy, which the caller stores. */
+cm_status damage_unit_copy(edit *edit, token *unit, int64_t amount, const char *cause);
+cm_status kill_unit_copy(edit *edit, token *unit, const char *cause);
 
 #endif

@@ -1,5 +1,6 @@
-/* Open space is flooded from the unit, in ever wider squares. Each pocket of it keeps the least
- * height that a way there must rise to, since the sky joins both sides of any wall. */
+/* A breadth-first flood fill over the air gaps of columns, from the unit, in squares that double in
+ * size. Each gap keeps the least height that a way there must rise to, since the sky joins both
+ * sides of any wall. */
 #include "world/displacement.h"
 #include "base/keymap.h"
 #include "base/vec.h"
@@ -38,17 +39,17 @@ typedef struct gap_fill {
     const cm_map *map;
     const displacement *unit;
     cm_region square;
-    VEC(fill_entry) queue;          /* a pocket comes again if a lower way to it is found */
-    keymap latest;                  /* from pocket_key to a place in the queue */
+    VEC(fill_entry) queue;          /* a gap comes again if a lower way to it is found */
+    keymap latest;                  /* from gap_key to a place in the queue */
     bool out_of_memory, meets_edge; /* of the square, short of the map's */
     air_gaps column;                /* scratch */
 } gap_fill;
 
-/* ---- Pockets ---- */
+/* ---- Air gaps ---- */
 
-static void split_at_door(air_gaps *all, const cm_aperture *door)
+static void split_gaps(air_gaps *all, body_box box)
 {
-    float sill = (float)door->y, head = (float)(door->y + door->height);
+    float sill = (float)box.low, head = (float)box.high;
     for (size_t i = 0, count = all->count; i < count && all->count < MAX_GAPS; i++) {
         air_gap *lower = &all->items[i];
         if (face_centre(lower->floor) >= head || face_centre(lower->ceiling) <= sill)
@@ -73,10 +74,9 @@ static const air_gaps *list_gaps(gap_fill *fill, int32_t x, int32_t z)
         }
     face_fill(next->ceiling, INFINITY);
     all->count = (size_t)(next + 1 - all->items);
-    nearby doors = nearby_start(fill->map, RECORD_APERTURE, (cm_region){x, z, 1, 1});
-    for (const cm_aperture *door; (door = nearby_next(&doors));)
-        if (door->closed)
-            split_at_door(all, door);
+    obstacles near = {.map = fill->map, .region = {x, z, 1, 1}, .kinds = OBSTACLE_DOOR};
+    while (next_obstacle(&near))
+        split_gaps(all, near.found.box);
     return all;
 }
 
@@ -85,7 +85,7 @@ static uint64_t gap_key(int32_t x, int32_t z, size_t index)
     return (uint64_t)column_key(x, z) << 16 | index;
 }
 
-/* The index of the pocket in which feet at height `y` are; the count if there is none. */
+/* The index of the gap in which feet at height `y` are; the count if there is none. */
 static size_t gap_holding(const air_gaps *all, double y)
 {
     size_t index = 0;
@@ -100,7 +100,7 @@ static size_t gap_holding(const air_gaps *all, double y)
 
 /* ---- Flooding ---- */
 
-/* The pocket is of the column last listed. */
+/* The gap is of the column last listed. */
 static void reach_gap(gap_fill *fill, int32_t x, int32_t z, size_t index, double rise,
                       int32_t steps)
 {
@@ -195,7 +195,7 @@ static bool is_free_surface(const cm_map *map, const cm_walker *walker, cm_surfa
            !unit_in_box(map, pose.box, NULL) && !bar_to_stopping(map, pose.box);
 }
 
-/* Gives the square of the distance, with any detour, to what it finds. `flood` is NULL to go
+/* Gives the square of the distance, with any detour, to what it finds. `fill` is NULL to go
  * through anything. */
 static double search_square(const cm_map *map, gap_fill *fill, cm_region square, displacement *unit)
 {

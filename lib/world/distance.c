@@ -39,6 +39,7 @@ static double to_segment(vector a, vector b)
     return dot(nearest, nearest);
 }
 
+/* To its plane if the origin is inside all three edges, and otherwise to the nearest edge. */
 static double to_triangle(vector a, vector b, vector c)
 {
     vector normal = cross(minus(b, a), minus(c, a));

@@ -1,4 +1,4 @@
-/* Distances to solids, in metres. */
+/* The distance from a point to a box or a layer, in metres. */
 #ifndef WORLD_DISTANCE_H
 #define WORLD_DISTANCE_H
 

@@ -1,9 +1,11 @@
 #include "world/fire.h"
 #include "base/hash.h"
 #include "base/words.h"
+#include "edit/carry.h"
 #include "map/catalog.h"
 #include "map/clock.h"
 #include "map/walker.h"
+#include "world/support.h"
 
 #define FIRE_REACH 4.0 /* metres up or down */
 
@@ -29,8 +31,7 @@ static cm_status ignite(edit *edit, int32_t x, int32_t z, const flame *source)
     int64_t until = MIN(cm_map_tick(edit->map) + source->duration, (int64_t)MAX_TICK);
     TRY(edit_put_record(edit, RECORD_FLAME,
                         &(flame){x, z, material, until, source->duration, source->chance}));
-    return edit_report(edit, (cm_effect){CM_EFFECT_IGNITED, .what = "layer", .name = material,
-                                         .region = {x, z, 1, 1}, .y = face_centre(top->top)});
+    return edit_report(edit, layer_effect(edit->map, x, z, top, CM_EFFECT_IGNITED, NULL));
 }
 
 static cm_status try_to_ignite(edit *edit, int32_t x, int32_t z, const flame *source)
@@ -49,25 +50,9 @@ cm_status fire_light(edit *edit, cm_region region, int32_t duration, double chan
 
 cm_status fire_douse(edit *edit, cm_region region)
 {
-    for (int32_t z = region.z; z < region.z + region.height;) {
-        const table *flames = edit->map->tables.of[RECORD_FLAME];
-        const flame *next = table_at(flames, table_rank(flames, numbered(column_key(region.x, z))));
-        if (!next)
-            break;
-        if (region_holds(region, next->x, next->z))
-            TRY(edit_remove_record(edit, next));
-        else
-            z = MAX(z + 1, next->z);
-    }
+    for (const flame *at = NULL; (at = next_column_record(edit->map, RECORD_FLAME, region, at));)
+        TRY(edit_remove_record(edit, at));
     return CM_OK;
-}
-
-static bool rests_on_another(const column *column, size_t index)
-{
-    for (int corner = 0; index > 0 && corner < 4; corner++)
-        if (column->layers[index].bottom[corner] == column->layers[index - 1].top[corner])
-            return true;
-    return false;
 }
 
 /* A layer that burns away may light the one that it rested on. */
@@ -75,16 +60,16 @@ static cm_status burn_out(edit *edit, const flame *flame)
 {
     column column;
     edit_take_column(edit, flame->x, flame->z, &column);
+    ASSERT(flame_is_fed(edit->map, flame));
     size_t top = column.count - 1;
     const cm_material *material = material_of(edit->map, &column.layers[top]);
     if (!same_word(material->burns_to, BURNS_AWAY)) {
         layer_retype(&column.layers[top], cm_map_find_material(edit->map, material->burns_to));
         return edit_put_column(edit, flame->x, flame->z, &column);
     }
-    bool rested = rests_on_another(&column, top);
-    TRY(edit_report(edit, (cm_effect){CM_EFFECT_DESTROYED, .what = "layer", .name = material->name,
-                                      .region = {flame->x, flame->z, 1, 1},
-                                      .y = face_centre(column.layers[top].top), .detail = "fire"}));
+    bool rested = top > 0 && rests_on(column.layers[top].bottom, column.layers[top - 1].top);
+    TRY(edit_report(edit, layer_effect(edit->map, flame->x, flame->z, &column.layers[top],
+                                       CM_EFFECT_DESTROYED, "fire")));
     column_remove(&column, top);
     TRY(edit_put_column(edit, flame->x, flame->z, &column));
     return rested ? try_to_ignite(edit, flame->x, flame->z, flame) : CM_OK;

@@ -1,4 +1,5 @@
-/* Fire. Each burning column is a flame record, and a tick costs what burns. */
+/* Fire, as a stochastic cellular automaton. Each burning column is a flame record, so a tick costs
+ * what burns. Its dice are a hash of the seed, the tick and the column. */
 #ifndef WORLD_FIRE_H
 #define WORLD_FIRE_H
 

@@ -1,6 +1,5 @@
 #include "world/fluids.h"
-#include "map/index.h"
-#include "map/token.h"
+#include "edit/carry.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-/* Fluids that rise, freeze and thaw. */
+/* Fluids that rise to a level, freeze and thaw. They do not flow. */
 #ifndef WORLD_FLUIDS_H
 #define WORLD_FLUIDS_H
 

@@ -1,4 +1,4 @@
-/* What follows from a step of an edit: layers fall, and what was on them goes with them. */
+/* Settling: the consequences of a step of an edit, in their fixed order. */
 #ifndef WORLD_SETTLE_H
 #define WORLD_SETTLE_H
 

@@ -6,16 +6,6 @@
 
 #define LEAST_DOOR 1.0 /* metres of a door that must be left, or else half of it */
 
-cm_effect door_effect(const cm_aperture *door, cm_effect_kind kind, const char *cause)
-{
-    return (cm_effect){.kind = kind,
-                       .what = "door",
-                       .name = door->name,
-                       .region = door->region,
-                       .y = door->y + door->height,
-                       .detail = cause};
-}
-
 /* ---- Doors ---- */
 
 /* How far the highest of its sills has moved: 0 if it had none, and NAN if all are gone. A top just
@@ -27,7 +17,7 @@ static double sill_shift(const edit *edit, const cm_aperture *door)
     bool had_sill = false;
     for (int32_t z = region.z; z < region.z + region.height; z++)
         for (int32_t x = region.x; x < region.x + region.width; x++) {
-            doorway way = doorway_of(&edit->fittings, edit->map, door, x, z);
+            doorway way = doorway_of(&edit->tracking, edit->map, door, x, z);
             if (isnan(way.sill_now))
                 way.sill_now = sill_at(edit->map, map_column(edit->map, x, z), door->y);
             had_sill |= !isnan(way.sill_before);
@@ -47,7 +37,7 @@ static body_box room_left(const edit *edit, const cm_aperture *door, double y)
         for (int32_t x = region.x; x < region.x + region.width; x++) {
             span open = open_span(edit->map, map_column(edit->map, x, z), whole);
             double room = open.high - open.low + SLACK;
-            if (room >= doorway_of(&edit->fittings, edit->map, door, x, z).open_before)
+            if (room >= doorway_of(&edit->tracking, edit->map, door, x, z).open_before)
                 open = whole;
             else if (room < MIN(LEAST_DOOR, door->height / 2))
                 continue;
@@ -99,8 +89,8 @@ static cm_status refit_door(edit *edit, const cm_aperture *door, bool was_attach
 
 cm_status refit_doors(edit *edit)
 {
-    for (size_t i = 0; i < edit->fittings.doors.count; i++) {
-        tracked_door tracked = edit->fittings.doors.items[i];
+    for (size_t i = 0; i < edit->tracking.doors.count; i++) {
+        tracked_door tracked = edit->tracking.doors.items[i];
         const cm_aperture *door =
             tracked.name ? cm_map_find_aperture(edit->map, tracked.name) : NULL;
         if (door && !door->broken)
@@ -120,8 +110,8 @@ static bool is_cut(const cm_map *map, const cm_link *link, tracked_link was)
 
 cm_status cut_links(edit *edit)
 {
-    for (size_t i = 0; i < edit->fittings.links.count; i++) {
-        tracked_link tracked = edit->fittings.links.items[i];
+    for (size_t i = 0; i < edit->tracking.links.count; i++) {
+        tracked_link tracked = edit->tracking.links.items[i];
         const cm_link *link = tracked.name ? cm_map_find_link(edit->map, tracked.name) : NULL;
         if (!link || !is_cut(edit->map, link, tracked))
             continue;

@@ -9,7 +9,4 @@ cm_status refit_doors(edit *edit);
 /* A link goes if a solid has come across its way, or onto an end. */
 cm_status cut_links(edit *edit);
 
-/* An effect on a door, where it is now. */
-cm_effect door_effect(const cm_aperture *door, cm_effect_kind kind, const char *cause);
-
 #endif

@@ -1,36 +1,25 @@
-/* Units that have to move are first all taken off the map. They come down from the lowest up, and
- * then those left without a place look for one, in label order. */
 #include "world/settle_tokens.h"
 #include "map/obstacles.h"
+#include "world/damage.h"
 #include "world/displacement.h"
-#include "world/landing.h"
-#include "world/units.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 /* ---- Collisions ---- */
 
-static bool is_at_rest(const cm_map *map, const token *unit)
-{
-    cm_position at = unit->token.at;
-    int layer = position_layer(map, at);
-    pose pose;
-    return layer >= 0 && pose_resting(map, &unit->walker, (cm_surface){at.x, at.z, layer}, &pose) ==
-                             CM_REASON_VALID;
-}
-
 /* A solid may take the room that a unit had only if the unit has been carried clear of it. */
 static cm_status check_collision(edit *edit, const tracked_token *tracked, const token *unit)
 {
     const cm_map *map = edit->map;
+    pose pose;
     for (int32_t i = 0; i < tracked->size * tracked->size; i++) {
-        const foot *foot = &edit->riders.feet.items[tracked->first_foot + (size_t)i];
+        const foot *foot = &edit->tracking.feet.items[tracked->first_foot + (size_t)i];
         int32_t x = tracked->at.x + i % tracked->size, z = tracked->at.z + i / tracked->size;
         stack stack = map_column(map, x, z);
         const cm_layer *before = solid_in_body(map, stack, foot->start, unit->walker.height),
                        *now = solid_in_body(map, stack, foot->now, unit->walker.height);
-        if (before && (now || (tracked->size > 1 && !is_at_rest(map, unit))))
+        if (before && (now || (tracked->size > 1 && !is_at_rest(map, unit, &pose))))
             return refuse_collision(edit, unit, "column %d,%d: unit '%s' would be inside %s", x, z,
                                     tracked->label, material_of(map, now ? now : before)->name);
     }
@@ -39,14 +28,14 @@ static cm_status check_collision(edit *edit, const tracked_token *tracked, const
 
 cm_status refuse_collisions(edit *edit)
 {
-    riders *riders = &edit->riders;
+    tracking *tracking = &edit->tracking;
     /* What has fallen already was not built. */
     if (edit->falls.count)
         return CM_OK;
-    for (size_t i = 0; i < riders->feet.count; i++)
-        riders->feet.items[i].level = face_centre(riders->feet.items[i].now);
-    for (size_t i = 0; i < riders->list.count; i++) {
-        const tracked_token *tracked = &riders->list.items[i];
+    for (size_t i = 0; i < tracking->feet.count; i++)
+        tracking->feet.items[i].level = face_centre(tracking->feet.items[i].now);
+    for (size_t i = 0; i < tracking->tokens.count; i++) {
+        const tracked_token *tracked = &tracking->tokens.items[i];
         const token *unit = current_token(edit->map, tracked);
         if (unit && unit->token.kind == CM_TOKEN_UNIT && tracked->was_at_rest)
             TRY(check_collision(edit, tracked, unit));
@@ -54,7 +43,128 @@ cm_status refuse_collisions(edit *edit)
     return CM_OK;
 }
 
-/* ---- Coming down ---- */
+/* ---- Where a token would land, by the layers alone ---- */
+
+typedef struct landing {
+    const token *token;
+    cm_position at; /* at height 0 if nothing is under its NW column */
+    double start;   /* the height of its highest foot, before */
+    double drop;    /* until the first of its columns stops it; 0 if it did not go down */
+    double crush;   /* the longest fall of a layer onto it */
+    body_box box;
+    bool moved; /* some surface under it is at another height */
+    bool rests; /* a unit can stay there, other units apart */
+    bool lost;  /* it has left the map */
+} landing;
+
+typedef LIST_OF(fall) fall_list;
+
+static fall_list falls_in(const edit *edit, int32_t x, int32_t z)
+{
+    const fall *falls = edit->falls.items;
+    size_t first = 0, end = edit->falls.count;
+    while (first < end) {
+        size_t middle = first + (end - first) / 2;
+        if (column_key(falls[middle].x, falls[middle].z) < column_key(x, z))
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    while (end < edit->falls.count && falls[end].x == x && falls[end].z == z)
+        end++;
+    return (fall_list){end > first ? falls + first : NULL, end - first};
+}
+
+static bool was_overhead(const fall *fall, const foot *foot)
+{
+    return face_centre(fall->layer.top) > foot->level;
+}
+
+static bool fell_from_overhead(fall_list falls, const foot *foot, const cm_layer *layer)
+{
+    for (size_t i = 0; i < falls.count; i++)
+        if (falls.items[i].layer.reserved == layer->reserved)
+            return was_overhead(&falls.items[i], foot);
+    return false;
+}
+
+/* Its own layer or the first beneath, unless the step has made one in the way; -1 for none. */
+static int layer_under(stack stack, fall_list falls, const foot *foot)
+{
+    int index = (int)stack.count - 1;
+    for (; index >= 0; index--) {
+        const cm_layer *layer = &stack.layers[index];
+        double top = face_centre(layer->top);
+        bool is_new = layer->reserved && !(layer->reserved & TAG_ORIGIN);
+        if ((top <= face_centre(foot->now) || (is_new && top <= face_centre(foot->start))) &&
+            !fell_from_overhead(falls, foot, layer))
+            break;
+    }
+    return index;
+}
+
+static double longest_fall_onto(fall_list falls, const foot *foot, const float feet[4],
+                                double height)
+{
+    double longest = 0;
+    for (size_t i = 0; i < falls.count; i++) {
+        const fall *fall = &falls.items[i];
+        for (int corner = 0; corner < 4 && was_overhead(fall, foot); corner++)
+            if (fall->layer.bottom[corner] - fall->drop - feet[corner] < height - SLACK)
+                longest = MAX(longest, fall->drop);
+    }
+    return longest;
+}
+
+/* Brings one foot down in column x, z, and gives the index of its layer, or -1. */
+static int land_foot(const edit *edit, int32_t x, int32_t z, const foot *foot, landing *landing)
+{
+    static const float height_zero[4] = {0};
+    stack stack = map_column(edit->map, x, z);
+    fall_list falls = falls_in(edit, x, z);
+    int index = stack.count ? layer_under(stack, falls, foot) : -1;
+    const float *feet = index < 0 ? height_zero : stack.layers[index].top;
+    if (landing->token->token.kind == CM_TOKEN_UNIT) {
+        double crush = longest_fall_onto(falls, foot, feet, landing->token->walker.height);
+        landing->crush = MAX(landing->crush, crush);
+        while (index >= 0 && is_flooded(edit->map, stack, (size_t)index))
+            feet = stack.layers[++index].top;
+    }
+    double start = face_centre(foot->start), y = face_centre(feet);
+    if (x == landing->at.x && z == landing->at.z)
+        landing->at.y = y;
+    landing->start = MAX(landing->start, start);
+    landing->drop = MIN(landing->drop, MAX(start - y, 0));
+    landing->box.low = MAX(landing->box.low, y);
+    landing->moved |= y != start;
+    landing->lost &= index < 0;
+    return index;
+}
+
+static landing landing_of(const edit *edit, const tracked_token *tracked, const token *token)
+{
+    cm_position at = tracked->at;
+    bool is_unit = token->token.kind == CM_TOKEN_UNIT;
+    int size = is_unit ? tracked->size : 1, layers[CM_MAX_FOOTPRINT * CM_MAX_FOOTPRINT] = {0};
+    const foot *feet = &edit->tracking.feet.items[tracked->first_foot];
+    landing landing = {token, at, .drop = INFINITY, .box.region = token_extent(token),
+                       .lost = edit->map->rules->floor == CM_FLOOR_VOID};
+    pose pose;
+    for (int i = 0; i < size * size; i++)
+        layers[i] = land_foot(edit, at.x + i % size, at.z + i / size, &feet[i], &landing);
+    landing.box.high = landing.box.low + token->walker.height;
+    landing.rests = is_unit && layers[0] >= 0 && landing.crush == 0 &&
+                    pose_resting(edit->map, &token->walker, (cm_surface){at.x, at.z, layers[0]},
+                                 &pose) == CM_REASON_VALID;
+    for (int i = 0; landing.rests && i < size * size; i++)
+        landing.rests = pose.layers[i] == layers[i];
+    landing.rests = landing.rests && !closed_door_in(edit->map, pose.box);
+    if (landing.rests)
+        landing.box = pose.box;
+    return landing;
+}
+
+/* ---- Falling ---- */
 
 /* A unit that cannot stay where it is. */
 typedef struct displaced_unit {
@@ -101,8 +211,8 @@ static int compare_landings(const void *first, const void *second)
 static cm_status lift_tokens(token_settling *settling)
 {
     edit *edit = settling->edit;
-    for (size_t i = 0; i < edit->riders.list.count; i++) {
-        const tracked_token *tracked = &edit->riders.list.items[i];
+    for (size_t i = 0; i < edit->tracking.tokens.count; i++) {
+        const tracked_token *tracked = &edit->tracking.tokens.items[i];
         const token *token = current_token(edit->map, tracked);
         if (!token)
             continue;
@@ -120,9 +230,7 @@ static cm_status lose_to_void(edit *edit, token *token)
 {
     if (token->token.kind == CM_TOKEN_UNIT)
         TRY(kill_unit_copy(edit, token, "void"));
-    cm_effect destroyed = token_effect(token, CM_EFFECT_DESTROYED);
-    destroyed.detail = "void";
-    return edit_report(edit, destroyed);
+    return edit_report(edit, token_effect(token, CM_EFFECT_DESTROYED, "void"));
 }
 
 static cm_status crush_units_beneath(token_settling *settling, const landing *landing)
@@ -145,7 +253,7 @@ static cm_status land_token(token_settling *settling, const landing *landing)
     token.token.at.y = landing->start;
     if (landing->lost)
         return lose_to_void(edit, &token);
-    cm_effect dropped = token_effect(&token, CM_EFFECT_DROPPED);
+    cm_effect dropped = token_effect(&token, CM_EFFECT_DROPPED, NULL);
     dropped.amount = landing->drop;
     dropped.to = token.token.at = landing->at;
     if (landing->drop > 0) {
@@ -179,7 +287,7 @@ static cm_status displace(edit *edit, displaced_unit *displaced)
     displacement place = {&unit->walker,
                           {unit->token.at.x, unit->token.at.z, displaced->y},
                           .crushed = displaced->crush > 0};
-    cm_effect effect = token_effect(unit, CM_EFFECT_DISPLACED);
+    cm_effect effect = token_effect(unit, CM_EFFECT_DISPLACED, NULL);
     if (!find_displacement(edit->map, &place))
         return fail_memory(edit->error);
     if (!place.found)

@@ -1,6 +1,10 @@
-/* A layer's reach is sought backwards, from the layer towards the ground, within a budget. Each
- * step sideways spends one of at most CM_MAX_SPAN, so the search stays near and cannot circle, and
- * no layer is searched twice with one budget. */
+/* The map stores no reaches. One is found on demand, by a depth-limited search with memoisation,
+ * from the layer towards the ground. The question is always "has it a reach of at most `budget`?".
+ * A step down is free. A step sideways leaves a budget of one less than both the old one and the
+ * layer's span, so the search cannot circle, and stays within CM_MAX_SPAN columns.
+ *
+ * Each answer narrows the layer's bounds: a yes lowers `most`, and a no raises `least`. So no layer
+ * is searched twice with one budget. */
 #include "world/support.h"
 
 #include <stdlib.h>
@@ -19,12 +23,6 @@ typedef struct support_column {
     stack stack;
     size_t first;
 } support_column;
-
-static inline bool rests_on(const cm_layer *upper, const cm_layer *lower)
-{
-    return upper->bottom[0] == lower->top[0] || upper->bottom[1] == lower->top[1] ||
-           upper->bottom[2] == lower->top[2] || upper->bottom[3] == lower->top[3];
-}
 
 static inline bool holds_itself(const cm_map *map, const cm_layer *layer)
 {
@@ -49,7 +47,8 @@ int hanging_span(const cm_map *map, stack stack)
     int span = GROUNDED;
     for (size_t i = 0; i < stack.count; i++) {
         const cm_layer *layer = &stack.layers[i], *base = is_solid(map, layer) ? solid : any;
-        any = (base && rests_on(layer, base)) || holds_itself(map, layer) ? layer : NULL;
+        any =
+            (base && rests_on(layer->bottom, base->top)) || holds_itself(map, layer) ? layer : NULL;
         if (is_solid(map, layer))
             solid = any;
         if (!any)
@@ -64,9 +63,10 @@ static int base_of(const cm_map *map, stack stack, int index)
     int base = index - 1;
     while (base >= 0 && !is_solid(map, &stack.layers[base]))
         base--;
-    return base >= 0 && rests_on(&stack.layers[index], &stack.layers[base]) ? base : -1;
+    return base >= 0 && rests_on(stack.layers[index].bottom, stack.layers[base].top) ? base : -1;
 }
 
+/* The first bounds of each layer: all that its own column tells. */
 static bool add_bounds(support *support, stack stack)
 {
     if (!vec_reserve(&support->bounds, stack.count))
@@ -100,10 +100,10 @@ static support_column load_column(support *support, int32_t x, int32_t z)
     column.first = support->bounds.count;
     support->out_of_memory = !add_bounds(support, column.stack) ||
                              !keymap_put(&support->columns, column_key(x, z), column.first);
-    return support->out_of_memory ? (struct support_column){0} : column;
+    return support->out_of_memory ? (support_column){0} : column;
 }
 
-/* It lasts until the next site_at. */
+/* It lasts until the next load_column. */
 static reach_bounds *bounds_of(const support *support, const support_column *column, int index)
 {
     return &support->bounds.items[column->first + (size_t)index];
@@ -117,7 +117,7 @@ static int reach_sideways(support *support, const support_column *column, int in
     const cm_layer *layer = &column->stack.layers[index];
     int span = support->spans ? MIN(budget, material_of(support->map, layer)->span) : 0;
     for (int side = 0; span && side < 4; side++) {
-        struct support_column next =
+        support_column next =
             load_column(support, column->x + side_dx(side), column->z + side_dz(side));
         for (int i = 0; i < (int)next.stack.count; i++) {
             if (!joined(layer, side, &next.stack.layers[i]))
@@ -133,6 +133,7 @@ static int reach_sideways(support *support, const support_column *column, int in
 /* A reach within the budget, though perhaps not the least; NO_REACH if the layer has none. */
 static int reach_within(support *support, const support_column *column, int index, int budget)
 {
+    ASSERT(budget >= 0 && budget <= CM_MAX_SPAN);
     int reach = NO_REACH, last = index;
     for (int i = index; i >= 0 && reach == NO_REACH; i = base_of(support->map, column->stack, i)) {
         reach_bounds known = *bounds_of(support, column, i);
@@ -157,12 +158,10 @@ static bool fluid_is_held(support *support, const support_column *column, int in
     const cm_layer *layers = column->stack.layers;
     float held_top[4] = {0}; /* of the highest held layer so far, or the floor */
     for (int i = 0;; i++) {
-        const float *bottom = layers[i].bottom;
-        bool held = is_solid(support->map, &layers[i])
-                        ? reach_within(support, column, i, CM_MAX_SPAN) != NO_REACH
-                        : holds_itself(support->map, &layers[i]) || bottom[0] == held_top[0] ||
-                              bottom[1] == held_top[1] || bottom[2] == held_top[2] ||
-                              bottom[3] == held_top[3];
+        bool held =
+            is_solid(support->map, &layers[i])
+                ? reach_within(support, column, i, CM_MAX_SPAN) != NO_REACH
+                : holds_itself(support->map, &layers[i]) || rests_on(layers[i].bottom, held_top);
         if (i == index)
             return held;
         if (held)

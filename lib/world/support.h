@@ -1,11 +1,17 @@
-/* What holds a layer up: see "Collapse" in colmap-commit(5). */
+/* What holds a layer up: structural support, as a distance from the ground that spans limit.
+ *
+ * A solid is held if it has a reach, which is the least of:
+ *   - 0, if it is anchored or has a corner at height 0 (holds_itself);
+ *   - the reach of the solid that it rests on (base_of);
+ *   - 1 more than that of a solid that it joins in the next column, if that is within its own
+ *     material's span (reach_sideways).
+ * A fluid is held by the floor or by a held layer that it rests on, and holds no solid. */
 #ifndef WORLD_SUPPORT_H
 #define WORLD_SUPPORT_H
 
 #include "edit/journal.h"
 
-/* Questions about one state of a map, and what answering them has shown. Set the first three
- * members and zero the rest. The map must not change until support_forget. */
+/* A cache of reaches for one state of a map, which must not change until support_clear. */
 typedef struct support {
     const cm_map *map;
     const journal *old_columns; /* columns to read in place of the map's; or NULL */
@@ -15,8 +21,19 @@ typedef struct support {
     VEC(struct reach_bounds) bounds;
 } support;
 
+static inline support support_start(const cm_map *map, const journal *old_columns, bool no_span)
+{
+    return (support){map, old_columns, .spans = map->rules->spans && !no_span};
+}
+
+/* Whether a layer's bottom touches the top of one beneath it, at any corner. */
+static inline bool rests_on(const float bottom[4], const float top[4])
+{
+    return bottom[0] == top[0] || bottom[1] == top[1] || bottom[2] == top[2] || bottom[3] == top[3];
+}
+
 bool support_holds(support *support, int32_t x, int32_t z, size_t index);
-/* Frees what it has learnt. It can be used again. */
+/* Frees the cache. It can be used again. */
 void support_clear(support *support);
 
 enum {
