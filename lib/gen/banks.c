@@ -14,20 +14,20 @@ enum {
 };
 
 /* The column that has x, z for the given corner; NULL off the map. */
-static plot *plot_round(const land *land, int32_t x, int32_t z, int corner)
+static land_cell *cell_at_corner(const land *land, int32_t x, int32_t z, int corner)
 {
     x -= corner_dx(corner);
     z -= corner_dz(corner);
-    return land_contains(land, x, z) ? land_plot(land, x, z) : NULL;
+    return land_contains(land, x, z) ? land_at(land, x, z) : NULL;
 }
 
 float water_at_corner(const land *land, int32_t x, int32_t z)
 {
     float water = 0;
     for (int corner = 0; corner < 4; corner++) {
-        const plot *plot = plot_round(land, x, z, corner);
-        if (plot)
-            water = MAX(water, plot->water);
+        const land_cell *cell = cell_at_corner(land, x, z, corner);
+        if (cell)
+            water = MAX(water, cell->water);
     }
     return water;
 }
@@ -37,9 +37,9 @@ static bool move_corner(const land *land, int32_t x, int32_t z, float height, in
 {
     bool moved = false;
     for (int corner = 0; corner < 4; corner++) {
-        plot *plot = plot_round(land, x, z, corner);
-        if (plot && !is_gap(plot) && ORDER(height, plot->top[corner]) == way) {
-            plot->top[corner] = height;
+        land_cell *cell = cell_at_corner(land, x, z, corner);
+        if (cell && !is_gap(cell) && ORDER(height, cell->top[corner]) == way) {
+            cell->top[corner] = height;
             moved = true;
         }
     }
@@ -55,10 +55,10 @@ bool banks_fix(banks *banks, int32_t x, int32_t z, float height)
 }
 
 /* Filling starts from the highest, and cutting from the lowest. */
-static bool await_corner(banks *banks, size_t index, int way)
+static bool enqueue_corner(banks *banks, size_t index, int way)
 {
     float height = banks->corners.items[index].height;
-    return heap_push(&banks->waiting,
+    return heap_push(&banks->queue,
                      way == CUTTING ? height : MAX(CM_MAX_VERTICAL_BOUNDS - height, 0),
                      (uint32_t)index);
 }
@@ -71,7 +71,7 @@ static bool extend(banks *banks, bank_corner from, int dx, int dz, int way)
     if (x < 0 || z < 0 || keymap_get(banks->fixed, column_key(x, z)) != KEYMAP_ABSENT)
         return true;
     const bank_corner *source = &banks->corners.items[from.source];
-    double run = distance_across(x - source->x, z - source->z);
+    double run = length_2d(x - source->x, z - source->z);
     double fall = run * land->map->rules->cell * (FIRST_SLOPE + STEEPENING * run);
     float height = (float)(source->height - way * fall);
     float water = water_at_corner(land, x, z);
@@ -80,17 +80,17 @@ static bool extend(banks *banks, bank_corner from, int dx, int dz, int way)
     height = MAX(height, water);
     return !move_corner(land, x, z, height, way) ||
            (vec_push(&banks->corners, (bank_corner){x, z, height, from.source}) &&
-            await_corner(banks, banks->corners.count - 1, way));
+            enqueue_corner(banks, banks->corners.count - 1, way));
 }
 
 static bool bank(banks *banks, int way)
 {
     size_t fixed = banks->corners.count;
     for (size_t i = 0; i < fixed; i++)
-        if (!await_corner(banks, i, way))
+        if (!enqueue_corner(banks, i, way))
             return false;
-    while (banks->waiting.count) {
-        bank_corner from = banks->corners.items[heap_pop(&banks->waiting).item];
+    while (banks->queue.count) {
+        bank_corner from = banks->corners.items[heap_pop(&banks->queue).item];
         for (int i = 0; i < 9; i++)
             if (i != 4 && !extend(banks, from, i % 3 - 1, i / 3 - 1, way))
                 return false;
@@ -107,5 +107,5 @@ bool banks_raise(banks *banks)
 void banks_free(banks *banks)
 {
     free(banks->corners.items);
-    free(banks->waiting.items);
+    free(banks->queue.items);
 }

@@ -18,7 +18,7 @@ typedef struct banks {
     land *land;
     const keymap *fixed; /* has the column_key of each */
     VEC(bank_corner) corners;
-    heap waiting;
+    heap queue;
 } banks;
 
 static inline int corner_dx(int corner)

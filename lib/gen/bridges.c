@@ -1,5 +1,5 @@
 #include "base/arena.h"
-#include "gen/roads.h"
+#include "gen/stage_roads.h"
 
 #include <stdlib.h>
 
@@ -8,89 +8,90 @@
 #define DECK 0.375f
 
 enum {
-    UNHELD = UINT8_MAX
+    UNSUPPORTED = UINT8_MAX
 };
 
-typedef struct bridging {
+typedef struct pier_planner {
     const earthworks *works;
     uint8_t *reach; /* by pad, as collapse counts it */
-} bridging;
+} pier_planner;
 
 static bool is_deck(const earthworks *works, const pad *pad)
 {
-    return pad && is_gap(land_plot(works->land, pad->x, pad->z));
+    return pad && is_gap(land_at(works->land, pad->x, pad->z));
 }
 
 /* It recurs no deeper than the greatest span. */
-static void hold(const bridging *bridging, const pad *held, int reach)
+static void mark_supported(const pier_planner *planner, const pad *held, int reach)
 {
-    const earthworks *works = bridging->works;
+    const earthworks *works = planner->works;
     if (!is_deck(works, held) || reach > deck_span(works->land->map, held->tier) ||
-        bridging->reach[held - works->pads.items] <= reach)
+        planner->reach[held - works->pads.items] <= reach)
         return;
-    bridging->reach[held - works->pads.items] = (uint8_t)reach;
+    planner->reach[held - works->pads.items] = (uint8_t)reach;
     for (int side = 0; side < 4; side++)
-        hold(bridging, pad_find(works, held->x + side_dx(side), held->z + side_dz(side)),
-             reach + 1);
+        mark_supported(planner, pad_find(works, held->x + side_dx(side), held->z + side_dz(side)),
+                       reach + 1);
 }
 
 /* The piers that the roads spaced out come first, then any that a deck still lacks. */
-static void place_piers(const bridging *bridging)
+static void place_piers(const pier_planner *planner)
 {
-    const pad *pads = bridging->works->pads.items;
-    size_t count = bridging->works->pads.count;
-    memset(bridging->reach, UNHELD, count);
+    const pad *pads = planner->works->pads.items;
+    size_t count = planner->works->pads.count;
+    memset(planner->reach, UNSUPPORTED, count);
     for (size_t i = 0; i < count; i++)
         if (pads[i].pier)
-            hold(bridging, &pads[i], 0);
+            mark_supported(planner, &pads[i], 0);
     for (size_t i = 0; i < count; i++)
-        if (bridging->reach[i] == UNHELD && pads[i].offset == 0)
-            hold(bridging, &pads[i], 0);
+        if (planner->reach[i] == UNSUPPORTED && pads[i].offset == 0)
+            mark_supported(planner, &pads[i], 0);
     for (size_t i = 0; i < count; i++)
-        if (bridging->reach[i] == UNHELD)
-            hold(bridging, &pads[i], 0);
+        if (planner->reach[i] == UNSUPPORTED)
+            mark_supported(planner, &pads[i], 0);
 }
 
-bay *plan_bridges(const earthworks *works, size_t *count)
+deck_column *plan_bridges(const earthworks *works, size_t *count)
 {
-    size_t decks = 0;
+    size_t total = 0;
     for (size_t i = 0; i < works->pads.count; i++)
-        decks += is_deck(works, &works->pads.items[i]);
-    bay *bays = arena_zeroed(works->land->arena, decks + 1, sizeof *bays);
-    bridging bridging = {works, bays ? malloc(works->pads.count + 1) : NULL};
-    if (!bridging.reach)
+        total += is_deck(works, &works->pads.items[i]);
+    deck_column *decks = arena_zeroed(works->land->arena, total + 1, sizeof *decks);
+    pier_planner planner = {works, decks ? malloc(works->pads.count + 1) : NULL};
+    if (!planner.reach)
         return NULL;
-    place_piers(&bridging);
+    place_piers(&planner);
     *count = 0;
     for (size_t i = 0; i < works->pads.count; i++) {
         const pad *pad = &works->pads.items[i];
         if (!is_deck(works, pad))
             continue;
-        bays[*count] = (bay){pad->x, pad->z, {0}, pad->tier, bridging.reach[i] == 0};
-        memcpy(bays[(*count)++].top, pad->top, sizeof pad->top);
+        decks[*count] = (deck_column){pad->x, pad->z, {0}, pad->tier, planner.reach[i] == 0};
+        memcpy(decks[(*count)++].top, pad->top, sizeof pad->top);
     }
-    free(bridging.reach);
-    return bays;
+    free(planner.reach);
+    return decks;
 }
 
 /* From `below` the bay's top to `above` it. */
-static cm_layer course_of(const cm_map *map, const bay *bay, uint8_t type, float below, float above)
+static cm_layer deck_layer(const cm_map *map, const deck_column *deck, uint8_t type, float below,
+                           float above)
 {
     cm_layer layer = {0};
     layer_retype(&layer, map->materials[type]);
     for (int corner = 0; corner < 4; corner++) {
-        layer.bottom[corner] = bay->top[corner] - below;
-        layer.top[corner] = bay->top[corner] + above;
+        layer.bottom[corner] = deck->top[corner] - below;
+        layer.top[corner] = deck->top[corner] + above;
     }
     return layer;
 }
 
 /* In place of the water, up to `depth` below the bay's top. */
-static void add_pier(const cm_map *map, const bay *bay, float depth, column *column)
+static void add_pier(const cm_map *map, const deck_column *deck, float depth, column *column)
 {
     while (column->count && !is_solid(map, &column->layers[column->count - 1]))
         column->count--;
-    cm_layer pier = course_of(map, bay, bay->tier->pier_type, 0, -depth);
+    cm_layer pier = deck_layer(map, deck, deck->tier->pier_type, 0, -depth);
     for (int corner = 0; corner < 4; corner++)
         pier.bottom[corner] = column->count ? column->layers[column->count - 1].top[corner] : 0;
     if (layer_has_volume(&pier))
@@ -98,18 +99,18 @@ static void add_pier(const cm_map *map, const bay *bay, float depth, column *col
 }
 
 /* A road's surface goes over the bridge too, unless it is mere earth. */
-cm_status build_bay(cm_map *map, const bay *bay, cm_error *error)
+cm_status build_deck(cm_map *map, const deck_column *deck, cm_error *error)
 {
-    const road_tier *tier = bay->tier;
+    const road_tier *tier = deck->tier;
     float paving = map->materials[tier->surface_type]->natural ? 0 : PAVING, depth = paving + DECK;
     column column;
-    column_copy(&column, map_column(map, bay->x, bay->z));
-    cm_layer room = course_of(map, bay, tier->deck_type, depth, CM_MAX_VERTICAL_BOUNDS);
+    column_copy(&column, map_column(map, deck->x, deck->z));
+    cm_layer room = deck_layer(map, deck, tier->deck_type, depth, CM_MAX_VERTICAL_BOUNDS);
     column_carve(&column, &room);
-    if (bay->pier)
-        add_pier(map, bay, depth, &column);
-    column.layers[column.count++] = course_of(map, bay, tier->deck_type, depth, -paving);
+    if (deck->pier)
+        add_pier(map, deck, depth, &column);
+    column.layers[column.count++] = deck_layer(map, deck, tier->deck_type, depth, -paving);
     if (paving > 0)
-        column.layers[column.count++] = course_of(map, bay, tier->surface_type, paving, 0);
-    return map_put_column(map, bay->x, bay->z, &column, error);
+        column.layers[column.count++] = deck_layer(map, deck, tier->surface_type, paving, 0);
+    return map_put_column(map, deck->x, deck->z, &column, error);
 }

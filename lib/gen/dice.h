@@ -7,24 +7,24 @@
 
 #include <stdbool.h>
 
-typedef struct dice {
+typedef struct rng {
     uint64_t state;
-} dice;
+} rng;
 
-static inline uint64_t dice_roll(dice *dice)
+static inline uint64_t rng_next(rng *rng)
 {
-    return dice->state = hash_add(dice->state, 1);
+    return rng->state = hash_add(rng->state, 1);
 }
 
 /* From `least` to `most`, both included. */
-static inline int32_t dice_between(dice *dice, int32_t least, int32_t most)
+static inline int32_t rng_between(rng *rng, int32_t least, int32_t most)
 {
-    return least + (int32_t)(dice_roll(dice) % (uint64_t)(most - least + 1));
+    return least + (int32_t)(rng_next(rng) % (uint64_t)(most - least + 1));
 }
 
-static inline bool dice_chance(dice *dice, double chance)
+static inline bool rng_chance(rng *rng, double chance)
 {
-    return hash_fraction(dice_roll(dice)) < chance;
+    return hash_fraction(rng_next(rng)) < chance;
 }
 
 #endif

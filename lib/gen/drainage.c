@@ -2,39 +2,39 @@
  * met itself. */
 #include "gen/drainage.h"
 
-#include "gen/noise.h"
+#include "gen/random.h"
 #include "route/heap.h"
 
 #include <stdlib.h>
 
-#define UNMET UINT32_MAX
-#define WAITING (UINT32_MAX - 1)
+#define UNSEEN UINT32_MAX
+#define QUEUED (UINT32_MAX - 1)
 
-typedef struct flood {
+typedef struct priority_flood {
     const drainage *drainage;
-    const grid *heights;
+    const float_grid *heights;
     float sea_level;
     uint64_t seed;
-    heap shore;
+    heap open;
     size_t done;
-} flood;
+} priority_flood;
 
-static bool on_edge(const grid *grid, uint32_t point)
+static bool on_edge(const float_grid *grid, uint32_t point)
 {
     int32_t i = (int32_t)point % grid->width, j = (int32_t)point / grid->width;
     return i == 0 || j == 0 || i == grid->width - 1 || j == grid->height - 1;
 }
 
-static bool open_outlet(flood *flood, uint32_t point)
+static bool open_outlet(priority_flood *flood, uint32_t point)
 {
-    flood->drainage->next[point] = point;
-    return heap_push(&flood->shore, MAX(flood->heights->values[point], 0), point);
+    flood->drainage->receiver[point] = point;
+    return heap_push(&flood->open, MAX(flood->heights->values[point], 0), point);
 }
 
-static bool open_outlets(flood *flood)
+static bool open_outlets(priority_flood *flood)
 {
-    const grid *heights = flood->heights;
-    for (int seaward = 1; seaward >= 0 && !flood->shore.count; seaward--)
+    const float_grid *heights = flood->heights;
+    for (int seaward = 1; seaward >= 0 && !flood->open.count; seaward--)
         for (uint32_t point = 0; point < grid_count(heights); point++)
             if ((!seaward || heights->values[point] < flood->sea_level) &&
                 on_edge(heights, point) && !open_outlet(flood, point))
@@ -43,9 +43,9 @@ static bool open_outlets(flood *flood)
 }
 
 /* A filled hollow slopes a little, and unevenly, so that streams wander across it. */
-static bool meet(flood *flood, uint32_t from, int32_t i, int32_t j, float distance)
+static bool enqueue(priority_flood *flood, uint32_t from, int32_t i, int32_t j, float distance)
 {
-    const grid *heights = flood->heights;
+    const float_grid *heights = flood->heights;
     uint32_t point = (uint32_t)(j * heights->width + i);
     float *height = &heights->values[point], below = heights->values[from];
     if (*height < flood->sea_level && below < flood->sea_level)
@@ -54,16 +54,16 @@ static bool meet(flood *flood, uint32_t from, int32_t i, int32_t j, float distan
     float least =
         MAX(below, flood->sea_level) + (float)(0.012 * unevenness * heights->step) * distance;
     *height = MAX(*height, least);
-    flood->drainage->next[point] = WAITING;
-    return heap_push(&flood->shore, *height, point);
+    flood->drainage->receiver[point] = QUEUED;
+    return heap_push(&flood->open, *height, point);
 }
 
 /* Meets a point's neighbours, and drains it to the steepest, more or less, of those done. */
-static bool pass_point(flood *flood, uint32_t point)
+static bool close_point(priority_flood *flood, uint32_t point)
 {
-    const grid *heights = flood->heights;
+    const float_grid *heights = flood->heights;
     const drainage *drainage = flood->drainage;
-    uint32_t way = point;
+    uint32_t receiver = point;
     double steepest = 0;
     for (int n = 0; n < 9; n++) {
         int32_t i = (int32_t)point % heights->width + n % 3 - 1;
@@ -72,42 +72,42 @@ static bool pass_point(flood *flood, uint32_t point)
             continue;
         uint32_t other = (uint32_t)(j * heights->width + i);
         float distance = n % 2 ? 1 : 1.4142F;
-        if (drainage->next[other] == UNMET && !meet(flood, point, i, j, distance))
+        if (drainage->receiver[other] == UNSEEN && !enqueue(flood, point, i, j, distance))
             return false;
-        if (!drainage->gathered[other])
+        if (!drainage->accumulation[other])
             continue;
         double fall = (heights->values[point] - heights->values[other]) / distance *
                       (1 + hash_fraction(lattice_hash(flood->seed, (int32_t)point, n)));
         if (fall > steepest) {
             steepest = fall;
-            way = other;
+            receiver = other;
         }
     }
-    if (drainage->next[point] == WAITING)
-        drainage->next[point] = way;
-    drainage->gathered[point] = 1;
+    if (drainage->receiver[point] == QUEUED)
+        drainage->receiver[point] = receiver;
+    drainage->accumulation[point] = 1;
     drainage->order[flood->done++] = point;
     return true;
 }
 
-bool drainage_find(drainage *drainage, const grid *heights, float sea_level, uint64_t seed)
+bool drainage_find(drainage *drainage, const float_grid *heights, float sea_level, uint64_t seed)
 {
     size_t count = grid_count(heights);
     drainage->order = calloc(3 * count, sizeof *drainage->order);
     if (!drainage->order)
         return false;
-    drainage->next = memset(drainage->order + count, 0xFF, count * sizeof *drainage->next);
-    drainage->gathered = drainage->next + count;
+    drainage->receiver = memset(drainage->order + count, 0xFF, count * sizeof *drainage->receiver);
+    drainage->accumulation = drainage->receiver + count;
 
-    flood flood = {drainage, heights, sea_level, seed, {0}, 0};
+    priority_flood flood = {drainage, heights, sea_level, seed, {0}, 0};
     bool fits = open_outlets(&flood);
-    while (fits && flood.shore.count)
-        fits = pass_point(&flood, heap_pop(&flood.shore).item);
-    free(flood.shore.items);
+    while (fits && flood.open.count)
+        fits = close_point(&flood, heap_pop(&flood.open).item);
+    free(flood.open.items);
     for (size_t i = count; fits && i-- > 0;) {
         uint32_t point = drainage->order[i];
-        if (drainage->next[point] != point)
-            drainage->gathered[drainage->next[point]] += drainage->gathered[point];
+        if (drainage->receiver[point] != point)
+            drainage->accumulation[drainage->receiver[point]] += drainage->accumulation[point];
     }
     return fits;
 }

@@ -14,14 +14,14 @@ enum {
 
 typedef VEC(cm_surface) surface_list;
 
-typedef struct dredger {
+typedef struct shallows_search {
     const land *land;
     mover mover;
     step_list out, back;
     surface_list seen; /* one walk after another */
     keymap index;      /* of each in `seen` */
     surface_list shut_in;
-} dredger;
+} shallows_search;
 
 bool find_waterside(const earthworks *works, waterside *found)
 {
@@ -32,8 +32,7 @@ bool find_waterside(const earthworks *works, waterside *found)
                                         map_region(works->land->map));
         for (int32_t z = near.z; z < near.z + near.height; z++)
             for (int32_t x = near.x; done && x < near.x + near.width; x++)
-                done =
-                    land_plot(works->land, x, z)->water == 0 || vec_push(&wet, (cm_column){x, z});
+                done = land_at(works->land, x, z)->water == 0 || vec_push(&wet, (cm_column){x, z});
     }
     *found = (waterside){NULL, wet.count};
     if (done && wet.count)
@@ -48,10 +47,10 @@ static uint64_t surface_key(cm_surface at)
     return (uint64_t)column_key(at.x, at.z) << 8 | (uint64_t)at.layer;
 }
 
-static bool see(dredger *dredger, cm_surface at)
+static bool add_seen(shallows_search *search, cm_surface at)
 {
-    return keymap_put(&dredger->index, surface_key(at), dredger->seen.count) &&
-           vec_push(&dredger->seen, at);
+    return keymap_put(&search->index, surface_key(at), search->seen.count) &&
+           vec_push(&search->seen, at);
 }
 
 static bool leads_to(const step_list *steps, cm_surface to)
@@ -69,42 +68,42 @@ static bool is_wet(const cm_map *map, cm_surface at)
 
 /* Takes each step from `at` that can be taken back. An earlier walk that this one meets must have
  * got out, or it would have come here. */
-static bool walk_on(dredger *dredger, cm_surface at, size_t first, bool *out)
+static bool walk_on(shallows_search *search, cm_surface at, size_t first, bool *out)
 {
-    const land *land = dredger->land;
-    if (!steps_from(&dredger->mover, at, &dredger->out))
+    const land *land = search->land;
+    if (!steps_from(&search->mover, at, &search->out))
         return false;
-    for (size_t i = 0; i < dredger->out.count && !*out; i++) {
-        cm_surface to = dredger->out.items[i].to;
-        size_t known = keymap_get(&dredger->index, surface_key(to));
+    for (size_t i = 0; i < search->out.count && !*out; i++) {
+        cm_surface to = search->out.items[i].to;
+        size_t known = keymap_get(&search->index, surface_key(to));
         if (known != KEYMAP_ABSENT && known >= first)
             continue;
-        if (!steps_from(&dredger->mover, to, &dredger->back))
+        if (!steps_from(&search->mover, to, &search->back))
             return false;
-        if (!leads_to(&dredger->back, at))
+        if (!leads_to(&search->back, at))
             continue;
-        *out = known < first || dredger->seen.count - first > OPEN_COUNTRY ||
-               (land_plot(land, to.x, to.z)->use & (USE_ROAD | USE_TOWN) && !is_wet(land->map, to));
-        if (!*out && !see(dredger, to))
+        *out = known < first || search->seen.count - first > OPEN_COUNTRY ||
+               (land_at(land, to.x, to.z)->use & (USE_ROAD | USE_TOWN) && !is_wet(land->map, to));
+        if (!*out && !add_seen(search, to))
             return false;
     }
     return true;
 }
 
-static bool walk_from(dredger *dredger, cm_surface start)
+static bool walk_from(shallows_search *search, cm_surface start)
 {
-    size_t first = dredger->seen.count;
+    size_t first = search->seen.count;
     bool out = false;
-    if (keymap_get(&dredger->index, surface_key(start)) != KEYMAP_ABSENT)
+    if (keymap_get(&search->index, surface_key(start)) != KEYMAP_ABSENT)
         return true;
-    if (!see(dredger, start))
+    if (!add_seen(search, start))
         return false;
-    for (size_t i = first; i < dredger->seen.count && !out; i++)
-        if (!walk_on(dredger, dredger->seen.items[i], first, &out))
+    for (size_t i = first; i < search->seen.count && !out; i++)
+        if (!walk_on(search, search->seen.items[i], first, &out))
             return false;
-    for (size_t i = first; i < dredger->seen.count && !out; i++)
-        if (is_wet(dredger->land->map, dredger->seen.items[i]) &&
-            !vec_push(&dredger->shut_in, dredger->seen.items[i]))
+    for (size_t i = first; i < search->seen.count && !out; i++)
+        if (is_wet(search->land->map, search->seen.items[i]) &&
+            !vec_push(&search->shut_in, search->seen.items[i]))
             return false;
     return true;
 }
@@ -124,15 +123,15 @@ static cm_status deepen(cm_map *map, cm_surface at, cm_error *error)
     return map_put_column(map, at.x, at.z, &column, error);
 }
 
-static cm_status survey(dredger *dredger, waterside near, cm_error *error)
+static cm_status find_shut_in(shallows_search *search, waterside near, cm_error *error)
 {
-    const cm_map *map = dredger->land->map;
-    TRY(mover_init(&dredger->mover, map, cm_map_walker(map), error));
-    dredger->mover.walker.neighbours = 4;
+    const cm_map *map = search->land->map;
+    TRY(mover_init(&search->mover, map, cm_map_walker(map), error));
+    search->mover.walker.neighbours = 4;
     for (size_t i = 0; i < near.count; i++) {
         cm_surface at = {near.items[i].x, near.items[i].z, 0};
         for (; (size_t)at.layer < map_column(map, at.x, at.z).count; at.layer++)
-            if (is_wet(map, at) && !walk_from(dredger, at))
+            if (is_wet(map, at) && !walk_from(search, at))
                 return fail_memory(error);
     }
     return CM_OK;
@@ -140,15 +139,15 @@ static cm_status survey(dredger *dredger, waterside near, cm_error *error)
 
 cm_status dredge(const land *land, waterside near, cm_error *error)
 {
-    dredger dredger = {.land = land};
-    cm_status status = survey(&dredger, near, error);
-    for (size_t i = 0; status == CM_OK && i < dredger.shut_in.count; i++)
-        status = deepen(land->map, dredger.shut_in.items[i], error);
-    mover_free(&dredger.mover);
-    keymap_free(&dredger.index);
-    free(dredger.out.items);
-    free(dredger.back.items);
-    free(dredger.seen.items);
-    free(dredger.shut_in.items);
+    shallows_search search = {.land = land};
+    cm_status status = find_shut_in(&search, near, error);
+    for (size_t i = 0; status == CM_OK && i < search.shut_in.count; i++)
+        status = deepen(land->map, search.shut_in.items[i], error);
+    mover_free(&search.mover);
+    keymap_free(&search.index);
+    free(search.out.items);
+    free(search.back.items);
+    free(search.seen.items);
+    free(search.shut_in.items);
     return status;
 }

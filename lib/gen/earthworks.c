@@ -16,27 +16,27 @@ enum {
 #define NO_PAD UINT32_MAX
 
 /* What is known of a peg's height. Those that only fall are kept negated, so all spread alike. */
-typedef enum mark {
-    HEIGHT,
+typedef enum height_kind {
+    FINAL,
     TOWN_FLOOR,
     TOWN_CEILING,
     FILLED,
     CUT,
-    MARKS
-} mark;
+    HEIGHT_KINDS
+} height_kind;
 
-typedef struct peg {
+typedef struct pad_vertex {
     int32_t x, z;
     uint32_t pads[4]; /* by the corner of theirs that it is */
-    int32_t marks[MARKS];
+    int32_t heights[HEIGHT_KINDS];
     bool level;
-} peg;
+} pad_vertex;
 
 typedef struct grading {
     earthworks *works;
-    VEC(peg) pegs;
-    keymap peg_at;
-    heap waiting;
+    VEC(pad_vertex) vertices;
+    keymap vertex_at;
+    heap queue;
 } grading;
 
 pad *pad_find(const earthworks *works, int32_t x, int32_t z)
@@ -63,32 +63,32 @@ void earthworks_free(earthworks *works)
     keymap_free(&works->pad_at);
 }
 
-static bool set_peg(grading *grading, uint32_t pad_index, int corner)
+static bool add_vertex(grading *grading, uint32_t pad_index, int corner)
 {
     pad *pad = &grading->works->pads.items[pad_index];
     int32_t x = pad->x + corner_dx(corner), z = pad->z + corner_dz(corner);
-    size_t index = keymap_get(&grading->peg_at, column_key(x, z));
-    if (index >= grading->pegs.count) {
-        index = grading->pegs.count;
-        peg fresh = {.x = x, .z = z, .pads = {NO_PAD, NO_PAD, NO_PAD, NO_PAD}};
-        if (!vec_push(&grading->pegs, fresh) ||
-            !keymap_put(&grading->peg_at, column_key(x, z), index))
+    size_t index = keymap_get(&grading->vertex_at, column_key(x, z));
+    if (index >= grading->vertices.count) {
+        index = grading->vertices.count;
+        pad_vertex fresh = {.x = x, .z = z, .pads = {NO_PAD, NO_PAD, NO_PAD, NO_PAD}};
+        if (!vec_push(&grading->vertices, fresh) ||
+            !keymap_put(&grading->vertex_at, column_key(x, z), index))
             return false;
     }
-    pad->pegs[corner] = (uint32_t)index;
-    grading->pegs.items[index].pads[corner] = pad_index;
-    grading->pegs.items[index].level |= pad->rise == 0;
+    pad->vertices[corner] = (uint32_t)index;
+    grading->vertices.items[index].pads[corner] = pad_index;
+    grading->vertices.items[index].level |= pad->rise == 0;
     return true;
 }
 
 /* A town's level if it is on one, or else the mean of what its pads want. */
-static int32_t wanted_at(const grading *grading, const peg *peg)
+static int32_t wanted_at(const grading *grading, const pad_vertex *vertex)
 {
     double sum = 0, count = 0;
     for (int corner = 0; corner < 4; corner++) {
-        if (peg->pads[corner] == NO_PAD)
+        if (vertex->pads[corner] == NO_PAD)
             continue;
-        const pad *pad = &grading->works->pads.items[peg->pads[corner]];
+        const pad *pad = &grading->works->pads.items[vertex->pads[corner]];
         if (pad->rise == 0)
             return (int32_t)(pad->wanted * TICKS);
         sum += pad->wanted;
@@ -97,48 +97,49 @@ static int32_t wanted_at(const grading *grading, const peg *peg)
     return (int32_t)(sum / count * TICKS);
 }
 
-static bool await_peg(grading *grading, uint32_t index, mark mark)
+static bool enqueue_vertex(grading *grading, uint32_t index, height_kind kind)
 {
-    int32_t value = grading->pegs.items[index].marks[mark];
-    return value == -FAR || heap_push(&grading->waiting,
-                                      (float)MAX(TICKS * CM_MAX_VERTICAL_BOUNDS - value, 0), index);
+    int32_t value = grading->vertices.items[index].heights[kind];
+    return value == -FAR ||
+           heap_push(&grading->queue, (float)MAX(TICKS * CM_MAX_VERTICAL_BOUNDS - value, 0), index);
 }
 
 /* Raises a peg's mark to at least `least`. A town's final height goes up by whole steps. */
-static bool lift(peg *peg, mark mark, int32_t least)
+static bool raise_to(pad_vertex *vertex, height_kind kind, int32_t least)
 {
-    if (peg->marks[mark] >= least)
+    if (vertex->heights[kind] >= least)
         return false;
-    bool stepped = mark == HEIGHT && peg->level;
-    peg->marks[mark] = stepped ? (least + LEVEL_STEP - 1) / LEVEL_STEP * LEVEL_STEP : least;
+    bool stepped = kind == FINAL && vertex->level;
+    vertex->heights[kind] = stepped ? (least + LEVEL_STEP - 1) / LEVEL_STEP * LEVEL_STEP : least;
     return true;
 }
 
 /* Lifts the other corners of a pad to within its limits of one. */
-static bool lift_pad(grading *grading, const pad *pad, int from, mark mark)
+static bool relax_pad(grading *grading, const pad *pad, int from, height_kind kind)
 {
-    int32_t here = grading->pegs.items[pad->pegs[from]].marks[mark];
+    int32_t here = grading->vertices.items[pad->vertices[from]].heights[kind];
     for (int turn = 1; turn < 4; turn++) {
-        uint32_t other = pad->pegs[(from + turn) & 3];
+        uint32_t other = pad->vertices[(from + turn) & 3];
         int32_t drop = (int32_t)MIN(pad->rise * TICKS * (turn == 2 ? M_SQRT2 : 1), FAR);
-        if (lift(&grading->pegs.items[other], mark, here - drop) &&
-            !await_peg(grading, other, mark))
+        if (raise_to(&grading->vertices.items[other], kind, here - drop) &&
+            !enqueue_vertex(grading, other, kind))
             return false;
     }
     return true;
 }
 
 /* Raises one mark of every peg by as little as brings it within the limits. */
-static bool spread(grading *grading, mark mark)
+static bool relax(grading *grading, height_kind kind)
 {
-    for (uint32_t i = 0; i < grading->pegs.count; i++)
-        if (!await_peg(grading, i, mark))
+    for (uint32_t i = 0; i < grading->vertices.count; i++)
+        if (!enqueue_vertex(grading, i, kind))
             return false;
-    while (grading->waiting.count) {
-        const peg *peg = &grading->pegs.items[heap_pop(&grading->waiting).item];
+    while (grading->queue.count) {
+        const pad_vertex *vertex = &grading->vertices.items[heap_pop(&grading->queue).item];
         for (int corner = 0; corner < 4; corner++)
-            if (peg->pads[corner] != NO_PAD &&
-                !lift_pad(grading, &grading->works->pads.items[peg->pads[corner]], corner, mark))
+            if (vertex->pads[corner] != NO_PAD &&
+                !relax_pad(grading, &grading->works->pads.items[vertex->pads[corner]], corner,
+                           kind))
                 return false;
     }
     return true;
@@ -147,19 +148,19 @@ static bool spread(grading *grading, mark mark)
 /* Towns have the first say: a road is held to what can be reached from them. */
 static bool favour_towns(grading *grading)
 {
-    peg *end = vec_end(&grading->pegs);
-    for (peg *peg = grading->pegs.items; peg < end; peg++) {
-        int32_t wanted = peg->marks[HEIGHT] = wanted_at(grading, peg);
-        peg->marks[TOWN_FLOOR] = peg->level ? wanted : -FAR;
-        peg->marks[TOWN_CEILING] = peg->level ? -wanted : -FAR;
+    pad_vertex *end = vec_end(&grading->vertices);
+    for (pad_vertex *vertex = grading->vertices.items; vertex < end; vertex++) {
+        int32_t wanted = vertex->heights[FINAL] = wanted_at(grading, vertex);
+        vertex->heights[TOWN_FLOOR] = vertex->level ? wanted : -FAR;
+        vertex->heights[TOWN_CEILING] = vertex->level ? -wanted : -FAR;
     }
-    if (!spread(grading, TOWN_FLOOR) || !spread(grading, TOWN_CEILING))
+    if (!relax(grading, TOWN_FLOOR) || !relax(grading, TOWN_CEILING))
         return false;
-    for (peg *peg = grading->pegs.items; peg < end; peg++) {
-        int32_t floor = peg->marks[TOWN_FLOOR], ceiling = -peg->marks[TOWN_CEILING];
-        int32_t held = MIN(MAX(peg->marks[HEIGHT], floor), ceiling);
-        peg->marks[FILLED] = floor > ceiling ? (floor + ceiling) / 2 : held;
-        peg->marks[CUT] = -peg->marks[FILLED];
+    for (pad_vertex *vertex = grading->vertices.items; vertex < end; vertex++) {
+        int32_t floor = vertex->heights[TOWN_FLOOR], ceiling = -vertex->heights[TOWN_CEILING];
+        int32_t held = MIN(MAX(vertex->heights[FINAL], floor), ceiling);
+        vertex->heights[FILLED] = floor > ceiling ? (floor + ceiling) / 2 : held;
+        vertex->heights[CUT] = -vertex->heights[FILLED];
     }
     return true;
 }
@@ -167,20 +168,21 @@ static bool favour_towns(grading *grading)
 /* Half way between filling alone and cutting alone, and then up clear of any water. */
 static bool balance(grading *grading)
 {
-    if (!spread(grading, FILLED) || !spread(grading, CUT))
+    if (!relax(grading, FILLED) || !relax(grading, CUT))
         return false;
-    for (peg *peg = grading->pegs.items; peg < vec_end(&grading->pegs); peg++) {
-        double water = water_at_corner(grading->works->land, peg->x, peg->z);
+    for (pad_vertex *vertex = grading->vertices.items; vertex < vec_end(&grading->vertices);
+         vertex++) {
+        double water = water_at_corner(grading->works->land, vertex->x, vertex->z);
         int32_t lowest = (int32_t)ceil((water + FREEBOARD) * TICKS);
-        peg->marks[HEIGHT] = 0;
-        lift(peg, HEIGHT, MAX((peg->marks[FILLED] - peg->marks[CUT]) / 2, lowest));
+        vertex->heights[FINAL] = 0;
+        raise_to(vertex, FINAL, MAX((vertex->heights[FILLED] - vertex->heights[CUT]) / 2, lowest));
     }
-    return spread(grading, HEIGHT);
+    return relax(grading, FINAL);
 }
 
-static float peg_height(const peg *peg)
+static float final_height(const pad_vertex *vertex)
 {
-    return (float)peg->marks[HEIGHT] / TICKS;
+    return (float)vertex->heights[FINAL] / TICKS;
 }
 
 static bool move_land(const grading *grading)
@@ -188,12 +190,12 @@ static bool move_land(const grading *grading)
     earthworks *works = grading->works;
     for (pad *pad = works->pads.items; pad < vec_end(&works->pads); pad++)
         for (int corner = 0; corner < 4; corner++)
-            pad->top[corner] = peg_height(&grading->pegs.items[pad->pegs[corner]]);
-    banks banks = {.land = works->land, .fixed = &grading->peg_at};
+            pad->top[corner] = final_height(&grading->vertices.items[pad->vertices[corner]]);
+    banks banks = {.land = works->land, .fixed = &grading->vertex_at};
     bool done = true;
-    for (size_t i = 0; done && i < grading->pegs.count; i++) {
-        const peg *peg = &grading->pegs.items[i];
-        done = banks_fix(&banks, peg->x, peg->z, peg_height(peg));
+    for (size_t i = 0; done && i < grading->vertices.count; i++) {
+        const pad_vertex *vertex = &grading->vertices.items[i];
+        done = banks_fix(&banks, vertex->x, vertex->z, final_height(vertex));
     }
     done = done && banks_raise(&banks);
     banks_free(&banks);
@@ -206,11 +208,11 @@ bool earthworks_grade(earthworks *works)
     bool done = true;
     for (uint32_t i = 0; i < works->pads.count; i++)
         for (int corner = 0; done && corner < 4; corner++)
-            done = set_peg(&grading, i, corner);
-    if (done && grading.pegs.count)
+            done = add_vertex(&grading, i, corner);
+    if (done && grading.vertices.count)
         done = favour_towns(&grading) && balance(&grading) && move_land(&grading);
-    free(grading.pegs.items);
-    free(grading.waiting.items);
-    keymap_free(&grading.peg_at);
+    free(grading.vertices.items);
+    free(grading.queue.items);
+    keymap_free(&grading.vertex_at);
     return done;
 }

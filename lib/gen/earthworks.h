@@ -1,4 +1,4 @@
-/* Gives all streets, plots and roads their heights at once, so that none is steeper than it may be
+/* Gives all streets, cells and roads their heights at once, so that none is steeper than it may be
  * and they meet without a step. The land round them is then banked to match. */
 #ifndef GEN_EARTHWORKS_H
 #define GEN_EARTHWORKS_H
@@ -21,7 +21,7 @@ typedef struct pad {
     const struct road_tier *tier; /* of the first road over it, or NULL */
     bool carriageway;             /* of a road, and no mere shoulder */
     bool pier;                    /* should it be over water */
-    uint32_t pegs[4];             /* at its corners */
+    uint32_t vertices[4];         /* at its corners */
     float top[4];                 /* the result: of the ground or, over water, of a deck */
 } pad;
 
@@ -32,15 +32,15 @@ typedef struct earthworks {
     keymap pad_at;
 } earthworks;
 
-static inline double distance_across(double dx, double dz)
+static inline double length_2d(double dx, double dz)
 {
     return sqrt(dx * dx + dz * dz);
 }
 
 /* Whether a road needs a bridge here. */
-static inline bool is_gap(const plot *plot)
+static inline bool is_gap(const land_cell *cell)
 {
-    return plot->water > 0 || plot->use & USE_VOID;
+    return cell->water > 0 || cell->use & USE_VOID;
 }
 
 /* NULL if the column has none. Adding a pad may move the others. */

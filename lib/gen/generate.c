@@ -1,6 +1,6 @@
 /* Making a map from options. */
 #include "base/number.h"
-#include "gen/gentle.h"
+#include "gen/default_terrain.h"
 #include "gen/recipe.h"
 
 #include <math.h>
@@ -32,7 +32,7 @@ static cm_status make_gentle(cm_map *map, cm_error *error)
                     "lower)",
                     map->header.vertical_bounds, GENTLE_CEILING);
     TRY(map_check_room(map, area(map) * GENTLE_LAYERS, error));
-    return gentle_fill(map, error);
+    return default_terrain_fill(map, error);
 }
 
 static cm_status fill_chunk_with(cm_map *map, int32_t x, int32_t z, const cm_layer *layer,

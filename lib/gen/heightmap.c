@@ -11,40 +11,40 @@
 #define VOID_MARK "-"
 #define SEPARATORS " \t\r\n,;#"
 
-typedef struct cursor {
+typedef struct heightmap_parser {
     const char *start, *at, *end;
     const char *name;
     size_t line;
     cm_error *error;
-} cursor;
+} heightmap_parser;
 
 typedef VEC(float) sample_list;
 
-#define fail_in(cursor, ...)                              \
-    (error_set((cursor)->error, CM_INVALID, __VA_ARGS__), \
-     error_prefix((cursor)->error, "%s:%zu: ", (cursor)->name, (cursor)->line), CM_INVALID)
+#define fail_in(parser, ...)                              \
+    (error_set((parser)->error, CM_INVALID, __VA_ARGS__), \
+     error_prefix((parser)->error, "%s:%zu: ", (parser)->name, (parser)->line), CM_INVALID)
 
 /* Steps over spaces and a comment, to a word or the end of the line. */
-static void skip_spaces(cursor *cursor)
+static void skip_spaces(heightmap_parser *parser)
 {
-    cursor->at += strspn(cursor->at, " \t");
-    if (*cursor->at == '#')
-        cursor->at += strcspn(cursor->at, "\r\n");
+    parser->at += strspn(parser->at, " \t");
+    if (*parser->at == '#')
+        parser->at += strcspn(parser->at, "\r\n");
 }
 
-static bool skip_line_end(cursor *cursor)
+static bool skip_line_end(heightmap_parser *parser)
 {
-    skip_spaces(cursor);
-    if (*cursor->at != '\r' && *cursor->at != '\n')
+    skip_spaces(parser);
+    if (*parser->at != '\r' && *parser->at != '\n')
         return false;
-    cursor->at += strncmp(cursor->at, "\r\n", 2) == 0 ? 2 : 1;
-    cursor->line++;
+    parser->at += strncmp(parser->at, "\r\n", 2) == 0 ? 2 : 1;
+    parser->line++;
     return true;
 }
 
-static void skip_blanks(cursor *cursor)
+static void skip_blanks(heightmap_parser *parser)
 {
-    while (skip_line_end(cursor))
+    while (skip_line_end(parser))
         continue;
 }
 
@@ -60,26 +60,26 @@ static bool is_mostly_numbers(const char *text)
     return 2 * numbers >= words;
 }
 
-static cm_status fail_sample(const cursor *cursor, const char *word)
+static cm_status fail_sample(const heightmap_parser *parser, const char *word)
 {
-    if (!is_mostly_numbers(cursor->start))
-        return fail(cursor->error, CM_INVALID,
-                    "%s is not text of rows of numbers, nor a PGM picture", cursor->name);
-    return fail_in(cursor, "expected a number, or " VOID_MARK " for a void, but found '%s'", word);
+    if (!is_mostly_numbers(parser->start))
+        return fail(parser->error, CM_INVALID,
+                    "%s is not text of rows of numbers, nor a PGM picture", parser->name);
+    return fail_in(parser, "expected a number, or " VOID_MARK " for a void, but found '%s'", word);
 }
 
-static cm_status read_sample(cursor *cursor, float *sample)
+static cm_status read_sample(heightmap_parser *parser, float *sample)
 {
     char word[64];
     double value = NAN;
-    size_t length = strcspn(cursor->at, SEPARATORS);
-    size_t quoted = length >= 2 && cursor->at[0] == '"' && cursor->at[length - 1] == '"';
+    size_t length = strcspn(parser->at, SEPARATORS);
+    size_t quoted = length >= 2 && parser->at[0] == '"' && parser->at[length - 1] == '"';
     (void)snprintf(word, sizeof word, "%.*s", (int)MIN(length - 2 * quoted, sizeof word),
-                   cursor->at + quoted);
+                   parser->at + quoted);
     if (strcmp(word, VOID_MARK) != 0 &&
         (length >= sizeof word || !parse_real(word, &value) || isinf((float)value)))
-        return fail_sample(cursor, word);
-    cursor->at += length;
+        return fail_sample(parser, word);
+    parser->at += length;
     *sample = (float)value;
     return CM_OK;
 }
@@ -87,45 +87,45 @@ static cm_status read_sample(cursor *cursor, float *sample)
 /* ---- Rows of numbers ---- */
 
 /* A row keeps to one separator, so that a decimal comma cannot pass for one. */
-static cm_status skip_separator(cursor *cursor, char *usual)
+static cm_status skip_separator(heightmap_parser *parser, char *usual)
 {
-    skip_spaces(cursor);
-    if (strchr("\r\n", *cursor->at))
+    skip_spaces(parser);
+    if (strchr("\r\n", *parser->at))
         return CM_OK;
     char found = ' ';
-    if (strchr(",;", *cursor->at))
-        found = *cursor->at++;
+    if (strchr(",;", *parser->at))
+        found = *parser->at++;
     if (*usual && found != *usual)
-        return fail_in(cursor,
+        return fail_in(parser,
                        "numbers are parted by both '%c' and '%c'; keep to one, and write decimals "
                        "with a point",
                        *usual, found);
     *usual = found;
-    skip_spaces(cursor);
+    skip_spaces(parser);
     return CM_OK;
 }
 
-static cm_status read_row(cursor *cursor, sample_list *list)
+static cm_status read_row(heightmap_parser *parser, sample_list *list)
 {
-    for (char separator = 0; !strchr("\r\n", *cursor->at);) {
+    for (char separator = 0; !strchr("\r\n", *parser->at);) {
         if (!vec_reserve(list, 1))
-            return fail_memory(cursor->error);
-        TRY(read_sample(cursor, &list->items[list->count++]));
-        TRY(skip_separator(cursor, &separator));
+            return fail_memory(parser->error);
+        TRY(read_sample(parser, &list->items[list->count++]));
+        TRY(skip_separator(parser, &separator));
     }
     return CM_OK;
 }
 
-static cm_status read_rows(cursor *cursor, sample_list *list, grid *grid)
+static cm_status read_rows(heightmap_parser *parser, sample_list *list, float_grid *grid)
 {
-    for (skip_blanks(cursor); *cursor->at; skip_blanks(cursor)) {
+    for (skip_blanks(parser); *parser->at; skip_blanks(parser)) {
         size_t before = list->count;
-        TRY(read_row(cursor, list));
+        TRY(read_row(parser, list));
         size_t length = list->count - before;
         if (length > CM_MAX_SIDE || ++grid->height > CM_MAX_SIDE)
-            return fail_in(cursor, "a side of a heightmap is %d samples at most", CM_MAX_SIDE);
+            return fail_in(parser, "a side of a heightmap is %d samples at most", CM_MAX_SIDE);
         if (before && length != (size_t)grid->width)
-            return fail_in(cursor, "this row has %zu numbers, but the first has %d", length,
+            return fail_in(parser, "this row has %zu numbers, but the first has %d", length,
                            grid->width);
         grid->width = (int32_t)length;
     }
@@ -135,66 +135,67 @@ static cm_status read_rows(cursor *cursor, sample_list *list, grid *grid)
 /* ---- PGM ---- */
 
 /* Gives the width, height and greatest value. */
-static cm_status read_picture_header(cursor *cursor, int32_t header[3])
+static cm_status read_picture_header(heightmap_parser *parser, int32_t header[3])
 {
-    cursor->at += 2;
+    parser->at += 2;
     for (int i = 0; i < 3; i++) {
         float value = 0;
-        skip_blanks(cursor);
-        if (read_sample(cursor, &value) != CM_OK || !(value >= 1 && value <= 65535) ||
+        skip_blanks(parser);
+        if (read_sample(parser, &value) != CM_OK || !(value >= 1 && value <= 65535) ||
             value != floorf(value))
             return fail_in(
-                cursor, "a PGM begins with its width, height and greatest value, each 1 to 65535");
+                parser, "a PGM begins with its width, height and greatest value, each 1 to 65535");
         header[i] = (int32_t)value;
     }
     return CM_OK;
 }
 
-static cm_status read_raw_samples(const cursor *cursor, const grid *grid, bool wide,
+static cm_status read_raw_samples(const heightmap_parser *parser, const float_grid *grid, bool wide,
                                   sample_list *list)
 {
-    size_t count = grid_count(grid), left = (size_t)(cursor->end - cursor->at);
+    size_t count = grid_count(grid), left = (size_t)(parser->end - parser->at);
     if (left < 1 + (count << wide))
-        return fail(cursor->error, CM_INVALID, "%s is cut short: it should have %dx%d samples",
-                    cursor->name, grid->width, grid->height);
+        return fail(parser->error, CM_INVALID, "%s is cut short: it should have %dx%d samples",
+                    parser->name, grid->width, grid->height);
     if (left > 1 + (count << wide) + strlen("\r\n"))
-        return fail(cursor->error, CM_INVALID, "%s goes on after its %dx%d samples", cursor->name,
+        return fail(parser->error, CM_INVALID, "%s goes on after its %dx%d samples", parser->name,
                     grid->width, grid->height);
     if (!vec_reserve(list, count))
-        return fail_memory(cursor->error);
+        return fail_memory(parser->error);
     /* One byte of white space ends the header, or two if it was written on Windows. */
-    bool crlf = left == 2 + (count << wide) && strncmp(cursor->at, "\r\n", 2) == 0;
-    const uint8_t *bytes = (const uint8_t *)cursor->at + 1 + crlf;
+    bool crlf = left == 2 + (count << wide) && strncmp(parser->at, "\r\n", 2) == 0;
+    const uint8_t *bytes = (const uint8_t *)parser->at + 1 + crlf;
     for (size_t i = 0; i < count; i++)
         list->items[list->count++] =
             (float)(wide ? bytes[2 * i] << 8 | bytes[2 * i + 1] : bytes[i]);
     return CM_OK;
 }
 
-static cm_status read_plain_samples(cursor *cursor, const grid *grid, sample_list *list)
+static cm_status read_plain_samples(heightmap_parser *parser, const float_grid *grid,
+                                    sample_list *list)
 {
-    for (skip_blanks(cursor); *cursor->at; skip_blanks(cursor))
-        TRY(read_row(cursor, list));
+    for (skip_blanks(parser); *parser->at; skip_blanks(parser))
+        TRY(read_row(parser, list));
     if (list->count != grid_count(grid))
-        return fail(cursor->error, CM_INVALID, "%s has %zu samples, but %dx%d needs %zu",
-                    cursor->name, list->count, grid->width, grid->height, grid_count(grid));
+        return fail(parser->error, CM_INVALID, "%s has %zu samples, but %dx%d needs %zu",
+                    parser->name, list->count, grid->width, grid->height, grid_count(grid));
     return CM_OK;
 }
 
-static cm_status read_picture(cursor *cursor, sample_list *list, grid *grid)
+static cm_status read_picture(heightmap_parser *parser, sample_list *list, float_grid *grid)
 {
-    bool raw = cursor->at[1] == '5';
+    bool raw = parser->at[1] == '5';
     int32_t header[3];
-    TRY(read_picture_header(cursor, header));
+    TRY(read_picture_header(parser, header));
     grid->width = header[0];
     grid->height = header[1];
-    TRY(raw ? read_raw_samples(cursor, grid, header[2] > UINT8_MAX, list)
-            : read_plain_samples(cursor, grid, list));
+    TRY(raw ? read_raw_samples(parser, grid, header[2] > UINT8_MAX, list)
+            : read_plain_samples(parser, grid, list));
     for (size_t i = 0; i < list->count; i++)
         if (list->items[i] > (float)header[2])
-            return fail(cursor->error, CM_INVALID,
+            return fail(parser->error, CM_INVALID,
                         "%s: the sample at %zu,%zu is %s, but the header allows %d at most",
-                        cursor->name, i % (size_t)grid->width, i / (size_t)grid->width,
+                        parser->name, i % (size_t)grid->width, i / (size_t)grid->width,
                         FLOAT(list->items[i]), header[2]);
     return CM_OK;
 }
@@ -207,13 +208,13 @@ static bool is_picture(const char *text)
 }
 
 /* A NUL follows the text. */
-static cm_status read_samples(cursor *cursor, sample_list *list, grid *grid)
+static cm_status read_samples(heightmap_parser *parser, sample_list *list, float_grid *grid)
 {
-    cursor->at += byte_order_mark(cursor->at, (size_t)(cursor->end - cursor->at));
-    if (strncmp(cursor->at, "P5", 2) != 0 && cursor->at + strlen(cursor->at) < cursor->end)
-        return fail(cursor->error, CM_INVALID, "%s is not text in UTF-8", cursor->name);
-    TRY((is_picture(cursor->at) ? read_picture : read_rows)(cursor, list, grid));
-    return list->count ? CM_OK : fail(cursor->error, CM_INVALID, "%s has no heights", cursor->name);
+    parser->at += byte_order_mark(parser->at, (size_t)(parser->end - parser->at));
+    if (strncmp(parser->at, "P5", 2) != 0 && parser->at + strlen(parser->at) < parser->end)
+        return fail(parser->error, CM_INVALID, "%s is not text in UTF-8", parser->name);
+    TRY((is_picture(parser->at) ? read_picture : read_rows)(parser, list, grid));
+    return list->count ? CM_OK : fail(parser->error, CM_INVALID, "%s has no heights", parser->name);
 }
 
 cm_status cm_heights_parse(const void *bytes, size_t size, const char *name, cm_heights **heights,
@@ -221,14 +222,14 @@ cm_status cm_heights_parse(const void *bytes, size_t size, const char *name, cm_
 {
     char *text = calloc(size + 1, 1);
     sample_list list = {0};
-    grid grid = {0};
+    float_grid grid = {0};
     *heights = NULL;
     if (!text)
         return fail_memory(error);
-    cursor cursor = {text,        size ? memcpy(text, bytes, size) : text,
-                     text + size, name ? name : "heights",
-                     1,           error};
-    cm_status status = read_samples(&cursor, &list, &grid);
+    heightmap_parser parser = {text,        size ? memcpy(text, bytes, size) : text,
+                               text + size, name ? name : "heights",
+                               1,           error};
+    cm_status status = read_samples(&parser, &list, &grid);
     if (status == CM_OK && !(*heights = malloc(sizeof **heights)))
         status = fail_memory(error);
     if (*heights)
@@ -287,8 +288,8 @@ static cm_status fetch(cm_recipe *recipe, const char *name, cm_error *error)
     return status;
 }
 
-static cm_status adopt(cm_recipe *recipe, const cursor *cursor, const sample_list *list,
-                       double no_data, heightmap *samples)
+static cm_status take_samples(cm_recipe *recipe, const heightmap_parser *parser,
+                              const sample_list *list, double no_data, heightmap *samples)
 {
     for (size_t i = 0; i < list->count; i++)
         if (list->items[i] == (float)no_data)
@@ -296,9 +297,9 @@ static cm_status adopt(cm_recipe *recipe, const cursor *cursor, const sample_lis
     samples->grid.values = list->items;
     grid_extremes(&samples->grid, &samples->least, &samples->most);
     if (samples->least > samples->most)
-        return fail(cursor->error, CM_INVALID, "%s has no heights", cursor->name);
+        return fail(parser->error, CM_INVALID, "%s has no heights", parser->name);
     samples->grid.values = arena_copy(&recipe->arena, list->items, list->count * sizeof(float));
-    return samples->grid.values ? CM_OK : fail_memory(cursor->error);
+    return samples->grid.values ? CM_OK : fail_memory(parser->error);
 }
 
 cm_status heightmap_read(cm_recipe *recipe, const char *name, double no_data, heightmap *samples,
@@ -307,12 +308,12 @@ cm_status heightmap_read(cm_recipe *recipe, const char *name, double no_data, he
     if (!recipe_find_file(recipe, name))
         TRY(fetch(recipe, name, error));
     const char *text = recipe_find_file(recipe, name);
-    cursor cursor = {text, text, text + strlen(text), name, 1, error};
+    heightmap_parser parser = {text, text, text + strlen(text), name, 1, error};
     sample_list list = {0};
     samples->is_picture = is_picture(text);
-    cm_status status = read_samples(&cursor, &list, &samples->grid);
+    cm_status status = read_samples(&parser, &list, &samples->grid);
     if (status == CM_OK)
-        status = adopt(recipe, &cursor, &list, no_data, samples);
+        status = take_samples(recipe, &parser, &list, no_data, samples);
     free(list.items);
     return status;
 }
@@ -333,14 +334,14 @@ cm_status heightmap_keep(cm_recipe *recipe, const cm_heights *heights, cm_error 
 
 /* ---- Onto the land ---- */
 
-typedef struct spreading {
+typedef struct resampling {
     const heightmap *samples;
     double base, gain;
-    const grid *corners;
-} spreading;
+    const float_grid *corners;
+} resampling;
 
 /* Between the centres of four samples, leaving out the voids. NAN if there is nothing else. */
-static double blend(const grid *samples, double u, double v)
+static double bilinear(const float_grid *samples, double u, double v)
 {
     double west = floor(u), north = floor(v), sum = 0, total = 0;
     for (int n = 0; n < 4; n++) {
@@ -354,27 +355,27 @@ static double blend(const grid *samples, double u, double v)
     return total > 0 ? sum / total : NAN;
 }
 
-static void spread_row(const land *land, void *context, int32_t z)
+static void resample_row(const land *land, void *context, int32_t z)
 {
-    const spreading *spreading = context;
-    const grid *samples = &spreading->samples->grid;
+    const resampling *job = context;
+    const float_grid *samples = &job->samples->grid;
     double across = (double)samples->width / land->width,
            down = (double)samples->height / land->height;
     double inset = land->terrace > 0 ? 0.5 : 0; /* a terrace takes the sample at its centre */
     for (int32_t x = 0; x <= land->width; x++) {
-        double sample = blend(samples, (x + inset) * across - 0.5, (z + inset) * down - 0.5);
-        double above = isnan(sample) ? 0 : sample - spreading->samples->least;
-        *grid_at(spreading->corners, x, z) = (float)(spreading->base + above * spreading->gain);
+        double sample = bilinear(samples, (x + inset) * across - 0.5, (z + inset) * down - 0.5);
+        double above = isnan(sample) ? 0 : sample - job->samples->least;
+        *grid_at(job->corners, x, z) = (float)(job->base + above * job->gain);
         if (land_contains(land, x, z) &&
             isnan(grid_near(samples, (int32_t)((x + 0.5) * across), (int32_t)((z + 0.5) * down))))
-            land_plot(land, x, z)->use = USE_VOID;
+            land_at(land, x, z)->use = USE_VOID;
     }
 }
 
-void heightmap_spread(const land *land, const heightmap *samples, double base, double height,
-                      const grid *corners)
+void heightmap_resample(const land *land, const heightmap *samples, double base, double height,
+                        const float_grid *corners)
 {
     double range = (double)samples->most - samples->least;
-    spreading spreading = {samples, base, range > 0 ? height / range : 0, corners};
-    land_share(land, corners->height, spread_row, &spreading);
+    resampling job = {samples, base, range > 0 ? height / range : 0, corners};
+    land_parallel_for(land, corners->height, resample_row, &job);
 }

@@ -3,7 +3,7 @@
 #define GEN_HEIGHTMAP_H
 
 #include "base/form.h"
-#include "gen/grid.h"
+#include "gen/float_grid.h"
 
 /* The file that holds heights which a program handed over. */
 #define GIVEN_HEIGHTS "(heights)"
@@ -11,7 +11,7 @@
 #define GIVEN_CELL "(cell)"
 
 typedef struct heightmap {
-    grid grid; /* a sample for each column; NAN for a void */
+    float_grid grid; /* a sample for each column; NAN for a void */
     float least, most;
     bool is_picture; /* so its samples have no unit */
 } heightmap;
@@ -22,7 +22,7 @@ cm_status heightmap_read(cm_recipe *recipe, const char *name, double no_data, he
 /* Keeps heights from memory as the files GIVEN_HEIGHTS and GIVEN_CELL. */
 cm_status heightmap_keep(cm_recipe *recipe, const cm_heights *heights, cm_error *error);
 /* Stretches the samples over the land, from `base` up by `height`, and marks the voids. */
-void heightmap_spread(const land *land, const heightmap *samples, double base, double height,
-                      const grid *corners);
+void heightmap_resample(const land *land, const heightmap *samples, double base, double height,
+                        const float_grid *corners);
 
 #endif

@@ -13,35 +13,35 @@ enum {
     USE_RIVER = 2,
     USE_VOID = 4,      /* no layers at all */
     USE_TOWN = 8,      /* levelled for a town */
-    USE_PLOT = 16,     /* under a building: no road may cross it */
+    USE_BUILT = 16,    /* under a building: no road may cross it */
     USE_ROAD = 32,     /* or its shoulder; its heights are settled */
     USE_KEEP_OPEN = 64 /* for any other reason */
 };
 
-typedef struct plot {
+typedef struct land_cell {
     float top[4];    /* of the ground, or of the bed beneath water; above 0 */
     float water;     /* the level of its water; 0 if dry */
     uint8_t biome;   /* an index into the land's palettes */
     uint8_t surface; /* 1 + a material that replaces the biome's topmost; 0 for none */
     uint8_t use;
-    uint8_t feature; /* what was scattered here: see gen/scatter.h */
-} plot;
+    uint8_t prop; /* what was scattered here: see gen/stage_scatter.h */
+} land_cell;
 
 typedef struct land {
     cm_map *map; /* holds the header, rules and records; it has layers only once they are laid */
     const cm_recipe *recipe;
     int32_t width, height;
-    plot *plots;     /* by z and then x; they last until the last stage is done */
-    float sea_level; /* 0 if there is no sea */
-    float terrace;   /* the step to which heights snap; 0 on smooth land */
-    const struct palette *palettes;
+    land_cell *cells; /* by z and then x; they last until the last stage is done */
+    float sea_level;  /* 0 if there is no sea */
+    float terrace;    /* the step to which heights snap; 0 on smooth land */
+    const struct biome_palette *palettes;
     size_t palette_count;
-    const struct sowing *sowing; /* NULL unless something is scattered */
-    struct arena *arena;         /* for what a stage keeps until the map is made */
-    void *kept;    /* the running stage's own: what its `shape` leaves here, `build` finds */
-    uint64_t seed; /* the running stage's own: a hash of the map's seed and the stage's key */
+    const struct scatter_state *scatter_state; /* NULL unless something is scattered */
+    struct arena *arena;                       /* for what a stage keeps until the map is made */
+    void *stage_state; /* the running stage's own: what its `shape` leaves here, `build` finds */
+    uint64_t seed;     /* the running stage's own: a hash of the map's seed and the stage's key */
     int jobs;
-    struct progress *progress;
+    struct land_progress *progress;
 } land;
 
 static inline bool land_contains(const land *land, int32_t x, int32_t z)
@@ -49,17 +49,17 @@ static inline bool land_contains(const land *land, int32_t x, int32_t z)
     return (uint32_t)x < (uint32_t)land->width && (uint32_t)z < (uint32_t)land->height;
 }
 
-static inline plot *land_plot(const land *land, int32_t x, int32_t z)
+static inline land_cell *land_at(const land *land, int32_t x, int32_t z)
 {
-    return &land->plots[(size_t)z * (size_t)land->width + (size_t)x];
+    return &land->cells[(size_t)z * (size_t)land->width + (size_t)x];
 }
 
 /* Of its steepest side, as rise over run. */
-static inline double plot_slope(const land *land, const plot *plot)
+static inline double cell_slope(const land *land, const land_cell *cell)
 {
     double steepest = 0;
     for (int side = 0; side < 4; side++)
-        steepest = MAX(steepest, fabs((double)plot->top[side] - plot->top[(side + 1) % 4]));
+        steepest = MAX(steepest, fabs((double)cell->top[side] - cell->top[(side + 1) % 4]));
     return steepest / land->map->rules->cell;
 }
 
@@ -70,6 +70,6 @@ typedef void land_task(const land *land, void *context, int32_t index);
 
 /* Runs tasks 0 to count - 1, on up to `jobs` threads and in any order, and reports progress. A task
  * must write nothing that another reads or writes. */
-void land_share(const land *land, int32_t count, land_task *task, void *context);
+void land_parallel_for(const land *land, int32_t count, land_task *task, void *context);
 
 #endif

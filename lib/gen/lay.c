@@ -1,7 +1,7 @@
 /* Bands of chunks are filled and checked side by side, and then handed to the map in order. */
 #include "gen/lay.h"
 
-#include "gen/scatter.h"
+#include "gen/stage_scatter.h"
 #include "map/invariants.h"
 
 #include <stdlib.h>
@@ -13,16 +13,16 @@ enum {
     MOST_LAID = MOST_STRATA + MOST_SCATTERED + 2 /* with bedrock and water */
 };
 
-typedef struct laying {
+typedef struct layer_job {
     int32_t across, down; /* chunks */
     chunk **chunks;       /* NULL where there are no layers */
     cm_status status[BANDS];
     cm_error errors[BANDS];
-} laying;
+} layer_job;
 
 /* Adds a layer from the top of the last up to `top`, unless it would have no volume. */
-static size_t pile(const cm_map *map, cm_layer *layers, size_t count, uint8_t type,
-                   const float top[4])
+static size_t stack_layer(const cm_map *map, cm_layer *layers, size_t count, uint8_t type,
+                          const float top[4])
 {
     cm_layer *layer = &layers[count];
     *layer = (cm_layer){.type = type, .integrity = (uint8_t)map->materials[type]->hp};
@@ -33,34 +33,35 @@ static size_t pile(const cm_map *map, cm_layer *layers, size_t count, uint8_t ty
     return count + layer_has_volume(layer);
 }
 
-static size_t lay_ground(const land *land, const plot *plot, cm_layer *layers)
+static size_t lay_ground(const land *land, const land_cell *cell, cm_layer *layers)
 {
-    const palette *palette = &land->palettes[plot->biome];
+    const biome_palette *palette = &land->palettes[cell->biome];
     float top[4];
     for (int corner = 0; corner < 4; corner++)
-        top[corner] = MIN(BEDROCK_TOP, plot->top[corner] / 2);
-    size_t count = pile(land->map, layers, 0, CM_MATERIAL_BEDROCK, top);
+        top[corner] = MIN(BEDROCK_TOP, cell->top[corner] / 2);
+    size_t count = stack_layer(land->map, layers, 0, CM_MATERIAL_BEDROCK, top);
     for (size_t i = palette->count; i-- > 1;) {
         for (int corner = 0; corner < 4; corner++)
-            top[corner] = plot->top[corner] - palette->floors[i - 1];
-        count = pile(land->map, layers, count, palette->types[i], top);
+            top[corner] = cell->top[corner] - palette->floors[i - 1];
+        count = stack_layer(land->map, layers, count, palette->types[i], top);
     }
-    uint8_t cover = plot->surface ? (uint8_t)(plot->surface - 1) : palette->types[0];
-    return pile(land->map, layers, count, cover, plot->top);
+    uint8_t cover = cell->surface ? (uint8_t)(cell->surface - 1) : palette->types[0];
+    return stack_layer(land->map, layers, count, cover, cell->top);
 }
 
 static size_t lay_column(const land *land, int32_t x, int32_t z, cm_layer *layers)
 {
-    if (!land_contains(land, x, z) || land_plot(land, x, z)->use & USE_VOID)
+    if (!land_contains(land, x, z) || land_at(land, x, z)->use & USE_VOID)
         return 0;
-    const plot *plot = land_plot(land, x, z);
-    size_t count = lay_ground(land, plot, layers);
-    if (plot->water > 0) {
+    const land_cell *cell = land_at(land, x, z);
+    size_t count = lay_ground(land, cell, layers);
+    if (cell->water > 0) {
         float level[4];
-        face_fill(level, plot->water);
-        count = pile(land->map, layers, count, CM_MATERIAL_WATER, level);
+        face_fill(level, cell->water);
+        count = stack_layer(land->map, layers, count, CM_MATERIAL_WATER, level);
     }
-    return land->sowing && !plot->use ? count + scatter_layers(land, x, z, layers + count) : count;
+    return land->scatter_state && !cell->use ? count + scatter_layers(land, x, z, layers + count)
+                                             : count;
 }
 
 static cm_status lay_chunk(const land *land, store *source, int32_t x, int32_t z, chunk **laid,
@@ -85,39 +86,39 @@ static cm_status lay_chunk(const land *land, store *source, int32_t x, int32_t z
 
 static void lay_band(const land *land, void *context, int32_t band)
 {
-    laying *laying = context;
+    layer_job *job = context;
     /* A store that holds nothing gives the band slabs of its own, if the band is large. */
     store source = {.bytes = (uint64_t)land->width * (uint64_t)land->height / BANDS * 64};
-    int32_t end = laying->down * (band + 1) / BANDS * laying->across;
-    for (int32_t i = laying->down * band / BANDS * laying->across;
-         i < end && laying->status[band] == CM_OK; i++)
-        laying->status[band] =
-            lay_chunk(land, &source, i % laying->across * CHUNK_SIDE,
-                      i / laying->across * CHUNK_SIDE, &laying->chunks[i], &laying->errors[band]);
+    int32_t end = job->down * (band + 1) / BANDS * job->across;
+    for (int32_t i = job->down * band / BANDS * job->across; i < end && job->status[band] == CM_OK;
+         i++)
+        job->status[band] =
+            lay_chunk(land, &source, i % job->across * CHUNK_SIDE, i / job->across * CHUNK_SIDE,
+                      &job->chunks[i], &job->errors[band]);
     if (source.slab)
         slab_release(source.slab);
 }
 
-static cm_status first_failure(const laying *laying, cm_error *error)
+static cm_status first_failure(const layer_job *job, cm_error *error)
 {
     for (int band = 0; band < BANDS; band++)
-        if (laying->status[band] != CM_OK)
-            return fail(error, laying->status[band], "%s", laying->errors[band].message);
+        if (job->status[band] != CM_OK)
+            return fail(error, job->status[band], "%s", job->errors[band].message);
     return CM_OK;
 }
 
 /* After a failure, frees the rest. */
-static cm_status hand_over(cm_map *map, const laying *laying, cm_error *error)
+static cm_status store_chunks(cm_map *map, const layer_job *job, cm_error *error)
 {
-    cm_status status = first_failure(laying, error);
-    for (int32_t i = 0; i < laying->across * laying->down; i++) {
-        chunk *chunk = laying->chunks[i];
+    cm_status status = first_failure(job, error);
+    for (int32_t i = 0; i < job->across * job->down; i++) {
+        chunk *chunk = job->chunks[i];
         if (chunk && status == CM_OK)
             status = map_check_room(map, chunk->start[CHUNK_COLUMNS], error);
         if (status != CM_OK)
             chunk_release(chunk);
-        else if (chunk && !store_adopt(&map->store, i % laying->across * CHUNK_SIDE,
-                                       i / laying->across * CHUNK_SIDE, chunk))
+        else if (chunk && !store_adopt(&map->store, i % job->across * CHUNK_SIDE,
+                                       i / job->across * CHUNK_SIDE, chunk))
             status = fail_memory(error);
     }
     return status;
@@ -125,13 +126,13 @@ static cm_status hand_over(cm_map *map, const laying *laying, cm_error *error)
 
 cm_status lay_land(const land *land, cm_error *error)
 {
-    laying laying = {.across = (land->width + CHUNK_SIDE - 1) / CHUNK_SIDE,
+    layer_job job = {.across = (land->width + CHUNK_SIDE - 1) / CHUNK_SIDE,
                      .down = (land->height + CHUNK_SIDE - 1) / CHUNK_SIDE};
-    laying.chunks = calloc((size_t)laying.across * (size_t)laying.down, sizeof(chunk *));
-    if (!laying.chunks)
+    job.chunks = calloc((size_t)job.across * (size_t)job.down, sizeof(chunk *));
+    if (!job.chunks)
         return fail_memory(error);
-    land_share(land, BANDS, lay_band, &laying);
-    cm_status status = hand_over(land->map, &laying, error);
-    free(laying.chunks);
+    land_parallel_for(land, BANDS, lay_band, &job);
+    cm_status status = store_chunks(land->map, &job, error);
+    free(job.chunks);
     return status;
 }

@@ -1,4 +1,4 @@
-/* Turning plots into layers. */
+/* Turning cells into layers. */
 #ifndef GEN_LAY_H
 #define GEN_LAY_H
 
@@ -9,11 +9,11 @@ enum {
 };
 
 /* A biome's materials, from the top down. The last reaches to the bedrock. */
-typedef struct palette {
+typedef struct biome_palette {
     uint8_t types[MOST_STRATA];
     float floors[MOST_STRATA]; /* the depth at which each ends */
     size_t count;
-} palette;
+} biome_palette;
 
 cm_status lay_land(const land *land, cm_error *error);
 

@@ -4,12 +4,12 @@
 
 #include "gen/land.h"
 
-typedef struct progress {
-    cm_progress_fn *hear; /* may be NULL */
+typedef struct land_progress {
+    cm_progress_fn *callback; /* may be NULL */
     void *context;
     const char *stage;
     int step, steps;
     double done; /* of this step; it never goes back */
-} progress;
+} land_progress;
 
 #endif

@@ -12,7 +12,7 @@
 
 #include <stdlib.h>
 
-typedef struct outline {
+typedef struct recipe_keys {
     const char *name; /* only for people; cm-dump shows it */
     size_spec size;
     int64_t seed;
@@ -20,7 +20,7 @@ typedef struct outline {
     const node *rules, *stages[MOST_STAGES];
     LIST_OF(const node *) materials;
     LIST_OF(recipe_file) files;
-} outline;
+} recipe_keys;
 
 static const field file_fields[] = {
     FIELD(recipe_file, name, FIELD_TEXT, REQUIRED),
@@ -28,31 +28,31 @@ static const field file_fields[] = {
 };
 static const form file_form = {FORM("a file", recipe_file, file_fields)};
 
-static const field outline_fields[] = {
-    FIELD(outline, name, FIELD_NAME),
-    FIELD(outline, size, FIELD_STRUCT, .form = &size_spec_form),
-    FIELD(outline, seed, FIELD_LONG, .max = UINT32_MAX),
-    FIELD(outline, vertical_bounds, FIELD_INT, .min = 1, .max = CM_MAX_VERTICAL_BOUNDS),
-    PART(outline, rules, 0),
-    FIELD(outline, materials, FIELD_LIST, .item = ITEM(const node *, FIELD_NODE)),
-    FIELD(outline, files, FIELD_LIST, KEYED,
+static const field key_fields[] = {
+    FIELD(recipe_keys, name, FIELD_NAME),
+    FIELD(recipe_keys, size, FIELD_STRUCT, .form = &size_spec_form),
+    FIELD(recipe_keys, seed, FIELD_LONG, .max = UINT32_MAX),
+    FIELD(recipe_keys, vertical_bounds, FIELD_INT, .min = 1, .max = CM_MAX_VERTICAL_BOUNDS),
+    PART(recipe_keys, rules, 0),
+    FIELD(recipe_keys, materials, FIELD_LIST, .item = ITEM(const node *, FIELD_NODE)),
+    FIELD(recipe_keys, files, FIELD_LIST, KEYED,
           .item = ITEM(recipe_file, FIELD_STRUCT, .form = &file_form)),
 };
 
-static cm_status read_outline(const reader *reader, const node *root, outline *parts)
+static cm_status read_keys(const reader *reader, const node *root, recipe_keys *keys)
 {
-    static const outline defaults = {.seed = 1, .vertical_bounds = 256};
-    field fields[COUNT_OF(outline_fields) + MOST_STAGES];
-    form outline_form = {FORM("a recipe", outline, fields), .defaults = &defaults};
-    memcpy(fields, outline_fields, sizeof outline_fields);
-    outline_form.count = COUNT_OF(outline_fields);
+    static const recipe_keys defaults = {.seed = 1, .vertical_bounds = 256};
+    field fields[COUNT_OF(key_fields) + MOST_STAGES];
+    form keys_form = {FORM("a recipe", recipe_keys, fields), .defaults = &defaults};
+    memcpy(fields, key_fields, sizeof key_fields);
+    keys_form.count = COUNT_OF(key_fields);
     for (size_t i = 0; stages[i]; i++)
-        fields[outline_form.count++] =
+        fields[keys_form.count++] =
             (field){.key = stages[i]->key,
-                    .offset = offsetof(outline, stages) + i * sizeof(const node *),
+                    .offset = offsetof(recipe_keys, stages) + i * sizeof(const node *),
                     .size = sizeof(const node *),
                     .type = FIELD_NODE};
-    return read_form(reader, root, &outline_form, parts);
+    return read_form(reader, root, &keys_form, keys);
 }
 
 /* Rules and materials are set as a commit would set them. */
@@ -85,7 +85,7 @@ static cm_status set_given_cell(cm_recipe *recipe, cm_error *error)
 }
 
 /* NULL unless the recipe names a stage that runs alone. */
-static const stage *lone_stage(const cm_recipe *recipe)
+static const recipe_stage *lone_stage(const cm_recipe *recipe)
 {
     for (size_t i = 0; stages[i]; i++)
         if (stages[i]->alone && node_find(recipe->root, stages[i]->key))
@@ -97,7 +97,7 @@ static const stage *lone_stage(const cm_recipe *recipe)
 static cm_status read_stage(cm_recipe *recipe, const reader *reader, size_t index,
                             const node *given)
 {
-    const stage *lone = lone_stage(recipe), *stage = stages[index];
+    const recipe_stage *lone = lone_stage(recipe), *stage = stages[index];
     const node *place = node_find(recipe->root, stage->key);
     field settings = *stage->settings;
     settings.key = stage->key;
@@ -117,21 +117,21 @@ static cm_status read_stage(cm_recipe *recipe, const reader *reader, size_t inde
     return stage->prepare ? stage->prepare(recipe, reader, value) : CM_OK;
 }
 
-static cm_status read_parts(cm_recipe *recipe, const reader *reader, const outline *parts)
+static cm_status apply_keys(cm_recipe *recipe, const reader *reader, const recipe_keys *keys)
 {
     TRY(cm_map_new(&(cm_header){.width = 1, .height = 1, .vertical_bounds = 1}, &recipe->base,
                    reader->error));
-    for (size_t i = 0; i < parts->materials.count; i++)
-        TRY(set_on_base(recipe, reader, &set_material_kind, parts->materials.items[i]));
-    for (size_t i = 0; i < parts->files.count; i++)
-        if (!recipe_find_file(recipe, parts->files.items[i].name) &&
-            !vec_push(&recipe->files, parts->files.items[i]))
+    for (size_t i = 0; i < keys->materials.count; i++)
+        TRY(set_on_base(recipe, reader, &set_material_kind, keys->materials.items[i]));
+    for (size_t i = 0; i < keys->files.count; i++)
+        if (!recipe_find_file(recipe, keys->files.items[i].name) &&
+            !vec_push(&recipe->files, keys->files.items[i]))
             return fail_memory(reader->error);
     TRY(set_given_cell(recipe, reader->error));
-    if (parts->rules)
-        TRY(set_on_base(recipe, reader, &set_rules_kind, parts->rules));
+    if (keys->rules)
+        TRY(set_on_base(recipe, reader, &set_rules_kind, keys->rules));
     for (size_t i = 0; stages[i]; i++)
-        TRY(read_stage(recipe, reader, i, parts->stages[i]));
+        TRY(read_stage(recipe, reader, i, keys->stages[i]));
     return CM_OK;
 }
 
@@ -150,14 +150,14 @@ static cm_status read_recipe(cm_recipe *recipe, const recipe_source *source, cm_
     TRY(document_only(recipe->document, &recipe->root, error));
 
     reader reader = {recipe->name, &recipe->arena, error};
-    outline parts;
-    TRY(read_outline(&reader, recipe->root, &parts));
-    recipe->sized = parts.size.width > 0;
-    recipe->width = recipe->sized ? parts.size.width : 128;
-    recipe->height = recipe->sized ? parts.size.height : 128;
-    recipe->seed = (uint32_t)parts.seed;
-    recipe->vertical_bounds = parts.vertical_bounds;
-    return read_parts(recipe, &reader, &parts);
+    recipe_keys keys;
+    TRY(read_keys(&reader, recipe->root, &keys));
+    recipe->sized = keys.size.width > 0;
+    recipe->width = recipe->sized ? keys.size.width : 128;
+    recipe->height = recipe->sized ? keys.size.height : 128;
+    recipe->seed = (uint32_t)keys.seed;
+    recipe->vertical_bounds = keys.vertical_bounds;
+    return apply_keys(recipe, &reader, &keys);
 }
 
 cm_status recipe_new(const recipe_source *source, cm_recipe **recipe, cm_error *error)
@@ -233,7 +233,7 @@ void cm_recipe_free(cm_recipe *recipe)
     free(recipe);
 }
 
-const void *recipe_settings(const cm_recipe *recipe, const stage *stage)
+const void *recipe_settings(const cm_recipe *recipe, const recipe_stage *stage)
 {
     for (size_t i = 0; stages[i]; i++)
         if (stages[i] == stage)

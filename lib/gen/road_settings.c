@@ -1,6 +1,6 @@
 /* The `roads` of a recipe. The stage of towns lays them. */
 #include "gen/recipe.h"
-#include "gen/roads.h"
+#include "gen/stage_roads.h"
 
 static const field tier_fields[] = {
     FIELD(road_tier, width, FIELD_REAL, .min = 1, .max = 16),
@@ -52,7 +52,7 @@ cm_status paving_material(const cm_recipe *recipe, const reader *reader, const w
                : fail_at(reader, name, "'%s' cannot be walked on", name->text);
 }
 
-static cm_status prepare(cm_recipe *recipe, const reader *reader, void *value)
+static cm_status prepare_roads(cm_recipe *recipe, const reader *reader, void *value)
 {
     road_settings *settings = value;
     for (road_tier *tier = settings->tiers; tier < settings->tiers + ROAD_TIERS; tier++) {
@@ -67,8 +67,8 @@ static cm_status prepare(cm_recipe *recipe, const reader *reader, void *value)
                    "roads join towns, and the recipe has none: add towns");
 }
 
-const stage roads_stage = {
+const recipe_stage roads_stage = {
     .key = "roads",
     .settings = ITEM(road_settings, FIELD_STRUCT, .form = &roads_form),
-    .prepare = prepare,
+    .prepare = prepare_roads,
 };

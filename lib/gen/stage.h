@@ -7,9 +7,9 @@
 
 /* Errors get the recipe's name, and the stage's line and key, put before them. A stage that cannot
  * be met fails with CM_REFUSED. */
-typedef cm_status stage_step(land *land, const void *settings, cm_error *error);
+typedef cm_status stage_fn(land *land, const void *settings, cm_error *error);
 
-typedef struct stage {
+typedef struct recipe_stage {
     const char *key;
     const field *settings; /* ITEM(town_settings, FIELD_STRUCT, .form = &town_form), or a list */
     bool always;           /* it runs, at its defaults, even if its key is left out */
@@ -19,19 +19,19 @@ typedef struct stage {
     cm_status (*prepare)(cm_recipe *recipe, const reader *reader, void *settings);
     /* How many layers it needs room for in `area` columns, so that too many are refused at once. */
     double (*layers)(const void *settings, double area);
-    stage_step *shape; /* works on the plots */
-    stage_step *build; /* works on the map, once every stage has shaped and the layers are laid */
-} stage;
+    stage_fn *shape; /* works on the cells */
+    stage_fn *build; /* works on the map, once every stage has shaped and the layers are laid */
+} recipe_stage;
 
 enum {
     MOST_STAGES = 16
 };
 
 /* In the order in which they run. Ends with NULL. */
-extern const stage *const stages[];
+extern const recipe_stage *const stages[];
 
 /* The settings of another stage; NULL if it does not run. */
-const void *recipe_settings(const cm_recipe *recipe, const stage *stage);
+const void *recipe_settings(const cm_recipe *recipe, const recipe_stage *stage);
 
 /* ---- For `prepare` ---- */
 

@@ -1,7 +1,7 @@
 /* Lays out one town: a square, two main streets that cross there, side streets a block apart, and
  * lots along them all. */
-#include "gen/noise.h"
-#include "gen/towns.h"
+#include "gen/random.h"
+#include "gen/stage_towns.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -19,19 +19,19 @@ typedef struct frontage {
     int32_t length, used;
 } frontage;
 
-typedef struct layout {
+typedef struct street_layout {
     settlement *settlement;
     const town *town;
     int32_t kerb;     /* the last column of a street, from its middle */
     size_t first_lot; /* of this town */
-    uint64_t chance;
+    uint64_t random;
     VEC(frontage) frontages;
-} layout;
+} street_layout;
 
-static uint32_t roll(layout *layout, uint32_t sides)
+static uint32_t random_below(street_layout *layout, uint32_t sides)
 {
-    layout->chance = hash_add(layout->chance, 1);
-    return (uint32_t)(layout->chance >> 32) % sides;
+    layout->random = hash_add(layout->random, 1);
+    return (uint32_t)(layout->random >> 32) % sides;
 }
 
 static cm_region column_at(const frontage *frontage, int32_t along, int32_t away)
@@ -55,8 +55,8 @@ static bool is_clear(const land *land, cm_region region, unsigned uses)
 {
     for (int32_t z = region.z; z < region.z + region.height; z++)
         for (int32_t x = region.x; x < region.x + region.width; x++)
-            if (!land_contains(land, x, z) || is_gap(land_plot(land, x, z)) ||
-                land_plot(land, x, z)->use & uses)
+            if (!land_contains(land, x, z) || is_gap(land_at(land, x, z)) ||
+                land_at(land, x, z)->use & uses)
                 return false;
     return true;
 }
@@ -66,20 +66,20 @@ static void mark_use(const land *land, cm_region region, uint8_t use)
     region = region_overlap(region, map_region(land->map));
     for (int32_t z = region.z; z < region.z + region.height; z++)
         for (int32_t x = region.x; x < region.x + region.width; x++)
-            land_plot(land, x, z)->use |= use;
+            land_at(land, x, z)->use |= use;
 }
 
 /* A road that is paved keeps its surface through the town. */
-static void pave(const layout *layout, const pad *pad)
+static void pave(const street_layout *layout, const pad *pad)
 {
     const land *land = layout->settlement->land;
-    plot *plot = land_plot(land, pad->x, pad->z);
-    if (!pad->carriageway || land->map->materials[plot->surface - 1]->natural)
-        plot->surface = (uint8_t)(layout->settlement->settings->street_type + 1);
+    land_cell *cell = land_at(land, pad->x, pad->z);
+    if (!pad->carriageway || land->map->materials[cell->surface - 1]->natural)
+        cell->surface = (uint8_t)(layout->settlement->settings->street_type + 1);
 }
 
 /* With USE_ROAD, it is paved too. */
-static bool level(const layout *layout, cm_region region, uint8_t use)
+static bool add_level_pads(const street_layout *layout, cm_region region, uint8_t use)
 {
     mark_use(layout->settlement->land, region, use | USE_TOWN);
     for (int32_t z = region.z; z < region.z + region.height; z++)
@@ -96,7 +96,7 @@ static bool level(const layout *layout, cm_region region, uint8_t use)
 }
 
 /* It runs to the town's edge, unless water stops it. Gives its length, or -1 without memory. */
-static int32_t add_street(layout *layout, int32_t x, int32_t z, int along)
+static int32_t add_street(street_layout *layout, int32_t x, int32_t z, int along)
 {
     const town *town = layout->town;
     int32_t kerb = layout->kerb;
@@ -104,10 +104,10 @@ static int32_t add_street(layout *layout, int32_t x, int32_t z, int along)
     for (;; side.length++) {
         cm_region middle = column_at(&side, side.length, 0);
         cm_region across = strip(&side, side.length, -kerb, 1, 2 * kerb + 1);
-        if (distance_across(middle.x - town->x, middle.z - town->z) > town->radius ||
+        if (length_2d(middle.x - town->x, middle.z - town->z) > town->radius ||
             !is_clear(layout->settlement->land, region_grown(across, 2), 0))
             break;
-        if (!level(layout, across, USE_ROAD))
+        if (!add_level_pads(layout, across, USE_ROAD))
             return -1;
     }
     frontage other = side;
@@ -116,12 +116,12 @@ static int32_t add_street(layout *layout, int32_t x, int32_t z, int along)
                                                                                      : -1;
 }
 
-static bool add_streets(layout *layout)
+static bool add_streets(street_layout *layout)
 {
     const town *town = layout->town;
     int32_t block = layout->settlement->settings->block, lengths[4];
     cm_region square = region_grown((cm_region){town->x, town->z, 1, 1}, MIN(town->radius / 7, 6));
-    if (!level(layout, square, USE_ROAD))
+    if (!add_level_pads(layout, square, USE_ROAD))
         return false;
     for (int side = 0; side < 4; side++)
         if ((lengths[side] = add_street(layout, town->x, town->z, side)) < 0)
@@ -136,7 +136,7 @@ static bool add_streets(layout *layout)
 }
 
 /* Its weight, or 0 once the town has all that it may. */
-static uint32_t weight_left(const layout *layout, const design *design)
+static uint32_t weight_left(const street_layout *layout, const building_design *design)
 {
     const settlement *settlement = layout->settlement;
     int32_t built = 0;
@@ -146,22 +146,23 @@ static uint32_t weight_left(const layout *layout, const design *design)
 }
 
 /* NULL if none is left. */
-static const design *choose_design(layout *layout)
+static const building_design *choose_design(street_layout *layout)
 {
     const town_settings *settings = layout->settlement->settings;
-    const design *chosen = NULL;
+    const building_design *chosen = NULL;
     uint32_t total = 0;
     for (size_t i = 0; i < settings->buildings.count; i++) {
         uint32_t weight = weight_left(layout, &settings->buildings.items[i]);
         total += weight;
-        if (weight && roll(layout, total) < weight)
+        if (weight && random_below(layout, total) < weight)
             chosen = &settings->buildings.items[i];
     }
     return chosen;
 }
 
 /* The least at which a design fits at the frontage's next column; -1 if there is none. */
-static int32_t find_setback(const layout *layout, const frontage *frontage, const design *design)
+static int32_t find_setback(const street_layout *layout, const frontage *frontage,
+                            const building_design *design)
 {
     const land *land = layout->settlement->land;
     const town *town = layout->town;
@@ -173,36 +174,40 @@ static int32_t find_setback(const layout *layout, const frontage *frontage, cons
             strip(frontage, frontage->used, first + back, design->front, design->depth);
         cm_region whole =
             strip(frontage, frontage->used, first, design->front, design->depth + back);
-        double out = distance_across(walls.x + walls.width / 2.0 - town->x,
-                                     walls.z + walls.height / 2.0 - town->z);
+        double out = length_2d(walls.x + walls.width / 2.0 - town->x,
+                               walls.z + walls.height / 2.0 - town->z);
         if (out <= town->radius && is_clear(land, walls, USE_ROAD) &&
             is_clear(land, region_grown(walls, 2), 0) &&
-            is_clear(land, region_grown(whole, 1), USE_PLOT))
+            is_clear(land, region_grown(whole, 1), USE_BUILT))
             return back;
     }
     return -1;
 }
 
-static bool add_lot(layout *layout, frontage *frontage, const design *design, int32_t back)
+static bool add_lot(street_layout *layout, frontage *frontage, const building_design *design,
+                    int32_t back)
 {
     int32_t first = layout->kerb + 1;
-    lot lot = {design, strip(frontage, frontage->used, first + back, design->front, design->depth),
-               (frontage->away - CM_NORTH) & 3, roll(layout, 2)};
+    building_lot lot = {design,
+                        strip(frontage, frontage->used, first + back, design->front, design->depth),
+                        (frontage->away - CM_NORTH) & 3, random_below(layout, 2)};
     if (back > 0 &&
-        !level(layout, strip(frontage, frontage->used, first, design->front, back), USE_ROAD))
+        !add_level_pads(layout, strip(frontage, frontage->used, first, design->front, back),
+                        USE_ROAD))
         return false;
-    mark_use(layout->settlement->land, lot.region, USE_PLOT);
+    mark_use(layout->settlement->land, lot.region, USE_BUILT);
     mark_use(layout->settlement->land, region_grown(lot.region, GARDEN), USE_KEEP_OPEN);
     /* Houses stand farther apart toward the edge of town. */
-    frontage->used += design->front + (int32_t)roll(layout, 2 + (uint32_t)frontage->used / 10);
-    return level(layout, region_grown(lot.region, 1), 0) &&
+    frontage->used +=
+        design->front + (int32_t)random_below(layout, 2 + (uint32_t)frontage->used / 10);
+    return add_level_pads(layout, region_grown(lot.region, 1), 0) &&
            vec_push(&layout->settlement->lots, lot);
 }
 
-static bool try_lot(layout *layout, frontage *frontage)
+static bool try_lot(street_layout *layout, frontage *frontage)
 {
     for (int attempt = 0; attempt < TRIES; attempt++) {
-        const design *design = choose_design(layout);
+        const building_design *design = choose_design(layout);
         int32_t back = design ? find_setback(layout, frontage, design) : -1;
         if (back >= 0)
             return add_lot(layout, frontage, design, back);
@@ -211,7 +216,7 @@ static bool try_lot(layout *layout, frontage *frontage)
 }
 
 /* All streets fill outward together, so that none takes every corner. */
-static bool add_lots(layout *layout)
+static bool add_lots(street_layout *layout)
 {
     for (int32_t out = 0; out <= layout->town->radius; out++)
         for (size_t i = 0; i < layout->frontages.count; i++) {
@@ -227,12 +232,12 @@ static bool add_lots(layout *layout)
 
 bool lay_out_town(settlement *settlement, const town *town)
 {
-    layout layout = {
+    street_layout layout = {
         .settlement = settlement,
         .town = town,
         .kerb = settlement->settings->street_width / 2,
         .first_lot = settlement->lots.count,
-        .chance = lattice_hash(settlement->land->seed, town->x, town->z),
+        .random = lattice_hash(settlement->land->seed, town->x, town->z),
     };
     bool done = add_streets(&layout) && add_lots(&layout);
     free(layout.frontages.items);

@@ -1,6 +1,6 @@
 /* Chooses where towns stand: the largest first, each on the best ground that is left. */
-#include "gen/noise.h"
-#include "gen/towns.h"
+#include "gen/random.h"
+#include "gen/stage_towns.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -8,8 +8,8 @@
 
 enum {
     MOST_CANDIDATES = 4096,
-    SOUNDINGS = 4, /* along a radius */
-    GREEN_BELT = 8 /* columns between towns */
+    SAMPLES = 4, /* along a radius */
+    TOWN_GAP = 8 /* columns between towns */
 };
 
 /* The share of a town that may be water. */
@@ -24,7 +24,7 @@ typedef struct land_mass {
 static bool visit(const settlement *settlement, land_mass *mass, bool *seen, int32_t x, int32_t z)
 {
     const land *land = settlement->land;
-    if (!land_contains(land, x, z) || land_plot(land, x, z)->use & (USE_SEA | USE_VOID))
+    if (!land_contains(land, x, z) || land_at(land, x, z)->use & (USE_SEA | USE_VOID))
         return true;
     int32_t spacing = settlement->spacing;
     bool *mark = &seen[z / spacing * (land->width / spacing + 1) + x / spacing];
@@ -34,7 +34,8 @@ static bool visit(const settlement *settlement, land_mass *mass, bool *seen, int
     return vec_push(&mass->points, column_key(x, z));
 }
 
-static bool flood(const settlement *settlement, land_mass *mass, bool *seen, int32_t x, int32_t z)
+static bool flood_fill(const settlement *settlement, land_mass *mass, bool *seen, int32_t x,
+                       int32_t z)
 {
     size_t first = mass->points.count;
     if (!visit(settlement, mass, seen, x, z))
@@ -60,25 +61,25 @@ static bool find_mainland(const settlement *settlement, land_mass *mass)
     bool done = seen;
     for (int32_t z = 0; z < land->height; z += spacing)
         for (int32_t x = 0; done && x < land->width; x += spacing)
-            done = flood(settlement, mass, seen, x, z);
+            done = flood_fill(settlement, mass, seen, x, z);
     free(seen);
     return done;
 }
 
 /* How ill the ground suits a town, whose level it sets. INFINITY if it is too wet. */
-static double judge_ground(const land *land, town *town)
+static double ground_penalty(const land *land, town *town)
 {
     double sum = 0, squares = 0, dry = 0, wet = 0;
-    for (int32_t j = -SOUNDINGS; j <= SOUNDINGS; j++)
-        for (int32_t i = -SOUNDINGS; i <= SOUNDINGS; i++) {
-            if (i * i + j * j > SOUNDINGS * SOUNDINGS)
+    for (int32_t j = -SAMPLES; j <= SAMPLES; j++)
+        for (int32_t i = -SAMPLES; i <= SAMPLES; i++) {
+            if (i * i + j * j > SAMPLES * SAMPLES)
                 continue;
-            const plot *plot = land_plot(land, town->x + town->radius * i / SOUNDINGS,
-                                         town->z + town->radius * j / SOUNDINGS);
-            double height = is_gap(plot) ? 0 : face_centre(plot->top);
+            const land_cell *cell = land_at(land, town->x + town->radius * i / SAMPLES,
+                                            town->z + town->radius * j / SAMPLES);
+            double height = is_gap(cell) ? 0 : face_centre(cell->top);
             sum += height;
             squares += height * height;
-            *(is_gap(plot) ? &wet : &dry) += 1;
+            *(is_gap(cell) ? &wet : &dry) += 1;
         }
     if (wet > MOST_WET * (wet + dry))
         return INFINITY;
@@ -88,27 +89,27 @@ static double judge_ground(const land *land, town *town)
 }
 
 /* Towns keep apart, and to heights that a road can join. INFINITY if they would touch. */
-static double judge_neighbours(const settlement *settlement, const town *site, int32_t rank,
-                               double elbow_room)
+static double neighbour_penalty(const settlement *settlement, const town *site, int32_t rank,
+                                double ideal_spacing)
 {
     double crowding = 0, climb = 0;
     for (const town *other = settlement->towns; other < settlement->towns + rank; other++) {
-        double apart = distance_across(other->x - site->x, other->z - site->z);
+        double apart = length_2d(other->x - site->x, other->z - site->z);
         double between = apart - other->radius - site->radius;
-        if (between < GREEN_BELT)
+        if (between < TOWN_GAP)
             return INFINITY;
-        crowding = MAX(crowding, 1 - apart / elbow_room);
+        crowding = MAX(crowding, 1 - apart / ideal_spacing);
         climb = MAX(climb, fabs(other->level - site->level) / between);
     }
     return 2 * crowding + 3 * climb / settlement->land->map->rules->cell;
 }
 
-static bool has_dry_heart(const land *land, const town *town)
+static bool has_dry_centre(const land *land, const town *town)
 {
     int32_t reach = town->radius / 2;
     for (int32_t z = town->z - reach; z <= town->z + reach; z++)
         for (int32_t x = town->x - reach; x <= town->x + reach; x++)
-            if (is_gap(land_plot(land, x, z)))
+            if (is_gap(land_at(land, x, z)))
                 return false;
     return true;
 }
@@ -118,7 +119,7 @@ static bool choose_site(const settlement *settlement, const land_mass *mass, int
 {
     const land *land = settlement->land;
     town *chosen = &settlement->towns[rank], site = *chosen;
-    double elbow_room = settlement->spacing * sqrt((double)mass->count / settlement->count);
+    double ideal_spacing = settlement->spacing * sqrt((double)mass->count / settlement->count);
     double best = INFINITY;
     for (size_t i = 0; i < mass->count; i += mass->count / MOST_CANDIDATES + 1) {
         site.x = key_x(mass->points.items[mass->first + i]);
@@ -126,11 +127,11 @@ static bool choose_site(const settlement *settlement, const land_mass *mass, int
         if (!land_contains(land, site.x - site.radius, site.z - site.radius) ||
             !land_contains(land, site.x + site.radius, site.z + site.radius))
             continue;
-        double fault = judge_ground(land, &site);
-        fault += judge_neighbours(settlement, &site, rank, elbow_room) +
-                 0.2 * hash_fraction(lattice_hash(land->seed, site.x, site.z));
-        if (fault < best && has_dry_heart(land, &site)) {
-            best = fault;
+        double penalty = ground_penalty(land, &site);
+        penalty += neighbour_penalty(settlement, &site, rank, ideal_spacing) +
+                   0.2 * hash_fraction(lattice_hash(land->seed, site.x, site.z));
+        if (penalty < best && has_dry_centre(land, &site)) {
+            best = penalty;
             *chosen = site;
         }
     }

@@ -1,8 +1,8 @@
 /* The relief stage: the height of every corner, the sea and the rivers. */
-#include "gen/relief.h"
+#include "gen/stage_relief.h"
 
 #include "base/number.h"
-#include "gen/noise.h"
+#include "gen/random.h"
 #include "gen/recipe.h"
 
 #include <math.h>
@@ -22,44 +22,44 @@ static const form centre_form = {FORM("a centre", cm_column, centre_fields), .tu
                                  .defaults = &no_centre};
 
 static const field crater_fields[] = {
-    FIELD(crater, at, FIELD_STRUCT, .form = &centre_form),
-    FIELD(crater, radius, FIELD_REAL, .min = 2, .max = CM_MAX_SIDE),
-    FIELD(crater, depth, FIELD_REAL, A_HEIGHT),
-    FIELD(crater, rim, FIELD_REAL, A_HEIGHT),
+    FIELD(crater_settings, at, FIELD_STRUCT, .form = &centre_form),
+    FIELD(crater_settings, radius, FIELD_REAL, .min = 2, .max = CM_MAX_SIDE),
+    FIELD(crater_settings, depth, FIELD_REAL, A_HEIGHT),
+    FIELD(crater_settings, rim, FIELD_REAL, A_HEIGHT),
 };
-static const crater default_crater = {.radius = NAN, .depth = NAN, .rim = NAN};
-static const form crater_form = {FORM("a crater", crater, crater_fields),
+static const crater_settings default_crater = {.radius = NAN, .depth = NAN, .rim = NAN};
+static const form crater_form = {FORM("a crater", crater_settings, crater_fields),
                                  .defaults = &default_crater};
 
 static const field relief_fields[] = {
-    FIELD(relief, base, FIELD_REAL, .min = 1, A_HEIGHT),
-    FIELD(relief, height, FIELD_REAL, A_HEIGHT),
-    FIELD(relief, scale, FIELD_REAL, .min = 4, .max = CM_MAX_SIDE),
-    FIELD(relief, steepness, FIELD_REAL, .max = 10),
-    FIELD(relief, erosion, FIELD_REAL, .max = 1),
-    FIELD(relief, roughness, FIELD_REAL, .max = 10),
-    FIELD(relief, island, FIELD_REAL, .max = 0.6),
-    FIELD(relief, heightmap, FIELD_WORD),
-    FIELD(relief, no_data, FIELD_REAL, .min = -1e39, .max = 1e39),
-    FIELD_AS("crater", relief, craters, FIELD_LIST,
-             .item = ITEM(crater, FIELD_STRUCT, .form = &crater_form)),
-    FIELD(relief, sea_level, FIELD_REAL, A_HEIGHT),
-    FIELD(relief, rivers, FIELD_INT, .max = 10000),
-    FIELD(relief, terrace, FIELD_REAL, .max = 64),
+    FIELD(relief_settings, base, FIELD_REAL, .min = 1, A_HEIGHT),
+    FIELD(relief_settings, height, FIELD_REAL, A_HEIGHT),
+    FIELD(relief_settings, scale, FIELD_REAL, .min = 4, .max = CM_MAX_SIDE),
+    FIELD(relief_settings, steepness, FIELD_REAL, .max = 10),
+    FIELD(relief_settings, erosion, FIELD_REAL, .max = 1),
+    FIELD(relief_settings, roughness, FIELD_REAL, .max = 10),
+    FIELD(relief_settings, island, FIELD_REAL, .max = 0.6),
+    FIELD(relief_settings, heightmap, FIELD_WORD),
+    FIELD(relief_settings, no_data, FIELD_REAL, .min = -1e39, .max = 1e39),
+    FIELD_AS("crater", relief_settings, craters, FIELD_LIST,
+             .item = ITEM(crater_settings, FIELD_STRUCT, .form = &crater_form)),
+    FIELD(relief_settings, sea_level, FIELD_REAL, A_HEIGHT),
+    FIELD(relief_settings, rivers, FIELD_INT, .max = 10000),
+    FIELD(relief_settings, terrace, FIELD_REAL, .max = 64),
 };
-static const relief default_relief = {.base = NAN,
-                                      .height = NAN,
-                                      .scale = NAN,
-                                      .sea_level = NAN,
-                                      .no_data = NAN,
-                                      .rivers = INT_UNSET,
-                                      .steepness = 0.75,
-                                      .erosion = 0.5,
-                                      .roughness = 0.35};
+static const relief_settings default_relief = {.base = NAN,
+                                               .height = NAN,
+                                               .scale = NAN,
+                                               .sea_level = NAN,
+                                               .no_data = NAN,
+                                               .rivers = INT_UNSET,
+                                               .steepness = 0.75,
+                                               .erosion = 0.5,
+                                               .roughness = 0.35};
 
 static const char *check_relief(const void *value)
 {
-    const relief *relief = value;
+    const relief_settings *relief = value;
     if (relief->island > 0 && relief->heightmap.text)
         return "a heightmap has its own coast: give 'island' or 'heightmap', not both";
     if (relief->island > 0 && !isnan(relief->base))
@@ -71,12 +71,12 @@ static const char *check_relief(const void *value)
     return NULL;
 }
 
-static const form relief_form = {FORM("relief", relief, relief_fields), .defaults = &default_relief,
-                                 .check = check_relief};
+static const form relief_form = {FORM("relief", relief_settings, relief_fields),
+                                 .defaults = &default_relief, .check = check_relief};
 
 static cm_status prepare_relief(cm_recipe *recipe, const reader *reader, void *settings)
 {
-    relief *relief = settings;
+    relief_settings *relief = settings;
     const char *name =
         recipe_find_file(recipe, GIVEN_HEIGHTS) ? GIVEN_HEIGHTS : relief->heightmap.text;
     if (!name)
@@ -98,7 +98,7 @@ static double given_or(double value, double usual)
 }
 
 /* What is left out suits the size of the map. Samples in metres stay as they are. */
-static relief complete(const land *land, relief relief)
+static relief_settings with_defaults(const land *land, relief_settings relief)
 {
     double side = MIN(land->width, land->height), root = sqrt(side);
     const heightmap *samples = &relief.samples;
@@ -121,7 +121,7 @@ static relief complete(const land *land, relief relief)
 /* ---- Craters ---- */
 
 /* A bowl within a rim, which fades into the land round it. `out` is in radii. */
-static double crater_height(const crater *crater, double level, double ground, double out)
+static double crater_height(const crater_settings *crater, double level, double ground, double out)
 {
     if (out < 1) {
         double wall = out * out * out * (4 - 3 * out);
@@ -131,7 +131,8 @@ static double crater_height(const crater *crater, double level, double ground, d
     return ground + (level + crater->rim * (1 - t) - ground) * share;
 }
 
-static void strike(const land *land, const crater *crater, double level, const grid *corners)
+static void carve_crater(const land *land, const crater_settings *crater, double level,
+                         const float_grid *corners)
 {
     int32_t far = (int32_t)(crater->radius * CRATER_REACH * 1.1) + 1;
     for (int32_t z = MAX(crater->at.z - far, 0); z <= MIN(crater->at.z + far, land->height); z++)
@@ -147,7 +148,8 @@ static void strike(const land *land, const crater *crater, double level, const g
         }
 }
 
-static cm_status make_crater(const land *land, crater crater, const grid *corners, cm_error *error)
+static cm_status make_crater(const land *land, crater_settings crater, const float_grid *corners,
+                             cm_error *error)
 {
     if (crater.at.x == INT_UNSET)
         crater.at = (cm_column){land->width / 2, land->height / 2};
@@ -163,13 +165,13 @@ static cm_status make_crater(const land *land, crater crater, const grid *corner
         return fail(error, CM_REFUSED,
                     "the crater is %s m deep, but the ground at %d,%d is only %s m high",
                     REAL(crater.depth), crater.at.x, crater.at.z, fixed_text(level, 1).text);
-    strike(land, &crater, level, corners);
+    carve_crater(land, &crater, level, corners);
     return CM_OK;
 }
 
 /* ---- The stage ---- */
 
-static cm_status check_heights(const land *land, const grid *corners, cm_error *error)
+static cm_status check_heights(const land *land, const float_grid *corners, cm_error *error)
 {
     float least, most;
     grid_extremes(corners, &least, &most);
@@ -185,8 +187,8 @@ static cm_status check_heights(const land *land, const grid *corners, cm_error *
     return CM_OK;
 }
 
-static cm_status shape_corners(const land *land, const relief *relief, const grid *corners,
-                               cm_error *error)
+static cm_status shape_corners(const land *land, const relief_settings *relief,
+                               const float_grid *corners, cm_error *error)
 {
     if (relief->base <= 0)
         return fail(error, CM_REFUSED,
@@ -194,23 +196,23 @@ static cm_status shape_corners(const land *land, const relief *relief, const gri
                     "give 'base' to raise it, or 'no_data'",
                     FLOAT((float)relief->base));
     if (relief->samples.grid.values)
-        heightmap_spread(land, &relief->samples, relief->base, relief->height, corners);
-    else if (!raise_landform(land, relief, corners))
+        heightmap_resample(land, &relief->samples, relief->base, relief->height, corners);
+    else if (!heights_from_noise(land, relief, corners))
         return fail_memory(error);
     for (size_t i = 0; i < relief->craters.count; i++)
         TRY(make_crater(land, relief->craters.items[i], corners, error));
     TRY(check_heights(land, corners, error));
     flood_sea(land, corners);
     if (relief->rivers)
-        TRY(run_rivers(land, relief->rivers, corners, error));
-    settle_plots(land, corners);
+        TRY(carve_rivers(land, relief->rivers, corners, error));
+    set_cell_tops(land, corners);
     return CM_OK;
 }
 
 static cm_status shape_relief(land *land, const void *settings, cm_error *error)
 {
-    relief whole = complete(land, *(const relief *)settings);
-    grid corners;
+    relief_settings whole = with_defaults(land, *(const relief_settings *)settings);
+    float_grid corners;
     land->sea_level = (float)whole.sea_level;
     land->terrace = (float)whole.terrace;
     if (!grid_init(&corners, land, 1))
@@ -220,5 +222,6 @@ static cm_status shape_relief(land *land, const void *settings, cm_error *error)
     return status;
 }
 
-const stage relief_stage = {"relief", ITEM(relief, FIELD_STRUCT, .form = &relief_form),
-                            .always = true, .prepare = prepare_relief, .shape = shape_relief};
+const recipe_stage relief_stage = {
+    "relief", ITEM(relief_settings, FIELD_STRUCT, .form = &relief_form), .always = true,
+    .prepare = prepare_relief, .shape = shape_relief};

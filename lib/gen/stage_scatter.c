@@ -1,10 +1,10 @@
 /* The scatter stage. Each tree or rock stands on one column, in a ring of eight that are open and
  * can be walked round. So no route is cut, however thickly they stand. */
-#include "gen/scatter.h"
+#include "gen/stage_scatter.h"
 
-#include "gen/biomes.h"
 #include "gen/lay.h"
-#include "gen/noise.h"
+#include "gen/random.h"
+#include "gen/stage_biomes.h"
 
 #include <math.h>
 
@@ -15,70 +15,70 @@ enum {
     TREE_LAYERS = 10 /* a trunk, and a crown over nine columns */
 };
 
-typedef enum figure {
+typedef enum prop_shape {
     TREE,
     CONIFER,
     ROCK
-} figure;
+} prop_shape;
 
-typedef struct cover {
+typedef struct biome_share {
     word biome;
     double share;
-} cover;
+} biome_share;
 
-typedef struct kind {
-    figure shape;
+typedef struct prop_settings {
+    prop_shape shape;
     word type, trunk;
     double height;
-    LIST_OF(cover) covers;
-} kind;
+    LIST_OF(biome_share) covers;
+} prop_settings;
 
-typedef struct species {
-    figure shape;
+typedef struct prop_type {
+    prop_shape shape;
     uint8_t type, trunk;
     double height;
     float shares[CM_MAX_BIOMES];
-} species;
+} prop_type;
 
-typedef struct scatter {
-    LIST_OF(kind) kinds; /* first, since it alone is read */
-    species *species;
-} scatter;
+typedef struct scatter_settings {
+    LIST_OF(prop_settings) kinds; /* first, since it alone is read */
+    prop_type *props;
+} scatter_settings;
 
-typedef struct sowing {
-    const scatter *scatter;
+typedef struct scatter_state {
+    const scatter_settings *scatter;
     uint64_t seed;
     double headroom;
-} sowing;
+} scatter_state;
 
-static const field cover_fields[] = {
-    FIELD(cover, biome, FIELD_WORD, REQUIRED),
-    FIELD(cover, share, FIELD_REAL, REQUIRED, .max = 1),
+static const field share_fields[] = {
+    FIELD(biome_share, biome, FIELD_WORD, REQUIRED),
+    FIELD(biome_share, share, FIELD_REAL, REQUIRED, .max = 1),
 };
-static const form cover_form = {FORM("a biome's cover", cover, cover_fields)};
+static const form share_form = {FORM("a biome's cover", biome_share, share_fields)};
 
-static const char *const figure_names[] = {"tree", "conifer", "rock", NULL};
+static const char *const shape_names[] = {"tree", "conifer", "rock", NULL};
 static const field kind_fields[] = {
-    FIELD(kind, shape, FIELD_ENUM, REQUIRED, .names = figure_names),
-    FIELD(kind, type, FIELD_WORD),
-    FIELD(kind, trunk, FIELD_WORD),
-    FIELD(kind, height, FIELD_REAL, .min = 0.25, .max = 64),
-    FIELD_AS("cover", kind, covers, FIELD_LIST, REQUIRED | KEYED,
-             .item = ITEM(cover, FIELD_STRUCT, .form = &cover_form)),
+    FIELD(prop_settings, shape, FIELD_ENUM, REQUIRED, .names = shape_names),
+    FIELD(prop_settings, type, FIELD_WORD),
+    FIELD(prop_settings, trunk, FIELD_WORD),
+    FIELD(prop_settings, height, FIELD_REAL, .min = 0.25, .max = 64),
+    FIELD_AS("cover", prop_settings, covers, FIELD_LIST, REQUIRED | KEYED,
+             .item = ITEM(biome_share, FIELD_STRUCT, .form = &share_form)),
 };
-static const kind default_kind = {.height = NAN};
-static const form kind_form = {FORM("something to scatter", kind, kind_fields),
+static const prop_settings default_kind = {.height = NAN};
+static const form kind_form = {FORM("something to scatter", prop_settings, kind_fields),
                                .defaults = &default_kind};
 
-static cm_status prepare_species(const cm_recipe *recipe, const reader *reader, const kind *kind,
-                                 species *made)
+static cm_status prepare_prop(const cm_recipe *recipe, const reader *reader,
+                              const prop_settings *kind, prop_type *made)
 {
     static const double usual_heights[] = {[TREE] = 5, [CONIFER] = 7, [ROCK] = 1};
-    *made = (species){kind->shape,
-                      kind->shape == ROCK ? CM_MATERIAL_STONE : CM_MATERIAL_FOLIAGE,
-                      CM_MATERIAL_TIMBER,
-                      isnan(kind->height) ? usual_heights[kind->shape] : kind->height,
-                      {0}};
+    *made = (prop_type){kind->shape,
+                        kind->shape == ROCK ? CM_MATERIAL_STONE : CM_MATERIAL_FOLIAGE,
+                        CM_MATERIAL_TIMBER,
+                        isnan(kind->height) ? usual_heights[kind->shape] : kind->height,
+                        {0}};
     if (kind->type.text)
         TRY(recipe_solid(recipe, reader, &kind->type, &made->type));
     if (kind->trunk.text)
@@ -93,15 +93,15 @@ static cm_status prepare_species(const cm_recipe *recipe, const reader *reader, 
 
 static cm_status prepare_scatter(cm_recipe *recipe, const reader *reader, void *settings)
 {
-    scatter *scatter = settings;
+    scatter_settings *scatter = settings;
     if (scatter->kinds.count > UINT8_MAX)
         return fail(reader->error, CM_LIMIT, "%s: scatter takes %d kinds at most", reader->name,
                     UINT8_MAX);
-    scatter->species = arena_zeroed(reader->arena, scatter->kinds.count, sizeof(species));
-    if (!scatter->species)
+    scatter->props = arena_zeroed(reader->arena, scatter->kinds.count, sizeof(prop_type));
+    if (!scatter->props)
         return fail_memory(reader->error);
     for (size_t i = 0; i < scatter->kinds.count; i++)
-        TRY(prepare_species(recipe, reader, &scatter->kinds.items[i], &scatter->species[i]));
+        TRY(prepare_prop(recipe, reader, &scatter->kinds.items[i], &scatter->props[i]));
     return CM_OK;
 }
 
@@ -111,23 +111,23 @@ static float ring_highest(const land *land, int32_t x, int32_t z)
 {
     float highest = 0;
     for (int n = 0; n < 9; n++) {
-        float top = face_highest(land_plot(land, x + n % 3 - 1, z + n / 3 - 1)->top);
+        float top = face_highest(land_at(land, x + n % 3 - 1, z + n / 3 - 1)->top);
         highest = MAX(highest, top);
     }
     return highest;
 }
 
 /* No two neighbours both draw the lowest lot. */
-static bool draws_lowest(uint64_t seed, int32_t x, int32_t z)
+static bool is_local_minimum(uint64_t seed, int32_t x, int32_t z)
 {
-    uint64_t lot = lattice_hash(seed, x, z);
+    uint64_t roll = lattice_hash(seed, x, z);
     for (int n = 0; n < 9; n++)
-        if (n != 4 && lattice_hash(seed, x + n % 3 - 1, z + n / 3 - 1) <= lot)
+        if (n != 4 && lattice_hash(seed, x + n % 3 - 1, z + n / 3 - 1) <= roll)
             return false;
     return true;
 }
 
-static bool can_step(const plot *from, const plot *to, int side, const cm_walker *walker)
+static bool can_step(const land_cell *from, const land_cell *to, int side, const cm_walker *walker)
 {
     double rise = face_side(to->top, side_opposite(side)) - face_side(from->top, side);
     return fabs(rise) <= MIN(walker->step_ceiling, walker->max_drop);
@@ -136,30 +136,30 @@ static bool can_step(const plot *from, const plot *to, int side, const cm_walker
 static bool ring_is_open(const land *land, int32_t x, int32_t z)
 {
     const cm_walker *walker = cm_map_walker(land->map);
-    const plot *from = land_plot(land, --x, --z);
+    const land_cell *from = land_at(land, --x, --z);
     for (int step = 0; step < 8; step++) {
         int side = (CM_EAST + step / 2) % 4;
-        const plot *to = land_plot(land, x += side_dx(side), z += side_dz(side));
+        const land_cell *to = land_at(land, x += side_dx(side), z += side_dz(side));
         uint8_t cover = land->palettes[to->biome].types[0];
         if (to->use || to->surface || land->map->materials[cover]->cost == 0 ||
-            plot_slope(land, to) > walker->max_slope || !can_step(from, to, side, walker))
+            cell_slope(land, to) > walker->max_slope || !can_step(from, to, side, walker))
             return false;
         from = to;
     }
     return true;
 }
 
-static uint8_t choose_feature(const land *land, const sowing *sowing, int32_t x, int32_t z)
+static uint8_t choose_prop(const land *land, const scatter_state *state, int32_t x, int32_t z)
 {
-    const plot *plot = land_plot(land, x, z);
-    if (plot->use || !draws_lowest(sowing->seed, x, z))
+    const land_cell *cell = land_at(land, x, z);
+    if (cell->use || !is_local_minimum(state->seed, x, z))
         return 0;
-    double lot = hash_fraction(hash_add(lattice_hash(sowing->seed, x, z), 0));
-    for (size_t i = 0; i < sowing->scatter->kinds.count; i++) {
-        const species *species = &sowing->scatter->species[i];
-        if ((lot -= species->shares[plot->biome]) >= 0)
+    double roll = hash_fraction(hash_add(lattice_hash(state->seed, x, z), 0));
+    for (size_t i = 0; i < state->scatter->kinds.count; i++) {
+        const prop_type *prop = &state->scatter->props[i];
+        if ((roll -= prop->shares[cell->biome]) >= 0)
             continue;
-        double top = ring_highest(land, x, z) + sowing->headroom + 1.5 * species->height + 1;
+        double top = ring_highest(land, x, z) + state->headroom + 1.5 * prop->height + 1;
         return top <= land->map->header.vertical_bounds && ring_is_open(land, x, z)
                    ? (uint8_t)(i + 1)
                    : 0;
@@ -167,34 +167,34 @@ static uint8_t choose_feature(const land *land, const sowing *sowing, int32_t x,
     return 0;
 }
 
-static void sow_row(const land *land, void *sowing, int32_t z)
+static void scatter_row(const land *land, void *state, int32_t z)
 {
     for (int32_t x = 1; z > 0 && z + 1 < land->height && x + 1 < land->width; x++)
-        land_plot(land, x, z)->feature = choose_feature(land, sowing, x, z);
+        land_at(land, x, z)->prop = choose_prop(land, state, x, z);
 }
 
 static cm_status shape_scatter(land *land, const void *settings, cm_error *error)
 {
-    sowing *sown = arena_zeroed(land->arena, 1, sizeof *sown);
-    if (!sown)
+    scatter_state *state = arena_zeroed(land->arena, 1, sizeof *state);
+    if (!state)
         return fail_memory(error);
-    *sown =
-        (sowing){settings, land->seed, ceil(4 * cm_map_walker(land->map)->height) / 4 + HEADROOM};
-    land->sowing = sown;
-    land_share(land, land->height, sow_row, sown);
+    *state = (scatter_state){settings, land->seed,
+                             ceil(4 * cm_map_walker(land->map)->height) / 4 + HEADROOM};
+    land->scatter_state = state;
+    land_parallel_for(land, land->height, scatter_row, state);
     return CM_OK;
 }
 
 /* As if the most wooded biome were everywhere. One column in nine draws the lowest lot. */
 static double scattered_layers(const void *settings, double area)
 {
-    const scatter *scatter = settings;
+    const scatter_settings *scatter = settings;
     double most = 0;
     for (int biome = 0; biome < CM_MAX_BIOMES; biome++) {
         double layers = 0, left = 1;
         for (size_t i = 0; i < scatter->kinds.count; i++) {
-            double share = MIN(scatter->species[i].shares[biome], left);
-            layers += share * (scatter->species[i].shape == ROCK ? 1 : TREE_LAYERS);
+            double share = MIN(scatter->props[i].shares[biome], left);
+            layers += share * (scatter->props[i].shape == ROCK ? 1 : TREE_LAYERS);
             left -= share;
         }
         most = MAX(most, layers);
@@ -202,8 +202,10 @@ static double scattered_layers(const void *settings, double area)
     return most * area / 9;
 }
 
-const stage scatter_stage = {
-    "scatter", ITEM(scatter, FIELD_LIST, .item = ITEM(kind, FIELD_STRUCT, .form = &kind_form)),
+const recipe_stage scatter_stage = {
+    "scatter",
+    ITEM(scatter_settings, FIELD_LIST,
+         .item = ITEM(prop_settings, FIELD_STRUCT, .form = &kind_form)),
     .prepare = prepare_scatter, .layers = scattered_layers, .shape = shape_scatter};
 
 /* ---- What they are made of ---- */
@@ -211,7 +213,7 @@ const stage scatter_stage = {
 /* From 0.75 to 1.25 of the usual, in sixteenths of a metre. */
 static float vary(const land *land, int32_t x, int32_t z, uint64_t use, double usual)
 {
-    double chance = hash_fraction(hash_add(lattice_hash(land->sowing->seed, x, z), use));
+    double chance = hash_fraction(hash_add(lattice_hash(land->scatter_state->seed, x, z), use));
     return (float)(ceil(usual * (0.75 + chance / 2) * 16) / 16);
 }
 
@@ -223,52 +225,52 @@ static cm_layer fresh_layer(const land *land, uint8_t type)
 }
 
 /* The part of a tree's crown that is `east` and `south` of its trunk. */
-static cm_layer crown_part(const land *land, const species *species, int32_t x, int32_t z, int east,
+static cm_layer crown_part(const land *land, const prop_type *prop, int32_t x, int32_t z, int east,
                            int south)
 {
     /* The shares of its height at the corners of the trunk, of its sides, and the outermost. */
     static const float tops[2][3] = {
         [TREE] = {1, 0.625F, 0.375F}, [CONIFER] = {0.625F, 0.0625F, 0}};
     static const float bottoms[2][3] = {[TREE] = {0, 0.125F, 0.25F}};
-    float base = ring_highest(land, x, z) + (float)land->sowing->headroom;
-    float height = vary(land, x, z, 1, MAX(species->height - land->sowing->headroom, 0.5));
-    cm_layer layer = fresh_layer(land, species->type);
+    float base = ring_highest(land, x, z) + (float)land->scatter_state->headroom;
+    float height = vary(land, x, z, 1, MAX(prop->height - land->scatter_state->headroom, 0.5));
+    cm_layer layer = fresh_layer(land, prop->type);
     for (int corner = 0; corner < 4; corner++) {
         int i = east + (corner == 1 || corner == 2), j = south + corner / 2;
         int out = (i < 0 || i > 1) + (j < 0 || j > 1);
-        layer.bottom[corner] = base + height * bottoms[species->shape][out];
-        layer.top[corner] = base + height * (east || south ? tops[species->shape][out] : 1);
+        layer.bottom[corner] = base + height * bottoms[prop->shape][out];
+        layer.top[corner] = base + height * (east || south ? tops[prop->shape][out] : 1);
     }
     return layer;
 }
 
-static size_t standing_layers(const land *land, const species *species, int32_t x, int32_t z,
+static size_t standing_layers(const land *land, const prop_type *prop, int32_t x, int32_t z,
                               cm_layer *layers)
 {
-    const float *ground = land_plot(land, x, z)->top;
-    layers[0] = fresh_layer(land, species->shape == ROCK ? species->type : species->trunk);
+    const float *ground = land_at(land, x, z)->top;
+    layers[0] = fresh_layer(land, prop->shape == ROCK ? prop->type : prop->trunk);
     memcpy(layers[0].bottom, ground, sizeof layers[0].bottom);
-    if (species->shape == ROCK) {
+    if (prop->shape == ROCK) {
         for (int corner = 0; corner < 4; corner++)
             layers[0].top[corner] =
-                ground[corner] + vary(land, x, z, (uint64_t)corner + 1, species->height);
+                ground[corner] + vary(land, x, z, (uint64_t)corner + 1, prop->height);
         return 1;
     }
-    layers[1] = crown_part(land, species, x, z, 0, 0);
+    layers[1] = crown_part(land, prop, x, z, 0, 0);
     memcpy(layers[0].top, layers[1].bottom, sizeof layers[0].top);
     return 2;
 }
 
-static const species *species_at(const land *land, int32_t x, int32_t z)
+static const prop_type *prop_at(const land *land, int32_t x, int32_t z)
 {
-    uint8_t feature = land_contains(land, x, z) ? land_plot(land, x, z)->feature : 0;
-    return feature ? &land->sowing->scatter->species[feature - 1] : NULL;
+    uint8_t number = land_contains(land, x, z) ? land_at(land, x, z)->prop : 0;
+    return number ? &land->scatter_state->scatter->props[number - 1] : NULL;
 }
 
-static bool spreads(const land *land, const species *species)
+static bool has_wide_crown(const land *land, const prop_type *prop)
 {
-    return species && species->shape != ROCK && land->map->rules->spans &&
-           land->map->materials[species->type]->span >= CROWN_SPAN;
+    return prop && prop->shape != ROCK && land->map->rules->spans &&
+           land->map->materials[prop->type]->span >= CROWN_SPAN;
 }
 
 /* Crowns that share a column become one layer, of the material with the longer span. */
@@ -284,14 +286,14 @@ static void merge_crown(const cm_map *map, cm_layer *crown, const cm_layer *part
 
 size_t scatter_layers(const land *land, int32_t x, int32_t z, cm_layer layers[MOST_SCATTERED])
 {
-    const species *own = species_at(land, x, z);
+    const prop_type *own = prop_at(land, x, z);
     size_t count = 0;
     if (own)
         return standing_layers(land, own, x, z, layers);
     for (int n = 0; n < 9; n++) {
         int east = n % 3 - 1, south = n / 3 - 1;
-        const species *tree = species_at(land, x - east, z - south);
-        if (!spreads(land, tree))
+        const prop_type *tree = prop_at(land, x - east, z - south);
+        if (!has_wide_crown(land, tree))
             continue;
         cm_layer part = crown_part(land, tree, x - east, z - south, east, south);
         if (count++)

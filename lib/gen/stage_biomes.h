@@ -1,10 +1,10 @@
 /* What other stages ask about a recipe's biomes. */
-#ifndef GEN_BIOMES_H
-#define GEN_BIOMES_H
+#ifndef GEN_STAGE_BIOMES_H
+#define GEN_STAGE_BIOMES_H
 
 #include "gen/stage.h"
 
-/* The index that plots of this biome have. */
+/* The index that cells of this biome have. */
 cm_status biome_named(const cm_recipe *recipe, const reader *reader, const word *name,
                       uint8_t *index);
 

@@ -1,8 +1,8 @@
 /* The roads between towns, and their bridges. */
-#ifndef GEN_ROADS_H
-#define GEN_ROADS_H
+#ifndef GEN_STAGE_ROADS_H
+#define GEN_STAGE_ROADS_H
 
-#include "gen/towns.h"
+#include "gen/stage_towns.h"
 
 enum {
     ROAD_TIERS = CM_ROAD_TRAIL + 1
@@ -22,12 +22,12 @@ typedef struct road_settings {
 } road_settings;
 
 /* One column of a bridge. */
-typedef struct bay {
+typedef struct deck_column {
     int32_t x, z;
     float top[4];
     const road_tier *tier;
     bool pier;
-} bay;
+} deck_column;
 
 static inline int deck_span(const cm_map *map, const road_tier *tier)
 {
@@ -39,7 +39,7 @@ cm_status plan_roads(settlement *settlement, const road_settings *settings, cm_e
 
 /* Lists the graded pads that are over water, with piers enough to hold them. NULL when memory runs
  * out. */
-bay *plan_bridges(const earthworks *works, size_t *count);
-cm_status build_bay(cm_map *map, const bay *bay, cm_error *error);
+deck_column *plan_bridges(const earthworks *works, size_t *count);
+cm_status build_deck(cm_map *map, const deck_column *deck, cm_error *error);
 
 #endif

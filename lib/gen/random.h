@@ -1,6 +1,6 @@
 /* Coherent noise: smooth, seeded, and the same on every machine. */
-#ifndef GEN_NOISE_H
-#define GEN_NOISE_H
+#ifndef GEN_RANDOM_H
+#define GEN_RANDOM_H
 
 #include "base/hash.h"
 

@@ -1,7 +1,7 @@
+#include "gen/default_buildings.h"
 #include "gen/dredge.h"
-#include "gen/houses.h"
 #include "gen/recipe.h"
-#include "gen/roads.h"
+#include "gen/stage_roads.h"
 #include "map/geography.h"
 #include "stamp/template.h"
 
@@ -10,19 +10,19 @@
 enum {
     USUAL_SMALLEST = 12,
     LEAST_SPACING = 4,
-    MOST_KNOTS = 320 /* along a side of the lattice */
+    LATTICE_SIDE = 320 /* along a side of the lattice */
 };
 
 /* ---- The recipe ---- */
 
 static const field design_fields[] = {
-    FIELD_AS("template", design, source, FIELD_NODE, .flags = REQUIRED),
-    FIELD(design, weight, FIELD_INT, .min = 1, .max = 1000),
-    FIELD(design, most, FIELD_INT, .min = 1, .max = 1000),
+    FIELD_AS("template", building_design, source, FIELD_NODE, .flags = REQUIRED),
+    FIELD(building_design, weight, FIELD_INT, .min = 1, .max = 1000),
+    FIELD(building_design, most, FIELD_INT, .min = 1, .max = 1000),
 };
 
-static const form design_form = {FORM("a building", design, design_fields),
-                                 .defaults = &(const design){.weight = 1}};
+static const form design_form = {FORM("a building", building_design, design_fields),
+                                 .defaults = &(const building_design){.weight = 1}};
 
 static const field town_fields[] = {
     FIELD(town_settings, count, FIELD_INT, .min = 1, .max = MOST_TOWNS),
@@ -33,7 +33,7 @@ static const field town_fields[] = {
     FIELD(town_settings, street_width, FIELD_INT, .min = 1, .max = 15),
     FIELD(town_settings, block, FIELD_INT, .min = 12, .max = 512),
     FIELD(town_settings, buildings, FIELD_LIST,
-          .item = ITEM(design, FIELD_STRUCT, .form = &design_form)),
+          .item = ITEM(building_design, FIELD_STRUCT, .form = &design_form)),
 };
 
 static const char *check_towns(const void *value)
@@ -57,34 +57,36 @@ static const town_settings town_defaults = {
 static const form towns_form = {FORM("the towns", town_settings, town_fields),
                                 .defaults = &town_defaults, .check = check_towns};
 
-static cm_status adopt_house(cm_recipe *recipe, const house *house, design *design, cm_error *error)
+static cm_status parse_default_building(cm_recipe *recipe, const default_building *house,
+                                        building_design *design, cm_error *error)
 {
     cm_template *building;
     if (!vec_reserve(&recipe->templates, 1))
         return fail_memory(error);
     TRY(cm_template_parse(house->text, strlen(house->text), house->name, &building, error));
     recipe->templates.items[recipe->templates.count++] = building;
-    *design = (struct design){.weight = house->weight, .most = house->most, .building = building};
+    *design = (struct building_design){
+        .weight = house->weight, .most = house->most, .building = building};
     return CM_OK;
 }
 
-static cm_status prepare(cm_recipe *recipe, const reader *reader, void *value)
+static cm_status prepare_towns(cm_recipe *recipe, const reader *reader, void *value)
 {
     town_settings *settings = value;
     TRY(paving_material(recipe, reader, &settings->street, &settings->street_type));
     if (settings->smallest == INT_UNSET)
         settings->smallest = MIN(USUAL_SMALLEST, settings->largest);
-    size_t own = settings->buildings.count, count = own ? own : HOUSES;
-    design *designs = arena_zeroed(&recipe->arena, count, sizeof *designs);
+    size_t own = settings->buildings.count, count = own ? own : DEFAULT_BUILDINGS;
+    building_design *designs = arena_zeroed(&recipe->arena, count, sizeof *designs);
     if (!designs)
         return fail_memory(reader->error);
     recipe->has_buildings = own > 0;
     for (size_t i = 0; i < count; i++) {
-        design *design = &designs[i];
+        building_design *design = &designs[i];
         if (own)
             *design = settings->buildings.items[i];
         TRY(own ? recipe_template(recipe, reader, design->source, &design->building)
-                : adopt_house(recipe, &houses[i], design, reader->error));
+                : parse_default_building(recipe, &default_buildings[i], design, reader->error));
         cm_region size;
         TRY(template_size(design->building, recipe->base, &size, reader->error));
         design->front = size.width;
@@ -95,17 +97,17 @@ static cm_status prepare(cm_recipe *recipe, const reader *reader, void *value)
     return CM_OK;
 }
 
-/* ---- On the plots ---- */
+/* ---- On the cells ---- */
 
 /* What is left to do once there are layers. */
-typedef struct projects {
+typedef struct town_construction {
     const town *towns;
-    const lot *lots;
-    const bay *bays;
+    const building_lot *lots;
+    const deck_column *decks;
     waterside waterside;
     int32_t town_count;
-    size_t lot_count, bay_count;
-} projects;
+    size_t lot_count, deck_count;
+} town_construction;
 
 static cm_status record_towns(const settlement *settlement, cm_error *error)
 {
@@ -121,23 +123,24 @@ static cm_status record_towns(const settlement *settlement, cm_error *error)
     return CM_OK;
 }
 
-static bool keep_projects(const settlement *settlement)
+static bool keep_construction(const settlement *settlement)
 {
     land *land = settlement->land;
-    projects *kept = land->kept = arena_zeroed(land->arena, 1, sizeof *kept);
+    town_construction *kept = land->stage_state = arena_zeroed(land->arena, 1, sizeof *kept);
     if (!kept)
         return false;
     kept->towns = settlement->towns;
     kept->town_count = settlement->count;
     kept->lot_count = settlement->lots.count;
     if (kept->lot_count)
-        kept->lots = arena_copy(land->arena, settlement->lots.items, kept->lot_count * sizeof(lot));
-    kept->bays = plan_bridges(&settlement->works, &kept->bay_count);
-    return kept->bays && (kept->lots || !kept->lot_count) &&
+        kept->lots =
+            arena_copy(land->arena, settlement->lots.items, kept->lot_count * sizeof(building_lot));
+    kept->decks = plan_bridges(&settlement->works, &kept->deck_count);
+    return kept->decks && (kept->lots || !kept->lot_count) &&
            find_waterside(&settlement->works, &kept->waterside);
 }
 
-static cm_status settle(settlement *settlement, cm_error *error)
+static cm_status plan_towns(settlement *settlement, cm_error *error)
 {
     const road_settings *roads = recipe_settings(settlement->land->recipe, &roads_stage);
     TRY(site_towns(settlement, error));
@@ -147,21 +150,22 @@ static cm_status settle(settlement *settlement, cm_error *error)
     for (int32_t rank = 0; rank < settlement->count; rank++)
         if (!lay_out_town(settlement, &settlement->towns[rank]))
             return fail_memory(error);
-    return earthworks_grade(&settlement->works) && keep_projects(settlement) ? CM_OK
-                                                                             : fail_memory(error);
+    return earthworks_grade(&settlement->works) && keep_construction(settlement)
+               ? CM_OK
+               : fail_memory(error);
 }
 
-static cm_status shape(land *land, const void *value, cm_error *error)
+static cm_status shape_towns(land *land, const void *value, cm_error *error)
 {
     const town_settings *settings = value;
     settlement settlement = {
         .land = land,
         .settings = settings,
-        .spacing = MAX(MAX(land->width, land->height) / MOST_KNOTS, LEAST_SPACING),
+        .spacing = MAX(MAX(land->width, land->height) / LATTICE_SIDE, LEAST_SPACING),
         .towns = arena_zeroed(land->arena, MOST_TOWNS, sizeof(town)),
         .works.land = land,
     };
-    cm_status status = settlement.towns ? settle(&settlement, error) : fail_memory(error);
+    cm_status status = settlement.towns ? plan_towns(&settlement, error) : fail_memory(error);
     earthworks_free(&settlement.works);
     free(settlement.lots.items);
     return status;
@@ -179,7 +183,8 @@ static cm_status add_spawn(cm_map *map, const town *town, cm_error *error)
     return map_add_record(map, RECORD_SPAWN, &spawn, error);
 }
 
-static cm_status stamp_lot(const land *land, const lot *lot, size_t serial, cm_error *error)
+static cm_status stamp_lot(const land *land, const building_lot *lot, size_t serial,
+                           cm_error *error)
 {
     cm_stamp_options options;
     cm_stamp_options_init(&options, sizeof options);
@@ -189,7 +194,7 @@ static cm_status stamp_lot(const land *land, const lot *lot, size_t serial, cm_e
     options.rot = lot->rot;
     options.mirror = lot->mirror;
     options.seat = CM_SEAT_ABSOLUTE;
-    options.y = land_plot(land, options.x, options.z)->top[0];
+    options.y = land_at(land, options.x, options.z)->top[0];
     cm_commit *commit;
     land->map->version_1_rules = land->recipe->stored_by == 1;
     TRY(template_stamp(lot->design->building, land->map, &options,
@@ -199,12 +204,12 @@ static cm_status stamp_lot(const land *land, const lot *lot, size_t serial, cm_e
     return status;
 }
 
-static cm_status build(land *land, const void *value, cm_error *error)
+static cm_status build_towns(land *land, const void *value, cm_error *error)
 {
     (void)value;
-    const projects *kept = land->kept;
-    for (size_t i = 0; i < kept->bay_count; i++)
-        TRY(build_bay(land->map, &kept->bays[i], error));
+    const town_construction *kept = land->stage_state;
+    for (size_t i = 0; i < kept->deck_count; i++)
+        TRY(build_deck(land->map, &kept->decks[i], error));
     TRY(dredge(land, kept->waterside, error));
     for (int32_t rank = 0; rank < kept->town_count; rank++)
         TRY(add_spawn(land->map, &kept->towns[rank], error));
@@ -215,11 +220,11 @@ static cm_status build(land *land, const void *value, cm_error *error)
     return CM_OK;
 }
 
-const stage towns_stage = {
+const recipe_stage towns_stage = {
     .key = "towns",
     .settings = ITEM(town_settings, FIELD_STRUCT, .form = &towns_form),
-    .prepare = prepare,
+    .prepare = prepare_towns,
     .layers = town_layers,
-    .shape = shape,
-    .build = build,
+    .shape = shape_towns,
+    .build = build_towns,
 };

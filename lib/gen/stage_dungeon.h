@@ -1,7 +1,7 @@
-/* A dungeon as it is planned. The map is cut into a grid of lots with one room in each, and
+/* A dungeon as it is planned. The map is cut into a grid of sectors with one room in each, and
  * corridors cross the strips between them. Arrays of two are indexed by axis: x, then z. */
-#ifndef GEN_DUNGEON_H
-#define GEN_DUNGEON_H
+#ifndef GEN_STAGE_DUNGEON_H
+#define GEN_STAGE_DUNGEON_H
 
 #include "gen/dice.h"
 #include "gen/stage.h"
@@ -36,36 +36,36 @@ typedef enum tile_kind {
     TILE_DOORWAY
 } tile_kind;
 
-typedef struct room {
+typedef struct dungeon_room {
     int32_t start[2], size[2]; /* of the box that holds it */
     int32_t level;
     int32_t steps; /* corridors from the entrance */
     uint8_t exits; /* a bit for each cm_side with a corridor */
     uint8_t loops; /* those of them that every room can be reached without */
     bool junction; /* only a meeting of corridors */
-} room;
+} dungeon_room;
 
 typedef struct dungeon {
-    land *land; /* the plots hold the floors' heights */
+    land *land; /* the cells hold the floors' heights */
     const dungeon_settings *settings;
-    dice dice;
-    int32_t lots[2];
-    room *rooms;    /* by z and then x */
-    uint8_t *tiles; /* a tile_kind for each plot */
-    const room *entrance, *goal;
+    rng rng;
+    int32_t sectors[2];
+    dungeon_room *rooms; /* by z and then x */
+    uint8_t *tiles;      /* a tile_kind for each cell */
+    const dungeon_room *entrance, *goal;
 } dungeon;
 
 static inline uint8_t *dungeon_tile(const dungeon *dungeon, int32_t x, int32_t z)
 {
-    return &dungeon->tiles[land_plot(dungeon->land, x, z) - dungeon->land->plots];
+    return &dungeon->tiles[land_at(dungeon->land, x, z) - dungeon->land->cells];
 }
 
 static inline size_t room_count(const dungeon *dungeon)
 {
-    return (size_t)dungeon->lots[0] * (size_t)dungeon->lots[1];
+    return (size_t)dungeon->sectors[0] * (size_t)dungeon->sectors[1];
 }
 
-static inline cm_region room_box(const room *room)
+static inline cm_region room_box(const dungeon_room *room)
 {
     return (cm_region){room->start[0], room->start[1], room->size[0], room->size[1]};
 }
@@ -75,8 +75,8 @@ static inline float level_floor(const dungeon *dungeon, int32_t level)
     return (float)(LOWEST_FLOOR + level * dungeon->settings->level_height);
 }
 
-/* Where the strip before a lot starts, along one axis. */
-int32_t dungeon_strip(const dungeon *dungeon, int axis, int32_t lot);
+/* Where the strip before a sector starts, along one axis. */
+int32_t dungeon_strip(const dungeon *dungeon, int axis, int32_t sector);
 /* Decides where the rooms are and which are joined. */
 cm_status dungeon_plan(dungeon *dungeon, cm_error *error);
 /* Digs the rooms and corridors out of the tiles, and records the doors. */

@@ -1,19 +1,19 @@
 /* The templates that towns are built from when a recipe names none. */
-#ifndef GEN_HOUSES_H
-#define GEN_HOUSES_H
+#ifndef GEN_DEFAULT_BUILDINGS_H
+#define GEN_DEFAULT_BUILDINGS_H
 
 #include <stdint.h>
 
-typedef struct house {
+typedef struct default_building {
     const char *name;
     int32_t weight, most; /* as for a recipe's own */
     const char *text;     /* with its door to the south */
-} house;
+} default_building;
 
 enum {
-    HOUSES = 9
+    DEFAULT_BUILDINGS = 9
 };
 
-extern const house houses[HOUSES];
+extern const default_building default_buildings[DEFAULT_BUILDINGS];
 
 #endif

@@ -1,6 +1,6 @@
 /* The default land: rolling grass and low hills round a clearing in the middle of the map. */
-#ifndef GEN_GENTLE_H
-#define GEN_GENTLE_H
+#ifndef GEN_DEFAULT_TERRAIN_H
+#define GEN_DEFAULT_TERRAIN_H
 
 #include "map/map.h"
 
@@ -10,6 +10,6 @@ enum {
 };
 
 /* Fills a map that has no layers, from the seed and size in its header. */
-cm_status gentle_fill(cm_map *map, cm_error *error);
+cm_status default_terrain_fill(cm_map *map, cm_error *error);
 
 #endif

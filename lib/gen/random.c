@@ -1,4 +1,4 @@
-#include "gen/noise.h"
+#include "gen/random.h"
 
 /* Level at both ends, so that squares of the lattice meet without a crease. */
 static double ease(double t)

@@ -1,5 +1,5 @@
 /* The dungeon stage, which takes the place of the land: its settings, layers and spawns. */
-#include "gen/dungeon.h"
+#include "gen/stage_dungeon.h"
 
 #include "base/number.h"
 #include "base/words.h"
@@ -139,11 +139,11 @@ static void line_with_wall(const dungeon *dungeon, int32_t x, int32_t z)
         int32_t near_x = x + i % 3 - 1, near_z = z + i / 3 - 1;
         if (land_contains(land, near_x, near_z) &&
             *dungeon_tile(dungeon, near_x, near_z) > TILE_WALL)
-            floor = MAX(floor, face_highest(land_plot(land, near_x, near_z)->top));
+            floor = MAX(floor, face_highest(land_at(land, near_x, near_z)->top));
     }
     if (floor > 0) {
         *dungeon_tile(dungeon, x, z) = TILE_WALL;
-        face_fill(land_plot(land, x, z)->top, floor);
+        face_fill(land_at(land, x, z)->top, floor);
     }
 }
 
@@ -158,7 +158,7 @@ static bool has_wall_within(const dungeon *dungeon, int32_t x, int32_t z, int sp
 }
 
 /* Adds a pillar wherever the ceiling would be out of reach of one. */
-static void prop_ceiling(const dungeon *dungeon, int span)
+static void support_ceiling(const dungeon *dungeon, int span)
 {
     for (int32_t z = 0; z < dungeon->land->height; z++)
         for (int32_t x = 0; x < dungeon->land->width; x++)
@@ -169,13 +169,13 @@ static void prop_ceiling(const dungeon *dungeon, int span)
 static cm_status shape_dungeon(land *land, const void *settings, cm_error *error)
 {
     size_t area = (size_t)land->width * (size_t)land->height;
-    dungeon *dungeon = land->kept = arena_zeroed(land->arena, 1, sizeof *dungeon);
+    dungeon *dungeon = land->stage_state = arena_zeroed(land->arena, 1, sizeof *dungeon);
     uint8_t *tiles = arena_zeroed(land->arena, area, 1);
     if (!dungeon || !tiles)
         return fail_memory(error);
     *dungeon = (struct dungeon){land, settings, {land->seed}, .tiles = tiles};
     for (size_t i = 0; i < area; i++)
-        land->plots[i] = (plot){.use = USE_VOID};
+        land->cells[i] = (land_cell){.use = USE_VOID};
     TRY(check_settings(dungeon, error));
     TRY(dungeon_plan(dungeon, error));
     TRY(dungeon_dig(dungeon, error));
@@ -184,14 +184,14 @@ static cm_status shape_dungeon(land *land, const void *settings, cm_error *error
             if (*dungeon_tile(dungeon, x, z) == TILE_ROCK)
                 line_with_wall(dungeon, x, z);
     if (ceiling_span(dungeon))
-        prop_ceiling(dungeon, ceiling_span(dungeon));
+        support_ceiling(dungeon, ceiling_span(dungeon));
     return CM_OK;
 }
 
 /* ---- Building ---- */
 
 /* Adds a layer from the top of the last up to a level. */
-static cm_layer *pile_to(const cm_map *map, column *column, int type, float top)
+static cm_layer *stack_to(const cm_map *map, column *column, int type, float top)
 {
     cm_layer *layer = &column->layers[column->count];
     *layer = (cm_layer){0};
@@ -202,50 +202,50 @@ static cm_layer *pile_to(const cm_map *map, column *column, int type, float top)
     return layer;
 }
 
-static void pile_floor(const dungeon *dungeon, tile_kind kind, const float top[4], column *column)
+static void stack_floor(const dungeon *dungeon, tile_kind kind, const float top[4], column *column)
 {
     const cm_map *map = dungeon->land->map;
     const dungeon_settings *settings = dungeon->settings;
     if (kind == TILE_POOL) {
-        pile_to(map, column, settings->floor.type, top[0] - POOL_RIM - POOL_DEPTH);
-        pile_to(map, column, CM_MATERIAL_WATER, top[0] - POOL_RIM);
+        stack_to(map, column, settings->floor.type, top[0] - POOL_RIM - POOL_DEPTH);
+        stack_to(map, column, CM_MATERIAL_WATER, top[0] - POOL_RIM);
     } else if (kind == TILE_DEBRIS) {
-        pile_to(map, column, settings->floor.type, top[0] - DEBRIS_DEPTH);
-        pile_to(map, column, CM_MATERIAL_RUBBLE, top[0]);
+        stack_to(map, column, settings->floor.type, top[0] - DEBRIS_DEPTH);
+        stack_to(map, column, CM_MATERIAL_RUBBLE, top[0]);
     } else {
         int type = kind == TILE_ROOM ? settings->floor.type : settings->corridors.type;
-        memcpy(pile_to(map, column, type, 0)->top, top, 4 * sizeof *top);
+        memcpy(stack_to(map, column, type, 0)->top, top, 4 * sizeof *top);
     }
 }
 
-static void pile_column(const dungeon *dungeon, int32_t x, int32_t z, column *column)
+static void stack_column(const dungeon *dungeon, int32_t x, int32_t z, column *column)
 {
     const cm_map *map = dungeon->land->map;
     const dungeon_settings *settings = dungeon->settings;
-    const float *floor = land_plot(dungeon->land, x, z)->top;
+    const float *floor = land_at(dungeon->land, x, z)->top;
     tile_kind kind = *dungeon_tile(dungeon, x, z);
     bool roofed = settings->ceiling.type != NO_MATERIAL,
          in_rock = settings->rock.type != NO_MATERIAL;
     column->count = 0;
     if (kind == TILE_ROCK && !in_rock)
         return;
-    pile_to(map, column, CM_MATERIAL_BEDROCK, FOOTING_TOP);
+    stack_to(map, column, CM_MATERIAL_BEDROCK, FOOTING_TOP);
     if (kind == TILE_ROCK) {
-        pile_to(map, column, settings->rock.type, dungeon_top(dungeon));
+        stack_to(map, column, settings->rock.type, dungeon_top(dungeon));
     } else if (kind == TILE_WALL) {
         float top = MIN(dungeon_top(dungeon), floor[0] + (float)settings->headroom);
-        pile_to(map, column, settings->floor.type, floor[0]);
-        pile_to(map, column, settings->walls.type, roofed || in_rock ? dungeon_top(dungeon) : top);
+        stack_to(map, column, settings->floor.type, floor[0]);
+        stack_to(map, column, settings->walls.type, roofed || in_rock ? dungeon_top(dungeon) : top);
     } else {
-        pile_floor(dungeon, kind, floor, column);
+        stack_floor(dungeon, kind, floor, column);
         if (roofed)
-            face_fill(pile_to(map, column, settings->ceiling.type, dungeon_top(dungeon))->bottom,
+            face_fill(stack_to(map, column, settings->ceiling.type, dungeon_top(dungeon))->bottom,
                       kind == TILE_DOORWAY ? floor[0] + DOOR_HEIGHT : ceiling_bottom(dungeon));
     }
 }
 
 /* On the floor that is nearest to the middle of a room. */
-static cm_status add_spawn(const dungeon *dungeon, const room *room, const char *label,
+static cm_status add_spawn(const dungeon *dungeon, const dungeon_room *room, const char *label,
                            cm_error *error)
 {
     cm_map *map = dungeon->land->map;
@@ -260,7 +260,7 @@ static cm_status add_spawn(const dungeon *dungeon, const room *room, const char 
                 nearest = away;
                 spawn.at = (cm_surface){
                     x, z,
-                    stack_layer_at(map_column(map, x, z), land_plot(dungeon->land, x, z)->top[0])};
+                    stack_layer_at(map_column(map, x, z), land_at(dungeon->land, x, z)->top[0])};
             }
         }
     return map_add_record(map, RECORD_SPAWN, &spawn, error);
@@ -268,12 +268,12 @@ static cm_status add_spawn(const dungeon *dungeon, const room *room, const char 
 
 static cm_status build_dungeon(land *land, const void *settings, cm_error *error)
 {
-    const dungeon *dungeon = land->kept;
+    const dungeon *dungeon = land->stage_state;
     (void)settings;
     for (int32_t z = 0; z < land->height; z++) {
         for (int32_t x = 0; x < land->width; x++) {
             column column;
-            pile_column(dungeon, x, z, &column);
+            stack_column(dungeon, x, z, &column);
             if (column.count)
                 TRY(map_put_column(land->map, x, z, &column, error));
         }
@@ -291,10 +291,10 @@ static double dungeon_layers(const void *value, double area)
                    0.4 * 2 * (settings->rock.type != NO_MATERIAL));
 }
 
-const stage dungeon_stage = {"dungeon",
-                             ITEM(dungeon_settings, FIELD_STRUCT, .form = &dungeon_form),
-                             .alone = true,
-                             .prepare = prepare_dungeon,
-                             .layers = dungeon_layers,
-                             .shape = shape_dungeon,
-                             .build = build_dungeon};
+const recipe_stage dungeon_stage = {"dungeon",
+                                    ITEM(dungeon_settings, FIELD_STRUCT, .form = &dungeon_form),
+                                    .alone = true,
+                                    .prepare = prepare_dungeon,
+                                    .layers = dungeon_layers,
+                                    .shape = shape_dungeon,
+                                    .build = build_dungeon};

@@ -2,8 +2,8 @@
  * finished map. */
 #include "base/number.h"
 #include "gen/dice.h"
-#include "gen/footing.h"
 #include "gen/stage.h"
+#include "gen/walkability.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,9 +13,9 @@
 
 enum {
     MOST_MEMBERS = 16,
-    CAMPS = 24,       /* compared at each end, in one round */
+    STARTS = 24,      /* compared at each end, in one round */
     ROUNDS = 12,      /* before giving up */
-    TRIES = 20,       /* for each camp */
+    TRIES = 20,       /* for each start */
     LONGEST_NAME = 32 /* bytes */
 };
 
@@ -49,41 +49,41 @@ static const form team_form = {FORM("teams", team_settings, team_fields),
                                .defaults = &default_teams, .check = check_teams};
 
 /* Where one team might start. The first member leads. */
-typedef struct camp {
+typedef struct team_start {
     cm_surface members[MOST_MEMBERS];
     double cost; /* of the leader's route to the middle */
     double y;
-} camp;
+} team_start;
 
-typedef struct muster {
+typedef struct spawn_search {
     const land *land;
     const team_settings *settings;
-    dice dice;
+    rng rng;
     cm_router *router;
     cm_tracer *tracer;
     cm_error *error;
     cm_region dry; /* holds all the open ground */
     cm_surface middle;
-    camp camps[2][CAMPS];
+    team_start starts[2][STARTS];
     size_t counts[2];
-    bool camped[2], fair; /* what any round has found, to explain a failure */
-    const camp *chosen[2];
-} muster;
+    bool found[2], fair; /* what any round has found, to explain a failure */
+    const team_start *chosen[2];
+} spawn_search;
 
 /* Dry, and with room for the default walker. */
 static bool find_open_ground(const land *land, int32_t x, int32_t z, cm_surface *at)
 {
-    if (!plot_bears(land, x, z) || land_plot(land, x, z)->water > 0)
+    if (!cell_is_walkable(land, x, z) || land_at(land, x, z)->water > 0)
         return false;
     stack stack = map_column(land->map, x, z);
-    *at = (cm_surface){x, z, stack_layer_at(stack, face_centre(land_plot(land, x, z)->top))};
+    *at = (cm_surface){x, z, stack_layer_at(stack, face_centre(land_at(land, x, z)->top))};
     return at->layer >= 0 && footing_on(land->map, cm_map_walker(land->map), stack,
                                         (size_t)at->layer) == CM_REASON_VALID;
 }
 
-static cm_status find_middle(muster *muster)
+static cm_status find_middle(spawn_search *search)
 {
-    const land *land = muster->land;
+    const land *land = search->land;
     int64_t nearest = INT64_MAX;
     for (int32_t z = 0; z < land->height; z++)
         for (int32_t x = 0; x < land->width; x++) {
@@ -91,55 +91,56 @@ static cm_status find_middle(muster *muster)
             cm_surface at;
             if (!find_open_ground(land, x, z, &at))
                 continue;
-            muster->dry = region_union(muster->dry, (cm_region){x, z, 1, 1});
+            search->dry = region_union(search->dry, (cm_region){x, z, 1, 1});
             if (dx * dx + dz * dz < nearest) {
                 nearest = dx * dx + dz * dz;
-                muster->middle = at;
+                search->middle = at;
             }
         }
     return nearest < INT64_MAX ? CM_OK
-                               : fail(muster->error, CM_REFUSED, "there is no dry, open ground");
+                               : fail(search->error, CM_REFUSED, "there is no dry, open ground");
 }
 
 /* INFINITY if there is no route, or a wide walker does not fit at one end. */
-static cm_status measure(const muster *muster, cm_surface from, cm_surface to, double *cost)
+static cm_status route_cost(const spawn_search *search, cm_surface from, cm_surface to,
+                            double *cost)
 {
     const cm_route *route;
-    cm_status status = cm_router_measure(muster->router, from, to, &route, muster->error);
+    cm_status status = cm_router_measure(search->router, from, to, &route, search->error);
     *cost = status == CM_OK && route->reason == CM_REASON_VALID ? route->cost : INFINITY;
     return status == CM_INVALID ? CM_OK : status;
 }
 
 /* Whether a place is within `limit` of another, both ways. `cost` is that of the way there. */
-static cm_status is_within(const muster *muster, cm_surface from, cm_surface to, double limit,
+static cm_status is_within(const spawn_search *search, cm_surface from, cm_surface to, double limit,
                            double *cost, bool *within)
 {
     double back = INFINITY;
-    TRY(measure(muster, from, to, cost));
+    TRY(route_cost(search, from, to, cost));
     if (*cost < limit)
-        TRY(measure(muster, to, from, &back));
+        TRY(route_cost(search, to, from, &back));
     *within = back < limit;
     return CM_OK;
 }
 
 /* Members stand a body's width apart, in rings round the leader and a short walk from it. */
-static cm_status gather(const muster *muster, camp *camp, bool *complete)
+static cm_status place_members(const spawn_search *search, team_start *start, bool *complete)
 {
-    const cm_map *map = muster->land->map;
-    int32_t count = 1, size = muster->settings->size, rings = size > 6 ? 3 : 2;
+    const cm_map *map = search->land->map;
+    int32_t count = 1, size = search->settings->size, rings = size > 6 ? 3 : 2;
     int32_t pitch = MAX(cm_map_walker(map)->size, walker_least_size(map, cm_map_walker(map)));
     for (int32_t ring = 1; ring <= rings; ring++)
         for (int32_t i = 0; i < (2 * ring + 1) * (2 * ring + 1) && count < size; i++) {
             int32_t dx = i % (2 * ring + 1) - ring, dz = i / (2 * ring + 1) - ring;
-            cm_surface *at = &camp->members[count];
+            cm_surface *at = &start->members[count];
             double cost;
             bool near;
             if (MAX(abs(dx), abs(dz)) < ring || (dx + dz) % 2 ||
-                !find_open_ground(muster->land, camp->members[0].x + dx * pitch,
-                                  camp->members[0].z + dz * pitch, at))
+                !find_open_ground(search->land, start->members[0].x + dx * pitch,
+                                  start->members[0].z + dz * pitch, at))
                 continue;
-            TRY(is_within(muster, *at, camp->members[0], 3 * ring * pitch * map->rules->cell, &cost,
-                          &near));
+            TRY(is_within(search, *at, start->members[0], 3 * ring * pitch * map->rules->cell,
+                          &cost, &near));
             count += near;
         }
     *complete = count == size;
@@ -147,48 +148,49 @@ static cm_status gather(const muster *muster, camp *camp, bool *complete)
 }
 
 /* Tries a place at one end of the land's length, away from its sides. */
-static cm_status try_camp(muster *muster, int end, double share)
+static cm_status try_start(spawn_search *search, int end, double share)
 {
-    cm_region dry = muster->dry;
-    bool along_x = muster->land->width >= muster->land->height, suits;
+    cm_region dry = search->dry;
+    bool along_x = search->land->width >= search->land->height, suits;
     int32_t length = along_x ? dry.width : dry.height, breadth = along_x ? dry.height : dry.width;
     int32_t along =
-        dice_between(&muster->dice, length > 12, MAX(length > 12, (int32_t)(length * share)));
-    int32_t across = dice_between(&muster->dice, breadth / 6, breadth - 1 - breadth / 6);
+        rng_between(&search->rng, length > 12, MAX(length > 12, (int32_t)(length * share)));
+    int32_t across = rng_between(&search->rng, breadth / 6, breadth - 1 - breadth / 6);
     along = end ? length - 1 - along : along;
-    camp *camp = &muster->camps[end][muster->counts[end]];
-    if (!find_open_ground(muster->land, dry.x + (along_x ? along : across),
-                          dry.z + (along_x ? across : along), camp->members))
+    team_start *start = &search->starts[end][search->counts[end]];
+    if (!find_open_ground(search->land, dry.x + (along_x ? along : across),
+                          dry.z + (along_x ? across : along), start->members))
         return CM_OK;
-    camp->y = surface_position(muster->land->map, camp->members[0]).y;
-    TRY(gather(muster, camp, &suits));
+    start->y = surface_position(search->land->map, start->members[0]).y;
+    TRY(place_members(search, start, &suits));
     if (suits)
-        TRY(is_within(muster, camp->members[0], muster->middle, INFINITY, &camp->cost, &suits));
-    muster->counts[end] += suits;
-    muster->camped[end] |= suits;
+        TRY(is_within(search, start->members[0], search->middle, INFINITY, &start->cost, &suits));
+    search->counts[end] += suits;
+    search->found[end] |= suits;
     return CM_OK;
 }
 
-/* Whether no member of one camp has better than a glimpse of any member of the other. */
-static cm_status is_hidden(const muster *muster, const camp *from, const camp *to, bool *hidden)
+/* Whether no member of one start has better than a glimpse of any member of the other. */
+static cm_status is_hidden(const spawn_search *search, const team_start *from, const team_start *to,
+                           bool *hidden)
 {
     cm_subject viewer, target;
     cm_subject_init(&viewer, sizeof viewer);
     target = viewer;
-    int32_t size = muster->settings->size;
+    int32_t size = search->settings->size;
     for (int32_t i = 0; *hidden && i < size * size; i++) {
         const cm_look *look;
         viewer.at = from->members[i / size];
         target.at = to->members[i % size];
-        TRY(cm_tracer_look(muster->tracer, &viewer, &target, 0, &look, muster->error));
+        TRY(cm_tracer_look(search->tracer, &viewer, &target, 0, &look, search->error));
         *hidden = look->sight >= CM_SIGHT_HEAVILY_OBSCURED;
     }
     return CM_OK;
 }
 
-static bool camps_overlap(const muster *muster, const camp *a, const camp *b)
+static bool starts_overlap(const spawn_search *search, const team_start *a, const team_start *b)
 {
-    int32_t size = muster->settings->size;
+    int32_t size = search->settings->size;
     for (int32_t i = 0; i < size * size; i++)
         if (a->members[i / size].x == b->members[i % size].x &&
             a->members[i / size].z == b->members[i % size].z)
@@ -197,104 +199,107 @@ static bool camps_overlap(const muster *muster, const camp *a, const camp *b)
 }
 
 /* Of the pairs that will do, chooses the most alike in cost and height. */
-static cm_status choose_pair(muster *muster)
+static cm_status choose_pair(spawn_search *search)
 {
     double best = INFINITY;
-    for (const camp *a = muster->camps[0]; a < muster->camps[0] + muster->counts[0]; a++)
-        for (const camp *b = muster->camps[1]; b < muster->camps[1] + muster->counts[1]; b++) {
-            double odds = fabs(a->cost - b->cost), unlike = odds + fabs(a->y - b->y);
+    for (const team_start *a = search->starts[0]; a < search->starts[0] + search->counts[0]; a++)
+        for (const team_start *b = search->starts[1]; b < search->starts[1] + search->counts[1];
+             b++) {
+            double cost_gap = fabs(a->cost - b->cost), difference = cost_gap + fabs(a->y - b->y);
             bool hidden = true;
-            if (odds > muster->settings->fairness || unlike >= best || camps_overlap(muster, a, b))
+            if (cost_gap > search->settings->fairness || difference >= best ||
+                starts_overlap(search, a, b))
                 continue;
-            muster->fair = true;
-            if (muster->settings->hidden) {
-                TRY(is_hidden(muster, a, b, &hidden));
-                TRY(is_hidden(muster, b, a, &hidden));
+            search->fair = true;
+            if (search->settings->hidden) {
+                TRY(is_hidden(search, a, b, &hidden));
+                TRY(is_hidden(search, b, a, &hidden));
             }
             if (hidden) {
-                best = unlike;
-                muster->chosen[0] = a;
-                muster->chosen[1] = b;
+                best = difference;
+                search->chosen[0] = a;
+                search->chosen[1] = b;
             }
         }
     return CM_OK;
 }
 
-static cm_status explain_failure(const muster *muster)
+static cm_status explain_failure(const spawn_search *search)
 {
-    if (!muster->camped[0] || !muster->camped[1])
-        return fail(muster->error, CM_REFUSED,
+    if (!search->found[0] || !search->found[1])
+        return fail(search->error, CM_REFUSED,
                     "one end of the map has no open ground for a team of %d with a way to the "
                     "middle, %d,%d, and back",
-                    muster->settings->size, muster->middle.x, muster->middle.z);
-    if (!muster->fair)
-        return fail(muster->error, CM_REFUSED,
+                    search->settings->size, search->middle.x, search->middle.z);
+    if (!search->fair)
+        return fail(search->error, CM_REFUSED,
                     "no starts at the two ends are within %s of each other in cost to the middle; "
                     "raise fairness, or the map's size",
-                    REAL(muster->settings->fairness));
-    return fail(muster->error, CM_REFUSED,
+                    REAL(search->settings->fairness));
+    return fail(search->error, CM_REFUSED,
                 "every fair pair of starts is in plain sight; the map needs more size, height or "
                 "cover, or hidden: false");
 }
 
 /* The very centre may lie on one team's side of a cliff. */
-static void move_middle(muster *muster)
+static void move_middle(spawn_search *search)
 {
-    const land *land = muster->land;
-    int32_t x = land->width / 2 + dice_between(&muster->dice, -land->width / 8, land->width / 8);
-    int32_t z = land->height / 2 + dice_between(&muster->dice, -land->height / 8, land->height / 8);
+    const land *land = search->land;
+    int32_t x = land->width / 2 + rng_between(&search->rng, -land->width / 8, land->width / 8);
+    int32_t z = land->height / 2 + rng_between(&search->rng, -land->height / 8, land->height / 8);
     cm_surface at;
     if (find_open_ground(land, x, z, &at))
-        muster->middle = at;
+        search->middle = at;
 }
 
-static cm_status choose_camps(muster *muster)
+static cm_status choose_starts(spawn_search *search)
 {
-    TRY(cm_router_new(muster->land->map, NULL, &muster->router, muster->error));
-    TRY(cm_tracer_new(muster->land->map, &muster->tracer, muster->error));
-    TRY(find_middle(muster));
-    for (int round = 0; round < ROUNDS && !muster->chosen[0]; round++) {
+    TRY(cm_router_new(search->land->map, NULL, &search->router, search->error));
+    TRY(cm_tracer_new(search->land->map, &search->tracer, search->error));
+    TRY(find_middle(search));
+    for (int round = 0; round < ROUNDS && !search->chosen[0]; round++) {
         if (round > 1)
-            move_middle(muster);
+            move_middle(search);
         for (int end = 0; end < 2; end++) {
-            muster->counts[end] = 0;
-            for (int i = 0; i < CAMPS * TRIES && muster->counts[end] < CAMPS; i++)
-                TRY(try_camp(muster, end, END_SHARE + round * END_GROWTH));
+            search->counts[end] = 0;
+            for (int i = 0; i < STARTS * TRIES && search->counts[end] < STARTS; i++)
+                TRY(try_start(search, end, END_SHARE + round * END_GROWTH));
         }
-        TRY(choose_pair(muster));
+        TRY(choose_pair(search));
     }
-    return muster->chosen[0] ? CM_OK : explain_failure(muster);
+    return search->chosen[0] ? CM_OK : explain_failure(search);
 }
 
-static cm_status add_spawn(const muster *muster, cm_surface at, const char *label, const char *team)
+static cm_status add_spawn(const spawn_search *search, cm_surface at, const char *label,
+                           const char *team)
 {
-    cm_map *map = muster->land->map;
+    cm_map *map = search->land->map;
     cm_spawn spawn = {(int32_t)map_record_count(map, RECORD_SPAWN), at, label, team};
-    return map_add_record(map, RECORD_SPAWN, &spawn, muster->error);
+    return map_add_record(map, RECORD_SPAWN, &spawn, search->error);
 }
 
 /* The teams take turns, so that any even number of the first spawns is a match. */
-static cm_status add_spawns(const muster *muster)
+static cm_status add_spawns(const spawn_search *search)
 {
     static const char *const usual_names[] = {"red", "blue"};
-    const team_settings *settings = muster->settings;
+    const team_settings *settings = search->settings;
     for (int32_t i = 0; i < 2 * settings->size; i++) {
         const char *team = (settings->names.count ? settings->names.items : usual_names)[i % 2];
         char label[LONGEST_NAME + 16];
         (void)snprintf(label, sizeof label, "%s-%d", team, i / 2 + 1);
-        TRY(add_spawn(muster, muster->chosen[i % 2]->members[i / 2], label, team));
+        TRY(add_spawn(search, search->chosen[i % 2]->members[i / 2], label, team));
     }
-    return add_spawn(muster, muster->middle, "middle", NULL);
+    return add_spawn(search, search->middle, "middle", NULL);
 }
 
 static cm_status build_teams(land *land, const void *settings, cm_error *error)
 {
-    muster muster = {land, settings, {land->seed}, .error = error};
-    cm_status status = choose_camps(&muster);
-    cm_router_free(muster.router);
-    cm_tracer_free(muster.tracer);
-    return status == CM_OK ? add_spawns(&muster) : status;
+    spawn_search search = {land, settings, {land->seed}, .error = error};
+    cm_status status = choose_starts(&search);
+    cm_router_free(search.router);
+    cm_tracer_free(search.tracer);
+    return status == CM_OK ? add_spawns(&search) : status;
 }
 
-const stage teams_stage = {"teams", ITEM(team_settings, FIELD_STRUCT, .form = &team_form),
-                           .build = build_teams};
+const recipe_stage teams_stage = {"teams", ITEM(team_settings, FIELD_STRUCT, .form = &team_form),
+                                  .build = build_teams};

@@ -1,5 +1,5 @@
 /* Chooses which towns to join, and lays each road on the land as pads. */
-#include "gen/alignment.h"
+#include "gen/road_alignment.h"
 #include "map/geography.h"
 
 #include <math.h>
@@ -13,22 +13,22 @@
 #define ROAD_REUSE 0.6
 #define TRAIL_REUSE 3.0
 
-typedef struct network {
+typedef struct road_network {
     settlement *settlement;
     const road_settings *settings;
-    surveyor surveyor;
-    keymap joined;     /* pairs of towns */
-    VEC(double) climb; /* running sums of the land's height along the present road */
-} network;
+    road_aligner aligner;
+    keymap joined;           /* pairs of towns */
+    VEC(double) height_sums; /* running sums of the land's height along the present road */
+} road_network;
 
 /* A column of a centre line, and the stretch that it is on. */
-typedef struct station {
+typedef struct road_station {
     cm_column at, before, from, to;
     double height;
     bool pier;
-} station;
+} road_station;
 
-static double distance_to_stretch(const station *station, int32_t x, int32_t z)
+static double distance_to_segment(const road_station *station, int32_t x, int32_t z)
 {
     /* The way round each corner is road too, so that a diagonal step is legal and graded. */
     if ((x == station->at.x && z == station->before.z) ||
@@ -38,22 +38,22 @@ static double distance_to_stretch(const station *station, int32_t x, int32_t z)
     double east = x - station->from.x, south = z - station->from.z;
     double along = (east * dx + south * dz) / MAX(dx * dx + dz * dz, 1);
     along = MIN(MAX(along, 0), 1);
-    return distance_across(east - along * dx, south - along * dz);
+    return length_2d(east - along * dx, south - along * dz);
 }
 
 /* An earlier road, which is of no lower a tier, keeps its surface and its profile. */
-static bool lay_column(network *network, const road_tier *tier, const station *station, int32_t x,
-                       int32_t z)
+static bool lay_column(road_network *network, const road_tier *tier, const road_station *station,
+                       int32_t x, int32_t z)
 {
     land *land = network->settlement->land;
-    plot *plot = land_plot(land, x, z);
-    double half = tier->width / 2, aside = distance_to_stretch(station, x, z);
-    if (aside > half + (is_gap(plot) ? 0 : tier->shoulder))
+    land_cell *cell = land_at(land, x, z);
+    double half = tier->width / 2, aside = distance_to_segment(station, x, z);
+    if (aside > half + (is_gap(cell) ? 0 : tier->shoulder))
         return true;
     pad *pad = pad_add(&network->settlement->works, x, z);
     if (!pad)
         return false;
-    double offset = distance_across(x - station->at.x, z - station->at.z);
+    double offset = length_2d(x - station->at.x, z - station->at.z);
     pad->rise = MIN(pad->rise, tier->grade * land->map->rules->cell * OCTAGON);
     pad->tier = pad->tier ? pad->tier : tier;
     if (pad->tier == tier && offset < pad->offset) {
@@ -61,14 +61,14 @@ static bool lay_column(network *network, const road_tier *tier, const station *s
         pad->wanted = station->height;
         pad->pier = station->pier && offset <= half - 1;
     }
-    if (!pad->carriageway && !is_gap(plot))
-        plot->surface = (uint8_t)(1 + (aside <= half ? tier->surface_type : pad->tier->verge_type));
+    if (!pad->carriageway && !is_gap(cell))
+        cell->surface = (uint8_t)(1 + (aside <= half ? tier->surface_type : pad->tier->verge_type));
     pad->carriageway |= aside <= half;
-    plot->use |= USE_ROAD;
+    cell->use |= USE_ROAD;
     return true;
 }
 
-static bool lay_station(network *network, const road_tier *tier, const station *station)
+static bool lay_station(road_network *network, const road_tier *tier, const road_station *station)
 {
     cm_region near = region_grown((cm_region){station->at.x, station->at.z, 1, 1},
                                   (int32_t)(tier->width / 2 + tier->shoulder) + 1);
@@ -80,42 +80,43 @@ static bool lay_station(network *network, const road_tier *tier, const station *
     return true;
 }
 
-static bool sound_line(network *network)
+static bool sum_heights(road_network *network)
 {
-    const cm_column *line = network->surveyor.line.items;
+    const cm_column *line = network->aligner.line.items;
     double sum = 0;
-    network->climb.count = 0;
-    for (size_t i = 1; i < network->surveyor.line.count; i++)
+    network->height_sums.count = 0;
+    for (size_t i = 1; i < network->aligner.line.count; i++)
         for (int32_t step = 0; step <= stretch_steps(line[i - 1], line[i]); step++) {
             cm_column at = stretch_column(line[i - 1], line[i], step);
-            const plot *plot = land_plot(network->settlement->land, at.x, at.z);
-            if (!vec_push(&network->climb, sum))
+            const land_cell *cell = land_at(network->settlement->land, at.x, at.z);
+            if (!vec_push(&network->height_sums, sum))
                 return false;
-            sum += plot_height(plot) + (is_gap(plot) ? FREEBOARD : 0);
+            sum += cell_height(cell) + (is_gap(cell) ? FREEBOARD : 0);
         }
-    return vec_push(&network->climb, sum);
+    return vec_push(&network->height_sums, sum);
 }
 
-static double mean_height(const network *network, size_t index, size_t reach)
+static double mean_height(const road_network *network, size_t index, size_t reach)
 {
     size_t first = index - MIN(index, reach),
-           end = MIN(index + reach + 1, network->climb.count - 1);
-    return (network->climb.items[end] - network->climb.items[first]) / (double)(end - first);
+           end = MIN(index + reach + 1, network->height_sums.count - 1);
+    return (network->height_sums.items[end] - network->height_sums.items[first]) /
+           (double)(end - first);
 }
 
-static bool lay_line(network *network, const road_tier *tier)
+static bool lay_line(road_network *network, const road_tier *tier)
 {
-    const cm_column *line = network->surveyor.line.items;
+    const cm_column *line = network->aligner.line.items;
     size_t index = 0;
-    size_t bay = (size_t)deck_span(network->settlement->land->map, tier) + 1;
-    for (size_t i = 1; i < network->surveyor.line.count; i++)
+    size_t pier_spacing = (size_t)deck_span(network->settlement->land->map, tier) + 1;
+    for (size_t i = 1; i < network->aligner.line.count; i++)
         for (int32_t step = 0; step <= stretch_steps(line[i - 1], line[i]); step++, index++) {
-            station station = {stretch_column(line[i - 1], line[i], step),
-                               stretch_column(line[i - 1], line[i], MAX(step - 1, 0)),
-                               line[i - 1],
-                               line[i],
-                               mean_height(network, index, (size_t)tier->smoothing / 2),
-                               index % bay == 0};
+            road_station station = {stretch_column(line[i - 1], line[i], step),
+                                    stretch_column(line[i - 1], line[i], MAX(step - 1, 0)),
+                                    line[i - 1],
+                                    line[i],
+                                    mean_height(network, index, (size_t)tier->smoothing / 2),
+                                    index % pier_spacing == 0};
             if (!lay_station(network, tier, &station))
                 return false;
         }
@@ -127,44 +128,44 @@ static uint64_t pair_key(int32_t a, int32_t b)
     return column_key(MIN(a, b), MAX(a, b));
 }
 
-static cm_status add_road(network *network, cm_road_tier rank, int32_t from, int32_t to,
+static cm_status add_road(road_network *network, cm_road_tier rank, int32_t from, int32_t to,
                           cm_error *error)
 {
     const road_tier *tier = &network->settings->tiers[rank];
     const town *towns = network->settlement->towns;
     cm_map *map = network->settlement->land->map;
-    if (!survey_road(&network->surveyor, tier, rank == CM_ROAD_TRAIL ? TRAIL_REUSE : ROAD_REUSE,
-                     &towns[from], &towns[to]) ||
-        !sound_line(network) || !lay_line(network, tier) ||
+    if (!align_road(&network->aligner, tier, rank == CM_ROAD_TRAIL ? TRAIL_REUSE : ROAD_REUSE,
+                    &towns[from], &towns[to]) ||
+        !sum_heights(network) || !lay_line(network, tier) ||
         !keymap_put(&network->joined, pair_key(from, to), 0))
         return fail_memory(error);
     cm_road road = {.tier = rank,
                     .from = towns[from].label,
                     .to = towns[to].label,
                     .width = tier->width * map->rules->cell,
-                    .line = {network->surveyor.line.items, network->surveyor.line.count}};
+                    .line = {network->aligner.line.items, network->aligner.line.count}};
     return map_add_road(map, &road, error);
 }
 
-typedef struct pair {
+typedef struct town_pair {
     int32_t from, to;
     double distance; /* INFINITY if there is no such pair */
-} pair;
+} town_pair;
 
-static void offer_pair(const network *network, pair *nearest, int32_t from, int32_t to)
+static void offer_pair(const road_network *network, town_pair *nearest, int32_t from, int32_t to)
 {
     const town *towns = network->settlement->towns;
-    double distance = distance_across(towns[from].x - towns[to].x, towns[from].z - towns[to].z);
+    double distance = length_2d(towns[from].x - towns[to].x, towns[from].z - towns[to].z);
     if (distance < nearest->distance)
-        *nearest = (pair){from, to, distance};
+        *nearest = (town_pair){from, to, distance};
 }
 
 /* Joins the first `count` towns to those that are `served`, by the shortest tree. */
-static cm_status add_tier(network *network, cm_road_tier rank, int32_t count, bool *served,
+static cm_status add_tier(road_network *network, cm_road_tier rank, int32_t count, bool *served,
                           cm_error *error)
 {
     for (;;) {
-        pair nearest = {.distance = INFINITY};
+        town_pair nearest = {.distance = INFINITY};
         for (int32_t from = 0; from < count; from++)
             for (int32_t to = 0; served[from] && to < count; to++)
                 if (!served[to])
@@ -179,11 +180,11 @@ static cm_status add_tier(network *network, cm_road_tier rank, int32_t count, bo
 }
 
 /* Between the nearest towns that no road joins directly. */
-static cm_status add_trails(network *network, cm_error *error)
+static cm_status add_trails(road_network *network, cm_error *error)
 {
     int32_t count = network->settlement->count, trails = network->settings->trails;
     for (int32_t left = trails == INT_UNSET ? count / 3 : trails; left > 0; left--) {
-        pair nearest = {.distance = INFINITY};
+        town_pair nearest = {.distance = INFINITY};
         for (int32_t from = 0; from < count; from++)
             for (int32_t to = from + 1; to < count; to++)
                 if (keymap_get(&network->joined, pair_key(from, to)) == KEYMAP_ABSENT)
@@ -195,7 +196,7 @@ static cm_status add_trails(network *network, cm_error *error)
     return CM_OK;
 }
 
-static cm_status add_tiers(network *network, cm_error *error)
+static cm_status add_tiers(road_network *network, cm_error *error)
 {
     int32_t nodes = network->settlement->highway_nodes, count = network->settlement->count;
     bool served[MOST_TOWNS] = {true};
@@ -207,11 +208,11 @@ static cm_status add_tiers(network *network, cm_error *error)
 
 cm_status plan_roads(settlement *settlement, const road_settings *settings, cm_error *error)
 {
-    network network = {
-        .settlement = settlement, .settings = settings, .surveyor.settlement = settlement};
+    road_network network = {
+        .settlement = settlement, .settings = settings, .aligner.settlement = settlement};
     cm_status status = add_tiers(&network, error);
-    surveyor_free(&network.surveyor);
+    road_aligner_free(&network.aligner);
     keymap_free(&network.joined);
-    free(network.climb.items);
+    free(network.height_sums.items);
     return status;
 }

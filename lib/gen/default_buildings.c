@@ -1,4 +1,4 @@
-#include "gen/houses.h"
+#include "gen/default_buildings.h"
 
 /* Wall, floor, doorway and window. */
 #define LEGEND(wall, top)                                                                      \
@@ -19,7 +19,7 @@
 #define ROW(glyphs) "  - '" glyphs "'\n"
 
 // clang-format off
-const house houses[HOUSES] = {
+const default_building default_buildings[DEFAULT_BUILDINGS] = {
     {"hall", 6, 1,
      LEGEND("masonry", "4.5")
      "  '|': {type: timber, bottom: 0, top: 4.5}\n"

@@ -1,8 +1,8 @@
 /* Towns and the roads between them. They are graded together, so the stage of towns does the work
  * of both: sites (town_sites.c), roads (roads.c), streets and lots (streets.c), heights
  * (earthworks.c) and, once there are layers, buildings and bridges (bridges.c). */
-#ifndef GEN_TOWNS_H
-#define GEN_TOWNS_H
+#ifndef GEN_STAGE_TOWNS_H
+#define GEN_STAGE_TOWNS_H
 
 #include "gen/earthworks.h"
 #include "gen/stage.h"
@@ -12,19 +12,19 @@ enum {
 };
 
 /* A kind of building. Its front is its south side. */
-typedef struct design {
+typedef struct building_design {
     const node *source;
     int32_t weight, most; /* `most` in a town, or 0 for any number */
     const cm_template *building;
     int32_t front, depth; /* columns */
-} design;
+} building_design;
 
 typedef struct town_settings {
     int32_t count, highway_nodes; /* INT_UNSET to suit the land */
     int32_t largest, smallest;    /* radii, in columns */
     int32_t street_width, block;
     word street;
-    LIST_OF(design) buildings;
+    LIST_OF(building_design) buildings;
     uint8_t street_type;
 } town_settings;
 
@@ -35,12 +35,12 @@ typedef struct town {
 
 } town;
 
-typedef struct lot {
-    const design *design;
+typedef struct building_lot {
+    const building_design *design;
     cm_region region;
     int32_t rot;
     bool mirror;
-} lot;
+} building_lot;
 
 typedef struct settlement {
     land *land;
@@ -49,15 +49,15 @@ typedef struct settlement {
     town *towns;     /* the largest first */
     int32_t count, highway_nodes;
     earthworks works;
-    VEC(lot) lots;
+    VEC(building_lot) lots;
 } settlement;
 
-extern const stage towns_stage, roads_stage;
+extern const recipe_stage towns_stage, roads_stage;
 
 /* The height of the ground, or of the water over it. */
-static inline double plot_height(const plot *plot)
+static inline double cell_height(const land_cell *cell)
 {
-    return MAX(face_centre(plot->top), plot->water);
+    return MAX(face_centre(cell->top), cell->water);
 }
 
 /* As recipe_solid, for what must bear a walker. */

@@ -1,23 +1,23 @@
-/* Following a recipe: every stage shapes the plots, the layers are laid, and every stage builds. */
+/* Following a recipe: every stage shapes the cells, the layers are laid, and every stage builds. */
 #include "gen/lay.h"
 #include "gen/progress.h"
 #include "gen/recipe.h"
 
 #include <stdlib.h>
 
-typedef struct making {
+typedef struct pipeline {
     land land;
-    progress progress;
+    land_progress progress;
     arena arena;
-    void *kept[MOST_STAGES];
-} making;
+    void *stage_state[MOST_STAGES];
+} pipeline;
 
-static void begin_step(making *making, const char *name)
+static void begin_step(pipeline *run, const char *name)
 {
-    making->progress.step++;
-    making->progress.stage = name;
-    making->progress.done = 0;
-    land_report(&making->land, 0);
+    run->progress.step++;
+    run->progress.stage = name;
+    run->progress.done = 0;
+    land_report(&run->land, 0);
 }
 
 static void blame_stage(const cm_recipe *recipe, const char *key, cm_error *error)
@@ -30,17 +30,17 @@ static void blame_stage(const cm_recipe *recipe, const char *key, cm_error *erro
         error_prefix(error, "%s: ", recipe->name);
 }
 
-static cm_status run_step(making *making, size_t index, stage_step *step, cm_error *error)
+static cm_status run_step(pipeline *run, size_t index, stage_fn *step, cm_error *error)
 {
-    land *land = &making->land;
+    land *land = &run->land;
     const void *settings = land->recipe->settings[index];
     if (!settings || !step)
         return CM_OK;
-    begin_step(making, stages[index]->key);
+    begin_step(run, stages[index]->key);
     land->seed = hash_text(hash_add(0, land->map->header.seed), stages[index]->key);
-    land->kept = making->kept[index];
+    land->stage_state = run->stage_state[index];
     cm_status status = step(land, settings, error);
-    making->kept[index] = land->kept;
+    run->stage_state[index] = land->stage_state;
     if (status != CM_OK && status != CM_NO_MEMORY)
         blame_stage(land->recipe, stages[index]->key, error);
     return status;
@@ -55,16 +55,16 @@ static int count_steps(const cm_recipe *recipe)
     return steps;
 }
 
-static cm_status run_stages(making *making, cm_error *error)
+static cm_status run_stages(pipeline *run, cm_error *error)
 {
     for (size_t i = 0; stages[i]; i++)
-        TRY(run_step(making, i, stages[i]->shape, error));
-    begin_step(making, "layers");
-    cm_status status = lay_land(&making->land, error);
-    TRY(error_within(error, status, "%s: ", making->land.recipe->name));
+        TRY(run_step(run, i, stages[i]->shape, error));
+    begin_step(run, "layers");
+    cm_status status = lay_land(&run->land, error);
+    TRY(error_within(error, status, "%s: ", run->land.recipe->name));
     for (size_t i = 0; stages[i]; i++)
-        TRY(run_step(making, i, stages[i]->build, error));
-    land_report(&making->land, 1);
+        TRY(run_step(run, i, stages[i]->build, error));
+    land_report(&run->land, 1);
     return CM_OK;
 }
 
@@ -82,7 +82,7 @@ static uint64_t bytes_needed(const cm_recipe *recipe, uint64_t area)
     for (size_t i = 0; stages[i]; i++)
         if (recipe->settings[i] && stages[i]->layers)
             layers += stages[i]->layers(recipe->settings[i], (double)area);
-    return area * sizeof(plot) + (uint64_t)layers * sizeof(cm_layer);
+    return area * sizeof(land_cell) + (uint64_t)layers * sizeof(cm_layer);
 }
 
 cm_status recipe_follow(cm_map *map, const cm_generate_options *options, cm_error *error)
@@ -94,22 +94,22 @@ cm_status recipe_follow(cm_map *map, const cm_generate_options *options, cm_erro
     TRY(map_check_bytes(map, bytes_needed(recipe, area), error));
     TRY(copy_records(map, recipe->base, error));
     TRY(record_origin(map, recipe, error));
-    making making = {
+    pipeline run = {
         .progress = {options->progress, options->progress_context, .step = -1,
                      .steps = count_steps(recipe)},
     };
-    making.land = (land){
+    run.land = (land){
         .map = map,
         .recipe = recipe,
         .width = map->header.width,
         .height = map->header.height,
-        .plots = calloc((size_t)area, sizeof(plot)),
-        .arena = &making.arena,
+        .cells = calloc((size_t)area, sizeof(land_cell)),
+        .arena = &run.arena,
         .jobs = options->jobs,
-        .progress = &making.progress,
+        .progress = &run.progress,
     };
-    cm_status status = making.land.plots ? run_stages(&making, error) : fail_memory(error);
-    free(making.land.plots);
-    arena_free(&making.arena);
+    cm_status status = run.land.cells ? run_stages(&run, error) : fail_memory(error);
+    free(run.land.cells);
+    arena_free(&run.arena);
     return status;
 }

@@ -1,7 +1,7 @@
 /* The cover stage: ruins, walls and rocks to fight among, none of which bars a way. */
 #include "gen/dice.h"
-#include "gen/footing.h"
 #include "gen/stage.h"
+#include "gen/walkability.h"
 
 #include <math.h>
 
@@ -12,23 +12,23 @@ enum {
     DENSITY_AREA = 1000
 };
 
-/* What stands on a plot. */
-typedef enum grade {
+/* What stands on a cell. */
+typedef enum cover_grade {
     BARE,
     KNEE,
     WAIST,
     CHEST,
     TALL
-} grade;
+} cover_grade;
 
 /* These give LIGHT, PARTIAL, HEAVY and TOTAL cover. None of the lower ones is a step up to
  * a tall one, where a walker could be stranded. */
 static const float grade_heights[] = {[KNEE] = 0.5F, [WAIST] = 1, [CHEST] = 1.5F, [TALL] = 2.75F};
 
-typedef struct block {
+typedef struct cover_block {
     float top; /* 0 if there is none */
     uint8_t type;
-} block;
+} cover_block;
 
 typedef struct cover_settings {
     double ruins, walls, rocks;
@@ -57,14 +57,14 @@ static cm_status prepare_cover(cm_recipe *recipe, const reader *reader, void *va
     return recipe_solid(recipe, reader, &settings->rock_material, &settings->rock_type);
 }
 
-typedef struct siting {
+typedef struct cover_placer {
     land *land;
     const cover_settings *settings;
-    dice dice;
-    block *blocks; /* one for each plot */
+    rng rng;
+    cover_block *blocks; /* one for each cell */
     cm_region site;
     float base; /* the highest ground of the site */
-} siting;
+} cover_placer;
 
 static void measure_ground(const land *land, cm_region region, float *lowest, float *highest)
 {
@@ -73,9 +73,9 @@ static void measure_ground(const land *land, cm_region region, float *lowest, fl
     *highest = 0;
     for (int32_t z = region.z; z < region.z + region.height; z++)
         for (int32_t x = region.x; x < region.x + region.width; x++) {
-            const plot *plot = land_plot(land, x, z);
-            *lowest = MIN(*lowest, face_lowest(plot->top));
-            *highest = MAX(*highest, face_highest(plot->top));
+            const land_cell *cell = land_at(land, x, z);
+            *lowest = MIN(*lowest, face_lowest(cell->top));
+            *highest = MAX(*highest, face_highest(cell->top));
         }
 }
 
@@ -85,106 +85,109 @@ static bool is_beside_building(const land *land, cm_region site)
     cm_region near = region_overlap(region_grown(site, 1), map_region(land->map));
     for (int32_t z = near.z; z < near.z + near.height; z++)
         for (int32_t x = near.x; x < near.x + near.width; x++)
-            if (land_plot(land, x, z)->use & USE_PLOT)
+            if (land_at(land, x, z)->use & USE_BUILT)
                 return true;
     return false;
 }
 
 /* Tries one place. Nothing beside it may be higher, lest walkers drop onto the piece. */
-static bool find_site(siting *siting, int32_t width, int32_t height)
+static bool find_site(cover_placer *placer, int32_t width, int32_t height)
 {
-    const land *land = siting->land;
-    int32_t x = dice_between(&siting->dice, 0, land->width - 1);
-    int32_t z = dice_between(&siting->dice, 0, land->height - 1);
-    cm_region site = siting->site = (cm_region){x - width / 2, z - height / 2, width, height};
+    const land *land = placer->land;
+    int32_t x = rng_between(&placer->rng, 0, land->width - 1);
+    int32_t z = rng_between(&placer->rng, 0, land->height - 1);
+    cm_region site = placer->site = (cm_region){x - width / 2, z - height / 2, width, height};
     float lowest, unused, highest_near;
     if (!region_is_free(land, site) || is_beside_building(land, site))
         return false;
-    measure_ground(land, site, &lowest, &siting->base);
+    measure_ground(land, site, &lowest, &placer->base);
     measure_ground(land, region_grown(site, 1), &unused, &highest_near);
     return highest_near - lowest <= LEVEL_ENOUGH &&
-           siting->base + grade_heights[TALL] <= (float)land->map->header.vertical_bounds &&
-           region_can_be_skirted(land, site);
+           placer->base + grade_heights[TALL] <= (float)land->map->header.vertical_bounds &&
+           region_has_detour(land, site);
 }
 
-static void put_block(const siting *siting, int32_t x, int32_t z, uint8_t type, grade grade)
+static void put_block(const cover_placer *placer, int32_t x, int32_t z, uint8_t type,
+                      cover_grade grade)
 {
-    plot *plot = land_plot(siting->land, x, z);
-    siting->blocks[plot - siting->land->plots] = (block){siting->base + grade_heights[grade], type};
-    plot->use |= USE_PLOT;
+    land_cell *cell = land_at(placer->land, x, z);
+    placer->blocks[cell - placer->land->cells] =
+        (cover_block){placer->base + grade_heights[grade], type};
+    cell->use |= USE_BUILT;
 }
 
 /* ---- The pieces. Each gives false if the place that it tried will not do. ---- */
 
 /* Tall at one corner and crumbling toward the opposite one, with a doorway in every side but one.
  */
-static grade ruin_grade(siting *siting, int32_t u, int32_t v, int closed_side)
+static cover_grade ruin_grade(cover_placer *placer, int32_t u, int32_t v, int closed_side)
 {
-    int32_t width = siting->site.width, height = siting->site.height;
+    int32_t width = placer->site.width, height = placer->site.height;
     int side = v == 0 ? CM_NORTH : v == height - 1 ? CM_SOUTH : u == 0 ? CM_WEST : CM_EAST;
     if (side != closed_side && (side & 1 ? v == height / 2 : u == width / 2))
         return BARE;
     double decay = (double)(u + v) / (width + height - 2);
-    decay += hash_fraction(dice_roll(&siting->dice)) / 4;
+    decay += hash_fraction(rng_next(&placer->rng)) / 4;
     return decay < 0.55 ? TALL : decay < 0.7 ? CHEST : decay < 0.95 ? WAIST : KNEE;
 }
 
-static bool place_ruin(siting *siting)
+static bool place_ruin(cover_placer *placer)
 {
-    int32_t width = dice_between(&siting->dice, 4, 7), height = dice_between(&siting->dice, 4, 6);
-    if (!find_site(siting, width, height) || !region_can_be_circled(siting->land, siting->site))
+    int32_t width = rng_between(&placer->rng, 4, 7), height = rng_between(&placer->rng, 4, 6);
+    if (!find_site(placer, width, height) || !region_can_be_circled(placer->land, placer->site))
         return false;
-    int flips = dice_between(&siting->dice, 0, 3), closed_side = dice_between(&siting->dice, 0, 3);
+    int flips = rng_between(&placer->rng, 0, 3), closed_side = rng_between(&placer->rng, 0, 3);
     for (int32_t v = 0; v < height; v++)
         for (int32_t u = 0; u < width; u++) {
-            int32_t x = siting->site.x + (flips & 1 ? width - 1 - u : u);
-            int32_t z = siting->site.z + (flips & 2 ? height - 1 - v : v);
+            int32_t x = placer->site.x + (flips & 1 ? width - 1 - u : u);
+            int32_t z = placer->site.z + (flips & 2 ? height - 1 - v : v);
             bool inside = u > 0 && v > 0 && u < width - 1 && v < height - 1;
-            grade grade = inside ? BARE : ruin_grade(siting, u, v, closed_side);
+            cover_grade grade = inside ? BARE : ruin_grade(placer, u, v, closed_side);
             if (grade)
-                put_block(siting, x, z, siting->settings->wall_type, grade);
+                put_block(placer, x, z, placer->settings->wall_type, grade);
             else
-                land_plot(siting->land, x, z)->surface =
-                    1 + (dice_chance(&siting->dice, 0.3) ? CM_MATERIAL_RUBBLE : CM_MATERIAL_GRAVEL);
+                land_at(placer->land, x, z)->surface =
+                    1 + (rng_chance(&placer->rng, 0.3) ? CM_MATERIAL_RUBBLE : CM_MATERIAL_GRAVEL);
         }
     return true;
 }
 
 /* Two in three lie across the map's length, which is the way that teams face. */
-static bool place_wall(siting *siting)
+static bool place_wall(cover_placer *placer)
 {
-    int32_t length = dice_between(&siting->dice, 3, 5);
+    int32_t length = rng_between(&placer->rng, 3, 5);
     bool along_z =
-        dice_chance(&siting->dice, 2.0 / 3) == (siting->land->width >= siting->land->height);
-    if (!find_site(siting, along_z ? 1 : length, along_z ? length : 1))
+        rng_chance(&placer->rng, 2.0 / 3) == (placer->land->width >= placer->land->height);
+    if (!find_site(placer, along_z ? 1 : length, along_z ? length : 1))
         return false;
-    grade grade = dice_chance(&siting->dice, 0.7) ? WAIST : CHEST;
+    cover_grade grade = rng_chance(&placer->rng, 0.7) ? WAIST : CHEST;
     for (int32_t i = 0; i < length; i++) {
-        bool crumbled = (i == 0 || i == length - 1) && dice_chance(&siting->dice, 0.4);
-        put_block(siting, siting->site.x + i * !along_z, siting->site.z + i * along_z,
-                  siting->settings->wall_type, grade - crumbled);
+        bool crumbled = (i == 0 || i == length - 1) && rng_chance(&placer->rng, 0.4);
+        put_block(placer, placer->site.x + i * !along_z, placer->site.z + i * along_z,
+                  placer->settings->wall_type, grade - crumbled);
     }
     return true;
 }
 
-static bool place_rock(siting *siting)
+static bool place_rock(cover_placer *placer)
 {
-    int32_t width = dice_between(&siting->dice, 1, 2), height = dice_between(&siting->dice, 1, 2);
-    if (!find_site(siting, width, height))
+    int32_t width = rng_between(&placer->rng, 1, 2), height = rng_between(&placer->rng, 1, 2);
+    if (!find_site(placer, width, height))
         return false;
     for (int32_t i = 0; i < width * height; i++)
-        put_block(siting, siting->site.x + i % width, siting->site.z + i / width,
-                  siting->settings->rock_type, (grade)dice_between(&siting->dice, KNEE, CHEST));
+        put_block(placer, placer->site.x + i % width, placer->site.z + i / width,
+                  placer->settings->rock_type, (cover_grade)rng_between(&placer->rng, KNEE, CHEST));
     return true;
 }
 
-static void place_pieces(siting *siting, bool (*place)(struct siting *siting), double density)
+static void place_pieces(cover_placer *placer, bool (*place)(struct cover_placer *placer),
+                         double density)
 {
     int64_t wanted =
-        (int64_t)ceil(density * siting->land->width * siting->land->height / DENSITY_AREA);
+        (int64_t)ceil(density * placer->land->width * placer->land->height / DENSITY_AREA);
     for (int64_t tries = wanted * TRIES; wanted && tries; tries--)
-        if (place(siting)) {
-            keep_open(siting->land, region_grown(siting->site, 1));
+        if (place(placer)) {
+            keep_open(placer->land, region_grown(placer->site, 1));
             wanted--;
         }
 }
@@ -192,18 +195,19 @@ static void place_pieces(siting *siting, bool (*place)(struct siting *siting), d
 static cm_status shape_cover(land *land, const void *value, cm_error *error)
 {
     const cover_settings *settings = value;
-    land->kept =
-        arena_zeroed(land->arena, (size_t)land->width * (size_t)land->height, sizeof(block));
-    if (!land->kept)
+    land->stage_state =
+        arena_zeroed(land->arena, (size_t)land->width * (size_t)land->height, sizeof(cover_block));
+    if (!land->stage_state)
         return fail_memory(error);
-    siting siting = {land, settings, {land->seed}, .blocks = land->kept};
-    place_pieces(&siting, place_ruin, settings->ruins);
-    place_pieces(&siting, place_wall, settings->walls);
-    place_pieces(&siting, place_rock, settings->rocks);
+    cover_placer placer = {land, settings, {land->seed}, .blocks = land->stage_state};
+    place_pieces(&placer, place_ruin, settings->ruins);
+    place_pieces(&placer, place_wall, settings->walls);
+    place_pieces(&placer, place_rock, settings->rocks);
     return CM_OK;
 }
 
-static cm_status build_block(cm_map *map, int32_t x, int32_t z, const block *block, cm_error *error)
+static cm_status build_block(cm_map *map, int32_t x, int32_t z, const cover_block *block,
+                             cm_error *error)
 {
     column column;
     cm_layer layer = {0};
@@ -217,7 +221,7 @@ static cm_status build_block(cm_map *map, int32_t x, int32_t z, const block *blo
 
 static cm_status build_cover(land *land, const void *settings, cm_error *error)
 {
-    const block *block = land->kept;
+    const cover_block *block = land->stage_state;
     (void)settings;
     for (int32_t z = 0; z < land->height; z++)
         for (int32_t x = 0; x < land->width; x++, block++)
@@ -226,5 +230,6 @@ static cm_status build_cover(land *land, const void *settings, cm_error *error)
     return CM_OK;
 }
 
-const stage cover_stage = {"cover", ITEM(cover_settings, FIELD_STRUCT, .form = &cover_form),
-                           .prepare = prepare_cover, .shape = shape_cover, .build = build_cover};
+const recipe_stage cover_stage = {"cover", ITEM(cover_settings, FIELD_STRUCT, .form = &cover_form),
+                                  .prepare = prepare_cover, .shape = shape_cover,
+                                  .build = build_cover};

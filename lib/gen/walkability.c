@@ -1,27 +1,27 @@
-#include "gen/footing.h"
+#include "gen/walkability.h"
 
 #include <math.h>
 
-bool plot_bears(const land *land, int32_t x, int32_t z)
+bool cell_is_walkable(const land *land, int32_t x, int32_t z)
 {
     if (!land_contains(land, x, z))
         return false;
-    const plot *plot = land_plot(land, x, z);
+    const land_cell *cell = land_at(land, x, z);
     const cm_walker *walker = cm_map_walker(land->map);
-    if (plot->use & (USE_VOID | USE_PLOT) || plot->feature)
+    if (cell->use & (USE_VOID | USE_BUILT) || cell->prop)
         return false;
-    if (plot->water > 0)
-        return plot->water - face_centre(plot->top) <= walker->wade_depth;
+    if (cell->water > 0)
+        return cell->water - face_centre(cell->top) <= walker->wade_depth;
     for (int corner = 0; corner < 4; corner++)
-        if (fabs((double)plot->top[corner] - plot->top[(corner + 1) & 3]) >
+        if (fabs((double)cell->top[corner] - cell->top[(corner + 1) & 3]) >
             walker->max_slope * land->map->rules->cell + SLACK)
             return false;
     return true;
 }
 
-double plot_edge(const plot *plot, int side)
+double cell_side_height(const land_cell *cell, int side)
 {
-    return MAX(face_side(plot->top, side), plot->water);
+    return MAX(face_side(cell->top, side), cell->water);
 }
 
 double easy_rise(const land *land)
@@ -29,12 +29,12 @@ double easy_rise(const land *land)
     return MIN(cm_map_walker(land->map)->step_ceiling, cm_map_walker(land->map)->max_drop);
 }
 
-bool plots_linked(const land *land, int32_t x, int32_t z, int side)
+bool cells_connected(const land *land, int32_t x, int32_t z, int side)
 {
     int32_t next_x = x + side_dx(side), next_z = z + side_dz(side);
-    return plot_bears(land, x, z) && plot_bears(land, next_x, next_z) &&
-           fabs(plot_edge(land_plot(land, x, z), side) -
-                plot_edge(land_plot(land, next_x, next_z), side_opposite(side))) <=
+    return cell_is_walkable(land, x, z) && cell_is_walkable(land, next_x, next_z) &&
+           fabs(cell_side_height(land_at(land, x, z), side) -
+                cell_side_height(land_at(land, next_x, next_z), side_opposite(side))) <=
                easy_rise(land) + SLACK;
 }
 
@@ -42,29 +42,29 @@ bool region_is_free(const land *land, cm_region region)
 {
     for (int32_t z = region.z; z < region.z + region.height; z++)
         for (int32_t x = region.x; x < region.x + region.width; x++)
-            if (!plot_bears(land, x, z) || land_plot(land, x, z)->use)
+            if (!cell_is_walkable(land, x, z) || land_at(land, x, z)->use)
                 return false;
     return true;
 }
 
-/* The plots round a region fall into stretches, which end wherever a walker cannot go on. */
-typedef struct circuit {
+/* The cells round a region fall into stretches, which end wherever a walker cannot go on. */
+typedef struct perimeter_runs {
     int breaks;
     int entered; /* stretches with a step into the region */
-} circuit;
+} perimeter_runs;
 
-static circuit walk_round(const land *land, cm_region region)
+static perimeter_runs walk_perimeter(const land *land, cm_region region)
 {
-    circuit circuit = {0};
+    perimeter_runs runs = {0};
     bool enters = false, first_enters = false;
     int32_t x = region.x - 1, z = region.z - 1;
     for (int leg = 1; leg <= 4; leg++) {
         int heading = leg & 3, inward = (leg + 1) & 3;
         for (int32_t i = 0; i <= (leg & 1 ? region.width : region.height); i++) {
-            enters |= i > 0 && plots_linked(land, x, z, inward);
-            if (!plots_linked(land, x, z, heading)) {
-                if (circuit.breaks++)
-                    circuit.entered += enters;
+            enters |= i > 0 && cells_connected(land, x, z, inward);
+            if (!cells_connected(land, x, z, heading)) {
+                if (runs.breaks++)
+                    runs.entered += enters;
                 else
                     first_enters = enters;
                 enters = false;
@@ -74,18 +74,18 @@ static circuit walk_round(const land *land, cm_region region)
         }
     }
     /* The last stretch runs on into the first. */
-    circuit.entered += enters || first_enters;
-    return circuit;
+    runs.entered += enters || first_enters;
+    return runs;
 }
 
-bool region_can_be_skirted(const land *land, cm_region region)
+bool region_has_detour(const land *land, cm_region region)
 {
-    return walk_round(land, region).entered == 1;
+    return walk_perimeter(land, region).entered == 1;
 }
 
 bool region_can_be_circled(const land *land, cm_region region)
 {
-    return walk_round(land, region).breaks == 0;
+    return walk_perimeter(land, region).breaks == 0;
 }
 
 void keep_open(const land *land, cm_region region)
@@ -93,5 +93,5 @@ void keep_open(const land *land, cm_region region)
     region = region_overlap(region, map_region(land->map));
     for (int32_t z = region.z; z < region.z + region.height; z++)
         for (int32_t x = region.x; x < region.x + region.width; x++)
-            land_plot(land, x, z)->use |= USE_KEEP_OPEN;
+            land_at(land, x, z)->use |= USE_KEEP_OPEN;
 }

@@ -1,9 +1,9 @@
-#include "gen/grid.h"
+#include "gen/float_grid.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-bool grid_init(grid *grid, const land *land, int32_t step)
+bool grid_init(float_grid *grid, const land *land, int32_t step)
 {
     grid->step = step;
     grid->width = (land->width + step - 1) / step + 1;
@@ -28,7 +28,7 @@ static int32_t spline_weights(int32_t at, int32_t step, double weights[3])
     return middle;
 }
 
-double grid_smooth(const grid *grid, int32_t x, int32_t z)
+double grid_smooth(const float_grid *grid, int32_t x, int32_t z)
 {
     double across[3], down[3], sum = 0;
     int32_t i = spline_weights(x, grid->step, across), j = spline_weights(z, grid->step, down);
@@ -40,7 +40,7 @@ double grid_smooth(const grid *grid, int32_t x, int32_t z)
 }
 
 /* As a chequerboard, one colour and then the other, which needs no copy and drifts no way. */
-void grid_blur(const grid *grid, float share)
+void grid_blur(const float_grid *grid, float share)
 {
     for (int32_t colour = 0; colour < 2; colour++)
         for (int32_t j = 0; j < grid->height; j++)
@@ -51,7 +51,7 @@ void grid_blur(const grid *grid, float share)
             }
 }
 
-static void limit_point(const grid *grid, int32_t i, int32_t j, int32_t back, float rise)
+static void limit_point(const float_grid *grid, int32_t i, int32_t j, int32_t back, float rise)
 {
     float side = MIN(grid_near(grid, i + back, j), grid_near(grid, i, j + back)) + rise;
     float diagonal = MIN(grid_near(grid, i - 1, j + back), grid_near(grid, i + 1, j + back));
@@ -59,7 +59,7 @@ static void limit_point(const grid *grid, int32_t i, int32_t j, int32_t back, fl
     *grid_at(grid, i, j) = MIN(*grid_at(grid, i, j), highest);
 }
 
-void grid_limit(const grid *grid, float rise)
+void grid_limit(const float_grid *grid, float rise)
 {
     for (int32_t j = 0; j < grid->height; j++)
         for (int32_t i = 0; i < grid->width; i++)
@@ -69,7 +69,7 @@ void grid_limit(const grid *grid, float rise)
             limit_point(grid, i, j, 1, rise);
 }
 
-void grid_extremes(const grid *grid, float *least, float *most)
+void grid_extremes(const float_grid *grid, float *least, float *most)
 {
     *least = INFINITY;
     *most = -INFINITY;
