@@ -1,10 +1,7 @@
-/* Heights are settled at pegs, the corners that pads share, in whole ticks, so limits hold exactly.
- * If two sets of heights keep to the limits, so do their mean, their greatest and their least. */
 #include "gen/earthworks.h"
-#include "gen/banks.h"
+
 #include "route/heap.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -32,10 +29,17 @@ typedef struct pad_vertex {
     bool level;
 } pad_vertex;
 
+typedef struct bank_corner {
+    int32_t x, z;
+    float height;
+    uint32_t source; /* the fixed corner that its bank runs from */
+} bank_corner;
+
 typedef struct grading {
     earthworks *works;
     VEC(pad_vertex) vertices;
     keymap vertex_at;
+    VEC(bank_corner) corners; /* the vertices, and then the corners that banks have moved */
     heap queue;
 } grading;
 
@@ -61,6 +65,28 @@ void earthworks_free(earthworks *works)
 {
     free(works->pads.items);
     keymap_free(&works->pad_at);
+}
+
+/* ---- The heights of pads ---- */
+
+/* The column that has x, z for the given corner; NULL off the map. */
+static land_cell *cell_at_corner(const land *land, int32_t x, int32_t z, int corner)
+{
+    x -= corner_dx(corner);
+    z -= corner_dz(corner);
+    return land_contains(land, x, z) ? land_at(land, x, z) : NULL;
+}
+
+/* The highest water that touches a corner; 0 for none. */
+static float water_at_corner(const land *land, int32_t x, int32_t z)
+{
+    float water = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        const land_cell *cell = cell_at_corner(land, x, z, corner);
+        if (cell)
+            water = MAX(water, cell->water);
+    }
+    return water;
 }
 
 static bool add_vertex(grading *grading, uint32_t pad_index, int corner)
@@ -185,21 +211,91 @@ static float final_height(const pad_vertex *vertex)
     return (float)vertex->heights[FINAL] / TICKS;
 }
 
-static bool move_land(const grading *grading)
+/* ---- Banks ---- */
+
+/* A bank starts gently and steepens, so that it ends even on a mountainside. */
+#define FIRST_SLOPE 0.4
+#define STEEPENING 0.03
+
+enum {
+    FILLING = 1,
+    CUTTING = -1
+};
+
+/* Moves the dry land at a corner to `height`, if that is the given way. True if any moved. */
+static bool move_corner(const land *land, int32_t x, int32_t z, float height, int way)
+{
+    bool moved = false;
+    for (int corner = 0; corner < 4; corner++) {
+        land_cell *cell = cell_at_corner(land, x, z, corner);
+        if (cell && !is_gap(cell) && ORDER(height, cell->top[corner]) == way) {
+            cell->top[corner] = height;
+            moved = true;
+        }
+    }
+    return moved;
+}
+
+/* Filling starts from the highest, and cutting from the lowest. */
+static bool enqueue_corner(grading *grading, size_t index, int way)
+{
+    float height = grading->corners.items[index].height;
+    return heap_push(&grading->queue,
+                     way == CUTTING ? height : MAX(CM_MAX_VERTICAL_BOUNDS - height, 0),
+                     (uint32_t)index);
+}
+
+/* Shores stay where they are, but for being cut down toward the water. */
+static bool extend(grading *grading, bank_corner from, int dx, int dz, int way)
+{
+    const land *land = grading->works->land;
+    int32_t x = from.x + dx, z = from.z + dz;
+    if (x < 0 || z < 0 || keymap_get(&grading->vertex_at, column_key(x, z)) != KEYMAP_ABSENT)
+        return true;
+    const bank_corner *source = &grading->corners.items[from.source];
+    double run = length_2d(x - source->x, z - source->z);
+    double fall = run * land->map->rules->cell * (FIRST_SLOPE + STEEPENING * run);
+    float height = (float)(source->height - way * fall);
+    float water = water_at_corner(land, x, z);
+    if (way == FILLING && water > 0)
+        return true;
+    height = MAX(height, water);
+    return !move_corner(land, x, z, height, way) ||
+           (vec_push(&grading->corners, (bank_corner){x, z, height, from.source}) &&
+            enqueue_corner(grading, grading->corners.count - 1, way));
+}
+
+static bool bank(grading *grading, int way)
+{
+    size_t fixed = grading->corners.count;
+    for (size_t i = 0; i < fixed; i++)
+        if (!enqueue_corner(grading, i, way))
+            return false;
+    while (grading->queue.count) {
+        bank_corner from = grading->corners.items[heap_pop(&grading->queue).item];
+        for (int i = 0; i < 9; i++)
+            if (i != 4 && !extend(grading, from, i % 3 - 1, i / 3 - 1, way))
+                return false;
+    }
+    grading->corners.count = fixed;
+    return true;
+}
+
+static bool move_land(grading *grading)
 {
     earthworks *works = grading->works;
     for (pad *pad = works->pads.items; pad < vec_end(&works->pads); pad++)
         for (int corner = 0; corner < 4; corner++)
             pad->top[corner] = final_height(&grading->vertices.items[pad->vertices[corner]]);
-    banks banks = {.land = works->land, .fixed = &grading->vertex_at};
-    bool done = true;
-    for (size_t i = 0; done && i < grading->vertices.count; i++) {
+    for (uint32_t i = 0; i < grading->vertices.count; i++) {
         const pad_vertex *vertex = &grading->vertices.items[i];
-        done = banks_fix(&banks, vertex->x, vertex->z, final_height(vertex));
+        bank_corner fixed = {vertex->x, vertex->z, final_height(vertex), i};
+        move_corner(works->land, fixed.x, fixed.z, fixed.height, FILLING);
+        move_corner(works->land, fixed.x, fixed.z, fixed.height, CUTTING);
+        if (!vec_push(&grading->corners, fixed))
+            return false;
     }
-    done = done && banks_raise(&banks);
-    banks_free(&banks);
-    return done;
+    return bank(grading, FILLING) && bank(grading, CUTTING);
 }
 
 bool earthworks_grade(earthworks *works)
@@ -212,6 +308,7 @@ bool earthworks_grade(earthworks *works)
     if (done && grading.vertices.count)
         done = favour_towns(&grading) && balance(&grading) && move_land(&grading);
     free(grading.vertices.items);
+    free(grading.corners.items);
     free(grading.queue.items);
     keymap_free(&grading.vertex_at);
     return done;

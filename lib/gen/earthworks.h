@@ -7,8 +7,6 @@
 #include "base/vec.h"
 #include "gen/land.h"
 
-#include <math.h>
-
 /* Metres from water up to the top of a bridge or an embankment. */
 #define FREEBOARD 1.0
 
@@ -31,17 +29,6 @@ typedef struct earthworks {
     VEC(pad) pads;
     keymap pad_at;
 } earthworks;
-
-static inline double length_2d(double dx, double dz)
-{
-    return sqrt(dx * dx + dz * dz);
-}
-
-/* Whether a road needs a bridge here. */
-static inline bool is_gap(const land_cell *cell)
-{
-    return cell->water > 0 || cell->use & USE_VOID;
-}
 
 /* NULL if the column has none. Adding a pad may move the others. */
 pad *pad_find(const earthworks *works, int32_t x, int32_t z);

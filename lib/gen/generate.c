@@ -1,7 +1,7 @@
 /* Making a map from options. */
 #include "base/number.h"
 #include "gen/default_terrain.h"
-#include "gen/recipe.h"
+#include "gen/pipeline.h"
 
 #include <math.h>
 
@@ -68,7 +68,7 @@ static cm_status make_flat(cm_map *map, double top, cm_error *error)
 static cm_status make_land(cm_map *map, const cm_generate_options *options, cm_error *error)
 {
     if (options->recipe)
-        return recipe_follow(map, options, error);
+        return pipeline_run(map, options, error);
     switch (options->land) {
     case CM_LAND_GENTLE:
         return make_gentle(map, error);

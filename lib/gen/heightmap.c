@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "base/out.h"
 #include "base/words.h"
-#include "gen/recipe.h"
 
 #include <math.h>
 #include <stdlib.h>

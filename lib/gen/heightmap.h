@@ -2,8 +2,8 @@
 #ifndef GEN_HEIGHTMAP_H
 #define GEN_HEIGHTMAP_H
 
-#include "base/form.h"
 #include "gen/float_grid.h"
+#include "gen/recipe.h"
 
 /* The file that holds heights which a program handed over. */
 #define GIVEN_HEIGHTS "(heights)"

@@ -1,5 +1,5 @@
 /* Sharing work among threads, and reporting how far it has come. */
-#include "gen/progress.h"
+#include "gen/land.h"
 
 #include <pthread.h>
 

@@ -27,6 +27,25 @@ typedef struct land_cell {
     uint8_t prop; /* what was scattered here: see gen/stage_scatter.h */
 } land_cell;
 
+enum {
+    MOST_STRATA = 8
+};
+
+/* A biome's materials, from the top down. The last reaches to the bedrock. */
+typedef struct biome_palette {
+    uint8_t types[MOST_STRATA];
+    float floors[MOST_STRATA]; /* the depth at which each ends */
+    size_t count;
+} biome_palette;
+
+typedef struct land_progress {
+    cm_progress_fn *callback; /* may be NULL */
+    void *context;
+    const char *stage;
+    int step, steps;
+    double done; /* of this step; it never goes back */
+} land_progress;
+
 typedef struct land {
     cm_map *map; /* holds the header, rules and records; it has layers only once they are laid */
     const cm_recipe *recipe;
@@ -34,14 +53,14 @@ typedef struct land {
     land_cell *cells; /* by z and then x; they last until the last stage is done */
     float sea_level;  /* 0 if there is no sea */
     float terrace;    /* the step to which heights snap; 0 on smooth land */
-    const struct biome_palette *palettes;
+    const biome_palette *palettes;
     size_t palette_count;
     const struct scatter_state *scatter_state; /* NULL unless something is scattered */
     struct arena *arena;                       /* for what a stage keeps until the map is made */
     void *stage_state; /* the running stage's own: what its `shape` leaves here, `build` finds */
     uint64_t seed;     /* the running stage's own: a hash of the map's seed and the stage's key */
     int jobs;
-    struct land_progress *progress;
+    land_progress *progress;
 } land;
 
 static inline bool land_contains(const land *land, int32_t x, int32_t z)
@@ -61,6 +80,33 @@ static inline double cell_slope(const land *land, const land_cell *cell)
     for (int side = 0; side < 4; side++)
         steepest = MAX(steepest, fabs((double)cell->top[side] - cell->top[(side + 1) % 4]));
     return steepest / land->map->rules->cell;
+}
+
+/* The height of the ground, or of the water over it. */
+static inline double cell_height(const land_cell *cell)
+{
+    return MAX(face_centre(cell->top), cell->water);
+}
+
+static inline double length_2d(double dx, double dz)
+{
+    return sqrt(dx * dx + dz * dz);
+}
+
+/* Whether a road needs a bridge here. */
+static inline bool is_gap(const land_cell *cell)
+{
+    return cell->water > 0 || cell->use & USE_VOID;
+}
+
+static inline int corner_dx(int corner)
+{
+    return corner == 1 || corner == 2;
+}
+
+static inline int corner_dz(int corner)
+{
+    return corner >= 2;
 }
 
 /* Tells the caller how much of the running stage is done, from 0 to 1. Not from a task. */

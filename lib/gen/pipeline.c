@@ -1,9 +1,156 @@
-/* Following a recipe: every stage shapes the cells, the layers are laid, and every stage builds. */
-#include "gen/lay.h"
-#include "gen/progress.h"
-#include "gen/recipe.h"
+#include "gen/pipeline.h"
+
+#include "gen/stage_scatter.h"
+#include "map/invariants.h"
 
 #include <stdlib.h>
+
+extern const recipe_stage relief_stage, biomes_stage, towns_stage, roads_stage, ramps_stage,
+    cover_stage, dungeon_stage, scatter_stage, teams_stage;
+
+const recipe_stage *const stages[] = {
+    &relief_stage, &biomes_stage, &towns_stage,   &roads_stage,
+    &ramps_stage,  &cover_stage,  &dungeon_stage, &scatter_stage, /* on whatever land is left */
+    &teams_stage,  NULL,
+};
+
+_Static_assert(COUNT_OF(stages) <= MOST_STAGES + 1, "a recipe has room for every stage");
+
+/* ---- From cells to layers ---- */
+
+#define BEDROCK_TOP 1.0F
+
+enum {
+    BANDS = 16,
+    MOST_LAID = MOST_STRATA + MOST_SCATTERED + 2 /* with bedrock and water */
+};
+
+typedef struct layer_job {
+    int32_t across, down; /* chunks */
+    chunk **chunks;       /* NULL where there are no layers */
+    cm_status status[BANDS];
+    cm_error errors[BANDS];
+} layer_job;
+
+/* Adds a layer from the top of the last up to `top`, unless it would have no volume. */
+static size_t stack_layer(const cm_map *map, cm_layer *layers, size_t count, uint8_t type,
+                          const float top[4])
+{
+    cm_layer *layer = &layers[count];
+    *layer = (cm_layer){.type = type, .integrity = (uint8_t)map->materials[type]->hp};
+    if (count)
+        memcpy(layer->bottom, layer[-1].top, sizeof layer->bottom);
+    for (int corner = 0; corner < 4; corner++)
+        layer->top[corner] = MAX(top[corner], layer->bottom[corner]);
+    return count + layer_has_volume(layer);
+}
+
+static size_t lay_ground(const land *land, const land_cell *cell, cm_layer *layers)
+{
+    const biome_palette *palette = &land->palettes[cell->biome];
+    float top[4];
+    for (int corner = 0; corner < 4; corner++)
+        top[corner] = MIN(BEDROCK_TOP, cell->top[corner] / 2);
+    size_t count = stack_layer(land->map, layers, 0, CM_MATERIAL_BEDROCK, top);
+    for (size_t i = palette->count; i-- > 1;) {
+        for (int corner = 0; corner < 4; corner++)
+            top[corner] = cell->top[corner] - palette->floors[i - 1];
+        count = stack_layer(land->map, layers, count, palette->types[i], top);
+    }
+    uint8_t cover = cell->surface ? (uint8_t)(cell->surface - 1) : palette->types[0];
+    return stack_layer(land->map, layers, count, cover, cell->top);
+}
+
+static size_t lay_column(const land *land, int32_t x, int32_t z, cm_layer *layers)
+{
+    if (!land_contains(land, x, z) || land_at(land, x, z)->use & USE_VOID)
+        return 0;
+    const land_cell *cell = land_at(land, x, z);
+    size_t count = lay_ground(land, cell, layers);
+    if (cell->water > 0) {
+        float level[4];
+        face_fill(level, cell->water);
+        count = stack_layer(land->map, layers, count, CM_MATERIAL_WATER, level);
+    }
+    return land->scatter_state && !cell->use ? count + scatter_layers(land, x, z, layers + count)
+                                             : count;
+}
+
+static cm_status lay_chunk(const land *land, store *source, int32_t x, int32_t z, chunk **laid,
+                           cm_error *error)
+{
+    cm_layer layers[CHUNK_COLUMNS * MOST_LAID];
+    uint16_t start[CHUNK_COLUMNS + 1] = {0};
+    size_t count = 0;
+    for (int slot = 0; slot < CHUNK_COLUMNS; slot++) {
+        count += lay_column(land, x + slot % CHUNK_SIDE, z + slot / CHUNK_SIDE, layers + count);
+        start[slot + 1] = (uint16_t)count;
+    }
+    if (!count)
+        return CM_OK;
+    *laid = chunk_new(source, count);
+    if (!*laid)
+        return fail_memory(error);
+    memcpy((*laid)->start, start, sizeof start);
+    memcpy((*laid)->layers, layers, count * sizeof *layers);
+    return check_chunk(land->map, x, z, *laid, error);
+}
+
+static void lay_band(const land *land, void *context, int32_t band)
+{
+    layer_job *job = context;
+    /* A store that holds nothing gives the band slabs of its own, if the band is large. */
+    store source = {.bytes = (uint64_t)land->width * (uint64_t)land->height / BANDS * 64};
+    int32_t end = job->down * (band + 1) / BANDS * job->across;
+    for (int32_t i = job->down * band / BANDS * job->across; i < end && job->status[band] == CM_OK;
+         i++)
+        job->status[band] =
+            lay_chunk(land, &source, i % job->across * CHUNK_SIDE, i / job->across * CHUNK_SIDE,
+                      &job->chunks[i], &job->errors[band]);
+    if (source.slab)
+        slab_release(source.slab);
+}
+
+static cm_status first_failure(const layer_job *job, cm_error *error)
+{
+    for (int band = 0; band < BANDS; band++)
+        if (job->status[band] != CM_OK)
+            return fail(error, job->status[band], "%s", job->errors[band].message);
+    return CM_OK;
+}
+
+/* After a failure, frees the rest. */
+static cm_status store_chunks(cm_map *map, const layer_job *job, cm_error *error)
+{
+    cm_status status = first_failure(job, error);
+    for (int32_t i = 0; i < job->across * job->down; i++) {
+        chunk *chunk = job->chunks[i];
+        if (chunk && status == CM_OK)
+            status = map_check_room(map, chunk->start[CHUNK_COLUMNS], error);
+        if (status != CM_OK)
+            chunk_release(chunk);
+        else if (chunk && !store_adopt(&map->store, i % job->across * CHUNK_SIDE,
+                                       i / job->across * CHUNK_SIDE, chunk))
+            status = fail_memory(error);
+    }
+    return status;
+}
+
+/* Bands of chunks are filled and checked in parallel, and then handed to the map in order. */
+static cm_status lay_land(const land *land, cm_error *error)
+{
+    layer_job job = {.across = (land->width + CHUNK_SIDE - 1) / CHUNK_SIDE,
+                     .down = (land->height + CHUNK_SIDE - 1) / CHUNK_SIDE};
+    job.chunks = calloc((size_t)job.across * (size_t)job.down, sizeof(chunk *));
+    if (!job.chunks)
+        return fail_memory(error);
+    land_parallel_for(land, BANDS, lay_band, &job);
+    cm_status status = store_chunks(land->map, &job, error);
+    free(job.chunks);
+    return status;
+}
+
+/* ---- Running the stages ---- */
 
 typedef struct pipeline {
     land land;
@@ -33,37 +180,38 @@ static void blame_stage(const cm_recipe *recipe, const char *key, cm_error *erro
 static cm_status run_step(pipeline *run, size_t index, stage_fn *step, cm_error *error)
 {
     land *land = &run->land;
-    const void *settings = land->recipe->settings[index];
-    if (!settings || !step)
+    const char *key = land->recipe->stages[index].stage->key;
+    if (!step)
         return CM_OK;
-    begin_step(run, stages[index]->key);
-    land->seed = hash_text(hash_add(0, land->map->header.seed), stages[index]->key);
+    begin_step(run, key);
+    land->seed = hash_text(hash_add(0, land->map->header.seed), key);
     land->stage_state = run->stage_state[index];
-    cm_status status = step(land, settings, error);
+    cm_status status = step(land, land->recipe->stages[index].settings, error);
     run->stage_state[index] = land->stage_state;
     if (status != CM_OK && status != CM_NO_MEMORY)
-        blame_stage(land->recipe, stages[index]->key, error);
+        blame_stage(land->recipe, key, error);
     return status;
 }
 
 static int count_steps(const cm_recipe *recipe)
 {
     int steps = 1;
-    for (size_t i = 0; stages[i]; i++)
-        if (recipe->settings[i])
-            steps += (stages[i]->shape != NULL) + (stages[i]->build != NULL);
+    for (size_t i = 0; i < recipe->stage_count; i++)
+        steps +=
+            (recipe->stages[i].stage->shape != NULL) + (recipe->stages[i].stage->build != NULL);
     return steps;
 }
 
 static cm_status run_stages(pipeline *run, cm_error *error)
 {
-    for (size_t i = 0; stages[i]; i++)
-        TRY(run_step(run, i, stages[i]->shape, error));
+    const cm_recipe *recipe = run->land.recipe;
+    for (size_t i = 0; i < recipe->stage_count; i++)
+        TRY(run_step(run, i, recipe->stages[i].stage->shape, error));
     begin_step(run, "layers");
     cm_status status = lay_land(&run->land, error);
-    TRY(error_within(error, status, "%s: ", run->land.recipe->name));
-    for (size_t i = 0; stages[i]; i++)
-        TRY(run_step(run, i, stages[i]->build, error));
+    TRY(error_within(error, status, "%s: ", recipe->name));
+    for (size_t i = 0; i < recipe->stage_count; i++)
+        TRY(run_step(run, i, recipe->stages[i].stage->build, error));
     land_report(&run->land, 1);
     return CM_OK;
 }
@@ -79,13 +227,13 @@ static cm_status copy_records(cm_map *map, const cm_map *base, cm_error *error)
 static uint64_t bytes_needed(const cm_recipe *recipe, uint64_t area)
 {
     double layers = 0;
-    for (size_t i = 0; stages[i]; i++)
-        if (recipe->settings[i] && stages[i]->layers)
-            layers += stages[i]->layers(recipe->settings[i], (double)area);
+    for (size_t i = 0; i < recipe->stage_count; i++)
+        if (recipe->stages[i].stage->layers)
+            layers += recipe->stages[i].stage->layers(recipe->stages[i].settings, (double)area);
     return area * sizeof(land_cell) + (uint64_t)layers * sizeof(cm_layer);
 }
 
-cm_status recipe_follow(cm_map *map, const cm_generate_options *options, cm_error *error)
+cm_status pipeline_run(cm_map *map, const cm_generate_options *options, cm_error *error)
 {
     const cm_recipe *recipe = options->recipe;
     uint64_t area = (uint64_t)map->header.width * (uint64_t)map->header.height;

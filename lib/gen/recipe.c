@@ -1,200 +1,15 @@
-/* Reading a recipe: its own keys, and one for each stage. */
 #include "gen/recipe.h"
 
 #include "base/in.h"
-#include "base/number.h"
 #include "base/words.h"
-#include "commit/records.h"
-#include "gen/heightmap.h"
-#include "map/invariants.h"
+#include "map/geography.h"
 #include "stamp/template.h"
 #include "text/notation.h"
+#include "text/write.h"
 
+#include <errno.h>
 #include <stdlib.h>
-
-typedef struct recipe_keys {
-    const char *name; /* only for people; cm-dump shows it */
-    size_spec size;
-    int64_t seed;
-    int32_t vertical_bounds;
-    const node *rules, *stages[MOST_STAGES];
-    LIST_OF(const node *) materials;
-    LIST_OF(recipe_file) files;
-} recipe_keys;
-
-static const field file_fields[] = {
-    FIELD(recipe_file, name, FIELD_TEXT, REQUIRED),
-    FIELD(recipe_file, text, FIELD_TEXT, REQUIRED),
-};
-static const form file_form = {FORM("a file", recipe_file, file_fields)};
-
-static const field key_fields[] = {
-    FIELD(recipe_keys, name, FIELD_NAME),
-    FIELD(recipe_keys, size, FIELD_STRUCT, .form = &size_spec_form),
-    FIELD(recipe_keys, seed, FIELD_LONG, .max = UINT32_MAX),
-    FIELD(recipe_keys, vertical_bounds, FIELD_INT, .min = 1, .max = CM_MAX_VERTICAL_BOUNDS),
-    PART(recipe_keys, rules, 0),
-    FIELD(recipe_keys, materials, FIELD_LIST, .item = ITEM(const node *, FIELD_NODE)),
-    FIELD(recipe_keys, files, FIELD_LIST, KEYED,
-          .item = ITEM(recipe_file, FIELD_STRUCT, .form = &file_form)),
-};
-
-static cm_status read_keys(const reader *reader, const node *root, recipe_keys *keys)
-{
-    static const recipe_keys defaults = {.seed = 1, .vertical_bounds = 256};
-    field fields[COUNT_OF(key_fields) + MOST_STAGES];
-    form keys_form = {FORM("a recipe", recipe_keys, fields), .defaults = &defaults};
-    memcpy(fields, key_fields, sizeof key_fields);
-    keys_form.count = COUNT_OF(key_fields);
-    for (size_t i = 0; stages[i]; i++)
-        fields[keys_form.count++] =
-            (field){.key = stages[i]->key,
-                    .offset = offsetof(recipe_keys, stages) + i * sizeof(const node *),
-                    .size = sizeof(const node *),
-                    .type = FIELD_NODE};
-    return read_form(reader, root, &keys_form, keys);
-}
-
-/* Rules and materials are set as a commit would set them. */
-static cm_status set_on_base(cm_recipe *recipe, const reader *reader, const commit_kind *kind,
-                             const node *given)
-{
-    void *value = arena_zeroed(reader->arena, 1, kind->form->size);
-    if (!value)
-        return fail_memory(reader->error);
-    TRY(read_form(reader, given, kind->form, value));
-    cm_commit commit = {.name = reader->name, .root = {kind, value, given->line, given->column}};
-    return cm_map_apply(recipe->base, &commit, NULL, reader->error);
-}
-
-static cm_status set_given_cell(cm_recipe *recipe, cm_error *error)
-{
-    const char *given = recipe_find_file(recipe, GIVEN_CELL);
-    char text[128];
-    double cell;
-    cm_commit *commit;
-    if (!given)
-        return CM_OK;
-    if (!parse_real(given, &cell))
-        return fail(error, CM_INVALID, "the cell of the heights is not a number");
-    (void)snprintf(text, sizeof text, "{kind: set_rules, cell: %s}", REAL(cell));
-    TRY(cm_commit_parse(text, &commit, error));
-    cm_status status = cm_map_apply(recipe->base, commit, NULL, error);
-    cm_commit_free(commit);
-    return status;
-}
-
-/* NULL unless the recipe names a stage that runs alone. */
-static const recipe_stage *lone_stage(const cm_recipe *recipe)
-{
-    for (size_t i = 0; stages[i]; i++)
-        if (stages[i]->alone && node_find(recipe->root, stages[i]->key))
-            return stages[i];
-    return NULL;
-}
-
-/* A key with no value runs its stage at the defaults. */
-static cm_status read_stage(cm_recipe *recipe, const reader *reader, size_t index,
-                            const node *given)
-{
-    const recipe_stage *lone = lone_stage(recipe), *stage = stages[index];
-    const node *place = node_find(recipe->root, stage->key);
-    field settings = *stage->settings;
-    settings.key = stage->key;
-    if (!place && (!stage->always || lone))
-        return CM_OK;
-    if (lone && lone != stage)
-        return fail_at(reader, place, "'%s' makes the whole map, and leaves nothing for '%s'",
-                       lone->key, stage->key);
-    void *value = recipe->settings[index] = arena_zeroed(reader->arena, 1, settings.size);
-    if (!value)
-        return fail_memory(reader->error);
-    if (given || settings.type == FIELD_STRUCT) {
-        node nothing = {NODE_MAPPING, .text = "", .line = place ? place->line : 0,
-                        .column = place ? place->column : 0};
-        TRY(read_field(reader, given ? given : &nothing, &settings, value));
-    }
-    return stage->prepare ? stage->prepare(recipe, reader, value) : CM_OK;
-}
-
-static cm_status apply_keys(cm_recipe *recipe, const reader *reader, const recipe_keys *keys)
-{
-    TRY(cm_map_new(&(cm_header){.width = 1, .height = 1, .vertical_bounds = 1}, &recipe->base,
-                   reader->error));
-    for (size_t i = 0; i < keys->materials.count; i++)
-        TRY(set_on_base(recipe, reader, &set_material_kind, keys->materials.items[i]));
-    for (size_t i = 0; i < keys->files.count; i++)
-        if (!recipe_find_file(recipe, keys->files.items[i].name) &&
-            !vec_push(&recipe->files, keys->files.items[i]))
-            return fail_memory(reader->error);
-    TRY(set_given_cell(recipe, reader->error));
-    if (keys->rules)
-        TRY(set_on_base(recipe, reader, &set_rules_kind, keys->rules));
-    for (size_t i = 0; stages[i]; i++)
-        TRY(read_stage(recipe, reader, i, keys->stages[i]));
-    return CM_OK;
-}
-
-static cm_status read_recipe(cm_recipe *recipe, const recipe_source *source, cm_error *error)
-{
-    size_t size = source->text ? source->size : 0;
-    char *copy = arena_zeroed(&recipe->arena, size + 1, 1);
-    recipe->name = arena_text(&recipe->arena, source->name ? source->name : "recipe");
-    if (!copy || !recipe->name)
-        return fail_memory(error);
-    recipe->text = size ? memcpy(copy, source->text, size) : copy;
-    recipe->stored_by = source->stored_by;
-    if (source->heights)
-        TRY(heightmap_keep(recipe, source->heights, error));
-    TRY(document_open(recipe->text, size, recipe->name, &recipe->document, error));
-    TRY(document_only(recipe->document, &recipe->root, error));
-
-    reader reader = {recipe->name, &recipe->arena, error};
-    recipe_keys keys;
-    TRY(read_keys(&reader, recipe->root, &keys));
-    recipe->sized = keys.size.width > 0;
-    recipe->width = recipe->sized ? keys.size.width : 128;
-    recipe->height = recipe->sized ? keys.size.height : 128;
-    recipe->seed = (uint32_t)keys.seed;
-    recipe->vertical_bounds = keys.vertical_bounds;
-    return apply_keys(recipe, &reader, &keys);
-}
-
-cm_status recipe_new(const recipe_source *source, cm_recipe **recipe, cm_error *error)
-{
-    *recipe = calloc(1, sizeof **recipe);
-    cm_status status = *recipe ? read_recipe(*recipe, source, error) : fail_memory(error);
-    if (status != CM_OK) {
-        cm_recipe_free(*recipe);
-        *recipe = NULL;
-    }
-    return status;
-}
-
-cm_status cm_recipe_parse(const char *text, size_t size, const char *name, cm_recipe **recipe,
-                          cm_error *error)
-{
-    return recipe_new(&(recipe_source){.text = text, .size = size, .name = name}, recipe, error);
-}
-
-cm_status cm_recipe_parse_over(const cm_heights *heights, const char *text, size_t size,
-                               const char *name, cm_recipe **recipe, cm_error *error)
-{
-    return recipe_new(&(recipe_source){text, size, name, .heights = heights}, recipe, error);
-}
-
-cm_status cm_recipe_load(const char *path, cm_recipe **recipe, cm_error *error)
-{
-    cm_buffer text = {0};
-    *recipe = NULL;
-    cm_status status = read_file(path, &text, error);
-    if (status == CM_OK)
-        status = cm_recipe_parse(text.bytes, text.size, path, recipe, error);
-    cm_buffer_free(&text);
-    if (status == CM_OK)
-        (*recipe)->from_disk = true;
-    return status;
-}
+#include <sys/stat.h>
 
 void cm_recipe_choose(const cm_recipe *recipe, cm_generate_options *options)
 {
@@ -233,11 +48,11 @@ void cm_recipe_free(cm_recipe *recipe)
     free(recipe);
 }
 
-const void *recipe_settings(const cm_recipe *recipe, const recipe_stage *stage)
+const void *recipe_settings(const cm_recipe *recipe, const char *key)
 {
-    for (size_t i = 0; stages[i]; i++)
-        if (stages[i] == stage)
-            return recipe->settings[i];
+    for (size_t i = 0; i < recipe->stage_count; i++)
+        if (strcmp(recipe->stages[i].stage->key, key) == 0)
+            return recipe->stages[i].settings;
     return NULL;
 }
 
@@ -252,51 +67,138 @@ cm_status recipe_solid(const cm_recipe *recipe, const reader *reader, const word
                : fail_at(reader, name, "'%s' is not solid", name->text);
 }
 
-/* ---- Telling a recipe from a dump ---- */
-
-static cm_status stop_at_columns(void *context, const node *root, bool *wanted)
+cm_status recipe_paving(const cm_recipe *recipe, const reader *reader, const word *name,
+                        uint8_t *type)
 {
-    (void)context, (void)root;
-    *wanted = false;
-    return CM_REFUSED;
+    TRY(recipe_solid(recipe, reader, name, type));
+    return recipe->base->materials[*type]->cost > 0
+               ? CM_OK
+               : fail_at(reader, name, "'%s' cannot be walked on", name->text);
 }
 
-/* A mistyped key counts too, so that it is complained of in a recipe's terms. */
-static bool is_stage_key(const char *key)
+/* ---- Files ---- */
+
+const char *recipe_find_file(const cm_recipe *recipe, const char *name)
 {
-    guess guess = {.typed = key};
-    for (record_kind kind = 0; kind < RECORD_KINDS_IN_PLAY; kind++)
-        guess_offer(&guess, record_types[kind].plural);
-    for (size_t i = 0; stages[i]; i++)
-        guess_offer(&guess, stages[i]->key);
-    for (size_t i = 0; stages[i]; i++)
-        if (guess.best == stages[i]->key)
-            return true;
-    return false;
+    for (size_t i = 0; i < recipe->files.count; i++)
+        if (strcmp(recipe->files.items[i].name, name) == 0)
+            return recipe->files.items[i].text;
+    return NULL;
 }
 
-/* Keys that both have, such as `size`, make a dump of an empty map when they stand alone. */
-static bool has_recipe_keys(const node *root)
+cm_status recipe_read_file(cm_recipe *recipe, const char *name, cm_buffer *bytes, cm_error *error)
 {
-    static const char *const dump_keys[] = {"colmap", "catalog_version", "columns", "sections"};
-    for (size_t i = 0; i < COUNT_OF(dump_keys); i++)
-        if (node_find(root, dump_keys[i]))
-            return false;
-    for (size_t i = 0; root->kind == NODE_MAPPING && i < root->count; i++)
-        if (is_stage_key(node_key(root, i)->text))
-            return true;
-    return node_find(root, "name") != NULL;
+    if (recipe->stored_by)
+        return fail(error, CM_INVALID, "%s is not among the files stored with the recipe", name);
+    const char *beside = path_beside(&recipe->arena, recipe->name, name);
+    const char *path = beside ? arena_text(&recipe->arena, beside) : NULL;
+    struct stat file;
+    if (!path || !vec_push(&recipe->paths, path))
+        return fail_memory(error);
+    if (stat(path, &file) != 0)
+        return error_from_errno(error, errno, path);
+    if (!S_ISREG(file.st_mode))
+        return fail(error, CM_INVALID, "%s is not an ordinary file", path);
+    return read_file(path, bytes, error);
 }
 
-bool cm_text_is_recipe(const char *text, size_t size)
+cm_status recipe_keep_file(cm_recipe *recipe, const char *name, const cm_buffer *text,
+                           cm_error *error)
 {
-    document *document;
-    const node *root;
-    cm_error error;
-    if (document_open(text, size, "", &document, &error) != CM_OK)
-        return false;
-    document_tap(document, (list_tap){.key = "columns", .begin = stop_at_columns});
-    bool is_recipe = document_only(document, &root, &error) == CM_OK && has_recipe_keys(root);
-    document_close(document);
-    return is_recipe;
+    const char *start = text->bytes ? text->bytes : "";
+    size_t valid = 0, length;
+    for (uint32_t code; (length = utf8_next(start + valid, &code));)
+        valid += length;
+    if (valid != text->size)
+        return fail(error, CM_INVALID, "%s is not text in UTF-8", name);
+    start += byte_order_mark(start, text->size);
+    recipe_file file = {arena_text(&recipe->arena, name), arena_text(&recipe->arena, start)};
+    return file.name && file.text && vec_push(&recipe->files, file) ? CM_OK : fail_memory(error);
+}
+
+static cm_status fetch_text(void *recipe, const char *name, const char **text, cm_error *error)
+{
+    cm_buffer bytes = {0};
+    cm_status status = CM_OK;
+    if (!recipe_find_file(recipe, name)) {
+        status = recipe_read_file(recipe, name, &bytes, error);
+        if (status == CM_OK)
+            status = recipe_keep_file(recipe, name, &bytes, error);
+    }
+    cm_buffer_free(&bytes);
+    *text = recipe_find_file(recipe, name);
+    return status;
+}
+
+cm_status recipe_template(cm_recipe *recipe, const reader *reader, const node *value,
+                          const cm_template **building)
+{
+    shelf shelf = {fetch_text, recipe, recipe->name, recipe->text, recipe->stored_by == 1};
+    if (!vec_reserve(&recipe->templates, 1))
+        return fail_memory(reader->error);
+    cm_template **slot = &recipe->templates.items[recipe->templates.count];
+    TRY(template_from_shelf(&shelf, value, slot, reader->error));
+    recipe->templates.count++;
+    *building = *slot;
+    return CM_OK;
+}
+
+/* ---- The map's record of its recipe ---- */
+
+static bool is_restated(const char *key)
+{
+    return same_word(key, "size") || same_word(key, "seed") || same_word(key, "vertical_bounds") ||
+           same_word(key, "files");
+}
+
+static void write_header(writer *writer, const cm_header *header)
+{
+    write_key(writer, "size");
+    write_open(writer, '[');
+    write_int(writer, header->width);
+    write_int(writer, header->height);
+    write_close(writer, ']');
+    write_key(writer, "seed");
+    write_int(writer, header->seed);
+    write_key(writer, "vertical_bounds");
+    write_int(writer, header->vertical_bounds);
+}
+
+static void write_files(writer *writer, const cm_recipe *recipe)
+{
+    write_key(writer, "files");
+    write_open(writer, '{');
+    for (size_t i = 0; i < recipe->files.count; i++) {
+        write_key(writer, recipe->files.items[i].name);
+        write_string(writer, recipe->files.items[i].text);
+    }
+    write_close(writer, '}');
+}
+
+static void write_recipe(writer *writer, const cm_recipe *recipe, const cm_header *header)
+{
+    write_open(writer, '{');
+    write_header(writer, header);
+    for (size_t i = 0; i < recipe->root->count; i++)
+        if (!is_restated(node_key(recipe->root, i)->text)) {
+            write_key(writer, node_key(recipe->root, i)->text);
+            write_node(writer, NULL, node_value(recipe->root, i));
+        }
+    if (recipe->files.count)
+        write_files(writer, recipe);
+    write_close(writer, '}');
+}
+
+cm_status record_origin(cm_map *map, const cm_recipe *recipe, cm_error *error)
+{
+    int32_t generator = recipe->stored_by ? recipe->stored_by : recipe->has_buildings ? 2 : 1;
+    cm_buffer text = {0};
+    writer writer;
+    writer_start(&writer, cm_buffer_sink(&text), false);
+    write_recipe(&writer, recipe, &map->header);
+    cm_status status = out_finish(&writer.out, error);
+    if (status == CM_OK)
+        status = map_set_origin(map, &(cm_origin){generator, text.bytes}, error);
+    cm_buffer_free(&text);
+    return status;
 }

@@ -1,11 +1,8 @@
-/* Rivers follow the drainage that gathers the most rain. Each is traced up from its mouth, or from
- * the river that it joins, to where it grows too small or too steep. */
+#include "gen/rivers.h"
+
 #include "base/vec.h"
 #include "gen/drainage.h"
-#include "gen/random.h"
-#include "gen/stage_relief.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #define STEEPEST_WATER 0.16 /* metres for each column */

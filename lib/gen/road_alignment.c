@@ -27,10 +27,10 @@ static const land_cell *nearest_cell(const land *land, double x, double z)
 }
 
 /* NULL outside every town. */
-static const town *town_at(const settlement *settlement, cm_column at)
+static const town *town_at(const town_sites *sites, cm_column at)
 {
-    for (int32_t i = 0; i < settlement->count; i++) {
-        const town *town = &settlement->towns[i];
+    for (int32_t i = 0; i < sites->count; i++) {
+        const town *town = &sites->towns[i];
         if (abs(at.x - town->x) <= town->radius &&
             length_2d(at.x - town->x, at.z - town->z) <= town->radius)
             return town;
@@ -56,12 +56,11 @@ static double cross_section_cost(const land *land, double x, double z, double ea
 /* Slopes within the tier's grade cost a little. Those beyond it need earthworks, and cost much. */
 static double terrain_cost(const road_aligner *aligner, cm_column from, cm_column to)
 {
-    const land *land = aligner->settlement->land;
-    const road_tier *tier = aligner->tier;
+    const land *land = aligner->sites->land;
     double dx = to.x - from.x, dz = to.z - from.z, length = length_2d(dx, dz);
-    double edge = (tier->width / 2 + tier->shoulder + 1) / length, ground = 0, climb = 0;
+    double edge = (aligner->costs.half_width + 1) / length, ground = 0, climb = 0;
     double last = cell_height(land_at(land, from.x, from.z));
-    int32_t count = (int32_t)(length * SAMPLES / aligner->settlement->spacing);
+    int32_t count = (int32_t)(length * SAMPLES / aligner->sites->spacing);
     for (int32_t i = 1; i <= count; i++) {
         double x = from.x + dx * i / count, z = from.z + dz * i / count;
         const land_cell *middle = nearest_cell(land, x, z);
@@ -69,7 +68,7 @@ static double terrain_cost(const road_aligner *aligner, cm_column from, cm_colum
         climb += fabs(cell_height(middle) - last);
         last = cell_height(middle);
     }
-    double steepness = climb / (length * land->map->rules->cell * tier->grade);
+    double steepness = climb / (length * land->map->rules->cell * aligner->costs.grade);
     return length * (ground / count + 0.5 * steepness * steepness + 4 * MAX(steepness - 1, 0));
 }
 
@@ -78,13 +77,13 @@ static double segment_cost(const road_aligner *aligner, const town *within, cm_c
 {
     double length = length_2d(to.x - from.x, to.z - from.z);
     if (keymap_get(&aligner->segments, segment_key(from, to)) != KEYMAP_ABSENT)
-        return length * aligner->reuse;
-    const town *town = within ? within : town_at(aligner->settlement, to);
+        return length * aligner->costs.reuse;
+    const town *town = within ? within : town_at(aligner->sites, to);
     if (!town)
         return terrain_cost(aligner, from, to);
     bool main_street =
         (from.x == town->x && to.x == town->x) || (from.z == town->z && to.z == town->z);
-    if (main_street && !is_gap(land_at(aligner->settlement->land, to.x, to.z)))
+    if (main_street && !is_gap(land_at(aligner->sites->land, to.x, to.z)))
         return length;
     return terrain_cost(aligner, from, to) + (main_street ? 0 : length * OFF_STREET_COST);
 }
@@ -92,7 +91,7 @@ static double segment_cost(const road_aligner *aligner, const town *within, cm_c
 /* The graph's columns are those of the lattice. */
 static cm_column lattice_column(const road_aligner *aligner, cm_surface at)
 {
-    return (cm_column){at.x * aligner->settlement->spacing, at.z * aligner->settlement->spacing};
+    return (cm_column){at.x * aligner->sites->spacing, at.z * aligner->sites->spacing};
 }
 
 /* Sixteen ways, so that a road can climb a hillside aslant. */
@@ -100,13 +99,13 @@ static bool list_segments(void *context, cm_surface at, step_list *steps)
 {
     const road_aligner *aligner = context;
     cm_column from = lattice_column(aligner, at);
-    const town *within = town_at(aligner->settlement, from);
+    const town *within = town_at(aligner->sites, from);
     steps->count = 0;
     for (int32_t dz = -2; dz <= 2; dz++)
         for (int32_t dx = -2; dx <= 2; dx++) {
             step step = {.to = {at.x + dx, at.z + dz, 0}};
             cm_column to = lattice_column(aligner, step.to);
-            if (!((dx | dz) & 1) || !land_contains(aligner->settlement->land, to.x, to.z))
+            if (!((dx | dz) & 1) || !land_contains(aligner->sites->land, to.x, to.z))
                 continue;
             step.cost = ceil(segment_cost(aligner, within, from, to) * 64) / 64;
             if (!vec_push(steps, step))
@@ -119,7 +118,7 @@ static double estimate_rest(const void *context, const graph *graph, uint32_t no
 {
     const road_aligner *aligner = context;
     cm_column at = lattice_column(aligner, node_surface(&graph->nodes.items[node]));
-    return MIN(aligner->reuse, 1) * length_2d(at.x - aligner->goal.x, at.z - aligner->goal.z);
+    return MIN(aligner->costs.reuse, 1) * length_2d(at.x - aligner->goal.x, at.z - aligner->goal.z);
 }
 
 static bool add_point(road_aligner *aligner, uint32_t node)
@@ -132,13 +131,13 @@ static bool add_point(road_aligner *aligner, uint32_t node)
                                                           key_z((uint32_t)moved), true});
     return vec_push(&aligner->points,
                     (control_point){lattice_point, lattice_point.x, lattice_point.z,
-                                    town_at(aligner->settlement, lattice_point) != NULL});
+                                    town_at(aligner->sites, lattice_point) != NULL});
 }
 
 /* Every knot can be reached, at a price. The search runs backward, so that parents lead forward. */
 static bool find_path(road_aligner *aligner, const town *from, const town *to)
 {
-    int32_t spacing = aligner->settlement->spacing;
+    int32_t spacing = aligner->sites->spacing;
     graph_clear(&aligner->graph);
     aligner->graph.source = list_segments;
     aligner->graph.context = aligner;
@@ -179,11 +178,9 @@ static bool extend_line(road_aligner *aligner, cm_column to)
     return vec_push(&aligner->line, to);
 }
 
-bool align_road(road_aligner *aligner, const road_tier *tier, double reuse, const town *from,
-                const town *to)
+bool align_road(road_aligner *aligner, road_costs costs, const town *from, const town *to)
 {
-    aligner->tier = tier;
-    aligner->reuse = reuse;
+    aligner->costs = costs;
     aligner->line.count = 0;
     if (!find_path(aligner, from, to))
         return false;

@@ -2,8 +2,15 @@
 #ifndef GEN_ROAD_ALIGNMENT_H
 #define GEN_ROAD_ALIGNMENT_H
 
-#include "gen/stage_roads.h"
+#include "gen/town_sites.h"
 #include "route/astar.h"
+
+/* What the cost of one road depends on. */
+typedef struct road_costs {
+    double half_width; /* columns, with a shoulder */
+    double grade;      /* the steepest that it may be, as rise over run */
+    double reuse;      /* the cost of a column's length of existing road */
+} road_costs;
 
 typedef struct control_point {
     cm_column lattice_point; /* of the lattice */
@@ -11,11 +18,10 @@ typedef struct control_point {
     bool fixed;
 } control_point;
 
-/* Start from {settlement}. It remembers its roads, which later ones join and follow exactly. */
+/* Start from {sites}. It remembers its roads, which later ones join and follow exactly. */
 typedef struct road_aligner {
-    const settlement *settlement;
-    const road_tier *tier;
-    double reuse; /* the share of its length that existing road costs */
+    const town_sites *sites;
+    road_costs costs;
     cm_column goal;
     graph graph;
     astar search;
@@ -26,8 +32,7 @@ typedef struct road_aligner {
 } road_aligner;
 
 /* Fills `line`. False when memory runs out. */
-bool align_road(road_aligner *aligner, const road_tier *tier, double reuse, const town *from,
-                const town *to);
+bool align_road(road_aligner *aligner, road_costs costs, const town *from, const town *to);
 void road_aligner_free(road_aligner *aligner);
 
 #endif

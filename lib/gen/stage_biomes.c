@@ -3,9 +3,7 @@
 
 #include "base/words.h"
 #include "gen/float_grid.h"
-#include "gen/lay.h"
 #include "gen/random.h"
-#include "gen/recipe.h"
 #include "map/geography.h"
 
 #include <math.h>
@@ -298,7 +296,7 @@ const recipe_stage biomes_stage = {"biomes",
 cm_status biome_named(const cm_recipe *recipe, const reader *reader, const word *name,
                       uint8_t *index)
 {
-    const biome_list *biomes = recipe_settings(recipe, &biomes_stage);
+    const biome_list *biomes = recipe_settings(recipe, "biomes");
     guess guess = {.typed = name->text};
     for (*index = 0; *index < biomes->list.count; ++*index) {
         if (same_word(name->text, biomes->list.items[*index].name.text))

@@ -2,7 +2,7 @@
 #ifndef GEN_STAGE_BIOMES_H
 #define GEN_STAGE_BIOMES_H
 
-#include "gen/stage.h"
+#include "gen/recipe.h"
 
 /* The index that cells of this biome have. */
 cm_status biome_named(const cm_recipe *recipe, const reader *reader, const word *name,

@@ -1,6 +1,6 @@
 /* The cover stage: ruins, walls and rocks to fight among, none of which bars a way. */
-#include "gen/dice.h"
-#include "gen/stage.h"
+#include "gen/random.h"
+#include "gen/recipe.h"
 #include "gen/walkability.h"
 
 #include <math.h>

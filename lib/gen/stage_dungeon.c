@@ -1,8 +1,9 @@
-/* The dungeon stage, which takes the place of the land: its settings, layers and spawns. */
-#include "gen/stage_dungeon.h"
-
+/* The dungeon stage, which takes the place of the land: it turns a floor plan
+ * (gen/dungeon_layout.h) into walls, floors, a ceiling and spawns. */
 #include "base/number.h"
 #include "base/words.h"
+#include "gen/dungeon_layout.h"
+#include "gen/recipe.h"
 
 #include <stdlib.h>
 
@@ -177,8 +178,7 @@ static cm_status shape_dungeon(land *land, const void *settings, cm_error *error
     for (size_t i = 0; i < area; i++)
         land->cells[i] = (land_cell){.use = USE_VOID};
     TRY(check_settings(dungeon, error));
-    TRY(dungeon_plan(dungeon, error));
-    TRY(dungeon_dig(dungeon, error));
+    TRY(dungeon_lay_out(dungeon, error));
     for (int32_t z = 0; z < land->height; z++)
         for (int32_t x = 0; x < land->width; x++)
             if (*dungeon_tile(dungeon, x, z) == TILE_ROCK)

@@ -1,6 +1,6 @@
 /* The ramps stage: ways up the cliffs between terraces, and steps to any ground that they miss. */
 #include "gen/random.h"
-#include "gen/stage.h"
+#include "gen/recipe.h"
 #include "gen/walkability.h"
 
 #include <math.h>

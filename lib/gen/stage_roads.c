@@ -1,9 +1,73 @@
-/* Chooses which towns to join, and lays each road on the land as pads. */
+#include "gen/stage_roads.h"
+
 #include "gen/road_alignment.h"
 #include "map/geography.h"
 
-#include <math.h>
 #include <stdlib.h>
+
+static const field tier_fields[] = {
+    FIELD(road_tier, width, FIELD_REAL, .min = 1, .max = 16),
+    FIELD(road_tier, shoulder, FIELD_REAL, .max = 8),
+    FIELD(road_tier, grade, FIELD_REAL, .min = 0.02, .max = 1),
+    FIELD(road_tier, smoothing, FIELD_INT, .max = 256),
+    FIELD(road_tier, surface, FIELD_WORD),
+    FIELD(road_tier, verge, FIELD_WORD),
+    FIELD(road_tier, deck, FIELD_WORD),
+    FIELD(road_tier, pier, FIELD_WORD),
+};
+
+#define TIER(title, wide, margin, steepest, smooth, top, side, span, post)                        \
+    {                                                                                             \
+        FORM(title, road_tier, tier_fields), .defaults = &(const road_tier)                       \
+        {                                                                                         \
+            .width = (wide), .shoulder = (margin), .grade = (steepest), .smoothing = (smooth),    \
+            .surface.text = (top), .verge.text = (side), .deck.text = (span), .pier.text = (post) \
+        }                                                                                         \
+    }
+
+static const form tier_forms[ROAD_TIERS] = {
+    TIER("a highway", 5, 1, 0.12, 24, "asphalt", "gravel", "concrete", "concrete"),
+    TIER("a branch road", 3, 1, 0.18, 16, "gravel", "dirt", "masonry", "masonry"),
+    TIER("a rugged road", 3, 0, 0.28, 8, "dirt", "dirt", "planks", "timber"),
+    TIER("a trail", 1.5, 0, 0.45, 4, "dirt", "dirt", "planks", "timber"),
+};
+
+#define TIER_FIELD(key, tier) \
+    FIELD_AS(key, road_settings, tiers[tier], FIELD_STRUCT, .form = &tier_forms[tier])
+
+static const field road_fields[] = {
+    TIER_FIELD("highway", CM_ROAD_HIGHWAY),
+    TIER_FIELD("branch", CM_ROAD_BRANCH),
+    TIER_FIELD("rugged", CM_ROAD_RUGGED),
+    TIER_FIELD("trail", CM_ROAD_TRAIL),
+    FIELD(road_settings, trails, FIELD_INT, .max = 256),
+};
+
+static const form roads_form = {FORM("the roads", road_settings, road_fields),
+                                .defaults = &(const road_settings){.trails = INT_UNSET}};
+
+static cm_status prepare_roads(cm_recipe *recipe, const reader *reader, void *value)
+{
+    road_settings *settings = value;
+    for (road_tier *tier = settings->tiers; tier < settings->tiers + ROAD_TIERS; tier++) {
+        TRY(recipe_paving(recipe, reader, &tier->surface, &tier->surface_type));
+        TRY(recipe_paving(recipe, reader, &tier->verge, &tier->verge_type));
+        TRY(recipe_paving(recipe, reader, &tier->deck, &tier->deck_type));
+        TRY(recipe_paving(recipe, reader, &tier->pier, &tier->pier_type));
+    }
+    if (recipe_settings(recipe, "towns"))
+        return CM_OK;
+    return fail_at(reader, node_find(recipe->root, "roads"),
+                   "roads join towns, and the recipe has none: add towns");
+}
+
+const recipe_stage roads_stage = {
+    .key = "roads",
+    .settings = ITEM(road_settings, FIELD_STRUCT, .form = &roads_form),
+    .prepare = prepare_roads,
+};
+
+/* ---- Laying a road as pads ---- */
 
 /* Earthworks limit the slope in eight directions. Between two of them it can be steeper, by the
  * inverse of this: the cosine of 22.5 degrees. */
@@ -14,8 +78,9 @@
 #define TRAIL_REUSE 3.0
 
 typedef struct road_network {
-    settlement *settlement;
+    const town_sites *sites;
     const road_settings *settings;
+    earthworks *works;
     road_aligner aligner;
     keymap joined;           /* pairs of towns */
     VEC(double) height_sums; /* running sums of the land's height along the present road */
@@ -45,12 +110,12 @@ static double distance_to_segment(const road_station *station, int32_t x, int32_
 static bool lay_column(road_network *network, const road_tier *tier, const road_station *station,
                        int32_t x, int32_t z)
 {
-    land *land = network->settlement->land;
+    const land *land = network->sites->land;
     land_cell *cell = land_at(land, x, z);
     double half = tier->width / 2, aside = distance_to_segment(station, x, z);
     if (aside > half + (is_gap(cell) ? 0 : tier->shoulder))
         return true;
-    pad *pad = pad_add(&network->settlement->works, x, z);
+    pad *pad = pad_add(network->works, x, z);
     if (!pad)
         return false;
     double offset = length_2d(x - station->at.x, z - station->at.z);
@@ -72,7 +137,7 @@ static bool lay_station(road_network *network, const road_tier *tier, const road
 {
     cm_region near = region_grown((cm_region){station->at.x, station->at.z, 1, 1},
                                   (int32_t)(tier->width / 2 + tier->shoulder) + 1);
-    near = region_overlap(near, map_region(network->settlement->land->map));
+    near = region_overlap(near, map_region(network->sites->land->map));
     for (int32_t z = near.z; z < near.z + near.height; z++)
         for (int32_t x = near.x; x < near.x + near.width; x++)
             if (!lay_column(network, tier, station, x, z))
@@ -88,7 +153,7 @@ static bool sum_heights(road_network *network)
     for (size_t i = 1; i < network->aligner.line.count; i++)
         for (int32_t step = 0; step <= stretch_steps(line[i - 1], line[i]); step++) {
             cm_column at = stretch_column(line[i - 1], line[i], step);
-            const land_cell *cell = land_at(network->settlement->land, at.x, at.z);
+            const land_cell *cell = land_at(network->sites->land, at.x, at.z);
             if (!vec_push(&network->height_sums, sum))
                 return false;
             sum += cell_height(cell) + (is_gap(cell) ? FREEBOARD : 0);
@@ -108,7 +173,7 @@ static bool lay_line(road_network *network, const road_tier *tier)
 {
     const cm_column *line = network->aligner.line.items;
     size_t index = 0;
-    size_t pier_spacing = (size_t)deck_span(network->settlement->land->map, tier) + 1;
+    size_t pier_spacing = (size_t)deck_span(network->sites->land->map, tier) + 1;
     for (size_t i = 1; i < network->aligner.line.count; i++)
         for (int32_t step = 0; step <= stretch_steps(line[i - 1], line[i]); step++, index++) {
             road_station station = {stretch_column(line[i - 1], line[i], step),
@@ -123,6 +188,8 @@ static bool lay_line(road_network *network, const road_tier *tier)
     return true;
 }
 
+/* ---- Which towns to join ---- */
+
 static uint64_t pair_key(int32_t a, int32_t b)
 {
     return column_key(MIN(a, b), MAX(a, b));
@@ -132,12 +199,12 @@ static cm_status add_road(road_network *network, cm_road_tier rank, int32_t from
                           cm_error *error)
 {
     const road_tier *tier = &network->settings->tiers[rank];
-    const town *towns = network->settlement->towns;
-    cm_map *map = network->settlement->land->map;
-    if (!align_road(&network->aligner, tier, rank == CM_ROAD_TRAIL ? TRAIL_REUSE : ROAD_REUSE,
-                    &towns[from], &towns[to]) ||
-        !sum_heights(network) || !lay_line(network, tier) ||
-        !keymap_put(&network->joined, pair_key(from, to), 0))
+    const town *towns = network->sites->towns;
+    cm_map *map = network->sites->land->map;
+    road_costs costs = {tier->width / 2 + tier->shoulder, tier->grade,
+                        rank == CM_ROAD_TRAIL ? TRAIL_REUSE : ROAD_REUSE};
+    if (!align_road(&network->aligner, costs, &towns[from], &towns[to]) || !sum_heights(network) ||
+        !lay_line(network, tier) || !keymap_put(&network->joined, pair_key(from, to), 0))
         return fail_memory(error);
     cm_road road = {.tier = rank,
                     .from = towns[from].label,
@@ -154,7 +221,7 @@ typedef struct town_pair {
 
 static void offer_pair(const road_network *network, town_pair *nearest, int32_t from, int32_t to)
 {
-    const town *towns = network->settlement->towns;
+    const town *towns = network->sites->towns;
     double distance = length_2d(towns[from].x - towns[to].x, towns[from].z - towns[to].z);
     if (distance < nearest->distance)
         *nearest = (town_pair){from, to, distance};
@@ -174,15 +241,15 @@ static cm_status add_tier(road_network *network, cm_road_tier rank, int32_t coun
             return CM_OK;
         TRY(add_road(network, rank, nearest.from, nearest.to, error));
         served[nearest.to] = true;
-        land_report(network->settlement->land,
-                    (double)network->joined.count / network->settlement->count / 2);
+        land_report(network->sites->land,
+                    (double)network->joined.count / network->sites->count / 2);
     }
 }
 
 /* Between the nearest towns that no road joins directly. */
 static cm_status add_trails(road_network *network, cm_error *error)
 {
-    int32_t count = network->settlement->count, trails = network->settings->trails;
+    int32_t count = network->sites->count, trails = network->settings->trails;
     for (int32_t left = trails == INT_UNSET ? count / 3 : trails; left > 0; left--) {
         town_pair nearest = {.distance = INFINITY};
         for (int32_t from = 0; from < count; from++)
@@ -198,7 +265,7 @@ static cm_status add_trails(road_network *network, cm_error *error)
 
 static cm_status add_tiers(road_network *network, cm_error *error)
 {
-    int32_t nodes = network->settlement->highway_nodes, count = network->settlement->count;
+    int32_t nodes = network->sites->highway_nodes, count = network->sites->count;
     bool served[MOST_TOWNS] = {true};
     TRY(add_tier(network, CM_ROAD_HIGHWAY, nodes, served, error));
     TRY(add_tier(network, CM_ROAD_BRANCH, (nodes + count + 1) / 2, served, error));
@@ -206,10 +273,10 @@ static cm_status add_tiers(road_network *network, cm_error *error)
     return add_trails(network, error);
 }
 
-cm_status plan_roads(settlement *settlement, const road_settings *settings, cm_error *error)
+cm_status plan_roads(const town_sites *sites, const road_settings *settings, earthworks *works,
+                     cm_error *error)
 {
-    road_network network = {
-        .settlement = settlement, .settings = settings, .aligner.settlement = settlement};
+    road_network network = {sites, settings, works, .aligner.sites = sites};
     cm_status status = add_tiers(&network, error);
     road_aligner_free(&network.aligner);
     keymap_free(&network.joined);

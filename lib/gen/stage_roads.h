@@ -1,8 +1,12 @@
-/* The roads between towns, and their bridges. */
+/* The roads stage: which towns to join, and the columns that each road covers. Highways, branch
+ * roads and rugged roads in turn extend a minimum spanning tree (Prim's method), and trails add
+ * short cuts. The towns stage calls plan_roads, since streets and roads are graded together. */
 #ifndef GEN_STAGE_ROADS_H
 #define GEN_STAGE_ROADS_H
 
-#include "gen/stage_towns.h"
+#include "gen/earthworks.h"
+#include "gen/recipe.h"
+#include "gen/town_sites.h"
 
 enum {
     ROAD_TIERS = CM_ROAD_TRAIL + 1
@@ -21,25 +25,13 @@ typedef struct road_settings {
     int32_t trails; /* or INT_UNSET */
 } road_settings;
 
-/* One column of a bridge. */
-typedef struct deck_column {
-    int32_t x, z;
-    float top[4];
-    const road_tier *tier;
-    bool pier;
-} deck_column;
-
 static inline int deck_span(const cm_map *map, const road_tier *tier)
 {
     return map->rules->spans ? map->materials[tier->deck_type]->span : 0;
 }
 
-/* Joins the towns, adding pads and records. */
-cm_status plan_roads(settlement *settlement, const road_settings *settings, cm_error *error);
-
-/* Lists the graded pads that are over water, with piers enough to hold them. NULL when memory runs
- * out. */
-deck_column *plan_bridges(const earthworks *works, size_t *count);
-cm_status build_deck(cm_map *map, const deck_column *deck, cm_error *error);
+/* Joins the towns, adding pads to `works` and records to the map. */
+cm_status plan_roads(const town_sites *sites, const road_settings *settings, earthworks *works,
+                     cm_error *error);
 
 #endif

@@ -2,7 +2,6 @@
  * can be walked round. So no route is cut, however thickly they stand. */
 #include "gen/stage_scatter.h"
 
-#include "gen/lay.h"
 #include "gen/random.h"
 #include "gen/stage_biomes.h"
 

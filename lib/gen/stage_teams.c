@@ -1,8 +1,8 @@
 /* The teams stage: spawns for two teams at opposite ends, chosen by routes and sight on the
  * finished map. */
 #include "base/number.h"
-#include "gen/dice.h"
-#include "gen/stage.h"
+#include "gen/random.h"
+#include "gen/recipe.h"
 #include "gen/walkability.h"
 
 #include <math.h>

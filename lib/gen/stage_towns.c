@@ -1,17 +1,52 @@
+/* The towns stage. Towns and roads get their heights together, so it does the work of both: sites
+ * (gen/town_sites.h), roads (gen/stage_roads.h), streets and lots (here), heights
+ * (gen/earthworks.h) and, once there are layers, bridges (gen/bridges.h) and buildings. */
+#include "gen/bridges.h"
 #include "gen/default_buildings.h"
-#include "gen/dredge.h"
-#include "gen/recipe.h"
-#include "gen/stage_roads.h"
+#include "gen/random.h"
 #include "map/geography.h"
 #include "stamp/template.h"
 
 #include <stdlib.h>
 
-enum {
-    USUAL_SMALLEST = 12,
-    LEAST_SPACING = 4,
-    LATTICE_SIDE = 320 /* along a side of the lattice */
-};
+#define USUAL_SMALLEST 12
+
+/* A kind of building. Its front is its south side. */
+typedef struct building_design {
+    const node *source;
+    int32_t weight, most; /* `most` in a town, or 0 for any number */
+    const cm_template *building;
+    int32_t front, depth; /* columns */
+} building_design;
+
+typedef struct town_settings {
+    site_settings sites;
+    int32_t street_width, block;
+    word street;
+    LIST_OF(building_design) buildings;
+    uint8_t street_type;
+} town_settings;
+
+typedef struct building_lot {
+    const building_design *design;
+    cm_region region;
+    int32_t rot;
+    bool mirror;
+} building_lot;
+
+/* What all the towns' layouts add to. */
+typedef struct town_plan {
+    const town_settings *settings;
+    earthworks works;
+    VEC(building_lot) lots;
+} town_plan;
+
+/* What is left to do once there are layers. */
+typedef struct town_construction {
+    town_sites sites;
+    LIST_OF(building_lot) lots;
+    bridge_plan bridges;
+} town_construction;
 
 /* ---- The recipe ---- */
 
@@ -25,10 +60,10 @@ static const form design_form = {FORM("a building", building_design, design_fiel
                                  .defaults = &(const building_design){.weight = 1}};
 
 static const field town_fields[] = {
-    FIELD(town_settings, count, FIELD_INT, .min = 1, .max = MOST_TOWNS),
-    FIELD(town_settings, highway_nodes, FIELD_INT, .max = MOST_TOWNS),
-    FIELD(town_settings, largest, FIELD_INT, .min = 8, .max = 256),
-    FIELD(town_settings, smallest, FIELD_INT, .min = 8, .max = 256),
+    FIELD_AS("count", town_settings, sites.count, FIELD_INT, .min = 1, .max = MOST_TOWNS),
+    FIELD_AS("highway_nodes", town_settings, sites.highway_nodes, FIELD_INT, .max = MOST_TOWNS),
+    FIELD_AS("largest", town_settings, sites.largest, FIELD_INT, .min = 8, .max = 256),
+    FIELD_AS("smallest", town_settings, sites.smallest, FIELD_INT, .min = 8, .max = 256),
     FIELD(town_settings, street, FIELD_WORD),
     FIELD(town_settings, street_width, FIELD_INT, .min = 1, .max = 15),
     FIELD(town_settings, block, FIELD_INT, .min = 12, .max = 512),
@@ -41,14 +76,12 @@ static const char *check_towns(const void *value)
     const town_settings *settings = value;
     if (settings->street_width % 2 == 0)
         return "street_width must be odd, so that a street has a middle";
-    return settings->smallest > settings->largest ? "smallest is more than largest" : NULL;
+    return settings->sites.smallest > settings->sites.largest ? "smallest is more than largest"
+                                                              : NULL;
 }
 
 static const town_settings town_defaults = {
-    .count = INT_UNSET,
-    .highway_nodes = INT_UNSET,
-    .largest = 24,
-    .smallest = INT_UNSET,
+    .sites = {.count = INT_UNSET, .highway_nodes = INT_UNSET, .largest = 24, .smallest = INT_UNSET},
     .street.text = "gravel",
     .street_width = 3,
     .block = 24,
@@ -73,9 +106,9 @@ static cm_status parse_default_building(cm_recipe *recipe, const default_buildin
 static cm_status prepare_towns(cm_recipe *recipe, const reader *reader, void *value)
 {
     town_settings *settings = value;
-    TRY(paving_material(recipe, reader, &settings->street, &settings->street_type));
-    if (settings->smallest == INT_UNSET)
-        settings->smallest = MIN(USUAL_SMALLEST, settings->largest);
+    TRY(recipe_paving(recipe, reader, &settings->street, &settings->street_type));
+    if (settings->sites.smallest == INT_UNSET)
+        settings->sites.smallest = MIN(USUAL_SMALLEST, settings->sites.largest);
     size_t own = settings->buildings.count, count = own ? own : DEFAULT_BUILDINGS;
     building_design *designs = arena_zeroed(&recipe->arena, count, sizeof *designs);
     if (!designs)
@@ -97,77 +130,299 @@ static cm_status prepare_towns(cm_recipe *recipe, const reader *reader, void *va
     return CM_OK;
 }
 
+/* About how many layers the buildings add to `area` columns. */
+static double town_layers(const void *value, double area)
+{
+    const double layers_to_a_column = 1.25; /* of the built-in houses, with their streets */
+    const site_settings *settings = &((const town_settings *)value)->sites;
+    double radius = (settings->largest + settings->smallest) / 2.0;
+    double covered = towns_wanted(settings, sqrt(area)) * M_PI * radius * radius;
+    return layers_to_a_column * MIN(covered, area);
+}
+
+/* ---- Streets and lots ---- */
+
+enum {
+    MOST_SETBACK = 3, /* from a street, where a wide road or the square is in the way */
+    GARDEN = 3,       /* columns round a building that are kept open */
+    TRIES = 3         /* designs for one lot */
+};
+
+/* One side of a street. */
+typedef struct frontage {
+    int32_t x, z;    /* where the street starts */
+    int along, away; /* sides */
+    int32_t length, used;
+} frontage;
+
+typedef struct street_layout {
+    town_plan *plan;
+    const town *town;
+    int32_t kerb;     /* the last column of a street, from its middle */
+    size_t first_lot; /* of this town */
+    uint64_t random;
+    VEC(frontage) frontages;
+} street_layout;
+
+static uint32_t random_below(street_layout *layout, uint32_t sides)
+{
+    layout->random = hash_add(layout->random, 1);
+    return (uint32_t)(layout->random >> 32) % sides;
+}
+
+static cm_region column_at(const frontage *frontage, int32_t along, int32_t away)
+{
+    return (cm_region){
+        frontage->x + along * side_dx(frontage->along) + away * side_dx(frontage->away),
+        frontage->z + along * side_dz(frontage->along) + away * side_dz(frontage->away), 1, 1};
+}
+
+/* `length` columns along a street by `depth` away from it. */
+static cm_region strip(const frontage *frontage, int32_t along, int32_t away, int32_t length,
+                       int32_t depth)
+{
+    cm_region a = column_at(frontage, along, away);
+    cm_region b = column_at(frontage, along + length - 1, away + depth - 1);
+    return (cm_region){MIN(a.x, b.x), MIN(a.z, b.z), abs(a.x - b.x) + 1, abs(a.z - b.z) + 1};
+}
+
+/* On the map, dry, and put to none of the `uses`. */
+static bool is_clear(const land *land, cm_region region, unsigned uses)
+{
+    for (int32_t z = region.z; z < region.z + region.height; z++)
+        for (int32_t x = region.x; x < region.x + region.width; x++)
+            if (!land_contains(land, x, z) || is_gap(land_at(land, x, z)) ||
+                land_at(land, x, z)->use & uses)
+                return false;
+    return true;
+}
+
+static void mark_use(const land *land, cm_region region, uint8_t use)
+{
+    region = region_overlap(region, map_region(land->map));
+    for (int32_t z = region.z; z < region.z + region.height; z++)
+        for (int32_t x = region.x; x < region.x + region.width; x++)
+            land_at(land, x, z)->use |= use;
+}
+
+/* A road that is paved keeps its surface through the town. */
+static void pave(const street_layout *layout, const pad *pad)
+{
+    const land *land = layout->plan->works.land;
+    land_cell *cell = land_at(land, pad->x, pad->z);
+    if (!pad->carriageway || land->map->materials[cell->surface - 1]->natural)
+        cell->surface = (uint8_t)(layout->plan->settings->street_type + 1);
+}
+
+/* With USE_ROAD, it is paved too. */
+static bool add_level_pads(const street_layout *layout, cm_region region, uint8_t use)
+{
+    mark_use(layout->plan->works.land, region, use | USE_TOWN);
+    for (int32_t z = region.z; z < region.z + region.height; z++)
+        for (int32_t x = region.x; x < region.x + region.width; x++) {
+            pad *pad = pad_add(&layout->plan->works, x, z);
+            if (!pad)
+                return false;
+            pad->rise = 0;
+            pad->wanted = layout->town->level;
+            if (use & USE_ROAD)
+                pave(layout, pad);
+        }
+    return true;
+}
+
+/* It runs to the town's edge, unless water stops it. Gives its length, or -1 without memory. */
+static int32_t add_street(street_layout *layout, int32_t x, int32_t z, int along)
+{
+    const town *town = layout->town;
+    int32_t kerb = layout->kerb;
+    frontage side = {x, z, along, (along + 1) & 3, 0, kerb + 1};
+    for (;; side.length++) {
+        cm_region middle = column_at(&side, side.length, 0);
+        cm_region across = strip(&side, side.length, -kerb, 1, 2 * kerb + 1);
+        if (length_2d(middle.x - town->x, middle.z - town->z) > town->radius ||
+            !is_clear(layout->plan->works.land, region_grown(across, 2), 0))
+            break;
+        if (!add_level_pads(layout, across, USE_ROAD))
+            return -1;
+    }
+    frontage other = side;
+    other.away = side_opposite(side.away);
+    return vec_push(&layout->frontages, side) && vec_push(&layout->frontages, other) ? side.length
+                                                                                     : -1;
+}
+
+static bool add_streets(street_layout *layout)
+{
+    const town *town = layout->town;
+    int32_t block = layout->plan->settings->block, lengths[4];
+    cm_region square = region_grown((cm_region){town->x, town->z, 1, 1}, MIN(town->radius / 7, 6));
+    if (!add_level_pads(layout, square, USE_ROAD))
+        return false;
+    for (int side = 0; side < 4; side++)
+        if ((lengths[side] = add_street(layout, town->x, town->z, side)) < 0)
+            return false;
+    for (int32_t out = block; out + block / 3 <= town->radius; out += block)
+        for (int side = 0; side < 4; side++)
+            for (int turn = 1; turn < 4 && out < lengths[side]; turn += 2)
+                if (add_street(layout, town->x + out * side_dx(side), town->z + out * side_dz(side),
+                               (side + turn) & 3) < 0)
+                    return false;
+    return true;
+}
+
+/* Its weight, or 0 once the town has all that it may. */
+static uint32_t weight_left(const street_layout *layout, const building_design *design)
+{
+    const town_plan *plan = layout->plan;
+    int32_t built = 0;
+    for (size_t i = layout->first_lot; design->most && i < plan->lots.count; i++)
+        built += plan->lots.items[i].design == design;
+    return design->most && built >= design->most ? 0 : (uint32_t)design->weight;
+}
+
+/* NULL if none is left. */
+static const building_design *choose_design(street_layout *layout)
+{
+    const town_settings *settings = layout->plan->settings;
+    const building_design *chosen = NULL;
+    uint32_t total = 0;
+    for (size_t i = 0; i < settings->buildings.count; i++) {
+        uint32_t weight = weight_left(layout, &settings->buildings.items[i]);
+        total += weight;
+        if (weight && random_below(layout, total) < weight)
+            chosen = &settings->buildings.items[i];
+    }
+    return chosen;
+}
+
+/* The least at which a design fits at the frontage's next column; -1 if there is none. */
+static int32_t find_setback(const street_layout *layout, const frontage *frontage,
+                            const building_design *design)
+{
+    const land *land = layout->plan->works.land;
+    const town *town = layout->town;
+    int32_t first = layout->kerb + 1;
+    if (frontage->used + design->front > frontage->length)
+        return -1;
+    for (int32_t back = 0; back <= MOST_SETBACK; back++) {
+        cm_region walls =
+            strip(frontage, frontage->used, first + back, design->front, design->depth);
+        cm_region whole =
+            strip(frontage, frontage->used, first, design->front, design->depth + back);
+        double out = length_2d(walls.x + walls.width / 2.0 - town->x,
+                               walls.z + walls.height / 2.0 - town->z);
+        if (out <= town->radius && is_clear(land, walls, USE_ROAD) &&
+            is_clear(land, region_grown(walls, 2), 0) &&
+            is_clear(land, region_grown(whole, 1), USE_BUILT))
+            return back;
+    }
+    return -1;
+}
+
+static bool add_lot(street_layout *layout, frontage *frontage, const building_design *design,
+                    int32_t back)
+{
+    int32_t first = layout->kerb + 1;
+    building_lot lot = {design,
+                        strip(frontage, frontage->used, first + back, design->front, design->depth),
+                        (frontage->away - CM_NORTH) & 3, random_below(layout, 2)};
+    if (back > 0 &&
+        !add_level_pads(layout, strip(frontage, frontage->used, first, design->front, back),
+                        USE_ROAD))
+        return false;
+    mark_use(layout->plan->works.land, lot.region, USE_BUILT);
+    mark_use(layout->plan->works.land, region_grown(lot.region, GARDEN), USE_KEEP_OPEN);
+    /* Houses stand farther apart toward the edge of town. */
+    frontage->used +=
+        design->front + (int32_t)random_below(layout, 2 + (uint32_t)frontage->used / 10);
+    return add_level_pads(layout, region_grown(lot.region, 1), 0) &&
+           vec_push(&layout->plan->lots, lot);
+}
+
+static bool try_lot(street_layout *layout, frontage *frontage)
+{
+    for (int attempt = 0; attempt < TRIES; attempt++) {
+        const building_design *design = choose_design(layout);
+        int32_t back = design ? find_setback(layout, frontage, design) : -1;
+        if (back >= 0)
+            return add_lot(layout, frontage, design, back);
+    }
+    return true;
+}
+
+/* All streets fill outward together, so that none takes every corner. */
+static bool add_lots(street_layout *layout)
+{
+    for (int32_t out = 0; out <= layout->town->radius; out++)
+        for (size_t i = 0; i < layout->frontages.count; i++) {
+            frontage *frontage = &layout->frontages.items[i];
+            if (frontage->used != out)
+                continue;
+            if (!try_lot(layout, frontage))
+                return false;
+            frontage->used++;
+        }
+    return true;
+}
+
+/* A square, two main streets that cross there, side streets a block apart, and lots along them all,
+ * clear of the roads. False when memory runs out. */
+static bool lay_out_town(town_plan *plan, const town *town)
+{
+    street_layout layout = {
+        .plan = plan,
+        .town = town,
+        .kerb = plan->settings->street_width / 2,
+        .first_lot = plan->lots.count,
+        .random = lattice_hash(plan->works.land->seed, town->x, town->z),
+    };
+    bool done = add_streets(&layout) && add_lots(&layout);
+    free(layout.frontages.items);
+    return done;
+}
+
 /* ---- On the cells ---- */
 
-/* What is left to do once there are layers. */
-typedef struct town_construction {
-    const town *towns;
-    const building_lot *lots;
-    const deck_column *decks;
-    waterside waterside;
-    int32_t town_count;
-    size_t lot_count, deck_count;
-} town_construction;
-
-static cm_status record_towns(const settlement *settlement, cm_error *error)
+static cm_status record_towns(const town_sites *sites, cm_error *error)
 {
-    cm_map *map = settlement->land->map;
-    for (int32_t rank = 0; rank < settlement->count; rank++) {
-        const town *town = &settlement->towns[rank];
+    cm_map *map = sites->land->map;
+    for (int32_t rank = 0; rank < sites->count; rank++) {
+        const town *town = &sites->towns[rank];
         TRY(map_add_town(map,
                          &(cm_town){town->label, rank + 1, town->x, town->z,
-                                    town->radius * map->rules->cell,
-                                    rank < settlement->highway_nodes},
+                                    town->radius * map->rules->cell, rank < sites->highway_nodes},
                          error));
     }
     return CM_OK;
 }
 
-static bool keep_construction(const settlement *settlement)
+static cm_status plan_towns(town_plan *plan, town_construction *todo, cm_error *error)
 {
-    land *land = settlement->land;
-    town_construction *kept = land->stage_state = arena_zeroed(land->arena, 1, sizeof *kept);
-    if (!kept)
-        return false;
-    kept->towns = settlement->towns;
-    kept->town_count = settlement->count;
-    kept->lot_count = settlement->lots.count;
-    if (kept->lot_count)
-        kept->lots =
-            arena_copy(land->arena, settlement->lots.items, kept->lot_count * sizeof(building_lot));
-    kept->decks = plan_bridges(&settlement->works, &kept->deck_count);
-    return kept->decks && (kept->lots || !kept->lot_count) &&
-           find_waterside(&settlement->works, &kept->waterside);
-}
-
-static cm_status plan_towns(settlement *settlement, cm_error *error)
-{
-    const road_settings *roads = recipe_settings(settlement->land->recipe, &roads_stage);
-    TRY(site_towns(settlement, error));
-    TRY(record_towns(settlement, error));
+    const land *land = plan->works.land;
+    const road_settings *roads = recipe_settings(land->recipe, "roads");
+    TRY(site_towns(land, &plan->settings->sites, &todo->sites, error));
+    TRY(record_towns(&todo->sites, error));
     if (roads)
-        TRY(plan_roads(settlement, roads, error));
-    for (int32_t rank = 0; rank < settlement->count; rank++)
-        if (!lay_out_town(settlement, &settlement->towns[rank]))
+        TRY(plan_roads(&todo->sites, roads, &plan->works, error));
+    for (int32_t rank = 0; rank < todo->sites.count; rank++)
+        if (!lay_out_town(plan, &todo->sites.towns[rank]))
             return fail_memory(error);
-    return earthworks_grade(&settlement->works) && keep_construction(settlement)
-               ? CM_OK
-               : fail_memory(error);
+    if (!earthworks_grade(&plan->works) || !plan_bridges(&plan->works, &todo->bridges))
+        return fail_memory(error);
+    todo->lots.count = plan->lots.count;
+    todo->lots.items =
+        arena_copy(land->arena, plan->lots.items, plan->lots.count * sizeof(building_lot));
+    return todo->lots.items ? CM_OK : fail_memory(error);
 }
 
-static cm_status shape_towns(land *land, const void *value, cm_error *error)
+static cm_status shape_towns(land *land, const void *settings, cm_error *error)
 {
-    const town_settings *settings = value;
-    settlement settlement = {
-        .land = land,
-        .settings = settings,
-        .spacing = MAX(MAX(land->width, land->height) / LATTICE_SIDE, LEAST_SPACING),
-        .towns = arena_zeroed(land->arena, MOST_TOWNS, sizeof(town)),
-        .works.land = land,
-    };
-    cm_status status = settlement.towns ? plan_towns(&settlement, error) : fail_memory(error);
-    earthworks_free(&settlement.works);
-    free(settlement.lots.items);
+    town_plan plan = {settings, .works.land = land};
+    town_construction *todo = land->stage_state = arena_zeroed(land->arena, 1, sizeof *todo);
+    cm_status status = todo ? plan_towns(&plan, todo, error) : fail_memory(error);
+    earthworks_free(&plan.works);
+    free(plan.lots.items);
     return status;
 }
 
@@ -204,18 +459,16 @@ static cm_status stamp_lot(const land *land, const building_lot *lot, size_t ser
     return status;
 }
 
-static cm_status build_towns(land *land, const void *value, cm_error *error)
+static cm_status build_towns(land *land, const void *settings, cm_error *error)
 {
-    (void)value;
-    const town_construction *kept = land->stage_state;
-    for (size_t i = 0; i < kept->deck_count; i++)
-        TRY(build_deck(land->map, &kept->decks[i], error));
-    TRY(dredge(land, kept->waterside, error));
-    for (int32_t rank = 0; rank < kept->town_count; rank++)
-        TRY(add_spawn(land->map, &kept->towns[rank], error));
-    for (size_t i = 0; i < kept->lot_count; i++) {
-        TRY(stamp_lot(land, &kept->lots[i], i + 1, error));
-        land_report(land, (double)i / (double)kept->lot_count);
+    const town_construction *todo = land->stage_state;
+    (void)settings;
+    TRY(build_bridges(land, &todo->bridges, error));
+    for (int32_t rank = 0; rank < todo->sites.count; rank++)
+        TRY(add_spawn(land->map, &todo->sites.towns[rank], error));
+    for (size_t i = 0; i < todo->lots.count; i++) {
+        TRY(stamp_lot(land, &todo->lots.items[i], i + 1, error));
+        land_report(land, (double)i / (double)todo->lots.count);
     }
     return CM_OK;
 }

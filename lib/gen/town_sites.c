@@ -1,12 +1,16 @@
-/* Chooses where towns stand: the largest first, each on the best ground that is left. */
-#include "gen/random.h"
-#include "gen/stage_towns.h"
+#include "gen/town_sites.h"
 
-#include <math.h>
+#include "base/arena.h"
+#include "base/form.h"
+#include "base/vec.h"
+#include "gen/random.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
 enum {
+    LEAST_SPACING = 4,
+    LATTICE_SIDE = 320, /* points, roughly, unless that would bring them closer */
     MOST_CANDIDATES = 4096,
     SAMPLES = 4, /* along a radius */
     TOWN_GAP = 8 /* columns between towns */
@@ -21,12 +25,12 @@ typedef struct land_mass {
     size_t first, count; /* the largest mass's run of them */
 } land_mass;
 
-static bool visit(const settlement *settlement, land_mass *mass, bool *seen, int32_t x, int32_t z)
+static bool visit(const town_sites *sites, land_mass *mass, bool *seen, int32_t x, int32_t z)
 {
-    const land *land = settlement->land;
+    const land *land = sites->land;
     if (!land_contains(land, x, z) || land_at(land, x, z)->use & (USE_SEA | USE_VOID))
         return true;
-    int32_t spacing = settlement->spacing;
+    int32_t spacing = sites->spacing;
     bool *mark = &seen[z / spacing * (land->width / spacing + 1) + x / spacing];
     if (*mark)
         return true;
@@ -34,17 +38,16 @@ static bool visit(const settlement *settlement, land_mass *mass, bool *seen, int
     return vec_push(&mass->points, column_key(x, z));
 }
 
-static bool flood_fill(const settlement *settlement, land_mass *mass, bool *seen, int32_t x,
-                       int32_t z)
+static bool flood_fill(const town_sites *sites, land_mass *mass, bool *seen, int32_t x, int32_t z)
 {
     size_t first = mass->points.count;
-    if (!visit(settlement, mass, seen, x, z))
+    if (!visit(sites, mass, seen, x, z))
         return false;
     for (size_t i = first; i < mass->points.count; i++)
         for (int side = 0; side < 4; side++)
-            if (!visit(settlement, mass, seen,
-                       key_x(mass->points.items[i]) + side_dx(side) * settlement->spacing,
-                       key_z(mass->points.items[i]) + side_dz(side) * settlement->spacing))
+            if (!visit(sites, mass, seen,
+                       key_x(mass->points.items[i]) + side_dx(side) * sites->spacing,
+                       key_z(mass->points.items[i]) + side_dz(side) * sites->spacing))
                 return false;
     if (mass->points.count - first > mass->count) {
         mass->first = first;
@@ -53,15 +56,15 @@ static bool flood_fill(const settlement *settlement, land_mass *mass, bool *seen
     return true;
 }
 
-static bool find_mainland(const settlement *settlement, land_mass *mass)
+static bool find_mainland(const town_sites *sites, land_mass *mass)
 {
-    const land *land = settlement->land;
-    int32_t spacing = settlement->spacing;
+    const land *land = sites->land;
+    int32_t spacing = sites->spacing;
     bool *seen = calloc((size_t)(land->width / spacing + 1), (size_t)(land->height / spacing + 1));
     bool done = seen;
     for (int32_t z = 0; z < land->height; z += spacing)
         for (int32_t x = 0; done && x < land->width; x += spacing)
-            done = flood_fill(settlement, mass, seen, x, z);
+            done = flood_fill(sites, mass, seen, x, z);
     free(seen);
     return done;
 }
@@ -89,11 +92,11 @@ static double ground_penalty(const land *land, town *town)
 }
 
 /* Towns keep apart, and to heights that a road can join. INFINITY if they would touch. */
-static double neighbour_penalty(const settlement *settlement, const town *site, int32_t rank,
+static double neighbour_penalty(const town_sites *sites, const town *site, int32_t rank,
                                 double ideal_spacing)
 {
     double crowding = 0, climb = 0;
-    for (const town *other = settlement->towns; other < settlement->towns + rank; other++) {
+    for (const town *other = sites->towns; other < sites->towns + rank; other++) {
         double apart = length_2d(other->x - site->x, other->z - site->z);
         double between = apart - other->radius - site->radius;
         if (between < TOWN_GAP)
@@ -101,7 +104,7 @@ static double neighbour_penalty(const settlement *settlement, const town *site, 
         crowding = MAX(crowding, 1 - apart / ideal_spacing);
         climb = MAX(climb, fabs(other->level - site->level) / between);
     }
-    return 2 * crowding + 3 * climb / settlement->land->map->rules->cell;
+    return 2 * crowding + 3 * climb / sites->land->map->rules->cell;
 }
 
 static bool has_dry_centre(const land *land, const town *town)
@@ -115,11 +118,11 @@ static bool has_dry_centre(const land *land, const town *town)
 }
 
 /* Moves a town, whose radius is set, to the best site. False if there is none. */
-static bool choose_site(const settlement *settlement, const land_mass *mass, int32_t rank)
+static bool choose_site(const town_sites *sites, const land_mass *mass, int32_t rank)
 {
-    const land *land = settlement->land;
-    town *chosen = &settlement->towns[rank], site = *chosen;
-    double ideal_spacing = settlement->spacing * sqrt((double)mass->count / settlement->count);
+    const land *land = sites->land;
+    town *chosen = &sites->towns[rank], site = *chosen;
+    double ideal_spacing = sites->spacing * sqrt((double)mass->count / sites->count);
     double best = INFINITY;
     for (size_t i = 0; i < mass->count; i += mass->count / MOST_CANDIDATES + 1) {
         site.x = key_x(mass->points.items[mass->first + i]);
@@ -128,7 +131,7 @@ static bool choose_site(const settlement *settlement, const land_mass *mass, int
             !land_contains(land, site.x + site.radius, site.z + site.radius))
             continue;
         double penalty = ground_penalty(land, &site);
-        penalty += neighbour_penalty(settlement, &site, rank, ideal_spacing) +
+        penalty += neighbour_penalty(sites, &site, rank, ideal_spacing) +
                    0.2 * hash_fraction(lattice_hash(land->seed, site.x, site.z));
         if (penalty < best && has_dry_centre(land, &site)) {
             best = penalty;
@@ -153,16 +156,16 @@ static void name_town(town *town, uint64_t seed, int32_t rank)
 }
 
 /* A town that does not fit at its rank's size shrinks, and those after it are no larger. */
-static bool site_town(settlement *settlement, const land_mass *mass, int32_t rank)
+static bool site_town(const town_sites *sites, const site_settings *settings, const land_mass *mass,
+                      int32_t rank)
 {
-    const town_settings *settings = settlement->settings;
-    town *town = &settlement->towns[rank];
-    name_town(town, settlement->land->seed, rank);
-    int32_t later = settlement->count - 1 - rank, range = settings->largest - settings->smallest;
+    town *town = &sites->towns[rank];
+    name_town(town, sites->land->seed, rank);
+    int32_t later = sites->count - 1 - rank, range = settings->largest - settings->smallest;
     town->radius =
         rank == 0 ? settings->largest
                   : MIN(settings->smallest + range * later / (later + 2 * rank), town[-1].radius);
-    while (!choose_site(settlement, mass, rank)) {
+    while (!choose_site(sites, mass, rank)) {
         if (town->radius == settings->smallest)
             return false;
         town->radius = MAX(town->radius * 7 / 8, settings->smallest);
@@ -171,48 +174,43 @@ static bool site_town(settlement *settlement, const land_mass *mass, int32_t ran
 }
 
 /* Towns grow farther apart, as well as more, with the land. */
-static int32_t count_to_suit(const town_settings *settings, double across)
+int32_t towns_wanted(const site_settings *settings, double across)
 {
     if (settings->count != INT_UNSET)
         return settings->count;
     return (int32_t)MIN(1 + across / (settings->largest + 8 + across / 64), MOST_TOWNS);
 }
 
-double town_layers(const void *value, double area)
+static cm_status site_on(town_sites *sites, const site_settings *settings, const land_mass *mass,
+                         cm_error *error)
 {
-    const double layers_to_a_column = 1.25; /* of the built-in houses, with their streets */
-    const town_settings *settings = value;
-    double radius = (settings->largest + settings->smallest) / 2.0;
-    double covered = count_to_suit(settings, sqrt(area)) * M_PI * radius * radius;
-    return layers_to_a_column * MIN(covered, area);
-}
-
-static cm_status site_on(settlement *settlement, const land_mass *mass, cm_error *error)
-{
-    const town_settings *settings = settlement->settings;
     if (mass->count == 0)
         return fail(error, CM_REFUSED, "there is no dry land to put a town on");
-    settlement->count = count_to_suit(settings, settlement->spacing * sqrt((double)mass->count));
+    sites->count = towns_wanted(settings, sites->spacing * sqrt((double)mass->count));
     int32_t sited = 0;
-    while (sited < settlement->count && site_town(settlement, mass, sited))
+    while (sited < sites->count && site_town(sites, settings, mass, sited))
         sited++;
     if (sited < settings->count)
         return fail(error, CM_REFUSED,
                     "only %d of %d towns fit: the largest land mass has no more dry ground for one "
                     "of radius %d (ask for fewer or smaller towns, or more land)",
                     sited, settings->count, settings->smallest);
-    settlement->count = sited;
+    sites->count = sited;
     int32_t nodes =
         settings->highway_nodes == INT_UNSET ? MAX(sited / 3, 2) : settings->highway_nodes;
-    settlement->highway_nodes = MIN(nodes, sited);
+    sites->highway_nodes = MIN(nodes, sited);
     return CM_OK;
 }
 
-cm_status site_towns(settlement *settlement, cm_error *error)
+cm_status site_towns(const land *land, const site_settings *settings, town_sites *sites,
+                     cm_error *error)
 {
     land_mass mass = {0};
-    cm_status status =
-        find_mainland(settlement, &mass) ? site_on(settlement, &mass, error) : fail_memory(error);
+    *sites = (town_sites){land, MAX(MAX(land->width, land->height) / LATTICE_SIDE, LEAST_SPACING),
+                          .towns = arena_zeroed(land->arena, MOST_TOWNS, sizeof(town))};
+    cm_status status = sites->towns && find_mainland(sites, &mass)
+                           ? site_on(sites, settings, &mass, error)
+                           : fail_memory(error);
     free(mass.points.items);
     return status;
 }

@@ -1,10 +1,12 @@
-/* A dungeon as it is planned. The map is cut into a grid of sectors with one room in each, and
- * corridors cross the strips between them. Arrays of two are indexed by axis: x, then z. */
-#ifndef GEN_STAGE_DUNGEON_H
-#define GEN_STAGE_DUNGEON_H
+/* The floor plan of a dungeon. The map is cut into a grid of sectors with one room in each, as in
+ * Rogue. A random spanning tree and a few loops join them, by corridors that cross the strips
+ * between sectors. Arrays of two are indexed by axis: x, then z. */
+#ifndef GEN_DUNGEON_LAYOUT_H
+#define GEN_DUNGEON_LAYOUT_H
 
-#include "gen/dice.h"
-#include "gen/stage.h"
+#include "base/form.h"
+#include "gen/land.h"
+#include "gen/random.h"
 
 #define LOWEST_FLOOR 2.0F
 #define DOOR_HEIGHT 2.25F
@@ -60,11 +62,6 @@ static inline uint8_t *dungeon_tile(const dungeon *dungeon, int32_t x, int32_t z
     return &dungeon->tiles[land_at(dungeon->land, x, z) - dungeon->land->cells];
 }
 
-static inline size_t room_count(const dungeon *dungeon)
-{
-    return (size_t)dungeon->sectors[0] * (size_t)dungeon->sectors[1];
-}
-
 static inline cm_region room_box(const dungeon_room *room)
 {
     return (cm_region){room->start[0], room->start[1], room->size[0], room->size[1]};
@@ -75,11 +72,7 @@ static inline float level_floor(const dungeon *dungeon, int32_t level)
     return (float)(LOWEST_FLOOR + level * dungeon->settings->level_height);
 }
 
-/* Where the strip before a sector starts, along one axis. */
-int32_t dungeon_strip(const dungeon *dungeon, int axis, int32_t sector);
-/* Decides where the rooms are and which are joined. */
-cm_status dungeon_plan(dungeon *dungeon, cm_error *error);
-/* Digs the rooms and corridors out of the tiles, and records the doors. */
-cm_status dungeon_dig(dungeon *dungeon, cm_error *error);
+/* Places the rooms, digs them and their corridors out of the tiles, and records the doors. */
+cm_status dungeon_lay_out(dungeon *dungeon, cm_error *error);
 
 #endif
