@@ -83,8 +83,7 @@ static bool find_waterside(const earthworks *works, bridge_plan *plan)
     VEC(cm_column) wet = {0};
     bool done = true;
     for (const pad *pad = works->pads.items; pad < vec_end(&works->pads); pad++) {
-        cm_region near = region_overlap(region_grown((cm_region){pad->x, pad->z, 1, 1}, NEAR),
-                                        map_region(works->land->map));
+        cm_region near = land_near(works->land, (cm_region){pad->x, pad->z, 1, 1}, NEAR);
         for (int32_t z = near.z; z < near.z + near.height; z++)
             for (int32_t x = near.x; done && x < near.x + near.width; x++)
                 done = land_at(works->land, x, z)->water == 0 || vec_push(&wet, (cm_column){x, z});
@@ -107,8 +106,7 @@ bool plan_bridges(const earthworks *works, bridge_plan *plan)
 static cm_layer deck_layer(const cm_map *map, const deck_column *deck, uint8_t type, float below,
                            float above)
 {
-    cm_layer layer = {0};
-    layer_retype(&layer, map->materials[type]);
+    cm_layer layer = fresh_layer(map, type);
     for (int corner = 0; corner < 4; corner++) {
         layer.bottom[corner] = deck->top[corner] - below;
         layer.top[corner] = deck->top[corner] + above;
@@ -132,6 +130,7 @@ static void add_pier(const cm_map *map, const deck_column *deck, float depth, co
 static cm_status build_deck(cm_map *map, const deck_column *deck, cm_error *error)
 {
     const road_tier *tier = deck->tier;
+    ASSERT(tier); /* only roads cross water */
     float paving = map->materials[tier->surface_type]->natural ? 0 : PAVING, depth = paving + DECK;
     column column;
     column_copy(&column, map_column(map, deck->x, deck->z));

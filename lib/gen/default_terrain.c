@@ -11,15 +11,13 @@
  * x and z are measured from the middle of the map, so a larger map adds land round a smaller. */
 #include "gen/default_terrain.h"
 
+#include "gen/land.h"
 #include "gen/random.h"
-
-#include <math.h>
 
 #define MEAN_HEIGHT 9.0
 #define HEIGHT_STEPS 16 /* in a metre */
 #define HILL_SLOPE 0.6
 #define CLEARING_RADIUS 6.5
-#define BEDROCK_TOP 1.0f
 #define SOIL_DEPTH 1.5f
 #define TURF_DEPTH 0.25f
 
@@ -137,7 +135,7 @@ static double hills_at(const terrain_patch *patch, double x, double z)
         double height = hill_at(&patch->hills[i], x, z);
         highest = MAX(highest, height);
     }
-    double allowed = HILL_SLOPE * (sqrt(x * x + z * z) - CLEARING_RADIUS);
+    double allowed = HILL_SLOPE * (length_2d(x, z) - CLEARING_RADIUS);
     return allowed > 0 ? MIN(highest, allowed) : 0;
 }
 
@@ -181,8 +179,7 @@ static void lay_strata(const cm_map *map, const terrain_patch *patch, int i, int
     const float surface[4] = {patch->surface[j][i], patch->surface[j][i + 1],
                               patch->surface[j + 1][i + 1], patch->surface[j + 1][i]};
     for (int n = 0; n < GENTLE_LAYERS; n++)
-        layers[n] =
-            (cm_layer){.type = types[n], .integrity = (uint8_t)map->materials[types[n]]->hp};
+        layers[n] = fresh_layer(map, types[n]);
     for (int corner = 0; corner < 4; corner++) {
         layers[0].top[corner] = layers[1].bottom[corner] = BEDROCK_TOP;
         layers[1].top[corner] = layers[2].bottom[corner] = surface[corner] - SOIL_DEPTH;
@@ -212,6 +209,7 @@ static cm_status fill_chunk(cm_map *map, const uint64_t seeds[SEEDS], int32_t x,
 
 cm_status default_terrain_fill(cm_map *map, cm_error *error)
 {
+    ASSERT(map->header.vertical_bounds >= GENTLE_CEILING);
     uint64_t seeds[SEEDS];
     for (uint64_t use = 0; use < SEEDS; use++)
         seeds[use] = hash_add(hash_add(0, map->header.seed), use);

@@ -104,6 +104,7 @@ bool drainage_find(drainage *drainage, const float_grid *heights, float sea_leve
     while (fits && flood.open.count)
         fits = close_point(&flood, heap_pop(&flood.open).item);
     free(flood.open.items);
+    ASSERT(!fits || flood.done == count);
     for (size_t i = count; fits && i-- > 0;) {
         uint32_t point = drainage->order[i];
         if (drainage->receiver[point] != point)

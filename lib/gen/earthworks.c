@@ -52,6 +52,7 @@ pad *pad_find(const earthworks *works, int32_t x, int32_t z)
 
 pad *pad_add(earthworks *works, int32_t x, int32_t z)
 {
+    ASSERT(land_contains(works->land, x, z));
     pad *known = pad_find(works, x, z);
     if (known)
         return known;
@@ -285,8 +286,10 @@ static bool move_land(grading *grading)
 {
     earthworks *works = grading->works;
     for (pad *pad = works->pads.items; pad < vec_end(&works->pads); pad++)
-        for (int corner = 0; corner < 4; corner++)
+        for (int corner = 0; corner < 4; corner++) {
             pad->top[corner] = final_height(&grading->vertices.items[pad->vertices[corner]]);
+            ASSERT(corner == 0 || fabsf(pad->top[corner] - pad->top[corner - 1]) <= pad->rise);
+        }
     for (uint32_t i = 0; i < grading->vertices.count; i++) {
         const pad_vertex *vertex = &grading->vertices.items[i];
         bank_corner fixed = {vertex->x, vertex->z, final_height(vertex), i};

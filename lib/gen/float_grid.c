@@ -1,6 +1,5 @@
 #include "gen/float_grid.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 bool grid_init(float_grid *grid, const land *land, int32_t step)

@@ -22,6 +22,7 @@ static inline bool grid_contains(const float_grid *grid, int32_t i, int32_t j)
 
 static inline float *grid_at(const float_grid *grid, int32_t i, int32_t j)
 {
+    ASSERT(grid_contains(grid, i, j));
     return &grid->values[(size_t)j * (size_t)grid->width + (size_t)i];
 }
 
@@ -34,11 +35,6 @@ static inline int32_t clamp_index(int32_t index, int32_t count)
 static inline float grid_near(const float_grid *grid, int32_t i, int32_t j)
 {
     return *grid_at(grid, clamp_index(i, grid->width), clamp_index(j, grid->height));
-}
-
-static inline double clamp(double value, double least, double most)
-{
-    return value < least ? least : MIN(value, most);
 }
 
 /* Zeros that cover the land. False when memory runs out. */

@@ -3,8 +3,6 @@
 #include "gen/default_terrain.h"
 #include "gen/pipeline.h"
 
-#include <math.h>
-
 void cm_generate_options_init(cm_generate_options *options, size_t size)
 {
     static const cm_generate_options defaults = {
@@ -56,8 +54,7 @@ static cm_status make_flat(cm_map *map, double top, cm_error *error)
                     REAL(top), map->header.vertical_bounds);
     TRY(map_check_room(map, area(map), error));
 
-    cm_layer stone = {.type = CM_MATERIAL_STONE,
-                      .integrity = (uint8_t)map->materials[CM_MATERIAL_STONE]->hp};
+    cm_layer stone = fresh_layer(map, CM_MATERIAL_STONE);
     face_fill(stone.top, (float)top);
     for (int32_t z = 0; z < map->header.height; z += CHUNK_SIDE)
         for (int32_t x = 0; x < map->header.width; x += CHUNK_SIDE)
@@ -92,7 +89,6 @@ cm_status cm_map_generate(const cm_generate_options *options, cm_map **map, cm_e
         .vertical_bounds = chosen.vertical_bounds,
         .seed = chosen.seed,
     };
-    *map = NULL;
     TRY(cm_map_new(&header, map, error));
     cm_status status = make_land(*map, &chosen, error);
     if (status != CM_OK) {

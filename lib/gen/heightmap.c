@@ -4,7 +4,6 @@
 #include "base/out.h"
 #include "base/words.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #define VOID_MARK "-"

@@ -7,6 +7,8 @@
 
 #include <math.h>
 
+#define BEDROCK_TOP 1.0F /* metres */
+
 /* What a column is used for. Nothing is scattered on a column that has any use. */
 enum {
     USE_SEA = 1,
@@ -54,7 +56,6 @@ typedef struct land {
     float sea_level;  /* 0 if there is no sea */
     float terrace;    /* the step to which heights snap; 0 on smooth land */
     const biome_palette *palettes;
-    size_t palette_count;
     const struct scatter_state *scatter_state; /* NULL unless something is scattered */
     struct arena *arena;                       /* for what a stage keeps until the map is made */
     void *stage_state; /* the running stage's own: what its `shape` leaves here, `build` finds */
@@ -70,7 +71,14 @@ static inline bool land_contains(const land *land, int32_t x, int32_t z)
 
 static inline land_cell *land_at(const land *land, int32_t x, int32_t z)
 {
+    ASSERT(land_contains(land, x, z));
     return &land->cells[(size_t)z * (size_t)land->width + (size_t)x];
+}
+
+/* The part of the land that is within `margin` columns of a region. */
+static inline cm_region land_near(const land *land, cm_region region, int32_t margin)
+{
+    return region_overlap(region_grown(region, margin), map_region(land->map));
 }
 
 /* Of its steepest side, as rise over run. */
@@ -86,6 +94,11 @@ static inline double cell_slope(const land *land, const land_cell *cell)
 static inline double cell_height(const land_cell *cell)
 {
     return MAX(face_centre(cell->top), cell->water);
+}
+
+static inline double clamp(double value, double least, double most)
+{
+    return value < least ? least : MIN(value, most);
 }
 
 static inline double length_2d(double dx, double dz)
@@ -108,6 +121,20 @@ static inline int corner_dz(int corner)
 {
     return corner >= 2;
 }
+
+/* At full integrity, with both faces at 0. */
+static inline cm_layer fresh_layer(const cm_map *map, int type)
+{
+    cm_layer layer = {0};
+    layer_retype(&layer, map->materials[type]);
+    return layer;
+}
+
+/* Adds a use to the cells within `margin` columns of a region. */
+void land_mark(const land *land, cm_region region, int32_t margin, uint8_t use);
+/* Numbers it after those that the map has. `team` may be NULL. */
+cm_status land_add_spawn(const land *land, cm_surface at, const char *label, const char *team,
+                         cm_error *error);
 
 /* Tells the caller how much of the running stage is done, from 0 to 1. Not from a task. */
 void land_report(const land *land, double done);

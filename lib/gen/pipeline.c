@@ -18,8 +18,6 @@ _Static_assert(COUNT_OF(stages) <= MOST_STAGES + 1, "a recipe has room for every
 
 /* ---- From cells to layers ---- */
 
-#define BEDROCK_TOP 1.0F
-
 enum {
     BANDS = 16,
     MOST_LAID = MOST_STRATA + MOST_SCATTERED + 2 /* with bedrock and water */
@@ -37,7 +35,7 @@ static size_t stack_layer(const cm_map *map, cm_layer *layers, size_t count, uin
                           const float top[4])
 {
     cm_layer *layer = &layers[count];
-    *layer = (cm_layer){.type = type, .integrity = (uint8_t)map->materials[type]->hp};
+    *layer = fresh_layer(map, type);
     if (count)
         memcpy(layer->bottom, layer[-1].top, sizeof layer->bottom);
     for (int corner = 0; corner < 4; corner++)

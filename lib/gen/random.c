@@ -1,5 +1,7 @@
 #include "gen/random.h"
 
+#include <math.h>
+
 /* Level at both ends, so that squares of the lattice meet without a crease. */
 static double ease(double t)
 {
@@ -24,6 +26,7 @@ static double lattice_value(uint64_t seed, int32_t x, int32_t z)
 
 double noise_at(uint64_t seed, double x, double z)
 {
+    ASSERT(fabs(x) <= 1e9 && fabs(z) <= 1e9);
     /* Turned by the angle of a 3-4-5 triangle, so that features do not line up with columns. */
     double u = 0.8 * x + 0.6 * z, v = 0.8 * z - 0.6 * x;
     int32_t i = round_down(u), j = round_down(v);
@@ -35,6 +38,7 @@ double noise_at(uint64_t seed, double x, double z)
 
 double noise_fractal(uint64_t seed, double x, double z, int octaves)
 {
+    ASSERT(octaves > 0);
     double sum = 0, total = 0, strength = 1;
     for (int octave = 0; octave < octaves; octave++) {
         sum += strength * noise_at(seed, x, z);

@@ -20,6 +20,7 @@ static inline uint64_t rng_next(rng *rng)
 /* From `least` to `most`, both included. */
 static inline int32_t rng_between(rng *rng, int32_t least, int32_t most)
 {
+    ASSERT(least <= most);
     return least + (int32_t)(rng_next(rng) % (uint64_t)(most - least + 1));
 }
 

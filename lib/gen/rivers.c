@@ -78,7 +78,7 @@ static void cut_valley(const river_network *rivers, double x, double z, double r
             if (!grid_contains(rivers->corners, i, j))
                 continue;
             float *height = grid_at(rivers->corners, i, j);
-            double out = MAX(sqrt((i - x) * (i - x) + (j - z) * (j - z)) - radius, 0);
+            double out = MAX(length_2d(i - x, j - z) - radius, 0);
             float highest = (float)(level + cell * out * (BANK_SLOPE + out / 64));
             *height = MIN(*height, highest);
         }
@@ -103,8 +103,7 @@ static void fill_channel(const land *land, double x, double z, double radius, do
 
 static double distance(const river_point *from, const river_point *to)
 {
-    double east = to->x - from->x, south = to->z - from->z;
-    return sqrt(east * east + south * south);
+    return length_2d(to->x - from->x, to->z - from->z);
 }
 
 static void cut_segment(const river_network *rivers, uint32_t point)
@@ -159,34 +158,32 @@ static int compare_descending(const void *a, const void *b)
     return ORDER(*(const uint64_t *)b, *(const uint64_t *)a);
 }
 
-/* Larger streams come first, so a river is there before its tributaries. Gives -1 without memory.
- */
-static int32_t cut_largest(const river_network *rivers, int32_t count)
+/* Larger streams come first, so a river is there before its tributaries. */
+static bool cut_largest(const river_network *rivers, int32_t count)
 {
     const drainage *drainage = &rivers->drainage;
     VEC(uint64_t) streams = {0};
-    int32_t made = 0;
-    for (uint32_t point = 0; point < grid_count(&rivers->coarse) && made == 0; point++)
-        if (!is_outlet(rivers, point) && drainage->accumulation[point] >= 2 * rivers->least_flow &&
-            !vec_push(&streams, (uint64_t)drainage->accumulation[point] << 32 | point))
-            made = -1;
+    bool done = true;
+    for (uint32_t point = 0; done && point < grid_count(&rivers->coarse); point++)
+        if (!is_outlet(rivers, point) && drainage->accumulation[point] >= 2 * rivers->least_flow)
+            done = vec_push(&streams, (uint64_t)drainage->accumulation[point] << 32 | point);
     vec_sort(&streams, compare_descending);
-    for (size_t i = 0; i < streams.count && made >= 0 && made < count; i++) {
+    for (size_t i = 0; done && i < streams.count && count > 0; i++) {
         uint32_t point = (uint32_t)streams.items[i], receiver = drainage->receiver[point];
         if (!rivers->points[point].wet &&
             (is_outlet(rivers, receiver) || rivers->points[receiver].wet) &&
             trace_upstream(rivers, point, false) >= SHORTEST)
-            made += trace_upstream(rivers, point, true) > 0;
+            count -= trace_upstream(rivers, point, true) > 0;
     }
     free(streams.items);
-    return made;
+    return done;
 }
 
-static int32_t make_rivers(river_network *rivers, int32_t count)
+static bool make_rivers(river_network *rivers, int32_t count)
 {
     const land *land = rivers->land;
     if (!grid_init(&rivers->coarse, land, coarse_step(land)))
-        return -1;
+        return false;
     size_t total = grid_count(&rivers->coarse);
     rivers->least_flow = (uint32_t)sqrt((double)total) / 4 + 1;
     rivers->points = calloc(total, sizeof *rivers->points);
@@ -194,7 +191,7 @@ static int32_t make_rivers(river_network *rivers, int32_t count)
         rivers->coarse.values[point] = ground_at(rivers, point);
     if (!rivers->points ||
         !drainage_find(&rivers->drainage, &rivers->coarse, land->sea_level, land->seed))
-        return -1;
+        return false;
     find_levels(rivers);
     return cut_largest(rivers, count);
 }
@@ -202,9 +199,9 @@ static int32_t make_rivers(river_network *rivers, int32_t count)
 cm_status carve_rivers(const land *land, int32_t count, const float_grid *corners, cm_error *error)
 {
     river_network rivers = {.land = land, .corners = corners};
-    int32_t made = make_rivers(&rivers, count);
+    bool done = make_rivers(&rivers, count);
     drainage_free(&rivers.drainage);
     free(rivers.points);
     free(rivers.coarse.values);
-    return made < 0 ? fail_memory(error) : CM_OK;
+    return done ? CM_OK : fail_memory(error);
 }

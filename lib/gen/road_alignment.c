@@ -1,6 +1,5 @@
 #include "gen/road_alignment.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 /* Costs, in columns of level road. */
@@ -22,8 +21,8 @@ static uint64_t segment_key(cm_column a, cm_column b)
 
 static const land_cell *nearest_cell(const land *land, double x, double z)
 {
-    return land_at(land, (int32_t)MIN(MAX(x + 0.5, 0), land->width - 1),
-                   (int32_t)MIN(MAX(z + 0.5, 0), land->height - 1));
+    return land_at(land, (int32_t)clamp(x + 0.5, 0, land->width - 1),
+                   (int32_t)clamp(z + 0.5, 0, land->height - 1));
 }
 
 /* NULL outside every town. */
@@ -31,8 +30,9 @@ static const town *town_at(const town_sites *sites, cm_column at)
 {
     for (int32_t i = 0; i < sites->count; i++) {
         const town *town = &sites->towns[i];
-        if (abs(at.x - town->x) <= town->radius &&
-            length_2d(at.x - town->x, at.z - town->z) <= town->radius)
+        if (FAST_PATH(FAST_EARLY_OUTS) && abs(at.x - town->x) > town->radius)
+            continue;
+        if (length_2d(at.x - town->x, at.z - town->z) <= town->radius)
             return town;
     }
     return NULL;
@@ -138,6 +138,8 @@ static bool add_point(road_aligner *aligner, uint32_t node)
 static bool find_path(road_aligner *aligner, const town *from, const town *to)
 {
     int32_t spacing = aligner->sites->spacing;
+    ASSERT(from->x % spacing == 0 && from->z % spacing == 0);
+    ASSERT(to->x % spacing == 0 && to->z % spacing == 0);
     graph_clear(&aligner->graph);
     aligner->graph.source = list_segments;
     aligner->graph.context = aligner;

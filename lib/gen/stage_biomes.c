@@ -6,7 +6,6 @@
 #include "gen/random.h"
 #include "map/geography.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #define NO_COLOUR UINT32_MAX
@@ -242,7 +241,6 @@ static cm_status shape_biomes(land *land, const void *settings, cm_error *error)
 {
     climate climate = {settings, .scale = MAX(2.5 * sqrt(MIN(land->width, land->height)), 16)};
     land->palettes = climate.biomes->palettes;
-    land->palette_count = climate.biomes->list.count;
     if (!grid_init(&climate.river_moisture, land, coarse_step(land) + 1))
         return fail_memory(error);
     measure_land(land, &climate);
@@ -297,6 +295,7 @@ cm_status biome_named(const cm_recipe *recipe, const reader *reader, const word 
                       uint8_t *index)
 {
     const biome_list *biomes = recipe_settings(recipe, "biomes");
+    ASSERT(biomes);
     guess guess = {.typed = name->text};
     for (*index = 0; *index < biomes->list.count; ++*index) {
         if (same_word(name->text, biomes->list.items[*index].name.text))

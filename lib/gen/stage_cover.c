@@ -3,8 +3,6 @@
 #include "gen/recipe.h"
 #include "gen/walkability.h"
 
-#include <math.h>
-
 #define LEVEL_ENOUGH 0.75F /* the most that ground under or beside a piece may rise */
 
 enum {
@@ -66,9 +64,10 @@ typedef struct cover_placer {
     float base; /* the highest ground of the site */
 } cover_placer;
 
-static void measure_ground(const land *land, cm_region region, float *lowest, float *highest)
+static void measure_ground(const land *land, cm_region region, int32_t margin, float *lowest,
+                           float *highest)
 {
-    region = region_overlap(region, map_region(land->map));
+    region = land_near(land, region, margin);
     *lowest = INFINITY;
     *highest = 0;
     for (int32_t z = region.z; z < region.z + region.height; z++)
@@ -82,7 +81,7 @@ static void measure_ground(const land *land, cm_region region, float *lowest, fl
 /* Eaves and doors need the room. */
 static bool is_beside_building(const land *land, cm_region site)
 {
-    cm_region near = region_overlap(region_grown(site, 1), map_region(land->map));
+    cm_region near = land_near(land, site, 1);
     for (int32_t z = near.z; z < near.z + near.height; z++)
         for (int32_t x = near.x; x < near.x + near.width; x++)
             if (land_at(land, x, z)->use & USE_BUILT)
@@ -100,8 +99,8 @@ static bool find_site(cover_placer *placer, int32_t width, int32_t height)
     float lowest, unused, highest_near;
     if (!region_is_free(land, site) || is_beside_building(land, site))
         return false;
-    measure_ground(land, site, &lowest, &placer->base);
-    measure_ground(land, region_grown(site, 1), &unused, &highest_near);
+    measure_ground(land, site, 0, &lowest, &placer->base);
+    measure_ground(land, site, 1, &unused, &highest_near);
     return highest_near - lowest <= LEVEL_ENOUGH &&
            placer->base + grade_heights[TALL] <= (float)land->map->header.vertical_bounds &&
            region_has_detour(land, site);
@@ -187,7 +186,7 @@ static void place_pieces(cover_placer *placer, bool (*place)(struct cover_placer
         (int64_t)ceil(density * placer->land->width * placer->land->height / DENSITY_AREA);
     for (int64_t tries = wanted * TRIES; wanted && tries; tries--)
         if (place(placer)) {
-            keep_open(placer->land, region_grown(placer->site, 1));
+            land_mark(placer->land, placer->site, 1, USE_KEEP_OPEN);
             wanted--;
         }
 }
@@ -210,9 +209,8 @@ static cm_status build_block(cm_map *map, int32_t x, int32_t z, const cover_bloc
                              cm_error *error)
 {
     column column;
-    cm_layer layer = {0};
+    cm_layer layer = fresh_layer(map, block->type);
     column_copy(&column, map_column(map, x, z));
-    layer_retype(&layer, map->materials[block->type]);
     memcpy(layer.bottom, column.layers[column.count - 1].top, sizeof layer.bottom);
     face_fill(layer.top, block->top);
     column_insert(&column, column.count, &layer);

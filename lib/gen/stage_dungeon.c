@@ -7,7 +7,6 @@
 
 #include <stdlib.h>
 
-#define FOOTING_TOP 1.0F
 #define CEILING_THICKNESS 0.5F
 #define POOL_RIM 0.25F /* from the floor down to the water */
 #define POOL_DEPTH 0.5F
@@ -194,8 +193,7 @@ static cm_status shape_dungeon(land *land, const void *settings, cm_error *error
 static cm_layer *stack_to(const cm_map *map, column *column, int type, float top)
 {
     cm_layer *layer = &column->layers[column->count];
-    *layer = (cm_layer){0};
-    layer_retype(layer, map->materials[type]);
+    *layer = fresh_layer(map, type);
     if (column->count++)
         memcpy(layer->bottom, layer[-1].top, sizeof layer->bottom);
     face_fill(layer->top, top);
@@ -229,7 +227,7 @@ static void stack_column(const dungeon *dungeon, int32_t x, int32_t z, column *c
     column->count = 0;
     if (kind == TILE_ROCK && !in_rock)
         return;
-    stack_to(map, column, CM_MATERIAL_BEDROCK, FOOTING_TOP);
+    stack_to(map, column, CM_MATERIAL_BEDROCK, BEDROCK_TOP);
     if (kind == TILE_ROCK) {
         stack_to(map, column, settings->rock.type, dungeon_top(dungeon));
     } else if (kind == TILE_WALL) {
@@ -250,7 +248,7 @@ static cm_status add_spawn(const dungeon *dungeon, const dungeon_room *room, con
 {
     cm_map *map = dungeon->land->map;
     cm_region box = room_box(room);
-    cm_spawn spawn = {(int32_t)map_record_count(map, RECORD_SPAWN), .label = label};
+    cm_surface at = {0};
     int32_t nearest = INT32_MAX;
     for (int32_t z = box.z; z < box.z + box.height; z++)
         for (int32_t x = box.x; x < box.x + box.width; x++) {
@@ -258,12 +256,12 @@ static cm_status add_spawn(const dungeon *dungeon, const dungeon_room *room, con
                 abs(2 * (x - box.x) + 1 - box.width) + abs(2 * (z - box.z) + 1 - box.height);
             if (*dungeon_tile(dungeon, x, z) > TILE_WALL && away < nearest) {
                 nearest = away;
-                spawn.at = (cm_surface){
+                at = (cm_surface){
                     x, z,
                     stack_layer_at(map_column(map, x, z), land_at(dungeon->land, x, z)->top[0])};
             }
         }
-    return map_add_record(map, RECORD_SPAWN, &spawn, error);
+    return land_add_spawn(dungeon->land, at, label, NULL, error);
 }
 
 static cm_status build_dungeon(land *land, const void *settings, cm_error *error)

@@ -2,8 +2,8 @@
 #include "gen/random.h"
 #include "gen/recipe.h"
 #include "gen/walkability.h"
+#include "map/crossing.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -77,12 +77,17 @@ static bool is_unlabelled(const ramp_builder *builder, int32_t x, int32_t z)
     return cell_is_walkable(builder->land, x, z) && !builder->terraces[index_of(builder, x, z)];
 }
 
-static void label_terraces(ramp_builder *builder)
+static void clear_labels(ramp_builder *builder)
 {
     memset(builder->terraces, 0,
            (size_t)builder->land->width * (size_t)builder->land->height *
                sizeof *builder->terraces);
     builder->queued = 0;
+}
+
+static void label_terraces(ramp_builder *builder)
+{
+    clear_labels(builder);
     for (int32_t z = 0; z < builder->land->height; z++)
         for (int32_t x = 0; x < builder->land->width; x++)
             if (is_unlabelled(builder, x, z))
@@ -114,13 +119,13 @@ static cm_region ramp_rows(const ramp *ramp, int32_t first, int32_t last)
 
 static bool row_is_at(const land *land, cm_region row, float height)
 {
+    double tolerance = two_way_rise(cm_map_walker(land->map)) / 2;
     for (int32_t z = row.z; z < row.z + row.height; z++)
         for (int32_t x = row.x; x < row.x + row.width; x++) {
             if (!cell_is_walkable(land, x, z))
                 return false;
             for (int side = 0; side < 4; side++)
-                if (fabs(cell_side_height(land_at(land, x, z), side) - height) >
-                    easy_rise(land) / 2)
+                if (fabs(cell_side_height(land_at(land, x, z), side) - height) > tolerance)
                     return false;
         }
     return true;
@@ -141,9 +146,8 @@ static bool ramp_fits(const land *land, const ramp *ramp)
 static bool has_ramp_near(const ramp_builder *builder, const ramp *ramp, uint32_t lower,
                           uint32_t upper)
 {
-    cm_region near = region_overlap(
-        region_grown((cm_region){ramp->x, ramp->z, 1, 1}, builder->settings->spacing - 1),
-        map_region(builder->land->map));
+    cm_region near = land_near(builder->land, (cm_region){ramp->x, ramp->z, 1, 1},
+                               builder->settings->spacing - 1);
     for (int32_t z = near.z; z < near.z + near.height; z++)
         for (int32_t x = near.x; x < near.x + near.width; x++)
             if (builder->leads_to[index_of(builder, x, z)] == upper &&
@@ -170,7 +174,8 @@ static void build_ramp(const ramp_builder *builder, const ramp *ramp)
                 builder->settings->surface_code ? builder->settings->surface_code : cell->surface;
         }
     }
-    keep_open(builder->land, ramp_rows(ramp, ramp->first - 1, ramp->first + ramp->length));
+    land_mark(builder->land, ramp_rows(ramp, ramp->first - 1, ramp->first + ramp->length), 0,
+              USE_KEEP_OPEN);
 }
 
 static void try_ramp(const ramp_builder *builder, ramp ramp, bool cut_first)
@@ -181,10 +186,10 @@ static void try_ramp(const ramp_builder *builder, ramp ramp, bool cut_first)
         return;
     ramp.low = (float)cell_side_height(land_at(land, ramp.x, ramp.z), ramp.uphill);
     ramp.high = (float)cell_side_height(land_at(land, head.x, head.z), side_opposite(ramp.uphill));
+    const cm_walker *walker = cm_map_walker(land->map);
     double rise = (double)ramp.high - ramp.low;
-    double slope =
-        MIN(builder->settings->slope, cm_map_walker(land->map)->max_slope) * land->map->rules->cell;
-    if (rise <= easy_rise(land) + SLACK || rise > slope * LONGEST_RAMP)
+    double slope = MIN(builder->settings->slope, walker->max_slope) * land->map->rules->cell;
+    if (rise < 0 || is_two_way_rise(walker, rise) || rise > slope * LONGEST_RAMP)
         return;
     ramp.length = (int32_t)ceil(rise / slope);
     uint32_t foot = index_of(builder, ramp.x, ramp.z);
@@ -222,8 +227,8 @@ static void cut_step(ramp_builder *builder, int32_t x, int32_t z, int side)
     land_cell *step = land_at(land, to_x, to_z);
     double from = cell_side_height(land_at(land, x, z), side);
     double way = cell_side_height(step, side_opposite(side)) > from ? 1 : -1;
-    face_fill(step->top, (float)(from + way * easy_rise(land)));
-    keep_open(land, region_grown((cm_region){to_x, to_z, 1, 1}, 1));
+    face_fill(step->top, (float)(from + way * two_way_rise(cm_map_walker(land->map))));
+    land_mark(land, (cm_region){to_x, to_z, 1, 1}, 1, USE_KEEP_OPEN);
     flood_fill(builder, to_x, to_z, 1);
 }
 
@@ -259,8 +264,7 @@ static void cut_steps(ramp_builder *builder)
     if (!builder->queued)
         return;
     uint32_t start = find_largest(builder);
-    memset(builder->terraces, 0, (size_t)land->width * (size_t)land->height * sizeof(uint32_t));
-    builder->queued = 0;
+    clear_labels(builder);
     join_all_from(builder, key_x(start), key_z(start));
     for (int32_t z = 0; z < land->height; z++)
         for (int32_t x = 0; x < land->width; x++)

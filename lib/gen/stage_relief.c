@@ -327,8 +327,7 @@ static void carve_crater(const land *land, const crater_settings *crater, double
              x++) {
             double u = (x - crater->at.x - 0.5) / crater->radius,
                    v = (z - crater->at.z - 0.5) / crater->radius;
-            double out =
-                sqrt(u * u + v * v) * (1 + 0.06 * noise_fractal(land->seed, 2 * u, 2 * v, 2));
+            double out = length_2d(u, v) * (1 + 0.06 * noise_fractal(land->seed, 2 * u, 2 * v, 2));
             float *height = grid_at(corners, x, z);
             if (out < CRATER_REACH)
                 *height = (float)crater_height(crater, level, *height, out);

@@ -102,7 +102,7 @@ static double distance_to_segment(const road_station *station, int32_t x, int32_
     double dx = station->to.x - station->from.x, dz = station->to.z - station->from.z;
     double east = x - station->from.x, south = z - station->from.z;
     double along = (east * dx + south * dz) / MAX(dx * dx + dz * dz, 1);
-    along = MIN(MAX(along, 0), 1);
+    along = clamp(along, 0, 1);
     return length_2d(east - along * dx, south - along * dz);
 }
 
@@ -135,9 +135,9 @@ static bool lay_column(road_network *network, const road_tier *tier, const road_
 
 static bool lay_station(road_network *network, const road_tier *tier, const road_station *station)
 {
-    cm_region near = region_grown((cm_region){station->at.x, station->at.z, 1, 1},
-                                  (int32_t)(tier->width / 2 + tier->shoulder) + 1);
-    near = region_overlap(near, map_region(network->sites->land->map));
+    cm_region near =
+        land_near(network->sites->land, (cm_region){station->at.x, station->at.z, 1, 1},
+                  (int32_t)(tier->width / 2 + tier->shoulder) + 1);
     for (int32_t z = near.z; z < near.z + near.height; z++)
         for (int32_t x = near.x; x < near.x + near.width; x++)
             if (!lay_column(network, tier, station, x, z))

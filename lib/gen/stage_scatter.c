@@ -4,8 +4,7 @@
 
 #include "gen/random.h"
 #include "gen/stage_biomes.h"
-
-#include <math.h>
+#include "map/crossing.h"
 
 #define HEADROOM 0.5 /* beneath a crown, above the walker's own height */
 
@@ -126,10 +125,12 @@ static bool is_local_minimum(uint64_t seed, int32_t x, int32_t z)
     return true;
 }
 
+/* Unlike is_two_way_rise and is_too_steep, this and the test of slope below allow no SLACK. Stored
+ * recipes' maps depend on that. */
 static bool can_step(const land_cell *from, const land_cell *to, int side, const cm_walker *walker)
 {
     double rise = face_side(to->top, side_opposite(side)) - face_side(from->top, side);
-    return fabs(rise) <= MIN(walker->step_ceiling, walker->max_drop);
+    return fabs(rise) <= two_way_rise(walker);
 }
 
 static bool ring_is_open(const land *land, int32_t x, int32_t z)
@@ -216,13 +217,6 @@ static float vary(const land *land, int32_t x, int32_t z, uint64_t use, double u
     return (float)(ceil(usual * (0.75 + chance / 2) * 16) / 16);
 }
 
-static cm_layer fresh_layer(const land *land, uint8_t type)
-{
-    cm_layer layer = {0};
-    layer_retype(&layer, land->map->materials[type]);
-    return layer;
-}
-
 /* The part of a tree's crown that is `east` and `south` of its trunk. */
 static cm_layer crown_part(const land *land, const prop_type *prop, int32_t x, int32_t z, int east,
                            int south)
@@ -233,9 +227,9 @@ static cm_layer crown_part(const land *land, const prop_type *prop, int32_t x, i
     static const float bottoms[2][3] = {[TREE] = {0, 0.125F, 0.25F}};
     float base = ring_highest(land, x, z) + (float)land->scatter_state->headroom;
     float height = vary(land, x, z, 1, MAX(prop->height - land->scatter_state->headroom, 0.5));
-    cm_layer layer = fresh_layer(land, prop->type);
+    cm_layer layer = fresh_layer(land->map, prop->type);
     for (int corner = 0; corner < 4; corner++) {
-        int i = east + (corner == 1 || corner == 2), j = south + corner / 2;
+        int i = east + corner_dx(corner), j = south + corner_dz(corner);
         int out = (i < 0 || i > 1) + (j < 0 || j > 1);
         layer.bottom[corner] = base + height * bottoms[prop->shape][out];
         layer.top[corner] = base + height * (east || south ? tops[prop->shape][out] : 1);
@@ -247,7 +241,7 @@ static size_t standing_layers(const land *land, const prop_type *prop, int32_t x
                               cm_layer *layers)
 {
     const float *ground = land_at(land, x, z)->top;
-    layers[0] = fresh_layer(land, prop->shape == ROCK ? prop->type : prop->trunk);
+    layers[0] = fresh_layer(land->map, prop->shape == ROCK ? prop->type : prop->trunk);
     memcpy(layers[0].bottom, ground, sizeof layers[0].bottom);
     if (prop->shape == ROCK) {
         for (int corner = 0; corner < 4; corner++)

@@ -5,7 +5,6 @@
 #include "gen/recipe.h"
 #include "gen/walkability.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 #define END_SHARE 0.15  /* of the land's length, in which a team starts */
@@ -270,14 +269,6 @@ static cm_status choose_starts(spawn_search *search)
     return search->chosen[0] ? CM_OK : explain_failure(search);
 }
 
-static cm_status add_spawn(const spawn_search *search, cm_surface at, const char *label,
-                           const char *team)
-{
-    cm_map *map = search->land->map;
-    cm_spawn spawn = {(int32_t)map_record_count(map, RECORD_SPAWN), at, label, team};
-    return map_add_record(map, RECORD_SPAWN, &spawn, search->error);
-}
-
 /* The teams take turns, so that any even number of the first spawns is a match. */
 static cm_status add_spawns(const spawn_search *search)
 {
@@ -287,9 +278,10 @@ static cm_status add_spawns(const spawn_search *search)
         const char *team = (settings->names.count ? settings->names.items : usual_names)[i % 2];
         char label[LONGEST_NAME + 16];
         (void)snprintf(label, sizeof label, "%s-%d", team, i / 2 + 1);
-        TRY(add_spawn(search, search->chosen[i % 2]->members[i / 2], label, team));
+        TRY(land_add_spawn(search->land, search->chosen[i % 2]->members[i / 2], label, team,
+                           search->error));
     }
-    return add_spawn(search, search->middle, "middle", NULL);
+    return land_add_spawn(search->land, search->middle, "middle", NULL, search->error);
 }
 
 static cm_status build_teams(land *land, const void *settings, cm_error *error)

@@ -160,14 +160,13 @@ typedef struct street_layout {
     const town *town;
     int32_t kerb;     /* the last column of a street, from its middle */
     size_t first_lot; /* of this town */
-    uint64_t random;
+    rng rng;
     VEC(frontage) frontages;
 } street_layout;
 
 static uint32_t random_below(street_layout *layout, uint32_t sides)
 {
-    layout->random = hash_add(layout->random, 1);
-    return (uint32_t)(layout->random >> 32) % sides;
+    return (uint32_t)(rng_next(&layout->rng) >> 32) % sides;
 }
 
 static cm_region column_at(const frontage *frontage, int32_t along, int32_t away)
@@ -181,9 +180,8 @@ static cm_region column_at(const frontage *frontage, int32_t along, int32_t away
 static cm_region strip(const frontage *frontage, int32_t along, int32_t away, int32_t length,
                        int32_t depth)
 {
-    cm_region a = column_at(frontage, along, away);
-    cm_region b = column_at(frontage, along + length - 1, away + depth - 1);
-    return (cm_region){MIN(a.x, b.x), MIN(a.z, b.z), abs(a.x - b.x) + 1, abs(a.z - b.z) + 1};
+    return region_union(column_at(frontage, along, away),
+                        column_at(frontage, along + length - 1, away + depth - 1));
 }
 
 /* On the map, dry, and put to none of the `uses`. */
@@ -195,14 +193,6 @@ static bool is_clear(const land *land, cm_region region, unsigned uses)
                 land_at(land, x, z)->use & uses)
                 return false;
     return true;
-}
-
-static void mark_use(const land *land, cm_region region, uint8_t use)
-{
-    region = region_overlap(region, map_region(land->map));
-    for (int32_t z = region.z; z < region.z + region.height; z++)
-        for (int32_t x = region.x; x < region.x + region.width; x++)
-            land_at(land, x, z)->use |= use;
 }
 
 /* A road that is paved keeps its surface through the town. */
@@ -217,7 +207,7 @@ static void pave(const street_layout *layout, const pad *pad)
 /* With USE_ROAD, it is paved too. */
 static bool add_level_pads(const street_layout *layout, cm_region region, uint8_t use)
 {
-    mark_use(layout->plan->works.land, region, use | USE_TOWN);
+    land_mark(layout->plan->works.land, region, 0, use | USE_TOWN);
     for (int32_t z = region.z; z < region.z + region.height; z++)
         for (int32_t x = region.x; x < region.x + region.width; x++) {
             pad *pad = pad_add(&layout->plan->works, x, z);
@@ -276,9 +266,11 @@ static uint32_t weight_left(const street_layout *layout, const building_design *
 {
     const town_plan *plan = layout->plan;
     int32_t built = 0;
-    for (size_t i = layout->first_lot; design->most && i < plan->lots.count; i++)
+    if (!design->most)
+        return (uint32_t)design->weight;
+    for (size_t i = layout->first_lot; i < plan->lots.count; i++)
         built += plan->lots.items[i].design == design;
-    return design->most && built >= design->most ? 0 : (uint32_t)design->weight;
+    return built >= design->most ? 0 : (uint32_t)design->weight;
 }
 
 /* NULL if none is left. */
@@ -331,8 +323,8 @@ static bool add_lot(street_layout *layout, frontage *frontage, const building_de
         !add_level_pads(layout, strip(frontage, frontage->used, first, design->front, back),
                         USE_ROAD))
         return false;
-    mark_use(layout->plan->works.land, lot.region, USE_BUILT);
-    mark_use(layout->plan->works.land, region_grown(lot.region, GARDEN), USE_KEEP_OPEN);
+    land_mark(layout->plan->works.land, lot.region, 0, USE_BUILT);
+    land_mark(layout->plan->works.land, lot.region, GARDEN, USE_KEEP_OPEN);
     /* Houses stand farther apart toward the edge of town. */
     frontage->used +=
         design->front + (int32_t)random_below(layout, 2 + (uint32_t)frontage->used / 10);
@@ -375,7 +367,7 @@ static bool lay_out_town(town_plan *plan, const town *town)
         .town = town,
         .kerb = plan->settings->street_width / 2,
         .first_lot = plan->lots.count,
-        .random = lattice_hash(plan->works.land->seed, town->x, town->z),
+        .rng = {lattice_hash(plan->works.land->seed, town->x, town->z)},
     };
     bool done = add_streets(&layout) && add_lots(&layout);
     free(layout.frontages.items);
@@ -428,16 +420,6 @@ static cm_status shape_towns(land *land, const void *settings, cm_error *error)
 
 /* ---- On the map ---- */
 
-static cm_status add_spawn(cm_map *map, const town *town, cm_error *error)
-{
-    cm_spawn spawn = {
-        .number = (int32_t)map_record_count(map, RECORD_SPAWN),
-        .at = {town->x, town->z, (int32_t)map_column(map, town->x, town->z).count - 1},
-        .label = town->label,
-    };
-    return map_add_record(map, RECORD_SPAWN, &spawn, error);
-}
-
 static cm_status stamp_lot(const land *land, const building_lot *lot, size_t serial,
                            cm_error *error)
 {
@@ -464,8 +446,11 @@ static cm_status build_towns(land *land, const void *settings, cm_error *error)
     const town_construction *todo = land->stage_state;
     (void)settings;
     TRY(build_bridges(land, &todo->bridges, error));
-    for (int32_t rank = 0; rank < todo->sites.count; rank++)
-        TRY(add_spawn(land->map, &todo->sites.towns[rank], error));
+    for (int32_t rank = 0; rank < todo->sites.count; rank++) {
+        const town *town = &todo->sites.towns[rank];
+        int32_t top = (int32_t)map_column(land->map, town->x, town->z).count - 1;
+        TRY(land_add_spawn(land, (cm_surface){town->x, town->z, top}, town->label, NULL, error));
+    }
     for (size_t i = 0; i < todo->lots.count; i++) {
         TRY(stamp_lot(land, &todo->lots.items[i], i + 1, error));
         land_report(land, (double)i / (double)todo->lots.count);

@@ -1,6 +1,6 @@
 #include "gen/walkability.h"
 
-#include <math.h>
+#include "map/crossing.h"
 
 bool cell_is_walkable(const land *land, int32_t x, int32_t z)
 {
@@ -10,13 +10,10 @@ bool cell_is_walkable(const land *land, int32_t x, int32_t z)
     const cm_walker *walker = cm_map_walker(land->map);
     if (cell->use & (USE_VOID | USE_BUILT) || cell->prop)
         return false;
+    /* Unlike is_shallow, this allows no SLACK. Stored recipes' maps depend on that. */
     if (cell->water > 0)
         return cell->water - face_centre(cell->top) <= walker->wade_depth;
-    for (int corner = 0; corner < 4; corner++)
-        if (fabs((double)cell->top[corner] - cell->top[(corner + 1) & 3]) >
-            walker->max_slope * land->map->rules->cell + SLACK)
-            return false;
-    return true;
+    return !is_too_steep(walker, land->map->rules->cell, cell->top);
 }
 
 double cell_side_height(const land_cell *cell, int side)
@@ -24,18 +21,14 @@ double cell_side_height(const land_cell *cell, int side)
     return MAX(face_side(cell->top, side), cell->water);
 }
 
-double easy_rise(const land *land)
-{
-    return MIN(cm_map_walker(land->map)->step_ceiling, cm_map_walker(land->map)->max_drop);
-}
-
 bool cells_connected(const land *land, int32_t x, int32_t z, int side)
 {
     int32_t next_x = x + side_dx(side), next_z = z + side_dz(side);
     return cell_is_walkable(land, x, z) && cell_is_walkable(land, next_x, next_z) &&
-           fabs(cell_side_height(land_at(land, x, z), side) -
-                cell_side_height(land_at(land, next_x, next_z), side_opposite(side))) <=
-               easy_rise(land) + SLACK;
+           is_two_way_rise(
+               cm_map_walker(land->map),
+               cell_side_height(land_at(land, x, z), side) -
+                   cell_side_height(land_at(land, next_x, next_z), side_opposite(side)));
 }
 
 bool region_is_free(const land *land, cm_region region)
@@ -86,12 +79,4 @@ bool region_has_detour(const land *land, cm_region region)
 bool region_can_be_circled(const land *land, cm_region region)
 {
     return walk_perimeter(land, region).breaks == 0;
-}
-
-void keep_open(const land *land, cm_region region)
-{
-    region = region_overlap(region, map_region(land->map));
-    for (int32_t z = region.z; z < region.z + region.height; z++)
-        for (int32_t x = region.x; x < region.x + region.width; x++)
-            land_at(land, x, z)->use |= USE_KEEP_OPEN;
 }

@@ -8,8 +8,6 @@
 bool cell_is_walkable(const land *land, int32_t x, int32_t z);
 /* The height that is walked at in the middle of one side: of the water, if there is any. */
 double cell_side_height(const land_cell *cell, int side);
-/* The greatest rise that can be walked both up and down. */
-double easy_rise(const land *land);
 /* Whether a walker can step both ways across one side of a cell. */
 bool cells_connected(const land *land, int32_t x, int32_t z, int side);
 /* Whether all of a region is on the map, bears a walker and has no use. */
@@ -19,7 +17,5 @@ bool region_is_free(const land *land, cm_region region);
 bool region_has_detour(const land *land, cm_region region);
 /* Whether a walker can go all the way round it. */
 bool region_can_be_circled(const land *land, cm_region region);
-/* Keeps later stages from putting anything on the part of a region that is on the map. */
-void keep_open(const land *land, cm_region region);
 
 #endif
