@@ -17,7 +17,7 @@ enum {
 
 typedef struct pier_planner {
     const earthworks *works;
-    uint8_t *reach; /* by pad, as collapse counts it */
+    uint8_t *reach; /* by pad: steps to the nearest pier, as collapse counts them */
 } pier_planner;
 
 static bool is_deck(const earthworks *works, const pad *pad)
@@ -102,7 +102,7 @@ bool plan_bridges(const earthworks *works, bridge_plan *plan)
 
 /* ---- Decks and piers ---- */
 
-/* From `below` the bay's top to `above` it. */
+/* From `below` the deck's top to `above` it. */
 static cm_layer deck_layer(const cm_map *map, const deck_column *deck, uint8_t type, float below,
                            float above)
 {
@@ -114,7 +114,7 @@ static cm_layer deck_layer(const cm_map *map, const deck_column *deck, uint8_t t
     return layer;
 }
 
-/* In place of the water, up to `depth` below the bay's top. */
+/* In place of the water, up to `depth` below the deck's top. */
 static void add_pier(const cm_map *map, const deck_column *deck, float depth, column *column)
 {
     while (column->count && !is_solid(map, &column->layers[column->count - 1]))
@@ -210,6 +210,8 @@ static bool walk_on(shallows_search *search, cm_surface at, size_t first, bool *
     return true;
 }
 
+/* Breadth first, until it gets out to a road, a town or open country. If it never does, the water
+ * that it crossed is shut in. */
 static bool walk_from(shallows_search *search, cm_surface start)
 {
     size_t first = search->seen.count;

@@ -28,7 +28,7 @@ enum {
     CORNERS = CHUNK_SIDE + 1
 };
 
-/* Each use of chance has a seed of its own. */
+/* Each use of randomness has a seed of its own. */
 enum {
     SWELL,
     ROLL,

@@ -1,4 +1,5 @@
-/* The default land: rolling grass and low hills round a clearing in the middle of the map. */
+/* The land that is made without a recipe (CM_LAND_GENTLE): rolling grass from value noise, and low
+ * hills on a jittered grid, round a clearing in the middle of the map. */
 #ifndef GEN_DEFAULT_TERRAIN_H
 #define GEN_DEFAULT_TERRAIN_H
 

@@ -1,5 +1,8 @@
-/* A flood rises from the outlets, lowest point first, so each point meets its way down before it is
- * met itself. */
+/* The flood starts at the outlets, and always closes the lowest point that it has reached. A point
+ * that is no higher than the one from which it was reached lies in a hollow, and is raised a little
+ * above that one. So every other point has a lower neighbour that was closed before it, and drains
+ * to one such. The order of closing therefore runs upstream, and one pass back along it sums the
+ * flow. */
 #include "gen/drainage.h"
 
 #include "gen/random.h"
@@ -7,6 +10,7 @@
 
 #include <stdlib.h>
 
+/* In `receiver`, until a point is closed. */
 #define UNSEEN UINT32_MAX
 #define QUEUED (UINT32_MAX - 1)
 
@@ -42,7 +46,8 @@ static bool open_outlets(priority_flood *flood)
     return true;
 }
 
-/* A filled hollow slopes a little, and unevenly, so that streams wander across it. */
+/* Sea that is reached from the sea is an outlet too. A filled hollow slopes by about 0.012 m a
+ * column, and unevenly, so that streams wander across it. `distance` is in steps of the grid. */
 static bool enqueue(priority_flood *flood, uint32_t from, int32_t i, int32_t j, float distance)
 {
     const float_grid *heights = flood->heights;
@@ -58,7 +63,8 @@ static bool enqueue(priority_flood *flood, uint32_t from, int32_t i, int32_t j, 
     return heap_push(&flood->open, *height, point);
 }
 
-/* Meets a point's neighbours, and drains it to the steepest, more or less, of those done. */
+/* Queues a point's neighbours, and drains it to the steepest of those that are closed. Each slope
+ * is scaled at random by 1 to 2, or streams would run dead straight. */
 static bool close_point(priority_flood *flood, uint32_t point)
 {
     const float_grid *heights = flood->heights;
@@ -74,7 +80,7 @@ static bool close_point(priority_flood *flood, uint32_t point)
         float distance = n % 2 ? 1 : 1.4142F;
         if (drainage->receiver[other] == UNSEEN && !enqueue(flood, point, i, j, distance))
             return false;
-        if (!drainage->accumulation[other])
+        if (!drainage->accumulation[other]) /* it is not closed yet */
             continue;
         double fall = (heights->values[point] - heights->values[other]) / distance *
                       (1 + hash_fraction(lattice_hash(flood->seed, (int32_t)point, n)));

@@ -1,4 +1,5 @@
-/* Where rain runs, on a grid of heights. */
+/* Where rain runs on a grid of heights: depression filling by priority-flood, flow to one of eight
+ * neighbours (D8), and flow accumulation. Erosion and rivers are both built on it. */
 #ifndef GEN_DRAINAGE_H
 #define GEN_DRAINAGE_H
 

@@ -82,7 +82,7 @@ static bool push_exits(dungeon *dungeon, const dungeon_room *room, heap *frontie
     return true;
 }
 
-/* Prim's method, with weights left to chance. */
+/* Prim's method, with random weights. */
 static bool join_as_tree(dungeon *dungeon)
 {
     heap frontier = {0};

@@ -1,3 +1,18 @@
+/* Heights belong to vertices, the corners that pads share. Each pad limits the difference between
+ * any two of its corners, which makes a system of difference constraints. Heights are whole ticks,
+ * so the limits hold exactly.
+ *
+ * From any heights, `relax` finds the lowest solution that is nowhere below them. It is Dijkstra's
+ * method, highest vertex first: each pulls its neighbours up to within the limit. On negated
+ * heights it finds the highest solution that is nowhere above. The mean of two solutions is a
+ * solution too.
+ *
+ *  1. Clamp the height that each vertex wants to what can be reached from the towns' levels.
+ *  2. Solve by filling alone and by cutting alone, and take the mean.
+ *  3. Raise whatever is too near water, and relax once more.
+ *
+ * Nothing bounds a final height from above, so there is always a solution and no plan is retried.
+ */
 #include "gen/earthworks.h"
 
 #include "route/heap.h"
@@ -12,13 +27,13 @@ enum {
 
 #define NO_PAD UINT32_MAX
 
-/* What is known of a peg's height. Those that only fall are kept negated, so all spread alike. */
+/* Those that can only fall are kept negated, so that one `relax` serves all. */
 typedef enum height_kind {
     FINAL,
-    TOWN_FLOOR,
-    TOWN_CEILING,
-    FILLED,
-    CUT,
+    TOWN_FLOOR,   /* the lowest from which every town can be reached; -FAR if none constrains it */
+    TOWN_CEILING, /* the highest, negated */
+    FILLED,       /* by filling alone */
+    CUT,          /* by cutting alone, negated */
     HEIGHT_KINDS
 } height_kind;
 
@@ -26,13 +41,13 @@ typedef struct pad_vertex {
     int32_t x, z;
     uint32_t pads[4]; /* by the corner of theirs that it is */
     int32_t heights[HEIGHT_KINDS];
-    bool level;
+    bool level; /* it is a corner of a town's level pad */
 } pad_vertex;
 
 typedef struct bank_corner {
     int32_t x, z;
     float height;
-    uint32_t source; /* the fixed corner that its bank runs from */
+    uint32_t source; /* the vertex that its bank runs from */
 } bank_corner;
 
 typedef struct grading {
@@ -70,7 +85,8 @@ void earthworks_free(earthworks *works)
 
 /* ---- The heights of pads ---- */
 
-/* The column that has x, z for the given corner; NULL off the map. */
+/* Corner x, z is the NW one of column x, z. Gives the cell whose `corner` it is; NULL off the map.
+ */
 static land_cell *cell_at_corner(const land *land, int32_t x, int32_t z, int corner)
 {
     x -= corner_dx(corner);
@@ -131,7 +147,7 @@ static bool enqueue_vertex(grading *grading, uint32_t index, height_kind kind)
            heap_push(&grading->queue, (float)MAX(TICKS * CM_MAX_VERTICAL_BOUNDS - value, 0), index);
 }
 
-/* Raises a peg's mark to at least `least`. A town's final height goes up by whole steps. */
+/* True if it had to rise. A town's final height goes up by whole steps. */
 static bool raise_to(pad_vertex *vertex, height_kind kind, int32_t least)
 {
     if (vertex->heights[kind] >= least)
@@ -141,7 +157,7 @@ static bool raise_to(pad_vertex *vertex, height_kind kind, int32_t least)
     return true;
 }
 
-/* Lifts the other corners of a pad to within its limits of one. */
+/* Raises the other corners of a pad to within its limits of one. */
 static bool relax_pad(grading *grading, const pad *pad, int from, height_kind kind)
 {
     int32_t here = grading->vertices.items[pad->vertices[from]].heights[kind];
@@ -155,7 +171,7 @@ static bool relax_pad(grading *grading, const pad *pad, int from, height_kind ki
     return true;
 }
 
-/* Raises one mark of every peg by as little as brings it within the limits. */
+/* Raises one height of every vertex by as little as brings it within the limits. */
 static bool relax(grading *grading, height_kind kind)
 {
     for (uint32_t i = 0; i < grading->vertices.count; i++)
@@ -172,8 +188,9 @@ static bool relax(grading *grading, height_kind kind)
     return true;
 }
 
-/* Towns have the first say: a road is held to what can be reached from them. */
-static bool favour_towns(grading *grading)
+/* Step 1. Where two towns are too far apart in height for the road between them, the floor is above
+ * the ceiling, and the vertex takes the middle. */
+static bool clamp_to_towns(grading *grading)
 {
     pad_vertex *end = vec_end(&grading->vertices);
     for (pad_vertex *vertex = grading->vertices.items; vertex < end; vertex++) {
@@ -192,8 +209,8 @@ static bool favour_towns(grading *grading)
     return true;
 }
 
-/* Half way between filling alone and cutting alone, and then up clear of any water. */
-static bool balance(grading *grading)
+/* Steps 2 and 3. */
+static bool balance_cut_and_fill(grading *grading)
 {
     if (!relax(grading, FILLED) || !relax(grading, CUT))
         return false;
@@ -212,9 +229,10 @@ static float final_height(const pad_vertex *vertex)
     return (float)vertex->heights[FINAL] / TICKS;
 }
 
-/* ---- Banks ---- */
+/* ---- Embankments and cuttings ---- */
 
-/* A bank starts gently and steepens, so that it ends even on a mountainside. */
+/* A bank's slope is FIRST_SLOPE, and STEEPENING more for each column from its vertex, so that it
+ * ends even on a mountainside. */
 #define FIRST_SLOPE 0.4
 #define STEEPENING 0.03
 
@@ -223,13 +241,13 @@ enum {
     CUTTING = -1
 };
 
-/* Moves the dry land at a corner to `height`, if that is the given way. True if any moved. */
-static bool move_corner(const land *land, int32_t x, int32_t z, float height, int way)
+/* Moves the dry land at a corner to `height`, if that is the given direction. True if any moved. */
+static bool move_corner(const land *land, int32_t x, int32_t z, float height, int direction)
 {
     bool moved = false;
     for (int corner = 0; corner < 4; corner++) {
         land_cell *cell = cell_at_corner(land, x, z, corner);
-        if (cell && !is_gap(cell) && ORDER(height, cell->top[corner]) == way) {
+        if (cell && !is_gap(cell) && ORDER(height, cell->top[corner]) == direction) {
             cell->top[corner] = height;
             moved = true;
         }
@@ -238,16 +256,16 @@ static bool move_corner(const land *land, int32_t x, int32_t z, float height, in
 }
 
 /* Filling starts from the highest, and cutting from the lowest. */
-static bool enqueue_corner(grading *grading, size_t index, int way)
+static bool enqueue_corner(grading *grading, size_t index, int direction)
 {
     float height = grading->corners.items[index].height;
     return heap_push(&grading->queue,
-                     way == CUTTING ? height : MAX(CM_MAX_VERTICAL_BOUNDS - height, 0),
+                     direction == CUTTING ? height : MAX(CM_MAX_VERTICAL_BOUNDS - height, 0),
                      (uint32_t)index);
 }
 
 /* Shores stay where they are, but for being cut down toward the water. */
-static bool extend(grading *grading, bank_corner from, int dx, int dz, int way)
+static bool extend_bank(grading *grading, bank_corner from, int dx, int dz, int direction)
 {
     const land *land = grading->works->land;
     int32_t x = from.x + dx, z = from.z + dz;
@@ -256,26 +274,27 @@ static bool extend(grading *grading, bank_corner from, int dx, int dz, int way)
     const bank_corner *source = &grading->corners.items[from.source];
     double run = length_2d(x - source->x, z - source->z);
     double fall = run * land->map->rules->cell * (FIRST_SLOPE + STEEPENING * run);
-    float height = (float)(source->height - way * fall);
+    float height = (float)(source->height - direction * fall);
     float water = water_at_corner(land, x, z);
-    if (way == FILLING && water > 0)
+    if (direction == FILLING && water > 0)
         return true;
     height = MAX(height, water);
-    return !move_corner(land, x, z, height, way) ||
+    return !move_corner(land, x, z, height, direction) ||
            (vec_push(&grading->corners, (bank_corner){x, z, height, from.source}) &&
-            enqueue_corner(grading, grading->corners.count - 1, way));
+            enqueue_corner(grading, grading->corners.count - 1, direction));
 }
 
-static bool bank(grading *grading, int way)
+/* Spreads from every vertex for as long as the land is below the bank, or above it when cutting. */
+static bool spread_banks(grading *grading, int direction)
 {
     size_t fixed = grading->corners.count;
     for (size_t i = 0; i < fixed; i++)
-        if (!enqueue_corner(grading, i, way))
+        if (!enqueue_corner(grading, i, direction))
             return false;
     while (grading->queue.count) {
         bank_corner from = grading->corners.items[heap_pop(&grading->queue).item];
         for (int i = 0; i < 9; i++)
-            if (i != 4 && !extend(grading, from, i % 3 - 1, i / 3 - 1, way))
+            if (i != 4 && !extend_bank(grading, from, i % 3 - 1, i / 3 - 1, direction))
                 return false;
     }
     grading->corners.count = fixed;
@@ -298,7 +317,7 @@ static bool move_land(grading *grading)
         if (!vec_push(&grading->corners, fixed))
             return false;
     }
-    return bank(grading, FILLING) && bank(grading, CUTTING);
+    return spread_banks(grading, FILLING) && spread_banks(grading, CUTTING);
 }
 
 bool earthworks_grade(earthworks *works)
@@ -309,7 +328,7 @@ bool earthworks_grade(earthworks *works)
         for (int corner = 0; done && corner < 4; corner++)
             done = add_vertex(&grading, i, corner);
     if (done && grading.vertices.count)
-        done = favour_towns(&grading) && balance(&grading) && move_land(&grading);
+        done = clamp_to_towns(&grading) && balance_cut_and_fill(&grading) && move_land(&grading);
     free(grading.vertices.items);
     free(grading.corners.items);
     free(grading.queue.items);

@@ -1,5 +1,6 @@
-/* Gives all streets, cells and roads their heights at once, so that none is steeper than it may be
- * and they meet without a step. The land round them is then banked to match. */
+/* Earthworks (cut and fill): gives all streets, lots and roads their heights at once, so that none
+ * is steeper than it may be and they meet without a step. Embankments and cuttings then join them
+ * to the land round them. */
 #ifndef GEN_EARTHWORKS_H
 #define GEN_EARTHWORKS_H
 
@@ -10,15 +11,15 @@
 /* Metres from water up to the top of a bridge or an embankment. */
 #define FREEBOARD 1.0
 
-/* A column to be graded. */
+/* A column of a road, street or lot, which is to be graded. */
 typedef struct pad {
     int32_t x, z;
     double rise;   /* the most from one side to the other, in metres; 0 keeps it level */
     double wanted; /* its height, were it alone */
-    double offset; /* from the centre line that `wanted` came from */
+    double offset; /* in columns, from the centre line that `wanted` came from */
     const struct road_tier *tier; /* of the first road over it, or NULL */
     bool carriageway;             /* of a road, and no mere shoulder */
-    bool pier;                    /* should it be over water */
+    bool pier;                    /* it gets one if it is over water */
     uint32_t vertices[4];         /* at its corners */
     float top[4];                 /* the result: of the ground or, over water, of a deck */
 } pad;

@@ -38,7 +38,7 @@ double grid_smooth(const float_grid *grid, int32_t x, int32_t z)
     return sum;
 }
 
-/* As a chequerboard, one colour and then the other, which needs no copy and drifts no way. */
+/* In red-black order, which needs no copy and favours no direction. */
 void grid_blur(const float_grid *grid, float share)
 {
     for (int32_t colour = 0; colour < 2; colour++)
@@ -58,6 +58,7 @@ static void limit_point(const float_grid *grid, int32_t i, int32_t j, int32_t ba
     *grid_at(grid, i, j) = MIN(*grid_at(grid, i, j), highest);
 }
 
+/* Two passes, as in a chamfer distance transform. */
 void grid_limit(const float_grid *grid, float rise)
 {
     for (int32_t j = 0; j < grid->height; j++)

@@ -1,4 +1,4 @@
-/* Numbers at evenly spaced corners of the land. */
+/* A grid of numbers at evenly spaced corners of the land, with filters over it. */
 #ifndef GEN_FLOAT_GRID_H
 #define GEN_FLOAT_GRID_H
 
@@ -39,7 +39,7 @@ static inline float grid_near(const float_grid *grid, int32_t i, int32_t j)
 
 /* Zeros that cover the land. False when memory runs out. */
 bool grid_init(float_grid *grid, const land *land, int32_t step);
-/* The spacing at which the lie of this land is worked out. */
+/* The spacing, in columns, of the grids for large features: hills, drainage and moisture. */
 int32_t coarse_step(const land *land);
 /* A smooth surface near the values, and no steeper than they are, at corner x, z of the land. */
 double grid_smooth(const float_grid *grid, int32_t x, int32_t z);

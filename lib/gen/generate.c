@@ -1,4 +1,4 @@
-/* Making a map from options. */
+/* cm_map_generate: makes a map from a recipe, or of default, flat or empty land. */
 #include "base/number.h"
 #include "gen/default_terrain.h"
 #include "gen/pipeline.h"

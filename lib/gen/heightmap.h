@@ -1,4 +1,5 @@
-/* Heights that a recipe is given: a PGM picture, or rows of numbers. */
+/* Heightmaps: parses a PGM picture or rows of numbers, and resamples it bilinearly onto the land.
+ */
 #ifndef GEN_HEIGHTMAP_H
 #define GEN_HEIGHTMAP_H
 

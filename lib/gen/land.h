@@ -1,4 +1,6 @@
-/* A landscape in the making: flat arrays that the stages work on before there are any layers. */
+/* The heightfield that stages work on before there are any layers: one cell for each column, with
+ * the heights of its corners, its water, its biome and what it is used for. Also what every stage
+ * needs: threads, progress and a little geometry. */
 #ifndef GEN_LAND_H
 #define GEN_LAND_H
 
@@ -15,7 +17,7 @@ enum {
     USE_RIVER = 2,
     USE_VOID = 4,      /* no layers at all */
     USE_TOWN = 8,      /* levelled for a town */
-    USE_BUILT = 16,    /* under a building: no road may cross it */
+    USE_BUILT = 16,    /* under a building or a piece of cover */
     USE_ROAD = 32,     /* or its shoulder; its heights are settled */
     USE_KEEP_OPEN = 64 /* for any other reason */
 };
@@ -26,7 +28,7 @@ typedef struct land_cell {
     uint8_t biome;   /* an index into the land's palettes */
     uint8_t surface; /* 1 + a material that replaces the biome's topmost; 0 for none */
     uint8_t use;
-    uint8_t prop; /* what was scattered here: see gen/stage_scatter.h */
+    uint8_t prop; /* 0, or 1 + the index of the kind of tree or rock that stands here */
 } land_cell;
 
 enum {
@@ -106,12 +108,13 @@ static inline double length_2d(double dx, double dz)
     return sqrt(dx * dx + dz * dz);
 }
 
-/* Whether a road needs a bridge here. */
+/* Water or void, where a road needs a bridge. */
 static inline bool is_gap(const land_cell *cell)
 {
     return cell->water > 0 || cell->use & USE_VOID;
 }
 
+/* Of a cell's corner, from its NW one. */
 static inline int corner_dx(int corner)
 {
     return corner == 1 || corner == 2;

@@ -31,8 +31,8 @@ typedef struct layer_job {
 } layer_job;
 
 /* Adds a layer from the top of the last up to `top`, unless it would have no volume. */
-static size_t stack_layer(const cm_map *map, cm_layer *layers, size_t count, uint8_t type,
-                          const float top[4])
+static size_t add_layer(const cm_map *map, cm_layer *layers, size_t count, uint8_t type,
+                        const float top[4])
 {
     cm_layer *layer = &layers[count];
     *layer = fresh_layer(map, type);
@@ -49,14 +49,14 @@ static size_t lay_ground(const land *land, const land_cell *cell, cm_layer *laye
     float top[4];
     for (int corner = 0; corner < 4; corner++)
         top[corner] = MIN(BEDROCK_TOP, cell->top[corner] / 2);
-    size_t count = stack_layer(land->map, layers, 0, CM_MATERIAL_BEDROCK, top);
+    size_t count = add_layer(land->map, layers, 0, CM_MATERIAL_BEDROCK, top);
     for (size_t i = palette->count; i-- > 1;) {
         for (int corner = 0; corner < 4; corner++)
             top[corner] = cell->top[corner] - palette->floors[i - 1];
-        count = stack_layer(land->map, layers, count, palette->types[i], top);
+        count = add_layer(land->map, layers, count, palette->types[i], top);
     }
     uint8_t cover = cell->surface ? (uint8_t)(cell->surface - 1) : palette->types[0];
-    return stack_layer(land->map, layers, count, cover, cell->top);
+    return add_layer(land->map, layers, count, cover, cell->top);
 }
 
 static size_t lay_column(const land *land, int32_t x, int32_t z, cm_layer *layers)
@@ -68,7 +68,7 @@ static size_t lay_column(const land *land, int32_t x, int32_t z, cm_layer *layer
     if (cell->water > 0) {
         float level[4];
         face_fill(level, cell->water);
-        count = stack_layer(land->map, layers, count, CM_MATERIAL_WATER, level);
+        count = add_layer(land->map, layers, count, CM_MATERIAL_WATER, level);
     }
     return land->scatter_state && !cell->use ? count + scatter_layers(land, x, z, layers + count)
                                              : count;

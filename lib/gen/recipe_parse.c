@@ -92,7 +92,7 @@ static cm_status set_given_cell(cm_recipe *recipe, cm_error *error)
 }
 
 /* NULL unless the recipe names a stage that runs alone. */
-static const recipe_stage *lone_stage(const cm_recipe *recipe)
+static const recipe_stage *exclusive_stage(const cm_recipe *recipe)
 {
     for (size_t i = 0; stages[i]; i++)
         if (stages[i]->alone && node_find(recipe->root, stages[i]->key))
@@ -104,7 +104,7 @@ static const recipe_stage *lone_stage(const cm_recipe *recipe)
 static cm_status read_stage(cm_recipe *recipe, const reader *reader, const recipe_stage *stage,
                             const node *given)
 {
-    const recipe_stage *lone = lone_stage(recipe);
+    const recipe_stage *lone = exclusive_stage(recipe);
     const node *place = node_find(recipe->root, stage->key);
     field settings = *stage->settings;
     settings.key = stage->key;

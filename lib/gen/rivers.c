@@ -28,7 +28,7 @@ typedef struct river_network {
     float_grid coarse;
     drainage drainage;
     river_point *points;
-    uint32_t least_flow; /* the points that a river must gather before it shows */
+    uint32_t least_flow; /* the accumulation at which a river shows */
 } river_network;
 
 static float ground_at(const river_network *rivers, uint32_t point)
@@ -69,6 +69,7 @@ static void find_levels(const river_network *rivers)
 
 /* ---- Cutting ---- */
 
+/* Lowers the corners round x, z to beneath a bowl whose sides steepen outward. */
 static void cut_valley(const river_network *rivers, double x, double z, double radius, double level)
 {
     int32_t far = (int32_t)radius + VALLEY_WIDTH;
@@ -106,6 +107,7 @@ static double distance(const river_point *from, const river_point *to)
     return length_2d(to->x - from->x, to->z - from->z);
 }
 
+/* From a point to its receiver. The width grows with the square root of the area drained. */
 static void cut_segment(const river_network *rivers, uint32_t point)
 {
     const river_point *from = &rivers->points[point],
@@ -124,7 +126,7 @@ static void cut_segment(const river_network *rivers, uint32_t point)
 
 /* ---- Choosing ---- */
 
-/* Rounds the grid's corners off a point, and keeps its water within a step of that below. */
+/* Averages a point's place with its neighbours', and limits the slope of its water. */
 static river_point smoothed(const river_network *rivers, uint32_t point, const river_point *below)
 {
     river_point here = rivers->points[point];

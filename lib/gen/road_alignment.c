@@ -38,7 +38,8 @@ static const town *town_at(const town_sites *sites, cm_column at)
     return NULL;
 }
 
-/* Of one column's length of road at x, z, whose edges are `east` and `south` of it either way. */
+/* Of one column's length of road at x, z, from five samples across it. (`east`, `south`) leads from
+ * its middle to one edge. Dry ground costs 1, and more as it tilts across the road. */
 static double cross_section_cost(const land *land, double x, double z, double east, double south)
 {
     const land_cell *across[5];
@@ -53,7 +54,8 @@ static double cross_section_cost(const land *land, double x, double z, double ea
     return 1 + fabs(cell_height(across[0]) - cell_height(across[4])) / 4;
 }
 
-/* Slopes within the tier's grade cost a little. Those beyond it need earthworks, and cost much. */
+/* `steepness` is the mean slope along the segment, as a share of the grade that is allowed. Up to 1
+ * it costs a little. Beyond that the road needs cuttings or embankments, which cost much. */
 static double terrain_cost(const road_aligner *aligner, cm_column from, cm_column to)
 {
     const land *land = aligner->sites->land;
@@ -94,7 +96,8 @@ static cm_column lattice_column(const road_aligner *aligner, cm_surface at)
     return (cm_column){at.x * aligner->sites->spacing, at.z * aligner->sites->spacing};
 }
 
-/* Sixteen ways, so that a road can climb a hillside aslant. */
+/* The eight neighbours and the eight knight's moves, so that a road can climb a hillside at a
+ * slant. Costs are rounded up to 64ths, so their sums are exact. */
 static bool list_segments(void *context, cm_surface at, step_list *steps)
 {
     const road_aligner *aligner = context;
@@ -114,6 +117,7 @@ static bool list_segments(void *context, cm_surface at, step_list *steps)
     return true;
 }
 
+/* Admissible, since no segment costs less for its length than 1 or `reuse`. */
 static double estimate_rest(const void *context, const graph *graph, uint32_t node)
 {
     const road_aligner *aligner = context;
@@ -123,18 +127,17 @@ static double estimate_rest(const void *context, const graph *graph, uint32_t no
 
 static bool add_point(road_aligner *aligner, uint32_t node)
 {
-    cm_column lattice_point =
-        lattice_column(aligner, node_surface(&aligner->graph.nodes.items[node]));
-    size_t moved = keymap_get(&aligner->moved, column_key(lattice_point.x, lattice_point.z));
+    cm_column on_lattice = lattice_column(aligner, node_surface(&aligner->graph.nodes.items[node]));
+    size_t moved = keymap_get(&aligner->moved, column_key(on_lattice.x, on_lattice.z));
     if (moved != KEYMAP_ABSENT)
-        return vec_push(&aligner->points, (control_point){lattice_point, key_x((uint32_t)moved),
+        return vec_push(&aligner->points, (control_point){on_lattice, key_x((uint32_t)moved),
                                                           key_z((uint32_t)moved), true});
-    return vec_push(&aligner->points,
-                    (control_point){lattice_point, lattice_point.x, lattice_point.z,
-                                    town_at(aligner->sites, lattice_point) != NULL});
+    return vec_push(&aligner->points, (control_point){on_lattice, on_lattice.x, on_lattice.z,
+                                                      town_at(aligner->sites, on_lattice) != NULL});
 }
 
-/* Every knot can be reached, at a price. The search runs backward, so that parents lead forward. */
+/* Every point can be reached, at a price. The search runs backward, so that parents lead forward.
+ */
 static bool find_path(road_aligner *aligner, const town *from, const town *to)
 {
     int32_t spacing = aligner->sites->spacing;
@@ -158,6 +161,7 @@ static bool find_path(road_aligner *aligner, const town *from, const town *to)
     return add_point(aligner, query.start);
 }
 
+/* Laplacian smoothing. */
 static void smooth_bends(control_point *points, size_t count)
 {
     for (int pass = 0; pass < SMOOTHING_PASSES; pass++)
@@ -191,10 +195,10 @@ bool align_road(road_aligner *aligner, road_costs costs, const town *from, const
         const control_point *point = &aligner->points.items[i];
         cm_column at = {(int32_t)round(point->x), (int32_t)round(point->z)};
         if (!extend_line(aligner, at) ||
-            !keymap_put(&aligner->moved, column_key(point->lattice_point.x, point->lattice_point.z),
+            !keymap_put(&aligner->moved, column_key(point->on_lattice.x, point->on_lattice.z),
                         column_key(at.x, at.z)) ||
             (i > 0 && !keymap_put(&aligner->segments,
-                                  segment_key(point[-1].lattice_point, point->lattice_point), 0)))
+                                  segment_key(point[-1].on_lattice, point->on_lattice), 0)))
             return false;
     }
     return true;

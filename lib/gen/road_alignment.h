@@ -1,4 +1,8 @@
-/* Finds the line of a road, with the library's search, over a lattice of columns. */
+/* Finds the centre line of a road between two towns, by A* over the lattice that towns stand on.
+ * From each point, straight segments lead in sixteen directions. A segment costs its length, and
+ * more for slope, water and cutting through a town. The path is then smoothed, which moves its
+ * points off the lattice. Earlier roads cost `reuse` and keep the places that smoothing gave them,
+ * so that a later road which shares their way merges with them exactly. */
 #ifndef GEN_ROAD_ALIGNMENT_H
 #define GEN_ROAD_ALIGNMENT_H
 
@@ -13,12 +17,12 @@ typedef struct road_costs {
 } road_costs;
 
 typedef struct control_point {
-    cm_column lattice_point; /* of the lattice */
-    double x, z;             /* where smoothing has moved it */
-    bool fixed;
+    cm_column on_lattice;
+    double x, z; /* where smoothing has moved it */
+    bool fixed;  /* it is in a town or on an earlier road, so smoothing leaves it */
 } control_point;
 
-/* Start from {sites}. It remembers its roads, which later ones join and follow exactly. */
+/* Start from {sites}. */
 typedef struct road_aligner {
     const town_sites *sites;
     road_costs costs;
@@ -26,8 +30,8 @@ typedef struct road_aligner {
     graph graph;
     astar search;
     VEC(control_point) points;
-    keymap moved;    /* from a knot on a road to the column_key of its waypoint */
-    keymap segments; /* pairs of knots that a road joins */
+    keymap moved;    /* from a lattice point on a road to where it was moved, as column keys */
+    keymap segments; /* pairs of lattice points that a road joins */
     VEC(cm_column) line;
 } road_aligner;
 

@@ -1,4 +1,3 @@
-/* The biomes stage. Each biome paints over those before it, wherever its conditions hold. */
 #include "gen/stage_biomes.h"
 
 #include "base/words.h"
@@ -191,7 +190,7 @@ static void measure_land(const land *land, climate *climate)
         grid_blur(&climate->river_moisture, 1);
 }
 
-/* A little fine noise frays the borders. */
+/* A little fine noise roughens the borders. */
 static void measure(const land *land, const climate *climate, int32_t x, int32_t z,
                     double measures[MEASURES])
 {

@@ -1,4 +1,5 @@
-/* What other stages ask about a recipe's biomes. */
+/* The biomes stage: measures each cell's height, slope, moisture and warmth, and gives it the last
+ * biome whose ranges hold them. A biome's palette decides the materials of its layers. */
 #ifndef GEN_STAGE_BIOMES_H
 #define GEN_STAGE_BIOMES_H
 

@@ -1,4 +1,5 @@
-/* The cover stage: ruins, walls and rocks to fight among, none of which bars a way. */
+/* The cover stage: ruins, walls and rocks to fight among. Each is tried at random places (rejection
+ * sampling) until one is level and has a way round, so none cuts a route. */
 #include "gen/random.h"
 #include "gen/recipe.h"
 #include "gen/walkability.h"

@@ -190,7 +190,7 @@ static cm_status shape_dungeon(land *land, const void *settings, cm_error *error
 /* ---- Building ---- */
 
 /* Adds a layer from the top of the last up to a level. */
-static cm_layer *stack_to(const cm_map *map, column *column, int type, float top)
+static cm_layer *add_layer(const cm_map *map, column *column, int type, float top)
 {
     cm_layer *layer = &column->layers[column->count];
     *layer = fresh_layer(map, type);
@@ -200,23 +200,23 @@ static cm_layer *stack_to(const cm_map *map, column *column, int type, float top
     return layer;
 }
 
-static void stack_floor(const dungeon *dungeon, tile_kind kind, const float top[4], column *column)
+static void add_floor(const dungeon *dungeon, tile_kind kind, const float top[4], column *column)
 {
     const cm_map *map = dungeon->land->map;
     const dungeon_settings *settings = dungeon->settings;
     if (kind == TILE_POOL) {
-        stack_to(map, column, settings->floor.type, top[0] - POOL_RIM - POOL_DEPTH);
-        stack_to(map, column, CM_MATERIAL_WATER, top[0] - POOL_RIM);
+        add_layer(map, column, settings->floor.type, top[0] - POOL_RIM - POOL_DEPTH);
+        add_layer(map, column, CM_MATERIAL_WATER, top[0] - POOL_RIM);
     } else if (kind == TILE_DEBRIS) {
-        stack_to(map, column, settings->floor.type, top[0] - DEBRIS_DEPTH);
-        stack_to(map, column, CM_MATERIAL_RUBBLE, top[0]);
+        add_layer(map, column, settings->floor.type, top[0] - DEBRIS_DEPTH);
+        add_layer(map, column, CM_MATERIAL_RUBBLE, top[0]);
     } else {
         int type = kind == TILE_ROOM ? settings->floor.type : settings->corridors.type;
-        memcpy(stack_to(map, column, type, 0)->top, top, 4 * sizeof *top);
+        memcpy(add_layer(map, column, type, 0)->top, top, 4 * sizeof *top);
     }
 }
 
-static void stack_column(const dungeon *dungeon, int32_t x, int32_t z, column *column)
+static void make_column(const dungeon *dungeon, int32_t x, int32_t z, column *column)
 {
     const cm_map *map = dungeon->land->map;
     const dungeon_settings *settings = dungeon->settings;
@@ -227,17 +227,18 @@ static void stack_column(const dungeon *dungeon, int32_t x, int32_t z, column *c
     column->count = 0;
     if (kind == TILE_ROCK && !in_rock)
         return;
-    stack_to(map, column, CM_MATERIAL_BEDROCK, BEDROCK_TOP);
+    add_layer(map, column, CM_MATERIAL_BEDROCK, BEDROCK_TOP);
     if (kind == TILE_ROCK) {
-        stack_to(map, column, settings->rock.type, dungeon_top(dungeon));
+        add_layer(map, column, settings->rock.type, dungeon_top(dungeon));
     } else if (kind == TILE_WALL) {
         float top = MIN(dungeon_top(dungeon), floor[0] + (float)settings->headroom);
-        stack_to(map, column, settings->floor.type, floor[0]);
-        stack_to(map, column, settings->walls.type, roofed || in_rock ? dungeon_top(dungeon) : top);
+        add_layer(map, column, settings->floor.type, floor[0]);
+        add_layer(map, column, settings->walls.type,
+                  roofed || in_rock ? dungeon_top(dungeon) : top);
     } else {
-        stack_floor(dungeon, kind, floor, column);
+        add_floor(dungeon, kind, floor, column);
         if (roofed)
-            face_fill(stack_to(map, column, settings->ceiling.type, dungeon_top(dungeon))->bottom,
+            face_fill(add_layer(map, column, settings->ceiling.type, dungeon_top(dungeon))->bottom,
                       kind == TILE_DOORWAY ? floor[0] + DOOR_HEIGHT : ceiling_bottom(dungeon));
     }
 }
@@ -271,7 +272,7 @@ static cm_status build_dungeon(land *land, const void *settings, cm_error *error
     for (int32_t z = 0; z < land->height; z++) {
         for (int32_t x = 0; x < land->width; x++) {
             column column;
-            stack_column(dungeon, x, z, &column);
+            make_column(dungeon, x, z, &column);
             if (column.count)
                 TRY(map_put_column(land->map, x, z, &column, error));
         }

@@ -1,4 +1,5 @@
-/* The ramps stage: ways up the cliffs between terraces, and steps to any ground that they miss. */
+/* The ramps stage: ways up the cliffs between terraces, and steps to any ground that they miss. A
+ * terrace is a connected component of the walkable cells, which a flood fill labels. */
 #include "gen/random.h"
 #include "gen/recipe.h"
 #include "gen/walkability.h"
@@ -53,7 +54,7 @@ static uint32_t index_of(const ramp_builder *builder, int32_t x, int32_t z)
     return (uint32_t)(land_at(builder->land, x, z) - builder->land->cells);
 }
 
-/* Gives `label` to all the unnamed cells that a cell is linked with, and queues them. */
+/* Gives `label` to all the unlabelled cells that a cell is connected to, and queues them. */
 static void flood_fill(ramp_builder *builder, int32_t x, int32_t z, uint32_t label)
 {
     size_t next = builder->queued;

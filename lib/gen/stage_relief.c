@@ -133,7 +133,7 @@ static relief_settings with_defaults(const land *land, relief_settings relief)
     return relief;
 }
 
-/* ---- Heights from noise ---- */
+/* ---- Heights from noise: hills and ridges on a coarse grid, eroded and then upsampled ---- */
 
 #define DEEPEST_SEA 5.0
 
@@ -142,7 +142,7 @@ enum {
     BINS = 1024
 };
 
-/* Each use of chance has a seed of its own. */
+/* Each use of randomness has a seed of its own. */
 enum {
     WARP_X,
     WARP_Z,
@@ -166,7 +166,8 @@ static double noise_for(const land *land, uint64_t use, double x, double z, int 
     return noise_fractal(hash_add(land->seed, use), x, z, octaves);
 }
 
-/* How far the land sinks toward the edges of the map: gently, and then past all doubt. */
+/* How far the land sinks toward the edges of the map: gently, and then steeply, so that
+ * the edge is sea. u and v run from -1 to 1 across the map. */
 static double falloff(double u, double v, double warp_u, double warp_v)
 {
     double outward = sqrt(sqrt(u * u * u * u + v * v * v * v)),
@@ -176,6 +177,7 @@ static double falloff(double u, double v, double warp_u, double warp_v)
     return 1.1 * (u * u + v * v) + 1.5 * edge * edge * edge;
 }
 
+/* Fractal noise for hills, and ridged noise masked into ranges, both with domain warping. */
 static void noise_row(const land *land, void *context, int32_t j)
 {
     const noise_terrain *terrain = context;
@@ -197,8 +199,8 @@ static void noise_row(const land *land, void *context, int32_t j)
     }
 }
 
-/* The value that `share` of the grid lies above, to within a rank. */
-static double value_above(const float_grid *grid, double share, double least, double most)
+/* The value that `share` of the grid lies above, to within a bin of a histogram. */
+static double upper_quantile(const float_grid *grid, double share, double least, double most)
 {
     size_t counts[BINS + 1] = {0}, above = 0;
     int bin = BINS;
@@ -209,7 +211,7 @@ static double value_above(const float_grid *grid, double share, double least, do
     return least + (most - least) * MIN(bin, BINS - 1) / BINS;
 }
 
-/* Turns the sketch into metres: plains by the coast, and ridges inland. */
+/* Turns the noise into metres: plains by the coast, and ridges inland. */
 static void scale_to_metres(const land *land, const noise_terrain *terrain, double floor)
 {
     const relief_settings *relief = terrain->relief;
@@ -217,7 +219,7 @@ static void scale_to_metres(const land *land, const noise_terrain *terrain, doub
     grid_extremes(&terrain->coarse, &least, &most);
     most += 0.001F;
     double coast =
-        relief->island > 0 ? value_above(&terrain->coarse, relief->island, least, most) : least;
+        relief->island > 0 ? upper_quantile(&terrain->coarse, relief->island, least, most) : least;
     double deepest = MIN(DEEPEST_SEA, land->sea_level * 0.75);
     for (size_t i = 0; i < grid_count(&terrain->coarse); i++) {
         double inland = (terrain->coarse.values[i] - coast) / (most - coast);
@@ -229,7 +231,8 @@ static void scale_to_metres(const land *land, const noise_terrain *terrain, doub
     }
 }
 
-/* Each point sinks toward the one that it drains to: the more water, the farther. */
+/* One implicit step of stream power erosion. Each point sinks toward its receiver, at a rate that
+ * grows with the square root of the area drained. Receivers go first, so none is overshot. */
 static bool erode(const land *land, const noise_terrain *terrain, double floor)
 {
     drainage drainage;
@@ -395,6 +398,8 @@ static void flood_sea(const land *land, const float_grid *corners)
     land_parallel_for(land, land->height, flood_row, (void *)corners);
 }
 
+/* Water is level and ground is continuous, so a corner between a wet cell and a dry one is put at
+ * the water's level. One with only water round it goes beneath. */
 static float shore_height(const land *land, int32_t x, int32_t z, float height)
 {
     float level = INFINITY;
@@ -448,6 +453,7 @@ static void terrace_row(const land *land, void *corners, int32_t z)
     }
 }
 
+/* Gives every cell its top, and makes the ground meet the water at its level. */
 static void set_cell_tops(const land *land, const float_grid *corners)
 {
     if (land->terrace == 0)

@@ -86,7 +86,7 @@ typedef struct road_network {
     VEC(double) height_sums; /* running sums of the land's height along the present road */
 } road_network;
 
-/* A column of a centre line, and the stretch that it is on. */
+/* A column of a centre line, and the segment that it is on. */
 typedef struct road_station {
     cm_column at, before, from, to;
     double height;
@@ -145,6 +145,7 @@ static bool lay_station(road_network *network, const road_tier *tier, const road
     return true;
 }
 
+/* Prefix sums, so that a road's profile can be a moving average of the land's. */
 static bool sum_heights(road_network *network)
 {
     const cm_column *line = network->aligner.line.items;

@@ -1,5 +1,3 @@
-/* The scatter stage. Each tree or rock stands on one column, in a ring of eight that are open and
- * can be walked round. So no route is cut, however thickly they stand. */
 #include "gen/stage_scatter.h"
 
 #include "gen/random.h"
@@ -115,7 +113,7 @@ static float ring_highest(const land *land, int32_t x, int32_t z)
     return highest;
 }
 
-/* No two neighbours both draw the lowest lot. */
+/* Never true of two neighbours. */
 static bool is_local_minimum(uint64_t seed, int32_t x, int32_t z)
 {
     uint64_t roll = lattice_hash(seed, x, z);
@@ -185,7 +183,7 @@ static cm_status shape_scatter(land *land, const void *settings, cm_error *error
     return CM_OK;
 }
 
-/* As if the most wooded biome were everywhere. One column in nine draws the lowest lot. */
+/* As if the most wooded biome were everywhere. One column in nine is a local minimum. */
 static double scattered_layers(const void *settings, double area)
 {
     const scatter_settings *scatter = settings;

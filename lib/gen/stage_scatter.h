@@ -1,4 +1,6 @@
-/* Trees and rocks. A cell's `prop` is 0, or 1 + the index of what stands on it. */
+/* The scatter stage: trees and rocks. A cell is a candidate if its hash is the least of the nine
+ * round it, which spaces them like Poisson-disc samples and needs no order. Each stands in a ring
+ * of eight cells that can be walked round, so no route is cut, however thickly they stand. */
 #ifndef GEN_STAGE_SCATTER_H
 #define GEN_STAGE_SCATTER_H
 

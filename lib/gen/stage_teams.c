@@ -1,5 +1,6 @@
-/* The teams stage: spawns for two teams at opposite ends, chosen by routes and sight on the
- * finished map. */
+/* The teams stage: spawns for two teams at opposite ends. It samples starts at each end of the
+ * finished map, and takes the pair out of each other's sight that is most alike in height and in
+ * the cost of a route to the middle. */
 #include "base/number.h"
 #include "gen/random.h"
 #include "gen/recipe.h"
@@ -170,8 +171,8 @@ static cm_status try_start(spawn_search *search, int end, double share)
 }
 
 /* Whether no member of one start has better than a glimpse of any member of the other. */
-static cm_status is_hidden(const spawn_search *search, const team_start *from, const team_start *to,
-                           bool *hidden)
+static cm_status is_out_of_sight(const spawn_search *search, const team_start *from,
+                                 const team_start *to, bool *hidden)
 {
     cm_subject viewer, target;
     cm_subject_init(&viewer, sizeof viewer);
@@ -211,8 +212,8 @@ static cm_status choose_pair(spawn_search *search)
                 continue;
             search->fair = true;
             if (search->settings->hidden) {
-                TRY(is_hidden(search, a, b, &hidden));
-                TRY(is_hidden(search, b, a, &hidden));
+                TRY(is_out_of_sight(search, a, b, &hidden));
+                TRY(is_out_of_sight(search, b, a, &hidden));
             }
             if (hidden) {
                 best = difference;

@@ -204,7 +204,7 @@ static void pave(const street_layout *layout, const pad *pad)
         cell->surface = (uint8_t)(layout->plan->settings->street_type + 1);
 }
 
-/* With USE_ROAD, it is paved too. */
+/* At the town's level. With USE_ROAD, they are paved too. */
 static bool add_level_pads(const street_layout *layout, cm_region region, uint8_t use)
 {
     land_mark(layout->plan->works.land, region, 0, use | USE_TOWN);
@@ -273,7 +273,7 @@ static uint32_t weight_left(const street_layout *layout, const building_design *
     return built >= design->most ? 0 : (uint32_t)design->weight;
 }
 
-/* NULL if none is left. */
+/* By weighted reservoir sampling. NULL if none is left. */
 static const building_design *choose_design(street_layout *layout)
 {
     const town_settings *settings = layout->plan->settings;

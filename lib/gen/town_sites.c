@@ -69,7 +69,7 @@ static bool find_mainland(const town_sites *sites, land_mass *mass)
     return done;
 }
 
-/* How ill the ground suits a town, whose level it sets. INFINITY if it is too wet. */
+/* For roughness and water under a town, whose level it sets. INFINITY if it is too wet. */
 static double ground_penalty(const land *land, town *town)
 {
     double sum = 0, squares = 0, dry = 0, wet = 0;
@@ -91,7 +91,7 @@ static double ground_penalty(const land *land, town *town)
     return 8 * spread / (town->radius * land->map->rules->cell) + 2 * wet / (wet + dry);
 }
 
-/* Towns keep apart, and to heights that a road can join. INFINITY if they would touch. */
+/* For nearness to larger towns, and for the climb to them. INFINITY if they would touch. */
 static double neighbour_penalty(const town_sites *sites, const town *site, int32_t rank,
                                 double ideal_spacing)
 {

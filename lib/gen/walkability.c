@@ -40,10 +40,10 @@ bool region_is_free(const land *land, cm_region region)
     return true;
 }
 
-/* The cells round a region fall into stretches, which end wherever a walker cannot go on. */
+/* The cells round a region fall into runs, which end wherever a walker cannot go on. */
 typedef struct perimeter_runs {
     int breaks;
-    int entered; /* stretches with a step into the region */
+    int entered; /* runs with a step into the region */
 } perimeter_runs;
 
 static perimeter_runs walk_perimeter(const land *land, cm_region region)
@@ -66,11 +66,12 @@ static perimeter_runs walk_perimeter(const land *land, cm_region region)
             z += side_dz(heading);
         }
     }
-    /* The last stretch runs on into the first. */
+    /* The last run carries on into the first. */
     runs.entered += enters || first_enters;
     return runs;
 }
 
+/* If only one run has steps into the region, any way in and out again can follow that run. */
 bool region_has_detour(const land *land, cm_region region)
 {
     return walk_perimeter(land, region).entered == 1;

@@ -1,4 +1,5 @@
-/* How the map's default walker would get about the cells, before there are layers to route over. */
+/* Where the map's default walker can go on the cells, before there are layers to route over. The
+ * limits are those of map/crossing.h and map/walker.h. */
 #ifndef GEN_WALKABILITY_H
 #define GEN_WALKABILITY_H
 
@@ -10,7 +11,7 @@ bool cell_is_walkable(const land *land, int32_t x, int32_t z);
 double cell_side_height(const land_cell *cell, int side);
 /* Whether a walker can step both ways across one side of a cell. */
 bool cells_connected(const land *land, int32_t x, int32_t z, int side);
-/* Whether all of a region is on the map, bears a walker and has no use. */
+/* Whether all of a region is on the map, is walkable and has no use. */
 bool region_is_free(const land *land, cm_region region);
 
 /* Whether every way through a region could go round it instead, by the cells next to it. */
