@@ -15,67 +15,50 @@ enum {
 
 /* ---- Planning ---- */
 
-typedef struct pier_planner {
-    const earthworks *works;
-    uint8_t *reach; /* by pad: steps to the nearest pier, as collapse counts them */
-} pier_planner;
-
 static bool is_deck(const earthworks *works, const pad *pad)
 {
     return pad && is_gap(land_at(works->land, pad->x, pad->z));
 }
 
 /* It recurs no deeper than the greatest span. */
-static void mark_supported(const pier_planner *planner, const pad *held, int reach)
+static void mark_supported(const earthworks *works, pad *deck, int reach)
 {
-    const earthworks *works = planner->works;
-    if (!is_deck(works, held) || reach > deck_span(works->land->map, held->tier) ||
-        planner->reach[held - works->pads.items] <= reach)
+    if (!is_deck(works, deck) || reach > deck_span(works->land->map, deck->tier) ||
+        deck->reach <= reach)
         return;
-    planner->reach[held - works->pads.items] = (uint8_t)reach;
+    deck->reach = (uint8_t)reach;
     for (int side = 0; side < 4; side++)
-        mark_supported(planner, pad_find(works, held->x + side_dx(side), held->z + side_dz(side)),
+        mark_supported(works, pad_find(works, deck->x + side_dx(side), deck->z + side_dz(side)),
                        reach + 1);
 }
 
-/* The piers that the roads spaced out come first, then any that a deck still lacks. */
-static void place_piers(const pier_planner *planner)
+/* The piers that the roads spaced out come first, then any that a deck still lacks: on the centre
+ * line if that will do. */
+static void place_piers(const earthworks *works)
 {
-    const pad *pads = planner->works->pads.items;
-    size_t count = planner->works->pads.count;
-    memset(planner->reach, UNSUPPORTED, count);
-    for (size_t i = 0; i < count; i++)
-        if (pads[i].pier)
-            mark_supported(planner, &pads[i], 0);
-    for (size_t i = 0; i < count; i++)
-        if (planner->reach[i] == UNSUPPORTED && pads[i].offset == 0)
-            mark_supported(planner, &pads[i], 0);
-    for (size_t i = 0; i < count; i++)
-        if (planner->reach[i] == UNSUPPORTED)
-            mark_supported(planner, &pads[i], 0);
+    pad *first = works->pads.items, *end = vec_end(&works->pads);
+    for (pad *pad = first; pad < end; pad++)
+        pad->reach = UNSUPPORTED;
+    for (pad *pad = first; pad < end; pad++)
+        if (pad->pier)
+            mark_supported(works, pad, 0);
+    for (int anywhere = 0; anywhere < 2; anywhere++)
+        for (pad *pad = first; pad < end; pad++)
+            if (pad->reach == UNSUPPORTED && (anywhere || pad->offset == 0))
+                mark_supported(works, pad, 0);
 }
 
 static bool find_decks(const earthworks *works, bridge_plan *plan)
 {
-    size_t count = 0;
+    plan->decks.count = 0;
     for (size_t i = 0; i < works->pads.count; i++)
-        count += is_deck(works, &works->pads.items[i]);
-    deck_column *deck = arena_zeroed(works->land->arena, count, sizeof *deck);
-    pier_planner planner = {works, deck ? malloc(works->pads.count + 1) : NULL};
-    if (!planner.reach)
-        return false;
-    place_piers(&planner);
+        plan->decks.count += is_deck(works, &works->pads.items[i]);
+    pad *deck = arena_zeroed(works->land->arena, plan->decks.count, sizeof *deck);
     plan->decks.items = deck;
-    plan->decks.count = count;
-    for (size_t i = 0; i < works->pads.count; i++) {
-        const pad *pad = &works->pads.items[i];
-        if (!is_deck(works, pad))
-            continue;
-        *deck = (deck_column){pad->x, pad->z, {0}, pad->tier, planner.reach[i] == 0};
-        memcpy(deck++->top, pad->top, sizeof pad->top);
-    }
-    free(planner.reach);
-    return true;
+    for (size_t i = 0; deck && i < works->pads.count; i++)
+        if (is_deck(works, &works->pads.items[i]))
+            *deck++ = works->pads.items[i];
+    return deck != NULL;
 }
 
 static bool find_waterside(const earthworks *works, bridge_plan *plan)
@@ -97,13 +80,14 @@ static bool find_waterside(const earthworks *works, bridge_plan *plan)
 
 bool plan_bridges(const earthworks *works, bridge_plan *plan)
 {
+    place_piers(works);
     return find_decks(works, plan) && find_waterside(works, plan);
 }
 
 /* ---- Decks and piers ---- */
 
 /* From `below` the deck's top to `above` it. */
-static cm_layer deck_layer(const cm_map *map, const deck_column *deck, uint8_t type, float below,
+static cm_layer deck_layer(const cm_map *map, const pad *deck, uint8_t type, float below,
                            float above)
 {
     cm_layer layer = fresh_layer(map, type);
@@ -115,7 +99,7 @@ static cm_layer deck_layer(const cm_map *map, const deck_column *deck, uint8_t t
 }
 
 /* In place of the water, up to `depth` below the deck's top. */
-static void add_pier(const cm_map *map, const deck_column *deck, float depth, column *column)
+static void add_pier(const cm_map *map, const pad *deck, float depth, column *column)
 {
     while (column->count && !is_solid(map, &column->layers[column->count - 1]))
         column->count--;
@@ -127,7 +111,7 @@ static void add_pier(const cm_map *map, const deck_column *deck, float depth, co
 }
 
 /* A road's surface goes over the bridge too, unless it is mere earth. */
-static cm_status build_deck(cm_map *map, const deck_column *deck, cm_error *error)
+static cm_status build_deck(cm_map *map, const pad *deck, cm_error *error)
 {
     const road_tier *tier = deck->tier;
     ASSERT(tier); /* only roads cross water */
@@ -136,7 +120,7 @@ static cm_status build_deck(cm_map *map, const deck_column *deck, cm_error *erro
     column_copy(&column, map_column(map, deck->x, deck->z));
     cm_layer room = deck_layer(map, deck, tier->deck_type, depth, CM_MAX_VERTICAL_BOUNDS);
     column_carve(&column, &room);
-    if (deck->pier)
+    if (deck->reach == 0)
         add_pier(map, deck, depth, &column);
     column.layers[column.count++] = deck_layer(map, deck, tier->deck_type, depth, -paving);
     if (paving > 0)

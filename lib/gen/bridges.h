@@ -6,17 +6,9 @@
 
 #include "gen/stage_roads.h"
 
-/* One column of a bridge. */
-typedef struct deck_column {
-    int32_t x, z;
-    float top[4];
-    const road_tier *tier;
-    bool pier;
-} deck_column;
-
 /* In the land's arena. */
 typedef struct bridge_plan {
-    LIST_OF(deck_column) decks;
+    LIST_OF(pad) decks;           /* the pads over water or void */
     LIST_OF(cm_column) waterside; /* the water near pads */
 } bridge_plan;
 

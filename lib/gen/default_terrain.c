@@ -22,9 +22,11 @@
 #define TURF_DEPTH 0.25f
 
 enum {
-    SQUARE_SIDE = 24, /* the land is divided into squares, each with one hill or none */
-    HILL_REACH = 20,  /* no hill spreads farther from its top */
-    MOST_HILLS = 9,   /* the squares within reach of a chunk: 3 by 3 */
+    GENTLE_LAYERS = 4,   /* in every column */
+    GENTLE_CEILING = 18, /* metres; no seed reaches higher */
+    SQUARE_SIDE = 24,    /* the land is divided into squares, each with one hill or none */
+    HILL_REACH = 20,     /* no hill spreads farther from its top */
+    MOST_HILLS = 9,      /* the squares within reach of a chunk: 3 by 3 */
     CORNERS = CHUNK_SIDE + 1
 };
 
@@ -209,7 +211,12 @@ static cm_status fill_chunk(cm_map *map, const uint64_t seeds[SEEDS], int32_t x,
 
 cm_status default_terrain_fill(cm_map *map, cm_error *error)
 {
-    ASSERT(map->header.vertical_bounds >= GENTLE_CEILING);
+    if (map->header.vertical_bounds < GENTLE_CEILING)
+        return fail(error, CM_INVALID,
+                    "vertical_bounds is %d, but gentle land needs at least %d (flat land can be "
+                    "lower)",
+                    map->header.vertical_bounds, GENTLE_CEILING);
+    TRY(map_check_room(map, area_of(map) * GENTLE_LAYERS, error));
     uint64_t seeds[SEEDS];
     for (uint64_t use = 0; use < SEEDS; use++)
         seeds[use] = hash_add(hash_add(0, map->header.seed), use);

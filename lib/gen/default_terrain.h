@@ -5,11 +5,6 @@
 
 #include "map/map.h"
 
-enum {
-    GENTLE_LAYERS = 4,  /* in every column */
-    GENTLE_CEILING = 18 /* metres; no seed reaches higher */
-};
-
 /* Fills a map that has no layers, from the seed and size in its header. */
 cm_status default_terrain_fill(cm_map *map, cm_error *error);
 

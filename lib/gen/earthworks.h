@@ -20,13 +20,14 @@ typedef struct pad {
     const struct road_tier *tier; /* of the first road over it, or NULL */
     bool carriageway;             /* of a road, and no mere shoulder */
     bool pier;                    /* it gets one if it is over water */
-    uint32_t vertices[4];         /* at its corners */
-    float top[4];                 /* the result: of the ground or, over water, of a deck */
+    uint8_t reach;        /* over water: steps to the nearest pier, as collapse counts them */
+    uint32_t vertices[4]; /* at its corners */
+    float top[4];         /* the result: of the ground or, over water, of a deck */
 } pad;
 
 /* Start from {land}. */
 typedef struct earthworks {
-    land *land;
+    const land *land;
     VEC(pad) pads;
     keymap pad_at;
 } earthworks;

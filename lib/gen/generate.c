@@ -17,22 +17,6 @@ void cm_generate_options_init(cm_generate_options *options, size_t size)
     options_init(options, size, &defaults, sizeof defaults);
 }
 
-static uint64_t area(const cm_map *map)
-{
-    return (uint64_t)map->header.width * (uint64_t)map->header.height;
-}
-
-static cm_status make_gentle(cm_map *map, cm_error *error)
-{
-    if (map->header.vertical_bounds < GENTLE_CEILING)
-        return fail(error, CM_INVALID,
-                    "vertical_bounds is %d, but gentle land needs at least %d (flat land can be "
-                    "lower)",
-                    map->header.vertical_bounds, GENTLE_CEILING);
-    TRY(map_check_room(map, area(map) * GENTLE_LAYERS, error));
-    return default_terrain_fill(map, error);
-}
-
 static cm_status fill_chunk_with(cm_map *map, int32_t x, int32_t z, const cm_layer *layer,
                                  cm_error *error)
 {
@@ -52,7 +36,7 @@ static cm_status make_flat(cm_map *map, double top, cm_error *error)
                     "the top of flat land is %s, but must be above 0 and at most vertical_bounds "
                     "(%d)",
                     REAL(top), map->header.vertical_bounds);
-    TRY(map_check_room(map, area(map), error));
+    TRY(map_check_room(map, area_of(map), error));
 
     cm_layer stone = fresh_layer(map, CM_MATERIAL_STONE);
     face_fill(stone.top, (float)top);
@@ -68,7 +52,7 @@ static cm_status make_land(cm_map *map, const cm_generate_options *options, cm_e
         return pipeline_run(map, options, error);
     switch (options->land) {
     case CM_LAND_GENTLE:
-        return make_gentle(map, error);
+        return default_terrain_fill(map, error);
     case CM_LAND_FLAT:
         return make_flat(map, options->flat_top, error);
     case CM_LAND_EMPTY:

@@ -2,6 +2,16 @@
 
 #include <pthread.h>
 
+bool land_is_clear(const land *land, cm_region region, unsigned uses)
+{
+    for (int32_t z = region.z; z < region.z + region.height; z++)
+        for (int32_t x = region.x; x < region.x + region.width; x++)
+            if (!land_contains(land, x, z) || is_gap(land_at(land, x, z)) ||
+                land_at(land, x, z)->use & uses)
+                return false;
+    return true;
+}
+
 void land_mark(const land *land, cm_region region, int32_t margin, uint8_t use)
 {
     region = land_near(land, region, margin);

@@ -66,6 +66,11 @@ typedef struct land {
     land_progress *progress;
 } land;
 
+static inline uint64_t area_of(const cm_map *map)
+{
+    return (uint64_t)map->header.width * (uint64_t)map->header.height;
+}
+
 static inline bool land_contains(const land *land, int32_t x, int32_t z)
 {
     return (uint32_t)x < (uint32_t)land->width && (uint32_t)z < (uint32_t)land->height;
@@ -133,6 +138,8 @@ static inline cm_layer fresh_layer(const cm_map *map, int type)
     return layer;
 }
 
+/* Whether all of a region is on the map, is no gap, and has none of the `uses`. */
+bool land_is_clear(const land *land, cm_region region, unsigned uses);
 /* Adds a use to the cells within `margin` columns of a region. */
 void land_mark(const land *land, cm_region region, int32_t margin, uint8_t use);
 /* Numbers it after those that the map has. `team` may be NULL. */

@@ -98,7 +98,7 @@ static void lay_band(const land *land, void *context, int32_t band)
 {
     layer_job *job = context;
     /* A store that holds nothing gives the band slabs of its own, if the band is large. */
-    store source = {.bytes = (uint64_t)land->width * (uint64_t)land->height / BANDS * 64};
+    store source = {.bytes = area_of(land->map) / BANDS * 64};
     int32_t end = job->down * (band + 1) / BANDS * job->across;
     for (int32_t i = job->down * band / BANDS * job->across; i < end && job->status[band] == CM_OK;
          i++)
@@ -234,7 +234,7 @@ static uint64_t bytes_needed(const cm_recipe *recipe, uint64_t area)
 cm_status pipeline_run(cm_map *map, const cm_generate_options *options, cm_error *error)
 {
     const cm_recipe *recipe = options->recipe;
-    uint64_t area = (uint64_t)map->header.width * (uint64_t)map->header.height;
+    uint64_t area = area_of(map);
     if (options->jobs < 1 || options->jobs > CM_MAX_JOBS)
         return fail(error, CM_INVALID, "jobs is 1 to %d, not %d", CM_MAX_JOBS, options->jobs);
     TRY(map_check_bytes(map, bytes_needed(recipe, area), error));

@@ -65,44 +65,38 @@ typedef struct cover_placer {
     float base; /* the highest ground of the site */
 } cover_placer;
 
-static void measure_ground(const land *land, cm_region region, int32_t margin, float *lowest,
-                           float *highest)
+typedef struct ground_summary {
+    float lowest, highest;
+    unsigned uses;
+} ground_summary;
+
+static ground_summary measure_ground(const land *land, cm_region region)
 {
-    region = land_near(land, region, margin);
-    *lowest = INFINITY;
-    *highest = 0;
+    ground_summary ground = {INFINITY, 0, 0};
     for (int32_t z = region.z; z < region.z + region.height; z++)
         for (int32_t x = region.x; x < region.x + region.width; x++) {
             const land_cell *cell = land_at(land, x, z);
-            *lowest = MIN(*lowest, face_lowest(cell->top));
-            *highest = MAX(*highest, face_highest(cell->top));
+            ground.lowest = MIN(ground.lowest, face_lowest(cell->top));
+            ground.highest = MAX(ground.highest, face_highest(cell->top));
+            ground.uses |= cell->use;
         }
+    return ground;
 }
 
-/* Eaves and doors need the room. */
-static bool is_beside_building(const land *land, cm_region site)
-{
-    cm_region near = land_near(land, site, 1);
-    for (int32_t z = near.z; z < near.z + near.height; z++)
-        for (int32_t x = near.x; x < near.x + near.width; x++)
-            if (land_at(land, x, z)->use & USE_BUILT)
-                return true;
-    return false;
-}
-
-/* Tries one place. Nothing beside it may be higher, lest walkers drop onto the piece. */
+/* Tries one place. Nothing beside it may be higher, or walkers could drop onto the piece. Nor
+ * may a building be beside it: eaves and doors need the room. */
 static bool find_site(cover_placer *placer, int32_t width, int32_t height)
 {
     const land *land = placer->land;
     int32_t x = rng_between(&placer->rng, 0, land->width - 1);
     int32_t z = rng_between(&placer->rng, 0, land->height - 1);
     cm_region site = placer->site = (cm_region){x - width / 2, z - height / 2, width, height};
-    float lowest, unused, highest_near;
-    if (!region_is_free(land, site) || is_beside_building(land, site))
+    if (!region_is_free(land, site))
         return false;
-    measure_ground(land, site, 0, &lowest, &placer->base);
-    measure_ground(land, site, 1, &unused, &highest_near);
-    return highest_near - lowest <= LEVEL_ENOUGH &&
+    ground_summary under = measure_ground(land, site);
+    ground_summary near = measure_ground(land, land_near(land, site, 1));
+    placer->base = under.highest;
+    return !(near.uses & USE_BUILT) && near.highest - under.lowest <= LEVEL_ENOUGH &&
            placer->base + grade_heights[TALL] <= (float)land->map->header.vertical_bounds &&
            region_has_detour(land, site);
 }
@@ -195,8 +189,7 @@ static void place_pieces(cover_placer *placer, bool (*place)(struct cover_placer
 static cm_status shape_cover(land *land, const void *value, cm_error *error)
 {
     const cover_settings *settings = value;
-    land->stage_state =
-        arena_zeroed(land->arena, (size_t)land->width * (size_t)land->height, sizeof(cover_block));
+    land->stage_state = arena_zeroed(land->arena, (size_t)area_of(land->map), sizeof(cover_block));
     if (!land->stage_state)
         return fail_memory(error);
     cover_placer placer = {land, settings, {land->seed}, .blocks = land->stage_state};

@@ -168,7 +168,7 @@ static void support_ceiling(const dungeon *dungeon, int span)
 
 static cm_status shape_dungeon(land *land, const void *settings, cm_error *error)
 {
-    size_t area = (size_t)land->width * (size_t)land->height;
+    size_t area = (size_t)area_of(land->map);
     dungeon *dungeon = land->stage_state = arena_zeroed(land->arena, 1, sizeof *dungeon);
     uint8_t *tiles = arena_zeroed(land->arena, area, 1);
     if (!dungeon || !tiles)

@@ -80,9 +80,7 @@ static bool is_unlabelled(const ramp_builder *builder, int32_t x, int32_t z)
 
 static void clear_labels(ramp_builder *builder)
 {
-    memset(builder->terraces, 0,
-           (size_t)builder->land->width * (size_t)builder->land->height *
-               sizeof *builder->terraces);
+    memset(builder->terraces, 0, (size_t)area_of(builder->land->map) * sizeof *builder->terraces);
     builder->queued = 0;
 }
 
@@ -276,7 +274,7 @@ static void cut_steps(ramp_builder *builder)
 static cm_status shape_ramps(land *land, const void *value, cm_error *error)
 {
     const ramp_settings *settings = value;
-    size_t area = (size_t)land->width * (size_t)land->height;
+    size_t area = (size_t)area_of(land->map);
     uint32_t *arrays = calloc(3 * area, sizeof *arrays);
     if (!arrays)
         return fail_memory(error);

@@ -22,27 +22,20 @@ typedef struct biome_share {
     double share;
 } biome_share;
 
-typedef struct prop_settings {
+typedef struct prop_type {
     prop_shape shape;
     word type, trunk;
     double height;
     LIST_OF(biome_share) covers;
-} prop_settings;
-
-typedef struct prop_type {
-    prop_shape shape;
-    uint8_t type, trunk;
-    double height;
-    float shares[CM_MAX_BIOMES];
+    /* Looked up from those. */
+    uint8_t material, trunk_material;
+    float *shares; /* by biome */
 } prop_type;
 
-typedef struct scatter_settings {
-    LIST_OF(prop_settings) kinds; /* first, since it alone is read */
-    prop_type *props;
-} scatter_settings;
+typedef LIST_OF(prop_type) prop_list;
 
 typedef struct scatter_state {
-    const scatter_settings *scatter;
+    const prop_list *props;
     uint64_t seed;
     double headroom;
 } scatter_state;
@@ -54,50 +47,51 @@ static const field share_fields[] = {
 static const form share_form = {FORM("a biome's cover", biome_share, share_fields)};
 
 static const char *const shape_names[] = {"tree", "conifer", "rock", NULL};
-static const field kind_fields[] = {
-    FIELD(prop_settings, shape, FIELD_ENUM, REQUIRED, .names = shape_names),
-    FIELD(prop_settings, type, FIELD_WORD),
-    FIELD(prop_settings, trunk, FIELD_WORD),
-    FIELD(prop_settings, height, FIELD_REAL, .min = 0.25, .max = 64),
-    FIELD_AS("cover", prop_settings, covers, FIELD_LIST, REQUIRED | KEYED,
+static const field prop_fields[] = {
+    FIELD(prop_type, shape, FIELD_ENUM, REQUIRED, .names = shape_names),
+    FIELD(prop_type, type, FIELD_WORD),
+    FIELD(prop_type, trunk, FIELD_WORD),
+    FIELD(prop_type, height, FIELD_REAL, .min = 0.25, .max = 64),
+    FIELD_AS("cover", prop_type, covers, FIELD_LIST, REQUIRED | KEYED,
              .item = ITEM(biome_share, FIELD_STRUCT, .form = &share_form)),
 };
-static const prop_settings default_kind = {.height = NAN};
-static const form kind_form = {FORM("something to scatter", prop_settings, kind_fields),
-                               .defaults = &default_kind};
+static const prop_type default_prop = {.height = NAN};
+static const form prop_form = {FORM("something to scatter", prop_type, prop_fields),
+                               .defaults = &default_prop};
 
-static cm_status prepare_prop(const cm_recipe *recipe, const reader *reader,
-                              const prop_settings *kind, prop_type *made)
+static cm_status prepare_prop(const cm_recipe *recipe, const reader *reader, prop_type *prop)
 {
     static const double usual_heights[] = {[TREE] = 5, [CONIFER] = 7, [ROCK] = 1};
-    *made = (prop_type){kind->shape,
-                        kind->shape == ROCK ? CM_MATERIAL_STONE : CM_MATERIAL_FOLIAGE,
-                        CM_MATERIAL_TIMBER,
-                        isnan(kind->height) ? usual_heights[kind->shape] : kind->height,
-                        {0}};
-    if (kind->type.text)
-        TRY(recipe_solid(recipe, reader, &kind->type, &made->type));
-    if (kind->trunk.text)
-        TRY(recipe_solid(recipe, reader, &kind->trunk, &made->trunk));
-    for (size_t i = 0; i < kind->covers.count; i++) {
+    prop->height = isnan(prop->height) ? usual_heights[prop->shape] : prop->height;
+    prop->material = prop->shape == ROCK ? CM_MATERIAL_STONE : CM_MATERIAL_FOLIAGE;
+    prop->trunk_material = CM_MATERIAL_TIMBER;
+    prop->shares = arena_zeroed(reader->arena, CM_MAX_BIOMES, sizeof *prop->shares);
+    if (!prop->shares)
+        return fail_memory(reader->error);
+    if (prop->type.text)
+        TRY(recipe_solid(recipe, reader, &prop->type, &prop->material));
+    if (prop->trunk.text)
+        TRY(recipe_solid(recipe, reader, &prop->trunk, &prop->trunk_material));
+    for (size_t i = 0; i < prop->covers.count; i++) {
         uint8_t biome;
-        TRY(biome_named(recipe, reader, &kind->covers.items[i].biome, &biome));
-        made->shares[biome] = (float)kind->covers.items[i].share;
+        TRY(biome_named(recipe, reader, &prop->covers.items[i].biome, &biome));
+        prop->shares[biome] = (float)prop->covers.items[i].share;
     }
     return CM_OK;
 }
 
 static cm_status prepare_scatter(cm_recipe *recipe, const reader *reader, void *settings)
 {
-    scatter_settings *scatter = settings;
-    if (scatter->kinds.count > UINT8_MAX)
+    prop_list *props = settings;
+    if (props->count > UINT8_MAX)
         return fail(reader->error, CM_LIMIT, "%s: scatter takes %d kinds at most", reader->name,
                     UINT8_MAX);
-    scatter->props = arena_zeroed(reader->arena, scatter->kinds.count, sizeof(prop_type));
-    if (!scatter->props)
+    prop_type *prepared = arena_copy(reader->arena, props->items, props->count * sizeof *prepared);
+    if (!prepared)
         return fail_memory(reader->error);
-    for (size_t i = 0; i < scatter->kinds.count; i++)
-        TRY(prepare_prop(recipe, reader, &scatter->kinds.items[i], &scatter->props[i]));
+    props->items = prepared;
+    for (size_t i = 0; i < props->count; i++)
+        TRY(prepare_prop(recipe, reader, &prepared[i]));
     return CM_OK;
 }
 
@@ -153,8 +147,8 @@ static uint8_t choose_prop(const land *land, const scatter_state *state, int32_t
     if (cell->use || !is_local_minimum(state->seed, x, z))
         return 0;
     double roll = hash_fraction(hash_add(lattice_hash(state->seed, x, z), 0));
-    for (size_t i = 0; i < state->scatter->kinds.count; i++) {
-        const prop_type *prop = &state->scatter->props[i];
+    for (size_t i = 0; i < state->props->count; i++) {
+        const prop_type *prop = &state->props->items[i];
         if ((roll -= prop->shares[cell->biome]) >= 0)
             continue;
         double top = ring_highest(land, x, z) + state->headroom + 1.5 * prop->height + 1;
@@ -186,13 +180,13 @@ static cm_status shape_scatter(land *land, const void *settings, cm_error *error
 /* As if the most wooded biome were everywhere. One column in nine is a local minimum. */
 static double scattered_layers(const void *settings, double area)
 {
-    const scatter_settings *scatter = settings;
+    const prop_list *props = settings;
     double most = 0;
     for (int biome = 0; biome < CM_MAX_BIOMES; biome++) {
         double layers = 0, left = 1;
-        for (size_t i = 0; i < scatter->kinds.count; i++) {
-            double share = MIN(scatter->props[i].shares[biome], left);
-            layers += share * (scatter->props[i].shape == ROCK ? 1 : TREE_LAYERS);
+        for (size_t i = 0; i < props->count; i++) {
+            double share = MIN(props->items[i].shares[biome], left);
+            layers += share * (props->items[i].shape == ROCK ? 1 : TREE_LAYERS);
             left -= share;
         }
         most = MAX(most, layers);
@@ -202,8 +196,7 @@ static double scattered_layers(const void *settings, double area)
 
 const recipe_stage scatter_stage = {
     "scatter",
-    ITEM(scatter_settings, FIELD_LIST,
-         .item = ITEM(prop_settings, FIELD_STRUCT, .form = &kind_form)),
+    ITEM(prop_list, FIELD_LIST, .item = ITEM(prop_type, FIELD_STRUCT, .form = &prop_form)),
     .prepare = prepare_scatter, .layers = scattered_layers, .shape = shape_scatter};
 
 /* ---- What they are made of ---- */
@@ -225,7 +218,7 @@ static cm_layer crown_part(const land *land, const prop_type *prop, int32_t x, i
     static const float bottoms[2][3] = {[TREE] = {0, 0.125F, 0.25F}};
     float base = ring_highest(land, x, z) + (float)land->scatter_state->headroom;
     float height = vary(land, x, z, 1, MAX(prop->height - land->scatter_state->headroom, 0.5));
-    cm_layer layer = fresh_layer(land->map, prop->type);
+    cm_layer layer = fresh_layer(land->map, prop->material);
     for (int corner = 0; corner < 4; corner++) {
         int i = east + corner_dx(corner), j = south + corner_dz(corner);
         int out = (i < 0 || i > 1) + (j < 0 || j > 1);
@@ -239,7 +232,7 @@ static size_t standing_layers(const land *land, const prop_type *prop, int32_t x
                               cm_layer *layers)
 {
     const float *ground = land_at(land, x, z)->top;
-    layers[0] = fresh_layer(land->map, prop->shape == ROCK ? prop->type : prop->trunk);
+    layers[0] = fresh_layer(land->map, prop->shape == ROCK ? prop->material : prop->trunk_material);
     memcpy(layers[0].bottom, ground, sizeof layers[0].bottom);
     if (prop->shape == ROCK) {
         for (int corner = 0; corner < 4; corner++)
@@ -255,13 +248,13 @@ static size_t standing_layers(const land *land, const prop_type *prop, int32_t x
 static const prop_type *prop_at(const land *land, int32_t x, int32_t z)
 {
     uint8_t number = land_contains(land, x, z) ? land_at(land, x, z)->prop : 0;
-    return number ? &land->scatter_state->scatter->props[number - 1] : NULL;
+    return number ? &land->scatter_state->props->items[number - 1] : NULL;
 }
 
 static bool has_wide_crown(const land *land, const prop_type *prop)
 {
     return prop && prop->shape != ROCK && land->map->rules->spans &&
-           land->map->materials[prop->type]->span >= CROWN_SPAN;
+           land->map->materials[prop->material]->span >= CROWN_SPAN;
 }
 
 /* Crowns that share a column become one layer, of the material with the longer span. */

@@ -34,11 +34,24 @@ typedef struct building_lot {
     bool mirror;
 } building_lot;
 
-/* What all the towns' layouts add to. */
+/* One side of a street. */
+typedef struct frontage {
+    int32_t x, z;    /* where the street starts */
+    int along, away; /* sides */
+    int32_t length, used;
+} frontage;
+
 typedef struct town_plan {
+    const land *land;
     const town_settings *settings;
+    int32_t kerb; /* the last column of a street, from its middle */
     earthworks works;
     VEC(building_lot) lots;
+    /* The town that is being laid out. */
+    const town *town;
+    size_t first_lot;
+    rng rng;
+    VEC(frontage) frontages;
 } town_plan;
 
 /* What is left to do once there are layers. */
@@ -98,8 +111,7 @@ static cm_status parse_default_building(cm_recipe *recipe, const default_buildin
         return fail_memory(error);
     TRY(cm_template_parse(house->text, strlen(house->text), house->name, &building, error));
     recipe->templates.items[recipe->templates.count++] = building;
-    *design = (struct building_design){
-        .weight = house->weight, .most = house->most, .building = building};
+    *design = (building_design){.weight = house->weight, .most = house->most, .building = building};
     return CM_OK;
 }
 
@@ -148,25 +160,9 @@ enum {
     TRIES = 3         /* designs for one lot */
 };
 
-/* One side of a street. */
-typedef struct frontage {
-    int32_t x, z;    /* where the street starts */
-    int along, away; /* sides */
-    int32_t length, used;
-} frontage;
-
-typedef struct street_layout {
-    town_plan *plan;
-    const town *town;
-    int32_t kerb;     /* the last column of a street, from its middle */
-    size_t first_lot; /* of this town */
-    rng rng;
-    VEC(frontage) frontages;
-} street_layout;
-
-static uint32_t random_below(street_layout *layout, uint32_t sides)
+static uint32_t random_below(town_plan *plan, uint32_t sides)
 {
-    return (uint32_t)(rng_next(&layout->rng) >> 32) % sides;
+    return (uint32_t)(rng_next(&plan->rng) >> 32) % sides;
 }
 
 static cm_region column_at(const frontage *frontage, int32_t along, int32_t away)
@@ -184,117 +180,103 @@ static cm_region strip(const frontage *frontage, int32_t along, int32_t away, in
                         column_at(frontage, along + length - 1, away + depth - 1));
 }
 
-/* On the map, dry, and put to none of the `uses`. */
-static bool is_clear(const land *land, cm_region region, unsigned uses)
-{
-    for (int32_t z = region.z; z < region.z + region.height; z++)
-        for (int32_t x = region.x; x < region.x + region.width; x++)
-            if (!land_contains(land, x, z) || is_gap(land_at(land, x, z)) ||
-                land_at(land, x, z)->use & uses)
-                return false;
-    return true;
-}
-
 /* A road that is paved keeps its surface through the town. */
-static void pave(const street_layout *layout, const pad *pad)
+static void pave(const town_plan *plan, const pad *pad)
 {
-    const land *land = layout->plan->works.land;
-    land_cell *cell = land_at(land, pad->x, pad->z);
-    if (!pad->carriageway || land->map->materials[cell->surface - 1]->natural)
-        cell->surface = (uint8_t)(layout->plan->settings->street_type + 1);
+    land_cell *cell = land_at(plan->land, pad->x, pad->z);
+    if (!pad->carriageway || plan->land->map->materials[cell->surface - 1]->natural)
+        cell->surface = (uint8_t)(plan->settings->street_type + 1);
 }
 
 /* At the town's level. With USE_ROAD, they are paved too. */
-static bool add_level_pads(const street_layout *layout, cm_region region, uint8_t use)
+static bool add_level_pads(town_plan *plan, cm_region region, uint8_t use)
 {
-    land_mark(layout->plan->works.land, region, 0, use | USE_TOWN);
+    land_mark(plan->land, region, 0, use | USE_TOWN);
     for (int32_t z = region.z; z < region.z + region.height; z++)
         for (int32_t x = region.x; x < region.x + region.width; x++) {
-            pad *pad = pad_add(&layout->plan->works, x, z);
+            pad *pad = pad_add(&plan->works, x, z);
             if (!pad)
                 return false;
             pad->rise = 0;
-            pad->wanted = layout->town->level;
+            pad->wanted = plan->town->level;
             if (use & USE_ROAD)
-                pave(layout, pad);
+                pave(plan, pad);
         }
     return true;
 }
 
 /* It runs to the town's edge, unless water stops it. Gives its length, or -1 without memory. */
-static int32_t add_street(street_layout *layout, int32_t x, int32_t z, int along)
+static int32_t add_street(town_plan *plan, int32_t x, int32_t z, int along)
 {
-    const town *town = layout->town;
-    int32_t kerb = layout->kerb;
+    const town *town = plan->town;
+    int32_t kerb = plan->kerb;
     frontage side = {x, z, along, (along + 1) & 3, 0, kerb + 1};
     for (;; side.length++) {
         cm_region middle = column_at(&side, side.length, 0);
         cm_region across = strip(&side, side.length, -kerb, 1, 2 * kerb + 1);
         if (length_2d(middle.x - town->x, middle.z - town->z) > town->radius ||
-            !is_clear(layout->plan->works.land, region_grown(across, 2), 0))
+            !land_is_clear(plan->land, region_grown(across, 2), 0))
             break;
-        if (!add_level_pads(layout, across, USE_ROAD))
+        if (!add_level_pads(plan, across, USE_ROAD))
             return -1;
     }
     frontage other = side;
     other.away = side_opposite(side.away);
-    return vec_push(&layout->frontages, side) && vec_push(&layout->frontages, other) ? side.length
-                                                                                     : -1;
+    return vec_push(&plan->frontages, side) && vec_push(&plan->frontages, other) ? side.length : -1;
 }
 
-static bool add_streets(street_layout *layout)
+static bool add_streets(town_plan *plan)
 {
-    const town *town = layout->town;
-    int32_t block = layout->plan->settings->block, lengths[4];
+    const town *town = plan->town;
+    int32_t block = plan->settings->block, lengths[4];
     cm_region square = region_grown((cm_region){town->x, town->z, 1, 1}, MIN(town->radius / 7, 6));
-    if (!add_level_pads(layout, square, USE_ROAD))
+    if (!add_level_pads(plan, square, USE_ROAD))
         return false;
     for (int side = 0; side < 4; side++)
-        if ((lengths[side] = add_street(layout, town->x, town->z, side)) < 0)
+        if ((lengths[side] = add_street(plan, town->x, town->z, side)) < 0)
             return false;
     for (int32_t out = block; out + block / 3 <= town->radius; out += block)
         for (int side = 0; side < 4; side++)
             for (int turn = 1; turn < 4 && out < lengths[side]; turn += 2)
-                if (add_street(layout, town->x + out * side_dx(side), town->z + out * side_dz(side),
+                if (add_street(plan, town->x + out * side_dx(side), town->z + out * side_dz(side),
                                (side + turn) & 3) < 0)
                     return false;
     return true;
 }
 
 /* Its weight, or 0 once the town has all that it may. */
-static uint32_t weight_left(const street_layout *layout, const building_design *design)
+static uint32_t weight_left(const town_plan *plan, const building_design *design)
 {
-    const town_plan *plan = layout->plan;
     int32_t built = 0;
     if (!design->most)
         return (uint32_t)design->weight;
-    for (size_t i = layout->first_lot; i < plan->lots.count; i++)
+    for (size_t i = plan->first_lot; i < plan->lots.count; i++)
         built += plan->lots.items[i].design == design;
     return built >= design->most ? 0 : (uint32_t)design->weight;
 }
 
 /* By weighted reservoir sampling. NULL if none is left. */
-static const building_design *choose_design(street_layout *layout)
+static const building_design *choose_design(town_plan *plan)
 {
-    const town_settings *settings = layout->plan->settings;
+    const town_settings *settings = plan->settings;
     const building_design *chosen = NULL;
     uint32_t total = 0;
     for (size_t i = 0; i < settings->buildings.count; i++) {
-        uint32_t weight = weight_left(layout, &settings->buildings.items[i]);
+        uint32_t weight = weight_left(plan, &settings->buildings.items[i]);
         total += weight;
-        if (weight && random_below(layout, total) < weight)
+        if (weight && random_below(plan, total) < weight)
             chosen = &settings->buildings.items[i];
     }
     return chosen;
 }
 
 /* The least at which a design fits at the frontage's next column; -1 if there is none. */
-static int32_t find_setback(const street_layout *layout, const frontage *frontage,
+static int32_t find_setback(const town_plan *plan, const frontage *frontage,
                             const building_design *design)
 {
-    const land *land = layout->plan->works.land;
-    const town *town = layout->town;
-    int32_t first = layout->kerb + 1;
+    const land *land = plan->land;
+    const town *town = plan->town;
+    int32_t first = plan->kerb + 1;
     if (frontage->used + design->front > frontage->length)
         return -1;
     for (int32_t back = 0; back <= MOST_SETBACK; back++) {
@@ -304,54 +286,53 @@ static int32_t find_setback(const street_layout *layout, const frontage *frontag
             strip(frontage, frontage->used, first, design->front, design->depth + back);
         double out = length_2d(walls.x + walls.width / 2.0 - town->x,
                                walls.z + walls.height / 2.0 - town->z);
-        if (out <= town->radius && is_clear(land, walls, USE_ROAD) &&
-            is_clear(land, region_grown(walls, 2), 0) &&
-            is_clear(land, region_grown(whole, 1), USE_BUILT))
+        if (out <= town->radius && land_is_clear(land, walls, USE_ROAD) &&
+            land_is_clear(land, region_grown(walls, 2), 0) &&
+            land_is_clear(land, region_grown(whole, 1), USE_BUILT))
             return back;
     }
     return -1;
 }
 
-static bool add_lot(street_layout *layout, frontage *frontage, const building_design *design,
+static bool add_lot(town_plan *plan, frontage *frontage, const building_design *design,
                     int32_t back)
 {
-    int32_t first = layout->kerb + 1;
+    int32_t first = plan->kerb + 1;
     building_lot lot = {design,
                         strip(frontage, frontage->used, first + back, design->front, design->depth),
-                        (frontage->away - CM_NORTH) & 3, random_below(layout, 2)};
+                        (frontage->away - CM_NORTH) & 3, random_below(plan, 2)};
     if (back > 0 &&
-        !add_level_pads(layout, strip(frontage, frontage->used, first, design->front, back),
+        !add_level_pads(plan, strip(frontage, frontage->used, first, design->front, back),
                         USE_ROAD))
         return false;
-    land_mark(layout->plan->works.land, lot.region, 0, USE_BUILT);
-    land_mark(layout->plan->works.land, lot.region, GARDEN, USE_KEEP_OPEN);
+    land_mark(plan->land, lot.region, 0, USE_BUILT);
+    land_mark(plan->land, lot.region, GARDEN, USE_KEEP_OPEN);
     /* Houses stand farther apart toward the edge of town. */
     frontage->used +=
-        design->front + (int32_t)random_below(layout, 2 + (uint32_t)frontage->used / 10);
-    return add_level_pads(layout, region_grown(lot.region, 1), 0) &&
-           vec_push(&layout->plan->lots, lot);
+        design->front + (int32_t)random_below(plan, 2 + (uint32_t)frontage->used / 10);
+    return add_level_pads(plan, region_grown(lot.region, 1), 0) && vec_push(&plan->lots, lot);
 }
 
-static bool try_lot(street_layout *layout, frontage *frontage)
+static bool try_lot(town_plan *plan, frontage *frontage)
 {
     for (int attempt = 0; attempt < TRIES; attempt++) {
-        const building_design *design = choose_design(layout);
-        int32_t back = design ? find_setback(layout, frontage, design) : -1;
+        const building_design *design = choose_design(plan);
+        int32_t back = design ? find_setback(plan, frontage, design) : -1;
         if (back >= 0)
-            return add_lot(layout, frontage, design, back);
+            return add_lot(plan, frontage, design, back);
     }
     return true;
 }
 
 /* All streets fill outward together, so that none takes every corner. */
-static bool add_lots(street_layout *layout)
+static bool add_lots(town_plan *plan)
 {
-    for (int32_t out = 0; out <= layout->town->radius; out++)
-        for (size_t i = 0; i < layout->frontages.count; i++) {
-            frontage *frontage = &layout->frontages.items[i];
+    for (int32_t out = 0; out <= plan->town->radius; out++)
+        for (size_t i = 0; i < plan->frontages.count; i++) {
+            frontage *frontage = &plan->frontages.items[i];
             if (frontage->used != out)
                 continue;
-            if (!try_lot(layout, frontage))
+            if (!try_lot(plan, frontage))
                 return false;
             frontage->used++;
         }
@@ -362,16 +343,11 @@ static bool add_lots(street_layout *layout)
  * clear of the roads. False when memory runs out. */
 static bool lay_out_town(town_plan *plan, const town *town)
 {
-    street_layout layout = {
-        .plan = plan,
-        .town = town,
-        .kerb = plan->settings->street_width / 2,
-        .first_lot = plan->lots.count,
-        .rng = {lattice_hash(plan->works.land->seed, town->x, town->z)},
-    };
-    bool done = add_streets(&layout) && add_lots(&layout);
-    free(layout.frontages.items);
-    return done;
+    plan->town = town;
+    plan->first_lot = plan->lots.count;
+    plan->rng = (rng){lattice_hash(plan->land->seed, town->x, town->z)};
+    plan->frontages.count = 0;
+    return add_streets(plan) && add_lots(plan);
 }
 
 /* ---- On the cells ---- */
@@ -391,7 +367,7 @@ static cm_status record_towns(const town_sites *sites, cm_error *error)
 
 static cm_status plan_towns(town_plan *plan, town_construction *todo, cm_error *error)
 {
-    const land *land = plan->works.land;
+    const land *land = plan->land;
     const road_settings *roads = recipe_settings(land->recipe, "roads");
     TRY(site_towns(land, &plan->settings->sites, &todo->sites, error));
     TRY(record_towns(&todo->sites, error));
@@ -408,13 +384,15 @@ static cm_status plan_towns(town_plan *plan, town_construction *todo, cm_error *
     return todo->lots.items ? CM_OK : fail_memory(error);
 }
 
-static cm_status shape_towns(land *land, const void *settings, cm_error *error)
+static cm_status shape_towns(land *land, const void *value, cm_error *error)
 {
-    town_plan plan = {settings, .works.land = land};
+    const town_settings *settings = value;
+    town_plan plan = {land, settings, settings->street_width / 2, .works.land = land};
     town_construction *todo = land->stage_state = arena_zeroed(land->arena, 1, sizeof *todo);
     cm_status status = todo ? plan_towns(&plan, todo, error) : fail_memory(error);
     earthworks_free(&plan.works);
     free(plan.lots.items);
+    free(plan.frontages.items);
     return status;
 }
 

@@ -107,16 +107,6 @@ static double neighbour_penalty(const town_sites *sites, const town *site, int32
     return 2 * crowding + 3 * climb / sites->land->map->rules->cell;
 }
 
-static bool has_dry_centre(const land *land, const town *town)
-{
-    int32_t reach = town->radius / 2;
-    for (int32_t z = town->z - reach; z <= town->z + reach; z++)
-        for (int32_t x = town->x - reach; x <= town->x + reach; x++)
-            if (is_gap(land_at(land, x, z)))
-                return false;
-    return true;
-}
-
 /* Moves a town, whose radius is set, to the best site. False if there is none. */
 static bool choose_site(const town_sites *sites, const land_mass *mass, int32_t rank)
 {
@@ -133,7 +123,8 @@ static bool choose_site(const town_sites *sites, const land_mass *mass, int32_t 
         double penalty = ground_penalty(land, &site);
         penalty += neighbour_penalty(sites, &site, rank, ideal_spacing) +
                    0.2 * hash_fraction(lattice_hash(land->seed, site.x, site.z));
-        if (penalty < best && has_dry_centre(land, &site)) {
+        cm_region centre = region_grown((cm_region){site.x, site.z, 1, 1}, site.radius / 2);
+        if (penalty < best && land_is_clear(land, centre, 0)) {
             best = penalty;
             *chosen = site;
         }
