@@ -1,57 +1,13 @@
-/* Fits the pieces into the map's columns, and refuses what does not fit. */
+/* Fits the placed layers into the map's columns, and refuses what does not fit. */
 #include "base/number.h"
-#include "stamp/stamper.h"
+#include "stamp/layer_diff.h"
+#include "stamp/seat.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 #define USE_REPLACE " (move the template, or use --replace)"
-#define SPAWN_HEADROOM 1.75 /* the default walker's height */
-
-/* ---- Which pieces cover which columns ---- */
-
-static cm_status list_coverage(stamper *stamper)
-{
-    uint64_t count = 0, bytes_each = sizeof(uint64_t) + sizeof(stamp_column) + 2 * sizeof(diff_op);
-    for (size_t i = 0; i < stamper->placed_layers.count; i++) {
-        cm_region region = stamper->placed_layers.items[i].region;
-        count += (uint64_t)region.width * (uint64_t)region.height;
-        TRY(memory_check(count * bytes_each, stamper->map->memory_limit, "the template",
-                         stamper->error));
-    }
-    if (!vec_reserve(&stamper->coverage, (size_t)count + 1))
-        return fail_memory(stamper->error);
-    for (size_t i = 0; i < stamper->placed_layers.count; i++) {
-        cm_region region = stamper->placed_layers.items[i].region;
-        for (int32_t z = region.z; z < region.z + region.height; z++)
-            for (int32_t x = region.x; x < region.x + region.width; x++)
-                stamper->coverage.items[stamper->coverage.count++] =
-                    (uint64_t)z << 48 | (uint64_t)x << 32 | i;
-    }
-    vec_sort(&stamper->coverage, compare_uint64);
-    return CM_OK;
-}
-
-cm_status list_columns(stamper *stamper)
-{
-    TRY(list_coverage(stamper));
-    for (size_t first = 0, end = 0; first < stamper->coverage.count; first = end) {
-        uint64_t where = stamper->coverage.items[first] >> 32;
-        while (end < stamper->coverage.count && stamper->coverage.items[end] >> 32 == where)
-            end++;
-        stamp_column found = {.x = (int32_t)(where & 0xFFFF),
-                              .z = (int32_t)(where >> 16),
-                              .first = first,
-                              .count = end - first};
-        if (!keymap_put(&stamper->column_index, column_key(found.x, found.z),
-                        stamper->columns.count) ||
-            !vec_push(&stamper->columns, found))
-            return fail_memory(stamper->error);
-    }
-    return CM_OK;
-}
-
-/* ---- One column ---- */
+#define SPAWN_HEADROOM ((cm_walker)DEFAULT_WALKER).height
 
 typedef struct column_fit {
     const stamper *stamper;
@@ -61,7 +17,7 @@ typedef struct column_fit {
     column built; /* the template's own */
 } column_fit;
 
-/* For a run of glyphs, the very one that stands over the plot. */
+/* For a run of glyphs, the very one that stands over the column. */
 static source_position source_at(const placed_layer *placed, const stamp_column *target)
 {
     source_position where = placed->source;
@@ -170,7 +126,7 @@ static const char *overlap_cure(const placed_layer *later, const placed_layer *e
     return "give it replace: true to cut room for it";
 }
 
-/* Refuses the piece at `index` if it runs into what is left of an earlier one. */
+/* Refuses the layer at `index` if it runs into what is left of an earlier one. */
 static cm_status check_overlap(const column_fit *fit, size_t index, const cm_layer *layer)
 {
     bool overlaps = false;
@@ -259,18 +215,29 @@ static cm_status spare_spawn(column_fit *fit, const cm_spawn *spawn)
     return CM_OK;
 }
 
-cm_status fit_columns(stamper *stamper)
+static cm_status fit_all(column_fit *fit, diff_ops *ops)
 {
-    column_fit *fit = arena_zeroed(&stamper->arena, 1, sizeof *fit);
-    if (!fit)
-        return fail_memory(stamper->error);
-    fit->stamper = stamper;
+    const stamper *stamper = fit->stamper;
     for (size_t i = 0; i < stamper->columns.count; i++) {
         const stamp_column *target = &stamper->columns.items[i];
         TRY(fit_column(fit, target));
-        TRY(diff_column(stamper, target->x, target->z, column_stack(&fit->land)));
+        TRY(diff_column(stamper, ops, target->x, target->z, column_stack(&fit->land)));
     }
     for (size_t i = 0; !stamper->replace && cm_map_spawn(stamper->map, i); i++)
         TRY(spare_spawn(fit, cm_map_spawn(stamper->map, i)));
     return CM_OK;
+}
+
+cm_status fit_columns(stamper *stamper)
+{
+    column_fit *fit = arena_zeroed(&stamper->arena, 1, sizeof *fit);
+    diff_ops ops = {0};
+    if (!fit)
+        return fail_memory(stamper->error);
+    fit->stamper = stamper;
+    cm_status status = fit_all(fit, &ops);
+    if (status == CM_OK)
+        status = commit_diff(stamper, &ops);
+    free(ops.items);
+    return status;
 }

@@ -1,20 +1,6 @@
-/* Turns changed columns into layer commits, with equal neighbours merged into regions.
- *
- * Removals go first, from the top down; then resizes, from the bottom up; then new layers. In
- * that order every column is valid after every commit. */
+#include "stamp/layer_diff.h"
 #include "commit/layers.h"
 #include "stamp/rectangles.h"
-#include "stamp/stamper.h"
-
-#include <stdlib.h>
-#include <string.h>
-
-static cm_status add_change(stamper *stamper, diff_op_kind kind, size_t index,
-                            const cm_layer *layer, cm_region cell)
-{
-    diff_op added = {.kind = kind, .index = (int32_t)index, .layer = *layer, .region = cell};
-    return vec_push(&stamper->changes, added) ? CM_OK : fail_memory(stamper->error);
-}
 
 /* The layer of `after`, from `first` on, that `old` has become; `after.count` if it is gone.
  * Resizing a layer, in place of making it anew, keeps whatever stands on it. */
@@ -32,28 +18,31 @@ static size_t successor(const cm_map *map, const cm_layer *old, stack after, siz
     return after.count;
 }
 
-cm_status diff_column(stamper *stamper, int32_t x, int32_t z, stack after)
+cm_status diff_column(const stamper *stamper, diff_ops *ops, int32_t x, int32_t z, stack after)
 {
     stack before = map_column(stamper->map, x, z);
     cm_region cell = {x, z, 1, 1};
-    size_t next = 0, kept = 0;
+    size_t next = 0;
+    int32_t kept = 0;
+    if (!vec_reserve(ops, before.count + after.count + 1))
+        return fail_memory(stamper->error);
     for (size_t i = 0; i < before.count; i++) {
         const cm_layer *old = &before.layers[i];
         size_t now = successor(stamper->map, old, after, next);
         bool in_the_way = next > 0 && !face_under(after.layers[next - 1].top, old->bottom);
         if (now == after.count || in_the_way) {
-            TRY(add_change(stamper, DIFF_REMOVE, i, &(const cm_layer){.type = 0}, cell));
+            ops->items[ops->count++] = (diff_op){cell, DIFF_REMOVE, .index = (int32_t)i};
             continue;
         }
         for (; next < now; next++)
-            TRY(add_change(stamper, DIFF_SET, 0, &after.layers[next], cell));
+            ops->items[ops->count++] = (diff_op){cell, DIFF_SET, 0, after.layers[next]};
         if (!layers_equal(old, &after.layers[now]))
-            TRY(add_change(stamper, DIFF_RESIZE, kept, &after.layers[now], cell));
+            ops->items[ops->count++] = (diff_op){cell, DIFF_RESIZE, kept, after.layers[now]};
         next++;
         kept++;
     }
     for (; next < after.count; next++)
-        TRY(add_change(stamper, DIFF_SET, 0, &after.layers[next], cell));
+        ops->items[ops->count++] = (diff_op){cell, DIFF_SET, 0, after.layers[next]};
     return CM_OK;
 }
 
@@ -85,11 +74,8 @@ static int compare_effects(const void *first, const void *second)
 
 static int compare_by_rows(const void *first, const void *second)
 {
-    const diff_op *a = first, *b = second;
-    int order = compare_effects(a, b);
-    return order != 0
-               ? order
-               : ORDER(column_key(a->region.x, a->region.z), column_key(b->region.x, b->region.z));
+    int order = compare_effects(first, second);
+    return order != 0 ? order : compare_corners(first, second);
 }
 
 /* ---- Commits ---- */
@@ -114,13 +100,11 @@ static cm_status commit_change(stamper *stamper, const diff_op *change)
     return add_commit(stamper, &resize_layer_kind, &resize);
 }
 
-cm_status commit_changes(stamper *stamper)
+cm_status commit_diff(stamper *stamper, diff_ops *ops)
 {
-    static const joinable type = {sizeof(diff_op), offsetof(diff_op, region), compare_effects,
-                                  compare_by_rows};
-    stamper->changes.count =
-        merge_rectangles(&type, stamper->changes.items, stamper->changes.count);
-    for (size_t i = 0; i < stamper->changes.count; i++)
-        TRY(commit_change(stamper, &stamper->changes.items[i]));
+    ops->count =
+        merge_rectangles(ops->items, ops->count, sizeof(diff_op), compare_effects, compare_by_rows);
+    for (size_t i = 0; i < ops->count; i++)
+        TRY(commit_change(stamper, &ops->items[i]));
     return CM_OK;
 }

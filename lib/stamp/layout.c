@@ -1,16 +1,16 @@
-/* Lays blueprints out as pieces and things: snapped, mirrored, turned and moved into place. */
+/* Lays a template's files out as placed layers and things: snapped, roofed, mirrored, turned and
+ * moved into place. Then lists the layers over each column. */
 #include "base/number.h"
 #include "base/words.h"
-#include "stamp/stamper.h"
+#include "stamp/layer_diff.h"
+#include "stamp/rectangles.h"
 
 #include <math.h>
+#include <stdlib.h>
+
+#define DEFAULT_ROOF_THICKNESS 0.25
 
 /* ---- Layers as typed ---- */
-
-double snap_step(const stamper *stamper, const template_file *file)
-{
-    return isnan(stamper->options.snap) ? file->settings.snap : stamper->options.snap;
-}
 
 static void report_snapping(const stamper *stamper, const template_file *file)
 {
@@ -112,11 +112,142 @@ static cm_status resolve_layers(stamper *stamper, const template_file *file)
     placed_layer *made = arena_zeroed(&stamper->arena, file->layers.count + 1, sizeof *made);
     if (!made)
         return fail_memory(stamper->error);
-    stamper->layers[file->number] = made;
+    stamper->resolved[file->number] = made;
     report_snapping(stamper, file);
     report_turns(stamper, file);
     for (size_t i = 0; i < file->layers.count; i++)
         TRY(resolve_layer(stamper, file, &file->layers.items[i], &made[i]));
+    return CM_OK;
+}
+
+static cm_status add_placed_layer(stamper *stamper, const placed_layer *placed)
+{
+    if (stamper->layers.count >= MAX_EXPANSION)
+        return fail_from(stamper, placed->source, CM_LIMIT, TOO_LARGE);
+    return vec_push(&stamper->layers, *placed) ? CM_OK : fail_memory(stamper->error);
+}
+
+/* ---- Flat and gabled roofs ---- */
+
+/* A roof with every default settled. */
+typedef struct roof_geometry {
+    placed_layer cover, wall;
+    cm_region walls;
+    int32_t overhang;
+    double eaves, thickness;
+    double rise; /* across one column */
+    bool along_x;
+} roof_geometry;
+
+/* Finds the region and height that a roof leaves out, from the layers that it is to cover. */
+static void measure_walls(const stamper *stamper, const roof_spec *roof, size_t first,
+                          roof_geometry *frame)
+{
+    bool whole = roof->region.width == 0;
+    frame->walls = roof->region;
+    frame->eaves = -INFINITY;
+    for (size_t i = first; (whole || isnan(roof->y)) && i < stamper->layers.count; i++) {
+        const placed_layer *beneath = &stamper->layers.items[i];
+        if (beneath->air || !(whole || regions_meet(roof->region, beneath->region)))
+            continue;
+        if (whole)
+            frame->walls = region_union(frame->walls, beneath->region);
+        for (int corner = 0; corner < 4; corner++)
+            frame->eaves = MAX(frame->eaves, beneath->top[corner]);
+    }
+}
+
+static cm_status blank_layer(const stamper *stamper, const template_file *file,
+                             const roof_spec *roof, const word *type, placed_layer *blank)
+{
+    const cm_material *material;
+    reader reader = {.name = file->path, .error = stamper->error};
+    TRY(read_material(&reader, stamper->draft, type, &material));
+    *blank = (placed_layer){.type = (uint8_t)material->type,
+                            .integrity = (uint8_t)material->hp,
+                            .replace = roof->replace,
+                            .source = source_of(file, roof->node)};
+    return CM_OK;
+}
+
+static cm_status resolve_roof(const stamper *stamper, const template_file *file,
+                              const roof_spec *roof, size_t first, roof_geometry *frame)
+{
+    double step = snap_step(stamper, file);
+    TRY(blank_layer(stamper, file, roof, &roof->type, &frame->cover));
+    TRY(blank_layer(stamper, file, roof, roof->ends.text ? &roof->ends : &roof->type,
+                    &frame->wall));
+    measure_walls(stamper, roof, first, frame);
+    if (!isnan(roof->y))
+        frame->eaves = cm_snap(roof->y, step);
+    if (frame->walls.width == 0 || isinf(frame->eaves))
+        return fail_from(stamper, frame->cover.source, CM_INVALID,
+                         "the roof has nothing beneath it: give it a region and a y");
+    frame->thickness =
+        isnan(roof->thickness) ? DEFAULT_ROOF_THICKNESS : cm_snap(roof->thickness, step);
+    if (frame->thickness == 0)
+        return fail_from(stamper, frame->cover.source, CM_INVALID,
+                         "the roof has no thickness (snap: none keeps thin layers)");
+    frame->overhang = roof->overhang;
+    frame->rise = roof->style == ROOF_GABLE ? roof->pitch * cm_map_rules(stamper->draft)->cell : 0;
+    frame->along_x = roof->ridge == RIDGE_LONGER ? frame->walls.width >= frame->walls.height
+                                                 : roof->ridge == RIDGE_X;
+    return CM_OK;
+}
+
+static int32_t breadth_of(const roof_geometry *frame)
+{
+    return frame->along_x ? frame->walls.height : frame->walls.width;
+}
+
+/* Columns of the strip that lies `across` from the north or west wall, parallel to the ridge. */
+static cm_region strip(const roof_geometry *frame, int32_t across, int32_t along, int32_t length)
+{
+    cm_region walls = frame->walls;
+    return frame->along_x ? (cm_region){walls.x + along, walls.z + across, length, 1}
+                          : (cm_region){walls.x + across, walls.z + along, 1, length};
+}
+
+static double underside(const roof_geometry *frame, int32_t across, int corner)
+{
+    bool far = corner == CM_SE || corner == (frame->along_x ? CM_SW : CM_NE);
+    int32_t edge = across + far;
+    return frame->eaves + frame->rise * MIN(edge, breadth_of(frame) - edge);
+}
+
+/* Lays a strip of roof, and closes the gap between it and the outer walls. */
+static cm_status lay_strip(stamper *stamper, const roof_geometry *frame, int32_t across)
+{
+    int32_t length = frame->along_x ? frame->walls.width : frame->walls.height;
+    int32_t breadth = breadth_of(frame);
+    placed_layer cover = frame->cover, wall = frame->wall;
+    bool gap = false;
+    for (int corner = 0; corner < 4; corner++) {
+        wall.bottom[corner] = frame->eaves;
+        wall.top[corner] = cover.bottom[corner] = underside(frame, across, corner);
+        cover.top[corner] = cover.bottom[corner] + frame->thickness;
+        gap |= wall.top[corner] > frame->eaves;
+    }
+    cover.region = strip(frame, across, -frame->overhang, length + 2 * frame->overhang);
+    TRY(add_placed_layer(stamper, &cover));
+    if (!gap)
+        return CM_OK;
+
+    bool whole = across == 0 || across == breadth - 1 || length <= 2;
+    wall.region = strip(frame, across, 0, whole ? length : 1);
+    TRY(add_placed_layer(stamper, &wall));
+    wall.region = strip(frame, across, length - 1, 1);
+    return whole ? CM_OK : add_placed_layer(stamper, &wall);
+}
+
+/* Covers the layers from `first` on. */
+static cm_status lay_roof(stamper *stamper, const template_file *file, const roof_spec *roof,
+                          size_t first)
+{
+    roof_geometry frame;
+    TRY(resolve_roof(stamper, file, roof, first, &frame));
+    for (int32_t across = -frame.overhang; across < breadth_of(&frame) + frame.overhang; across++)
+        TRY(lay_strip(stamper, &frame, across));
     return CM_OK;
 }
 
@@ -147,11 +278,12 @@ static void move_face(double face[4], bearing bearing, double y)
 }
 
 /* Puts the group's NW column at `to`. */
-static void move_group(stamper *stamper, layout_group *group, bearing bearing, offset to, double y)
+static void move_group(stamper *stamper, layout_group *group, bearing bearing, cm_column to,
+                       double y)
 {
     motion motion = {group->bounds, bearing, to.x, to.z};
-    for (size_t i = group->first_layer; i < stamper->placed_layers.count; i++) {
-        placed_layer *placed = &stamper->placed_layers.items[i];
+    for (size_t i = group->first_layer; i < stamper->layers.count; i++) {
+        placed_layer *placed = &stamper->layers.items[i];
         placed->region = move_region(&motion, placed->region);
         placed->bearing = bearing_then(placed->bearing, bearing);
         move_face(placed->bottom, bearing, y);
@@ -182,26 +314,44 @@ static bearing bearing_for(const template_file *file, bool mirror, int32_t rot)
 
 static cm_status lay_file(stamper *stamper, const template_file *file, layout_group *laid);
 
-cm_status add_placed_layer(stamper *stamper, const placed_layer *placed)
-{
-    if (stamper->placed_layers.count >= MAX_EXPANSION)
-        return fail_from(stamper, placed->source, CM_LIMIT,
-                         "the template expands past the limit of %d nodes", MAX_EXPANSION);
-    return vec_push(&stamper->placed_layers, *placed) ? CM_OK : fail_memory(stamper->error);
-}
-
 static placed_thing thing_at(const thing_spec *thing, cm_region region, double y, double step,
                              source_position source)
 {
-    return (placed_thing){thing, region, y + cm_snap(thing->where.y, step), step, .source = source};
+    return (placed_thing){region, thing, y + cm_snap(thing->where.y, step), step, .source = source};
 }
 
 static cm_status add_thing(stamper *stamper, placed_thing placed)
 {
-    bool spreads = placed.source.drawn && placed.thing->kind->shape & THING_HAS_REGION;
-    return (spreads ? vec_push(&stamper->drawn_cells, placed) : vec_push(&stamper->things, placed))
+    bool merges = placed.source.drawn && placed.thing->kind->shape & THING_HAS_REGION;
+    return (merges ? vec_push(&stamper->drawn_cells, placed) : vec_push(&stamper->things, placed))
                ? CM_OK
                : fail_memory(stamper->error);
+}
+
+static int compare_things(const void *first, const void *second)
+{
+    const placed_thing *a = first, *b = second;
+    return a->thing != b->thing ? ORDER(a->thing, b->thing) : ORDER(a->y, b->y);
+}
+
+static int compare_by_rows(const void *first, const void *second)
+{
+    int order = compare_things(first, second);
+    return order != 0 ? order : compare_corners(first, second);
+}
+
+/* Merges the glyphs of a zone or an aperture into rectangles, each of which is one thing. */
+static cm_status merge_drawn_cells(stamper *stamper)
+{
+    stamper->drawn_cells.count =
+        merge_rectangles(stamper->drawn_cells.items, stamper->drawn_cells.count,
+                         sizeof(placed_thing), compare_things, compare_by_rows);
+    vec_sort(&stamper->drawn_cells, compare_by_rows);
+    for (size_t i = 0; i < stamper->drawn_cells.count; i++)
+        if (!vec_push(&stamper->things, stamper->drawn_cells.items[i]))
+            return fail_memory(stamper->error);
+    stamper->drawn_cells.count = 0;
+    return CM_OK;
 }
 
 static cm_status lay_run(stamper *stamper, const template_file *file, const glyph_run *run)
@@ -210,7 +360,7 @@ static cm_status lay_run(stamper *stamper, const template_file *file, const glyp
     double step = snap_step(stamper, file), y = cm_snap(run->y, step);
     source_position drawn = {file->path, run->line, run->column, true};
     for (size_t i = 0; i < glyph->layer_count; i++) {
-        placed_layer laid = stamper->layers[file->number][glyph->first_layer + i];
+        placed_layer laid = stamper->resolved[file->number][glyph->first_layer + i];
         laid.region = run->region;
         laid.source = drawn;
         move_face(laid.bottom, laid.bearing, y);
@@ -226,7 +376,7 @@ static cm_status lay_run(stamper *stamper, const template_file *file, const glyp
 
 static cm_status lay_box(stamper *stamper, const template_file *file, const layer_box *box)
 {
-    placed_layer laid = stamper->layers[file->number][box->layer_index];
+    placed_layer laid = stamper->resolved[file->number][box->layer_index];
     laid.region = box->region;
     return add_placed_layer(stamper, &laid);
 }
@@ -262,8 +412,8 @@ static cm_status lay_listed(stamper *stamper, const template_file *file, layout_
 static cm_status lay_file(stamper *stamper, const template_file *file, layout_group *laid)
 {
     double step = snap_step(stamper, file);
-    *laid = (layout_group){stamper->placed_layers.count, stamper->things.count,
-                           stamper->scripts.count, file->frame};
+    *laid = (layout_group){stamper->layers.count, stamper->things.count, stamper->scripts.count,
+                           file->frame};
     for (size_t i = 0; i < file->includes.count; i++)
         TRY(lay_include(stamper, &file->includes.items[i], step, laid));
     for (size_t i = 0; i < file->runs.count; i++)
@@ -274,70 +424,106 @@ static cm_status lay_file(stamper *stamper, const template_file *file, layout_gr
     for (size_t i = 0; i < file->roofs.count; i++)
         TRY(lay_roof(stamper, file, &file->roofs.items[i], laid->first_layer));
     TRY(lay_listed(stamper, file, laid));
-    for (size_t i = laid->first_layer; i < stamper->placed_layers.count; i++)
-        laid->bounds = region_union(laid->bounds, stamper->placed_layers.items[i].region);
+    for (size_t i = laid->first_layer; i < stamper->layers.count; i++)
+        laid->bounds = region_union(laid->bounds, stamper->layers.items[i].region);
     return CM_OK;
 }
 
-static offset choose_corner(const stamper *stamper, const template_file *outermost, cm_region size)
+/* ---- Onto the map ---- */
+
+static cm_status list_coverage(stamper *stamper)
+{
+    uint64_t count = 0, bytes_each = sizeof(uint64_t) + sizeof(stamp_column) + 2 * sizeof(diff_op);
+    for (size_t i = 0; i < stamper->layers.count; i++) {
+        cm_region region = stamper->layers.items[i].region;
+        count += (uint64_t)region.width * (uint64_t)region.height;
+        TRY(memory_check(count * bytes_each, stamper->map->memory_limit, "the template",
+                         stamper->error));
+    }
+    if (!vec_reserve(&stamper->coverage, (size_t)count + 1))
+        return fail_memory(stamper->error);
+    for (size_t i = 0; i < stamper->layers.count; i++) {
+        cm_region region = stamper->layers.items[i].region;
+        ASSERT(map_contains(stamper->map, region.x, region.z));
+        for (int32_t z = region.z; z < region.z + region.height; z++)
+            for (int32_t x = region.x; x < region.x + region.width; x++)
+                stamper->coverage.items[stamper->coverage.count++] =
+                    (uint64_t)column_key(x, z) << 32 | i;
+    }
+    vec_sort(&stamper->coverage, compare_uint64);
+    return CM_OK;
+}
+
+static cm_status list_columns(stamper *stamper)
+{
+    TRY(list_coverage(stamper));
+    for (size_t first = 0, end = 0; first < stamper->coverage.count; first = end) {
+        uint32_t key = (uint32_t)(stamper->coverage.items[first] >> 32);
+        while (end < stamper->coverage.count && stamper->coverage.items[end] >> 32 == key)
+            end++;
+        stamp_column found = {key_x(key), key_z(key), .first = first, .count = end - first};
+        if (!keymap_put(&stamper->column_index, key, stamper->columns.count) ||
+            !vec_push(&stamper->columns, found))
+            return fail_memory(stamper->error);
+    }
+    return CM_OK;
+}
+
+static cm_column choose_corner(const stamper *stamper, const template_file *outermost,
+                               cm_region size)
 {
     const cm_header *header = cm_map_header(stamper->map);
     if (stamper->options.positioned)
-        return (offset){stamper->options.x, stamper->options.z};
+        return (cm_column){stamper->options.x, stamper->options.z};
     if (node_given(node_find(outermost->root, "at")))
         return outermost->settings.at;
-    return (offset){MAX(header->width - size.width, 0) / 2,
-                    MAX(header->height - size.height, 0) / 2};
+    return (cm_column){MAX(header->width - size.width, 0) / 2,
+                       MAX(header->height - size.height, 0) / 2};
 }
 
-static cm_status move_onto_map(stamper *stamper, const template_file *outermost,
-                               layout_group *whole)
+/* Lays all out where it was typed, and gives the size that it will have once turned. */
+static cm_status lay_outermost(stamper *stamper, layout_group *whole, cm_region *size)
 {
-    const cm_header *header = cm_map_header(stamper->map);
+    const cm_template *building = stamper->building;
+    const template_file *outermost = outermost_file(stamper);
+    stamper->resolved =
+        arena_zeroed(&stamper->arena, building->files.count, sizeof(placed_layer *));
+    if (!stamper->resolved)
+        return fail_memory(stamper->error);
+    for (size_t i = 0; i < building->files.count; i++)
+        TRY(resolve_layers(stamper, building->files.items[i]));
+    report_degrees(stamper, outermost->path, stamper->options.rot);
+    TRY(lay_file(stamper, outermost, whole));
+    if (stamper->layers.count == 0 && stamper->things.count == 0 && stamper->scripts.count == 0 &&
+        !node_given(outermost->rules))
+        return fail_from(stamper, source_of(outermost, outermost->root), CM_INVALID,
+                         "the template places nothing: give it storeys, boxes or templates");
     bearing bearing = bearing_for(outermost, stamper->options.mirror, stamper->options.rot);
-    cm_region size = move_region(&(motion){whole->bounds, bearing, 0, 0}, whole->bounds);
-    offset to = choose_corner(stamper, outermost, size);
+    *size = move_region(&(motion){whole->bounds, bearing, 0, 0}, whole->bounds);
+    return CM_OK;
+}
+
+cm_status measure_template(stamper *stamper, cm_region *size)
+{
+    layout_group whole;
+    return lay_outermost(stamper, &whole, size);
+}
+
+cm_status lay_template(stamper *stamper)
+{
+    const template_file *outermost = outermost_file(stamper);
+    const cm_header *header = cm_map_header(stamper->map);
+    layout_group whole;
+    cm_region size;
+    TRY(lay_outermost(stamper, &whole, &size));
+    cm_column to = choose_corner(stamper, outermost, size);
     if (to.x < 0 || to.z < 0 || to.x > header->width - size.width ||
         to.z > header->height - size.height)
         return fail(stamper->error, CM_REFUSED,
                     "%s: the template is %dx%d, and at %d,%d it leaves the %dx%d map",
                     outermost->path, size.width, size.height, to.x, to.z, header->width,
                     header->height);
-    move_group(stamper, whole, bearing, to, 0);
-    return CM_OK;
-}
-
-static cm_status lay_outermost(stamper *stamper, layout_group *whole)
-{
-    const cm_template *building = stamper->building;
-    const template_file *outermost = building->files.items[0];
-    stamper->layers = arena_zeroed(&stamper->arena, building->files.count, sizeof(placed_layer *));
-    if (!stamper->layers)
-        return fail_memory(stamper->error);
-    for (size_t i = 0; i < building->files.count; i++)
-        TRY(resolve_layers(stamper, building->files.items[i]));
-    report_degrees(stamper, outermost->path, stamper->options.rot);
-    TRY(lay_file(stamper, outermost, whole));
-    if (stamper->placed_layers.count == 0 && stamper->things.count == 0 &&
-        stamper->scripts.count == 0 && !node_given(outermost->rules))
-        return fail_from(stamper, source_of(outermost, outermost->root), CM_INVALID,
-                         "the template places nothing: give it storeys, boxes or templates");
-    return CM_OK;
-}
-
-cm_status lay_template(stamper *stamper)
-{
-    layout_group whole;
-    TRY(lay_outermost(stamper, &whole));
-    return move_onto_map(stamper, outermost_file(stamper), &whole);
-}
-
-cm_status measure_template(stamper *stamper, cm_region *size)
-{
-    layout_group whole;
-    TRY(lay_outermost(stamper, &whole));
-    bearing bearing =
-        bearing_for(outermost_file(stamper), stamper->options.mirror, stamper->options.rot);
-    *size = move_region(&(motion){whole.bounds, bearing, 0, 0}, whole.bounds);
-    return CM_OK;
+    move_group(stamper, &whole,
+               bearing_for(outermost, stamper->options.mirror, stamper->options.rot), to, 0);
+    return list_columns(stamper);
 }

@@ -1,92 +1,5 @@
-/* Legends, and the plans that are drawn with them. */
+#include "stamp/parse_plan.h"
 #include "base/words.h"
-#include "stamp/template.h"
-
-#include <string.h>
-
-/* ---- The legend ---- */
-
-static const thing_kind *thing_kind_named(const char *key)
-{
-    for (size_t i = 0; i < THING_KINDS; i++)
-        if (same_word(key, thing_kinds[i].key))
-            return &thing_kinds[i];
-    return NULL;
-}
-
-static bool is_thing_key(const char *key)
-{
-    return thing_kind_named(key) != NULL;
-}
-
-/* `true` stands for a thing with no keys, and `false` for none. */
-static cm_status parse_glyph_thing(template_parser *parser, const thing_kind *kind,
-                                   const node *value)
-{
-    if (value->kind == NODE_SCALAR) {
-        bool wanted;
-        field flag = {.key = kind->key, .size = sizeof wanted, .type = FIELD_BOOL};
-        TRY(read_field(&parser->reader, value, &flag, &wanted));
-        if (!wanted)
-            return CM_OK;
-    }
-    node bare = {.kind = NODE_MAPPING, .line = value->line, .column = value->column, .text = ""};
-    bool has_keys = value->kind == NODE_MAPPING || value->kind == NODE_LIST;
-    thing_spec parsed;
-    TRY(parse_thing(parser, kind, has_keys ? value : &bare, true, &parsed));
-    parsed.node = value;
-    return vec_push(&parser->file->glyph_things, parsed) ? CM_OK
-                                                         : fail_memory(parser->reader.error);
-}
-
-/* One mapping may hold a layer's keys, things, or both. */
-static cm_status parse_meaning(template_parser *parser, const node *item)
-{
-    node *layer = arena_zeroed(parser->reader.arena, 1, sizeof *layer);
-    if (!layer)
-        return fail_memory(parser->reader.error);
-    TRY(mapping_without(&parser->reader, item, is_thing_key, layer));
-    if (layer->kind != NODE_MAPPING || layer->count > 0)
-        TRY(parse_layer(parser, layer));
-    for (size_t i = 0; item->kind == NODE_MAPPING && i < item->count; i++) {
-        const thing_kind *kind = thing_kind_named(node_key(item, i)->text);
-        if (kind)
-            TRY(parse_glyph_thing(parser, kind, node_value(item, i)));
-    }
-    return CM_OK;
-}
-
-static cm_status parse_glyph(template_parser *parser, const node *key, const node *meanings)
-{
-    template_file *file = parser->file;
-    uint32_t code;
-    size_t length = utf8_next(key->text, &code);
-    if (length == 0 || key->text[length] != '\0')
-        return fail_at(&parser->reader, key, "a glyph is one character in quotes, not '%s'",
-                       key->text);
-    if (code == ' ' || is_control(code))
-        return fail_at(&parser->reader, key, "a glyph must be visible; a space is always nothing");
-
-    legend_entry added = {.first_layer = file->layers.count,
-                          .first_thing = file->glyph_things.count};
-    TRY(parse_each(parser, meanings, parse_meaning));
-    added.layer_count = file->layers.count - added.first_layer;
-    added.thing_count = file->glyph_things.count - added.first_thing;
-    if (!keymap_put(&file->legend, code, file->glyphs.count) || !vec_push(&file->glyphs, added))
-        return fail_memory(parser->reader.error);
-    return CM_OK;
-}
-
-cm_status parse_legend(template_parser *parser, const node *legend)
-{
-    if (!node_given(legend))
-        return CM_OK;
-    if (legend->kind != NODE_MAPPING)
-        return fail_at(&parser->reader, legend, "a legend must be a mapping from glyphs to layers");
-    for (size_t i = 0; i < legend->count; i++)
-        TRY(parse_glyph(parser, node_key(legend, i), node_value(legend, i)));
-    return CM_OK;
-}
 
 /* ---- Where a row stands in the file ---- */
 
@@ -138,23 +51,6 @@ static bool was_folded(const template_file *file, const node *text)
 }
 
 /* ---- Plans ---- */
-
-#define HOW_TO_PLAN "write a plan as lines after 'plan: |', or as a list of rows in quotes"
-
-typedef struct storey_spec {
-    double y;
-    offset at;
-    const node *plan;
-    int32_t rows; /* read so far */
-} storey_spec;
-
-static const field storey_fields[] = {
-    FIELD(storey_spec, y, FIELD_REAL, .min = -CM_MAX_VERTICAL_BOUNDS,
-          .max = CM_MAX_VERTICAL_BOUNDS),
-    FIELD(storey_spec, at, FIELD_STRUCT, .form = &offset_form),
-    PART(storey_spec, plan, REQUIRED),
-};
-static const form storey_form = {FORM("a storey", storey_spec, storey_fields)};
 
 /* Adds the glyph that begins `rest`, `east` columns into the storey's latest row. */
 static cm_status add_glyph(template_parser *parser, const storey_spec *storey,
@@ -262,18 +158,10 @@ static cm_status parse_rows(template_parser *parser, storey_spec *storey, const 
     return check_block_end(parser, text, index);
 }
 
-cm_status parse_storey(template_parser *parser, const node *item)
+cm_status parse_plan(template_parser *parser, storey_spec *storey)
 {
-    storey_spec parsed;
-    const node *plan = item->kind == NODE_MAPPING ? node_find(item, "plan") : NULL;
-    if (plan && !node_given(plan))
-        return fail_at(&parser->reader, plan, HOW_TO_PLAN);
-    TRY(read_form(&parser->reader, item, &storey_form, &parsed));
-    TRY(note_heights(parser, item));
     TRY(index_lines(parser));
-    if (parsed.plan->kind != NODE_LIST)
-        return parse_rows(parser, &parsed, parsed.plan);
-    for (size_t i = 0; i < parsed.plan->count; i++)
-        TRY(parse_rows(parser, &parsed, parsed.plan->items[i]));
+    for (size_t i = 0; i < item_count(storey->plan); i++)
+        TRY(parse_rows(parser, storey, item_at(storey->plan, i)));
     return CM_OK;
 }

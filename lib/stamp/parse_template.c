@@ -1,12 +1,13 @@
-/* The keys of a template, other than its legend and plans. */
+#include "stamp/parse_template.h"
 #include "base/number.h"
 #include "base/words.h"
 #include "commit/records.h"
-#include "stamp/template.h"
+#include "map/zone.h"
+#include "stamp/parse_plan.h"
 
 #include <math.h>
-#include <string.h>
 
+#define ANY_HEIGHT .min = -CM_MAX_VERTICAL_BOUNDS, .max = CM_MAX_VERTICAL_BOUNDS
 #define ANY_COLUMN .min = -CM_MAX_SIDE, .max = CM_MAX_SIDE
 #define ANY_TURNS .min = -INT32_MAX, .max = INT32_MAX
 
@@ -17,10 +18,10 @@ enum {
 };
 
 static const field offset_fields[] = {
-    FIELD(offset, x, FIELD_INT, .flags = REQUIRED, ANY_COLUMN),
-    FIELD(offset, z, FIELD_INT, .flags = REQUIRED, ANY_COLUMN),
+    FIELD(cm_column, x, FIELD_INT, .flags = REQUIRED, ANY_COLUMN),
+    FIELD(cm_column, z, FIELD_INT, .flags = REQUIRED, ANY_COLUMN),
 };
-const form offset_form = {FORM("a column", offset, offset_fields), .tuple = true};
+static const form offset_form = {FORM("a column", cm_column, offset_fields), .tuple = true};
 
 /* Unlike a region of a map, this may begin west or north of 0,0. */
 static const field area_fields[] = {
@@ -29,69 +30,32 @@ static const field area_fields[] = {
     FIELD(cm_region, width, FIELD_INT, .flags = REQUIRED, .min = 1, .max = CM_MAX_SIDE),
     FIELD(cm_region, height, FIELD_INT, .flags = REQUIRED, .min = 1, .max = CM_MAX_SIDE),
 };
-const form area_form = {FORM("a region", cm_region, area_fields), .tuple = true};
+static const form area_form = {FORM("a region", cm_region, area_fields), .tuple = true};
 
-/* ---- Lists and mappings ---- */
+/* ---- Lists and heights ---- */
 
-cm_status parse_each(template_parser *parser, const node *list, item_parser *parse)
+typedef cm_status item_parser(template_parser *parser, const node *item);
+
+static cm_status parse_each(template_parser *parser, const node *list, item_parser *parse)
 {
-    if (!node_given(list))
-        return CM_OK;
-    if (list->kind != NODE_LIST)
-        return parse(parser, list);
-    for (size_t i = 0; i < list->count; i++)
-        TRY(parse(parser, list->items[i]));
+    for (size_t i = 0; i < item_count(list); i++)
+        TRY(parse(parser, item_at(list, i)));
     return CM_OK;
 }
 
-cm_status mapping_without(const reader *reader, const node *mapping, bool (*unwanted)(const char *),
-                          node *rest)
-{
-    *rest = *mapping;
-    if (mapping->kind != NODE_MAPPING || mapping->count == 0)
-        return CM_OK;
-    const node **items = arena_zeroed(reader->arena, 2 * mapping->count, sizeof(const node *));
-    if (!items)
-        return fail_memory(reader->error);
-    rest->items = items;
-    rest->count = 0;
-    for (size_t i = 0; i < mapping->count; i++) {
-        const node *key = node_key(mapping, i), *value = node_value(mapping, i);
-        if (!unwanted(key->text)) {
-            items[2 * rest->count] = key;
-            items[2 * rest->count++ + 1] = value;
-            continue;
-        }
-        for (size_t earlier = 0; earlier < i; earlier++)
-            if (same_word(node_key(mapping, earlier)->text, key->text))
-                return fail_at(reader, key, "the key '%s' is given twice", key->text);
-    }
-    return CM_OK;
-}
-
-cm_status note_height(template_parser *parser, const node *height)
+static cm_status note_height(template_parser *parser, const node *height)
 {
     word typed = {height->text, height->line, height->column};
     return vec_push(&parser->file->heights, typed) ? CM_OK : fail_memory(parser->reader.error);
 }
 
-cm_status note_heights(template_parser *parser, const node *mapping)
+/* Records the heights among a mapping's values, for snapping to report on. */
+static cm_status note_heights(template_parser *parser, const node *mapping)
 {
     static const char *const keys[] = {"y", "bottom", "top", "height", "thickness"};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         TRY(parse_each(parser, node_find(mapping, keys[i]), note_height));
     return CM_OK;
-}
-
-cm_status add_weight(template_parser *parser, const node *cause, uint64_t weight)
-{
-    parser->file->weight += weight;
-    if (parser->file->weight <= MAX_EXPANSION)
-        return CM_OK;
-    error_set(parser->reader.error, CM_LIMIT, "the template expands past the limit of %d nodes",
-              MAX_EXPANSION);
-    blame(&parser->reader, cause->line, cause->column);
-    return CM_LIMIT;
 }
 
 /* ---- Layers and boxes ---- */
@@ -122,7 +86,7 @@ static cm_status add_layer(template_parser *parser, const node *item, const form
     return note_heights(parser, item);
 }
 
-cm_status parse_layer(template_parser *parser, const node *item)
+static cm_status parse_layer(template_parser *parser, const node *item)
 {
     typed_box typed;
     return add_layer(parser, item, &legend_layer_form, &typed);
@@ -176,7 +140,7 @@ static cm_status parse_roof(template_parser *parser, const node *item)
     return note_heights(parser, item);
 }
 
-/* ---- Other templates, materials and things ---- */
+/* ---- Other templates, and materials ---- */
 
 static const field include_fields[] = {
     FIELD_AS("file", include_spec, name, FIELD_TEXT, .flags = REQUIRED),
@@ -207,18 +171,280 @@ static cm_status parse_material(template_parser *parser, const node *item)
     return vec_push(&parser->file->materials, parsed) ? CM_OK : fail_memory(parser->reader.error);
 }
 
+/* ---- Things ---- */
+
+enum {
+    MOST_KEYS = 32,
+    ARGUMENTS_AT = 128, /* bytes: after the location, and aligned for anything */
+    LISTED = 8          /* beside enum thing_shape: it is not in a legend */
+};
+
+_Static_assert(sizeof(thing_location) <= ARGUMENTS_AT, "the arguments follow the location");
+
+/* A thing takes a key if it has all that the key needs. */
+static const struct {
+    unsigned needs;
+    field field;
+} where_keys[] = {
+    {0, FIELD(thing_location, y, FIELD_REAL, ANY_HEIGHT)},
+    {LISTED, FIELD(thing_location, at, FIELD_STRUCT, .form = &offset_form)},
+    {LISTED | THING_HAS_REGION, FIELD(thing_location, region, FIELD_STRUCT, .form = &area_form)},
+    {LISTED | THING_HAS_VOLUME, FIELD(thing_location, polygon, FIELD_LIST,
+                                      .item = ITEM(cm_vertex, FIELD_STRUCT, .form = &vertex_form))},
+    {THING_HAS_VOLUME, FIELD(thing_location, bottom, FIELD_REAL, ANY_HEIGHT)},
+    {THING_HAS_VOLUME, FIELD(thing_location, top, FIELD_REAL, ANY_HEIGHT)},
+    {THING_HAS_END, FIELD(thing_location, to, FIELD_STRUCT, .form = &offset_form)},
+    {THING_HAS_END, FIELD(thing_location, to_y, FIELD_REAL, ANY_HEIGHT)},
+};
+
+static form where_form(unsigned shape, field fields[MOST_KEYS])
+{
+    static const thing_location defaults = {.to_y = NAN, .bottom = NAN, .top = NAN};
+    form made = {.size = sizeof defaults, .fields = fields, .defaults = &defaults};
+    for (size_t i = 0; i < COUNT_OF(where_keys); i++)
+        if ((where_keys[i].needs & shape) == where_keys[i].needs)
+            fields[made.count++] = where_keys[i].field;
+    return made;
+}
+
+/* Whether the template decides one of a commit's keys itself. */
+static bool is_decided(const char *key)
+{
+    static const char *const others[] = {"from", "number", "relocate", "site"};
+    for (size_t i = 0; i < COUNT_OF(where_keys); i++)
+        if (same_word(key, where_keys[i].field.key))
+            return true;
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (same_word(key, others[i]))
+            return true;
+    return false;
+}
+
+/* The commit's own check waits until it has been told where it goes. */
+static form details_form(const thing_spec *thing, field fields[MOST_KEYS])
+{
+    const form *whole = thing->commit->form;
+    form made = {thing->kind->title, whole->size, fields, .defaults = whole->defaults};
+    ASSERT(whole->count <= MOST_KEYS);
+    for (const field *each = whole->fields; each < whole->fields + whole->count; each++) {
+        field kept = *each;
+        if (each == name_field(thing->commit)) {
+            kept.flags &= ~(unsigned)REQUIRED;
+            kept.key = thing->kind->names == RECORD_TOKEN ? "label" : kept.key;
+        }
+        if (!is_decided(kept.key))
+            fields[made.count++] = kept;
+    }
+    return made;
+}
+
+static cm_status choose_commit(const reader *reader, thing_spec *thing)
+{
+    const node *kind = thing->kind->as_object ? node_find(thing->node, "kind") : NULL;
+    thing->commit = thing->kind->commit;
+    if (!node_given(kind) || same_word(kind->text, "unit"))
+        return CM_OK;
+    thing->commit = thing->kind->as_object;
+    return same_word(kind->text, "object")
+               ? CM_OK
+               : fail_at(reader, kind, "a token's 'kind' is unit or object");
+}
+
+static cm_status read_thing(const reader *reader, unsigned shape, thing_spec *thing)
+{
+    field where_fields[MOST_KEYS], detail_fields[MOST_KEYS];
+    form where = where_form(shape, where_fields), details = details_form(thing, detail_fields);
+    const field halves[] = {
+        {"details", ARGUMENTS_AT, details.size, FIELD_STRUCT, INLINE, .form = &details},
+        {"where", 0, where.size, FIELD_STRUCT, INLINE, .form = &where}};
+    form whole = {thing->kind->title, ARGUMENTS_AT + details.size, halves, .count = 2};
+    char *both = arena_zeroed(reader->arena, 1, whole.size);
+    if (!both)
+        return fail_memory(reader->error);
+    TRY(read_form_except(reader, thing->node, &whole, thing->kind->as_object ? "kind" : NULL,
+                         both));
+    memcpy(&thing->where, both, sizeof thing->where);
+    thing->arguments = both + ARGUMENTS_AT;
+    return CM_OK;
+}
+
+static cm_region polygon_bounds(const thing_location *where)
+{
+    cm_region bounds = {0};
+    cm_vertex low = where->polygon.items[0], high = low;
+    for (size_t i = 0; i < where->polygon.count; i++) {
+        cm_vertex at = where->polygon.items[i];
+        low = (cm_vertex){MIN(low.x, at.x), MIN(low.z, at.z)};
+        high = (cm_vertex){MAX(high.x, at.x), MAX(high.z, at.z)};
+    }
+    bounds.x = (int32_t)floor(low.x);
+    bounds.z = (int32_t)floor(low.z);
+    bounds.width = MAX((int32_t)ceil(high.x) - bounds.x, 1);
+    bounds.height = MAX((int32_t)ceil(high.z) - bounds.z, 1);
+    return bounds;
+}
+
+static cm_status resolve_region(const reader *reader, unsigned shape, thing_spec *thing)
+{
+    thing_location *where = &thing->where;
+    int ways = node_given(node_find(thing->node, "at")) + !region_is_empty(where->region) +
+               (where->polygon.count > 0);
+    if (shape & LISTED && ways != 1)
+        return fail_at(reader, thing->node, "%s needs %s", thing->kind->title,
+                       shape & THING_HAS_VOLUME   ? "one of 'at', 'region' and 'polygon'"
+                       : shape & THING_HAS_REGION ? "either 'at' or 'region'"
+                                                  : "'at'");
+    if (where->polygon.count > 0)
+        where->region = polygon_bounds(where);
+    else if (region_is_empty(where->region))
+        where->region = (cm_region){where->at.x, where->at.z, 1, 1};
+    if (!node_given(node_find(thing->node, "to")))
+        where->to = where->at;
+    return CM_OK;
+}
+
+/* Reads a thing, with a form that is made from its commit's. In a legend it has no `at`. */
+static cm_status parse_thing(template_parser *parser, const thing_kind *kind, const node *item,
+                             bool in_legend, thing_spec *parsed)
+{
+    static const char *const heights[] = {"y", "to_y", "bottom", "top"};
+    unsigned shape = kind->shape | (in_legend ? 0 : LISTED);
+    *parsed = (thing_spec){.kind = kind, .node = item};
+    TRY(choose_commit(&parser->reader, parsed));
+    TRY(read_thing(&parser->reader, shape, parsed));
+    TRY(resolve_region(&parser->reader, shape, parsed));
+    for (size_t i = 0; i < COUNT_OF(heights); i++)
+        TRY(parse_each(parser, node_find(item, heights[i]), note_height));
+    return CM_OK;
+}
+
 static cm_status parse_things(template_parser *parser, const thing_kind *kind, const node *list)
 {
-    if (!node_given(list))
-        return CM_OK;
-    bool many = list->kind == NODE_LIST;
-    for (size_t i = 0; i < (many ? list->count : 1); i++) {
+    for (size_t i = 0; i < item_count(list); i++) {
         thing_spec parsed;
-        TRY(parse_thing(parser, kind, many ? list->items[i] : list, false, &parsed));
+        TRY(parse_thing(parser, kind, item_at(list, i), false, &parsed));
         if (!vec_push(&parser->file->things, parsed))
             return fail_memory(parser->reader.error);
     }
     return CM_OK;
+}
+
+/* ---- The legend and storeys ---- */
+
+static const thing_kind *thing_kind_named(const char *key)
+{
+    for (size_t i = 0; i < THING_KINDS; i++)
+        if (same_word(key, thing_kinds[i].key))
+            return &thing_kinds[i];
+    return NULL;
+}
+
+/* `true` stands for a thing with no keys, and `false` for none. */
+static cm_status parse_glyph_thing(template_parser *parser, const thing_kind *kind,
+                                   const node *value)
+{
+    if (value->kind == NODE_SCALAR) {
+        bool wanted;
+        field flag = {.key = kind->key, .size = sizeof wanted, .type = FIELD_BOOL};
+        TRY(read_field(&parser->reader, value, &flag, &wanted));
+        if (!wanted)
+            return CM_OK;
+    }
+    node bare = {.kind = NODE_MAPPING, .line = value->line, .column = value->column, .text = ""};
+    bool has_keys = value->kind == NODE_MAPPING || value->kind == NODE_LIST;
+    thing_spec parsed;
+    TRY(parse_thing(parser, kind, has_keys ? value : &bare, true, &parsed));
+    parsed.node = value;
+    return vec_push(&parser->file->glyph_things, parsed) ? CM_OK
+                                                         : fail_memory(parser->reader.error);
+}
+
+/* A copy of an item of the legend, without the keys that name things. */
+static cm_status without_things(const reader *reader, const node *item, node *rest)
+{
+    *rest = *item;
+    if (item->kind != NODE_MAPPING)
+        return CM_OK;
+    const node **items = arena_zeroed(reader->arena, 2 * item->count, sizeof(const node *));
+    if (!items)
+        return fail_memory(reader->error);
+    rest->items = items;
+    rest->count = 0;
+    for (size_t i = 0; i < item->count; i++)
+        if (thing_kind_named(node_key(item, i)->text)) {
+            TRY(check_key_is_new(reader, item, i));
+        } else {
+            items[2 * rest->count] = node_key(item, i);
+            items[2 * rest->count++ + 1] = node_value(item, i);
+        }
+    return CM_OK;
+}
+
+/* One mapping may hold a layer's keys, things, or both. */
+static cm_status parse_meaning(template_parser *parser, const node *item)
+{
+    node *layer = arena_zeroed(parser->reader.arena, 1, sizeof *layer);
+    if (!layer)
+        return fail_memory(parser->reader.error);
+    TRY(without_things(&parser->reader, item, layer));
+    if (layer->kind != NODE_MAPPING || layer->count > 0)
+        TRY(parse_layer(parser, layer));
+    for (size_t i = 0; item->kind == NODE_MAPPING && i < item->count; i++) {
+        const thing_kind *kind = thing_kind_named(node_key(item, i)->text);
+        if (kind)
+            TRY(parse_glyph_thing(parser, kind, node_value(item, i)));
+    }
+    return CM_OK;
+}
+
+static cm_status parse_glyph(template_parser *parser, const node *key, const node *meanings)
+{
+    template_file *file = parser->file;
+    uint32_t code;
+    size_t length = utf8_next(key->text, &code);
+    if (length == 0 || key->text[length] != '\0')
+        return fail_at(&parser->reader, key, "a glyph is one character in quotes, not '%s'",
+                       key->text);
+    if (code == ' ' || is_control(code))
+        return fail_at(&parser->reader, key, "a glyph must be visible; a space is always nothing");
+
+    legend_entry added = {.first_layer = file->layers.count,
+                          .first_thing = file->glyph_things.count};
+    TRY(parse_each(parser, meanings, parse_meaning));
+    added.layer_count = file->layers.count - added.first_layer;
+    added.thing_count = file->glyph_things.count - added.first_thing;
+    if (!keymap_put(&file->legend, code, file->glyphs.count) || !vec_push(&file->glyphs, added))
+        return fail_memory(parser->reader.error);
+    return CM_OK;
+}
+
+static cm_status parse_legend(template_parser *parser, const node *legend)
+{
+    if (!node_given(legend))
+        return CM_OK;
+    if (legend->kind != NODE_MAPPING)
+        return fail_at(&parser->reader, legend, "a legend must be a mapping from glyphs to layers");
+    for (size_t i = 0; i < legend->count; i++)
+        TRY(parse_glyph(parser, node_key(legend, i), node_value(legend, i)));
+    return CM_OK;
+}
+
+static const field storey_fields[] = {
+    FIELD(storey_spec, y, FIELD_REAL, ANY_HEIGHT),
+    FIELD(storey_spec, at, FIELD_STRUCT, .form = &offset_form),
+    FIELD(storey_spec, plan, FIELD_NODE, .flags = REQUIRED),
+};
+static const form storey_form = {FORM("a storey", storey_spec, storey_fields)};
+
+static cm_status parse_storey(template_parser *parser, const node *item)
+{
+    storey_spec parsed;
+    const node *plan = node_find(item, "plan");
+    if (plan && !node_given(plan))
+        return fail_at(&parser->reader, plan, HOW_TO_PLAN);
+    TRY(read_form(&parser->reader, item, &storey_form, &parsed));
+    TRY(note_heights(parser, item));
+    return parse_plan(parser, &parsed);
 }
 
 /* ---- The whole file ---- */
@@ -236,7 +462,7 @@ static cm_status read_snap(const reader *reader, const node *node, void *value)
     if (same_word(node->text, "none") ||
         (parse_real(node->text, step) && *step > 0 && is_snap_step(*step)))
         return CM_OK;
-    return fail_at(reader, node, "snap must be 0.25, 0.5, 1 or none");
+    return fail_at(reader, node, BAD_SNAP);
 }
 
 #define SETTING(member, ...) FIELD_AS(#member, template_keys, settings.member, __VA_ARGS__)
@@ -253,14 +479,14 @@ static const field template_fields[] = {
     SETTING(y, FIELD_REAL, ANY_HEIGHT),
     SETTING(rot, FIELD_INT, ANY_TURNS),
     SETTING(mirror, FIELD_BOOL),
-    PART(template_keys, materials, 0),
-    PART(template_keys, legend, 0),
-    PART(template_keys, templates, 0),
-    PART(template_keys, storeys, 0),
-    PART(template_keys, boxes, 0),
-    PART(template_keys, roof, 0),
-    PART(template_keys, rules, 0),
-    PART(template_keys, commits, 0),
+    FIELD(template_keys, materials, FIELD_NODE),
+    FIELD(template_keys, legend, FIELD_NODE),
+    FIELD(template_keys, templates, FIELD_NODE),
+    FIELD(template_keys, storeys, FIELD_NODE),
+    FIELD(template_keys, boxes, FIELD_NODE),
+    FIELD(template_keys, roof, FIELD_NODE),
+    FIELD(template_keys, rules, FIELD_NODE),
+    FIELD(template_keys, commits, FIELD_NODE),
 };
 static const template_keys default_keys = {
     .settings = {.snap = 0.25, .y = NAN, .apron = DEFAULT_APRON}};

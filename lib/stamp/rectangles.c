@@ -3,33 +3,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-static cm_region *region_in(const joinable *type, void *item)
+size_t merge_rectangles(void *items, size_t count, size_t size, item_order *by_kind,
+                        item_order *by_rows)
 {
-    return (void *)((char *)item + type->region_offset);
-}
-
-/* Joins neighbours in row order, then swaps x with z in all that are left. */
-static size_t merge_and_transpose(const joinable *type, char *items, size_t count)
-{
-    char *last = items;
-    size_t kept = 1;
-    qsort(items, count, type->size, type->compare_by_rows);
-    for (size_t i = 1; i < count; i++) {
-        char *next = items + i * type->size;
-        cm_region *joined = region_in(type, last), region = *region_in(type, next);
-        if (type->compare_sorts(last, next) == 0 && region_continues(*joined, region))
-            *joined = region_union(*joined, region);
-        else
-            last = memmove(items + kept++ * type->size, next, type->size);
+    /* Each pass merges neighbours in row order, then swaps x with z in all that are left. */
+    for (int pass = 0; count && pass < 2; pass++) {
+        cm_region *last = items;
+        size_t kept = 1;
+        qsort(items, count, size, by_rows);
+        for (size_t i = 1; i < count; i++) {
+            const cm_region *next = (void *)((char *)items + i * size);
+            if (by_kind(last, next) == 0 && region_continues(*last, *next))
+                *last = region_union(*last, *next);
+            else
+                last = memmove((char *)items + kept++ * size, next, size);
+        }
+        count = kept;
+        for (size_t i = 0; i < count; i++) {
+            cm_region *r = (void *)((char *)items + i * size);
+            *r = (cm_region){r->z, r->x, r->height, r->width};
+        }
     }
-    for (size_t i = 0; i < kept; i++) {
-        cm_region *r = region_in(type, items + i * type->size);
-        *r = (cm_region){r->z, r->x, r->height, r->width};
-    }
-    return kept;
-}
-
-size_t merge_rectangles(const joinable *type, void *items, size_t count)
-{
-    return count ? merge_and_transpose(type, items, merge_and_transpose(type, items, count)) : 0;
+    return count;
 }

@@ -1,16 +1,21 @@
-/* Joins things of one sort, each on a rectangle of columns, into fewer and larger ones. */
+/* Greedy merging of rectangles of columns into fewer and larger ones: along rows, and then along
+ * columns. An item is any struct that starts with its cm_region. */
 #ifndef STAMP_RECTANGLES_H
 #define STAMP_RECTANGLES_H
 
 #include "map/region.h"
 
-typedef struct joinable {
-    size_t size, region_offset;
-    int (*compare_sorts)(const void *, const void *);
-    int (*compare_by_rows)(const void *, const void *); /* by sort, then z, then x */
-} joinable;
+typedef int item_order(const void *a, const void *b);
 
-/* Joins along rows and then along columns. Gives how many are left, by sort, then x, then z. */
-size_t merge_rectangles(const joinable *type, void *items, size_t count);
+/* By the z and then the x of their NW columns. */
+static inline int compare_corners(const cm_region *a, const cm_region *b)
+{
+    return a->z != b->z ? ORDER(a->z, b->z) : ORDER(a->x, b->x);
+}
+
+/* Merges items that are equal by `by_kind`. `by_rows` orders by that and then by compare_corners.
+ * Gives how many are left, by kind, then x, then z. */
+size_t merge_rectangles(void *items, size_t count, size_t size, item_order *by_kind,
+                        item_order *by_rows);
 
 #endif

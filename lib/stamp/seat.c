@@ -1,18 +1,13 @@
-/* How a template meets the ground: its height, the levelling, and the apron round it.
- *
- * The apron is the least earthwork that keeps walkable ground walkable. Each corner has a leeway,
- * the farthest that it may be from the level: 0 under the template, growing by the steepest
- * walkable rise along each side of a column. Only corners beyond their leeway move, and only they
- * pass it on, so the work ends where the bank meets the land. Cliffs are left as cliffs. */
+#include "stamp/seat.h"
 #include "base/number.h"
-#include "stamp/stamper.h"
+#include "map/crossing.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 /* The most that the default walker can take. Any gentler bank would chase a hill to its top. */
-#define APRON_SLOPE 1.0 /* rise over run */
-#define APRON_STEP 1.0  /* metres, from one column to the next */
+static const cm_walker apron_walker = DEFAULT_WALKER;
+#define APRON_STEP two_way_rise(&apron_walker) /* metres, from one column to the next */
 
 #define THICKEST_PAVING 0.5 /* metres; anything built that is thicker is a structure */
 #define DEEPEST_PLINTH 1.0  /* by which paving may be made up to the level */
@@ -129,10 +124,10 @@ static void note_step(stamper *stamper, const stamp_column *beside, double step)
     if (step <= stamper->apron_step)
         return;
     stamper->apron_step = step;
-    stamper->apron_step_at = (offset){beside->x, beside->z};
+    stamper->apron_step_at = (cm_column){beside->x, beside->z};
 }
 
-/* Plots whose leeway has shrunk since their neighbours last heard of it. */
+/* Columns whose offsets have shrunk since they were last passed on. */
 typedef VEC(size_t) column_queue;
 
 static bool must_move(const stamper *stamper, float height, double max_offset)
@@ -142,7 +137,7 @@ static bool must_move(const stamper *stamper, float height, double max_offset)
 
 static void spread_along_sides(const stamper *stamper, stamp_column *target, const float top[4])
 {
-    double rise = APRON_SLOPE * stamper->draft->rules->cell;
+    double rise = apron_walker.max_slope * stamper->draft->rules->cell;
     for (int pass = 0; pass < 3; pass++)
         for (int side = 0; side < 4; side++) {
             int next = (side + 1) & 3;
@@ -182,7 +177,7 @@ static cm_status tighten_offset(stamper *stamper, column_queue *queue, stamp_col
 static cm_status spread_round_corner(stamper *stamper, column_queue *queue,
                                      const stamp_column *inner, int corner, float height)
 {
-    static const offset corners[4] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
+    static const cm_column corners[4] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
     for (int theirs = 0; theirs < 4; theirs++) {
         stamp_column outer = {.x = inner->x + corners[corner].x - corners[theirs].x,
                               .z = inner->z + corners[corner].z - corners[theirs].z,
@@ -210,7 +205,7 @@ static cm_status spread_from(stamper *stamper, column_queue *queue, size_t index
         return CM_OK;
     found->queued = false;
     spread_along_sides(stamper, found, top);
-    stamp_column inner = *found; /* the plots move as they grow */
+    stamp_column inner = *found; /* the columns move as they grow */
     for (int corner = 0; corner < 4; corner++)
         if (must_move(stamper, top[corner], inner.max_offset[corner]))
             TRY(spread_round_corner(stamper, queue, &inner, corner, top[corner]));
@@ -279,6 +274,7 @@ static cm_layer graded_soil(const stamper *stamper, const stamp_column *target, 
 
 bool grade_ground(const stamper *stamper, const stamp_column *target, column *column)
 {
+    ASSERT(stamper->seat == CM_SEAT_LEVEL);
     int ground = ground_index(stamper->map, column_stack(column));
     if (ground < 0)
         return true;

@@ -1,5 +1,4 @@
-/* Makes the commit that builds a template. Each stage's commits are tried on a draft of the map,
- * so that the next stage sees their effect and the whole is known to apply. */
+#include "stamp/stamp.h"
 #include "commit/records.h"
 #include "stamp/stamper.h"
 
@@ -11,13 +10,6 @@ void cm_stamp_options_init(cm_stamp_options *options, size_t size)
     static const cm_stamp_options defaults = {
         .struct_size = sizeof defaults, .y = NAN, .snap = NAN};
     options_init(options, size, &defaults, sizeof defaults);
-}
-
-cm_status add_commit(stamper *stamper, const commit_kind *kind, const void *arguments)
-{
-    commit made;
-    TRY(commit_make(stamper->result, kind, arguments, &made, stamper->error));
-    return vec_push(&stamper->commits, made) ? CM_OK : fail_memory(stamper->error);
 }
 
 /* What the specs fill in must belong to the result. */
@@ -93,10 +85,8 @@ static cm_status add_rules(stamper *stamper)
 
 static cm_status add_layers(stamper *stamper)
 {
-    TRY(list_columns(stamper));
     TRY(seat_template(stamper));
     TRY(fit_columns(stamper));
-    TRY(commit_changes(stamper));
     cm_status status = update_draft(stamper, (source_position){0});
     return error_within(stamper->error, status, "%s", outermost_file(stamper)->path);
 }
@@ -122,8 +112,8 @@ static cm_status add_script(stamper *stamper, const placed_script *script)
         return fail_memory(stamper->error);
     reader reader = {script->file->path, &stamper->result->arena, stamper->error};
     motion motion = {{0, 0, 1, 1}, script->bearing, script->corner.x, script->corner.z};
-    for (size_t i = 0; i < (list->kind == NODE_LIST ? list->count : 1); i++) {
-        const node *item = list->kind == NODE_LIST ? list->items[i] : list;
+    for (size_t i = 0; i < item_count(list); i++) {
+        const node *item = item_at(list, i);
         commit read;
         TRY(commit_field.read(&reader, item, &read));
         (void)move_commit(&motion, NULL, &read);
@@ -140,14 +130,10 @@ static cm_status close_batch(stamper *stamper)
     arena *arena = &stamper->result->arena;
     size_t count = stamper->commits.count;
     batch_arguments *batch = arena_zeroed(arena, 1, sizeof *batch);
-    if (!batch)
+    commit *items = arena_copy(arena, stamper->commits.items, count * sizeof *items);
+    if (!batch || !items)
         return fail_memory(stamper->error);
-    if (count > 0) {
-        batch->commits.items = arena_copy(arena, stamper->commits.items, count * sizeof(commit));
-        if (!batch->commits.items)
-            return fail_memory(stamper->error);
-    }
-    batch->commits.count = count;
+    *batch = (batch_arguments){{items, count}};
     stamper->result->root = (commit){.kind = &batch_kind, .arguments = batch};
     return CM_OK;
 }
@@ -159,7 +145,7 @@ static cm_status take_options(stamper *stamper, const cm_stamp_options *given)
     cm_stamp_options_init(options, sizeof *options);
     TRY(options_take(options, given, stamper->error));
     if (!isnan(options->snap) && !is_snap_step(options->snap))
-        return fail(stamper->error, CM_INVALID, "snap must be 0.25, 0.5, 1 or none");
+        return fail(stamper->error, CM_INVALID, BAD_SNAP);
     if (fabs(options->y) > CM_MAX_VERTICAL_BOUNDS)
         return fail(stamper->error, CM_INVALID, "y must be within %d of 0", CM_MAX_VERTICAL_BOUNDS);
     if ((unsigned)options->seat > CM_SEAT_ABSOLUTE)
@@ -194,7 +180,7 @@ static void stamper_free(stamper *stamper)
 {
     arena_free(&stamper->arena);
     keymap_free(&stamper->column_index);
-    free(stamper->placed_layers.items);
+    free(stamper->layers.items);
     keymap_free(&stamper->times_placed);
     keymap_free(&stamper->renamed);
     free(stamper->things.items);
@@ -202,7 +188,6 @@ static void stamper_free(stamper *stamper)
     free(stamper->scripts.items);
     free(stamper->coverage.items);
     free(stamper->columns.items);
-    free(stamper->changes.items);
     free(stamper->commits.items);
     cm_map_free(stamper->draft);
 }

@@ -1,6 +1,4 @@
-/* The work of one stamp. Blueprints are laid out as pieces (lay.c, roof.c), the ground is made
- * ready (seat.c), the pieces go into its columns (fit.c), and what differs from the map becomes
- * commits (changes.c). */
+/* The state of one stamp, and its stages in order. */
 #ifndef STAMP_STAMPER_H
 #define STAMP_STAMPER_H
 
@@ -26,8 +24,8 @@ typedef struct placed_layer {
 } placed_layer;
 
 typedef struct placed_thing {
+    cm_region region; /* first, for merge_rectangles */
     const thing_spec *thing;
-    cm_region region;
     double y;    /* from the seat */
     double snap; /* of its file */
     bearing bearing;
@@ -44,24 +42,11 @@ typedef struct placed_script {
 /* A column that the stamp may change. */
 typedef struct stamp_column {
     int32_t x, z;
-    int32_t distance;     /* columns from the nearest plot with pieces */
-    size_t first, count;  /* its run of the site's `cover` */
+    int32_t distance;     /* in columns, from the footprint */
+    size_t first, count;  /* its run of `coverage`; none in the apron */
     double max_offset[4]; /* how far each corner of its ground may be from the level */
-    bool queued;          /* to pass its leeway on */
+    bool queued;          /* to pass `max_offset` on */
 } stamp_column;
-
-typedef enum diff_op_kind {
-    DIFF_REMOVE,
-    DIFF_RESIZE,
-    DIFF_SET
-} diff_op_kind;
-
-typedef struct diff_op {
-    diff_op_kind kind;
-    int32_t index;  /* of the layer removed or resized */
-    cm_layer layer; /* what is set, or resized to */
-    cm_region region;
-} diff_op;
 
 typedef struct stamper {
     const cm_template *building;
@@ -75,21 +60,20 @@ typedef struct stamper {
     bool has_level;     /* `y` is settled, and is for CM_SEAT_LEVEL */
     double y;           /* of the template's height 0; above the ground for CM_SEAT_FOLLOW */
     double apron_step;  /* the greatest that the apron leaves, where it may go no farther */
-    offset apron_step_at;
+    cm_column apron_step_at;
 
     arena arena;
-    placed_layer **layers; /* by blueprint, and then by course */
-    VEC(placed_layer) placed_layers;
+    placed_layer **resolved; /* each file's `layers`, snapped but not yet placed */
+    VEC(placed_layer) layers;
     VEC(placed_thing) things;
     VEC(placed_thing) drawn_cells; /* single glyphs, until merge_drawn_cells */
     VEC(placed_script) scripts;
     keymap times_placed;         /* how often each thing has been named */
     size_t unnamed[THING_KINDS]; /* likewise for those that have no name of their own */
     keymap renamed;              /* the hashes of the names that got the serial */
-    VEC(uint64_t) coverage; /* each column of each piece, sorted: z, x, and the piece in 32 bits */
-    VEC(stamp_column) columns; /* those with pieces, and then the apron */
+    VEC(uint64_t) coverage;      /* a column_key above the index of a layer there; sorted */
+    VEC(stamp_column) columns;   /* the footprint, and then the apron */
     keymap column_index;
-    VEC(diff_op) changes;
 
     cm_commit *result;
     VEC(commit) commits;
@@ -121,47 +105,36 @@ static inline const template_file *outermost_file(const stamper *stamper)
 static inline const placed_layer *column_layer(const stamper *stamper, const stamp_column *target,
                                                size_t index)
 {
-    return &stamper->placed_layers.items[(uint32_t)stamper->coverage.items[target->first + index]];
+    ASSERT(index < target->count);
+    return &stamper->layers.items[(uint32_t)stamper->coverage.items[target->first + index]];
 }
 
 /* Adds a commit to the result. */
-cm_status add_commit(stamper *stamper, const commit_kind *kind, const void *arguments);
+static inline cm_status add_commit(stamper *stamper, const commit_kind *kind, const void *arguments)
+{
+    commit made;
+    TRY(commit_make(stamper->result, kind, arguments, &made, stamper->error));
+    return vec_push(&stamper->commits, made) ? CM_OK : fail_memory(stamper->error);
+}
 
-double snap_step(const stamper *stamper, const template_file *file);
-cm_status add_placed_layer(stamper *stamper, const placed_layer *placed);
-/* Fills `placed_layers` and `things`, in the map's columns. */
+static inline double snap_step(const stamper *stamper, const template_file *file)
+{
+    return isnan(stamper->options.snap) ? file->settings.snap : stamper->options.snap;
+}
+
+/* layout.c. Fills `layers`, `things` and `scripts` in the map's columns, and lists the footprint.
+ */
 cm_status lay_template(stamper *stamper);
 /* The same, but it only finds their width and height, and needs no room on the map. */
 cm_status measure_template(stamper *stamper, cm_region *size);
-/* Moves `drawn_cells` to `things`, as few rectangles. */
-cm_status merge_drawn_cells(stamper *stamper);
-/* Adds the commit of a thing. */
-cm_status place_thing(stamper *stamper, const placed_thing *placed);
-/* A node of a template's `commits`, found under `key`, with the names that its things were given.
- * NULL when memory runs out. */
-const node *rename_things(stamper *stamper, const char *key, const node *given);
-/* Covers the pieces from `first` on. */
-cm_status lay_roof(stamper *stamper, const template_file *file, const roof_spec *roof,
-                   size_t first);
-
-/* Settles the site's `y`, and adds the plots of the apron. */
+/* seat.c. Settles `y`, and adds the apron to `columns`. */
 cm_status seat_template(stamper *stamper);
-/* What the heights of a column's pieces are measured from. */
-void seat_datum(const stamper *stamper, int32_t x, int32_t z, float datum[4]);
-/* The index of the topmost layer of natural ground, or -1. */
-int ground_index(const cm_map *map, stack layers);
-/* The index of a road or floor on that ground, or of a built bottom layer, that the template is to
- * stand on; or -1. */
-int paving_index(const stamper *stamper, stack layers);
-/* Moves the ground's top to where the seat wants it. False, with no change, if that would disturb
- * anything buried in it. */
-bool grade_ground(const stamper *stamper, const stamp_column *target, column *column);
-
-cm_status list_columns(stamper *stamper);
+/* fit_columns.c. Works out what each column becomes, and adds the commits that make it so. */
 cm_status fit_columns(stamper *stamper);
-
-/* Records how a column of the map must change to become `after`. */
-cm_status diff_column(stamper *stamper, int32_t x, int32_t z, stack after);
-cm_status commit_changes(stamper *stamper);
+/* place_things.c. Names a thing and adds its commit, once the layers stand in the draft. */
+cm_status place_thing(stamper *stamper, const placed_thing *placed);
+/* A node of a file's `commits`, found under `key`, with the names that the things were given. NULL
+ * when memory runs out. */
+const node *rename_things(stamper *stamper, const char *key, const node *given);
 
 #endif

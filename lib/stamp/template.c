@@ -1,15 +1,12 @@
-/* Reading a template's files. Each is read once, however often it is included. */
+#include "stamp/template.h"
 #include "base/hash.h"
 #include "base/in.h"
-#include "stamp/template.h"
+#include "stamp/parse_template.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-
-static cm_status read_template_file(cm_template *building, template_file *file, int level,
-                                    cm_error *error);
 
 static cm_status add_file(cm_template *building, const char *name, template_file **added,
                           cm_error *error)
@@ -25,7 +22,7 @@ static cm_status add_file(cm_template *building, const char *name, template_file
     return CM_OK;
 }
 
-/* Finds the blueprint of a file, or adds one that holds only its text. */
+/* Finds a file that was opened before, or adds one that holds only its text. */
 static cm_status open_file(cm_template *building, const char *path, template_file **opened,
                            cm_error *error)
 {
@@ -77,17 +74,16 @@ static cm_status open_provided(cm_template *building, const char *name, template
                : fail_memory(error);
 }
 
-static cm_status open_included(cm_template *building, const template_parser *parser,
-                               const include_spec *included, int level, template_file **inner)
+static cm_status open_included(cm_template *building, const template_file *outer, const char *name,
+                               int level, template_file **inner, cm_error *error)
 {
-    cm_error *error = parser->reader.error;
-    const char *path = path_beside(&building->arena, parser->file->path, included->name);
+    const char *path = path_beside(&building->arena, outer->path, name);
     if (!path)
         return fail_memory(error);
-    const char *own_name = parser->file->provided_name;
-    TRY(own_name ? open_provided(building, path_beside(&building->arena, own_name, included->name),
-                                 inner, error)
-                 : open_file(building, path, inner, error));
+    const char *own_name = outer->provided_name;
+    TRY(own_name
+            ? open_provided(building, path_beside(&building->arena, own_name, name), inner, error)
+            : open_file(building, path, inner, error));
     if ((*inner)->root && (*inner)->depth == 0)
         return fail(error, CM_INVALID, "%s would include itself", path);
     if (level + MAX((*inner)->depth, 1) > MAX_DEPTH)
@@ -95,21 +91,7 @@ static cm_status open_included(cm_template *building, const template_parser *par
     return CM_OK;
 }
 
-static cm_status include(cm_template *building, template_parser *parser, include_spec *included,
-                         int level)
-{
-    template_file *inner;
-    cm_status status = open_included(building, parser, included, level, &inner);
-    if (status != CM_OK) {
-        blame(&parser->reader, included->node->line, included->node->column);
-        return status;
-    }
-    if (!inner->root)
-        TRY(read_template_file(building, inner, level + 1, parser->reader.error));
-    included->file = inner;
-    return add_weight(parser, included->node, inner->weight);
-}
-
+/* Parses a file and, depth first, those that it includes. The outermost is at level 1. */
 static cm_status read_template_file(cm_template *building, template_file *file, int level,
                                     cm_error *error)
 {
@@ -128,59 +110,24 @@ static cm_status read_template_file(cm_template *building, template_file *file, 
     int beneath = 0;
     for (size_t i = 0; i < file->includes.count; i++) {
         include_spec *included = &file->includes.items[i];
-        TRY(include(building, &parser, included, level));
-        beneath = MAX(beneath, included->file->depth);
+        template_file *inner;
+        TRY(error_at(&parser.reader, included->node,
+                     open_included(building, file, included->name, level, &inner, error)));
+        if (!inner->root)
+            TRY(read_template_file(building, inner, level + 1, error));
+        included->file = inner;
+        TRY(add_weight(&parser, included->node, inner->weight));
+        beneath = MAX(beneath, inner->depth);
     }
     file->depth = beneath + 1;
     return CM_OK;
 }
 
-/* From the file `name` if `text` is NULL. */
-static cm_status make_template(const char *text, size_t size, const char *name, cm_template **made,
-                               cm_error *error)
+/* Reads a template whose outermost file was opened with `status`. Frees it on any failure. */
+static cm_status read_template(cm_status status, cm_template **made, cm_error *error)
 {
-    *made = NULL;
-    cm_template *building = calloc(1, sizeof *building);
-    if (!building)
-        return fail_memory(error);
-    template_file *outermost;
-    cm_status status = text ? copy_text(building, text, size, name, &outermost, error)
-                            : open_file(building, name, &outermost, error);
     if (status == CM_OK)
-        status = read_template_file(building, outermost, 1, error);
-    if (status == CM_OK)
-        *made = building;
-    else
-        cm_template_free(building);
-    return status;
-}
-
-static cm_status read_provided(cm_template *building, const node *value, cm_error *error)
-{
-    const shelf *shelf = building->shelf;
-    template_file *outermost;
-    if (value->kind == NODE_SCALAR) {
-        cm_status status = open_provided(building, value->text, &outermost, error);
-        if (status != CM_OK) {
-            blame(&(reader){shelf->path, NULL, error}, value->line, value->column);
-            return status;
-        }
-    } else {
-        TRY(copy_text(building, shelf->text, strlen(shelf->text), shelf->path, &outermost, error));
-        outermost->root = value;
-        outermost->provided_name = "";
-    }
-    return read_template_file(building, outermost, 1, error);
-}
-
-cm_status template_from_shelf(const shelf *shelf, const node *value, cm_template **made,
-                              cm_error *error)
-{
-    *made = calloc(1, sizeof **made);
-    if (!*made)
-        return fail_memory(error);
-    (*made)->shelf = shelf;
-    cm_status status = read_provided(*made, value, error);
+        status = read_template_file(*made, (*made)->files.items[0], 1, error);
     (*made)->shelf = NULL;
     if (status != CM_OK) {
         cm_template_free(*made);
@@ -189,40 +136,48 @@ cm_status template_from_shelf(const shelf *shelf, const node *value, cm_template
     return status;
 }
 
+cm_status template_from_shelf(const shelf *shelf, const node *value, cm_template **made,
+                              cm_error *error)
+{
+    template_file *file;
+    reader reader = {.name = shelf->path, .error = error};
+    if (!(*made = calloc(1, sizeof **made)))
+        return fail_memory(error);
+    (*made)->shelf = shelf;
+    if (value->kind == NODE_SCALAR)
+        return read_template(
+            error_at(&reader, value, open_provided(*made, value->text, &file, error)), made, error);
+    cm_status status =
+        copy_text(*made, shelf->text, strlen(shelf->text), shelf->path, &file, error);
+    if (status == CM_OK) {
+        file->root = value;
+        file->provided_name = "";
+    }
+    return read_template(status, made, error);
+}
+
 cm_status cm_template_load(const char *path, cm_template **loaded, cm_error *error)
 {
-    return make_template(NULL, 0, path, loaded, error);
+    template_file *file;
+    if (!(*loaded = calloc(1, sizeof **loaded)))
+        return fail_memory(error);
+    return read_template(open_file(*loaded, path, &file, error), loaded, error);
 }
 
 cm_status cm_template_parse(const char *text, size_t size, const char *name, cm_template **parsed,
                             cm_error *error)
 {
-    return make_template(text ? text : "", text ? size : 0, name ? name : "template", parsed,
-                         error);
+    template_file *file;
+    if (!(*parsed = calloc(1, sizeof **parsed)))
+        return fail_memory(error);
+    cm_status status =
+        copy_text(*parsed, text, text ? size : 0, name ? name : "template", &file, error);
+    return read_template(status, parsed, error);
 }
 
 const char *cm_template_file(const cm_template *building, size_t index)
 {
     return index < building->paths.count ? building->paths.items[index] : NULL;
-}
-
-static void template_file_free(template_file *file)
-{
-    if (file->document)
-        document_close(file->document);
-    cm_buffer_free(&file->text);
-    keymap_free(&file->legend);
-    free(file->materials.items);
-    free(file->layers.items);
-    free(file->glyph_things.items);
-    free(file->things.items);
-    free(file->glyphs.items);
-    free(file->runs.items);
-    free(file->boxes.items);
-    free(file->roofs.items);
-    free(file->includes.items);
-    free(file->heights.items);
-    free(file->line_starts.items);
 }
 
 void cm_template_free(cm_template *building)
