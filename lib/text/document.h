@@ -3,10 +3,9 @@
 #ifndef TEXT_DOCUMENT_H
 #define TEXT_DOCUMENT_H
 
-#include "base/base.h"
+#include "text/json_parser.h"
 
 enum {
-    MAX_DEPTH = 64,
     MAX_EXPANSION = 10000000 /* nodes that aliases and includes may add to a document */
 };
 

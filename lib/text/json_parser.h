@@ -3,7 +3,11 @@
 #ifndef TEXT_JSON_PARSER_H
 #define TEXT_JSON_PARSER_H
 
-#include "text/document.h"
+#include "base/base.h"
+
+enum {
+    MAX_DEPTH = 64 /* of any document, and of templates within templates */
+};
 
 /* A position in a text. Lines and columns count from 0, and a column is a character. */
 typedef struct text_mark {
