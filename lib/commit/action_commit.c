@@ -1,10 +1,10 @@
-/* The commit by which a unit acts. The game rolls the dice; the map vouches for range and sight. */
+/* The commit by which a unit acts: use_action. The game rolls the dice; the map checks range and
+ * sight. */
 #include "base/number.h"
-#include "commit/damage_commits.h"
+#include "commit/kinds.h"
 #include "commit/lookup.h"
-#include "commit/tokens.h"
-#include "edit/edit.h"
 #include "gate/request.h"
+#include "map/crossing.h"
 #include "sight/figure.h"
 
 typedef struct action_arguments {
@@ -19,10 +19,7 @@ typedef struct action_arguments {
 static cm_status find_actor(edit *edit, const char *label, cm_subject *actor)
 {
     const token *unit;
-    TRY(find_token(edit, label, &unit));
-    if (unit->token.kind != CM_TOKEN_UNIT)
-        return refuse(edit, "'%s' is %s, and cannot act", label,
-                      unit->token.kind == CM_TOKEN_CORPSE ? "a corpse" : "an object");
+    TRY(find_unit(edit, label, "and cannot act", &unit));
     actor->unit = label;
     return place_locate(edit->map, &(place){PLACE_LABEL, .label = label}, CM_REFUSED, &actor->at,
                         edit->error);
@@ -32,7 +29,7 @@ static cm_status find_target(edit *edit, const point_or_place *given, cm_subject
 {
     if (given->kind == GIVEN_POINT) {
         target->is_point = true;
-        target->point = (cm_point){given->point.x, given->point.y, given->point.z};
+        target->point = given->point;
         return CM_OK;
     }
     const char *label = given->place.label;
@@ -81,7 +78,7 @@ static double distance_for(const cm_map *map, const figure *actor, const figure 
     double east = fabs(floor(to.x) - floor(from.x)), south = fabs(floor(to.z) - floor(from.z));
     double level = (walker->neighbours == 4 ? east + south : MAX(east, south)) * map->rules->cell;
     double up = fabs(to.y - from.y);
-    return up > MAX(walker->step_ceiling, walker->max_drop) + SLACK ? MAX(level, up) : level;
+    return is_one_way_rise(walker, up) ? level : MAX(level, up);
 }
 
 /* Range is reckoned from where it stands, which for a wader is not where its feet are. */
@@ -134,7 +131,7 @@ static cm_status apply_use_action(edit *edit, const void *arguments)
         cm_tracer_free(tracer);
         TRY(as_refusal(edit, status));
     }
-    return batch_kind.apply(edit, &(batch_arguments){action->effects});
+    return commit_run_all(edit, &action->effects);
 }
 
 static const char *check_action(const void *value)

@@ -1,5 +1,5 @@
-/* Surveys a region for all that nothing holds: to list it, to drop it, or to foresee its fall. */
-#include "commit/collapse_commit.h"
+/* The commit that drops every layer that nothing holds, and the calls that list or plan that. */
+#include "commit/commit.h"
 #include "world/collapse.h"
 #include "world/settle.h"
 
@@ -62,6 +62,7 @@ typedef struct collapse_arguments {
 /* The fall must be the first change to its column in the step. */
 static planned_fall plan_fall(const cm_map *map, const fall *fall)
 {
+    ASSERT(fall->layer.reserved & TAG_ORIGIN);
     return (planned_fall){fall->x,
                           fall->z,
                           (fall->layer.reserved & TAG_ORIGIN) - 1,
@@ -137,7 +138,7 @@ const commit_kind collapse_kind = {
 
 /* ---- Planning ---- */
 
-/* Makes the commit that foresees the falls in an edit. */
+/* Makes the commit that lists the falls in an edit. */
 static cm_status make_plan(edit *edit, const cm_collapse_options *options, cm_commit **commit)
 {
     planned_fall *falls = arena_zeroed(&edit->scratch, edit->falls.count, sizeof *falls);
@@ -147,13 +148,8 @@ static cm_status make_plan(edit *edit, const cm_collapse_options *options, cm_co
         falls[i] = plan_fall(edit->map, &edit->falls.items[i]);
     collapse_arguments arguments = {options->region, options->no_span, {falls, edit->falls.count}};
     TRY(commit_new(NULL, commit, edit->error));
-    cm_status status =
-        commit_make(*commit, &collapse_kind, &arguments, &(*commit)->root, edit->error);
-    if (status != CM_OK) {
-        cm_commit_free(*commit);
-        *commit = NULL;
-    }
-    return status;
+    return commit_finish(
+        commit_make(*commit, &collapse_kind, &arguments, &(*commit)->root, edit->error), commit);
 }
 
 cm_status cm_map_plan_collapse(const cm_map *map, const cm_collapse_options *options,

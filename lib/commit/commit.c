@@ -1,43 +1,7 @@
-/* Commits as values: reading, making and writing them. */
 #include "commit/commit.h"
-#include "text/read_scalar.h"
-#include "text/write.h"
+#include "edit/edit.h"
 
-static cm_status read_commit(const reader *reader, const node *given, void *value)
-{
-    commit *commit = value;
-    const node *kind = node_find(given, "kind");
-    if (given->kind != NODE_MAPPING)
-        return fail_at(reader, given, "a commit is written {kind: ..., ...}, not as %s",
-                       describe(given).text);
-    if (!kind || kind->kind != NODE_SCALAR)
-        return fail_at(reader, given,
-                       "a commit needs a 'kind', with a space after its colon (cm-commit --help "
-                       "kinds lists them)");
-    if (commit_kind_named(kind->text, &commit->kind, reader->error) != CM_OK) {
-        blame(reader, kind->line, kind->column);
-        return CM_INVALID;
-    }
-    void *arguments = arena_zeroed(reader->arena, 1, commit->kind->form->size);
-    if (!arguments)
-        return fail_memory(reader->error);
-    commit->arguments = arguments;
-    commit->line = given->line;
-    commit->column = given->column;
-    return read_form_except(reader, given, commit->kind->form, "kind", arguments);
-}
-
-static void write_commit(writer *writer, const void *value)
-{
-    const commit *commit = value;
-    write_open(writer, '{');
-    write_key(writer, "kind");
-    write_string(writer, commit->kind->name);
-    write_members(writer, commit->kind->form, commit->arguments);
-    write_close(writer, '}');
-}
-
-const custom_field commit_field = {read_commit, write_commit};
+#include <inttypes.h>
 
 cm_status commit_new(const char *name, cm_commit **commit, cm_error *error)
 {
@@ -60,6 +24,15 @@ void cm_commit_free(cm_commit *commit)
     }
 }
 
+cm_status commit_finish(cm_status status, cm_commit **commit)
+{
+    if (status != CM_OK) {
+        cm_commit_free(*commit);
+        *commit = NULL;
+    }
+    return status;
+}
+
 cm_status commit_make(cm_commit *owner, const commit_kind *kind, const void *arguments,
                       commit *made, cm_error *error)
 {
@@ -71,36 +44,37 @@ cm_status commit_make(cm_commit *owner, const commit_kind *kind, const void *arg
     return CM_OK;
 }
 
-cm_status commit_from_node(const node *given, const char *name, cm_commit **commit, cm_error *error)
+cm_status commit_run(edit *edit, const commit *commit)
 {
-    TRY(commit_new(name, commit, error));
-    cm_status status =
-        read_commit(&(reader){name, &(*commit)->arena, error}, given, &(*commit)->root);
-    if (status != CM_OK) {
-        cm_commit_free(*commit);
-        *commit = NULL;
-    }
-    return status;
+    const struct commit *outer = edit->running;
+    edit->running = commit;
+    TRY(commit->kind->apply(edit, commit->arguments));
+    edit->running = outer;
+    return CM_OK;
 }
 
-cm_status cm_commit_parse(const char *text, cm_commit **commit, cm_error *error)
+cm_status commit_run_all(edit *edit, const commit_list *commits)
 {
-    document *document;
-    const node *root;
-    *commit = NULL;
-    TRY(document_open(text, strlen(text), "commit", &document, error));
-    cm_status status = document_only(document, &root, error);
-    if (status == CM_OK)
-        status = commit_from_node(root, "commit", commit, error);
-    document_close(document);
-    return status;
+    for (size_t i = 0; i < commits->count; i++)
+        TRY(commit_run(edit, &commits->items[i]));
+    return CM_OK;
 }
 
-cm_status cm_commit_write(const cm_commit *commit, cm_sink sink, cm_error *error)
+void name_commit_in_error(const edit *edit, const commit *named, const char *verdict)
 {
-    writer writer;
-    writer_start(&writer, sink, false);
-    write_commit(&writer, &commit->root);
-    write_newline(&writer);
-    return out_finish(&writer.out, error);
+    char title[40] = "";
+    if (edit->options.number)
+        (void)snprintf(title, sizeof title, "commit %" PRIu64 ": ", edit->options.number);
+    error_prefix(edit->error, "%s%s %s: ", title, named->kind->name, verdict);
+    if (named->line)
+        blame(&edit->reader, named->line, named->column);
+    else if (edit->reader.name)
+        error_prefix(edit->error, "%s: ", edit->reader.name);
+}
+
+cm_status commit_blame(const edit *edit, const commit *failed, cm_status status)
+{
+    if (status != CM_OK && status != CM_INVALID) /* a malformed one has named its own line */
+        name_commit_in_error(edit, failed, status == CM_REFUSED ? "refused" : "failed");
+    return status;
 }

@@ -1,4 +1,5 @@
-/* A commit is a kind and its arguments. A kind is one row in commit/kinds.c. */
+/* A commit is a kind and its arguments: the Command pattern. A kind is a form for those, and a
+ * function that applies them in an edit. This is all that most kinds need of the core. */
 #ifndef COMMIT_COMMIT_H
 #define COMMIT_COMMIT_H
 
@@ -35,36 +36,36 @@ struct cm_commit {
     } logged;
 };
 
-/* A FIELD_CUSTOM that holds a `commit`. */
-extern const custom_field commit_field;
-
-cm_status commit_kind_named(const char *name, const commit_kind **kind, cm_error *error);
-
 /* An empty commit, whose root the caller sets. `name` may be NULL. */
 cm_status commit_new(const char *name, cm_commit **commit, cm_error *error);
-cm_status commit_from_node(const node *given, const char *name, cm_commit **commit,
-                           cm_error *error);
+/* Ends the making of one: frees it unless `status` is CM_OK, and passes that on. */
+cm_status commit_finish(cm_status status, cm_commit **commit);
 /* Makes a commit of a deep copy of `arguments`, in the arena of `owner`. */
 cm_status commit_make(cm_commit *owner, const commit_kind *kind, const void *arguments,
                       commit *made, cm_error *error);
-/* Applies and settles a whole commit, in an edit that the caller begins and ends. */
-cm_status commit_apply(struct edit *edit, const commit *commit);
-/* The same for one that may be from a log. */
-cm_status commit_apply_or_replay(struct edit *edit, const cm_commit *commit);
 /* Puts a commit's place, its kind and `verdict` before the edit's error. */
 void name_commit_in_error(const struct edit *edit, const commit *named, const char *verdict);
 /* Does that if it failed, and passes `status` on. */
 cm_status commit_blame(const struct edit *edit, const commit *failed, cm_status status);
-/* Round a commit from a log, these take its flags and check its hashes. Others pass. */
-cm_status replay_begin(struct edit *edit, const cm_commit *commit);
-cm_status replay_end(const struct edit *edit, const cm_commit *commit);
-/* Applies one part of the commit in progress. */
+/* These apply parts of the commit in progress, and leave its step open. */
 cm_status commit_run(struct edit *edit, const commit *commit);
+cm_status commit_run_all(struct edit *edit, const commit_list *commits);
 
-typedef struct batch_arguments {
-    commit_list commits;
-} batch_arguments;
-
-extern const commit_kind batch_kind;
+/* Every kind, a line or two for each family's file. commit/kinds.c finds them by name. */
+extern const commit_kind set_layer_kind, remove_layer_kind, resize_layer_kind, retype_layer_kind,
+    split_layer_kind;
+extern const commit_kind set_material_kind, set_spawn_kind, remove_spawn_kind, set_rules_kind,
+    end_match_kind;
+extern const commit_kind set_zone_kind, remove_zone_kind;
+extern const commit_kind set_aperture_kind, remove_aperture_kind, set_link_kind, remove_link_kind;
+extern const commit_kind place_unit_kind, drop_object_kind, remove_token_kind, apply_status_kind,
+    remove_status_kind, set_detection_kind;
+extern const commit_kind move_unit_kind;
+extern const commit_kind use_action_kind;
+extern const commit_kind field_event_kind, wait_kind;
+extern const commit_kind collapse_kind;
+extern const commit_kind apply_damage_kind, crater_kind;
+extern const commit_kind set_improvement_kind, remove_improvement_kind, pillage_improvement_kind;
+extern const commit_kind restore_kind, undo_kind, redo_kind;
 
 #endif

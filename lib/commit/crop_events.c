@@ -1,4 +1,4 @@
-/* Cropping is finished here, because a timed event holds a commit that names columns. */
+/* cm_map_crop. map/crop.h does all but the timed events, whose commits name columns. */
 #include "commit/move.h"
 #include "map/crop.h"
 

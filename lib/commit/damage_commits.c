@@ -1,54 +1,19 @@
-#include "commit/damage_commits.h"
+/* The commits that wear down and dig out: apply_damage and crater. */
 #include "base/words.h"
-#include "commit/fixtures.h"
 #include "commit/layers.h"
 #include "commit/lookup.h"
-#include "commit/tokens.h"
-#include "edit/edit.h"
-#include "text/write.h"
 #include "world/blast.h"
 
 #include <math.h>
 
-/* ---- A point or a place ---- */
-
-static const field point_fields[] = {
-    FIELD(vector, x, FIELD_REAL, REQUIRED, .min = -1e6, .max = 1e6),
-    FIELD(vector, y, FIELD_REAL, REQUIRED, .min = -1e6, .max = 1e6),
-    FIELD(vector, z, FIELD_REAL, REQUIRED, .min = -1e6, .max = 1e6),
-};
-static const form point_form = {FORM("a point", vector, point_fields), .tuple = true};
-
-static cm_status read_point_or_place(const reader *reader, const node *given, void *value)
-{
-    point_or_place *target = value;
-    bool is_place = given->kind == NODE_SCALAR
-                        ? strchr(given->text, ',') == strrchr(given->text, ',')
-                        : given->kind == NODE_LIST && given->count == 2;
-    target->kind = is_place ? GIVEN_PLACE : GIVEN_POINT;
-    return is_place ? place_field.read(reader, given, &target->place)
-                    : read_form(reader, given, &point_form, &target->point);
-}
-
-static void write_point_or_place(writer *writer, const void *value)
-{
-    const point_or_place *target = value;
-    if (target->kind == GIVEN_PLACE)
-        place_field.write(writer, &target->place);
-    else
-        write_form(writer, &point_form, &target->point);
-}
-
-const custom_field point_or_place_field = {read_point_or_place, write_point_or_place};
-
 static cm_status sphere_at(edit *edit, const point_or_place *target, double radius,
                            blast_sphere *sphere)
 {
-    vector at = target->point;
+    cm_point at = target->point;
     if (target->kind == GIVEN_PLACE) {
         cm_surface surface;
         TRY(locate_place(edit, &target->place, &surface));
-        at = (vector){surface.x + 0.5, surface_position(edit->map, surface).y, surface.z + 0.5};
+        at = (cm_point){surface.x + 0.5, surface_position(edit->map, surface).y, surface.z + 0.5};
     }
     *sphere = sphere_around(edit->map, at, radius);
     return CM_OK;
@@ -74,7 +39,7 @@ static cm_status damage_selected(edit *edit, const void *damage, int32_t x, int3
     return damage_layer(edit, damage, x, z, column, index);
 }
 
-/* Any name is an element, so a slip of the finger would halve the damage without a word. */
+/* Any name is an element, so a typo would silently halve the damage. */
 static void warn_about_typo(const edit *edit, const char *element)
 {
     guess guess = {.typed = element};
@@ -117,11 +82,7 @@ static cm_status apply_damage(edit *edit, const void *arguments)
         return change_selected(edit, &(selection){given->region, given->surface, given->where},
                                damage_selected, &damage);
     const token *unit;
-    TRY(find_token(edit, given->unit, &unit));
-    cm_token_kind kind = unit->token.kind;
-    if (kind != CM_TOKEN_UNIT)
-        return refuse(edit, "'%s' is %s, not a unit", given->unit,
-                      kind == CM_TOKEN_CORPSE ? "a corpse" : "an object");
+    TRY(find_unit(edit, given->unit, "not a unit", &unit));
     return damage_unit(edit, unit, damage.amount, damage_cause(&damage));
 }
 

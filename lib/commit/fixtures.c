@@ -1,7 +1,6 @@
 #include "commit/fixtures.h"
 #include "base/words.h"
 #include "commit/lookup.h"
-#include "edit/carry.h"
 #include "map/fixtures.h"
 #include "map/obstacles.h"
 
@@ -12,18 +11,6 @@
 enum {
     DOOR_HP = 50
 };
-
-cm_status find_named(edit *edit, record_kind kind, const char *name, const void **record)
-{
-    guess guess = {.typed = name};
-    *record = map_find(edit->map, kind, named(name));
-    if (*record)
-        return CM_OK;
-    for (size_t i = 0; i < map_record_count(edit->map, kind); i++)
-        guess_offer(&guess, record_key_of(map_record(edit->map, kind, i)).name);
-    return refuse(edit, "there is no %s named '%s'%s", record_types[kind].singular, name,
-                  guess_hint(&guess));
-}
 
 /* ---- set_aperture ---- */
 

@@ -1,5 +1,4 @@
-/* The commits that set and remove apertures and links. Fill their arguments with form_init first.
- */
+/* The commits that set and remove apertures and links. Fill arguments with form_init first. */
 #ifndef COMMIT_FIXTURES_H
 #define COMMIT_FIXTURES_H
 
@@ -24,10 +23,5 @@ typedef struct set_link_arguments {
     double cost; /* NAN for the distance between its ends */
     bool one_way;
 } set_link_arguments;
-
-extern const commit_kind set_aperture_kind, remove_aperture_kind, set_link_kind, remove_link_kind;
-
-/* Finds a record other than a token by name, or refuses the commit and suggests another. */
-cm_status find_named(struct edit *edit, record_kind kind, const char *name, const void **record);
 
 #endif

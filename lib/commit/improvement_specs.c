@@ -3,7 +3,7 @@
 #include "base/vec.h"
 #include "base/words.h"
 #include "commit/improvements.h"
-#include "commit/walk.h"
+#include "commit/kinds.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,6 +1,5 @@
 #include "commit/improvements.h"
 #include "commit/lookup.h"
-#include "edit/edit.h"
 #include "map/fixtures.h"
 
 /* ---- Sites ---- */

@@ -31,6 +31,4 @@ typedef struct set_improvement_arguments {
     bool pillaged;
 } set_improvement_arguments;
 
-extern const commit_kind set_improvement_kind, remove_improvement_kind, pillage_improvement_kind;
-
 #endif

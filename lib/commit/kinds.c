@@ -1,16 +1,7 @@
-/* Every kind of commit, and its help. */
-#include "base/out.h"
+#include "commit/kinds.h"
 #include "base/words.h"
-#include "commit/clock_commits.h"
-#include "commit/collapse_commit.h"
-#include "commit/damage_commits.h"
-#include "commit/fixtures.h"
-#include "commit/improvements.h"
-#include "commit/layers.h"
-#include "commit/records.h"
-#include "commit/restore_commits.h"
-#include "commit/tokens.h"
-#include "commit/zones.h"
+#include "text/read_scalar.h"
+#include "text/write.h"
 
 static const commit_kind *const kinds[] = {
     &set_layer_kind,
@@ -56,7 +47,7 @@ const char *cm_commit_kind_name(size_t index)
     return index < COUNT_OF(kinds) ? kinds[index]->name : NULL;
 }
 
-cm_status commit_kind_named(const char *name, const commit_kind **kind, cm_error *error)
+static cm_status commit_kind_named(const char *name, const commit_kind **kind, cm_error *error)
 {
     guess guess = {.typed = name};
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
@@ -70,6 +61,129 @@ cm_status commit_kind_named(const char *name, const commit_kind **kind, cm_error
     return fail(error, CM_INVALID, "unknown kind of commit '%s'%s", name,
                 guess.best ? guess_hint(&guess) : " (cm-commit --help kinds lists them)");
 }
+
+/* ---- Reading and writing ---- */
+
+static cm_status read_commit(const reader *reader, const node *given, void *value)
+{
+    commit *commit = value;
+    const node *kind = node_find(given, "kind");
+    if (given->kind != NODE_MAPPING)
+        return fail_at(reader, given, "a commit is written {kind: ..., ...}, not as %s",
+                       describe(given).text);
+    if (!kind || kind->kind != NODE_SCALAR)
+        return fail_at(reader, given,
+                       "a commit needs a 'kind', with a space after its colon (cm-commit --help "
+                       "kinds lists them)");
+    if (commit_kind_named(kind->text, &commit->kind, reader->error) != CM_OK) {
+        blame(reader, kind->line, kind->column);
+        return CM_INVALID;
+    }
+    void *arguments = arena_zeroed(reader->arena, 1, commit->kind->form->size);
+    if (!arguments)
+        return fail_memory(reader->error);
+    commit->arguments = arguments;
+    commit->line = given->line;
+    commit->column = given->column;
+    return read_form_except(reader, given, commit->kind->form, "kind", arguments);
+}
+
+static void write_commit(writer *writer, const void *value)
+{
+    const commit *commit = value;
+    write_open(writer, '{');
+    write_key(writer, "kind");
+    write_string(writer, commit->kind->name);
+    write_members(writer, commit->kind->form, commit->arguments);
+    write_close(writer, '}');
+}
+
+const custom_field commit_field = {read_commit, write_commit};
+
+cm_status commit_from_node(const node *given, const char *name, cm_commit **commit, cm_error *error)
+{
+    TRY(commit_new(name, commit, error));
+    return commit_finish(
+        read_commit(&(reader){name, &(*commit)->arena, error}, given, &(*commit)->root), commit);
+}
+
+cm_status cm_commit_parse(const char *text, cm_commit **commit, cm_error *error)
+{
+    document *document;
+    const node *root;
+    *commit = NULL;
+    TRY(document_open(text, strlen(text), "commit", &document, error));
+    cm_status status = document_only(document, &root, error);
+    if (status == CM_OK)
+        status = commit_from_node(root, "commit", commit, error);
+    document_close(document);
+    return status;
+}
+
+cm_status cm_commit_write(const cm_commit *commit, cm_sink sink, cm_error *error)
+{
+    writer writer;
+    writer_start(&writer, sink, false);
+    write_commit(&writer, &commit->root);
+    write_newline(&writer);
+    return out_finish(&writer.out, error);
+}
+
+/* ---- Nesting ---- */
+
+static cm_status apply_batch(struct edit *edit, const void *arguments)
+{
+    return commit_run_all(edit, &((const batch_arguments *)arguments)->commits);
+}
+
+static const field batch_fields[] = {
+    FIELD(batch_arguments, commits, FIELD_LIST, REQUIRED,
+          .item = ITEM(commit, FIELD_CUSTOM, .custom = &commit_field), .help = "a list of commits"),
+};
+
+const commit_kind batch_kind = {
+    .name = "batch",
+    .form = &(const form){FORM("batch", batch_arguments, batch_fields)},
+    .apply = apply_batch,
+    .summary = "apply several commits as one, or none of them",
+    .example = "{kind: batch, commits: [{kind: remove_layer, region: [0,0,1,1]}]}",
+};
+
+static cm_status visit_form(const form *form, const void *value, commit_visitor *visit,
+                            void *context);
+
+static cm_status visit_field(const field *field, const void *value, commit_visitor *visit,
+                             void *context)
+{
+    if (field->type == FIELD_CUSTOM && field->custom == &commit_field)
+        return visit_commits(value, visit, context);
+    if (field->type == FIELD_STRUCT)
+        return visit_form(field->form, value, visit, context);
+    if (field->type == FIELD_LIST) {
+        any_list list = list_of(value);
+        for (size_t i = 0; i < list.count; i++)
+            TRY(visit_field(field->item, list_item(field, &list, i), visit, context));
+    }
+    return CM_OK;
+}
+
+static cm_status visit_form(const form *form, const void *value, commit_visitor *visit,
+                            void *context)
+{
+    for (const field *field = form->fields; field < form->fields + form->count; field++)
+        TRY(visit_field(field, field_in(field, value), visit, context));
+    return CM_OK;
+}
+
+cm_status visit_commits(const commit *root, commit_visitor *visit, void *context)
+{
+    if (!root->kind) /* an optional commit that was left out */
+        return CM_OK;
+    TRY(visit(context, root));
+    return visit_form(root->kind->form, root->arguments, visit, context);
+}
+
+/* ---- Help ---- */
 
 static void list_fields(out *out, const form *form, int indent)
 {

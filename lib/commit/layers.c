@@ -36,8 +36,8 @@ static const field selection_fields[] = {
     FIELD(selection, where, FIELD_STRUCT, .form = &layer_filter_form,
           .help = "{type: MATERIALS}: pass over columns that do not match"),
 };
-const form selection_form = {FORM("this commit", selection, selection_fields),
-                             .defaults = &(const selection){.surface = -1}};
+static const form selection_form = {FORM("this commit", selection, selection_fields),
+                                    .defaults = &(const selection){.surface = -1}};
 
 static cm_status change_one(edit *edit, int32_t x, int32_t z, int index, layer_change *change,
                             const void *context)

@@ -4,7 +4,7 @@
 
 #include "commit/commit.h"
 
-/* One layer in each column of a region. */
+/* One layer in each column of a region. It is also the arguments of remove_layer. */
 typedef struct selection {
     cm_region region;
     int32_t surface;
@@ -24,10 +24,7 @@ typedef struct resize_layer_arguments {
     float bottom[4], top[4]; /* NAN to leave a face where it is */
 } resize_layer_arguments;
 
-extern const form selection_form, layer_filter_form;
-/* remove_layer's arguments are a selection. */
-extern const commit_kind set_layer_kind, remove_layer_kind, resize_layer_kind, retype_layer_kind,
-    split_layer_kind;
+extern const form layer_filter_form;
 
 /* Changes layer `index` of a copy of column x, z. */
 typedef cm_status layer_change(struct edit *edit, const void *context, int32_t x, int32_t z,

@@ -1,10 +1,79 @@
 #include "commit/lookup.h"
+#include "text/write.h"
 
 enum {
     SAMPLES = 4096 /* of tokens, and of spawns, so that a commit costs no more among many */
 };
 
 #define STRIDE UINT64_C(2147483647) /* a prime, so that all of a few are sampled */
+
+/* ---- A point or a place ---- */
+
+static const field point_fields[] = {
+    FIELD(cm_point, x, FIELD_REAL, REQUIRED, .min = -1e6, .max = 1e6),
+    FIELD(cm_point, y, FIELD_REAL, REQUIRED, .min = -1e6, .max = 1e6),
+    FIELD(cm_point, z, FIELD_REAL, REQUIRED, .min = -1e6, .max = 1e6),
+};
+static const form point_form = {FORM("a point", cm_point, point_fields), .tuple = true};
+
+static cm_status read_point_or_place(const reader *reader, const node *given, void *value)
+{
+    point_or_place *target = value;
+    bool is_place = given->kind == NODE_SCALAR
+                        ? strchr(given->text, ',') == strrchr(given->text, ',')
+                        : given->kind == NODE_LIST && given->count == 2;
+    target->kind = is_place ? GIVEN_PLACE : GIVEN_POINT;
+    return is_place ? place_field.read(reader, given, &target->place)
+                    : read_form(reader, given, &point_form, &target->point);
+}
+
+static void write_point_or_place(writer *writer, const void *value)
+{
+    const point_or_place *target = value;
+    if (target->kind == GIVEN_PLACE)
+        place_field.write(writer, &target->place);
+    else
+        write_form(writer, &point_form, &target->point);
+}
+
+const custom_field point_or_place_field = {read_point_or_place, write_point_or_place};
+
+/* ---- Names ---- */
+
+cm_status find_token(edit *edit, const char *label, const token **found)
+{
+    guess guess = {.typed = label};
+    *found = map_find(edit->map, RECORD_TOKEN, named(label));
+    if (*found)
+        return CM_OK;
+    offer_token_labels(edit->map, &guess);
+    return refuse(edit, "no token is labelled '%s'%s", label, guess_hint(&guess));
+}
+
+cm_status find_unit(edit *edit, const char *label, const char *otherwise, const token **found)
+{
+    TRY(find_token(edit, label, found));
+    cm_token_kind kind = (*found)->token.kind;
+    if (kind == CM_TOKEN_UNIT)
+        return CM_OK;
+    return refuse(edit, "'%s' is %s, %s", label, kind == CM_TOKEN_CORPSE ? "a corpse" : "an object",
+                  otherwise);
+}
+
+cm_status find_named(edit *edit, record_kind kind, const char *name, const void **record)
+{
+    ASSERT(kind != RECORD_TOKEN); /* a suggestion could give a hidden one away */
+    guess guess = {.typed = name};
+    *record = map_find(edit->map, kind, named(name));
+    if (*record)
+        return CM_OK;
+    for (size_t i = 0; i < map_record_count(edit->map, kind); i++)
+        guess_offer(&guess, record_key_of(map_record(edit->map, kind, i)).name);
+    return refuse(edit, "there is no %s named '%s'%s", record_types[kind].singular, name,
+                  guess_hint(&guess));
+}
+
+/* ---- Places and teams ---- */
 
 void warn_about_place(const edit *edit, const place *place)
 {

@@ -1,9 +1,29 @@
-/* Remarks on what a commit may say, but probably does not mean. One from a log draws none. */
+/* Finds what a commit's arguments name: places, tokens and records. What is not there refuses the
+ * commit. What is probably a mistake draws a warning, unless the commit is from a log. */
 #ifndef COMMIT_LOOKUP_H
 #define COMMIT_LOOKUP_H
 
-#include "edit/edit.h"
-#include "map/place.h"
+#include "commit/commit.h"
+#include "edit/carry.h"
+
+typedef struct point_or_place {
+    enum {
+        GIVEN_NEITHER,
+        GIVEN_POINT,
+        GIVEN_PLACE
+    } kind;
+    cm_point point; /* x and z in columns */
+    place place;    /* stands for the centre of its surface */
+} point_or_place;
+
+/* A FIELD_CUSTOM that holds one. */
+extern const custom_field point_or_place_field;
+
+/* These suggest a similar name, if there is one. */
+cm_status find_token(edit *edit, const char *label, const token **found);
+/* `otherwise` ends the refusal of a corpse or an object. */
+cm_status find_unit(edit *edit, const char *label, const char *otherwise, const token **found);
+cm_status find_named(edit *edit, record_kind kind, const char *name, const void **record);
 
 void warn_about_place(const edit *edit, const place *place);
 /* The same, and place_locate as a commit's refusal. */

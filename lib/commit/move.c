@@ -1,5 +1,5 @@
 #include "commit/move.h"
-#include "commit/damage_commits.h"
+#include "commit/lookup.h"
 #include "map/zone.h"
 
 cm_vertex move_vertex(const motion *motion, cm_vertex vertex)
@@ -35,10 +35,10 @@ typedef struct clipped_transform {
     const cm_region *within;
 } clipped_transform;
 
-static bool move_struct(const clipped_transform *how, const form *form, void *value);
+static bool transform_struct(const clipped_transform *how, const form *form, void *value);
 
 /* An empty region is one that was left out. */
-static bool move_area(const clipped_transform *how, cm_region *region)
+static bool transform_and_clip(const clipped_transform *how, cm_region *region)
 {
     if (region_is_empty(*region))
         return true;
@@ -48,45 +48,45 @@ static bool move_area(const clipped_transform *how, cm_region *region)
     return !region_is_empty(*region);
 }
 
-static bool move_place(const clipped_transform *how, place *place)
+static bool transform_place(const clipped_transform *how, place *place)
 {
     if (place->kind != PLACE_COLUMN && place->kind != PLACE_LAYER && place->kind != PLACE_HEIGHT)
         return true;
     cm_region cell = {place->x, place->z, 1, 1};
-    bool kept = move_area(how, &cell);
+    bool kept = transform_and_clip(how, &cell);
     place->x = cell.x;
     place->z = cell.z;
     return kept;
 }
 
 /* A point is kept wherever it goes, since its radius may reach what is left. */
-static bool move_point_or_place(const clipped_transform *how, point_or_place *target)
+static bool transform_point_or_place(const clipped_transform *how, point_or_place *target)
 {
     if (target->kind != GIVEN_POINT)
-        return move_place(how, &target->place);
+        return transform_place(how, &target->place);
     cm_vertex at = move_vertex(how->motion, (cm_vertex){target->point.x, target->point.z});
-    target->point = (vector){at.x, target->point.y, at.z};
+    target->point = (cm_point){at.x, target->point.y, at.z};
     return true;
 }
 
-static bool move_value(const clipped_transform *how, const field *field, void *value)
+static bool transform_value(const clipped_transform *how, const field *field, void *value)
 {
     if (field->custom == &place_field)
-        return move_place(how, value);
+        return transform_place(how, value);
     if (field->custom == &point_or_place_field)
-        return move_point_or_place(how, value);
+        return transform_point_or_place(how, value);
     if (field->custom == &commit_field)
         return move_commit(how->motion, how->within, value);
     if (field->form == &region_form)
-        return move_area(how, value);
+        return transform_and_clip(how, value);
     if (field->form == &vertex_form) {
         *(cm_vertex *)value = move_vertex(how->motion, *(cm_vertex *)value);
         return true;
     }
-    return field->type != FIELD_STRUCT || move_struct(how, field->form, value);
+    return field->type != FIELD_STRUCT || transform_struct(how, field->form, value);
 }
 
-static bool move_list(const clipped_transform *how, const field *item, void *value)
+static bool transform_list(const clipped_transform *how, const field *item, void *value)
 {
     struct {
         char *items;
@@ -96,21 +96,21 @@ static bool move_list(const clipped_transform *how, const field *item, void *val
     size_t count = list.count;
     list.count = 0;
     for (size_t i = 0; i < count; i++)
-        if (move_value(how, item, list.items + i * item->size))
+        if (transform_value(how, item, list.items + i * item->size))
             memmove(list.items + list.count++ * item->size, list.items + i * item->size,
                     item->size);
     memcpy(value, &list, sizeof list);
     return list.count > 0 || count == 0;
 }
 
-static bool move_struct(const clipped_transform *how, const form *form, void *value)
+static bool transform_struct(const clipped_transform *how, const form *form, void *value)
 {
     bool kept = true;
     for (const field *field = form->fields; field < form->fields + form->count; field++)
         if (!form_at_default(form, field, value) || field->flags & REQUIRED)
             kept &= field->type == FIELD_LIST
-                        ? move_list(how, field->item, field_slot(field, value))
-                        : move_value(how, field, field_slot(field, value));
+                        ? transform_list(how, field->item, field_slot(field, value))
+                        : transform_value(how, field, field_slot(field, value));
     return kept;
 }
 
@@ -118,5 +118,5 @@ bool move_commit(const motion *motion, const cm_region *within, commit *commit)
 {
     void *arguments; /* const only to those who apply it */
     memcpy((void *)&arguments, (const void *)&commit->arguments, sizeof arguments);
-    return move_struct(&(clipped_transform){motion, within}, commit->kind->form, arguments);
+    return transform_struct(&(clipped_transform){motion, within}, commit->kind->form, arguments);
 }

@@ -1,8 +1,9 @@
-/* Carries a commit from one set of columns to another, by the forms of its arguments. */
+/* Translates, rotates and mirrors the columns that a commit names, for stamping and cropping. It
+ * finds them by the forms of the arguments, so a new kind needs no code here. */
 #ifndef COMMIT_MOVE_H
 #define COMMIT_MOVE_H
 
-#include "commit/commit.h"
+#include "commit/kinds.h"
 
 /* Mirrored east for west, and then turned clockwise. */
 typedef struct bearing {

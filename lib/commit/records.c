@@ -1,7 +1,6 @@
 #include "commit/records.h"
 #include "base/words.h"
 #include "commit/lookup.h"
-#include "edit/edit.h"
 #include "map/catalog.h"
 #include "map/index.h"
 
@@ -152,4 +151,29 @@ const commit_kind set_rules_kind = {
     .apply = apply_set_rules,
     .summary = "change the rules that it names, and keep the rest",
     .example = "{kind: set_rules, cell: 0.5}",
+};
+
+/* ---- end_match ---- */
+
+static cm_status apply_end_match(edit *edit, const void *arguments)
+{
+    const cm_outcome *given = arguments, *earlier = cm_map_outcome(edit->map);
+    if (earlier)
+        return refuse(edit, "the match ended at tick %lld", (long long)earlier->tick);
+    warn_about_team(edit, given->winner);
+    return edit_put_record(
+        edit, RECORD_OUTCOME,
+        &(cm_outcome){true, cm_map_tick(edit->map), given->winner, given->reason});
+}
+
+static const field end_match_fields[] = {
+    FIELD(cm_outcome, winner, FIELD_NAME, .help = "a team; none for a draw"),
+    FIELD(cm_outcome, reason, FIELD_TEXT, .help = "any text"),
+};
+const commit_kind end_match_kind = {
+    .name = "end_match",
+    .form = &(const form){FORM("end_match", cm_outcome, end_match_fields)},
+    .apply = apply_end_match,
+    .summary = "record the outcome; the map goes on taking commits",
+    .example = "{kind: end_match, winner: red, reason: the keep has fallen}",
 };

@@ -1,4 +1,4 @@
-/* The commits of history: restore, undo and redo. */
+/* The commits that write a state verbatim, with no rules applied: restore, undo and redo. */
 #ifndef COMMIT_RESTORE_COMMITS_H
 #define COMMIT_RESTORE_COMMITS_H
 
@@ -20,7 +20,6 @@ typedef struct restore_arguments {
 } restore_arguments;
 
 extern const form restore_form;
-extern const commit_kind restore_kind, undo_kind, redo_kind;
 
 /* Applies a delta of edit/delta.h as one whole step. */
 cm_status restore_delta(edit *edit, const uint8_t *delta, size_t size);

@@ -1,9 +1,13 @@
-/* A map as one team knows it. */
 #include "commit/team_view.h"
 #include "base/hash.h"
 #include "base/keymap.h"
+#include "commit/kinds.h"
 #include "commit/tokens.h"
-#include "commit/walk.h"
+
+static bool is_only_heard_by(const cm_token *token, const char *team)
+{
+    return detection_by(token, team) == CM_DETECTION_SOUND_DETECTED;
+}
 
 /* ---- Timed events ---- */
 
@@ -20,26 +24,27 @@ typedef struct secrets {
     cm_error *error;
 } secrets;
 
-/* Takes a cm_detection, or DETECTION_UNSET. */
-static bool is_unseen(int detection)
+/* Each trait is asked about alone, since different events may change a token's state and its team.
+ * `detection` may be DETECTION_UNSET. */
+static size_t traits_with(const secrets *secrets, const char *team, int detection)
 {
-    return detection == CM_DETECTION_HIDDEN || detection == CM_DETECTION_SOUND_DETECTED;
+    cm_token stranger = {.detection = (cm_detection)detection},
+             member = {.team = team, .detection = CM_DETECTION_HIDDEN};
+    bool unseen = is_hidden_from(&stranger, NO_TEAM) || is_only_heard_by(&stranger, NO_TEAM);
+    return (unseen ? UNSEEN : 0U) | (is_hidden_from(&member, secrets->team) ? FOREIGN : 0U);
 }
 
 static size_t traits_of(const secrets *secrets, const char *label)
 {
     const cm_token *token = cm_map_find_token(secrets->map, label);
-    size_t traits = keymap_get(&secrets->predicted, hash_text(0, label) >> 1);
-    traits = traits == KEYMAP_ABSENT ? 0 : traits;
-    if (token && is_unseen((int)token->detection))
-        traits |= UNSEEN;
-    return token && !same_text(token->team, secrets->team) ? traits | FOREIGN : traits;
+    size_t predicted = keymap_get(&secrets->predicted, hash_text(0, label) >> 1);
+    return (predicted == KEYMAP_ABSENT ? 0 : predicted) |
+           (token ? traits_with(secrets, token->team, (int)token->detection) : 0);
 }
 
-static cm_status predict(secrets *secrets, const char *label, int detection, bool foreign)
+static cm_status predict(secrets *secrets, const char *label, const char *team, int detection)
 {
-    size_t traits =
-        traits_of(secrets, label) | (is_unseen(detection) ? UNSEEN : 0) | (foreign ? FOREIGN : 0);
+    size_t traits = traits_of(secrets, label) | traits_with(secrets, team, detection);
     return keymap_put(&secrets->predicted, hash_text(0, label) >> 1, traits)
                ? CM_OK
                : fail_memory(secrets->error);
@@ -50,20 +55,19 @@ static cm_status predict_commit(void *context, const commit *part)
     secrets *secrets = context;
     if (part->kind == &set_detection_kind) {
         const set_detection_arguments *set = part->arguments;
-        return predict(secrets, set->unit, (int)set->detection, false);
+        return predict(secrets, set->unit, secrets->team, (int)set->detection);
     }
     if (part->kind == &drop_object_kind) {
         const drop_object_arguments *drop = part->arguments;
-        return predict(secrets, drop->object, DETECTION_UNSET,
-                       !same_text(drop->team, secrets->team));
+        return predict(secrets, drop->object, drop->team, DETECTION_UNSET);
     }
     if (part->kind != &place_unit_kind)
         return CM_OK;
     const place_unit_arguments *place = part->arguments;
     bool keeps_team =
         !place->team && place->relocate && cm_map_find_token(secrets->map, place->unit);
-    return predict(secrets, place->unit, place->detection,
-                   !keeps_team && !same_text(place->team, secrets->team));
+    return predict(secrets, place->unit, keeps_team ? secrets->team : place->team,
+                   place->detection);
 }
 
 /* Nothing can be said for one that cannot be read, as in a dump edited by hand. */
@@ -122,11 +126,6 @@ static cm_status drop_secret_events(secrets *secrets, cm_map *known)
 }
 
 /* ---- Tokens ---- */
-
-static bool is_only_heard_by(const cm_token *token, const char *team)
-{
-    return token->detection == CM_DETECTION_SOUND_DETECTED && !same_text(token->team, team);
-}
 
 /* Stores a token's label, team and place, with a body that is not its own. */
 static cm_status put_stand_in(cm_map *known, const cm_token *heard, const cm_walker *body,

@@ -1,4 +1,5 @@
-/* What is kept from a team. */
+/* A map as one team knows it: without the tokens that are hidden from it (map/detection.h), or the
+ * timed events that would give them away. */
 #ifndef COMMIT_TEAM_VIEW_H
 #define COMMIT_TEAM_VIEW_H
 

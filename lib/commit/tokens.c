@@ -1,7 +1,6 @@
 #include "commit/tokens.h"
 #include "base/words.h"
 #include "commit/lookup.h"
-#include "edit/carry.h"
 #include "map/clock.h"
 #include "map/index.h"
 #include "map/obstacles.h"
@@ -12,16 +11,6 @@
     FIELD(owner, at, FIELD_CUSTOM, REQUIRED, .custom = &place_field, .help = "a place")
 #define LABEL_FIELD(owner, member) FIELD(owner, member, FIELD_LABEL, REQUIRED, .help = "its label")
 #define DATA_FIELD(owner) FIELD(owner, data, FIELD_JSON, .help = "the game's own, kept as given")
-
-cm_status find_token(edit *edit, const char *label, const token **found)
-{
-    guess guess = {.typed = label};
-    *found = map_find(edit->map, RECORD_TOKEN, named(label));
-    if (*found)
-        return CM_OK;
-    offer_token_labels(edit->map, &guess);
-    return refuse(edit, "no token is labelled '%s'%s", label, guess_hint(&guess));
-}
 
 static cm_status check_label_is_free(edit *edit, const char *label, const char *cure)
 {

@@ -39,10 +39,4 @@ typedef struct set_detection_arguments {
     cm_detection detection;
 } set_detection_arguments;
 
-extern const commit_kind place_unit_kind, move_unit_kind, use_action_kind, drop_object_kind,
-    remove_token_kind, apply_status_kind, remove_status_kind, set_detection_kind;
-
-/* Refuses a label that no token has. */
-cm_status find_token(struct edit *edit, const char *label, const token **found);
-
 #endif

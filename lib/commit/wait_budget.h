@@ -8,7 +8,7 @@
 /* Start from {.start, .end}. */
 typedef struct wait_budget {
     int64_t start, end;   /* ticks */
-    int64_t first_cancel; /* to which no event is cancelled; 0 until it is needed */
+    int64_t first_cancel; /* the first tick that may cancel an event; 0 until it is needed */
     uint64_t runs, work;  /* that the events met so far will have taken by then */
 } wait_budget;
 

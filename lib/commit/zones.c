@@ -1,9 +1,8 @@
 #include "commit/zones.h"
 #include "base/number.h"
 #include "base/words.h"
-#include "commit/fixtures.h"
 #include "commit/layers.h"
-#include "edit/carry.h"
+#include "commit/lookup.h"
 #include "map/clock.h"
 #include "map/index.h"
 #include "map/zone.h"
@@ -36,8 +35,7 @@ static zone_type type_named(const char *name)
     return (zone_type){name, .cost = 1};
 }
 
-/* Any name is a type, so a slip of the finger would make smoke that hides nothing without a word.
- */
+/* Any name is a type, so a typo would silently make smoke that hides nothing. */
 static void warn_about_typo(const edit *edit, const char *type)
 {
     guess guess = {.typed = type};

@@ -19,8 +19,6 @@ typedef struct set_zone_arguments {
     bool replace;
 } set_zone_arguments;
 
-extern const commit_kind set_zone_kind, remove_zone_kind;
-
 /* Removes one of the map's zones, and the layers of a solid one. */
 cm_status remove_zone(struct edit *edit, const cm_zone *zone);
 

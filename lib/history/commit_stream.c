@@ -1,5 +1,5 @@
 /* Commits one after another, from JSON Lines, YAML or a log. */
-#include "history/log_line.h"
+#include "commit/kinds.h"
 #include "history/log_reader.h"
 
 #include <stdlib.h>
@@ -66,11 +66,7 @@ static cm_status take_log_line(cm_stream *stream, const node *given, cm_commit *
     TRY(status);
     if (line.commit) {
         TRY(commit_from_node(line.commit, stream->text.name, commit, error));
-        status = read_logged(stream, &line, *commit, error);
-    }
-    if (status != CM_OK) {
-        cm_commit_free(*commit);
-        *commit = NULL;
+        status = commit_finish(read_logged(stream, &line, *commit, error), commit);
     }
     stream->hash = line.mark ? stream->hash : line.hash;
     stream->version = line.version ? line.version : stream->version;

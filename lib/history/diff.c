@@ -1,4 +1,5 @@
-/* The commit that turns one map into another. */
+/* The commit that turns one map into another: a `restore` of what differs. Chunks and tables that
+ * the two share are passed over. */
 #include "commit/restore_commits.h"
 
 #include <stdlib.h>

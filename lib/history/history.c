@@ -1,6 +1,7 @@
-/* Undo, redo, and writing the log. */
+/* Undo, redo, and writing the log. Each commit leaves the delta that reverses it on the undo stack;
+ * undoing it leaves one on the redo stack. Beneath both lies the log of earlier runs. */
+#include "commit/apply.h"
 #include "edit/delta.h"
-#include "history/log_line.h"
 #include "history/log_reader.h"
 #include "history/undo_stack.h"
 
@@ -16,7 +17,7 @@ struct cm_history {
     bool begun;    /* the mark `begin` is to come before the next commit */
 };
 
-/* One commit's passage through a history. */
+/* What one commit takes from the stacks, and adds to them. */
 typedef struct undo_transfer {
     undo_stack *from, *to; /* `from` is NULL for a new commit */
     size_t log_end;        /* of `from`, afterwards */

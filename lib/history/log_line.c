@@ -1,5 +1,6 @@
 #include "history/log_line.h"
 #include "base/base64.h"
+#include "commit/kinds.h"
 #include "text/write.h"
 
 #include <inttypes.h>

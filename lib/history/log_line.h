@@ -1,4 +1,4 @@
-/* One line of a log: colmap-log(5). */
+/* Reads and writes one line of a log: colmap-log(5). */
 #ifndef HISTORY_LOG_LINE_H
 #define HISTORY_LOG_LINE_H
 

@@ -192,7 +192,7 @@ cm_status log_find_tail(const log_text *log, log_tail *tail, cm_error *error)
     TRY(torn_tail(log, tail, error));
     /* A mark after commits is begun only once their map is written. */
     if (opens_with_key(log->text + tail->torn, log->size - tail->torn, "m") ||
-        !has_marks(log, tail->torn))
+        (FAST_PATH(FAST_EARLY_OUTS) && !has_marks(log, tail->torn)))
         return CM_OK;
     log_cursor cursor = {.log = log, .start = tail->torn};
     cm_status status = cursor_close(&cursor, find_unsaved(&cursor, tail, error));

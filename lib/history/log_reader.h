@@ -1,4 +1,6 @@
-/* Reads a log from its end, so that going on with one costs what is undone, not its length. */
+/* Reads a log backwards from its end, so that going on with one costs what is undone, not its
+ * length. It also recovers from a crash, by leaving out a torn line and the runs whose maps were
+ * not saved. */
 #ifndef HISTORY_LOG_READER_H
 #define HISTORY_LOG_READER_H
 

@@ -24,6 +24,7 @@ void undo_stack_push(undo_stack *stack, undo_record *record)
 
 static void drop(undo_stack *stack, undo_record *record)
 {
+    ASSERT(record);
     *(record == stack->oldest ? &stack->oldest : &record->older->newer) = record->newer;
     *(record == stack->newest ? &stack->newest : &record->newer->older) = record->older;
     stack->count--;

@@ -27,7 +27,7 @@ static int32_t clamped_column(double at)
     return (int32_t)floor(fmin(fmax(at, -1), CM_MAX_SIDE));
 }
 
-blast_sphere sphere_around(const cm_map *map, vector at, double radius)
+blast_sphere sphere_around(const cm_map *map, cm_point at, double radius)
 {
     double cell = map->rules->cell, reach = (radius + 2 * SLACK) / cell;
     int32_t west = clamped_column(at.x - reach), north = clamped_column(at.z - reach);

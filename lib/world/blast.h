@@ -13,8 +13,7 @@ typedef struct blast_sphere {
     cm_region bounds; /* on the map; it may be empty */
 } blast_sphere;
 
-/* `at` has its x and z in columns. */
-blast_sphere sphere_around(const cm_map *map, vector at, double radius);
+blast_sphere sphere_around(const cm_map *map, cm_point at, double radius);
 cm_status blast(edit *edit, const damage *damage, const blast_sphere *sphere, bool shielded);
 
 #endif
