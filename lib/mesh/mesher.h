@@ -2,7 +2,7 @@
 #ifndef MESH_MESHER_H
 #define MESH_MESHER_H
 
-#include "mesh/builder.h"
+#include "mesh/mesh_builder.h"
 
 typedef struct mesh_job {
     const cm_map *map;
@@ -19,23 +19,23 @@ typedef struct mesher {
 extern const mesher exact_mesher, smooth_mesher;
 
 enum {
-    OPAQUE_BODY = 256 /* all that is opaque; other bodies go by their material's number */
+    OPAQUE_VOLUME = 256 /* all that is opaque; other volumes go by their material's number */
 };
 
-static inline int body_of(const cm_map *map, const cm_layer *layer)
+static inline int volume_of(const cm_map *map, const cm_layer *layer)
 {
-    return is_translucent(material_of(map, layer)) ? layer->type : OPAQUE_BODY;
+    return is_translucent(material_of(map, layer)) ? layer->type : OPAQUE_VOLUME;
 }
 
-/* Marks the bodies that have layers in `columns`. False if none has. */
-static inline bool find_bodies(const mesh_job *job, cm_region columns,
-                               bool present[OPAQUE_BODY + 1])
+/* Marks the volumes that have layers in `columns`. False if none has. */
+static inline bool find_volumes(const mesh_job *job, cm_region columns,
+                                bool present[OPAQUE_VOLUME + 1])
 {
     bool any = false;
     columns = region_overlap(columns, job->options.region);
     for (walk w = walk_region(&job->map->store, columns); walk_next(&w); any = true)
         for (size_t i = 0; i < w.stack.count; i++)
-            present[body_of(job->map, &w.stack.layers[i])] = true;
+            present[volume_of(job->map, &w.stack.layers[i])] = true;
     return any;
 }
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-const bounds no_bounds = {INFINITY, INFINITY, -INFINITY, -INFINITY};
+const screen_rect empty_rect = {INFINITY, INFINITY, -INFINITY, -INFINITY};
 
 /* By its series, since libm's last bits differ between machines. Right angles are exact. */
 static double sine(double degrees)
@@ -26,7 +26,7 @@ cm_point unit_vector(cm_point way)
     return length > 0 ? moved((cm_point){0}, way, 1 / length) : way;
 }
 
-cm_point heading(double degrees)
+cm_point compass_vector(double degrees)
 {
     degrees = remainder(degrees, 360);
     return (cm_point){sine(degrees), 0, -sine(90 - degrees)};
@@ -34,7 +34,7 @@ cm_point heading(double degrees)
 
 camera camera_at(cm_point origin, double bearing, double pitch)
 {
-    cm_point back = heading(bearing);
+    cm_point back = compass_vector(bearing);
     double up = sine(pitch), level = sine(90 - pitch);
     return (camera){.right = {back.z, 0, -back.x},
                     .down = {back.x * up, -level, back.z * up},

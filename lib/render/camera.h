@@ -5,9 +5,9 @@
 #include "base/base.h"
 
 /* A place in a picture, in pixels from its top left. `near` is in columns, toward the viewer. */
-typedef struct spot {
-    double u, v, near;
-} spot;
+typedef struct screen_point {
+    double u, v, depth;
+} screen_point;
 
 typedef struct camera {
     cm_point right, down, toward; /* unit vectors */
@@ -16,11 +16,11 @@ typedef struct camera {
 } camera;
 
 /* A rectangle in a picture. */
-typedef struct bounds {
+typedef struct screen_rect {
     double left, top, right, bottom;
-} bounds;
+} screen_rect;
 
-extern const bounds no_bounds;
+extern const screen_rect empty_rect;
 
 static inline double dot(cm_point a, cm_point b)
 {
@@ -38,32 +38,33 @@ static inline double clamped(double value, double least, double most)
     return value < most ? value : most;
 }
 
-static inline spot camera_spot(const camera *camera, cm_point point)
+static inline screen_point camera_project(const camera *camera, cm_point point)
 {
     point = moved(point, camera->origin, -1);
-    return (spot){camera->u + dot(point, camera->right) * camera->scale,
-                  camera->v + dot(point, camera->down) * camera->scale, dot(point, camera->toward)};
+    return (screen_point){camera->u + dot(point, camera->right) * camera->scale,
+                          camera->v + dot(point, camera->down) * camera->scale,
+                          dot(point, camera->toward)};
 }
 
-static inline cm_point camera_point(const camera *camera, spot spot)
+static inline cm_point camera_unproject(const camera *camera, screen_point at)
 {
     double pixel = 1 / camera->scale;
-    cm_point point = moved(camera->origin, camera->right, (spot.u - camera->u) * pixel);
-    point = moved(point, camera->down, (spot.v - camera->v) * pixel);
-    return moved(point, camera->toward, spot.near);
+    cm_point point = moved(camera->origin, camera->right, (at.u - camera->u) * pixel);
+    point = moved(point, camera->down, (at.v - camera->v) * pixel);
+    return moved(point, camera->toward, at.depth);
 }
 
-static inline void bounds_take(bounds *bounds, spot spot)
+static inline void rect_include(screen_rect *bounds, screen_point at)
 {
-    bounds->left = MIN(bounds->left, spot.u);
-    bounds->right = MAX(bounds->right, spot.u);
-    bounds->top = MIN(bounds->top, spot.v);
-    bounds->bottom = MAX(bounds->bottom, spot.v);
+    bounds->left = MIN(bounds->left, at.u);
+    bounds->right = MAX(bounds->right, at.u);
+    bounds->top = MIN(bounds->top, at.v);
+    bounds->bottom = MAX(bounds->bottom, at.v);
 }
 
 cm_point unit_vector(cm_point way);
 /* The level unit vector so many degrees clockwise from north. */
-cm_point heading(double degrees);
+cm_point compass_vector(double degrees);
 /* Stands at `bearing` from the origin and looks down by `pitch` degrees, at a scale of 1. */
 camera camera_at(cm_point origin, double bearing, double pitch);
 

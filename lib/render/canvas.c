@@ -7,87 +7,89 @@ static size_t index_of(const canvas *canvas, int u, int v)
     return (size_t)v * (size_t)canvas->image->width + (size_t)u;
 }
 
-void paint_pixel(canvas *canvas, int u, int v, double near, double cover, ink ink)
+void paint_pixel(canvas *canvas, int u, int v, double depth, double coverage, ink ink)
 {
-    if (!(cover > 0))
+    if (!(coverage > 0))
         return;
     size_t at = index_of(canvas, u, v);
-    float opacity = near + canvas->slack < canvas->near[at] ? ink.hidden : ink.shown;
+    float opacity = depth + canvas->depth_bias < canvas->depth[at] ? ink.hidden : ink.shown;
     uint8_t *pixel = &canvas->image->pixels[3 * at];
     colour under = {pixel[0], pixel[1], pixel[2]};
-    colour_store(pixel, mixed(under, ink.colour, opacity * (float)MIN(cover, 1)));
+    colour_store(pixel, mixed(under, ink.colour, opacity * (float)MIN(coverage, 1)));
 }
 
 /* How much of a pixel is covered, when its centre is `inside` pixels within an edge. */
-static double cover_of(double inside, ink ink)
+static double coverage_of(double inside, ink ink)
 {
     return 0.5 + inside / (1 + ink.blur);
 }
 
-void paint_taper(canvas *canvas, spot from, double from_radius, spot to, double to_radius, ink ink)
+void paint_capsule(canvas *canvas, screen_point from, double from_radius, screen_point to,
+                   double to_radius, ink ink)
 {
     double du = to.u - from.u, dv = to.v - from.v, square = du * du + dv * dv;
     double reach = MAX(from_radius, to_radius) + 1 + ink.blur / 2;
     int width = canvas->image->width, height = canvas->image->height;
-    int bottom = first_from(MAX(from.v, to.v) + reach - 0.5, height);
-    for (int v = first_from(MIN(from.v, to.v) - reach - 0.5, height); v < bottom; v++) {
+    int bottom = ceil_within(MAX(from.v, to.v) + reach - 0.5, height);
+    for (int v = ceil_within(MIN(from.v, to.v) - reach - 0.5, height); v < bottom; v++) {
         double down = v + 0.5 - from.v;
         double a = dv != 0 ? du * clamped((down - reach) / dv, 0, 1) : 0;
         double b = dv != 0 ? du * clamped((down + reach) / dv, 0, 1) : du;
-        int end = first_from(from.u + MAX(a, b) + reach - 0.5, width);
-        for (int u = first_from(from.u + MIN(a, b) - reach - 0.5, width); u < end; u++) {
+        int end = ceil_within(from.u + MAX(a, b) + reach - 0.5, width);
+        for (int u = ceil_within(from.u + MIN(a, b) - reach - 0.5, width); u < end; u++) {
             double right = u + 0.5 - from.u;
             double share = square > 0 ? clamped((right * du + down * dv) / square, 0, 1) : 0;
             double off_u = right - du * share, off_v = down - dv * share;
             double inside = from_radius + (to_radius - from_radius) * share -
                             sqrt(off_u * off_u + off_v * off_v);
-            paint_pixel(canvas, u, v, from.near + (to.near - from.near) * share,
-                        cover_of(inside, ink), ink);
+            paint_pixel(canvas, u, v, from.depth + (to.depth - from.depth) * share,
+                        coverage_of(inside, ink), ink);
         }
     }
 }
 
-void paint_disc(canvas *canvas, const camera *camera, spot centre, double radius, ink ink)
+void paint_disc(canvas *canvas, const camera *camera, screen_point centre, double radius, ink ink)
 {
     double squash = MAX(camera->toward.y, 0.1), reach = radius + 1 + ink.blur;
     double nearer = -camera->down.y / (squash * camera->scale); /* for each pixel down */
-    int bottom = first_from(centre.v + reach, canvas->image->height);
-    int end = first_from(centre.u + reach, canvas->image->width);
-    for (int v = first_from(centre.v - reach, canvas->image->height); v < bottom; v++)
-        for (int u = first_from(centre.u - reach, canvas->image->width); u < end; u++) {
+    int bottom = ceil_within(centre.v + reach, canvas->image->height);
+    int end = ceil_within(centre.u + reach, canvas->image->width);
+    for (int v = ceil_within(centre.v - reach, canvas->image->height); v < bottom; v++)
+        for (int u = ceil_within(centre.u - reach, canvas->image->width); u < end; u++) {
             double right = u + 0.5 - centre.u, down = (v + 0.5 - centre.v) / squash;
             double out = sqrt(right * right + down * down);
             double steep = sqrt(right * right + down * down / (squash * squash));
             double inside = out > 0 ? (radius - out) * out / steep : radius;
-            paint_pixel(canvas, u, v, centre.near + down * squash * nearer, cover_of(inside, ink),
-                        ink);
+            paint_pixel(canvas, u, v, centre.depth + down * squash * nearer,
+                        coverage_of(inside, ink), ink);
         }
 }
 
-void paint_plate(canvas *canvas, bounds box, double rounding, ink ink)
+void paint_rounded_rect(canvas *canvas, screen_rect box, double rounding, ink ink)
 {
-    int bottom = first_from(box.bottom, canvas->image->height);
-    int end = first_from(box.right, canvas->image->width);
-    for (int v = first_from(box.top - 1, canvas->image->height); v < bottom; v++)
-        for (int u = first_from(box.left - 1, canvas->image->width); u < end; u++) {
+    int bottom = ceil_within(box.bottom, canvas->image->height);
+    int end = ceil_within(box.right, canvas->image->width);
+    for (int v = ceil_within(box.top - 1, canvas->image->height); v < bottom; v++)
+        for (int u = ceil_within(box.left - 1, canvas->image->width); u < end; u++) {
             double right = u + 0.5 - clamped(u + 0.5, box.left + rounding, box.right - rounding);
             double down = v + 0.5 - clamped(v + 0.5, box.top + rounding, box.bottom - rounding);
             paint_pixel(canvas, u, v, INFINITY,
-                        cover_of(rounding - sqrt(right * right + down * down), ink), ink);
+                        coverage_of(rounding - sqrt(right * right + down * down), ink), ink);
         }
 }
 
-void paint_polygon(canvas *canvas, const outline *outline, ink ink, bool solid)
+void paint_polygon(canvas *canvas, const screen_polygon *projected, ink ink, bool solid)
 {
-    int bottom = first_from(outline->bounds.bottom - 0.5, canvas->image->height);
-    for (int v = first_from(outline->bounds.top - 0.5, canvas->image->height); v < bottom; v++) {
-        run run = outline_run(outline, v + 0.5, 0.5, canvas->image->width);
-        float *near = &canvas->near[index_of(canvas, 0, v)];
-        for (int u = run.first; u < run.end; u++) {
-            paint_pixel(canvas, u, v, solid ? run_near(run, u) - canvas->slack : run_near(run, u),
-                        1, ink);
+    int bottom = ceil_within(projected->bounds.bottom - 0.5, canvas->image->height);
+    for (int v = ceil_within(projected->bounds.top - 0.5, canvas->image->height); v < bottom; v++) {
+        scan_span span = scan_line(projected, v + 0.5, 0.5, canvas->image->width);
+        float *depth = &canvas->depth[index_of(canvas, 0, v)];
+        for (int u = span.first; u < span.end; u++) {
+            paint_pixel(canvas, u, v,
+                        solid ? span_depth(span, u) - canvas->depth_bias : span_depth(span, u), 1,
+                        ink);
             if (solid)
-                near[u] = MAX(near[u], run_near(run, u));
+                depth[u] = MAX(depth[u], span_depth(span, u));
         }
     }
 }

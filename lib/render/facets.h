@@ -1,9 +1,9 @@
-/* The flat pieces of a plot's skin. */
+/* The flat pieces of a block's skin. */
 #ifndef RENDER_FACETS_H
 #define RENDER_FACETS_H
 
-#include "render/polygon.h"
-#include "render/stage.h"
+#include "render/lod_grid.h"
+#include "render/rasteriser.h"
 
 typedef enum facet_kind {
     FACET_TOP,
@@ -16,8 +16,8 @@ typedef struct facet {
     facet_kind kind;
     const cm_material *material;
     cm_point normal;
-    int32_t i, j; /* its plot */
-    stack stack;  /* that plot's layers */
+    int32_t i, j; /* its block */
+    stack stack;  /* that block's layers */
     size_t layer;
     int side; /* the cm_side that it faces, if it is upright */
 } facet;
@@ -35,9 +35,9 @@ static inline bool is_clear(const cm_material *material)
 }
 
 /* Gives those that no neighbour wholly hides. */
-void plot_facets(const stage *stage, int32_t i, int32_t j, const facet_sink *sink);
+void block_facets(const lod_grid *grid, int32_t i, int32_t j, const facet_sink *sink);
 /* Gives the one or four pieces of a face over some columns, uncut, as FACET_TOP. */
-void face_facets(const stage *stage, cm_region columns, const float face[4],
+void face_facets(const lod_grid *grid, cm_region columns, const float face[4],
                  const facet_sink *sink);
 
 #endif

@@ -97,15 +97,15 @@ static const char drawing[][GLYPHS_ACROSS * (GLYPH_WIDTH + 1)] = {
 };
 // clang-format on
 
-typedef struct glyph {
+typedef struct font_glyph {
     int left, right;                              /* its first and last columns of dots */
     bool dots[GLYPH_HEIGHT + 2][GLYPH_WIDTH + 2]; /* with an empty border */
-} glyph;
+} font_glyph;
 
-static glyph glyph_of(unsigned char letter)
+static font_glyph glyph_of(unsigned char letter)
 {
     int number = (letter < ' ' || letter > BOX ? BOX : letter) - ' ';
-    glyph glyph = {GLYPH_WIDTH - 1, 0, {{0}}};
+    font_glyph glyph = {GLYPH_WIDTH - 1, 0, {{0}}};
     for (int y = 0; y < GLYPH_HEIGHT; y++)
         for (int x = 0; x < GLYPH_WIDTH; x++)
             if (drawing[number / GLYPHS_ACROSS * GLYPH_HEIGHT + y]
@@ -129,7 +129,7 @@ static double from_stroke(double x, double y, int dx, int dy)
 }
 
 /* Dots are joined aslant only where no third dot joins them. */
-static double from_dot(const glyph *glyph, int column, int row, double x, double y)
+static double from_dot(const font_glyph *glyph, int column, int row, double x, double y)
 {
     double least = x * x + y * y;
     int dx = x < 0 ? -1 : 1, dy = y < 0 ? -1 : 1;
@@ -143,7 +143,7 @@ static double from_dot(const glyph *glyph, int column, int row, double x, double
     return least;
 }
 
-static double from_glyph(const glyph *glyph, double x, double y)
+static double from_glyph(const font_glyph *glyph, double x, double y)
 {
     double least = INFINITY;
     int west = (int)floor(x), north = (int)floor(y);
@@ -155,12 +155,13 @@ static double from_glyph(const glyph *glyph, double x, double y)
 }
 
 /* `at` is the centre of its top left dot. */
-static void paint_glyph(canvas *canvas, spot at, const glyph *glyph, double size, ink ink)
+static void paint_glyph(canvas *canvas, screen_point at, const font_glyph *glyph, double size,
+                        ink ink)
 {
-    int bottom = first_from(at.v + GLYPH_HEIGHT * size, canvas->image->height);
-    int end = first_from(at.u + GLYPH_WIDTH * size, canvas->image->width);
-    for (int v = first_from(at.v - size - 1, canvas->image->height); v < bottom; v++)
-        for (int u = first_from(at.u - size - 1, canvas->image->width); u < end; u++) {
+    int bottom = ceil_within(at.v + GLYPH_HEIGHT * size, canvas->image->height);
+    int end = ceil_within(at.u + GLYPH_WIDTH * size, canvas->image->width);
+    for (int v = ceil_within(at.v - size - 1, canvas->image->height); v < bottom; v++)
+        for (int u = ceil_within(at.u - size - 1, canvas->image->width); u < end; u++) {
             double away = from_glyph(glyph, (u + 0.5 - at.u) / size, (v + 0.5 - at.v) / size);
             paint_pixel(canvas, u, v, INFINITY, 0.5 + (STROKE_RADIUS - away) * size, ink);
         }
@@ -179,14 +180,14 @@ static unsigned char plain_letter(const char *text)
 }
 
 /* Only measures if `canvas` is NULL. Letters start on whole pixels, to keep their stems sharp. */
-static double set_text(canvas *canvas, spot at, const char *text, double size, ink ink)
+static double set_text(canvas *canvas, screen_point at, const char *text, double size, ink ink)
 {
     double width = 0;
-    at = (spot){floor(at.u + size / 2) + 0.5, floor(at.v - CAPITAL_MIDDLE * size) + 0.5, 0};
+    at = (screen_point){floor(at.u + size / 2) + 0.5, floor(at.v - CAPITAL_MIDDLE * size) + 0.5, 0};
     for (size_t i = 0; text[i] && i < LONGEST_TEXT; i++) {
         if ((text[i] & 0xC0) == 0x80)
             continue;
-        glyph glyph = glyph_of(plain_letter(text + i));
+        font_glyph glyph = glyph_of(plain_letter(text + i));
         if (canvas)
             paint_glyph(canvas, shifted(at, width - glyph.left * size, 0), &glyph, size, ink);
         width += floor((glyph.right - glyph.left + 2.1) * size + 0.5);
@@ -196,10 +197,10 @@ static double set_text(canvas *canvas, spot at, const char *text, double size, i
 
 double text_width(const char *text, double size)
 {
-    return set_text(NULL, (spot){0}, text, size, (ink){0});
+    return set_text(NULL, (screen_point){0}, text, size, (ink){0});
 }
 
-void paint_text(canvas *canvas, spot at, const char *text, double size, ink ink)
+void paint_text(canvas *canvas, screen_point at, const char *text, double size, ink ink)
 {
     set_text(canvas, at, text, size, ink);
 }

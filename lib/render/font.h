@@ -11,6 +11,6 @@ enum {
 
 double text_width(const char *text, double size);
 /* `at` is the left end of the text, halfway up its capitals. */
-void paint_text(canvas *canvas, spot at, const char *text, double size, ink ink);
+void paint_text(canvas *canvas, screen_point at, const char *text, double size, ink ink);
 
 #endif

@@ -5,15 +5,15 @@
 #include "render/facets.h"
 
 /* 1 at no distance, easing to 0 at `reach`. */
-static inline float closeness(float distance, float reach)
+static inline float falloff(float distance, float reach)
 {
     float left = 1 - MAX(distance, 0) * (1 / reach);
     return left > 0 ? left * left : 0;
 }
 
 /* NULL if the facet is plain, at `scale` pixels to a column. */
-const struct grain *grain_of(const facet *facet, double scale);
+const struct texture *texture_of(const facet *facet, double scale);
 /* Multiplies the brightness. */
-float grain_at(const struct grain *grain, const facet *facet, cm_point point, double scale);
+float texture_at(const struct texture *texture, const facet *facet, cm_point point, double scale);
 
 #endif

@@ -9,12 +9,12 @@ enum {
     TIERS = 4          /* rows of places on each side */
 };
 
-void add_label(scene *scene, anchor to, uint32_t rgb, const char *format, ...)
+void add_label(render_scene *scene, label_anchor to, uint32_t rgb, const char *format, ...)
 {
     if (scene->label_count == MOST_LABELS)
         return;
-    label *added = &scene->labels[scene->label_count++];
-    *added = (label){to, rgb, ""};
+    picture_label *added = &scene->labels[scene->label_count++];
+    *added = (picture_label){to, rgb, ""};
     va_list values;
     va_start(values, format);
     (void)vsnprintf(added->text, sizeof added->text, format, values);
@@ -22,30 +22,30 @@ void add_label(scene *scene, anchor to, uint32_t rgb, const char *format, ...)
 }
 
 /* In pixels. */
-static double cell_side(const scene *scene)
+static double cell_side(const render_scene *scene)
 {
     return MAX(scene->canvas.image->width, scene->canvas.image->height) / (double)BUSY_CELLS;
 }
 
 /* Those whose centres are in the box. */
-static cm_region cells_in(const scene *scene, bounds box)
+static cm_region cells_in(const render_scene *scene, screen_rect box)
 {
     double side = cell_side(scene);
-    int left = first_from(box.left / side - 0.5, BUSY_CELLS);
-    int top = first_from(box.top / side - 0.5, BUSY_CELLS);
-    return (cm_region){left, top, first_from(box.right / side - 0.5, BUSY_CELLS) - left,
-                       first_from(box.bottom / side - 0.5, BUSY_CELLS) - top};
+    int left = ceil_within(box.left / side - 0.5, BUSY_CELLS);
+    int top = ceil_within(box.top / side - 0.5, BUSY_CELLS);
+    return (cm_region){left, top, ceil_within(box.right / side - 0.5, BUSY_CELLS) - left,
+                       ceil_within(box.bottom / side - 0.5, BUSY_CELLS) - top};
 }
 
-void keep_clear(scene *scene, spot from, spot to, double radius)
+void keep_clear(render_scene *scene, screen_point from, screen_point to, double radius)
 {
     double u = to.u - from.u, v = to.v - from.v;
     radius = fmax(radius, cell_side(scene) / 2);
-    int steps = 1 + first_from(fmax(fabs(u), fabs(v)) / radius, 2 * BUSY_CELLS);
+    int steps = 1 + ceil_within(fmax(fabs(u), fabs(v)) / radius, 2 * BUSY_CELLS);
     for (int step = 0; step <= steps; step++) {
-        spot at = shifted(from, u * step / steps, v * step / steps);
-        cm_region cells =
-            cells_in(scene, (bounds){at.u - radius, at.v - radius, at.u + radius, at.v + radius});
+        screen_point at = shifted(from, u * step / steps, v * step / steps);
+        cm_region cells = cells_in(
+            scene, (screen_rect){at.u - radius, at.v - radius, at.u + radius, at.v + radius});
         for (int row = cells.z; row < cells.z + cells.height; row++)
             for (int i = cells.x; i < cells.x + cells.width; i++)
                 scene->busy[row][i / 64] |= (uint64_t)1 << i % 64;
@@ -53,7 +53,7 @@ void keep_clear(scene *scene, spot from, spot to, double radius)
 }
 
 /* In square pixels. */
-static double hidden_by(const scene *scene, bounds box)
+static double hidden_by(const render_scene *scene, screen_rect box)
 {
     cm_region cells = cells_in(scene, box);
     int count = 0;
@@ -63,9 +63,9 @@ static double hidden_by(const scene *scene, bounds box)
     return count * cell_side(scene) * cell_side(scene);
 }
 
-static bool is_free(bounds box, const bounds *taken, size_t count)
+static bool is_free(screen_rect box, const screen_rect *taken, size_t count)
 {
-    for (const bounds *other = taken; other < taken + count; other++)
+    for (const screen_rect *other = taken; other < taken + count; other++)
         if (box.left < other->right + 1 && other->left < box.right + 1 &&
             box.top < other->bottom + 1 && other->top < box.bottom + 1)
             return false;
@@ -73,19 +73,20 @@ static bool is_free(bounds box, const bounds *taken, size_t count)
 }
 
 /* A place costs what it hides, and more for being aside, on the wrong side or further off. */
-static bool place_label(const scene *scene, const label *label, bounds *taken, size_t count)
+static bool place_label(const render_scene *scene, const picture_label *label, screen_rect *taken,
+                        size_t count)
 {
     static const double sideways[] = {-0.5, 0, -1};
     const cm_image *image = scene->canvas.image;
-    double tall = floor(LABEL_HEIGHT * scene->lettering), least = INFINITY;
-    double wide = floor(text_width(label->text, scene->lettering) + 6 * scene->lettering);
+    double tall = floor(LABEL_HEIGHT * scene->font_size), least = INFINITY;
+    double wide = floor(text_width(label->text, scene->font_size) + 6 * scene->font_size);
     for (int place = 0; place < 6 * TIERS; place++) {
         int aside = place % 3, flipped = place / 3 % 2, tier = place / 6;
         double left = floor(clamped(label->to.u + sideways[aside] * wide, 0, image->width - wide));
         double away = tall / 4 + tier * (tall + 2);
         double top = floor(label->to.hangs != flipped ? label->to.bottom + away
                                                       : fmax(label->to.top - away - tall, 0));
-        bounds box = {left, top, left + wide, top + tall};
+        screen_rect box = {left, top, left + wide, top + tall};
         double cost = tall * tall * (0.1 * (aside > 0) + 0.15 * flipped + 0.4 * tier);
         if (cost >= least || box.bottom > image->height - legend_height(scene) ||
             !is_free(box, taken, count))
@@ -99,37 +100,39 @@ static bool place_label(const scene *scene, const label *label, bounds *taken, s
     return isfinite(least);
 }
 
-static ink label_ink(const label *label)
+static ink label_ink(const picture_label *label)
 {
     return (ink){mixed(colour_of(label->rgb), colour_of(0xFFFFFF), 0.5f), 1, 1, 0};
 }
 
 /* Pale in a dark casing, to show on the land and on the backdrop. */
-static void draw_leader(scene *scene, const label *label, bounds box)
+static void draw_leader(render_scene *scene, const picture_label *label, screen_rect box)
 {
     bool under = box.top > label->to.top;
-    spot from = {label->to.u, under ? label->to.bottom : label->to.top, INFINITY};
-    spot to = {clamped(from.u, box.left + 2 * scene->lettering, box.right - 2 * scene->lettering),
-               under ? box.top : box.bottom, INFINITY};
-    paint_line(&scene->canvas, from, to, 0.7 * scene->lettering, plain_ink(SHADE_INK));
-    paint_line(&scene->canvas, from, to, 0.25 * scene->lettering, label_ink(label));
+    screen_point from = {label->to.u, under ? label->to.bottom : label->to.top, INFINITY};
+    screen_point to = {
+        clamped(from.u, box.left + 2 * scene->font_size, box.right - 2 * scene->font_size),
+        under ? box.top : box.bottom, INFINITY};
+    paint_line(&scene->canvas, from, to, 0.7 * scene->font_size, plain_ink(SHADE_INK));
+    paint_line(&scene->canvas, from, to, 0.25 * scene->font_size, label_ink(label));
 }
 
-void draw_labels(scene *scene)
+void draw_labels(render_scene *scene)
 {
-    bounds taken[MOST_LABELS];
-    const label *placed[MOST_LABELS];
+    screen_rect taken[MOST_LABELS];
+    const picture_label *placed[MOST_LABELS];
     size_t count = 0;
-    for (const label *label = scene->labels; label < scene->labels + scene->label_count; label++)
+    for (const picture_label *label = scene->labels; label < scene->labels + scene->label_count;
+         label++)
         if (place_label(scene, label, taken, count)) {
             draw_leader(scene, label, taken[count]);
             placed[count++] = label;
         }
     for (size_t i = 0; i < count; i++) {
-        paint_plate(&scene->canvas, taken[i], 2.5 * scene->lettering,
-                    (ink){colour_of(SHADE_INK), 0.82f, 0, 0});
-        spot start = {taken[i].left + 3 * scene->lettering,
-                      (taken[i].top + taken[i].bottom - 1) / 2, 0};
-        paint_text(&scene->canvas, start, placed[i]->text, scene->lettering, label_ink(placed[i]));
+        paint_rounded_rect(&scene->canvas, taken[i], 2.5 * scene->font_size,
+                           (ink){colour_of(SHADE_INK), 0.82f, 0, 0});
+        screen_point start = {taken[i].left + 3 * scene->font_size,
+                              (taken[i].top + taken[i].bottom - 1) / 2, 0};
+        paint_text(&scene->canvas, start, placed[i]->text, scene->font_size, label_ink(placed[i]));
     }
 }

@@ -13,46 +13,46 @@ enum {
     SPACING = 12
 };
 
-void add_key(scene *scene, key_shape shape, uint32_t rgb, const char *format, ...)
+void legend_add(render_scene *scene, swatch_shape shape, uint32_t rgb, const char *format, ...)
 {
-    key added = {shape, rgb, NULL, ""};
+    legend_entry added = {shape, rgb, NULL, ""};
     va_list values;
     va_start(values, format);
     (void)vsnprintf(added.text, sizeof added.text, format, values);
     va_end(values);
-    for (const key *old = scene->keys; old < scene->keys + scene->key_count; old++)
+    for (const legend_entry *old = scene->entries; old < scene->entries + scene->key_count; old++)
         if (old->shape == shape && old->rgb == rgb && strcmp(old->text, added.text) == 0)
             return;
-    if (scene->key_count < MOST_KEYS)
-        scene->keys[scene->key_count++] = added;
+    if (scene->key_count < MOST_LEGEND_ENTRIES)
+        scene->entries[scene->key_count++] = added;
     else
         scene->keys_lost = true;
 }
 
-void add_material_key(scene *scene, const cm_material *material)
+void legend_add_material(render_scene *scene, const cm_material *material)
 {
     size_t before = scene->key_count;
-    add_key(scene, KEY_SQUARE, material->colour, "%s", material->name);
+    legend_add(scene, SWATCH_SQUARE, material->colour, "%s", material->name);
     if (scene->key_count > before)
-        scene->keys[before].material = material;
+        scene->entries[before].material = material;
 }
 
-static double key_width(const scene *scene, const key *key)
+static double entry_width(const render_scene *scene, const legend_entry *entry)
 {
-    return (SWATCH + GAP + SPACING) * scene->lettering + text_width(key->text, scene->lettering);
+    return (SWATCH + GAP + SPACING) * scene->font_size + text_width(entry->text, scene->font_size);
 }
 
 /* Takes as many entries as fit on a line, and gives their width. */
-static double fill_line(const scene *scene, double width, size_t *next)
+static double fill_line(const render_scene *scene, double width, size_t *next)
 {
-    double taken = key_width(scene, &scene->keys[(*next)++]) - SPACING * scene->lettering;
-    width -= 2 * MARGIN * scene->lettering;
-    while (*next < scene->key_count && taken + key_width(scene, &scene->keys[*next]) <= width)
-        taken += key_width(scene, &scene->keys[(*next)++]);
+    double taken = entry_width(scene, &scene->entries[(*next)++]) - SPACING * scene->font_size;
+    width -= 2 * MARGIN * scene->font_size;
+    while (*next < scene->key_count && taken + entry_width(scene, &scene->entries[*next]) <= width)
+        taken += entry_width(scene, &scene->entries[(*next)++]);
     return taken;
 }
 
-int legend_lines(const scene *scene, double width)
+int legend_lines(const render_scene *scene, double width)
 {
     int lines = 0;
     for (size_t next = 0; next < scene->key_count; lines++)
@@ -60,18 +60,18 @@ int legend_lines(const scene *scene, double width)
     return lines;
 }
 
-double legend_height(const scene *scene)
+double legend_height(const render_scene *scene)
 {
-    return ceil((scene->legend_lines * LINE + GAP) * scene->lettering);
+    return ceil((scene->legend_lines * LINE + GAP) * scene->font_size);
 }
 
-static void draw_north(scene *scene, spot centre, double radius, ink ink)
+static void draw_north(render_scene *scene, screen_point centre, double radius, ink ink)
 {
     double u = -scene->camera.right.z, v = -scene->camera.down.z;
     double stretch = radius / sqrt(u * u + v * v);
     u *= stretch;
     v *= stretch;
-    spot tip = shifted(centre, u, v);
+    screen_point tip = shifted(centre, u, v);
     paint_line(&scene->canvas, shifted(centre, -u, -v), tip, radius / 7, ink);
     for (int hand = -1; hand <= 1; hand += 2)
         paint_line(&scene->canvas,
@@ -79,43 +79,44 @@ static void draw_north(scene *scene, spot centre, double radius, ink ink)
                    radius / 7, ink);
 }
 
-static void draw_key(scene *scene, const key *key, spot at)
+static void draw_entry(render_scene *scene, const legend_entry *entry, screen_point at)
 {
     canvas *canvas = &scene->canvas;
-    double half = SWATCH * scene->lettering / 2;
-    spot centre = shifted(at, half, 0);
-    ink ink = plain_ink(key->rgb);
-    if (key->shape == KEY_SQUARE)
-        paint_plate(canvas, (bounds){at.u, at.v - half, at.u + 2 * half, at.v + half}, half / 3,
-                    ink);
-    else if (key->shape == KEY_DOT)
+    double half = SWATCH * scene->font_size / 2;
+    screen_point centre = shifted(at, half, 0);
+    ink ink = plain_ink(entry->rgb);
+    if (entry->shape == SWATCH_SQUARE)
+        paint_rounded_rect(canvas, (screen_rect){at.u, at.v - half, at.u + 2 * half, at.v + half},
+                           half / 3, ink);
+    else if (entry->shape == SWATCH_DOT)
         paint_dot(canvas, centre, half * 0.9, ink);
-    else if (key->shape == KEY_LINE)
+    else if (entry->shape == SWATCH_LINE)
         paint_line(canvas, at, shifted(centre, half, 0), half / 3, ink);
-    else if (key->shape == KEY_NORTH)
+    else if (entry->shape == SWATCH_NORTH)
         draw_north(scene, centre, half * 1.1, ink);
-    paint_text(canvas, shifted(at, (SWATCH + GAP) * scene->lettering, 0), key->text,
-               scene->lettering, plain_ink(0xBFC7D4));
+    paint_text(canvas, shifted(at, (SWATCH + GAP) * scene->font_size, 0), entry->text,
+               scene->font_size, plain_ink(0xBFC7D4));
 }
 
 /* Drops the materials that turned out to be hidden, and then owns up to what does not fit. */
-static void trim_legend(scene *scene, double width)
+static void trim_legend(render_scene *scene, double width)
 {
-    static const key more = {KEY_WORDS, 0, NULL, "and more"};
+    static const legend_entry more = {SWATCH_NONE, 0, NULL, "and more"};
     size_t kept = 0;
-    for (const key *key = scene->keys; key < scene->keys + scene->key_count; key++)
-        if (!key->material || scene->showing[key->material->type])
-            scene->keys[kept++] = *key;
+    for (const legend_entry *entry = scene->entries; entry < scene->entries + scene->key_count;
+         entry++)
+        if (!entry->material || scene->showing[entry->material->type])
+            scene->entries[kept++] = *entry;
     scene->key_count = kept;
     if (scene->keys_lost) {
-        scene->key_count = MIN(kept + 1, MOST_KEYS);
-        scene->keys[scene->key_count - 1] = more;
+        scene->key_count = MIN(kept + 1, MOST_LEGEND_ENTRIES);
+        scene->entries[scene->key_count - 1] = more;
     }
     while (scene->key_count > 1 && legend_lines(scene, width) > scene->legend_lines)
-        scene->keys[--scene->key_count - 1] = more;
+        scene->entries[--scene->key_count - 1] = more;
 }
 
-void draw_legend(scene *scene)
+void draw_legend(render_scene *scene)
 {
     const cm_image *image = scene->canvas.image;
     trim_legend(scene, image->width);
@@ -123,13 +124,13 @@ void draw_legend(scene *scene)
     for (int line = 0; line < scene->legend_lines && next < scene->key_count; line++) {
         size_t first = next;
         double taken = fill_line(scene, image->width, &next);
-        spot at = {
+        screen_point at = {
             floor((image->width - taken) / 2),
-            floor(image->height - legend_height(scene) + (line + 0.5) * LINE * scene->lettering),
+            floor(image->height - legend_height(scene) + (line + 0.5) * LINE * scene->font_size),
             0};
         for (; first < next; first++) {
-            draw_key(scene, &scene->keys[first], at);
-            at.u += key_width(scene, &scene->keys[first]);
+            draw_entry(scene, &scene->entries[first], at);
+            at.u += entry_width(scene, &scene->entries[first]);
         }
     }
 }

@@ -13,18 +13,18 @@ enum {
     USUAL_HEIGHT = 900,
     LEAST_CAPTIONED = 256, /* pixels a side */
     SECTION_DEPTH = 32,    /* columns shown behind a section */
-    MOST_PLOTS = 1 << 22,
+    MOST_BLOCKS = 1 << 22,
     MOST_SHADOW_SAMPLES = 1 << 24
 };
 
-#define LEAST_PLOT 1.4 /* pixels along its side */
+#define LEAST_BLOCK 1.4 /* pixels along its side */
 #define MOST_FITTED_SCALE 96.0
 
-typedef struct image {
+typedef struct located_image {
     cm_image image;
     camera camera;
-    double rise;
-} image;
+    double y_scale;
+} located_image;
 
 void cm_render_options_init(cm_render_options *options, size_t size)
 {
@@ -72,24 +72,24 @@ static cm_status check_options(const cm_map *map, cm_render_options *options, cm
 }
 
 /* A section is seen from the south or the west, so that coordinates grow to the right. */
-static void aim(scene *scene)
+static void aim_camera(render_scene *scene)
 {
     cm_render_options *options = &scene->options;
-    stage *stage = &scene->stage;
-    cm_region *region = &stage->region;
+    lod_grid *grid = &scene->grid;
+    cm_region *region = &grid->region;
     cm_point origin = {region->x + region->width / 2.0, 0, region->z + region->height / 2.0};
     if (options->kind == CM_RENDER_SECTION_Z) {
         region->height = MIN(options->z - region->z + 1, SECTION_DEPTH);
         region->z = options->z + 1 - region->height;
-        stage->sliced = CM_SOUTH;
+        grid->cut_side = CM_SOUTH;
         origin.z = options->z + 0.5;
-        stage->shown = (cm_region){region->x, options->z, region->width, 1};
+        grid->shown = (cm_region){region->x, options->z, region->width, 1};
     } else if (options->kind == CM_RENDER_SECTION_X) {
         region->width = MIN(region->x + region->width - options->x, SECTION_DEPTH);
         region->x = options->x;
-        stage->sliced = CM_WEST;
+        grid->cut_side = CM_WEST;
         origin.x = options->x + 0.5;
-        stage->shown = (cm_region){options->x, region->z, 1, region->height};
+        grid->shown = (cm_region){options->x, region->z, 1, region->height};
     }
     if (options->kind != CM_RENDER_ISOMETRIC) {
         options->bearing = options->kind == CM_RENDER_SECTION_X ? 270 : 180;
@@ -98,15 +98,15 @@ static void aim(scene *scene)
     scene->camera = camera_at(origin, options->bearing, options->pitch);
 }
 
-static bounds floor_bounds(const scene *scene)
+static screen_rect floor_bounds(const render_scene *scene)
 {
-    cm_region region = scene->stage.region;
-    bounds bounds = no_bounds;
+    cm_region region = scene->grid.region;
+    screen_rect bounds = empty_rect;
     for (int corner = 0; corner < 4; corner++)
-        bounds_take(&bounds, camera_spot(&scene->camera,
-                                         (cm_point){region.x + (corner & 1) * region.width,
-                                                    scene->stage.lowest,
-                                                    region.z + (corner >> 1) * region.height}));
+        rect_include(&bounds, camera_project(&scene->camera,
+                                             (cm_point){region.x + (corner & 1) * region.width,
+                                                        scene->grid.lowest,
+                                                        region.z + (corner >> 1) * region.height}));
     return bounds;
 }
 
@@ -118,14 +118,14 @@ static void room_for(const cm_render_options *options, double *width, double *he
     *height = options->height ? options->height : sized ? CM_MAX_IMAGE_SIDE : USUAL_HEIGHT;
 }
 
-static double choose_lettering(const cm_render_options *options)
+static double choose_font_size(const cm_render_options *options)
 {
     double width, height;
     room_for(options, &width, &height);
     return fmax(floor(3 * fmin(width / USUAL_WIDTH, height / USUAL_HEIGHT)), 3) / 2;
 }
 
-static double fitting_scale(const scene *scene, bounds all, bounds margins)
+static double fitting_scale(const render_scene *scene, screen_rect all, screen_rect margins)
 {
     const cm_render_options *options = &scene->options;
     if (options->scale > 0)
@@ -137,71 +137,71 @@ static double fitting_scale(const scene *scene, bounds all, bounds margins)
     return options->width || options->height ? scale : fmin(scale, MOST_FITTED_SCALE);
 }
 
-static int32_t choose_stride(const scene *scene)
+static int32_t choose_stride(const render_scene *scene)
 {
-    cm_region region = scene->stage.region;
-    double scale = fitting_scale(scene, floor_bounds(scene), (bounds){0});
-    double sparing = sqrt((double)region.width * region.height / MOST_PLOTS);
-    return (int32_t)ceil(fmax(LEAST_PLOT / scale, sparing));
+    cm_region region = scene->grid.region;
+    double scale = fitting_scale(scene, floor_bounds(scene), (screen_rect){0});
+    double sparing = sqrt((double)region.width * region.height / MOST_BLOCKS);
+    return (int32_t)ceil(fmax(LEAST_BLOCK / scale, sparing));
 }
 
-typedef struct gauge {
+typedef struct facet_extent {
     const camera *camera;
-    bounds bounds;
+    screen_rect bounds;
     bool exposed[256]; /* by material */
-} gauge;
+} facet_extent;
 
 static void measure_facet(void *context, const facet *facet, const polygon *shape)
 {
-    gauge *gauge = context;
-    gauge->exposed[facet->material->type] = true;
+    facet_extent *extent = context;
+    extent->exposed[facet->material->type] = true;
     for (int i = 0; i < shape->count; i++)
-        bounds_take(&gauge->bounds, camera_spot(gauge->camera, shape->corners[i]));
+        rect_include(&extent->bounds, camera_project(extent->camera, shape->corners[i]));
 }
 
-/* Notes how far up and down each plot reaches, lists their materials, and gives their bounds. */
-static bounds measure(scene *scene)
+/* Notes how far up and down each block reaches, lists their materials, and gives their bounds. */
+static screen_rect measure(render_scene *scene)
 {
-    stage *stage = &scene->stage;
-    bounds all = floor_bounds(scene);
-    all.top = fmin(all.top, figures_top(scene));
-    gauge gauge = {.camera = &scene->camera};
-    facet_sink sink = {scene->camera.toward, measure_facet, &gauge};
-    plot *plot = stage->plots;
-    for (int32_t j = 0; j < stage->along; j++)
-        for (int32_t i = 0; i < stage->across; i++, plot++) {
-            gauge.bounds = no_bounds;
-            plot_facets(stage, i, j, &sink);
-            plot->top = (float)gauge.bounds.top;
-            plot->bottom = (float)gauge.bounds.bottom;
-            all.top = MIN(all.top, gauge.bounds.top);
+    lod_grid *grid = &scene->grid;
+    screen_rect all = floor_bounds(scene);
+    all.top = fmin(all.top, sprites_top(scene));
+    facet_extent extent = {.camera = &scene->camera};
+    facet_sink sink = {scene->camera.toward, measure_facet, &extent};
+    lod_block *block = grid->blocks;
+    for (int32_t j = 0; j < grid->along; j++)
+        for (int32_t i = 0; i < grid->across; i++, block++) {
+            extent.bounds = empty_rect;
+            block_facets(grid, i, j, &sink);
+            block->top = (float)extent.bounds.top;
+            block->bottom = (float)extent.bounds.bottom;
+            all.top = MIN(all.top, extent.bounds.top);
         }
-    for (size_t type = 0; type < COUNT_OF(gauge.exposed); type++)
-        if (gauge.exposed[type])
-            add_material_key(scene, stage->map->materials[type]);
+    for (size_t type = 0; type < COUNT_OF(extent.exposed); type++)
+        if (extent.exposed[type])
+            legend_add_material(scene, grid->map->materials[type]);
     return all;
 }
 
-static double picture_width(const scene *scene, bounds all, bounds margins)
+static double picture_width(const render_scene *scene, screen_rect all, screen_rect margins)
 {
     if (scene->options.width)
         return scene->options.width;
     double wide = (all.right - all.left) * fitting_scale(scene, all, margins);
     return fmax(ceil(wide + margins.left + margins.right - SLACK),
-                scene->options.bare ? 1 : LEAST_CAPTIONED * scene->lettering);
+                scene->options.bare ? 1 : LEAST_CAPTIONED * scene->font_size);
 }
 
 /* A longer legend makes the map smaller, which may make the picture narrower and the legend longer
  * still. It stops at a quarter of the height. */
-static bounds choose_margins(scene *scene, bounds all)
+static screen_rect choose_margins(render_scene *scene, screen_rect all)
 {
     if (scene->options.bare)
-        return (bounds){0};
-    cm_region far = scene->stage.region;
-    double dots = scene->lettering, width, height;
+        return (screen_rect){0};
+    cm_region far = scene->grid.region;
+    double dots = scene->font_size, width, height;
     room_for(&scene->options, &width, &height);
     for (;; scene->legend_lines++) {
-        bounds margins = {
+        screen_rect margins = {
             floor((MAX(far.x + far.width, far.z + far.height) > 1000 ? 52 : 40) * dots),
             floor(24 * dots), floor(26 * dots), floor(22 * dots) + legend_height(scene)};
         if (legend_lines(scene, picture_width(scene, all, margins)) <= scene->legend_lines ||
@@ -211,9 +211,9 @@ static bounds choose_margins(scene *scene, bounds all)
 }
 
 /* Scales and centres the camera, and makes the pixels. */
-static cm_status frame(scene *scene, bounds all, cm_error *error)
+static cm_status frame(render_scene *scene, screen_rect all, cm_error *error)
 {
-    bounds margins = choose_margins(scene, all);
+    screen_rect margins = choose_margins(scene, all);
     const cm_render_options *options = &scene->options;
     camera *camera = &scene->camera;
     camera->scale = fitting_scale(scene, all, margins);
@@ -230,63 +230,63 @@ static cm_status frame(scene *scene, bounds all, cm_error *error)
     camera->v = margins.top + floor((height - tall) / 2 + SLACK) - all.top * camera->scale;
 
     size_t pixels = (size_t)width * (size_t)height;
-    TRY(memory_check(pixels * (3 + 2 * sizeof(float)), scene->stage.map->memory_limit,
-                     "the picture", error));
-    image *made = malloc(sizeof *made + 3 * pixels);
+    TRY(memory_check(pixels * (3 + 2 * sizeof(float)), scene->grid.map->memory_limit, "the picture",
+                     error));
+    located_image *made = malloc(sizeof *made + 3 * pixels);
     if (!made)
         return fail_memory(error);
-    *made = (image){
-        {(int32_t)width, (int32_t)height, (uint8_t *)(made + 1)}, *camera, scene->stage.rise};
+    *made = (located_image){
+        {(int32_t)width, (int32_t)height, (uint8_t *)(made + 1)}, *camera, scene->grid.y_scale};
     scene->canvas.image = &made->image;
-    scene->canvas.near = malloc(pixels * sizeof *scene->canvas.near);
-    return scene->canvas.near ? CM_OK : fail_memory(error);
+    scene->canvas.depth = malloc(pixels * sizeof *scene->canvas.depth);
+    return scene->canvas.depth ? CM_OK : fail_memory(error);
 }
 
 /* The sun is to the viewer's left. On a plan it is in the north-west, as on any relief map. Over a
  * cutaway it is higher, to reach into rooms. */
-static cm_status light(scene *scene, cm_error *error)
+static cm_status cast_shadows(render_scene *scene, cm_error *error)
 {
     bool plan = scene->options.kind == CM_RENDER_PLAN;
     camera sun = camera_at(scene->camera.origin, plan ? 315 : scene->options.bearing + 72,
                            isfinite(scene->options.below) ? 62 : 46);
     scene->shadows.sun = sun;
-    if (scene->stage.sliced >= 0) /* half of what would cast shadows is gone */
+    if (scene->grid.cut_side >= 0) /* half of what would cast shadows is gone */
         return CM_OK;
     sun.scale = scene->camera.scale * 0.7;
     double pixels = (double)scene->canvas.image->width * scene->canvas.image->height;
-    return shadows_cast(&scene->shadows, &scene->stage, sun, fmin(pixels, MOST_SHADOW_SAMPLES),
-                        error);
+    return shadow_map_render(&scene->shadows, &scene->grid, sun, fmin(pixels, MOST_SHADOW_SAMPLES),
+                             error);
 }
 
-static cm_status plan_out(scene *scene, cm_error *error)
+static cm_status set_up(render_scene *scene, cm_error *error)
 {
-    aim(scene);
-    scene->stage.stride = choose_stride(scene);
-    if (scene->stage.stride > 1) /* a section then has only its cut */
-        scene->stage.region = scene->stage.shown;
-    TRY(stage_fill(&scene->stage, error));
-    if (scene->stage.sliced < 0)
-        add_key(scene, KEY_NORTH, INK, "north");
-    key_overlay(scene);
-    key_figures(scene);
-    key_fixtures(scene);
+    aim_camera(scene);
+    scene->grid.stride = choose_stride(scene);
+    if (scene->grid.stride > 1) /* a section then has only its cut */
+        scene->grid.region = scene->grid.shown;
+    TRY(lod_grid_fill(&scene->grid, error));
+    if (scene->grid.cut_side < 0)
+        legend_add(scene, SWATCH_NORTH, INK, "north");
+    list_overlay(scene);
+    list_sprites(scene);
+    list_fixtures(scene);
     TRY(frame(scene, measure(scene), error));
     double scale = scene->camera.scale;
-    scene->canvas.slack = 0.05 + 2.5 / scale + (scene->stage.stride - 1) * 2;
-    scene->grid_step = scene->options.bare ? 0 : mark_step(scene, scale * 0.7);
-    return light(scene, error);
+    scene->canvas.depth_bias = 0.05 + 2.5 / scale + (scene->grid.stride - 1) * 2;
+    scene->tick_step = scene->options.bare ? 0 : tick_step_for(scene, scale * 0.7);
+    return cast_shadows(scene, error);
 }
 
-static cm_status draw(scene *scene, cm_error *error)
+static cm_status draw(render_scene *scene, cm_error *error)
 {
-    TRY(plan_out(scene, error));
-    TRY(draw_layers(scene, error));
-    if (!scene->options.bare && scene->stage.sliced < 0)
+    TRY(set_up(scene, error));
+    TRY(draw_terrain(scene, error));
+    if (!scene->options.bare && scene->grid.cut_side < 0)
         draw_floor(scene);
     draw_overlay_areas(scene);
     draw_fixtures(scene);
     draw_overlay_lines(scene);
-    TRY(draw_figures(scene, error));
+    TRY(draw_sprites(scene, error));
     draw_overlay_ends(scene);
     if (!scene->options.bare) {
         draw_axes(scene);
@@ -300,22 +300,22 @@ cm_status cm_map_render(const cm_map *map, const cm_render_options *options, cm_
                         cm_error *error)
 {
     *drawn = NULL;
-    scene scene = {0};
+    render_scene scene = {0};
     cm_render_options_init(&scene.options, sizeof scene.options);
     TRY(options_take(&scene.options, options, error));
     TRY(check_options(map, &scene.options, error));
-    double rise = scene.options.relief / map->rules->cell;
-    scene.stage = (stage){map,
-                          scene.options.region,
-                          scene.options.region,
-                          .rise = rise,
-                          .ceiling = scene.options.below * rise,
-                          .sliced = -1};
-    scene.lettering = choose_lettering(&scene.options);
+    double y_scale = scene.options.relief / map->rules->cell;
+    scene.grid = (lod_grid){map,
+                            scene.options.region,
+                            scene.options.region,
+                            .y_scale = y_scale,
+                            .ceiling = scene.options.below * y_scale,
+                            .cut_side = -1};
+    scene.font_size = choose_font_size(&scene.options);
     cm_status status = draw(&scene, error);
-    free(scene.stage.plots);
-    free(scene.shadows.near);
-    free(scene.canvas.near);
+    free(scene.grid.blocks);
+    free(scene.shadows.depth);
+    free(scene.canvas.depth);
     if (status == CM_OK)
         *drawn = scene.canvas.image;
     else
@@ -325,9 +325,9 @@ cm_status cm_map_render(const cm_map *map, const cm_render_options *options, cm_
 
 void cm_image_locate(const cm_image *drawn, cm_point point, double *right, double *down)
 {
-    const image *whole = (const image *)drawn;
-    point.y *= whole->rise;
-    spot at = camera_spot(&whole->camera, point);
+    const located_image *whole = (const located_image *)drawn;
+    point.y *= whole->y_scale;
+    screen_point at = camera_project(&whole->camera, point);
     *right = at.u;
     *down = at.v;
 }

@@ -3,12 +3,12 @@
 #include "map/clock.h"
 #include "map/token.h"
 #include "map/zone.h"
-#include "view/country.h"
+#include "view/plan_geography.h"
 
 #include <stdarg.h>
 
 enum {
-    FEW = 10, /* marks of one kind in a legend */
+    FEW = 10, /* markers of one kind in a legend */
     FEW_UNITS = 40
 };
 
@@ -164,78 +164,79 @@ const char *record_noun(const void *record)
     return record_type_of(record)->singular;
 }
 
-static void explain(const scope *scope, const mark *mark, bool full, sheet *sheet)
+static void explain(const view_scope *scope, const marker *marker, bool full, console *console)
 {
     caption caption = {.map = scope->map, .full = full};
-    describers[record_kind_of(mark->record)](&caption, mark->record);
-    sheet_legend(sheet, mark->tile, "%s%s", record_noun(mark->record), caption.text);
+    describers[record_kind_of(marker->record)](&caption, marker->record);
+    console_legend(console, marker->tile, "%s%s", record_noun(marker->record), caption.text);
 }
 
-void captions_list(const scope *scope, sheet *sheet)
+void captions_list(const view_scope *scope, console *console)
 {
-    for (marks all = {.scope = scope}; marks_next(&all);)
-        if (!mark_repeats(&all)) {
-            sheet_fresh_line(sheet);
-            explain(scope, &all.mark, true, sheet);
+    for (marker_iterator all = {.scope = scope}; next_marker(&all);)
+        if (!marker_repeats(&all)) {
+            console_fresh_line(console);
+            explain(scope, &all.marker, true, console);
         }
 }
 
 /* Roads and fires come by the dozen, so the first of each tile stands for all that look alike. */
-static void explain_alike(const scope *scope, record_kind kind, sheet *sheet)
+static void explain_alike(const view_scope *scope, record_kind kind, console *console)
 {
     struct {
-        mark first;
+        marker first;
         size_t count;
     } alike[2 * 26] = {0};
-    for (marks all = {.scope = scope}; marks_next(&all);) {
-        if (record_kind_of(all.mark.record) != kind)
+    for (marker_iterator all = {.scope = scope}; next_marker(&all);) {
+        if (record_kind_of(all.marker.record) != kind)
             continue;
         size_t i = 0;
-        while (alike[i].count && strcmp(alike[i].first.tile.text, all.mark.tile.text) != 0)
+        while (alike[i].count && strcmp(alike[i].first.tile.text, all.marker.tile.text) != 0)
             i++;
         if (alike[i].count++ == 0)
-            alike[i].first = all.mark;
+            alike[i].first = all.marker;
     }
     for (size_t i = 0; i < COUNT_OF(alike) && alike[i].count; i++) {
         caption caption = {.map = scope->map};
         describers[kind](&caption, alike[i].first.record);
         if (alike[i].count > 1)
             say(&caption, " (and %zu more)", alike[i].count - 1);
-        sheet_legend(sheet, alike[i].first.tile, "%s%s", record_types[kind].singular, caption.text);
+        console_legend(console, alike[i].first.tile, "%s%s", record_types[kind].singular,
+                       caption.text);
     }
 }
 
-static bool is_named_as_town(const scope *scope, const void *record)
+static bool is_named_as_town(const view_scope *scope, const void *record)
 {
     const cm_spawn *spawn = record_kind_of(record) == RECORD_SPAWN ? record : NULL;
     return scope->names_towns && spawn && !spawn->team && town_of_spawn(scope->map, spawn);
 }
 
-static void explain_first(const scope *scope, const char *noun, size_t most, sheet *sheet)
+static void explain_first(const view_scope *scope, const char *noun, size_t most, console *console)
 {
     size_t count = 0;
-    tile last = BLANK_TILE;
-    for (marks all = {.scope = scope}; marks_next(&all);) {
-        if (record_noun(all.mark.record) != noun || mark_repeats(&all) ||
-            is_named_as_town(scope, all.mark.record))
+    text_tile last = BLANK_TILE;
+    for (marker_iterator all = {.scope = scope}; next_marker(&all);) {
+        if (record_noun(all.marker.record) != noun || marker_repeats(&all) ||
+            is_named_as_town(scope, all.marker.record))
             continue;
         if (++count <= most)
-            explain(scope, &all.mark, false, sheet);
-        last = all.mark.tile;
+            explain(scope, &all.marker, false, console);
+        last = all.marker.tile;
     }
     if (count > most)
-        sheet_legend(sheet, last, "%zu more %s%s", count - most, noun, plural(count - most));
+        console_legend(console, last, "%zu more %s%s", count - most, noun, plural(count - most));
 }
 
-void captions_legend(const scope *scope, sheet *sheet)
+void captions_legend(const view_scope *scope, console *console)
 {
     static const record_kind named_kinds[] = {RECORD_APERTURE, RECORD_LINK, RECORD_ZONE};
-    explain_first(scope, record_types[RECORD_SPAWN].singular, FEW, sheet);
-    explain_alike(scope, RECORD_FLAME, sheet);
-    explain_alike(scope, RECORD_IMPROVEMENT, sheet);
+    explain_first(scope, record_types[RECORD_SPAWN].singular, FEW, console);
+    explain_alike(scope, RECORD_FLAME, console);
+    explain_alike(scope, RECORD_IMPROVEMENT, console);
     for (size_t i = 0; i < COUNT_OF(named_kinds); i++)
-        explain_first(scope, record_types[named_kinds[i]].singular, FEW, sheet);
+        explain_first(scope, record_types[named_kinds[i]].singular, FEW, console);
     for (int kind = CM_TOKEN_UNIT; kind <= CM_TOKEN_OBJECT; kind++)
         explain_first(scope, token_kind_names[kind], kind == CM_TOKEN_UNIT ? FEW_UNITS : FEW,
-                      sheet);
+                      console);
 }

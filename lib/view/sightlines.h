@@ -2,11 +2,11 @@
 #ifndef VIEW_SIGHTLINES_H
 #define VIEW_SIGHTLINES_H
 
-#include "view/picture.h"
+#include "view/tile_grid.h"
 
-/* Overwrites the claims of the spots that it draws on. */
-void sightlines_draw(const cm_overlay *overlay, const cm_map *map, picture *picture);
+/* Overwrites the priorities of the slots that it draws on. */
+void sightlines_draw(const cm_overlay *overlay, const cm_map *map, tile_grid *grid);
 /* Explains those of its tiles that nothing has been drawn over. */
-void sightlines_legend(const picture *picture, sheet *sheet);
+void sightlines_legend(const tile_grid *grid, console *console);
 
 #endif

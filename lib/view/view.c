@@ -1,4 +1,4 @@
-#include "view/view.h"
+#include "view/views.h"
 
 /* In characters. */
 enum {
@@ -7,7 +7,7 @@ enum {
     LONGEST_LINE = 1000
 };
 
-typedef cm_status view_fn(const cm_map *map, const cm_view_options *view, sheet *sheet,
+typedef cm_status view_fn(const cm_map *map, const cm_view_options *view, console *console,
                           cm_error *error);
 
 static view_fn *const views[] = {
@@ -22,12 +22,13 @@ void cm_view_options_init(cm_view_options *view, size_t size)
     options_init(view, size, &defaults, sizeof defaults);
 }
 
-void palette_print(const palette *palette, const cm_map *map, sheet *sheet)
+void material_set_legend(const material_set *materials, const cm_map *map, console *console)
 {
-    for (size_t type = 0; type < COUNT_OF(palette->used); type++) {
-        if (!palette->used[type])
+    for (size_t type = 0; type < COUNT_OF(materials->used); type++) {
+        if (!materials->used[type])
             continue;
-        sheet_legend(sheet, material_tile(map->materials[type]), "%s", map->materials[type]->name);
+        console_legend(console, material_tile(map->materials[type]), "%s",
+                       map->materials[type]->name);
     }
 }
 
@@ -43,9 +44,9 @@ cm_status cm_map_view(const cm_map *map, const cm_view_options *view, cm_sink si
     TRY(map_check_region(map, chosen.region, CM_INVALID, error));
 
     int32_t line_width = chosen.line_width > 0 ? chosen.line_width : USUAL_LINE;
-    sheet sheet;
-    sheet_start(&sheet, sink, MIN(MAX(line_width, SHORTEST_LINE), LONGEST_LINE), chosen.colour);
-    TRY(views[chosen.kind](map, &chosen, &sheet, error));
-    sheet_fresh_line(&sheet);
-    return out_finish(&sheet.out, error);
+    console console;
+    console_start(&console, sink, MIN(MAX(line_width, SHORTEST_LINE), LONGEST_LINE), chosen.colour);
+    TRY(views[chosen.kind](map, &chosen, &console, error));
+    console_fresh_line(&console);
+    return out_finish(&console.out, error);
 }

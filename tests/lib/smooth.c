@@ -2,8 +2,8 @@
 #include "allocation.h"
 #include "check.h"
 #include "countryside.h"
-#include "mesh/builder.h"
-#include "mesh/cubes.h"
+#include "mesh/cube_cases.h"
+#include "mesh/mesh_builder.h"
 #include "scene.h"
 #include "triangles.h"
 

@@ -1,0 +1,242 @@
+/* Takes out the vertices that shape nothing: those within a plane, or along a straight crease.
+ * Rectangles leave many, wherever one's corner meets another's side. */
+#include "mesh/shell.h"
+
+#include <stdlib.h>
+
+#define NO_LINK UINT32_MAX
+
+/* One of the triangles round a vertex. */
+typedef struct triangle_link {
+    uint32_t triangle, next;
+} triangle_link;
+
+/* The far side of such a triangle. */
+typedef struct fan_edge {
+    uint32_t from, to, polygon;
+    bool ends_fan;
+} fan_edge;
+
+typedef struct decimator {
+    shell *shell;
+    uint32_t *first; /* link, for each vertex */
+    VEC(triangle_link) links;
+    VEC(fan_edge) edges;
+    VEC(uint32_t) ring;
+} decimator;
+
+static const shell_vertex *vertex_of(const decimator *decimator, uint32_t index)
+{
+    return &decimator->shell->vertices.items[index];
+}
+
+/* Each polygon has its own vertex for a crossing. */
+static bool same_place(const decimator *decimator, uint32_t a, uint32_t b)
+{
+    return a == b ||
+           same_triple(vertex_of(decimator, a)->position, vertex_of(decimator, b)->position);
+}
+
+static void link_triangle(decimator *decimator, size_t index)
+{
+    shell *shell = decimator->shell;
+    for (int corner = 0; corner < 3 && !shell->builder->failed; corner++) {
+        uint32_t at = shell->triangles.items[index].vertices[corner];
+        if (vertex_of(decimator, at)->pinned)
+            continue;
+        shell_push(shell, &decimator->links,
+                   (triangle_link){(uint32_t)index, decimator->first[at]});
+        decimator->first[at] = (uint32_t)decimator->links.count - 1;
+    }
+}
+
+static void gather_edges(decimator *decimator, uint32_t hub)
+{
+    decimator->edges.count = 0;
+    for (uint32_t at = decimator->first[hub]; at != NO_LINK; at = decimator->links.items[at].next) {
+        const shell_triangle *triangle =
+            &decimator->shell->triangles.items[decimator->links.items[at].triangle];
+        int corner = (triangle->vertices[1] == hub) + 2 * (triangle->vertices[2] == hub);
+        if (!triangle->removed)
+            shell_push(decimator->shell, &decimator->edges,
+                       (fan_edge){triangle->vertices[(corner + 1) % 3],
+                                  triangle->vertices[(corner + 2) % 3],
+                                  .polygon = triangle->polygon});
+    }
+}
+
+/* ---- Fans: runs of edges in one plane ---- */
+
+static bool follows(const decimator *decimator, fan_edge last, fan_edge next)
+{
+    const shell_polygon *polygons = decimator->shell->polygons.items;
+    return same_place(decimator, last.to, next.from) &&
+           polygons[last.polygon].type == polygons[next.polygon].type &&
+           same_triple(polygons[last.polygon].normal, polygons[next.polygon].normal);
+}
+
+static void swap_edges(fan_edge *a, fan_edge *b)
+{
+    fan_edge held = *a;
+    *a = *b;
+    *b = held;
+}
+
+/* Brings the edges of one fan into order from `start` on, and gives where they end. */
+static size_t order_fan(decimator *decimator, size_t start)
+{
+    fan_edge *edges = decimator->edges.items;
+    size_t end = start + 1;
+    for (size_t i = end; i < decimator->edges.count; i++) {
+        bool after = follows(decimator, edges[end - 1], edges[i]);
+        if (!after && !follows(decimator, edges[i], edges[start]))
+            continue;
+        swap_edges(&edges[i], &edges[end]);
+        for (size_t j = end; j > start && !after; j--)
+            swap_edges(&edges[j], &edges[j - 1]);
+        i = end++;
+    }
+    edges[end - 1].ends_fan = true;
+    return end;
+}
+
+/* Twice the area of a triangle, as it looks along each axis. Exact, in columns, but for crossings.
+ */
+static void cross_product(const shell_vertex *a, const shell_vertex *b, const shell_vertex *c,
+                          double area[3])
+{
+    double u[3] = {b->x - a->x, (double)b->position[1] - a->position[1], b->z - a->z};
+    double v[3] = {c->x - a->x, (double)c->position[1] - a->position[1], c->z - a->z};
+    area[0] = u[1] * v[2] - u[2] * v[1];
+    area[1] = u[2] * v[0] - u[0] * v[2];
+    area[2] = u[0] * v[1] - u[1] * v[0];
+}
+
+static bool in_line(const decimator *decimator, uint32_t a, uint32_t b, uint32_t c)
+{
+    double area[3];
+    cross_product(vertex_of(decimator, a), vertex_of(decimator, b), vertex_of(decimator, c), area);
+    return area[0] == 0 && area[1] == 0 && area[2] == 0;
+}
+
+/* Orders the edges, and tells whether every fan goes right round or else ends on one straight
+ * crease. Away from a seam, as many must run along it one way as the other. */
+static bool is_redundant(decimator *decimator, uint32_t hub)
+{
+    uint32_t crease[2] = {0};
+    int balance = 0;
+    for (size_t start = 0, end; start < decimator->edges.count; start = end) {
+        end = order_fan(decimator, start);
+        uint32_t from = decimator->edges.items[start].from, to = decimator->edges.items[end - 1].to;
+        if (same_place(decimator, from, to))
+            continue;
+        if (!in_line(decimator, from, hub, to))
+            return false;
+        if (!crease[0]) {
+            crease[0] = from;
+            crease[1] = to;
+        }
+        bool back = same_place(decimator, from, crease[1]);
+        if (!same_place(decimator, from, crease[back]) || !same_place(decimator, to, crease[!back]))
+            return false;
+        balance += back ? -1 : 1;
+    }
+    return balance == 0 || vertex_of(decimator, hub)->on_seam;
+}
+
+/* ---- Filling the hole ---- */
+
+/* Positive if the three turn anticlockwise, seen from outside. */
+static double turn(const decimator *decimator, const float normal[3], uint32_t a, uint32_t b,
+                   uint32_t c)
+{
+    double area[3];
+    cross_product(vertex_of(decimator, a), vertex_of(decimator, b), vertex_of(decimator, c), area);
+    return normal[1] != 0 ? area[1] * normal[1] : area[0] * normal[0] + area[2] * normal[2];
+}
+
+static bool is_ear(const decimator *decimator, const shell_triangle *ear)
+{
+    const float *normal = decimator->shell->polygons.items[ear->polygon].normal;
+    uint32_t a = ear->vertices[0], b = ear->vertices[1], c = ear->vertices[2];
+    if (turn(decimator, normal, a, b, c) <= 0)
+        return false;
+    for (size_t i = 0; i < decimator->ring.count; i++) {
+        uint32_t other = decimator->ring.items[i];
+        if (other != a && other != b && other != c && turn(decimator, normal, c, a, other) >= 0 &&
+            turn(decimator, normal, a, b, other) >= 0 && turn(decimator, normal, b, c, other) >= 0)
+            return false;
+    }
+    return true;
+}
+
+/* Should rounding leave no ear, any corner will do: the surface still closes. */
+static void fill_ring(decimator *decimator, uint32_t polygon)
+{
+    shell *shell = decimator->shell;
+    uint32_t *ring = decimator->ring.items;
+    for (size_t at = 0, misses = 0, count; (count = decimator->ring.count) >= 3; at++) {
+        at %= count;
+        shell_triangle ear = {{ring[(at + count - 1) % count], ring[at], ring[(at + 1) % count]},
+                              .polygon = polygon};
+        if (count > 3 && !is_ear(decimator, &ear) && misses++ < count)
+            continue;
+        shell_push(shell, &shell->triangles, ear);
+        link_triangle(decimator, shell->triangles.count - 1);
+        for (size_t i = at; i + 1 < count; i++)
+            ring[i] = ring[i + 1];
+        decimator->ring.count--;
+        misses = 0;
+    }
+}
+
+static void remove_vertex(decimator *decimator, uint32_t hub)
+{
+    shell *shell = decimator->shell;
+    for (uint32_t at = decimator->first[hub]; at != NO_LINK; at = decimator->links.items[at].next)
+        shell->triangles.items[decimator->links.items[at].triangle].removed = true;
+    for (size_t i = 0; i < decimator->edges.count; i++) {
+        fan_edge edge = decimator->edges.items[i];
+        shell_push(shell, &decimator->ring, edge.from);
+        if (!edge.ends_fan || shell->builder->failed)
+            continue;
+        if (!same_place(decimator, decimator->ring.items[0], edge.to))
+            shell_push(shell, &decimator->ring, edge.to);
+        fill_ring(decimator, edge.polygon);
+        decimator->ring.count = 0;
+    }
+}
+
+/* A crossing is rounded off its edge, and could be left with a sliver between. A busy vertex would
+ * be slow. On a seam there is no choice, since the next chunk takes the vertex out too. */
+static bool is_worth_trying(const decimator *decimator, uint32_t hub)
+{
+    bool easy = decimator->edges.count <= 64;
+    for (size_t i = 0; i < decimator->edges.count; i++)
+        easy = easy && decimator->edges.items[i].from < decimator->shell->corner_vertices &&
+               decimator->edges.items[i].to < decimator->shell->corner_vertices;
+    return easy || vertex_of(decimator, hub)->on_seam;
+}
+
+void shell_decimate(shell *shell)
+{
+    decimator decimator = {shell,
+                           .first = malloc(shell->corner_vertices * sizeof *decimator.first)};
+    if (!decimator.first) {
+        shell->builder->failed = true;
+        return;
+    }
+    for (size_t i = 0; i < shell->corner_vertices; i++)
+        decimator.first[i] = NO_LINK;
+    for (size_t i = 0; i < shell->triangles.count; i++)
+        link_triangle(&decimator, i);
+    for (uint32_t hub = 1; hub < shell->corner_vertices && !shell->builder->failed; hub++) {
+        gather_edges(&decimator, hub);
+        if (is_worth_trying(&decimator, hub) && is_redundant(&decimator, hub))
+            remove_vertex(&decimator, hub);
+    }
+    free(decimator.first);
+    free(decimator.links.items);
+    free(decimator.edges.items);
+    free(decimator.ring.items);
+}

@@ -1,0 +1,86 @@
+/* The shape that rays hit: a closed shell for each volume. */
+#include "mesh/shell.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct weld_link {
+    uint32_t previous; /* the vertex made before it at its vertex */
+    uint8_t type;
+} weld_link;
+
+typedef struct welder {
+    shell *shell;
+    VEC(weld_link) links; /* for each vertex from `first` on */
+    size_t first;
+    float colours[256][4]; /* alpha is 0 until one is worked out */
+} welder;
+
+/* Triangles of one material and direction share a vertex's vertex. */
+static uint32_t vertex_at(welder *welder, shell_vertex *vertex, const shell_polygon *polygon)
+{
+    mesh_builder *builder = welder->shell->builder;
+    for (uint32_t at = vertex->welded;
+         at - welder->first < welder->links.count && !builder->failed;) {
+        weld_link link = welder->links.items[at - welder->first];
+        if (link.type == polygon->type &&
+            same_triple(builder->vertices.items[at].normal, polygon->normal))
+            return at;
+        at = link.previous;
+    }
+    float *colour = welder->colours[polygon->type];
+    if (colour[3] == 0)
+        material_colour(welder->shell->job->map->materials[polygon->type], colour);
+    cm_mesh_vertex made;
+    memcpy(made.position, vertex->position, sizeof made.position);
+    memcpy(made.normal, polygon->normal, sizeof made.normal);
+    memcpy(made.colour, colour, sizeof made.colour);
+    shell_push(welder->shell, &welder->links, (weld_link){vertex->welded, polygon->type});
+    return vertex->welded = builder_append(builder, &made);
+}
+
+static void weld(shell *shell)
+{
+    welder welder = {shell, .first = shell->builder->vertices.count};
+    for (size_t i = 0; i < shell->triangles.count; i++) {
+        const shell_triangle *triangle = &shell->triangles.items[i];
+        if (triangle->removed)
+            continue;
+        const shell_polygon *polygon = &shell->polygons.items[triangle->polygon];
+        uint32_t corners[3];
+        for (int c = 0; c < 3; c++)
+            corners[c] = vertex_at(&welder, &shell->vertices.items[triangle->vertices[c]], polygon);
+        builder_triangle(shell->builder, polygon->type, corners[0], corners[1], corners[2]);
+    }
+    free(welder.links.items);
+}
+
+static void build_volume(shell *shell, int volume)
+{
+    shell_load(shell, volume);
+    if (shell->builder->failed)
+        return;
+    outline_caps(shell);
+    outline_sides(shell);
+    shell_triangulate(shell);
+    shell_decimate(shell);
+    weld(shell);
+}
+
+static void build(const mesh_job *job, mesh_builder *builder)
+{
+    bool present[OPAQUE_VOLUME + 1] = {0};
+    if (!find_volumes(job, job->columns, present))
+        return;
+    shell shell = {.job = job, .builder = builder};
+    for (int volume = OPAQUE_VOLUME; volume >= 0; volume--)
+        if (present[volume])
+            build_volume(&shell, volume);
+    free(shell.caps.items);
+    free(shell.vertices.items);
+    free(shell.points.items);
+    free(shell.polygons.items);
+    free(shell.triangles.items);
+}
+
+const mesher exact_mesher = {1, build};

@@ -1,0 +1,122 @@
+#include "mesh/mesh_builder.h"
+
+#include <stdlib.h>
+
+enum {
+    MATERIAL_SLOTS = 257 /* CM_MESH_MIXED, then each number */
+};
+
+/* The sRGB curve. Its power of 2.4 is a square times that square's fifth root, found by Newton's
+ * method, since pow differs between C libraries. */
+static float linear_light(uint32_t byte)
+{
+    double level = byte / 255.0;
+    if (level <= 0.04045)
+        return (float)(level / 12.92);
+    double base = (level + 0.055) / 1.055, square = base * base, root = 1;
+    for (int step = 0; step < 10; step++)
+        root = (4 * root + square / (root * root * root * root)) / 5;
+    return (float)(square * root);
+}
+
+void material_colour(const cm_material *material, float colour[4])
+{
+    for (int channel = 0; channel < 3; channel++)
+        colour[channel] = linear_light(material->colour >> (16 - 8 * channel) & 255);
+    colour[3] = is_translucent(material) ? (float)MIN(0.3 + 1.5 * material->opacity, 0.9) : 1;
+}
+
+uint32_t builder_find(const mesh_builder *builder, uint64_t key)
+{
+    size_t index = keymap_get(&builder->welded, key);
+    return index == KEYMAP_ABSENT || builder->failed ? NO_VERTEX : (uint32_t)index;
+}
+
+uint32_t builder_append(mesh_builder *builder, const cm_mesh_vertex *vertex)
+{
+    builder->failed = builder->failed || !vec_push(&builder->vertices, *vertex);
+    return builder->failed ? NO_VERTEX : (uint32_t)builder->vertices.count - 1;
+}
+
+uint32_t builder_add(mesh_builder *builder, uint64_t key, const cm_mesh_vertex *vertex)
+{
+    builder->failed =
+        builder->failed || !keymap_put(&builder->welded, key, builder->vertices.count);
+    return builder_append(builder, vertex);
+}
+
+/* About what finishing will hold at once: a vertex with its key, a triangle with its indices. */
+static uint64_t bytes_needed(const mesh_builder *builder)
+{
+    return (uint64_t)builder->vertices.count * (sizeof(cm_mesh_vertex) + 2 * sizeof(uint64_t)) +
+           (uint64_t)builder->triangles.count * (sizeof(mesh_triangle) + 3 * sizeof(uint32_t));
+}
+
+void builder_triangle(mesh_builder *builder, int32_t material, uint32_t a, uint32_t b, uint32_t c)
+{
+    builder->failed = builder->failed ||
+                      !vec_push(&builder->triangles, (mesh_triangle){{a, b, c}, material}) ||
+                      bytes_needed(builder) > builder->map->memory_limit;
+}
+
+/* Lists the parts, and sets `next` to where each material's indices start. Gives how many. */
+static size_t plan_parts(const mesh_builder *builder, cm_mesh_part *parts,
+                         size_t next[MATERIAL_SLOTS])
+{
+    const cm_map *map = builder->map;
+    size_t indices[MATERIAL_SLOTS] = {0}, count = 0, first = 0;
+    for (size_t i = 0; i < builder->triangles.count; i++)
+        indices[builder->triangles.items[i].material + 1] += 3;
+    for (int translucent = 0; translucent < 2; translucent++)
+        for (int32_t slot = 0; slot < MATERIAL_SLOTS; slot++) {
+            if (!indices[slot] || (slot && is_translucent(map->materials[slot - 1])) != translucent)
+                continue;
+            parts[count++] = (cm_mesh_part){slot - 1, translucent, first, indices[slot]};
+            next[slot] = first;
+            first += indices[slot];
+        }
+    return count;
+}
+
+/* One block holds the mesh, its parts and its indices. The vertices stay where they are. */
+static cm_mesh *assemble(const mesh_builder *builder)
+{
+    cm_mesh_part planned[MATERIAL_SLOTS];
+    size_t next[MATERIAL_SLOTS], index_count = 3 * builder->triangles.count;
+    size_t part_count = index_count ? plan_parts(builder, planned, next) : 0;
+    cm_mesh *mesh =
+        malloc(sizeof *mesh + part_count * sizeof(cm_mesh_part) + index_count * sizeof(uint32_t));
+    if (!mesh)
+        return NULL;
+    cm_mesh_part *parts = (cm_mesh_part *)(mesh + 1);
+    uint32_t *indices = (uint32_t *)(parts + part_count);
+    for (size_t i = 0; i < part_count; i++)
+        parts[i] = planned[i];
+    for (size_t i = 0; i < builder->triangles.count; i++) {
+        const mesh_triangle *triangle = &builder->triangles.items[i];
+        for (int corner = 0; corner < 3; corner++)
+            indices[next[triangle->material + 1]++] = triangle->corners[corner];
+    }
+    *mesh = (cm_mesh){builder->vertices.items, indices,     parts,
+                      builder->vertices.count, index_count, part_count};
+    return mesh;
+}
+
+cm_status builder_finish(mesh_builder *builder, cm_mesh **mesh, cm_error *error)
+{
+    *mesh = !builder->failed && vec_trim(&builder->vertices) ? assemble(builder) : NULL;
+    free(builder->triangles.items);
+    keymap_free(&builder->welded);
+    if (*mesh)
+        return CM_OK;
+    free(builder->vertices.items);
+    TRY(memory_check(bytes_needed(builder), builder->map->memory_limit, "a chunk's mesh", error));
+    return fail_memory(error);
+}
+
+void cm_mesh_free(cm_mesh *mesh)
+{
+    if (mesh)
+        free((void *)mesh->vertices);
+    free(mesh);
+}

@@ -1,0 +1,166 @@
+/* From layers to a shell's caps and vertices. */
+#include "mesh/shell.h"
+
+static size_t add_caps(const cm_map *map, stack stack, int volume, cap *caps)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < stack.count; i++) {
+        const cm_layer *layer = &stack.layers[i];
+        if (volume_of(map, layer) != volume)
+            continue;
+        cap *below = count ? &caps[count - 1] : NULL;
+        bool touches = below && faces_equal(below->heights, layer->bottom);
+        if (touches && below->type == layer->type) {
+            below->heights = layer->top;
+            continue;
+        }
+        if (touches)
+            below->done = true;
+        caps[count++] = (cap){layer->bottom, .type = layer->type, .done = touches};
+        caps[count++] = (cap){layer->top, .type = layer->type};
+    }
+    return count;
+}
+
+static bool load_caps(shell *shell, int volume)
+{
+    cm_region wide = region_grown(shell->job->columns, 1);
+    size_t layers = 0;
+    for (int32_t z = wide.z; z < wide.z + wide.height; z++)
+        for (int32_t x = wide.x; x < wide.x + wide.width; x++)
+            layers += job_column(shell->job, x, z).count;
+    if (!vec_reserve(&shell->caps, 2 * layers))
+        return false;
+    cap *next = shell->caps.items;
+    for (int32_t z = wide.z; z < wide.z + wide.height; z++)
+        for (int32_t x = wide.x; x < wide.x + wide.width; x++) {
+            size_t count = add_caps(shell->job->map, job_column(shell->job, x, z), volume, next);
+            *shell_caps(shell, x, z) = (cap_stack){next, count};
+            next += count;
+        }
+    return vec_reserve(&shell->vertices, 8 * layers + 1);
+}
+
+static shell_vertex shell_vertex_at(const shell *shell, double x, double y, double z)
+{
+    double cell = shell->job->map->rules->cell;
+    return (shell_vertex){
+        x, z, {(float)(x * cell), (float)y, (float)(z * cell)}, .welded = NO_VERTEX};
+}
+
+/* Whether another chunk lies across grid line `at`, along one axis. */
+static bool is_seam(int32_t at, int32_t region_start, int32_t region_size)
+{
+    return at % CM_MESH_CHUNK == 0 && at > region_start && at < region_start + region_size;
+}
+
+/* The caps of one column that have the height of a vertex, at the vertex's corner. */
+typedef struct corner_caps {
+    cap_stack stack;
+    size_t first, end;
+} corner_caps;
+
+/* Whether the column is the same all over at that height. */
+static bool is_even(corner_caps at, float height)
+{
+    const cap *caps = at.stack.caps;
+    for (size_t i = at.first; i < at.end; i++)
+        if (!face_is_level(caps[i].heights))
+            return false;
+    return (at.first == 0 || face_highest(caps[at.first - 1].heights) < height) &&
+           (at.end == at.stack.count || face_lowest(caps[at.end].heights) > height);
+}
+
+/* The material just under cap `index`, or -1 for none. */
+static int filling(cap_stack stack, size_t index)
+{
+    return index % 2 ? stack.caps[index].type : -1;
+}
+
+static bool run_on(corner_caps a, corner_caps b, float height)
+{
+    return is_even(a, height) && is_even(b, height) &&
+           filling(a.stack, a.first) == filling(b.stack, b.first) &&
+           filling(a.stack, a.end) == filling(b.stack, b.end);
+}
+
+/* Two chunks must agree on the vertices between them, from the four columns round each alone. They
+ * keep all but those where everything is level and runs straight on along the seam. */
+static void add_corner_vertex(shell *shell, int32_t x, float y, int32_t z, const corner_caps at[4])
+{
+    cm_region region = shell->job->options.region;
+    bool across_x = is_seam(x, region.x, region.width);
+    bool across_z = is_seam(z, region.z, region.height);
+    shell_vertex *added = &shell->vertices.items[shell->vertices.count++];
+    *added = shell_vertex_at(shell, x, y, z);
+    added->on_seam = across_x || across_z;
+    if (across_x && across_z)
+        added->pinned = true;
+    else if (added->on_seam)
+        added->pinned = !run_on(at[CM_NW], at[across_x ? CM_SW : CM_NE], y) ||
+                        !run_on(at[CM_SE], at[across_x ? CM_NE : CM_SW], y);
+    added->needed = added->pinned;
+}
+
+/* Merges the heights of the four columns round a corner. The column whose corner c it is comes
+ * c-th. */
+static void number_corner(shell *shell, int32_t x, int32_t z)
+{
+    corner_caps at[4] = {{.stack = *shell_caps(shell, x, z)},
+                         {.stack = *shell_caps(shell, x - 1, z)},
+                         {.stack = *shell_caps(shell, x - 1, z - 1)},
+                         {.stack = *shell_caps(shell, x, z - 1)}};
+    for (;;) {
+        float lowest = INFINITY;
+        for (int c = 0; c < 4; c++)
+            if (at[c].end < at[c].stack.count)
+                lowest = MIN(lowest, at[c].stack.caps[at[c].end].heights[c]);
+        if (lowest == INFINITY)
+            return;
+        for (int c = 0; c < 4; c++) {
+            cap *caps = at[c].stack.caps;
+            at[c].first = at[c].end;
+            while (at[c].end < at[c].stack.count && caps[at[c].end].heights[c] == lowest)
+                caps[at[c].end++].vertices[c] = (uint32_t)shell->vertices.count;
+        }
+        add_corner_vertex(shell, x, lowest, z, at);
+    }
+}
+
+void shell_load(shell *shell, int volume)
+{
+    shell->vertices.count = shell->points.count = shell->polygons.count = shell->triangles.count =
+        0;
+    if (!load_caps(shell, volume)) {
+        shell->builder->failed = true;
+        return;
+    }
+    shell->vertices.items[shell->vertices.count++] = (shell_vertex){0};
+    cm_region columns = shell->job->columns;
+    for (int32_t z = columns.z; z <= columns.z + columns.height; z++)
+        for (int32_t x = columns.x; x <= columns.x + columns.width; x++)
+            number_corner(shell, x, z);
+    shell->corner_vertices = shell->vertices.count;
+}
+
+uint32_t add_pinned_vertex(shell *shell, double x, double y, double z)
+{
+    shell_vertex added = shell_vertex_at(shell, x, y, z);
+    added.needed = added.pinned = true;
+    shell_push(shell, &shell->vertices, added);
+    return (uint32_t)shell->vertices.count - 1;
+}
+
+/* Swapping the edges, or their ends, negates both parts of each quotient and rounds no differently.
+ */
+uint32_t add_crossing(shell *shell, cap_edge a, cap_edge b)
+{
+    const shell_vertex *vertices = shell->vertices.items, *from = &vertices[a.from],
+                       *to = &vertices[a.to];
+    double a0 = from->position[1], a1 = to->position[1];
+    double b0 = vertices[b.from].position[1], b1 = vertices[b.to].position[1];
+    double gap0 = a0 - b0, gap1 = a1 - b1, closing = gap0 - gap1;
+    double x = from->x == to->x ? from->x : (to->x * gap0 - from->x * gap1) / closing;
+    double z = from->z == to->z ? from->z : (to->z * gap0 - from->z * gap1) / closing;
+    return add_pinned_vertex(shell, x, (a0 * b1 - a1 * b0) / closing, z);
+}

@@ -1,0 +1,222 @@
+/* Zones, doors, links and improvements. */
+#include "base/hash.h"
+#include "map/walker.h"
+#include "map/zone.h"
+#include "render/scene.h"
+
+#include <math.h>
+
+enum {
+    DOOR = 0xD9A441,
+    LINK = 0x7FE8E0,
+    IMPROVEMENT = 0xF3E6B8,
+    PILLAGED = 0x5A4A44,
+    HAZARD_ZONE = 0xFF6B4A,
+    SMOKE_ZONE = 0xD5DAE2
+};
+
+#define DOOR_THICKNESS 0.2 /* columns */
+
+/* ---- Zones ---- */
+
+static uint32_t zone_colour(const cm_zone *zone)
+{
+    static const uint32_t colours[] = {0xFFB84D, 0xC58CFF, 0x5CE0B8, 0xFF8FB8, 0x8FC4FF};
+    if (zone->hazard || zone->opacity > 0)
+        return zone->hazard ? HAZARD_ZONE : SMOKE_ZONE;
+    return colours[hash_text(0, zone->type) % COUNT_OF(colours)];
+}
+
+/* The highest top in a column that a zone applies to and the cutaway leaves; or NULL. */
+static const float *zone_floor(const lod_grid *grid, const cm_zone *zone, stack stack)
+{
+    for (size_t i = stack.count; i--;) {
+        const float *top = stack.layers[i].top;
+        double y = face_centre(top);
+        bool buried = i + 1 < stack.count && faces_equal(top, stack.layers[i + 1].bottom);
+        if (!buried && y >= zone->bottom - SLACK && y < zone->top &&
+            y * grid->y_scale <= grid->ceiling)
+            return top;
+    }
+    return NULL;
+}
+
+static void draw_zone_border(render_scene *scene, const cm_zone *zone, cm_region block,
+                             const float *floor)
+{
+    int32_t stride = scene->grid.stride;
+    screen_point corners[4];
+    for (int i = 0; i < 4; i++)
+        corners[i] = scene_project(scene, block.x + (i == CM_NE || i == CM_SE) * block.width,
+                                   floor[i], block.z + (i >= CM_SE) * block.height);
+    for (int side = 0; side < 4; side++)
+        if (!cm_zone_covers(zone, block.x + side_dx(side) * stride,
+                            block.z + side_dz(side) * stride))
+            paint_line(&scene->canvas, corners[side], corners[(side + 1) & 3],
+                       0.6 * scene->font_size,
+                       (ink){colour_of(zone_colour(zone)), 0.95f, 0.25f, 0});
+}
+
+static void draw_puffs(render_scene *scene, const cm_zone *zone, cm_region block, double floor)
+{
+    double top = fmin(fmin(zone->top, floor + 3), scene->grid.ceiling / scene->grid.y_scale);
+    double radius = block.width * scene->camera.scale * 0.75;
+    uint64_t hash = column_key(block.x, block.z);
+    for (int puff = 0; puff < 3; puff++) {
+        hash = hash_add(hash, 1);
+        screen_point at = scene_project(scene, block.x + block.width * hash_fraction(hash),
+                                        floor + (top - floor) * (puff + 0.5) / 3,
+                                        block.z + block.height * hash_fraction(hash << 24));
+        at.depth += 0.5;
+        paint_dot(&scene->canvas, at, radius,
+                  (ink){dimmed(colour_of(SMOKE_ZONE), 0.75f + 0.125f * (float)puff),
+                        (float)clamped(zone->opacity * 0.6, 0.08, 0.35), 0, (float)radius});
+    }
+}
+
+static void draw_zone(render_scene *scene, const cm_zone *zone)
+{
+    const lod_grid *grid = &scene->grid;
+    cm_region area = region_overlap(zone_extent(zone), grid->shown), all = grid->region;
+    screen_point middle = {0};
+    double count = 0;
+    for (int32_t z = area.z; z < area.z + area.height; z += grid->stride)
+        for (int32_t x = area.x; x < area.x + area.width; x += grid->stride) {
+            int32_t i = (x - all.x) / grid->stride, j = (z - all.z) / grid->stride;
+            const float *floor = zone_floor(grid, zone, lod_stack(grid, i, j));
+            if (!floor || !cm_zone_covers(zone, x, z))
+                continue;
+            cm_region block = lod_columns(grid, i, j);
+            tint_face(scene, block, floor, (ink){colour_of(zone_colour(zone)), 0.25f, 0.06f, 0});
+            draw_zone_border(scene, zone, (cm_region){x, z, block.width, block.height}, floor);
+            if (zone->opacity > 0)
+                draw_puffs(scene, zone, block, face_centre(floor));
+            screen_point at = scene_project(scene, x + 0.5, face_centre(floor), z + 0.5);
+            middle = shifted(middle, at.u, at.v);
+            count++;
+        }
+    if (count > 0)
+        add_label(scene, (label_anchor){middle.u / count, middle.v / count, middle.v / count, true},
+                  zone_colour(zone), "%s", zone->name);
+}
+
+/* ---- Doors ---- */
+
+static bool is_solid_at(const cm_map *map, int32_t x, int32_t z, double y)
+{
+    stack stack = map_column(map, x, z);
+    for (size_t i = 0; i < stack.count; i++)
+        if (face_centre(stack.layers[i].bottom) <= y && y < face_centre(stack.layers[i].top))
+            return true;
+    return false;
+}
+
+/* Whether its wall runs from west to east. */
+static bool runs_east(const cm_map *map, const cm_aperture *door)
+{
+    cm_region at = door->region;
+    double y = door->y + door->height / 2;
+    int jambs = is_solid_at(map, at.x - 1, at.z, y) + is_solid_at(map, at.x + at.width, at.z, y) -
+                is_solid_at(map, at.x, at.z - 1, y) - is_solid_at(map, at.x, at.z + at.height, y);
+    return jambs ? jambs > 0 : at.width >= at.height;
+}
+
+static bool shows_door(const lod_grid *grid, const cm_aperture *door)
+{
+    return !door->wall && !door->broken && lod_shows(grid, door->region, door->y);
+}
+
+/* A closed door is a leaf across its opening, and an open one only a sill. A plan shows either
+ * through the wall above. */
+static void draw_door(render_scene *scene, const cm_aperture *door)
+{
+    cm_region at = region_overlap(door->region, scene->grid.shown);
+    cm_point low = {at.x, door->y, at.z};
+    cm_point high = {at.x + at.width, door->y + (door->closed ? door->height : 0.04),
+                     at.z + at.height};
+    if (runs_east(scene->grid.map, door)) {
+        low.z += (at.height - DOOR_THICKNESS) / 2;
+        high.z = low.z + DOOR_THICKNESS;
+    } else {
+        low.x += (at.width - DOOR_THICKNESS) / 2;
+        high.x = low.x + DOOR_THICKNESS;
+    }
+    draw_box(scene, low, high, DOOR, scene->options.kind == CM_RENDER_PLAN ? 0.6f : 0);
+}
+
+/* ---- Links and improvements ---- */
+
+static bool shows_link(const lod_grid *grid, const cm_link *link)
+{
+    return lod_shows_column(grid, link->from.x, link->from.z, link->from.y) &&
+           lod_shows_column(grid, link->to.x, link->to.z, link->to.y);
+}
+
+static void draw_link(render_scene *scene, const cm_link *link)
+{
+    screen_point from =
+        scene_project(scene, link->from.x + 0.5, link->from.y + 0.2, link->from.z + 0.5);
+    screen_point to = scene_project(scene, link->to.x + 0.5, link->to.y + 0.2, link->to.z + 0.5);
+    ink ink = {colour_of(LINK), 1, 0.35f, 0};
+    paint_line(&scene->canvas, from, to, 0.6 * scene->font_size, ink);
+    paint_dot(&scene->canvas, to, 2 * scene->font_size, ink);
+    if (!link->one_way)
+        paint_dot(&scene->canvas, from, 2 * scene->font_size, ink);
+}
+
+static void draw_improvement(render_scene *scene, const cm_improvement *built)
+{
+    double y = column_top(scene->grid.map, built->x, built->z);
+    if (lod_shows_column(&scene->grid, built->x, built->z, y))
+        draw_box(scene, (cm_point){built->x + 0.3, y, built->z + 0.3},
+                 (cm_point){built->x + 0.7, y + 0.15, built->z + 0.7},
+                 built->pillaged ? PILLAGED : IMPROVEMENT, 0);
+}
+
+/* A solid zone is there to see as layers. */
+static bool shows_zone(const lod_grid *grid, const cm_zone *zone)
+{
+    return !zone->material && lod_shows(grid, zone_extent(zone), zone->bottom);
+}
+
+void list_fixtures(render_scene *scene)
+{
+    const lod_grid *grid = &scene->grid;
+    const cm_zone *zone;
+    const cm_aperture *door;
+    const cm_link *link;
+    const cm_improvement *built;
+    for (size_t i = 0; (zone = cm_map_zone(grid->map, i)); i++)
+        if (shows_zone(grid, zone))
+            legend_add(scene, SWATCH_LINE, zone_colour(zone), "%s zone", zone->type);
+    for (size_t i = 0; (door = cm_map_aperture(grid->map, i)); i++)
+        if (shows_door(grid, door))
+            legend_add(scene, SWATCH_LINE, DOOR, "door");
+    for (size_t i = 0; (link = cm_map_link(grid->map, i)); i++)
+        if (shows_link(grid, link))
+            legend_add(scene, SWATCH_LINE, LINK, "link");
+    for (size_t i = 0; (built = cm_map_improvement(grid->map, i)); i++)
+        if (region_holds(grid->shown, built->x, built->z))
+            legend_add(scene, SWATCH_SQUARE, built->pillaged ? PILLAGED : IMPROVEMENT, "%s",
+                       built->pillaged ? "pillaged" : "improvement");
+}
+
+void draw_fixtures(render_scene *scene)
+{
+    const lod_grid *grid = &scene->grid;
+    const cm_zone *zone;
+    const cm_aperture *door;
+    const cm_link *link;
+    const cm_improvement *built;
+    for (size_t i = 0; (door = cm_map_aperture(grid->map, i)); i++)
+        if (shows_door(grid, door))
+            draw_door(scene, door);
+    for (size_t i = 0; (built = cm_map_improvement(grid->map, i)); i++)
+        draw_improvement(scene, built);
+    for (size_t i = 0; (zone = cm_map_zone(grid->map, i)); i++)
+        if (shows_zone(grid, zone))
+            draw_zone(scene, zone);
+    for (size_t i = 0; (link = cm_map_link(grid->map, i)); i++)
+        if (shows_link(grid, link))
+            draw_link(scene, link);
+}

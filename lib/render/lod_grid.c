@@ -1,0 +1,37 @@
+#include "render/lod_grid.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* The middle column or, so that nothing in an empty land is lost, the first that has layers. */
+static stack representative(const cm_map *map, cm_region columns)
+{
+    stack middle = map_column(map, columns.x + columns.width / 2, columns.z + columns.height / 2);
+    if (middle.count)
+        return middle;
+    walk walk = walk_region(&map->store, columns);
+    return walk_next(&walk) ? walk.stack : middle;
+}
+
+cm_status lod_grid_fill(lod_grid *grid, cm_error *error)
+{
+    grid->across = (grid->region.width - 1) / grid->stride + 1;
+    grid->along = (grid->region.height - 1) / grid->stride + 1;
+    lod_block *next = grid->blocks =
+        calloc((size_t)grid->across * (size_t)grid->along, sizeof *next);
+    if (!next)
+        return fail_memory(error);
+    float lowest = INFINITY, highest = 0;
+    for (int32_t j = 0; j < grid->along; j++)
+        for (int32_t i = 0; i < grid->across; i++) {
+            stack stack = representative(grid->map, lod_columns(grid, i, j));
+            *next++ = (lod_block){.layers = stack.layers, .count = (uint8_t)stack.count};
+            if (stack.count) {
+                lowest = MIN(lowest, face_lowest(stack.layers[0].bottom));
+                highest = MAX(highest, face_highest(stack.layers[stack.count - 1].top));
+            }
+        }
+    grid->highest = MIN(highest * grid->y_scale, MAX(grid->ceiling, 0));
+    grid->lowest = MIN(lowest * grid->y_scale, grid->highest);
+    return CM_OK;
+}

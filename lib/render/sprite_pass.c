@@ -1,0 +1,359 @@
+/* Tokens, spawns, flames and towns: drawn from the furthest to the nearest. */
+#include "base/hash.h"
+#include "base/vec.h"
+#include "base/words.h"
+#include "map/token.h"
+#include "render/scene.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    TEAMLESS = 0xE8E4DA,
+    CRATE = 0xB08A55,
+    FLAME = 0xFF7A1F,
+    TOWN = 0xFFE9A8
+};
+
+#define GHOST 0.42f /* the opacity of a sprite that something hides */
+
+/* A team that is named for one of these gets it. */
+static const struct {
+    const char *name;
+    uint32_t rgb;
+} team_colours[] = {{"red", 0xE5484D},    {"blue", 0x3E8BFF},   {"yellow", 0xF5CE3E},
+                    {"purple", 0xA56EF5}, {"orange", 0xF58A2E}, {"green", 0x2FBF71},
+                    {"pink", 0xF58AC8},   {"cyan", 0x3FD4E0}};
+
+static size_t colour_named(const char *team)
+{
+    size_t i = 0;
+    while (i < COUNT_OF(team_colours) && !same_word(team_colours[i].name, team))
+        i++;
+    return i;
+}
+
+/* The others take the colours that are left, in the order in which the teams were met. */
+static uint32_t team_colour(const render_scene *scene, const char *team)
+{
+    if (!team)
+        return TEAMLESS;
+    size_t own = colour_named(team), count = COUNT_OF(team_colours), rank = 0;
+    if (own < count)
+        return team_colours[own].rgb;
+    bool taken[COUNT_OF(team_colours) + 1] = {0}, met = false;
+    for (size_t i = 0; i < scene->team_count; i++) {
+        size_t named = colour_named(scene->teams[i]);
+        taken[named] = true;
+        met |= same_text(scene->teams[i], team);
+        rank += !met && named == count;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (!taken[i] && rank-- == 0)
+            return team_colours[i].rgb;
+    return team_colours[rank % count].rgb;
+}
+
+static void add_team(render_scene *scene, const char *team)
+{
+    for (size_t i = 0; team && i < scene->team_count; i++)
+        if (same_text(scene->teams[i], team))
+            return;
+    if (team && scene->team_count < MOST_TEAMS)
+        scene->teams[scene->team_count++] = team;
+}
+
+typedef struct sprite {
+    record_kind kind;
+    const void *record;
+    cm_point feet; /* in metres up */
+    uint32_t rgb;
+    double depth;
+    size_t order;
+} sprite;
+
+static const record_kind kinds[] = {RECORD_TOWN, RECORD_TOKEN, RECORD_SPAWN, RECORD_FLAME};
+
+/* False if it is not in the picture. */
+static bool find_sprite(const render_scene *scene, record_kind kind, size_t index, sprite *found)
+{
+    const cm_map *map = scene->grid.map;
+    const void *record = map_record(map, kind, index);
+    const cm_token *token = record;
+    const cm_spawn *spawn = record;
+    const cm_town *town = record;
+    const cm_flame *flame = record;
+    cm_region at = kind == RECORD_TOKEN   ? token_extent(token)
+                   : kind == RECORD_SPAWN ? (cm_region){spawn->at.x, spawn->at.z, 1, 1}
+                   : kind == RECORD_TOWN  ? (cm_region){town->x, town->z, 1, 1}
+                                          : (cm_region){flame->x, flame->z, 1, 1};
+    *found = (sprite){kind,
+                      record,
+                      {at.x + at.width / 2.0, column_top(map, at.x, at.z), at.z + at.height / 2.0},
+                      .rgb = kind == RECORD_TOWN ? TOWN : FLAME};
+    if (kind == RECORD_TOKEN) {
+        found->feet.y = token->at.y;
+        found->rgb = token->kind == CM_TOKEN_OBJECT && !token->team
+                         ? CRATE
+                         : team_colour(scene, token->team);
+    } else if (kind == RECORD_SPAWN) {
+        if (cm_map_layer(map, spawn->at))
+            found->feet.y = surface_position(map, spawn->at).y;
+        found->rgb = team_colour(scene, spawn->team);
+    }
+    found->depth = scene_project(scene, found->feet.x, found->feet.y, found->feet.z).depth;
+    return lod_shows(&scene->grid, at, found->feet.y);
+}
+
+/* A point so many metres over its feet, brought forward so that its own floor cannot hide it. */
+static screen_point over(const render_scene *scene, const sprite *sprite, double metres)
+{
+    screen_point at = scene_project(scene, sprite->feet.x, sprite->feet.y + metres, sprite->feet.z);
+    at.depth += scene->grid.cut_side < 0 ? 0.35 : CM_MAX_FOOTPRINT;
+    return at;
+}
+
+static ink tone(const sprite *sprite, float light, float hidden)
+{
+    colour own = colour_of(sprite->rgb);
+    return (ink){light > 1 ? mixed(own, colour_of(0xFFFFFF), light - 1) : dimmed(own, light), 1,
+                 hidden, 0};
+}
+
+static void draw_base(render_scene *scene, const sprite *sprite, double radius)
+{
+    screen_point feet = over(scene, sprite, 0);
+    ink shadow = {colour_of(SHADE_INK), 0.4f, 0, (float)radius / 2};
+    paint_disc(&scene->canvas, &scene->camera, shifted(feet, radius / 4, 0), radius * 1.2, shadow);
+    paint_disc(&scene->canvas, &scene->camera, feet, radius + 1, tone(sprite, 1.75f, GHOST));
+    paint_disc(&scene->canvas, &scene->camera, feet, radius - 0.5, tone(sprite, 0.6f, GHOST));
+}
+
+static void draw_facing(render_scene *scene, const sprite *sprite, double degrees, double radius)
+{
+    cm_point way = compass_vector(degrees);
+    screen_point feet = over(scene, sprite, 0);
+    double u = dot(way, scene->camera.right) * radius, v = dot(way, scene->camera.down) * radius;
+    paint_capsule(&scene->canvas, shifted(feet, u * 0.9, v * 0.9), radius / 4,
+                  shifted(feet, u * 1.5, v * 1.5), 0.4, tone(sprite, 1.75f, GHOST));
+}
+
+/* A pawn: a tapering body and a round head, each with a dark edge and a highlight. */
+static void draw_unit(render_scene *scene, const sprite *sprite, double radius)
+{
+    const cm_token *token = sprite->record;
+    double height = cm_token_walker(token)->height;
+    double tall = height * scene->grid.y_scale * scene->camera.scale;
+    double head = fmax(fmin(radius * 0.68, tall / 4), 2), girth = fmin(radius, fmax(tall / 3, 3));
+    screen_point hem = over(scene, sprite, height * 0.16),
+                 neck = over(scene, sprite, height * 0.66);
+    screen_point crown = over(scene, sprite, height * 0.84);
+    draw_facing(scene, sprite, token->facing, radius * 1.3);
+    draw_base(scene, sprite, radius * 1.3);
+    canvas *canvas = &scene->canvas;
+    paint_capsule(canvas, hem, girth * 0.9 + 1, neck, head * 0.8 + 1, tone(sprite, 0.25f, GHOST));
+    paint_capsule(canvas, hem, girth * 0.9, neck, head * 0.8, tone(sprite, 0.85f, GHOST));
+    paint_capsule(canvas, shifted(hem, -girth / 3, 0), girth * 0.4, shifted(neck, -head / 3, 0),
+                  head * 0.35, tone(sprite, 1.1f, 0));
+    paint_dot(canvas, crown, head + 1, tone(sprite, 0.25f, GHOST));
+    paint_dot(canvas, crown, head, tone(sprite, 1, GHOST));
+    paint_dot(canvas, shifted(crown, -head / 3, -head / 3), head * 0.38, tone(sprite, 1.55f, 0));
+}
+
+static void draw_corpse(render_scene *scene, const sprite *sprite, double radius)
+{
+    screen_point at = over(scene, sprite, 0.1);
+    double v = radius * fmax(scene->camera.toward.y, 0.6);
+    for (int coat = 0; coat < 2; coat++)
+        for (int hand = -1; hand <= 1; hand += 2)
+            paint_line(&scene->canvas, shifted(at, -radius, hand * v),
+                       shifted(at, radius, -hand * v), radius / 4 + 1 - coat,
+                       tone(sprite, coat ? 1 : 0.25f, GHOST));
+}
+
+static double token_radius(const render_scene *scene, const cm_token *token)
+{
+    const cm_walker *walker = cm_token_walker(token);
+    double columns =
+        fmin(fmin(walker->width, walker->length) / scene->grid.map->rules->cell, walker->size);
+    return fmax(columns * scene->camera.scale / 2, 2 * scene->font_size);
+}
+
+static void draw_token(render_scene *scene, const sprite *sprite)
+{
+    const cm_token *token = sprite->record;
+    double radius = token_radius(scene, token), half = radius / scene->camera.scale;
+    if (token->kind == CM_TOKEN_UNIT)
+        draw_unit(scene, sprite, radius);
+    else if (token->kind == CM_TOKEN_CORPSE)
+        draw_corpse(scene, sprite, radius);
+    else
+        draw_box(scene, moved(sprite->feet, (cm_point){-1, 0, -1}, half),
+                 moved(sprite->feet, (cm_point){1, 2 / scene->grid.y_scale, 1}, half), sprite->rgb,
+                 GHOST);
+}
+
+static double pennant_size(const render_scene *scene)
+{
+    return fmax(scene->camera.scale * 0.36, 2.5 * scene->font_size);
+}
+
+static screen_point pennant_top(const render_scene *scene, const sprite *sprite)
+{
+    screen_point top = over(scene, sprite, 1.4);
+    top.v = fmin(top.v, over(scene, sprite, 0).v - 2 * pennant_size(scene));
+    return top;
+}
+
+/* A pennant on a ring. */
+static void draw_spawn(render_scene *scene, const sprite *sprite)
+{
+    double size = pennant_size(scene);
+    screen_point feet = over(scene, sprite, 0), top = pennant_top(scene, sprite);
+    draw_base(scene, sprite, size * 0.8);
+    paint_line(&scene->canvas, feet, top, size / 10 + 0.3, tone(sprite, 1.7f, GHOST));
+    screen_point hoist = shifted(top, size * 0.4, size * 0.4);
+    paint_capsule(&scene->canvas, hoist, size * 0.4, shifted(hoist, size * 1.1, 0), 0.3,
+                  tone(sprite, 1, GHOST));
+}
+
+static void draw_flame(render_scene *scene, const sprite *sprite)
+{
+    static const uint32_t heats[] = {0xE23D14, FLAME, 0xFFD84D};
+    double size = fmax(scene->camera.scale * 0.26, 1.5);
+    screen_point feet = over(scene, sprite, 0.2);
+    paint_disc(&scene->canvas, &scene->camera, feet, size * 2.6,
+               (ink){colour_of(FLAME), 0.35f, 0, (float)size * 2});
+    uint64_t hash = column_key((int32_t)sprite->feet.x, (int32_t)sprite->feet.z);
+    for (size_t heat = 0; heat < COUNT_OF(heats); heat++)
+        for (int tongue = -1; tongue <= 1; tongue++) {
+            double chance = hash_fraction(hash_add(hash, (uint64_t)tongue));
+            double part = size * (1 - 0.27 * (double)heat) * (tongue ? 0.65 : 1);
+            screen_point root = shifted(feet, tongue * part, 0);
+            paint_capsule(
+                &scene->canvas, root, part,
+                shifted(root, (chance - 0.5 + tongue * 0.5) * part, -part * (2.6 + 1.6 * chance)),
+                0, (ink){colour_of(heats[heat]), 0.95f, 0, 0});
+        }
+}
+
+static void draw_sprite(render_scene *scene, const sprite *sprite)
+{
+    if (sprite->kind == RECORD_TOKEN) {
+        draw_token(scene, sprite);
+    } else if (sprite->kind == RECORD_SPAWN) {
+        draw_spawn(scene, sprite);
+    } else if (sprite->kind == RECORD_FLAME) {
+        draw_flame(scene, sprite);
+    } else {
+        paint_dot(&scene->canvas, over(scene, sprite, 0), 3 * scene->font_size,
+                  tone(sprite, 0.1f, 1));
+        paint_dot(&scene->canvas, over(scene, sprite, 0), 2 * scene->font_size, tone(sprite, 1, 1));
+    }
+}
+
+static bool names_town(const cm_map *map, const char *label)
+{
+    return label && cm_map_find_town(map, label);
+}
+
+/* Labels keep off it, from its feet up to `top`. */
+static label_anchor reserve_room(render_scene *scene, screen_point feet, double top, double radius)
+{
+    double base = radius * fmax(scene->camera.toward.y, 0.3);
+    keep_clear(scene, shifted(feet, 0, base - radius), (screen_point){feet.u, top + radius, 0},
+               radius);
+    return (label_anchor){feet.u, top, feet.v + base, false};
+}
+
+static void label_sprite(render_scene *scene, const sprite *sprite)
+{
+    const cm_token *token = sprite->record;
+    const cm_spawn *spawn = sprite->record;
+    const cm_town *town = sprite->record;
+    screen_point at = over(scene, sprite, 0);
+    if (sprite->kind == RECORD_TOKEN) {
+        double height = token->kind == CM_TOKEN_UNIT ? cm_token_walker(token)->height : 0.7;
+        double radius = 1.3 * token_radius(scene, token);
+        add_label(
+            scene,
+            reserve_room(scene, at, fmin(over(scene, sprite, height).v, at.v - radius), radius),
+            sprite->rgb, "%s%s", token->label,
+            token->detection == CM_DETECTION_HIDDEN ? " (hidden)" : "");
+    } else if (sprite->kind == RECORD_SPAWN && !names_town(scene->grid.map, spawn->label)) {
+        label_anchor to =
+            reserve_room(scene, at, pennant_top(scene, sprite).v, pennant_size(scene));
+        if (spawn->label)
+            add_label(scene, to, sprite->rgb, "%s", spawn->label);
+        else
+            add_label(scene, to, sprite->rgb, "spawn:%d", spawn->number);
+    } else if (sprite->kind == RECORD_TOWN) {
+        double clear = town->radius / scene->grid.map->rules->cell * scene->camera.scale * 0.8;
+        clear = clamped(clear, 3 * scene->font_size, 14 * scene->font_size);
+        keep_clear(scene, at, at, 3 * scene->font_size);
+        add_label(scene, (label_anchor){at.u, at.v - clear, at.v + clear, false}, sprite->rgb, "%s",
+                  town->label);
+    }
+}
+
+void list_sprites(render_scene *scene)
+{
+    const cm_map *map = scene->grid.map;
+    for (size_t i = 0; cm_map_token(map, i); i++)
+        add_team(scene, cm_map_token(map, i)->team);
+    for (size_t i = 0; cm_map_spawn(map, i); i++)
+        add_team(scene, cm_map_spawn(map, i)->team);
+    sprite sprite;
+    for (size_t i = 0; cm_map_token(map, i); i++)
+        if (cm_map_token(map, i)->team && find_sprite(scene, RECORD_TOKEN, i, &sprite))
+            legend_add(scene, SWATCH_DOT, sprite.rgb, "team %s", cm_map_token(map, i)->team);
+    for (size_t i = 0; cm_map_spawn(map, i); i++)
+        if (cm_map_spawn(map, i)->team && find_sprite(scene, RECORD_SPAWN, i, &sprite))
+            legend_add(scene, SWATCH_DOT, sprite.rgb, "team %s", cm_map_spawn(map, i)->team);
+    for (size_t i = 0; cm_map_flame(map, i); i++)
+        if (find_sprite(scene, RECORD_FLAME, i, &sprite))
+            legend_add(scene, SWATCH_DOT, FLAME, "fire");
+}
+
+double sprites_top(const render_scene *scene)
+{
+    double top = INFINITY;
+    sprite sprite;
+    for (const record_kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++)
+        for (size_t i = 0; i < map_record_count(scene->grid.map, *kind); i++)
+            if (find_sprite(scene, *kind, i, &sprite)) {
+                double height =
+                    *kind == RECORD_TOKEN ? cm_token_walker(sprite.record)->height : 1.4;
+                top = fmin(top, over(scene, &sprite, height).v);
+            }
+    return top;
+}
+
+static int by_depth(const void *a, const void *b)
+{
+    const sprite *first = a, *second = b;
+    return first->depth != second->depth ? ORDER(first->depth, second->depth)
+                                         : ORDER(second->order, first->order);
+}
+
+cm_status draw_sprites(render_scene *scene, cm_error *error)
+{
+    VEC(sprite) sprites = {0};
+    for (const record_kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++)
+        for (size_t i = 0; i < map_record_count(scene->grid.map, *kind); i++) {
+            sprite sprite;
+            if (!find_sprite(scene, *kind, i, &sprite))
+                continue;
+            sprite.order = sprites.count;
+            label_sprite(scene, &sprite);
+            if (!vec_push(&sprites, sprite)) {
+                free(sprites.items);
+                return fail_memory(error);
+            }
+        }
+    vec_sort(&sprites, by_depth);
+    for (size_t i = 0; i < sprites.count; i++)
+        draw_sprite(scene, &sprites.items[i]);
+    free(sprites.items);
+    return CM_OK;
+}

@@ -1,0 +1,38 @@
+/* What a column is to someone drawing a plan. A map stores no walls or doors, only layers, so
+ * they are told from what a level cut at eye height passes through, and from the neighbours. */
+#ifndef VIEW_CLASSIFY_COLUMN_H
+#define VIEW_CLASSIFY_COLUMN_H
+
+#include "map/map.h"
+
+typedef enum plan_feature {
+    FEATURE_LAND,
+    FEATURE_LAND_COVER, /* a fluid, or anything else that is not walked on, such as foliage */
+    FEATURE_BUILDING,   /* any of those below, in a plan too small to tell them apart */
+    FEATURE_WALL,
+    FEATURE_DOORWAY,
+    FEATURE_WINDOW,
+    FEATURE_FLOOR,
+    FEATURE_STAIRS,
+    FEATURE_LOW_WALL,
+    FEATURE_DECK, /* a bridge or platform, with open space beneath */
+    FEATURES
+} plan_feature;
+
+typedef struct column_class {
+    plan_feature feature;
+    const cm_layer *layer; /* the one to draw */
+    bool sheltered;        /* land with something over it */
+    cm_side uphill;        /* of stairs */
+} column_class;
+
+/* These take a column that has layers. */
+column_class classify_in_detail(const cm_map *map, int32_t x, int32_t z);
+/* From above and without the neighbours: land, cover, a floor or a building. */
+column_class classify_from_above(const cm_map *map, stack stack);
+/* The natural ground that a column is built on; NULL if it has none. */
+const cm_layer *natural_ground(const cm_map *map, stack stack);
+/* Ground with only air and one layer over it, as under eaves or a bridge; otherwise NULL. */
+const cm_layer *sheltered_land(const cm_map *map, stack stack);
+
+#endif

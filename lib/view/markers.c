@@ -1,0 +1,240 @@
+/* A kind of marker is one function and one row of `kinds`. */
+#include "view/markers.h"
+
+#include "map/clock.h"
+#include "map/token.h"
+#include "map/zone.h"
+#include "view/plan_geography.h"
+
+#include <math.h>
+
+#define WHITE 0xFFFFFF
+#define BLACK 0x101010
+#define SLICE_REACH 1.75 /* metres: a slice shows what lies on a floor this far beneath it */
+
+/* The first letter of a name as a number from 0, or that of `otherwise`. */
+static int initial(const char *name, char otherwise)
+{
+    int letter = name ? (unsigned char)name[0] | 0x20 : 0;
+    return (letter >= 'a' && letter <= 'z' ? letter : otherwise) - 'a';
+}
+
+static void place_at(marker *marker, text_tile tile, cm_position at)
+{
+    *marker = (struct marker){marker->record, tile, {at.x, at.z, 1, 1}, at.y, at.y};
+}
+
+static void place_on(marker_iterator *markers, text_tile tile, cm_surface at)
+{
+    const cm_layer *floor = cm_map_layer(markers->scope->map, at);
+    place_at(&markers->marker, tile,
+             (cm_position){at.x, at.z, floor ? face_centre(floor->top) : 0});
+}
+
+static bool zone_marker(marker_iterator *markers)
+{
+    const cm_zone *zone = markers->marker.record;
+    uint32_t tint = zone->hazard ? 0xE8402A : zone->opacity > 0 ? 0xDADDE2 : 0xD98AD0;
+    markers->marker = (marker){zone,
+                               {{' ', (char)('a' + initial(zone->name, 'z'))}, BLACK, tint},
+                               zone_extent(zone),
+                               zone->bottom,
+                               zone->top};
+    return true;
+}
+
+static bool improvement_marker(marker_iterator *markers)
+{
+    const cm_improvement *built = markers->marker.record;
+    text_tile tile = {{built->pillaged ? '-' : '+', (char)('a' + initial(built->id, 'i'))},
+                      built->pillaged ? 0xFF9080 : WHITE,
+                      0x55504A};
+    place_on(markers, tile, (cm_surface){built->x, built->z, -1});
+    return true;
+}
+
+static bool flame_marker(marker_iterator *markers)
+{
+    const flame *fire = markers->marker.record;
+    place_on(markers, (text_tile){"!*", 0xFFE860, 0xD83410}, (cm_surface){fire->x, fire->z, -1});
+    return flame_is_fed(markers->scope->map, fire);
+}
+
+static bool aperture_marker(marker_iterator *markers)
+{
+    const cm_aperture *door = markers->marker.record;
+    text_tile drawn = door->closed   ? (text_tile){"D#", WHITE, 0x8A4B12}
+                      : door->broken ? (text_tile){"D%", BLACK, 0xE09A60}
+                                     : (text_tile){"D/", BLACK, 0xFFD24A};
+    markers->marker = (marker){door, drawn, door->region, door->y, door->y + door->height};
+    return true;
+}
+
+/* The lower end reaches up to the other, as a ladder does. */
+static void place_link_end(marker *marker, cm_position end, cm_position other)
+{
+    text_tile tile = {"H-", BLACK, 0x6FE0D0};
+    if (other.y != end.y)
+        tile.text[1] = other.y > end.y ? '^' : 'v';
+    place_at(marker, tile, end);
+    marker->top = fmax(end.y, other.y);
+}
+
+static bool link_end_marker(marker_iterator *markers)
+{
+    const cm_link *link = markers->marker.record;
+    place_link_end(&markers->marker, link->to, link->from);
+    return true;
+}
+
+static bool link_start_marker(marker_iterator *markers)
+{
+    const cm_link *link = markers->marker.record;
+    place_link_end(&markers->marker, link->from, link->to);
+    return true;
+}
+
+static bool spawn_marker(marker_iterator *markers)
+{
+    const cm_spawn *spawn = markers->marker.record;
+    text_tile tile = {"@@", WHITE, 0x7A35C8};
+    if (spawn->number < 10)
+        tile.text[1] = (char)('0' + spawn->number);
+    /* A town's own spawn would hide the town. */
+    const cm_town *town = town_of_spawn(markers->scope->map, spawn);
+    place_on(markers, town ? town_tile(town) : tile, spawn->at);
+    return true;
+}
+
+static bool corpse_or_object_marker(marker_iterator *markers)
+{
+    const cm_token *token = markers->marker.record;
+    place_at(&markers->marker,
+             token->kind == CM_TOKEN_CORPSE ? (text_tile){"x_", WHITE, 0x5A1A1A}
+                                            : (text_tile){"()", BLACK, 0xF0F0C8},
+             token->at);
+    markers->marker.region = token_extent(token);
+    return token->kind != CM_TOKEN_UNIT;
+}
+
+/* By the team's letter, so that red is red, blue is blue and green is green. */
+static uint32_t team_colour(int letter)
+{
+    static const uint32_t others[] = {0xB8860B, 0x008B8B, 0xC2508F, 0x5B5B66, 0xD2691E};
+    switch ('a' + letter) {
+    case 'r':
+        return 0xD02020;
+    case 'b':
+        return 0x2048D8;
+    case 'g':
+        return 0x0E7A2E;
+    default:
+        return others[(size_t)letter % COUNT_OF(others)];
+    }
+}
+
+/* Units are numbered over the whole map, so that each is called the same in every view. */
+static bool unit_marker(marker_iterator *markers)
+{
+    static const char numerals[] = "123456789abcdefghijklmnopqrstu*";
+    const cm_token *unit = markers->marker.record;
+    if (unit->kind != CM_TOKEN_UNIT)
+        return false;
+    int letter = initial(unit->team, 'u');
+    size_t number = markers->numbered[letter]++;
+    text_tile tile = {{(char)('A' + letter), numerals[MIN(number, sizeof numerals - 2)]},
+                      WHITE,
+                      team_colour(letter)};
+    markers->marker = (marker){unit, tile, token_extent(unit), unit->at.y,
+                               unit->at.y + cm_token_walker(unit)->height};
+    return true;
+}
+
+/* Later kinds are drawn over earlier ones. `make` gives false to pass a record over. */
+static const struct {
+    record_kind records;
+    bool (*make)(marker_iterator *markers);
+} kinds[] = {
+    {RECORD_ZONE, zone_marker},       {RECORD_IMPROVEMENT, improvement_marker},
+    {RECORD_SPAWN, spawn_marker},     {RECORD_LINK, link_end_marker},
+    {RECORD_LINK, link_start_marker}, {RECORD_APERTURE, aperture_marker},
+    {RECORD_FLAME, flame_marker},     {RECORD_TOKEN, corpse_or_object_marker},
+    {RECORD_TOKEN, unit_marker},
+};
+
+bool marker_covers(const marker *marker, int32_t x, int32_t z)
+{
+    return region_holds(marker->region, x, z) &&
+           (!marker_is_zone(marker) || cm_zone_covers(marker->record, x, z));
+}
+
+/* For a zone and a region that is wide both ways, its bounds are answer enough. */
+static bool in_scope(const view_scope *scope, const marker *marker)
+{
+    cm_region shared = region_overlap(scope->region, marker->region);
+    double top = marker->top > marker->bottom ? marker->top : marker->bottom + SLICE_REACH;
+    if (region_is_empty(shared) || scope->y < marker->bottom || scope->y >= top)
+        return false;
+    if (shared.width > 1 && shared.height > 1)
+        return true;
+    for (int32_t i = 0; i < MAX(shared.width, shared.height); i++)
+        if (marker_covers(marker, shared.x + i % shared.width, shared.z + i / shared.width))
+            return true;
+    return false;
+}
+
+/* Every picture, legend and count gets its markers here. So a record that a view must keep secret
+ * need only be passed over before `make`, which numbers it. */
+bool next_marker(marker_iterator *markers)
+{
+    const view_scope *scope = markers->scope;
+    for (; markers->kind < COUNT_OF(kinds); markers->kind++, markers->index = 0)
+        while ((markers->marker.record =
+                    map_record(scope->map, kinds[markers->kind].records, markers->index++)))
+            if (kinds[markers->kind].make(markers) && in_scope(scope, &markers->marker))
+                return true;
+    return false;
+}
+
+bool marker_repeats(const marker_iterator *markers)
+{
+    if (kinds[markers->kind].make != link_end_marker)
+        return false;
+    const cm_link *link = markers->marker.record;
+    marker start = markers->marker;
+    place_link_end(&start, link->from, link->to);
+    return in_scope(markers->scope, &start);
+}
+
+/* A zone leaves half of the tile, so that what is in it can still be made out. */
+static void draw_over(text_tile *under, const marker *marker)
+{
+    if (!marker_is_zone(marker)) {
+        *under = marker->tile;
+        return;
+    }
+    uint32_t tint = marker->tile.background;
+    *under = tile_on(
+        (char[]){under->text[0], marker->tile.text[1]},
+        under->background == NO_COLOUR ? tint : colour_mix(under->background, tint, 0.45), 0.6);
+}
+
+static void draw_marker(const marker *marker, tile_grid *grid)
+{
+    cm_region all = grid->region, shared = region_overlap(all, marker->region);
+    int32_t scale = grid->scale;
+    for (int32_t z = shared.z - (shared.z - all.z) % scale; z < shared.z + shared.height;
+         z += scale)
+        for (int32_t x = shared.x - (shared.x - all.x) % scale; x < shared.x + shared.width;
+             x += scale) {
+            cm_region part = region_overlap(shared, (cm_region){x, z, scale, scale});
+            if (marker_covers(marker, part.x + part.width / 2, part.z + part.height / 2))
+                draw_over(&tile_grid_at(grid, x, z)->tile, marker);
+        }
+}
+
+void markers_draw(const view_scope *scope, tile_grid *grid)
+{
+    for (marker_iterator all = {.scope = scope}; next_marker(&all);)
+        draw_marker(&all.marker, grid);
+}

@@ -1,0 +1,43 @@
+/* The things on a map that are not layers, as every view draws and names them. */
+#ifndef VIEW_MARKERS_H
+#define VIEW_MARKERS_H
+
+#include "view/tile_grid.h"
+
+/* The part of a map that a view looks at. */
+typedef struct view_scope {
+    const cm_map *map;
+    cm_region region;
+    double y;         /* the height of a slice; NAN for all heights */
+    bool names_towns; /* in its legend, which then need not name their spawns */
+} view_scope;
+
+typedef struct marker {
+    const void *record;
+    text_tile tile;
+    cm_region region;
+    double bottom, top; /* equal for a thing that lies on a floor */
+} marker;
+
+/* Visits the markers in a scope, each after those that it is drawn over. A link has two.
+ *     for (markers all = {.scope = scope}; marks_next(&all);) use all.marker */
+typedef struct marker_iterator {
+    const view_scope *scope;
+    marker marker;
+    size_t kind, index;
+    size_t numbered[26]; /* units so far, by their team's letter */
+} marker_iterator;
+
+bool next_marker(marker_iterator *markers);
+/* Whether the marker is the far end of a link whose start is in the scope too. */
+bool marker_repeats(const marker_iterator *markers);
+bool marker_covers(const marker *marker, int32_t x, int32_t z);
+
+static inline bool marker_is_zone(const marker *marker)
+{
+    return record_kind_of(marker->record) == RECORD_ZONE;
+}
+
+void markers_draw(const view_scope *scope, tile_grid *grid);
+
+#endif

@@ -1,0 +1,329 @@
+/* The default view: a summary, the land shaded by height with buildings cut open, and a legend. */
+#include "view/captions.h"
+#include "view/classify_column.h"
+#include "view/downsample.h"
+#include "view/plan_geography.h"
+#include "view/plan_overlay.h"
+#include "view/sightlines.h"
+#include "view/views.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* From the lowest land to the highest. */
+static const char *const band_texts[] = {". ", "..", "::", "++", "^^"};
+/* Pointing up the stairs, by cm_side. */
+static const char *const stair_texts[] = {"/\\", ">>", "\\/", "<<"};
+
+enum {
+    BANDS = COUNT_OF(band_texts),
+    NAMED_DOORWAYS = 2, /* a legend says where they are if there are no more than this */
+    NAMED_MATERIALS = 3
+};
+
+static const struct feature_style {
+    const char *name, *text;
+    uint32_t background; /* or NO_COLOUR for the material's own, made lighter by `shade` */
+    double shade, contrast;
+} styles[FEATURES] = {
+    [FEATURE_BUILDING] = {"building", "##", NO_COLOUR, 0, 0.35},
+    [FEATURE_WALL] = {"wall", "##", NO_COLOUR, -0.1, 0.3},
+    [FEATURE_DOORWAY] = {"doorway", "DD", 0xFFD24A, 0, 0.9},
+    [FEATURE_WINDOW] = {"window", "[]", 0xA8DCF0, 0, 0.6},
+    [FEATURE_FLOOR] = {"floor", "__", NO_COLOUR, 0.25, 0.15},
+    [FEATURE_STAIRS] = {"stairs up", ">>", NO_COLOUR, -0.1, 0.8},
+    [FEATURE_LOW_WALL] = {"low wall", "oo", NO_COLOUR, 0, 0.4},
+    [FEATURE_DECK] = {"deck", "==", NO_COLOUR, 0.1, 0.35},
+};
+
+/* Where a feature was drawn, for the legend. */
+typedef struct feature_usage {
+    size_t count;
+    tile_slot first[NAMED_DOORWAYS];
+    material_set materials;
+} feature_usage;
+
+typedef struct plan_view {
+    const cm_map *map;
+    tile_grid grid;
+    uint64_t columns, layers;
+    double lowest, highest; /* of the ground; highest is below lowest if there is none */
+    int32_t summit_x, summit_z;
+    double built_up_to;
+    double first_band, band_height;
+    bool band_used[BANDS];
+    feature_usage seen[FEATURES];
+} plan_view;
+
+static void measure_column(plan_view *plan, const walk *at, column_class found)
+{
+    plan->columns++;
+    plan->layers += at->stack.count;
+    if (found.feature == FEATURE_BUILDING || found.feature == FEATURE_FLOOR)
+        plan->built_up_to = fmax(plan->built_up_to, face_highest(found.layer->top));
+    const cm_layer *land =
+        found.feature == FEATURE_LAND ? found.layer : sheltered_land(plan->map, at->stack);
+    if (!land)
+        return;
+    double height = face_centre(land->top);
+    plan->lowest = MIN(plan->lowest, height);
+    if (height > plan->highest) {
+        plan->highest = height;
+        plan->summit_x = at->x;
+        plan->summit_z = at->z;
+    }
+}
+
+/* What is built outranks the land, so that a lone house shows on a map of any size. Paving does
+ * not where the map has roads to draw, which it would blur. */
+static void offer_column(plan_view *plan, tile_histogram *histograms, const walk *at,
+                         column_class found)
+{
+    bool built = found.feature == FEATURE_BUILDING || found.feature == FEATURE_FLOOR;
+    if (histograms && found.feature == FEATURE_FLOOR && cm_map_road(plan->map, 0))
+        downsample_add(histograms, &plan->grid, plan->map, at,
+                       (column_class){.feature = FEATURE_LAND});
+    else if (histograms && !built)
+        downsample_add(histograms, &plan->grid, plan->map, at, found);
+    else
+        tile_grid_offer(&plan->grid, at->x, at->z, 1 + (found.feature == FEATURE_BUILDING));
+}
+
+/* False without memory. */
+static bool measure(plan_view *plan)
+{
+    bool scaled = plan->grid.scale > 1;
+    tile_histogram *histograms =
+        scaled ? calloc(tile_grid_size(&plan->grid), sizeof *histograms) : NULL;
+    if (scaled && !histograms)
+        return false;
+    for (walk at = walk_region(&plan->map->store, plan->grid.region); walk_next(&at);) {
+        column_class found = classify_from_above(plan->map, at.stack);
+        offer_column(plan, histograms, &at, found);
+        measure_column(plan, &at, found);
+    }
+    if (histograms)
+        downsample_choose(histograms, &plan->grid);
+    free(histograms);
+    return true;
+}
+
+static void choose_bands(plan_view *plan)
+{
+    if (plan->highest < plan->lowest)
+        return;
+    /* Bands begin and end on tenths of a metre. */
+    plan->first_band = floor(plan->lowest * 10) / 10;
+    plan->band_height = fmax(ceil((plan->highest - plan->first_band) * 10 / BANDS), 2) / 10;
+}
+
+static size_t band_of(const plan_view *plan, double height)
+{
+    double band = (height - plan->first_band) / plan->band_height;
+    return (size_t)fmin(fmax(band, 0), BANDS - 1);
+}
+
+static text_tile band_tile(size_t band, uint32_t colour, double light)
+{
+    return tile_on(band_texts[band], colour_shade(colour, light), 0.35);
+}
+
+/* Lighter with height, and on slopes that face a sun in the north-west. */
+static text_tile land_tile(plan_view *plan, column_class land)
+{
+    const float *face = land.layer->top;
+    double height = face_centre(face);
+    size_t band = band_of(plan, height);
+    plan->band_used[band] = true;
+    double altitude = fmin(fmax((height - plan->first_band) / (BANDS * plan->band_height), 0), 1);
+    double facing = ((double)face[CM_SE] - face[CM_NW]) / plan->map->rules->cell;
+    double light = 0.3 * altitude - 0.1 + 0.4 * fmin(fmax(facing, -1), 0.6);
+    return band_tile(band, material_of(plan->map, land.layer)->colour,
+                     land.sheltered ? light - 0.3 : light);
+}
+
+static text_tile built_tile(const plan_view *plan, column_class found)
+{
+    const struct feature_style *style = &styles[found.feature];
+    const char *text = found.feature == FEATURE_STAIRS ? stair_texts[found.uphill] : style->text;
+    uint32_t own = colour_shade(material_of(plan->map, found.layer)->colour, style->shade);
+    return tile_on(text, style->background == NO_COLOUR ? own : style->background, style->contrast);
+}
+
+/* Whole woods would hide the lie of the land, so from afar they leave it half of the tile. */
+static text_tile cover_tile(plan_view *plan, const tile_slot *slot, column_class cover)
+{
+    text_tile tile = material_tile(material_of(plan->map, cover.layer));
+    const cm_layer *ground = natural_ground(plan->map, map_column(plan->map, slot->x, slot->z));
+    if (plan->grid.scale > 1 && ground && is_solid(plan->map, cover.layer))
+        tile.text[1] = land_tile(plan, (column_class){.layer = ground}).text[1];
+    return tile;
+}
+
+static void draw_slot(plan_view *plan, tile_slot *slot)
+{
+    const cm_map *map = plan->map;
+    column_class found = plan->grid.scale == 1
+                             ? classify_in_detail(map, slot->x, slot->z)
+                             : classify_from_above(map, map_column(map, slot->x, slot->z));
+    if (found.feature == FEATURE_LAND)
+        slot->tile = land_tile(plan, found);
+    else if (found.feature == FEATURE_LAND_COVER)
+        slot->tile = cover_tile(plan, slot, found);
+    else
+        slot->tile = built_tile(plan, found);
+    slot->built = plan->grid.scale == 1 && found.feature >= FEATURE_BUILDING &&
+                  found.feature != FEATURE_FLOOR;
+
+    feature_usage *seen = &plan->seen[found.feature];
+    if (seen->count < COUNT_OF(seen->first))
+        seen->first[seen->count] = *slot;
+    seen->count++;
+    seen->materials.used[found.layer->type] = true;
+}
+
+static void print_size(const plan_view *plan, console *console)
+{
+    const cm_header *header = &plan->map->header;
+    cm_region region = plan->grid.region;
+    console_print(console, "%d x %d columns of %s m, seed %u", header->width, header->height,
+                  REAL(plan->map->rules->cell), header->seed);
+    if (region.width != header->width || region.height != header->height)
+        console_print(console, "; region %d,%d,%d,%d", region.x, region.z, region.width,
+                      region.height);
+    console_print(console, ": %llu layer%s", (unsigned long long)plan->layers,
+                  plural(plan->layers));
+    uint64_t empty = (uint64_t)region.width * (uint64_t)region.height - plan->columns;
+    if (empty > 0)
+        console_print(console, ", %llu empty column%s", (unsigned long long)empty, plural(empty));
+    console_end_line(console);
+}
+
+static void print_heights(const plan_view *plan, console *console)
+{
+    bool has_land = plan->highest >= plan->lowest;
+    if (plan->highest > plan->lowest)
+        console_print(console, "Land from %s m up to a summit of %s m at %d,%d",
+                      METRES(plan->lowest), METRES(plan->highest), plan->summit_x, plan->summit_z);
+    else if (has_land)
+        console_print(console, "Level land at %s m", METRES(plan->lowest));
+    if (plan->built_up_to > 0)
+        console_print(console, "%s up to %s m", has_land ? "; built" : "Built",
+                      METRES(plan->built_up_to));
+    console_fresh_line(console);
+}
+
+static void print_bands(const plan_view *plan, console *console)
+{
+    uint32_t colour = plan->map->materials[CM_MATERIAL_GRASS]->colour;
+    console_print(console, "Land height (m):");
+    for (size_t band = 0; band < BANDS; band++) {
+        if (!plan->band_used[band])
+            continue;
+        number_text from = metres_text(plan->first_band + (double)band * plan->band_height);
+        console_make_room(console, 2, 3 + (int32_t)strlen(from.text));
+        console_tile(console, band_tile(band, colour, 0.06 * (double)band - 0.1));
+        console_print(console, " %s", from.text);
+    }
+    console_end_line(console);
+}
+
+/* Only colour tells one kind of land from another. */
+static void print_land_materials(const plan_view *plan, console *console)
+{
+    for (size_t type = 0; type < COUNT_OF(plan->map->materials); type++)
+        if (plan->seen[FEATURE_LAND].materials.used[type]) {
+            const cm_material *material = plan->map->materials[type];
+            console_make_room(console, 2, 3 + (int32_t)strlen(material->name));
+            console_tile(console, tile_on("  ", material->colour, 0));
+            console_print(console, " %s", material->name);
+        }
+    console_end_line(console);
+}
+
+static void append(char *text, size_t size, const char *separator, const char *more)
+{
+    size_t used = strlen(text);
+    (void)snprintf(text + used, size - used, "%s%s", separator, more);
+}
+
+static void list_materials(const cm_map *map, const material_set *materials, char *text,
+                           size_t size)
+{
+    size_t count = 0;
+    for (size_t type = 0; type < COUNT_OF(materials->used) && count <= NAMED_MATERIALS; type++)
+        if (materials->used[type]) {
+            count++;
+            append(text, size, count == 1 ? ": " : ", ",
+                   count > NAMED_MATERIALS ? "..." : map->materials[type]->name);
+        }
+}
+
+static void list_places(const feature_usage *seen, char *text, size_t size)
+{
+    for (size_t i = 0; i < seen->count; i++) {
+        char place[32];
+        (void)snprintf(place, sizeof place, "%d,%d", seen->first[i].x, seen->first[i].z);
+        append(text, size, i == 0 ? " at " : " and ", place);
+    }
+}
+
+static void print_feature(const plan_view *plan, plan_feature feature, console *console)
+{
+    const feature_usage *seen = &plan->seen[feature];
+    char detail[256] = "";
+    if (styles[feature].background == NO_COLOUR)
+        list_materials(plan->map, &seen->materials, detail, sizeof detail);
+    else if (feature == FEATURE_DOORWAY && seen->count <= NAMED_DOORWAYS)
+        list_places(seen, detail, sizeof detail);
+    console_legend(console, seen->first[0].tile, "%s%s", styles[feature].name, detail);
+}
+
+static void print_legend(const plan_view *plan, console *console)
+{
+    if (plan->seen[FEATURE_LAND].count > 0)
+        print_bands(plan, console);
+    if (plan->seen[FEATURE_LAND].count > 0 && console->colour)
+        print_land_materials(plan, console);
+    for (plan_feature feature = FEATURE_BUILDING; feature < FEATURES; feature++)
+        if (plan->seen[feature].count > 0)
+            print_feature(plan, feature, console);
+    material_set_legend(&plan->seen[FEATURE_LAND_COVER].materials, plan->map, console);
+}
+
+cm_status view_plan(const cm_map *map, const cm_view_options *view, console *console,
+                    cm_error *error)
+{
+    plan_view plan = {.map = map, .lowest = INFINITY, .highest = -INFINITY, .band_height = 1};
+    TRY(overlay_check(view->overlay, map, error));
+    TRY(tile_grid_start(&plan.grid, view->region, console->line_width, error));
+    if (!measure(&plan)) {
+        free(plan.grid.slots);
+        return fail_memory(error);
+    }
+    choose_bands(&plan);
+    for (size_t i = 0; i < tile_grid_size(&plan.grid); i++)
+        if (plan.grid.slots[i].priority > 0)
+            draw_slot(&plan, &plan.grid.slots[i]);
+    view_scope scope = {map, view->region, NAN, .names_towns = true};
+    geography_draw_roads(map, &plan.grid);
+    geography_draw_towns(map, &plan.grid);
+    sightlines_draw(view->overlay, map, &plan.grid);
+    overlay_draw(view->overlay, CM_OVERLAY_RANGE, CM_OVERLAY_RANGE, &plan.grid);
+    markers_draw(&scope, &plan.grid);
+    overlay_draw(view->overlay, CM_OVERLAY_PROPOSAL, CM_OVERLAY_VIEWER, &plan.grid);
+
+    print_size(&plan, console);
+    print_heights(&plan, console);
+    cm_status status = geography_summary(map, view->region, console, error);
+    summary_print(&scope, console);
+    tile_grid_print(&plan.grid, console);
+    print_legend(&plan, console);
+    geography_legend(map, view->region, console);
+    captions_legend(&scope, console);
+    sightlines_legend(&plan.grid, console);
+    overlay_legend(view->overlay, &plan.grid, console);
+    free(plan.grid.slots);
+    return status;
+}

@@ -1,0 +1,277 @@
+/* An upright cut through the middle of a row or line of columns. */
+#include "view/captions.h"
+#include "view/views.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MARGIN = 8, /* characters, for heights */
+    MOST_ROWS = 64,
+    LONGEST_REPEAT = 5, /* rows */
+    WIDEST_TILE = 4
+};
+
+/* A built face that rises this much across a column is drawn as a slope. Metres. */
+#define LEAST_SLOPE 0.3
+/* The room that is kept for a thing that lies on a floor. */
+#define LYING_HEIGHT 0.5
+
+typedef struct section_view {
+    const cm_map *map;
+    bool along_x;
+    cm_region line;
+    tile_grid strip;    /* the line from above, to choose a column for each tile */
+    int32_t tile_width; /* characters */
+    double row_height;
+    int32_t lowest_row, highest_row; /* row n begins at n times row_height */
+    material_set materials;
+    bool has_slopes;
+    view_scope scope;
+    text_tile *marked; /* what is drawn in the air of each row and tile; no text for nothing */
+} section_view;
+
+static cm_status find_line(const cm_view_options *view, bool along_x, cm_region *line,
+                           cm_error *error)
+{
+    *line = view->region;
+    int32_t at = along_x ? view->z : view->x;
+    int32_t *first = along_x ? &line->z : &line->x, *count = along_x ? &line->height : &line->width;
+    if (at < *first || at >= *first + *count)
+        return fail(error, CM_INVALID, "cannot cut at %c=%d: it must be from %d to %d",
+                    along_x ? 'z' : 'x', at, *first, *first + *count - 1);
+    *first = at;
+    *count = 1;
+    return CM_OK;
+}
+
+/* The strip always runs eastward, whichever way the line does. */
+static cm_status start_strip(section_view *section, int32_t line_width, cm_error *error)
+{
+    cm_region line = section->line;
+    cm_region strip = section->along_x ? (cm_region){line.x, 0, line.width, 1}
+                                       : (cm_region){line.z, 0, line.height, 1};
+    TRY(tile_grid_start(&section->strip, strip, line_width - MARGIN + NARROWEST_MARGIN, error));
+    section->tile_width = strip.width * WIDEST_TILE <= line_width - MARGIN ? WIDEST_TILE : 2;
+    return CM_OK;
+}
+
+/* Chooses the columns to show, and rows that span them. False if there are none. */
+static bool measure(section_view *section)
+{
+    const cm_map *map = section->map;
+    double lowest = INFINITY, highest = 0;
+    for (walk at = walk_region(&map->store, section->line); walk_next(&at);) {
+        const cm_layer *top = &at.stack.layers[at.stack.count - 1];
+        tile_grid_offer(&section->strip, section->along_x ? at.x : at.z, 0,
+                        material_of(map, top)->natural ? 1 : 2);
+        lowest = fmin(lowest, face_lowest(at.stack.layers[0].bottom));
+        highest = fmax(highest, face_highest(top->top));
+    }
+    if (highest == 0)
+        return false;
+    for (marker_iterator all = {.scope = &section->scope}; next_marker(&all);)
+        if (!marker_is_zone(&all.marker))
+            highest = fmax(highest, fmax(all.marker.top, all.marker.bottom + LYING_HEIGHT));
+    section->row_height = highest - lowest <= 4 ? 0.25 : 0.5;
+    while ((highest - lowest) / section->row_height > MOST_ROWS)
+        section->row_height *= 2;
+    section->lowest_row = (int32_t)floor(lowest / section->row_height);
+    section->highest_row = (int32_t)ceil(highest / section->row_height) - 1;
+    return true;
+}
+
+static text_tile *marked_at(const section_view *section, int32_t row, int32_t index)
+{
+    return &section->marked[(row - section->lowest_row) * section->strip.across + index];
+}
+
+/* Like a layer, a marker shows in the rows whose middles it holds, and in one at least. */
+static void draw_marker(section_view *section, const marker *marker)
+{
+    const tile_grid *strip = &section->strip;
+    cm_region shared = region_overlap(section->line, marker->region);
+    int32_t first = (int32_t)ceil(marker->bottom / section->row_height - 0.5),
+            last = MAX((int32_t)ceil(marker->top / section->row_height - 0.5) - 1, first);
+    for (int32_t i = 0; i < MAX(shared.width, shared.height); i++) {
+        int32_t x = shared.x + i % shared.width, z = shared.z + i / shared.width;
+        int32_t index = ((section->along_x ? x : z) - strip->region.x) / strip->scale;
+        if (!marker_covers(marker, x, z))
+            continue;
+        for (int32_t row = MAX(first, section->lowest_row); row <= MIN(last, section->highest_row);
+             row++)
+            *marked_at(section, row, index) = marker->tile;
+    }
+}
+
+static cm_status draw_markers(section_view *section, cm_error *error)
+{
+    int32_t rows = section->highest_row - section->lowest_row + 1;
+    section->marked = calloc((size_t)rows * (size_t)section->strip.across, sizeof(text_tile));
+    if (!section->marked)
+        return fail_memory(error);
+    for (marker_iterator all = {.scope = &section->scope}; next_marker(&all);)
+        draw_marker(section, &all.marker);
+    return CM_OK;
+}
+
+/* `along` is a fraction of the way across the column. */
+static double height_along(const section_view *section, const float face[4], double along)
+{
+    return section->along_x ? cm_face_height(face, along, 0.5) : cm_face_height(face, 0.5, along);
+}
+
+/* A layer shows in the rows whose middles it holds. So that no thin floor is missed, one that holds
+ * none shows in the row of its own middle. The higher of two wins. */
+static const cm_layer *layer_in_row(const section_view *section, stack stack, double along,
+                                    int32_t row)
+{
+    for (size_t i = stack.count; i-- > 0;) {
+        double bottom = height_along(section, stack.layers[i].bottom, along);
+        double top = height_along(section, stack.layers[i].top, along);
+        double first = ceil(bottom / section->row_height - 0.5),
+               end = ceil(top / section->row_height - 0.5);
+        if (first < end ? first <= row && row < end
+                        : top > bottom && floor((bottom + top) / 2 / section->row_height) == row)
+            return &stack.layers[i];
+    }
+    return NULL;
+}
+
+static stack stack_of_tile(const section_view *section, int32_t index)
+{
+    const tile_slot *slot = &section->strip.slots[index];
+    if (slot->priority == 0)
+        return (stack){0};
+    return section->along_x ? map_column(section->map, slot->x, section->line.z)
+                            : map_column(section->map, section->line.x, slot->x);
+}
+
+/* Whether a row and the one beneath it cut the very same layers, all of them natural. */
+static bool ground_repeats(const section_view *section, int32_t row)
+{
+    bool any = false;
+    for (int32_t i = 0; i < section->strip.across; i++)
+        for (int32_t part = 0; part < section->tile_width; part++) {
+            stack stack = stack_of_tile(section, i);
+            double along = (part + 0.5) / section->tile_width;
+            const cm_layer *layer = layer_in_row(section, stack, along, row);
+            if (layer != layer_in_row(section, stack, along, row - 1) ||
+                strcmp(marked_at(section, row, i)->text, marked_at(section, row - 1, i)->text) !=
+                    0 ||
+                (layer && !material_of(section->map, layer)->natural))
+                return false;
+            any |= layer != NULL;
+        }
+    return any;
+}
+
+static text_tile draw_character(section_view *section, stack stack, double along, int32_t row)
+{
+    const cm_layer *layer = layer_in_row(section, stack, along, row);
+    if (!layer)
+        return (text_tile){" ", NO_COLOUR, NO_COLOUR};
+    const cm_material *material = material_of(section->map, layer);
+    text_tile tile = material_tile(material);
+    tile.text[1] = '\0';
+    section->materials.used[layer->type] = true;
+
+    double rise = height_along(section, layer->top, 1) - height_along(section, layer->top, 0);
+    if (!material->natural && fabs(rise) >= LEAST_SLOPE &&
+        !layer_in_row(section, stack, along, row + 1)) {
+        tile.text[0] = rise > 0 ? '/' : '\\';
+        section->has_slopes = true;
+    }
+    return tile;
+}
+
+/* A zone, whose tile starts with a space, shows only in the air. */
+static text_tile draw_part(section_view *section, int32_t index, int32_t part, int32_t row)
+{
+    text_tile marker = *marked_at(section, row, index);
+    text_tile layer = draw_character(section, stack_of_tile(section, index),
+                                     (part + 0.5) / section->tile_width, row);
+    if (!marker.text[0] || (marker.text[0] == ' ' && layer.text[0] != ' '))
+        return layer;
+    return (text_tile){{marker.text[part % 2]}, marker.foreground, marker.background};
+}
+
+/* Heights label the bottom of every other row. */
+static void print_row(section_view *section, int32_t row, console *console)
+{
+    if (row % 2 == 0 || row == section->lowest_row)
+        console_print(console, "%*s_", MARGIN - 2, METRES(row * section->row_height));
+    console_tab(console, MARGIN);
+    for (int32_t i = 0; i < section->strip.across; i++)
+        for (int32_t part = 0; part < section->tile_width; part++)
+            console_tile(console, draw_part(section, i, part, row));
+    console_end_line(console);
+}
+
+/* Deep ground that is all alike is left out, so that what is on it fits a screen. */
+static void print_rows(section_view *section, console *console)
+{
+    for (int32_t row = section->highest_row; row >= section->lowest_row; row--) {
+        print_row(section, row, console);
+        int32_t last = row;
+        while (last > section->lowest_row && ground_repeats(section, last))
+            last--;
+        if (row - last <= LONGEST_REPEAT)
+            continue;
+        console_print(console, "%*s (%s m the same)", MARGIN - 1, ":",
+                      METRES((row - last - 1) * section->row_height));
+        console_end_line(console);
+        row = last + 1;
+    }
+}
+
+static void print_picture(section_view *section, console *console)
+{
+    const tile_grid *strip = &section->strip;
+    console_print(console, "; a line is %s m high", METRES(section->row_height));
+    console_end_line(console);
+    if (strip->scale > 1) {
+        console_print(console, "Scaled down: two characters are %d columns", strip->scale);
+        console_end_line(console);
+    }
+    console_end_line(console);
+    print_rows(section, console);
+    ruler_print(&(ruler){section->along_x ? "x" : "z", MARGIN, section->tile_width, strip->region.x,
+                         strip->scale, strip->across},
+                console);
+    console_end_line(console);
+    material_set_legend(&section->materials, section->map, console);
+    if (section->has_slopes)
+        console_legend(console, (text_tile){"/\\", NO_COLOUR, NO_COLOUR}, "a built slope");
+    captions_legend(&section->scope, console);
+}
+
+static cm_status print_section(section_view *section, console *console, cm_error *error)
+{
+    bool has_layers = measure(section);
+    if (has_layers)
+        TRY(draw_markers(section, error));
+    if (section->along_x)
+        console_print(console, "Section at z=%d, looking north", section->line.z);
+    else
+        console_print(console, "Section at x=%d, looking east", section->line.x);
+    if (has_layers)
+        print_picture(section, console);
+    else
+        console_print(console, ": no layers");
+    return CM_OK;
+}
+
+cm_status view_section(const cm_map *map, const cm_view_options *view, console *console,
+                       cm_error *error)
+{
+    section_view section = {.map = map, .along_x = view->kind == CM_VIEW_SECTION_Z};
+    TRY(find_line(view, section.along_x, &section.line, error));
+    TRY(start_strip(&section, console->line_width, error));
+    section.scope = (view_scope){map, section.line, .y = NAN};
+    cm_status status = print_section(&section, console, error);
+    free(section.marked);
+    free(section.strip.slots);
+    return status;
+}

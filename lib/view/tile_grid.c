@@ -1,0 +1,102 @@
+#include "view/tile_grid.h"
+
+#include <stdlib.h>
+
+enum {
+    TILES_TO_A_LABEL = 5
+};
+
+static int32_t digits(int32_t number)
+{
+    int32_t count = 1;
+    for (; number >= 10; number /= 10)
+        count++;
+    return count;
+}
+
+/* Rounds up to a scale that is easy to count in: 1 to 10, 20 to 100 by tens, and so on. */
+static int32_t round_scale(int32_t scale)
+{
+    int32_t unit = 1;
+    while (scale > 10 * unit)
+        unit *= 10;
+    return divide_up(scale, unit) * unit;
+}
+
+cm_status tile_grid_start(tile_grid *grid, cm_region region, int32_t line_width, cm_error *error)
+{
+    grid->region = region;
+    grid->margin = MAX(digits(region.z + region.height - 1) + 1, NARROWEST_MARGIN);
+    int32_t to_fit_across = divide_up(region.width, (line_width - grid->margin) / 2);
+    int32_t to_fit_down = divide_up(region.height, line_width);
+    grid->scale = round_scale(MAX(to_fit_across, to_fit_down));
+    grid->across = divide_up(region.width, grid->scale);
+    grid->down = divide_up(region.height, grid->scale);
+    grid->slots = calloc(tile_grid_size(grid), sizeof *grid->slots);
+    if (!grid->slots)
+        return fail_memory(error);
+    for (size_t i = 0; i < tile_grid_size(grid); i++)
+        grid->slots[i].tile = BLANK_TILE;
+    return CM_OK;
+}
+
+tile_slot *tile_grid_at(const tile_grid *grid, int32_t x, int32_t z)
+{
+    int32_t east = x - grid->region.x, south = z - grid->region.z;
+    if (east < 0 || east >= grid->region.width || south < 0 || south >= grid->region.height)
+        return NULL;
+    return &grid->slots[south / grid->scale * grid->across + east / grid->scale];
+}
+
+void slot_offer(tile_slot *slot, const tile_grid *grid, int32_t x, int32_t z, int rank)
+{
+    int32_t scale = grid->scale, east = x - grid->region.x, south = z - grid->region.z;
+    int32_t off_middle = abs(east % scale - scale / 2) + abs(south % scale - scale / 2);
+    int64_t priority = rank * ((int64_t)scale + 1) - off_middle;
+    if (priority > slot->priority) {
+        slot->priority = priority;
+        slot->x = x;
+        slot->z = z;
+    }
+}
+
+void tile_grid_offer(tile_grid *grid, int32_t x, int32_t z, int rank)
+{
+    slot_offer(tile_grid_at(grid, x, z), grid, x, z, rank);
+}
+
+void ruler_print(const ruler *ruler, console *console)
+{
+    console_print(console, "%*s", ruler->margin - 1, ruler->axis);
+    for (int32_t i = 0; i < ruler->tiles; i++) {
+        int32_t coordinate = ruler->first + i * ruler->scale;
+        int32_t position = ruler->margin + i * ruler->tile_width;
+        bool wanted = i == 0 || (ruler->scale == 1 ? coordinate : i) % TILES_TO_A_LABEL == 0;
+        if (wanted && position > console->position &&
+            position + digits(coordinate) <= console->line_width) {
+            console_tab(console, position);
+            console_print(console, "%d", coordinate);
+        }
+    }
+    console_end_line(console);
+}
+
+void tile_grid_print(const tile_grid *grid, console *console)
+{
+    int32_t scale = grid->scale;
+    if (scale > 1) {
+        console_print(console, "Scaled down: a tile is %d x %d columns", scale, scale);
+        console_end_line(console);
+    }
+    console_end_line(console);
+    ruler_print(&(ruler){"x", grid->margin, 2, grid->region.x, scale, grid->across}, console);
+    const tile_slot *slot = grid->slots;
+    for (int32_t row = 0; row < grid->down; row++) {
+        console_print(console, "%*d ", grid->margin - 1, grid->region.z + row * scale);
+        for (int32_t i = 0; i < grid->across; i++)
+            console_tile(console, slot++->tile);
+        console_end_line(console);
+    }
+    console_print(console, "%*s", grid->margin - 1, "z");
+    console_end_line(console);
+}

@@ -1,0 +1,60 @@
+/* A region seen from above, as a grid of tiles with its coordinates marked. */
+#ifndef VIEW_TILE_GRID_H
+#define VIEW_TILE_GRID_H
+
+#include "map/map.h"
+#include "view/console.h"
+
+enum {
+    NARROWEST_MARGIN = 3
+};
+
+/* A tile, and the column that it stands for. */
+typedef struct tile_slot {
+    text_tile tile;
+    int32_t x, z;
+    int64_t priority; /* that column's right to the tile; 0 if there is no column */
+    bool built;       /* it is one column of a building or a bridge */
+} tile_slot;
+
+typedef struct tile_grid {
+    cm_region region;
+    int32_t scale;        /* columns along the side of a tile */
+    int32_t across, down; /* tiles */
+    int32_t margin;       /* characters before the first tile of a row */
+    tile_slot *slots;     /* by rows; the caller frees them */
+} tile_grid;
+
+/* A blank picture, scaled to be at most `line_width` characters wide and as many lines long. */
+cm_status tile_grid_start(tile_grid *grid, cm_region region, int32_t line_width, cm_error *error);
+/* NULL for a column outside the region. */
+tile_slot *tile_grid_at(const tile_grid *grid, int32_t x, int32_t z);
+/* Puts a column of the region forward for its tile. The greatest `rank` (from 1) wins, and then
+ * the column nearest to the middle of the tile. */
+void tile_grid_offer(tile_grid *grid, int32_t x, int32_t z, int rank);
+/* The same for a slot that stands in for the tile's own. */
+void slot_offer(tile_slot *slot, const tile_grid *grid, int32_t x, int32_t z, int rank);
+void tile_grid_print(const tile_grid *grid, console *console);
+
+static inline size_t tile_grid_size(const tile_grid *grid)
+{
+    return (size_t)grid->across * (size_t)grid->down;
+}
+
+/* How many of `count` things must share each of `room` places. */
+static inline int32_t divide_up(int32_t count, int32_t room)
+{
+    return (count + room - 1) / room;
+}
+
+/* Coordinates along the top or bottom of a picture. */
+typedef struct ruler {
+    const char *axis;
+    int32_t margin, tile_width; /* characters */
+    int32_t first, scale;       /* columns */
+    int32_t tiles;
+} ruler;
+
+void ruler_print(const ruler *ruler, console *console);
+
+#endif
