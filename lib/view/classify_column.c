@@ -1,14 +1,17 @@
 #include "view/classify_column.h"
+#include "map/catalog.h"
+#include "map/crossing.h"
+#include "view/level_cut.h"
 
 #include <math.h>
 
+/* Buildings are judged by the default walker, so a map's own cannot change its plan. */
+static const cm_walker person = DEFAULT_WALKER;
+
 /* In metres. */
-#define EYE_HEIGHT 1.5
-#define HEADROOM 1.75
 #define KNEE_HEIGHT 0.6
 #define STOREY 3.5
 #define LEAST_STEP 0.15
-#define GREATEST_STEP 1.0
 #define WIDEST_OPENING 4.0
 #define THICKEST_WALL 3.0
 #define YARD_REACH 24.0 /* how far to look for the land outside a building */
@@ -19,16 +22,6 @@ enum {
     FOOTING_REACH = 2 /* how far to look for the floor beside a wall that stands on no ground */
 };
 
-/* What a level cut meets in one column. Any of them may be NULL. */
-typedef struct level_cut {
-    const cm_layer *below, *within, *above;
-} level_cut;
-
-static const cm_layer *top_layer(stack stack)
-{
-    return &stack.layers[stack.count - 1];
-}
-
 static int columns_in(const cm_map *map, double metres)
 {
     return (int)fmin(ceil(metres / map->rules->cell), LONGEST_SCAN);
@@ -37,13 +30,6 @@ static int columns_in(const cm_map *map, double metres)
 static bool is_natural(const cm_map *map, const cm_layer *layer)
 {
     return is_solid(map, layer) && material_of(map, layer)->natural;
-}
-
-static bool is_cover(const cm_map *map, const cm_layer *layer)
-{
-    const cm_material *material = material_of(map, layer);
-    return material->state == CM_STATE_FLUID ||
-           (material->cost == 0 && material->opacity > 0 && isfinite(material->opacity));
 }
 
 const cm_layer *natural_ground(const cm_map *map, stack stack)
@@ -63,18 +49,7 @@ const cm_layer *sheltered_land(const cm_map *map, stack stack)
 
 static level_cut cut_at(const cm_map *map, int32_t x, int32_t z, double y)
 {
-    stack stack = map_column(map, x, z);
-    level_cut cut = {0};
-    for (size_t i = 0; i < stack.count && !cut.above; i++) {
-        const cm_layer *layer = &stack.layers[i];
-        if (face_centre(layer->top) <= y)
-            cut.below = layer;
-        else if (face_centre(layer->bottom) <= y)
-            cut.within = layer;
-        else
-            cut.above = layer;
-    }
-    return cut;
+    return cut_stack(map_column(map, x, z), y);
 }
 
 static cm_side face_uphill(const float face[4])
@@ -96,13 +71,12 @@ static const cm_layer *step_across(stack next, const cm_layer *layer, int side)
 {
     for (size_t i = next.count; i-- > 0;)
         if (fabs(face_side(next.layers[i].top, side_opposite(side)) -
-                 face_side(layer->top, side)) <= GREATEST_STEP)
+                 face_side(layer->top, side)) <= two_way_rise(&person))
             return &next.layers[i];
     return NULL;
 }
 
-/* Whether a layer slopes down toward `side` and ends in a drop, as a roof does and a ramp does not.
- */
+/* Whether a layer slopes down toward `side` to a drop, as a roof does and a ramp does not. */
 static bool slopes_to_eaves(const cm_map *map, int32_t x, int32_t z, const cm_layer *layer,
                             int side)
 {
@@ -114,7 +88,7 @@ static bool slopes_to_eaves(const cm_map *map, int32_t x, int32_t z, const cm_la
         double edge = face_side(layer->top, side);
         layer = step_across(next, layer, side);
         if (!layer)
-            return next.count > 0 && !cut_at(map, next_x, next_z, edge).within;
+            return next.count > 0 && !cut_stack(next, edge).within;
     }
     return false;
 }
@@ -183,7 +157,7 @@ static double ground_level(const cm_map *map, int32_t x, int32_t z)
         highest = fmax(highest, yard);
     }
     bool in_wall =
-        ground && own > highest + (has_stone_lintel(map, stack, ground) ? 0 : EYE_HEIGHT);
+        ground && own > highest + (has_stone_lintel(map, stack, ground) ? 0 : person.eye);
     return in_wall ? highest : fmax(own, lowest);
 }
 
@@ -236,7 +210,7 @@ static bool is_opening(const cm_map *map, int32_t x, int32_t z, double y)
 static bool has_room_above(stack stack, const cm_layer *layer)
 {
     return layer == top_layer(stack) ||
-           face_centre(layer[1].bottom) - face_centre(layer->top) >= EYE_HEIGHT;
+           face_centre(layer[1].bottom) - face_centre(layer->top) >= person.eye;
 }
 
 /* Whether the neighbour to one side has a level tread one step up from `y` (`sign` 1), or any floor
@@ -246,7 +220,7 @@ static bool steps_to(const cm_map *map, int32_t x, int32_t z, int side, double y
     stack stack = map_column(map, x + side_dx(side), z + side_dz(side));
     for (size_t i = 0; i < stack.count; i++) {
         double step = sign * (face_side(stack.layers[i].top, side_opposite(side)) - y);
-        if (step >= LEAST_STEP && step <= GREATEST_STEP &&
+        if (step >= LEAST_STEP && step <= two_way_rise(&person) &&
             has_room_above(stack, &stack.layers[i]) &&
             (sign < 0 || face_is_level(stack.layers[i].top)))
             return true;
@@ -276,7 +250,7 @@ static bool find_stairs(const cm_map *map, int32_t x, int32_t z, double level, c
     for (size_t i = stack.count; i-- > 0;) {
         const cm_layer *layer = &stack.layers[i];
         double rise = face_highest(layer->top) - level;
-        if (rise <= 0 && layer != cut_at(map, x, z, level + EYE_HEIGHT).below)
+        if (rise <= 0 && layer != cut_stack(stack, level + person.eye).below)
             break;
         if (rise > STOREY || is_natural(map, layer) || material_of(map, layer)->cost == 0 ||
             !has_room_above(stack, layer) || is_roof(map, x, z, layer))
@@ -320,7 +294,7 @@ static bool is_pier(const cm_map *map, int32_t x, int32_t z, double level)
         int32_t next_x = x + side_dx(side), next_z = z + side_dz(side);
         if (runs_on(map, x, z, side) && runs_on(map, x, z, side_opposite(side)) &&
             is_deck(map, next_x, next_z, level) &&
-            !is_opening(map, next_x, next_z, level + EYE_HEIGHT))
+            !is_opening(map, next_x, next_z, level + person.eye))
             return true;
     }
     return false;
@@ -337,7 +311,7 @@ static column_class classify_overhead(stack stack)
 
 static column_class classify_solid(const cm_map *map, const cm_layer *layer)
 {
-    if (is_cover(map, layer))
+    if (!material_encloses(material_of(map, layer)))
         return (column_class){.feature = FEATURE_LAND_COVER, .layer = layer};
     bool clear = isfinite(material_of(map, layer)->opacity);
     return (column_class){.feature = clear ? FEATURE_WINDOW : FEATURE_WALL, .layer = layer};
@@ -346,7 +320,7 @@ static column_class classify_solid(const cm_map *map, const cm_layer *layer)
 static column_class classify_opening(level_cut cut, double level)
 {
     double sill = cut.below ? face_centre(cut.below->top) : level;
-    bool passable = ceiling_of(cut) - sill >= HEADROOM;
+    bool passable = ceiling_of(cut) - sill >= person.height;
     return (column_class){.feature = passable ? FEATURE_DOORWAY : FEATURE_WINDOW,
                           .layer = cut.above};
 }
@@ -357,15 +331,16 @@ static column_class classify_space(const cm_map *map, int32_t x, int32_t z, leve
 {
     stack stack = map_column(map, x, z);
     const cm_layer *floor = cut.below, *top = top_layer(stack);
-    if (floor && !is_natural(map, floor) && !is_cover(map, floor)) {
+    if (floor && !is_natural(map, floor) && material_encloses(material_of(map, floor))) {
         bool raised = face_centre(floor->top) - level > KNEE_HEIGHT;
         return (column_class){.feature = raised ? FEATURE_LOW_WALL : FEATURE_FLOOR, .layer = floor};
     }
     if (!floor || (cut.above && !is_roof(map, x, z, top)))
         return classify_overhead(stack);
-    return (column_class){.feature = is_cover(map, floor) ? FEATURE_LAND_COVER : FEATURE_LAND,
-                          .layer = floor,
-                          .sheltered = cut.above != NULL};
+    return (column_class){
+        .feature = material_encloses(material_of(map, floor)) ? FEATURE_LAND : FEATURE_LAND_COVER,
+        .layer = floor,
+        .sheltered = cut.above != NULL};
 }
 
 column_class classify_in_detail(const cm_map *map, int32_t x, int32_t z)
@@ -375,12 +350,12 @@ column_class classify_in_detail(const cm_map *map, int32_t x, int32_t z)
     if (from_above.feature == FEATURE_LAND || from_above.feature == FEATURE_LAND_COVER)
         return from_above;
 
-    double level = ground_level(map, x, z), eye = level + EYE_HEIGHT;
+    double level = ground_level(map, x, z), eye = level + person.eye;
     column_class stairs;
     if (find_stairs(map, x, z, level, &stairs))
         return stairs;
-    level_cut cut = cut_at(map, x, z, eye);
-    if (cut.above && is_opening(map, x, z, eye))
+    level_cut cut = cut_stack(stack, eye);
+    if (is_opening(map, x, z, eye))
         return classify_opening(cut, level);
     if (is_deck(map, x, z, level) || (cut.within && is_pier(map, x, z, level)))
         return (column_class){.feature = FEATURE_DECK, .layer = top_layer(stack)};
@@ -392,10 +367,10 @@ column_class classify_from_above(const cm_map *map, stack stack)
     const cm_layer *top = top_layer(stack);
     if (is_natural(map, top))
         return (column_class){.feature = FEATURE_LAND, .layer = top};
-    if (is_cover(map, top))
+    if (!material_encloses(material_of(map, top)))
         return (column_class){.feature = FEATURE_LAND_COVER, .layer = top};
     const cm_layer *ground = natural_ground(map, stack);
     double level = face_centre(ground ? ground->top : stack.layers[0].bottom);
-    bool tall = face_centre(top->top) - level > EYE_HEIGHT;
+    bool tall = face_centre(top->top) - level > person.eye;
     return (column_class){.feature = tall ? FEATURE_BUILDING : FEATURE_FLOOR, .layer = top};
 }

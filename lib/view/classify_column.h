@@ -1,5 +1,5 @@
-/* What a column is to someone drawing a plan. A map stores no walls or doors, only layers, so
- * they are told from what a level cut at eye height passes through, and from the neighbours. */
+/* Classifies a column for a plan: wall, doorway, stairs and so on. Layers do not say which they
+ * are, so heuristics tell them from a level cut at eye height and from the neighbours. */
 #ifndef VIEW_CLASSIFY_COLUMN_H
 #define VIEW_CLASSIFY_COLUMN_H
 
@@ -26,7 +26,7 @@ typedef struct column_class {
     cm_side uphill;        /* of stairs */
 } column_class;
 
-/* These take a column that has layers. */
+/* The column must have layers, here and below. */
 column_class classify_in_detail(const cm_map *map, int32_t x, int32_t z);
 /* From above and without the neighbours: land, cover, a floor or a building. */
 column_class classify_from_above(const cm_map *map, stack stack);

@@ -1,4 +1,4 @@
-/* One column's layers as a table, the highest first, with the air between them. */
+/* The column view: one column's layers as a table, the highest first, with the air between them. */
 #include "view/captions.h"
 #include "view/views.h"
 

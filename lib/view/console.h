@@ -1,4 +1,4 @@
-/* What every view writes with: coloured characters, users' words, and a legend. */
+/* Buffered text output in ANSI true colour, with word wrap and legends in columns. */
 #ifndef VIEW_CONSOLE_H
 #define VIEW_CONSOLE_H
 
@@ -49,10 +49,13 @@ void console_legend(console *console, text_tile tile, const char *format, ...) P
 uint32_t colour_mix(uint32_t from, uint32_t to, double share);
 /* Lighter for an `amount` up to 1, darker for one down to -1. */
 uint32_t colour_shade(uint32_t colour, double amount);
-/* `text` on `background`, in an foreground that stands out by `contrast` (0 to 1). */
+/* `text` on `background`, in a foreground that stands out by `contrast` (0 to 1). */
 text_tile tile_on(const char *text, uint32_t background, double contrast);
 /* A material's glyph, twice, on its colour. */
 text_tile material_tile(const cm_material *material);
+
+/* Adds what fits to the end of a string. */
+void phrase_append(char phrase[LONGEST_PHRASE], const char *format, ...) PRINTF_LIKE(2, 3);
 
 /* A height to the nearest centimetre, without trailing zeros. */
 number_text metres_text(double metres);

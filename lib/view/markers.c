@@ -1,8 +1,8 @@
 /* A kind of marker is one function and one row of `kinds`. */
 #include "view/markers.h"
 
+#include "map/body.h"
 #include "map/clock.h"
-#include "map/token.h"
 #include "map/zone.h"
 #include "view/plan_geography.h"
 
@@ -10,7 +10,6 @@
 
 #define WHITE 0xFFFFFF
 #define BLACK 0x101010
-#define SLICE_REACH 1.75 /* metres: a slice shows what lies on a floor this far beneath it */
 
 /* The first letter of a name as a number from 0, or that of `otherwise`. */
 static int initial(const char *name, char otherwise)
@@ -66,7 +65,8 @@ static bool aperture_marker(marker_iterator *markers)
     text_tile drawn = door->closed   ? (text_tile){"D#", WHITE, 0x8A4B12}
                       : door->broken ? (text_tile){"D%", BLACK, 0xE09A60}
                                      : (text_tile){"D/", BLACK, 0xFFD24A};
-    markers->marker = (marker){door, drawn, door->region, door->y, door->y + door->height};
+    body_box box = door_box(door);
+    markers->marker = (marker){door, drawn, box.region, box.low, box.high};
     return true;
 }
 
@@ -168,11 +168,13 @@ bool marker_covers(const marker *marker, int32_t x, int32_t z)
            (!marker_is_zone(marker) || cm_zone_covers(marker->record, x, z));
 }
 
-/* For a zone and a region that is wide both ways, its bounds are answer enough. */
+/* A slice shows what lies on a floor up to the default walker's height beneath it. For a zone and a
+ * region that is wide both ways, its bounds are answer enough. */
 static bool in_scope(const view_scope *scope, const marker *marker)
 {
     cm_region shared = region_overlap(scope->region, marker->region);
-    double top = marker->top > marker->bottom ? marker->top : marker->bottom + SLICE_REACH;
+    double top = marker->top > marker->bottom ? marker->top
+                                              : marker->bottom + (cm_walker)DEFAULT_WALKER.height;
     if (region_is_empty(shared) || scope->y < marker->bottom || scope->y >= top)
         return false;
     if (shared.width > 1 && shared.height > 1)
@@ -183,7 +185,7 @@ static bool in_scope(const view_scope *scope, const marker *marker)
     return false;
 }
 
-/* Every picture, legend and count gets its markers here. So a record that a view must keep secret
+/* Every view, legend and count gets its markers here. So a record that a view must keep secret
  * need only be passed over before `make`, which numbers it. */
 bool next_marker(marker_iterator *markers)
 {

@@ -1,4 +1,4 @@
-/* The things on a map that are not layers, as every view draws and names them. */
+/* Markers: the tiles that stand for records (units, doors, zones...) in every text view. */
 #ifndef VIEW_MARKERS_H
 #define VIEW_MARKERS_H
 

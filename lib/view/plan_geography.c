@@ -42,7 +42,8 @@ const cm_town *town_of_spawn(const cm_map *map, const cm_spawn *spawn)
     return town && town->x == spawn->at.x && town->z == spawn->at.z ? town : NULL;
 }
 
-/* Visits the columns of a centre line.  for (tour t = {road}; tour_next(&t);) use t.at */
+/* Visits the columns of a centre line.
+ *     for (road_iterator along = {road}; next_road_column(&along);) use along.at */
 typedef struct road_iterator {
     const cm_road *road;
     cm_column at;
@@ -90,23 +91,19 @@ static void draw_road(const cm_road *road, tile_grid *grid)
         tile_slot *slot = tile_grid_at(grid, along.at.x, along.at.z);
         if (slot != part.slot) {
             draw_road_in_tile(road, &part, along.at, grid->scale);
-            part = (struct road_in_tile){slot, last, 0};
+            part = (road_in_tile){slot, last, 0};
         }
     }
     draw_road_in_tile(road, &part, last, grid->scale);
 }
 
-void geography_draw_roads(const cm_map *map, tile_grid *grid)
+void geography_draw(const cm_map *map, tile_grid *grid)
 {
     const cm_road *road;
     for (int tier = CM_ROAD_TRAIL; tier >= CM_ROAD_HIGHWAY; tier--)
         for (size_t i = 0; (road = cm_map_road(map, i)); i++)
             if ((int)road->tier == tier)
                 draw_road(road, grid);
-}
-
-void geography_draw_towns(const cm_map *map, tile_grid *grid)
-{
     const cm_town *town;
     for (size_t i = 0; (town = cm_map_town(map, i)); i++) {
         tile_slot *slot = tile_grid_at(grid, town->x, town->z);
@@ -172,8 +169,8 @@ static void count_biomes(const cm_map *map, cm_region region, uint64_t columns[C
 /* The commonest first. */
 static void print_biomes(const cm_map *map, cm_region region, console *console)
 {
-    uint64_t columns[CM_MAX_BIOMES + 1] = {0},
-                                     area = (uint64_t)region.width * (uint64_t)region.height;
+    uint64_t columns[CM_MAX_BIOMES + 1] = {0};
+    uint64_t area = (uint64_t)region.width * (uint64_t)region.height;
     count_biomes(map, region, columns);
     for (;;) {
         int most = 1;

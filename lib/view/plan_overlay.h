@@ -1,14 +1,15 @@
-/* Routes, ranges and the ends of looks on a plan. A NULL overlay is an empty one. */
+/* An overlay on a plan: fields of view, lines of sight, ranges and routes. A NULL overlay is an
+ * empty one. Drawing gives slots negative priorities, of which the lowest wins. */
 #ifndef VIEW_PLAN_OVERLAY_H
 #define VIEW_PLAN_OVERLAY_H
 
 #include "text/overlay.h"
 #include "view/tile_grid.h"
 
-/* Draws the marks of the kinds from `first` to `last`. It overwrites the priorities of their slots.
- */
-void overlay_draw(const cm_overlay *overlay, cm_overlay_kind first, cm_overlay_kind last,
-                  tile_grid *grid);
+/* What goes under the markers: sight and ranges. */
+void overlay_draw_areas(const cm_overlay *overlay, const cm_map *map, tile_grid *grid);
+/* What goes over them: routes, and the ends of routes and looks. */
+void overlay_draw_routes(const cm_overlay *overlay, tile_grid *grid);
 void overlay_legend(const cm_overlay *overlay, const tile_grid *grid, console *console);
 
 #endif

@@ -1,10 +1,8 @@
-/* The default view: a summary, the land shaded by height with buildings cut open, and a legend. */
+/* The plan view: a summary, the land shaded by height with buildings cut open, and a legend. */
 #include "view/captions.h"
 #include "view/classify_column.h"
-#include "view/downsample.h"
 #include "view/plan_geography.h"
 #include "view/plan_overlay.h"
-#include "view/sightlines.h"
 #include "view/views.h"
 
 #include <math.h>
@@ -55,6 +53,87 @@ typedef struct plan_view {
     bool band_used[BANDS];
     feature_usage seen[FEATURES];
 } plan_view;
+
+/* ---- Downsampling ---- */
+
+/* A tile of open country that stands for many columns chooses by a histogram of them. Point
+ * sampling would break a river into dots, and show a wood or a lone tree by chance. */
+typedef enum land_kind {
+    LAND_BARE,
+    LAND_FLUID,
+    LAND_CANOPY,
+    LAND_KINDS
+} land_kind;
+
+/* Of one tile. Start from {0}. */
+typedef struct tile_histogram {
+    uint32_t count[LAND_KINDS];
+    tile_slot best[LAND_KINDS]; /* the column of each kind that is nearest to the middle */
+    float lowest_fluid, highest_fluid;
+} tile_histogram;
+
+/* `all` has a histogram for each slot. */
+static void downsample_add(tile_histogram *all, const tile_grid *grid, const cm_map *map,
+                           const walk *at, column_class found)
+{
+    ASSERT(found.feature == FEATURE_LAND || found.feature == FEATURE_LAND_COVER);
+    tile_histogram *histogram = &all[tile_grid_at(grid, at->x, at->z) - grid->slots];
+    land_kind kind = found.feature == FEATURE_LAND ? LAND_BARE
+                     : is_solid(map, found.layer)  ? LAND_CANOPY
+                                                   : LAND_FLUID;
+    histogram->count[kind]++;
+    slot_offer(&histogram->best[kind], grid, at->x, at->z, 1);
+    if (kind != LAND_FLUID)
+        return;
+    float level = found.layer->top[0];
+    histogram->lowest_fluid =
+        histogram->count[kind] > 1 ? MIN(histogram->lowest_fluid, level) : level;
+    histogram->highest_fluid = MAX(histogram->highest_fluid, level);
+}
+
+static uint64_t dry_columns(const tile_histogram *histogram)
+{
+    return (uint64_t)histogram->count[LAND_BARE] + histogram->count[LAND_CANOPY];
+}
+
+static bool is_open_water(const tile_histogram *histogram)
+{
+    return histogram->count[LAND_FLUID] > dry_columns(histogram);
+}
+
+/* Enough fluid to run across the tile, and not merely the edge of open water beside it. */
+static bool has_river(const tile_histogram *all, const tile_grid *grid, int32_t east, int32_t south)
+{
+    const tile_histogram *here = &all[south * grid->across + east];
+    if (here->count[LAND_FLUID] < (uint32_t)grid->scale)
+        return false;
+    for (int32_t z = MAX(south - 1, 0); z <= MIN(south + 1, grid->down - 1); z++)
+        for (int32_t x = MAX(east - 1, 0); x <= MIN(east + 1, grid->across - 1); x++) {
+            const tile_histogram *next = &all[z * grid->across + x];
+            if (is_open_water(next) && here->highest_fluid <= next->lowest_fluid)
+                return false;
+        }
+    return true;
+}
+
+static bool is_wooded(const tile_histogram *histogram)
+{
+    return 4 * (uint64_t)histogram->count[LAND_CANOPY] > dry_columns(histogram);
+}
+
+/* Gives a column to each slot that has none. */
+static void downsample_choose(const tile_histogram *all, tile_grid *grid)
+{
+    for (int32_t i = 0; i < grid->across * grid->down; i++) {
+        bool wet =
+            is_open_water(&all[i]) || has_river(all, grid, i % grid->across, i / grid->across);
+        land_kind kind = wet ? LAND_FLUID : is_wooded(&all[i]) ? LAND_CANOPY : LAND_BARE;
+        if (!grid->slots[i].priority && all[i].count[kind])
+            grid->slots[i] = all[i].best[kind];
+    }
+}
+
+/* ---- Measuring ---- */
 
 static void measure_column(plan_view *plan, const walk *at, column_class found)
 {
@@ -108,6 +187,8 @@ static bool measure(plan_view *plan)
     free(histograms);
     return true;
 }
+
+/* ---- Tiles ---- */
 
 static void choose_bands(plan_view *plan)
 {
@@ -183,6 +264,8 @@ static void draw_slot(plan_view *plan, tile_slot *slot)
     seen->materials.used[found.layer->type] = true;
 }
 
+/* ---- Words ---- */
+
 static void print_size(const plan_view *plan, console *console)
 {
     const cm_header *header = &plan->map->header;
@@ -242,42 +325,28 @@ static void print_land_materials(const plan_view *plan, console *console)
     console_end_line(console);
 }
 
-static void append(char *text, size_t size, const char *separator, const char *more)
-{
-    size_t used = strlen(text);
-    (void)snprintf(text + used, size - used, "%s%s", separator, more);
-}
-
-static void list_materials(const cm_map *map, const material_set *materials, char *text,
-                           size_t size)
+static void list_materials(const cm_map *map, const material_set *materials, char *phrase)
 {
     size_t count = 0;
     for (size_t type = 0; type < COUNT_OF(materials->used) && count <= NAMED_MATERIALS; type++)
         if (materials->used[type]) {
             count++;
-            append(text, size, count == 1 ? ": " : ", ",
-                   count > NAMED_MATERIALS ? "..." : map->materials[type]->name);
+            phrase_append(phrase, "%s %s", count == 1 ? ":" : ",",
+                          count > NAMED_MATERIALS ? "..." : map->materials[type]->name);
         }
-}
-
-static void list_places(const feature_usage *seen, char *text, size_t size)
-{
-    for (size_t i = 0; i < seen->count; i++) {
-        char place[32];
-        (void)snprintf(place, sizeof place, "%d,%d", seen->first[i].x, seen->first[i].z);
-        append(text, size, i == 0 ? " at " : " and ", place);
-    }
 }
 
 static void print_feature(const plan_view *plan, plan_feature feature, console *console)
 {
     const feature_usage *seen = &plan->seen[feature];
-    char detail[256] = "";
+    char detail[LONGEST_PHRASE] = "";
     if (styles[feature].background == NO_COLOUR)
-        list_materials(plan->map, &seen->materials, detail, sizeof detail);
+        list_materials(plan->map, &seen->materials, detail);
     else if (feature == FEATURE_DOORWAY && seen->count <= NAMED_DOORWAYS)
-        list_places(seen, detail, sizeof detail);
-    console_legend(console, seen->first[0].tile, "%s%s", styles[feature].name, detail);
+        for (size_t i = 0; i < seen->count; i++)
+            phrase_append(detail, " %s %d,%d", i ? "and" : "at", seen->first[i].x,
+                          seen->first[i].z);
+    console_legend(console, seen->first[0].tile, "%s%.255s", styles[feature].name, detail);
 }
 
 static void print_legend(const plan_view *plan, console *console)
@@ -307,22 +376,19 @@ cm_status view_plan(const cm_map *map, const cm_view_options *view, console *con
         if (plan.grid.slots[i].priority > 0)
             draw_slot(&plan, &plan.grid.slots[i]);
     view_scope scope = {map, view->region, NAN, .names_towns = true};
-    geography_draw_roads(map, &plan.grid);
-    geography_draw_towns(map, &plan.grid);
-    sightlines_draw(view->overlay, map, &plan.grid);
-    overlay_draw(view->overlay, CM_OVERLAY_RANGE, CM_OVERLAY_RANGE, &plan.grid);
+    geography_draw(map, &plan.grid);
+    overlay_draw_areas(view->overlay, map, &plan.grid);
     markers_draw(&scope, &plan.grid);
-    overlay_draw(view->overlay, CM_OVERLAY_PROPOSAL, CM_OVERLAY_VIEWER, &plan.grid);
+    overlay_draw_routes(view->overlay, &plan.grid);
 
     print_size(&plan, console);
     print_heights(&plan, console);
     cm_status status = geography_summary(map, view->region, console, error);
-    summary_print(&scope, console);
+    captions_summary(&scope, console);
     tile_grid_print(&plan.grid, console);
     print_legend(&plan, console);
     geography_legend(map, view->region, console);
     captions_legend(&scope, console);
-    sightlines_legend(&plan.grid, console);
     overlay_legend(view->overlay, &plan.grid, console);
     free(plan.grid.slots);
     return status;

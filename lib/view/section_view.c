@@ -1,5 +1,6 @@
-/* An upright cut through the middle of a row or line of columns. */
+/* The section view: an upright cut through the middle of a row or line of columns. */
 #include "view/captions.h"
+#include "view/level_cut.h"
 #include "view/views.h"
 
 #include <math.h>
@@ -63,7 +64,7 @@ static bool measure(section_view *section)
     const cm_map *map = section->map;
     double lowest = INFINITY, highest = 0;
     for (walk at = walk_region(&map->store, section->line); walk_next(&at);) {
-        const cm_layer *top = &at.stack.layers[at.stack.count - 1];
+        const cm_layer *top = top_layer(at.stack);
         tile_grid_offer(&section->strip, section->along_x ? at.x : at.z, 0,
                         material_of(map, top)->natural ? 1 : 2);
         lowest = fmin(lowest, face_lowest(at.stack.layers[0].bottom));
@@ -82,8 +83,15 @@ static bool measure(section_view *section)
     return true;
 }
 
+/* The lowest row whose middle is at or above a height. */
+static int32_t row_from(const section_view *section, double y)
+{
+    return (int32_t)ceil(y / section->row_height - 0.5);
+}
+
 static text_tile *marked_at(const section_view *section, int32_t row, int32_t index)
 {
+    ASSERT(row >= section->lowest_row && row <= section->highest_row);
     return &section->marked[(row - section->lowest_row) * section->strip.across + index];
 }
 
@@ -92,8 +100,8 @@ static void draw_marker(section_view *section, const marker *marker)
 {
     const tile_grid *strip = &section->strip;
     cm_region shared = region_overlap(section->line, marker->region);
-    int32_t first = (int32_t)ceil(marker->bottom / section->row_height - 0.5),
-            last = MAX((int32_t)ceil(marker->top / section->row_height - 0.5) - 1, first);
+    int32_t first = row_from(section, marker->bottom);
+    int32_t last = MAX(row_from(section, marker->top) - 1, first);
     for (int32_t i = 0; i < MAX(shared.width, shared.height); i++) {
         int32_t x = shared.x + i % shared.width, z = shared.z + i / shared.width;
         int32_t index = ((section->along_x ? x : z) - strip->region.x) / strip->scale;
@@ -130,8 +138,7 @@ static const cm_layer *layer_in_row(const section_view *section, stack stack, do
     for (size_t i = stack.count; i-- > 0;) {
         double bottom = height_along(section, stack.layers[i].bottom, along);
         double top = height_along(section, stack.layers[i].top, along);
-        double first = ceil(bottom / section->row_height - 0.5),
-               end = ceil(top / section->row_height - 0.5);
+        int32_t first = row_from(section, bottom), end = row_from(section, top);
         if (first < end ? first <= row && row < end
                         : top > bottom && floor((bottom + top) / 2 / section->row_height) == row)
             return &stack.layers[i];

@@ -1,29 +1,21 @@
-/* A level cut: the material at one height in the middle of each column. */
+/* The slice view: the material at one height in the middle of each column. */
 #include "view/captions.h"
+#include "view/level_cut.h"
 #include "view/views.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* A layer holds its bottom but not its top. NULL for air. */
-static const cm_layer *layer_at(stack stack, double y)
-{
-    for (size_t i = 0; i < stack.count; i++)
-        if (y < face_centre(stack.layers[i].top))
-            return y >= face_centre(stack.layers[i].bottom) ? &stack.layers[i] : NULL;
-    return NULL;
-}
-
 static void draw_slice(const cm_map *map, double y, tile_grid *grid, material_set *materials)
 {
     for (walk at = walk_region(&map->store, grid->region); walk_next(&at);) {
-        const cm_layer *layer = layer_at(at.stack, y);
+        const cm_layer *layer = cut_stack(at.stack, y).within;
         if (layer)
             tile_grid_offer(grid, at.x, at.z, material_of(map, layer)->natural ? 1 : 2);
     }
     for (size_t i = 0; i < tile_grid_size(grid); i++) {
         tile_slot *slot = &grid->slots[i];
-        const cm_layer *layer = layer_at(map_column(map, slot->x, slot->z), y);
+        const cm_layer *layer = cut_stack(map_column(map, slot->x, slot->z), y).within;
         if (slot->priority > 0 && layer) {
             slot->tile = material_tile(material_of(map, layer));
             materials->used[layer->type] = true;

@@ -14,6 +14,11 @@ static int32_t digits(int32_t number)
     return count;
 }
 
+static int32_t divide_up(int32_t count, int32_t room)
+{
+    return (count + room - 1) / room;
+}
+
 /* Rounds up to a scale that is easy to count in: 1 to 10, 20 to 100 by tens, and so on. */
 static int32_t round_scale(int32_t scale)
 {
@@ -42,14 +47,15 @@ cm_status tile_grid_start(tile_grid *grid, cm_region region, int32_t line_width,
 
 tile_slot *tile_grid_at(const tile_grid *grid, int32_t x, int32_t z)
 {
-    int32_t east = x - grid->region.x, south = z - grid->region.z;
-    if (east < 0 || east >= grid->region.width || south < 0 || south >= grid->region.height)
+    if (!region_holds(grid->region, x, z))
         return NULL;
+    int32_t east = x - grid->region.x, south = z - grid->region.z;
     return &grid->slots[south / grid->scale * grid->across + east / grid->scale];
 }
 
 void slot_offer(tile_slot *slot, const tile_grid *grid, int32_t x, int32_t z, int rank)
 {
+    ASSERT(rank >= 1 && region_holds(grid->region, x, z));
     int32_t scale = grid->scale, east = x - grid->region.x, south = z - grid->region.z;
     int32_t off_middle = abs(east % scale - scale / 2) + abs(south % scale - scale / 2);
     int64_t priority = rank * ((int64_t)scale + 1) - off_middle;

@@ -1,4 +1,5 @@
-/* A region seen from above, as a grid of tiles with its coordinates marked. */
+/* A region seen from above, as a grid of text tiles with rulers. If the region is too large, a tile
+ * stands for a square of columns, and shows the one with the highest priority. */
 #ifndef VIEW_TILE_GRID_H
 #define VIEW_TILE_GRID_H
 
@@ -25,7 +26,7 @@ typedef struct tile_grid {
     tile_slot *slots;     /* by rows; the caller frees them */
 } tile_grid;
 
-/* A blank picture, scaled to be at most `line_width` characters wide and as many lines long. */
+/* A blank grid, scaled to be at most `line_width` characters wide and as many lines long. */
 cm_status tile_grid_start(tile_grid *grid, cm_region region, int32_t line_width, cm_error *error);
 /* NULL for a column outside the region. */
 tile_slot *tile_grid_at(const tile_grid *grid, int32_t x, int32_t z);
@@ -41,13 +42,7 @@ static inline size_t tile_grid_size(const tile_grid *grid)
     return (size_t)grid->across * (size_t)grid->down;
 }
 
-/* How many of `count` things must share each of `room` places. */
-static inline int32_t divide_up(int32_t count, int32_t room)
-{
-    return (count + room - 1) / room;
-}
-
-/* Coordinates along the top or bottom of a picture. */
+/* Coordinates along the top or bottom of a view. */
 typedef struct ruler {
     const char *axis;
     int32_t margin, tile_width; /* characters */

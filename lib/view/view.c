@@ -1,3 +1,5 @@
+/* cm_map_view: checks the options and runs one of the text views. */
+#include "map/map.h"
 #include "view/views.h"
 
 /* In characters. */
@@ -6,9 +8,6 @@ enum {
     SHORTEST_LINE = 20,
     LONGEST_LINE = 1000
 };
-
-typedef cm_status view_fn(const cm_map *map, const cm_view_options *view, console *console,
-                          cm_error *error);
 
 static view_fn *const views[] = {
     [CM_VIEW_PLAN] = view_plan,         [CM_VIEW_SLICE] = view_slice,
@@ -20,16 +19,6 @@ void cm_view_options_init(cm_view_options *view, size_t size)
 {
     static const cm_view_options defaults = {.kind = CM_VIEW_PLAN, .line_width = USUAL_LINE};
     options_init(view, size, &defaults, sizeof defaults);
-}
-
-void material_set_legend(const material_set *materials, const cm_map *map, console *console)
-{
-    for (size_t type = 0; type < COUNT_OF(materials->used); type++) {
-        if (!materials->used[type])
-            continue;
-        console_legend(console, material_tile(map->materials[type]), "%s",
-                       map->materials[type]->name);
-    }
 }
 
 cm_status cm_map_view(const cm_map *map, const cm_view_options *view, cm_sink sink, cm_error *error)
