@@ -1,9 +1,5 @@
 #include "render/camera.h"
 
-#include <math.h>
-
-const screen_rect empty_rect = {INFINITY, INFINITY, -INFINITY, -INFINITY};
-
 /* By its series, since libm's last bits differ between machines. Right angles are exact. */
 static double sine(double degrees)
 {

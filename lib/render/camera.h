@@ -1,10 +1,12 @@
-/* Parallel projection. Here a point's x and z count columns, and its y is in the same unit. */
+/* An orthographic camera. Here a point's x and z count columns, and its y is in the same unit. */
 #ifndef RENDER_CAMERA_H
 #define RENDER_CAMERA_H
 
 #include "base/base.h"
 
-/* A place in a picture, in pixels from its top left. `near` is in columns, toward the viewer. */
+#include <math.h>
+
+/* In pixels from the top left. `depth` is in columns, and the greater is nearer (reversed Z). */
 typedef struct screen_point {
     double u, v, depth;
 } screen_point;
@@ -20,7 +22,7 @@ typedef struct screen_rect {
     double left, top, right, bottom;
 } screen_rect;
 
-extern const screen_rect empty_rect;
+#define EMPTY_RECT ((screen_rect){INFINITY, INFINITY, -INFINITY, -INFINITY})
 
 static inline double dot(cm_point a, cm_point b)
 {

@@ -4,6 +4,7 @@
 
 static size_t index_of(const canvas *canvas, int u, int v)
 {
+    ASSERT(u >= 0 && u < canvas->image->width && v >= 0 && v < canvas->image->height);
     return (size_t)v * (size_t)canvas->image->width + (size_t)u;
 }
 
@@ -24,6 +25,8 @@ static double coverage_of(double inside, ink ink)
     return 0.5 + inside / (1 + ink.blur);
 }
 
+/* Each row visits only the pixels within `reach` of the segment. `share` is how far along it the
+ * nearest point is. */
 void paint_capsule(canvas *canvas, screen_point from, double from_radius, screen_point to,
                    double to_radius, ink ink)
 {
@@ -48,6 +51,8 @@ void paint_capsule(canvas *canvas, screen_point from, double from_radius, screen
     }
 }
 
+/* An ellipse. The distance in its unsquashed circle, divided by that distance's gradient, is near
+ * enough to one in pixels. */
 void paint_disc(canvas *canvas, const camera *camera, screen_point centre, double radius, ink ink)
 {
     double squash = MAX(camera->toward.y, 0.1), reach = radius + 1 + ink.blur;

@@ -1,14 +1,50 @@
-/* Smooth-edged shapes painted over the layers, which can hide them or show them as ghosts. */
+/* The frame buffer and its depth buffer, and 2D shapes that are depth-tested and alpha-blended into
+ * it. Their edges are anti-aliased by signed distance. What is hidden may show faintly. */
 #ifndef RENDER_CANVAS_H
 #define RENDER_CANVAS_H
 
-#include "render/colour.h"
 #include "render/rasteriser.h"
+
+/* Each from 0 to 255, or beyond until it is stored. */
+typedef struct colour {
+    float r, g, b;
+} colour;
+
+enum {
+    BACKDROP = 0x171C25,
+    INK = 0xE6EAF0,
+    FAINT_INK = 0x8E9AAC,
+    SHADE_INK = 0x10141A
+};
+
+static inline colour colour_of(uint32_t rgb)
+{
+    return (colour){(float)(rgb >> 16 & 255), (float)(rgb >> 8 & 255), (float)(rgb & 255)};
+}
+
+static inline colour dimmed(colour a, float times)
+{
+    return (colour){a.r * times, a.g * times, a.b * times};
+}
+
+static inline colour mixed(colour a, colour b, float share)
+{
+    return (colour){a.r + (b.r - a.r) * share, a.g + (b.g - a.g) * share,
+                    a.b + (b.b - a.b) * share};
+}
+
+static inline void colour_store(uint8_t pixel[3], colour a)
+{
+    pixel[0] = (uint8_t)(a.r < 255 ? a.r + 0.5f : 255);
+    pixel[1] = (uint8_t)(a.g < 255 ? a.g + 0.5f : 255);
+    pixel[2] = (uint8_t)(a.b < 255 ? a.b + 0.5f : 255);
+}
 
 typedef struct canvas {
     cm_image *image;
     float *depth;      /* of the nearest opaque thing at each pixel */
     double depth_bias; /* what is no further than this behind that is not hidden */
+    double font_size;  /* pixels to a dot of the font */
 } canvas;
 
 typedef struct ink {
@@ -48,7 +84,7 @@ void paint_disc(canvas *canvas, const camera *camera, screen_point centre, doubl
 void paint_rounded_rect(canvas *canvas, screen_rect box, double rounding, ink ink);
 /* Has hard edges, so that neighbours join. A `solid` one hides what is painted behind it later. */
 void paint_polygon(canvas *canvas, const screen_polygon *projected, ink ink, bool solid);
-/* Blends one pixel, which must be on the canvas. */
+/* Blends one pixel. A `coverage` of 0 or less leaves it alone. */
 void paint_pixel(canvas *canvas, int u, int v, double depth, double coverage, ink ink);
 
 #endif

@@ -1,9 +1,5 @@
 #include "render/facets.h"
 
-#include <math.h>
-
-#define EDGE_ON 1e-6
-
 /* A block that is being taken apart. */
 typedef struct facet_emitter {
     const lod_grid *grid;
@@ -98,8 +94,8 @@ static void emit_face(facet_emitter *emitter, facet_kind kind, const face_points
 /* The part of the ceiling that is between a layer's faces. */
 static void emit_cut(facet_emitter *emitter, const face_points *bottom, const face_points *top)
 {
-    for (int side = is_flat(bottom) && is_flat(top) ? -1 : 0, end = side < 0 ? 0 : 4; side < end;
-         side++) {
+    bool flat = is_flat(bottom) && is_flat(top);
+    for (int side = flat ? -1 : 0; side < (flat ? 0 : 4); side++) {
         polygon under = face_piece(bottom, side), cut = face_piece(top, side);
         height_plane floor = plane_of(&under), roof = plane_of(&cut);
         for (int i = 0; i < cut.count; i++)
@@ -131,7 +127,7 @@ static void raise_foot(facet_emitter *emitter, int side, const double head[2], d
         lod_stack(grid, emitter->facet.i + side_dx(side), emitter->facet.j + side_dz(side));
     int ends[2] = {(side + 3) & 3, (side + 2) & 3};
     double start[2] = {foot[0], foot[1]};
-    for (size_t i = emitter->passed[side]; i < next.count; i++) {
+    for (size_t i = FAST_PATH(FAST_EARLY_OUTS) ? emitter->passed[side] : 0; i < next.count; i++) {
         const cm_layer *other = &next.layers[i];
         double first = corner_height(grid, other->top, ends[0]);
         double second = corner_height(grid, other->top, ends[1]);
@@ -201,9 +197,7 @@ void block_facets(const lod_grid *grid, int32_t i, int32_t j, const facet_sink *
     if (!stack.count)
         return;
     facet_emitter emitter = emitter_for(grid, lod_columns(grid, i, j), sink);
-    emitter.facet.stack = stack;
-    emitter.facet.i = i;
-    emitter.facet.j = j;
+    emitter.facet = (facet){.i = i, .j = j, .stack = stack};
     for (size_t index = 0; index < stack.count; index++)
         if (face_lowest(stack.layers[index].bottom) * grid->y_scale < grid->ceiling)
             emit_layer(&emitter, stack, index);

@@ -1,4 +1,5 @@
-/* The flat pieces of a block's skin. */
+/* Turns a block's layers into flat polygons, clipped at the cutaway. Back faces are culled, and so
+ * are those that a neighbour hides. */
 #ifndef RENDER_FACETS_H
 #define RENDER_FACETS_H
 

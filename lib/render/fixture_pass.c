@@ -1,8 +1,8 @@
-/* Zones, doors, links and improvements. */
+/* Draws the records that are fixed to the map: zones, doors, links and improvements. */
 #include "base/hash.h"
-#include "map/walker.h"
 #include "map/zone.h"
-#include "render/scene.h"
+#include "render/passes.h"
+#include "view/level_cut.h"
 
 #include <math.h>
 
@@ -28,14 +28,14 @@ static uint32_t zone_colour(const cm_zone *zone)
 }
 
 /* The highest top in a column that a zone applies to and the cutaway leaves; or NULL. */
-static const float *zone_floor(const lod_grid *grid, const cm_zone *zone, stack stack)
+static const float *zone_floor(const lod_grid *grid, const cm_zone *zone, stack stack, int32_t x,
+                               int32_t z)
 {
     for (size_t i = stack.count; i--;) {
         const float *top = stack.layers[i].top;
         double y = face_centre(top);
         bool buried = i + 1 < stack.count && faces_equal(top, stack.layers[i + 1].bottom);
-        if (!buried && y >= zone->bottom - SLACK && y < zone->top &&
-            y * grid->y_scale <= grid->ceiling)
+        if (!buried && y * grid->y_scale <= grid->ceiling && zone_holds(zone, x, z, y))
             return top;
     }
     return NULL;
@@ -53,7 +53,7 @@ static void draw_zone_border(render_scene *scene, const cm_zone *zone, cm_region
         if (!cm_zone_covers(zone, block.x + side_dx(side) * stride,
                             block.z + side_dz(side) * stride))
             paint_line(&scene->canvas, corners[side], corners[(side + 1) & 3],
-                       0.6 * scene->font_size,
+                       0.6 * scene->canvas.font_size,
                        (ink){colour_of(zone_colour(zone)), 0.95f, 0.25f, 0});
 }
 
@@ -83,8 +83,8 @@ static void draw_zone(render_scene *scene, const cm_zone *zone)
     for (int32_t z = area.z; z < area.z + area.height; z += grid->stride)
         for (int32_t x = area.x; x < area.x + area.width; x += grid->stride) {
             int32_t i = (x - all.x) / grid->stride, j = (z - all.z) / grid->stride;
-            const float *floor = zone_floor(grid, zone, lod_stack(grid, i, j));
-            if (!floor || !cm_zone_covers(zone, x, z))
+            const float *floor = zone_floor(grid, zone, lod_stack(grid, i, j), x, z);
+            if (!floor)
                 continue;
             cm_region block = lod_columns(grid, i, j);
             tint_face(scene, block, floor, (ink){colour_of(zone_colour(zone)), 0.25f, 0.06f, 0});
@@ -96,19 +96,16 @@ static void draw_zone(render_scene *scene, const cm_zone *zone)
             count++;
         }
     if (count > 0)
-        add_label(scene, (label_anchor){middle.u / count, middle.v / count, middle.v / count, true},
+        add_label(&scene->labels,
+                  (label_anchor){middle.u / count, middle.v / count, middle.v / count, true},
                   zone_colour(zone), "%s", zone->name);
 }
 
 /* ---- Doors ---- */
 
-static bool is_solid_at(const cm_map *map, int32_t x, int32_t z, double y)
+static bool is_filled(const cm_map *map, int32_t x, int32_t z, double y)
 {
-    stack stack = map_column(map, x, z);
-    for (size_t i = 0; i < stack.count; i++)
-        if (face_centre(stack.layers[i].bottom) <= y && y < face_centre(stack.layers[i].top))
-            return true;
-    return false;
+    return cut_stack(map_column(map, x, z), y).within != NULL;
 }
 
 /* Whether its wall runs from west to east. */
@@ -116,8 +113,8 @@ static bool runs_east(const cm_map *map, const cm_aperture *door)
 {
     cm_region at = door->region;
     double y = door->y + door->height / 2;
-    int jambs = is_solid_at(map, at.x - 1, at.z, y) + is_solid_at(map, at.x + at.width, at.z, y) -
-                is_solid_at(map, at.x, at.z - 1, y) - is_solid_at(map, at.x, at.z + at.height, y);
+    int jambs = is_filled(map, at.x - 1, at.z, y) + is_filled(map, at.x + at.width, at.z, y) -
+                is_filled(map, at.x, at.z - 1, y) - is_filled(map, at.x, at.z + at.height, y);
     return jambs ? jambs > 0 : at.width >= at.height;
 }
 
@@ -158,15 +155,15 @@ static void draw_link(render_scene *scene, const cm_link *link)
         scene_project(scene, link->from.x + 0.5, link->from.y + 0.2, link->from.z + 0.5);
     screen_point to = scene_project(scene, link->to.x + 0.5, link->to.y + 0.2, link->to.z + 0.5);
     ink ink = {colour_of(LINK), 1, 0.35f, 0};
-    paint_line(&scene->canvas, from, to, 0.6 * scene->font_size, ink);
-    paint_dot(&scene->canvas, to, 2 * scene->font_size, ink);
+    paint_line(&scene->canvas, from, to, 0.6 * scene->canvas.font_size, ink);
+    paint_dot(&scene->canvas, to, 2 * scene->canvas.font_size, ink);
     if (!link->one_way)
-        paint_dot(&scene->canvas, from, 2 * scene->font_size, ink);
+        paint_dot(&scene->canvas, from, 2 * scene->canvas.font_size, ink);
 }
 
 static void draw_improvement(render_scene *scene, const cm_improvement *built)
 {
-    double y = column_top(scene->grid.map, built->x, built->z);
+    double y = top_height(map_column(scene->grid.map, built->x, built->z), 0);
     if (lod_shows_column(&scene->grid, built->x, built->z, y))
         draw_box(scene, (cm_point){built->x + 0.3, y, built->z + 0.3},
                  (cm_point){built->x + 0.7, y + 0.15, built->z + 0.7},
@@ -188,17 +185,17 @@ void list_fixtures(render_scene *scene)
     const cm_improvement *built;
     for (size_t i = 0; (zone = cm_map_zone(grid->map, i)); i++)
         if (shows_zone(grid, zone))
-            legend_add(scene, SWATCH_LINE, zone_colour(zone), "%s zone", zone->type);
+            legend_add(&scene->legend, SWATCH_LINE, zone_colour(zone), "%s zone", zone->type);
     for (size_t i = 0; (door = cm_map_aperture(grid->map, i)); i++)
         if (shows_door(grid, door))
-            legend_add(scene, SWATCH_LINE, DOOR, "door");
+            legend_add(&scene->legend, SWATCH_LINE, DOOR, "door");
     for (size_t i = 0; (link = cm_map_link(grid->map, i)); i++)
         if (shows_link(grid, link))
-            legend_add(scene, SWATCH_LINE, LINK, "link");
+            legend_add(&scene->legend, SWATCH_LINE, LINK, "link");
     for (size_t i = 0; (built = cm_map_improvement(grid->map, i)); i++)
         if (region_holds(grid->shown, built->x, built->z))
-            legend_add(scene, SWATCH_SQUARE, built->pillaged ? PILLAGED : IMPROVEMENT, "%s",
-                       built->pillaged ? "pillaged" : "improvement");
+            legend_add(&scene->legend, SWATCH_SQUARE, built->pillaged ? PILLAGED : IMPROVEMENT,
+                       "%s", built->pillaged ? "pillaged" : "improvement");
 }
 
 void draw_fixtures(render_scene *scene)

@@ -1,4 +1,3 @@
-/* A font of five dots by nine. Neighbouring dots are joined by strokes, so it suits any size. */
 #include "render/font.h"
 
 #include <math.h>
@@ -195,12 +194,12 @@ static double set_text(canvas *canvas, screen_point at, const char *text, double
     return fmax(width - size, 0);
 }
 
-double text_width(const char *text, double size)
+double text_width(const canvas *canvas, const char *text)
 {
-    return set_text(NULL, (screen_point){0}, text, size, (ink){0});
+    return set_text(NULL, (screen_point){0}, text, canvas->font_size, (ink){0});
 }
 
-void paint_text(canvas *canvas, screen_point at, const char *text, double size, ink ink)
+void paint_text(canvas *canvas, screen_point at, const char *text, ink ink)
 {
-    set_text(canvas, at, text, size, ink);
+    set_text(canvas, at, text, canvas->font_size, ink);
 }

@@ -1,8 +1,8 @@
-/* The legend under a picture. */
-#include "render/scene.h"
+#include "render/legend.h"
 
 #include <math.h>
 #include <stdarg.h>
+#include <string.h>
 
 /* In dots of the font. */
 enum {
@@ -13,76 +13,78 @@ enum {
     SPACING = 12
 };
 
-void legend_add(render_scene *scene, swatch_shape shape, uint32_t rgb, const char *format, ...)
+void legend_add(legend *legend, swatch_shape shape, uint32_t rgb, const char *format, ...)
 {
-    legend_entry added = {shape, rgb, NULL, ""};
+    legend_swatch added = {shape, rgb, NULL, ""};
     va_list values;
     va_start(values, format);
     (void)vsnprintf(added.text, sizeof added.text, format, values);
     va_end(values);
-    for (const legend_entry *old = scene->entries; old < scene->entries + scene->key_count; old++)
+    for (const legend_swatch *old = legend->entries; old < legend->entries + legend->count; old++)
         if (old->shape == shape && old->rgb == rgb && strcmp(old->text, added.text) == 0)
             return;
-    if (scene->key_count < MOST_LEGEND_ENTRIES)
-        scene->entries[scene->key_count++] = added;
+    if (legend->count < MOST_LEGEND_ENTRIES)
+        legend->entries[legend->count++] = added;
     else
-        scene->keys_lost = true;
+        legend->overflowed = true;
 }
 
-void legend_add_material(render_scene *scene, const cm_material *material)
+void legend_add_material(legend *legend, const cm_material *material)
 {
-    size_t before = scene->key_count;
-    legend_add(scene, SWATCH_SQUARE, material->colour, "%s", material->name);
-    if (scene->key_count > before)
-        scene->entries[before].material = material;
+    size_t before = legend->count;
+    legend_add(legend, SWATCH_SQUARE, material->colour, "%s", material->name);
+    if (legend->count > before)
+        legend->entries[before].material = material;
 }
 
-static double entry_width(const render_scene *scene, const legend_entry *entry)
+static double entry_width(const legend *legend, const legend_swatch *entry)
 {
-    return (SWATCH + GAP + SPACING) * scene->font_size + text_width(entry->text, scene->font_size);
+    return (SWATCH + GAP + SPACING) * legend->canvas->font_size +
+           text_width(legend->canvas, entry->text);
 }
 
 /* Takes as many entries as fit on a line, and gives their width. */
-static double fill_line(const render_scene *scene, double width, size_t *next)
+static double fill_line(const legend *legend, double width, size_t *next)
 {
-    double taken = entry_width(scene, &scene->entries[(*next)++]) - SPACING * scene->font_size;
-    width -= 2 * MARGIN * scene->font_size;
-    while (*next < scene->key_count && taken + entry_width(scene, &scene->entries[*next]) <= width)
-        taken += entry_width(scene, &scene->entries[(*next)++]);
+    double taken =
+        entry_width(legend, &legend->entries[(*next)++]) - SPACING * legend->canvas->font_size;
+    width -= 2 * MARGIN * legend->canvas->font_size;
+    while (*next < legend->count && taken + entry_width(legend, &legend->entries[*next]) <= width)
+        taken += entry_width(legend, &legend->entries[(*next)++]);
     return taken;
 }
 
-int legend_lines(const render_scene *scene, double width)
+int legend_lines_needed(const legend *legend, double width)
 {
     int lines = 0;
-    for (size_t next = 0; next < scene->key_count; lines++)
-        fill_line(scene, width, &next);
+    for (size_t next = 0; next < legend->count; lines++)
+        fill_line(legend, width, &next);
     return lines;
 }
 
-double legend_height(const render_scene *scene)
+double legend_height(const legend *legend)
 {
-    return ceil((scene->legend_lines * LINE + GAP) * scene->font_size);
+    return ceil((legend->lines * LINE + GAP) * legend->canvas->font_size);
 }
 
-static void draw_north(render_scene *scene, screen_point centre, double radius, ink ink)
+static void draw_north(canvas *canvas, const camera *camera, screen_point centre, double radius,
+                       ink ink)
 {
-    double u = -scene->camera.right.z, v = -scene->camera.down.z;
+    double u = -camera->right.z, v = -camera->down.z;
     double stretch = radius / sqrt(u * u + v * v);
     u *= stretch;
     v *= stretch;
     screen_point tip = shifted(centre, u, v);
-    paint_line(&scene->canvas, shifted(centre, -u, -v), tip, radius / 7, ink);
+    paint_line(canvas, shifted(centre, -u, -v), tip, radius / 7, ink);
     for (int hand = -1; hand <= 1; hand += 2)
-        paint_line(&scene->canvas,
-                   shifted(centre, 0.2 * u + 0.55 * hand * v, 0.2 * v - 0.55 * hand * u), tip,
-                   radius / 7, ink);
+        paint_line(canvas, shifted(centre, 0.2 * u + 0.55 * hand * v, 0.2 * v - 0.55 * hand * u),
+                   tip, radius / 7, ink);
 }
 
-static void draw_entry(render_scene *scene, const legend_entry *entry, screen_point at)
+static void draw_entry(canvas *canvas, const camera *camera, const legend_swatch *entry,
+                       screen_point at)
 {
-    canvas *canvas = &scene->canvas;
-    double half = SWATCH * scene->font_size / 2;
+    double half = SWATCH * canvas->font_size / 2;
     screen_point centre = shifted(at, half, 0);
     ink ink = plain_ink(entry->rgb);
     if (entry->shape == SWATCH_SQUARE)
@@ -93,44 +95,42 @@ static void draw_entry(render_scene *scene, const legend_entry *entry, screen_po
     else if (entry->shape == SWATCH_LINE)
         paint_line(canvas, at, shifted(centre, half, 0), half / 3, ink);
     else if (entry->shape == SWATCH_NORTH)
-        draw_north(scene, centre, half * 1.1, ink);
-    paint_text(canvas, shifted(at, (SWATCH + GAP) * scene->font_size, 0), entry->text,
-               scene->font_size, plain_ink(0xBFC7D4));
+        draw_north(canvas, camera, centre, half * 1.1, ink);
+    paint_text(canvas, shifted(at, (SWATCH + GAP) * canvas->font_size, 0), entry->text,
+               plain_ink(0xBFC7D4));
 }
 
-/* Drops the materials that turned out to be hidden, and then owns up to what does not fit. */
-static void trim_legend(render_scene *scene, double width)
+/* Drops the materials that turned out to be hidden, and then says if some entries do not fit. */
+static void trim_legend(legend *legend, double width)
 {
-    static const legend_entry more = {SWATCH_NONE, 0, NULL, "and more"};
+    static const legend_swatch more = {SWATCH_NONE, 0, NULL, "and more"};
     size_t kept = 0;
-    for (const legend_entry *entry = scene->entries; entry < scene->entries + scene->key_count;
-         entry++)
-        if (!entry->material || scene->showing[entry->material->type])
-            scene->entries[kept++] = *entry;
-    scene->key_count = kept;
-    if (scene->keys_lost) {
-        scene->key_count = MIN(kept + 1, MOST_LEGEND_ENTRIES);
-        scene->entries[scene->key_count - 1] = more;
+    for (const legend_swatch *at = legend->entries; at < legend->entries + legend->count; at++)
+        if (!at->material || legend->showing[at->material->type])
+            legend->entries[kept++] = *at;
+    legend->count = kept;
+    if (legend->overflowed) {
+        legend->count = MIN(kept + 1, MOST_LEGEND_ENTRIES);
+        legend->entries[legend->count - 1] = more;
     }
-    while (scene->key_count > 1 && legend_lines(scene, width) > scene->legend_lines)
-        scene->entries[--scene->key_count - 1] = more;
+    while (legend->count > 1 && legend_lines_needed(legend, width) > legend->lines)
+        legend->entries[--legend->count - 1] = more;
 }
 
-void draw_legend(render_scene *scene)
+void draw_legend(legend *legend, const camera *camera)
 {
-    const cm_image *image = scene->canvas.image;
-    trim_legend(scene, image->width);
+    const cm_image *image = legend->canvas->image;
+    trim_legend(legend, image->width);
+    double top = image->height - legend_height(legend), size = legend->canvas->font_size;
     size_t next = 0;
-    for (int line = 0; line < scene->legend_lines && next < scene->key_count; line++) {
+    for (int line = 0; line < legend->lines && next < legend->count; line++) {
         size_t first = next;
-        double taken = fill_line(scene, image->width, &next);
-        screen_point at = {
-            floor((image->width - taken) / 2),
-            floor(image->height - legend_height(scene) + (line + 0.5) * LINE * scene->font_size),
-            0};
+        double taken = fill_line(legend, image->width, &next);
+        screen_point at = {floor((image->width - taken) / 2),
+                           floor(top + (line + 0.5) * LINE * size), 0};
         for (; first < next; first++) {
-            draw_entry(scene, &scene->entries[first], at);
-            at.u += entry_width(scene, &scene->entries[first]);
+            draw_entry(legend->canvas, camera, &legend->entries[first], at);
+            at.u += entry_width(legend, &legend->entries[first]);
         }
     }
 }

@@ -1,4 +1,5 @@
 #include "render/lod_grid.h"
+#include "view/level_cut.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,6 +16,7 @@ static stack representative(const cm_map *map, cm_region columns)
 
 cm_status lod_grid_fill(lod_grid *grid, cm_error *error)
 {
+    ASSERT(grid->stride >= 1 && !region_is_empty(grid->region));
     grid->across = (grid->region.width - 1) / grid->stride + 1;
     grid->along = (grid->region.height - 1) / grid->stride + 1;
     lod_block *next = grid->blocks =
@@ -28,10 +30,22 @@ cm_status lod_grid_fill(lod_grid *grid, cm_error *error)
             *next++ = (lod_block){.layers = stack.layers, .count = (uint8_t)stack.count};
             if (stack.count) {
                 lowest = MIN(lowest, face_lowest(stack.layers[0].bottom));
-                highest = MAX(highest, face_highest(stack.layers[stack.count - 1].top));
+                highest = MAX(highest, face_highest(top_layer(stack)->top));
             }
         }
     grid->highest = MIN(highest * grid->y_scale, MAX(grid->ceiling, 0));
     grid->lowest = MIN(lowest * grid->y_scale, grid->highest);
     return CM_OK;
+}
+
+screen_rect lod_grid_bounds(const lod_grid *grid, const camera *camera, double top)
+{
+    screen_rect bounds = EMPTY_RECT;
+    cm_region all = grid->region;
+    for (int i = 0; i < 8; i++) {
+        cm_point corner = {all.x + (i & 1 ? all.width : 0), i & 2 ? top : grid->lowest,
+                           all.z + (i & 4 ? all.height : 0)};
+        rect_include(&bounds, camera_project(camera, corner));
+    }
+    return bounds;
 }

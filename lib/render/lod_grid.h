@@ -1,5 +1,5 @@
-/* The part of a map that is drawn, as a grid of blocks. A block is one column or, when columns are
- * too small to see, a square of them for which one stands. */
+/* Level of detail: the part of a map that is drawn, as a grid of blocks. A block is one column or,
+ * when columns are too small to see, a square of them for which one stands. */
 #ifndef RENDER_LOD_GRID_H
 #define RENDER_LOD_GRID_H
 
@@ -25,8 +25,11 @@ typedef struct lod_grid {
     lod_block *blocks;
 } lod_grid;
 
-/* Chooses the blocks of a grid that has its map, region, stride, rise, ceiling and slice. */
+/* Sets `across`, `along`, `lowest`, `highest` and `blocks` from the rest. */
 cm_status lod_grid_fill(lod_grid *grid, cm_error *error);
+
+/* The picture of the box over its region, from `lowest` up to `top`. */
+screen_rect lod_grid_bounds(const lod_grid *grid, const camera *camera, double top);
 
 /* Empty off the grid. */
 static inline stack lod_stack(const lod_grid *grid, int32_t i, int32_t j)
@@ -45,11 +48,6 @@ static inline cm_region lod_columns(const lod_grid *grid, int32_t i, int32_t j)
                        MIN(grid->stride, all.height - z)};
 }
 
-static inline cm_point lod_point(const lod_grid *grid, double x, double metres, double z)
-{
-    return (cm_point){x, metres * grid->y_scale, z};
-}
-
 /* Whether something that stands on these columns at this height is in the picture. */
 static inline bool lod_shows(const lod_grid *grid, cm_region columns, double metres)
 {
@@ -59,13 +57,6 @@ static inline bool lod_shows(const lod_grid *grid, cm_region columns, double met
 static inline bool lod_shows_column(const lod_grid *grid, int32_t x, int32_t z, double metres)
 {
     return lod_shows(grid, (cm_region){x, z, 1, 1}, metres);
-}
-
-/* In metres; 0 for an empty column. */
-static inline double column_top(const cm_map *map, int32_t x, int32_t z)
-{
-    stack stack = map_column(map, x, z);
-    return stack.count ? face_centre(stack.layers[stack.count - 1].top) : 0;
 }
 
 #endif

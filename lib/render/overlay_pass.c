@@ -1,5 +1,5 @@
-/* Ranges, fields of view, routes and looks. What a roof or a hill hides is drawn fainter. */
-#include "render/scene.h"
+/* Draws an overlay: ranges, fields of view, routes and looks. What is hidden is drawn fainter. */
+#include "render/passes.h"
 #include "view/console.h"
 
 #include <math.h>
@@ -61,14 +61,14 @@ void list_overlay(render_scene *scene)
         const struct overlay_style *style = kind < COUNT_OF(styles) ? &styles[kind] : &unseen;
         if (!has_style(scene->options.overlay, style))
             continue;
-        legend_add(scene, style->shape, style->rgb, "%s", style->name);
+        legend_add(&scene->legend, style->shape, style->rgb, "%s", style->name);
         if (kind == CM_OVERLAY_RANGE)
-            legend_add(scene, SWATCH_SQUARE, COSTLY, "at a cost of %s m",
+            legend_add(&scene->legend, SWATCH_SQUARE, COSTLY, "at a cost of %s m",
                        METRES(highest_cost(scene->options.overlay)));
     }
 }
 
-/* What a field of view leaves out is in the dusk. */
+/* Dims the whole picture, so that a field of view stands out. */
 static void darken(canvas *canvas)
 {
     for (int v = 0; v < canvas->image->height; v++)
@@ -118,7 +118,7 @@ static void clip_to_slab(double start, double change, double least, double most,
     shares[1] = fmin(shares[1], fmax(a, b));
 }
 
-/* Gives the ends of the part of a segment that is over the grid; false if none is. */
+/* Clips a segment to the box over the grid (Liang-Barsky) and projects it. False if it misses. */
 static bool place_segment(const render_scene *scene, cm_point from, cm_point to,
                           screen_point ends[2])
 {
@@ -138,7 +138,8 @@ static bool place_segment(const render_scene *scene, cm_point from, cm_point to,
 
 static double line_radius(const render_scene *scene)
 {
-    return clamped(scene->camera.scale / 10, scene->font_size, 2.2 * scene->font_size);
+    return clamped(scene->camera.scale / 10, scene->canvas.font_size,
+                   2.2 * scene->canvas.font_size);
 }
 
 /* The first coat is a dark casing. */
@@ -153,7 +154,7 @@ static void draw_join(render_scene *scene, const cm_overlay_mark *before,
     const struct overlay_style *style =
         look || mark->kind == CM_OVERLAY_PROPOSAL ? style_of(mark) : &styles[CM_OVERLAY_ROUTE];
     if (!coat)
-        keep_clear(scene, ends[0], ends[1], line_radius(scene) + 1);
+        keep_clear(&scene->labels, ends[0], ends[1], line_radius(scene) + 1);
     ink ink = {colour_of(coat ? style->rgb : SHADE_INK), 1, coat ? 0.6f : 0.2f, 0};
     if ((fmax(from.y, to.y) - ROUTE_LIFT) * scene->grid.y_scale > scene->grid.ceiling && !look)
         ink.shown = ink.hidden;
@@ -179,12 +180,12 @@ static void label_end(render_scene *scene, const cm_overlay_mark *mark, screen_p
     double radius = 2.5 * line_radius(scene);
     label_anchor to = {at.u, at.v - radius,
                        scene_project(scene, point.x, point.y, point.z).v + radius, true};
-    keep_clear(scene, at, at, radius);
+    keep_clear(&scene->labels, at, at, radius);
     if (mark->kind == CM_OVERLAY_TARGET)
-        add_label(scene, to, style_of(mark)->rgb, "%d%% visible",
+        add_label(&scene->labels, to, style_of(mark)->rgb, "%d%% visible",
                   (int)ceil(mark->value * 100 - 1e-9));
     else if (mark->joined)
-        add_label(scene, to, style_of(mark)->rgb, "cost %s m", METRES(mark->value));
+        add_label(&scene->labels, to, style_of(mark)->rgb, "cost %s m", METRES(mark->value));
 }
 
 void draw_overlay_lines(render_scene *scene)

@@ -5,7 +5,8 @@ bool polygon_clip(polygon *shape, height_plane plane, double sign)
     double inside[MOST_CORNERS] = {0};
     bool some = false, all = true;
     for (int i = 0; i < shape->count; i++) {
-        inside[i] = sign * (shape->corners[i].y - plane_height(plane, shape->corners[i]));
+        cm_point at = shape->corners[i];
+        inside[i] = sign * (at.y - (plane.y + plane.east * at.x + plane.south * at.z));
         some |= inside[i] > 0;
         all &= inside[i] >= 0;
     }
@@ -28,9 +29,10 @@ bool polygon_clip(polygon *shape, height_plane plane, double sign)
 void project_polygon(screen_polygon *projected, const polygon *shape, cm_point normal,
                      const camera *camera)
 {
+    ASSERT(shape->count > 0 && dot(normal, camera->toward) > 0);
     screen_point last = camera_project(camera, shape->corners[shape->count - 1]);
     projected->count = 0;
-    projected->bounds = empty_rect;
+    projected->bounds = EMPTY_RECT;
     for (int i = 0; i < shape->count; i++) {
         screen_point next = camera_project(camera, shape->corners[i]);
         screen_point upper = last.v < next.v ? last : next, lower = last.v < next.v ? next : last;

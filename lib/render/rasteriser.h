@@ -1,4 +1,5 @@
-/* Flat convex polygons: cutting them, and finding the samples that they cover. */
+/* A scanline rasteriser for flat convex polygons, with the top-left fill rule, and
+ * Sutherland-Hodgman clipping against a plane. */
 #ifndef RENDER_RASTERISER_H
 #define RENDER_RASTERISER_H
 
@@ -7,6 +8,8 @@
 enum {
     MOST_CORNERS = 8 /* four, and one for each cut */
 };
+
+#define EDGE_ON 1e-6 /* the least cosine between a drawn face's normal and the view */
 
 typedef struct polygon {
     int count;
@@ -17,11 +20,6 @@ typedef struct polygon {
 typedef struct height_plane {
     double y, east, south;
 } height_plane;
-
-static inline double plane_height(height_plane plane, cm_point at)
-{
-    return plane.y + plane.east * at.x + plane.south * at.z;
-}
 
 /* Keeps what is above a plane if `sign` is 1, and what is below if -1. False if nothing is left. */
 bool polygon_clip(polygon *shape, height_plane plane, double sign);
@@ -36,7 +34,7 @@ typedef struct screen_polygon {
     double depth, depth_du, depth_dv; /* at 0, 0, and its change in a pixel */
 } screen_polygon;
 
-/* `normal` must not be square to the line of sight. */
+/* The polygon must face the camera. */
 void project_polygon(screen_polygon *projected, const polygon *shape, cm_point normal,
                      const camera *camera);
 

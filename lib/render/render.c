@@ -1,8 +1,8 @@
-/* Checks what is asked, frames the picture and has each part drawn. */
+/* cm_map_render: checks the options, frames the picture and runs the passes. */
 #include "base/number.h"
 #include "map/walker.h"
 #include "render/facets.h"
-#include "render/scene.h"
+#include "render/passes.h"
 #include "text/overlay.h"
 
 #include <math.h>
@@ -71,6 +71,24 @@ static cm_status check_options(const cm_map *map, cm_render_options *options, cm
     return overlay_check(options->overlay, map, error);
 }
 
+/* From its checked options. */
+static void start_scene(render_scene *scene, const cm_map *map)
+{
+    const cm_render_options *options = &scene->options;
+    lod_grid *grid = &scene->grid;
+    *grid = (lod_grid){map, options->region, options->region, .cut_side = -1};
+    grid->y_scale = options->relief / map->rules->cell;
+    grid->ceiling = options->below * grid->y_scale;
+    bool sized = options->width || options->height;
+    scene->most_width = options->width ? options->width : sized ? CM_MAX_IMAGE_SIDE : USUAL_WIDTH;
+    scene->most_height = options->height ? options->height
+                         : sized         ? CM_MAX_IMAGE_SIDE
+                                         : USUAL_HEIGHT;
+    double zoom = fmin(scene->most_width / USUAL_WIDTH, scene->most_height / USUAL_HEIGHT);
+    scene->canvas.font_size = fmax(floor(3 * zoom), 3) / 2;
+    scene->legend.canvas = scene->labels.canvas = &scene->canvas;
+}
+
 /* A section is seen from the south or the west, so that coordinates grow to the right. */
 static void aim_camera(render_scene *scene)
 {
@@ -98,40 +116,12 @@ static void aim_camera(render_scene *scene)
     scene->camera = camera_at(origin, options->bearing, options->pitch);
 }
 
-static screen_rect floor_bounds(const render_scene *scene)
-{
-    cm_region region = scene->grid.region;
-    screen_rect bounds = empty_rect;
-    for (int corner = 0; corner < 4; corner++)
-        rect_include(&bounds, camera_project(&scene->camera,
-                                             (cm_point){region.x + (corner & 1) * region.width,
-                                                        scene->grid.lowest,
-                                                        region.z + (corner >> 1) * region.height}));
-    return bounds;
-}
-
-/* The room that there is for the map and its margins. */
-static void room_for(const cm_render_options *options, double *width, double *height)
-{
-    bool sized = options->width || options->height;
-    *width = options->width ? options->width : sized ? CM_MAX_IMAGE_SIDE : USUAL_WIDTH;
-    *height = options->height ? options->height : sized ? CM_MAX_IMAGE_SIDE : USUAL_HEIGHT;
-}
-
-static double choose_font_size(const cm_render_options *options)
-{
-    double width, height;
-    room_for(options, &width, &height);
-    return fmax(floor(3 * fmin(width / USUAL_WIDTH, height / USUAL_HEIGHT)), 3) / 2;
-}
-
 static double fitting_scale(const render_scene *scene, screen_rect all, screen_rect margins)
 {
     const cm_render_options *options = &scene->options;
     if (options->scale > 0)
         return options->scale;
-    double width, height;
-    room_for(options, &width, &height);
+    double width = scene->most_width, height = scene->most_height;
     double scale = fmin((width - margins.left - margins.right) / fmax(all.right - all.left, 1),
                         (height - margins.top - margins.bottom) / fmax(all.bottom - all.top, 1));
     return options->width || options->height ? scale : fmin(scale, MOST_FITTED_SCALE);
@@ -140,7 +130,8 @@ static double fitting_scale(const render_scene *scene, screen_rect all, screen_r
 static int32_t choose_stride(const render_scene *scene)
 {
     cm_region region = scene->grid.region;
-    double scale = fitting_scale(scene, floor_bounds(scene), (screen_rect){0});
+    screen_rect base = lod_grid_bounds(&scene->grid, &scene->camera, scene->grid.lowest);
+    double scale = fitting_scale(scene, base, (screen_rect){0});
     double sparing = sqrt((double)region.width * region.height / MOST_BLOCKS);
     return (int32_t)ceil(fmax(LEAST_BLOCK / scale, sparing));
 }
@@ -163,14 +154,14 @@ static void measure_facet(void *context, const facet *facet, const polygon *shap
 static screen_rect measure(render_scene *scene)
 {
     lod_grid *grid = &scene->grid;
-    screen_rect all = floor_bounds(scene);
+    screen_rect all = lod_grid_bounds(grid, &scene->camera, grid->lowest);
     all.top = fmin(all.top, sprites_top(scene));
     facet_extent extent = {.camera = &scene->camera};
     facet_sink sink = {scene->camera.toward, measure_facet, &extent};
     lod_block *block = grid->blocks;
     for (int32_t j = 0; j < grid->along; j++)
         for (int32_t i = 0; i < grid->across; i++, block++) {
-            extent.bounds = empty_rect;
+            extent.bounds = EMPTY_RECT;
             block_facets(grid, i, j, &sink);
             block->top = (float)extent.bounds.top;
             block->bottom = (float)extent.bounds.bottom;
@@ -178,7 +169,7 @@ static screen_rect measure(render_scene *scene)
         }
     for (size_t type = 0; type < COUNT_OF(extent.exposed); type++)
         if (extent.exposed[type])
-            legend_add_material(scene, grid->map->materials[type]);
+            legend_add_material(&scene->legend, grid->map->materials[type]);
     return all;
 }
 
@@ -188,7 +179,7 @@ static double picture_width(const render_scene *scene, screen_rect all, screen_r
         return scene->options.width;
     double wide = (all.right - all.left) * fitting_scale(scene, all, margins);
     return fmax(ceil(wide + margins.left + margins.right - SLACK),
-                scene->options.bare ? 1 : LEAST_CAPTIONED * scene->font_size);
+                scene->options.bare ? 1 : LEAST_CAPTIONED * scene->canvas.font_size);
 }
 
 /* A longer legend makes the map smaller, which may make the picture narrower and the legend longer
@@ -198,14 +189,14 @@ static screen_rect choose_margins(render_scene *scene, screen_rect all)
     if (scene->options.bare)
         return (screen_rect){0};
     cm_region far = scene->grid.region;
-    double dots = scene->font_size, width, height;
-    room_for(&scene->options, &width, &height);
-    for (;; scene->legend_lines++) {
+    double dots = scene->canvas.font_size;
+    for (;; scene->legend.lines++) {
         screen_rect margins = {
             floor((MAX(far.x + far.width, far.z + far.height) > 1000 ? 52 : 40) * dots),
-            floor(24 * dots), floor(26 * dots), floor(22 * dots) + legend_height(scene)};
-        if (legend_lines(scene, picture_width(scene, all, margins)) <= scene->legend_lines ||
-            legend_height(scene) > height / 4)
+            floor(24 * dots), floor(26 * dots), floor(22 * dots) + legend_height(&scene->legend)};
+        if (legend_lines_needed(&scene->legend, picture_width(scene, all, margins)) <=
+                scene->legend.lines ||
+            legend_height(&scene->legend) > scene->most_height / 4)
             return margins;
     }
 }
@@ -266,7 +257,7 @@ static cm_status set_up(render_scene *scene, cm_error *error)
         scene->grid.region = scene->grid.shown;
     TRY(lod_grid_fill(&scene->grid, error));
     if (scene->grid.cut_side < 0)
-        legend_add(scene, SWATCH_NORTH, INK, "north");
+        legend_add(&scene->legend, SWATCH_NORTH, INK, "north");
     list_overlay(scene);
     list_sprites(scene);
     list_fixtures(scene);
@@ -282,7 +273,7 @@ static cm_status draw(render_scene *scene, cm_error *error)
     TRY(set_up(scene, error));
     TRY(draw_terrain(scene, error));
     if (!scene->options.bare && scene->grid.cut_side < 0)
-        draw_floor(scene);
+        draw_floor_grid(scene);
     draw_overlay_areas(scene);
     draw_fixtures(scene);
     draw_overlay_lines(scene);
@@ -290,8 +281,8 @@ static cm_status draw(render_scene *scene, cm_error *error)
     draw_overlay_ends(scene);
     if (!scene->options.bare) {
         draw_axes(scene);
-        draw_labels(scene);
-        draw_legend(scene);
+        draw_labels(&scene->labels, scene->canvas.image->height - legend_height(&scene->legend));
+        draw_legend(&scene->legend, &scene->camera);
     }
     return CM_OK;
 }
@@ -304,14 +295,7 @@ cm_status cm_map_render(const cm_map *map, const cm_render_options *options, cm_
     cm_render_options_init(&scene.options, sizeof scene.options);
     TRY(options_take(&scene.options, options, error));
     TRY(check_options(map, &scene.options, error));
-    double y_scale = scene.options.relief / map->rules->cell;
-    scene.grid = (lod_grid){map,
-                            scene.options.region,
-                            scene.options.region,
-                            .y_scale = y_scale,
-                            .ceiling = scene.options.below * y_scale,
-                            .cut_side = -1};
-    scene.font_size = choose_font_size(&scene.options);
+    start_scene(&scene, map);
     cm_status status = draw(&scene, error);
     free(scene.grid.blocks);
     free(scene.shadows.depth);

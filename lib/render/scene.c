@@ -1,4 +1,3 @@
-/* Shapes that stand in the map's own space. */
 #include "render/scene.h"
 #include "render/facets.h"
 
@@ -25,7 +24,7 @@ void tint_face(render_scene *scene, cm_region columns, const float face[4], ink 
                                 scene_project(scene, columns.x + columns.width,
                                               face_side(face, right), columns.z + columns.height)};
         ink.shown = ink.hidden = 1;
-        paint_line(&scene->canvas, ends[0], ends[1], scene->font_size * 1.2, ink);
+        paint_line(&scene->canvas, ends[0], ends[1], scene->canvas.font_size * 1.2, ink);
         return;
     }
     facet_brush brush = {scene, ink};
@@ -36,7 +35,7 @@ void tint_face(render_scene *scene, cm_region columns, const float face[4], ink 
 static void draw_box_face(render_scene *scene, const polygon *shape, cm_point normal, uint32_t rgb,
                           float hidden)
 {
-    if (dot(normal, scene->camera.toward) < 1e-6)
+    if (dot(normal, scene->camera.toward) < EDGE_ON)
         return;
     double light = 0.72 + 0.4 * MAX(dot(normal, scene->shadows.sun.toward), 0);
     ink ink = {dimmed(colour_of(rgb), (float)light), 1, hidden, 0};

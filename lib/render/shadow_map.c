@@ -24,29 +24,17 @@ static void rasterise_caster(void *context, const facet *facet, const polygon *s
     }
 }
 
-static screen_rect grid_bounds(const lod_grid *grid, const camera *camera)
-{
-    screen_rect bounds = empty_rect;
-    cm_region region = grid->region;
-    for (int corner = 0; corner < 8; corner++)
-        rect_include(&bounds, camera_project(
-                                  camera, (cm_point){region.x + (corner & 1 ? region.width : 0),
-                                                     corner & 2 ? grid->highest : grid->lowest,
-                                                     region.z + (corner & 4 ? region.height : 0)}));
-    return bounds;
-}
-
 cm_status shadow_map_render(shadow_map *shadows, const lod_grid *grid, camera sun,
                             double most_samples, cm_error *error)
 {
-    screen_rect all = grid_bounds(grid, &sun);
+    screen_rect all = lod_grid_bounds(grid, &sun, grid->highest);
     double wide = all.right - all.left, tall = all.bottom - all.top;
     double shrink = fmin(1, sqrt(most_samples / ((wide + BORDER) * (tall + BORDER))));
     sun.scale *= shrink;
     sun.u = BORDER - all.left * shrink;
     sun.v = BORDER - all.top * shrink;
-    *shadows = (struct shadow_map){sun, (int)(wide * shrink) + 2 * BORDER,
-                                   (int)(tall * shrink) + 2 * BORDER, NULL};
+    *shadows = (shadow_map){sun, (int)(wide * shrink) + 2 * BORDER,
+                            (int)(tall * shrink) + 2 * BORDER, NULL};
     size_t count = (size_t)shadows->width * (size_t)shadows->height;
     shadows->depth = malloc(count * sizeof *shadows->depth);
     if (!shadows->depth)
@@ -60,8 +48,8 @@ cm_status shadow_map_render(shadow_map *shadows, const lod_grid *grid, camera su
     return CM_OK;
 }
 
-/* The share of a square two samples wide that is lit. The point is first lifted off its surface
- * by as much as the square reaches, so that the surface cannot shade itself. */
+/* Percentage-closer filtering: the lit share of a square two samples wide. The point is first moved
+ * along its normal by as much as the square reaches, against shadow acne. */
 float sunlight_at(const shadow_map *shadows, cm_point point, cm_point normal)
 {
     screen_point at = camera_project(&shadows->sun, moved(point, normal, 2 / shadows->sun.scale));

@@ -1,4 +1,4 @@
-/* What the sun reaches, from a picture of depths taken where it stands. */
+/* A shadow map: the depth buffer of what is opaque, as the sun sees it. */
 #ifndef RENDER_SHADOW_MAP_H
 #define RENDER_SHADOW_MAP_H
 

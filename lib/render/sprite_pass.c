@@ -1,9 +1,10 @@
-/* Tokens, spawns, flames and towns: drawn from the furthest to the nearest. */
+/* Draws tokens, spawns, flames and towns as flat sprites, back to front (painter's algorithm). */
 #include "base/hash.h"
 #include "base/vec.h"
 #include "base/words.h"
 #include "map/token.h"
-#include "render/scene.h"
+#include "render/passes.h"
+#include "view/level_cut.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -15,7 +16,9 @@ enum {
     TOWN = 0xFFE9A8
 };
 
-#define GHOST 0.42f /* the opacity of a sprite that something hides */
+#define GHOST 0.42f        /* the opacity of a sprite that something hides */
+#define BASE_RADIUS 1.3    /* times the token's own */
+#define PENNANT_HEIGHT 1.4 /* metres */
 
 /* A team that is named for one of these gets it. */
 static const struct {
@@ -63,46 +66,54 @@ static void add_team(render_scene *scene, const char *team)
         scene->teams[scene->team_count++] = team;
 }
 
+/* Start from {0} to visit them with next_sprite. */
 typedef struct sprite {
+    size_t order; /* in which they are found */
+    size_t kinds_done, index;
     record_kind kind;
     const void *record;
+    const char *team;
     cm_point feet; /* in metres up */
     uint32_t rgb;
     double depth;
-    size_t order;
 } sprite;
 
-static const record_kind kinds[] = {RECORD_TOWN, RECORD_TOKEN, RECORD_SPAWN, RECORD_FLAME};
-
-/* False if it is not in the picture. */
-static bool find_sprite(const render_scene *scene, record_kind kind, size_t index, sprite *found)
+/* Fills in a sprite from its record. False if it is not in the picture. */
+static bool place_sprite(const render_scene *scene, sprite *sprite)
 {
     const cm_map *map = scene->grid.map;
-    const void *record = map_record(map, kind, index);
-    const cm_token *token = record;
-    const cm_spawn *spawn = record;
-    const cm_town *town = record;
-    const cm_flame *flame = record;
+    record_kind kind = sprite->kind = record_kind_of(sprite->record);
+    const cm_token *token = sprite->record;
+    const cm_spawn *spawn = sprite->record;
+    const cm_town *town = sprite->record;
+    const cm_flame *flame = sprite->record;
     cm_region at = kind == RECORD_TOKEN   ? token_extent(token)
                    : kind == RECORD_SPAWN ? (cm_region){spawn->at.x, spawn->at.z, 1, 1}
                    : kind == RECORD_TOWN  ? (cm_region){town->x, town->z, 1, 1}
                                           : (cm_region){flame->x, flame->z, 1, 1};
-    *found = (sprite){kind,
-                      record,
-                      {at.x + at.width / 2.0, column_top(map, at.x, at.z), at.z + at.height / 2.0},
-                      .rgb = kind == RECORD_TOWN ? TOWN : FLAME};
-    if (kind == RECORD_TOKEN) {
-        found->feet.y = token->at.y;
-        found->rgb = token->kind == CM_TOKEN_OBJECT && !token->team
-                         ? CRATE
-                         : team_colour(scene, token->team);
-    } else if (kind == RECORD_SPAWN) {
-        if (cm_map_layer(map, spawn->at))
-            found->feet.y = surface_position(map, spawn->at).y;
-        found->rgb = team_colour(scene, spawn->team);
-    }
-    found->depth = scene_project(scene, found->feet.x, found->feet.y, found->feet.z).depth;
-    return lod_shows(&scene->grid, at, found->feet.y);
+    double y = kind == RECORD_TOKEN ? token->at.y : top_height(map_column(map, at.x, at.z), 0);
+    if (kind == RECORD_SPAWN && cm_map_layer(map, spawn->at))
+        y = surface_position(map, spawn->at).y;
+    sprite->team = kind == RECORD_TOKEN ? token->team : kind == RECORD_SPAWN ? spawn->team : NULL;
+    bool crate = kind == RECORD_TOKEN && token->kind == CM_TOKEN_OBJECT && !token->team;
+    sprite->rgb = kind == RECORD_TOWN    ? TOWN
+                  : kind == RECORD_FLAME ? FLAME
+                  : crate                ? CRATE
+                                         : team_colour(scene, sprite->team);
+    sprite->feet = (cm_point){at.x + at.width / 2.0, y, at.z + at.height / 2.0};
+    sprite->depth = scene_project(scene, sprite->feet.x, y, sprite->feet.z).depth;
+    return lod_shows(&scene->grid, at, y);
+}
+
+static bool next_sprite(const render_scene *scene, sprite *at)
+{
+    static const record_kind kinds[] = {RECORD_TOWN, RECORD_TOKEN, RECORD_SPAWN, RECORD_FLAME};
+    at->order++;
+    for (; at->kinds_done < COUNT_OF(kinds); at->kinds_done++, at->index = 0)
+        while ((at->record = map_record(scene->grid.map, kinds[at->kinds_done], at->index++)))
+            if (place_sprite(scene, at))
+                return true;
+    return false;
 }
 
 /* A point so many metres over its feet, brought forward so that its own floor cannot hide it. */
@@ -148,8 +159,8 @@ static void draw_unit(render_scene *scene, const sprite *sprite, double radius)
     screen_point hem = over(scene, sprite, height * 0.16),
                  neck = over(scene, sprite, height * 0.66);
     screen_point crown = over(scene, sprite, height * 0.84);
-    draw_facing(scene, sprite, token->facing, radius * 1.3);
-    draw_base(scene, sprite, radius * 1.3);
+    draw_facing(scene, sprite, token->facing, radius * BASE_RADIUS);
+    draw_base(scene, sprite, radius * BASE_RADIUS);
     canvas *canvas = &scene->canvas;
     paint_capsule(canvas, hem, girth * 0.9 + 1, neck, head * 0.8 + 1, tone(sprite, 0.25f, GHOST));
     paint_capsule(canvas, hem, girth * 0.9, neck, head * 0.8, tone(sprite, 0.85f, GHOST));
@@ -176,7 +187,7 @@ static double token_radius(const render_scene *scene, const cm_token *token)
     const cm_walker *walker = cm_token_walker(token);
     double columns =
         fmin(fmin(walker->width, walker->length) / scene->grid.map->rules->cell, walker->size);
-    return fmax(columns * scene->camera.scale / 2, 2 * scene->font_size);
+    return fmax(columns * scene->camera.scale / 2, 2 * scene->canvas.font_size);
 }
 
 static void draw_token(render_scene *scene, const sprite *sprite)
@@ -195,12 +206,12 @@ static void draw_token(render_scene *scene, const sprite *sprite)
 
 static double pennant_size(const render_scene *scene)
 {
-    return fmax(scene->camera.scale * 0.36, 2.5 * scene->font_size);
+    return fmax(scene->camera.scale * 0.36, 2.5 * scene->canvas.font_size);
 }
 
 static screen_point pennant_top(const render_scene *scene, const sprite *sprite)
 {
-    screen_point top = over(scene, sprite, 1.4);
+    screen_point top = over(scene, sprite, PENNANT_HEIGHT);
     top.v = fmin(top.v, over(scene, sprite, 0).v - 2 * pennant_size(scene));
     return top;
 }
@@ -237,62 +248,55 @@ static void draw_flame(render_scene *scene, const sprite *sprite)
         }
 }
 
-static void draw_sprite(render_scene *scene, const sprite *sprite)
+static void draw_town(render_scene *scene, const sprite *sprite)
 {
-    if (sprite->kind == RECORD_TOKEN) {
-        draw_token(scene, sprite);
-    } else if (sprite->kind == RECORD_SPAWN) {
-        draw_spawn(scene, sprite);
-    } else if (sprite->kind == RECORD_FLAME) {
-        draw_flame(scene, sprite);
-    } else {
-        paint_dot(&scene->canvas, over(scene, sprite, 0), 3 * scene->font_size,
-                  tone(sprite, 0.1f, 1));
-        paint_dot(&scene->canvas, over(scene, sprite, 0), 2 * scene->font_size, tone(sprite, 1, 1));
-    }
+    screen_point at = over(scene, sprite, 0);
+    paint_dot(&scene->canvas, at, 3 * scene->canvas.font_size, tone(sprite, 0.1f, 1));
+    paint_dot(&scene->canvas, at, 2 * scene->canvas.font_size, tone(sprite, 1, 1));
 }
 
-static bool names_town(const cm_map *map, const char *label)
-{
-    return label && cm_map_find_town(map, label);
-}
+static void (*const painters[RECORD_KINDS])(render_scene *scene,
+                                            const sprite *sprite) = {[RECORD_TOKEN] = draw_token,
+                                                                     [RECORD_SPAWN] = draw_spawn,
+                                                                     [RECORD_FLAME] = draw_flame,
+                                                                     [RECORD_TOWN] = draw_town};
 
 /* Labels keep off it, from its feet up to `top`. */
 static label_anchor reserve_room(render_scene *scene, screen_point feet, double top, double radius)
 {
     double base = radius * fmax(scene->camera.toward.y, 0.3);
-    keep_clear(scene, shifted(feet, 0, base - radius), (screen_point){feet.u, top + radius, 0},
-               radius);
+    keep_clear(&scene->labels, shifted(feet, 0, base - radius),
+               (screen_point){feet.u, top + radius, 0}, radius);
     return (label_anchor){feet.u, top, feet.v + base, false};
 }
 
 static void label_sprite(render_scene *scene, const sprite *sprite)
 {
+    const cm_map *map = scene->grid.map;
     const cm_token *token = sprite->record;
     const cm_spawn *spawn = sprite->record;
     const cm_town *town = sprite->record;
     screen_point at = over(scene, sprite, 0);
     if (sprite->kind == RECORD_TOKEN) {
         double height = token->kind == CM_TOKEN_UNIT ? cm_token_walker(token)->height : 0.7;
-        double radius = 1.3 * token_radius(scene, token);
-        add_label(
-            scene,
-            reserve_room(scene, at, fmin(over(scene, sprite, height).v, at.v - radius), radius),
-            sprite->rgb, "%s%s", token->label,
-            token->detection == CM_DETECTION_HIDDEN ? " (hidden)" : "");
-    } else if (sprite->kind == RECORD_SPAWN && !names_town(scene->grid.map, spawn->label)) {
+        double radius = BASE_RADIUS * token_radius(scene, token);
+        double top = fmin(over(scene, sprite, height).v, at.v - radius);
+        add_label(&scene->labels, reserve_room(scene, at, top, radius), sprite->rgb, "%s%s",
+                  token->label, token->detection == CM_DETECTION_HIDDEN ? " (hidden)" : "");
+    } else if (sprite->kind == RECORD_SPAWN &&
+               !(spawn->label && cm_map_find_town(map, spawn->label))) {
         label_anchor to =
             reserve_room(scene, at, pennant_top(scene, sprite).v, pennant_size(scene));
         if (spawn->label)
-            add_label(scene, to, sprite->rgb, "%s", spawn->label);
+            add_label(&scene->labels, to, sprite->rgb, "%s", spawn->label);
         else
-            add_label(scene, to, sprite->rgb, "spawn:%d", spawn->number);
+            add_label(&scene->labels, to, sprite->rgb, "spawn:%d", spawn->number);
     } else if (sprite->kind == RECORD_TOWN) {
-        double clear = town->radius / scene->grid.map->rules->cell * scene->camera.scale * 0.8;
-        clear = clamped(clear, 3 * scene->font_size, 14 * scene->font_size);
-        keep_clear(scene, at, at, 3 * scene->font_size);
-        add_label(scene, (label_anchor){at.u, at.v - clear, at.v + clear, false}, sprite->rgb, "%s",
-                  town->label);
+        double dots = scene->canvas.font_size, columns = town->radius / map->rules->cell;
+        double clear = clamped(columns * scene->camera.scale * 0.8, 3 * dots, 14 * dots);
+        keep_clear(&scene->labels, at, at, 3 * dots);
+        add_label(&scene->labels, (label_anchor){at.u, at.v - clear, at.v + clear, false},
+                  sprite->rgb, "%s", town->label);
     }
 }
 
@@ -303,29 +307,21 @@ void list_sprites(render_scene *scene)
         add_team(scene, cm_map_token(map, i)->team);
     for (size_t i = 0; cm_map_spawn(map, i); i++)
         add_team(scene, cm_map_spawn(map, i)->team);
-    sprite sprite;
-    for (size_t i = 0; cm_map_token(map, i); i++)
-        if (cm_map_token(map, i)->team && find_sprite(scene, RECORD_TOKEN, i, &sprite))
-            legend_add(scene, SWATCH_DOT, sprite.rgb, "team %s", cm_map_token(map, i)->team);
-    for (size_t i = 0; cm_map_spawn(map, i); i++)
-        if (cm_map_spawn(map, i)->team && find_sprite(scene, RECORD_SPAWN, i, &sprite))
-            legend_add(scene, SWATCH_DOT, sprite.rgb, "team %s", cm_map_spawn(map, i)->team);
-    for (size_t i = 0; cm_map_flame(map, i); i++)
-        if (find_sprite(scene, RECORD_FLAME, i, &sprite))
-            legend_add(scene, SWATCH_DOT, FLAME, "fire");
+    for (sprite at = {0}; next_sprite(scene, &at);)
+        if (at.team)
+            legend_add(&scene->legend, SWATCH_DOT, at.rgb, "team %s", at.team);
+        else if (at.kind == RECORD_FLAME)
+            legend_add(&scene->legend, SWATCH_DOT, FLAME, "fire");
 }
 
 double sprites_top(const render_scene *scene)
 {
     double top = INFINITY;
-    sprite sprite;
-    for (const record_kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++)
-        for (size_t i = 0; i < map_record_count(scene->grid.map, *kind); i++)
-            if (find_sprite(scene, *kind, i, &sprite)) {
-                double height =
-                    *kind == RECORD_TOKEN ? cm_token_walker(sprite.record)->height : 1.4;
-                top = fmin(top, over(scene, &sprite, height).v);
-            }
+    for (sprite at = {0}; next_sprite(scene, &at);) {
+        double height =
+            at.kind == RECORD_TOKEN ? cm_token_walker(at.record)->height : PENNANT_HEIGHT;
+        top = fmin(top, over(scene, &at, height).v);
+    }
     return top;
 }
 
@@ -339,21 +335,16 @@ static int by_depth(const void *a, const void *b)
 cm_status draw_sprites(render_scene *scene, cm_error *error)
 {
     VEC(sprite) sprites = {0};
-    for (const record_kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++)
-        for (size_t i = 0; i < map_record_count(scene->grid.map, *kind); i++) {
-            sprite sprite;
-            if (!find_sprite(scene, *kind, i, &sprite))
-                continue;
-            sprite.order = sprites.count;
-            label_sprite(scene, &sprite);
-            if (!vec_push(&sprites, sprite)) {
-                free(sprites.items);
-                return fail_memory(error);
-            }
+    for (sprite at = {0}; next_sprite(scene, &at);) {
+        label_sprite(scene, &at);
+        if (!vec_push(&sprites, at)) {
+            free(sprites.items);
+            return fail_memory(error);
         }
+    }
     vec_sort(&sprites, by_depth);
     for (size_t i = 0; i < sprites.count; i++)
-        draw_sprite(scene, &sprites.items[i]);
+        painters[sprites.items[i].kind](scene, &sprites.items[i]);
     free(sprites.items);
     return CM_OK;
 }

@@ -1,0 +1,43 @@
+/* The legend under a picture: swatches and their names, in centred lines. */
+#ifndef RENDER_LEGEND_H
+#define RENDER_LEGEND_H
+
+#include "render/font.h"
+
+enum {
+    MOST_LEGEND_ENTRIES = 96
+};
+
+typedef enum swatch_shape {
+    SWATCH_SQUARE,
+    SWATCH_DOT,
+    SWATCH_LINE,
+    SWATCH_NORTH,
+    SWATCH_NONE
+} swatch_shape;
+
+typedef struct legend_swatch {
+    swatch_shape shape;
+    uint32_t rgb;
+    const cm_material *material; /* or NULL */
+    char text[LONGEST_TEXT + 1];
+} legend_swatch;
+
+typedef struct legend {
+    canvas *canvas;
+    int lines; /* that it is given room for */
+    size_t count;
+    legend_swatch entries[MOST_LEGEND_ENTRIES];
+    bool overflowed;
+    bool showing[256]; /* by material: it has coloured a pixel */
+} legend;
+
+/* Adds an entry unless it is there. */
+void legend_add(legend *legend, swatch_shape shape, uint32_t rgb, const char *format, ...)
+    PRINTF_LIKE(4, 5);
+void legend_add_material(legend *legend, const cm_material *material);
+int legend_lines_needed(const legend *legend, double width);
+double legend_height(const legend *legend);
+void draw_legend(legend *legend, const camera *camera);
+
+#endif
