@@ -1,8 +1,8 @@
 /* On each face, the surface cuts off every unbroken row of inside corners. That depends on the
  * face alone, so the two cubes that share it agree. The cuts join into loops, which become fans. */
 #include "mesh/cube_cases.h"
+#include "base/base.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 enum {
@@ -50,6 +50,7 @@ static void add_fan(cube_case *cube, const uint8_t *loop, int count)
     while (hub < count - 1 && !spokes_are_clear(loop, count, hub))
         hub++;
     for (int i = 1; i < count - 1; i++) {
+        ASSERT(cube->count < CUBE_MOST_TRIANGLES);
         uint8_t *edges = cube->edges[cube->count++];
         edges[0] = loop[hub];
         edges[1] = loop[(hub + i) % count];

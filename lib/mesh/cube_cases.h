@@ -1,4 +1,4 @@
-/* The cases of marching cubes, worked out from one rule. */
+/* The 256 cases of marching cubes, worked out from one rule in place of the usual table. */
 #ifndef MESH_CUBE_CASES_H
 #define MESH_CUBE_CASES_H
 

@@ -1,5 +1,6 @@
-/* Takes out the vertices that shape nothing: those within a plane, or along a straight crease.
- * Rectangles leave many, wherever one's corner meets another's side. */
+/* Lossless decimation by vertex removal. A vertex within a plane, or along a straight crease, is
+ * taken out, and its hole is filled by ear clipping. Rectangles leave many such, wherever one's
+ * corner meets another's side. */
 #include "mesh/shell.h"
 
 #include <stdlib.h>
@@ -19,22 +20,17 @@ typedef struct fan_edge {
 
 typedef struct decimator {
     shell *shell;
-    uint32_t *first; /* link, for each vertex */
+    const shell_vertex *vertices; /* the shell's */
+    uint32_t *first;              /* link, for each vertex */
     VEC(triangle_link) links;
     VEC(fan_edge) edges;
     VEC(uint32_t) ring;
 } decimator;
 
-static const shell_vertex *vertex_of(const decimator *decimator, uint32_t index)
-{
-    return &decimator->shell->vertices.items[index];
-}
-
 /* Each polygon has its own vertex for a crossing. */
 static bool same_place(const decimator *decimator, uint32_t a, uint32_t b)
 {
-    return a == b ||
-           same_triple(vertex_of(decimator, a)->position, vertex_of(decimator, b)->position);
+    return a == b || same_triple(decimator->vertices[a].position, decimator->vertices[b].position);
 }
 
 static void link_triangle(decimator *decimator, size_t index)
@@ -42,7 +38,7 @@ static void link_triangle(decimator *decimator, size_t index)
     shell *shell = decimator->shell;
     for (int corner = 0; corner < 3 && !shell->builder->failed; corner++) {
         uint32_t at = shell->triangles.items[index].vertices[corner];
-        if (vertex_of(decimator, at)->pinned)
+        if (decimator->vertices[at].pinned)
             continue;
         shell_push(shell, &decimator->links,
                    (triangle_link){(uint32_t)index, decimator->first[at]});
@@ -100,23 +96,12 @@ static size_t order_fan(decimator *decimator, size_t start)
     return end;
 }
 
-/* Twice the area of a triangle, as it looks along each axis. Exact, in columns, but for crossings.
- */
-static void cross_product(const shell_vertex *a, const shell_vertex *b, const shell_vertex *c,
-                          double area[3])
+/* Twice the area of a triangle, as seen along each axis. In columns, exact but for crossings. */
+static cm_point cross_product(const shell_vertex *a, const shell_vertex *b, const shell_vertex *c)
 {
-    double u[3] = {b->x - a->x, (double)b->position[1] - a->position[1], b->z - a->z};
-    double v[3] = {c->x - a->x, (double)c->position[1] - a->position[1], c->z - a->z};
-    area[0] = u[1] * v[2] - u[2] * v[1];
-    area[1] = u[2] * v[0] - u[0] * v[2];
-    area[2] = u[0] * v[1] - u[1] * v[0];
-}
-
-static bool in_line(const decimator *decimator, uint32_t a, uint32_t b, uint32_t c)
-{
-    double area[3];
-    cross_product(vertex_of(decimator, a), vertex_of(decimator, b), vertex_of(decimator, c), area);
-    return area[0] == 0 && area[1] == 0 && area[2] == 0;
+    cm_point u = {b->x - a->x, (double)b->position[1] - a->position[1], b->z - a->z};
+    cm_point v = {c->x - a->x, (double)c->position[1] - a->position[1], c->z - a->z};
+    return (cm_point){u.y * v.z - u.z * v.y, u.z * v.x - u.x * v.z, u.x * v.y - u.y * v.x};
 }
 
 /* Orders the edges, and tells whether every fan goes right round or else ends on one straight
@@ -130,7 +115,9 @@ static bool is_redundant(decimator *decimator, uint32_t hub)
         uint32_t from = decimator->edges.items[start].from, to = decimator->edges.items[end - 1].to;
         if (same_place(decimator, from, to))
             continue;
-        if (!in_line(decimator, from, hub, to))
+        cm_point bend = cross_product(&decimator->vertices[from], &decimator->vertices[hub],
+                                      &decimator->vertices[to]);
+        if (bend.x != 0 || bend.y != 0 || bend.z != 0)
             return false;
         if (!crease[0]) {
             crease[0] = from;
@@ -141,7 +128,7 @@ static bool is_redundant(decimator *decimator, uint32_t hub)
             return false;
         balance += back ? -1 : 1;
     }
-    return balance == 0 || vertex_of(decimator, hub)->on_seam;
+    return balance == 0 || decimator->vertices[hub].on_seam;
 }
 
 /* ---- Filling the hole ---- */
@@ -150,9 +137,9 @@ static bool is_redundant(decimator *decimator, uint32_t hub)
 static double turn(const decimator *decimator, const float normal[3], uint32_t a, uint32_t b,
                    uint32_t c)
 {
-    double area[3];
-    cross_product(vertex_of(decimator, a), vertex_of(decimator, b), vertex_of(decimator, c), area);
-    return normal[1] != 0 ? area[1] * normal[1] : area[0] * normal[0] + area[2] * normal[2];
+    cm_point area =
+        cross_product(&decimator->vertices[a], &decimator->vertices[b], &decimator->vertices[c]);
+    return normal[1] != 0 ? area.y * normal[1] : area.x * normal[0] + area.z * normal[2];
 }
 
 static bool is_ear(const decimator *decimator, const shell_triangle *ear)
@@ -215,12 +202,12 @@ static bool is_worth_trying(const decimator *decimator, uint32_t hub)
     for (size_t i = 0; i < decimator->edges.count; i++)
         easy = easy && decimator->edges.items[i].from < decimator->shell->corner_vertices &&
                decimator->edges.items[i].to < decimator->shell->corner_vertices;
-    return easy || vertex_of(decimator, hub)->on_seam;
+    return easy || decimator->vertices[hub].on_seam;
 }
 
 void shell_decimate(shell *shell)
 {
-    decimator decimator = {shell,
+    decimator decimator = {shell, shell->vertices.items,
                            .first = malloc(shell->corner_vertices * sizeof *decimator.first)};
     if (!decimator.first) {
         shell->builder->failed = true;

@@ -63,7 +63,7 @@ static line_interval water_beside(const density_field *field, int32_t x, int32_t
     return highest;
 }
 
-/* The bottom of a interval of these layers, lowered where it is hidden or too thin. */
+/* The bottom of an interval of these layers, lowered where it is hidden or too thin. */
 static double underside(const density_field *field, stack layers, const cm_layer *lowest,
                         line_interval solid)
 {

@@ -1,6 +1,7 @@
-/* The density of one volume about one chunk: the vertical distance to its nearest face, negative
- * inside. It is known at any height on a plumb line through the centre of each column, and the
- * cubes' corners lie on those lines at evenly spaced levels. */
+/* A signed distance field of one volume about one chunk: the vertical distance to its nearest face,
+ * negative inside. It is known at any height on an upright line through the centre of each column,
+ * which keeps only its boundaries. The cubes' corners lie on those lines at evenly spaced levels.
+ */
 #ifndef MESH_DENSITY_FIELD_H
 #define MESH_DENSITY_FIELD_H
 
@@ -51,6 +52,7 @@ static inline double level_height(const density_field *field, int32_t level)
 static inline const sample_line *density_line(const density_field *field, int32_t x, int32_t z)
 {
     cm_region columns = field->job->columns;
+    ASSERT(region_holds(region_grown(columns, DENSITY_PADDING), x, z));
     return &field->lines[z - columns.z + DENSITY_PADDING][x - columns.x + DENSITY_PADDING];
 }
 

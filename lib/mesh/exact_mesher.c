@@ -1,11 +1,12 @@
-/* The shape that rays hit: a closed shell for each volume. */
+/* The exact mesh, which is the shape that rays hit. Runs the stages in shell.h, and then welds
+ * their triangles into indexed vertices. */
 #include "mesh/shell.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct weld_link {
-    uint32_t previous; /* the vertex made before it at its vertex */
+    uint32_t previous; /* the one made before it at the same shell vertex */
     uint8_t type;
 } weld_link;
 
@@ -13,10 +14,10 @@ typedef struct welder {
     shell *shell;
     VEC(weld_link) links; /* for each vertex from `first` on */
     size_t first;
-    float colours[256][4]; /* alpha is 0 until one is worked out */
+    colour_cache colours;
 } welder;
 
-/* Triangles of one material and direction share a vertex's vertex. */
+/* Triangles of one material and normal share the mesh vertex at a shell vertex. */
 static uint32_t vertex_at(welder *welder, shell_vertex *vertex, const shell_polygon *polygon)
 {
     mesh_builder *builder = welder->shell->builder;
@@ -28,9 +29,7 @@ static uint32_t vertex_at(welder *welder, shell_vertex *vertex, const shell_poly
             return at;
         at = link.previous;
     }
-    float *colour = welder->colours[polygon->type];
-    if (colour[3] == 0)
-        material_colour(welder->shell->job->map->materials[polygon->type], colour);
+    const float *colour = material_colour(&welder->colours, builder->map->materials[polygon->type]);
     cm_mesh_vertex made;
     memcpy(made.position, vertex->position, sizeof made.position);
     memcpy(made.normal, polygon->normal, sizeof made.normal);
@@ -60,8 +59,7 @@ static void build_volume(shell *shell, int volume)
     shell_load(shell, volume);
     if (shell->builder->failed)
         return;
-    outline_caps(shell);
-    outline_sides(shell);
+    shell_outline(shell);
     shell_triangulate(shell);
     shell_decimate(shell);
     weld(shell);
@@ -69,12 +67,9 @@ static void build_volume(shell *shell, int volume)
 
 static void build(const mesh_job *job, mesh_builder *builder)
 {
-    bool present[OPAQUE_VOLUME + 1] = {0};
-    if (!find_volumes(job, job->columns, present))
-        return;
     shell shell = {.job = job, .builder = builder};
     for (int volume = OPAQUE_VOLUME; volume >= 0; volume--)
-        if (present[volume])
+        if (job->present[volume])
             build_volume(&shell, volume);
     free(shell.caps.items);
     free(shell.vertices.items);

@@ -1,4 +1,4 @@
-/* Options and chunks, for both kinds of mesh. */
+/* cm_map_mesh: checks the options, finds the chunks and runs one of the meshers. */
 #include "base/number.h"
 #include "mesh/mesher.h"
 
@@ -29,6 +29,7 @@ static const mesher *mesher_for(const cm_mesh_options *options)
 
 static cm_region chunks_over(cm_region columns)
 {
+    ASSERT(!region_is_empty(columns));
     int32_t x = columns.x / CM_MESH_CHUNK, z = columns.z / CM_MESH_CHUNK;
     return (cm_region){x, z, (columns.x + columns.width - 1) / CM_MESH_CHUNK - x + 1,
                        (columns.z + columns.height - 1) / CM_MESH_CHUNK - z + 1};
@@ -47,6 +48,19 @@ cm_status cm_map_mesh_chunks(const cm_map *map, const cm_mesh_options *options, 
     return CM_OK;
 }
 
+/* The furthest columns in reach can shape a volume's surface, but not bring it into the chunk. */
+static void run_mesher(const mesher *mesher, mesh_job *job, mesh_builder *builder)
+{
+    cm_region around =
+        region_overlap(region_grown(job->columns, mesher->reach - 1), job->options.region);
+    bool any = false;
+    for (walk at = walk_region(&job->map->store, around); walk_next(&at); any = true)
+        for (size_t i = 0; i < at.stack.count; i++)
+            job->present[volume_of(job->map, &at.stack.layers[i])] = true;
+    if (any || !FAST_PATH(FAST_EARLY_OUTS))
+        mesher->build(job, builder);
+}
+
 cm_status cm_map_mesh(const cm_map *map, const cm_mesh_options *options, int32_t chunk_x,
                       int32_t chunk_z, cm_mesh **mesh, cm_error *error)
 {
@@ -58,7 +72,7 @@ cm_status cm_map_mesh(const cm_map *map, const cm_mesh_options *options, int32_t
         cm_region chunk = {chunk_x * CM_MESH_CHUNK, chunk_z * CM_MESH_CHUNK, CM_MESH_CHUNK,
                            CM_MESH_CHUNK};
         job.columns = region_overlap(chunk, job.options.region);
-        mesher_for(&job.options)->build(&job, &builder);
+        run_mesher(mesher_for(&job.options), &job, &builder);
     }
     return builder_finish(&builder, mesh, error);
 }

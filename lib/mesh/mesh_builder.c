@@ -19,30 +19,21 @@ static float linear_light(uint32_t byte)
     return (float)(square * root);
 }
 
-void material_colour(const cm_material *material, float colour[4])
+const float *material_colour(colour_cache *cache, const cm_material *material)
 {
+    float *colour = cache->by_material[material->type];
+    if (FAST_PATH(FAST_EARLY_OUTS) && colour[3] != 0)
+        return colour;
     for (int channel = 0; channel < 3; channel++)
         colour[channel] = linear_light(material->colour >> (16 - 8 * channel) & 255);
     colour[3] = is_translucent(material) ? (float)MIN(0.3 + 1.5 * material->opacity, 0.9) : 1;
-}
-
-uint32_t builder_find(const mesh_builder *builder, uint64_t key)
-{
-    size_t index = keymap_get(&builder->welded, key);
-    return index == KEYMAP_ABSENT || builder->failed ? NO_VERTEX : (uint32_t)index;
+    return colour;
 }
 
 uint32_t builder_append(mesh_builder *builder, const cm_mesh_vertex *vertex)
 {
     builder->failed = builder->failed || !vec_push(&builder->vertices, *vertex);
     return builder->failed ? NO_VERTEX : (uint32_t)builder->vertices.count - 1;
-}
-
-uint32_t builder_add(mesh_builder *builder, uint64_t key, const cm_mesh_vertex *vertex)
-{
-    builder->failed =
-        builder->failed || !keymap_put(&builder->welded, key, builder->vertices.count);
-    return builder_append(builder, vertex);
 }
 
 /* About what finishing will hold at once: a vertex with its key, a triangle with its indices. */
@@ -106,7 +97,6 @@ cm_status builder_finish(mesh_builder *builder, cm_mesh **mesh, cm_error *error)
 {
     *mesh = !builder->failed && vec_trim(&builder->vertices) ? assemble(builder) : NULL;
     free(builder->triangles.items);
-    keymap_free(&builder->welded);
     if (*mesh)
         return CM_OK;
     free(builder->vertices.items);

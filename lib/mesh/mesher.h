@@ -1,13 +1,19 @@
-/* What a way of meshing is given, and what it promises. */
+/* What the two meshers, exact and smooth, are given. Each makes a closed surface round every
+ * volume: all that is opaque is one volume, and each translucent material is another. */
 #ifndef MESH_MESHER_H
 #define MESH_MESHER_H
 
 #include "mesh/mesh_builder.h"
 
+enum {
+    OPAQUE_VOLUME = 256 /* all that is opaque; other volumes go by their material's number */
+};
+
 typedef struct mesh_job {
     const cm_map *map;
-    cm_mesh_options options; /* checked, and with its region filled in */
-    cm_region columns;       /* the chunk's that lie in that region; never empty */
+    cm_mesh_options options;         /* checked, and with its region filled in */
+    cm_region columns;               /* the chunk's that lie in that region; never empty */
+    bool present[OPAQUE_VOLUME + 1]; /* by volume: it may have a surface in the chunk */
 } mesh_job;
 
 typedef struct mesher {
@@ -18,25 +24,9 @@ typedef struct mesher {
 
 extern const mesher exact_mesher, smooth_mesher;
 
-enum {
-    OPAQUE_VOLUME = 256 /* all that is opaque; other volumes go by their material's number */
-};
-
 static inline int volume_of(const cm_map *map, const cm_layer *layer)
 {
     return is_translucent(material_of(map, layer)) ? layer->type : OPAQUE_VOLUME;
-}
-
-/* Marks the volumes that have layers in `columns`. False if none has. */
-static inline bool find_volumes(const mesh_job *job, cm_region columns,
-                                bool present[OPAQUE_VOLUME + 1])
-{
-    bool any = false;
-    columns = region_overlap(columns, job->options.region);
-    for (walk w = walk_region(&job->map->store, columns); walk_next(&w); any = true)
-        for (size_t i = 0; i < w.stack.count; i++)
-            present[volume_of(job->map, &w.stack.layers[i])] = true;
-    return any;
 }
 
 /* Empty outside the region that is being meshed. */

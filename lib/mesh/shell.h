@@ -1,7 +1,4 @@
-/* The exact surface of one volume within a chunk. All that is opaque is one volume, and each
- * translucent material is another. A shell is first outlined as convex polygons. Each is cut into
- * triangles at the corners of all the others that lie on its edges, which leaves no T-junction.
- * Then the vertices that shape nothing are taken out. */
+/* A shell, the exact surface of one volume within a chunk, and the stages that build it. */
 #ifndef MESH_SHELL_H
 #define MESH_SHELL_H
 
@@ -16,7 +13,7 @@ enum {
 typedef struct shell_vertex {
     double x, z; /* columns */
     float position[3];
-    uint32_t welded; /* the latest made here, or NO_VERTEX */
+    uint32_t welded; /* the latest mesh vertex made here, or NO_VERTEX */
     bool needed;     /* a polygon turns here, or one of another chunk may */
     bool pinned;     /* it stays, if it is needed */
     bool on_seam;    /* another chunk has it too */
@@ -27,6 +24,7 @@ typedef struct cap {
     const float *heights;
     uint32_t vertices[4];
     uint8_t type;
+    bool top;
     bool done; /* hidden, or already outlined */
 } cap;
 
@@ -47,7 +45,7 @@ typedef struct polygon_point {
 } polygon_point;
 
 typedef struct shell_polygon {
-    size_t end; /* of its points, which start where the last outline's end */
+    size_t end; /* of its points, which start where the last polygon's end */
     float normal[3];
     uint8_t type;
     bool clockwise; /* from outside */
@@ -65,7 +63,7 @@ typedef struct shell {
     cap_stack stacks[SHELL_SIDE][SHELL_SIDE];
     VEC(cap) caps;
     VEC(shell_vertex) vertices;
-    size_t corner_vertices; /* the first vertex that is not above a corner */
+    size_t corner_vertices; /* how many are above corners; they come first */
     VEC(polygon_point) points;
     VEC(shell_polygon) polygons;
     VEC(shell_triangle) triangles;
@@ -81,6 +79,7 @@ static inline bool same_triple(const float a[3], const float b[3])
 
 static inline cap_stack *shell_caps(shell *shell, int32_t x, int32_t z)
 {
+    ASSERT(region_holds(region_grown(shell->job->columns, 1), x, z));
     return &shell->stacks[z - shell->job->columns.z + 1][x - shell->job->columns.x + 1];
 }
 
@@ -102,26 +101,17 @@ static inline double edge_rise(const shell *shell, cap_edge edge)
     return (double)vertices[edge.to].position[1] - vertices[edge.from].position[1];
 }
 
-/* vertices.c: sets out the caps and vertices of a volume, in place of any before. */
-void shell_load(shell *shell, int volume);
-/* A new vertex, at a place given in columns and a height. */
-uint32_t add_pinned_vertex(shell *shell, double x, double y, double z);
-/* A new vertex where two edges cross. It is at the same position whichever way they are given. */
-uint32_t add_crossing(shell *shell, cap_edge a, cap_edge b);
+static inline shell_vertex shell_vertex_at(const shell *shell, double x, double y, double z)
+{
+    double cell = shell->job->map->rules->cell;
+    return (shell_vertex){
+        x, z, {(float)(x * cell), (float)y, (float)(z * cell)}, .welded = NO_VERTEX};
+}
 
-/* caps.c and walls.c */
-void outline_caps(shell *shell);
-void outline_sides(shell *shell);
-
-/* outlines.c: adds a corner to the outline in progress, or a point along one of its edges. */
-void outline_turn(shell *shell, uint32_t vertex);
-void outline_pass(shell *shell, uint32_t vertex);
-/* `normal` may have any length. */
-void outline_close(shell *shell, const double normal[3], uint8_t type, bool clockwise);
-/* Cuts every outline into triangles. */
-void shell_triangulate(shell *shell);
-
-/* thin.c */
-void shell_decimate(shell *shell);
+/* The stages, in order. Loading replaces the volume before. */
+void shell_load(shell *shell, int volume); /* shell_vertices.c */
+void shell_outline(shell *shell);          /* shell_polygons.c */
+void shell_triangulate(shell *shell);      /* triangulate.c */
+void shell_decimate(shell *shell);         /* decimate.c */
 
 #endif

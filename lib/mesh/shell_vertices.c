@@ -1,4 +1,5 @@
-/* From layers to a shell's caps and vertices. */
+/* Turns layers into a shell's caps, and numbers the heights above each corner of the grid. From
+ * then on hiding, crossing and welding compare whole numbers. */
 #include "mesh/shell.h"
 
 static size_t add_caps(const cm_map *map, stack stack, int volume, cap *caps)
@@ -17,7 +18,7 @@ static size_t add_caps(const cm_map *map, stack stack, int volume, cap *caps)
         if (touches)
             below->done = true;
         caps[count++] = (cap){layer->bottom, .type = layer->type, .done = touches};
-        caps[count++] = (cap){layer->top, .type = layer->type};
+        caps[count++] = (cap){layer->top, .type = layer->type, .top = true};
     }
     return count;
 }
@@ -39,13 +40,6 @@ static bool load_caps(shell *shell, int volume)
             next += count;
         }
     return vec_reserve(&shell->vertices, 8 * layers + 1);
-}
-
-static shell_vertex shell_vertex_at(const shell *shell, double x, double y, double z)
-{
-    double cell = shell->job->map->rules->cell;
-    return (shell_vertex){
-        x, z, {(float)(x * cell), (float)y, (float)(z * cell)}, .welded = NO_VERTEX};
 }
 
 /* Whether another chunk lies across grid line `at`, along one axis. */
@@ -91,6 +85,7 @@ static void add_corner_vertex(shell *shell, int32_t x, float y, int32_t z, const
     cm_region region = shell->job->options.region;
     bool across_x = is_seam(x, region.x, region.width);
     bool across_z = is_seam(z, region.z, region.height);
+    ASSERT(shell->vertices.count < shell->vertices.capacity);
     shell_vertex *added = &shell->vertices.items[shell->vertices.count++];
     *added = shell_vertex_at(shell, x, y, z);
     added->on_seam = across_x || across_z;
@@ -141,26 +136,4 @@ void shell_load(shell *shell, int volume)
         for (int32_t x = columns.x; x <= columns.x + columns.width; x++)
             number_corner(shell, x, z);
     shell->corner_vertices = shell->vertices.count;
-}
-
-uint32_t add_pinned_vertex(shell *shell, double x, double y, double z)
-{
-    shell_vertex added = shell_vertex_at(shell, x, y, z);
-    added.needed = added.pinned = true;
-    shell_push(shell, &shell->vertices, added);
-    return (uint32_t)shell->vertices.count - 1;
-}
-
-/* Swapping the edges, or their ends, negates both parts of each quotient and rounds no differently.
- */
-uint32_t add_crossing(shell *shell, cap_edge a, cap_edge b)
-{
-    const shell_vertex *vertices = shell->vertices.items, *from = &vertices[a.from],
-                       *to = &vertices[a.to];
-    double a0 = from->position[1], a1 = to->position[1];
-    double b0 = vertices[b.from].position[1], b1 = vertices[b.to].position[1];
-    double gap0 = a0 - b0, gap1 = a1 - b1, closing = gap0 - gap1;
-    double x = from->x == to->x ? from->x : (to->x * gap0 - from->x * gap1) / closing;
-    double z = from->z == to->z ? from->z : (to->z * gap0 - from->z * gap1) / closing;
-    return add_pinned_vertex(shell, x, (a0 * b1 - a1 * b0) / closing, z);
 }

@@ -1,5 +1,6 @@
-/* Rounded land: marching cubes over the density of each volume. A vertex depends only on the edge
- * of the lattice that it lies on, so chunks that share an edge make the same one. */
+/* The smooth mesh: marching cubes over the density field of each volume. A vertex depends only on
+ * the edge of the lattice that it lies on, so chunks that share an edge make the same one. */
+#include "base/keymap.h"
 #include "mesh/cube_cases.h"
 #include "mesh/density_field.h"
 
@@ -12,7 +13,8 @@ typedef struct marcher {
     density_field field;
     mesh_builder *builder;
     cube_case cases[CUBE_CASES]; /* each worked out when first met */
-    float colours[256][4];       /* likewise, by material; an alpha of 0 until then */
+    colour_cache colours;
+    keymap welded; /* from an edge_key to its vertex */
 } marcher;
 
 typedef struct lattice_node {
@@ -29,9 +31,7 @@ typedef struct edge_crossing {
 
 static const float *colour_of(marcher *m, int type)
 {
-    if (m->colours[type][3] == 0)
-        material_colour(m->field.job->map->materials[type], m->colours[type]);
-    return m->colours[type];
+    return material_colour(&m->colours, m->field.job->map->materials[type]);
 }
 
 /* The mean colour of the opaque ground from `y` up through the band, or to the open air. So a top
@@ -53,8 +53,9 @@ static void blend_strata(marcher *m, stack layers, double y, float colour[4])
         double weight = MIN(top, end) - reached;
         if (weight <= 0)
             break;
+        const float *own = colour_of(m, nearest);
         for (int channel = 0; channel < 3; channel++)
-            sum[channel] += weight * colour_of(m, nearest)[channel];
+            sum[channel] += weight * own[channel];
         total += weight;
         reached = top;
     }
@@ -141,9 +142,10 @@ static lattice_node corner_of(lattice_node cube, int corner)
                           cube.level + (corner >> AXIS_UP & 1)};
 }
 
-/* The same in every chunk. Nodes start at -1. */
+/* The same in every chunk.  */
 static uint64_t edge_key(lattice_node start, int axis)
 {
+    ASSERT(start.x >= -1 && start.z >= -1 && start.level >= -1);
     return (uint64_t)(start.level + 1) << 36 | (uint64_t)(start.z + 1) << 19 |
            (uint64_t)(start.x + 1) << 2 | (uint64_t)axis;
 }
@@ -152,9 +154,9 @@ static uint32_t vertex_on(marcher *m, lattice_node cube, unsigned inside, int ed
 {
     int axis = edge_axis(edge), start = edge_start(edge);
     uint64_t key = edge_key(corner_of(cube, start), axis);
-    uint32_t known = builder_find(m->builder, key);
-    if (known != NO_VERTEX)
-        return known;
+    size_t known = keymap_get(&m->welded, key);
+    if (known != KEYMAP_ABSENT)
+        return (uint32_t)known;
     int way = inside >> start & 1 ? 1 : -1;
     lattice_node from = corner_of(cube, way > 0 ? start : start | 1 << axis);
     edge_crossing at = axis == AXIS_UP
@@ -162,7 +164,9 @@ static uint32_t vertex_on(marcher *m, lattice_node cube, unsigned inside, int ed
                            : cross_level_edge(&m->field, from, axis == AXIS_EAST ? way : 0,
                                               axis == AXIS_SOUTH ? way : 0);
     cm_mesh_vertex vertex = vertex_at(m, &at);
-    return builder_add(m->builder, key, &vertex);
+    if (!keymap_put(&m->welded, key, m->builder->vertices.count))
+        m->builder->failed = true;
+    return builder_append(m->builder, &vertex);
 }
 
 static void march_cube(marcher *m, lattice_node cube, unsigned inside)
@@ -185,11 +189,12 @@ static int32_t next_level(const density_field *field, sample_line rest)
     return rest.count ? field->boundaries.items[rest.first].level : INT32_MAX;
 }
 
-/* Climbs the cubes between four lines, leaping over those that are all air or all volume. */
+/* Climbs the cubes between four lines, skipping those that are all outside or all inside. `lower`
+ * and `upper` have a bit for each inside corner of a cube's bottom and top. */
 static void march_cube_stack(marcher *m, int32_t x, int32_t z)
 {
     sample_line rest[4];
-    lattice_node cube = {x, z, 0};
+    lattice_node cube = {x, z, -1};
     for (int i = 0; i < 4; i++)
         rest[i] = *density_line(&m->field, corner_of(cube, i).x, corner_of(cube, i).z);
     for (unsigned lower = 0, upper = 0; !m->builder->failed; lower = upper, cube.level++) {
@@ -198,7 +203,7 @@ static void march_cube_stack(marcher *m, int32_t x, int32_t z)
             next = MIN(next, next_level(&m->field, rest[i]));
         if (next == INT32_MAX)
             return;
-        if (lower == 0 || lower == 15)
+        if (FAST_PATH(FAST_EARLY_OUTS) && (lower == 0 || lower == 15))
             cube.level = next - 1;
         for (int i = 0; i < 4; i++)
             if (next_level(&m->field, rest[i]) == cube.level + 1) {
@@ -215,21 +220,18 @@ static void march_cube_stack(marcher *m, int32_t x, int32_t z)
 static void march_volume(marcher *m, const mesh_job *job, int volume)
 {
     cm_region own = job->columns, all = job->options.region;
-    keymap_free(&m->builder->welded);
     m->builder->failed = m->builder->failed || !density_load(&m->field, job, volume);
     for (int32_t z = own.z - (own.z == all.z); z < own.z + own.height; z++)
         for (int32_t x = own.x - (own.x == all.x); x < own.x + own.width; x++)
             march_cube_stack(m, x, z);
+    keymap_free(&m->welded);
 }
 
 static void build(const mesh_job *job, mesh_builder *builder)
 {
-    bool present[OPAQUE_VOLUME + 1] = {0};
-    if (!find_volumes(job, region_grown(job->columns, DENSITY_PADDING), present))
-        return;
     marcher m = {.builder = builder};
     for (int volume = OPAQUE_VOLUME; volume >= 0; volume--)
-        if (present[volume])
+        if (job->present[volume])
             march_volume(&m, job, volume);
     free(m.field.boundaries.items);
 }

@@ -1,33 +1,14 @@
-/* Convex outlines, and the triangles that fill them. */
+/* Triangulates convex polygons by ear clipping. Every needed point on an edge becomes a vertex, so
+ * there are no T-junctions. */
 #include "mesh/shell.h"
 
 #include <stdlib.h>
 
-/* A point of the outline that is being filled, in a ring. */
+/* A point of the polygon that is being clipped, in a doubly linked ring. */
 typedef struct ring_point {
     uint32_t vertex, before, after;
     bool turns;
 } ring_point;
-
-void outline_turn(shell *shell, uint32_t vertex)
-{
-    shell->vertices.items[vertex].needed = true;
-    shell_push(shell, &shell->points, (polygon_point){vertex, true});
-}
-
-void outline_pass(shell *shell, uint32_t vertex)
-{
-    shell_push(shell, &shell->points, (polygon_point){vertex, false});
-}
-
-void outline_close(shell *shell, const double normal[3], uint8_t type, bool clockwise)
-{
-    shell_polygon closed = {shell->points.count, .type = type, .clockwise = clockwise};
-    double length = sqrt(normal[0] * normal[0] + normal[1] * normal[1] + normal[2] * normal[2]);
-    for (int axis = 0; axis < 3; axis++)
-        closed.normal[axis] = (float)(normal[axis] / length) + 0.0f; /* never -0 */
-    shell_push(shell, &shell->polygons, closed);
-}
 
 /* Keeps the points that are needed, and of those that have rounded to one place, the first. Gives
  * how many. */
@@ -53,8 +34,8 @@ static uint32_t build_ring(const shell *shell, size_t start, size_t end, ring_po
     return count;
 }
 
-/* Cuts off corners, to and fro. Cutting one beside a straight point can leave no flat triangle, so
- * while there are any, only those are cut. */
+/* Cuts off corners, to and fro. While there are points in mid-edge, only corners beside one are
+ * cut, so that no triangle is left without area. */
 static void clip_ears(shell *shell, uint32_t polygon, ring_point *ring, uint32_t count)
 {
     bool clockwise = shell->polygons.items[polygon].clockwise;

@@ -252,9 +252,9 @@ static void strata_fade_through_the_band(void)
     cm_map *map = scene_empty(3, 3);
     lay(map, map_region(map), "stone", 0, 3);
     lay(map, map_region(map), "grass", 3, 4);
-    float stone[4], grass[4];
-    material_colour(cm_map_find_material(map, "stone"), stone);
-    material_colour(cm_map_find_material(map, "grass"), grass);
+    colour_cache colours = {0};
+    const float *stone = material_colour(&colours, cm_map_find_material(map, "stone"));
+    const float *grass = material_colour(&colours, cm_map_find_material(map, "grass"));
     cm_mesh_options options = smooth();
     for (int band = 0; band < 2; band++) {
         options.band = band;
