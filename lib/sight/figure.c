@@ -63,7 +63,7 @@ static cm_status check_surface(const cm_map *map, int32_t size, cm_surface *at, 
     return CM_OK;
 }
 
-static cm_status work_out(const cm_tracer *tracer, figure *figure, cm_error *error)
+static cm_status resolve_subject(const cm_tracer *tracer, figure *figure, cm_error *error)
 {
     cm_subject *subject = &figure->subject;
     const token *unit = NULL;
@@ -88,6 +88,6 @@ cm_status figure_of(const cm_tracer *tracer, const cm_subject *subject, const ch
         cm_subject_init(&figure->subject, sizeof *subject);
         TRY(options_take(&figure->subject, subject, error));
     }
-    cm_status status = work_out(tracer, figure, error);
+    cm_status status = resolve_subject(tracer, figure, error);
     return error_within(error, status, "%s: ", role);
 }

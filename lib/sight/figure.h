@@ -29,7 +29,7 @@ void figure_stand(const cm_map *map, figure *figure);
 
 static inline double points_apart(const cm_map *map, cm_point a, cm_point b)
 {
-    return length_of(a.x - b.x, a.y - b.y, a.z - b.z, map->rules->cell);
+    return ray_length(a.x - b.x, a.y - b.y, a.z - b.z, map->rules->cell);
 }
 
 #endif

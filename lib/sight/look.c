@@ -1,8 +1,8 @@
 /* Grades of sight and cover. */
 #include "map/obstacles.h"
 #include "map/zone.h"
-#include "sight/bundle.h"
 #include "sight/figure.h"
+#include "sight/ray_packet.h"
 
 #include <math.h>
 
@@ -22,49 +22,49 @@ const char *cm_cover_name(cm_cover cover)
 }
 
 /* The rays of one look, as they are counted. */
-typedef struct tally {
+typedef struct ray_counts {
     cm_tracer *tracer;
-    ray ray; /* all but its end are the same for each */
+    ray_query ray; /* all but its end are the same for each */
     unsigned wanted;
     int covered;
     double visible; /* in parts of WHOLE */
     cm_obstacle obstacle;
     double obstacle_distance;
-} tally;
+} ray_counts;
 
-static void note_obstacle(tally *tally, const cm_obstacle *obstacle)
+static void note_obstacle(ray_counts *counts, const cm_obstacle *obstacle)
 {
-    double distance = points_apart(tally->tracer->map, tally->ray.from, obstacle->point);
-    if (!tally->obstacle.what || distance < tally->obstacle_distance) {
-        tally->obstacle = *obstacle;
-        tally->obstacle_distance = distance;
+    double distance = points_apart(counts->tracer->map, counts->ray.from, obstacle->point);
+    if (!counts->obstacle.what || distance < counts->obstacle_distance) {
+        counts->obstacle = *obstacle;
+        counts->obstacle_distance = distance;
     }
 }
 
-static bool count_ray(tally *tally, cm_point to, trace *trace)
+static bool count_ray(ray_counts *counts, cm_point to, trace_result *trace)
 {
-    tally->ray.to = to;
-    if (!tracer_trace(tally->tracer, &tally->ray, tally->wanted, trace))
+    counts->ray.to = to;
+    if (!tracer_trace(counts->tracer, &counts->ray, counts->wanted, trace))
         return false;
-    tally->covered += trace->covered;
-    tally->visible += ceil(trace->visibility * WHOLE);
-    if (tally->wanted & TRACE_OBSTACLE && trace->obstacle.what)
-        note_obstacle(tally, &trace->obstacle);
+    counts->covered += trace->covered;
+    counts->visible += ceil(trace->visibility * WHOLE);
+    if (counts->wanted & TRACE_OBSTACLE && trace->obstacle.what)
+        note_obstacle(counts, &trace->obstacle);
     return true;
 }
 
-static bool count_bundle(tally *tally, const bundle *bundle)
+static bool count_packet(ray_counts *counts, const ray_packet *packet)
 {
-    sifting sifted;
-    trace trace;
-    if (!bundle_sift(tally->tracer, bundle, &sifted))
+    packet_result result;
+    trace_result trace;
+    if (!packet_trace(counts->tracer, packet, &result))
         return false;
-    if (tally->wanted & TRACE_OBSTACLE)
-        sifted = (sifting){.doubtful = sifted.stopped | sifted.glazed | sifted.doubtful};
-    tally->covered += __builtin_popcount(sifted.stopped | sifted.glazed);
-    tally->visible += WHOLE * __builtin_popcount(~(sifted.stopped | sifted.doubtful));
-    for (uint32_t left = sifted.doubtful; left; left &= left - 1)
-        if (!count_ray(tally, bundle_end(bundle, __builtin_ctz(left)), &trace))
+    if (counts->wanted & TRACE_OBSTACLE)
+        result = (packet_result){.unsure = result.stopped | result.through_glass | result.unsure};
+    counts->covered += __builtin_popcount(result.stopped | result.through_glass);
+    counts->visible += WHOLE * __builtin_popcount(~(result.stopped | result.unsure));
+    for (uint32_t left = result.unsure; left; left &= left - 1)
+        if (!count_ray(counts, packet_ray_end(packet, __builtin_ctz(left)), &trace))
             return false;
     return true;
 }
@@ -75,23 +75,23 @@ static int32_t nearest_column(double place, int32_t columns)
     return place < 0 ? 0 : place < columns ? (int32_t)place : columns - 1;
 }
 
-static bool count_body(tally *tally, const figure *target)
+static bool count_body(ray_counts *counts, const figure *target)
 {
-    cm_tracer *tracer = tally->tracer;
+    cm_tracer *tracer = counts->tracer;
     cm_region region = target->body.box.region;
-    bundle bundle = {.eye = tally->ray.from, .height = target->walker.height};
-    cm_region under_eye = {nearest_column(bundle.eye.x, tracer->map->header.width),
-                           nearest_column(bundle.eye.z, tracer->map->header.height), 1, 1};
-    if (!hindrances_find(tracer, region_union(region, under_eye), tally->ray.viewer,
-                         tally->ray.target, &tracer->scratch.hindrances))
+    ray_packet packet = {.eye = counts->ray.from, .height = target->walker.height};
+    cm_region under_eye = {nearest_column(packet.eye.x, tracer->map->header.width),
+                           nearest_column(packet.eye.z, tracer->map->header.height), 1, 1};
+    if (!hindrances_find(tracer, region_union(region, under_eye), counts->ray.viewer,
+                         counts->ray.target, &tracer->scratch.hindrances))
         return false;
     const float *const *face = target->body.feet;
-    for (bundle.z = region.z; bundle.z < region.z + region.height; bundle.z++)
-        for (bundle.x = region.x; bundle.x < region.x + region.width; bundle.x++, face++) {
+    for (packet.z = region.z; packet.z < region.z + region.height; packet.z++)
+        for (packet.x = region.x; packet.x < region.x + region.width; packet.x++, face++) {
             /* A quarter point is halfway from the centre to a corner. */
             for (int corner = 0; corner < 4; corner++)
-                bundle.feet[corner] = (face_centre(*face) + (*face)[corner]) / 2;
-            if (!count_bundle(tally, &bundle))
+                packet.feet[corner] = (face_centre(*face) + (*face)[corner]) / 2;
+            if (!count_packet(counts, &packet))
                 return false;
         }
     return true;
@@ -140,22 +140,22 @@ static bool look_from(cm_tracer *tracer, const figure *viewer, const figure *tar
                       cm_look *look)
 {
     const cm_rules *rules = tracer->map->rules;
-    tally tally = {.tracer = tracer,
-                   .ray = {.from = viewer->eye,
-                           .viewer = viewer->subject.unit,
-                           .target = target->subject.unit},
-                   .wanted = TRACE_COVER | (flags & CM_LOOK_OBSTACLE ? TRACE_OBSTACLE : 0U)};
-    trace only;
+    ray_counts counts = {.tracer = tracer,
+                         .ray = {.from = viewer->eye,
+                                 .viewer = viewer->subject.unit,
+                                 .target = target->subject.unit},
+                         .wanted = TRACE_COVER | (flags & CM_LOOK_OBSTACLE ? TRACE_OBSTACLE : 0U)};
+    trace_result only;
     bool single = target->subject.is_point;
-    int rays = single ? 1 : BUNDLE_RAYS * target->walker.size * target->walker.size;
-    if (!(single ? count_ray(&tally, target->eye, &only) : count_body(&tally, target)))
+    int rays = single ? 1 : PACKET_RAYS * target->walker.size * target->walker.size;
+    if (!(single ? count_ray(&counts, target->eye, &only) : count_body(&counts, target)))
         return false;
-    look->visible = single ? only.visibility : tally.visible / (WHOLE * rays);
-    look->covered = (double)tally.covered / rays;
+    look->visible = single ? only.visibility : counts.visible / (WHOLE * rays);
+    look->covered = (double)counts.covered / rays;
     look->sight = sight_grade(rules, look->visible);
     look->cover = raised_by_zones(tracer->map, target, cover_grade(rules, look->covered));
     look->eye = viewer->eye;
-    look->obstacle = tally.obstacle;
+    look->obstacle = counts.obstacle;
     return true;
 }
 
@@ -206,8 +206,8 @@ static bool peek(cm_tracer *tracer, const figure *viewer, const figure *target, 
     for (int side = 0; side < 4 && (best->visible < 1 || best->covered > 0); side++) {
         if (!lean(tracer->map, viewer, side, &leaning) || is_occupied(tracer, &leaning, target))
             continue;
-        ray head = {viewer->eye, leaning.eye, viewer->subject.unit, target->subject.unit};
-        trace way;
+        ray_query head = {viewer->eye, leaning.eye, viewer->subject.unit, target->subject.unit};
+        trace_result way;
         cm_look look = *best;
         if (!tracer_trace(tracer, &head, TRACE_COVER, &way) ||
             (!way.covered && !look_from(tracer, &leaning, target, flags, &look)))

@@ -3,119 +3,119 @@
 /* Metres. From an eye below this, the rounding of a relief's top is under half a step of slope. */
 #define FINE_HEIGHTS 1024
 
-typedef struct lookout {
+typedef struct fov_query {
     cm_tracer *tracer;
     const figure *viewer;
-    const outlook *outlook;
+    const fov_sweep *sweep;
     double radius;
-} lookout;
+} fov_query;
 
 /* Keeps the glimpse at `next` if its ray gets through. This and those below give where the next
  * glimpse goes, or NULL when memory runs out. */
-static cm_glimpse *trace_to(const lookout *lookout, double feet, cm_glimpse *next)
+static cm_glimpse *trace_to(const fov_query *query, double feet, cm_glimpse *next)
 {
-    cm_point eye = {next->at.x + 0.5, feet + lookout->outlook->stature, next->at.z + 0.5};
-    ray ray = {lookout->viewer->eye, eye, lookout->viewer->subject.unit, NULL};
-    trace trace;
-    if (!tracer_trace(lookout->tracer, &ray, 0, &trace))
+    cm_point eye = {next->at.x + 0.5, feet + query->sweep->eye_height, next->at.z + 0.5};
+    ray_query ray = {query->viewer->eye, eye, query->viewer->subject.unit, NULL};
+    trace_result trace;
+    if (!tracer_trace(query->tracer, &ray, 0, &trace))
         return NULL;
     next->visibility = trace.visibility;
     return next + (trace.visibility > 0);
 }
 
 /* `horizon` is NULL if none is known. */
-static cm_glimpse *glimpse_floor(const lookout *lookout, cm_surface at, double y,
+static cm_glimpse *glimpse_floor(const fov_query *query, cm_surface at, double y,
                                  const horizon *horizon, cm_glimpse *next)
 {
-    const outlook *outlook = lookout->outlook;
-    cm_point feet = {at.x + 0.5, y, at.z + 0.5}, eye = outlook->eye;
+    const fov_sweep *sweep = query->sweep;
+    cm_point feet = {at.x + 0.5, y, at.z + 0.5}, eye = sweep->eye;
     bool clear = false;
     if (horizon) {
         double forward = MAX(fabs(feet.x - eye.x), fabs(feet.z - eye.z));
-        double slope = (y + outlook->stature - eye.y) * SLOPE_STEPS / forward;
-        unsigned prospect = prospect_of(horizon, (double_pair){slope, slope});
-        if (prospect & UNDER_WALL)
+        double slope = (y + sweep->eye_height - eye.y) * SLOPE_STEPS / forward;
+        unsigned outcome = outcome_of(horizon, (double2){slope, slope});
+        if (outcome & UNDER_WALL)
             return next;
-        clear = is_clear(prospect);
+        clear = is_clear(outcome);
     }
-    *next = (cm_glimpse){at, 1, points_apart(lookout->tracer->map, lookout->viewer->feet, feet)};
-    return next->distance > lookout->radius ? next : clear ? next + 1 : trace_to(lookout, y, next);
+    *next = (cm_glimpse){at, 1, points_apart(query->tracer->map, query->viewer->feet, feet)};
+    return next->distance > query->radius ? next : clear ? next + 1 : trace_to(query, y, next);
 }
 
 /* `only_top` says that any other floors are known to be hidden. */
-static cm_glimpse *glimpse_column(const lookout *lookout, cm_surface at, const relief *relief,
-                                  bool only_top, const horizon *horizon, cm_glimpse *next)
+static cm_glimpse *glimpse_column(const fov_query *query, cm_surface at,
+                                  const column_summary *summary, bool only_top,
+                                  const horizon *horizon, cm_glimpse *next)
 {
-    const cm_map *map = lookout->tracer->map;
-    if (only_top && !relief->rounded)
-        return relief->top < 0 ? next : glimpse_floor(lookout, at, relief->top, horizon, next);
+    const cm_map *map = query->tracer->map;
+    if (only_top && !summary->rounded)
+        return summary->top < 0 ? next : glimpse_floor(query, at, summary->top, horizon, next);
     stack stack = map_column(map, at.x, at.z);
     for (at.layer = 0; next && at.layer < (int32_t)stack.count; at.layer++)
-        if (at.layer < ROOMY_BITS && at.layer < relief->layer
-                ? relief->roomy >> at.layer & 1
+        if (at.layer < ROOM_BITS && at.layer < summary->layer
+                ? summary->has_room >> at.layer & 1
                 : room_on(map, cm_map_walker(map), stack, (size_t)at.layer) == CM_REASON_VALID)
             next = glimpse_floor(
-                lookout, at, face_centre(feet_on(map, cm_map_walker(map), &stack.layers[at.layer])),
+                query, at, face_centre(feet_on(map, cm_map_walker(map), &stack.layers[at.layer])),
                 horizon, next);
     return next;
 }
 
-static cm_glimpse *glimpse_row(const lookout *lookout, cm_region row, cm_glimpse *next)
+static cm_glimpse *glimpse_row(const fov_query *query, cm_region row, cm_glimpse *next)
 {
-    const outlook *outlook = lookout->outlook;
-    const relief_map *land = &lookout->tracer->scratch.land;
-    const relief *relief = land->reliefs.items + region_cell(land->window, row.x, row.z);
-    size_t first = region_cell(outlook->region, row.x, row.z);
-    const uint8_t *prospects = outlook->prospects.items + first;
-    cm_point from = lookout->viewer->feet;
-    double cell = lookout->tracer->map->rules->cell, radius = lookout->radius;
-    unsigned trusted = outlook->eye.y < FINE_HEIGHTS ? ~0U : HAS_HORIZON;
-    for (int32_t i = 0; i < row.width; i++, relief++) {
-        unsigned prospect = prospects[i] & trusted;
-        if (prospect & UNDER_WALL)
+    const fov_sweep *sweep = query->sweep;
+    const height_bounds *heights = &query->tracer->scratch.heights;
+    const column_summary *summary =
+        heights->summaries.items + region_cell(heights->window, row.x, row.z);
+    size_t first = region_cell(sweep->region, row.x, row.z);
+    const uint8_t *outcomes = sweep->outcomes.items + first;
+    cm_point from = query->viewer->feet;
+    double cell = query->tracer->map->rules->cell, radius = query->radius;
+    unsigned trusted = sweep->eye.y < FINE_HEIGHTS ? ~0U : HAS_HORIZON;
+    for (int32_t i = 0; i < row.width; i++, summary++) {
+        unsigned outcome = outcomes[i] & trusted;
+        if (outcome & UNDER_WALL)
             continue;
-        bool only_top = relief->lower < 0 || prospect & OTHERS_UNDER_WALL;
-        cm_surface at = {row.x + i, row.z, relief->layer};
-        if (is_clear(prospect) && !relief->rounded && only_top) {
+        bool only_top = summary->lower < 0 || outcome & OTHERS_UNDER_WALL;
+        cm_surface at = {row.x + i, row.z, summary->layer};
+        if (is_clear(outcome) && !summary->rounded && only_top) {
             double distance =
-                length_of(at.x + 0.5 - from.x, relief->top - from.y, at.z + 0.5 - from.z, cell);
+                ray_length(at.x + 0.5 - from.x, summary->top - from.y, at.z + 0.5 - from.z, cell);
             if (distance <= radius)
                 *next++ = (cm_glimpse){at, 1, distance};
             continue;
         }
-        const horizon *horizon =
-            prospect & HAS_HORIZON ? outlook->horizons.items + first + i : NULL;
-        if (!(next = glimpse_column(lookout, at, relief, only_top, horizon, next)))
+        const horizon *horizon = outcome & HAS_HORIZON ? sweep->horizons.items + first + i : NULL;
+        if (!(next = glimpse_column(query, at, summary, only_top, horizon, next)))
             break;
     }
     return next;
 }
 
 /* The columns of row `z` whose middles are within reach. */
-static cm_region row_in_reach(const outlook *outlook, int32_t z)
+static cm_region row_in_reach(const fov_sweep *sweep, int32_t z)
 {
-    cm_region region = outlook->region;
-    double south = z + 0.5 - outlook->eye.z,
-           square = outlook->reach * outlook->reach - south * south;
+    cm_region region = sweep->region;
+    double south = z + 0.5 - sweep->eye.z, square = sweep->reach * sweep->reach - south * south;
     if (square < 0)
         return (cm_region){0};
-    double west = outlook->eye.x - sqrt(square) + 0.5, east = outlook->eye.x + sqrt(square) + 0.5;
+    double west = sweep->eye.x - sqrt(square) + 0.5, east = sweep->eye.x + sqrt(square) + 0.5;
     int32_t x = (int32_t)MAX(west, region.x);
     return (cm_region){x, z, (int32_t)MIN(east, region.x + region.width) - x, 1};
 }
 
-static bool glimpse_all(const lookout *lookout)
+static bool glimpse_all(const fov_query *query)
 {
-    scratch *scratch = &lookout->tracer->scratch;
-    cm_region region = lookout->outlook->region;
+    scratch *scratch = &query->tracer->scratch;
+    cm_region region = query->sweep->region;
     for (int32_t z = region.z; z < region.z + region.height; z++) {
-        cm_region row = row_in_reach(lookout->outlook, z);
+        cm_region row = row_in_reach(query->sweep, z);
         if (region_is_empty(row))
             continue;
-        if (!vec_reserve(&scratch->glimpses, (size_t)row.width * scratch->land.most_layers + 1))
+        if (!vec_reserve(&scratch->glimpses, (size_t)row.width * scratch->heights.most_layers + 1))
             return false;
         cm_glimpse *end =
-            glimpse_row(lookout, row, scratch->glimpses.items + scratch->glimpses.count);
+            glimpse_row(query, row, scratch->glimpses.items + scratch->glimpses.count);
         if (!end)
             return false;
         scratch->glimpses.count = (size_t)(end - scratch->glimpses.items);
@@ -124,54 +124,56 @@ static bool glimpse_all(const lookout *lookout)
 }
 
 /* The sweep goes every way through memory, so all that it will read is sent for in order. */
-static inline __attribute__((always_inline)) void fetch_ahead(const scratch *scratch)
+static inline __attribute__((always_inline)) void prefetch_summaries(const scratch *scratch)
 {
-    const relief_map *land = &scratch->land;
-    cm_region region = scratch->outlook.region;
+    const height_bounds *heights = &scratch->heights;
+    cm_region region = scratch->sweep.region;
     for (int32_t z = region.z; z < region.z + region.height; z++) {
-        cm_region row = row_in_reach(&scratch->outlook, z);
+        cm_region row = row_in_reach(&scratch->sweep, z);
         for (int32_t x = row.x; x < row.x + row.width; x += 4) {
-            __builtin_prefetch(&land->reliefs.items[region_cell(land->window, x, z)]);
+            __builtin_prefetch(&heights->summaries.items[region_cell(heights->window, x, z)]);
         }
     }
 }
 
-static bool find_outlook(scratch *scratch, const cm_map *map)
+static bool run_sweep(scratch *scratch, const cm_map *map)
 {
-    cm_region region = scratch->outlook.region;
+    cm_region region = scratch->sweep.region;
     const hindrance *hindrances = scratch->hindrances.items;
     for (size_t i = 0; i < scratch->hindrances.count; i++)
-        relief_add_box(&scratch->land, region_overlap(hindrances[i].box.region, region),
-                       hindrances[i].box);
-    fetch_ahead(scratch);
-    bool found = outlook_find(&scratch->outlook, &scratch->land);
+        height_bounds_add_box(&scratch->heights, region_overlap(hindrances[i].box.region, region),
+                              hindrances[i].box);
+    prefetch_summaries(scratch);
+    bool found = fov_sweep_run(&scratch->sweep, &scratch->heights);
     for (size_t i = 0; i < scratch->hindrances.count; i++)
-        relief_restore(&scratch->land, map, region_overlap(hindrances[i].box.region, region));
+        height_bounds_restore(&scratch->heights, map,
+                              region_overlap(hindrances[i].box.region, region));
     return found;
 }
 
-bool lookout_suits(const cm_map *map, const figure *viewer, cm_region region)
+bool can_sweep(const cm_map *map, const figure *viewer, cm_region region)
 {
     cm_point eye = viewer->eye;
     cm_walker sought = default_walker(map);
     uint64_t cells = (uint64_t)region.width * (uint64_t)region.height;
     return sought.size == 1 && eye.y > 0x1p-20 &&
-           MAX(eye.y, map->header.vertical_bounds + sought.eye) * relief_scale(map) < TOP_LEVEL &&
+           MAX(eye.y, map->header.vertical_bounds + sought.eye) * height_bounds_scale(map) <
+               TOP_LEVEL &&
            eye.x > region.x && eye.x < region.x + region.width && eye.z > region.z &&
-           eye.z < region.z + region.height && MAX(region.width, region.height) <= HORIZON_SIDE &&
+           eye.z < region.z + region.height && MAX(region.width, region.height) <= SWEEP_MAX_SIDE &&
            cells <= 4 * map->store.layer_count + 4096;
 }
 
-bool lookout_field(cm_tracer *tracer, const figure *viewer, cm_region region, double radius)
+bool list_by_sweep(cm_tracer *tracer, const figure *viewer, cm_region region, double radius)
 {
     const cm_map *map = tracer->map;
     scratch *scratch = &tracer->scratch;
-    outlook *outlook = &scratch->outlook;
-    outlook->eye = viewer->eye;
-    outlook->region = region;
-    outlook->reach = radius / map->rules->cell + 0x1p-8;
-    outlook->stature = cm_map_walker(map)->eye;
-    return relief_cover(&scratch->land, map, region) &&
+    fov_sweep *sweep = &scratch->sweep;
+    sweep->eye = viewer->eye;
+    sweep->region = region;
+    sweep->reach = radius / map->rules->cell + 0x1p-8;
+    sweep->eye_height = cm_map_walker(map)->eye;
+    return height_bounds_prepare(&scratch->heights, map, region) &&
            hindrances_find(tracer, region, viewer->subject.unit, NULL, &scratch->hindrances) &&
-           find_outlook(scratch, map) && glimpse_all(&(lookout){tracer, viewer, outlook, radius});
+           run_sweep(scratch, map) && glimpse_all(&(fov_query){tracer, viewer, sweep, radius});
 }

@@ -6,8 +6,8 @@
 
 /* Whether this way can do the work, and is worth its memory. `region` holds all that is in reach.
  */
-bool lookout_suits(const cm_map *map, const figure *viewer, cm_region region);
+bool can_sweep(const cm_map *map, const figure *viewer, cm_region region);
 /* Fills the tracer's glimpses, which must be empty. False when memory runs out. */
-bool lookout_field(cm_tracer *tracer, const figure *viewer, cm_region region, double radius);
+bool list_by_sweep(cm_tracer *tracer, const figure *viewer, cm_region region, double radius);
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef SIGHT_SCRATCH_H
 #define SIGHT_SCRATCH_H
 
+#include "sight/fov_sweep.h"
 #include "sight/hindrance.h"
-#include "sight/horizon.h"
 
 #include <stdlib.h>
 
@@ -12,16 +12,16 @@ typedef struct scratch {
     cm_subject viewer, target; /* of that look */
     VEC(cm_glimpse) glimpses;
     hindrance_list hindrances;
-    relief_map land;
-    outlook outlook;
+    height_bounds heights;
+    fov_sweep sweep;
 } scratch;
 
 static inline void scratch_free(scratch *scratch)
 {
     free(scratch->glimpses.items);
     free(scratch->hindrances.items);
-    relief_free(&scratch->land);
-    outlook_free(&scratch->outlook);
+    height_bounds_free(&scratch->heights);
+    fov_sweep_free(&scratch->sweep);
 }
 
 #endif

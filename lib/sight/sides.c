@@ -5,39 +5,38 @@
 #include <math.h>
 
 /* Seeks the lowest thing that stands before a body, in one column beside it, and its top. */
-typedef struct barrier {
+typedef struct side_scan {
     const cm_tracer *tracer;
     const char *unit; /* whose body it is */
     int32_t x, z;
     int side;           /* of that column, which the body faces */
     double above;       /* only what reaches higher than this counts */
     double bottom, top; /* of the lowest found */
-} barrier;
+} side_scan;
 
-static void offer(barrier *barrier, double bottom, double top)
+static void offer(side_scan *scan, double bottom, double top)
 {
-    if (top > barrier->above + SLACK &&
-        (bottom < barrier->bottom || (bottom == barrier->bottom && top > barrier->top))) {
-        barrier->bottom = bottom;
-        barrier->top = top;
+    if (top > scan->above + SLACK &&
+        (bottom < scan->bottom || (bottom == scan->bottom && top > scan->top))) {
+        scan->bottom = bottom;
+        scan->top = top;
     }
 }
 
-static void find_lowest(barrier *barrier, double above)
+static void find_lowest(side_scan *scan, double above)
 {
-    const cm_map *map = barrier->tracer->map;
-    cm_region region = {barrier->x, barrier->z, 1, 1};
-    obstacles near = {map, region, OBSTACLE_LAYER | RAY_OBSTACLES, barrier->tracer->team,
-                      .except = {barrier->unit}};
-    barrier->above = above;
-    barrier->bottom = INFINITY;
+    const cm_map *map = scan->tracer->map;
+    cm_region region = {scan->x, scan->z, 1, 1};
+    obstacles near = {map, region, OBSTACLE_LAYER | RAY_OBSTACLES, scan->tracer->team,
+                      .except = {scan->unit}};
+    scan->above = above;
+    scan->bottom = INFINITY;
     while (next_obstacle(&near)) {
         const cm_layer *layer = near.found.source;
         if (near.found.solid && near.found.kind == OBSTACLE_LAYER)
-            offer(barrier, face_side(layer->bottom, barrier->side),
-                  face_side(layer->top, barrier->side));
+            offer(scan, face_side(layer->bottom, scan->side), face_side(layer->top, scan->side));
         else if (near.found.solid)
-            offer(barrier, near.found.box.low, near.found.box.high);
+            offer(scan, near.found.box.low, near.found.box.high);
     }
 }
 
@@ -45,16 +44,16 @@ static void find_lowest(barrier *barrier, double above)
 static double height_beside(const cm_tracer *tracer, const figure *figure, int east, int south,
                             int side)
 {
-    barrier barrier = {.tracer = tracer,
-                       .unit = figure->subject.unit,
-                       .x = figure->body.box.region.x + east + side_dx(side),
-                       .z = figure->body.box.region.z + south + side_dz(side),
-                       .side = side_opposite(side)};
+    side_scan scan = {.tracer = tracer,
+                      .unit = figure->subject.unit,
+                      .x = figure->body.box.region.x + east + side_dx(side),
+                      .z = figure->body.box.region.z + south + side_dz(side),
+                      .side = side_opposite(side)};
     double feet = face_side(figure->body.feet[south * figure->walker.size + east], side),
            top = feet;
     double reach = feet + figure->walker.height - SLACK;
-    for (find_lowest(&barrier, top); barrier.bottom < reach; find_lowest(&barrier, top)) {
-        top = barrier.top;
+    for (find_lowest(&scan, top); scan.bottom < reach; find_lowest(&scan, top)) {
+        top = scan.top;
         reach = top + SLACK;
     }
     return top - feet;

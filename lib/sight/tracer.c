@@ -1,10 +1,10 @@
 #include "sight/tracer.h"
 #include "map/index.h"
 #include "map/token.h"
-#include "sight/glance.h"
-#include "sight/obstacle.h"
-#include "sight/passage.h"
-#include "sight/sweep.h"
+#include "sight/first_hit.h"
+#include "sight/ray_broad_phase.h"
+#include "sight/ray_exact.h"
+#include "sight/ray_narrow_phase.h"
 
 #include <stdlib.h>
 
@@ -17,8 +17,8 @@ cm_status cm_tracer_new(const cm_map *map, cm_tracer **tracer, cm_error *error)
     made->map = map;
     made->seen = map->terrain_changes.revision;
     made->units_seen = map->occupancy_changes.revision;
-    made->scenery = malloc(sizeof(scenery));
-    if (!made->scenery || !scenery_init(made->scenery, map)) {
+    made->cache = malloc(sizeof(occluder_cache));
+    if (!made->cache || !occluder_cache_init(made->cache, map)) {
         cm_tracer_free(made);
         return fail_memory(error);
     }
@@ -30,9 +30,9 @@ void cm_tracer_free(cm_tracer *tracer)
 {
     if (!tracer)
         return;
-    if (tracer->scenery)
-        scenery_free(tracer->scenery);
-    free(tracer->scenery);
+    if (tracer->cache)
+        occluder_cache_free(tracer->cache);
+    free(tracer->cache);
     scratch_free(&tracer->scratch);
     free(tracer->team);
     free(tracer);
@@ -44,7 +44,7 @@ static void forget_units(cm_tracer *tracer, cm_region region)
     nearby tokens = nearby_start(tracer->map, RECORD_TOKEN, region);
     for (const token *unit; (unit = nearby_next(&tokens));)
         if (unit->walker.size > 1)
-            scenery_forget(tracer->scenery, token_extent(unit));
+            occluder_cache_drop(tracer->cache, token_extent(unit));
 }
 
 cm_status cm_tracer_set_team(cm_tracer *tracer, const char *team, cm_error *error)
@@ -55,7 +55,7 @@ cm_status cm_tracer_set_team(cm_tracer *tracer, const char *team, cm_error *erro
     if (team)
         memcpy(copy, team, strlen(team) + 1);
     free(tracer->team);
-    tracer->scenery->team = tracer->team = copy;
+    tracer->cache->team = tracer->team = copy;
     forget_units(tracer, map_region(tracer->map));
     return CM_OK;
 }
@@ -63,55 +63,56 @@ cm_status cm_tracer_set_team(cm_tracer *tracer, const char *team, cm_error *erro
 void tracer_catch_up(cm_tracer *tracer)
 {
     for (cm_region region; next_change(&tracer->map->terrain_changes, &tracer->seen, &region);) {
-        scenery_forget(tracer->scenery, region);
+        occluder_cache_drop(tracer->cache, region);
         forget_units(tracer, region);
     }
     for (cm_region region;
          next_change(&tracer->map->occupancy_changes, &tracer->units_seen, &region);)
-        scenery_forget(tracer->scenery, region);
+        occluder_cache_drop(tracer->cache, region);
 }
 
 /* Takes from what a sweep still seeks the effects that stop the ray where it grazes. */
-static bool settle_doubts(sweep *sweep)
+static bool resolve_grazes(narrow_result *found)
 {
-    for (unsigned effect = THING_STOPS; effect <= THING_COVERS; effect *= 2)
-        for (size_t i = 0; i < sweep->doubt_count && sweep->sought & sweep->touches & effect; i++) {
-            verdict verdict = judge_passage(sweep->course, sweep->doubts[i], effect, NULL);
-            if (verdict == NO_MEMORY)
+    for (unsigned effect = STOPS_RAY; effect <= GIVES_COVER; effect *= 2)
+        for (size_t i = 0; i < found->graze_count && found->sought & found->touches & effect; i++) {
+            exact_result result = trace_exactly(found->ray, found->grazes[i], effect, NULL);
+            if (result == RAY_NO_MEMORY)
                 return false;
-            if (verdict == IS_STOPPED)
-                sweep->sought &= ~effect;
+            if (result == RAY_STOPPED)
+                found->sought &= ~effect;
         }
     return true;
 }
 
 /* Settles what a glance could not. */
-static bool trace_closely(cm_tracer *tracer, const ray *ray, impression *seen, double *visibility)
+static bool trace_unsure(cm_tracer *tracer, const ray_query *ray, broad_result *broad,
+                         double *visibility)
 {
-    course course;
-    sweep sweep;
-    if (!course_plot(&course, tracer->scenery, ray))
+    prepared_ray prepared;
+    narrow_result found;
+    if (!prepare_ray(&prepared, tracer->cache, ray))
         return true;
-    sweep_course(&sweep, &course, seen->rows, seen->unsure, false);
-    if (sweep.failed || !settle_doubts(&sweep))
+    narrow_phase(&found, &prepared, broad->rows, broad->unsure, false);
+    if (found.failed || !resolve_grazes(&found))
         return false;
-    seen->met |= seen->unsure & ~sweep.sought;
-    *visibility = haze_visibility(&sweep.haze);
+    broad->met |= broad->unsure & ~found.sought;
+    *visibility = attenuation_visibility(&found.attenuation);
     return true;
 }
 
-bool tracer_trace(cm_tracer *tracer, const ray *ray, unsigned wanted, trace *trace)
+bool tracer_trace(cm_tracer *tracer, const ray_query *ray, unsigned wanted, trace_result *trace)
 {
-    unsigned sought = THING_STOPS | THING_DIMS | (wanted & TRACE_COVER ? THING_COVERS : 0);
-    impression seen = glance(&tracer->scenery->sketch, &ray->from, &ray->to, sought);
-    *trace = (struct trace){.visibility = 1};
-    if (seen.unsure && !trace_closely(tracer, ray, &seen, &trace->visibility))
+    unsigned sought = STOPS_RAY | DIMS_RAY | (wanted & TRACE_COVER ? GIVES_COVER : 0);
+    broad_result broad = broad_phase(&tracer->cache->grid, &ray->from, &ray->to, sought);
+    *trace = (struct trace_result){.visibility = 1};
+    if (broad.unsure && !trace_unsure(tracer, ray, &broad, &trace->visibility))
         return false;
-    trace->visibility *= !(seen.met & THING_STOPS);
-    trace->covered = seen.met & THING_COVERS;
-    course course;
-    return !(wanted & TRACE_OBSTACLE) || !course_plot(&course, tracer->scenery, ray) ||
-           find_obstacle(&course, &trace->obstacle);
+    trace->visibility *= !(broad.met & STOPS_RAY);
+    trace->covered = broad.met & GIVES_COVER;
+    prepared_ray prepared;
+    return !(wanted & TRACE_OBSTACLE) || !prepare_ray(&prepared, tracer->cache, ray) ||
+           find_first_hit(&prepared, &trace->obstacle);
 }
 
 cm_status cm_tracer_ray(cm_tracer *tracer, cm_point from, cm_point to, double *visibility,
@@ -119,14 +120,14 @@ cm_status cm_tracer_ray(cm_tracer *tracer, cm_point from, cm_point to, double *v
 {
     if (tracer->seen + tracer->units_seen != map_revision(tracer->map))
         tracer_catch_up(tracer);
-    impression seen = glance(&tracer->scenery->sketch, &from, &to, THING_STOPS | THING_DIMS);
+    broad_result broad = broad_phase(&tracer->cache->grid, &from, &to, STOPS_RAY | DIMS_RAY);
     double clear = 1;
-    if (seen.unsure) { /* as it is for any end that is off the map */
+    if (broad.unsure) { /* as it is for any end that is off the map */
         TRY(check_point(from, error));
         TRY(check_point(to, error));
-        if (!trace_closely(tracer, &(ray){.from = from, .to = to}, &seen, &clear))
+        if (!trace_unsure(tracer, &(ray_query){.from = from, .to = to}, &broad, &clear))
             return fail_memory(error);
     }
-    *visibility = clear * !(seen.met & THING_STOPS);
+    *visibility = clear * !(broad.met & STOPS_RAY);
     return CM_OK;
 }

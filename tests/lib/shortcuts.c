@@ -13,10 +13,10 @@ typedef struct trial {
     cm_tracer *tracer;
 } trial;
 
-static trace traced(trial *trial, const figure *viewer, cm_point to, const char *target)
+static trace_result traced(trial *trial, const figure *viewer, cm_point to, const char *target)
 {
-    trace trace;
-    ray ray = {viewer->eye, to, viewer->subject.unit, target};
+    trace_result trace;
+    ray_query ray = {viewer->eye, to, viewer->subject.unit, target};
     CHECK(tracer_trace(trial->tracer, &ray, TRACE_COVER, &trace));
     return trace;
 }
@@ -35,7 +35,7 @@ static void check_look(trial *trial, const figure *viewer, const figure *target)
                        cm_face_height(target->body.feet[column], east, south) +
                            target->walker.height * ((band + 0.5) / 8),
                        target->subject.at.z + z + south};
-        trace trace = traced(trial, viewer, to, target->subject.unit);
+        trace_result trace = traced(trial, viewer, to, target->subject.unit);
         visible += ceil(trace.visibility * 0x1p40) / 0x1p40;
         covered += trace.covered;
     }

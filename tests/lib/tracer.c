@@ -3,7 +3,7 @@
 #include "allocation.h"
 #include "check.h"
 #include "scene.h"
-#include "sight/passage.h"
+#include "sight/ray_exact.h"
 #include "town.h"
 
 static cm_error error;
@@ -15,22 +15,22 @@ static cm_tracer *new_tracer(const cm_map *map)
     return tracer;
 }
 
-static trace traced(cm_tracer *tracer, cm_point from, cm_point to)
+static trace_result traced(cm_tracer *tracer, cm_point from, cm_point to)
 {
-    trace trace;
+    trace_result trace;
     tracer_catch_up(tracer);
-    CHECK(
-        tracer_trace(tracer, &(ray){.from = from, .to = to}, TRACE_COVER | TRACE_OBSTACLE, &trace));
+    CHECK(tracer_trace(tracer, &(ray_query){.from = from, .to = to}, TRACE_COVER | TRACE_OBSTACLE,
+                       &trace));
     return trace;
 }
 
 /* By the exact search alone, from end to end. */
 static bool exactly_stopped(cm_tracer *tracer, cm_point from, cm_point to, unsigned effect)
 {
-    course course;
-    ray ray = {.from = from, .to = to};
-    return course_plot(&course, tracer->scenery, &ray) &&
-           judge_passage(&course, (stretch){0, 1}, effect, NULL) == IS_STOPPED;
+    prepared_ray prepared;
+    ray_query ray = {.from = from, .to = to};
+    return prepare_ray(&prepared, tracer->cache, &ray) &&
+           trace_exactly(&prepared, (ray_span){0, 1}, effect, NULL) == RAY_STOPPED;
 }
 
 /* On or above a layer, at a place that often lines up with others. */
@@ -61,11 +61,11 @@ static void check_short_cuts(const cm_map *map, int32_t side, int32_t rays)
             ends[end] = point_over(&d, map, x + east, z + south);
         }
         check_context("ray %d", n);
-        trace trace = traced(tracer, ends[0], ends[1]);
-        bool dark = exactly_stopped(tracer, ends[0], ends[1], THING_STOPS);
+        trace_result trace = traced(tracer, ends[0], ends[1]);
+        bool dark = exactly_stopped(tracer, ends[0], ends[1], STOPS_RAY);
         CHECK(dark ? trace.visibility == 0
-                   : trace.visibility > 0 || exactly_stopped(tracer, ends[0], ends[1], THING_DIMS));
-        CHECK(trace.covered == exactly_stopped(tracer, ends[0], ends[1], THING_COVERS));
+                   : trace.visibility > 0 || exactly_stopped(tracer, ends[0], ends[1], DIMS_RAY));
+        CHECK(trace.covered == exactly_stopped(tracer, ends[0], ends[1], GIVES_COVER));
         CHECK((trace.obstacle.what != NULL) == (trace.covered || trace.visibility < 1));
         stopped += dark;
     }

@@ -18,8 +18,8 @@ static cm_region columns_within(const cm_map *map, cm_point centre, double radiu
 static bool glimpse_at(cm_tracer *tracer, const figure *viewer, const figure *seen, double radius)
 {
     double distance = points_apart(tracer->map, viewer->feet, seen->feet);
-    ray ray = {viewer->eye, seen->eye, viewer->subject.unit, NULL};
-    trace trace;
+    ray_query ray = {viewer->eye, seen->eye, viewer->subject.unit, NULL};
+    trace_result trace;
     if (distance > radius)
         return true;
     return tracer_trace(tracer, &ray, 0, &trace) &&
@@ -28,7 +28,7 @@ static bool glimpse_at(cm_tracer *tracer, const figure *viewer, const figure *se
                      (cm_glimpse){seen->subject.at, trace.visibility, distance}));
 }
 
-static bool trace_each(cm_tracer *tracer, const figure *viewer, cm_region region, double radius)
+static bool list_by_rays(cm_tracer *tracer, const figure *viewer, cm_region region, double radius)
 {
     const cm_map *map = tracer->map;
     figure seen = {.walker = default_walker(map)};
@@ -57,8 +57,8 @@ cm_status cm_tracer_field(cm_tracer *tracer, const cm_subject *viewer, double ra
     tracer_catch_up(tracer);
     tracer->scratch.glimpses.count = 0;
     cm_region region = columns_within(tracer->map, figure.feet, radius);
-    if (!(lookout_suits(tracer->map, &figure, region) ? lookout_field : trace_each)(tracer, &figure,
-                                                                                    region, radius))
+    if (!(can_sweep(tracer->map, &figure, region) ? list_by_sweep : list_by_rays)(tracer, &figure,
+                                                                                  region, radius))
         return fail_memory(error);
     *glimpses = tracer->scratch.glimpses.items;
     *count = tracer->scratch.glimpses.count;

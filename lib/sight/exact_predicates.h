@@ -1,7 +1,7 @@
 /* Exactly where a segment crosses the planes that a map is made of. Each question is first put to
  * doubles with a bound on their error, and to wide numbers only if that leaves it open. */
-#ifndef SIGHT_PLANE_H
-#define SIGHT_PLANE_H
+#ifndef SIGHT_EXACT_PREDICATES_H
+#define SIGHT_EXACT_PREDICATES_H
 
 #include "base/base.h"
 
@@ -35,17 +35,17 @@ typedef struct plane {
 } plane;
 
 /* Where the segment crosses a plane. */
-typedef struct instant {
+typedef struct intersection {
     double t, error; /* from 0 to 1 */
     plane plane;
-} instant;
+} intersection;
 
 /* A closed part of the segment. */
-typedef struct period {
-    instant first, last;
-} period;
+typedef struct exact_span {
+    intersection first, last;
+} exact_span;
 
-static inline plane plain_plane(int kind, double offset)
+static inline plane simple_plane(int kind, double offset)
 {
     return (plane){.kind = (plane_kind)kind, .offset = offset};
 }
@@ -55,11 +55,11 @@ plane face_plane(const float face[4], int side, int32_t x, int32_t z);
 double plane_value(const plane *plane, const double point[3]);
 int plane_sign(plane plane, const double point[3]);
 
-period whole_period(void);
-int instant_order(const segment *segment, const instant *a, const instant *b);
+exact_span whole_span(void);
+int intersection_order(const segment *segment, const intersection *a, const intersection *b);
 /* Keeps the part where sign * plane >= 0. False if there is none. */
-bool period_narrow(period *period, const segment *segment, plane plane, int sign);
+bool exact_span_clip(exact_span *span, const segment *segment, plane plane, int sign);
 /* To within a few roundings, however long the segment. */
-void instant_point(const segment *segment, const instant *instant, double point[3]);
+void intersection_point(const segment *segment, const intersection *intersection, double point[3]);
 
 #endif

@@ -1,21 +1,21 @@
 /* What is in a column, as far as a ray is concerned. */
-#ifndef SIGHT_THING_H
-#define SIGHT_THING_H
+#ifndef SIGHT_OCCLUDER_H
+#define SIGHT_OCCLUDER_H
 
 /* What a thing does to a ray, and what it is. */
 enum {
-    THING_STOPS = 1,
-    THING_COVERS = 2,
-    THING_DIMS = 4,
-    THING_LEVEL = 8, /* both faces are */
-    THING_DOOR = 16,
-    THING_UNIT = 32,
-    THING_ZONE = 64,
-    THING_BOX = THING_DOOR | THING_UNIT | THING_ZONE
+    STOPS_RAY = 1,
+    GIVES_COVER = 2,
+    DIMS_RAY = 4,
+    OCCLUDER_LEVEL = 8, /* both faces are */
+    OCCLUDER_DOOR = 16,
+    OCCLUDER_UNIT = 32,
+    OCCLUDER_ZONE = 64,
+    OCCLUDER_BOX = OCCLUDER_DOOR | OCCLUDER_UNIT | OCCLUDER_ZONE
 };
 
 /* A run of touching layers that treat a ray alike, or one column's share of a box. */
-typedef struct thing {
+typedef struct occluder {
     float low, high;           /* none of it is outside these */
     float core_low, core_high; /* it fills the column between these, if they are in order */
     unsigned flags;
@@ -29,17 +29,17 @@ typedef struct thing {
             const char *name;
         } box;
     };
-} thing;
+} occluder;
 
 /* Layers from the bottom, then boxes by their bottoms. Boxes may overlap anything. */
-typedef struct things {
-    const thing *first, *end;
-} things;
+typedef struct occluder_span {
+    const occluder *first, *end;
+} occluder_span;
 
 /* What need be sought no more once these effects are met: a stopped ray cannot be dimmed. */
 static inline unsigned settled_by(unsigned effects)
 {
-    return effects | (effects & THING_STOPS) * THING_DIMS;
+    return effects | (effects & STOPS_RAY) * DIMS_RAY;
 }
 
 #endif

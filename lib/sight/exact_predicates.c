@@ -1,29 +1,29 @@
-#include "sight/plane.h"
+#include "sight/exact_predicates.h"
 #include "map/layer.h"
-#include "sight/wide.h"
+#include "sight/exact_arithmetic.h"
 
 #include <float.h>
 #include <math.h>
 
 /* The true value is within `error` of `value`. An overflow leaves an error that is infinite or not
  * a number, which passes no test of certainty. */
-typedef struct estimate {
+typedef struct bounded_value {
     double value, error;
-} estimate;
+} bounded_value;
 
 /* For each side's triangle, the axis and sign of the way out to that side, and of the way along it
  * from its first corner to its second. */
-static const struct bearing {
+static const struct triangle_axes {
     int out_axis, out, along_axis, along;
-} bearings[4] = {{AXIS_Z, -1, AXIS_X, 1},
-                 {AXIS_X, 1, AXIS_Z, 1},
-                 {AXIS_Z, 1, AXIS_X, -1},
-                 {AXIS_X, -1, AXIS_Z, -1}};
+} axes_by_side[4] = {{AXIS_Z, -1, AXIS_X, 1},
+                     {AXIS_X, 1, AXIS_Z, 1},
+                     {AXIS_Z, 1, AXIS_X, -1},
+                     {AXIS_X, -1, AXIS_Z, -1}};
 
 plane face_plane(const float face[4], int side, int32_t x, int32_t z)
 {
     if (face_is_level(face))
-        return plain_plane(PLANE_Y, face[0]);
+        return simple_plane(PLANE_Y, face[0]);
     return (plane){.kind = PLANE_FACE, .side = side, .face = face, .x = x, .z = z};
 }
 
@@ -35,9 +35,9 @@ static double middle_of(const plane *plane, int axis)
 /* With corners a, b on the triangle's side and c, d across from it, its height is
  * (a+b+c+d) / 4 + (a+b-c-d) / 2 * out + (b-a) * along. No term meets more than 8 roundings of
  * 2^-53, and heights are not negative, so their sum bounds each coefficient. */
-static estimate estimate_face(const plane *plane, const double point[3])
+static bounded_value estimate_face(const plane *plane, const double point[3])
 {
-    struct bearing way = bearings[plane->side];
+    struct triangle_axes way = axes_by_side[plane->side];
     double a = plane->face[plane->side], b = plane->face[(plane->side + 1) & 3];
     double c = plane->face[(plane->side + 2) & 3], d = plane->face[(plane->side + 3) & 3];
     double out = way.out * (point[way.out_axis] - middle_of(plane, way.out_axis));
@@ -45,64 +45,65 @@ static estimate estimate_face(const plane *plane, const double point[3])
     double sum = (a + b) + (c + d);
     double height = sum / 4 + ((a + b) - (c + d)) / 2 * out + (b - a) * along;
     double size = fabs(point[AXIS_Y]) + sum * (1 + fabs(out) + fabs(along));
-    return (estimate){point[AXIS_Y] - height, 0x1p-49 * size};
+    return (bounded_value){point[AXIS_Y] - height, 0x1p-49 * size};
 }
 
-static void exact_face(wide *value, const plane *plane, const double point[3])
+static void exact_face(bigfloat *value, const plane *plane, const double point[3])
 {
-    struct bearing way = bearings[plane->side];
-    wide rise, run;
-    wide_set(value, point[AXIS_Y]);
-    wide_set(&rise, 0);
+    struct triangle_axes way = axes_by_side[plane->side];
+    bigfloat rise, run;
+    bigfloat_set(value, point[AXIS_Y]);
+    bigfloat_set(&rise, 0);
     for (int i = 0; i < 4; i++) {
         double corner = plane->face[(plane->side + i) & 3];
-        wide_add_double(value, -corner / 4);
-        wide_add_double(&rise, i < 2 ? corner / 2 : -corner / 2);
+        bigfloat_add_double(value, -corner / 4);
+        bigfloat_add_double(&rise, i < 2 ? corner / 2 : -corner / 2);
     }
-    wide_set_difference(&run, point[way.out_axis], middle_of(plane, way.out_axis));
-    wide_multiply(&rise, &rise, &run);
-    wide_add(value, value, -way.out, &rise);
-    wide_set_difference(&rise, plane->face[(plane->side + 1) & 3], plane->face[plane->side]);
-    wide_set_difference(&run, point[way.along_axis], middle_of(plane, way.along_axis));
-    wide_multiply(&rise, &rise, &run);
-    wide_add(value, value, -way.along, &rise);
+    bigfloat_set_difference(&run, point[way.out_axis], middle_of(plane, way.out_axis));
+    bigfloat_multiply(&rise, &rise, &run);
+    bigfloat_add(value, value, -way.out, &rise);
+    bigfloat_set_difference(&rise, plane->face[(plane->side + 1) & 3], plane->face[plane->side]);
+    bigfloat_set_difference(&run, point[way.along_axis], middle_of(plane, way.along_axis));
+    bigfloat_multiply(&rise, &rise, &run);
+    bigfloat_add(value, value, -way.along, &rise);
 }
 
 /* The error is what the rounding really lost (Knuth's two-sum), so it is 0 for an exact sum. */
-static estimate estimate_sum(double a, double b)
+static bounded_value estimate_sum(double a, double b)
 {
     double sum = a + b, part = sum - a;
-    return (estimate){sum, fabs((a - (sum - part)) + (b - part))};
+    return (bounded_value){sum, fabs((a - (sum - part)) + (b - part))};
 }
 
-static estimate estimate_at(const plane *plane, const double point[3])
+static bounded_value estimate_at(const plane *plane, const double point[3])
 {
     if (plane->kind <= PLANE_Z)
         return estimate_sum(point[plane->kind], -plane->offset);
     if (plane->kind == PLANE_FACE)
         return estimate_face(plane, point);
     double z = plane->kind == PLANE_SUM ? point[AXIS_Z] : -point[AXIS_Z];
-    estimate both = estimate_sum(point[AXIS_X], z), all = estimate_sum(both.value, -plane->offset);
-    return (estimate){all.value, 2 * (both.error + all.error)};
+    bounded_value both = estimate_sum(point[AXIS_X], z),
+                  all = estimate_sum(both.value, -plane->offset);
+    return (bounded_value){all.value, 2 * (both.error + all.error)};
 }
 
-static void exact_at(wide *value, const plane *plane, const double point[3])
+static void exact_at(bigfloat *value, const plane *plane, const double point[3])
 {
     if (plane->kind == PLANE_FACE) {
         exact_face(value, plane, point);
     } else if (plane->kind <= PLANE_Z) {
-        wide_set_difference(value, point[plane->kind], plane->offset);
+        bigfloat_set_difference(value, point[plane->kind], plane->offset);
     } else {
-        wide_set_difference(value, point[AXIS_X], plane->offset);
-        wide_add_double(value, plane->kind == PLANE_SUM ? point[AXIS_Z] : -point[AXIS_Z]);
+        bigfloat_set_difference(value, point[AXIS_X], plane->offset);
+        bigfloat_add_double(value, plane->kind == PLANE_SUM ? point[AXIS_Z] : -point[AXIS_Z]);
     }
 }
 
-static int sign_at(const plane *plane, const double point[3], estimate guess)
+static int sign_at(const plane *plane, const double point[3], bounded_value guess)
 {
     if (fabs(guess.value) > guess.error || guess.error == 0)
         return ORDER(guess.value, 0);
-    wide value;
+    bigfloat value;
     exact_at(&value, plane, point);
     return value.sign;
 }
@@ -114,19 +115,19 @@ int plane_sign(plane plane, const double point[3])
 
 double plane_value(const plane *plane, const double point[3])
 {
-    estimate guess = estimate_at(plane, point);
+    bounded_value guess = estimate_at(plane, point);
     if (fabs(guess.value) >= 0x1p36 * guess.error)
         return guess.value;
-    wide value;
+    bigfloat value;
     exact_at(&value, plane, point);
-    return value.sign * fmax(fabs(wide_value(&value)), DBL_TRUE_MIN);
+    return value.sign * fmax(fabs(bigfloat_value(&value)), DBL_TRUE_MIN);
 }
 
 /* ---- Instants ---- */
 
-period whole_period(void)
+exact_span whole_span(void)
 {
-    return (period){{0, 0, plain_plane(PLANE_END, 0)}, {1, 0, plain_plane(PLANE_END, 1)}};
+    return (exact_span){{0, 0, simple_plane(PLANE_END, 0)}, {1, 0, simple_plane(PLANE_END, 1)}};
 }
 
 static bool planes_equal(const plane *a, const plane *b)
@@ -135,11 +136,11 @@ static bool planes_equal(const plane *a, const plane *b)
 }
 
 /* The two parts into which a plane cuts the segment are in the ratio of these sizes. */
-static void exact_parts(wide parts[2], const segment *segment, const plane *plane)
+static void exact_parts(bigfloat parts[2], const segment *segment, const plane *plane)
 {
     for (int end = 0; end < 2; end++) {
         if (plane->kind == PLANE_END)
-            wide_set(&parts[end], plane->offset - end);
+            bigfloat_set(&parts[end], plane->offset - end);
         else
             exact_at(&parts[end], plane, segment->ends[end]);
     }
@@ -149,8 +150,8 @@ static void exact_parts(wide parts[2], const segment *segment, const plane *plan
 static bool short_parts(double parts[2], const segment *segment, const plane *plane)
 {
     for (int end = 0; end < 2; end++) {
-        estimate guess = plane->kind == PLANE_END ? (estimate){plane->offset - end, 0}
-                                                  : estimate_at(plane, segment->ends[end]);
+        bounded_value guess = plane->kind == PLANE_END ? (bounded_value){plane->offset - end, 0}
+                                                       : estimate_at(plane, segment->ends[end]);
         parts[end] = fabs(guess.value);
         if (guess.error != 0 || parts[end] > 0x1p100 || (float)parts[end] != parts[end])
             return false;
@@ -165,13 +166,13 @@ static int exact_order(const segment *segment, const plane *a, const plane *b)
         return 0;
     if (short_parts(p, segment, a) && short_parts(q, segment, b))
         return ORDER(p[0] * q[1], q[0] * p[1]);
-    wide f[2], g[2];
+    bigfloat f[2], g[2];
     exact_parts(f, segment, a);
     exact_parts(g, segment, b);
-    return wide_compare_products(&f[0], &g[1], &g[0], &f[1]);
+    return bigfloat_compare_products(&f[0], &g[1], &g[0], &f[1]);
 }
 
-int instant_order(const segment *segment, const instant *a, const instant *b)
+int intersection_order(const segment *segment, const intersection *a, const intersection *b)
 {
     if (fabs(a->t - b->t) > a->error + b->error)
         return a->t < b->t ? -1 : 1;
@@ -179,42 +180,42 @@ int instant_order(const segment *segment, const instant *a, const instant *b)
 }
 
 /* Errors of at most e in the parts p and q move p / (p + q) by at most e / (p + q). */
-static instant crossing(plane plane, estimate from, estimate to)
+static intersection intersect(plane plane, bounded_value from, bounded_value to)
 {
     double whole = fabs(from.value) + fabs(to.value);
     if (!(whole > 0x1p-900 && whole < 0x1p900))
-        return (instant){0, INFINITY, plane};
-    return (instant){fabs(from.value) / whole, 2 * (from.error + to.error) / whole + 0x1p-50,
-                     plane};
+        return (intersection){0, INFINITY, plane};
+    return (intersection){fabs(from.value) / whole, 2 * (from.error + to.error) / whole + 0x1p-50,
+                          plane};
 }
 
-bool period_narrow(period *period, const segment *segment, plane plane, int sign)
+bool exact_span_clip(exact_span *span, const segment *segment, plane plane, int sign)
 {
-    estimate from = estimate_at(&plane, segment->ends[0]),
-             to = estimate_at(&plane, segment->ends[1]);
+    bounded_value from = estimate_at(&plane, segment->ends[0]),
+                  to = estimate_at(&plane, segment->ends[1]);
     bool starts_in = sign * sign_at(&plane, segment->ends[0], from) >= 0;
     bool ends_in = sign * sign_at(&plane, segment->ends[1], to) >= 0;
     if (starts_in == ends_in)
         return starts_in;
-    instant cut = crossing(plane, from, to);
-    instant *moved = ends_in ? &period->first : &period->last;
-    if (instant_order(segment, &cut, moved) != (ends_in ? 1 : -1))
+    intersection cut = intersect(plane, from, to);
+    intersection *moved = ends_in ? &span->first : &span->last;
+    if (intersection_order(segment, &cut, moved) != (ends_in ? 1 : -1))
         return true;
     *moved = cut;
-    return instant_order(segment, &period->first, &period->last) <= 0;
+    return intersection_order(segment, &span->first, &span->last) <= 0;
 }
 
-void instant_point(const segment *segment, const instant *instant, double point[3])
+void intersection_point(const segment *segment, const intersection *intersection, double point[3])
 {
-    wide parts[2], whole, from, to;
-    exact_parts(parts, segment, &instant->plane);
-    wide_add(&whole, &parts[1], -1, &parts[0]);
+    bigfloat parts[2], whole, from, to;
+    exact_parts(parts, segment, &intersection->plane);
+    bigfloat_add(&whole, &parts[1], -1, &parts[0]);
     for (int axis = 0; axis < 3; axis++) {
-        wide_set(&from, segment->ends[0][axis]);
-        wide_set(&to, segment->ends[1][axis]);
-        wide_multiply(&from, &from, &parts[1]);
-        wide_multiply(&to, &to, &parts[0]);
-        wide_add(&from, &from, -1, &to);
-        point[axis] = wide_ratio(&from, &whole) + 0.0;
+        bigfloat_set(&from, segment->ends[0][axis]);
+        bigfloat_set(&to, segment->ends[1][axis]);
+        bigfloat_multiply(&from, &from, &parts[1]);
+        bigfloat_multiply(&to, &to, &parts[0]);
+        bigfloat_add(&from, &from, -1, &to);
+        point[axis] = bigfloat_ratio(&from, &whole) + 0.0;
     }
 }

@@ -1,10 +1,10 @@
-#include "sight/wide.h"
+#include "sight/exact_arithmetic.h"
 
 #include <math.h>
 #include <string.h>
 
 /* Copies a number from limbs that may have zeros at either end. */
-static void trim(wide *result, int sign, int scale, const uint32_t *limbs, int count)
+static void trim(bigfloat *result, int sign, int scale, const uint32_t *limbs, int count)
 {
     while (count > 0 && !limbs[count - 1])
         count--;
@@ -17,7 +17,7 @@ static void trim(wide *result, int sign, int scale, const uint32_t *limbs, int c
         result->limbs[i] = limbs[i];
 }
 
-void wide_set(wide *result, double value)
+void bigfloat_set(bigfloat *result, double value)
 {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
@@ -29,12 +29,12 @@ void wide_set(wide *result, double value)
     trim(result, value < 0 ? -1 : 1, place / 32 - 34, limbs, 3);
 }
 
-static uint32_t limb_at(const wide *a, int place)
+static uint32_t limb_at(const bigfloat *a, int place)
 {
     return place >= a->scale && place < a->scale + a->count ? a->limbs[place - a->scale] : 0;
 }
 
-static int compare_sizes(const wide *a, const wide *b)
+static int compare_sizes(const bigfloat *a, const bigfloat *b)
 {
     if (!a->count || !b->count)
         return ORDER(a->count, b->count);
@@ -45,13 +45,13 @@ static int compare_sizes(const wide *a, const wide *b)
     return 0;
 }
 
-void wide_add(wide *result, const wide *a, int sign, const wide *b)
+void bigfloat_add(bigfloat *result, const bigfloat *a, int sign, const bigfloat *b)
 {
     bool first_leads = compare_sizes(a, b) >= 0;
-    const wide *large = first_leads ? a : b, *small = first_leads ? b : a;
+    const bigfloat *large = first_leads ? a : b, *small = first_leads ? b : a;
     int64_t factor = a->sign * b->sign * sign, carry = 0;
     int scale = small->count ? MIN(a->scale, b->scale) : large->scale, count = 0;
-    uint32_t limbs[WIDE_LIMBS];
+    uint32_t limbs[BIGFLOAT_LIMBS];
     for (int place = scale; place <= large->scale + large->count; place++) {
         carry += limb_at(large, place) + factor * limb_at(small, place);
         limbs[count++] = (uint32_t)carry;
@@ -60,22 +60,22 @@ void wide_add(wide *result, const wide *a, int sign, const wide *b)
     trim(result, first_leads ? a->sign : sign * b->sign, scale, limbs, count);
 }
 
-void wide_add_double(wide *sum, double value)
+void bigfloat_add_double(bigfloat *sum, double value)
 {
-    wide term;
-    wide_set(&term, value);
-    wide_add(sum, sum, 1, &term);
+    bigfloat term;
+    bigfloat_set(&term, value);
+    bigfloat_add(sum, sum, 1, &term);
 }
 
-void wide_set_difference(wide *result, double a, double b)
+void bigfloat_set_difference(bigfloat *result, double a, double b)
 {
-    wide_set(result, a);
-    wide_add_double(result, -b);
+    bigfloat_set(result, a);
+    bigfloat_add_double(result, -b);
 }
 
-void wide_multiply(wide *result, const wide *a, const wide *b)
+void bigfloat_multiply(bigfloat *result, const bigfloat *a, const bigfloat *b)
 {
-    uint32_t limbs[WIDE_LIMBS];
+    uint32_t limbs[BIGFLOAT_LIMBS];
     memset(limbs, 0, (size_t)(a->count + b->count) * sizeof *limbs);
     for (int i = 0; i < a->count; i++) {
         uint64_t carry = 0;
@@ -89,16 +89,17 @@ void wide_multiply(wide *result, const wide *a, const wide *b)
     trim(result, a->sign * b->sign, a->scale + b->scale, limbs, a->count + b->count);
 }
 
-int wide_compare_products(const wide *a, const wide *b, const wide *c, const wide *d)
+int bigfloat_compare_products(const bigfloat *a, const bigfloat *b, const bigfloat *c,
+                              const bigfloat *d)
 {
-    wide left, right;
-    wide_multiply(&left, a, b);
-    wide_multiply(&right, c, d);
+    bigfloat left, right;
+    bigfloat_multiply(&left, a, b);
+    bigfloat_multiply(&right, c, d);
     return compare_sizes(&left, &right);
 }
 
 /* The top three limbs, as a multiple of the place above them. */
-static double leading(const wide *a)
+static double leading(const bigfloat *a)
 {
     double sum = 0;
     for (int i = MAX(a->count - 3, 0); i < a->count; i++)
@@ -106,12 +107,12 @@ static double leading(const wide *a)
     return a->sign * sum;
 }
 
-double wide_ratio(const wide *a, const wide *b)
+double bigfloat_ratio(const bigfloat *a, const bigfloat *b)
 {
     return ldexp(leading(a) / leading(b), 32 * (a->scale + a->count - b->scale - b->count));
 }
 
-double wide_value(const wide *a)
+double bigfloat_value(const bigfloat *a)
 {
     return ldexp(leading(a), 32 * (a->scale + a->count));
 }

@@ -1,0 +1,10 @@
+/* Names the first thing in a ray's way. */
+#ifndef SIGHT_FIRST_HIT_H
+#define SIGHT_FIRST_HIT_H
+
+#include "sight/ray.h"
+
+/* Leaves `obstacle` alone if there is none. False when memory runs out. */
+bool find_first_hit(const prepared_ray *ray, cm_obstacle *obstacle);
+
+#endif

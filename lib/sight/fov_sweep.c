@@ -1,0 +1,269 @@
+/* Each quarter of the compass is swept a row at a time, keeping a horizon for each of many equal
+ * sectors. A ray at no more than 45 degrees to the way forward is, in any row, only in the columns
+ * by which it enters and leaves. So it is enough to add each line between two rows, with the
+ * columns on both sides of it. */
+#include "sight/fov_sweep.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    SECTORS_A_ROW = 8,  /* so that the furthest column is four sectors wide */
+    STRIDE = 4,         /* sectors that are written at a time */
+    BLOCK = 16,         /* and that are merged at a time */
+    FRACTION_BITS = 32, /* bits after the point, in a place among the sectors */
+    NEAR_EDGE = 1 << 16 /* of those; rounding may put a place this near an edge on either side */
+};
+
+/* Columns; stands for no distance, to divide by. */
+#define NEAREST 0x1p-60
+/* Columns; more than any rounding. */
+#define SWEEP_EPSILON 0x1p-20
+
+#define OPEN (-STEEPEST - (short8){0})
+/* Exclusive or with this all but negates BOUND_WALL. */
+#define WALL_BITS ((short8){0, -1, 0, 0, 0, -1, 0, 0})
+
+/* Where the columns of a quarter are among the cells of a region. */
+typedef struct cell_strides {
+    ptrdiff_t origin, row, column;
+} cell_strides;
+
+typedef struct quadrant {
+    double metres_a_level;
+    float4 eye;   /* its level, rounded toward doubt */
+    double reach; /* in columns */
+    /* Row 0 has the eye in it. Columns along a row count from the region's edge. */
+    double behind, across; /* how far the eye is into its row, and along it */
+    int32_t rows, columns;
+    cell_strides in_window, in_region;
+    const column_summary *summaries;
+    double lift; /* from the height of a floor to the rise of its ray */
+    uint8_t *outcomes;
+    horizon *horizons;
+    horizon *sectors, *fresh; /* the second is for a line that is being added */
+    horizon *before, *after;  /* those of single columns, in the rows on both sides of a line */
+    int32_t sector_count;
+    double per_bearing; /* sectors in 45 degrees */
+} quadrant;
+
+typedef struct column_range {
+    int32_t first, last;
+} column_range;
+
+static inline short8 load_two(const horizon *horizons)
+{
+    short8 both;
+    memcpy(&both, horizons, sizeof both);
+    return both;
+}
+
+static inline void store_one(horizon *horizon, short8 value)
+{
+    memcpy(horizon, &value, sizeof *horizon);
+}
+
+/* Writes whole strides, and one at least. */
+static inline void fill(horizon *horizons, ptrdiff_t count, short8 value)
+{
+    do {
+        memcpy(horizons, &value, sizeof value);
+        memcpy(horizons + 2, &value, sizeof value);
+        horizons += STRIDE;
+    } while ((count -= STRIDE) > 0);
+}
+
+static inline void merge(horizon *restrict sectors, const horizon *restrict fresh)
+{
+#pragma GCC unroll 8
+    for (int i = 0; i < BLOCK; i += 2) {
+        short8 both = short8_max(load_two(sectors + i), load_two(fresh + i));
+        memcpy(sectors + i, &both, sizeof both);
+    }
+}
+
+/* Those that come within `reach` of the eye, across the way forward. */
+static inline column_range range_within(const quadrant *quadrant, double reach)
+{
+    double first = quadrant->across - reach - SWEEP_EPSILON,
+           last = quadrant->across + reach + SWEEP_EPSILON;
+    return (column_range){(int32_t)MAX(first, 0), (int32_t)MIN(last, quadrant->columns - 1)};
+}
+
+/* Where a ray is among the sectors. The last two are for what lies beyond 45 degrees. */
+static inline int64_t place_of(const quadrant *quadrant, double bearing)
+{
+    return (int64_t)(((bearing + 1) * quadrant->per_bearing + 1.125) * 0x1p32);
+}
+
+/* Finds the horizon of each column by itself. */
+static void bound_row(const quadrant *quadrant, int32_t row, column_range span,
+                      horizon *restrict own)
+{
+    double near = row - quadrant->behind;
+    const column_summary *summaries =
+        quadrant->summaries + quadrant->in_window.origin + row * quadrant->in_window.row;
+    float4 eye = quadrant->eye;
+    double steps = SLOPE_STEPS * quadrant->metres_a_level;
+    float per_near = (float)(steps / MAX(near, NEAREST)), per_far = (float)(steps / (near + 1));
+    for (ptrdiff_t i = span.first, stride = quadrant->in_window.column; i <= span.last; i++) {
+        float4 rise = float4_from_shorts(summaries[i * stride].bounds) - eye;
+        int4 slopes =
+            float4_truncate(float4_max(rise * per_near, rise * per_far), -STEEPEST, STEEPEST);
+        store_one(&own[i], short8_pack(slopes) ^ WALL_BITS);
+    }
+}
+
+/* A sector with the edge between two columns in it has the worse of their horizons. */
+static inline short8 worse(short8 a, short8 b)
+{
+    return short8_max(a ^ WALL_BITS, b ^ WALL_BITS) ^ WALL_BITS;
+}
+
+/* The columns must be all that rays within reach can cross the line by. */
+static void add_line(const quadrant *quadrant, double forward, column_range span)
+{
+    horizon *restrict fresh = quadrant->fresh, *restrict sectors = quadrant->sectors;
+    const horizon *before = quadrant->before, *after = quadrant->after;
+    double width = quadrant->per_bearing / forward;
+    int64_t place = place_of(quadrant, (span.first - quadrant->across) / forward);
+    int64_t step = (int64_t)(width * 0x1p32), last = quadrant->sector_count - 1;
+    int64_t first = MAX(place, 0) >> FRACTION_BITS, edge = first,
+            run = MIN((step >> FRACTION_BITS) + 1, last);
+    short8 previous = OPEN;
+    for (int32_t i = span.first; i <= span.last; i++) {
+        short8 own = short8_max(short8_load_half(&before[i]), short8_load_half(&after[i]));
+        store_one(fresh + edge, worse(previous, own));
+        fill(fresh + edge + 1, run, own);
+        place += step;
+        edge = MIN(place >> FRACTION_BITS, last);
+        previous = own;
+    }
+    store_one(fresh + edge, worse(previous, OPEN));
+    fill(fresh + edge + 1, BLOCK, OPEN);
+    for (int64_t i = first; i <= edge; i += BLOCK)
+        merge(sectors + i, fresh + i);
+}
+
+/* Judges those of a row's columns whose middles are in this quarter. */
+static void classify_row(const quadrant *quadrant, int32_t row, column_range span)
+{
+    double forward = row - quadrant->behind + 0.5, side = quadrant->across - 0.5,
+           lift = quadrant->lift;
+    span.first += span.first < side - forward;
+    span.last -= span.last > side + forward;
+    cell_strides in = quadrant->in_window, out = quadrant->in_region;
+    const column_summary *summaries = quadrant->summaries + in.origin + row * in.row;
+    uint8_t *outcomes = quadrant->outcomes + out.origin + row * out.row;
+    horizon *horizons = quadrant->horizons + out.origin + row * out.row;
+    const horizon *sectors = quadrant->sectors;
+    int64_t place = place_of(quadrant, (span.first - side) / forward);
+    int64_t step = (int64_t)(quadrant->per_bearing / forward * 0x1p32);
+    double2 scale = (double2){1, quadrant->metres_a_level} * (SLOPE_STEPS / forward);
+    double offset = lift * scale[0];
+    for (ptrdiff_t i = span.first; i <= span.last; i++, place += step) {
+        if ((uint32_t)(place + NEAR_EDGE) <= 2 * NEAR_EDGE)
+            continue;
+        const horizon *horizon = &sectors[place >> FRACTION_BITS];
+        const column_summary *own = &summaries[i * in.column];
+        double2 slopes = (double2){own->top, own->lower} * scale + offset;
+        outcomes[i * out.column] = (uint8_t)outcome_of(horizon, slopes);
+        horizons[i * out.column] = *horizon;
+    }
+}
+
+static void sweep_quadrant(quadrant *quadrant)
+{
+    column_range own = range_within(quadrant, 0);
+    bound_row(quadrant, 0, range_within(quadrant, 1), quadrant->before);
+    short8 start = short8_max(short8_load_half(&quadrant->before[own.first]),
+                              short8_load_half(&quadrant->before[own.last]));
+    fill(quadrant->sectors, quadrant->sector_count + BLOCK, worse(start, OPEN));
+    for (int32_t row = 1; row < quadrant->rows; row++) {
+        double near = row - quadrant->behind;
+        if (near > quadrant->reach)
+            return;
+        double half_chord = sqrt(quadrant->reach * quadrant->reach - near * near);
+        bound_row(quadrant, row, range_within(quadrant, MIN(near + 1, half_chord)),
+                  quadrant->after);
+        add_line(quadrant, near, range_within(quadrant, MIN(near, half_chord)));
+        classify_row(quadrant, row, range_within(quadrant, MIN(near + 0.5, half_chord)));
+        horizon *spent = quadrant->before;
+        quadrant->before = quadrant->after;
+        quadrant->after = spent;
+    }
+}
+
+/* `row` and `first` are the x and z, or the z and x, of the quarter's first column. */
+static cell_strides strides_of(cm_region region, int side, int32_t row, int32_t first)
+{
+    if (side_dx(side))
+        return (cell_strides){(ptrdiff_t)region_cell(region, row, first), side_dx(side),
+                              region.width};
+    return (cell_strides){(ptrdiff_t)region_cell(region, first, row),
+                          (ptrdiff_t)side_dz(side) * region.width, 1};
+}
+
+static void face_toward(quadrant *quadrant, const fov_sweep *sweep, cm_region window, int side)
+{
+    cm_region region = sweep->region;
+    bool along_x = side_dx(side), back = side_dx(side) + side_dz(side) < 0;
+    double forward = along_x ? sweep->eye.x : sweep->eye.z;
+    int32_t row = (int32_t)(back ? ceil(forward) - 1 : floor(forward));
+    int32_t least = along_x ? region.x : region.z, first = along_x ? region.z : region.x;
+    quadrant->behind = back ? row + 1 - forward : forward - row;
+    quadrant->across = (along_x ? sweep->eye.z : sweep->eye.x) - first;
+    quadrant->rows =
+        back ? row - least + 1 : least + (along_x ? region.width : region.height) - row;
+    quadrant->columns = along_x ? region.height : region.width;
+    quadrant->in_window = strides_of(window, side, row, first);
+    quadrant->in_region = strides_of(region, side, row, first);
+    quadrant->sector_count = SECTORS_A_ROW * quadrant->rows + 3;
+    /* Not a round number, so that few rays fall on the edges of sectors. */
+    quadrant->per_bearing = (quadrant->sector_count - 2) / 2.0 - 0.1234;
+}
+
+static float4 eye_level(double y)
+{
+    float near = (float)y;
+    float under = near > y ? near * (1 - 0x1p-22F) : near,
+          over = near < y ? near * (1 + 0x1p-22F) : near;
+    return (float4){under, over, over, under} * BOUND_SIGNS;
+}
+
+bool fov_sweep_run(fov_sweep *sweep, const height_bounds *heights)
+{
+    cm_region region = sweep->region;
+    size_t side = (size_t)MAX(region.width, region.height),
+           sectors = SECTORS_A_ROW * side + 2 * (size_t)BLOCK;
+    size_t cells = (size_t)region.width * (size_t)region.height;
+    if (!vec_reserve(&sweep->buffer, 3 * sectors + 2 * side) ||
+        !vec_reserve(&sweep->outcomes, cells) || !vec_reserve(&sweep->horizons, cells))
+        return false;
+    memset(sweep->outcomes.items, 0, cells);
+    horizon *buffer = sweep->buffer.items;
+    quadrant quadrant = {.metres_a_level = 1 / heights->scale,
+                         .eye = eye_level(sweep->eye.y * heights->scale),
+                         .reach = sweep->reach + SWEEP_EPSILON,
+                         .summaries = heights->summaries.items,
+                         .lift = sweep->eye_height - sweep->eye.y,
+                         .outcomes = sweep->outcomes.items,
+                         .horizons = sweep->horizons.items,
+                         .before = buffer,
+                         .after = buffer + side,
+                         .sectors = buffer + 2 * side,
+                         .fresh = buffer + 2 * side + sectors};
+    for (int way = 0; way < 4; way++) {
+        face_toward(&quadrant, sweep, heights->window, way);
+        if (quadrant.behind < 1 - 0x1p-8) /* or else the first line is too near to place */
+            sweep_quadrant(&quadrant);
+    }
+    return true;
+}
+
+void fov_sweep_free(fov_sweep *sweep)
+{
+    free(sweep->outcomes.items);
+    free(sweep->horizons.items);
+    free(sweep->buffer.items);
+}

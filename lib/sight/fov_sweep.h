@@ -1,0 +1,63 @@
+/* Bounds on the slopes of rays from an eye to each column round it. A slope is metres up for each
+ * column along the axis on which the ray goes further. All bounds err toward doubt. */
+#ifndef SIGHT_FOV_SWEEP_H
+#define SIGHT_FOV_SWEEP_H
+
+#include "base/vec.h"
+#include "sight/height_bounds.h"
+
+enum {
+    SLOPE_STEPS = 2048,   /* to a metre for each column */
+    STEEPEST = 32000,     /* steps; steeper slopes are not told apart */
+    SLOPE_ERROR = 1,      /* steps; more than rounding can put between two equal slopes */
+    SWEEP_MAX_SIDE = 4096 /* columns of a region, at most */
+};
+
+/* The four bounds, in steps. BOUND_CEILING is negated, so that all grow as things are added. */
+typedef struct horizon {
+    int16_t bounds[4];
+} horizon;
+
+/* Bits for what is known of the rays to the floors of a column. */
+enum {
+    OVER_FLOOR = 1 << BOUND_FLOOR, /* these four are of the ray to the highest */
+    UNDER_WALL = 1 << BOUND_WALL,
+    UNDER_CEILING = 1 << BOUND_CEILING,
+    OVER_ROOF = 1 << BOUND_ROOF,
+    HAS_HORIZON = 16,
+    OTHERS_UNDER_WALL = UNDER_WALL << 4
+};
+
+/* The view from one eye. Start from {0}. */
+typedef struct fov_sweep {
+    cm_point eye;      /* over the inside of the region, and above 0 */
+    cm_region region;  /* of SWEEP_MAX_SIDE at most */
+    double reach;      /* in columns */
+    double eye_height; /* how far above a floor its ray ends */
+    VEC(uint8_t) outcomes;
+    VEC(horizon) horizons; /* both by the region's cells */
+    VEC(horizon) buffer;
+} fov_sweep;
+
+/* Finds the prospects from the members before them. `heights` must cover the region. False when
+ * memory runs out. */
+bool fov_sweep_run(fov_sweep *sweep, const height_bounds *heights);
+void fov_sweep_free(fov_sweep *sweep);
+
+/* The prospect of two rays, with slopes in steps: one, and the highest of the others. */
+static inline unsigned outcome_of(const horizon *horizon, double2 slopes)
+{
+    const short8 signs = {1, -1, -1, 1, 0, -1, 0, 0}, flip = {1, -1, 1, 1, 0, -1, 0, 0};
+    const short8 error = {SLOPE_ERROR, SLOPE_ERROR, SLOPE_ERROR, SLOPE_ERROR,
+                          -1,          SLOPE_ERROR, 0,           0};
+    return short8_mask(short8_from_double2(slopes, STEEPEST) * signs - error >
+                           short8_load_half(horizon) * flip,
+                       (short8){0});
+}
+
+static inline bool is_clear(unsigned outcome)
+{
+    return outcome & OVER_FLOOR && outcome & (UNDER_CEILING | OVER_ROOF);
+}
+
+#endif

@@ -1,0 +1,157 @@
+#include "sight/height_bounds.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    WINDOW_MARGIN = 256 /* columns that a window has to spare on each side */
+};
+
+double height_bounds_scale(const cm_map *map)
+{
+    double scale = 64;
+    while (2 * map->header.vertical_bounds * scale > TOP_LEVEL + 1)
+        scale /= 2;
+    return scale;
+}
+
+/* The lowest level that is not under a height, or the nearest there is. */
+static int16_t level_over(const height_bounds *heights, double y)
+{
+    double level = MAX(y * heights->scale, -TOP_LEVEL), kept = MIN(level, TOP_LEVEL);
+    return (int16_t)((int)kept + ((int)kept < kept));
+}
+
+static void find_bounds(const height_bounds *heights, const cm_map *map, stack stack,
+                        int16_t bounds[4])
+{
+    static const float bottom_of_map[4];
+    const float *ground = bottom_of_map;
+    float floor = -INFINITY, wall = -INFINITY, ceiling = INFINITY, roof = -INFINITY;
+    bool opaque = true; /* all that stands on the ground, so far */
+    for (const cm_layer *layer = stack.layers; stack.count--; layer++) {
+        double opacity = material_of(map, layer)->opacity;
+        if (opacity == 0)
+            continue;
+        if (faces_equal(layer->bottom, ground)) {
+            ground = layer->top;
+            floor = face_highest(ground);
+            opaque &= opacity == INFINITY;
+            wall = opaque ? face_lowest(ground) : wall;
+        } else {
+            ceiling = fminf(ceiling, face_lowest(layer->bottom));
+            roof = face_highest(layer->top);
+        }
+    }
+    float4 metres = (float4){floor, wall, ceiling, roof} * BOUND_SIGNS;
+    for (int i = 0; i < 4; i++)
+        bounds[i] = level_over(heights, metres[i]);
+}
+
+static column_summary summarize(const height_bounds *heights, const cm_map *map, stack stack)
+{
+    double top = stack.count
+                     ? face_centre(feet_on(map, cm_map_walker(map), &stack.layers[stack.count - 1]))
+                     : -INFINITY;
+    column_summary found = {.top = (float)top,
+                            .lower = -1,
+                            .layer = (uint8_t)(stack.count - 1),
+                            .rounded = (float)top != top};
+    find_bounds(heights, map, stack, found.bounds);
+    for (size_t i = 0; i + 1 < stack.count; i++)
+        if (room_on(map, cm_map_walker(map), stack, i) == CM_REASON_VALID) {
+            found.lower = level_over(heights, face_centre(stack.layers[i].top));
+            found.has_room =
+                (found.has_room | (i < ROOM_BITS ? 1U << i : 0)) & ((1U << ROOM_BITS) - 1);
+        }
+    return found;
+}
+
+/* The same region in chunks. */
+static cm_region chunks_of(cm_region region)
+{
+    int32_t x = region.x >> CHUNK_SHIFT, z = region.z >> CHUNK_SHIFT;
+    return (cm_region){x, z, ((region.x + region.width + CHUNK_SIDE - 1) >> CHUNK_SHIFT) - x,
+                       ((region.z + region.height + CHUNK_SIDE - 1) >> CHUNK_SHIFT) - z};
+}
+
+static void invalidate(height_bounds *heights, cm_region region)
+{
+    cm_region all = chunks_of(heights->window),
+              part = chunks_of(region_overlap(region, heights->window));
+    for (int32_t z = part.z; z < part.z + part.height; z++)
+        memset(&heights->valid.items[region_cell(all, part.x, z)], 0,
+               (size_t)part.width * sizeof(bool));
+}
+
+static bool move_window(height_bounds *heights, const cm_map *map, cm_region region)
+{
+    cm_region chunks =
+        chunks_of(region_overlap(region_grown(region, WINDOW_MARGIN), map_region(map)));
+    chunks.width |= 1; /* so that rows do not crowd into a few sets of the processor's cache */
+    size_t count = (size_t)chunks.width * (size_t)chunks.height;
+    heights->window = (cm_region){0};
+    heights->scale = height_bounds_scale(map);
+    if (!vec_reserve(&heights->valid, count) ||
+        !vec_reserve(&heights->summaries, count * CHUNK_COLUMNS))
+        return false;
+    heights->window = (cm_region){chunks.x * CHUNK_SIDE, chunks.z * CHUNK_SIDE,
+                                  chunks.width * CHUNK_SIDE, chunks.height * CHUNK_SIDE};
+    invalidate(heights, heights->window);
+    return true;
+}
+
+static void fill_chunk(height_bounds *heights, const cm_map *map, int32_t west, int32_t north)
+{
+    for (int32_t z = north; z < north + CHUNK_SIDE; z++)
+        for (int32_t x = west; x < west + CHUNK_SIDE; x++) {
+            stack stack = map_column(map, x, z);
+            heights->summaries.items[region_cell(heights->window, x, z)] =
+                summarize(heights, map, stack);
+            heights->most_layers = MAX(heights->most_layers, stack.count);
+        }
+}
+
+bool height_bounds_prepare(height_bounds *heights, const cm_map *map, cm_region region)
+{
+    for (cm_region changed; next_change(&map->terrain_changes, &heights->seen, &changed);)
+        invalidate(heights, changed);
+    cm_region inside = region_overlap(region, heights->window);
+    if ((inside.width < region.width || inside.height < region.height) &&
+        !move_window(heights, map, region))
+        return false;
+    cm_region all = chunks_of(heights->window), part = chunks_of(region);
+    for (int32_t z = part.z; z < part.z + part.height; z++)
+        for (int32_t x = part.x; x < part.x + part.width; x++) {
+            bool *valid = &heights->valid.items[region_cell(all, x, z)];
+            if (!*valid)
+                fill_chunk(heights, map, x * CHUNK_SIDE, z * CHUNK_SIDE);
+            *valid = true;
+        }
+    return true;
+}
+
+void height_bounds_add_box(height_bounds *heights, cm_region region, body_box box)
+{
+    int16_t ceiling = level_over(heights, -box.low), roof = level_over(heights, box.high);
+    for (int32_t z = region.z; z < region.z + region.height; z++)
+        for (int32_t x = region.x; x < region.x + region.width; x++) {
+            int16_t *bounds = heights->summaries.items[region_cell(heights->window, x, z)].bounds;
+            bounds[BOUND_CEILING] = (int16_t)MAX(bounds[BOUND_CEILING], ceiling);
+            bounds[BOUND_ROOF] = (int16_t)MAX(bounds[BOUND_ROOF], roof);
+        }
+}
+
+void height_bounds_restore(height_bounds *heights, const cm_map *map, cm_region region)
+{
+    for (int32_t z = region.z; z < region.z + region.height; z++)
+        for (int32_t x = region.x; x < region.x + region.width; x++)
+            heights->summaries.items[region_cell(heights->window, x, z)] =
+                summarize(heights, map, map_column(map, x, z));
+}
+
+void height_bounds_free(height_bounds *heights)
+{
+    free(heights->summaries.items);
+    free(heights->valid.items);
+}

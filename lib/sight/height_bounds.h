@@ -1,0 +1,55 @@
+/* Columns summed up for fields of view. They are kept for one window on the map, which moves
+ * when it must, and is filled in a chunk at a time. */
+#ifndef SIGHT_HEIGHT_BOUNDS_H
+#define SIGHT_HEIGHT_BOUNDS_H
+
+#include "base/vec.h"
+#include "map/body.h"
+#include "sight/simd.h"
+
+/* Four bounds on what is in a ray's way, as heights or as slopes. */
+enum {
+    BOUND_FLOOR,   /* above it, a ray is clear of all that stands on the ground */
+    BOUND_WALL,    /* below it, a ray is stopped */
+    BOUND_CEILING, /* below it, a ray is clear of all that is off the ground */
+    BOUND_ROOF     /* and so it is above this */
+};
+
+#define BOUND_SIGNS ((float4){1, -1, -1, 1})
+
+enum {
+    TOP_LEVEL = 32767, /* what is above it, or as far below 0, may be left out */
+    ROOM_BITS = 7
+};
+
+/* A column in 16 bytes. Its floors are the surfaces with room for the map's walker. */
+typedef struct column_summary {
+    int16_t bounds[4]; /* in levels, times BOUND_SIGNS, so that to raise any is to claim less */
+    float top;         /* the height of feet on its highest floor; -INFINITY if it is empty */
+    int16_t lower;     /* no other floor is above this level; -1 if there is none */
+    uint8_t layer;     /* of the highest */
+    unsigned has_room : ROOM_BITS; /* which of the lowest layers are the others */
+    unsigned rounded : 1;          /* `top` is */
+} column_summary;
+
+/* Start from {0}. */
+typedef struct height_bounds {
+    double scale;                  /* levels in a metre */
+    uint64_t seen;                 /* the map's revision */
+    cm_region window;              /* of whole chunks; it may run off the map */
+    size_t most_layers;            /* in any column that it has held */
+    VEC(column_summary) summaries; /* by the window's cells */
+    VEC(bool) valid;               /* by its chunks */
+} height_bounds;
+
+/* Levels in a metre: a power of two that leaves as much room above the map as in it. */
+double height_bounds_scale(const cm_map *map);
+/* Brings a region of the map into the window, up to date. False when memory runs out. */
+bool height_bounds_prepare(height_bounds *heights, const cm_map *map, cm_region region);
+/* Adds a box to the columns of `region`, as something off the ground, until height_bounds_restore.
+ */
+void height_bounds_add_box(height_bounds *heights, cm_region region, body_box box);
+void height_bounds_restore(height_bounds *heights, const cm_map *map, cm_region region);
+void height_bounds_free(height_bounds *heights);
+
+#endif
