@@ -6,10 +6,11 @@
 static bool next_layer(obstacles *near)
 {
     ASSERT(near->region.width == 1 && near->region.height == 1);
-    stack stack = map_column(near->map, near->region.x, near->region.z);
-    if (near->layer == stack.count)
+    if (!near->layer)
+        near->stack = map_column(near->map, near->region.x, near->region.z);
+    if (near->layer == near->stack.count)
         return false;
-    const cm_layer *layer = &stack.layers[near->layer++];
+    const cm_layer *layer = &near->stack.layers[near->layer++];
     const cm_material *material = material_of(near->map, layer);
     body_box box = {near->region, face_lowest(layer->bottom), face_highest(layer->top)};
     near->found = (obstacle){OBSTACLE_LAYER,    layer,
@@ -36,7 +37,7 @@ static bool take_record(obstacles *near, obstacle_kind kind, const void *record)
         return true;
     }
     const char *label = unit->token.label;
-    if ((kind == OBSTACLE_LARGE_UNIT && unit->walker.size < 2) ||
+    if ((kind == OBSTACLE_LARGE_UNIT && !is_large_unit(unit)) ||
         !is_unit_known_to(&unit->token, near->team) || same_text(label, near->except[0]) ||
         same_text(label, near->except[1]))
         return false;
@@ -50,8 +51,6 @@ static bool next_record(obstacles *near, obstacle_kind kind)
     record_kind table = kind == OBSTACLE_DOOR   ? RECORD_APERTURE
                         : kind == OBSTACLE_ZONE ? RECORD_ZONE
                                                 : RECORD_TOKEN;
-    if (!near->map->tables.of[table])
-        return false;
     if (!near->records.table)
         near->records = nearby_start(near->map, table, near->region);
     for (const void *record; (record = nearby_next(&near->records));)
@@ -63,11 +62,15 @@ static bool next_record(obstacles *near, obstacle_kind kind)
 
 bool next_obstacle(obstacles *near)
 {
-    for (; near->kinds; near->kinds &= near->kinds - 1) {
-        obstacle_kind kind = near->kinds & -near->kinds;
-        if (kind == OBSTACLE_LAYER ? next_layer(near) : next_record(near, kind))
+    if (near->kinds & OBSTACLE_LAYER && next_layer(near))
+        return true;
+    table *const *tables = near->map->tables.of;
+    near->kinds &= (tables[RECORD_APERTURE] ? OBSTACLE_DOOR : 0U) |
+                   (tables[RECORD_TOKEN] ? OBSTACLE_UNIT | OBSTACLE_LARGE_UNIT : 0U) |
+                   (tables[RECORD_ZONE] ? OBSTACLE_ZONE : 0U);
+    for (; near->kinds; near->kinds &= near->kinds - 1)
+        if (next_record(near, near->kinds & -near->kinds))
             return true;
-    }
     return false;
 }
 

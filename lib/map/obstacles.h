@@ -5,6 +5,7 @@
 #ifndef MAP_OBSTACLES_H
 #define MAP_OBSTACLES_H
 
+#include "base/vec.h"
 #include "map/body.h"
 #include "map/index.h"
 
@@ -28,6 +29,8 @@ typedef struct obstacle {
     bool solid;         /* it stops bodies, and is cover */
 } obstacle;
 
+typedef VEC(obstacle) obstacle_list;
+
 typedef struct obstacles {
     const cm_map *map;
     cm_region region;
@@ -35,9 +38,15 @@ typedef struct obstacles {
     const char *team;      /* units that are hidden from it are not there; or NULL */
     const char *except[2]; /* the labels of other units that are not; or NULL */
     obstacle found;
+    stack stack;
     size_t layer;   /* the next */
     nearby records; /* of the kind in hand */
 } obstacles;
+
+static inline bool is_large_unit(const token *token)
+{
+    return token->walker.size > 1 && token->token.kind == CM_TOKEN_UNIT;
+}
 
 /* Sets `found` to the next whose box meets the region. False when there are no more. */
 bool next_obstacle(obstacles *near);

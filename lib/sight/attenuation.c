@@ -5,15 +5,16 @@
 
 #define ALL_SIGHT INT64_C(1000000000000000000)
 
-/* A ray may run between 2 or 4 columns, and along a face. Each way round it is a lane: two bits for
- * each column. It loses sight at the rate of the clearest. */
+/* A ray may run between 2 or 4 columns, and along a face. It is then shifted by next to nothing
+ * into each column, up and down, and loses sight at the rate of the clearest. Each shift has a bit.
+ */
 enum {
     SHIFT_UP = 1,
     SHIFT_DOWN = 2,
     SHIFTS = 8
 };
 
-/* Where the ray is in one thing. Here it runs from -1 to 1, so that reversing it changes signs
+/* Where the ray is in one occluder. Here it runs from -1 to 1, so that reversing it changes signs
  * alone. */
 typedef struct medium_span {
     double first, last, opacity;
@@ -24,7 +25,7 @@ typedef struct column_loss {
     const prepared_ray *ray;
     double half_length; /* metres */
     int columns;
-    bool uneven;  /* the lanes may differ */
+    bool uneven;  /* the shifts may differ */
     int64_t loss; /* if they do not */
     double first;
     bool listing, failed;
@@ -102,14 +103,14 @@ static void add_occluder(column_loss *sum, const occluder *occluder, medium_span
                          int32_t z)
 {
     span.opacity = occluder->opacity;
-    if (occluder->flags & OCCLUDER_LEVEL) {
-        bool box = occluder->flags & OCCLUDER_BOX;
+    if (occluder->level) {
+        bool box = is_box(occluder);
         add_span(sum, span, simple_plane(PLANE_Y, box ? occluder->box.bottom : occluder->low),
                  simple_plane(PLANE_Y, box ? occluder->box.top : occluder->high));
         return;
     }
     for (int side = 0; side < 4; side++) {
-        struct medium_span part = span;
+        medium_span part = span;
         if (clip_to_triangle(&part, &sum->ray->exact, x, z, side))
             add_span(sum, part, face_plane(occluder->bottom, side, x, z),
                      face_plane(occluder->top, side, x, z));
@@ -143,7 +144,7 @@ static void add_columns(column_loss *sum, cm_region columns, unsigned effects)
             add_column(sum, x, z, effects);
 }
 
-/* The loss in the clearest lane, over a stretch within which no veil begins or ends. */
+/* The loss of the clearest shift, over a part within which no span begins or ends. */
 static int64_t least_loss(const column_loss *sum, double first, double last)
 {
     int64_t losses[SHIFTS] = {0}, least = -1;
@@ -203,12 +204,6 @@ static void widen(const segment *line, int axis, int32_t *first, int32_t *count)
     }
 }
 
-static double whole_length(const prepared_ray *ray)
-{
-    cm_point from = ray->query->from, to = ray->query->to;
-    return ray_length(to.x - from.x, to.y - from.y, to.z - from.z, ray->cache->map->rules->cell);
-}
-
 bool attenuation_add(attenuation *attenuation, const prepared_ray *ray, int32_t x, int32_t z)
 {
     const segment *line = &ray->exact;
@@ -220,7 +215,8 @@ bool attenuation_add(attenuation *attenuation, const prepared_ray *ray, int32_t 
     attenuation->visited = true;
     attenuation->x = columns.x;
     attenuation->z = columns.z;
-    column_loss sum = {.ray = ray, .half_length = whole_length(ray) / 2, .first = 1};
+    double length = points_apart(ray->cache->map, ray->query->from, ray->query->to);
+    column_loss sum = {.ray = ray, .half_length = length / 2, .first = 1};
     add_columns(&sum, columns, DIMS_RAY);
     if (sum.uneven || sum.columns > 1)
         take_clearest_shift(&sum, columns);

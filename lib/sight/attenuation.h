@@ -1,5 +1,6 @@
-/* The sight that a ray loses in translucent layers and zones. Each column's share is worked out
- * alike from either end and on a turned map, and shares are added as whole numbers. */
+/* The sight that a ray loses in translucent layers and zones: opacity times metres, summed. Each
+ * column's share is worked out alike from either end and on a turned map, and shares are added as
+ * whole numbers, so their order cannot matter. */
 #ifndef SIGHT_ATTENUATION_H
 #define SIGHT_ATTENUATION_H
 

@@ -19,6 +19,7 @@ static void trim(bigfloat *result, int sign, int scale, const uint32_t *limbs, i
 
 void bigfloat_set(bigfloat *result, double value)
 {
+    ASSERT(isfinite(value));
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
     int biased = (int)(bits >> 52 & 0x7FF);
@@ -53,6 +54,7 @@ void bigfloat_add(bigfloat *result, const bigfloat *a, int sign, const bigfloat 
     int scale = small->count ? MIN(a->scale, b->scale) : large->scale, count = 0;
     uint32_t limbs[BIGFLOAT_LIMBS];
     for (int place = scale; place <= large->scale + large->count; place++) {
+        ASSERT(count < BIGFLOAT_LIMBS);
         carry += limb_at(large, place) + factor * limb_at(small, place);
         limbs[count++] = (uint32_t)carry;
         carry = (carry - (uint32_t)carry) / (INT64_C(1) << 32);
@@ -75,6 +77,7 @@ void bigfloat_set_difference(bigfloat *result, double a, double b)
 
 void bigfloat_multiply(bigfloat *result, const bigfloat *a, const bigfloat *b)
 {
+    ASSERT(a->count + b->count <= BIGFLOAT_LIMBS);
     uint32_t limbs[BIGFLOAT_LIMBS];
     memset(limbs, 0, (size_t)(a->count + b->count) * sizeof *limbs);
     for (int i = 0; i < a->count; i++) {

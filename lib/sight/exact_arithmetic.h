@@ -1,4 +1,5 @@
-/* Exact sums and products of doubles, for the few signs that rounding leaves in doubt. */
+/* Arbitrary-precision floats: exact sums and products of doubles, for the few signs that rounding
+ * leaves open. */
 #ifndef SIGHT_EXACT_ARITHMETIC_H
 #define SIGHT_EXACT_ARITHMETIC_H
 

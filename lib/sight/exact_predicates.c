@@ -123,7 +123,7 @@ double plane_value(const plane *plane, const double point[3])
     return value.sign * fmax(fabs(bigfloat_value(&value)), DBL_TRUE_MIN);
 }
 
-/* ---- Instants ---- */
+/* ---- Intersections ---- */
 
 exact_span whole_span(void)
 {
@@ -164,7 +164,7 @@ static int exact_order(const segment *segment, const plane *a, const plane *b)
     double p[2], q[2];
     if (planes_equal(a, b))
         return 0;
-    if (short_parts(p, segment, a) && short_parts(q, segment, b))
+    if (FAST_PATH(FAST_EARLY_OUTS) && short_parts(p, segment, a) && short_parts(q, segment, b))
         return ORDER(p[0] * q[1], q[0] * p[1]);
     bigfloat f[2], g[2];
     exact_parts(f, segment, a);

@@ -1,5 +1,6 @@
-/* Exactly where a segment crosses the planes that a map is made of. Each question is first put to
- * doubles with a bound on their error, and to wide numbers only if that leaves it open. */
+/* Exact geometric predicates: which side of a plane a point is on, and which of two planes a
+ * segment crosses first. They are filtered: each is put to doubles with a bound on their error, and
+ * to bigfloats only if that leaves the sign open. */
 #ifndef SIGHT_EXACT_PREDICATES_H
 #define SIGHT_EXACT_PREDICATES_H
 

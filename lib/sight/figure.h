@@ -1,9 +1,8 @@
-/* A subject, checked and worked out on a map: where its feet, its eye and its body are. */
+/* Subjects, who look or are looked at: read from text, checked, and placed on a map, which gives
+ * their feet, eye and body. */
 #ifndef SIGHT_FIGURE_H
 #define SIGHT_FIGURE_H
 
-#include "base/words.h"
-#include "map/body.h"
 #include "sight/tracer.h"
 
 typedef struct figure {
@@ -20,16 +19,11 @@ cm_status known_unit(const cm_map *map, const char *label, const char *team, con
                      cm_error *error);
 /* The map's, with a size even where its columns are too fine for it. */
 cm_walker default_walker(const cm_map *map);
-/* `role` stands for the subject in messages. A figure points into itself, so is not to be copied.
- */
+/* `role` stands for the subject in messages. The result points into itself, so is not to be
+ * copied. */
 cm_status figure_of(const cm_tracer *tracer, const cm_subject *subject, const char *role,
                     figure *figure, cm_error *error);
 /* Works out the rest from `subject.at` and `walker`. The footprint must be on the map. */
 void figure_stand(const cm_map *map, figure *figure);
-
-static inline double points_apart(const cm_map *map, cm_point a, cm_point b)
-{
-    return ray_length(a.x - b.x, a.y - b.y, a.z - b.z, map->rules->cell);
-}
 
 #endif

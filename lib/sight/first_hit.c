@@ -2,7 +2,8 @@
 #include "sight/ray_exact.h"
 #include "sight/ray_narrow_phase.h"
 
-/* The choice of what to name among the things that meet at one point. */
+/* The choice of what to name among the obstacles that meet at one point: the nearest to a
+ * probe. */
 typedef struct hit_search {
     double probe[3]; /* a little farther along the ray */
     double distance; /* of the best so far from that */
@@ -40,10 +41,10 @@ static bool consider_column(hit_search *search, const prepared_ray *ray, unsigne
     if (!occluders_at(ray->cache, x, z, &column))
         return false;
     for (const occluder *occluder = column.first; occluder < column.end; occluder++) {
-        const char *what = occluder->flags & OCCLUDER_DOOR   ? "door"
-                           : occluder->flags & OCCLUDER_UNIT ? "unit"
-                                                             : "zone";
-        if (occluder->flags & OCCLUDER_BOX && effects_on(ray, occluder) & effect)
+        const char *what = occluder->kind == OBSTACLE_DOOR         ? "door"
+                           : occluder->kind == OBSTACLE_LARGE_UNIT ? "unit"
+                                                                   : "zone";
+        if (is_box(occluder) && effects_on(ray, occluder) & effect)
             consider(search, occluder->box.bottom, occluder->box.top,
                      (cm_obstacle){.what = what, .name = occluder->box.name, .at = {x, z, -1}});
     }
@@ -68,7 +69,7 @@ static bool name_obstacle(const prepared_ray *ray, unsigned effect, const double
     return true;
 }
 
-/* Where the ray is first stopped by things that have `effect`, or first dimmed. */
+/* Where the ray is first stopped by occluders that have `effect`, or first dimmed. */
 static exact_result locate(const prepared_ray *ray, unsigned effect, double point[3])
 {
     narrow_result found;

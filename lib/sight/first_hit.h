@@ -1,4 +1,4 @@
-/* Names the first thing in a ray's way. */
+/* Finds where a ray is first stopped, covered or dimmed, and names the obstacle there. */
 #ifndef SIGHT_FIRST_HIT_H
 #define SIGHT_FIRST_HIT_H
 

@@ -1,19 +1,19 @@
-/* Fields of view. */
-#include "sight/lookout.h"
+/* Fields of view: the surfaces on which the map's walker could be seen, eye to eye. The general way
+ * is a ray to each. The fast way sweeps horizons, and traces only the rays that those leave unsure.
+ */
+#include "sight/figure.h"
 
-#include <math.h>
+/* Metres. From an eye below this, the rounding of a summary's top is under half a step of slope. */
+#define FINE_HEIGHTS 1024
 
-/* The columns of the map from which a body can be within `radius` of a point, and a few more. */
-static cm_region columns_within(const cm_map *map, cm_point centre, double radius)
-{
-    double reach = radius / map->rules->cell + (default_walker(map).size + 2) / 2.0;
-    double west = fmax(centre.x - reach, 0), east = fmin(centre.x + reach, map->header.width);
-    double north = fmax(centre.z - reach, 0), south = fmin(centre.z + reach, map->header.height);
-    if (west >= east || north >= south)
-        return (cm_region){0};
-    return (cm_region){(int32_t)west, (int32_t)north, (int32_t)east - (int32_t)west,
-                       (int32_t)south - (int32_t)north};
-}
+typedef struct fov_query {
+    cm_tracer *tracer;
+    const figure *viewer;
+    const fov_sweep *sweep;
+    double radius;
+} fov_query;
+
+/* ---- By rays ---- */
 
 static bool glimpse_at(cm_tracer *tracer, const figure *viewer, const figure *seen, double radius)
 {
@@ -24,7 +24,7 @@ static bool glimpse_at(cm_tracer *tracer, const figure *viewer, const figure *se
         return true;
     return tracer_trace(tracer, &ray, 0, &trace) &&
            (trace.visibility == 0 ||
-            vec_push(&tracer->scratch.glimpses,
+            vec_push(&tracer->glimpses,
                      (cm_glimpse){seen->subject.at, trace.visibility, distance}));
 }
 
@@ -45,6 +45,188 @@ static bool list_by_rays(cm_tracer *tracer, const figure *viewer, cm_region regi
     return true;
 }
 
+/* ---- By a sweep ---- */
+
+/* Keeps the glimpse at `next` if its ray gets through. This and those below give where the next
+ * glimpse goes, or NULL when memory runs out. */
+static cm_glimpse *trace_to(const fov_query *query, double feet, cm_glimpse *next)
+{
+    cm_point eye = {next->at.x + 0.5, feet + query->sweep->eye_height, next->at.z + 0.5};
+    ray_query ray = {query->viewer->eye, eye, query->viewer->subject.unit, NULL};
+    trace_result trace;
+    if (!tracer_trace(query->tracer, &ray, 0, &trace))
+        return NULL;
+    next->visibility = trace.visibility;
+    return next + (trace.visibility > 0);
+}
+
+/* `horizon` is NULL if none is known. */
+static cm_glimpse *glimpse_floor(const fov_query *query, cm_surface at, double y,
+                                 const horizon *horizon, cm_glimpse *next)
+{
+    const fov_sweep *sweep = query->sweep;
+    cm_point feet = {at.x + 0.5, y, at.z + 0.5}, eye = sweep->eye;
+    bool clear = false;
+    if (horizon) {
+        double forward = MAX(fabs(feet.x - eye.x), fabs(feet.z - eye.z));
+        double slope = (y + sweep->eye_height - eye.y) * SLOPE_STEPS / forward;
+        unsigned outcome = outcome_of(horizon, (double2){slope, slope});
+        if (outcome & UNDER_WALL)
+            return next;
+        clear = is_clear(outcome);
+    }
+    *next = (cm_glimpse){at, 1, points_apart(query->tracer->map, query->viewer->feet, feet)};
+    return next->distance > query->radius ? next : clear ? next + 1 : trace_to(query, y, next);
+}
+
+/* `only_top` says that any other floors are known to be hidden. */
+static cm_glimpse *glimpse_column(const fov_query *query, cm_surface at,
+                                  const column_summary *summary, bool only_top,
+                                  const horizon *horizon, cm_glimpse *next)
+{
+    const cm_map *map = query->tracer->map;
+    if (only_top && !summary->rounded)
+        return summary->top < 0 ? next : glimpse_floor(query, at, summary->top, horizon, next);
+    stack stack = map_column(map, at.x, at.z);
+    for (at.layer = 0; next && at.layer < (int32_t)stack.count; at.layer++)
+        if (at.layer < ROOM_BITS && at.layer < summary->layer
+                ? summary->has_room >> at.layer & 1
+                : room_on(map, cm_map_walker(map), stack, (size_t)at.layer) == CM_REASON_VALID)
+            next = glimpse_floor(
+                query, at, face_centre(feet_on(map, cm_map_walker(map), &stack.layers[at.layer])),
+                horizon, next);
+    return next;
+}
+
+static cm_glimpse *glimpse_row(const fov_query *query, cm_region row, cm_glimpse *next)
+{
+    const fov_sweep *sweep = query->sweep;
+    const height_bounds *heights = &query->tracer->heights;
+    const column_summary *summary =
+        heights->summaries.items + region_cell(heights->window, row.x, row.z);
+    size_t first = region_cell(sweep->region, row.x, row.z);
+    const uint8_t *outcomes = sweep->outcomes.items + first;
+    cm_point from = query->viewer->feet;
+    double cell = query->tracer->map->rules->cell, radius = query->radius;
+    unsigned trusted = sweep->eye.y < FINE_HEIGHTS ? ~0U : HAS_HORIZON;
+    for (int32_t i = 0; i < row.width; i++, summary++) {
+        unsigned outcome = outcomes[i] & trusted;
+        if (outcome & UNDER_WALL)
+            continue;
+        bool only_top = summary->lower < 0 || outcome & OTHERS_UNDER_WALL;
+        cm_surface at = {row.x + i, row.z, summary->layer};
+        if (is_clear(outcome) && !summary->rounded && only_top) {
+            double distance =
+                ray_length(at.x + 0.5 - from.x, summary->top - from.y, at.z + 0.5 - from.z, cell);
+            if (distance <= radius)
+                *next++ = (cm_glimpse){at, 1, distance};
+            continue;
+        }
+        const horizon *horizon = outcome & HAS_HORIZON ? sweep->horizons.items + first + i : NULL;
+        if (!(next = glimpse_column(query, at, summary, only_top, horizon, next)))
+            break;
+    }
+    return next;
+}
+
+/* The columns of row `z` whose middles are within reach. */
+static inline cm_region row_in_reach(const fov_sweep *sweep, int32_t z)
+{
+    cm_region region = sweep->region;
+    double south = z + 0.5 - sweep->eye.z, square = sweep->reach * sweep->reach - south * south;
+    if (square < 0)
+        return (cm_region){0};
+    double west = sweep->eye.x - sqrt(square) + 0.5, east = sweep->eye.x + sqrt(square) + 0.5;
+    int32_t x = (int32_t)MAX(west, region.x);
+    return (cm_region){x, z, (int32_t)MIN(east, region.x + region.width) - x, 1};
+}
+
+static bool glimpse_all(const fov_query *query)
+{
+    cm_tracer *tracer = query->tracer;
+    cm_region region = query->sweep->region;
+    for (int32_t z = region.z; z < region.z + region.height; z++) {
+        cm_region row = row_in_reach(query->sweep, z);
+        if (region_is_empty(row))
+            continue;
+        if (!vec_reserve(&tracer->glimpses, (size_t)row.width * tracer->heights.most_layers + 1))
+            return false;
+        cm_glimpse *end = glimpse_row(query, row, tracer->glimpses.items + tracer->glimpses.count);
+        if (!end)
+            return false;
+        tracer->glimpses.count = (size_t)(end - tracer->glimpses.items);
+    }
+    return true;
+}
+
+/* The sweep goes every way through memory, so all that it will read is prefetched in order. */
+static inline __attribute__((always_inline)) void prefetch_summaries(const cm_tracer *tracer)
+{
+    const height_bounds *heights = &tracer->heights;
+    cm_region region = tracer->sweep.region;
+    for (int32_t z = region.z; z < region.z + region.height; z++) {
+        cm_region row = row_in_reach(&tracer->sweep, z);
+        for (int32_t x = row.x; x < row.x + row.width; x += 4)
+            __builtin_prefetch(&heights->summaries.items[region_cell(heights->window, x, z)]);
+    }
+}
+
+static bool run_sweep(cm_tracer *tracer)
+{
+    cm_region region = tracer->sweep.region;
+    const obstacle *boxes = tracer->obstacles.items;
+    for (size_t i = 0; i < tracer->obstacles.count; i++)
+        height_bounds_add_box(&tracer->heights, region_overlap(boxes[i].box.region, region),
+                              boxes[i].box);
+    prefetch_summaries(tracer);
+    bool found = fov_sweep_run(&tracer->sweep, &tracer->heights);
+    for (size_t i = 0; i < tracer->obstacles.count; i++)
+        height_bounds_restore(&tracer->heights, tracer->map,
+                              region_overlap(boxes[i].box.region, region));
+    return found;
+}
+
+/* Whether a sweep can do the work, and is worth its memory. */
+static bool can_sweep(const cm_map *map, const figure *viewer, cm_region region)
+{
+    cm_point eye = viewer->eye;
+    cm_walker sought = default_walker(map);
+    uint64_t cells = (uint64_t)region.width * (uint64_t)region.height;
+    return sought.size == 1 && eye.y > 0x1p-20 &&
+           MAX(eye.y, map->header.vertical_bounds + sought.eye) * height_bounds_scale(map) <
+               TOP_LEVEL &&
+           eye.x > region.x && eye.x < region.x + region.width && eye.z > region.z &&
+           eye.z < region.z + region.height && MAX(region.width, region.height) <= SWEEP_MAX_SIDE &&
+           cells <= 4 * map->store.layer_count + 4096;
+}
+
+static bool list_by_sweep(cm_tracer *tracer, const figure *viewer, cm_region region, double radius)
+{
+    const cm_map *map = tracer->map;
+    fov_sweep *sweep = &tracer->sweep;
+    sweep->eye = viewer->eye;
+    sweep->region = region;
+    sweep->reach = radius / map->rules->cell + 0x1p-8;
+    sweep->eye_height = cm_map_walker(map)->eye;
+    return height_bounds_prepare(&tracer->heights, map, region) &&
+           tracer_list_obstacles(tracer, region, viewer->subject.unit, NULL) && run_sweep(tracer) &&
+           glimpse_all(&(fov_query){tracer, viewer, sweep, radius});
+}
+
+/* ---- The field ---- */
+
+/* The columns of the map from which a body can be within `radius` of a point, and a few more. */
+static cm_region columns_within(const cm_map *map, cm_point centre, double radius)
+{
+    double reach = radius / map->rules->cell + (default_walker(map).size + 2) / 2.0;
+    double west = fmax(centre.x - reach, 0), east = fmin(centre.x + reach, map->header.width);
+    double north = fmax(centre.z - reach, 0), south = fmin(centre.z + reach, map->header.height);
+    if (west >= east || north >= south)
+        return (cm_region){0};
+    return (cm_region){(int32_t)west, (int32_t)north, (int32_t)east - (int32_t)west,
+                       (int32_t)south - (int32_t)north};
+}
+
 cm_status cm_tracer_field(cm_tracer *tracer, const cm_subject *viewer, double radius,
                           const cm_glimpse **glimpses, size_t *count, cm_error *error)
 {
@@ -54,13 +236,13 @@ cm_status cm_tracer_field(cm_tracer *tracer, const cm_subject *viewer, double ra
     if (!(radius >= 0))
         return fail(error, CM_INVALID, "a radius must be 0 or more");
     TRY(figure_of(tracer, viewer, "the viewer", &figure, error));
-    tracer_catch_up(tracer);
-    tracer->scratch.glimpses.count = 0;
+    occluder_cache_update(&tracer->cache);
+    tracer->glimpses.count = 0;
     cm_region region = columns_within(tracer->map, figure.feet, radius);
-    if (!(can_sweep(tracer->map, &figure, region) ? list_by_sweep : list_by_rays)(tracer, &figure,
-                                                                                  region, radius))
+    bool sweeps = FAST_PATH(FAST_FOV_SWEEP) && can_sweep(tracer->map, &figure, region);
+    if (!(sweeps ? list_by_sweep : list_by_rays)(tracer, &figure, region, radius))
         return fail_memory(error);
-    *glimpses = tracer->scratch.glimpses.items;
-    *count = tracer->scratch.glimpses.count;
+    *glimpses = tracer->glimpses.items;
+    *count = tracer->glimpses.count;
     return CM_OK;
 }

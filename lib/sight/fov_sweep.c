@@ -1,4 +1,4 @@
-/* Each quarter of the compass is swept a row at a time, keeping a horizon for each of many equal
+/* Each quadrant is swept a row at a time, keeping a horizon for each of many equal
  * sectors. A ray at no more than 45 degrees to the way forward is, in any row, only in the columns
  * by which it enters and leaves. So it is enough to add each line between two rows, with the
  * columns on both sides of it. */
@@ -24,14 +24,14 @@ enum {
 /* Exclusive or with this all but negates BOUND_WALL. */
 #define WALL_BITS ((short8){0, -1, 0, 0, 0, -1, 0, 0})
 
-/* Where the columns of a quarter are among the cells of a region. */
+/* Where the columns of a quadrant are among the cells of a region. */
 typedef struct cell_strides {
     ptrdiff_t origin, row, column;
 } cell_strides;
 
 typedef struct quadrant {
     double metres_a_level;
-    float4 eye;   /* its level, rounded toward doubt */
+    float4 eye;   /* its level, rounded so that each bound claims less */
     double reach; /* in columns */
     /* Row 0 has the eye in it. Columns along a row count from the region's edge. */
     double behind, across; /* how far the eye is into its row, and along it */
@@ -145,7 +145,7 @@ static void add_line(const quadrant *quadrant, double forward, column_range span
         merge(sectors + i, fresh + i);
 }
 
-/* Judges those of a row's columns whose middles are in this quarter. */
+/* Classifies those of a row's columns whose middles are in this quadrant. */
 static void classify_row(const quadrant *quadrant, int32_t row, column_range span)
 {
     double forward = row - quadrant->behind + 0.5, side = quadrant->across - 0.5,
@@ -194,7 +194,7 @@ static void sweep_quadrant(quadrant *quadrant)
     }
 }
 
-/* `row` and `first` are the x and z, or the z and x, of the quarter's first column. */
+/* `row` and `first` are the x and z, or the z and x, of the quadrant's first column. */
 static cell_strides strides_of(cm_region region, int side, int32_t row, int32_t first)
 {
     if (side_dx(side))
@@ -234,6 +234,11 @@ static float4 eye_level(double y)
 bool fov_sweep_run(fov_sweep *sweep, const height_bounds *heights)
 {
     cm_region region = sweep->region;
+    ASSERT(region_holds(region, (int32_t)sweep->eye.x, (int32_t)sweep->eye.z) && sweep->eye.y > 0);
+    ASSERT(MAX(region.width, region.height) <= SWEEP_MAX_SIDE);
+    ASSERT(
+        region_holds(heights->window, region.x, region.z) &&
+        region_holds(heights->window, region.x + region.width - 1, region.z + region.height - 1));
     size_t side = (size_t)MAX(region.width, region.height),
            sectors = SECTORS_A_ROW * side + 2 * (size_t)BLOCK;
     size_t cells = (size_t)region.width * (size_t)region.height;

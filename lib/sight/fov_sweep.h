@@ -1,5 +1,10 @@
-/* Bounds on the slopes of rays from an eye to each column round it. A slope is metres up for each
- * column along the axis on which the ray goes further. All bounds err toward doubt. */
+/* A viewshed by sweeping horizons out from the eye, like shadowcasting with heights.
+ *
+ * A ray's slope is metres up for each column along the axis on which it goes further. A horizon
+ * holds the four bounds of height_bounds.h as slopes, for all that has been passed in some
+ * direction. A ray to the next column is surely stopped if it is under the wall, and surely clear
+ * if it is over the floor, and under the ceiling or over the roof. Any other must be traced. Every
+ * rounding leans toward that. */
 #ifndef SIGHT_FOV_SWEEP_H
 #define SIGHT_FOV_SWEEP_H
 
@@ -18,7 +23,7 @@ typedef struct horizon {
     int16_t bounds[4];
 } horizon;
 
-/* Bits for what is known of the rays to the floors of a column. */
+/* An outcome: bits for what is known of the rays to the floors of a column. */
 enum {
     OVER_FLOOR = 1 << BOUND_FLOOR, /* these four are of the ray to the highest */
     UNDER_WALL = 1 << BOUND_WALL,
@@ -39,12 +44,12 @@ typedef struct fov_sweep {
     VEC(horizon) buffer;
 } fov_sweep;
 
-/* Finds the prospects from the members before them. `heights` must cover the region. False when
+/* Finds the outcomes from the members before them. `heights` must cover the region. False when
  * memory runs out. */
 bool fov_sweep_run(fov_sweep *sweep, const height_bounds *heights);
 void fov_sweep_free(fov_sweep *sweep);
 
-/* The prospect of two rays, with slopes in steps: one, and the highest of the others. */
+/* The outcome of two rays, with slopes in steps: one, and the highest of the others. */
 static inline unsigned outcome_of(const horizon *horizon, double2 slopes)
 {
     const short8 signs = {1, -1, -1, 1, 0, -1, 0, 0}, flip = {1, -1, 1, 1, 0, -1, 0, 0};

@@ -1,4 +1,5 @@
 #include "sight/height_bounds.h"
+#include "sight/occluder.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -30,16 +31,16 @@ static void find_bounds(const height_bounds *heights, const cm_map *map, stack s
     float floor = -INFINITY, wall = -INFINITY, ceiling = INFINITY, roof = -INFINITY;
     bool opaque = true; /* all that stands on the ground, so far */
     for (const cm_layer *layer = stack.layers; stack.count--; layer++) {
-        double opacity = material_of(map, layer)->opacity;
-        if (opacity == 0)
+        unsigned effects = material_effects(material_of(map, layer));
+        if (!(effects & (STOPS_RAY | DIMS_RAY)))
             continue;
         if (faces_equal(layer->bottom, ground)) {
             ground = layer->top;
             floor = face_highest(ground);
-            opaque &= opacity == INFINITY;
+            opaque &= effects & STOPS_RAY;
             wall = opaque ? face_lowest(ground) : wall;
         } else {
-            ceiling = fminf(ceiling, face_lowest(layer->bottom));
+            ceiling = MIN(ceiling, face_lowest(layer->bottom));
             roof = face_highest(layer->top);
         }
     }
@@ -50,16 +51,16 @@ static void find_bounds(const height_bounds *heights, const cm_map *map, stack s
 
 static column_summary summarize(const height_bounds *heights, const cm_map *map, stack stack)
 {
-    double top = stack.count
-                     ? face_centre(feet_on(map, cm_map_walker(map), &stack.layers[stack.count - 1]))
-                     : -INFINITY;
+    const cm_walker *walker = cm_map_walker(map);
+    double top =
+        stack.count ? face_centre(feet_on(map, walker, &stack.layers[stack.count - 1])) : -INFINITY;
     column_summary found = {.top = (float)top,
                             .lower = -1,
                             .layer = (uint8_t)(stack.count - 1),
                             .rounded = (float)top != top};
     find_bounds(heights, map, stack, found.bounds);
     for (size_t i = 0; i + 1 < stack.count; i++)
-        if (room_on(map, cm_map_walker(map), stack, i) == CM_REASON_VALID) {
+        if (room_on(map, walker, stack, i) == CM_REASON_VALID) {
             found.lower = level_over(heights, face_centre(stack.layers[i].top));
             found.has_room =
                 (found.has_room | (i < ROOM_BITS ? 1U << i : 0)) & ((1U << ROOM_BITS) - 1);
@@ -103,9 +104,10 @@ static bool move_window(height_bounds *heights, const cm_map *map, cm_region reg
 
 static void fill_chunk(height_bounds *heights, const cm_map *map, int32_t west, int32_t north)
 {
+    const chunk *chunk = store_chunk(&map->store, west, north);
     for (int32_t z = north; z < north + CHUNK_SIDE; z++)
         for (int32_t x = west; x < west + CHUNK_SIDE; x++) {
-            stack stack = map_column(map, x, z);
+            stack stack = chunk ? chunk_column(chunk, chunk_slot(x, z)) : (struct stack){0};
             heights->summaries.items[region_cell(heights->window, x, z)] =
                 summarize(heights, map, stack);
             heights->most_layers = MAX(heights->most_layers, stack.count);

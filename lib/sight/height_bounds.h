@@ -1,5 +1,6 @@
-/* Columns summed up for fields of view. They are kept for one window on the map, which moves
- * when it must, and is filled in a chunk at a time. */
+/* A conservative height field for fov_sweep.h: each column's terrain, summed up in 16 bytes. It is
+ * kept for one window on the map, which moves when it must, and is filled a chunk at a time. Doors,
+ * units and zones are added only for the length of one sweep. */
 #ifndef SIGHT_HEIGHT_BOUNDS_H
 #define SIGHT_HEIGHT_BOUNDS_H
 
@@ -35,7 +36,7 @@ typedef struct column_summary {
 /* Start from {0}. */
 typedef struct height_bounds {
     double scale;                  /* levels in a metre */
-    uint64_t seen;                 /* the map's revision */
+    uint64_t seen;                 /* the revision of the map's terrain */
     cm_region window;              /* of whole chunks; it may run off the map */
     size_t most_layers;            /* in any column that it has held */
     VEC(column_summary) summaries; /* by the window's cells */

@@ -1,5 +1,5 @@
-/* Grades of sight and cover. */
-#include "map/obstacles.h"
+#include "sight/look.h"
+#include "map/crossing.h"
 #include "map/zone.h"
 #include "sight/figure.h"
 #include "sight/ray_packet.h"
@@ -57,7 +57,7 @@ static bool count_packet(ray_counts *counts, const ray_packet *packet)
 {
     packet_result result;
     trace_result trace;
-    if (!packet_trace(counts->tracer, packet, &result))
+    if (!packet_trace(&counts->tracer->cache, &counts->tracer->obstacles, packet, &result))
         return false;
     if (counts->wanted & TRACE_OBSTACLE)
         result = (packet_result){.unsure = result.stopped | result.through_glass | result.unsure};
@@ -82,8 +82,8 @@ static bool count_body(ray_counts *counts, const figure *target)
     ray_packet packet = {.eye = counts->ray.from, .height = target->walker.height};
     cm_region under_eye = {nearest_column(packet.eye.x, tracer->map->header.width),
                            nearest_column(packet.eye.z, tracer->map->header.height), 1, 1};
-    if (!hindrances_find(tracer, region_union(region, under_eye), counts->ray.viewer,
-                         counts->ray.target, &tracer->scratch.hindrances))
+    if (!tracer_list_obstacles(tracer, region_union(region, under_eye), counts->ray.viewer,
+                               counts->ray.target))
         return false;
     const float *const *face = target->body.feet;
     for (packet.z = region.z; packet.z < region.z + region.height; packet.z++)
@@ -165,23 +165,25 @@ static bool is_occupied(const cm_tracer *tracer, const figure *leaning, const fi
 {
     if (!target->subject.is_point && boxes_overlap(leaning->body.box, target->body.box))
         return true;
-    obstacles near = {tracer->map, leaning->body.box.region, OBSTACLE_UNIT, tracer->team,
+    obstacles near = {tracer->map, leaning->body.box.region, OBSTACLE_UNIT, tracer->cache.team,
                       .except = {leaning->subject.unit, target->subject.unit}};
     return next_obstacle_in(&near, leaning->body.box);
 }
 
 /* Stands the viewer one column to a side, on the lowest surface there that has room for it and
- * meets its own within a step. False if there is none. */
-static bool lean(const cm_map *map, const figure *viewer, int side, figure *leaning)
+ * is a step both ways from its own. The opening may be too low to walk through: only the head must
+ * pass, which `peek` traces. False if there is none. */
+static bool lean(const cm_map *map, const figure *viewer, const foothold *own, int side,
+                 figure *leaning)
 {
     const cm_walker *walker = &viewer->walker;
     cm_surface at = {viewer->subject.at.x + side_dx(side), viewer->subject.at.z + side_dz(side), 0};
     stack stack = map_column(map, at.x, at.z);
-    double edge = face_side(cm_map_layer(map, viewer->subject.at)->top, side);
     pose pose;
-    for (; at.layer < (int32_t)stack.count; at.layer++)
-        if (fabs(face_side(stack.layers[at.layer].top, side_opposite(side)) - edge) <=
-                MIN(walker->step_ceiling, walker->max_drop) + SLACK &&
+    for (; at.layer < (int32_t)stack.count; at.layer++) {
+        foothold next = foothold_under(at, &stack.layers[at.layer], NULL);
+        if (cross_side_both_ways(map, walker, own, &next, side) !=
+                CM_REASON_INVALID_ELEVATION_TRANSITION &&
             pose_resting(map, walker, at, &pose) == CM_REASON_VALID) {
             leaning->subject = viewer->subject;
             leaning->subject.at = at;
@@ -189,7 +191,13 @@ static bool lean(const cm_map *map, const figure *viewer, int side, figure *lean
             figure_stand(map, leaning);
             return true;
         }
+    }
     return false;
+}
+
+static bool is_unobstructed(const cm_look *look)
+{
+    return look->visible >= 1 && look->covered <= 0;
 }
 
 static bool is_better(const cm_look *a, const cm_look *b)
@@ -203,8 +211,10 @@ static bool peek(cm_tracer *tracer, const figure *viewer, const figure *target, 
                  cm_look *best)
 {
     figure leaning;
-    for (int side = 0; side < 4 && (best->visible < 1 || best->covered > 0); side++) {
-        if (!lean(tracer->map, viewer, side, &leaning) || is_occupied(tracer, &leaning, target))
+    foothold own = foothold_on(tracer->map, viewer->subject.at);
+    for (int side = 0; side < 4 && !is_unobstructed(best); side++) {
+        if (!lean(tracer->map, viewer, &own, side, &leaning) ||
+            is_occupied(tracer, &leaning, target))
             continue;
         ray_query head = {viewer->eye, leaning.eye, viewer->subject.unit, target->subject.unit};
         trace_result way;
@@ -214,7 +224,7 @@ static bool peek(cm_tracer *tracer, const figure *viewer, const figure *target, 
             return false;
         if (is_better(&look, best)) {
             *best = look;
-            tracer->scratch.viewer = leaning.subject;
+            tracer->viewer = leaning.subject;
         }
     }
     return true;
@@ -234,19 +244,20 @@ cm_status cm_tracer_look(cm_tracer *tracer, const cm_subject *viewer, const cm_s
     }
     TRY(figure_of(tracer, viewer, "the viewer", &from, error));
     TRY(figure_of(tracer, target, "the target", &to, error));
-    tracer_catch_up(tracer);
-    tracer->scratch.look.distance = points_apart(tracer->map, from.feet, to.feet);
-    tracer->scratch.viewer = from.subject;
-    tracer->scratch.target = to.subject;
-    tracer->scratch.look.viewer = &tracer->scratch.viewer;
-    tracer->scratch.look.target = &tracer->scratch.target;
-    tracer->scratch.look.aim = to.feet;
+    occluder_cache_update(&tracer->cache);
+    tracer->look.distance = points_apart(tracer->map, from.feet, to.feet);
+    tracer->viewer = from.subject;
+    tracer->target = to.subject;
+    tracer->look.viewer = &tracer->viewer;
+    tracer->look.target = &tracer->target;
+    tracer->look.aim = to.feet;
     if (!to.subject.is_point)
-        tracer->scratch.look.aim.y += to.walker.height / 2;
+        tracer->look.aim.y += to.walker.height / 2;
     bool peeks = flags & CM_LOOK_PEEK && !from.subject.is_point;
-    if (!look_from(tracer, &from, &to, flags, &tracer->scratch.look) ||
-        (peeks && !peek(tracer, &from, &to, flags, &tracer->scratch.look)))
+    if (!look_from(tracer, &from, &to, flags, &tracer->look) ||
+        (peeks && !is_unobstructed(&tracer->look) &&
+         !peek(tracer, &from, &to, flags, &tracer->look)))
         return fail_memory(error);
-    *look = &tracer->scratch.look;
+    *look = &tracer->look;
     return CM_OK;
 }

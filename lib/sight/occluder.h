@@ -1,24 +1,45 @@
-/* What is in a column, as far as a ray is concerned. */
+/* What stops a ray.
+ *
+ * A ray can meet layers, and what map/obstacles.h lists as RAY_OBSTACLES: closed doors, large units
+ * and zones that dim. ray_effects says what each of them does to it. The ray gets past those with
+ * some effect if curves as near to it as one likes avoid them all. So it may graze a face, but not
+ * slip through a joint, or between two corners that touch. ray_exact.h decides just that. */
 #ifndef SIGHT_OCCLUDER_H
 #define SIGHT_OCCLUDER_H
 
-/* What a thing does to a ray, and what it is. */
+#include "map/obstacles.h"
+
 enum {
     STOPS_RAY = 1,
     GIVES_COVER = 2,
-    DIMS_RAY = 4,
-    OCCLUDER_LEVEL = 8, /* both faces are */
-    OCCLUDER_DOOR = 16,
-    OCCLUDER_UNIT = 32,
-    OCCLUDER_ZONE = 64,
-    OCCLUDER_BOX = OCCLUDER_DOOR | OCCLUDER_UNIT | OCCLUDER_ZONE
+    DIMS_RAY = 4 /* by its opacity for each metre; see attenuation.h */
 };
 
-/* A run of touching layers that treat a ray alike, or one column's share of a box. */
+/* So glass is cover and nothing else, and water only dims. */
+static inline unsigned ray_effects(double opacity, bool solid)
+{
+    unsigned sight = opacity == INFINITY ? STOPS_RAY : opacity > 0 ? DIMS_RAY : 0;
+    return sight | (solid ? GIVES_COVER : 0);
+}
+
+static inline unsigned material_effects(const cm_material *material)
+{
+    return ray_effects(material->opacity, material->state == CM_STATE_SOLID);
+}
+
+/* What need be sought no more once these effects are met: a stopped ray cannot be dimmed. */
+static inline unsigned settled_by(unsigned effects)
+{
+    return effects | (effects & STOPS_RAY) * DIMS_RAY;
+}
+
+/* A run of touching layers that treat a ray alike, or one column's share of an obstacle's box. */
 typedef struct occluder {
     float low, high;           /* none of it is outside these */
     float core_low, core_high; /* it fills the column between these, if they are in order */
-    unsigned flags;
+    unsigned effects;
+    uint8_t kind; /* an obstacle_kind; all but layers are boxes */
+    bool level;   /* both faces are */
     double opacity;
     union {
         struct {
@@ -31,15 +52,14 @@ typedef struct occluder {
     };
 } occluder;
 
-/* Layers from the bottom, then boxes by their bottoms. Boxes may overlap anything. */
+/* Those of a column: layers from the bottom, then boxes by their bottoms. Boxes may overlap. */
 typedef struct occluder_span {
     const occluder *first, *end;
 } occluder_span;
 
-/* What need be sought no more once these effects are met: a stopped ray cannot be dimmed. */
-static inline unsigned settled_by(unsigned effects)
+static inline bool is_box(const occluder *occluder)
 {
-    return effects | (effects & STOPS_RAY) * DIMS_RAY;
+    return occluder->kind != OBSTACLE_LAYER;
 }
 
 #endif

@@ -1,34 +1,51 @@
-/* What a tracer has learnt of its map: the things in each column that bear on a ray. It learns a
- * chunk when a ray first comes near, and forgets it when the map changes there. */
+/* The occluders of each column, cached a chunk at a time. A chunk is filled when a ray first comes
+ * near it, and dropped when its terrain or a large unit in it changes. Other tokens drop nothing.
+ */
 #ifndef SIGHT_OCCLUDER_CACHE_H
 #define SIGHT_OCCLUDER_CACHE_H
 
 #include "sight/occluder_grid.h"
 
 typedef struct cached_chunk {
+    cm_region units;                   /* holds its columns that have a large unit */
     uint32_t start[CHUNK_COLUMNS + 1]; /* as in a chunk */
     occluder occluders[];
 } cached_chunk;
 
 typedef struct cached_page {
-    cached_chunk *chunks[PAGE_CHUNKS * PAGE_CHUNKS]; /* NULL until learnt */
+    cached_chunk *chunks[PAGE_CHUNKS * PAGE_CHUNKS]; /* NULL until filled */
 } cached_page;
 
 typedef struct occluder_cache {
-    const cm_map *map;
-    const char *team;
-    cached_page **pages; /* one for each page of the map; NULL until needed */
-    cached_chunk *empty; /* shared by all chunks that hold nothing */
     occluder_grid grid;
+    const cm_map *map;
+    char *team; /* units that are hidden from it are not there; NULL knows them all */
+    uint64_t terrain_seen, occupancy_seen; /* the revisions that it agrees with */
+    uint64_t revision;                     /* their sum, as map_revision gives it */
+    cached_page **pages;                   /* one for each page of the map; NULL until needed */
+    cached_chunk *empty;                   /* shared by all chunks that hold nothing */
 } occluder_cache;
 
+/* False when memory runs out. It is to be freed either way. */
 bool occluder_cache_init(occluder_cache *cache, const cm_map *map);
 void occluder_cache_free(occluder_cache *cache);
-void occluder_cache_drop(occluder_cache *cache, cm_region region);
-/* The tile of a column on the map; NULL when memory runs out. */
+/* Takes over `team`, which is from malloc, or NULL. */
+void occluder_cache_set_team(occluder_cache *cache, char *team);
+void occluder_cache_drop_changes(occluder_cache *cache);
+/* Fills the chunk of a column on the map; NULL when memory runs out. */
 const cached_chunk *occluder_cache_fill(occluder_cache *cache, int32_t x, int32_t z);
-/* The flags of a layer, apart from OCCLUDER_LEVEL. */
-unsigned material_effects(const cm_material *material);
+
+static inline bool occluder_cache_is_current(const occluder_cache *cache)
+{
+    return cache->revision == map_revision(cache->map);
+}
+
+/* Each public function calls it before it traces. */
+static inline void occluder_cache_update(occluder_cache *cache)
+{
+    if (!occluder_cache_is_current(cache))
+        occluder_cache_drop_changes(cache);
+}
 
 static inline occluder_span cached_column(const cached_chunk *cached, int32_t x, int32_t z)
 {

@@ -29,7 +29,8 @@ bool occluder_grid_init(occluder_grid *grid, const cm_header *header)
     while (header->vertical_bounds * grid->scale > SKY_LEVEL - 2)
         grid->scale /= 2;
     size_t count = (size_t)grid->row * (size_t)(header->height + 2 * GRID_BORDER);
-    if (count > MAX_GRID_COLUMNS || MAX(header->width, header->height) > GRID_MAX_SIDE)
+    if (!FAST_PATH(FAST_RAY_BROAD_PHASE) || count > MAX_GRID_COLUMNS ||
+        MAX(header->width, header->height) > GRID_MAX_SIDE)
         return true;
     column_profile *block = calloc(count, sizeof(column_profile) + 4 * sizeof(uint16_t));
     if (!block)
@@ -88,9 +89,9 @@ static void fill_to(profile_builder *builder, float height, unsigned kind)
 
 static unsigned kind_of(const occluder *occluder)
 {
-    if (occluder->flags & STOPS_RAY)
-        return occluder->flags & GIVES_COVER ? COVER : 0;
-    return occluder->flags & DIMS_RAY ? 0 : CLEAR | (occluder->flags & GIVES_COVER ? COVER : 0);
+    if (occluder->effects & STOPS_RAY)
+        return occluder->effects & GIVES_COVER ? COVER : 0;
+    return occluder->effects & DIMS_RAY ? 0 : CLEAR | (occluder->effects & GIVES_COVER ? COVER : 0);
 }
 
 static column_profile profile_of(const occluder_grid *grid, occluder_span column)
@@ -98,7 +99,7 @@ static column_profile profile_of(const occluder_grid *grid, occluder_span column
     profile_builder builder = {.grid = grid};
     column_profile made = {{0}};
     for (const occluder *occluder = column.first; occluder < column.end; occluder++) {
-        if (occluder->flags & OCCLUDER_BOX)
+        if (is_box(occluder))
             return made;
         fill_to(&builder, occluder->low, CLEAR);
         fill_to(&builder, occluder->core_low, 0);
@@ -119,12 +120,12 @@ void occluder_grid_set(occluder_grid *grid, int32_t x, int32_t z, occluder_span 
 {
     if (!grid->air)
         return;
+    ASSERT(x >= 0 && x < grid->limit.x && z >= 0 && z < grid->limit.z);
     ptrdiff_t at = z * grid->row + x;
     float highest = 0, ground = 0;
     for (const occluder *occluder = column.first; occluder < column.end; occluder++) {
         highest = MAX(highest, occluder->high);
-        if (occluder->core_low == 0 && kind_of(occluder) == COVER &&
-            !(occluder->flags & OCCLUDER_BOX))
+        if (occluder->core_low == 0 && kind_of(occluder) == COVER && !is_box(occluder))
             ground = occluder->core_high;
     }
     set_air(grid, at, (uint16_t)MAX(SKY_LEVEL - highest * grid->scale - 1, 0));

@@ -1,16 +1,16 @@
-/* The map's columns in a few bytes each, rounded to levels, so that most rays never leave the
- * processor's cache. Zeros say nothing, and stand for what has not been learnt. */
+/* A uniform grid over the occluder cache, which the broad phase and packets read: 24 bytes for each
+ * column, so that most rays never leave the processor's cache. Heights are quantised to 16-bit
+ * levels. Zeros say nothing, and stand for what is not cached. */
 #ifndef SIGHT_OCCLUDER_GRID_H
 #define SIGHT_OCCLUDER_GRID_H
 
-#include "map/map.h"
 #include "sight/occluder.h"
 #include "sight/simd.h"
 
 enum {
     SKY_LEVEL = 32767,    /* the highest level, which is above the map's vertical bounds */
     GRID_BORDER = 4,      /* columns round the map that can be read */
-    GRID_MAX_SIDE = 4096, /* no longer map is sketched */
+    GRID_MAX_SIDE = 4096, /* no longer map has a grid */
     STRATA = 8
 };
 
@@ -24,7 +24,7 @@ typedef struct column_profile {
 /* Each array points at column 0,0. All are NULL for a map too large to have them. */
 typedef struct occluder_grid {
     double scale;   /* levels in a metre */
-    cm_point limit; /* what it shows; zero if nothing */
+    cm_point limit; /* the far corner of what it covers; zero if nothing */
     ptrdiff_t row;
     uint16_t *air;      /* how many levels down from the sky are empty, with one to spare */
     uint16_t *ground;   /* how many up from 0 are opaque solid, likewise */

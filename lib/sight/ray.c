@@ -33,6 +33,7 @@ static bool is_over_map(const cm_header *header, cm_point point)
 bool prepare_ray(prepared_ray *ray, occluder_cache *cache, const ray_query *query)
 {
     cm_point from = query->from, to = query->to;
+    ASSERT(isfinite(from.x + from.y + from.z + to.x + to.y + to.z));
     segment exact = {{{from.x, from.y, from.z}, {to.x, to.y, to.z}}};
     *ray = (struct prepared_ray){.cache = cache,
                                  .query = query,

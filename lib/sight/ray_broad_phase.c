@@ -1,11 +1,11 @@
 /* Coordinates here are under 2^12 columns and 2^15 levels, so a rounding moves one by at most
- * 2^-38, and a walk of 2^12 steps in whole numbers by 2^-20. MARGIN is wider than all that. */
+ * 2^-38, and a walk of 2^12 steps in fixed point by 2^-20. MARGIN is wider than all that. */
 #include "sight/ray_broad_phase.h"
 
 #include <math.h>
 
 #define MARGIN 0x1p-16
-#define ONE 0x1p32 /* in whole numbers */
+#define ONE 0x1p32 /* in fixed point */
 
 enum {
     FRACTION_BITS = 32,
@@ -21,11 +21,11 @@ typedef struct grid_ray {
     double end;                  /* the last `along` */
     double drift, rise;          /* in one row */
     double rows_per_column;
-    ptrdiff_t next_row, next_column; /* in the sketch */
+    ptrdiff_t next_row, next_column; /* in the grid */
     const uint16_t *pairs;           /* those that lie across */
 } grid_ray;
 
-/* The same in whole numbers, at the row that it has reached. */
+/* The same in fixed point, at the row that it has reached. */
 typedef struct grid_walk {
     const uint16_t *line, *end; /* column 0 of this row and of the one past the last, in `pairs` */
     ptrdiff_t next_row, next_column;
@@ -95,6 +95,7 @@ static inline bool levels_over(const grid_ray *ray, double row, double column, d
     return true;
 }
 
+/* What the ray may touch in the grown column is unsure, unless it enters it in the shrunk one. */
 static inline void test_column(broad_result *found, const grid_ray *ray,
                                const column_profile *profile, double row, double column,
                                unsigned sought)

@@ -1,9 +1,10 @@
-/* The first look at a ray, which reads only the sketch, and is all that most rays need. */
+/* The broad phase, which is all that most rays need: a fixed-point DDA over the occluder grid. It
+ * goes a row of columns at a time, and compares the ray's height with one number for each row that
+ * it is well above. Only the other columns have their profiles read. */
 #ifndef SIGHT_RAY_BROAD_PHASE_H
 #define SIGHT_RAY_BROAD_PHASE_H
 
 #include "sight/occluder_grid.h"
-#include "sight/tracer.h"
 
 /* Rows of columns, from `first` up to `last`, across a ray's longer axis: x if they are equal. */
 typedef struct row_range {

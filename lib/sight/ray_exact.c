@@ -1,6 +1,3 @@
-/* Free space is cut into convex rooms: one triangle of a column, between two layers and between two
- * boxes. A curve can follow the ray through a room for as long as the ray touches it, and can go on
- * to the next only through an opening that has area. A joint or a pinch has none. */
 #include "sight/ray_exact.h"
 #include "base/vec.h"
 #include "sight/exact_arithmetic.h"
@@ -29,7 +26,7 @@ typedef struct cell_search {
     bool started, through, failed;
 } cell_search;
 
-/* ---- Openings ---- */
+/* ---- Portals ---- */
 
 static int centre_order(const float face[4], double height)
 {
@@ -68,7 +65,7 @@ static edge_heights edge_of(const float face[4], int a, int b, double otherwise)
     return face ? (edge_heights){{face[a], face[b]}} : (edge_heights){{otherwise, otherwise}};
 }
 
-/* Whether one that runs out along the side does so after the other has begun. */
+/* Whether a gap that closes along the side does so after another has opened. */
 static bool gaps_overlap(const edge_gap *closing, const edge_gap *opening)
 {
     bigfloat u[2], v[2];
@@ -109,7 +106,7 @@ static bool is_open_across(const free_cell *a, int side, const free_cell *b)
     return true;
 }
 
-/* ---- Where the ray touches a room ---- */
+/* ---- Where the ray touches a cell ---- */
 
 static bool clip(const cell_search *search, exact_span *span, plane plane, int sign)
 {
@@ -166,7 +163,7 @@ static int order(const cell_search *search, const intersection *a, const interse
 static bool is_known(const cell_search *search, const free_cell *cell)
 {
     for (size_t i = 0; i < search->cells.count; i++) {
-        const struct free_cell *known = &search->cells.items[i];
+        const free_cell *known = &search->cells.items[i];
         if (known->x == cell->x && known->z == cell->z && known->part == cell->part &&
             known->floor == cell->floor && known->low == cell->low)
             return true;
@@ -174,7 +171,7 @@ static bool is_known(const cell_search *search, const free_cell *cell)
     return false;
 }
 
-/* Enters a room whose visit is so far that of its plan, if the ray touches it by `deadline`. */
+/* Enters a cell whose visit is so far that of its plan, if the ray touches it by `deadline`. */
 static void enter(cell_search *search, free_cell cell, const intersection *deadline)
 {
     if (is_known(search, &cell) || !clip_to_heights(search, &cell) ||
@@ -189,13 +186,11 @@ static void enter(cell_search *search, free_cell cell, const intersection *deadl
 
 static bool matters(const cell_search *search, const occluder *occluder, bool boxes)
 {
-    return effects_on(search->ray, occluder) & search->effect &&
-           ((occluder->flags & OCCLUDER_BOX) != 0) == boxes;
+    return effects_on(search->ray, occluder) & search->effect && is_box(occluder) == boxes;
 }
 
-/* Enters a room from across `side` of another or, if that is NULL, at the start. */
-static void try_cell(cell_search *search, const free_cell *cell, const struct free_cell *from,
-                     int side)
+/* Enters a cell from across `side` of another or, if that is NULL, at the start. */
+static void try_cell(cell_search *search, const free_cell *cell, const free_cell *from, int side)
 {
     if (from ? is_open_across(from, side, cell)
              : is_open_over(cell, cell->part & 3, (cell->part + 1) & 3))
@@ -203,7 +198,7 @@ static void try_cell(cell_search *search, const free_cell *cell, const struct fr
 }
 
 static void try_between_boxes(cell_search *search, occluder_span column, free_cell cell,
-                              const struct free_cell *from, int side)
+                              const free_cell *from, int side)
 {
     if (cell.floor && cell.ceiling && faces_equal(cell.floor, cell.ceiling))
         return;
@@ -220,17 +215,17 @@ static void try_between_boxes(cell_search *search, occluder_span column, free_ce
     try_cell(search, &cell, from, side);
 }
 
-/* Tries each room over one triangle of a column, or over all of it if it is level. */
-static void try_column(cell_search *search, free_cell cell, const struct free_cell *from, int side)
+/* Tries each cell over one triangle of a column, or over all of it if it is level. */
+static void try_column(cell_search *search, free_cell cell, const free_cell *from, int side)
 {
     occluder_span column;
     if (!occluders_at(search->ray->cache, cell.x, cell.z, &column)) {
         search->failed = true;
         return;
     }
-    unsigned level = OCCLUDER_LEVEL;
+    bool level = true;
     for (const occluder *occluder = column.first; occluder < column.end; occluder++)
-        level &= occluder->flags;
+        level &= occluder->level;
     if (level && !from && cell.part != CM_NORTH)
         return;
     cell.part = level ? SQUARE : cell.part;
@@ -247,6 +242,7 @@ static void try_column(cell_search *search, free_cell cell, const struct free_ce
     try_between_boxes(search, column, cell, from, side);
 }
 
+/* Tries what lies beyond each side of a cell: the next column, or the next triangle of its own. */
 static void explore(cell_search *search, free_cell from)
 {
     exact_span rest = {from.visit.first, search->whole.last};
@@ -271,7 +267,7 @@ static void explore(cell_search *search, free_cell from)
     }
 }
 
-/* Takes the unexplored room that is reached soonest, and drops those that end before then. */
+/* Takes the unexplored cell that is reached soonest, and drops those that end before then. */
 static bool take_next(cell_search *search, free_cell *next)
 {
     free_cell *cells = search->cells.items, *soonest = NULL;
@@ -289,8 +285,8 @@ static bool take_next(cell_search *search, free_cell *next)
     return true;
 }
 
-/* Bounds the search by planes across the ray's longest axis, just outside the stretch, and enters
- * the rooms at its start. False if none of the ray is there. */
+/* Bounds the search by planes across the ray's longest axis, just outside the span, and enters
+ * the cells at its start. False if none of the ray is there. */
 static bool begin(cell_search *search, ray_span span)
 {
     const prepared_ray *ray = search->ray;
@@ -313,6 +309,7 @@ static bool begin(cell_search *search, ray_span span)
 
 exact_result trace_exactly(const prepared_ray *ray, ray_span span, unsigned effect, double place[3])
 {
+    ASSERT(span.first <= span.last && effect && !(effect & (effect - 1)));
     cell_search search = {.ray = ray, .effect = effect, .whole = whole_span()};
     if (!begin(&search, span))
         return RAY_PASSES;

@@ -1,4 +1,11 @@
-/* Whether curves as near as you like to a ray avoid everything: the exact and general answer. */
+/* The exact and general answer to whether a ray gets through, by cells and portals.
+ *
+ * Free space is cut into convex cells: one triangle of a column, between two layers and between two
+ * boxes. A curve beside the ray can stay in a cell for as long as the ray touches that cell. It can
+ * go on to the next only through a portal that has area; a joint or a pinch has none. The search
+ * starts in the cells that touch the ray's start and floods through portals, soonest cell first.
+ * The ray passes if some cell that is reached touches its end. Every place along the ray is where
+ * it crosses a plane, and exact_predicates.h orders those without error. */
 #ifndef SIGHT_RAY_EXACT_H
 #define SIGHT_RAY_EXACT_H
 
@@ -10,7 +17,7 @@ typedef enum result {
     RAY_NO_MEMORY
 } exact_result;
 
-/* Judges one stretch of a course among the things that have `effect`. Unless `place` is NULL, it
+/* Traces one span of a ray among the occluders that have `effect`. Unless `place` is NULL, it
  * is given the point where the ray is stopped. */
 exact_result trace_exactly(const prepared_ray *ray, ray_span span, unsigned effect,
                            double place[3]);

@@ -38,10 +38,12 @@ static inline column_visit visit_of(const narrow_result *found, int32_t x, int32
 
 /* ---- Sloped faces ---- */
 
-/* The ends of a stretch, and where it crosses the diagonals, at which alone a face bends. */
-static void find_bends(const prepared_ray *ray, const column_visit *visit, ray_span over,
-                       double times[4])
+/* The ends of a span, and where it crosses the diagonals, at which alone a face bends. Gives how
+ * many those are. */
+static int find_bends(const prepared_ray *ray, const column_visit *visit, ray_span over,
+                      double times[4])
 {
+    int count = 2;
     double east = ray->start[AXIS_X] - (visit->x + 0.5),
            south = ray->start[AXIS_Z] - (visit->z + 0.5);
     times[0] = over.first;
@@ -49,9 +51,10 @@ static void find_bends(const prepared_ray *ray, const column_visit *visit, ray_s
     for (int i = 0; i < 2; i++) {
         double turn = i ? 1 : -1;
         double t = -(east + turn * south) / (ray->delta[AXIS_X] + turn * ray->delta[AXIS_Z]);
-        t = MAX(t, over.first); /* `first` if it is not a number */
-        times[2 + i] = MIN(t, over.last);
+        if (t > over.first && t < over.last) /* false if it is not a number */
+            times[count++] = t;
     }
+    return count;
 }
 
 static double height_above(const prepared_ray *ray, const column_visit *visit, double t,
@@ -61,20 +64,21 @@ static double height_above(const prepared_ray *ray, const column_visit *visit, d
                                                 ray_at(ray, AXIS_Z, t) - (visit->z + 0.5));
 }
 
+/* The least and the greatest height of the ray above a face. */
 static real_range clearance(const prepared_ray *ray, const column_visit *visit, ray_span over,
                             const float face[4])
 {
     double times[4];
     real_range found = {INFINITY, -INFINITY};
-    find_bends(ray, visit, over, times);
-    for (int i = 0; i < 4; i++) {
+    for (int i = find_bends(ray, visit, over, times); i-- > 0;) {
         double above = height_above(ray, visit, times[i], face);
         found = (real_range){MIN(found.low, above), MAX(found.high, above)};
     }
     return found;
 }
 
-/* An error in plan moves a face by no more than its slope allows. */
+/* An error in plan moves a face by no more than its slope allows, which along each axis is at most
+ * its range of heights. face_height itself rounds a few times, by at most 2^-36 each. */
 static double slope_epsilon(const occluder *occluder)
 {
     return RAY_EPSILON * (1 + 4 * ((double)occluder->high - occluder->low));
@@ -87,7 +91,7 @@ static bool pierces(const prepared_ray *ray, const column_visit *visit, const oc
     if (visit->inner.first > visit->inner.last)
         return false;
     real_range y = heights_over(ray, visit->inner);
-    bool sloped = !(occluder->flags & OCCLUDER_LEVEL);
+    bool sloped = !occluder->level;
     return (y.low + 2 * RAY_EPSILON < occluder->core_high ||
             (sloped &&
              clearance(ray, visit, visit->inner, occluder->top).low < -slope_epsilon(occluder))) &&
@@ -99,7 +103,7 @@ static bool pierces(const prepared_ray *ray, const column_visit *visit, const oc
 static bool misses_slopes(const prepared_ray *ray, const column_visit *visit,
                           const occluder *occluder)
 {
-    return !(occluder->flags & OCCLUDER_LEVEL) &&
+    return !occluder->level &&
            (clearance(ray, visit, visit->outer, occluder->top).low > slope_epsilon(occluder) ||
             clearance(ray, visit, visit->outer, occluder->bottom).high < -slope_epsilon(occluder));
 }
@@ -149,7 +153,7 @@ static bool across_corner(const prepared_ray *ray, const column_visit *visit, in
 }
 
 /* Where the ray touches a corner, the column across from it decides: if that is open the ray goes
- * by, and if both are filled they pinch it. Gives the effects that are still in doubt. */
+ * by, and if both are filled they pinch it. Gives the effects that are still unsure. */
 static unsigned resolve_corner(narrow_result *found, const column_visit *visit,
                                const occluder *touched, unsigned effects)
 {
@@ -172,15 +176,14 @@ static unsigned resolve_corner(narrow_result *found, const column_visit *visit,
     return near & found->sought;
 }
 
-/* Whether the ray stays over a thing's top but for an end that lies on it, or just above. Coarse
- * coordinates make it certain which ends and diagonals are in the column. */
+/* Whether the ray stays over an occluder's top but for an end that lies on it, or just above.
+ * Coarse coordinates make it certain which ends and diagonals are in the column. */
 static bool rests_on(const prepared_ray *ray, const column_visit *visit, const occluder *occluder)
 {
-    if (occluder->flags & OCCLUDER_BOX || !ray->whole || !has_coarse_plan(ray->query))
+    if (is_box(occluder) || !ray->whole || !has_coarse_plan(ray->query))
         return false;
     double times[4];
-    find_bends(ray, visit, visit->outer, times);
-    for (int i = 0; i < 4; i++) {
+    for (int i = find_bends(ray, visit, visit->outer, times); i-- > 0;) {
         if (height_above(ray, visit, times[i], occluder->top) > slope_epsilon(occluder))
             continue;
         if (times[i] != 0 && times[i] != 1)
@@ -195,7 +198,7 @@ static bool rests_on(const prepared_ray *ray, const column_visit *visit, const o
     return true;
 }
 
-/* A ray that only rests on things can be lifted clear of them all, and likewise lowered. */
+/* A ray that only rests on occluders can be lifted clear of them all, and likewise lowered. */
 static void graze(narrow_result *found, const column_visit *visit, const occluder *occluder,
                   unsigned effects)
 {
@@ -241,7 +244,7 @@ static void test_column(narrow_result *found, int32_t x, int32_t z)
             continue;
         unsigned effects = effects_on(ray, occluder) & sought;
         near |= effects;
-        if (effects & ~(unsigned)DIMS_RAY)
+        if (FAST_PATH(FAST_RAY_NARROW_PHASE) && effects & ~(unsigned)DIMS_RAY)
             test_occluder(found, &visit, occluder, effects & ~(unsigned)DIMS_RAY);
     }
     if (near & found->sought & DIMS_RAY)
@@ -299,6 +302,10 @@ void narrow_phase(narrow_result *found, const prepared_ray *ray, row_range rows,
     found->attenuation = (attenuation){0};
     found->graze_count = 0;
     found->from_above = found->from_below = 0;
+    if (!FAST_PATH(FAST_RAY_NARROW_PHASE)) { /* all of the ray goes to the exact search */
+        found->from_above = found->from_below = sought;
+        add_graze(found, (ray_span){0, 1});
+    }
     /* A ray that hardly moves along an axis is taken to move a little. */
     for (int axis = 0; axis < 3; axis += 2) {
         double delta = ray->delta[axis];

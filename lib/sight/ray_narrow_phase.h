@@ -1,5 +1,6 @@
-/* The quick pass along a ray, in doubles. It settles what no rounding could change, and lists the
- * stretches where the ray grazes something. */
+/* The narrow phase: a walk along the rough ray that tests the true faces in doubles. An occluder is
+ * hit or missed only by more than RAY_EPSILON. Anything closer is a graze, and that span of the ray
+ * is listed for the exact search. The walk also sums the attenuation. */
 #ifndef SIGHT_RAY_NARROW_PHASE_H
 #define SIGHT_RAY_NARROW_PHASE_H
 
@@ -14,13 +15,13 @@ typedef struct narrow_result {
     const prepared_ray *ray;
     unsigned sought;  /* STOPS_RAY, GIVES_COVER and DIMS_RAY; each goes once it is met */
     unsigned touches; /* the effects of what is grazed, if that is not all from one side */
-    bool locating;    /* the first thing met is listed as a doubt */
+    bool locating;    /* the first thing met is listed as a graze */
     bool failed;      /* memory ran out */
     attenuation attenuation;
     size_t graze_count;
-    ray_span grazes[MAX_GRAZES]; /* in order */
-    unsigned from_above, from_below;
-    double inverse[3]; /* of the course's delta */
+    ray_span grazes[MAX_GRAZES];     /* in order */
+    unsigned from_above, from_below; /* the effects of what may touch it from there */
+    double inverse[3];               /* of the ray's delta */
 } narrow_result;
 
 void narrow_phase(narrow_result *found, const prepared_ray *ray, row_range rows, unsigned sought,

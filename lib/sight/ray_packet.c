@@ -1,15 +1,17 @@
-/* On the plan a bundle is four lines, one in each lane of a quad. Above each line is a fan of eight
- * evenly spaced rays, so those that pass beneath a face follow from one division. Positions count
- * from the eye, and `t` runs along a line from 0 to 1. */
+/* Positions count from the eye, and `t` runs along a line from 0 to 1. */
 #include "sight/ray_packet.h"
-#include "sight/occluder_cache.h"
-#include "sight/packet_cull.h"
-#include "sight/simd.h"
 
-#include <math.h>
-
-/* Metres; a bundle that reaches further up or down is left in doubt. */
+/* Far more than the relative error that the few steps of a packet's sums can gather in floats. */
+#define FLOAT_EPSILON 0x1p-18F
+/* Stands for no way along a ray, to divide by. */
+#define TINY_T 0x1p-24F
+/* Metres; a packet that reaches further up or down is left unsure. */
 #define HIGHEST 0x1p20
+
+enum {
+    MAX_CANDIDATES = 48, /* in one batch */
+    WIDEST = 5           /* columns of a row that a frustum can touch */
+};
 
 typedef struct packet_state {
     const cm_map *map;
@@ -35,6 +37,23 @@ typedef struct fan_transit {
 typedef struct face_bands {
     float4 least[2], most[2]; /* a lower bound and an upper */
 } face_bands;
+
+/* A column that the frustum comes near. */
+typedef struct candidate_column {
+    int32_t x, z;
+    float low, high; /* the rays keep between these heights there */
+    bool uncached;
+} candidate_column;
+
+/* The way from the eye to the middle of the packet's column, along one axis. */
+typedef struct frustum_axis {
+    float length;
+    float start;          /* within the eye's column */
+    int32_t origin, goal; /* that column, and the packet's */
+    ptrdiff_t stride;     /* in the grid */
+} frustum_axis;
+
+/* ---- Fans against faces ---- */
 
 static inline fan_transit transit_through(const packet_state *state, cm_region region)
 {
@@ -85,8 +104,10 @@ static inline int4 rays_under(const packet_state *state, float4 bands)
 
 /* A ray that is somewhere under the top and somewhere over the bottom is somewhere inside. Those
  * that surely are go in `inside`, which is NULL if they too must be traced. */
-static inline void test_between(packet_state *state, const fan_transit *transit,
-                                const float bottom[4], const float top[4], int4 *inside)
+static inline __attribute__((always_inline)) void test_between(packet_state *state,
+                                                               const fan_transit *transit,
+                                                               const float bottom[4],
+                                                               const float top[4], int4 *inside)
 {
     face_bands bands = bands_of(state, transit, top);
     int4 maybe = transit->maybe & rays_under(state, bands.most[1]);
@@ -103,35 +124,34 @@ static inline void test_between(packet_state *state, const fan_transit *transit,
     state->unsure |= maybe;
 }
 
-/* All rays stay between the heights `low` and `high` in this column. */
-static void test_column(packet_state *state, int32_t x, int32_t z, stack stack, float low,
-                        float high)
+static void test_column(packet_state *state, const candidate_column *column, stack stack)
 {
-    fan_transit transit = transit_through(state, (cm_region){x, z, 1, 1});
+    fan_transit transit = transit_through(state, (cm_region){column->x, column->z, 1, 1});
+    float low = column->low, high = column->high;
     for (const cm_layer *layer = stack.layers; stack.count--; layer++) {
-        const cm_material *material = material_of(state->map, layer);
-        bool solid = material->state == CM_STATE_SOLID;
         if (face_lowest(layer->bottom) > high)
             break;
-        if (face_highest(layer->top) < low || (!solid && material->opacity == 0))
+        if (face_highest(layer->top) < low)
             continue;
-        test_between(state, &transit, face_highest(layer->bottom) < low ? NULL : layer->bottom,
-                     layer->top,
-                     !solid                          ? NULL
-                     : material->opacity == INFINITY ? &state->stopped
-                     : material->opacity == 0        ? &state->through_glass
-                                                     : NULL);
+        unsigned effects = material_effects(material_of(state->map, layer));
+        if (effects)
+            test_between(state, &transit, face_highest(layer->bottom) < low ? NULL : layer->bottom,
+                         layer->top,
+                         effects == (STOPS_RAY | GIVES_COVER) ? &state->stopped
+                         : effects == GIVES_COVER             ? &state->through_glass
+                                                              : NULL);
     }
 }
 
-static void test_obstacle(packet_state *state, const hindrance *hindrance)
+static void test_box(packet_state *state, const obstacle *obstacle)
 {
-    fan_transit transit = transit_through(state, hindrance->box.region);
+    fan_transit transit = transit_through(state, obstacle->box.region);
     float bottom[4], top[4];
-    face_fill(bottom, (float)fmax(hindrance->box.low, -4 * HIGHEST));
-    face_fill(top, (float)fmin(hindrance->box.high, 4 * HIGHEST));
+    face_fill(bottom, (float)MAX(obstacle->box.low, -4 * HIGHEST));
+    face_fill(top, (float)MIN(obstacle->box.high, 4 * HIGHEST));
+    bool stops = ray_effects(obstacle->opacity, obstacle->solid) == (STOPS_RAY | GIVES_COVER);
     test_between(state, &transit, bottom, top,
-                 hindrance->solid && top[0] > bottom[0] ? &state->stopped : NULL);
+                 stops && top[0] > bottom[0] ? &state->stopped : NULL);
 }
 
 static uint32_t all_lanes(int4 fans)
@@ -140,13 +160,13 @@ static uint32_t all_lanes(int4 fans)
            (uint32_t)fans[3] << 3 * BANDS;
 }
 
-/* Sifts a batch of columns, whose layers are all sent for first. */
+/* Tests a batch of columns, whose layers are all prefetched first. */
 static bool test_candidates(packet_state *state, occluder_cache *cache,
                             const candidate_column *candidates, size_t count)
 {
     stack stacks[MAX_CANDIDATES];
     for (size_t i = 0; i < count; i++) {
-        occluder_span unused; /* so that the sketch can pass it over another time */
+        occluder_span unused; /* so that the grid can cull it another time */
         if (candidates[i].uncached &&
             !occluders_at(cache, candidates[i].x, candidates[i].z, &unused))
             return false;
@@ -154,10 +174,84 @@ static bool test_candidates(packet_state *state, occluder_cache *cache,
         __builtin_prefetch(stacks[i].layers);
     }
     for (size_t i = 0; i < count && all_lanes(state->stopped) != UINT32_MAX; i++)
-        test_column(state, candidates[i].x, candidates[i].z, stacks[i], candidates[i].low,
-                    candidates[i].high);
+        test_column(state, &candidates[i], stacks[i]);
     return true;
 }
+
+/* ---- Frustum culling ---- */
+
+static inline frustum_axis axis_of(double eye, int32_t goal, ptrdiff_t stride)
+{
+    int32_t origin = (int32_t)eye;
+    return (frustum_axis){(float)(goal + 0.5 - eye), (float)(eye - origin), origin, goal, stride};
+}
+
+static inline int4 rounded_down(float4 value)
+{
+    int4 whole = __builtin_convertvector(value, int4);
+    return whole + (__builtin_convertvector(whole, float4) > value);
+}
+
+/* Gives a batch of candidates, going back toward the eye; 0 when there are no more, or when the
+ * whole frustum passes through opaque ground. Rows lie across the longer axis of the plan, and row
+ * 0 has the eye in it. `rows_done` starts from 0. */
+static size_t cull_columns(packet_state *state, const ray_packet *packet, const occluder_grid *grid,
+                           int32_t *rows_done, candidate_column candidates[MAX_CANDIDATES])
+{
+    static const uint16_t unknown;
+    const uint16_t *air = grid->air ? grid->air : &unknown;
+    const uint16_t *ground = grid->air ? grid->ground : &unknown;
+    frustum_axis both[2] = {axis_of(state->eye.x, packet->x, grid->air != NULL),
+                            axis_of(state->eye.z, packet->z, grid->air ? grid->row : 0)};
+    bool southward = fabsf(both[0].length) < fabsf(both[1].length);
+    frustum_axis along = both[southward], across = both[!southward];
+    int32_t way = along.length < 0 ? -1 : 1, last_row = (along.goal - along.origin) * way;
+    float length = fabsf(along.length), start = way < 0 ? 1 - along.start : along.start;
+    float per_near = (1 - FLOAT_EPSILON) / (length + 0.25F);
+    float per_far = (1 + FLOAT_EPSILON) / MAX(length - 0.25F, TINY_T);
+
+    /* The least place across and the greatest, then the same of the level. Greatest is negated. */
+    float y = (float)state->eye.y, scale = (float)grid->scale;
+    float4 units = {1, -1, scale, -scale};
+    float4 rate = units * (float4){across.length - 0.25F, across.length + 0.25F, state->least_rise,
+                                   state->most_rise};
+    float4 base =
+        units * (float4){across.start - state->place_error, across.start + state->place_error,
+                         y - state->height_error, y + state->height_error};
+    int32_t row = last_row - *rows_done;
+    size_t count = 0;
+    for (; row >= 0 && count <= MAX_CANDIDATES - WIDEST; row--) {
+        float near = ((float)row - start) * per_near, far = ((float)row + 1 - start) * per_far;
+        float4 bounds = base + float4_min(rate * MAX(near, 0), rate * MIN(far, 1));
+        int4 whole = rounded_down(bounds);
+        int32_t line = along.origin + row * way, down = SKY_LEVEL - whole[2];
+        int32_t first = across.origin + whole[0], last = across.origin - whole[1] - 1;
+        ptrdiff_t at = line * along.stride,
+                  ends[2] = {at + first * across.stride, at + last * across.stride};
+        ptrdiff_t middle = at + ((first + last) >> 1) * across.stride;
+        if ((down < air[ends[0]]) & (down < air[ends[1]]) & (down < air[middle]) &
+            (last - first < 3))
+            continue;
+        ASSERT(last - first < WIDEST);
+        bool buried = row > 0 && whole[2] > 0;
+        for (int32_t column = first; column <= last; column++) {
+            ptrdiff_t cell = at + column * across.stride;
+            candidates[count] =
+                (candidate_column){southward ? column : line, southward ? line : column,
+                                   bounds[2] / scale, -bounds[3] / scale, grid->air && !air[cell]};
+            count += down >= air[cell];
+            buried &= -whole[3] < ground[cell];
+        }
+        if (buried) {
+            state->stopped |= (1 << BANDS) - 1;
+            return 0;
+        }
+    }
+    *rows_done = last_row - row;
+    return count;
+}
+
+/* ---- The packet ---- */
 
 /* The eye must be over the map, and no line may run along an axis. */
 static bool can_trace(const cm_map *map, const ray_packet *packet)
@@ -195,32 +289,22 @@ static void start_packet(packet_state *state, const cm_map *map, const ray_packe
     state->stopped = state->through_glass = state->unsure = (int4){0};
 }
 
-bool packet_trace(cm_tracer *tracer, const ray_packet *packet, packet_result *result)
+bool packet_trace(occluder_cache *cache, const obstacle_list *boxes, const ray_packet *packet,
+                  packet_result *result)
 {
-    const cm_map *map = tracer->map;
-    const hindrance_list *hindrances = &tracer->scratch.hindrances;
     packet_state state;
     candidate_column candidates[MAX_CANDIDATES];
+    int32_t rows_done = 0;
     *result = (packet_result){.unsure = UINT32_MAX};
-    if (!can_trace(map, packet))
+    if (!FAST_PATH(FAST_RAY_PACKETS) || !can_trace(cache->map, packet))
         return true;
-    start_packet(&state, map, packet);
-    for (size_t i = 0; i < hindrances->count; i++)
-        test_obstacle(&state, &hindrances->items[i]);
-    packet_frustum frustum = {packet->eye,
-                              packet->x,
-                              packet->z,
-                              state.least_rise,
-                              state.most_rise,
-                              state.height_error,
-                              state.place_error,
-                              0,
-                              false};
-    for (size_t count; (count = next_candidates(&frustum, &tracer->cache->grid, candidates));)
-        if (!test_candidates(&state, tracer->cache, candidates, count))
+    start_packet(&state, cache->map, packet);
+    for (size_t i = 0; i < boxes->count; i++)
+        test_box(&state, &boxes->items[i]);
+    for (size_t count;
+         (count = cull_columns(&state, packet, &cache->grid, &rows_done, candidates));)
+        if (!test_candidates(&state, cache, candidates, count))
             return false;
-    if (frustum.buried)
-        state.stopped |= (1 << BANDS) - 1;
     uint32_t stopped = all_lanes(state.stopped), unsure = all_lanes(state.unsure) & ~stopped;
     *result = (packet_result){stopped, all_lanes(state.through_glass) & ~stopped & ~unsure, unsure};
     return true;

@@ -1,9 +1,14 @@
-/* The 32 rays from an eye to one column of a body, sifted together. Rounded arithmetic settles a
- * ray only when no error could change the answer, and leaves the rest to be traced. */
+/* Packet tracing: the 32 rays from an eye to one column of a body, in SIMD floats. A ray is settled
+ * only when no rounding could change the answer, and the rest are left to be traced singly.
+ *
+ * Seen from above, a packet is four lines, one in each lane of a vector. Over each line is a fan of
+ * eight evenly spaced rays. Projected from the eye onto the body, a face falls at some number of
+ * those spacings, or bands, so one division tells which rays of the fan pass beneath it. Only the
+ * columns that the packet's frustum comes near, by the occluder grid, are tested. */
 #ifndef SIGHT_RAY_PACKET_H
 #define SIGHT_RAY_PACKET_H
 
-#include "sight/tracer.h"
+#include "sight/occluder_cache.h"
 
 enum {
     BANDS = 8, /* of a body's height */
@@ -33,7 +38,8 @@ static inline cm_point packet_ray_end(const ray_packet *packet, int ray)
                       packet->z + (corner >= CM_SE ? 0.75 : 0.25)};
 }
 
-/* The tracer's hindrances must be all that the rays might meet. False when memory runs out. */
-bool packet_trace(cm_tracer *tracer, const ray_packet *packet, packet_result *result);
+/* `boxes` must be all that the rays might meet besides layers. False when memory runs out. */
+bool packet_trace(occluder_cache *cache, const obstacle_list *boxes, const ray_packet *packet,
+                  packet_result *result);
 
 #endif

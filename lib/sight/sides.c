@@ -1,10 +1,10 @@
-/* The obstacles next to a body, for cover markers. */
+/* The height of the obstacle on each side of a body, for cover markers. */
 #include "map/obstacles.h"
 #include "sight/figure.h"
 
 #include <math.h>
 
-/* Seeks the lowest thing that stands before a body, in one column beside it, and its top. */
+/* Seeks the lowest obstacle that stands before a body, in one column beside it, and its top. */
 typedef struct side_scan {
     const cm_tracer *tracer;
     const char *unit; /* whose body it is */
@@ -27,7 +27,7 @@ static void find_lowest(side_scan *scan, double above)
 {
     const cm_map *map = scan->tracer->map;
     cm_region region = {scan->x, scan->z, 1, 1};
-    obstacles near = {map, region, OBSTACLE_LAYER | RAY_OBSTACLES, scan->tracer->team,
+    obstacles near = {map, region, OBSTACLE_LAYER | RAY_OBSTACLES, scan->tracer->cache.team,
                       .except = {scan->unit}};
     scan->above = above;
     scan->bottom = INFINITY;
@@ -40,7 +40,7 @@ static void find_lowest(side_scan *scan, double above)
     }
 }
 
-/* Beside column `east`, `south` of the footprint. Things that touch count as one. */
+/* Beside column `east`, `south` of the footprint. Obstacles that touch count as one. */
 static double height_beside(const cm_tracer *tracer, const figure *figure, int east, int south,
                             int side)
 {

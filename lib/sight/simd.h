@@ -1,4 +1,4 @@
-/* Four numbers at once, in the compiler's vectors. What those lack is SSE2 where there is that. */
+/* SIMD in the compiler's portable vectors. What those lack is in SSE2, or else in plain C. */
 #ifndef SIGHT_SIMD_H
 #define SIGHT_SIMD_H
 

@@ -1,25 +1,28 @@
-/* A tracer, and the one ray from which all of sight is made. */
+/* The tracer, and the single ray of which all sight is made. occluder.h says what stops a ray.
+ * Three phases find out, each taking only what the last left unsure:
+ *     ray_broad_phase.h    a walk over a quantised grid, which settles most rays
+ *     ray_narrow_phase.h   the true faces, in doubles, with a margin wider than any rounding
+ *     ray_exact.h          exact arithmetic, where the ray grazes something
+ * The first two are fast paths, as are ray_packet.h for looks and fov_sweep.h for fields of view.
+ */
 #ifndef SIGHT_TRACER_H
 #define SIGHT_TRACER_H
 
-#include "map/map.h"
-#include "sight/scratch.h"
-
-#include <math.h>
+#include "sight/fov_sweep.h"
+#include "sight/ray.h"
 
 struct cm_tracer {
+    occluder_cache cache;
     const cm_map *map;
-    char *team; /* units that are hidden from it are not there; NULL knows them all */
-    uint64_t seen, units_seen; /* the revisions of the map that `cache` agrees with */
-    struct occluder_cache *cache;
-    scratch scratch;
+    /* The last answers, which the caller borrows. */
+    cm_look look;
+    cm_subject viewer, target; /* of that look */
+    VEC(cm_glimpse) glimpses;
+    /* For packets and sweeps. */
+    obstacle_list obstacles;
+    height_bounds heights;
+    fov_sweep sweep;
 };
-
-/* A segment between finite points. */
-typedef struct ray_query {
-    cm_point from, to;
-    const char *viewer, *target; /* the labels of units that are not in its way; or NULL */
-} ray_query;
 
 /* What to find besides the visibility. */
 enum {
@@ -33,25 +36,11 @@ typedef struct trace_result {
     cm_obstacle obstacle; /* the first from `from` that stops it, dims it or is cover */
 } trace_result;
 
-/* Forgets what has changed on the map. Each public function calls it before it traces. */
-void tracer_catch_up(cm_tracer *tracer);
 /* Fills in the visibility and what `wanted` names. False when memory runs out. */
 bool tracer_trace(cm_tracer *tracer, const ray_query *ray, unsigned wanted, trace_result *trace);
-
-/* Fails unless a ray may end there. */
-static inline cm_status check_point(cm_point point, cm_error *error)
-{
-    if (fabs(point.x) <= CM_MAX_COORDINATE && fabs(point.y) <= CM_MAX_COORDINATE &&
-        fabs(point.z) <= CM_MAX_COORDINATE)
-        return CM_OK;
-    return fail(error, CM_INVALID, "a point must be three finite numbers from -%d to %d",
-                CM_MAX_COORDINATE, CM_MAX_COORDINATE);
-}
-
-/* In metres. The same backwards, and however the map is turned. */
-static inline double ray_length(double east, double up, double south, double cell)
-{
-    return sqrt((east * east + south * south) * (cell * cell) + up * up);
-}
+/* Sets `obstacles` to the RAY_OBSTACLES that meet a region, but for the units labelled `viewer` and
+ * `target`, which may be NULL. False when memory runs out. */
+bool tracer_list_obstacles(cm_tracer *tracer, cm_region region, const char *viewer,
+                           const char *target);
 
 #endif

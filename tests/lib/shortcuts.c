@@ -219,7 +219,7 @@ static size_t lay_strip(void *context, int32_t x, int32_t z, cm_layer *layers)
     return count;
 }
 
-/* Too long to be sketched or kept whole, and so high that floats are coarse. */
+/* Too long to have a grid or be kept whole, and so high that floats are coarse. */
 static void on_a_long_high_strip(void)
 {
     cm_map *town, *empty;

@@ -1,5 +1,6 @@
 /* The tracer's own workings: its short cuts, what it names, its limits, and running out of memory.
  */
+#include "sight/tracer.h"
 #include "allocation.h"
 #include "check.h"
 #include "scene.h"
@@ -18,7 +19,7 @@ static cm_tracer *new_tracer(const cm_map *map)
 static trace_result traced(cm_tracer *tracer, cm_point from, cm_point to)
 {
     trace_result trace;
-    tracer_catch_up(tracer);
+    occluder_cache_update(&tracer->cache);
     CHECK(tracer_trace(tracer, &(ray_query){.from = from, .to = to}, TRACE_COVER | TRACE_OBSTACLE,
                        &trace));
     return trace;
@@ -29,7 +30,7 @@ static bool exactly_stopped(cm_tracer *tracer, cm_point from, cm_point to, unsig
 {
     prepared_ray prepared;
     ray_query ray = {.from = from, .to = to};
-    return prepare_ray(&prepared, tracer->cache, &ray) &&
+    return prepare_ray(&prepared, &tracer->cache, &ray) &&
            trace_exactly(&prepared, (ray_span){0, 1}, effect, NULL) == RAY_STOPPED;
 }
 
@@ -81,7 +82,7 @@ static size_t copy_column(void *from, int32_t x, int32_t z, cm_layer *layers)
     return stack.count;
 }
 
-/* The levels of the sketch are finest on a low map, and a very long map has no sketch. */
+/* The levels of the grid are finest on a low map, and a very long map has no grid. */
 static void short_cuts_agree_with_the_exact_search_in_a_town(void)
 {
     static const cm_header headers[] = {{.width = 128, .height = 128, .vertical_bounds = 40},
