@@ -106,7 +106,7 @@ static cm_status apply_set_aperture(edit *edit, const void *arguments)
     if (set->carve)
         TRY(carve(edit, &aperture));
     if (!region_is_empty(set->region) || !isnan(set->y) || !isnan(set->height))
-        untrack_door(&edit->tracking, aperture.name);
+        untrack_fixture(&edit->tracking, RECORD_APERTURE, aperture.name);
     return edit_put_record(edit, RECORD_APERTURE, &aperture);
 }
 
@@ -175,7 +175,7 @@ static cm_status apply_set_link(edit *edit, const void *arguments)
                       "both ends of the link '%s' are on one surface (\"X,Z:0\" names the lowest)",
                       set->name);
     link.cost = isnan(set->cost) ? distance : set->cost;
-    untrack_link(&edit->tracking, link.name);
+    untrack_fixture(&edit->tracking, RECORD_LINK, link.name);
     return edit_put_record(edit, RECORD_LINK, &link);
 }
 

@@ -177,8 +177,6 @@ static cm_status visit_form(const form *form, const void *value, commit_visitor 
 
 cm_status visit_commits(const commit *root, commit_visitor *visit, void *context)
 {
-    if (!root->kind) /* an optional commit that was left out */
-        return CM_OK;
     TRY(visit(context, root));
     return visit_form(root->kind->form, root->arguments, visit, context);
 }

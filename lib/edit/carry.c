@@ -73,7 +73,7 @@ static cm_status carry_link(edit *edit, const column_change *column, const void 
 {
     const cm_link *old = record;
     cm_link link = *old;
-    if (!edit->map->version_1_rules && !track_link(&edit->tracking, edit->map, old))
+    if (!edit->map->version_1_rules && !track_fixture(&edit->tracking, edit->map, old))
         return fail_memory(edit->error);
     bool from_stands = carry_end(column, &link.from);
     if (from_stands && carry_end(column, &link.to))
@@ -94,7 +94,7 @@ static cm_status carry_door(edit *edit, const column_change *column, const void 
     const cm_aperture *door = record;
     if (door->broken || edit->map->version_1_rules)
         return CM_OK;
-    if (!track_door(&edit->tracking, edit->map, door))
+    if (!track_fixture(&edit->tracking, edit->map, door))
         return fail_memory(edit->error);
     if (!region_holds(door->region, column->x, column->z))
         return CM_OK;

@@ -226,7 +226,7 @@ static void close_journal(journal *journal, cm_map *map, pending_note *terrain)
     journal_free(journal);
 }
 
-/* Even an edit that was taken back may have moved layers in memory. */
+/* Even an edit that was rolled back may have moved layers in memory. */
 static void note_changes(edit *edit, bool kept)
 {
     pending_note terrain = {.notes = &edit->map->terrain_changes},

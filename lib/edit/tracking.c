@@ -83,15 +83,11 @@ void untrack_token(tracking *tracking, const char *label)
 
 /* ---- Links and doors ---- */
 
-/* The lowest bits tell which list a key is for. */
-static uint64_t link_key(const char *name)
+/* The lowest bits tell links, doors and doorways apart. */
+static uint64_t fixture_key(record_kind kind, const char *name)
 {
-    return hash_text(0, name) >> 3 << 2;
-}
-
-static uint64_t door_key(const char *name)
-{
-    return link_key(name) | 1;
+    ASSERT(kind == RECORD_LINK || kind == RECORD_APERTURE);
+    return hash_text(0, name) >> 3 << 2 | (kind == RECORD_APERTURE);
 }
 
 static uint64_t doorway_key(const cm_aperture *door, int32_t x, int32_t z)
@@ -99,48 +95,40 @@ static uint64_t doorway_key(const cm_aperture *door, int32_t x, int32_t z)
     return hash_add(hash_text(0, door->name), column_key(x, z)) >> 3 << 2 | 2;
 }
 
-bool track_link(tracking *tracking, const cm_map *map, const cm_link *link)
+bool track_fixture(tracking *tracking, const cm_map *map, const void *record)
 {
-    size_t place = keymap_get(&tracking->places, link_key(link->name));
-    if (place != KEYMAP_ABSENT && tracking->links.items[place].name)
+    tracked_fixture tracked = {record_kind_of(record), record_key_of(record).name,
+                               .first_doorway = tracking->doorways.count};
+    uint64_t key = fixture_key(tracked.kind, tracked.name);
+    size_t place = keymap_get(&tracking->places, key);
+    if (place != KEYMAP_ABSENT && tracking->fixtures.items[place].name)
         return true;
-    return vec_push(&tracking->links, (tracked_link){link->name, link_way_is_open(map, link),
-                                                     link_end_is_open(map, link->from),
-                                                     link_end_is_open(map, link->to)}) &&
-           keymap_put(&tracking->places, link_key(link->name), tracking->links.count - 1);
+    if (tracked.kind == RECORD_LINK) {
+        const cm_link *link = record;
+        tracked.way_open = link_way_is_open(map, link);
+        tracked.from_open = link_end_is_open(map, link->from);
+        tracked.to_open = link_end_is_open(map, link->to);
+    } else {
+        tracked.attached = door_is_attached(map, record);
+    }
+    return vec_push(&tracking->fixtures, tracked) &&
+           keymap_put(&tracking->places, key, tracking->fixtures.count - 1);
 }
 
-void untrack_link(tracking *tracking, const char *name)
+void untrack_fixture(tracking *tracking, record_kind kind, const char *name)
 {
-    size_t place = keymap_get(&tracking->places, link_key(name));
+    size_t place = keymap_get(&tracking->places, fixture_key(kind, name));
     if (place != KEYMAP_ABSENT)
-        tracking->links.items[place].name = NULL;
-}
-
-bool track_door(tracking *tracking, const cm_map *map, const cm_aperture *door)
-{
-    size_t place = keymap_get(&tracking->places, door_key(door->name));
-    if (place != KEYMAP_ABSENT && tracking->doors.items[place].name)
-        return true;
-    return vec_push(&tracking->doors, (tracked_door){door->name, door_is_attached(map, door),
-                                                     tracking->doorways.count}) &&
-           keymap_put(&tracking->places, door_key(door->name), tracking->doors.count - 1);
-}
-
-void untrack_door(tracking *tracking, const char *name)
-{
-    size_t place = keymap_get(&tracking->places, door_key(name));
-    if (place != KEYMAP_ABSENT)
-        tracking->doors.items[place].name = NULL;
+        tracking->fixtures.items[place].name = NULL;
 }
 
 /* Those from before the door was last declared do not count. */
 static size_t find_doorway(const tracking *tracking, const cm_aperture *door, int32_t x, int32_t z)
 {
     size_t place = keymap_get(&tracking->places, doorway_key(door, x, z));
-    size_t owner = keymap_get(&tracking->places, door_key(door->name));
+    size_t owner = keymap_get(&tracking->places, fixture_key(RECORD_APERTURE, door->name));
     ASSERT(owner != KEYMAP_ABSENT); /* the door is tracked */
-    return place >= tracking->doors.items[owner].first_doorway ? place : KEYMAP_ABSENT;
+    return place >= tracking->fixtures.items[owner].first_doorway ? place : KEYMAP_ABSENT;
 }
 
 doorway doorway_of(const tracking *tracking, const cm_map *map, const cm_aperture *door, int32_t x,
@@ -174,8 +162,7 @@ void tracking_free(tracking *tracking)
     free(tracking->tokens.items);
     free(tracking->feet.items);
     keymap_free(&tracking->labels);
-    free(tracking->links.items);
-    free(tracking->doors.items);
+    free(tracking->fixtures.items);
     free(tracking->doorways.items);
     keymap_free(&tracking->places);
     *tracking = (struct tracking){0};

@@ -1,5 +1,5 @@
 /* The state of the tokens, doors and links near a step's columns before it first touched them.
- * Settling compares that with how they end up (world/settle_tokens.h, world/settle_fixtures.h). */
+ * Settling compares that with how they end up (world/settle_tokens.c, world/settle_fixtures.c). */
 #ifndef EDIT_TRACKING_H
 #define EDIT_TRACKING_H
 
@@ -24,16 +24,14 @@ typedef struct tracked_token {
     bool was_at_rest;
 } tracked_token;
 
-typedef struct tracked_link {
-    const char *name; /* NULL once it has been declared anew */
-    bool way_open, from_open, to_open;
-} tracked_link;
-
-typedef struct tracked_door {
-    const char *name; /* likewise */
-    bool attached;
+/* A door or a link. */
+typedef struct tracked_fixture {
+    record_kind kind;
+    const char *name;                  /* NULL once it has been declared anew */
+    bool way_open, from_open, to_open; /* of a link */
+    bool attached;                     /* of a door */
     size_t first_doorway;
-} tracked_door;
+} tracked_fixture;
 
 /* One of a door's columns. Its sill is NAN where there is none. */
 typedef struct doorway {
@@ -46,16 +44,14 @@ typedef struct tracking {
     VEC(tracked_token) tokens;
     VEC(foot) feet;
     keymap labels; /* from a label's hash to a place in `tokens` */
-    VEC(tracked_link) links;
-    VEC(tracked_door) doors;
+    VEC(tracked_fixture) fixtures;
     VEC(doorway) doorways;
-    keymap places; /* in the last three lists */
+    keymap places; /* in the last two lists */
 } tracking;
 
 /* Call these before a column near one is stored. They give false, or NULL, without memory. */
 tracked_token *track_token(tracking *tracking, const cm_map *map, const token *token);
-bool track_link(tracking *tracking, const cm_map *map, const cm_link *link);
-bool track_door(tracking *tracking, const cm_map *map, const cm_aperture *door);
+bool track_fixture(tracking *tracking, const cm_map *map, const void *record);
 doorway *track_doorway(tracking *tracking, const cm_map *map, const cm_aperture *door, int32_t x,
                        int32_t z);
 /* NULL if the token has since been removed or placed anew. */
@@ -67,8 +63,7 @@ doorway doorway_of(const tracking *tracking, const cm_map *map, const cm_apertur
                    int32_t z);
 /* For one that a commit places or declares anew: the step did not move it there. */
 void untrack_token(tracking *tracking, const char *label);
-void untrack_link(tracking *tracking, const char *name);
-void untrack_door(tracking *tracking, const char *name);
+void untrack_fixture(tracking *tracking, record_kind kind, const char *name);
 /* Leaves it empty. */
 void tracking_free(tracking *tracking);
 

@@ -3,9 +3,23 @@
 #include "commit/apply.h"
 #include "edit/delta.h"
 #include "history/log_reader.h"
-#include "history/undo_stack.h"
 
 #include <stdlib.h>
+
+typedef struct undo_record {
+    struct undo_record *older, *newer;
+    size_t size;
+    uint8_t delta[];
+} undo_record;
+
+/* The deltas that undo, or redo, can apply, the newest on top. */
+typedef struct undo_stack {
+    undo_record *oldest, *newest;
+    size_t count;
+    uint64_t bytes;
+    size_t log_end;   /* beneath the records lie so many bytes of an earlier log */
+    bool over_budget; /* or records that were dropped for want of memory */
+} undo_stack;
 
 struct cm_history {
     cm_map *map;
@@ -24,6 +38,52 @@ typedef struct undo_transfer {
     cm_buffer result, inverse;
     undo_record *record; /* of the inverse; NULL if nothing can ask for it */
 } undo_transfer;
+
+/* ---- The stacks ---- */
+
+/* NULL when memory runs out. Free it, or push it. */
+static undo_record *undo_record_new(const cm_buffer *delta)
+{
+    undo_record *record = malloc(sizeof *record + delta->size);
+    if (record)
+        *record = (undo_record){.size = delta->size};
+    if (record && delta->size)
+        memcpy(record->delta, delta->bytes, delta->size);
+    return record;
+}
+
+static void undo_stack_push(undo_stack *stack, undo_record *record)
+{
+    record->older = stack->newest;
+    *(stack->newest ? &stack->newest->newer : &stack->oldest) = record;
+    stack->newest = record;
+    stack->count++;
+    stack->bytes += sizeof *record + record->size;
+}
+
+static void undo_stack_drop(undo_stack *stack, undo_record *record)
+{
+    ASSERT(record);
+    *(record == stack->oldest ? &stack->oldest : &record->older->newer) = record->newer;
+    *(record == stack->newest ? &stack->newest : &record->newer->older) = record->older;
+    stack->count--;
+    stack->bytes -= sizeof *record + record->size;
+    free(record);
+}
+
+/* Without the oldest, the log beneath is out of reach. */
+static void undo_stack_drop_oldest(undo_stack *stack)
+{
+    undo_stack_drop(stack, stack->oldest);
+    stack->log_end = 0;
+}
+
+static void undo_stack_clear(undo_stack *stack)
+{
+    while (stack->newest)
+        undo_stack_drop(stack, stack->newest);
+    *stack = (undo_stack){0};
+}
 
 /* ---- The log ---- */
 
@@ -194,7 +254,7 @@ static void update_stacks(cm_history *history, const undo_transfer *transfer)
     if (!transfer->from)
         undo_stack_clear(&history->redo);
     else if (transfer->from->newest)
-        undo_stack_drop_newest(transfer->from);
+        undo_stack_drop(transfer->from, transfer->from->newest);
     else
         transfer->from->log_end = transfer->log_end;
     if (transfer->record)

@@ -129,9 +129,8 @@ static slope_range subtended(const listed_prism *prism, azimuth_span span)
     return range;
 }
 
-/* Includes the two ends of the part of an edge that is within the radius. Its points are a + t(b -
- * a) for t from 0 to 1, as {distance, height}; the circle cuts its line at nearest +- sqrt(spare).
- */
+/* Includes the two ends of the part of an edge that is within the radius. Its points, as {distance,
+ * height}, are a + t(b - a) for t from 0 to 1. The circle is at t = nearest +- sqrt(spare). */
 static void include_edge(slope_range *range, const double a[2], const double b[2], double radius)
 {
     double run = b[0] - a[0], rise = b[1] - a[1], length = run * run + rise * rise;

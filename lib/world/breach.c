@@ -1,8 +1,9 @@
-#include "world/breach.h"
+/* Breaches: the holes that a step leaves in named walls. */
 #include "base/words.h"
 #include "map/fixtures.h"
 #include "map/index.h"
 #include "map/zone.h"
+#include "world/settle.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,7 @@
-#include "world/settle_fixtures.h"
+/* What the end of a step does to the doors and links near the columns that it changed. */
 #include "map/fixtures.h"
 #include "map/obstacles.h"
+#include "world/settle.h"
 
 #include <math.h>
 
@@ -64,8 +65,11 @@ static cm_status destroy_door(edit *edit, const cm_aperture *door, const char *c
     return edit_remove_record(edit, door);
 }
 
+/* A door moves with its sill and shrinks to the room that is left, or is destroyed. */
 static cm_status refit_door(edit *edit, const cm_aperture *door, bool was_attached)
 {
+    if (door->broken)
+        return CM_OK;
     double shift = sill_shift(edit, door), y = fmax(door->y + shift, 0);
     if (isnan(shift))
         return destroy_door(edit, door, "fall");
@@ -87,41 +91,35 @@ static cm_status refit_door(edit *edit, const cm_aperture *door, bool was_attach
     return same ? CM_OK : edit_put_record(edit, RECORD_APERTURE, &now);
 }
 
-cm_status refit_doors(edit *edit)
-{
-    for (size_t i = 0; i < edit->tracking.doors.count; i++) {
-        tracked_door tracked = edit->tracking.doors.items[i];
-        const cm_aperture *door =
-            tracked.name ? cm_map_find_aperture(edit->map, tracked.name) : NULL;
-        if (door && !door->broken)
-            TRY(refit_door(edit, door, tracked.attached));
-    }
-    return CM_OK;
-}
-
 /* ---- Links ---- */
 
-static bool is_cut(const cm_map *map, const cm_link *link, tracked_link was)
+/* A link goes if a solid has come across its way, or onto an end. */
+static cm_status refit_link(edit *edit, const cm_link *link, const tracked_fixture *was)
 {
-    return (was.way_open && !link_way_is_open(map, link)) ||
-           (was.from_open && !link_end_is_open(map, link->from)) ||
-           (was.to_open && !link_end_is_open(map, link->to));
+    const cm_map *map = edit->map;
+    bool is_cut = (was->way_open && !link_way_is_open(map, link)) ||
+                  (was->from_open && !link_end_is_open(map, link->from)) ||
+                  (was->to_open && !link_end_is_open(map, link->to));
+    if (!is_cut)
+        return CM_OK;
+    TRY(edit_report(edit, (cm_effect){.kind = CM_EFFECT_DESTROYED,
+                                      .what = "link",
+                                      .name = link->name,
+                                      .region = link_extent(link),
+                                      .y = MAX(link->from.y, link->to.y),
+                                      .detail = "solid"}));
+    return edit_remove_record(edit, link);
 }
 
-cm_status cut_links(edit *edit)
+cm_status settle_fixtures(edit *edit, record_kind kind)
 {
-    for (size_t i = 0; i < edit->tracking.links.count; i++) {
-        tracked_link tracked = edit->tracking.links.items[i];
-        const cm_link *link = tracked.name ? cm_map_find_link(edit->map, tracked.name) : NULL;
-        if (!link || !is_cut(edit->map, link, tracked))
-            continue;
-        TRY(edit_report(edit, (cm_effect){.kind = CM_EFFECT_DESTROYED,
-                                          .what = "link",
-                                          .name = link->name,
-                                          .region = link_extent(link),
-                                          .y = MAX(link->from.y, link->to.y),
-                                          .detail = "solid"}));
-        TRY(edit_remove_record(edit, link));
+    for (size_t i = 0; i < edit->tracking.fixtures.count; i++) {
+        const tracked_fixture *was = &edit->tracking.fixtures.items[i];
+        const void *record =
+            was->kind == kind && was->name ? map_find(edit->map, kind, named(was->name)) : NULL;
+        if (record)
+            TRY(kind == RECORD_LINK ? refit_link(edit, record, was)
+                                    : refit_door(edit, record, was->attached));
     }
     return CM_OK;
 }

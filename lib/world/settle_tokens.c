@@ -1,7 +1,10 @@
-#include "world/settle_tokens.h"
+/* What the end of a step does to the tokens in the columns that it changed: collisions, falls, fall
+ * and crush damage. Tokens that have to move are first all taken off the map. They land from the
+ * lowest up, and then the units left without a place are displaced, in label order. */
 #include "map/obstacles.h"
 #include "world/damage.h"
 #include "world/displacement.h"
+#include "world/settle.h"
 
 #include <math.h>
 #include <stdlib.h>
