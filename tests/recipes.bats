@@ -137,7 +137,7 @@ tops() {
 @test "a size past the memory limit is refused before any stage runs" {
     for preset in "$EXAMPLES"/presets/*.yaml; do
         fails 2 'cm-gen: the map needs' cm-gen "$preset" --size 60000x60000
-        # There is room for the plots, but not the layers. A stage's failure would name the recipe.
+        # There is room for the cells, but not the layers. A stage's failure would name the recipe.
         COLMAP_MAX_MEMORY=3M fails 2 'cm-gen: the map needs' cm-gen "$preset" --size 300x300
     done
     COLMAP_MAX_MEMORY=7M gen 'dungeon: {}' --size 300x300 -o map
