@@ -60,7 +60,7 @@ static void split_gaps(air_gaps *all, body_box box)
     }
 }
 
-/* Some have no room in them. */
+/* Some have no room in them. Layers are read directly, since their faces may slope. */
 static const air_gaps *list_gaps(gap_fill *fill, int32_t x, int32_t z)
 {
     air_gaps *all = &fill->column;
