@@ -47,13 +47,13 @@ static const cli_tool tool = {
     .options = options,
 };
 
-typedef struct listing {
+typedef struct check_listing {
     cli_output *output;
     bool tap, failed;
     size_t points;            /* of TAP, so far */
     bool tripped[MOST_LINTS]; /* by a finding that is not waived */
     cm_buffer notes[MOST_LINTS];
-} listing;
+} check_listing;
 
 static void hold(cm_buffer *notes, const char *text)
 {
@@ -75,7 +75,7 @@ static void hold_finding(cm_buffer *notes, const cm_finding *finding)
 
 static void list_finding(void *context, const cm_finding *finding)
 {
-    listing *listing = context;
+    check_listing *listing = context;
     cm_error error;
     listing->failed |= !finding->waived;
     listing->tripped[finding->lint] |= !finding->waived;
@@ -89,7 +89,7 @@ static void list_finding(void *context, const cm_finding *finding)
 }
 
 /* A bare # in the name would start a directive, such as TODO. */
-static void put_point(listing *listing, bool passed, const char *prefix, const char *name)
+static void put_point(check_listing *listing, bool passed, const char *prefix, const char *name)
 {
     cli_print(listing->output, "%sok %zu - %s", passed ? "" : "not ", ++listing->points, prefix);
     for (; *name; name++)
@@ -97,7 +97,7 @@ static void put_point(listing *listing, bool passed, const char *prefix, const c
     cli_print(listing->output, "\n");
 }
 
-static void put_lint_points(listing *listing)
+static void put_lint_points(check_listing *listing)
 {
     for (cm_lint lint = 0; cm_lint_name(lint); lint++) {
         put_point(listing, !listing->tripped[lint], "lint ", cm_lint_name(lint));
@@ -109,7 +109,7 @@ static void put_lint_points(listing *listing)
 
 static void list_result(void *context, const cm_result *result)
 {
-    listing *listing = context;
+    check_listing *listing = context;
     cm_error error;
     listing->failed |= !result->passed;
     if (given.json) {
@@ -164,7 +164,8 @@ static cm_walker *read_profile(const cm_map *map)
     return walker;
 }
 
-static void check_map(const cm_map *map, const cm_expectations *expectations, listing *listing)
+static void check_map(const cm_map *map, const cm_expectations *expectations,
+                      check_listing *listing)
 {
     cm_walker *walker = read_profile(map);
     cm_check_options check;
@@ -196,7 +197,7 @@ int main(int argc, char **argv)
         read_waivers(given.files[i]);
     cm_expectations *expectations = read_expectations();
     cm_map *map = cli_read_map(arguments.map_path);
-    listing listing = {cli_open_answer(&arguments), .tap = given.expectations && !given.json};
+    check_listing listing = {cli_open_answer(&arguments), .tap = given.expectations && !given.json};
     check_map(map, expectations, &listing);
     cli_close(listing.output);
     cm_map_free(map);

@@ -28,14 +28,14 @@ static const cli_tool tool = {
 };
 
 /* Lists falls for --check, and passes every effect on to --report. */
-typedef struct listing {
+typedef struct fall_listing {
     cli_output *output;
     cm_apply_options onward;
-} listing;
+} fall_listing;
 
 static void list_fall(void *context, const cm_effect *effect)
 {
-    const listing *listing = context;
+    const fall_listing *listing = context;
     if (listing->onward.report)
         listing->onward.report(listing->onward.report_context, effect);
     if (!effect->what || strcmp(effect->what, "layer") != 0)
@@ -92,7 +92,7 @@ int main(int argc, char **argv)
     cm_map *map = cli_read_map(arguments.map_path);
     cm_apply_options_init(&apply, sizeof apply);
     cli_output *report = cli_open_report(given.report, &arguments, true, &apply);
-    listing listing = {writes_map ? NULL : cli_open_answer(&arguments), apply};
+    fall_listing listing = {writes_map ? NULL : cli_open_answer(&arguments), apply};
     if (given.check) {
         apply.report = list_fall;
         apply.report_context = &listing;

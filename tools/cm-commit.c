@@ -53,13 +53,13 @@ static const cli_tool tool = {
     .help = help,
 };
 
-typedef struct source {
+typedef struct commit_text {
     const char *name, *text;
     size_t size;
-} source;
+} commit_text;
 
-typedef struct run {
-    source *sources; /* all are read first, to tell how far back an undo may reach */
+typedef struct commit_run {
+    commit_text *sources; /* all are read first, to tell how far back an undo may reach */
     size_t source_count, undos;
     cm_map *map;
     cm_map *input; /* only for --inverse */
@@ -69,21 +69,21 @@ typedef struct run {
     bool refused;
     cm_specs *specs; /* NULL without --specs */
     cli_output *report, *inverse;
-} run;
+} commit_run;
 
-static void add_source(run *run, const char *name, const char *text, size_t size)
+static void add_source(commit_run *run, const char *name, const char *text, size_t size)
 {
-    run->sources[run->source_count++] = (source){name, text, size};
+    run->sources[run->source_count++] = (commit_text){name, text, size};
     run->undos += cm_text_most_undos(text, size);
 }
 
-static void add_file(run *run, const char *path)
+static void add_file(commit_run *run, const char *path)
 {
     cm_buffer text = cli_read_commits(path);
     add_source(run, cli_input_name(path), text.bytes, text.size);
 }
 
-static void read_sources(run *run, const cli_arguments *arguments)
+static void read_sources(commit_run *run, const cli_arguments *arguments)
 {
     run->sources =
         cli_allocate(arguments->operand_count + given.expression_count + 1, sizeof *run->sources);
@@ -95,7 +95,7 @@ static void read_sources(run *run, const cli_arguments *arguments)
         add_file(run, NULL);
 }
 
-static void apply_source(run *run, const source *source)
+static void apply_source(commit_run *run, const commit_text *source)
 {
     cm_stream *stream;
     cm_commit *commit;
@@ -137,7 +137,7 @@ static cli_output *open_inverse(const cli_arguments *arguments)
     return output;
 }
 
-static void start(run *run, const cli_arguments *arguments)
+static void start(commit_run *run, const cli_arguments *arguments)
 {
     cm_error error;
     if (given.log && arguments->save.lossy)
@@ -160,7 +160,7 @@ static void start(run *run, const cli_arguments *arguments)
 }
 
 /* A full disk shows in the other outputs before the map is replaced. */
-static void finish(const run *run, const cli_arguments *arguments)
+static void finish(const commit_run *run, const cli_arguments *arguments)
 {
     if (run->inverse) {
         cli_write_diff(run->map, run->input, run->inverse);
@@ -185,8 +185,9 @@ int main(int argc, char **argv)
         uses_stdin |= cli_is_standard(arguments.operands[i]);
     if (uses_stdin && cli_is_standard(arguments.map_path))
         cli_fail("no commits: name a file, give -e TEXT, or name the map with -m and pipe them in");
-    run run = {.until = given.until ? (uint64_t)cli_integer("--until", given.until, 0, INT64_MAX)
-                                    : UINT64_MAX};
+    commit_run run = {.until = given.until
+                                   ? (uint64_t)cli_integer("--until", given.until, 0, INT64_MAX)
+                                   : UINT64_MAX};
     run.specs = cli_read_specs(given.specs);
     start(&run, &arguments);
     for (size_t i = 0; i < run.source_count; i++)

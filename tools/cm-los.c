@@ -36,88 +36,90 @@ static const cli_tool tool = {
 };
 
 /* The viewer's part in a question, or the target's. */
-typedef struct role {
-    const char *profile_path; /* or NULL */
-    cm_buffer profile;
+typedef struct subject_profile {
+    const char *path; /* or NULL */
+    cm_buffer text;
     const cm_walker *base; /* what the profile was last laid over */
     cm_walker *walker;     /* and what came of that */
-} role;
+} subject_profile;
 
 /* What one thread answers with. */
-typedef struct clerk {
+typedef struct los_worker {
     cm_tracer *tracer;
-    role viewer, target;
-} clerk;
+    subject_profile viewer, target;
+} los_worker;
 
 /* What every question shares. No thread changes it. */
 static struct {
     const cm_map *map;
-    role viewer, target;
-} scene;
+    subject_profile viewer, target;
+} shared;
 
 /* ---- Who looks at whom ---- */
 
-static cm_status fit_profile(role *role, const char *unit, cm_error *error)
+static cm_status fit_profile(subject_profile *profile, const char *unit, cm_error *error)
 {
     const cm_walker *base =
-        unit ? cm_token_walker(cm_map_find_token(scene.map, unit)) : cm_map_walker(scene.map);
-    if (role->walker && base == role->base)
+        unit ? cm_token_walker(cm_map_find_token(shared.map, unit)) : cm_map_walker(shared.map);
+    if (profile->walker && base == profile->base)
         return CM_OK;
-    cm_walker_free(role->walker);
-    role->walker = NULL;
-    role->base = base;
-    return cm_walker_parse(role->profile.bytes, role->profile.size,
-                           cli_input_name(role->profile_path), base, &role->walker, error);
+    cm_walker_free(profile->walker);
+    profile->walker = NULL;
+    profile->base = base;
+    return cm_walker_parse(profile->text.bytes, profile->text.size, cli_input_name(profile->path),
+                           base, &profile->walker, error);
 }
 
-static role read_role(const char *profile_path)
+static subject_profile read_profile(const char *path)
 {
-    role role = {.profile_path = profile_path};
+    subject_profile profile = {.path = path};
     cm_error error;
-    if (profile_path) {
-        role.profile = cli_read_text(profile_path);
-        cli_check(fit_profile(&role, NULL, &error), &error);
-        cm_walker_free(role.walker);
-        role.walker = NULL;
+    if (path) {
+        profile.text = cli_read_text(path);
+        cli_check(fit_profile(&profile, NULL, &error), &error);
+        cm_walker_free(profile.walker);
+        profile.walker = NULL;
     }
-    return role;
+    return profile;
 }
 
-static cm_status cast(role *role, const char *text, cm_subject *subject, cm_error *error)
+static cm_status find_subject(subject_profile *profile, const char *text, cm_subject *subject,
+                              cm_error *error)
 {
     subject->struct_size = sizeof *subject;
-    cm_status status = cm_map_subject(scene.map, text, NULL, subject, error);
-    if (status != CM_OK || !role->profile_path)
+    cm_status status = cm_map_subject(shared.map, text, NULL, subject, error);
+    if (status != CM_OK || !profile->path)
         return status;
-    status = fit_profile(role, subject->unit, error);
-    subject->walker = role->walker;
+    status = fit_profile(profile, subject->unit, error);
+    subject->walker = profile->walker;
     return status;
 }
 
-static cm_subject cast_option(role *role, const char *option, const char *text)
+static cm_subject subject_option(subject_profile *profile, const char *option, const char *text)
 {
     cm_subject subject;
     cm_error error;
-    if (cast(role, text, &subject, &error) != CM_OK)
+    if (find_subject(profile, text, &subject, &error) != CM_OK)
         cli_fail("%s: %s", option, error.message);
     if (!subject.is_point)
-        cli_mention_floors(scene.map, subject.walker, text, subject.at);
+        cli_mention_floors(shared.map, subject.walker, text, subject.at);
     return subject;
 }
 
-static cm_subject cast_or_spawn(role *role, const char *option, const char *text, size_t spawn)
+static cm_subject subject_or_spawn(subject_profile *profile, const char *option, const char *text,
+                                   size_t spawn)
 {
-    return cast_option(role, option, cli_place_or_spawn(scene.map, option, text, spawn));
+    return subject_option(profile, option, cli_place_or_spawn(shared.map, option, text, spawn));
 }
 
-static void *start_clerk(void)
+static void *start_worker(void)
 {
-    clerk *clerk = cli_allocate(1, sizeof *clerk);
+    los_worker *worker = cli_allocate(1, sizeof *worker);
     cm_error error;
-    cli_check(cm_tracer_new(scene.map, &clerk->tracer, &error), &error);
-    clerk->viewer = scene.viewer;
-    clerk->target = scene.target;
-    return clerk;
+    cli_check(cm_tracer_new(shared.map, &worker->tracer, &error), &error);
+    worker->viewer = shared.viewer;
+    worker->target = shared.target;
+    return worker;
 }
 
 /* ---- Answers in text ---- */
@@ -149,7 +151,7 @@ static void print_obstacle(cli_output *output, const cm_obstacle *obstacle)
 static void print_look(cli_output *output, const cm_look *look)
 {
     char grades[CLI_ANSWER_SIZE];
-    double inch = cm_map_rules(scene.map)->inch;
+    double inch = cm_map_rules(shared.map)->inch;
     *put_grades(grades, look) = '\0';
     cli_print(output, "%s\n", grades);
     if (inch > 0)
@@ -167,16 +169,16 @@ static unsigned look_flags(bool in_full)
     return (given.peek ? CM_LOOK_PEEK : 0U) | (in_full ? CM_LOOK_OBSTACLE : 0U);
 }
 
-static void answer_look(clerk *clerk, cli_output *output)
+static void answer_look(los_worker *worker, cli_output *output)
 {
-    cm_subject viewer = cast_or_spawn(&clerk->viewer, "--from", given.from, 0);
-    cm_subject target = cast_or_spawn(&clerk->target, "--to", given.to, 1);
+    cm_subject viewer = subject_or_spawn(&worker->viewer, "--from", given.from, 0);
+    cm_subject target = subject_or_spawn(&worker->target, "--to", given.to, 1);
     const cm_look *look;
     cm_error error;
-    cli_check(cm_tracer_look(clerk->tracer, &viewer, &target, look_flags(true), &look, &error),
+    cli_check(cm_tracer_look(worker->tracer, &viewer, &target, look_flags(true), &look, &error),
               &error);
     if (given.json)
-        cli_check(cm_look_write(scene.map, look, cli_sink(output), &error), &error);
+        cli_check(cm_look_write(shared.map, look, cli_sink(output), &error), &error);
     else
         print_look(output, look);
 }
@@ -187,20 +189,20 @@ static double read_radius(const char *text)
     cm_error error;
     if (text && !(*text && isalpha((unsigned char)text[strlen(text) - 1])))
         metres = cli_real("--radius", text);
-    else if (text && cm_allowance_parse(scene.map, text, &metres, &error) != CM_OK)
+    else if (text && cm_allowance_parse(shared.map, text, &metres, &error) != CM_OK)
         cli_fail("--radius takes metres, or inches on a map that declares its inch, not '%s'",
                  text);
     return metres;
 }
 
-static void answer_field(clerk *clerk, cli_output *output)
+static void answer_field(los_worker *worker, cli_output *output)
 {
     double radius = read_radius(given.radius);
-    cm_subject viewer = cast_or_spawn(&clerk->viewer, "--from", given.from, 0);
+    cm_subject viewer = subject_or_spawn(&worker->viewer, "--from", given.from, 0);
     const cm_glimpse *seen;
     size_t count;
     cm_error error;
-    cli_check(cm_tracer_field(clerk->tracer, &viewer, radius, &seen, &count, &error), &error);
+    cli_check(cm_tracer_field(worker->tracer, &viewer, radius, &seen, &count, &error), &error);
     if (given.json)
         cli_check(cm_field_write(&viewer, seen, count, cli_sink(output), &error), &error);
     for (size_t i = 0; !given.json && i < count; i++)
@@ -208,14 +210,14 @@ static void answer_field(clerk *clerk, cli_output *output)
                   seen[i].distance);
 }
 
-static void answer_sides(clerk *clerk, cli_output *output)
+static void answer_sides(los_worker *worker, cli_output *output)
 {
     static const char *const names[] = {
         [CM_NORTH] = "NORTH", [CM_EAST] = "EAST", [CM_SOUTH] = "SOUTH", [CM_WEST] = "WEST"};
-    cm_subject subject = cast_option(&clerk->viewer, "--sides", given.sides);
+    cm_subject subject = subject_option(&worker->viewer, "--sides", given.sides);
     double heights[4];
     cm_error error;
-    cli_check(cm_tracer_sides(clerk->tracer, &subject, heights, &error), &error);
+    cli_check(cm_tracer_sides(worker->tracer, &subject, heights, &error), &error);
     if (given.json)
         cli_check(cm_sides_write(&subject, heights, cli_sink(output), &error), &error);
     for (int side = 0; !given.json && side < 4; side++)
@@ -228,7 +230,7 @@ static void answer_sides(clerk *clerk, cli_output *output)
 static cm_status put_json(char **end, const cm_look *look, cm_error *error)
 {
     cm_buffer line = {0};
-    cm_status status = cm_look_write(scene.map, look, cm_buffer_sink(&line), error);
+    cm_status status = cm_look_write(shared.map, look, cm_buffer_sink(&line), error);
     if (status == CM_OK && line.size > CLI_ANSWER_SIZE)
         status = cli_invalid(error, "its answer is longer than %d bytes", CLI_ANSWER_SIZE);
     if (status == CM_OK)
@@ -240,12 +242,12 @@ static cm_status put_json(char **end, const cm_look *look, cm_error *error)
 static cm_status answer_line(void *state, const char *from, const char *to, char **end,
                              cm_error *error)
 {
-    clerk *clerk = state;
+    los_worker *worker = state;
     cm_subject viewer, target;
     const cm_look *look;
-    if (cast(&clerk->viewer, from, &viewer, error) != CM_OK ||
-        cast(&clerk->target, to, &target, error) != CM_OK ||
-        cm_tracer_look(clerk->tracer, &viewer, &target, look_flags(given.json), &look, error) !=
+    if (find_subject(&worker->viewer, from, &viewer, error) != CM_OK ||
+        find_subject(&worker->target, to, &target, error) != CM_OK ||
+        cm_tracer_look(worker->tracer, &viewer, &target, look_flags(given.json), &look, error) !=
             CM_OK)
         return error->status;
     if (given.json)
@@ -254,7 +256,7 @@ static cm_status answer_line(void *state, const char *from, const char *to, char
     return CM_OK;
 }
 
-static char *excuse_line(char *end, const cm_error *error)
+static char *put_error(char *end, const cm_error *error)
 {
     (void)error;
     return stpcpy(end, given.json ? "{\"kind\":\"error\"}" : "ERROR\t-\t-\t-\t-");
@@ -278,17 +280,17 @@ static void check_choices(const char *map_path)
 
 int main(int argc, char **argv)
 {
-    static const cli_batch batch = {start_clerk, answer_line, excuse_line};
+    static const cli_batch batch = {start_worker, answer_line, put_error};
     cli_arguments arguments = cli_start(&tool, argc, argv);
     given.json = cli_choose_json(&arguments, given.json);
     check_choices(arguments.map_path);
-    scene.map = cli_read_map_as(arguments.map_path, given.team);
-    scene.viewer = read_role(given.profile);
-    scene.target = read_role(given.target_profile);
+    shared.map = cli_read_map_as(arguments.map_path, given.team);
+    shared.viewer = read_profile(given.profile);
+    shared.target = read_profile(given.target_profile);
     if (given.batch)
         cli_run_batch(&batch, given.batch, given.jobs, &arguments);
     cli_output *output = cli_open_answer(&arguments);
-    (given.sides ? answer_sides : given.fov ? answer_field : answer_look)(start_clerk(), output);
+    (given.sides ? answer_sides : given.fov ? answer_field : answer_look)(start_worker(), output);
     cli_close(output);
     cli_exit(EXIT_DONE);
 }

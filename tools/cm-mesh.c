@@ -28,13 +28,13 @@ static const cli_tool tool = {
 };
 
 static const char *const format_names[] = {"glb", "obj", NULL};
-static const struct format {
-    void (*write)(model *model, const cli_arguments *arguments);
+static const struct mesh_format {
+    void (*write)(mesh_model *model, const cli_arguments *arguments);
     const char *extension;
     cli_content content;
 } formats[] = {{write_glb, ".glb", CLI_GLB}, {write_obj, ".obj", CLI_OBJ}};
 
-static const struct format *choose_format(const char *path)
+static const struct mesh_format *choose_format(const char *path)
 {
     if (given.format)
         return &formats[cli_choice("--format", given.format, format_names)];
@@ -60,9 +60,9 @@ static cm_mesh_options choose(void)
 
 int main(int argc, char **argv)
 {
-    static model model;
+    static mesh_model model;
     cli_arguments arguments = cli_start(&tool, argc, argv);
-    const struct format *format = choose_format(arguments.output_path);
+    const struct mesh_format *format = choose_format(arguments.output_path);
     arguments.answer = given.format ? CLI_UNCHECKED : format->content;
     cli_check_name(arguments.output_path, arguments.answer);
     model.options = choose();

@@ -58,9 +58,9 @@ int main(int argc, char **argv)
     given.json = cli_choose_json(&arguments, given.json || given.emit);
     given.allowance = given.allowance ? given.allowance : "unlimited";
     check_choices(arguments.map_path);
-    set_scene(arguments.map_path);
+    read_shared(arguments.map_path);
     const cm_token *unit = given.unit ? locate("--unit", given.unit).unit : NULL;
-    if (given.unit && !unit && cm_map_find_token(scene.map, given.unit))
+    if (given.unit && !unit && cm_map_find_token(shared.map, given.unit))
         cli_fail("--unit: '%s' is a corpse or an object, and cannot move", given.unit);
     if (given.unit && !unit)
         cli_fail("--unit: no unit is labelled '%s'", given.unit);

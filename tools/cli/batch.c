@@ -13,39 +13,39 @@
 enum {
     ROUND_SIZE = 1 << 20, /* bytes of input, and so the longest line */
     MOST_SLICES = 512,
-    MOST_COMPLAINTS = 10 /* further bad lines are only counted */
+    MOST_ERRORS = 10 /* further bad lines are only counted */
 };
 
-typedef struct complaint {
+typedef struct line_error {
     uint64_t line; /* within its slice, from 1 */
     cm_error error;
-} complaint;
+} line_error;
 
-typedef struct slice {
+typedef struct batch_slice {
     char *start, *end; /* whole lines */
     cm_buffer answers;
     uint64_t lines, bad_lines;
-    complaint complaints[MOST_COMPLAINTS];
+    line_error errors[MOST_ERRORS];
     atomic_bool done;
-} slice;
+} batch_slice;
 
-typedef struct worker {
-    struct run *run;
+typedef struct batch_worker {
+    struct batch_run *run;
     void *state;
     pthread_t thread;
-} worker;
+} batch_worker;
 
-typedef struct run {
+typedef struct batch_run {
     const cli_batch *batch;
     const char *name;
     cli_output *output;
     uint64_t lines, bad_lines; /* of the slices written so far */
-    worker workers[CM_MAX_JOBS];
+    batch_worker workers[CM_MAX_JOBS];
     size_t jobs;
-    slice slices[MOST_SLICES];
+    batch_slice slices[MOST_SLICES];
     size_t slice_count, written;
     atomic_size_t claimed;
-} run;
+} batch_run;
 
 /* Writes the last `count` digits of `number`, before `end`. */
 static void put_digits(char *end, uint32_t number, int count)
@@ -108,7 +108,7 @@ static size_t split_line(char *at, const char *line_end, const char *words[2])
 }
 
 /* Writes nothing for a blank line. */
-static cm_status ask(const worker *worker, char *line, const char *line_end, char **end,
+static cm_status ask(const batch_worker *worker, char *line, const char *line_end, char **end,
                      cm_error *error)
 {
     static const char byte_order_mark[3] = {'\xEF', '\xBB', '\xBF'};
@@ -118,11 +118,11 @@ static cm_status ask(const worker *worker, char *line, const char *line_end, cha
     if (length >= sizeof byte_order_mark && !memcmp(line, byte_order_mark, sizeof byte_order_mark))
         line += sizeof byte_order_mark;
     const char *words[2];
-    bool stray_return = line < line_end && memchr(line, '\r', (size_t)(line_end - line) - 1);
+    bool bare_return = line < line_end && memchr(line, '\r', (size_t)(line_end - line) - 1);
     size_t count = split_line(line, line_end, words);
     if (count == 2)
         return worker->run->batch->answer(worker->state, words[0], words[1], end, error);
-    if (count > 2 && stray_return)
+    if (count > 2 && bare_return)
         return cli_invalid(error, "lines end in a bare CR: save the batch with LF or CRLF");
     if (count > 0)
         return cli_invalid(error, "expected FROM TO, such as '0,0 5,3', but found %zu word%s",
@@ -130,17 +130,18 @@ static cm_status ask(const worker *worker, char *line, const char *line_end, cha
     return CM_OK;
 }
 
-static void answer_line(const worker *worker, slice *slice, char *line, const char *line_end)
+static void answer_line(const batch_worker *worker, batch_slice *slice, char *line,
+                        const char *line_end)
 {
     char answer[CLI_ANSWER_SIZE + 1], *end = answer;
     cm_error error;
     cm_status status = ask(worker, line, line_end, &end, &error);
     slice->lines++;
     if (status == CM_INVALID) {
-        if (slice->bad_lines < MOST_COMPLAINTS)
-            slice->complaints[slice->bad_lines] = (complaint){slice->lines, error};
+        if (slice->bad_lines < MOST_ERRORS)
+            slice->errors[slice->bad_lines] = (line_error){slice->lines, error};
         slice->bad_lines++;
-        end = worker->run->batch->excuse(answer, &error);
+        end = worker->run->batch->put_error(answer, &error);
     } else if (status != CM_OK) {
         cli_fail("%s", error.message);
     }
@@ -153,12 +154,12 @@ static void answer_line(const worker *worker, slice *slice, char *line, const ch
 }
 
 /* False if every slice has been claimed. */
-static bool answer_a_slice(const worker *worker)
+static bool answer_a_slice(const batch_worker *worker)
 {
     size_t index = atomic_fetch_add(&worker->run->claimed, 1);
     if (index >= worker->run->slice_count)
         return false;
-    slice *slice = &worker->run->slices[index];
+    batch_slice *slice = &worker->run->slices[index];
     for (char *line = slice->start, *line_end; line < slice->end; line = line_end + 1) {
         line_end = memchr(line, '\n', (size_t)(slice->end - line));
         answer_line(worker, slice, line, line_end);
@@ -176,11 +177,11 @@ static void *work(void *worker)
 
 /* ---- Rounds, on the main thread ---- */
 
-static void write_slice(run *run, slice *slice)
+static void write_slice(batch_run *run, batch_slice *slice)
 {
-    for (uint64_t i = 0; i < slice->bad_lines && run->bad_lines + i < MOST_COMPLAINTS; i++)
-        cli_say("%s: line %" PRIu64 ": %s", run->name, run->lines + slice->complaints[i].line,
-                slice->complaints[i].error.message);
+    for (uint64_t i = 0; i < slice->bad_lines && run->bad_lines + i < MOST_ERRORS; i++)
+        cli_say("%s: line %" PRIu64 ": %s", run->name, run->lines + slice->errors[i].line,
+                slice->errors[i].error.message);
     run->lines += slice->lines;
     run->bad_lines += slice->bad_lines;
     cm_sink sink = cli_sink(run->output);
@@ -190,18 +191,18 @@ static void write_slice(run *run, slice *slice)
     atomic_store(&slice->done, false);
 }
 
-static void write_finished(run *run)
+static void write_finished(batch_run *run)
 {
     while (run->written < run->slice_count && atomic_load(&run->slices[run->written].done))
         write_slice(run, &run->slices[run->written++]);
 }
 
-static void cut_slices(run *run, char *text, size_t size)
+static void cut_slices(batch_run *run, char *text, size_t size)
 {
     run->slice_count = run->written = 0;
     atomic_store(&run->claimed, 0);
     for (char *end = text + size; text < end;) {
-        slice *slice = &run->slices[run->slice_count++];
+        batch_slice *slice = &run->slices[run->slice_count++];
         size_t share = size / MOST_SLICES;
         char *last = (size_t)(end - text) > share ? text + share : end - 1;
         slice->start = text;
@@ -210,14 +211,15 @@ static void cut_slices(run *run, char *text, size_t size)
 }
 
 /* A thread that cannot be had leaves its share to the others. */
-static void run_round(run *run, char *text, size_t size)
+static void run_round(batch_run *run, char *text, size_t size)
 {
     cut_slices(run, text, size);
     size_t wanted = run->slice_count < run->jobs ? run->slice_count : run->jobs, running = 1;
-    worker *workers = run->workers;
+    batch_worker *workers = run->workers;
     for (size_t i = 0; i < wanted; i++)
         if (!workers[i].run)
-            workers[i] = (worker){run, .state = run->batch->start ? run->batch->start() : NULL};
+            workers[i] =
+                (batch_worker){run, .state = run->batch->start ? run->batch->start() : NULL};
     while (running < wanted &&
            pthread_create(&workers[running].thread, NULL, work, &workers[running]) == 0)
         running++;
@@ -230,7 +232,7 @@ static void run_round(run *run, char *text, size_t size)
 
 /* Answers the whole lines in `text`, whose first `old` bytes hold no line end. Moves what is left
  * to the front, and gives its size. */
-static size_t take_lines(run *run, char *text, size_t old, size_t size)
+static size_t take_lines(batch_run *run, char *text, size_t old, size_t size)
 {
     size_t whole = size;
     while (whole > old && text[whole - 1] != '\n')
@@ -258,25 +260,25 @@ void cli_check_batch(const char *path, const char *jobs, bool has_places, const 
 void cli_run_batch(const cli_batch *batch, const char *path, const char *jobs,
                    const cli_arguments *arguments)
 {
-    run *run = cli_allocate(1, sizeof *run);
+    batch_run *run = cli_allocate(1, sizeof *run);
     run->batch = batch;
     run->name = cli_input_name(path);
     run->jobs = (size_t)cli_jobs(jobs);
     cm_source source = cli_open_source(path);
     run->output = cli_open_answer(arguments);
-    bool awaited = cli_is_stream(arguments->output_path);
+    bool streaming = cli_is_stream(arguments->output_path);
     char *text = cli_allocate(ROUND_SIZE, 1);
     for (size_t held = 0, count = 1; count > 0;) {
         count = (size_t)source.read(source.context, text + held, ROUND_SIZE - held);
         if (count == 0)
             text[held] = '\n';
         held = take_lines(run, text, held, held + (count > 0 ? count : 1));
-        if (awaited)
+        if (streaming)
             cli_flush(run->output);
     }
-    if (run->bad_lines > MOST_COMPLAINTS)
+    if (run->bad_lines > MOST_ERRORS)
         cli_say("%s: %" PRIu64 " bad lines in all", run->name, run->bad_lines);
-    if (awaited || run->bad_lines == 0)
+    if (streaming || run->bad_lines == 0)
         cli_close(run->output);
     cli_exit(run->bad_lines > 0 ? EXIT_TROUBLE : EXIT_DONE);
 }

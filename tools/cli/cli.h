@@ -230,7 +230,7 @@ typedef struct cli_batch {
      * CM_INVALID, the line is complained of and the batch goes on; any other failure ends it. */
     cm_status (*answer)(void *state, const char *from, const char *to, char **end, cm_error *error);
     /* Writes in the same way what stands for a line that was complained of. */
-    char *(*excuse)(char *end, const cm_error *error);
+    char *(*put_error)(char *end, const cm_error *error);
 } cli_batch;
 
 /* Fails if --batch and --jobs, either of which may be NULL, do not go with the other options. */

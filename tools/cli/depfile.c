@@ -4,7 +4,7 @@
 #include <string.h>
 
 /* Make has no way to escape these. */
-static bool beyond_make(const char *name)
+static bool make_cannot_name(const char *name)
 {
     size_t length = strlen(name);
     for (size_t i = 0; i < length; i++)
@@ -15,7 +15,7 @@ static bool beyond_make(const char *name)
 
 static void put_name(cli_output *output, const char *name, bool target)
 {
-    if (beyond_make(name))
+    if (make_cannot_name(name))
         cli_fail("--depfile: make cannot name the file '%s'; rename it", name);
     for (const char *next = name; *next; next++) {
         bool special = strchr(" #:*?[", *next) || (target && *next == '%');
@@ -54,7 +54,7 @@ cli_output *cli_begin_depfile(const char *path, const cli_arguments *arguments,
     if (!path)
         return NULL;
     /* A makefile may keep each rule under its target's name, in a folder of their own. */
-    bool mirrors = strcmp(cli_last_name(path), cli_last_name(arguments->output_path)) == 0;
+    bool mirrors = strcmp(cli_base_name(path), cli_base_name(arguments->output_path)) == 0;
     cli_output *output =
         cli_open_beside("--depfile", path, mirrors ? CLI_UNCHECKED : CLI_TEXT, arguments, true);
     put_name(output, arguments->output_path, true);

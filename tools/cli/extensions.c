@@ -36,7 +36,7 @@ enum {
 static const struct {
     const char *extensions; /* with a space after each */
     unsigned contents;      /* that may bear them */
-} promises[] = {
+} known_extensions[] = {
     {".cmap ", AS(MAP)},
     {".txt ", AS(TEXT) | AS(YAML) | AS(JSON) | AS(ANY_TEXT) | AS(OBJ)},
     {".tsv ", AS(TEXT) | AS(ANY_TEXT)},
@@ -69,13 +69,15 @@ static const struct {
 };
 
 /* Fills in the extension of `path` that `content` may not bear, if it has one. */
-static bool belies(const char *path, cli_content content, char extension[EXTENSION_SIZE])
+static bool has_wrong_extension(const char *path, cli_content content,
+                                char extension[EXTENSION_SIZE])
 {
-    for (size_t i = 0; i < sizeof promises / sizeof *promises; i++)
-        for (const char *next = promises[i].extensions; *next; next += strlen(extension) + 1) {
+    for (size_t i = 0; i < sizeof known_extensions / sizeof *known_extensions; i++)
+        for (const char *next = known_extensions[i].extensions; *next;
+             next += strlen(extension) + 1) {
             snprintf(extension, EXTENSION_SIZE, "%.*s", (int)strcspn(next, " "), next);
             if (cli_has_extension(path, extension))
-                return !(promises[i].contents >> content & 1);
+                return !(known_extensions[i].contents >> content & 1);
         }
     return false;
 }
@@ -83,7 +85,7 @@ static bool belies(const char *path, cli_content content, char extension[EXTENSI
 void cli_check_name(const char *path, cli_content content)
 {
     char extension[EXTENSION_SIZE];
-    if (content == CLI_UNCHECKED || !belies(path, content, extension))
+    if (content == CLI_UNCHECKED || !has_wrong_extension(path, content, extension))
         return;
     if (content == CLI_MAP)
         cli_fail("a map is binary, not a %s file: end the name in .cmap, or pipe it to cm-dump, "

@@ -8,24 +8,24 @@
 #include <strings.h>
 #include <sys/mman.h>
 
-typedef struct input {
+typedef struct input_file {
     const char *name;
     int descriptor;
     uint64_t bytes_read;
-} input;
+} input_file;
 
 const char *cli_input_name(const char *path)
 {
     return cli_is_standard(path) ? "stdin" : path;
 }
 
-static input open_input(const char *path)
+static input_file open_input(const char *path)
 {
     static bool stdin_taken;
     if (cli_is_standard(path) && stdin_taken)
         cli_fail("stdin can supply only one input; put the other in a file");
     stdin_taken |= cli_is_standard(path);
-    input in = {.name = cli_input_name(path), .descriptor = cli_open_descriptor(path, false)};
+    input_file in = {.name = cli_input_name(path), .descriptor = cli_open_descriptor(path, false)};
     if (in.descriptor < 0)
         cli_fail("cannot read %s: %s", in.name, strerror(errno));
     return in;
@@ -33,23 +33,23 @@ static input open_input(const char *path)
 
 static ptrdiff_t read_input(void *context, void *bytes, size_t size)
 {
-    input *in = context;
+    input_file *in = context;
     ssize_t count = cli_read_some(in->descriptor, bytes, size);
     if (count < 0)
         cli_fail("cannot read %s: %s", in->name, strerror(errno));
-    cli_count_traffic(in->descriptor, &in->bytes_read, (size_t)count);
+    cli_widen_busy_pipe(in->descriptor, &in->bytes_read, (size_t)count);
     return count;
 }
 
 cm_source cli_open_source(const char *path)
 {
-    input *in = cli_allocate(1, sizeof *in);
+    input_file *in = cli_allocate(1, sizeof *in);
     *in = open_input(path);
     cli_note_text(path);
     return (cm_source){read_input, in};
 }
 
-static void close_input(const input *in, cm_status status, const cm_error *error)
+static void close_input(const input_file *in, cm_status status, const cm_error *error)
 {
     if (status != CM_OK)
         cli_fail("%s: %s", in->name, error->message);
@@ -58,7 +58,7 @@ static void close_input(const input *in, cm_status status, const cm_error *error
 
 static cm_map *read_map(const char *path, cli_input_kind kind)
 {
-    input in = open_input(path);
+    input_file in = open_input(path);
     cli_note_input(path, kind);
     if (isatty(in.descriptor))
         cli_fail("%s is a terminal, not a map: pipe one in (cm-gen | %s) or name one with -m",
@@ -105,7 +105,7 @@ cm_map *cli_read_map_as(const char *path, const char *team)
     return known;
 }
 
-static cm_buffer read_text(input in)
+static cm_buffer read_text(input_file in)
 {
     cm_buffer text = {0};
     cm_error error;
@@ -121,7 +121,7 @@ cm_buffer cli_read_text(const char *path)
 
 cm_buffer cli_read_commits(const char *path)
 {
-    input in = open_input(path);
+    input_file in = open_input(path);
     char opening[64];
     struct stat file;
     cli_note_text(path);

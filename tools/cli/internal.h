@@ -33,19 +33,19 @@ static inline bool cli_same_file(const struct stat *a, const struct stat *b)
 /* Sees to it that a signal which ends the tool leaves no unfinished file. */
 void cli_handle_signals(void);
 /* Opens a file that is to take the place of `path`, and gives its descriptor. */
-typedef struct cli_draft cli_draft;
-cli_draft *cli_draft_begin(const char *path, int *descriptor);
-void cli_draft_finish(cli_draft *draft);
-bool cli_draft_replaces(const cli_draft *draft, const char *path);
+typedef struct cli_temp_file cli_temp_file;
+cli_temp_file *cli_temp_begin(const char *path, int *descriptor);
+void cli_temp_finish(cli_temp_file *temp);
+bool cli_temp_replaces(const cli_temp_file *temp, const char *path);
 /* Undoes each cli_draft_finish, and tells whether it could. */
 bool cli_put_back_files(void);
 /* Removes unfinished drafts, and the files that finished ones replaced. Safe in a signal handler.
  */
-void cli_discard_drafts(void);
+void cli_remove_temp_files(void);
 /* Opens a file with no name, on the disk that `path` is on. */
 int cli_open_scratch(const char *path);
 /* What follows the last slash. */
-const char *cli_last_name(const char *path);
+const char *cli_base_name(const char *path);
 mode_t cli_new_file_mode(void);
 /* A file's permissions, with its group given only what everyone has. */
 mode_t cli_mode_for_another_group(mode_t mode);
@@ -64,7 +64,7 @@ bool cli_is_locked_map(const char *path);
 void cli_abandon_log(void);
 
 /* Adds `count` to the bytes that have `passed` a descriptor, and widens a pipe that proves busy. */
-void cli_count_traffic(int descriptor, uint64_t *passed, size_t count);
+void cli_widen_busy_pipe(int descriptor, uint64_t *passed, size_t count);
 
 typedef enum cli_input_kind {
     CLI_INPUT_TEXT,

@@ -105,7 +105,7 @@ void cli_notice(void *context, const char *message)
 /* _exit, because the system takes back a large map faster than it can be freed. */
 void cli_exit(int code)
 {
-    cli_discard_drafts();
+    cli_remove_temp_files();
     if (fflush(stdout) != 0 || ferror(stdout)) {
         cli_say("cannot write stdout: %s", strerror(errno));
         code = EXIT_TROUBLE;

@@ -16,9 +16,9 @@ enum {
 struct cli_output {
     const char *name, *option;
     int descriptor;
-    cli_draft *draft; /* NULL unless a file is being replaced */
-    struct stat file; /* that it replaces or adds to; the mode is 0 if there is none */
-    bool updates_map; /* it is a map, which may replace the one that was read */
+    cli_temp_file *temp; /* NULL unless a file is being replaced */
+    struct stat file;    /* that it replaces or adds to; the mode is 0 if there is none */
+    bool updates_map;    /* it is a map, which may replace the one that was read */
     bool compressed;
     z_stream gzip;
     uint64_t bytes_written;
@@ -36,34 +36,34 @@ _Noreturn static void fail_to_write(const cli_output *output)
 
 /* ---- Sparing other files ---- */
 
-_Noreturn static void fail_to_spare(const char *option, const char *name)
+_Noreturn static void fail_to_overwrite(const char *option, const char *name)
 {
     cli_fail("%s would overwrite %s; give it a file of its own", option, name);
 }
 
-static void spare(const cli_output *output, const cli_input *input)
+static void check_overwrite(const cli_output *output, const cli_input *input)
 {
     bool updates = output->updates_map && input->kind == CLI_INPUT_MAP;
     if (!updates && S_ISREG(input->file.st_mode) && cli_same_file(&input->file, &output->file))
-        fail_to_spare(output->option, input->is_stdin ? "the file on stdin" : input->name);
+        fail_to_overwrite(output->option, input->is_stdin ? "the file on stdin" : input->name);
 }
 
-static void spare_inputs(const cli_output *output)
+static void check_inputs(const cli_output *output)
 {
     for (const cli_input *input = cli_inputs(); input; input = input->next)
-        spare(output, input);
+        check_overwrite(output, input);
 }
 
 void cli_spare_input(const cli_input *input)
 {
     for (const cli_output *output = open_outputs; output; output = output->next)
-        spare(output, input);
+        check_overwrite(output, input);
 }
 
 void cli_keep_apart(const cli_output *output, const char *path)
 {
-    if (output->draft && !cli_is_standard(path) && cli_draft_replaces(output->draft, path))
-        fail_to_spare(output->option, path);
+    if (output->temp && !cli_is_standard(path) && cli_temp_replaces(output->temp, path))
+        fail_to_overwrite(output->option, path);
 }
 
 /* ---- Opening ---- */
@@ -83,12 +83,12 @@ cli_output *cli_open_for(const char *option, const char *path, cli_content conte
     output->option = cli_is_standard(path) ? "stdout" : option;
     output->updates_map = content == CLI_MAP && !cli_is_stream(path);
     if (!cli_is_stream(path))
-        output->draft = cli_draft_begin(path, &output->descriptor);
+        output->temp = cli_temp_begin(path, &output->descriptor);
     else if ((output->descriptor = cli_open_descriptor(path, true)) < 0)
         fail_to_write(output);
-    if ((output->draft ? stat(path, &output->file) : fstat(output->descriptor, &output->file)) != 0)
+    if ((output->temp ? stat(path, &output->file) : fstat(output->descriptor, &output->file)) != 0)
         output->file = (struct stat){0};
-    spare_inputs(output);
+    check_inputs(output);
     cli_keep_apart(output, other);
     cli_check_name(path, content);
     output->compressed = cli_has_extension(path, ".gz");
@@ -118,7 +118,7 @@ bool cli_output_file(const cli_output *output, struct stat *file)
 
 static void send_plain(cli_output *output, const void *bytes, size_t size)
 {
-    cli_count_traffic(output->descriptor, &output->bytes_written, size);
+    cli_widen_busy_pipe(output->descriptor, &output->bytes_written, size);
     if (!cli_write_all(output->descriptor, bytes, size))
         fail_to_write(output);
 }
@@ -192,8 +192,8 @@ void cli_close(cli_output *output)
     drain(output, Z_FINISH);
     if (output->compressed)
         deflateEnd(&output->gzip);
-    if (output->draft)
-        cli_draft_finish(output->draft);
+    if (output->temp)
+        cli_temp_finish(output->temp);
     else if (close(output->descriptor) != 0)
         fail_to_write(output);
     cli_output **place = &open_outputs;
@@ -209,7 +209,7 @@ void cli_check_map_output(const cli_arguments *arguments)
 {
     cli_output planned = {.option = "-o", .updates_map = true};
     if (arguments->output_path && stat(arguments->output_path, &planned.file) == 0)
-        spare_inputs(&planned);
+        check_inputs(&planned);
     cli_check_name(arguments->output_path, CLI_MAP);
     if (cli_is_terminal(arguments->output_path))
         cli_fail("a map is binary: pipe it to cm-dump to see it, or save it with -o FILE");

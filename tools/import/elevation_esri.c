@@ -15,7 +15,7 @@ enum {
     MANY_SAMPLES = 8
 };
 
-typedef enum key {
+typedef enum esri_key {
     NCOLS,
     NROWS,
     XLLCORNER,
@@ -27,36 +27,36 @@ typedef enum key {
     DY,
     NODATA,
     KEYS
-} key;
+} esri_key;
 
 static const char *const key_names[KEYS] = {
     "ncols",     "nrows",    "xllcorner", "yllcorner", "xllcenter",
     "yllcenter", "cellsize", "dx",        "dy",        "NODATA_value",
 };
 
-typedef struct header {
+typedef struct esri_header {
     double value[KEYS];
     bool has[KEYS];
-} header;
+} esri_header;
 
-typedef struct reader {
+typedef struct esri_reader {
     const char *name, *at; /* `at` is the next word */
     size_t line;
     bool has_commas;
-} reader;
+} esri_reader;
 
-static void skip_blanks(reader *in)
+static void skip_blanks(esri_reader *in)
 {
     for (; isspace((unsigned char)*in->at); in->at++)
         in->line += *in->at == '\n' || (*in->at == '\r' && in->at[1] != '\n');
 }
 
-static size_t word_length(const reader *in)
+static size_t word_length(const esri_reader *in)
 {
     return strcspn(in->at, BLANKS);
 }
 
-static _Noreturn void expected(const reader *in, const char *wanted)
+static _Noreturn void expected(const esri_reader *in, const char *wanted)
 {
     size_t length = word_length(in);
     if (!length)
@@ -73,7 +73,7 @@ static bool spells_void(const char *word)
 }
 
 /* Reads a word that strtod does not take whole. False if it is no number. */
-static bool read_odd_number(reader *in, double *value)
+static bool read_odd_number(esri_reader *in, double *value)
 {
     char word[512] = "", *end; /* room for a double's range, with no exponent */
     if (word_length(in) >= sizeof word)
@@ -89,7 +89,7 @@ static bool read_odd_number(reader *in, double *value)
 }
 
 /* It may be nan, for a void, and if `boundless` it may be past a float's range. */
-static double read_number(reader *in, bool boundless)
+static double read_number(esri_reader *in, bool boundless)
 {
     char *end;
     double value = strtod(in->at, &end);
@@ -102,17 +102,17 @@ static double read_number(reader *in, bool boundless)
 }
 
 /* KEYS if the next word is none. */
-static key next_key(const reader *in)
+static esri_key next_key(const esri_reader *in)
 {
     size_t length = word_length(in);
-    key found = NCOLS;
+    esri_key found = NCOLS;
     while (found < KEYS && (length != strlen(key_names[found]) ||
                             strncasecmp(in->at, key_names[found], length) != 0))
         found++;
     return found;
 }
 
-static void read_setting(reader *in, key key, header *header)
+static void read_setting(esri_reader *in, esri_key key, esri_header *header)
 {
     size_t line = in->line;
     if (header->has[key])
@@ -130,11 +130,11 @@ static void read_setting(reader *in, key key, header *header)
         cli_fail("%s:%zu: %s must be above 0", in->name, line, key_names[key]);
 }
 
-static header read_header(reader *in)
+static esri_header read_header(esri_reader *in)
 {
-    header header = {0};
+    esri_header header = {0};
     skip_blanks(in);
-    for (key key; (key = next_key(in)) != KEYS;)
+    for (esri_key key; (key = next_key(in)) != KEYS;)
         read_setting(in, key, &header);
     if (!header.has[NCOLS])
         cli_fail("%s:%zu: expected a PNG, a PGM or an ESRI grid's ncols", in->name, in->line);
@@ -148,16 +148,16 @@ static header read_header(reader *in)
 /* ---- Units ---- */
 
 /* The size of a cell, and the grid's south-west corner, in the file's unit. */
-typedef struct placement {
+typedef struct esri_placement {
     double across, down, west, south;
-} placement;
+} esri_placement;
 
-static placement placement_of(const header *header)
+static esri_placement placement_of(const esri_header *header)
 {
     const double *value = header->value;
-    placement at = {value[header->has[CELLSIZE] ? CELLSIZE : DX],
-                    value[header->has[CELLSIZE] ? CELLSIZE : DY], value[XLLCORNER],
-                    value[YLLCORNER]};
+    esri_placement at = {value[header->has[CELLSIZE] ? CELLSIZE : DX],
+                         value[header->has[CELLSIZE] ? CELLSIZE : DY], value[XLLCORNER],
+                         value[YLLCORNER]};
     if (header->has[XLLCENTER])
         at.west = value[XLLCENTER] - at.across / 2;
     if (header->has[YLLCENTER])
@@ -166,13 +166,13 @@ static placement placement_of(const header *header)
 }
 
 /* A grid with no place on the Earth has its first cell at the origin. */
-static bool is_placed(placement at)
+static bool is_placed(esri_placement at)
 {
     return fabs(at.west) > 0.75 * at.across || fabs(at.south) > 0.75 * at.down;
 }
 
 /* For a grid with no .prj. Degrees are small, and lie on the globe. */
-static grid_units guess_units(const char *name, placement at)
+static grid_units guess_units(const char *name, esri_placement at)
 {
     if (at.down >= (is_placed(at) ? 0.5 : 0.01) || fabs(at.west) > 360.5 || fabs(at.south) > 90.5)
         return (grid_units){.metres = 1};
@@ -181,7 +181,7 @@ static grid_units guess_units(const char *name, placement at)
 }
 
 /* The spacing of the rows, in metres. */
-static double cell_of(const char *name, placement at, double rows, grid_units units)
+static double cell_of(const char *name, esri_placement at, double rows, grid_units units)
 {
     if (units.metres == 0 && units.degrees == 0)
         units = guess_units(name, at);
@@ -217,14 +217,14 @@ static double unit_of_height(const char *name, grid_units units)
 
 /* ---- Samples ---- */
 
-static bool is_void(const header *header, double sample)
+static bool is_void(const esri_header *header, double sample)
 {
     if (header->has[NODATA])
         return (float)sample == (float)header->value[NODATA];
     return sample == -9999 || sample == -32768;
 }
 
-static void read_samples(reader *in, const header *header, const elevation *land)
+static void read_samples(esri_reader *in, const esri_header *header, const elevation *land)
 {
     /* Writers round such a value in one way for the header and in another for the samples. */
     bool sentinels = !header->has[NODATA] || !(fabs(header->value[NODATA]) < LEAST_SENTINEL);
@@ -243,7 +243,7 @@ static void read_samples(reader *in, const header *header, const elevation *land
 
 /* For a file with no final line end, which may have been cut inside its last sample. That shows if
  * the sample is shorter than all of many others, or has fewer decimals. */
-static void check_last_sample(reader in, const elevation *land)
+static void check_last_sample(esri_reader in, const elevation *land)
 {
     size_t count = elevation_count(land), least_length = SIZE_MAX, least_decimals = SIZE_MAX;
     bool shorter = false;
@@ -268,20 +268,20 @@ static void check_last_sample(reader in, const elevation *land)
 
 elevation read_esri_elevation(const import_job *job, double cell, double unit)
 {
-    reader in = {job->name, import_utf8(job->name, &job->input), .line = 1};
+    esri_reader in = {job->name, import_utf8(job->name, &job->input), .line = 1};
     size_t length = strlen(job->input.bytes);
     if (length < job->input.size)
         cli_fail("%s: not a PNG, a PGM or an ESRI grid in ASCII: byte %zu is NUL", job->name,
                  length);
-    header header = read_header(&in);
+    esri_header header = read_header(&in);
     elevation land = elevation_new(job, (int64_t)header.value[NCOLS], (int64_t)header.value[NROWS]);
-    reader first_sample = in;
+    esri_reader first_sample = in;
     read_samples(&in, &header, &land);
     if (!*in.at && !isspace((unsigned char)in.at[-1]))
         check_last_sample(first_sample, &land);
     if (in.has_commas)
         cli_say("%s: took commas for decimal points", job->name);
-    placement at = placement_of(&header);
+    esri_placement at = placement_of(&header);
     grid_units units = cell > 0 && unit > 0 ? (grid_units){0} : read_grid_units(job);
     land.cell = cell > 0 ? cell : cell_of(job->name, at, land.height, units);
     land.unit = unit > 0 ? unit : unit_of_height(job->name, units);

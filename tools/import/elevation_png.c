@@ -23,10 +23,10 @@ typedef struct pixel_format {
     int colours, alpha_count;
 } pixel_format;
 
-typedef struct pixel {
+typedef struct rgb_pixel {
     int red, green, blue;
     bool clear;
-} pixel;
+} rgb_pixel;
 
 static void refuse(png_structp png, png_const_charp cause)
 {
@@ -90,25 +90,25 @@ static pixel_format format_of(png_structp png, png_infop info)
     return format;
 }
 
-static pixel look_up(const pixel_format *format, int index)
+static rgb_pixel look_up(const pixel_format *format, int index)
 {
     png_color colour = format->palette[index];
-    return (pixel){colour.red, colour.green, colour.blue,
-                   index < format->alpha_count && !format->alphas[index]};
+    return (rgb_pixel){colour.red, colour.green, colour.blue,
+                       index < format->alpha_count && !format->alphas[index]};
 }
 
-static pixel unpack_pixel(const pixel_format *format, png_const_bytep bytes)
+static rgb_pixel unpack_pixel(const pixel_format *format, png_const_bytep bytes)
 {
     int value[4] = {0};
     for (size_t n = 0; n < format->channels; n++)
         value[n] = format->wide ? png_get_uint_16(bytes + 2 * n) : bytes[n];
     size_t step = format->channels >= 3;
-    return (pixel){value[0], value[step], value[2 * step],
-                   format->channels % 2 == 0 && !value[format->channels - 1]};
+    return (rgb_pixel){value[0], value[step], value[2 * step],
+                       format->channels % 2 == 0 && !value[format->channels - 1]};
 }
 
 /* The median of the channels, or -1 for a colour. */
-static int grey_level(pixel pixel, int tolerance)
+static int grey_level(rgb_pixel pixel, int tolerance)
 {
     int least = pixel.red < pixel.green ? pixel.red : pixel.green;
     int most = pixel.red + pixel.green - least;
@@ -130,7 +130,7 @@ static void take_samples(const char *name, png_const_bytep bytes, const pixel_fo
     for (size_t i = 0; i < elevation_count(land); i++, bytes += format->channels << format->wide) {
         if (format->palette && *bytes >= format->colours)
             refuse_pixel(name, land, i, "has an index past the end of the palette");
-        pixel pixel = format->palette ? look_up(format, *bytes) : unpack_pixel(format, bytes);
+        rgb_pixel pixel = format->palette ? look_up(format, *bytes) : unpack_pixel(format, bytes);
         int level = grey_level(pixel, GREY_TOLERANCE * (format->wide ? UINT16_MAX / UINT8_MAX : 1));
         if (level < 0 && !pixel.clear)
             refuse_pixel(name, land, i, "is in colour, but a heightmap must be grey");

@@ -29,13 +29,13 @@ static bool is_one_of(const char *text, const char *words)
 /* ---- Well-known text ---- */
 
 /* What a unit measures, in the node that holds it. */
-typedef enum scope {
+typedef enum wkt_scope {
     OUTSIDE, /* in no system yet */
     GEOGRAPHIC,
     PLANAR,
     VERTICAL,
     IGNORED /* a datum, a parameter, the system that a projection starts from, and the like */
-} scope;
+} wkt_scope;
 
 typedef struct wkt_reader {
     const char *path, *text, *at;
@@ -66,7 +66,7 @@ static double read_factor(wkt_reader *in)
     return factor;
 }
 
-static void read_unit(wkt_reader *in, const char *keyword, scope scope)
+static void read_unit(wkt_reader *in, const char *keyword, wkt_scope scope)
 {
     double factor = read_factor(in);
     if (scope == VERTICAL || is_one_of(keyword, "LINUNIT"))
@@ -77,7 +77,7 @@ static void read_unit(wkt_reader *in, const char *keyword, scope scope)
         in->units.metres = factor;
 }
 
-static scope scope_within(wkt_reader *in, const char *keyword, scope outer)
+static wkt_scope scope_within(wkt_reader *in, const char *keyword, wkt_scope outer)
 {
     if (outer == IGNORED)
         return IGNORED;
@@ -97,7 +97,7 @@ static scope scope_within(wkt_reader *in, const char *keyword, scope outer)
 }
 
 /* Reads up to the bracket that closes a node or, at depth 0, to the end. */
-static void read_nodes(wkt_reader *in, scope scope, int depth)
+static void read_nodes(wkt_reader *in, wkt_scope scope, int depth)
 {
     if (depth > MAX_DEPTH)
         refuse(in, "nested deeper than the limit of 64 levels");

@@ -28,14 +28,14 @@ static const uint8_t raised_corners[UINT8_MAX + 1] = {
     [0x96] = NW | NE | SE, [0x66] = NE | SE | SW, [0x69] = SE | SW | NW, [0x99] = SW | NW | NE,
 };
 
-typedef enum loss {
+typedef enum fft_loss {
     UNKNOWN_SLOPE,
     IDLE_SLOPE,
     BURIED,
     THICKNESS,
     HINTS,
     LOSSES
-} loss;
+} fft_loss;
 
 static const char *const loss_names[LOSSES] = {
     [UNKNOWN_SLOPE] = "slope types outside the 13, which became flat",
@@ -45,40 +45,40 @@ static const char *const loss_names[LOSSES] = {
     [HINTS] = "camera, shading and other marks",
 };
 
-typedef struct column {
+typedef struct fft_column {
     cm_layer layers[MOST_LAYERS];
     size_t count;
     size_t surface[FFT_LEVELS]; /* the index of each level's layer; 0 if it is absent */
-} column;
+} fft_column;
 
-typedef struct field {
+typedef struct fft_map {
     fft_terrain terrain;
-    column columns[FFT_SLOTS]; /* in the order of the tiles */
+    fft_column columns[FFT_SLOTS]; /* in the order of the tiles */
     struct {
         int count;
         int32_t first; /* slot */
     } lost[LOSSES];
-} field;
+} fft_map;
 
 /* The game's rows run from south to north. This turns a row into z, or z into a row. */
-static int32_t flip(const field *field, int32_t row)
+static int32_t flip(const fft_map *fft, int32_t row)
 {
-    return field->terrain.rows - 1 - row;
+    return fft->terrain.rows - 1 - row;
 }
 
-static void lose_if(bool lost, field *field, loss loss, int32_t slot)
+static void lose_if(bool lost, fft_map *fft, fft_loss loss, int32_t slot)
 {
-    if (lost && !field->lost[loss].count++)
-        field->lost[loss].first = slot;
+    if (lost && !fft->lost[loss].count++)
+        fft->lost[loss].first = slot;
 }
 
-static void tell_losses(const char *name, const field *field)
+static void tell_losses(const char *name, const fft_map *fft)
 {
-    for (loss loss = 0; loss < LOSSES; loss++) {
-        int32_t slot = field->lost[loss].first, width = field->terrain.width;
-        if (field->lost[loss].count)
+    for (fft_loss loss = 0; loss < LOSSES; loss++) {
+        int32_t slot = fft->lost[loss].first, width = fft->terrain.width;
+        if (fft->lost[loss].count)
             cli_say("%s: dropped %s: %d, from column %d,%d", name, loss_names[loss],
-                    field->lost[loss].count, slot % width, flip(field, slot / width));
+                    fft->lost[loss].count, slot % width, flip(fft, slot / width));
     }
 }
 
@@ -97,7 +97,7 @@ static bool shape_tile(const fft_tile *tile, const float floor[4], float thickne
     return has_volume;
 }
 
-static void add_liquid(column *column, const fft_tile *tile)
+static void add_liquid(fft_column *column, const fft_tile *tile)
 {
     const float *bed = column->layers[column->count - 1].top;
     cm_layer *liquid = &column->layers[column->count++];
@@ -108,14 +108,14 @@ static void add_liquid(column *column, const fft_tile *tile)
     }
 }
 
-static void add_tile(cm_map *base, field *field, int level, int32_t slot)
+static void add_tile(cm_map *base, fft_map *fft, int level, int32_t slot)
 {
-    const fft_tile *tile = &field->terrain.tiles[level][slot];
-    column *column = &field->columns[slot];
+    const fft_tile *tile = &fft->terrain.tiles[level][slot];
+    fft_column *column = &fft->columns[slot];
     cm_layer *layer = &column->layers[column->count];
     float thickness = level ? fmaxf(H * (float)tile->thickness, THINNEST) : INFINITY;
     bool fits = shape_tile(tile, layer[-1].top, thickness, layer);
-    lose_if(!fits, field, BURIED, slot);
+    lose_if(!fits, fft, BURIED, slot);
     if (!fits)
         return;
     layer->type = fft_material(base, tile);
@@ -123,42 +123,42 @@ static void add_tile(cm_map *base, field *field, int level, int32_t slot)
     if (tile->depth)
         add_liquid(column, tile);
     bool unknown = tile->slope && !raised_corners[tile->slope];
-    lose_if(unknown, field, UNKNOWN_SLOPE, slot);
-    lose_if(!unknown && !tile->slope != !tile->rise, field, IDLE_SLOPE, slot);
-    lose_if(!level && tile->thickness, field, THICKNESS, slot);
-    lose_if(tile->has_hints, field, HINTS, slot);
+    lose_if(unknown, fft, UNKNOWN_SLOPE, slot);
+    lose_if(!unknown && !tile->slope != !tile->rise, fft, IDLE_SLOPE, slot);
+    lose_if(!level && tile->thickness, fft, THICKNESS, slot);
+    lose_if(tile->has_hints, fft, HINTS, slot);
 }
 
-static void stack_tiles(cm_map *base, field *field)
+static void stack_tiles(cm_map *base, fft_map *fft)
 {
     static const cm_layer bedrock = {.top = {BEDROCK_TOP, BEDROCK_TOP, BEDROCK_TOP, BEDROCK_TOP},
                                      .type = CM_MATERIAL_BEDROCK};
-    for (int32_t slot = 0; slot < field->terrain.width * field->terrain.rows; slot++) {
-        field->columns[slot] = (column){.layers = {bedrock}, .count = 1};
-        add_tile(base, field, 0, slot);
-        if (!field->terrain.tiles[1][slot].unselectable)
-            add_tile(base, field, 1, slot);
+    for (int32_t slot = 0; slot < fft->terrain.width * fft->terrain.rows; slot++) {
+        fft->columns[slot] = (fft_column){.layers = {bedrock}, .count = 1};
+        add_tile(base, fft, 0, slot);
+        if (!fft->terrain.tiles[1][slot].unselectable)
+            add_tile(base, fft, 1, slot);
     }
 }
 
 static size_t supply_column(void *context, int32_t x, int32_t z, cm_layer *layers)
 {
-    const field *field = context;
-    const column *column = &field->columns[flip(field, z) * field->terrain.width + x];
+    const fft_map *fft = context;
+    const fft_column *column = &fft->columns[flip(fft, z) * fft->terrain.width + x];
     memcpy(layers, column->layers, column->count * sizeof *layers);
     return column->count;
 }
 
 /* A zone just high enough to hold a unit's feet, on the tile or on its liquid. */
-static void forbid_stopping(cm_map *map, const field *field, int level, int32_t slot)
+static void forbid_stopping(cm_map *map, const fft_map *fft, int level, int32_t slot)
 {
-    const fft_tile *tile = &field->terrain.tiles[level][slot];
-    size_t layer = field->columns[slot].surface[level];
+    const fft_tile *tile = &fft->terrain.tiles[level][slot];
+    size_t layer = fft->columns[slot].surface[level];
     if (!layer || !(tile->unselectable || tile->pass_through_only) ||
         (tile->impassable && !tile->depth))
         return;
-    int32_t x = slot % field->terrain.width, z = flip(field, slot / field->terrain.width);
-    double bed = cm_face_height(field->columns[slot].layers[layer].top, 0.5, 0.5);
+    int32_t x = slot % fft->terrain.width, z = flip(fft, slot / fft->terrain.width);
+    double bed = cm_face_height(fft->columns[slot].layers[layer].top, 0.5, 0.5);
     import_apply(map,
                  "{kind: set_zone, name: no_stop_%d_%d_%d, type: NO_STOP, region: [%d,%d,1,1], "
                  "bottom: %.17g, top: %.17g, no_stop: true}",
@@ -179,10 +179,10 @@ static char *quote_team(json_node team)
 }
 
 /* Early files give no level. A unit is then on the ground, if it can be. */
-static size_t starting_layer(const field *field, json_node start, int32_t slot)
+static size_t starting_layer(const fft_map *fft, json_node start, int32_t slot)
 {
-    const size_t *surface = field->columns[slot].surface;
-    const fft_tile *ground = &field->terrain.tiles[0][slot];
+    const size_t *surface = fft->columns[slot].surface;
+    const fft_tile *ground = &fft->terrain.tiles[0][slot];
     json_node level = node_member(start, "layer");
     bool upper = level.value ? node_truth(level) : ground->impassable || ground->unselectable;
     if (upper && level.value && !surface[1])
@@ -190,27 +190,27 @@ static size_t starting_layer(const field *field, json_node start, int32_t slot)
     return surface[upper && surface[1]];
 }
 
-static void add_spawn(cm_map *map, const field *field, json_node start)
+static void add_spawn(cm_map *map, const fft_map *fft, json_node start)
 {
     int32_t x = (int32_t)node_integer(node_member(start, "x"), 0, UINT8_MAX);
     int32_t row = (int32_t)node_integer(node_member(start, "y"), 0, UINT8_MAX);
-    if (x >= field->terrain.width || row >= field->terrain.rows) {
+    if (x >= fft->terrain.width || row >= fft->terrain.rows) {
         cli_say("%s: %s: dropped: it is off the map", start.file, start.path);
         return;
     }
-    size_t layer = starting_layer(field, start, row * field->terrain.width + x);
+    size_t layer = starting_layer(fft, start, row * fft->terrain.width + x);
     char *quoted = quote_team(node_member(start, "team"));
     /* In JSON throughout, as YAML would read some characters of the team otherwise. */
     import_apply(map, "{\"kind\": \"set_spawn\", \"at\": \"" PLACE "\", \"team\": %s}", x,
-                 flip(field, row), (int)layer, quoted);
+                 flip(fft, row), (int)layer, quoted);
     free(quoted);
 }
 
-static void add_spawns(cm_map *map, const field *field)
+static void add_spawns(cm_map *map, const fft_map *fft)
 {
-    json_node starts = node_member(field->terrain.document, "starting_locations");
+    json_node starts = node_member(fft->terrain.document, "starting_locations");
     for (size_t i = 0; i < node_count(starts); i++)
-        add_spawn(map, field, node_item(starts, i));
+        add_spawn(map, fft, node_item(starts, i));
     if (node_count(starts))
         cli_say("%s: dropped the facing and unit of starting locations", starts.file);
 }
@@ -231,20 +231,20 @@ static cm_map *empty_map(const fft_terrain *terrain)
 
 static cm_map *import_fft(const import_job *job)
 {
-    field *field = cli_allocate(1, sizeof *field);
-    fft_read(job, &field->terrain);
-    cm_map *base = empty_map(&field->terrain), *map;
+    fft_map *fft = cli_allocate(1, sizeof *fft);
+    fft_read(job, &fft->terrain);
+    cm_map *base = empty_map(&fft->terrain), *map;
     cm_error error;
-    stack_tiles(base, field);
-    cli_check(cm_map_build(base, supply_column, field, &map, &error), &error);
-    for (int32_t slot = 0; slot < field->terrain.width * field->terrain.rows; slot++)
+    stack_tiles(base, fft);
+    cli_check(cm_map_build(base, supply_column, fft, &map, &error), &error);
+    for (int32_t slot = 0; slot < fft->terrain.width * fft->terrain.rows; slot++)
         for (int level = 0; level < FFT_LEVELS; level++)
-            forbid_stopping(map, field, level, slot);
-    add_spawns(map, field);
-    tell_losses(job->name, field);
-    json_decref(field->terrain.document.value);
+            forbid_stopping(map, fft, level, slot);
+    add_spawns(map, fft);
+    tell_losses(job->name, fft);
+    json_decref(fft->terrain.document.value);
     cm_map_free(base);
-    free(field);
+    free(fft);
     return map;
 }
 

@@ -5,7 +5,7 @@ enum {
     LAVA = 0x12
 };
 
-static const struct surface {
+static const struct fft_surface {
     const char *name;
     unsigned colour;
     char glyph;
@@ -63,11 +63,11 @@ static const struct surface {
 /* Each is anchored, since the game does not say what holds a bridge up. */
 uint8_t fft_material(cm_map *map, const fft_tile *tile)
 {
-    struct surface surface = surfaces[tile->surface];
+    struct fft_surface surface = surfaces[tile->surface];
     char number[16], name[64];
     snprintf(number, sizeof number, "surface_%d", tile->surface);
     if (!surface.name)
-        surface = (struct surface){number, 0x999999, '?'};
+        surface = (struct fft_surface){number, 0x999999, '?'};
     snprintf(name, sizeof name, "fft_%s%s", surface.name, tile->impassable ? "_impassable" : "");
     int type = CM_FIRST_OWN_MATERIAL + tile->surface + (tile->impassable ? FFT_SURFACES : 0);
     unsigned shade = tile->impassable ? surface.colour >> 2 & 0x3F3F3F : 0;

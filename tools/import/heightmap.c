@@ -43,12 +43,12 @@ static const char natural_biomes[] =
     "- {name: snow, height: [0.62, 1], palette: [{type: snow, depth: 0.25}, *rock]}\n"
     "- {name: sea, where: sea, palette: [{type: sand, depth: 0.25}, *rock]}\n";
 
-typedef struct terrain {
+typedef struct scaled_heightmap {
     elevation land; /* in metres above the bottom of the map */
     float base, summit;
     float sea; /* 0 if there is none */
     int32_t vertical_bounds;
-} terrain;
+} scaled_heightmap;
 
 /* ---- Samples ---- */
 
@@ -156,7 +156,7 @@ static void advise(const char *name, const elevation *land, double least, double
         cli_say("%s: the land stands on %g m of rock: --base 8 lowers it", name, base);
 }
 
-static terrain scale_samples(const char *name, elevation land, double cell)
+static scaled_heightmap scale_samples(const char *name, elevation land, double cell)
 {
     double least, most;
     find_range(name, &land, &least, &most);
@@ -179,8 +179,9 @@ static terrain scale_samples(const char *name, elevation land, double cell)
     for (float *at = land.samples; at < land.samples + elevation_count(&land); at++)
         *at = (float)(*at == least ? bed : base + (*at - least) * scale);
     land.cell = cell;
-    return (terrain){land, (float)bed, (float)summit, (float)sea,
-                     (int32_t)fmin(256 * ceil((peak + HEADROOM) / 256), CM_MAX_VERTICAL_BOUNDS)};
+    return (scaled_heightmap){
+        land, (float)bed, (float)summit, (float)sea,
+        (int32_t)fmin(256 * ceil((peak + HEADROOM) / 256), CM_MAX_VERTICAL_BOUNDS)};
 }
 
 /* ---- Bare relief ---- */
@@ -206,7 +207,7 @@ static cm_layer layer_of(int type)
 }
 
 /* Bands that show the height, and all cost the same to walk on. */
-static int surface_at(const terrain *terrain, float height)
+static int surface_at(const scaled_heightmap *terrain, float height)
 {
     static const int bands[] = {CM_MATERIAL_GRASS, CM_MATERIAL_DRY_GRASS, CM_MATERIAL_WASTELAND,
                                 CM_MATERIAL_STONE, CM_MATERIAL_STONE,     CM_MATERIAL_STONE};
@@ -219,7 +220,7 @@ static int surface_at(const terrain *terrain, float height)
 
 static size_t supply_column(void *context, int32_t x, int32_t z, cm_layer *layers)
 {
-    const terrain *terrain = context;
+    const scaled_heightmap *terrain = context;
     float sample = sample_at(&terrain->land, x, z);
     if (isnan(sample))
         return 0;
@@ -242,7 +243,7 @@ static size_t supply_column(void *context, int32_t x, int32_t z, cm_layer *layer
     return wet ? 3 : 2;
 }
 
-static cm_map *build_bare(terrain *terrain)
+static cm_map *build_bare(scaled_heightmap *terrain)
 {
     cm_header header = {.width = terrain->land.width,
                         .height = terrain->land.height,
@@ -258,7 +259,7 @@ static cm_map *build_bare(terrain *terrain)
 
 /* ---- Through a recipe ---- */
 
-static cm_recipe *read_recipe(const terrain *terrain)
+static cm_recipe *read_recipe(const scaled_heightmap *terrain)
 {
     const elevation *land = &terrain->land;
     cm_heights heights = {land->width, land->height, land->samples, land->cell};
@@ -278,7 +279,7 @@ static cm_recipe *read_recipe(const terrain *terrain)
     return recipe;
 }
 
-static cm_map *follow_recipe(const terrain *terrain)
+static cm_map *follow_recipe(const scaled_heightmap *terrain)
 {
     cm_recipe *recipe = read_recipe(terrain);
     cm_generate_options plan;
@@ -307,7 +308,7 @@ static cm_map *import_heightmap(const import_job *job)
     elevation land = read_elevation(job, cell);
     if (cell == 0)
         cell = land.cell > 0 ? land.cell : 1;
-    terrain terrain = scale_samples(job->name, land, cell);
+    scaled_heightmap terrain = scale_samples(job->name, land, cell);
     cm_map *map = given.biomes || given.recipe ? follow_recipe(&terrain) : build_bare(&terrain);
     free(land.samples);
     return map;

@@ -5,20 +5,20 @@
 #include <string.h>
 #include <strings.h>
 
-typedef struct reader {
+typedef struct movingai_reader {
     const char *name, *next, *end;
     const char *line; /* the last one read, without the white space at its end */
     size_t length, number;
-} reader;
+} movingai_reader;
 
-typedef struct grid {
+typedef struct movingai_grid {
     int32_t width, height;
     const char **rows;
     cm_layer ground, obstacle;
-} grid;
+} movingai_grid;
 
 /* Passes over blank lines. */
-static bool read_line(reader *in)
+static bool read_line(movingai_reader *in)
 {
     for (in->length = 0; !in->length && in->next < in->end; in->number++) {
         in->line = in->next;
@@ -33,7 +33,8 @@ static bool read_line(reader *in)
     return in->length;
 }
 
-static int32_t read_side(const reader *in, const char *key, const char *value, int32_t earlier)
+static int32_t read_side(const movingai_reader *in, const char *key, const char *value,
+                         int32_t earlier)
 {
     char place[1024];
     snprintf(place, sizeof place, "%.900s:%zu: %s", in->name, in->number, key);
@@ -43,7 +44,7 @@ static int32_t read_side(const reader *in, const char *key, const char *value, i
 }
 
 /* Reads one line of the header. False if it is the last. */
-static bool read_setting(reader *in, grid *grid)
+static bool read_setting(movingai_reader *in, movingai_grid *grid)
 {
     char line[64], key[64] = "", value[64] = "";
     if (!read_line(in))
@@ -64,7 +65,7 @@ static bool read_setting(reader *in, grid *grid)
     return true;
 }
 
-static const char *read_row(reader *in, const grid *grid, int32_t z)
+static const char *read_row(movingai_reader *in, const movingai_grid *grid, int32_t z)
 {
     if (!read_line(in))
         cli_fail("%s: the height is %d, but the grid ends after %d of its rows", in->name,
@@ -79,10 +80,10 @@ static const char *read_row(reader *in, const grid *grid, int32_t z)
     return in->line;
 }
 
-static void read_grid(const import_job *job, grid *grid)
+static void read_grid(const import_job *job, movingai_grid *grid)
 {
     const char *text = job->input.size ? job->input.bytes : "";
-    reader in = {.name = job->name, .next = text, .end = text + job->input.size};
+    movingai_reader in = {.name = job->name, .next = text, .end = text + job->input.size};
     if (!strncmp(text, "\xEF\xBB\xBF", 3))
         in.next += 3;
     while (read_setting(&in, grid))
@@ -100,7 +101,7 @@ static void read_grid(const import_job *job, grid *grid)
                  grid->height);
 }
 
-static cm_map *empty_map(const grid *grid)
+static cm_map *empty_map(const movingai_grid *grid)
 {
     cm_header header = {.width = grid->width, .height = grid->height, .vertical_bounds = 256};
     cm_error error;
@@ -120,7 +121,7 @@ static cm_layer block_of(const cm_map *map, const char *name, float top)
 
 static size_t supply_column(void *context, int32_t x, int32_t z, cm_layer *layers)
 {
-    const grid *grid = context;
+    const movingai_grid *grid = context;
     char cell = grid->rows[z][x];
     layers[0] = cell == '.' || cell == 'G' || cell == 'S' ? grid->ground : grid->obstacle;
     return 1;
@@ -128,7 +129,7 @@ static size_t supply_column(void *context, int32_t x, int32_t z, cm_layer *layer
 
 static cm_map *import_movingai(const import_job *job)
 {
-    grid grid = {0};
+    movingai_grid grid = {0};
     read_grid(job, &grid);
     cm_map *base = empty_map(&grid), *map;
     cm_error error;

@@ -87,7 +87,7 @@ typedef struct tiled_map {
 #define TILED_PLACE "@place"
 json_node tiled_parse_xml(const char *file, const cm_buffer *text);
 
-/* ---- tiled_data.c ---- */
+/* ---- tiled_encodings.c ---- */
 
 /* Decodes `data` as `layer` says it is encoded. The caller frees the result. */
 uint32_t *tiled_decode(json_node layer, json_node data, size_t count);

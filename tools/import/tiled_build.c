@@ -14,44 +14,44 @@ enum {
 };
 
 /* From keys other than 0 to numbers. */
-typedef struct table {
-    struct slot {
+typedef struct number_table {
+    struct number_slot {
         uint64_t key;
         uint32_t value;
     } * slots;
     size_t count, capacity;
-} table;
+} number_table;
 
-typedef struct stack {
+typedef struct layer_stack {
     cm_layer *layers;
     size_t count;
-} stack;
+} layer_stack;
 
 /* What a tile does to a stack. */
-typedef struct step {
+typedef struct tile_result {
     uint32_t stack, glyph; /* the glyph stands for the tile's things; 0 if it has none */
     bool guessed, dropped;
-} step;
+} tile_result;
 
-typedef struct painter {
+typedef struct tile_painter {
     const tiled_map *map;
     const tiled_legend *legend;
     cm_map *blank; /* one empty column */
     uint32_t *grid;
-    cm_buffer stacks, steps; /* arrays of each */
-    table stack_by_hash;
+    cm_buffer stacks, results; /* arrays of each */
+    number_table stack_by_hash;
     json_t *glyphs, *storeys; /* of the template that places the tiles' things */
     json_t *glyph_by_things;
     float highest;
-} painter;
+} tile_painter;
 
-typedef struct coat {
+typedef struct layer_pass {
     const tiled_layer *layer;
-    table step_by_tile;
+    number_table result_by_tile;
     size_t guessed, dropped;
-} coat;
+} layer_pass;
 
-static struct slot *probe(const table *table, uint64_t key)
+static struct number_slot *probe(const number_table *table, uint64_t key)
 {
     size_t at = (size_t)(key * 0x9E3779B97F4A7C15U >> 32) & (table->capacity - 1);
     while (table->slots[at].key && table->slots[at].key != key)
@@ -60,10 +60,10 @@ static struct slot *probe(const table *table, uint64_t key)
 }
 
 /* The value of a new key is 0. */
-static uint32_t *value_of(table *in, uint64_t key)
+static uint32_t *value_of(number_table *in, uint64_t key)
 {
     if (2 * in->count >= in->capacity) {
-        table wider = {.count = in->count, .capacity = in->capacity ? 2 * in->capacity : 64};
+        number_table wider = {.count = in->count, .capacity = in->capacity ? 2 * in->capacity : 64};
         wider.slots = cli_allocate(wider.capacity, sizeof *wider.slots);
         for (size_t i = 0; i < in->capacity; i++)
             if (in->slots[i].key)
@@ -71,7 +71,7 @@ static uint32_t *value_of(table *in, uint64_t key)
         free(in->slots);
         *in = wider;
     }
-    struct slot *slot = probe(in, key);
+    struct number_slot *slot = probe(in, key);
     in->count += !slot->key;
     slot->key = key;
     return &slot->value;
@@ -86,9 +86,9 @@ static uint32_t append(cm_buffer *array, const void *item, size_t size)
     return (uint32_t)(array->size / size - 1);
 }
 
-static stack *stack_at(const painter *painter, size_t index)
+static layer_stack *stack_at(const tile_painter *painter, size_t index)
 {
-    return (stack *)(void *)painter->stacks.bytes + index;
+    return (layer_stack *)(void *)painter->stacks.bytes + index;
 }
 
 /* ---- One tile ---- */
@@ -103,7 +103,7 @@ static cm_column flipped(cm_column way, uint32_t gid, bool isometric)
     return isometric ? (cm_column){(seen.x + seen.z) / 2, (seen.z - seen.x) / 2} : seen;
 }
 
-static cm_stamp_options placing(const painter *painter, const tiled_layer *layer, uint32_t gid)
+static cm_stamp_options placing(const tile_painter *painter, const tiled_layer *layer, uint32_t gid)
 {
     cm_column east = flipped((cm_column){1, 0}, gid, painter->map->isometric);
     cm_column south = flipped((cm_column){0, 1}, gid, painter->map->isometric);
@@ -117,14 +117,14 @@ static cm_stamp_options placing(const painter *painter, const tiled_layer *layer
 }
 
 /* A template with the legend's settings, which takes over `glyphs` and `storeys`. */
-static json_t *template_of(const painter *painter, json_t *glyphs, json_t *storeys)
+static json_t *template_of(const tile_painter *painter, json_t *glyphs, json_t *storeys)
 {
     json_t *template = json_pack("{soso}", "legend", glyphs, "storeys", storeys);
     json_object_update(template, painter->legend->setup);
     return template;
 }
 
-static json_t *one_column(const painter *painter, json_t *layers)
+static json_t *one_column(const tile_painter *painter, json_t *layers)
 {
     return template_of(painter, json_pack("{so}", "#", layers), json_pack("{s[s]}", "plan", "#"));
 }
@@ -132,20 +132,20 @@ static json_t *one_column(const painter *painter, json_t *layers)
 static size_t supply_stack(void *context, int32_t x, int32_t z, cm_layer *layers)
 {
     (void)x, (void)z;
-    const stack *stack = context;
+    const layer_stack *stack = context;
     if (stack->count)
         memcpy(layers, stack->layers, stack->count * sizeof *layers);
     return stack->count;
 }
 
-static uint32_t keep_stack(painter *painter, const cm_map *column)
+static uint32_t keep_stack(tile_painter *painter, const cm_map *column)
 {
-    stack made;
+    layer_stack made;
     const cm_layer *layers = cm_map_column(column, 0, 0, &made.count);
     if (!made.count)
         return 0;
     uint32_t *known = value_of(&painter->stack_by_hash, cm_map_hash(column) | 1);
-    const stack *old = stack_at(painter, *known);
+    const layer_stack *old = stack_at(painter, *known);
     size_t size = made.count * sizeof *layers;
     /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c): no padding
      */
@@ -157,7 +157,7 @@ static uint32_t keep_stack(painter *painter, const cm_map *column)
     return *known = append(&painter->stacks, &made, sizeof made);
 }
 
-static uint32_t stamp_stack(painter *painter, uint32_t under, const tiled_entry *entry,
+static uint32_t stamp_stack(tile_painter *painter, uint32_t under, const tiled_entry *entry,
                             cm_stamp_options options)
 {
     cm_map *column;
@@ -170,14 +170,14 @@ static uint32_t stamp_stack(painter *painter, uint32_t under, const tiled_entry 
     return result;
 }
 
-static void spell(uint32_t glyph, char bytes[4])
+static void encode_utf8(uint32_t glyph, char bytes[4])
 {
     bytes[0] = (char)(0xF0 | glyph >> 18);
     for (int i = 1; i < 4; i++)
         bytes[i] = (char)(0x80 | (glyph >> (18 - 6 * i) & 0x3F));
 }
 
-static uint32_t glyph_for(painter *painter, const tiled_entry *entry)
+static uint32_t glyph_for(tile_painter *painter, const tiled_entry *entry)
 {
     if (!json_array_size(entry->things))
         return 0;
@@ -188,7 +188,7 @@ static uint32_t glyph_for(painter *painter, const tiled_entry *entry)
         if (json_object_size(painter->glyphs) == MAX_GLYPHS)
             cli_fail("%s: past the limit of %d kinds of thing", entry->place, MAX_GLYPHS);
         glyph = FIRST_GLYPH + (uint32_t)json_object_size(painter->glyphs);
-        spell(glyph, key);
+        encode_utf8(glyph, key);
         json_object_set(painter->glyphs, key, entry->things);
         json_object_set_new(painter->glyph_by_things, things, json_integer(glyph));
     }
@@ -197,7 +197,8 @@ static uint32_t glyph_for(painter *painter, const tiled_entry *entry)
 }
 
 /* Whether something in the metre above `y` keeps out a tile that covers so little. */
-static bool keeps_out(const painter *painter, const stack *stack, double y, tiled_cover cover)
+static bool keeps_out(const tile_painter *painter, const layer_stack *stack, double y,
+                      tiled_cover cover)
 {
     for (size_t i = 0; cover != TILED_REPLACES && i < stack->count; i++) {
         const cm_layer *layer = &stack->layers[i];
@@ -209,12 +210,13 @@ static bool keeps_out(const painter *painter, const stack *stack, double y, tile
     return false;
 }
 
-static step work_out(painter *painter, const tiled_layer *layer, uint32_t under, uint32_t gid,
-                     cm_column at)
+static tile_result apply_tile(tile_painter *painter, const tiled_layer *layer, uint32_t under,
+                              uint32_t gid, cm_column at)
 {
     tiled_entry entry = tiled_describe(painter->map, painter->legend, layer, gid, at);
-    step made = {under, glyph_for(painter, &entry),
-                 .dropped = keeps_out(painter, stack_at(painter, under), layer->y, entry.cover)};
+    tile_result made = {under, glyph_for(painter, &entry),
+                        .dropped =
+                            keeps_out(painter, stack_at(painter, under), layer->y, entry.cover)};
     made.guessed = entry.guessed && !made.dropped;
     if (!made.dropped && json_array_size(entry.layers))
         made.stack = stamp_stack(painter, under, &entry, placing(painter, layer, gid));
@@ -226,34 +228,34 @@ static step work_out(painter *painter, const tiled_layer *layer, uint32_t under,
 /* ---- The grid ---- */
 
 /* Gives the glyph of the tile's things. */
-static uint32_t paint_tile(painter *painter, coat *coat, uint32_t gid, cm_column at)
+static uint32_t paint_tile(tile_painter *painter, layer_pass *pass, uint32_t gid, cm_column at)
 {
     cm_region all = painter->map->region;
     uint32_t *cell = &painter->grid[(at.z - all.z) * all.width + at.x - all.x];
-    uint32_t *known = value_of(&coat->step_by_tile, (uint64_t)*cell << 32 | gid);
+    uint32_t *known = value_of(&pass->result_by_tile, (uint64_t)*cell << 32 | gid);
     if (!*known) {
-        step made = work_out(painter, coat->layer, *cell, gid, at);
-        *known = 1 + append(&painter->steps, &made, sizeof made);
+        tile_result made = apply_tile(painter, pass->layer, *cell, gid, at);
+        *known = 1 + append(&painter->results, &made, sizeof made);
     }
-    const step *taken = (const step *)(void *)painter->steps.bytes + (*known - 1);
-    coat->guessed += taken->guessed;
-    coat->dropped += taken->dropped;
+    const tile_result *taken = (const tile_result *)(void *)painter->results.bytes + (*known - 1);
+    pass->guessed += taken->guessed;
+    pass->dropped += taken->dropped;
     *cell = taken->stack;
     return taken->glyph;
 }
 
 /* Gives the row as a line of a plan, without the spaces at its end. */
-static json_t *paint_row(painter *painter, coat *coat, const tiled_chunk *chunk, int32_t z,
-                         char *line)
+static json_t *paint_row(tile_painter *painter, layer_pass *pass, const tiled_chunk *chunk,
+                         int32_t z, char *line)
 {
     cm_region in = chunk->region;
     size_t length = 0, used = 0;
     for (int32_t x = 0; x < in.width; x++) {
         uint32_t gid = chunk->tiles[z * in.width + x], glyph = 0;
         if (gid & TILED_ID_BITS)
-            glyph = paint_tile(painter, coat, gid, (cm_column){in.x + x, in.z + z});
+            glyph = paint_tile(painter, pass, gid, (cm_column){in.x + x, in.z + z});
         if (glyph) {
-            spell(glyph, line + length);
+            encode_utf8(glyph, line + length);
             used = length += 4;
         } else
             line[length++] = ' ';
@@ -261,41 +263,41 @@ static json_t *paint_row(painter *painter, coat *coat, const tiled_chunk *chunk,
     return json_stringn(line, used);
 }
 
-static void paint_chunk(painter *painter, coat *coat, const tiled_chunk *chunk)
+static void paint_chunk(tile_painter *painter, layer_pass *pass, const tiled_chunk *chunk)
 {
     cm_region in = chunk->region, all = painter->map->region;
     char *line = cli_allocate((size_t)in.width, 4);
     json_t *plan = json_array();
     bool has_things = false;
     for (int32_t z = 0; z < in.height; z++) {
-        json_t *row = paint_row(painter, coat, chunk, z, line);
+        json_t *row = paint_row(painter, pass, chunk, z, line);
         has_things |= json_string_length(row) > 0;
         json_array_append_new(plan, row);
     }
     if (has_things)
         json_array_append_new(painter->storeys,
                               json_pack("{sOs[ii]sf}", "plan", plan, "at", in.x - all.x,
-                                        in.z - all.z, "y", coat->layer->y));
+                                        in.z - all.z, "y", pass->layer->y));
     json_decref(plan);
     free(line);
 }
 
-static void paint_layer(painter *painter, const tiled_layer *layer)
+static void paint_layer(tile_painter *painter, const tiled_layer *layer)
 {
     const char *file = painter->map->job->name;
-    coat coat = {.layer = layer};
+    layer_pass pass = {.layer = layer};
     for (size_t i = 0; i < layer->chunk_count; i++)
-        paint_chunk(painter, &coat, &layer->chunks[i]);
-    if (coat.guessed)
+        paint_chunk(painter, &pass, &layer->chunks[i]);
+    if (pass.guessed)
         cli_say("%s: layer '%s': guessed at tiles that nothing describes (%zu): see --legend", file,
-                layer->name, coat.guessed);
-    if (coat.dropped)
+                layer->name, pass.guessed);
+    if (pass.dropped)
         cli_say("%s: layer '%s': dropped tiles as decoration (%zu)", file, layer->name,
-                coat.dropped);
-    free(coat.step_by_tile.slots);
+                pass.dropped);
+    free(pass.result_by_tile.slots);
 }
 
-static uint64_t count_layers(const painter *painter)
+static uint64_t count_layers(const tile_painter *painter)
 {
     cm_region all = painter->map->region;
     uint64_t count = 0;
@@ -306,13 +308,13 @@ static uint64_t count_layers(const painter *painter)
 
 static size_t supply_column(void *context, int32_t x, int32_t z, cm_layer *layers)
 {
-    const painter *painter = context;
+    const tile_painter *painter = context;
     return supply_stack(stack_at(painter, painter->grid[z * painter->map->region.width + x]), x, z,
                         layers);
 }
 
 /* A glyph that builds nothing, at 0,0, keeps the template's columns the same as the map's. */
-static void place_things(const painter *painter, cm_map *built)
+static void place_things(const tile_painter *painter, cm_map *built)
 {
     json_object_set_new(painter->glyphs, "+", json_array());
     json_array_append_new(painter->storeys, json_pack("{s[s]}", "plan", "+"));
@@ -322,7 +324,7 @@ static void place_things(const painter *painter, cm_map *built)
 }
 
 /* It has the legend's materials and rules, brought by a template that builds only air. */
-static cm_map *blank_map(const painter *painter, int32_t width, int32_t height, double bounds)
+static cm_map *blank_map(const tile_painter *painter, int32_t width, int32_t height, double bounds)
 {
     cm_header header = {width, height,
                         .vertical_bounds = (int32_t)fmin(bounds, CM_MAX_VERTICAL_BOUNDS)};
@@ -336,12 +338,12 @@ static cm_map *blank_map(const painter *painter, int32_t width, int32_t height, 
     return map;
 }
 
-static void free_painter(painter *painter)
+static void free_painter(tile_painter *painter)
 {
-    for (size_t i = 0; i < painter->stacks.size / sizeof(stack); i++)
+    for (size_t i = 0; i < painter->stacks.size / sizeof(layer_stack); i++)
         free(stack_at(painter, i)->layers);
     cm_buffer_free(&painter->stacks);
-    cm_buffer_free(&painter->steps);
+    cm_buffer_free(&painter->results);
     free(painter->stack_by_hash.slots);
     free(painter->grid);
     json_decref(painter->glyphs);
@@ -353,11 +355,11 @@ static void free_painter(painter *painter)
 cm_map *tiled_build(const tiled_map *map, const tiled_legend *legend)
 {
     cm_region all = map->region;
-    painter painter = {map, legend, .glyphs = json_object(), .storeys = json_array(),
-                       .glyph_by_things = json_object()};
+    tile_painter painter = {map, legend, .glyphs = json_object(), .storeys = json_array(),
+                            .glyph_by_things = json_object()};
     painter.blank = blank_map(&painter, 1, 1, CM_MAX_VERTICAL_BOUNDS);
     painter.grid = cli_allocate((size_t)all.width * (size_t)all.height, sizeof *painter.grid);
-    append(&painter.stacks, &(stack){0}, sizeof(stack));
+    append(&painter.stacks, &(layer_stack){0}, sizeof(layer_stack));
     for (size_t i = 0; i < map->layer_count; i++)
         paint_layer(&painter, &map->layers[i]);
 

@@ -12,23 +12,23 @@
 
 /* Of two words in a name, the higher rank decides: "Dirt Road" is dirt. Of equals the later does,
  * as in "Grassy Pond". */
-typedef enum rank {
+typedef enum word_rank {
     UNKNOWN,
     LAND, /* firm ground of any kind */
     USE,  /* of a usual material */
     MATTER,
     FEATURE, /* it stands on the ground, or is cut into it */
     ORNAMENT /* the name tells nothing of the ground */
-} rank;
+} word_rank;
 
-typedef struct meaning {
-    rank rank;
+typedef struct word_meaning {
+    word_rank rank;
     const char *material;
     double top;
     const char *words;
-} meaning;
+} word_meaning;
 
-static const meaning meanings[] = {
+static const word_meaning meanings[] = {
     {LAND, NULL, 0, "ground floor land island terrain"},
     {USE, "dirt", 0, "path pathway trail farm farmland"},
     {USE, "gravel", 0, "road"},
@@ -66,15 +66,15 @@ static const meaning meanings[] = {
 
 /* ---- Words ---- */
 
-typedef struct word {
+typedef struct name_word {
     const char *text;
     size_t length;
-} word;
+} name_word;
 
 /* The word after `last`. Anything but a letter ends one, and so does a capital, as in DeepWater. */
-static word next_word(word last)
+static name_word next_word(name_word last)
 {
-    word next = {last.text + last.length, 0};
+    name_word next = {last.text + last.length, 0};
     while (*next.text && !isalpha((unsigned char)*next.text))
         next.text++;
     for (const char *at = next.text; isalpha((unsigned char)*at); at++, next.length++)
@@ -83,21 +83,21 @@ static word next_word(word last)
     return next;
 }
 
-static word first_word(const char *name)
+static name_word first_word(const char *name)
 {
-    return next_word((word){name, 0});
+    return next_word((name_word){name, 0});
 }
 
 /* `list` parts its words with spaces. */
-static word next_listed(word last)
+static name_word next_listed(name_word last)
 {
     const char *text = last.text + last.length + (last.text[last.length] == ' ');
-    return (word){text, strcspn(text, " ")};
+    return (name_word){text, strcspn(text, " ")};
 }
 
-static bool is_listed(word given, const char *list, bool as_prefix)
+static bool is_listed(name_word given, const char *list, bool as_prefix)
 {
-    for (word known = {list, 0}; (known = next_listed(known)).length;)
+    for (name_word known = {list, 0}; (known = next_listed(known)).length;)
         if ((as_prefix ? given.length >= known.length : given.length == known.length) &&
             !strncasecmp(given.text, known.text, known.length))
             return true;
@@ -105,25 +105,25 @@ static bool is_listed(word given, const char *list, bool as_prefix)
 }
 
 /* Whether `given` is `stem`, or a compound that ends in it, perhaps with -s, -es or -y. */
-static bool has_stem(word given, word stem)
+static bool has_stem(name_word given, name_word stem)
 {
     for (size_t cut = 0; cut <= 2 && cut + stem.length <= given.length; cut++) {
         size_t lead = given.length - cut - stem.length;
         if ((!lead || (lead >= 3 && stem.length >= 4)) &&
             !strncasecmp(given.text + lead, stem.text, stem.length) &&
-            (!cut || is_listed((word){given.text + given.length - cut, cut}, "s es y", false)))
+            (!cut || is_listed((name_word){given.text + given.length - cut, cut}, "s es y", false)))
             return true;
     }
     return false;
 }
 
 /* The longest stem tells: "cobblestone" is not "stone". */
-static meaning meaning_of_word(word given)
+static word_meaning meaning_of_word(name_word given)
 {
-    meaning found = {UNKNOWN, .words = ""};
+    word_meaning found = {UNKNOWN, .words = ""};
     size_t longest = 0;
     for (size_t i = 0; i < sizeof meanings / sizeof *meanings; i++)
-        for (word stem = {meanings[i].words, 0}; (stem = next_listed(stem)).length;)
+        for (name_word stem = {meanings[i].words, 0}; (stem = next_listed(stem)).length;)
             if (stem.length > longest && has_stem(given, stem)) {
                 found = meanings[i];
                 longest = stem.length;
@@ -132,14 +132,15 @@ static meaning meaning_of_word(word given)
 }
 
 /* What follows a preposition is the background: "Water on dirt" is water. */
-static meaning meaning_of(const char *name)
+static word_meaning meaning_of(const char *name)
 {
     const cm_material *material = cm_map_find_material(NULL, name);
-    meaning found = {material ? MATTER : UNKNOWN, material ? material->name : NULL, .words = ""};
-    for (word at = first_word(name); !material && at.length; at = next_word(at)) {
+    word_meaning found = {material ? MATTER : UNKNOWN, material ? material->name : NULL,
+                          .words = ""};
+    for (name_word at = first_word(name); !material && at.length; at = next_word(at)) {
         if (found.rank && is_listed(at, "on over in to with and", false))
             break;
-        meaning next = meaning_of_word(at);
+        word_meaning next = meaning_of_word(at);
         if (next.rank >= found.rank)
             found = next;
     }
@@ -150,9 +151,9 @@ static meaning meaning_of(const char *name)
 static int bars_the_way(const char *name)
 {
     int sign = 1;
-    for (word at = first_word(name); at.length; at = next_word(at)) {
+    for (name_word at = first_word(name); at.length; at = next_word(at)) {
         if (is_listed(at, "wall colli obstacle block solid impassable unwalkable", true) ||
-            has_stem(at, (word){"wall", 4}))
+            has_stem(at, (name_word){"wall", 4}))
             return sign;
         if (is_listed(at, "walkable passable", false))
             return -sign;
@@ -193,16 +194,16 @@ static const char *wang_set_hint(tiled_terrain terrain)
 }
 
 /* What a list of names says, the nearest first. */
-typedef struct reading {
-    meaning meaning;
+typedef struct names_meaning {
+    word_meaning meaning;
     bool wall;
-} reading;
+} names_meaning;
 
-static reading read_names(const char *const *names)
+static names_meaning read_names(const char *const *names)
 {
-    reading found = {.meaning.rank = UNKNOWN};
+    names_meaning found = {.meaning.rank = UNKNOWN};
     for (; *names; names++) {
-        meaning next = meaning_of(*names);
+        word_meaning next = meaning_of(*names);
         if (!found.meaning.material && next.rank != ORNAMENT && next.rank > found.meaning.rank)
             found.meaning = next;
         found.wall |= tiled_sounds_solid(*names);
@@ -217,7 +218,7 @@ static bool is_solid(const char *name)
 }
 
 /* A layer's name does not flood a tile that says it is land, nor turf over a wall. */
-static bool suits(reading own, const char *inherited)
+static bool suits(names_meaning own, const char *inherited)
 {
     if (own.wall)
         return is_solid(inherited) && !cm_map_find_material(NULL, inherited)->natural;
@@ -227,12 +228,12 @@ static bool suits(reading own, const char *inherited)
 tiled_guess tiled_guess_tile(const tiled_tile *tile, const tiled_layer *layer, json_t *properties)
 {
     json_node colour = tile->terrain.colour;
-    reading own = read_names((const char *[]){tiled_class(tile->node), tiled_text(colour, "class"),
-                                              tiled_text(colour, "name"),
-                                              wang_set_hint(tile->terrain), NULL});
-    reading outer = read_names(
+    names_meaning own = read_names(
+        (const char *[]){tiled_class(tile->node), tiled_text(colour, "class"),
+                         tiled_text(colour, "name"), wang_set_hint(tile->terrain), NULL});
+    names_meaning outer = read_names(
         (const char *[]){layer->class, layer->name, tiled_text(tile->set->node, "class"), NULL});
-    meaning found =
+    word_meaning found =
         !own.meaning.material && suits(own, outer.meaning.material) ? outer.meaning : own.meaning;
     int barred = barred_by_properties(properties);
     bool wall = own.wall || outer.wall, solid = is_solid(found.material);

@@ -10,38 +10,39 @@ enum {
     WALL_HEIGHT = 3 /* metres */
 };
 
-typedef struct placer {
+typedef struct object_placer {
     tiled_map *map;
     cm_map *built;
     cm_map *ground; /* as it was before any object */
     json_t *uses;   /* how often each name has been tried */
     json_t *spawns; /* the labels of the first `spawn_count` */
     size_t spawn_count;
-} placer;
+} object_placer;
 
-typedef struct role {
+typedef struct object_role {
     const char *noun, *kind, *name_key;
     const char *keys[9]; /* the properties that its commit takes */
     bool has_area, has_data;
-} role;
+} object_role;
 
-static const role spawn = {"spawn", "set_spawn", "label", .keys = {"team"}};
-static const role unit = {"unit",
-                          "place_unit",
-                          "unit",
-                          {"team", "facing", "hp", "detection", "size", "height"},
-                          .has_data = true};
-static const role item = {"object", "drop_object", "object", {"team"}, .has_data = true};
-static const role zone = {"zone",
-                          "set_zone",
-                          "name",
-                          {"bottom", "top", "cost", "cover", "opacity", "hazard", "material", "hp"},
-                          .has_area = true};
-static const role door = {"door",
-                          "set_aperture",
-                          "name",
-                          {"y", "width", "height", "closed", "hp", "carve"},
-                          .has_area = true};
+static const object_role spawn = {"spawn", "set_spawn", "label", .keys = {"team"}};
+static const object_role unit = {"unit",
+                                 "place_unit",
+                                 "unit",
+                                 {"team", "facing", "hp", "detection", "size", "height"},
+                                 .has_data = true};
+static const object_role item = {"object", "drop_object", "object", {"team"}, .has_data = true};
+static const object_role zone = {
+    "zone",
+    "set_zone",
+    "name",
+    {"bottom", "top", "cost", "cover", "opacity", "hazard", "material", "hp"},
+    .has_area = true};
+static const object_role door = {"door",
+                                 "set_aperture",
+                                 "name",
+                                 {"y", "width", "height", "closed", "hp", "carve"},
+                                 .has_area = true};
 
 /* ---- Places ---- */
 
@@ -51,15 +52,15 @@ static int32_t nearest_line(double at, int32_t side)
 }
 
 /* The columns whose centres an area holds, and the heights of their topmost layers. */
-typedef struct site {
+typedef struct area_heights {
     size_t columns;
     double lowest, highest;
     double bed; /* the lowest, beneath any fluid */
-} site;
+} area_heights;
 
-static site survey(const cm_map *built, const cm_zone *area, cm_region within)
+static area_heights measure_area(const cm_map *built, const cm_zone *area, cm_region within)
 {
-    site found = {.lowest = INFINITY, .bed = INFINITY};
+    area_heights found = {.lowest = INFINITY, .bed = INFINITY};
     for (int32_t z = within.z; z < within.z + within.height; z++)
         for (int32_t x = within.x; x < within.x + within.width; x++) {
             if (area && !cm_zone_covers(area, x, z))
@@ -97,19 +98,20 @@ static bool seems_a_wall(const tiled_object *object)
 }
 
 /* Such shapes often overlap, and must merge there instead of piling up. */
-static void make_wall(const tiled_object *object, site site, json_t *commit)
+static void make_wall(const tiled_object *object, area_heights heights, json_t *commit)
 {
     json_object_set_new(commit, "type", json_string("WALL"));
     json_object_set_new(commit, "replace", json_true());
     if (object->layer->y != 0 || json_object_get(object->properties, "bottom"))
         return;
-    json_object_set_new(commit, "bottom", json_real(site.bed));
-    json_object_set_new(commit, "top", json_real(fmax(site.highest, site.lowest + WALL_HEIGHT)));
+    json_object_set_new(commit, "bottom", json_real(heights.bed));
+    json_object_set_new(commit, "top",
+                        json_real(fmax(heights.highest, heights.lowest + WALL_HEIGHT)));
 }
 
 /* These add the place to a commit, and give NULL or else why it has none. */
 
-static const char *set_area(const placer *placer, const tiled_object *object, bool boxed,
+static const char *set_area(const object_placer *placer, const tiled_object *object, bool boxed,
                             json_t *commit)
 {
     size_t count = tiled_corner_count(object);
@@ -128,22 +130,26 @@ static const char *set_area(const placer *placer, const tiled_object *object, bo
     int32_t x = nearest_line(least.x - 1, all.width), z = nearest_line(least.z - 1, all.height);
     cm_region near = {x, z, nearest_line(most.x, all.width) - x,
                       nearest_line(most.z, all.height) - z};
-    site site = survey(placer->ground, &(cm_zone){.polygon = {corners, count}}, near);
+    area_heights heights =
+        measure_area(placer->ground, &(cm_zone){.polygon = {corners, count}}, near);
     bool thin = most.x - least.x <= 1 || most.z - least.z <= 1;
-    if (boxed || (thin && !site.columns)) {
-        site = survey(placer->ground, NULL, box);
+    if (boxed || (thin && !heights.columns)) {
+        heights = measure_area(placer->ground, NULL, box);
         json_object_set_new(commit, "region",
                             json_pack("[iiii]", box.x, box.z, box.width, box.height));
     } else
         json_object_set(commit, "polygon", polygon);
     if (!boxed && seems_a_wall(object))
-        make_wall(object, site, commit);
+        make_wall(object, heights, commit);
     json_decref(polygon);
     free(corners);
-    return outside ? "it is off the map" : site.columns ? NULL : "it holds the centre of no column";
+    return outside           ? "it is off the map"
+           : heights.columns ? NULL
+                             : "it holds the centre of no column";
 }
 
-static const char *set_place(const placer *placer, const tiled_object *object, json_t *commit)
+static const char *set_place(const object_placer *placer, const tiled_object *object,
+                             json_t *commit)
 {
     cm_column at = tiled_foot(placer->map, object);
     json_node properties = object->node;
@@ -160,7 +166,7 @@ static const char *set_place(const placer *placer, const tiled_object *object, j
 
 /* ---- Commits ---- */
 
-static bool is_taken(const placer *placer, const role *role, const char *name)
+static bool is_taken(const object_placer *placer, const object_role *role, const char *name)
 {
     if (role == &zone)
         return cm_map_find_zone(placer->built, name);
@@ -168,7 +174,7 @@ static bool is_taken(const placer *placer, const role *role, const char *name)
            json_object_get(placer->spawns, name);
 }
 
-static void note_spawns(placer *placer)
+static void note_spawns(object_placer *placer)
 {
     for (const cm_spawn *next; (next = cm_map_spawn(placer->built, placer->spawn_count));
          placer->spawn_count++)
@@ -186,7 +192,7 @@ static char *as_label(const char *name)
 }
 
 /* A name that is in use is numbered: guard, guard2. */
-static json_t *free_name(const placer *placer, const role *role, const char *wanted)
+static json_t *unused_name(const object_placer *placer, const object_role *role, const char *wanted)
 {
     for (;;) {
         json_int_t use = json_integer_value(json_object_get(placer->uses, wanted)) + 1;
@@ -204,7 +210,7 @@ static void say_dropped(const tiled_object *object, const char *what, const char
     cli_say("%s: %s: dropped%s%s", object->node.file, object->node.path, what, detail);
 }
 
-static void take_properties(const tiled_object *object, const role *role, json_t *commit)
+static void take_properties(const tiled_object *object, const object_role *role, json_t *commit)
 {
     for (const char *const *key = role->keys; *key; key++) {
         json_object_set(commit, *key, json_object_get(object->properties, *key));
@@ -218,7 +224,7 @@ static void take_properties(const tiled_object *object, const role *role, json_t
 }
 
 /* The heights of a zone or a door count from its layer's. */
-static void raise_area(const tiled_object *object, const role *role, json_t *commit)
+static void raise_area(const tiled_object *object, const object_role *role, json_t *commit)
 {
     json_node keys = object->node;
     keys.value = commit;
@@ -228,10 +234,10 @@ static void raise_area(const tiled_object *object, const role *role, json_t *com
         json_object_set_new(commit, "top", json_real(tiled_real(keys, "top") + object->layer->y));
 }
 
-static const role *role_named(const char *class)
+static const object_role *role_named(const char *class)
 {
-    static const role *const roles[] = {&spawn, &unit, &item, &zone, &door};
-    for (size_t i = 0; i < sizeof roles / sizeof(const role *); i++)
+    static const object_role *const roles[] = {&spawn, &unit, &item, &zone, &door};
+    for (size_t i = 0; i < sizeof roles / sizeof(const object_role *); i++)
         if (!strcasecmp(class, roles[i]->noun))
             return roles[i];
     return NULL;
@@ -243,7 +249,7 @@ static bool is_area(const tiled_object *object)
            (tiled_has_shape(object->shaped, "polygon") || object->size.x > 0 || object->size.z > 0);
 }
 
-static const role *role_of(const tiled_object *object)
+static const object_role *role_of(const tiled_object *object)
 {
     if (role_named(object->class))
         return role_named(object->class);
@@ -259,7 +265,7 @@ static const char *inherited_class(const tiled_object *object)
     return role_named(object->layer->class) || is_area(object) ? object->layer->class : "";
 }
 
-static void apply(const placer *placer, const tiled_object *object, json_t *keys)
+static void apply(const object_placer *placer, const tiled_object *object, json_t *keys)
 {
     char *text = tiled_json_text(json_incref(keys));
     cm_commit *commit;
@@ -271,9 +277,9 @@ static void apply(const placer *placer, const tiled_object *object, json_t *keys
     free(text);
 }
 
-static void place(const placer *placer, const tiled_object *object)
+static void place(const object_placer *placer, const tiled_object *object)
 {
-    const role *role = role_of(object);
+    const object_role *role = role_of(object);
     const char *name = object->name, *class = *object->class ? object->class : role->noun;
     json_t *commit = json_pack("{ss}", "kind", role->kind);
     const char *lack = role->has_area ? set_area(placer, object, role == &door, commit)
@@ -285,7 +291,7 @@ static void place(const placer *placer, const tiled_object *object)
     else {
         char *label = as_label(*name ? name : class);
         if (*name || role != &spawn)
-            json_object_set_new(commit, role->name_key, free_name(placer, role, label));
+            json_object_set_new(commit, role->name_key, unused_name(placer, role, label));
         free(label);
         if (role == &zone && strcasecmp(class, "zone") != 0 && !seems_a_wall(object))
             json_object_set_new(commit, "type", json_string(class));
@@ -349,7 +355,7 @@ static tiled_object read_object(tiled_map *map, const tiled_layer *layer, json_n
     return object;
 }
 
-static void take_object(const placer *placer, const tiled_layer *layer, json_node node)
+static void take_object(const object_placer *placer, const tiled_layer *layer, json_node node)
 {
     tiled_object object = read_object(placer->map, layer, node);
     bool is_text = tiled_has_shape(object.shaped, "text");
@@ -362,7 +368,7 @@ static void take_object(const placer *placer, const tiled_layer *layer, json_nod
 
 void tiled_place_objects(tiled_map *map, cm_map *built)
 {
-    placer placer = {map, built, .uses = json_object(), .spawns = json_object()};
+    object_placer placer = {map, built, .uses = json_object(), .spawns = json_object()};
     cm_error error;
     cli_check(cm_map_clone(built, &placer.ground, &error), &error);
     for (const tiled_layer *layer = map->layers; layer < map->layers + map->layer_count; layer++) {

@@ -10,9 +10,9 @@ enum {
 };
 
 /* A rectangle about an object's origin, before it turns. */
-typedef struct box {
+typedef struct pixel_box {
     cm_vertex corner, size;
-} box;
+} pixel_box;
 
 /* Clockwise. The series gives the same bits everywhere, as libm would not. */
 static cm_vertex turned(cm_vertex point, double degrees)
@@ -69,7 +69,7 @@ static cm_vertex anchor_of(const tiled_map *map, json_node set)
 }
 
 /* On the screen. The tileset's offset is scaled with the picture, and is not flipped with it. */
-static box picture_box(const tiled_map *map, const tiled_object *object)
+static pixel_box picture_box(const tiled_map *map, const tiled_object *object)
 {
     json_node set = object->tile.set->node, offset = node_member(set, "tileoffset");
     cm_vertex own = {picture_side(&object->tile, "width", "imagewidth", "tilewidth"),
@@ -84,9 +84,10 @@ static box picture_box(const tiled_map *map, const tiled_object *object)
     cm_vertex scale = {size.x / own.x, size.z / own.z}, anchor = anchor_of(map, set);
     if (!strcmp(tiled_text(set, "fillmode"), "preserve-aspect-fit"))
         scale.x = scale.z = fmin(scale.x, scale.z);
-    return (box){{(0.5 - anchor.x) * size.x + (tiled_real(offset, "x") - own.x / 2) * scale.x,
-                  (0.5 - anchor.z) * size.z + (tiled_real(offset, "y") - own.z / 2) * scale.z},
-                 {own.x * scale.x, own.z * scale.z}};
+    return (pixel_box){
+        {(0.5 - anchor.x) * size.x + (tiled_real(offset, "x") - own.x / 2) * scale.x,
+         (0.5 - anchor.z) * size.z + (tiled_real(offset, "y") - own.z / 2) * scale.z},
+        {own.x * scale.x, own.z * scale.z}};
 }
 
 /* ---- Outlines ---- */
@@ -141,7 +142,7 @@ cm_vertex tiled_corner(const tiled_map *map, const tiled_object *object, size_t 
 {
     if (!object->tile.set)
         return on_map(map, object, tiled_to_screen(map, outline_point(object, i)));
-    box picture = picture_box(map, object);
+    pixel_box picture = picture_box(map, object);
     return on_map(map, object,
                   (cm_vertex){picture.corner.x + (i == 1 || i == 2 ? picture.size.x : 0),
                               picture.corner.z + (i >= 2 ? picture.size.z : 0)});
@@ -151,7 +152,7 @@ cm_vertex tiled_corner(const tiled_map *map, const tiled_object *object, size_t 
 static cm_vertex middle(const tiled_map *map, const tiled_object *object)
 {
     if (object->tile.set) {
-        box picture = picture_box(map, object);
+        pixel_box picture = picture_box(map, object);
         return (cm_vertex){picture.corner.x + picture.size.x / 2,
                            picture.corner.z + picture.size.z -
                                fmin(picture.size.z, map->tile_size.z) / 2};

@@ -10,7 +10,7 @@ enum {
     PIECE = 1 << 20 /* bytes parsed at once */
 };
 
-typedef struct reader {
+typedef struct xml_reader {
     const char *file;
     XML_Parser parser;
     json_t *open[MAX_DEPTH]; /* the object of each open element, with a reference */
@@ -18,7 +18,7 @@ typedef struct reader {
     size_t depth;
     bool in_data, listed_tiles;
     cm_buffer text; /* of the innermost element */
-} reader;
+} xml_reader;
 
 /* The elements that JSON keeps in arrays. */
 static const struct {
@@ -42,7 +42,7 @@ static const struct {
     {"wangtile", "wangtiles", NULL},
 };
 
-static _Noreturn void fail_here(const reader *in, const char *cause)
+static _Noreturn void fail_here(const xml_reader *in, const char *cause)
 {
     cli_fail("%s:%lu:%lu: %s", in->file, XML_GetCurrentLineNumber(in->parser),
              XML_GetCurrentColumnNumber(in->parser) + 1, cause);
@@ -50,7 +50,7 @@ static _Noreturn void fail_here(const reader *in, const char *cause)
 
 static void add_text(void *context, const char *text, int length)
 {
-    reader *in = context;
+    xml_reader *in = context;
     cm_sink sink = cm_buffer_sink(&in->text);
     if (length && sink.write(sink.context, text, (size_t)length))
         fail_here(in, "out of memory");
@@ -65,7 +65,7 @@ static const char *attribute(const char **attributes, const char *name, const ch
 }
 
 /* The tiles of the oldest encoding are gathered as CSV. */
-static void add_tile(reader *in, const char **attributes)
+static void add_tile(xml_reader *in, const char **attributes)
 {
     const char *gid = attribute(attributes, "gid", "0");
     if (in->listed_tiles)
@@ -109,7 +109,7 @@ static void attach(json_t *parent, const char *name, json_t *object)
         json_object_set_new(parent, name, points ? split_points(points) : json_incref(object));
 }
 
-static json_t *new_element(reader *in, json_t *parent, const char *name)
+static json_t *new_element(xml_reader *in, json_t *parent, const char *name)
 {
     json_t *object = json_object();
     json_object_set_new(object, TILED_PLACE,
@@ -123,7 +123,7 @@ static json_t *new_element(reader *in, json_t *parent, const char *name)
 
 static void start_element(void *context, const char *name, const char **attributes)
 {
-    reader *in = context;
+    xml_reader *in = context;
     if (in->depth == MAX_DEPTH)
         fail_here(in, "nested deeper than the limit of 64 levels");
     if (in->in_data && !strcmp(name, "tile")) {
@@ -150,7 +150,7 @@ static void start_element(void *context, const char *name, const char **attribut
 
 static void end_element(void *context, const char *name)
 {
-    reader *in = context;
+    xml_reader *in = context;
     json_t *object = in->open[--in->depth];
     bool is_data = !strcmp(name, "data");
     const char *key = is_data || !strcmp(name, "chunk")                    ? "data"
@@ -183,7 +183,7 @@ static void refuse_default(void *context, const char *element, const char *name,
 
 json_node tiled_parse_xml(const char *file, const cm_buffer *text)
 {
-    reader in = {.file = file, .parser = XML_ParserCreate(NULL)};
+    xml_reader in = {.file = file, .parser = XML_ParserCreate(NULL)};
     if (!in.parser)
         cli_fail("out of memory");
     XML_SetUserData(in.parser, &in);

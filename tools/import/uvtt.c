@@ -1,5 +1,5 @@
 /* Universal VTT: a picture of a battle map, with the lines of its walls and doors in squares. */
-#include "uvtt.h"
+#include "floor_plan.h"
 #include "json.h"
 
 #include <math.h>
@@ -29,7 +29,7 @@ static const cli_option options[] = {
     {0},
 };
 
-typedef struct scene {
+typedef struct uvtt_map {
     const char *name;
     json_node root;
     cm_vertex origin; /* in squares */
@@ -37,13 +37,13 @@ typedef struct scene {
     double square, cell;
     floor_plan plan;
     cm_layer layers[PLAN_WALL + 1]; /* of each plan_fill */
-} scene;
+} uvtt_map;
 
-typedef struct portal {
+typedef struct uvtt_portal {
     plan_doorway doorway;
     double width;
     bool closed;
-} portal;
+} uvtt_portal;
 
 static double read_square(const char *text)
 {
@@ -57,20 +57,20 @@ static double read_square(const char *text)
     return metres;
 }
 
-static void read_scale(scene *scene)
+static void read_scale(uvtt_map *uvtt)
 {
     cm_walker walker;
     cm_walker_init(&walker, sizeof walker);
-    scene->square = read_square(square_option ? square_option : "5ft");
-    scene->subdivision = USUAL_SUBDIVISION;
+    uvtt->square = read_square(square_option ? square_option : "5ft");
+    uvtt->subdivision = USUAL_SUBDIVISION;
     if (subdivide_option)
-        scene->subdivision =
+        uvtt->subdivision =
             (int32_t)cli_integer("--subdivide", subdivide_option, 1, MAX_SUBDIVISION);
-    scene->cell = scene->square / scene->subdivision;
-    scene->footprint = (int32_t)ceil((walker.width - SLACK) / scene->cell);
-    if (scene->footprint > CM_MAX_FOOTPRINT)
+    uvtt->cell = uvtt->square / uvtt->subdivision;
+    uvtt->footprint = (int32_t)ceil((walker.width - SLACK) / uvtt->cell);
+    if (uvtt->footprint > CM_MAX_FOOTPRINT)
         cli_fail("a walker would be %d columns wide, and the limit is %d: lower --subdivide",
-                 scene->footprint, CM_MAX_FOOTPRINT);
+                 uvtt->footprint, CM_MAX_FOOTPRINT);
 }
 
 static double read_coordinate(json_node pair, const char *axis)
@@ -89,27 +89,27 @@ static cm_vertex read_pair(json_node pair)
 }
 
 /* Rounded a little, so that 2.3 - 0.3 is on the grid line and not just short of it. */
-static double in_columns(const scene *scene, double squares)
+static double in_columns(const uvtt_map *uvtt, double squares)
 {
-    return round(squares * scene->subdivision * 4096) / 4096;
+    return round(squares * uvtt->subdivision * 4096) / 4096;
 }
 
-static cm_vertex read_point(const scene *scene, json_node pair)
+static cm_vertex read_point(const uvtt_map *uvtt, json_node pair)
 {
     cm_vertex point = read_pair(pair);
-    return (cm_vertex){in_columns(scene, point.x - scene->origin.x),
-                       in_columns(scene, point.z - scene->origin.z)};
+    return (cm_vertex){in_columns(uvtt, point.x - uvtt->origin.x),
+                       in_columns(uvtt, point.z - uvtt->origin.z)};
 }
 
-static void read_extent(scene *scene)
+static void read_extent(uvtt_map *uvtt)
 {
-    json_node resolution = node_required(node_member(scene->root, "resolution"));
+    json_node resolution = node_required(node_member(uvtt->root, "resolution"));
     json_node origin = node_member(resolution, "map_origin");
     json_node size = node_member(resolution, "map_size");
     if (origin.value)
-        scene->origin = read_pair(origin);
+        uvtt->origin = read_pair(origin);
     cm_vertex squares = read_pair(size);
-    double width = ceil(in_columns(scene, squares.x)), height = ceil(in_columns(scene, squares.z));
+    double width = ceil(in_columns(uvtt, squares.x)), height = ceil(in_columns(uvtt, squares.z));
     if (width < 1 || height < 1)
         node_fail(size, "a map of %g by %g squares has no area", squares.x, squares.z);
     if (width > CM_MAX_SIDE || height > CM_MAX_SIDE || width * height > MAX_COLUMNS)
@@ -117,53 +117,53 @@ static void read_extent(scene *scene)
                   "%.0f by %.0f columns is past the limit of %d a side or %d in all: "
                   "lower --subdivide",
                   width, height, CM_MAX_SIDE, MAX_COLUMNS);
-    scene->plan =
+    uvtt->plan =
         (floor_plan){(int32_t)width, (int32_t)height, cli_allocate((size_t)(width * height), 1)};
 }
 
 /* False if it has points and none of it is on the map. */
-static bool draw_outline(scene *scene, json_node points, plan_fill fill)
+static bool draw_outline(uvtt_map *uvtt, json_node points, plan_fill fill)
 {
     size_t count = node_count(node_required(points));
     bool drawn = !count;
     cm_vertex last = {0};
     for (size_t i = 0; i < count; i++) {
-        cm_vertex next = read_point(scene, node_item(points, i));
-        drawn |= plan_draw(&scene->plan, (plan_line){i ? last : next, next}, fill);
+        cm_vertex next = read_point(uvtt, node_item(points, i));
+        drawn |= plan_draw(&uvtt->plan, (plan_line){i ? last : next, next}, fill);
         last = next;
     }
     return drawn;
 }
 
 /* Gives how many are off the map. */
-static size_t draw_outlines(scene *scene, json_node outlines, plan_fill fill)
+static size_t draw_outlines(uvtt_map *uvtt, json_node outlines, plan_fill fill)
 {
     size_t missed = 0;
     for (size_t i = 0; i < node_count(outlines); i++)
-        missed += !draw_outline(scene, node_item(outlines, i), fill);
+        missed += !draw_outline(uvtt, node_item(outlines, i), fill);
     return missed;
 }
 
-static portal open_portal(scene *scene, json_node node)
+static uvtt_portal open_portal(uvtt_map *uvtt, json_node node)
 {
     json_node bounds = node_required(node_member(node_required(node), "bounds"));
     json_node closed = node_member(node, "closed");
     if (node_count(bounds) != 2)
         node_fail(bounds, "expected the door's 2 ends, but found %zu", node_count(bounds));
-    cm_vertex from = read_point(scene, node_item(bounds, 0));
-    cm_vertex to = read_point(scene, node_item(bounds, 1));
+    cm_vertex from = read_point(uvtt, node_item(bounds, 0));
+    cm_vertex to = read_point(uvtt, node_item(bounds, 1));
     double east = to.x - from.x, south = to.z - from.z;
-    return (portal){plan_open(&scene->plan, (plan_line){from, to}, scene->footprint),
-                    fmax(sqrt(east * east + south * south), scene->footprint) * scene->cell,
-                    !closed.value || node_truth(closed)};
+    return (uvtt_portal){plan_open(&uvtt->plan, (plan_line){from, to}, uvtt->footprint),
+                         fmax(sqrt(east * east + south * south), uvtt->footprint) * uvtt->cell,
+                         !closed.value || node_truth(closed)};
 }
 
 static size_t supply_column(void *context, int32_t x, int32_t z, cm_layer *layers)
 {
-    const scene *scene = context;
-    uint8_t fill = scene->plan.fills[(size_t)z * (size_t)scene->plan.width + (size_t)x];
-    layers[0] = scene->layers[PLAN_FLOOR];
-    layers[1] = scene->layers[fill];
+    const uvtt_map *uvtt = context;
+    uint8_t fill = uvtt->plan.fills[(size_t)z * (size_t)uvtt->plan.width + (size_t)x];
+    layers[0] = uvtt->layers[PLAN_FLOOR];
+    layers[1] = uvtt->layers[fill];
     return fill == PLAN_FLOOR ? 1 : 2;
 }
 
@@ -175,28 +175,28 @@ static cm_layer full_layer(int type, double y, double height)
     return layer;
 }
 
-static cm_map *build(scene *scene)
+static cm_map *build(uvtt_map *uvtt)
 {
-    cm_header header = {scene->plan.width, scene->plan.height, .vertical_bounds = 256};
+    cm_header header = {uvtt->plan.width, uvtt->plan.height, .vertical_bounds = 256};
     cm_map *base, *map;
     cm_error error;
-    scene->layers[PLAN_FLOOR] = full_layer(CM_MATERIAL_STONE, 0, FLOOR_TOP);
-    scene->layers[PLAN_OBJECT] = full_layer(CM_MATERIAL_TIMBER, FLOOR_TOP, WALL_HEIGHT);
-    scene->layers[PLAN_WALL] = full_layer(CM_MATERIAL_BRICK, FLOOR_TOP, WALL_HEIGHT);
+    uvtt->layers[PLAN_FLOOR] = full_layer(CM_MATERIAL_STONE, 0, FLOOR_TOP);
+    uvtt->layers[PLAN_OBJECT] = full_layer(CM_MATERIAL_TIMBER, FLOOR_TOP, WALL_HEIGHT);
+    uvtt->layers[PLAN_WALL] = full_layer(CM_MATERIAL_BRICK, FLOOR_TOP, WALL_HEIGHT);
     cli_check(cm_map_new(&header, &base, &error), &error);
-    import_apply(base, "{kind: set_rules, cell: %.12g, inch: %.12g}", scene->cell, scene->square);
-    cli_check(cm_map_build(base, supply_column, scene, &map, &error), &error);
+    import_apply(base, "{kind: set_rules, cell: %.12g, inch: %.12g}", uvtt->cell, uvtt->square);
+    cli_check(cm_map_build(base, supply_column, uvtt, &map, &error), &error);
     cm_map_free(base);
     return map;
 }
 
-static void say_dropped(const scene *scene, size_t count, const char *noun, const char *why)
+static void say_dropped(const uvtt_map *uvtt, size_t count, const char *noun, const char *why)
 {
     if (count)
-        cli_say("%s: dropped %zu %s%s%s", scene->name, count, noun, count == 1 ? "" : "s", why);
+        cli_say("%s: dropped %zu %s%s%s", uvtt->name, count, noun, count == 1 ? "" : "s", why);
 }
 
-static void hang_doors(const scene *scene, cm_map *map, const portal *portals, size_t count)
+static void hang_doors(const uvtt_map *uvtt, cm_map *map, const uvtt_portal *portals, size_t count)
 {
     size_t missed = 0, widened = 0, first = 0;
     for (size_t i = 0; i < count; i++) {
@@ -211,9 +211,9 @@ static void hang_doors(const scene *scene, cm_map *map, const portal *portals, s
                          i + 1, at.x, at.z, at.width, at.height, FLOOR_TOP, portals[i].width,
                          WALL_HEIGHT, portals[i].closed ? "true" : "false");
     }
-    say_dropped(scene, missed, "door", " beyond the edge");
+    say_dropped(uvtt, missed, "door", " beyond the edge");
     if (widened)
-        cli_say("%s: widened %zu of the doors to let a walker through, first door-%zu", scene->name,
+        cli_say("%s: widened %zu of the doors to let a walker through, first door-%zu", uvtt->name,
                 widened, first);
 }
 
@@ -228,12 +228,12 @@ static cli_content picture_format(const cm_buffer *picture)
     return memcmp(bytes, "\x89PNG", 4) == 0 ? CLI_PNG : CLI_UNCHECKED;
 }
 
-static void keep_image(const scene *scene, const cli_arguments *arguments)
+static void keep_image(const uvtt_map *uvtt, const cli_arguments *arguments)
 {
-    json_node image = node_member(scene->root, "image");
+    json_node image = node_member(uvtt->root, "image");
     if (!image_option) {
         if (json_string_length(image.value))
-            cli_say("%s: dropped the artwork: --image-out FILE keeps it", scene->name);
+            cli_say("%s: dropped the artwork: --image-out FILE keeps it", uvtt->name);
         return;
     }
     cm_buffer bytes = node_base64(image);
@@ -251,27 +251,27 @@ static void keep_image(const scene *scene, const cli_arguments *arguments)
 
 static cm_map *import_uvtt(const import_job *job)
 {
-    scene scene = {.name = job->name};
-    read_scale(&scene);
-    scene.root = node_parse(job->name, &job->input);
-    read_extent(&scene);
-    json_node walls = node_required(node_member(scene.root, "line_of_sight"));
-    json_node doors = node_member(scene.root, "portals");
-    size_t lights = node_count(node_member(scene.root, "lights")), count = node_count(doors);
+    uvtt_map uvtt = {.name = job->name};
+    read_scale(&uvtt);
+    uvtt.root = node_parse(job->name, &job->input);
+    read_extent(&uvtt);
+    json_node walls = node_required(node_member(uvtt.root, "line_of_sight"));
+    json_node doors = node_member(uvtt.root, "portals");
+    size_t lights = node_count(node_member(uvtt.root, "lights")), count = node_count(doors);
     size_t missed =
-        draw_outlines(&scene, node_member(scene.root, "objects_line_of_sight"), PLAN_OBJECT);
-    missed += draw_outlines(&scene, walls, PLAN_WALL);
-    portal *portals = cli_allocate(count + 1, sizeof *portals);
+        draw_outlines(&uvtt, node_member(uvtt.root, "objects_line_of_sight"), PLAN_OBJECT);
+    missed += draw_outlines(&uvtt, walls, PLAN_WALL);
+    uvtt_portal *portals = cli_allocate(count + 1, sizeof *portals);
     for (size_t i = 0; i < count; i++)
-        portals[i] = open_portal(&scene, node_item(doors, i));
-    cm_map *map = build(&scene);
-    say_dropped(&scene, missed, "wall", " beyond the edge");
-    hang_doors(&scene, map, portals, count);
-    say_dropped(&scene, lights, "light", "");
-    keep_image(&scene, job->arguments);
+        portals[i] = open_portal(&uvtt, node_item(doors, i));
+    cm_map *map = build(&uvtt);
+    say_dropped(&uvtt, missed, "wall", " beyond the edge");
+    hang_doors(&uvtt, map, portals, count);
+    say_dropped(&uvtt, lights, "light", "");
+    keep_image(&uvtt, job->arguments);
     free(portals);
-    free(scene.plan.fills);
-    json_decref(scene.root.value);
+    free(uvtt.plan.fills);
+    json_decref(uvtt.root.value);
     return map;
 }
 

@@ -16,7 +16,7 @@ enum {
     CHUNK_HEADER = 8
 };
 
-enum list {
+enum gltf_list {
     ROOTS,
     NODES,
     MESHES,
@@ -27,26 +27,26 @@ enum list {
 };
 
 /* The JSON so far: the items of its arrays, as text. */
-typedef struct document {
+typedef struct gltf_json {
     cm_buffer lists[LISTS];
     size_t counts[LISTS];
     uint64_t binary_size;
-} document;
+} gltf_json;
 
 /* One part of a mesh with only its own vertices, so that no reader copies the others. */
-typedef struct primitive {
+typedef struct gltf_primitive {
     const cm_mesh_vertex **vertices;
     uint32_t *indices;
     size_t vertex_count, index_count;
     size_t stride, index_size; /* bytes */
     bool coloured;
-} primitive;
+} gltf_primitive;
 
-static primitive primitive_of(const cm_mesh *mesh, const cm_mesh_part *part)
+static gltf_primitive primitive_of(const cm_mesh *mesh, const cm_mesh_part *part)
 {
-    primitive made = {cli_allocate(part->count, sizeof(const cm_mesh_vertex *)),
-                      cli_allocate(part->count, sizeof *made.indices), .index_count = part->count,
-                      .coloured = part->material == CM_MESH_MIXED};
+    gltf_primitive made = {cli_allocate(part->count, sizeof(const cm_mesh_vertex *)),
+                           cli_allocate(part->count, sizeof *made.indices),
+                           .index_count = part->count, .coloured = part->material == CM_MESH_MIXED};
     uint32_t *numbers = cli_allocate(mesh->vertex_count, sizeof *numbers); /* from 1 */
     for (size_t i = 0; i < part->count; i++) {
         uint32_t index = mesh->indices[part->first + i];
@@ -62,7 +62,7 @@ static primitive primitive_of(const cm_mesh *mesh, const cm_mesh_part *part)
     return made;
 }
 
-static void primitive_free(primitive *primitive)
+static void primitive_free(gltf_primitive *primitive)
 {
     free((void *)primitive->vertices);
     free(primitive->indices);
@@ -94,7 +94,7 @@ __attribute__((format(printf, 2, 3))) static void append(cm_buffer *text, const 
 }
 
 /* Starts an item, and gives the text to append it to. */
-static cm_buffer *item(document *document, enum list list)
+static cm_buffer *item(gltf_json *document, enum gltf_list list)
 {
     if (document->counts[list]++)
         append(&document->lists[list], ",");
@@ -102,7 +102,7 @@ static cm_buffer *item(document *document, enum list list)
 }
 
 /* Gives the view's index. A stride of 0 is for indices. */
-static size_t add_view(document *document, size_t size, size_t stride)
+static size_t add_view(gltf_json *document, size_t size, size_t stride)
 {
     cm_buffer *text = item(document, VIEWS);
     append(text, "{\"buffer\":0,\"byteOffset\":%llu,\"byteLength\":%zu,",
@@ -114,7 +114,7 @@ static size_t add_view(document *document, size_t size, size_t stride)
     return document->counts[VIEWS] - 1;
 }
 
-static void append_bounds(cm_buffer *text, const primitive *primitive)
+static void append_bounds(cm_buffer *text, const gltf_primitive *primitive)
 {
     float min[3] = {0}, max[3] = {0};
     for (size_t i = 0; i < primitive->vertex_count; i++)
@@ -127,7 +127,8 @@ static void append_bounds(cm_buffer *text, const primitive *primitive)
            max[0], max[1], max[2]);
 }
 
-static void describe_primitive(document *document, const primitive *primitive, size_t material)
+static void describe_primitive(gltf_json *document, const gltf_primitive *primitive,
+                               size_t material)
 {
     static const char *const attributes[] = {"POSITION", "NORMAL", "COLOR_0"};
     cm_buffer *mesh = &document->lists[MESHES];
@@ -152,7 +153,7 @@ static void describe_primitive(document *document, const primitive *primitive, s
            primitive->index_size == 2 ? UNSIGNED_SHORT : UNSIGNED_INT, primitive->index_count);
 }
 
-static void describe_chunk(document *document, model *model, const model_chunk *chunk)
+static void describe_chunk(gltf_json *document, mesh_model *model, const model_chunk *chunk)
 {
     size_t number = document->counts[NODES];
     append(item(document, ROOTS), "%zu", number);
@@ -162,29 +163,29 @@ static void describe_chunk(document *document, model *model, const model_chunk *
     append(mesh, "{\"name\":\"chunk_%d_%d\",\"primitives\":[", chunk->x, chunk->z);
     for (size_t i = 0; i < chunk->mesh->part_count; i++) {
         const cm_mesh_part *part = &chunk->mesh->parts[i];
-        primitive primitive = primitive_of(chunk->mesh, part);
+        gltf_primitive primitive = primitive_of(chunk->mesh, part);
         append(mesh, "%s", i ? "," : "");
-        describe_primitive(document, &primitive, model_paint(model, chunk->mesh, part));
+        describe_primitive(document, &primitive, model_add_material(model, chunk->mesh, part));
         primitive_free(&primitive);
     }
     append(mesh, "]}");
 }
 
-static void describe_paint(document *document, const paint *paint)
+static void describe_material(gltf_json *document, const model_material *material)
 {
     cm_buffer *text = item(document, MATERIALS);
     append(text, "{\"name\":\"");
-    for (const char *at = paint->name; *at; at++)
+    for (const char *at = material->name; *at; at++)
         append(text, "%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
     append(text,
            "\",\"alphaMode\":\"%s\",\"pbrMetallicRoughness\":{\"baseColorFactor\":"
            "[%.6g,%.6g,%.6g,%.6g],\"metallicFactor\":0,\"roughnessFactor\":%s}}",
-           paint->translucent ? "BLEND" : "OPAQUE", paint->colour[0], paint->colour[1],
-           paint->colour[2], paint->colour[3], paint->colour[3] < 0.75f ? "0.2" : "1");
+           material->translucent ? "BLEND" : "OPAQUE", material->colour[0], material->colour[1],
+           material->colour[2], material->colour[3], material->colour[3] < 0.75f ? "0.2" : "1");
 }
 
 /* Frees the document's lists. glTF allows no empty array or buffer. */
-static cm_buffer finish_json(document *document)
+static cm_buffer finish_json(gltf_json *document)
 {
     static const char *const keys[LISTS] = {"nodes",     "nodes",     "meshes",
                                             "materials", "accessors", "bufferViews"};
@@ -247,7 +248,7 @@ static void write_word(cm_sink sink, uint64_t value)
 
 static void write_part(cm_sink sink, const cm_mesh *mesh, const cm_mesh_part *part)
 {
-    primitive primitive = primitive_of(mesh, part);
+    gltf_primitive primitive = primitive_of(mesh, part);
     size_t size = primitive.vertex_count * primitive.stride +
                   padded(primitive.index_count * primitive.index_size);
     uint8_t *bytes = cli_allocate(size, 1), *end = bytes;
@@ -265,18 +266,18 @@ static void write_part(cm_sink sink, const cm_mesh *mesh, const cm_mesh_part *pa
 }
 
 /* Gives the JSON, and the size of the binary that goes with it. */
-static cm_buffer describe(model *model, uint64_t *binary_size)
+static cm_buffer describe(mesh_model *model, uint64_t *binary_size)
 {
-    document document = {0};
+    gltf_json document = {0};
     for (model_chunk chunk = {0}; model_next(model, &chunk); check_size(document.binary_size))
         describe_chunk(&document, model, &chunk);
-    for (size_t i = 0; i < model->paint_count; i++)
-        describe_paint(&document, &model->palette[i]);
+    for (size_t i = 0; i < model->material_count; i++)
+        describe_material(&document, &model->palette[i]);
     *binary_size = document.binary_size;
     return finish_json(&document);
 }
 
-void write_glb(model *model, const cli_arguments *arguments)
+void write_glb(mesh_model *model, const cli_arguments *arguments)
 {
     cli_output *output = cli_open_answer(arguments);
     uint64_t binary_size;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-bool model_next(model *model, model_chunk *chunk)
+bool model_next(mesh_model *model, model_chunk *chunk)
 {
     cm_region chunks = model->chunks;
     cm_mesh_free(chunk->mesh);
@@ -21,18 +21,18 @@ bool model_next(model *model, model_chunk *chunk)
     return false;
 }
 
-size_t model_paint(model *model, const cm_mesh *mesh, const cm_mesh_part *part)
+size_t model_add_material(mesh_model *model, const cm_mesh *mesh, const cm_mesh_part *part)
 {
-    for (size_t i = 0; i < model->paint_count; i++)
+    for (size_t i = 0; i < model->material_count; i++)
         if (model->palette[i].material == part->material)
             return i;
-    paint *added = &model->palette[model->paint_count];
+    model_material *added = &model->palette[model->material_count];
     /* No material's name has a colon. */
-    *added = (paint){part->material, "smooth:land", {1, 1, 1, 1}, part->translucent};
+    *added = (model_material){part->material, "smooth:land", {1, 1, 1, 1}, part->translucent};
     if (part->material != CM_MESH_MIXED) {
         added->name = cm_map_material(model->map, part->material)->name;
         memcpy(added->colour, mesh->vertices[mesh->indices[part->first]].colour,
                sizeof added->colour);
     }
-    return model->paint_count++;
+    return model->material_count++;
 }

@@ -5,10 +5,10 @@
 #include <string.h>
 #include <strings.h>
 
-typedef struct writer {
+typedef struct obj_writer {
     cli_output *output;
     uint64_t positions, normals; /* lines of each so far */
-} writer;
+} obj_writer;
 
 /* The nearest 8-bit sRGB level, from 0 to 1. It compares powers, since pow differs between C
  * libraries: base^2.4 <= light just if base^12 <= light^5. */
@@ -69,21 +69,21 @@ static void write_name(cli_output *output, const char *keyword, const char *name
 
 /* ---- Geometry ---- */
 
-typedef struct listed {
+typedef struct obj_entry {
     float values[6]; /* a position and its colour, or a normal */
     uint32_t vertex;
-} listed;
+} obj_entry;
 
-static int compare_listed(const void *a, const void *b)
+static int compare_entries(const void *a, const void *b)
 {
-    const float *left = ((const listed *)a)->values, *right = ((const listed *)b)->values;
+    const float *left = ((const obj_entry *)a)->values, *right = ((const obj_entry *)b)->values;
     for (int i = 0; i < 6; i++)
         if (left[i] != right[i])
             return left[i] < right[i] ? -1 : 1;
     return 0;
 }
 
-static void write_listed(cli_output *output, const float values[6], bool normal)
+static void write_entry(cli_output *output, const float values[6], bool normal)
 {
     char line[8 * CLI_NUMBER_SIZE] = "vn", *end = line;
     if (normal) {
@@ -96,9 +96,9 @@ static void write_listed(cli_output *output, const float values[6], bool normal)
 }
 
 /* Writes each different position, or normal, once. Gives the number of every vertex's line. */
-static uint64_t *write_distinct(writer *writer, const cm_mesh *mesh, bool normals)
+static uint64_t *write_distinct(obj_writer *writer, const cm_mesh *mesh, bool normals)
 {
-    listed *list = cli_allocate(mesh->vertex_count, sizeof *list);
+    obj_entry *list = cli_allocate(mesh->vertex_count, sizeof *list);
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
         const cm_mesh_vertex *vertex = &mesh->vertices[i];
         list[i].vertex = i;
@@ -107,12 +107,12 @@ static uint64_t *write_distinct(writer *writer, const cm_mesh *mesh, bool normal
             list[i].values[3 + j] = normals ? 0 : vertex->colour[j];
         }
     }
-    qsort(list, mesh->vertex_count, sizeof *list, compare_listed);
+    qsort(list, mesh->vertex_count, sizeof *list, compare_entries);
     uint64_t *numbers = cli_allocate(mesh->vertex_count, sizeof *numbers);
     uint64_t *count = normals ? &writer->normals : &writer->positions;
     for (size_t i = 0; i < mesh->vertex_count; i++) {
-        if (i == 0 || compare_listed(&list[i - 1], &list[i])) {
-            write_listed(writer->output, list[i].values, normals);
+        if (i == 0 || compare_entries(&list[i - 1], &list[i])) {
+            write_entry(writer->output, list[i].values, normals);
             ++*count;
         }
         numbers[list[i].vertex] = *count;
@@ -135,14 +135,15 @@ static void write_face(cli_output *output, const uint32_t corners[3], const uint
     write_line(output, line, end);
 }
 
-static void write_chunk(writer *writer, model *model, const model_chunk *chunk)
+static void write_chunk(obj_writer *writer, mesh_model *model, const model_chunk *chunk)
 {
     const cm_mesh *mesh = chunk->mesh;
     cli_print(writer->output, "o chunk_%d_%d\n", chunk->x, chunk->z);
     uint64_t *positions = write_distinct(writer, mesh, false);
     uint64_t *normals = write_distinct(writer, mesh, true);
     for (const cm_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
-        write_name(writer->output, "usemtl", model->palette[model_paint(model, mesh, part)].name);
+        write_name(writer->output, "usemtl",
+                   model->palette[model_add_material(model, mesh, part)].name);
         for (size_t i = 0; i < part->count; i += 3)
             write_face(writer->output, mesh->indices + part->first + i, positions, normals);
     }
@@ -172,17 +173,17 @@ static void name_library(cli_output *output, const char *path)
     cli_print(output, "mtllib %s\n", name);
 }
 
-static void write_paint(cli_output *output, const paint *paint)
+static void write_material(cli_output *output, const model_material *material)
 {
     char line[4 * CLI_NUMBER_SIZE] = "Kd";
-    write_name(output, "newmtl", paint->name);
-    write_line(output, line, put_colour(line + 2, paint->colour));
-    cli_print(output, "d %.5f\nillum 1\n", paint->colour[3]);
+    write_name(output, "newmtl", material->name);
+    write_line(output, line, put_colour(line + 2, material->colour));
+    cli_print(output, "d %.5f\nillum 1\n", material->colour[3]);
 }
 
-void write_obj(model *model, const cli_arguments *arguments)
+void write_obj(mesh_model *model, const cli_arguments *arguments)
 {
-    writer writer = {cli_open_answer(arguments), 0, 0};
+    obj_writer writer = {cli_open_answer(arguments), 0, 0};
     char *path = library_path(arguments->output_path);
     cli_output *library = cli_open_beside("the .mtl file", path, CLI_UNCHECKED, arguments, false);
     cli_print(writer.output, "# colmap: metres, with x east, y up and z south\n");
@@ -191,8 +192,8 @@ void write_obj(model *model, const cli_arguments *arguments)
     for (model_chunk chunk = {0}; model_next(model, &chunk);)
         write_chunk(&writer, model, &chunk);
     if (library) {
-        for (size_t i = 0; i < model->paint_count; i++)
-            write_paint(library, &model->palette[i]);
+        for (size_t i = 0; i < model->material_count; i++)
+            write_material(library, &model->palette[i]);
         cli_flush(writer.output);
         cli_close(library);
     }

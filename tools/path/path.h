@@ -13,27 +13,27 @@ extern struct given {
 } given;
 
 /* One unit, or nobody in particular, ready to be routed. */
-typedef struct mover {
+typedef struct path_mover {
     const cm_token *unit;
     cm_walker walker;
     cm_walker *profile; /* owns what `walker` points to; or NULL */
     cm_router *router;
-} mover;
+} path_mover;
 
 /* What every question shares. No thread changes it. */
-extern struct scene {
+extern struct shared {
     const cm_map *map;
     cm_buffer profile;
     int32_t size;     /* or 0 */
     double allowance; /* metres; NAN if no rule settles it, which the gate will say */
-    mover mover;
-} scene;
+    path_mover mover;
+} shared;
 
 /* ---- scene.c ---- */
 
-void set_scene(const char *map_path);
+void read_shared(const char *map_path);
 /* Replaces what `mover` held. `unit` may be NULL. */
-cm_status start_mover(mover *mover, const cm_token *unit, cm_error *error);
+cm_status start_mover(path_mover *mover, const cm_token *unit, cm_error *error);
 cli_place locate(const char *option, const char *text);
 cm_status locate_goal(const char *text, cli_place *place, cm_error *error);
 /* The route's own, unless it costs more than the allowance. */

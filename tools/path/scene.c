@@ -3,45 +3,45 @@
 
 #include <math.h>
 
-struct scene scene;
+struct shared shared;
 
-void set_scene(const char *map_path)
+void read_shared(const char *map_path)
 {
     if (given.size)
-        scene.size = (int32_t)cli_integer("--size", given.size, 1, CM_MAX_FOOTPRINT);
+        shared.size = (int32_t)cli_integer("--size", given.size, 1, CM_MAX_FOOTPRINT);
     if (given.profile)
-        scene.profile = cli_read_text(given.profile);
-    scene.map = cli_read_map_as(map_path, given.team);
-    scene.allowance = NAN;
+        shared.profile = cli_read_text(given.profile);
+    shared.map = cli_read_map_as(map_path, given.team);
+    shared.allowance = NAN;
     cm_error error;
-    cm_status status = cm_allowance_parse(scene.map, given.allowance, &scene.allowance, &error);
+    cm_status status = cm_allowance_parse(shared.map, given.allowance, &shared.allowance, &error);
     if (status != CM_REFUSED || given.range || given.batch)
         cli_check(status, &error);
 }
 
 /* A profile's materials and size can be checked only against the map, as the router is made. */
-static cm_status start_router(mover *mover, cm_error *error)
+static cm_status start_router(path_mover *mover, cm_error *error)
 {
-    cm_status status = cm_router_new(scene.map, &mover->walker, &mover->router, error);
+    cm_status status = cm_router_new(shared.map, &mover->walker, &mover->router, error);
     if (status != CM_INVALID || !given.profile)
         return status;
     cm_error why = *error;
     return cli_invalid(error, "%s: %s", cli_input_name(given.profile), why.message);
 }
 
-cm_status start_mover(mover *mover, const cm_token *unit, cm_error *error)
+cm_status start_mover(path_mover *mover, const cm_token *unit, cm_error *error)
 {
-    const cm_walker *own = unit ? cm_token_walker(unit) : cm_map_walker(scene.map);
+    const cm_walker *own = unit ? cm_token_walker(unit) : cm_map_walker(shared.map);
     cm_router_free(mover->router);
     cm_walker_free(mover->profile);
-    *mover = (struct mover){0};
+    *mover = (struct path_mover){0};
     if (given.profile &&
-        cm_walker_parse(scene.profile.bytes, scene.profile.size, cli_input_name(given.profile), own,
-                        &mover->profile, error) != CM_OK)
+        cm_walker_parse(shared.profile.bytes, shared.profile.size, cli_input_name(given.profile),
+                        own, &mover->profile, error) != CM_OK)
         return error->status;
     cm_walker_copy(&mover->walker, sizeof mover->walker, mover->profile ? mover->profile : own);
-    if (scene.size)
-        mover->walker.size = scene.size;
+    if (shared.size)
+        mover->walker.size = shared.size;
     cm_route_options choices;
     cm_route_options_init(&choices, sizeof choices);
     choices.unit = unit ? unit->label : NULL;
@@ -57,7 +57,7 @@ cm_status start_mover(mover *mover, const cm_token *unit, cm_error *error)
 
 cm_status locate_goal(const char *text, cli_place *place, cm_error *error)
 {
-    cm_status status = cli_locate(scene.map, text, place, error);
+    cm_status status = cli_locate(shared.map, text, place, error);
     if (status == CM_OK && place->where != text)
         return cli_invalid(error, "'%s': LABEL=PLACE is for the start of a route", text);
     return status;
@@ -67,13 +67,13 @@ cli_place locate(const char *option, const char *text)
 {
     cli_place place;
     cm_error error;
-    if (cli_locate(scene.map, text, &place, &error) != CM_OK)
+    if (cli_locate(shared.map, text, &place, &error) != CM_OK)
         cli_fail("%s: %s", option, error.message);
     return place;
 }
 
 cm_reason verdict_on(const cm_route *route)
 {
-    bool too_far = route->reason == CM_REASON_VALID && route->cost > scene.allowance + CM_SLACK;
+    bool too_far = route->reason == CM_REASON_VALID && route->cost > shared.allowance + CM_SLACK;
     return too_far ? CM_REASON_INSUFFICIENT_MOVEMENT : route->reason;
 }

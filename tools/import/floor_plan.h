@@ -1,6 +1,6 @@
 /* A floor plan: the lines of walls and doors, laid onto a grid of columns. */
-#ifndef IMPORT_UVTT_H
-#define IMPORT_UVTT_H
+#ifndef IMPORT_FLOOR_PLAN_H
+#define IMPORT_FLOOR_PLAN_H
 
 #include "import.h"
 

@@ -55,7 +55,7 @@ bool cli_wants_colour(const char *path)
 }
 
 /* Not every pipe is widened, because a user's pipes share one allowance of memory. */
-void cli_count_traffic(int descriptor, uint64_t *passed, size_t count)
+void cli_widen_busy_pipe(int descriptor, uint64_t *passed, size_t count)
 {
 #ifdef F_SETPIPE_SZ
     if (*passed < WIDE_PIPE && *passed + count >= WIDE_PIPE)

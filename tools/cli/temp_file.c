@@ -14,31 +14,31 @@ enum {
     MAX_LINKS = 40
 };
 
-struct cli_draft {
+struct cli_temp_file {
     const char *name; /* as the user gave it */
     char target[PATH_MAX], path[PATH_MAX];
     char old[PATH_MAX + 1]; /* the second name of the file that it replaced; "" if there is none */
     int descriptor;
     bool finished, is_new;
-    cli_draft *next;
+    cli_temp_file *next;
 };
 
 /* The newest first. Changed only while signals are held. */
-static cli_draft *drafts;
+static cli_temp_file *temp_files;
 
-void cli_discard_drafts(void)
+void cli_remove_temp_files(void)
 {
-    for (const cli_draft *draft = drafts; draft; draft = draft->next)
-        unlink(draft->finished ? draft->old : draft->path);
+    for (const cli_temp_file *temp = temp_files; temp; temp = temp->next)
+        unlink(temp->finished ? temp->old : temp->path);
 }
 
 bool cli_put_back_files(void)
 {
     bool all = true;
-    for (const cli_draft *draft = drafts; draft; draft = draft->next)
-        if (draft->finished &&
-            (draft->is_new ? unlink(draft->target) : rename(draft->old, draft->target)) != 0) {
-            cli_say("%s has been replaced, and cannot be put back", draft->name);
+    for (const cli_temp_file *temp = temp_files; temp; temp = temp->next)
+        if (temp->finished &&
+            (temp->is_new ? unlink(temp->target) : rename(temp->old, temp->target)) != 0) {
+            cli_say("%s has been replaced, and cannot be put back", temp->name);
             all = false;
         }
     return all;
@@ -46,7 +46,7 @@ bool cli_put_back_files(void)
 
 static void end_by_signal(int number)
 {
-    cli_discard_drafts();
+    cli_remove_temp_files();
     signal(number, SIG_DFL);
     raise(number);
 }
@@ -73,34 +73,34 @@ static sigset_t hold_signals(void)
     return before;
 }
 
-_Noreturn static void fail_draft(const cli_draft *draft, int cause)
+_Noreturn static void fail_to_replace(const cli_temp_file *temp, int cause)
 {
-    cli_fail("cannot write %s: %s", draft->name, strerror(cause));
+    cli_fail("cannot write %s: %s", temp->name, strerror(cause));
 }
 
 /* Makes `path` lead to `name`, which is relative to the folder that `path` is in. */
-static void go_beside(const cli_draft *draft, char path[PATH_MAX], const char *name)
+static void go_beside(const cli_temp_file *temp, char path[PATH_MAX], const char *name)
 {
     char *slash = strrchr(path, '/');
     size_t kept = slash && name[0] != '/' ? (size_t)(slash + 1 - path) : 0;
     if (kept + strlen(name) >= PATH_MAX)
-        fail_draft(draft, ENAMETOOLONG);
+        fail_to_replace(temp, ENAMETOOLONG);
     memcpy(path + kept, name, strlen(name) + 1);
 }
 
 /* Not realpath: a link may lead to a file that is yet to be made. */
-static void find_target(cli_draft *draft)
+static void find_target(cli_temp_file *temp)
 {
-    go_beside(draft, draft->target, draft->name);
+    go_beside(temp, temp->target, temp->name);
     for (int links = 0; links < MAX_LINKS; links++) {
         char link[PATH_MAX];
-        ssize_t length = readlink(draft->target, link, sizeof link - 1);
+        ssize_t length = readlink(temp->target, link, sizeof link - 1);
         if (length < 0)
             return;
         link[length] = '\0';
-        go_beside(draft, draft->target, link);
+        go_beside(temp, temp->target, link);
     }
-    fail_draft(draft, ELOOP);
+    fail_to_replace(temp, ELOOP);
 }
 
 mode_t cli_new_file_mode(void)
@@ -116,52 +116,52 @@ mode_t cli_mode_for_another_group(mode_t mode)
 }
 
 /* As far as the user and the file system allow. */
-static void inherit_permissions(const cli_draft *draft)
+static void inherit_permissions(const cli_temp_file *temp)
 {
     struct stat old;
-    if (stat(draft->target, &old) != 0) {
-        fchmod(draft->descriptor, cli_new_file_mode());
+    if (stat(temp->target, &old) != 0) {
+        fchmod(temp->descriptor, cli_new_file_mode());
         return;
     }
-    bool same_group = fchown(draft->descriptor, old.st_uid, old.st_gid) == 0 ||
-                      fchown(draft->descriptor, (uid_t)-1, old.st_gid) == 0;
-    fchmod(draft->descriptor,
+    bool same_group = fchown(temp->descriptor, old.st_uid, old.st_gid) == 0 ||
+                      fchown(temp->descriptor, (uid_t)-1, old.st_gid) == 0;
+    fchmod(temp->descriptor,
            same_group ? old.st_mode & 07777 : cli_mode_for_another_group(old.st_mode));
 }
 
 /* Makes a private file beside the target. Signals must be held. */
-static void create_beside(cli_draft *draft)
+static void create_beside(cli_temp_file *temp)
 {
-    memcpy(draft->path, draft->target, sizeof draft->path);
-    go_beside(draft, draft->path, ".colmap-XXXXXX");
-    draft->descriptor = mkstemp(draft->path);
-    if (draft->descriptor < 0)
-        fail_draft(draft, errno);
-    fcntl(draft->descriptor, F_SETFD, FD_CLOEXEC);
+    memcpy(temp->path, temp->target, sizeof temp->path);
+    go_beside(temp, temp->path, ".colmap-XXXXXX");
+    temp->descriptor = mkstemp(temp->path);
+    if (temp->descriptor < 0)
+        fail_to_replace(temp, errno);
+    fcntl(temp->descriptor, F_SETFD, FD_CLOEXEC);
 }
 
-cli_draft *cli_draft_begin(const char *path, int *descriptor)
+cli_temp_file *cli_temp_begin(const char *path, int *descriptor)
 {
-    cli_draft *draft = cli_allocate(1, sizeof *draft);
-    draft->name = path;
-    find_target(draft);
-    if (access(draft->target, W_OK) != 0 && errno != ENOENT)
-        fail_draft(draft, errno);
+    cli_temp_file *temp = cli_allocate(1, sizeof *temp);
+    temp->name = path;
+    find_target(temp);
+    if (access(temp->target, W_OK) != 0 && errno != ENOENT)
+        fail_to_replace(temp, errno);
 
     sigset_t before = hold_signals();
-    create_beside(draft);
-    draft->next = drafts;
-    drafts = draft;
+    create_beside(temp);
+    temp->next = temp_files;
+    temp_files = temp;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 
-    inherit_permissions(draft);
-    *descriptor = draft->descriptor;
-    return draft;
+    inherit_permissions(temp);
+    *descriptor = temp->descriptor;
+    return temp;
 }
 
 int cli_open_scratch(const char *path)
 {
-    cli_draft scratch = {.name = path};
+    cli_temp_file scratch = {.name = path};
     find_target(&scratch);
     sigset_t before = hold_signals();
     create_beside(&scratch);
@@ -170,27 +170,27 @@ int cli_open_scratch(const char *path)
     return scratch.descriptor;
 }
 
-const char *cli_last_name(const char *path)
+const char *cli_base_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
 
 /* The draft's own file lies beside the other target only if the two share a folder. */
-bool cli_draft_replaces(const cli_draft *draft, const char *path)
+bool cli_temp_replaces(const cli_temp_file *temp, const char *path)
 {
-    cli_draft other = {.name = path};
+    cli_temp_file other = {.name = path};
     find_target(&other);
-    if (strcmp(cli_last_name(draft->target), cli_last_name(other.target)) != 0)
+    if (strcmp(cli_base_name(temp->target), cli_base_name(other.target)) != 0)
         return false;
-    go_beside(&other, other.target, cli_last_name(draft->path));
+    go_beside(&other, other.target, cli_base_name(temp->path));
     return access(other.target, F_OK) == 0;
 }
 
 /* A folder that may not be read cannot be synced, nor can one on some file systems. */
 bool cli_sync_folder(const char *path)
 {
-    cli_draft file = {.name = path};
+    cli_temp_file file = {.name = path};
     find_target(&file);
     go_beside(&file, file.target, ".");
     int folder = open(file.target, O_RDONLY | O_CLOEXEC);
@@ -203,25 +203,25 @@ bool cli_sync_folder(const char *path)
 }
 
 /* The new file stays open and locked, so that no other run builds on it before this one ends. */
-void cli_draft_finish(cli_draft *draft)
+void cli_temp_finish(cli_temp_file *temp)
 {
-    if (fsync(draft->descriptor) != 0)
-        fail_draft(draft, errno);
-    flock(draft->descriptor, LOCK_EX | LOCK_NB);
+    if (fsync(temp->descriptor) != 0)
+        fail_to_replace(temp, errno);
+    flock(temp->descriptor, LOCK_EX | LOCK_NB);
 
     sigset_t before = hold_signals();
-    stpcpy(stpcpy(draft->old, draft->path), "~");
-    if (link(draft->target, draft->old) != 0) {
-        draft->is_new = errno == ENOENT;
-        draft->old[0] = '\0';
+    stpcpy(stpcpy(temp->old, temp->path), "~");
+    if (link(temp->target, temp->old) != 0) {
+        temp->is_new = errno == ENOENT;
+        temp->old[0] = '\0';
     }
-    draft->finished = rename(draft->path, draft->target) == 0;
-    if (!draft->finished) {
+    temp->finished = rename(temp->path, temp->target) == 0;
+    if (!temp->finished) {
         int cause = errno;
-        unlink(draft->old);
-        fail_draft(draft, cause);
+        unlink(temp->old);
+        fail_to_replace(temp, cause);
     }
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (!cli_sync_folder(draft->target))
-        fail_draft(draft, errno);
+    if (!cli_sync_folder(temp->target))
+        fail_to_replace(temp, errno);
 }
