@@ -55,22 +55,15 @@ typedef struct check_listing {
     cm_buffer notes[MOST_LINTS];
 } check_listing;
 
-static void hold(cm_buffer *notes, const char *text)
-{
-    cm_sink sink = cm_buffer_sink(notes);
-    if (sink.write(sink.context, text, strlen(text)) != 0)
-        cli_fail("out of memory");
-}
-
 /* Keeps a finding until its lint's point has been written. */
 static void hold_finding(cm_buffer *notes, const cm_finding *finding)
 {
     char place[64];
     snprintf(place, sizeof place, "# " PLACE "%s: ", PLACE_OF(finding->at),
              finding->waived ? " (waived)" : "");
-    hold(notes, place);
-    hold(notes, finding->message);
-    hold(notes, "\n");
+    cli_append(notes, place, strlen(place));
+    cli_append(notes, finding->message, strlen(finding->message));
+    cli_append(notes, "\n", 1);
 }
 
 static void list_finding(void *context, const cm_finding *finding)

@@ -129,9 +129,7 @@ static void check_usage(const cli_arguments *arguments)
 static void print_recipe(const cm_recipe *recipe, const char *path)
 {
     const char *text = cm_recipe_text(recipe);
-    cli_output *output = cli_open(path, *text == '{' ? CLI_JSON : CLI_YAML);
-    cli_print(output, "%s", text);
-    cli_close(output);
+    cli_write_text(path, *text == '{' ? CLI_JSON : CLI_YAML, text);
 }
 
 static void write_map(const cm_map *map, const cli_arguments *arguments)

@@ -35,7 +35,7 @@ static const cli_tool tool = {
     .options = options,
 };
 
-/* The viewer's part in a question, or the target's. */
+/* --profile or --target-profile. */
 typedef struct subject_profile {
     const char *path; /* or NULL */
     cm_buffer text;

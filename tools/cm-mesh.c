@@ -1,8 +1,6 @@
 /* cm-mesh: turn a map into triangles for an engine or a modeller. */
 #include "mesh/model.h"
 
-#include <string.h>
-
 static struct {
     const char *format, *region, *band;
     bool smooth;

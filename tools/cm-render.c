@@ -108,19 +108,16 @@ static void png_failed(png_structp png, png_const_charp message)
 
 static void png_put(png_structp png, png_bytep bytes, size_t size)
 {
-    const cm_sink *sink = png_get_io_ptr(png);
-    int code = sink->write(sink->context, bytes, size);
-    if (code)
-        png_failed(png, strerror(code));
+    cli_write(png_get_io_ptr(png), bytes, size);
 }
 
-static void write_png(const cm_image *image, cm_sink sink)
+static void write_png(const cm_image *image, cli_output *output)
 {
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, png_failed, NULL);
     png_infop info = png_create_info_struct(png);
     if (!info)
         cli_fail("out of memory");
-    png_set_write_fn(png, &sink, png_put, NULL);
+    png_set_write_fn(png, output, png_put, NULL);
     png_set_filter(png, 0, PNG_FILTER_SUB);
     png_set_compression_level(png, 2);
     png_set_IHDR(png, info, (png_uint_32)image->width, (png_uint_32)image->height, 8,
@@ -143,7 +140,7 @@ int main(int argc, char **argv)
     cm_image *image;
     cm_error error;
     cli_check(cm_map_render(map, &chosen, &image, &error), &error);
-    write_png(image, cli_sink(output));
+    write_png(image, output);
     cli_close(output);
     cli_exit(EXIT_DONE);
 }

@@ -1,8 +1,6 @@
 /* cm-stamp: place buildings on a map. */
 #include "cli/cli.h"
 
-#include <stdlib.h>
-
 static const char example[] =
     "# A template to start from; colmap-template(5) has every key.\n"
     "# Try it:  cm-gen | cm-stamp THIS-FILE | cm-dump\n"
@@ -150,18 +148,11 @@ static void stamp(cm_map *map, const cm_template *building, const cm_stamp_optio
     cli_check(status, &error);
 }
 
-static void write_text(const char *path, cli_content content, const char *text)
-{
-    cli_output *output = cli_open(path, content);
-    cli_print(output, "%s", text);
-    cli_close(output);
-}
-
 int main(int argc, char **argv)
 {
     cli_arguments arguments = cli_start(&tool, argc, argv);
     if (wants_example) {
-        write_text(arguments.output_path, CLI_YAML, example);
+        cli_write_text(arguments.output_path, CLI_YAML, example);
         cli_exit(EXIT_DONE);
     }
     check_usage(&arguments);
@@ -182,7 +173,7 @@ int main(int argc, char **argv)
 
     cli_output *rule = cli_begin_depfile(depfile, &arguments, NULL);
     if (emit)
-        write_text(arguments.output_path, CLI_JSON, commits.bytes);
+        cli_write_text(arguments.output_path, CLI_JSON, commits.bytes);
     else
         cli_write_map(map, &arguments);
     cli_close(rule);

@@ -6,9 +6,7 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
     ROUND_SIZE = 1 << 20, /* bytes of input, and so the longest line */
@@ -148,9 +146,7 @@ static void answer_line(const batch_worker *worker, batch_slice *slice, char *li
     if (end == answer)
         return;
     *end++ = '\n';
-    cm_sink sink = cm_buffer_sink(&slice->answers);
-    if (sink.write(sink.context, answer, (size_t)(end - answer)) != 0)
-        cli_fail("out of memory");
+    cli_append(&slice->answers, answer, (size_t)(end - answer));
 }
 
 /* False if every slice has been claimed. */
@@ -184,9 +180,7 @@ static void write_slice(batch_run *run, batch_slice *slice)
                 slice->errors[i].error.message);
     run->lines += slice->lines;
     run->bad_lines += slice->bad_lines;
-    cm_sink sink = cli_sink(run->output);
-    if (slice->answers.size > 0)
-        sink.write(sink.context, slice->answers.bytes, slice->answers.size);
+    cli_write(run->output, slice->answers.bytes, slice->answers.size);
     slice->answers.size = slice->lines = slice->bad_lines = 0;
     atomic_store(&slice->done, false);
 }

@@ -1,9 +1,10 @@
-/* What all the tools share: options, input, output and messages.
+/* What all the tools share: the one header of tools/cli that they see.
  * Functions here do not return failure: they say what went wrong and end the tool. */
 #ifndef CLI_H
 #define CLI_H
 
 #include <colmap.h>
+#include <stdarg.h>
 
 enum {
     EXIT_DONE = 0,
@@ -14,6 +15,9 @@ enum {
 /* ---- Messages ---- */
 
 void cli_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Fills in an error, and gives CM_INVALID. */
+cm_status cli_invalid(cm_error *error, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 /* Says why, leaves every file as the run found it, and exits with EXIT_TROUBLE. */
 _Noreturn void cli_fail(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* Unless `status` is CM_OK, says the error and exits: EXIT_NO for a refusal, else EXIT_TROUBLE. */
@@ -24,6 +28,9 @@ void cli_notice(void *context, const char *message);
 _Noreturn void cli_exit(int code);
 /* Zeroed memory. */
 void *cli_allocate(size_t count, size_t size);
+void cli_append(cm_buffer *buffer, const void *bytes, size_t size);
+/* The caller frees the result. */
+char *cli_vformat(const char *format, va_list values) __attribute__((format(printf, 1, 0)));
 
 /* A bar on standard error, drawn only if that is a terminal. Start from {0}. */
 typedef struct cli_progress {
@@ -49,7 +56,7 @@ typedef struct cli_option {
     void (*each)(const char *value);
 } cli_option;
 
-/* What an output holds, which its name must not belie. */
+/* What an output holds, which the extension of its name must suit. */
 typedef enum cli_content {
     CLI_TEXT,
     CLI_YAML,
@@ -94,7 +101,6 @@ typedef struct cli_arguments {
 /* Reads the command line, and answers --help and --version. A tool that reads and writes maps
  * then locks the file that it will replace. */
 cli_arguments cli_start(const cli_tool *tool, int argc, char **argv);
-const char *cli_tool_name(void);
 
 /* Option values. `option` is for messages: "--seed". */
 int64_t cli_integer(const char *option, const char *text, int64_t min, int64_t max);
@@ -138,6 +144,8 @@ cm_specs *cli_read_specs(const char *folder);
 void cli_add_overlay(cm_overlay **overlay, const char *path);
 /* What to call a path in messages: "stdin" for NULL or "-". */
 const char *cli_input_name(const char *path);
+/* What follows the last slash. */
+const char *cli_base_name(const char *path);
 
 /* ---- Places ---- */
 
@@ -159,26 +167,25 @@ const char *cli_place_or_spawn(const cm_map *map, const char *option, const char
 /* If `text` is a bare X,Z, says which floors lie under `at`. A NULL walker is the map's. */
 void cli_mention_floors(const cm_map *map, const cm_walker *walker, const char *text,
                         cm_surface at);
-/* Fills in an error, and gives CM_INVALID. */
-cm_status cli_invalid(cm_error *error, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
 
 /* ---- Output ---- */
 
 typedef struct cli_output cli_output;
 
 /* Standard output for NULL or "-". A file is replaced only by cli_close, and atomically. A name
- * that ends in .gz is compressed. Only a map may replace a file that the run reads, and only a map.
- */
+ * that ends in .gz is compressed. Only a map may replace a file that was read, if that is a map. */
 cli_output *cli_open(const char *path, cli_content content);
 /* Opens -o for the arguments' `answer`. */
 cli_output *cli_open_answer(const cli_arguments *arguments);
 cm_sink cli_sink(cli_output *output);
+void cli_write(cli_output *output, const void *bytes, size_t size);
 void cli_print(cli_output *output, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Writes what is buffered, so that a failure shows before another output is finished. */
 void cli_flush(cli_output *output);
 /* Accepts NULL. */
 void cli_close(cli_output *output);
+/* Opens, writes and closes. */
+void cli_write_text(const char *path, cli_content content, const char *text);
 /* Fails if closing `output` would replace the file at `path`, whether or not that exists yet. */
 void cli_keep_apart(const cli_output *output, const char *path);
 
@@ -227,9 +234,9 @@ typedef struct cli_batch {
      * other runs. NULL if there is none. */
     void *(*start)(void);
     /* Writes up to CLI_ANSWER_SIZE bytes, with no line end, at `*end` and moves that on. After
-     * CM_INVALID, the line is complained of and the batch goes on; any other failure ends it. */
+     * CM_INVALID, the line is reported and the batch goes on; any other failure ends it. */
     cm_status (*answer)(void *state, const char *from, const char *to, char **end, cm_error *error);
-    /* Writes in the same way what stands for a line that was complained of. */
+    /* Writes in the same way what stands for such a line. */
     char *(*put_error)(char *end, const cm_error *error);
 } cli_batch;
 

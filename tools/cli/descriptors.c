@@ -1,5 +1,6 @@
-/* Descriptors as a parent may hand them over: closed, non-blocking, or sockets.
+/* Paths, and descriptors as a parent may hand them over: closed, non-blocking, pipes or sockets.
  * Every descriptor that a tool opens is close-on-exec, which tells it from an inherited one. */
+#define _GNU_SOURCE /* F_SETPIPE_SZ */
 #include "internal.h"
 
 #include <errno.h>
@@ -10,6 +11,26 @@
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/un.h>
+
+enum {
+    WIDE_PIPE = 1 << 20 /* bytes; the most that Linux grants by default */
+};
+
+bool cli_is_standard(const char *path)
+{
+    return !path || strcmp(path, "-") == 0;
+}
+
+const char *cli_input_name(const char *path)
+{
+    return cli_is_standard(path) ? "stdin" : path;
+}
+
+const char *cli_base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
 
 /* Each is opened the wrong way round, so that using it still fails. */
 void cli_reserve_standard_descriptors(void)
@@ -36,6 +57,13 @@ int cli_descriptor_named(const char *path)
         return end > path + length && !*end && number >= 0 && number <= INT_MAX ? (int)number : -1;
     }
     return -1;
+}
+
+bool cli_is_stream(const char *path)
+{
+    struct stat status;
+    return cli_is_standard(path) || cli_descriptor_named(path) >= 0 ||
+           (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
 }
 
 static int copy_inherited(int number)
@@ -98,4 +126,16 @@ bool cli_write_all(int descriptor, const void *bytes, size_t size)
             return false;
     }
     return true;
+}
+
+/* Not every pipe is widened, because a user's pipes share one allowance of memory. */
+void cli_widen_busy_pipe(int descriptor, uint64_t *passed, size_t count)
+{
+#ifdef F_SETPIPE_SZ
+    if (*passed < WIDE_PIPE && *passed + count >= WIDE_PIPE)
+        fcntl(descriptor, F_SETPIPE_SZ, WIDE_PIPE);
+#else
+    (void)descriptor;
+#endif
+    *passed += count;
 }

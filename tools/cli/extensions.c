@@ -1,4 +1,4 @@
-/* What the name of a file promises about its content. */
+/* File extensions: which format a name asks for, and which names each format may have. */
 #include "cli.h"
 
 #include <string.h>
@@ -32,7 +32,7 @@ enum {
 
 #define AS(content) (1U << CLI_##content)
 
-/* A name with none of these promises nothing. */
+/* A name with none of these may hold anything. */
 static const struct {
     const char *extensions; /* with a space after each */
     unsigned contents;      /* that may bear them */

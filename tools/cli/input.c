@@ -14,11 +14,6 @@ typedef struct input_file {
     uint64_t bytes_read;
 } input_file;
 
-const char *cli_input_name(const char *path)
-{
-    return cli_is_standard(path) ? "stdin" : path;
-}
-
 static input_file open_input(const char *path)
 {
     static bool stdin_taken;
@@ -62,7 +57,7 @@ static cm_map *read_map(const char *path, cli_input_kind kind)
     cli_note_input(path, kind);
     if (isatty(in.descriptor))
         cli_fail("%s is a terminal, not a map: pipe one in (cm-gen | %s) or name one with -m",
-                 in.name, cli_tool_name());
+                 in.name, cli_tool_name);
     cm_map *map = NULL;
     cm_error error;
     cm_status status = cm_map_read((cm_source){read_input, &in}, &map, &error);

@@ -12,7 +12,6 @@ static struct {
     size_t kept;    /* the bytes that stand */
     int pending;    /* a scratch file of this run's lines */
     off_t appended; /* of its bytes */
-    bool changed;
 } file;
 
 _Noreturn static void fail_log(const char *verb)
@@ -137,12 +136,6 @@ static void append_pending(void)
         fail_log("write");
 }
 
-void cli_abandon_log(void)
-{
-    if (file.changed && ftruncate(file.descriptor, (off_t)file.kept) != 0)
-        cli_say("%s keeps lines that the next run will leave out", file.path);
-}
-
 void cli_write_map_and_log(const cm_map *map, cm_history *history, const cli_arguments *arguments)
 {
     cm_error error;
@@ -153,7 +146,9 @@ void cli_write_map_and_log(const cm_map *map, cm_history *history, const cli_arg
     if (is_new)
         create();
     limit_permissions(output, is_new);
-    file.changed = true;
+    cli_rollback.log_path = file.path;
+    cli_rollback.log = file.descriptor;
+    cli_rollback.log_size = (off_t)file.kept;
     if (ftruncate(file.descriptor, (off_t)file.kept) != 0)
         fail_log("write");
     append_pending();

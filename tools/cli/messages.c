@@ -1,27 +1,12 @@
-/* Messages, and the ways in which a tool ends. */
+/* Messages on standard error, escaped so that a terminal can show them safely. */
 #include "internal.h"
-
-#include <errno.h>
-#include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum {
     MESSAGE_SIZE = 8192, /* room for the longest path and a cause */
     ESCAPE_SIZE = 4      /* \xNN */
 };
 
-static const char *tool_name = "colmap";
-
-void cli_set_tool_name(const char *name)
-{
-    tool_name = name;
-}
-
-const char *cli_tool_name(void)
-{
-    return tool_name;
-}
+const char *cli_tool_name = "colmap";
 
 static bool is_printable(uint32_t code)
 {
@@ -50,10 +35,10 @@ static size_t printable_length(const unsigned char *text)
 }
 
 /* The line leaves in one piece, because the tools of a pipeline share their stderr. */
-__attribute__((format(printf, 1, 0))) static void say(const char *format, va_list values)
+void cli_vsay(const char *format, va_list values)
 {
     char message[MESSAGE_SIZE], safe[MESSAGE_SIZE * ESCAPE_SIZE];
-    size_t named = (size_t)snprintf(message, sizeof message, "%s: ", tool_name);
+    size_t named = (size_t)snprintf(message, sizeof message, "%s: ", cli_tool_name);
     vsnprintf(message + named, sizeof message - named, format, values);
     char *end = safe;
     for (const unsigned char *at = (const unsigned char *)message; *at;) {
@@ -71,29 +56,8 @@ void cli_say(const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    say(format, values);
+    cli_vsay(format, values);
     va_end(values);
-}
-
-void cli_fail(const char *format, ...)
-{
-    va_list values;
-    va_start(values, format);
-    say(format, values);
-    va_end(values);
-    if (cli_put_back_files())
-        cli_abandon_log();
-    cli_exit(EXIT_TROUBLE);
-}
-
-void cli_check(cm_status status, const cm_error *error)
-{
-    if (status == CM_OK)
-        return;
-    if (status != CM_REFUSED)
-        cli_fail("%s", error->message);
-    cli_say("%s", error->message);
-    cli_exit(EXIT_NO);
 }
 
 void cli_notice(void *context, const char *message)
@@ -102,21 +66,12 @@ void cli_notice(void *context, const char *message)
     cli_say("%s", message);
 }
 
-/* _exit, because the system takes back a large map faster than it can be freed. */
-void cli_exit(int code)
+cm_status cli_invalid(cm_error *error, const char *format, ...)
 {
-    cli_remove_temp_files();
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        cli_say("cannot write stdout: %s", strerror(errno));
-        code = EXIT_TROUBLE;
-    }
-    _exit(code);
-}
-
-void *cli_allocate(size_t count, size_t size)
-{
-    void *memory = calloc(count ? count : 1, size ? size : 1);
-    if (!memory)
-        cli_fail("out of memory");
-    return memory;
+    va_list values;
+    va_start(values, format);
+    vsnprintf(error->message, sizeof error->message, format, values);
+    va_end(values);
+    error->reason = CM_REASON_VALID;
+    return error->status = CM_INVALID;
 }

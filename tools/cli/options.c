@@ -1,4 +1,4 @@
-/* The command line: a tool's own options, and those that all tools share. */
+/* The command line, read by getopt_long: a tool's own options, those that all share, and --help. */
 #include "internal.h"
 
 #include <getopt.h>
@@ -10,6 +10,12 @@ enum {
     OPERAND = 1,      /* what getopt_long returns for one */
     FIRST_LONG = 256, /* it returns this plus the option's index */
     ALIKE = 2         /* letters that a name must share with a mistake to be suggested */
+};
+
+enum {
+    LINE_WIDTH = 80, /* of --help */
+    LABEL_SIZE = 64,
+    GAP = 2
 };
 
 typedef struct command_line {
@@ -78,7 +84,7 @@ static void require_whole_name(const command_line *line, const char *name)
     }
     if (likeliest)
         cli_fail("unknown option '--%.*s' (did you mean '--%s'?)", (int)length, name, likeliest);
-    cli_fail("unknown option '--%.*s' (see %s --help)", (int)length, name, cli_tool_name());
+    cli_fail("unknown option '--%.*s' (see %s --help)", (int)length, name, cli_tool_name);
 }
 
 static size_t index_of(const command_line *line, int code)
@@ -155,7 +161,7 @@ static void read_words(command_line *line, int argc, char **argv)
         if (code == -1)
             break;
         if (code == '?')
-            cli_fail("unknown option '%s' (see %s --help)", word, cli_tool_name());
+            cli_fail("unknown option '%s' (see %s --help)", word, cli_tool_name);
         if (code == OPERAND)
             arguments->operands[arguments->operand_count++] = optarg;
         else if (code == ':')
@@ -169,12 +175,72 @@ static void read_words(command_line *line, int argc, char **argv)
     free(names);
 }
 
+/* ---- --help ---- */
+
+/* Prints `text` from column `margin`, which the cursor is at, folding it between words. */
+static void print_folded(const char *text, int margin)
+{
+    int column = margin;
+    while (*text) {
+        int length = (int)strcspn(text, " \n");
+        if (column > margin && (text[-1] == '\n' || column + 1 + length > LINE_WIDTH))
+            column = printf("\n%*s", margin, "") - 1;
+        column += printf("%s%.*s", column > margin ? " " : "", length, text);
+        text += length;
+        text += strspn(text, " \n");
+    }
+    putchar('\n');
+}
+
+static int make_label(const cli_option *option, char label[LABEL_SIZE])
+{
+    char letter[] = {'-', option->letter, ',', '\0'};
+    return snprintf(label, LABEL_SIZE, "  %3s --%s %s", option->letter ? letter : "", option->name,
+                    option->argument ? option->argument : "");
+}
+
+static void print_options(const cli_option *options)
+{
+    char label[LABEL_SIZE];
+    int margin = 0;
+    for (const cli_option *option = options; option->name; option++) {
+        int width = make_label(option, label) + GAP;
+        margin = width > margin ? width : margin;
+    }
+    for (const cli_option *option = options; option->name; option++) {
+        if (!option->help)
+            continue;
+        make_label(option, label);
+        printf("%-*s", margin, label);
+        print_folded(option->help, margin);
+    }
+}
+
+/* `options` holds the tool's own and the shared ones. */
+static void print_help(const cli_tool *tool, const cli_option *options)
+{
+    bool has_operands = tool->operands && *tool->operands;
+    printf("Usage: %s [OPTION...]%s%s\n", tool->name, has_operands ? " " : "",
+           has_operands ? tool->operands : "");
+    print_folded(tool->summary, 0);
+    putchar('\n');
+    print_options(options);
+    putchar('\n');
+    if (tool->help) {
+        fflush(stdout); /* the tool may go on through cli_open */
+        tool->help(NULL);
+    }
+    printf("Example (more in man %s):\n  %s\n", tool->name, tool->example);
+}
+
+/* ---- Starting a tool ---- */
+
 static void answer_questions(const command_line *line, const cli_tool *tool)
 {
     if (line->help && tool->help && line->arguments.operand_count > 0)
         tool->help(line->arguments.operands[0]);
     else if (line->help)
-        cli_print_help(tool, line->options);
+        print_help(tool, line->options);
     else if (line->version)
         printf("%s (colmap) %s\n", tool->name, cm_version());
     else
@@ -188,7 +254,7 @@ static void take_map_operand(cli_arguments *arguments)
     if (arguments->operand_count > allowed)
         cli_fail(
             "one map at a time: '%s' is a second (all else goes with an option: see %s --help)",
-            arguments->operands[allowed], cli_tool_name());
+            arguments->operands[allowed], cli_tool_name);
     if (arguments->operand_count == 1)
         arguments->map_path = arguments->operands[0];
     arguments->operand_count = 0;
@@ -198,7 +264,7 @@ cli_arguments cli_start(const cli_tool *tool, int argc, char **argv)
 {
     static const char *const schemas[] = {"1", "2", NULL};
     cli_reserve_standard_descriptors();
-    cli_set_tool_name(tool->name);
+    cli_tool_name = tool->name;
     cli_handle_signals();
 
     /* The operands gather at the front of argv, over words that have been read already. */

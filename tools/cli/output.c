@@ -1,8 +1,7 @@
-/* Writing results, through a buffer and perhaps gzip. */
+/* Writing results, through a buffer and perhaps gzip, and never over a file that the run read. */
 #include "internal.h"
 
 #include <errno.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
@@ -28,13 +27,14 @@ struct cli_output {
 };
 
 static cli_output *open_outputs;
+static cli_input *inputs, **inputs_end = &inputs;
 
 _Noreturn static void fail_to_write(const cli_output *output)
 {
     cli_fail("cannot write %s: %s", output->name, strerror(errno));
 }
 
-/* ---- Sparing other files ---- */
+/* ---- Protecting the files that were read ---- */
 
 _Noreturn static void fail_to_overwrite(const char *option, const char *name)
 {
@@ -50,14 +50,33 @@ static void check_overwrite(const cli_output *output, const cli_input *input)
 
 static void check_inputs(const cli_output *output)
 {
-    for (const cli_input *input = cli_inputs(); input; input = input->next)
+    for (const cli_input *input = inputs; input; input = input->next)
         check_overwrite(output, input);
 }
 
-void cli_spare_input(const cli_input *input)
+const cli_input *cli_inputs(void)
 {
+    return inputs;
+}
+
+void cli_note_input(const char *path, cli_input_kind kind)
+{
+    const char *name = cli_input_name(path);
+    cli_input *input = cli_allocate(1, sizeof *input + strlen(name) + 1);
+    memcpy(input->name, name, strlen(name));
+    input->kind = kind;
+    input->is_stdin = cli_is_standard(path);
+    if ((input->is_stdin ? fstat(STDIN_FILENO, &input->file) : stat(path, &input->file)) != 0)
+        input->file.st_mode = 0;
+    *inputs_end = input;
+    inputs_end = &input->next;
     for (const cli_output *output = open_outputs; output; output = output->next)
         check_overwrite(output, input);
+}
+
+void cli_note_text(const char *path)
+{
+    cli_note_input(path, CLI_INPUT_TEXT);
 }
 
 void cli_keep_apart(const cli_output *output, const char *path)
@@ -68,23 +87,18 @@ void cli_keep_apart(const cli_output *output, const char *path)
 
 /* ---- Opening ---- */
 
-bool cli_is_stream(const char *path)
-{
-    struct stat status;
-    return cli_is_standard(path) || cli_descriptor_named(path) >= 0 ||
-           (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
-}
-
-cli_output *cli_open_for(const char *option, const char *path, cli_content content,
-                         const char *other)
+/* A refusal names the `option` that gave the path. `other` is the path of another output, or NULL.
+ */
+static cli_output *open_output(const char *option, const char *path, cli_content content,
+                               const char *other)
 {
     cli_output *output = cli_allocate(1, sizeof *output);
     output->name = cli_is_standard(path) ? "stdout" : path;
     output->option = cli_is_standard(path) ? "stdout" : option;
     output->updates_map = content == CLI_MAP && !cli_is_stream(path);
-    if (!cli_is_stream(path))
-        output->temp = cli_temp_begin(path, &output->descriptor);
-    else if ((output->descriptor = cli_open_descriptor(path, true)) < 0)
+    output->temp = cli_is_stream(path) ? NULL : cli_temp_begin(path);
+    output->descriptor = output->temp ? output->temp->descriptor : cli_open_descriptor(path, true);
+    if (output->descriptor < 0)
         fail_to_write(output);
     if ((output->temp ? stat(path, &output->file) : fstat(output->descriptor, &output->file)) != 0)
         output->file = (struct stat){0};
@@ -101,12 +115,27 @@ cli_output *cli_open_for(const char *option, const char *path, cli_content conte
 
 cli_output *cli_open(const char *path, cli_content content)
 {
-    return cli_open_for("-o", path, content, NULL);
+    return open_output("-o", path, content, NULL);
 }
 
 cli_output *cli_open_answer(const cli_arguments *arguments)
 {
     return cli_open(arguments->output_path, arguments->answer);
+}
+
+static bool is_stdout(const char *path)
+{
+    return cli_is_standard(path) || cli_descriptor_named(path) == STDOUT_FILENO;
+}
+
+cli_output *cli_open_beside(const char *option, const char *path, cli_content content,
+                            const cli_arguments *arguments, bool writes_stdout)
+{
+    if (!path)
+        return NULL;
+    if (writes_stdout && is_stdout(path) && is_stdout(arguments->output_path))
+        cli_fail("%s and the result cannot share stdout: give one of them a file", option);
+    return open_output(option, path, content, arguments->output_path);
 }
 
 bool cli_output_file(const cli_output *output, struct stat *file)
@@ -141,13 +170,12 @@ static void drain(cli_output *output, int flush)
     output->held = 0;
 }
 
-static int write_output(void *context, const void *bytes, size_t size)
+void cli_write(cli_output *output, const void *bytes, size_t size)
 {
-    cli_output *output = context;
     if (size >= BUFFER_SIZE && !output->compressed) {
         drain(output, Z_NO_FLUSH);
         send_plain(output, bytes, size);
-        return 0;
+        return;
     }
     for (size_t done = 0, part; done < size; done += part) {
         if (output->held == BUFFER_SIZE)
@@ -156,6 +184,11 @@ static int write_output(void *context, const void *bytes, size_t size)
         memcpy(output->buffer + output->held, (const char *)bytes + done, part);
         output->held += part;
     }
+}
+
+static int write_output(void *output, const void *bytes, size_t size)
+{
+    cli_write(output, bytes, size);
     return 0;
 }
 
@@ -168,15 +201,9 @@ void cli_print(cli_output *output, const char *format, ...)
 {
     va_list values;
     va_start(values, format);
-    int length = vsnprintf(NULL, 0, format, values);
+    char *text = cli_vformat(format, values);
     va_end(values);
-    if (length < 0)
-        fail_to_write(output);
-    char *text = cli_allocate((size_t)length + 1, 1);
-    va_start(values, format);
-    vsnprintf(text, (size_t)length + 1, format, values);
-    va_end(values);
-    write_output(output, text, (size_t)length);
+    cli_write(output, text, strlen(text));
     free(text);
 }
 
@@ -203,7 +230,41 @@ void cli_close(cli_output *output)
     free(output);
 }
 
-/* ---- Maps ---- */
+void cli_write_text(const char *path, cli_content content, const char *text)
+{
+    cli_output *output = cli_open(path, content);
+    cli_write(output, text, strlen(text));
+    cli_close(output);
+}
+
+/* ---- Reports, differences and maps ---- */
+
+static void write_effect(void *output, const cm_effect *effect)
+{
+    cm_error error;
+    cli_check(cm_effect_write(effect, cli_sink(output), &error), &error);
+}
+
+cli_output *cli_open_report(const char *path, const cli_arguments *arguments, bool writes_stdout,
+                            cm_apply_options *options)
+{
+    cli_output *output = cli_open_beside("--report", path, CLI_JSON, arguments, writes_stdout);
+    options->report = output ? write_effect : NULL;
+    options->report_context = output;
+    return output;
+}
+
+bool cli_write_diff(const cm_map *from, const cm_map *to, cli_output *output)
+{
+    cm_commit *commit;
+    cm_error error;
+    cli_check(cm_map_diff(from, to, &commit, &error), &error);
+    if (!commit)
+        return false;
+    cli_check(cm_commit_write(commit, cli_sink(output), &error), &error);
+    cm_commit_free(commit);
+    return true;
+}
 
 void cli_check_map_output(const cli_arguments *arguments)
 {

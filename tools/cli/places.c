@@ -1,18 +1,7 @@
 /* Places as the tools that answer questions take them. */
 #include "cli.h"
 
-#include <stdarg.h>
 #include <string.h>
-
-cm_status cli_invalid(cm_error *error, const char *format, ...)
-{
-    va_list values;
-    va_start(values, format);
-    vsnprintf(error->message, sizeof error->message, format, values);
-    va_end(values);
-    error->reason = CM_REASON_VALID;
-    return error->status = CM_INVALID;
-}
 
 cm_status cli_locate(const cm_map *map, const char *text, cli_place *place, cm_error *error)
 {

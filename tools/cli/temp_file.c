@@ -1,10 +1,9 @@
-/* Replacing a file atomically: a draft is written beside it and then takes its name. The old file
- * keeps a second name until the run ends, so that a run which fails later can put it back. */
+/* Replacing a file atomically: a temporary file is written beside it, and then renamed. The old
+ * file keeps a second name until the run ends, so that a run which fails later can put it back. */
 #include "internal.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,57 +12,6 @@
 enum {
     MAX_LINKS = 40
 };
-
-struct cli_temp_file {
-    const char *name; /* as the user gave it */
-    char target[PATH_MAX], path[PATH_MAX];
-    char old[PATH_MAX + 1]; /* the second name of the file that it replaced; "" if there is none */
-    int descriptor;
-    bool finished, is_new;
-    cli_temp_file *next;
-};
-
-/* The newest first. Changed only while signals are held. */
-static cli_temp_file *temp_files;
-
-void cli_remove_temp_files(void)
-{
-    for (const cli_temp_file *temp = temp_files; temp; temp = temp->next)
-        unlink(temp->finished ? temp->old : temp->path);
-}
-
-bool cli_put_back_files(void)
-{
-    bool all = true;
-    for (const cli_temp_file *temp = temp_files; temp; temp = temp->next)
-        if (temp->finished &&
-            (temp->is_new ? unlink(temp->target) : rename(temp->old, temp->target)) != 0) {
-            cli_say("%s has been replaced, and cannot be put back", temp->name);
-            all = false;
-        }
-    return all;
-}
-
-static void end_by_signal(int number)
-{
-    cli_remove_temp_files();
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-void cli_handle_signals(void)
-{
-    static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-    struct sigaction action = {.sa_handler = end_by_signal}, before;
-    sigfillset(&action.sa_mask);
-    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
-        sigaction(endings[i], NULL, &before);
-        if (before.sa_handler != SIG_IGN) /* as under nohup */
-            sigaction(endings[i], &action, NULL);
-    }
-    sigaction(SIGPIPE, &action, NULL); /* quiet even if the parent ignores it */
-    signal(SIGXFSZ, SIG_IGN);          /* a failed write says more */
-}
 
 static sigset_t hold_signals(void)
 {
@@ -140,7 +88,7 @@ static void create_beside(cli_temp_file *temp)
     fcntl(temp->descriptor, F_SETFD, FD_CLOEXEC);
 }
 
-cli_temp_file *cli_temp_begin(const char *path, int *descriptor)
+cli_temp_file *cli_temp_begin(const char *path)
 {
     cli_temp_file *temp = cli_allocate(1, sizeof *temp);
     temp->name = path;
@@ -150,12 +98,11 @@ cli_temp_file *cli_temp_begin(const char *path, int *descriptor)
 
     sigset_t before = hold_signals();
     create_beside(temp);
-    temp->next = temp_files;
-    temp_files = temp;
+    temp->next = cli_rollback.files;
+    cli_rollback.files = temp;
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 
     inherit_permissions(temp);
-    *descriptor = temp->descriptor;
     return temp;
 }
 
@@ -170,13 +117,7 @@ int cli_open_scratch(const char *path)
     return scratch.descriptor;
 }
 
-const char *cli_base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
-/* The draft's own file lies beside the other target only if the two share a folder. */
+/* The temporary file lies beside the other target only if the two share a folder. */
 bool cli_temp_replaces(const cli_temp_file *temp, const char *path)
 {
     cli_temp_file other = {.name = path};

@@ -1,22 +1,10 @@
-/* Terminals and pipes. */
-#define _GNU_SOURCE /* F_SETPIPE_SZ */
+/* Terminals: their width and colour, and a progress bar. */
 #include "internal.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-enum {
-    WIDE_PIPE = 1 << 20 /* bytes; the most that Linux grants by default */
-};
-
-bool cli_is_standard(const char *path)
-{
-    return !path || strcmp(path, "-") == 0;
-}
 
 /* Only a terminal can tell its size. */
 static bool measure_terminal(const char *path, struct winsize *size)
@@ -54,14 +42,29 @@ bool cli_wants_colour(const char *path)
     return cli_is_terminal(path);
 }
 
-/* Not every pipe is widened, because a user's pipes share one allowance of memory. */
-void cli_widen_busy_pipe(int descriptor, uint64_t *passed, size_t count)
+/* ---- The progress bar ---- */
+
+static const char full[] = "####################";
+
+enum {
+    BAR_WIDTH = sizeof full - 1,
+    STAGE_WIDTH = 10,
+    LINE_WIDTH = BAR_WIDTH + STAGE_WIDTH + 8
+};
+
+void cli_show_progress(void *context, const char *stage, double done)
 {
-#ifdef F_SETPIPE_SZ
-    if (*passed < WIDE_PIPE && *passed + count >= WIDE_PIPE)
-        fcntl(descriptor, F_SETPIPE_SZ, WIDE_PIPE);
-#else
-    (void)descriptor;
-#endif
-    *passed += count;
+    cli_progress *bar = context;
+    int percent = (int)(done * 100);
+    if ((stage == bar->stage && percent == bar->percent) || !isatty(STDERR_FILENO))
+        return;
+    *bar = (cli_progress){stage, percent};
+    (void)fprintf(stderr, "\r[%-*.*s] %3d%% %-*.*s", BAR_WIDTH, percent * BAR_WIDTH / 100, full,
+                  percent, STAGE_WIDTH, STAGE_WIDTH, stage);
+}
+
+void cli_end_progress(const cli_progress *bar)
+{
+    if (bar->stage)
+        (void)fprintf(stderr, "\r%*s\r", LINE_WIDTH, "");
 }

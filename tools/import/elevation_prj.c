@@ -12,10 +12,6 @@
 #define BLANKS " \t\r\n"
 #define US_FOOT (1200.0 / 3937) /* metres */
 
-enum {
-    MAX_DEPTH = 64
-};
-
 /* Whether the text's first word is, in any letter case, among `words`, which spaces part. */
 static bool is_one_of(const char *text, const char *words)
 {
@@ -99,7 +95,7 @@ static wkt_scope scope_within(wkt_reader *in, const char *keyword, wkt_scope out
 /* Reads up to the bracket that closes a node or, at depth 0, to the end. */
 static void read_nodes(wkt_reader *in, wkt_scope scope, int depth)
 {
-    if (depth > MAX_DEPTH)
+    if (depth > IMPORT_MAX_DEPTH)
         refuse(in, "nested deeper than the limit of 64 levels");
     for (skip_quoted(in); *in->at; skip_quoted(in)) {
         const char *keyword = in->at;

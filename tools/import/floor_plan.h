@@ -1,4 +1,5 @@
-/* A floor plan: the lines of walls and doors, laid onto a grid of columns. */
+/* A floor plan: the lines of walls and doors, rasterised onto a grid of columns. Lines are
+ * 4-connected, so that nothing slips through a wall diagonally. */
 #ifndef IMPORT_FLOOR_PLAN_H
 #define IMPORT_FLOOR_PLAN_H
 

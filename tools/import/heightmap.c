@@ -10,7 +10,6 @@
 #define TURF 0.25F
 #define SHALLOWEST 0.125 /* metres of sea; one with less is dug */
 #define DUG_DEPTH 2.0
-#define HEADROOM 64 /* metres above the summit, to build in */
 
 static struct {
     const char *cell, *height, *height_scale, *base, *no_data, *sea_level, *recipe;
@@ -181,7 +180,7 @@ static scaled_heightmap scale_samples(const char *name, elevation land, double c
     land.cell = cell;
     return (scaled_heightmap){
         land, (float)bed, (float)summit, (float)sea,
-        (int32_t)fmin(256 * ceil((peak + HEADROOM) / 256), CM_MAX_VERTICAL_BOUNDS)};
+        (int32_t)fmin(256 * ceil((peak + IMPORT_HEADROOM) / 256), CM_MAX_VERTICAL_BOUNDS)};
 }
 
 /* ---- Bare relief ---- */
@@ -199,11 +198,6 @@ static float corner_at(const elevation *land, int32_t x, int32_t z)
     for (int32_t n = 0; n < 4 && isnan(height); n++)
         height = sample_at(land, x - n % 2, z - n / 2);
     return height;
-}
-
-static cm_layer layer_of(int type)
-{
-    return (cm_layer){.type = (uint8_t)type, .integrity = (uint8_t)cm_map_material(NULL, type)->hp};
 }
 
 /* Bands that show the height, and all cost the same to walk on. */
@@ -224,7 +218,8 @@ static size_t supply_column(void *context, int32_t x, int32_t z, cm_layer *layer
     float sample = sample_at(&terrain->land, x, z);
     if (isnan(sample))
         return 0;
-    cm_layer rock = layer_of(CM_MATERIAL_STONE), water = layer_of(CM_MATERIAL_WATER);
+    cm_layer rock = import_layer(NULL, CM_MATERIAL_STONE, 0, 0),
+             water = import_layer(NULL, CM_MATERIAL_WATER, 0, 0);
     bool wet = false;
     for (int n = CM_NW; n <= CM_SW; n++) {
         float top = given.stepped ? sample
@@ -236,7 +231,7 @@ static size_t supply_column(void *context, int32_t x, int32_t z, cm_layer *layer
         wet |= top < terrain->sea;
     }
     layers[0] = rock;
-    layers[1] = layer_of(wet ? CM_MATERIAL_SAND : surface_at(terrain, sample));
+    layers[1] = import_layer(NULL, wet ? CM_MATERIAL_SAND : surface_at(terrain, sample), 0, 0);
     memcpy(layers[1].bottom, rock.top, sizeof rock.top);
     memcpy(layers[1].top, water.bottom, sizeof water.bottom);
     layers[2] = water;
@@ -245,16 +240,10 @@ static size_t supply_column(void *context, int32_t x, int32_t z, cm_layer *layer
 
 static cm_map *build_bare(scaled_heightmap *terrain)
 {
-    cm_header header = {.width = terrain->land.width,
-                        .height = terrain->land.height,
-                        .vertical_bounds = terrain->vertical_bounds};
-    cm_map *base, *map;
-    cm_error error;
-    cli_check(cm_map_new(&header, &base, &error), &error);
-    import_apply(base, "{kind: set_rules, cell: %.17g}", terrain->land.cell);
-    cli_check(cm_map_build(base, supply_column, terrain, &map, &error), &error);
-    cm_map_free(base);
-    return map;
+    cm_map *empty =
+        import_empty_map(terrain->land.width, terrain->land.height, terrain->vertical_bounds);
+    import_apply(empty, "{kind: set_rules, cell: %.17g}", terrain->land.cell);
+    return import_build(empty, supply_column, terrain);
 }
 
 /* ---- Through a recipe ---- */

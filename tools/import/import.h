@@ -1,9 +1,15 @@
-/* The importers. Each is defined here and listed in cm-import.c. Like the rest of a tool, an
- * importer says what is wrong with its input and ends the run. */
+/* The importers, which cm-import.c lists, and the steps that they share. Like the rest of a tool,
+ * an importer says what is wrong with its input and ends the run. */
 #ifndef IMPORT_H
 #define IMPORT_H
 
 #include "../cli/cli.h"
+
+enum {
+    IMPORT_MAX_DEPTH = 64,     /* of nesting in a file */
+    IMPORT_USUAL_BOUNDS = 256, /* metres */
+    IMPORT_HEADROOM = 64       /* metres above the highest layer, to build in */
+};
 
 typedef struct import_job {
     const char *name; /* of the input, for messages */
@@ -27,6 +33,11 @@ typedef struct importer {
 void import_check_room(const import_job *job, int32_t width, int32_t height, uint64_t layers);
 /* The text of a file, after any byte order mark. UTF-16 is refused. */
 const char *import_utf8(const char *name, const cm_buffer *file);
+cm_map *import_empty_map(int32_t width, int32_t height, int32_t vertical_bounds);
+/* A level layer, at full integrity. `map` may be NULL for a material of the catalog. */
+cm_layer import_layer(const cm_map *map, int type, float bottom, float top);
+/* As cm_map_build, and frees `empty`. */
+cm_map *import_build(cm_map *empty, cm_column_fn *supply, void *context);
 /* Applies the commit that `format` spells. Text from the input must be quoted first. */
 void import_apply(cm_map *map, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

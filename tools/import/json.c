@@ -2,14 +2,9 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-
-enum {
-    MAX_DEPTH = 64
-};
 
 static void *allocate(size_t size)
 {
@@ -51,8 +46,8 @@ json_node node_parse(const char *file, const cm_buffer *text)
         *quotation = '\0';
     if (!root && json_error_code(&error) != json_error_stack_overflow)
         cli_fail("%s:%d:%d: bad JSON: %s", file, error.line, error.column, error.text);
-    if (!root || !nests_within(root, MAX_DEPTH))
-        cli_fail("%s: nested deeper than the limit of %d levels", file, MAX_DEPTH);
+    if (!root || !nests_within(root, IMPORT_MAX_DEPTH))
+        cli_fail("%s: nested deeper than the limit of %d levels", file, IMPORT_MAX_DEPTH);
     return (json_node){.value = json_is_null(root) ? NULL : root, .file = file};
 }
 

@@ -101,24 +101,6 @@ static void read_grid(const import_job *job, movingai_grid *grid)
                  grid->height);
 }
 
-static cm_map *empty_map(const movingai_grid *grid)
-{
-    cm_header header = {.width = grid->width, .height = grid->height, .vertical_bounds = 256};
-    cm_error error;
-    cm_map *map;
-    cli_check(cm_map_new(&header, &map, &error), &error);
-    import_apply(map, "{kind: set_material, name: obstacle, cost: 0, glyph: '#'}");
-    return map;
-}
-
-static cm_layer block_of(const cm_map *map, const char *name, float top)
-{
-    const cm_material *material = cm_map_find_material(map, name);
-    return (cm_layer){.top = {top, top, top, top},
-                      .type = (uint8_t)material->type,
-                      .integrity = (uint8_t)material->hp};
-}
-
 static size_t supply_column(void *context, int32_t x, int32_t z, cm_layer *layers)
 {
     const movingai_grid *grid = context;
@@ -131,12 +113,11 @@ static cm_map *import_movingai(const import_job *job)
 {
     movingai_grid grid = {0};
     read_grid(job, &grid);
-    cm_map *base = empty_map(&grid), *map;
-    cm_error error;
-    grid.ground = block_of(base, "stone", 1);
-    grid.obstacle = block_of(base, "obstacle", 5);
-    cli_check(cm_map_build(base, supply_column, &grid, &map, &error), &error);
-    cm_map_free(base);
+    cm_map *empty = import_empty_map(grid.width, grid.height, IMPORT_USUAL_BOUNDS);
+    import_apply(empty, "{kind: set_material, name: obstacle, cost: 0, glyph: '#'}");
+    grid.ground = import_layer(empty, CM_MATERIAL_STONE, 0, 1);
+    grid.obstacle = import_layer(empty, cm_map_find_material(empty, "obstacle")->type, 0, 5);
+    cm_map *map = import_build(empty, supply_column, &grid);
     free(grid.rows);
     return map;
 }

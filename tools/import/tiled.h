@@ -1,5 +1,5 @@
 /* Maps from the Tiled editor. TMX is first put into the shape of the JSON format, so that one
- * reader serves both. */
+ * reader serves both. Each file uses only those listed before it, and tiled.c uses them all. */
 #ifndef IMPORT_TILED_H
 #define IMPORT_TILED_H
 
@@ -87,15 +87,13 @@ typedef struct tiled_map {
 #define TILED_PLACE "@place"
 json_node tiled_parse_xml(const char *file, const cm_buffer *text);
 
-/* ---- tiled_encodings.c ---- */
+/* ---- tiled_document.c ---- */
 
-/* Decodes `data` as `layer` says it is encoded. The caller frees the result. */
-uint32_t *tiled_decode(json_node layer, json_node data, size_t count);
+typedef struct tiled_id_text {
+    char text[16];
+} tiled_id_text;
 
-/* ---- tiled_read.c ---- */
-
-void tiled_read(const import_job *job, tiled_map *map);
-void tiled_free(tiled_map *map);
+json_node tiled_parse(const char *file, const cm_buffer *text);
 /* Like node_item, but an element of XML is named by its line. */
 json_node tiled_item(json_node array, size_t index);
 /* These give "" and 0 for an absent member. */
@@ -104,6 +102,9 @@ double tiled_real(json_node object, const char *key);
 const char *tiled_class(json_node object);
 int32_t tiled_side(json_node node, const char *key);
 bool tiled_is_infinite(const tiled_map *map);
+/* A tile's id, as a key of a set's indices. */
+tiled_id_text tiled_key_of(uint32_t id);
+tiled_id_text tiled_key(json_node id);
 /* Reads the file that `reference` names, which lasts as long as the map. If there is none and it
  * is not `required`, the result is absent. */
 json_node tiled_open(tiled_map *map, json_node reference, bool required);
@@ -111,34 +112,30 @@ _Noreturn void tiled_refuse_missing(json_node reference);
 void tiled_require_type(json_node root, const char *wanted);
 /* Counts the tiles or properties that `user` is about to copy, against the limit on expansion. */
 void tiled_count_copies(json_node user, size_t items);
-
-/* ---- tiled_properties.c ---- */
-
 /* Lays the custom properties of `owner` over `properties`, with their names in lower case. */
 void tiled_add_properties(json_t *properties, json_node owner);
 
-/* ---- tiled_tileset.c ---- */
+/* ---- tiled_encodings.c ---- */
 
-typedef struct tiled_id_text {
-    char text[16];
-} tiled_id_text;
+/* Decodes `data` as `layer` says it is encoded. The caller frees the result. */
+uint32_t *tiled_decode(json_node layer, json_node data, size_t count);
+
+/* ---- tiled_terrain.c ---- */
+
+void tiled_index_terrains(tiled_set *set);
+tiled_terrain tiled_terrain_of(const tiled_set *set, const char *key);
+
+/* ---- tiled_tileset.c ---- */
 
 /* `least` is the lowest that its first gid may be. */
 tiled_set tiled_read_set(tiled_map *map, json_node node, uint32_t least);
 void tiled_free_set(tiled_set *set);
-/* A tile's id, as a key of a set's indices. */
-tiled_id_text tiled_key(json_node id);
 /* `user` is blamed if there is no such tile. */
 tiled_tile tiled_find_tile(const tiled_map *map, uint32_t gid, json_node user);
 /* The tile that an object of the map shows, or with a `template` the object in that. */
 tiled_tile tiled_object_tile(const tiled_map *map, const tiled_template *template,
                              json_node object);
 const tiled_template *tiled_open_template(tiled_map *map, json_node reference);
-
-/* ---- tiled_terrain.c ---- */
-
-void tiled_index_terrains(tiled_set *set);
-tiled_terrain tiled_terrain_of(const tiled_set *set, const char *key);
 
 /* ---- tiled_layout.c ---- */
 

@@ -1,5 +1,5 @@
-/* Paints the layers of tiles into columns. A map has few kinds of column, so each kind is stamped
- * once, on a map of its own, and the grid holds only their numbers. */
+/* Paints the layers of tiles into columns. A map has few kinds of column, so they are interned:
+ * each kind is stamped once, on a map of its own, and the grid holds only their numbers. */
 #include "tiled.h"
 
 #include <math.h>
@@ -7,13 +7,11 @@
 #include <string.h>
 
 enum {
-    LEAST_BOUNDS = 256,    /* metres */
-    HEADROOM = 64,         /* above the highest layer */
     FIRST_GLYPH = 0x10000, /* these are all four bytes long */
     MAX_GLYPHS = 0xFFFE
 };
 
-/* From keys other than 0 to numbers. */
+/* A hash table with linear probing, from keys other than 0 to numbers. */
 typedef struct number_table {
     struct number_slot {
         uint64_t key;
@@ -80,9 +78,7 @@ static uint32_t *value_of(number_table *in, uint64_t key)
 /* Gives the item's index. */
 static uint32_t append(cm_buffer *array, const void *item, size_t size)
 {
-    cm_sink sink = cm_buffer_sink(array);
-    if (sink.write(sink.context, item, size))
-        cli_fail("out of memory");
+    cli_append(array, item, size);
     return (uint32_t)(array->size / size - 1);
 }
 
@@ -326,11 +322,7 @@ static void place_things(const tile_painter *painter, cm_map *built)
 /* It has the legend's materials and rules, brought by a template that builds only air. */
 static cm_map *blank_map(const tile_painter *painter, int32_t width, int32_t height, double bounds)
 {
-    cm_header header = {width, height,
-                        .vertical_bounds = (int32_t)fmin(bounds, CM_MAX_VERTICAL_BOUNDS)};
-    cm_map *map;
-    cm_error error;
-    cli_check(cm_map_new(&header, &map, &error), &error);
+    cm_map *map = import_empty_map(width, height, (int32_t)fmin(bounds, CM_MAX_VERTICAL_BOUNDS));
     if (painter->legend->root.value) {
         json_t *air = json_pack("{ssss}", "type", "air", "shape", "FULL");
         tiled_stamp(map, one_column(painter, air), NULL, painter->legend->root.file);
@@ -364,11 +356,9 @@ cm_map *tiled_build(const tiled_map *map, const tiled_legend *legend)
         paint_layer(&painter, &map->layers[i]);
 
     import_check_room(map->job, all.width, all.height, count_layers(&painter));
-    double bounds = fmax(LEAST_BOUNDS, ceil((double)painter.highest) + HEADROOM);
-    cm_map *base = blank_map(&painter, all.width, all.height, bounds), *built;
-    cm_error error;
-    cli_check(cm_map_build(base, supply_column, &painter, &built, &error), &error);
-    cm_map_free(base);
+    double bounds = fmax(IMPORT_USUAL_BOUNDS, ceil((double)painter.highest) + IMPORT_HEADROOM);
+    cm_map *empty = blank_map(&painter, all.width, all.height, bounds);
+    cm_map *built = import_build(empty, supply_column, &painter);
     if (json_array_size(painter.storeys))
         place_things(&painter, built);
     free_painter(&painter);

@@ -1,4 +1,4 @@
-/* The encodings of a layer's tiles. */
+/* The encodings of a layer's tiles: an array, CSV, or base64 with zlib, gzip or zstd. */
 #include "tiled.h"
 
 #include <stdlib.h>

@@ -14,7 +14,8 @@ typedef struct pixel_box {
     cm_vertex corner, size;
 } pixel_box;
 
-/* Clockwise. The series gives the same bits everywhere, as libm would not. */
+/* Clockwise, by the Taylor series of e^(i angle), which gives the same bits everywhere, as libm
+ * would not. */
 static cm_vertex turned(cm_vertex point, double degrees)
 {
     double quarters = floor(fmod(degrees, 360) / 90);

@@ -65,18 +65,6 @@ void tiled_free_set(tiled_set *set)
     json_decref(set->terrains);
 }
 
-static tiled_id_text id_text(uint32_t id)
-{
-    tiled_id_text key;
-    snprintf(key.text, sizeof key.text, "%u", id);
-    return key;
-}
-
-tiled_id_text tiled_key(json_node id)
-{
-    return id_text((uint32_t)node_integer(id, 0, TILED_ID_BITS));
-}
-
 static tiled_tile find_among(const tiled_set *sets, size_t count, uint32_t gid, json_node user)
 {
     gid &= TILED_ID_BITS;
@@ -88,7 +76,7 @@ static tiled_tile find_among(const tiled_set *sets, size_t count, uint32_t gid, 
     if (!set->node.value)
         tiled_refuse_missing(node_member(set->reference, "source"));
     tiled_tile tile = {set, gid - set->first, .node = {.file = set->node.file}};
-    tiled_id_text key = id_text(tile.id);
+    tiled_id_text key = tiled_key_of(tile.id);
     const json_t *index = json_object_get(set->indices, key.text);
     if (index)
         tile.node = tiled_item(node_member(set->node, "tiles"), (size_t)json_integer_value(index));

@@ -6,14 +6,13 @@
 #include <string.h>
 
 enum {
-    MAX_DEPTH = 64,
     PIECE = 1 << 20 /* bytes parsed at once */
 };
 
 typedef struct xml_reader {
     const char *file;
     XML_Parser parser;
-    json_t *open[MAX_DEPTH]; /* the object of each open element, with a reference */
+    json_t *open[IMPORT_MAX_DEPTH]; /* the object of each open element, with a reference */
     json_t *root;
     size_t depth;
     bool in_data, listed_tiles;
@@ -124,7 +123,7 @@ static json_t *new_element(xml_reader *in, json_t *parent, const char *name)
 static void start_element(void *context, const char *name, const char **attributes)
 {
     xml_reader *in = context;
-    if (in->depth == MAX_DEPTH)
+    if (in->depth == IMPORT_MAX_DEPTH)
         fail_here(in, "nested deeper than the limit of 64 levels");
     if (in->in_data && !strcmp(name, "tile")) {
         add_tile(in, attributes);

@@ -9,10 +9,11 @@
 
 #define FOOT 0.3048
 #define FARTHEST 1e6 /* squares */
-#define SLACK 0.0001 /* the library's, in metres, when it fits a body into columns */
+
 enum {
     FLOOR_TOP = 1,
     WALL_HEIGHT = 3,
+    WALL_TOP = FLOOR_TOP + WALL_HEIGHT,
     USUAL_SUBDIVISION = 5,
     MAX_SUBDIVISION = 64,
     MAX_COLUMNS = 8192 * 8192
@@ -67,7 +68,7 @@ static void read_scale(uvtt_map *uvtt)
         uvtt->subdivision =
             (int32_t)cli_integer("--subdivide", subdivide_option, 1, MAX_SUBDIVISION);
     uvtt->cell = uvtt->square / uvtt->subdivision;
-    uvtt->footprint = (int32_t)ceil((walker.width - SLACK) / uvtt->cell);
+    uvtt->footprint = (int32_t)ceil((walker.width - CM_SLACK) / uvtt->cell);
     if (uvtt->footprint > CM_MAX_FOOTPRINT)
         cli_fail("a walker would be %d columns wide, and the limit is %d: lower --subdivide",
                  uvtt->footprint, CM_MAX_FOOTPRINT);
@@ -167,27 +168,14 @@ static size_t supply_column(void *context, int32_t x, int32_t z, cm_layer *layer
     return fill == PLAN_FLOOR ? 1 : 2;
 }
 
-static cm_layer full_layer(int type, double y, double height)
-{
-    cm_layer layer = {.type = (uint8_t)type, .integrity = (uint8_t)cm_map_material(NULL, type)->hp};
-    cm_error error;
-    cli_check(cm_layer_shape(&layer, CM_SHAPE_FULL, y, height, &error), &error);
-    return layer;
-}
-
 static cm_map *build(uvtt_map *uvtt)
 {
-    cm_header header = {uvtt->plan.width, uvtt->plan.height, .vertical_bounds = 256};
-    cm_map *base, *map;
-    cm_error error;
-    uvtt->layers[PLAN_FLOOR] = full_layer(CM_MATERIAL_STONE, 0, FLOOR_TOP);
-    uvtt->layers[PLAN_OBJECT] = full_layer(CM_MATERIAL_TIMBER, FLOOR_TOP, WALL_HEIGHT);
-    uvtt->layers[PLAN_WALL] = full_layer(CM_MATERIAL_BRICK, FLOOR_TOP, WALL_HEIGHT);
-    cli_check(cm_map_new(&header, &base, &error), &error);
-    import_apply(base, "{kind: set_rules, cell: %.12g, inch: %.12g}", uvtt->cell, uvtt->square);
-    cli_check(cm_map_build(base, supply_column, uvtt, &map, &error), &error);
-    cm_map_free(base);
-    return map;
+    uvtt->layers[PLAN_FLOOR] = import_layer(NULL, CM_MATERIAL_STONE, 0, FLOOR_TOP);
+    uvtt->layers[PLAN_OBJECT] = import_layer(NULL, CM_MATERIAL_TIMBER, FLOOR_TOP, WALL_TOP);
+    uvtt->layers[PLAN_WALL] = import_layer(NULL, CM_MATERIAL_BRICK, FLOOR_TOP, WALL_TOP);
+    cm_map *empty = import_empty_map(uvtt->plan.width, uvtt->plan.height, IMPORT_USUAL_BOUNDS);
+    import_apply(empty, "{kind: set_rules, cell: %.12g, inch: %.12g}", uvtt->cell, uvtt->square);
+    return import_build(empty, supply_column, uvtt);
 }
 
 static void say_dropped(const uvtt_map *uvtt, size_t count, const char *noun, const char *why)
@@ -241,10 +229,7 @@ static void keep_image(const uvtt_map *uvtt, const cli_arguments *arguments)
         node_fail(image, "is empty, so there is nothing for --image-out");
     cli_output *output =
         cli_open_beside("--image-out", image_option, picture_format(&bytes), arguments, true);
-    cm_sink sink = cli_sink(output);
-    int failure = sink.write(sink.context, bytes.bytes, bytes.size);
-    if (failure)
-        cli_fail("%s: %s", image_option, strerror(failure));
+    cli_write(output, bytes.bytes, bytes.size);
     cli_close(output);
     cm_buffer_free(&bytes);
 }

@@ -2,7 +2,6 @@
  * meshed twice: to describe each chunk, and then to write it. */
 #include "model.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -75,13 +74,6 @@ static size_t padded(size_t size)
 
 /* ---- The description ---- */
 
-static void append_bytes(cm_buffer *text, const char *bytes, size_t size)
-{
-    cm_sink sink = cm_buffer_sink(text);
-    if (sink.write(sink.context, bytes, size))
-        cli_fail("out of memory");
-}
-
 /* For numbers and fixed words, never a user's text. */
 __attribute__((format(printf, 2, 3))) static void append(cm_buffer *text, const char *format, ...)
 {
@@ -90,7 +82,7 @@ __attribute__((format(printf, 2, 3))) static void append(cm_buffer *text, const 
     va_start(values, format);
     vsnprintf(piece, sizeof piece, format, values);
     va_end(values);
-    append_bytes(text, piece, strlen(piece));
+    cli_append(text, piece, strlen(piece));
 }
 
 /* Starts an item, and gives the text to append it to. */
@@ -195,7 +187,7 @@ static cm_buffer finish_json(gltf_json *document)
     for (int list = 0; list < LISTS; list++) {
         if (document->counts[list]) {
             append(&json, ",\"%s\":[", keys[list]);
-            append_bytes(&json, document->lists[list].bytes, document->lists[list].size);
+            cli_append(&json, document->lists[list].bytes, document->lists[list].size);
             append(&json, "]");
         }
         append(&json, "%s", list == ROOTS ? "}]" : "");
@@ -205,7 +197,7 @@ static cm_buffer finish_json(gltf_json *document)
         append(&json, ",\"buffers\":[{\"byteLength\":%llu}]",
                (unsigned long long)document->binary_size);
     append(&json, "}");
-    append_bytes(&json, "   ", padded(json.size) - json.size);
+    cli_append(&json, "   ", padded(json.size) - json.size);
     return json;
 }
 
@@ -239,14 +231,14 @@ static uint8_t *put_triple(uint8_t *end, const float values[3])
     return end;
 }
 
-static void write_word(cm_sink sink, uint64_t value)
+static void write_word(cli_output *output, uint64_t value)
 {
     uint8_t bytes[4];
     put_integer(bytes, (uint32_t)value, sizeof bytes);
-    sink.write(sink.context, bytes, sizeof bytes);
+    cli_write(output, bytes, sizeof bytes);
 }
 
-static void write_part(cm_sink sink, const cm_mesh *mesh, const cm_mesh_part *part)
+static void write_part(cli_output *output, const cm_mesh *mesh, const cm_mesh_part *part)
 {
     gltf_primitive primitive = primitive_of(mesh, part);
     size_t size = primitive.vertex_count * primitive.stride +
@@ -260,7 +252,7 @@ static void write_part(cm_sink sink, const cm_mesh *mesh, const cm_mesh_part *pa
     }
     for (size_t i = 0; i < primitive.index_count; i++)
         end = put_integer(end, primitive.indices[i], primitive.index_size);
-    sink.write(sink.context, bytes, size);
+    cli_write(output, bytes, size);
     free(bytes);
     primitive_free(&primitive);
 }
@@ -285,20 +277,19 @@ void write_glb(mesh_model *model, const cli_arguments *arguments)
     uint64_t size =
         FILE_HEADER + CHUNK_HEADER + json.size + (binary_size ? CHUNK_HEADER + binary_size : 0);
     check_size(size);
-    cm_sink sink = cli_sink(output); /* which ends the tool if it fails */
     cli_print(output, "glTF");
-    write_word(sink, 2);
-    write_word(sink, size);
-    write_word(sink, json.size);
+    write_word(output, 2);
+    write_word(output, size);
+    write_word(output, json.size);
     cli_print(output, "JSON");
-    sink.write(sink.context, json.bytes, json.size);
+    cli_write(output, json.bytes, json.size);
     cm_buffer_free(&json);
     if (binary_size) {
-        write_word(sink, binary_size);
-        sink.write(sink.context, "BIN", sizeof "BIN");
+        write_word(output, binary_size);
+        cli_write(output, "BIN", sizeof "BIN");
         for (model_chunk chunk = {0}; model_next(model, &chunk);)
             for (size_t i = 0; i < chunk.mesh->part_count; i++)
-                write_part(sink, chunk.mesh, &chunk.mesh->parts[i]);
+                write_part(output, chunk.mesh, &chunk.mesh->parts[i]);
     }
     cli_close(output);
 }

@@ -54,8 +54,7 @@ static char *put_count(char *end, uint64_t value)
 static void write_line(cli_output *output, const char *line, char *end)
 {
     *end++ = '\n';
-    cm_sink sink = cli_sink(output);
-    sink.write(sink.context, line, (size_t)(end - line));
+    cli_write(output, line, (size_t)(end - line));
 }
 
 /* A # would start a comment and a backslash would join lines. No material's name has an =. */
@@ -167,7 +166,7 @@ static char *library_path(const char *path)
 
 static void name_library(cli_output *output, const char *path)
 {
-    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    const char *name = cli_base_name(path);
     if (strpbrk(name, "\n\r"))
         cli_fail("an OBJ file cannot name materials whose file's name has a line break");
     cli_print(output, "mtllib %s\n", name);
