@@ -45,40 +45,25 @@ typedef struct batch_run {
     atomic_size_t claimed;
 } batch_run;
 
-/* Writes the last `count` digits of `number`, before `end`. */
-static void put_digits(char *end, uint32_t number, int count)
-{
-    for (; count > 0; count--, number /= 10)
-        *--end = (char)('0' + number % 10);
-}
-
-static char *put_long_number(char *end, double value)
-{
-    const double scale = 1e5, too_near_a_tie = 1e-3;
-    if (signbit(value) || !(value < 1e7))
-        return end + snprintf(end, CLI_NUMBER_SIZE, fabs(value) < 1e24 ? "%.5f" : "%.5e", value);
-    uint64_t units = (uint64_t)(int64_t)(value * scale);
-    double rest = value * scale - (double)(int64_t)units;
-    if (fabs(rest - 0.5) < too_near_a_tie)
-        return end + snprintf(end, CLI_NUMBER_SIZE, "%.5f", value);
-    units += rest > 0.5;
-    uint32_t whole = (uint32_t)(units / (uint64_t)scale);
-    int count = 1;
-    for (uint32_t least = 10; whole >= least; least *= 10)
-        count++;
-    put_digits(end += count, whole, count);
-    *end = '.';
-    put_digits(end += sizeof ".00000" - 1, (uint32_t)(units % (uint64_t)scale), 5);
-    return end;
-}
-
-/* Most fractions are 0 or 1. */
+/* snprintf would nearly double the work of a batch of rays. So it gets only the values that are
+ * negative, large, or so near a tie that the rounding of value * 1e5 might tip them. */
 char *cli_put_number(char *end, double value)
 {
-    if ((value != 0 && value != 1) || signbit(value))
-        return put_long_number(end, value);
-    memcpy(end, value == 0 ? "0.00000" : "1.00000", sizeof "0.00000");
-    return end + sizeof "0.00000" - 1;
+    if ((value == 0 || value == 1) && !signbit(value)) /* as most fractions are */
+        return (char *)memcpy(end, value == 0 ? "0.00000" : "1.00000", 8) + 7;
+    int64_t units = signbit(value) || !(value < 1e7) ? -1 : (int64_t)(value * 1e5 + 0.5);
+    if (units < 0 || fabs(value * 1e5 - (double)units) > 0.499)
+        return end + snprintf(end, CLI_NUMBER_SIZE, fabs(value) < 1e24 ? "%.5f" : "%.5e", value);
+    uint32_t whole = (uint32_t)(units / 100000), decimals = (uint32_t)(units % 100000);
+    char *point = end + 1;
+    for (uint32_t least = 10; whole >= least; least *= 10)
+        point++;
+    for (char *at = point; at > end; whole /= 10)
+        *--at = (char)('0' + whole % 10);
+    *point = '.';
+    for (int place = 5; place > 0; place--, decimals /= 10)
+        point[place] = (char)('0' + decimals % 10);
+    return point + 6;
 }
 
 /* ---- Answering, on any thread ---- */
