@@ -9,7 +9,7 @@
 
 struct cli_rollback cli_rollback;
 
-/* With the old files that finished ones replaced. Safe in a signal handler. */
+/* Also removes the old files that have been replaced. Safe in a signal handler. */
 static void remove_temp_files(void)
 {
     for (const cli_temp_file *temp = cli_rollback.files; temp; temp = temp->next)

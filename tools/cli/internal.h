@@ -1,4 +1,4 @@
-/* What the files of tools/cli ask of each other. Each uses only those listed before it. */
+/* What the files of tools/cli ask of each other. None uses one that is listed after it. */
 #ifndef CLI_INTERNAL_H
 #define CLI_INTERNAL_H
 

@@ -1,5 +1,4 @@
-/* The Tiled importer: reads a map's tilesets and layers, builds its columns and places its objects.
- */
+/* The Tiled importer: reads tilesets and layers, builds the columns and places the objects. */
 #include "tiled.h"
 
 #include <stdlib.h>

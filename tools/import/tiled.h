@@ -1,5 +1,5 @@
 /* Maps from the Tiled editor. TMX is first put into the shape of the JSON format, so that one
- * reader serves both. Each file uses only those listed before it, and tiled.c uses them all. */
+ * reader serves both. No file uses one that is listed after it, and tiled.c runs them. */
 #ifndef IMPORT_TILED_H
 #define IMPORT_TILED_H
 
