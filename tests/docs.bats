@@ -34,6 +34,34 @@ load support/transcript
     equal "$wrong" 0
 }
 
+@test "the manual's excerpts of files work" {
+    excerpt() { marked_blocks "$1" "$ROOT/man/$2" >block && [ -s block ] && mv block "$1"; }
+    cm-gen --flat 5 -o land.cmap
+
+    excerpt Makefile cm-stamp.1
+    cp "$EXAMPLES/building.yaml" town.yaml
+    env -u MAKEFLAGS -u MAKELEVEL make -s
+    contains "$(<town.d)" town.yaml
+
+    for template in cellar.yaml stairs.yaml; do
+        excerpt "$template" colmap-template.5
+        cm-stamp -m land.cmap "$template" -o dug.cmap
+    done
+
+    excerpt heal.yaml colmap-commit.5
+    cm-commit -m land.cmap -e '{kind: place_unit, unit: scout, at: "1,1"}' -o hurt.cmap
+    contains "$(cm-commit -m hurt.cmap heal.yaml | cm-dump)" "12 hp"
+
+    excerpt expect.yaml colmap-expect.5
+    cp "$EXAMPLES/profiles/cart.yaml" .
+    run -1 cm-check land.cmap --assert expect.yaml # it has none of those places
+    equal "${lines[-1]}" 1..9
+
+    excerpt records.yaml colmap-dump.5
+    grep -E '^(size|clock|columns):|layers:' "$ROOT/tests/golden/records.yaml" >>records.yaml
+    cm-gen records.yaml -o records.cmap
+}
+
 @test "each tool has a bats file, a place in the tour, and a page with an example and all its options" {
     for source in "$ROOT"/tools/cm-*.c; do
         tool=$(basename "$source" .c)
