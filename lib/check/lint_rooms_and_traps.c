@@ -82,9 +82,9 @@ static bool is_room(const linter *linter, uint32_t component, bool built_roof)
     for (uint32_t i = 0; i < count; i++) {
         const reach_vertex *vertex = component_member(&linter->graph, component, i);
         cm_surface at = vertex_surface(vertex);
-        stack stack = map_column(linter->map, at.x, at.z);
-        const cm_layer *floor = &stack.layers[at.layer];
-        note_roof(linter, floor, stack_above(stack, vertex->layer), built_roof, &stats);
+        const cm_layer *floor = cm_map_layer(linter->map, at);
+        const cm_layer *above = stack_above(map_column(linter->map, at.x, at.z), vertex->layer);
+        note_roof(linter, floor, above, built_roof, &stats);
         note_edge(linter, vertex, face_centre(floor->top) + walker->eye, &stats);
     }
     if (2 * stats.roofed <= count)

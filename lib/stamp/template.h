@@ -27,6 +27,4 @@ struct cm_template {
     keymap by_identity; /* from a file to its place in `files` */
 };
 
-#define PART(owner, member, flags) FIELD(owner, member, FIELD_NODE, flags)
-
 #endif
