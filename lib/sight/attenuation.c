@@ -6,8 +6,7 @@
 #define ALL_SIGHT INT64_C(1000000000000000000)
 
 /* A ray may run between 2 or 4 columns, and along a face. It is then shifted by next to nothing
- * into each column, up and down, and loses sight at the rate of the clearest. Each shift has a bit.
- */
+ * into each column, up and down, and loses sight at the rate of the clearest. Each has a bit. */
 enum {
     SHIFT_UP = 1,
     SHIFT_DOWN = 2,

@@ -2,8 +2,7 @@
 #include "sight/ray_exact.h"
 #include "sight/ray_narrow_phase.h"
 
-/* The choice of what to name among the obstacles that meet at one point: the nearest to a
- * probe. */
+/* Of the obstacles that meet at one point, the nearest to a probe is named. */
 typedef struct hit_search {
     double probe[3]; /* a little farther along the ray */
     double distance; /* of the best so far from that */

@@ -1,6 +1,5 @@
 /* Fields of view: the surfaces on which the map's walker could be seen, eye to eye. The general way
- * is a ray to each. The fast way sweeps horizons, and traces only the rays that those leave unsure.
- */
+ * is a ray to each. The fast way sweeps horizons, and traces only what those leave unsure. */
 #include "sight/figure.h"
 
 /* Metres. From an eye below this, the rounding of a summary's top is under half a step of slope. */

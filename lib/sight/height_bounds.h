@@ -47,8 +47,7 @@ typedef struct height_bounds {
 double height_bounds_scale(const cm_map *map);
 /* Brings a region of the map into the window, up to date. False when memory runs out. */
 bool height_bounds_prepare(height_bounds *heights, const cm_map *map, cm_region region);
-/* Adds a box to the columns of `region`, as something off the ground, until height_bounds_restore.
- */
+/* Adds a box to the columns of `region`, as something off the ground, until they are restored. */
 void height_bounds_add_box(height_bounds *heights, cm_region region, body_box box);
 void height_bounds_restore(height_bounds *heights, const cm_map *map, cm_region region);
 void height_bounds_free(height_bounds *heights);

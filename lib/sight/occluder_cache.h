@@ -1,6 +1,6 @@
 /* The occluders of each column, cached a chunk at a time. A chunk is filled when a ray first comes
- * near it, and dropped when its terrain or a large unit in it changes. Other tokens drop nothing.
- */
+ * near it, and dropped when its terrain or a large unit in it changes. A small unit's step drops
+ * only a chunk with a large unit in the noted region. */
 #ifndef SIGHT_OCCLUDER_CACHE_H
 #define SIGHT_OCCLUDER_CACHE_H
 

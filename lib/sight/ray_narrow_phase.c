@@ -176,8 +176,9 @@ static unsigned resolve_corner(narrow_result *found, const column_visit *visit,
     return near & found->sought;
 }
 
-/* Whether the ray stays over an occluder's top but for an end that lies on it, or just above.
- * Coarse coordinates make it certain which ends and diagonals are in the column. */
+/* For rays aimed at the ground: whether it stays over an occluder's top but for an end that lies on
+ * it, or just above. Coarse coordinates make it certain which ends and diagonals are in the column.
+ */
 static bool rests_on(const prepared_ray *ray, const column_visit *visit, const occluder *occluder)
 {
     if (is_box(occluder) || !ray->whole || !has_coarse_plan(ray->query))

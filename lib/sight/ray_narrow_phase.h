@@ -15,7 +15,7 @@ typedef struct narrow_result {
     const prepared_ray *ray;
     unsigned sought;  /* STOPS_RAY, GIVES_COVER and DIMS_RAY; each goes once it is met */
     unsigned touches; /* the effects of what is grazed, if that is not all from one side */
-    bool locating;    /* the first thing met is listed as a graze */
+    bool locating;    /* the first occluder met is listed as a graze */
     bool failed;      /* memory ran out */
     attenuation attenuation;
     size_t graze_count;

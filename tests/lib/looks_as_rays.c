@@ -68,7 +68,7 @@ static bool choose_viewer(dice *d, const cm_map *map, party *viewer)
     return true;
 }
 
-/* So that what a tracer has learnt goes stale. */
+/* So that what a tracer has cached goes stale. */
 static void maybe_change(dice *d, cm_map *map)
 {
     const char *commit = dice_chance(d, 0.3) ? random_commit_text(d, map, 4) : NULL;

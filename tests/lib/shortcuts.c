@@ -177,7 +177,7 @@ static void in_a_town(void)
     try_map(map, 1, 200, 40);
 }
 
-/* The tracer has learnt each map before it changes. */
+/* The tracer has cached each map before it changes. */
 static void after_commits(void)
 {
     trial trial = {{7}, NULL, NULL};

@@ -161,6 +161,39 @@ static void the_first_obstacle_is_named(void)
     cm_map_free(map);
 }
 
+static bool is_cached(cm_tracer *tracer, int32_t x, int32_t z)
+{
+    occluder_cache_update(&tracer->cache);
+    return tracer->cache.pages[0]->chunks[page_slot(x, z)];
+}
+
+static void only_a_large_unit_drops_what_is_cached(void)
+{
+    const cm_point from = {0.5, 2, 0.5}, to = {23.5, 2, 0.5};
+    cm_map *map = scene_empty(24, 8);
+    scene_apply(map,
+                "{kind: set_layer, region: [0,0,24,8], layer: {type: stone, bottom: 0, top: 1}}");
+    scene_apply(map, "{kind: place_unit, unit: tank, at: '4,4', size: 2}");
+    scene_apply(map, "{kind: place_unit, unit: scout, at: '1,0'}");
+    cm_tracer *tracer = new_tracer(map);
+    CHECK(traced(tracer, from, to).visibility == 1);
+    for (int i = 0; i < 3; i++) {
+        scene_apply(map, "{kind: move_unit, unit: scout, to: '%d,0', allowance: 9m}", 2 + i % 2);
+        CHECK(is_cached(tracer, 0, 0));
+    }
+    scene_apply(map, "{kind: move_unit, unit: tank, to: '10,0', allowance: unlimited}");
+    CHECK(!is_cached(tracer, 0, 0) && !is_cached(tracer, 8, 0) && is_cached(tracer, 16, 0));
+    CHECK(traced(tracer, from, to).visibility == 0);
+    /* The tank's move is no longer among the recent changes when the next ray comes. */
+    scene_apply(map, "{kind: move_unit, unit: tank, to: '18,4', allowance: unlimited}");
+    for (int i = 0; i <= RECENT_CHANGES; i++)
+        scene_apply(map, "{kind: move_unit, unit: scout, to: '%d,0', allowance: 9m}", 3 - i % 2);
+    CHECK(is_cached(tracer, 0, 0) && !is_cached(tracer, 8, 0) && !is_cached(tracer, 16, 0));
+    CHECK(traced(tracer, from, to).visibility == 1);
+    cm_tracer_free(tracer);
+    cm_map_free(map);
+}
+
 static void a_ray_crosses_the_largest_map(void)
 {
     cm_map *map = scene_empty(CM_MAX_SIDE, CM_MAX_SIDE);
@@ -210,8 +243,9 @@ static void any_allocation_may_fail_and_the_tracer_goes_on(void)
 
 int main(void)
 {
-    return RUN_TESTS(TEST(short_cuts_agree_with_the_exact_search_in_a_town),
-                     TEST(and_among_more_layers_than_a_profile_holds),
-                     TEST(the_first_obstacle_is_named), TEST(a_ray_crosses_the_largest_map),
-                     TEST(any_allocation_may_fail_and_the_tracer_goes_on));
+    return RUN_TESTS(
+        TEST(short_cuts_agree_with_the_exact_search_in_a_town),
+        TEST(and_among_more_layers_than_a_profile_holds), TEST(the_first_obstacle_is_named),
+        TEST(only_a_large_unit_drops_what_is_cached), TEST(a_ray_crosses_the_largest_map),
+        TEST(any_allocation_may_fail_and_the_tracer_goes_on));
 }
