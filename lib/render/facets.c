@@ -197,7 +197,9 @@ void block_facets(const lod_grid *grid, int32_t i, int32_t j, const facet_sink *
     if (!stack.count)
         return;
     facet_emitter emitter = emitter_for(grid, lod_columns(grid, i, j), sink);
-    emitter.facet = (facet){.i = i, .j = j, .stack = stack};
+    emitter.facet.stack = stack;
+    emitter.facet.i = i;
+    emitter.facet.j = j;
     for (size_t index = 0; index < stack.count; index++)
         if (face_lowest(stack.layers[index].bottom) * grid->y_scale < grid->ceiling)
             emit_layer(&emitter, stack, index);

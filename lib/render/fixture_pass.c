@@ -151,9 +151,9 @@ static bool shows_link(const lod_grid *grid, const cm_link *link)
 
 static void draw_link(render_scene *scene, const cm_link *link)
 {
-    screen_point from =
-        scene_project(scene, link->from.x + 0.5, link->from.y + 0.2, link->from.z + 0.5);
-    screen_point to = scene_project(scene, link->to.x + 0.5, link->to.y + 0.2, link->to.z + 0.5);
+    cm_position a = link->from, b = link->to;
+    screen_point from = scene_project(scene, a.x + 0.5, a.y + 0.2, a.z + 0.5);
+    screen_point to = scene_project(scene, b.x + 0.5, b.y + 0.2, b.z + 0.5);
     ink ink = {colour_of(LINK), 1, 0.35f, 0};
     paint_line(&scene->canvas, from, to, 0.6 * scene->canvas.font_size, ink);
     paint_dot(&scene->canvas, to, 2 * scene->canvas.font_size, ink);

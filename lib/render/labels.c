@@ -86,10 +86,9 @@ static bool place_label(const label_set *labels, const picture_label *label, dou
         double top = floor(label->to.hangs != flipped ? label->to.bottom + away
                                                       : fmax(label->to.top - away - tall, 0));
         screen_rect box = {left, top, left + wide, top + tall};
-        double cost = tall * tall * (0.1 * (aside > 0) + 0.15 * flipped + 0.4 * tier);
-        if ((FAST_PATH(FAST_EARLY_OUTS) && cost >= least) || box.bottom > bottom ||
-            !is_free(box, taken, count))
+        if (box.bottom > bottom || !is_free(box, taken, count))
             continue;
+        double cost = tall * tall * (0.1 * (aside > 0) + 0.15 * flipped + 0.4 * tier);
         cost += hidden_by(labels, box);
         if (cost < least) {
             least = cost;

@@ -27,9 +27,8 @@ void tint_face(render_scene *scene, cm_region columns, const float face[4], ink 
         paint_line(&scene->canvas, ends[0], ends[1], scene->canvas.font_size * 1.2, ink);
         return;
     }
-    facet_brush brush = {scene, ink};
-    face_facets(&scene->grid, columns, face,
-                &(facet_sink){scene->camera.toward, tint_facet, &brush});
+    facet_sink sink = {scene->camera.toward, tint_facet, &(facet_brush){scene, ink}};
+    face_facets(&scene->grid, columns, face, &sink);
 }
 
 static void draw_box_face(render_scene *scene, const polygon *shape, cm_point normal, uint32_t rgb,

@@ -156,8 +156,8 @@ static void draw_unit(render_scene *scene, const sprite *sprite, double radius)
     double height = cm_token_walker(token)->height;
     double tall = height * scene->grid.y_scale * scene->camera.scale;
     double head = fmax(fmin(radius * 0.68, tall / 4), 2), girth = fmin(radius, fmax(tall / 3, 3));
-    screen_point hem = over(scene, sprite, height * 0.16),
-                 neck = over(scene, sprite, height * 0.66);
+    screen_point hem = over(scene, sprite, height * 0.16);
+    screen_point neck = over(scene, sprite, height * 0.66);
     screen_point crown = over(scene, sprite, height * 0.84);
     draw_facing(scene, sprite, token->facing, radius * BASE_RADIUS);
     draw_base(scene, sprite, radius * BASE_RADIUS);
@@ -241,10 +241,9 @@ static void draw_flame(render_scene *scene, const sprite *sprite)
             double chance = hash_fraction(hash_add(hash, (uint64_t)tongue));
             double part = size * (1 - 0.27 * (double)heat) * (tongue ? 0.65 : 1);
             screen_point root = shifted(feet, tongue * part, 0);
-            paint_capsule(
-                &scene->canvas, root, part,
-                shifted(root, (chance - 0.5 + tongue * 0.5) * part, -part * (2.6 + 1.6 * chance)),
-                0, (ink){colour_of(heats[heat]), 0.95f, 0, 0});
+            double lean = (chance - 0.5 + tongue * 0.5) * part, tall = part * (2.6 + 1.6 * chance);
+            paint_capsule(&scene->canvas, root, part, shifted(root, lean, -tall), 0,
+                          (ink){colour_of(heats[heat]), 0.95f, 0, 0});
         }
 }
 

@@ -451,6 +451,7 @@ static bool is_uniform(const depth_sample *samples)
              (samples[3].shading ^ first));
 }
 
+/* It rounds otherwise than pixel_colour does, so it is part of the answer, not a fast path. */
 static depth_sample mean_of(const depth_sample *samples)
 {
     float sum = (samples[0].depth + samples[1].depth) + (samples[2].depth + samples[3].depth);
