@@ -48,7 +48,7 @@ static bool note_feet(tracking *tracking, const cm_map *map, const token *token,
         int index = rests ? pose.layers[i] : stack_layer_at(stack, at.y);
         foot foot;
         face_fill(foot.start, (float)at.y);
-        if (index >= 0)
+        if (index >= 0 && stack.count)
             memcpy(foot.start, stack.layers[index].top, sizeof foot.start);
         memcpy(foot.now, foot.start, sizeof foot.now);
         foot.level = face_centre(foot.now);
