@@ -21,7 +21,7 @@ static bool clip(prepared_ray *ray)
         ray->start[axis] = ray_at(ray, axis, first);
         ray->delta[axis] *= last - first;
     }
-    return first <= last;
+    return first < last; /* a mere point has no direction, and is off the map */
 }
 
 static bool is_over_map(const cm_header *header, cm_point point)
