@@ -94,7 +94,8 @@ static cm_status resolve_layer(const stamper *stamper, const template_file *file
     cm_layer unit;
     reader reader = {.name = file->path, .error = stamper->error};
     TRY(layer_from_spec(&reader, stamper->draft, &spec, &unit));
-    *made = (placed_layer){.type = unit.type,
+    *made = (placed_layer){.region = typed->region,
+                           .type = unit.type,
                            .integrity = unit.integrity,
                            .air = air,
                            .replace = typed->replace,
@@ -314,15 +315,12 @@ static bearing bearing_for(const template_file *file, bool mirror, int32_t rot)
 
 static cm_status lay_file(stamper *stamper, const template_file *file, layout_group *laid);
 
-static placed_thing thing_at(const thing_spec *thing, cm_region region, double y, double step,
-                             source_position source)
+static cm_status add_thing(stamper *stamper, const thing_spec *thing, cm_region region, double y,
+                           double step, source_position source)
 {
-    return (placed_thing){region, thing, y + cm_snap(thing->where.y, step), step, .source = source};
-}
-
-static cm_status add_thing(stamper *stamper, placed_thing placed)
-{
-    bool merges = placed.source.drawn && placed.thing->kind->shape & THING_HAS_REGION;
+    placed_thing placed = {region, thing, y + cm_snap(thing->where.y, step), step,
+                           .source = source};
+    bool merges = source.drawn && thing->kind->shape & THING_HAS_REGION;
     return (merges ? vec_push(&stamper->drawn_cells, placed) : vec_push(&stamper->things, placed))
                ? CM_OK
                : fail_memory(stamper->error);
@@ -369,16 +367,9 @@ static cm_status lay_run(stamper *stamper, const template_file *file, const glyp
     }
     for (size_t i = 0; i < glyph->thing_count; i++) {
         const thing_spec *thing = &file->glyph_things.items[glyph->first_thing + i];
-        TRY(add_thing(stamper, thing_at(thing, run->region, y, step, drawn)));
+        TRY(add_thing(stamper, thing, run->region, y, step, drawn));
     }
     return CM_OK;
-}
-
-static cm_status lay_box(stamper *stamper, const template_file *file, const layer_box *box)
-{
-    placed_layer laid = stamper->resolved[file->number][box->layer_index];
-    laid.region = box->region;
-    return add_placed_layer(stamper, &laid);
 }
 
 static cm_status lay_include(stamper *stamper, const include_spec *included, double step,
@@ -400,8 +391,8 @@ static cm_status lay_listed(stamper *stamper, const template_file *file, layout_
         if (thing->kind->shape & THING_HAS_END)
             laid->bounds =
                 region_union(laid->bounds, (cm_region){thing->where.to.x, thing->where.to.z, 1, 1});
-        TRY(add_thing(stamper, thing_at(thing, thing->where.region, 0, snap_step(stamper, file),
-                                        source_of(file, thing->node))));
+        TRY(add_thing(stamper, thing, thing->where.region, 0, snap_step(stamper, file),
+                      source_of(file, thing->node)));
     }
     placed_script script = {file, .corner = {0, 0, 1, 1}};
     return !node_given(file->commits) || vec_push(&stamper->scripts, script)
@@ -419,8 +410,9 @@ static cm_status lay_file(stamper *stamper, const template_file *file, layout_gr
     for (size_t i = 0; i < file->runs.count; i++)
         TRY(lay_run(stamper, file, &file->runs.items[i]));
     TRY(merge_drawn_cells(stamper));
-    for (size_t i = 0; i < file->boxes.count; i++)
-        TRY(lay_box(stamper, file, &file->boxes.items[i]));
+    for (size_t i = 0; i < file->layers.count; i++)
+        if (!region_is_empty(file->layers.items[i].region))
+            TRY(add_placed_layer(stamper, &stamper->resolved[file->number][i]));
     for (size_t i = 0; i < file->roofs.count; i++)
         TRY(lay_roof(stamper, file, &file->roofs.items[i], laid->first_layer));
     TRY(lay_listed(stamper, file, laid));

@@ -60,44 +60,28 @@ static cm_status note_heights(template_parser *parser, const node *mapping)
 
 /* ---- Layers and boxes ---- */
 
-typedef struct typed_box {
-    cm_region region;
-    template_layer entry;
-} typed_box;
-
 static const field box_fields[] = {
-    FIELD_AS("layer", typed_box, entry.layer, FIELD_STRUCT, .flags = INLINE,
-             .form = &layer_spec_form),
-    FIELD_AS("replace", typed_box, entry.replace, FIELD_BOOL),
-    FIELD(typed_box, region, FIELD_STRUCT, .flags = REQUIRED, .form = &area_form),
+    FIELD(template_layer, layer, FIELD_STRUCT, .flags = INLINE, .form = &layer_spec_form),
+    FIELD(template_layer, replace, FIELD_BOOL),
+    FIELD(template_layer, region, FIELD_STRUCT, .flags = REQUIRED, .form = &area_form),
 };
-static const form box_form = {FORM("a box", typed_box, box_fields)};
+static const form box_form = {FORM("a box", template_layer, box_fields)};
 /* A layer in a legend is a box without the region. */
-static const form legend_layer_form = {
-    .name = "a layer", .size = sizeof(typed_box), .fields = box_fields, .count = 2};
+static const form legend_layer_form = {"a layer", sizeof(template_layer), box_fields, .count = 2};
 
-static cm_status add_layer(template_parser *parser, const node *item, const form *form,
-                           typed_box *typed)
+static cm_status parse_layer(template_parser *parser, const node *item, const form *form)
 {
-    TRY(read_form(&parser->reader, item, form, typed));
-    typed->entry.node = item;
-    if (!vec_push(&parser->file->layers, typed->entry))
+    template_layer parsed;
+    TRY(read_form(&parser->reader, item, form, &parsed));
+    parsed.node = item;
+    if (!vec_push(&parser->file->layers, parsed))
         return fail_memory(parser->reader.error);
     return note_heights(parser, item);
 }
 
-static cm_status parse_layer(template_parser *parser, const node *item)
-{
-    typed_box typed;
-    return add_layer(parser, item, &legend_layer_form, &typed);
-}
-
 static cm_status parse_box(template_parser *parser, const node *item)
 {
-    typed_box typed;
-    TRY(add_layer(parser, item, &box_form, &typed));
-    layer_box added = {typed.region, parser->file->layers.count - 1};
-    return vec_push(&parser->file->boxes, added) ? CM_OK : fail_memory(parser->reader.error);
+    return parse_layer(parser, item, &box_form);
 }
 
 /* ---- Roofs ---- */
@@ -388,7 +372,7 @@ static cm_status parse_meaning(template_parser *parser, const node *item)
         return fail_memory(parser->reader.error);
     TRY(without_things(&parser->reader, item, layer));
     if (layer->kind != NODE_MAPPING || layer->count > 0)
-        TRY(parse_layer(parser, layer));
+        TRY(parse_layer(parser, layer, &legend_layer_form));
     for (size_t i = 0; item->kind == NODE_MAPPING && i < item->count; i++) {
         const thing_kind *kind = thing_kind_named(node_key(item, i)->text);
         if (kind)

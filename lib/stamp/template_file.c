@@ -50,7 +50,6 @@ void template_file_free(template_file *file)
     free(file->things.items);
     free(file->glyphs.items);
     free(file->runs.items);
-    free(file->boxes.items);
     free(file->roofs.items);
     free(file->includes.items);
     free(file->heights.items);

@@ -66,6 +66,7 @@ const field *name_field(const commit_kind *kind);
 typedef struct template_layer {
     layer_spec layer;
     bool replace;
+    cm_region region; /* of a box; empty in a legend */
     const node *node;
 } template_layer;
 
@@ -82,11 +83,6 @@ typedef struct glyph_run {
     double y; /* of its storey */
     uint32_t line, column;
 } glyph_run;
-
-typedef struct layer_box {
-    cm_region region;
-    size_t layer_index;
-} layer_box;
 
 typedef enum roof_style {
     ROOF_FLAT,
@@ -154,7 +150,6 @@ struct template_file {
     VEC(legend_entry) glyphs;
     keymap legend; /* from a character to its place in `glyphs` */
     VEC(glyph_run) runs;
-    VEC(layer_box) boxes;
     VEC(roof_spec) roofs;
     VEC(include_spec) includes;
     VEC(word) heights; /* every number that snaps */

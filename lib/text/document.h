@@ -45,6 +45,15 @@ static inline const node *node_value(const node *mapping, size_t index)
 /* The value of a key, in any letter case; NULL if it is absent or this is no mapping. */
 const node *node_find(const node *mapping, const char *key);
 
+struct reader;
+struct writer;
+
+/* How a FIELD_CUSTOM of a form is read from a node, and written. */
+typedef struct custom_field {
+    cm_status (*read)(const struct reader *reader, const node *node, void *value);
+    void (*write)(struct writer *writer, const void *value); /* NULL if it is never written */
+} custom_field;
+
 typedef struct document document;
 
 /* `text` and `name` must outlive the document. Errors begin NAME:LINE:COLUMN. */

@@ -70,16 +70,10 @@ static cm_status finish(dump_writer *dumper, cm_error *error)
     return out_finish(&dumper->writer.out, error);
 }
 
-static void add_comment(dump_writer *dumper, const char *comment)
-{
-    if (dumper->writer.yaml)
-        out_format(&dumper->writer.out, "\n%s", comment);
-}
-
 static void dump_header(dump_writer *dumper, const cm_header *header)
 {
     write_int(begin_value(dumper, "colmap"), DUMP_VERSION);
-    add_comment(dumper, DUMP_OPENING);
+    out_text(&dumper->writer.out, dumper->writer.yaml ? "\n" DUMP_OPENING : "");
     write_int(begin_value(dumper, "catalog_version"), header->catalog_version);
     write_form(begin_value(dumper, "size"), &size_spec_form,
                &(size_spec){header->width, header->height});
@@ -127,6 +121,23 @@ static void write_foreign(writer *writer, const foreign_section *section)
     write_close(writer, '}');
 }
 
+/* As a column_spec. */
+static void write_column(writer *writer, const cm_map *map, const walk *at)
+{
+    write_open(writer, '{');
+    write_key(writer, "x");
+    write_int(writer, at->x);
+    write_key(writer, "z");
+    write_int(writer, at->z);
+    open_list(writer, "layers");
+    for (size_t i = 0; i < at->stack.count; i++) {
+        layer_spec spec = layer_to_spec(map, &at->stack.layers[i]);
+        write_form(writer, &layer_spec_form, &spec);
+    }
+    write_close(writer, ']');
+    write_close(writer, '}');
+}
+
 static cm_status dump_document(const cm_map *map, cm_region region, dump_writer *dumper,
                                cm_error *error)
 {
@@ -142,9 +153,9 @@ static cm_status dump_document(const cm_map *map, cm_region region, dump_writer 
     begin_key(dumper, "columns");
     for (walk walk = walk_region(&map->store, region);
          !dumper->writer.out.failure && walk_next(&walk);)
-        write_column(begin_item(dumper), map, walk.x, walk.z, walk.stack);
+        write_column(begin_item(dumper), map, &walk);
     end_list(dumper);
-    add_comment(dumper, DUMP_CLOSING);
+    out_text(&dumper->writer.out, dumper->writer.yaml ? "\n" DUMP_CLOSING : "");
     return finish(dumper, error);
 }
 

@@ -115,22 +115,6 @@ cm_status column_from_spec(const reader *reader, const cm_map *map, const column
     return CM_OK;
 }
 
-void write_column(writer *writer, const cm_map *map, int32_t x, int32_t z, stack stack)
-{
-    write_open(writer, '{');
-    write_key(writer, "x");
-    write_int(writer, x);
-    write_key(writer, "z");
-    write_int(writer, z);
-    open_list(writer, "layers");
-    for (size_t i = 0; i < stack.count; i++) {
-        layer_spec spec = layer_to_spec(map, &stack.layers[i]);
-        write_form(writer, &layer_spec_form, &spec);
-    }
-    write_close(writer, ']');
-    write_close(writer, '}');
-}
-
 /* ---- Places ---- */
 
 static cm_status read_place(const reader *reader, const node *given, void *value)

@@ -50,7 +50,5 @@ layer_spec layer_to_spec(const cm_map *map, const cm_layer *layer);
 
 cm_status column_from_spec(const reader *reader, const cm_map *map, const column_spec *spec,
                            column *column);
-/* Writes a column as its column_spec. */
-void write_column(struct writer *writer, const cm_map *map, int32_t x, int32_t z, stack stack);
 
 #endif

@@ -30,8 +30,8 @@ static const field glimpse_fields[] = {
 };
 static const form glimpse_form = {FORM("a glimpse", cm_overlay_mark, glimpse_fields)};
 
-static const field mark_surface_fields[] = {SURFACE_FIELDS};
-static const form mark_surface_form = {FORM("a place", cm_overlay_mark, mark_surface_fields)};
+/* A subject has no cost. */
+static const form mark_surface_form = {"a place", sizeof(cm_overlay_mark), mark_fields, .count = 3};
 
 static const field point_fields[] = {AXIS_FIELD(x), AXIS_FIELD(y), AXIS_FIELD(z)};
 static const form point_form = {FORM("a point", cm_point, point_fields)};
@@ -70,24 +70,19 @@ cm_status overlay_check(const cm_overlay *overlay, const cm_map *map, cm_error *
     return CM_OK;
 }
 
-static cm_status push(cm_overlay *overlay, const reader *reader, cm_overlay_mark mark)
-{
-    return vec_push(&overlay->marks, mark) ? CM_OK : fail_memory(reader->error);
-}
-
 /* ---- Routes ---- */
 
 static cm_status add_mark(cm_overlay *overlay, const reader *reader, const node *given,
-                          cm_overlay_kind kind, bool joined)
+                          const form *form, cm_overlay_kind kind, bool joined)
 {
     cm_overlay_mark mark;
-    TRY(read_form_except(reader, given, &mark_form, "*", &mark));
+    TRY(read_form_except(reader, given, form, "*", &mark));
     mark.kind = kind;
     mark.joined = joined;
     ASSERT(!joined || overlay->marks.count);
     if (joined)
         mark.value += overlay->marks.items[overlay->marks.count - 1].value;
-    return push(overlay, reader, mark);
+    return vec_push(&overlay->marks, mark) ? CM_OK : fail_memory(reader->error);
 }
 
 /* How a route's last waypoint is marked. */
@@ -110,7 +105,7 @@ static cm_status add_route(cm_overlay *overlay, const reader *reader, const node
     if (!waypoints || waypoints->kind != NODE_LIST)
         return fail_at(reader, route, "expected a route, with its 'waypoints'");
     for (size_t i = 0; i < waypoints->count; i++)
-        TRY(add_mark(overlay, reader, waypoints->items[i], kind, i > 0));
+        TRY(add_mark(overlay, reader, waypoints->items[i], &mark_form, kind, i > 0));
     if (kind == CM_OVERLAY_ROUTE && waypoints->count > 0) {
         cm_overlay_mark *first = &overlay->marks.items[overlay->marks.count - waypoints->count];
         first->kind = CM_OVERLAY_START;
@@ -136,7 +131,7 @@ static cm_status add_move(cm_overlay *overlay, const reader *reader, const node 
 
 static cm_status add_reach(cm_overlay *overlay, const reader *reader, const node *answer)
 {
-    return add_mark(overlay, reader, answer, CM_OVERLAY_RANGE, false);
+    return add_mark(overlay, reader, answer, &mark_form, CM_OVERLAY_RANGE, false);
 }
 
 /* ---- Sight ---- */
@@ -160,7 +155,7 @@ static cm_status add_subject(cm_overlay *overlay, const reader *reader, const no
     if (!point || node_find(subject, "layer"))
         TRY(read_form_except(reader, subject, &mark_surface_form, "*", &surface));
     mark.at = surface.at;
-    return push(overlay, reader, mark);
+    return vec_push(&overlay->marks, mark) ? CM_OK : fail_memory(reader->error);
 }
 
 static cm_status add_viewer(cm_overlay *overlay, const reader *reader, const node *answer)
@@ -185,10 +180,7 @@ static cm_status add_look(cm_overlay *overlay, const reader *reader, const node 
 
 static cm_status add_glimpse(cm_overlay *overlay, const reader *reader, const node *answer)
 {
-    cm_overlay_mark mark;
-    TRY(read_form_except(reader, answer, &glimpse_form, "*", &mark));
-    mark.kind = CM_OVERLAY_SEEN;
-    return push(overlay, reader, mark);
+    return add_mark(overlay, reader, answer, &glimpse_form, CM_OVERLAY_SEEN, false);
 }
 
 /* ---- Any answer ---- */

@@ -163,26 +163,26 @@ static bool has_key(const form *form, const char *key, guess *guess)
     return false;
 }
 
-enum {
-    KEY_LIST_SIZE = 400
-};
-
-static void list_keys(const form *form, char list[KEY_LIST_SIZE])
+/* Adds a form's keys to a list, for messages: "x, z, layers". */
+static description add_keys(description list, const form *form)
 {
     for (const field *field = form->fields; field < form->fields + form->count; field++) {
-        size_t used = strlen(list);
+        size_t used = strlen(list.text);
         if (field->flags & INLINE)
-            list_keys(field->form, list);
+            list = add_keys(list, field->form);
         else
-            (void)snprintf(list + used, KEY_LIST_SIZE - used, "%s%s", used ? ", " : "", field->key);
+            (void)snprintf(list.text + used, sizeof list.text - used, "%s%s", used ? ", " : "",
+                           field->key);
     }
+    return list;
 }
+
+#define KEYS_OF(form) (add_keys((description){""}, form).text)
 
 static cm_status unknown_key(const reader *reader, const node *key, const node *value,
                              const form *form)
 {
     guess guess = {.typed = key->text};
-    char list[KEY_LIST_SIZE] = "";
     if (value->kind == NODE_NULL && *key->text >= '0' && *key->text <= '9')
         return fail_at(reader, key,
                        "a comma within {} ends a value: put quotes round it, as in \"3,4\"");
@@ -192,12 +192,12 @@ static cm_status unknown_key(const reader *reader, const node *key, const node *
     if (guess.best)
         return fail_at(reader, key, "unknown key '%s' in %s%s", key->text, form->name,
                        guess_hint(&guess));
-    list_keys(form, list);
     return fail_at(reader, key, "unknown key '%s' in %s, which takes %s", key->text, form->name,
-                   *list ? list : "none");
+                   form->count ? KEYS_OF(form) : "none");
 }
 
-/* Whether a whole document is of some other kind: most of its keys are not even near the form's. */
+/* Whether a whole document is of some other kind: most of its keys are not even near the form's.
+ * Messages quote nothing from it, since it may be a private file that another names. */
 static bool is_foreign(const node *mapping, const form *form, const char *known_key)
 {
     size_t unknown = 0;
@@ -207,14 +207,6 @@ static bool is_foreign(const node *mapping, const form *form, const char *known_
                    node_value(mapping, i)->kind != NODE_NULL;
     }
     return 2 * unknown > mapping->count;
-}
-
-/* Nothing is quoted from it, since it may be a private file that another names. */
-static cm_status refuse_foreign(const reader *reader, const node *key, const form *form)
-{
-    char list[KEY_LIST_SIZE] = "";
-    list_keys(form, list);
-    return fail_at(reader, key, "unknown key: this is not %s, which takes %s", form->name, list);
 }
 
 cm_status check_key_is_new(const reader *reader, const node *mapping, size_t index)
@@ -236,10 +228,13 @@ static cm_status check_keys(const reader *reader, const node *mapping, const for
         return CM_OK;
     for (size_t i = 0; i < mapping->count; i++) {
         const node *key = node_key(mapping, i);
-        if (!(known_key && same_word(key->text, known_key)) && !has_key(form, key->text, NULL))
-            return is_foreign(mapping, form, known_key)
-                       ? refuse_foreign(reader, key, form)
-                       : unknown_key(reader, key, node_value(mapping, i), form);
+        bool known =
+            (known_key && same_word(key->text, known_key)) || has_key(form, key->text, NULL);
+        if (!known && is_foreign(mapping, form, known_key))
+            return fail_at(reader, key, "unknown key: this is not %s, which takes %s", form->name,
+                           KEYS_OF(form));
+        if (!known)
+            return unknown_key(reader, key, node_value(mapping, i), form);
         TRY(check_key_is_new(reader, mapping, i));
     }
     return CM_OK;
@@ -279,9 +274,7 @@ static cm_status read_members(const reader *reader, const node *mapping, const f
 
 static cm_status wrong_tuple(const reader *reader, const node *given, const form *form)
 {
-    char list[KEY_LIST_SIZE] = "";
-    list_keys(form, list);
-    return fail_at(reader, given, "%s is written [%s], not as %s", form->name, list,
+    return fail_at(reader, given, "%s is written [%s], not as %s", form->name, KEYS_OF(form),
                    describe(given).text);
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/arena.h"
 #include "base/form.h"
-#include "text/custom_field.h"
+#include "text/document.h"
 
 typedef struct reader {
     const char *name; /* of the file, for messages */
@@ -31,7 +31,7 @@ static inline cm_status blame_failure(const reader *reader, uint32_t line, uint3
 }
 
 typedef struct description {
-    char text[80];
+    char text[400];
 } description;
 
 /* What a node is, for messages: "'brik'", "a list of 3". */

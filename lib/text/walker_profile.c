@@ -17,16 +17,6 @@ static cm_status read_profile(const reader *reader, document *document, cm_walke
     return form_check(&walker_form, walker, reader->error);
 }
 
-static cm_status copy_walker(const cm_walker *walker, cm_walker **copy, cm_error *error)
-{
-    *copy = malloc(form_measure(&walker_form, walker));
-    if (!*copy)
-        return fail_memory(error);
-    form_copy(&walker_form, walker, *copy);
-    (*copy)->struct_size = sizeof **copy;
-    return CM_OK;
-}
-
 cm_status cm_walker_parse(const char *text, size_t size, const char *name, const cm_walker *base,
                           cm_walker **walker, cm_error *error)
 {
@@ -39,8 +29,12 @@ cm_status cm_walker_parse(const char *text, size_t size, const char *name, const
     document *document;
     TRY(document_open(text, size, reader.name, &document, error));
     cm_status status = read_profile(&reader, document, &merged);
-    if (status == CM_OK)
-        status = copy_walker(&merged, walker, error);
+    if (status == CM_OK && !(*walker = malloc(form_measure(&walker_form, &merged))))
+        status = fail_memory(error);
+    if (status == CM_OK) {
+        form_copy(&walker_form, &merged, *walker);
+        (*walker)->struct_size = sizeof merged;
+    }
     document_close(document);
     arena_free(&scratch);
     return status;

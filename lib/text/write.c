@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "base/words.h"
 #include "map/layer.h"
-#include "text/custom_field.h"
 
 #include <errno.h>
 #include <math.h>
