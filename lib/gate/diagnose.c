@@ -1,5 +1,5 @@
 /* Says why a step that route/step.h has refused is illegal. */
-#include "gate/sweep.h"
+#include "gate/segment_walk.h"
 #include "map/body.h"
 #include "route/crossing.h"
 
@@ -11,7 +11,8 @@ static bool is_buried(const cm_map *map, cm_surface at)
 }
 
 /* A column with no floor within a step: void, a wall or a drop. */
-static fault sheer(const mover *mover, const stance *from, int side, cm_surface at, double goal_y)
+static fault no_floor_fault(const mover *mover, const stance *from, int side, cm_surface at,
+                            double goal_y)
 {
     stack column = map_column(mover->map, at.x, at.z);
     double feet = face_side(from->spots[0].layer->top, side);
@@ -57,7 +58,7 @@ static fault cross(const mover *mover, stance *here, int side, double goal_y)
         }
         fault_consider(&best, found);
     }
-    return best.reason == CM_REASON_VALID ? sheer(mover, here, side, at, goal_y) : best;
+    return best.reason == CM_REASON_VALID ? no_floor_fault(mover, here, side, at, goal_y) : best;
 }
 
 /* The same for any direction. A diagonal needs both ways round. */
@@ -150,13 +151,13 @@ bool diagnose(mover *mover, cm_surface at, line line, cm_surface goal, fault *fa
     if (fault->reason == CM_REASON_COLLISION)
         return true;
     /* It is a matter of clearance if a speck would get as far as the body's leading edge. */
-    struct mover speck = *mover;
-    speck.walker.size = 1;
-    speck.walker.width = speck.walker.length = 0;
-    speck.walker.height = 4 * SLACK;
-    speck.units.count = 0;
+    struct mover point_mover = *mover;
+    point_mover.walker.size = 1;
+    point_mover.walker.width = point_mover.walker.length = 0;
+    point_mover.walker.height = 4 * SLACK;
+    point_mover.units.count = 0;
     struct fault met =
-        probe(&speck, at, line, line_ended(line) ? 0 : steps_to_edge(line, size), goal);
+        probe(&point_mover, at, line, line_ended(line) ? 0 : steps_to_edge(line, size), goal);
     if (met.reason == CM_REASON_VALID)
         fault->reason = CM_REASON_INSUFFICIENT_CLEARANCE;
     else

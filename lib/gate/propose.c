@@ -1,7 +1,7 @@
 /* Legal routes to offer in place of a refused one. */
-#include "gate/watch.h"
+#include "gate/exposure.h"
 #include "map/zone.h"
-#include "route/details.h"
+#include "route/route_doors.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -115,16 +115,18 @@ static cm_status note_shortfall(cm_router *router, ruling *ruling, const cm_rout
 }
 
 /* Sets `*route` to NULL if there is none within the limit. */
-static cm_status search(cm_router *router, ruling *ruling, const aim *aim, const cm_route **route,
-                        cm_error *error)
+static cm_status search(cm_router *router, ruling *ruling, const objective *objective,
+                        const cm_route **route, cm_error *error)
 {
     cm_error why;
     cm_status status =
-        aim->penalty ? router_find_least(router, ruling->start, ruling->goal, aim, route, &why)
-                     : cm_router_find(router, ruling->start, ruling->goal, route, &why);
-    if (status == CM_OK && (*route)->reason == CM_REASON_VALID && (*route)->cost <= aim->limit)
+        objective->penalty
+            ? router_find_least(router, ruling->start, ruling->goal, objective, route, &why)
+            : cm_router_find(router, ruling->start, ruling->goal, route, &why);
+    if (status == CM_OK && (*route)->reason == CM_REASON_VALID &&
+        (*route)->cost <= objective->limit)
         return CM_OK;
-    if (status == CM_OK && !aim->penalty && ruling->wants_shortfall)
+    if (status == CM_OK && !objective->penalty && ruling->wants_shortfall)
         status = note_shortfall(router, ruling, *route, &why);
     if (status != CM_OK)
         ruling->shortfall.reason = why.reason;
@@ -134,7 +136,7 @@ static cm_status search(cm_router *router, ruling *ruling, const aim *aim, const
 }
 
 static cm_status add_proposals(const cm_map *map, const cm_move *move, cm_router *router,
-                               watch *watch, ruling *ruling, cm_error *error)
+                               exposure *exposure, ruling *ruling, cm_error *error)
 {
     size_t kinds = move->alternatives ? COUNT_OF(penalties) : 1;
     const cm_proposal **list = arena_zeroed(&ruling->arena, kinds, sizeof(const cm_proposal *));
@@ -146,15 +148,15 @@ static cm_status add_proposals(const cm_map *map, const cm_move *move, cm_router
     TRY(cm_router_set_options(router, &options, error));
     for (size_t kind = 0; kind < kinds && (!kind || list[0]); kind++) {
         const cm_route *route;
-        aim aim = {penalties[kind], watch, cost_limit(&ruling->verdict)};
-        TRY(search(router, ruling, &aim, &route, error));
+        objective objective = {penalties[kind], exposure, cost_limit(&ruling->verdict)};
+        TRY(search(router, ruling, &objective, &route, error));
         if (!route)
             continue;
         cm_proposal made = {.kind = (cm_proposal_kind)kind, .route = *route};
         TRY(list_hazards(map, move, ruling, &made, error));
         if (move->unit)
             TRY(add_commit(move, ruling, &made, error));
-        if (!watch_route(watch, &ruling->arena, &made) ||
+        if (!exposure_of_route(exposure, &ruling->arena, &made) ||
             !keep_route(&ruling->arena, &made.route) ||
             !keep_doors(&ruling->arena, map, &ruling->walker, &made.route, &made.doors) ||
             !(list[ruling->verdict.proposals.count++] =
@@ -167,15 +169,15 @@ static cm_status add_proposals(const cm_map *map, const cm_move *move, cm_router
 cm_status propose(const cm_map *map, const cm_move *move, ruling *ruling, cm_error *error)
 {
     cm_router *router;
-    watch watch;
+    exposure exposure;
     if (ruling->verdict.reason == CM_REASON_VALID ||
         ruling->verdict.reason == CM_REASON_RULE_PENDING || ruling->goal.layer < 0)
         return CM_OK;
     TRY(cm_router_new(map, &ruling->walker, &router, error));
-    cm_status status = watch_start(&watch, map, move->unit, ruling)
-                           ? add_proposals(map, move, router, &watch, ruling, error)
+    cm_status status = exposure_init(&exposure, map, move->unit, ruling)
+                           ? add_proposals(map, move, router, &exposure, ruling, error)
                            : fail_memory(error);
-    watch_free(&watch);
+    exposure_free(&exposure);
     cm_router_free(router);
     return status;
 }

@@ -1,9 +1,9 @@
 /* The gate: the request, the allowance, the route and then its cost. */
 #include "gate/verdict.h"
 #include "base/number.h"
-#include "gate/sweep.h"
+#include "gate/segment_walk.h"
 #include "map/token.h"
-#include "route/details.h"
+#include "route/route_doors.h"
 
 #include <math.h>
 
@@ -38,8 +38,8 @@ bool keep_doors(arena *arena, const cm_map *map, const cm_walker *walker, const 
 
 /* ---- The request ---- */
 
-static cm_status set_out(const cm_map *map, const request *request, ruling *ruling, mover *mover,
-                         cm_error *error)
+static cm_status set_up_mover(const cm_map *map, const request *request, ruling *ruling,
+                              mover *mover, cm_error *error)
 {
     const cm_token *unit = request->unit ? cm_map_find_token(map, request->unit) : NULL;
     place from = request->from, own = {PLACE_LABEL, .label = request->unit};
@@ -96,7 +96,7 @@ static void name_obstacle(const cm_map *map, const fault *fault, cm_verdict *ver
     }
 }
 
-static void describe(const sweep *sweep, ruling *ruling, cm_error *words)
+static void describe(const segment_walk *segment_walk, ruling *ruling, cm_error *words)
 {
     static const char *const troubles[] = {
         [CM_REASON_OUT_OF_BOUNDS] = "the footprint would leave the map",
@@ -106,9 +106,9 @@ static void describe(const sweep *sweep, ruling *ruling, cm_error *words)
         [CM_REASON_INVALID_ELEVATION_TRANSITION] = "the rise or drop is too great",
         [CM_REASON_BLOCKED_PATH] = "the way is barred",
     };
-    const mover *mover = &sweep->mover;
-    const fault *fault = &sweep->fault;
-    bool only_stopping = sweep->arrived && fault->reason == CM_REASON_BLOCKED_PATH;
+    const mover *mover = &segment_walk->mover;
+    const fault *fault = &segment_walk->fault;
+    bool only_stopping = segment_walk->arrived && fault->reason == CM_REASON_BLOCKED_PATH;
     cm_verdict *verdict = &ruling->verdict;
     const cm_token *unit = fault->reason == CM_REASON_COLLISION ? fault->record : NULL;
     verdict->reason = fault->reason;
@@ -135,7 +135,7 @@ static void describe(const sweep *sweep, ruling *ruling, cm_error *words)
 }
 
 /* Sums the route, and holds one that has no fault against the allowance. */
-static void reckon(cm_verdict *verdict, cm_error *words)
+static void check_allowance(cm_verdict *verdict, cm_error *words)
 {
     cm_route *route = &verdict->route;
     bool fits = verdict->reason == CM_REASON_VALID;
@@ -181,25 +181,25 @@ static cm_status apply_rules(const cm_map *map, const request *request, cm_verdi
 }
 
 /* Gives each goal that is reached its layer. False when memory runs out. */
-static bool travel(sweep *sweep, cm_surface *goals, size_t count)
+static bool travel(segment_walk *segment_walk, cm_surface *goals, size_t count)
 {
-    const cm_map *map = sweep->mover.map;
-    int32_t reach = sweep->mover.walker.size - 1;
+    const cm_map *map = segment_walk->mover.map;
+    int32_t reach = segment_walk->mover.walker.size - 1;
     for (const cm_surface *at = goals; at < goals + count; at++)
         if (!map_contains(map, at->x, at->z) || !map_contains(map, at->x + reach, at->z + reach)) {
-            sweep->fault = (fault){CM_REASON_OUT_OF_BOUNDS, {at->x, at->z, -1}, NULL};
+            segment_walk->fault = (fault){CM_REASON_OUT_OF_BOUNDS, {at->x, at->z, -1}, NULL};
             return true;
         }
-    for (size_t i = 0; i < count && sweep->fault.reason == CM_REASON_VALID; i++) {
-        if (!sweep_to(sweep, goals[i]))
+    for (size_t i = 0; i < count && segment_walk->fault.reason == CM_REASON_VALID; i++) {
+        if (!segment_walk_to(segment_walk, goals[i]))
             return false;
-        goals[i] = sweep->route.items[sweep->route.count - 1].at;
+        goals[i] = segment_walk->route.items[segment_walk->route.count - 1].at;
     }
-    return sweep->fault.reason != CM_REASON_VALID || sweep_stop(sweep);
+    return segment_walk->fault.reason != CM_REASON_VALID || segment_walk_stop(segment_walk);
 }
 
-static cm_status try_route(const cm_map *map, const request *request, sweep *sweep, ruling *ruling,
-                           cm_error *error)
+static cm_status try_route(const cm_map *map, const request *request, segment_walk *segment_walk,
+                           ruling *ruling, cm_error *error)
 {
     cm_verdict *verdict = &ruling->verdict;
     cm_error words;
@@ -207,20 +207,21 @@ static cm_status try_route(const cm_map *map, const request *request, sweep *swe
     cm_surface *goals = arena_zeroed(&ruling->arena, count + 1, sizeof *goals);
     if (!goals)
         return fail_memory(error);
-    TRY(set_out(map, request, ruling, &sweep->mover, error));
+    TRY(set_up_mover(map, request, ruling, &segment_walk->mover, error));
     for (size_t i = 0; i < count; i++)
         TRY(locate_goal(map, &request->via.items[i], false, &goals[i], error));
     TRY(locate_goal(map, &request->to, true, &goals[count], error));
     ruling->goal = goals[count];
     ruling->via = goals;
     TRY(apply_rules(map, request, verdict, &words, error));
-    if (!sweep_start(sweep, ruling->start) ||
-        (verdict->reason == CM_REASON_VALID && !travel(sweep, goals, count + 1)))
+    if (!segment_walk_start(segment_walk, ruling->start) ||
+        (verdict->reason == CM_REASON_VALID && !travel(segment_walk, goals, count + 1)))
         return fail_memory(error);
-    verdict->route = (cm_route){.waypoints = sweep->route.items, .count = sweep->route.count};
-    if (verdict->reason == CM_REASON_VALID && sweep->fault.reason != CM_REASON_VALID)
-        describe(sweep, ruling, &words);
-    reckon(verdict, &words);
+    verdict->route =
+        (cm_route){.waypoints = segment_walk->route.items, .count = segment_walk->route.count};
+    if (verdict->reason == CM_REASON_VALID && segment_walk->fault.reason != CM_REASON_VALID)
+        describe(segment_walk, ruling, &words);
+    check_allowance(verdict, &words);
     verdict->message = arena_text(&ruling->arena, words.message);
     bool kept = verdict->message && keep_text(&ruling->arena, &verdict->name) &&
                 keep_route(&ruling->arena, &verdict->route);
@@ -230,9 +231,9 @@ static cm_status try_route(const cm_map *map, const request *request, sweep *swe
 cm_status judge(const cm_map *map, const request *request, const char *as_team, ruling *ruling,
                 cm_error *error)
 {
-    sweep sweep = {0};
+    segment_walk segment_walk = {0};
     *ruling = (struct ruling){.verdict = {.at.layer = -1, .allowance = NAN}, .team = as_team};
-    cm_status status = try_route(map, request, &sweep, ruling, error);
-    sweep_free(&sweep);
+    cm_status status = try_route(map, request, &segment_walk, ruling, error);
+    segment_walk_free(&segment_walk);
     return status;
 }

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    SIFTED = 32 /* edges at a time */
+    EDGE_BATCH = 32 /* edges at a time */
 };
 
 static bool label_new_nodes(astar *search, const graph *graph)
@@ -29,7 +29,7 @@ static inline float key_of(double cost)
 }
 
 /* Leaves in the wave, once each, the nodes that have improved since they were last expanded. */
-static void thin_wave(astar *search, uint32_t goal)
+static void drop_stale(astar *search, uint32_t goal)
 {
     uint32_t *wave = search->wave.items;
     size_t kept = 0;
@@ -53,8 +53,8 @@ static bool is_better_parent(const astar *search, const graph *graph, uint32_t a
 
 /* A bit for each edge that is as good a way to its end as any yet. That is hard to foretell, so
  * there is no branch on it. */
-static inline uint32_t sift(const astar_label *labels, const graph *graph, uint32_t node,
-                            const uint64_t *edges, size_t count)
+static inline uint32_t improving_edges(const astar_label *labels, const graph *graph, uint32_t node,
+                                       const uint64_t *edges, size_t count)
 {
     double here = labels[node].sum;
     uint32_t good = 0;
@@ -92,14 +92,15 @@ static inline void relax(astar *search, const graph *graph, const astar_query *q
 static inline bool expand(astar *search, graph *graph, const astar_query *query, uint32_t node)
 {
     if (!graph->nodes.items[node].listed &&
-        !(graph_list_round(graph, node) && label_new_nodes(search, graph)))
+        !(graph_list_tile(graph, node) && label_new_nodes(search, graph)))
         return false;
     size_t count = graph->nodes.items[node].count;
     if (!vec_reserve(&search->reached, count) || !vec_reserve(&search->improved, count))
         return false;
-    for (size_t done = 0; done < count; done += SIFTED) {
+    for (size_t done = 0; done < count; done += EDGE_BATCH) {
         const uint64_t *edges = graph->edges.items + graph->nodes.items[node].first + done;
-        uint32_t good = sift(search->labels.items, graph, node, edges, MIN(count - done, SIFTED));
+        uint32_t good = improving_edges(search->labels.items, graph, node, edges,
+                                        MIN(count - done, EDGE_BATCH));
         for (; good; good &= good - 1)
             relax(search, graph, query, node, edge_unpack(graph, node, edges[__builtin_ctz(good)]));
     }
@@ -120,7 +121,7 @@ static void make_estimates(astar *search, const graph *graph, const astar_query 
         double estimate = query->landmarks ? landmarks_estimate(query->landmarks, node, query->goal)
                           : query->estimate ? query->estimate(query->context, graph, node)
                                             : 0;
-        search->labels.items[node].estimate = -key_of(ASTAR_CAUTION * estimate);
+        search->labels.items[node].estimate = -key_of(ESTIMATE_SCALE * estimate);
     }
 }
 
@@ -130,7 +131,8 @@ static bool queue_improved(astar *search)
         uint32_t node = search->improved.items[i];
         astar_label *label = &search->labels.items[node];
         label->estimate = fabsf(label->estimate);
-        if (!agenda_put(&search->open, key_of(label->sum - ASTAR_ORIGIN + label->estimate), node))
+        if (!open_list_put(&search->open, key_of(label->sum - ASTAR_ORIGIN + label->estimate),
+                           node))
             return false;
     }
     search->improved.count = 0;
@@ -142,7 +144,7 @@ static bool begin(astar *search, const graph *graph, const astar_query *query)
     while (search->reached.count)
         search->labels.items[search->reached.items[--search->reached.count]].sum = INFINITY;
     search->improved.count = 0;
-    agenda_clear(&search->open, query->grain);
+    open_list_clear(&search->open, query->grain);
     if (!label_new_nodes(search, graph) || !vec_push(&search->reached, query->start))
         return false;
     search->labels.items[query->start] = (astar_label){.sum = ASTAR_ORIGIN, .parent = query->start};
@@ -159,13 +161,13 @@ bool astar_run(astar *search, graph *graph, const astar_query *query)
         estimated = search->reached.count;
         double best = query->goal == NO_NODE ? INFINITY : astar_cost(search, query->goal);
         if (!queue_improved(search) ||
-            !agenda_take(&search->open, key_of(MIN(best, query->limit)), &search->wave))
+            !open_list_take(&search->open, key_of(MIN(best, query->limit)), &search->wave))
             return false;
         if (!search->wave.count)
             return true;
         if (query->most_edges && graph->edges.count > query->most_edges + graph->nodes.count)
-            graph_shed(graph);
-        thin_wave(search, query->goal);
+            graph_drop_edges(graph);
+        drop_stale(search, query->goal);
         for (size_t i = 0; i < search->wave.count; i++)
             if (!expand(search, graph, query, search->wave.items[i]))
                 return false;
@@ -179,6 +181,6 @@ void astar_free(astar *search)
     free(search->reached.items);
     free(search->wave.items);
     free(search->improved.items);
-    agenda_free(&search->open);
+    open_list_free(&search->open);
     *search = (astar){0};
 }

@@ -3,15 +3,15 @@
 #ifndef ROUTE_ASTAR_H
 #define ROUTE_ASTAR_H
 
-#include "route/agenda.h"
 #include "route/landmarks.h"
+#include "route/open_list.h"
 
 /* Sums start from here, so that every step's cost is rounded to the same 2^-36 and the order of
  * steps does not matter. Only the choice of route rests on such sums, and no reported cost. */
 #define ASTAR_ORIGIN 0x1p16
 
 /* Estimates are cut by this, so that no rounding can hide one of several cheapest routes. */
-#define ASTAR_CAUTION (1 - 0x1p-12)
+#define ESTIMATE_SCALE (1 - 0x1p-12)
 
 /* At most the cost from a node to the goal. */
 typedef double estimate_fn(const void *context, const graph *graph, uint32_t node);
@@ -38,8 +38,8 @@ typedef struct astar {
     VEC(astar_label) labels; /* by node */
     VEC(uint64_t) tiebreaks; /* the same: summed along the way, if the node is reached */
     VEC(uint32_t) reached;   /* in no set order, and some may be past the limit */
-    agenda open;
-    item_list wave, improved; /* the nodes being expanded, and those that they have improved */
+    open_list open;
+    node_list wave, improved; /* the nodes being expanded, and those that they have improved */
 } astar;
 
 /* Afterwards the labels are final along the cheapest route to the goal or, if that is not reached,

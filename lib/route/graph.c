@@ -97,7 +97,7 @@ enum {
     LARGE = 1 << 14 /* nodes */
 };
 
-bool graph_list_round(graph *graph, uint32_t node)
+bool graph_list_tile(graph *graph, uint32_t node)
 {
     if (graph->nodes.count < LARGE)
         return graph_list(graph, node);
@@ -117,7 +117,7 @@ bool graph_list_round(graph *graph, uint32_t node)
     return true;
 }
 
-void graph_shed(graph *graph)
+void graph_drop_edges(graph *graph)
 {
     for (graph_node *node = graph->nodes.items; node < vec_end(&graph->nodes); node++) {
         node->count = 0;

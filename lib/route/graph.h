@@ -84,9 +84,9 @@ uint32_t graph_add(graph *graph, cm_surface at);
 bool graph_list(graph *graph, uint32_t node);
 /* The same but, once the graph is large, for the rest of the node's tile too: a wide search comes
  * to neighbours too far apart in time for the source's caches to help. */
-bool graph_list_round(graph *graph, uint32_t node);
+bool graph_list_tile(graph *graph, uint32_t node);
 /* Drops all edges, and keeps the nodes. */
-void graph_shed(graph *graph);
+void graph_drop_edges(graph *graph);
 /* Lists every node, gives back spare memory and lets go of the source. Searches from its nodes then
  * only read it. False when memory runs out. */
 bool graph_complete(graph *graph);

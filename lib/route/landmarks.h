@@ -4,31 +4,32 @@
 #ifndef ROUTE_LANDMARKS_H
 #define ROUTE_LANDMARKS_H
 
-#include "route/survey.h"
+#include "route/landmark_distances.h"
 
 enum {
-    BEARINGS = 32
+    LANDMARKS = 32
 };
 
 /* A node's costs in units: to a landmark, or the complement of that from one.
  * So, but for rounding, no entry falls along a route by more than the route costs. One row is one
  * cache line. */
-typedef struct bearings {
-    uint16_t of[BEARINGS];
-} bearings;
+typedef struct landmark_row {
+    uint16_t of[LANDMARKS];
+} landmark_row;
 
 typedef struct landmarks {
-    double unit;    /* of cost */
-    double step;    /* the mean cost of the cheapest from each node */
-    bearings *rows; /* by node */
-    void *block;    /* holds the rows */
-    uint8_t *ties;  /* by node: whether it can reach the landmarks, and be reached from them */
+    double unit;        /* of cost */
+    double step;        /* the mean cost of the cheapest from each node */
+    landmark_row *rows; /* by node */
+    void *block;        /* holds the rows */
+    uint8_t
+        *connections; /* by node: whether it can reach the landmarks, and be reached from them */
 } landmarks;
 
 /* The graph must have nodes, all of them listed. False when memory runs out; free them even so. */
 bool landmarks_begin(landmarks *landmarks, const graph *graph);
 /* Fills half of each row. Two threads may take a facing each. */
-bool landmarks_survey(landmarks *landmarks, const graph *graph, facing facing);
+bool landmarks_measure(landmarks *landmarks, const graph *graph, arc_direction arc_direction);
 void landmarks_free(landmarks *landmarks);
 /* True only if there is no route. */
 bool landmarks_rule_out(const landmarks *landmarks, uint32_t start, uint32_t goal);
@@ -40,7 +41,7 @@ static inline double landmarks_estimate(const landmarks *landmarks, uint32_t nod
     /* Shifted into signed numbers, whose maximum every vector unit can take. */
     int16_t most = INT16_MIN + 1;
 #pragma GCC unroll 4
-    for (int i = 0; i < BEARINGS; i++) {
+    for (int i = 0; i < LANDMARKS; i++) {
         uint16_t higher = here[i] > there[i] ? here[i] : there[i];
         int16_t shifted = (int16_t)(uint16_t)(higher - there[i] + 0x8000);
         if (shifted > most)

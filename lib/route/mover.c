@@ -6,26 +6,26 @@
 #include <stdlib.h>
 
 enum {
-    DISTRICT_SIDE = 16, /* columns */
-    DISTRICTS_ACROSS = 16
+    TILE_SIDE = 16, /* columns */
+    TILES_ACROSS = 16
 };
 
-typedef struct sighting {
+typedef struct cached_record {
     const void *record;
     record_kind kind;
     cm_region extent;
-} sighting;
+} cached_record;
 
 /* The records that bear on steps from a square of columns. */
-typedef struct district {
+typedef struct record_tile {
     cm_region region; /* all zero until it is filled */
     uint64_t revision;
-    VEC(sighting) records;
-} district;
+    VEC(cached_record) records;
+} record_tile;
 
 /* A district's place in here repeats across the map. */
-struct district_cache {
-    district at[DISTRICTS_ACROSS * DISTRICTS_ACROSS];
+struct record_cache {
+    record_tile at[TILES_ACROSS * TILES_ACROSS];
 };
 
 cm_status mover_init(mover *mover, const cm_map *map, const cm_walker *walker, cm_error *error)
@@ -64,9 +64,9 @@ void mover_free(mover *mover)
     free(mover->apertures.items);
     free(mover->units.items);
     free(mover->links.items);
-    for (size_t i = 0; mover->districts && i < COUNT_OF(mover->districts->at); i++)
-        free(mover->districts->at[i].records.items);
-    free(mover->districts);
+    for (size_t i = 0; mover->tiles && i < COUNT_OF(mover->tiles->at); i++)
+        free(mover->tiles->at[i].records.items);
+    free(mover->tiles);
     footholds_free(mover->footholds);
 }
 
@@ -102,45 +102,45 @@ static cm_region ends_within(const cm_link *link, cm_region region)
                         region_overlap(region, (cm_region){link->to.x, link->to.z, 1, 1}));
 }
 
-static bool fill_district(const cm_map *map, cm_region region, district *district)
+static bool fill_tile(const cm_map *map, cm_region region, record_tile *record_tile)
 {
     static const record_kind kinds[] = {RECORD_ZONE, RECORD_APERTURE, RECORD_TOKEN, RECORD_LINK};
-    district->region = (cm_region){0};
-    district->records.count = 0;
+    record_tile->region = (cm_region){0};
+    record_tile->records.count = 0;
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         nearby near = nearby_start(map, kinds[i], region);
         for (const void *record; (record = nearby_next(&near));) {
             cm_region extent = kinds[i] == RECORD_LINK ? ends_within(record, region)
                                                        : record_types[kinds[i]].extent(record);
             if (!region_is_empty(extent) &&
-                !vec_push(&district->records, (sighting){record, kinds[i], extent}))
+                !vec_push(&record_tile->records, (cached_record){record, kinds[i], extent}))
                 return false;
         }
     }
-    district->region = region;
-    district->revision = map_revision(map);
+    record_tile->region = region;
+    record_tile->revision = map_revision(map);
     return true;
 }
 
 /* NULL when memory runs out. */
-static const district *district_of(mover *mover, int32_t x, int32_t z)
+static const record_tile *tile_of(mover *mover, int32_t x, int32_t z)
 {
-    int32_t side = DISTRICT_SIDE + mover->walker.size + 1;
-    cm_region region = {(x & -DISTRICT_SIDE) - 1, (z & -DISTRICT_SIDE) - 1, side, side};
-    if (!mover->districts)
-        mover->districts = calloc(1, sizeof *mover->districts);
-    if (!mover->districts)
+    int32_t side = TILE_SIDE + mover->walker.size + 1;
+    cm_region region = {(x & -TILE_SIDE) - 1, (z & -TILE_SIDE) - 1, side, side};
+    if (!mover->tiles)
+        mover->tiles = calloc(1, sizeof *mover->tiles);
+    if (!mover->tiles)
         return NULL;
-    uint32_t across = (uint32_t)x / DISTRICT_SIDE % DISTRICTS_ACROSS,
-             down = (uint32_t)z / DISTRICT_SIDE % DISTRICTS_ACROSS;
-    district *kept = &mover->districts->at[down * DISTRICTS_ACROSS + across];
+    uint32_t across = (uint32_t)x / TILE_SIDE % TILES_ACROSS,
+             down = (uint32_t)z / TILE_SIDE % TILES_ACROSS;
+    record_tile *kept = &mover->tiles->at[down * TILES_ACROSS + across];
     bool fresh = kept->region.x == region.x && kept->region.z == region.z &&
                  kept->region.width == side && kept->revision == map_revision(mover->map);
-    return fresh || fill_district(mover->map, region, kept) ? kept : NULL;
+    return fresh || fill_tile(mover->map, region, kept) ? kept : NULL;
 }
 
 /* NULL if the record makes no difference. */
-static record_list *list_for(mover *mover, const sighting *seen)
+static record_list *list_for(mover *mover, const cached_record *seen)
 {
     if (seen->kind == RECORD_TOKEN)
         return is_obstacle(mover, seen->record) ? &mover->units : NULL;
@@ -157,9 +157,9 @@ bool mover_look_round(mover *mover, int32_t x, int32_t z)
     if (!tables[RECORD_ZONE] && !tables[RECORD_APERTURE] && !tables[RECORD_TOKEN] &&
         !tables[RECORD_LINK])
         return true;
-    const district *district = district_of(mover, x, z);
-    for (size_t i = 0; district && i < district->records.count; i++) {
-        const sighting *seen = &district->records.items[i];
+    const record_tile *record_tile = tile_of(mover, x, z);
+    for (size_t i = 0; record_tile && i < record_tile->records.count; i++) {
+        const cached_record *seen = &record_tile->records.items[i];
         cm_region its = seen->extent;
         if (its.x > x + size || its.z > z + size || its.x + its.width < x || its.z + its.height < z)
             continue;
@@ -167,7 +167,7 @@ bool mover_look_round(mover *mover, int32_t x, int32_t z)
         if (list && !vec_push(list, seen->record))
             return false;
     }
-    return district != NULL;
+    return record_tile != NULL;
 }
 
 bool mover_uses_link(const mover *mover, const cm_link *link)

@@ -7,7 +7,7 @@
 
 typedef VEC(const void *) record_list;
 
-typedef struct district_cache district_cache;
+typedef struct record_cache record_cache;
 typedef struct foothold_cache foothold_cache;
 
 /* The texts and lists that it points to are its maker's. */
@@ -26,7 +26,7 @@ typedef struct mover {
     pose own;                            /* where its unit rests; all zero if it has none */
     record_list zones, apertures, units; /* near the region last looked at */
     record_list links; /* that it may use, near where mover_look_round last looked */
-    district_cache *districts;
+    record_cache *tiles;
     foothold_cache *footholds;
 } mover;
 

@@ -51,17 +51,17 @@ static cm_status make_mover(const cm_router *router, const cm_route_options *opt
 
 static void forget_flat(cm_router *router)
 {
-    flat_search_free(router->flat);
-    router->flat = NULL;
+    subgoal_search_free(router->flat_ground);
+    router->flat_ground = NULL;
 }
 
 static void forget_all(cm_router *router)
 {
     graph_clear(&router->graph);
     forget_flat(router);
-    atlas_release(router->atlas);
-    router->atlas = NULL;
-    router->bound.credit = 0;
+    precompute_release(router->precompute);
+    router->precompute = NULL;
+    router->heuristic.credit = 0;
     router->settled = false;
 }
 
@@ -143,7 +143,7 @@ cm_status cm_router_clone(cm_router *router, cm_router **clone, cm_error *error)
     *clone = NULL;
     TRY(router_catch_up(router, error));
     TRY(router_new(router->mover.map, router->given, router->options, clone, error));
-    (*clone)->atlas = atlas_share(router->atlas);
+    (*clone)->precompute = precompute_share(router->precompute);
     return CM_OK;
 }
 
@@ -156,7 +156,7 @@ void cm_router_free(cm_router *router)
     mover_free(&router->mover);
     arena_free(&router->settings);
     free(router->given);
-    free(router->bound.shortcuts.items);
+    free(router->heuristic.shortcuts.items);
     free(router->steps.items);
     free(router->waypoints.items);
     free(router->places.items);
@@ -199,7 +199,7 @@ static cm_status follow_changes(cm_router *router, cm_error *error)
          next_change(&router->mover.map->terrain_changes, &router->revision, &changed) ||
          next_change(&router->mover.map->occupancy_changes, &router->units_revision, &changed);) {
         forget_steps_near(router, changed);
-        if (!bound_follow(&router->bound, &router->mover, changed))
+        if (!heuristic_follow(&router->heuristic, &router->mover, changed))
             return fail_memory(error);
     }
     return CM_OK;
@@ -213,19 +213,19 @@ cm_status router_catch_up(cm_router *router, cm_error *error)
     router->settled = false;
     forget_flat(router);
     TRY(follow_changes(router, error));
-    if (!router->atlas)
-        router->atlas = atlas_new();
-    if (!router->atlas || !bound_survey(&router->bound, &router->mover))
+    if (!router->precompute)
+        router->precompute = precompute_new();
+    if (!router->precompute || !heuristic_refresh(&router->heuristic, &router->mover))
         return fail_memory(error);
-    atlas_catch_up(router->atlas, router->mover.map);
+    precompute_catch_up(router->precompute, router->mover.map);
     router->settled = true;
     return CM_OK;
 }
 
 graph *router_graph(cm_router *router)
 {
-    if (!router->atlas->ready)
+    if (!router->precompute->ready)
         return &router->graph;
     graph_clear(&router->graph);
-    return &router->atlas->graph;
+    return &router->precompute->graph;
 }

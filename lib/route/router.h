@@ -3,9 +3,9 @@
 #define ROUTE_ROUTER_H
 
 #include "base/arena.h"
-#include "route/atlas.h"
-#include "route/bound.h"
-#include "route/flat_search.h"
+#include "route/heuristic.h"
+#include "route/precompute.h"
+#include "route/subgoal_search.h"
 
 struct cm_router {
     mover mover;
@@ -14,12 +14,12 @@ struct cm_router {
     cm_route_options options;
     bool settled; /* the mover, the bound and the graph are up to date as of `revision` */
     uint64_t revision, units_revision; /* of the map */
-    bound bound;
+    heuristic heuristic;
     graph graph; /* as far as it has been learnt; empty while the atlas is ready */
-    atlas *atlas;
+    precompute *precompute;
     astar search;
-    size_t most_edges; /* that a search for a route keeps in `graph` */
-    flat_search *flat; /* of the atlas's flat ground; or NULL */
+    size_t most_edges;           /* that a search for a route keeps in `graph` */
+    subgoal_search *flat_ground; /* of the atlas's flat ground; or NULL */
     step_list steps;
     /* The last answer. */
     cm_route route;
@@ -43,16 +43,16 @@ graph *router_graph(cm_router *router);
 /* What a step counts against a route: 0 or more, or NAN when memory runs out. */
 typedef double step_penalty(void *context, cm_surface from, const step *step);
 
-typedef struct aim {
+typedef struct objective {
     step_penalty *penalty;
     void *context;
     double limit; /* of cost; it may be INFINITY */
-} aim;
+} objective;
 
 /* As cm_router_find, but for the cheapest of the routes within the limit that have the least
  * penalty. With very many to weigh it is a good one, or may be missed. If none is found, there are
  * no waypoints. */
-cm_status router_find_least(cm_router *router, cm_surface from, cm_surface to, const aim *aim,
-                            const cm_route **route, cm_error *error);
+cm_status router_find_least(cm_router *router, cm_surface from, cm_surface to,
+                            const objective *objective, const cm_route **route, cm_error *error);
 
 #endif

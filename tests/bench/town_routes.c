@@ -89,9 +89,9 @@ static double cost_of(cm_router *router, cm_surface from, cm_surface to)
 static void export_steps(scene *scene, cm_router *router)
 {
     need(router_catch_up(router, NULL) == CM_OK &&
-         atlas_prepare(router->atlas, &router->mover, &router->graph));
+         precompute_landmarks(router->precompute, &router->mover, &router->graph));
     const graph *graph = router_graph(router);
-    scene->least = router->bound.straight;
+    scene->least = router->heuristic.straight;
     for (uint32_t id = 0; id < graph->nodes.count; id++) {
         const graph_node *node = &graph->nodes.items[id];
         need(vec_push(&scene->places, (boost_place){node->x, node->z}));
@@ -190,7 +190,7 @@ static void weigh_router(const scene *scene)
     peak = &most;
     for (const trip *trip = scene->trips; trip < scene->trips + ROUTES / 10; trip++)
         need(cost_of(router, trip->start, trip->goal) == trip->cost);
-    need(router->atlas->ready);
+    need(router->precompute->ready);
     cm_router_free(router);
     peak = NULL;
     printf("router's peak memory a surface : 200 bytes\t%f\t200\tB\t1\n",

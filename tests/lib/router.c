@@ -20,7 +20,7 @@ static cm_router *router_for(const cm_map *map)
 static void prepare(cm_router *router)
 {
     CHECK_OK(router_catch_up(router, &error));
-    router->atlas->work = UINT32_MAX;
+    router->precompute->work = UINT32_MAX;
 }
 
 static cm_surface random_surface(dice *d, const cm_map *map)
@@ -80,7 +80,7 @@ static void prepared_used_and_fresh_routers_agree_between_commits(void)
             answered += expected != 0;
             cm_router_free(fresh);
         }
-        prepared += eager->atlas->ready;
+        prepared += eager->precompute->ready;
         for (int i = 0; i < 3; i++)
             (void)scene_try(map, &error, "%s", random_commit_text(&d, map, 4));
     }
@@ -104,8 +104,8 @@ static void landmarks_change_nothing_on_broken_ground(void)
             check_context("round %d, trip %d", round, i);
             CHECK(answers(eager, from, to) == expected);
             answered += expected != 0;
-            if (plain->atlas)
-                plain->atlas->work = 0;
+            if (plain->precompute)
+                plain->precompute->work = 0;
         }
         cm_router_free(plain);
         cm_router_free(eager);
@@ -133,7 +133,7 @@ static void wide_searches_agree_however_few_edges_they_keep(void)
         prepare(eager);
         CHECK(answers(thrifty, from, to) == answers(eager, from, to));
     }
-    CHECK(!thrifty->atlas->ready && thrifty->graph.edges.count < 4 * count);
+    CHECK(!thrifty->precompute->ready && thrifty->graph.edges.count < 4 * count);
     cm_router_free(thrifty);
     cm_router_free(eager);
     cm_map_free(map);
@@ -168,7 +168,8 @@ static cm_router *ask_on_threads(const cm_map *map)
         CHECK(pthread_create(&threads[i], NULL, ask_many, &team[i]) == 0);
     for (int i = 0; i < 3; i++) {
         CHECK(pthread_join(threads[i], NULL) == 0);
-        CHECK(team[i].digest == alone.digest && team[i].router->atlas == team[0].router->atlas);
+        CHECK(team[i].digest == alone.digest &&
+              team[i].router->precompute == team[0].router->precompute);
     }
     cm_router_free(team[1].router);
     cm_router_free(team[2].router);
@@ -181,7 +182,7 @@ static void clones_on_threads_prepare_unasked_and_agree(void)
     cm_map *map;
     CHECK_OK(town_build(48, &map, &error));
     cm_router *router = ask_on_threads(map);
-    CHECK(router->atlas->ready);
+    CHECK(router->precompute->ready);
     cm_router_free(router);
     cm_map_free(map);
 }
@@ -197,7 +198,7 @@ static void clones_share_flat_ground(void)
         (void)scene_try(map, &error, "{kind: remove_layer, region: [%d,%d,1,1]}", x, z);
     }
     cm_router *router = ask_on_threads(map);
-    const flat *ground = router->atlas->flat;
+    const flat_ground *ground = router->precompute->flat_ground;
     CHECK(ground && ground->landmarks > 0);
     cm_router_free(router);
     cm_map_free(map);
@@ -220,13 +221,13 @@ static void a_new_shortcut_is_seen_without_reading_every_record_again(void)
                     i);
     cm_router *router = router_for(map);
     CHECK(cost_along_top(router) == 40);
-    size_t credit = router->bound.credit;
+    size_t credit = router->heuristic.credit;
     scene_apply(map, "{kind: set_link, name: rope, from: '0,15', to: '40,15', cost: 1}");
     CHECK(cost_along_top(router) == 31);
     scene_apply(map, "{kind: set_zone, name: west, region: [0,0,1,16], cost: 0.25}");
     scene_apply(map, "{kind: set_zone, name: east, region: [40,0,1,16], cost: 0.25}");
     CHECK(cost_along_top(router) == 8.5);
-    CHECK(router->bound.straight <= 0.25 && router->bound.credit < credit);
+    CHECK(router->heuristic.straight <= 0.25 && router->heuristic.credit < credit);
     cm_router_free(router);
     cm_map_free(map);
 }
@@ -244,9 +245,10 @@ static cm_status ask_everything(cm_router *router, const cm_route **route)
     const cm_reach *places;
     size_t count;
     TRY(cm_router_range(router, from, INFINITY, &places, &count, &error));
-    router->atlas->work = UINT32_MAX;
+    router->precompute->work = UINT32_MAX;
     TRY(cm_router_find(router, from, to, route, &error));
-    return router_find_least(router, from, to, &(aim){shun_middle, NULL, INFINITY}, route, &error);
+    return router_find_least(router, from, to, &(objective){shun_middle, NULL, INFINITY}, route,
+                             &error);
 }
 
 static void a_penalty_comes_before_cost_even_after_a_failed_allocation(void)

@@ -1,0 +1,114 @@
+#include "gate/exposure.h"
+#include "map/token.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static bool is_enemy(const cm_token *token, const char *team)
+{
+    return token->kind == CM_TOKEN_UNIT && token->team && !same_text(token->team, team);
+}
+
+bool exposure_init(exposure *exposure, const cm_map *map, const char *unit, const ruling *ruling)
+{
+    const cm_token *mover = unit ? cm_map_find_token(map, unit) : NULL, *token;
+    *exposure = (struct exposure){.mover = {sizeof exposure->mover, .walker = &ruling->walker}};
+    if (mover && !is_hidden_from(mover, ruling->team))
+        exposure->mover.unit = unit; /* so that its body, where it is now, hides nothing */
+    for (size_t i = 0; (token = cm_map_token(map, i)); i++) {
+        cm_surface at = {token->at.x, token->at.z, position_layer(map, token->at)};
+        if (is_enemy(token, mover && mover->team ? mover->team : ruling->team) &&
+            !is_hidden_from(token, ruling->team) &&
+            !vec_push(&exposure->enemies, (cm_subject){sizeof(cm_subject), token->label, .at = at}))
+            return false;
+    }
+    return !exposure->enemies.count ||
+           (cm_tracer_new(map, &exposure->tracer, NULL) == CM_OK &&
+            cm_tracer_set_team(exposure->tracer, ruling->team, NULL) == CM_OK);
+}
+
+void exposure_free(exposure *exposure)
+{
+    cm_tracer_free(exposure->tracer);
+    free(exposure->enemies.items);
+    keymap_free(&exposure->looked);
+    free(exposure->sees.items);
+}
+
+/* Finds the row of `sees` for the mover on a surface. */
+static bool look_at(exposure *exposure, cm_surface at, size_t *row)
+{
+    uint64_t key = (uint64_t)column_key(at.x, at.z) << 8 | (uint32_t)at.layer;
+    *row = keymap_get(&exposure->looked, key);
+    if (*row != KEYMAP_ABSENT)
+        return true;
+    *row = exposure->sees.count;
+    exposure->mover.at = at;
+    for (size_t i = 0; i < exposure->enemies.count; i++) {
+        const cm_look *look;
+        if (cm_tracer_look(exposure->tracer, &exposure->enemies.items[i], &exposure->mover, 0,
+                           &look, NULL) != CM_OK ||
+            !vec_push(&exposure->sees, look->sight != CM_SIGHT_BLOCKED))
+            return false;
+    }
+    return keymap_put(&exposure->looked, key, *row);
+}
+
+/* A step, by the rows of its ends. */
+typedef struct seen_step {
+    size_t from, to;
+    double distance;
+} seen_step;
+
+/* Half of a step is seen for each end that is. */
+static double metres_seen(const exposure *exposure, seen_step seen_step, size_t enemy)
+{
+    const bool *sees = exposure->sees.items + enemy;
+    return (sees[seen_step.from] + sees[seen_step.to]) * summable(seen_step.distance / 2);
+}
+
+double exposure_penalty(void *context, cm_surface from, const step *step)
+{
+    exposure *exposure = context;
+    seen_step seen_step = {.distance = step->distance};
+    double metres = 0;
+    if (!exposure->enemies.count)
+        return 0;
+    if (!look_at(exposure, from, &seen_step.from) || !look_at(exposure, step->to, &seen_step.to))
+        return NAN;
+    for (size_t i = 0; i < exposure->enemies.count; i++)
+        metres += metres_seen(exposure, seen_step, i);
+    return metres;
+}
+
+static bool add_up(exposure *exposure, const cm_route *route, cm_exposure *each)
+{
+    for (const cm_waypoint *to = route->waypoints + 1; to < route->waypoints + route->count; to++) {
+        seen_step seen_step = {.distance = to->distance};
+        if (!look_at(exposure, to[-1].at, &seen_step.from) ||
+            !look_at(exposure, to->at, &seen_step.to))
+            return false;
+        for (size_t i = 0; i < exposure->enemies.count; i++)
+            each[i].metres += metres_seen(exposure, seen_step, i);
+    }
+    return true;
+}
+
+bool exposure_of_route(exposure *exposure, arena *arena, cm_proposal *proposal)
+{
+    if (!exposure->enemies.count)
+        return true;
+    cm_exposure *each = arena_zeroed(arena, exposure->enemies.count, sizeof *each);
+    if (!each || !add_up(exposure, &proposal->route, each))
+        return false;
+    proposal->seen_by.items = each;
+    for (size_t i = 0; i < exposure->enemies.count; i++) {
+        if (each[i].metres == 0)
+            continue;
+        cm_exposure *kept = &each[proposal->seen_by.count++];
+        *kept = (cm_exposure){exposure->enemies.items[i].unit, each[i].metres};
+        if (!keep_text(arena, &kept->enemy))
+            return false;
+    }
+    return true;
+}

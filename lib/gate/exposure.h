@@ -1,0 +1,25 @@
+/* The enemies that a mover's team knows of, and how much of a route they would see. */
+#ifndef GATE_EXPOSURE_H
+#define GATE_EXPOSURE_H
+
+#include "gate/verdict.h"
+#include "route/router.h"
+
+typedef struct exposure {
+    cm_tracer *tracer; /* NULL if there are no enemies */
+    cm_subject mover;
+    VEC(cm_subject) enemies; /* by label */
+    keymap looked;           /* where each surface's row starts in `sees` */
+    VEC(bool) sees;          /* a row has an item for each enemy */
+} exposure;
+
+/* These give false when memory runs out. Free the watch even then. `unit` may be NULL. */
+bool exposure_init(exposure *exposure, const cm_map *map, const char *unit, const ruling *ruling);
+/* Fills in `seen_by`, in an arena. */
+bool exposure_of_route(exposure *exposure, arena *arena, cm_proposal *proposal);
+void exposure_free(exposure *exposure);
+
+/* The metres of a step that are seen, summed over the enemies. Its context is a watch. */
+step_penalty exposure_penalty;
+
+#endif

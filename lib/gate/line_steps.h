@@ -1,0 +1,34 @@
+/* A straight line between two centres, as a walker's steps. */
+#ifndef GATE_LINE_STEPS_H
+#define GATE_LINE_STEPS_H
+
+#include "map/line.h"
+#include "route/step.h"
+
+/* Of the step between two places on a line, which are neighbours. */
+static inline int line_direction(line from, line to)
+{
+    return direction_of((to.done_x - from.done_x) * ORDER(to.dx, 0),
+                        (to.done_z - from.done_z) * ORDER(to.dz, 0));
+}
+
+/* Moves into the next column, and gives the direction of that step. */
+static inline int line_advance(line *line)
+{
+    cm_column step = line_step(line);
+    return direction_of(step.x, step.z);
+}
+
+/* Whether a square that slides along the line overlaps the place on one flank of its present one.
+ * Only at odd angles: a diagonal step sees to both ways round by itself. */
+static inline bool line_grazes(line line, int side)
+{
+    int64_t wide = abs(line.dx), deep = abs(line.dz),
+            x = line.done_x + side_dx(side) * (line.dx < 0 ? -1 : 1),
+            z = line.done_z + side_dz(side) * (line.dz < 0 ? -1 : 1);
+    bool flank = wide > deep ? side_dz(side) : side_dx(side);
+    return flank && wide != deep && x >= 0 && x <= wide && z >= 0 && z <= deep &&
+           llabs(x * deep - z * wide) < wide + deep;
+}
+
+#endif

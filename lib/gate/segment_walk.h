@@ -1,0 +1,36 @@
+/* Takes a walker along straight segments, until something stops it. */
+#ifndef GATE_SEGMENT_WALK_H
+#define GATE_SEGMENT_WALK_H
+
+#include "gate/line_steps.h"
+
+/* A surface that the segment in hand can reach, by its cheapest way. */
+typedef struct floor_candidate {
+    cm_waypoint waypoint;
+    double total;
+    size_t before;
+} floor_candidate;
+
+/* Start from {0}, and mover_init. */
+typedef struct segment_walk {
+    mover mover;
+    VEC(cm_waypoint) route;
+    fault fault;
+    bool arrived;   /* so that any fault is one of stopping */
+    bool diagonals; /* whether the walker's searches take them */
+    step_list steps, flank_steps;
+    VEC(floor_candidate) candidates;
+} segment_walk;
+
+/* Each gives false when memory runs out. They add to the route as far as it is legal, and set the
+ * fault if it goes no further. A goal's layer of -1 is whichever floor the segment arrives on. */
+bool segment_walk_start(segment_walk *segment_walk, cm_surface start);
+bool segment_walk_to(segment_walk *segment_walk, cm_surface goal);
+/* Checks that the walker may stop where it is. */
+bool segment_walk_stop(segment_walk *segment_walk);
+void segment_walk_free(segment_walk *segment_walk);
+
+/* Names what keeps a walker at `at` from the next column of a line, or from the goal in it. */
+bool diagnose(mover *mover, cm_surface at, line line, cm_surface goal, fault *fault);
+
+#endif

@@ -1,0 +1,140 @@
+#include "route/route_doors.h"
+#include "map/fit.h"
+#include "map/obstacles.h"
+#include "route/router.h"
+
+#include <math.h>
+
+/* A closed one before an open one. An aperture with neither a closed door nor hit points is only
+ * an opening. */
+static const cm_aperture *door_in(const cm_map *map, body_box body)
+{
+    const cm_aperture *door = closed_door_in(map, body);
+    for (nearby near = nearby_start(map, RECORD_APERTURE, body.region);
+         !door && (door = nearby_next(&near));)
+        door = door->hp && boxes_overlap(body, door_box(door)) ? door : NULL;
+    return door;
+}
+
+static cm_position position_of(const cm_waypoint *point)
+{
+    return (cm_position){point->at.x, point->at.z, point->y};
+}
+
+/* The door that a waypoint is in, or else a closed one that the step to it goes through or cuts the
+ * corner of. */
+static const cm_aperture *door_passed(const cm_map *map, const cm_walker *walker,
+                                      const cm_route *route, size_t index)
+{
+    const cm_waypoint *point = &route->waypoints[index];
+    body_box body = box_at(map, walker, position_of(point));
+    const cm_aperture *door = door_in(map, body);
+    if (door || !index)
+        return door;
+    if (point->link)
+        return closed_door_across(map, cm_map_find_link(map, point->link), walker->height);
+    body_box before = box_at(map, walker, position_of(point - 1));
+    body.region = region_union(body.region, before.region);
+    return closed_door_in(map, before) ? NULL : closed_door_in(map, body);
+}
+
+void name_doors(const cm_map *map, const cm_walker *walker, const cm_route *route,
+                const char **names)
+{
+    for (size_t i = 0; i < route->count; i++) {
+        const cm_aperture *door =
+            map->tables.of[RECORD_APERTURE] ? door_passed(map, walker, route, i) : NULL;
+        names[i] = door ? door->name : NULL;
+    }
+}
+
+const char *name_record(const fault *fault, const char **name)
+{
+    *name = record_key_of(fault->record).name;
+    switch (record_kind_of(fault->record)) {
+    case RECORD_TOKEN:
+        return "unit";
+    case RECORD_ZONE:
+        return "zone";
+    default:
+        return fault->reason == CM_REASON_BLOCKED_PATH ? "door" : "aperture";
+    }
+}
+
+/* ---- The door that defeats a search ---- */
+
+static bool has_closed_door(const cm_map *map)
+{
+    const cm_aperture *door;
+    for (size_t i = 0; (door = cm_map_aperture(map, i)) && !door->closed; i++)
+        continue;
+    return door != NULL;
+}
+
+static bool was_reached(cm_router *router, cm_surface at)
+{
+    uint32_t node = graph_find(router_graph(router), at);
+    return node < router->search.labels.count && astar_cost(&router->search, node) < INFINITY;
+}
+
+/* On a route that opens doors, the one just past the last place that the failed search reached. */
+static const cm_aperture *door_beyond(cm_router *router, const cm_route *opened)
+{
+    size_t next = opened->count;
+    while (next > 1 && !was_reached(router, opened->waypoints[next - 1].at))
+        next--;
+    for (; next < opened->count; next++) {
+        const cm_aperture *door =
+            door_passed(router->mover.map, &router->mover.walker, opened, next);
+        if (door && door->closed)
+            return door;
+    }
+    return NULL;
+}
+
+static cm_status find_barring_door(cm_router *router, cm_surface from, cm_surface to, fault *bar,
+                                   cm_error *error)
+{
+    cm_walker opener = router->mover.walker;
+    cm_router *other;
+    const cm_route *opened;
+    if (opener.opens_doors || !has_closed_door(router->mover.map))
+        return CM_OK;
+    opener.struct_size = sizeof opener;
+    opener.opens_doors = true;
+    TRY(router_new(router->mover.map, &opener, router->options, &other, error));
+    cm_status status = cm_router_find(other, from, to, &opened, error);
+    if (status == CM_OK && opened->reason == CM_REASON_VALID)
+        *bar = (fault){CM_REASON_BLOCKED_PATH, .record = door_beyond(router, opened)};
+    cm_router_free(other);
+    return status;
+}
+
+cm_status name_barrier(cm_router *router, cm_surface from, cm_surface to, const cm_route *found,
+                       const char **what, const char **name, cm_error *error)
+{
+    fault bar = router->at_goal;
+    if (found->reason == CM_REASON_BLOCKED_PATH && bar.reason == CM_REASON_VALID)
+        TRY(find_barring_door(router, from, to, &bar, error));
+    if (bar.reason == CM_REASON_BLOCKED_PATH && bar.record)
+        *what = name_record(&bar, name);
+    return CM_OK;
+}
+
+cm_status cm_router_explain(cm_router *router, cm_surface from, cm_surface to,
+                            const cm_route **route, const cm_route_details **details,
+                            cm_error *error)
+{
+    const cm_route *found;
+    *route = NULL;
+    *details = NULL;
+    TRY(cm_router_find(router, from, to, &found, error));
+    if (!vec_reserve(&router->doors, found->count))
+        return fail_memory(error);
+    name_doors(router->mover.map, &router->mover.walker, found, router->doors.items);
+    router->details = (cm_route_details){.doors = {router->doors.items, found->count}};
+    TRY(name_barrier(router, from, to, found, &router->details.what, &router->details.name, error));
+    *route = found;
+    *details = &router->details;
+    return CM_OK;
+}

@@ -1,0 +1,190 @@
+#include "route/waypoints.h"
+#include "map/place.h"
+
+#include <stdlib.h>
+
+static bool look_at(mover *mover, cm_surface at)
+{
+    return mover_look(mover, (cm_region){at.x, at.z, mover->walker.size, mover->walker.size});
+}
+
+static const char *fault_words(const mover *mover, const fault *fault)
+{
+    switch (fault->reason) {
+    case CM_REASON_OUT_OF_BOUNDS:
+        return "the footprint would leave the map";
+    case CM_REASON_COLLISION:
+        return mover->unit ? "a unit is there"
+                           : "a unit is there, and is not named as the one that moves";
+    case CM_REASON_INSUFFICIENT_CLEARANCE:
+        return "there is too little room";
+    case CM_REASON_BLOCKED_PATH:
+        if (fault->record)
+            return "it is in the closed door ";
+        return meets_requirement(mover, fault->at)
+                   ? "it is not the topmost layer"
+                   : "the required improvement is missing or pillaged";
+    default:
+        return "the ground is impassable, too deep or too steep";
+    }
+}
+
+/* Notes in `barred` why the walker may not stop there. That is an error only at a goal which it
+ * could not step onto, were no unit there. */
+static cm_status check_end(mover *mover, cm_surface *at, bool is_goal, fault *barred,
+                           cm_error *error)
+{
+    const char *role = is_goal ? "goal" : "start";
+    place place = {.kind = PLACE_LAYER, .x = at->x, .z = at->z, .index = at->layer};
+    cm_status status = place_locate(mover->map, &place, CM_INVALID, at, error);
+    if (status != CM_OK) {
+        error_prefix(error, "the %s", role);
+        error_give_reason(error, map_contains(mover->map, place.x, place.z)
+                                     ? CM_REASON_IMPASSABLE_TERRAIN
+                                     : CM_REASON_OUT_OF_BOUNDS);
+        return status;
+    }
+    stance stance;
+    fault fault;
+    if (!look_at(mover, *at))
+        return fail_memory(error);
+    bool stands = stance_take(mover, *at, &stance, &fault);
+    *barred = fault = stands ? stance.stop : fault;
+    if (is_goal ? fault.reason == CM_REASON_VALID || fault.reason == CM_REASON_COLLISION ||
+                      (stands && fault.reason == CM_REASON_BLOCKED_PATH)
+                : stands)
+        return CM_OK;
+    const cm_aperture *door = fault.reason == CM_REASON_BLOCKED_PATH ? fault.record : NULL;
+    error_set(error, CM_INVALID, "the %s, %d,%d:%d, cannot be stood on: %s%s", role, at->x, at->z,
+              at->layer, fault_words(mover, &fault), door ? door->name : "");
+    error_give_reason(error, fault.reason);
+    return CM_INVALID;
+}
+
+cm_status router_begin_query(cm_router *router, cm_surface *from, cm_surface *to, cm_error *error)
+{
+    router->at_goal.reason = CM_REASON_VALID;
+    TRY(router_catch_up(router, error));
+    TRY(check_end(&router->mover, from, false, &router->at_start, error));
+    if (to)
+        TRY(check_end(&router->mover, to, true, &router->at_goal, error));
+    bool taken = router->at_goal.reason == CM_REASON_COLLISION;
+    router->route = (cm_route){.reason = taken ? CM_REASON_COLLISION : CM_REASON_BLOCKED_PATH};
+    return CM_OK;
+}
+
+static bool same_surface(cm_surface a, cm_surface b)
+{
+    return a.x == b.x && a.z == b.z && a.layer == b.layer;
+}
+
+/* Takes the cheapest step that a source offers between two places. */
+static bool complete_step(cm_router *router, const graph *graph, cm_surface from,
+                          cm_waypoint *point)
+{
+    const step *best = NULL;
+    if (!graph->source(graph->context, from, &router->steps))
+        return false;
+    for (size_t i = 0; i < router->steps.count; i++) {
+        const step *step = &router->steps.items[i];
+        if (same_surface(step->to, point->at) && (!best || step->cost < best->cost))
+            best = step;
+    }
+    if (best)
+        *point = (cm_waypoint){.at = point->at,
+                               .cost = best->cost,
+                               .distance = best->distance,
+                               .link = best->link ? best->link->name : NULL,
+                               .hazard = best->hazard};
+    return true;
+}
+
+/* The mover must have looked round there. */
+static bool has_link(const mover *mover, cm_surface at)
+{
+    for (size_t i = 0; i < mover->links.count; i++) {
+        const cm_link *link = mover->links.items[i];
+        if ((link->from.x == at.x && link->from.z == at.z) ||
+            (link->to.x == at.x && link->to.z == at.z))
+            return true;
+    }
+    return false;
+}
+
+/* All at once, which is quicker than waiting for each in turn. */
+__attribute__((always_inline)) static inline void fetch_layers(const cm_router *router)
+{
+    for (size_t i = 0; i < router->waypoints.count; i++) {
+        cm_surface at = router->waypoints.items[i].at;
+        const cm_layer *layer = map_column(router->mover.map, at.x, at.z).layers + at.layer;
+        __builtin_prefetch(layer);
+        __builtin_prefetch(layer + 1);
+    }
+}
+
+/* Listing every step from each waypoint would outlast a quick search. So where no link can be
+ * meant, two stances tell the rest. */
+static bool complete(cm_router *router, const graph *graph)
+{
+    mover *mover = &router->mover;
+    cm_route *route = &router->route;
+    bool linked = false;
+    stance stances[2];
+    fault fault;
+    route->cost = route->distance = 0;
+    fetch_layers(router);
+    for (size_t i = 0; i < router->waypoints.count; i++) {
+        cm_waypoint *point = &router->waypoints.items[i];
+        stance *here = &stances[i & 1], *before = &stances[~i & 1];
+        bool after_link = linked;
+        if (!mover_look_round(mover, point->at.x, point->at.z) ||
+            !stance_take(mover, point->at, here, &fault))
+            return false;
+        linked = has_link(mover, point->at);
+        if (i == 0) {
+            *point = (cm_waypoint){.at = point->at, .hazard = here->hazard};
+        } else if (after_link) {
+            if (!complete_step(router, graph, before->at, point))
+                return false;
+        } else {
+            int direction = direction_of(point->at.x - before->at.x, point->at.z - before->at.z);
+            point->distance =
+                step_distance(stance_half_length(mover, before, direction),
+                              stance_half_length(mover, here, direction_opposite(direction)));
+            point->hazard = here->hazard;
+        }
+        point->y = face_centre(here->spots[0].layer->top);
+        route->cost += point->cost;
+        route->distance += point->distance;
+    }
+    route->waypoints = router->waypoints.items;
+    route->count = router->waypoints.count;
+    return true;
+}
+
+bool waypoints_complete(cm_router *router)
+{
+    return complete(router, &router->graph);
+}
+
+bool waypoints_from_search(cm_router *router, graph *graph, uint32_t end)
+{
+    const astar_label *labels = router->search.labels.items;
+    size_t count = 1;
+    for (uint32_t node = end; labels[node].parent != node; node = labels[node].parent) {
+        uint32_t parent = labels[node].parent; /* whose edges may have been shed */
+        if (!graph->nodes.items[parent].listed && !graph_list(graph, parent))
+            return false;
+        count++;
+    }
+    router->waypoints.count = 0;
+    if (!vec_reserve(&router->waypoints, count))
+        return false;
+    router->waypoints.count = count;
+    for (uint32_t node = end; count--; node = labels[node].parent)
+        router->waypoints.items[count] =
+            (cm_waypoint){.at = node_surface(&graph->nodes.items[node]),
+                          .cost = graph_cost(graph, labels[node].parent, node)};
+    /* A graph that is complete has let go of its source. */
+    return complete(router, graph->source ? graph : &router->graph);
+}

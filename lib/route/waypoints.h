@@ -1,0 +1,20 @@
+/* What all of a router's questions share: checking the ends, and spelling out a route. */
+#ifndef ROUTE_WAYPOINTS_H
+#define ROUTE_WAYPOINTS_H
+
+#include "route/router.h"
+
+/* Catches up with the map, checks both ends and counts their layers from the bottom. `to` may be
+ * NULL. It sets `at_start` and `at_goal`. The route is left empty, with the verdict
+ * CM_REASON_COLLISION if a unit is on the goal and otherwise CM_REASON_BLOCKED_PATH. */
+cm_status router_begin_query(cm_router *router, cm_surface *from, cm_surface *to, cm_error *error);
+
+/* These give false when memory runs out. */
+
+/* Given the place of each waypoint and the cost of the step there, fills in the rest and the
+ * route's totals. Every step must be legal, and is the cheapest between its two places. */
+bool waypoints_complete(cm_router *router);
+/* The same for the way by which the last search, of `graph`, came to `end`. */
+bool waypoints_from_search(cm_router *router, graph *graph, uint32_t end);
+
+#endif
