@@ -54,6 +54,11 @@ char *arena_text(arena *arena, const char *text)
 }
 
 /* A block is left part empty at the end, and before each allocation that is too large for it. */
+bool arena_keep_text(arena *arena, const char **text)
+{
+    return !*text || (*text = arena_text(arena, *text));
+}
+
 uint64_t arena_most_total(uint64_t bytes)
 {
     return bytes + bytes / 8 + 3 * MIN(bytes + SMALLEST_BLOCK, (uint64_t)LARGEST_BLOCK);

@@ -2,6 +2,7 @@
 #ifndef BASE_ARENA_H
 #define BASE_ARENA_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -14,6 +15,8 @@ typedef struct arena {
 void *arena_zeroed(arena *arena, size_t count, size_t item_size);
 void *arena_copy(arena *arena, const void *bytes, size_t size);
 char *arena_text(arena *arena, const char *text);
+/* Replaces a text, which may be NULL, with a copy. False when memory runs out. */
+bool arena_keep_text(arena *arena, const char **text);
 /* About the highest `total` that allocations of so many bytes lead to. */
 uint64_t arena_most_total(uint64_t bytes);
 /* Frees everything. The arena can be used again. */

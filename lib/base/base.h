@@ -18,6 +18,7 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 /* -1, 0 or 1, for comparison functions. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 
 /* Returns from the calling function unless `call` gives CM_OK. */

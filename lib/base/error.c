@@ -1,3 +1,4 @@
+/* Wording errors and remarks. */
 #include "base/base.h"
 #include "base/words.h"
 

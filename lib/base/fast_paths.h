@@ -5,16 +5,16 @@
 #define BASE_FAST_PATHS_H
 
 enum {
-    FAST_LANDMARKS = 1 << 0,
-    FAST_SUBGOAL_GRAPH = 1 << 1,
-    FAST_OPEN_LIST = 1 << 2,
-    FAST_RAY_BROAD_PHASE = 1 << 3,
-    FAST_RAY_NARROW_PHASE = 1 << 4,
-    FAST_RAY_PACKETS = 1 << 5,
-    FAST_FOV_SWEEP = 1 << 6,
-    FAST_LOCAL_COLLAPSE = 1 << 7,
+    FAST_STANCE_CACHE = 1 << 0,
+    FAST_OPEN_LIST = 1 << 1,
+    FAST_LANDMARKS = 1 << 2,
+    FAST_SUBGOAL_GRAPH = 1 << 3,
+    FAST_RAY_BROAD_PHASE = 1 << 4,
+    FAST_RAY_NARROW_PHASE = 1 << 5,
+    FAST_RAY_PACKETS = 1 << 6,
+    FAST_FOV_SWEEP = 1 << 7,
     FAST_SLABS = 1 << 8,
-    FAST_EARLY_OUTS = 1 << 9, /* tests of a line or two that skip work */
+    FAST_EARLY_OUTS = 1 << 9, /* tests of a few lines that skip work */
     FAST_ALL = -1
 };
 

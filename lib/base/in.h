@@ -29,6 +29,7 @@ static inline size_t in_ready(const in *in)
 /* Takes ready bytes. They last until the next in_fill. */
 static inline const uint8_t *in_take(in *in, size_t size)
 {
+    ASSERT(size <= in_ready(in));
     in->start += size;
     in->offset += size;
     return in->buffer + in->start - size;

@@ -78,6 +78,7 @@ number_text float_text(float value)
 number_text fixed_text(double value, int decimals)
 {
     double scale = 1;
+    ASSERT(decimals >= 0 && decimals <= 9);
     for (int i = 0; i < decimals; i++)
         scale *= 10;
     if (!(fabs(value * scale) < 1e18))

@@ -41,13 +41,6 @@ static bool number_layers(reach_graph *graph)
     return graph->vertex_of_layer != NULL;
 }
 
-/* True of most layers that have no headroom. */
-static bool is_buried(const cm_walker *walker, stack stack, size_t index)
-{
-    const cm_layer *above = stack_above(stack, index);
-    return above && above->bottom[0] == stack.layers[index].top[0] && walker->height > 2 * SLACK;
-}
-
 static bool list_vertices(reach_graph *graph, mover *mover)
 {
     stance stance;
@@ -57,7 +50,7 @@ static bool list_vertices(reach_graph *graph, mover *mover)
         if (!mover_look_round(mover, w.x, w.z) || !vec_reserve(&graph->vertices, w.stack.count))
             return false;
         for (size_t i = 0; i < w.stack.count; i++) {
-            bool stands = !(FAST_PATH(FAST_EARLY_OUTS) && is_buried(&mover->walker, w.stack, i)) &&
+            bool stands = !is_plainly_buried(&mover->walker, w.stack, i) &&
                           stance_take(mover, (cm_surface){w.x, w.z, (int32_t)i}, &stance, &fault);
             vertex_of_layer[i] = stands ? (uint32_t)graph->vertices.count : NO_INDEX;
             if (stands)

@@ -44,12 +44,6 @@ void mark_descendants(const reach_graph *graph, uint8_t *marks, unsigned bit);
 /* Gives `bit` to each component from which one that has it can be reached. */
 void mark_ancestors(const reach_graph *graph, uint8_t *marks, unsigned bit);
 
-/* One number for a surface, in the order of the vertices. */
-static inline uint64_t surface_key(cm_surface at)
-{
-    return (uint64_t)column_key(at.x, at.z) << 32 | (uint32_t)at.layer;
-}
-
 static inline cm_surface vertex_surface(const reach_vertex *vertex)
 {
     return (cm_surface){key_x(vertex->column), key_z(vertex->column), vertex->layer};

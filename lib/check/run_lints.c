@@ -13,7 +13,7 @@ static cm_status run_lints(linter *linter, const cm_walker *walker)
 {
     TRY(mover_init(&linter->mover, linter->map, walker, linter->error));
     /* Units move and doors open. A diagonal step leads nowhere that two straight ones do not. */
-    linter->mover.alone = true;
+    linter->mover.ignores_units = true;
     linter->mover.walker.opens_doors = true;
     linter->mover.walker.neighbours = 4;
     TRY(reach_graph_build(&linter->graph, &linter->mover, linter->error));

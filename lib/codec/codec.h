@@ -8,13 +8,23 @@
 #include "codec/bytes.h"
 #include "map/map.h"
 
+#include <inttypes.h>
+
 enum {
     HEADER_SIZE = 28,
     LAYER_ENCODED_LIMIT = 3 + 8 * sizeof(float)
 };
 
 /* Takes exactly `size` bytes, or says that the map is cut short within `part`. */
-cm_status take_exactly(in *in, size_t size, const char *part, const uint8_t **bytes);
+static inline cm_status take_exactly(in *in, size_t size, const char *part, const uint8_t **bytes)
+{
+    TRY(in_fill(in, size));
+    if (in_ready(in) < size)
+        return fail(in->error, CM_INVALID, "the map is cut short at byte %" PRIu64 ", in %s",
+                    in->offset + in_ready(in), part);
+    *bytes = in_take(in, size);
+    return CM_OK;
+}
 
 /* These read and write what follows the header. */
 cm_status schema1_read(in *in, cm_map *map);

@@ -10,16 +10,6 @@ enum {
     LATEST_SCHEMA = 2
 };
 
-cm_status take_exactly(in *in, size_t size, const char *part, const uint8_t **bytes)
-{
-    TRY(in_fill(in, size));
-    if (in_ready(in) < size)
-        return fail(in->error, CM_INVALID, "the map is cut short at byte %" PRIu64 ", in %s",
-                    in->offset + in_ready(in), part);
-    *bytes = in_take(in, size);
-    return CM_OK;
-}
-
 static cm_status read_header(in *in, uint8_t header[HEADER_SIZE])
 {
     const uint8_t *bytes;

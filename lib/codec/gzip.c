@@ -1,3 +1,4 @@
+/* A sink that compresses, by zlib. */
 #include "codec/codec.h"
 
 #include <limits.h>

@@ -1,13 +1,18 @@
-/* Says why a step that route/step.h has refused is illegal. */
-#include "gate/segment_walk.h"
-#include "map/body.h"
-#include "route/crossing.h"
+#include "gate/diagnose.h"
+#include "gate/line_steps.h"
 
 static bool is_buried(const cm_map *map, cm_surface at)
 {
-    spot spot = spot_in(map_column(map, at.x, at.z), (size_t)at.layer);
-    return spot.above && is_solid(map, spot.above) &&
-           face_under(spot.above->bottom, spot.layer->top);
+    stack column = map_column(map, at.x, at.z);
+    const cm_layer *above = stack_above(column, (size_t)at.layer);
+    return above && is_solid(map, above) && face_under(above->bottom, column.layers[at.layer].top);
+}
+
+static cm_reason why_not_cross(const mover *mover, cm_surface from, cm_surface to, int side)
+{
+    foothold start = foothold_on(mover->map, from), end = foothold_on(mover->map, to);
+    double climb;
+    return cross_side(mover->map, &mover->walker, &start, &end, side, &climb);
 }
 
 /* A column with no floor within a step: void, a wall or a drop. */
@@ -15,7 +20,7 @@ static fault no_floor_fault(const mover *mover, const stance *from, int side, cm
                             double goal_y)
 {
     stack column = map_column(mover->map, at.x, at.z);
-    double feet = face_side(from->spots[0].layer->top, side);
+    double feet = face_side(from->under[0]->top, side);
     double reach = feet + mover->walker.step_ceiling + SLACK;
     for (size_t i = 0; i < column.count; i++) {
         const cm_layer *layer = &column.layers[i];
@@ -42,15 +47,17 @@ static fault cross(const mover *mover, stance *here, int side, double goal_y)
     stack column = map_column(mover->map, at.x, at.z);
     fault best = {.reason = CM_REASON_VALID}, found;
     stance to;
-    double climb;
     for (at.layer = (int32_t)column.count - 1; at.layer >= 0; at.layer--) {
-        spot spot = spot_in(column, (size_t)at.layer);
         if (is_buried(mover->map, at) || is_flooded(mover->map, column, (size_t)at.layer) ||
-            spot_cross(&mover->walker, here->spots[0], spot, side, &climb) ==
-                CM_REASON_INVALID_ELEVATION_TRANSITION)
+            why_not_cross(mover, here->at, at, side) == CM_REASON_INVALID_ELEVATION_TRANSITION)
             continue;
         if (stance_take(mover, at, &to, &found)) {
-            found = (fault){stance_cross(mover, here, &to, side, &climb), at, NULL};
+            found = (fault){CM_REASON_VALID, at, NULL};
+            for (int i = 0;
+                 i < mover->walker.size * mover->walker.size && found.reason == CM_REASON_VALID;
+                 i++)
+                found.reason = why_not_cross(mover, stance_surface(mover, here, i),
+                                             stance_surface(mover, &to, i), side);
             if (found.reason == CM_REASON_VALID) {
                 *here = to;
                 return found;
@@ -61,7 +68,7 @@ static fault cross(const mover *mover, stance *here, int side, double goal_y)
     return best.reason == CM_REASON_VALID ? no_floor_fault(mover, here, side, at, goal_y) : best;
 }
 
-/* The same for any direction. A diagonal needs both ways round. */
+/* The same for any direction. For a diagonal it tries each way round. */
 static fault advance(const mover *mover, stance *here, int direction, double goal_y)
 {
     if (direction < 4)
@@ -69,9 +76,9 @@ static fault advance(const mover *mover, stance *here, int direction, double goa
     stance ways[2] = {*here, *here};
     fault best = {.reason = CM_REASON_VALID};
     for (int way = 0; way < 2; way++) {
-        fault found = cross(mover, &ways[way], (direction + way) & 3, goal_y);
+        fault found = cross(mover, &ways[way], diagonal_side(direction, way), goal_y);
         if (found.reason == CM_REASON_VALID)
-            found = cross(mover, &ways[way], (direction + 1 - way) & 3, goal_y);
+            found = cross(mover, &ways[way], diagonal_side(direction, !way), goal_y);
         fault_consider(&best, found);
     }
     if (best.reason == CM_REASON_VALID && ways[0].at.layer != ways[1].at.layer)
@@ -137,7 +144,7 @@ static int32_t steps_to_edge(line from, int32_t size)
 bool diagnose(mover *mover, cm_surface at, line line, cm_surface goal, fault *fault)
 {
     int32_t size = mover->walker.size;
-    if (!mover_look(mover, region_grown((cm_region){at.x, at.z, size, size}, 2 * size)))
+    if (!mover_look(mover, region_grown(mover_footprint(mover, at), 2 * size)))
         return false;
     *fault = probe(mover, at, line, 1, goal);
     if (fault->reason == CM_REASON_VALID) { /* a corner, to a walker that counts tiles four ways */
@@ -150,7 +157,7 @@ bool diagnose(mover *mover, cm_surface at, line line, cm_surface goal, fault *fa
     }
     if (fault->reason == CM_REASON_COLLISION)
         return true;
-    /* It is a matter of clearance if a speck would get as far as the body's leading edge. */
+    /* It is a matter of clearance if a point would get as far as the body's leading edge. */
     struct mover point_mover = *mover;
     point_mover.walker.size = 1;
     point_mover.walker.width = point_mover.walker.length = 0;

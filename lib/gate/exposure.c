@@ -38,7 +38,7 @@ void exposure_free(exposure *exposure)
 /* Finds the row of `sees` for the mover on a surface. */
 static bool look_at(exposure *exposure, cm_surface at, size_t *row)
 {
-    uint64_t key = (uint64_t)column_key(at.x, at.z) << 8 | (uint32_t)at.layer;
+    uint64_t key = surface_key(at);
     *row = keymap_get(&exposure->looked, key);
     if (*row != KEYMAP_ABSENT)
         return true;
@@ -107,7 +107,7 @@ bool exposure_of_route(exposure *exposure, arena *arena, cm_proposal *proposal)
             continue;
         cm_exposure *kept = &each[proposal->seen_by.count++];
         *kept = (cm_exposure){exposure->enemies.items[i].unit, each[i].metres};
-        if (!keep_text(arena, &kept->enemy))
+        if (!arena_keep_text(arena, &kept->enemy))
             return false;
     }
     return true;

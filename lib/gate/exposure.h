@@ -2,8 +2,9 @@
 #ifndef GATE_EXPOSURE_H
 #define GATE_EXPOSURE_H
 
+#include "base/keymap.h"
 #include "gate/verdict.h"
-#include "route/router.h"
+#include "route/constrained_search.h"
 
 typedef struct exposure {
     cm_tracer *tracer; /* NULL if there are no enemies */
@@ -13,13 +14,13 @@ typedef struct exposure {
     VEC(bool) sees;          /* a row has an item for each enemy */
 } exposure;
 
-/* These give false when memory runs out. Free the watch even then. `unit` may be NULL. */
+/* These give false when memory runs out. Free the exposure even then. `unit` may be NULL. */
 bool exposure_init(exposure *exposure, const cm_map *map, const char *unit, const ruling *ruling);
 /* Fills in `seen_by`, in an arena. */
 bool exposure_of_route(exposure *exposure, arena *arena, cm_proposal *proposal);
 void exposure_free(exposure *exposure);
 
-/* The metres of a step that are seen, summed over the enemies. Its context is a watch. */
+/* The metres of a step that are seen, summed over the enemies. Its context is an exposure. */
 step_penalty exposure_penalty;
 
 #endif

@@ -1,5 +1,5 @@
 /* What a caller may ask about a move: the verdict on it, or routes to its end. */
-#include "gate/verdict.h"
+#include "gate/propose.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,5 @@
-/* Legal routes to offer in place of a refused one. */
+#include "gate/propose.h"
 #include "gate/exposure.h"
-#include "map/zone.h"
 #include "route/route_doors.h"
 
 #include <math.h>
@@ -32,26 +31,16 @@ static bool add_name(name_list *names, const char *name)
 
 static bool add_hazards(mover *mover, cm_surface at, name_list *names)
 {
-    int32_t size = mover->walker.size;
     stance stance;
     fault fault;
-    if (!mover_look(mover, (cm_region){at.x, at.z, size, size}))
+    const char *name;
+    if (!mover_look(mover, mover_footprint(mover, at)))
         return false;
     bool stands = stance_take(mover, at, &stance, &fault), fine = true;
-    for (int32_t i = 0; stands && i < size * size; i++) {
-        int32_t x = at.x + i % size, z = at.z + i / size;
-        spot spot = stance.spots[i];
-        const cm_material *material = material_of(mover->map, spot.layer);
-        if (material->hazard)
-            fine &= add_name(names, material->name);
-        if (!spot.above && cm_map_is_burning(mover->map, x, z))
-            fine &= add_name(names, "fire");
-        for (size_t n = 0; n < mover->zones.count; n++) {
-            const cm_zone *zone = mover->zones.items[n];
-            if (zone->hazard && zone_holds(zone, x, z, face_centre(spot.layer->top)))
-                fine &= add_name(names, zone->name);
-        }
-    }
+    for (int i = 0; stands && i < mover->walker.size * mover->walker.size; i++)
+        for (size_t cursor = 0;
+             (name = next_hazard(mover, stance_surface(mover, &stance, i), &cursor));)
+            fine &= add_name(names, name);
     return fine;
 }
 
@@ -61,16 +50,14 @@ static cm_status list_hazards(const cm_map *map, const cm_move *move, ruling *ru
     name_list names = {0};
     mover mover;
     bool fine = mover_init(&mover, map, &ruling->walker, error) == CM_OK;
-    mover_set_unit(&mover, move->unit);
+    mover_set_options(&mover, &(cm_route_options){.unit = move->unit, .as_team = ruling->team});
     mover.walker.passes_team = true;
-    mover.as_team = ruling->team;
-    mover.team = move->unit ? cm_map_find_token(map, move->unit)->team : NULL;
     for (size_t i = 1; fine && i < proposal->route.count; i++)
         if (proposal->route.waypoints[i].hazard)
             fine = add_hazards(&mover, proposal->route.waypoints[i].at, &names);
     vec_sort(&names, compare_texts);
     for (size_t i = 0; fine && i < names.count; i++)
-        fine = keep_text(&ruling->arena, &names.items[i]);
+        fine = arena_keep_text(&ruling->arena, &names.items[i]);
     if (fine && names.count) {
         proposal->hazards =
             (cm_names){arena_copy(&ruling->arena, names.items, names.count * sizeof *names.items),
@@ -109,8 +96,8 @@ static cm_status note_shortfall(cm_router *router, ruling *ruling, const cm_rout
     ruling->shortfall = *cheapest;
     if (cheapest->reason == CM_REASON_VALID)
         ruling->shortfall.reason = CM_REASON_INSUFFICIENT_MOVEMENT;
-    bool kept =
-        keep_route(&ruling->arena, &ruling->shortfall) && keep_text(&ruling->arena, &ruling->name);
+    bool kept = keep_route(&ruling->arena, &ruling->shortfall) &&
+                arena_keep_text(&ruling->arena, &ruling->name);
     return kept ? CM_OK : fail_memory(error);
 }
 

@@ -1,4 +1,5 @@
-/* Takes a walker along straight segments, until something stops it. */
+/* Takes a walker along straight segments, by the steps of route/step.h, until something stops it.
+ */
 #ifndef GATE_SEGMENT_WALK_H
 #define GATE_SEGMENT_WALK_H
 
@@ -24,13 +25,10 @@ typedef struct segment_walk {
 
 /* Each gives false when memory runs out. They add to the route as far as it is legal, and set the
  * fault if it goes no further. A goal's layer of -1 is whichever floor the segment arrives on. */
-bool segment_walk_start(segment_walk *segment_walk, cm_surface start);
-bool segment_walk_to(segment_walk *segment_walk, cm_surface goal);
+bool segment_walk_start(segment_walk *travel, cm_surface start);
+bool segment_walk_to(segment_walk *travel, cm_surface goal);
 /* Checks that the walker may stop where it is. */
-bool segment_walk_stop(segment_walk *segment_walk);
-void segment_walk_free(segment_walk *segment_walk);
-
-/* Names what keeps a walker at `at` from the next column of a line, or from the goal in it. */
-bool diagnose(mover *mover, cm_surface at, line line, cm_surface goal, fault *fault);
+bool segment_walk_stop(segment_walk *travel);
+void segment_walk_free(segment_walk *travel);
 
 #endif

@@ -1,4 +1,3 @@
-/* The gate: the request, the allowance, the route and then its cost. */
 #include "gate/verdict.h"
 #include "base/number.h"
 #include "gate/segment_walk.h"
@@ -7,17 +6,12 @@
 
 #include <math.h>
 
-bool keep_text(arena *arena, const char **text)
-{
-    return !*text || (*text = arena_text(arena, *text));
-}
-
 bool keep_route(arena *arena, cm_route *route)
 {
     cm_waypoint *copy = arena_copy(arena, route->waypoints, route->count * sizeof *copy);
     route->waypoints = copy;
     for (size_t i = 0; copy && i < route->count; i++)
-        if (!keep_text(arena, &copy[i].link))
+        if (!arena_keep_text(arena, &copy[i].link))
             return false;
     return copy != NULL;
 }
@@ -31,7 +25,7 @@ bool keep_doors(arena *arena, const cm_map *map, const cm_walker *walker, const 
     name_doors(map, walker, route, names);
     *doors = (cm_names){names, route->count};
     for (size_t i = 0; i < route->count; i++)
-        if (!keep_text(arena, &names[i]))
+        if (!arena_keep_text(arena, &names[i]))
             return false;
     return true;
 }
@@ -55,10 +49,9 @@ static cm_status set_up_mover(const cm_map *map, const request *request, ruling 
     form_overlay(&walker_patch_form, &request->walker, &ruling->walker);
     TRY(mover_init(mover, map, &ruling->walker, error));
     ruling->walker.size = mover->walker.size;
-    mover_set_unit(mover, request->unit);
-    mover->team = unit ? unit->team : NULL;
-    mover->require = request->require;
-    mover->topmost = request->topmost;
+    mover_set_options(mover, &(cm_route_options){.unit = request->unit,
+                                                 .require = request->require,
+                                                 .topmost = request->topmost});
     if (!ruling->team)
         ruling->team = mover->team ? mover->team : NO_TEAM;
     return CM_OK;
@@ -96,7 +89,7 @@ static void name_obstacle(const cm_map *map, const fault *fault, cm_verdict *ver
     }
 }
 
-static void describe(const segment_walk *segment_walk, ruling *ruling, cm_error *words)
+static void describe(const segment_walk *travel, ruling *ruling, cm_error *words)
 {
     static const char *const troubles[] = {
         [CM_REASON_OUT_OF_BOUNDS] = "the footprint would leave the map",
@@ -106,9 +99,9 @@ static void describe(const segment_walk *segment_walk, ruling *ruling, cm_error 
         [CM_REASON_INVALID_ELEVATION_TRANSITION] = "the rise or drop is too great",
         [CM_REASON_BLOCKED_PATH] = "the way is barred",
     };
-    const mover *mover = &segment_walk->mover;
-    const fault *fault = &segment_walk->fault;
-    bool only_stopping = segment_walk->arrived && fault->reason == CM_REASON_BLOCKED_PATH;
+    const mover *mover = &travel->mover;
+    const fault *fault = &travel->fault;
+    bool only_stopping = travel->arrived && fault->reason == CM_REASON_BLOCKED_PATH;
     cm_verdict *verdict = &ruling->verdict;
     const cm_token *unit = fault->reason == CM_REASON_COLLISION ? fault->record : NULL;
     verdict->reason = fault->reason;
@@ -181,24 +174,24 @@ static cm_status apply_rules(const cm_map *map, const request *request, cm_verdi
 }
 
 /* Gives each goal that is reached its layer. False when memory runs out. */
-static bool travel(segment_walk *segment_walk, cm_surface *goals, size_t count)
+static bool visit_goals(segment_walk *travel, cm_surface *goals, size_t count)
 {
-    const cm_map *map = segment_walk->mover.map;
-    int32_t reach = segment_walk->mover.walker.size - 1;
+    const cm_map *map = travel->mover.map;
+    int32_t reach = travel->mover.walker.size - 1;
     for (const cm_surface *at = goals; at < goals + count; at++)
         if (!map_contains(map, at->x, at->z) || !map_contains(map, at->x + reach, at->z + reach)) {
-            segment_walk->fault = (fault){CM_REASON_OUT_OF_BOUNDS, {at->x, at->z, -1}, NULL};
+            travel->fault = (fault){CM_REASON_OUT_OF_BOUNDS, {at->x, at->z, -1}, NULL};
             return true;
         }
-    for (size_t i = 0; i < count && segment_walk->fault.reason == CM_REASON_VALID; i++) {
-        if (!segment_walk_to(segment_walk, goals[i]))
+    for (size_t i = 0; i < count && travel->fault.reason == CM_REASON_VALID; i++) {
+        if (!segment_walk_to(travel, goals[i]))
             return false;
-        goals[i] = segment_walk->route.items[segment_walk->route.count - 1].at;
+        goals[i] = travel->route.items[travel->route.count - 1].at;
     }
-    return segment_walk->fault.reason != CM_REASON_VALID || segment_walk_stop(segment_walk);
+    return travel->fault.reason != CM_REASON_VALID || segment_walk_stop(travel);
 }
 
-static cm_status try_route(const cm_map *map, const request *request, segment_walk *segment_walk,
+static cm_status try_route(const cm_map *map, const request *request, segment_walk *travel,
                            ruling *ruling, cm_error *error)
 {
     cm_verdict *verdict = &ruling->verdict;
@@ -207,23 +200,22 @@ static cm_status try_route(const cm_map *map, const request *request, segment_wa
     cm_surface *goals = arena_zeroed(&ruling->arena, count + 1, sizeof *goals);
     if (!goals)
         return fail_memory(error);
-    TRY(set_up_mover(map, request, ruling, &segment_walk->mover, error));
+    TRY(set_up_mover(map, request, ruling, &travel->mover, error));
     for (size_t i = 0; i < count; i++)
         TRY(locate_goal(map, &request->via.items[i], false, &goals[i], error));
     TRY(locate_goal(map, &request->to, true, &goals[count], error));
     ruling->goal = goals[count];
     ruling->via = goals;
     TRY(apply_rules(map, request, verdict, &words, error));
-    if (!segment_walk_start(segment_walk, ruling->start) ||
-        (verdict->reason == CM_REASON_VALID && !travel(segment_walk, goals, count + 1)))
+    if (!segment_walk_start(travel, ruling->start) ||
+        (verdict->reason == CM_REASON_VALID && !visit_goals(travel, goals, count + 1)))
         return fail_memory(error);
-    verdict->route =
-        (cm_route){.waypoints = segment_walk->route.items, .count = segment_walk->route.count};
-    if (verdict->reason == CM_REASON_VALID && segment_walk->fault.reason != CM_REASON_VALID)
-        describe(segment_walk, ruling, &words);
+    verdict->route = (cm_route){.waypoints = travel->route.items, .count = travel->route.count};
+    if (verdict->reason == CM_REASON_VALID && travel->fault.reason != CM_REASON_VALID)
+        describe(travel, ruling, &words);
     check_allowance(verdict, &words);
     verdict->message = arena_text(&ruling->arena, words.message);
-    bool kept = verdict->message && keep_text(&ruling->arena, &verdict->name) &&
+    bool kept = verdict->message && arena_keep_text(&ruling->arena, &verdict->name) &&
                 keep_route(&ruling->arena, &verdict->route);
     return kept ? CM_OK : fail_memory(error);
 }
@@ -231,9 +223,9 @@ static cm_status try_route(const cm_map *map, const request *request, segment_wa
 cm_status judge(const cm_map *map, const request *request, const char *as_team, ruling *ruling,
                 cm_error *error)
 {
-    segment_walk segment_walk = {0};
+    segment_walk travel = {0};
     *ruling = (struct ruling){.verdict = {.at.layer = -1, .allowance = NAN}, .team = as_team};
-    cm_status status = try_route(map, request, &segment_walk, ruling, error);
-    segment_walk_free(&segment_walk);
+    cm_status status = try_route(map, request, &travel, ruling, error);
+    segment_walk_free(&travel);
     return status;
 }

@@ -1,4 +1,4 @@
-/* Judging a move, and proposing others. */
+/* The gate: judges a move by its request, its allowance, its route and then its cost. */
 #ifndef GATE_VERDICT_H
 #define GATE_VERDICT_H
 
@@ -20,12 +20,9 @@ typedef struct ruling {
 /* Judges without searching, so it costs what the route touches. Free the arena even on failure. */
 cm_status judge(const cm_map *map, const request *request, const char *as_team, ruling *ruling,
                 cm_error *error);
-/* Adds proposals to a refusal. */
-cm_status propose(const cm_map *map, const cm_move *move, ruling *ruling, cm_error *error);
 
-/* Replace what they are given, which may be NULL or empty, with a copy in an arena. False when
+/* Replaces the waypoints, if any, with a copy in an arena. False when
  * memory runs out. */
-bool keep_text(arena *arena, const char **text);
 bool keep_route(arena *arena, cm_route *route);
 /* The same for the names of the doors on a route. */
 bool keep_doors(arena *arena, const cm_map *map, const cm_walker *walker, const cm_route *route,

@@ -146,11 +146,6 @@ typedef struct shallows_search {
     surface_list shut_in;
 } shallows_search;
 
-static uint64_t surface_key(cm_surface at)
-{
-    return (uint64_t)column_key(at.x, at.z) << 8 | (uint64_t)at.layer;
-}
-
 static bool add_seen(shallows_search *search, cm_surface at)
 {
     return keymap_put(&search->index, surface_key(at), search->seen.count) &&

@@ -94,6 +94,7 @@ static cm_reason find_pose(const cm_map *map, const cm_walker *walker, cm_surfac
                            pose *pose)
 {
     int size = walker->size;
+    ASSERT(size > 0 && at.layer >= 0 && cm_map_layer(map, at));
     body_box *box = &pose->box;
     *box = (body_box){{at.x, at.z, size, size}, INFINITY, 0};
     pose->fault_x = at.x;
@@ -176,6 +177,7 @@ static void body_level(const cm_walker *walker, cm_position at, body *body)
 void body_on(const cm_map *map, const cm_walker *walker, cm_surface at, body *body)
 {
     int size = walker->size;
+    ASSERT(size > 0 && cm_map_layer(map, at));
     const float *own = feet_on(map, walker, cm_map_layer(map, at));
     pose pose;
     body_level(walker, (cm_position){at.x, at.z, face_centre(own)}, body);

@@ -26,7 +26,7 @@ cm_reason room_on(const cm_map *map, const cm_walker *walker, stack stack, size_
 
 /* Finds the surfaces under a footprint whose NW column is on `at`, an existing layer counted from
  * the bottom. Each has room for the body, and is a step both ways from the next. That holds for
- * every unit, even one that has fallen where it could not have walked. The size must not be 0. */
+ * every unit, even one that has fallen where it could not have walked. */
 cm_reason pose_resting(const cm_map *map, const cm_walker *walker, cm_surface at, pose *pose);
 /* The same, and no fluid hangs in the way of those steps. */
 cm_reason pose_walking(const cm_map *map, const cm_walker *walker, cm_surface at, pose *pose);
@@ -55,7 +55,7 @@ typedef struct body {
     float level[4]; /* stands in for a column that has no surface for it */
 } body;
 
-/* `at` must exist. A large body that does not fit there is level with its NW column. */
+/* A large body that does not fit there is level with its NW column. */
 void body_on(const cm_map *map, const cm_walker *walker, cm_surface at, body *body);
 void body_of_unit(const cm_map *map, const token *unit, body *body);
 body_box unit_body_box(const cm_map *map, const token *unit);

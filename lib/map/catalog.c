@@ -83,6 +83,7 @@ bool catalog_has_name(uint32_t version, const char *name)
     static const int32_t sizes[CM_CATALOG_VERSION + 1] = {[1] = 25};
     _Static_assert(CM_CATALOG_VERSION == 1 && COUNT_OF(catalog) == 25,
                    "a new material needs a new CM_CATALOG_VERSION, and its size here");
+    ASSERT(version <= CM_CATALOG_VERSION);
     const cm_material *material = cm_map_find_material(NULL, name);
     return material && material->type < sizes[version];
 }

@@ -19,7 +19,7 @@ static inline bool material_encloses(const cm_material *material)
 
 /* NULL if the catalog has no such number. */
 const cm_material *catalog_material(int type);
-/* Whether that version of the catalog, which this release must know, has the name. */
+/* Whether that version of the catalog has the name. */
 bool catalog_has_name(uint32_t version, const char *name);
 /* Like cm_map_find_material, but an unknown name is an error that suggests a known one. */
 cm_status material_named(const cm_map *map, const char *name, const cm_material **material,

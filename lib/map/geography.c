@@ -174,7 +174,7 @@ cm_status check_town(const cm_map *map, const void *value, cm_error *error)
 
 cm_status map_add_town(cm_map *map, const cm_town *town, cm_error *error)
 {
-    if (cm_map_find_token(map, town->label))
+    if (map_find(map, RECORD_TOKEN, named(town->label)))
         return fail(error, CM_INVALID, "the label '%s' belongs to a token", town->label);
     return add_checked(map, RECORD_TOWN, town, error);
 }

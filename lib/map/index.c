@@ -1,5 +1,6 @@
-/* An index is a table of entries that point to records. By place, it is a stack of grids: a record
- * is filed once, under its NW column, in the finest grid whose cells are as large as it is. */
+/* An index is a table of entries that point to records. By place, it is a loose hierarchical grid:
+ * a record is filed once, under its NW column, in the finest grid whose cells are as large as it
+ * is. */
 #include "map/index.h"
 #include "base/hash.h"
 #include "base/words.h"

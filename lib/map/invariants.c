@@ -1,8 +1,5 @@
 #include "map/invariants.h"
 #include "base/number.h"
-#include "base/words.h"
-#include "map/catalog.h"
-#include "map/geography.h"
 
 #include <math.h>
 
@@ -105,7 +102,7 @@ cm_status check_column(const cm_map *map, int32_t x, int32_t z, stack stack, cm_
     if (stack.count > CM_MAX_LAYERS)
         return fail(error, CM_INVALID, "column %d,%d: a column holds %d layers at most", x, z,
                     CM_MAX_LAYERS);
-    if (layers_are_sound(map, stack))
+    if (FAST_PATH(FAST_EARLY_OUTS) && layers_are_sound(map, stack))
         return CM_OK;
     for (size_t index = 0; index < stack.count; index++) {
         cm_status status = check_layer(map, stack, index, error);
@@ -124,36 +121,13 @@ cm_status check_chunk(const cm_map *map, int32_t x, int32_t z, const chunk *chun
     return CM_OK;
 }
 
-/* ---- Records ---- */
-
-cm_status check_own_material(const cm_map *map, const void *value, cm_error *error)
-{
-    const cm_material *material = value, *other;
-    if (material->type == INT_UNSET)
-        return fail(error, CM_INVALID, "'number' is missing");
-    /* Dumps name each layer's material, so a namesake in the catalog would be ambiguous. */
-    if (cm_map_find_material(map, material->name) != material ||
-        catalog_has_name(map->header.catalog_version, material->name) ||
-        same_word(material->name, BURNS_AWAY))
-        return fail(error, CM_INVALID, "the name '%s' is taken", material->name);
-    if (material->burns_to && !same_word(material->burns_to, BURNS_AWAY))
-        TRY(material_named(map, material->burns_to, &other, error));
-    if (material->freezes_to)
-        TRY(material_named(map, material->freezes_to, &other, error));
-    return material->thaws_to ? material_named(map, material->thaws_to, &other, error) : CM_OK;
-}
+/* ---- Places ---- */
 
 cm_status check_on_map(const cm_map *map, int32_t x, int32_t z, cm_error *error)
 {
     return map_contains(map, x, z) ? CM_OK
                                    : fail(error, CM_INVALID, "%d,%d is off the %dx%d map", x, z,
                                           map->header.width, map->header.height);
-}
-
-cm_status check_in_column(const cm_map *map, const void *value, cm_error *error)
-{
-    const int32_t *at = value;
-    return check_on_map(map, at[0], at[1], error);
 }
 
 cm_status check_position(const cm_map *map, cm_position at, cm_error *error)
@@ -163,32 +137,4 @@ cm_status check_position(const cm_map *map, cm_position at, cm_error *error)
         return fail(error, CM_INVALID, "column %d,%d has no surface at height %s", at.x, at.z,
                     REAL(at.y));
     return CM_OK;
-}
-
-cm_status check_spawn(const cm_map *map, const void *value, cm_error *error)
-{
-    const cm_spawn *spawn = value;
-    TRY(check_on_map(map, spawn->at.x, spawn->at.z, error));
-    if (map_record(map, RECORD_SPAWN, (size_t)spawn->number) != spawn)
-        return fail(error, CM_INVALID, "spawns are numbered from 0, with no gaps");
-    if (spawn->label && cm_map_find_token(map, spawn->label))
-        return fail(error, CM_INVALID, "the label '%s' belongs to a token", spawn->label);
-    return CM_OK;
-}
-
-cm_status check_record(const cm_map *map, const void *record, cm_error *error)
-{
-    const record_type *type = record_type_of(record);
-    cm_status status = form_check(type->form, record, error);
-    if (status == CM_OK && type->check)
-        status = type->check(map, record, error);
-    return error_within(error, status, "%s: ", record_title(record).text);
-}
-
-cm_status check_records(const cm_map *map, cm_error *error)
-{
-    for (record_kind kind = 0; kind < RECORD_KINDS; kind++)
-        for (size_t i = 0; i < map_record_count(map, kind); i++)
-            TRY(check_record(map, map_record(map, kind, i), error));
-    return check_road_lengths(map, error);
 }

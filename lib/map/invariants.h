@@ -1,4 +1,5 @@
-/* What must be true of every map. Breaches are CM_INVALID, and name the place and the rule. */
+/* What must be true of every header, column and position. Breaches are CM_INVALID, and name the
+ * place and the rule. */
 #ifndef MAP_INVARIANTS_H
 #define MAP_INVARIANTS_H
 
@@ -13,12 +14,5 @@ cm_status check_chunk(const cm_map *map, int32_t x, int32_t z, const chunk *chun
 cm_status check_on_map(const cm_map *map, int32_t x, int32_t z, cm_error *error);
 /* That there is a surface just there. */
 cm_status check_position(const cm_map *map, cm_position at, cm_error *error);
-/* The checks of some kinds of record. The last is for any that starts with a column's x and z. */
-cm_status check_own_material(const cm_map *map, const void *value, cm_error *error);
-cm_status check_spawn(const cm_map *map, const void *value, cm_error *error);
-cm_status check_in_column(const cm_map *map, const void *value, cm_error *error);
-/* One of the map's records, against the rest of the map. */
-cm_status check_record(const cm_map *map, const void *record, cm_error *error);
-cm_status check_records(const cm_map *map, cm_error *error);
 
 #endif

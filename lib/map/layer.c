@@ -99,6 +99,7 @@ void column_copy(column *column, stack from)
 
 void column_insert(column *column, size_t index, const cm_layer *layer)
 {
+    ASSERT(index <= column->count && column->count < COUNT_OF(column->layers));
     cm_layer *at = column->layers + index;
     memmove(at + 1, at, (column->count++ - index) * sizeof *at);
     *at = *layer;
@@ -106,6 +107,7 @@ void column_insert(column *column, size_t index, const cm_layer *layer)
 
 void column_remove(column *column, size_t index)
 {
+    ASSERT(index < column->count);
     cm_layer *at = column->layers + index;
     memmove(at, at + 1, (--column->count - index) * sizeof *at);
 }
@@ -136,6 +138,7 @@ void column_carve(column *column, const cm_layer *room)
 {
     cm_layer above[CM_MAX_LAYERS + 1];
     size_t kept = 0, above_count = 0;
+    ASSERT(column->count <= COUNT_OF(above));
     for (size_t i = 0; i < column->count; i++) {
         cm_layer upper = remainder_of(&column->layers[i], room, false);
         cm_layer lower = remainder_of(&column->layers[i], room, true);

@@ -26,6 +26,12 @@ static inline uint32_t column_key(int32_t x, int32_t z)
     return (uint32_t)z << 16 | (uint32_t)x;
 }
 
+/* The same for a surface, then ordered by layer. */
+static inline uint64_t surface_key(cm_surface at)
+{
+    return (uint64_t)column_key(at.x, at.z) << 32 | (uint32_t)at.layer;
+}
+
 static inline int32_t key_x(uint32_t key)
 {
     return (int32_t)(key & 0xFFFF);

@@ -1,4 +1,5 @@
-/* The columns that a straight line crosses between two centres, found exactly. */
+/* The columns that a straight line crosses between two centres, found exactly: the grid traversal
+ * of Amanatides and Woo, in whole numbers. */
 #ifndef MAP_LINE_H
 #define MAP_LINE_H
 

@@ -73,10 +73,18 @@ static inline int position_layer(const cm_map *map, cm_position at)
     return stack_layer_at(map_column(map, at.x, at.z), at.y);
 }
 
-/* `surface` must exist. */
 static inline cm_position surface_position(const cm_map *map, cm_surface surface)
 {
+    ASSERT(cm_map_layer(map, surface));
     return (cm_position){surface.x, surface.z, face_centre(cm_map_layer(map, surface)->top)};
+}
+
+/* In square metres, between the columns' centres. */
+static inline double squared_distance(const cm_map *map, cm_position a, cm_position b)
+{
+    double east = (b.x - a.x) * map->rules->cell, south = (b.z - a.z) * map->rules->cell,
+           up = b.y - a.y;
+    return east * east + south * south + up * up;
 }
 
 static inline size_t map_record_count(const cm_map *map, record_kind kind)

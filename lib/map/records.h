@@ -32,10 +32,14 @@ enum {
     MAX_SPAWNS = 65535
 };
 
-extern const record_type record_types[RECORD_KINDS];
+extern const record_type record_types[RECORD_KINDS]; /* in map/record_kinds.c */
 extern const form material_form, spawn_form;
 extern const form region_form, surface_form, position_form;
-/* Metres. */
+
+/* The keys of records that start with their number, their name, or their column's x and z. */
+record_key number_key(const void *value);
+record_key name_key(const void *value);
+record_key place_key(const void *value);
 
 /* The sections of schema 2 that are not a kind of record. */
 #define HEAD_TAG "HEAD"
@@ -63,6 +67,9 @@ cm_region record_reach(const void *record);
 bool record_is_numbered(record_kind kind);
 /* True of a map's only record of a kind when it is all defaults, and so is not kept. */
 bool record_is_implied(record_kind kind, const void *value);
+/* One of the map's records, against the rest of the map; and all of them. */
+cm_status check_record(const cm_map *map, const void *record, cm_error *error);
+cm_status check_records(const cm_map *map, cm_error *error);
 /* For qsort, on pointers to records: by kind, then by key. */
 int compare_records(const void *first, const void *second);
 

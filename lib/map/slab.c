@@ -1,5 +1,6 @@
 #define _DEFAULT_SOURCE /* madvise */
 #include "map/slab.h"
+#include "base/base.h"
 
 #include <stdatomic.h>
 #include <stdint.h>
@@ -31,6 +32,7 @@ static slab *slab_new(void)
 
 void *slab_take(slab **current, size_t size)
 {
+    ASSERT(size <= SLAB_SIZE / 2);
     size += -size % PIECE_ALIGNMENT;
     if (!*current || size > SLAB_SIZE - (*current)->used) {
         slab_release(*current);

@@ -108,10 +108,8 @@ static chunk *chunk_allocate(store *store, size_t layer_count, bool in_slab)
 
 chunk *chunk_new(store *store, size_t layer_count)
 {
-    enum {
-        LARGE_MAP = 4 << 20
-    }; /* bytes */
-    return chunk_allocate(store, layer_count, store->bytes >= LARGE_MAP);
+    const uint64_t large_map = 4 << 20; /* bytes */
+    return chunk_allocate(store, layer_count, FAST_PATH(FAST_SLABS) && store->bytes >= large_map);
 }
 
 void chunk_release(chunk *chunk)
@@ -221,6 +219,9 @@ bool store_put(store *store, int32_t x, int32_t z, stack layers)
     const chunk *present = store_chunk(store, x, z);
     size_t old_count = store_column(store, x, z).count;
     size_t total = present ? present->start[CHUNK_COLUMNS] : 0;
+    ASSERT(store_contains(store, x, z) && layers.count <= CM_MAX_LAYERS);
+    ASSERT(!present ||
+           (uintptr_t)layers.layers - (uintptr_t)present->layers >= total * sizeof(cm_layer));
     if (!old_count && !layers.count)
         return true;
     page *page = own_page(store, x, z);
@@ -274,6 +275,7 @@ bool store_adopt(store *store, int32_t x, int32_t z, chunk *chunk)
         chunk_release(chunk);
         return false;
     }
+    ASSERT(!page->chunks[page_slot(x, z)]);
     page->chunks[page_slot(x, z)] = chunk;
     page->chunk_count++;
     remember_hash(&page->hash, 0);
@@ -281,4 +283,69 @@ bool store_adopt(store *store, int32_t x, int32_t z, chunk *chunk)
     store->bytes += sizeof *chunk;
     count_layers(store, 0, chunk->start[CHUNK_COLUMNS]);
     return true;
+}
+
+/* ---- Iteration, in time that follows what is there and not the area ---- */
+
+walk walk_region(const store *store, cm_region region)
+{
+    return (walk){.store = store,
+                  .region = region,
+                  .x = region.x - 1,
+                  .z = region.z,
+                  .empty_rows = PAGE_SIDE};
+}
+
+/* The next multiple of `step`, a power of two, after `value`. */
+static int32_t next_multiple(int32_t value, int32_t step)
+{
+    return (value | (step - 1)) + 1;
+}
+
+/* Moves on from the walk's column, if need be, to one whose chunk exists. */
+static const chunk *seek_chunk(walk *walk)
+{
+    const store *store = walk->store;
+    while (walk->z < walk->region.z + walk->region.height) {
+        while (walk->x < walk->region.x + walk->region.width) {
+            const page *page = store->pages[store_page_index(store, walk->x, walk->z)];
+            const chunk *chunk = page ? page->chunks[page_slot(walk->x, walk->z)] : NULL;
+            if (page)
+                walk->empty_rows = MIN(walk->empty_rows, (int32_t)CHUNK_SIDE);
+            if (chunk)
+                return chunk;
+            walk->x = next_multiple(walk->x, page ? CHUNK_SIDE : PAGE_SIDE);
+        }
+        walk->x = walk->region.x;
+        walk->z = next_multiple(walk->z, walk->empty_rows);
+        walk->empty_rows = PAGE_SIDE;
+    }
+    return NULL;
+}
+
+bool walk_next(walk *walk)
+{
+    do {
+        walk->x++;
+        const chunk *chunk = seek_chunk(walk);
+        if (!chunk)
+            return false;
+        walk->empty_rows = 1;
+        walk->stack = chunk_column(chunk, chunk_slot(walk->x, walk->z));
+    } while (!walk->stack.count);
+    return true;
+}
+
+const chunk *walk_next_chunk(walk *walk)
+{
+    if (walk->empty_rows == PAGE_SIDE)
+        walk->x = walk->region.x; /* the first call */
+    else
+        walk->x = next_multiple(walk->x, CHUNK_SIDE);
+    const chunk *chunk = seek_chunk(walk);
+    if (chunk) {
+        walk->x &= ~(CHUNK_SIDE - 1);
+        walk->z &= ~(CHUNK_SIDE - 1);
+    }
+    return chunk;
 }

@@ -1,5 +1,6 @@
-/* Where columns live: 8 by 8 in a chunk, 32 by 32 chunks in a page, and a table of pages.
- * Empty chunks and pages take no memory. Clones share both, and copy one before changing it. */
+/* Where columns live, as a sparse copy-on-write grid: 8 by 8 in a chunk, 32 by 32 chunks in a page,
+ * and a table of pages. Empty chunks and pages take no memory. Clones share both, and copy one
+ * before changing it. */
 #ifndef MAP_STORE_H
 #define MAP_STORE_H
 

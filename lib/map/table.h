@@ -1,7 +1,8 @@
 /* Records, and sorted tables of them.
  *
- * A record never changes, and a table is a tree whose changes copy only the path to the root. So
- * cloning a table, or keeping its state to go back to, is one reference. NULL is an empty table. */
+ * A record never changes, and a table is a persistent tree: a change copies only the path to the
+ * root. So cloning a table, or keeping its state to go back to, is one reference. NULL is an empty
+ * table. */
 #ifndef MAP_TABLE_H
 #define MAP_TABLE_H
 

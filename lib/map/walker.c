@@ -103,5 +103,5 @@ cm_reason footing_on(const cm_map *map, const cm_walker *walker, stack stack, si
     const cm_layer *layer = &stack.layers[index];
     const cm_material *material = material_of(map, layer);
     return footing(walker, map->rules->cell, material, walker_cost(walker, material), layer,
-                   index + 1 < stack.count ? layer + 1 : NULL);
+                   stack_above(stack, index));
 }

@@ -47,10 +47,10 @@ static inline bool is_too_steep(const cm_walker *walker, double cell, const floa
 /* Whether there is `height` between two faces at every corner. */
 static inline bool has_headroom(const float feet[4], const float ceiling[4], double height)
 {
-    bool low = false;
     for (int corner = 0; corner < 4; corner++)
-        low |= (double)ceiling[corner] - feet[corner] < height - SLACK;
-    return !low;
+        if ((double)ceiling[corner] - feet[corner] < height - SLACK)
+            return false;
+    return true;
 }
 
 /* Why a walker cannot stand on the top of a layer of this material and cost:
@@ -67,7 +67,15 @@ static inline cm_reason footing(const cm_walker *walker, double cell, const cm_m
                : CM_REASON_INSUFFICIENT_CLEARANCE;
 }
 
-/* The same for layer `index` of one of a map's columns. */
+/* A quick test that rules out most layers: another lies on it. */
+static inline bool is_plainly_buried(const cm_walker *walker, stack stack, size_t index)
+{
+    const cm_layer *above = stack_above(stack, index);
+    return FAST_PATH(FAST_EARLY_OUTS) && above && above->bottom[0] == stack.layers[index].top[0] &&
+           walker->height > 2 * SLACK;
+}
+
+/* As `footing`, for layer `index` of one of a map's columns. */
 cm_reason footing_on(const cm_map *map, const cm_walker *walker, stack stack, size_t index);
 
 #endif

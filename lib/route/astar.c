@@ -1,5 +1,5 @@
-/* A search spends most of its time waiting for memory. So it expands a whole wave of nodes at once,
- * in stages, each of which asks early for what the next will read. */
+/* A search spends most of its time waiting for memory. So it expands a whole bucket of the open
+ * list (a wave) at once, in stages, each of which prefetches what the next will read. */
 #include "route/astar.h"
 
 #include <float.h>
@@ -67,7 +67,7 @@ static inline uint32_t improving_edges(const astar_label *labels, const graph *g
 }
 
 /* `reached` and `improved` have room. */
-static inline void relax(astar *search, const graph *graph, const astar_query *query, uint32_t node,
+ALWAYS_INLINE void relax(astar *search, const graph *graph, const astar_query *query, uint32_t node,
                          edge edge)
 {
     astar_label *label = &search->labels.items[edge.to];
@@ -89,8 +89,27 @@ static inline void relax(astar *search, const graph *graph, const astar_query *q
         label->parent = node;
 }
 
+/* The mover's steps are among the graph's edges, though they may cost more. */
+static bool expand_near_unit(astar *search, const graph *graph, const astar_query *query,
+                             uint32_t node)
+{
+    step_list *steps = &search->steps;
+    if (!steps_from(query->mover, node_surface(&graph->nodes.items[node]), steps) ||
+        !vec_reserve(&search->reached, steps->count) ||
+        !vec_reserve(&search->improved, steps->count))
+        return false;
+    for (const step *step = steps->items; step < vec_end(steps); step++) {
+        edge edge = {graph_find(graph, step->to), step->cost, step->tiebreak};
+        ASSERT(edge.to != NO_NODE && edge.cost >= graph_cost(graph, node, edge.to));
+        relax(search, graph, query, node, edge);
+    }
+    return true;
+}
+
 static inline bool expand(astar *search, graph *graph, const astar_query *query, uint32_t node)
 {
+    if (query->near_unit && query->near_unit[node])
+        return expand_near_unit(search, graph, query, node);
     if (!graph->nodes.items[node].listed &&
         !(graph_list_tile(graph, node) && label_new_nodes(search, graph)))
         return false;
@@ -107,7 +126,7 @@ static inline bool expand(astar *search, graph *graph, const astar_query *query,
     return true;
 }
 
-/* For the nodes in `reached` from `first` on, whose edges it asks for too. */
+/* For the nodes in `reached` from `first` on, whose edges it prefetches too. */
 static void make_estimates(astar *search, const graph *graph, const astar_query *query,
                            size_t first)
 {
@@ -144,7 +163,7 @@ static bool begin(astar *search, const graph *graph, const astar_query *query)
     while (search->reached.count)
         search->labels.items[search->reached.items[--search->reached.count]].sum = INFINITY;
     search->improved.count = 0;
-    open_list_clear(&search->open, query->grain);
+    open_list_clear(&search->open, query->bucket_width);
     if (!label_new_nodes(search, graph) || !vec_push(&search->reached, query->start))
         return false;
     search->labels.items[query->start] = (astar_label){.sum = ASTAR_ORIGIN, .parent = query->start};
@@ -181,6 +200,7 @@ void astar_free(astar *search)
     free(search->reached.items);
     free(search->wave.items);
     free(search->improved.items);
+    free(search->steps.items);
     open_list_free(&search->open);
     *search = (astar){0};
 }

@@ -18,13 +18,16 @@ typedef double estimate_fn(const void *context, const graph *graph, uint32_t nod
 
 typedef struct astar_query {
     uint32_t start;
-    uint32_t goal;     /* or NO_NODE, to reach all within the limit */
-    double limit;      /* of cost */
-    double grain;      /* a cost too small to be worth sorting by; may be 0 */
-    size_t most_edges; /* or 0; past this, and one for each node, the graph is made to shed them */
+    uint32_t goal;         /* or NO_NODE, to reach all within the limit */
+    double limit;          /* of cost */
+    double bucket_width;   /* a cost too small to be worth sorting by; may be 0 */
+    size_t most_edges;     /* or 0; past this, and one for each node, the graph drops them */
     estimate_fn *estimate; /* may be NULL */
     const void *context;
     const landmarks *landmarks; /* of the graph, to serve in place of `estimate`; or NULL */
+    /* For a graph of the terrain alone: see route/occupancy.h. */
+    const bool *near_unit; /* or NULL */
+    mover *mover;
 } astar_query;
 
 typedef struct astar_label {
@@ -40,6 +43,7 @@ typedef struct astar {
     VEC(uint32_t) reached;   /* in no set order, and some may be past the limit */
     open_list open;
     node_list wave, improved; /* the nodes being expanded, and those that they have improved */
+    step_list steps;
 } astar;
 
 /* Afterwards the labels are final along the cheapest route to the goal or, if that is not reached,

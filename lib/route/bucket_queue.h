@@ -1,8 +1,9 @@
-/* A queue for keys that never fall below the last taken, nor rise above it by more than a known
- * span. It sorts by bucket alone: within one, the last in is the first out. */
+/* Dial's bucket queue, for keys that never fall below the last taken, nor rise above it by more
+ * than a known span. It sorts by bucket alone: within one, the last in is the first out. */
 #ifndef ROUTE_BUCKET_QUEUE_H
 #define ROUTE_BUCKET_QUEUE_H
 
+#include "base/base.h"
 #include "base/vec.h"
 
 #include <stdint.h>
@@ -59,11 +60,12 @@ static inline bool bucket_queue_put(bucket_queue *queue, int64_t bucket, uint32_
     return true;
 }
 
-/* Something must be waiting. Its bucket becomes `current`. */
+/* Its bucket becomes `current`. */
 static inline uint32_t bucket_queue_take(bucket_queue *queue)
 {
     size_t mask = queue->size - 1, slot = (size_t)queue->current & mask;
     uint64_t ahead;
+    ASSERT(queue->waiting);
     while (!(ahead = queue->filled[slot / 64] >> slot % 64)) {
         queue->current += (int64_t)(64 - slot % 64);
         slot = (size_t)queue->current & mask;

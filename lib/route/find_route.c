@@ -1,96 +1,166 @@
-/* The cheapest route, and the nearest place when there is none. */
-#include "route/grid_route.h"
+/* The cheapest route, or the nearest place when there is none: by the subgoal graph on flat ground,
+ * and otherwise by A*. */
 #include "route/waypoints.h"
 
-#include <math.h>
+/* ---- On flat ground ---- */
 
-/* Squared, in metres. */
-static double gap_between(const mover *mover, cm_surface at, cm_position goal)
+static double level_step_cost(const level *level, bool diagonal)
 {
-    double east = (at.x - goal.x) * mover->cell, south = (at.z - goal.z) * mover->cell,
-           up = surface_position(mover->map, at).y - goal.y;
-    return east * east + south * south + up * up;
+    double half = level->halves[diagonal];
+    return step_cost(0, level->multiplier, half, level->multiplier, half);
 }
+
+static grid_status add_up(const level *level, const subgoal_route *found, cm_route *route)
+{
+    double cost = 0, distance = 0, steps = (double)(found->steps[0] + found->steps[1]);
+    for (int i = 0; i < 2; i++) {
+        double half = level->halves[i], count = (double)found->steps[i];
+        cost += count * level_step_cost(level, i);
+        distance += count * step_distance(half, half);
+    }
+    /* Past these bounds a search's rounding could show, and its answer must stand. */
+    if (MAX(cost, distance) >= EXACT_SUMS ||
+        steps * steps * 0x1p-31 > level->multiplier * level->halves[0])
+        return GRID_UNSUITED;
+    *route = (cm_route){.reason = CM_REASON_VALID, .cost = cost, .distance = distance};
+    return GRID_DONE;
+}
+
+static int32_t layer_on_level(const flat_ground *ground, int32_t x, int32_t z)
+{
+    stack column = map_column(ground->map, x, z);
+    size_t index = 0;
+    while (index + 1 < column.count &&
+           !level_has_top(&ground->graph.level, column.layers[index].top))
+        index++;
+    ASSERT(level_has_top(&ground->graph.level, column.layers[index].top));
+    return (int32_t)index;
+}
+
+static bool list_waypoints(cm_router *router, const flat_ground *ground, size_t count)
+{
+    router->waypoints.count = 0;
+    if (!vec_reserve(&router->waypoints, count) ||
+        !subgoal_search_trace(router->subgoals, router->waypoints.items, count))
+        return false;
+    router->waypoints.count = count;
+    cm_waypoint *points = router->waypoints.items;
+    for (size_t i = 0; i < count; i++) {
+        cm_surface at = points[i].at, before = points[i ? i - 1 : 0].at;
+        points[i] = (cm_waypoint){
+            .at = {at.x, at.z, layer_on_level(ground, at.x, at.z)},
+            .cost = level_step_cost(&ground->graph.level, at.x != before.x && at.z != before.z)};
+    }
+    return waypoints_complete(router);
+}
+
+/* If done, and there is a route, the answer is just what a search of the graph would give. */
+static grid_status search_flat_ground(cm_router *router, cm_surface from, cm_surface to,
+                                      bool in_full)
+{
+    subgoal_route found;
+    if (!precompute_flat_ground(router->precompute, &router->mover, from))
+        return GRID_NO_MEMORY;
+    flat_ground *ground = router->precompute->flat_ground;
+    if (!ground || !flat_ground_holds(ground, from) || !flat_ground_holds(ground, to))
+        return GRID_UNSUITED;
+    if (!router->subgoals)
+        router->subgoals = subgoal_search_new(ground);
+    if (!router->subgoals || !subgoal_search_run(router->subgoals, from, to, in_full, &found))
+        return GRID_NO_MEMORY;
+    if (!found.found) /* and only the graph can tell the nearest place */
+        return in_full ? GRID_UNSUITED : GRID_DONE;
+    grid_status status = add_up(&ground->graph.level, &found, &router->route);
+    if (status != GRID_DONE || !in_full)
+        return status;
+    size_t count = (size_t)(found.steps[0] + found.steps[1] + 1);
+    return list_waypoints(router, ground, count) ? GRID_DONE : GRID_NO_MEMORY;
+}
+
+/* ---- Anywhere ---- */
 
 /* Of all that the last search reached: the nearest, then the cheapest, then the first. */
-static uint32_t nearest_node(const cm_router *router, const graph *graph, cm_surface to)
+static bool find_nearest(cm_router *router, cm_surface to, uint32_t *best)
 {
+    const cm_map *map = router->mover.map;
     const astar *search = &router->search;
-    const graph_node *nodes = graph->nodes.items;
-    cm_position goal = surface_position(router->mover.map, to);
-    uint32_t best = search->reached.items[0];
-    double least = gap_between(&router->mover, node_surface(&nodes[best]), goal);
+    const graph_node *nodes = router->graph->nodes.items;
+    cm_position goal = surface_position(map, to);
+    *best = search->reached.items[0];
+    double least = squared_distance(map, goal, surface_position(map, node_surface(&nodes[*best])));
     for (size_t i = 1; i < search->reached.count; i++) {
         uint32_t node = search->reached.items[i];
-        double gap = gap_between(&router->mover, node_surface(&nodes[node]), goal);
-        if (gap > least || nodes[node].no_stop)
+        double gap = squared_distance(map, goal, surface_position(map, node_surface(&nodes[node])));
+        bool can_stop = false;
+        if (gap <= least && !router_can_stop(router, node, &can_stop))
+            return false;
+        if (!can_stop)
             continue;
-        int order = ORDER(astar_cost(search, node), astar_cost(search, best));
+        int order = ORDER(astar_cost(search, node), astar_cost(search, *best));
         if (gap < least ||
-            (order ? order < 0 : node_rank(&nodes[node]) < node_rank(&nodes[best]))) {
+            (order ? order < 0 : node_rank(&nodes[node]) < node_rank(&nodes[*best]))) {
             least = gap;
-            best = node;
+            *best = node;
         }
     }
-    return best;
-}
-
-/* Searches with the best estimate to hand, and gives the goal's node if it was reached. Otherwise
- * all that can be reached has been, unless that is not `wanted` and can be spared. */
-static bool seek(cm_router *router, graph *graph, astar_query query, bool wanted, uint32_t *end)
-{
-    const landmarks *landmarks = &router->precompute->landmarks;
-    *end = NO_NODE;
-    if (query.goal != NO_NODE && graph == &router->precompute->graph) {
-        if (!wanted && landmarks_rule_out(landmarks, query.start, query.goal))
-            return true;
-        query.landmarks = landmarks;
-        query.grain = landmarks->step / 4;
-    }
-    if (!astar_run(&router->search, graph, &query))
-        return false;
-    router->precompute->work += router->search.reached.count;
-    if (query.goal != NO_NODE && astar_cost(&router->search, query.goal) < INFINITY)
-        *end = query.goal;
     return true;
 }
 
-static bool prepare(cm_router *router)
+static bool precompute_if_due(cm_router *router)
 {
-    astar_free(&router->search); /* to make room */
-    return precompute_landmarks(router->precompute, &router->mover, &router->graph);
+    if (!landmarks_are_due(router->precompute, router->mover.map))
+        return true;
+    astar_free(&router->search); /* both to make room */
+    graph_clear(&router->lazy_graph);
+    return precompute_landmarks(router->precompute, &router->mover);
 }
 
+/* Gives a query the best heuristic to hand. */
+static void set_heuristic(cm_router *router, cm_surface to, astar_query *query)
+{
+    heuristic_set_goal(&router->heuristic, to);
+    query->estimate = heuristic_estimate;
+    query->context = &router->heuristic;
+    query->bucket_width = router->heuristic.straight / 4;
+    if (router->graph == &router->lazy_graph) {
+        query->most_edges = router->most_edges;
+    } else if (query->goal != NO_NODE) {
+        query->landmarks = &router->precompute->landmarks;
+        query->bucket_width = query->landmarks->step / 4;
+    }
+}
+
+/* With a goal that cannot be stopped on, it only seeks the nearest place. */
 static bool search_graph(cm_router *router, cm_surface from, cm_surface to, bool wants_nearest)
 {
-    bool barred = router->at_goal.reason != CM_REASON_VALID;
-    if (landmarks_are_due(router->precompute, router->mover.map) && !prepare(router))
+    astar_query query;
+    if (!precompute_if_due(router) || !router_start_search(router, from, &query))
         return false;
-    graph *graph = router_graph(router);
-    uint32_t start = graph_add(graph, from), goal = barred ? NO_NODE : graph_add(graph, to), end;
-    heuristic_set_goal(&router->heuristic, to);
-    astar_query query = {.start = start,
-                         .goal = goal,
-                         .limit = INFINITY,
-                         .grain = router->heuristic.straight / 4,
-                         .most_edges = graph->source ? router->most_edges : 0,
-                         .estimate = heuristic_estimate,
-                         .context = &router->heuristic};
-    if (start == NO_NODE || (goal == NO_NODE && !barred) ||
-        !seek(router, graph, query, wants_nearest, &end))
+    if (router->at_goal.reason == CM_REASON_VALID &&
+        (query.goal = graph_add(router->graph, to)) == NO_NODE)
         return false;
-    if (end == NO_NODE)
-        return !wants_nearest ||
-               waypoints_from_search(router, graph, nearest_node(router, graph, to));
-    router->route.reason = CM_REASON_VALID;
-    return waypoints_from_search(router, graph, end);
+    set_heuristic(router, to, &query);
+    if (!wants_nearest && query.landmarks &&
+        landmarks_rule_out(query.landmarks, query.start, query.goal))
+        return true;
+    if (!astar_run(&router->search, router->graph, &query))
+        return false;
+    router->precompute->work += router->search.reached.count;
+    uint32_t end = query.goal;
+    if (end != NO_NODE && astar_cost(&router->search, end) < INFINITY)
+        router->route.reason = CM_REASON_VALID;
+    else if (!wants_nearest)
+        return true;
+    else if (!find_nearest(router, to, &end))
+        return false;
+    return waypoints_from_search(router, end);
 }
 
 static bool search(cm_router *router, cm_surface from, cm_surface to, bool in_full)
 {
     if (router->at_goal.reason != CM_REASON_VALID)
         return !in_full || search_graph(router, from, to, true);
-    grid_status flat = find_grid_route(router, from, to, in_full);
+    grid_status flat = search_flat_ground(router, from, to, in_full);
     return flat == GRID_UNSUITED ? search_graph(router, from, to, in_full) : flat == GRID_DONE;
 }
 

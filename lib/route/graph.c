@@ -3,12 +3,22 @@
 #include <math.h>
 #include <stdlib.h>
 
+static bool list_steps(void *mover, cm_surface at, step_list *steps)
+{
+    return steps_from(mover, at, steps);
+}
+
+graph graph_of_steps(mover *mover)
+{
+    return (graph){.source = list_steps, .context = mover};
+}
+
 static uint64_t tile_key(int32_t x, int32_t z)
 {
     return column_key(x >> CHUNK_SHIFT, z >> CHUNK_SHIFT);
 }
 
-static uint32_t first_in_column(const graph *graph, int32_t x, int32_t z)
+uint32_t graph_first_in_column(const graph *graph, int32_t x, int32_t z)
 {
     size_t tile = keymap_get(&graph->tiles, tile_key(x, z));
     return tile == KEYMAP_ABSENT ? NO_NODE : graph->columns.items[tile + chunk_slot(x, z)];
@@ -16,7 +26,7 @@ static uint32_t first_in_column(const graph *graph, int32_t x, int32_t z)
 
 uint32_t graph_find(const graph *graph, cm_surface at)
 {
-    uint32_t node = first_in_column(graph, at.x, at.z);
+    uint32_t node = graph_first_in_column(graph, at.x, at.z);
     while (node != NO_NODE && graph->nodes.items[node].layer != at.layer)
         node = graph->nodes.items[node].next;
     return node;
@@ -73,6 +83,7 @@ bool graph_list(graph *graph, uint32_t node)
     enum {
         MOST_EDGES = (1 << 22) - 1
     };
+    ASSERT(!graph->nodes.items[node].listed);
     if (!graph->source(graph->context, node_surface(&graph->nodes.items[node]), &graph->steps))
         return false;
     size_t first = graph->edges.count, count = graph->steps.count;
@@ -99,7 +110,7 @@ enum {
 
 bool graph_list_tile(graph *graph, uint32_t node)
 {
-    if (graph->nodes.count < LARGE)
+    if (!FAST_PATH(FAST_STANCE_CACHE) || graph->nodes.count < LARGE)
         return graph_list(graph, node);
     graph_node at = graph->nodes.items[node];
     size_t tile = keymap_get(&graph->tiles, tile_key(at.x, at.z)), added = graph->nodes.count;
@@ -140,6 +151,7 @@ bool graph_complete(graph *graph)
 double graph_cost(const graph *graph, uint32_t from, uint32_t to)
 {
     double least = INFINITY;
+    ASSERT(from == to || graph->nodes.items[from].listed);
     for (uint32_t i = 0; i < graph->nodes.items[from].count; i++) {
         edge edge = graph_edge(graph, from, i);
         if (edge.to == to)
@@ -148,9 +160,9 @@ double graph_cost(const graph *graph, uint32_t from, uint32_t to)
     return least;
 }
 
-static void forget_column(graph *graph, int32_t x, int32_t z)
+static void invalidate_column(graph *graph, int32_t x, int32_t z)
 {
-    for (uint32_t id = first_in_column(graph, x, z); id != NO_NODE;) {
+    for (uint32_t id = graph_first_in_column(graph, x, z); id != NO_NODE;) {
         graph_node *node = &graph->nodes.items[id];
         graph->dead_edges += node->count;
         node->count = 0;
@@ -159,12 +171,13 @@ static void forget_column(graph *graph, int32_t x, int32_t z)
     }
 }
 
-void graph_forget(graph *graph, cm_region region)
+void graph_invalidate(void *context, cm_region region)
 {
-    bool vast = (size_t)region.width * (size_t)region.height > graph->nodes.count;
+    graph *graph = context;
+    bool vast = region_area(region) > graph->nodes.count;
     for (int32_t z = region.z; !vast && z < region.z + region.height; z++)
         for (int32_t x = region.x; x < region.x + region.width; x++)
-            forget_column(graph, x, z);
+            invalidate_column(graph, x, z);
     if (vast || graph->dead_edges > graph->edges.count / 2)
         graph_clear(graph);
 }

@@ -1,4 +1,5 @@
-/* Surfaces and the steps between them, learnt one surface at a time as searches come to them. */
+/* The navigation graph: a node for each surface and an edge for each step. It is lazy: a node's
+ * edges are listed when a search first expands it. */
 #ifndef ROUTE_GRAPH_H
 #define ROUTE_GRAPH_H
 
@@ -58,7 +59,7 @@ static inline cm_surface node_surface(const graph_node *node)
 /* Orders nodes by z, x and layer, which unlike their numbers owes nothing to earlier searches. */
 static inline uint64_t node_rank(const graph_node *node)
 {
-    return (uint64_t)column_key(node->x, node->z) << 8 | node->layer;
+    return surface_key(node_surface(node));
 }
 
 static inline edge edge_unpack(const graph *graph, uint32_t from, uint64_t word)
@@ -70,13 +71,14 @@ static inline edge edge_unpack(const graph *graph, uint32_t from, uint64_t word)
                   usual_tiebreaks[(word >> GAP_BITS) % COUNT_OF(usual_tiebreaks)]};
 }
 
-/* `index` is below the node's `count`. */
 static inline edge graph_edge(const graph *graph, uint32_t from, uint32_t index)
 {
+    ASSERT(index < graph->nodes.items[from].count);
     return edge_unpack(graph, from, graph->edges.items[graph->nodes.items[from].first + index]);
 }
 
-/* NO_NODE if the surface has none yet. */
+/* These give NO_NODE if there is none yet. */
+uint32_t graph_first_in_column(const graph *graph, int32_t x, int32_t z);
 uint32_t graph_find(const graph *graph, cm_surface at);
 /* Finds or adds. NO_NODE when memory runs out. */
 uint32_t graph_add(graph *graph, cm_surface at);
@@ -87,13 +89,16 @@ bool graph_list(graph *graph, uint32_t node);
 bool graph_list_tile(graph *graph, uint32_t node);
 /* Drops all edges, and keeps the nodes. */
 void graph_drop_edges(graph *graph);
+/* Makes a graph whose source is steps_from. */
+graph graph_of_steps(mover *mover);
 /* Lists every node, gives back spare memory and lets go of the source. Searches from its nodes then
  * only read it. False when memory runs out. */
 bool graph_complete(graph *graph);
 /* The cheapest edge from a listed node to another; INFINITY if there is none. */
 double graph_cost(const graph *graph, uint32_t from, uint32_t to);
-/* Drops the edges that start in a region of the map, or perhaps everything. */
-void graph_forget(graph *graph, cm_region region);
+/* Drops the edges that start in a region of the map, or perhaps everything. Its context is a graph.
+ */
+region_visitor graph_invalidate;
 /* Frees all. The graph can be used again. */
 void graph_clear(graph *graph);
 

@@ -1,8 +1,9 @@
-/* A priority queue of 32-bit items, whose keys are not negative: least key first, and then least
- * item. Start from {0}; free `items`. */
+/* A binary heap of 32-bit items, whose keys are not negative: least key first, and then least item.
+ * Start from {0}; free `items`. */
 #ifndef ROUTE_HEAP_H
 #define ROUTE_HEAP_H
 
+#include "base/base.h"
 #include "base/vec.h"
 
 #include <stdint.h>
@@ -15,9 +16,9 @@ typedef struct heap_entry {
     uint32_t item;
 } heap_entry;
 
-/* The heap must not be empty. */
 static inline heap_entry heap_least(const heap *heap)
 {
+    ASSERT(heap->count);
     uint32_t bits = (uint32_t)(heap->items[0] >> 32);
     heap_entry least = {.item = (uint32_t)heap->items[0]};
     memcpy(&least.key, &bits, sizeof bits);
@@ -35,6 +36,7 @@ static inline void heap_rise(uint64_t *items, size_t hole, uint64_t entry)
 static inline bool heap_push(heap *heap, float key, uint32_t item)
 {
     uint32_t bits; /* in the same order as the keys */
+    ASSERT(key >= 0);
     memcpy(&bits, &key, sizeof bits);
     if (!vec_reserve(heap, 1))
         return false;
@@ -42,7 +44,7 @@ static inline bool heap_push(heap *heap, float key, uint32_t item)
     return true;
 }
 
-/* The heap must not be empty. The hole sinks all the way, which takes no hard branch. */
+/* The hole sinks all the way, which takes no hard branch. */
 static inline heap_entry heap_pop(heap *heap)
 {
     heap_entry least = heap_least(heap);

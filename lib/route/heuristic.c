@@ -19,7 +19,7 @@ static double least_material(const mover *mover)
     return least < INFINITY ? least : 0;
 }
 
-/* Lowers the bound as far as the records in a region call for, and never raises it. */
+/* Lowers the heuristic as far as the records in a region call for, and never raises it. */
 static bool lower_for_region(heuristic *heuristic, const mover *mover, cm_region region,
                              size_t *records)
 {

@@ -1,4 +1,5 @@
-/* The least that a route can cost, told from its ends without reading any column. */
+/* The admissible heuristic that needs no preparation: the octile distance at the least cost that
+ * any material and zones allow, lowered for links that beat walking. It reads no column. */
 #ifndef ROUTE_HEURISTIC_H
 #define ROUTE_HEURISTIC_H
 
@@ -28,7 +29,7 @@ bool heuristic_follow(heuristic *heuristic, const mover *mover, cm_region change
 /* Reads all materials, zones and links, unless there is credit left. Call it after following. */
 bool heuristic_refresh(heuristic *heuristic, const mover *mover);
 void heuristic_set_goal(heuristic *heuristic, cm_surface goal);
-/* Its context is an aimed bound. */
+/* Its context is a heuristic whose goal is set. */
 estimate_fn heuristic_estimate;
 
 #endif

@@ -1,10 +1,17 @@
-/* The costs between every node and a few landmarks round the edge of the map. By the triangle
- * inequality they bound the cost between any two nodes, and they show most goals that cannot be
- * reached. Costs to and from a landmark are kept apart, since drops go one way. */
+/* The ALT heuristic (A*, landmarks and the triangle inequality; Goldberg and Harrelson, 2005). For
+ * a landmark L, cost(n, goal) >= cost(n, L) - cost(goal, L), and >= cost(L, goal) - cost(L, n). So
+ * the costs between every node and a few landmarks round the edge of the map bound the cost between
+ * any two nodes, and they show most goals that cannot be reached. Drops go one way, so half of the
+ * landmarks keep costs to them, and half costs from them. */
 #ifndef ROUTE_LANDMARKS_H
 #define ROUTE_LANDMARKS_H
 
-#include "route/landmark_distances.h"
+#include "route/graph.h"
+
+typedef enum arc_direction {
+    FORWARDS,
+    BACKWARDS
+} arc_direction;
 
 enum {
     LANDMARKS = 32
@@ -26,10 +33,10 @@ typedef struct landmarks {
         *connections; /* by node: whether it can reach the landmarks, and be reached from them */
 } landmarks;
 
-/* The graph must have nodes, all of them listed. False when memory runs out; free them even so. */
+/* Chooses the unit, for a complete graph. False when memory runs out; free them even so. */
 bool landmarks_begin(landmarks *landmarks, const graph *graph);
-/* Fills half of each row. Two threads may take a facing each. */
-bool landmarks_measure(landmarks *landmarks, const graph *graph, arc_direction arc_direction);
+/* Fills half of each row. Two threads may take a direction each. */
+bool landmarks_measure(landmarks *landmarks, const graph *graph, arc_direction direction);
 void landmarks_free(landmarks *landmarks);
 /* True only if there is no route. */
 bool landmarks_rule_out(const landmarks *landmarks, uint32_t start, uint32_t goal);

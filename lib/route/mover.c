@@ -1,13 +1,11 @@
 #include "route/mover.h"
-#include "base/words.h"
 #include "map/index.h"
-#include "route/foothold.h"
 
 #include <stdlib.h>
 
 enum {
-    TILE_SIDE = 16, /* columns */
-    TILES_ACROSS = 16
+    TILE_SIDE = 16,   /* columns */
+    TILES_ACROSS = 16 /* of the cache, which repeats across the map */
 };
 
 typedef struct cached_record {
@@ -23,11 +21,6 @@ typedef struct record_tile {
     VEC(cached_record) records;
 } record_tile;
 
-/* A district's place in here repeats across the map. */
-struct record_cache {
-    record_tile at[TILES_ACROSS * TILES_ACROSS];
-};
-
 cm_status mover_init(mover *mover, const cm_map *map, const cm_walker *walker, cm_error *error)
 {
     *mover = (struct mover){.map = map, .walker = *cm_map_walker(map)};
@@ -36,21 +29,40 @@ cm_status mover_init(mover *mover, const cm_map *map, const cm_walker *walker, c
     return walker_fit(map, &mover->walker, error);
 }
 
-void mover_set_unit(mover *mover, const char *label)
+static void find_own_pose(mover *mover)
 {
     const cm_map *map = mover->map;
-    const cm_token *unit = label ? cm_map_find_token(map, label) : NULL;
+    const cm_token *unit = mover->unit ? cm_map_find_token(map, mover->unit) : NULL;
     int layer = unit && unit->kind == CM_TOKEN_UNIT ? position_layer(map, unit->at) : -1;
-    mover->unit = label;
     if (layer < 0 ||
         pose_resting(map, cm_token_walker(unit), (cm_surface){unit->at.x, unit->at.z, layer},
                      &mover->own) != CM_REASON_VALID)
         mover->own.box.region = (cm_region){0};
 }
 
+void mover_set_options(mover *mover, const cm_route_options *options)
+{
+    const cm_token *unit = options->unit ? cm_map_find_token(mover->map, options->unit) : NULL;
+    ASSERT(unit || !options->unit);
+    mover->unit = options->unit;
+    mover->team = unit ? unit->team : NULL;
+    mover->require = options->require;
+    mover->as_team = options->as_team;
+    mover->topmost = options->topmost;
+    find_own_pose(mover);
+}
+
+mover mover_without_units(const mover *original)
+{
+    mover made = {original->map, original->walker, .require = original->require,
+                  .ignores_units = true, .topmost = original->topmost};
+    mover_refresh(&made);
+    return made;
+}
+
 void mover_refresh(mover *mover)
 {
-    mover_set_unit(mover, mover->unit);
+    find_own_pose(mover);
     mover->cell = mover->map->rules->cell;
     for (size_t type = 0; type < COUNT_OF(mover->costs); type++) {
         const cm_material *material = mover->map->materials[type];
@@ -64,16 +76,18 @@ void mover_free(mover *mover)
     free(mover->apertures.items);
     free(mover->units.items);
     free(mover->links.items);
-    for (size_t i = 0; mover->tiles && i < COUNT_OF(mover->tiles->at); i++)
-        free(mover->tiles->at[i].records.items);
+    for (int i = 0; mover->tiles && i < TILES_ACROSS * TILES_ACROSS; i++)
+        free(mover->tiles[i].records.items);
     free(mover->tiles);
-    footholds_free(mover->footholds);
+    free(mover->columns);
+    free(mover->stances.items);
+    free(mover->footholds.items);
 }
 
 static bool is_obstacle(const mover *mover, const cm_token *token)
 {
-    return token->kind == CM_TOKEN_UNIT && !mover->alone &&
-           !is_hidden_from(token, mover->as_team) && !same_text(token->label, mover->unit);
+    return !mover->ignores_units && is_unit_known_to(token, mover->as_team) &&
+           !same_text(token->label, mover->unit);
 }
 
 static bool gather(const mover *mover, record_kind kind, cm_region region, record_list *list)
@@ -128,12 +142,12 @@ static const record_tile *tile_of(mover *mover, int32_t x, int32_t z)
     int32_t side = TILE_SIDE + mover->walker.size + 1;
     cm_region region = {(x & -TILE_SIDE) - 1, (z & -TILE_SIDE) - 1, side, side};
     if (!mover->tiles)
-        mover->tiles = calloc(1, sizeof *mover->tiles);
+        mover->tiles = calloc((size_t)TILES_ACROSS * TILES_ACROSS, sizeof *mover->tiles);
     if (!mover->tiles)
         return NULL;
     uint32_t across = (uint32_t)x / TILE_SIDE % TILES_ACROSS,
              down = (uint32_t)z / TILE_SIDE % TILES_ACROSS;
-    record_tile *kept = &mover->tiles->at[down * TILES_ACROSS + across];
+    record_tile *kept = &mover->tiles[down * TILES_ACROSS + across];
     bool fresh = kept->region.x == region.x && kept->region.z == region.z &&
                  kept->region.width == side && kept->revision == map_revision(mover->map);
     return fresh || fill_tile(mover->map, region, kept) ? kept : NULL;

@@ -1,14 +1,12 @@
-/* A walker on a map: its settings, and the records near where it is looking. */
+/* A walker on a map: its settings, and the records near the columns that it last looked at. */
 #ifndef ROUTE_MOVER_H
 #define ROUTE_MOVER_H
 
 #include "base/vec.h"
 #include "map/body.h"
+#include "map/crossing.h"
 
 typedef VEC(const void *) record_list;
-
-typedef struct record_cache record_cache;
-typedef struct foothold_cache foothold_cache;
 
 /* The texts and lists that it points to are its maker's. */
 typedef struct mover {
@@ -21,35 +19,39 @@ typedef struct mover {
     const char *team;    /* for `passes_team` */
     const char *require; /* an improvement's id or flag */
     const char *as_team; /* units that are hidden from it are not there */
-    bool alone;          /* no units are */
+    bool ignores_units;
     bool topmost;
     pose own;                            /* where its unit rests; all zero if it has none */
     record_list zones, apertures, units; /* near the region last looked at */
-    record_list links; /* that it may use, near where mover_look_round last looked */
-    record_cache *tiles;
-    foothold_cache *footholds;
+    record_list links;         /* that it may use, near where mover_look_round last looked */
+    struct record_tile *tiles; /* a cache for mover_look_round */
+    /* The stance cache of route/step.c. */
+    struct cached_column *columns;
+    VEC(struct cached_stance) stances;
+    VEC(foothold) footholds;
+    uint64_t cached_revision; /* of the terrain */
 } mover;
 
 /* Sets up a mover with no options. Free it even after a failure. */
 cm_status mover_init(mover *mover, const cm_map *map, const cm_walker *walker, cm_error *error);
-/* Names the unit that moves, which may be NULL. */
-void mover_set_unit(mover *mover, const char *label);
+/* Their unit, if they name one, must exist. */
+void mover_set_options(mover *mover, const cm_route_options *options);
+/* The same walker on the terrain alone, with caches of its own. Free it before the original. */
+mover mover_without_units(const mover *original);
 /* Reads the map's materials and scale, and the place of the unit, again. */
 void mover_refresh(mover *mover);
 void mover_free(mover *mover);
 /* Gathers the records that matter in a region. Steps can be judged only within it, and only until
  * the map changes. False when memory runs out. */
 bool mover_look(mover *mover, cm_region region);
-/* The same for one step each way from column x, z, and for the links there. It keeps the records of
- * the districts of ground that it has lately seen, so is quicker when asked often. */
+/* The same for one step each way from column x, z, and for the links there. It caches the records
+ * by tile, so is quicker when asked often. */
 bool mover_look_round(mover *mover, int32_t x, int32_t z);
 bool mover_uses_link(const mover *mover, const cm_link *link);
 
-static inline bool mover_rests_on(const mover *mover, cm_surface at)
+static inline cm_region mover_footprint(const mover *mover, cm_surface at)
 {
-    cm_region own = mover->own.box.region;
-    return region_holds(own, at.x, at.z) &&
-           mover->own.layers[(at.z - own.z) * own.width + at.x - own.x] == at.layer;
+    return (cm_region){at.x, at.z, mover->walker.size, mover->walker.size};
 }
 
 #endif

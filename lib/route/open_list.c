@@ -10,7 +10,7 @@ void open_list_clear(open_list *open_list, double width)
     open_list->filled = 0;
     open_list->current = 0;
     open_list->base = 0;
-    open_list->per_width = width > 0x1p-60 ? 1 / width : 0x1p60;
+    open_list->per_width = FAST_PATH(FAST_OPEN_LIST) && width > 0x1p-60 ? 1 / width : 0x1p60;
 }
 
 void open_list_free(open_list *open_list)
@@ -25,7 +25,7 @@ static double bucket_of(const open_list *open_list, float key)
     return (key - open_list->base) * open_list->per_width;
 }
 
-/* Starts the slots, which are empty, again from the heap's least key. */
+/* Starts the buckets, which are empty, again from the heap's least key. */
 static bool refill(open_list *open_list)
 {
     heap *overflow = &open_list->overflow;
@@ -48,7 +48,7 @@ bool open_list_take(open_list *open_list, float limit, node_list *items)
         if (!refill(open_list))
             return false;
     }
-    /* The current slot may hold keys from below its own range. */
+    /* The current bucket may hold keys from below its own range. */
     int first = __builtin_ctzll(open_list->filled);
     if (first > open_list->current && first > bucket_of(open_list, limit))
         return true;

@@ -1,5 +1,4 @@
 #include "route/precompute.h"
-#include "route/foothold.h"
 
 #include <stdlib.h>
 
@@ -33,23 +32,25 @@ precompute *precompute_share(precompute *precompute)
 static void drop_graph(precompute *precompute)
 {
     precompute->ready = false;
+    precompute->work = precompute->flat_start = 0;
     graph_clear(&precompute->graph);
     landmarks_free(&precompute->landmarks);
 }
 
-static void empty(precompute *precompute)
+static void drop_flat_ground(precompute *precompute)
 {
-    drop_graph(precompute);
     flat_ground_free(precompute->flat_ground);
     precompute->flat_ground = NULL;
-    precompute->work = precompute->refused = 0;
+    precompute->flat_start = precompute->work;
+    precompute->flat_refused = 0;
 }
 
 void precompute_release(precompute *precompute)
 {
     if (!precompute || --precompute->references)
         return;
-    empty(precompute);
+    drop_graph(precompute);
+    drop_flat_ground(precompute);
     (void)pthread_mutex_destroy(&precompute->lock);
     (void)pthread_mutex_destroy(&precompute->half_lock);
     free(precompute);
@@ -60,8 +61,11 @@ void precompute_catch_up(precompute *precompute, const cm_map *map)
     if (precompute->revision == map_revision(map))
         return;
     (void)pthread_mutex_lock(&precompute->lock);
+    if (precompute->terrain_revision != map->terrain_changes.revision)
+        drop_graph(precompute);
     if (precompute->revision != map_revision(map))
-        empty(precompute);
+        drop_flat_ground(precompute);
+    precompute->terrain_revision = map->terrain_changes.revision;
     precompute->revision = map_revision(map);
     (void)pthread_mutex_unlock(&precompute->lock);
 }
@@ -69,7 +73,8 @@ void precompute_catch_up(precompute *precompute, const cm_map *map)
 bool landmarks_are_due(const precompute *precompute, const cm_map *map)
 {
     uint64_t layers = map->store.layer_count;
-    return !precompute->ready && precompute->work > SWEEPS_BEFORE_PREPARING * layers &&
+    return FAST_PATH(FAST_LANDMARKS) && !precompute->ready &&
+           precompute->work > SWEEPS_BEFORE_PREPARING * layers &&
            layers * MOST_BYTES_A_LAYER <= map->memory_limit;
 }
 
@@ -118,54 +123,50 @@ static bool measure_landmarks(precompute *precompute)
     return done;
 }
 
-static bool fill(precompute *precompute, mover *mover, graph *learnt)
+static bool fill(precompute *precompute, const mover *original)
 {
-    graph_clear(learnt);
-    precompute->graph = *learnt;
-    if (!add_surfaces(&precompute->graph, mover) || !graph_complete(&precompute->graph))
-        return false;
-    footholds_free(mover->footholds); /* there is little left to list */
-    mover->footholds = NULL;
-    return measure_landmarks(precompute);
+    mover mover = mover_without_units(original);
+    precompute->graph = graph_of_steps(&mover);
+    bool listed = add_surfaces(&precompute->graph, &mover) && graph_complete(&precompute->graph);
+    mover_free(&mover);
+    return listed && measure_landmarks(precompute);
 }
 
-bool precompute_landmarks(precompute *precompute, mover *mover, graph *learnt)
+bool precompute_landmarks(precompute *precompute, const mover *mover)
 {
     if (pthread_mutex_trylock(&precompute->lock) != 0) {
         help_measure(precompute);
         return true;
     }
-    bool done = precompute->ready || fill(precompute, mover, learnt);
+    bool done = precompute->ready || fill(precompute, mover);
     if (done)
         precompute->ready = true;
-    else {
+    else
         drop_graph(precompute);
-        precompute->work = 0;
-    }
     (void)pthread_mutex_unlock(&precompute->lock);
     return done;
 }
 
-static bool is_flat_due(const precompute *precompute, const cm_header *header)
+static bool is_flat_due(const precompute *precompute, const cm_map *map)
 {
-    uint64_t columns = (uint64_t)header->width * (uint64_t)header->height;
-    return !precompute->flat_ground &&
-           precompute->work > columns / FLAT_COLUMNS_A_NODE + 4 * precompute->refused;
+    return FAST_PATH(FAST_SUBGOAL_GRAPH) && !precompute->flat_ground &&
+           precompute->work > precompute->flat_start + 4 * precompute->flat_refused +
+                                  region_area(map_region(map)) / FLAT_COLUMNS_A_NODE;
 }
 
-bool precompute_subgoals(precompute *precompute, mover *mover, cm_surface start)
+bool precompute_flat_ground(precompute *precompute, mover *mover, cm_surface start)
 {
-    grid_status grid_status = GRID_DONE;
-    if (!is_flat_due(precompute, &mover->map->header))
+    grid_status status = GRID_DONE;
+    if (!is_flat_due(precompute, mover->map))
         return true;
     (void)pthread_mutex_lock(&precompute->lock);
-    if (is_flat_due(precompute, &mover->map->header)) {
+    if (is_flat_due(precompute, mover->map)) {
         flat_ground *made;
-        grid_status = flat_ground_new(mover, start, &made);
+        status = flat_ground_new(mover, start, &made);
         precompute->flat_ground = made;
-        if (grid_status == GRID_UNSUITED)
-            precompute->refused = precompute->work;
+        if (status == GRID_UNSUITED)
+            precompute->flat_refused = precompute->work - precompute->flat_start;
     }
     (void)pthread_mutex_unlock(&precompute->lock);
-    return grid_status != GRID_NO_MEMORY;
+    return status != GRID_NO_MEMORY;
 }

@@ -73,7 +73,7 @@ static bool has_closed_door(const cm_map *map)
 
 static bool was_reached(cm_router *router, cm_surface at)
 {
-    uint32_t node = graph_find(router_graph(router), at);
+    uint32_t node = graph_find(router->graph, at);
     return node < router->search.labels.count && astar_cost(&router->search, node) < INFINITY;
 }
 

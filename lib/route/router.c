@@ -1,24 +1,10 @@
-/* A router's settings, and keeping up with its map. */
 #include "route/router.h"
-#include "base/words.h"
-#include "map/index.h"
-#include "map/walker.h"
 
 #include <stdlib.h>
 
 void cm_route_options_init(cm_route_options *options, size_t size)
 {
     options_init(options, size, &(cm_route_options){0}, sizeof *options);
-}
-
-static bool list_steps(void *mover, cm_surface at, step_list *steps)
-{
-    return steps_from(mover, at, steps);
-}
-
-static bool keep_text(arena *arena, const char **text)
-{
-    return !*text || (*text = arena_text(arena, *text));
 }
 
 static bool keep_walker(arena *arena, cm_walker *walker)
@@ -41,28 +27,25 @@ static cm_status make_mover(const cm_router *router, const cm_route_options *opt
         return fail(error, CM_INVALID, "no unit is labelled '%s'", options->unit);
     TRY(mover_init(made, map, router->given || !unit ? router->given : cm_token_walker(unit),
                    error));
-    mover_set_unit(made, options->unit);
-    made->team = unit ? unit->team : NULL;
-    made->require = options->require;
-    made->as_team = options->as_team;
-    made->topmost = options->topmost;
+    mover_set_options(made, options);
     return CM_OK;
 }
 
-static void forget_flat(cm_router *router)
+static void drop_subgoal_search(cm_router *router)
 {
-    subgoal_search_free(router->flat_ground);
-    router->flat_ground = NULL;
+    subgoal_search_free(router->subgoals);
+    router->subgoals = NULL;
 }
 
-static void forget_all(cm_router *router)
+static void drop_caches(cm_router *router)
 {
-    graph_clear(&router->graph);
-    forget_flat(router);
+    graph_clear(&router->lazy_graph);
+    occupancy_clear(&router->occupancy);
+    drop_subgoal_search(router);
     precompute_release(router->precompute);
     router->precompute = NULL;
     router->heuristic.credit = 0;
-    router->settled = false;
+    router->current = false;
 }
 
 /* Changes nothing if it fails. */
@@ -70,13 +53,13 @@ static cm_status adopt(cm_router *router, cm_route_options options, cm_error *er
 {
     arena settings = {0};
     mover made;
-    cm_status status = keep_text(&settings, &options.unit) &&
-                               keep_text(&settings, &options.as_team) &&
-                               keep_text(&settings, &options.require)
+    cm_status status = arena_keep_text(&settings, &options.unit) &&
+                               arena_keep_text(&settings, &options.as_team) &&
+                               arena_keep_text(&settings, &options.require)
                            ? make_mover(router, &options, &made, error)
                            : fail_memory(error);
     if (status == CM_OK &&
-        !(keep_text(&settings, &made.team) && keep_walker(&settings, &made.walker)))
+        !(arena_keep_text(&settings, &made.team) && keep_walker(&settings, &made.walker)))
         status = fail_memory(error);
     if (status != CM_OK) {
         arena_free(&settings);
@@ -87,7 +70,7 @@ static cm_status adopt(cm_router *router, cm_route_options options, cm_error *er
     router->mover = made;
     router->settings = settings;
     router->options = options;
-    forget_all(router);
+    drop_caches(router);
     return CM_OK;
 }
 
@@ -113,7 +96,7 @@ cm_status router_new(const cm_map *map, const cm_walker *walker, cm_route_option
         return fail_memory(error);
     made->mover.map = map;
     made->most_edges = (size_t)1 << 22;
-    made->graph = (graph){.source = list_steps, .context = &made->mover};
+    made->lazy_graph = graph_of_steps(&made->mover);
     cm_status status = walker ? copy_walker(made, walker, error) : CM_OK;
     if (status == CM_OK)
         status = adopt(made, options, error);
@@ -151,7 +134,7 @@ void cm_router_free(cm_router *router)
 {
     if (!router)
         return;
-    forget_all(router);
+    drop_caches(router);
     astar_free(&router->search);
     mover_free(&router->mover);
     arena_free(&router->settings);
@@ -164,21 +147,12 @@ void cm_router_free(cm_router *router)
     free(router);
 }
 
-/* A step depends on the columns under both its ends, however far apart a link puts them, and on the
- * doors between. */
-static void forget_steps_near(cm_router *router, cm_region changed)
+/* ---- Following the map ---- */
+
+static void invalidate_steps(cm_router *router, cm_region changed)
 {
-    const cm_map *map = router->mover.map;
-    cm_region near =
-        region_overlap(region_grown(changed, router->mover.walker.size), map_region(map));
-    graph_forget(&router->graph, near);
-    if (!router->graph.nodes.count)
-        return;
-    nearby links = nearby_start(map, RECORD_LINK, near);
-    for (const cm_link *link; (link = nearby_next(&links));) {
-        graph_forget(&router->graph, (cm_region){link->from.x, link->from.z, 1, 1});
-        graph_forget(&router->graph, (cm_region){link->to.x, link->to.z, 1, 1});
-    }
+    if (router->lazy_graph.nodes.count)
+        visit_steps_affected(&router->mover, changed, graph_invalidate, &router->lazy_graph);
 }
 
 static bool same_mover(const mover *a, const mover *b)
@@ -195,37 +169,115 @@ static cm_status follow_changes(cm_router *router, cm_error *error)
     if (!same_mover(&now, &router->mover))
         TRY(adopt(router, router->options, error));
     mover_refresh(&router->mover);
-    for (cm_region changed;
-         next_change(&router->mover.map->terrain_changes, &router->revision, &changed) ||
-         next_change(&router->mover.map->occupancy_changes, &router->units_revision, &changed);) {
-        forget_steps_near(router, changed);
+    const cm_map *map = router->mover.map;
+    cm_region changed;
+    while (next_change(&map->terrain_changes, &router->terrain_revision, &changed)) {
+        invalidate_steps(router, changed);
+        occupancy_clear(&router->occupancy);
         if (!heuristic_follow(&router->heuristic, &router->mover, changed))
             return fail_memory(error);
+    }
+    while (next_change(&map->occupancy_changes, &router->occupancy_revision, &changed)) {
+        invalidate_steps(router, changed);
+        occupancy_follow(&router->occupancy, &router->mover, changed);
     }
     return CM_OK;
 }
 
 cm_status router_catch_up(cm_router *router, cm_error *error)
 {
-    if (router->settled &&
-        router->revision + router->units_revision == map_revision(router->mover.map))
+    if (router->current &&
+        router->terrain_revision + router->occupancy_revision == map_revision(router->mover.map))
         return CM_OK;
-    router->settled = false;
-    forget_flat(router);
+    router->current = false;
+    drop_subgoal_search(router);
     TRY(follow_changes(router, error));
     if (!router->precompute)
         router->precompute = precompute_new();
     if (!router->precompute || !heuristic_refresh(&router->heuristic, &router->mover))
         return fail_memory(error);
     precompute_catch_up(router->precompute, router->mover.map);
-    router->settled = true;
+    router->current = true;
     return CM_OK;
 }
 
-graph *router_graph(cm_router *router)
+/* ---- Searches ---- */
+
+static bool choose_graph(cm_router *router)
 {
+    mover *mover = &router->mover;
+    router->graph = &router->lazy_graph;
     if (!router->precompute->ready)
-        return &router->graph;
-    graph_clear(&router->graph);
-    return &router->precompute->graph;
+        return true;
+    if (!mover_look(mover, mover->own.box.region))
+        return false;
+    if (mover_is_stranded(mover))
+        return true;
+    graph_clear(&router->lazy_graph);
+    router->graph = &router->precompute->graph;
+    return occupancy_mark(&router->occupancy, router->graph, mover);
+}
+
+static bool is_near_unit(const cm_router *router, uint32_t node)
+{
+    return router->graph != &router->lazy_graph && router->occupancy.near_unit &&
+           router->occupancy.near_unit[node];
+}
+
+bool router_start_search(cm_router *router, cm_surface from, astar_query *query)
+{
+    if (!choose_graph(router))
+        return false;
+    bool lazy = router->graph == &router->lazy_graph;
+    *query = (astar_query){.start = graph_add(router->graph, from),
+                           .goal = NO_NODE,
+                           .limit = INFINITY,
+                           .near_unit = lazy ? NULL : router->occupancy.near_unit,
+                           .mover = &router->mover};
+    return query->start != NO_NODE;
+}
+
+bool router_cheapest_step(cm_router *router, cm_surface from, cm_surface to, const step **cheapest)
+{
+    *cheapest = NULL;
+    if (!steps_from(&router->mover, from, &router->steps))
+        return false;
+    for (const step *step = router->steps.items; step < vec_end(&router->steps); step++)
+        if (surface_key(step->to) == surface_key(to) &&
+            (!*cheapest || step->cost < (*cheapest)->cost))
+            *cheapest = step;
+    ASSERT(*cheapest);
+    return *cheapest != NULL;
+}
+
+bool router_cost_from_parent(cm_router *router, uint32_t node, double *cost)
+{
+    uint32_t parent = router->search.labels.items[node].parent;
+    const graph_node *nodes = router->graph->nodes.items;
+    const step *step;
+    /* A wide search may have dropped the parent's edges. */
+    if (nodes[parent].listed && !is_near_unit(router, parent)) {
+        *cost = graph_cost(router->graph, parent, node);
+        return true;
+    }
+    if (!router_cheapest_step(router, node_surface(&nodes[parent]), node_surface(&nodes[node]),
+                              &step))
+        return false;
+    *cost = step->cost;
+    return true;
+}
+
+bool router_can_stop(cm_router *router, uint32_t node, bool *can_stop)
+{
+    const graph_node *at = &router->graph->nodes.items[node];
+    stance stance;
+    fault fault;
+    *can_stop = !at->no_stop;
+    if (!is_near_unit(router, node))
+        return true;
+    if (!mover_look_round(&router->mover, at->x, at->z))
+        return false;
+    *can_stop = stance_take(&router->mover, node_surface(at), &stance, &fault) &&
+                !stance_forbids_stopping(&stance);
+    return true;
 }

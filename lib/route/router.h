@@ -1,9 +1,10 @@
-/* A router's insides, and what the rest of the library may ask of one. */
+/* A router: its settings, its caches, and keeping those up to date with the map. */
 #ifndef ROUTE_ROUTER_H
 #define ROUTE_ROUTER_H
 
 #include "base/arena.h"
 #include "route/heuristic.h"
+#include "route/occupancy.h"
 #include "route/precompute.h"
 #include "route/subgoal_search.h"
 
@@ -12,14 +13,16 @@ struct cm_router {
     cm_walker *given; /* the walker that it was made with, or NULL */
     arena settings;   /* what the mover points to */
     cm_route_options options;
-    bool settled; /* the mover, the bound and the graph are up to date as of `revision` */
-    uint64_t revision, units_revision; /* of the map */
+    bool current;                                  /* what follows agrees with these revisions */
+    uint64_t terrain_revision, occupancy_revision; /* of the map */
     heuristic heuristic;
-    graph graph; /* as far as it has been learnt; empty while the atlas is ready */
+    graph lazy_graph;  /* of the mover's own steps, as far as searches have listed them */
+    size_t most_edges; /* that a search for a route keeps in it */
     precompute *precompute;
+    occupancy occupancy; /* of the precomputed graph */
+    graph *graph;        /* whichever of those two the last search used */
     astar search;
-    size_t most_edges;           /* that a search for a route keeps in `graph` */
-    subgoal_search *flat_ground; /* of the atlas's flat ground; or NULL */
+    subgoal_search *subgoals; /* of the precomputed flat ground; or NULL */
     step_list steps;
     /* The last answer. */
     cm_route route;
@@ -37,22 +40,15 @@ cm_status router_new(const cm_map *map, const cm_walker *walker, cm_route_option
 /* Brings the router up to date with its map. Every question starts with this. */
 cm_status router_catch_up(cm_router *router, cm_error *error);
 
-/* The graph to search: the atlas's if that is ready. */
-graph *router_graph(cm_router *router);
+/* These give false when memory runs out. */
 
-/* What a step counts against a route: 0 or more, or NAN when memory runs out. */
-typedef double step_penalty(void *context, cm_surface from, const step *step);
-
-typedef struct objective {
-    step_penalty *penalty;
-    void *context;
-    double limit; /* of cost; it may be INFINITY */
-} objective;
-
-/* As cm_router_find, but for the cheapest of the routes within the limit that have the least
- * penalty. With very many to weigh it is a good one, or may be missed. If none is found, there are
- * no waypoints. */
-cm_status router_find_least(cm_router *router, cm_surface from, cm_surface to,
-                            const objective *objective, const cm_route **route, cm_error *error);
+/* Chooses the graph, and starts a query from a surface where the walker stands. */
+bool router_start_search(cm_router *router, cm_surface from, astar_query *query);
+/* The cheapest of the steps between two surfaces, of which there must be one. */
+bool router_cheapest_step(cm_router *router, cm_surface from, cm_surface to, const step **cheapest);
+/* About nodes that the last search reached: the cost of the step from a node's parent, and whether
+ * the walker may stop on one that is not the start. */
+bool router_cost_from_parent(cm_router *router, uint32_t node, double *cost);
+bool router_can_stop(cm_router *router, uint32_t node, bool *can_stop);
 
 #endif

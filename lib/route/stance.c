@@ -1,10 +1,6 @@
-/* Standing, and crossing one side. */
-#include "base/words.h"
+#include "route/stance.h"
 #include "map/obstacles.h"
 #include "map/zone.h"
-#include "route/crossing.h"
-
-#include <math.h>
 
 static bool blame(fault *fault, cm_reason reason, cm_surface at, const void *record)
 {
@@ -12,19 +8,15 @@ static bool blame(fault *fault, cm_reason reason, cm_surface at, const void *rec
     return false;
 }
 
-static bool heights_overlap(double feet, double height, double other_feet, double other_height)
-{
-    return feet < other_feet + other_height - SLACK && other_feet < feet + height - SLACK;
-}
+/* ---- Occupancy ---- */
 
-static bool meet_units(const mover *mover, cm_surface at, body_box body, stance *stance,
-                       fault *fault)
+static bool check_units(const mover *mover, cm_surface at, body_box body, stance *stance,
+                        fault *fault)
 {
     for (size_t i = 0; i < mover->units.count; i++) {
         const token *other = mover->units.items[i];
-        cm_region extent = {other->token.at.x, other->token.at.z, other->walker.size,
-                            other->walker.size};
-        if (!region_holds(extent, at.x, at.z) || !boxes_overlap(body, unit_box(mover->map, other)))
+        if (!region_holds(token_extent(other), at.x, at.z) ||
+            !boxes_overlap(body, unit_box(mover->map, other)))
             continue;
         if (!mover->walker.passes_team || !mover->team ||
             !same_text(mover->team, other->token.team))
@@ -38,20 +30,24 @@ static bool meet_units(const mover *mover, cm_surface at, body_box body, stance 
 static bool blame_unless_stranded(const mover *mover, stance *stance, fault *fault,
                                   struct fault found)
 {
-    if (!mover_rests_on(mover, found.at) || mover->map->version_1_rules)
+    cm_region own = mover->own.box.region;
+    if (!region_holds(own, found.at.x, found.at.z) || mover->map->version_1_rules ||
+        mover->own.layers[region_cell(own, found.at.x, found.at.z)] != found.at.layer)
         return blame(fault, found.reason, found.at, found.record);
     fault_consider(&stance->stop, found);
     return true;
 }
 
-static bool pass_apertures(const mover *mover, cm_surface at, double feet, stance *stance,
-                           fault *fault)
+/* ---- Terrain ---- */
+
+static bool check_apertures(const mover *mover, cm_surface at, double feet, stance *stance,
+                            fault *fault)
 {
     const cm_walker *walker = &mover->walker;
+    body_box body = {{at.x, at.z, 1, 1}, feet, feet + MAX(walker->height, 4 * SLACK)};
     for (size_t i = 0; i < mover->apertures.count; i++) {
         const cm_aperture *aperture = mover->apertures.items[i];
-        if (aperture->wall || !region_holds(aperture->region, at.x, at.z) ||
-            !heights_overlap(feet, MAX(walker->height, 4 * SLACK), aperture->y, aperture->height))
+        if (aperture->wall || !boxes_overlap(body, door_box(aperture)))
             continue;
         bool shut = aperture->closed && !walker->opens_doors;
         bool small =
@@ -64,7 +60,7 @@ static bool pass_apertures(const mover *mover, cm_surface at, double feet, stanc
     return true;
 }
 
-static void meet_bars(const mover *mover, body_box body, stance *stance)
+static void check_stopping(const mover *mover, body_box body, stance *stance)
 {
     const record_list *lists[] = {&mover->apertures, &mover->zones};
     for (size_t kind = 0; kind < COUNT_OF(lists); kind++)
@@ -87,13 +83,38 @@ bool meets_requirement(const mover *mover, cm_surface at)
     return same_word(found->id, mover->require);
 }
 
-/* Adds one column's surface to a stance. */
-static bool tread(const mover *mover, cm_surface at, spot spot, stance *stance, fault *fault)
+/* The cursor passes the material, any fire, and then each zone. */
+static inline const char *next_hazard_in(const mover *mover, cm_surface at, stack stack,
+                                         size_t *cursor)
 {
-    const cm_material *material = material_of(mover->map, spot.layer);
-    double multiplier = mover->costs[spot.layer->type], feet = face_centre(spot.layer->top);
-    cm_reason reason =
-        footing(&mover->walker, mover->cell, material, multiplier, spot.layer, spot.above);
+    const cm_map *map = mover->map;
+    const cm_layer *layer = &stack.layers[at.layer];
+    if (*cursor == 0 && ++*cursor && material_of(map, layer)->hazard)
+        return material_of(map, layer)->name;
+    if (*cursor == 1 && ++*cursor && map->tables.of[RECORD_FLAME] &&
+        !stack_above(stack, (size_t)at.layer) && cm_map_is_burning(map, at.x, at.z))
+        return "fire";
+    while (*cursor - 2 < mover->zones.count) {
+        const cm_zone *zone = mover->zones.items[(*cursor)++ - 2];
+        if (zone->hazard && zone_holds(zone, at.x, at.z, face_centre(layer->top)))
+            return zone->name;
+    }
+    return NULL;
+}
+
+const char *next_hazard(const mover *mover, cm_surface at, size_t *cursor)
+{
+    return next_hazard_in(mover, at, map_column(mover->map, at.x, at.z), cursor);
+}
+
+/* Adds one column's surface to a stance. */
+static bool add_surface(const mover *mover, cm_surface at, stack stack, stance *stance,
+                        fault *fault)
+{
+    const cm_layer *layer = &stack.layers[at.layer], *above = stack_above(stack, (size_t)at.layer);
+    double multiplier = mover->costs[layer->type], feet = face_centre(layer->top);
+    cm_reason reason = footing(&mover->walker, mover->cell, material_of(mover->map, layer),
+                               multiplier, layer, above);
     if (reason == CM_REASON_INSUFFICIENT_CLEARANCE)
         return blame(fault, reason, at, NULL);
     if (reason != CM_REASON_VALID &&
@@ -101,25 +122,24 @@ static bool tread(const mover *mover, cm_surface at, spot spot, stance *stance, 
         return false;
     if (multiplier == 0)
         multiplier = 1;
-    if ((mover->topmost && spot.above) || !meets_requirement(mover, at))
+    if ((mover->topmost && above) || !meets_requirement(mover, at))
         return blame(fault, CM_REASON_BLOCKED_PATH, at, NULL);
-    if (!pass_apertures(mover, at, feet, stance, fault))
+    if (!check_apertures(mover, at, feet, stance, fault))
         return false;
     for (size_t i = 0; i < mover->zones.count; i++) {
         const cm_zone *zone = mover->zones.items[i];
-        if ((zone->cost != 1 || zone->hazard) && zone_holds(zone, at.x, at.z, feet)) {
+        if (zone->cost != 1 && zone_holds(zone, at.x, at.z, feet))
             multiplier *= zone->cost;
-            stance->hazard |= zone->hazard;
-        }
     }
     stance->multiplier = MAX(stance->multiplier, multiplier);
-    stance->hazard |= material->hazard || (!spot.above && mover->map->tables.of[RECORD_FLAME] &&
-                                           cm_map_is_burning(mover->map, at.x, at.z));
+    stance->hazard |= next_hazard_in(mover, at, stack, &(size_t){0}) != NULL;
     return true;
 }
 
-/* Finds its surfaces by the rule that places a unit. */
-static bool spread_out(const mover *mover, stance *stance, fault *fault)
+/* ---- Stances ---- */
+
+/* A large walker's surfaces are found by the rule that places a unit. */
+static bool add_footprint(const mover *mover, stance *stance, fault *fault)
 {
     int32_t size = mover->walker.size;
     pose pose;
@@ -127,20 +147,20 @@ static bool spread_out(const mover *mover, stance *stance, fault *fault)
     for (int32_t i = 0; i < size * size; i++) {
         cm_surface at = {stance->at.x + i % size, stance->at.z + i / size, -1};
         stack stack = map_column(mover->map, at.x, at.z);
-        if (!stack.count || (!joined && i && at.x == pose.fault_x && at.z == pose.fault_z))
-            return blame(fault,
-                         stack.count ? CM_REASON_INSUFFICIENT_CLEARANCE
-                                     : CM_REASON_IMPASSABLE_TERRAIN,
-                         at, NULL);
+        bool at_fault = !joined && at.x == pose.fault_x && at.z == pose.fault_z;
+        if (!stack.count)
+            return blame(fault, CM_REASON_IMPASSABLE_TERRAIN, at, NULL);
+        if (at_fault && i)
+            return blame(fault, CM_REASON_INSUFFICIENT_CLEARANCE, at, NULL);
         at.layer = i ? pose.layers[i] : stance->at.layer;
-        stance->spots[i] = spot_in(stack, (size_t)at.layer);
-        if (!meet_units(mover, at, pose.box, stance, fault) ||
-            !tread(mover, at, stance->spots[i], stance, fault))
+        stance->under[i] = &stack.layers[at.layer];
+        if (!check_units(mover, at, pose.box, stance, fault) ||
+            !add_surface(mover, at, stack, stance, fault))
             return false;
-        if (!joined && at.x == pose.fault_x && at.z == pose.fault_z)
+        if (at_fault)
             return blame(fault, CM_REASON_INSUFFICIENT_CLEARANCE, at, NULL);
     }
-    meet_bars(mover, pose.box, stance);
+    check_stopping(mover, pose.box, stance);
     return true;
 }
 
@@ -159,27 +179,21 @@ bool stance_take(const mover *mover, cm_surface at, stance *stance, fault *fault
     if (!stack.count || at.layer < 0)
         return blame(fault, CM_REASON_IMPASSABLE_TERRAIN, at, NULL);
     if (size > 1)
-        return spread_out(mover, stance, fault);
-    stance->spots[0] = spot_in(stack, (size_t)at.layer);
-    double feet = face_centre(stance->spots[0].layer->top);
+        return add_footprint(mover, stance, fault);
+    stance->under[0] = &stack.layers[at.layer];
+    double feet = face_centre(stance->under[0]->top);
     body_box body = {{at.x, at.z, 1, 1}, feet, feet + mover->walker.height};
-    meet_bars(mover, body, stance);
-    return meet_units(mover, at, body, stance, fault) &&
-           tread(mover, at, stance->spots[0], stance, fault);
+    check_stopping(mover, body, stance);
+    return check_units(mover, at, body, stance, fault) &&
+           add_surface(mover, at, stack, stance, fault);
 }
 
-cm_reason stance_cross(const mover *mover, const stance *from, const stance *to, int side,
-                       double *climb)
+cm_surface stance_surface(const mover *mover, const stance *stance, int column)
 {
-    *climb = 0;
-    for (int32_t i = 0; i < mover->walker.size * mover->walker.size; i++) {
-        double one;
-        cm_reason reason = spot_cross(&mover->walker, from->spots[i], to->spots[i], side, &one);
-        if (reason != CM_REASON_VALID)
-            return reason;
-        *climb = MAX(*climb, one);
-    }
-    return CM_REASON_VALID;
+    int32_t x = stance->at.x + column % mover->walker.size,
+            z = stance->at.z + column / mover->walker.size;
+    return (cm_surface){x, z,
+                        (int32_t)(stance->under[column] - map_column(mover->map, x, z).layers)};
 }
 
 double stance_half_length(const mover *mover, const stance *stance, int direction)
@@ -188,10 +202,22 @@ double stance_half_length(const mover *mover, const stance *stance, int directio
     if (mover->walker.metric == CM_METRIC_TILES)
         return half;
     for (int32_t i = 0; i < mover->walker.size * mover->walker.size; i++) {
-        const float *top = stance->spots[i].layer->top;
+        const float *top = stance->under[i]->top;
         double rise = (direction < 4 ? face_side(top, direction) : top[(direction + 1) & 3]) -
                       face_centre(top);
         steepest = MAX(steepest, rise * rise);
     }
     return sqrt((direction < 4 ? 1 : 2) * half * half + steepest);
+}
+
+bool mover_is_stranded(const mover *mover)
+{
+    cm_region own = mover->own.box.region;
+    stance stance = {.stop.reason = CM_REASON_VALID};
+    fault fault;
+    for (int32_t i = 0; i < own.width * own.height; i++) {
+        cm_surface at = {own.x + i % own.width, own.z + i / own.width, mover->own.layers[i]};
+        (void)add_surface(mover, at, map_column(mover->map, at.x, at.z), &stance, &fault);
+    }
+    return stance_forbids_stopping(&stance);
 }

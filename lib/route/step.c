@@ -1,100 +1,206 @@
-/* Lists the steps from a surface. */
+#include "route/step.h"
 #include "map/fit.h"
-#include "route/crossing.h"
-#include "route/foothold.h"
 
-/* Visits the stances across one side of another. */
-typedef struct crossing {
-    const stance *from;
-    int side;
-    stack column;
-    size_t next;
-    double climb;
-    stance to;
-} crossing;
+#include <stdlib.h>
 
-static void crossing_start(crossing *crossing, const mover *mover, const stance *from, int side)
+/* ---- The stance cache. A stance serves nine columns' steps, so it is taken once and kept, in a
+ * direct-mapped table of columns. It holds terrain alone: near a unit, stances are taken anew. */
+
+enum {
+    CACHED_COLUMNS = 4096,
+    ROW_STRIDE = 1237, /* slots; it keeps neighbouring rows apart */
+    MOST_FOOTHOLDS = 4096
+};
+
+/* All that steps need to know of a stance. Its footholds are at its index times the footprint's
+ * area in `mover->footholds`. */
+typedef struct cached_stance {
+    double half_length[DIRECTIONS];
+    double multiplier;
+    double climb; /* to here from beside it, while steps are being listed; INFINITY if illegal */
+    int32_t layer;
+    bool hazard, no_stop;
+} cached_stance;
+
+typedef struct cached_column {
+    uint32_t key;        /* 1 more than its column_key; 0 if unused */
+    uint16_t first, end; /* of its stances */
+} cached_column;
+
+static inline int footprint_area(const mover *mover)
 {
-    crossing->from = from;
-    crossing->side = side;
-    crossing->column =
-        map_column(mover->map, from->at.x + side_dx(side), from->at.z + side_dz(side));
-    crossing->next = 0;
+    return mover->walker.size * mover->walker.size;
 }
 
-static bool crossing_next(crossing *crossing, const mover *mover)
+/* Starts afresh if the terrain has changed or too much is kept. */
+static bool open_cache(mover *mover)
 {
-    const stance *from = crossing->from;
-    int side = crossing->side;
-    fault fault;
-    while (crossing->next < crossing->column.count) {
-        size_t index = crossing->next++;
-        cm_surface at = {from->at.x + side_dx(side), from->at.z + side_dz(side), (int32_t)index};
-        /* The NW column alone rules out most layers. */
-        if (spot_cross(&mover->walker, from->spots[0], spot_in(crossing->column, index), side,
-                       &crossing->climb) == CM_REASON_VALID &&
-            stance_take(mover, at, &crossing->to, &fault) &&
-            stance_cross(mover, from, &crossing->to, side, &crossing->climb) == CM_REASON_VALID)
-            return true;
+    uint64_t revision = mover->map->terrain_changes.revision;
+    if (!mover->columns && !(mover->columns = calloc(CACHED_COLUMNS, sizeof *mover->columns)))
+        return false;
+    if (mover->stances.count &&
+        (mover->cached_revision != revision ||
+         mover->footholds.count > MOST_FOOTHOLDS * (size_t)mover->walker.size)) {
+        memset(mover->columns, 0, CACHED_COLUMNS * sizeof *mover->columns);
+        mover->stances.count = mover->footholds.count = 0;
     }
-    return false;
-}
-
-static bool add_step(const mover *mover, const stance *from, const stance *to, int direction,
-                     double climb, step_list *steps)
-{
-    double leaving = stance_half_length(mover, from, direction),
-           entering = stance_half_length(mover, to, direction_opposite(direction));
-    return vec_push(
-        steps, (step){.to = to->at,
-                      .direction = direction,
-                      .cost = step_cost(climb, from->multiplier, leaving, to->multiplier, entering),
-                      .distance = step_distance(leaving, entering),
-                      .climb = climb,
-                      .tiebreak = step_tiebreak(direction, to->hazard),
-                      .hazard = to->hazard,
-                      .no_stop = stance_forbids_stopping(to)});
-}
-
-/* The least climb of the two-step ways to `to` that start across `side`; INFINITY if none. */
-static double way_round(const mover *mover, const stance *const *sides, const step_list *steps,
-                        int side, int turn, const stance *to)
-{
-    double least = INFINITY, climb;
-    stance other;
-    fault fault;
-    for (size_t i = 0; i < steps->count && steps->items[i].direction <= side; i++) {
-        const step *first = &steps->items[i];
-        if (first->direction != side)
-            continue;
-        bool kept = sides[side]->at.layer == first->to.layer;
-        if ((kept || stance_take(mover, first->to, &other, &fault)) &&
-            stance_cross(mover, kept ? sides[side] : &other, to, turn, &climb) == CM_REASON_VALID)
-            least = MIN(least, first->climb + climb);
-    }
-    return least;
-}
-
-static bool add_diagonals(const mover *mover, const stance *from, const stance *const *sides,
-                          int side, step_list *steps)
-{
-    int turn = (side + 1) & 3;
-    cm_surface at = {from->at.x + direction_dx(4 + side), from->at.z + direction_dz(4 + side), 0};
-    stack column = map_column(mover->map, at.x, at.z);
-    stance to;
-    fault fault;
-    for (; (size_t)at.layer < column.count; at.layer++) {
-        if (spot_is_buried(&mover->walker, spot_in(column, (size_t)at.layer)) ||
-            !stance_take(mover, at, &to, &fault))
-            continue;
-        double one = way_round(mover, sides, steps, side, turn, &to),
-               other = way_round(mover, sides, steps, turn, side, &to);
-        if (MAX(one, other) < INFINITY &&
-            !add_step(mover, from, &to, 4 + side, MAX(one, other), steps))
-            return false;
-    }
+    mover->cached_revision = revision;
     return true;
 }
+
+static bool cache_stance(mover *mover, const stance *stance, stack column)
+{
+    int area = footprint_area(mover);
+    if (!vec_reserve(&mover->stances, 1) || !vec_reserve(&mover->footholds, (size_t)area))
+        return false;
+    cached_stance *made = &mover->stances.items[mover->stances.count++];
+    bool level = area == 1 && face_is_level(stance->under[0]->top);
+    for (int way = 0; way < DIRECTIONS; way++)
+        made->half_length[way] =
+            level && way % 4 ? made->half_length[way - 1] : stance_half_length(mover, stance, way);
+    made->multiplier = stance->multiplier;
+    made->layer = stance->at.layer;
+    made->hazard = stance->hazard;
+    made->no_stop = stance_forbids_stopping(stance);
+    mover->footholds.items[mover->footholds.count++] =
+        foothold_under(stance->at, stance->under[0], stack_above(column, (size_t)stance->at.layer));
+    for (int i = 1; i < area; i++)
+        mover->footholds.items[mover->footholds.count++] =
+            foothold_on(mover->map, stance_surface(mover, stance, i));
+    return true;
+}
+
+static bool take_stances(mover *mover, int32_t x, int32_t z, cached_column *taken)
+{
+    stack column = map_column(mover->map, x, z);
+    size_t first = mover->stances.count;
+    stance stance;
+    fault fault;
+    for (size_t i = 0; i < column.count; i++)
+        if (!is_plainly_buried(&mover->walker, column, i) &&
+            stance_take(mover, (cm_surface){x, z, (int32_t)i}, &stance, &fault) &&
+            !cache_stance(mover, &stance, column))
+            return false;
+    ASSERT(mover->stances.count <= UINT16_MAX);
+    *taken = (cached_column){column_key(x, z) + 1, (uint16_t)first, (uint16_t)mover->stances.count};
+    return true;
+}
+
+static inline bool find_stances(mover *mover, int32_t x, int32_t z, bool anew, cached_column *found)
+{
+    *found = (cached_column){0};
+    if (!map_contains(mover->map, x, z))
+        return true;
+    if (anew)
+        return take_stances(mover, x, z, found);
+    cached_column *slot = &mover->columns[(uint32_t)(z * ROW_STRIDE + x) % CACHED_COLUMNS];
+    if (slot->key != column_key(x, z) + 1 && !take_stances(mover, x, z, slot))
+        return false;
+    *found = *slot;
+    return true;
+}
+
+/* ---- Walks. Stances are known by their index in the cache. The footprint's `area` is a
+ * parameter so that the compiler can make a version for 1. ---- */
+
+/* Every column of the footprint must cross the side, and the climb is the greatest. INFINITY if one
+ * cannot. */
+ALWAYS_INLINE double climb_across(const mover *mover, size_t area, size_t from, size_t to, int side)
+{
+    const foothold *start = &mover->footholds.items[from * area],
+                   *end = &mover->footholds.items[to * area];
+    double most = 0, climb;
+    do {
+        if (cross_side(mover->map, &mover->walker, start++, end++, side, &climb) != CM_REASON_VALID)
+            return INFINITY;
+        most = MAX(most, climb);
+    } while (--area);
+    return most;
+}
+
+/* The rule for a diagonal: both ways round the corner must be open, by any floors, and the climb is
+ * that of the harder way. `round` has the columns in each direction. */
+ALWAYS_INLINE double climb_diagonally(const mover *mover, size_t area, const cached_column *round,
+                                      int direction, size_t to)
+{
+    double most = 0;
+#pragma GCC unroll 2
+    for (int way = 0; way < 2; way++) {
+        cached_column beside = round[diagonal_side(direction, way)];
+        double least = INFINITY;
+        for (size_t middle = beside.first; middle < beside.end; middle++) {
+            double climb = mover->stances.items[middle].climb +
+                           climb_across(mover, area, middle, to, diagonal_side(direction, !way));
+            least = MIN(least, climb);
+        }
+        most = MAX(most, least);
+    }
+    return most;
+}
+
+ALWAYS_INLINE step walk_step(const mover *mover, const cached_stance *from, const cached_stance *to,
+                             cm_surface at, int direction, double climb)
+{
+    double leaving = from->half_length[direction],
+           entering = to->half_length[direction_opposite(direction)];
+    return (step){.kind = STEP_WALK,
+                  .to = {at.x + direction_dx(direction), at.z + direction_dz(direction), to->layer},
+                  .direction = direction,
+                  .cost = step_cost(climb, from->multiplier, leaving, to->multiplier, entering),
+                  /* The gate reports a small walker's distances unrounded. */
+                  .distance = mover->walker.size == 1 ? leaving + entering
+                                                      : step_distance(leaving, entering),
+                  .climb = climb,
+                  .tiebreak = step_tiebreak(direction, to->hazard),
+                  .hazard = to->hazard,
+                  .no_stop = to->no_stop};
+}
+
+/* `steps` has room for them all. */
+ALWAYS_INLINE void list_walks(mover *mover, size_t area, size_t from, cm_surface at,
+                              const cached_column *round, step_list *steps)
+{
+    cached_stance *stances = mover->stances.items;
+#pragma GCC unroll 8
+    for (int direction = 0; direction < DIRECTIONS; direction++)
+        for (size_t to = round[direction].first; to < round[direction].end; to++) {
+            stances[to].climb = direction < 4 ? climb_across(mover, area, from, to, direction)
+                                              : climb_diagonally(mover, area, round, direction, to);
+            if (stances[to].climb < INFINITY)
+                steps->items[steps->count++] = walk_step(mover, &stances[from], &stances[to], at,
+                                                         direction, stances[to].climb);
+        }
+}
+
+static bool add_walks(mover *mover, cm_surface at, step_list *steps, bool *stands)
+{
+    cached_column own, round[DIRECTIONS] = {0};
+    size_t most = 1;
+    bool anew = !FAST_PATH(FAST_STANCE_CACHE) || mover->units.count ||
+                regions_meet(mover->own.box.region, region_grown(mover_footprint(mover, at), 1));
+    if (!open_cache(mover) || !find_stances(mover, at.x, at.z, anew, &own))
+        return false;
+    while (own.first < own.end && mover->stances.items[own.first].layer != at.layer)
+        own.first++;
+    *stands = own.first < own.end;
+    if (!*stands)
+        return true;
+    for (int direction = 0; direction < mover->walker.neighbours; direction++) {
+        if (!find_stances(mover, at.x + direction_dx(direction), at.z + direction_dz(direction),
+                          anew, &round[direction]))
+            return false;
+        most += (size_t)(round[direction].end - round[direction].first);
+    }
+    if (!vec_reserve(steps, most))
+        return false;
+    if (mover->walker.size == 1)
+        list_walks(mover, 1, own.first, at, round, steps);
+    else
+        list_walks(mover, (size_t)footprint_area(mover), own.first, at, round, steps);
+    return true;
+}
+
+/* ---- Links ---- */
 
 static bool same_position(cm_position a, cm_position b)
 {
@@ -104,25 +210,23 @@ static bool same_position(cm_position a, cm_position b)
 static bool add_link(mover *mover, const cm_link *link, cm_position from, cm_position end,
                      step_list *steps)
 {
-    int32_t size = mover->walker.size;
+    cm_surface at = {end.x, end.z, position_layer(mover->map, end)};
     stance to;
     fault fault;
     if (!mover->walker.opens_doors && mover->map->tables.of[RECORD_APERTURE] &&
         closed_door_across(mover->map, link, mover->walker.height))
         return true;
-    if (!mover_look(mover, (cm_region){end.x, end.z, size, size}))
+    if (!mover_look(mover, mover_footprint(mover, at)))
         return false;
-    if (!stance_take(mover, (cm_surface){end.x, end.z, position_layer(mover->map, end)}, &to,
-                     &fault))
+    if (!stance_take(mover, at, &to, &fault))
         return true;
-    double east = (end.x - from.x) * mover->cell, south = (end.z - from.z) * mover->cell,
-           up = end.y - from.y;
-    uint64_t plan =
-        (uint64_t)(sqrt(east * east + south * south) / mover->cell * TIEBREAK_SIDE + 0.25);
-    return vec_push(steps, (step){.to = to.at,
-                                  .direction = BY_LINK,
+    double level = sqrt(squared_distance(mover->map, from, (cm_position){end.x, end.z, from.y}));
+    uint64_t plan = (uint64_t)(level / mover->cell * TIEBREAK_SIDE + 0.25);
+    return vec_push(steps, (step){.kind = STEP_LINK,
+                                  .to = to.at,
+                                  .direction = NO_DIRECTION,
                                   .cost = link->cost,
-                                  .distance = sqrt(east * east + south * south + up * up),
+                                  .distance = sqrt(squared_distance(mover->map, from, end)),
                                   .tiebreak = to.hazard * TIEBREAK_HAZARD + MAX(plan, 1),
                                   .hazard = to.hazard,
                                   .no_stop = stance_forbids_stopping(&to),
@@ -143,42 +247,39 @@ static bool add_links(mover *mover, cm_surface at, step_list *steps)
     return true;
 }
 
-/* As foothold_steps, for a walker of any size. */
-static bool footprint_steps(const mover *mover, cm_surface at, step_list *steps, bool *stands)
-{
-    stance from;
-    crossing across[4];
-    const stance *sides[4] = {NULL}; /* the last stance reached across each */
-    fault fault;
-    *stands = stance_take(mover, at, &from, &fault);
-    if (!*stands)
-        return true;
-    for (int side = 0; side < 4; side++) {
-        size_t last = 0;
-        for (crossing_start(&across[side], mover, &from, side); crossing_next(&across[side], mover);
-             last = across[side].next)
-            if (!add_step(mover, &from, &across[side].to, side, across[side].climb, steps))
-                return false;
-        /* A later layer that was tried and failed has spoilt it. */
-        if (last &&
-            (across[side].to.at.layer + 1 == (int32_t)last ||
-             stance_take(mover, steps->items[steps->count - 1].to, &across[side].to, &fault)))
-            sides[side] = &across[side].to;
-    }
-    for (int side = 0; side < 4 && mover->walker.neighbours == 8; side++)
-        if (sides[side] && sides[(side + 1) & 3] &&
-            !add_diagonals(mover, &from, sides, side, steps))
-            return false;
-    return true;
-}
+/* ---- All kinds ---- */
 
 bool steps_from(mover *mover, cm_surface at, step_list *steps)
 {
     bool stands;
     steps->count = 0;
-    if (!mover_look_round(mover, at.x, at.z) ||
-        !(mover->walker.size == 1 ? foothold_steps(mover, at, steps, &stands)
-                                  : footprint_steps(mover, at, steps, &stands)))
+    if (!mover_look_round(mover, at.x, at.z) || !add_walks(mover, at, steps, &stands))
         return false;
     return !stands || !mover->links.count || add_links(mover, at, steps);
+}
+
+bool only_walks_from(const mover *mover, cm_surface at)
+{
+    for (size_t i = 0; i < mover->links.count; i++) {
+        const cm_link *link = mover->links.items[i];
+        if ((link->from.x == at.x && link->from.z == at.z) ||
+            (link->to.x == at.x && link->to.z == at.z))
+            return false;
+    }
+    return true;
+}
+
+/* A step depends on the columns under both its ends, however far apart a link puts them, and on the
+ * doors between. */
+void visit_steps_affected(const mover *mover, cm_region changed, region_visitor *visit,
+                          void *context)
+{
+    cm_region near =
+        region_overlap(region_grown(changed, mover->walker.size), map_region(mover->map));
+    nearby links = nearby_start(mover->map, RECORD_LINK, near);
+    visit(context, near);
+    for (const cm_link *link; (link = nearby_next(&links));) {
+        visit(context, (cm_region){link->from.x, link->from.z, 1, 1});
+        visit(context, (cm_region){link->to.x, link->to.z, 1, 1});
+    }
 }

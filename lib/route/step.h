@@ -1,14 +1,15 @@
-/* The one place that decides where a walker can be, which steps it can take and what they cost.
- * All but steps_from need mover_look to have covered the columns concerned. */
+/* The one place that decides which steps a walker can take, and what they cost. Searches, ranges,
+ * the gate and the lints all list them with steps_from. A walk joins two stances (route/stance.h)
+ * across the side of a column (map/crossing.h). */
 #ifndef ROUTE_STEP_H
 #define ROUTE_STEP_H
 
-#include "route/mover.h"
+#include "route/stance.h"
 
 /* Directions 0 to 3 are the sides; 4 + s is the diagonal between side s and the next clockwise. */
 enum {
     DIRECTIONS = 8,
-    BY_LINK = 8
+    NO_DIRECTION = 8
 };
 
 static inline int direction_dx(int direction)
@@ -27,7 +28,7 @@ static inline int direction_dz(int direction)
 static inline int direction_of(int32_t east, int32_t south)
 {
     static const int directions[3][3] = {{4 + CM_WEST, CM_NORTH, 4 + CM_NORTH},
-                                         {CM_WEST, BY_LINK, CM_EAST},
+                                         {CM_WEST, NO_DIRECTION, CM_EAST},
                                          {4 + CM_SOUTH, CM_SOUTH, 4 + CM_EAST}};
     return directions[south + 1][east + 1];
 }
@@ -37,56 +38,11 @@ static inline int direction_opposite(int direction)
     return direction ^ 2;
 }
 
-/* What is in the way, and where. */
-typedef struct fault {
-    cm_reason reason;
-    cm_surface at;      /* its layer is -1 if the column has none to blame */
-    const void *record; /* a unit, an aperture or a zone; or NULL */
-} fault;
-
-/* Where several reasons fit, the first in cm_reason wins. */
-static inline void fault_consider(fault *best, fault other)
+/* The two sides that a diagonal crosses: `which` is 0 or 1. Each way round starts with one. */
+static inline int diagonal_side(int direction, int which)
 {
-    if (other.reason != CM_REASON_VALID &&
-        (best->reason == CM_REASON_VALID || other.reason < best->reason))
-        *best = other;
+    return (direction + which) & 3;
 }
-
-/* One surface under a walker. */
-typedef struct spot {
-    const cm_layer *layer, *above; /* `above` may be NULL */
-} spot;
-
-/* A walker standing somewhere. */
-typedef struct stance {
-    cm_surface at; /* under its NW column; the index counts from the bottom */
-    double multiplier;
-    bool hazard;
-    fault stop; /* why it may pass but not stop there; or CM_REASON_VALID */
-    spot spots[CM_MAX_FOOTPRINT * CM_MAX_FOOTPRINT]; /* size by size, in rows */
-} stance;
-
-/* Whether the walker can stand with its NW column on a surface, whose index counts from the bottom.
- * If not, `fault` says the first thing found, which the gate may name differently. */
-bool stance_take(const mover *mover, cm_surface at, stance *stance, fault *fault);
-
-static inline bool stance_forbids_stopping(const stance *stance)
-{
-    return stance->stop.reason != CM_REASON_VALID;
-}
-
-/* Whether a column has the improvement or flag that the mover requires, if there is one. */
-bool meets_requirement(const mover *mover, cm_surface at);
-
-/* Whether it can cross one side between two stances. CM_REASON_VALID,
- * CM_REASON_INVALID_ELEVATION_TRANSITION, or CM_REASON_INSUFFICIENT_CLEARANCE if the opening is too
- * low. */
-cm_reason stance_cross(const mover *mover, const stance *from, const stance *to, int side,
-                       double *climb);
-
-/* The length walked on a stance from its centre to where a step in `direction` leaves it: the
- * greatest under the footprint. */
-double stance_half_length(const mover *mover, const stance *stance, int direction);
 
 #define EXACT_SUMS 0x1p16
 
@@ -127,20 +83,43 @@ static inline uint64_t step_tiebreak(int direction, bool hazard)
     return hazard * TIEBREAK_HAZARD + (direction < 4 ? TIEBREAK_SIDE : TIEBREAK_DIAGONAL);
 }
 
+typedef enum step_kind {
+    STEP_WALK, /* to one of the eight neighbours. The other kinds may end anywhere. */
+    STEP_LINK
+} step_kind;
+
 typedef struct step {
+    step_kind kind;
     cm_surface to;
-    int direction;
+    int direction; /* of a walk; otherwise NO_DIRECTION */
     double cost, distance, climb;
     uint64_t tiebreak;
     bool hazard, no_stop; /* at `to` */
-    const cm_link *link;  /* for BY_LINK */
+    const cm_link *link;  /* of a STEP_LINK; otherwise NULL */
 } step;
 
 typedef VEC(step) step_list;
 
+static inline cm_waypoint step_waypoint(const cm_map *map, const step *step)
+{
+    return (cm_waypoint){.at = step->to,
+                         .y = surface_position(map, step->to).y,
+                         .cost = step->cost,
+                         .distance = step->distance,
+                         .link = step->link ? step->link->name : NULL,
+                         .hazard = step->hazard};
+}
+
 /* Lists every legal step from a surface: sides, diagonals, then links. There are none from where
- * the walker cannot stand. False when memory runs out. It keeps what it learns until the map
- * changes, so the mover's settings must not change once it has been called. */
+ * the walker cannot stand. False when memory runs out. It caches what it reads of the terrain, so
+ * the mover's settings must not change once it has been called. */
 bool steps_from(mover *mover, cm_surface at, step_list *steps);
+/* True only if every step from a surface is a walk. The mover must have looked round there. */
+bool only_walks_from(const mover *mover, cm_surface at);
+
+typedef void region_visitor(void *context, cm_region region);
+/* Visits regions that hold the start of every step which a change in `changed` may alter. */
+void visit_steps_affected(const mover *mover, cm_region changed, region_visitor *visit,
+                          void *context);
 
 #endif

@@ -61,7 +61,7 @@ static inline hop hop_to(uint32_t number, int heading, int straight, uint16_t di
                  diagonal};
 }
 
-/* Adds a hop to the corner that ends a run, if one does. */
+/* Adds a hop to the subgoal that ends a run, if one does. */
 static inline bool end_run(const subgoal_graph *graph, ptrdiff_t cell, int side, uint16_t diagonal,
                            int heading, hop_list *hops)
 {
@@ -70,7 +70,7 @@ static inline bool end_run(const subgoal_graph *graph, ptrdiff_t cell, int side,
     return !number || vec_push(hops, hop_to(number, heading, straight, diagonal));
 }
 
-/* Goes along the diagonal after `side`, looking toward both its sides from each cell. A corner at
+/* Goes along the diagonal after `side`, looking toward both its sides from each cell. A subgoal at
  * the end of a run no shorter than an earlier one is reached as cheaply by way of another. */
 static bool scan_quadrant(const subgoal_graph *graph, ptrdiff_t cell, int side, hop_list *hops)
 {
@@ -116,7 +116,7 @@ static grid_status connect_subgoals(subgoal_graph *graph, uint64_t most_hops)
 grid_status subgoal_graph_build(subgoal_graph *graph, mover *mover, cm_surface start)
 {
     const cm_header *header = &mover->map->header;
-    uint64_t columns = (uint64_t)header->width * (uint64_t)header->height;
+    uint64_t columns = region_area(map_region(mover->map));
     uint64_t layers = MIN(mover->map->store.layer_count, columns);
     if (columns >= STRAIGHT || columns > CELLS_PER_LAYER * layers)
         return GRID_UNSUITED;

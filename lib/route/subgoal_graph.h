@@ -1,6 +1,6 @@
-/* A plain grid, reduced to the cells at the outer corners of its obstacles. Some cheapest route
- * bends only there, so each is joined just to those that it reaches with no detour and no other
- * between. This is the simple subgoal graph of Uras, Koenig and Hernandez (2013). */
+/* The simple subgoal graph of Uras, Koenig and Hernandez (2013): a uniform grid, reduced to the
+ * cells at the outer corners of its obstacles, the subgoals. Some cheapest route bends only there,
+ * so each is joined by a hop just to those that it reaches with no detour and no other between. */
 #ifndef ROUTE_SUBGOAL_GRAPH_H
 #define ROUTE_SUBGOAL_GRAPH_H
 
@@ -30,7 +30,7 @@ typedef struct subgoal {
 } subgoal;
 
 typedef struct grid_cell {
-    uint16_t runs[4]; /* toward each side, how many cells come before a wall or a corner */
+    uint16_t runs[4]; /* toward each side, how many cells come before a wall or a subgoal */
 } grid_cell;
 
 /* Cells are in rows, with a closed border all round. */
@@ -39,7 +39,7 @@ typedef struct subgoal_graph {
     ptrdiff_t stride, cell_count;
     bool *open;
     grid_cell *cells;
-    uint32_t *numbers;     /* for each cell, 1 more than its corner's index, or 0 */
+    uint32_t *numbers;     /* for each cell, 1 more than its subgoal's index, or 0 */
     VEC(subgoal) subgoals; /* one more than `count`, to end the last one's hops */
     uint32_t count;
     hop_list hops;

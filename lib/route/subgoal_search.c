@@ -4,7 +4,7 @@ enum {
     FINE_BUCKETS = 22 /* a shift that makes a bucket about a twentieth of a step */
 };
 
-/* What one search knows of a corner. */
+/* What one search knows of a subgoal. */
 typedef struct subgoal_label {
     int64_t length, estimate; /* from the start, and at least to the goal */
     int64_t last_hop;         /* to the goal, or FAR */
@@ -20,7 +20,7 @@ struct subgoal_search {
     hop_list starts, ends;
     cm_surface start, goal;
     int64_t length; /* of the best route yet, or FAR */
-    cm_surface via; /* while tracing: a corner on the way back, clear by steps in any order */
+    cm_surface via; /* while tracing: a subgoal on the way back, clear by steps in any order */
     int landmarks;  /* in use for this search */
     subgoal_distances goal_distances;
 };
@@ -68,7 +68,7 @@ static int64_t estimate_from(const subgoal_search *search, uint32_t index)
     int32_t most = search->landmarks == SUBGOAL_LANDMARKS
                        ? widest_gap(here, goal, SUBGOAL_LANDMARKS)
                        : widest_gap(here, goal, search->landmarks);
-    /* The goal's bearings have been rounded down twice. */
+    /* The goal's distances have been rounded down twice. */
     int64_t by_landmarks = (int64_t)(most - 2) * (1 << DISTANCE_SHIFT);
     int64_t by_sight = octile_length(at.x - search->goal.x, at.z - search->goal.z);
     return MAX(by_landmarks, by_sight);
@@ -132,7 +132,7 @@ static int64_t least_saving(int64_t length)
     return STRAIGHT / (4 * (length / STRAIGHT + 1));
 }
 
-/* A bucket is not sorted, so a corner may be expanded again, and the last bucket is emptied. */
+/* A bucket is not sorted, so a subgoal may be expanded again, and the last bucket is emptied. */
 static bool search_subgoals(subgoal_search *search, bool all_ties)
 {
     uint64_t expansions = 0;
@@ -203,7 +203,7 @@ static int64_t length_to_subgoal(const subgoal_search *search, uint32_t index)
 }
 
 /* Whether a cell is just `length` from the start, given that it would then be on a cheapest route.
- * If so, it is reached from a corner that is on one too, or from the start with no detour. */
+ * If so, it is reached from a subgoal that is on one too, or from the start with no detour. */
 static bool check_length(subgoal_search *search, cm_surface at, int64_t length, bool *fits)
 {
     const subgoal_graph *graph = &search->ground->graph;

@@ -1,8 +1,8 @@
-/* Routes on flat ground, by A* over its corners. */
+/* Routes on flat ground, by A* over its subgoal graph. */
 #ifndef ROUTE_SUBGOAL_SEARCH_H
 #define ROUTE_SUBGOAL_SEARCH_H
 
-#include "route/subgoal_landmarks.h"
+#include "route/flat_ground.h"
 
 /* One thread's room to search in. */
 typedef struct subgoal_search subgoal_search;

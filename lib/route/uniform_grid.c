@@ -10,46 +10,48 @@ typedef enum column_kind {
 
 typedef struct grid_scan {
     mover *mover;
-    cm_layer layer;
-    stance floor;   /* on `layer`, under the open sky */
-    stack known[2]; /* the last closed and open columns that were judged by their layers alone */
+    level level;
+    stack
+        known[2]; /* the last closed and open columns that were classified by their layers alone */
 } grid_scan;
 
-static bool is_on_floor(const grid_scan *grid_scan, const stance *stance)
+/* Two neighbours that are both on the level have headroom at every corner, so a step joins them. */
+static bool is_on_level(const grid_scan *scan, const stance *stance)
 {
-    const mover *mover = grid_scan->mover;
-    for (int32_t i = 0; i < mover->walker.size * mover->walker.size; i++)
-        if (!faces_equal(stance->spots[i].layer->top, grid_scan->layer.top))
+    for (int32_t i = 0; i < scan->mover->walker.size * scan->mover->walker.size; i++)
+        if (!level_has_top(&scan->level, stance->under[i]->top))
             return false;
-    double climb;
-    for (int side = 0; side < 4; side++)
-        if (stance_cross(mover, &grid_scan->floor, stance, side, &climb) != CM_REASON_VALID)
-            return false;
-    return stance->multiplier == grid_scan->floor.multiplier && !stance->hazard;
+    return stance->multiplier == scan->level.multiplier && !stance->hazard;
 }
 
-static bool is_near_floor(const grid_scan *grid_scan, const stance *stance)
+/* Whether a surface has the level's height, or could be stepped onto from it under an open sky. */
+static bool is_near_level(const grid_scan *scan, cm_surface at)
 {
+    const cm_map *map = scan->mover->map;
+    foothold to = foothold_on(map, at);
+    cm_layer floor;
     double climb;
-    for (int side = 0; side < 4; side++)
-        if (stance_cross(grid_scan->mover, &grid_scan->floor, stance, side, &climb) ==
-            CM_REASON_VALID)
+    face_fill(floor.top, scan->level.y);
+    for (int side = 0; side < 4; side++) {
+        foothold from = foothold_under((cm_surface){at.x - side_dx(side), at.z - side_dz(side), 0},
+                                       &floor, NULL);
+        if (cross_side(map, &scan->mover->walker, &from, &to, side, &climb) == CM_REASON_VALID)
             return true;
-    return false;
+    }
+    return level_has_top(&scan->level, cm_map_layer(map, at)->top);
 }
 
-static column_kind classify_column(const grid_scan *grid_scan, int32_t x, int32_t z, stack column)
+static column_kind classify_column(const grid_scan *scan, int32_t x, int32_t z, stack column)
 {
     column_kind kind = COLUMN_CLOSED;
     stance stance;
     fault fault;
     for (cm_surface at = {x, z, 0}; (size_t)at.layer < column.count; at.layer++) {
-        if (!stance_take(grid_scan->mover, at, &stance, &fault))
+        if (!stance_take(scan->mover, at, &stance, &fault))
             continue;
-        if (is_on_floor(grid_scan, &stance))
+        if (is_on_level(scan, &stance))
             kind = COLUMN_OPEN;
-        else if (is_near_floor(grid_scan, &stance) ||
-                 faces_equal(column.layers[at.layer].top, grid_scan->layer.top))
+        else if (is_near_level(scan, at))
             return COLUMN_UNEVEN;
     }
     return kind;
@@ -61,22 +63,22 @@ static bool same_bytes(stack a, stack b)
 }
 
 /* For where nothing but a column's own layers can matter. */
-static column_kind classify_by_layers(grid_scan *grid_scan, int32_t x, int32_t z, stack column)
+static column_kind classify_by_layers(grid_scan *scan, int32_t x, int32_t z, stack column)
 {
-    if (!column.count || same_bytes(column, grid_scan->known[COLUMN_CLOSED]))
+    if (!column.count || same_bytes(column, scan->known[COLUMN_CLOSED]))
         return COLUMN_CLOSED;
-    if (same_bytes(column, grid_scan->known[COLUMN_OPEN]))
+    if (same_bytes(column, scan->known[COLUMN_OPEN]))
         return COLUMN_OPEN;
-    column_kind kind = classify_column(grid_scan, x, z, column);
+    column_kind kind = classify_column(scan, x, z, column);
     if (kind != COLUMN_UNEVEN)
-        grid_scan->known[kind] = column;
+        scan->known[kind] = column;
     return kind;
 }
 
-static grid_status scan_chunk(grid_scan *grid_scan, const chunk *chunk, cm_region region,
-                              bool *open, size_t stride)
+static grid_status scan_chunk(grid_scan *scan, const chunk *chunk, cm_region region, bool *open,
+                              size_t stride)
 {
-    mover *mover = grid_scan->mover;
+    mover *mover = scan->mover;
     if (!mover_look(mover, region_grown(region, mover->walker.size - 1)))
         return GRID_NO_MEMORY;
     bool bare = mover->walker.size == 1 && !mover->require && !mover->zones.count &&
@@ -86,8 +88,8 @@ static grid_status scan_chunk(grid_scan *grid_scan, const chunk *chunk, cm_regio
     for (int32_t z = region.z; z < region.z + region.height; z++)
         for (int32_t x = region.x; x < region.x + region.width; x++) {
             stack column = chunk_column(chunk, chunk_slot(x, z));
-            column_kind kind = bare ? classify_by_layers(grid_scan, x, z, column)
-                                    : classify_column(grid_scan, x, z, column);
+            column_kind kind =
+                bare ? classify_by_layers(scan, x, z, column) : classify_column(scan, x, z, column);
             if (kind == COLUMN_UNEVEN)
                 return GRID_UNSUITED;
             open[(size_t)z * stride + (size_t)x] = kind == COLUMN_OPEN;
@@ -103,37 +105,33 @@ static bool steps_like_a_grid(const mover *mover)
     return mover->walker.neighbours == 8 && mover->walker.metric != CM_METRIC_TILES;
 }
 
-static grid_status take_floor(grid_scan *grid_scan, cm_surface start, level *level)
+static grid_status find_level(mover *mover, cm_surface start, level *level)
 {
-    mover *mover = grid_scan->mover;
-    stance *floor = &grid_scan->floor;
-    int32_t size = mover->walker.size;
+    stance floor;
     fault fault;
-    if (!mover_look(mover, (cm_region){start.x, start.z, size, size}))
+    if (!mover_look(mover, mover_footprint(mover, start)))
         return GRID_NO_MEMORY;
-    if (!steps_like_a_grid(mover) || !stance_take(mover, start, floor, &fault) ||
-        !face_is_level(floor->spots[0].layer->top))
+    if (!steps_like_a_grid(mover) || !stance_take(mover, start, &floor, &fault) ||
+        !face_is_level(floor.under[0]->top))
         return GRID_UNSUITED;
-    grid_scan->layer = *floor->spots[0].layer;
-    for (int32_t i = 0; i < size * size; i++)
-        floor->spots[i] = (spot){&grid_scan->layer, NULL};
-    *level =
-        (struct level){grid_scan->layer.top[0],
-                       floor->multiplier,
-                       {stance_half_length(mover, floor, 0), stance_half_length(mover, floor, 4)}};
+    *level = (struct level){
+        floor.under[0]->top[0],
+        floor.multiplier,
+        {stance_half_length(mover, &floor, 0), stance_half_length(mover, &floor, 4)}};
     return GRID_DONE;
 }
 
 grid_status uniform_grid_scan(mover *mover, cm_surface start, level *level, bool *open,
                               size_t stride)
 {
-    grid_scan grid_scan = {.mover = mover};
+    grid_scan scan = {.mover = mover};
     cm_region whole = map_region(mover->map);
     walk walk = walk_region(&mover->map->store, whole);
-    grid_status grid_status = take_floor(&grid_scan, start, level);
-    for (const chunk *chunk; grid_status == GRID_DONE && (chunk = walk_next_chunk(&walk));) {
+    grid_status status = find_level(mover, start, level);
+    scan.level = *level;
+    for (const chunk *chunk; status == GRID_DONE && (chunk = walk_next_chunk(&walk));) {
         cm_region region = {walk.x, walk.z, CHUNK_SIDE, CHUNK_SIDE};
-        grid_status = scan_chunk(&grid_scan, chunk, region_overlap(region, whole), open, stride);
+        status = scan_chunk(&scan, chunk, region_overlap(region, whole), open, stride);
     }
-    return grid_status;
+    return status;
 }

@@ -1,5 +1,5 @@
-/* Finds out whether the ground that a walker is on is one level floor of one cost and no hazard,
- * which it cannot leave: a plain grid of open and closed columns, whose corners cannot be cut. */
+/* Finds out whether the ground that a walker is on is a uniform grid: one level floor of one cost
+ * and no hazard, which it cannot leave, whose columns are simply open or closed. */
 #ifndef ROUTE_UNIFORM_GRID_H
 #define ROUTE_UNIFORM_GRID_H
 
@@ -22,7 +22,7 @@ typedef enum grid_status {
     GRID_NO_MEMORY
 } grid_status;
 
-/* Surveys the whole map for the level of `start`. Column x, z sets open[z * stride + x] if the
+/* Scans the whole map for the level of `start`. Column x, z sets open[z * stride + x] if the
  * walker can stand on the level there. */
 grid_status uniform_grid_scan(mover *mover, cm_surface start, level *level, bool *open,
                               size_t stride);

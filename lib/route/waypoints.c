@@ -3,11 +3,6 @@
 
 #include <stdlib.h>
 
-static bool look_at(mover *mover, cm_surface at)
-{
-    return mover_look(mover, (cm_region){at.x, at.z, mover->walker.size, mover->walker.size});
-}
-
 static const char *fault_words(const mover *mover, const fault *fault)
 {
     switch (fault->reason) {
@@ -46,7 +41,7 @@ static cm_status check_end(mover *mover, cm_surface *at, bool is_goal, fault *ba
     }
     stance stance;
     fault fault;
-    if (!look_at(mover, *at))
+    if (!mover_look(mover, mover_footprint(mover, *at)))
         return fail_memory(error);
     bool stands = stance_take(mover, *at, &stance, &fault);
     *barred = fault = stands ? stance.stop : fault;
@@ -73,46 +68,8 @@ cm_status router_begin_query(cm_router *router, cm_surface *from, cm_surface *to
     return CM_OK;
 }
 
-static bool same_surface(cm_surface a, cm_surface b)
-{
-    return a.x == b.x && a.z == b.z && a.layer == b.layer;
-}
-
-/* Takes the cheapest step that a source offers between two places. */
-static bool complete_step(cm_router *router, const graph *graph, cm_surface from,
-                          cm_waypoint *point)
-{
-    const step *best = NULL;
-    if (!graph->source(graph->context, from, &router->steps))
-        return false;
-    for (size_t i = 0; i < router->steps.count; i++) {
-        const step *step = &router->steps.items[i];
-        if (same_surface(step->to, point->at) && (!best || step->cost < best->cost))
-            best = step;
-    }
-    if (best)
-        *point = (cm_waypoint){.at = point->at,
-                               .cost = best->cost,
-                               .distance = best->distance,
-                               .link = best->link ? best->link->name : NULL,
-                               .hazard = best->hazard};
-    return true;
-}
-
-/* The mover must have looked round there. */
-static bool has_link(const mover *mover, cm_surface at)
-{
-    for (size_t i = 0; i < mover->links.count; i++) {
-        const cm_link *link = mover->links.items[i];
-        if ((link->from.x == at.x && link->from.z == at.z) ||
-            (link->to.x == at.x && link->to.z == at.z))
-            return true;
-    }
-    return false;
-}
-
 /* All at once, which is quicker than waiting for each in turn. */
-__attribute__((always_inline)) static inline void fetch_layers(const cm_router *router)
+ALWAYS_INLINE void prefetch_layers(const cm_router *router)
 {
     for (size_t i = 0; i < router->waypoints.count; i++) {
         cm_surface at = router->waypoints.items[i].at;
@@ -122,30 +79,32 @@ __attribute__((always_inline)) static inline void fetch_layers(const cm_router *
     }
 }
 
-/* Listing every step from each waypoint would outlast a quick search. So where no link can be
+/* Listing every step from each waypoint would outlast a quick search. So where only a walk can be
  * meant, two stances tell the rest. */
-static bool complete(cm_router *router, const graph *graph)
+bool waypoints_complete(cm_router *router)
 {
     mover *mover = &router->mover;
     cm_route *route = &router->route;
-    bool linked = false;
+    bool walks_on = true;
     stance stances[2];
     fault fault;
     route->cost = route->distance = 0;
-    fetch_layers(router);
+    prefetch_layers(router);
     for (size_t i = 0; i < router->waypoints.count; i++) {
         cm_waypoint *point = &router->waypoints.items[i];
         stance *here = &stances[i & 1], *before = &stances[~i & 1];
-        bool after_link = linked;
+        bool walked = walks_on;
         if (!mover_look_round(mover, point->at.x, point->at.z) ||
             !stance_take(mover, point->at, here, &fault))
             return false;
-        linked = has_link(mover, point->at);
+        walks_on = only_walks_from(mover, point->at);
         if (i == 0) {
             *point = (cm_waypoint){.at = point->at, .hazard = here->hazard};
-        } else if (after_link) {
-            if (!complete_step(router, graph, before->at, point))
+        } else if (!walked) {
+            const step *step;
+            if (!router_cheapest_step(router, before->at, point->at, &step))
                 return false;
+            *point = step_waypoint(mover->map, step);
         } else {
             int direction = direction_of(point->at.x - before->at.x, point->at.z - before->at.z);
             point->distance =
@@ -153,7 +112,7 @@ static bool complete(cm_router *router, const graph *graph)
                               stance_half_length(mover, here, direction_opposite(direction)));
             point->hazard = here->hazard;
         }
-        point->y = face_centre(here->spots[0].layer->top);
+        point->y = face_centre(here->under[0]->top);
         route->cost += point->cost;
         route->distance += point->distance;
     }
@@ -162,29 +121,21 @@ static bool complete(cm_router *router, const graph *graph)
     return true;
 }
 
-bool waypoints_complete(cm_router *router)
-{
-    return complete(router, &router->graph);
-}
-
-bool waypoints_from_search(cm_router *router, graph *graph, uint32_t end)
+bool waypoints_from_search(cm_router *router, uint32_t end)
 {
     const astar_label *labels = router->search.labels.items;
     size_t count = 1;
-    for (uint32_t node = end; labels[node].parent != node; node = labels[node].parent) {
-        uint32_t parent = labels[node].parent; /* whose edges may have been shed */
-        if (!graph->nodes.items[parent].listed && !graph_list(graph, parent))
-            return false;
+    for (uint32_t node = end; labels[node].parent != node; node = labels[node].parent)
         count++;
-    }
     router->waypoints.count = 0;
     if (!vec_reserve(&router->waypoints, count))
         return false;
     router->waypoints.count = count;
-    for (uint32_t node = end; count--; node = labels[node].parent)
-        router->waypoints.items[count] =
-            (cm_waypoint){.at = node_surface(&graph->nodes.items[node]),
-                          .cost = graph_cost(graph, labels[node].parent, node)};
-    /* A graph that is complete has let go of its source. */
-    return complete(router, graph->source ? graph : &router->graph);
+    for (uint32_t node = end; count--; node = labels[node].parent) {
+        cm_waypoint *point = &router->waypoints.items[count];
+        *point = (cm_waypoint){.at = node_surface(&router->graph->nodes.items[node])};
+        if (count && !router_cost_from_parent(router, node, &point->cost))
+            return false;
+    }
+    return waypoints_complete(router);
 }

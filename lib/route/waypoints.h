@@ -1,4 +1,5 @@
-/* What all of a router's questions share: checking the ends, and spelling out a route. */
+/* What all of a router's queries share: checking the ends, and filling in the waypoints of a route.
+ */
 #ifndef ROUTE_WAYPOINTS_H
 #define ROUTE_WAYPOINTS_H
 
@@ -14,7 +15,7 @@ cm_status router_begin_query(cm_router *router, cm_surface *from, cm_surface *to
 /* Given the place of each waypoint and the cost of the step there, fills in the rest and the
  * route's totals. Every step must be legal, and is the cheapest between its two places. */
 bool waypoints_complete(cm_router *router);
-/* The same for the way by which the last search, of `graph`, came to `end`. */
-bool waypoints_from_search(cm_router *router, graph *graph, uint32_t end);
+/* The same for the way by which the last search came to `end`. */
+bool waypoints_from_search(cm_router *router, uint32_t end);
 
 #endif

@@ -85,12 +85,13 @@ static double cost_of(cm_router *router, cm_surface from, cm_surface to)
     return route->cost;
 }
 
-/* Lists the steps of the whole map for the peer. The router's atlas is the quickest way there. */
+/* Lists the steps of the whole map for the peer. The router's precomputed graph is the quickest way
+ * there. */
 static void export_steps(scene *scene, cm_router *router)
 {
     need(router_catch_up(router, NULL) == CM_OK &&
-         precompute_landmarks(router->precompute, &router->mover, &router->graph));
-    const graph *graph = router_graph(router);
+         precompute_landmarks(router->precompute, &router->mover));
+    const graph *graph = &router->precompute->graph;
     scene->least = router->heuristic.straight;
     for (uint32_t id = 0; id < graph->nodes.count; id++) {
         const graph_node *node = &graph->nodes.items[id];

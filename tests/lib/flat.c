@@ -57,7 +57,7 @@ static void compare_waypoints(cm_router *router, cm_surface from, cm_surface to,
     CHECK_OK(cm_router_new(router->mover.map, router->given, &fresh, &error));
     CHECK_OK(cm_router_find(fresh, from, to, &expected, &error));
     CHECK_OK(cm_router_find(router, from, to, &route, &error));
-    CHECK(!fresh->flat_ground && route->count == expected->count);
+    CHECK(!fresh->subgoals && route->count == expected->count);
     CHECK(expected->cost == measured->cost && expected->distance == measured->distance);
     CHECK(route->cost == measured->cost && route->distance == measured->distance);
     for (size_t i = 0; i < route->count; i++) {
@@ -113,7 +113,7 @@ static double compare_maps(uint64_t seed, int kinds_of_edit)
         for (int edits = 0; edits < 4; edits++, states++) {
             check_context("round %d, after %d edits", round, edits);
             compare_routes(&d, map, router);
-            served += router->flat_ground != NULL;
+            served += router->subgoals != NULL;
             edit(&d, map, kinds_of_edit);
             edit(&d, map, kinds_of_edit);
         }
@@ -125,7 +125,7 @@ static double compare_maps(uint64_t seed, int kinds_of_edit)
 
 static void routes_on_uniform_ground_are_the_cheapest(void)
 {
-    CHECK(compare_maps(1, 3) > 0.6);
+    CHECK((compare_maps(1, 3) > 0.6) == FAST_PATH(FAST_SUBGOAL_GRAPH));
 }
 
 static void routes_stay_the_cheapest_when_the_ground_stops_being_uniform(void)
@@ -159,7 +159,7 @@ static void units_zones_and_links_are_heeded(void)
         scene_apply(map, "%s", cases[i].commit);
         for (int again = 0; again < 3; again++)
             CHECK_NEAR(cost_across(router, 8, 0), cases[i].cost, 1e-9);
-        CHECK_INT(router->flat_ground != NULL, cases[i].uniform);
+        CHECK_INT(router->subgoals != NULL, cases[i].uniform && FAST_PATH(FAST_SUBGOAL_GRAPH));
         cm_router_free(router);
         cm_map_free(map);
     }
@@ -172,7 +172,7 @@ static void short_routes_do_not_prepare_a_large_map(void)
     CHECK_OK(cm_router_new(map, NULL, &router, &error));
     for (int i = 0; i < 10; i++)
         CHECK(cost_across(router, 9, 0) == 9);
-    CHECK(!router->flat_ground);
+    CHECK(!router->subgoals);
     cm_router_free(router);
     cm_map_free(map);
 }
@@ -194,7 +194,8 @@ static void any_allocation_may_fail(void)
                 router, (cm_surface){0}, (cm_surface){11, 11, 0}, &route, &error);
         failed = allocation_restore();
         CHECK_INT(status, failed ? CM_NO_MEMORY : CM_OK);
-        CHECK(cost > 0 && cost_across(router, 11, 11) == cost && router->flat_ground);
+        CHECK(cost > 0 && cost_across(router, 11, 11) == cost);
+        CHECK_INT(router->subgoals != NULL, FAST_PATH(FAST_SUBGOAL_GRAPH));
         cm_router_free(router);
     }
     cm_map_free(map);

@@ -1,8 +1,10 @@
-/* A router's answers owe nothing to what it has prepared, learnt or shared. */
+/* A router's answers owe nothing to what it has prepared, cached or shared. */
 #include "route/router.h"
 #include "allocation.h"
 #include "check.h"
+#include "countryside.h"
 #include "random_commit.h"
+#include "route/constrained_search.h"
 #include "scene.h"
 #include "town.h"
 
@@ -53,12 +55,14 @@ static uint64_t answers(cm_router *router, cm_surface from, cm_surface to)
     if (cm_router_find(router, from, to, &route, NULL) != CM_OK)
         return 0;
     for (size_t i = 0; i < route->count; i++)
-        digest = mix(mix_surface(digest, route->waypoints[i].at), route->waypoints[i].cost);
+        digest = mix(mix(mix_surface(digest, route->waypoints[i].at), route->waypoints[i].cost),
+                     route->waypoints[i].distance);
     if (cm_router_range(router, from, 6, &places, &count, NULL) != CM_OK)
         return 0;
     for (size_t i = 0; i < count; i++)
-        digest =
-            mix(mix_surface(mix_surface(digest, places[i].at), places[i].before), places[i].cost);
+        digest = mix(
+            mix(mix_surface(mix_surface(digest, places[i].at), places[i].before), places[i].cost),
+            places[i].can_stop);
     return digest;
 }
 
@@ -84,9 +88,85 @@ static void prepared_used_and_fresh_routers_agree_between_commits(void)
         for (int i = 0; i < 3; i++)
             (void)scene_try(map, &error, "%s", random_commit_text(&d, map, 4));
     }
-    CHECK(answered > 60 && prepared > 20);
+    CHECK(answered > 60 && (prepared > 20) == FAST_PATH(FAST_LANDMARKS));
     cm_router_free(used);
     cm_router_free(eager);
+    cm_map_free(map);
+}
+
+/* Moves, places or removes a unit, and leaves the terrain alone. */
+static void change_occupancy(dice *d, cm_map *map)
+{
+    const cm_token *token = cm_map_token(map, (size_t)dice_int(d, 0, 5));
+    cm_surface at = random_surface(d, map);
+    if (token)
+        (void)scene_try(
+            map, &error, "{kind: move_unit, unit: %s, to: '%d,%d', allowance: unlimited}",
+            token->label, token->at.x + dice_int(d, -1, 1), token->at.z + dice_int(d, -1, 1));
+    int32_t number = dice_int(d, 0, 7), size = dice_int(d, 0, 4) ? 1 : 2;
+    if (dice_int(d, 0, 2))
+        (void)scene_try(
+            map, &error,
+            "{kind: place_unit, unit: w%d, at: '%d,%d:%d', team: %s, walker: {size: %d}}", number,
+            at.x, at.z, at.layer, number % 2 ? "red" : "blue", size);
+    else
+        (void)scene_try(map, &error, "{kind: remove_token, token: w%d}", number);
+}
+
+static cm_router *router_like(const cm_map *map, const cm_walker *walker, cm_route_options options)
+{
+    cm_router *router;
+    CHECK_OK(router_new(map, walker, options, &router, &error));
+    return router;
+}
+
+static void landmarks_outlast_changes_of_occupancy_and_heed_the_units(void)
+{
+    int answered = 0, among_units = 0;
+    for (unsigned seed = 0; seed < 120; seed++) {
+        dice d = {seed};
+        cm_map *map = countryside(&d, 13, 11);
+        cm_walker walker = countryside_walker(&d);
+        cm_router *eager = router_like(map, &walker, countryside_options(&d, map));
+        prepare(eager);
+        uint64_t terrain = map->terrain_changes.revision;
+        for (int i = 0; i < 60; i++) {
+            cm_surface from = random_surface(&d, map), to = random_surface(&d, map);
+            cm_router *fresh = router_like(map, &walker, eager->options);
+            bool was_ready = eager->precompute->ready;
+            uint64_t expected = answers(fresh, from, to);
+            check_context("seed %u, trip %d", seed, i);
+            CHECK(answers(eager, from, to) == expected);
+            CHECK(eager->precompute->ready || !was_ready);
+            answered += expected != 0;
+            among_units += expected && was_ready && eager->occupancy.near_unit;
+            cm_router_free(fresh);
+            change_occupancy(&d, map);
+        }
+        CHECK(map->terrain_changes.revision == terrain);
+        cm_router_free(eager);
+        cm_map_free(map);
+    }
+    CHECK(answered > 1000 && (among_units > 800) == FAST_PATH(FAST_LANDMARKS));
+}
+
+static void a_stranded_unit_leaves_by_steps_that_the_terrain_lacks(void)
+{
+    cm_map *map = scene_empty(7, 1);
+    const cm_route *route;
+    scene_apply(map,
+                "{kind: set_layer, region: [0,0,7,1], layer: {type: stone, bottom: 0, top: 1}}");
+    scene_apply(map, "{kind: set_layer, replace: true, region: [3,0,1,1], layer: {type: sand, "
+                     "bottom: 0, top: 1}}");
+    scene_apply(map, "{kind: place_unit, unit: a, at: '3,0'}");
+    cm_walker walker = *cm_map_walker(map);
+    walker.costs.items = &(cm_material_cost){"sand", 0};
+    walker.costs.count = 1;
+    cm_router *router = router_like(map, &walker, (cm_route_options){.unit = "a"});
+    prepare(router);
+    CHECK_OK(cm_router_find(router, (cm_surface){3, 0, 0}, (cm_surface){6, 0, 0}, &route, &error));
+    CHECK(route->reason == CM_REASON_VALID && route->cost == 3);
+    cm_router_free(router);
     cm_map_free(map);
 }
 
@@ -133,7 +213,7 @@ static void wide_searches_agree_however_few_edges_they_keep(void)
         prepare(eager);
         CHECK(answers(thrifty, from, to) == answers(eager, from, to));
     }
-    CHECK(!thrifty->precompute->ready && thrifty->graph.edges.count < 4 * count);
+    CHECK(!thrifty->precompute->ready && thrifty->lazy_graph.edges.count < 4 * count);
     cm_router_free(thrifty);
     cm_router_free(eager);
     cm_map_free(map);
@@ -182,7 +262,7 @@ static void clones_on_threads_prepare_unasked_and_agree(void)
     cm_map *map;
     CHECK_OK(town_build(48, &map, &error));
     cm_router *router = ask_on_threads(map);
-    CHECK(router->precompute->ready);
+    CHECK(router->precompute->ready == FAST_PATH(FAST_LANDMARKS));
     cm_router_free(router);
     cm_map_free(map);
 }
@@ -199,7 +279,7 @@ static void clones_share_flat_ground(void)
     }
     cm_router *router = ask_on_threads(map);
     const flat_ground *ground = router->precompute->flat_ground;
-    CHECK(ground && ground->landmarks > 0);
+    CHECK((ground && ground->landmarks > 0) == FAST_PATH(FAST_SUBGOAL_GRAPH));
     cm_router_free(router);
     cm_map_free(map);
 }
@@ -282,6 +362,8 @@ static void a_penalty_comes_before_cost_even_after_a_failed_allocation(void)
 int main(void)
 {
     return RUN_TESTS(TEST(prepared_used_and_fresh_routers_agree_between_commits),
+                     TEST(landmarks_outlast_changes_of_occupancy_and_heed_the_units),
+                     TEST(a_stranded_unit_leaves_by_steps_that_the_terrain_lacks),
                      TEST(landmarks_change_nothing_on_broken_ground),
                      TEST(clones_on_threads_prepare_unasked_and_agree),
                      TEST(wide_searches_agree_however_few_edges_they_keep),

@@ -13,14 +13,9 @@ static cm_error error;
 
 static mover mover_like(const plain_graph *graph)
 {
-    const cm_route_options *options = &graph->options;
     mover mover;
     CHECK_OK(mover_init(&mover, graph->map, &graph->walker, &error));
-    mover_set_unit(&mover, options->unit);
-    mover.team = options->unit ? cm_map_find_token(graph->map, options->unit)->team : NULL;
-    mover.require = options->require;
-    mover.as_team = options->as_team;
-    mover.topmost = options->topmost;
+    mover_set_options(&mover, &graph->options);
     return mover;
 }
 

@@ -1,0 +1,13 @@
+/* Says why a step that route/step.h has refused is illegal. It decides nothing: it retraces the
+ * step one side at a time, and gives the fault that a person would name. */
+#ifndef GATE_DIAGNOSE_H
+#define GATE_DIAGNOSE_H
+
+#include "map/line.h"
+#include "route/stance.h"
+
+/* Names what keeps a walker at `at` from the next column of a line, or from the goal in it. False
+ * when memory runs out. */
+bool diagnose(mover *mover, cm_surface at, line line, cm_surface goal, fault *fault);
+
+#endif
