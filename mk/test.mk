@@ -1,5 +1,6 @@
 # make test [ONLY='NAME...']    tests/lib/NAME.c and tests/NAME.bats
 # make sanitize                 the same, under AddressSanitizer and UndefinedBehaviorSanitizer
+# make plain                    the same, with every fast path off
 # make seeds [SEEDS=200]        tests/presets.bats and the roads of tests/lib/towns.c, on that many seeds
 # make interface                adds new functions, members and options to tests/golden/interface.txt
 
@@ -10,7 +11,7 @@ TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(call only,$(wildcard tests/lib/*.c)
 TEST_SCRIPTS := $(call only,$(wildcard tests/*.bats))
 SANITIZERS := -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 
-.PHONY: test suite sanitize seeds interface
+.PHONY: test suite sanitize plain seeds interface
 
 # The suite runs on a build of its own, with assertions.
 SUITE = $(MAKE) --no-print-directory suite ASSERTIONS=1
@@ -25,6 +26,9 @@ suite: all $(TEST_PROGRAMS)
 sanitize:
 	@+ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
 		$(SUITE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'
+
+plain:
+	@+$(SUITE) BUILD=$(BUILD)/plain CPPFLAGS=-DCM_SKIP_FAST_PATHS=FAST_ALL
 
 seeds: all $(BUILD)/tests/lib/towns
 	@BUILD='$(BUILD)' JOBS=$(JOBS) SEEDS=$(or $(SEEDS),200) tests/run tests/presets.bats $(BUILD)/tests/lib/towns
