@@ -72,7 +72,6 @@ $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(CLI_OBJECTS) $(STATIC)
 
 $(BUILD)/bin/cm-import: $(call objects,tools/import/*.c)
 $(BUILD)/bin/cm-mesh: $(call objects,tools/mesh/*.c)
-$(BUILD)/bin/cm-path: $(call objects,tools/path/*.c)
 
 clean:
 	rm -rf $(BUILD)

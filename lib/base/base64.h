@@ -2,7 +2,7 @@
 #ifndef BASE_BASE64_H
 #define BASE_BASE64_H
 
-#include "base/out.h"
+#include "base/buffered_out.h"
 
 static inline size_t base64_length(size_t size)
 {

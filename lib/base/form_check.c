@@ -1,6 +1,6 @@
 /* Checks values against the ranges and spellings that their forms allow. */
+#include "base/canonical_json.h"
 #include "base/form.h"
-#include "base/json.h"
 #include "base/number.h"
 #include "base/words.h"
 

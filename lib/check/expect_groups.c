@@ -81,8 +81,8 @@ static cm_status add_surfaces(group_resolver *resolver, mover *mover, cm_region 
     const cm_map *map = mover->map;
     stance stance;
     fault fault;
-    for (walk w = walk_region(&map->store, region_overlap(region, map_region(map)));
-         walk_next(&w);) {
+    for (store_cursor w = cursor_over(&map->store, region_overlap(region, map_region(map)));
+         cursor_next(&w);) {
         if (!mover_look_round(mover, w.x, w.z))
             return fail_memory(resolver->error);
         for (size_t i = 0; i < w.stack.count; i++) {

@@ -1,5 +1,5 @@
 #include "check/expect_parse.h"
-#include "base/in.h"
+#include "base/buffered_in.h"
 #include "base/number.h"
 #include "map/walker.h"
 #include "text/notation.h"

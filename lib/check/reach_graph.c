@@ -33,9 +33,10 @@ uint32_t component_at(const reach_graph *graph, cm_surface at)
 static bool number_layers(reach_graph *graph)
 {
     size_t total = 0;
-    walk walk = walk_region(&graph->map->store, map_region(graph->map));
-    for (const chunk *chunk; (chunk = walk_next_chunk(&walk)); total += chunk->start[CHUNK_COLUMNS])
-        if (!keymap_put(&graph->chunks, chunk_key(walk.x, walk.z), total))
+    store_cursor cursor = cursor_over(&graph->map->store, map_region(graph->map));
+    for (const chunk *chunk; (chunk = cursor_next_chunk(&cursor));
+         total += chunk->start[CHUNK_COLUMNS])
+        if (!keymap_put(&graph->chunks, chunk_key(cursor.x, cursor.z), total))
             return false;
     graph->vertex_of_layer = malloc((total + 1) * sizeof *graph->vertex_of_layer);
     return graph->vertex_of_layer != NULL;
@@ -45,7 +46,8 @@ static bool list_vertices(reach_graph *graph, mover *mover)
 {
     stance stance;
     fault fault;
-    for (walk w = walk_region(&graph->map->store, map_region(graph->map)); walk_next(&w);) {
+    for (store_cursor w = cursor_over(&graph->map->store, map_region(graph->map));
+         cursor_next(&w);) {
         uint32_t *vertex_of_layer = column_vertices(graph, w.x, w.z);
         if (!mover_look_round(mover, w.x, w.z) || !vec_reserve(&graph->vertices, w.stack.count))
             return false;

@@ -3,8 +3,8 @@
 #define CODEC_CODEC_H
 
 #include "base/arena.h"
-#include "base/in.h"
-#include "base/out.h"
+#include "base/buffered_in.h"
+#include "base/buffered_out.h"
 #include "codec/bytes.h"
 #include "map/map.h"
 

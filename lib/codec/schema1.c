@@ -201,6 +201,6 @@ void schema1_write(const cm_map *map, out *out)
         out_bytes(out, (uint16_t[]){(uint16_t)at.x, (uint16_t)at.z, (uint16_t)at.layer},
                   SPAWN_SIZE);
     }
-    for (walk walk = walk_region(&map->store, map_region(map)); walk_next(&walk);)
-        write_column(out, walk.x, walk.z, walk.stack);
+    for (store_cursor cursor = cursor_over(&map->store, map_region(map)); cursor_next(&cursor);)
+        write_column(out, cursor.x, cursor.z, cursor.stack);
 }

@@ -171,11 +171,12 @@ static bool save_records(saver *saver, const cm_map *map, record_kind kind)
 
 static bool save_chunks(saver *saver, const cm_map *map)
 {
-    walk walk = walk_region(&map->store, map_region(map));
-    for (const chunk *chunk; !saver->out->failure && (chunk = walk_next_chunk(&walk));) {
+    store_cursor cursor = cursor_over(&map->store, map_region(map));
+    for (const chunk *chunk; !saver->out->failure && (chunk = cursor_next_chunk(&cursor));) {
         if (!open_section(saver, section_tag(CHUNK_TAG), chunk_encoded_limit(chunk)))
             return false;
-        uint8_t *end = chunk_encode(chunk, walk.x, walk.z, saver->bytes.items + saver->bytes.count);
+        uint8_t *end =
+            chunk_encode(chunk, cursor.x, cursor.z, saver->bytes.items + saver->bytes.count);
         saver->bytes.count = (size_t)(end - saver->bytes.items);
         close_section(saver);
     }

@@ -3,9 +3,10 @@
 #include "base/number.h"
 #include "commit/kinds.h"
 #include "commit/lookup.h"
-#include "gate/request.h"
+#include "gate/move_request.h"
 #include "map/crossing.h"
-#include "sight/figure.h"
+#include "sight/look.h"
+#include "sight/subject.h"
 
 typedef struct action_arguments {
     const char *unit, *action;
@@ -49,13 +50,13 @@ static cm_status refuse_sight(edit *edit, const action_arguments *action, const 
                   seen, needed, obstacle->at.x, obstacle->at.z, obstacle->what, obstacle->name);
 }
 
-/* Along one axis: a figure's column that is nearest to another, counted from its first. */
+/* Along one axis: a subject's column that is nearest to another, counted from its first. */
 static int32_t nearest_part(int32_t first, int32_t size, double other)
 {
     return (int32_t)MIN(MAX(floor(other) - first, 0), size - 1);
 }
 
-static cm_point nearest_point(const figure *own, cm_point other)
+static cm_point nearest_point(const placed_subject *own, cm_point other)
 {
     if (own->subject.is_point)
         return own->feet;
@@ -67,9 +68,10 @@ static cm_point nearest_point(const figure *own, cm_point other)
                       region.z + south + 0.5};
 }
 
-/* Between the nearest columns of two figures. Tiles are counted as steps are, so a height that one
+/* Between the nearest columns of two subjects. Tiles are counted as steps are, so a height that one
  * step could take adds nothing to them. */
-static double distance_for(const cm_map *map, const figure *actor, const figure *target)
+static double distance_for(const cm_map *map, const placed_subject *actor,
+                           const placed_subject *target)
 {
     const cm_walker *walker = &actor->walker;
     cm_point to = nearest_point(target, actor->feet), from = nearest_point(actor, to);
@@ -82,24 +84,25 @@ static double distance_for(const cm_map *map, const figure *actor, const figure 
 }
 
 /* Range is reckoned from where it stands, which for a wader is not where its feet are. */
-static cm_status figure_on_surface(const cm_map *map, const cm_tracer *tracer,
-                                   const cm_subject *subject, figure *figure, cm_error *error)
+static cm_status subject_on_surface(const cm_map *map, const cm_tracer *tracer,
+                                    const cm_subject *subject, placed_subject *placed,
+                                    cm_error *error)
 {
-    TRY(figure_of(tracer, subject, "a unit", figure, error));
-    figure->walker.wade_depth = 0;
+    TRY(place_subject(tracer, subject, "a unit", placed, error));
+    placed->walker.wade_depth = 0;
     if (!subject->is_point)
-        body_on(map, &figure->walker, figure->subject.at, &figure->body);
+        body_on(map, &placed->walker, placed->subject.at, &placed->body);
     return CM_OK;
 }
 
 static cm_status check_range(edit *edit, const action_arguments *action, const cm_tracer *tracer,
                              const cm_look *look, const cm_subject *actor)
 {
-    figure from, to;
+    placed_subject from, to;
     double range;
     TRY(length_parse(edit->map, action->range, "range", &range, edit->error));
-    TRY(figure_on_surface(edit->map, tracer, actor, &from, edit->error));
-    TRY(figure_on_surface(edit->map, tracer, look->target, &to, edit->error));
+    TRY(subject_on_surface(edit->map, tracer, actor, &from, edit->error));
+    TRY(subject_on_surface(edit->map, tracer, look->target, &to, edit->error));
     double distance =
         edit->map->version_1_rules ? look->distance : distance_for(edit->map, &from, &to);
     if (distance <= range + SLACK)

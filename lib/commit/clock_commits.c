@@ -6,7 +6,7 @@
 #include "commit/lookup.h"
 #include "commit/team_view.h"
 #include "commit/wait_budget.h"
-#include "commit/zones.h"
+#include "commit/zone_commits.h"
 #include "map/index.h"
 #include "map/zone.h"
 #include "text/write.h"
@@ -347,12 +347,12 @@ const commit_kind field_event_kind = {
     .example = "{kind: field_event, name: tide, event: rise, by: 0.25, level: 3, every: 2}",
 };
 
-/* ---- Timed steps, which may be refused ---- */
+/* ---- Timed substeps, which may be refused ---- */
 
 typedef cm_status timed_job(edit *edit, const event *event);
 
-/* Runs a job as one step, with errors of its own. If that fails, the step is rolled back. */
-static cm_status try_step(edit *edit, timed_job *job, const event *event, cm_error *why)
+/* Runs a job as one substep, with errors of its own. If that fails, the substep is rolled back. */
+static cm_status try_substep(edit *edit, timed_job *job, const event *event, cm_error *why)
 {
     cm_error *error = edit->error;
     reader reader = edit->reader;
@@ -373,12 +373,12 @@ static cm_status try_step(edit *edit, timed_job *job, const event *event, cm_err
 }
 
 /* A refusal is reported and passed over, or else the clock could never get past it. */
-static cm_status run_step(edit *edit, timed_job *job, const event *event, bool *refused)
+static cm_status run_substep(edit *edit, timed_job *job, const event *event, bool *refused)
 {
     cm_error why;
     bool secret = false;
     TRY(budget_count_run(edit));
-    cm_status status = try_step(edit, job, event, &why);
+    cm_status status = try_substep(edit, job, event, &why);
     *refused = status == CM_REFUSED || status == CM_INVALID;
     if (status == CM_OK)
         return CM_OK;
@@ -397,7 +397,7 @@ static cm_status run_step(edit *edit, timed_job *job, const event *event, bool *
         return fail_memory(edit->error);
     TRY(edit_report(edit, (cm_effect){CM_EFFECT_REFUSED, .what = "event", .name = event->name,
                                       .detail = detail}));
-    return edit_close_step(edit);
+    return edit_close_substep(edit);
 }
 
 /* ---- One tick ---- */
@@ -419,8 +419,8 @@ static cm_status run_event(edit *edit, wait_budget *budget, const event *event)
     TRY(budget_predict_runs(edit, budget, event));
     TRY(edit_remove_record(edit, event));
     TRY(event_repeat(edit, *event));
-    TRY(edit_close_step(edit));
-    TRY(run_step(edit, run_stored, event, &refused));
+    TRY(edit_close_substep(edit));
+    TRY(run_substep(edit, run_stored, event, &refused));
     return budget_predict_work(edit, budget, event, edit->columns_visited - visited);
 }
 
@@ -435,7 +435,7 @@ static cm_status run_fire(edit *edit, const wait_budget *budget)
 {
     bool refused;
     TRY(budget_predict_fire(edit, budget));
-    TRY(run_step(edit, advance_fire, &(event){.name = "fire"}, &refused));
+    TRY(run_substep(edit, advance_fire, &(event){.name = "fire"}, &refused));
     return refused ? fire_douse(edit, map_region(edit->map)) : CM_OK;
 }
 

@@ -59,7 +59,7 @@ typedef struct collapse_arguments {
     LIST_OF(planned_fall) falls;
 } collapse_arguments;
 
-/* The fall must be the first change to its column in the step. */
+/* The fall must be the first change to its column in the substep. */
 static planned_fall plan_fall(const cm_map *map, const fall *fall)
 {
     ASSERT(fall->layer.reserved & TAG_ORIGIN);

@@ -47,7 +47,7 @@ cm_status commit_make(cm_commit *owner, const commit_kind *kind, const void *arg
 void name_commit_in_error(const struct edit *edit, const commit *named, const char *verdict);
 /* Does that if it failed, and passes `status` on. */
 cm_status commit_blame(const struct edit *edit, const commit *failed, cm_status status);
-/* These apply parts of the commit in progress, and leave its step open. */
+/* These apply parts of the commit in progress, and leave its substep open. */
 cm_status commit_run(struct edit *edit, const commit *commit);
 cm_status commit_run_all(struct edit *edit, const commit_list *commits);
 

@@ -1,5 +1,5 @@
 /* cm_map_crop. map/crop.h does all but the timed events, whose commits name columns. */
-#include "commit/move.h"
+#include "commit/transform.h"
 #include "map/crop.h"
 
 /* Leaves `text` empty if all that the event does is outside the region. */
@@ -9,7 +9,7 @@ static cm_status move_action(const cm_event *event, cm_region region, cm_buffer 
     cm_commit *action;
     cm_region within = {0, 0, region.width, region.height};
     cm_status status = cm_commit_parse(event->commit, &action, error);
-    if (status == CM_OK && move_commit(&(motion){.from = region}, &within, &action->root))
+    if (status == CM_OK && transform_commit(&(transform){.from = region}, &within, &action->root))
         status = cm_commit_write(action, cm_buffer_sink(text), error);
     cm_commit_free(action);
     return error_within(error, status, "event '%s': ", event->name);

@@ -1,6 +1,6 @@
 /* The commits that wear down and dig out: apply_damage and crater. */
 #include "base/words.h"
-#include "commit/layers.h"
+#include "commit/layer_commits.h"
 #include "commit/lookup.h"
 #include "world/blast.h"
 
@@ -161,7 +161,7 @@ static cm_status apply_crater(edit *edit, const void *arguments)
     TRY(crater->at.kind != GIVEN_NEITHER
             ? sphere_at(edit, &crater->at, crater->radius, &sphere)
             : map_check_region(edit->map, crater->region, CM_REFUSED, edit->error));
-    for (walk at = walk_region(&edit->map->store, sphere.bounds); walk_next(&at);) {
+    for (store_cursor at = cursor_over(&edit->map->store, sphere.bounds); cursor_next(&at);) {
         double east = (at.x + 0.5) * cell - sphere.centre.x,
                south = (at.z + 0.5) * cell - sphere.centre.z;
         if (east * east + south * south <= (sphere.radius + SLACK) * (sphere.radius + SLACK))

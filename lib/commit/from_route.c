@@ -1,5 +1,5 @@
 /* The move_unit commit that follows a route. */
-#include "gate/request.h"
+#include "gate/move_request.h"
 
 cm_status cm_route_commit(const cm_map *map, const cm_move *move, const cm_route *route,
                           cm_commit **commit, cm_error *error)

@@ -1,8 +1,8 @@
 /* The registry of improvement specs, and filling commits from it. */
-#include "base/in.h"
+#include "base/buffered_in.h"
 #include "base/vec.h"
 #include "base/words.h"
-#include "commit/improvements.h"
+#include "commit/improvement_commits.h"
 #include "commit/kinds.h"
 
 #include <dirent.h>

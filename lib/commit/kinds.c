@@ -1,6 +1,6 @@
 #include "commit/kinds.h"
 #include "base/words.h"
-#include "text/read_scalar.h"
+#include "text/read.h"
 #include "text/write.h"
 
 static const commit_kind *const kinds[] = {

@@ -86,7 +86,7 @@ static cm_status carry_out(edit *edit, token unit, const char *allowance, const 
 
 static cm_status apply_move_unit(edit *edit, const void *arguments)
 {
-    const request *move = arguments;
+    const move_request *move = arguments;
     const token *unit;
     ruling ruling;
     TRY(find_token(edit, move->unit, &unit));
@@ -105,7 +105,7 @@ static cm_status apply_move_unit(edit *edit, const void *arguments)
 
 const commit_kind move_unit_kind = {
     .name = "move_unit",
-    .form = &request_form,
+    .form = &move_request_form,
     .apply = apply_move_unit,
     .summary = "walk a unit along straight segments, if the gate allows",
     .example = "{kind: move_unit, unit: scout, via: [\"0,4\"], to: \"5,4\", allowance: 30m}",

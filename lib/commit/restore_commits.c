@@ -28,8 +28,8 @@ static cm_status check_all_records(const cm_map *map, cm_error *error)
 
 static cm_status check_whole_map(const cm_map *map, cm_error *error)
 {
-    for (walk walk = walk_region(&map->store, map_region(map)); walk_next(&walk);)
-        TRY(check_column(map, walk.x, walk.z, walk.stack, error));
+    for (store_cursor cursor = cursor_over(&map->store, map_region(map)); cursor_next(&cursor);)
+        TRY(check_column(map, cursor.x, cursor.z, cursor.stack, error));
     return check_all_records(map, error);
 }
 
@@ -42,7 +42,7 @@ static cm_status check_records_at(const cm_map *map, record_kind kind, const sav
     return CM_OK;
 }
 
-/* Checks what the step did not write, but may have undermined. */
+/* Checks what the substep did not write, but may have undermined. */
 static cm_status check_dependants(const edit *edit, cm_header before)
 {
     static const record_kind standing[] = {RECORD_TOKEN, RECORD_LINK};
@@ -63,20 +63,21 @@ static cm_status check_dependants(const edit *edit, cm_header before)
         changed[RECORD_ROAD])
         return check_all_records(map, edit->error);
     for (size_t k = 0; k < COUNT_OF(standing); k++)
-        for (size_t i = 0; map_record_count(map, standing[k]) && i < edit->step.columns.count; i++)
-            TRY(check_records_at(map, standing[k], &edit->step.columns.items[i], edit->error));
+        for (size_t i = 0; map_record_count(map, standing[k]) && i < edit->substep.columns.count;
+             i++)
+            TRY(check_records_at(map, standing[k], &edit->substep.columns.items[i], edit->error));
     /* A gap among the spawns shows in the number of the last. */
     return replaced[RECORD_SPAWN] && spawns
                ? check_record(map, cm_map_spawn(map, spawns - 1), edit->error)
                : CM_OK;
 }
 
-/* Nothing settles after a step that wrote verbatim, so this refuses whatever it left unsound.
- * `before` is the header that the step found. */
-static cm_status close_verbatim_step(edit *edit, cm_header before)
+/* Nothing settles after a substep that wrote verbatim, so this refuses whatever it left unsound.
+ * `before` is the header that the substep found. */
+static cm_status close_verbatim_substep(edit *edit, cm_header before)
 {
     TRY(as_refusal(edit, check_dependants(edit, before)));
-    return edit_close_step(edit);
+    return edit_close_substep(edit);
 }
 
 /* ---- Applying ---- */
@@ -85,7 +86,7 @@ cm_status restore_delta(edit *edit, const uint8_t *delta, size_t size)
 {
     cm_header before = edit->map->header;
     TRY(delta_write(edit, delta, size));
-    return close_verbatim_step(edit, before);
+    return close_verbatim_substep(edit, before);
 }
 
 static cm_status restore_packed(edit *edit, const char *text)
@@ -133,7 +134,7 @@ static cm_status apply_restore(edit *edit, const void *arguments)
         TRY(column_from_spec(&edit->reader, edit->map, spec, &column));
         TRY(edit_store_column(edit, spec->x, spec->z, &column));
     }
-    return close_verbatim_step(edit, before);
+    return close_verbatim_substep(edit, before);
 }
 
 /* ---- Records as text: {token: {...}} to store one, {token: KEY} to remove it ---- */

@@ -21,7 +21,7 @@ typedef struct restore_arguments {
 
 extern const form restore_form;
 
-/* Applies a delta of edit/delta.h as one whole step. */
+/* Applies a delta of edit/delta.h as one whole substep. */
 cm_status restore_delta(edit *edit, const uint8_t *delta, size_t size);
 
 #endif

@@ -2,7 +2,7 @@
 #include "base/hash.h"
 #include "base/keymap.h"
 #include "commit/kinds.h"
-#include "commit/tokens.h"
+#include "commit/token_commits.h"
 
 static bool is_only_heard_by(const cm_token *token, const char *team)
 {

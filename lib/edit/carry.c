@@ -6,7 +6,7 @@
 typedef struct column_change {
     int32_t x, z;
     stack old, next;
-    bool tagged; /* `old` has been stored in this step */
+    bool tagged; /* `old` has been stored in this substep */
 } column_change;
 
 /* Where a layer's top went: to a new layer that ends at the same height, or else to the topmost of
@@ -88,7 +88,7 @@ static cm_status carry_link(edit *edit, const column_change *column, const void 
     return edit_remove_record(edit, old);
 }
 
-/* A door stays where it is until the step ends, and only its sills are followed. */
+/* A door stays where it is until the substep ends, and only its sills are followed. */
 static cm_status carry_door(edit *edit, const column_change *column, const void *record)
 {
     const cm_aperture *door = record;
@@ -166,7 +166,7 @@ static void make_tags_unique(column *column)
 static cm_status carry_records(edit *edit, int32_t x, int32_t z, column *next)
 {
     column_change column = {x, z, map_column(edit->map, x, z), column_stack(next),
-                            journal_find(&edit->step, x, z) != NULL};
+                            journal_find(&edit->substep, x, z) != NULL};
     TRY(carry_kind(edit, &column, RECORD_TOKEN, carry_token));
     TRY(carry_kind(edit, &column, RECORD_LINK, carry_link));
     TRY(carry_kind(edit, &column, RECORD_APERTURE, carry_door));

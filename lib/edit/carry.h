@@ -1,6 +1,6 @@
 /* Stores a column, and carries along what stands on it, as a moving platform does. Tokens, the ends
  * of links, and spawns keep to their layers, so every part of a batch sees them where they are. A
- * token whose layer has gone hangs where it was until the step ends (world/settle_tokens.c). */
+ * token whose layer has gone hangs where it was until the substep ends (world/settle_tokens.c). */
 #ifndef EDIT_CARRY_H
 #define EDIT_CARRY_H
 

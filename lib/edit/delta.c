@@ -12,7 +12,7 @@ enum {
     ITEM_COLUMNS = 'C'
 };
 
-/* The steps of a column's script. */
+/* The operations of a column's script. */
 enum {
     OP_END,
     OP_KEEP,
@@ -164,7 +164,7 @@ static bool pack_columns(const edit *edit, delta_direction direction, out *out)
 
 cm_status delta_pack(const edit *edit, delta_direction direction, cm_buffer *delta)
 {
-    ASSERT(!edit->step.columns.count);
+    ASSERT(!edit->substep.columns.count);
     const tables *records[2] = {&edit->saved_tables, &edit->map->tables};
     const cm_header *headers[2] = {&edit->saved_header, &edit->map->header};
     out out;

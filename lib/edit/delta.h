@@ -10,9 +10,9 @@ typedef enum delta_direction {
     DELTA_INVERSE
 } delta_direction;
 
-/* Appends the delta of an edit whose last step is closed. */
+/* Appends the delta of an edit whose last substep is closed. */
 cm_status delta_pack(const edit *edit, delta_direction direction, cm_buffer *delta);
-/* Writes one verbatim, and leaves the step open. One that does not fit the map is refused. */
+/* Writes one verbatim, and leaves the substep open. One that does not fit the map is refused. */
 cm_status delta_write(edit *edit, const uint8_t *delta, size_t size);
 
 #endif

@@ -15,19 +15,19 @@ void edit_begin(edit *edit, cm_map *map, const char *file_name, cm_error *error)
     cm_apply_options_init(&edit->options, sizeof edit->options);
 }
 
-cm_status edit_close_step(edit *edit)
+cm_status edit_close_substep(edit *edit)
 {
     for (; edit->earlier_changes < edit->changes.count; edit->earlier_changes++) {
         const void *record = edit->changes.items[edit->earlier_changes].after;
         if (record && map_find(edit->map, record_kind_of(record), record_key_of(record)) == record)
             TRY(as_refusal(edit, check_record(edit->map, record, edit->error)));
     }
-    for (size_t i = 0; i < edit->step.columns.count; i++)
-        store_clear_tags(&edit->map->store, edit->step.columns.items[i].x,
-                         edit->step.columns.items[i].z);
+    for (size_t i = 0; i < edit->substep.columns.count; i++)
+        store_clear_tags(&edit->map->store, edit->substep.columns.items[i].x,
+                         edit->substep.columns.items[i].z);
     edit->falls.count = 0;
     tracking_free(&edit->tracking);
-    return journal_absorb(&edit->earlier, &edit->step) ? CM_OK : fail_memory(edit->error);
+    return journal_absorb(&edit->earlier, &edit->substep) ? CM_OK : fail_memory(edit->error);
 }
 
 /* ---- Rolling back ---- */
@@ -35,7 +35,7 @@ cm_status edit_close_step(edit *edit)
 static void roll_back(edit *edit)
 {
     edit->map->header = edit->saved_header;
-    journal_restore(&edit->step, &edit->map->store);
+    journal_restore(&edit->substep, &edit->map->store);
     journal_restore(&edit->earlier, &edit->map->store);
     if (edit->changes.count)
         map_swap_tables(edit->map, &edit->saved_tables);
@@ -43,7 +43,7 @@ static void roll_back(edit *edit)
 
 savepoint edit_savepoint(edit *edit)
 {
-    ASSERT(edit->changes.count && !edit->step.columns.count);
+    ASSERT(edit->changes.count && !edit->substep.columns.count);
     savepoint mark = {edit->map->tables, edit->earlier, edit->changes.count, edit->effects.count};
     tables_retain(&edit->map->tables);
     edit->earlier = (journal){0};
@@ -52,7 +52,7 @@ savepoint edit_savepoint(edit *edit)
 
 static void roll_back_to(edit *edit, const savepoint *mark)
 {
-    journal_restore(&edit->step, &edit->map->store);
+    journal_restore(&edit->substep, &edit->map->store);
     if (!edit->map->version_1_rules)
         journal_restore(&edit->earlier, &edit->map->store);
     map_swap_tables(edit->map, &mark->tables);
@@ -69,10 +69,10 @@ cm_status edit_end_savepoint(edit *edit, savepoint *mark, cm_status status)
     else
         roll_back_to(edit, mark);
     if (!journal_absorb(&mark->earlier, &edit->earlier)) {
-        /* As the step's, they are put back when the edit fails. */
-        journal_restore(&edit->step, &edit->map->store);
-        journal_free(&edit->step);
-        edit->step = edit->earlier;
+        /* As the substep's, they are put back when the edit fails. */
+        journal_restore(&edit->substep, &edit->map->store);
+        journal_free(&edit->substep);
+        edit->substep = edit->earlier;
         status = fail_memory(edit->error);
     }
     edit->earlier = mark->earlier;
@@ -231,7 +231,7 @@ static void note_changes(edit *edit, bool kept)
 {
     pending_note terrain = {.notes = &edit->map->terrain_changes},
                  occupancy = {.notes = &edit->map->occupancy_changes};
-    close_journal(&edit->step, edit->map, &terrain);
+    close_journal(&edit->substep, edit->map, &terrain);
     close_journal(&edit->earlier, edit->map, &terrain);
     for (size_t i = 0; kept && i < edit->changes.count; i++) {
         const record_change *change = &edit->changes.items[i];
@@ -248,7 +248,7 @@ static void note_changes(edit *edit, bool kept)
 cm_status edit_end(edit *edit, cm_status status)
 {
     ASSERT(status != CM_OK ||
-           (!edit->step.columns.count && edit->earlier_changes == edit->changes.count));
+           (!edit->substep.columns.count && edit->earlier_changes == edit->changes.count));
     if (status == CM_OK)
         status = report_changes(edit);
     if (status != CM_OK)
@@ -292,28 +292,28 @@ void edit_take_column(edit *edit, int32_t x, int32_t z, column *column)
 {
     edit->columns_visited++;
     column_copy(column, map_column(edit->map, x, z));
-    if (column->count && !journal_find(&edit->step, x, z))
+    if (column->count && !journal_find(&edit->substep, x, z))
         for (size_t i = 0; i < column->count; i++)
             column->layers[i].reserved = (uint16_t)(i + 1);
 }
 
 cm_status edit_store_column(edit *edit, int32_t x, int32_t z, column *column)
 {
-    bool first = map_contains(edit->map, x, z) && !journal_find(&edit->step, x, z);
-    if (first && !journal_add(&edit->step, x, z, map_column(edit->map, x, z)))
+    bool first = map_contains(edit->map, x, z) && !journal_find(&edit->substep, x, z);
+    if (first && !journal_add(&edit->substep, x, z, map_column(edit->map, x, z)))
         return fail_memory(edit->error);
     cm_status status = as_refusal(edit, map_put_column(edit->map, x, z, column, edit->error));
     /* Its chunk may still be shared, and then putting it back would need memory. */
     if (first && status != CM_OK)
-        edit->step.columns.count--;
+        edit->substep.columns.count--;
     return status;
 }
 
 stack edit_column_before(const edit *edit, int32_t x, int32_t z)
 {
     const saved_column *saved =
-        map_contains(edit->map, x, z) ? journal_find(&edit->step, x, z) : NULL;
-    return saved ? journal_stack(&edit->step, saved) : map_column(edit->map, x, z);
+        map_contains(edit->map, x, z) ? journal_find(&edit->substep, x, z) : NULL;
+    return saved ? journal_stack(&edit->substep, saved) : map_column(edit->map, x, z);
 }
 
 cm_status edit_check_layer(edit *edit, int32_t x, int32_t z, const cm_layer *layer)

@@ -1,7 +1,7 @@
 /* A transaction on a map, with an undo journal. It writes to the map at once and keeps what it
  * replaced, so its cost is what it touches, and rolling back cannot fail.
  *
- * An edit is one step, or several if it runs timed events. A step ends by settling: see
+ * An edit is one substep, or several if it runs timed events. A substep ends by settling: see
  * world/settle.h. */
 #ifndef EDIT_EDIT_H
 #define EDIT_EDIT_H
@@ -11,9 +11,9 @@
 #include "edit/tracking.h"
 #include "text/notation.h"
 
-/* Within a step, a layer's `reserved` says where it came from. Its parts inherit that. */
+/* Within a substep, a layer's `reserved` says where it came from. Its parts inherit that. */
 enum {
-    TAG_ORIGIN = 0xFF, /* 1 + its index when the step began; 0 if it is new */
+    TAG_ORIGIN = 0xFF, /* 1 + its index when the substep began; 0 if it is new */
     TAG_LIFTED = 0x100,
     TAG_PART = 0xFE00, /* once stored, tells apart the layers of one origin */
     TAG_FIRST_PART = 0x200
@@ -39,44 +39,45 @@ typedef struct edit {
     reader reader; /* blames the commit's file, and has scratch that lasts to the end */
     arena scratch;
     const struct commit *running; /* the innermost, for messages */
-    journal step, earlier;        /* once the last step has settled, `earlier` has all */
+    journal substep, earlier;     /* once the last substep has settled, `earlier` has all */
     VEC(record_change) changes;   /* in order */
-    size_t earlier_changes;       /* how many were made before this step */
+    size_t earlier_changes;       /* how many were made before this substep */
     tables saved_tables;          /* as the edit found them, once there are changes */
     cm_header saved_header;
     VEC(cm_effect) effects;
     bool changes_reported;
     bool is_replayed; /* from a log */
-    bool is_timed;    /* the step is a timed event's */
-    VEC(fall) falls;  /* of this step, by z, then x, then from the bottom up */
+    bool is_timed;    /* the substep is a timed event's */
+    VEC(fall) falls;  /* of this substep, by z, then x, then from the bottom up */
     struct {
         uint64_t count, bytes;
         size_t changes_measured;
     } runs;                   /* what timed events have used of their limits */
     uint64_t columns_visited; /* a measure of its work */
-    tracking tracking;        /* of this step */
+    tracking tracking;        /* of this substep */
     VEC(const void *) nearby; /* from edit_list_nearby */
 } edit;
 
-/* An edit as it was when a step began. */
+/* An edit as it was when a substep began. */
 typedef struct savepoint {
     tables tables;
-    journal earlier; /* set aside, so that the edit's has only the steps since */
+    journal earlier; /* set aside, so that the edit's has only the substeps since */
     size_t changes, effects;
 } savepoint;
 
 /* Its options start as the defaults. */
 void edit_begin(edit *edit, cm_map *map, const char *file_name, cm_error *error);
-/* Checks the records that the step stored, and starts another. */
-cm_status edit_close_step(edit *edit);
+/* Checks the records that the substep stored, and starts another. */
+cm_status edit_close_substep(edit *edit);
 /* Keeps the edit and reports its effects if `status` is CM_OK, and otherwise rolls it back. An
- * edit that is kept must have closed its last step. Passes `status` on. */
+ * edit that is kept must have closed its last substep. Passes `status` on. */
 cm_status edit_end(edit *edit, cm_status status);
 /* Rolls it back, reports nothing, and begins again with the same options. */
 void edit_restart(edit *edit);
 
-/* Between steps, in an edit that has changed a record already. Every savepoint must be ended, which
- * rolls back all the steps since unless `status` is CM_OK. Passes that on, memory allowing. */
+/* Between substeps, in an edit that has changed a record already. Every savepoint must be ended,
+ * which rolls back all the substeps since unless `status` is CM_OK. Passes that on, memory
+ * allowing. */
 savepoint edit_savepoint(edit *edit);
 cm_status edit_end_savepoint(edit *edit, savepoint *mark, cm_status status);
 
@@ -86,7 +87,7 @@ void edit_take_column(edit *edit, int32_t x, int32_t z, column *column);
 cm_status edit_store_column(edit *edit, int32_t x, int32_t z, column *column);
 /* Counts the work of looking over a region without taking its columns. */
 void edit_count_scan(edit *edit, cm_region region);
-/* A column as it was when the step began. It lasts until the next is stored. */
+/* A column as it was when the substep began. It lasts until the next is stored. */
 stack edit_column_before(const edit *edit, int32_t x, int32_t z);
 /* Refuses a layer, meant for column x, z, that would break an invariant even if it stood alone. */
 cm_status edit_check_layer(edit *edit, int32_t x, int32_t z, const cm_layer *layer);
@@ -111,7 +112,8 @@ static inline bool edit_is_prevalidated(const edit *edit)
 
 /* Notes an effect, if anyone is listening. Its texts must last to the end of the edit. */
 cm_status edit_report(edit *edit, cm_effect effect);
-/* Notes once, as rectangles, where an edit whose last step is closed changed a column or record. */
+/* Notes once, as rectangles, where an edit whose last substep is closed changed a column or record.
+ */
 cm_status report_changes(edit *edit);
 
 #define refuse(edit, ...) fail((edit)->error, CM_REFUSED, __VA_ARGS__)

@@ -138,7 +138,8 @@ doorway doorway_of(const tracking *tracking, const cm_map *map, const cm_apertur
     if (place != KEYMAP_ABSENT)
         return tracking->doorways.items[place];
     stack stack = map_column(map, x, z);
-    span open = open_span(map, stack, (span){door->y, door->y + door->height});
+    height_range open =
+        tallest_opening(map, stack, (height_range){door->y, door->y + door->height});
     double sill = sill_at(map, stack, door->y);
     return (doorway){sill, sill, open.high - open.low};
 }

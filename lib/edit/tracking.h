@@ -1,4 +1,4 @@
-/* The state of the tokens, doors and links near a step's columns before it first touched them.
+/* The state of the tokens, doors and links near a substep's columns before it first touched them.
  * Settling compares that with how they end up (world/settle_tokens.c, world/settle_fixtures.c). */
 #ifndef EDIT_TRACKING_H
 #define EDIT_TRACKING_H
@@ -6,16 +6,16 @@
 #include "base/keymap.h"
 #include "base/vec.h"
 #include "map/body.h"
-#include "map/fit.h"
+#include "map/fixture_fit.h"
 
 /* The surface under a token in one column. */
 typedef struct foot {
-    float start[4]; /* when the step began, or when the token was placed */
+    float start[4]; /* when the substep began, or when the token was placed */
     float now[4];
     double level; /* the centre of `now`, before the collapse */
 } foot;
 
-/* A token in a column that the step has changed. */
+/* A token in a column that the substep has changed. */
 typedef struct tracked_token {
     const char *label;
     cm_position at;    /* where it was last carried to */
@@ -58,10 +58,10 @@ doorway *track_doorway(tracking *tracking, const cm_map *map, const cm_aperture 
 const token *current_token(const cm_map *map, const tracked_token *tracked);
 /* Whether a unit has a surface and room under all of its footprint. If so, fills `pose`. */
 bool is_at_rest(const cm_map *map, const token *unit, pose *pose);
-/* As it was tracked or, if the step has not touched it, as it is. */
+/* As it was tracked or, if the substep has not touched it, as it is. */
 doorway doorway_of(const tracking *tracking, const cm_map *map, const cm_aperture *door, int32_t x,
                    int32_t z);
-/* For one that a commit places or declares anew: the step did not move it there. */
+/* For one that a commit places or declares anew: the substep did not move it there. */
 void untrack_token(tracking *tracking, const char *label);
 void untrack_fixture(tracking *tracking, record_kind kind, const char *name);
 /* Leaves it empty. */

@@ -3,7 +3,7 @@
 #ifndef GATE_DIAGNOSE_H
 #define GATE_DIAGNOSE_H
 
-#include "map/line.h"
+#include "map/grid_line.h"
 #include "route/stance.h"
 
 /* Names what keeps a walker at `at` from the next column of a line, or from the goal in it. False

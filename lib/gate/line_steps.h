@@ -2,7 +2,7 @@
 #ifndef GATE_LINE_STEPS_H
 #define GATE_LINE_STEPS_H
 
-#include "map/line.h"
+#include "map/grid_line.h"
 #include "route/step.h"
 
 /* Of the step between two places on a line, which are neighbours. */

@@ -7,7 +7,8 @@
 typedef cm_status ruling_finisher(const cm_map *map, const cm_move *move, ruling *ruling,
                                   cm_error *error);
 
-static cm_status parse_places(const cm_move *move, place *via, request *request, cm_error *error)
+static cm_status parse_places(const cm_move *move, place *via, move_request *request,
+                              cm_error *error)
 {
     if (!move->to)
         return fail(error, CM_INVALID, "a move needs a place to go to");
@@ -23,7 +24,7 @@ static cm_status parse_places(const cm_move *move, place *via, request *request,
 static cm_status rule_on(const cm_map *map, const cm_move *move, ruling_finisher *finish,
                          cm_verdict **verdict, cm_error *error)
 {
-    request request = request_settings(move);
+    move_request request = request_settings(move);
     ruling *ruling = calloc(1, sizeof *ruling);
     place *via = calloc(move->via.count + 1, sizeof *via);
     cm_status status =

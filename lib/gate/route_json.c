@@ -1,5 +1,5 @@
 /* Routes, ranges, proposals and verdicts as JSON. */
-#include "text/answer.h"
+#include "text/write.h"
 
 #include <math.h>
 

@@ -32,7 +32,7 @@ bool keep_doors(arena *arena, const cm_map *map, const cm_walker *walker, const 
 
 /* ---- The request ---- */
 
-static cm_status set_up_mover(const cm_map *map, const request *request, ruling *ruling,
+static cm_status set_up_mover(const cm_map *map, const move_request *request, ruling *ruling,
                               mover *mover, cm_error *error)
 {
     const cm_token *unit = request->unit ? cm_map_find_token(map, request->unit) : NULL;
@@ -153,7 +153,7 @@ static void check_allowance(cm_verdict *verdict, cm_error *words)
 }
 
 /* The two reasons that need no look at the ground. */
-static cm_status apply_rules(const cm_map *map, const request *request, cm_verdict *verdict,
+static cm_status apply_rules(const cm_map *map, const move_request *request, cm_verdict *verdict,
                              cm_error *words, cm_error *error)
 {
     cm_status status = cm_allowance_parse(map, request->allowance, &verdict->allowance, words);
@@ -191,7 +191,7 @@ static bool visit_goals(segment_walk *travel, cm_surface *goals, size_t count)
     return travel->fault.reason != CM_REASON_VALID || segment_walk_stop(travel);
 }
 
-static cm_status try_route(const cm_map *map, const request *request, segment_walk *travel,
+static cm_status try_route(const cm_map *map, const move_request *request, segment_walk *travel,
                            ruling *ruling, cm_error *error)
 {
     cm_verdict *verdict = &ruling->verdict;
@@ -220,7 +220,7 @@ static cm_status try_route(const cm_map *map, const request *request, segment_wa
     return kept ? CM_OK : fail_memory(error);
 }
 
-cm_status judge(const cm_map *map, const request *request, const char *as_team, ruling *ruling,
+cm_status judge(const cm_map *map, const move_request *request, const char *as_team, ruling *ruling,
                 cm_error *error)
 {
     segment_walk travel = {0};

@@ -3,7 +3,7 @@
 #define GATE_VERDICT_H
 
 #include "base/arena.h"
-#include "gate/request.h"
+#include "gate/move_request.h"
 
 typedef struct ruling {
     cm_verdict verdict; /* first, so that cm_verdict_free finds the rest */
@@ -18,7 +18,7 @@ typedef struct ruling {
 } ruling;
 
 /* Judges without searching, so it costs what the route touches. Free the arena even on failure. */
-cm_status judge(const cm_map *map, const request *request, const char *as_team, ruling *ruling,
+cm_status judge(const cm_map *map, const move_request *request, const char *as_team, ruling *ruling,
                 cm_error *error);
 
 /* Replaces the waypoints, if any, with a copy in an arena. False when

@@ -5,8 +5,8 @@
  * flow. */
 #include "gen/drainage.h"
 
+#include "base/heap.h"
 #include "gen/random.h"
-#include "route/heap.h"
 
 #include <stdlib.h>
 

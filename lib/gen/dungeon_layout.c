@@ -1,7 +1,7 @@
 #include "gen/dungeon_layout.h"
 
 #include "base/arena.h"
-#include "route/heap.h"
+#include "base/heap.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 /* Heights belong to vertices, the corners that pads share. Each pad limits the difference between
- * any two of its corners, which makes a system of difference constraints. Heights are whole ticks,
- * so the limits hold exactly.
+ * any two of its corners, which makes a system of difference constraints. Heights are in fixed
+ * point, so the limits hold exactly.
  *
  * From any heights, `relax` finds the lowest solution that is nowhere below them. It is Dijkstra's
  * method, highest vertex first: each pulls its neighbours up to within the limit. On negated
@@ -15,14 +15,14 @@
  */
 #include "gen/earthworks.h"
 
-#include "route/heap.h"
+#include "base/heap.h"
 
 #include <stdlib.h>
 
 enum {
-    TICKS = 256,            /* to a metre */
-    LEVEL_STEP = TICKS / 4, /* level ground is at a multiple of this */
-    FAR = 1 << 28           /* ticks beyond any height */
+    FIXED_ONE = 256,            /* a metre, in fixed point */
+    LEVEL_STEP = FIXED_ONE / 4, /* level ground is at a multiple of this */
+    FAR = 1 << 28               /* beyond any height */
 };
 
 #define NO_PAD UINT32_MAX
@@ -133,18 +133,19 @@ static int32_t wanted_at(const grading *grading, const pad_vertex *vertex)
             continue;
         const pad *pad = &grading->works->pads.items[vertex->pads[corner]];
         if (pad->rise == 0)
-            return (int32_t)(pad->wanted * TICKS);
+            return (int32_t)(pad->wanted * FIXED_ONE);
         sum += pad->wanted;
         count++;
     }
-    return (int32_t)(sum / count * TICKS);
+    return (int32_t)(sum / count * FIXED_ONE);
 }
 
 static bool enqueue_vertex(grading *grading, uint32_t index, height_kind kind)
 {
     int32_t value = grading->vertices.items[index].heights[kind];
     return value == -FAR ||
-           heap_push(&grading->queue, (float)MAX(TICKS * CM_MAX_VERTICAL_BOUNDS - value, 0), index);
+           heap_push(&grading->queue, (float)MAX(FIXED_ONE * CM_MAX_VERTICAL_BOUNDS - value, 0),
+                     index);
 }
 
 /* True if it had to rise. A town's final height goes up by whole steps. */
@@ -163,7 +164,7 @@ static bool relax_pad(grading *grading, const pad *pad, int from, height_kind ki
     int32_t here = grading->vertices.items[pad->vertices[from]].heights[kind];
     for (int turn = 1; turn < 4; turn++) {
         uint32_t other = pad->vertices[(from + turn) & 3];
-        int32_t drop = (int32_t)MIN(pad->rise * TICKS * (turn == 2 ? M_SQRT2 : 1), FAR);
+        int32_t drop = (int32_t)MIN(pad->rise * FIXED_ONE * (turn == 2 ? M_SQRT2 : 1), FAR);
         if (raise_to(&grading->vertices.items[other], kind, here - drop) &&
             !enqueue_vertex(grading, other, kind))
             return false;
@@ -217,7 +218,7 @@ static bool balance_cut_and_fill(grading *grading)
     for (pad_vertex *vertex = grading->vertices.items; vertex < vec_end(&grading->vertices);
          vertex++) {
         double water = water_at_corner(grading->works->land, vertex->x, vertex->z);
-        int32_t lowest = (int32_t)ceil((water + FREEBOARD) * TICKS);
+        int32_t lowest = (int32_t)ceil((water + FREEBOARD) * FIXED_ONE);
         vertex->heights[FINAL] = 0;
         raise_to(vertex, FINAL, MAX((vertex->heights[FILLED] - vertex->heights[CUT]) / 2, lowest));
     }
@@ -226,7 +227,7 @@ static bool balance_cut_and_fill(grading *grading)
 
 static float final_height(const pad_vertex *vertex)
 {
-    return (float)vertex->heights[FINAL] / TICKS;
+    return (float)vertex->heights[FINAL] / FIXED_ONE;
 }
 
 /* ---- Embankments and cuttings ---- */

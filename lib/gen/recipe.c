@@ -1,6 +1,6 @@
 #include "gen/recipe.h"
 
-#include "base/in.h"
+#include "base/buffered_in.h"
 #include "base/words.h"
 #include "map/geography.h"
 #include "stamp/template.h"
@@ -133,11 +133,12 @@ static cm_status fetch_text(void *recipe, const char *name, const char **text, c
 cm_status recipe_template(cm_recipe *recipe, const reader *reader, const node *value,
                           const cm_template **building)
 {
-    shelf shelf = {fetch_text, recipe, recipe->name, recipe->text, recipe->stored_by == 1};
+    file_provider provider = {fetch_text, recipe, recipe->name, recipe->text,
+                              recipe->stored_by == 1};
     if (!vec_reserve(&recipe->templates, 1))
         return fail_memory(reader->error);
     cm_template **slot = &recipe->templates.items[recipe->templates.count];
-    TRY(template_from_shelf(&shelf, value, slot, reader->error));
+    TRY(template_from_provider(&provider, value, slot, reader->error));
     recipe->templates.count++;
     *building = *slot;
     return CM_OK;

@@ -1,10 +1,10 @@
 /* Parses a recipe: its own keys, and one for each stage. Also tells a recipe's text from a dump's.
  */
-#include "base/in.h"
+#include "base/buffered_in.h"
 #include "base/number.h"
 #include "base/words.h"
-#include "commit/records.h"
-#include "gen/heightmap.h"
+#include "commit/match_commits.h"
+#include "gen/heightmap_source.h"
 #include "gen/pipeline.h"
 #include "map/invariants.h"
 #include "text/notation.h"
@@ -264,7 +264,7 @@ bool cm_text_is_recipe(const char *text, size_t size)
     cm_error error;
     if (document_open(text, size, "", &document, &error) != CM_OK)
         return false;
-    document_tap(document, (list_tap){.key = "columns", .begin = stop_at_columns});
+    document_stream_list(document, (list_handler){.key = "columns", .begin = stop_at_columns});
     bool is_recipe = document_only(document, &root, &error) == CM_OK && has_recipe_keys(root);
     document_close(document);
     return is_recipe;

@@ -2,7 +2,7 @@
  * works on one height for each corner of the land, and gives the cells their tops at the end. */
 #include "base/number.h"
 #include "gen/drainage.h"
-#include "gen/heightmap.h"
+#include "gen/heightmap_source.h"
 #include "gen/random.h"
 #include "gen/rivers.h"
 

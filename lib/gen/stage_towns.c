@@ -5,6 +5,7 @@
 #include "gen/default_buildings.h"
 #include "gen/random.h"
 #include "map/geography.h"
+#include "stamp/stamp.h"
 #include "stamp/template.h"
 
 #include <stdlib.h>

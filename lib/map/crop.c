@@ -24,8 +24,8 @@ static cm_status crop_chunk(const cm_map *map, cm_region region, cm_map *cropped
 
 static cm_status crop_columns(const cm_map *map, cm_region region, cm_map *cropped, cm_error *error)
 {
-    for (walk walk = walk_region(&map->store, region); walk_next(&walk);) {
-        int32_t x = (walk.x - region.x) & -CHUNK_SIDE, z = (walk.z - region.z) & -CHUNK_SIDE;
+    for (store_cursor cursor = cursor_over(&map->store, region); cursor_next(&cursor);) {
+        int32_t x = (cursor.x - region.x) & -CHUNK_SIDE, z = (cursor.z - region.z) & -CHUNK_SIDE;
         if (!store_chunk(&cropped->store, x, z))
             TRY(crop_chunk(map, region, cropped, x, z, error));
     }

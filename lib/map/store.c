@@ -287,13 +287,13 @@ bool store_adopt(store *store, int32_t x, int32_t z, chunk *chunk)
 
 /* ---- Iteration, in time that follows what is there and not the area ---- */
 
-walk walk_region(const store *store, cm_region region)
+store_cursor cursor_over(const store *store, cm_region region)
 {
-    return (walk){.store = store,
-                  .region = region,
-                  .x = region.x - 1,
-                  .z = region.z,
-                  .empty_rows = PAGE_SIDE};
+    return (store_cursor){.store = store,
+                          .region = region,
+                          .x = region.x - 1,
+                          .z = region.z,
+                          .empty_rows = PAGE_SIDE};
 }
 
 /* The next multiple of `step`, a power of two, after `value`. */
@@ -302,50 +302,50 @@ static int32_t next_multiple(int32_t value, int32_t step)
     return (value | (step - 1)) + 1;
 }
 
-/* Moves on from the walk's column, if need be, to one whose chunk exists. */
-static const chunk *seek_chunk(walk *walk)
+/* Moves on from the cursor's column, if need be, to one whose chunk exists. */
+static const chunk *seek_chunk(store_cursor *cursor)
 {
-    const store *store = walk->store;
-    while (walk->z < walk->region.z + walk->region.height) {
-        while (walk->x < walk->region.x + walk->region.width) {
-            const page *page = store->pages[store_page_index(store, walk->x, walk->z)];
-            const chunk *chunk = page ? page->chunks[page_slot(walk->x, walk->z)] : NULL;
+    const store *store = cursor->store;
+    while (cursor->z < cursor->region.z + cursor->region.height) {
+        while (cursor->x < cursor->region.x + cursor->region.width) {
+            const page *page = store->pages[store_page_index(store, cursor->x, cursor->z)];
+            const chunk *chunk = page ? page->chunks[page_slot(cursor->x, cursor->z)] : NULL;
             if (page)
-                walk->empty_rows = MIN(walk->empty_rows, (int32_t)CHUNK_SIDE);
+                cursor->empty_rows = MIN(cursor->empty_rows, (int32_t)CHUNK_SIDE);
             if (chunk)
                 return chunk;
-            walk->x = next_multiple(walk->x, page ? CHUNK_SIDE : PAGE_SIDE);
+            cursor->x = next_multiple(cursor->x, page ? CHUNK_SIDE : PAGE_SIDE);
         }
-        walk->x = walk->region.x;
-        walk->z = next_multiple(walk->z, walk->empty_rows);
-        walk->empty_rows = PAGE_SIDE;
+        cursor->x = cursor->region.x;
+        cursor->z = next_multiple(cursor->z, cursor->empty_rows);
+        cursor->empty_rows = PAGE_SIDE;
     }
     return NULL;
 }
 
-bool walk_next(walk *walk)
+bool cursor_next(store_cursor *cursor)
 {
     do {
-        walk->x++;
-        const chunk *chunk = seek_chunk(walk);
+        cursor->x++;
+        const chunk *chunk = seek_chunk(cursor);
         if (!chunk)
             return false;
-        walk->empty_rows = 1;
-        walk->stack = chunk_column(chunk, chunk_slot(walk->x, walk->z));
-    } while (!walk->stack.count);
+        cursor->empty_rows = 1;
+        cursor->stack = chunk_column(chunk, chunk_slot(cursor->x, cursor->z));
+    } while (!cursor->stack.count);
     return true;
 }
 
-const chunk *walk_next_chunk(walk *walk)
+const chunk *cursor_next_chunk(store_cursor *cursor)
 {
-    if (walk->empty_rows == PAGE_SIDE)
-        walk->x = walk->region.x; /* the first call */
+    if (cursor->empty_rows == PAGE_SIDE)
+        cursor->x = cursor->region.x; /* the first call */
     else
-        walk->x = next_multiple(walk->x, CHUNK_SIDE);
-    const chunk *chunk = seek_chunk(walk);
+        cursor->x = next_multiple(cursor->x, CHUNK_SIDE);
+    const chunk *chunk = seek_chunk(cursor);
     if (chunk) {
-        walk->x &= ~(CHUNK_SIDE - 1);
-        walk->z &= ~(CHUNK_SIDE - 1);
+        cursor->x &= ~(CHUNK_SIDE - 1);
+        cursor->z &= ~(CHUNK_SIDE - 1);
     }
     return chunk;
 }

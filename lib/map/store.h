@@ -109,18 +109,19 @@ bool store_adopt(store *store, int32_t x, int32_t z, chunk *chunk);
 uint64_t store_hash(const store *store);
 
 /* Visits the columns of a region that have layers, by z and then x. The store may change
- * meanwhile.  for (walk w = walk_region(store, region); walk_next(&w);) use w.x, w.z, w.stack */
-typedef struct walk {
+ * meanwhile.  for (store_cursor w = cursor_over(store, region); cursor_next(&w);) use w.x, w.z,
+ * w.stack */
+typedef struct store_cursor {
     const store *store;
     cm_region region;
     int32_t x, z;
     int32_t empty_rows; /* how far down this row has shown that there is nothing: 1, or a side */
     stack stack;
-} walk;
+} store_cursor;
 
-walk walk_region(const store *store, cm_region region);
-bool walk_next(walk *walk);
+store_cursor cursor_over(const store *store, cm_region region);
+bool cursor_next(store_cursor *cursor);
 /* Visits whole chunks in the same order, stopping at the NW column of each. */
-const chunk *walk_next_chunk(walk *walk);
+const chunk *cursor_next_chunk(store_cursor *cursor);
 
 #endif

@@ -54,7 +54,7 @@ static void run_mesher(const mesher *mesher, mesh_job *job, mesh_builder *builde
     cm_region around =
         region_overlap(region_grown(job->columns, mesher->reach - 1), job->options.region);
     bool any = false;
-    for (walk at = walk_region(&job->map->store, around); walk_next(&at); any = true)
+    for (store_cursor at = cursor_over(&job->map->store, around); cursor_next(&at); any = true)
         for (size_t i = 0; i < at.stack.count; i++)
             job->present[volume_of(job->map, &at.stack.layers[i])] = true;
     if (any || !FAST_PATH(FAST_EARLY_OUTS))

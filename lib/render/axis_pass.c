@@ -1,6 +1,6 @@
 /* Draws the axes: ticks and coordinates along the edges of a picture, and the grid on its floor. */
+#include "map/level_cut.h"
 #include "render/passes.h"
-#include "view/level_cut.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,8 +1,8 @@
 /* Draws the records that are fixed to the map: zones, doors, links and improvements. */
 #include "base/hash.h"
+#include "map/level_cut.h"
 #include "map/zone.h"
 #include "render/passes.h"
-#include "view/level_cut.h"
 
 #include <math.h>
 

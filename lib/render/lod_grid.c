@@ -1,5 +1,5 @@
 #include "render/lod_grid.h"
-#include "view/level_cut.h"
+#include "map/level_cut.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,8 +10,8 @@ static stack representative(const cm_map *map, cm_region columns)
     stack middle = map_column(map, columns.x + columns.width / 2, columns.z + columns.height / 2);
     if (middle.count)
         return middle;
-    walk walk = walk_region(&map->store, columns);
-    return walk_next(&walk) ? walk.stack : middle;
+    store_cursor cursor = cursor_over(&map->store, columns);
+    return cursor_next(&cursor) ? cursor.stack : middle;
 }
 
 cm_status lod_grid_fill(lod_grid *grid, cm_error *error)

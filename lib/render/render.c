@@ -3,7 +3,7 @@
 #include "map/walker.h"
 #include "render/facets.h"
 #include "render/passes.h"
-#include "text/overlay.h"
+#include "text/overlay_reader.h"
 
 #include <math.h>
 #include <stdlib.h>

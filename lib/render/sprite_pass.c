@@ -2,9 +2,9 @@
 #include "base/hash.h"
 #include "base/vec.h"
 #include "base/words.h"
+#include "map/level_cut.h"
 #include "map/token.h"
 #include "render/passes.h"
-#include "view/level_cut.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -4,9 +4,9 @@
  * sun, procedural textures, and ambient occlusion from the next columns. */
 #include "base/hash.h"
 #include "base/vec.h"
+#include "map/level_cut.h"
 #include "render/facets.h"
 #include "render/passes.h"
-#include "view/level_cut.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -5,7 +5,7 @@
 #define ROUTE_OPEN_LIST_H
 
 #include "base/base.h"
-#include "route/heap.h"
+#include "base/heap.h"
 
 #include <math.h>
 

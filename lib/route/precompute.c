@@ -83,8 +83,8 @@ static bool add_surfaces(graph *graph, mover *mover)
 {
     stance stance;
     fault fault;
-    walk chunks = walk_region(&mover->map->store, map_region(mover->map));
-    for (const chunk *chunk; (chunk = walk_next_chunk(&chunks));) {
+    store_cursor chunks = cursor_over(&mover->map->store, map_region(mover->map));
+    for (const chunk *chunk; (chunk = cursor_next_chunk(&chunks));) {
         int32_t side = CHUNK_SIDE + mover->walker.size;
         if (!mover_look(mover, (cm_region){chunks.x, chunks.z, side, side}))
             return false;

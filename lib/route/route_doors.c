@@ -1,5 +1,5 @@
 #include "route/route_doors.h"
-#include "map/fit.h"
+#include "map/fixture_fit.h"
 #include "map/obstacles.h"
 #include "route/router.h"
 

@@ -1,5 +1,5 @@
 #include "route/step.h"
-#include "map/fit.h"
+#include "map/fixture_fit.h"
 
 #include <stdlib.h>
 

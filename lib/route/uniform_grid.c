@@ -126,11 +126,11 @@ grid_status uniform_grid_scan(mover *mover, cm_surface start, level *level, bool
 {
     grid_scan scan = {.mover = mover};
     cm_region whole = map_region(mover->map);
-    walk walk = walk_region(&mover->map->store, whole);
+    store_cursor cursor = cursor_over(&mover->map->store, whole);
     grid_status status = find_level(mover, start, level);
     scan.level = *level;
-    for (const chunk *chunk; status == GRID_DONE && (chunk = walk_next_chunk(&walk));) {
-        cm_region region = {walk.x, walk.z, CHUNK_SIDE, CHUNK_SIDE};
+    for (const chunk *chunk; status == GRID_DONE && (chunk = cursor_next_chunk(&cursor));) {
+        cm_region region = {cursor.x, cursor.z, CHUNK_SIDE, CHUNK_SIDE};
         status = scan_chunk(&scan, chunk, region_overlap(region, whole), open, stride);
     }
     return status;

@@ -1,20 +1,21 @@
 /* Fields of view: the surfaces on which the map's walker could be seen, eye to eye. The general way
  * is a ray to each. The fast way sweeps horizons, and traces only what those leave unsure. */
-#include "sight/figure.h"
+#include "sight/subject.h"
 
 /* Metres. From an eye below this, the rounding of a summary's top is under half a step of slope. */
 #define FINE_HEIGHTS 1024
 
 typedef struct fov_query {
     cm_tracer *tracer;
-    const figure *viewer;
+    const placed_subject *viewer;
     const fov_sweep *sweep;
     double radius;
 } fov_query;
 
 /* ---- By rays ---- */
 
-static bool glimpse_at(cm_tracer *tracer, const figure *viewer, const figure *seen, double radius)
+static bool glimpse_at(cm_tracer *tracer, const placed_subject *viewer, const placed_subject *seen,
+                       double radius)
 {
     double distance = points_apart(tracer->map, viewer->feet, seen->feet);
     ray_query ray = {viewer->eye, seen->eye, viewer->subject.unit, NULL};
@@ -27,17 +28,18 @@ static bool glimpse_at(cm_tracer *tracer, const figure *viewer, const figure *se
                      (cm_glimpse){seen->subject.at, trace.visibility, distance}));
 }
 
-static bool list_by_rays(cm_tracer *tracer, const figure *viewer, cm_region region, double radius)
+static bool list_by_rays(cm_tracer *tracer, const placed_subject *viewer, cm_region region,
+                         double radius)
 {
     const cm_map *map = tracer->map;
-    figure seen = {.walker = default_walker(map)};
+    placed_subject seen = {.walker = default_walker(map)};
     pose pose;
-    for (walk walk = walk_region(&map->store, region); walk_next(&walk);)
-        for (int32_t layer = 0; layer < (int32_t)walk.stack.count; layer++) {
-            seen.subject.at = (cm_surface){walk.x, walk.z, layer};
+    for (store_cursor cursor = cursor_over(&map->store, region); cursor_next(&cursor);)
+        for (int32_t layer = 0; layer < (int32_t)cursor.stack.count; layer++) {
+            seen.subject.at = (cm_surface){cursor.x, cursor.z, layer};
             if (pose_resting(map, &seen.walker, seen.subject.at, &pose) != CM_REASON_VALID)
                 continue;
-            figure_stand(map, &seen);
+            stand_subject(map, &seen);
             if (!glimpse_at(tracer, viewer, &seen, radius))
                 return false;
         }
@@ -186,7 +188,7 @@ static bool run_sweep(cm_tracer *tracer)
 }
 
 /* Whether a sweep can do the work, and is worth its memory. */
-static bool can_sweep(const cm_map *map, const figure *viewer, cm_region region)
+static bool can_sweep(const cm_map *map, const placed_subject *viewer, cm_region region)
 {
     cm_point eye = viewer->eye;
     cm_walker sought = default_walker(map);
@@ -199,7 +201,8 @@ static bool can_sweep(const cm_map *map, const figure *viewer, cm_region region)
            cells <= 4 * map->store.layer_count + 4096;
 }
 
-static bool list_by_sweep(cm_tracer *tracer, const figure *viewer, cm_region region, double radius)
+static bool list_by_sweep(cm_tracer *tracer, const placed_subject *viewer, cm_region region,
+                          double radius)
 {
     const cm_map *map = tracer->map;
     fov_sweep *sweep = &tracer->sweep;
@@ -229,17 +232,17 @@ static cm_region columns_within(const cm_map *map, cm_point centre, double radiu
 cm_status cm_tracer_field(cm_tracer *tracer, const cm_subject *viewer, double radius,
                           const cm_glimpse **glimpses, size_t *count, cm_error *error)
 {
-    figure figure;
+    placed_subject placed;
     *glimpses = NULL;
     *count = 0;
     if (!(radius >= 0))
         return fail(error, CM_INVALID, "a radius must be 0 or more");
-    TRY(figure_of(tracer, viewer, "the viewer", &figure, error));
+    TRY(place_subject(tracer, viewer, "the viewer", &placed, error));
     occluder_cache_update(&tracer->cache);
     tracer->glimpses.count = 0;
-    cm_region region = columns_within(tracer->map, figure.feet, radius);
-    bool sweeps = FAST_PATH(FAST_FOV_SWEEP) && can_sweep(tracer->map, &figure, region);
-    if (!(sweeps ? list_by_sweep : list_by_rays)(tracer, &figure, region, radius))
+    cm_region region = columns_within(tracer->map, placed.feet, radius);
+    bool sweeps = FAST_PATH(FAST_FOV_SWEEP) && can_sweep(tracer->map, &placed, region);
+    if (!(sweeps ? list_by_sweep : list_by_rays)(tracer, &placed, region, radius))
         return fail_memory(error);
     *glimpses = tracer->glimpses.items;
     *count = tracer->glimpses.count;

@@ -1,8 +1,8 @@
 #include "sight/look.h"
 #include "map/crossing.h"
 #include "map/zone.h"
-#include "sight/figure.h"
 #include "sight/ray_packet.h"
+#include "sight/subject.h"
 
 #include <math.h>
 
@@ -75,7 +75,7 @@ static int32_t nearest_column(double place, int32_t columns)
     return place < 0 ? 0 : place < columns ? (int32_t)place : columns - 1;
 }
 
-static bool count_body(ray_counts *counts, const figure *target)
+static bool count_body(ray_counts *counts, const placed_subject *target)
 {
     cm_tracer *tracer = counts->tracer;
     cm_region region = target->body.box.region;
@@ -114,17 +114,17 @@ static cm_cover cover_grade(const cm_rules *rules, double covered)
                                              : CM_COVER_HEAVY;
 }
 
-static bool stands_in(const figure *figure, const cm_zone *zone)
+static bool stands_in(const placed_subject *placed, const cm_zone *zone)
 {
-    cm_region region = figure->body.box.region;
+    cm_region region = placed->body.box.region;
     for (int32_t i = 0; i < region.width * region.height; i++)
         if (zone_holds(zone, region.x + i % region.width, region.z + i / region.width,
-                       face_centre(figure->body.feet[i])))
+                       face_centre(placed->body.feet[i])))
             return true;
     return false;
 }
 
-static cm_cover raised_by_zones(const cm_map *map, const figure *target, cm_cover cover)
+static cm_cover raised_by_zones(const cm_map *map, const placed_subject *target, cm_cover cover)
 {
     if (target->subject.is_point || !map->tables.of[RECORD_ZONE])
         return cover;
@@ -136,8 +136,8 @@ static cm_cover raised_by_zones(const cm_map *map, const figure *target, cm_cove
 }
 
 /* Fills in all of a look but its distance. */
-static bool look_from(cm_tracer *tracer, const figure *viewer, const figure *target, unsigned flags,
-                      cm_look *look)
+static bool look_from(cm_tracer *tracer, const placed_subject *viewer, const placed_subject *target,
+                      unsigned flags, cm_look *look)
 {
     const cm_rules *rules = tracer->map->rules;
     ray_counts counts = {.tracer = tracer,
@@ -161,7 +161,8 @@ static bool look_from(cm_tracer *tracer, const figure *viewer, const figure *tar
 
 /* ---- Peeking ---- */
 
-static bool is_occupied(const cm_tracer *tracer, const figure *leaning, const figure *target)
+static bool is_occupied(const cm_tracer *tracer, const placed_subject *leaning,
+                        const placed_subject *target)
 {
     if (!target->subject.is_point && boxes_overlap(leaning->body.box, target->body.box))
         return true;
@@ -173,8 +174,8 @@ static bool is_occupied(const cm_tracer *tracer, const figure *leaning, const fi
 /* Stands the viewer one column to a side, on the lowest surface there that has room for it and
  * is a step both ways from its own. The opening may be too low to walk through: only the head must
  * pass, which `peek` traces. False if there is none. */
-static bool lean(const cm_map *map, const figure *viewer, const foothold *own, int side,
-                 figure *leaning)
+static bool lean(const cm_map *map, const placed_subject *viewer, const foothold *own, int side,
+                 placed_subject *leaning)
 {
     const cm_walker *walker = &viewer->walker;
     cm_surface at = {viewer->subject.at.x + side_dx(side), viewer->subject.at.z + side_dz(side), 0};
@@ -188,7 +189,7 @@ static bool lean(const cm_map *map, const figure *viewer, const foothold *own, i
             leaning->subject = viewer->subject;
             leaning->subject.at = at;
             leaning->walker = *walker;
-            figure_stand(map, leaning);
+            stand_subject(map, leaning);
             return true;
         }
     }
@@ -207,10 +208,10 @@ static bool is_better(const cm_look *a, const cm_look *b)
     return a->covered != b->covered ? a->covered < b->covered : a->visible > b->visible;
 }
 
-static bool peek(cm_tracer *tracer, const figure *viewer, const figure *target, unsigned flags,
-                 cm_look *best)
+static bool peek(cm_tracer *tracer, const placed_subject *viewer, const placed_subject *target,
+                 unsigned flags, cm_look *best)
 {
-    figure leaning;
+    placed_subject leaning;
     foothold own = foothold_on(tracer->map, viewer->subject.at);
     for (int side = 0; side < 4 && !is_unobstructed(best); side++) {
         if (!lean(tracer->map, viewer, &own, side, &leaning) ||
@@ -233,7 +234,7 @@ static bool peek(cm_tracer *tracer, const figure *viewer, const figure *target, 
 cm_status cm_tracer_look(cm_tracer *tracer, const cm_subject *viewer, const cm_subject *target,
                          unsigned flags, const cm_look **look, cm_error *error)
 {
-    figure from, to;
+    placed_subject from, to;
     *look = NULL;
     if (flags & ~(unsigned)(CM_LOOK_OBSTACLE | CM_LOOK_PEEK))
         return fail(error, CM_INVALID, "unknown flags in %#x", flags);
@@ -242,8 +243,8 @@ cm_status cm_tracer_look(cm_tracer *tracer, const cm_subject *viewer, const cm_s
         __builtin_prefetch(map_column(tracer->map, viewer->at.x, viewer->at.z).layers);
         __builtin_prefetch(map_column(tracer->map, target->at.x, target->at.z).layers);
     }
-    TRY(figure_of(tracer, viewer, "the viewer", &from, error));
-    TRY(figure_of(tracer, target, "the target", &to, error));
+    TRY(place_subject(tracer, viewer, "the viewer", &from, error));
+    TRY(place_subject(tracer, target, "the target", &to, error));
     occluder_cache_update(&tracer->cache);
     tracer->look.distance = points_apart(tracer->map, from.feet, to.feet);
     tracer->viewer = from.subject;

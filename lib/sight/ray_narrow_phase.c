@@ -179,7 +179,8 @@ static unsigned resolve_corner(narrow_result *found, const column_visit *visit,
 /* For rays aimed at the ground: whether it stays over an occluder's top but for an end that lies on
  * it, or just above. Coarse coordinates make it certain which ends and diagonals are in the column.
  */
-static bool rests_on(const prepared_ray *ray, const column_visit *visit, const occluder *occluder)
+static bool ends_on_top(const prepared_ray *ray, const column_visit *visit,
+                        const occluder *occluder)
 {
     if (is_box(occluder) || !ray->whole || !has_coarse_plan(ray->query))
         return false;
@@ -211,7 +212,7 @@ static void graze(narrow_result *found, const column_visit *visit, const occlude
         return;
     found->from_above |= level && y <= occluder->low ? 0 : effects;
     found->from_below |=
-        (level && y >= occluder->high) || rests_on(found->ray, visit, occluder) ? 0 : effects;
+        (level && y >= occluder->high) || ends_on_top(found->ray, visit, occluder) ? 0 : effects;
     add_graze(found, visit->outer);
 }
 

@@ -1,6 +1,6 @@
 /* The height of the obstacle on each side of a body, for cover markers. */
 #include "map/obstacles.h"
-#include "sight/figure.h"
+#include "sight/subject.h"
 
 #include <math.h>
 
@@ -41,17 +41,17 @@ static void find_lowest(side_scan *scan, double above)
 }
 
 /* Beside column `east`, `south` of the footprint. Obstacles that touch count as one. */
-static double height_beside(const cm_tracer *tracer, const figure *figure, int east, int south,
-                            int side)
+static double height_beside(const cm_tracer *tracer, const placed_subject *placed, int east,
+                            int south, int side)
 {
     side_scan scan = {.tracer = tracer,
-                      .unit = figure->subject.unit,
-                      .x = figure->body.box.region.x + east + side_dx(side),
-                      .z = figure->body.box.region.z + south + side_dz(side),
+                      .unit = placed->subject.unit,
+                      .x = placed->body.box.region.x + east + side_dx(side),
+                      .z = placed->body.box.region.z + south + side_dz(side),
                       .side = side_opposite(side)};
-    double feet = face_side(figure->body.feet[south * figure->walker.size + east], side),
+    double feet = face_side(placed->body.feet[south * placed->walker.size + east], side),
            top = feet;
-    double reach = feet + figure->walker.height - SLACK;
+    double reach = feet + placed->walker.height - SLACK;
     for (find_lowest(&scan, top); scan.bottom < reach; find_lowest(&scan, top)) {
         top = scan.top;
         reach = top + SLACK;
@@ -62,17 +62,17 @@ static double height_beside(const cm_tracer *tracer, const figure *figure, int e
 cm_status cm_tracer_sides(cm_tracer *tracer, const cm_subject *subject, double heights[4],
                           cm_error *error)
 {
-    figure figure;
-    TRY(figure_of(tracer, subject, "the subject", &figure, error));
-    if (figure.subject.is_point)
+    placed_subject placed;
+    TRY(place_subject(tracer, subject, "the subject", &placed, error));
+    if (placed.subject.is_point)
         return fail(error, CM_INVALID, "a point has no sides: give a surface or a unit");
-    int last = figure.walker.size - 1;
+    int last = placed.walker.size - 1;
     for (int side = 0; side < 4; side++) {
         heights[side] = 0;
         for (int along = 0; along <= last; along++) {
             int east = side_dx(side) ? (side == CM_EAST) * last : along;
             int south = side_dz(side) ? (side == CM_SOUTH) * last : along;
-            double height = height_beside(tracer, &figure, east, south, side);
+            double height = height_beside(tracer, &placed, east, south, side);
             heights[side] = MAX(heights[side], height);
         }
     }

@@ -1,6 +1,6 @@
 /* Looks, fields of view and sides as JSON. */
 #include "map/map.h"
-#include "text/answer.h"
+#include "text/write.h"
 
 static void put_point(writer *writer, const char *key, cm_point point)
 {

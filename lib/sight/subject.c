@@ -1,6 +1,6 @@
+#include "sight/subject.h"
 #include "base/number.h"
 #include "map/place.h"
-#include "sight/figure.h"
 
 #include <stdlib.h>
 
@@ -33,34 +33,34 @@ cm_walker default_walker(const cm_map *map)
     return walker;
 }
 
-void figure_stand(const cm_map *map, figure *figure)
+void stand_subject(const cm_map *map, placed_subject *placed)
 {
-    int size = figure->walker.size;
+    int size = placed->walker.size;
     double y = 0;
     ASSERT(size > 0 &&
-           map_contains(map, figure->subject.at.x + size - 1, figure->subject.at.z + size - 1));
-    body_on(map, &figure->walker, figure->subject.at, &figure->body);
+           map_contains(map, placed->subject.at.x + size - 1, placed->subject.at.z + size - 1));
+    body_on(map, &placed->walker, placed->subject.at, &placed->body);
     for (int south = (size - 1) / 2; south <= size / 2; south++)
         for (int east = (size - 1) / 2; east <= size / 2; east++) {
-            double middle = face_centre(figure->body.feet[south * size + east]);
+            double middle = face_centre(placed->body.feet[south * size + east]);
             y = MAX(y, middle);
         }
-    figure->eye = figure->feet = (cm_point){figure->body.box.region.x + size / 2.0, y,
-                                            figure->body.box.region.z + size / 2.0};
-    figure->eye.y += figure->walker.eye;
+    placed->eye = placed->feet = (cm_point){placed->body.box.region.x + size / 2.0, y,
+                                            placed->body.box.region.z + size / 2.0};
+    placed->eye.y += placed->walker.eye;
 }
 
-static cm_status choose_walker(const cm_map *map, const token *unit, figure *figure,
+static cm_status choose_walker(const cm_map *map, const token *unit, placed_subject *placed,
                                cm_error *error)
 {
-    cm_walker *walker = &figure->walker;
-    if (!figure->subject.walker) {
+    cm_walker *walker = &placed->walker;
+    if (!placed->subject.walker) {
         *walker = unit ? unit->walker : *cm_map_walker(map);
         walker->size = footprint_of(map, walker);
         return CM_OK;
     }
     cm_walker_init(walker, sizeof *walker);
-    TRY(options_take(walker, figure->subject.walker, error));
+    TRY(options_take(walker, placed->subject.walker, error));
     return walker_fit(map, walker, error);
 }
 
@@ -76,32 +76,32 @@ static cm_status check_surface(const cm_map *map, int32_t size, cm_surface *at, 
     return CM_OK;
 }
 
-static cm_status resolve_subject(const cm_tracer *tracer, figure *figure, cm_error *error)
+static cm_status resolve_subject(const cm_tracer *tracer, placed_subject *placed, cm_error *error)
 {
-    cm_subject *subject = &figure->subject;
+    cm_subject *subject = &placed->subject;
     const token *unit = NULL;
     if (subject->unit)
         TRY(known_unit(tracer->map, subject->unit, tracer->cache.team, &unit, error));
     if (subject->is_point) {
-        figure->feet = figure->eye = subject->point;
+        placed->feet = placed->eye = subject->point;
         return check_point(subject->point, error);
     }
-    TRY(choose_walker(tracer->map, unit, figure, error));
-    TRY(check_surface(tracer->map, figure->walker.size, &subject->at, error));
-    figure_stand(tracer->map, figure);
+    TRY(choose_walker(tracer->map, unit, placed, error));
+    TRY(check_surface(tracer->map, placed->walker.size, &subject->at, error));
+    stand_subject(tracer->map, placed);
     return CM_OK;
 }
 
-cm_status figure_of(const cm_tracer *tracer, const cm_subject *subject, const char *role,
-                    figure *figure, cm_error *error)
+cm_status place_subject(const cm_tracer *tracer, const cm_subject *subject, const char *role,
+                        placed_subject *placed, cm_error *error)
 {
     if (subject->struct_size == sizeof *subject) {
-        figure->subject = *subject;
+        placed->subject = *subject;
     } else {
-        cm_subject_init(&figure->subject, sizeof *subject);
-        TRY(options_take(&figure->subject, subject, error));
+        cm_subject_init(&placed->subject, sizeof *subject);
+        TRY(options_take(&placed->subject, subject, error));
     }
-    cm_status status = resolve_subject(tracer, figure, error);
+    cm_status status = resolve_subject(tracer, placed, error);
     return error_within(error, status, "%s: ", role);
 }
 

@@ -22,7 +22,7 @@ static source_position source_at(const placed_layer *placed, const stamp_column 
 {
     source_position where = placed->source;
     int32_t along = (target->x - placed->region.x) + (target->z - placed->region.z);
-    if ((placed->bearing.turns >= 2) != placed->bearing.mirror)
+    if ((placed->orientation.turns >= 2) != placed->orientation.mirror)
         along = placed->region.width * placed->region.height - 1 - along;
     if (where.drawn)
         where.column += (uint32_t)along;

@@ -1,5 +1,5 @@
 #include "stamp/layer_diff.h"
-#include "commit/layers.h"
+#include "commit/layer_commits.h"
 #include "stamp/rectangles.h"
 
 /* The layer of `after`, from `first` on, that `old` has become; `after.count` if it is gone.

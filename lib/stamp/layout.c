@@ -260,55 +260,55 @@ typedef struct layout_group {
     cm_region bounds;
 } layout_group;
 
-static bearing bearing_of(bool mirror, int32_t rot)
+static orientation orientation_of(bool mirror, int32_t rot)
 {
-    return (bearing){mirror, (uint8_t)((uint32_t)rot & 3)};
+    return (orientation){mirror, (uint8_t)((uint32_t)rot & 3)};
 }
 
-static bearing bearing_then(bearing first, bearing second)
+static orientation orientation_then(orientation first, orientation second)
 {
-    return bearing_of(first.mirror != second.mirror,
-                      second.turns + (second.mirror ? -first.turns : first.turns));
+    return orientation_of(first.mirror != second.mirror,
+                          second.turns + (second.mirror ? -first.turns : first.turns));
 }
 
-static void move_face(double face[4], bearing bearing, double y)
+static void move_face(double face[4], orientation orientation, double y)
 {
     double before[4] = {face[0], face[1], face[2], face[3]};
     for (int corner = 0; corner < 4; corner++)
-        face[((corner ^ bearing.mirror) + bearing.turns) & 3] = before[corner] + y;
+        face[((corner ^ orientation.mirror) + orientation.turns) & 3] = before[corner] + y;
 }
 
 /* Puts the group's NW column at `to`. */
-static void move_group(stamper *stamper, layout_group *group, bearing bearing, cm_column to,
+static void move_group(stamper *stamper, layout_group *group, orientation orientation, cm_column to,
                        double y)
 {
-    motion motion = {group->bounds, bearing, to.x, to.z};
+    transform transform = {group->bounds, orientation, to.x, to.z};
     for (size_t i = group->first_layer; i < stamper->layers.count; i++) {
         placed_layer *placed = &stamper->layers.items[i];
-        placed->region = move_region(&motion, placed->region);
-        placed->bearing = bearing_then(placed->bearing, bearing);
-        move_face(placed->bottom, bearing, y);
-        move_face(placed->top, bearing, y);
+        placed->region = transform_region(&transform, placed->region);
+        placed->orientation = orientation_then(placed->orientation, orientation);
+        move_face(placed->bottom, orientation, y);
+        move_face(placed->top, orientation, y);
     }
     for (size_t i = group->first_thing; i < stamper->things.count; i++) {
         placed_thing *placed = &stamper->things.items[i];
-        placed->region = move_region(&motion, placed->region);
-        placed->bearing = bearing_then(placed->bearing, bearing);
+        placed->region = transform_region(&transform, placed->region);
+        placed->orientation = orientation_then(placed->orientation, orientation);
         placed->y += y;
     }
     for (size_t i = group->first_script; i < stamper->scripts.count; i++) {
         placed_script *script = &stamper->scripts.items[i];
-        script->corner = move_region(&motion, script->corner);
-        script->bearing = bearing_then(script->bearing, bearing);
+        script->corner = transform_region(&transform, script->corner);
+        script->orientation = orientation_then(script->orientation, orientation);
     }
-    group->bounds = move_region(&motion, group->bounds);
+    group->bounds = transform_region(&transform, group->bounds);
 }
 
 /* A file's own `mirror` and `rot` come before those of whoever places it. */
-static bearing bearing_for(const template_file *file, bool mirror, int32_t rot)
+static orientation orientation_for(const template_file *file, bool mirror, int32_t rot)
 {
-    return bearing_then(bearing_of(file->settings.mirror, file->settings.rot),
-                        bearing_of(mirror, rot));
+    return orientation_then(orientation_of(file->settings.mirror, file->settings.rot),
+                            orientation_of(mirror, rot));
 }
 
 /* ---- Laying ---- */
@@ -361,8 +361,8 @@ static cm_status lay_run(stamper *stamper, const template_file *file, const glyp
         placed_layer laid = stamper->resolved[file->number][glyph->first_layer + i];
         laid.region = run->region;
         laid.source = drawn;
-        move_face(laid.bottom, laid.bearing, y);
-        move_face(laid.top, laid.bearing, y);
+        move_face(laid.bottom, laid.orientation, y);
+        move_face(laid.top, laid.orientation, y);
         TRY(add_placed_layer(stamper, &laid));
     }
     for (size_t i = 0; i < glyph->thing_count; i++) {
@@ -377,7 +377,7 @@ static cm_status lay_include(stamper *stamper, const include_spec *included, dou
 {
     layout_group inner;
     TRY(lay_file(stamper, included->file, &inner));
-    move_group(stamper, &inner, bearing_for(included->file, included->mirror, included->rot),
+    move_group(stamper, &inner, orientation_for(included->file, included->mirror, included->rot),
                included->at, cm_snap(included->y, step));
     outer->bounds = region_union(outer->bounds, inner.bounds);
     return CM_OK;
@@ -490,8 +490,9 @@ static cm_status lay_outermost(stamper *stamper, layout_group *whole, cm_region 
         !node_given(outermost->rules))
         return fail_from(stamper, source_of(outermost, outermost->root), CM_INVALID,
                          "the template places nothing: give it storeys, boxes or templates");
-    bearing bearing = bearing_for(outermost, stamper->options.mirror, stamper->options.rot);
-    *size = move_region(&(motion){whole->bounds, bearing, 0, 0}, whole->bounds);
+    orientation orientation =
+        orientation_for(outermost, stamper->options.mirror, stamper->options.rot);
+    *size = transform_region(&(transform){whole->bounds, orientation, 0, 0}, whole->bounds);
     return CM_OK;
 }
 
@@ -516,6 +517,6 @@ cm_status lay_template(stamper *stamper)
                     outermost->path, size.width, size.height, to.x, to.z, header->width,
                     header->height);
     move_group(stamper, &whole,
-               bearing_for(outermost, stamper->options.mirror, stamper->options.rot), to, 0);
+               orientation_for(outermost, stamper->options.mirror, stamper->options.rot), to, 0);
     return list_columns(stamper);
 }

@@ -1,7 +1,7 @@
 #include "stamp/parse_template.h"
 #include "base/number.h"
 #include "base/words.h"
-#include "commit/records.h"
+#include "commit/match_commits.h"
 #include "map/zone.h"
 #include "stamp/parse_plan.h"
 

@@ -2,11 +2,11 @@
 #include "base/hash.h"
 #include "base/number.h"
 #include "base/words.h"
-#include "commit/fixtures.h"
-#include "commit/improvements.h"
-#include "commit/records.h"
-#include "commit/tokens.h"
-#include "commit/zones.h"
+#include "commit/fixture_commits.h"
+#include "commit/improvement_commits.h"
+#include "commit/match_commits.h"
+#include "commit/token_commits.h"
+#include "commit/zone_commits.h"
 #include "map/index.h"
 #include "stamp/seat.h"
 
@@ -197,18 +197,18 @@ static cm_status surface_of(const stamper *stamper, const placed_thing *placed, 
 }
 
 /* From the columns that a thing was typed in to the map's. */
-static motion motion_of(const placed_thing *placed)
+static transform transform_of(const placed_thing *placed)
 {
-    return (motion){placed->thing->where.region, placed->bearing, placed->region.x,
-                    placed->region.z};
+    return (transform){placed->thing->where.region, placed->orientation, placed->region.x,
+                       placed->region.z};
 }
 
 /* The same thing, in other columns as they were typed. */
 static placed_thing placed_over(const placed_thing *placed, cm_column corner, int32_t side)
 {
-    motion motion = motion_of(placed);
+    transform transform = transform_of(placed);
     placed_thing moved = *placed;
-    moved.region = move_region(&motion, (cm_region){corner.x, corner.z, side, side});
+    moved.region = transform_region(&transform, (cm_region){corner.x, corner.z, side, side});
     return moved;
 }
 
@@ -234,9 +234,10 @@ static cm_status place_unit(stamper *stamper, const placed_thing *placed,
         body.size = 1; /* the commit will say what is wrong */
     placed_thing footprint = placed_over(placed, placed->thing->where.at, body.size);
     double facing = isnan(unit->facing) ? 0 : unit->facing;
-    if (placed->bearing.mirror || placed->bearing.turns)
-        unit->facing = fmod(
-            (placed->bearing.mirror ? 360 - facing : facing) + 90 * placed->bearing.turns, 360);
+    if (placed->orientation.mirror || placed->orientation.turns)
+        unit->facing = fmod((placed->orientation.mirror ? 360 - facing : facing) +
+                                90 * placed->orientation.turns,
+                            360);
     return surface_of(stamper, &footprint, &unit->at);
 }
 
@@ -276,12 +277,12 @@ static cm_status move_polygon(stamper *stamper, const placed_thing *placed,
                               set_zone_arguments *zone)
 {
     const thing_location *where = &placed->thing->where;
-    motion motion = motion_of(placed);
+    transform transform = transform_of(placed);
     cm_vertex *moved = arena_zeroed(&stamper->arena, where->polygon.count, sizeof *moved);
     if (!moved)
         return fail_memory(stamper->error);
     for (size_t i = 0; i < where->polygon.count; i++)
-        moved[i] = move_vertex(&motion, where->polygon.items[i]);
+        moved[i] = transform_vertex(&transform, where->polygon.items[i]);
     zone->polygon.items = moved;
     zone->polygon.count = where->polygon.count;
     return CM_OK;
@@ -316,7 +317,7 @@ static cm_status place_zone(stamper *stamper, const placed_thing *placed, void *
 static cm_status place_improvement(stamper *stamper, const placed_thing *placed, void *arguments)
 {
     ((set_improvement_arguments *)arguments)->site.region = placed->region;
-    for (walk at = walk_region(&stamper->map->store, placed->region); walk_next(&at);) {
+    for (store_cursor at = cursor_over(&stamper->map->store, placed->region); cursor_next(&at);) {
         const cm_improvement *old = cm_map_find_improvement(stamper->map, at.x, at.z);
         if (old && !stamper->replace)
             return fail_from(stamper, placed->source, CM_REFUSED,

@@ -1,5 +1,5 @@
 #include "stamp/stamp.h"
-#include "commit/records.h"
+#include "commit/match_commits.h"
 #include "stamp/stamper.h"
 
 #include <math.h>
@@ -111,12 +111,12 @@ static cm_status add_script(stamper *stamper, const placed_script *script)
     if (!list)
         return fail_memory(stamper->error);
     reader reader = {script->file->path, &stamper->result->arena, stamper->error};
-    motion motion = {{0, 0, 1, 1}, script->bearing, script->corner.x, script->corner.z};
+    transform transform = {{0, 0, 1, 1}, script->orientation, script->corner.x, script->corner.z};
     for (size_t i = 0; i < item_count(list); i++) {
         const node *item = item_at(list, i);
         commit read;
         TRY(commit_field.read(&reader, item, &read));
-        (void)move_commit(&motion, NULL, &read);
+        (void)transform_commit(&transform, NULL, &read);
         read.line = read.column = 0; /* the result may bear another file's name */
         if (!vec_push(&stamper->commits, read))
             return fail_memory(stamper->error);

@@ -2,7 +2,7 @@
 #ifndef STAMP_STAMPER_H
 #define STAMP_STAMPER_H
 
-#include "commit/move.h"
+#include "commit/transform.h"
 #include "stamp/template.h"
 
 /* Where something was typed. */
@@ -19,7 +19,7 @@ typedef struct placed_layer {
     double bottom[4], top[4];
     uint8_t type, integrity;
     bool air, replace;
-    bearing bearing;
+    orientation orientation;
     source_position source;
 } placed_layer;
 
@@ -28,7 +28,7 @@ typedef struct placed_thing {
     const thing_spec *thing;
     double y;    /* from the seat */
     double snap; /* of its file */
-    bearing bearing;
+    orientation orientation;
     source_position source;
 } placed_thing;
 
@@ -36,7 +36,7 @@ typedef struct placed_thing {
 typedef struct placed_script {
     const template_file *file;
     cm_region corner;
-    bearing bearing;
+    orientation orientation;
 } placed_script;
 
 /* A column that the stamp may change. */

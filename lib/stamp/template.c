@@ -1,6 +1,6 @@
 #include "stamp/template.h"
+#include "base/buffered_in.h"
 #include "base/hash.h"
-#include "base/in.h"
 #include "stamp/parse_template.h"
 
 #include <errno.h>
@@ -57,8 +57,8 @@ static cm_status copy_text(cm_template *building, const char *text, size_t size,
 static cm_status open_provided(cm_template *building, const char *name, template_file **opened,
                                cm_error *error)
 {
-    const shelf *shelf = building->shelf;
-    const char *path = name ? path_beside(&building->arena, shelf->path, name) : NULL, *text;
+    const file_provider *provider = building->provider;
+    const char *path = name ? path_beside(&building->arena, provider->path, name) : NULL, *text;
     if (!path)
         return fail_memory(error);
     size_t known = keymap_get(&building->by_identity, hash_text(0, name));
@@ -66,7 +66,7 @@ static cm_status open_provided(cm_template *building, const char *name, template
         *opened = building->files.items[known];
         return CM_OK;
     }
-    TRY(shelf->fetch(shelf->context, name, &text, error));
+    TRY(provider->fetch(provider->context, name, &text, error));
     TRY(copy_text(building, text, strlen(text), path, opened, error));
     (*opened)->provided_name = name;
     return keymap_put(&building->by_identity, hash_text(0, name), (*opened)->number)
@@ -102,7 +102,7 @@ static cm_status read_template_file(cm_template *building, template_file *file, 
                     file->path);
     if (!file->root) {
         TRY(document_open(text, file->text.size, file->path, &file->document, error));
-        if (building->shelf && building->shelf->version_1_rules)
+        if (building->provider && building->provider->version_1_rules)
             document_use_version_1_rules(file->document);
         TRY(document_only(file->document, &file->root, error));
     }
@@ -128,7 +128,7 @@ static cm_status read_template(cm_status status, cm_template **made, cm_error *e
 {
     if (status == CM_OK)
         status = read_template_file(*made, (*made)->files.items[0], 1, error);
-    (*made)->shelf = NULL;
+    (*made)->provider = NULL;
     if (status != CM_OK) {
         cm_template_free(*made);
         *made = NULL;
@@ -136,19 +136,19 @@ static cm_status read_template(cm_status status, cm_template **made, cm_error *e
     return status;
 }
 
-cm_status template_from_shelf(const shelf *shelf, const node *value, cm_template **made,
-                              cm_error *error)
+cm_status template_from_provider(const file_provider *provider, const node *value,
+                                 cm_template **made, cm_error *error)
 {
     template_file *file;
-    reader reader = {.name = shelf->path, .error = error};
+    reader reader = {.name = provider->path, .error = error};
     if (!(*made = calloc(1, sizeof **made)))
         return fail_memory(error);
-    (*made)->shelf = shelf;
+    (*made)->provider = provider;
     if (value->kind == NODE_SCALAR)
         return read_template(
             error_at(&reader, value, open_provided(*made, value->text, &file, error)), made, error);
     cm_status status =
-        copy_text(*made, shelf->text, strlen(shelf->text), shelf->path, &file, error);
+        copy_text(*made, provider->text, strlen(provider->text), provider->path, &file, error);
     if (status == CM_OK) {
         file->root = value;
         file->provided_name = "";

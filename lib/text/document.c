@@ -21,7 +21,7 @@ struct document {
     keymap anchors;          /* from the hash of a name to its place in `anchored` */
     uint64_t expansion, memory_limit;
     bool in_top_list, version_1_rules;
-    list_tap handler;
+    list_handler handler;
     cm_error *error;
 };
 
@@ -150,7 +150,7 @@ static cm_status build_transient(document *document, int level, const node **bui
  * root then has null in its place. */
 static cm_status stream_list(document *document, node root, bool *taken)
 {
-    const list_tap *handler = &document->handler;
+    const list_handler *handler = &document->handler;
     node_vec *pending = &document->pending;
     if (!handler->key || pending->count % 2 == 0 || !at_event(document, PARSED_LIST) ||
         !same_word(pending->items[pending->count - 1]->text, handler->key))
@@ -314,7 +314,7 @@ void document_use_version_1_rules(document *document)
     document->version_1_rules = true;
 }
 
-void document_tap(document *document, list_tap handler)
+void document_stream_list(document *document, list_handler handler)
 {
     document->handler = handler;
 }

@@ -72,13 +72,13 @@ uint64_t document_most_memory(uint64_t nodes, uint64_t bytes);
 
 /* Streams a long list, which is then not kept. Before the list under `key` in the root
  * mapping, `begin` sees the root so far and says whether it wants the items one by one. */
-typedef struct list_tap {
+typedef struct list_handler {
     const char *key;
     cm_status (*begin)(void *context, const node *root, bool *wanted);
     cm_status (*item)(void *context, const node *item);
     void *context;
-} list_tap;
+} list_handler;
 
-void document_tap(document *document, list_tap handler);
+void document_stream_list(document *document, list_handler handler);
 
 #endif

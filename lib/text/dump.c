@@ -122,7 +122,7 @@ static void write_foreign(writer *writer, const foreign_section *section)
 }
 
 /* As a column_spec. */
-static void write_column(writer *writer, const cm_map *map, const walk *at)
+static void write_column(writer *writer, const cm_map *map, const store_cursor *at)
 {
     write_open(writer, '{');
     write_key(writer, "x");
@@ -151,9 +151,9 @@ static cm_status dump_document(const cm_map *map, cm_region region, dump_writer 
         end_list(dumper);
     }
     begin_key(dumper, "columns");
-    for (walk walk = walk_region(&map->store, region);
-         !dumper->writer.out.failure && walk_next(&walk);)
-        write_column(begin_item(dumper), map, &walk);
+    for (store_cursor cursor = cursor_over(&map->store, region);
+         !dumper->writer.out.failure && cursor_next(&cursor);)
+        write_column(begin_item(dumper), map, &cursor);
     end_list(dumper);
     out_text(&dumper->writer.out, dumper->writer.yaml ? "\n" DUMP_CLOSING : "");
     return finish(dumper, error);
@@ -168,11 +168,12 @@ static cm_status dump_table(const cm_map *map, cm_region region, out *out, cm_er
 {
     out_text(out, "x\tz\tindex\ttype\tintegrity\tbottom_nw\tbottom_ne\tbottom_se\tbottom_sw\ttop_"
                   "nw\ttop_ne\ttop_se\ttop_sw\n");
-    for (walk walk = walk_region(&map->store, region); !out->failure && walk_next(&walk);)
-        for (size_t index = 0; index < walk.stack.count; index++) {
-            const cm_layer *layer = &walk.stack.layers[index];
+    for (store_cursor cursor = cursor_over(&map->store, region);
+         !out->failure && cursor_next(&cursor);)
+        for (size_t index = 0; index < cursor.stack.count; index++) {
+            const cm_layer *layer = &cursor.stack.layers[index];
             const char *name = material_of(map, layer)->name;
-            out_format(out, "%d\t%d\t%zu\t%s%s\t%d", walk.x, walk.z, index, cm_tsv_guard(name),
+            out_format(out, "%d\t%d\t%zu\t%s%s\t%d", cursor.x, cursor.z, index, cm_tsv_guard(name),
                        name, layer->integrity);
             for (int i = 0; i < 8; i++) {
                 out_char(out, '\t');
@@ -434,7 +435,7 @@ static cm_status rebuild(dump_loader *loader, document *document)
 {
     const node *root;
     dump_keys dump;
-    document_tap(document, (list_tap){"columns", begin_columns, add_column, loader});
+    document_stream_list(document, (list_handler){"columns", begin_columns, add_column, loader});
     TRY(document_only(document, &root, loader->reader.error));
     TRY(read_dump(loader, root, &dump));
     if (!loader->map)

@@ -1,5 +1,5 @@
 #include "text/json_parser.h"
-#include "base/json.h"
+#include "base/canonical_json.h"
 #include "base/words.h"
 
 #include <stdlib.h>

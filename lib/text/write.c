@@ -1,5 +1,5 @@
 #include "text/write.h"
-#include "base/json.h"
+#include "base/canonical_json.h"
 #include "base/number.h"
 #include "base/words.h"
 #include "map/layer.h"

@@ -2,8 +2,8 @@
 #ifndef TEXT_WRITE_H
 #define TEXT_WRITE_H
 
+#include "base/buffered_out.h"
 #include "base/form.h"
-#include "base/out.h"
 #include "text/document.h"
 
 typedef struct writer {

@@ -1,7 +1,7 @@
 #include "view/classify_column.h"
 #include "map/catalog.h"
 #include "map/crossing.h"
-#include "view/level_cut.h"
+#include "map/level_cut.h"
 
 #include <math.h>
 

@@ -2,8 +2,8 @@
 #ifndef VIEW_CONSOLE_H
 #define VIEW_CONSOLE_H
 
+#include "base/buffered_out.h"
 #include "base/number.h"
-#include "base/out.h"
 
 /* The terminal's own colour. All others are 0xRRGGBB. */
 #define NO_COLOUR UINT32_MAX

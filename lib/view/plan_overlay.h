@@ -3,7 +3,7 @@
 #ifndef VIEW_PLAN_OVERLAY_H
 #define VIEW_PLAN_OVERLAY_H
 
-#include "text/overlay.h"
+#include "text/overlay_reader.h"
 #include "view/tile_grid.h"
 
 /* What goes under the markers: sight and ranges. */

@@ -74,7 +74,7 @@ typedef struct tile_histogram {
 
 /* `all` has a histogram for each slot. */
 static void downsample_add(tile_histogram *all, const tile_grid *grid, const cm_map *map,
-                           const walk *at, column_class found)
+                           const store_cursor *at, column_class found)
 {
     ASSERT(found.feature == FEATURE_LAND || found.feature == FEATURE_LAND_COVER);
     tile_histogram *histogram = &all[tile_grid_at(grid, at->x, at->z) - grid->slots];
@@ -135,7 +135,7 @@ static void downsample_choose(const tile_histogram *all, tile_grid *grid)
 
 /* ---- Measuring ---- */
 
-static void measure_column(plan_view *plan, const walk *at, column_class found)
+static void measure_column(plan_view *plan, const store_cursor *at, column_class found)
 {
     plan->columns++;
     plan->layers += at->stack.count;
@@ -156,7 +156,7 @@ static void measure_column(plan_view *plan, const walk *at, column_class found)
 
 /* What is built outranks the land, so that a lone house shows on a map of any size. Paving does
  * not where the map has roads to draw, which it would blur. */
-static void offer_column(plan_view *plan, tile_histogram *histograms, const walk *at,
+static void offer_column(plan_view *plan, tile_histogram *histograms, const store_cursor *at,
                          column_class found)
 {
     bool built = found.feature == FEATURE_BUILDING || found.feature == FEATURE_FLOOR;
@@ -177,7 +177,7 @@ static bool measure(plan_view *plan)
         scaled ? calloc(tile_grid_size(&plan->grid), sizeof *histograms) : NULL;
     if (scaled && !histograms)
         return false;
-    for (walk at = walk_region(&plan->map->store, plan->grid.region); walk_next(&at);) {
+    for (store_cursor at = cursor_over(&plan->map->store, plan->grid.region); cursor_next(&at);) {
         column_class found = classify_from_above(plan->map, at.stack);
         offer_column(plan, histograms, &at, found);
         measure_column(plan, &at, found);

@@ -1,6 +1,6 @@
 /* The section view: an upright cut through the middle of a row or line of columns. */
+#include "map/level_cut.h"
 #include "view/captions.h"
-#include "view/level_cut.h"
 #include "view/views.h"
 
 #include <math.h>
@@ -63,7 +63,7 @@ static bool measure(section_view *section)
 {
     const cm_map *map = section->map;
     double lowest = INFINITY, highest = 0;
-    for (walk at = walk_region(&map->store, section->line); walk_next(&at);) {
+    for (store_cursor at = cursor_over(&map->store, section->line); cursor_next(&at);) {
         const cm_layer *top = top_layer(at.stack);
         tile_grid_offer(&section->strip, section->along_x ? at.x : at.z, 0,
                         material_of(map, top)->natural ? 1 : 2);

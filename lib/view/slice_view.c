@@ -1,6 +1,6 @@
 /* The slice view: the material at one height in the middle of each column. */
+#include "map/level_cut.h"
 #include "view/captions.h"
-#include "view/level_cut.h"
 #include "view/views.h"
 
 #include <math.h>
@@ -8,7 +8,7 @@
 
 static void draw_slice(const cm_map *map, double y, tile_grid *grid, material_set *materials)
 {
-    for (walk at = walk_region(&map->store, grid->region); walk_next(&at);) {
+    for (store_cursor at = cursor_over(&map->store, grid->region); cursor_next(&at);) {
         const cm_layer *layer = cut_stack(at.stack, y).within;
         if (layer)
             tile_grid_offer(grid, at.x, at.z, material_of(map, layer)->natural ? 1 : 2);

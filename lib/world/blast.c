@@ -137,8 +137,8 @@ static bool find_targets(explosion *explosion)
 {
     if (!add_records(explosion, RECORD_TOKEN))
         return false;
-    for (walk at = walk_region(&explosion->edit->map->store, explosion->sphere->bounds);
-         walk_next(&at);)
+    for (store_cursor at = cursor_over(&explosion->edit->map->store, explosion->sphere->bounds);
+         cursor_next(&at);)
         if (!add_layers(explosion, at.x, at.z, at.stack))
             return false;
     return add_records(explosion, RECORD_APERTURE) &&

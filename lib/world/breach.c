@@ -1,4 +1,4 @@
-/* Breaches: the holes that a step leaves in named walls. */
+/* Breaches: the holes that a substep leaves in named walls. */
 #include "base/words.h"
 #include "map/fixtures.h"
 #include "map/index.h"
@@ -23,7 +23,7 @@ typedef struct wall_gap {
 
 typedef struct breach_scan {
     edit *edit;
-    keymap new_records; /* the zones and apertures that this step stored */
+    keymap new_records; /* the zones and apertures that this substep stored */
     VEC(wall_gap) gaps;
 } breach_scan;
 
@@ -34,7 +34,7 @@ static bool is_new(const breach_scan *scan, const void *record)
     return keymap_get(&scan->new_records, (uintptr_t)record) != KEYMAP_ABSENT;
 }
 
-/* Whether the step declared an opening there itself. */
+/* Whether the substep declared an opening there itself. */
 static bool is_declared(const breach_scan *scan, wall_gap gap)
 {
     const cm_aperture *door;
@@ -75,7 +75,7 @@ static bool add_unfilled(breach_scan *scan, wall_gap lost)
 static bool scan_wall(breach_scan *scan, const cm_zone *wall, int32_t x, int32_t z)
 {
     stack before = edit_column_before(scan->edit, x, z);
-    if (is_new(scan, wall)) { /* it was built in this step, on or into what was there */
+    if (is_new(scan, wall)) { /* it was built in this substep, on or into what was there */
         double ground = 0;
         for (size_t i = 0; i < before.count && face_centre(before.layers[i].top) < wall->top; i++)
             ground = face_centre(before.layers[i].top);
@@ -102,8 +102,8 @@ static bool find_gaps(breach_scan *scan)
             !keymap_put(&scan->new_records, (uintptr_t)record, i))
             return false;
     }
-    for (size_t i = 0; i < edit->step.columns.count; i++) {
-        int32_t x = edit->step.columns.items[i].x, z = edit->step.columns.items[i].z;
+    for (size_t i = 0; i < edit->substep.columns.count; i++) {
+        int32_t x = edit->substep.columns.items[i].x, z = edit->substep.columns.items[i].z;
         const cm_zone *zone;
         for (nearby near = nearby_start(edit->map, RECORD_ZONE, (cm_region){x, z, 1, 1});
              (zone = nearby_next(&near));)
@@ -268,7 +268,7 @@ static cm_status breach(edit *edit, const wall_gap *gaps, size_t count)
 cm_status breach_walls(edit *edit)
 {
     if (FAST_PATH(FAST_EARLY_OUTS) &&
-        (!edit->step.columns.count || !map_record_count(edit->map, RECORD_ZONE)))
+        (!edit->substep.columns.count || !map_record_count(edit->map, RECORD_ZONE)))
         return CM_OK;
     breach_scan scan = {.edit = edit};
     cm_status status = find_gaps(&scan) ? CM_OK : fail_memory(edit->error);

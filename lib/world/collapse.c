@@ -125,9 +125,9 @@ static cm_status drop_layers(edit *edit, const layer_refs *loose)
     return CM_OK;
 }
 
-/* ---- After a step ----
+/* ---- After a substep ----
  *
- * Support can have been lost only in the columns that the step weakened, and along the hanging
+ * Support can have been lost only in the columns that the substep weakened, and along the hanging
  * layers that lead away from them. A breadth-first search finds those. */
 
 typedef struct collapse_candidate {
@@ -185,11 +185,11 @@ static bool add_candidate(collapse_search *search, int32_t x, int32_t z, int dis
 
 static bool find_candidates(collapse_search *search)
 {
-    const journal *step = &search->edit->step;
-    for (size_t i = 0; i < step->columns.count; i++) {
-        const saved_column *saved = &step->columns.items[i];
+    const journal *substep = &search->edit->substep;
+    for (size_t i = 0; i < substep->columns.count; i++) {
+        const saved_column *saved = &substep->columns.items[i];
         stack now = map_column(search->edit->map, saved->x, saved->z);
-        if (is_weakened(journal_stack(step, saved), now) &&
+        if (is_weakened(journal_stack(substep, saved), now) &&
             !add_candidate(search, saved->x, saved->z, 0))
             return false;
     }
@@ -204,13 +204,14 @@ static bool find_candidates(collapse_search *search)
 }
 
 /* A layer that is not held falls if it was held before, or is above a solid that was lost. One that
- * the step inserted or lifted stays. */
+ * the substep inserted or lifted stays. */
 static bool find_loose(collapse_search *search, int32_t x, int32_t z)
 {
     const edit *edit = search->edit;
-    const saved_column *saved = journal_find(&edit->step, x, z);
+    const saved_column *saved = journal_find(&edit->substep, x, z);
     stack now = map_column(edit->map, x, z);
-    size_t lost = saved ? lowest_lost(edit->map, journal_stack(&edit->step, saved), now) : SIZE_MAX;
+    size_t lost =
+        saved ? lowest_lost(edit->map, journal_stack(&edit->substep, saved), now) : SIZE_MAX;
     for (uint32_t i = 0; i < now.count; i++) {
         size_t tag = saved ? now.layers[i].reserved : i + 1, origin = tag & TAG_ORIGIN;
         if (!origin || tag & TAG_LIFTED || support_holds(&search->after, x, z, i))
@@ -224,11 +225,11 @@ static bool find_loose(collapse_search *search, int32_t x, int32_t z)
 
 cm_status collapse_after(edit *edit)
 {
-    /* A step that has falls already is a collapse commit's. */
+    /* A substep that has falls already is a collapse commit's. */
     if (edit->options.no_collapse || edit->falls.count)
         return CM_OK;
     bool no_span = edit->options.no_span;
-    collapse_search search = {edit, .before = support_start(edit->map, &edit->step, no_span),
+    collapse_search search = {edit, .before = support_start(edit->map, &edit->substep, no_span),
                               .after = support_start(edit->map, NULL, no_span)};
     bool ok = find_candidates(&search);
     for (size_t i = 0; ok && i < search.candidates.count; i++)
@@ -265,10 +266,10 @@ cm_status find_unheld(const cm_map *map, cm_region region, bool no_span, layer_r
                       cm_error *error)
 {
     support support = support_start(map, NULL, no_span);
-    walk walk = walk_region(&map->store, region);
+    store_cursor cursor = cursor_over(&map->store, region);
     bool ok = true;
-    for (const chunk *chunk; ok && (chunk = walk_next_chunk(&walk));) {
-        cm_region square = {walk.x, walk.z, CHUNK_SIDE, CHUNK_SIDE};
+    for (const chunk *chunk; ok && (chunk = cursor_next_chunk(&cursor));) {
+        cm_region square = {cursor.x, cursor.z, CHUNK_SIDE, CHUNK_SIDE};
         ok = scan_chunk(&support, chunk, region_overlap(region, square), loose);
         if (support.columns.count > MAX_CACHED_COLUMNS)
             support_clear(&support);

@@ -12,13 +12,13 @@ typedef struct layer_ref {
 
 typedef VEC(layer_ref) layer_refs;
 
-/* Drops what the step has loosened. A layer that an author left floating stays. */
+/* Drops what the substep has loosened. A layer that an author left floating stays. */
 cm_status collapse_after(edit *edit);
 /* Lists every layer of a region that is not held, floating ones too: by z, then x, then from the
  * bottom up. The caller frees `loose`, even after a failure. */
 cm_status find_unheld(const cm_map *map, cm_region region, bool no_span, layer_refs *loose,
                       cm_error *error);
-/* Drops all those, in a step in which nothing has fallen yet. */
+/* Drops all those, in a substep in which nothing has fallen yet. */
 cm_status drop_unheld(edit *edit, cm_region region, bool no_span);
 
 #endif

@@ -200,9 +200,9 @@ static bool is_free_surface(const cm_map *map, const cm_walker *walker, cm_surfa
 static double search_square(const cm_map *map, gap_fill *fill, cm_region square, displacement *unit)
 {
     double least = INFINITY, cell = map->rules->cell;
-    for (walk walk = walk_region(&map->store, square); walk_next(&walk);)
-        for (int32_t i = 0; i < (int32_t)walk.stack.count; i++) {
-            cm_position to = {walk.x, walk.z, face_centre(walk.stack.layers[i].top)};
+    for (store_cursor cursor = cursor_over(&map->store, square); cursor_next(&cursor);)
+        for (int32_t i = 0; i < (int32_t)cursor.stack.count; i++) {
+            cm_position to = {cursor.x, cursor.z, face_centre(cursor.stack.layers[i].top)};
             double east = to.x - unit->from.x, south = to.z - unit->from.z,
                    up = to.y - unit->from.y;
             double distance = (east * east + south * south) * cell * cell + up * up;

@@ -43,8 +43,8 @@ static cm_status try_to_ignite(edit *edit, int32_t x, int32_t z, const flame *so
 
 cm_status fire_light(edit *edit, cm_region region, int32_t duration, double chance)
 {
-    for (walk walk = walk_region(&edit->map->store, region); walk_next(&walk);)
-        TRY(ignite(edit, walk.x, walk.z, &(flame){.duration = duration, .chance = chance}));
+    for (store_cursor cursor = cursor_over(&edit->map->store, region); cursor_next(&cursor);)
+        TRY(ignite(edit, cursor.x, cursor.z, &(flame){.duration = duration, .chance = chance}));
     return CM_OK;
 }
 
@@ -120,8 +120,8 @@ cm_status fire_advance(edit *edit)
 
 cm_status smother_flames(edit *edit)
 {
-    for (size_t i = 0; i < edit->step.columns.count && edit->map->tables.of[RECORD_FLAME]; i++) {
-        const saved_column *changed = &edit->step.columns.items[i];
+    for (size_t i = 0; i < edit->substep.columns.count && edit->map->tables.of[RECORD_FLAME]; i++) {
+        const saved_column *changed = &edit->substep.columns.items[i];
         const flame *flame = flame_at(edit->map, changed->x, changed->z);
         if (flame && !flame_is_fed(edit->map, flame))
             TRY(edit_remove_record(edit, flame));

@@ -10,7 +10,7 @@ cm_status fire_light(edit *edit, cm_region region, int32_t duration, double chan
 cm_status fire_douse(edit *edit, cm_region region);
 /* One tick: every flame spreads, and then those that are due burn out. */
 cm_status fire_advance(edit *edit);
-/* Puts out the flames whose layers the step has covered, changed or taken away. */
+/* Puts out the flames whose layers the substep has covered, changed or taken away. */
 cm_status smother_flames(edit *edit);
 
 #endif

@@ -26,11 +26,11 @@ static float ground_height(stack stack)
 float fluid_level(const cm_map *map, cm_region region, const cm_material *fluid)
 {
     float level = -INFINITY, ground = INFINITY;
-    for (walk walk = walk_region(&map->store, region); walk_next(&walk);) {
-        ground = MIN(ground, ground_height(walk.stack));
-        for (size_t i = 0; i < walk.stack.count; i++)
-            if (walk.stack.layers[i].type == fluid->type)
-                level = MAX(level, highest_wet_corner(&walk.stack.layers[i]));
+    for (store_cursor cursor = cursor_over(&map->store, region); cursor_next(&cursor);) {
+        ground = MIN(ground, ground_height(cursor.stack));
+        for (size_t i = 0; i < cursor.stack.count; i++)
+            if (cursor.stack.layers[i].type == fluid->type)
+                level = MAX(level, highest_wet_corner(&cursor.stack.layers[i]));
     }
     return level >= 0 ? level : ground;
 }
@@ -57,13 +57,13 @@ static bool fill_over(column *column, size_t index, const cm_material *fluid, fl
 cm_status fluid_rise(edit *edit, cm_region region, const cm_material *fluid, float level)
 {
     column column;
-    for (walk walk = walk_region(&edit->map->store, region); walk_next(&walk);) {
+    for (store_cursor cursor = cursor_over(&edit->map->store, region); cursor_next(&cursor);) {
         bool changed = false;
-        edit_take_column(edit, walk.x, walk.z, &column);
+        edit_take_column(edit, cursor.x, cursor.z, &column);
         for (size_t i = column.count; i-- > 0;)
             changed |= fill_over(&column, i, fluid, level);
         if (changed)
-            TRY(edit_put_column(edit, walk.x, walk.z, &column));
+            TRY(edit_put_column(edit, cursor.x, cursor.z, &column));
     }
     return CM_OK;
 }
@@ -82,20 +82,20 @@ static bool holds_a_unit(const cm_map *map, int32_t x, int32_t z, const cm_layer
 cm_status change_phase(edit *edit, cm_region region, const cm_material *only, bool freeze)
 {
     column column;
-    for (walk walk = walk_region(&edit->map->store, region); walk_next(&walk);) {
+    for (store_cursor cursor = cursor_over(&edit->map->store, region); cursor_next(&cursor);) {
         bool changed = false;
-        edit_take_column(edit, walk.x, walk.z, &column);
+        edit_take_column(edit, cursor.x, cursor.z, &column);
         for (cm_layer *layer = column.layers; layer < column.layers + column.count; layer++) {
             const cm_material *material = material_of(edit->map, layer);
             const char *next = freeze ? material->freezes_to : material->thaws_to;
             if (!next || (only && only != material) ||
-                (freeze && holds_a_unit(edit->map, walk.x, walk.z, layer)))
+                (freeze && holds_a_unit(edit->map, cursor.x, cursor.z, layer)))
                 continue;
             layer_retype(layer, cm_map_find_material(edit->map, next));
             changed = true;
         }
         if (changed)
-            TRY(edit_put_column(edit, walk.x, walk.z, &column));
+            TRY(edit_put_column(edit, cursor.x, cursor.z, &column));
     }
     return CM_OK;
 }

@@ -1,21 +1,21 @@
-/* Settling: the consequences of a step of an edit, as stages in a fixed order. */
+/* Settling: the consequences of a substep of an edit, as stages in a fixed order. */
 #ifndef WORLD_SETTLE_H
 #define WORLD_SETTLE_H
 
 #include "world/collapse.h"
 #include "world/fire.h"
 
-/* Refuses a step that has built a solid into a unit. */
+/* Refuses a substep that has built a solid into a unit. */
 cm_status refuse_collisions(edit *edit);
 /* Refits the doors, or the links, near the columns that changed. */
 cm_status settle_fixtures(edit *edit, record_kind kind);
 /* Tokens come to rest, and units are hurt, displaced or killed. */
 cm_status settle_tokens(edit *edit);
-/* Where the step has left air in place of a solid zone's layers, renames the zone NAME_breached and
- * records each gap as an aperture, NAME_breach_N. Gaps that touch become one. */
+/* Where the substep has left air in place of a solid zone's layers, renames the zone NAME_breached
+ * and records each gap as an aperture, NAME_breach_N. Gaps that touch become one. */
 cm_status breach_walls(edit *edit);
 
-/* Ends a step. */
+/* Ends a substep. */
 static inline cm_status edit_settle(edit *edit)
 {
     TRY(refuse_collisions(edit));
@@ -25,7 +25,7 @@ static inline cm_status edit_settle(edit *edit)
     TRY(settle_tokens(edit));
     TRY(smother_flames(edit));
     TRY(breach_walls(edit));
-    return edit_close_step(edit);
+    return edit_close_substep(edit);
 }
 
 #endif

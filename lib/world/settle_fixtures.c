@@ -1,4 +1,4 @@
-/* What the end of a step does to the doors and links near the columns that it changed. */
+/* What the end of a substep does to the doors and links near the columns that it changed. */
 #include "map/fixtures.h"
 #include "map/obstacles.h"
 #include "world/settle.h"
@@ -32,11 +32,11 @@ static double sill_shift(const edit *edit, const cm_aperture *door)
 static body_box room_left(const edit *edit, const cm_aperture *door, double y)
 {
     cm_region region = door->region;
-    span whole = {y, y + door->height};
+    height_range whole = {y, y + door->height};
     body_box left = {.low = INFINITY, .high = -INFINITY};
     for (int32_t z = region.z; z < region.z + region.height; z++)
         for (int32_t x = region.x; x < region.x + region.width; x++) {
-            span open = open_span(edit->map, map_column(edit->map, x, z), whole);
+            height_range open = tallest_opening(edit->map, map_column(edit->map, x, z), whole);
             double room = open.high - open.low + SLACK;
             if (room >= doorway_of(&edit->tracking, edit->map, door, x, z).open_before)
                 open = whole;

@@ -1,6 +1,6 @@
-/* What the end of a step does to the tokens in the columns that it changed: collisions, falls, fall
- * and crush damage. Tokens that have to move are first all taken off the map. They land from the
- * lowest up, and then the units left without a place are displaced, in label order. */
+/* What the end of a substep does to the tokens in the columns that it changed: collisions, falls,
+ * fall and crush damage. Tokens that have to move are first all taken off the map. They land from
+ * the lowest up, and then the units left without a place are displaced, in label order. */
 #include "map/obstacles.h"
 #include "world/damage.h"
 #include "world/displacement.h"
@@ -91,7 +91,7 @@ static bool fell_from_overhead(fall_list falls, const foot *foot, const cm_layer
     return false;
 }
 
-/* Its own layer or the first beneath, unless the step has made one in the way; -1 for none. */
+/* Its own layer or the first beneath, unless the substep has made one in the way; -1 for none. */
 static int layer_under(stack stack, fall_list falls, const foot *foot)
 {
     int index = (int)stack.count - 1;

@@ -202,7 +202,7 @@ static void weigh_router(const scene *scene)
 static void decide_steps(const scene *scene)
 {
     cm_router *router = router_for(scene->map);
-    for (walk w = walk_region(&scene->map->store, map_region(scene->map)); walk_next(&w);)
+    for (store_cursor w = cursor_over(&scene->map->store, map_region(scene->map)); cursor_next(&w);)
         for (int32_t layer = 0; (size_t)layer < w.stack.count; layer++)
             need(steps_from(&router->mover, (cm_surface){w.x, w.z, layer}, &router->steps));
     cm_router_free(router);

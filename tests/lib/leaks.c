@@ -208,7 +208,7 @@ static cm_buffer look_about(const cm_map *map, const char *unit)
     CHECK_OK(cm_tracer_new(map, &tracer, &error));
     CHECK_OK(cm_tracer_set_team(tracer, "red", &error));
     CHECK_OK(cm_map_subject(map, unit, "red", &viewer, &error));
-    for (walk at = walk_region(&map->store, map_region(map)); walk_next(&at);) {
+    for (store_cursor at = cursor_over(&map->store, map_region(map)); cursor_next(&at);) {
         target.at = (cm_surface){at.x, at.z, -1};
         CHECK_OK(cm_tracer_look(tracer, &viewer, &target, CM_LOOK_OBSTACLE | CM_LOOK_PEEK, &look,
                                 &error));

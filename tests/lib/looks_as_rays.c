@@ -238,8 +238,8 @@ static size_t compare_field(cm_tracer *tracer, const cm_map *map, const party *v
     size_t count, next = 0;
     party seen;
     CHECK_OK(cm_tracer_field(tracer, &viewer->subject, radius, &glimpses, &count, &error));
-    for (walk walk = walk_region(&map->store, map_region(map)); walk_next(&walk);)
-        for (cm_surface at = {walk.x, walk.z, 0}; at.layer < (int32_t)walk.stack.count;
+    for (store_cursor cursor = cursor_over(&map->store, map_region(map)); cursor_next(&cursor);)
+        for (cm_surface at = {cursor.x, cursor.z, 0}; at.layer < (int32_t)cursor.stack.count;
              at.layer++) {
             if (!stand(map, at, NULL, &seen) ||
                 metres_between(map, viewer->feet, seen.feet) > radius)

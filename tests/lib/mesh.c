@@ -63,7 +63,7 @@ static void check_is_boundary(const cm_map *map, cm_region region, const triangl
 static void check_volumes(const cm_map *map, cm_region region, triangles all)
 {
     double volumes[257] = {0}, area = map->rules->cell * map->rules->cell;
-    for (walk w = walk_region(&map->store, region); walk_next(&w);)
+    for (store_cursor w = cursor_over(&map->store, region); cursor_next(&w);)
         for (const cm_layer *at = w.stack.layers; at < w.stack.layers + w.stack.count; at++)
             volumes[body_of_type(map, at->type) + 1] +=
                 area * (face_centre(at->top) - face_centre(at->bottom));

@@ -228,9 +228,9 @@ static cm_map *moved_map(const cm_map *map, bool turn)
     int32_t side = map->header.width;
     cm_map *made = scene_empty(side, side);
     column column;
-    for (walk walk = walk_region(&map->store, map_region(map)); walk_next(&walk);) {
-        cm_surface to = moved((cm_surface){walk.x, walk.z, 0}, side, 1, turn);
-        column_copy(&column, walk.stack);
+    for (store_cursor cursor = cursor_over(&map->store, map_region(map)); cursor_next(&cursor);) {
+        cm_surface to = moved((cm_surface){cursor.x, cursor.z, 0}, side, 1, turn);
+        column_copy(&column, cursor.stack);
         for (size_t i = 0; i < column.count; i++)
             turn ? cm_layer_turn(&column.layers[i], 1) : cm_layer_mirror(&column.layers[i]);
         CHECK_OK(map_put_column(made, to.x, to.z, &column, &error));

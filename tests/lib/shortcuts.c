@@ -2,7 +2,7 @@
  * must have the same bits. */
 #include "check.h"
 #include "scene.h"
-#include "sight/figure.h"
+#include "sight/subject.h"
 #include "town.h"
 
 static cm_error error;
@@ -13,7 +13,8 @@ typedef struct trial {
     cm_tracer *tracer;
 } trial;
 
-static trace_result traced(trial *trial, const figure *viewer, cm_point to, const char *target)
+static trace_result traced(trial *trial, const placed_subject *viewer, cm_point to,
+                           const char *target)
 {
     trace_result trace;
     ray_query ray = {viewer->eye, to, viewer->subject.unit, target};
@@ -21,7 +22,7 @@ static trace_result traced(trial *trial, const figure *viewer, cm_point to, cons
     return trace;
 }
 
-static void check_look(trial *trial, const figure *viewer, const figure *target)
+static void check_look(trial *trial, const placed_subject *viewer, const placed_subject *target)
 {
     const cm_look *look;
     int size = target->walker.size, rays = 32 * size * size, covered = 0;
@@ -43,20 +44,20 @@ static void check_look(trial *trial, const figure *viewer, const figure *target)
     CHECK_NEAR(found.covered * 32, (double)covered / rays * 32, 0);
 }
 
-static void check_field(trial *trial, const figure *viewer, double radius)
+static void check_field(trial *trial, const placed_subject *viewer, double radius)
 {
     const cm_glimpse *glimpses;
     const cm_map *map = trial->map;
     size_t count, next = 0;
-    figure seen = {.walker = default_walker(map)};
+    placed_subject seen = {.walker = default_walker(map)};
     pose pose;
     CHECK_OK(cm_tracer_field(trial->tracer, &viewer->subject, radius, &glimpses, &count, &error));
-    for (walk walk = walk_region(&map->store, map_region(map)); walk_next(&walk);)
-        for (int32_t layer = 0; layer < (int32_t)walk.stack.count; layer++) {
-            cm_surface at = seen.subject.at = (cm_surface){walk.x, walk.z, layer};
+    for (store_cursor cursor = cursor_over(&map->store, map_region(map)); cursor_next(&cursor);)
+        for (int32_t layer = 0; layer < (int32_t)cursor.stack.count; layer++) {
+            cm_surface at = seen.subject.at = (cm_surface){cursor.x, cursor.z, layer};
             if (pose_resting(map, &seen.walker, at, &pose) != CM_REASON_VALID)
                 continue;
-            figure_stand(map, &seen);
+            stand_subject(map, &seen);
             double distance = points_apart(map, viewer->feet, seen.feet);
             double visibility =
                 distance > radius ? 0 : traced(trial, viewer, seen.eye, NULL).visibility;
@@ -83,7 +84,7 @@ static double any_place(dice *d, double least, double most)
 }
 
 /* False if the dice chose one that cannot be. */
-static bool any_figure(trial *trial, double points, figure *figure)
+static bool any_subject(trial *trial, double points, placed_subject *placed)
 {
     static cm_walker walkers[2];
     dice *d = &trial->dice;
@@ -108,22 +109,22 @@ static bool any_figure(trial *trial, double points, figure *figure)
         subject.point =
             (cm_point){subject.at.x + any_place(d, -1, 2), layer->top[0] + any_place(d, -1, 4),
                        subject.at.z + any_place(d, -1, 2)};
-    return figure_of(trial->tracer, &subject, "a figure", figure, NULL) == CM_OK;
+    return place_subject(trial->tracer, &subject, "a subject", placed, NULL) == CM_OK;
 }
 
 static void try_map(cm_map *map, uint64_t seed, int viewers, int targets)
 {
     trial trial = {{seed}, map, NULL};
-    figure viewer, target;
+    placed_subject viewer, target;
     CHECK_OK(cm_tracer_new(map, &trial.tracer, &error));
     for (int i = 0; i < viewers; i++) {
-        if (!any_figure(&trial, 0.3, &viewer))
+        if (!any_subject(&trial, 0.3, &viewer))
             continue;
         check_context("seed %d, from %a,%a,%a", (int)seed, viewer.eye.x, viewer.eye.y,
                       viewer.eye.z);
         check_field(&trial, &viewer, i % 4 ? dice_int(&trial.dice, 0, 60) / 2.0 : INFINITY);
         for (int j = 0; j < targets; j++)
-            if (any_figure(&trial, 0, &target))
+            if (any_subject(&trial, 0, &target))
                 check_look(&trial, &viewer, &target);
     }
     cm_tracer_free(trial.tracer);
@@ -182,7 +183,7 @@ static void after_commits(void)
 {
     trial trial = {{7}, NULL, NULL};
     dice *d = &trial.dice;
-    figure viewer, target;
+    placed_subject viewer, target;
     CHECK_OK(town_build(32, &trial.map, &error));
     CHECK_OK(cm_tracer_new(trial.map, &trial.tracer, &error));
     for (int i = 0; i < 200; i++) {
@@ -196,7 +197,7 @@ static void after_commits(void)
         else
             scene_apply(trial.map, "{kind: set_rules, walker: {height: %d, size: %d}}", 1 + x % 4,
                         i == 100 ? 2 : 1);
-        if (!any_figure(&trial, 0.1, &viewer) || !any_figure(&trial, 0, &target))
+        if (!any_subject(&trial, 0.1, &viewer) || !any_subject(&trial, 0, &target))
             continue;
         check_field(&trial, &viewer, 20);
         check_look(&trial, &viewer, &target);
@@ -224,18 +225,18 @@ static void on_a_long_high_strip(void)
 {
     cm_map *town, *empty;
     trial trial = {{3}, NULL, NULL};
-    figure viewer, target;
+    placed_subject viewer, target;
     CHECK_OK(town_build(64, &town, &error));
     CHECK_OK(cm_map_new(&(cm_header){5000, 4, CM_MAX_VERTICAL_BOUNDS, 0, 0}, &empty, &error));
     CHECK_OK(cm_map_build(empty, lay_strip, town, &trial.map, &error));
     CHECK_OK(cm_tracer_new(trial.map, &trial.tracer, &error));
     for (int i = 0; i < 100; i++) {
-        if (!any_figure(&trial, 0.3, &viewer) || !any_figure(&trial, 0, &target))
+        if (!any_subject(&trial, 0.3, &viewer) || !any_subject(&trial, 0, &target))
             continue;
         check_look(&trial, &viewer, &target);
         check_field(&trial, &viewer, 80);
         target.subject.at = (cm_surface){MAX(viewer.subject.at.x - 9, 0), 0, 0};
-        figure_stand(trial.map, &target);
+        stand_subject(trial.map, &target);
         check_look(&trial, &viewer, &target);
     }
     cm_tracer_free(trial.tracer);

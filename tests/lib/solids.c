@@ -176,8 +176,8 @@ static void try_blast(dice *d, const cm_map *map)
     for (size_t i = 0; is_in_the_open(&blast) && (unit = map_record(map, RECORD_TOKEN, i)); i++)
         if (unit->token.kind == CM_TOKEN_UNIT && unit->walker.size == 1)
             check_unit(&blast, hits[unit->token.label[1] - '0'], unit);
-    for (walk at = walk_region(&map->store, map_region(map));
-         is_in_the_open(&blast) && walk_next(&at);)
+    for (store_cursor at = cursor_over(&map->store, map_region(map));
+         is_in_the_open(&blast) && cursor_next(&at);)
         for (size_t i = 0; i < at.stack.count; i++)
             check_layer(&blast, after, (cm_column){at.x, at.z}, &at.stack.layers[i]);
     cm_tracer_free(blast.tracer);

@@ -84,10 +84,10 @@ static void a_walker_stands_just_where_it_can_be_placed(void)
         walker.step_ceiling += seed % 2 * 2;
         CHECK_OK(mover_init(&mover, map, &walker, &error));
         CHECK(mover_look(&mover, map_region(map)));
-        for (walk walk = walk_region(&map->store, map_region(map)); walk_next(&walk);)
-            for (int32_t i = 0; i < (int32_t)walk.stack.count; i++) {
-                check_context("seed %u, %d,%d:%d", seed, walk.x, walk.z, i);
-                check_placing_agrees(&mover, (cm_surface){walk.x, walk.z, i});
+        for (store_cursor cursor = cursor_over(&map->store, map_region(map)); cursor_next(&cursor);)
+            for (int32_t i = 0; i < (int32_t)cursor.stack.count; i++) {
+                check_context("seed %u, %d,%d:%d", seed, cursor.x, cursor.z, i);
+                check_placing_agrees(&mover, (cm_surface){cursor.x, cursor.z, i});
             }
         mover_free(&mover);
         cm_map_free(map);

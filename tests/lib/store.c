@@ -43,7 +43,7 @@ static bool inside(cm_region region, int32_t x, int32_t z)
 static uint64_t check_region(const model *model, cm_region region, const cm_map *map, int32_t x,
                              int32_t z)
 {
-    walk walk = walk_region(&map->store, (cm_region){x, z, region.width, region.height});
+    store_cursor cursor = cursor_over(&map->store, (cm_region){x, z, region.width, region.height});
     uint64_t total = 0;
     for (int row = 0; row < LINES; row++)
         for (int file = 0; file < LINES; file++) {
@@ -53,11 +53,11 @@ static uint64_t check_region(const model *model, cm_region region, const cm_map 
                 continue;
             CHECK(stacks_equal(map_column(map, at_x, at_z), expected));
             if (expected.count)
-                CHECK(walk_next(&walk) && walk.x == at_x && walk.z == at_z &&
-                      stacks_equal(walk.stack, expected));
+                CHECK(cursor_next(&cursor) && cursor.x == at_x && cursor.z == at_z &&
+                      stacks_equal(cursor.stack, expected));
             total += expected.count;
         }
-    CHECK(!walk_next(&walk));
+    CHECK(!cursor_next(&cursor));
     return total;
 }
 

@@ -2,7 +2,7 @@
 
 #include "check.h"
 #include "map/body.h"
-#include "map/fit.h"
+#include "map/fixture_fit.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,0 +1,138 @@
+#include "gate/move_request.h"
+#include "base/number.h"
+#include "text/notation.h"
+#include "text/write.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const char *check_request(const void *value)
+{
+    const char *allowance = ((const move_request *)value)->allowance;
+    return !allowance || is_length(allowance)
+               ? NULL
+               : "'allowance' is inches (7in), metres (14m) or unlimited";
+}
+
+static const field request_fields[] = {
+    FIELD(move_request, unit, FIELD_LABEL, REQUIRED, .help = "its label"),
+    FIELD(move_request, from, FIELD_CUSTOM, .custom = &place_field, .help = "where it must be now"),
+    FIELD(move_request, via, FIELD_LIST, .item = ITEM(place, FIELD_CUSTOM, .custom = &place_field),
+          .help = "places on the way, joined by straight lines"),
+    FIELD(move_request, to, FIELD_CUSTOM, REQUIRED, .custom = &place_field,
+          .help = "where it ends"),
+    FIELD(move_request, allowance, FIELD_NAME, .help = "how far it may go: 7in, 14m or unlimited"),
+    FIELD(move_request, mode, FIELD_NAME, .help = "only walk is supported"),
+    FIELD(move_request, overlap, FIELD_NAME, .help = "mounted, carried...: always RULE_PENDING"),
+    FIELD(move_request, require, FIELD_NAME, .help = "keep to this improvement or flag"),
+    FIELD(move_request, topmost, FIELD_BOOL, .help = "keep to each column's topmost layer"),
+    FIELD(move_request, walker, FIELD_STRUCT, .form = &walker_patch_form,
+          .help = "settings for this move, over the unit's own"),
+};
+const form move_request_form = {FORM("move_unit", move_request, request_fields),
+                                .check = check_request};
+
+void cm_move_init(cm_move *move, size_t size)
+{
+    options_init(move, size, &(cm_move){0}, sizeof *move);
+}
+
+cm_status move_take(const cm_move *given, cm_move *move, cm_walker *walker, cm_error *error)
+{
+    cm_move_init(move, sizeof *move);
+    cm_walker_init(walker, sizeof *walker);
+    TRY(options_take(move, given, error));
+    TRY(options_take(walker, move->walker, error));
+    move->walker = move->walker ? walker : NULL;
+    return CM_OK;
+}
+
+/* Leaves `*unit` at "m", "in" or "unlimited". */
+static bool scan_length(const char **unit, double *amount)
+{
+    *amount = INFINITY;
+    return same_word(*unit, "unlimited") || (scan_real(unit, amount) && *amount >= 0 &&
+                                             (same_word(*unit, "m") || same_word(*unit, "in")));
+}
+
+bool is_length(const char *text)
+{
+    double amount;
+    return scan_length(&text, &amount);
+}
+
+cm_status length_parse(const cm_map *map, const char *text, const char *noun, double *metres,
+                       cm_error *error)
+{
+    const char *unit = text;
+    double amount;
+    if (!scan_length(&unit, &amount))
+        return fail(error, CM_INVALID,
+                    "'%s' is not an %s: give inches (7in), metres (14m) or unlimited", text, noun);
+    bool inches = same_word(unit, "in");
+    if (inches && map->rules->inch == 0)
+        return fail_because(error, CM_REASON_RULE_PENDING,
+                            "the %s is in inches, and the map has no 'inch'", noun);
+    *metres = inches ? amount * map->rules->inch : amount;
+    return CM_OK;
+}
+
+cm_status cm_allowance_parse(const cm_map *map, const char *text, double *metres, cm_error *error)
+{
+    if (!text)
+        return fail_because(error, CM_REASON_RULE_PENDING,
+                            "no allowance is given, such as 7in, 14m or unlimited");
+    return length_parse(map, text, "allowance", metres, error);
+}
+
+move_request request_settings(const cm_move *move)
+{
+    static const char *const all[] = {"all"};
+    move_request made;
+    form_init(&move_request_form, &made);
+    made.unit = move->unit;
+    made.allowance = move->allowance;
+    made.mode = move->mode;
+    made.overlap = move->overlap;
+    made.require = move->require;
+    made.topmost = move->topmost;
+    if (move->walker) {
+        made.walker.walker = *move->walker;
+        made.walker.given = (UINT64_C(1) << walker_patch_form.count) - 1;
+        if (!made.walker.walker.links.count) /* written out, an empty list would mean none */
+            made.walker.walker.links = (cm_names){all, 1};
+    }
+    return made;
+}
+
+cm_status route_commit_text(const cm_move *move, const cm_route *route, cm_buffer *text,
+                            cm_error *error)
+{
+    if (!move->unit)
+        return fail(error, CM_INVALID, "a move_unit needs a unit");
+    if (route->reason != CM_REASON_VALID || !route->count)
+        return fail(error, CM_INVALID, "a move_unit needs a valid route with its waypoints");
+    place *places = calloc(route->count, sizeof *places);
+    if (!places)
+        return fail_memory(error);
+    for (size_t i = 0; i < route->count; i++) {
+        cm_surface at = route->waypoints[i].at;
+        places[i] = (place){PLACE_LAYER, at.x, at.z, .index = at.layer};
+    }
+    move_request made = request_settings(move);
+    made.from = places[0];
+    made.via.items = places + 1;
+    made.via.count = MAX(route->count, 2) - 2;
+    made.to = places[route->count - 1];
+    made.allowance = move->allowance ? move->allowance : "unlimited";
+    made.mode = made.overlap = NULL;
+    writer writer;
+    writer_start(&writer, cm_buffer_sink(text), false);
+    write_open(&writer, '{');
+    write_key(&writer, "kind");
+    write_string(&writer, "move_unit");
+    write_members(&writer, &move_request_form, &made);
+    write_close(&writer, '}');
+    free(places);
+    return out_finish(&writer.out, error);
+}

@@ -1,0 +1,32 @@
+/* A move whose places have been parsed. It is also what a move_unit commit holds. */
+#ifndef GATE_MOVE_REQUEST_H
+#define GATE_MOVE_REQUEST_H
+
+#include "map/place.h"
+#include "map/walker.h"
+
+typedef struct move_request {
+    const char *unit;
+    place from;
+    LIST_OF(place) via;
+    place to;
+    const char *allowance, *mode, *overlap, *require;
+    bool topmost;
+    walker_patch walker; /* laid over the unit's, or the map's */
+} move_request;
+
+extern const form move_request_form;
+
+bool is_length(const char *text);
+/* Metres from "7in", "14m" or "unlimited". `noun` stands for the length in messages. */
+cm_status length_parse(const cm_map *map, const char *text, const char *noun, double *metres,
+                       cm_error *error);
+/* A caller's move, of any version, as one of ours. Its walker is kept in `walker`. */
+cm_status move_take(const cm_move *given, cm_move *move, cm_walker *walker, cm_error *error);
+/* All of a move but its places. */
+move_request request_settings(const cm_move *move);
+/* Appends the JSON of the move_unit that follows a route. */
+cm_status route_commit_text(const cm_move *move, const cm_route *route, cm_buffer *text,
+                            cm_error *error);
+
+#endif

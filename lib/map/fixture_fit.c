@@ -1,0 +1,111 @@
+#include "map/fixture_fit.h"
+#include "map/grid_line.h"
+#include "map/obstacles.h"
+#include "map/walker.h"
+
+#include <math.h>
+
+#define SILL_REACH 0.5   /* metres between a door and a top that still counts as its sill */
+#define WAY_ABOVE 0x1p-7 /* metres; a way runs just over its ends, and not within them */
+
+/* ---- Doors ---- */
+
+double sill_at(const cm_map *map, stack stack, double y)
+{
+    double sill = NAN;
+    for (const cm_layer *layer = stack.layers; stack.count--; layer++)
+        if (is_solid(map, layer) && y >= face_lowest(layer->top) - SILL_REACH &&
+            y <= face_highest(layer->top) + SILL_REACH &&
+            !(fabs(sill - y) < fabs(face_centre(layer->top) - y)))
+            sill = face_centre(layer->top);
+    return sill;
+}
+
+height_range tallest_opening(const cm_map *map, stack stack, height_range within)
+{
+    height_range best = {within.low, within.low}, next = within;
+    for (size_t i = 0; i <= stack.count; i++) {
+        bool above_all = i == stack.count;
+        if (!above_all && !is_solid(map, &stack.layers[i]))
+            continue;
+        next.high = above_all ? within.high : MIN(within.high, face_centre(stack.layers[i].bottom));
+        if (next.high - next.low > best.high - best.low)
+            best = next;
+        next.low = above_all ? next.low : MAX(next.low, face_centre(stack.layers[i].top));
+    }
+    return best;
+}
+
+static bool has_solid_within(const cm_map *map, stack stack, height_range heights)
+{
+    for (const cm_layer *layer = stack.layers; stack.count--; layer++)
+        if (is_solid(map, layer) && face_lowest(layer->bottom) <= heights.high &&
+            face_highest(layer->top) >= heights.low)
+            return true;
+    return false;
+}
+
+bool door_is_attached(const cm_map *map, const cm_aperture *door)
+{
+    height_range heights = {door->y - SLACK, door->y + door->height + SLACK};
+    cm_region round = region_overlap(region_grown(door->region, 1), map_region(map));
+    for (store_cursor at = cursor_over(&map->store, round); cursor_next(&at);)
+        if (has_solid_within(map, at.stack, heights))
+            return true;
+    return false;
+}
+
+/* ---- Links ---- */
+
+static bool is_open_above(const cm_map *map, cm_position foot, double up_to)
+{
+    height_range way = {foot.y + WAY_ABOVE / 2, up_to + WAY_ABOVE};
+    height_range open = tallest_opening(map, map_column(map, foot.x, foot.z), way);
+    return open.low == way.low && open.high == way.high;
+}
+
+bool link_end_is_open(const cm_map *map, cm_position end)
+{
+    return is_open_above(map, end, end.y);
+}
+
+static bool is_solid_at(const cm_map *map, int32_t x, int32_t z, double y)
+{
+    return !is_open_above(map, (cm_position){x, z, y}, y);
+}
+
+/* Through a corner it is stopped only between two solids. */
+bool link_way_is_open(const cm_map *map, const cm_link *link)
+{
+    bool rises = link->from.y <= link->to.y;
+    cm_position at = rises ? link->from : link->to, high = rises ? link->to : link->from;
+    if (!is_open_above(map, at, high.y) || !link_end_is_open(map, high))
+        return false;
+    for (line line = {high.x - at.x, high.z - at.z, 0, 0}; !line_ended(line);) {
+        cm_column step = line_step(&line);
+        if (step.x && step.z && is_solid_at(map, at.x + step.x, at.z, high.y) &&
+            is_solid_at(map, at.x, at.z + step.z, high.y))
+            return false;
+        at.x += step.x;
+        at.z += step.z;
+        if (!line_ended(line) && is_solid_at(map, at.x, at.z, high.y))
+            return false;
+    }
+    return true;
+}
+
+const cm_aperture *closed_door_across(const cm_map *map, const cm_link *link, double height)
+{
+    bool rises = link->from.y <= link->to.y;
+    cm_position low = rises ? link->from : link->to, high = rises ? link->to : link->from;
+    body_box way = {{low.x, low.z, 1, 1}, low.y + height, high.y + height};
+    const cm_aperture *door = high.y > low.y ? closed_door_in(map, way) : NULL;
+    way.low = high.y;
+    for (line line = {high.x - low.x, high.z - low.z, 0, 0}; !door && !line_ended(line);) {
+        cm_column step = line_step(&line);
+        way.region.x += step.x;
+        way.region.z += step.z;
+        door = line_ended(line) ? NULL : closed_door_in(map, way);
+    }
+    return door;
+}

@@ -1,0 +1,25 @@
+/* How doors and links fit among the solids round them. */
+#ifndef MAP_FIXTURE_FIT_H
+#define MAP_FIXTURE_FIT_H
+
+#include "map/map.h"
+
+typedef struct height_range {
+    double low, high;
+} height_range;
+
+/* The height of the solid top that a door at `y` stands on in a column; NAN if there is none. */
+double sill_at(const cm_map *map, stack stack, double y);
+/* The tallest part of `within` that no solid of a column fills at its centre. */
+height_range tallest_opening(const cm_map *map, stack stack, height_range within);
+/* Whether any solid touches it, in its columns or beside them. */
+bool door_is_attached(const cm_map *map, const cm_aperture *door);
+
+/* Whether no solid lies on the surface at one end of a link. */
+bool link_end_is_open(const cm_map *map, cm_position end);
+/* Whether none is across its way: up from the lower end, and then level to the higher. */
+bool link_way_is_open(const cm_map *map, const cm_link *link);
+/* A closed door across that way, between the ends, for a body of this height; or NULL. */
+const cm_aperture *closed_door_across(const cm_map *map, const cm_link *link, double height);
+
+#endif

@@ -1,0 +1,27 @@
+/* Subjects, who look or are looked at: read from text, checked, and placed on a map, which gives
+ * their feet, eye and body. */
+#ifndef SIGHT_SUBJECT_H
+#define SIGHT_SUBJECT_H
+
+#include "sight/tracer.h"
+
+typedef struct placed_subject {
+    cm_subject subject; /* its layer counts from the bottom */
+    cm_point feet, eye; /* over the middle of its footprint; a point is both */
+    /* A point has none of the rest. */
+    cm_walker walker; /* its size is never 0 */
+    body body;
+} placed_subject;
+
+cm_status known_unit(const cm_map *map, const char *label, const char *team, const token **unit,
+                     cm_error *error);
+/* The map's, with a size even where its columns are too fine for it. */
+cm_walker default_walker(const cm_map *map);
+/* `role` stands for the subject in messages. The result points into itself, so is not to be
+ * copied. */
+cm_status place_subject(const cm_tracer *tracer, const cm_subject *subject, const char *role,
+                        placed_subject *placed, cm_error *error);
+/* Works out the rest from `subject.at` and `walker`. The footprint must be on the map. */
+void stand_subject(const cm_map *map, placed_subject *placed);
+
+#endif

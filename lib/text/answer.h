@@ -1,2 +1,0 @@
-/* Now part of text/write.h. */
-#include "text/write.h"

@@ -1,0 +1,226 @@
+#include "text/overlay_reader.h"
+#include "base/vec.h"
+#include "base/words.h"
+#include "text/read.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+
+struct cm_overlay {
+    VEC(cm_overlay_mark) marks;
+};
+
+#define INDEX_FIELD(name, most) \
+    FIELD_AS(#name, cm_overlay_mark, at.name, FIELD_INT, REQUIRED, .max = (most))
+#define SURFACE_FIELDS \
+    INDEX_FIELD(x, CM_MAX_SIDE), INDEX_FIELD(z, CM_MAX_SIDE), INDEX_FIELD(layer, CM_MAX_LAYERS)
+#define AXIS_FIELD(name) \
+    FIELD(cm_point, name, FIELD_REAL, REQUIRED, .min = -DBL_MAX, .max = DBL_MAX)
+
+static const field mark_fields[] = {
+    SURFACE_FIELDS,
+    FIELD_AS("cost", cm_overlay_mark, value, FIELD_REAL, REQUIRED, .max = DBL_MAX),
+};
+static const form mark_form = {FORM("a place", cm_overlay_mark, mark_fields)};
+
+static const field glimpse_fields[] = {
+    SURFACE_FIELDS,
+    FIELD_AS("visibility", cm_overlay_mark, value, FIELD_REAL, REQUIRED, .max = 1),
+};
+static const form glimpse_form = {FORM("a glimpse", cm_overlay_mark, glimpse_fields)};
+
+/* A subject has no cost. */
+static const form mark_surface_form = {"a place", sizeof(cm_overlay_mark), mark_fields, .count = 3};
+
+static const field point_fields[] = {AXIS_FIELD(x), AXIS_FIELD(y), AXIS_FIELD(z)};
+static const form point_form = {FORM("a point", cm_point, point_fields)};
+
+static const field look_fields[] = {
+    FIELD_AS("visible", cm_overlay_mark, value, FIELD_REAL, REQUIRED, .max = 1),
+};
+static const form look_form = {FORM("a look", cm_overlay_mark, look_fields)};
+
+cm_status cm_overlay_new(cm_overlay **overlay, cm_error *error)
+{
+    *overlay = calloc(1, sizeof **overlay);
+    return *overlay ? CM_OK : fail_memory(error);
+}
+
+void cm_overlay_free(cm_overlay *overlay)
+{
+    if (overlay)
+        free(overlay->marks.items);
+    free(overlay);
+}
+
+const cm_overlay_mark *cm_overlay_at(const cm_overlay *overlay, size_t index)
+{
+    return overlay && index < overlay->marks.count ? &overlay->marks.items[index] : NULL;
+}
+
+cm_status overlay_check(const cm_overlay *overlay, const cm_map *map, cm_error *error)
+{
+    const cm_overlay_mark *mark;
+    for (size_t i = 0; (mark = cm_overlay_at(overlay, i)); i++)
+        if (mark->at.layer >= 0 && !cm_map_layer(map, mark->at))
+            return fail(error, CM_INVALID,
+                        "the overlay marks %d,%d:%d, which this map lacks: was it made on another?",
+                        mark->at.x, mark->at.z, mark->at.layer);
+    return CM_OK;
+}
+
+/* ---- Routes ---- */
+
+static cm_status add_mark(cm_overlay *overlay, const reader *reader, const node *given,
+                          const form *form, cm_overlay_kind kind, bool joined)
+{
+    cm_overlay_mark mark;
+    TRY(read_form_except(reader, given, form, "*", &mark));
+    mark.kind = kind;
+    mark.joined = joined;
+    ASSERT(!joined || overlay->marks.count);
+    if (joined)
+        mark.value += overlay->marks.items[overlay->marks.count - 1].value;
+    return vec_push(&overlay->marks, mark) ? CM_OK : fail_memory(reader->error);
+}
+
+/* How a route's last waypoint is marked. */
+static cm_status read_ending(const reader *reader, const node *route, cm_overlay_kind *kind)
+{
+    const node *verdict = node_find(route, "verdict");
+    cm_reason reason = CM_REASON_VALID;
+    while (verdict && !same_word(verdict->text, cm_reason_name(reason)))
+        if (!cm_reason_name(++reason))
+            return fail_at(reader, verdict, "expected a verdict, such as VALID or BLOCKED_PATH");
+    bool arrives = reason == CM_REASON_VALID || reason == CM_REASON_INSUFFICIENT_MOVEMENT;
+    *kind = arrives ? CM_OVERLAY_GOAL : CM_OVERLAY_HALT;
+    return CM_OK;
+}
+
+static cm_status add_route(cm_overlay *overlay, const reader *reader, const node *route,
+                           cm_overlay_kind kind)
+{
+    const node *waypoints = node_find(route, "waypoints");
+    if (!waypoints || waypoints->kind != NODE_LIST)
+        return fail_at(reader, route, "expected a route, with its 'waypoints'");
+    for (size_t i = 0; i < waypoints->count; i++)
+        TRY(add_mark(overlay, reader, waypoints->items[i], &mark_form, kind, i > 0));
+    if (kind == CM_OVERLAY_ROUTE && waypoints->count > 0) {
+        cm_overlay_mark *first = &overlay->marks.items[overlay->marks.count - waypoints->count];
+        first->kind = CM_OVERLAY_START;
+        return read_ending(reader, route, &first[waypoints->count - 1].kind);
+    }
+    return CM_OK;
+}
+
+static cm_status add_proposal(cm_overlay *overlay, const reader *reader, const node *answer)
+{
+    return add_route(overlay, reader, answer, CM_OVERLAY_PROPOSAL);
+}
+
+/* A route, or a verdict with its proposals. */
+static cm_status add_move(cm_overlay *overlay, const reader *reader, const node *answer)
+{
+    TRY(add_route(overlay, reader, answer, CM_OVERLAY_ROUTE));
+    const node *proposals = node_find(answer, "proposals");
+    for (size_t i = 0; proposals && proposals->kind == NODE_LIST && i < proposals->count; i++)
+        TRY(add_proposal(overlay, reader, proposals->items[i]));
+    return CM_OK;
+}
+
+static cm_status add_reach(cm_overlay *overlay, const reader *reader, const node *answer)
+{
+    return add_mark(overlay, reader, answer, &mark_form, CM_OVERLAY_RANGE, false);
+}
+
+/* ---- Sight ---- */
+
+static int32_t column_under(double place)
+{
+    return (int32_t)floor(fmin(fmax(place, -1), CM_MAX_SIDE));
+}
+
+/* Marks the viewer, target or obstacle under `key`: on its surface, or else at its point. */
+static cm_status add_subject(cm_overlay *overlay, const reader *reader, const node *answer,
+                             const char *key, const node *point, cm_overlay_mark mark)
+{
+    const node *subject = node_find(answer, key);
+    if (!subject)
+        return fail_at(reader, answer, "expected '%s' in an answer from cm-los", key);
+    point = point ? point : node_find(subject, "point");
+    if (point)
+        TRY(read_form_except(reader, point, &point_form, "*", &mark.point));
+    cm_overlay_mark surface = {.at = {column_under(mark.point.x), column_under(mark.point.z), -1}};
+    if (!point || node_find(subject, "layer"))
+        TRY(read_form_except(reader, subject, &mark_surface_form, "*", &surface));
+    mark.at = surface.at;
+    return vec_push(&overlay->marks, mark) ? CM_OK : fail_memory(reader->error);
+}
+
+static cm_status add_viewer(cm_overlay *overlay, const reader *reader, const node *answer)
+{
+    return add_subject(overlay, reader, answer, "from", node_find(answer, "eye"),
+                       (cm_overlay_mark){.kind = CM_OVERLAY_VIEWER});
+}
+
+static cm_status add_look(cm_overlay *overlay, const reader *reader, const node *answer)
+{
+    cm_overlay_mark target;
+    TRY(read_form_except(reader, answer, &look_form, "*", &target));
+    target.kind = CM_OVERLAY_TARGET;
+    target.joined = true;
+    TRY(add_viewer(overlay, reader, answer));
+    TRY(add_subject(overlay, reader, answer, "to", node_find(answer, "aim"), target));
+    if (!node_find(answer, "obstacle"))
+        return CM_OK;
+    return add_subject(overlay, reader, answer, "obstacle", NULL,
+                       (cm_overlay_mark){.kind = CM_OVERLAY_OBSTACLE});
+}
+
+static cm_status add_glimpse(cm_overlay *overlay, const reader *reader, const node *answer)
+{
+    return add_mark(overlay, reader, answer, &glimpse_form, CM_OVERLAY_SEEN, false);
+}
+
+/* ---- Any answer ---- */
+
+static const struct {
+    const char *kind;
+    cm_status (*add)(cm_overlay *overlay, const reader *reader, const node *answer); /* or NULL */
+} answer_kinds[] = {
+    {"reach", add_reach},
+    {"glimpse", add_glimpse},
+    {"route", add_move},
+    {"verdict", add_move},
+    {"proposal", add_proposal},
+    {"field", add_viewer},
+    {"look", add_look},
+    {"sides", NULL},
+    {"cost", NULL},
+    {"error", NULL},
+};
+
+static cm_status add_answer(void *overlay, const reader *reader, const node *answer)
+{
+    const node *kind = node_find(answer, "kind");
+    for (size_t i = 0; kind && i < COUNT_OF(answer_kinds); i++)
+        if (same_word(kind->text, answer_kinds[i].kind))
+            return answer_kinds[i].add ? answer_kinds[i].add(overlay, reader, answer) : CM_OK;
+    return fail_at(reader, answer,
+                   "expected a route or another answer from cm-path or cm-los --json");
+}
+
+cm_status cm_overlay_add(cm_overlay *overlay, const char *text, size_t size, const char *name,
+                         cm_error *error)
+{
+    arena scratch = {0};
+    reader reader = {name ? name : "overlay", &scratch, error};
+    size_t before = overlay->marks.count;
+    cm_status status = read_values(
+        &reader, text, size, " is empty: did the command that wrote it fail?", add_answer, overlay);
+    if (status != CM_OK)
+        overlay->marks.count = before;
+    arena_free(&scratch);
+    return status;
+}

@@ -1,2 +1,0 @@
-/* Now part of text/read.h. */
-#include "text/read.h"
