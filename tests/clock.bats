@@ -75,6 +75,14 @@ setup() {
         -e '{kind: wait, ticks: 1e9}' | cm-dump -f json | jq -e '.clock.tick == 1e9 and .events == null'
 }
 
+@test "undo takes back a column that an earlier event of the wait was refused on" {
+    local raise='{kind: resize_layer, region: [0,0,1,1], top: 2}'
+    cm-gen --size 4x4 --flat 1 | cm-commit \
+        -e "{kind: field_event, after: 1, commits: [$raise, {kind: resize_layer, region: [1,1,1,1], top: 5000}]}" \
+        -e '{kind: field_event, after: 2, commits: [{kind: resize_layer, region: [1,1,1,1], top: 2}]}' >before
+    cm-commit -m before -e '{kind: wait, ticks: 2}' -e '{kind: undo}' | cmp - before
+}
+
 @test "a timed event that is refused leaves nothing done, even what a collapse within it settled" {
     cm-gen --size 2x1 --flat 1 | cm-commit --no-collapse -o afloat \
         -e '{kind: set_layer, region: [0,0,1,1], layer: {type: stone, bottom: 4, top: 5}}' \

@@ -46,6 +46,13 @@ bool keymap_put(keymap *map, uint64_t key, size_t value)
     return true;
 }
 
+/* No other key has probed past its slot, so that can simply be emptied. */
+void keymap_remove_last(keymap *map, uint64_t key)
+{
+    slot_for(map, key)->value_plus_one = 0;
+    map->count--;
+}
+
 void keymap_free(keymap *map)
 {
     free(map->slots);

@@ -1,4 +1,4 @@
-/* A hash table from 64-bit keys to indices. Start from {0}. */
+/* An open-addressed hash table from 64-bit keys to indices. Start from {0}. */
 #ifndef BASE_KEYMAP_H
 #define BASE_KEYMAP_H
 
@@ -16,6 +16,8 @@ typedef struct keymap {
 size_t keymap_get(const keymap *map, uint64_t key);
 /* Adds or replaces. False when memory runs out. */
 bool keymap_put(keymap *map, uint64_t key, size_t value);
+/* Removes the key that was added last. */
+void keymap_remove_last(keymap *map, uint64_t key);
 void keymap_free(keymap *map);
 
 #endif

@@ -305,7 +305,7 @@ cm_status edit_store_column(edit *edit, int32_t x, int32_t z, column *column)
     cm_status status = as_refusal(edit, map_put_column(edit->map, x, z, column, edit->error));
     /* Its chunk may still be shared, and then putting it back would need memory. */
     if (first && status != CM_OK)
-        edit->substep.columns.count--;
+        journal_remove_last(&edit->substep);
     return status;
 }
 

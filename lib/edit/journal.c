@@ -17,8 +17,17 @@ bool journal_add(journal *journal, int32_t x, int32_t z, stack layers)
     return true;
 }
 
+void journal_remove_last(journal *journal)
+{
+    ASSERT(journal->columns.count);
+    saved_column last = journal->columns.items[--journal->columns.count];
+    journal->layers.count -= last.count;
+    keymap_remove_last(&journal->places, column_key(last.x, last.z));
+}
+
 bool journal_absorb(journal *journal, struct journal *later)
 {
+    ASSERT(later->places.count == later->columns.count);
     if (!journal->columns.count) {
         journal_free(journal);
         *journal = *later;

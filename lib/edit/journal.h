@@ -31,6 +31,7 @@ static inline stack journal_stack(const journal *journal, const saved_column *sa
 
 /* Keeps a column that it does not have yet. False when memory runs out. */
 bool journal_add(journal *journal, int32_t x, int32_t z, stack layers);
+void journal_remove_last(journal *journal);
 /* Adds the columns of a later journal that it lacks, and empties that one. */
 bool journal_absorb(journal *journal, struct journal *later);
 /* Puts back each column. It does not allocate if the store has not been tidied. */
