@@ -373,3 +373,14 @@ records() {
         equal "$(cm-los named --from 0,0 --to 2,0 | tail -n 1 | cut -f 3)" "'$name"
     done
 }
+
+@test "a plan calls a gap a doorway just when a walker fits through it" {
+    local wall='{kind: set_layer, layer: {type: brick, top: 4, bottom:'
+    for case in 2.05:doorway:0 2.04:window:1; do
+        IFS=: read -r lintel name blocked <<<"$case"
+        cm-gen --size 5x5 --flat 0.3 | cm-commit -e "$wall 0.3}, region: [0,2,2,1]}" \
+            -e "$wall 0.3}, region: [3,2,2,1]}" -e "$wall $lintel}, region: [2,2,1,1]}" >gap
+        contains "$(cm-dump <gap)" "$name"
+        run "-$blocked" cm-path --from 2,0 --to 2,4 <gap
+    done
+}

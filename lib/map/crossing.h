@@ -44,7 +44,7 @@ static inline cm_reason cross_side(const cm_map *map, const cm_walker *walker, c
     double start = from->floor[side], end = to->floor[back];
     if (end - start > walker->step_ceiling + SLACK || start - end > walker->max_drop + SLACK)
         return CM_REASON_INVALID_ELEVATION_TRANSITION;
-    if (MIN(from->ceiling[side], to->ceiling[back]) - MAX(start, end) < walker->height - SLACK)
+    if (!fits_under(MAX(start, end), MIN(from->ceiling[side], to->ceiling[back]), walker->height))
         return CM_REASON_INSUFFICIENT_CLEARANCE;
     *climb = end - start > walker->free_step + SLACK ? walker->climb_cost * (end - start) : 0;
     return CM_REASON_VALID;

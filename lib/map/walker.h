@@ -44,11 +44,16 @@ static inline bool is_too_steep(const cm_walker *walker, double cell, const floa
     return steep;
 }
 
-/* Whether there is `height` between two faces at every corner. */
+static inline bool fits_under(double floor, double ceiling, double height)
+{
+    return ceiling - floor >= height - SLACK;
+}
+
+/* The same at every corner of two faces. */
 static inline bool has_headroom(const float feet[4], const float ceiling[4], double height)
 {
     for (int corner = 0; corner < 4; corner++)
-        if ((double)ceiling[corner] - feet[corner] < height - SLACK)
+        if (!fits_under(feet[corner], ceiling[corner], height))
             return false;
     return true;
 }

@@ -70,8 +70,8 @@ static double rise_toward(const float face[4], int side)
 static const cm_layer *step_across(stack next, const cm_layer *layer, int side)
 {
     for (size_t i = next.count; i-- > 0;)
-        if (fabs(face_side(next.layers[i].top, side_opposite(side)) -
-                 face_side(layer->top, side)) <= two_way_rise(&person))
+        if (is_two_way_rise(&person, face_side(next.layers[i].top, side_opposite(side)) -
+                                         face_side(layer->top, side)))
             return &next.layers[i];
     return NULL;
 }
@@ -220,7 +220,7 @@ static bool steps_to(const cm_map *map, int32_t x, int32_t z, int side, double y
     stack stack = map_column(map, x + side_dx(side), z + side_dz(side));
     for (size_t i = 0; i < stack.count; i++) {
         double step = sign * (face_side(stack.layers[i].top, side_opposite(side)) - y);
-        if (step >= LEAST_STEP && step <= two_way_rise(&person) &&
+        if (step >= LEAST_STEP && is_two_way_rise(&person, step) &&
             has_room_above(stack, &stack.layers[i]) &&
             (sign < 0 || face_is_level(stack.layers[i].top)))
             return true;
@@ -320,7 +320,7 @@ static column_class classify_solid(const cm_map *map, const cm_layer *layer)
 static column_class classify_opening(level_cut cut, double level)
 {
     double sill = cut.below ? face_centre(cut.below->top) : level;
-    bool passable = ceiling_of(cut) - sill >= person.height;
+    bool passable = fits_under(sill, ceiling_of(cut), person.height);
     return (column_class){.feature = passable ? FEATURE_DOORWAY : FEATURE_WINDOW,
                           .layer = cut.above};
 }
