@@ -20,3 +20,43 @@ setup() {
         equal "$(grep -rE "^#include <(${FOLDERS//$'\n'/|})/" "lib/$folder")" ""
     done
 }
+
+@test "the manual of the code names only files that exist" {
+    local name
+    while read -r name; do
+        [[ -e lib/$name || -e $name ]] || equal "$name" "a file"
+    done < <(grep -rohE '\b[a-z]+(/[a-z_]+)+\.[ch]\b' docs/*.md lib | grep -vE '^(sys|libtcod)/' | sort -u)
+}
+
+@test "no two files of the library share a name" {
+    equal "$(printf '%s\n' lib/*/*.[ch] | sed 's/\.[ch]$//' | sort -u | cut -d/ -f3 | sort | uniq -d)" ""
+}
+
+@test "no type name is defined twice" {
+    local names
+    names=$(sed -nE '/^typedef .*\{$/,/^\}/ s/^\} ([a-z_0-9]+);$/\1/p; s/^typedef [^({]*(\(.*\))? ([a-z_0-9]+);.*/\2/p' \
+        lib/*/*.[ch] tools/*.c tools/*/*.[ch])
+    (($(wc -l <<<"$names") > 400))
+    equal "$(sort <<<"$names" | uniq -d)" ""
+}
+
+@test "each file, or its header, starts by saying what it is" {
+    local file
+    for file in lib/*/*.[ch] tools/*.c tools/*/*.[ch]; do
+        [[ $(head -c 2 "$file") == '/*' || ($file == *.c && -e ${file%.c}.h) ]] || equal "$file" "commented"
+    done
+}
+
+# Each pair is an object file and one that it uses. A table of kinds may be used by those it lists.
+@test "the files of the library depend one way" {
+    local file objects=()
+    for file in lib/*/*.c; do objects+=("${BUILD:-build}/obj/${file%.c}.o"); done
+    nm -A -g "${objects[@]}" | awk -F '[: ]+' '
+        $NF ~ /^(record_types|[a-z_]+_kind)$/ { next }
+        $(NF - 1) == "U" { uses[$1, $NF] = 1; next }
+        { home[$NF] = $1 }
+        END { for (pair in uses) { split(pair, p, SUBSEP); if (p[2] in home) print p[1], home[p[2]] } }
+    ' >"$BATS_TEST_TMPDIR/pairs"
+    (($(wc -l <"$BATS_TEST_TMPDIR/pairs") > 1000))
+    tsort "$BATS_TEST_TMPDIR/pairs" >/dev/null
+}

@@ -16,7 +16,7 @@ enum {
     NOTE_SIZE = sizeof((cm_error *)0)->message
 };
 
-#define METRES(value) (fixed_text(value, 2).text)
+#define TWO_PLACES(value) (fixed_text(value, 2).text)
 
 /* What the pairs that bear on the result were found to be. */
 typedef struct note_list {
@@ -171,7 +171,7 @@ static void describe_route(char text[NOTE_SIZE], const pair_route *pair)
     if (isinf(pair->cost))
         append(text, "no route%s", pair->why_not);
     else
-        append(text, "cost %s m", METRES(pair->cost));
+        append(text, "cost %s m", TWO_PLACES(pair->cost));
 }
 
 static void describe_ends(char text[NOTE_SIZE], const pair_route *pair, const member_list *goal)
@@ -329,7 +329,7 @@ static cm_status evaluate_spread(evaluator *evaluator, const member_list *source
     note_route(found, &least, goal);
     note_route(found, &most, goal);
     if (!isinf(most.cost))
-        notify(add_note, found, "spread %s m", METRES(most.cost - least.cost));
+        notify(add_note, found, "spread %s m", TWO_PLACES(most.cost - least.cost));
     return CM_OK;
 }
 

@@ -7,14 +7,6 @@
 
 /* ---- Listing ---- */
 
-/* Turns a region of zeros into the whole map, and refuses any other that is not on it. */
-static cm_status resolve_region(const cm_map *map, cm_region *region, cm_error *error)
-{
-    if (!region->x && !region->z && !region->width && !region->height)
-        *region = map_region(map);
-    return map_check_region(map, *region, CM_REFUSED, error);
-}
-
 void cm_collapse_options_init(cm_collapse_options *options, size_t size)
 {
     options_init(options, size, &(cm_collapse_options){0}, sizeof *options);
@@ -33,7 +25,7 @@ cm_status cm_map_list_unheld(const cm_map *map, const cm_collapse_options *optio
     cm_collapse_options ours;
     layer_refs loose = {0};
     TRY(take_options(options, &ours, error));
-    TRY(resolve_region(map, &ours.region, error));
+    TRY(map_take_region(map, &ours.region, CM_REFUSED, error));
     cm_status status = find_unheld(map, ours.region, ours.no_span, &loose, error);
     for (size_t i = 0; status == CM_OK && i < loose.count; i++) {
         layer_ref layer = loose.items[i];
@@ -94,7 +86,7 @@ static cm_status apply_collapse(edit *edit, const void *arguments)
     const collapse_arguments *collapse = arguments;
     bool no_span = collapse->no_span || edit->options.no_span;
     cm_region region = collapse->region;
-    TRY(resolve_region(edit->map, &region, edit->error));
+    TRY(map_take_region(edit->map, &region, CM_REFUSED, edit->error));
     TRY(edit_settle(edit)); /* what came before it in a batch */
     edit_count_scan(edit, region);
     TRY(drop_unheld(edit, region, no_span));
@@ -161,7 +153,7 @@ cm_status cm_map_plan_collapse(const cm_map *map, const cm_collapse_options *opt
     *commit = NULL;
     TRY(take_options(options, &ours, error));
     cm_region region = ours.region;
-    TRY(resolve_region(map, &region, error));
+    TRY(map_take_region(map, &region, CM_REFUSED, error));
     TRY(cm_map_clone(map, &trial, error));
     edit_begin(&edit, trial, NULL, error);
     cm_status status = drop_unheld(&edit, region, ours.no_span);

@@ -167,9 +167,7 @@ static cm_status apply_set_link(edit *edit, const void *arguments)
                     .one_way = set->one_way};
     TRY(locate_end(edit, &set->from, &link.from));
     TRY(locate_end(edit, &set->to, &link.to));
-    double cell = edit->map->rules->cell, up = link.to.y - link.from.y;
-    double east = (link.to.x - link.from.x) * cell, south = (link.to.z - link.from.z) * cell;
-    double distance = sqrt(east * east + south * south + up * up);
+    double distance = sqrt(squared_distance(edit->map, link.from, link.to));
     if (distance == 0)
         return refuse(edit,
                       "both ends of the link '%s' are on one surface (\"X,Z:0\" names the lowest)",

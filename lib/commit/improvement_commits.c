@@ -46,9 +46,7 @@ static cm_status apply_set_improvement(edit *edit, const void *arguments)
                        "there is no spec for '%s': load one (--specs DIR), or give 'hp'", made.id);
     TRY(as_refusal(edit, form_check(&improvement_form, &made, edit->error)));
     TRY(locate_site(edit, &set->site, &region));
-    TRY(map_check_bytes(edit->map,
-                        (uint64_t)region.width * (uint64_t)region.height *
-                            form_measure(&improvement_form, &made),
+    TRY(map_check_bytes(edit->map, region_area(region) * form_measure(&improvement_form, &made),
                         edit->error));
     for (made.z = region.z; made.z < region.z + region.height; made.z++)
         for (made.x = region.x; made.x < region.x + region.width; made.x++)

@@ -83,8 +83,9 @@ static cm_status take_id_from_file(const reader *reader, const node *given, cm_s
                          "a spec needs an 'id', unless its file's name can serve as one");
 }
 
-static cm_status add_spec(cm_specs *specs, const reader *reader, const node *given)
+static cm_status add_spec(void *context, const reader *reader, const node *given)
 {
+    cm_specs *specs = context;
     cm_spec spec;
     TRY(read_form_except(reader, given, &spec_form, "*", &spec));
     TRY(check_repeats(reader, given));
@@ -97,19 +98,6 @@ static cm_status add_spec(cm_specs *specs, const reader *reader, const node *giv
     bool added = record && table_put(&specs->table, spec_key(record), record);
     record_release(record);
     return added ? CM_OK : fail_memory(reader->error);
-}
-
-static cm_status add_each(cm_specs *specs, const reader *reader, document *document)
-{
-    const node *given;
-    TRY(document_next(document, &given, reader->error));
-    if (!given)
-        return fail(reader->error, CM_INVALID, "%s: it holds no spec", reader->name);
-    while (given) {
-        TRY(add_spec(specs, reader, given));
-        TRY(document_next(document, &given, reader->error));
-    }
-    return CM_OK;
 }
 
 /* Goes back to the table `before` unless `status` is CM_OK, and passes that on. */
@@ -126,11 +114,8 @@ cm_status cm_specs_add(cm_specs *specs, const char *text, size_t size, const cha
 {
     arena scratch = {0};
     reader reader = {name ? name : "spec", &scratch, error};
-    document *document;
-    TRY(document_open(text, size, reader.name, &document, error));
     table *before = table_retain(specs->table);
-    cm_status status = add_each(specs, &reader, document);
-    document_close(document);
+    cm_status status = read_values(&reader, text, size, "it holds no spec", add_spec, specs);
     arena_free(&scratch);
     return finish_adding(specs, before, status);
 }

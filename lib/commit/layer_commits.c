@@ -123,7 +123,7 @@ static cm_status apply_set_layer(edit *edit, const void *arguments)
     TRY(layer_from_spec(&edit->reader, edit->map, &set->layer, &layer));
     TRY(map_check_region(edit->map, region, CM_REFUSED, edit->error));
     TRY(edit_check_layer(edit, region.x, region.z, &layer));
-    TRY(check_room_to_insert(edit, (uint64_t)region.width * (uint64_t)region.height, set->replace));
+    TRY(check_room_to_insert(edit, region_area(region), set->replace));
     for (int32_t z = region.z; z < region.z + region.height; z++)
         for (int32_t x = region.x; x < region.x + region.width; x++)
             TRY(insert_layer(edit, x, z, &layer, set->replace));

@@ -284,8 +284,7 @@ void edit_restart(edit *edit)
 
 void edit_count_scan(edit *edit, cm_region region)
 {
-    edit->columns_visited +=
-        MIN((uint64_t)region.width * (uint64_t)region.height, edit->map->store.layer_count);
+    edit->columns_visited += MIN(region_area(region), edit->map->store.layer_count);
 }
 
 void edit_take_column(edit *edit, int32_t x, int32_t z, column *column)

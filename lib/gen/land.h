@@ -68,7 +68,7 @@ typedef struct land {
 
 static inline uint64_t area_of(const cm_map *map)
 {
-    return (uint64_t)map->header.width * (uint64_t)map->header.height;
+    return region_area(map_region(map));
 }
 
 static inline bool land_contains(const land *land, int32_t x, int32_t z)

@@ -15,12 +15,8 @@ const cm_layer *solid_in_body(const cm_map *map, stack stack, const float feet[4
 
 bool is_flooded(const cm_map *map, stack stack, size_t index)
 {
-    if (index + 1 >= stack.count || is_solid(map, &stack.layers[index + 1]))
-        return false;
-    for (int corner = 0; corner < 4; corner++)
-        if (stack.layers[index + 1].bottom[corner] == stack.layers[index].top[corner])
-            return true;
-    return false;
+    const cm_layer *above = stack_above(stack, index);
+    return above && !is_solid(map, above) && rests_on(above->bottom, stack.layers[index].top);
 }
 
 /* ---- Footprints ---- */

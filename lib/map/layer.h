@@ -113,6 +113,12 @@ static inline bool face_under(const float low[4], const float high[4])
     return low[0] <= high[0] && low[1] <= high[1] && low[2] <= high[2] && low[3] <= high[3];
 }
 
+/* Whether a layer's bottom touches the top of one beneath it, at any corner. */
+static inline bool rests_on(const float bottom[4], const float top[4])
+{
+    return bottom[0] == top[0] || bottom[1] == top[1] || bottom[2] == top[2] || bottom[3] == top[3];
+}
+
 static inline void face_fill(float face[4], float height)
 {
     face[0] = face[1] = face[2] = face[3] = height;

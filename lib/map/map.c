@@ -98,6 +98,13 @@ cm_status map_check_region(const cm_map *map, cm_region region, cm_status status
     return CM_OK;
 }
 
+cm_status map_take_region(const cm_map *map, cm_region *region, cm_status status, cm_error *error)
+{
+    if (!(region->x | region->z | region->width | region->height))
+        *region = map_region(map);
+    return map_check_region(map, *region, status, error);
+}
+
 cm_status map_check_bytes(const cm_map *map, uint64_t bytes, cm_error *error)
 {
     uint64_t used = map->store.bytes + map->tables.bytes + map->foreign_bytes;

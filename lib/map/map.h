@@ -114,6 +114,8 @@ cm_status map_finish(cm_status status, cm_map **map);
 
 /* Fails with `status` unless the region has columns and all of them are on the map. */
 cm_status map_check_region(const cm_map *map, cm_region region, cm_status status, cm_error *error);
+/* The same for a caller's option, in which all zeros is first made the whole map. */
+cm_status map_take_region(const cm_map *map, cm_region *region, cm_status status, cm_error *error);
 /* Refuses to let the map grow past its limit with `layers` more layers. */
 cm_status map_check_room(const cm_map *map, uint64_t layers, cm_error *error);
 cm_status map_check_bytes(const cm_map *map, uint64_t bytes, cm_error *error);

@@ -13,13 +13,10 @@ static cm_status take_options(const cm_map *map, const cm_mesh_options *given,
 {
     cm_mesh_options_init(options, sizeof *options);
     TRY(options_take(options, given, error));
-    cm_region *region = &options->region;
-    if (!region->x && !region->z && !region->width && !region->height)
-        *region = map_region(map);
     if (!(options->band >= 0 && options->band <= CM_MAX_VERTICAL_BOUNDS))
         return fail(error, CM_INVALID, "band must be from 0 to %d, not %s", CM_MAX_VERTICAL_BOUNDS,
                     REAL(options->band));
-    return map_check_region(map, *region, CM_INVALID, error);
+    return map_take_region(map, &options->region, CM_INVALID, error);
 }
 
 static const mesher *mesher_for(const cm_mesh_options *options)

@@ -48,9 +48,7 @@ static cm_status check_range(const char *name, double value, double least, doubl
 static cm_status check_options(const cm_map *map, cm_render_options *options, cm_error *error)
 {
     cm_region *region = &options->region;
-    if (!(region->x | region->z | region->width | region->height))
-        *region = map_region(map);
-    TRY(map_check_region(map, *region, CM_INVALID, error));
+    TRY(map_take_region(map, region, CM_INVALID, error));
     TRY(check_range("kind", options->kind, 0, CM_RENDER_SECTION_X, error));
     TRY(check_range("bearing", options->bearing, -360, 360, error));
     TRY(check_range("pitch", options->pitch, 5, 90, error));

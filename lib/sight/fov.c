@@ -192,7 +192,7 @@ static bool can_sweep(const cm_map *map, const placed_subject *viewer, cm_region
 {
     cm_point eye = viewer->eye;
     cm_walker sought = default_walker(map);
-    uint64_t cells = (uint64_t)region.width * (uint64_t)region.height;
+    uint64_t cells = region_area(region);
     return sought.size == 1 && eye.y > 0x1p-20 &&
            MAX(eye.y, map->header.vertical_bounds + sought.eye) * height_bounds_scale(map) <
                TOP_LEVEL &&

@@ -241,7 +241,7 @@ bool fov_sweep_run(fov_sweep *sweep, const height_bounds *heights)
         region_holds(heights->window, region.x + region.width - 1, region.z + region.height - 1));
     size_t side = (size_t)MAX(region.width, region.height),
            sectors = SECTORS_A_ROW * side + 2 * (size_t)BLOCK;
-    size_t cells = (size_t)region.width * (size_t)region.height;
+    size_t cells = region_area(region);
     if (!vec_reserve(&sweep->buffer, 3 * sectors + 2 * side) ||
         !vec_reserve(&sweep->outcomes, cells) || !vec_reserve(&sweep->horizons, cells))
         return false;

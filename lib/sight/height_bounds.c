@@ -90,7 +90,7 @@ static bool move_window(height_bounds *heights, const cm_map *map, cm_region reg
     cm_region chunks =
         chunks_of(region_overlap(region_grown(region, WINDOW_MARGIN), map_region(map)));
     chunks.width |= 1; /* so that rows do not crowd into a few sets of the processor's cache */
-    size_t count = (size_t)chunks.width * (size_t)chunks.height;
+    size_t count = region_area(chunks);
     heights->window = (cm_region){0};
     heights->scale = height_bounds_scale(map);
     if (!vec_reserve(&heights->valid, count) ||

@@ -195,7 +195,7 @@ static cached_chunk *make_chunk(const occluder_cache *cache, cm_region square,
     size_t most = chunk ? chunk->start[CHUNK_COLUMNS] : 0;
     cm_region units = {0};
     for (const chunk_box *box = boxes->items; box != vec_end(boxes); box++) {
-        most += (size_t)box->region.width * (size_t)box->region.height;
+        most += region_area(box->region);
         if (box->occluder.kind == OBSTACLE_LARGE_UNIT)
             units = region_union(units, box->region);
     }

@@ -428,7 +428,7 @@ static cm_status list_coverage(stamper *stamper)
     uint64_t count = 0, bytes_each = sizeof(uint64_t) + sizeof(stamp_column) + 2 * sizeof(diff_op);
     for (size_t i = 0; i < stamper->layers.count; i++) {
         cm_region region = stamper->layers.items[i].region;
-        count += (uint64_t)region.width * (uint64_t)region.height;
+        count += region_area(region);
         TRY(memory_check(count * bytes_each, stamper->map->memory_limit, "the template",
                          stamper->error));
     }

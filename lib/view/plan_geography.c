@@ -170,7 +170,7 @@ static void count_biomes(const cm_map *map, cm_region region, uint64_t columns[C
 static void print_biomes(const cm_map *map, cm_region region, console *console)
 {
     uint64_t columns[CM_MAX_BIOMES + 1] = {0};
-    uint64_t area = (uint64_t)region.width * (uint64_t)region.height;
+    uint64_t area = region_area(region);
     count_biomes(map, region, columns);
     for (;;) {
         int most = 1;

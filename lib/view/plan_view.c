@@ -277,7 +277,7 @@ static void print_size(const plan_view *plan, console *console)
                       region.height);
     console_print(console, ": %llu layer%s", (unsigned long long)plan->layers,
                   plural(plan->layers));
-    uint64_t empty = (uint64_t)region.width * (uint64_t)region.height - plan->columns;
+    uint64_t empty = region_area(region) - plan->columns;
     if (empty > 0)
         console_print(console, ", %llu empty column%s", (unsigned long long)empty, plural(empty));
     console_end_line(console);

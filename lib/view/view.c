@@ -28,9 +28,7 @@ cm_status cm_map_view(const cm_map *map, const cm_view_options *view, cm_sink si
     TRY(options_take(&chosen, view, error));
     if ((size_t)chosen.kind >= COUNT_OF(views))
         return fail(error, CM_INVALID, "unknown kind of view %d", (int)chosen.kind);
-    if (!(chosen.region.x | chosen.region.z | chosen.region.width | chosen.region.height))
-        chosen.region = map_region(map);
-    TRY(map_check_region(map, chosen.region, CM_INVALID, error));
+    TRY(map_take_region(map, &chosen.region, CM_INVALID, error));
 
     int32_t line_width = chosen.line_width > 0 ? chosen.line_width : USUAL_LINE;
     console console;

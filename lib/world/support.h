@@ -26,12 +26,6 @@ static inline support support_start(const cm_map *map, const journal *old_column
     return (support){map, old_columns, .spans = map->rules->spans && !no_span};
 }
 
-/* Whether a layer's bottom touches the top of one beneath it, at any corner. */
-static inline bool rests_on(const float bottom[4], const float top[4])
-{
-    return bottom[0] == top[0] || bottom[1] == top[1] || bottom[2] == top[2] || bottom[3] == top[3];
-}
-
 bool support_holds(support *support, int32_t x, int32_t z, size_t index);
 /* Frees the cache. It can be used again. */
 void support_clear(support *support);

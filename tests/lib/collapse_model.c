@@ -43,7 +43,7 @@ static bool join(const cm_layer *a, const cm_layer *b, int dx, int dz)
 
 static int offered(const cm_map *map, bool spans, const reaches *reach, int x, int z, int i)
 {
-    static const int substeps[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
+    static const int steps[4][2] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
     const cm_layer *layers = map_column(map, x, z).layers;
     CHECK(layers);
     const cm_layer *layer = &layers[i];
@@ -56,7 +56,7 @@ static int offered(const cm_map *map, bool spans, const reaches *reach, int x, i
             break;
     }
     for (int s = 0; solid && spans && s < 4; s++) {
-        int dx = substeps[s][0], dz = substeps[s][1];
+        int dx = steps[s][0], dz = steps[s][1];
         stack next = map_column(map, x + dx, z + dz);
         for (size_t j = 0; j < next.count; j++)
             if (is_solid(map, &next.layers[j]) && join(layer, &next.layers[j], dx, dz) &&
@@ -157,11 +157,11 @@ static const char *any_material(dice *d)
 }
 
 /* Wide decks, which lean on what they run into and on a few piers. */
-static void add_decks(dice *d, cm_map *map, int substeps)
+static void add_decks(dice *d, cm_map *map, int steps)
 {
     int width = map->header.width, height = map->header.height;
     for (int n = dice_int(d, 1, 5), i = 0; i < n; i++) {
-        double y = dice_int(d, 1, 8 * substeps) / (double)substeps;
+        double y = dice_int(d, 1, 8 * steps) / (double)steps;
         scene_apply(map,
                     "{kind: set_layer, replace: true, region: [0,%d,%d,1], layer: {type: %s, "
                     "bottom: %g, top: %g}}",
@@ -173,24 +173,24 @@ static void add_decks(dice *d, cm_map *map, int substeps)
     }
 }
 
-static cm_map *random_map(dice *d, int substeps)
+static cm_map *random_map(dice *d, int steps)
 {
-    cm_map *map = scene_random(d, (scene_recipe){.steps = substeps,
+    cm_map *map = scene_random(d, (scene_recipe){.steps = steps,
                                                  .holes = dice_int(d, 0, 2) * 0.45,
                                                  .materials = {materials, COUNT_OF(materials)}});
     if (dice_chance(d, 0.6))
         scene_apply(map, "{kind: collapse}");
-    add_decks(d, map, substeps);
+    add_decks(d, map, steps);
     scene_apply(map, "{kind: set_rules, floor: %s, spans: %s}",
                 dice_chance(d, 0.25) ? "void" : "solid", dice_chance(d, 0.1) ? "false" : "true");
     return map;
 }
 
-static int random_change(dice *d, const cm_map *map, int substeps, char *text, size_t size)
+static int random_change(dice *d, const cm_map *map, int steps, char *text, size_t size)
 {
     int x = dice_int(d, 0, map->header.width - 1), z = dice_int(d, 0, map->header.height - 1);
     int rows = dice_chance(d, 0.3) ? map->header.height - z : 1, surface = dice_int(d, -2, 1);
-    double y = dice_int(d, 0, 6 * substeps) / (double)substeps;
+    double y = dice_int(d, 0, 6 * steps) / (double)steps;
     const char *type = any_material(d);
     char rest[6][160];
     (void)snprintf(rest[0], 160, "remove_layer, surface: %d", surface);
@@ -205,12 +205,12 @@ static int random_change(dice *d, const cm_map *map, int substeps, char *text, s
                     rest[dice_int(d, 0, 7) % 6]);
 }
 
-static cm_commit *random_commit(dice *d, const cm_map *map, int substeps)
+static cm_commit *random_commit(dice *d, const cm_map *map, int steps)
 {
     char text[1024] = "{kind: batch, commits: [";
     cm_commit *commit;
     for (int parts = dice_chance(d, 0.3) ? 2 : 1; parts > 0; parts--)
-        CHECK(random_change(d, map, substeps, text + strlen(text), 300) < 300);
+        CHECK(random_change(d, map, steps, text + strlen(text), 300) < 300);
     memcpy(text + strlen(text) - 1, "]}", 3);
     CHECK_OK(cm_commit_parse(text, &commit, &error));
     return commit;
@@ -245,11 +245,11 @@ static void the_local_collapse_equals_the_plain_one(void)
 {
     for (unsigned seed = 0; seed < 1000; seed++) {
         dice d = {seed};
-        int substeps = seed % 2 ? 4 : 10;
-        cm_map *map = random_map(&d, substeps);
+        int steps = seed % 2 ? 4 : 10;
+        cm_map *map = random_map(&d, steps);
         for (int i = 0; i < 40; i++) {
             check_context("seed %u, commit %d", seed, i);
-            cm_commit *commit = random_commit(&d, map, substeps);
+            cm_commit *commit = random_commit(&d, map, steps);
             check_commit(map, commit, seed % 7 == 0);
             cm_commit_free(commit);
         }
