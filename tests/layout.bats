@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The folders of lib/ depend one way, in the order of docs/architecture.md.
+# The code is laid out as docs/architecture.md says.
 
 load helpers
 
@@ -21,11 +21,20 @@ setup() {
     done
 }
 
-@test "the manual of the code names only files that exist" {
+@test "docs and comments name only files that exist" {
     local name
     while read -r name; do
         [[ -e lib/$name || -e $name ]] || equal "$name" "a file"
     done < <(grep -rohE '\b[a-z]+(/[a-z_]+)+\.[ch]\b' docs/*.md lib | grep -vE '^(sys|libtcod)/' | sort -u)
+}
+
+@test "each name in the table of rules is in its file" {
+    local file name rows=0
+    while read -r file name; do
+        grep -qw "$name" "lib/$file" || equal "$name" "in $file"
+        rows=$((rows + 1))
+    done < <(sed -nE 's/^\| [^|]* \| .([a-z]+\/[a-z_]+\.[ch]). \| .([a-z_]+). \|$/\1 \2/p' docs/architecture.md)
+    ((rows > 10))
 }
 
 @test "no two files of the library share a name" {
