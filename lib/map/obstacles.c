@@ -15,7 +15,7 @@ static bool next_layer(obstacles *near)
     body_box box = {near->region, face_lowest(layer->bottom), face_highest(layer->top)};
     near->found = (obstacle){OBSTACLE_LAYER,    layer,
                              material->name,    box,
-                             material->opacity, material->state == CM_STATE_SOLID};
+                             material->opacity, .solid = is_solid(near->map, layer)};
     return true;
 }
 

@@ -46,7 +46,7 @@ const void *record_new(const record_type *type, const void *value)
     return header->value;
 }
 
-const void *record_retain(const void *record)
+static const void *record_retain(const void *record)
 {
     if (record)
         atomic_fetch_add(&header_of(record)->references, 1);

@@ -29,7 +29,6 @@ typedef struct record_type {
 
 /* A record is known by a pointer to its struct. */
 const void *record_new(const record_type *type, const void *value); /* NULL without memory */
-const void *record_retain(const void *record);
 void record_release(const void *record);
 const record_type *record_type_of(const void *record);
 record_key record_key_of(const void *record);

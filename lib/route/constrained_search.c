@@ -7,11 +7,12 @@
 #define NO_LABEL UINT32_MAX
 
 /* The size of the map does not bound such labels. So once there are more than EXACT_LABELS, and
- * LABELS_PER_NODE for each node, another must save 1/GRAINS of the room for detours to be kept. */
+ * LABELS_PER_NODE for each node, another must save 1/SAVING_PARTS of the room for detours to be
+ * kept. */
 enum {
     EXACT_LABELS = 1 << 17,
     LABELS_PER_NODE = 4,
-    GRAINS = 32
+    SAVING_PARTS = 32
 };
 
 typedef struct pareto_label {
@@ -37,8 +38,8 @@ typedef struct penalty_node {
 typedef struct constrained_search {
     cm_router *router;
     const objective *objective;
-    double grain; /* the saving in cost that is worth more penalty */
-    graph graph;  /* only numbers the nodes */
+    double least_saving; /* in cost, that is worth more penalty */
+    graph graph;         /* only numbers the nodes */
     VEC(penalty_node) nodes;
     VEC(penalty_edge) edges;
     VEC(pareto_label) labels;
@@ -116,18 +117,17 @@ static bool list_edges(constrained_search *search, uint32_t node)
 /* Queues a label, unless it is of no use. */
 static bool offer(constrained_search *search, pareto_label label)
 {
-    penalty_node *at_node = &search->nodes.items[label.node];
-    label.estimate = label.cost + at_node->rest;
-    if (label.estimate > search->objective->limit || label.cost >= at_node->to_beat)
+    penalty_node *node = &search->nodes.items[label.node];
+    label.estimate = label.cost + node->rest;
+    if (label.estimate > search->objective->limit || label.cost >= node->to_beat)
         return true;
-    const struct pareto_label *best =
-        at_node->best == NO_LABEL ? NULL : &search->labels.items[at_node->best];
+    const pareto_label *best = node->best == NO_LABEL ? NULL : &search->labels.items[node->best];
     if (best && label.penalty >= best->penalty &&
         (label.cost != best->cost ? label.cost > best->cost : label.tiebreak >= best->tiebreak))
         return true;
     uint32_t number = (uint32_t)search->labels.count;
-    if (!best || label.penalty <= best->penalty || best->cost >= at_node->to_beat)
-        at_node->best = number;
+    if (!best || label.penalty <= best->penalty || best->cost >= node->to_beat)
+        node->best = number;
     if (number == NO_LABEL || !vec_push(&search->labels, label) || !vec_reserve(&search->heap, 1))
         return false;
     sift_up(search, search->heap.count++, number);
@@ -137,16 +137,17 @@ static bool offer(constrained_search *search, pareto_label label)
 static bool expand(constrained_search *search, uint32_t number)
 {
     pareto_label from = search->labels.items[number];
-    penalty_node *at_node = &search->nodes.items[from.node];
-    if (from.cost >= at_node->to_beat)
+    penalty_node *node = &search->nodes.items[from.node];
+    if (from.cost >= node->to_beat)
         return true;
     if (search->labels.count > EXACT_LABELS + LABELS_PER_NODE * search->nodes.count)
-        search->grain = (search->objective->limit - search->labels.items[0].estimate) / GRAINS;
-    at_node->to_beat = from.cost - search->grain;
-    if (!at_node->end && !list_edges(search, from.node))
+        search->least_saving =
+            (search->objective->limit - search->labels.items[0].estimate) / SAVING_PARTS;
+    node->to_beat = from.cost - search->least_saving;
+    if (!node->end && !list_edges(search, from.node))
         return false;
-    at_node = &search->nodes.items[from.node];
-    for (size_t i = at_node->first; i < at_node->end; i++) {
+    node = &search->nodes.items[from.node];
+    for (size_t i = node->first; i < node->end; i++) {
         penalty_edge edge = search->edges.items[i];
         if (!offer(search, (pareto_label){edge.to, number, .penalty = from.penalty + edge.penalty,
                                           .cost = from.cost + edge.cost,
@@ -154,15 +155,6 @@ static bool expand(constrained_search *search, uint32_t number)
             return false;
     }
     return true;
-}
-
-static double cheapest_edge(const constrained_search *search, uint32_t from, uint32_t to)
-{
-    double cost = INFINITY;
-    for (size_t i = search->nodes.items[from].first; i < search->nodes.items[from].end; i++)
-        if (search->edges.items[i].to == to)
-            cost = MIN(cost, search->edges.items[i].cost);
-    return cost;
 }
 
 static bool trace_back(const constrained_search *search, uint32_t end)
@@ -176,12 +168,14 @@ static bool trace_back(const constrained_search *search, uint32_t end)
     if (!vec_reserve(&router->waypoints, count))
         return false;
     router->waypoints.count = count;
-    for (uint32_t label = end; count--; label = labels[label].parent)
-        router->waypoints.items[count] =
-            (cm_waypoint){.at = surface_of(search, labels[label].node),
-                          .cost = count ? cheapest_edge(search, labels[labels[label].parent].node,
-                                                        labels[label].node)
-                                        : 0};
+    for (uint32_t label = end; count--; label = labels[label].parent) {
+        cm_surface at = surface_of(search, labels[label].node);
+        const step *step = &(const struct step){0};
+        if (count && !router_cheapest_step(
+                         router, surface_of(search, labels[labels[label].parent].node), at, &step))
+            return false;
+        router->waypoints.items[count] = (cm_waypoint){.at = at, .cost = step->cost};
+    }
     router->route.reason = CM_REASON_VALID;
     return waypoints_complete(router);
 }

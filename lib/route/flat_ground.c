@@ -23,10 +23,12 @@ static uint32_t flood_component(flat_ground *ground, uint32_t first, uint32_t *s
 
 static bool label_components(flat_ground *ground)
 {
-    uint32_t *stack = malloc(ground->graph.subgoals.count * sizeof *stack), largest = 0;
-    if (!stack)
-        return false;
-    for (uint32_t i = 0; i < ground->graph.count; i++) {
+    size_t room = ground->graph.subgoals.count;
+    uint32_t *stack = malloc(room * sizeof *stack), largest = 0;
+    ground->components = calloc(room, sizeof *ground->components);
+    ground->distances = calloc(room, sizeof *ground->distances);
+    bool allocated = stack && ground->components && ground->distances;
+    for (uint32_t i = 0; allocated && i < ground->graph.count; i++) {
         uint32_t size = ground->components[i] ? 0 : flood_component(ground, i, stack);
         if (size > largest) {
             largest = size;
@@ -34,15 +36,7 @@ static bool label_components(flat_ground *ground)
         }
     }
     free(stack);
-    return true;
-}
-
-static bool make_room(flat_ground *ground)
-{
-    size_t count = ground->graph.subgoals.count;
-    ground->components = calloc(count, sizeof *ground->components);
-    ground->distances = calloc(count, sizeof *ground->distances);
-    return ground->components && ground->distances;
+    return allocated;
 }
 
 grid_status flat_ground_new(mover *mover, cm_surface start, flat_ground **made)
@@ -52,7 +46,7 @@ grid_status flat_ground_new(mover *mover, cm_surface start, flat_ground **made)
         return GRID_NO_MEMORY;
     ground->map = mover->map;
     grid_status status = subgoal_graph_build(&ground->graph, mover, start);
-    if (status == GRID_DONE && !(make_room(ground) && label_components(ground)))
+    if (status == GRID_DONE && !label_components(ground))
         status = GRID_NO_MEMORY;
     if (status != GRID_DONE) {
         flat_ground_free(ground);

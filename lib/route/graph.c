@@ -78,7 +78,7 @@ static bool pack_edge(graph *graph, uint32_t from, edge edge, uint64_t *word)
     return vec_push(&graph->odd_edges, edge);
 }
 
-bool graph_list(graph *graph, uint32_t node)
+static bool graph_list(graph *graph, uint32_t node)
 {
     enum {
         MOST_EDGES = (1 << 22) - 1
@@ -151,7 +151,7 @@ bool graph_complete(graph *graph)
 double graph_cost(const graph *graph, uint32_t from, uint32_t to)
 {
     double least = INFINITY;
-    ASSERT(from == to || graph->nodes.items[from].listed);
+    ASSERT(graph->nodes.items[from].listed);
     for (uint32_t i = 0; i < graph->nodes.items[from].count; i++) {
         edge edge = graph_edge(graph, from, i);
         if (edge.to == to)

@@ -82,10 +82,9 @@ uint32_t graph_first_in_column(const graph *graph, int32_t x, int32_t z);
 uint32_t graph_find(const graph *graph, cm_surface at);
 /* Finds or adds. NO_NODE when memory runs out. */
 uint32_t graph_add(graph *graph, cm_surface at);
-/* Asks the source for the edges of a node that is not `listed`. False when memory runs out. */
-bool graph_list(graph *graph, uint32_t node);
-/* The same but, once the graph is large, for the rest of the node's tile too: a wide search comes
- * to neighbours too far apart in time for the source's caches to help. */
+/* Asks the source for the edges of a node that is not `listed`; false when memory runs out. Once
+ * the graph is large, it does so for the rest of the node's tile too: a wide search comes to
+ * neighbours too far apart in time for the source's caches to help. */
 bool graph_list_tile(graph *graph, uint32_t node);
 /* Drops all edges, and keeps the nodes. */
 void graph_drop_edges(graph *graph);

@@ -116,23 +116,23 @@ static cm_region ends_within(const cm_link *link, cm_region region)
                         region_overlap(region, (cm_region){link->to.x, link->to.z, 1, 1}));
 }
 
-static bool fill_tile(const cm_map *map, cm_region region, record_tile *record_tile)
+static bool fill_tile(const cm_map *map, cm_region region, record_tile *tile)
 {
     static const record_kind kinds[] = {RECORD_ZONE, RECORD_APERTURE, RECORD_TOKEN, RECORD_LINK};
-    record_tile->region = (cm_region){0};
-    record_tile->records.count = 0;
+    tile->region = (cm_region){0};
+    tile->records.count = 0;
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         nearby near = nearby_start(map, kinds[i], region);
         for (const void *record; (record = nearby_next(&near));) {
             cm_region extent = kinds[i] == RECORD_LINK ? ends_within(record, region)
                                                        : record_types[kinds[i]].extent(record);
             if (!region_is_empty(extent) &&
-                !vec_push(&record_tile->records, (cached_record){record, kinds[i], extent}))
+                !vec_push(&tile->records, (cached_record){record, kinds[i], extent}))
                 return false;
         }
     }
-    record_tile->region = region;
-    record_tile->revision = map_revision(map);
+    tile->region = region;
+    tile->revision = map_revision(map);
     return true;
 }
 
@@ -171,9 +171,9 @@ bool mover_look_round(mover *mover, int32_t x, int32_t z)
     if (!tables[RECORD_ZONE] && !tables[RECORD_APERTURE] && !tables[RECORD_TOKEN] &&
         !tables[RECORD_LINK])
         return true;
-    const record_tile *record_tile = tile_of(mover, x, z);
-    for (size_t i = 0; record_tile && i < record_tile->records.count; i++) {
-        const cached_record *seen = &record_tile->records.items[i];
+    const record_tile *tile = tile_of(mover, x, z);
+    for (size_t i = 0; tile && i < tile->records.count; i++) {
+        const cached_record *seen = &tile->records.items[i];
         cm_region its = seen->extent;
         if (its.x > x + size || its.z > z + size || its.x + its.width < x || its.z + its.height < z)
             continue;
@@ -181,7 +181,7 @@ bool mover_look_round(mover *mover, int32_t x, int32_t z)
         if (list && !vec_push(list, seen->record))
             return false;
     }
-    return record_tile != NULL;
+    return tile != NULL;
 }
 
 bool mover_uses_link(const mover *mover, const cm_link *link)

@@ -4,7 +4,25 @@
 #ifndef ROUTE_SUBGOAL_GRAPH_H
 #define ROUTE_SUBGOAL_GRAPH_H
 
-#include "route/uniform_grid.h"
+#include "route/step.h"
+
+/* A uniform grid is one level floor of one cost and no hazard, which the walker cannot leave. */
+typedef struct level {
+    float y;
+    double multiplier;
+    double halves[2]; /* stance_half_length to a side, and to a corner */
+} level;
+
+static inline bool level_has_top(const level *level, const float *top)
+{
+    return face_is_level(top) && top[0] == level->y;
+}
+
+typedef enum grid_status {
+    GRID_DONE,
+    GRID_UNSUITED,
+    GRID_NO_MEMORY
+} grid_status;
 
 /* Lengths are whole numbers. These two solve DIAGONAL^2 = 2 * STRAIGHT^2 + 1, so routes of fewer
  * than STRAIGHT steps sort exactly as they would with the square root of 2. */

@@ -70,17 +70,16 @@ static int64_t estimate_from(const subgoal_search *search, uint32_t index)
                        : widest_gap(here, goal, search->landmarks);
     /* The goal's distances have been rounded down twice. */
     int64_t by_landmarks = (int64_t)(most - 2) * (1 << DISTANCE_SHIFT);
-    int64_t by_sight = octile_length(at.x - search->goal.x, at.z - search->goal.z);
-    return MAX(by_landmarks, by_sight);
+    int64_t octile = octile_length(at.x - search->goal.x, at.z - search->goal.z);
+    return MAX(by_landmarks, octile);
 }
 
 static inline subgoal_label *label_of(subgoal_search *search, uint32_t index)
 {
-    subgoal_label *subgoal_label = &search->labels[index];
-    if (subgoal_label->search != search->number)
-        *subgoal_label =
-            (struct subgoal_label){FAR, estimate_from(search, index), FAR, search->number, 0};
-    return subgoal_label;
+    subgoal_label *label = &search->labels[index];
+    if (label->search != search->number)
+        *label = (struct subgoal_label){FAR, estimate_from(search, index), FAR, search->number, 0};
+    return label;
 }
 
 static void reset_labels(subgoal_search *search)
@@ -141,21 +140,20 @@ static bool search_subgoals(subgoal_search *search, bool all_ties)
     bool room = take_hops(search, search->starts.items, search->starts.count, 0, ~0U);
     for (int64_t to_beat = search->length + 1; room && queue->waiting;) {
         uint32_t index = bucket_queue_take(queue);
-        subgoal_label *subgoal_label = &search->labels[index];
+        subgoal_label *label = &search->labels[index];
         if (queue->current > to_beat >> FINE_BUCKETS)
             break;
-        if (!subgoal_label->onward || subgoal_label->length + subgoal_label->estimate >= to_beat)
+        if (!label->onward || label->length + label->estimate >= to_beat)
             continue;
         const subgoal *at = &search->ground->graph.subgoals.items[index];
         expansions++;
-        if (subgoal_label->length + subgoal_label->last_hop < search->length) {
-            search->length = subgoal_label->length + subgoal_label->last_hop;
+        if (label->length + label->last_hop < search->length) {
+            search->length = label->length + label->last_hop;
             to_beat = all_ties ? search->length + 1 : search->length - least_saving(search->length);
         }
         room = take_hops(search, &search->ground->graph.hops.items[at->first_hop],
-                         at[1].first_hop - at[0].first_hop, subgoal_label->length,
-                         subgoal_label->onward);
-        subgoal_label->onward = 0;
+                         at[1].first_hop - at[0].first_hop, label->length, label->onward);
+        label->onward = 0;
     }
     if (search->landmarks < SUBGOAL_LANDMARKS)
         search->ground->expansions += expansions;
