@@ -68,7 +68,8 @@ static inline ptrdiff_t cell_at(const subgoal_graph *graph, int32_t x, int32_t z
     return (z + 1) * graph->stride + x + 1;
 }
 
-/* `open` points at a cell. One offset may be 0, for a straight step. */
+/* What the rule for a diagonal in route/step.c comes to on a uniform grid. `open` points at a cell.
+ * One offset may be 0, for a straight step. */
 static inline bool can_cross_corner(const bool *open, ptrdiff_t one, ptrdiff_t other)
 {
     return open[one] && open[other] && open[one + other];
