@@ -111,7 +111,8 @@ static cm_status check_range(edit *edit, const action_arguments *action, const c
                   REAL(round(distance * 1e4) / 1e4), REAL(round(range * 1e4) / 1e4));
 }
 
-static cm_status check_reach(edit *edit, const action_arguments *action, cm_tracer *tracer)
+static cm_status check_range_and_sight(edit *edit, const action_arguments *action,
+                                       cm_tracer *tracer)
 {
     cm_subject actor = {.struct_size = sizeof actor}, target = actor;
     const cm_look *look;
@@ -130,7 +131,7 @@ static cm_status apply_use_action(edit *edit, const void *arguments)
     if (!edit_is_prevalidated(edit)) {
         cm_tracer *tracer;
         TRY(cm_tracer_new(edit->map, &tracer, edit->error));
-        cm_status status = check_reach(edit, action, tracer);
+        cm_status status = check_range_and_sight(edit, action, tracer);
         cm_tracer_free(tracer);
         TRY(as_refusal(edit, status));
     }

@@ -83,8 +83,8 @@ static cm_status find_material(edit *edit, const event_action *what, const cm_ma
 }
 
 /* Checks all that does not depend on the tick at which it runs. */
-static cm_status resolve(edit *edit, const event_action *what, cm_region *region,
-                         const cm_material **material)
+static cm_status complete_action(edit *edit, const event_action *what, cm_region *region,
+                                 const cm_material **material)
 {
     if (what->level > edit->map->header.vertical_bounds)
         return refuse(edit, "the level %s is above the map's vertical_bounds of %d",
@@ -118,7 +118,7 @@ static cm_status run_action(edit *edit, const event_action *what)
 {
     cm_region region;
     const cm_material *material;
-    TRY(resolve(edit, what, &region, &material));
+    TRY(complete_action(edit, what, &region, &material));
     switch (what->event) {
     case RISE:
         return rise(edit, what, region, material);
@@ -185,7 +185,7 @@ static cm_status store_action(edit *edit, event_action what, const char **json)
 {
     const cm_material *material;
     commit action;
-    TRY(resolve(edit, &what, &what.region, &material));
+    TRY(complete_action(edit, &what, &what.region, &material));
     what.type.text = material ? material->name : NULL;
     if (what.event == FIRE) {
         what.duration = fire_duration(&what);

@@ -179,12 +179,12 @@ typedef struct key_spec {
     bool only;
 } key_spec;
 
-static const field place_fields[] = {
+static const field column_key_fields[] = {
     FIELD(key_spec, x, FIELD_INT, REQUIRED, .max = CM_MAX_SIDE),
     FIELD(key_spec, z, FIELD_INT, REQUIRED, .max = CM_MAX_SIDE),
 };
-static const form place_form = {FORM("a column", key_spec, place_fields), .tuple = true};
-static const field by_place = {.key = "a column", .type = FIELD_STRUCT, .form = &place_form},
+static const form column_key_form = {FORM("a column", key_spec, column_key_fields), .tuple = true};
+static const field by_column = {.key = "a column", .type = FIELD_STRUCT, .form = &column_key_form},
                    by_number =
                        FIELD_AS("a number", key_spec, key.number, FIELD_LONG, .max = INT32_MAX),
                    by_name = FIELD_AS("a name", key_spec, key.name, FIELD_NAME),
@@ -196,7 +196,7 @@ static const field *key_field(record_kind kind)
     if (record_is_numbered(kind))
         return &by_number;
     if (kind == RECORD_IMPROVEMENT || kind == RECORD_FLAME)
-        return &by_place;
+        return &by_column;
     return record_types[kind].key ? &by_name : &by_nothing;
 }
 
@@ -210,7 +210,7 @@ static cm_status read_removed(const reader *reader, const node *given, void *slo
     if (field == &by_nothing && !key.only)
         return fail_at(reader, given, "write true to remove the %s",
                        record_types[spec->kind].singular);
-    spec->key = field == &by_place ? numbered(column_key(key.x, key.z)) : key.key;
+    spec->key = field == &by_column ? numbered(column_key(key.x, key.z)) : key.key;
     return CM_OK;
 }
 
@@ -218,8 +218,8 @@ static void write_removed(writer *writer, const void *slot)
 {
     const record_spec *spec = slot;
     const field *field = key_field(spec->kind);
-    uint32_t place = (uint32_t)spec->key.number;
-    key_spec key = {spec->key, key_x(place), key_z(place), true};
+    uint32_t at = (uint32_t)spec->key.number;
+    key_spec key = {spec->key, key_x(at), key_z(at), true};
     write_open(writer, '{');
     write_key(writer, record_types[spec->kind].singular);
     write_field(writer, field, field_in(field, &key));

@@ -63,11 +63,11 @@ static cm_status predict_commit(void *context, const commit *part)
     }
     if (part->kind != &place_unit_kind)
         return CM_OK;
-    const place_unit_arguments *place = part->arguments;
+    const place_unit_arguments *given = part->arguments;
     bool keeps_team =
-        !place->team && place->relocate && cm_map_find_token(secrets->map, place->unit);
-    return predict(secrets, place->unit, keeps_team ? secrets->team : place->team,
-                   place->detection);
+        !given->team && given->relocate && cm_map_find_token(secrets->map, given->unit);
+    return predict(secrets, given->unit, keeps_team ? secrets->team : given->team,
+                   given->detection);
 }
 
 /* Nothing can be said for one that cannot be read, as in a dump edited by hand. */

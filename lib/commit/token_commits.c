@@ -66,50 +66,50 @@ static cm_status check_footing(edit *edit, const token *unit, cm_surface at, boo
 }
 
 /* A size that was settled earlier is kept for as long as the body is. */
-static cm_status choose_walker(edit *edit, const place_unit_arguments *place, const cm_walker *base,
+static cm_status choose_walker(edit *edit, const place_unit_arguments *given, const cm_walker *base,
                                cm_walker *walker)
 {
     *walker = *base;
     walker->size = 0;
-    form_overlay(&walker_patch_form, &place->walker, walker);
-    form_overlay(&walker_patch_form, &place->settings, walker);
+    form_overlay(&walker_patch_form, &given->walker, walker);
+    form_overlay(&walker_patch_form, &given->settings, walker);
     if (!walker->size && walker->width == base->width && walker->length == base->length)
         walker->size = base->size;
     return as_refusal(edit, walker_fit(edit->map, walker, edit->error));
 }
 
-static void describe_unit(const place_unit_arguments *place, cm_token *unit)
+static void describe_unit(const place_unit_arguments *given, cm_token *unit)
 {
-    unit->label = place->unit;
+    unit->label = given->unit;
     unit->kind = CM_TOKEN_UNIT;
-    unit->hp = place->hp == INT_UNSET ? MAX(unit->hp, 1) : place->hp;
-    if (place->team)
-        unit->team = place->team;
-    if (place->data)
-        unit->data = place->data;
-    if (!isnan(place->facing))
-        unit->facing = place->facing > 0 && place->facing < 360 ? place->facing : 0;
-    if (place->detection != DETECTION_UNSET)
-        unit->detection = (cm_detection)place->detection;
+    unit->hp = given->hp == INT_UNSET ? MAX(unit->hp, 1) : given->hp;
+    if (given->team)
+        unit->team = given->team;
+    if (given->data)
+        unit->data = given->data;
+    if (!isnan(given->facing))
+        unit->facing = given->facing > 0 && given->facing < 360 ? given->facing : 0;
+    if (given->detection != DETECTION_UNSET)
+        unit->detection = (cm_detection)given->detection;
 }
 
 static cm_status apply_place_unit(edit *edit, const void *arguments)
 {
-    const place_unit_arguments *place = arguments;
-    const token *old = map_find(edit->map, RECORD_TOKEN, named(place->unit));
+    const place_unit_arguments *given = arguments;
+    const token *old = map_find(edit->map, RECORD_TOKEN, named(given->unit));
     token unit;
     cm_surface at;
     form_init(&token_form, &unit);
-    if (old && place->relocate)
+    if (old && given->relocate)
         unit = *old;
     else
-        TRY(check_label_is_free(edit, place->unit, " (\"relocate\": true moves it)"));
+        TRY(check_label_is_free(edit, given->unit, " (\"relocate\": true moves it)"));
     bool has_body = old && old->token.kind != CM_TOKEN_OBJECT;
-    TRY(choose_walker(edit, place, has_body ? &old->walker : cm_map_walker(edit->map),
+    TRY(choose_walker(edit, given, has_body ? &old->walker : cm_map_walker(edit->map),
                       &unit.walker));
-    describe_unit(place, &unit.token);
-    warn_about_team(edit, place->team);
-    TRY(locate_place(edit, &place->at, &at));
+    describe_unit(given, &unit.token);
+    warn_about_team(edit, given->team);
+    TRY(locate_place(edit, &given->at, &at));
     cm_position to = unit.token.at = surface_position(edit->map, at);
     bool stays = has_body && old->walker.size == unit.walker.size && old->token.at.x == to.x &&
                  old->token.at.z == to.z && old->token.at.y == to.y;

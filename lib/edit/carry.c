@@ -11,12 +11,12 @@ typedef struct column_change {
 
 /* Where a layer's top went: to a new layer that ends at the same height, or else to the topmost of
  * its parts. -1 if it is gone. */
-static int successor(const column_change *column, int index)
+static int successor(const column_change *change, int index)
 {
-    const cm_layer *was = &column->old.layers[index];
-    int tag = column->tagged ? was->reserved & ~TAG_LIFTED : index + 1, part = -1;
-    for (int i = 0; i < (int)column->next.count; i++) {
-        const cm_layer *is = &column->next.layers[i];
+    const cm_layer *was = &change->old.layers[index];
+    int tag = change->tagged ? was->reserved & ~TAG_LIFTED : index + 1, part = -1;
+    for (int i = 0; i < (int)change->next.count; i++) {
+        const cm_layer *is = &change->next.layers[i];
         if (!is->reserved && face_centre(is->top) == face_centre(was->top))
             return i;
         if ((is->reserved & ~TAG_LIFTED) == tag)
@@ -33,10 +33,10 @@ cm_status edit_place_token(edit *edit, const token *token)
     return edit_put_record(edit, RECORD_TOKEN, token);
 }
 
-static cm_status carry_token(edit *edit, const column_change *column, const void *record)
+static cm_status carry_token(edit *edit, const column_change *change, const void *record)
 {
     token token = *(const struct token *)record;
-    int32_t east = column->x - token.token.at.x, south = column->z - token.token.at.z;
+    int32_t east = change->x - token.token.at.x, south = change->z - token.token.at.z;
     if (token.token.kind != CM_TOKEN_UNIT && (east || south))
         return CM_OK;
     tracked_token *tracked = track_token(&edit->tracking, edit->map, record);
@@ -44,10 +44,10 @@ static cm_status carry_token(edit *edit, const column_change *column, const void
         return fail_memory(edit->error);
     foot *foot =
         &edit->tracking.feet.items[tracked->first_foot + (size_t)(south * tracked->size + east)];
-    int index = stack_layer_at(column->old, face_centre(foot->now));
-    if (index < 0 || (index = successor(column, index)) < 0)
+    int index = stack_layer_at(change->old, face_centre(foot->now));
+    if (index < 0 || (index = successor(change, index)) < 0)
         return CM_OK;
-    memcpy(foot->now, column->next.layers[index].top, sizeof foot->now);
+    memcpy(foot->now, change->next.layers[index].top, sizeof foot->now);
     if (east || south || face_centre(foot->now) == tracked->at.y)
         return CM_OK;
     token.token.at.y = tracked->at.y = face_centre(foot->now);
@@ -57,66 +57,66 @@ static cm_status carry_token(edit *edit, const column_change *column, const void
 /* ---- Links, doors and spawns ---- */
 
 /* False if its layer is gone. */
-static bool carry_end(const column_change *column, cm_position *end)
+static bool carry_end(const column_change *change, cm_position *end)
 {
     int index =
-        end->x == column->x && end->z == column->z ? stack_layer_at(column->old, end->y) : -1;
+        end->x == change->x && end->z == change->z ? stack_layer_at(change->old, end->y) : -1;
     if (index < 0)
         return true;
-    index = successor(column, index);
+    index = successor(change, index);
     if (index >= 0)
-        end->y = face_centre(column->next.layers[index].top);
+        end->y = face_centre(change->next.layers[index].top);
     return index >= 0;
 }
 
-static cm_status carry_link(edit *edit, const column_change *column, const void *record)
+static cm_status carry_link(edit *edit, const column_change *change, const void *record)
 {
     const cm_link *old = record;
     cm_link link = *old;
     if (!edit->map->version_1_rules && !track_fixture(&edit->tracking, edit->map, old))
         return fail_memory(edit->error);
-    bool from_stands = carry_end(column, &link.from);
-    if (from_stands && carry_end(column, &link.to))
+    bool from_stands = carry_end(change, &link.from);
+    if (from_stands && carry_end(change, &link.to))
         return link.from.y == old->from.y && link.to.y == old->to.y
                    ? CM_OK
                    : edit_put_record(edit, RECORD_LINK, &link);
     TRY(edit_report(edit, (cm_effect){.kind = CM_EFFECT_DESTROYED,
                                       .what = "link",
                                       .name = old->name,
-                                      .region = {column->x, column->z, 1, 1},
+                                      .region = {change->x, change->z, 1, 1},
                                       .y = from_stands ? old->to.y : old->from.y}));
     return edit_remove_record(edit, old);
 }
 
 /* A door stays where it is until the substep ends, and only its sills are followed. */
-static cm_status carry_door(edit *edit, const column_change *column, const void *record)
+static cm_status carry_door(edit *edit, const column_change *change, const void *record)
 {
     const cm_aperture *door = record;
     if (door->broken || edit->map->version_1_rules)
         return CM_OK;
     if (!track_fixture(&edit->tracking, edit->map, door))
         return fail_memory(edit->error);
-    if (!region_holds(door->region, column->x, column->z))
+    if (!region_holds(door->region, change->x, change->z))
         return CM_OK;
-    doorway *way = track_doorway(&edit->tracking, edit->map, door, column->x, column->z);
+    doorway *way = track_doorway(&edit->tracking, edit->map, door, change->x, change->z);
     if (!way)
         return fail_memory(edit->error);
-    int index = stack_layer_at(column->old, way->sill_now);
-    index = index < 0 ? index : successor(column, index);
-    bool bears = index >= 0 && is_solid(edit->map, &column->next.layers[index]);
-    way->sill_now = bears ? face_centre(column->next.layers[index].top) : NAN;
+    int index = stack_layer_at(change->old, way->sill_now);
+    index = index < 0 ? index : successor(change, index);
+    bool bears = index >= 0 && is_solid(edit->map, &change->next.layers[index]);
+    way->sill_now = bears ? face_centre(change->next.layers[index].top) : NAN;
     return CM_OK;
 }
 
 /* A spawn whose layer is gone goes to the one that was beneath. */
-static cm_status carry_spawn(edit *edit, const column_change *column, const void *record)
+static cm_status carry_spawn(edit *edit, const column_change *change, const void *record)
 {
     cm_spawn spawn = *(const cm_spawn *)record;
     int index = -1;
-    if (!column->old.count || spawn.at.layer < 0 || spawn.at.layer >= (int)column->old.count)
+    if (!change->old.count || spawn.at.layer < 0 || spawn.at.layer >= (int)change->old.count)
         return CM_OK;
     for (int old = spawn.at.layer; index < 0 && old >= 0; old--)
-        index = successor(column, old);
+        index = successor(change, old);
     if (MAX(index, 0) == spawn.at.layer)
         return CM_OK;
     spawn.at.layer = MAX(index, 0);
@@ -125,16 +125,16 @@ static cm_status carry_spawn(edit *edit, const column_change *column, const void
 
 /* ---- Columns ---- */
 
-static cm_status carry_kind(edit *edit, const column_change *column, record_kind kind,
+static cm_status carry_kind(edit *edit, const column_change *change, record_kind kind,
                             cm_status (*carry)(struct edit *, const column_change *, const void *))
 {
     if (FAST_PATH(FAST_EARLY_OUTS) && !edit->map->tables.of[kind])
         return CM_OK;
-    cm_region own = {column->x, column->z, 1, 1}; /* a door may also hang from a neighbour */
+    cm_region own = {change->x, change->z, 1, 1}; /* a door may also hang from a neighbour */
     if (!edit_list_nearby(edit, kind, region_grown(own, kind == RECORD_APERTURE)))
         return fail_memory(edit->error);
     for (size_t i = 0; i < edit->nearby.count; i++)
-        TRY(carry(edit, column, edit->nearby.items[i]));
+        TRY(carry(edit, change, edit->nearby.items[i]));
     return CM_OK;
 }
 
@@ -165,12 +165,12 @@ static void make_tags_unique(column *column)
 
 static cm_status carry_records(edit *edit, int32_t x, int32_t z, column *next)
 {
-    column_change column = {x, z, map_column(edit->map, x, z), column_stack(next),
+    column_change change = {x, z, map_column(edit->map, x, z), column_stack(next),
                             journal_find(&edit->substep, x, z) != NULL};
-    TRY(carry_kind(edit, &column, RECORD_TOKEN, carry_token));
-    TRY(carry_kind(edit, &column, RECORD_LINK, carry_link));
-    TRY(carry_kind(edit, &column, RECORD_APERTURE, carry_door));
-    TRY(carry_kind(edit, &column, RECORD_SPAWN, carry_spawn));
+    TRY(carry_kind(edit, &change, RECORD_TOKEN, carry_token));
+    TRY(carry_kind(edit, &change, RECORD_LINK, carry_link));
+    TRY(carry_kind(edit, &change, RECORD_APERTURE, carry_door));
+    TRY(carry_kind(edit, &change, RECORD_SPAWN, carry_spawn));
     make_tags_unique(next);
     return CM_OK;
 }

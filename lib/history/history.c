@@ -204,7 +204,7 @@ static cm_status undo_or_redo(const cm_history *history, undo_transfer *transfer
         return fail(edit->error, CM_LIMIT,
                     "its record was dropped to keep within the memory limit (a log keeps it for a "
                     "later run, and COLMAP_MAX_MEMORY raises the limit)");
-    TRY(log_travel(&history->earlier, kind, &transfer->log_end, edit, &found));
+    TRY(log_undo_or_redo(&history->earlier, kind, &transfer->log_end, edit, &found));
     if (found)
         return CM_OK;
     return refuse(edit, "there is nothing to %s%s", kind->name,

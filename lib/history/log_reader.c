@@ -297,8 +297,8 @@ static cm_status reverse(const log_cursor *cursor, edit *edit)
     return blame_line(cursor, status, edit->error);
 }
 
-cm_status log_travel(const log_text *log, const commit_kind *wanted, size_t *end, edit *edit,
-                     bool *found)
+cm_status log_undo_or_redo(const log_text *log, const commit_kind *wanted, size_t *end, edit *edit,
+                           bool *found)
 {
     log_cursor cursor = {.log = log, .start = *end};
     *found = false;

@@ -30,7 +30,7 @@ void log_report_tail(const log_text *log, const log_tail *tail, cm_notice_fn *no
 
 /* Carries out the undo or redo (`wanted`) that the log's first `*end` bytes have next, and moves
  * `*end` back past it. Sets `*found` to whether there was one. */
-cm_status log_travel(const log_text *log, const commit_kind *wanted, size_t *end, edit *edit,
-                     bool *found);
+cm_status log_undo_or_redo(const log_text *log, const commit_kind *wanted, size_t *end, edit *edit,
+                           bool *found);
 
 #endif

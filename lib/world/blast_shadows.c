@@ -18,7 +18,7 @@
 
 #define BESIDE 0x1p-24 /* radians by which an azimuth passes a corner */
 #define SLIVER 0x1p-36 /* a narrower range of slopes, for its steepness, is only rounding */
-#define LIFT 0x1p-10   /* metres by which a centre on a shield is moved off it */
+#define NUDGE 0x1p-10  /* metres by which a centre on a shield is moved off it */
 #define NO_PRISM UINT32_MAX
 
 enum {
@@ -359,9 +359,9 @@ static bool is_in_shield(const blast_shadows *shadows, vector point)
 
 /* A line that slides along a floor or a wall reaches it. So a centre on one is moved toward the
  * open corners of a small box round it, which is tall enough to clear any slope. */
-static void lift_centre(blast_shadows *shadows)
+static void nudge_centre(blast_shadows *shadows)
 {
-    vector *centre = &shadows->centre, reach = {LIFT / 16, LIFT, LIFT / 16};
+    vector *centre = &shadows->centre, reach = {NUDGE / 16, NUDGE, NUDGE / 16};
     int east = 0, up = 0, south = 0;
     for (int corner = 0; corner < 8; corner++) {
         int x = corner & 1 ? 1 : -1, y = corner & 2 ? 1 : -1, z = corner & 4 ? 1 : -1;
@@ -374,7 +374,7 @@ static void lift_centre(blast_shadows *shadows)
     }
     *centre = (vector){centre->x + ORDER(east, 0) * reach.x, centre->y + ORDER(up, 0) * reach.y,
                        centre->z + ORDER(south, 0) * reach.z};
-    shadows->radius += east || up || south ? 2 * LIFT : 0;
+    shadows->radius += east || up || south ? 2 * NUDGE : 0;
 }
 
 static bool cast_near(blast_shadows *shadows, cm_vertex centre, double reach)
@@ -456,7 +456,7 @@ static bool cast_between(blast_shadows *shadows, cm_vertex centre)
 
 bool blast_shadows_cast(blast_shadows *shadows)
 {
-    lift_centre(shadows);
+    nudge_centre(shadows);
     cm_vertex centre = {shadows->centre.x / shadows->cell, shadows->centre.z / shadows->cell};
     double reach = shadows->radius / shadows->cell;
     return cast_near(shadows, centre, MIN(reach, NEAR)) && cast_rim(shadows, centre, reach) &&

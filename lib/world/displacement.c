@@ -12,8 +12,8 @@
 #define NARROWEST 0.25 /* metres; a lower gap is a crack */
 
 enum {
-    FIRST_REACH = 4, /* columns */
-    LAST_REACH = 256,
+    FIRST_MARGIN = 4, /* columns */
+    LAST_MARGIN = 256,
     MAX_GAPS = 2 * CM_MAX_LAYERS
 };
 
@@ -220,19 +220,19 @@ static double search_square(const cm_map *map, gap_fill *fill, cm_region square,
     return least;
 }
 
-static void search(const cm_map *map, gap_fill *fill, int32_t last_reach, displacement *unit)
+static void search(const cm_map *map, gap_fill *fill, int32_t last_margin, displacement *unit)
 {
     cm_region own = {unit->from.x, unit->from.z, unit->walker->size, unit->walker->size};
-    last_reach = MIN(last_reach, MAX(map->header.width, map->header.height));
-    for (int32_t reach = FIRST_REACH;; reach *= 2) {
-        cm_region square = region_overlap(region_grown(own, reach), map_region(map));
+    last_margin = MIN(last_margin, MAX(map->header.width, map->header.height));
+    for (int32_t margin = FIRST_MARGIN;; margin *= 2) {
+        cm_region square = region_overlap(region_grown(own, margin), map_region(map));
         if (fill) {
             fill->square = square;
             fill_square(fill);
         }
-        double least = search_square(map, fill, square, unit), searched = reach * map->rules->cell;
+        double least = search_square(map, fill, square, unit), searched = margin * map->rules->cell;
         unit->found = least < INFINITY;
-        if (least <= searched * searched || reach >= last_reach || (fill && !fill->meets_edge))
+        if (least <= searched * searched || margin >= last_margin || (fill && !fill->meets_edge))
             return;
     }
 }
@@ -246,7 +246,7 @@ bool find_displacement(const cm_map *map, displacement *displacement)
     fill->unit = displacement;
     displacement->found = false;
     if (!map->version_1_rules)
-        search(map, fill, LAST_REACH, displacement);
+        search(map, fill, LAST_MARGIN, displacement);
     if (!displacement->found)
         search(map, NULL, CM_MAX_SIDE, displacement);
     bool done = !fill->out_of_memory;

@@ -7,7 +7,7 @@
 #include "map/walker.h"
 #include "world/support.h"
 
-#define FIRE_REACH 4.0 /* metres up or down */
+#define SPREAD_HEIGHT 4.0 /* metres up or down */
 
 static const flame *flame_at(const cm_map *map, int32_t x, int32_t z)
 {
@@ -76,13 +76,13 @@ static cm_status burn_out(edit *edit, const flame *flame)
 }
 
 /* Whether the topmost layers of two columns come near enough in height. */
-static bool is_within_reach(const cm_map *map, const flame *flame, int32_t x, int32_t z)
+static bool can_spread_to(const cm_map *map, const flame *flame, int32_t x, int32_t z)
 {
     const cm_layer *own = cm_map_layer(map, (cm_surface){flame->x, flame->z, -1});
     const cm_layer *other = cm_map_layer(map, (cm_surface){x, z, -1});
     return map->version_1_rules ||
-           (other && face_lowest(other->bottom) <= face_highest(own->top) + FIRE_REACH + SLACK &&
-            face_lowest(own->bottom) <= face_highest(other->top) + FIRE_REACH + SLACK);
+           (other && face_lowest(other->bottom) <= face_highest(own->top) + SPREAD_HEIGHT + SLACK &&
+            face_lowest(own->bottom) <= face_highest(other->top) + SPREAD_HEIGHT + SLACK);
 }
 
 static cm_status spread_and_burn(edit *edit, const table *flames)
@@ -96,7 +96,7 @@ static cm_status spread_and_burn(edit *edit, const table *flames)
             continue;
         for (int side = 0; side < 4; side++) {
             int32_t x = flame->x + side_dx(side), z = flame->z + side_dz(side);
-            if (is_within_reach(edit->map, flame, x, z))
+            if (can_spread_to(edit->map, flame, x, z))
                 TRY(try_to_ignite(edit, x, z, flame));
         }
     }

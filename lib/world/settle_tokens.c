@@ -211,7 +211,7 @@ static int compare_landings(const void *first, const void *second)
                                 : strcmp(a->token->token.label, b->token->token.label);
 }
 
-static cm_status lift_tokens(token_settling *settling)
+static cm_status remove_unsettled(token_settling *settling)
 {
     edit *edit = settling->edit;
     for (size_t i = 0; i < edit->tracking.tokens.count; i++) {
@@ -287,15 +287,15 @@ static int compare_displaced(const void *first, const void *second)
 static cm_status displace(edit *edit, displaced_unit *displaced)
 {
     token *unit = &displaced->unit;
-    displacement place = {&unit->walker,
-                          {unit->token.at.x, unit->token.at.z, displaced->y},
-                          .crushed = displaced->crush > 0};
+    displacement move = {&unit->walker,
+                         {unit->token.at.x, unit->token.at.z, displaced->y},
+                         .crushed = displaced->crush > 0};
     cm_effect effect = token_effect(unit, CM_EFFECT_DISPLACED, NULL);
-    if (!find_displacement(edit->map, &place))
+    if (!find_displacement(edit->map, &move))
         return fail_memory(edit->error);
-    if (!place.found)
+    if (!move.found)
         return kill_unit_copy(edit, unit, "no room");
-    effect.to = place.to;
+    effect.to = move.to;
     effect.y = displaced->y;
     unit->token.at = effect.to;
     TRY(edit_report(edit, effect));
@@ -336,7 +336,7 @@ static cm_status displace_units(token_settling *settling)
 cm_status settle_tokens(edit *edit)
 {
     token_settling settling = {.edit = edit};
-    cm_status status = lift_tokens(&settling);
+    cm_status status = remove_unsettled(&settling);
     for (size_t i = 0; status == CM_OK && i < settling.landings.count; i++)
         status = land_token(&settling, &settling.landings.items[i]);
     if (status == CM_OK)
