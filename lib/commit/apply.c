@@ -1,5 +1,4 @@
 #include "commit/apply.h"
-#include "commit/restore_commits.h"
 #include "world/settle.h"
 
 #include <inttypes.h>

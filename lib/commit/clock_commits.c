@@ -3,7 +3,6 @@
  * something is due to the next, and runs each event behind a savepoint. */
 #include "base/number.h"
 #include "commit/kinds.h"
-#include "commit/lookup.h"
 #include "commit/team_view.h"
 #include "commit/wait_budget.h"
 #include "commit/zone_commits.h"
@@ -60,12 +59,6 @@ typedef struct event_arguments {
 
 /* ---- Running at once ---- */
 
-static cm_status find_region(edit *edit, const event_action *what, cm_region *region)
-{
-    *region = region_is_empty(what->region) ? map_region(edit->map) : what->region;
-    return map_check_region(edit->map, *region, CM_REFUSED, edit->error);
-}
-
 /* NULL if the event is for all materials. */
 static cm_status find_material(edit *edit, const event_action *what, const cm_material **found)
 {
@@ -82,55 +75,39 @@ static cm_status find_material(edit *edit, const event_action *what, const cm_ma
     return CM_OK;
 }
 
-/* Checks all that does not depend on the tick at which it runs. */
-static cm_status complete_action(edit *edit, const event_action *what, cm_region *region,
-                                 const cm_material **material)
+/* Fills in the defaults, and checks all that does not depend on the tick at which it runs. */
+static cm_status complete_action(edit *edit, event_action *what, const cm_material **material)
 {
     if (what->level > edit->map->header.vertical_bounds)
         return refuse(edit, "the level %s is above the map's vertical_bounds of %d",
                       REAL(what->level), edit->map->header.vertical_bounds);
-    TRY(find_region(edit, what, region));
+    if (region_is_empty(what->region))
+        what->region = map_region(edit->map);
+    if (what->event == FIRE && !what->duration)
+        what->duration = DEFAULT_DURATION;
+    if (what->event == FIRE && isnan(what->chance))
+        what->chance = DEFAULT_CHANCE;
+    TRY(map_check_region(edit->map, what->region, CM_REFUSED, edit->error));
     return find_material(edit, what, material);
 }
 
-static cm_status rise(edit *edit, const event_action *what, cm_region region,
-                      const cm_material *fluid)
+static cm_status run_action(edit *edit, event_action what)
 {
-    double level = isnan(what->level) ? edit->map->header.vertical_bounds : what->level;
-    if (!isnan(what->by)) {
-        double higher = fluid_level(edit->map, region, fluid) + what->by;
-        level = MIN(level, higher);
-    }
-    return fluid_rise(edit, region, fluid, (float)level);
-}
-
-static int32_t fire_duration(const event_action *fire)
-{
-    return fire->duration ? fire->duration : DEFAULT_DURATION;
-}
-
-static double fire_chance(const event_action *fire)
-{
-    return isnan(fire->chance) ? DEFAULT_CHANCE : fire->chance;
-}
-
-static cm_status run_action(edit *edit, const event_action *what)
-{
-    cm_region region;
     const cm_material *material;
-    TRY(complete_action(edit, what, &region, &material));
-    switch (what->event) {
+    TRY(complete_action(edit, &what, &material));
+    switch (what.event) {
     case RISE:
-        return rise(edit, what, region, material);
+        return fluid_rise(edit, what.region, material,
+                          fmin(what.level, edit->map->header.vertical_bounds), what.by);
     case FREEZE:
     case THAW:
-        return change_phase(edit, region, material, what->event == FREEZE);
+        return change_phase(edit, what.region, material, what.event == FREEZE);
     case FIRE:
-        return fire_light(edit, region, fire_duration(what), fire_chance(what));
+        return fire_light(edit, what.region, what.duration, what.chance);
     case DOUSE:
-        return fire_douse(edit, region);
+        return fire_douse(edit, what.region);
     default:
-        return commit_run_all(edit, &what->commits);
+        return commit_run_all(edit, &what.commits);
     }
 }
 
@@ -145,22 +122,11 @@ static cm_status check_keeps_clock(void *edit, const commit *part)
     return CM_OK;
 }
 
-static cm_status read_action(edit *edit, document *document, commit *action)
-{
-    const node *root;
-    TRY(document_only(document, &root, edit->error));
-    TRY(commit_field.read(&edit->reader, root, action));
-    return visit_commits(action, check_keeps_clock, edit);
-}
-
 /* Reads and checks the commit that an event holds. It lasts to the end of the edit. */
 static cm_status event_read(edit *edit, const char *json, commit *action)
 {
-    document *document;
-    TRY(document_open(json, strlen(json), edit->reader.name, &document, edit->error));
-    cm_status status = read_action(edit, document, action);
-    document_close(document);
-    return status;
+    TRY(read_commit_text(&edit->reader, json, action));
+    return visit_commits(action, check_keeps_clock, edit);
 }
 
 static cm_status write_action(edit *edit, const event_action *what, const char **json)
@@ -185,12 +151,8 @@ static cm_status store_action(edit *edit, event_action what, const char **json)
 {
     const cm_material *material;
     commit action;
-    TRY(complete_action(edit, &what, &what.region, &material));
+    TRY(complete_action(edit, &what, &material));
     what.type.text = material ? material->name : NULL;
-    if (what.event == FIRE) {
-        what.duration = fire_duration(&what);
-        what.chance = fire_chance(&what);
-    }
     TRY(write_action(edit, &what, json));
     return event_read(edit, *json, &action);
 }
@@ -254,7 +216,7 @@ static cm_status apply_field_event(edit *edit, const void *arguments)
     const event_action *what = &((const event_arguments *)arguments)->what;
     const event_timing *when = &((const event_arguments *)arguments)->when;
     if (when->cancel || !is_timed(when))
-        return when->cancel ? cancel(edit, when->name) : run_action(edit, what);
+        return when->cancel ? cancel(edit, when->name) : run_action(edit, *what);
     int64_t now = cm_map_tick(edit->map), delay = when->after >= 0 ? when->after : when->every;
     event event = {when->name, when->tick >= 0 ? when->tick : now + delay, .every = when->every,
                    .times = when->times};
@@ -263,7 +225,7 @@ static cm_status apply_field_event(edit *edit, const void *arguments)
     if (event.tick > now)
         return event_schedule(edit, event);
     TRY(event_repeat(edit, event));
-    return run_action(edit, what);
+    return run_action(edit, *what);
 }
 
 /* ---- The form of field_event ---- */
@@ -349,10 +311,20 @@ const commit_kind field_event_kind = {
 
 /* ---- Timed substeps, which may be refused ---- */
 
-typedef cm_status timed_job(edit *edit, const event *event);
+/* An event without a commit stands for a tick of fire. */
+static cm_status run_timed(edit *edit, const event *event)
+{
+    if (!event->commit)
+        return fire_advance(edit);
+    commit *action = arena_zeroed(&edit->scratch, 1, sizeof *action);
+    if (!action)
+        return fail_memory(edit->error);
+    TRY(event_read(edit, event->commit, action));
+    return commit_run(edit, action);
+}
 
-/* Runs a job as one substep, with errors of its own. If that fails, the substep is rolled back. */
-static cm_status try_substep(edit *edit, timed_job *job, const event *event, cm_error *why)
+/* Runs it as one substep, with errors of its own. If that fails, the substep is rolled back. */
+static cm_status try_substep(edit *edit, const event *event, cm_error *why)
 {
     cm_error *error = edit->error;
     reader reader = edit->reader;
@@ -361,7 +333,7 @@ static cm_status try_substep(edit *edit, timed_job *job, const event *event, cm_
     edit->error = why;
     edit->reader = (struct reader){"its commit", &edit->scratch, why};
     edit->is_timed = true;
-    cm_status status = job(edit, event);
+    cm_status status = run_timed(edit, event);
     edit->is_timed = false;
     if (status == CM_OK)
         status = edit_settle(edit);
@@ -373,12 +345,12 @@ static cm_status try_substep(edit *edit, timed_job *job, const event *event, cm_
 }
 
 /* A refusal is reported and passed over, or else the clock could never get past it. */
-static cm_status run_substep(edit *edit, timed_job *job, const event *event, bool *refused)
+static cm_status run_substep(edit *edit, const event *event, bool *refused)
 {
     cm_error why;
     bool secret = false;
     TRY(budget_count_run(edit));
-    cm_status status = try_substep(edit, job, event, &why);
+    cm_status status = try_substep(edit, event, &why);
     *refused = status == CM_REFUSED || status == CM_INVALID;
     if (status == CM_OK)
         return CM_OK;
@@ -402,15 +374,6 @@ static cm_status run_substep(edit *edit, timed_job *job, const event *event, boo
 
 /* ---- One tick ---- */
 
-static cm_status run_stored(edit *edit, const event *event)
-{
-    commit *action = arena_zeroed(&edit->scratch, 1, sizeof *action);
-    if (!action)
-        return fail_memory(edit->error);
-    TRY(event_read(edit, event->commit, action));
-    return commit_run(edit, action);
-}
-
 /* The next run is stored first, so that this one can cancel it. */
 static cm_status run_event(edit *edit, wait_budget *budget, const event *event)
 {
@@ -420,14 +383,8 @@ static cm_status run_event(edit *edit, wait_budget *budget, const event *event)
     TRY(edit_remove_record(edit, event));
     TRY(event_repeat(edit, *event));
     TRY(edit_close_substep(edit));
-    TRY(run_substep(edit, run_stored, event, &refused));
+    TRY(run_substep(edit, event, &refused));
     return budget_predict_work(edit, budget, event, edit->columns_visited - visited);
-}
-
-static cm_status advance_fire(edit *edit, const event *unused)
-{
-    (void)unused;
-    return fire_advance(edit);
 }
 
 /* A fire that cannot go on goes out. */
@@ -435,7 +392,7 @@ static cm_status run_fire(edit *edit, const wait_budget *budget)
 {
     bool refused;
     TRY(budget_predict_fire(edit, budget));
-    TRY(run_substep(edit, advance_fire, &(event){.name = "fire"}, &refused));
+    TRY(run_substep(edit, &(event){.name = "fire"}, &refused));
     return refused ? fire_douse(edit, map_region(edit->map)) : CM_OK;
 }
 

@@ -23,15 +23,12 @@ cm_status cm_map_list_unheld(const cm_map *map, const cm_collapse_options *optio
                              cm_surface_fn *visit, void *context, cm_error *error)
 {
     cm_collapse_options ours;
-    layer_refs loose = {0};
+    surface_keys loose = {0};
     TRY(take_options(options, &ours, error));
     TRY(map_take_region(map, &ours.region, CM_REFUSED, error));
     cm_status status = find_unheld(map, ours.region, ours.no_span, &loose, error);
-    for (size_t i = 0; status == CM_OK && i < loose.count; i++) {
-        layer_ref layer = loose.items[i];
-        visit(context,
-              (cm_surface){key_x(layer.column), key_z(layer.column), (int32_t)layer.index});
-    }
+    for (size_t i = 0; status == CM_OK && i < loose.count; i++)
+        visit(context, key_surface(loose.items[i]));
     free(loose.items);
     return status;
 }

@@ -33,15 +33,20 @@ cm_status commit_finish(cm_status status, cm_commit **commit)
     return status;
 }
 
+void *copy_to_arena(arena *arena, const form *form, const void *value)
+{
+    void *copy = arena_zeroed(arena, 1, form_measure(form, value));
+    if (copy)
+        form_copy(form, value, copy);
+    return copy;
+}
+
 cm_status commit_make(cm_commit *owner, const commit_kind *kind, const void *arguments,
                       commit *made, cm_error *error)
 {
-    void *copy = arena_zeroed(&owner->arena, 1, form_measure(kind->form, arguments));
-    if (!copy)
-        return fail_memory(error);
-    form_copy(kind->form, arguments, copy);
-    *made = (commit){.kind = kind, .arguments = copy};
-    return CM_OK;
+    *made =
+        (commit){.kind = kind, .arguments = copy_to_arena(&owner->arena, kind->form, arguments)};
+    return made->arguments ? CM_OK : fail_memory(error);
 }
 
 cm_status commit_run(edit *edit, const commit *commit)

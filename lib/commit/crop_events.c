@@ -2,24 +2,19 @@
 #include "commit/transform.h"
 #include "map/crop.h"
 
-/* Leaves `text` empty if all that the event does is outside the region. */
-static cm_status move_action(const cm_event *event, cm_region region, cm_buffer *text,
-                             cm_error *error)
-{
-    cm_commit *action;
-    cm_region within = {0, 0, region.width, region.height};
-    cm_status status = cm_commit_parse(event->commit, &action, error);
-    if (status == CM_OK && transform_commit(&(transform){.from = region}, &within, &action->root))
-        status = cm_commit_write(action, cm_buffer_sink(text), error);
-    cm_commit_free(action);
-    return error_within(error, status, "event '%s': ", event->name);
-}
-
+/* An event is left out if all that it does is outside the region. */
 static cm_status crop_event(cm_event event, cm_region region, cm_map *cropped, cm_error *error)
 {
+    cm_commit *action;
     cm_buffer text = {0};
-    cm_status status = move_action(&event, region, &text, error);
-    if (status == CM_OK && text.size > 0) {
+    cm_region within = map_region(cropped);
+    cm_status status = cm_commit_parse(event.commit, &action, error);
+    if (status == CM_OK && transform_commit(&(transform){.from = region}, &within, &action->root))
+        status = cm_commit_write(action, cm_buffer_sink(&text), error);
+    cm_commit_free(action);
+    if (status != CM_OK) {
+        error_prefix(error, "event '%s': ", event.name);
+    } else if (text.size > 0) {
         text.bytes[text.size - 1] = '\0'; /* it was a line */
         event.commit = text.bytes;
         status = map_add_record(cropped, RECORD_EVENT, &event, error);

@@ -67,8 +67,7 @@ static cm_status apply_damage(edit *edit, const void *arguments)
     if (damage.element && edit->options.notice)
         warn_about_typo(edit, damage.element);
     /* A scheduled commit may be freed before its effects are reported. */
-    if (damage.element && edit->options.report &&
-        !(damage.element = arena_text(&edit->scratch, damage.element)))
+    if (edit->options.report && !arena_keep_text(&edit->scratch, &damage.element))
         return fail_memory(edit->error);
     if (given->at.kind != GIVEN_NEITHER) {
         TRY(sphere_at(edit, &given->at, given->radius, &sphere));
@@ -137,19 +136,16 @@ typedef struct crater_arguments {
     cm_region region;
     point_or_place at;
     double radius;
-    float bottom[4], top[4];
+    cm_layer band; /* only its faces count */
 } crater_arguments;
 
 static cm_status dig_column(edit *edit, const crater_arguments *crater, int32_t x, int32_t z)
 {
     column column;
-    cm_layer heights = {0};
-    memcpy(heights.bottom, crater->bottom, sizeof heights.bottom);
-    memcpy(heights.top, crater->top, sizeof heights.top);
     edit_take_column(edit, x, z, &column);
     for (size_t i = column.count; i--;)
         if (material_of(edit->map, &column.layers[i])->hp)
-            TRY(dig_layer(edit, &heights, "crater", x, z, &column, i));
+            TRY(dig_layer(edit, &crater->band, "crater", x, z, &column, i));
     return edit_put_column_if_changed(edit, x, z, &column);
 }
 
@@ -178,7 +174,7 @@ static const char *check_crater(const void *arguments)
         return "crater needs either 'region' or 'at'";
     if (by_radius == (bool)isnan(crater->radius))
         return "'at' and 'radius' go together";
-    return face_under(crater->bottom, crater->top) && !faces_equal(crater->bottom, crater->top)
+    return face_under(crater->band.bottom, crater->band.top) && layer_has_volume(&crater->band)
                ? NULL
                : "a crater's top must be above its bottom";
 }
@@ -191,15 +187,15 @@ static const field crater_fields[] = {
           .help = "or a point [x, y, z] or a place, with"),
     FIELD(crater_arguments, radius, FIELD_REAL, .max = 1e10,
           .help = "metres on the plan, to the centres of columns"),
-    FIELD(crater_arguments, bottom, FIELD_HEIGHTS, REQUIRED,
-          .help = "one height, or four: NW, NE, SE, SW"),
-    FIELD(crater_arguments, top, FIELD_HEIGHTS, .help = "likewise (the sky)"),
+    FIELD_AS("bottom", crater_arguments, band.bottom, FIELD_HEIGHTS, REQUIRED,
+             .help = "one height, or four: NW, NE, SE, SW"),
+    FIELD_AS("top", crater_arguments, band.top, FIELD_HEIGHTS, .help = "likewise (the sky)"),
 };
 const commit_kind crater_kind = {
     .name = "crater",
     .form = &(const form){FORM("crater", crater_arguments, crater_fields), .check = check_crater,
                           .defaults = &(const crater_arguments){.radius = NAN,
-                                                                .top = {SKY, SKY, SKY, SKY}}},
+                                                                .band.top = {SKY, SKY, SKY, SKY}}},
     .apply = apply_crater,
     .summary = "cut a band of heights out of the destructible layers",
     .example = "{kind: crater, at: \"8,8\", radius: 3, bottom: 0.5}",

@@ -1,5 +1,4 @@
 #include "commit/fixture_commits.h"
-#include "base/words.h"
 #include "commit/lookup.h"
 #include "map/fixtures.h"
 #include "map/obstacles.h"

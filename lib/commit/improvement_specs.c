@@ -213,15 +213,12 @@ static cm_status resolve(void *context, const commit *commit)
     set_improvement_arguments *set; /* the caller owns the commit, and means to change it */
     memcpy((void *)&set, (const void *)&commit->arguments, sizeof commit->arguments);
     improvement_traits *traits = &set->traits;
-    const cm_spec *found = cm_specs_find(resolver->specs, set->id.text);
-    cm_spec *spec =
-        found ? arena_zeroed(resolver->reader.arena, 1, form_measure(&spec_form, found)) : NULL;
-    if (found && !spec)
-        return fail_memory(resolver->reader.error);
-    if (!found && !(traits->given & TRAIT_HP))
+    const cm_spec *spec = cm_specs_find(resolver->specs, set->id.text);
+    if (!spec && !(traits->given & TRAIT_HP))
         return unknown_id(resolver, &set->id);
     if (spec) {
-        form_copy(&spec_form, found, spec);
+        if (!(spec = copy_to_arena(resolver->reader.arena, &spec_form, spec)))
+            return fail_memory(resolver->reader.error);
         traits->hp = traits->given & TRAIT_HP ? traits->hp : spec->hp;
         traits->severable = traits->given & TRAIT_SEVERABLE ? traits->severable : spec->severable;
         traits->flags = traits->given & TRAIT_FLAGS ? traits->flags : spec->flags;

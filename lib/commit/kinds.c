@@ -75,10 +75,7 @@ static cm_status read_commit(const reader *reader, const node *given, void *valu
         return fail_at(reader, given,
                        "a commit needs a 'kind', with a space after its colon (cm-commit --help "
                        "kinds lists them)");
-    if (commit_kind_named(kind->text, &commit->kind, reader->error) != CM_OK) {
-        blame(reader, kind->line, kind->column);
-        return CM_INVALID;
-    }
+    TRY(error_at(reader, kind, commit_kind_named(kind->text, &commit->kind, reader->error)));
     void *arguments = arena_zeroed(reader->arena, 1, commit->kind->form->size);
     if (!arguments)
         return fail_memory(reader->error);
@@ -92,8 +89,7 @@ static void write_commit(writer *writer, const void *value)
 {
     const commit *commit = value;
     write_open(writer, '{');
-    write_key(writer, "kind");
-    write_string(writer, commit->kind->name);
+    put_text(writer, "kind", commit->kind->name);
     write_members(writer, commit->kind->form, commit->arguments);
     write_close(writer, '}');
 }
@@ -107,17 +103,23 @@ cm_status commit_from_node(const node *given, const char *name, cm_commit **comm
         read_commit(&(reader){name, &(*commit)->arena, error}, given, &(*commit)->root), commit);
 }
 
-cm_status cm_commit_parse(const char *text, cm_commit **commit, cm_error *error)
+cm_status read_commit_text(const reader *reader, const char *text, commit *commit)
 {
     document *document;
     const node *root;
-    *commit = NULL;
-    TRY(document_open(text, strlen(text), "commit", &document, error));
-    cm_status status = document_only(document, &root, error);
+    TRY(document_open(text, strlen(text), reader->name, &document, reader->error));
+    cm_status status = document_only(document, &root, reader->error);
     if (status == CM_OK)
-        status = commit_from_node(root, "commit", commit, error);
+        status = read_commit(reader, root, commit);
     document_close(document);
     return status;
+}
+
+cm_status cm_commit_parse(const char *text, cm_commit **commit, cm_error *error)
+{
+    TRY(commit_new("commit", commit, error));
+    reader reader = {"commit", &(*commit)->arena, error};
+    return commit_finish(read_commit_text(&reader, text, &(*commit)->root), commit);
 }
 
 cm_status cm_commit_write(const cm_commit *commit, cm_sink sink, cm_error *error)
@@ -149,36 +151,26 @@ const commit_kind batch_kind = {
     .example = "{kind: batch, commits: [{kind: remove_layer, region: [0,0,1,1]}]}",
 };
 
-static cm_status visit_form(const form *form, const void *value, commit_visitor *visit,
-                            void *context);
-
 static cm_status visit_field(const field *field, const void *value, commit_visitor *visit,
                              void *context)
 {
-    if (field->type == FIELD_CUSTOM && field->custom == &commit_field)
+    if (field->custom == &commit_field)
         return visit_commits(value, visit, context);
-    if (field->type == FIELD_STRUCT)
-        return visit_form(field->form, value, visit, context);
-    if (field->type == FIELD_LIST) {
-        any_list list = list_of(value);
-        for (size_t i = 0; i < list.count; i++)
-            TRY(visit_field(field->item, list_item(field, &list, i), visit, context));
+    for (size_t i = 0; field->type == FIELD_STRUCT && i < field->form->count; i++) {
+        const struct field *member = &field->form->fields[i];
+        TRY(visit_field(member, field_in(member, value), visit, context));
     }
-    return CM_OK;
-}
-
-static cm_status visit_form(const form *form, const void *value, commit_visitor *visit,
-                            void *context)
-{
-    for (const field *field = form->fields; field < form->fields + form->count; field++)
-        TRY(visit_field(field, field_in(field, value), visit, context));
+    any_list list = field->type == FIELD_LIST ? list_of(value) : (any_list){0};
+    for (size_t i = 0; i < list.count; i++)
+        TRY(visit_field(field->item, list_item(field, &list, i), visit, context));
     return CM_OK;
 }
 
 cm_status visit_commits(const commit *root, commit_visitor *visit, void *context)
 {
     TRY(visit(context, root));
-    return visit_form(root->kind->form, root->arguments, visit, context);
+    return visit_field(&(field){.type = FIELD_STRUCT, .form = root->kind->form}, root->arguments,
+                       visit, context);
 }
 
 /* ---- Help ---- */

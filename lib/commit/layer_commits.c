@@ -9,10 +9,6 @@
           .help = "[x, z, width, height]")
 #define SELECTION_FIELD(owner) \
     FIELD(owner, selection, FIELD_STRUCT, INLINE, .form = &selection_form)
-#define UNSET_FACE         \
-    {                      \
-        NAN, NAN, NAN, NAN \
-    }
 
 /* ---- Selections ---- */
 
@@ -208,9 +204,10 @@ static const field resize_fields[] = {
 const commit_kind resize_layer_kind = {
     .name = "resize_layer",
     .form =
-        &(const form){
-            FORM("resize_layer", resize_layer_arguments, resize_fields), .check = check_resize,
-            .defaults = &(const resize_layer_arguments){.bottom = UNSET_FACE, .top = UNSET_FACE}},
+        &(const form){FORM("resize_layer", resize_layer_arguments, resize_fields),
+                      .check = check_resize,
+                      .defaults = &(const resize_layer_arguments){.bottom = {NAN, NAN, NAN, NAN},
+                                                                  .top = {NAN, NAN, NAN, NAN}}},
     .apply = apply_resize_layer,
     .summary = "move the top or bottom of a layer",
     .example = "{kind: resize_layer, region: [3,2,1,1], top: [4,5,5,4]}",

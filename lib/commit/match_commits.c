@@ -1,5 +1,4 @@
 #include "commit/match_commits.h"
-#include "base/words.h"
 #include "commit/lookup.h"
 #include "map/catalog.h"
 #include "map/index.h"

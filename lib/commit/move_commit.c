@@ -1,4 +1,4 @@
-/* The commit that walks a unit, if lib/gate finds the move valid: move_unit. */
+/* The commit that walks a unit if lib/gate finds the move valid, and making one from a route. */
 #include "commit/lookup.h"
 #include "gate/verdict.h"
 #include "map/obstacles.h"
@@ -40,6 +40,7 @@ static shell_word for_shell(const char *name)
 {
     shell_word word;
     char *end = word.text;
+    ASSERT(4 * strlen(name) + 3 <= sizeof word.text);
     bool plain =
         !name[strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-")];
     end = stpcpy(end, plain ? "" : "'");
@@ -110,3 +111,20 @@ const commit_kind move_unit_kind = {
     .summary = "walk a unit along straight segments, if the gate allows",
     .example = "{kind: move_unit, unit: scout, via: [\"0,4\"], to: \"5,4\", allowance: 30m}",
 };
+
+cm_status cm_route_commit(const cm_map *map, const cm_move *move, const cm_route *route,
+                          cm_commit **commit, cm_error *error)
+{
+    cm_move ours;
+    cm_walker walker;
+    cm_buffer text = {0};
+    *commit = NULL;
+    TRY(move_take(move, &ours, &walker, error));
+    if (ours.unit && !cm_map_find_token(map, ours.unit))
+        return fail(error, CM_INVALID, "no token is labelled '%s'", ours.unit);
+    cm_status status = route_commit_text(&ours, route, &text, error);
+    if (status == CM_OK)
+        status = cm_commit_parse(text.bytes, commit, error);
+    cm_buffer_free(&text);
+    return status;
+}

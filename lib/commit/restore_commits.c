@@ -33,19 +33,21 @@ static cm_status check_whole_map(const cm_map *map, cm_error *error)
     return check_all_records(map, error);
 }
 
-static cm_status check_records_at(const cm_map *map, record_kind kind, const saved_column *at,
-                                  cm_error *error)
+/* Those of one kind, on the columns that the substep stored. */
+static cm_status check_standing(const edit *edit, record_kind kind)
 {
-    nearby nearby = nearby_start(map, kind, (cm_region){at->x, at->z, 1, 1});
-    for (const void *record; (record = nearby_next(&nearby));)
-        TRY(check_unchanged(map, record, error));
+    for (size_t i = 0; map_record_count(edit->map, kind) && i < edit->substep.columns.count; i++) {
+        const saved_column *at = &edit->substep.columns.items[i];
+        nearby near = nearby_start(edit->map, kind, (cm_region){at->x, at->z, 1, 1});
+        for (const void *record; (record = nearby_next(&near));)
+            TRY(check_unchanged(edit->map, record, edit->error));
+    }
     return CM_OK;
 }
 
 /* Checks what the substep did not write, but may have undermined. */
 static cm_status check_dependants(const edit *edit, cm_header before)
 {
-    static const record_kind standing[] = {RECORD_TOKEN, RECORD_LINK};
     const cm_map *map = edit->map;
     size_t spawns = map_record_count(map, RECORD_SPAWN);
     bool replaced[RECORD_KINDS] = {0}, changed[RECORD_KINDS] = {0};
@@ -62,10 +64,8 @@ static cm_status check_dependants(const edit *edit, cm_header before)
         replaced[RECORD_BIOME] || replaced[RECORD_TOWN] || changed[RECORD_TOWN] ||
         changed[RECORD_ROAD])
         return check_all_records(map, edit->error);
-    for (size_t k = 0; k < COUNT_OF(standing); k++)
-        for (size_t i = 0; map_record_count(map, standing[k]) && i < edit->substep.columns.count;
-             i++)
-            TRY(check_records_at(map, standing[k], &edit->substep.columns.items[i], edit->error));
+    TRY(check_standing(edit, RECORD_TOKEN));
+    TRY(check_standing(edit, RECORD_LINK));
     /* A gap among the spawns shows in the number of the last. */
     return replaced[RECORD_SPAWN] && spawns
                ? check_record(map, cm_map_spawn(map, spawns - 1), edit->error)
@@ -84,6 +84,7 @@ static cm_status close_verbatim_substep(edit *edit, cm_header before)
 
 cm_status restore_delta(edit *edit, const uint8_t *delta, size_t size)
 {
+    ASSERT(!edit->substep.columns.count);
     cm_header before = edit->map->header;
     TRY(delta_write(edit, delta, size));
     return close_verbatim_substep(edit, before);
@@ -195,7 +196,7 @@ static const field *key_field(record_kind kind)
 {
     if (record_is_numbered(kind))
         return &by_number;
-    if (kind == RECORD_IMPROVEMENT || kind == RECORD_FLAME)
+    if (record_types[kind].key == place_key)
         return &by_column;
     return record_types[kind].key ? &by_name : &by_nothing;
 }

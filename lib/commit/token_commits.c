@@ -202,6 +202,11 @@ const commit_kind remove_token_kind = {
 
 /* ---- Statuses ---- */
 
+typedef struct status_arguments {
+    const char *unit, *status;
+    int64_t until; /* 0 for never */
+} status_arguments;
+
 /* Stores a token without one status, or with it set anew. */
 static cm_status change_status(edit *edit, const status_arguments *change, bool set)
 {

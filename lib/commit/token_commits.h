@@ -28,12 +28,6 @@ typedef struct drop_object_arguments {
     const char *team, *data;
 } drop_object_arguments;
 
-/* Of apply_status and remove_status. */
-typedef struct status_arguments {
-    const char *unit, *status;
-    int64_t until; /* 0 for never */
-} status_arguments;
-
 typedef struct set_detection_arguments {
     const char *unit;
     cm_detection detection;

@@ -1,14 +1,11 @@
 #include "commit/zone_commits.h"
-#include "base/number.h"
 #include "base/words.h"
 #include "commit/layer_commits.h"
 #include "commit/lookup.h"
 #include "map/clock.h"
-#include "map/index.h"
 #include "map/zone.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define WALL_HEIGHT 3.0
 

@@ -24,8 +24,6 @@ enum {
     LONGEST_SCRIPT = 2 + CM_MAX_LAYERS * (2 + LAYER_ENCODED_LIMIT)
 };
 
-static const float height_zero[4] = {0};
-
 /* ---- Packing ---- */
 
 /* LEB128. */

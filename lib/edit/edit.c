@@ -128,19 +128,9 @@ static void join_and_transpose(changed_regions *all)
 /* A material that is `replaced` may be in any column; one that comes or goes is in none. */
 static bool add_place_of(changed_regions *all, const cm_map *map, const void *record, bool replaced)
 {
-    if (!record)
-        return true;
-    const record_type *type = record_type_of(record);
-    record_kind kind = record_kind_of(record);
-    uint32_t key = (uint32_t)record_key_of(record).number;
-    cm_region place = {0};
-    if (type->extent)
-        place = region_overlap(type->extent(record), map_region(map));
-    else if (kind == RECORD_IMPROVEMENT || kind == RECORD_FLAME)
-        place = (cm_region){key_x(key), key_z(key), 1, 1};
-    else if (kind == RECORD_RULES || (kind == RECORD_MATERIAL && replaced))
-        place = map_region(map);
-    return region_is_empty(place) || vec_push(all, place);
+    cm_region place = region_overlap(record_reach(record), map_region(map));
+    return region_is_empty(place) || (record_kind_of(record) == RECORD_MATERIAL && !replaced) ||
+           vec_push(all, place);
 }
 
 static bool list_changed(const edit *edit, changed_regions *all)
@@ -165,6 +155,7 @@ static bool list_changed(const edit *edit, changed_regions *all)
 
 cm_status report_changes(edit *edit)
 {
+    ASSERT(!edit->substep.columns.count);
     changed_regions all = {0};
     if (!edit->options.report || edit->changes_reported)
         return CM_OK;

@@ -6,7 +6,6 @@
 #ifndef EDIT_EDIT_H
 #define EDIT_EDIT_H
 
-#include "edit/effects.h"
 #include "edit/journal.h"
 #include "edit/tracking.h"
 #include "text/notation.h"
@@ -18,6 +17,9 @@ enum {
     TAG_PART = 0xFE00, /* once stored, tells apart the layers of one origin */
     TAG_FIRST_PART = 0x200
 };
+
+/* A level face at the floor of the map. */
+static const float height_zero[4] = {0};
 
 /* Either may be NULL. Both last to the end of the edit. */
 typedef struct record_change {
@@ -110,10 +112,14 @@ static inline bool edit_is_prevalidated(const edit *edit)
     return edit->map->version_1_rules && !edit->is_timed;
 }
 
+/* An effect on something, where it is now. `cause` may be NULL. */
+cm_effect layer_effect(const cm_map *map, int32_t x, int32_t z, const cm_layer *layer,
+                       cm_effect_kind kind, const char *cause);
+cm_effect door_effect(const cm_aperture *door, cm_effect_kind kind, const char *cause);
+cm_effect token_effect(const token *token, cm_effect_kind kind, const char *cause);
 /* Notes an effect, if anyone is listening. Its texts must last to the end of the edit. */
 cm_status edit_report(edit *edit, cm_effect effect);
-/* Notes once, as rectangles, where an edit whose last substep is closed changed a column or record.
- */
+/* Notes once, as rectangles, where the whole edit changed a column or record. */
 cm_status report_changes(edit *edit);
 
 #define refuse(edit, ...) fail((edit)->error, CM_REFUSED, __VA_ARGS__)

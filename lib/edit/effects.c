@@ -1,4 +1,5 @@
-#include "edit/effects.h"
+/* The entries of a commit's report: making them, and writing them as JSON. */
+#include "edit/edit.h"
 #include "text/write.h"
 
 cm_effect layer_effect(const cm_map *map, int32_t x, int32_t z, const cm_layer *layer,
@@ -38,14 +39,6 @@ static const char *const effect_names[] = {"refused",  "changed",   "destroyed",
                                            "hurt",     "displaced", "killed",    "breached",
                                            "pillaged", "ignited",   "expired"};
 
-static void write_text(writer *writer, const char *key, const char *text)
-{
-    if (text) {
-        write_key(writer, key);
-        write_string(writer, text);
-    }
-}
-
 static void write_measures(writer *writer, const cm_effect *effect)
 {
     if (!region_is_empty(effect->region)) {
@@ -71,18 +64,15 @@ cm_status cm_effect_write(const cm_effect *effect, cm_sink sink, cm_error *error
     writer writer;
     if ((size_t)effect->kind >= COUNT_OF(effect_names))
         return fail(error, CM_INVALID, "unknown kind of effect %d", (int)effect->kind);
-    writer_start(&writer, sink, false);
-    write_open(&writer, '{');
+    answer_start(&writer, sink);
     if (effect->commit) {
         write_key(&writer, "commit");
         write_int(&writer, (int64_t)effect->commit);
     }
-    write_text(&writer, "effect", effect_names[effect->kind]);
-    write_text(&writer, "what", effect->what);
-    write_text(&writer, "name", effect->name);
+    put_text(&writer, "effect", effect_names[effect->kind]);
+    put_text(&writer, "what", effect->what);
+    put_text(&writer, "name", effect->name);
     write_measures(&writer, effect);
-    write_text(&writer, "detail", effect->detail);
-    write_close(&writer, '}');
-    write_newline(&writer);
-    return out_finish(&writer.out, error);
+    put_text(&writer, "detail", effect->detail);
+    return answer_finish(&writer, error);
 }

@@ -38,35 +38,34 @@ typedef struct differences {
     arena *arena;
     VEC(column_spec) columns;
     record_specs removed, stored;
+    bool out_of_memory;
 } differences;
 
-static bool add_column(differences *found, int32_t x, int32_t z)
+static void add_column(differences *found, int32_t x, int32_t z)
 {
     stack wanted = map_column(found->to, x, z);
     if (stacks_equal(map_column(found->from, x, z), wanted))
-        return true;
+        return;
     layer_spec *layers = arena_zeroed(found->arena, wanted.count, sizeof *layers);
     for (size_t i = 0; layers && i < wanted.count; i++) {
         layers[i] = layer_to_spec(found->to, &wanted.layers[i]);
-        if (wanted.layers[i].type >= CM_FIRST_OWN_MATERIAL &&
-            !(layers[i].type.text = arena_text(found->arena, layers[i].type.text)))
-            return false;
+        if (wanted.layers[i].type >= CM_FIRST_OWN_MATERIAL)
+            found->out_of_memory |= !arena_keep_text(found->arena, &layers[i].type.text);
     }
-    return layers && vec_push(&found->columns, (column_spec){x, z, {layers, wanted.count}});
+    found->out_of_memory |=
+        !layers || !vec_push(&found->columns, (column_spec){x, z, {layers, wanted.count}});
 }
 
 /* Passes over the chunks that the two share, in the page whose NW column is west, north. */
-static bool add_page(differences *found, int32_t west, int32_t north)
+static void add_page(differences *found, int32_t west, int32_t north)
 {
     const store *from = &found->from->store, *to = &found->to->store;
     for (int32_t z = north; z < MIN(north + PAGE_SIDE, from->height); z += CHUNK_SIDE)
         for (int32_t x = west; x < MIN(west + PAGE_SIDE, from->width); x += CHUNK_SIDE) {
             bool shared = store_chunk(from, x, z) == store_chunk(to, x, z);
             for (int slot = 0; !shared && slot < CHUNK_COLUMNS; slot++)
-                if (!add_column(found, x + slot % CHUNK_SIDE, z + slot / CHUNK_SIDE))
-                    return false;
+                add_column(found, x + slot % CHUNK_SIDE, z + slot / CHUNK_SIDE);
         }
-    return true;
 }
 
 static int compare_columns(const void *first, const void *second)
@@ -75,42 +74,37 @@ static int compare_columns(const void *first, const void *second)
     return ORDER(column_key(a->x, a->z), column_key(b->x, b->z));
 }
 
-static bool add_columns(differences *found)
+static void add_columns(differences *found)
 {
     const store *from = &found->from->store, *to = &found->to->store;
     for (int32_t z = 0; z < from->height; z += PAGE_SIDE)
         for (int32_t x = 0; x < from->width; x += PAGE_SIDE) {
             size_t page = store_page_index(from, x, z);
-            if (from->pages[page] != to->pages[page] && !add_page(found, x, z))
-                return false;
+            if (from->pages[page] != to->pages[page] && !found->out_of_memory)
+                add_page(found, x, z);
         }
     vec_sort(&found->columns, compare_columns);
-    return true;
 }
 
-static bool add_record(record_specs *list, arena *arena, const void *record)
+static void add_record(differences *found, record_specs *list, const void *record)
 {
     const record_type *type = record_type_of(record);
-    void *copy = arena_zeroed(arena, 1, form_measure(type->form, record));
-    if (copy)
-        form_copy(type->form, record, copy);
-    return copy && vec_push(list, (record_spec){record_kind_of(record), copy,
-                                                type->key ? type->key(copy) : numbered(0)});
+    const void *copy = copy_to_arena(found->arena, type->form, record);
+    found->out_of_memory |=
+        !copy || !vec_push(list, (record_spec){record_kind_of(record), copy,
+                                               type->key ? type->key(copy) : numbered(0)});
 }
 
-static bool add_records(differences *found, record_kind kind)
+static void add_records(differences *found, record_kind kind)
 {
     const table *from = found->from->tables.of[kind], *to = found->to->tables.of[kind];
     const void *record;
     for (size_t i = 0; from != to && (record = table_at(from, i)); i++)
-        if (!table_find(to, record_key_of(record)) &&
-            !add_record(&found->removed, found->arena, record))
-            return false;
+        if (!table_find(to, record_key_of(record)))
+            add_record(found, &found->removed, record);
     for (size_t i = 0; from != to && (record = table_at(to, i)); i++)
-        if (record_hash(table_find(from, record_key_of(record))) != record_hash(record) &&
-            !add_record(&found->stored, found->arena, record))
-            return false;
-    return true;
+        if (record_hash(table_find(from, record_key_of(record))) != record_hash(record))
+            add_record(found, &found->stored, record);
 }
 
 /* Moves a VEC into the arena, as a LIST_OF. */
@@ -128,12 +122,12 @@ static bool fill_restore(const cm_map *from, const cm_map *to, arena *arena,
         restore->seed = to->header.seed;
     if (from->header.vertical_bounds != to->header.vertical_bounds)
         restore->vertical_bounds = to->header.vertical_bounds;
-    bool fine = add_columns(&found);
-    for (record_kind kind = 0; fine && kind < RECORD_KINDS; kind++)
-        fine = add_records(&found, kind);
-    fine = fine && keep_list(arena, &restore->columns, &found.columns) &&
-           keep_list(arena, &restore->remove, &found.removed) &&
-           keep_list(arena, &restore->records, &found.stored);
+    add_columns(&found);
+    for (record_kind kind = 0; kind < RECORD_KINDS; kind++)
+        add_records(&found, kind);
+    bool fine = !found.out_of_memory && keep_list(arena, &restore->columns, &found.columns) &&
+                keep_list(arena, &restore->remove, &found.removed) &&
+                keep_list(arena, &restore->records, &found.stored);
     free(found.columns.items);
     free(found.removed.items);
     free(found.stored.items);

@@ -59,8 +59,7 @@ cm_status read_log_line(const reader *reader, const node *given, log_line *line)
 
 static void write_delta(writer *writer, const char *key, const cm_buffer *delta)
 {
-    write_key(writer, key);
-    write_open(writer, '{');
+    open_object(writer, key);
     write_key(writer, "packed");
     write_literal(writer, "\"");
     base64_write(&writer->out, delta->bytes, delta->size);
@@ -72,8 +71,7 @@ cm_status write_log_line(cm_sink sink, const log_line *line, const log_entry *en
                          cm_error *error)
 {
     writer writer;
-    writer_start(&writer, sink, false);
-    write_open(&writer, '{');
+    answer_start(&writer, sink);
     write_members(&writer, &log_line_form, line);
     if (entry) {
         write_key(&writer, "commit");
@@ -81,9 +79,7 @@ cm_status write_log_line(cm_sink sink, const log_line *line, const log_entry *en
         write_delta(&writer, "result", entry->result);
         write_delta(&writer, "inverse", entry->inverse);
     }
-    write_close(&writer, '}');
-    write_newline(&writer);
-    return out_finish(&writer.out, error);
+    return answer_finish(&writer, error);
 }
 
 /* A sink that measures JSON. */

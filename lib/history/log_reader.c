@@ -137,28 +137,21 @@ static cm_status torn_tail(const log_text *log, log_tail *tail, cm_error *error)
     return status == CM_INVALID ? CM_OK : status;
 }
 
-/* Goes back over one run, to its `begin`. Not `found` if it was saved, or has no marks. */
-static cm_status back_over_run(log_cursor *cursor, log_tail *run, bool *found, cm_error *error)
-{
-    TRY(read_back(cursor, error));
-    run->sent = cursor->line.mark == CM_LOG_SENT;
-    if (run->sent)
-        TRY(read_back(cursor, error));
-    for (; cursor->line.commit; run->commits++)
-        TRY(read_back(cursor, error));
-    run->start = cursor->start;
-    *found = cursor->line.mark == CM_LOG_BEGIN;
-    return CM_OK;
-}
-
-/* The last run may have been killed. One before it was not, unless its map was saved after all. */
+/* Goes back over one run, to its `begin`, and adds it to the tail unless it was saved or has no
+ * marks. The last run may have been killed. One before it was not, unless its map was saved after
+ * all. */
 static cm_status widen_tail(log_cursor *cursor, log_tail *tail, bool *widened, cm_error *error)
 {
-    log_tail wider = *tail;
-    TRY(back_over_run(cursor, &wider, widened, error));
-    *widened &= wider.sent || tail->start == tail->torn;
+    size_t commits = tail->commits;
+    TRY(read_back(cursor, error));
+    bool sent = cursor->line.mark == CM_LOG_SENT;
+    if (sent)
+        TRY(read_back(cursor, error));
+    for (; cursor->line.commit; commits++)
+        TRY(read_back(cursor, error));
+    *widened = cursor->line.mark == CM_LOG_BEGIN && (sent || tail->start == tail->torn);
     if (*widened)
-        *tail = wider;
+        *tail = (log_tail){cursor->start, tail->torn, commits, sent};
     return CM_OK;
 }
 

@@ -115,8 +115,8 @@ static bool is_wide(slope_range range)
 static void include_point(slope_range *range, double distance, double height)
 {
     double slope = height / distance;
-    range->low = slope < range->low ? slope : range->low;
-    range->high = slope > range->high ? slope : range->high;
+    range->low = MIN(slope, range->low);
+    range->high = MAX(slope, range->high);
 }
 
 static slope_range subtended(const listed_prism *prism, azimuth_span span)
@@ -170,19 +170,22 @@ static bool is_lit(const blast_shadows *shadows, slope_range range)
     return false;
 }
 
-static bool cast_shadow(blast_shadows *shadows, slope_range shadow)
+static inline void add_lit(blast_shadows *shadows, slope_range range)
+{
+    if (is_wide(range) && !vec_push(&shadows->lit, range))
+        shadows->out_of_memory = true;
+}
+
+static void cast_shadow(blast_shadows *shadows, slope_range shadow)
 {
     for (size_t i = shadows->lit.count; i--;) {
         slope_range lit = shadows->lit.items[i];
-        slope_range under = {lit.low, shadow.low}, over = {shadow.high, lit.high};
         if (shadow.high <= lit.low || shadow.low >= lit.high)
             continue;
         shadows->lit.items[i] = shadows->lit.items[--shadows->lit.count];
-        if ((is_wide(under) && !vec_push(&shadows->lit, under)) ||
-            (is_wide(over) && !vec_push(&shadows->lit, over)))
-            return false;
+        add_lit(shadows, (slope_range){lit.low, shadow.low});
+        add_lit(shadows, (slope_range){shadow.high, lit.high});
     }
-    return true;
 }
 
 /* ---- One column ---- */
@@ -199,9 +202,9 @@ static slope_range entry_slopes(const blast_shadows *shadows, const prism_column
             continue;
         double floor = other->top[0] / span.at[0], ceiling = other->bottom[0] / span.at[0];
         if (other->top[0] + other->top[1] <= middle)
-            way.low = floor > way.low ? floor : way.low;
+            way.low = MAX(floor, way.low);
         else if (other->bottom[0] + other->bottom[1] >= middle)
-            way.high = ceiling < way.high ? ceiling : way.high;
+            way.high = MIN(ceiling, way.high);
     }
     return way;
 }
@@ -225,7 +228,7 @@ static void cut_section(const blast_shadows *shadows, const prism_column *column
     }
 }
 
-static bool cross_span(blast_shadows *shadows, const prism_column *column, azimuth azimuth,
+static void cross_span(blast_shadows *shadows, const prism_column *column, azimuth azimuth,
                        azimuth_span span)
 {
     cut_section(shadows, column, azimuth, span);
@@ -240,13 +243,12 @@ static bool cross_span(blast_shadows *shadows, const prism_column *column, azimu
         at->lit_beyond = true;
     }
     FOR_PRISMS (at, shadows, column)
-        if (at->prism.shields && !cast_shadow(shadows, subtended(at, span)))
-            return false;
-    return true;
+        if (at->prism.shields)
+            cast_shadow(shadows, subtended(at, span));
 }
 
 /* A face is four triangles, so it bends where the azimuth crosses the column's diagonals. */
-static bool cross_column(blast_shadows *shadows, const prism_column *column, azimuth azimuth,
+static void cross_column(blast_shadows *shadows, const prism_column *column, azimuth azimuth,
                          azimuth_span whole)
 {
     double east = shadows->centre.x / shadows->cell - column->x;
@@ -258,12 +260,11 @@ static bool cross_column(blast_shadows *shadows, const prism_column *column, azi
         for (int i = 0; i < 2; i++) {
             if (!(bends[i] > whole.at[0] && bends[i] < whole.at[1]))
                 continue;
-            if (!cross_span(shadows, column, azimuth, (azimuth_span){{whole.at[0], bends[i]}}))
-                return false;
+            cross_span(shadows, column, azimuth, (azimuth_span){{whole.at[0], bends[i]}});
             whole.at[0] = bends[i];
         }
     }
-    return cross_span(shadows, column, azimuth, whole);
+    cross_span(shadows, column, azimuth, whole);
 }
 
 /* ---- One azimuth ---- */
@@ -298,7 +299,7 @@ static void enter_bounds(azimuth_axis *axis, double distance, int32_t first, int
 }
 
 /* `counted` has it go on when all is dark, to count the columns that it crosses. */
-static bool cast_azimuth(blast_shadows *shadows, azimuth azimuth, bool counted)
+static void cast_azimuth(blast_shadows *shadows, azimuth azimuth, bool counted)
 {
     cm_region bounds = shadows->bounds;
     azimuth_axis x = {shadows->centre.x / shadows->cell, .rate = azimuth.east};
@@ -307,37 +308,33 @@ static bool cast_azimuth(blast_shadows *shadows, azimuth azimuth, bool counted)
     clip_to(&x, bounds.x, bounds.width, &whole);
     clip_to(&z, bounds.z, bounds.height, &whole);
     if (!(whole.at[0] < whole.at[1]))
-        return true;
+        return;
     enter_bounds(&x, whole.at[0], bounds.x, bounds.width);
     enter_bounds(&z, whole.at[0], bounds.z, bounds.height);
     shadows->lit.count = 0;
-    if (!vec_push(&shadows->lit, (slope_range){-INFINITY, INFINITY}))
-        return false;
+    add_lit(shadows, (slope_range){-INFINITY, INFINITY});
     for (double from = whole.at[0] + 0.0; from < whole.at[1] && (counted || shadows->lit.count);) {
         azimuth_axis *first = x.leaves < z.leaves ? &x : &z;
         azimuth_span part = {{from, MAX(from, MIN(first->leaves, whole.at[1]))}};
         prism_column *column = column_at(shadows, x.column, z.column);
         if (column)
             column->crossings += counted;
-        if (column && shadows->lit.count && !cross_column(shadows, column, azimuth, part))
-            return false;
+        if (column && shadows->lit.count)
+            cross_column(shadows, column, azimuth, part);
         enter_column(first, first->column + (first->rate > 0 ? 1 : -1));
         from = part.at[1];
     }
-    return true;
 }
 
 /* Casts an azimuth just either side of a direction, given in columns. */
-static bool cast_beside(blast_shadows *shadows, double east, double south, bool counted)
+static void cast_beside(blast_shadows *shadows, double east, double south, bool counted)
 {
     double metres = sqrt(east * east + south * south) * shadows->cell;
     for (int side = -1; metres > 0 && side <= 1; side += 2) {
         azimuth azimuth = {(east - side * BESIDE * south) / metres,
                            (south + side * BESIDE * east) / metres};
-        if (!cast_azimuth(shadows, azimuth, counted))
-            return false;
+        cast_azimuth(shadows, azimuth, counted);
     }
-    return true;
 }
 
 /* ---- All azimuths ---- */
@@ -377,7 +374,7 @@ static void nudge_centre(blast_shadows *shadows)
     shadows->radius += east || up || south ? 2 * NUDGE : 0;
 }
 
-static bool cast_near(blast_shadows *shadows, cm_vertex centre, double reach)
+static void cast_near(blast_shadows *shadows, cm_vertex centre, double reach)
 {
     cm_region bounds = shadows->bounds;
     double west = fmax(ceil(centre.x - reach), bounds.x),
@@ -385,36 +382,31 @@ static bool cast_near(blast_shadows *shadows, cm_vertex centre, double reach)
     double north = fmax(ceil(centre.z - reach), bounds.z),
            south = fmin(centre.z + reach, bounds.z + bounds.height);
     for (int side = 0; side < 4; side++) /* where the sides of columns are nearest */
-        if (!cast_beside(shadows, side_dx(side), side_dz(side), false))
-            return false;
+        cast_beside(shadows, side_dx(side), side_dz(side), false);
     for (int32_t z = (int32_t)north; z <= south; z++)
         for (int32_t x = (int32_t)west; x <= east; x++) {
             double across = x - centre.x, down = z - centre.z;
-            if (across * across + down * down <= reach * reach &&
-                !cast_beside(shadows, across, down, false))
-                return false;
+            if (across * across + down * down <= reach * reach)
+                cast_beside(shadows, across, down, false);
         }
-    return true;
 }
 
 /* Where the radius crosses the sides of columns. */
-static bool cast_rim(blast_shadows *shadows, cm_vertex centre, double reach)
+static void cast_rim(blast_shadows *shadows, cm_vertex centre, double reach)
 {
-    for (int side = 0; side < 4 && reach <= NEAR; side++) {
+    for (int side = 0; side < 4; side++) {
         double start = side % 2 ? centre.z : centre.x, sign = side < 2 ? 1 : -1;
         for (int64_t line = (int64_t)ceil(start - reach); (double)line < start + reach; line++) {
             double along = ((double)line - start) / reach,
                    across = sign * sqrt(MAX(1 - along * along, 0));
             azimuth azimuth = {(side % 2 ? across : along) / shadows->cell,
                                (side % 2 ? along : across) / shadows->cell};
-            if (!cast_azimuth(shadows, azimuth, false))
-                return false;
+            cast_azimuth(shadows, azimuth, false);
         }
     }
-    return true;
 }
 
-static bool cast_far(blast_shadows *shadows, cm_vertex centre)
+static void cast_far(blast_shadows *shadows, cm_vertex centre)
 {
     static const cm_vertex aims[] = {{0.5, 0.5}, {0, 0}, {1, 0}, {1, 1}, {0, 1}};
     for (size_t i = 0; i < shadows->columns.count; i++) {
@@ -424,15 +416,13 @@ static bool cast_far(blast_shadows *shadows, cm_vertex centre)
             (column->crossings >= FAR_AZIMUTHS && !column->fine))
             continue;
         for (size_t aim = 0; aim < COUNT_OF(aims); aim++)
-            if (!cast_beside(shadows, east + aims[aim].x, south + aims[aim].z, true))
-                return false;
+            cast_beside(shadows, east + aims[aim].x, south + aims[aim].z, true);
     }
-    return true;
 }
 
 /* Between two corners, a part may come within the radius before it goes into shadow. Far out, a
  * unit or a door may show through a slit. */
-static bool cast_between(blast_shadows *shadows, cm_vertex centre)
+static void cast_between(blast_shadows *shadows, cm_vertex centre)
 {
     for (const prism_column *column = shadows->columns.items; column < vec_end(&shadows->columns);
          column++) {
@@ -444,14 +434,10 @@ static bool cast_between(blast_shadows *shadows, cm_vertex centre)
                         !shadows->exposed.items[at->prism.target];
         for (int i = -FAN; in_doubt && away > 0 && i <= FAN; i++) {
             double turn = i / (FAN * away), length = metres * sqrt(1 + turn * turn);
-            if (!cast_azimuth(
-                    shadows,
-                    (azimuth){(east - turn * south) / length, (south + turn * east) / length},
-                    false))
-                return false;
+            azimuth azimuth = {(east - turn * south) / length, (south + turn * east) / length};
+            cast_azimuth(shadows, azimuth, false);
         }
     }
-    return true;
 }
 
 bool blast_shadows_cast(blast_shadows *shadows)
@@ -459,6 +445,11 @@ bool blast_shadows_cast(blast_shadows *shadows)
     nudge_centre(shadows);
     cm_vertex centre = {shadows->centre.x / shadows->cell, shadows->centre.z / shadows->cell};
     double reach = shadows->radius / shadows->cell;
-    return cast_near(shadows, centre, MIN(reach, NEAR)) && cast_rim(shadows, centre, reach) &&
-           (reach <= NEAR || cast_far(shadows, centre)) && cast_between(shadows, centre);
+    cast_near(shadows, centre, MIN(reach, NEAR));
+    if (reach <= NEAR)
+        cast_rim(shadows, centre, reach);
+    else
+        cast_far(shadows, centre);
+    cast_between(shadows, centre);
+    return !shadows->out_of_memory;
 }

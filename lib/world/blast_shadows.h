@@ -26,6 +26,7 @@ typedef struct blast_shadows {
     VEC(struct prism_column) columns;
     VEC(struct listed_prism) prisms;
     VEC(struct slope_range) lit;
+    bool out_of_memory;
 } blast_shadows;
 
 /* These give false when memory runs out. A prism wholly beyond the radius need not be added. */

@@ -2,7 +2,6 @@
 #include "base/words.h"
 #include "map/fixtures.h"
 #include "map/index.h"
-#include "map/zone.h"
 #include "world/settle.h"
 
 #include <math.h>
@@ -25,6 +24,7 @@ typedef struct breach_scan {
     edit *edit;
     keymap new_records; /* the zones and apertures that this substep stored */
     VEC(wall_gap) gaps;
+    bool out_of_memory;
 } breach_scan;
 
 /* ---- Finding gaps ---- */
@@ -47,14 +47,14 @@ static bool is_declared(const breach_scan *scan, wall_gap gap)
     return false;
 }
 
-static bool add_gap(breach_scan *scan, wall_gap gap)
+static void add_gap(breach_scan *scan, wall_gap gap)
 {
-    return gap.high - gap.low < THINNEST_APERTURE || is_declared(scan, gap) ||
-           vec_push(&scan->gaps, gap);
+    if (gap.high - gap.low >= THINNEST_APERTURE && !is_declared(scan, gap))
+        scan->out_of_memory |= !vec_push(&scan->gaps, gap);
 }
 
 /* Adds the parts of `lost` that no solid fills now. */
-static bool add_unfilled(breach_scan *scan, wall_gap lost)
+static void add_unfilled(breach_scan *scan, wall_gap lost)
 {
     const cm_map *map = scan->edit->map;
     stack now = map_column(map, lost.x, lost.z);
@@ -65,52 +65,48 @@ static bool add_unfilled(breach_scan *scan, wall_gap lost)
         if (!is_solid(map, &now.layers[i]))
             continue;
         beneath.high = fmin(lost.high, face_centre(now.layers[i].bottom));
-        if (!add_gap(scan, beneath))
-            return false;
+        add_gap(scan, beneath);
         lost.low = fmax(lost.low, face_centre(now.layers[i].top));
     }
-    return add_gap(scan, lost);
+    add_gap(scan, lost);
 }
 
-static bool scan_wall(breach_scan *scan, const cm_zone *wall, int32_t x, int32_t z)
+static void scan_wall(breach_scan *scan, const cm_zone *wall, int32_t x, int32_t z)
 {
     stack before = edit_column_before(scan->edit, x, z);
     if (is_new(scan, wall)) { /* it was built in this substep, on or into what was there */
         double ground = 0;
         for (size_t i = 0; i < before.count && face_centre(before.layers[i].top) < wall->top; i++)
             ground = face_centre(before.layers[i].top);
-        return add_unfilled(scan, (wall_gap){wall, x, z, ground, wall->top});
+        add_unfilled(scan, (wall_gap){wall, x, z, ground, wall->top});
+        return;
     }
     int32_t type = cm_map_find_material(scan->edit->map, wall->material)->type;
     for (size_t i = 0; i < before.count; i++) {
         const cm_layer *layer = &before.layers[i];
-        if (layer->type == type &&
-            !add_unfilled(
-                scan, (wall_gap){wall, x, z, face_centre(layer->bottom), face_centre(layer->top)}))
-            return false;
+        if (layer->type == type)
+            add_unfilled(
+                scan, (wall_gap){wall, x, z, face_centre(layer->bottom), face_centre(layer->top)});
     }
-    return true;
 }
 
-static bool find_gaps(breach_scan *scan)
+static void find_gaps(breach_scan *scan)
 {
     const edit *edit = scan->edit;
     for (size_t i = edit->earlier_changes; i < edit->changes.count; i++) {
         const void *record = edit->changes.items[i].after;
         if (record &&
-            (record_kind_of(record) == RECORD_ZONE || record_kind_of(record) == RECORD_APERTURE) &&
-            !keymap_put(&scan->new_records, (uintptr_t)record, i))
-            return false;
+            (record_kind_of(record) == RECORD_ZONE || record_kind_of(record) == RECORD_APERTURE))
+            scan->out_of_memory |= !keymap_put(&scan->new_records, (uintptr_t)record, i);
     }
     for (size_t i = 0; i < edit->substep.columns.count; i++) {
         int32_t x = edit->substep.columns.items[i].x, z = edit->substep.columns.items[i].z;
         const cm_zone *zone;
         for (nearby near = nearby_start(edit->map, RECORD_ZONE, (cm_region){x, z, 1, 1});
              (zone = nearby_next(&near));)
-            if (zone->material && cm_zone_covers(zone, x, z) && !scan_wall(scan, zone, x, z))
-                return false;
+            if (zone->material && cm_zone_covers(zone, x, z))
+                scan_wall(scan, zone, x, z);
     }
-    return true;
 }
 
 static int compare_gaps(const void *first, const void *second)
@@ -244,10 +240,11 @@ static cm_status record_gap(edit *edit, const cm_zone *wall, const wall_gap *gap
     return edit_put_record(edit, RECORD_APERTURE, &hole);
 }
 
-/* `gaps` are all in one wall. Reports each aperture that is new or has grown. */
+/* Reports each aperture that is new or has grown. */
 static cm_status breach(edit *edit, const wall_gap *gaps, size_t count)
 {
     const cm_zone *wall = gaps->wall;
+    ASSERT(gaps[count - 1].wall == wall); /* and so are those between */
     TRY(rename_wall(edit, &wall));
     size_t first = edit->changes.count;
     for (size_t i = 0; i < count; i++)
@@ -271,7 +268,8 @@ cm_status breach_walls(edit *edit)
         (!edit->substep.columns.count || !map_record_count(edit->map, RECORD_ZONE)))
         return CM_OK;
     breach_scan scan = {.edit = edit};
-    cm_status status = find_gaps(&scan) ? CM_OK : fail_memory(edit->error);
+    find_gaps(&scan);
+    cm_status status = scan.out_of_memory ? fail_memory(edit->error) : CM_OK;
     vec_sort(&scan.gaps, compare_gaps);
     for (size_t first = 0, end = 0; status == CM_OK && first < scan.gaps.count; first = end) {
         while (end < scan.gaps.count && scan.gaps.items[end].wall == scan.gaps.items[first].wall)

@@ -1,4 +1,5 @@
 #include "world/collapse.h"
+#include "base/number.h"
 #include "edit/carry.h"
 #include "world/support.h"
 
@@ -11,16 +12,9 @@ enum {
 
 /* ---- How layers fall ---- */
 
-static int compare_loose(const void *first, const void *second)
-{
-    const layer_ref *a = first, *b = second;
-    return a->column != b->column ? ORDER(a->column, b->column) : ORDER(a->index, b->index);
-}
-
 /* The face that stops a layer falling onto `pile`; NULL if it leaves the map. */
 static const float *landing_face(const cm_map *map, const column *pile, const cm_layer *layer)
 {
-    static const float height_zero[4] = {0};
     for (size_t i = pile->count; i-- > 0;)
         if (!is_solid(map, layer) || is_solid(map, &pile->layers[i]))
             return pile->layers[i].top;
@@ -98,29 +92,29 @@ static cm_status drop_onto(edit *edit, int32_t x, int32_t z, column *pile, const
 }
 
 /* Drops the layers from `*next` on that share its column, and moves `*next` past them. */
-static cm_status drop_column(edit *edit, const layer_ref **next, const layer_ref *end)
+static cm_status drop_column(edit *edit, const uint64_t **next, const uint64_t *end)
 {
-    uint32_t key = (*next)->column;
+    cm_surface at = key_surface(**next);
     size_t falls = edit->falls.count;
     column standing, pile;
-    edit_take_column(edit, key_x(key), key_z(key), &standing);
+    edit_take_column(edit, at.x, at.z, &standing);
     pile.count = 0;
-    for (size_t i = 0; i < standing.count; i++) {
-        if (*next < end && (*next)->column == key && (*next)->index == i) {
+    for (at.layer = 0; at.layer < (int32_t)standing.count; at.layer++) {
+        if (*next < end && **next == surface_key(at)) {
             ++*next;
-            TRY(drop_onto(edit, key_x(key), key_z(key), &pile, &standing.layers[i]));
+            TRY(drop_onto(edit, at.x, at.z, &pile, &standing.layers[at.layer]));
         } else {
-            pile.layers[pile.count++] = standing.layers[i];
+            pile.layers[pile.count++] = standing.layers[at.layer];
         }
     }
-    return edit->falls.count > falls ? edit_put_column(edit, key_x(key), key_z(key), &pile) : CM_OK;
+    return edit->falls.count > falls ? edit_put_column(edit, at.x, at.z, &pile) : CM_OK;
 }
 
 /* They are sorted, so that each lands on those beneath it. */
-static cm_status drop_layers(edit *edit, const layer_refs *loose)
+static cm_status drop_layers(edit *edit, const surface_keys *loose)
 {
     ASSERT(!edit->falls.count);
-    for (const layer_ref *next = loose->items; next < vec_end(loose);)
+    for (const uint64_t *next = loose->items; next < vec_end(loose);)
         TRY(drop_column(edit, &next, vec_end(loose)));
     return CM_OK;
 }
@@ -141,7 +135,7 @@ typedef struct collapse_search {
     support before, after;
     VEC(collapse_candidate) candidates; /* nearest first */
     keymap listed;                      /* the hanging ones */
-    layer_refs loose;
+    surface_keys loose;
 } collapse_search;
 
 /* Whether any layer is gone or altered. Adding layers loosens nothing, nor does wear. */
@@ -217,7 +211,7 @@ static bool find_loose(collapse_search *search, int32_t x, int32_t z)
         if (!origin || tag & TAG_LIFTED || support_holds(&search->after, x, z, i))
             continue;
         if ((origin > lost || support_holds(&search->before, x, z, origin - 1)) &&
-            !vec_push(&search->loose, (layer_ref){column_key(x, z), i}))
+            !vec_push(&search->loose, surface_key((cm_surface){x, z, (int32_t)i})))
             return false;
     }
     return !search->before.out_of_memory && !search->after.out_of_memory;
@@ -239,7 +233,7 @@ cm_status collapse_after(edit *edit)
     support_clear(&search.after);
     keymap_free(&search.listed);
     free(search.candidates.items);
-    vec_sort(&search.loose, compare_loose);
+    vec_sort(&search.loose, compare_uint64);
     cm_status status = ok ? drop_layers(edit, &search.loose) : fail_memory(edit->error);
     free(search.loose.items);
     return status;
@@ -247,7 +241,7 @@ cm_status collapse_after(edit *edit)
 
 /* ---- A whole region ---- */
 
-static bool scan_chunk(support *support, const chunk *chunk, cm_region part, layer_refs *loose)
+static bool scan_chunk(support *support, const chunk *chunk, cm_region part, surface_keys *loose)
 {
     for (int32_t z = part.z; z < part.z + part.height; z++)
         for (int32_t x = part.x; x < part.x + part.width; x++) {
@@ -256,13 +250,13 @@ static bool scan_chunk(support *support, const chunk *chunk, cm_region part, lay
                 continue;
             for (uint32_t i = 0; i < stack.count; i++)
                 if (!support_holds(support, x, z, i) &&
-                    !vec_push(loose, (layer_ref){column_key(x, z), i}))
+                    !vec_push(loose, surface_key((cm_surface){x, z, (int32_t)i})))
                     return false;
         }
     return !support->out_of_memory;
 }
 
-cm_status find_unheld(const cm_map *map, cm_region region, bool no_span, layer_refs *loose,
+cm_status find_unheld(const cm_map *map, cm_region region, bool no_span, surface_keys *loose,
                       cm_error *error)
 {
     support support = support_start(map, NULL, no_span);
@@ -275,13 +269,13 @@ cm_status find_unheld(const cm_map *map, cm_region region, bool no_span, layer_r
             support_clear(&support);
     }
     support_clear(&support);
-    vec_sort(loose, compare_loose);
+    vec_sort(loose, compare_uint64);
     return ok ? CM_OK : fail_memory(error);
 }
 
 cm_status drop_unheld(edit *edit, cm_region region, bool no_span)
 {
-    layer_refs loose = {0};
+    surface_keys loose = {0};
     cm_status status = find_unheld(edit->map, region, no_span, &loose, edit->error);
     if (status == CM_OK)
         status = drop_layers(edit, &loose);

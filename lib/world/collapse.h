@@ -5,18 +5,19 @@
 
 #include "edit/edit.h"
 
-typedef struct layer_ref {
-    uint32_t column; /* a column_key */
-    uint32_t index;
-} layer_ref;
+typedef VEC(uint64_t) surface_keys;
 
-typedef VEC(layer_ref) layer_refs;
+/* Undoes surface_key. */
+static inline cm_surface key_surface(uint64_t key)
+{
+    return (cm_surface){key_x((uint32_t)(key >> 32)), key_z((uint32_t)(key >> 32)), (int32_t)key};
+}
 
 /* Drops what the substep has loosened. A layer that an author left floating stays. */
 cm_status collapse_after(edit *edit);
 /* Lists every layer of a region that is not held, floating ones too: by z, then x, then from the
  * bottom up. The caller frees `loose`, even after a failure. */
-cm_status find_unheld(const cm_map *map, cm_region region, bool no_span, layer_refs *loose,
+cm_status find_unheld(const cm_map *map, cm_region region, bool no_span, surface_keys *loose,
                       cm_error *error);
 /* Drops all those, in a substep in which nothing has fallen yet. */
 cm_status drop_unheld(edit *edit, cm_region region, bool no_span);

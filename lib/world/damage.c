@@ -40,6 +40,7 @@ cm_status damage_layer(edit *edit, const damage *damage, int32_t x, int32_t z, c
 cm_status dig_layer(edit *edit, const cm_layer *heights, const char *cause, int32_t x, int32_t z,
                     column *column, size_t index)
 {
+    ASSERT(index < column->count);
     cm_layer whole = column->layers[index], lower, band, upper;
     layer_cut(&whole, heights->bottom, &lower, &band);
     layer_cut(&band, heights->top, &band, &upper);

@@ -239,19 +239,13 @@ static void search(const cm_map *map, gap_fill *fill, int32_t last_margin, displ
 
 bool find_displacement(const cm_map *map, displacement *displacement)
 {
-    gap_fill *fill = calloc(1, sizeof *fill);
-    if (!fill)
-        return false;
-    fill->map = map;
-    fill->unit = displacement;
+    gap_fill fill = {.map = map, .unit = displacement};
     displacement->found = false;
     if (!map->version_1_rules)
-        search(map, fill, LAST_MARGIN, displacement);
+        search(map, &fill, LAST_MARGIN, displacement);
     if (!displacement->found)
         search(map, NULL, CM_MAX_SIDE, displacement);
-    bool done = !fill->out_of_memory;
-    free(fill->queue.items);
-    keymap_free(&fill->latest);
-    free(fill);
-    return done;
+    free(fill.queue.items);
+    keymap_free(&fill.latest);
+    return !fill.out_of_memory;
 }

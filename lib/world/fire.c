@@ -5,7 +5,6 @@
 #include "map/catalog.h"
 #include "map/clock.h"
 #include "map/walker.h"
-#include "world/support.h"
 
 #define SPREAD_HEIGHT 4.0 /* metres up or down */
 

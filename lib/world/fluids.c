@@ -23,7 +23,8 @@ static float ground_height(stack stack)
     return face_lowest(stack.layers[last].top);
 }
 
-float fluid_level(const cm_map *map, cm_region region, const cm_material *fluid)
+/* How high a fluid stands in a region; where there is none, the height of the lowest ground. */
+static float fluid_level(const cm_map *map, cm_region region, const cm_material *fluid)
 {
     float level = -INFINITY, ground = INFINITY;
     for (store_cursor cursor = cursor_over(&map->store, region); cursor_next(&cursor);) {
@@ -54,14 +55,17 @@ static bool fill_over(column *column, size_t index, const cm_material *fluid, fl
     return true;
 }
 
-cm_status fluid_rise(edit *edit, cm_region region, const cm_material *fluid, float level)
+cm_status fluid_rise(edit *edit, cm_region region, const cm_material *fluid, double level,
+                     double by)
 {
     column column;
+    if (!isnan(by))
+        level = fmin(level, fluid_level(edit->map, region, fluid) + by);
     for (store_cursor cursor = cursor_over(&edit->map->store, region); cursor_next(&cursor);) {
         bool changed = false;
         edit_take_column(edit, cursor.x, cursor.z, &column);
         for (size_t i = column.count; i-- > 0;)
-            changed |= fill_over(&column, i, fluid, level);
+            changed |= fill_over(&column, i, fluid, (float)level);
         if (changed)
             TRY(edit_put_column(edit, cursor.x, cursor.z, &column));
     }

@@ -4,10 +4,10 @@
 
 #include "edit/edit.h"
 
-/* How high a fluid stands in a region; where there is none, the height of the lowest ground. */
-float fluid_level(const cm_map *map, cm_region region, const cm_material *fluid);
-/* Fills the room over each layer of a region, up to `level`. */
-cm_status fluid_rise(edit *edit, cm_region region, const cm_material *fluid, float level);
+/* Fills the room over each layer of a region, up to `level` or, if that is lower, `by` metres above
+ * where the fluid stands. `by` may be NAN. */
+cm_status fluid_rise(edit *edit, cm_region region, const cm_material *fluid, double level,
+                     double by);
 /* Freezes, or else thaws, each layer of a region that can; with `only`, those of that material. */
 cm_status change_phase(edit *edit, cm_region region, const cm_material *only, bool freeze);
 

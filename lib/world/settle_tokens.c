@@ -122,7 +122,6 @@ static double longest_fall_onto(fall_list falls, const foot *foot, const float f
 /* Brings one foot down in column x, z, and gives the index of its layer, or -1. */
 static int land_foot(const edit *edit, int32_t x, int32_t z, const foot *foot, landing *landing)
 {
-    static const float height_zero[4] = {0};
     stack stack = map_column(edit->map, x, z);
     fall_list falls = falls_in(edit, x, z);
     int index = stack.count ? layer_under(stack, falls, foot) : -1;
