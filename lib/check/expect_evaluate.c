@@ -3,13 +3,11 @@
  * it fails, and the rest go on. */
 #include "base/number.h"
 #include "check/expect_groups.h"
-#include "check/reach_graph.h"
 #include "text/notation.h"
 #include "text/write.h"
 
 #include <math.h>
 #include <stdarg.h>
-#include <stdlib.h>
 
 enum {
     MOST_NOTES = 8, /* of single pairs */
@@ -226,42 +224,22 @@ static cm_status evaluate_pair(evaluator *evaluator, const group_member *from,
     return CM_OK;
 }
 
-/* Goes through the members of a group, of which every one or some one must hold. */
-typedef struct quantifier {
-    bool some;
-    size_t unmet_before;
-    size_t held, failed;
-} quantifier;
-
-static quantifier quantifier_start(const evaluator *evaluator, const member_list *list)
-{
-    return (quantifier){list->group->some, evaluator->unmet.count, 0, 0};
-}
-
-/* Tells whether to go on. */
-static bool quantifier_count(evaluator *evaluator, quantifier *state, bool holds)
-{
-    state->held += holds;
-    state->failed += !holds;
-    if (!holds || !state->some)
-        return true;
-    evaluator->unmet.count = state->unmet_before;
-    state->failed = 0;
-    return false;
-}
-
+/* Where some member of a group need hold, the first that does ends the search, and the notes of
+ * those that failed before it are dropped. So whatever leaves a note in `unmet` has failed. */
 static cm_status evaluate_goal(evaluator *evaluator, const group_member *from,
-                               const member_list *goal, quantifier *outcome)
+                               const member_list *goal)
 {
-    bool whole = group_is_area(goal->group) && !wants_look(evaluator->expected), more = true;
-    *outcome = quantifier_start(evaluator, goal);
-    for (size_t i = 0; more && i < (whole ? 1 : goal->members.count); i++) {
+    bool whole = group_is_area(goal->group) && !wants_look(evaluator->expected);
+    size_t unmet_at_start = evaluator->unmet.count;
+    for (size_t i = 0; i < (whole ? 1 : goal->members.count); i++) {
         const group_member *to = whole ? NULL : &goal->members.items[i];
-        bool holds;
-        if (to && same_member(from, to))
-            continue;
-        TRY(evaluate_pair(evaluator, from, goal, to, &holds));
-        more = quantifier_count(evaluator, outcome, holds);
+        bool holds = false;
+        if (!to || !same_member(from, to))
+            TRY(evaluate_pair(evaluator, from, goal, to, &holds));
+        if (holds && goal->group->some) {
+            evaluator->unmet.count = unmet_at_start;
+            break;
+        }
     }
     return CM_OK;
 }
@@ -269,12 +247,14 @@ static cm_status evaluate_goal(evaluator *evaluator, const group_member *from,
 static cm_status evaluate_groups(evaluator *evaluator, const member_list *source,
                                  const member_list *goal)
 {
-    quantifier sources = quantifier_start(evaluator, source), goals;
-    bool more = true;
-    for (size_t i = 0; more && i < source->members.count; i++) {
-        TRY(evaluate_goal(evaluator, &source->members.items[i], goal, &goals));
-        if (goals.held + goals.failed)
-            more = quantifier_count(evaluator, &sources, !goals.failed);
+    size_t unmet_at_start = evaluator->unmet.count;
+    for (size_t i = 0; i < source->members.count; i++) {
+        size_t met = evaluator->met.count, unmet = evaluator->unmet.count;
+        TRY(evaluate_goal(evaluator, &source->members.items[i], goal));
+        if (evaluator->met.count > met && evaluator->unmet.count == unmet && source->group->some) {
+            evaluator->unmet.count = unmet_at_start;
+            break;
+        }
     }
     return CM_OK;
 }
@@ -317,9 +297,8 @@ static cm_status evaluate_spread(evaluator *evaluator, const member_list *source
         return fail(evaluator->error, CM_INVALID,
                     "'spread' needs two or more to compare in 'from'");
     for (size_t i = 0; i < compared; i++) {
-        TRY(single ? best_route(evaluator, &sources->members.items[i], 1, goal, &pair)
-                   : best_route(evaluator, sources[i].members.items, sources[i].members.count, goal,
-                                &pair));
+        const group_member *from = single ? &sources->members.items[i] : sources[i].members.items;
+        TRY(best_route(evaluator, from, single ? 1 : sources[i].members.count, goal, &pair));
         least = !i || pair.cost < least.cost ? pair : least;
         most = !i || pair.cost >= most.cost ? pair : most;
     }

@@ -31,8 +31,8 @@ static cm_status add_subject(group_resolver *resolver, cm_subject subject, const
         TRY(apply_profile(resolver, cm_token_walker(cm_map_find_token(resolver->map, subject.unit)),
                           &subject.walker));
     member_list *list = &resolver->groups.items[resolver->groups.count - 1];
-    return vec_push(&list->members, (group_member){subject, label}) ? CM_OK
-                                                                    : fail_memory(resolver->error);
+    group_member added = {subject, label};
+    return vec_push(&list->members, added) ? CM_OK : fail_memory(resolver->error);
 }
 
 static cm_status add_place(group_resolver *resolver, const char *text)

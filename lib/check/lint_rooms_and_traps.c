@@ -1,6 +1,6 @@
 /* The lints of places with no way in or no way out: sealed-room and trap. Components at fault that
  * a step joins make one cluster, and each cluster makes one finding. */
-#include "check/waivers.h"
+#include "check/linter.h"
 #include "map/catalog.h"
 #include "text/notation.h"
 
@@ -112,15 +112,6 @@ static uint32_t *finding_of(const cluster_lint *clusters, const reach_vertex *ve
     return &clusters->findings[union_find_root(clusters->parents, vertex->component)];
 }
 
-static uint32_t cluster_at(const void *context, cm_surface at)
-{
-    const cluster_lint *clusters = context;
-    uint32_t vertex = vertex_at(&clusters->linter->graph, at);
-    return vertex == NO_INDEX
-               ? NO_INDEX
-               : *finding_of(clusters, &clusters->linter->graph.vertices.items[vertex]);
-}
-
 static void merge_clusters(cluster_lint *clusters)
 {
     const linter *linter = clusters->linter;
@@ -145,15 +136,9 @@ static cm_status list_clusters(cluster_lint *clusters, cm_lint lint)
     merge_clusters(clusters);
     for (size_t i = 0; i < linter->graph.vertices.count; i++) {
         const reach_vertex *vertex = &linter->graph.vertices.items[i];
-        if (!at_fault(linter, vertex))
-            continue;
-        uint32_t *finding = finding_of(clusters, vertex);
-        if (*finding == NO_INDEX) {
-            *finding = (uint32_t)linter->findings.count;
-            if (!finding_add(linter, lint, vertex_surface(vertex)))
-                return fail_memory(linter->error);
-        }
-        finding_include(&linter->findings.items[*finding], vertex_surface(vertex));
+        if (at_fault(linter, vertex))
+            TRY(finding_include(linter, lint, finding_of(clusters, vertex),
+                                vertex_surface(vertex)));
     }
     return CM_OK;
 }
@@ -208,8 +193,6 @@ static cm_status report_clusters(linter *linter, cm_lint lint,
     cm_status status = list_clusters(&clusters, lint);
     if (status == CM_OK)
         status = describe_all(&clusters, first);
-    if (status == CM_OK)
-        waive(linter, lint, first, cluster_at, &clusters);
     for (size_t component = 0; component < count; component++)
         linter->marks[component] &= (uint8_t)~AT_FAULT;
     free(both);

@@ -1,5 +1,5 @@
 /* The lints of starts, which are spawns and towns: bad-spawn and unreachable. */
-#include "check/waivers.h"
+#include "check/linter.h"
 #include "text/notation.h"
 
 #include <stdlib.h>
@@ -13,14 +13,13 @@ typedef struct start_point {
 
 typedef struct component_starts {
     uint32_t starts, first; /* how many it holds, and the index of the first */
-    uint32_t finding;
 } component_starts;
 
 typedef struct start_lint {
     linter *linter;
     VEC(start_point) starts;
     component_starts *by_component;
-    keymap bad; /* the finding on each surface that cannot be stood on */
+    keymap bad; /* the surfaces that cannot be stood on, so that each is reported once */
 } start_lint;
 
 static title start_title(const start_point *start)
@@ -70,28 +69,22 @@ static const char *why_not(const linter *linter, const fault *fault)
     return is_solid(linter->map, layer) ? "it is too steep" : "it is too deep to wade";
 }
 
-static uint32_t bad_start_at(const void *context, cm_surface at)
-{
-    size_t found = keymap_get(&((const start_lint *)context)->bad, surface_key(at));
-    return found == KEYMAP_ABSENT ? NO_INDEX : (uint32_t)found;
-}
-
 static cm_status report_bad_start(start_lint *state, const start_point *start)
 {
     linter *linter = state->linter;
     stance stance;
     fault fault = {0};
-    if (bad_start_at(state, start->at) != NO_INDEX)
+    uint32_t index = NO_INDEX;
+    if (keymap_get(&state->bad, surface_key(start->at)) != KEYMAP_ABSENT)
         return CM_OK;
-    cm_finding *finding = finding_add(linter, CM_LINT_BAD_SPAWN, start->at);
-    if (!finding || !mover_look_round(&linter->mover, start->at.x, start->at.z) ||
-        !keymap_put(&state->bad, surface_key(start->at), linter->findings.count - 1))
+    TRY(finding_include(linter, CM_LINT_BAD_SPAWN, &index, start->at));
+    if (!mover_look_round(&linter->mover, start->at.x, start->at.z) ||
+        !keymap_put(&state->bad, surface_key(start->at), index))
         return fail_memory(linter->error);
     bool stands = stance_take(&linter->mover, start->at, &stance, &fault);
     ASSERT(!stands);
-    finding_include(finding, start->at);
-    return finding_describe(linter, finding, "%s cannot be stood on: %s", start_title(start).text,
-                            why_not(linter, &fault));
+    return finding_describe(linter, &linter->findings.items[index], "%s cannot be stood on: %s",
+                            start_title(start).text, why_not(linter, &fault));
 }
 
 /* The component with the most starts; of those, the largest. */
@@ -106,7 +99,7 @@ static uint32_t find_main_component(start_lint *state)
             continue;
         component_starts *held = &state->by_component[component];
         if (!held->starts++)
-            *held = (component_starts){1, i, NO_INDEX};
+            held->first = i;
         linter->marks[component] |= REACHED | RETURNS;
         uint64_t rank = (uint64_t)held->starts << 32 | component_size(&linter->graph, component);
         main_component = rank > best ? component : main_component;
@@ -116,52 +109,38 @@ static uint32_t find_main_component(start_lint *state)
 }
 
 static cm_status report_cut_off(start_lint *state, const start_point *own,
-                                const start_point *main_component)
+                                const start_point *main_start)
 {
     linter *linter = state->linter;
-    component_starts *held = &state->by_component[own->component];
+    uint32_t index = NO_INDEX, starts = state->by_component[own->component].starts;
     unsigned marks = linter->marks[own->component];
     char others[64] = "";
-    held->finding = (uint32_t)linter->findings.count;
-    cm_finding *finding = finding_add(linter, CM_LINT_UNREACHABLE, own->at);
-    if (!finding)
-        return fail_memory(linter->error);
     for (uint32_t i = 0; i < component_size(&linter->graph, own->component); i++)
-        finding_include(finding,
-                        vertex_surface(component_member(&linter->graph, own->component, i)));
-    if (held->starts > 1)
-        (void)snprintf(others, sizeof others, " and %u more", held->starts - 1);
+        TRY(finding_include(linter, CM_LINT_UNREACHABLE, &index,
+                            vertex_surface(component_member(&linter->graph, own->component, i))));
+    cm_finding *finding = &linter->findings.items[index];
+    finding->at = own->at;
+    if (starts > 1)
+        (void)snprintf(others, sizeof others, " and %u more", starts - 1);
     return finding_describe(linter, finding, "%s%s %s %s at " SURFACE_FORMAT, start_title(own).text,
                             others,
                             marks & FROM_MAIN ? "cannot reach"
                             : marks & TO_MAIN ? "cannot be reached from"
                                               : "can neither reach nor be reached from",
-                            start_title(main_component).text, SURFACE_ARGS(main_component->at));
-}
-
-static uint32_t cut_off_at(const void *context, cm_surface at)
-{
-    const start_lint *state = context;
-    uint32_t component = component_at(&state->linter->graph, at);
-    return component == NO_INDEX || !state->by_component[component].starts
-               ? NO_INDEX
-               : state->by_component[component].finding;
+                            start_title(main_start).text, SURFACE_ARGS(main_start->at));
 }
 
 static cm_status lint_reach(start_lint *state)
 {
     linter *linter = state->linter;
     const start_point *starts = state->starts.items;
-    size_t first = linter->findings.count;
     uint32_t main_component = find_main_component(state);
     linter->has_starts = main_component != NO_INDEX;
     if (!linter->has_starts)
         return CM_OK;
     linter->marks[main_component] |= FROM_MAIN | TO_MAIN;
-    mark_descendants(&linter->graph, linter->marks, REACHED);
-    mark_descendants(&linter->graph, linter->marks, FROM_MAIN);
-    mark_ancestors(&linter->graph, linter->marks, RETURNS);
-    mark_ancestors(&linter->graph, linter->marks, TO_MAIN);
+    mark_descendants(&linter->graph, linter->marks, REACHED | FROM_MAIN);
+    mark_ancestors(&linter->graph, linter->marks, RETURNS | TO_MAIN);
     for (size_t i = 0; i < state->starts.count; i++) {
         uint32_t component = starts[i].component;
         if (component != NO_INDEX && component != main_component &&
@@ -169,20 +148,16 @@ static cm_status lint_reach(start_lint *state)
             TRY(report_cut_off(state, &starts[i],
                                &starts[state->by_component[main_component].first]));
     }
-    waive(linter, CM_LINT_UNREACHABLE, first, cut_off_at, state);
     return CM_OK;
 }
 
 static cm_status check_starts(start_lint *state)
 {
-    linter *linter = state->linter;
-    size_t first = linter->findings.count;
     if (!state->by_component || !list_starts(state))
-        return fail_memory(linter->error);
+        return fail_memory(state->linter->error);
     for (size_t i = 0; i < state->starts.count; i++)
         if (state->starts.items[i].component == NO_INDEX)
             TRY(report_bad_start(state, &state->starts.items[i]));
-    waive(linter, CM_LINT_BAD_SPAWN, first, bad_start_at, state);
     return lint_reach(state);
 }
 

@@ -1,5 +1,5 @@
 /* The lint of layers that nothing holds. Those that touch make one finding. */
-#include "check/waivers.h"
+#include "check/linter.h"
 
 #include <stdlib.h>
 
@@ -8,7 +8,7 @@ typedef struct unheld_lint {
     VEC(cm_surface) list;
     keymap index_of;    /* the place of each in the list */
     index_list parents; /* union-find, of those that touch */
-    uint32_t *findings; /* for each */
+    uint32_t *findings; /* for each that is a root */
     bool out_of_memory;
 } unheld_lint;
 
@@ -47,13 +47,6 @@ static void add_unheld(void *context, cm_surface at)
     merge_with_column(unheld, layer, at.x, at.z - 1);
 }
 
-static uint32_t unheld_at(const void *context, cm_surface at)
-{
-    const unheld_lint *unheld = context;
-    size_t number = keymap_get(&unheld->index_of, surface_key(at));
-    return number == KEYMAP_ABSENT ? NO_INDEX : unheld->findings[number];
-}
-
 static cm_status describe_unheld(linter *linter, cm_finding *finding)
 {
     const char *material = material_of(linter->map, cm_map_layer(linter->map, finding->at))->name;
@@ -73,14 +66,12 @@ static cm_status report_unheld(linter *linter, unheld_lint *unheld)
         return fail_memory(linter->error);
     for (uint32_t i = 0; i < unheld->list.count; i++) {
         uint32_t root = union_find_root(unheld->parents.items, i);
-        unheld->findings[i] = root == i ? (uint32_t)linter->findings.count : unheld->findings[root];
-        if (root == i && !finding_add(linter, CM_LINT_UNHELD, unheld->list.items[i]))
-            return fail_memory(linter->error);
-        finding_include(&linter->findings.items[unheld->findings[i]], unheld->list.items[i]);
+        unheld->findings[i] = NO_INDEX;
+        TRY(finding_include(linter, CM_LINT_UNHELD, &unheld->findings[root],
+                            unheld->list.items[i]));
     }
     for (size_t i = first; i < linter->findings.count; i++)
         TRY(describe_unheld(linter, &linter->findings.items[i]));
-    waive(linter, CM_LINT_UNHELD, first, unheld_at, unheld);
     return CM_OK;
 }
 

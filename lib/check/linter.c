@@ -2,17 +2,21 @@
 
 #include <stdarg.h>
 
-cm_finding *finding_add(linter *linter, cm_lint lint, cm_surface at)
+cm_status finding_include(linter *linter, cm_lint lint, uint32_t *index, cm_surface at)
 {
-    if (!vec_push(&linter->findings, (cm_finding){.lint = lint, .at = at}))
-        return NULL;
-    return &linter->findings.items[linter->findings.count - 1];
-}
-
-void finding_include(cm_finding *finding, cm_surface surface)
-{
-    finding->region = region_union(finding->region, (cm_region){surface.x, surface.z, 1, 1});
+    if (*index == NO_INDEX) {
+        *index = (uint32_t)linter->findings.count;
+        if (!vec_push(&linter->findings, (cm_finding){.lint = lint, .at = at}))
+            return fail_memory(linter->error);
+    }
+    cm_finding *finding = &linter->findings.items[*index];
+    ASSERT(finding->lint == lint);
+    finding->region = region_union(finding->region, (cm_region){at.x, at.z, 1, 1});
     finding->count++;
+    uint64_t key = lint_key(lint, at);
+    if (!linter->waived_at.count || keymap_get(&linter->waived_at, key) == KEYMAP_ABSENT)
+        return CM_OK;
+    return keymap_put(&linter->waived_at, key, *index) ? CM_OK : fail_memory(linter->error);
 }
 
 cm_status finding_describe(linter *linter, cm_finding *finding, const char *format, ...)

@@ -1,4 +1,5 @@
-/* What the lints share: the reach graph, what is known of its components, and the findings. */
+/* What the lints share: the reach graph, what is known of its components, the findings and the
+ * waivers. */
 #ifndef CHECK_LINTER_H
 #define CHECK_LINTER_H
 
@@ -24,12 +25,17 @@ typedef struct linter {
     arena messages;
     const cm_waivers *waivers; /* or NULL */
     bool *used;                /* for each waiver */
+    keymap waived_at; /* by lint_key, for the surfaces that waivers name: a finding, or NO_INDEX */
     cm_error *error;
 } linter;
 
-/* Adds a finding, as yet with no surfaces and no message. NULL when memory runs out. */
-cm_finding *finding_add(linter *linter, cm_lint lint, cm_surface at);
-void finding_include(cm_finding *finding, cm_surface surface);
+static inline uint64_t lint_key(cm_lint lint, cm_surface at)
+{
+    return surface_key(at) ^ (uint64_t)lint << 16;
+}
+
+/* Adds a surface to finding `*index`. For NO_INDEX, it first starts one there, with no message. */
+cm_status finding_include(linter *linter, cm_lint lint, uint32_t *index, cm_surface at);
 cm_status finding_describe(linter *linter, cm_finding *finding, const char *format, ...)
     PRINTF_LIKE(3, 4);
 
@@ -43,5 +49,11 @@ cm_status lint_starts(linter *linter);
 cm_status lint_rooms(linter *linter);
 cm_status lint_traps(linter *linter);
 cm_status lint_unheld(linter *linter);
+
+/* Waivers are prepared before the lints run, to fill `waived_at`, and applied after them. The first
+ * that matches a finding gives its reason. */
+cm_status prepare_waivers(linter *linter);
+void apply_waivers(linter *linter);
+void report_unused_waivers(const linter *linter, cm_notice_fn *notice, void *context);
 
 #endif

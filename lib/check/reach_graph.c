@@ -15,7 +15,7 @@ static uint32_t *column_vertices(const reach_graph *graph, int32_t x, int32_t z)
            store_chunk(&graph->map->store, x, z)->start[chunk_slot(x, z)];
 }
 
-uint32_t vertex_at(const reach_graph *graph, cm_surface at)
+static uint32_t vertex_at(const reach_graph *graph, cm_surface at)
 {
     if ((size_t)at.layer >= map_column(graph->map, at.x, at.z).count)
         return NO_INDEX;
@@ -175,23 +175,25 @@ void reach_graph_free(reach_graph *graph)
     free(graph->starts.items);
 }
 
-void mark_descendants(const reach_graph *graph, uint8_t *marks, unsigned bit)
+void mark_descendants(const reach_graph *graph, uint8_t *marks, unsigned bits)
 {
-    for (uint32_t component = graph->component_count; component-- > 0;)
-        for (uint32_t i = 0; marks[component] & bit && i < component_size(graph, component); i++) {
+    for (uint32_t component = graph->component_count; component-- > 0;) {
+        uint8_t own = (uint8_t)(marks[component] & bits);
+        for (uint32_t i = 0; own && i < component_size(graph, component); i++) {
             const reach_vertex *vertex = component_member(graph, component, i);
             for (uint32_t step = vertex->first_step; step < vertex[1].first_step; step++)
-                marks[step_end(graph, step)->component] |= (uint8_t)bit;
+                marks[step_end(graph, step)->component] |= own;
         }
+    }
 }
 
-void mark_ancestors(const reach_graph *graph, uint8_t *marks, unsigned bit)
+void mark_ancestors(const reach_graph *graph, uint8_t *marks, unsigned bits)
 {
     for (uint32_t component = 0; component < graph->component_count; component++)
-        for (uint32_t i = 0; !(marks[component] & bit) && i < component_size(graph, component);
+        for (uint32_t i = 0; bits & ~marks[component] && i < component_size(graph, component);
              i++) {
             const reach_vertex *vertex = component_member(graph, component, i);
             for (uint32_t step = vertex->first_step; step < vertex[1].first_step; step++)
-                marks[component] |= (uint8_t)(marks[step_end(graph, step)->component] & bit);
+                marks[component] |= (uint8_t)(marks[step_end(graph, step)->component] & bits);
         }
 }

@@ -36,13 +36,12 @@ cm_status reach_graph_build(reach_graph *graph, mover *mover, cm_error *error);
 void reach_graph_free(reach_graph *graph);
 
 /* For a surface whose index counts from the bottom; NO_INDEX if there is none. */
-uint32_t vertex_at(const reach_graph *graph, cm_surface at);
 uint32_t component_at(const reach_graph *graph, cm_surface at);
 
-/* Gives `bit` to each component that can be reached from one that has it. */
-void mark_descendants(const reach_graph *graph, uint8_t *marks, unsigned bit);
-/* Gives `bit` to each component from which one that has it can be reached. */
-void mark_ancestors(const reach_graph *graph, uint8_t *marks, unsigned bit);
+/* Gives each of `bits` to every component that can be reached from one that has it. */
+void mark_descendants(const reach_graph *graph, uint8_t *marks, unsigned bits);
+/* Gives each of `bits` to every component from which one that has it can be reached. */
+void mark_ancestors(const reach_graph *graph, uint8_t *marks, unsigned bits);
 
 static inline cm_surface vertex_surface(const reach_vertex *vertex)
 {

@@ -1,5 +1,5 @@
 /* Runs the lints: cm-check(1). */
-#include "check/waivers.h"
+#include "check/linter.h"
 #include "text/write.h"
 
 #include <stdlib.h>
@@ -18,13 +18,15 @@ static cm_status run_lints(linter *linter, const cm_walker *walker)
     linter->mover.walker.neighbours = 4;
     TRY(reach_graph_build(&linter->graph, &linter->mover, linter->error));
     linter->marks = calloc((size_t)linter->graph.component_count + 1, sizeof *linter->marks);
-    linter->used = calloc(waiver_count(linter->waivers) + 1, sizeof *linter->used);
-    if (!linter->marks || !linter->used)
+    if (!linter->marks)
         return fail_memory(linter->error);
+    TRY(prepare_waivers(linter));
     TRY(lint_starts(linter));
     TRY(lint_rooms(linter));
     TRY(lint_traps(linter));
-    return lint_unheld(linter);
+    TRY(lint_unheld(linter));
+    apply_waivers(linter);
+    return CM_OK;
 }
 
 cm_status cm_map_check(const cm_map *map, const cm_check_options *options, cm_finding_fn *visit,
@@ -42,6 +44,7 @@ cm_status cm_map_check(const cm_map *map, const cm_check_options *options, cm_fi
     mover_free(&linter.mover);
     reach_graph_free(&linter.graph);
     arena_free(&linter.messages);
+    keymap_free(&linter.waived_at);
     free(linter.marks);
     free(linter.used);
     free(linter.findings.items);

@@ -1,4 +1,5 @@
-#include "check/waivers.h"
+/* Waivers: findings that a designer means to keep. */
+#include "check/linter.h"
 #include "text/notation.h"
 
 #include <stdlib.h>
@@ -55,11 +56,6 @@ void cm_waivers_free(cm_waivers *waivers)
     free(waivers->list.items);
     arena_free(&waivers->arena);
     free(waivers);
-}
-
-size_t waiver_count(const cm_waivers *waivers)
-{
-    return waivers ? waivers->list.count : 0;
 }
 
 /* ---- Reading ---- */
@@ -124,46 +120,55 @@ cm_status cm_waivers_add_short(cm_waivers *waivers, const char *text, cm_error *
 
 /* ---- Applying ---- */
 
-static void apply_waiver(linter *linter, size_t number, size_t index)
+static size_t waiver_count(const cm_waivers *waivers)
 {
-    cm_finding *finding = &linter->findings.items[index];
-    ASSERT(finding->lint == linter->waivers->list.items[number].lint);
+    return waivers ? waivers->list.count : 0;
+}
+
+/* How many surfaces a place names, from `*top` down. A bare X,Z stands for its whole column. */
+static int32_t surfaces_named(const cm_map *map, const place *place, cm_surface *top)
+{
+    if (place->kind == PLACE_NONE || place_locate(map, place, CM_INVALID, top, NULL) != CM_OK)
+        return 0;
+    return place->kind == PLACE_COLUMN ? top->layer + 1 : 1;
+}
+
+cm_status prepare_waivers(linter *linter)
+{
+    for (size_t number = 0; number < waiver_count(linter->waivers); number++) {
+        const waiver *waiver = &linter->waivers->list.items[number];
+        cm_surface at;
+        for (int32_t left = surfaces_named(linter->map, &waiver->at, &at); left--; at.layer--)
+            if (!keymap_put(&linter->waived_at, lint_key(waiver->lint, at), NO_INDEX))
+                return fail_memory(linter->error);
+    }
+    linter->used = calloc(waiver_count(linter->waivers) + 1, sizeof *linter->used);
+    return linter->used ? CM_OK : fail_memory(linter->error);
+}
+
+static void waive(linter *linter, size_t number, cm_finding *finding)
+{
     linter->used[number] = true;
     if (!finding->waived)
         finding->waived = linter->waivers->list.items[number].reason;
 }
 
-/* A bare X,Z stands for every layer of its column. */
-static void waive_place(linter *linter, size_t number, finding_at_fn *finding_at,
-                        const void *context)
-{
-    const place *place = &linter->waivers->list.items[number].at;
-    cm_surface at;
-    if (place_locate(linter->map, place, CM_INVALID, &at, NULL) != CM_OK)
-        return;
-    for (int32_t lowest = place->kind == PLACE_COLUMN ? 0 : at.layer; at.layer >= lowest;
-         at.layer--) {
-        uint32_t index = finding_at(context, at);
-        if (index != NO_INDEX)
-            apply_waiver(linter, number, index);
-    }
-}
-
-void waive(linter *linter, cm_lint lint, size_t first, finding_at_fn *finding_at,
-           const void *context)
+void apply_waivers(linter *linter)
 {
     for (size_t number = 0; number < waiver_count(linter->waivers); number++) {
         const waiver *waiver = &linter->waivers->list.items[number];
-        if (waiver->lint != lint)
-            continue;
-        if (waiver->at.kind != PLACE_NONE) {
-            waive_place(linter, number, finding_at, context);
-            continue;
+        cm_surface at;
+        for (int32_t left = surfaces_named(linter->map, &waiver->at, &at); left--; at.layer--) {
+            size_t index = keymap_get(&linter->waived_at, lint_key(waiver->lint, at));
+            if (index != NO_INDEX)
+                waive(linter, number, &linter->findings.items[index]);
         }
-        for (size_t i = first; i < linter->findings.count; i++) {
-            cm_surface at = linter->findings.items[i].at;
-            if (!waiver->region.width || region_holds(waiver->region, at.x, at.z))
-                apply_waiver(linter, number, i);
+        for (size_t i = 0; waiver->at.kind == PLACE_NONE && i < linter->findings.count; i++) {
+            cm_finding *finding = &linter->findings.items[i];
+            if (finding->lint == waiver->lint &&
+                (!waiver->region.width ||
+                 region_holds(waiver->region, finding->at.x, finding->at.z)))
+                waive(linter, number, finding);
         }
     }
 }
