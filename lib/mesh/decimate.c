@@ -5,8 +5,6 @@
 
 #include <stdlib.h>
 
-#define NO_LINK UINT32_MAX
-
 /* One of the triangles round a vertex. */
 typedef struct triangle_link {
     uint32_t triangle, next;
@@ -20,8 +18,7 @@ typedef struct fan_edge {
 
 typedef struct decimator {
     shell *shell;
-    const shell_vertex *vertices; /* the shell's */
-    uint32_t *first;              /* link, for each vertex */
+    shell_vertex *vertices; /* the shell's */
     VEC(triangle_link) links;
     VEC(fan_edge) edges;
     VEC(uint32_t) ring;
@@ -37,21 +34,20 @@ static void link_triangle(decimator *decimator, size_t index)
 {
     shell *shell = decimator->shell;
     for (int corner = 0; corner < 3 && !shell->builder->failed; corner++) {
-        uint32_t at = shell->triangles.items[index].vertices[corner];
-        if (decimator->vertices[at].pinned)
+        shell_vertex *at = &decimator->vertices[shell->triangles.items[index].vertices[corner]];
+        if (at->pinned)
             continue;
-        shell_push(shell, &decimator->links,
-                   (triangle_link){(uint32_t)index, decimator->first[at]});
-        decimator->first[at] = (uint32_t)decimator->links.count - 1;
+        shell_push(shell, &decimator->links, (triangle_link){(uint32_t)index, at->first_link});
+        at->first_link = (uint32_t)decimator->links.count - 1;
     }
 }
 
 static void gather_edges(decimator *decimator, uint32_t hub)
 {
+    const triangle_link *links = decimator->links.items;
     decimator->edges.count = 0;
-    for (uint32_t at = decimator->first[hub]; at != NO_LINK; at = decimator->links.items[at].next) {
-        const shell_triangle *triangle =
-            &decimator->shell->triangles.items[decimator->links.items[at].triangle];
+    for (uint32_t at = decimator->vertices[hub].first_link; at != NO_LINK; at = links[at].next) {
+        const shell_triangle *triangle = &decimator->shell->triangles.items[links[at].triangle];
         int corner = (triangle->vertices[1] == hub) + 2 * (triangle->vertices[2] == hub);
         if (!triangle->removed)
             shell_push(decimator->shell, &decimator->edges,
@@ -71,13 +67,6 @@ static bool follows(const decimator *decimator, fan_edge last, fan_edge next)
            same_triple(polygons[last.polygon].normal, polygons[next.polygon].normal);
 }
 
-static void swap_edges(fan_edge *a, fan_edge *b)
-{
-    fan_edge held = *a;
-    *a = *b;
-    *b = held;
-}
-
 /* Brings the edges of one fan into order from `start` on, and gives where they end. */
 static size_t order_fan(decimator *decimator, size_t start)
 {
@@ -87,9 +76,11 @@ static size_t order_fan(decimator *decimator, size_t start)
         bool after = follows(decimator, edges[end - 1], edges[i]);
         if (!after && !follows(decimator, edges[i], edges[start]))
             continue;
-        swap_edges(&edges[i], &edges[end]);
+        fan_edge found = edges[i];
+        edges[i] = edges[end];
         for (size_t j = end; j > start && !after; j--)
-            swap_edges(&edges[j], &edges[j - 1]);
+            edges[j] = edges[j - 1];
+        edges[after ? end : start] = found;
         i = end++;
     }
     edges[end - 1].ends_fan = true;
@@ -180,8 +171,9 @@ static void fill_ring(decimator *decimator, uint32_t polygon)
 static void remove_vertex(decimator *decimator, uint32_t hub)
 {
     shell *shell = decimator->shell;
-    for (uint32_t at = decimator->first[hub]; at != NO_LINK; at = decimator->links.items[at].next)
-        shell->triangles.items[decimator->links.items[at].triangle].removed = true;
+    const triangle_link *links = decimator->links.items;
+    for (uint32_t at = decimator->vertices[hub].first_link; at != NO_LINK; at = links[at].next)
+        shell->triangles.items[links[at].triangle].removed = true;
     for (size_t i = 0; i < decimator->edges.count; i++) {
         fan_edge edge = decimator->edges.items[i];
         shell_push(shell, &decimator->ring, edge.from);
@@ -207,14 +199,7 @@ static bool is_worth_trying(const decimator *decimator, uint32_t hub)
 
 void shell_decimate(shell *shell)
 {
-    decimator decimator = {shell, shell->vertices.items,
-                           .first = malloc(shell->corner_vertices * sizeof *decimator.first)};
-    if (!decimator.first) {
-        shell->builder->failed = true;
-        return;
-    }
-    for (size_t i = 0; i < shell->corner_vertices; i++)
-        decimator.first[i] = NO_LINK;
+    decimator decimator = {shell, .vertices = shell->vertices.items};
     for (size_t i = 0; i < shell->triangles.count; i++)
         link_triangle(&decimator, i);
     for (uint32_t hub = 1; hub < shell->corner_vertices && !shell->builder->failed; hub++) {
@@ -222,7 +207,6 @@ void shell_decimate(shell *shell)
         if (is_worth_trying(&decimator, hub) && is_redundant(&decimator, hub))
             remove_vertex(&decimator, hub);
     }
-    free(decimator.first);
     free(decimator.links.items);
     free(decimator.edges.items);
     free(decimator.ring.items);

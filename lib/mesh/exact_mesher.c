@@ -54,23 +54,16 @@ static void weld(shell *shell)
     free(welder.links.items);
 }
 
-static void build_volume(shell *shell, int volume)
-{
-    shell_load(shell, volume);
-    if (shell->builder->failed)
-        return;
-    shell_outline(shell);
-    shell_triangulate(shell);
-    shell_decimate(shell);
-    weld(shell);
-}
-
 static void build(const mesh_job *job, mesh_builder *builder)
 {
     shell shell = {.job = job, .builder = builder};
     for (int volume = OPAQUE_VOLUME; volume >= 0; volume--)
-        if (job->present[volume])
-            build_volume(&shell, volume);
+        if (job->present[volume] && shell_load(&shell, volume)) {
+            shell_outline(&shell);
+            shell_triangulate(&shell);
+            shell_decimate(&shell);
+            weld(&shell);
+        }
     free(shell.caps.items);
     free(shell.vertices.items);
     free(shell.points.items);

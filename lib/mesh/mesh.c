@@ -48,6 +48,7 @@ cm_status cm_map_mesh_chunks(const cm_map *map, const cm_mesh_options *options, 
 /* The furthest columns in reach can shape a volume's surface, but not bring it into the chunk. */
 static void run_mesher(const mesher *mesher, mesh_job *job, mesh_builder *builder)
 {
+    ASSERT(!region_is_empty(job->columns));
     cm_region around =
         region_overlap(region_grown(job->columns, mesher->reach - 1), job->options.region);
     bool any = false;

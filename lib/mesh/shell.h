@@ -4,6 +4,8 @@
 
 #include "mesh/mesher.h"
 
+#define NO_LINK UINT32_MAX
+
 enum {
     SHELL_SIDE = CM_MESH_CHUNK + 2 /* columns, with a margin */
 };
@@ -13,10 +15,11 @@ enum {
 typedef struct shell_vertex {
     double x, z; /* columns */
     float position[3];
-    uint32_t welded; /* the latest mesh vertex made here, or NO_VERTEX */
-    bool needed;     /* a polygon turns here, or one of another chunk may */
-    bool pinned;     /* it stays, if it is needed */
-    bool on_seam;    /* another chunk has it too */
+    uint32_t welded;     /* the latest mesh vertex made here, or NO_VERTEX */
+    uint32_t first_link; /* to the triangles round it while decimating, or NO_LINK */
+    bool needed;         /* a polygon turns here, or one of another chunk may */
+    bool pinned;         /* it stays, if it is needed */
+    bool on_seam;        /* another chunk has it too */
 } shell_vertex;
 
 /* The bottom or top of a run of touching layers of one material. */
@@ -105,11 +108,11 @@ static inline shell_vertex shell_vertex_at(const shell *shell, double x, double 
 {
     double cell = shell->job->map->rules->cell;
     return (shell_vertex){
-        x, z, {(float)(x * cell), (float)y, (float)(z * cell)}, .welded = NO_VERTEX};
+        x, z, {(float)(x * cell), (float)y, (float)(z * cell)}, NO_VERTEX, .first_link = NO_LINK};
 }
 
-/* The stages, in order. Loading replaces the volume before. */
-void shell_load(shell *shell, int volume); /* shell_vertices.c */
+/* The stages, in order. Loading replaces the volume before, and is false after any failure. */
+bool shell_load(shell *shell, int volume); /* shell_vertices.c */
 void shell_outline(shell *shell);          /* shell_polygons.c */
 void shell_triangulate(shell *shell);      /* triangulate.c */
 void shell_decimate(shell *shell);         /* decimate.c */

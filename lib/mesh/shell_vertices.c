@@ -122,18 +122,18 @@ static void number_corner(shell *shell, int32_t x, int32_t z)
     }
 }
 
-void shell_load(shell *shell, int volume)
+bool shell_load(shell *shell, int volume)
 {
-    shell->vertices.count = shell->points.count = shell->polygons.count = shell->triangles.count =
-        0;
-    if (!load_caps(shell, volume)) {
-        shell->builder->failed = true;
-        return;
-    }
+    shell->vertices.count = shell->points.count = 0;
+    shell->polygons.count = shell->triangles.count = 0;
+    shell->builder->failed = shell->builder->failed || !load_caps(shell, volume);
+    if (shell->builder->failed)
+        return false;
     shell->vertices.items[shell->vertices.count++] = (shell_vertex){0};
     cm_region columns = shell->job->columns;
     for (int32_t z = columns.z; z <= columns.z + columns.height; z++)
         for (int32_t x = columns.x; x <= columns.x + columns.width; x++)
             number_corner(shell, x, z);
     shell->corner_vertices = shell->vertices.count;
+    return true;
 }

@@ -88,9 +88,8 @@ static double zero_share(const density_field *field, line_interval solid, line_i
                          double y)
 {
     bool tops_join = air.bottom >= solid.bottom, bottoms_join = air.top <= solid.top;
-    if (!tops_join && !bottoms_join)
-        return field->volume == OPAQUE_VOLUME ? 0.5
-                                              : 0.5 - EDGE_MARGIN; /* not flush with its bed */
+    if (!tops_join && !bottoms_join) /* water must not be flush with its bed */
+        return field->volume == OPAQUE_VOLUME ? 0.5 : 0.5 - EDGE_MARGIN;
     bool by_top = tops_join && (!bottoms_join || y - air.bottom <= air.top - y);
     double depth = MIN(by_top ? solid.top - y : y - solid.bottom, field->limit);
     double clearance = MIN(by_top ? y - air.bottom : air.top - y, field->limit);
@@ -142,7 +141,7 @@ static lattice_node corner_of(lattice_node cube, int corner)
                           cube.level + (corner >> AXIS_UP & 1)};
 }
 
-/* The same in every chunk.  */
+/* The same in every chunk. */
 static uint64_t edge_key(lattice_node start, int axis)
 {
     ASSERT(start.x >= -1 && start.z >= -1 && start.level >= -1);
