@@ -254,11 +254,12 @@ static void draw_town(render_scene *scene, const sprite *sprite)
     paint_dot(&scene->canvas, at, 2 * scene->canvas.font_size, tone(sprite, 1, 1));
 }
 
-static void (*const painters[RECORD_KINDS])(render_scene *scene,
-                                            const sprite *sprite) = {[RECORD_TOKEN] = draw_token,
-                                                                     [RECORD_SPAWN] = draw_spawn,
-                                                                     [RECORD_FLAME] = draw_flame,
-                                                                     [RECORD_TOWN] = draw_town};
+static void (*const painters[RECORD_KINDS])(render_scene *scene, const sprite *sprite) = {
+    [RECORD_TOKEN] = draw_token,
+    [RECORD_SPAWN] = draw_spawn,
+    [RECORD_FLAME] = draw_flame,
+    [RECORD_TOWN] = draw_town,
+};
 
 /* Labels keep off it, from its feet up to `top`. */
 static label_anchor reserve_room(render_scene *scene, screen_point feet, double top, double radius)

@@ -1,6 +1,5 @@
 #include "view/captions.h"
 
-#include "map/clock.h"
 #include "map/token.h"
 #include "map/zone.h"
 #include "text/write.h"
@@ -140,7 +139,7 @@ static void describe_improvement(caption *caption, const void *record)
 
 static void describe_flame(caption *caption, const void *record)
 {
-    const flame *fire = record;
+    const cm_flame *fire = record;
     say(caption, " on %s at %d,%d", fire->material, fire->x, fire->z);
     say_until(caption, fire->until);
 }
@@ -164,28 +163,29 @@ static const char *record_noun(const void *record)
 
 void material_set_legend(const material_set *materials, const cm_map *map, console *console)
 {
-    for (size_t type = 0; type < COUNT_OF(materials->used); type++) {
-        if (!materials->used[type])
-            continue;
-        console_legend(console, material_tile(map->materials[type]), "%s",
-                       map->materials[type]->name);
-    }
+    for (size_t type = 0; type < COUNT_OF(materials->used); type++)
+        if (materials->used[type])
+            console_legend(console, material_tile(map->materials[type]), "%s",
+                           map->materials[type]->name);
 }
 
-static void explain(const view_scope *scope, const marker *marker, bool full, console *console)
+/* `others` is how many more markers it stands for. */
+static void explain(const view_scope *scope, const marker *marker, bool full, size_t others,
+                    console *console)
 {
     caption caption = {.map = scope->map, .full = full};
     describers[record_kind_of(marker->record)](&caption, marker->record);
+    if (others)
+        say(&caption, " (and %zu more)", others);
     console_legend(console, marker->tile, "%s%s", record_noun(marker->record), caption.text);
 }
 
 void captions_list(const view_scope *scope, console *console)
 {
-    for (marker_iterator all = {.scope = scope}; next_marker(&all);)
-        if (!marker_repeats(&all)) {
-            console_fresh_line(console);
-            explain(scope, &all.marker, true, console);
-        }
+    for (marker_iterator all = {scope, .each_once = true}; next_marker(&all);) {
+        console_fresh_line(console);
+        explain(scope, &all.marker, true, 0, console);
+    }
 }
 
 /* Roads and fires come by the dozen, so the first of each tile stands for all that look alike. */
@@ -204,14 +204,8 @@ static void explain_alike(const view_scope *scope, record_kind kind, console *co
         if (alike[i].count++ == 0)
             alike[i].first = all.marker;
     }
-    for (size_t i = 0; i < COUNT_OF(alike) && alike[i].count; i++) {
-        caption caption = {.map = scope->map};
-        describers[kind](&caption, alike[i].first.record);
-        if (alike[i].count > 1)
-            say(&caption, " (and %zu more)", alike[i].count - 1);
-        console_legend(console, alike[i].first.tile, "%s%s", record_types[kind].singular,
-                       caption.text);
-    }
+    for (size_t i = 0; i < COUNT_OF(alike) && alike[i].count; i++)
+        explain(scope, &alike[i].first, false, alike[i].count - 1, console);
 }
 
 static bool is_named_as_town(const view_scope *scope, const void *record)
@@ -224,12 +218,11 @@ static void explain_first(const view_scope *scope, const char *noun, size_t most
 {
     size_t count = 0;
     text_tile last = BLANK_TILE;
-    for (marker_iterator all = {.scope = scope}; next_marker(&all);) {
-        if (record_noun(all.marker.record) != noun || marker_repeats(&all) ||
-            is_named_as_town(scope, all.marker.record))
+    for (marker_iterator all = {scope, .each_once = true}; next_marker(&all);) {
+        if (record_noun(all.marker.record) != noun || is_named_as_town(scope, all.marker.record))
             continue;
         if (++count <= most)
-            explain(scope, &all.marker, false, console);
+            explain(scope, &all.marker, false, 0, console);
         last = all.marker.tile;
     }
     if (count > most)
@@ -302,8 +295,8 @@ static void print_rules(const cm_map *map, console *console)
 static void print_count(const view_scope *scope, const char *noun, console *console)
 {
     size_t count = 0;
-    for (marker_iterator all = {.scope = scope}; next_marker(&all);)
-        count += record_noun(all.marker.record) == noun && !marker_repeats(&all);
+    for (marker_iterator all = {scope, .each_once = true}; next_marker(&all);)
+        count += record_noun(all.marker.record) == noun;
     if (count == 0)
         return;
     if (console->position > 0)

@@ -47,9 +47,10 @@ const cm_layer *sheltered_land(const cm_map *map, stack stack)
     return open ? ground : NULL;
 }
 
-static level_cut cut_at(const cm_map *map, int32_t x, int32_t z, double y)
+/* The column so many steps to one side. */
+static stack column_toward(const cm_map *map, int32_t x, int32_t z, int side, int steps)
 {
-    return cut_stack(map_column(map, x, z), y);
+    return map_column(map, x + steps * side_dx(side), z + steps * side_dz(side));
 }
 
 static cm_side face_uphill(const float face[4])
@@ -83,8 +84,7 @@ static bool slopes_to_eaves(const cm_map *map, int32_t x, int32_t z, const cm_la
     for (int step = 1; step <= LONGEST_SCAN; step++) {
         if (is_natural(map, layer) || rise_toward(layer->top, side) >= 0)
             return false;
-        int32_t next_x = x + step * side_dx(side), next_z = z + step * side_dz(side);
-        stack next = map_column(map, next_x, next_z);
+        stack next = column_toward(map, x, z, side, step);
         double edge = face_side(layer->top, side);
         layer = step_across(next, layer, side);
         if (!layer)
@@ -113,7 +113,7 @@ static bool is_roof(const cm_map *map, int32_t x, int32_t z, const cm_layer *lay
 static double yard_toward(const cm_map *map, int32_t x, int32_t z, int side)
 {
     for (int step = 1; step <= columns_in(map, YARD_REACH); step++) {
-        stack stack = map_column(map, x + step * side_dx(side), z + step * side_dz(side));
+        stack stack = column_toward(map, x, z, side, step);
         if (stack.count == 0)
             break;
         if (is_natural(map, top_layer(stack)) || !is_solid(map, top_layer(stack)))
@@ -170,7 +170,7 @@ static double ceiling_of(level_cut cut)
 static bool meets_jamb(const cm_map *map, int32_t x, int32_t z, double y, int side)
 {
     for (int step = 1; step <= columns_in(map, WIDEST_OPENING); step++) {
-        level_cut next = cut_at(map, x + step * side_dx(side), z + step * side_dz(side), y);
+        level_cut next = cut_stack(column_toward(map, x, z, side, step), y);
         if (next.within || !next.above)
             return next.within != NULL;
     }
@@ -178,12 +178,12 @@ static bool meets_jamb(const cm_map *map, int32_t x, int32_t z, double y, int si
 }
 
 /* How many more columns a lintel covers to one side before it gives way to the sky or a higher
- * ceiling; LONGEST_LOOK if it does not. */
+ * ceiling; LONGEST_SCAN if it does not. */
 static int lintel_depth(const cm_map *map, int32_t x, int32_t z, double y, int side)
 {
-    double lintel = ceiling_of(cut_at(map, x, z, y));
+    double lintel = ceiling_of(cut_stack(map_column(map, x, z), y));
     for (int step = 1; step <= columns_in(map, THICKEST_WALL); step++) {
-        level_cut next = cut_at(map, x + step * side_dx(side), z + step * side_dz(side), y);
+        level_cut next = cut_stack(column_toward(map, x, z, side, step), y);
         if (next.within || ceiling_of(next) != lintel)
             return !next.within && ceiling_of(next) > lintel ? step - 1 : LONGEST_SCAN;
     }
@@ -193,7 +193,7 @@ static int lintel_depth(const cm_map *map, int32_t x, int32_t z, double y, int s
 /* A gap in a wall, under a lintel and not over water. */
 static bool is_opening(const cm_map *map, int32_t x, int32_t z, double y)
 {
-    level_cut cut = cut_at(map, x, z, y);
+    level_cut cut = cut_stack(map_column(map, x, z), y);
     if (cut.within || !cut.above || (cut.below && !is_solid(map, cut.below)))
         return false;
     for (int along = CM_NORTH; along <= CM_EAST; along++) {
@@ -217,7 +217,7 @@ static bool has_room_above(stack stack, const cm_layer *layer)
  * one step down (-1). */
 static bool steps_to(const cm_map *map, int32_t x, int32_t z, int side, double y, int sign)
 {
-    stack stack = map_column(map, x + side_dx(side), z + side_dz(side));
+    stack stack = column_toward(map, x, z, side, 1);
     for (size_t i = 0; i < stack.count; i++) {
         double step = sign * (face_side(stack.layers[i].top, side_opposite(side)) - y);
         if (step >= LEAST_STEP && is_two_way_rise(&person, step) &&
@@ -280,8 +280,7 @@ static bool is_deck(const cm_map *map, int32_t x, int32_t z, double level)
 /* Whether the top of a column goes on without a step to one side. */
 static bool runs_on(const cm_map *map, int32_t x, int32_t z, int side)
 {
-    stack here = map_column(map, x, z);
-    stack next = map_column(map, x + side_dx(side), z + side_dz(side));
+    stack here = map_column(map, x, z), next = column_toward(map, x, z, side, 1);
     return here.count > 0 && next.count > 0 &&
            fabs(face_side(top_layer(here)->top, side) -
                 face_side(top_layer(next)->top, side_opposite(side))) < LEAST_STEP;

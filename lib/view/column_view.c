@@ -9,10 +9,9 @@ typedef struct face_text {
     char text[4 * sizeof(number_text)];
 } face_text;
 
-/* Where each part of a line begins, in characters. */
-typedef struct tab_stops {
-    int32_t material, integrity, bottom, top;
-} tab_stops;
+enum {
+    TABLE_CELLS = 4 /* after a layer's number and tile: material, integrity, bottom and top */
+};
 
 /* Exact, and one number if the face is level. */
 static face_text describe_face(const float face[4])
@@ -26,72 +25,53 @@ static face_text describe_face(const float face[4])
     return described;
 }
 
-static tab_stops find_stops(const cm_map *map, stack stack)
+/* Where each cell of a row begins, in characters. */
+static void find_stops(const cm_map *map, stack stack, int32_t stops[TABLE_CELLS])
 {
     size_t name = strlen("material"), bottom = strlen("bottom");
     for (size_t i = 0; i < stack.count; i++) {
         name = MAX(name, strlen(material_of(map, &stack.layers[i])->name));
         bottom = MAX(bottom, strlen(describe_face(stack.layers[i].bottom).text));
     }
-    tab_stops stops = {.material = (int32_t)strlen("layer ## ")};
-    stops.integrity = stops.material + (int32_t)name + 2;
-    stops.bottom = stops.integrity + (int32_t)strlen("integrity") + 2;
-    stops.top = stops.bottom + (int32_t)bottom + 2;
-    return stops;
+    stops[0] = (int32_t)strlen("layer ## ");
+    stops[1] = stops[0] + (int32_t)name + 2;
+    stops[2] = stops[1] + (int32_t)strlen("integrity") + 2;
+    stops[3] = stops[2] + (int32_t)bottom + 2;
 }
 
-static void print_cell(console *console, int32_t stop, const char *text)
-{
-    console_tab(console, stop);
-    console_print(console, "%s", text);
-}
-
-static void print_heading(const tab_stops *stops, console *console)
-{
-    print_cell(console, 0, "layer");
-    print_cell(console, stops->material, "material");
-    print_cell(console, stops->integrity, "integrity");
-    print_cell(console, stops->bottom, "bottom");
-    print_cell(console, stops->top, "top");
-    console_end_line(console);
-}
-
-static void print_layer(const cm_material *material, const cm_layer *layer, const tab_stops *stops,
-                        console *console)
-{
-    console_tile(console, material_tile(material));
-    print_cell(console, stops->material, material->name);
-    console_tab(console, stops->integrity);
-    if (material->hp > 0)
-        console_print(console, "%d/%d", layer->integrity, material->hp);
-    else
-        console_print(console, "-");
-    print_cell(console, stops->bottom, describe_face(layer->bottom).text);
-    print_cell(console, stops->top, describe_face(layer->top).text);
-    console_end_line(console);
-}
-
-static void print_air(const cm_layer *below, const cm_layer *above, const tab_stops *stops,
+static void print_row(const int32_t stops[TABLE_CELLS], const char *const cells[TABLE_CELLS],
                       console *console)
 {
-    if (faces_equal(below->top, above->bottom))
-        return;
-    console_tab(console, stops->material);
-    console_print(console, "(%s m of air)",
-                  METRES(face_centre(above->bottom) - face_centre(below->top)));
+    for (int i = 0; i < TABLE_CELLS; i++) {
+        console_tab(console, stops[i]);
+        console_print(console, "%s", cells[i]);
+    }
     console_end_line(console);
 }
 
 static void print_layers(const cm_map *map, stack stack, console *console)
 {
-    tab_stops stops = find_stops(map, stack);
-    print_heading(&stops, console);
+    int32_t stops[TABLE_CELLS];
+    find_stops(map, stack, stops);
+    console_print(console, "layer");
+    print_row(stops, (const char *[]){"material", "integrity", "bottom", "top"}, console);
     for (size_t i = stack.count; i-- > 0;) {
         const cm_layer *layer = &stack.layers[i];
+        const cm_material *material = material_of(map, layer);
+        face_text bottom = describe_face(layer->bottom), top = describe_face(layer->top);
+        char integrity[32] = "-";
+        if (material->hp > 0)
+            (void)snprintf(integrity, sizeof integrity, "%d/%d", layer->integrity, material->hp);
         console_print(console, "%5zu ", i);
-        print_layer(material_of(map, layer), layer, &stops, console);
-        if (i > 0)
-            print_air(layer - 1, layer, &stops, console);
+        console_tile(console, material_tile(material));
+        print_row(stops, (const char *[]){material->name, integrity, bottom.text, top.text},
+                  console);
+        if (i > 0 && !faces_equal(layer[-1].top, layer->bottom)) {
+            double air = face_centre(layer->bottom) - face_centre(layer[-1].top);
+            console_tab(console, stops[0]);
+            console_print(console, "(%s m of air)", METRES(air));
+            console_end_line(console);
+        }
     }
 }
 

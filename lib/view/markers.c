@@ -11,11 +11,34 @@
 #define WHITE 0xFFFFFF
 #define BLACK 0x101010
 
-/* The first letter of a name as a number from 0, or that of `otherwise`. */
-static int initial(const char *name, char otherwise)
+bool marker_covers(const marker *marker, int32_t x, int32_t z)
+{
+    return region_holds(marker->region, x, z) &&
+           (!marker_is_zone(marker) || cm_zone_covers(marker->record, x, z));
+}
+
+/* A slice shows what lies on a floor up to the default walker's height beneath it. For a zone and a
+ * region that is wide both ways, its bounds are answer enough. */
+static bool in_scope(const view_scope *scope, const marker *marker)
+{
+    cm_region shared = region_overlap(scope->region, marker->region);
+    double top = marker->top > marker->bottom ? marker->top
+                                              : marker->bottom + (cm_walker)DEFAULT_WALKER.height;
+    if (region_is_empty(shared) || scope->y < marker->bottom || scope->y >= top)
+        return false;
+    if (shared.width > 1 && shared.height > 1)
+        return true;
+    for (int32_t i = 0; i < MAX(shared.width, shared.height); i++)
+        if (marker_covers(marker, shared.x + i % shared.width, shared.z + i / shared.width))
+            return true;
+    return false;
+}
+
+/* The first letter of a name in lower case, or else `otherwise`. */
+static char initial(const char *name, char otherwise)
 {
     int letter = name ? (unsigned char)name[0] | 0x20 : 0;
-    return (letter >= 'a' && letter <= 'z' ? letter : otherwise) - 'a';
+    return (char)(letter >= 'a' && letter <= 'z' ? letter : otherwise);
 }
 
 static void place_at(marker *marker, text_tile tile, cm_position at)
@@ -34,18 +57,15 @@ static bool zone_marker(marker_iterator *markers)
 {
     const cm_zone *zone = markers->marker.record;
     uint32_t tint = zone->hazard ? 0xE8402A : zone->opacity > 0 ? 0xDADDE2 : 0xD98AD0;
-    markers->marker = (marker){zone,
-                               {{' ', (char)('a' + initial(zone->name, 'z'))}, BLACK, tint},
-                               zone_extent(zone),
-                               zone->bottom,
-                               zone->top};
+    text_tile tile = {{' ', initial(zone->name, 'z')}, BLACK, tint};
+    markers->marker = (marker){zone, tile, zone_extent(zone), zone->bottom, zone->top};
     return true;
 }
 
 static bool improvement_marker(marker_iterator *markers)
 {
     const cm_improvement *built = markers->marker.record;
-    text_tile tile = {{built->pillaged ? '-' : '+', (char)('a' + initial(built->id, 'i'))},
+    text_tile tile = {{built->pillaged ? '-' : '+', initial(built->id, 'i')},
                       built->pillaged ? 0xFF9080 : WHITE,
                       0x55504A};
     place_on(markers, tile, (cm_surface){built->x, built->z, -1});
@@ -83,8 +103,10 @@ static void place_link_end(marker *marker, cm_position end, cm_position other)
 static bool link_end_marker(marker_iterator *markers)
 {
     const cm_link *link = markers->marker.record;
+    place_link_end(&markers->marker, link->from, link->to);
+    bool repeats = markers->each_once && in_scope(markers->scope, &markers->marker);
     place_link_end(&markers->marker, link->to, link->from);
-    return true;
+    return !repeats;
 }
 
 static bool link_start_marker(marker_iterator *markers)
@@ -121,16 +143,9 @@ static bool corpse_or_object_marker(marker_iterator *markers)
 static uint32_t team_colour(int letter)
 {
     static const uint32_t others[] = {0xB8860B, 0x008B8B, 0xC2508F, 0x5B5B66, 0xD2691E};
-    switch ('a' + letter) {
-    case 'r':
-        return 0xD02020;
-    case 'b':
-        return 0x2048D8;
-    case 'g':
-        return 0x0E7A2E;
-    default:
-        return others[(size_t)letter % COUNT_OF(others)];
-    }
+    static const uint32_t own[26] = {
+        ['r' - 'a'] = 0xD02020, ['b' - 'a'] = 0x2048D8, ['g' - 'a'] = 0x0E7A2E};
+    return own[letter] ? own[letter] : others[(size_t)letter % COUNT_OF(others)];
 }
 
 /* Units are numbered over the whole map, so that each is called the same in every view. */
@@ -140,7 +155,7 @@ static bool unit_marker(marker_iterator *markers)
     const cm_token *unit = markers->marker.record;
     if (unit->kind != CM_TOKEN_UNIT)
         return false;
-    int letter = initial(unit->team, 'u');
+    int letter = initial(unit->team, 'u') - 'a';
     size_t number = markers->numbered[letter]++;
     text_tile tile = {{(char)('A' + letter), numerals[MIN(number, sizeof numerals - 2)]},
                       WHITE,
@@ -162,29 +177,6 @@ static const struct {
     {RECORD_TOKEN, unit_marker},
 };
 
-bool marker_covers(const marker *marker, int32_t x, int32_t z)
-{
-    return region_holds(marker->region, x, z) &&
-           (!marker_is_zone(marker) || cm_zone_covers(marker->record, x, z));
-}
-
-/* A slice shows what lies on a floor up to the default walker's height beneath it. For a zone and a
- * region that is wide both ways, its bounds are answer enough. */
-static bool in_scope(const view_scope *scope, const marker *marker)
-{
-    cm_region shared = region_overlap(scope->region, marker->region);
-    double top = marker->top > marker->bottom ? marker->top
-                                              : marker->bottom + (cm_walker)DEFAULT_WALKER.height;
-    if (region_is_empty(shared) || scope->y < marker->bottom || scope->y >= top)
-        return false;
-    if (shared.width > 1 && shared.height > 1)
-        return true;
-    for (int32_t i = 0; i < MAX(shared.width, shared.height); i++)
-        if (marker_covers(marker, shared.x + i % shared.width, shared.z + i / shared.width))
-            return true;
-    return false;
-}
-
 /* Every view, legend and count gets its markers here. So a record that a view must keep secret
  * need only be passed over before `make`, which numbers it. */
 bool next_marker(marker_iterator *markers)
@@ -196,16 +188,6 @@ bool next_marker(marker_iterator *markers)
             if (kinds[markers->kind].make(markers) && in_scope(scope, &markers->marker))
                 return true;
     return false;
-}
-
-bool marker_repeats(const marker_iterator *markers)
-{
-    if (kinds[markers->kind].make != link_end_marker)
-        return false;
-    const cm_link *link = markers->marker.record;
-    marker start = markers->marker;
-    place_link_end(&start, link->from, link->to);
-    return in_scope(markers->scope, &start);
 }
 
 /* A zone leaves half of the tile, so that what is in it can still be made out. */

@@ -20,17 +20,16 @@ typedef struct marker {
 } marker;
 
 /* Visits the markers in a scope, each after those that it is drawn over. A link has two.
- *     for (markers all = {.scope = scope}; marks_next(&all);) use all.marker */
+ *     for (marker_iterator all = {.scope = scope}; next_marker(&all);) use all.marker */
 typedef struct marker_iterator {
     const view_scope *scope;
+    bool each_once; /* leaves out the far end of a link whose start is in the scope */
     marker marker;
     size_t kind, index;
     size_t numbered[26]; /* units so far, by their team's letter */
 } marker_iterator;
 
 bool next_marker(marker_iterator *markers);
-/* Whether the marker is the far end of a link whose start is in the scope too. */
-bool marker_repeats(const marker_iterator *markers);
 bool marker_covers(const marker *marker, int32_t x, int32_t z);
 
 static inline bool marker_is_zone(const marker *marker)

@@ -161,8 +161,7 @@ static void count_biomes(const cm_map *map, cm_region region, uint64_t columns[C
             int32_t x = row->runs.items[run].x;
             int32_t end = run + 1 < row->runs.count ? row->runs.items[run + 1].x : CM_MAX_SIDE;
             cm_region shared = region_overlap(region, (cm_region){x, row->z, end - x, 1});
-            if (!region_is_empty(shared))
-                columns[row->runs.items[run].biome] += (uint64_t)shared.width;
+            columns[row->runs.items[run].biome] += region_area(shared);
         }
 }
 

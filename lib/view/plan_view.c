@@ -72,15 +72,16 @@ typedef struct tile_histogram {
     float lowest_fluid, highest_fluid;
 } tile_histogram;
 
-/* `all` has a histogram for each slot. */
-static void downsample_add(tile_histogram *all, const tile_grid *grid, const cm_map *map,
-                           const store_cursor *at, column_class found)
+/* `all` has a histogram for each slot. Paving counts as bare land. */
+static void downsample_add(tile_histogram *all, const plan_view *plan, const store_cursor *at,
+                           column_class found)
 {
-    ASSERT(found.feature == FEATURE_LAND || found.feature == FEATURE_LAND_COVER);
+    ASSERT(found.feature != FEATURE_BUILDING);
+    const tile_grid *grid = &plan->grid;
     tile_histogram *histogram = &all[tile_grid_at(grid, at->x, at->z) - grid->slots];
-    land_kind kind = found.feature == FEATURE_LAND ? LAND_BARE
-                     : is_solid(map, found.layer)  ? LAND_CANOPY
-                                                   : LAND_FLUID;
+    land_kind kind = found.feature != FEATURE_LAND_COVER ? LAND_BARE
+                     : is_solid(plan->map, found.layer)  ? LAND_CANOPY
+                                                         : LAND_FLUID;
     histogram->count[kind]++;
     slot_offer(&histogram->best[kind], grid, at->x, at->z, 1);
     if (kind != LAND_FLUID)
@@ -155,34 +156,24 @@ static void measure_column(plan_view *plan, const store_cursor *at, column_class
 }
 
 /* What is built outranks the land, so that a lone house shows on a map of any size. Paving does
- * not where the map has roads to draw, which it would blur. */
-static void offer_column(plan_view *plan, tile_histogram *histograms, const store_cursor *at,
-                         column_class found)
-{
-    bool built = found.feature == FEATURE_BUILDING || found.feature == FEATURE_FLOOR;
-    if (histograms && found.feature == FEATURE_FLOOR && cm_map_road(plan->map, 0))
-        downsample_add(histograms, &plan->grid, plan->map, at,
-                       (column_class){.feature = FEATURE_LAND});
-    else if (histograms && !built)
-        downsample_add(histograms, &plan->grid, plan->map, at, found);
-    else
-        tile_grid_offer(&plan->grid, at->x, at->z, 1 + (found.feature == FEATURE_BUILDING));
-}
-
-/* False without memory. */
+ * not where the map has roads to draw, which it would blur. False without memory. */
 static bool measure(plan_view *plan)
 {
-    bool scaled = plan->grid.scale > 1;
+    bool scaled = plan->grid.scale > 1, has_roads = cm_map_road(plan->map, 0);
     tile_histogram *histograms =
         scaled ? calloc(tile_grid_size(&plan->grid), sizeof *histograms) : NULL;
     if (scaled && !histograms)
         return false;
     for (store_cursor at = cursor_over(&plan->map->store, plan->grid.region); cursor_next(&at);) {
         column_class found = classify_from_above(plan->map, at.stack);
-        offer_column(plan, histograms, &at, found);
+        bool building = found.feature == FEATURE_BUILDING;
+        if (!scaled || building || (found.feature == FEATURE_FLOOR && !has_roads))
+            tile_grid_offer(&plan->grid, at.x, at.z, 1 + building);
+        else
+            downsample_add(histograms, plan, &at, found);
         measure_column(plan, &at, found);
     }
-    if (histograms)
+    if (scaled)
         downsample_choose(histograms, &plan->grid);
     free(histograms);
     return true;
@@ -297,31 +288,28 @@ static void print_heights(const plan_view *plan, console *console)
     console_fresh_line(console);
 }
 
-static void print_bands(const plan_view *plan, console *console)
+static void print_swatch(text_tile tile, const char *text, console *console)
 {
-    uint32_t colour = plan->map->materials[CM_MATERIAL_GRASS]->colour;
-    console_print(console, "Land height (m):");
-    for (size_t band = 0; band < BANDS; band++) {
-        if (!plan->band_used[band])
-            continue;
-        number_text from = metres_text(plan->first_band + (double)band * plan->band_height);
-        console_make_room(console, 2, 3 + (int32_t)strlen(from.text));
-        console_tile(console, band_tile(band, colour, 0.06 * (double)band - 0.1));
-        console_print(console, " %s", from.text);
-    }
-    console_end_line(console);
+    console_make_room(console, 2, 3 + (int32_t)strlen(text));
+    console_tile(console, tile);
+    console_print(console, " %s", text);
 }
 
-/* Only colour tells one kind of land from another. */
-static void print_land_materials(const plan_view *plan, console *console)
+static void print_land(const plan_view *plan, console *console)
 {
+    const cm_material *const *materials = plan->map->materials;
+    uint32_t grass = materials[CM_MATERIAL_GRASS]->colour;
+    console_print(console, "Land height (m):");
+    for (size_t band = 0; band < BANDS; band++)
+        if (plan->band_used[band])
+            print_swatch(band_tile(band, grass, 0.06 * (double)band - 0.1),
+                         METRES(plan->first_band + (double)band * plan->band_height), console);
+    console_end_line(console);
+    if (!console->colour) /* nothing else tells one kind of land from another */
+        return;
     for (size_t type = 0; type < COUNT_OF(plan->map->materials); type++)
-        if (plan->seen[FEATURE_LAND].materials.used[type]) {
-            const cm_material *material = plan->map->materials[type];
-            console_make_room(console, 2, 3 + (int32_t)strlen(material->name));
-            console_tile(console, tile_on("  ", material->colour, 0));
-            console_print(console, " %s", material->name);
-        }
+        if (plan->seen[FEATURE_LAND].materials.used[type])
+            print_swatch(tile_on("  ", materials[type]->colour, 0), materials[type]->name, console);
     console_end_line(console);
 }
 
@@ -352,9 +340,7 @@ static void print_feature(const plan_view *plan, plan_feature feature, console *
 static void print_legend(const plan_view *plan, console *console)
 {
     if (plan->seen[FEATURE_LAND].count > 0)
-        print_bands(plan, console);
-    if (plan->seen[FEATURE_LAND].count > 0 && console->colour)
-        print_land_materials(plan, console);
+        print_land(plan, console);
     for (plan_feature feature = FEATURE_BUILDING; feature < FEATURES; feature++)
         if (plan->seen[feature].count > 0)
             print_feature(plan, feature, console);

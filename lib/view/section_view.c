@@ -54,6 +54,7 @@ static cm_status start_strip(section_view *section, int32_t line_width, cm_error
     cm_region strip = section->along_x ? (cm_region){line.x, 0, line.width, 1}
                                        : (cm_region){line.z, 0, line.height, 1};
     TRY(tile_grid_start(&section->strip, strip, line_width - MARGIN + NARROWEST_MARGIN, error));
+    section->strip.margin = MARGIN;
     section->tile_width = strip.width * WIDEST_TILE <= line_width - MARGIN ? WIDEST_TILE : 2;
     return CM_OK;
 }
@@ -159,18 +160,19 @@ static stack stack_of_tile(const section_view *section, int32_t index)
 static bool ground_repeats(const section_view *section, int32_t row)
 {
     bool any = false;
-    for (int32_t i = 0; i < section->strip.across; i++)
+    for (int32_t i = 0; i < section->strip.across; i++) {
+        if (strcmp(marked_at(section, row, i)->text, marked_at(section, row - 1, i)->text) != 0)
+            return false;
+        stack stack = stack_of_tile(section, i);
         for (int32_t part = 0; part < section->tile_width; part++) {
-            stack stack = stack_of_tile(section, i);
             double along = (part + 0.5) / section->tile_width;
             const cm_layer *layer = layer_in_row(section, stack, along, row);
             if (layer != layer_in_row(section, stack, along, row - 1) ||
-                strcmp(marked_at(section, row, i)->text, marked_at(section, row - 1, i)->text) !=
-                    0 ||
                 (layer && !material_of(section->map, layer)->natural))
                 return false;
             any |= layer != NULL;
         }
+    }
     return any;
 }
 
@@ -196,12 +198,12 @@ static text_tile draw_character(section_view *section, stack stack, double along
 /* A zone, whose tile starts with a space, shows only in the air. */
 static text_tile draw_part(section_view *section, int32_t index, int32_t part, int32_t row)
 {
-    text_tile marker = *marked_at(section, row, index);
+    text_tile over = *marked_at(section, row, index);
     text_tile layer = draw_character(section, stack_of_tile(section, index),
                                      (part + 0.5) / section->tile_width, row);
-    if (!marker.text[0] || (marker.text[0] == ' ' && layer.text[0] != ' '))
+    if (!over.text[0] || (over.text[0] == ' ' && layer.text[0] != ' '))
         return layer;
-    return (text_tile){{marker.text[part % 2]}, marker.foreground, marker.background};
+    return (text_tile){{over.text[part % 2]}, over.foreground, over.background};
 }
 
 /* Heights label the bottom of every other row. */
@@ -244,30 +246,12 @@ static void print_picture(section_view *section, console *console)
     }
     console_end_line(console);
     print_rows(section, console);
-    ruler_print(&(ruler){section->along_x ? "x" : "z", MARGIN, section->tile_width, strip->region.x,
-                         strip->scale, strip->across},
-                console);
+    ruler_print(strip, section->along_x ? "x" : "z", section->tile_width, console);
     console_end_line(console);
     material_set_legend(&section->materials, section->map, console);
     if (section->has_slopes)
         console_legend(console, (text_tile){"/\\", NO_COLOUR, NO_COLOUR}, "a built slope");
     captions_legend(&section->scope, console);
-}
-
-static cm_status print_section(section_view *section, console *console, cm_error *error)
-{
-    bool has_layers = measure(section);
-    if (has_layers)
-        TRY(draw_markers(section, error));
-    if (section->along_x)
-        console_print(console, "Section at z=%d, looking north", section->line.z);
-    else
-        console_print(console, "Section at x=%d, looking east", section->line.x);
-    if (has_layers)
-        print_picture(section, console);
-    else
-        console_print(console, ": no layers");
-    return CM_OK;
 }
 
 cm_status view_section(const cm_map *map, const cm_view_options *view, console *console,
@@ -277,7 +261,14 @@ cm_status view_section(const cm_map *map, const cm_view_options *view, console *
     TRY(find_line(view, section.along_x, &section.line, error));
     TRY(start_strip(&section, console->line_width, error));
     section.scope = (view_scope){map, section.line, .y = NAN};
-    cm_status status = print_section(&section, console, error);
+    bool has_layers = measure(&section);
+    cm_status status = has_layers ? draw_markers(&section, error) : CM_OK;
+    console_print(console, "Section at %s=%d, looking %s", section.along_x ? "z" : "x",
+                  section.along_x ? view->z : view->x, section.along_x ? "north" : "east");
+    if (!has_layers)
+        console_print(console, ": no layers");
+    else if (status == CM_OK)
+        print_picture(&section, console);
     free(section.marked);
     free(section.strip.slots);
     return status;

@@ -30,6 +30,7 @@ static int32_t round_scale(int32_t scale)
 
 cm_status tile_grid_start(tile_grid *grid, cm_region region, int32_t line_width, cm_error *error)
 {
+    ASSERT(!region_is_empty(region));
     grid->region = region;
     grid->margin = MAX(digits(region.z + region.height - 1) + 1, NARROWEST_MARGIN);
     int32_t to_fit_across = divide_up(region.width, (line_width - grid->margin) / 2);
@@ -48,7 +49,7 @@ cm_status tile_grid_start(tile_grid *grid, cm_region region, int32_t line_width,
 tile_slot *tile_grid_at(const tile_grid *grid, int32_t x, int32_t z)
 {
     int32_t east = x - grid->region.x, south = z - grid->region.z;
-    if (east < 0 || east >= grid->region.width || south < 0 || south >= grid->region.height)
+    if (!region_holds(grid->region, x, z))
         return NULL;
     return &grid->slots[south / grid->scale * grid->across + east / grid->scale];
 }
@@ -71,13 +72,13 @@ void tile_grid_offer(tile_grid *grid, int32_t x, int32_t z, int rank)
     slot_offer(tile_grid_at(grid, x, z), grid, x, z, rank);
 }
 
-void ruler_print(const ruler *ruler, console *console)
+void ruler_print(const tile_grid *grid, const char *axis, int32_t tile_width, console *console)
 {
-    console_print(console, "%*s", ruler->margin - 1, ruler->axis);
-    for (int32_t i = 0; i < ruler->tiles; i++) {
-        int32_t coordinate = ruler->first + i * ruler->scale;
-        int32_t position = ruler->margin + i * ruler->tile_width;
-        bool wanted = i == 0 || (ruler->scale == 1 ? coordinate : i) % TILES_TO_A_LABEL == 0;
+    console_print(console, "%*s", grid->margin - 1, axis);
+    for (int32_t i = 0; i < grid->across; i++) {
+        int32_t coordinate = grid->region.x + i * grid->scale;
+        int32_t position = grid->margin + i * tile_width;
+        bool wanted = i == 0 || (grid->scale == 1 ? coordinate : i) % TILES_TO_A_LABEL == 0;
         if (wanted && position > console->position &&
             position + digits(coordinate) <= console->line_width) {
             console_tab(console, position);
@@ -95,7 +96,7 @@ void tile_grid_print(const tile_grid *grid, console *console)
         console_end_line(console);
     }
     console_end_line(console);
-    ruler_print(&(ruler){"x", grid->margin, 2, grid->region.x, scale, grid->across}, console);
+    ruler_print(grid, "x", 2, console);
     const tile_slot *slot = grid->slots;
     for (int32_t row = 0; row < grid->down; row++) {
         console_print(console, "%*d ", grid->margin - 1, grid->region.z + row * scale);

@@ -36,20 +36,12 @@ void tile_grid_offer(tile_grid *grid, int32_t x, int32_t z, int rank);
 /* The same for a slot that stands in for the tile's own. */
 void slot_offer(tile_slot *slot, const tile_grid *grid, int32_t x, int32_t z, int rank);
 void tile_grid_print(const tile_grid *grid, console *console);
+/* The coordinates of a row of its tiles, if each is `tile_width` characters. */
+void ruler_print(const tile_grid *grid, const char *axis, int32_t tile_width, console *console);
 
 static inline size_t tile_grid_size(const tile_grid *grid)
 {
     return (size_t)grid->across * (size_t)grid->down;
 }
-
-/* Coordinates along the top or bottom of a view. */
-typedef struct ruler {
-    const char *axis;
-    int32_t margin, tile_width; /* characters */
-    int32_t first, scale;       /* columns */
-    int32_t tiles;
-} ruler;
-
-void ruler_print(const ruler *ruler, console *console);
 
 #endif
