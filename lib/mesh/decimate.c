@@ -6,9 +6,9 @@
 #include <stdlib.h>
 
 /* One of the triangles round a vertex. */
-typedef struct triangle_link {
+typedef struct triangle_entry {
     uint32_t triangle, next;
-} triangle_link;
+} triangle_entry;
 
 /* The far side of such a triangle. */
 typedef struct fan_edge {
@@ -19,7 +19,7 @@ typedef struct fan_edge {
 typedef struct decimator {
     shell *shell;
     shell_vertex *vertices; /* the shell's */
-    VEC(triangle_link) links;
+    VEC(triangle_entry) entries;
     VEC(fan_edge) edges;
     VEC(uint32_t) ring;
 } decimator;
@@ -30,24 +30,25 @@ static bool same_place(const decimator *decimator, uint32_t a, uint32_t b)
     return a == b || same_triple(decimator->vertices[a].position, decimator->vertices[b].position);
 }
 
-static void link_triangle(decimator *decimator, size_t index)
+static void list_triangle(decimator *decimator, size_t index)
 {
     shell *shell = decimator->shell;
     for (int corner = 0; corner < 3 && !shell->builder->failed; corner++) {
         shell_vertex *at = &decimator->vertices[shell->triangles.items[index].vertices[corner]];
         if (at->pinned)
             continue;
-        shell_push(shell, &decimator->links, (triangle_link){(uint32_t)index, at->first_link});
-        at->first_link = (uint32_t)decimator->links.count - 1;
+        shell_push(shell, &decimator->entries, (triangle_entry){(uint32_t)index, at->first_entry});
+        at->first_entry = (uint32_t)decimator->entries.count - 1;
     }
 }
 
 static void gather_edges(decimator *decimator, uint32_t hub)
 {
-    const triangle_link *links = decimator->links.items;
+    const triangle_entry *entries = decimator->entries.items;
     decimator->edges.count = 0;
-    for (uint32_t at = decimator->vertices[hub].first_link; at != NO_LINK; at = links[at].next) {
-        const shell_triangle *triangle = &decimator->shell->triangles.items[links[at].triangle];
+    for (uint32_t at = decimator->vertices[hub].first_entry; at != NO_ENTRY;
+         at = entries[at].next) {
+        const shell_triangle *triangle = &decimator->shell->triangles.items[entries[at].triangle];
         int corner = (triangle->vertices[1] == hub) + 2 * (triangle->vertices[2] == hub);
         if (!triangle->removed)
             shell_push(decimator->shell, &decimator->edges,
@@ -160,7 +161,7 @@ static void fill_ring(decimator *decimator, uint32_t polygon)
         if (count > 3 && !is_ear(decimator, &ear) && misses++ < count)
             continue;
         shell_push(shell, &shell->triangles, ear);
-        link_triangle(decimator, shell->triangles.count - 1);
+        list_triangle(decimator, shell->triangles.count - 1);
         for (size_t i = at; i + 1 < count; i++)
             ring[i] = ring[i + 1];
         decimator->ring.count--;
@@ -171,9 +172,9 @@ static void fill_ring(decimator *decimator, uint32_t polygon)
 static void remove_vertex(decimator *decimator, uint32_t hub)
 {
     shell *shell = decimator->shell;
-    const triangle_link *links = decimator->links.items;
-    for (uint32_t at = decimator->vertices[hub].first_link; at != NO_LINK; at = links[at].next)
-        shell->triangles.items[links[at].triangle].removed = true;
+    const triangle_entry *entries = decimator->entries.items;
+    for (uint32_t at = decimator->vertices[hub].first_entry; at != NO_ENTRY; at = entries[at].next)
+        shell->triangles.items[entries[at].triangle].removed = true;
     for (size_t i = 0; i < decimator->edges.count; i++) {
         fan_edge edge = decimator->edges.items[i];
         shell_push(shell, &decimator->ring, edge.from);
@@ -201,13 +202,13 @@ void shell_decimate(shell *shell)
 {
     decimator decimator = {shell, .vertices = shell->vertices.items};
     for (size_t i = 0; i < shell->triangles.count; i++)
-        link_triangle(&decimator, i);
+        list_triangle(&decimator, i);
     for (uint32_t hub = 1; hub < shell->corner_vertices && !shell->builder->failed; hub++) {
         gather_edges(&decimator, hub);
         if (is_worth_trying(&decimator, hub) && is_redundant(&decimator, hub))
             remove_vertex(&decimator, hub);
     }
-    free(decimator.links.items);
+    free(decimator.entries.items);
     free(decimator.edges.items);
     free(decimator.ring.items);
 }

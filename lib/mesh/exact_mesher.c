@@ -5,14 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct weld_link {
+typedef struct weld_entry {
     uint32_t previous; /* the one made before it at the same shell vertex */
     uint8_t type;
-} weld_link;
+} weld_entry;
 
 typedef struct welder {
     shell *shell;
-    VEC(weld_link) links; /* for each vertex from `first` on */
+    VEC(weld_entry) entries; /* for each vertex from `first` on */
     size_t first;
     colour_cache colours;
 } welder;
@@ -22,19 +22,19 @@ static uint32_t vertex_at(welder *welder, shell_vertex *vertex, const shell_poly
 {
     mesh_builder *builder = welder->shell->builder;
     for (uint32_t at = vertex->welded;
-         at - welder->first < welder->links.count && !builder->failed;) {
-        weld_link link = welder->links.items[at - welder->first];
-        if (link.type == polygon->type &&
+         at - welder->first < welder->entries.count && !builder->failed;) {
+        weld_entry entry = welder->entries.items[at - welder->first];
+        if (entry.type == polygon->type &&
             same_triple(builder->vertices.items[at].normal, polygon->normal))
             return at;
-        at = link.previous;
+        at = entry.previous;
     }
     const float *colour = material_colour(&welder->colours, builder->map->materials[polygon->type]);
     cm_mesh_vertex made;
     memcpy(made.position, vertex->position, sizeof made.position);
     memcpy(made.normal, polygon->normal, sizeof made.normal);
     memcpy(made.colour, colour, sizeof made.colour);
-    shell_push(welder->shell, &welder->links, (weld_link){vertex->welded, polygon->type});
+    shell_push(welder->shell, &welder->entries, (weld_entry){vertex->welded, polygon->type});
     return vertex->welded = builder_append(builder, &made);
 }
 
@@ -51,7 +51,7 @@ static void weld(shell *shell)
             corners[c] = vertex_at(&welder, &shell->vertices.items[triangle->vertices[c]], polygon);
         builder_triangle(shell->builder, polygon->type, corners[0], corners[1], corners[2]);
     }
-    free(welder.links.items);
+    free(welder.entries.items);
 }
 
 static void build(const mesh_job *job, mesh_builder *builder)

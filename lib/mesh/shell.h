@@ -4,7 +4,7 @@
 
 #include "mesh/mesher.h"
 
-#define NO_LINK UINT32_MAX
+#define NO_ENTRY UINT32_MAX
 
 enum {
     SHELL_SIDE = CM_MESH_CHUNK + 2 /* columns, with a margin */
@@ -15,11 +15,11 @@ enum {
 typedef struct shell_vertex {
     double x, z; /* columns */
     float position[3];
-    uint32_t welded;     /* the latest mesh vertex made here, or NO_VERTEX */
-    uint32_t first_link; /* to the triangles round it while decimating, or NO_LINK */
-    bool needed;         /* a polygon turns here, or one of another chunk may */
-    bool pinned;         /* it stays, if it is needed */
-    bool on_seam;        /* another chunk has it too */
+    uint32_t welded;      /* the latest mesh vertex made here, or NO_VERTEX */
+    uint32_t first_entry; /* in the list of triangles round it while decimating, or NO_ENTRY */
+    bool needed;          /* a polygon turns here, or one of another chunk may */
+    bool pinned;          /* it stays, if it is needed */
+    bool on_seam;         /* another chunk has it too */
 } shell_vertex;
 
 /* The bottom or top of a run of touching layers of one material. */
@@ -108,7 +108,7 @@ static inline shell_vertex shell_vertex_at(const shell *shell, double x, double 
 {
     double cell = shell->job->map->rules->cell;
     return (shell_vertex){
-        x, z, {(float)(x * cell), (float)y, (float)(z * cell)}, NO_VERTEX, .first_link = NO_LINK};
+        x, z, {(float)(x * cell), (float)y, (float)(z * cell)}, NO_VERTEX, .first_entry = NO_ENTRY};
 }
 
 /* The stages, in order. Loading replaces the volume before, and is false after any failure. */

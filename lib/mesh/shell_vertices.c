@@ -66,16 +66,16 @@ static bool is_even(corner_caps at, float height)
 }
 
 /* The material just under cap `index`, or -1 for none. */
-static int filling(cap_stack stack, size_t index)
+static int material_under(cap_stack stack, size_t index)
 {
     return index % 2 ? stack.caps[index].type : -1;
 }
 
-static bool run_on(corner_caps a, corner_caps b, float height)
+static bool are_alike_at(corner_caps a, corner_caps b, float height)
 {
     return is_even(a, height) && is_even(b, height) &&
-           filling(a.stack, a.first) == filling(b.stack, b.first) &&
-           filling(a.stack, a.end) == filling(b.stack, b.end);
+           material_under(a.stack, a.first) == material_under(b.stack, b.first) &&
+           material_under(a.stack, a.end) == material_under(b.stack, b.end);
 }
 
 /* Two chunks must agree on the vertices between them, from the four columns round each alone. They
@@ -92,8 +92,8 @@ static void add_corner_vertex(shell *shell, int32_t x, float y, int32_t z, const
     if (across_x && across_z)
         added->pinned = true;
     else if (added->on_seam)
-        added->pinned = !run_on(at[CM_NW], at[across_x ? CM_SW : CM_NE], y) ||
-                        !run_on(at[CM_SE], at[across_x ? CM_NE : CM_SW], y);
+        added->pinned = !are_alike_at(at[CM_NW], at[across_x ? CM_SW : CM_NE], y) ||
+                        !are_alike_at(at[CM_SE], at[across_x ? CM_NE : CM_SW], y);
     added->needed = added->pinned;
 }
 

@@ -51,14 +51,14 @@ static void draw_axis(render_scene *scene, picture_axis axis, int32_t step)
         screen_point at = camera_project(camera, moved(axis.zero, axis.unit, (double)tick));
         at.depth = INFINITY;
         char text[32];
-        bool named = (double)(tick + step) > axis.last;
-        (void)snprintf(text, sizeof text, "%s%ld", named ? axis.name : "", (long)tick);
+        bool last = (double)(tick + step) > axis.last;
+        (void)snprintf(text, sizeof text, "%s%ld", last ? axis.name : "", (long)tick);
         paint_line(&scene->canvas, shifted(at, out.u * dots, out.v * dots),
                    shifted(at, out.u * 4 * dots, out.v * 4 * dots), 0.4 * dots,
                    plain_ink(FAINT_INK));
         double half = text_width(&scene->canvas, text) / 2, away = 6 * dots;
         at = shifted(at, out.u * (away + half) - half, out.v * (away + 4 * dots));
-        paint_text(&scene->canvas, at, text, plain_ink(named ? INK : FAINT_INK));
+        paint_text(&scene->canvas, at, text, plain_ink(last ? INK : FAINT_INK));
     }
 }
 

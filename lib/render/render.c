@@ -186,11 +186,11 @@ static screen_rect choose_margins(render_scene *scene, screen_rect all)
 {
     if (scene->options.bare)
         return (screen_rect){0};
-    cm_region far = scene->grid.region;
+    cm_region area = scene->grid.region;
     double dots = scene->canvas.font_size;
     for (;; scene->legend.lines++) {
         screen_rect margins = {
-            floor((MAX(far.x + far.width, far.z + far.height) > 1000 ? 52 : 40) * dots),
+            floor((MAX(area.x + area.width, area.z + area.height) > 1000 ? 52 : 40) * dots),
             floor(24 * dots), floor(26 * dots), floor(22 * dots) + legend_height(&scene->legend)};
         if (legend_lines_needed(&scene->legend, picture_width(scene, all, margins)) <=
                 scene->legend.lines ||

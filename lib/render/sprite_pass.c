@@ -16,7 +16,7 @@ enum {
     TOWN = 0xFFE9A8
 };
 
-#define GHOST 0.42f        /* the opacity of a sprite that something hides */
+#define FAINT 0.42f        /* the opacity of a sprite that something hides */
 #define BASE_RADIUS 1.3    /* times the token's own */
 #define PENNANT_HEIGHT 1.4 /* metres */
 
@@ -46,10 +46,10 @@ static uint32_t team_colour(const render_scene *scene, const char *team)
         return team_colours[own].rgb;
     bool taken[COUNT_OF(team_colours) + 1] = {0}, met = false;
     for (size_t i = 0; i < scene->team_count; i++) {
-        size_t named = colour_named(scene->teams[i]);
-        taken[named] = true;
+        size_t theirs = colour_named(scene->teams[i]);
+        taken[theirs] = true;
         met |= same_text(scene->teams[i], team);
-        rank += !met && named == count;
+        rank += !met && theirs == count;
     }
     for (size_t i = 0; i < count; i++)
         if (!taken[i] && rank-- == 0)
@@ -117,14 +117,14 @@ static bool next_sprite(const render_scene *scene, sprite *at)
 }
 
 /* A point so many metres over its feet, brought forward so that its own floor cannot hide it. */
-static screen_point over(const render_scene *scene, const sprite *sprite, double metres)
+static screen_point point_over(const render_scene *scene, const sprite *sprite, double metres)
 {
     screen_point at = scene_project(scene, sprite->feet.x, sprite->feet.y + metres, sprite->feet.z);
     at.depth += scene->grid.cut_side < 0 ? 0.35 : CM_MAX_FOOTPRINT;
     return at;
 }
 
-static ink tone(const sprite *sprite, float light, float hidden)
+static ink ink_of(const sprite *sprite, float light, float hidden)
 {
     colour own = colour_of(sprite->rgb);
     return (ink){light > 1 ? mixed(own, colour_of(0xFFFFFF), light - 1) : dimmed(own, light), 1,
@@ -133,20 +133,20 @@ static ink tone(const sprite *sprite, float light, float hidden)
 
 static void draw_base(render_scene *scene, const sprite *sprite, double radius)
 {
-    screen_point feet = over(scene, sprite, 0);
+    screen_point feet = point_over(scene, sprite, 0);
     ink shadow = {colour_of(SHADE_INK), 0.4f, 0, (float)radius / 2};
     paint_disc(&scene->canvas, &scene->camera, shifted(feet, radius / 4, 0), radius * 1.2, shadow);
-    paint_disc(&scene->canvas, &scene->camera, feet, radius + 1, tone(sprite, 1.75f, GHOST));
-    paint_disc(&scene->canvas, &scene->camera, feet, radius - 0.5, tone(sprite, 0.6f, GHOST));
+    paint_disc(&scene->canvas, &scene->camera, feet, radius + 1, ink_of(sprite, 1.75f, FAINT));
+    paint_disc(&scene->canvas, &scene->camera, feet, radius - 0.5, ink_of(sprite, 0.6f, FAINT));
 }
 
 static void draw_facing(render_scene *scene, const sprite *sprite, double degrees, double radius)
 {
     cm_point way = compass_vector(degrees);
-    screen_point feet = over(scene, sprite, 0);
+    screen_point feet = point_over(scene, sprite, 0);
     double u = dot(way, scene->camera.right) * radius, v = dot(way, scene->camera.down) * radius;
     paint_capsule(&scene->canvas, shifted(feet, u * 0.9, v * 0.9), radius / 4,
-                  shifted(feet, u * 1.5, v * 1.5), 0.4, tone(sprite, 1.75f, GHOST));
+                  shifted(feet, u * 1.5, v * 1.5), 0.4, ink_of(sprite, 1.75f, FAINT));
 }
 
 /* A pawn: a tapering body and a round head, each with a dark edge and a highlight. */
@@ -156,30 +156,30 @@ static void draw_unit(render_scene *scene, const sprite *sprite, double radius)
     double height = cm_token_walker(token)->height;
     double tall = height * scene->grid.y_scale * scene->camera.scale;
     double head = fmax(fmin(radius * 0.68, tall / 4), 2), girth = fmin(radius, fmax(tall / 3, 3));
-    screen_point hem = over(scene, sprite, height * 0.16);
-    screen_point neck = over(scene, sprite, height * 0.66);
-    screen_point crown = over(scene, sprite, height * 0.84);
+    screen_point hem = point_over(scene, sprite, height * 0.16);
+    screen_point neck = point_over(scene, sprite, height * 0.66);
+    screen_point crown = point_over(scene, sprite, height * 0.84);
     draw_facing(scene, sprite, token->facing, radius * BASE_RADIUS);
     draw_base(scene, sprite, radius * BASE_RADIUS);
     canvas *canvas = &scene->canvas;
-    paint_capsule(canvas, hem, girth * 0.9 + 1, neck, head * 0.8 + 1, tone(sprite, 0.25f, GHOST));
-    paint_capsule(canvas, hem, girth * 0.9, neck, head * 0.8, tone(sprite, 0.85f, GHOST));
+    paint_capsule(canvas, hem, girth * 0.9 + 1, neck, head * 0.8 + 1, ink_of(sprite, 0.25f, FAINT));
+    paint_capsule(canvas, hem, girth * 0.9, neck, head * 0.8, ink_of(sprite, 0.85f, FAINT));
     paint_capsule(canvas, shifted(hem, -girth / 3, 0), girth * 0.4, shifted(neck, -head / 3, 0),
-                  head * 0.35, tone(sprite, 1.1f, 0));
-    paint_dot(canvas, crown, head + 1, tone(sprite, 0.25f, GHOST));
-    paint_dot(canvas, crown, head, tone(sprite, 1, GHOST));
-    paint_dot(canvas, shifted(crown, -head / 3, -head / 3), head * 0.38, tone(sprite, 1.55f, 0));
+                  head * 0.35, ink_of(sprite, 1.1f, 0));
+    paint_dot(canvas, crown, head + 1, ink_of(sprite, 0.25f, FAINT));
+    paint_dot(canvas, crown, head, ink_of(sprite, 1, FAINT));
+    paint_dot(canvas, shifted(crown, -head / 3, -head / 3), head * 0.38, ink_of(sprite, 1.55f, 0));
 }
 
 static void draw_corpse(render_scene *scene, const sprite *sprite, double radius)
 {
-    screen_point at = over(scene, sprite, 0.1);
+    screen_point at = point_over(scene, sprite, 0.1);
     double v = radius * fmax(scene->camera.toward.y, 0.6);
     for (int coat = 0; coat < 2; coat++)
         for (int hand = -1; hand <= 1; hand += 2)
             paint_line(&scene->canvas, shifted(at, -radius, hand * v),
                        shifted(at, radius, -hand * v), radius / 4 + 1 - coat,
-                       tone(sprite, coat ? 1 : 0.25f, GHOST));
+                       ink_of(sprite, coat ? 1 : 0.25f, FAINT));
 }
 
 static double token_radius(const render_scene *scene, const cm_token *token)
@@ -201,7 +201,7 @@ static void draw_token(render_scene *scene, const sprite *sprite)
     else
         draw_box(scene, moved(sprite->feet, (cm_point){-1, 0, -1}, half),
                  moved(sprite->feet, (cm_point){1, 2 / scene->grid.y_scale, 1}, half), sprite->rgb,
-                 GHOST);
+                 FAINT);
 }
 
 static double pennant_size(const render_scene *scene)
@@ -211,8 +211,8 @@ static double pennant_size(const render_scene *scene)
 
 static screen_point pennant_top(const render_scene *scene, const sprite *sprite)
 {
-    screen_point top = over(scene, sprite, PENNANT_HEIGHT);
-    top.v = fmin(top.v, over(scene, sprite, 0).v - 2 * pennant_size(scene));
+    screen_point top = point_over(scene, sprite, PENNANT_HEIGHT);
+    top.v = fmin(top.v, point_over(scene, sprite, 0).v - 2 * pennant_size(scene));
     return top;
 }
 
@@ -220,19 +220,19 @@ static screen_point pennant_top(const render_scene *scene, const sprite *sprite)
 static void draw_spawn(render_scene *scene, const sprite *sprite)
 {
     double size = pennant_size(scene);
-    screen_point feet = over(scene, sprite, 0), top = pennant_top(scene, sprite);
+    screen_point feet = point_over(scene, sprite, 0), top = pennant_top(scene, sprite);
     draw_base(scene, sprite, size * 0.8);
-    paint_line(&scene->canvas, feet, top, size / 10 + 0.3, tone(sprite, 1.7f, GHOST));
+    paint_line(&scene->canvas, feet, top, size / 10 + 0.3, ink_of(sprite, 1.7f, FAINT));
     screen_point hoist = shifted(top, size * 0.4, size * 0.4);
     paint_capsule(&scene->canvas, hoist, size * 0.4, shifted(hoist, size * 1.1, 0), 0.3,
-                  tone(sprite, 1, GHOST));
+                  ink_of(sprite, 1, FAINT));
 }
 
 static void draw_flame(render_scene *scene, const sprite *sprite)
 {
     static const uint32_t heats[] = {0xE23D14, FLAME, 0xFFD84D};
     double size = fmax(scene->camera.scale * 0.26, 1.5);
-    screen_point feet = over(scene, sprite, 0.2);
+    screen_point feet = point_over(scene, sprite, 0.2);
     paint_disc(&scene->canvas, &scene->camera, feet, size * 2.6,
                (ink){colour_of(FLAME), 0.35f, 0, (float)size * 2});
     uint64_t hash = column_key((int32_t)sprite->feet.x, (int32_t)sprite->feet.z);
@@ -249,9 +249,9 @@ static void draw_flame(render_scene *scene, const sprite *sprite)
 
 static void draw_town(render_scene *scene, const sprite *sprite)
 {
-    screen_point at = over(scene, sprite, 0);
-    paint_dot(&scene->canvas, at, 3 * scene->canvas.font_size, tone(sprite, 0.1f, 1));
-    paint_dot(&scene->canvas, at, 2 * scene->canvas.font_size, tone(sprite, 1, 1));
+    screen_point at = point_over(scene, sprite, 0);
+    paint_dot(&scene->canvas, at, 3 * scene->canvas.font_size, ink_of(sprite, 0.1f, 1));
+    paint_dot(&scene->canvas, at, 2 * scene->canvas.font_size, ink_of(sprite, 1, 1));
 }
 
 static void (*const painters[RECORD_KINDS])(render_scene *scene, const sprite *sprite) = {
@@ -276,11 +276,11 @@ static void label_sprite(render_scene *scene, const sprite *sprite)
     const cm_token *token = sprite->record;
     const cm_spawn *spawn = sprite->record;
     const cm_town *town = sprite->record;
-    screen_point at = over(scene, sprite, 0);
+    screen_point at = point_over(scene, sprite, 0);
     if (sprite->kind == RECORD_TOKEN) {
         double height = token->kind == CM_TOKEN_UNIT ? cm_token_walker(token)->height : 0.7;
         double radius = BASE_RADIUS * token_radius(scene, token);
-        double top = fmin(over(scene, sprite, height).v, at.v - radius);
+        double top = fmin(point_over(scene, sprite, height).v, at.v - radius);
         add_label(&scene->labels, reserve_room(scene, at, top, radius), sprite->rgb, "%s%s",
                   token->label, token->detection == CM_DETECTION_HIDDEN ? " (hidden)" : "");
     } else if (sprite->kind == RECORD_SPAWN &&
@@ -320,7 +320,7 @@ double sprites_top(const render_scene *scene)
     for (sprite at = {0}; next_sprite(scene, &at);) {
         double height =
             at.kind == RECORD_TOKEN ? cm_token_walker(at.record)->height : PENNANT_HEIGHT;
-        top = fmin(top, over(scene, &at, height).v);
+        top = fmin(top, point_over(scene, &at, height).v);
     }
     return top;
 }

@@ -249,17 +249,17 @@ static float top_detail(const render_scene *scene, const facet_shading *shading,
     float light = 1 - MAX(across, along);
     if (FAST_PATH(FAST_EARLY_OUTS) && !(shading->walls | shading->ledges))
         return light;
-    float shade = 0, highlight = 0;
+    float occlusion = 0, highlight = 0;
     for (int side = 0; side < 4; side++) {
         float a = from[side], b = from[(side + 3) & 3];
         if (shading->walls >> side & 1)
-            shade = MAX(shade, falloff(a, CORNER_REACH));
+            occlusion = MAX(occlusion, falloff(a, CORNER_REACH));
         else if (shading->walls >> (4 + side) & 1)
-            shade = MAX(shade, falloff(sqrtf(a * a + b * b), CORNER_REACH));
+            occlusion = MAX(occlusion, falloff(sqrtf(a * a + b * b), CORNER_REACH));
         if (shading->ledges >> side & 1)
             highlight = MAX(highlight, falloff(a * pixels, 2.6f));
     }
-    return light * (1 - 0.36f * shade + 0.32f * highlight);
+    return light * (1 - 0.36f * occlusion + 0.32f * highlight);
 }
 
 static float side_detail(const facet_shading *shading, cm_point point)
@@ -294,7 +294,7 @@ static colour shade(render_scene *scene, facet_shading *shading, screen_point at
 }
 
 /* Lays a clear facet over what is `thickness` columns behind it. A fluid lets through a share that
- * falls roughly as e^-murk (Beer-Lambert). */
+ * falls roughly as e^-optical_depth (Beer-Lambert). */
 static colour shade_through(render_scene *scene, facet_shading *shading, screen_point at,
                             colour behind, float thickness)
 {
@@ -309,10 +309,11 @@ static colour shade_through(render_scene *scene, facet_shading *shading, screen_
         thickness = shading->thickness;
     }
     double metres = MIN(thickness * MAX(scene->camera.toward.y, 0.5) / scene->grid.y_scale, 1e3);
-    float murk = (float)(metres * MAX(material->opacity, 0.05) * 4);
+    float optical_depth = (float)(metres * MAX(material->opacity, 0.05) * 4);
     colour shallow = mixed(own, (colour){own.r * 1.3f, own.g * 1.55f, own.b * 1.15f}, 0.8f);
-    colour water = mixed(shallow, dimmed(own, 0.62f), murk / (murk + 2.5f));
-    return mixed(behind, water, 1 - 0.68f / (1 + murk + murk * murk / 2));
+    colour water = mixed(shallow, dimmed(own, 0.62f), optical_depth / (optical_depth + 2.5f));
+    return mixed(behind, water,
+                 1 - 0.68f / (1 + optical_depth + optical_depth * optical_depth / 2));
 }
 
 /* ---- Bands ---- */

@@ -41,9 +41,9 @@ static char initial(const char *name, char otherwise)
     return (char)(letter >= 'a' && letter <= 'z' ? letter : otherwise);
 }
 
-static void place_at(marker *marker, text_tile tile, cm_position at)
+static void place_at(marker *placed, text_tile tile, cm_position at)
 {
-    *marker = (struct marker){marker->record, tile, {at.x, at.z, 1, 1}, at.y, at.y};
+    *placed = (marker){placed->record, tile, {at.x, at.z, 1, 1}, at.y, at.y};
 }
 
 static void place_on(marker_iterator *markers, text_tile tile, cm_surface at)
