@@ -99,7 +99,7 @@ static uint32_t find_main_component(start_lint *state)
             continue;
         component_starts *held = &state->by_component[component];
         if (!held->starts++)
-            held->first = i;
+            *held = (component_starts){1, i};
         linter->marks[component] |= REACHED | RETURNS;
         uint64_t rank = (uint64_t)held->starts << 32 | component_size(&linter->graph, component);
         main_component = rank > best ? component : main_component;

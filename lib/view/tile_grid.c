@@ -49,7 +49,7 @@ cm_status tile_grid_start(tile_grid *grid, cm_region region, int32_t line_width,
 tile_slot *tile_grid_at(const tile_grid *grid, int32_t x, int32_t z)
 {
     int32_t east = x - grid->region.x, south = z - grid->region.z;
-    if (!region_holds(grid->region, x, z))
+    if (east < 0 || east >= grid->region.width || south < 0 || south >= grid->region.height)
         return NULL;
     return &grid->slots[south / grid->scale * grid->across + east / grid->scale];
 }
