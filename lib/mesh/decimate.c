@@ -46,7 +46,7 @@ static void gather_edges(decimator *decimator, uint32_t hub)
 {
     const triangle_entry *entries = decimator->entries.items;
     decimator->edges.count = 0;
-    for (uint32_t at = decimator->vertices[hub].first_entry; at != NO_ENTRY;
+    for (uint32_t at = decimator->vertices[hub].first_entry; at < decimator->entries.count;
          at = entries[at].next) {
         const shell_triangle *triangle = &decimator->shell->triangles.items[entries[at].triangle];
         int corner = (triangle->vertices[1] == hub) + 2 * (triangle->vertices[2] == hub);
@@ -173,7 +173,8 @@ static void remove_vertex(decimator *decimator, uint32_t hub)
 {
     shell *shell = decimator->shell;
     const triangle_entry *entries = decimator->entries.items;
-    for (uint32_t at = decimator->vertices[hub].first_entry; at != NO_ENTRY; at = entries[at].next)
+    for (uint32_t at = decimator->vertices[hub].first_entry; at < decimator->entries.count;
+         at = entries[at].next)
         shell->triangles.items[entries[at].triangle].removed = true;
     for (size_t i = 0; i < decimator->edges.count; i++) {
         fan_edge edge = decimator->edges.items[i];
