@@ -103,11 +103,10 @@ static void add_pier(const cm_map *map, const pad *deck, float depth, column *co
 {
     while (column->count && !is_solid(map, &column->layers[column->count - 1]))
         column->count--;
-    cm_layer pier = deck_layer(map, deck, deck->tier->pier_type, 0, -depth);
+    cm_layer *pier = pile_layer(map, column, deck->tier->pier.type, 0);
     for (int corner = 0; corner < 4; corner++)
-        pier.bottom[corner] = column->count ? column->layers[column->count - 1].top[corner] : 0;
-    if (layer_has_volume(&pier))
-        column_insert(column, column->count, &pier);
+        pier->top[corner] = deck->top[corner] - depth;
+    column->count -= !layer_has_volume(pier);
 }
 
 /* A road's surface goes over the bridge too, unless it is mere earth. */
@@ -115,16 +114,16 @@ static cm_status build_deck(cm_map *map, const pad *deck, cm_error *error)
 {
     const road_tier *tier = deck->tier;
     ASSERT(tier); /* only roads cross water */
-    float paving = map->materials[tier->surface_type]->natural ? 0 : PAVING, depth = paving + DECK;
+    float paving = map->materials[tier->surface.type]->natural ? 0 : PAVING, depth = paving + DECK;
     column column;
     column_copy(&column, map_column(map, deck->x, deck->z));
-    cm_layer room = deck_layer(map, deck, tier->deck_type, depth, CM_MAX_VERTICAL_BOUNDS);
+    cm_layer room = deck_layer(map, deck, tier->deck.type, depth, CM_MAX_VERTICAL_BOUNDS);
     column_carve(&column, &room);
     if (deck->reach == 0)
         add_pier(map, deck, depth, &column);
-    column.layers[column.count++] = deck_layer(map, deck, tier->deck_type, depth, -paving);
+    column.layers[column.count++] = deck_layer(map, deck, tier->deck.type, depth, -paving);
     if (paving > 0)
-        column.layers[column.count++] = deck_layer(map, deck, tier->surface_type, paving, 0);
+        column.layers[column.count++] = deck_layer(map, deck, tier->surface.type, paving, 0);
     return map_put_column(map, deck->x, deck->z, &column, error);
 }
 
@@ -135,15 +134,13 @@ static cm_status build_deck(cm_map *map, const pad *deck, cm_error *error)
 /* Metres past the depth that can be waded. */
 #define OVERDEPTH 0.25
 
-typedef VEC(cm_surface) surface_list;
-
 typedef struct shallows_search {
     const land *land;
     mover mover;
     step_list out, back;
-    surface_list seen; /* one walk after another */
-    keymap index;      /* of each in `seen` */
-    surface_list shut_in;
+    VEC(cm_surface) seen; /* one walk after another */
+    keymap index;         /* of each in `seen` */
+    VEC(cm_surface) shut_in;
 } shallows_search;
 
 static bool add_seen(shallows_search *search, cm_surface at)
@@ -238,8 +235,11 @@ static cm_status find_shut_in(shallows_search *search, const bridge_plan *plan, 
     return CM_OK;
 }
 
-static cm_status dredge(const land *land, const bridge_plan *plan, cm_error *error)
+cm_status build_bridges(const land *land, const bridge_plan *plan, cm_error *error)
 {
+    for (size_t i = 0; i < plan->decks.count; i++)
+        TRY(build_deck(land->map, &plan->decks.items[i], error));
+
     shallows_search search = {.land = land};
     cm_status status = find_shut_in(&search, plan, error);
     for (size_t i = 0; status == CM_OK && i < search.shut_in.count; i++)
@@ -251,11 +251,4 @@ static cm_status dredge(const land *land, const bridge_plan *plan, cm_error *err
     free(search.seen.items);
     free(search.shut_in.items);
     return status;
-}
-
-cm_status build_bridges(const land *land, const bridge_plan *plan, cm_error *error)
-{
-    for (size_t i = 0; i < plan->decks.count; i++)
-        TRY(build_deck(land->map, &plan->decks.items[i], error));
-    return dredge(land, plan, error);
 }

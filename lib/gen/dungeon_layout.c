@@ -1,6 +1,5 @@
 #include "gen/dungeon_layout.h"
 
-#include "base/arena.h"
 #include "base/heap.h"
 
 #include <stdlib.h>
@@ -38,12 +37,11 @@ static int32_t strip_start(const dungeon *dungeon, int axis, int32_t sector)
 
 static cm_status count_sectors(dungeon *dungeon, cm_error *error)
 {
-    int32_t least = SMALLEST_ROOM + gap_width(dungeon), fit[2];
+    int32_t least = SMALLEST_ROOM + gap_width(dungeon);
     int32_t most = dungeon->settings->room_size + gap_width(dungeon);
     for (int axis = 0; axis < 2; axis++) {
         int32_t length = length_to_share(dungeon, axis);
-        fit[axis] = length / least;
-        dungeon->sectors[axis] = MIN(fit[axis], MAX(2, (length + most - 1) / most));
+        dungeon->sectors[axis] = MIN(length / least, MAX(2, (length + most - 1) / most));
     }
     if (room_count(dungeon) >= 2)
         return CM_OK;
@@ -53,12 +51,17 @@ static cm_status count_sectors(dungeon *dungeon, cm_error *error)
                 2 * SMALLEST_ROOM + gap_width(dungeon) + 2, SMALLEST_ROOM + 2);
 }
 
+static int32_t sector_of(const dungeon *dungeon, const dungeon_room *room, int axis)
+{
+    int32_t index = (int32_t)(room - dungeon->rooms);
+    return axis ? index / dungeon->sectors[0] : index % dungeon->sectors[0];
+}
+
 /* NULL at the edge. */
 static dungeon_room *room_beside(const dungeon *dungeon, const dungeon_room *room, int side)
 {
-    int32_t index = (int32_t)(room - dungeon->rooms);
-    int32_t x = index % dungeon->sectors[0] + side_dx(side);
-    int32_t z = index / dungeon->sectors[0] + side_dz(side);
+    int32_t x = sector_of(dungeon, room, 0) + side_dx(side);
+    int32_t z = sector_of(dungeon, room, 1) + side_dz(side);
     bool inside = x >= 0 && z >= 0 && x < dungeon->sectors[0] && z < dungeon->sectors[1];
     return inside ? &dungeon->rooms[z * dungeon->sectors[0] + x] : NULL;
 }
@@ -129,8 +132,8 @@ static bool choose_ends(dungeon *dungeon)
         const dungeon_room *from = dungeon->goal = &dungeon->rooms[queue[next]];
         for (int side = 0; side < 4; side++) {
             dungeon_room *to = from->exits >> side & 1 ? room_beside(dungeon, from, side) : NULL;
-            if (to && !to->steps && to != dungeon->entrance) {
-                to->steps = from->steps + 1;
+            if (to && !to->reached && to != dungeon->entrance) {
+                to->reached = true;
                 queue[count++] = (uint32_t)(to - dungeon->rooms);
             }
         }
@@ -150,9 +153,9 @@ static int32_t choose_level(dungeon *dungeon, const dungeon_room *own)
     return rng_between(&dungeon->rng, least, most);
 }
 
-static void place_along(dungeon *dungeon, dungeon_room *room, int axis, int32_t sector)
+static void place_along(dungeon *dungeon, dungeon_room *room, int axis)
 {
-    int32_t corridor = dungeon->settings->corridor_width;
+    int32_t corridor = dungeon->settings->corridor_width, sector = sector_of(dungeon, room, axis);
     int32_t first = strip_start(dungeon, axis, sector) + corridor + SECTOR_MARGIN;
     int32_t space = strip_start(dungeon, axis, sector + 1) - SECTOR_MARGIN - first;
     int32_t most = MIN(space, dungeon->settings->room_size);
@@ -162,15 +165,14 @@ static void place_along(dungeon *dungeon, dungeon_room *room, int axis, int32_t 
     room->start[axis] = first + rng_between(&dungeon->rng, 0, space - room->size[axis]);
 }
 
-static void place_room(dungeon *dungeon, int32_t index)
+static void place_room(dungeon *dungeon, dungeon_room *room)
 {
-    dungeon_room *room = &dungeon->rooms[index];
     bool leads_on = room->exits & (room->exits - 1);
     room->junction = leads_on && room != dungeon->entrance && room != dungeon->goal &&
                      rng_chance(&dungeon->rng, JUNCTION_CHANCE);
     room->level = choose_level(dungeon, room);
-    place_along(dungeon, room, 0, index % dungeon->sectors[0]);
-    place_along(dungeon, room, 1, index / dungeon->sectors[0]);
+    place_along(dungeon, room, 0);
+    place_along(dungeon, room, 1);
 }
 
 static cm_status plan_rooms(dungeon *dungeon, cm_error *error)
@@ -183,7 +185,7 @@ static cm_status plan_rooms(dungeon *dungeon, cm_error *error)
     if (!choose_ends(dungeon))
         return fail_memory(error);
     for (size_t i = 0; i < room_count(dungeon); i++)
-        place_room(dungeon, (int32_t)i);
+        place_room(dungeon, &dungeon->rooms[i]);
     return CM_OK;
 }
 
@@ -242,8 +244,8 @@ static bool is_cut_off(room_shape shape, const int32_t in[2], const int32_t cut[
 
 static void dig_room(dungeon *dungeon, const dungeon_room *room)
 {
-    room_shape shape = (enum room_shape)rng_between(
-        &dungeon->rng, 0, room == dungeon->goal ? CROSS : ROOM_SHAPES - 1);
+    room_shape shape =
+        (room_shape)rng_between(&dungeon->rng, 0, room == dungeon->goal ? CROSS : ROOM_SHAPES - 1);
     int turn = rng_between(&dungeon->rng, 0, 3);
     int32_t kept = MAX(3, dungeon->settings->corridor_width);
     int32_t cut[2] = {(room->size[0] - kept) / 2, (room->size[1] - kept) / 2};
@@ -368,13 +370,11 @@ static cm_status add_doors(dungeon *dungeon, const corridor *way, bool loop, cm_
 static cm_status dig_exit(dungeon *dungeon, const dungeon_room *from, int axis, cm_error *error)
 {
     int side = axis ? CM_SOUTH : CM_EAST;
-    int32_t index = (int32_t)(from - dungeon->rooms), across = dungeon->sectors[0];
     if (!(from->exits >> side & 1))
         return CM_OK;
-    corridor way = {axis,
-                    {from, from + (axis ? across : 1)},
-                    .strip =
-                        strip_start(dungeon, axis, 1 + (axis ? index / across : index % across))};
+    const dungeon_room *to = room_beside(dungeon, from, side);
+    corridor way = {
+        axis, {from, to}, .strip = strip_start(dungeon, axis, sector_of(dungeon, to, axis))};
     int32_t wanted = from->start[!axis] + rng_between(&dungeon->rng, 0, from->size[!axis] - 1);
     way.lines[1] = choose_line(dungeon, &way, 1, wanted);
     bool straight = rng_chance(&dungeon->rng, 0.5);

@@ -4,28 +4,22 @@
 #ifndef GEN_DUNGEON_LAYOUT_H
 #define GEN_DUNGEON_LAYOUT_H
 
-#include "base/form.h"
-#include "gen/land.h"
 #include "gen/random.h"
+#include "gen/recipe.h"
 
 #define LOWEST_FLOOR 2.0F
 #define DOOR_HEIGHT 2.25F
 
 enum {
-    SMALLEST_ROOM = 4,
-    NO_MATERIAL = -1
+    SMALLEST_ROOM = 4
 };
-
-typedef struct dungeon_material {
-    word name; /* first, since it alone is read */
-    int type;  /* or NO_MATERIAL */
-} dungeon_material;
 
 typedef struct dungeon_settings {
     int32_t room_size, corridor_width, levels;
     double level_height, headroom;
     double loops, doors, closed, pillars, pools, debris;
-    dungeon_material walls, floor, corridors, ceiling, rock;
+    named_material walls, floor, corridors, ceiling, rock;
+    bool roofed, in_rock; /* `ceiling` and `rock` are not "none" */
 } dungeon_settings;
 
 typedef enum tile_kind {
@@ -41,9 +35,9 @@ typedef enum tile_kind {
 typedef struct dungeon_room {
     int32_t start[2], size[2]; /* of the box that holds it */
     int32_t level;
-    int32_t steps; /* corridors from the entrance */
     uint8_t exits; /* a bit for each cm_side with a corridor */
     uint8_t loops; /* those of them that every room can be reached without */
+    bool reached;  /* by the search from the entrance */
     bool junction; /* only a meeting of corridors */
 } dungeon_room;
 
@@ -60,11 +54,6 @@ typedef struct dungeon {
 static inline uint8_t *dungeon_tile(const dungeon *dungeon, int32_t x, int32_t z)
 {
     return &dungeon->tiles[land_at(dungeon->land, x, z) - dungeon->land->cells];
-}
-
-static inline cm_region room_box(const dungeon_room *room)
-{
-    return (cm_region){room->start[0], room->start[1], room->size[0], room->size[1]};
 }
 
 static inline float level_floor(const dungeon *dungeon, int32_t level)

@@ -85,8 +85,7 @@ void earthworks_free(earthworks *works)
 
 /* ---- The heights of pads ---- */
 
-/* Corner x, z is the NW one of column x, z. Gives the cell whose `corner` it is; NULL off the map.
- */
+/* Corner x, z is the NW one of column x, z. Gives the cell whose `corner` it is, or NULL. */
 static land_cell *cell_at_corner(const land *land, int32_t x, int32_t z, int corner)
 {
     x -= corner_dx(corner);

@@ -74,10 +74,5 @@ cm_status cm_map_generate(const cm_generate_options *options, cm_map **map, cm_e
         .seed = chosen.seed,
     };
     TRY(cm_map_new(&header, map, error));
-    cm_status status = make_land(*map, &chosen, error);
-    if (status != CM_OK) {
-        cm_map_free(*map);
-        *map = NULL;
-    }
-    return status;
+    return map_finish(make_land(*map, &chosen, error), map);
 }

@@ -224,9 +224,9 @@ cm_status cm_heights_parse(const void *bytes, size_t size, const char *name, cm_
     *heights = NULL;
     if (!text)
         return fail_memory(error);
-    heightmap_parser parser = {text,        size ? memcpy(text, bytes, size) : text,
-                               text + size, name ? name : "heights",
-                               1,           error};
+    if (size)
+        memcpy(text, bytes, size);
+    heightmap_parser parser = {text, text, text + size, name ? name : "heights", 1, error};
     cm_status status = read_samples(&parser, &list, &grid);
     if (status == CM_OK && !(*heights = malloc(sizeof **heights)))
         status = fail_memory(error);
@@ -286,20 +286,6 @@ static cm_status fetch(cm_recipe *recipe, const char *name, cm_error *error)
     return status;
 }
 
-static cm_status take_samples(cm_recipe *recipe, const heightmap_parser *parser,
-                              const sample_list *list, double no_data, heightmap *samples)
-{
-    for (size_t i = 0; i < list->count; i++)
-        if (list->items[i] == (float)no_data)
-            list->items[i] = NAN;
-    samples->grid.values = list->items;
-    grid_extremes(&samples->grid, &samples->least, &samples->most);
-    if (samples->least > samples->most)
-        return fail(parser->error, CM_INVALID, "%s has no heights", parser->name);
-    samples->grid.values = arena_copy(&recipe->arena, list->items, list->count * sizeof(float));
-    return samples->grid.values ? CM_OK : fail_memory(parser->error);
-}
-
 cm_status heightmap_read(cm_recipe *recipe, const char *name, double no_data, heightmap *samples,
                          cm_error *error)
 {
@@ -311,9 +297,17 @@ cm_status heightmap_read(cm_recipe *recipe, const char *name, double no_data, he
     samples->is_picture = is_picture(text);
     cm_status status = read_samples(&parser, &list, &samples->grid);
     if (status == CM_OK)
-        status = take_samples(recipe, &parser, &list, no_data, samples);
+        samples->grid.values = arena_copy(&recipe->arena, list.items, list.count * sizeof(float));
     free(list.items);
-    return status;
+    TRY(status);
+    if (!samples->grid.values)
+        return fail_memory(error);
+    for (size_t i = 0; i < list.count; i++)
+        if (samples->grid.values[i] == (float)no_data)
+            samples->grid.values[i] = NAN;
+    grid_extremes(&samples->grid, &samples->least, &samples->most);
+    return samples->least <= samples->most ? CM_OK
+                                           : fail(error, CM_INVALID, "%s has no heights", name);
 }
 
 cm_status heightmap_keep(cm_recipe *recipe, const cm_heights *heights, cm_error *error)

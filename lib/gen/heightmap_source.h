@@ -1,5 +1,4 @@
-/* Heightmaps: parses a PGM picture or rows of numbers, and resamples it bilinearly onto the land.
- */
+/* Heightmaps: parses PGM pictures and rows of numbers, and resamples them bilinearly. */
 #ifndef GEN_HEIGHTMAP_SOURCE_H
 #define GEN_HEIGHTMAP_SOURCE_H
 

@@ -4,7 +4,6 @@
 #ifndef GEN_LAND_H
 #define GEN_LAND_H
 
-#include "base/hash.h"
 #include "map/map.h"
 
 #include <math.h>
@@ -137,6 +136,9 @@ static inline cm_layer fresh_layer(const cm_map *map, int type)
     layer_retype(&layer, map->materials[type]);
     return layer;
 }
+
+/* Adds a layer from the top of a column, or from 0, up to a level. */
+cm_layer *pile_layer(const cm_map *map, column *column, int type, float top);
 
 /* Whether all of a region is on the map, is no gap, and has none of the `uses`. */
 bool land_is_clear(const land *land, cm_region region, unsigned uses);

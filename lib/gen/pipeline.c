@@ -1,5 +1,6 @@
 #include "gen/pipeline.h"
 
+#include "base/hash.h"
 #include "gen/stage_scatter.h"
 #include "map/invariants.h"
 
@@ -109,18 +110,13 @@ static void lay_band(const land *land, void *context, int32_t band)
         slab_release(source.slab);
 }
 
-static cm_status first_failure(const layer_job *job, cm_error *error)
-{
-    for (int band = 0; band < BANDS; band++)
-        if (job->status[band] != CM_OK)
-            return fail(error, job->status[band], "%s", job->errors[band].message);
-    return CM_OK;
-}
-
 /* After a failure, frees the rest. */
 static cm_status store_chunks(cm_map *map, const layer_job *job, cm_error *error)
 {
-    cm_status status = first_failure(job, error);
+    cm_status status = CM_OK;
+    for (int band = 0; band < BANDS && status == CM_OK; band++)
+        if (job->status[band] != CM_OK)
+            status = fail(error, job->status[band], "%s", job->errors[band].message);
     for (int32_t i = 0; i < job->across * job->down; i++) {
         chunk *chunk = job->chunks[i];
         if (chunk && status == CM_OK)
@@ -214,14 +210,6 @@ static cm_status run_stages(pipeline *run, cm_error *error)
     return CM_OK;
 }
 
-static cm_status copy_records(cm_map *map, const cm_map *base, cm_error *error)
-{
-    for (record_kind kind = 0; kind < RECORD_KINDS; kind++)
-        for (size_t i = 0; i < map_record_count(base, kind); i++)
-            TRY(map_add_record(map, kind, map_record(base, kind, i), error));
-    return CM_OK;
-}
-
 static uint64_t bytes_needed(const cm_recipe *recipe, uint64_t area)
 {
     double layers = 0;
@@ -238,7 +226,8 @@ cm_status pipeline_run(cm_map *map, const cm_generate_options *options, cm_error
     if (options->jobs < 1 || options->jobs > CM_MAX_JOBS)
         return fail(error, CM_INVALID, "jobs is 1 to %d, not %d", CM_MAX_JOBS, options->jobs);
     TRY(map_check_bytes(map, bytes_needed(recipe, area), error));
-    TRY(copy_records(map, recipe->base, error));
+    tables_retain(&recipe->base->tables);
+    map_swap_tables(map, &recipe->base->tables);
     TRY(record_origin(map, recipe, error));
     pipeline run = {
         .progress = {options->progress, options->progress_context, .step = -1,

@@ -38,8 +38,7 @@ void cm_recipe_free(cm_recipe *recipe)
         return;
     for (size_t i = 0; i < recipe->templates.count; i++)
         cm_template_free(recipe->templates.items[i]);
-    if (recipe->document)
-        document_close(recipe->document);
+    document_close(recipe->document);
     cm_map_free(recipe->base);
     free(recipe->templates.items);
     free(recipe->files.items);
@@ -56,24 +55,25 @@ const void *recipe_settings(const cm_recipe *recipe, const char *key)
     return NULL;
 }
 
-cm_status recipe_solid(const cm_recipe *recipe, const reader *reader, const word *name,
-                       uint8_t *type)
+cm_status recipe_solid(const cm_recipe *recipe, const reader *reader, named_material *solid)
 {
     const cm_material *material;
-    TRY(read_material(reader, recipe->base, name, &material));
-    *type = (uint8_t)material->type;
-    return material->state == CM_STATE_SOLID
-               ? CM_OK
-               : fail_at(reader, name, "'%s' is not solid", name->text);
+    if (!solid->name.text)
+        return CM_OK;
+    TRY(read_material(reader, recipe->base, &solid->name, &material));
+    solid->type = (uint8_t)material->type;
+    if (material->state != CM_STATE_SOLID)
+        return fail_at(reader, &solid->name, "'%s' is not solid", solid->name.text);
+    return CM_OK;
 }
 
-cm_status recipe_paving(const cm_recipe *recipe, const reader *reader, const word *name,
-                        uint8_t *type)
+cm_status recipe_paving(const cm_recipe *recipe, const reader *reader, named_material *paving)
 {
-    TRY(recipe_solid(recipe, reader, name, type));
-    return recipe->base->materials[*type]->cost > 0
-               ? CM_OK
-               : fail_at(reader, name, "'%s' cannot be walked on", name->text);
+    ASSERT(paving->name.text);
+    TRY(recipe_solid(recipe, reader, paving));
+    if (recipe->base->materials[paving->type]->cost > 0)
+        return CM_OK;
+    return fail_at(reader, &paving->name, "'%s' cannot be walked on", paving->name.text);
 }
 
 /* ---- Files ---- */
@@ -119,12 +119,11 @@ cm_status recipe_keep_file(cm_recipe *recipe, const char *name, const cm_buffer 
 static cm_status fetch_text(void *recipe, const char *name, const char **text, cm_error *error)
 {
     cm_buffer bytes = {0};
-    cm_status status = CM_OK;
-    if (!recipe_find_file(recipe, name)) {
-        status = recipe_read_file(recipe, name, &bytes, error);
-        if (status == CM_OK)
-            status = recipe_keep_file(recipe, name, &bytes, error);
-    }
+    if ((*text = recipe_find_file(recipe, name)))
+        return CM_OK;
+    cm_status status = recipe_read_file(recipe, name, &bytes, error);
+    if (status == CM_OK)
+        status = recipe_keep_file(recipe, name, &bytes, error);
     cm_buffer_free(&bytes);
     *text = recipe_find_file(recipe, name);
     return status;
@@ -137,9 +136,8 @@ cm_status recipe_template(cm_recipe *recipe, const reader *reader, const node *v
                               recipe->stored_by == 1};
     if (!vec_reserve(&recipe->templates, 1))
         return fail_memory(reader->error);
-    cm_template **slot = &recipe->templates.items[recipe->templates.count];
+    cm_template **slot = &recipe->templates.items[recipe->templates.count++];
     TRY(template_from_provider(&provider, value, slot, reader->error));
-    recipe->templates.count++;
     *building = *slot;
     return CM_OK;
 }

@@ -55,9 +55,9 @@ struct cm_recipe {
     bool from_disk;     /* its name is a path that was read */
     chosen_stage stages[MOST_STAGES]; /* the stages that run, in order */
     size_t stage_count;
-    VEC(recipe_file) files;  /* those that it spells out, then those that were read */
-    VEC(const char *) paths; /* of all that was read from disk */
-    VEC(cm_template *) templates;
+    VEC(recipe_file) files;       /* those that it spells out, then those that were read */
+    VEC(const char *) paths;      /* of all that was read from disk */
+    VEC(cm_template *) templates; /* NULL for one that failed to load */
 };
 
 /* The text of a file that the recipe holds already; otherwise NULL. */
@@ -74,12 +74,16 @@ cm_status record_origin(cm_map *map, const cm_recipe *recipe, cm_error *error);
 /* The settings of the stage with this key; NULL if it does not run, or has not been read yet. */
 const void *recipe_settings(const cm_recipe *recipe, const char *key);
 
-/* A solid material of the catalog, or one of the recipe's own. */
-cm_status recipe_solid(const cm_recipe *recipe, const reader *reader, const word *name,
-                       uint8_t *type);
+/* A FIELD_WORD that names a material of the catalog, or one of the recipe's own. */
+typedef struct named_material {
+    word name; /* first, since it alone is read */
+    uint8_t type;
+} named_material;
+
+/* Looks up its type, which must be solid. Does nothing if the name was left out. */
+cm_status recipe_solid(const cm_recipe *recipe, const reader *reader, named_material *solid);
 /* The same, for what must bear a walker. */
-cm_status recipe_paving(const cm_recipe *recipe, const reader *reader, const word *name,
-                        uint8_t *type);
+cm_status recipe_paving(const cm_recipe *recipe, const reader *reader, named_material *paving);
 /* The template that a FIELD_NODE spells out, or names as a file. The recipe owns it. */
 cm_status recipe_template(cm_recipe *recipe, const reader *reader, const node *value,
                           const cm_template **building);

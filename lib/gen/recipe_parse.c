@@ -1,12 +1,10 @@
-/* Parses a recipe: its own keys, and one for each stage. Also tells a recipe's text from a dump's.
- */
+/* Parses a recipe: its own keys, and one for each stage. Also tells a recipe from a dump. */
 #include "base/buffered_in.h"
 #include "base/number.h"
 #include "base/words.h"
-#include "commit/match_commits.h"
+#include "commit/commit.h"
 #include "gen/heightmap_source.h"
 #include "gen/pipeline.h"
-#include "map/invariants.h"
 #include "text/notation.h"
 
 #include <stdlib.h>

@@ -1,5 +1,6 @@
 #include "gen/rivers.h"
 
+#include "base/number.h"
 #include "base/vec.h"
 #include "gen/drainage.h"
 
@@ -155,11 +156,6 @@ static size_t trace_upstream(const river_network *rivers, uint32_t point, bool c
     return length;
 }
 
-static int compare_descending(const void *a, const void *b)
-{
-    return ORDER(*(const uint64_t *)b, *(const uint64_t *)a);
-}
-
 /* Larger streams come first, so a river is there before its tributaries. */
 static bool cut_largest(const river_network *rivers, int32_t count)
 {
@@ -169,8 +165,8 @@ static bool cut_largest(const river_network *rivers, int32_t count)
     for (uint32_t point = 0; done && point < grid_count(&rivers->coarse); point++)
         if (!is_outlet(rivers, point) && drainage->accumulation[point] >= 2 * rivers->least_flow)
             done = vec_push(&streams, (uint64_t)drainage->accumulation[point] << 32 | point);
-    vec_sort(&streams, compare_descending);
-    for (size_t i = 0; done && i < streams.count && count > 0; i++) {
+    vec_sort(&streams, compare_uint64);
+    for (size_t i = streams.count; done && count > 0 && i-- > 0;) {
         uint32_t point = (uint32_t)streams.items[i], receiver = drainage->receiver[point];
         if (!rivers->points[point].wet &&
             (is_outlet(rivers, receiver) || rivers->points[receiver].wet) &&

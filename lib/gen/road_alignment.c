@@ -136,8 +136,7 @@ static bool add_point(road_aligner *aligner, uint32_t node)
                                                       town_at(aligner->sites, on_lattice) != NULL});
 }
 
-/* Every point can be reached, at a price. The search runs backward, so that parents lead forward.
- */
+/* Every point can be reached, at a price. It searches backward, so that parents lead forward. */
 static bool find_path(road_aligner *aligner, const town *from, const town *to)
 {
     int32_t spacing = aligner->sites->spacing;

@@ -30,7 +30,7 @@ typedef struct biome_range {
 } biome_range;
 
 typedef struct stratum {
-    word type;
+    named_material material;
     double depth;
 } stratum;
 
@@ -62,7 +62,7 @@ static const form range_form = {FORM("a range", biome_range, range_fields), .tup
                                 .defaults = &any_range, .check = check_range};
 
 static const field stratum_fields[] = {
-    FIELD(stratum, type, FIELD_WORD, REQUIRED),
+    FIELD_AS("type", stratum, material, FIELD_WORD, REQUIRED),
     FIELD(stratum, depth, FIELD_REAL, .min = 0.0625, .max = CM_MAX_VERTICAL_BOUNDS),
 };
 static const stratum default_stratum = {.depth = NAN};
@@ -130,9 +130,10 @@ static cm_status prepare_palette(const cm_recipe *recipe, const reader *reader,
     double depth = 0;
     palette->count = biome->strata.count;
     for (size_t i = 0; i < palette->count; i++) {
-        const stratum *stratum = &biome->strata.items[i];
-        TRY(recipe_solid(recipe, reader, &stratum->type, &palette->types[i]));
-        depth += stratum->depth;
+        stratum each = biome->strata.items[i];
+        TRY(recipe_solid(recipe, reader, &each.material));
+        depth += each.depth;
+        palette->types[i] = each.material.type;
         palette->floors[i] = (float)depth;
     }
     return CM_OK;
@@ -171,14 +172,14 @@ typedef struct climate {
 
 static void measure_land(const land *land, climate *climate)
 {
-    int32_t step = climate->river_moisture.step;
+    const float_grid *moisture = &climate->river_moisture;
+    int32_t step = moisture->step;
     float lowest = INFINITY, highest = 0;
     for (int32_t z = 0; z < land->height; z++)
         for (int32_t x = 0; x < land->width; x++) {
             const land_cell *cell = land_at(land, x, z);
             if (cell->use & USE_RIVER)
-                *grid_at(&climate->river_moisture, (x + step / 2) / step, (z + step / 2) / step) =
-                    1;
+                *grid_at(moisture, (x + step / 2) / step, (z + step / 2) / step) = 1;
             if (!cell->use) {
                 lowest = MIN(lowest, cell->top[0]);
                 highest = MAX(highest, cell->top[0]);
@@ -187,7 +188,7 @@ static void measure_land(const land *land, climate *climate)
     climate->floor = land->sea_level > 0 ? land->sea_level : MIN(lowest, highest);
     climate->summit = MAX(highest, climate->floor + 1);
     for (int round = 0; round < 3; round++)
-        grid_blur(&climate->river_moisture, 1);
+        grid_blur(moisture, 1);
 }
 
 /* A little fine noise roughens the borders. */

@@ -31,8 +31,7 @@ typedef struct cover_block {
 
 typedef struct cover_settings {
     double ruins, walls, rocks;
-    word wall_material, rock_material;
-    uint8_t wall_type, rock_type;
+    named_material wall_material, rock_material;
 } cover_settings;
 
 #define DENSITY(member) FIELD(cover_settings, member, FIELD_REAL, .max = 250)
@@ -44,16 +43,16 @@ static const field cover_fields[] = {
     FIELD(cover_settings, wall_material, FIELD_WORD),
     FIELD(cover_settings, rock_material, FIELD_WORD),
 };
-static const cover_settings default_cover = {2, 8, 10, .wall_material = {.text = "brick"},
-                                             .rock_material = {.text = "stone"}};
+static const cover_settings default_cover = {2, 8, 10, .wall_material.name.text = "brick",
+                                             .rock_material.name.text = "stone"};
 static const form cover_form = {FORM("cover", cover_settings, cover_fields),
                                 .defaults = &default_cover};
 
 static cm_status prepare_cover(cm_recipe *recipe, const reader *reader, void *value)
 {
     cover_settings *settings = value;
-    TRY(recipe_solid(recipe, reader, &settings->wall_material, &settings->wall_type));
-    return recipe_solid(recipe, reader, &settings->rock_material, &settings->rock_type);
+    TRY(recipe_solid(recipe, reader, &settings->wall_material));
+    return recipe_solid(recipe, reader, &settings->rock_material);
 }
 
 typedef struct cover_placer {
@@ -112,8 +111,7 @@ static void put_block(const cover_placer *placer, int32_t x, int32_t z, uint8_t 
 
 /* ---- The pieces. Each gives false if the place that it tried will not do. ---- */
 
-/* Tall at one corner and crumbling toward the opposite one, with a doorway in every side but one.
- */
+/* Tall at one corner and crumbling toward the opposite one. Every side but one has a doorway. */
 static cover_grade ruin_grade(cover_placer *placer, int32_t u, int32_t v, int closed_side)
 {
     int32_t width = placer->site.width, height = placer->site.height;
@@ -138,7 +136,7 @@ static bool place_ruin(cover_placer *placer)
             bool inside = u > 0 && v > 0 && u < width - 1 && v < height - 1;
             cover_grade grade = inside ? BARE : ruin_grade(placer, u, v, closed_side);
             if (grade)
-                put_block(placer, x, z, placer->settings->wall_type, grade);
+                put_block(placer, x, z, placer->settings->wall_material.type, grade);
             else
                 land_at(placer->land, x, z)->surface =
                     1 + (rng_chance(&placer->rng, 0.3) ? CM_MATERIAL_RUBBLE : CM_MATERIAL_GRAVEL);
@@ -158,7 +156,7 @@ static bool place_wall(cover_placer *placer)
     for (int32_t i = 0; i < length; i++) {
         bool crumbled = (i == 0 || i == length - 1) && rng_chance(&placer->rng, 0.4);
         put_block(placer, placer->site.x + i * !along_z, placer->site.z + i * along_z,
-                  placer->settings->wall_type, grade - crumbled);
+                  placer->settings->wall_material.type, grade - crumbled);
     }
     return true;
 }
@@ -170,12 +168,12 @@ static bool place_rock(cover_placer *placer)
         return false;
     for (int32_t i = 0; i < width * height; i++)
         put_block(placer, placer->site.x + i % width, placer->site.z + i / width,
-                  placer->settings->rock_type, (cover_grade)rng_between(&placer->rng, KNEE, CHEST));
+                  placer->settings->rock_material.type,
+                  (cover_grade)rng_between(&placer->rng, KNEE, CHEST));
     return true;
 }
 
-static void place_pieces(cover_placer *placer, bool (*place)(struct cover_placer *placer),
-                         double density)
+static void place_pieces(cover_placer *placer, bool (*place)(cover_placer *placer), double density)
 {
     int64_t wanted =
         (int64_t)ceil(density * placer->land->width * placer->land->height / DENSITY_AREA);
@@ -199,26 +197,18 @@ static cm_status shape_cover(land *land, const void *value, cm_error *error)
     return CM_OK;
 }
 
-static cm_status build_block(cm_map *map, int32_t x, int32_t z, const cover_block *block,
-                             cm_error *error)
-{
-    column column;
-    cm_layer layer = fresh_layer(map, block->type);
-    column_copy(&column, map_column(map, x, z));
-    memcpy(layer.bottom, column.layers[column.count - 1].top, sizeof layer.bottom);
-    face_fill(layer.top, block->top);
-    column_insert(&column, column.count, &layer);
-    return map_put_column(map, x, z, &column, error);
-}
-
 static cm_status build_cover(land *land, const void *settings, cm_error *error)
 {
     const cover_block *block = land->stage_state;
     (void)settings;
     for (int32_t z = 0; z < land->height; z++)
         for (int32_t x = 0; x < land->width; x++, block++)
-            if (block->top > 0)
-                TRY(build_block(land->map, x, z, block, error));
+            if (block->top > 0) {
+                column column;
+                column_copy(&column, map_column(land->map, x, z));
+                pile_layer(land->map, &column, block->type, block->top);
+                TRY(map_put_column(land->map, x, z, &column, error));
+            }
     return CM_OK;
 }
 

@@ -3,7 +3,6 @@
 #include "base/number.h"
 #include "base/words.h"
 #include "gen/dungeon_layout.h"
-#include "gen/recipe.h"
 
 #include <stdlib.h>
 
@@ -50,35 +49,26 @@ static const dungeon_settings default_dungeon = {
     .pillars = 0.4,
     .pools = 0.25,
     .debris = 0.2,
-    .walls = {.name.text = "masonry"},
-    .floor = {.name.text = "stone"},
-    .corridors = {.name.text = "gravel"},
-    .ceiling = {.name.text = "none"},
-    .rock = {.name.text = "none"},
+    .walls.name.text = "masonry",
+    .floor.name.text = "stone",
+    .corridors.name.text = "gravel",
+    .ceiling.name.text = "none",
+    .rock.name.text = "none",
 };
 static const form dungeon_form = {FORM("a dungeon", dungeon_settings, dungeon_fields),
                                   .defaults = &default_dungeon};
 
-static cm_status look_up(const cm_recipe *recipe, const reader *reader, dungeon_material *material,
-                         bool optional)
-{
-    uint8_t type;
-    material->type = NO_MATERIAL;
-    if (optional && same_word(material->name.text, "none"))
-        return CM_OK;
-    TRY(recipe_solid(recipe, reader, &material->name, &type));
-    material->type = type;
-    return CM_OK;
-}
-
 static cm_status prepare_dungeon(cm_recipe *recipe, const reader *reader, void *value)
 {
     dungeon_settings *settings = value;
-    TRY(look_up(recipe, reader, &settings->walls, false));
-    TRY(look_up(recipe, reader, &settings->floor, false));
-    TRY(look_up(recipe, reader, &settings->corridors, false));
-    TRY(look_up(recipe, reader, &settings->ceiling, true));
-    return look_up(recipe, reader, &settings->rock, true);
+    settings->roofed = !same_word(settings->ceiling.name.text, "none");
+    settings->in_rock = !same_word(settings->rock.name.text, "none");
+    TRY(recipe_solid(recipe, reader, &settings->walls));
+    TRY(recipe_solid(recipe, reader, &settings->floor));
+    TRY(recipe_solid(recipe, reader, &settings->corridors));
+    if (settings->roofed)
+        TRY(recipe_solid(recipe, reader, &settings->ceiling));
+    return settings->in_rock ? recipe_solid(recipe, reader, &settings->rock) : CM_OK;
 }
 
 /* ---- Shaping ---- */
@@ -90,16 +80,14 @@ static float ceiling_bottom(const dungeon *dungeon)
 
 static float dungeon_top(const dungeon *dungeon)
 {
-    bool roofed = dungeon->settings->ceiling.type != NO_MATERIAL;
-    return ceiling_bottom(dungeon) + (roofed ? CEILING_THICKNESS : 0);
+    return ceiling_bottom(dungeon) + (dungeon->settings->roofed ? CEILING_THICKNESS : 0);
 }
 
 /* 0 if nothing need hold it up. */
 static int ceiling_span(const dungeon *dungeon)
 {
-    int type = dungeon->settings->ceiling.type;
-    const cm_material *material = type == NO_MATERIAL ? NULL : dungeon->land->map->materials[type];
-    if (!material || material->anchored)
+    const cm_material *material = dungeon->land->map->materials[dungeon->settings->ceiling.type];
+    if (!dungeon->settings->roofed || material->anchored)
         return 0;
     return dungeon->land->map->rules->spans ? MAX(1, material->span) : 1;
 }
@@ -169,11 +157,10 @@ static void support_ceiling(const dungeon *dungeon, int span)
 static cm_status shape_dungeon(land *land, const void *settings, cm_error *error)
 {
     size_t area = (size_t)area_of(land->map);
-    dungeon *dungeon = land->stage_state = arena_zeroed(land->arena, 1, sizeof *dungeon);
-    uint8_t *tiles = arena_zeroed(land->arena, area, 1);
-    if (!dungeon || !tiles)
+    dungeon blank = {land, settings, {land->seed}, .tiles = arena_zeroed(land->arena, area, 1)};
+    dungeon *dungeon = land->stage_state = arena_copy(land->arena, &blank, sizeof blank);
+    if (!dungeon || !dungeon->tiles)
         return fail_memory(error);
-    *dungeon = (struct dungeon){land, settings, {land->seed}, .tiles = tiles};
     for (size_t i = 0; i < area; i++)
         land->cells[i] = (land_cell){.use = USE_VOID};
     TRY(check_settings(dungeon, error));
@@ -189,30 +176,19 @@ static cm_status shape_dungeon(land *land, const void *settings, cm_error *error
 
 /* ---- Building ---- */
 
-/* Adds a layer from the top of the last up to a level. */
-static cm_layer *add_layer(const cm_map *map, column *column, int type, float top)
-{
-    cm_layer *layer = &column->layers[column->count];
-    *layer = fresh_layer(map, type);
-    if (column->count++)
-        memcpy(layer->bottom, layer[-1].top, sizeof layer->bottom);
-    face_fill(layer->top, top);
-    return layer;
-}
-
 static void add_floor(const dungeon *dungeon, tile_kind kind, const float top[4], column *column)
 {
     const cm_map *map = dungeon->land->map;
     const dungeon_settings *settings = dungeon->settings;
     if (kind == TILE_POOL) {
-        add_layer(map, column, settings->floor.type, top[0] - POOL_RIM - POOL_DEPTH);
-        add_layer(map, column, CM_MATERIAL_WATER, top[0] - POOL_RIM);
+        pile_layer(map, column, settings->floor.type, top[0] - POOL_RIM - POOL_DEPTH);
+        pile_layer(map, column, CM_MATERIAL_WATER, top[0] - POOL_RIM);
     } else if (kind == TILE_DEBRIS) {
-        add_layer(map, column, settings->floor.type, top[0] - DEBRIS_DEPTH);
-        add_layer(map, column, CM_MATERIAL_RUBBLE, top[0]);
+        pile_layer(map, column, settings->floor.type, top[0] - DEBRIS_DEPTH);
+        pile_layer(map, column, CM_MATERIAL_RUBBLE, top[0]);
     } else {
         int type = kind == TILE_ROOM ? settings->floor.type : settings->corridors.type;
-        memcpy(add_layer(map, column, type, 0)->top, top, 4 * sizeof *top);
+        memcpy(pile_layer(map, column, type, 0)->top, top, 4 * sizeof *top);
     }
 }
 
@@ -222,23 +198,21 @@ static void make_column(const dungeon *dungeon, int32_t x, int32_t z, column *co
     const dungeon_settings *settings = dungeon->settings;
     const float *floor = land_at(dungeon->land, x, z)->top;
     tile_kind kind = *dungeon_tile(dungeon, x, z);
-    bool roofed = settings->ceiling.type != NO_MATERIAL,
-         in_rock = settings->rock.type != NO_MATERIAL;
     column->count = 0;
-    if (kind == TILE_ROCK && !in_rock)
+    if (kind == TILE_ROCK && !settings->in_rock)
         return;
-    add_layer(map, column, CM_MATERIAL_BEDROCK, BEDROCK_TOP);
+    pile_layer(map, column, CM_MATERIAL_BEDROCK, BEDROCK_TOP);
     if (kind == TILE_ROCK) {
-        add_layer(map, column, settings->rock.type, dungeon_top(dungeon));
+        pile_layer(map, column, settings->rock.type, dungeon_top(dungeon));
     } else if (kind == TILE_WALL) {
         float top = MIN(dungeon_top(dungeon), floor[0] + (float)settings->headroom);
-        add_layer(map, column, settings->floor.type, floor[0]);
-        add_layer(map, column, settings->walls.type,
-                  roofed || in_rock ? dungeon_top(dungeon) : top);
+        pile_layer(map, column, settings->floor.type, floor[0]);
+        pile_layer(map, column, settings->walls.type,
+                   settings->roofed || settings->in_rock ? dungeon_top(dungeon) : top);
     } else {
         add_floor(dungeon, kind, floor, column);
-        if (roofed)
-            face_fill(add_layer(map, column, settings->ceiling.type, dungeon_top(dungeon))->bottom,
+        if (settings->roofed)
+            face_fill(pile_layer(map, column, settings->ceiling.type, dungeon_top(dungeon))->bottom,
                       kind == TILE_DOORWAY ? floor[0] + DOOR_HEIGHT : ceiling_bottom(dungeon));
     }
 }
@@ -247,8 +221,8 @@ static void make_column(const dungeon *dungeon, int32_t x, int32_t z, column *co
 static cm_status add_spawn(const dungeon *dungeon, const dungeon_room *room, const char *label,
                            cm_error *error)
 {
-    cm_map *map = dungeon->land->map;
-    cm_region box = room_box(room);
+    const land *land = dungeon->land;
+    cm_region box = {room->start[0], room->start[1], room->size[0], room->size[1]};
     cm_surface at = {0};
     int32_t nearest = INT32_MAX;
     for (int32_t z = box.z; z < box.z + box.height; z++)
@@ -257,12 +231,11 @@ static cm_status add_spawn(const dungeon *dungeon, const dungeon_room *room, con
                 abs(2 * (x - box.x) + 1 - box.width) + abs(2 * (z - box.z) + 1 - box.height);
             if (*dungeon_tile(dungeon, x, z) > TILE_WALL && away < nearest) {
                 nearest = away;
-                at = (cm_surface){
-                    x, z,
-                    stack_layer_at(map_column(map, x, z), land_at(dungeon->land, x, z)->top[0])};
+                at = (cm_surface){x, z, 0};
             }
         }
-    return land_add_spawn(dungeon->land, at, label, NULL, error);
+    at.layer = stack_layer_at(map_column(land->map, at.x, at.z), land_at(land, at.x, at.z)->top[0]);
+    return land_add_spawn(land, at, label, NULL, error);
 }
 
 static cm_status build_dungeon(land *land, const void *settings, cm_error *error)
@@ -286,8 +259,7 @@ static cm_status build_dungeon(land *land, const void *settings, cm_error *error
 static double dungeon_layers(const void *value, double area)
 {
     const dungeon_settings *settings = value;
-    return area * (0.6 * (2.5 + (settings->ceiling.type != NO_MATERIAL)) +
-                   0.4 * 2 * (settings->rock.type != NO_MATERIAL));
+    return area * (0.6 * (2.5 + settings->roofed) + 0.4 * 2 * settings->in_rock);
 }
 
 const recipe_stage dungeon_stage = {"dungeon",

@@ -15,8 +15,7 @@ enum {
 typedef struct ramp_settings {
     int32_t width, spacing;
     double slope;
-    word surface;
-    uint8_t surface_code; /* as in a cell */
+    named_material surface; /* left out to keep the biome's */
 } ramp_settings;
 
 static const field ramp_fields[] = {
@@ -31,12 +30,7 @@ static const form ramp_form = {FORM("ramps", ramp_settings, ramp_fields),
 
 static cm_status prepare_ramps(cm_recipe *recipe, const reader *reader, void *value)
 {
-    ramp_settings *settings = value;
-    if (!settings->surface.text)
-        return CM_OK;
-    TRY(recipe_solid(recipe, reader, &settings->surface, &settings->surface_code));
-    settings->surface_code++;
-    return CM_OK;
+    return recipe_solid(recipe, reader, &((ramp_settings *)value)->surface);
 }
 
 /* Each array has an item for each cell. */
@@ -169,8 +163,8 @@ static void build_ramp(const ramp_builder *builder, const ramp *ramp)
                 land_at(builder->land, row.x + across % row.width, row.z + across % row.height);
             face_fill(cell->top, ramp_height(ramp, i));
             cell->top[ramp->uphill] = cell->top[(ramp->uphill + 1) & 3] = ramp_height(ramp, i + 1);
-            cell->surface =
-                builder->settings->surface_code ? builder->settings->surface_code : cell->surface;
+            if (builder->settings->surface.name.text)
+                cell->surface = (uint8_t)(1 + builder->settings->surface.type);
         }
     }
     land_mark(builder->land, ramp_rows(ramp, ramp->first - 1, ramp->first + ramp->length), 0,

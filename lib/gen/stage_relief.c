@@ -360,10 +360,8 @@ static cm_status make_crater(const land *land, crater_settings crater, const flo
 
 /* ---- The sea, the shore, and the tops of cells ---- */
 
-#define HEIGHT_STEP                                                                          \
-    (1.0F / 64)            /* heights are multiples of this, so that they are short to write \
-                            */
-#define RIVER_DEPTH 0.625F /* the default walker can wade it */
+#define HEIGHT_STEP (1.0F / 64) /* heights are multiples of it, to be short when written */
+#define RIVER_DEPTH 0.625F      /* the default walker can wade it */
 #define LEAST_DEPTH 0.125F
 
 static float snap(float height, float step)
@@ -373,10 +371,10 @@ static float snap(float height, float step)
 
 static void read_corners(const float_grid *corners, int32_t x, int32_t z, float face[4])
 {
-    face[0] = *grid_at(corners, x, z);
-    face[1] = *grid_at(corners, x + 1, z);
-    face[2] = *grid_at(corners, x + 1, z + 1);
-    face[3] = *grid_at(corners, x, z + 1);
+    face[CM_NW] = *grid_at(corners, x, z);
+    face[CM_NE] = *grid_at(corners, x + 1, z);
+    face[CM_SE] = *grid_at(corners, x + 1, z + 1);
+    face[CM_SW] = *grid_at(corners, x, z + 1);
 }
 
 /* A terraced cell takes the height of its NW corner. */
@@ -391,11 +389,6 @@ static void flood_row(const land *land, void *corners, int32_t z)
             cell->water = land->sea_level;
         }
     }
-}
-
-static void flood_sea(const land *land, const float_grid *corners)
-{
-    land_parallel_for(land, land->height, flood_row, (void *)corners);
 }
 
 /* Water is level and ground is continuous, so a corner between a wet cell and a dry one is put at
@@ -453,15 +446,6 @@ static void terrace_row(const land *land, void *corners, int32_t z)
     }
 }
 
-/* Gives every cell its top, and makes the ground meet the water at its level. */
-static void set_cell_tops(const land *land, const float_grid *corners)
-{
-    if (land->terrace == 0)
-        land_parallel_for(land, corners->height, shore_row, (void *)corners);
-    land_parallel_for(land, land->height, land->terrace > 0 ? terrace_row : smooth_row,
-                      (void *)corners);
-}
-
 /* ---- The stage ---- */
 
 static cm_status check_heights(const land *land, const float_grid *corners, cm_error *error)
@@ -480,8 +464,8 @@ static cm_status check_heights(const land *land, const float_grid *corners, cm_e
     return CM_OK;
 }
 
-static cm_status shape_corners(const land *land, const relief_settings *relief,
-                               const float_grid *corners, cm_error *error)
+static cm_status shape_corners(const land *land, const relief_settings *relief, float_grid *corners,
+                               cm_error *error)
 {
     if (relief->base <= 0)
         return fail(error, CM_REFUSED,
@@ -495,10 +479,12 @@ static cm_status shape_corners(const land *land, const relief_settings *relief,
     for (size_t i = 0; i < relief->craters.count; i++)
         TRY(make_crater(land, relief->craters.items[i], corners, error));
     TRY(check_heights(land, corners, error));
-    flood_sea(land, corners);
+    land_parallel_for(land, land->height, flood_row, corners);
     if (relief->rivers)
         TRY(carve_rivers(land, relief->rivers, corners, error));
-    set_cell_tops(land, corners);
+    if (land->terrace == 0)
+        land_parallel_for(land, corners->height, shore_row, corners);
+    land_parallel_for(land, land->height, land->terrace > 0 ? terrace_row : smooth_row, corners);
     return CM_OK;
 }
 

@@ -16,13 +16,14 @@ static const field tier_fields[] = {
     FIELD(road_tier, pier, FIELD_WORD),
 };
 
-#define TIER(title, wide, margin, steepest, smooth, top, side, span, post)                        \
-    {                                                                                             \
-        FORM(title, road_tier, tier_fields), .defaults = &(const road_tier)                       \
-        {                                                                                         \
-            .width = (wide), .shoulder = (margin), .grade = (steepest), .smoothing = (smooth),    \
-            .surface.text = (top), .verge.text = (side), .deck.text = (span), .pier.text = (post) \
-        }                                                                                         \
+#define TIER(title, wide, margin, steepest, smooth, top, side, span, post)                     \
+    {                                                                                          \
+        FORM(title, road_tier, tier_fields), .defaults = &(const road_tier)                    \
+        {                                                                                      \
+            .width = (wide), .shoulder = (margin), .grade = (steepest), .smoothing = (smooth), \
+            .surface.name.text = (top), .verge.name.text = (side), .deck.name.text = (span),   \
+            .pier.name.text = (post)                                                           \
+        }                                                                                      \
     }
 
 static const form tier_forms[ROAD_TIERS] = {
@@ -50,10 +51,10 @@ static cm_status prepare_roads(cm_recipe *recipe, const reader *reader, void *va
 {
     road_settings *settings = value;
     for (road_tier *tier = settings->tiers; tier < settings->tiers + ROAD_TIERS; tier++) {
-        TRY(recipe_paving(recipe, reader, &tier->surface, &tier->surface_type));
-        TRY(recipe_paving(recipe, reader, &tier->verge, &tier->verge_type));
-        TRY(recipe_paving(recipe, reader, &tier->deck, &tier->deck_type));
-        TRY(recipe_paving(recipe, reader, &tier->pier, &tier->pier_type));
+        TRY(recipe_paving(recipe, reader, &tier->surface));
+        TRY(recipe_paving(recipe, reader, &tier->verge));
+        TRY(recipe_paving(recipe, reader, &tier->deck));
+        TRY(recipe_paving(recipe, reader, &tier->pier));
     }
     if (recipe_settings(recipe, "towns"))
         return CM_OK;
@@ -77,21 +78,22 @@ const recipe_stage roads_stage = {
 #define ROAD_REUSE 0.6
 #define TRAIL_REUSE 3.0
 
+/* A column of a centre line, and the segment that it is on. */
+typedef struct road_station {
+    cm_column at, before, from, to;
+    double sum_before, sum_through; /* running sums of the land's height along the road */
+    double height;                  /* that the road wants here */
+    bool pier;
+} road_station;
+
 typedef struct road_network {
     const town_sites *sites;
     const road_settings *settings;
     earthworks *works;
     road_aligner aligner;
-    keymap joined;           /* pairs of towns */
-    VEC(double) height_sums; /* running sums of the land's height along the present road */
+    keymap joined;              /* pairs of towns */
+    VEC(road_station) stations; /* of the present road */
 } road_network;
-
-/* A column of a centre line, and the segment that it is on. */
-typedef struct road_station {
-    cm_column at, before, from, to;
-    double height;
-    bool pier;
-} road_station;
 
 static double distance_to_segment(const road_station *station, int32_t x, int32_t z)
 {
@@ -127,7 +129,7 @@ static bool lay_column(road_network *network, const road_tier *tier, const road_
         pad->pier = station->pier && offset <= half - 1;
     }
     if (!pad->carriageway && !is_gap(cell))
-        cell->surface = (uint8_t)(1 + (aside <= half ? tier->surface_type : pad->tier->verge_type));
+        cell->surface = (uint8_t)(1 + (aside <= half ? tier->surface.type : pad->tier->verge.type));
     pad->carriageway |= aside <= half;
     cell->use |= USE_ROAD;
     return true;
@@ -145,47 +147,39 @@ static bool lay_station(road_network *network, const road_tier *tier, const road
     return true;
 }
 
-/* Prefix sums, so that a road's profile can be a moving average of the land's. */
-static bool sum_heights(road_network *network)
+static bool list_stations(road_network *network)
 {
     const cm_column *line = network->aligner.line.items;
     double sum = 0;
-    network->height_sums.count = 0;
+    network->stations.count = 0;
     for (size_t i = 1; i < network->aligner.line.count; i++)
         for (int32_t step = 0; step <= stretch_steps(line[i - 1], line[i]); step++) {
-            cm_column at = stretch_column(line[i - 1], line[i], step);
-            const land_cell *cell = land_at(network->sites->land, at.x, at.z);
-            if (!vec_push(&network->height_sums, sum))
-                return false;
+            road_station station = {.from = line[i - 1], .to = line[i], .sum_before = sum};
+            station.at = stretch_column(station.from, station.to, step);
+            station.before = stretch_column(station.from, station.to, MAX(step - 1, 0));
+            const land_cell *cell = land_at(network->sites->land, station.at.x, station.at.z);
             sum += cell_height(cell) + (is_gap(cell) ? FREEBOARD : 0);
-        }
-    return vec_push(&network->height_sums, sum);
-}
-
-static double mean_height(const road_network *network, size_t index, size_t reach)
-{
-    size_t first = index - MIN(index, reach),
-           end = MIN(index + reach + 1, network->height_sums.count - 1);
-    return (network->height_sums.items[end] - network->height_sums.items[first]) /
-           (double)(end - first);
-}
-
-static bool lay_line(road_network *network, const road_tier *tier)
-{
-    const cm_column *line = network->aligner.line.items;
-    size_t index = 0;
-    size_t pier_spacing = (size_t)deck_span(network->sites->land->map, tier) + 1;
-    for (size_t i = 1; i < network->aligner.line.count; i++)
-        for (int32_t step = 0; step <= stretch_steps(line[i - 1], line[i]); step++, index++) {
-            road_station station = {stretch_column(line[i - 1], line[i], step),
-                                    stretch_column(line[i - 1], line[i], MAX(step - 1, 0)),
-                                    line[i - 1],
-                                    line[i],
-                                    mean_height(network, index, (size_t)tier->smoothing / 2),
-                                    index % pier_spacing == 0};
-            if (!lay_station(network, tier, &station))
+            station.sum_through = sum;
+            if (!vec_push(&network->stations, station))
                 return false;
         }
+    return true;
+}
+
+/* A road's profile is a moving average of the land's. */
+static bool lay_stations(road_network *network, const road_tier *tier)
+{
+    road_station *stations = network->stations.items;
+    size_t count = network->stations.count, reach = (size_t)tier->smoothing / 2;
+    size_t pier_spacing = (size_t)deck_span(network->sites->land->map, tier) + 1;
+    for (size_t i = 0; i < count; i++) {
+        size_t first = i - MIN(i, reach), last = MIN(i + reach, count - 1);
+        stations[i].height =
+            (stations[last].sum_through - stations[first].sum_before) / (double)(last - first + 1);
+        stations[i].pier = i % pier_spacing == 0;
+        if (!lay_station(network, tier, &stations[i]))
+            return false;
+    }
     return true;
 }
 
@@ -204,8 +198,9 @@ static cm_status add_road(road_network *network, cm_road_tier rank, int32_t from
     cm_map *map = network->sites->land->map;
     road_costs costs = {tier->width / 2 + tier->shoulder, tier->grade,
                         rank == CM_ROAD_TRAIL ? TRAIL_REUSE : ROAD_REUSE};
-    if (!align_road(&network->aligner, costs, &towns[from], &towns[to]) || !sum_heights(network) ||
-        !lay_line(network, tier) || !keymap_put(&network->joined, pair_key(from, to), 0))
+    if (!align_road(&network->aligner, costs, &towns[from], &towns[to]) ||
+        !list_stations(network) || !lay_stations(network, tier) ||
+        !keymap_put(&network->joined, pair_key(from, to), 0))
         return fail_memory(error);
     cm_road road = {.tier = rank,
                     .from = towns[from].label,
@@ -281,6 +276,6 @@ cm_status plan_roads(const town_sites *sites, const road_settings *settings, ear
     cm_status status = add_tiers(&network, error);
     road_aligner_free(&network.aligner);
     keymap_free(&network.joined);
-    free(network.height_sums.items);
+    free(network.stations.items);
     return status;
 }

@@ -16,8 +16,7 @@ typedef struct road_tier {
     double width, shoulder; /* columns */
     double grade;           /* rise over run */
     int32_t smoothing;      /* columns of road over which the land's height is averaged */
-    word surface, verge, deck, pier;
-    uint8_t surface_type, verge_type, deck_type, pier_type;
+    named_material surface, verge, deck, pier;
 } road_tier;
 
 typedef struct road_settings {
@@ -27,7 +26,7 @@ typedef struct road_settings {
 
 static inline int deck_span(const cm_map *map, const road_tier *tier)
 {
-    return map->rules->spans ? map->materials[tier->deck_type]->span : 0;
+    return map->rules->spans ? map->materials[tier->deck.type]->span : 0;
 }
 
 /* Joins the towns, adding pads to `works` and records to the map. */

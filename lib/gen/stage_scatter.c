@@ -24,12 +24,10 @@ typedef struct biome_share {
 
 typedef struct prop_type {
     prop_shape shape;
-    word type, trunk;
+    named_material material, trunk;
     double height;
     LIST_OF(biome_share) covers;
-    /* Looked up from those. */
-    uint8_t material, trunk_material;
-    float *shares; /* by biome */
+    float *shares; /* the same, by the index of each biome */
 } prop_type;
 
 typedef LIST_OF(prop_type) prop_list;
@@ -49,7 +47,7 @@ static const form share_form = {FORM("a biome's cover", biome_share, share_field
 static const char *const shape_names[] = {"tree", "conifer", "rock", NULL};
 static const field prop_fields[] = {
     FIELD(prop_type, shape, FIELD_ENUM, REQUIRED, .names = shape_names),
-    FIELD(prop_type, type, FIELD_WORD),
+    FIELD_AS("type", prop_type, material, FIELD_WORD),
     FIELD(prop_type, trunk, FIELD_WORD),
     FIELD(prop_type, height, FIELD_REAL, .min = 0.25, .max = 64),
     FIELD_AS("cover", prop_type, covers, FIELD_LIST, REQUIRED | KEYED,
@@ -63,15 +61,13 @@ static cm_status prepare_prop(const cm_recipe *recipe, const reader *reader, pro
 {
     static const double usual_heights[] = {[TREE] = 5, [CONIFER] = 7, [ROCK] = 1};
     prop->height = isnan(prop->height) ? usual_heights[prop->shape] : prop->height;
-    prop->material = prop->shape == ROCK ? CM_MATERIAL_STONE : CM_MATERIAL_FOLIAGE;
-    prop->trunk_material = CM_MATERIAL_TIMBER;
+    prop->material.type = prop->shape == ROCK ? CM_MATERIAL_STONE : CM_MATERIAL_FOLIAGE;
+    prop->trunk.type = CM_MATERIAL_TIMBER;
     prop->shares = arena_zeroed(reader->arena, CM_MAX_BIOMES, sizeof *prop->shares);
     if (!prop->shares)
         return fail_memory(reader->error);
-    if (prop->type.text)
-        TRY(recipe_solid(recipe, reader, &prop->type, &prop->material));
-    if (prop->trunk.text)
-        TRY(recipe_solid(recipe, reader, &prop->trunk, &prop->trunk_material));
+    TRY(recipe_solid(recipe, reader, &prop->material));
+    TRY(recipe_solid(recipe, reader, &prop->trunk));
     for (size_t i = 0; i < prop->covers.count; i++) {
         uint8_t biome;
         TRY(biome_named(recipe, reader, &prop->covers.items[i].biome, &biome));
@@ -117,14 +113,8 @@ static bool is_local_minimum(uint64_t seed, int32_t x, int32_t z)
     return true;
 }
 
-/* Unlike is_two_way_rise and is_too_steep, this and the test of slope below allow no SLACK. Stored
- * recipes' maps depend on that. */
-static bool can_step(const land_cell *from, const land_cell *to, int side, const cm_walker *walker)
-{
-    double rise = face_side(to->top, side_opposite(side)) - face_side(from->top, side);
-    return fabs(rise) <= two_way_rise(walker);
-}
-
+/* Unlike is_two_way_rise and is_too_steep, this allows no SLACK. Stored recipes' maps depend on
+ * that. */
 static bool ring_is_open(const land *land, int32_t x, int32_t z)
 {
     const cm_walker *walker = cm_map_walker(land->map);
@@ -133,8 +123,9 @@ static bool ring_is_open(const land *land, int32_t x, int32_t z)
         int side = (CM_EAST + step / 2) % 4;
         const land_cell *to = land_at(land, x += side_dx(side), z += side_dz(side));
         uint8_t cover = land->palettes[to->biome].types[0];
+        double rise = face_side(to->top, side_opposite(side)) - face_side(from->top, side);
         if (to->use || to->surface || land->map->materials[cover]->cost == 0 ||
-            cell_slope(land, to) > walker->max_slope || !can_step(from, to, side, walker))
+            cell_slope(land, to) > walker->max_slope || fabs(rise) > two_way_rise(walker))
             return false;
         from = to;
     }
@@ -218,7 +209,7 @@ static cm_layer crown_part(const land *land, const prop_type *prop, int32_t x, i
     static const float bottoms[2][3] = {[TREE] = {0, 0.125F, 0.25F}};
     float base = ring_highest(land, x, z) + (float)land->scatter_state->headroom;
     float height = vary(land, x, z, 1, MAX(prop->height - land->scatter_state->headroom, 0.5));
-    cm_layer layer = fresh_layer(land->map, prop->material);
+    cm_layer layer = fresh_layer(land->map, prop->material.type);
     for (int corner = 0; corner < 4; corner++) {
         int i = east + corner_dx(corner), j = south + corner_dz(corner);
         int out = (i < 0 || i > 1) + (j < 0 || j > 1);
@@ -232,7 +223,8 @@ static size_t standing_layers(const land *land, const prop_type *prop, int32_t x
                               cm_layer *layers)
 {
     const float *ground = land_at(land, x, z)->top;
-    layers[0] = fresh_layer(land->map, prop->shape == ROCK ? prop->material : prop->trunk_material);
+    layers[0] =
+        fresh_layer(land->map, prop->shape == ROCK ? prop->material.type : prop->trunk.type);
     memcpy(layers[0].bottom, ground, sizeof layers[0].bottom);
     if (prop->shape == ROCK) {
         for (int corner = 0; corner < 4; corner++)
@@ -254,7 +246,7 @@ static const prop_type *prop_at(const land *land, int32_t x, int32_t z)
 static bool has_wide_crown(const land *land, const prop_type *prop)
 {
     return prop && prop->shape != ROCK && land->map->rules->spans &&
-           land->map->materials[prop->material]->span >= CROWN_SPAN;
+           land->map->materials[prop->material.type]->span >= CROWN_SPAN;
 }
 
 /* Crowns that share a column become one layer, of the material with the longer span. */
@@ -270,10 +262,11 @@ static void merge_crown(const cm_map *map, cm_layer *crown, const cm_layer *part
 
 size_t scatter_layers(const land *land, int32_t x, int32_t z, cm_layer layers[MOST_SCATTERED])
 {
+    ASSERT(land->scatter_state);
     const prop_type *own = prop_at(land, x, z);
-    size_t count = 0;
     if (own)
         return standing_layers(land, own, x, z, layers);
+    size_t count = 0;
     for (int n = 0; n < 9; n++) {
         int east = n % 3 - 1, south = n / 3 - 1;
         const prop_type *tree = prop_at(land, x - east, z - south);

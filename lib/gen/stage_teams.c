@@ -111,15 +111,15 @@ static cm_status route_cost(const spawn_search *search, cm_surface from, cm_surf
     return status == CM_INVALID ? CM_OK : status;
 }
 
-/* Whether a place is within `limit` of another, both ways. `cost` is that of the way there. */
-static cm_status is_within(const spawn_search *search, cm_surface from, cm_surface to, double limit,
-                           double *cost, bool *within)
+/* The cost of the way there, if both that and the way back are under `limit`; or INFINITY. */
+static cm_status two_way_cost(const spawn_search *search, cm_surface from, cm_surface to,
+                              double limit, double *cost)
 {
     double back = INFINITY;
     TRY(route_cost(search, from, to, cost));
     if (*cost < limit)
         TRY(route_cost(search, to, from, &back));
-    *within = back < limit;
+    *cost = back < limit ? *cost : INFINITY;
     return CM_OK;
 }
 
@@ -134,14 +134,13 @@ static cm_status place_members(const spawn_search *search, team_start *start, bo
             int32_t dx = i % (2 * ring + 1) - ring, dz = i / (2 * ring + 1) - ring;
             cm_surface *at = &start->members[count];
             double cost;
-            bool near;
             if (MAX(abs(dx), abs(dz)) < ring || (dx + dz) % 2 ||
                 !find_open_ground(search->land, start->members[0].x + dx * pitch,
                                   start->members[0].z + dz * pitch, at))
                 continue;
-            TRY(is_within(search, *at, start->members[0], 3 * ring * pitch * map->rules->cell,
-                          &cost, &near));
-            count += near;
+            TRY(two_way_cost(search, *at, start->members[0], 3 * ring * pitch * map->rules->cell,
+                             &cost));
+            count += cost < INFINITY;
         }
     *complete = count == size;
     return CM_OK;
@@ -151,7 +150,7 @@ static cm_status place_members(const spawn_search *search, team_start *start, bo
 static cm_status try_start(spawn_search *search, int end, double share)
 {
     cm_region dry = search->dry;
-    bool along_x = search->land->width >= search->land->height, suits;
+    bool along_x = search->land->width >= search->land->height, complete;
     int32_t length = along_x ? dry.width : dry.height, breadth = along_x ? dry.height : dry.width;
     int32_t along =
         rng_between(&search->rng, length > 12, MAX(length > 12, (int32_t)(length * share)));
@@ -162,11 +161,12 @@ static cm_status try_start(spawn_search *search, int end, double share)
                           dry.z + (along_x ? across : along), start->members))
         return CM_OK;
     start->y = surface_position(search->land->map, start->members[0]).y;
-    TRY(place_members(search, start, &suits));
-    if (suits)
-        TRY(is_within(search, start->members[0], search->middle, INFINITY, &start->cost, &suits));
-    search->counts[end] += suits;
-    search->found[end] |= suits;
+    TRY(place_members(search, start, &complete));
+    if (!complete)
+        return CM_OK;
+    TRY(two_way_cost(search, start->members[0], search->middle, INFINITY, &start->cost));
+    search->counts[end] += start->cost < INFINITY;
+    search->found[end] |= start->cost < INFINITY;
     return CM_OK;
 }
 

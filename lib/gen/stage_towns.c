@@ -5,7 +5,6 @@
 #include "gen/default_buildings.h"
 #include "gen/random.h"
 #include "map/geography.h"
-#include "stamp/stamp.h"
 #include "stamp/template.h"
 
 #include <stdlib.h>
@@ -23,9 +22,8 @@ typedef struct building_design {
 typedef struct town_settings {
     site_settings sites;
     int32_t street_width, block;
-    word street;
+    named_material street;
     LIST_OF(building_design) buildings;
-    uint8_t street_type;
 } town_settings;
 
 typedef struct building_lot {
@@ -96,7 +94,7 @@ static const char *check_towns(const void *value)
 
 static const town_settings town_defaults = {
     .sites = {.count = INT_UNSET, .highway_nodes = INT_UNSET, .largest = 24, .smallest = INT_UNSET},
-    .street.text = "gravel",
+    .street.name.text = "gravel",
     .street_width = 3,
     .block = 24,
 };
@@ -107,19 +105,18 @@ static const form towns_form = {FORM("the towns", town_settings, town_fields),
 static cm_status parse_default_building(cm_recipe *recipe, const default_building *house,
                                         building_design *design, cm_error *error)
 {
-    cm_template *building;
     if (!vec_reserve(&recipe->templates, 1))
         return fail_memory(error);
-    TRY(cm_template_parse(house->text, strlen(house->text), house->name, &building, error));
-    recipe->templates.items[recipe->templates.count++] = building;
-    *design = (building_design){.weight = house->weight, .most = house->most, .building = building};
+    cm_template **slot = &recipe->templates.items[recipe->templates.count++];
+    TRY(cm_template_parse(house->text, strlen(house->text), house->name, slot, error));
+    *design = (building_design){.weight = house->weight, .most = house->most, .building = *slot};
     return CM_OK;
 }
 
 static cm_status prepare_towns(cm_recipe *recipe, const reader *reader, void *value)
 {
     town_settings *settings = value;
-    TRY(recipe_paving(recipe, reader, &settings->street, &settings->street_type));
+    TRY(recipe_paving(recipe, reader, &settings->street));
     if (settings->sites.smallest == INT_UNSET)
         settings->sites.smallest = MIN(USUAL_SMALLEST, settings->sites.largest);
     size_t own = settings->buildings.count, count = own ? own : DEFAULT_BUILDINGS;
@@ -186,7 +183,7 @@ static void pave(const town_plan *plan, const pad *pad)
 {
     land_cell *cell = land_at(plan->land, pad->x, pad->z);
     if (!pad->carriageway || plan->land->map->materials[cell->surface - 1]->natural)
-        cell->surface = (uint8_t)(plan->settings->street_type + 1);
+        cell->surface = (uint8_t)(plan->settings->street.type + 1);
 }
 
 /* At the town's level. With USE_ROAD, they are paved too. */

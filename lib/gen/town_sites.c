@@ -2,7 +2,6 @@
 
 #include "base/arena.h"
 #include "base/form.h"
-#include "base/vec.h"
 #include "gen/random.h"
 
 #include <stdio.h>
@@ -19,54 +18,38 @@ enum {
 /* The share of a town that may be water. */
 #define MOST_WET 0.25
 
-/* Points of the lattice, as column keys. */
+/* The connected components of the lattice's dry points, found by flood fill. */
 typedef struct land_mass {
-    VEC(uint32_t) points;
+    bool *seen;       /* for each point of the lattice */
+    uint32_t *points; /* column keys, one mass after another */
+    size_t found;
     size_t first, count; /* the largest mass's run of them */
 } land_mass;
 
-static bool visit(const town_sites *sites, land_mass *mass, bool *seen, int32_t x, int32_t z)
+static void visit(const town_sites *sites, land_mass *mass, int32_t x, int32_t z)
 {
     const land *land = sites->land;
     if (!land_contains(land, x, z) || land_at(land, x, z)->use & (USE_SEA | USE_VOID))
-        return true;
+        return;
     int32_t spacing = sites->spacing;
-    bool *mark = &seen[z / spacing * (land->width / spacing + 1) + x / spacing];
-    if (*mark)
-        return true;
-    *mark = true;
-    return vec_push(&mass->points, column_key(x, z));
+    bool *seen = &mass->seen[z / spacing * (land->width / spacing + 1) + x / spacing];
+    if (!*seen)
+        mass->points[mass->found++] = column_key(x, z);
+    *seen = true;
 }
 
-static bool flood_fill(const town_sites *sites, land_mass *mass, bool *seen, int32_t x, int32_t z)
+static void flood_fill(const town_sites *sites, land_mass *mass, int32_t x, int32_t z)
 {
-    size_t first = mass->points.count;
-    if (!visit(sites, mass, seen, x, z))
-        return false;
-    for (size_t i = first; i < mass->points.count; i++)
+    size_t first = mass->found;
+    visit(sites, mass, x, z);
+    for (size_t i = first; i < mass->found; i++)
         for (int side = 0; side < 4; side++)
-            if (!visit(sites, mass, seen,
-                       key_x(mass->points.items[i]) + side_dx(side) * sites->spacing,
-                       key_z(mass->points.items[i]) + side_dz(side) * sites->spacing))
-                return false;
-    if (mass->points.count - first > mass->count) {
+            visit(sites, mass, key_x(mass->points[i]) + side_dx(side) * sites->spacing,
+                  key_z(mass->points[i]) + side_dz(side) * sites->spacing);
+    if (mass->found - first > mass->count) {
         mass->first = first;
-        mass->count = mass->points.count - first;
+        mass->count = mass->found - first;
     }
-    return true;
-}
-
-static bool find_mainland(const town_sites *sites, land_mass *mass)
-{
-    const land *land = sites->land;
-    int32_t spacing = sites->spacing;
-    bool *seen = calloc((size_t)(land->width / spacing + 1), (size_t)(land->height / spacing + 1));
-    bool done = seen;
-    for (int32_t z = 0; z < land->height; z += spacing)
-        for (int32_t x = 0; done && x < land->width; x += spacing)
-            done = flood_fill(sites, mass, seen, x, z);
-    free(seen);
-    return done;
 }
 
 /* For roughness and water under a town, whose level it sets. INFINITY if it is too wet. */
@@ -115,8 +98,8 @@ static bool choose_site(const town_sites *sites, const land_mass *mass, int32_t 
     double ideal_spacing = sites->spacing * sqrt((double)mass->count / sites->count);
     double best = INFINITY;
     for (size_t i = 0; i < mass->count; i += mass->count / MOST_CANDIDATES + 1) {
-        site.x = key_x(mass->points.items[mass->first + i]);
-        site.z = key_z(mass->points.items[mass->first + i]);
+        site.x = key_x(mass->points[mass->first + i]);
+        site.z = key_z(mass->points[mass->first + i]);
         if (!land_contains(land, site.x - site.radius, site.z - site.radius) ||
             !land_contains(land, site.x + site.radius, site.z + site.radius))
             continue;
@@ -172,9 +155,12 @@ int32_t towns_wanted(const site_settings *settings, double across)
     return (int32_t)MIN(1 + across / (settings->largest + 8 + across / 64), MOST_TOWNS);
 }
 
-static cm_status site_on(town_sites *sites, const site_settings *settings, const land_mass *mass,
-                         cm_error *error)
+static cm_status site_on_mainland(town_sites *sites, const site_settings *settings, land_mass *mass,
+                                  cm_error *error)
 {
+    for (int32_t z = 0; z < sites->land->height; z += sites->spacing)
+        for (int32_t x = 0; x < sites->land->width; x += sites->spacing)
+            flood_fill(sites, mass, x, z);
     if (mass->count == 0)
         return fail(error, CM_REFUSED, "there is no dry land to put a town on");
     sites->count = towns_wanted(settings, sites->spacing * sqrt((double)mass->count));
@@ -196,12 +182,15 @@ static cm_status site_on(town_sites *sites, const site_settings *settings, const
 cm_status site_towns(const land *land, const site_settings *settings, town_sites *sites,
                      cm_error *error)
 {
-    land_mass mass = {0};
-    *sites = (town_sites){land, MAX(MAX(land->width, land->height) / LATTICE_SIDE, LEAST_SPACING),
-                          .towns = arena_zeroed(land->arena, MOST_TOWNS, sizeof(town))};
-    cm_status status = sites->towns && find_mainland(sites, &mass)
-                           ? site_on(sites, settings, &mass, error)
+    int32_t spacing = MAX(MAX(land->width, land->height) / LATTICE_SIDE, LEAST_SPACING);
+    size_t points = (size_t)(land->width / spacing + 1) * (size_t)(land->height / spacing + 1);
+    land_mass mass = {calloc(points, sizeof(bool)), .points = calloc(points, sizeof(uint32_t))};
+    *sites =
+        (town_sites){land, spacing, .towns = arena_zeroed(land->arena, MOST_TOWNS, sizeof(town))};
+    cm_status status = sites->towns && mass.seen && mass.points
+                           ? site_on_mainland(sites, settings, &mass, error)
                            : fail_memory(error);
-    free(mass.points.items);
+    free(mass.seen);
+    free(mass.points);
     return status;
 }
