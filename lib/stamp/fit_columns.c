@@ -1,7 +1,9 @@
-/* Fits the placed layers into the map's columns, and refuses what does not fit. */
+/* Fits the placed layers into the map's columns, and refuses what does not fit. The difference that
+ * it makes becomes layer commits, with equal neighbours merged into regions. */
 #include "base/number.h"
-#include "stamp/layer_diff.h"
-#include "stamp/seat.h"
+#include "commit/layer_commits.h"
+#include "stamp/rectangles.h"
+#include "stamp/stamper.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -129,6 +131,7 @@ static const char *overlap_cure(const placed_layer *later, const placed_layer *e
 /* Refuses the layer at `index` if it runs into what is left of an earlier one. */
 static cm_status check_overlap(const column_fit *fit, size_t index, const cm_layer *layer)
 {
+    const placed_layer *placed = column_layer(fit->stamper, fit->target, index);
     bool overlaps = false;
     for (size_t i = 0; i < fit->built.count; i++)
         overlaps |= layers_meet(&fit->built.layers[i], layer);
@@ -137,13 +140,10 @@ static cm_status check_overlap(const column_fit *fit, size_t index, const cm_lay
         cm_layer other = layer_of(fit, earlier);
         source_position where = source_at(earlier, fit->target);
         if (!earlier->air && layers_meet(&other, layer))
-            return fail_layer(
-                fit, column_layer(fit->stamper, fit->target, index), CM_INVALID,
-                "this %s overlaps the %s of %s:%u:%u (%s)",
-                material_of(fit->stamper->draft, layer)->name,
-                material_of(fit->stamper->draft, &other)->name, where.path, where.line,
-                where.column,
-                overlap_cure(column_layer(fit->stamper, fit->target, index), earlier));
+            return fail_layer(fit, placed, CM_INVALID, "this %s overlaps the %s of %s:%u:%u (%s)",
+                              material_of(fit->stamper->draft, layer)->name,
+                              material_of(fit->stamper->draft, &other)->name, where.path,
+                              where.line, where.column, overlap_cure(placed, earlier));
     }
     return CM_OK;
 }
@@ -177,8 +177,8 @@ static cm_status fit_column(column_fit *fit, const stamp_column *target)
     fit->built.count = 0;
     column_copy(&fit->land, map_column(fit->stamper->map, target->x, target->z));
     if (target->count == 0) {
-        grade_ground(fit->stamper, target,
-                     &fit->land); /* an apron leaves alone what it cannot grade */
+        /* An apron leaves alone what it cannot grade. */
+        grade_ground(fit->stamper, target, &fit->land);
         return CM_OK;
     }
     seat_datum(fit->stamper, target->x, target->z, fit->datum);
@@ -215,29 +215,128 @@ static cm_status spare_spawn(column_fit *fit, const cm_spawn *spawn)
     return CM_OK;
 }
 
-static cm_status fit_all(column_fit *fit, diff_ops *ops)
+/* ---- The difference, as commits ---- */
+
+typedef VEC(diff_op) diff_ops;
+
+/* The layer of `after`, from `first` on, that `old` has become; `after.count` if it is gone.
+ * Resizing a layer, in place of making it anew, keeps whatever stands on it. */
+static size_t successor(const cm_map *map, const cm_layer *old, stack after, size_t first)
 {
-    const stamper *stamper = fit->stamper;
+    for (size_t i = first; i < after.count; i++)
+        if (layers_equal(old, &after.layers[i]))
+            return i;
+    for (size_t i = first; i < after.count; i++) {
+        const cm_layer *layer = &after.layers[i];
+        if (layer->type == old->type && layer->integrity == old->integrity &&
+            (material_of(map, old)->natural || faces_equal(layer->bottom, old->bottom)))
+            return i;
+    }
+    return after.count;
+}
+
+/* Adds how a column of the map must change to become `after`. */
+static cm_status diff_column(const stamper *stamper, diff_ops *ops, int32_t x, int32_t z,
+                             stack after)
+{
+    stack before = map_column(stamper->map, x, z);
+    cm_region cell = {x, z, 1, 1};
+    size_t next = 0;
+    int32_t kept = 0;
+    if (!vec_reserve(ops, before.count + after.count + 1))
+        return fail_memory(stamper->error);
+    for (size_t i = 0; i < before.count; i++) {
+        const cm_layer *old = &before.layers[i];
+        size_t now = successor(stamper->map, old, after, next);
+        bool in_the_way = next > 0 && !face_under(after.layers[next - 1].top, old->bottom);
+        if (now == after.count || in_the_way) {
+            ops->items[ops->count++] = (diff_op){cell, DIFF_REMOVE, .index = (int32_t)i};
+            continue;
+        }
+        for (; next < now; next++)
+            ops->items[ops->count++] = (diff_op){cell, DIFF_SET, 0, after.layers[next]};
+        if (!layers_equal(old, &after.layers[now]))
+            ops->items[ops->count++] = (diff_op){cell, DIFF_RESIZE, kept, after.layers[now]};
+        next++;
+        kept++;
+    }
+    for (; next < after.count; next++)
+        ops->items[ops->count++] = (diff_op){cell, DIFF_SET, 0, after.layers[next]};
+    return CM_OK;
+}
+
+static int compare_faces(const float a[4], const float b[4])
+{
+    for (int corner = 0; corner < 4; corner++)
+        if (a[corner] != b[corner])
+            return ORDER(a[corner], b[corner]);
+    return 0;
+}
+
+/* 0 if two changes differ only in where they are made. Removals go first, from the top down; then
+ * resizes, from the bottom up; then new layers. So every column is valid after every commit. */
+static int compare_effects(const void *first, const void *second)
+{
+    const diff_op *a = first, *b = second;
+    if (a->kind != b->kind)
+        return ORDER(a->kind, b->kind);
+    if (a->index != b->index)
+        return a->kind == DIFF_REMOVE ? ORDER(b->index, a->index) : ORDER(a->index, b->index);
+    int order = compare_faces(a->layer.bottom, b->layer.bottom);
+    if (order == 0)
+        order = compare_faces(a->layer.top, b->layer.top);
+    if (order == 0)
+        order = ORDER(a->layer.type, b->layer.type);
+    return order != 0 ? order : ORDER(a->layer.integrity, b->layer.integrity);
+}
+
+static int compare_by_rows(const void *first, const void *second)
+{
+    int order = compare_effects(first, second);
+    return order != 0 ? order : compare_corners(first, second);
+}
+
+static cm_status commit_change(stamper *stamper, const diff_op *change)
+{
+    if (change->kind == DIFF_SET) {
+        set_layer_arguments set;
+        form_init(set_layer_kind.form, &set);
+        set.region = change->region;
+        set.layer = layer_to_spec(stamper->draft, &change->layer);
+        return add_commit(stamper, &set_layer_kind, &set);
+    }
+    resize_layer_arguments resize;
+    form_init(resize_layer_kind.form, &resize);
+    resize.selection.region = change->region;
+    resize.selection.surface = change->index;
+    if (change->kind == DIFF_REMOVE)
+        return add_commit(stamper, &remove_layer_kind, &resize.selection);
+    memcpy(resize.bottom, change->layer.bottom, sizeof resize.bottom);
+    memcpy(resize.top, change->layer.top, sizeof resize.top);
+    return add_commit(stamper, &resize_layer_kind, &resize);
+}
+
+static cm_status fit_and_commit(stamper *stamper, diff_ops *ops)
+{
+    column_fit fit = {.stamper = stamper};
     for (size_t i = 0; i < stamper->columns.count; i++) {
         const stamp_column *target = &stamper->columns.items[i];
-        TRY(fit_column(fit, target));
-        TRY(diff_column(stamper, ops, target->x, target->z, column_stack(&fit->land)));
+        TRY(fit_column(&fit, target));
+        TRY(diff_column(stamper, ops, target->x, target->z, column_stack(&fit.land)));
     }
     for (size_t i = 0; !stamper->replace && cm_map_spawn(stamper->map, i); i++)
-        TRY(spare_spawn(fit, cm_map_spawn(stamper->map, i)));
+        TRY(spare_spawn(&fit, cm_map_spawn(stamper->map, i)));
+    ops->count =
+        merge_rectangles(ops->items, ops->count, sizeof(diff_op), compare_effects, compare_by_rows);
+    for (size_t i = 0; i < ops->count; i++)
+        TRY(commit_change(stamper, &ops->items[i]));
     return CM_OK;
 }
 
 cm_status fit_columns(stamper *stamper)
 {
-    column_fit *fit = arena_zeroed(&stamper->arena, 1, sizeof *fit);
     diff_ops ops = {0};
-    if (!fit)
-        return fail_memory(stamper->error);
-    fit->stamper = stamper;
-    cm_status status = fit_all(fit, &ops);
-    if (status == CM_OK)
-        status = commit_diff(stamper, &ops);
+    cm_status status = fit_and_commit(stamper, &ops);
     free(ops.items);
     return status;
 }

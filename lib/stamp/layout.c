@@ -2,8 +2,8 @@
  * moved into place. Then lists the layers over each column. */
 #include "base/number.h"
 #include "base/words.h"
-#include "stamp/layer_diff.h"
 #include "stamp/rectangles.h"
+#include "stamp/stamper.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -427,8 +427,7 @@ static cm_status list_coverage(stamper *stamper)
 {
     uint64_t count = 0, bytes_each = sizeof(uint64_t) + sizeof(stamp_column) + 2 * sizeof(diff_op);
     for (size_t i = 0; i < stamper->layers.count; i++) {
-        cm_region region = stamper->layers.items[i].region;
-        count += region_area(region);
+        count += region_area(stamper->layers.items[i].region);
         TRY(memory_check(count * bytes_each, stamper->map->memory_limit, "the template",
                          stamper->error));
     }

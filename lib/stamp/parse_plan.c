@@ -1,5 +1,7 @@
-#include "stamp/parse_plan.h"
+/* Reads a storey's plan, which is drawn in glyphs, as runs of equal ones. An error names the
+ * glyph's own line and column, or the mistake in YAML that lost a row. */
 #include "base/words.h"
+#include "stamp/template_file.h"
 
 /* ---- Where a row stands in the file ---- */
 

@@ -1,9 +1,8 @@
-#include "stamp/parse_template.h"
+/* Reads the keys of one file of a template. */
 #include "base/number.h"
 #include "base/words.h"
-#include "commit/match_commits.h"
 #include "map/zone.h"
-#include "stamp/parse_plan.h"
+#include "stamp/template_file.h"
 
 #include <math.h>
 
@@ -254,18 +253,14 @@ static cm_status read_thing(const reader *reader, unsigned shape, thing_spec *th
 
 static cm_region polygon_bounds(const thing_location *where)
 {
-    cm_region bounds = {0};
     cm_vertex low = where->polygon.items[0], high = low;
     for (size_t i = 0; i < where->polygon.count; i++) {
         cm_vertex at = where->polygon.items[i];
         low = (cm_vertex){MIN(low.x, at.x), MIN(low.z, at.z)};
         high = (cm_vertex){MAX(high.x, at.x), MAX(high.z, at.z)};
     }
-    bounds.x = (int32_t)floor(low.x);
-    bounds.z = (int32_t)floor(low.z);
-    bounds.width = MAX((int32_t)ceil(high.x) - bounds.x, 1);
-    bounds.height = MAX((int32_t)ceil(high.z) - bounds.z, 1);
-    return bounds;
+    int32_t x = (int32_t)floor(low.x), z = (int32_t)floor(low.z);
+    return (cm_region){x, z, MAX((int32_t)ceil(high.x) - x, 1), MAX((int32_t)ceil(high.z) - z, 1)};
 }
 
 static cm_status resolve_region(const reader *reader, unsigned shape, thing_spec *thing)
@@ -287,30 +282,22 @@ static cm_status resolve_region(const reader *reader, unsigned shape, thing_spec
     return CM_OK;
 }
 
-/* Reads a thing, with a form that is made from its commit's. In a legend it has no `at`. */
+/* Adds a thing, read with a form that is made from its commit's. In a legend it has no `at`. */
 static cm_status parse_thing(template_parser *parser, const thing_kind *kind, const node *item,
-                             bool in_legend, thing_spec *parsed)
+                             bool in_legend)
 {
     static const char *const heights[] = {"y", "to_y", "bottom", "top"};
+    template_file *file = parser->file;
     unsigned shape = kind->shape | (in_legend ? 0 : LISTED);
-    *parsed = (thing_spec){.kind = kind, .node = item};
-    TRY(choose_commit(&parser->reader, parsed));
-    TRY(read_thing(&parser->reader, shape, parsed));
-    TRY(resolve_region(&parser->reader, shape, parsed));
+    thing_spec parsed = {.kind = kind, .node = item};
+    TRY(choose_commit(&parser->reader, &parsed));
+    TRY(read_thing(&parser->reader, shape, &parsed));
+    TRY(resolve_region(&parser->reader, shape, &parsed));
     for (size_t i = 0; i < COUNT_OF(heights); i++)
         TRY(parse_each(parser, node_find(item, heights[i]), note_height));
-    return CM_OK;
-}
-
-static cm_status parse_things(template_parser *parser, const thing_kind *kind, const node *list)
-{
-    for (size_t i = 0; i < item_count(list); i++) {
-        thing_spec parsed;
-        TRY(parse_thing(parser, kind, item_at(list, i), false, &parsed));
-        if (!vec_push(&parser->file->things, parsed))
-            return fail_memory(parser->reader.error);
-    }
-    return CM_OK;
+    bool added =
+        in_legend ? vec_push(&file->glyph_things, parsed) : vec_push(&file->things, parsed);
+    return added ? CM_OK : fail_memory(parser->reader.error);
 }
 
 /* ---- The legend and storeys ---- */
@@ -334,13 +321,10 @@ static cm_status parse_glyph_thing(template_parser *parser, const thing_kind *ki
         if (!wanted)
             return CM_OK;
     }
-    node bare = {.kind = NODE_MAPPING, .line = value->line, .column = value->column, .text = ""};
-    bool has_keys = value->kind == NODE_MAPPING || value->kind == NODE_LIST;
-    thing_spec parsed;
-    TRY(parse_thing(parser, kind, has_keys ? value : &bare, true, &parsed));
-    parsed.node = value;
-    return vec_push(&parser->file->glyph_things, parsed) ? CM_OK
-                                                         : fail_memory(parser->reader.error);
+    node empty = {.kind = NODE_MAPPING, .line = value->line, .column = value->column, .text = ""};
+    if (value->kind != NODE_MAPPING && value->kind != NODE_LIST)
+        value = arena_copy(parser->reader.arena, &empty, sizeof empty);
+    return value ? parse_thing(parser, kind, value, true) : fail_memory(parser->reader.error);
 }
 
 /* A copy of an item of the legend, without the keys that name things. */
@@ -506,7 +490,8 @@ cm_status parse_template_file(template_parser *parser)
     TRY(parse_each(parser, parts.storeys, parse_storey));
     TRY(parse_each(parser, parts.boxes, parse_box));
     TRY(parse_each(parser, parts.roof, parse_roof));
-    for (size_t i = 0; i < THING_KINDS; i++)
-        TRY(parse_things(parser, &thing_kinds[i], parts.things[i]));
+    for (size_t kind = 0; kind < THING_KINDS; kind++)
+        for (size_t i = 0; i < item_count(parts.things[kind]); i++)
+            TRY(parse_thing(parser, &thing_kinds[kind], item_at(parts.things[kind], i), false));
     return CM_OK;
 }

@@ -8,7 +8,7 @@
 #include "commit/token_commits.h"
 #include "commit/zone_commits.h"
 #include "map/index.h"
-#include "stamp/seat.h"
+#include "stamp/stamper.h"
 
 #include <math.h>
 
@@ -345,10 +345,7 @@ cm_status place_thing(stamper *stamper, const placed_thing *placed)
     if (key)
         TRY(give_name(stamper, placed, field_slot(key, arguments), name));
     TRY(placers[thing->kind - thing_kinds](stamper, placed, arguments));
-    cm_status status = form_check(form, arguments, stamper->error);
-    if (status != CM_OK) {
-        blame_source(stamper, placed->source);
-        return status;
-    }
+    reader reader = {.name = placed->source.path, .error = stamper->error};
+    TRY(error_at(&reader, &placed->source, form_check(form, arguments, stamper->error)));
     return add_commit(stamper, thing->commit, arguments);
 }

@@ -1,6 +1,13 @@
-#include "stamp/seat.h"
+/* How a template meets the ground: its height, the levelling, and the apron round it.
+ *
+ * The apron is the least earthwork that keeps walkable ground walkable. Each corner has a
+ * `max_offset`, the farthest in metres that it may be from the level: 0 under the template, growing
+ * by the steepest walkable rise along each side of a column. These are shortest distances, found by
+ * relaxation with a queue (Bellman-Ford). Only corners beyond their offset move, and only they pass
+ * it on, so the work ends where the bank meets the land. Cliffs are left as cliffs. */
 #include "base/number.h"
 #include "map/crossing.h"
+#include "stamp/stamper.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,5 +1,6 @@
-#include "stamp/stamp.h"
-#include "commit/match_commits.h"
+/* Makes the commit that builds a template, by running the stages of stamp/stamper.h. Each one's
+ * commits are tried on a draft of the map, so that the next sees their effect and the whole is
+ * known to apply. */
 #include "stamp/stamper.h"
 
 #include <math.h>
@@ -44,22 +45,19 @@ static cm_status update_draft(stamper *stamper, source_position cause)
 }
 
 /* Many templates may bring the same material: set_material refuses them only if they differ. */
-static cm_status add_material(stamper *stamper, const cm_material *material, source_position where)
-{
-    if (cm_map_find_material(NULL, material->name))
-        return fail_from(stamper, where, CM_INVALID,
-                         "'%s' is in the catalog, and cannot be redefined", material->name);
-    TRY(add_commit(stamper, &set_material_kind, material));
-    return update_draft(stamper, where);
-}
-
 static cm_status add_materials(stamper *stamper)
 {
     for (size_t number = 0; number < stamper->building->files.count; number++) {
         const template_file *file = stamper->building->files.items[number];
         for (size_t i = 0; i < file->materials.count; i++) {
             const template_material *own = &file->materials.items[i];
-            TRY(add_material(stamper, &own->material, source_of(file, own->node)));
+            source_position where = source_of(file, own->node);
+            if (cm_map_find_material(NULL, own->material.name))
+                return fail_from(stamper, where, CM_INVALID,
+                                 "'%s' is in the catalog, and cannot be redefined",
+                                 own->material.name);
+            TRY(add_commit(stamper, &set_material_kind, &own->material));
+            TRY(update_draft(stamper, where));
         }
     }
     return CM_OK;
@@ -125,19 +123,6 @@ static cm_status add_script(stamper *stamper, const placed_script *script)
     return CM_OK;
 }
 
-static cm_status close_batch(stamper *stamper)
-{
-    arena *arena = &stamper->result->arena;
-    size_t count = stamper->commits.count;
-    batch_arguments *batch = arena_zeroed(arena, 1, sizeof *batch);
-    commit *items = arena_copy(arena, stamper->commits.items, count * sizeof *items);
-    if (!batch || !items)
-        return fail_memory(stamper->error);
-    *batch = (batch_arguments){{items, count}};
-    stamper->result->root = (commit){.kind = &batch_kind, .arguments = batch};
-    return CM_OK;
-}
-
 static cm_status take_options(stamper *stamper, const cm_stamp_options *given)
 {
     const template_settings *settings = &outermost_file(stamper)->settings;
@@ -173,7 +158,9 @@ static cm_status build(stamper *stamper, const cm_stamp_options *options)
     TRY(add_things(stamper));
     for (size_t i = 0; i < stamper->scripts.count; i++)
         TRY(add_script(stamper, &stamper->scripts.items[i]));
-    return close_batch(stamper);
+    batch_arguments batch = {{stamper->commits.items, stamper->commits.count}};
+    return commit_make(stamper->result, &batch_kind, &batch, &stamper->result->root,
+                       stamper->error);
 }
 
 static void stamper_free(stamper *stamper)
@@ -199,10 +186,8 @@ cm_status template_stamp(const cm_template *building, const cm_map *map,
     stamper stamper = {.building = building, .map = map, .serial = serial, .error = error};
     cm_status status = build(&stamper, options);
     stamper_free(&stamper);
-    if (status != CM_OK)
-        cm_commit_free(stamper.result);
-    *commit = status == CM_OK ? stamper.result : NULL;
-    return status;
+    *commit = stamper.result;
+    return commit_finish(status, commit);
 }
 
 cm_status cm_template_stamp(const cm_template *building, const cm_map *map,

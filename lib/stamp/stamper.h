@@ -48,6 +48,20 @@ typedef struct stamp_column {
     bool queued;          /* to pass `max_offset` on */
 } stamp_column;
 
+typedef enum diff_op_kind {
+    DIFF_REMOVE,
+    DIFF_RESIZE,
+    DIFF_SET
+} diff_op_kind;
+
+/* One change to the layers of some columns. */
+typedef struct diff_op {
+    cm_region region; /* first, for merge_rectangles */
+    diff_op_kind kind;
+    int32_t index;  /* of the layer removed or resized */
+    cm_layer layer; /* what is set, or resized to */
+} diff_op;
+
 typedef struct stamper {
     const cm_template *building;
     const cm_map *map;
@@ -122,15 +136,27 @@ static inline double snap_step(const stamper *stamper, const template_file *file
     return isnan(stamper->options.snap) ? file->settings.snap : stamper->options.snap;
 }
 
-/* layout.c. Fills `layers`, `things` and `scripts` in the map's columns, and lists the footprint.
- */
+/* layout.c. Fills `layers`, `things` and `scripts` in the map's columns, and the footprint. */
 cm_status lay_template(stamper *stamper);
 /* The same, but it only finds their width and height, and needs no room on the map. */
 cm_status measure_template(stamper *stamper, cm_region *size);
+
 /* seat.c. Settles `y`, and adds the apron to `columns`. */
 cm_status seat_template(stamper *stamper);
+/* What the heights of a column's placed layers are measured from. */
+void seat_datum(const stamper *stamper, int32_t x, int32_t z, float datum[4]);
+/* The index of the topmost layer of natural ground, or -1. */
+int ground_index(const cm_map *map, stack layers);
+/* The index of a road or floor on that ground, or of a built bottom layer, that the template is to
+ * stand on; or -1. */
+int paving_index(const stamper *stamper, stack layers);
+/* Moves the ground's top to where the seat wants it. False, with no change, if that would disturb
+ * anything buried in it. */
+bool grade_ground(const stamper *stamper, const stamp_column *target, column *column);
+
 /* fit_columns.c. Works out what each column becomes, and adds the commits that make it so. */
 cm_status fit_columns(stamper *stamper);
+
 /* place_things.c. Names a thing and adds its commit, once the layers stand in the draft. */
 cm_status place_thing(stamper *stamper, const placed_thing *placed);
 /* A node of a file's `commits`, found under `key`, with the names that the things were given. NULL

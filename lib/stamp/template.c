@@ -1,7 +1,6 @@
 #include "stamp/template.h"
 #include "base/buffered_in.h"
 #include "base/hash.h"
-#include "stamp/parse_template.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -40,8 +39,7 @@ static cm_status open_file(cm_template *building, const char *path, template_fil
         return CM_OK;
     }
     TRY(add_file(building, path, opened, error));
-    if (!keymap_put(&building->by_identity, identity, (*opened)->number) ||
-        !vec_push(&building->paths, (*opened)->path))
+    if (!keymap_put(&building->by_identity, identity, (*opened)->number))
         return fail_memory(error);
     return read_file(path, &(*opened)->text, error);
 }
@@ -170,6 +168,7 @@ cm_status cm_template_parse(const char *text, size_t size, const char *name, cm_
     template_file *file;
     if (!(*parsed = calloc(1, sizeof **parsed)))
         return fail_memory(error);
+    (*parsed)->first_on_disk = 1;
     cm_status status =
         copy_text(*parsed, text, text ? size : 0, name ? name : "template", &file, error);
     return read_template(status, parsed, error);
@@ -177,7 +176,9 @@ cm_status cm_template_parse(const char *text, size_t size, const char *name, cm_
 
 const char *cm_template_file(const cm_template *building, size_t index)
 {
-    return index < building->paths.count ? building->paths.items[index] : NULL;
+    size_t first = building->first_on_disk;
+    return index < building->files.count - first ? building->files.items[first + index]->path
+                                                 : NULL;
 }
 
 void cm_template_free(cm_template *building)
@@ -187,7 +188,6 @@ void cm_template_free(cm_template *building)
     for (size_t i = 0; i < building->files.count; i++)
         template_file_free(building->files.items[i]);
     free(building->files.items);
-    free(building->paths.items);
     keymap_free(&building->by_identity);
     arena_free(&building->arena);
     free(building);

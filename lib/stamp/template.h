@@ -1,5 +1,5 @@
-/* Loads a template: its outermost file, and those that it includes. Each is read once, however
- * often it is included. */
+/* A template: its outermost file, and those that it includes. Each is read once, however often it
+ * is included. Also what a generator needs, beyond the public interface, to load and stamp one. */
 #ifndef STAMP_TEMPLATE_H
 #define STAMP_TEMPLATE_H
 
@@ -18,12 +18,21 @@ typedef struct file_provider {
 cm_status template_from_provider(const file_provider *provider, const node *value,
                                  cm_template **made, cm_error *error);
 
+/* stamp.c. cm_template_stamp for one building of many. Unless `serial` is 0, a name that the map
+ * has already is not taken over, but gets a dash and that number. */
+cm_status template_stamp(const cm_template *building, const cm_map *map,
+                         const cm_stamp_options *options, size_t serial, cm_commit **commit,
+                         cm_error *error);
+/* The width and height that a template would take on a map with the materials of `map`. */
+cm_status template_size(const cm_template *building, const cm_map *map, cm_region *size,
+                        cm_error *error);
+
 struct cm_template {
     arena arena;
     const file_provider *provider; /* while it is being read from one */
     VEC(template_file *) files;    /* the outermost first */
-    VEC(const char *) paths;
-    keymap by_identity; /* from a file to its place in `files` */
+    size_t first_on_disk;          /* 1 if the outermost was given as text */
+    keymap by_identity;            /* from a file to its place in `files` */
 };
 
 #endif

@@ -1,10 +1,5 @@
 #include "stamp/template_file.h"
 #include "base/words.h"
-#include "commit/fixture_commits.h"
-#include "commit/improvement_commits.h"
-#include "commit/match_commits.h"
-#include "commit/token_commits.h"
-#include "commit/zone_commits.h"
 
 #include <stdlib.h>
 

@@ -10,6 +10,7 @@
 #define AIR "air"
 #define TOO_LARGE "the template expands past the limit of %d nodes", MAX_EXPANSION
 #define BAD_SNAP "snap must be 0.25, 0.5, 1 or none"
+#define HOW_TO_PLAN "write a plan as lines after 'plan: |', or as a list of rows in quotes"
 
 typedef struct template_file template_file;
 
@@ -161,6 +162,18 @@ typedef struct template_parser {
     reader reader;
     template_file *file;
 } template_parser;
+
+typedef struct storey_spec {
+    double y;
+    cm_column at;
+    const node *plan;
+    int32_t rows; /* read so far */
+} storey_spec;
+
+/* parse_template.c. Fills a file from its root node, leaving its includes unloaded. */
+cm_status parse_template_file(template_parser *parser);
+/* parse_plan.c. Adds to the file's `runs`, by its legend. */
+cm_status parse_plan(template_parser *parser, storey_spec *storey);
 
 /* Counts nodes that the file expands to, and refuses too many. */
 cm_status add_weight(template_parser *parser, const node *cause, uint64_t weight);
