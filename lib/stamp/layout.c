@@ -142,19 +142,19 @@ typedef struct roof_geometry {
 
 /* Finds the region and height that a roof leaves out, from the layers that it is to cover. */
 static void measure_walls(const stamper *stamper, const roof_spec *roof, size_t first,
-                          roof_geometry *frame)
+                          roof_geometry *geometry)
 {
     bool whole = roof->region.width == 0;
-    frame->walls = roof->region;
-    frame->eaves = -INFINITY;
+    geometry->walls = roof->region;
+    geometry->eaves = -INFINITY;
     for (size_t i = first; (whole || isnan(roof->y)) && i < stamper->layers.count; i++) {
         const placed_layer *beneath = &stamper->layers.items[i];
         if (beneath->air || !(whole || regions_meet(roof->region, beneath->region)))
             continue;
         if (whole)
-            frame->walls = region_union(frame->walls, beneath->region);
+            geometry->walls = region_union(geometry->walls, beneath->region);
         for (int corner = 0; corner < 4; corner++)
-            frame->eaves = MAX(frame->eaves, beneath->top[corner]);
+            geometry->eaves = MAX(geometry->eaves, beneath->top[corner]);
     }
 }
 
@@ -172,72 +172,74 @@ static cm_status blank_layer(const stamper *stamper, const template_file *file,
 }
 
 static cm_status resolve_roof(const stamper *stamper, const template_file *file,
-                              const roof_spec *roof, size_t first, roof_geometry *frame)
+                              const roof_spec *roof, size_t first, roof_geometry *geometry)
 {
     double step = snap_step(stamper, file);
-    TRY(blank_layer(stamper, file, roof, &roof->type, &frame->cover));
+    TRY(blank_layer(stamper, file, roof, &roof->type, &geometry->cover));
     TRY(blank_layer(stamper, file, roof, roof->ends.text ? &roof->ends : &roof->type,
-                    &frame->wall));
-    measure_walls(stamper, roof, first, frame);
+                    &geometry->wall));
+    measure_walls(stamper, roof, first, geometry);
     if (!isnan(roof->y))
-        frame->eaves = cm_snap(roof->y, step);
-    if (frame->walls.width == 0 || isinf(frame->eaves))
-        return fail_from(stamper, frame->cover.source, CM_INVALID,
+        geometry->eaves = cm_snap(roof->y, step);
+    if (geometry->walls.width == 0 || isinf(geometry->eaves))
+        return fail_from(stamper, geometry->cover.source, CM_INVALID,
                          "the roof has nothing beneath it: give it a region and a y");
-    frame->thickness =
+    geometry->thickness =
         isnan(roof->thickness) ? DEFAULT_ROOF_THICKNESS : cm_snap(roof->thickness, step);
-    if (frame->thickness == 0)
-        return fail_from(stamper, frame->cover.source, CM_INVALID,
+    if (geometry->thickness == 0)
+        return fail_from(stamper, geometry->cover.source, CM_INVALID,
                          "the roof has no thickness (snap: none keeps thin layers)");
-    frame->overhang = roof->overhang;
-    frame->rise = roof->style == ROOF_GABLE ? roof->pitch * cm_map_rules(stamper->draft)->cell : 0;
-    frame->along_x = roof->ridge == RIDGE_LONGER ? frame->walls.width >= frame->walls.height
-                                                 : roof->ridge == RIDGE_X;
+    geometry->overhang = roof->overhang;
+    geometry->rise =
+        roof->style == ROOF_GABLE ? roof->pitch * cm_map_rules(stamper->draft)->cell : 0;
+    geometry->along_x = roof->ridge == RIDGE_LONGER
+                            ? geometry->walls.width >= geometry->walls.height
+                            : roof->ridge == RIDGE_X;
     return CM_OK;
 }
 
-static int32_t breadth_of(const roof_geometry *frame)
+static int32_t breadth_of(const roof_geometry *geometry)
 {
-    return frame->along_x ? frame->walls.height : frame->walls.width;
+    return geometry->along_x ? geometry->walls.height : geometry->walls.width;
 }
 
 /* Columns of the strip that lies `across` from the north or west wall, parallel to the ridge. */
-static cm_region strip(const roof_geometry *frame, int32_t across, int32_t along, int32_t length)
+static cm_region strip(const roof_geometry *geometry, int32_t across, int32_t along, int32_t length)
 {
-    cm_region walls = frame->walls;
-    return frame->along_x ? (cm_region){walls.x + along, walls.z + across, length, 1}
-                          : (cm_region){walls.x + across, walls.z + along, 1, length};
+    cm_region walls = geometry->walls;
+    return geometry->along_x ? (cm_region){walls.x + along, walls.z + across, length, 1}
+                             : (cm_region){walls.x + across, walls.z + along, 1, length};
 }
 
-static double underside(const roof_geometry *frame, int32_t across, int corner)
+static double underside(const roof_geometry *geometry, int32_t across, int corner)
 {
-    bool far = corner == CM_SE || corner == (frame->along_x ? CM_SW : CM_NE);
+    bool far = corner == CM_SE || corner == (geometry->along_x ? CM_SW : CM_NE);
     int32_t edge = across + far;
-    return frame->eaves + frame->rise * MIN(edge, breadth_of(frame) - edge);
+    return geometry->eaves + geometry->rise * MIN(edge, breadth_of(geometry) - edge);
 }
 
 /* Lays a strip of roof, and closes the gap between it and the outer walls. */
-static cm_status lay_strip(stamper *stamper, const roof_geometry *frame, int32_t across)
+static cm_status lay_strip(stamper *stamper, const roof_geometry *geometry, int32_t across)
 {
-    int32_t length = frame->along_x ? frame->walls.width : frame->walls.height;
-    int32_t breadth = breadth_of(frame);
-    placed_layer cover = frame->cover, wall = frame->wall;
+    int32_t length = geometry->along_x ? geometry->walls.width : geometry->walls.height;
+    int32_t breadth = breadth_of(geometry);
+    placed_layer cover = geometry->cover, wall = geometry->wall;
     bool gap = false;
     for (int corner = 0; corner < 4; corner++) {
-        wall.bottom[corner] = frame->eaves;
-        wall.top[corner] = cover.bottom[corner] = underside(frame, across, corner);
-        cover.top[corner] = cover.bottom[corner] + frame->thickness;
-        gap |= wall.top[corner] > frame->eaves;
+        wall.bottom[corner] = geometry->eaves;
+        wall.top[corner] = cover.bottom[corner] = underside(geometry, across, corner);
+        cover.top[corner] = cover.bottom[corner] + geometry->thickness;
+        gap |= wall.top[corner] > geometry->eaves;
     }
-    cover.region = strip(frame, across, -frame->overhang, length + 2 * frame->overhang);
+    cover.region = strip(geometry, across, -geometry->overhang, length + 2 * geometry->overhang);
     TRY(add_placed_layer(stamper, &cover));
     if (!gap)
         return CM_OK;
 
     bool whole = across == 0 || across == breadth - 1 || length <= 2;
-    wall.region = strip(frame, across, 0, whole ? length : 1);
+    wall.region = strip(geometry, across, 0, whole ? length : 1);
     TRY(add_placed_layer(stamper, &wall));
-    wall.region = strip(frame, across, length - 1, 1);
+    wall.region = strip(geometry, across, length - 1, 1);
     return whole ? CM_OK : add_placed_layer(stamper, &wall);
 }
 
@@ -245,10 +247,11 @@ static cm_status lay_strip(stamper *stamper, const roof_geometry *frame, int32_t
 static cm_status lay_roof(stamper *stamper, const template_file *file, const roof_spec *roof,
                           size_t first)
 {
-    roof_geometry frame;
-    TRY(resolve_roof(stamper, file, roof, first, &frame));
-    for (int32_t across = -frame.overhang; across < breadth_of(&frame) + frame.overhang; across++)
-        TRY(lay_strip(stamper, &frame, across));
+    roof_geometry geometry;
+    TRY(resolve_roof(stamper, file, roof, first, &geometry));
+    for (int32_t across = -geometry.overhang; across < breadth_of(&geometry) + geometry.overhang;
+         across++)
+        TRY(lay_strip(stamper, &geometry, across));
     return CM_OK;
 }
 

@@ -460,7 +460,7 @@ static const template_keys default_keys = {
     .settings = {.snap = 0.25, .y = NAN, .apron = DEFAULT_APRON}};
 
 /* Reads the keys above, and a list for each kind of thing. */
-static cm_status read_keys(const template_parser *parser, template_keys *parts)
+static cm_status read_keys(const template_parser *parser, template_keys *keys)
 {
     field fields[COUNT_OF(template_fields) + THING_KINDS];
     memcpy(fields, template_fields, sizeof template_fields);
@@ -471,27 +471,27 @@ static cm_status read_keys(const template_parser *parser, template_keys *parts)
                     .size = sizeof(const node *),
                     .type = FIELD_NODE};
     form template_form = {FORM("a template", template_keys, fields), .defaults = &default_keys};
-    return read_form(&parser->reader, parser->file->root, &template_form, parts);
+    return read_form(&parser->reader, parser->file->root, &template_form, keys);
 }
 
 cm_status parse_template_file(template_parser *parser)
 {
     const node *root = parser->file->root;
-    template_keys parts;
-    TRY(read_keys(parser, &parts));
-    parser->file->settings = parts.settings;
-    parser->file->rules = parts.rules;
-    parser->file->commits = parts.commits;
+    template_keys keys;
+    TRY(read_keys(parser, &keys));
+    parser->file->settings = keys.settings;
+    parser->file->rules = keys.rules;
+    parser->file->commits = keys.commits;
     TRY(add_weight(parser, root, root->weight));
     TRY(note_heights(parser, root));
-    TRY(parse_each(parser, parts.materials, parse_material));
-    TRY(parse_legend(parser, parts.legend));
-    TRY(parse_each(parser, parts.templates, parse_include));
-    TRY(parse_each(parser, parts.storeys, parse_storey));
-    TRY(parse_each(parser, parts.boxes, parse_box));
-    TRY(parse_each(parser, parts.roof, parse_roof));
+    TRY(parse_each(parser, keys.materials, parse_material));
+    TRY(parse_legend(parser, keys.legend));
+    TRY(parse_each(parser, keys.templates, parse_include));
+    TRY(parse_each(parser, keys.storeys, parse_storey));
+    TRY(parse_each(parser, keys.boxes, parse_box));
+    TRY(parse_each(parser, keys.roof, parse_roof));
     for (size_t kind = 0; kind < THING_KINDS; kind++)
-        for (size_t i = 0; i < item_count(parts.things[kind]); i++)
-            TRY(parse_thing(parser, &thing_kinds[kind], item_at(parts.things[kind], i), false));
+        for (size_t i = 0; i < item_count(keys.things[kind]); i++)
+            TRY(parse_thing(parser, &thing_kinds[kind], item_at(keys.things[kind], i), false));
     return CM_OK;
 }
