@@ -2,16 +2,6 @@
 
 #include <pthread.h>
 
-cm_layer *pile_layer(const cm_map *map, column *column, int type, float top)
-{
-    cm_layer *layer = &column->layers[column->count];
-    *layer = fresh_layer(map, type);
-    if (column->count++)
-        memcpy(layer->bottom, layer[-1].top, sizeof layer->bottom);
-    face_fill(layer->top, top);
-    return layer;
-}
-
 bool land_is_clear(const land *land, cm_region region, unsigned uses)
 {
     for (int32_t z = region.z; z < region.z + region.height; z++)

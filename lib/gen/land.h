@@ -138,7 +138,15 @@ static inline cm_layer fresh_layer(const cm_map *map, int type)
 }
 
 /* Adds a layer from the top of a column, or from 0, up to a level. */
-cm_layer *pile_layer(const cm_map *map, column *column, int type, float top);
+static inline cm_layer *pile_layer(const cm_map *map, column *column, int type, float top)
+{
+    cm_layer *layer = &column->layers[column->count];
+    *layer = fresh_layer(map, type);
+    if (column->count++)
+        memcpy(layer->bottom, layer[-1].top, sizeof layer->bottom);
+    face_fill(layer->top, top);
+    return layer;
+}
 
 /* Whether all of a region is on the map, is no gap, and has none of the `uses`. */
 bool land_is_clear(const land *land, cm_region region, unsigned uses);
