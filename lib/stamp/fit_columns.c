@@ -328,8 +328,8 @@ static cm_status fit_and_commit(stamper *stamper, diff_ops *ops)
         TRY(spare_spawn(&fit, cm_map_spawn(stamper->map, i)));
     ops->count =
         merge_rectangles(ops->items, ops->count, sizeof(diff_op), compare_effects, compare_by_rows);
-    for (size_t i = 0; i < ops->count; i++)
-        TRY(commit_change(stamper, &ops->items[i]));
+    for (const diff_op *change = ops->items; change && change < vec_end(ops); change++)
+        TRY(commit_change(stamper, change));
     return CM_OK;
 }
 
