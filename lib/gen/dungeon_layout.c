@@ -370,9 +370,9 @@ static cm_status add_doors(dungeon *dungeon, const corridor *way, bool loop, cm_
 static cm_status dig_exit(dungeon *dungeon, const dungeon_room *from, int axis, cm_error *error)
 {
     int side = axis ? CM_SOUTH : CM_EAST;
-    if (!(from->exits >> side & 1))
-        return CM_OK;
     const dungeon_room *to = room_beside(dungeon, from, side);
+    if (!to || !(from->exits >> side & 1))
+        return CM_OK;
     corridor way = {
         axis, {from, to}, .strip = strip_start(dungeon, axis, sector_of(dungeon, to, axis))};
     int32_t wanted = from->start[!axis] + rng_between(&dungeon->rng, 0, from->size[!axis] - 1);
