@@ -66,23 +66,19 @@ uint8_t *layer_encode(const cm_layer *layer, const float beneath[4], uint8_t *at
     return encode_layer(layer, bits_of(beneath), at);
 }
 
-static uint8_t *encode_column(stack stack, uint8_t *at)
-{
-    face_bits beneath = {0};
-    for (const cm_layer *layer = stack.layers; stack.count--; layer++) {
-        at = encode_layer(layer, beneath, at);
-        beneath = bits_of(layer->top);
-    }
-    return at;
-}
-
 uint8_t *chunk_encode(const chunk *chunk, int32_t x, int32_t z, uint8_t *at)
 {
     at = put_u16(put_u16(at, (uint16_t)x), (uint16_t)z);
     for (unsigned slot = 0; slot < CHUNK_COLUMNS; slot++)
         *at++ = (uint8_t)chunk_column(chunk, slot).count;
-    for (unsigned slot = 0; slot < CHUNK_COLUMNS; slot++)
-        at = encode_column(chunk_column(chunk, slot), at);
+    for (unsigned slot = 0; slot < CHUNK_COLUMNS; slot++) {
+        stack stack = chunk_column(chunk, slot);
+        face_bits beneath = {0};
+        for (const cm_layer *layer = stack.layers; stack.count--; layer++) {
+            at = encode_layer(layer, beneath, at);
+            beneath = bits_of(layer->top);
+        }
+    }
     return at;
 }
 
@@ -123,20 +119,15 @@ const uint8_t *layer_decode(const uint8_t *at, const uint8_t *end, const float b
     return decode_layer(at, end, &bits, layer);
 }
 
-static const uint8_t *decode_column(const uint8_t *at, const uint8_t *end, cm_layer *layer,
-                                    size_t count)
-{
-    for (face_bits beneath = {0}; at && count--; layer++)
-        at = decode_layer(at, end, &beneath, layer);
-    return at;
-}
-
 static bool decode_columns(const uint8_t *payload, size_t size, chunk *chunk)
 {
     const uint8_t *counts = payload + 4, *at = payload + CHUNK_HEAD, *end = payload + size;
     for (unsigned slot = 0; at && slot < CHUNK_COLUMNS; slot++) {
         chunk->start[slot + 1] = (uint16_t)(chunk->start[slot] + counts[slot]);
-        at = decode_column(at, end, chunk->layers + chunk->start[slot], counts[slot]);
+        cm_layer *layer = chunk->layers + chunk->start[slot];
+        face_bits beneath = {0};
+        for (size_t count = counts[slot]; at && count--; layer++)
+            at = decode_layer(at, end, &beneath, layer);
     }
     return at == end;
 }

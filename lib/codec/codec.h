@@ -58,16 +58,12 @@ typedef struct decoder {
 void record_encode(const void *record, out *out);
 /* Checks the value against its form, but not against the map. */
 cm_status record_decode(decoder *decoder, record_kind kind, const void **value);
-
 /* The section of one kind of record. */
-void records_encode(const cm_map *map, record_kind kind, out *out);
 cm_status records_decode(const uint8_t *payload, size_t size, record_kind kind, cm_map *map,
                          cm_error *error);
 
-/* A sink that compresses into another. gzip_close ends the data and frees the writer. */
-typedef struct gzip_writer gzip_writer;
-cm_status gzip_open(cm_sink sink, gzip_writer **writer, cm_error *error);
-cm_sink gzip_sink(gzip_writer *writer);
-cm_status gzip_close(gzip_writer *writer, cm_status status, cm_error *error);
+/* Makes a sink that compresses into another. gzip_close ends its data and frees it. */
+cm_status gzip_open(cm_sink sink, cm_sink *gzip, cm_error *error);
+cm_status gzip_close(cm_sink gzip, cm_status status, cm_error *error);
 
 #endif

@@ -11,23 +11,11 @@ enum {
     MEMORY_LEVEL = 8
 };
 
-struct gzip_writer {
+typedef struct gzip_writer {
     z_stream stream;
     cm_sink sink;
     uint8_t packed[1 << 16];
-};
-
-cm_status gzip_open(cm_sink sink, gzip_writer **writer, cm_error *error)
-{
-    *writer = calloc(1, sizeof **writer);
-    if (*writer && deflateInit2(&(*writer)->stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WRAPPER,
-                                MEMORY_LEVEL, Z_DEFAULT_STRATEGY) == Z_OK) {
-        (*writer)->sink = sink;
-        return CM_OK;
-    }
-    free(*writer);
-    return fail_memory(error);
-}
+} gzip_writer;
 
 static int drain(gzip_writer *writer, int flush)
 {
@@ -57,13 +45,22 @@ static int compress_bytes(void *context, const void *bytes, size_t size)
     return failure;
 }
 
-cm_sink gzip_sink(gzip_writer *writer)
+cm_status gzip_open(cm_sink sink, cm_sink *gzip, cm_error *error)
 {
-    return (cm_sink){compress_bytes, writer};
+    gzip_writer *writer = calloc(1, sizeof *writer);
+    if (!writer || deflateInit2(&writer->stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WRAPPER,
+                                MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK) {
+        free(writer);
+        return fail_memory(error);
+    }
+    writer->sink = sink;
+    *gzip = (cm_sink){compress_bytes, writer};
+    return CM_OK;
 }
 
-cm_status gzip_close(gzip_writer *writer, cm_status status, cm_error *error)
+cm_status gzip_close(cm_sink gzip, cm_status status, cm_error *error)
 {
+    gzip_writer *writer = gzip.context;
     int failure = status == CM_OK ? drain(writer, Z_FINISH) : 0;
     (void)deflateEnd(&writer->stream);
     free(writer);

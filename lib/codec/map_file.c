@@ -2,8 +2,6 @@
 #include "codec/codec.h"
 #include "map/invariants.h"
 
-#include <inttypes.h>
-
 static const char magic[4] = {'C', 'M', 'A', 'P'};
 
 enum {
@@ -110,7 +108,7 @@ cm_status cm_map_write(const cm_map *map, const cm_save_options *options, cm_sin
                        cm_error *error)
 {
     cm_save_options save;
-    gzip_writer *gzip;
+    cm_sink gzip;
     cm_save_options_init(&save, sizeof save);
     TRY(options_take(&save, options, error));
     if (save.schema < 1 || save.schema > LATEST_SCHEMA)
@@ -120,5 +118,5 @@ cm_status cm_map_write(const cm_map *map, const cm_save_options *options, cm_sin
     if (!save.gzip)
         return write_map(map, save.schema, sink, error);
     TRY(gzip_open(sink, &gzip, error));
-    return gzip_close(gzip, write_map(map, save.schema, gzip_sink(gzip), error), error);
+    return gzip_close(gzip, write_map(map, save.schema, gzip, error), error);
 }

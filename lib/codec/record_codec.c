@@ -49,12 +49,6 @@ void record_encode(const void *record, out *out)
     encode_struct(record_type_of(record)->form, record, out);
 }
 
-void records_encode(const cm_map *map, record_kind kind, out *out)
-{
-    for (size_t i = 0; i < map_record_count(map, kind); i++)
-        record_encode(map_record(map, kind, i), out);
-}
-
 /* ---- Reading ---- */
 
 static cm_status decode_struct(decoder *decoder, const form *form, void *value);

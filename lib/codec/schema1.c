@@ -162,14 +162,13 @@ static bool fits(const cm_layer *layer)
 static int32_t written_index(const cm_map *map, cm_surface at)
 {
     stack stack = map_column(map, at.x, at.z);
-    int32_t count = (int32_t)stack.count, index = at.layer < 0 ? at.layer + count : at.layer;
-    int32_t written = 0, moved = 0;
-    for (int32_t i = 0; i < count; i++)
+    int32_t index = stack_index(stack, at.layer), written = 0, moved = 0;
+    for (int32_t i = 0; i < (int32_t)stack.count; i++)
         if (fits(&stack.layers[i])) {
             moved = i <= index ? written : moved;
             written++;
         }
-    if (index < 0 || index >= count || !written)
+    if (index < 0 || !written)
         return at.layer;
     return at.layer < 0 ? moved - written : moved;
 }

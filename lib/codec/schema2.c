@@ -162,7 +162,8 @@ static bool save_records(saver *saver, const cm_map *map, record_kind kind)
     if (!open_section(saver, section_tag(record_types[kind].tag), 0))
         return false;
     out_start(&payload, (cm_sink){append, saver});
-    records_encode(map, kind, &payload);
+    for (size_t i = 0; i < map_record_count(map, kind); i++)
+        record_encode(map_record(map, kind, i), &payload);
     if (out_finish(&payload, NULL) != CM_OK)
         return false;
     close_section(saver);

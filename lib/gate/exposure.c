@@ -54,53 +54,43 @@ static bool look_at(exposure *exposure, cm_surface at, size_t *row)
     return keymap_put(&exposure->looked, key, *row);
 }
 
-/* A step, by the rows of its ends. */
-typedef struct seen_step {
-    size_t from, to;
-    double distance;
-} seen_step;
-
-/* Half of a step is seen for each end that is. */
-static double metres_seen(const exposure *exposure, seen_step seen_step, size_t enemy)
+/* The metres of a step that are seen, summed over the enemies: half of it for each end that is.
+ * Each enemy's share is added to `each`, unless that is NULL. NAN when memory runs out. */
+static inline double metres_seen(exposure *exposure, cm_surface from, cm_surface to,
+                                 double distance, cm_exposure *each)
 {
-    const bool *sees = exposure->sees.items + enemy;
-    return (sees[seen_step.from] + sees[seen_step.to]) * summable(seen_step.distance / 2);
+    size_t start, end;
+    double total = 0;
+    if (!look_at(exposure, from, &start) || !look_at(exposure, to, &end))
+        return NAN;
+    const bool *sees = exposure->sees.items;
+    for (size_t i = 0; i < exposure->enemies.count; i++) {
+        double metres = (sees[start + i] + sees[end + i]) * summable(distance / 2);
+        total += metres;
+        if (each)
+            each[i].metres += metres;
+    }
+    return total;
 }
 
 double exposure_penalty(void *context, cm_surface from, const step *step)
 {
     exposure *exposure = context;
-    seen_step seen_step = {.distance = step->distance};
-    double metres = 0;
-    if (!exposure->enemies.count)
-        return 0;
-    if (!look_at(exposure, from, &seen_step.from) || !look_at(exposure, step->to, &seen_step.to))
-        return NAN;
-    for (size_t i = 0; i < exposure->enemies.count; i++)
-        metres += metres_seen(exposure, seen_step, i);
-    return metres;
-}
-
-static bool add_up(exposure *exposure, const cm_route *route, cm_exposure *each)
-{
-    for (const cm_waypoint *to = route->waypoints + 1; to < route->waypoints + route->count; to++) {
-        seen_step seen_step = {.distance = to->distance};
-        if (!look_at(exposure, to[-1].at, &seen_step.from) ||
-            !look_at(exposure, to->at, &seen_step.to))
-            return false;
-        for (size_t i = 0; i < exposure->enemies.count; i++)
-            each[i].metres += metres_seen(exposure, seen_step, i);
-    }
-    return true;
+    return exposure->enemies.count ? metres_seen(exposure, from, step->to, step->distance, NULL)
+                                   : 0;
 }
 
 bool exposure_of_route(exposure *exposure, arena *arena, cm_proposal *proposal)
 {
+    const cm_route *route = &proposal->route;
     if (!exposure->enemies.count)
         return true;
     cm_exposure *each = arena_zeroed(arena, exposure->enemies.count, sizeof *each);
-    if (!each || !add_up(exposure, &proposal->route, each))
+    if (!each)
         return false;
+    for (const cm_waypoint *to = route->waypoints + 1; to < route->waypoints + route->count; to++)
+        if (isnan(metres_seen(exposure, to[-1].at, to->at, to->distance, each)))
+            return false;
     proposal->seen_by.items = each;
     for (size_t i = 0; i < exposure->enemies.count; i++) {
         if (each[i].metres == 0)

@@ -5,13 +5,6 @@
 #include "map/grid_line.h"
 #include "route/step.h"
 
-/* Of the step between two places on a line, which are neighbours. */
-static inline int line_direction(line from, line to)
-{
-    return direction_of((to.done_x - from.done_x) * ORDER(to.dx, 0),
-                        (to.done_z - from.done_z) * ORDER(to.dz, 0));
-}
-
 /* Moves into the next column, and gives the direction of that step. */
 static inline int line_advance(line *line)
 {

@@ -127,10 +127,8 @@ cm_status route_commit_text(const cm_move *move, const cm_route *route, cm_buffe
     made.allowance = move->allowance ? move->allowance : "unlimited";
     made.mode = made.overlap = NULL;
     writer writer;
-    writer_start(&writer, cm_buffer_sink(text), false);
-    write_open(&writer, '{');
-    write_key(&writer, "kind");
-    write_string(&writer, "move_unit");
+    answer_start(&writer, cm_buffer_sink(text));
+    put_text(&writer, "kind", "move_unit");
     write_members(&writer, &move_request_form, &made);
     write_close(&writer, '}');
     free(places);

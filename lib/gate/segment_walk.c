@@ -1,5 +1,6 @@
 #include "gate/segment_walk.h"
 #include "gate/diagnose.h"
+#include "gate/line_steps.h"
 
 static bool take(segment_walk *travel, cm_surface at, stance *stance, fault *fault)
 {
@@ -111,7 +112,8 @@ typedef struct line_column {
 /* Adds to a column, which is the last, the candidates that one step makes from those of another. */
 static bool spread(segment_walk *travel, line_column from, line_column to, cm_surface goal)
 {
-    int direction = line_direction(from.line, to.line);
+    int direction = direction_of((to.line.done_x - from.line.done_x) * ORDER(to.line.dx, 0),
+                                 (to.line.done_z - from.line.done_z) * ORDER(to.line.dz, 0));
     for (size_t i = from.first; i < from.end; i++) {
         cm_surface at = travel->candidates.items[i].waypoint.at;
         if (!steps_from(&travel->mover, at, &travel->steps))
@@ -135,15 +137,6 @@ static bool cuts_corner(const segment_walk *travel, line from, line to)
 {
     return travel->mover.walker.metric == CM_METRIC_TILES && !travel->mover.map->version_1_rules &&
            to.done_x == from.done_x + 1 && to.done_z == from.done_z + 1;
-}
-
-static size_t cheapest_candidate(const segment_walk *travel, size_t first)
-{
-    size_t best = first;
-    for (size_t i = first; i < travel->candidates.count; i++)
-        if (travel->candidates.items[i].total < travel->candidates.items[best].total)
-            best = i;
-    return best;
 }
 
 static bool keep_way_to(segment_walk *travel, size_t last)
@@ -178,9 +171,7 @@ static bool find_other_step(segment_walk *travel, cm_surface at, cm_surface goal
     return true;
 }
 
-/* Advances a line from the route's end as far as any floor allows, and gives the best candidate
- * there.
- */
+/* Goes along a line from the route's end as far as any floor allows, to the `best` candidate. */
 static bool walk_line(segment_walk *travel, line *line, cm_surface goal, size_t *best)
 {
     cm_waypoint start = travel->route.items[travel->route.count - 1];
@@ -203,7 +194,10 @@ static bool walk_line(segment_walk *travel, line *line, cm_surface goal, size_t 
         last = next;
     }
     *line = last.line;
-    *best = cheapest_candidate(travel, last.first);
+    *best = last.first;
+    for (size_t i = last.first; i < last.end; i++)
+        if (travel->candidates.items[i].total < travel->candidates.items[*best].total)
+            *best = i;
     return true;
 }
 

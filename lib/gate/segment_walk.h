@@ -1,9 +1,8 @@
-/* Takes a walker along straight segments, by the steps of route/step.h, until something stops it.
- */
+/* Takes a walker along straight segments, by the steps of route/step.h, until it is stopped. */
 #ifndef GATE_SEGMENT_WALK_H
 #define GATE_SEGMENT_WALK_H
 
-#include "gate/line_steps.h"
+#include "route/step.h"
 
 /* A surface that the segment in hand can reach, by its cheapest way. */
 typedef struct floor_candidate {

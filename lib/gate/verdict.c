@@ -1,7 +1,6 @@
 #include "gate/verdict.h"
 #include "base/number.h"
 #include "gate/segment_walk.h"
-#include "map/token.h"
 #include "route/route_doors.h"
 
 #include <math.h>
@@ -16,18 +15,13 @@ bool keep_route(arena *arena, cm_route *route)
     return copy != NULL;
 }
 
-bool keep_doors(arena *arena, const cm_map *map, const cm_walker *walker, const cm_route *route,
-                cm_names *doors)
+cm_status keep_verdict(ruling *ruling, const char *message, cm_error *error)
 {
-    const char **names = arena_zeroed(arena, route->count, sizeof *names);
-    if (!names)
-        return false;
-    name_doors(map, walker, route, names);
-    *doors = (cm_names){names, route->count};
-    for (size_t i = 0; i < route->count; i++)
-        if (!arena_keep_text(arena, &names[i]))
-            return false;
-    return true;
+    cm_verdict *verdict = &ruling->verdict;
+    verdict->message = arena_text(&ruling->arena, message);
+    bool kept = verdict->message && arena_keep_text(&ruling->arena, &verdict->name) &&
+                keep_route(&ruling->arena, &verdict->route);
+    return kept ? CM_OK : fail_memory(error);
 }
 
 /* ---- The request ---- */
@@ -214,10 +208,7 @@ static cm_status try_route(const cm_map *map, const move_request *request, segme
     if (verdict->reason == CM_REASON_VALID && travel->fault.reason != CM_REASON_VALID)
         describe(travel, ruling, &words);
     check_allowance(verdict, &words);
-    verdict->message = arena_text(&ruling->arena, words.message);
-    bool kept = verdict->message && arena_keep_text(&ruling->arena, &verdict->name) &&
-                keep_route(&ruling->arena, &verdict->route);
-    return kept ? CM_OK : fail_memory(error);
+    return keep_verdict(ruling, words.message, error);
 }
 
 cm_status judge(const cm_map *map, const move_request *request, const char *as_team, ruling *ruling,

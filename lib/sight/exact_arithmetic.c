@@ -48,6 +48,7 @@ static int compare_sizes(const bigfloat *a, const bigfloat *b)
 
 void bigfloat_add(bigfloat *result, const bigfloat *a, int sign, const bigfloat *b)
 {
+    ASSERT(sign == 1 || sign == -1);
     bool first_leads = compare_sizes(a, b) >= 0;
     const bigfloat *large = first_leads ? a : b, *small = first_leads ? b : a;
     int64_t factor = a->sign * b->sign * sign, carry = 0;

@@ -6,8 +6,7 @@
 #include "base/base.h"
 
 enum {
-    BIGFLOAT_LIMBS =
-        224 /* enough for sums of products of three differences of any finite doubles */
+    BIGFLOAT_LIMBS = 224 /* enough for sums of products of three differences of finite doubles */
 };
 
 /* sign * (limbs[0] + limbs[1] * 2^32 + ...) * 2^(32 * scale). Neither end limb is 0. */

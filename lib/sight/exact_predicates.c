@@ -125,11 +125,6 @@ double plane_value(const plane *plane, const double point[3])
 
 /* ---- Intersections ---- */
 
-exact_span whole_span(void)
-{
-    return (exact_span){{0, 0, simple_plane(PLANE_END, 0)}, {1, 0, simple_plane(PLANE_END, 1)}};
-}
-
 static bool planes_equal(const plane *a, const plane *b)
 {
     return a->kind == b->kind && a->offset == b->offset && a->face == b->face && a->side == b->side;

@@ -56,7 +56,6 @@ plane face_plane(const float face[4], int side, int32_t x, int32_t z);
 double plane_value(const plane *plane, const double point[3]);
 int plane_sign(plane plane, const double point[3]);
 
-exact_span whole_span(void);
 int intersection_order(const segment *segment, const intersection *a, const intersection *b);
 /* Keeps the part where sign * plane >= 0. False if there is none. */
 bool exact_span_clip(exact_span *span, const segment *segment, plane plane, int sign);

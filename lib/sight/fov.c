@@ -14,24 +14,21 @@ typedef struct fov_query {
 
 /* ---- By rays ---- */
 
-static bool glimpse_at(cm_tracer *tracer, const placed_subject *viewer, const placed_subject *seen,
-                       double radius)
+/* Keeps the glimpse at `next` if the ray to its eye gets through. Gives where the next glimpse
+ * goes, or NULL when memory runs out. */
+static inline cm_glimpse *trace_to(const fov_query *query, cm_point eye, cm_glimpse *next)
 {
-    double distance = points_apart(tracer->map, viewer->feet, seen->feet);
-    ray_query ray = {viewer->eye, seen->eye, viewer->subject.unit, NULL};
+    ray_query ray = {query->viewer->eye, eye, query->viewer->subject.unit, NULL};
     trace_result trace;
-    if (distance > radius)
-        return true;
-    return tracer_trace(tracer, &ray, 0, &trace) &&
-           (trace.visibility == 0 ||
-            vec_push(&tracer->glimpses,
-                     (cm_glimpse){seen->subject.at, trace.visibility, distance}));
+    if (!tracer_trace(query->tracer, &ray, 0, &trace))
+        return NULL;
+    next->visibility = trace.visibility;
+    return next + (trace.visibility > 0);
 }
 
-static bool list_by_rays(cm_tracer *tracer, const placed_subject *viewer, cm_region region,
-                         double radius)
+static bool list_by_rays(const fov_query *query, cm_region region)
 {
-    const cm_map *map = tracer->map;
+    const cm_map *map = query->tracer->map;
     placed_subject seen = {.walker = default_walker(map)};
     pose pose;
     for (store_cursor cursor = cursor_over(&map->store, region); cursor_next(&cursor);)
@@ -40,26 +37,16 @@ static bool list_by_rays(cm_tracer *tracer, const placed_subject *viewer, cm_reg
             if (pose_resting(map, &seen.walker, seen.subject.at, &pose) != CM_REASON_VALID)
                 continue;
             stand_subject(map, &seen);
-            if (!glimpse_at(tracer, viewer, &seen, radius))
+            cm_glimpse glimpse = {seen.subject.at, 0,
+                                  points_apart(map, query->viewer->feet, seen.feet)};
+            if ((glimpse.distance <= query->radius && !trace_to(query, seen.eye, &glimpse)) ||
+                (glimpse.visibility > 0 && !vec_push(&query->tracer->glimpses, glimpse)))
                 return false;
         }
     return true;
 }
 
-/* ---- By a sweep ---- */
-
-/* Keeps the glimpse at `next` if its ray gets through. This and those below give where the next
- * glimpse goes, or NULL when memory runs out. */
-static cm_glimpse *trace_to(const fov_query *query, double feet, cm_glimpse *next)
-{
-    cm_point eye = {next->at.x + 0.5, feet + query->sweep->eye_height, next->at.z + 0.5};
-    ray_query ray = {query->viewer->eye, eye, query->viewer->subject.unit, NULL};
-    trace_result trace;
-    if (!tracer_trace(query->tracer, &ray, 0, &trace))
-        return NULL;
-    next->visibility = trace.visibility;
-    return next + (trace.visibility > 0);
-}
+/* ---- By a sweep. Those that take `next` give what trace_to does. ---- */
 
 /* `horizon` is NULL if none is known. */
 static cm_glimpse *glimpse_floor(const fov_query *query, cm_surface at, double y,
@@ -77,7 +64,10 @@ static cm_glimpse *glimpse_floor(const fov_query *query, cm_surface at, double y
         clear = is_clear(outcome);
     }
     *next = (cm_glimpse){at, 1, points_apart(query->tracer->map, query->viewer->feet, feet)};
-    return next->distance > query->radius ? next : clear ? next + 1 : trace_to(query, y, next);
+    if (next->distance > query->radius)
+        return next;
+    return clear ? next + 1
+                 : trace_to(query, (cm_point){feet.x, y + sweep->eye_height, feet.z}, next);
 }
 
 /* `only_top` says that any other floors are known to be hidden. */
@@ -161,7 +151,7 @@ static bool glimpse_all(const fov_query *query)
 }
 
 /* The sweep goes every way through memory, so all that it will read is prefetched in order. */
-static inline __attribute__((always_inline)) void prefetch_summaries(const cm_tracer *tracer)
+ALWAYS_INLINE void prefetch_summaries(const cm_tracer *tracer)
 {
     const height_bounds *heights = &tracer->heights;
     cm_region region = tracer->sweep.region;
@@ -201,18 +191,18 @@ static bool can_sweep(const cm_map *map, const placed_subject *viewer, cm_region
            cells <= 4 * map->store.layer_count + 4096;
 }
 
-static bool list_by_sweep(cm_tracer *tracer, const placed_subject *viewer, cm_region region,
-                          double radius)
+static bool list_by_sweep(const fov_query *query, cm_region region)
 {
+    cm_tracer *tracer = query->tracer;
     const cm_map *map = tracer->map;
     fov_sweep *sweep = &tracer->sweep;
-    sweep->eye = viewer->eye;
+    sweep->eye = query->viewer->eye;
     sweep->region = region;
-    sweep->reach = radius / map->rules->cell + 0x1p-8;
+    sweep->reach = query->radius / map->rules->cell + 0x1p-8;
     sweep->eye_height = cm_map_walker(map)->eye;
     return height_bounds_prepare(&tracer->heights, map, region) &&
-           tracer_list_obstacles(tracer, region, viewer->subject.unit, NULL) && run_sweep(tracer) &&
-           glimpse_all(&(fov_query){tracer, viewer, sweep, radius});
+           tracer_list_obstacles(tracer, region, query->viewer->subject.unit, NULL) &&
+           run_sweep(tracer) && glimpse_all(query);
 }
 
 /* ---- The field ---- */
@@ -242,7 +232,8 @@ cm_status cm_tracer_field(cm_tracer *tracer, const cm_subject *viewer, double ra
     tracer->glimpses.count = 0;
     cm_region region = columns_within(tracer->map, placed.feet, radius);
     bool sweeps = FAST_PATH(FAST_FOV_SWEEP) && can_sweep(tracer->map, &placed, region);
-    if (!(sweeps ? list_by_sweep : list_by_rays)(tracer, &placed, region, radius))
+    fov_query query = {tracer, &placed, &tracer->sweep, radius};
+    if (!(sweeps ? list_by_sweep : list_by_rays)(&query, region))
         return fail_memory(error);
     *glimpses = tracer->glimpses.items;
     *count = tracer->glimpses.count;

@@ -25,32 +25,37 @@ const char *cm_cover_name(cm_cover cover)
 typedef struct ray_counts {
     cm_tracer *tracer;
     ray_query ray; /* all but its end are the same for each */
-    unsigned wanted;
+    bool wants_obstacle;
     int covered;
     double visible; /* in parts of WHOLE */
     cm_obstacle obstacle;
     double obstacle_distance;
 } ray_counts;
 
-static void note_obstacle(ray_counts *counts, const cm_obstacle *obstacle)
+/* Keeps the first hit of the ray in hand, if it is the nearest so far. */
+static bool note_obstacle(ray_counts *counts)
 {
-    double distance = points_apart(counts->tracer->map, counts->ray.from, obstacle->point);
+    cm_obstacle hit;
+    if (!tracer_first_hit(counts->tracer, &counts->ray, &hit))
+        return false;
+    if (!hit.what)
+        return true;
+    double distance = points_apart(counts->tracer->map, counts->ray.from, hit.point);
     if (!counts->obstacle.what || distance < counts->obstacle_distance) {
-        counts->obstacle = *obstacle;
+        counts->obstacle = hit;
         counts->obstacle_distance = distance;
     }
+    return true;
 }
 
 static bool count_ray(ray_counts *counts, cm_point to, trace_result *trace)
 {
     counts->ray.to = to;
-    if (!tracer_trace(counts->tracer, &counts->ray, counts->wanted, trace))
+    if (!tracer_trace(counts->tracer, &counts->ray, GIVES_COVER, trace))
         return false;
     counts->covered += trace->covered;
     counts->visible += ceil(trace->visibility * WHOLE);
-    if (counts->wanted & TRACE_OBSTACLE && trace->obstacle.what)
-        note_obstacle(counts, &trace->obstacle);
-    return true;
+    return !counts->wants_obstacle || note_obstacle(counts);
 }
 
 static bool count_packet(ray_counts *counts, const ray_packet *packet)
@@ -59,7 +64,7 @@ static bool count_packet(ray_counts *counts, const ray_packet *packet)
     trace_result trace;
     if (!packet_trace(&counts->tracer->cache, &counts->tracer->obstacles, packet, &result))
         return false;
-    if (counts->wanted & TRACE_OBSTACLE)
+    if (counts->wants_obstacle)
         result = (packet_result){.unsure = result.stopped | result.through_glass | result.unsure};
     counts->covered += __builtin_popcount(result.stopped | result.through_glass);
     counts->visible += WHOLE * __builtin_popcount(~(result.stopped | result.unsure));
@@ -144,7 +149,7 @@ static bool look_from(cm_tracer *tracer, const placed_subject *viewer, const pla
                          .ray = {.from = viewer->eye,
                                  .viewer = viewer->subject.unit,
                                  .target = target->subject.unit},
-                         .wanted = TRACE_COVER | (flags & CM_LOOK_OBSTACLE ? TRACE_OBSTACLE : 0U)};
+                         .wants_obstacle = flags & CM_LOOK_OBSTACLE};
     trace_result only;
     bool single = target->subject.is_point;
     int rays = single ? 1 : PACKET_RAYS * target->walker.size * target->walker.size;
@@ -220,7 +225,7 @@ static bool peek(cm_tracer *tracer, const placed_subject *viewer, const placed_s
         ray_query head = {viewer->eye, leaning.eye, viewer->subject.unit, target->subject.unit};
         trace_result way;
         cm_look look = *best;
-        if (!tracer_trace(tracer, &head, TRACE_COVER, &way) ||
+        if (!tracer_trace(tracer, &head, GIVES_COVER, &way) ||
             (!way.covered && !look_from(tracer, &leaning, target, flags, &look)))
             return false;
         if (is_better(&look, best)) {

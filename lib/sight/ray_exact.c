@@ -310,7 +310,8 @@ static bool begin(cell_search *search, ray_span span)
 exact_result trace_exactly(const prepared_ray *ray, ray_span span, unsigned effect, double place[3])
 {
     ASSERT(span.first <= span.last && effect && !(effect & (effect - 1)));
-    cell_search search = {.ray = ray, .effect = effect, .whole = whole_span()};
+    exact_span whole = {{0, 0, simple_plane(PLANE_END, 0)}, {1, 0, simple_plane(PLANE_END, 1)}};
+    cell_search search = {.ray = ray, .effect = effect, .whole = whole};
     if (!begin(&search, span))
         return RAY_PASSES;
     for (free_cell next; !search.through && !search.failed && take_next(&search, &next);)

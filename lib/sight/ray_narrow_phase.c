@@ -177,8 +177,7 @@ static unsigned resolve_corner(narrow_result *found, const column_visit *visit,
 }
 
 /* For rays aimed at the ground: whether it stays over an occluder's top but for an end that lies on
- * it, or just above. Coarse coordinates make it certain which ends and diagonals are in the column.
- */
+ * it, or just above. Coarse coordinates make it certain which ends and bends are in the column. */
 static bool ends_on_top(const prepared_ray *ray, const column_visit *visit,
                         const occluder *occluder)
 {

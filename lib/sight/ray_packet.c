@@ -104,10 +104,8 @@ static inline int4 rays_under(const packet_state *state, float4 bands)
 
 /* A ray that is somewhere under the top and somewhere over the bottom is somewhere inside. Those
  * that surely are go in `inside`, which is NULL if they too must be traced. */
-static inline __attribute__((always_inline)) void test_between(packet_state *state,
-                                                               const fan_transit *transit,
-                                                               const float bottom[4],
-                                                               const float top[4], int4 *inside)
+ALWAYS_INLINE void test_between(packet_state *state, const fan_transit *transit,
+                                const float bottom[4], const float top[4], int4 *inside)
 {
     face_bands bands = bands_of(state, transit, top);
     int4 maybe = transit->maybe & rays_under(state, bands.most[1]);

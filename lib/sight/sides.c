@@ -1,62 +1,47 @@
 /* The height of the obstacle on each side of a body, for cover markers. */
+#include "map/fixture_fit.h"
 #include "map/obstacles.h"
 #include "sight/subject.h"
 
 #include <math.h>
 
-/* Seeks the lowest obstacle that stands before a body, in one column beside it, and its top. */
-typedef struct side_scan {
-    const cm_tracer *tracer;
-    const char *unit; /* whose body it is */
-    int32_t x, z;
-    int side;           /* of that column, which the body faces */
-    double above;       /* only what reaches higher than this counts */
-    double bottom, top; /* of the lowest found */
-} side_scan;
-
-static void offer(side_scan *scan, double bottom, double top)
+/* The lowest solid obstacle of a column that reaches higher than `above`, measured at one side. Of
+ * two that start level it is the taller. Its `low` is INFINITY if there is none. */
+static height_range lowest_solid(obstacles *near, int side, double above)
 {
-    if (top > scan->above + SLACK &&
-        (bottom < scan->bottom || (bottom == scan->bottom && top > scan->top))) {
-        scan->bottom = bottom;
-        scan->top = top;
+    height_range lowest = {INFINITY, INFINITY};
+    while (next_obstacle(near)) {
+        if (!near->found.solid)
+            continue;
+        const cm_layer *layer = near->found.source;
+        height_range its =
+            near->found.kind == OBSTACLE_LAYER
+                ? (height_range){face_side(layer->bottom, side), face_side(layer->top, side)}
+                : (height_range){near->found.box.low, near->found.box.high};
+        if (its.high > above &&
+            (its.low < lowest.low || (its.low == lowest.low && its.high > lowest.high)))
+            lowest = its;
     }
-}
-
-static void find_lowest(side_scan *scan, double above)
-{
-    const cm_map *map = scan->tracer->map;
-    cm_region region = {scan->x, scan->z, 1, 1};
-    obstacles near = {map, region, OBSTACLE_LAYER | RAY_OBSTACLES, scan->tracer->cache.team,
-                      .except = {scan->unit}};
-    scan->above = above;
-    scan->bottom = INFINITY;
-    while (next_obstacle(&near)) {
-        const cm_layer *layer = near.found.source;
-        if (near.found.solid && near.found.kind == OBSTACLE_LAYER)
-            offer(scan, face_side(layer->bottom, scan->side), face_side(layer->top, scan->side));
-        else if (near.found.solid)
-            offer(scan, near.found.box.low, near.found.box.high);
-    }
+    return lowest;
 }
 
 /* Beside column `east`, `south` of the footprint. Obstacles that touch count as one. */
 static double height_beside(const cm_tracer *tracer, const placed_subject *placed, int east,
                             int south, int side)
 {
-    side_scan scan = {.tracer = tracer,
-                      .unit = placed->subject.unit,
-                      .x = placed->body.box.region.x + east + side_dx(side),
-                      .z = placed->body.box.region.z + south + side_dz(side),
-                      .side = side_opposite(side)};
-    double feet = face_side(placed->body.feet[south * placed->walker.size + east], side),
-           top = feet;
-    double reach = feet + placed->walker.height - SLACK;
-    for (find_lowest(&scan, top); scan.bottom < reach; find_lowest(&scan, top)) {
-        top = scan.top;
+    cm_region own = placed->body.box.region;
+    cm_region column = {own.x + east + side_dx(side), own.z + south + side_dz(side), 1, 1};
+    double feet = face_side(placed->body.feet[south * placed->walker.size + east], side);
+    double top = feet, reach = feet + placed->walker.height - SLACK;
+    for (;;) {
+        obstacles near = {tracer->map, column, OBSTACLE_LAYER | RAY_OBSTACLES, tracer->cache.team,
+                          .except = {placed->subject.unit}};
+        height_range next = lowest_solid(&near, side_opposite(side), top + SLACK);
+        if (next.low >= reach)
+            return top - feet;
+        top = next.high;
         reach = top + SLACK;
     }
-    return top - feet;
 }
 
 cm_status cm_tracer_sides(cm_tracer *tracer, const cm_subject *subject, double heights[4],

@@ -11,8 +11,8 @@ void cm_subject_init(cm_subject *subject, size_t size)
 
 /* ---- Placing ---- */
 
-cm_status known_unit(const cm_map *map, const char *label, const char *team, const token **unit,
-                     cm_error *error)
+static cm_status known_unit(const cm_map *map, const char *label, const char *team,
+                            const token **unit, cm_error *error)
 {
     *unit = map_find(map, RECORD_TOKEN, named(label));
     if (!*unit || !is_unit_known_to(&(*unit)->token, team))

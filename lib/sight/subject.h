@@ -13,8 +13,6 @@ typedef struct placed_subject {
     body body;
 } placed_subject;
 
-cm_status known_unit(const cm_map *map, const char *label, const char *team, const token **unit,
-                     cm_error *error);
 /* The map's, with a size even where its columns are too fine for it. */
 cm_walker default_walker(const cm_map *map);
 /* `role` stands for the subject in messages. The result points into itself, so is not to be

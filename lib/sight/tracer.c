@@ -1,5 +1,4 @@
 #include "sight/tracer.h"
-#include "sight/first_hit.h"
 #include "sight/ray_exact.h"
 #include "sight/ray_narrow_phase.h"
 
@@ -52,6 +51,8 @@ bool tracer_list_obstacles(cm_tracer *tracer, cm_region region, const char *view
     return true;
 }
 
+/* ---- One ray ---- */
+
 /* Takes from what is still sought the effects that the ray meets where it grazes. */
 static bool resolve_grazes(narrow_result *found)
 {
@@ -82,22 +83,21 @@ static bool trace_unsure(cm_tracer *tracer, const ray_query *ray, broad_result *
     return true;
 }
 
-bool tracer_trace(cm_tracer *tracer, const ray_query *ray, unsigned wanted, trace_result *trace)
+bool tracer_trace(cm_tracer *tracer, const ray_query *ray, unsigned cover, trace_result *trace)
 {
     ASSERT(occluder_cache_is_current(&tracer->cache));
-    unsigned sought = STOPS_RAY | DIMS_RAY | (wanted & TRACE_COVER ? GIVES_COVER : 0);
+    ASSERT(!cover || cover == GIVES_COVER);
+    unsigned sought = STOPS_RAY | DIMS_RAY | cover;
     broad_result broad = broad_phase(&tracer->cache.grid, &ray->from, &ray->to, sought);
-    *trace = (struct trace_result){.visibility = 1};
+    *trace = (trace_result){.visibility = 1};
     if (broad.unsure && !trace_unsure(tracer, ray, &broad, &trace->visibility))
         return false;
     trace->visibility *= !(broad.met & STOPS_RAY);
     trace->covered = broad.met & GIVES_COVER;
-    prepared_ray prepared;
-    return !(wanted & TRACE_OBSTACLE) || !prepare_ray(&prepared, &tracer->cache, ray) ||
-           find_first_hit(&prepared, &trace->obstacle);
+    return true;
 }
 
-/* tracer_trace without the options, since every instruction counts here. */
+/* tracer_trace written out again, since every instruction counts here. */
 cm_status cm_tracer_ray(cm_tracer *tracer, cm_point from, cm_point to, double *visibility,
                         cm_error *error)
 {
@@ -115,4 +115,115 @@ cm_status cm_tracer_ray(cm_tracer *tracer, cm_point from, cm_point to, double *v
         return fail_memory(error);
     *visibility = clear * !(broad.met & STOPS_RAY);
     return CM_OK;
+}
+
+/* ---- The first hit ---- */
+
+/* Of the obstacles that meet at one point, the nearest to a probe is named. */
+typedef struct hit_search {
+    double probe[3]; /* a little farther along the ray */
+    double distance; /* of the best so far from that */
+    cm_obstacle obstacle;
+} hit_search;
+
+static void consider(hit_search *search, double bottom, double top, cm_obstacle obstacle)
+{
+    double east = fabs(search->probe[AXIS_X] - (obstacle.at.x + 0.5)) - 0.5;
+    double south = fabs(search->probe[AXIS_Z] - (obstacle.at.z + 0.5)) - 0.5;
+    double up = MAX(bottom - search->probe[AXIS_Y], search->probe[AXIS_Y] - top);
+    double distance = MAX(east, 0) + MAX(south, 0) + MAX(up, 0);
+    if (distance < search->distance) {
+        search->distance = distance;
+        search->obstacle = obstacle;
+    }
+}
+
+static bool consider_column(hit_search *search, const prepared_ray *ray, unsigned effect, int32_t x,
+                            int32_t z)
+{
+    const cm_map *map = ray->cache->map;
+    stack stack = map_column(map, x, z);
+    double east = search->probe[AXIS_X] - (x + 0.5), south = search->probe[AXIS_Z] - (z + 0.5);
+    for (size_t i = 0; i < stack.count; i++) {
+        const cm_layer *layer = &stack.layers[i];
+        const cm_material *material = material_of(map, layer);
+        if (material_effects(material) & effect)
+            consider(
+                search, face_height(layer->bottom, east, south),
+                face_height(layer->top, east, south),
+                (cm_obstacle){.what = "layer", .name = material->name, .at = {x, z, (int32_t)i}});
+    }
+    occluder_span column;
+    if (!occluders_at(ray->cache, x, z, &column))
+        return false;
+    for (const occluder *occluder = column.first; occluder < column.end; occluder++) {
+        const char *what = occluder->kind == OBSTACLE_DOOR         ? "door"
+                           : occluder->kind == OBSTACLE_LARGE_UNIT ? "unit"
+                                                                   : "zone";
+        if (is_box(occluder) && effects_on(ray, occluder) & effect)
+            consider(search, occluder->box.bottom, occluder->box.top,
+                     (cm_obstacle){.what = what, .name = occluder->box.name, .at = {x, z, -1}});
+    }
+    return true;
+}
+
+static bool name_obstacle(const prepared_ray *ray, unsigned effect, const double point[3],
+                          cm_obstacle *obstacle)
+{
+    const double *delta = ray->delta;
+    double length = fabs(delta[0]) + fabs(delta[1]) + fabs(delta[2]);
+    hit_search search = {.distance = INFINITY};
+    for (int axis = 0; axis < 3; axis++)
+        search.probe[axis] = point[axis] + (length > 0 ? delta[axis] / length * RAY_EPSILON : 0);
+    cm_region near = columns_near(point[AXIS_X], point[AXIS_Z]);
+    for (int32_t z = near.z; z < near.z + near.height; z++)
+        for (int32_t x = near.x; x < near.x + near.width; x++)
+            if (!consider_column(&search, ray, effect, x, z))
+                return false;
+    *obstacle = search.obstacle;
+    obstacle->point = (cm_point){point[AXIS_X], point[AXIS_Y], point[AXIS_Z]};
+    return true;
+}
+
+/* Where the ray is first stopped by occluders that have `effect`, or first dimmed. */
+static exact_result locate(const prepared_ray *ray, unsigned effect, double point[3])
+{
+    narrow_result found;
+    narrow_phase(&found, ray, ALL_ROWS, effect, true);
+    if (found.failed)
+        return RAY_NO_MEMORY;
+    if (effect == DIMS_RAY) {
+        memcpy(point, found.attenuation.entry, sizeof found.attenuation.entry);
+        return attenuation_visibility(&found.attenuation) < 1 ? RAY_STOPPED : RAY_PASSES;
+    }
+    exact_result result = RAY_PASSES;
+    for (size_t i = 0; i < found.graze_count && result == RAY_PASSES; i++)
+        result = trace_exactly(ray, found.grazes[i], effect, point);
+    return result;
+}
+
+bool tracer_first_hit(cm_tracer *tracer, const ray_query *query, cm_obstacle *obstacle)
+{
+    ASSERT(occluder_cache_is_current(&tracer->cache));
+    prepared_ray ray;
+    double nearest = INFINITY;
+    obstacle->what = NULL;
+    if (!prepare_ray(&ray, &tracer->cache, query))
+        return true;
+    for (unsigned effect = STOPS_RAY; effect <= DIMS_RAY; effect *= 2) {
+        double point[3], distance = 0;
+        exact_result result = locate(&ray, effect, point);
+        if (result == RAY_NO_MEMORY)
+            return false;
+        if (result == RAY_PASSES)
+            continue;
+        for (int axis = 0; axis < 3; axis++)
+            distance += fabs(point[axis] - ray.start[axis]);
+        if (distance < nearest - RAY_EPSILON) {
+            nearest = distance;
+            if (!name_obstacle(&ray, effect, point, obstacle))
+                return false;
+        }
+    }
+    return true;
 }

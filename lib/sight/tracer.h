@@ -23,20 +23,16 @@ struct cm_tracer {
     fov_sweep sweep;
 };
 
-/* What to find besides the visibility. */
-enum {
-    TRACE_COVER = 1,
-    TRACE_OBSTACLE = 2
-};
-
 typedef struct trace_result {
     double visibility;
-    bool covered;         /* it meets a solid (glass too), a closed door or a large unit */
-    cm_obstacle obstacle; /* the first from `from` that stops it, dims it or is cover */
+    bool covered; /* it meets a solid (glass too), a closed door or a large unit */
 } trace_result;
 
-/* Fills in the visibility and what `wanted` names. False when memory runs out. */
-bool tracer_trace(cm_tracer *tracer, const ray_query *ray, unsigned wanted, trace_result *trace);
+/* `cover` is GIVES_COVER, or 0 if `covered` is not wanted. False when memory runs out. */
+bool tracer_trace(cm_tracer *tracer, const ray_query *ray, unsigned cover, trace_result *trace);
+/* Names the first obstacle that stops a ray, dims it or is cover; `what` is NULL if there is none.
+ * False when memory runs out. */
+bool tracer_first_hit(cm_tracer *tracer, const ray_query *query, cm_obstacle *obstacle);
 /* Sets `obstacles` to the RAY_OBSTACLES that meet a region, but for the units labelled `viewer` and
  * `target`, which may be NULL. False when memory runs out. */
 bool tracer_list_obstacles(cm_tracer *tracer, cm_region region, const char *viewer,

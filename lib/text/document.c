@@ -70,8 +70,7 @@ static cm_status check_depth(const document *document, const node *where, int de
 /* By text, then by place in the mapping, which the slots' addresses give. */
 static int compare_key_slots(const void *a, const void *b)
 {
-    const node *const *first = *(const node *const *const *)a, *const *second =
-                                                                   *(const node *const *const *)b;
+    const node **first = *(const node **const *)a, **second = *(const node **const *)b;
     int order = strcmp((*first)->text, (*second)->text);
     return order ? order : ORDER(first, second);
 }
@@ -93,22 +92,21 @@ static cm_status push_merged(document *document, const node *source, bool in_lis
 static cm_status resolve_repeats(document *document, size_t first, size_t merged)
 {
     const node **pairs = document->pending.items;
-    cm_status status = CM_OK;
     document->keys.count = 0;
     for (size_t at = first; at < document->pending.count; at += 2)
         if (!vec_push(&document->keys, &pairs[at]))
             return fail_memory(document->error);
     vec_sort(&document->keys, compare_key_slots);
-    for (size_t i = 1; i < document->keys.count && status == CM_OK; i++) {
+    for (size_t i = 1; i < document->keys.count; i++) {
         const node **key = document->keys.items[i];
         if (strcmp((*key)->text, (*document->keys.items[i - 1])->text) != 0)
             continue;
         if (key < pairs + merged)
-            status =
-                fail_node(document, *key, CM_INVALID, "the key '%s' is given twice", (*key)->text);
+            return fail_node(document, *key, CM_INVALID, "the key '%s' is given twice",
+                             (*key)->text);
         key[1] = NULL;
     }
-    return status;
+    return CM_OK;
 }
 
 static cm_status resolve_pairs(document *document, size_t first)

@@ -1,9 +1,7 @@
 /* Dumps: a map written as YAML, JSON or TSV, and rebuilt from the first two; and the catalog in the
- * same formats. colmap-dump(5) gives the layout. An item takes one line, so that diffs stay small.
- */
+ * same formats. colmap-dump(5) gives the layout. An item takes one line, to keep diffs small. */
 #include "base/number.h"
 #include "map/catalog.h"
-#include "map/invariants.h"
 #include "text/notation.h"
 #include "text/write.h"
 
@@ -166,8 +164,8 @@ const char *cm_tsv_guard(const char *name)
 
 static cm_status dump_table(const cm_map *map, cm_region region, out *out, cm_error *error)
 {
-    out_text(out, "x\tz\tindex\ttype\tintegrity\tbottom_nw\tbottom_ne\tbottom_se\tbottom_sw\ttop_"
-                  "nw\ttop_ne\ttop_se\ttop_sw\n");
+    out_text(out, "x\tz\tindex\ttype\tintegrity\tbottom_nw\tbottom_ne\tbottom_se\tbottom_sw\t"
+                  "top_nw\ttop_ne\ttop_se\ttop_sw\n");
     for (store_cursor cursor = cursor_over(&map->store, region);
          !out->failure && cursor_next(&cursor);)
         for (size_t index = 0; index < cursor.stack.count; index++) {

@@ -114,24 +114,14 @@ static cm_status add_route(cm_overlay *overlay, const reader *reader, const node
     return CM_OK;
 }
 
-static cm_status add_proposal(cm_overlay *overlay, const reader *reader, const node *answer)
-{
-    return add_route(overlay, reader, answer, CM_OVERLAY_PROPOSAL);
-}
-
 /* A route, or a verdict with its proposals. */
 static cm_status add_move(cm_overlay *overlay, const reader *reader, const node *answer)
 {
     TRY(add_route(overlay, reader, answer, CM_OVERLAY_ROUTE));
     const node *proposals = node_find(answer, "proposals");
     for (size_t i = 0; proposals && proposals->kind == NODE_LIST && i < proposals->count; i++)
-        TRY(add_proposal(overlay, reader, proposals->items[i]));
+        TRY(add_route(overlay, reader, proposals->items[i], CM_OVERLAY_PROPOSAL));
     return CM_OK;
-}
-
-static cm_status add_reach(cm_overlay *overlay, const reader *reader, const node *answer)
-{
-    return add_mark(overlay, reader, answer, &mark_form, CM_OVERLAY_RANGE, false);
 }
 
 /* ---- Sight ---- */
@@ -178,35 +168,26 @@ static cm_status add_look(cm_overlay *overlay, const reader *reader, const node 
                        (cm_overlay_mark){.kind = CM_OVERLAY_OBSTACLE});
 }
 
-static cm_status add_glimpse(cm_overlay *overlay, const reader *reader, const node *answer)
-{
-    return add_mark(overlay, reader, answer, &glimpse_form, CM_OVERLAY_SEEN, false);
-}
-
 /* ---- Any answer ---- */
-
-static const struct {
-    const char *kind;
-    cm_status (*add)(cm_overlay *overlay, const reader *reader, const node *answer); /* or NULL */
-} answer_kinds[] = {
-    {"reach", add_reach},
-    {"glimpse", add_glimpse},
-    {"route", add_move},
-    {"verdict", add_move},
-    {"proposal", add_proposal},
-    {"field", add_viewer},
-    {"look", add_look},
-    {"sides", NULL},
-    {"cost", NULL},
-    {"error", NULL},
-};
 
 static cm_status add_answer(void *overlay, const reader *reader, const node *answer)
 {
-    const node *kind = node_find(answer, "kind");
-    for (size_t i = 0; kind && i < COUNT_OF(answer_kinds); i++)
-        if (same_word(kind->text, answer_kinds[i].kind))
-            return answer_kinds[i].add ? answer_kinds[i].add(overlay, reader, answer) : CM_OK;
+    const node *given = node_find(answer, "kind");
+    const char *kind = given ? given->text : "";
+    if (same_word(kind, "reach"))
+        return add_mark(overlay, reader, answer, &mark_form, CM_OVERLAY_RANGE, false);
+    if (same_word(kind, "glimpse"))
+        return add_mark(overlay, reader, answer, &glimpse_form, CM_OVERLAY_SEEN, false);
+    if (same_word(kind, "route") || same_word(kind, "verdict"))
+        return add_move(overlay, reader, answer);
+    if (same_word(kind, "proposal"))
+        return add_route(overlay, reader, answer, CM_OVERLAY_PROPOSAL);
+    if (same_word(kind, "field"))
+        return add_viewer(overlay, reader, answer);
+    if (same_word(kind, "look"))
+        return add_look(overlay, reader, answer);
+    if (same_word(kind, "sides") || same_word(kind, "cost") || same_word(kind, "error"))
+        return CM_OK;
     return fail_at(reader, answer,
                    "expected a route or another answer from cm-path or cm-los --json");
 }

@@ -36,6 +36,7 @@ void write_open(writer *writer, char bracket)
 
 void write_close(writer *writer, char bracket)
 {
+    ASSERT(bracket == '}' || bracket == ']');
     out_char(&writer->out, bracket);
     writer->after_value = true;
 }
@@ -118,7 +119,8 @@ void write_real(writer *writer, double value)
     write_number(writer, REAL(value));
 }
 
-void write_heights(writer *writer, const float face[4])
+/* One number if the face is level, else four. */
+static void write_heights(writer *writer, const float face[4])
 {
     if (face_is_level(face)) {
         write_number(writer, FLOAT(face[0]));

@@ -22,8 +22,6 @@ void write_literal(writer *writer, const char *literal);
 void write_string(writer *writer, const char *text);
 void write_int(writer *writer, int64_t value);
 void write_real(writer *writer, double value);
-/* One number if the face is level, else four. */
-void write_heights(writer *writer, const float face[4]);
 /* The value of `key`, which may be NULL. Within a token's `data`, plain scalars have the types of
  * YAML 1.2's core schema. Elsewhere a form will read them, so a label such as 007 is kept whole. */
 void write_node(writer *writer, const char *key, const node *node);

@@ -18,7 +18,7 @@ static trace_result traced(trial *trial, const placed_subject *viewer, cm_point 
 {
     trace_result trace;
     ray_query ray = {viewer->eye, to, viewer->subject.unit, target};
-    CHECK(tracer_trace(trial->tracer, &ray, TRACE_COVER, &trace));
+    CHECK(tracer_trace(trial->tracer, &ray, GIVES_COVER, &trace));
     return trace;
 }
 

@@ -20,9 +20,16 @@ static trace_result traced(cm_tracer *tracer, cm_point from, cm_point to)
 {
     trace_result trace;
     occluder_cache_update(&tracer->cache);
-    CHECK(tracer_trace(tracer, &(ray_query){.from = from, .to = to}, TRACE_COVER | TRACE_OBSTACLE,
-                       &trace));
+    CHECK(tracer_trace(tracer, &(ray_query){.from = from, .to = to}, GIVES_COVER, &trace));
     return trace;
+}
+
+static cm_obstacle first_hit(cm_tracer *tracer, cm_point from, cm_point to)
+{
+    cm_obstacle hit;
+    occluder_cache_update(&tracer->cache);
+    CHECK(tracer_first_hit(tracer, &(ray_query){.from = from, .to = to}, &hit));
+    return hit;
 }
 
 /* By the exact search alone, from end to end. */
@@ -67,7 +74,8 @@ static void check_short_cuts(const cm_map *map, int32_t side, int32_t rays)
         CHECK(dark ? trace.visibility == 0
                    : trace.visibility > 0 || exactly_stopped(tracer, ends[0], ends[1], DIMS_RAY));
         CHECK(trace.covered == exactly_stopped(tracer, ends[0], ends[1], GIVES_COVER));
-        CHECK((trace.obstacle.what != NULL) == (trace.covered || trace.visibility < 1));
+        CHECK((first_hit(tracer, ends[0], ends[1]).what != NULL) ==
+              (trace.covered || trace.visibility < 1));
         stopped += dark;
     }
     CHECK(stopped > rays / 10 && stopped < rays - rays / 10);
@@ -150,8 +158,7 @@ static void the_first_obstacle_is_named(void)
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         check_context("from %g", cases[i].from);
         cm_obstacle found =
-            traced(tracer, (cm_point){cases[i].from, 2, 0.5}, (cm_point){cases[i].to, 2, 0.5})
-                .obstacle;
+            first_hit(tracer, (cm_point){cases[i].from, 2, 0.5}, (cm_point){cases[i].to, 2, 0.5});
         CHECK_TEXT(found.what, cases[i].what);
         CHECK_TEXT(found.name, cases[i].name);
         CHECK(found.at.x == cases[i].x && found.at.z == 0 && found.at.layer == cases[i].layer);
