@@ -36,7 +36,7 @@ static unsigned heights_needed(face_bits face)
 }
 
 /* How many heights are stored: the bottom's in the low four bits, the top's in the high four. */
-static unsigned layer_form(face_bits beneath, face_bits bottom, face_bits top)
+static unsigned heights_stored(face_bits beneath, face_bits bottom, face_bits top)
 {
     return (same_bits(bottom, beneath) ? 0 : heights_needed(bottom)) | heights_needed(top) << 4;
 }
@@ -50,15 +50,15 @@ size_t chunk_encoded_limit(const chunk *chunk)
 static inline uint8_t *encode_layer(const cm_layer *layer, face_bits beneath, uint8_t *at)
 {
     face_bits bottom = bits_of(layer->bottom), top = bits_of(layer->top);
-    unsigned form = layer_form(beneath, bottom, top);
+    unsigned heights = heights_stored(beneath, bottom, top);
     at[0] = layer->type;
     at[1] = layer->integrity;
-    at[2] = (uint8_t)form;
+    at[2] = (uint8_t)heights;
     at += LAYER_HEAD;
     memcpy(at, &bottom, FACE_SIZE);
-    at += (form & 15) * sizeof(float);
+    at += (heights & 15) * sizeof(float);
     memcpy(at, &top, FACE_SIZE);
-    return at + (form >> 4) * sizeof(float);
+    return at + (heights >> 4) * sizeof(float);
 }
 
 uint8_t *layer_encode(const cm_layer *layer, const float beneath[4], uint8_t *at)
@@ -93,15 +93,15 @@ static inline const uint8_t *decode_layer(const uint8_t *at, const uint8_t *end,
 {
     if (end - at < LAYER_HEAD)
         return NULL;
-    unsigned form = at[2];
+    unsigned heights = at[2];
     const uint8_t *bottom_at = at + LAYER_HEAD;
-    size_t bottom_size = (form & 15) * sizeof(float),
-           size = bottom_size + (form >> 4) * sizeof(float);
+    size_t bottom_size = (heights & 15) * sizeof(float),
+           size = bottom_size + (heights >> 4) * sizeof(float);
     if ((size_t)(end - bottom_at) < size)
         return NULL;
-    face_bits bottom = decode_face(bottom_at, form & 15, *beneath);
-    face_bits top = decode_face(bottom_at + bottom_size, form >> 4, *beneath);
-    if (form != layer_form(*beneath, bottom, top))
+    face_bits bottom = decode_face(bottom_at, heights & 15, *beneath);
+    face_bits top = decode_face(bottom_at + bottom_size, heights >> 4, *beneath);
+    if (heights != heights_stored(*beneath, bottom, top))
         return NULL;
     memcpy(layer->bottom, &bottom, FACE_SIZE);
     memcpy(layer->top, &top, FACE_SIZE);

@@ -13,39 +13,39 @@ enum {
 
 /* ---- Reading. Columns are gathered a row of chunks at a time. ---- */
 
-typedef struct gathered {
+typedef struct column_head {
     int32_t x, z;
     size_t first, count;
-} gathered;
+} column_head;
 
-typedef struct band {
-    VEC(gathered) columns;
+typedef struct chunk_row {
+    VEC(column_head) columns;
     VEC(cm_layer) layers;
-} band;
+} chunk_row;
 
-static int by_x(const void *a, const void *b)
+static int compare_x(const void *a, const void *b)
 {
-    return ORDER(((const gathered *)a)->x, ((const gathered *)b)->x);
+    return ORDER(((const column_head *)a)->x, ((const column_head *)b)->x);
 }
 
-static cm_status store_band(band *band, cm_map *map, cm_error *error)
+static cm_status store_row(chunk_row *row, cm_map *map, cm_error *error)
 {
-    vec_sort(&band->columns, by_x);
-    for (size_t i = 0; i < band->columns.count;) {
-        const gathered *all = band->columns.items;
+    vec_sort(&row->columns, compare_x);
+    for (size_t i = 0; i < row->columns.count;) {
+        const column_head *all = row->columns.items;
         int32_t x = all[i].x & -CHUNK_SIDE, z = all[i].z & -CHUNK_SIDE;
         stack columns[CHUNK_COLUMNS] = {{0}};
-        for (; i < band->columns.count && all[i].x < x + CHUNK_SIDE; i++)
+        for (; i < row->columns.count && all[i].x < x + CHUNK_SIDE; i++)
             columns[chunk_slot(all[i].x, all[i].z)] =
-                (stack){vec_at(&band->layers, all[i].first), all[i].count};
+                (stack){vec_at(&row->layers, all[i].first), all[i].count};
         TRY(map_put_chunk(map, x, z, columns, error));
     }
-    band->columns.count = band->layers.count = 0;
+    row->columns.count = row->layers.count = 0;
     return CM_OK;
 }
 
-static cm_status check_next_column(const cm_map *map, const gathered *next, const gathered *last,
-                                   cm_error *error)
+static cm_status check_next_column(const cm_map *map, const column_head *next,
+                                   const column_head *last, cm_error *error)
 {
     if (!map_contains(map, next->x, next->z))
         return check_column(map, next->x, next->z, (stack){0}, error);
@@ -62,23 +62,23 @@ static cm_status check_next_column(const cm_map *map, const gathered *next, cons
     return CM_OK;
 }
 
-static cm_status read_column(in *in, band *band, cm_map *map)
+static cm_status read_column(in *in, chunk_row *row, cm_map *map)
 {
     const uint8_t *bytes;
     TRY(take_exactly(in, COLUMN_SIZE, "a column", &bytes));
-    gathered next = {get_u16(bytes), get_u16(bytes + 2), 0, bytes[4]};
-    const gathered *last =
-        band->columns.count ? &band->columns.items[band->columns.count - 1] : NULL;
+    column_head next = {get_u16(bytes), get_u16(bytes + 2), 0, bytes[4]};
+    const column_head *last =
+        row->columns.count ? &row->columns.items[row->columns.count - 1] : NULL;
     TRY(check_next_column(map, &next, last, in->error));
     if (last && last->z >> CHUNK_SHIFT != next.z >> CHUNK_SHIFT)
-        TRY(store_band(band, map, in->error));
-    next.first = band->layers.count;
+        TRY(store_row(row, map, in->error));
+    next.first = row->layers.count;
     TRY(map_check_room(map, next.first + next.count, in->error));
     TRY(take_exactly(in, next.count * LAYER_SIZE, "a column", &bytes));
-    if (!vec_push(&band->columns, next) || !vec_reserve(&band->layers, next.count))
+    if (!vec_push(&row->columns, next) || !vec_reserve(&row->layers, next.count))
         return fail_memory(in->error);
     for (size_t i = 0; i < next.count; i++, bytes += LAYER_SIZE) {
-        cm_layer *layer = &band->layers.items[band->layers.count++];
+        cm_layer *layer = &row->layers.items[row->layers.count++];
         *layer = (cm_layer){.type = bytes[0], .integrity = bytes[1]};
         memcpy(layer->bottom, bytes + 2, sizeof layer->bottom);
         memcpy(layer->top, bytes + 2 + sizeof layer->bottom, sizeof layer->top);
@@ -86,13 +86,13 @@ static cm_status read_column(in *in, band *band, cm_map *map)
     return CM_OK;
 }
 
-static cm_status read_columns(in *in, band *band, cm_map *map)
+static cm_status read_columns(in *in, chunk_row *row, cm_map *map)
 {
     for (;;) {
         TRY(in_fill(in, 1));
         if (!in_ready(in))
-            return store_band(band, map, in->error);
-        TRY(read_column(in, band, map));
+            return store_row(row, map, in->error);
+        TRY(read_column(in, row, map));
     }
 }
 
@@ -112,11 +112,11 @@ static cm_status read_spawns(in *in, cm_map *map)
 
 cm_status schema1_read(in *in, cm_map *map)
 {
-    band band = {0};
+    chunk_row row = {0};
     TRY(read_spawns(in, map));
-    cm_status status = read_columns(in, &band, map);
-    free(band.columns.items);
-    free(band.layers.items);
+    cm_status status = read_columns(in, &row, map);
+    free(row.columns.items);
+    free(row.layers.items);
     return status;
 }
 

@@ -88,7 +88,7 @@ static fault advance(const mover *mover, stance *here, int direction, double goa
 }
 
 /* What a large footprint would graze. */
-static fault graze(const mover *mover, const stance *here, line line)
+static fault flank_fault(const mover *mover, const stance *here, line line)
 {
     fault best = {.reason = CM_REASON_VALID};
     for (int side = 0; side < 4 && mover->walker.size > 1; side++) {
@@ -100,18 +100,19 @@ static fault graze(const mover *mover, const stance *here, line line)
 }
 
 /* The first fault within some steps along a line, counting a goal on another floor. */
-static fault probe(const mover *mover, cm_surface at, line line, int32_t steps, cm_surface goal)
+static fault first_fault(const mover *mover, cm_surface at, line line, int32_t steps,
+                         cm_surface goal)
 {
     double goal_y = goal.layer < 0 ? -INFINITY : surface_position(mover->map, goal).y;
     fault found = {.reason = CM_REASON_VALID}, at_goal;
     stance here;
     if (!stance_take(mover, at, &here, &found))
         return found;
-    found = graze(mover, &here, line);
+    found = flank_fault(mover, &here, line);
     for (; steps > 0 && !line_ended(line) && found.reason == CM_REASON_VALID; steps--) {
         found = advance(mover, &here, line_advance(&line), goal_y);
         if (found.reason == CM_REASON_VALID)
-            found = graze(mover, &here, line);
+            found = flank_fault(mover, &here, line);
     }
     if (!line_ended(line) || goal.layer < 0)
         return found;
@@ -146,7 +147,7 @@ bool diagnose(mover *mover, cm_surface at, line line, cm_surface goal, fault *fa
     int32_t size = mover->walker.size;
     if (!mover_look(mover, region_grown(mover_footprint(mover, at), 2 * size)))
         return false;
-    *fault = probe(mover, at, line, 1, goal);
+    *fault = first_fault(mover, at, line, 1, goal);
     if (fault->reason == CM_REASON_VALID) { /* a corner, to a walker that counts tiles four ways */
         int direction = line_advance(&line);
         *fault =
@@ -164,7 +165,7 @@ bool diagnose(mover *mover, cm_surface at, line line, cm_surface goal, fault *fa
     point_mover.walker.height = 4 * SLACK;
     point_mover.units.count = 0;
     struct fault met =
-        probe(&point_mover, at, line, line_ended(line) ? 0 : steps_to_edge(line, size), goal);
+        first_fault(&point_mover, at, line, line_ended(line) ? 0 : steps_to_edge(line, size), goal);
     if (met.reason == CM_REASON_VALID)
         fault->reason = CM_REASON_INSUFFICIENT_CLEARANCE;
     else

@@ -2,12 +2,12 @@
 #include "gate/diagnose.h"
 #include "gate/line_steps.h"
 
-static bool take(segment_walk *travel, cm_surface at, stance *stance, fault *fault)
+static bool stand_at(segment_walk *walk, cm_surface at, stance *stance, fault *fault)
 {
     *fault = (struct fault){.reason = CM_REASON_VALID};
-    if (!mover_look(&travel->mover, mover_footprint(&travel->mover, at)))
+    if (!mover_look(&walk->mover, mover_footprint(&walk->mover, at)))
         return false;
-    (void)stance_take(&travel->mover, at, stance, fault);
+    (void)stance_take(&walk->mover, at, stance, fault);
     return true;
 }
 
@@ -50,18 +50,18 @@ static double half_length(const mover *mover, const stance *stance, line line, b
 
 /* Costs a legal step by the line's real crossing points. Along the grid or its diagonals, those are
  * the search's own, so its figures stand to the last bit. */
-static bool recost(segment_walk *travel, cm_surface at, line line, step *step)
+static bool recost(segment_walk *walk, cm_surface at, line line, step *step)
 {
     if (!line.dx || !line.dz || abs(line.dx) == abs(line.dz) ||
-        travel->mover.walker.metric == CM_METRIC_TILES)
+        walk->mover.walker.metric == CM_METRIC_TILES)
         return true;
     stance from, to;
     fault fault;
-    if (!take(travel, at, &from, &fault) || !take(travel, step->to, &to, &fault))
+    if (!stand_at(walk, at, &from, &fault) || !stand_at(walk, step->to, &to, &fault))
         return false;
-    double leaving = half_length(&travel->mover, &from, line, true);
+    double leaving = half_length(&walk->mover, &from, line, true);
     (void)line_advance(&line);
-    double entering = half_length(&travel->mover, &to, line, false);
+    double entering = half_length(&walk->mover, &to, line, false);
     step->cost = step_cost(step->climb, from.multiplier, leaving, to.multiplier, entering);
     step->distance = step_distance(leaving, entering);
     return true;
@@ -75,30 +75,30 @@ static bool arrives(cm_surface at, cm_surface goal)
 }
 
 /* Keeps the cheapest way to each surface among the candidates from `first` on. */
-static bool offer(segment_walk *travel, size_t first, size_t before, const step *step)
+static bool add_candidate(segment_walk *walk, size_t first, size_t before, const step *step)
 {
-    floor_candidate made = {step_waypoint(travel->mover.map, step),
-                            travel->candidates.items[before].total + step->cost, before};
-    for (floor_candidate *old = vec_at(&travel->candidates, first);
-         old < vec_end(&travel->candidates); old++)
+    floor_candidate made = {step_waypoint(walk->mover.map, step),
+                            walk->candidates.items[before].total + step->cost, before};
+    for (floor_candidate *old = vec_at(&walk->candidates, first); old < vec_end(&walk->candidates);
+         old++)
         if (old->waypoint.at.layer == step->to.layer) {
             *old = made.total < old->total ? made : *old;
             return true;
         }
-    return vec_push(&travel->candidates, made);
+    return vec_push(&walk->candidates, made);
 }
 
 /* Between columns a large footprint hangs over to its flanks, so it must be free to step there. */
-static bool check_flanks(segment_walk *travel, cm_surface at, line line, bool *clear)
+static bool check_flanks(segment_walk *walk, cm_surface at, line line, bool *clear)
 {
     unsigned sides = 0;
-    for (int side = 0; side < 4 && travel->mover.walker.size > 1; side++)
+    for (int side = 0; side < 4 && walk->mover.walker.size > 1; side++)
         sides |= (unsigned)line_grazes(line, side) << side;
-    travel->flank_steps.count = 0;
-    if (sides && !steps_from(&travel->mover, at, &travel->flank_steps))
+    walk->flank_steps.count = 0;
+    if (sides && !steps_from(&walk->mover, at, &walk->flank_steps))
         return false;
-    for (size_t i = 0; i < travel->flank_steps.count; i++)
-        sides &= ~(1U << travel->flank_steps.items[i].direction);
+    for (size_t i = 0; i < walk->flank_steps.count; i++)
+        sides &= ~(1U << walk->flank_steps.items[i].direction);
     *clear = !sides;
     return true;
 }
@@ -110,22 +110,22 @@ typedef struct line_column {
 } line_column;
 
 /* Adds to a column, which is the last, the candidates that one step makes from those of another. */
-static bool spread(segment_walk *travel, line_column from, line_column to, cm_surface goal)
+static bool extend_candidates(segment_walk *walk, line_column from, line_column to, cm_surface goal)
 {
     int direction = direction_of((to.line.done_x - from.line.done_x) * ORDER(to.line.dx, 0),
                                  (to.line.done_z - from.line.done_z) * ORDER(to.line.dz, 0));
     for (size_t i = from.first; i < from.end; i++) {
-        cm_surface at = travel->candidates.items[i].waypoint.at;
-        if (!steps_from(&travel->mover, at, &travel->steps))
+        cm_surface at = walk->candidates.items[i].waypoint.at;
+        if (!steps_from(&walk->mover, at, &walk->steps))
             return false;
-        for (size_t n = 0; n < travel->steps.count; n++) {
-            step *step = &travel->steps.items[n];
+        for (size_t n = 0; n < walk->steps.count; n++) {
+            step *step = &walk->steps.items[n];
             bool clear;
             if (step->direction != direction || (line_ended(to.line) && !arrives(step->to, goal)))
                 continue;
-            if (!check_flanks(travel, step->to, to.line, &clear) ||
+            if (!check_flanks(walk, step->to, to.line, &clear) ||
                 (clear &&
-                 !(recost(travel, at, from.line, step) && offer(travel, to.first, i, step))))
+                 !(recost(walk, at, from.line, step) && add_candidate(walk, to.first, i, step))))
                 return false;
         }
     }
@@ -133,38 +133,38 @@ static bool spread(segment_walk *travel, line_column from, line_column to, cm_su
 }
 
 /* In tiles, two steps round a corner count as the diagonal that a search would take. */
-static bool cuts_corner(const segment_walk *travel, line from, line to)
+static bool cuts_corner(const segment_walk *walk, line from, line to)
 {
-    return travel->mover.walker.metric == CM_METRIC_TILES && !travel->mover.map->version_1_rules &&
+    return walk->mover.walker.metric == CM_METRIC_TILES && !walk->mover.map->version_1_rules &&
            to.done_x == from.done_x + 1 && to.done_z == from.done_z + 1;
 }
 
-static bool keep_way_to(segment_walk *travel, size_t last)
+static bool keep_way_to(segment_walk *walk, size_t last)
 {
-    const floor_candidate *candidates = travel->candidates.items;
+    const floor_candidate *candidates = walk->candidates.items;
     size_t count = 0;
     for (size_t i = last; i; i = candidates[i].before)
         count++;
-    if (!vec_reserve(&travel->route, count))
+    if (!vec_reserve(&walk->route, count))
         return false;
-    size_t slot = travel->route.count += count;
+    size_t slot = walk->route.count += count;
     for (size_t i = last; i; i = candidates[i].before)
-        travel->route.items[--slot] = candidates[i].waypoint;
+        walk->route.items[--slot] = candidates[i].waypoint;
     return true;
 }
 
 /* Finds the cheapest step to the goal that is not a walk; its cost is INFINITY if there is none. */
-static bool find_other_step(segment_walk *travel, cm_surface at, cm_surface goal, step *link)
+static bool find_other_step(segment_walk *walk, cm_surface at, cm_surface goal, step *link)
 {
     *link = (step){.cost = INFINITY};
-    if (!mover_look_round(&travel->mover, at.x, at.z))
+    if (!mover_look_round(&walk->mover, at.x, at.z))
         return false;
-    if (only_walks_from(&travel->mover, at))
+    if (only_walks_from(&walk->mover, at))
         return true;
-    if (!steps_from(&travel->mover, at, &travel->steps))
+    if (!steps_from(&walk->mover, at, &walk->steps))
         return false;
-    for (size_t i = 0; i < travel->steps.count; i++) {
-        const step *step = &travel->steps.items[i];
+    for (size_t i = 0; i < walk->steps.count; i++) {
+        const step *step = &walk->steps.items[i];
         if (step->kind != STEP_WALK && arrives(step->to, goal) && step->cost < link->cost)
             *link = *step;
     }
@@ -172,22 +172,23 @@ static bool find_other_step(segment_walk *travel, cm_surface at, cm_surface goal
 }
 
 /* Goes along a line from the route's end as far as any floor allows, to the `best` candidate. */
-static bool walk_line(segment_walk *travel, line *line, cm_surface goal, size_t *best)
+static bool walk_line(segment_walk *walk, line *line, cm_surface goal, size_t *best)
 {
-    cm_waypoint start = travel->route.items[travel->route.count - 1];
+    cm_waypoint start = walk->route.items[walk->route.count - 1];
     line_column last = {0, 1, *line}, before = {.line = *line};
     bool clear;
-    travel->candidates.count = 0;
-    if (!vec_push(&travel->candidates, (floor_candidate){.waypoint = start}) ||
-        !check_flanks(travel, start.at, *line, &clear))
+    walk->candidates.count = 0;
+    if (!vec_push(&walk->candidates, (floor_candidate){.waypoint = start}) ||
+        !check_flanks(walk, start.at, *line, &clear))
         return false;
     while (clear && !line_ended(last.line)) {
         line_column next = {last.end, .line = last.line};
         (void)line_advance(&next.line);
-        if (!spread(travel, last, next, goal) ||
-            (cuts_corner(travel, before.line, next.line) && !spread(travel, before, next, goal)))
+        if (!extend_candidates(walk, last, next, goal) ||
+            (cuts_corner(walk, before.line, next.line) &&
+             !extend_candidates(walk, before, next, goal)))
             return false;
-        next.end = travel->candidates.count;
+        next.end = walk->candidates.count;
         if (next.end == next.first)
             break;
         before = last;
@@ -196,65 +197,65 @@ static bool walk_line(segment_walk *travel, line *line, cm_surface goal, size_t 
     *line = last.line;
     *best = last.first;
     for (size_t i = last.first; i < last.end; i++)
-        if (travel->candidates.items[i].total < travel->candidates.items[*best].total)
+        if (walk->candidates.items[i].total < walk->candidates.items[*best].total)
             *best = i;
     return true;
 }
 
-bool segment_walk_to(segment_walk *travel, cm_surface goal)
+bool segment_walk_to(segment_walk *walk, cm_surface goal)
 {
-    cm_surface start = travel->route.items[travel->route.count - 1].at;
+    cm_surface start = walk->route.items[walk->route.count - 1].at;
     line line = {goal.x - start.x, goal.z - start.z, 0, 0};
     size_t best;
     step link;
     if (arrives(start, goal))
         return true;
-    if (!walk_line(travel, &line, goal, &best))
+    if (!walk_line(walk, &line, goal, &best))
         return false;
-    floor_candidate last = travel->candidates.items[best];
+    floor_candidate last = walk->candidates.items[best];
     bool walked = arrives(last.waypoint.at, goal);
-    if (!find_other_step(travel, start, walked ? last.waypoint.at : goal, &link))
+    if (!find_other_step(walk, start, walked ? last.waypoint.at : goal, &link))
         return false;
     /* A search's route names both ends of a link, and must cost here what it did there. So walking
      * competes with a link only where it could in the search. */
     bool one_step = abs(line.dx) + abs(line.dz) == 1 ||
-                    (abs(line.dx) == 1 && abs(line.dz) == 1 && travel->diagonals);
+                    (abs(line.dx) == 1 && abs(line.dz) == 1 && walk->diagonals);
     if (link.kind != STEP_WALK && (!walked || !one_step || link.cost < last.total))
-        return vec_push(&travel->route, step_waypoint(travel->mover.map, &link));
-    return keep_way_to(travel, best) &&
-           (walked || diagnose(&travel->mover, last.waypoint.at, line, goal, &travel->fault));
+        return vec_push(&walk->route, step_waypoint(walk->mover.map, &link));
+    return keep_way_to(walk, best) &&
+           (walked || diagnose(&walk->mover, last.waypoint.at, line, goal, &walk->fault));
 }
 
-bool segment_walk_start(segment_walk *travel, cm_surface start)
+bool segment_walk_start(segment_walk *walk, cm_surface start)
 {
     stance stance;
-    travel->diagonals = travel->mover.walker.neighbours == 8;
+    walk->diagonals = walk->mover.walker.neighbours == 8;
     /* In metres a line may have any angle, so it may meet a corner whatever the search would do. */
-    if (travel->mover.walker.metric != CM_METRIC_TILES)
-        travel->mover.walker.neighbours = 8;
-    if (!take(travel, start, &stance, &travel->fault))
+    if (walk->mover.walker.metric != CM_METRIC_TILES)
+        walk->mover.walker.neighbours = 8;
+    if (!stand_at(walk, start, &stance, &walk->fault))
         return false;
-    step still = {.to = start, .hazard = travel->fault.reason == CM_REASON_VALID && stance.hazard};
-    return vec_push(&travel->route, step_waypoint(travel->mover.map, &still));
+    step still = {.to = start, .hazard = walk->fault.reason == CM_REASON_VALID && stance.hazard};
+    return vec_push(&walk->route, step_waypoint(walk->mover.map, &still));
 }
 
-bool segment_walk_stop(segment_walk *travel)
+bool segment_walk_stop(segment_walk *walk)
 {
-    cm_surface at = travel->route.items[travel->route.count - 1].at;
+    cm_surface at = walk->route.items[walk->route.count - 1].at;
     stance stance;
-    if (!take(travel, at, &stance, &travel->fault))
+    if (!stand_at(walk, at, &stance, &walk->fault))
         return false;
-    travel->arrived = travel->fault.reason == CM_REASON_VALID;
-    if (travel->arrived)
-        travel->fault = stance.stop;
+    walk->arrived = walk->fault.reason == CM_REASON_VALID;
+    if (walk->arrived)
+        walk->fault = stance.stop;
     return true;
 }
 
-void segment_walk_free(segment_walk *travel)
+void segment_walk_free(segment_walk *walk)
 {
-    mover_free(&travel->mover);
-    free(travel->route.items);
-    free(travel->steps.items);
-    free(travel->flank_steps.items);
-    free(travel->candidates.items);
+    mover_free(&walk->mover);
+    free(walk->route.items);
+    free(walk->steps.items);
+    free(walk->flank_steps.items);
+    free(walk->candidates.items);
 }

@@ -24,10 +24,10 @@ typedef struct segment_walk {
 
 /* Each gives false when memory runs out. They add to the route as far as it is legal, and set the
  * fault if it goes no further. A goal's layer of -1 is whichever floor the segment arrives on. */
-bool segment_walk_start(segment_walk *travel, cm_surface start);
-bool segment_walk_to(segment_walk *travel, cm_surface goal);
+bool segment_walk_start(segment_walk *walk, cm_surface start);
+bool segment_walk_to(segment_walk *walk, cm_surface goal);
 /* Checks that the walker may stop where it is. */
-bool segment_walk_stop(segment_walk *travel);
-void segment_walk_free(segment_walk *travel);
+bool segment_walk_stop(segment_walk *walk);
+void segment_walk_free(segment_walk *walk);
 
 #endif

@@ -83,7 +83,7 @@ static void name_obstacle(const cm_map *map, const fault *fault, cm_verdict *ver
     }
 }
 
-static void describe(const segment_walk *travel, ruling *ruling, cm_error *words)
+static void explain_fault(const segment_walk *walk, ruling *ruling, cm_error *words)
 {
     static const char *const troubles[] = {
         [CM_REASON_OUT_OF_BOUNDS] = "the footprint would leave the map",
@@ -93,9 +93,9 @@ static void describe(const segment_walk *travel, ruling *ruling, cm_error *words
         [CM_REASON_INVALID_ELEVATION_TRANSITION] = "the rise or drop is too great",
         [CM_REASON_BLOCKED_PATH] = "the way is barred",
     };
-    const mover *mover = &travel->mover;
-    const fault *fault = &travel->fault;
-    bool only_stopping = travel->arrived && fault->reason == CM_REASON_BLOCKED_PATH;
+    const mover *mover = &walk->mover;
+    const fault *fault = &walk->fault;
+    bool only_stopping = walk->arrived && fault->reason == CM_REASON_BLOCKED_PATH;
     cm_verdict *verdict = &ruling->verdict;
     const cm_token *unit = fault->reason == CM_REASON_COLLISION ? fault->record : NULL;
     verdict->reason = fault->reason;
@@ -168,24 +168,24 @@ static cm_status apply_rules(const cm_map *map, const move_request *request, cm_
 }
 
 /* Gives each goal that is reached its layer. False when memory runs out. */
-static bool visit_goals(segment_walk *travel, cm_surface *goals, size_t count)
+static bool visit_goals(segment_walk *walk, cm_surface *goals, size_t count)
 {
-    const cm_map *map = travel->mover.map;
-    int32_t reach = travel->mover.walker.size - 1;
+    const cm_map *map = walk->mover.map;
+    int32_t reach = walk->mover.walker.size - 1;
     for (const cm_surface *at = goals; at < goals + count; at++)
         if (!map_contains(map, at->x, at->z) || !map_contains(map, at->x + reach, at->z + reach)) {
-            travel->fault = (fault){CM_REASON_OUT_OF_BOUNDS, {at->x, at->z, -1}, NULL};
+            walk->fault = (fault){CM_REASON_OUT_OF_BOUNDS, {at->x, at->z, -1}, NULL};
             return true;
         }
-    for (size_t i = 0; i < count && travel->fault.reason == CM_REASON_VALID; i++) {
-        if (!segment_walk_to(travel, goals[i]))
+    for (size_t i = 0; i < count && walk->fault.reason == CM_REASON_VALID; i++) {
+        if (!segment_walk_to(walk, goals[i]))
             return false;
-        goals[i] = travel->route.items[travel->route.count - 1].at;
+        goals[i] = walk->route.items[walk->route.count - 1].at;
     }
-    return travel->fault.reason != CM_REASON_VALID || segment_walk_stop(travel);
+    return walk->fault.reason != CM_REASON_VALID || segment_walk_stop(walk);
 }
 
-static cm_status try_route(const cm_map *map, const move_request *request, segment_walk *travel,
+static cm_status try_route(const cm_map *map, const move_request *request, segment_walk *walk,
                            ruling *ruling, cm_error *error)
 {
     cm_verdict *verdict = &ruling->verdict;
@@ -194,19 +194,19 @@ static cm_status try_route(const cm_map *map, const move_request *request, segme
     cm_surface *goals = arena_zeroed(&ruling->arena, count + 1, sizeof *goals);
     if (!goals)
         return fail_memory(error);
-    TRY(set_up_mover(map, request, ruling, &travel->mover, error));
+    TRY(set_up_mover(map, request, ruling, &walk->mover, error));
     for (size_t i = 0; i < count; i++)
         TRY(locate_goal(map, &request->via.items[i], false, &goals[i], error));
     TRY(locate_goal(map, &request->to, true, &goals[count], error));
     ruling->goal = goals[count];
     ruling->via = goals;
     TRY(apply_rules(map, request, verdict, &words, error));
-    if (!segment_walk_start(travel, ruling->start) ||
-        (verdict->reason == CM_REASON_VALID && !visit_goals(travel, goals, count + 1)))
+    if (!segment_walk_start(walk, ruling->start) ||
+        (verdict->reason == CM_REASON_VALID && !visit_goals(walk, goals, count + 1)))
         return fail_memory(error);
-    verdict->route = (cm_route){.waypoints = travel->route.items, .count = travel->route.count};
-    if (verdict->reason == CM_REASON_VALID && travel->fault.reason != CM_REASON_VALID)
-        describe(travel, ruling, &words);
+    verdict->route = (cm_route){.waypoints = walk->route.items, .count = walk->route.count};
+    if (verdict->reason == CM_REASON_VALID && walk->fault.reason != CM_REASON_VALID)
+        explain_fault(walk, ruling, &words);
     check_allowance(verdict, &words);
     return keep_verdict(ruling, words.message, error);
 }
@@ -214,9 +214,9 @@ static cm_status try_route(const cm_map *map, const move_request *request, segme
 cm_status judge(const cm_map *map, const move_request *request, const char *as_team, ruling *ruling,
                 cm_error *error)
 {
-    segment_walk travel = {0};
+    segment_walk walk = {0};
     *ruling = (struct ruling){.verdict = {.at.layer = -1, .allowance = NAN}, .team = as_team};
-    cm_status status = try_route(map, request, &travel, ruling, error);
-    segment_walk_free(&travel);
+    cm_status status = try_route(map, request, &walk, ruling, error);
+    segment_walk_free(&walk);
     return status;
 }

@@ -8,7 +8,7 @@
 typedef struct ruling {
     cm_verdict verdict; /* first, so that cm_verdict_free finds the rest */
     arena arena;
-    cm_walker walker;       /* these three last only as long as the request and the map do */
+    cm_walker walker;       /* this and `team` last only as long as the request and the map */
     const char *team;       /* whose hidden units are known; NO_TEAM for nobody's */
     cm_surface start, goal; /* the goal's layer is -1 if there is no such surface */
     const cm_surface *via;  /* of a valid move, each with its layer */

@@ -97,7 +97,7 @@ static inline int64_t place_of(const quadrant *quadrant, double bearing)
 }
 
 /* Finds the horizon of each column by itself. */
-static void bound_row(const quadrant *quadrant, int32_t row, column_range span,
+static void bound_row(const quadrant *quadrant, int32_t row, column_range range,
                       horizon *restrict own)
 {
     double near = row - quadrant->behind;
@@ -106,7 +106,7 @@ static void bound_row(const quadrant *quadrant, int32_t row, column_range span,
     float4 eye = quadrant->eye;
     double steps = SLOPE_STEPS * quadrant->metres_a_level;
     float per_near = (float)(steps / MAX(near, NEAREST)), per_far = (float)(steps / (near + 1));
-    for (ptrdiff_t i = span.first, stride = quadrant->in_window.column; i <= span.last; i++) {
+    for (ptrdiff_t i = range.first, stride = quadrant->in_window.column; i <= range.last; i++) {
         float4 rise = float4_from_shorts(summaries[i * stride].bounds) - eye;
         int4 slopes =
             float4_truncate(float4_max(rise * per_near, rise * per_far), -STEEPEST, STEEPEST);
@@ -121,17 +121,17 @@ static inline short8 worse(short8 a, short8 b)
 }
 
 /* The columns must be all that rays within reach can cross the line by. */
-static void add_line(const quadrant *quadrant, double forward, column_range span)
+static void add_line(const quadrant *quadrant, double forward, column_range range)
 {
     horizon *restrict fresh = quadrant->fresh, *restrict sectors = quadrant->sectors;
     const horizon *before = quadrant->before, *after = quadrant->after;
     double width = quadrant->per_bearing / forward;
-    int64_t place = place_of(quadrant, (span.first - quadrant->across) / forward);
+    int64_t place = place_of(quadrant, (range.first - quadrant->across) / forward);
     int64_t step = (int64_t)(width * 0x1p32), last = quadrant->sector_count - 1;
     int64_t first = MAX(place, 0) >> FRACTION_BITS, edge = first,
             run = MIN((step >> FRACTION_BITS) + 1, last);
     short8 previous = OPEN;
-    for (int32_t i = span.first; i <= span.last; i++) {
+    for (int32_t i = range.first; i <= range.last; i++) {
         short8 own = short8_max(short8_load_half(&before[i]), short8_load_half(&after[i]));
         store_one(fresh + edge, worse(previous, own));
         fill(fresh + edge + 1, run, own);
@@ -146,22 +146,22 @@ static void add_line(const quadrant *quadrant, double forward, column_range span
 }
 
 /* Classifies those of a row's columns whose middles are in this quadrant. */
-static void classify_row(const quadrant *quadrant, int32_t row, column_range span)
+static void classify_row(const quadrant *quadrant, int32_t row, column_range range)
 {
     double forward = row - quadrant->behind + 0.5, side = quadrant->across - 0.5,
            lift = quadrant->lift;
-    span.first += span.first < side - forward;
-    span.last -= span.last > side + forward;
+    range.first += range.first < side - forward;
+    range.last -= range.last > side + forward;
     cell_strides in = quadrant->in_window, out = quadrant->in_region;
     const column_summary *summaries = quadrant->summaries + in.origin + row * in.row;
     uint8_t *outcomes = quadrant->outcomes + out.origin + row * out.row;
     horizon *horizons = quadrant->horizons + out.origin + row * out.row;
     const horizon *sectors = quadrant->sectors;
-    int64_t place = place_of(quadrant, (span.first - side) / forward);
+    int64_t place = place_of(quadrant, (range.first - side) / forward);
     int64_t step = (int64_t)(quadrant->per_bearing / forward * 0x1p32);
     double2 scale = (double2){1, quadrant->metres_a_level} * (SLOPE_STEPS / forward);
     double offset = lift * scale[0];
-    for (ptrdiff_t i = span.first; i <= span.last; i++, place += step) {
+    for (ptrdiff_t i = range.first; i <= range.last; i++, place += step) {
         if ((uint32_t)(place + NEAR_EDGE) <= 2 * NEAR_EDGE)
             continue;
         const horizon *horizon = &sectors[place >> FRACTION_BITS];

@@ -30,7 +30,7 @@ typedef struct column_summary {
     int16_t lower;     /* no other floor is above this level; -1 if there is none */
     uint8_t layer;     /* of the highest */
     unsigned has_room : ROOM_BITS; /* which of the lowest layers are the others */
-    unsigned rounded : 1;          /* `top` is */
+    unsigned rounded : 1;          /* `top` is not exact */
 } column_summary;
 
 /* Start from {0}. */

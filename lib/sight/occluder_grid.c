@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 enum {
-    MAX_GRID_COLUMNS = 2200 * 2200, /* columns, with the border */
+    MAX_GRID_COLUMNS = 2200 * 2200, /* with the border */
     CLEAR = 1,                      /* the two bits of stratum 0 */
     COVER = 1 << STRATA
 };
@@ -25,7 +25,7 @@ static ptrdiff_t margin_of(const occluder_grid *grid)
 bool occluder_grid_init(occluder_grid *grid, const cm_header *header)
 {
     /* A power of two, so that scaling is exact. */
-    *grid = (struct occluder_grid){.scale = 256, .row = header->width + 2 * GRID_BORDER};
+    *grid = (occluder_grid){.scale = 256, .row = header->width + 2 * GRID_BORDER};
     while (header->vertical_bounds * grid->scale > SKY_LEVEL - 2)
         grid->scale /= 2;
     size_t count = (size_t)grid->row * (size_t)(header->height + 2 * GRID_BORDER);

@@ -35,11 +35,11 @@ bool prepare_ray(prepared_ray *ray, occluder_cache *cache, const ray_query *quer
     cm_point from = query->from, to = query->to;
     ASSERT(isfinite(from.x + from.y + from.z + to.x + to.y + to.z));
     segment exact = {{{from.x, from.y, from.z}, {to.x, to.y, to.z}}};
-    *ray = (struct prepared_ray){.cache = cache,
-                                 .query = query,
-                                 .exact = exact,
-                                 .start = {from.x, from.y, from.z},
-                                 .delta = {to.x - from.x, to.y - from.y, to.z - from.z}};
+    *ray = (prepared_ray){.cache = cache,
+                          .query = query,
+                          .exact = exact,
+                          .start = {from.x, from.y, from.z},
+                          .delta = {to.x - from.x, to.y - from.y, to.z - from.z}};
     const cm_header *header = &cache->map->header;
     ray->whole = is_over_map(header, from) && is_over_map(header, to);
     return ray->whole || clip(ray);

@@ -56,7 +56,7 @@ static inline grid_ray grid_ray_of(const occluder_grid *grid, const cm_point *fr
 }
 
 /* A long ray is often stopped by a hill, which a few points along it are enough to show. */
-static bool is_buried(const occluder_grid *grid, const grid_ray *ray)
+static bool is_under_ground(const occluder_grid *grid, const grid_ray *ray)
 {
     int64_t row = (int64_t)ray->along, rows = (int64_t)(ray->end - ray->along - 1) / PROBES;
     double lead = (double)row + 0.5 - ray->along;
@@ -211,7 +211,7 @@ broad_result broad_phase(const occluder_grid *grid, const cm_point *from, const 
         fabs(to->x - from->x) + fabs(to->z - from->z) < 0.25)
         return (broad_result){0, sought, ALL_ROWS};
     grid_ray ray = grid_ray_of(grid, from, to);
-    if (ray.end - ray.along > LONG_RAY && is_buried(grid, &ray))
+    if (ray.end - ray.along > LONG_RAY && is_under_ground(grid, &ray))
         return (broad_result){.met = sought};
     return walk_rows(grid, &ray, sought);
 }

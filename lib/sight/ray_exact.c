@@ -307,7 +307,7 @@ static bool begin(cell_search *search, ray_span span)
     return true;
 }
 
-exact_result trace_exactly(const prepared_ray *ray, ray_span span, unsigned effect, double place[3])
+exact_result trace_exactly(const prepared_ray *ray, ray_span span, unsigned effect, double point[3])
 {
     ASSERT(span.first <= span.last && effect && !(effect & (effect - 1)));
     exact_span whole = {{0, 0, simple_plane(PLANE_END, 0)}, {1, 0, simple_plane(PLANE_END, 1)}};
@@ -319,7 +319,7 @@ exact_result trace_exactly(const prepared_ray *ray, ray_span span, unsigned effe
     free(search.cells.items);
     if (search.failed)
         return RAY_NO_MEMORY;
-    if (!search.through && place)
-        intersection_point(&ray->exact, &search.farthest, place);
+    if (!search.through && point)
+        intersection_point(&ray->exact, &search.farthest, point);
     return search.through ? RAY_PASSES : RAY_STOPPED;
 }

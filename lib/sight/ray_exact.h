@@ -11,15 +11,15 @@
 
 #include "sight/ray.h"
 
-typedef enum result {
+typedef enum exact_result {
     RAY_PASSES,
     RAY_STOPPED,
     RAY_NO_MEMORY
 } exact_result;
 
-/* Traces one span of a ray among the occluders that have `effect`. Unless `place` is NULL, it
- * is given the point where the ray is stopped. */
+/* Traces one span of a ray among the occluders that have `effect`. Unless `point` is NULL, it
+ * is set to where the ray is stopped. */
 exact_result trace_exactly(const prepared_ray *ray, ray_span span, unsigned effect,
-                           double place[3]);
+                           double point[3]);
 
 #endif

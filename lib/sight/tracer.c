@@ -97,7 +97,7 @@ bool tracer_trace(cm_tracer *tracer, const ray_query *ray, unsigned cover, trace
     return true;
 }
 
-/* tracer_trace written out again, since every instruction counts here. */
+/* It repeats tracer_trace, since every instruction counts here. */
 cm_status cm_tracer_ray(cm_tracer *tracer, cm_point from, cm_point to, double *visibility,
                         cm_error *error)
 {

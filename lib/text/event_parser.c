@@ -9,7 +9,7 @@
 void event_parser_start(event_parser *parser, const char *text, size_t size, const char *name)
 {
     text = size ? text : "";
-    *parser = (struct event_parser){.name = name, .rest.at = text, .end = text + size};
+    *parser = (event_parser){.name = name, .rest.at = text, .end = text + size};
     parser->rest.at += byte_order_mark(text, size);
 }
 

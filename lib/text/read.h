@@ -44,7 +44,7 @@ cm_status check_key_is_new(const reader *reader, const node *mapping, size_t ind
 
 /* Sets `value` to the form's defaults, then to what `node` says. A null value is an absent key. */
 cm_status read_form(const reader *reader, const node *node, const form *form, void *value);
-/* The same, but passes over `known_key`, which the caller has read, or any unknown for "*". */
+/* The same, but passes over `known_key`, which the caller has read. "*" is any key. */
 cm_status read_form_except(const reader *reader, const node *node, const form *form,
                            const char *known_key, void *value);
 /* Reads one value. `value` points to the value itself, not to a struct that holds it. */
