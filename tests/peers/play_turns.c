@@ -68,10 +68,13 @@ static cm_subject subject_on(cm_surface at)
 
 /* ---- The questions of one turn ---- */
 
+/* Between two places on the ground. One that is built on has no route. */
 static double route(cm_surface from)
 {
     const cm_route *found;
-    cm_status status = cm_router_find(router, from, surface_near(0, 0, SIDE), &found, &error);
+    cm_surface to = surface_near(0, 0, SIDE);
+    from.layer = to.layer = 0;
+    cm_status status = cm_router_find(router, from, to, &found, &error);
     return status == CM_OK ? found->cost : 0;
 }
 
@@ -136,8 +139,8 @@ static const struct work {
     void (*build)(void);
     double (*ask)(cm_surface from);
     int turns;
-} works[] = {{"routes", build_town, route, 1000},
-             {"grid", build_grid, route, 1000},
+} works[] = {{"routes", build_town, route, 2000},
+             {"grid", build_grid, route, 2000},
              {"rays", build_town, rays, 1000},
              {"looks", build_town, looks, 1000},
              {"fields", build_town, field, 2000}};
