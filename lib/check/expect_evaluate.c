@@ -2,7 +2,7 @@
  * CM_INVALID and CM_REFUSED mean that one does not apply to this map, as when a label is missing:
  * it fails, and the rest go on. */
 #include "base/number.h"
-#include "check/expect_groups.h"
+#include "check/expect_members.h"
 #include "text/notation.h"
 #include "text/write.h"
 

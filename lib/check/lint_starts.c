@@ -78,7 +78,7 @@ static cm_status report_bad_start(start_lint *state, const start_point *start)
     if (keymap_get(&state->bad, surface_key(start->at)) != KEYMAP_ABSENT)
         return CM_OK;
     TRY(finding_include(linter, CM_LINT_BAD_SPAWN, &index, start->at));
-    if (!mover_look_round(&linter->mover, start->at.x, start->at.z) ||
+    if (!mover_gather_round(&linter->mover, start->at.x, start->at.z) ||
         !keymap_put(&state->bad, surface_key(start->at), index))
         return fail_memory(linter->error);
     bool stands = stance_take(&linter->mover, start->at, &stance, &fault);

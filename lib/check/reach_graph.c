@@ -49,7 +49,7 @@ static bool list_vertices(reach_graph *graph, mover *mover)
     for (store_cursor w = cursor_over(&graph->map->store, map_region(graph->map));
          cursor_next(&w);) {
         uint32_t *vertex_of_layer = column_vertices(graph, w.x, w.z);
-        if (!mover_look_round(mover, w.x, w.z) || !vec_reserve(&graph->vertices, w.stack.count))
+        if (!mover_gather_round(mover, w.x, w.z) || !vec_reserve(&graph->vertices, w.stack.count))
             return false;
         for (size_t i = 0; i < w.stack.count; i++) {
             bool stands = !is_plainly_buried(&mover->walker, w.stack, i) &&

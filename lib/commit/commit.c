@@ -33,7 +33,7 @@ cm_status commit_finish(cm_status status, cm_commit **commit)
     return status;
 }
 
-void *copy_to_arena(arena *arena, const form *form, const void *value)
+void *form_copy_to_arena(arena *arena, const form *form, const void *value)
 {
     void *copy = arena_zeroed(arena, 1, form_measure(form, value));
     if (copy)
@@ -44,8 +44,8 @@ void *copy_to_arena(arena *arena, const form *form, const void *value)
 cm_status commit_make(cm_commit *owner, const commit_kind *kind, const void *arguments,
                       commit *made, cm_error *error)
 {
-    *made =
-        (commit){.kind = kind, .arguments = copy_to_arena(&owner->arena, kind->form, arguments)};
+    *made = (commit){.kind = kind,
+                     .arguments = form_copy_to_arena(&owner->arena, kind->form, arguments)};
     return made->arguments ? CM_OK : fail_memory(error);
 }
 

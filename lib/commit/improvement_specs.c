@@ -217,7 +217,7 @@ static cm_status resolve(void *context, const commit *commit)
     if (!spec && !(traits->given & TRAIT_HP))
         return unknown_id(resolver, &set->id);
     if (spec) {
-        if (!(spec = copy_to_arena(resolver->reader.arena, &spec_form, spec)))
+        if (!(spec = form_copy_to_arena(resolver->reader.arena, &spec_form, spec)))
             return fail_memory(resolver->reader.error);
         traits->hp = traits->given & TRAIT_HP ? traits->hp : spec->hp;
         traits->severable = traits->given & TRAIT_SEVERABLE ? traits->severable : spec->severable;

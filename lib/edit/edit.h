@@ -7,7 +7,7 @@
 #define EDIT_EDIT_H
 
 #include "edit/journal.h"
-#include "edit/tracking.h"
+#include "edit/prior_state.h"
 #include "text/notation.h"
 
 /* Within a substep, a layer's `reserved` says where it came from. Its parts inherit that. */

@@ -145,7 +145,7 @@ static int32_t steps_to_edge(line from, int32_t size)
 bool diagnose(mover *mover, cm_surface at, line line, cm_surface goal, fault *fault)
 {
     int32_t size = mover->walker.size;
-    if (!mover_look(mover, region_grown(mover_footprint(mover, at), 2 * size)))
+    if (!mover_gather(mover, region_grown(mover_footprint(mover, at), 2 * size)))
         return false;
     *fault = first_fault(mover, at, line, 1, goal);
     if (fault->reason == CM_REASON_VALID) { /* a corner, to a walker that counts tiles four ways */

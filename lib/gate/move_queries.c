@@ -49,7 +49,7 @@ static bool add_hazards(mover *mover, cm_surface at, name_list *names)
     stance stance;
     fault fault;
     const char *name;
-    if (!mover_look(mover, mover_footprint(mover, at)))
+    if (!mover_gather(mover, mover_footprint(mover, at)))
         return false;
     bool stands = stance_take(mover, at, &stance, &fault), fine = true;
     for (int i = 0; stands && i < mover->walker.size * mover->walker.size; i++)

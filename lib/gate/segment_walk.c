@@ -5,7 +5,7 @@
 static bool stand_at(segment_walk *walk, cm_surface at, stance *stance, fault *fault)
 {
     *fault = (struct fault){.reason = CM_REASON_VALID};
-    if (!mover_look(&walk->mover, mover_footprint(&walk->mover, at)))
+    if (!mover_gather(&walk->mover, mover_footprint(&walk->mover, at)))
         return false;
     (void)stance_take(&walk->mover, at, stance, fault);
     return true;
@@ -157,7 +157,7 @@ static bool keep_way_to(segment_walk *walk, size_t last)
 static bool find_other_step(segment_walk *walk, cm_surface at, cm_surface goal, step *link)
 {
     *link = (step){.cost = INFINITY};
-    if (!mover_look_round(&walk->mover, at.x, at.z))
+    if (!mover_gather_round(&walk->mover, at.x, at.z))
         return false;
     if (only_walks_from(&walk->mover, at))
         return true;

@@ -3,7 +3,7 @@
 #include "base/buffered_in.h"
 #include "base/words.h"
 #include "map/geography.h"
-#include "stamp/template.h"
+#include "stamp/template_loader.h"
 #include "text/notation.h"
 #include "text/write.h"
 

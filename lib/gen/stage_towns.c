@@ -5,7 +5,7 @@
 #include "gen/default_buildings.h"
 #include "gen/random.h"
 #include "map/geography.h"
-#include "stamp/template.h"
+#include "stamp/template_loader.h"
 
 #include <stdlib.h>
 

@@ -89,7 +89,7 @@ static void add_columns(differences *found)
 static void add_record(differences *found, record_specs *list, const void *record)
 {
     const record_type *type = record_type_of(record);
-    const void *copy = copy_to_arena(found->arena, type->form, record);
+    const void *copy = form_copy_to_arena(found->arena, type->form, record);
     found->out_of_memory |=
         !copy || !vec_push(list, (record_spec){record_kind_of(record), copy,
                                                type->key ? type->key(copy) : numbered(0)});

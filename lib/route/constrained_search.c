@@ -1,5 +1,5 @@
 #include "route/constrained_search.h"
-#include "route/waypoints.h"
+#include "route/route_query.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* The cheapest route, or the nearest place when there is none: by the subgoal graph on flat ground,
  * and otherwise by A*. */
-#include "route/waypoints.h"
+#include "route/route_query.h"
 
 /* ---- On flat ground ---- */
 

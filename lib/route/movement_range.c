@@ -1,5 +1,5 @@
 /* Every place within an allowance, by Dijkstra's search. */
-#include "route/waypoints.h"
+#include "route/route_query.h"
 
 #include <math.h>
 #include <stdlib.h>

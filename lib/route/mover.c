@@ -102,7 +102,7 @@ static bool gather(const mover *mover, record_kind kind, cm_region region, recor
     return true;
 }
 
-bool mover_look(mover *mover, cm_region region)
+bool mover_gather(mover *mover, cm_region region)
 {
     return gather(mover, RECORD_ZONE, region, &mover->zones) &&
            gather(mover, RECORD_APERTURE, region, &mover->apertures) &&
@@ -163,7 +163,7 @@ static record_list *list_for(mover *mover, const cached_record *seen)
     return seen->kind == RECORD_ZONE ? &mover->zones : &mover->apertures;
 }
 
-bool mover_look_round(mover *mover, int32_t x, int32_t z)
+bool mover_gather_round(mover *mover, int32_t x, int32_t z)
 {
     table *const *tables = mover->map->tables.of;
     int32_t size = mover->walker.size;

@@ -1,4 +1,4 @@
-/* A walker on a map: its settings, and the records near the columns that it last looked at. */
+/* A walker on a map: its settings, and the records near the columns where it last gathered them. */
 #ifndef ROUTE_MOVER_H
 #define ROUTE_MOVER_H
 
@@ -22,9 +22,9 @@ typedef struct mover {
     bool ignores_units;
     bool topmost;
     pose own;                            /* where its unit rests; all zero if it has none */
-    record_list zones, apertures, units; /* near the region last looked at */
-    record_list links;         /* that it may use, near where mover_look_round last looked */
-    struct record_tile *tiles; /* a cache for mover_look_round */
+    record_list zones, apertures, units; /* near the region last gathered */
+    record_list links;                   /* that it may use, as of the last mover_gather_round */
+    struct record_tile *tiles;           /* a cache for mover_gather_round */
     /* The stance cache of route/step.c. */
     struct cached_column *columns;
     VEC(struct cached_stance) stances;
@@ -43,10 +43,10 @@ void mover_refresh(mover *mover);
 void mover_free(mover *mover);
 /* Gathers the records that matter in a region. Steps can be judged only within it, and only until
  * the map changes. False when memory runs out. */
-bool mover_look(mover *mover, cm_region region);
+bool mover_gather(mover *mover, cm_region region);
 /* The same for one step each way from column x, z, and for the links there. It caches the records
  * by tile, so is quicker when asked often. */
-bool mover_look_round(mover *mover, int32_t x, int32_t z);
+bool mover_gather_round(mover *mover, int32_t x, int32_t z);
 bool mover_uses_link(const mover *mover, const cm_link *link);
 
 static inline cm_region mover_footprint(const mover *mover, cm_surface at)

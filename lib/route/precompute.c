@@ -86,7 +86,7 @@ static bool add_surfaces(graph *graph, mover *mover)
     store_cursor chunks = cursor_over(&mover->map->store, map_region(mover->map));
     for (const chunk *chunk; (chunk = cursor_next_chunk(&chunks));) {
         int32_t side = CHUNK_SIDE + mover->walker.size;
-        if (!mover_look(mover, (cm_region){chunks.x, chunks.z, side, side}))
+        if (!mover_gather(mover, (cm_region){chunks.x, chunks.z, side, side}))
             return false;
         for (int32_t slot = 0; slot < CHUNK_COLUMNS; slot++) {
             cm_surface at = {chunks.x + slot % CHUNK_SIDE, chunks.z + slot / CHUNK_SIDE, 0};

@@ -209,7 +209,7 @@ static bool choose_graph(cm_router *router)
     router->graph = &router->lazy_graph;
     if (!router->precompute->ready)
         return true;
-    if (!mover_look(mover, mover->own.box.region))
+    if (!mover_gather(mover, mover->own.box.region))
         return false;
     if (mover_is_stranded(mover))
         return true;
@@ -275,7 +275,7 @@ bool router_can_stop(cm_router *router, uint32_t node, bool *can_stop)
     *can_stop = !at->no_stop;
     if (!is_near_unit(router, node))
         return true;
-    if (!mover_look_round(&router->mover, at->x, at->z))
+    if (!mover_gather_round(&router->mover, at->x, at->z))
         return false;
     *can_stop = stance_take(&router->mover, node_surface(at), &stance, &fault) &&
                 !stance_forbids_stopping(&stance);

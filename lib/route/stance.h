@@ -1,5 +1,5 @@
-/* Where a walker can stand, and what the ground there costs. The mover must have looked at the
- * columns concerned. */
+/* Where a walker can stand, and what the ground there costs. The mover must have gathered the
+ * records of the columns concerned. */
 #ifndef ROUTE_STANCE_H
 #define ROUTE_STANCE_H
 

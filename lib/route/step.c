@@ -216,7 +216,7 @@ static bool add_link(mover *mover, const cm_link *link, cm_position from, cm_pos
     if (!mover->walker.opens_doors && mover->map->tables.of[RECORD_APERTURE] &&
         closed_door_across(mover->map, link, mover->walker.height))
         return true;
-    if (!mover_look(mover, mover_footprint(mover, at)))
+    if (!mover_gather(mover, mover_footprint(mover, at)))
         return false;
     if (!stance_take(mover, at, &to, &fault))
         return true;
@@ -253,7 +253,7 @@ bool steps_from(mover *mover, cm_surface at, step_list *steps)
 {
     bool stands;
     steps->count = 0;
-    if (!mover_look_round(mover, at.x, at.z) || !add_walks(mover, at, steps, &stands))
+    if (!mover_gather_round(mover, at.x, at.z) || !add_walks(mover, at, steps, &stands))
         return false;
     return !stands || !mover->links.count || add_links(mover, at, steps);
 }

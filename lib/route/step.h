@@ -114,7 +114,7 @@ static inline cm_waypoint step_waypoint(const cm_map *map, const step *step)
  * the walker cannot stand. False when memory runs out. It caches what it reads of the terrain, so
  * the mover's settings must not change once it has been called. */
 bool steps_from(mover *mover, cm_surface at, step_list *steps);
-/* True only if every step from a surface is a walk. The mover must have looked round there. */
+/* True only if every step from a surface is a walk. The mover must have gathered round there. */
 bool only_walks_from(const mover *mover, cm_surface at);
 
 typedef void region_visitor(void *context, cm_region region);

@@ -85,7 +85,7 @@ static column_kind classify_by_layers(grid_scan *scan, int32_t x, int32_t z, sta
 static grid_status scan_chunk(grid_scan *scan, const chunk *chunk, cm_region region)
 {
     mover *mover = scan->mover;
-    if (!mover_look(mover, region_grown(region, mover->walker.size - 1)))
+    if (!mover_gather(mover, region_grown(region, mover->walker.size - 1)))
         return GRID_NO_MEMORY;
     bool bare = FAST_PATH(FAST_EARLY_OUTS) && mover->walker.size == 1 && !mover->require &&
                 !mover->zones.count && !mover->apertures.count && !mover->units.count &&
@@ -115,7 +115,7 @@ static grid_status find_level(mover *mover, cm_surface start, level *level)
 {
     stance floor;
     fault fault;
-    if (!mover_look(mover, mover_footprint(mover, start)))
+    if (!mover_gather(mover, mover_footprint(mover, start)))
         return GRID_NO_MEMORY;
     if (!steps_like_a_grid(mover) || !stance_take(mover, start, &floor, &fault) ||
         !face_is_level(floor.under[0]->top))

@@ -1,7 +1,7 @@
 /* Reads a storey's plan, which is drawn in glyphs, as runs of equal ones. An error names the
  * glyph's own line and column, or the mistake in YAML that lost a row. */
 #include "base/words.h"
-#include "stamp/template_file.h"
+#include "stamp/template_syntax.h"
 
 /* ---- Where a row stands in the file ---- */
 

@@ -2,7 +2,7 @@
 #include "base/number.h"
 #include "base/words.h"
 #include "map/zone.h"
-#include "stamp/template_file.h"
+#include "stamp/template_syntax.h"
 
 #include <math.h>
 

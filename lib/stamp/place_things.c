@@ -4,7 +4,7 @@
 #include "base/words.h"
 #include "commit/fixture_commits.h"
 #include "commit/improvement_commits.h"
-#include "commit/match_commits.h"
+#include "commit/scenario_commits.h"
 #include "commit/token_commits.h"
 #include "commit/zone_commits.h"
 #include "map/index.h"

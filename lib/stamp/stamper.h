@@ -3,7 +3,7 @@
 #define STAMP_STAMPER_H
 
 #include "commit/transform.h"
-#include "stamp/template.h"
+#include "stamp/template_loader.h"
 
 /* Where something was typed. */
 typedef struct source_position {

@@ -83,7 +83,7 @@ static void a_walker_stands_just_where_it_can_be_placed(void)
         mover mover;
         walker.step_ceiling += seed % 2 * 2;
         CHECK_OK(mover_init(&mover, map, &walker, &error));
-        CHECK(mover_look(&mover, map_region(map)));
+        CHECK(mover_gather(&mover, map_region(map)));
         for (store_cursor cursor = cursor_over(&map->store, map_region(map)); cursor_next(&cursor);)
             for (int32_t i = 0; i < (int32_t)cursor.stack.count; i++) {
                 check_context("seed %u, %d,%d:%d", seed, cursor.x, cursor.z, i);

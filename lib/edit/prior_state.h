@@ -1,7 +1,7 @@
 /* The state of the tokens, doors and links near a substep's columns before it first touched them.
  * Settling compares that with how they end up (world/settle_tokens.c, world/settle_fixtures.c). */
-#ifndef EDIT_TRACKING_H
-#define EDIT_TRACKING_H
+#ifndef EDIT_PRIOR_STATE_H
+#define EDIT_PRIOR_STATE_H
 
 #include "base/keymap.h"
 #include "base/vec.h"

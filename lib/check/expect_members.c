@@ -1,4 +1,4 @@
-#include "check/expect_groups.h"
+#include "check/expect_members.h"
 #include "map/place.h"
 #include "map/zone.h"
 #include "route/step.h"
@@ -83,7 +83,7 @@ static cm_status add_surfaces(group_resolver *resolver, mover *mover, cm_region 
     fault fault;
     for (store_cursor w = cursor_over(&map->store, region_overlap(region, map_region(map)));
          cursor_next(&w);) {
-        if (!mover_look_round(mover, w.x, w.z))
+        if (!mover_gather_round(mover, w.x, w.z))
             return fail_memory(resolver->error);
         for (size_t i = 0; i < w.stack.count; i++) {
             cm_subject subject = {.at = {w.x, w.z, (int32_t)i}};

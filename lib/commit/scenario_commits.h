@@ -1,7 +1,7 @@
 /* The commits that set up and end a match: materials, spawns, rules and the outcome. Fill their
  * arguments with form_init first. set_material's are a cm_material, whose type may be INT_UNSET. */
-#ifndef COMMIT_MATCH_COMMITS_H
-#define COMMIT_MATCH_COMMITS_H
+#ifndef COMMIT_SCENARIO_COMMITS_H
+#define COMMIT_SCENARIO_COMMITS_H
 
 #include "commit/commit.h"
 

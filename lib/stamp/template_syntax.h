@@ -1,6 +1,6 @@
 /* One file of a template, as it was typed: colmap-template(5). Nothing here depends on a map. */
-#ifndef STAMP_TEMPLATE_FILE_H
-#define STAMP_TEMPLATE_FILE_H
+#ifndef STAMP_TEMPLATE_SYNTAX_H
+#define STAMP_TEMPLATE_SYNTAX_H
 
 #include "base/keymap.h"
 #include "base/vec.h"

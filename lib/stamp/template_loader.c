@@ -1,4 +1,4 @@
-#include "stamp/template.h"
+#include "stamp/template_loader.h"
 #include "base/buffered_in.h"
 #include "base/hash.h"
 

@@ -1,9 +1,9 @@
 /* A template: its outermost file, and those that it includes. Each is read once, however often it
  * is included. Also what a generator needs, beyond the public interface, to load and stamp one. */
-#ifndef STAMP_TEMPLATE_H
-#define STAMP_TEMPLATE_H
+#ifndef STAMP_TEMPLATE_LOADER_H
+#define STAMP_TEMPLATE_LOADER_H
 
-#include "stamp/template_file.h"
+#include "stamp/template_syntax.h"
 
 /* Gives the text of files in place of the disk, by their names from the folder of `path`. */
 typedef struct file_provider {

@@ -1,7 +1,7 @@
 /* What all of a router's queries share: checking the ends, and filling in the waypoints of a route.
  */
-#ifndef ROUTE_WAYPOINTS_H
-#define ROUTE_WAYPOINTS_H
+#ifndef ROUTE_ROUTE_QUERY_H
+#define ROUTE_ROUTE_QUERY_H
 
 #include "route/router.h"
 

@@ -1,4 +1,4 @@
-#include "route/waypoints.h"
+#include "route/route_query.h"
 #include "map/place.h"
 
 #include <stdlib.h>
@@ -41,7 +41,7 @@ static cm_status check_end(mover *mover, cm_surface *at, bool is_goal, fault *ba
     }
     stance stance;
     fault fault;
-    if (!mover_look(mover, mover_footprint(mover, *at)))
+    if (!mover_gather(mover, mover_footprint(mover, *at)))
         return fail_memory(error);
     bool stands = stance_take(mover, *at, &stance, &fault);
     *barred = fault = stands ? stance.stop : fault;
@@ -94,7 +94,7 @@ bool waypoints_complete(cm_router *router)
         cm_waypoint *point = &router->waypoints.items[i];
         stance *here = &stances[i & 1], *before = &stances[~i & 1];
         bool walked = walks_on;
-        if (!mover_look_round(mover, point->at.x, point->at.z) ||
+        if (!mover_gather_round(mover, point->at.x, point->at.z) ||
             !stance_take(mover, point->at, here, &fault))
             return false;
         walks_on = only_walks_from(mover, point->at);

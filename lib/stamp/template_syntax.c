@@ -1,4 +1,4 @@
-#include "stamp/template_file.h"
+#include "stamp/template_syntax.h"
 #include "base/words.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 /* Resolves an expectation's groups, such as team:red or zone:yard, to their members on a map. */
-#ifndef CHECK_EXPECT_GROUPS_H
-#define CHECK_EXPECT_GROUPS_H
+#ifndef CHECK_EXPECT_MEMBERS_H
+#define CHECK_EXPECT_MEMBERS_H
 
 #include "check/expect_parse.h"
 #include "map/map.h"

@@ -1,4 +1,4 @@
-#include "edit/tracking.h"
+#include "edit/prior_state.h"
 #include "base/hash.h"
 
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "commit/match_commits.h"
+#include "commit/scenario_commits.h"
 #include "commit/lookup.h"
 #include "map/catalog.h"
 #include "map/index.h"
