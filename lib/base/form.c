@@ -157,3 +157,11 @@ void form_copy(const form *form, const void *value, void *block)
 {
     pack(form, value, block);
 }
+
+void *form_copy_to_arena(arena *arena, const form *form, const void *value)
+{
+    void *copy = arena_zeroed(arena, 1, form_measure(form, value));
+    if (copy)
+        form_copy(form, value, copy);
+    return copy;
+}

@@ -6,6 +6,7 @@
 #ifndef BASE_FORM_H
 #define BASE_FORM_H
 
+#include "base/arena.h"
 #include "base/base.h"
 
 #include <string.h>
@@ -146,5 +147,7 @@ uint64_t form_hash(const form *form, const void *value, uint64_t hash);
 size_t form_measure(const form *form, const void *value);
 /* Copies a struct, and its text and lists, into one block. Nodes and custom fields are shallow. */
 void form_copy(const form *form, const void *value, void *block);
+/* The same into an arena; NULL when memory runs out. */
+void *form_copy_to_arena(arena *arena, const form *form, const void *value);
 
 #endif

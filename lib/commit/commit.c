@@ -33,14 +33,6 @@ cm_status commit_finish(cm_status status, cm_commit **commit)
     return status;
 }
 
-void *form_copy_to_arena(arena *arena, const form *form, const void *value)
-{
-    void *copy = arena_zeroed(arena, 1, form_measure(form, value));
-    if (copy)
-        form_copy(form, value, copy);
-    return copy;
-}
-
 cm_status commit_make(cm_commit *owner, const commit_kind *kind, const void *arguments,
                       commit *made, cm_error *error)
 {

@@ -40,8 +40,6 @@ struct cm_commit {
 cm_status commit_new(const char *name, cm_commit **commit, cm_error *error);
 /* Ends the making of one: frees it unless `status` is CM_OK, and passes that on. */
 cm_status commit_finish(cm_status status, cm_commit **commit);
-/* A deep copy of a struct; NULL when memory runs out. */
-void *form_copy_to_arena(arena *arena, const form *form, const void *value);
 /* Makes a commit of a deep copy of `arguments`, in the arena of `owner`. */
 cm_status commit_make(cm_commit *owner, const commit_kind *kind, const void *arguments,
                       commit *made, cm_error *error);

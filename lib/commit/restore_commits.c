@@ -175,17 +175,12 @@ static void write_stored(writer *writer, const void *slot)
 }
 
 typedef struct key_spec {
+    int32_t x, z; /* first, as in a cm_column */
     record_key key;
-    int32_t x, z;
     bool only;
 } key_spec;
 
-static const field column_key_fields[] = {
-    FIELD(key_spec, x, FIELD_INT, REQUIRED, .max = CM_MAX_SIDE),
-    FIELD(key_spec, z, FIELD_INT, REQUIRED, .max = CM_MAX_SIDE),
-};
-static const form column_key_form = {FORM("a column", key_spec, column_key_fields), .tuple = true};
-static const field by_column = {.key = "a column", .type = FIELD_STRUCT, .form = &column_key_form},
+static const field by_column = {.key = "a column", .type = FIELD_STRUCT, .form = &column_form},
                    by_number =
                        FIELD_AS("a number", key_spec, key.number, FIELD_LONG, .max = INT32_MAX),
                    by_name = FIELD_AS("a name", key_spec, key.name, FIELD_NAME),
@@ -220,7 +215,7 @@ static void write_removed(writer *writer, const void *slot)
     const record_spec *spec = slot;
     const field *field = key_field(spec->kind);
     uint32_t at = (uint32_t)spec->key.number;
-    key_spec key = {spec->key, key_x(at), key_z(at), true};
+    key_spec key = {key_x(at), key_z(at), spec->key, true};
     write_open(writer, '{');
     write_key(writer, record_types[spec->kind].singular);
     write_field(writer, field, field_in(field, &key));

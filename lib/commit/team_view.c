@@ -4,11 +4,6 @@
 #include "commit/kinds.h"
 #include "commit/token_commits.h"
 
-static bool is_only_heard_by(const cm_token *token, const char *team)
-{
-    return detection_by(token, team) == CM_DETECTION_SOUND_DETECTED;
-}
-
 /* ---- Timed events ---- */
 
 /* What a token is, or what some event would make it. One that may be both is a secret. */

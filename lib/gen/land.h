@@ -118,17 +118,6 @@ static inline bool is_gap(const land_cell *cell)
     return cell->water > 0 || cell->use & USE_VOID;
 }
 
-/* Of a cell's corner, from its NW one. */
-static inline int corner_dx(int corner)
-{
-    return corner == 1 || corner == 2;
-}
-
-static inline int corner_dz(int corner)
-{
-    return corner >= 2;
-}
-
 /* At full integrity, with both faces at 0. */
 static inline cm_layer fresh_layer(const cm_map *map, int type)
 {

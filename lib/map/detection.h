@@ -13,13 +13,19 @@
 /* A team sees its own tokens whatever their state. */
 static inline cm_detection detection_by(const cm_token *token, const char *team)
 {
-    return !team || same_text(token->team, team) ? CM_DETECTION_VISUAL_CONTACT : token->detection;
+    bool seen =
+        token->detection == CM_DETECTION_VISUAL_CONTACT || !team || same_text(token->team, team);
+    return seen ? CM_DETECTION_VISUAL_CONTACT : token->detection;
 }
 
 static inline bool is_hidden_from(const cm_token *token, const char *team)
 {
-    return token->detection == CM_DETECTION_HIDDEN &&
-           detection_by(token, team) == CM_DETECTION_HIDDEN;
+    return detection_by(token, team) == CM_DETECTION_HIDDEN;
+}
+
+static inline bool is_only_heard_by(const cm_token *token, const char *team)
+{
+    return detection_by(token, team) == CM_DETECTION_SOUND_DETECTED;
 }
 
 /* Whether a token is a unit, and one that the team knows to be there. */

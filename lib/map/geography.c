@@ -197,12 +197,6 @@ enum {
 
 const char *const road_tier_names[] = {"highway", "branch", "rugged", "trail", NULL};
 
-static const field column_fields[] = {
-    FIELD(cm_column, x, FIELD_INT, REQUIRED, .max = CM_MAX_SIDE),
-    FIELD(cm_column, z, FIELD_INT, REQUIRED, .max = CM_MAX_SIDE),
-};
-static const form column_form = {FORM("a column", cm_column, column_fields), .tuple = true};
-
 static const char *check_line(const void *value)
 {
     return ((const cm_road *)value)->line.count ? NULL : "a road's line needs a column";

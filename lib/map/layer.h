@@ -42,6 +42,12 @@ static inline int32_t key_z(uint32_t key)
     return (int32_t)(key >> 16);
 }
 
+/* Undoes surface_key. */
+static inline cm_surface key_surface(uint64_t key)
+{
+    return (cm_surface){key_x((uint32_t)(key >> 32)), key_z((uint32_t)(key >> 32)), (int32_t)key};
+}
+
 static inline int side_dx(int side)
 {
     return (side == CM_EAST) - (side == CM_WEST);
@@ -50,6 +56,17 @@ static inline int side_dx(int side)
 static inline int side_dz(int side)
 {
     return (side == CM_SOUTH) - (side == CM_NORTH);
+}
+
+/* Of a column's corner, from its NW one. */
+static inline int corner_dx(int corner)
+{
+    return corner == 1 || corner == 2;
+}
+
+static inline int corner_dz(int corner)
+{
+    return corner >= 2;
 }
 
 static inline int side_opposite(int side)

@@ -55,6 +55,7 @@ bool next_obstacle_in(obstacles *near, body_box box);
 
 /* A unit that overlaps a box, other than the one labelled `except`, which may be NULL. */
 const token *unit_in_box(const cm_map *map, body_box box, const char *except);
+/* A closed door that keeps a body from stopping there: under the rules of version 1, none does. */
 const cm_aperture *closed_door_in(const cm_map *map, body_box box);
 
 /* Whether a record keeps a body from stopping, though it may pass: a closed door that it would be

@@ -12,6 +12,12 @@ static const field region_fields[] = {
 };
 const form region_form = {FORM("a region", cm_region, region_fields), .tuple = true};
 
+static const field column_fields[] = {
+    FIELD(cm_column, x, FIELD_INT, REQUIRED, .max = CM_MAX_SIDE),
+    FIELD(cm_column, z, FIELD_INT, REQUIRED, .max = CM_MAX_SIDE),
+};
+const form column_form = {FORM("a column", cm_column, column_fields), .tuple = true};
+
 static const field surface_fields[] = {
     FIELD(cm_surface, x, FIELD_INT, REQUIRED, .max = CM_MAX_SIDE),
     FIELD(cm_surface, z, FIELD_INT, REQUIRED, .max = CM_MAX_SIDE),

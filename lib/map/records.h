@@ -34,7 +34,7 @@ enum {
 
 extern const record_type record_types[RECORD_KINDS]; /* in map/record_kinds.c */
 extern const form material_form, spawn_form;
-extern const form region_form, surface_form, position_form;
+extern const form region_form, column_form, surface_form, position_form;
 
 /* The keys of records that start with their number, their name, or their column's x and z. */
 record_key number_key(const void *value);

@@ -9,12 +9,10 @@ void cm_route_options_init(cm_route_options *options, size_t size)
 
 static bool keep_walker(arena *arena, cm_walker *walker)
 {
-    cm_walker *copy = arena_zeroed(arena, 1, form_measure(&walker_form, walker));
-    if (!copy)
-        return false;
-    form_copy(&walker_form, walker, copy);
-    *walker = *copy;
-    return true;
+    const cm_walker *copy = form_copy_to_arena(arena, &walker_form, walker);
+    if (copy)
+        *walker = *copy;
+    return copy != NULL;
 }
 
 /* The mover that some options call for. It points into them, and into the map. */

@@ -38,9 +38,8 @@ static bool open_cache(mover *mover)
     uint64_t revision = mover->map->terrain_changes.revision;
     if (!mover->columns && !(mover->columns = calloc(CACHED_COLUMNS, sizeof *mover->columns)))
         return false;
-    if (mover->stances.count &&
-        (mover->cached_revision != revision ||
-         mover->footholds.count > MOST_FOOTHOLDS * (size_t)mover->walker.size)) {
+    if (mover->cached_revision != revision ||
+        mover->footholds.count > MOST_FOOTHOLDS * (size_t)mover->walker.size) {
         memset(mover->columns, 0, CACHED_COLUMNS * sizeof *mover->columns);
         mover->stances.count = mover->footholds.count = 0;
     }

@@ -184,10 +184,9 @@ static cm_status tighten_offset(stamper *stamper, column_queue *queue, stamp_col
 static cm_status spread_round_corner(stamper *stamper, column_queue *queue,
                                      const stamp_column *inner, int corner, float height)
 {
-    static const cm_column corners[4] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
     for (int theirs = 0; theirs < 4; theirs++) {
-        stamp_column outer = {.x = inner->x + corners[corner].x - corners[theirs].x,
-                              .z = inner->z + corners[corner].z - corners[theirs].z,
+        stamp_column outer = {.x = inner->x + corner_dx(corner) - corner_dx(theirs),
+                              .z = inner->z + corner_dz(corner) - corner_dz(theirs),
                               .distance = inner->distance + 1};
         const float *top = theirs == corner ? NULL : ground_top(stamper->map, outer.x, outer.z);
         if (!top)

@@ -7,12 +7,6 @@
 
 typedef VEC(uint64_t) surface_keys;
 
-/* Undoes surface_key. */
-static inline cm_surface key_surface(uint64_t key)
-{
-    return (cm_surface){key_x((uint32_t)(key >> 32)), key_z((uint32_t)(key >> 32)), (int32_t)key};
-}
-
 /* Drops what the substep has loosened. A layer that an author left floating stays. */
 cm_status collapse_after(edit *edit);
 /* Lists every layer of a region that is not held, floating ones too: by z, then x, then from the
