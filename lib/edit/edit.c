@@ -1,5 +1,6 @@
 #include "edit/edit.h"
 #include "map/invariants.h"
+#include "map/obstacles.h"
 
 #include <stdlib.h>
 
@@ -217,11 +218,23 @@ static void close_journal(journal *journal, cm_map *map, pending_note *terrain)
     journal_free(journal);
 }
 
+/* A large unit's body depends on all the ground under it. */
+static void note_large_units(const cm_map *map, uint64_t terrain_revision, pending_note *occupancy)
+{
+    for (cm_region changed; next_change(&map->terrain_changes, &terrain_revision, &changed);) {
+        nearby tokens = nearby_start(map, RECORD_TOKEN, changed);
+        for (const token *unit; (unit = nearby_next(&tokens));)
+            if (is_large_unit(unit))
+                add_to_note(occupancy, token_extent(unit));
+    }
+}
+
 /* Even an edit that was rolled back may have moved layers in memory. */
 static void note_changes(edit *edit, bool kept)
 {
     pending_note terrain = {.notes = &edit->map->terrain_changes},
                  occupancy = {.notes = &edit->map->occupancy_changes};
+    uint64_t revision = edit->map->terrain_changes.revision;
     close_journal(&edit->substep, edit->map, &terrain);
     close_journal(&edit->earlier, edit->map, &terrain);
     for (size_t i = 0; kept && i < edit->changes.count; i++) {
@@ -233,6 +246,7 @@ static void note_changes(edit *edit, bool kept)
         add_to_note(note, record_reach(change->after));
     }
     flush_note(&terrain);
+    note_large_units(edit->map, revision, &occupancy);
     flush_note(&occupancy);
 }
 

@@ -32,7 +32,7 @@ struct cm_map {
     uint64_t foreign_bytes;
     uint64_t memory_limit;
     change_notes terrain_changes;   /* layers, and every record but tokens */
-    change_notes occupancy_changes; /* tokens */
+    change_notes occupancy_changes; /* tokens, and the bodies of large units */
     /* The one switch for the rules of release 0.1. A log or a stored recipe of version 1 holds no
      * results, so it gives its map only under them. It is on until the end of one of its commits.
      */

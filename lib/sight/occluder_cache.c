@@ -66,10 +66,8 @@ static void drop_under_units(occluder_cache *cache, cm_region region)
 void occluder_cache_drop_changes(occluder_cache *cache)
 {
     cm_region region;
-    while (next_change(&cache->map->terrain_changes, &cache->terrain_seen, &region)) {
+    while (next_change(&cache->map->terrain_changes, &cache->terrain_seen, &region))
         drop_chunks(cache, region, true);
-        drop_under_units(cache, region); /* a body depends on all the ground under it */
-    }
     /* Where large units were, and then where they are. */
     while (next_change(&cache->map->occupancy_changes, &cache->occupancy_seen, &region))
         if (drop_chunks(cache, region, false))

@@ -170,6 +170,35 @@ static void a_stranded_unit_leaves_by_steps_that_the_terrain_lacks(void)
     cm_map_free(map);
 }
 
+/* Its box rises with the highest ground under it, here into the way of a bridge at its far side. */
+static void ground_under_a_large_unit_changes_the_steps_all_over_it(void)
+{
+    cm_map *map = scene_empty(200, 8);
+    cm_history *history;
+    const cm_route *route;
+    scene_apply(map,
+                "{kind: set_layer, region: [0,0,200,8], layer: {type: stone, bottom: 0, top: 1}}");
+    scene_apply(
+        map, "{kind: set_layer, region: [0,1,200,1], layer: {type: steel, bottom: 3, top: 3.25}}");
+    scene_apply(map, "{kind: place_unit, unit: giant, at: '1,1:0', walker: {size: 6}}");
+    CHECK_OK(cm_history_new(map, NULL, &history, &error));
+    cm_router *router = router_for(map);
+    static const char *const commits[] = {"{kind: resize_layer, region: [6,6,1,1], top: 1.75}",
+                                          "{kind: undo}", "{kind: redo}", "{kind: undo}"};
+    for (size_t i = 0; i < COUNT_OF(commits); i++) {
+        cm_commit *commit;
+        CHECK_OK(cm_commit_parse(commits[i], &commit, &error));
+        CHECK_OK(cm_history_apply(history, commit, NULL, &error));
+        cm_commit_free(commit);
+        CHECK_OK(
+            cm_router_find(router, (cm_surface){199, 1, 1}, (cm_surface){0, 1, 1}, &route, &error));
+        CHECK_INT(route->reason, i % 2 ? CM_REASON_VALID : CM_REASON_BLOCKED_PATH);
+    }
+    cm_router_free(router);
+    cm_history_free(history);
+    cm_map_free(map);
+}
+
 static void landmarks_change_nothing_on_broken_ground(void)
 {
     dice d = {2};
@@ -364,6 +393,7 @@ int main(void)
     return RUN_TESTS(TEST(prepared_used_and_fresh_routers_agree_between_commits),
                      TEST(landmarks_outlast_changes_of_occupancy_and_heed_the_units),
                      TEST(a_stranded_unit_leaves_by_steps_that_the_terrain_lacks),
+                     TEST(ground_under_a_large_unit_changes_the_steps_all_over_it),
                      TEST(landmarks_change_nothing_on_broken_ground),
                      TEST(clones_on_threads_prepare_unasked_and_agree),
                      TEST(wide_searches_agree_however_few_edges_they_keep),
