@@ -111,6 +111,7 @@ const char *next_hazard(const mover *mover, cm_surface at, size_t *cursor)
 static bool add_surface(const mover *mover, cm_surface at, stack stack, stance *stance,
                         fault *fault)
 {
+    ASSERT((size_t)at.layer < stack.count);
     const cm_layer *layer = &stack.layers[at.layer], *above = stack_above(stack, (size_t)at.layer);
     double multiplier = mover->costs[layer->type], feet = face_centre(layer->top);
     cm_reason reason = footing(&mover->walker, mover->cell, material_of(mover->map, layer),

@@ -106,7 +106,7 @@ static void export_steps(scene *scene, cm_router *router)
 /* Between any two surfaces, on any floor, that a route joins. */
 static void choose_trips(scene *scene, cm_router *router)
 {
-    const graph *graph = router_graph(router);
+    const graph *graph = &router->precompute->graph;
     int32_t last = (int32_t)graph->nodes.count - 1;
     dice d = {4};
     for (trip *next = scene->trips; next < scene->trips + ROUTES;) {
