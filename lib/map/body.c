@@ -26,7 +26,7 @@ static foothold foothold_for(const cm_map *map, cm_surface at, bool dry)
 {
     stack stack = map_column(map, at.x, at.z);
     size_t last = (size_t)at.layer;
-    ASSERT(last < stack.count);
+    ASSERT(stack.layers && last < stack.count);
     while (!dry && stack_above(stack, last) && !is_solid(map, stack_above(stack, last)))
         last++;
     return foothold_under(at, &stack.layers[at.layer], stack_above(stack, last));

@@ -110,7 +110,8 @@ static bool precompute_if_due(cm_router *router)
 {
     if (!landmarks_are_due(router->precompute, router->mover.map))
         return true;
-    astar_free(&router->search); /* both to make room */
+    astar_free(&router->search); /* all three to make room */
+    mover_drop_stances(&router->mover);
     graph_clear(&router->lazy_graph);
     return precompute_landmarks(router->precompute, &router->mover);
 }

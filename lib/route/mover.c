@@ -70,6 +70,14 @@ void mover_refresh(mover *mover)
     }
 }
 
+void mover_drop_stances(mover *mover)
+{
+    free(mover->cache.columns);
+    free(mover->cache.stances.items);
+    free(mover->cache.footholds.items);
+    mover->cache = (stance_cache){0};
+}
+
 void mover_free(mover *mover)
 {
     free(mover->zones.items);
@@ -79,9 +87,7 @@ void mover_free(mover *mover)
     for (int i = 0; mover->tiles && i < TILES_ACROSS * TILES_ACROSS; i++)
         free(mover->tiles[i].records.items);
     free(mover->tiles);
-    free(mover->columns);
-    free(mover->stances.items);
-    free(mover->footholds.items);
+    mover_drop_stances(mover);
 }
 
 static bool is_obstacle(const mover *mover, const cm_token *token)

@@ -8,6 +8,14 @@
 
 typedef VEC(const void *) record_list;
 
+/* See route/step.c. */
+typedef struct stance_cache {
+    struct cached_column *columns;
+    VEC(struct cached_stance) stances;
+    VEC(foothold) footholds;
+    uint64_t revision; /* of the terrain */
+} stance_cache;
+
 /* The texts and lists that it points to are its maker's. */
 typedef struct mover {
     const cm_map *map;
@@ -25,11 +33,7 @@ typedef struct mover {
     record_list zones, apertures, units; /* near the region last gathered */
     record_list links;                   /* that it may use, as of the last mover_gather_round */
     struct record_tile *tiles;           /* a cache for mover_gather_round */
-    /* The stance cache of route/step.c. */
-    struct cached_column *columns;
-    VEC(struct cached_stance) stances;
-    VEC(foothold) footholds;
-    uint64_t cached_revision; /* of the terrain */
+    stance_cache cache;
 } mover;
 
 /* Sets up a mover with no options. Free it even after a failure. */
@@ -40,6 +44,7 @@ void mover_set_options(mover *mover, const cm_route_options *options);
 mover mover_without_units(const mover *original);
 /* Reads the map's materials and scale, and the place of the unit, again. */
 void mover_refresh(mover *mover);
+void mover_drop_stances(mover *mover);
 void mover_free(mover *mover);
 /* Gathers the records that matter in a region. Steps can be judged only within it, and only until
  * the map changes. False when memory runs out. */

@@ -13,7 +13,7 @@ enum {
 };
 
 /* All that steps need to know of a stance. Its footholds are at its index times the footprint's
- * area in `mover->footholds`. */
+ * area in `mover->cache.footholds`. */
 typedef struct cached_stance {
     double half_length[DIRECTIONS];
     double multiplier;
@@ -36,23 +36,25 @@ static inline int footprint_area(const mover *mover)
 static bool open_cache(mover *mover)
 {
     uint64_t revision = mover->map->terrain_changes.revision;
-    if (!mover->columns && !(mover->columns = calloc(CACHED_COLUMNS, sizeof *mover->columns)))
+    if (!mover->cache.columns &&
+        !(mover->cache.columns = calloc(CACHED_COLUMNS, sizeof *mover->cache.columns)))
         return false;
-    if (mover->cached_revision != revision ||
-        mover->footholds.count > MOST_FOOTHOLDS * (size_t)mover->walker.size) {
-        memset(mover->columns, 0, CACHED_COLUMNS * sizeof *mover->columns);
-        mover->stances.count = mover->footholds.count = 0;
+    if (mover->cache.revision != revision ||
+        mover->cache.footholds.count > MOST_FOOTHOLDS * (size_t)mover->walker.size) {
+        memset(mover->cache.columns, 0, CACHED_COLUMNS * sizeof *mover->cache.columns);
+        mover->cache.stances.count = mover->cache.footholds.count = 0;
     }
-    mover->cached_revision = revision;
+    mover->cache.revision = revision;
     return true;
 }
 
 static bool cache_stance(mover *mover, const stance *stance, stack column)
 {
     int area = footprint_area(mover);
-    if (!vec_reserve(&mover->stances, 1) || !vec_reserve(&mover->footholds, (size_t)area))
+    if (!vec_reserve(&mover->cache.stances, 1) ||
+        !vec_reserve(&mover->cache.footholds, (size_t)area))
         return false;
-    cached_stance *made = &mover->stances.items[mover->stances.count++];
+    cached_stance *made = &mover->cache.stances.items[mover->cache.stances.count++];
     bool level = area == 1 && face_is_level(stance->under[0]->top);
     for (int way = 0; way < DIRECTIONS; way++)
         made->half_length[way] =
@@ -61,10 +63,10 @@ static bool cache_stance(mover *mover, const stance *stance, stack column)
     made->layer = stance->at.layer;
     made->hazard = stance->hazard;
     made->no_stop = stance_forbids_stopping(stance);
-    mover->footholds.items[mover->footholds.count++] =
+    mover->cache.footholds.items[mover->cache.footholds.count++] =
         foothold_under(stance->at, stance->under[0], stack_above(column, (size_t)stance->at.layer));
     for (int i = 1; i < area; i++)
-        mover->footholds.items[mover->footholds.count++] =
+        mover->cache.footholds.items[mover->cache.footholds.count++] =
             foothold_on(mover->map, stance_surface(mover, stance, i));
     return true;
 }
@@ -72,7 +74,7 @@ static bool cache_stance(mover *mover, const stance *stance, stack column)
 static bool take_stances(mover *mover, int32_t x, int32_t z, cached_column *taken)
 {
     stack column = map_column(mover->map, x, z);
-    size_t first = mover->stances.count;
+    size_t first = mover->cache.stances.count;
     stance stance;
     fault fault;
     for (size_t i = 0; i < column.count; i++)
@@ -80,8 +82,9 @@ static bool take_stances(mover *mover, int32_t x, int32_t z, cached_column *take
             stance_take(mover, (cm_surface){x, z, (int32_t)i}, &stance, &fault) &&
             !cache_stance(mover, &stance, column))
             return false;
-    ASSERT(mover->stances.count <= UINT16_MAX);
-    *taken = (cached_column){column_key(x, z) + 1, (uint16_t)first, (uint16_t)mover->stances.count};
+    ASSERT(mover->cache.stances.count <= UINT16_MAX);
+    *taken = (cached_column){column_key(x, z) + 1, (uint16_t)first,
+                             (uint16_t)mover->cache.stances.count};
     return true;
 }
 
@@ -92,7 +95,7 @@ static inline bool find_stances(mover *mover, int32_t x, int32_t z, bool anew, c
         return true;
     if (anew)
         return take_stances(mover, x, z, found);
-    cached_column *slot = &mover->columns[(uint32_t)(z * ROW_STRIDE + x) % CACHED_COLUMNS];
+    cached_column *slot = &mover->cache.columns[(uint32_t)(z * ROW_STRIDE + x) % CACHED_COLUMNS];
     if (slot->key != column_key(x, z) + 1 && !take_stances(mover, x, z, slot))
         return false;
     *found = *slot;
@@ -106,8 +109,8 @@ static inline bool find_stances(mover *mover, int32_t x, int32_t z, bool anew, c
  * cannot. */
 ALWAYS_INLINE double climb_across(const mover *mover, size_t area, size_t from, size_t to, int side)
 {
-    const foothold *start = &mover->footholds.items[from * area],
-                   *end = &mover->footholds.items[to * area];
+    const foothold *start = &mover->cache.footholds.items[from * area],
+                   *end = &mover->cache.footholds.items[to * area];
     double most = 0, climb;
     do {
         if (cross_side(mover->map, &mover->walker, start++, end++, side, &climb) != CM_REASON_VALID)
@@ -128,7 +131,7 @@ ALWAYS_INLINE double climb_diagonally(const mover *mover, size_t area, const cac
         cached_column beside = round[diagonal_side(direction, way)];
         double least = INFINITY;
         for (size_t middle = beside.first; middle < beside.end; middle++) {
-            double climb = mover->stances.items[middle].climb +
+            double climb = mover->cache.stances.items[middle].climb +
                            climb_across(mover, area, middle, to, diagonal_side(direction, !way));
             least = MIN(least, climb);
         }
@@ -159,7 +162,7 @@ ALWAYS_INLINE step walk_step(const mover *mover, const cached_stance *from, cons
 ALWAYS_INLINE void list_walks(mover *mover, size_t area, size_t from, cm_surface at,
                               const cached_column *round, step_list *steps)
 {
-    cached_stance *stances = mover->stances.items;
+    cached_stance *stances = mover->cache.stances.items;
 #pragma GCC unroll 8
     for (int direction = 0; direction < DIRECTIONS; direction++)
         for (size_t to = round[direction].first; to < round[direction].end; to++) {
@@ -179,7 +182,7 @@ static bool add_walks(mover *mover, cm_surface at, step_list *steps, bool *stand
                 regions_meet(mover->own.box.region, region_grown(mover_footprint(mover, at), 1));
     if (!open_cache(mover) || !find_stances(mover, at.x, at.z, anew, &own))
         return false;
-    while (own.first < own.end && mover->stances.items[own.first].layer != at.layer)
+    while (own.first < own.end && mover->cache.stances.items[own.first].layer != at.layer)
         own.first++;
     *stands = own.first < own.end;
     if (!*stands)

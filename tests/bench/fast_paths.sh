@@ -10,9 +10,9 @@ build() {
         build/lib/libcolmap.a -lyaml -lz -lm -pthread
 }
 
-# compare PATH WORK [still]: the best of three runs each, whose answers must be the same.
+# compare PATH WORK [still]: the best of five runs each, whose answers must be the same.
 compare() {
-    for _ in 1 2 3; do
+    for _ in {1..5}; do
         ./with "${@:2}" >&3
         ./without "${@:2}" >&4
     done 3>with.txt 4>without.txt
