@@ -1,6 +1,6 @@
 #include "base/words.h"
-#include "base/base.h"
 
+#include <stdarg.h>
 #include <string.h>
 
 enum {
@@ -23,6 +23,15 @@ bool same_word(const char *a, const char *b)
 bool same_text(const char *a, const char *b)
 {
     return a && b ? strcmp(a, b) == 0 : a == b;
+}
+
+void text_append(char *text, size_t size, const char *format, ...)
+{
+    size_t used = strlen(text);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text + used, size - used, format, arguments);
+    va_end(arguments);
 }
 
 int compare_texts(const void *a, const void *b)

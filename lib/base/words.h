@@ -1,15 +1,15 @@
-/* Names that people type. */
+/* Names that people type, and other short texts. */
 #ifndef BASE_WORDS_H
 #define BASE_WORDS_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "base/base.h"
 
 /* Equal but for the case of ASCII letters, whatever the locale. */
 bool same_word(const char *a, const char *b);
 /* Equal, where either may be NULL. */
 bool same_text(const char *a, const char *b);
+/* Adds what fits to the end of a string that has `size` bytes of room. */
+void text_append(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
 /* For qsort over an array of strings. */
 int compare_texts(const void *a, const void *b);
 

@@ -2,12 +2,12 @@
  * CM_INVALID and CM_REFUSED mean that one does not apply to this map, as when a label is missing:
  * it fails, and the rest go on. */
 #include "base/number.h"
+#include "base/words.h"
 #include "check/expect_members.h"
 #include "text/notation.h"
 #include "text/write.h"
 
 #include <math.h>
-#include <stdarg.h>
 
 enum {
     MOST_NOTES = 8, /* of single pairs */
@@ -155,27 +155,18 @@ static bool within(const cm_map *map, const expected_range *range, double value)
                             value <= range->high.value * (range->high.inches ? inch : 1) + SLACK);
 }
 
-PRINTF_LIKE(2, 3) static void append(char text[NOTE_SIZE], const char *format, ...)
-{
-    size_t used = strlen(text);
-    va_list values;
-    va_start(values, format);
-    (void)vsnprintf(text + used, NOTE_SIZE - used, format, values);
-    va_end(values);
-}
-
 static void describe_route(char text[NOTE_SIZE], const pair_route *pair)
 {
     if (isinf(pair->cost))
-        append(text, "no route%s", pair->why_not);
+        text_append(text, NOTE_SIZE, "no route%s", pair->why_not);
     else
-        append(text, "cost %s m", TWO_PLACES(pair->cost));
+        text_append(text, NOTE_SIZE, "cost %s m", TWO_PLACES(pair->cost));
 }
 
 static void describe_ends(char text[NOTE_SIZE], const pair_route *pair, const member_list *goal)
 {
-    append(text, "%s to %s: ", member_title(pair->from).text,
-           pair->to ? member_title(pair->to).text : goal->group->text);
+    text_append(text, NOTE_SIZE, "%s to %s: ", member_title(pair->from).text,
+                pair->to ? member_title(pair->to).text : goal->group->text);
 }
 
 static bool wants_route(const expectation *expected)
@@ -197,7 +188,8 @@ static cm_status evaluate_look(evaluator *evaluator, const pair_route *ends, cha
                        expected->peek ? CM_LOOK_PEEK : 0, &look, evaluator->error));
     *holds = *holds && within(evaluator->map, &expected->sight, sight_rank(look->sight)) &&
              within(evaluator->map, &expected->cover, look->cover);
-    append(text, "sight %s, cover %s", cm_sight_name(look->sight), cm_cover_name(look->cover));
+    text_append(text, NOTE_SIZE, "sight %s, cover %s", cm_sight_name(look->sight),
+                cm_cover_name(look->cover));
     return CM_OK;
 }
 
@@ -217,7 +209,7 @@ static cm_status evaluate_pair(evaluator *evaluator, const group_member *from,
     if (wants_route(expected))
         describe_route(text, &pair);
     if (wants_look(expected)) {
-        append(text, "%s", wants_route(expected) ? ", " : "");
+        text_append(text, NOTE_SIZE, "%s", wants_route(expected) ? ", " : "");
         TRY(evaluate_look(evaluator, &pair, text, holds));
     }
     notify(add_note, *holds ? &evaluator->met : &evaluator->unmet, "%s", text);
@@ -347,12 +339,12 @@ static void describe_expectation(char text[NOTE_SIZE], const expectation *it)
                    {"cover", it->cover.text}};
     const char *joint = ": ";
     for (size_t i = 0; i < it->from.count; i++)
-        append(text, "%s%s", i ? " and " : "from ", it->from.items[i].text);
+        text_append(text, NOTE_SIZE, "%s%s", i ? " and " : "from ", it->from.items[i].text);
     for (size_t i = 0; i < it->to.count; i++)
-        append(text, "%s%s", i ? " and " : " to ", it->to.items[i].text);
+        text_append(text, NOTE_SIZE, "%s%s", i ? " and " : " to ", it->to.items[i].text);
     for (size_t i = 0; i < COUNT_OF(clauses); i++)
         if (clauses[i].text) {
-            append(text, "%s%s %s", joint, clauses[i].key, clauses[i].text);
+            text_append(text, NOTE_SIZE, "%s%s %s", joint, clauses[i].key, clauses[i].text);
             joint = ", ";
         }
 }

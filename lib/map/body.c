@@ -22,9 +22,8 @@ bool is_flooded(const cm_map *map, stack stack, size_t index)
 /* ---- Footprints ---- */
 
 /* A fluid counts as a ceiling only for one who must keep `dry`. */
-static foothold foothold_for(const cm_map *map, cm_surface at, bool dry)
+static foothold foothold_for(const cm_map *map, stack stack, cm_surface at, bool dry)
 {
-    stack stack = map_column(map, at.x, at.z);
     size_t last = (size_t)at.layer;
     ASSERT(stack.layers && last < stack.count);
     while (!dry && stack_above(stack, last) && !is_solid(map, stack_above(stack, last)))
@@ -54,15 +53,17 @@ static int continuation(const cm_map *map, const cm_walker *walker, const pose *
     foothold beside[2];
     double least = INFINITY;
     if (i % size) {
-        beside[count] = foothold_for(map, (cm_surface){x - 1, z, pose->layers[i - 1]}, dry);
+        beside[count] = foothold_for(map, map_column(map, x - 1, z),
+                                     (cm_surface){x - 1, z, pose->layers[i - 1]}, dry);
         sides[count++] = CM_WEST;
     }
     if (i >= size) {
-        beside[count] = foothold_for(map, (cm_surface){x, z - 1, pose->layers[i - size]}, dry);
+        beside[count] = foothold_for(map, map_column(map, x, z - 1),
+                                     (cm_surface){x, z - 1, pose->layers[i - size]}, dry);
         sides[count++] = CM_NORTH;
     }
     for (size_t index = 0; index < stack.count; index++) {
-        foothold own = foothold_for(map, (cm_surface){x, z, (int32_t)index}, dry);
+        foothold own = foothold_for(map, stack, (cm_surface){x, z, (int32_t)index}, dry);
         double gap = 0;
         for (int n = 0; n < count; n++)
             gap += cross_side_both_ways(map, walker, &own, &beside[n], sides[n]) == CM_REASON_VALID

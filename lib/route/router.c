@@ -188,6 +188,7 @@ cm_status router_catch_up(cm_router *router, cm_error *error)
         router->terrain_revision + router->occupancy_revision == map_revision(router->mover.map))
         return CM_OK;
     router->current = false;
+    router->graph = &router->lazy_graph;
     drop_subgoal_search(router);
     TRY(follow_changes(router, error));
     if (!router->precompute)
@@ -201,36 +202,44 @@ cm_status router_catch_up(cm_router *router, cm_error *error)
 
 /* ---- Searches ---- */
 
+/* Moves to the precomputed graph if that can serve. The choice stands until the map changes. */
 static bool choose_graph(cm_router *router)
 {
     mover *mover = &router->mover;
-    router->graph = &router->lazy_graph;
-    if (!router->precompute->ready)
+    graph *precomputed = &router->precompute->graph;
+    if (router->graph == precomputed || !router->precompute->ready)
         return true;
     if (!mover_gather(mover, mover->own.box.region))
         return false;
     if (mover_is_stranded(mover))
         return true;
     graph_clear(&router->lazy_graph);
-    router->graph = &router->precompute->graph;
-    return occupancy_mark(&router->occupancy, router->graph, mover);
+    if (!occupancy_mark(&router->occupancy, precomputed, mover))
+        return false;
+    router->graph = precomputed;
+    return true;
+}
+
+/* By node; NULL if the graph's own edges all stand. */
+static const bool *nodes_near_units(const cm_router *router)
+{
+    return router->graph == &router->lazy_graph ? NULL : router->occupancy.near_unit;
 }
 
 static bool is_near_unit(const cm_router *router, uint32_t node)
 {
-    return router->graph != &router->lazy_graph && router->occupancy.near_unit &&
-           router->occupancy.near_unit[node];
+    const bool *near_unit = nodes_near_units(router);
+    return near_unit && near_unit[node];
 }
 
 bool router_start_search(cm_router *router, cm_surface from, astar_query *query)
 {
     if (!choose_graph(router))
         return false;
-    bool lazy = router->graph == &router->lazy_graph;
     *query = (astar_query){.start = graph_add(router->graph, from),
                            .goal = NO_NODE,
                            .limit = INFINITY,
-                           .near_unit = lazy ? NULL : router->occupancy.near_unit,
+                           .near_unit = nodes_near_units(router),
                            .mover = &router->mover};
     return query->start != NO_NODE;
 }

@@ -20,7 +20,7 @@ struct cm_router {
     size_t most_edges; /* that a search for a route keeps in it */
     precompute *precompute;
     occupancy occupancy; /* of the precomputed graph */
-    graph *graph;        /* whichever of those two the last search used */
+    graph *graph;        /* whichever of those two is in use */
     astar search;
     subgoal_search *subgoals; /* of the precomputed flat ground; or NULL */
     step_list steps;

@@ -1,4 +1,5 @@
 #include "view/captions.h"
+#include "base/words.h"
 
 #include "map/token.h"
 #include "map/zone.h"
@@ -19,7 +20,7 @@ typedef struct caption {
     char text[LONGEST_PHRASE];
 } caption;
 
-#define say(caption, ...) phrase_append((caption)->text, __VA_ARGS__)
+#define say(caption, ...) text_append((caption)->text, LONGEST_PHRASE, __VA_ARGS__)
 
 static void say_if(caption *caption, const char *before, const char *text)
 {

@@ -142,15 +142,6 @@ void console_legend(console *console, text_tile tile, const char *format, ...)
         console_fresh_line(console);
 }
 
-void phrase_append(char phrase[LONGEST_PHRASE], const char *format, ...)
-{
-    size_t used = strlen(phrase);
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(phrase + used, LONGEST_PHRASE - used, format, arguments);
-    va_end(arguments);
-}
-
 uint32_t colour_mix(uint32_t from, uint32_t to, double share)
 {
     uint32_t part = (uint32_t)(256 * MIN(MAX(share, 0), 1)), mixed = 0;

@@ -54,9 +54,6 @@ text_tile tile_on(const char *text, uint32_t background, double contrast);
 /* A material's glyph, twice, on its colour. */
 text_tile material_tile(const cm_material *material);
 
-/* Adds what fits to the end of a string. */
-void phrase_append(char phrase[LONGEST_PHRASE], const char *format, ...) PRINTF_LIKE(2, 3);
-
 /* A height to the nearest centimetre, without trailing zeros. */
 number_text metres_text(double metres);
 #define METRES(value) (metres_text(value).text)

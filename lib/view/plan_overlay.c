@@ -1,4 +1,5 @@
 #include "view/plan_overlay.h"
+#include "base/words.h"
 #include "map/body.h"
 
 #include <math.h>
@@ -176,11 +177,11 @@ static void explain_single(const cm_overlay_mark *mark, console *console)
 {
     char detail[LONGEST_PHRASE] = "";
     if (mark->at.layer >= 0)
-        phrase_append(detail, ":%d", mark->at.layer);
+        text_append(detail, LONGEST_PHRASE, ":%d", mark->at.layer);
     if (mark->kind == CM_OVERLAY_TARGET)
-        phrase_append(detail, ", %d%% visible", (int)ceil(mark->value * 100 - SLACK));
+        text_append(detail, LONGEST_PHRASE, ", %d%% visible", (int)ceil(mark->value * 100 - SLACK));
     else if (mark->joined)
-        phrase_append(detail, ", cost %s", METRES(mark->value));
+        text_append(detail, LONGEST_PHRASE, ", cost %s", METRES(mark->value));
     console_legend(console, mark_tile(mark), "%s at %d,%d%s", styles[mark->kind].name, mark->at.x,
                    mark->at.z, detail);
 }

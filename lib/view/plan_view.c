@@ -1,4 +1,5 @@
 /* The plan view: a summary, the land shaded by height with buildings cut open, and a legend. */
+#include "base/words.h"
 #include "view/captions.h"
 #include "view/classify_column.h"
 #include "view/plan_geography.h"
@@ -319,8 +320,8 @@ static void list_materials(const cm_map *map, const material_set *materials, cha
     for (size_t type = 0; type < COUNT_OF(materials->used) && count <= NAMED_MATERIALS; type++)
         if (materials->used[type]) {
             count++;
-            phrase_append(phrase, "%s %s", count == 1 ? ":" : ",",
-                          count > NAMED_MATERIALS ? "..." : map->materials[type]->name);
+            text_append(phrase, LONGEST_PHRASE, "%s %s", count == 1 ? ":" : ",",
+                        count > NAMED_MATERIALS ? "..." : map->materials[type]->name);
         }
 }
 
@@ -332,8 +333,8 @@ static void print_feature(const plan_view *plan, plan_feature feature, console *
         list_materials(plan->map, &seen->materials, detail);
     else if (feature == FEATURE_DOORWAY && seen->count <= NAMED_DOORWAYS)
         for (size_t i = 0; i < seen->count; i++)
-            phrase_append(detail, " %s %d,%d", i ? "and" : "at", seen->first[i].x,
-                          seen->first[i].z);
+            text_append(detail, LONGEST_PHRASE, " %s %d,%d", i ? "and" : "at", seen->first[i].x,
+                        seen->first[i].z);
     console_legend(console, seen->first[0].tile, "%s%.255s", styles[feature].name, detail);
 }
 
