@@ -150,10 +150,15 @@ static uint8_t choose_prop(const land *land, const scatter_state *state, int32_t
     return 0;
 }
 
+/* Only a cell that gets a prop is written. No such cell is in another's ring, which other threads
+ * read, perhaps a whole word at a time. */
 static void scatter_row(const land *land, void *state, int32_t z)
 {
-    for (int32_t x = 1; z > 0 && z + 1 < land->height && x + 1 < land->width; x++)
-        land_at(land, x, z)->prop = choose_prop(land, state, x, z);
+    for (int32_t x = 1; z > 0 && z + 1 < land->height && x + 1 < land->width; x++) {
+        uint8_t prop = choose_prop(land, state, x, z);
+        if (prop)
+            land_at(land, x, z)->prop = prop;
+    }
 }
 
 static cm_status shape_scatter(land *land, const void *settings, cm_error *error)
