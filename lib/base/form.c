@@ -94,6 +94,29 @@ uint64_t form_hash(const form *form, const void *value, uint64_t hash)
     return hash_add(hash, 0);
 }
 
+static bool field_equal(const field *field, const void *a, const void *b)
+{
+    if (field->type == FIELD_STRUCT)
+        return form_equal(field->form, a, b);
+    if (field_holds_text(field) || field->type == FIELD_WORD)
+        return same_text(text_of(a), text_of(b));
+    if (field->type != FIELD_LIST)
+        return field_bits(field, a) == field_bits(field, b);
+    any_list one = list_of(a), other = list_of(b);
+    bool equal = one.count == other.count;
+    for (size_t i = 0; equal && i < one.count; i++)
+        equal = field_equal(field->item, list_item(field, &one, i), list_item(field, &other, i));
+    return equal;
+}
+
+bool form_equal(const form *form, const void *a, const void *b)
+{
+    for (const field *field = form->fields; field < form->fields + form->count; field++)
+        if (!field_equal(field, field_in(field, a), field_in(field, b)))
+            return false;
+    return true;
+}
+
 /* Lays out a deep copy. Without a block it only counts. */
 typedef struct packer {
     char *block;

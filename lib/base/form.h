@@ -143,6 +143,8 @@ cm_status form_check(const form *form, const void *value, cm_error *error);
 /* The bits of a boolean, number, enumeration or colour. */
 uint64_t field_bits(const field *field, const void *value);
 uint64_t form_hash(const form *form, const void *value, uint64_t hash);
+/* Field by field, and bit for bit. */
+bool form_equal(const form *form, const void *a, const void *b);
 /* The bytes that form_copy needs. */
 size_t form_measure(const form *form, const void *value);
 /* Copies a struct, and its text and lists, into one block. Nodes and custom fields are shallow. */

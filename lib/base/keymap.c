@@ -2,6 +2,7 @@
 #include "base/hash.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct keymap_slot {
     uint64_t key;
@@ -51,6 +52,17 @@ void keymap_remove_last(keymap *map, uint64_t key)
 {
     slot_for(map, key)->value_plus_one = 0;
     map->count--;
+}
+
+bool keymap_copy(keymap *copy, const keymap *map)
+{
+    *copy = *map;
+    if (!map->slots)
+        return true;
+    copy->slots = malloc(map->capacity * sizeof *map->slots);
+    if (copy->slots)
+        memcpy(copy->slots, map->slots, map->capacity * sizeof *map->slots);
+    return copy->slots != NULL;
 }
 
 void keymap_free(keymap *map)

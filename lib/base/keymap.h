@@ -18,6 +18,8 @@ size_t keymap_get(const keymap *map, uint64_t key);
 bool keymap_put(keymap *map, uint64_t key, size_t value);
 /* Removes the key that was added last. */
 void keymap_remove_last(keymap *map, uint64_t key);
+/* Replaces what `copy` held, without freeing it. False when memory runs out. */
+bool keymap_copy(keymap *copy, const keymap *map);
 void keymap_free(keymap *map);
 
 #endif

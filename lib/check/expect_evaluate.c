@@ -377,7 +377,7 @@ static cm_status evaluate_all(evaluator *evaluator, const cm_expectations *all, 
 {
     const cm_token *token;
     TRY(cm_tracer_new(evaluator->map, &evaluator->tracer, evaluator->error));
-    TRY(cm_map_clone(evaluator->map, &evaluator->bare, evaluator->error));
+    TRY(map_copy(evaluator->map, &evaluator->bare, evaluator->error));
     for (size_t i = 0; (token = cm_map_token(evaluator->map, i)); i++)
         TRY(map_put_record(evaluator->bare, RECORD_TOKEN, named(token->label), NULL,
                            evaluator->error));

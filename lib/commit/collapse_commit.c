@@ -151,7 +151,7 @@ cm_status cm_map_plan_collapse(const cm_map *map, const cm_collapse_options *opt
     TRY(take_options(options, &ours, error));
     cm_region region = ours.region;
     TRY(map_take_region(map, &region, CM_REFUSED, error));
-    TRY(cm_map_clone(map, &trial, error));
+    TRY(map_copy(map, &trial, error));
     edit_begin(&edit, trial, NULL, error);
     cm_status status = drop_unheld(&edit, region, ours.no_span);
     if (status == CM_OK && edit.falls.count)

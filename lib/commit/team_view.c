@@ -176,6 +176,6 @@ static cm_status conceal(const cm_map *map, const char *team, cm_map *known, cm_
 
 cm_status cm_map_known_to(const cm_map *map, const char *team, cm_map **known, cm_error *error)
 {
-    TRY(cm_map_clone(map, known, error));
+    TRY(map_copy(map, known, error));
     return map_finish(team ? conceal(map, team, *known, error) : CM_OK, known);
 }

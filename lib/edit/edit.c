@@ -258,11 +258,11 @@ cm_status edit_end(edit *edit, cm_status status)
         status = report_changes(edit);
     if (status != CM_OK)
         roll_back(edit);
+    note_changes(edit, status == CM_OK); /* first, since a report may ask about the map */
     for (size_t i = 0; status == CM_OK && i < edit->effects.count; i++)
         edit->options.report(edit->options.report_context, &edit->effects.items[i]);
     if (status == CM_REFUSED && edit->options.report)
         report_refusal(edit);
-    note_changes(edit, status == CM_OK);
     if (status == CM_OK && edit->changes.count)
         tables_release(&edit->saved_tables);
     for (size_t i = 0; i < edit->changes.count; i++)

@@ -1,6 +1,7 @@
 /* What a caller may ask about a move: the verdict on it, or routes to its end. A refusal comes with
  * proposals, which are legal routes to take instead. */
 #include "gate/exposure.h"
+#include "route/find_route.h"
 #include "route/route_doors.h"
 
 #include <math.h>
@@ -113,13 +114,14 @@ static cm_status explain_shortfall(cm_router *router, ruling *ruling, const cm_r
                                    cm_error *error)
 {
     cm_verdict *verdict = &ruling->verdict;
-    cm_reason reason =
-        cheapest->reason == CM_REASON_VALID ? CM_REASON_INSUFFICIENT_MOVEMENT : cheapest->reason;
-    const char *cause = !cheapest->count ? "the start or the goal cannot be stood on"
-                        : reason == CM_REASON_BLOCKED_PATH ? "there is no route"
-                        : reason == CM_REASON_COLLISION
-                            ? "a unit stands on the goal"
-                            : "the cheapest route costs more than the allowance";
+    cm_reason reason = cheapest->reason;
+    const char *cause =
+        !cheapest->count                   ? "the start or the goal cannot be stood on"
+        : reason == CM_REASON_BLOCKED_PATH ? "there is no route"
+        : reason == CM_REASON_COLLISION    ? "a unit stands on the goal"
+        : surface_key(cheapest->waypoints[cheapest->count - 1].at) == surface_key(ruling->goal)
+            ? "the cheapest route costs more than the allowance"
+            : "there is no route within the allowance";
     if (cheapest->count) {
         TRY(name_barrier(router, ruling->start, ruling->goal, cheapest, &verdict->what,
                          &verdict->name, error));
@@ -143,7 +145,8 @@ static cm_status search(cm_router *router, ruling *ruling, const objective *obje
     cm_status status =
         objective->penalty
             ? router_find_least(router, ruling->start, ruling->goal, objective, route, &why)
-            : cm_router_find(router, ruling->start, ruling->goal, route, &why);
+            : router_find(router, ruling->start, ruling->goal,
+                          explain ? DETAIL_ALL : DETAIL_IF_ALLOWED, route, &why);
     if (status != CM_OK && status != CM_INVALID) /* which is an end that cannot be stood on */
         return fail(error, status, "%s", why.message);
     const cm_route *found = status == CM_OK ? *route : &(cm_route){.reason = why.reason};
@@ -166,6 +169,7 @@ static cm_status add_proposals(const cm_map *map, const cm_move *move, cm_router
         return fail_memory(error);
     ruling->verdict.proposals.items = list;
     TRY(cm_router_set_options(router, &options, error));
+    TRY(cm_router_set_allowance(router, ruling->verdict.allowance, error));
     for (size_t kind = 0; kind < kinds && (!kind || list[0]); kind++) {
         const cm_route *route;
         objective objective = {penalties[kind], exposure, cost_limit(&ruling->verdict)};

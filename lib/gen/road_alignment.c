@@ -150,7 +150,8 @@ static bool find_path(road_aligner *aligner, const town *from, const town *to)
     query.start = graph_add(&aligner->graph, (cm_surface){to->x / spacing, to->z / spacing, 0});
     query.goal = graph_add(&aligner->graph, (cm_surface){from->x / spacing, from->z / spacing, 0});
     if (query.start == NO_NODE || query.goal == NO_NODE ||
-        !astar_run(&aligner->search, &aligner->graph, &query))
+        !astar_begin(&aligner->search, &aligner->graph, &query) ||
+        !astar_advance(&aligner->search, SIZE_MAX))
         return false;
     aligner->points.count = 0;
     for (uint32_t node = query.goal; node != query.start;

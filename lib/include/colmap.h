@@ -270,6 +270,8 @@ cm_status cm_map_crop(const cm_map *map, cm_region region, cm_map **cropped, cm_
  * but the label, team and place of those that it only hears, and the timed events that would name
  * or place either. */
 cm_status cm_map_known_to(const cm_map *map, const char *team, cm_map **known, cm_error *error);
+/* Frees what routers have prepared for a map. It counts as a change, but alters no answer. */
+void cm_map_drop_cache(cm_map *map);
 void cm_map_free(cm_map *map);
 
 /* Writes a column's layers, lowest first, and returns how many: CM_MAX_LAYERS at most. */
@@ -957,8 +959,10 @@ cm_status cm_log_recover(const char *text, size_t size, const char *name, const 
 
 /* ---- Routes: cm-path(1) ------------------------------------------------------------------- */
 
-/* Answers one walker's questions about one map, and keeps what it learns for the next. It only
- * reads the map, which must outlive it and may change between calls. Use one for each thread. */
+/* Answers one walker's questions about one map. It only reads the map, which must outlive it and
+ * may change between calls. Use one for each thread. What it learns is kept with the map, mended as
+ * that changes, and shared with the map's other routers, its clones and its gate. So a router is
+ * cheap to make, and to turn to another unit. */
 typedef struct cm_router cm_router;
 
 typedef struct cm_route_options {
@@ -976,7 +980,13 @@ cm_status cm_router_new(const cm_map *map, const cm_walker *walker, cm_router **
                         cm_error *error);
 cm_status cm_router_set_options(cm_router *router, const cm_route_options *options,
                                 cm_error *error);
-/* A router for another thread, with the same settings, that shares what has been prepared. */
+/* The most that its routes may cost, in metres; INFINITY at first. A search then takes time by the
+ * allowance and not by the map: see colmap-movement(7). */
+cm_status cm_router_set_allowance(cm_router *router, double allowance, cm_error *error);
+/* Does now what its searches would otherwise prepare bit by bit. With `done`, it does one stage, in
+ * less time than an unprepared search across the map, and says whether that was the last. */
+cm_status cm_router_prepare(cm_router *router, bool *done, cm_error *error);
+/* A router for another thread, with the same settings. */
 cm_status cm_router_clone(cm_router *router, cm_router **clone, cm_error *error);
 void cm_router_free(cm_router *router);
 
@@ -1016,14 +1026,16 @@ typedef struct cm_reach {
  * The cheapest route; of several, the one with the fewest steps onto hazards, and then the
  * shortest on the plan. If there is none, the verdict is CM_REASON_BLOCKED_PATH, or
  * CM_REASON_COLLISION if a unit is on the goal, and the waypoints lead to the nearest place that
- * can be reached. */
+ * can be reached. Past the router's allowance it is CM_REASON_INSUFFICIENT_MOVEMENT. If a route
+ * would cost over 100 m more than twice that, the waypoints lead to the nearest place within it. */
 cm_status cm_router_find(cm_router *router, cm_surface from, cm_surface to, const cm_route **route,
                          cm_error *error);
 /* The same, with its details. */
 cm_status cm_router_explain(cm_router *router, cm_surface from, cm_surface to,
                             const cm_route **route, const cm_route_details **details,
                             cm_error *error);
-/* The same verdict, cost and distance, sooner: no waypoints, and no nearest place. */
+/* The same verdict, cost and distance, sooner: no waypoints, and no nearest place. A route too dear
+ * to be sought has INFINITY for both. */
 cm_status cm_router_measure(cm_router *router, cm_surface from, cm_surface to,
                             const cm_route **route, cm_error *error);
 /* Every surface that costs `allowance` or less, which may be INFINITY, by z, x and layer. */

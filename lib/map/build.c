@@ -46,7 +46,7 @@ cm_status cm_map_build(const cm_map *base, cm_column_fn *supply, void *context, 
     *map = NULL;
     if (base->store.layer_count)
         return fail(error, CM_INVALID, "the map to build on must have no layers");
-    TRY(cm_map_clone(base, map, error));
+    TRY(map_copy(base, map, error));
     builder builder = {*map, supply, context,
                        malloc(sizeof(cm_layer) * CHUNK_COLUMNS * CM_MAX_LAYERS)};
     cm_status status = builder.layers ? build_chunks(&builder, error) : fail_memory(error);

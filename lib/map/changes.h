@@ -7,7 +7,7 @@
 #include "base/base.h"
 
 enum {
-    RECENT_CHANGES = 64
+    RECENT_CHANGES = 256
 };
 
 typedef struct change_notes {

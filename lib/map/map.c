@@ -4,6 +4,7 @@
 #include "map/index.h"
 #include "map/invariants.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 static void find_materials(cm_map *map)
@@ -37,6 +38,8 @@ cm_status map_finish(cm_status status, cm_map **map)
     if (status != CM_OK) {
         cm_map_free(*map);
         *map = NULL;
+    } else {
+        cm_map_drop_cache(*map);
     }
     return status;
 }
@@ -62,20 +65,48 @@ cm_status map_copy_foreign(cm_map *to, const cm_map *from, cm_error *error)
     return CM_OK;
 }
 
+cm_status map_copy(const cm_map *map, cm_map **copy, cm_error *error)
+{
+    TRY(allocate(&map->header, map->memory_limit, copy, error));
+    tables_retain(&map->tables);
+    map_swap_tables(*copy, &map->tables);
+    if (!store_clone(&(*copy)->store, &map->store))
+        return map_finish(fail_memory(error), copy);
+    return map_finish(map_copy_foreign(*copy, map, error), copy);
+}
+
 cm_status cm_map_clone(const cm_map *map, cm_map **clone, cm_error *error)
 {
-    TRY(allocate(&map->header, map->memory_limit, clone, error));
-    tables_retain(&map->tables);
-    map_swap_tables(*clone, &map->tables);
-    if (!store_clone(&(*clone)->store, &map->store))
-        return map_finish(fail_memory(error), clone);
-    return map_finish(map_copy_foreign(*clone, map, error), clone);
+    map_cache *cache = map->cache;
+    TRY(map_copy(map, clone, error));
+    if (!cache)
+        return CM_OK;
+    (*clone)->terrain_changes = map->terrain_changes;
+    (*clone)->cache = cache->clone(cache, *clone);
+    return (*clone)->cache ? CM_OK : map_finish(fail_memory(error), clone);
+}
+
+void map_offer_cache(const cm_map *map, map_cache *cache)
+{
+    map_cache *none = NULL;
+    if (!atomic_compare_exchange_strong((map_cache * _Atomic *)(uintptr_t)&map->cache, &none,
+                                        cache))
+        cache->free(cache);
+}
+
+void cm_map_drop_cache(cm_map *map)
+{
+    map_cache *cache = map->cache;
+    if (cache)
+        cache->free(cache);
+    map->cache = NULL;
 }
 
 void cm_map_free(cm_map *map)
 {
     if (!map)
         return;
+    cm_map_drop_cache(map);
     store_free(&map->store);
     tables_release(&map->tables);
     while (map->foreign) {

@@ -24,6 +24,14 @@ typedef struct tables {
     uint64_t bytes;
 } tables;
 
+/* What a higher folder has worked out from a map, and keeps with it. It is no part of the map's
+ * value, follows the notes of changes, and has its own locks. */
+typedef struct map_cache {
+    /* NULL when memory runs out. */
+    struct map_cache *(*clone)(struct map_cache *cache, const cm_map *clone);
+    void (*free)(struct map_cache *cache);
+} map_cache;
+
 struct cm_map {
     cm_header header;
     store store;
@@ -33,6 +41,7 @@ struct cm_map {
     uint64_t memory_limit;
     change_notes terrain_changes;   /* layers, and every record but tokens */
     change_notes occupancy_changes; /* tokens, and the bodies of large units */
+    map_cache *_Atomic cache;       /* or NULL */
     /* The one switch for the rules of release 0.1. A log or a stored recipe of version 1 holds no
      * results, so it gives its map only under them. It is on until the end of one of its commits.
      */
@@ -109,7 +118,12 @@ static inline uint64_t map_revision(const cm_map *map)
     return map->terrain_changes.revision + map->occupancy_changes.revision;
 }
 
-/* Ends the making of a map: frees it unless `status` is CM_OK, and passes that on. */
+/* A clone without the cache, so that it can be written to directly. */
+cm_status map_copy(const cm_map *map, cm_map **copy, cm_error *error);
+/* Takes over a cache, and keeps it unless another thread's came first. */
+void map_offer_cache(const cm_map *map, map_cache *cache);
+/* Ends the making of a map: frees it unless `status` is CM_OK, and passes that on. Its cache goes,
+ * since direct writes leave no notes. */
 cm_status map_finish(cm_status status, cm_map **map);
 
 /* Fails with `status` unless the region has columns and all of them are on the map. */

@@ -4,11 +4,13 @@
 #define ROUTE_ASTAR_H
 
 #include "route/landmarks.h"
+#include "route/occupancy.h"
 #include "route/open_list.h"
 
-/* Sums start from here, so that every step's cost is rounded to the same 2^-36 and the order of
- * steps does not matter. Only the choice of route rests on such sums, and no reported cost. */
-#define ASTAR_ORIGIN 0x1p16
+/* Sums are in parts of COST_PART and start from here, so that every step's cost is rounded to a
+ * whole part and the order of steps does not matter. Only the choice of route rests on such sums,
+ * and no reported cost. */
+#define ASTAR_ORIGIN 0x1p52
 
 /* Estimates are cut by this, so that no rounding can hide one of several cheapest routes. */
 #define ESTIMATE_SCALE (1 - 0x1p-12)
@@ -18,44 +20,68 @@ typedef double estimate_fn(const void *context, const graph *graph, uint32_t nod
 
 typedef struct astar_query {
     uint32_t start;
-    uint32_t goal;         /* or NO_NODE, to reach all within the limit */
-    double limit;          /* of cost */
-    double bucket_width;   /* a cost too small to be worth sorting by; may be 0 */
-    size_t most_edges;     /* or 0; past this, and one for each node, the graph drops them */
+    uint32_t goal;       /* or NO_NODE, to reach all within the limit */
+    double limit;        /* of cost and estimate together */
+    double bucket_width; /* a cost too small to be worth sorting by; may be 0 */
+    /* The greater of these two serves. */
     estimate_fn *estimate; /* may be NULL */
     const void *context;
-    const landmarks *landmarks; /* of the graph, to serve in place of `estimate`; or NULL */
+    landmark_bounds landmarks; /* or all zero */
     /* For a graph of the terrain alone: see route/occupancy.h. */
-    const bool *near_unit; /* or NULL */
+    const occupancy *occupancy; /* or NULL */
     mover *mover;
+    bool stranded; /* so the mover has steps that the graph lacks */
 } astar_query;
 
+/* Of a node that has been reached. */
 typedef struct astar_label {
-    double sum;      /* ASTAR_ORIGIN and the cost so far; INFINITY if not reached */
-    uint32_t parent; /* the start names itself */
-    float estimate;  /* negated while the node is not waiting to be expanded */
+    uint64_t tiebreak; /* summed along the way */
+    uint32_t parent;   /* the start names itself */
+    float estimate;    /* negated while the node is not waiting to be expanded */
 } astar_label;
 
 /* Start from {0}. It can serve any number of graphs in turn. */
 typedef struct astar {
+    graph *graph;
+    astar_query query;
+    VEC(double) sums;        /* by node: ASTAR_ORIGIN and the cost so far; or INFINITY */
     VEC(astar_label) labels; /* by node */
-    VEC(uint64_t) tiebreaks; /* the same: summed along the way, if the node is reached */
-    VEC(uint32_t) reached;   /* in no set order, and some may be past the limit */
+    node_list reached;       /* in no set order, and some may be past the limit */
+    size_t estimated;        /* how many of those have their estimates */
+    bool finished;           /* as the query stands */
     open_list open;
     node_list wave, improved; /* the nodes being expanded, and those that they have improved */
+    edge_list edges;
     step_list steps;
 } astar;
 
-/* Afterwards the labels are final along the cheapest route to the goal or, if that is not reached,
- * everywhere within the limit. It writes to the graph only to list nodes. False when memory runs
- * out. */
-bool astar_run(astar *search, graph *graph, const astar_query *query);
+/* These give false when memory runs out. A search writes to its graph only to list nodes. */
+
+bool astar_begin(astar *search, graph *graph, const astar_query *query);
+/* Goes on until it has finished, or reached more than `most` nodes. Once it has finished, the
+ * labels are final along the cheapest route to the goal or, if that is not reached, everywhere
+ * within the limit. It can then go on with another goal or limit, but the same estimate. */
+bool astar_advance(astar *search, size_t most);
+/* Sets `edges` to the mover's own from a node. */
+bool astar_list_edges(astar *search, uint32_t node);
+/* The cheapest of those to another node, or INFINITY. */
+bool astar_edge_cost(astar *search, uint32_t from, uint32_t to, double *cost);
 void astar_free(astar *search);
 
-/* INFINITY if the last run did not reach the node. */
+/* INFINITY if the search has not reached the node. */
 static inline double astar_cost(const astar *search, uint32_t node)
 {
-    return search->labels.items[node].sum - ASTAR_ORIGIN;
+    return node < search->sums.count ? (search->sums.items[node] - ASTAR_ORIGIN) * COST_PART
+                                     : INFINITY;
 }
+
+/* Whether it has reached all that it can. */
+static inline bool astar_is_exhausted(const astar *search)
+{
+    return search->finished && !search->open.filled && !search->open.overflow.count;
+}
+
+/* What the search takes for the least cost from a node to its goal. */
+double astar_estimate(const astar *search, uint32_t node);
 
 #endif

@@ -83,7 +83,7 @@ static uint32_t node_at(constrained_search *search, cm_surface at)
     if (node != search->nodes.count)
         return node;
     double rest =
-        ESTIMATE_SCALE * heuristic_estimate(&search->router->heuristic, &search->graph, node);
+        ESTIMATE_SCALE * heuristic_estimate(&search->router->work->heuristic, &search->graph, node);
     return vec_push(&search->nodes,
                     (penalty_node){.best = NO_LABEL, .to_beat = INFINITY, .rest = rest})
                ? node
@@ -98,9 +98,9 @@ static cm_surface surface_of(const constrained_search *search, uint32_t node)
 static bool list_edges(constrained_search *search, uint32_t node)
 {
     cm_surface at = surface_of(search, node);
-    step_list *steps = &search->router->steps;
+    step_list *steps = &search->router->work->steps;
     search->nodes.items[node].first = search->edges.count;
-    if (!steps_from(&search->router->mover, at, steps))
+    if (!steps_from(&search->router->work->mover, at, steps))
         return false;
     for (size_t i = 0; i < steps->count; i++) {
         const step *step = &steps->items[i];
@@ -171,8 +171,9 @@ static bool trace_back(const constrained_search *search, uint32_t end)
     for (uint32_t label = end; count--; label = labels[label].parent) {
         cm_surface at = surface_of(search, labels[label].node);
         const step *step = &(const struct step){0};
-        if (count && !router_cheapest_step(
-                         router, surface_of(search, labels[labels[label].parent].node), at, &step))
+        if (count && !workspace_cheapest_step(router->work,
+                                              surface_of(search, labels[labels[label].parent].node),
+                                              at, &step))
             return false;
         router->waypoints.items[count] = (cm_waypoint){.at = at, .cost = step->cost};
     }
@@ -182,7 +183,7 @@ static bool trace_back(const constrained_search *search, uint32_t end)
 
 static bool run_search(constrained_search *search, cm_surface from, cm_surface to)
 {
-    heuristic_set_goal(&search->router->heuristic, to);
+    heuristic_set_goal(&search->router->work->heuristic, to);
     uint32_t start = node_at(search, from);
     uint32_t goal = start == NO_NODE ? NO_NODE : node_at(search, to);
     if (goal == NO_NODE || !offer(search, (pareto_label){.node = start, .parent = NO_LABEL}))
@@ -209,8 +210,7 @@ cm_status router_find_least(cm_router *router, cm_surface from, cm_surface to,
     free(search.edges.items);
     free(search.labels.items);
     free(search.heap.items);
-    if (!done)
-        return fail_memory(error);
+    TRY(router_close(router, done, error));
     *route = &router->route;
     return CM_OK;
 }

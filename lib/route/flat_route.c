@@ -37,7 +37,7 @@ static bool list_waypoints(cm_router *router, const flat_ground *ground, size_t 
 {
     router->waypoints.count = 0;
     if (!vec_reserve(&router->waypoints, count) ||
-        !subgoal_search_trace(router->subgoals, router->waypoints.items, count))
+        !subgoal_search_trace(router->work->subgoals, router->waypoints.items, count))
         return false;
     router->waypoints.count = count;
     cm_waypoint *points = router->waypoints.items;
@@ -53,14 +53,17 @@ static bool list_waypoints(cm_router *router, const flat_ground *ground, size_t 
 grid_status search_flat_ground(cm_router *router, cm_surface from, cm_surface to, bool in_full)
 {
     subgoal_route found;
-    if (!precompute_flat_ground(router->precompute, &router->mover, from))
+    if (!router->work->precompute || router->work->occupancy.rows)
+        return GRID_UNSUITED;
+    if (!precompute_flat_ground(router->work->precompute, &router->work->terrain, from))
         return GRID_NO_MEMORY;
-    flat_ground *ground = router->precompute->flat_ground;
+    flat_ground *ground = router->work->precompute->flat_ground;
     if (!ground || !flat_ground_holds(ground, from) || !flat_ground_holds(ground, to))
         return GRID_UNSUITED;
-    if (!router->subgoals)
-        router->subgoals = subgoal_search_new(ground);
-    if (!router->subgoals || !subgoal_search_run(router->subgoals, from, to, in_full, &found))
+    if (!router->work->subgoals)
+        router->work->subgoals = subgoal_search_new(ground);
+    if (!router->work->subgoals ||
+        !subgoal_search_run(router->work->subgoals, from, to, in_full, &found))
         return GRID_NO_MEMORY;
     if (!found.found) /* and only the graph can tell the nearest place */
         return in_full ? GRID_UNSUITED : GRID_DONE;

@@ -3,19 +3,18 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bool list_steps(void *mover, cm_surface at, step_list *steps)
-{
-    return steps_from(mover, at, steps);
-}
+_Static_assert(sizeof(node_edges) == CACHE_LINE, "a node's edges are one cache line");
 
-graph graph_of_steps(mover *mover)
-{
-    return (graph){.source = list_steps, .context = mover};
-}
+/* ---- Nodes ---- */
 
 static uint64_t tile_key(int32_t x, int32_t z)
 {
     return column_key(x >> CHUNK_SHIFT, z >> CHUNK_SHIFT);
+}
+
+bool graph_has_tile(const graph *graph, int32_t x, int32_t z)
+{
+    return keymap_get(&graph->tiles, tile_key(x, z)) != KEYMAP_ABSENT;
 }
 
 uint32_t graph_first_in_column(const graph *graph, int32_t x, int32_t z)
@@ -24,171 +23,214 @@ uint32_t graph_first_in_column(const graph *graph, int32_t x, int32_t z)
     return tile == KEYMAP_ABSENT ? NO_NODE : graph->columns.items[tile + chunk_slot(x, z)];
 }
 
-uint32_t graph_find(const graph *graph, cm_surface at)
+static uint32_t find_layer(const graph *graph, uint32_t node, int32_t layer)
 {
-    uint32_t node = graph_first_in_column(graph, at.x, at.z);
-    while (node != NO_NODE && graph->nodes.items[node].layer != at.layer)
+    while (node != NO_NODE && graph->nodes.items[node].layer != layer)
         node = graph->nodes.items[node].next;
     return node;
 }
 
-/* Where a column's first node is kept; NULL when memory runs out. */
-static uint32_t *open_column(graph *graph, int32_t x, int32_t z)
+uint32_t graph_find(const graph *graph, cm_surface at)
 {
-    size_t tile = keymap_get(&graph->tiles, tile_key(x, z));
-    if (tile == KEYMAP_ABSENT) {
-        tile = graph->columns.count;
-        if (!vec_reserve(&graph->columns, CHUNK_COLUMNS) ||
-            !keymap_put(&graph->tiles, tile_key(x, z), tile))
-            return NULL;
-        for (int i = 0; i < CHUNK_COLUMNS; i++)
-            graph->columns.items[graph->columns.count++] = NO_NODE;
-    }
-    return &graph->columns.items[tile + chunk_slot(x, z)];
+    return find_layer(graph, graph_first_in_column(graph, at.x, at.z), at.layer);
 }
 
-uint32_t graph_add(graph *graph, cm_surface at)
+/* Where a column's tile starts in `columns`; KEYMAP_ABSENT when memory runs out. */
+static size_t open_tile(graph *graph, int32_t x, int32_t z)
 {
-    uint32_t node = graph_find(graph, at);
+    size_t tile = keymap_get(&graph->tiles, tile_key(x, z));
+    if (tile != KEYMAP_ABSENT)
+        return tile;
+    tile = graph->columns.count;
+    if (!vec_reserve(&graph->columns, CHUNK_COLUMNS) ||
+        !keymap_put(&graph->tiles, tile_key(x, z), tile))
+        return KEYMAP_ABSENT;
+    for (int i = 0; i < CHUNK_COLUMNS; i++)
+        graph->columns.items[graph->columns.count++] = NO_NODE;
+    cm_region region = {x & -CHUNK_SIDE, z & -CHUNK_SIDE, CHUNK_SIDE, CHUNK_SIDE};
+    return !graph->fill_tile || graph->fill_tile(graph, region) ? tile : KEYMAP_ABSENT;
+}
+
+bool graph_open_tile(graph *graph, int32_t x, int32_t z)
+{
+    return open_tile(graph, x, z) != KEYMAP_ABSENT;
+}
+
+static uint32_t add_in_tile(graph *graph, size_t tile, cm_surface at)
+{
+    uint32_t *first = &graph->columns.items[tile + chunk_slot(at.x, at.z)];
+    uint32_t node = find_layer(graph, *first, at.layer);
     if (node != NO_NODE)
         return node;
-    uint32_t *first = open_column(graph, at.x, at.z);
-    if (!first || graph->nodes.count == NO_NODE ||
-        !vec_push(&graph->nodes, (graph_node){.x = (uint16_t)at.x,
-                                              .z = (uint16_t)at.z,
-                                              .layer = (uint8_t)at.layer,
-                                              .next = *first}))
+    if (graph->nodes.count == NO_NODE ||
+        !cache_lines_reserve(&graph->edges, graph->nodes.count + 1) ||
+        !vec_push(&graph->nodes,
+                  (graph_node){(uint16_t)at.x, (uint16_t)at.z, *first, .layer = (uint8_t)at.layer}))
         return NO_NODE;
     return *first = (uint32_t)graph->nodes.count - 1;
 }
 
-static bool pack_edge(graph *graph, uint32_t from, edge edge, uint64_t *word)
+uint32_t graph_add(graph *graph, cm_surface at)
 {
-    uint32_t gap = edge.to - from + EDGE_REACH;
-    double parts = edge.cost * 0x1p36;
-    size_t pick = 0;
-    while (pick < COUNT_OF(usual_tiebreaks) && usual_tiebreaks[pick] != edge.tiebreak)
-        pick++;
-    if (pick < COUNT_OF(usual_tiebreaks) && gap && gap < 2 * EDGE_REACH &&
-        parts < 0x1p64 / (1 << EDGE_BITS) && parts == (double)(int64_t)parts) {
-        *word = (uint64_t)(int64_t)parts << EDGE_BITS | pick << GAP_BITS | gap;
-        return true;
-    }
-    *word = (uint64_t)graph->odd_edges.count << EDGE_BITS;
-    return vec_push(&graph->odd_edges, edge);
+    size_t tile = open_tile(graph, at.x, at.z);
+    return tile == KEYMAP_ABSENT ? NO_NODE : add_in_tile(graph, tile, at);
 }
 
-static bool graph_list(graph *graph, uint32_t node)
+/* ---- Edges ---- */
+
+/* NO_EDGE if it does not fit. */
+static int64_t pack_edge(uint32_t from, uint32_t to, const step *step)
 {
-    enum {
-        MOST_EDGES = (1 << 22) - 1
-    };
-    ASSERT(!graph->nodes.items[node].listed);
-    if (!graph->source(graph->context, node_surface(&graph->nodes.items[node]), &graph->steps))
+    int64_t gap = (int64_t)to - from, most_gap = INT64_MAX >> GAP_SHIFT;
+    double parts = step->cost / COST_PART;
+    if (step->kind != STEP_WALK || gap < -most_gap || gap > most_gap || !(parts < COST_MASK) ||
+        parts != (double)(int64_t)parts)
+        return NO_EDGE;
+    int64_t pick = 2 * step->hazard + (step->direction >= 4);
+    int64_t word = gap * (INT64_C(1) << GAP_SHIFT) + (pick << COST_BITS) + (int64_t)parts;
+    return packed_tiebreak(word) == step->tiebreak ? word : NO_EDGE;
+}
+
+/* Keeps the steps just listed as they are. */
+static bool spill(const graph *graph, node_edges *made)
+{
+    const step_list *steps = &graph->steps;
+    made->spilled.count = steps->count;
+    made->spilled.items = malloc(steps->count * sizeof(edge));
+    for (size_t i = 0; made->spilled.items && i < steps->count; i++) {
+        const step *step = &steps->items[i];
+        made->spilled.items[i] = (edge){graph_find(graph, step->to), step->cost, step->tiebreak};
+    }
+    return made->spilled.items != NULL;
+}
+
+bool graph_list(graph *graph, uint32_t node)
+{
+    cm_surface at = node_surface(&graph->nodes.items[node]);
+    if (!graph->source(graph->context, at, &graph->steps))
         return false;
-    size_t first = graph->edges.count, count = graph->steps.count;
-    if (count > MOST_EDGES || first + count > UINT32_MAX || !vec_reserve(&graph->edges, count))
-        return false;
+    size_t count = graph->steps.count, own_tile = open_tile(graph, at.x, at.z);
+    bool fits = count <= PACKED_EDGES;
+    node_edges made = {{NO_EDGE, NO_EDGE, NO_EDGE, NO_EDGE, NO_EDGE, NO_EDGE, NO_EDGE, NO_EDGE}};
     for (size_t i = 0; i < count; i++) {
         const step *step = &graph->steps.items[i];
-        uint32_t to = graph_add(graph, step->to);
-        if (to == NO_NODE || !pack_edge(graph, node, (edge){to, step->cost, step->tiebreak},
-                                        &graph->edges.items[first + i]))
+        uint32_t to = tile_key(step->to.x, step->to.z) == tile_key(at.x, at.z)
+                          ? add_in_tile(graph, own_tile, step->to)
+                          : graph_add(graph, step->to);
+        if (to == NO_NODE)
             return false;
         graph->nodes.items[to].no_stop = step->no_stop;
+        fits = fits && (made.packed[i] = pack_edge(node, to, step)) != NO_EDGE;
     }
-    graph->edges.count = first + count;
-    graph->nodes.items[node].first = (uint32_t)first;
-    graph->nodes.items[node].count = count & MOST_EDGES;
-    graph->nodes.items[node].listed = true;
+    if (!fits && !spill(graph, &made))
+        return false;
+    graph_node *from = &graph->nodes.items[node];
+    if (from->spilled)
+        free(edges_of(graph, node)->spilled.items);
+    *edges_of(graph, node) = made;
+    from->listed = true;
+    from->spilled = !fits;
     return true;
 }
 
-enum {
-    LARGE = 1 << 14 /* nodes */
-};
-
 bool graph_list_tile(graph *graph, uint32_t node)
 {
-    if (!FAST_PATH(FAST_STANCE_CACHE) || graph->nodes.count < LARGE)
+    enum {
+        LARGE = 1 << 14 /* nodes */
+    };
+    if (!FAST_PATH(FAST_STANCE_CACHE) || !graph->fill_tile || graph->nodes.count < LARGE)
         return graph_list(graph, node);
-    graph_node at = graph->nodes.items[node];
-    size_t tile = keymap_get(&graph->tiles, tile_key(at.x, at.z)), added = graph->nodes.count;
+    size_t tile = open_tile(graph, graph->nodes.items[node].x, graph->nodes.items[node].z);
     for (size_t slot = tile; slot < tile + CHUNK_COLUMNS; slot++)
         for (uint32_t id = graph->columns.items[slot]; id != NO_NODE;
              id = graph->nodes.items[id].next)
             if (!graph->nodes.items[id].listed && !graph_list(graph, id))
                 return false;
-    for (; added < graph->nodes.count; added++) {
-        const graph_node *next = &graph->nodes.items[added];
-        if (!next->listed && tile_key(next->x, next->z) == tile_key(at.x, at.z) &&
-            !graph_list(graph, (uint32_t)added))
-            return false;
+    return true;
+}
+
+bool graph_edges_from(const graph *graph, uint32_t node, edge_list *edges)
+{
+    const node_edges *own = edges_of(graph, node);
+    bool spilled = graph->nodes.items[node].spilled;
+    edges->count = 0;
+    if (!vec_reserve(edges, spilled ? own->spilled.count : PACKED_EDGES))
+        return false;
+    if (spilled)
+        memcpy(edges->items, own->spilled.items,
+               (edges->count = own->spilled.count) * sizeof(edge));
+    for (int i = 0; !spilled && i < PACKED_EDGES && own->packed[i] != NO_EDGE; i++) {
+        int64_t word = own->packed[i];
+        edges->items[edges->count++] =
+            (edge){(uint32_t)(node + packed_gap(word)), (double)packed_parts(word) * COST_PART,
+                   packed_tiebreak(word)};
     }
     return true;
 }
 
-void graph_drop_edges(graph *graph)
-{
-    for (graph_node *node = graph->nodes.items; node < vec_end(&graph->nodes); node++) {
-        node->count = 0;
-        node->listed = false;
-    }
-    graph->edges.count = graph->odd_edges.count = graph->dead_edges = 0;
-}
-
-bool graph_complete(graph *graph)
-{
-    for (uint32_t node = 0; node < graph->nodes.count; node++)
-        if (!graph->nodes.items[node].listed && !graph_list(graph, node))
-            return false;
-    graph->source = NULL;
-    graph->context = NULL;
-    return vec_trim(&graph->nodes) && vec_trim(&graph->edges) && vec_trim(&graph->odd_edges) &&
-           vec_trim(&graph->columns);
-}
-
 double graph_cost(const graph *graph, uint32_t from, uint32_t to)
 {
-    double least = INFINITY;
+    const node_edges *own = edges_of(graph, from);
     ASSERT(graph->nodes.items[from].listed);
-    for (uint32_t i = 0; i < graph->nodes.items[from].count; i++) {
-        edge edge = graph_edge(graph, from, i);
-        if (edge.to == to)
-            least = MIN(least, edge.cost);
+    if (graph->nodes.items[from].spilled) {
+        double least = INFINITY;
+        for (size_t i = 0; i < own->spilled.count; i++)
+            if (own->spilled.items[i].to == to)
+                least = MIN(least, own->spilled.items[i].cost);
+        return least;
     }
-    return least;
+    /* Less the gap sought, the word of another edge is negative or has high bits set. */
+    uint64_t sought = (uint64_t)((int64_t)to - from) << GAP_SHIFT, least = COST_MASK;
+#pragma GCC unroll 8
+    for (int i = 0; i < PACKED_EDGES; i++) {
+        uint64_t parts = ((uint64_t)own->packed[i] - sought) & ~(UINT64_C(3) << COST_BITS);
+        least = MIN(least, parts);
+    }
+    bool near = packed_gap((int64_t)sought) == (int64_t)to - from;
+    return near && least < COST_MASK ? (double)(int64_t)least * COST_PART : INFINITY;
 }
 
-static void invalidate_column(graph *graph, int32_t x, int32_t z)
+/* ---- The whole ---- */
+
+bool graph_trim(graph *graph)
 {
-    for (uint32_t id = graph_first_in_column(graph, x, z); id != NO_NODE;) {
-        graph_node *node = &graph->nodes.items[id];
-        graph->dead_edges += node->count;
-        node->count = 0;
-        node->listed = false;
-        id = node->next;
-    }
+    return vec_trim(&graph->nodes) && vec_trim(&graph->columns) &&
+           cache_lines_resize(&graph->edges, graph->nodes.count);
 }
 
-void graph_invalidate(void *context, cm_region region)
+bool graph_copy(graph *copy, const graph *original)
 {
-    graph *graph = context;
-    bool vast = region_area(region) > graph->nodes.count;
-    for (int32_t z = region.z; !vast && z < region.z + region.height; z++)
-        for (int32_t x = region.x; x < region.x + region.width; x++)
-            invalidate_column(graph, x, z);
-    if (vast || graph->dead_edges > graph->edges.count / 2)
-        graph_clear(graph);
+    size_t count = original->nodes.count;
+    copy->source = original->source;
+    copy->fill_tile = original->fill_tile;
+    if (!vec_reserve(&copy->nodes, count) ||
+        !vec_reserve(&copy->columns, original->columns.count) ||
+        !cache_lines_copy(&copy->edges, &original->edges, count) ||
+        !keymap_copy(&copy->tiles, &original->tiles))
+        return false;
+    for (; copy->columns.count < original->columns.count; copy->columns.count++)
+        copy->columns.items[copy->columns.count] = original->columns.items[copy->columns.count];
+    for (uint32_t node = 0; node < count; node++) {
+        if (original->nodes.items[node].spilled) {
+            edge_list own = {0};
+            if (!graph_edges_from(original, node, &own))
+                return false;
+            edges_of(copy, node)->spilled.items = own.items;
+        }
+        copy->nodes.items[copy->nodes.count++] = original->nodes.items[node];
+    }
+    return true;
 }
 
 void graph_clear(graph *graph)
 {
+    for (uint32_t node = 0; node < graph->nodes.count; node++)
+        if (graph->nodes.items[node].spilled)
+            free(edges_of(graph, node)->spilled.items);
     free(graph->nodes.items);
-    free(graph->edges.items);
-    free(graph->odd_edges.items);
+    free(graph->edges.block);
     free(graph->columns.items);
     free(graph->steps.items);
     keymap_free(&graph->tiles);
-    *graph = (struct graph){.source = graph->source, .context = graph->context};
+    *graph = (struct graph){graph->source, graph->context, .fill_tile = graph->fill_tile};
 }

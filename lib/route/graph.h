@@ -3,20 +3,27 @@
 #ifndef ROUTE_GRAPH_H
 #define ROUTE_GRAPH_H
 
+#include "base/cache_lines.h"
 #include "base/keymap.h"
 #include "route/step.h"
 
 #define NO_NODE UINT32_MAX
 
-/* Lists the steps from a surface, of which a graph keeps `to`, `cost`, `tiebreak` and `no_stop`.
- * False when memory runs out. */
+typedef struct graph graph;
+
+/* These two give false when memory runs out. */
+
+/* Lists the steps from a surface, of which a graph keeps `to`, `cost`, `tiebreak` and `no_stop`. */
 typedef bool step_source(void *context, cm_surface at, step_list *steps);
+/* Adds the nodes of a tile that is new to the graph, so that they are together in memory. */
+typedef bool tile_source(graph *graph, cm_region tile);
 
 typedef struct graph_node {
     uint16_t x, z;
-    uint32_t first; /* edge */
-    uint32_t next;  /* in the same column, or NO_NODE */
-    unsigned count : 22, listed : 1, no_stop : 1, layer : 8;
+    uint32_t next; /* in the same column, or NO_NODE */
+    uint8_t layer;
+    bool listed : 1, spilled : 1, no_stop : 1;
+    bool asymmetric; /* in a complete graph: its edges in may not mirror its edges out */
 } graph_node;
 
 typedef struct edge {
@@ -25,35 +32,45 @@ typedef struct edge {
     uint64_t tiebreak;
 } edge;
 
-/* Searches wait mostly for memory, so an edge is kept in one word. The low bits say how far away
- * in number its end is, plus EDGE_REACH; the next pick its tiebreak; and the rest are its cost in
- * 2^-36ths. If it does not fit, the low bits are 0 and the rest are its index in `odd_edges`. */
+typedef VEC(edge) edge_list;
+
+/* An edge is packed in one word: from the top, how far away in number its end is, which of the
+ * usual tiebreaks it has, and its cost in parts of COST_PART. */
 enum {
-    GAP_BITS = 19,
-    EDGE_BITS = GAP_BITS + 3,
-    EDGE_REACH = 1 << (GAP_BITS - 1)
+    PACKED_EDGES = 8,
+    COST_BITS = 42,
+    GAP_SHIFT = COST_BITS + 2
 };
 
-static const uint64_t usual_tiebreaks[1 << (EDGE_BITS - GAP_BITS)] = {
-    TIEBREAK_SIDE, TIEBREAK_DIAGONAL, TIEBREAK_HAZARD + TIEBREAK_SIDE,
-    TIEBREAK_HAZARD + TIEBREAK_DIAGONAL, 0};
+#define COST_PART 0x1p-36
+#define COST_MASK ((INT64_C(1) << COST_BITS) - 1)
+/* Fills a word that is not needed. It leads back to its own node, so no search follows it. */
+#define NO_EDGE COST_MASK
+
+/* A node's edges are one cache line, unless there are too many or one does not fit a word. */
+typedef union node_edges {
+    int64_t packed[PACKED_EDGES];
+    struct {
+        edge *items;
+        size_t count;
+    } spilled;
+} node_edges;
 
 /* Start from {source, context}. A surface keeps its node until the graph is cleared. */
-typedef struct graph {
+struct graph {
     step_source *source;
-    void *context;
+    void *context;          /* NULL while a complete graph may only be read */
+    tile_source *fill_tile; /* or NULL */
     VEC(graph_node) nodes;
-    VEC(uint64_t) edges;
-    VEC(edge) odd_edges;
-    size_t dead_edges;
+    cache_lines edges;     /* node_edges, by node */
     keymap tiles;          /* where each 8 by 8 tile starts in `columns` */
     VEC(uint32_t) columns; /* the first node of each */
     step_list steps;
-} graph;
+};
 
 static inline cm_surface node_surface(const graph_node *node)
 {
-    return (cm_surface){node->x, node->z, (int32_t)node->layer};
+    return (cm_surface){node->x, node->z, node->layer};
 }
 
 /* Orders nodes by z, x and layer, which unlike their numbers owes nothing to earlier searches. */
@@ -62,19 +79,27 @@ static inline uint64_t node_rank(const graph_node *node)
     return surface_key(node_surface(node));
 }
 
-static inline edge edge_unpack(const graph *graph, uint32_t from, uint64_t word)
+static inline node_edges *edges_of(const graph *graph, uint32_t node)
 {
-    uint32_t gap = (uint32_t)word % (1 << GAP_BITS);
-    if (!gap)
-        return graph->odd_edges.items[word >> EDGE_BITS];
-    return (edge){from + gap - EDGE_REACH, (double)(int64_t)(word >> EDGE_BITS) * 0x1p-36,
-                  usual_tiebreaks[(word >> GAP_BITS) % COUNT_OF(usual_tiebreaks)]};
+    return (node_edges *)graph->edges.items + node;
 }
 
-static inline edge graph_edge(const graph *graph, uint32_t from, uint32_t index)
+static inline int64_t packed_gap(int64_t word)
 {
-    ASSERT(index < graph->nodes.items[from].count);
-    return edge_unpack(graph, from, graph->edges.items[graph->nodes.items[from].first + index]);
+    return word >> GAP_SHIFT;
+}
+
+static inline int64_t packed_parts(int64_t word)
+{
+    return word & COST_MASK;
+}
+
+static inline uint64_t packed_tiebreak(int64_t word)
+{
+    static const uint64_t usual[] = {TIEBREAK_SIDE, TIEBREAK_DIAGONAL,
+                                     TIEBREAK_HAZARD + TIEBREAK_SIDE,
+                                     TIEBREAK_HAZARD + TIEBREAK_DIAGONAL};
+    return usual[word >> COST_BITS & 3];
 }
 
 /* These give NO_NODE if there is none yet. */
@@ -82,22 +107,27 @@ uint32_t graph_first_in_column(const graph *graph, int32_t x, int32_t z);
 uint32_t graph_find(const graph *graph, cm_surface at);
 /* Finds or adds. NO_NODE when memory runs out. */
 uint32_t graph_add(graph *graph, cm_surface at);
-/* Asks the source for the edges of a node that is not `listed`; false when memory runs out. Once
- * the graph is large, it does so for the rest of the node's tile too: a wide search comes to
- * neighbours too far apart in time for the source's caches to help. */
-bool graph_list_tile(graph *graph, uint32_t node);
-/* Drops all edges, and keeps the nodes. */
-void graph_drop_edges(graph *graph);
-/* Makes a graph whose source is steps_from. */
-graph graph_of_steps(mover *mover);
-/* Lists every node, gives back spare memory and lets go of the source. Searches from its nodes then
- * only read it. False when memory runs out. */
-bool graph_complete(graph *graph);
+bool graph_has_tile(const graph *graph, int32_t x, int32_t z);
 /* The cheapest edge from a listed node to another; INFINITY if there is none. */
 double graph_cost(const graph *graph, uint32_t from, uint32_t to);
-/* Drops the edges that start in a region of the map, or perhaps everything. Its context is a graph.
- */
-region_visitor graph_invalidate;
+
+/* These give false when memory runs out. */
+
+/* Gives the tile of a column its nodes, unless it has them. */
+bool graph_open_tile(graph *graph, int32_t x, int32_t z);
+/* Asks the source for a node's edges, in place of any that it has. */
+bool graph_list(graph *graph, uint32_t node);
+/* The same for a node that is not `listed`. Once the graph is large, it does so for the rest of the
+ * node's tile too: a wide search comes to neighbours too far apart in time for the source's caches
+ * to help. */
+bool graph_list_tile(graph *graph, uint32_t node);
+/* Replaces `edges` with those that a node was last given. */
+bool graph_edges_from(const graph *graph, uint32_t node, edge_list *edges);
+/* Gives back spare memory. */
+bool graph_trim(graph *graph);
+/* Fills a zeroed graph. Clear it even after a failure. */
+bool graph_copy(graph *copy, const graph *original);
+
 /* Frees all. The graph can be used again. */
 void graph_clear(graph *graph);
 

@@ -5,305 +5,334 @@
 #include <stdlib.h>
 
 enum {
-    MAX_DISTANCE = UINT16_MAX, /* stands for all greater costs too, and for no route */
-    FINE = 16,                 /* parts of a unit, in which the solver counts */
-    SEED_TRIES = 8,
-    ARC_BATCH = 32
+    STEP_SHIFT = 14,             /* a usual step is about 2^14 units */
+    MOST_WEIGHT = UNREACHED / 4, /* of an edge */
+    MOST_COST = UNREACHED / 2,   /* that is passed on */
+    LEAST_SHIFT = 14,            /* so that no packed edge weighs more than the most */
+    WAITING = 1                  /* a bit of a cost, which is otherwise even */
 };
 
-#define UNREACHED UINT32_MAX
+_Static_assert(sizeof(landmark_row) == CACHE_LINE, "a row is one cache line");
 
-/* ---- Dijkstra's search from one node to all, run many times over. It has its own copy of the
- * edges, as arcs in compressed rows with 16-bit weights, and expands a bucket at a time. ---- */
+static landmark_row *rows_of(const landmarks *landmarks)
+{
+    return landmarks->rows.items;
+}
 
-typedef struct distance_solver {
-    const graph *graph;
-    uint32_t *first; /* where each node's arcs start */
-    VEC(uint32_t) ends;
-    VEC(uint16_t) weights;
-    double bucket_width;
+/* ---- Dijkstra's search, which lowers one landmark's costs until they are feasible. Weights are
+ * rounded down. It expands a bucket at a time. ---- */
+
+typedef struct cost_lowering {
+    const landmarks *landmarks;
+    graph *graph;
+    const mover *terrain;
+    bool backwards;
+    int32_t *costs;
+    size_t stride;  /* from one node's cost to the next's */
+    int64_t budget; /* of nodes to expand */
     open_list open;
-    node_list wave;
-    bool *waiting;    /* by node */
-    uint32_t *totals; /* by node, from the last run */
-} distance_solver;
+    node_list wave, sources;
+    edge_list edges;
+} cost_lowering;
 
-/* Free it even after a failure. */
-static bool solver_init(distance_solver *solver, const graph *graph)
+static void lowering_free(cost_lowering *job)
 {
-    *solver =
-        (struct distance_solver){.graph = graph,
-                                 .first = calloc(graph->nodes.count + 2, sizeof *solver->first),
-                                 .waiting = calloc(graph->nodes.count, sizeof *solver->waiting),
-                                 .totals = calloc(graph->nodes.count, sizeof *solver->totals)};
-    return solver->first && solver->waiting && solver->totals;
+    open_list_free(&job->open);
+    free(job->wave.items);
+    free(job->sources.items);
+    free(job->edges.items);
 }
 
-static void solver_free(distance_solver *solver)
+static void lowering_begin(cost_lowering *job, int index, int32_t *costs)
 {
-    free(solver->first);
-    free(solver->ends.items);
-    free(solver->weights.items);
-    free(solver->totals);
-    free(solver->waiting);
-    free(solver->wave.items);
-    open_list_free(&solver->open);
+    job->backwards = index < TO_LANDMARKS;
+    job->costs = costs;
+    open_list_clear(&job->open, job->landmarks->step / job->landmarks->unit);
 }
 
-/* Counts an arc or, once there is room for all, places it. */
-static inline void add_arc(distance_solver *solver, uint32_t from, uint32_t to, double cost,
-                           double scale)
+/* `cost` is odd. */
+static inline bool offer(cost_lowering *job, uint32_t node, int32_t cost)
 {
-    if (!solver->ends.count) {
-        solver->first[(size_t)from + 2]++;
-        return;
+    int32_t *held = &job->costs[node * job->stride];
+    if (cost >= *held)
+        return true;
+    *held = cost;
+    return open_list_put(&job->open, (float)cost, node);
+}
+
+static bool offer_by_edge(cost_lowering *job, uint32_t from, double cost, uint32_t to)
+{
+    int32_t here = job->costs[from * job->stride];
+    if (here == UNREACHED || cost == INFINITY)
+        return true;
+    int32_t weight = (int32_t)MIN(cost / job->landmarks->unit, MOST_WEIGHT);
+    return offer(job, to, (MIN(here, MOST_COST) + (weight & ~WAITING)) | WAITING);
+}
+
+static bool spread_slowly(cost_lowering *job, uint32_t node)
+{
+    bool room;
+    if (job->backwards && job->graph->nodes.items[node].asymmetric) {
+        room = terrain_graph_sources(job->graph, job->terrain, node, &job->sources);
+        for (const uint32_t *from = job->sources.items; room && from < vec_end(&job->sources);
+             from++)
+            room = job->costs[*from * job->stride] <= job->costs[node * job->stride] ||
+                   offer_by_edge(job, node, graph_cost(job->graph, *from, node), *from);
+        return room;
     }
-    uint32_t slot = solver->first[(size_t)from + 1]++;
-    solver->ends.items[slot] = to;
-    solver->weights.items[slot] = (uint16_t)(scale > 0 ? MIN(cost * scale, UINT16_MAX) : 1);
+    room = graph_edges_from(job->graph, node, &job->edges);
+    for (const edge *out = job->edges.items; room && out < vec_end(&job->edges); out++)
+        room = offer_by_edge(job, node, out->cost, out->to);
+    return room;
 }
 
-static void add_arcs(distance_solver *solver, arc_direction direction, double scale)
+/* Which edges help is hard to foretell, so they are all tested first, with no branch. */
+ALWAYS_INLINE bool spread(cost_lowering *job, size_t stride, uint32_t node)
 {
-    const graph *graph = solver->graph;
-    for (uint32_t node = 0; node < graph->nodes.count; node++)
-        for (uint32_t i = 0; i < graph->nodes.items[node].count; i++) {
-            edge out = graph_edge(graph, node, i);
-            add_arc(solver, direction == FORWARDS ? node : out.to,
-                    direction == FORWARDS ? out.to : node, out.cost, scale);
-        }
-}
-
-/* Each arc weighs its cost times `scale`, rounded down and capped; with a scale of 0, each
- * weighs 1. */
-static bool solver_set_arcs(distance_solver *solver, arc_direction direction, double scale)
-{
-    size_t nodes = solver->graph->nodes.count, arcs = 0;
-    memset(solver->first, 0, (nodes + 2) * sizeof *solver->first);
-    solver->ends.count = 0;
-    add_arcs(solver, direction, scale);
-    for (size_t i = 2; i < nodes + 2; i++)
-        solver->first[i] = (uint32_t)(arcs += solver->first[i]);
-    solver->ends.count = solver->weights.count = arcs;
-    if (arcs > UINT32_MAX || !vec_trim(&solver->ends) || !vec_trim(&solver->weights))
-        return false;
-    add_arcs(solver, direction, scale);
-    double weight = 0;
-    for (size_t arc = 0; arc < arcs; arc++)
-        weight += solver->weights.items[arc];
-    solver->bucket_width = weight / (double)(arcs + 1);
-    return true;
-}
-
-/* Follows up to ARC_BATCH arcs. Which of them help is hard to foretell, so they are all tested
- * first, with no branch. */
-static inline bool spread(distance_solver *solver, uint32_t here, size_t first, size_t count)
-{
-    const uint32_t *ends = solver->ends.items + first;
-    const uint16_t *weights = solver->weights.items + first;
-    uint32_t *totals = solver->totals, good = 0;
+    const graph_node *at = &job->graph->nodes.items[node];
+    if (at->spilled | (job->backwards & at->asymmetric))
+        return spread_slowly(job, node);
+    const int64_t *words = edges_of(job->graph, node)->packed;
+    const int32_t *costs = job->costs + node * stride;
+    int32_t here = MIN(*costs, MOST_COST), totals[PACKED_EDGES];
+    int shift = job->landmarks->shift;
+    unsigned good = 0;
 #pragma GCC unroll 8
-    while (count--)
-        good = 2 * good + (here + weights[count] < totals[ends[count]]);
+    for (int i = PACKED_EDGES; i--;) {
+        totals[i] = (here + (int32_t)(packed_parts(words[i]) >> shift)) | WAITING;
+        good = 2 * good + (totals[i] < costs[packed_gap(words[i]) * (int64_t)stride]);
+    }
     for (; good; good &= good - 1) {
-        int arc = __builtin_ctz(good);
-        uint32_t node = ends[arc], total = here + weights[arc];
-        totals[node] = MIN(total, totals[node]);
-        solver->waiting[node] = true;
-        if (!open_list_put(&solver->open, (float)total, node))
+        int i = __builtin_ctz(good);
+        if (words[i] != NO_EDGE && !offer(job, (uint32_t)(node + packed_gap(words[i])), totals[i]))
             return false;
     }
     return true;
 }
 
-/* Leaves in the wave, once each, the nodes that are waiting, and prefetches their arcs. */
-static void drop_stale(distance_solver *solver)
+/* Leaves in the wave, once each, the nodes that are waiting, and prefetches their edges. */
+static void drop_stale(cost_lowering *job)
 {
-    uint32_t *wave = solver->wave.items;
+    uint32_t *wave = job->wave.items;
     size_t kept = 0;
-    for (size_t i = 0; i < solver->wave.count; i++) {
+    for (size_t i = 0; i < job->wave.count; i++) {
         uint32_t node = wave[kept] = wave[i];
-        __builtin_prefetch(solver->ends.items + solver->first[node]);
-        __builtin_prefetch(solver->weights.items + solver->first[node]);
-        kept += solver->waiting[node];
-        solver->waiting[node] = false;
+        int32_t *cost = &job->costs[node * job->stride];
+        __builtin_prefetch(edges_of(job->graph, node));
+        __builtin_prefetch(&job->graph->nodes.items[node]);
+        kept += *cost & WAITING;
+        *cost &= ~WAITING;
     }
-    solver->wave.count = kept;
+    job->wave.count = kept;
 }
 
-/* Finds the least total to each node. One above 2^31 may be given as less, but not below that. */
-static bool solver_run(distance_solver *solver, uint32_t origin)
+/* It is unfinished if the budget has gone below 0. */
+ALWAYS_INLINE bool lower_costs(cost_lowering *job, size_t stride)
 {
-    memset(solver->totals, 0xFF, solver->graph->nodes.count * sizeof *solver->totals);
-    solver->totals[origin] = 0;
-    solver->waiting[origin] = true;
-    open_list_clear(&solver->open, solver->bucket_width);
-    bool room = open_list_put(&solver->open, 0, origin);
-    while (room && (room = open_list_take(&solver->open, FLT_MAX, &solver->wave)) &&
-           solver->wave.count) {
-        drop_stale(solver);
-        for (size_t i = 0; i < solver->wave.count; i++) {
-            uint32_t node = solver->wave.items[i], here = MIN(solver->totals[node], UINT32_MAX / 2);
-            for (size_t arc = solver->first[node], end = solver->first[node + 1]; arc < end;
-                 arc += ARC_BATCH)
-                room &= spread(solver, here, arc, MIN(end - arc, ARC_BATCH));
-        }
+    while (job->budget >= 0) {
+        if (!open_list_take(&job->open, FLT_MAX, &job->wave))
+            return false;
+        if (!job->wave.count)
+            break;
+        drop_stale(job);
+        job->budget -= (int64_t)job->wave.count;
+        for (size_t i = 0; i < job->wave.count; i++)
+            if (!spread(job, stride, job->wave.items[i]))
+                return false;
     }
+    return true;
+}
+
+int32_t *landmarks_measure(const landmarks *landmarks, graph *graph, const mover *terrain,
+                           int index)
+{
+    cost_lowering job = {landmarks, graph, terrain, .stride = 1, .budget = INT64_MAX};
+    int32_t *costs = malloc(graph->nodes.count * sizeof *costs);
+    for (size_t node = 0; costs && node < graph->nodes.count; node++)
+        costs[node] = UNREACHED;
+    lowering_begin(&job, index, costs);
+    if (costs && !(offer(&job, landmarks->nodes[index], WAITING) && lower_costs(&job, 1))) {
+        free(costs);
+        costs = NULL;
+    }
+    lowering_free(&job);
+    return costs;
+}
+
+static bool add_rows(landmarks *landmarks, const graph *graph)
+{
+    if (!(landmarks->row_count ? cache_lines_reserve : cache_lines_resize)(&landmarks->rows,
+                                                                           graph->nodes.count))
+        return false;
+    for (; landmarks->row_count < graph->nodes.count; landmarks->row_count++)
+        for (int i = 0; i < LANDMARKS; i++)
+            rows_of(landmarks)[landmarks->row_count].of[i] = UNREACHED;
+    return true;
+}
+
+bool landmarks_store(landmarks *landmarks, const graph *graph, int index, const int32_t *costs)
+{
+    if (!add_rows(landmarks, graph))
+        return false;
+    for (size_t node = 0; node < graph->nodes.count; node++)
+        rows_of(landmarks)[node].of[index] = costs[node];
+    landmarks->measured |= 1U << index;
+    return true;
+}
+
+bool landmarks_repair(landmarks *landmarks, graph *graph, const mover *terrain,
+                      const pair_list *changed)
+{
+    cost_lowering job = {landmarks, graph, terrain, .stride = LANDMARKS,
+                         .budget = 2 * (int64_t)graph->nodes.count};
+    bool room = !landmarks->row_count || add_rows(landmarks, graph);
+    for (int index = 0; room && index < LANDMARKS; index++) {
+        if (!(landmarks->measured >> index & 1))
+            continue;
+        lowering_begin(&job, index, rows_of(landmarks)->of + index);
+        for (const node_pair *ends = changed->items; room && ends < vec_end(changed); ends++)
+            room = offer_by_edge(&job, job.backwards ? ends->to : ends->from,
+                                 graph_cost(graph, ends->from, ends->to),
+                                 job.backwards ? ends->from : ends->to);
+        room = room && lower_costs(&job, LANDMARKS);
+        if (job.budget < 0)
+            landmarks->measured &= ~(1U << index);
+    }
+    lowering_free(&job);
     return room;
 }
 
-/* ---- Landmarks ---- */
+/* ---- Placing them ---- */
 
-/* A node's connections with the main component, which is strongly connected and has the landmarks.
+/* Appends to `order` the unseen nodes that steps which go both ways join to its last. */
+static bool flood_component(const graph *graph, bool *seen, node_list *order, edge_list *edges,
+                            double *cheapest_steps)
+{
+    for (size_t i = order->count - 1; i < order->count; i++) {
+        uint32_t node = order->items[i];
+        double cheapest = INFINITY;
+        if (!graph_edges_from(graph, node, edges))
+            return false;
+        for (const edge *out = edges->items; out < vec_end(edges); out++) {
+            cheapest = MIN(cheapest, out->cost);
+            if (!seen[out->to] && (!graph->nodes.items[node].asymmetric ||
+                                   graph_cost(graph, out->to, node) < INFINITY))
+                seen[order->items[order->count++] = out->to] = true;
+        }
+        *cheapest_steps += edges->count ? cheapest : 0;
+    }
+    return true;
+}
+
+/* Leaves in `main` the nodes of the largest component, and gives the mean of their cheapest edges.
  */
-enum {
-    FROM_MAIN = 1 << FORWARDS,
-    TO_MAIN = 1 << BACKWARDS,
-    IN_MAIN = FROM_MAIN | TO_MAIN
-};
-
-/* Takes a seed's component for the main one, and gives its size: 0 when memory runs out.
- * Leaves in `totals` the number of steps to the seed. */
-static size_t mark_component(distance_solver *solver, uint32_t seed, uint8_t *connections)
+static bool find_main_component(const graph *graph, node_list *main, double *step)
 {
-    size_t count = solver->graph->nodes.count, size = 0;
-    memset(connections, 0, count);
-    for (arc_direction direction = FORWARDS; direction <= BACKWARDS; direction++) {
-        if (!solver_set_arcs(solver, direction, 0) || !solver_run(solver, seed))
-            return 0;
-        for (size_t node = 0; node < count; node++) {
-            connections[node] |= (uint8_t)((solver->totals[node] != UNREACHED) << direction);
-            size += connections[node] == IN_MAIN;
+    bool *seen = calloc(graph->nodes.count, sizeof *seen);
+    bool room = seen && vec_reserve(main, graph->nodes.count);
+    edge_list edges = {0};
+    for (uint32_t node = 0; room && node < graph->nodes.count; node++) {
+        size_t best = main->count;
+        double steps = 0;
+        if (seen[node])
+            continue;
+        seen[main->items[main->count++] = node] = true;
+        room = flood_component(graph, seen, main, &edges, &steps);
+        size_t size = main->count - best;
+        if (size > best) {
+            memmove(main->items, main->items + best, size * sizeof *main->items);
+            *step = steps / (double)size;
         }
+        main->count = MAX(best, size);
     }
-    return size;
+    free(seen);
+    free(edges.items);
+    return room;
 }
 
-/* A seed may fall on a roof or an islet, so several are tried. */
-static bool find_main_component(distance_solver *solver, uint8_t *connections)
-{
-    size_t count = solver->graph->nodes.count, most = 0;
-    uint32_t best = 0;
-    for (uint32_t i = 0; i < SEED_TRIES; i++) {
-        uint32_t seed = (uint32_t)((count / 2 + (uint64_t)i * 0x9E3779B9) % count);
-        size_t size = mark_component(solver, seed, connections);
-        if (size == 0 || size > count / 2)
-            return size != 0;
-        best = size > most ? seed : best;
-        most = MAX(most, size);
-    }
-    return mark_component(solver, best, connections) != 0;
-}
-
-static double cheapest_step(const graph *graph, uint32_t node)
-{
-    double least = INFINITY;
-    for (uint32_t i = 0; i < graph->nodes.items[node].count; i++)
-        least = MIN(least, graph_edge(graph, node, i).cost);
-    return least < INFINITY ? least : 0;
-}
-
-/* So that a few times a typical route's cost just fits. */
-static void choose_unit(const distance_solver *solver, landmarks *landmarks)
-{
-    double steps = 0, nodes = 0, cost = 0;
-    for (uint32_t node = 0; node < solver->graph->nodes.count; node++)
-        if (landmarks->connections[node] == IN_MAIN) {
-            steps += solver->totals[node];
-            cost += cheapest_step(solver->graph, node);
-            nodes++;
-        }
-    landmarks->step = cost / nodes;
-    double unit = 4 * steps / nodes * landmarks->step / MAX_DISTANCE;
-    landmarks->unit = unit > 0x1p-100 && unit < 0x1p100 ? unit : 1;
-}
-
-static cm_region main_extent(const graph *graph, const uint8_t *connections)
-{
-    cm_region extent = {0};
-    for (size_t node = 0; node < graph->nodes.count; node++) {
-        const graph_node *at = &graph->nodes.items[node];
-        if (connections[node] == IN_MAIN)
-            extent = region_union(extent, (cm_region){at->x, at->z, 1, 1});
-    }
-    return extent;
-}
-
-/* The main component's nearest node to one of the points spaced evenly round its extent. */
-static uint32_t place_landmark(const graph *graph, const uint8_t *connections, cm_region extent,
-                               int index)
+/* Each is the nearest node to one of the points spaced evenly round the component's extent. The two
+ * kinds take turns. */
+static void place_round(landmarks *landmarks, const graph *graph, const node_list *main)
 {
     enum {
         EACH_SIDE = LANDMARKS / 4
     };
-    int along = index % EACH_SIDE, side = index / EACH_SIDE;
-    const int shares[4] = {along, EACH_SIDE, EACH_SIDE - along, 0};
-    int64_t x = extent.x + extent.width * shares[side] / EACH_SIDE,
-            z = extent.z + extent.height * shares[(side + 3) & 3] / EACH_SIDE, least = INT64_MAX;
-    uint32_t best = 0;
-    for (uint32_t node = 0; node < graph->nodes.count; node++) {
-        const graph_node *at = &graph->nodes.items[node];
-        int64_t gap = (at->x - x) * (at->x - x) + (at->z - z) * (at->z - z);
-        if (gap < least && connections[node] == IN_MAIN) {
-            least = gap;
-            best = node;
-        }
+    cm_region extent = {0};
+    int64_t x[LANDMARKS], z[LANDMARKS], least[LANDMARKS];
+    for (const uint32_t *node = main->items; node < vec_end(main); node++)
+        extent = region_union(
+            extent, (cm_region){graph->nodes.items[*node].x, graph->nodes.items[*node].z, 1, 1});
+    for (int i = 0; i < LANDMARKS; i++) {
+        int turn = 2 * (i % TO_LANDMARKS) + (i < TO_LANDMARKS), side = turn / EACH_SIDE;
+        const int shares[4] = {turn % EACH_SIDE, EACH_SIDE, EACH_SIDE - turn % EACH_SIDE, 0};
+        x[i] = extent.x + extent.width * shares[side] / EACH_SIDE;
+        z[i] = extent.z + extent.height * shares[(side + 3) & 3] / EACH_SIDE;
+        least[i] = INT64_MAX;
     }
-    return best;
-}
-
-/* Fills every other entry of each row. */
-static bool fill_rows(distance_solver *solver, landmarks *landmarks, arc_direction direction)
-{
-    const graph *graph = solver->graph;
-    cm_region extent = main_extent(graph, landmarks->connections);
-    if (!solver_set_arcs(solver, direction, FINE / landmarks->unit))
-        return false;
-    for (int i = direction == FORWARDS; i < LANDMARKS; i += 2) {
-        if (!solver_run(solver, place_landmark(graph, landmarks->connections, extent, i)))
-            return false;
-        for (size_t node = 0; node < graph->nodes.count; node++) {
-            uint32_t units = MIN(solver->totals[node] / FINE, (uint32_t)MAX_DISTANCE);
-            landmarks->rows[node].of[i] =
-                (uint16_t)(direction == FORWARDS ? MAX_DISTANCE - units : units);
+    for (const uint32_t *node = main->items; node < vec_end(main); node++)
+        for (int i = 0; i < LANDMARKS; i++) {
+            const graph_node *at = &graph->nodes.items[*node];
+            int64_t gap = (at->x - x[i]) * (at->x - x[i]) + (at->z - z[i]) * (at->z - z[i]);
+            if (gap < least[i]) {
+                least[i] = gap;
+                landmarks->nodes[i] = *node;
+            }
         }
-    }
-    return true;
 }
 
-bool landmarks_begin(landmarks *landmarks, const graph *graph)
+static void choose_unit(landmarks *landmarks, double step)
 {
-    ASSERT(graph->nodes.count && !graph->source);
-    char *block = landmarks->block = calloc(graph->nodes.count + 1, sizeof(landmark_row));
-    landmarks->connections = malloc(graph->nodes.count);
-    if (!block || !landmarks->connections)
-        return false;
-    landmarks->rows = (landmark_row *)(block + -(uintptr_t)block % sizeof(landmark_row));
-    distance_solver solver;
-    bool done = solver_init(&solver, graph) && find_main_component(&solver, landmarks->connections);
-    if (done)
-        choose_unit(&solver, landmarks);
-    solver_free(&solver);
-    return done;
+    landmarks->step = step;
+    landmarks->shift = LEAST_SHIFT;
+    landmarks->unit = COST_PART * (1 << LEAST_SHIFT);
+    for (; landmarks->shift < COST_BITS && landmarks->unit * (1 << STEP_SHIFT) < step;
+         landmarks->shift++)
+        landmarks->unit *= 2;
 }
 
-bool landmarks_measure(landmarks *landmarks, const graph *graph, arc_direction direction)
+bool landmarks_place(landmarks *landmarks, const graph *graph)
 {
-    distance_solver solver;
-    bool done = solver_init(&solver, graph) && fill_rows(&solver, landmarks, direction);
-    solver_free(&solver);
-    return done;
+    node_list main = {0};
+    double step = 0;
+    bool room = find_main_component(graph, &main, &step);
+    if (room)
+        place_round(landmarks, graph, &main);
+    if (room && !landmarks->unit)
+        choose_unit(landmarks, step);
+    free(main.items);
+    return room;
+}
+
+/* ---- Using them ---- */
+
+bool landmarks_copy(landmarks *copy, const landmarks *original)
+{
+    *copy = *original;
+    return cache_lines_copy(&copy->rows, &original->rows, original->row_count);
 }
 
 void landmarks_free(landmarks *landmarks)
 {
-    free(landmarks->block);
-    free(landmarks->connections);
+    free(landmarks->rows.block);
     *landmarks = (struct landmarks){0};
+}
+
+landmark_bounds landmarks_towards(const landmarks *landmarks, uint32_t goal)
+{
+    landmark_bounds bounds = {rows_of(landmarks), rows_of(landmarks)[goal], landmarks->unit};
+    for (int i = 0; i < LANDMARKS; i++)
+        if (!(landmarks->measured >> i & 1)) /* so that it bounds nothing */
+            bounds.goal.of[i] = i < TO_LANDMARKS ? UNREACHED : 0;
+    return bounds;
 }
 
 bool landmarks_rule_out(const landmarks *landmarks, uint32_t start, uint32_t goal)
 {
-    unsigned from = landmarks->connections[start], to = landmarks->connections[goal];
-    return (~from & to & TO_MAIN) || (from & ~to & FROM_MAIN);
+    for (int i = 0; i < LANDMARKS; i++) {
+        uint32_t cut_off = i < TO_LANDMARKS ? start : goal, joined = start + goal - cut_off;
+        if (landmarks->measured >> i & 1 && rows_of(landmarks)[cut_off].of[i] == UNREACHED &&
+            rows_of(landmarks)[joined].of[i] != UNREACHED)
+            return true;
+    }
+    return false;
 }

@@ -2,60 +2,77 @@
  * a landmark L, cost(n, goal) >= cost(n, L) - cost(goal, L), and >= cost(L, goal) - cost(L, n). So
  * the costs between every node and a few landmarks round the edge of the map bound the cost between
  * any two nodes, and they show most goals that cannot be reached. Drops go one way, so half of the
- * landmarks keep costs to them, and half costs from them. */
+ * landmarks keep costs to them, and half costs from them.
+ *
+ * The bounds need only that the costs be feasible: that no edge is a short cut by them. So edges
+ * that go or get dearer merely weaken them, and for the others costs are lowered from there on. */
 #ifndef ROUTE_LANDMARKS_H
 #define ROUTE_LANDMARKS_H
 
-#include "route/graph.h"
-
-typedef enum arc_direction {
-    FORWARDS,
-    BACKWARDS
-} arc_direction;
+#include "route/terrain_graph.h"
 
 enum {
-    LANDMARKS = 32
+    LANDMARKS = 16,
+    TO_LANDMARKS = LANDMARKS / 2, /* the first so many keep costs to them */
+    ALL_LANDMARKS = (1 << LANDMARKS) - 1,
+    UNREACHED = 1 << 30
 };
 
-/* A node's costs in units: to a landmark, or the complement of that from one.
- * So, but for rounding, no entry falls along a route by more than the route costs. One row is one
- * cache line. */
+/* A node's costs, in units. */
 typedef struct landmark_row {
-    uint16_t of[LANDMARKS];
+    int32_t of[LANDMARKS];
 } landmark_row;
 
+/* Start from {0}. */
 typedef struct landmarks {
-    double unit;        /* of cost */
-    double step;        /* the mean cost of the cheapest from each node */
-    landmark_row *rows; /* by node */
-    void *block;        /* holds the rows */
-    uint8_t
-        *connections; /* by node: whether it can reach the landmarks, and be reached from them */
+    int shift;   /* a unit is 2^shift of COST_PART */
+    double unit; /* of cost */
+    double step; /* the mean cost of a node's cheapest edge */
+    uint32_t nodes[LANDMARKS];
+    unsigned measured; /* a bit for each whose costs are feasible; the others' mean nothing */
+    cache_lines rows;  /* landmark_row, by node */
+    size_t row_count;
 } landmarks;
 
-/* Chooses the unit, for a complete graph. False when memory runs out; free them even so. */
-bool landmarks_begin(landmarks *landmarks, const graph *graph);
-/* Fills half of each row. Two threads may take a direction each. */
-bool landmarks_measure(landmarks *landmarks, const graph *graph, arc_direction direction);
+/* What bounds the costs to one goal. */
+typedef struct landmark_bounds {
+    const landmark_row *rows;
+    landmark_row goal;
+    double unit;
+} landmark_bounds;
+
+/* These are for a complete graph. They give false, or NULL, when memory runs out. */
+
+/* Chooses the landmarks. Those that have been measured keep their costs until they are stored. */
+bool landmarks_place(landmarks *landmarks, const graph *graph);
+/* Gives every node's cost for one landmark, in memory that the caller frees. It only reads. */
+int32_t *landmarks_measure(const landmarks *landmarks, graph *graph, const mover *terrain,
+                           int index);
+bool landmarks_store(landmarks *landmarks, const graph *graph, int index, const int32_t *costs);
+/* Makes the costs feasible again after edges have changed. Once that has taken as long as
+ * measuring two would, the rest are left as not measured. */
+bool landmarks_repair(landmarks *landmarks, graph *graph, const mover *terrain,
+                      const pair_list *changed);
+/* Free the copy even after a failure. */
+bool landmarks_copy(landmarks *copy, const landmarks *original);
 void landmarks_free(landmarks *landmarks);
+
+/* Some must have been measured. */
+landmark_bounds landmarks_towards(const landmarks *landmarks, uint32_t goal);
 /* True only if there is no route. */
 bool landmarks_rule_out(const landmarks *landmarks, uint32_t start, uint32_t goal);
 
-/* At most the cost from a node to a goal. */
-static inline double landmarks_estimate(const landmarks *landmarks, uint32_t node, uint32_t goal)
+/* At most the cost from a node to the goal. */
+static inline double landmarks_estimate(const landmark_bounds *bounds, uint32_t node)
 {
-    const uint16_t *here = landmarks->rows[node].of, *there = landmarks->rows[goal].of;
-    /* Shifted into signed numbers, whose maximum every vector unit can take. */
-    int16_t most = INT16_MIN + 1;
-#pragma GCC unroll 4
-    for (int i = 0; i < LANDMARKS; i++) {
-        uint16_t higher = here[i] > there[i] ? here[i] : there[i];
-        int16_t shifted = (int16_t)(uint16_t)(higher - there[i] + 0x8000);
-        if (shifted > most)
-            most = shifted;
+    const int32_t *here = bounds->rows[node].of, *goal = bounds->goal.of;
+    int32_t most = 0;
+#pragma GCC unroll 2
+    for (int i = 0; i < TO_LANDMARKS; i++) {
+        int32_t to = here[i] - goal[i], from = goal[TO_LANDMARKS + i] - here[TO_LANDMARKS + i];
+        most = MAX(most, MAX(to, from));
     }
-    /* Either row may have been rounded down by almost a unit. */
-    return (most - INT16_MIN - 1) * landmarks->unit;
+    return most * bounds->unit;
 }
 
 #endif

@@ -10,44 +10,57 @@ static int compare_places(const void *left, const void *right)
     return a.z != b.z ? ORDER(a.z, b.z) : a.x != b.x ? ORDER(a.x, b.x) : ORDER(a.layer, b.layer);
 }
 
-/* Turns a label's sum into the cost that a route there reports, negated to show that this is done.
- * Its ancestors are done first. */
-static bool add_up(cm_router *router, uint32_t node)
+/* Turns a sum into the cost that a route there reports, negated to show that this is done. Its
+ * ancestors are done first. */
+static bool add_up(astar *search, uint32_t node)
 {
-    astar *search = &router->search;
-    astar_label *labels = search->labels.items;
     node_list *pending = &search->wave;
-    for (pending->count = 0; labels[node].sum > 0; node = labels[node].parent)
+    for (pending->count = 0; search->sums.items[node] > 0; node = search->labels.items[node].parent)
         if (!vec_push(pending, node))
             return false;
     while (pending->count) {
-        uint32_t next = pending->items[--pending->count];
+        uint32_t next = pending->items[--pending->count],
+                 parent = search->labels.items[next].parent;
         double cost;
-        if (!router_cost_from_parent(router, next, &cost))
+        if (!astar_edge_cost(search, parent, next, &cost))
             return false;
-        labels[next].sum = labels[labels[next].parent].sum - cost;
+        search->sums.items[next] = search->sums.items[parent] - cost;
     }
     return true;
 }
 
-static bool list_places(cm_router *router, uint32_t start, double limit)
+/* A node's own flag is set by listing the terrain's steps to it. */
+static bool can_stop_on(workspace *work, const graph_node *node, const graph_node *parent,
+                        bool *can_stop)
 {
-    astar *search = &router->search;
-    const graph_node *nodes = router->graph->nodes.items;
-    search->labels.items[start].sum = 0;
+    *can_stop = !node->no_stop;
+    return (!is_near_unit(&work->occupancy, parent->x, parent->z) &&
+            !is_near_unit(&work->occupancy, node->x, node->z)) ||
+           workspace_can_stop(work, node_surface(node), can_stop);
+}
+
+static bool list_places(cm_router *router, double limit)
+{
+    astar *search = &router->work->search;
+    uint32_t start = search->query.start;
+    search->sums.items[start] = 0;
     router->places.count = 0;
     if (!vec_reserve(&router->places, search->reached.count))
         return false;
     for (size_t i = 0; i < search->reached.count; i++) {
         uint32_t node = search->reached.items[i];
-        const astar_label *label = &search->labels.items[node];
-        bool can_stop = router->at_start.reason == CM_REASON_VALID;
-        if (!add_up(router, node) || (node != start && !router_can_stop(router, node, &can_stop)))
+        if (!add_up(search, node))
             return false;
-        if (-label->sum <= limit)
-            router->places.items[router->places.count++] =
-                (cm_reach){node_surface(&nodes[node]), node_surface(&nodes[label->parent]),
-                           fabs(label->sum), can_stop};
+        double cost = fabs(search->sums.items[node]);
+        const graph_node *at = &search->graph->nodes.items[node],
+                         *before = &search->graph->nodes.items[search->labels.items[node].parent];
+        bool can_stop = router->at_start.reason == CM_REASON_VALID;
+        if (cost > limit)
+            continue;
+        if (node != start && !can_stop_on(router->work, at, before, &can_stop))
+            return false;
+        router->places.items[router->places.count++] =
+            (cm_reach){node_surface(at), node_surface(before), cost, can_stop};
     }
     vec_sort(&router->places, compare_places);
     return true;
@@ -58,17 +71,15 @@ cm_status cm_router_range(cm_router *router, cm_surface from, double allowance,
 {
     *places = NULL;
     *count = 0;
-    if (!(allowance >= 0))
-        return fail(error, CM_INVALID, "an allowance must be 0 or more");
+    TRY(check_allowance_given(allowance, error));
     TRY(router_begin_query(router, &from, NULL, error));
+    workspace *work = router->work;
     astar_query query;
-    if (!router_start_search(router, from, &query))
-        return fail_memory(error);
-    query.bucket_width = router->heuristic.straight / 2;
+    bool room = workspace_query(work, from, &query);
     query.limit = allowance + 2 * SLACK; /* the search's sums are rounded */
-    if (!astar_run(&router->search, router->graph, &query) ||
-        !list_places(router, query.start, allowance + SLACK))
-        return fail_memory(error);
+    room = room && astar_begin(&work->search, work->graph, &query) &&
+           astar_advance(&work->search, SIZE_MAX) && list_places(router, allowance + SLACK);
+    TRY(router_close(router, room, error));
     *places = router->places.items;
     *count = router->places.count;
     return CM_OK;

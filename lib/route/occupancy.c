@@ -1,49 +1,39 @@
 #include "route/occupancy.h"
-
-#include <stdlib.h>
-
-enum {
-    LEAST_CHANGES = 16
-};
+#include "map/index.h"
 
 static void mark_region(void *context, cm_region region)
 {
     occupancy *occupancy = context;
-    const graph *graph = occupancy->graph;
     for (int32_t z = region.z; z < region.z + region.height; z++)
         for (int32_t x = region.x; x < region.x + region.width; x++)
-            for (uint32_t node = graph_first_in_column(graph, x, z); node != NO_NODE;
-                 node = graph->nodes.items[node].next)
-                occupancy->near_unit[node] = true;
+            occupancy->marks[z % OCCUPANCY_SIDE][x % OCCUPANCY_SIDE / 64] |= UINT64_C(1) << x % 64;
+    occupancy->rows = MIN(MAX(occupancy->rows, region.z + region.height), OCCUPANCY_SIDE);
 }
 
-bool occupancy_mark(occupancy *occupancy, const graph *graph, const mover *mover)
+/* Gives the number of tokens there. */
+static size_t mark_units(occupancy *occupancy, const mover *mover, cm_region region)
 {
-    size_t tokens = map_record_count(mover->map, RECORD_TOKEN);
-    if (occupancy->graph)
-        return true;
-    if (tokens && !(occupancy->near_unit = calloc(graph->nodes.count, sizeof(bool))))
-        return false;
-    occupancy->graph = graph;
-    occupancy->changes_left = tokens ? LEAST_CHANGES + tokens : 0;
-    for (size_t i = 0; i < tokens; i++)
-        visit_steps_affected(mover, token_extent(cm_map_token(mover->map, i)), mark_region,
-                             occupancy);
-    return true;
+    size_t count = 0;
+    nearby tokens = nearby_start(mover->map, RECORD_TOKEN, region);
+    for (const cm_token *token; (token = nearby_next(&tokens)); count++)
+        if (token->kind == CM_TOKEN_UNIT)
+            visit_steps_affected(mover, token_extent(token), mark_region, occupancy);
+    return count;
 }
 
 void occupancy_follow(occupancy *occupancy, const mover *mover, cm_region changed)
 {
-    if (occupancy->changes_left && region_area(changed) < occupancy->graph->nodes.count) {
-        occupancy->changes_left--;
-        visit_steps_affected(mover, changed, mark_region, occupancy);
-    } else {
-        occupancy_clear(occupancy);
-    }
+    if (!occupancy->credit)
+        return;
+    size_t cost = mark_units(occupancy, mover, region_grown(changed, mover->walker.size));
+    occupancy->credit -= MIN(occupancy->credit, cost);
 }
 
-void occupancy_clear(occupancy *occupancy)
+void occupancy_refresh(occupancy *occupancy, const mover *mover)
 {
-    free(occupancy->near_unit);
-    *occupancy = (struct occupancy){0};
+    if (occupancy->credit)
+        return;
+    memset(occupancy->marks, 0, (size_t)occupancy->rows * sizeof *occupancy->marks);
+    occupancy->rows = 0;
+    occupancy->credit = 8 + mark_units(occupancy, mover, map_region(mover->map)) / 2;
 }

@@ -1,22 +1,31 @@
-/* Units, laid over a graph that was listed from the terrain alone. Units only take steps away or
- * make them dearer, so it is enough to mark the nodes near them: a search lists the steps from
- * those anew, and the graph's landmarks stay admissible. */
+/* Units, laid over a graph of the terrain alone. Units only take steps away or make them dearer, so
+ * it is enough to mark the columns near them: a search lists the steps from those anew, and bounds
+ * that were worked out without units stay admissible. */
 #ifndef ROUTE_OCCUPANCY_H
 #define ROUTE_OCCUPANCY_H
 
-#include "route/graph.h"
+#include "route/step.h"
+
+enum {
+    OCCUPANCY_SIDE = 512 /* columns; the marks repeat across a larger map */
+};
 
 /* Start from {0}. */
 typedef struct occupancy {
-    const graph *graph;  /* NULL until it is marked */
-    bool *near_unit;     /* by node, and true too where units have been; NULL if there are none */
-    size_t changes_left; /* to follow, before marking afresh */
+    uint64_t marks[OCCUPANCY_SIDE][OCCUPANCY_SIDE / 64]; /* also where units have lately been */
+    int32_t rows;                                        /* that may have marks */
+    size_t credit; /* changes that may be followed, before marking afresh */
 } occupancy;
 
-/* Marks a complete graph, unless that is done. False when memory runs out. */
-bool occupancy_mark(occupancy *occupancy, const graph *graph, const mover *mover);
-/* Allows for the units that are now in a changed region. */
+/* Allows for the units that are now in a region where the map has changed in any way. */
 void occupancy_follow(occupancy *occupancy, const mover *mover, cm_region changed);
-void occupancy_clear(occupancy *occupancy);
+/* Marks afresh, unless there is credit left. Call it after following. */
+void occupancy_refresh(occupancy *occupancy, const mover *mover);
+
+/* False only if no unit bears on the steps from a column. */
+static inline bool is_near_unit(const occupancy *occupancy, uint32_t x, uint32_t z)
+{
+    return occupancy->marks[z % OCCUPANCY_SIDE][x % OCCUPANCY_SIDE / 64] >> x % 64 & 1;
+}
 
 #endif

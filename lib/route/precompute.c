@@ -2,171 +2,272 @@
 
 #include <stdlib.h>
 
+/* A stage takes about as long as Dijkstra's search of the whole map, and that is its price. */
 enum {
-    SWEEPS_BEFORE_PREPARING = 6, /* searches of the whole map */
-    FLAT_COLUMNS_A_NODE = 16,    /* about how many are prepared in the time of reaching one */
-    MOST_BYTES_A_LAYER = 256
+    CREDIT_A_NODE = 2,       /* that a search reaches */
+    SHORT_SEARCH = 256,      /* nodes; landmarks would save nothing on so few */
+    FREE_STAGES = 2,         /* are earned before any is done */
+    LISTING_PRICE = 4,       /* of a node */
+    REFRESH_PRICE = 64,      /* stages, for measuring a landmark that is only stale */
+    FLAT_COLUMNS_A_NODE = 16 /* about how many are prepared in the time of reaching one */
 };
 
-precompute *precompute_new(void)
+static int64_t stage_price(const cm_map *map)
+{
+    return (int64_t)map->store.layer_count + 1;
+}
+
+static void start_afresh(precompute *precompute, const cm_map *map)
+{
+    graph_clear(&precompute->graph);
+    landmarks_free(&precompute->landmarks);
+    precompute->placed = false;
+    precompute->begun = 0;
+    precompute->due = LANDMARKS;
+    precompute->credit = -FREE_STAGES * stage_price(map);
+}
+
+static void drop_flat_ground(precompute *precompute, const cm_map *map)
+{
+    flat_ground_free(precompute->flat_ground);
+    precompute->flat_ground = NULL;
+    precompute->flat_after = precompute->work + region_area(map_region(map)) / FLAT_COLUMNS_A_NODE;
+}
+
+static precompute *allocate(void)
 {
     precompute *made = calloc(1, sizeof *made);
-    if (!made || pthread_mutex_init(&made->lock, NULL) != 0) {
+    if (!made || pthread_mutex_init(&made->turnstile, NULL) != 0) {
         free(made);
         return NULL;
     }
-    if (pthread_mutex_init(&made->half_lock, NULL) != 0) {
-        (void)pthread_mutex_destroy(&made->lock);
+    if (pthread_rwlock_init(&made->lock, NULL) != 0) {
+        (void)pthread_mutex_destroy(&made->turnstile);
         free(made);
         return NULL;
     }
     return precompute_share(made);
 }
 
+precompute *precompute_new(const cm_map *map)
+{
+    precompute *made = allocate();
+    if (made) {
+        made->revision = map->terrain_changes.revision;
+        start_afresh(made, map);
+        drop_flat_ground(made, map);
+    }
+    return made;
+}
+
+precompute *precompute_copy(precompute *original)
+{
+    precompute *copy = allocate();
+    if (!copy)
+        return NULL;
+    precompute_begin_reading(original);
+    copy->revision = original->revision;
+    copy->placed = original->placed;
+    copy->begun = original->begun;
+    copy->due = copy->begun + LANDMARKS;
+    copy->credit = original->credit;
+    bool whole = graph_copy(&copy->graph, &original->graph) &&
+                 landmarks_copy(&copy->landmarks, &original->landmarks);
+    precompute_end_reading(original);
+    if (whole)
+        return copy;
+    precompute_release(copy);
+    return NULL;
+}
+
 precompute *precompute_share(precompute *precompute)
 {
-    precompute->references++;
+    precompute->maps++;
     return precompute;
-}
-
-static void drop_graph(precompute *precompute)
-{
-    precompute->ready = false;
-    precompute->work = precompute->flat_start = 0;
-    graph_clear(&precompute->graph);
-    landmarks_free(&precompute->landmarks);
-}
-
-static void drop_flat_ground(precompute *precompute)
-{
-    flat_ground_free(precompute->flat_ground);
-    precompute->flat_ground = NULL;
-    precompute->flat_start = precompute->work;
-    precompute->flat_refused = 0;
 }
 
 void precompute_release(precompute *precompute)
 {
-    if (!precompute || --precompute->references)
+    if (!precompute || --precompute->maps)
         return;
-    drop_graph(precompute);
-    drop_flat_ground(precompute);
-    (void)pthread_mutex_destroy(&precompute->lock);
-    (void)pthread_mutex_destroy(&precompute->half_lock);
+    graph_clear(&precompute->graph);
+    landmarks_free(&precompute->landmarks);
+    flat_ground_free(precompute->flat_ground);
+    (void)pthread_rwlock_destroy(&precompute->lock);
+    (void)pthread_mutex_destroy(&precompute->turnstile);
     free(precompute);
 }
 
-void precompute_catch_up(precompute *precompute, const cm_map *map)
+/* ---- Reading and writing ---- */
+
+void precompute_begin_reading(precompute *precompute)
 {
-    if (precompute->revision == map_revision(map))
-        return;
-    (void)pthread_mutex_lock(&precompute->lock);
-    if (precompute->terrain_revision != map->terrain_changes.revision)
-        drop_graph(precompute);
-    if (precompute->revision != map_revision(map))
-        drop_flat_ground(precompute);
-    precompute->terrain_revision = map->terrain_changes.revision;
-    precompute->revision = map_revision(map);
-    (void)pthread_mutex_unlock(&precompute->lock);
+    (void)pthread_mutex_lock(&precompute->turnstile);
+    (void)pthread_rwlock_rdlock(&precompute->lock);
+    (void)pthread_mutex_unlock(&precompute->turnstile);
 }
 
-bool landmarks_are_due(const precompute *precompute, const cm_map *map)
+void precompute_end_reading(precompute *precompute)
+{
+    (void)pthread_rwlock_unlock(&precompute->lock);
+}
+
+/* Another thread may write between a reader's looking and its turn. */
+static void begin_writing(precompute *precompute)
+{
+    precompute_end_reading(precompute);
+    (void)pthread_mutex_lock(&precompute->turnstile);
+    (void)pthread_rwlock_wrlock(&precompute->lock);
+}
+
+static void end_writing(precompute *precompute)
+{
+    (void)pthread_rwlock_unlock(&precompute->lock);
+    (void)pthread_rwlock_rdlock(&precompute->lock);
+    (void)pthread_mutex_unlock(&precompute->turnstile);
+}
+
+/* ---- Repairs ---- */
+
+/* Sets `*vast` instead, if so much has changed that starting afresh is better. */
+static bool repair_graph(precompute *precompute, mover *terrain, bool *vast)
+{
+    graph *graph = &precompute->graph;
+    uint64_t seen = precompute->revision;
+    size_t known = graph->nodes.count;
+    node_list stale = {0};
+    pair_list changed = {0};
+    bool room = true;
+    graph->context = terrain;
+    for (cm_region region;
+         room && !*vast && next_change(&terrain->map->terrain_changes, &seen, &region);) {
+        *vast = is_vast_change(graph, region) || stale.count > known / 2 + CHUNK_COLUMNS;
+        room = *vast || terrain_graph_invalidate(graph, region, &stale);
+    }
+    room = room && (*vast || terrain_graph_relist(graph, &stale, known, &changed));
+    graph->context = NULL;
+    room = room && (*vast || landmarks_repair(&precompute->landmarks, graph, terrain, &changed));
+    if (changed.count)
+        precompute->due = precompute->begun + LANDMARKS;
+    free(stale.items);
+    free(changed.items);
+    return room;
+}
+
+bool precompute_follow(precompute *precompute, mover *terrain)
+{
+    bool vast = false;
+    bool room = !precompute->graph.nodes.count || repair_graph(precompute, terrain, &vast);
+    if (vast || !room)
+        start_afresh(precompute, terrain->map);
+    drop_flat_ground(precompute, terrain->map);
+    precompute->revision = terrain->map->terrain_changes.revision;
+    return room;
+}
+
+/* ---- Stages ---- */
+
+void precompute_earn(precompute *precompute, size_t reached)
+{
+    precompute->work += reached;
+    if (reached > SHORT_SEARCH && precompute->begun < precompute->due)
+        precompute->credit += CREDIT_A_NODE * (int64_t)(reached - SHORT_SEARCH);
+}
+
+bool precompute_is_done(const precompute *precompute, const cm_map *map)
 {
     uint64_t layers = map->store.layer_count;
-    return FAST_PATH(FAST_LANDMARKS) && !precompute->ready &&
-           precompute->work > SWEEPS_BEFORE_PREPARING * layers &&
-           layers * MOST_BYTES_A_LAYER <= map->memory_limit;
+    return !FAST_PATH(FAST_LANDMARKS) || !layers || layers * BYTES_A_NODE > map->memory_limit ||
+           precompute->begun >= precompute->due;
 }
 
-/* Chunk by chunk, so that neighbours are near in memory too. */
-static bool add_surfaces(graph *graph, mover *mover)
+static bool take_over(precompute *precompute, graph *lazy, completion *progress)
 {
-    stance stance;
-    fault fault;
-    store_cursor chunks = cursor_over(&mover->map->store, map_region(mover->map));
-    for (const chunk *chunk; (chunk = cursor_next_chunk(&chunks));) {
-        int32_t side = CHUNK_SIDE + mover->walker.size;
-        if (!mover_gather(mover, (cm_region){chunks.x, chunks.z, side, side}))
-            return false;
-        for (int32_t slot = 0; slot < CHUNK_COLUMNS; slot++) {
-            cm_surface at = {chunks.x + slot % CHUNK_SIDE, chunks.z + slot / CHUNK_SIDE, 0};
-            for (; (size_t)at.layer < chunk_column(chunk, (unsigned)slot).count; at.layer++)
-                if (stance_take(mover, at, &stance, &fault) && graph_add(graph, at) == NO_NODE)
-                    return false;
-        }
+    if (!terrain_graph_mark_asymmetry(lazy) || !graph_trim(lazy))
+        return false;
+    begin_writing(precompute);
+    if (!precompute->graph.nodes.count) {
+        precompute->graph = *lazy;
+        precompute->graph.context = NULL;
+        *lazy = terrain_graph_new(lazy->context);
     }
+    end_writing(precompute);
+    *progress = (completion){0};
     return true;
 }
 
-/* If memory runs out, the offer stands. */
-static void help_measure(precompute *precompute)
+static bool list_some(precompute *precompute, graph *lazy, completion *progress, int64_t credit)
 {
-    if (!precompute->half_offered || pthread_mutex_trylock(&precompute->half_lock) != 0)
-        return;
-    if (precompute->half_offered &&
-        landmarks_measure(&precompute->landmarks, &precompute->graph, FORWARDS))
-        precompute->half_offered = false;
-    (void)pthread_mutex_unlock(&precompute->half_lock);
+    int64_t nodes = credit / LISTING_PRICE + 1, left = nodes;
+    bool room = terrain_graph_complete(lazy, progress, &left);
+    precompute->credit -= LISTING_PRICE * (nodes - left);
+    return room;
 }
 
-static bool measure_landmarks(precompute *precompute)
+static bool place_landmarks(precompute *precompute)
 {
-    if (!landmarks_begin(&precompute->landmarks, &precompute->graph))
-        return false;
-    precompute->half_offered = true;
-    bool done = landmarks_measure(&precompute->landmarks, &precompute->graph, BACKWARDS);
-    (void)pthread_mutex_lock(&precompute->half_lock);
-    if (done && precompute->half_offered)
-        done = landmarks_measure(&precompute->landmarks, &precompute->graph, FORWARDS);
-    precompute->half_offered = false;
-    (void)pthread_mutex_unlock(&precompute->half_lock);
-    return done;
+    begin_writing(precompute);
+    bool placed = precompute->placed =
+        precompute->placed || landmarks_place(&precompute->landmarks, &precompute->graph);
+    end_writing(precompute);
+    return placed;
 }
 
-static bool fill(precompute *precompute, const mover *original)
+/* Several threads may each measure one. Opposite sides of the map come early. */
+static bool measure_landmark(precompute *precompute, const mover *terrain)
 {
-    mover mover = mover_without_units(original);
-    precompute->graph = graph_of_steps(&mover);
-    bool listed = add_surfaces(&precompute->graph, &mover) && graph_complete(&precompute->graph);
-    mover_free(&mover);
-    return listed && measure_landmarks(precompute);
+    uint64_t turn = precompute->begun++;
+    int index = (int)(turn % 2 * TO_LANDMARKS + turn / 2 * 3 % TO_LANDMARKS);
+    int32_t *costs = landmarks_measure(&precompute->landmarks, &precompute->graph, terrain, index);
+    begin_writing(precompute);
+    bool stored =
+        costs && landmarks_store(&precompute->landmarks, &precompute->graph, index, costs);
+    if (!stored)
+        precompute->due = precompute->begun + LANDMARKS;
+    if (turn % LANDMARKS == LANDMARKS - 1)
+        precompute->placed = false;
+    end_writing(precompute);
+    free(costs);
+    return stored;
 }
 
-bool precompute_landmarks(precompute *precompute, const mover *mover)
+bool precompute_advance(precompute *precompute, graph *lazy, completion *progress, bool wanted)
 {
-    if (pthread_mutex_trylock(&precompute->lock) != 0) {
-        help_measure(precompute);
+    const mover *terrain = lazy->context;
+    bool complete = precompute->graph.nodes.count;
+    if (precompute_is_done(precompute, terrain->map) || (!complete && !progress))
         return true;
-    }
-    bool done = precompute->ready || fill(precompute, mover);
-    if (done)
-        precompute->ready = true;
-    else
-        drop_graph(precompute);
-    (void)pthread_mutex_unlock(&precompute->lock);
-    return done;
+    int64_t price = stage_price(terrain->map), credit = precompute->credit;
+    if (precompute->landmarks.measured == ALL_LANDMARKS)
+        price *= REFRESH_PRICE;
+    if (wanted && credit < price)
+        precompute->credit = credit = price;
+    if (!complete && !progress->done)
+        return credit <= 0 || list_some(precompute, lazy, progress, MIN(credit, price));
+    if (credit < price)
+        return true;
+    precompute->credit -= price;
+    return !complete             ? take_over(precompute, lazy, progress)
+           : !precompute->placed ? place_landmarks(precompute)
+                                 : measure_landmark(precompute, terrain);
 }
 
-static bool is_flat_due(const precompute *precompute, const cm_map *map)
+static bool is_flat_due(const precompute *precompute)
 {
     return FAST_PATH(FAST_SUBGOAL_GRAPH) && !precompute->flat_ground &&
-           precompute->work > precompute->flat_start + 4 * precompute->flat_refused +
-                                  region_area(map_region(map)) / FLAT_COLUMNS_A_NODE;
+           precompute->work > precompute->flat_after;
 }
 
-bool precompute_flat_ground(precompute *precompute, mover *mover, cm_surface start)
+bool precompute_flat_ground(precompute *precompute, mover *terrain, cm_surface start)
 {
     grid_status status = GRID_DONE;
-    if (!is_flat_due(precompute, mover->map))
+    if (!is_flat_due(precompute))
         return true;
-    (void)pthread_mutex_lock(&precompute->lock);
-    if (is_flat_due(precompute, mover->map)) {
-        flat_ground *made;
-        status = flat_ground_new(mover, start, &made);
-        precompute->flat_ground = made;
-        if (status == GRID_UNSUITED)
-            precompute->flat_refused = precompute->work - precompute->flat_start;
-    }
-    (void)pthread_mutex_unlock(&precompute->lock);
+    begin_writing(precompute);
+    if (is_flat_due(precompute))
+        status = flat_ground_new(terrain, start, &precompute->flat_ground);
+    if (status == GRID_UNSUITED) /* so trying costs a small share of all the work */
+        precompute->flat_after = 4 * precompute->work;
+    end_writing(precompute);
     return status != GRID_NO_MEMORY;
 }

@@ -1,6 +1,7 @@
-/* What a router and its clones prepare together, each once searching has cost about as much as
- * making it would. The complete graph and its landmarks are of the terrain alone, and last until
- * that changes. Flat ground has units as closed cells, so any change drops it. */
+/* What is prepared of one terrain for one kind of walker: the complete graph, its landmarks, and
+ * any flat ground. Units are no part of it. Searches earn credit, which later ones spend on it a
+ * stage at a time, so a few questions pay for nothing and none waits long. Clones of a map share it
+ * until their terrain differs. */
 #ifndef ROUTE_PRECOMPUTE_H
 #define ROUTE_PRECOMPUTE_H
 
@@ -10,34 +11,51 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+enum {
+    BYTES_A_NODE = 200 /* about, with a search's labels */
+};
+
 typedef struct precompute {
-    _Atomic uint32_t references;
-    _Atomic uint64_t revision; /* of the map */
-    uint64_t terrain_revision;
-    _Atomic uint64_t work;     /* nodes reached by searches since the terrain changed */
-    _Atomic bool ready;        /* from then on, `graph` and `landmarks` are only read */
-    pthread_mutex_t lock;      /* held to write to those */
-    _Atomic bool half_offered; /* any thread may measure the landmarks forwards */
-    pthread_mutex_t half_lock; /* held to do that */
-    graph graph;
+    _Atomic uint32_t maps; /* that share it */
+    uint64_t revision;     /* of their terrain */
+    /* Every query holds `lock` to read. A writer holds the turnstile too, so that new readers wait
+     * and it gets its turn. */
+    pthread_rwlock_t lock;
+    pthread_mutex_t turnstile;
+    graph graph; /* empty until it is complete */
     landmarks landmarks;
-    flat_ground *_Atomic flat_ground; /* or NULL; it is set under the lock too */
-    _Atomic uint64_t flat_start;      /* the work at the last change of any kind */
-    _Atomic uint64_t flat_refused;    /* that since, when the ground last proved not to be flat */
+    bool placed;              /* the landmarks, for this round of measuring them */
+    _Atomic uint64_t begun;   /* how many measurings have */
+    uint64_t due;             /* how many will have once all are of the present terrain */
+    _Atomic int64_t credit;   /* in nodes of Dijkstra's search */
+    _Atomic uint64_t work;    /* nodes that searches have reached */
+    flat_ground *flat_ground; /* or NULL */
+    uint64_t flat_after;      /* the work that must be done before trying for that */
 } precompute;
 
 /* NULL when memory runs out. */
-precompute *precompute_new(void);
+precompute *precompute_new(const cm_map *map);
+precompute *precompute_copy(precompute *original);
 precompute *precompute_share(precompute *precompute);
 void precompute_release(precompute *precompute);
 
-/* Drops what was made for another revision. Each user must call it after a change to the map. */
-void precompute_catch_up(precompute *precompute, const cm_map *map);
-bool landmarks_are_due(const precompute *precompute, const cm_map *map);
-/* Makes them, or helps the thread that is doing so. False when memory runs out. */
-bool precompute_landmarks(precompute *precompute, const mover *mover);
-/* Prepares the level of `start` as flat ground, if that is due and it suits. False when memory runs
- * out. */
-bool precompute_flat_ground(precompute *precompute, mover *mover, cm_surface start);
+void precompute_begin_reading(precompute *precompute);
+void precompute_end_reading(precompute *precompute);
+
+/* Repairs it near each change to the terrain. Nothing else may be using it. When memory runs out,
+ * it drops all and gives false. */
+bool precompute_follow(precompute *precompute, mover *terrain);
+
+/* The rest are for a reader. Those that prepare may stop reading for a while, and give false when
+ * memory runs out. */
+
+/* Counts the nodes that a search has reached. */
+void precompute_earn(precompute *precompute, size_t reached);
+bool precompute_is_done(const precompute *precompute, const cm_map *map);
+/* Does the next stage, if the credit pays for it or it is `wanted`. The first stages complete a
+ * lazy graph, and take it over; they are skipped if `progress` is NULL. */
+bool precompute_advance(precompute *precompute, graph *lazy, completion *progress, bool wanted);
+/* Prepares the level of `start` as flat ground, if that is due and it suits. */
+bool precompute_flat_ground(precompute *precompute, mover *terrain, cm_surface start);
 
 #endif

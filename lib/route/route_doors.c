@@ -1,7 +1,8 @@
 #include "route/route_doors.h"
 #include "map/fixture_fit.h"
 #include "map/obstacles.h"
-#include "route/router.h"
+#include "route/find_route.h"
+#include "route/goal_search.h"
 
 #include <math.h>
 
@@ -71,41 +72,39 @@ static bool has_closed_door(const cm_map *map)
     return door != NULL;
 }
 
-static bool was_reached(cm_router *router, cm_surface at)
+/* On a route that opens doors, the last closed one that the router's own walker can come to. */
+static cm_status find_last_door(cm_router *router, const cm_route *opened, fault *bar,
+                                cm_error *error)
 {
-    uint32_t node = graph_find(router->graph, at);
-    return node < router->search.labels.count && astar_cost(&router->search, node) < INFINITY;
-}
-
-/* On a route that opens doors, the one just past the last place that the failed search reached. */
-static const cm_aperture *door_beyond(cm_router *router, const cm_route *opened)
-{
-    size_t next = opened->count;
-    while (next > 1 && !was_reached(router, opened->waypoints[next - 1].at))
-        next--;
-    for (; next < opened->count; next++) {
-        const cm_aperture *door =
-            door_passed(router->mover.map, &router->mover.walker, opened, next);
+    bool room = true;
+    uint32_t end = NO_NODE;
+    TRY(router_open(router, error));
+    for (size_t next = opened->count; room && end == NO_NODE && --next;) {
+        const cm_aperture *door = door_passed(router->map, &router->walker, opened, next);
         if (door && door->closed)
-            return door;
+            room = search_for_goal(router->work, opened->waypoints[0].at,
+                                   opened->waypoints[next - 1].at, router_horizon(router), &end);
+        if (end != NO_NODE)
+            *bar = (fault){CM_REASON_BLOCKED_PATH, .record = door};
     }
-    return NULL;
+    return router_close(router, room, error);
 }
 
 static cm_status find_barring_door(cm_router *router, cm_surface from, cm_surface to, fault *bar,
                                    cm_error *error)
 {
-    cm_walker opener = router->mover.walker;
+    cm_walker opener = router->walker;
     cm_router *other;
     const cm_route *opened;
-    if (opener.opens_doors || !has_closed_door(router->mover.map))
+    if (opener.opens_doors || !has_closed_door(router->map))
         return CM_OK;
     opener.struct_size = sizeof opener;
     opener.opens_doors = true;
-    TRY(router_new(router->mover.map, &opener, router->options, &other, error));
-    cm_status status = cm_router_find(other, from, to, &opened, error);
+    TRY(router_new(router->map, &opener, router->options, &other, error));
+    other->allowance = router_horizon(router);
+    cm_status status = router_find(other, from, to, DETAIL_IF_ALLOWED, &opened, error);
     if (status == CM_OK && opened->reason == CM_REASON_VALID)
-        *bar = (fault){CM_REASON_BLOCKED_PATH, .record = door_beyond(router, opened)};
+        status = find_last_door(router, opened, bar, error);
     cm_router_free(other);
     return status;
 }
@@ -131,7 +130,7 @@ cm_status cm_router_explain(cm_router *router, cm_surface from, cm_surface to,
     TRY(cm_router_find(router, from, to, &found, error));
     if (!vec_reserve(&router->doors, found->count))
         return fail_memory(error);
-    name_doors(router->mover.map, &router->mover.walker, found, router->doors.items);
+    name_doors(router->map, &router->walker, found, router->doors.items);
     router->details = (cm_route_details){.doors = {router->doors.items, found->count}};
     TRY(name_barrier(router, from, to, found, &router->details.what, &router->details.name, error));
     *route = found;

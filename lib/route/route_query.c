@@ -59,10 +59,14 @@ static cm_status check_end(mover *mover, cm_surface *at, bool is_goal, fault *ba
 cm_status router_begin_query(cm_router *router, cm_surface *from, cm_surface *to, cm_error *error)
 {
     router->at_goal.reason = CM_REASON_VALID;
-    TRY(router_catch_up(router, error));
-    TRY(check_end(&router->mover, from, false, &router->at_start, error));
-    if (to)
-        TRY(check_end(&router->mover, to, true, &router->at_goal, error));
+    TRY(router_open(router, error));
+    cm_status status = check_end(&router->work->mover, from, false, &router->at_start, error);
+    if (status == CM_OK && to)
+        status = check_end(&router->work->mover, to, true, &router->at_goal, error);
+    if (status != CM_OK) {
+        (void)router_close(router, status != CM_NO_MEMORY, NULL);
+        return status;
+    }
     bool taken = router->at_goal.reason == CM_REASON_COLLISION;
     router->route = (cm_route){.reason = taken ? CM_REASON_COLLISION : CM_REASON_BLOCKED_PATH};
     return CM_OK;
@@ -73,7 +77,7 @@ ALWAYS_INLINE void prefetch_layers(const cm_router *router)
 {
     for (size_t i = 0; i < router->waypoints.count; i++) {
         cm_surface at = router->waypoints.items[i].at;
-        const cm_layer *layer = map_column(router->mover.map, at.x, at.z).layers + at.layer;
+        const cm_layer *layer = map_column(router->map, at.x, at.z).layers + at.layer;
         __builtin_prefetch(layer);
         __builtin_prefetch(layer + 1);
     }
@@ -83,7 +87,7 @@ ALWAYS_INLINE void prefetch_layers(const cm_router *router)
  * meant, two stances tell the rest. */
 bool waypoints_complete(cm_router *router)
 {
-    mover *mover = &router->mover;
+    mover *mover = &router->work->mover;
     cm_route *route = &router->route;
     bool walks_on = true;
     stance stances[2];
@@ -102,7 +106,7 @@ bool waypoints_complete(cm_router *router)
             *point = (cm_waypoint){.at = point->at, .hazard = here->hazard};
         } else if (!walked) {
             const step *step;
-            if (!router_cheapest_step(router, before->at, point->at, &step))
+            if (!workspace_cheapest_step(router->work, before->at, point->at, &step))
                 return false;
             *point = step_waypoint(mover->map, step);
         } else {
@@ -123,18 +127,20 @@ bool waypoints_complete(cm_router *router)
 
 bool waypoints_from_search(cm_router *router, uint32_t end)
 {
-    const astar_label *labels = router->search.labels.items;
+    astar *search = &router->work->search;
     size_t count = 1;
-    for (uint32_t node = end; labels[node].parent != node; node = labels[node].parent)
+    for (uint32_t node = end; search->labels.items[node].parent != node;
+         node = search->labels.items[node].parent)
         count++;
     router->waypoints.count = 0;
     if (!vec_reserve(&router->waypoints, count))
         return false;
     router->waypoints.count = count;
-    for (uint32_t node = end; count--; node = labels[node].parent) {
+    for (uint32_t node = end; count--; node = search->labels.items[node].parent) {
         cm_waypoint *point = &router->waypoints.items[count];
-        *point = (cm_waypoint){.at = node_surface(&router->graph->nodes.items[node])};
-        if (count && !router_cost_from_parent(router, node, &point->cost))
+        *point = (cm_waypoint){.at = node_surface(&search->graph->nodes.items[node])};
+        if (count &&
+            !astar_edge_cost(search, search->labels.items[node].parent, node, &point->cost))
             return false;
     }
     return waypoints_complete(router);

@@ -5,9 +5,10 @@
 
 #include "route/router.h"
 
-/* Catches up with the map, checks both ends and counts their layers from the bottom. `to` may be
- * NULL. It sets `at_start` and `at_goal`. The route is left empty, with the verdict
- * CM_REASON_COLLISION if a unit is on the goal and otherwise CM_REASON_BLOCKED_PATH. */
+/* Opens the router, which must then be closed unless this fails. It checks both ends and counts
+ * their layers from the bottom. `to` may be NULL. It sets `at_start` and `at_goal`. The route is
+ * left empty, with the verdict CM_REASON_COLLISION if a unit is on the goal and otherwise
+ * CM_REASON_BLOCKED_PATH. */
 cm_status router_begin_query(cm_router *router, cm_surface *from, cm_surface *to, cm_error *error);
 
 /* These give false when memory runs out. */

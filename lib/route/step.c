@@ -271,17 +271,28 @@ bool only_walks_from(const mover *mover, cm_surface at)
     return true;
 }
 
-/* A step depends on the columns under both its ends, however far apart a link puts them, and on the
- * doors between. */
-void visit_steps_affected(const mover *mover, cm_region changed, region_visitor *visit,
-                          void *context)
+/* Visits a region, and both ends of each link that comes there. */
+static void visit_with_links(const cm_map *map, cm_region near, region_visitor *visit,
+                             void *context)
 {
-    cm_region near =
-        region_overlap(region_grown(changed, mover->walker.size), map_region(mover->map));
-    nearby links = nearby_start(mover->map, RECORD_LINK, near);
+    near = region_overlap(near, map_region(map));
+    nearby links = nearby_start(map, RECORD_LINK, near);
     visit(context, near);
     for (const cm_link *link; (link = nearby_next(&links));) {
         visit(context, (cm_region){link->from.x, link->from.z, 1, 1});
         visit(context, (cm_region){link->to.x, link->to.z, 1, 1});
     }
+}
+
+/* A step depends on the columns under both its ends, however far apart a link puts them, and on the
+ * doors between. */
+void visit_steps_affected(const mover *mover, cm_region changed, region_visitor *visit,
+                          void *context)
+{
+    visit_with_links(mover->map, region_grown(changed, mover->walker.size), visit, context);
+}
+
+void visit_step_sources(const mover *mover, cm_surface to, region_visitor *visit, void *context)
+{
+    visit_with_links(mover->map, region_grown((cm_region){to.x, to.z, 1, 1}, 1), visit, context);
 }

@@ -145,7 +145,7 @@ static cm_status stamper_init(stamper *stamper, const cm_stamp_options *options)
 {
     TRY(take_options(stamper, options));
     TRY(commit_new(outermost_file(stamper)->path, &stamper->result, stamper->error));
-    TRY(cm_map_clone(stamper->map, &stamper->draft, stamper->error));
+    TRY(map_copy(stamper->map, &stamper->draft, stamper->error));
     return add_materials(stamper);
 }
 

@@ -48,16 +48,26 @@ static const plain_place *any_place(dice *d, const plain_graph *graph)
     return &graph->places.items[dice_int(d, 0, (int32_t)graph->places.count - 1)];
 }
 
-/* A router's first question always goes to the general search. */
+static bool uses_flat_ground(cm_router *router)
+{
+    CHECK_OK(router_open(router, &error));
+    bool used = router->work->subgoals != NULL;
+    CHECK_OK(router_close(router, true, &error));
+    return used;
+}
+
+/* A map's first question always goes to the general search. */
 static void compare_waypoints(cm_router *router, cm_surface from, cm_surface to,
                               const cm_route *measured)
 {
     const cm_route *route, *expected;
     cm_router *fresh;
-    CHECK_OK(cm_router_new(router->mover.map, router->given, &fresh, &error));
+    cm_map *copy;
+    CHECK_OK(map_copy(router->map, &copy, &error));
+    CHECK_OK(cm_router_new(copy, router->given, &fresh, &error));
     CHECK_OK(cm_router_find(fresh, from, to, &expected, &error));
     CHECK_OK(cm_router_find(router, from, to, &route, &error));
-    CHECK(!fresh->subgoals && route->count == expected->count);
+    CHECK(!uses_flat_ground(fresh) && route->count == expected->count);
     CHECK(expected->cost == measured->cost && expected->distance == measured->distance);
     CHECK(route->cost == measured->cost && route->distance == measured->distance);
     for (size_t i = 0; i < route->count; i++) {
@@ -66,6 +76,7 @@ static void compare_waypoints(cm_router *router, cm_surface from, cm_surface to,
         CHECK(a->y == b->y && a->cost == b->cost && a->distance == b->distance);
     }
     cm_router_free(fresh);
+    cm_map_free(copy);
 }
 
 static void compare_route(cm_router *router, cm_surface from, const plain_place *goal,
@@ -84,7 +95,7 @@ static void compare_route(cm_router *router, cm_surface from, const plain_place 
 
 static void compare_routes(dice *d, const cm_map *map, cm_router *router)
 {
-    plain_graph graph = plain_build(map, &router->mover.walker, NULL);
+    plain_graph graph = plain_build(map, &router->walker, NULL);
     for (int starts = 0; starts < 4; starts++) {
         const plain_place *start = any_place(d, &graph);
         if (!start->stands)
@@ -113,7 +124,7 @@ static double compare_maps(uint64_t seed, int kinds_of_edit)
         for (int edits = 0; edits < 4; edits++, states++) {
             check_context("round %d, after %d edits", round, edits);
             compare_routes(&d, map, router);
-            served += router->subgoals != NULL;
+            served += uses_flat_ground(router);
             edit(&d, map, kinds_of_edit);
             edit(&d, map, kinds_of_edit);
         }
@@ -159,7 +170,7 @@ static void units_zones_and_links_are_heeded(void)
         scene_apply(map, "%s", cases[i].commit);
         for (int again = 0; again < 3; again++)
             CHECK_NEAR(cost_across(router, 8, 0), cases[i].cost, 1e-9);
-        CHECK_INT(router->subgoals != NULL, cases[i].uniform && FAST_PATH(FAST_SUBGOAL_GRAPH));
+        CHECK_INT(uses_flat_ground(router), cases[i].uniform && FAST_PATH(FAST_SUBGOAL_GRAPH));
         cm_router_free(router);
         cm_map_free(map);
     }
@@ -172,7 +183,7 @@ static void short_routes_do_not_prepare_a_large_map(void)
     CHECK_OK(cm_router_new(map, NULL, &router, &error));
     for (int i = 0; i < 10; i++)
         CHECK(cost_across(router, 9, 0) == 9);
-    CHECK(!router->subgoals);
+    CHECK(!uses_flat_ground(router));
     cm_router_free(router);
     cm_map_free(map);
 }
@@ -195,8 +206,9 @@ static void any_allocation_may_fail(void)
         failed = allocation_restore();
         CHECK_INT(status, failed ? CM_NO_MEMORY : CM_OK);
         CHECK(cost > 0 && cost_across(router, 11, 11) == cost);
-        CHECK_INT(router->subgoals != NULL, FAST_PATH(FAST_SUBGOAL_GRAPH));
+        CHECK_INT(uses_flat_ground(router), FAST_PATH(FAST_SUBGOAL_GRAPH));
         cm_router_free(router);
+        cm_map_drop_cache(map);
     }
     cm_map_free(map);
 }

@@ -21,8 +21,22 @@ static cm_router *router_for(const cm_map *map)
 
 static void prepare(cm_router *router)
 {
-    CHECK_OK(router_catch_up(router, &error));
-    router->precompute->work = UINT32_MAX;
+    CHECK_OK(cm_router_prepare(router, NULL, &error));
+}
+
+/* It lasts until the map changes. */
+static const precompute *precompute_of(cm_router *router)
+{
+    CHECK_OK(router_open(router, &error));
+    const precompute *precompute = router->work->precompute;
+    CHECK_OK(router_close(router, true, &error));
+    return precompute;
+}
+
+static bool has_landmarks(cm_router *router)
+{
+    const precompute *precompute = precompute_of(router);
+    return precompute && precompute->landmarks.measured == ALL_LANDMARKS;
 }
 
 static cm_surface random_surface(dice *d, const cm_map *map)
@@ -66,32 +80,48 @@ static uint64_t answers(cm_router *router, cm_surface from, cm_surface to)
     return digest;
 }
 
+/* What a router like this one says, on a copy of the map for which nothing is prepared. */
+static uint64_t fresh_answers(const cm_router *like, cm_surface from, cm_surface to)
+{
+    cm_map *copy;
+    cm_router *fresh;
+    CHECK_OK(map_copy(like->map, &copy, &error));
+    CHECK_OK(router_new(copy, like->given, like->options, &fresh, &error));
+    uint64_t digest = answers(fresh, from, to);
+    cm_router_free(fresh);
+    cm_map_free(copy);
+    return digest;
+}
+
 static void prepared_used_and_fresh_routers_agree_between_commits(void)
 {
     dice d = {1};
-    cm_map *map;
+    cm_map *map, *other;
     int answered = 0, prepared = 0;
     CHECK_OK(town_build(32, &map, &error));
-    cm_router *used = router_for(map), *eager = router_for(map);
+    CHECK_OK(map_copy(map, &other, &error));
+    cm_router *used = router_for(other), *eager = router_for(map);
     for (int round = 0; round < 40; round++) {
+        prepared += has_landmarks(eager);
         prepare(eager);
         for (int i = 0; i < 6; i++) {
             cm_surface from = random_surface(&d, map), to = random_surface(&d, map);
-            cm_router *fresh = router_for(map);
-            uint64_t expected = answers(fresh, from, to);
+            uint64_t expected = fresh_answers(eager, from, to);
             check_context("round %d, trip %d", round, i);
             CHECK(answers(used, from, to) == expected && answers(eager, from, to) == expected);
             answered += expected != 0;
-            cm_router_free(fresh);
         }
-        prepared += eager->precompute->ready;
-        for (int i = 0; i < 3; i++)
-            (void)scene_try(map, &error, "%s", random_commit_text(&d, map, 4));
+        for (int i = 0; i < 3; i++) {
+            const char *commit = random_commit_text(&d, map, 4);
+            (void)scene_try(map, &error, "%s", commit);
+            (void)scene_try(other, &error, "%s", commit);
+        }
     }
     CHECK(answered > 60 && (prepared > 20) == FAST_PATH(FAST_LANDMARKS));
     cm_router_free(used);
     cm_router_free(eager);
     cm_map_free(map);
+    cm_map_free(other);
 }
 
 /* Moves, places or removes a unit, and leaves the terrain alone. */
@@ -122,7 +152,7 @@ static cm_router *router_like(const cm_map *map, const cm_walker *walker, cm_rou
 
 static void landmarks_outlast_changes_of_occupancy_and_heed_the_units(void)
 {
-    int answered = 0, among_units = 0;
+    int answered = 0;
     for (unsigned seed = 0; seed < 120; seed++) {
         dice d = {seed};
         cm_map *map = countryside(&d, 13, 11);
@@ -132,22 +162,18 @@ static void landmarks_outlast_changes_of_occupancy_and_heed_the_units(void)
         uint64_t terrain = map->terrain_changes.revision;
         for (int i = 0; i < 60; i++) {
             cm_surface from = random_surface(&d, map), to = random_surface(&d, map);
-            cm_router *fresh = router_like(map, &walker, eager->options);
-            bool was_ready = eager->precompute->ready;
-            uint64_t expected = answers(fresh, from, to);
+            uint64_t expected = fresh_answers(eager, from, to);
             check_context("seed %u, trip %d", seed, i);
             CHECK(answers(eager, from, to) == expected);
-            CHECK(eager->precompute->ready || !was_ready);
+            CHECK(has_landmarks(eager) == FAST_PATH(FAST_LANDMARKS));
             answered += expected != 0;
-            among_units += expected && was_ready && eager->occupancy.near_unit;
-            cm_router_free(fresh);
             change_occupancy(&d, map);
         }
         CHECK(map->terrain_changes.revision == terrain);
         cm_router_free(eager);
         cm_map_free(map);
     }
-    CHECK(answered > 1000 && (among_units > 800) == FAST_PATH(FAST_LANDMARKS));
+    CHECK(answered > 1000);
 }
 
 static void a_stranded_unit_leaves_by_steps_that_the_terrain_lacks(void)
@@ -205,45 +231,36 @@ static void landmarks_change_nothing_on_broken_ground(void)
     int answered = 0;
     for (int round = 0; round < 150; round++) {
         cm_map *map = scene_random(&d, (scene_recipe){.furnished = round % 2, .max_layers = 2});
-        cm_router *plain = router_for(map), *eager = router_for(map);
+        cm_router *eager = router_for(map);
+        prepare(eager);
         for (int i = 0; i < 100; i++) {
             cm_surface from = random_surface(&d, map), to = random_surface(&d, map);
-            prepare(eager);
-            uint64_t expected = answers(plain, from, to);
+            uint64_t expected = fresh_answers(eager, from, to);
             check_context("round %d, trip %d", round, i);
             CHECK(answers(eager, from, to) == expected);
             answered += expected != 0;
-            if (plain->precompute)
-                plain->precompute->work = 0;
         }
-        cm_router_free(plain);
         cm_router_free(eager);
         cm_map_free(map);
     }
     CHECK(answered > 300);
 }
 
-static void wide_searches_agree_however_few_edges_they_keep(void)
+static void wide_searches_agree_on_a_large_map(void)
 {
     dice d = {6};
     cm_map *map;
     CHECK_OK(town_build(160, &map, &error));
-    cm_router *thrifty = router_for(map), *eager = router_for(map);
-    const cm_reach *places;
-    size_t count;
-    CHECK_OK(cm_router_range(thrifty, (cm_surface){0}, INFINITY, &places, &count, &error));
-    CHECK(count > 20000);
-    thrifty->most_edges = 1;
+    cm_router *eager = router_for(map);
     for (int i = 0; i < 12; i++) {
         cm_surface from = random_surface(&d, map), to = random_surface(&d, map);
         if (i == 6) /* which leaves nodes for layers that are gone */
             scene_apply(map, "{kind: set_layer, replace: true, region: [40,40,60,60], layer: "
                              "{type: stone, bottom: 0, top: 11}}");
-        prepare(eager);
-        CHECK(answers(thrifty, from, to) == answers(eager, from, to));
+        else
+            prepare(eager);
+        CHECK(fresh_answers(eager, from, to) == answers(eager, from, to));
     }
-    CHECK(!thrifty->precompute->ready && thrifty->lazy_graph.edges.count < 4 * count);
-    cm_router_free(thrifty);
     cm_router_free(eager);
     cm_map_free(map);
 }
@@ -256,7 +273,7 @@ typedef struct worker {
 static void *ask_many(void *context)
 {
     worker *worker = context;
-    const cm_map *map = worker->router->mover.map;
+    const cm_map *map = worker->router->map;
     dice d = {3};
     for (int i = 0; i < 200; i++) {
         cm_surface from = random_surface(&d, map), to = random_surface(&d, map);
@@ -269,7 +286,9 @@ static void *ask_many(void *context)
 static cm_router *ask_on_threads(const cm_map *map)
 {
     pthread_t threads[3];
-    worker alone = {router_for(map), 0}, team[3] = {{router_for(map), 0}};
+    cm_map *copy;
+    CHECK_OK(map_copy(map, &copy, &error));
+    worker alone = {router_for(copy), 0}, team[3] = {{router_for(map), 0}};
     ask_many(&alone);
     for (int i = 1; i < 3; i++)
         CHECK_OK(cm_router_clone(team[0].router, &team[i].router, &error));
@@ -277,12 +296,12 @@ static cm_router *ask_on_threads(const cm_map *map)
         CHECK(pthread_create(&threads[i], NULL, ask_many, &team[i]) == 0);
     for (int i = 0; i < 3; i++) {
         CHECK(pthread_join(threads[i], NULL) == 0);
-        CHECK(team[i].digest == alone.digest &&
-              team[i].router->precompute == team[0].router->precompute);
+        CHECK(team[i].digest == alone.digest);
     }
     cm_router_free(team[1].router);
     cm_router_free(team[2].router);
     cm_router_free(alone.router);
+    cm_map_free(copy);
     return team[0].router;
 }
 
@@ -291,7 +310,7 @@ static void clones_on_threads_prepare_unasked_and_agree(void)
     cm_map *map;
     CHECK_OK(town_build(48, &map, &error));
     cm_router *router = ask_on_threads(map);
-    CHECK(router->precompute->ready == FAST_PATH(FAST_LANDMARKS));
+    CHECK(has_landmarks(router) == FAST_PATH(FAST_LANDMARKS));
     cm_router_free(router);
     cm_map_free(map);
 }
@@ -307,7 +326,7 @@ static void clones_share_flat_ground(void)
         (void)scene_try(map, &error, "{kind: remove_layer, region: [%d,%d,1,1]}", x, z);
     }
     cm_router *router = ask_on_threads(map);
-    const flat_ground *ground = router->precompute->flat_ground;
+    const flat_ground *ground = precompute_of(router)->flat_ground;
     CHECK((ground && ground->landmarks > 0) == FAST_PATH(FAST_SUBGOAL_GRAPH));
     cm_router_free(router);
     cm_map_free(map);
@@ -320,6 +339,14 @@ static double cost_along_top(cm_router *router)
     return route->cost;
 }
 
+static heuristic heuristic_of(cm_router *router)
+{
+    CHECK_OK(router_open(router, &error));
+    heuristic heuristic = router->work->heuristic;
+    CHECK_OK(router_close(router, true, &error));
+    return heuristic;
+}
+
 static void a_new_shortcut_is_seen_without_reading_every_record_again(void)
 {
     cm_map *map = scene_empty(41, 40);
@@ -330,13 +357,13 @@ static void a_new_shortcut_is_seen_without_reading_every_record_again(void)
                     i);
     cm_router *router = router_for(map);
     CHECK(cost_along_top(router) == 40);
-    size_t credit = router->heuristic.credit;
+    size_t credit = heuristic_of(router).credit;
     scene_apply(map, "{kind: set_link, name: rope, from: '0,15', to: '40,15', cost: 1}");
     CHECK(cost_along_top(router) == 31);
     scene_apply(map, "{kind: set_zone, name: west, region: [0,0,1,16], cost: 0.25}");
     scene_apply(map, "{kind: set_zone, name: east, region: [40,0,1,16], cost: 0.25}");
     CHECK(cost_along_top(router) == 8.5);
-    CHECK(router->heuristic.straight <= 0.25 && router->heuristic.credit < credit);
+    CHECK(heuristic_of(router).straight <= 0.25 && heuristic_of(router).credit < credit);
     cm_router_free(router);
     cm_map_free(map);
 }
@@ -354,7 +381,7 @@ static cm_status ask_everything(cm_router *router, const cm_route **route)
     const cm_reach *places;
     size_t count;
     TRY(cm_router_range(router, from, INFINITY, &places, &count, &error));
-    router->precompute->work = UINT32_MAX;
+    TRY(cm_router_prepare(router, NULL, &error));
     TRY(cm_router_find(router, from, to, route, &error));
     return router_find_least(router, from, to, &(objective){shun_middle, NULL, INFINITY}, route,
                              &error);
@@ -384,6 +411,7 @@ static void a_penalty_comes_before_cost_even_after_a_failed_allocation(void)
         }
         cm_router_free(router);
         cm_router_free(clone);
+        cm_map_drop_cache(map);
     }
     cm_map_free(map);
 }
@@ -396,8 +424,7 @@ int main(void)
                      TEST(ground_under_a_large_unit_changes_the_steps_all_over_it),
                      TEST(landmarks_change_nothing_on_broken_ground),
                      TEST(clones_on_threads_prepare_unasked_and_agree),
-                     TEST(wide_searches_agree_however_few_edges_they_keep),
-                     TEST(clones_share_flat_ground),
+                     TEST(wide_searches_agree_on_a_large_map), TEST(clones_share_flat_ground),
                      TEST(a_new_shortcut_is_seen_without_reading_every_record_again),
                      TEST(a_penalty_comes_before_cost_even_after_a_failed_allocation));
 }

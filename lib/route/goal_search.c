@@ -1,0 +1,225 @@
+#include "route/goal_search.h"
+
+#include <stdlib.h>
+
+enum {
+    LONG_SEARCH = 8192, /* nodes; past this, the goal may well be shut in */
+    FLOOD_SHARE = 32,   /* a search reaches so many nodes for each that the flood does */
+    MOST_RADIUS = 32,   /* columns round a goal, in which places are tried one by one */
+    MOST_TRIES = 8
+};
+
+static bool begin(workspace *work, const astar_query *query)
+{
+    work->flooded = false;
+    return astar_begin(&work->search, work->graph, query);
+}
+
+static bool advance(workspace *work, size_t most)
+{
+    astar *search = &work->search;
+    size_t before = search->estimated;
+    bool room = astar_advance(search, most);
+    work->reached += search->estimated - before;
+    work->flooded = astar_is_exhausted(search);
+    return room;
+}
+
+static bool is_ruled_out(const workspace *work, uint32_t start, uint32_t goal)
+{
+    return is_shut_in(&work->enclosure, goal) ||
+           (work->graph != &work->lazy_graph &&
+            landmarks_rule_out(&work->precompute->landmarks, start, goal));
+}
+
+/* The search and the flood take turns. */
+static bool search_and_flood(workspace *work, const astar_query *query)
+{
+    size_t most = MIN(LONG_SEARCH, work->mover.map->store.layer_count / 4 + 1);
+    if (!begin(work, query))
+        return false;
+    for (; !is_shut_in(&work->enclosure, query->goal); most *= 2) {
+        if (!advance(work, most))
+            return false;
+        if (work->search.finished)
+            break;
+        if (FAST_PATH(FAST_EARLY_OUTS) &&
+            !enclosure_flood(&work->enclosure, &work->search,
+                             MIN(most / FLOOD_SHARE, SMALL_ENCLOSURE)))
+            return false;
+    }
+    return true;
+}
+
+bool search_for_goal(workspace *work, cm_surface from, cm_surface to, double limit, uint32_t *end)
+{
+    astar_query query;
+    *end = NO_NODE;
+    if (!workspace_query(work, from, &query) || !workspace_aim(work, to, &query))
+        return false;
+    query.limit = limit;
+    if (is_ruled_out(work, query.start, query.goal))
+        return true;
+    if (!work->flooded && !search_and_flood(work, &query))
+        return false;
+    double cost = astar_cost(&work->search, query.goal);
+    *end = cost < INFINITY && cost <= limit ? query.goal : NO_NODE;
+    return true;
+}
+
+bool search_for_enclosure(workspace *work, cm_surface from, cm_surface to, bool *enclosed)
+{
+    astar_query query;
+    if (!workspace_query(work, from, &query) || !workspace_aim(work, to, &query))
+        return false;
+    *enclosed = is_shut_in(&work->enclosure, query.goal);
+    if (*enclosed)
+        return true;
+    if (!begin(work, &query) || !advance(work, SMALL_ENCLOSURE))
+        return false;
+    *enclosed = work->flooded && astar_cost(&work->search, query.goal) == INFINITY;
+    if (!*enclosed && !enclosure_flood(&work->enclosure, &work->search, SMALL_ENCLOSURE))
+        return false;
+    *enclosed |= is_shut_in(&work->enclosure, query.goal);
+    return true;
+}
+
+/* ---- The nearest place. Those round the goal are tried in order of distance, since a unit on it
+ * or a wall round it is the usual trouble. Failing that, a search reaches all that it can. ---- */
+
+typedef struct candidate {
+    double gap; /* the square of its distance from the goal */
+    cm_surface at;
+} candidate;
+
+typedef struct nearest_search {
+    workspace *work;
+    cm_surface from;
+    cm_position goal;
+    double limit;
+    VEC(candidate) candidates;
+    int tries;
+    double gap; /* of the nearest that can be reached; INFINITY until that is known */
+} nearest_search;
+
+static int compare_candidates(const void *left, const void *right)
+{
+    return ORDER(((const candidate *)left)->gap, ((const candidate *)right)->gap);
+}
+
+static bool may_end_on(nearest_search *search, cm_surface at, bool *may)
+{
+    *may = surface_key(at) == surface_key(search->from);
+    return *may || workspace_can_stop(search->work, at, may);
+}
+
+/* Lists those within a radius, in columns, and not within half of it. */
+static bool list_candidates(nearest_search *search, int32_t radius)
+{
+    const cm_map *map = search->work->mover.map;
+    cm_region square = region_grown((cm_region){search->goal.x, search->goal.z, 1, 1}, radius);
+    double reach = radius * map->rules->cell, most = reach * reach;
+    search->candidates.count = 0;
+    for (store_cursor w = cursor_over(&map->store, region_overlap(square, map_region(map)));
+         cursor_next(&w);)
+        for (cm_surface at = {w.x, w.z, 0}; (size_t)at.layer < w.stack.count; at.layer++) {
+            double gap = squared_distance(map, search->goal, surface_position(map, at));
+            bool may = false;
+            if (gap < most && (radius == 2 || gap >= most / 4) && !may_end_on(search, at, &may))
+                return false;
+            if (may && !vec_push(&search->candidates, (candidate){gap, at}))
+                return false;
+        }
+    vec_sort(&search->candidates, compare_candidates);
+    return true;
+}
+
+/* The search has found the first. It goes on until any that are as near and as cheap are found too,
+ * which a consistent estimate allows. */
+static bool settle_ties(nearest_search *search, const candidate *first)
+{
+    workspace *work = search->work;
+    astar *astar = &work->search;
+    double most = 0;
+    for (const candidate *tie = first + 1;
+         tie < vec_end(&search->candidates) && tie->gap == first->gap; tie++) {
+        uint32_t node = graph_add(work->graph, tie->at);
+        if (node == NO_NODE)
+            return false;
+        if (!is_ruled_out(work, astar->query.start, node))
+            most = MAX(most, astar_estimate(astar, node));
+    }
+    astar->query.limit = (astar_cost(astar, astar->query.goal) + most) / ESTIMATE_SCALE;
+    astar->query.goal = NO_NODE;
+    return advance(work, SIZE_MAX);
+}
+
+static bool try_candidates(nearest_search *search)
+{
+    workspace *work = search->work;
+    for (const candidate *next = search->candidates.items;
+         next < vec_end(&search->candidates) && search->tries < MOST_TRIES && !work->flooded;
+         next++) {
+        size_t before = work->reached;
+        uint32_t end;
+        if (!search_for_goal(work, search->from, next->at, search->limit, &end))
+            return false;
+        search->tries += work->reached != before;
+        if (end != NO_NODE) {
+            search->gap = next->gap;
+            return settle_ties(search, next);
+        }
+    }
+    return true;
+}
+
+static bool comes_first(const astar *search, uint32_t a, uint32_t b)
+{
+    const graph_node *nodes = search->graph->nodes.items;
+    int order = ORDER(astar_cost(search, a), astar_cost(search, b));
+    return order ? order < 0 : node_rank(&nodes[a]) < node_rank(&nodes[b]);
+}
+
+/* Of all that the last search has reached. */
+static bool choose_nearest(nearest_search *search, uint32_t *best)
+{
+    const cm_map *map = search->work->mover.map;
+    const astar *astar = &search->work->search;
+    *best = NO_NODE;
+    for (const uint32_t *node = astar->reached.items; node < vec_end(&astar->reached); node++) {
+        cm_surface at = node_surface(&astar->graph->nodes.items[*node]);
+        if (squared_distance(map, search->goal, (cm_position){at.x, at.z, search->goal.y}) >
+                search->gap ||
+            astar_cost(astar, *node) > search->limit)
+            continue;
+        double gap = squared_distance(map, search->goal, surface_position(map, at));
+        bool better = gap < search->gap || (gap == search->gap &&
+                                            (*best == NO_NODE || comes_first(astar, *node, *best)));
+        if (better && !may_end_on(search, at, &better))
+            return false;
+        if (better) {
+            search->gap = gap;
+            *best = *node;
+        }
+    }
+    ASSERT(*best != NO_NODE);
+    return true;
+}
+
+bool search_for_nearest(workspace *work, cm_surface from, cm_surface to, double limit,
+                        uint32_t *end)
+{
+    nearest_search search = {work, from, surface_position(work->mover.map, to), limit,
+                             .gap = INFINITY};
+    astar_query query;
+    bool room = workspace_query(work, from, &query);
+    for (int32_t radius = 2; FAST_PATH(FAST_EARLY_OUTS) && room && radius <= MOST_RADIUS &&
+                             search.gap == INFINITY && search.tries < MOST_TRIES && !work->flooded;
+         radius *= 2)
+        room = list_candidates(&search, radius) && try_candidates(&search);
+    free(search.candidates.items);
+    query.limit = limit;
+    if (room && search.gap == INFINITY && !work->flooded)
+        room = begin(work, &query) && advance(work, SIZE_MAX);
+    return room && choose_nearest(&search, end);
+}

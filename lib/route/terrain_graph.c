@@ -1,0 +1,196 @@
+#include "route/terrain_graph.h"
+
+#include <stdlib.h>
+
+static bool list_steps(void *mover, cm_surface at, step_list *steps)
+{
+    return steps_from(mover, at, steps);
+}
+
+static bool add_surfaces(graph *graph, int32_t x, int32_t z)
+{
+    const mover *terrain = graph->context;
+    stack column = map_column(terrain->map, x, z);
+    for (size_t i = 0; i < column.count; i++)
+        if (!is_plainly_buried(&terrain->walker, column, i) &&
+            graph_add(graph, (cm_surface){x, z, (int32_t)i}) == NO_NODE)
+            return false;
+    return true;
+}
+
+static bool fill_tile(graph *graph, cm_region tile)
+{
+    for (int32_t z = tile.z; z < tile.z + tile.height; z++)
+        for (int32_t x = tile.x; x < tile.x + tile.width; x++)
+            if (!add_surfaces(graph, x, z))
+                return false;
+    return true;
+}
+
+graph terrain_graph_new(mover *terrain)
+{
+    return (graph){list_steps, terrain, .fill_tile = fill_tile};
+}
+
+/* ---- Changes ---- */
+
+bool is_vast_change(const graph *graph, cm_region changed)
+{
+    return region_area(changed) > graph->nodes.count / 4 + CHUNK_COLUMNS;
+}
+
+typedef struct invalidation {
+    graph *graph;
+    node_list *stale;
+    bool room;
+} invalidation;
+
+static bool invalidate_column(graph *graph, int32_t x, int32_t z, node_list *stale)
+{
+    if (!stale && !graph_has_tile(graph, x, z))
+        return true;
+    if (!add_surfaces(graph, x, z))
+        return false;
+    for (uint32_t id = graph_first_in_column(graph, x, z); id != NO_NODE;) {
+        graph_node *node = &graph->nodes.items[id];
+        if (stale && node->listed && !vec_push(stale, id))
+            return false;
+        node->listed = false;
+        id = node->next;
+    }
+    return true;
+}
+
+static void invalidate_region(void *context, cm_region region)
+{
+    invalidation *job = context;
+    for (int32_t z = region.z; z < region.z + region.height; z++)
+        for (int32_t x = region.x; job->room && x < region.x + region.width; x++)
+            job->room = invalidate_column(job->graph, x, z, job->stale);
+}
+
+bool terrain_graph_invalidate(graph *graph, cm_region changed, node_list *stale)
+{
+    invalidation job = {graph, stale, true};
+    visit_steps_affected(graph->context, changed, invalidate_region, &job);
+    return job.room;
+}
+
+/* Appends the edges of `these` that `those` lack. */
+static bool add_differences(uint32_t node, const edge_list *these, const edge_list *those,
+                            pair_list *changed)
+{
+    for (const edge *one = these->items; one < vec_end(these); one++) {
+        const edge *other = those->items;
+        while (other < vec_end(those) && (other->to != one->to || other->cost != one->cost))
+            other++;
+        if (other == vec_end(those) && !vec_push(changed, (node_pair){node, one->to}))
+            return false;
+    }
+    return true;
+}
+
+static void mark_if_asymmetric(graph *graph, uint32_t from, uint32_t to, double cost)
+{
+    if (graph_cost(graph, to, from) != cost)
+        graph->nodes.items[from].asymmetric = graph->nodes.items[to].asymmetric = true;
+}
+
+bool terrain_graph_relist(graph *graph, const node_list *stale, size_t known, pair_list *changed)
+{
+    edge_list before = {0}, after = {0};
+    bool room = true;
+    for (size_t i = 0; room && i < stale->count + graph->nodes.count - known; i++) {
+        uint32_t node = i < stale->count ? stale->items[i] : (uint32_t)(known + i - stale->count);
+        before.count = 0;
+        room = (node >= known || graph_edges_from(graph, node, &before)) &&
+               graph_list(graph, node) && graph_edges_from(graph, node, &after) &&
+               add_differences(node, &before, &after, changed) &&
+               add_differences(node, &after, &before, changed);
+    }
+    for (const node_pair *ends = changed->items; room && ends < vec_end(changed); ends++)
+        mark_if_asymmetric(graph, ends->from, ends->to, graph_cost(graph, ends->from, ends->to));
+    free(before.items);
+    free(after.items);
+    return room;
+}
+
+/* ---- Completing ---- */
+
+/* Opens the next row of tiles that has any columns. */
+static bool open_row(graph *graph, completion *progress, int64_t *budget)
+{
+    const cm_map *map = ((const mover *)graph->context)->map;
+    cm_region rest = {0, progress->z, map->header.width, map->header.height - progress->z};
+    store_cursor chunks = cursor_over(&map->store, rest);
+    progress->z = map->header.height;
+    for (bool first = true; cursor_next_chunk(&chunks) && (first || chunks.z < progress->z);
+         first = false) {
+        progress->z = chunks.z + CHUNK_SIDE;
+        --*budget;
+        if (!graph_open_tile(graph, chunks.x, chunks.z))
+            return false;
+    }
+    return true;
+}
+
+bool terrain_graph_complete(graph *graph, completion *progress, int64_t *budget)
+{
+    const cm_map *map = ((const mover *)graph->context)->map;
+    while (!progress->done && *budget > 0) {
+        if (progress->node < graph->nodes.count) {
+            bool listed = graph->nodes.items[progress->node].listed;
+            if (!listed && !graph_list(graph, progress->node))
+                return false;
+            *budget -= !listed;
+            progress->node++;
+        } else if (progress->z >= map->header.height) {
+            progress->done = true;
+        } else if (!open_row(graph, progress, budget)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool terrain_graph_mark_asymmetry(graph *graph)
+{
+    edge_list edges = {0};
+    bool room = true;
+    for (uint32_t node = 0; room && node < graph->nodes.count; node++) {
+        room = graph_edges_from(graph, node, &edges);
+        for (const edge *out = edges.items; room && out < vec_end(&edges); out++)
+            mark_if_asymmetric(graph, node, out->to, out->cost);
+    }
+    free(edges.items);
+    return room;
+}
+
+/* ---- Steps in ---- */
+
+typedef struct source_search {
+    graph *graph;
+    node_list *sources;
+    bool room;
+} source_search;
+
+static void add_sources(void *context, cm_region region)
+{
+    source_search *search = context;
+    graph *graph = search->graph;
+    for (int32_t z = region.z; z < region.z + region.height; z++)
+        for (int32_t x = region.x; search->room && x < region.x + region.width; x++) {
+            search->room = !graph->context || graph_open_tile(graph, x, z);
+            for (uint32_t id = graph_first_in_column(graph, x, z); search->room && id != NO_NODE;
+                 id = graph->nodes.items[id].next)
+                search->room = vec_push(search->sources, id);
+        }
+}
+
+bool terrain_graph_sources(graph *graph, const mover *terrain, uint32_t node, node_list *sources)
+{
+    source_search search = {graph, sources, true};
+    sources->count = 0;
+    visit_step_sources(terrain, node_surface(&graph->nodes.items[node]), add_sources, &search);
+    return search.room;
+}
