@@ -5,6 +5,9 @@
 static bool end_nearest(cm_router *router, cm_surface from, cm_surface to, double limit)
 {
     uint32_t end;
+    grid_status flat = search_flat_nearest(router, from, to, limit);
+    if (flat != GRID_UNSUITED)
+        return flat == GRID_DONE;
     return search_for_nearest(router->work, from, to, limit, &end) &&
            waypoints_from_search(router, end);
 }
@@ -42,11 +45,9 @@ static bool search(cm_router *router, cm_surface from, cm_surface to, route_deta
     if (router->at_goal.reason != CM_REASON_VALID)
         return detail != DETAIL_ALL ||
                (workspace_prepare(router->work, false) && end_nearest(router, from, to, horizon));
-    grid_status flat = search_flat_ground(router, from, to, detail != DETAIL_COST);
-    if (flat == GRID_NO_MEMORY ||
-        (flat == GRID_UNSUITED &&
-         !search_graph(router, from, to,
-                       detail == DETAIL_IF_ALLOWED ? router->allowance + 2 * SLACK : horizon)))
+    double limit = detail == DETAIL_IF_ALLOWED ? router->allowance + 2 * SLACK : horizon;
+    grid_status flat = search_flat_ground(router, from, to, limit, detail != DETAIL_COST);
+    if (flat == GRID_NO_MEMORY || (flat == GRID_UNSUITED && !search_graph(router, from, to, limit)))
         return false;
     if (route->reason != CM_REASON_VALID || (flat == GRID_DONE && route->cost > horizon))
         return detail == DETAIL_IF_ALLOWED ? (route->reason = CM_REASON_BLOCKED_PATH, true)

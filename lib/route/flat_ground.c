@@ -1,53 +1,26 @@
 #include "route/flat_ground.h"
 
-enum {
-    COARSE_BUCKETS = 26 /* a shift that makes a bucket under one step, so a subgoal settles once */
-};
-
-/* Gives its size. `stack` has room for every subgoal. */
-static uint32_t flood_component(flat_ground *ground, uint32_t first, uint32_t *stack)
+static void drop_graph(flat_ground *ground)
 {
-    const subgoal *subgoals = ground->graph.subgoals.items;
-    uint32_t size = 0, top = 0;
-    ground->components[stack[top++] = first] = first + 1;
-    for (; top; size++) {
-        const subgoal *at = &subgoals[stack[--top]];
-        for (uint32_t i = at[0].first_hop; i < at[1].first_hop; i++) {
-            uint32_t next = ground->graph.hops.items[i].subgoal;
-            if (!ground->components[next])
-                ground->components[stack[top++] = next] = first + 1;
-        }
-    }
-    return size;
+    for (int i = 0; i < IDLE_SEARCHES; i++)
+        subgoal_search_free(atomic_exchange(&ground->idle[i], NULL));
+    subgoal_graph_free(&ground->graph);
 }
 
-static bool label_components(flat_ground *ground)
+static grid_status build_graph(flat_ground *ground)
 {
-    size_t room = ground->graph.subgoals.count;
-    uint32_t *stack = malloc(room * sizeof *stack), largest = 0;
-    ground->components = calloc(room, sizeof *ground->components);
-    ground->distances = calloc(room, sizeof *ground->distances);
-    bool allocated = stack && ground->components && ground->distances;
-    for (uint32_t i = 0; allocated && i < ground->graph.count; i++) {
-        uint32_t size = ground->components[i] ? 0 : flood_component(ground, i, stack);
-        if (size > largest) {
-            largest = size;
-            ground->main_component = ground->components[i];
-        }
-    }
-    free(stack);
-    return allocated;
+    grid_status status = subgoal_graph_build(&ground->graph, &ground->level);
+    if (status == GRID_DONE && !subgoal_landmarks_reset(&ground->landmarks, &ground->graph))
+        return GRID_NO_MEMORY;
+    return status;
 }
 
-grid_status flat_ground_new(mover *mover, cm_surface start, flat_ground **made)
+grid_status flat_ground_new(mover *terrain, cm_surface start, flat_ground **made)
 {
     flat_ground *ground = *made = calloc(1, sizeof *ground);
-    if (!ground)
-        return GRID_NO_MEMORY;
-    ground->map = mover->map;
-    grid_status status = subgoal_graph_build(&ground->graph, mover, start);
-    if (status == GRID_DONE && !label_components(ground))
-        status = GRID_NO_MEMORY;
+    grid_status status = ground ? flat_level_scan(&ground->level, terrain, start) : GRID_NO_MEMORY;
+    if (status == GRID_DONE)
+        status = build_graph(ground);
     if (status != GRID_DONE) {
         flat_ground_free(ground);
         *made = NULL;
@@ -55,91 +28,68 @@ grid_status flat_ground_new(mover *mover, cm_surface start, flat_ground **made)
     return status;
 }
 
+static bool follow_edits(flat_ground *ground, const grid_edits *edits)
+{
+    for (int i = 0; i < IDLE_SEARCHES; i++) {
+        subgoal_search *search = ground->idle[i];
+        if (search && search->own_grid.cells)
+            subgoal_grid_match(&search->own_grid, &ground->graph.grid, edits);
+    }
+    return subgoal_landmarks_repair(&ground->landmarks, &ground->graph, edits);
+}
+
+grid_status flat_ground_repair(flat_ground *ground, mover *terrain, cm_region changed)
+{
+    grid_edits edits = {0};
+    grid_status status = flat_level_repair(&ground->level, terrain, &changed);
+    if (status != GRID_DONE)
+        return status;
+    status = subgoal_graph_repair(&ground->graph, &ground->level, changed, &edits);
+    if (status == GRID_DONE && !follow_edits(ground, &edits))
+        status = GRID_NO_MEMORY;
+    grid_edits_free(&edits);
+    if (status != GRID_UNSUITED)
+        return status;
+    drop_graph(ground);
+    return build_graph(ground);
+}
+
+flat_ground *flat_ground_copy(const flat_ground *ground)
+{
+    flat_ground *copy = calloc(1, sizeof *copy);
+    if (copy && flat_level_copy(&copy->level, &ground->level) &&
+        subgoal_graph_copy(&copy->graph, &ground->graph) &&
+        subgoal_landmarks_copy(&copy->landmarks, &ground->landmarks, &copy->graph))
+        return copy;
+    flat_ground_free(copy);
+    return NULL;
+}
+
 void flat_ground_free(flat_ground *ground)
 {
     if (!ground)
         return;
-    subgoal_graph_free(&ground->graph);
-    free(ground->components);
-    free(ground->distances);
+    drop_graph(ground);
+    free(ground->level.floors);
+    free(ground->landmarks.rows.block);
     free(ground);
 }
 
-/* The subgoal of the main component that is farthest from any landmark. */
-static uint32_t farthest_subgoal(const flat_ground *ground, int landmarks)
+subgoal_search *flat_ground_lend(flat_ground *ground)
 {
-    uint32_t best = ground->main_component - 1;
-    int64_t most = 0;
-    for (uint32_t i = 0; i < ground->graph.count && landmarks; i++) {
-        int64_t nearest = FAR;
-        for (int mark = 0; mark < landmarks && nearest > most; mark++)
-            nearest = MIN(nearest, ground->distances[i].to[mark]);
-        if (nearest > most) {
-            most = nearest;
-            best = i;
-        }
+    for (int i = 0; i < IDLE_SEARCHES; i++) {
+        subgoal_search *search = ground->idle[i] ? atomic_exchange(&ground->idle[i], NULL) : NULL;
+        if (search)
+            return search;
     }
-    return best;
+    return subgoal_search_new(&ground->graph, &ground->landmarks);
 }
 
-/* Dijkstra's search. `lengths` start as FAR. */
-static bool dijkstra_from(const flat_ground *ground, bucket_queue *queue, uint32_t source,
-                          int64_t *lengths)
+void flat_ground_take_back(flat_ground *ground, subgoal_search *search)
 {
-    bucket_queue_clear(queue);
-    lengths[source] = 0;
-    bool room = bucket_queue_put(queue, 0, source);
-    while (room && queue->waiting) {
-        uint32_t index = bucket_queue_take(queue);
-        const subgoal *at = &ground->graph.subgoals.items[index];
-        if (lengths[index] >> COARSE_BUCKETS < queue->current)
-            continue;
-        for (uint32_t i = at[0].first_hop; room && i < at[1].first_hop; i++) {
-            hop hop = ground->graph.hops.items[i];
-            int64_t length = lengths[index] + hop_length(hop);
-            if (length < lengths[hop.subgoal]) {
-                lengths[hop.subgoal] = length;
-                room = bucket_queue_put(queue, length >> COARSE_BUCKETS, hop.subgoal);
-            }
-        }
-    }
-    return room;
-}
-
-static bool add_landmark(flat_ground *ground, bucket_queue *queue)
-{
-    int mark = ground->landmarks;
-    uint32_t count = ground->graph.count;
-    int64_t *lengths = malloc(ground->graph.subgoals.count * sizeof *lengths);
-    if (!lengths)
-        return false;
-    for (uint32_t i = 0; i < count; i++)
-        lengths[i] = FAR;
-    bool spread = dijkstra_from(ground, queue, farthest_subgoal(ground, mark), lengths);
-    for (uint32_t i = 0; spread && i < count; i++)
-        ground->distances[i].to[mark] = lengths[i] < FAR ? stored_distance(lengths[i]) : 0;
-    ground->landmarks += spread;
-    ground->expansions = 0;
-    free(lengths);
-    return spread;
-}
-
-static bool landmark_is_due(const flat_ground *ground)
-{
-    return ground->landmarks < SUBGOAL_LANDMARKS && ground->expansions > ground->graph.count / 4;
-}
-
-bool flat_ground_add_landmark(flat_ground *ground, bucket_queue *queue)
-{
-    if (!landmark_is_due(ground) || atomic_exchange(&ground->adding, true))
-        return true;
-    bool done = !landmark_is_due(ground) || add_landmark(ground, queue);
-    ground->adding = false;
-    return done;
-}
-
-bool flat_ground_holds(const flat_ground *ground, cm_surface at)
-{
-    return ground->graph.open[cell_at(&ground->graph, at.x, at.z)] &&
-           level_has_top(&ground->graph.level, cm_map_layer(ground->map, at)->top);
+    subgoal_search_reopen(search);
+    for (int i = 0; i < IDLE_SEARCHES; i++)
+        if (atomic_compare_exchange_strong(&ground->idle[i], &(subgoal_search *){NULL}, search))
+            return;
+    subgoal_search_free(search);
 }

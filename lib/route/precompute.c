@@ -71,7 +71,11 @@ precompute *precompute_copy(precompute *original)
     copy->begun = original->begun;
     copy->due = copy->begun + LANDMARKS;
     copy->credit = original->credit;
-    bool whole = graph_copy(&copy->graph, &original->graph) &&
+    copy->work = original->work;
+    copy->flat_after = original->flat_after;
+    copy->flat_ground = original->flat_ground ? flat_ground_copy(original->flat_ground) : NULL;
+    bool whole = !copy->flat_ground == !original->flat_ground &&
+                 graph_copy(&copy->graph, &original->graph) &&
                  landmarks_copy(&copy->landmarks, &original->landmarks);
     precompute_end_reading(original);
     if (whole)
@@ -154,13 +158,25 @@ static bool repair_graph(precompute *precompute, mover *terrain, bool *vast)
     return room;
 }
 
+static bool repair_flat_ground(precompute *precompute, mover *terrain)
+{
+    uint64_t seen = precompute->revision;
+    grid_status status = GRID_DONE;
+    for (cm_region region; precompute->flat_ground && status == GRID_DONE &&
+                           next_change(&terrain->map->terrain_changes, &seen, &region);)
+        status = flat_ground_repair(precompute->flat_ground, terrain, region);
+    if (status != GRID_DONE)
+        drop_flat_ground(precompute, terrain->map);
+    return status != GRID_NO_MEMORY;
+}
+
 bool precompute_follow(precompute *precompute, mover *terrain)
 {
     bool vast = false;
     bool room = !precompute->graph.nodes.count || repair_graph(precompute, terrain, &vast);
     if (vast || !room)
         start_afresh(precompute, terrain->map);
-    drop_flat_ground(precompute, terrain->map);
+    room &= repair_flat_ground(precompute, terrain);
     precompute->revision = terrain->map->terrain_changes.revision;
     return room;
 }

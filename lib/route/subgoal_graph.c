@@ -1,293 +1,137 @@
 #include "route/subgoal_graph.h"
 
-#include <stdlib.h>
-
-/* Limits that keep memory in proportion to the surfaces. */
 enum {
-    CELLS_PER_LAYER = 4,
-    HOPS_PER_LAYER = 6
+    HOPS_PER_CELL = 6,    /* at most, which keeps memory in proportion to the map */
+    CELLS_PER_FLIP = 256, /* about how many are built in the time of flipping one */
+    FEW_FLIPS = 64,
+    CELLS_PER_WASTE = 4 /* for each subgoal or hop that repairs may leave unused */
 };
 
-/* ---- Whether the ground is a uniform grid ---- */
-
-typedef enum column_kind {
-    COLUMN_CLOSED,
-    COLUMN_OPEN,
-    COLUMN_UNEVEN /* it has a surface that is off the level, yet may be stepped onto from it */
-} column_kind;
-
-typedef struct grid_scan {
-    mover *mover;
-    subgoal_graph *graph;
-    stack known[2]; /* the last closed and open columns to be classified by their layers */
-} grid_scan;
-
-/* Two neighbours that are both on the level have headroom at every corner, so a step joins them. */
-static bool is_on_level(const grid_scan *scan, const stance *stance)
+static size_t graph_cells(const subgoal_graph *graph)
 {
-    for (int32_t i = 0; i < scan->mover->walker.size * scan->mover->walker.size; i++)
-        if (!level_has_top(&scan->graph->level, stance->under[i]->top))
-            return false;
-    return stance->multiplier == scan->graph->level.multiplier && !stance->hazard;
+    return (size_t)(graph->grid.stride * graph->grid.rows);
 }
 
-/* Whether a surface has the level's height, or could be stepped onto from it under an open sky. */
-static bool is_near_level(const grid_scan *scan, cm_surface at)
+static size_t graph_size(const subgoal_graph *graph)
 {
-    const cm_map *map = scan->mover->map;
-    foothold to = foothold_on(map, at);
-    cm_layer floor;
-    double climb;
-    face_fill(floor.top, scan->graph->level.y);
-    for (int side = 0; side < 4; side++) {
-        foothold from = foothold_under((cm_surface){at.x - side_dx(side), at.z - side_dz(side), 0},
-                                       &floor, NULL);
-        if (cross_side(map, &scan->mover->walker, &from, &to, side, &climb) == CM_REASON_VALID)
-            return true;
-    }
-    return level_has_top(&scan->graph->level, cm_map_layer(map, at)->top);
+    return graph->subgoals.count + graph->hops.count;
 }
 
-static column_kind classify_column(const grid_scan *scan, int32_t x, int32_t z, stack column)
+static bool add_subgoals(subgoal_graph *graph, const grid_point_list *added)
 {
-    column_kind kind = COLUMN_CLOSED;
-    stance stance;
-    fault fault;
-    for (cm_surface at = {x, z, 0}; (size_t)at.layer < column.count; at.layer++) {
-        if (!stance_take(scan->mover, at, &stance, &fault))
-            continue;
-        if (is_on_level(scan, &stance))
-            kind = COLUMN_OPEN;
-        else if (is_near_level(scan, at))
-            return COLUMN_UNEVEN;
-    }
-    return kind;
-}
-
-static bool same_bytes(stack a, stack b)
-{
-    return a.count == b.count && !memcmp(a.layers, b.layers, a.count * sizeof *a.layers);
-}
-
-/* For where nothing but a column's own layers can matter. */
-static column_kind classify_by_layers(grid_scan *scan, int32_t x, int32_t z, stack column)
-{
-    if (!column.count || same_bytes(column, scan->known[COLUMN_CLOSED]))
-        return COLUMN_CLOSED;
-    if (same_bytes(column, scan->known[COLUMN_OPEN]))
-        return COLUMN_OPEN;
-    column_kind kind = classify_column(scan, x, z, column);
-    if (kind != COLUMN_UNEVEN)
-        scan->known[kind] = column;
-    return kind;
-}
-
-static grid_status scan_chunk(grid_scan *scan, const chunk *chunk, cm_region region)
-{
-    mover *mover = scan->mover;
-    if (!mover_gather(mover, region_grown(region, mover->walker.size - 1)))
-        return GRID_NO_MEMORY;
-    bool bare = FAST_PATH(FAST_EARLY_OUTS) && mover->walker.size == 1 && !mover->require &&
-                !mover->zones.count && !mover->apertures.count && !mover->units.count &&
-                !mover->map->tables.of[RECORD_FLAME] &&
-                !regions_meet(mover->own.box.region, region);
-    for (int32_t z = region.z; z < region.z + region.height; z++)
-        for (int32_t x = region.x; x < region.x + region.width; x++) {
-            stack column = chunk_column(chunk, chunk_slot(x, z));
-            column_kind kind =
-                bare ? classify_by_layers(scan, x, z, column) : classify_column(scan, x, z, column);
-            if (kind == COLUMN_UNEVEN)
-                return GRID_UNSUITED;
-            scan->graph->open[cell_at(scan->graph, x, z)] = kind == COLUMN_OPEN;
-        }
-    return GRID_DONE;
-}
-
-static bool steps_like_a_grid(const mover *mover)
-{
-    for (size_t i = 0; i < map_record_count(mover->map, RECORD_LINK); i++)
-        if (mover_uses_link(mover, map_record(mover->map, RECORD_LINK, i)))
-            return false;
-    return mover->walker.neighbours == 8 && mover->walker.metric != CM_METRIC_TILES;
-}
-
-static grid_status find_level(mover *mover, cm_surface start, level *level)
-{
-    stance floor;
-    fault fault;
-    if (!mover_gather(mover, mover_footprint(mover, start)))
-        return GRID_NO_MEMORY;
-    if (!steps_like_a_grid(mover) || !stance_take(mover, start, &floor, &fault) ||
-        !face_is_level(floor.under[0]->top))
-        return GRID_UNSUITED;
-    *level = (struct level){
-        floor.under[0]->top[0],
-        floor.multiplier,
-        {stance_half_length(mover, &floor, 0), stance_half_length(mover, &floor, 4)}};
-    return GRID_DONE;
-}
-
-/* Opens the cells where the walker can stand on the level of `start`. */
-static grid_status scan_level(subgoal_graph *graph, mover *mover, cm_surface start)
-{
-    grid_scan scan = {mover, .graph = graph};
-    cm_region whole = map_region(mover->map);
-    store_cursor cursor = cursor_over(&mover->map->store, whole);
-    grid_status status = find_level(mover, start, &graph->level);
-    for (const chunk *chunk; status == GRID_DONE && (chunk = cursor_next_chunk(&cursor));) {
-        cm_region region = {cursor.x, cursor.z, CHUNK_SIDE, CHUNK_SIDE};
-        status = scan_chunk(&scan, chunk, region_overlap(region, whole));
-    }
-    return status;
-}
-
-/* ---- Subgoals and hops ---- */
-
-static ptrdiff_t side_offset(const subgoal_graph *graph, int side)
-{
-    return side_dz(side) * graph->stride + side_dx(side);
-}
-
-static bool is_corner(const bool *open, ptrdiff_t stride)
-{
-    return (open[-stride] &&
-            ((open[-1] && !open[-stride - 1]) || (open[1] && !open[1 - stride]))) ||
-           (open[stride] && ((open[-1] && !open[stride - 1]) || (open[1] && !open[stride + 1])));
-}
-
-static bool place_subgoals(subgoal_graph *graph, const cm_header *header)
-{
-    for (int32_t z = 0; z < header->height; z++)
-        for (int32_t x = 0; x < header->width; x++) {
-            ptrdiff_t cell = cell_at(graph, x, z);
-            if (!graph->open[cell] || !is_corner(&graph->open[cell], graph->stride))
-                continue;
-            if (!vec_push(&graph->subgoals, (subgoal){0, (uint16_t)x, (uint16_t)z}))
-                return false;
-            graph->numbers[cell] = ++graph->count;
-        }
-    return vec_push(&graph->subgoals, (subgoal){0});
-}
-
-static inline void extend_run(subgoal_graph *graph, ptrdiff_t cell, int side)
-{
-    ptrdiff_t next = cell + side_offset(graph, side);
-    bool plain = graph->open[next] & !graph->numbers[next];
-    graph->cells[cell].runs[side] = (uint16_t)(plain * (graph->cells[next].runs[side] + 1));
-}
-
-static void measure_runs(subgoal_graph *graph)
-{
-    for (ptrdiff_t cell = graph->stride; cell < graph->cell_count; cell++)
-        if (graph->open[cell]) {
-            extend_run(graph, cell, CM_NORTH);
-            extend_run(graph, cell, CM_WEST);
-        }
-    for (ptrdiff_t cell = graph->cell_count - 1; cell >= graph->stride; cell--)
-        if (graph->open[cell]) {
-            extend_run(graph, cell, CM_SOUTH);
-            extend_run(graph, cell, CM_EAST);
-        }
-}
-
-static inline hop hop_to(uint32_t number, int heading, int straight, uint16_t diagonal)
-{
-    return (hop){(number - 1) & 0xFFFFFFF, (unsigned)heading % HEADINGS, (uint16_t)straight,
-                 diagonal};
-}
-
-/* Adds a hop to the subgoal that ends a run, if one does. */
-static inline bool end_run(const subgoal_graph *graph, ptrdiff_t cell, int side, uint16_t diagonal,
-                           int heading, hop_list *hops)
-{
-    int straight = graph->cells[cell].runs[side] + 1;
-    uint32_t number = graph->numbers[cell + straight * side_offset(graph, side)];
-    return !number || vec_push(hops, hop_to(number, heading, straight, diagonal));
-}
-
-/* Goes along the diagonal after `side`, looking toward both its sides from each cell. A subgoal at
- * the end of a run no shorter than an earlier one is reached as cheaply by way of another. */
-static bool scan_quadrant(const subgoal_graph *graph, ptrdiff_t cell, int side, hop_list *hops)
-{
-    const int sides[2] = {side, (side + 1) & 3};
-    ptrdiff_t one = side_offset(graph, sides[0]), other = side_offset(graph, sides[1]);
-    uint16_t least[2] = {graph->cells[cell].runs[sides[0]], graph->cells[cell].runs[sides[1]]};
-    for (uint16_t diagonal = 1; can_cross_corner(&graph->open[cell], one, other); diagonal++) {
-        cell += one + other;
-        if (graph->numbers[cell])
-            return vec_push(hops, hop_to(graph->numbers[cell], 4 * side + 2, 0, diagonal));
-        for (int i = 0; i < 2; i++) {
-            uint16_t run = graph->cells[cell].runs[sides[i]];
-            if (run < least[i] &&
-                !end_run(graph, cell, sides[i], diagonal, 4 * side + 1 + 2 * i, hops))
-                return false;
-            least[i] = MIN(least[i], run);
-        }
-    }
+    if (!vec_reserve(&graph->subgoals, added->count))
+        return false;
+    for (const grid_point *at = added->items; at < vec_end(added); at++)
+        graph->subgoals.items[graph->subgoals.count++] =
+            (subgoal){.x = (uint16_t)at->x, .z = (uint16_t)at->z};
     return true;
 }
 
-bool direct_subgoals(const subgoal_graph *graph, ptrdiff_t cell, hop_list *hops)
+/* They take the place of the old ones if they fit there. */
+static bool list_hops(subgoal_graph *graph, uint32_t index)
 {
-    for (int side = 0; side < 4; side++)
-        if (!end_run(graph, cell, side, 0, 4 * side, hops) ||
-            !scan_quadrant(graph, cell, side, hops))
-            return false;
+    const subgoal_grid *grid = &graph->grid;
+    subgoal *at = &graph->subgoals.items[index];
+    ptrdiff_t cell = cell_at(grid, subgoal_point(at));
+    if (!vec_reserve(&graph->hops, most_hops(grid)))
+        return false;
+    hop *found = graph->hops.items + graph->hops.count;
+    size_t count = grid->cells[cell] == CELL_SUBGOAL && grid->numbers[cell] == index
+                       ? direct_subgoals(grid, subgoal_point(at), ALL_HEADINGS, found)
+                       : 0;
+    if (count > at->hop_count) {
+        at->first_hop = (uint32_t)graph->hops.count;
+        graph->hops.count += count;
+    } else {
+        memcpy(&graph->hops.items[at->first_hop], found, count * sizeof *found);
+    }
+    at->hop_count = (uint16_t)count;
+    at->corners = closed_corners(grid, subgoal_point(at));
     return true;
 }
 
-static grid_status connect_subgoals(subgoal_graph *graph, uint64_t most_hops)
+grid_status subgoal_graph_build(subgoal_graph *graph, const flat_level *level)
 {
-    for (subgoal *at = graph->subgoals.items; at < graph->subgoals.items + graph->count; at++) {
-        if (!direct_subgoals(graph, cell_at(graph, at->x, at->z), &graph->hops))
+    grid_point_list places = {0};
+    bool placed = subgoal_grid_build(&graph->grid, level, &places) && add_subgoals(graph, &places);
+    free(places.items);
+    if (!placed)
+        return GRID_NO_MEMORY;
+    for (uint32_t i = 0; i < graph->subgoals.count; i++) {
+        if (!list_hops(graph, i))
             return GRID_NO_MEMORY;
-        if (graph->hops.count > most_hops)
+        if (graph->hops.count > HOPS_PER_CELL * graph_cells(graph))
             return GRID_UNSUITED;
-        at[1].first_hop = (uint32_t)graph->hops.count;
+    }
+    graph->built_size = graph_size(graph);
+    return GRID_DONE;
+}
+
+static grid_status flip_cells(subgoal_grid *grid, const flat_level *level, cm_region changed,
+                              size_t most, grid_edits *edits)
+{
+    for (grid_point at = {.z = changed.z}; at.z < changed.z + changed.height; at.z++)
+        for (at.x = changed.x; at.x < changed.x + changed.width; at.x++) {
+            if (!grid->cells[cell_at(grid, at)] == (*floor_at(level, at.x, at.z) == FLOOR_CLOSED))
+                continue;
+            if (edits->flipped.count == most)
+                return GRID_UNSUITED;
+            if (!subgoal_grid_flip(grid, at, edits))
+                return GRID_NO_MEMORY;
+        }
+    return GRID_DONE;
+}
+
+static void drop_repeats(subgoal *subgoals, hop_list *stale)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < stale->count; i++) {
+        hop hop = stale->items[kept] = stale->items[i];
+        kept += !subgoals[hop.subgoal].pending;
+        subgoals[hop.subgoal].pending = true;
+    }
+    stale->count = kept;
+}
+
+grid_status subgoal_graph_repair(subgoal_graph *graph, const flat_level *level, cm_region changed,
+                                 grid_edits *edits)
+{
+    if (graph_size(graph) > 2 * graph->built_size + graph_cells(graph) / CELLS_PER_WASTE)
+        return GRID_UNSUITED;
+    edits->first_added = (uint32_t)graph->subgoals.count;
+    grid_status status = flip_cells(&graph->grid, level, changed,
+                                    FEW_FLIPS + graph_cells(graph) / CELLS_PER_FLIP, edits);
+    if (status != GRID_DONE)
+        return status;
+    if (!add_subgoals(graph, &edits->added))
+        return GRID_NO_MEMORY;
+    drop_repeats(graph->subgoals.items, &edits->stale);
+    for (const hop *stale = edits->stale.items; stale < vec_end(&edits->stale); stale++) {
+        graph->subgoals.items[stale->subgoal].pending = false;
+        if (!list_hops(graph, stale->subgoal))
+            return GRID_NO_MEMORY;
     }
     return GRID_DONE;
 }
 
-grid_status subgoal_graph_build(subgoal_graph *graph, mover *mover, cm_surface start)
+bool subgoal_graph_copy(subgoal_graph *copy, const subgoal_graph *graph)
 {
-    const cm_header *header = &mover->map->header;
-    uint64_t columns = region_area(map_region(mover->map));
-    uint64_t layers = MIN(mover->map->store.layer_count, columns);
-    if (columns >= STRAIGHT || columns > CELLS_PER_LAYER * layers)
-        return GRID_UNSUITED;
-    graph->stride = header->width + 2;
-    graph->cell_count = graph->stride * (header->height + 2);
-    graph->open = calloc((size_t)graph->cell_count, sizeof *graph->open);
-    if (!graph->open)
-        return GRID_NO_MEMORY;
-    grid_status scanned = scan_level(graph, mover, start);
-    if (scanned != GRID_DONE)
-        return scanned;
-    graph->cells = calloc((size_t)graph->cell_count, sizeof *graph->cells);
-    graph->numbers = calloc((size_t)graph->cell_count, sizeof *graph->numbers);
-    if (!graph->cells || !graph->numbers || !place_subgoals(graph, header))
-        return GRID_NO_MEMORY;
-    measure_runs(graph);
-    return connect_subgoals(graph, HOPS_PER_LAYER * layers);
+    if (!subgoal_grid_copy(&copy->grid, &graph->grid) ||
+        !vec_reserve(&copy->subgoals, graph->subgoals.count) ||
+        !vec_reserve(&copy->hops, graph->hops.count))
+        return false;
+    for (; copy->subgoals.count < graph->subgoals.count; copy->subgoals.count++)
+        copy->subgoals.items[copy->subgoals.count] = graph->subgoals.items[copy->subgoals.count];
+    for (; copy->hops.count < graph->hops.count; copy->hops.count++)
+        copy->hops.items[copy->hops.count] = graph->hops.items[copy->hops.count];
+    copy->built_size = graph->built_size;
+    return true;
 }
 
 void subgoal_graph_free(subgoal_graph *graph)
 {
-    free(graph->open);
-    free(graph->cells);
-    free(graph->numbers);
+    subgoal_grid_free(&graph->grid);
     free(graph->subgoals.items);
     free(graph->hops.items);
-}
-
-bool diagonal_first_is_clear(const subgoal_graph *graph, cm_surface from, cm_surface to)
-{
-    while (from.x != to.x || from.z != to.z) {
-        int dx = ORDER(to.x, from.x), dz = ORDER(to.z, from.z);
-        if (!can_cross_corner(&graph->open[cell_at(graph, from.x, from.z)], dx, dz * graph->stride))
-            return false;
-        from.x += dx;
-        from.z += dz;
-    }
-    return true;
+    *graph = (subgoal_graph){0};
 }

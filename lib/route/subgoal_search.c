@@ -1,53 +1,93 @@
 #include "route/subgoal_search.h"
 
 enum {
-    FINE_BUCKETS = 22 /* a shift that makes a bucket about a twentieth of a step */
+    FINE_BUCKETS = 12 /* a shift that makes a bucket about a twentieth of a step */
 };
 
-/* What one search knows of a subgoal. */
-typedef struct subgoal_label {
-    int64_t length, estimate; /* from the start, and at least to the goal */
-    int64_t last_hop;         /* to the goal, or FAR */
-    uint32_t search;
-    uint16_t onward; /* a bit for each heading still to be tried from here */
-} subgoal_label;
-
-struct subgoal_search {
-    flat_ground *ground;
-    subgoal_label *labels;
-    uint32_t number; /* of this search */
-    bucket_queue queue;
-    hop_list starts, ends;
-    cm_surface start, goal;
-    int64_t length; /* of the best route yet, or FAR */
-    cm_surface via; /* while tracing: a subgoal on the way back, clear by steps in any order */
-    int landmarks;  /* in use for this search */
-    subgoal_distances goal_distances;
-};
-
-subgoal_search *subgoal_search_new(flat_ground *ground)
+subgoal_search *subgoal_search_new(const subgoal_graph *graph, subgoal_landmarks *landmarks)
 {
-    int64_t longest_hop = MAX(ground->map->header.width, ground->map->header.height) * DIAGONAL;
-    subgoal_search *search = calloc(1, sizeof *search);
+    const subgoal_grid *grid = &graph->grid;
+    int64_t longest_hop = (int64_t)MAX(grid->stride, grid->rows) * DIAGONAL;
+    subgoal_search *search = malloc(sizeof *search);
     if (!search)
         return NULL;
-    search->ground = ground;
-    search->labels = calloc(ground->graph.subgoals.count, sizeof *search->labels);
-    if (search->labels && bucket_queue_init(&search->queue, (2 * longest_hop >> FINE_BUCKETS) + 2))
-        return search;
-    subgoal_search_free(search);
-    return NULL;
+    *search =
+        (subgoal_search){graph, landmarks, grid, .hops = malloc(2 * most_hops(grid) * sizeof(hop))};
+    if (!search->hops ||
+        !bucket_queue_init(&search->queue, (2 * longest_hop >> FINE_BUCKETS) + 2)) {
+        subgoal_search_free(search);
+        return NULL;
+    }
+    search->spare_hops = search->hops + most_hops(grid);
+    return search;
 }
 
 void subgoal_search_free(subgoal_search *search)
 {
     if (!search)
         return;
+    subgoal_grid_free(&search->own_grid);
+    grid_edits_free(&search->closed);
     bucket_queue_free(&search->queue);
-    free(search->labels);
-    free(search->starts.items);
-    free(search->ends.items);
+    free(search->labels.items);
+    free(search->hops);
+    free(search->bends.items);
     free(search);
+}
+
+/* ---- Closed cells ---- */
+
+bool subgoal_search_close(subgoal_search *search, grid_point at)
+{
+    if (!search->own_grid.cells && !subgoal_grid_copy(&search->own_grid, &search->graph->grid))
+        return false;
+    search->grid = &search->own_grid;
+    search->closed.first_added = (uint32_t)search->graph->subgoals.count;
+    return subgoal_grid_flip(&search->own_grid, at, &search->closed);
+}
+
+static void mark_stale(subgoal_search *search, bool is_stale)
+{
+    const hop_list *stale = &search->closed.stale;
+    for (const hop *hop = stale->items; hop < vec_end(stale); hop++)
+        if (hop->subgoal < search->labels.count)
+            search->labels.items[hop->subgoal].is_stale = is_stale;
+}
+
+void subgoal_search_reopen(subgoal_search *search)
+{
+    grid_edits *closed = &search->closed;
+    mark_stale(search, false);
+    search->expansions = 0;
+    search->grid = &search->graph->grid;
+    subgoal_grid_match(&search->own_grid, search->grid, closed);
+    closed->added.count = closed->flipped.count = closed->stale.count = 0;
+}
+
+/* ---- Estimates. They are of the graph alone. ---- */
+
+/* The distances of any open cell, given its hops in the graph's own grid. */
+static subgoal_distances distances_by_hops(const subgoal_search *search, grid_point at,
+                                           const hop *hops, size_t count)
+{
+    const subgoal_grid *grid = &search->graph->grid;
+    const subgoal_distances *rows = search->landmarks->rows.items;
+    subgoal_distances row = far_distances();
+    ptrdiff_t cell = cell_at(grid, at);
+    if (grid->cells[cell] == CELL_SUBGOAL)
+        (void)lower_distances(&row, &rows[grid->numbers[cell]], 0, search->landmark_count);
+    for (const hop *hop = hops; hop < hops + count; hop++)
+        if (search->landmark_count == SUBGOAL_LANDMARKS) /* a fixed count makes for vector code */
+            (void)lower_distances(&row, &rows[hop->subgoal], hop->length, SUBGOAL_LANDMARKS);
+        else
+            (void)lower_distances(&row, &rows[hop->subgoal], hop->length, search->landmark_count);
+    return row;
+}
+
+static subgoal_distances distances_of(const subgoal_search *search, grid_point at)
+{
+    size_t count = direct_subgoals(&search->graph->grid, at, ALL_HEADINGS, search->spare_hops);
+    return distances_by_hops(search, at, search->spare_hops, count);
 }
 
 static inline int32_t widest_gap(const int32_t *here, const int32_t *goal, int landmarks)
@@ -60,63 +100,105 @@ static inline int32_t widest_gap(const int32_t *here, const int32_t *goal, int l
     return most;
 }
 
-static int64_t estimate_from(const subgoal_search *search, uint32_t index)
+static inline int32_t estimate_from(const subgoal_search *search, grid_point at,
+                                    const subgoal_distances *row)
 {
-    subgoal at = search->ground->graph.subgoals.items[index];
-    const int32_t *here = search->ground->distances[index].to, *goal = search->goal_distances.to;
-    /* A fixed count makes for vector code. */
-    int32_t most = search->landmarks == SUBGOAL_LANDMARKS
-                       ? widest_gap(here, goal, SUBGOAL_LANDMARKS)
-                       : widest_gap(here, goal, search->landmarks);
-    /* The goal's distances have been rounded down twice. */
-    int64_t by_landmarks = (int64_t)(most - 2) * (1 << DISTANCE_SHIFT);
-    int64_t octile = octile_length(at.x - search->goal.x, at.z - search->goal.z);
+    const int32_t *goal = search->goal_distances.to;
+    int32_t octile = octile_length(at, search->goal);
+    int32_t by_landmarks = search->landmark_count == SUBGOAL_LANDMARKS
+                               ? widest_gap(row->to, goal, SUBGOAL_LANDMARKS)
+                               : widest_gap(row->to, goal, search->landmark_count);
     return MAX(by_landmarks, octile);
+}
+
+static int32_t estimate_of(const subgoal_search *search, uint32_t index)
+{
+    if (index < search->graph->subgoals.count)
+        return estimate_from(search, subgoal_point(&search->graph->subgoals.items[index]),
+                             distances_at(search->landmarks, index));
+    grid_point at = subgoal_search_point(search, index);
+    subgoal_distances row = distances_of(search, at);
+    return estimate_from(search, at, &row);
+}
+
+/* Whether some landmark reaches just one of the goal and a subgoal. */
+static bool is_cut_off(const subgoal_search *search, uint32_t index)
+{
+    for (int mark = 0; index < search->graph->subgoals.count && mark < search->landmark_count;
+         mark++)
+        if ((distances_at(search->landmarks, index)->to[mark] == FAR) !=
+            (search->goal_distances.to[mark] == FAR))
+            return true;
+    return false;
+}
+
+/* ---- Searching ---- */
+
+static bool reset_labels(subgoal_search *search)
+{
+    size_t needed = search->graph->subgoals.count + search->closed.added.count;
+    if (!++search->run) {
+        search->labels.count = 0;
+        search->run = 1;
+    }
+    if (needed > search->labels.count) {
+        size_t more = needed - search->labels.count;
+        if (!vec_reserve(&search->labels, more))
+            return false;
+        memset(search->labels.items + search->labels.count, 0, more * sizeof(subgoal_label));
+        search->labels.count = needed;
+    }
+    mark_stale(search, true);
+    return true;
 }
 
 static inline subgoal_label *label_of(subgoal_search *search, uint32_t index)
 {
-    subgoal_label *label = &search->labels[index];
-    if (label->search != search->number)
-        *label = (struct subgoal_label){FAR, estimate_from(search, index), FAR, search->number, 0};
+    subgoal_label *label = &search->labels.items[index];
+    if (label->run != search->run)
+        *label = (subgoal_label){FAR, estimate_of(search, index), .is_stale = label->is_stale,
+                                 .run = search->run};
     return label;
 }
 
-static void reset_labels(subgoal_search *search)
+/* Gives whether it has any hop. */
+static bool connect_goal(subgoal_search *search)
 {
-    if (!++search->number) {
-        memset(search->labels, 0, search->ground->graph.count * sizeof *search->labels);
-        search->number = 1;
-    }
+    size_t count = direct_subgoals(search->grid, search->goal, ALL_HEADINGS, search->hops);
+    search->landmark_count = search->landmarks->count;
+    search->goal_distances = search->closed.flipped.count
+                                 ? distances_of(search, search->goal)
+                                 : distances_by_hops(search, search->goal, search->hops, count);
+    for (size_t i = 0; i < count; i++)
+        label_of(search, search->hops[i].subgoal)->is_last = true;
+    return count;
 }
 
-static void connect_goal(subgoal_search *search)
+/* Picks the hops with one of some headings. That is hard to foretell, so there is no branch on it.
+ */
+static inline size_t pick_hops(const hop *hops, size_t count, unsigned headings, hop *picked)
 {
-    search->landmarks = search->ground->landmarks;
-    for (int mark = 0; mark < search->landmarks; mark++) {
-        int64_t least = FAR;
-        for (const hop *end = search->ends.items; end < vec_end(&search->ends); end++)
-            least = MIN(least, ((int64_t)search->ground->distances[end->subgoal].to[mark]
-                                << DISTANCE_SHIFT) +
-                                   hop_length(*end));
-        search->goal_distances.to[mark] = stored_distance(least);
-    }
-    for (const hop *end = search->ends.items; end < vec_end(&search->ends); end++)
-        label_of(search, end->subgoal)->last_hop = hop_length(*end);
-}
-
-static inline bool take_hops(subgoal_search *search, const hop *hops, size_t count, int64_t so_far,
-                             unsigned headings)
-{
+    size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!(headings >> hops[i].heading & 1))
-            continue;
+        hop hop = picked[kept] = hops[i];
+        kept += headings >> hop.heading & 1;
+    }
+    return kept;
+}
+
+/* They are in `search->hops`. */
+ALWAYS_INLINE bool take_hops(subgoal_search *search, uint32_t from, size_t count, int64_t so_far)
+{
+    const hop *hops = search->hops;
+    for (size_t i = 0; i < count; i++) {
         subgoal_label *next = label_of(search, hops[i].subgoal);
-        int64_t length = so_far + hop_length(hops[i]);
+        int64_t length = so_far + hops[i].length;
         if (length >= next->length)
             continue;
-        next->length = length;
-        next->onward = (uint16_t)headings_after(hops[i].heading);
+        next->length = (int32_t)length;
+        next->parent = from & FROM_START;
+        next->heading = hops[i].heading;
+        next->waits = true;
         if (!bucket_queue_put(&search->queue, (length + next->estimate) >> FINE_BUCKETS,
                               hops[i].subgoal))
             return false;
@@ -124,150 +206,97 @@ static inline bool take_hops(subgoal_search *search, const hop *hops, size_t cou
     return true;
 }
 
-/* No route is shorter than one of this length by so little, since whole numbers a and b keep
- * a - b * sqrt(2) more than 1 / (3 * b + 1) from 0. This makes up for rounded estimates. */
-static int64_t least_saving(int64_t length)
+/* These two put in `search->hops` those that can follow the hop to a subgoal, and give their
+ * number. */
+
+static inline size_t stored_hops(subgoal_search *search, uint32_t index, unsigned heading)
 {
-    return STRAIGHT / (4 * (length / STRAIGHT + 1));
+    const subgoal *subgoals = search->graph->subgoals.items, *at = &subgoals[index];
+    size_t count = pick_hops(&search->graph->hops.items[at->first_hop], at->hop_count,
+                             headings_after(heading, at->corners), search->hops);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t next = search->hops[i].subgoal;
+        __builtin_prefetch(&search->labels.items[next]);
+        __builtin_prefetch(&subgoals[next]);
+        __builtin_prefetch(distances_at(search->landmarks, next));
+    }
+    return count;
+}
+
+static size_t scanned_hops(subgoal_search *search, uint32_t index, unsigned heading)
+{
+    grid_point at = subgoal_search_point(search, index);
+    unsigned onward = headings_after(heading, closed_corners(search->grid, at));
+    size_t count = direct_subgoals(search->grid, at, onward, search->hops);
+    return pick_hops(search->hops, count, onward, search->hops);
+}
+
+static inline bool expand(subgoal_search *search, uint32_t index, subgoal_label *label)
+{
+    size_t count = label->is_stale ? scanned_hops(search, index, label->heading)
+                                   : stored_hops(search, index, label->heading);
+    label->waits = false;
+    search->expansions++;
+    return take_hops(search, index, count, label->length);
 }
 
 /* A bucket is not sorted, so a subgoal may be expanded again, and the last bucket is emptied. */
-static bool search_subgoals(subgoal_search *search, bool all_ties)
+static bool empty_queue(subgoal_search *search, int32_t limit, bool all_ties)
 {
-    uint64_t expansions = 0;
     bucket_queue *queue = &search->queue;
-    bucket_queue_clear(queue);
-    bool room = take_hops(search, search->starts.items, search->starts.count, 0, ~0U);
-    for (int64_t to_beat = search->length + 1; room && queue->waiting;) {
+    while (queue->waiting) {
         uint32_t index = bucket_queue_take(queue);
-        subgoal_label *label = &search->labels[index];
+        subgoal_label *label = &search->labels.items[index];
+        int64_t length = label->length,
+                to_beat = MIN((int64_t)search->length + all_ties, (int64_t)limit + 1);
         if (queue->current > to_beat >> FINE_BUCKETS)
             break;
-        if (!label->onward || label->length + label->estimate >= to_beat)
+        if (!label->waits || length + label->estimate >= to_beat)
             continue;
-        const subgoal *at = &search->ground->graph.subgoals.items[index];
-        expansions++;
-        if (label->length + label->last_hop < search->length) {
-            search->length = label->length + label->last_hop;
-            to_beat = all_ties ? search->length + 1 : search->length - least_saving(search->length);
+        if (label->is_last) {
+            length += octile_length(subgoal_search_point(search, index), search->goal);
+            if (length < search->length) {
+                search->length = (int32_t)length;
+                search->last = index;
+            }
         }
-        room = take_hops(search, &search->ground->graph.hops.items[at->first_hop],
-                         at[1].first_hop - at[0].first_hop, label->length, label->onward);
-        label->onward = 0;
+        if (!expand(search, index, label))
+            return false;
     }
-    if (search->landmarks < SUBGOAL_LANDMARKS)
-        search->ground->expansions += expansions;
-    return room;
+    return true;
 }
 
-/* Shortens the search's `length` if it can. */
-static bool route_by_subgoals(subgoal_search *search, bool all_ties)
+grid_status subgoal_search_run(subgoal_search *search, grid_point from, grid_point to,
+                               int32_t limit, bool all_ties)
 {
-    cm_surface from = search->start, to = search->goal;
-    const subgoal_graph *graph = &search->ground->graph;
-    reset_labels(search);
-    search->starts.count = search->ends.count = 0;
-    if (!direct_subgoals(graph, cell_at(graph, from.x, from.z), &search->starts) ||
-        !direct_subgoals(graph, cell_at(graph, to.x, to.z), &search->ends))
-        return false;
-    if (!search->starts.count || !search->ends.count ||
-        search->ground->components[search->starts.items[0].subgoal] !=
-            search->ground->components[search->ends.items[0].subgoal])
-        return true;
-    if (!flat_ground_add_landmark(search->ground, &search->queue))
-        return false;
-    connect_goal(search);
-    return search_subgoals(search, all_ties);
-}
-
-bool subgoal_search_run(subgoal_search *search, cm_surface from, cm_surface to, bool to_trace,
-                        subgoal_route *route)
-{
-    bool clear = diagonal_first_is_clear(&search->ground->graph, from, to);
     search->start = from;
     search->goal = to;
-    search->length = clear ? octile_length(to.x - from.x, to.z - from.z) : FAR;
-    if ((to_trace || !clear) && !route_by_subgoals(search, to_trace))
-        return false;
-    /* Modulo STRAIGHT, DIAGONAL is its own inverse. */
-    int64_t length = search->length, diagonals = length % STRAIGHT * DIAGONAL % STRAIGHT;
-    *route = (subgoal_route){length < FAR, {(length - diagonals * DIAGONAL) / STRAIGHT, diagonals}};
-    return true;
-}
-
-static int64_t length_to_subgoal(const subgoal_search *search, uint32_t index)
-{
-    return search->labels[index].search == search->number ? search->labels[index].length : FAR;
-}
-
-/* Whether a cell is just `length` from the start, given that it would then be on a cheapest route.
- * If so, it is reached from a subgoal that is on one too, or from the start with no detour. */
-static bool check_length(subgoal_search *search, cm_surface at, int64_t length, bool *fits)
-{
-    const subgoal_graph *graph = &search->ground->graph;
-    int64_t least = octile_length(at.x - search->start.x, at.z - search->start.z);
-    *fits = length == least && diagonal_first_is_clear(graph, search->start, at);
-    if (*fits)
-        search->via = at;
-    if (*fits || length < least)
-        return true;
-    hop_list *hops = &search->ends;
-    hops->count = 0;
-    if (!direct_subgoals(graph, cell_at(graph, at.x, at.z), hops))
-        return false;
-    for (const hop *hop = hops->items; !*fits && hop < vec_end(hops); hop++)
-        if (length_to_subgoal(search, hop->subgoal) + hop_length(*hop) == length) {
-            subgoal via = graph->subgoals.items[hop->subgoal];
-            search->via = (cm_surface){via.x, via.z, 0};
-            *fits = true;
-        }
-    return true;
-}
-
-/* No cheapest route turns by more than an eighth, but by a quarter round an obstacle. */
-static bool can_follow(const bool *open, ptrdiff_t stride, const int *step, const int *last)
-{
-    int along = step[0] * last[0] + step[1] * last[1];
-    if (along < 0 || !can_cross_corner(open, step[0], step[1] * stride))
-        return false;
-    if (along > 0 || !(last[0] || last[1]))
-        return true;
-    return !(last[0] && last[1]) && !open[step[0] - last[0] + (step[1] - last[1]) * stride];
-}
-
-static bool leads_to(cm_surface via, cm_surface at, const int *step)
-{
-    int32_t dx = via.x - at.x, dz = via.z - at.z;
-    return octile_length(dx - step[0], dz - step[1]) + octile_length(step[0], step[1]) ==
-           octile_length(dx, dz);
-}
-
-bool subgoal_search_trace(subgoal_search *search, cm_waypoint *waypoints, size_t count)
-{
-    /* Backwards, and the best first: the longer steps, then by z and x. */
-    static const int steps[DIRECTIONS + 1][2] = {{-1, -1}, {1, -1}, {-1, 1}, {1, 1}, {0, -1},
-                                                 {-1, 0},  {1, 0},  {0, 1},  {0, 0}};
-    const subgoal_graph *graph = &search->ground->graph;
-    const int *last = steps[DIRECTIONS];
-    int64_t length = search->length;
-    cm_surface at = waypoints[count - 1].at = search->via = search->goal;
-    while (--count) {
-        const bool *open = &graph->open[cell_at(graph, at.x, at.z)];
-        const int *step = steps[0];
-        for (int i = 0; i < DIRECTIONS; i++) {
-            step = steps[i];
-            if (!can_follow(open, graph->stride, step, last))
-                continue;
-            bool fits = leads_to(search->via, at, step);
-            if (!fits && !check_length(search, (cm_surface){at.x + step[0], at.z + step[1], 0},
-                                       length - octile_length(step[0], step[1]), &fits))
-                return false;
-            if (fits)
-                break;
-        }
-        length -= octile_length(step[0], step[1]);
-        at = waypoints[count - 1].at = (cm_surface){at.x + step[0], at.z + step[1], 0};
-        last = step;
+    search->last = FROM_START;
+    search->length = FAR;
+    if (octile_length(from, to) > limit)
+        return GRID_DONE;
+    if (diagonal_first_is_clear(search->grid, to, from)) {
+        search->length = octile_length(from, to);
+        return GRID_DONE;
     }
-    return true;
+    if (!reset_labels(search))
+        return GRID_NO_MEMORY;
+    size_t count =
+        connect_goal(search) ? direct_subgoals(search->grid, from, ALL_HEADINGS, search->hops) : 0;
+    if (!count || is_cut_off(search, search->hops[0].subgoal))
+        return GRID_DONE;
+    uint32_t near_start = search->hops[0].subgoal;
+    uint64_t before = search->expansions;
+    bucket_queue_clear(&search->queue);
+    if (!take_hops(search, FROM_START, count, 0) || !empty_queue(search, limit, all_ties))
+        return GRID_NO_MEMORY;
+    if (search->length > limit) /* and its ties may not all have been found */
+        search->length = FAR;
+    if (search->length == FAR && search->queue.current >= FAR / 2 >> FINE_BUCKETS)
+        return GRID_UNSUITED;
+    return search->closed.flipped.count ||
+                   subgoal_landmarks_earn(search->landmarks, search->graph, near_start,
+                                          search->expansions - before, &search->queue)
+               ? GRID_DONE
+               : GRID_NO_MEMORY;
 }

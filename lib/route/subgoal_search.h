@@ -1,28 +1,65 @@
-/* Routes on flat ground, by A* over its subgoal graph. */
+/* A* over a subgoal graph, in which it may close some cells for itself, as units do. Those are
+ * flipped in its own copy of the grid, and the subgoals near them have their hops scanned anew. */
 #ifndef ROUTE_SUBGOAL_SEARCH_H
 #define ROUTE_SUBGOAL_SEARCH_H
 
-#include "route/flat_ground.h"
+#include "route/subgoal_landmarks.h"
+
+enum {
+    FROM_START = (1 << 28) - 1
+};
+
+/* What one search knows of a subgoal. */
+typedef struct subgoal_label {
+    int32_t length, estimate; /* from the start, and at least to the goal */
+    unsigned parent : 28;     /* a subgoal, or FROM_START */
+    unsigned heading : 4;     /* of the hop from there */
+    uint16_t run;             /* the label means nothing unless this is the search's */
+    bool waits;               /* to be expanded */
+    bool is_last : 1;         /* it has a hop to the goal */
+    bool is_stale : 1;        /* closed cells may have changed its hops; this outlasts a run */
+} subgoal_label;
 
 /* One thread's room to search in. */
-typedef struct subgoal_search subgoal_search;
+typedef struct subgoal_search {
+    const subgoal_graph *graph;
+    subgoal_landmarks *landmarks;
+    const subgoal_grid *grid; /* the graph's, or `own_grid` while cells are closed */
+    subgoal_grid own_grid;    /* zeroed until it is first needed */
+    grid_edits closed;
+    VEC(subgoal_label) labels;
+    uint16_t run;
+    bucket_queue queue;
+    hop *hops, *spare_hops; /* each has room for those of one cell */
+    int landmark_count;     /* in use for this run */
+    subgoal_distances goal_distances;
+    uint64_t expansions; /* by all runs since cells were last opened again */
+    grid_point start, goal;
+    int32_t length;        /* of the best route yet, or FAR */
+    uint32_t last;         /* subgoal of that route, or FROM_START */
+    grid_point_list bends; /* see route/subgoal_trace.h */
+} subgoal_search;
 
-typedef struct subgoal_route {
-    bool found;
-    int64_t steps[2]; /* straight and diagonal; all cheapest routes have the same */
-} subgoal_route;
-
-/* NULL when memory runs out. It may be freed after the ground is. */
-subgoal_search *subgoal_search_new(flat_ground *ground);
+/* NULL when memory runs out. */
+subgoal_search *subgoal_search_new(const subgoal_graph *graph, subgoal_landmarks *landmarks);
 void subgoal_search_free(subgoal_search *search);
 
-/* These give false when memory runs out. */
+/* Sets `length` and `last` for two open cells. A route longer than `limit` counts as none. With
+ * `all_ties`, the label of every subgoal on any cheapest route is final. Unsuited if a route might
+ * be too long to measure. */
+grid_status subgoal_search_run(subgoal_search *search, grid_point from, grid_point to,
+                               int32_t limit, bool all_ties);
+/* Closes an open cell. False when memory runs out. */
+bool subgoal_search_close(subgoal_search *search, grid_point at);
+/* Opens all those again. */
+void subgoal_search_reopen(subgoal_search *search);
 
-/* The ground must hold both surfaces. */
-bool subgoal_search_run(subgoal_search *search, cm_surface from, cm_surface to, bool to_trace,
-                        subgoal_route *route);
-/* After a route has been found `to_trace`, sets the x and z of each waypoint, both ends included.
- * Of all the cheapest routes it is the one that route/astar.h would choose. */
-bool subgoal_search_trace(subgoal_search *search, cm_waypoint *waypoints, size_t count);
+static inline grid_point subgoal_search_point(const subgoal_search *search, uint32_t index)
+{
+    size_t count = search->graph->subgoals.count;
+    return index == FROM_START ? search->start
+           : index < count     ? subgoal_point(&search->graph->subgoals.items[index])
+                               : search->closed.added.items[index - count];
+}
 
 #endif

@@ -24,7 +24,6 @@ void workspace_free(workspace *work)
     graph_clear(&work->lazy_graph);
     astar_free(&work->search);
     enclosure_free(&work->enclosure);
-    subgoal_search_free(work->subgoals);
     free(work->steps.items);
     free(work);
 }
@@ -54,8 +53,6 @@ bool workspace_follow_map(workspace *work)
     const cm_map *map = work->terrain.map;
     cm_region changed;
     if (work->terrain_revision != map->terrain_changes.revision) {
-        subgoal_search_free(work->subgoals);
-        work->subgoals = NULL;
         work->mover.unit = NULL; /* which was another router's */
         mover_refresh(&work->mover);
         mover_refresh(&work->terrain);

@@ -7,7 +7,6 @@
 #include "route/enclosure.h"
 #include "route/heuristic.h"
 #include "route/precompute.h"
-#include "route/subgoal_search.h"
 
 typedef struct workspace {
     struct walker_kind *kind;                      /* that lends it */
@@ -21,7 +20,6 @@ typedef struct workspace {
     bool completes; /* its lazy graph is the one that becomes complete */
     astar search;
     enclosure enclosure;
-    subgoal_search *subgoals; /* of the precomputed flat ground; or NULL */
     step_list steps;
     /* Of the present query. */
     precompute *precompute; /* which it is reading; NULL if that is of an older terrain */

@@ -327,7 +327,7 @@ static void clones_share_flat_ground(void)
     }
     cm_router *router = ask_on_threads(map);
     const flat_ground *ground = precompute_of(router)->flat_ground;
-    CHECK((ground && ground->landmarks > 0) == FAST_PATH(FAST_SUBGOAL_GRAPH));
+    CHECK((ground && ground->landmarks.count > 0) == FAST_PATH(FAST_SUBGOAL_GRAPH));
     cm_router_free(router);
     cm_map_free(map);
 }
