@@ -16,6 +16,7 @@ setup_file() {
     cm-commit -m land --no-collapse -o afloat \
         -e '{kind: set_layer, region: [1,1,2,2], layer: {type: stone, bottom: 20, top: 21}}'
     cm-path house.gz --json >route
+    cm-path field --unit sapper --range --allowance 2m --json >range
     echo '{from: spawn:0, to: spawn:1, cost: at most 25m}' >expect.yaml
     printf '0,0 5,5\n1,1 9,9\n' >pairs
     printf 'P2 2 2 9 1 2 3 4\n' >hill.pgm
@@ -44,6 +45,7 @@ cm-import tiled/ford.tmx --legend tiled/legend.yaml
 cm-import hill.pgm --height 3
 cm-los house.gz --peek
 cm-los house.gz --batch pairs
+cm-los field --unit sapper --threats range --peek --json
 cm-mesh house.gz
 cm-mesh house.gz --smooth --region 8,8,8,8
 cm-path house.gz --alternatives --profile profiles/scout.yaml

@@ -1,4 +1,5 @@
-/* cm-los: sight, cover and distance; a field of view; the obstacles round a place. */
+/* cm-los: sight, cover and distance; a field of view; the obstacles round a place; the threats to
+ * each place of a range. */
 #include "cli/cli.h"
 
 #include <ctype.h>
@@ -7,8 +8,16 @@
 
 static struct {
     const char *from, *to, *sides, *radius, *profile, *target_profile, *team, *batch, *jobs;
+    const char *threats, *unit;
+    const char **enemies;
+    size_t enemy_count;
     bool peek, fov, json;
 } given;
+
+static void add_enemy(const char *label)
+{
+    given.enemies[given.enemy_count++] = label;
+}
 
 static const cli_option options[] = {
     {"from", 0, "PLACE", "the viewer; by default spawn:0", .value = &given.from},
@@ -17,6 +26,9 @@ static const cli_option options[] = {
     {"fov", 0, NULL, "list every surface that the viewer sees", .flag = &given.fov},
     {"radius", 0, "M", "for --fov: 14m, 7in or unlimited (the default)", .value = &given.radius},
     {"sides", 0, "PLACE", "the height of the obstacle on each side", .value = &given.sides},
+    {"threats", 0, "FILE", "grade each place of cm-path --range --json", .value = &given.threats},
+    {"unit", 0, "LABEL", "for --threats; --enemy LABEL picks its enemies", .value = &given.unit},
+    {"enemy", 0, "LABEL", NULL, .each = add_enemy},
     {"profile", 0, "FILE", "the viewer's body: see colmap-profile(5)", .value = &given.profile},
     {"target-profile", 0, "FILE", "the target's body", .value = &given.target_profile},
     {"as", 0, "TEAM", "leave out the units hidden from this team", .value = &given.team},
@@ -224,6 +236,72 @@ static void answer_sides(los_worker *worker, cli_output *output)
         cli_print(output, "%s\t%.5f\n", names[side], heights[side]);
 }
 
+/* ---- Threats ---- */
+
+/* PLACE COST SEES SEEN_BY COVER, and then ENEMY SIGHT COVER for each. */
+static void print_danger(cli_output *output, const cm_danger *danger, cm_names enemies)
+{
+    cli_print(output, PLACE "\t%.5f\t%zu\t%zu\t%s", PLACE_OF(danger->reach.at), danger->reach.cost,
+              danger->sees, danger->seen_by, cm_cover_name(danger->cover));
+    for (size_t i = 0; i < enemies.count; i++)
+        cli_print(output, "\t%s%s\t%s\t%s", cm_tsv_guard(enemies.items[i]), enemies.items[i],
+                  cm_sight_name(danger->threats[i].outgoing.sight),
+                  cm_cover_name(danger->threats[i].incoming.cover));
+    cli_print(output, danger->reach.can_stop ? "\n" : "\toccupied\n");
+}
+
+static void check_unit(const char *option, const char *label)
+{
+    cm_subject subject = {.struct_size = sizeof subject};
+    cm_error error;
+    if (cm_map_subject(shared.map, label, NULL, &subject, &error) != CM_OK)
+        cli_fail("%s: %s", option, error.message);
+    if (!subject.unit || strcmp(subject.unit, label) != 0)
+        cli_fail("%s: no unit is labelled '%s'", option, label);
+}
+
+static cm_threat_options choose_threats(subject_profile *profile)
+{
+    cm_threat_options chosen;
+    cm_error error;
+    check_unit("--unit", given.unit);
+    for (size_t i = 0; i < given.enemy_count; i++)
+        check_unit("--enemy", given.enemies[i]);
+    if (profile->path)
+        cli_check(fit_profile(profile, given.unit, &error), &error);
+    cm_threat_options_init(&chosen, sizeof chosen);
+    chosen.unit = given.unit;
+    chosen.walker = profile->walker;
+    chosen.enemies = (cm_names){given.enemies, given.enemy_count};
+    chosen.peek = given.peek;
+    return chosen;
+}
+
+static void answer_threats(los_worker *worker, cli_output *output)
+{
+    cm_threat_options chosen = choose_threats(&worker->viewer);
+    cm_buffer text = cli_read_text(given.threats);
+    cm_range *range;
+    cm_threats *threats;
+    cm_error error;
+    cli_check(cm_range_parse(shared.map, text.bytes, text.size, cli_input_name(given.threats),
+                             &range, &error),
+              &error);
+    cm_buffer_free(&text);
+    cli_check(
+        cm_tracer_threats(worker->tracer, &chosen, range->places, range->count, &threats, &error),
+        &error);
+    if (!threats->enemies.count)
+        cli_say("%s has no enemies: no unit%s is of another team", given.unit,
+                given.team ? " that is known" : "");
+    if (given.json)
+        cli_check(cm_threats_write(threats, cli_sink(output), &error), &error);
+    for (size_t i = 0; !given.json && i < threats->count; i++)
+        print_danger(output, &threats->places[i], threats->enemies);
+    cm_threats_free(threats);
+    cm_range_free(range);
+}
+
 /* ---- A batch ---- */
 
 /* Labels and names are short, so a look always fits. */
@@ -264,9 +342,27 @@ static char *put_error(char *end, const cm_error *error)
 
 /* ---- The command line ---- */
 
+static void check_threats(const char *map_path)
+{
+    if (!given.threats && (given.unit || given.enemy_count))
+        cli_fail("--unit and --enemy go with --threats; for one look, give --from and --to");
+    if (!given.threats)
+        return;
+    cli_at_most_one("--threats, --fov, --sides and --batch",
+                    1 + (given.fov || given.sides || given.batch));
+    if (given.from || given.to || given.target_profile)
+        cli_fail("--threats takes its places from its lines; leave out --from, --to and "
+                 "--target-profile");
+    if (!given.unit)
+        cli_fail("--threats needs --unit LABEL, the unit that would stand on each place");
+    if (cli_is_standard(given.threats) && cli_is_standard(map_path))
+        cli_fail("--threats - reads stdin, so name the map with -m FILE");
+}
+
 static void check_choices(const char *map_path)
 {
     bool sides = given.sides != NULL;
+    check_threats(map_path);
     cli_at_most_one("--fov, --sides and --batch", given.fov + sides + (given.batch != NULL));
     if ((given.fov || sides) && (given.to || given.peek || given.target_profile))
         cli_fail("%s has no target; leave out --to, --peek and --target-profile",
@@ -281,6 +377,7 @@ static void check_choices(const char *map_path)
 int main(int argc, char **argv)
 {
     static const cli_batch batch = {start_worker, answer_line, put_error};
+    given.enemies = cli_allocate((size_t)argc, sizeof *given.enemies);
     cli_arguments arguments = cli_start(&tool, argc, argv);
     given.json = cli_choose_json(&arguments, given.json);
     check_choices(arguments.map_path);
@@ -290,7 +387,10 @@ int main(int argc, char **argv)
     if (given.batch)
         cli_run_batch(&batch, given.batch, given.jobs, &arguments);
     cli_output *output = cli_open_answer(&arguments);
-    (given.sides ? answer_sides : given.fov ? answer_field : answer_look)(start_worker(), output);
+    (given.threats ? answer_threats
+     : given.sides ? answer_sides
+     : given.fov   ? answer_field
+                   : answer_look)(start_worker(), output);
     cli_close(output);
     cli_exit(EXIT_DONE);
 }

@@ -15,6 +15,7 @@ enum {
     FAST_FOV_SWEEP = 1 << 7,
     FAST_SLABS = 1 << 8,
     FAST_EARLY_OUTS = 1 << 9, /* tests of a few lines that skip work */
+    FAST_SHAFTS = 1 << 14,
     FAST_ALL = -1
 };
 

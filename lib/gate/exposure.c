@@ -1,12 +1,21 @@
 #include "gate/exposure.h"
-#include "map/token.h"
+#include "sight/look.h"
+#include "sight/lookouts.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-static bool is_enemy(const cm_token *token, const char *team)
+static bool add_enemy(exposure *exposure, const cm_map *map, const char *team, const char *label)
 {
-    return token->kind == CM_TOKEN_UNIT && token->team && !same_text(token->team, team);
+    if (!exposure->tracer && (cm_tracer_new(map, &exposure->tracer, NULL) != CM_OK ||
+                              cm_tracer_set_team(exposure->tracer, team, NULL) != CM_OK))
+        return false;
+    figure *figure = arena_zeroed(&exposure->arena, 1, sizeof *figure);
+    placed_subject placed;
+    return figure &&
+           place_where_it_is(exposure->tracer, label, NULL, "an enemy", &placed, NULL) == CM_OK &&
+           stand_figure(map, &placed, placed.subject.at, &exposure->arena, figure) &&
+           vec_push(&exposure->enemies, (watching_enemy){.group = group_of(figure, 1)});
 }
 
 bool exposure_init(exposure *exposure, const cm_map *map, const char *unit, const ruling *ruling)
@@ -15,16 +24,12 @@ bool exposure_init(exposure *exposure, const cm_map *map, const char *unit, cons
     *exposure = (struct exposure){.mover = {sizeof exposure->mover, .walker = &ruling->walker}};
     if (mover && !is_hidden_from(mover, ruling->team))
         exposure->mover.unit = unit; /* so that its body, where it is now, hides nothing */
-    for (size_t i = 0; (token = cm_map_token(map, i)); i++) {
-        cm_surface at = {token->at.x, token->at.z, position_layer(map, token->at)};
+    for (size_t i = 0; (token = cm_map_token(map, i)); i++)
         if (is_enemy(token, mover && mover->team ? mover->team : ruling->team) &&
             !is_hidden_from(token, ruling->team) &&
-            !vec_push(&exposure->enemies, (cm_subject){sizeof(cm_subject), token->label, .at = at}))
+            !add_enemy(exposure, map, ruling->team, token->label))
             return false;
-    }
-    return !exposure->enemies.count ||
-           (cm_tracer_new(map, &exposure->tracer, NULL) == CM_OK &&
-            cm_tracer_set_team(exposure->tracer, ruling->team, NULL) == CM_OK);
+    return true;
 }
 
 void exposure_free(exposure *exposure)
@@ -33,44 +38,98 @@ void exposure_free(exposure *exposure)
     free(exposure->enemies.items);
     keymap_free(&exposure->looked);
     free(exposure->sees.items);
+    free(exposure->seen_by.items);
+    shaft_free(&exposure->shaft);
+    arena_free(&exposure->arena);
 }
 
-/* Finds the row of `sees` for the mover on a surface. */
+/* ---- Looking ---- */
+
+/* Adds the surfaces of its square, at about its height, where the mover may be asked about next.
+ * Together their looks cost little more than a few would alone. */
+static bool add_neighbours(const exposure *exposure, const placed_subject *mover,
+                           lookouts *lookouts)
+{
+    const cm_map *map = exposure->tracer->map;
+    cm_surface own = mover->subject.at;
+    double y = surface_position(map, own).y;
+    pose pose;
+    for (int i = 0; i < GROUP_SIDE * GROUP_SIDE; i++)
+        for (cm_surface at = {own.x - own.x % GROUP_SIDE + i % GROUP_SIDE,
+                              own.z - own.z % GROUP_SIDE + i / GROUP_SIDE, 0};
+             cm_map_layer(map, at); at.layer++)
+            if (fabs(surface_position(map, at).y - y) < 2 * GROUP_STEP &&
+                keymap_get(&exposure->looked, surface_key(at)) == KEYMAP_ABSENT &&
+                pose_standing(map, &mover->walker, at, &pose) == CM_REASON_VALID &&
+                !lookouts_add(lookouts, map, at))
+                return false;
+    return true;
+}
+
+static bool add_rows(exposure *exposure, const figure_group *group)
+{
+    size_t first = exposure->seen_by.count, enemies = exposure->enemies.count;
+    if (!vec_reserve(&exposure->sees, group->count * enemies))
+        return false;
+    exposure->sees.count += group->count * enemies;
+    for (size_t i = 0; i < group->count; i++)
+        if (!keymap_put(&exposure->looked, surface_key(group->figures[i].at), first + i) ||
+            !vec_push(&exposure->seen_by, 0))
+            return false;
+    for (size_t number = 0; number < enemies; number++) {
+        watching_enemy *enemy = &exposure->enemies.items[number];
+        if (!aim_shaft(exposure->tracer, &exposure->shaft, &enemy->group, group, &enemy->blocker))
+            return false;
+        for (size_t i = 0; i < group->count; i++) {
+            cm_grades look;
+            if (!look_through(exposure->tracer, &exposure->shaft, enemy->group.figures,
+                              &group->figures[i], NULL, &look))
+                return false;
+            bool sees = look.sight != CM_SIGHT_BLOCKED;
+            exposure->sees.items[(first + i) * enemies + number] = sees;
+            exposure->seen_by.items[first + i] += sees;
+        }
+    }
+    return true;
+}
+
+/* Finds the row for the mover on a surface. */
 static bool look_at(exposure *exposure, cm_surface at, size_t *row)
 {
-    uint64_t key = surface_key(at);
-    *row = keymap_get(&exposure->looked, key);
+    *row = keymap_get(&exposure->looked, surface_key(at));
     if (*row != KEYMAP_ABSENT)
         return true;
-    *row = exposure->sees.count;
+    const cm_map *map = exposure->tracer->map;
+    placed_subject mover;
+    lookouts lookouts = {0};
     exposure->mover.at = at;
-    for (size_t i = 0; i < exposure->enemies.count; i++) {
-        const cm_look *look;
-        if (cm_tracer_look(exposure->tracer, &exposure->enemies.items[i], &exposure->mover, 0,
-                           &look, NULL) != CM_OK ||
-            !vec_push(&exposure->sees, look->sight != CM_SIGHT_BLOCKED))
-            return false;
-    }
-    return keymap_put(&exposure->looked, key, *row);
+    bool fine =
+        place_subject(exposure->tracer, &exposure->mover, "the mover", &mover, NULL) == CM_OK &&
+        lookouts_add(&lookouts, map, at) &&
+        (!FAST_PATH(FAST_SHAFTS) || add_neighbours(exposure, &mover, &lookouts)) &&
+        lookouts_arrange(&lookouts, map, &mover, false);
+    for (size_t i = 0; fine && i < lookouts.groups.count; i++)
+        fine = add_rows(exposure, &lookouts.groups.items[i].places);
+    lookouts_free(&lookouts);
+    *row = keymap_get(&exposure->looked, surface_key(at));
+    return fine;
 }
+
+/* ---- Metres seen ---- */
 
 /* The metres of a step that are seen, summed over the enemies: half of it for each end that is.
  * Each enemy's share is added to `each`, unless that is NULL. NAN when memory runs out. */
-static inline double metres_seen(exposure *exposure, cm_surface from, cm_surface to,
-                                 double distance, cm_exposure *each)
+static double metres_seen(exposure *exposure, cm_surface from, cm_surface to, double distance,
+                          cm_exposure *each)
 {
-    size_t start, end;
-    double total = 0;
+    size_t start, end, enemies = exposure->enemies.count;
+    double half = summable(distance / 2);
     if (!look_at(exposure, from, &start) || !look_at(exposure, to, &end))
         return NAN;
     const bool *sees = exposure->sees.items;
-    for (size_t i = 0; i < exposure->enemies.count; i++) {
-        double metres = (sees[start + i] + sees[end + i]) * summable(distance / 2);
-        total += metres;
-        if (each)
-            each[i].metres += metres;
-    }
-    return total;
+    for (size_t i = 0; each && i < enemies; i++)
+        each[i].metres += (sees[start * enemies + i] + sees[end * enemies + i]) * half;
+    return (double)(exposure->seen_by.items[start] + exposure->seen_by.items[end]) * half;
 }
 
 double exposure_penalty(void *context, cm_surface from, const step *step)
@@ -96,7 +155,7 @@ bool exposure_of_route(exposure *exposure, arena *arena, cm_proposal *proposal)
         if (each[i].metres == 0)
             continue;
         cm_exposure *kept = &each[proposal->seen_by.count++];
-        *kept = (cm_exposure){exposure->enemies.items[i].unit, each[i].metres};
+        *kept = (cm_exposure){exposure->enemies.items[i].group.figures->unit, each[i].metres};
         if (!arena_keep_text(arena, &kept->enemy))
             return false;
     }

@@ -5,13 +5,22 @@
 #include "base/keymap.h"
 #include "gate/verdict.h"
 #include "route/constrained_search.h"
+#include "sight/figure.h"
+
+typedef struct watching_enemy {
+    figure_group group; /* of itself alone */
+    int32_t blocker;    /* as for shaft_gather */
+} watching_enemy;
 
 typedef struct exposure {
     cm_tracer *tracer; /* NULL if there are no enemies */
     cm_subject mover;
-    VEC(cm_subject) enemies; /* by label */
-    keymap looked;           /* where each surface's row starts in `sees` */
-    VEC(bool) sees;          /* a row has an item for each enemy */
+    VEC(watching_enemy) enemies; /* by label */
+    keymap looked;               /* the number of each surface's row */
+    VEC(bool) sees;              /* a row has an item for each enemy */
+    VEC(size_t) seen_by;         /* how many of each row are true */
+    shaft shaft;
+    arena arena;
 } exposure;
 
 /* These give false when memory runs out. Free the exposure even then. `unit` may be NULL. */

@@ -642,7 +642,8 @@ typedef enum cm_overlay_kind {
     CM_OVERLAY_HALT, /* the last waypoint of a route that falls short of its goal */
     CM_OVERLAY_OBSTACLE,
     CM_OVERLAY_TARGET, /* of a look, whose viewer is the mark before it */
-    CM_OVERLAY_VIEWER
+    CM_OVERLAY_VIEWER,
+    CM_OVERLAY_DANGER /* a place with its threats, whose value is how many enemies see it */
 } cm_overlay_kind;
 
 typedef struct cm_overlay_mark {
@@ -651,6 +652,7 @@ typedef struct cm_overlay_mark {
     double value;   /* the cost of getting there; of what is seen or a target, its visibility */
     bool joined;    /* a route or a line of sight runs to it from the mark before it */
     cm_point point; /* of a look's viewer, target and obstacle; otherwise all 0 */
+    cm_cover cover; /* of a danger, as in a cm_danger */
 } cm_overlay_mark;
 
 cm_status cm_overlay_new(cm_overlay **overlay, cm_error *error);
@@ -1138,6 +1140,56 @@ cm_status cm_field_write(const cm_subject *viewer, const cm_glimpse *glimpses, s
 cm_status cm_sides_write(const cm_subject *subject, const double heights[4], cm_sink sink,
                          cm_error *error);
 
+/* ---- Threats: the looks between each enemy and a unit, wherever it may go ------------------ */
+
+typedef struct cm_threat_options {
+    size_t struct_size;
+    const char *unit;        /* its body, where it now stands, is in nobody's way */
+    const cm_walker *walker; /* NULL for the unit's */
+    cm_names enemies; /* with no items, each unit of another team that the tracer's team knows of */
+    bool peek;        /* whoever looks may lean, as with CM_LOOK_PEEK */
+} cm_threat_options;
+
+void cm_threat_options_init(cm_threat_options *options, size_t size);
+
+/* As in a cm_look. */
+typedef struct cm_grades {
+    cm_sight sight;
+    cm_cover cover;
+    double visible, covered;
+} cm_grades;
+
+typedef struct cm_threat {
+    cm_grades outgoing; /* the unit's look at the enemy: how well it sees, and the enemy's cover */
+    cm_grades incoming; /* the enemy's look at the unit: how well it is seen, and its own cover */
+    double distance;
+} cm_threat;
+
+/* The threats to one place. To see is to have any sight but CM_SIGHT_BLOCKED. */
+typedef struct cm_danger {
+    cm_reach reach;           /* as given, but the layer of `at` counts from the bottom */
+    const cm_threat *threats; /* one for each enemy */
+    size_t sees, seen_by;     /* how many enemies the unit sees, and how many see it */
+    cm_cover cover;           /* its least from any that sees it; CM_COVER_TOTAL if none does */
+} cm_danger;
+
+/* It owns all that it points to, so it outlasts changes to the map. */
+typedef struct cm_threats {
+    cm_names enemies;        /* as given, or else by label */
+    const cm_danger *places; /* in the order given */
+    size_t count;
+} cm_threats;
+
+/* Gives what cm_tracer_look would, both ways, for each enemy and the unit at each place. Of a place
+ * only `at` matters, and the unit need not be able to reach it. A unit or enemy that the tracer's
+ * team does not know of, or a surface that does not exist, is CM_INVALID. */
+cm_status cm_tracer_threats(cm_tracer *tracer, const cm_threat_options *options,
+                            const cm_reach *places, size_t count, cm_threats **threats,
+                            cm_error *error);
+void cm_threats_free(cm_threats *threats);
+/* Writes a line of JSON for each place, as cm-los(1) does. */
+cm_status cm_threats_write(const cm_threats *threats, cm_sink sink, cm_error *error);
+
 /* ---- The gate ----------------------------------------------------------------------------- */
 
 /* Metres from "7in", "14m" or "unlimited", which is INFINITY. NULL, and inches on a map that has no
@@ -1228,6 +1280,17 @@ cm_status cm_route_commit(const cm_map *map, const cm_move *move, const cm_route
 
 /* Writes a line of JSON for each place. */
 cm_status cm_range_write(const cm_reach *places, size_t count, cm_sink sink, cm_error *error);
+
+typedef struct cm_range {
+    const cm_reach *places;
+    size_t count;
+} cm_range;
+
+/* Reads such lines, whose surfaces must be on `map`. `name` stands for the text in messages. */
+cm_status cm_range_parse(const cm_map *map, const char *text, size_t size, const char *name,
+                         cm_range **range, cm_error *error);
+void cm_range_free(cm_range *range);
+
 /* Each writes one line of JSON. A verdict's holds its route and its proposals. */
 cm_status cm_route_write(const cm_route *route, cm_sink sink, cm_error *error);
 cm_status cm_route_write_details(const cm_route *route, const cm_route_details *details,

@@ -15,7 +15,7 @@ enum {
 
 void legend_add(legend *legend, swatch_shape shape, uint32_t rgb, const char *format, ...)
 {
-    legend_swatch added = {shape, rgb, NULL, ""};
+    legend_swatch added = {.shape = shape, .rgb = rgb};
     va_list values;
     va_start(values, format);
     (void)vsnprintf(added.text, sizeof added.text, format, values);
@@ -32,9 +32,25 @@ void legend_add(legend *legend, swatch_shape shape, uint32_t rgb, const char *fo
 void legend_add_material(legend *legend, const cm_material *material)
 {
     size_t before = legend->count;
+    if (legend->omits_materials)
+        return;
     legend_add(legend, SWATCH_SQUARE, material->colour, "%s", material->name);
     if (legend->count > before)
         legend->entries[before].material = material;
+}
+
+void legend_add_note(legend *legend, swatch_shape shape, const char *text)
+{
+    size_t before = legend->count;
+    legend_add(legend, shape, INK, "%s", text);
+    if (legend->count > before)
+        legend->entries[before].unconfirmed = true;
+}
+
+void legend_confirm(legend *legend, swatch_shape shape)
+{
+    for (legend_swatch *entry = legend->entries; entry < legend->entries + legend->count; entry++)
+        entry->unconfirmed &= entry->shape != shape;
 }
 
 static double entry_width(const legend *legend, const legend_swatch *entry)
@@ -94,19 +110,22 @@ static void draw_entry(canvas *canvas, const camera *camera, const legend_swatch
         paint_dot(canvas, centre, half * 0.9, ink);
     else if (entry->shape == SWATCH_LINE)
         paint_line(canvas, at, shifted(centre, half, 0), half / 3, ink);
+    else if (entry->shape == SWATCH_NUMBER)
+        paint_text(canvas, shifted(at, 2 * canvas->font_size, 0), "2", ink);
     else if (entry->shape == SWATCH_NORTH)
         draw_north(canvas, camera, centre, half * 1.1, ink);
     paint_text(canvas, shifted(at, (SWATCH + GAP) * canvas->font_size, 0), entry->text,
                plain_ink(0xBFC7D4));
 }
 
-/* Drops the materials that turned out to be hidden, and then says if some entries do not fit. */
+/* Drops the materials and notes that turned out to be of no use, and then says if some entries do
+ * not fit. */
 static void trim_legend(legend *legend, double width)
 {
-    static const legend_swatch more = {SWATCH_NONE, 0, NULL, "and more"};
+    static const legend_swatch more = {SWATCH_NONE, .text = "and more"};
     size_t kept = 0;
     for (const legend_swatch *at = legend->entries; at < legend->entries + legend->count; at++)
-        if (!at->material || legend->showing[at->material->type])
+        if (at->material ? legend->showing[at->material->type] : !at->unconfirmed)
             legend->entries[kept++] = *at;
     legend->count = kept;
     if (legend->overflowed) {

@@ -12,6 +12,7 @@ typedef enum swatch_shape {
     SWATCH_SQUARE,
     SWATCH_DOT,
     SWATCH_LINE,
+    SWATCH_NUMBER,
     SWATCH_NORTH,
     SWATCH_NONE
 } swatch_shape;
@@ -21,6 +22,7 @@ typedef struct legend_swatch {
     uint32_t rgb;
     const cm_material *material; /* or NULL */
     char text[LONGEST_TEXT + 1];
+    bool unconfirmed; /* it is a note, and nothing that it tells of has been drawn */
 } legend_swatch;
 
 typedef struct legend {
@@ -29,13 +31,17 @@ typedef struct legend {
     size_t count;
     legend_swatch entries[MOST_LEGEND_ENTRIES];
     bool overflowed;
-    bool showing[256]; /* by material: it has coloured a pixel */
+    bool omits_materials; /* they are not drawn in their own colours */
+    bool showing[256];    /* by material: it has coloured a pixel */
 } legend;
 
 /* Adds an entry unless it is there. */
 void legend_add(legend *legend, swatch_shape shape, uint32_t rgb, const char *format, ...)
     PRINTF_LIKE(4, 5);
 void legend_add_material(legend *legend, const cm_material *material);
+/* Adds a note on what a shape means, which is left out unless that shape is confirmed later. */
+void legend_add_note(legend *legend, swatch_shape shape, const char *text);
+void legend_confirm(legend *legend, swatch_shape shape);
 int legend_lines_needed(const legend *legend, double width);
 double legend_height(const legend *legend);
 void draw_legend(legend *legend, const camera *camera);

@@ -33,6 +33,8 @@ static const struct overlay_style unseen = {"no sight", SWATCH_LINE, 0xB02E3C};
 
 static const struct overlay_style *style_of(const cm_overlay_mark *mark)
 {
+    if (mark->kind == CM_OVERLAY_DANGER)
+        return NULL; /* danger_pass.c draws those */
     return mark->kind == CM_OVERLAY_TARGET && mark->value == 0 ? &unseen : &styles[mark->kind];
 }
 
@@ -166,7 +168,8 @@ static bool place_end(const render_scene *scene, const cm_overlay_mark *mark, sc
 {
     cm_point point = mark_point(scene, mark);
     screen_point ends[2];
-    if (mark->kind < CM_OVERLAY_START || !place_segment(scene, point, point, ends))
+    if (mark->kind < CM_OVERLAY_START || mark->kind > CM_OVERLAY_VIEWER ||
+        !place_segment(scene, point, point, ends))
         return false;
     *at = ends[0];
     return true;

@@ -256,6 +256,7 @@ static cm_status set_up(render_scene *scene, cm_error *error)
     TRY(lod_grid_fill(&scene->grid, error));
     if (scene->grid.cut_side < 0)
         legend_add(&scene->legend, SWATCH_NORTH, INK, "north");
+    list_dangers(scene);
     list_overlay(scene);
     list_sprites(scene);
     list_fixtures(scene);
@@ -272,6 +273,7 @@ static cm_status draw(render_scene *scene, cm_error *error)
     TRY(draw_terrain(scene, error));
     if (!scene->options.bare && scene->grid.cut_side < 0)
         draw_floor_grid(scene);
+    draw_dangers(scene);
     draw_overlay_areas(scene);
     draw_fixtures(scene);
     draw_overlay_lines(scene);

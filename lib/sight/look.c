@@ -1,8 +1,6 @@
 #include "sight/look.h"
 #include "map/crossing.h"
 #include "map/zone.h"
-#include "sight/ray_packet.h"
-#include "sight/subject.h"
 
 #include <math.h>
 
@@ -21,11 +19,38 @@ const char *cm_cover_name(cm_cover cover)
     return (unsigned)cover <= CM_COVER_TOTAL ? cover_names[cover] : NULL;
 }
 
+static cm_sight sight_grade(const cm_rules *rules, double visible)
+{
+    return visible == 0                      ? CM_SIGHT_BLOCKED
+           : visible >= rules->sight_clear   ? CM_SIGHT_CLEAR
+           : visible >= rules->sight_partial ? CM_SIGHT_PARTIAL
+                                             : CM_SIGHT_HEAVILY_OBSCURED;
+}
+
+static cm_cover cover_grade(const cm_rules *rules, double covered)
+{
+    return covered == 0                      ? CM_COVER_NONE
+           : covered == 1                    ? CM_COVER_TOTAL
+           : covered <= rules->cover_light   ? CM_COVER_LIGHT
+           : covered <= rules->cover_partial ? CM_COVER_PARTIAL
+                                             : CM_COVER_HEAVY;
+}
+
+static inline cm_grades grades_of(const cm_rules *rules, const figure *target, double visible,
+                                  double covered)
+{
+    cm_cover cover = cover_grade(rules, covered);
+    return (cm_grades){sight_grade(rules, visible), MAX(cover, target->least_cover), visible,
+                       covered};
+}
+
 /* The rays of one look, as they are counted. */
 typedef struct ray_counts {
     cm_tracer *tracer;
+    shaft *shaft;  /* that holds them; or NULL */
     ray_query ray; /* all but its end are the same for each */
     bool wants_obstacle;
+    const cm_grades *to_beat; /* a look of one packet is of no use unless it is better; or NULL */
     int covered;
     double visible; /* in parts of WHOLE */
     cm_obstacle obstacle;
@@ -58,181 +83,200 @@ static bool count_ray(ray_counts *counts, cm_point to, trace_result *trace)
     return !counts->wants_obstacle || note_obstacle(counts);
 }
 
-static bool count_packet(ray_counts *counts, const ray_packet *packet)
+/* Whether the look would be of use if the rays that are left were all clear. If not, it is of none
+ * without them either. */
+static bool may_win(const ray_counts *counts, uint32_t left)
+{
+    if (!FAST_PATH(FAST_EARLY_OUTS) || !counts->to_beat)
+        return true;
+    double visible = (counts->visible / WHOLE + __builtin_popcount(left)) / PACKET_RAYS;
+    cm_grades best = {sight_grade(counts->tracer->map->rules, visible), .visible = visible,
+                      (double)counts->covered / PACKET_RAYS};
+    return is_better_look(&best, counts->to_beat);
+}
+
+/* A packet with so many whole bands stopped is no better than `to_beat`, which may be NULL. */
+static int bands_to_lose(const cm_grades *to_beat)
+{
+    if (!to_beat)
+        return BANDS;
+    double bands = BANDS * MAX(to_beat->covered, 1 - to_beat->visible);
+    return (int)bands + ((int)bands < bands);
+}
+
+ALWAYS_INLINE bool count_packet(ray_counts *counts, const ray_packet *packet)
 {
     packet_result result;
     trace_result trace;
-    if (!packet_trace(&counts->tracer->cache, &counts->tracer->obstacles, packet, &result))
+    if (counts->shaft)
+        result =
+            shaft_trace(counts->shaft, counts->tracer->map, packet, bands_to_lose(counts->to_beat));
+    else if (!packet_trace(&counts->tracer->cache, packet, &result))
         return false;
     if (counts->wants_obstacle)
         result = (packet_result){.unsure = result.stopped | result.through_glass | result.unsure};
+    if (result.stopped == UINT32_MAX) {
+        counts->covered += PACKET_RAYS;
+        return true;
+    }
     counts->covered += __builtin_popcount(result.stopped | result.through_glass);
     counts->visible += WHOLE * __builtin_popcount(~(result.stopped | result.unsure));
-    for (uint32_t left = result.unsure; left; left &= left - 1)
+    for (uint32_t left = result.unsure; left && may_win(counts, left); left &= left - 1)
         if (!count_ray(counts, packet_ray_end(packet, __builtin_ctz(left)), &trace))
             return false;
     return true;
 }
 
-/* The map's column nearest to a place along one axis. */
-static int32_t nearest_column(double place, int32_t columns)
+ALWAYS_INLINE bool count_body(ray_counts *counts, const figure *target)
 {
-    return place < 0 ? 0 : place < columns ? (int32_t)place : columns - 1;
-}
-
-static bool count_body(ray_counts *counts, const placed_subject *target)
-{
-    cm_tracer *tracer = counts->tracer;
-    cm_region region = target->body.box.region;
-    ray_packet packet = {.eye = counts->ray.from, .height = target->walker.height};
-    cm_region under_eye = {nearest_column(packet.eye.x, tracer->map->header.width),
-                           nearest_column(packet.eye.z, tracer->map->header.height), 1, 1};
-    if (!tracer_list_obstacles(tracer, region_union(region, under_eye), counts->ray.viewer,
-                               counts->ray.target))
-        return false;
-    const float *const *face = target->body.feet;
-    for (packet.z = region.z; packet.z < region.z + region.height; packet.z++)
-        for (packet.x = region.x; packet.x < region.x + region.width; packet.x++, face++) {
-            /* A quarter point is halfway from the centre to a corner. */
-            for (int corner = 0; corner < 4; corner++)
-                packet.feet[corner] = (face_centre(*face) + (*face)[corner]) / 2;
+    cm_region region = target->box.region;
+    const float *const *face = target->faces;
+    for (int32_t z = region.z; z < region.z + region.height; z++)
+        for (int32_t x = region.x; x < region.x + region.width; x++, face++) {
+            ray_packet packet = packet_to(x, z, *face, target->height);
+            packet.ray = &counts->ray;
             if (!count_packet(counts, &packet))
                 return false;
         }
     return true;
 }
 
-static cm_sight sight_grade(const cm_rules *rules, double visible)
+/* `obstacle` is NULL if it is not wanted. `to_beat` is as for look_through. */
+ALWAYS_INLINE bool look_from(cm_tracer *tracer, shaft *shaft, const figure *viewer,
+                             const figure *target, const cm_grades *to_beat, cm_grades *grades,
+                             cm_obstacle *obstacle)
 {
-    return visible == 0                      ? CM_SIGHT_BLOCKED
-           : visible >= rules->sight_clear   ? CM_SIGHT_CLEAR
-           : visible >= rules->sight_partial ? CM_SIGHT_PARTIAL
-                                             : CM_SIGHT_HEAVILY_OBSCURED;
-}
-
-static cm_cover cover_grade(const cm_rules *rules, double covered)
-{
-    return covered == 0                      ? CM_COVER_NONE
-           : covered == 1                    ? CM_COVER_TOTAL
-           : covered <= rules->cover_light   ? CM_COVER_LIGHT
-           : covered <= rules->cover_partial ? CM_COVER_PARTIAL
-                                             : CM_COVER_HEAVY;
-}
-
-static bool stands_in(const placed_subject *placed, const cm_zone *zone)
-{
-    cm_region region = placed->body.box.region;
-    for (int32_t i = 0; i < region.width * region.height; i++)
-        if (zone_holds(zone, region.x + i % region.width, region.z + i / region.width,
-                       face_centre(placed->body.feet[i])))
-            return true;
-    return false;
-}
-
-static cm_cover raised_by_zones(const cm_map *map, const placed_subject *target, cm_cover cover)
-{
-    if (target->subject.is_point || !map->tables.of[RECORD_ZONE])
-        return cover;
-    nearby zones = nearby_start(map, RECORD_ZONE, target->body.box.region);
-    for (const cm_zone *zone; (zone = nearby_next(&zones));)
-        if (zone->cover > cover && stands_in(target, zone))
-            cover = zone->cover;
-    return cover;
-}
-
-/* Fills in all of a look but its distance. */
-static bool look_from(cm_tracer *tracer, const placed_subject *viewer, const placed_subject *target,
-                      unsigned flags, cm_look *look)
-{
-    const cm_rules *rules = tracer->map->rules;
-    ray_counts counts = {.tracer = tracer,
-                         .ray = {.from = viewer->eye,
-                                 .viewer = viewer->subject.unit,
-                                 .target = target->subject.unit},
-                         .wants_obstacle = flags & CM_LOOK_OBSTACLE};
+    ray_counts counts = {
+        tracer, shaft, .ray = {.from = viewer->eye, .viewer = viewer->unit, .target = target->unit},
+        .wants_obstacle = obstacle != NULL};
     trace_result only;
-    bool single = target->subject.is_point;
-    int rays = single ? 1 : PACKET_RAYS * target->walker.size * target->walker.size;
+    bool single = !target->faces;
+    int rays = single ? 1 : PACKET_RAYS * target->box.region.width * target->box.region.height;
+    counts.to_beat = rays == PACKET_RAYS ? to_beat : NULL;
     if (!(single ? count_ray(&counts, target->eye, &only) : count_body(&counts, target)))
         return false;
-    look->visible = single ? only.visibility : counts.visible / (WHOLE * rays);
-    look->covered = (double)counts.covered / rays;
-    look->sight = sight_grade(rules, look->visible);
-    look->cover = raised_by_zones(tracer->map, target, cover_grade(rules, look->covered));
-    look->eye = viewer->eye;
-    look->obstacle = counts.obstacle;
+    *grades = grades_of(tracer->map->rules, target,
+                        single ? only.visibility : counts.visible / (WHOLE * rays),
+                        (double)counts.covered / rays);
+    if (obstacle)
+        *obstacle = counts.obstacle;
+    return true;
+}
+
+/* ---- Groups ---- */
+
+bool aim_shaft(cm_tracer *tracer, shaft *shaft, const figure_group *viewers,
+               const figure_group *targets, int32_t *blocker)
+{
+    ray_query ray = {.viewer = viewers->figures->unit, .target = targets->figures->unit};
+    return !FAST_PATH(FAST_SHAFTS) ||
+           shaft_gather(shaft, &tracer->cache, &viewers->eyes, &targets->bodies, &ray, blocker);
+}
+
+bool look_through(cm_tracer *tracer, shaft *shaft, const figure *viewer, const figure *target,
+                  const cm_grades *to_beat, cm_grades *grades)
+{
+    if (!FAST_PATH(FAST_SHAFTS))
+        return look_from(tracer, NULL, viewer, target, to_beat, grades, NULL);
+    if (shaft->count && !shaft->blocked)
+        return look_from(tracer, shaft, viewer, target, to_beat, grades, NULL);
+    *grades = grades_of(tracer->map->rules, target, !shaft->blocked, shaft->blocked);
     return true;
 }
 
 /* ---- Peeking ---- */
 
-static bool is_occupied(const cm_tracer *tracer, const placed_subject *leaning,
-                        const placed_subject *target)
+/* One column to a side, on the lowest surface there that has room for it and is a step both ways
+ * from its own. The opening may be too low to walk through: only the head must pass. */
+static cm_surface lean_toward(const cm_map *map, const cm_walker *walker, const foothold *own,
+                              cm_surface from, int side)
 {
-    if (!target->subject.is_point && boxes_overlap(leaning->body.box, target->body.box))
-        return true;
-    obstacles near = {tracer->map, leaning->body.box.region, OBSTACLE_UNIT, tracer->cache.team,
-                      .except = {leaning->subject.unit, target->subject.unit}};
-    return next_obstacle_in(&near, leaning->body.box);
-}
-
-/* Stands the viewer one column to a side, on the lowest surface there that has room for it and
- * is a step both ways from its own. The opening may be too low to walk through: only the head must
- * pass, which `peek` traces. False if there is none. */
-static bool lean(const cm_map *map, const placed_subject *viewer, const foothold *own, int side,
-                 placed_subject *leaning)
-{
-    const cm_walker *walker = &viewer->walker;
-    cm_surface at = {viewer->subject.at.x + side_dx(side), viewer->subject.at.z + side_dz(side), 0};
+    cm_surface at = {from.x + side_dx(side), from.z + side_dz(side), 0};
     stack stack = map_column(map, at.x, at.z);
     pose pose;
     for (; at.layer < (int32_t)stack.count; at.layer++) {
         foothold next = foothold_under(at, &stack.layers[at.layer], NULL);
         if (cross_side_both_ways(map, walker, own, &next, side) !=
                 CM_REASON_INVALID_ELEVATION_TRANSITION &&
-            pose_resting(map, walker, at, &pose) == CM_REASON_VALID) {
-            leaning->subject = viewer->subject;
-            leaning->subject.at = at;
-            leaning->walker = *walker;
-            stand_subject(map, leaning);
-            return true;
-        }
+            pose_resting(map, walker, at, &pose) == CM_REASON_VALID)
+            return at;
     }
-    return false;
+    return (cm_surface){at.x, at.z, -1};
 }
 
-static bool is_unobstructed(const cm_look *look)
+void find_leans(const cm_map *map, const cm_walker *walker, cm_surface from, cm_surface leans[4])
 {
-    return look->visible >= 1 && look->covered <= 0;
+    foothold own = foothold_on(map, from);
+    for (int side = 0; side < 4; side++)
+        leans[side] = lean_toward(map, walker, &own, from, side);
 }
 
-static bool is_better(const cm_look *a, const cm_look *b)
+bool can_lean(cm_tracer *tracer, const figure *viewer, const figure *leaning, const char *target,
+              bool *can)
 {
-    if (a->sight != b->sight)
-        return a->sight < b->sight;
-    return a->covered != b->covered ? a->covered < b->covered : a->visible > b->visible;
+    obstacles near = {tracer->map, leaning->box.region, OBSTACLE_UNIT, tracer->cache.team,
+                      .except = {viewer->unit, target}};
+    ray_query head = {viewer->eye, leaning->eye, viewer->unit, target};
+    trace_result way = {.covered = true};
+    bool traced =
+        next_obstacle_in(&near, leaning->box) || tracer_trace(tracer, &head, GIVES_COVER, &way);
+    *can = !way.covered;
+    return traced;
 }
 
-static bool peek(cm_tracer *tracer, const placed_subject *viewer, const placed_subject *target,
-                 unsigned flags, cm_look *best)
+/* Leaves the tracer's look with the best lean's viewer, eye and obstacle, if that is better. */
+static bool peek(cm_tracer *tracer, const placed_subject *placed, const figure *target,
+                 bool wants_obstacle, cm_grades *best)
 {
-    placed_subject leaning;
-    foothold own = foothold_on(tracer->map, viewer->subject.at);
+    placed_subject moved;
+    figure viewer = figure_of(placed);
+    cm_surface leans[4];
+    moved.subject = placed->subject;
+    moved.walker = placed->walker;
+    find_leans(tracer->map, &placed->walker, viewer.at, leans);
     for (int side = 0; side < 4 && !is_unobstructed(best); side++) {
-        if (!lean(tracer->map, viewer, &own, side, &leaning) ||
-            is_occupied(tracer, &leaning, target))
+        if (leans[side].layer < 0)
             continue;
-        ray_query head = {viewer->eye, leaning.eye, viewer->subject.unit, target->subject.unit};
-        trace_result way;
-        cm_look look = *best;
-        if (!tracer_trace(tracer, &head, GIVES_COVER, &way) ||
-            (!way.covered && !look_from(tracer, &leaning, target, flags, &look)))
+        moved.subject.at = leans[side];
+        stand_subject(tracer->map, &moved);
+        figure leaning = figure_of(&moved);
+        cm_grades look = *best;
+        cm_obstacle obstacle = {0};
+        bool can = !leans_into(&leaning, target);
+        if ((can && !can_lean(tracer, &viewer, &leaning, target->unit, &can)) ||
+            (can && !look_from(tracer, NULL, &leaning, target, best, &look,
+                               wants_obstacle ? &obstacle : NULL)))
             return false;
-        if (is_better(&look, best)) {
+        if (is_better_look(&look, best)) {
             *best = look;
-            tracer->viewer = leaning.subject;
+            tracer->viewer = moved.subject;
+            tracer->look.eye = leaning.eye;
+            tracer->look.obstacle = obstacle;
         }
     }
+    return true;
+}
+
+/* ---- One look ---- */
+
+static bool grade_look(cm_tracer *tracer, const placed_subject *from, const placed_subject *to,
+                       unsigned flags)
+{
+    cm_look *look = &tracer->look;
+    figure viewer = figure_of(from), target = figure_of(to);
+    bool wants_obstacle = flags & CM_LOOK_OBSTACLE, peeks = flags & CM_LOOK_PEEK && viewer.faces;
+    cm_grades best;
+    target.least_cover = cover_from_zones(tracer->map, &target);
+    look->eye = viewer.eye;
+    look->obstacle = (cm_obstacle){0};
+    if (!look_from(tracer, NULL, &viewer, &target, NULL, &best,
+                   wants_obstacle ? &look->obstacle : NULL) ||
+        (peeks && !is_unobstructed(&best) && !peek(tracer, from, &target, wants_obstacle, &best)))
+        return false;
+    look->sight = best.sight;
+    look->cover = best.cover;
+    look->visible = best.visible;
+    look->covered = best.covered;
     return true;
 }
 
@@ -259,10 +303,7 @@ cm_status cm_tracer_look(cm_tracer *tracer, const cm_subject *viewer, const cm_s
     tracer->look.aim = to.feet;
     if (!to.subject.is_point)
         tracer->look.aim.y += to.walker.height / 2;
-    bool peeks = flags & CM_LOOK_PEEK && !from.subject.is_point;
-    if (!look_from(tracer, &from, &to, flags, &tracer->look) ||
-        (peeks && !is_unobstructed(&tracer->look) &&
-         !peek(tracer, &from, &to, flags, &tracer->look)))
+    if (!grade_look(tracer, &from, &to, flags))
         return fail_memory(error);
     *look = &tracer->look;
     return CM_OK;

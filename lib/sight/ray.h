@@ -40,12 +40,17 @@ static inline double ray_at(const prepared_ray *ray, int axis, double t)
 }
 
 /* An occluder's effects; none if it is the viewer or the target. */
+static inline unsigned effects_on_query(const ray_query *query, const occluder *occluder)
+{
+    bool excepted =
+        occluder->kind == OBSTACLE_LARGE_UNIT && (same_text(occluder->box.name, query->viewer) ||
+                                                  same_text(occluder->box.name, query->target));
+    return excepted ? 0 : occluder->effects;
+}
+
 static inline unsigned effects_on(const prepared_ray *ray, const occluder *occluder)
 {
-    bool excepted = occluder->kind == OBSTACLE_LARGE_UNIT &&
-                    (same_text(occluder->box.name, ray->query->viewer) ||
-                     same_text(occluder->box.name, ray->query->target));
-    return excepted ? 0 : occluder->effects;
+    return effects_on_query(ray->query, occluder);
 }
 
 /* The columns that a rough point may be in. */

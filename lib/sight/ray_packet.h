@@ -8,7 +8,7 @@
 #ifndef SIGHT_RAY_PACKET_H
 #define SIGHT_RAY_PACKET_H
 
-#include "sight/occluder_cache.h"
+#include "sight/ray.h"
 
 enum {
     BANDS = 8, /* of a body's height */
@@ -16,7 +16,7 @@ enum {
 };
 
 typedef struct ray_packet {
-    cm_point eye;
+    const ray_query *ray; /* gives the eye, and the units that are not in the way */
     int32_t x, z;
     double feet[4]; /* the height of the surface at the quarter point toward each corner */
     double height;  /* of the body */
@@ -29,6 +29,16 @@ typedef struct packet_result {
     uint32_t unsure;
 } packet_result;
 
+/* To a body of some height that stands on a face. It has no `ray` yet. */
+static inline ray_packet packet_to(int32_t x, int32_t z, const float face[4], double height)
+{
+    ray_packet packet = {.x = x, .z = z, .height = height};
+    /* A quarter point is halfway from the centre to a corner. */
+    for (int corner = 0; corner < 4; corner++)
+        packet.feet[corner] = (face_centre(face) + face[corner]) / 2;
+    return packet;
+}
+
 /* Rays are numbered by corner, and then from the lowest. */
 static inline cm_point packet_ray_end(const ray_packet *packet, int ray)
 {
@@ -38,8 +48,7 @@ static inline cm_point packet_ray_end(const ray_packet *packet, int ray)
                       packet->z + (corner >= CM_SE ? 0.75 : 0.25)};
 }
 
-/* `boxes` must be all that the rays might meet besides layers. False when memory runs out. */
-bool packet_trace(occluder_cache *cache, const obstacle_list *boxes, const ray_packet *packet,
-                  packet_result *result);
+/* False when memory runs out. */
+bool packet_trace(occluder_cache *cache, const ray_packet *packet, packet_result *result);
 
 #endif

@@ -1,4 +1,4 @@
-/* Looks, fields of view and sides as JSON. */
+/* Looks, fields of view, sides and threats as JSON. */
 #include "map/map.h"
 #include "text/write.h"
 
@@ -86,4 +86,49 @@ cm_status cm_sides_write(const cm_subject *subject, const double heights[4], cm_
     put_real(&writer, "south", heights[CM_SOUTH]);
     put_real(&writer, "west", heights[CM_WEST]);
     return answer_finish(&writer, error);
+}
+
+static void put_grades(writer *writer, const char *key, const cm_grades *grades)
+{
+    open_object(writer, key);
+    put_text(writer, "sight", cm_sight_name(grades->sight));
+    put_text(writer, "cover", cm_cover_name(grades->cover));
+    put_real(writer, "visible", grades->visible);
+    put_real(writer, "covered", grades->covered);
+    write_close(writer, '}');
+}
+
+static void put_danger(writer *writer, const cm_danger *danger, cm_names enemies)
+{
+    put_text(writer, "kind", "danger");
+    put_surface(writer, danger->reach.at);
+    put_real(writer, "cost", danger->reach.cost);
+    write_key(writer, "can_stop");
+    write_literal(writer, danger->reach.can_stop ? "true" : "false");
+    put_real(writer, "sees", (double)danger->sees);
+    put_real(writer, "seen_by", (double)danger->seen_by);
+    put_text(writer, "cover", cm_cover_name(danger->cover));
+    open_list(writer, "threats");
+    for (size_t i = 0; i < enemies.count; i++) {
+        write_open(writer, '{');
+        put_text(writer, "enemy", enemies.items[i]);
+        put_real(writer, "distance", danger->threats[i].distance);
+        put_grades(writer, "outgoing", &danger->threats[i].outgoing);
+        put_grades(writer, "incoming", &danger->threats[i].incoming);
+        write_close(writer, '}');
+    }
+    write_close(writer, ']');
+}
+
+cm_status cm_threats_write(const cm_threats *threats, cm_sink sink, cm_error *error)
+{
+    writer writer;
+    writer_start(&writer, sink, false);
+    for (size_t i = 0; i < threats->count; i++) {
+        write_open(&writer, '{');
+        put_danger(&writer, &threats->places[i], threats->enemies);
+        write_close(&writer, '}');
+        write_newline(&writer);
+    }
+    return out_finish(&writer.out, error);
 }

@@ -48,6 +48,21 @@ static inline float4 float4_max(float4 a, float4 b)
 #endif
 }
 
+static inline float4 float4_abs(float4 value)
+{
+    return (float4)((int4)value & INT32_MAX);
+}
+
+/* A bit for each result of a comparison. */
+static inline unsigned int4_mask(int4 results)
+{
+#ifdef __SSE2__
+    return (unsigned)_mm_movemask_ps((__m128)results);
+#else
+    return (unsigned)((results[0] & 1) | (results[1] & 2) | (results[2] & 4) | (results[3] & 8));
+#endif
+}
+
 /* The greatest of `a`, the greatest of `b`, and the same two again. */
 static inline float4 float4_greatest(float4 a, float4 b)
 {

@@ -64,7 +64,7 @@ static cm_status choose_walker(const cm_map *map, const token *unit, placed_subj
     return walker_fit(map, walker, error);
 }
 
-static cm_status check_surface(const cm_map *map, int32_t size, cm_surface *at, cm_error *error)
+cm_status check_surface(const cm_map *map, int32_t size, cm_surface *at, cm_error *error)
 {
     int layer = stack_index(map_column(map, at->x, at->z), at->layer);
     if (layer < 0)
@@ -103,6 +103,18 @@ cm_status place_subject(const cm_tracer *tracer, const cm_subject *subject, cons
     }
     cm_status status = resolve_subject(tracer, placed, error);
     return error_within(error, status, "%s: ", role);
+}
+
+cm_status place_where_it_is(const cm_tracer *tracer, const char *unit, const cm_walker *walker,
+                            const char *role, placed_subject *placed, cm_error *error)
+{
+    if (!unit)
+        return fail(error, CM_INVALID, "%s has no label", role);
+    const cm_token *token = cm_map_find_token(tracer->map, unit);
+    cm_subject subject = {sizeof subject, unit, .walker = walker};
+    if (token)
+        subject.at = (cm_surface){token->at.x, token->at.z, position_layer(tracer->map, token->at)};
+    return place_subject(tracer, &subject, role, placed, error);
 }
 
 /* ---- Parsing ---- */

@@ -19,6 +19,12 @@ cm_walker default_walker(const cm_map *map);
  * copied. */
 cm_status place_subject(const cm_tracer *tracer, const cm_subject *subject, const char *role,
                         placed_subject *placed, cm_error *error);
+/* The same for a unit, with its own body if `walker` is NULL. */
+cm_status place_where_it_is(const cm_tracer *tracer, const char *unit, const cm_walker *walker,
+                            const char *role, placed_subject *placed, cm_error *error);
+/* Fails unless a footprint on a surface is all on the map. The layer then counts from the bottom.
+ */
+cm_status check_surface(const cm_map *map, int32_t size, cm_surface *at, cm_error *error);
 /* Works out the rest from `subject.at` and `walker`. The footprint must be on the map. */
 void stand_subject(const cm_map *map, placed_subject *placed);
 

@@ -1,6 +1,7 @@
 #include "text/overlay_reader.h"
 #include "base/vec.h"
 #include "base/words.h"
+#include "map/zone.h"
 #include "text/read.h"
 
 #include <float.h>
@@ -29,6 +30,13 @@ static const field glimpse_fields[] = {
     FIELD_AS("visibility", cm_overlay_mark, value, FIELD_REAL, REQUIRED, .max = 1),
 };
 static const form glimpse_form = {FORM("a glimpse", cm_overlay_mark, glimpse_fields)};
+
+static const field danger_fields[] = {
+    SURFACE_FIELDS,
+    FIELD_AS("seen_by", cm_overlay_mark, value, FIELD_REAL, REQUIRED, .max = INT32_MAX),
+    FIELD(cm_overlay_mark, cover, FIELD_ENUM, REQUIRED, .names = cover_names),
+};
+static const form danger_form = {FORM("a danger", cm_overlay_mark, danger_fields)};
 
 /* A subject has no cost. */
 static const form mark_surface_form = {"a place", sizeof(cm_overlay_mark), mark_fields, .count = 3};
@@ -178,6 +186,8 @@ static cm_status add_answer(void *overlay, const reader *reader, const node *ans
         return add_mark(overlay, reader, answer, &mark_form, CM_OVERLAY_RANGE, false);
     if (same_word(kind, "glimpse"))
         return add_mark(overlay, reader, answer, &glimpse_form, CM_OVERLAY_SEEN, false);
+    if (same_word(kind, "danger"))
+        return add_mark(overlay, reader, answer, &danger_form, CM_OVERLAY_DANGER, false);
     if (same_word(kind, "route") || same_word(kind, "verdict"))
         return add_move(overlay, reader, answer);
     if (same_word(kind, "proposal"))

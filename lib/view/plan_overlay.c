@@ -1,6 +1,7 @@
 #include "view/plan_overlay.h"
 #include "base/words.h"
 #include "map/body.h"
+#include "view/danger_style.h"
 
 #include <math.h>
 
@@ -63,7 +64,7 @@ static void draw_line_at(tile_grid *grid, double x, double z)
     if (!(x >= 0 && x < CM_MAX_SIDE && z >= 0 && z < CM_MAX_SIDE))
         return;
     tile_slot *slot = tile_grid_at(grid, (int32_t)x, (int32_t)z);
-    if (slot) {
+    if (slot && slot->priority >= LINE_PRIORITY) {
         slot->priority = LINE_PRIORITY;
         slot->tile = line_tile();
     }
@@ -109,6 +110,43 @@ static void explain_sight(const tile_grid *grid, console *console)
         console_legend(console, seen_tile(SEEN, SEVERAL), "seen on several floors");
     if (line)
         console_legend(console, line_tile(), "line of sight");
+}
+
+/* ---- Dangers ---- */
+
+/* They outrank sight, and the graver outranks the rest. A range outranks them all. */
+static int64_t danger_priority(int grade)
+{
+    return LINE_PRIORITY - DANGER_GRADES + grade;
+}
+
+static text_tile danger_tile_of(int grade, char count)
+{
+    danger_style style = style_of_danger(grade);
+    return tile_on((char[]){style.letter, count, '\0'}, style.rgb, 0.8);
+}
+
+static void draw_danger(const cm_overlay_mark *mark, tile_grid *grid)
+{
+    tile_slot *slot = tile_grid_at(grid, mark->at.x, mark->at.z);
+    int grade = danger_grade(mark);
+    if (slot && danger_priority(grade) < slot->priority) {
+        slot->priority = danger_priority(grade);
+        slot->tile = danger_tile_of(grade, danger_digit(mark->value));
+    }
+}
+
+static void explain_dangers(const tile_grid *grid, console *console)
+{
+    for (int grade = 0; grade < DANGER_GRADES; grade++) {
+        const tile_slot *slot = grid->slots, *end = slot + tile_grid_size(grid);
+        while (slot < end && slot->priority != danger_priority(grade))
+            slot++;
+        if (slot < end)
+            console_legend(console, danger_tile_of(grade, grade == DANGER_UNSEEN ? '0' : 'n'),
+                           "%s%s", style_of_danger(grade).name,
+                           grade == DANGER_UNSEEN ? "" : ", seen by n");
+    }
 }
 
 /* ---- Ranges, routes and their ends ---- */
@@ -163,6 +201,8 @@ void overlay_draw_areas(const cm_overlay *overlay, const cm_map *map, tile_grid 
     for (size_t i = 0; (mark = cm_overlay_at(overlay, i)); i++)
         if (mark->kind == CM_OVERLAY_SEEN)
             draw_seen(mark, map, grid);
+        else if (mark->kind == CM_OVERLAY_DANGER)
+            draw_danger(mark, grid);
         else if (mark->kind == CM_OVERLAY_TARGET)
             draw_line(cm_overlay_at(overlay, i - 1)->point, mark->point, grid);
     draw_marks(overlay, CM_OVERLAY_RANGE, CM_OVERLAY_RANGE, grid);
@@ -189,10 +229,11 @@ static void explain_single(const cm_overlay_mark *mark, console *console)
 void overlay_legend(const cm_overlay *overlay, const tile_grid *grid, console *console)
 {
     explain_sight(grid, console);
+    explain_dangers(grid, console);
     const cm_overlay_mark *mark, *costliest[COUNT_OF(styles)] = {0};
     size_t counts[COUNT_OF(styles)] = {0};
     for (size_t i = 0; (mark = cm_overlay_at(overlay, i)); i++)
-        if (tile_grid_at(grid, mark->at.x, mark->at.z) &&
+        if (mark->kind != CM_OVERLAY_DANGER && tile_grid_at(grid, mark->at.x, mark->at.z) &&
             (counts[mark->kind]++ == 0 || mark->value > costliest[mark->kind]->value))
             costliest[mark->kind] = mark;
     for (size_t kind = CM_OVERLAY_RANGE; kind < COUNT_OF(styles); kind++)

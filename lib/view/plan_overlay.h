@@ -6,7 +6,7 @@
 #include "text/overlay_reader.h"
 #include "view/tile_grid.h"
 
-/* What goes under the markers: sight and ranges. */
+/* What goes under the markers: sight, dangers and ranges. */
 void overlay_draw_areas(const cm_overlay *overlay, const cm_map *map, tile_grid *grid);
 /* What goes over them: routes, and the ends of routes and looks. */
 void overlay_draw_routes(const cm_overlay *overlay, tile_grid *grid);

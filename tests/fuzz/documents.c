@@ -1,5 +1,5 @@
-/* The lesser documents. Each input is tried as a profile, specs, waivers, expectations and an
- * overlay, and used on the siege's field as whichever it is. */
+/* The lesser documents. Each input is tried as a profile, specs, waivers, expectations, an
+ * overlay and a range, and used on the siege's field as whichever it is. */
 #include "fuzz.h"
 
 static void as_profile(const cm_map *map, const char *text, size_t size)
@@ -85,6 +85,23 @@ static void as_overlay(const cm_map *map, const char *text, size_t size)
     cm_overlay_free(overlay);
 }
 
+static void as_range(const cm_map *map, const char *text, size_t size)
+{
+    cm_range *range;
+    cm_tracer *tracer;
+    cm_threats *threats;
+    cm_threat_options options = {sizeof options, "sapper", .peek = true};
+    if (!succeeded(cm_range_parse(map, text, size, "range", &range, &error)))
+        return;
+    CHECK_OK(cm_tracer_new(map, &tracer, &error));
+    if (succeeded(
+            cm_tracer_threats(tracer, &options, range->places, range->count, &threats, &error)))
+        CHECK_OK(cm_threats_write(threats, nowhere(), &error));
+    cm_threats_free(threats);
+    cm_tracer_free(tracer);
+    cm_range_free(range);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const char *text = (const char *)data;
@@ -95,6 +112,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     as_waivers(map, text, size);
     as_expectations(map, text, size);
     as_overlay(map, text, size);
+    as_range(map, text, size);
     cm_map_free(map);
     return 0;
 }

@@ -576,6 +576,34 @@ static void each_failed_allocation_is_reported(void)
     cm_map_free(map);
 }
 
+/* Each place is 20 pixels wide. Those at x=5 are under a roof, which is a place at z=2. */
+static void a_map_of_danger_colours_only_its_places(void)
+{
+    static const char text[] = "{kind: danger, x: 1, z: 1, layer: 0, seen_by: 2, cover: NONE}\n"
+                               "{kind: danger, x: 2, z: 1, layer: 0, seen_by: 0, cover: TOTAL}\n"
+                               "{kind: danger, x: 5, z: 1, layer: 0, seen_by: 1, cover: NONE}\n"
+                               "{kind: danger, x: 5, z: 2, layer: 0, seen_by: 1, cover: NONE}\n"
+                               "{kind: danger, x: 5, z: 2, layer: 1, seen_by: 0, cover: TOTAL}\n";
+    cm_map *map = lawn();
+    cm_render_options options = bare(CM_RENDER_PLAN, 20);
+    cm_overlay *overlay;
+    lay(map, "5,1,1,2", "skystone", 3, "4");
+    CHECK_OK(cm_overlay_new(&overlay, &error));
+    CHECK_OK(cm_overlay_add(overlay, text, strlen(text), NULL, &error));
+    options.overlay = overlay;
+    cm_image *image = drawn(map, options);
+    const int places[][2] = {{30, 30}, {50, 30}, {110, 30}, {105, 50}, {115, 50}};
+    for (int i = 0; i < 5; i++) {
+        const uint8_t *rgb = pixel(image, places[i][0], places[i][1]);
+        CHECK(i == 1 || i == 4 ? rgb[1] > rgb[0] + 70 : rgb[0] > rgb[1] + 100);
+    }
+    const uint8_t *grass = pixel(image, 30, 110), *roof = pixel(image, 103, 23);
+    CHECK(abs(grass[1] - grass[2]) < 20 && abs(roof[2] - roof[0]) < 25);
+    cm_image_free(image);
+    cm_overlay_free(overlay);
+    cm_map_free(map);
+}
+
 int main(void)
 {
     return RUN_TESTS(
@@ -596,5 +624,5 @@ int main(void)
         TEST(latin_letters_lose_their_accents), TEST(the_legend_names_only_what_shows),
         TEST(a_legend_that_is_cut_short_says_so), TEST(one_column_of_the_largest_map_is_not_lost),
         TEST(furnished_maps_come_out_at_the_size_asked_and_the_same_twice),
-        TEST(each_failed_allocation_is_reported));
+        TEST(each_failed_allocation_is_reported), TEST(a_map_of_danger_colours_only_its_places));
 }

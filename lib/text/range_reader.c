@@ -1,0 +1,79 @@
+/* Reads back the JSON Lines of a range. Keys that it has no use for are passed over. */
+#include "base/vec.h"
+#include "base/words.h"
+#include "map/map.h"
+#include "text/read.h"
+
+#include <float.h>
+#include <stdlib.h>
+
+typedef struct range_reading {
+    const cm_map *map;
+    VEC(cm_reach) places;
+} range_reading;
+
+#define INDEX_FIELD(name, most) FIELD(cm_surface, name, FIELD_INT, REQUIRED, .max = (most))
+
+static const field surface_fields[] = {INDEX_FIELD(x, CM_MAX_SIDE), INDEX_FIELD(z, CM_MAX_SIDE),
+                                       INDEX_FIELD(layer, CM_MAX_LAYERS)};
+static const form range_surface_form = {FORM("a place", cm_surface, surface_fields)};
+
+static const field reach_fields[] = {FIELD(cm_reach, cost, FIELD_REAL, .max = DBL_MAX),
+                                     FIELD(cm_reach, can_stop, FIELD_BOOL, .min = 0)};
+static const form reach_form = {FORM("a place", cm_reach, reach_fields),
+                                .defaults = &(const cm_reach){.can_stop = true}};
+
+static cm_status read_surface(const cm_map *map, const reader *reader, const node *given,
+                              cm_surface *at)
+{
+    TRY(read_form_except(reader, given, &range_surface_form, "*", at));
+    if (!cm_map_layer(map, *at))
+        return fail_at(reader, given, "this map has no surface %d,%d:%d: is the range of another?",
+                       at->x, at->z, at->layer);
+    return CM_OK;
+}
+
+static cm_status add_reach(void *context, const reader *reader, const node *given)
+{
+    range_reading *reading = context;
+    const node *kind = node_find(given, "kind"), *before = node_find(given, "before");
+    cm_reach reach;
+    if (given->kind != NODE_MAPPING)
+        return fail_at(
+            reader, given,
+            "expected a place on each line, as from cm-path --range: was --json left out?");
+    if (kind && !same_word(kind->text, "reach"))
+        return fail_at(reader, kind, "expected the kind 'reach', as from cm-path --range, not %s",
+                       describe(kind).text);
+    TRY(read_form_except(reader, given, &reach_form, "*", &reach));
+    TRY(read_surface(reading->map, reader, given, &reach.at));
+    reach.before = reach.at;
+    if (before)
+        TRY(read_surface(reading->map, reader, before, &reach.before));
+    return vec_push(&reading->places, reach) ? CM_OK : fail_memory(reader->error);
+}
+
+cm_status cm_range_parse(const cm_map *map, const char *text, size_t size, const char *name,
+                         cm_range **range, cm_error *error)
+{
+    arena scratch = {0};
+    reader reader = {name ? name : "range", &scratch, error};
+    range_reading reading = {.map = map};
+    *range = NULL;
+    cm_status status = read_values(
+        &reader, text, size, " is empty: did the command that wrote it fail?", add_reach, &reading);
+    arena_free(&scratch);
+    if (status == CM_OK && (*range = malloc(sizeof **range))) {
+        **range = (cm_range){reading.places.items, reading.places.count};
+        return CM_OK;
+    }
+    free(reading.places.items);
+    return status == CM_OK ? fail_memory(error) : status;
+}
+
+void cm_range_free(cm_range *range)
+{
+    if (range)
+        free((void *)range->places);
+    free(range);
+}
