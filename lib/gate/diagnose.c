@@ -15,17 +15,6 @@ static cm_reason why_not_cross(const mover *mover, cm_surface from, cm_surface t
     return cross_side(mover->map, &mover->walker, &start, &end, side, &climb);
 }
 
-/* The same for the first column of a footprint that cannot. */
-static cm_reason why_not_cross_all(const mover *mover, const stance *from, const stance *to,
-                                   int side)
-{
-    cm_reason reason = CM_REASON_VALID;
-    for (int i = 0; i < mover->walker.size * mover->walker.size && reason == CM_REASON_VALID; i++)
-        reason = why_not_cross(mover, stance_surface(mover, from, i), stance_surface(mover, to, i),
-                               side);
-    return reason;
-}
-
 /* A column with no floor within a step: void, a wall or a drop. */
 static fault no_floor_fault(const mover *mover, const stance *from, int side, cm_surface at,
                             double goal_y)
@@ -63,7 +52,7 @@ static fault cross(const mover *mover, stance *here, int side, double goal_y)
             why_not_cross(mover, here->at, at, side) == CM_REASON_INVALID_ELEVATION_TRANSITION)
             continue;
         if (stance_take(mover, at, &to, &found)) {
-            found = (fault){why_not_cross_all(mover, here, &to, side), at, NULL};
+            found = (fault){stance_cross(mover, here, &to, side, &(double){0}), at, NULL};
             if (found.reason == CM_REASON_VALID) {
                 *here = to;
                 return found;

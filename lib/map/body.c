@@ -52,6 +52,7 @@ static int continuation(const cm_map *map, const cm_walker *walker, const pose *
     stack stack = map_column(map, x, z);
     foothold beside[2];
     double least = INFINITY;
+    ASSERT(i > 0);
     if (i % size) {
         beside[count] = foothold_for(map, map_column(map, x - 1, z),
                                      (cm_surface){x - 1, z, pose->layers[i - 1]}, dry);
@@ -62,16 +63,17 @@ static int continuation(const cm_map *map, const cm_walker *walker, const pose *
                                      (cm_surface){x, z - 1, pose->layers[i - size]}, dry);
         sides[count++] = CM_NORTH;
     }
-    for (size_t index = 0; index < stack.count; index++) {
-        foothold own = foothold_for(map, stack, (cm_surface){x, z, (int32_t)index}, dry);
+    layer_range near = layers_within_step(walker, &beside[0], side_opposite(sides[0]), stack);
+    for (int32_t index = near.first; index < near.end; index++) {
+        foothold own = foothold_for(map, stack, (cm_surface){x, z, index}, dry);
         double gap = 0;
         for (int n = 0; n < count; n++)
             gap += cross_side_both_ways(map, walker, &own, &beside[n], sides[n]) == CM_REASON_VALID
                        ? fabs(own.floor[sides[n]] - beside[n].floor[side_opposite(sides[n])])
                        : INFINITY;
-        if (gap < least && room_on(map, walker, stack, index) == CM_REASON_VALID) {
+        if (gap < least && room_on(map, walker, stack, (size_t)index) == CM_REASON_VALID) {
             least = gap;
-            best = (int)index;
+            best = index;
         }
     }
     return best;

@@ -17,6 +17,7 @@ typedef struct foothold {
 static inline foothold foothold_under(cm_surface at, const cm_layer *layer, const cm_layer *above)
 {
     foothold made = {.at = at};
+#pragma GCC unroll 4 /* so that a caller pays only for the sides that it reads */
     for (int side = 0; side < 4; side++) {
         made.floor[side] = face_side(layer->top, side);
         made.ceiling[side] = above ? face_side(above->bottom, side) : INFINITY;
@@ -32,6 +33,16 @@ static inline foothold foothold_on(const cm_map *map, cm_surface at)
     return foothold_under(at, &stack.layers[at.layer], stack_above(stack, (size_t)at.layer));
 }
 
+static inline bool is_too_far_up(const cm_walker *walker, double rise)
+{
+    return rise > walker->step_ceiling + SLACK;
+}
+
+static inline bool is_too_far_down(const cm_walker *walker, double rise)
+{
+    return -rise > walker->max_drop + SLACK;
+}
+
 /* Crosses `side` of one foothold to another in the next column. Gives CM_REASON_VALID and the cost
  * of the climb, CM_REASON_INVALID_ELEVATION_TRANSITION, or CM_REASON_INSUFFICIENT_CLEARANCE if the
  * opening between them is too low. */
@@ -42,7 +53,7 @@ static inline cm_reason cross_side(const cm_map *map, const cm_walker *walker, c
            to->at.z == from->at.z + side_dz(side));
     int back = side_opposite(side);
     double start = from->floor[side], end = to->floor[back];
-    if (end - start > walker->step_ceiling + SLACK || start - end > walker->max_drop + SLACK)
+    if (is_too_far_up(walker, end - start) || is_too_far_down(walker, end - start))
         return CM_REASON_INVALID_ELEVATION_TRANSITION;
     if (!fits_under(MAX(start, end), MIN(from->ceiling[side], to->ceiling[back]), walker->height))
         return CM_REASON_INSUFFICIENT_CLEARANCE;
@@ -58,6 +69,32 @@ static inline cm_reason cross_side_both_ways(const cm_map *map, const cm_walker 
     cm_reason there = cross_side(map, walker, a, b, side, &climb),
               back = cross_side(map, walker, b, a, side_opposite(side), &climb);
     return back == CM_REASON_INVALID_ELEVATION_TRANSITION ? back : there;
+}
+
+/* Some of a column's layers, by index. */
+typedef struct layer_range {
+    int32_t first, end;
+} layer_range;
+
+/* The layers of the column beyond `side` that are neither too far down nor too far up for
+ * cross_side, from a foothold. */
+static inline layer_range layers_within_step(const cm_walker *walker, const foothold *from,
+                                             int side, stack beyond)
+{
+    int back = side_opposite(side);
+    double start = from->floor[side];
+    size_t first = 0, end = beyond.count;
+    while (first < end) {
+        size_t middle = (first + end) / 2;
+        if (is_too_far_down(walker, face_side(beyond.layers[middle].top, back) - start))
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    while (end < beyond.count &&
+           !is_too_far_up(walker, face_side(beyond.layers[end].top, back) - start))
+        end++;
+    return (layer_range){(int32_t)first, (int32_t)end};
 }
 
 /* The greatest rise that a walker can take both up and down. */

@@ -38,6 +38,7 @@ static inline bool is_shallow(const cm_walker *walker, const cm_layer *fluid)
 static inline bool is_too_steep(const cm_walker *walker, double cell, const float face[4])
 {
     bool steep = false;
+#pragma GCC unroll 4
     for (int corner = 0; corner < 4; corner++)
         steep |=
             fabs((double)face[corner] - face[(corner + 1) & 3]) > walker->max_slope * cell + SLACK;

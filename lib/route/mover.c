@@ -12,14 +12,19 @@ typedef struct cached_record {
     const void *record;
     record_kind kind;
     cm_region extent;
+    body_box box; /* of a unit; all zero until it is needed */
 } cached_record;
 
 /* The records that bear on steps from a square of columns. */
 typedef struct record_tile {
-    cm_region region; /* all zero until it is filled */
-    uint64_t revision;
+    uint32_t key; /* 1 more than the column_key of its NW column; 0 if it must be filled */
     VEC(cached_record) records;
 } record_tile;
+
+typedef struct record_cache {
+    uint64_t terrain_revision, occupancy_revision;
+    record_tile tiles[TILES_ACROSS * TILES_ACROSS];
+} record_cache;
 
 cm_status mover_init(mover *mover, const cm_map *map, const cm_walker *walker, cm_error *error)
 {
@@ -44,6 +49,8 @@ void mover_set_options(mover *mover, const cm_route_options *options)
 {
     const cm_token *unit = options->unit ? cm_map_find_token(mover->map, options->unit) : NULL;
     ASSERT(unit || !options->unit);
+    if (mover->require || options->require || mover->topmost != options->topmost)
+        mover_drop_stances(mover);
     mover->unit = options->unit;
     mover->team = unit ? unit->team : NULL;
     mover->require = options->require;
@@ -72,10 +79,8 @@ void mover_refresh(mover *mover)
 
 void mover_drop_stances(mover *mover)
 {
-    free(mover->cache.columns);
-    free(mover->cache.stances.items);
-    free(mover->cache.footholds.items);
-    mover->cache = (stance_cache){0};
+    stance_cache_free(mover->stances);
+    mover->stances = NULL;
 }
 
 void mover_free(mover *mover)
@@ -84,35 +89,59 @@ void mover_free(mover *mover)
     free(mover->apertures.items);
     free(mover->units.items);
     free(mover->links.items);
-    for (int i = 0; mover->tiles && i < TILES_ACROSS * TILES_ACROSS; i++)
-        free(mover->tiles[i].records.items);
-    free(mover->tiles);
+    for (size_t i = 0; mover->records && i < COUNT_OF(mover->records->tiles); i++)
+        free(mover->records->tiles[i].records.items);
+    free(mover->records);
     mover_drop_stances(mover);
 }
 
-static bool is_obstacle(const mover *mover, const cm_token *token)
+/* ---- Gathering ---- */
+
+/* Adds a token if it is in the mover's way. `box` keeps its box from one call to the next. */
+static bool add_token(mover *mover, const token *other, body_box *box)
 {
-    return !mover->ignores_units && is_unit_known_to(token, mover->as_team) &&
-           !same_text(token->label, mover->unit);
+    if (mover->ignores_units || !is_unit_known_to(&other->token, mover->as_team) ||
+        same_text(other->token.label, mover->unit))
+        return true;
+    if (region_is_empty(box->region))
+        *box = unit_box(mover->map, other);
+    bool passable =
+        mover->walker.passes_team && mover->team && same_text(mover->team, other->token.team);
+    return vec_push(&mover->units, (nearby_unit){other, *box, passable});
 }
 
-static bool gather(const mover *mover, record_kind kind, cm_region region, record_list *list)
+/* Adds a record to its list, unless it makes no difference. */
+static bool add_record(mover *mover, cached_record *seen)
 {
-    list->count = 0;
+    if (seen->kind == RECORD_TOKEN)
+        return add_token(mover, seen->record, &seen->box);
+    if (seen->kind == RECORD_LINK)
+        return !mover_uses_link(mover, seen->record) || vec_push(&mover->links, seen->record);
+    record_list *list = seen->kind == RECORD_ZONE ? &mover->zones : &mover->apertures;
+    return vec_push(list, seen->record);
+}
+
+static bool gather(mover *mover, record_kind kind, cm_region region)
+{
     if (!mover->map->tables.of[kind])
         return true;
     nearby near = nearby_start(mover->map, kind, region);
     for (const void *record; (record = nearby_next(&near));)
-        if ((kind != RECORD_TOKEN || is_obstacle(mover, record)) && !vec_push(list, record))
+        if (!add_record(mover, &(cached_record){record, .kind = kind}))
             return false;
     return true;
 }
 
+static inline bool start_gathering(mover *mover)
+{
+    mover->zones.count = mover->apertures.count = mover->units.count = 0;
+    return stance_cache_open(&mover->stances, mover->map, mover->walker.size);
+}
+
 bool mover_gather(mover *mover, cm_region region)
 {
-    return gather(mover, RECORD_ZONE, region, &mover->zones) &&
-           gather(mover, RECORD_APERTURE, region, &mover->apertures) &&
-           gather(mover, RECORD_TOKEN, region, &mover->units);
+    return start_gathering(mover) && gather(mover, RECORD_ZONE, region) &&
+           gather(mover, RECORD_APERTURE, region) && gather(mover, RECORD_TOKEN, region);
 }
 
 /* A link that only passes over a region is nothing to it. */
@@ -125,7 +154,6 @@ static cm_region ends_within(const cm_link *link, cm_region region)
 static bool fill_tile(const cm_map *map, cm_region region, record_tile *tile)
 {
     static const record_kind kinds[] = {RECORD_ZONE, RECORD_APERTURE, RECORD_TOKEN, RECORD_LINK};
-    tile->region = (cm_region){0};
     tile->records.count = 0;
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         nearby near = nearby_start(map, kinds[i], region);
@@ -133,58 +161,69 @@ static bool fill_tile(const cm_map *map, cm_region region, record_tile *tile)
             cm_region extent = kinds[i] == RECORD_LINK ? ends_within(record, region)
                                                        : record_types[kinds[i]].extent(record);
             if (!region_is_empty(extent) &&
-                !vec_push(&tile->records, (cached_record){record, kinds[i], extent}))
+                !vec_push(&tile->records, (cached_record){record, kinds[i], .extent = extent}))
                 return false;
         }
     }
-    tile->region = region;
-    tile->revision = map_revision(map);
     return true;
 }
 
-/* NULL when memory runs out. */
-static const record_tile *tile_of(mover *mover, int32_t x, int32_t z)
+static record_tile *tile_slot(record_cache *cache, int32_t x, int32_t z)
 {
-    int32_t side = TILE_SIDE + mover->walker.size + 1;
-    cm_region region = {(x & -TILE_SIDE) - 1, (z & -TILE_SIDE) - 1, side, side};
-    if (!mover->tiles)
-        mover->tiles = calloc((size_t)TILES_ACROSS * TILES_ACROSS, sizeof *mover->tiles);
-    if (!mover->tiles)
-        return NULL;
-    uint32_t across = (uint32_t)x / TILE_SIDE % TILES_ACROSS,
-             down = (uint32_t)z / TILE_SIDE % TILES_ACROSS;
-    record_tile *kept = &mover->tiles[down * TILES_ACROSS + across];
-    bool fresh = kept->region.x == region.x && kept->region.z == region.z &&
-                 kept->region.width == side && kept->revision == map_revision(mover->map);
-    return fresh || fill_tile(mover->map, region, kept) ? kept : NULL;
+    return &cache->tiles[(uint32_t)z / TILE_SIDE % TILES_ACROSS * TILES_ACROSS +
+                         (uint32_t)x / TILE_SIDE % TILES_ACROSS];
 }
 
-/* NULL if the record makes no difference. */
-static record_list *list_for(mover *mover, const cached_record *seen)
+static void drop_changed_tiles(mover *mover, const change_notes *notes, uint64_t *revision)
 {
-    if (seen->kind == RECORD_TOKEN)
-        return is_obstacle(mover, seen->record) ? &mover->units : NULL;
-    if (seen->kind == RECORD_LINK)
-        return mover_uses_link(mover, seen->record) ? &mover->links : NULL;
-    return seen->kind == RECORD_ZONE ? &mover->zones : &mover->apertures;
+    for (cm_region changed; next_change(notes, revision, &changed);) {
+        cm_region near = region_grown(changed, mover->walker.size);
+        int32_t east = near.x + MIN(near.width, TILES_ACROSS * TILE_SIDE),
+                south = near.z + MIN(near.height, TILES_ACROSS * TILE_SIDE);
+        for (int32_t z = near.z & -TILE_SIDE; z < south; z += TILE_SIDE)
+            for (int32_t x = near.x & -TILE_SIDE; x < east; x += TILE_SIDE)
+                tile_slot(mover->records, x, z)->key = 0;
+    }
+}
+
+/* NULL when memory runs out. */
+static record_tile *tile_of(mover *mover, int32_t x, int32_t z)
+{
+    const cm_map *map = mover->map;
+    if (!mover->records && !(mover->records = calloc(1, sizeof *mover->records)))
+        return NULL;
+    record_cache *cache = mover->records;
+    if (cache->terrain_revision + cache->occupancy_revision != map_revision(map)) {
+        drop_changed_tiles(mover, &map->terrain_changes, &cache->terrain_revision);
+        drop_changed_tiles(mover, &map->occupancy_changes, &cache->occupancy_revision);
+    }
+    int32_t west = x & -TILE_SIDE, north = z & -TILE_SIDE,
+            side = TILE_SIDE + mover->walker.size + 1;
+    record_tile *tile = tile_slot(cache, x, z);
+    if (tile->key == column_key(west, north) + 1)
+        return tile;
+    bool filled = fill_tile(map, (cm_region){west - 1, north - 1, side, side}, tile);
+    tile->key = filled ? column_key(west, north) + 1 : 0;
+    return filled ? tile : NULL;
 }
 
 bool mover_gather_round(mover *mover, int32_t x, int32_t z)
 {
     table *const *tables = mover->map->tables.of;
     int32_t size = mover->walker.size;
-    mover->zones.count = mover->apertures.count = mover->units.count = mover->links.count = 0;
+    mover->links.count = 0;
+    if (!start_gathering(mover))
+        return false;
     if (!tables[RECORD_ZONE] && !tables[RECORD_APERTURE] && !tables[RECORD_TOKEN] &&
         !tables[RECORD_LINK])
         return true;
-    const record_tile *tile = tile_of(mover, x, z);
+    record_tile *tile = tile_of(mover, x, z);
     for (size_t i = 0; tile && i < tile->records.count; i++) {
-        const cached_record *seen = &tile->records.items[i];
+        cached_record *seen = &tile->records.items[i];
         cm_region its = seen->extent;
         if (its.x > x + size || its.z > z + size || its.x + its.width < x || its.z + its.height < z)
             continue;
-        record_list *list = list_for(mover, seen);
-        if (list && !vec_push(list, seen->record))
+        if (!add_record(mover, seen))
             return false;
     }
     return tile != NULL;

@@ -2,19 +2,17 @@
 #ifndef ROUTE_MOVER_H
 #define ROUTE_MOVER_H
 
-#include "base/vec.h"
 #include "map/body.h"
 #include "map/crossing.h"
+#include "route/stance_cache.h"
 
 typedef VEC(const void *) record_list;
 
-/* See route/step.c. */
-typedef struct stance_cache {
-    struct cached_column *columns;
-    VEC(struct cached_stance) stances;
-    VEC(foothold) footholds;
-    uint64_t revision; /* of the terrain */
-} stance_cache;
+typedef struct nearby_unit {
+    const token *token;
+    body_box box;
+    bool passable; /* the mover may cross it, but not stop there */
+} nearby_unit;
 
 /* The texts and lists that it points to are its maker's. */
 typedef struct mover {
@@ -29,11 +27,13 @@ typedef struct mover {
     const char *as_team; /* units that are hidden from it are not there */
     bool ignores_units;
     bool topmost;
-    pose own;                            /* where its unit rests; all zero if it has none */
-    record_list zones, apertures, units; /* near the region last gathered */
-    record_list links;                   /* that it may use, as of the last mover_gather_round */
-    struct record_tile *tiles;           /* a cache for mover_gather_round */
-    stance_cache cache;
+    pose own;                     /* where its unit rests; all zero if it has none */
+    record_list zones, apertures; /* near the region last gathered */
+    VEC(nearby_unit) units;       /* the same, of those in its way */
+    record_list links;            /* that it may use, as of the last mover_gather_round */
+    /* Neither cache depends on `unit`, `team`, `as_team` or `own`. */
+    struct record_cache *records; /* for mover_gather_round */
+    stance_cache *stances;        /* gathering brings it up to date */
 } mover;
 
 /* Sets up a mover with no options. Free it even after a failure. */
@@ -53,6 +53,14 @@ bool mover_gather(mover *mover, cm_region region);
  * by tile, so is quicker when asked often. */
 bool mover_gather_round(mover *mover, int32_t x, int32_t z);
 bool mover_uses_link(const mover *mover, const cm_link *link);
+
+/* Whether its unit is on a surface already, and so may leave it however it came there. */
+static inline bool mover_rests_on(const mover *mover, cm_surface at)
+{
+    cm_region own = mover->own.box.region;
+    return region_holds(own, at.x, at.z) && !mover->map->version_1_rules &&
+           mover->own.layers[region_cell(own, at.x, at.z)] == at.layer;
+}
 
 static inline cm_region mover_footprint(const mover *mover, cm_surface at)
 {

@@ -1,143 +1,53 @@
 #include "route/stance.h"
-#include "map/obstacles.h"
-#include "map/zone.h"
-
-static bool blame(fault *fault, cm_reason reason, cm_surface at, const void *record)
-{
-    *fault = (struct fault){reason, at, record};
-    return false;
-}
-
-/* ---- Occupancy ---- */
+#include "route/stance_summary.h"
 
 static bool check_units(const mover *mover, cm_surface at, body_box body, stance *stance,
                         fault *fault)
 {
-    for (size_t i = 0; i < mover->units.count; i++) {
-        const token *other = mover->units.items[i];
-        if (!region_holds(token_extent(other), at.x, at.z) ||
-            !boxes_overlap(body, unit_box(mover->map, other)))
+    for (const nearby_unit *other = mover->units.items; other < vec_end(&mover->units); other++) {
+        if (!region_holds(other->box.region, at.x, at.z) || !boxes_overlap(body, other->box))
             continue;
-        if (!mover->walker.passes_team || !mover->team ||
-            !same_text(mover->team, other->token.team))
-            return blame(fault, CM_REASON_COLLISION, at, other);
-        fault_consider(&stance->stop, (struct fault){CM_REASON_COLLISION, at, other});
-    }
-    return true;
-}
-
-/* On a surface that the unit is on already, a fault only keeps it from stopping there. */
-static bool blame_unless_stranded(const mover *mover, stance *stance, fault *fault,
-                                  struct fault found)
-{
-    cm_region own = mover->own.box.region;
-    if (!region_holds(own, found.at.x, found.at.z) || mover->map->version_1_rules ||
-        mover->own.layers[region_cell(own, found.at.x, found.at.z)] != found.at.layer)
-        return blame(fault, found.reason, found.at, found.record);
-    fault_consider(&stance->stop, found);
-    return true;
-}
-
-/* ---- Terrain ---- */
-
-static bool check_apertures(const mover *mover, cm_surface at, double feet, stance *stance,
-                            fault *fault)
-{
-    const cm_walker *walker = &mover->walker;
-    body_box body = {{at.x, at.z, 1, 1}, feet, feet + MAX(walker->height, 4 * SLACK)};
-    for (size_t i = 0; i < mover->apertures.count; i++) {
-        const cm_aperture *aperture = mover->apertures.items[i];
-        if (aperture->wall || !boxes_overlap(body, door_box(aperture)))
-            continue;
-        bool shut = aperture->closed && !walker->opens_doors;
-        bool small =
-            walker->width > aperture->width + SLACK || walker->height > aperture->height + SLACK;
-        cm_reason reason = shut ? CM_REASON_BLOCKED_PATH : CM_REASON_INSUFFICIENT_CLEARANCE;
-        if ((shut || small) &&
-            !blame_unless_stranded(mover, stance, fault, (struct fault){reason, at, aperture}))
-            return false;
+        if (!other->passable)
+            return fault_set(fault, CM_REASON_COLLISION, at, other->token);
+        fault_consider(&stance->stop, (struct fault){CM_REASON_COLLISION, at, other->token});
     }
     return true;
 }
 
 static void check_stopping(const mover *mover, body_box body, stance *stance)
 {
-    const record_list *lists[] = {&mover->apertures, &mover->zones};
-    for (size_t kind = 0; kind < COUNT_OF(lists); kind++)
-        for (size_t i = 0; i < lists[kind]->count; i++)
-            if (bars_stopping(mover->map, lists[kind]->items[i], body))
-                fault_consider(&stance->stop,
-                               (fault){CM_REASON_BLOCKED_PATH, stance->at, lists[kind]->items[i]});
-}
-
-bool meets_requirement(const mover *mover, cm_surface at)
-{
-    if (!mover->require)
-        return true;
-    const cm_improvement *found = cm_map_find_improvement(mover->map, at.x, at.z);
-    if (!found || found->pillaged)
-        return false;
-    for (size_t i = 0; i < found->flags.count; i++)
-        if (same_word(found->flags.items[i], mover->require))
-            return true;
-    return same_word(found->id, mover->require);
-}
-
-/* The cursor passes the material, any fire, and then each zone. */
-static inline const char *next_hazard_in(const mover *mover, cm_surface at, stack stack,
-                                         size_t *cursor)
-{
-    const cm_map *map = mover->map;
-    const cm_layer *layer = &stack.layers[at.layer];
-    if (*cursor == 0 && ++*cursor && material_of(map, layer)->hazard)
-        return material_of(map, layer)->name;
-    if (*cursor == 1 && ++*cursor && map->tables.of[RECORD_FLAME] &&
-        !stack_above(stack, (size_t)at.layer) && cm_map_is_burning(map, at.x, at.z))
-        return "fire";
-    while (*cursor - 2 < mover->zones.count) {
-        const cm_zone *zone = mover->zones.items[(*cursor)++ - 2];
-        if (zone->hazard && zone_holds(zone, at.x, at.z, face_centre(layer->top)))
-            return zone->name;
-    }
-    return NULL;
-}
-
-const char *next_hazard(const mover *mover, cm_surface at, size_t *cursor)
-{
-    return next_hazard_in(mover, at, map_column(mover->map, at.x, at.z), cursor);
+    const void *bar = gathered_bar_to_stopping(mover, body);
+    if (bar)
+        fault_consider(&stance->stop, (fault){CM_REASON_BLOCKED_PATH, stance->at, bar});
 }
 
 /* Adds one column's surface to a stance. */
 static bool add_surface(const mover *mover, cm_surface at, stack stack, stance *stance,
                         fault *fault)
 {
-    ASSERT((size_t)at.layer < stack.count);
-    const cm_layer *layer = &stack.layers[at.layer], *above = stack_above(stack, (size_t)at.layer);
-    double multiplier = mover->costs[layer->type], feet = face_centre(layer->top);
-    cm_reason reason = footing(&mover->walker, mover->cell, material_of(mover->map, layer),
-                               multiplier, layer, above);
-    if (reason == CM_REASON_INSUFFICIENT_CLEARANCE)
-        return blame(fault, reason, at, NULL);
-    if (reason != CM_REASON_VALID &&
-        !blame_unless_stranded(mover, stance, fault, (struct fault){reason, at, NULL}))
+    surface_rating rating;
+    bool bears = rate_surface(mover, at, stack, mover_rests_on(mover, at), &rating, fault);
+    fault_consider(&stance->stop, rating.stop);
+    if (!bears)
         return false;
-    if (multiplier == 0)
-        multiplier = 1;
-    if ((mover->topmost && above) || !meets_requirement(mover, at))
-        return blame(fault, CM_REASON_BLOCKED_PATH, at, NULL);
-    if (!check_apertures(mover, at, feet, stance, fault))
-        return false;
-    for (size_t i = 0; i < mover->zones.count; i++) {
-        const cm_zone *zone = mover->zones.items[i];
-        if (zone->cost != 1 && zone_holds(zone, at.x, at.z, feet))
-            multiplier *= zone->cost;
-    }
-    stance->multiplier = MAX(stance->multiplier, multiplier);
-    stance->hazard |= next_hazard_in(mover, at, stack, &(size_t){0}) != NULL;
+    stance->multiplier = MAX(stance->multiplier, rating.multiplier);
+    stance->hazard |= rating.hazard;
     return true;
 }
 
-/* ---- Stances ---- */
+/* ---- Large walkers ---- */
+
+static void measure_footprint(const mover *mover, stance *stance)
+{
+    for (int direction = 0; direction < (int)COUNT_OF(stance->half_length); direction++) {
+        double longest = 0;
+        for (int32_t i = 0; i < mover->walker.size * mover->walker.size; i++) {
+            double length = face_half_length(mover, stance->under[i]->top, direction);
+            longest = MAX(longest, length);
+        }
+        stance->half_length[direction] = longest;
+    }
+}
 
 /* A large walker's surfaces are found by the rule that places a unit. */
 static bool add_footprint(const mover *mover, stance *stance, fault *fault)
@@ -150,27 +60,68 @@ static bool add_footprint(const mover *mover, stance *stance, fault *fault)
         stack stack = map_column(mover->map, at.x, at.z);
         bool at_fault = !joined && at.x == pose.fault_x && at.z == pose.fault_z;
         if (!stack.count)
-            return blame(fault, CM_REASON_IMPASSABLE_TERRAIN, at, NULL);
+            return fault_set(fault, CM_REASON_IMPASSABLE_TERRAIN, at, NULL);
         if (at_fault && i)
-            return blame(fault, CM_REASON_INSUFFICIENT_CLEARANCE, at, NULL);
+            return fault_set(fault, CM_REASON_INSUFFICIENT_CLEARANCE, at, NULL);
         at.layer = i ? pose.layers[i] : stance->at.layer;
         stance->under[i] = &stack.layers[at.layer];
         if (!check_units(mover, at, pose.box, stance, fault) ||
             !add_surface(mover, at, stack, stance, fault))
             return false;
         if (at_fault)
-            return blame(fault, CM_REASON_INSUFFICIENT_CLEARANCE, at, NULL);
+            return fault_set(fault, CM_REASON_INSUFFICIENT_CLEARANCE, at, NULL);
     }
     check_stopping(mover, pose.box, stance);
+    measure_footprint(mover, stance);
     return true;
 }
+
+/* False if the cache is full. */
+static bool find_layers_under(const mover *mover, const stance_summary *summary, stance *stance)
+{
+    int32_t size = mover->walker.size;
+    const cm_layer **under = stance->under;
+    cm_surface row = summary->at;
+    for (;; row.z++) {
+        for (cm_surface at = row;; at.x++) {
+            if (at.layer == NO_CROSSING)
+                return false;
+            *under++ = &map_column(mover->map, at.x, at.z).layers[at.layer];
+            if (at.x == row.x + size - 1)
+                break;
+            at.layer = summary_layer_along(mover, summary, at, CM_EAST, 1);
+        }
+        if (row.z == summary->at.z + size - 1)
+            return true;
+        row.layer = summary_layer_along(mover, summary, row, CM_SOUTH, 1);
+    }
+}
+
+/* The same from a summary. False if there is a fault to name, or it cannot tell. */
+static bool add_summary(const mover *mover, stance *stance)
+{
+    if (!FAST_PATH(FAST_STANCE_CACHE) || !mover->stances)
+        return false;
+    if (!stance_cache_has_room(mover->stances))
+        stance_cache_empty(mover->stances);
+    const stance_summary *summary = summary_of_footprint(mover, stance->at);
+    if (summary->status != STANCE_FITS || summary->no_stop ||
+        summary_contact(mover, summary) != MEETS_NO_UNIT)
+        return false;
+    stance->multiplier = summary->multiplier;
+    stance->hazard = summary->hazard;
+    memcpy(stance->half_length, summary->half_length, sizeof stance->half_length);
+    return find_layers_under(mover, summary, stance);
+}
+
+/* ---- Stances ---- */
 
 bool stance_take(const mover *mover, cm_surface at, stance *stance, fault *fault)
 {
     int32_t size = mover->walker.size;
     if (!map_contains(mover->map, at.x, at.z) ||
         !map_contains(mover->map, at.x + size - 1, at.z + size - 1))
-        return blame(fault, CM_REASON_OUT_OF_BOUNDS, at, NULL);
+        return fault_set(fault, CM_REASON_OUT_OF_BOUNDS, at, NULL);
     stack stack = map_column(mover->map, at.x, at.z);
     at.layer = stack_index(stack, at.layer);
     stance->at = at;
@@ -178,9 +129,9 @@ bool stance_take(const mover *mover, cm_surface at, stance *stance, fault *fault
     stance->hazard = false;
     stance->stop = (struct fault){.reason = CM_REASON_VALID};
     if (!stack.count || at.layer < 0)
-        return blame(fault, CM_REASON_IMPASSABLE_TERRAIN, at, NULL);
+        return fault_set(fault, CM_REASON_IMPASSABLE_TERRAIN, at, NULL);
     if (size > 1)
-        return add_footprint(mover, stance, fault);
+        return add_summary(mover, stance) || add_footprint(mover, stance, fault);
     stance->under[0] = &stack.layers[at.layer];
     double feet = face_centre(stance->under[0]->top);
     body_box body = {{at.x, at.z, 1, 1}, feet, feet + mover->walker.height};
@@ -199,16 +150,24 @@ cm_surface stance_surface(const mover *mover, const stance *stance, int column)
 
 double stance_half_length(const mover *mover, const stance *stance, int direction)
 {
-    double half = mover->cell / 2, steepest = 0;
-    if (mover->walker.metric == CM_METRIC_TILES)
-        return half;
-    for (int32_t i = 0; i < mover->walker.size * mover->walker.size; i++) {
-        const float *top = stance->under[i]->top;
-        double rise = (direction < 4 ? face_side(top, direction) : top[(direction + 1) & 3]) -
-                      face_centre(top);
-        steepest = MAX(steepest, rise * rise);
+    return mover->walker.size > 1 ? stance->half_length[direction]
+                                  : face_half_length(mover, stance->under[0]->top, direction);
+}
+
+cm_reason stance_cross(const mover *mover, const stance *from, const stance *to, int side,
+                       double *climb)
+{
+    *climb = 0;
+    for (int i = 0; i < mover->walker.size * mover->walker.size; i++) {
+        foothold start = foothold_on(mover->map, stance_surface(mover, from, i)),
+                 end = foothold_on(mover->map, stance_surface(mover, to, i));
+        double own;
+        cm_reason reason = cross_side(mover->map, &mover->walker, &start, &end, side, &own);
+        if (reason != CM_REASON_VALID)
+            return reason;
+        *climb = MAX(*climb, own);
     }
-    return sqrt((direction < 4 ? 1 : 2) * half * half + steepest);
+    return CM_REASON_VALID;
 }
 
 bool mover_is_stranded(const mover *mover)

@@ -3,29 +3,15 @@
 #ifndef ROUTE_STANCE_H
 #define ROUTE_STANCE_H
 
-#include "route/mover.h"
-
-/* What is in the way, and where. */
-typedef struct fault {
-    cm_reason reason;
-    cm_surface at;      /* its layer is -1 if the column has none to blame */
-    const void *record; /* a unit, an aperture or a zone; or NULL */
-} fault;
-
-/* Where several reasons fit, the first in cm_reason wins. */
-static inline void fault_consider(fault *best, fault other)
-{
-    if (other.reason != CM_REASON_VALID &&
-        (best->reason == CM_REASON_VALID || other.reason < best->reason))
-        *best = other;
-}
+#include "route/surface_rating.h"
 
 /* A walker standing somewhere. */
 typedef struct stance {
     cm_surface at;     /* under its NW column; the index counts from the bottom */
     double multiplier; /* of the distance walked */
     bool hazard;
-    fault stop; /* why it may pass but not stop there; or CM_REASON_VALID */
+    fault stop;            /* why it may pass but not stop there; or CM_REASON_VALID */
+    double half_length[8]; /* only for a large walker: see stance_half_length */
     const cm_layer *under[CM_MAX_FOOTPRINT * CM_MAX_FOOTPRINT]; /* size by size, in rows */
 } stance;
 
@@ -38,6 +24,10 @@ cm_surface stance_surface(const mover *mover, const stance *stance, int column);
  * greatest under the footprint. */
 double stance_half_length(const mover *mover, const stance *stance, int direction);
 
+/* cross_side for every column of the footprint. It gives the first fault, or the greatest climb. */
+cm_reason stance_cross(const mover *mover, const stance *from, const stance *to, int side,
+                       double *climb);
+
 static inline bool stance_forbids_stopping(const stance *stance)
 {
     return stance->stop.reason != CM_REASON_VALID;
@@ -46,9 +36,5 @@ static inline bool stance_forbids_stopping(const stance *stance)
 /* Whether the mover's unit is where it could not have walked, as after a fall or a flood. It may
  * leave such a place, so it has steps that the terrain alone does not give. */
 bool mover_is_stranded(const mover *mover);
-/* Whether a column has the improvement or flag that the mover requires, if there is one. */
-bool meets_requirement(const mover *mover, cm_surface at);
-/* Names the hazards on a surface one by one, and then gives NULL. `*cursor` starts at 0. */
-const char *next_hazard(const mover *mover, cm_surface at, size_t *cursor);
 
 #endif

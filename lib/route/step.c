@@ -1,138 +1,52 @@
 #include "route/step.h"
+#include "base/arena.h"
 #include "map/fixture_fit.h"
+#include "route/stance_summary.h"
 
-#include <stdlib.h>
+/* ---- The rules for walks. Their ends are cached summaries, or else stances taken for the
+ * purpose. ---- */
 
-/* ---- The stance cache. A stance serves nine columns' steps, so it is taken once and kept, in a
- * direct-mapped table of columns. It holds terrain alone: near a unit, stances are taken anew. */
+/* A parameter, so that the compiler can make a version for each. */
+typedef enum end_kind {
+    CACHED_SMALL, /* for a walker of size 1 */
+    CACHED_LARGE,
+    TAKEN
+} end_kind;
 
-enum {
-    CACHED_COLUMNS = 4096,
-    ROW_STRIDE = 1237, /* slots; it keeps neighbouring rows apart */
-    MOST_FOOTHOLDS = 4096
-};
+/* A place where the walker can stand, in one of the nine columns concerned. */
+typedef struct walk_end {
+    const stance_summary *summary;
+    const stance *stance;  /* only if it is not cached */
+    struct walk_end *next; /* the same: further up the column, or NULL */
+    double climb;          /* to here from the start; INFINITY if that is illegal */
+    bool no_stop;
+} walk_end;
 
-/* All that steps need to know of a stance. Its footholds are at its index times the footprint's
- * area in `mover->cache.footholds`. */
-typedef struct cached_stance {
-    double half_length[DIRECTIONS];
-    double multiplier;
-    double climb; /* to here from beside it, while steps are being listed; INFINITY if illegal */
-    int32_t layer;
-    bool hazard, no_stop;
-} cached_stance;
-
-typedef struct cached_column {
-    uint32_t key;        /* 1 more than its column_key; 0 if unused */
-    uint16_t first, end; /* of its stances */
-} cached_column;
-
-static inline int footprint_area(const mover *mover)
+/* INFINITY if it cannot be crossed. */
+ALWAYS_INLINE double climb_across(const mover *mover, end_kind kind, const walk_end *from,
+                                  const walk_end *to, int side)
 {
-    return mover->walker.size * mover->walker.size;
-}
-
-/* Starts afresh if the terrain has changed or too much is kept. */
-static bool open_cache(mover *mover)
-{
-    uint64_t revision = mover->map->terrain_changes.revision;
-    if (!mover->cache.columns &&
-        !(mover->cache.columns = calloc(CACHED_COLUMNS, sizeof *mover->cache.columns)))
-        return false;
-    if (mover->cache.revision != revision ||
-        mover->cache.footholds.count > MOST_FOOTHOLDS * (size_t)mover->walker.size) {
-        memset(mover->cache.columns, 0, CACHED_COLUMNS * sizeof *mover->cache.columns);
-        mover->cache.stances.count = mover->cache.footholds.count = 0;
-    }
-    mover->cache.revision = revision;
-    return true;
-}
-
-static bool cache_stance(mover *mover, const stance *stance, stack column)
-{
-    int area = footprint_area(mover);
-    if (!vec_reserve(&mover->cache.stances, 1) ||
-        !vec_reserve(&mover->cache.footholds, (size_t)area))
-        return false;
-    cached_stance *made = &mover->cache.stances.items[mover->cache.stances.count++];
-    bool level = area == 1 && face_is_level(stance->under[0]->top);
-    for (int way = 0; way < DIRECTIONS; way++)
-        made->half_length[way] =
-            level && way % 4 ? made->half_length[way - 1] : stance_half_length(mover, stance, way);
-    made->multiplier = stance->multiplier;
-    made->layer = stance->at.layer;
-    made->hazard = stance->hazard;
-    made->no_stop = stance_forbids_stopping(stance);
-    mover->cache.footholds.items[mover->cache.footholds.count++] =
-        foothold_under(stance->at, stance->under[0], stack_above(column, (size_t)stance->at.layer));
-    for (int i = 1; i < area; i++)
-        mover->cache.footholds.items[mover->cache.footholds.count++] =
-            foothold_on(mover->map, stance_surface(mover, stance, i));
-    return true;
-}
-
-static bool take_stances(mover *mover, int32_t x, int32_t z, cached_column *taken)
-{
-    stack column = map_column(mover->map, x, z);
-    size_t first = mover->cache.stances.count;
-    stance stance;
-    fault fault;
-    for (size_t i = 0; i < column.count; i++)
-        if (!is_plainly_buried(&mover->walker, column, i) &&
-            stance_take(mover, (cm_surface){x, z, (int32_t)i}, &stance, &fault) &&
-            !cache_stance(mover, &stance, column))
-            return false;
-    ASSERT(mover->cache.stances.count <= UINT16_MAX);
-    *taken = (cached_column){column_key(x, z) + 1, (uint16_t)first,
-                             (uint16_t)mover->cache.stances.count};
-    return true;
-}
-
-static inline bool find_stances(mover *mover, int32_t x, int32_t z, bool anew, cached_column *found)
-{
-    *found = (cached_column){0};
-    if (!map_contains(mover->map, x, z))
-        return true;
-    if (anew)
-        return take_stances(mover, x, z, found);
-    cached_column *slot = &mover->cache.columns[(uint32_t)(z * ROW_STRIDE + x) % CACHED_COLUMNS];
-    if (slot->key != column_key(x, z) + 1 && !take_stances(mover, x, z, slot))
-        return false;
-    *found = *slot;
-    return true;
-}
-
-/* ---- Walks. Stances are known by their index in the cache. The footprint's `area` is a
- * parameter so that the compiler can make a version for 1. ---- */
-
-/* Every column of the footprint must cross the side, and the climb is the greatest. INFINITY if one
- * cannot. */
-ALWAYS_INLINE double climb_across(const mover *mover, size_t area, size_t from, size_t to, int side)
-{
-    const foothold *start = &mover->cache.footholds.items[from * area],
-                   *end = &mover->cache.footholds.items[to * area];
-    double most = 0, climb;
-    do {
-        if (cross_side(mover->map, &mover->walker, start++, end++, side, &climb) != CM_REASON_VALID)
-            return INFINITY;
-        most = MAX(most, climb);
-    } while (--area);
-    return most;
+    double climb;
+    if (kind != TAKEN)
+        return summary_climb(kind == CACHED_LARGE, from->summary, to->summary, side);
+    return stance_cross(mover, from->stance, to->stance, side, &climb) == CM_REASON_VALID
+               ? climb
+               : INFINITY;
 }
 
 /* The rule for a diagonal: both ways round the corner must be open, by any floors, and the climb is
- * that of the harder way. `round` has the columns in each direction. */
-ALWAYS_INLINE double climb_diagonally(const mover *mover, size_t area, const cached_column *round,
-                                      int direction, size_t to)
+ * that of the harder way. `round` has the lowest end in each direction. */
+ALWAYS_INLINE double climb_diagonally(const mover *mover, end_kind kind, walk_end *const *round,
+                                      int direction, const walk_end *to)
 {
     double most = 0;
 #pragma GCC unroll 2
     for (int way = 0; way < 2; way++) {
-        cached_column beside = round[diagonal_side(direction, way)];
         double least = INFINITY;
-        for (size_t middle = beside.first; middle < beside.end; middle++) {
-            double climb = mover->cache.stances.items[middle].climb +
-                           climb_across(mover, area, middle, to, diagonal_side(direction, !way));
+        for (const walk_end *middle = round[diagonal_side(direction, way)]; middle;
+             middle = kind == TAKEN ? middle->next : NULL) {
+            double climb = middle->climb +
+                           climb_across(mover, kind, middle, to, diagonal_side(direction, !way));
             least = MIN(least, climb);
         }
         most = MAX(most, least);
@@ -140,66 +54,165 @@ ALWAYS_INLINE double climb_diagonally(const mover *mover, size_t area, const cac
     return most;
 }
 
-ALWAYS_INLINE step walk_step(const mover *mover, const cached_stance *from, const cached_stance *to,
-                             cm_surface at, int direction, double climb)
+ALWAYS_INLINE step walk_step(bool small, const stance_summary *from, const walk_end *end,
+                             int direction)
 {
+    const stance_summary *to = end->summary;
     double leaving = from->half_length[direction],
            entering = to->half_length[direction_opposite(direction)];
     return (step){.kind = STEP_WALK,
-                  .to = {at.x + direction_dx(direction), at.z + direction_dz(direction), to->layer},
+                  .to = to->at,
                   .direction = direction,
-                  .cost = step_cost(climb, from->multiplier, leaving, to->multiplier, entering),
+                  .cost =
+                      step_cost(end->climb, from->multiplier, leaving, to->multiplier, entering),
                   /* The gate reports a small walker's distances unrounded. */
-                  .distance = mover->walker.size == 1 ? leaving + entering
-                                                      : step_distance(leaving, entering),
-                  .climb = climb,
+                  .distance = small ? leaving + entering : step_distance(leaving, entering),
+                  .climb = end->climb,
                   .tiebreak = step_tiebreak(direction, to->hazard),
                   .hazard = to->hazard,
-                  .no_stop = to->no_stop};
+                  .no_stop = end->no_stop};
 }
 
 /* `steps` has room for them all. */
-ALWAYS_INLINE void list_walks(mover *mover, size_t area, size_t from, cm_surface at,
-                              const cached_column *round, step_list *steps)
+ALWAYS_INLINE void list_walks(const mover *mover, end_kind kind, const walk_end *from,
+                              walk_end *const *round, step_list *steps)
 {
-    cached_stance *stances = mover->cache.stances.items;
+    bool small = kind == TAKEN ? mover->walker.size == 1 : kind == CACHED_SMALL;
+    step *next = steps->items;
 #pragma GCC unroll 8
     for (int direction = 0; direction < DIRECTIONS; direction++)
-        for (size_t to = round[direction].first; to < round[direction].end; to++) {
-            stances[to].climb = direction < 4 ? climb_across(mover, area, from, to, direction)
-                                              : climb_diagonally(mover, area, round, direction, to);
-            if (stances[to].climb < INFINITY)
-                steps->items[steps->count++] = walk_step(mover, &stances[from], &stances[to], at,
-                                                         direction, stances[to].climb);
+        for (walk_end *to = round[direction]; to; to = kind == TAKEN ? to->next : NULL) {
+            to->climb = direction < 4 ? climb_across(mover, kind, from, to, direction)
+                                      : climb_diagonally(mover, kind, round, direction, to);
+            if (to->climb < INFINITY)
+                *next++ = walk_step(small, from->summary, to, direction);
         }
+    steps->count = (size_t)(next - steps->items);
 }
 
-static bool add_walks(mover *mover, cm_surface at, step_list *steps, bool *stands)
+static inline cm_surface surface_towards(cm_surface at, int direction, int32_t layer)
 {
-    cached_column own, round[DIRECTIONS] = {0};
-    size_t most = 1;
-    bool anew = !FAST_PATH(FAST_STANCE_CACHE) || mover->units.count ||
-                regions_meet(mover->own.box.region, region_grown(mover_footprint(mover, at), 1));
-    if (!open_cache(mover) || !find_stances(mover, at.x, at.z, anew, &own))
+    return (cm_surface){at.x + direction_dx(direction), at.z + direction_dz(direction), layer};
+}
+
+/* ---- Walks between cached summaries, with the units laid over them ---- */
+
+/* Whether the walker can stand at a place. Sets `*unsure` if its summary cannot tell. */
+ALWAYS_INLINE bool find_cached_end(const mover *mover, end_kind kind, cm_surface at, walk_end *end,
+                                   bool *unsure)
+{
+    const stance_summary *summary = end->summary =
+        kind == CACHED_SMALL ? summary_of(mover, 0, at) : summary_of_footprint(mover, at);
+    if (summary->status != STANCE_FITS) {
+        *unsure |= summary->status == STANCE_UNSURE || mover_rests_on(mover, summary->blamed);
         return false;
-    while (own.first < own.end && mover->cache.stances.items[own.first].layer != at.layer)
-        own.first++;
-    *stands = own.first < own.end;
-    if (!*stands)
-        return true;
-    for (int direction = 0; direction < mover->walker.neighbours; direction++) {
-        if (!find_stances(mover, at.x + direction_dx(direction), at.z + direction_dz(direction),
-                          anew, &round[direction]))
-            return false;
-        most += (size_t)(round[direction].end - round[direction].first);
     }
-    if (!vec_reserve(steps, most))
+    unit_contact contact = mover->units.count ? summary_contact(mover, summary) : MEETS_NO_UNIT;
+    end->no_stop = summary->no_stop || contact == PASSES_UNIT;
+    return contact != BLOCKED_BY_UNIT;
+}
+
+/* False if the summaries cannot tell. `steps` has room for one in each direction. */
+ALWAYS_INLINE bool add_cached_walks(const mover *mover, end_kind kind, cm_surface at,
+                                    step_list *steps, bool *stands)
+{
+    walk_end start, ends[DIRECTIONS], *round[DIRECTIONS];
+    bool unsure = false;
+    *stands = find_cached_end(mover, kind, at, &start, &unsure);
+    if (!*stands)
+        return !unsure;
+#pragma GCC unroll 8
+    for (int direction = 0; direction < DIRECTIONS; direction++) {
+        const walk_end *before = direction < 4 ? &start : round[diagonal_side(direction, 0)];
+        int side = direction < 4 ? direction : diagonal_side(direction, 1);
+        bool open = before && direction < mover->walker.neighbours &&
+                    before->summary->climb[side] < INFINITY &&
+                    find_cached_end(mover, kind,
+                                    surface_towards(at, direction, before->summary->across[side]),
+                                    &ends[direction], &unsure);
+        round[direction] = open ? &ends[direction] : NULL;
+    }
+    if (!unsure)
+        list_walks(mover, kind, &start, round, steps);
+    return !unsure;
+}
+
+/* ---- Walks between stances ---- */
+
+typedef struct taken_end {
+    walk_end end;
+    stance_summary summary;
+    stance stance;
+} taken_end;
+
+/* Puts a place at the front of a list if the walker can stand there. False when memory runs out. */
+static bool take_end(const mover *mover, cm_surface at, arena *arena, walk_end **list)
+{
+    taken_end taken, *kept;
+    fault fault;
+    stack column = map_column(mover->map, at.x, at.z);
+    if ((size_t)at.layer >= column.count ||
+        is_plainly_buried(&mover->walker, column, (size_t)at.layer) ||
+        !stance_take(mover, at, &taken.stance, &fault))
+        return true;
+    if (!(kept = arena_copy(arena, &taken, sizeof taken)))
         return false;
-    if (mover->walker.size == 1)
-        list_walks(mover, 1, own.first, at, round, steps);
-    else
-        list_walks(mover, (size_t)footprint_area(mover), own.first, at, round, steps);
+    kept->summary = (stance_summary){
+        .at = at, .multiplier = taken.stance.multiplier, .hazard = taken.stance.hazard};
+    for (int direction = 0; direction < DIRECTIONS; direction++)
+        kept->summary.half_length[direction] = stance_half_length(mover, &taken.stance, direction);
+    kept->end = (walk_end){&kept->summary, &kept->stance, *list,
+                           .no_stop = stance_forbids_stopping(&taken.stance)};
+    *list = &kept->end;
     return true;
+}
+
+/* Takes the places across a side that are within a step of any in a list, and counts them. */
+static bool take_ends_across(const mover *mover, const walk_end *from, int side, arena *arena,
+                             walk_end **list, size_t *count)
+{
+    layer_range all = {CM_MAX_LAYERS, 0};
+    cm_surface to = {0};
+    for (; from; from = from->next) {
+        foothold start = foothold_on(mover->map, from->summary->at);
+        to = surface_towards(start.at, side, 0);
+        layer_range near =
+            layers_within_step(&mover->walker, &start, side, map_column(mover->map, to.x, to.z));
+        all = (layer_range){MIN(all.first, near.first), MAX(all.end, near.end)};
+    }
+    for (to.layer = all.end - 1; to.layer >= all.first; to.layer--, ++*count)
+        if (!take_end(mover, to, arena, list))
+            return false;
+    return true;
+}
+
+static bool add_taken_walks(const mover *mover, cm_surface at, step_list *steps, bool *stands)
+{
+    arena arena = {0};
+    walk_end *start = NULL, *round[DIRECTIONS] = {0};
+    size_t count = 0;
+    bool ok = take_end(mover, at, &arena, &start);
+    for (int direction = 0; ok && direction < mover->walker.neighbours; direction++)
+        ok = take_ends_across(mover, direction < 4 ? start : round[diagonal_side(direction, 0)],
+                              direction < 4 ? direction : diagonal_side(direction, 1), &arena,
+                              &round[direction], &count);
+    ok = ok && vec_reserve(steps, count);
+    *stands = start != NULL;
+    if (ok && start)
+        list_walks(mover, TAKEN, start, round, steps);
+    arena_free(&arena);
+    return ok;
+}
+
+static bool add_walks(const mover *mover, cm_surface at, step_list *steps, bool *stands)
+{
+    if (!vec_reserve(steps, DIRECTIONS))
+        return false;
+    bool listed =
+        FAST_PATH(FAST_STANCE_CACHE) &&
+        (mover->walker.size == 1 ? add_cached_walks(mover, CACHED_SMALL, at, steps, stands)
+                                 : add_cached_walks(mover, CACHED_LARGE, at, steps, stands));
+    return listed || add_taken_walks(mover, at, steps, stands);
 }
 
 /* ---- Links ---- */

@@ -194,6 +194,7 @@ static void try_standing(const plain_graph *g, plain_place *place)
 {
     int size = g->walker.size;
     body_box body = {{place->at.x, place->at.z, size, size}, INFINITY, 0};
+    CHECK((place->under = calloc((size_t)size * (size_t)size, sizeof *place->under)));
     for (int i = 0; i < size * size; i++) {
         double multiplier = find_under(g, place, i) ? multiplier_on(g, place->under[i], place) : 0;
         if (multiplier == 0)
@@ -302,7 +303,7 @@ static void add_places(plain_graph *g)
 plain_graph plain_build(const cm_map *map, const cm_walker *walker, const cm_route_options *options)
 {
     plain_graph g = {.map = map, .walker = *walker};
-    CHECK(walker->size >= 1 && walker->size <= 4);
+    CHECK(walker->size >= 1 && walker->size <= CM_MAX_FOOTPRINT);
     if (options)
         g.options = *options;
     add_places(&g);
@@ -316,8 +317,10 @@ plain_graph plain_build(const cm_map *map, const cm_walker *walker, const cm_rou
 
 void plain_free(plain_graph *graph)
 {
-    for (size_t i = 0; i < graph->places.count; i++)
+    for (size_t i = 0; i < graph->places.count; i++) {
+        free(graph->places.items[i].under);
         free(graph->places.items[i].steps.items);
+    }
     free(graph->places.items);
     free(graph->first);
 }

@@ -18,9 +18,9 @@ typedef struct plain_place {
     bool stands;
     bool no_stop;
     bool hazard;
-    bool taken;           /* it would stand, but for a unit */
-    double multiplier;    /* the greatest under it */
-    cm_surface under[16]; /* row by row */
+    bool taken;        /* it would stand, but for a unit */
+    double multiplier; /* the greatest under it */
+    cm_surface *under; /* row by row */
     VEC(plain_step) steps;
     double cost; /* from the start of the last search; INFINITY if there is no route */
     int hazards; /* the fewest steps onto them, at that cost */
@@ -36,7 +36,7 @@ typedef struct plain_graph {
     size_t *first;           /* the number of each column's lowest place */
 } plain_graph;
 
-/* The walker's size is from 1 to 4. If it is over 1, the walker must be taller than it can climb,
+/* If the walker's size is over 1, it must be taller than it can climb,
  * so that it has no choice of surfaces under it. `options` may be NULL. */
 plain_graph plain_build(const cm_map *map, const cm_walker *walker,
                         const cm_route_options *options);
