@@ -5,7 +5,9 @@
 enum {
     COLUMNS_PER_LAYER = 4, /* at most, which keeps memory in proportion to the surfaces */
     COLUMNS_PER_ROUGH = 32,
-    FEW_ROUGH = 32 /* so many are allowed on the smallest map */
+    FEW_ROUGH = 32, /* so many are allowed on the smallest map */
+    MOST_SAMPLES = 512,
+    COLUMNS_PER_SAMPLE = 16 /* at least */
 };
 
 typedef struct level_scan {
@@ -185,6 +187,23 @@ static grid_status scan_region(flat_level *level, mover *mover, cm_region *regio
     return status;
 }
 
+/* A scattered sample tells hills from flat ground, without the cost of scanning them. */
+static grid_status sample_columns(flat_level *level, mover *mover)
+{
+    size_t columns = column_count(level), rough = 0, plain = 0;
+    for (uint64_t i = 0; i < MIN(columns / COLUMNS_PER_SAMPLE, MOST_SAMPLES); i++) {
+        int32_t column = (int32_t)(i * UINT64_C(2654435761) % columns);
+        cm_surface at = {column % level->width, column / level->width, 0};
+        if (!mover_gather(mover, mover_footprint(mover, at)))
+            return GRID_NO_MEMORY;
+        uint8_t floor = find_floor(&(level_scan){.mover = mover, .level = level}, at.x, at.z,
+                                   map_column(mover->map, at.x, at.z));
+        rough += floor == FLOOR_ROUGH;
+        plain += floor < FLOOR_ROUGH;
+    }
+    return rough > 1 + plain / 2 ? GRID_UNSUITED : GRID_DONE;
+}
+
 static bool steps_like_a_grid(const mover *mover)
 {
     for (size_t i = 0; i < map_record_count(mover->map, RECORD_LINK); i++)
@@ -211,9 +230,11 @@ grid_status flat_level_scan(flat_level *level, mover *terrain, cm_surface start)
         .y = floor.under[0]->top[0],
         .cell = terrain->cell,
         .multiplier = floor.multiplier,
-        .halves = {stance_half_length(terrain, &floor, 0), stance_half_length(terrain, &floor, 4)},
-        .floors = malloc(region_area(whole))};
-    if (!level->floors)
+        .halves = {stance_half_length(terrain, &floor, 0), stance_half_length(terrain, &floor, 4)}};
+    grid_status sampled = sample_columns(level, terrain);
+    if (sampled != GRID_DONE)
+        return sampled;
+    if (!(level->floors = malloc(column_count(level))))
         return GRID_NO_MEMORY;
     memset(level->floors, FLOOR_CLOSED, column_count(level));
     return scan_region(level, terrain, &whole);
