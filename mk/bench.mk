@@ -23,9 +23,10 @@ $(BUILD)/tests/bench/%: tests/bench/%.cpp $(STATIC)
 	@mkdir -p $(@D)
 	$(CXX) $(ALL_CPPFLAGS) -pthread -Wall -Wextra $(CFLAGS) $(LDFLAGS) -o $@ $^ $(PEER) $(LIBS)
 
-# This one gives its peer the library's own steps, so it needs the inner functions.
-$(BUILD)/tests/bench/town_routes: $(call objects,tests/bench/town_routes.c tests/support/town.c \
-		tests/support/random.c) $(BUILD)/obj/tests/support/boost_graph.o $(LIB_OBJECTS)
+# These give their peer the library's own steps, so they need the inner functions.
+$(BUILD)/tests/bench/town_routes $(BUILD)/tests/bench/live_routes: $(BUILD)/%: $(BUILD)/obj/%.o \
+		$(call objects,tests/peers/town_trips.c tests/support/town.c tests/support/random.c) \
+		$(BUILD)/obj/tests/support/boost_graph.o $(LIB_OBJECTS)
 	@mkdir -p $(@D)
 	$(CXX) -pthread $(CFLAGS) $(LDFLAGS) -Wl,--wrap=free -o $@ $^ $(LIBS)
 
