@@ -9,7 +9,7 @@ UNCOVERED := embed faults install interface tour
 .PHONY: threads coverage
 
 threads:
-	@+TSAN_OPTIONS=exitcode=99:halt_on_error=1 $(SUITE) ONLY=threads \
+	@+TSAN_OPTIONS=exitcode=99:halt_on_error=1 $(SUITE) ONLY='threads sharing' \
 		BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread'
 
 # Counts are written by exit, which the tools otherwise pass over. Atomic counts are far slower, and

@@ -111,7 +111,9 @@ static cm_status start_mover(path_mover *mover, const cm_token *unit, cm_error *
     choices.require = given.require;
     choices.topmost = given.topmost;
     if (start_router(mover, error) != CM_OK ||
-        cm_router_set_options(mover->router, &choices, error) != CM_OK)
+        cm_router_set_options(mover->router, &choices, error) != CM_OK ||
+        (!isnan(shared.allowance) &&
+         cm_router_set_allowance(mover->router, shared.allowance, error) != CM_OK))
         return error->status;
     mover->unit = unit;
     return CM_OK;
@@ -134,11 +136,11 @@ static cli_place locate(const char *option, const char *text)
     return place;
 }
 
-/* The route's own, unless it costs more than the allowance. */
-static cm_reason verdict_on(const cm_route *route)
+/* Whether it is a route to the goal, though it may cost too much. */
+static bool arrives(const cm_route *route)
 {
-    bool too_far = route->reason == CM_REASON_VALID && route->cost > shared.allowance + CM_SLACK;
-    return too_far ? CM_REASON_INSUFFICIENT_MOVEMENT : route->reason;
+    return route->reason == CM_REASON_VALID ||
+           (route->reason == CM_REASON_INSUFFICIENT_MOVEMENT && route->cost < INFINITY);
 }
 
 /* ---- Routes and proposals as text ---- */
@@ -181,6 +183,17 @@ static void print_route(cli_output *output, const char *title, const cm_route *r
     put_summary(summary, title, route, NULL);
     cli_print(output, "%s\n", summary);
     print_waypoints(output, route, doors);
+}
+
+static void print_second_best(cli_output *output, cm_route route, cm_names doors)
+{
+    const char *title = arrives(&route) ? "CHEAPEST" : "NEAREST";
+    route.cost = route.distance = 0;
+    for (size_t i = 0; i < route.count; i++) {
+        route.cost += route.waypoints[i].cost;
+        route.distance += route.waypoints[i].distance;
+    }
+    print_route(output, title, &route, doors);
 }
 
 static void print_proposal(cli_output *output, const cm_proposal *proposal)
@@ -294,9 +307,14 @@ static void emit(const cm_move *move, const cm_route *route, cli_output *output)
 static void explain(const cm_move *move, const cm_route *route, const cm_route_details *details)
 {
     const char *reason = cm_reason_name(route->reason);
-    if (route->reason == CM_REASON_INSUFFICIENT_MOVEMENT)
+    if (arrives(route))
         cli_say("%s: the cheapest route costs %g m, and the allowance is %g m", reason, route->cost,
                 shared.allowance);
+    else if (route->reason == CM_REASON_INSUFFICIENT_MOVEMENT)
+        cli_say("%s: no route from %s to %s comes near the allowance of %g m; the nearest place "
+                "within it is " PLACE,
+                reason, move->from, move->to, shared.allowance,
+                PLACE_OF(route->waypoints[route->count - 1].at));
     else if (details->what)
         cli_say("%s: no route from %s to %s, because of the %s %s; the nearest place is " PLACE,
                 reason, move->from, move->to, details->what, details->name,
@@ -309,26 +327,23 @@ static void explain(const cm_move *move, const cm_route *route, const cm_route_d
 
 static bool search(const cm_move *move, cm_surface from, cm_surface to, cli_output *output)
 {
-    const cm_route *found;
+    const cm_route *route;
     const cm_route_details *details;
     cm_error error;
-    cli_check(cm_router_explain(shared.mover.router, from, to, &found, &details, &error), &error);
-    cm_route route = *found;
-    route.reason = verdict_on(found);
-    bool valid = route.reason == CM_REASON_VALID;
+    cli_check(cm_router_explain(shared.mover.router, from, to, &route, &details, &error), &error);
+    bool valid = route->reason == CM_REASON_VALID;
     if (!valid)
-        explain(move, &route, details);
+        explain(move, route, details);
     if (given.emit && !valid)
         cli_exit(EXIT_NO);
     if (given.emit)
-        emit(move, &route, output);
+        emit(move, route, output);
     else if (given.json)
-        cli_check(cm_route_write_details(&route, details, cli_sink(output), &error), &error);
+        cli_check(cm_route_write_details(route, details, cli_sink(output), &error), &error);
     else
-        print_route(output, cm_reason_name(route.reason), valid ? &route : NULL, details->doors);
+        print_route(output, cm_reason_name(route->reason), valid ? route : NULL, details->doors);
     if (!valid && !given.json)
-        print_route(output, found->reason == CM_REASON_VALID ? "CHEAPEST" : "NEAREST", &route,
-                    details->doors);
+        print_second_best(output, *route, details->doors);
     if (valid && given.alternatives)
         list_alternatives(move, output);
     return valid;
@@ -404,9 +419,8 @@ static cm_status answer_line(void *state, const char *start, const char *goal, c
     if (cm_router_measure(other ? worker->other.router : worker->router, from.at, to.at, &route,
                           error) != CM_OK)
         return error->status;
-    cm_reason verdict = verdict_on(route);
-    bool has_cost = (given.json ? route->reason : verdict) == CM_REASON_VALID;
-    *end = put_summary(*end, cm_reason_name(verdict), has_cost ? route : NULL,
+    bool has_cost = given.json ? arrives(route) : route->reason == CM_REASON_VALID;
+    *end = put_summary(*end, cm_reason_name(route->reason), has_cost ? route : NULL,
                        given.json ? "cost" : NULL);
     return CM_OK;
 }

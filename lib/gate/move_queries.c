@@ -115,13 +115,12 @@ static cm_status explain_shortfall(cm_router *router, ruling *ruling, const cm_r
 {
     cm_verdict *verdict = &ruling->verdict;
     cm_reason reason = cheapest->reason;
-    const char *cause =
-        !cheapest->count                   ? "the start or the goal cannot be stood on"
-        : reason == CM_REASON_BLOCKED_PATH ? "there is no route"
-        : reason == CM_REASON_COLLISION    ? "a unit stands on the goal"
-        : surface_key(cheapest->waypoints[cheapest->count - 1].at) == surface_key(ruling->goal)
-            ? "the cheapest route costs more than the allowance"
-            : "there is no route within the allowance";
+    const char *cause = !cheapest->count ? "the start or the goal cannot be stood on"
+                        : reason == CM_REASON_BLOCKED_PATH ? "there is no route"
+                        : reason == CM_REASON_COLLISION    ? "a unit stands on the goal"
+                        : cheapest->cost < INFINITY
+                            ? "the cheapest route costs more than the allowance"
+                            : "there is no route within the allowance";
     if (cheapest->count) {
         TRY(name_barrier(router, ruling->start, ruling->goal, cheapest, &verdict->what,
                          &verdict->name, error));

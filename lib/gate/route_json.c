@@ -5,8 +5,8 @@
 
 static void put_route(writer *writer, const cm_route *route, cm_names doors)
 {
-    bool arrives =
-        route->reason == CM_REASON_VALID || route->reason == CM_REASON_INSUFFICIENT_MOVEMENT;
+    bool arrives = route->reason == CM_REASON_VALID ||
+                   (route->reason == CM_REASON_INSUFFICIENT_MOVEMENT && route->cost < INFINITY);
     put_text(writer, "verdict", cm_reason_name(route->reason));
     put_real(writer, "cost", arrives ? route->cost : NAN);
     put_real(writer, "distance", arrives ? route->distance : NAN);

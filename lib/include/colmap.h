@@ -1028,16 +1028,16 @@ typedef struct cm_reach {
  * The cheapest route; of several, the one with the fewest steps onto hazards, and then the
  * shortest on the plan. If there is none, the verdict is CM_REASON_BLOCKED_PATH, or
  * CM_REASON_COLLISION if a unit is on the goal, and the waypoints lead to the nearest place that
- * can be reached. Past the router's allowance it is CM_REASON_INSUFFICIENT_MOVEMENT. If a route
- * would cost over 100 m more than twice that, the waypoints lead to the nearest place within it. */
+ * can be reached. Past the router's allowance it is CM_REASON_INSUFFICIENT_MOVEMENT. If the route
+ * is too dear even to be sought, its cost and distance are INFINITY, and the waypoints lead to the
+ * nearest place within the allowance. */
 cm_status cm_router_find(cm_router *router, cm_surface from, cm_surface to, const cm_route **route,
                          cm_error *error);
 /* The same, with its details. */
 cm_status cm_router_explain(cm_router *router, cm_surface from, cm_surface to,
                             const cm_route **route, const cm_route_details **details,
                             cm_error *error);
-/* The same verdict, cost and distance, sooner: no waypoints, and no nearest place. A route too dear
- * to be sought has INFINITY for both. */
+/* The same verdict, cost and distance, sooner: no waypoints, and no nearest place. */
 cm_status cm_router_measure(cm_router *router, cm_surface from, cm_surface to,
                             const cm_route **route, cm_error *error);
 /* Every surface that costs `allowance` or less, which may be INFINITY, by z, x and layer. */

@@ -16,7 +16,7 @@ static bool label_new_nodes(astar *search)
         return false;
     search->labels.count = count;
     while (search->sums.count < count)
-        search->sums.items[search->sums.count++] = INFINITY;
+        search->sums.items[search->sums.count++].parts = INFINITY;
     return true;
 }
 
@@ -93,39 +93,42 @@ bool astar_edge_cost(astar *search, uint32_t from, uint32_t to, double *cost)
 static bool is_better_parent(const astar *search, uint32_t a, uint32_t b)
 {
     const graph_node *nodes = search->graph->nodes.items;
-    double a_sum = search->sums.items[a], b_sum = search->sums.items[b];
+    double a_sum = search->sums.items[a].parts, b_sum = search->sums.items[b].parts;
     return a_sum != b_sum ? a_sum < b_sum : node_rank(&nodes[a]) < node_rank(&nodes[b]);
 }
 
-/* The two lists that expanding adds to, by their ends. Both have room. */
-typedef struct list_ends {
+/* What expanding writes to. The lists are known by their ends, and have room. */
+typedef struct expansion {
+    astar_sum *sums;
+    astar_label *labels;
     uint32_t *reached, *improved;
-} list_ends;
+} expansion;
 
-static inline bool make_room(astar *search, size_t edges, list_ends *ends)
+static inline bool begin_expansion(astar *search, size_t edges, expansion *out)
 {
-    if (!vec_reserve(&search->reached, edges) || !vec_reserve(&search->improved, edges))
+    if (!vec_reserve(&search->reached, edges + 1) || !vec_reserve(&search->improved, edges))
         return false;
-    *ends = (list_ends){vec_end(&search->reached), vec_end(&search->improved)};
+    *out = (expansion){search->sums.items, search->labels.items, vec_end(&search->reached),
+                       vec_end(&search->improved)};
     return true;
 }
 
-static inline void close_lists(astar *search, list_ends ends)
+static inline void end_expansion(astar *search, const expansion *out)
 {
-    search->reached.count = (size_t)(ends.reached - search->reached.items);
-    search->improved.count = (size_t)(ends.improved - search->improved.items);
+    search->reached.count = (size_t)(out->reached - search->reached.items);
+    search->improved.count = (size_t)(out->improved - search->improved.items);
 }
 
-/* `sum` is no more than the node has. */
-ALWAYS_INLINE void relax(const astar *search, uint32_t from, uint32_t to, double sum,
-                         uint64_t tiebreak, list_ends *ends)
+/* `sum` is the bits of no more than the node has. */
+ALWAYS_INLINE void relax(const astar *search, expansion *out, uint32_t from, size_t to,
+                         uint64_t sum, uint64_t tiebreak)
 {
-    astar_label *label = &search->labels.items[to];
-    double held = search->sums.items[to];
-    if (sum < held || tiebreak < label->tiebreak) {
-        *ends->reached = *ends->improved++ = to;
-        ends->reached += held > DBL_MAX;
-        search->sums.items[to] = sum;
+    astar_label *label = &out->labels[to];
+    uint64_t held = out->sums[to].bits;
+    if (__builtin_expect(sum < held, true) || tiebreak < label->tiebreak) {
+        *out->reached = *out->improved++ = (uint32_t)to;
+        out->reached += held == (astar_sum){INFINITY}.bits;
+        out->sums[to].bits = sum;
         label->tiebreak = tiebreak;
         label->parent = from;
     } else if (tiebreak == label->tiebreak && is_better_parent(search, from, label->parent)) {
@@ -135,120 +138,115 @@ ALWAYS_INLINE void relax(const astar *search, uint32_t from, uint32_t to, double
 
 static bool expand_slowly(astar *search, uint32_t node)
 {
-    list_ends ends;
-    if (!astar_list_edges(search, node) || !make_room(search, search->edges.count, &ends))
+    expansion out;
+    if (!astar_list_edges(search, node) || !begin_expansion(search, search->edges.count, &out))
         return false;
-    for (const edge *out = search->edges.items; out < vec_end(&search->edges); out++) {
-        double sum = search->sums.items[node] + out->cost / COST_PART;
-        if (sum <= search->sums.items[out->to])
-            relax(search, node, out->to, sum, search->labels.items[node].tiebreak + out->tiebreak,
-                  &ends);
+    for (const edge *edge = search->edges.items; edge < vec_end(&search->edges); edge++) {
+        astar_sum sum = {out.sums[node].parts + edge->cost / COST_PART};
+        if (sum.bits <= out.sums[edge->to].bits)
+            relax(search, &out, node, edge->to, sum.bits,
+                  out.labels[node].tiebreak + edge->tiebreak);
     }
-    close_lists(search, ends);
+    end_expansion(search, &out);
     return true;
 }
 
 /* Which edges are as good as any way yet is hard to foretell, so they are all tested first, with no
  * branch. No two packed edges have the same end. */
-ALWAYS_INLINE void expand_packed(const astar *search, uint32_t node, list_ends *ends)
+ALWAYS_INLINE void expand_packed(const astar *search, expansion *out, size_t node)
 {
-    const int64_t *words = edges_of(search->graph, node)->packed;
-    const double *sums = search->sums.items + node;
-    const landmark_row *rows = search->query.landmarks.rows;
-    double here = *sums;
-    uint64_t tiebreak = search->labels.items[node].tiebreak;
-    unsigned good = 0;
+    const int64_t *words = edges_of(search->graph, (uint32_t)node)->packed;
+    const astar_sum *sums = out->sums + node;
+    uint64_t here = sums->bits, tiebreak = out->labels[node].tiebreak, worse = 0;
 #pragma GCC unroll 8
     for (int i = PACKED_EDGES; i--;)
-        good = 2 * good + (here + (double)packed_parts(words[i]) <= sums[packed_gap(words[i])]);
-    for (; good; good &= good - 1) {
-        int64_t word = words[__builtin_ctz(good)];
-        uint32_t to = (uint32_t)(node + packed_gap(word));
-        if (rows)
-            __builtin_prefetch(&rows[to]);
-        relax(search, node, to, here + (double)packed_parts(word), tiebreak + packed_tiebreak(word),
-              ends);
+        worse +=
+            worse + (sums[packed_gap(words[i])].bits < here + (uint64_t)packed_parts(words[i]));
+    for (uint64_t good = worse ^ ((1 << PACKED_EDGES) - 1); good; good &= good - 1) {
+        int64_t word = words[(unsigned)__builtin_ctzll(good)];
+        relax(search, out, (uint32_t)node, node + (size_t)packed_gap(word),
+              here + (uint64_t)packed_parts(word), tiebreak + packed_tiebreak(word));
     }
 }
 
 /* Leaves in the wave, once each, the nodes that have improved since they were last expanded. */
 static void drop_stale(astar *search)
 {
-    uint32_t *wave = search->wave.items;
-    size_t kept = 0;
-    for (size_t i = 0; i < search->wave.count; i++) {
-        uint32_t node = wave[i];
-        float *estimate = &search->labels.items[node].estimate;
-        wave[kept] = node;
-        kept += !signbit(*estimate);
-        *estimate = -fabsf(*estimate);
+    uint32_t *wave = search->wave.items, *kept = wave;
+    astar_label *labels = search->labels.items;
+    for (const uint32_t *end = wave + search->wave.count; wave < end; wave++) {
+        uint32_t node = *kept = *wave;
+        kept += signbit(labels[node].estimate) != 0;
+        labels[node].estimate = fabsf(labels[node].estimate);
     }
-    search->wave.count = kept;
+    search->wave.count = (size_t)(kept - search->wave.items);
 }
 
-static bool expand_wave(astar *search)
+static __attribute__((noinline)) bool expand_wave(astar *search)
 {
-    uint32_t *wave = search->wave.items;
-    size_t slow = 0;
-    list_ends ends;
+    const uint64_t most = (astar_sum){2 * ASTAR_ORIGIN - COST_MASK}.bits;
     drop_stale(search);
-    if (!make_room(search, PACKED_EDGES * search->wave.count + 1, &ends))
+    uint32_t *wave = search->wave.items, *slow = wave;
+    expansion out;
+    if (!begin_expansion(search, PACKED_EDGES * search->wave.count, &out))
         return false;
-    for (const uint32_t *node = wave; node < wave + search->wave.count; node++)
-        if (is_plain(search, *node))
-            expand_packed(search, *node, &ends);
+    for (const uint32_t *node = wave, *end = wave + search->wave.count; node < end; node++)
+        if (is_plain(search, *node) && out.sums[*node].bits < most)
+            expand_packed(search, &out, *node);
         else
-            wave[slow++] = *node;
-    close_lists(search, ends);
-    for (size_t i = 0; i < slow; i++)
-        if (!expand_slowly(search, wave[i]))
+            *slow++ = *node;
+    end_expansion(search, &out);
+    while (slow > wave)
+        if (!expand_slowly(search, *--slow))
             return false;
     return true;
 }
 
 /* ---- Queueing ---- */
 
-static inline float key_of(double cost)
+static float estimate_by_function(const astar *search, uint32_t node)
 {
-    return (float)MIN(cost, FLT_MAX);
-}
-
-ALWAYS_INLINE double estimate_of(const astar *search, uint32_t node)
-{
-    const astar_query *query = &search->query;
-    double estimate = query->landmarks.rows ? landmarks_estimate(&query->landmarks, node) : 0;
-    if (query->estimate) {
-        double other = query->estimate(query->context, search->graph, node);
-        estimate = MAX(estimate, other);
-    }
-    return ESTIMATE_SCALE * estimate;
+    double estimate = search->query.estimate(search->query.context, search->graph, node);
+    return (float)MIN(estimate, FLT_MAX);
 }
 
 double astar_estimate(const astar *search, uint32_t node)
 {
-    return estimate_of(search, node);
+    const astar_query *query = &search->query;
+    float estimate = query->landmarks.rows ? landmarks_estimate(&query->landmarks, node) : 0;
+    float other = query->estimate ? estimate_by_function(search, node) : 0;
+    return MAX(estimate, other) * ESTIMATE_SCALE;
 }
 
 /* For the nodes that are newly reached, whose edges it prefetches too. */
-static void make_estimates(astar *search)
+static __attribute__((noinline)) void make_estimates(astar *search)
 {
-    for (size_t i = search->estimated; i < search->reached.count; i++) {
-        uint32_t node = search->reached.items[i];
-        __builtin_prefetch(edges_of(search->graph, node));
-        __builtin_prefetch(&search->graph->nodes.items[node]);
-        search->labels.items[node].estimate = -key_of(estimate_of(search, node));
-    }
+    const uint32_t *node = search->reached.items + search->estimated,
+                   *end = search->reached.items + search->reached.count;
+    const landmark_bounds bounds = search->query.landmarks;
+    const graph *graph = search->graph;
+    astar_label *labels = search->labels.items;
     search->estimated = search->reached.count;
+    for (; bounds.rows && !search->query.estimate && node < end; node++) {
+        __builtin_prefetch(edges_of(graph, *node));
+        labels[*node].estimate = landmarks_estimate(&bounds, *node) * (float)ESTIMATE_SCALE;
+    }
+    for (; node < end; node++) {
+        __builtin_prefetch(edges_of(graph, *node));
+        labels[*node].estimate = (float)astar_estimate(search, *node);
+    }
 }
 
-static bool queue_improved(astar *search)
+static __attribute__((noinline)) bool queue_improved(astar *search)
 {
-    for (size_t i = 0; i < search->improved.count; i++) {
-        uint32_t node = search->improved.items[i];
-        astar_label *label = &search->labels.items[node];
-        double cost = (search->sums.items[node] - ASTAR_ORIGIN) * COST_PART;
-        label->estimate = fabsf(label->estimate);
-        if (!open_list_put(&search->open, key_of(cost + label->estimate), node))
+    const astar_sum *sums = search->sums.items;
+    astar_label *labels = search->labels.items;
+    for (const uint32_t *node = search->improved.items, *end = node + search->improved.count;
+         node < end; node++) {
+        astar_label *label = &labels[*node];
+        label->estimate = -fabsf(label->estimate);
+        double key = (sums[*node].parts - ASTAR_ORIGIN) * COST_PART - label->estimate;
+        if (!open_list_put(&search->open, key, *node))
             return false;
     }
     search->improved.count = 0;
@@ -260,7 +258,7 @@ static bool queue_improved(astar *search)
 bool astar_begin(astar *search, graph *graph, const astar_query *query)
 {
     for (size_t i = 0; i < search->reached.count; i++)
-        search->sums.items[search->reached.items[i]] = INFINITY;
+        search->sums.items[search->reached.items[i]].parts = INFINITY;
     search->graph = graph;
     search->query = *query;
     search->reached.count = search->improved.count = search->estimated = 0;
@@ -268,7 +266,7 @@ bool astar_begin(astar *search, graph *graph, const astar_query *query)
     open_list_clear(&search->open, query->bucket_width);
     if (!label_new_nodes(search) || !vec_push(&search->reached, query->start))
         return false;
-    search->sums.items[query->start] = ASTAR_ORIGIN;
+    search->sums.items[query->start].parts = ASTAR_ORIGIN;
     search->labels.items[query->start] = (astar_label){.parent = query->start};
     return vec_push(&search->improved, query->start);
 }
@@ -282,7 +280,7 @@ bool astar_advance(astar *search, size_t most)
         if (search->reached.count > most)
             return true;
         double limit = MIN(astar_cost(search, search->query.goal), search->query.limit);
-        if (!open_list_take(&search->open, key_of(limit), &search->wave))
+        if (!open_list_take(&search->open, limit, &search->wave))
             return false;
         search->finished = !search->wave.count;
         if (search->finished)

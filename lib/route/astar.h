@@ -33,18 +33,25 @@ typedef struct astar_query {
     bool stranded; /* so the mover has steps that the graph lacks */
 } astar_query;
 
+/* ASTAR_ORIGIN and a cost; or INFINITY. Its bits are in the same order, and below twice the origin
+ * adding to them adds as many parts. */
+typedef union astar_sum {
+    double parts;
+    uint64_t bits;
+} astar_sum;
+
 /* Of a node that has been reached. */
 typedef struct astar_label {
     uint64_t tiebreak; /* summed along the way */
     uint32_t parent;   /* the start names itself */
-    float estimate;    /* negated while the node is not waiting to be expanded */
+    float estimate;    /* negated while the node is waiting to be expanded */
 } astar_label;
 
 /* Start from {0}. It can serve any number of graphs in turn. */
 typedef struct astar {
     graph *graph;
     astar_query query;
-    VEC(double) sums;        /* by node: ASTAR_ORIGIN and the cost so far; or INFINITY */
+    VEC(astar_sum) sums;     /* by node, of the way there */
     VEC(astar_label) labels; /* by node */
     node_list reached;       /* in no set order, and some may be past the limit */
     size_t estimated;        /* how many of those have their estimates */
@@ -71,7 +78,7 @@ void astar_free(astar *search);
 /* INFINITY if the search has not reached the node. */
 static inline double astar_cost(const astar *search, uint32_t node)
 {
-    return node < search->sums.count ? (search->sums.items[node] - ASTAR_ORIGIN) * COST_PART
+    return node < search->sums.count ? (search->sums.items[node].parts - ASTAR_ORIGIN) * COST_PART
                                      : INFINITY;
 }
 

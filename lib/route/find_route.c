@@ -18,12 +18,15 @@ static bool give_up(cm_router *router, cm_surface from, cm_surface to, route_det
     bool blocked = router->allowance == INFINITY;
     if (!blocked && !search_for_enclosure(router->work, from, to, &blocked))
         return false;
-    router->route = blocked
-                        ? (cm_route){.reason = CM_REASON_BLOCKED_PATH}
-                        : (cm_route){CM_REASON_INSUFFICIENT_MOVEMENT, INFINITY, INFINITY, NULL, 0};
-    return detail != DETAIL_ALL ||
-           end_nearest(router, from, to,
-                       blocked ? router_horizon(router) : router->allowance + SLACK);
+    cm_route *route = &router->route;
+    *route =
+        (cm_route){.reason = blocked ? CM_REASON_BLOCKED_PATH : CM_REASON_INSUFFICIENT_MOVEMENT};
+    bool room =
+        detail != DETAIL_ALL ||
+        end_nearest(router, from, to, blocked ? router_horizon(router) : router->allowance + SLACK);
+    if (!blocked)
+        route->cost = route->distance = INFINITY;
+    return room;
 }
 
 static bool search_graph(cm_router *router, cm_surface from, cm_surface to, double limit)

@@ -1,7 +1,6 @@
 #include "route/landmarks.h"
 #include "route/open_list.h"
 
-#include <float.h>
 #include <stdlib.h>
 
 enum {
@@ -57,7 +56,7 @@ static inline bool offer(cost_lowering *job, uint32_t node, int32_t cost)
     if (cost >= *held)
         return true;
     *held = cost;
-    return open_list_put(&job->open, (float)cost, node);
+    return open_list_put(&job->open, cost, node);
 }
 
 static bool offer_by_edge(cost_lowering *job, uint32_t from, double cost, uint32_t to)
@@ -130,7 +129,7 @@ static void drop_stale(cost_lowering *job)
 ALWAYS_INLINE bool lower_costs(cost_lowering *job, size_t stride)
 {
     while (job->budget >= 0) {
-        if (!open_list_take(&job->open, FLT_MAX, &job->wave))
+        if (!open_list_take(&job->open, INFINITY, &job->wave))
             return false;
         if (!job->wave.count)
             break;
@@ -184,7 +183,7 @@ bool landmarks_repair(landmarks *landmarks, graph *graph, const mover *terrain,
                       const pair_list *changed)
 {
     cost_lowering job = {landmarks, graph, terrain, .stride = LANDMARKS,
-                         .budget = 2 * (int64_t)graph->nodes.count};
+                         .budget = 2 * (int64_t)graph->nodes.count + (1 << 15)};
     bool room = !landmarks->row_count || add_rows(landmarks, graph);
     for (int index = 0; room && index < LANDMARKS; index++) {
         if (!(landmarks->measured >> index & 1))
@@ -319,7 +318,7 @@ void landmarks_free(landmarks *landmarks)
 
 landmark_bounds landmarks_towards(const landmarks *landmarks, uint32_t goal)
 {
-    landmark_bounds bounds = {rows_of(landmarks), rows_of(landmarks)[goal], landmarks->unit};
+    landmark_bounds bounds = {rows_of(landmarks), rows_of(landmarks)[goal], (float)landmarks->unit};
     for (int i = 0; i < LANDMARKS; i++)
         if (!(landmarks->measured >> i & 1)) /* so that it bounds nothing */
             bounds.goal.of[i] = i < TO_LANDMARKS ? UNREACHED : 0;

@@ -38,7 +38,7 @@ typedef struct landmarks {
 typedef struct landmark_bounds {
     const landmark_row *rows;
     landmark_row goal;
-    double unit;
+    float unit;
 } landmark_bounds;
 
 /* These are for a complete graph. They give false, or NULL, when memory runs out. */
@@ -49,7 +49,7 @@ bool landmarks_place(landmarks *landmarks, const graph *graph);
 int32_t *landmarks_measure(const landmarks *landmarks, graph *graph, const mover *terrain,
                            int index);
 bool landmarks_store(landmarks *landmarks, const graph *graph, int index, const int32_t *costs);
-/* Makes the costs feasible again after edges have changed. Once that has taken as long as
+/* Makes the costs feasible again after edges have changed. Once that has taken about as long as
  * measuring two would, the rest are left as not measured. */
 bool landmarks_repair(landmarks *landmarks, graph *graph, const mover *terrain,
                       const pair_list *changed);
@@ -63,15 +63,22 @@ landmark_bounds landmarks_towards(const landmarks *landmarks, uint32_t goal);
 bool landmarks_rule_out(const landmarks *landmarks, uint32_t start, uint32_t goal);
 
 /* At most the cost from a node to the goal. */
-static inline double landmarks_estimate(const landmark_bounds *bounds, uint32_t node)
+static inline float landmarks_estimate(const landmark_bounds *bounds, uint32_t node)
 {
     const int32_t *here = bounds->rows[node].of, *goal = bounds->goal.of;
-    int32_t most = 0;
+    /* In floats and in halves, since every vector unit can take the greater of those. */
+    float each[TO_LANDMARKS], half[TO_LANDMARKS / 2], most = 0;
 #pragma GCC unroll 2
     for (int i = 0; i < TO_LANDMARKS; i++) {
-        int32_t to = here[i] - goal[i], from = goal[TO_LANDMARKS + i] - here[TO_LANDMARKS + i];
-        most = MAX(most, MAX(to, from));
+        float to = (float)(here[i] - goal[i]),
+              from = (float)(goal[TO_LANDMARKS + i] - here[TO_LANDMARKS + i]);
+        each[i] = MAX(to, from);
     }
+    for (int i = 0; i < TO_LANDMARKS / 2; i++)
+        half[i] = MAX(each[i], each[TO_LANDMARKS / 2 + i]);
+#pragma GCC unroll 4
+    for (int i = 0; i < TO_LANDMARKS / 2; i++)
+        most = MAX(most, half[i]);
     return most * bounds->unit;
 }
 

@@ -15,7 +15,8 @@ static int compare_places(const void *left, const void *right)
 static bool add_up(astar *search, uint32_t node)
 {
     node_list *pending = &search->wave;
-    for (pending->count = 0; search->sums.items[node] > 0; node = search->labels.items[node].parent)
+    for (pending->count = 0; search->sums.items[node].parts > 0;
+         node = search->labels.items[node].parent)
         if (!vec_push(pending, node))
             return false;
     while (pending->count) {
@@ -24,7 +25,7 @@ static bool add_up(astar *search, uint32_t node)
         double cost;
         if (!astar_edge_cost(search, parent, next, &cost))
             return false;
-        search->sums.items[next] = search->sums.items[parent] - cost;
+        search->sums.items[next].parts = search->sums.items[parent].parts - cost;
     }
     return true;
 }
@@ -43,7 +44,7 @@ static bool list_places(cm_router *router, double limit)
 {
     astar *search = &router->work->search;
     uint32_t start = search->query.start;
-    search->sums.items[start] = 0;
+    search->sums.items[start].parts = 0;
     router->places.count = 0;
     if (!vec_reserve(&router->places, search->reached.count))
         return false;
@@ -51,7 +52,7 @@ static bool list_places(cm_router *router, double limit)
         uint32_t node = search->reached.items[i];
         if (!add_up(search, node))
             return false;
-        double cost = fabs(search->sums.items[node]);
+        double cost = fabs(search->sums.items[node].parts);
         const graph_node *at = &search->graph->nodes.items[node],
                          *before = &search->graph->nodes.items[search->labels.items[node].parent];
         bool can_stop = router->at_start.reason == CM_REASON_VALID;

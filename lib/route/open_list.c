@@ -1,5 +1,6 @@
 #include "route/open_list.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 void open_list_clear(open_list *open_list, double width)
@@ -20,9 +21,13 @@ void open_list_free(open_list *open_list)
     free(open_list->overflow.items);
 }
 
-static double bucket_of(const open_list *open_list, float key)
+bool open_list_put_slowly(open_list *open_list, double key, uint32_t item)
 {
-    return (key - open_list->base) * open_list->per_width;
+    double position = open_list_position(open_list, key);
+    if (position >= OPEN_BUCKETS)
+        return heap_push(&open_list->overflow, (float)MIN(key, FLT_MAX), item);
+    open_list->filled |= UINT64_C(1) << (int)position;
+    return vec_push(&open_list->buckets[(int)position], item);
 }
 
 /* Starts the buckets, which are empty, again from the heap's least key. */
@@ -31,7 +36,8 @@ static bool refill(open_list *open_list)
     heap *overflow = &open_list->overflow;
     open_list->base = heap_least(overflow).key;
     open_list->current = 0;
-    while (overflow->count && bucket_of(open_list, heap_least(overflow).key) < OPEN_BUCKETS) {
+    while (overflow->count &&
+           open_list_position(open_list, heap_least(overflow).key) < OPEN_BUCKETS) {
         heap_entry next = heap_pop(overflow);
         if (!open_list_put(open_list, next.key, next.item))
             return false;
@@ -39,8 +45,9 @@ static bool refill(open_list *open_list)
     return true;
 }
 
-bool open_list_take(open_list *open_list, float limit, node_list *items)
+bool open_list_take(open_list *open_list, double limit, node_list *items)
 {
+    limit *= 1 + FLT_EPSILON; /* the heap rounds its keys */
     items->count = 0;
     if (!open_list->filled) {
         if (!open_list->overflow.count || heap_least(&open_list->overflow).key > limit)
@@ -50,7 +57,7 @@ bool open_list_take(open_list *open_list, float limit, node_list *items)
     }
     /* The current bucket may hold keys from below its own range. */
     int first = __builtin_ctzll(open_list->filled);
-    if (first > open_list->current && first > bucket_of(open_list, limit))
+    if (first > open_list_position(open_list, limit))
         return true;
     open_list->current = first;
     open_list->filled &= open_list->filled - 1;

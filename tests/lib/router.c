@@ -5,6 +5,7 @@
 #include "countryside.h"
 #include "random_commit.h"
 #include "route/constrained_search.h"
+#include "route_checks.h"
 #include "scene.h"
 #include "town.h"
 
@@ -22,15 +23,6 @@ static cm_router *router_for(const cm_map *map)
 static void prepare(cm_router *router)
 {
     CHECK_OK(cm_router_prepare(router, NULL, &error));
-}
-
-/* It lasts until the map changes. */
-static const precompute *precompute_of(cm_router *router)
-{
-    CHECK_OK(router_open(router, &error));
-    const precompute *precompute = router->work->precompute;
-    CHECK_OK(router_close(router, true, &error));
-    return precompute;
 }
 
 static bool has_landmarks(cm_router *router)

@@ -2,150 +2,13 @@
 #include "check.h"
 #include "countryside.h"
 #include "map/token.h"
-#include "plain_route.h"
 #include "random_commit.h"
+#include "route_checks.h"
 #include "scene.h"
 
 #include <math.h>
 
-#define ROUNDING 1e-7
-
 static cm_error error;
-
-static cm_router *router_for(const plain_graph *graph)
-{
-    cm_router *router;
-    CHECK_OK(cm_router_new(graph->map, &graph->walker, &router, &error));
-    if (graph->options.struct_size)
-        CHECK_OK(cm_router_set_options(router, &graph->options, &error));
-    return router;
-}
-
-/* NULL if none is soon found. */
-static const plain_place *free_place(dice *d, const plain_graph *graph)
-{
-    for (int tries = 0; graph->places.count && tries < 50; tries++) {
-        const plain_place *place = &graph->places.items[dice_bits(d) % graph->places.count];
-        if (place->stands && !place->no_stop)
-            return place;
-    }
-    return NULL;
-}
-
-static bool has_step(const plain_graph *graph, cm_surface from, const cm_waypoint *to)
-{
-    const plain_place *place = plain_at(graph, from);
-    for (size_t i = 0; i < place->steps.count; i++) {
-        const plain_step *step = &place->steps.items[i];
-        if (&graph->places.items[step->to] == plain_at(graph, to->at) && !step->link == !to->link &&
-            fabs(step->cost - to->cost) + fabs(step->distance - to->distance) < ROUNDING)
-            return true;
-    }
-    return false;
-}
-
-/* Its steps are legal, and it is a cheapest way to wherever it ends. */
-static const plain_place *check_walk(const plain_graph *graph, const cm_route *route)
-{
-    double cost = 0, plan = 0;
-    int hazards = 0;
-    CHECK(route->count && plain_at(graph, route->waypoints[0].at)->cost == 0);
-    for (size_t i = 1; i < route->count; i++) {
-        cm_surface from = route->waypoints[i - 1].at, to = route->waypoints[i].at;
-        CHECK(has_step(graph, from, &route->waypoints[i]));
-        CHECK_INT(route->waypoints[i].hazard, plain_at(graph, to)->hazard);
-        cost += route->waypoints[i].cost;
-        hazards += route->waypoints[i].hazard;
-        plan += hypot(to.x - from.x, to.z - from.z);
-    }
-    const plain_place *end = plain_at(graph, route->waypoints[route->count - 1].at);
-    CHECK_NEAR(cost, end->cost, ROUNDING);
-    CHECK_NEAR(route->cost, end->cost, ROUNDING);
-    CHECK_INT(hazards, end->hazards);
-    CHECK_NEAR(plan, end->plan, 1e-4);
-    CHECK(!end->no_stop || route->count == 1);
-    return end;
-}
-
-static void check_fresh_agrees(const plain_graph *graph, cm_surface to, const cm_route *used)
-{
-    const cm_route *route;
-    cm_router *fresh = router_for(graph);
-    CHECK_OK(cm_router_find(fresh, used->waypoints[0].at, to, &route, &error));
-    CHECK(route->cost == used->cost);
-    CHECK_INT(route->count, used->count);
-    for (size_t i = 0; i < route->count; i++)
-        CHECK(plain_at(graph, route->waypoints[i].at) == plain_at(graph, used->waypoints[i].at));
-    cm_router_free(fresh);
-}
-
-static void check_route(cm_router *router, const plain_graph *graph, cm_surface from,
-                        const plain_place *to)
-{
-    const cm_route *route;
-    cm_reason verdict = to->cost < INFINITY ? CM_REASON_VALID : CM_REASON_BLOCKED_PATH;
-    CHECK_OK(cm_router_measure(router, from, to->at, &route, &error));
-    CHECK_INT(route->reason, verdict);
-    if (verdict == CM_REASON_VALID)
-        CHECK_NEAR(route->cost, to->cost, ROUNDING);
-    CHECK_OK(cm_router_find(router, from, to->at, &route, &error));
-    CHECK_INT(route->reason, verdict);
-    CHECK_INT(check_walk(graph, route) == to, verdict == CM_REASON_VALID);
-    check_fresh_agrees(graph, to->at, route);
-}
-
-static void check_range(cm_router *router, const plain_graph *graph, cm_surface from,
-                        double allowance)
-{
-    const cm_reach *reached;
-    size_t count, n = 0;
-    CHECK_OK(cm_router_range(router, from, allowance, &reached, &count, &error));
-    for (size_t i = 0; i < graph->places.count; i++) {
-        const plain_place *place = &graph->places.items[i];
-        if (place->cost == INFINITY || place->cost > allowance + 0.0001)
-            continue;
-        CHECK(n < count && plain_at(graph, reached[n].at) == place);
-        CHECK_NEAR(reached[n].cost, place->cost, ROUNDING);
-        CHECK(plain_at(graph, reached[n].before)->cost <= place->cost + ROUNDING);
-        CHECK_INT(reached[n++].can_stop, !place->no_stop);
-    }
-    CHECK_INT(count, n);
-}
-
-static int stranded_starts;
-
-/* Where the unit is, if it may only leave there; or else any free place. */
-static const plain_place *start_place(dice *d, const plain_graph *graph)
-{
-    const char *label = graph->options.unit;
-    const cm_token *unit = label ? cm_map_find_token(graph->map, label) : NULL;
-    const plain_place *own =
-        unit && unit->kind == CM_TOKEN_UNIT
-            ? plain_at(graph,
-                       (cm_surface){unit->at.x, unit->at.z, position_layer(graph->map, unit->at)})
-            : NULL;
-    if (!own || !own->stands || !own->no_stop)
-        return free_place(d, graph);
-    stranded_starts++;
-    return own;
-}
-
-/* Gives how many of the routes asked for exist. */
-static int check_queries(dice *d, cm_router *router, plain_graph *graph, int queries)
-{
-    const plain_place *from = start_place(d, graph);
-    int found = 0;
-    if (!from)
-        return 0;
-    plain_search(graph, from->at);
-    check_range(router, graph, from->at,
-                dice_chance(d, 0.2) ? INFINITY : (float)dice_int(d, 0, 12));
-    for (const plain_place *to; queries-- && (to = free_place(d, graph));) {
-        check_route(router, graph, from->at, to);
-        found += to->cost < INFINITY;
-    }
-    return found;
-}
 
 static void edit_or_undo(dice *d, const cm_map *map, cm_history *history)
 {
@@ -203,7 +66,7 @@ static void a_much_used_router_gives_the_same_routes(void)
         cm_walker walker = *cm_map_walker(map);
         walker.size = 1;
         plain_graph graph = plain_build(map, &walker, NULL);
-        cm_router *router = router_for(&graph);
+        cm_router *router = router_of_plain(&graph);
         for (int turn = 0; turn < 20; turn++) {
             check_context("seed %u, turn %d", seed, turn);
             check_queries(&d, router, &graph, 8);
@@ -255,7 +118,7 @@ static void costs_are_the_same_turned_or_mirrored(void)
         cm_map *map = countryside_bare(&d, 12, 12), *other = moved_map(map, turn);
         cm_walker walker = countryside_walker(&d);
         plain_graph graph = plain_build(map, &walker, NULL);
-        cm_router *router = router_for(&graph), *second;
+        cm_router *router = router_of_plain(&graph), *second;
         const plain_place *from, *to;
         const cm_route *a, *b;
         check_context("seed %u", seed);

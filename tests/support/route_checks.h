@@ -1,0 +1,27 @@
+/* A router's answers, against the plain search and against a router for which nothing is prepared.
+ */
+#ifndef TESTS_ROUTE_CHECKS_H
+#define TESTS_ROUTE_CHECKS_H
+
+#include "plain_route.h"
+#include "random.h"
+#include "route/router.h"
+
+#define ROUNDING 1e-7
+
+/* How often check_queries has started from where a unit may only leave. */
+extern int stranded_starts;
+
+cm_router *router_of_plain(const plain_graph *graph);
+/* NULL if none is soon found. */
+const plain_place *free_place(dice *d, const plain_graph *graph);
+/* Asks for a range and for so many routes, from one place. Some goals have a unit on them, and some
+ * routes an allowance. Gives how many of the routes exist. */
+int check_queries(dice *d, cm_router *router, plain_graph *graph, int queries);
+
+/* That of the present terrain, which lasts until that changes; or NULL. */
+const precompute *precompute_of(cm_router *router);
+/* No edge is a short cut by any landmark's costs. Gives how many have been measured. */
+int check_landmarks(const precompute *precompute);
+
+#endif
