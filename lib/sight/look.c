@@ -47,29 +47,25 @@ static inline cm_grades grades_of(const cm_rules *rules, const figure *target, d
 /* The rays of one look, as they are counted. */
 typedef struct ray_counts {
     cm_tracer *tracer;
-    shaft *shaft;  /* that holds them; or NULL */
-    ray_query ray; /* all but its end are the same for each */
-    bool wants_obstacle;
+    shaft *shaft;             /* that holds them; or NULL */
+    ray_query ray;            /* all but its end are the same for each */
     const cm_grades *to_beat; /* a look of one packet is of no use unless it is better; or NULL */
+    cm_obstacle *obstacle;    /* the nearest so far; NULL if it is not wanted */
     int covered;
     double visible; /* in parts of WHOLE */
-    cm_obstacle obstacle;
-    double obstacle_distance;
 } ray_counts;
 
 /* Keeps the first hit of the ray in hand, if it is the nearest so far. */
 static bool note_obstacle(ray_counts *counts)
 {
-    cm_obstacle hit;
+    const cm_map *map = counts->tracer->map;
+    cm_point eye = counts->ray.from;
+    cm_obstacle hit, *nearest = counts->obstacle;
     if (!tracer_first_hit(counts->tracer, &counts->ray, &hit))
         return false;
-    if (!hit.what)
-        return true;
-    double distance = points_apart(counts->tracer->map, counts->ray.from, hit.point);
-    if (!counts->obstacle.what || distance < counts->obstacle_distance) {
-        counts->obstacle = hit;
-        counts->obstacle_distance = distance;
-    }
+    if (hit.what && (!nearest->what ||
+                     points_apart(map, eye, hit.point) < points_apart(map, eye, nearest->point)))
+        *nearest = hit;
     return true;
 }
 
@@ -80,7 +76,7 @@ static bool count_ray(ray_counts *counts, cm_point to, trace_result *trace)
         return false;
     counts->covered += trace->covered;
     counts->visible += ceil(trace->visibility * WHOLE);
-    return !counts->wants_obstacle || note_obstacle(counts);
+    return !counts->obstacle || note_obstacle(counts);
 }
 
 /* Whether the look would be of use if the rays that are left were all clear. If not, it is of none
@@ -113,7 +109,7 @@ ALWAYS_INLINE bool count_packet(ray_counts *counts, const ray_packet *packet)
             shaft_trace(counts->shaft, counts->tracer->map, packet, bands_to_lose(counts->to_beat));
     else if (!packet_trace(&counts->tracer->cache, packet, &result))
         return false;
-    if (counts->wants_obstacle)
+    if (counts->obstacle)
         result = (packet_result){.unsure = result.stopped | result.through_glass | result.unsure};
     if (result.stopped == UINT32_MAX) {
         counts->covered += PACKET_RAYS;
@@ -141,25 +137,26 @@ ALWAYS_INLINE bool count_body(ray_counts *counts, const figure *target)
     return true;
 }
 
-/* `obstacle` is NULL if it is not wanted. `to_beat` is as for look_through. */
+/* `obstacle` is empty, or NULL if it is not wanted. `to_beat` is as for look_through. */
 ALWAYS_INLINE bool look_from(cm_tracer *tracer, shaft *shaft, const figure *viewer,
                              const figure *target, const cm_grades *to_beat, cm_grades *grades,
                              cm_obstacle *obstacle)
 {
-    ray_counts counts = {
-        tracer, shaft, .ray = {.from = viewer->eye, .viewer = viewer->unit, .target = target->unit},
-        .wants_obstacle = obstacle != NULL};
     trace_result only;
     bool single = !target->faces;
     int rays = single ? 1 : PACKET_RAYS * target->box.region.width * target->box.region.height;
-    counts.to_beat = rays == PACKET_RAYS ? to_beat : NULL;
+    ray_counts counts = {tracer,
+                         shaft,
+                         {viewer->eye, target->eye, viewer->unit, target->unit},
+                         rays == PACKET_RAYS ? to_beat : NULL,
+                         obstacle,
+                         0,
+                         0};
     if (!(single ? count_ray(&counts, target->eye, &only) : count_body(&counts, target)))
         return false;
     *grades = grades_of(tracer->map->rules, target,
                         single ? only.visibility : counts.visible / (WHOLE * rays),
                         (double)counts.covered / rays);
-    if (obstacle)
-        *obstacle = counts.obstacle;
     return true;
 }
 

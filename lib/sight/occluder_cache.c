@@ -204,6 +204,7 @@ static cached_chunk *make_chunk(const occluder_cache *cache, cm_region square,
         return NULL;
     occluder *end = cached->occluders;
     cached->units = units;
+    cached->has_boxes = boxes->count > 0;
     cached->start[0] = 0;
     for (unsigned slot = 0; slot < CHUNK_COLUMNS; slot++) {
         int32_t x = square.x + (int32_t)slot % CHUNK_SIDE,

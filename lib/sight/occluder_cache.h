@@ -8,6 +8,7 @@
 
 typedef struct cached_chunk {
     cm_region units;                   /* holds its columns that have a large unit */
+    bool has_boxes;                    /* doors, large units or zones */
     uint32_t start[CHUNK_COLUMNS + 1]; /* as in a chunk */
     occluder occluders[];
 } cached_chunk;
@@ -53,18 +54,23 @@ static inline occluder_span cached_column(const cached_chunk *cached, int32_t x,
     return (occluder_span){cached->occluders + start[0], cached->occluders + start[1]};
 }
 
-/* Off the map there are none. False when memory runs out. */
+/* The chunk of a column; off the map it is empty. NULL when memory runs out. */
+static inline const cached_chunk *cached_chunk_at(occluder_cache *cache, int32_t x, int32_t z)
+{
+    if (!map_contains(cache->map, x, z))
+        return cache->empty;
+    const cached_page *page = cache->pages[store_page_index(&cache->map->store, x, z)];
+    const cached_chunk *cached = page ? page->chunks[page_slot(x, z)] : NULL;
+    return cached ? cached : occluder_cache_fill(cache, x, z);
+}
+
+/* False when memory runs out. */
 static inline bool occluders_at(occluder_cache *cache, int32_t x, int32_t z, occluder_span *found)
 {
-    const cached_chunk *cached = cache->empty;
-    if (map_contains(cache->map, x, z)) {
-        const cached_page *page = cache->pages[store_page_index(&cache->map->store, x, z)];
-        cached = page ? page->chunks[page_slot(x, z)] : NULL;
-        if (!cached && !(cached = occluder_cache_fill(cache, x, z)))
-            return false;
-    }
-    *found = cached_column(cached, x, z);
-    return true;
+    const cached_chunk *cached = cached_chunk_at(cache, x, z);
+    if (cached)
+        *found = cached_column(cached, x, z);
+    return cached != NULL;
 }
 
 #endif

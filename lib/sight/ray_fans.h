@@ -101,10 +101,10 @@ static inline int4 rays_under(const packet_state *state, float4 bands)
     return __builtin_convertvector((float4)((count + 127) << 23), int4) - 1;
 }
 
-/* A ray that is somewhere under the top and somewhere over the bottom is somewhere inside. Those
- * that surely are go in `inside`, which is NULL if they too must be traced. */
+/* A ray that is somewhere under the top and somewhere over the bottom is somewhere inside. `bottom`
+ * is NULL if all are over it. Those that are dimmed must be traced, however surely. */
 ALWAYS_INLINE void test_between(packet_state *state, const fan_transit *transit,
-                                const float bottom[4], const float top[4], int4 *inside)
+                                const float bottom[4], const float top[4], unsigned effects)
 {
     face_bands bands = bands_of(state, transit, top);
     int4 maybe = transit->maybe & rays_under(state, bands.most[1]);
@@ -114,8 +114,8 @@ ALWAYS_INLINE void test_between(packet_state *state, const fan_transit *transit,
         maybe &= ~rays_under(state, bands.least[0]);
         surely &= ~rays_under(state, bands.least[1]);
     }
-    if (inside) {
-        *inside |= surely;
+    if (effects == OPAQUE_COVER || effects == GIVES_COVER) {
+        *(effects == OPAQUE_COVER ? &state->stopped : &state->through_glass) |= surely;
         maybe &= ~surely;
     }
     state->unsure |= maybe;
@@ -139,10 +139,7 @@ ALWAYS_INLINE void test_occluder(packet_state *state, const fan_transit *transit
         bottom = level[0];
         top = level[1];
     }
-    test_between(state, transit, occluder->core_low < low ? NULL : bottom, top,
-                 effects == OPAQUE_COVER  ? &state->stopped
-                 : effects == GIVES_COVER ? &state->through_glass
-                                          : NULL);
+    test_between(state, transit, occluder->core_low < low ? NULL : bottom, top, effects);
 }
 
 /* The eye must be over the map, and no line may run along an axis. */

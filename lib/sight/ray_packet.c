@@ -20,31 +20,56 @@ typedef struct frustum_axis {
     ptrdiff_t stride;     /* in the grid */
 } frustum_axis;
 
-static void test_column(packet_state *state, const ray_query *ray, const candidate_column *column,
-                        occluder_span span)
+/* A lone packet reads the map's own layers, which are smaller than their occluders and more often
+ * in the processor's cache. */
+static void test_layers(packet_state *state, const cm_map *map, const candidate_column *column,
+                        stack stack)
 {
     fan_transit transit = transit_through(state, column->x, column->z);
-    for (const occluder *occluder = span.first; occluder < span.end; occluder++) {
-        if (occluder->low > column->high || occluder->high < column->low)
+    float low = column->low, high = column->high;
+    for (const cm_layer *layer = stack.layers; stack.count--; layer++) {
+        if (face_lowest(layer->bottom) > high)
+            break;
+        if (face_highest(layer->top) < low)
             continue;
-        unsigned effects = effects_on_query(ray, occluder);
+        unsigned effects = material_effects(material_of(map, layer));
         if (effects)
-            test_occluder(state, &transit, occluder, effects, column->low);
+            test_between(state, &transit, face_highest(layer->bottom) < low ? NULL : layer->bottom,
+                         layer->top, effects);
     }
 }
 
-/* Tests a batch of columns, whose occluders are all prefetched first. */
+static void test_boxes(packet_state *state, const ray_query *ray, const candidate_column *column,
+                       occluder_span span)
+{
+    for (const occluder *box = span.first; box < span.end; box++) {
+        if (!is_box(box))
+            continue;
+        unsigned effects = effects_on_query(ray, box);
+        fan_transit transit = transit_through(state, column->x, column->z);
+        if (effects)
+            test_occluder(state, &transit, box, effects, column->low);
+    }
+}
+
+/* Tests a batch of columns, whose layers are all prefetched first. */
 static bool test_candidates(packet_state *state, const ray_query *ray, occluder_cache *cache,
                             const candidate_column *candidates, size_t count)
 {
-    occluder_span spans[MAX_CANDIDATES];
+    stack stacks[MAX_CANDIDATES];
     for (size_t i = 0; i < count; i++) {
-        if (!occluders_at(cache, candidates[i].x, candidates[i].z, &spans[i]))
-            return false;
-        __builtin_prefetch(spans[i].first);
+        stacks[i] = map_column(cache->map, candidates[i].x, candidates[i].z);
+        __builtin_prefetch(stacks[i].layers);
     }
-    for (size_t i = 0; i < count && all_lanes(state->stopped) != UINT32_MAX; i++)
-        test_column(state, ray, &candidates[i], spans[i]);
+    for (size_t i = 0; i < count && all_lanes(state->stopped) != UINT32_MAX; i++) {
+        const candidate_column *column = &candidates[i];
+        const cached_chunk *cached = cached_chunk_at(cache, column->x, column->z);
+        if (!cached)
+            return false;
+        test_layers(state, cache->map, column, stacks[i]);
+        if (cached->has_boxes)
+            test_boxes(state, ray, column, cached_column(cached, column->x, column->z));
+    }
     return true;
 }
 

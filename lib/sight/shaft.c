@@ -40,6 +40,12 @@ static inline float height_over(const shaft_end *end, float x, float z, const fl
            fabsf(end->slope[1] - slope[1]) * end->half[1];
 }
 
+static inline void start_quad(occluder_quad *quad)
+{
+    quad->x = quad->z = quad->top = quad->per_east = quad->per_south = float4_splat(0);
+    quad->low = quad->core_low = quad->core_high = float4_splat(INFINITY);
+}
+
 /* Lists an occluder unless the shaft passes over it, between `t[0]` and `t[1]`. */
 static inline bool list_occluder(const shaft_walk *walk, const occluder *occluder, unsigned effects,
                                  float x, float z, const float t[2])
@@ -56,8 +62,11 @@ static inline bool list_occluder(const shaft_walk *walk, const occluder *occlude
         return true;
     shaft *shaft = walk->shaft;
     size_t lane = shaft->count++ % 4;
-    if (!lane && !vec_push(&shaft->quads, (occluder_quad){.low = float4_splat(INFINITY)}))
-        return false;
+    if (!lane) {
+        if (!vec_reserve(&shaft->quads, 1))
+            return false;
+        start_quad(&shaft->quads.items[shaft->quads.count++]);
+    }
     occluder_quad *quad = &shaft->quads.items[shaft->quads.count - 1];
     quad->x[lane] = x;
     quad->z[lane] = z;
@@ -84,10 +93,16 @@ static bool gather_row(const shaft_walk *walk, int32_t row)
     t[1] = walk->per_length[0] != 0 ? MIN(t[1], 1) : 1;
     float4 bounds = walk->base + float4_min(walk->rate * t[0], walk->rate * t[1]);
     float low = bounds[2], high = -bounds[3];
+    const occluder_grid *grid = &walk->cache->grid;
+    float down = SKY_LEVEL + 1 - low * (float)grid->scale; /* in levels, rounded up */
     for (int32_t across = (int32_t)bounds[0]; across <= (int32_t)-bounds[1]; across++) {
         int32_t x = walk->along ? across : row, z = walk->along ? row : across;
         occluder_span span;
         bool opaque = false;
+        if (grid->air && down < (float)grid->air[z * grid->row + x]) {
+            blocked = false;
+            continue;
+        }
         if (!occluders_at(walk->cache, x, z, &span))
             return false;
         for (const occluder *occluder = span.first; occluder < span.end; occluder++) {

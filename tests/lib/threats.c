@@ -176,8 +176,9 @@ static void they_are_so_across_a_town(void)
         check_context("turn %d", (int)turn);
         compare_turn(&d, tracer, map, 6);
         cm_surface hit = surface_in(&d, (cm_region){64, 0, 60, 60});
-        scene_apply(map, "{kind: apply_damage, at: [%d,%g,%d], radius: 2, amount: 80}", hit.x,
-                    cm_map_layer(map, hit)->top[0] + 1, hit.z);
+        if (cm_map_layer(map, hit))
+            scene_apply(map, "{kind: apply_damage, at: [%d,%g,%d], radius: 2, amount: 80}", hit.x,
+                        cm_map_layer(map, hit)->top[0] + 1, hit.z);
     }
     cm_tracer_free(tracer);
     cm_map_free(map);

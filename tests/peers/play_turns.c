@@ -111,6 +111,26 @@ static double field(cm_surface from)
     return (double)count;
 }
 
+/* To the first unit within 12 m of a place, from the next twelve. */
+static double threats(cm_surface from)
+{
+    const char *labels[13];
+    const cm_reach *places;
+    cm_threats *found;
+    size_t count;
+    double sum = 0;
+    for (size_t i = 0; i < 13; i++)
+        labels[i] = cm_map_token(map, i)->label;
+    cm_threat_options options = {sizeof options, labels[0], .enemies = {labels + 1, 12}};
+    if (cm_router_range(router, from, 12, &places, &count, &error) != CM_OK)
+        return 0;
+    need(cm_tracer_threats(tracer, &options, places, count, &found, &error));
+    for (size_t i = 0; i < count; i++)
+        sum += (double)(found->places[i].sees + found->places[i].seen_by + found->places[i].cover);
+    cm_threats_free(found);
+    return sum;
+}
+
 /* ---- The maps ---- */
 
 static void build_town(void)
@@ -139,11 +159,9 @@ static const struct work {
     void (*build)(void);
     double (*ask)(cm_surface from);
     int turns;
-} works[] = {{"routes", build_town, route, 2000},
-             {"grid", build_grid, route, 2000},
-             {"rays", build_town, rays, 1000},
-             {"looks", build_town, looks, 1000},
-             {"fields", build_town, field, 2000}};
+} works[] = {{"routes", build_town, route, 2000},   {"grid", build_grid, route, 2000},
+             {"rays", build_town, rays, 1000},      {"looks", build_town, looks, 1000},
+             {"threats", build_town, threats, 100}, {"fields", build_town, field, 2000}};
 
 static double take_turn(const struct work *work, int turn, bool still)
 {
