@@ -54,20 +54,31 @@ static bool dijkstra_from(const subgoal_graph *graph, bucket_queue *queue, uint3
     return room;
 }
 
-/* Sets each subgoal's length from the nearest landmark. Gives whether any reaches `start`. */
-static bool measure_to_nearest(const subgoal_landmarks *landmarks, size_t subgoals, uint32_t start,
+/* Halfway between a subgoal's distance from the nearest landmark and its mean distance from them.
+ * The mean favours the edges of the map, where landmarks serve best. */
+static int32_t remoteness(const subgoal_distances *row, int count)
+{
+    int64_t nearest = FAR, sum = 0, reaching = 0;
+    for (int mark = 0; mark < count; mark++)
+        if (row->to[mark] < FAR) {
+            nearest = MIN(nearest, row->to[mark]);
+            sum += row->to[mark];
+            reaching++;
+        }
+    return reaching ? (int32_t)((nearest + sum / reaching) / 2) : FAR;
+}
+
+/* Sets the remoteness of each subgoal, or FAR if `start` cannot reach it. False if no landmark
+ * reaches `start`. */
+static bool measure_remoteness(const subgoal_landmarks *landmarks, size_t subgoals, uint32_t start,
                                int32_t *lengths)
 {
     const subgoal_distances *rows = distances_at(landmarks, 0);
     int count = landmarks->count, reaching = 0;
     while (reaching < count && rows[start].to[reaching] == FAR)
         reaching++;
-    for (size_t i = 0; reaching < count && i < subgoals; i++) {
-        int32_t nearest = rows[i].to[reaching];
-        for (int mark = reaching + 1; mark < count && nearest < FAR; mark++)
-            nearest = MIN(nearest, rows[i].to[mark]);
-        lengths[i] = nearest;
-    }
+    for (size_t i = 0; reaching < count && i < subgoals; i++)
+        lengths[i] = rows[i].to[reaching] < FAR ? remoteness(&rows[i], count) : FAR;
     return reaching < count;
 }
 
@@ -79,14 +90,14 @@ static uint32_t farthest_subgoal(const subgoal_graph *graph, uint32_t best, cons
     return best;
 }
 
-/* Of the subgoals that `start` can reach, it is the farthest from any other landmark. */
+/* Of the subgoals that `start` can reach, it is the most remote. */
 static bool add_landmark(subgoal_landmarks *landmarks, const subgoal_graph *graph, uint32_t start,
                          bucket_queue *queue)
 {
     int mark = landmarks->count;
     int32_t *lengths = calloc(graph->subgoals.count, sizeof *lengths);
     bool measured = lengths &&
-                    (measure_to_nearest(landmarks, graph->subgoals.count, start, lengths) ||
+                    (measure_remoteness(landmarks, graph->subgoals.count, start, lengths) ||
                      dijkstra_from(graph, queue, start, lengths)) &&
                     dijkstra_from(graph, queue, farthest_subgoal(graph, start, lengths), lengths);
     for (size_t i = 0; measured && i < graph->subgoals.count; i++)

@@ -93,6 +93,7 @@ static subgoal_distances distances_of(const subgoal_search *search, grid_point a
 static inline int32_t widest_gap(const int32_t *here, const int32_t *goal, int landmarks)
 {
     int32_t most = 0;
+#pragma GCC unroll 4
     for (int mark = 0; mark < landmarks; mark++) {
         int32_t gap = abs(here[mark] - goal[mark]);
         most = MAX(most, gap);
@@ -111,14 +112,18 @@ static inline int32_t estimate_from(const subgoal_search *search, grid_point at,
     return MAX(by_landmarks, octile);
 }
 
-static int32_t estimate_of(const subgoal_search *search, uint32_t index)
+static int32_t estimate_of_added(const subgoal_search *search, grid_point at)
 {
-    if (index < search->graph->subgoals.count)
-        return estimate_from(search, subgoal_point(&search->graph->subgoals.items[index]),
-                             distances_at(search->landmarks, index));
-    grid_point at = subgoal_search_point(search, index);
     subgoal_distances row = distances_of(search, at);
     return estimate_from(search, at, &row);
+}
+
+ALWAYS_INLINE int32_t estimate_of(const subgoal_search *search, uint32_t index)
+{
+    if (index >= search->graph->subgoals.count)
+        return estimate_of_added(search, subgoal_search_point(search, index));
+    return estimate_from(search, subgoal_point(&search->graph->subgoals.items[index]),
+                         distances_at(search->landmarks, index));
 }
 
 /* Whether some landmark reaches just one of the goal and a subgoal. */
