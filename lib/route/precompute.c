@@ -9,7 +9,7 @@ enum {
     FREE_STAGES = 2,         /* are earned before any is done */
     LISTING_PRICE = 4,       /* of a node */
     REFRESH_PRICE = 64,      /* stages, for measuring a landmark that is only stale */
-    FLAT_COLUMNS_A_NODE = 16 /* about how many are prepared in the time of reaching one */
+    FLAT_COLUMNS_A_NODE = 32 /* about how many are prepared in the time of reaching one */
 };
 
 static int64_t stage_price(const cm_map *map)
