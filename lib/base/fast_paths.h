@@ -16,6 +16,8 @@ enum {
     FAST_SLABS = 1 << 8,
     FAST_EARLY_OUTS = 1 << 9, /* tests of a few lines that skip work */
     FAST_SHAFTS = 1 << 14,
+    FAST_MEDIA_RUNS = 1 << 16,
+    FAST_FOG_BANKS = 1 << 17,
     FAST_ALL = -1
 };
 

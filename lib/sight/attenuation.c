@@ -3,8 +3,6 @@
 
 #include <stdlib.h>
 
-#define ALL_SIGHT INT64_C(1000000000000000000)
-
 /* A ray may run between 2 or 4 columns, and along a face. It is then shifted by next to nothing
  * into each column, up and down, and loses sight at the rate of the clearest. Each has a bit. */
 enum {
@@ -13,15 +11,14 @@ enum {
     SHIFTS = 8
 };
 
-/* Where the ray is in one occluder. Here it runs from -1 to 1, so that reversing it changes signs
- * alone. */
+/* Where the ray is in one occluder. */
 typedef struct medium_span {
     double first, last, opacity;
     unsigned shifts;
 } medium_span;
 
 typedef struct column_loss {
-    const prepared_ray *ray;
+    const segment *line;
     double half_length; /* metres */
     int columns;
     bool uneven;  /* the shifts may differ */
@@ -37,7 +34,7 @@ static bool clip_span(medium_span *span, double from, double to)
     if (from < 0 && to < 0)
         return false;
     if (from < 0 || to < 0) {
-        double root = (from + to) / (from - to);
+        double root = ROOT_BETWEEN(from, to);
         span->first = from < 0 ? MAX(span->first, root) : span->first;
         span->last = to < 0 ? MIN(span->last, root) : span->last;
     }
@@ -72,21 +69,9 @@ static bool clip_to_triangle(medium_span *span, const segment *line, int32_t x, 
     return true;
 }
 
-static int64_t add_losses(int64_t a, int64_t b)
-{
-    return MIN(a + b, ALL_SIGHT);
-}
-
-static int64_t loss_over(const column_loss *sum, double opacity, double first, double last)
-{
-    double loss = opacity * ((last - first) * sum->half_length);
-    return loss < 1 ? (int64_t)(loss * (double)ALL_SIGHT) : ALL_SIGHT;
-}
-
 static void add_span(column_loss *sum, medium_span span, plane bottom, plane top)
 {
-    const segment *line = &sum->ray->exact;
-    if (!clip_to_plane(&span, line, bottom, 1) || !clip_to_plane(&span, line, top, -1))
+    if (!clip_to_plane(&span, sum->line, bottom, 1) || !clip_to_plane(&span, sum->line, top, -1))
         return;
     sum->uneven |= span.shifts != (SHIFT_UP | SHIFT_DOWN);
     span.shifts <<= 2 * sum->columns;
@@ -94,7 +79,8 @@ static void add_span(column_loss *sum, medium_span span, plane bottom, plane top
         sum->failed |= !vec_push(&sum->spans, span);
         return;
     }
-    sum->loss = add_losses(sum->loss, loss_over(sum, span.opacity, span.first, span.last));
+    sum->loss =
+        add_losses(sum->loss, loss_over(sum->half_length, span.opacity, span.first, span.last));
     sum->first = MIN(sum->first, span.first);
 }
 
@@ -103,22 +89,22 @@ static void add_occluder(column_loss *sum, const occluder *occluder, medium_span
 {
     span.opacity = occluder->opacity;
     if (occluder->level) {
-        bool box = is_box(occluder);
-        add_span(sum, span, simple_plane(PLANE_Y, box ? occluder->box.bottom : occluder->low),
-                 simple_plane(PLANE_Y, box ? occluder->box.top : occluder->high));
+        medium level = level_medium(occluder);
+        add_span(sum, span, simple_plane(PLANE_Y, level.bottom), simple_plane(PLANE_Y, level.top));
         return;
     }
     for (int side = 0; side < 4; side++) {
         medium_span part = span;
-        if (clip_to_triangle(&part, &sum->ray->exact, x, z, side))
+        if (clip_to_triangle(&part, sum->line, x, z, side))
             add_span(sum, part, face_plane(occluder->bottom, side, x, z),
                      face_plane(occluder->top, side, x, z));
     }
 }
 
-static void add_column(column_loss *sum, int32_t x, int32_t z, unsigned effects)
+static void add_column(column_loss *sum, const prepared_ray *ray, int32_t x, int32_t z,
+                       unsigned effects)
 {
-    const double *from = sum->ray->exact.ends[0], *to = sum->ray->exact.ends[1];
+    const double *from = sum->line->ends[0], *to = sum->line->ends[1];
     medium_span span = {-1, 1, 0, SHIFT_UP | SHIFT_DOWN};
     occluder_span column;
     if (!clip_span(&span, from[AXIS_X] - x, to[AXIS_X] - x) ||
@@ -126,21 +112,22 @@ static void add_column(column_loss *sum, int32_t x, int32_t z, unsigned effects)
         !clip_span(&span, from[AXIS_Z] - z, to[AXIS_Z] - z) ||
         !clip_span(&span, z + 1 - from[AXIS_Z], z + 1 - to[AXIS_Z]))
         return;
-    if (!occluders_at(sum->ray->cache, x, z, &column)) {
+    if (!occluders_at(ray->cache, x, z, &column)) {
         sum->failed = true;
         return;
     }
     for (const occluder *occluder = column.first; occluder < column.end; occluder++)
-        if (effects_on(sum->ray, occluder) & effects)
+        if (effects_on(ray, occluder) & effects)
             add_occluder(sum, occluder, span, x, z);
 }
 
-static void add_columns(column_loss *sum, cm_region columns, unsigned effects)
+static void add_columns(column_loss *sum, const prepared_ray *ray, cm_region columns,
+                        unsigned effects)
 {
     sum->columns = 0;
     for (int32_t z = columns.z; z < columns.z + columns.height; z++)
         for (int32_t x = columns.x; x < columns.x + columns.width; x++, sum->columns++)
-            add_column(sum, x, z, effects);
+            add_column(sum, ray, x, z, effects);
 }
 
 /* The loss of the clearest shift, over a part within which no span begins or ends. */
@@ -155,8 +142,8 @@ static int64_t least_loss(const column_loss *sum, double first, double last)
         blocked |= isinf(span->opacity) ? span->shifts : 0;
         for (int shift = 0; shift < SHIFTS && !isinf(span->opacity); shift++)
             if (span->shifts >> shift & 1)
-                losses[shift] =
-                    add_losses(losses[shift], loss_over(sum, span->opacity, first, last));
+                losses[shift] = add_losses(losses[shift],
+                                           loss_over(sum->half_length, span->opacity, first, last));
     }
     if (blocked + 1 == 1U << 2 * sum->columns) /* a crease, open only at a slant */
         blocked = 0;
@@ -177,12 +164,12 @@ static double next_cut(const column_loss *sum, double after)
     return next;
 }
 
-static void take_clearest_shift(column_loss *sum, cm_region columns)
+static void take_clearest_shift(column_loss *sum, const prepared_ray *ray, cm_region columns)
 {
     sum->listing = true;
     sum->loss = 0;
     sum->first = 1;
-    add_columns(sum, columns, DIMS_RAY | STOPS_RAY);
+    add_columns(sum, ray, columns, DIMS_RAY | STOPS_RAY);
     double first = next_cut(sum, -2), last;
     while ((last = next_cut(sum, first)) <= 1) {
         int64_t loss = least_loss(sum, first, last);
@@ -215,10 +202,10 @@ bool attenuation_add(attenuation *attenuation, const prepared_ray *ray, int32_t 
     attenuation->x = columns.x;
     attenuation->z = columns.z;
     double length = points_apart(ray->cache->map, ray->query->from, ray->query->to);
-    column_loss sum = {.ray = ray, .half_length = length / 2, .first = 1};
-    add_columns(&sum, columns, DIMS_RAY);
+    column_loss sum = {.line = line, .half_length = length / 2, .first = 1};
+    add_columns(&sum, ray, columns, DIMS_RAY);
     if (sum.uneven || sum.columns > 1)
-        take_clearest_shift(&sum, columns);
+        take_clearest_shift(&sum, ray, columns);
     for (int axis = 0; axis < 3 && !attenuation->loss; axis++)
         attenuation->entry[axis] =
             line->ends[0][axis] + (sum.first + 1) / 2 * (line->ends[1][axis] - line->ends[0][axis]);
@@ -226,8 +213,11 @@ bool attenuation_add(attenuation *attenuation, const prepared_ray *ray, int32_t 
     return !sum.failed;
 }
 
-double attenuation_visibility(const attenuation *attenuation)
+int64_t loss_in_occluder(const segment *line, double half_length, const occluder *occluder,
+                         cm_column column, double first, double last)
 {
-    int64_t trillionths = (ALL_SIGHT - attenuation->loss + 500000) / 1000000;
-    return (double)trillionths / 1e12;
+    column_loss sum = {.line = line, .half_length = half_length};
+    add_occluder(&sum, occluder, (medium_span){first, last, 0, SHIFT_UP | SHIFT_DOWN}, column.x,
+                 column.z);
+    return sum.uneven ? -1 : sum.loss;
 }

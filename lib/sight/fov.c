@@ -1,15 +1,18 @@
 /* Fields of view: the surfaces on which the map's walker could be seen, eye to eye. The general way
  * is a ray to each. The fast way sweeps horizons, and traces only what those leave unsure. */
+#include "sight/fog.h"
 #include "sight/subject.h"
 
-/* Metres. From an eye below this, the rounding of a summary's top is under half a step of slope. */
-#define FINE_HEIGHTS 1024
+/* Metres times steps of slope. From an eye below this, the rounding of a summary's top is under
+ * half a step. */
+#define FINE_HEIGHTS 0x1p21
 
 typedef struct fov_query {
     cm_tracer *tracer;
     const placed_subject *viewer;
     const fov_sweep *sweep;
     double radius;
+    fog fog; /* of a sweep */
 } fov_query;
 
 /* ---- By rays ---- */
@@ -48,6 +51,15 @@ static bool list_by_rays(const fov_query *query, cm_region region)
 
 /* ---- By a sweep. Those that take `next` give what trace_to does. ---- */
 
+/* For a ray that meets nothing but the fog, if there is any. */
+static inline cm_glimpse *through_fog(const fov_query *query, cm_point eye, cm_glimpse *next)
+{
+    if (!query->fog.count)
+        return next + 1;
+    next->visibility = fog_visibility(&query->fog, query->tracer->map, &query->sweep->eye, &eye);
+    return next->visibility < 0 ? trace_to(query, eye, next) : next + (next->visibility > 0);
+}
+
 /* `horizon` is NULL if none is known. */
 static cm_glimpse *glimpse_floor(const fov_query *query, cm_surface at, double y,
                                  const horizon *horizon, cm_glimpse *next)
@@ -57,7 +69,7 @@ static cm_glimpse *glimpse_floor(const fov_query *query, cm_surface at, double y
     bool clear = false;
     if (horizon) {
         double forward = MAX(fabs(feet.x - eye.x), fabs(feet.z - eye.z));
-        double slope = (y + sweep->eye_height - eye.y) * SLOPE_STEPS / forward;
+        double slope = (y + sweep->eye_height - eye.y) * sweep->slope_steps / forward;
         unsigned outcome = outcome_of(horizon, (double2){slope, slope});
         if (outcome & UNDER_WALL)
             return next;
@@ -66,8 +78,8 @@ static cm_glimpse *glimpse_floor(const fov_query *query, cm_surface at, double y
     *next = (cm_glimpse){at, 1, points_apart(query->tracer->map, query->viewer->feet, feet)};
     if (next->distance > query->radius)
         return next;
-    return clear ? next + 1
-                 : trace_to(query, (cm_point){feet.x, y + sweep->eye_height, feet.z}, next);
+    cm_point head = {feet.x, y + sweep->eye_height, feet.z};
+    return clear ? through_fog(query, head, next) : trace_to(query, head, next);
 }
 
 /* `only_top` says that any other floors are known to be hidden. */
@@ -95,11 +107,12 @@ static cm_glimpse *glimpse_row(const fov_query *query, cm_region row, cm_glimpse
     const height_bounds *heights = &query->tracer->heights;
     const column_summary *summary =
         heights->summaries.items + region_cell(heights->window, row.x, row.z);
-    size_t first = region_cell(sweep->region, row.x, row.z);
+    size_t first = region_cell(sweep->cells, row.x, row.z);
     const uint8_t *outcomes = sweep->outcomes.items + first;
     cm_point from = query->viewer->feet;
     double cell = query->tracer->map->rules->cell, radius = query->radius;
-    unsigned trusted = sweep->eye.y < FINE_HEIGHTS ? ~0U : HAS_HORIZON;
+    unsigned trusted = sweep->eye.y * sweep->slope_steps < FINE_HEIGHTS ? ~0U : HAS_HORIZON;
+    bool foggy = query->fog.count;
     for (int32_t i = 0; i < row.width; i++, summary++) {
         unsigned outcome = outcomes[i] & trusted;
         if (outcome & UNDER_WALL)
@@ -109,8 +122,16 @@ static cm_glimpse *glimpse_row(const fov_query *query, cm_region row, cm_glimpse
         if (is_clear(outcome) && !summary->rounded && only_top) {
             double distance =
                 ray_length(at.x + 0.5 - from.x, summary->top - from.y, at.z + 0.5 - from.z, cell);
-            if (distance <= radius)
-                *next++ = (cm_glimpse){at, 1, distance};
+            if (distance > radius)
+                continue;
+            *next = (cm_glimpse){at, 1, distance};
+            if (!foggy)
+                next++;
+            else if (!(next = through_fog(
+                           query,
+                           (cm_point){at.x + 0.5, summary->top + sweep->eye_height, at.z + 0.5},
+                           next)))
+                break;
             continue;
         }
         const horizon *horizon = outcome & HAS_HORIZON ? sweep->horizons.items + first + i : NULL;
@@ -191,7 +212,7 @@ static bool can_sweep(const cm_map *map, const placed_subject *viewer, cm_region
            cells <= 4 * map->store.layer_count + 4096;
 }
 
-static bool list_by_sweep(const fov_query *query, cm_region region)
+static bool list_by_sweep(fov_query *query, cm_region region)
 {
     cm_tracer *tracer = query->tracer;
     const cm_map *map = tracer->map;
@@ -200,9 +221,11 @@ static bool list_by_sweep(const fov_query *query, cm_region region)
     sweep->region = region;
     sweep->reach = query->radius / map->rules->cell + 0x1p-8;
     sweep->eye_height = cm_map_walker(map)->eye;
-    return height_bounds_prepare(&tracer->heights, map, region) &&
-           tracer_list_obstacles(tracer, region, query->viewer->subject.unit, NULL) &&
-           run_sweep(tracer) && glimpse_all(query);
+    if (!height_bounds_prepare(&tracer->heights, map, region) ||
+        !tracer_list_obstacles(tracer, region, query->viewer->subject.unit, NULL))
+        return false;
+    fog_take(&query->fog, &tracer->obstacles, region);
+    return run_sweep(tracer) && glimpse_all(query);
 }
 
 /* ---- The field ---- */
@@ -232,8 +255,8 @@ cm_status cm_tracer_field(cm_tracer *tracer, const cm_subject *viewer, double ra
     tracer->glimpses.count = 0;
     cm_region region = columns_within(tracer->map, placed.feet, radius);
     bool sweeps = FAST_PATH(FAST_FOV_SWEEP) && can_sweep(tracer->map, &placed, region);
-    fov_query query = {tracer, &placed, &tracer->sweep, radius};
-    if (!(sweeps ? list_by_sweep : list_by_rays)(&query, region))
+    fov_query query = {tracer, &placed, &tracer->sweep, .radius = radius};
+    if (!(sweeps ? list_by_sweep(&query, region) : list_by_rays(&query, region)))
         return fail_memory(error);
     *glimpses = tracer->glimpses.items;
     *count = tracer->glimpses.count;

@@ -30,7 +30,7 @@ typedef struct cell_strides {
 } cell_strides;
 
 typedef struct quadrant {
-    double metres_a_level;
+    double metres_a_level, slope_steps;
     float4 eye;   /* its level, rounded so that each bound claims less */
     double reach; /* in columns */
     /* Row 0 has the eye in it. Columns along a row count from the region's edge. */
@@ -104,7 +104,7 @@ static void bound_row(const quadrant *quadrant, int32_t row, column_range range,
     const column_summary *summaries =
         quadrant->summaries + quadrant->in_window.origin + row * quadrant->in_window.row;
     float4 eye = quadrant->eye;
-    double steps = SLOPE_STEPS * quadrant->metres_a_level;
+    double steps = quadrant->slope_steps * quadrant->metres_a_level;
     float per_near = (float)(steps / MAX(near, NEAREST)), per_far = (float)(steps / (near + 1));
     for (ptrdiff_t i = range.first, stride = quadrant->in_window.column; i <= range.last; i++) {
         float4 rise = float4_from_shorts(summaries[i * stride].bounds) - eye;
@@ -159,7 +159,7 @@ static void classify_row(const quadrant *quadrant, int32_t row, column_range ran
     const horizon *sectors = quadrant->sectors;
     int64_t place = place_of(quadrant, (range.first - side) / forward);
     int64_t step = (int64_t)(quadrant->per_bearing / forward * 0x1p32);
-    double2 scale = (double2){1, quadrant->metres_a_level} * (SLOPE_STEPS / forward);
+    double2 scale = (double2){1, quadrant->metres_a_level} * (quadrant->slope_steps / forward);
     double offset = lift * scale[0];
     for (ptrdiff_t i = range.first; i <= range.last; i++, place += step) {
         if ((uint32_t)(place + NEAR_EDGE) <= 2 * NEAR_EDGE)
@@ -217,7 +217,7 @@ static void face_toward(quadrant *quadrant, const fov_sweep *sweep, cm_region wi
         back ? row - least + 1 : least + (along_x ? region.width : region.height) - row;
     quadrant->columns = along_x ? region.height : region.width;
     quadrant->in_window = strides_of(window, side, row, first);
-    quadrant->in_region = strides_of(region, side, row, first);
+    quadrant->in_region = strides_of(sweep->cells, side, row, first);
     quadrant->sector_count = SECTORS_A_ROW * quadrant->rows + 3;
     /* Not a round number, so that few rays fall on the edges of sectors. */
     quadrant->per_bearing = (quadrant->sector_count - 2) / 2.0 - 0.1234;
@@ -241,13 +241,17 @@ bool fov_sweep_run(fov_sweep *sweep, const height_bounds *heights)
         region_holds(heights->window, region.x + region.width - 1, region.z + region.height - 1));
     size_t side = (size_t)MAX(region.width, region.height),
            sectors = SECTORS_A_ROW * side + 2 * (size_t)BLOCK;
-    size_t cells = region_area(region);
+    sweep->cells = (cm_region){region.x, region.z, region.width | 9, region.height};
+    size_t cells = region_area(sweep->cells);
     if (!vec_reserve(&sweep->buffer, 3 * sectors + 2 * side) ||
         !vec_reserve(&sweep->outcomes, cells) || !vec_reserve(&sweep->horizons, cells))
         return false;
     memset(sweep->outcomes.items, 0, cells);
     horizon *buffer = sweep->buffer.items;
+    /* Fine enough to tell an eye from the level ground under it, at the far side. */
+    sweep->slope_steps = (double)MAX(2 * side, 2048);
     quadrant quadrant = {.metres_a_level = 1 / heights->scale,
+                         .slope_steps = sweep->slope_steps,
                          .eye = eye_level(sweep->eye.y * heights->scale),
                          .reach = sweep->reach + SWEEP_EPSILON,
                          .summaries = heights->summaries.items,

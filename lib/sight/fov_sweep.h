@@ -12,7 +12,6 @@
 #include "sight/height_bounds.h"
 
 enum {
-    SLOPE_STEPS = 2048,   /* to a metre for each column */
     STEEPEST = 32000,     /* steps; steeper slopes are not told apart */
     SLOPE_ERROR = 1,      /* steps; more than rounding can put between two equal slopes */
     SWEEP_MAX_SIDE = 4096 /* columns of a region, at most */
@@ -35,12 +34,15 @@ enum {
 
 /* The view from one eye. Start from {0}. */
 typedef struct fov_sweep {
-    cm_point eye;      /* over the inside of the region, and above 0 */
-    cm_region region;  /* of SWEEP_MAX_SIDE at most */
-    double reach;      /* in columns */
-    double eye_height; /* how far above a floor its ray ends */
+    cm_point eye;       /* over the inside of the region, and above 0 */
+    cm_region region;   /* of SWEEP_MAX_SIDE at most */
+    double reach;       /* in columns */
+    double eye_height;  /* how far above a floor its ray ends */
+    double slope_steps; /* in a slope of a metre for each column */
+    cm_region cells;    /* the region, made wider so that rows do not crowd into a few sets of the
+                           processor's cache */
     VEC(uint8_t) outcomes;
-    VEC(horizon) horizons; /* both by the region's cells */
+    VEC(horizon) horizons; /* both by those */
     VEC(horizon) buffer;
 } fov_sweep;
 

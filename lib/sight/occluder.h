@@ -8,6 +8,7 @@
 #define SIGHT_OCCLUDER_H
 
 #include "map/obstacles.h"
+#include "sight/medium.h"
 
 enum {
     STOPS_RAY = 1,
@@ -60,6 +61,13 @@ typedef struct occluder_span {
 static inline bool is_box(const occluder *occluder)
 {
     return occluder->kind != OBSTACLE_LAYER;
+}
+
+/* Of an occluder whose faces are level. */
+static inline medium level_medium(const occluder *occluder)
+{
+    return is_box(occluder) ? (medium){occluder->box.bottom, occluder->box.top, occluder->opacity}
+                            : (medium){occluder->low, occluder->high, occluder->opacity};
 }
 
 #endif

@@ -3,6 +3,10 @@
 
 #include <stdlib.h>
 
+enum {
+    REGRID_INTERVAL = 1024 /* changes, so that a map with too many media is not always refilled */
+};
+
 /* A door, unit or zone that reaches the chunk being filled. */
 typedef struct chunk_box {
     occluder occluder;
@@ -63,9 +67,24 @@ static void drop_under_units(occluder_cache *cache, cm_region region)
             drop_chunks(cache, token_extent(unit), true);
 }
 
+/* Starts afresh with a new grid. If there is no memory for one, the old one will do. */
+static void regrid(occluder_cache *cache)
+{
+    occluder_grid grid;
+    cache->next_regrid = map_revision(cache->map) + REGRID_INTERVAL;
+    if (!occluder_grid_init(&grid, cache->map))
+        return;
+    occluder_grid_free(&cache->grid);
+    drop_chunks(cache, map_region(cache->map), true);
+    cache->grid = grid;
+}
+
 void occluder_cache_drop_changes(occluder_cache *cache)
 {
     cm_region region;
+    if (occluder_grid_is_outgrown(&cache->grid, cache->map) &&
+        map_revision(cache->map) >= cache->next_regrid)
+        regrid(cache);
     while (next_change(&cache->map->terrain_changes, &cache->terrain_seen, &region))
         drop_chunks(cache, region, true);
     /* Where large units were, and then where they are. */
@@ -90,17 +109,17 @@ bool occluder_cache_init(occluder_cache *cache, const cm_map *map)
                               .revision = map_revision(map),
                               .pages = calloc(map->store.page_count, sizeof(cached_page *)),
                               .empty = calloc(1, sizeof(cached_chunk))};
-    return cache->pages && cache->empty && occluder_grid_init(&cache->grid, &map->header);
+    return cache->pages && cache->empty && occluder_grid_init(&cache->grid, map);
 }
 
 void occluder_cache_free(occluder_cache *cache)
 {
+    occluder_grid_free(&cache->grid);
     if (cache->pages) {
         drop_chunks(cache, map_region(cache->map), true);
         for (size_t i = 0; i < cache->map->store.page_count; i++)
             free(cache->pages[i]);
     }
-    occluder_grid_free(&cache->grid);
     free(cache->pages);
     free(cache->empty);
     free(cache->team);
@@ -233,8 +252,13 @@ const cached_chunk *occluder_cache_fill(occluder_cache *cache, int32_t x, int32_
     cached_chunk *cached =
         list_boxes(cache, square, &boxes) ? make_chunk(cache, square, &boxes) : NULL;
     free(boxes.items);
-    for (int32_t row = square.z; cached && row < square.z + square.height; row++)
-        for (int32_t at = square.x; at < square.x + square.width; at++)
-            occluder_grid_set(&cache->grid, at, row, cached_column(cached, at, row));
-    return (*page)->chunks[page_slot(x, z)] = cached;
+    bool set = cached;
+    (*page)->chunks[page_slot(x, z)] = cached;
+    for (int32_t row = square.z; row < square.z + square.height; row++)
+        for (int32_t at = square.x; set && at < square.x + square.width; at++)
+            set = occluder_grid_set(&cache->grid, at, row, cached_column(cached, at, row));
+    occluder_grid_pair_up(&cache->grid, square);
+    if (!set)
+        drop_in_page(cache, *page, square, true);
+    return set ? cached : NULL;
 }

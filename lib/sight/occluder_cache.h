@@ -23,8 +23,9 @@ typedef struct occluder_cache {
     char *team; /* units that are hidden from it are not there; NULL knows them all */
     uint64_t terrain_seen, occupancy_seen; /* the revisions that it agrees with */
     uint64_t revision;                     /* their sum, as map_revision gives it */
-    cached_page **pages;                   /* one for each page of the map; NULL until needed */
-    cached_chunk *empty;                   /* shared by all chunks that hold nothing */
+    uint64_t next_regrid; /* the first revision at which the grid may be replaced */
+    cached_page **pages;  /* one for each page of the map; NULL until needed */
+    cached_chunk *empty;  /* shared by all chunks that hold nothing */
 } occluder_cache;
 
 /* False when memory runs out. It is to be freed either way. */

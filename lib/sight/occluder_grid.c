@@ -3,8 +3,9 @@
 #include <stdlib.h>
 
 enum {
-    MAX_GRID_COLUMNS = 2200 * 2200, /* with the border */
-    CLEAR = 1,                      /* the two bits of stratum 0 */
+    SMALL_MAP = 2200 * 2200, /* columns */
+    SPARSEST = 16,           /* columns for each layer, on a larger map that has a grid */
+    CLEAR = 1,               /* the two bits of stratum 0 */
     COVER = 1 << STRATA
 };
 
@@ -22,25 +23,38 @@ static ptrdiff_t margin_of(const occluder_grid *grid)
     return GRID_BORDER * (grid->row + 1);
 }
 
-bool occluder_grid_init(occluder_grid *grid, const cm_header *header)
+/* A ray touches a page of memory in each row that it crosses: too much, on a large sparse map. */
+static bool is_worth_a_grid(const cm_map *map)
 {
+    return FAST_PATH(FAST_RAY_BROAD_PHASE) &&
+           MAX(map->header.width, map->header.height) <= GRID_MAX_SIDE &&
+           region_area(map_region(map)) <= MAX(SMALL_MAP, SPARSEST * map->store.layer_count);
+}
+
+bool occluder_grid_init(occluder_grid *grid, const cm_map *map)
+{
+    const cm_header *header = &map->header;
     /* A power of two, so that scaling is exact. */
     *grid = (occluder_grid){.scale = 256, .row = header->width + 2 * GRID_BORDER};
     while (header->vertical_bounds * grid->scale > SKY_LEVEL - 2)
         grid->scale /= 2;
-    size_t count = (size_t)grid->row * (size_t)(header->height + 2 * GRID_BORDER);
-    if (!FAST_PATH(FAST_RAY_BROAD_PHASE) || count > MAX_GRID_COLUMNS ||
-        MAX(header->width, header->height) > GRID_MAX_SIDE)
+    if (!is_worth_a_grid(map))
         return true;
-    column_profile *block = calloc(count, sizeof(column_profile) + 4 * sizeof(uint16_t));
-    if (!block)
-        return false;
+    ptrdiff_t count = grid->row * (header->height + 2 * GRID_BORDER);
+    column_profile *block = calloc(
+        (size_t)count, sizeof(column_profile) + 3 * sizeof(column_media) + 4 * sizeof(uint16_t));
+    if (!block) /* a large map can do without */
+        return region_area(map_region(map)) > SMALL_MAP;
+    column_media *media = (column_media *)(block + count);
     grid->limit = (cm_point){header->width, (SKY_LEVEL - 2) / grid->scale, header->height};
     grid->profiles = block + margin_of(grid);
-    grid->air = (uint16_t *)(block + count) + margin_of(grid);
+    grid->media = media + margin_of(grid);
+    grid->air = (uint16_t *)(media + 3 * count) + margin_of(grid);
     grid->ground = grid->air + count;
-    grid->pairs[0] = grid->ground + count;
-    grid->pairs[1] = grid->pairs[0] + count;
+    for (int axis = 0; axis < 2; axis++) {
+        grid->media_pairs[axis] = grid->media + (axis + 1) * count;
+        grid->pairs[axis] = grid->ground + (axis + 1) * count;
+    }
     return true;
 }
 
@@ -48,16 +62,42 @@ void occluder_grid_free(occluder_grid *grid)
 {
     if (grid->profiles)
         free(grid->profiles - margin_of(grid));
+    media_table_free(&grid->media_lists);
+    *grid = (occluder_grid){0};
 }
 
-static void set_air(occluder_grid *grid, ptrdiff_t at, uint16_t air)
+bool occluder_grid_is_outgrown(const occluder_grid *grid, const cm_map *map)
 {
-    grid->air[at] = air;
-    for (int axis = 0; axis < 2; axis++) {
-        ptrdiff_t next = axis ? grid->row : 1;
-        grid->pairs[axis][at] = MIN(air, grid->air[at + next]);
-        grid->pairs[axis][at - next] = MIN(air, grid->air[at - next]);
-    }
+    return grid->air ? media_table_is_full(&grid->media_lists) : is_worth_a_grid(map);
+}
+
+/* Rounds `air` down far enough to make room for MAY_DIM. */
+static inline uint16_t flagged(uint16_t air, bool flag)
+{
+    return (uint16_t)(((MAX(air, 1) - flag) & ~MAY_DIM) | flag);
+}
+
+static inline bool dims(column_media media)
+{
+    return (media & MAY_DIM) | (list_number(media) >= FIRST_MEDIA);
+}
+
+static inline void set_pair(occluder_grid *grid, int axis, ptrdiff_t first, ptrdiff_t second)
+{
+    column_media a = grid->media[first], b = grid->media[second];
+    grid->pairs[axis][first] = flagged(MIN(grid->air[first], grid->air[second]), dims(a) | dims(b));
+    grid->media_pairs[axis][first] =
+        list_number(a) == list_number(b) ? MIN(a, b) : MIN(air_of(a), air_of(b));
+}
+
+void occluder_grid_pair_up(occluder_grid *grid, cm_region region)
+{
+    ptrdiff_t row = grid->row;
+    for (int axis = 0; grid->air && axis < 2; axis++)
+        for (int32_t z = region.z - axis; z < region.z + region.height; z++)
+            for (ptrdiff_t at = z * row + region.x - !axis; at < z * row + region.x + region.width;
+                 at++)
+                set_pair(grid, axis, at, at + (axis ? row : 1));
 }
 
 void occluder_grid_clear(occluder_grid *grid, cm_region region)
@@ -65,10 +105,18 @@ void occluder_grid_clear(occluder_grid *grid, cm_region region)
     for (int32_t z = region.z; grid->air && z < region.z + region.height; z++)
         for (int32_t x = region.x; x < region.x + region.width; x++) {
             ptrdiff_t at = z * grid->row + x;
-            set_air(grid, at, 0);
-            grid->ground[at] = 0;
+            grid->air[at] = grid->ground[at] = 0;
+            grid->media[at] = 0;
             grid->profiles[at] = (column_profile){{0}};
         }
+    occluder_grid_pair_up(grid, region);
+}
+
+/* ---- Filling ---- */
+
+static bool only_dims(const occluder *occluder)
+{
+    return occluder->effects == DIMS_RAY;
 }
 
 /* Fills up to a height with one kind of stratum. The last takes all that is left over. */
@@ -91,7 +139,7 @@ static unsigned kind_of(const occluder *occluder)
 {
     if (occluder->effects & STOPS_RAY)
         return occluder->effects & GIVES_COVER ? COVER : 0;
-    return occluder->effects & DIMS_RAY ? 0 : CLEAR | (occluder->effects & GIVES_COVER ? COVER : 0);
+    return CLEAR | (occluder->effects & GIVES_COVER ? COVER : 0);
 }
 
 static column_profile profile_of(const occluder_grid *grid, occluder_span column)
@@ -99,6 +147,8 @@ static column_profile profile_of(const occluder_grid *grid, occluder_span column
     profile_builder builder = {.grid = grid};
     column_profile made = {{0}};
     for (const occluder *occluder = column.first; occluder < column.end; occluder++) {
+        if (only_dims(occluder))
+            continue;
         if (is_box(occluder))
             return made;
         fill_to(&builder, occluder->low, CLEAR);
@@ -116,19 +166,52 @@ static column_profile profile_of(const occluder_grid *grid, occluder_span column
     return made;
 }
 
-void occluder_grid_set(occluder_grid *grid, int32_t x, int32_t z, occluder_span column)
+static uint16_t air_above(const occluder_grid *grid, float height)
+{
+    return (uint16_t)MAX(SKY_LEVEL - height * grid->scale - 1, 0);
+}
+
+/* Zones are listed, and so is the highest layer if it is a fluid with a level top. That is taken to
+ * have no bottom, so that a lake has one list whatever its bed. */
+static bool list_media(occluder_grid *grid, occluder_span column, column_media *media)
+{
+    uint32_t list = NO_MEDIA;
+    float others = 0; /* their highest point */
+    bool others_dim = false;
+    for (const occluder *occluder = column.first; occluder < column.end; occluder++) {
+        medium listed = level_medium(occluder);
+        bool highest = occluder + 1 == column.end || is_box(occluder + 1);
+        bool lists = only_dims(occluder) &&
+                     (is_box(occluder) || (highest && occluder->core_high == occluder->high));
+        if (!lists || !is_box(occluder)) {
+            others = MAX(others, lists ? occluder->core_low : occluder->high);
+            others_dim |= occluder->effects & DIMS_RAY;
+            listed.bottom = -INFINITY;
+        }
+        if (lists && !media_prepend(&grid->media_lists, listed, &list))
+            return false;
+    }
+    *media = list << 16 | flagged(air_above(grid, others), others_dim || list == UNLISTED_MEDIA);
+    return true;
+}
+
+bool occluder_grid_set(occluder_grid *grid, int32_t x, int32_t z, occluder_span column)
 {
     if (!grid->air)
-        return;
+        return true;
     ASSERT(x >= 0 && x < grid->limit.x && z >= 0 && z < grid->limit.z);
     ptrdiff_t at = z * grid->row + x;
     float highest = 0, ground = 0;
+    unsigned effects = 0;
     for (const occluder *occluder = column.first; occluder < column.end; occluder++) {
+        effects |= occluder->effects;
         highest = MAX(highest, occluder->high);
         if (occluder->core_low == 0 && kind_of(occluder) == COVER && !is_box(occluder))
             ground = occluder->core_high;
     }
-    set_air(grid, at, (uint16_t)MAX(SKY_LEVEL - highest * grid->scale - 1, 0));
+    grid->air[at] = air_above(grid, highest);
     grid->ground[at] = (uint16_t)MAX(ground * grid->scale - 1, 0);
     grid->profiles[at] = profile_of(grid, column);
+    grid->media[at] = NO_MEDIA << 16 | flagged(grid->air[at], false);
+    return !(effects & DIMS_RAY) || list_media(grid, column, &grid->media[at]);
 }

@@ -1,6 +1,7 @@
 /* A uniform grid over the occluder cache, which the broad phase and packets read: 24 bytes for each
- * column, so that most rays never leave the processor's cache. Heights are quantised to 16-bit
- * levels. Zeros say nothing, and stand for what is not cached. */
+ * column, so that most rays never leave the processor's cache, and 12 more for rays in media.
+ * Heights are quantised to 16-bit levels. Zeros say nothing, and stand for what is not cached, so
+ * memory is touched only where rays have been. */
 #ifndef SIGHT_OCCLUDER_GRID_H
 #define SIGHT_OCCLUDER_GRID_H
 
@@ -8,34 +9,61 @@
 #include "sight/simd.h"
 
 enum {
-    SKY_LEVEL = 32767,    /* the highest level, which is above the map's vertical bounds */
-    GRID_BORDER = 4,      /* columns round the map that can be read */
-    GRID_MAX_SIDE = 4096, /* no longer map has a grid */
-    STRATA = 8
+    SKY_LEVEL = 32767,       /* the highest level, which is above the map's vertical bounds */
+    GRID_BORDER = 4,         /* columns round the map that can be read */
+    GRID_MAX_SIDE = 1 << 14, /* no longer map has a grid */
+    STRATA = 8,
+    MAY_DIM = 1 /* a flag in the lowest bit of a count of levels */
 };
 
-/* A column from height 0 up as strata: air, glass, opaque solid, or with neither bit, unknown. */
+/* A column from height 0 up as strata: air, glass, opaque solid, or with neither bit, unknown.
+ * What only dims a ray is air here. */
 typedef struct column_profile {
     /* Sixteen bits each, from the lowest of the first word: the levels in which seven strata end,
      * then a bit for each stratum that is clear, and a bit for each that is cover. */
     uint64_t words[2];
 } column_profile;
 
-/* Each array points at column 0,0. All are NULL for a map too large to have them. */
+/* The upper half numbers a column's list of media. The lower is like `air`, for the levels that
+ * hold nothing but those. It has MAY_DIM if anything else dims. */
+typedef uint32_t column_media;
+
+/* Each array points at column 0,0. All are NULL for a map too large or too empty to have them. */
 typedef struct occluder_grid {
     double scale;   /* levels in a metre */
     cm_point limit; /* the far corner of what it covers; zero if nothing */
     ptrdiff_t row;
-    uint16_t *air;      /* how many levels down from the sky are empty, with one to spare */
-    uint16_t *ground;   /* how many up from 0 are opaque solid, likewise */
-    uint16_t *pairs[2]; /* the lesser `air` of a column and the next to the east; to the south */
+    uint16_t *air;    /* how many levels down from the sky are empty, with one to spare */
+    uint16_t *ground; /* how many up from 0 are opaque solid, likewise */
+    /* The lesser `air` of a column and the next to the east; to the south. It has MAY_DIM if
+     * anything in them dims. */
+    uint16_t *pairs[2];
     column_profile *profiles;
+    column_media *media;
+    column_media *media_pairs[2]; /* like `pairs`, with UNLISTED_MEDIA where two lists differ */
+    media_table media_lists;
 } occluder_grid;
 
-bool occluder_grid_init(occluder_grid *grid, const cm_header *header);
+/* These two give false when memory runs out. */
+bool occluder_grid_init(occluder_grid *grid, const cm_map *map);
+bool occluder_grid_set(occluder_grid *grid, int32_t x, int32_t z, occluder_span column);
+/* It must follow the setting of a region's columns. */
+void occluder_grid_pair_up(occluder_grid *grid, cm_region region);
 void occluder_grid_free(occluder_grid *grid);
-void occluder_grid_set(occluder_grid *grid, int32_t x, int32_t z, occluder_span column);
 void occluder_grid_clear(occluder_grid *grid, cm_region region);
+
+/* Whether the map has grown into needing a grid, or the lists of media have run out of numbers. */
+bool occluder_grid_is_outgrown(const occluder_grid *grid, const cm_map *map);
+
+static inline uint32_t list_number(column_media media)
+{
+    return media >> 16;
+}
+
+static inline uint16_t air_of(column_media media)
+{
+    return (uint16_t)media;
+}
 
 /* The strata from the lowest that does not end below `low` to the lowest that does not end below
  * `high`. All seven ends are compared at once. */

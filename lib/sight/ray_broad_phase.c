@@ -1,59 +1,10 @@
-/* Coordinates here are under 2^12 columns and 2^15 levels, so a rounding moves one by at most
- * 2^-38, and a walk of 2^12 steps in fixed point by 2^-20. MARGIN is wider than all that. */
 #include "sight/ray_broad_phase.h"
-
-#include <math.h>
-
-#define MARGIN 0x1p-16
-#define ONE 0x1p32 /* in fixed point */
+#include "sight/media_runs.h"
 
 enum {
-    FRACTION_BITS = 32,
-    FIXED_MARGIN = 1 << (FRACTION_BITS - 16),
     LONG_RAY = 40, /* columns */
     PROBES = 8
 };
-
-/* The ray, from whichever end comes first along its longer axis. It goes through rows of columns
- * that lie across that axis. Heights are in levels. */
-typedef struct grid_ray {
-    double along, across, level; /* where it starts */
-    double end;                  /* the last `along` */
-    double drift, rise;          /* in one row */
-    double rows_per_column;
-    ptrdiff_t next_row, next_column; /* in the grid */
-    const uint16_t *pairs;           /* those that lie across */
-} grid_ray;
-
-/* The same in fixed point, at the row that it has reached. */
-typedef struct grid_walk {
-    const uint16_t *line, *end; /* column 0 of this row and of the one past the last, in `pairs` */
-    ptrdiff_t next_row, next_column;
-    int64_t place, drift; /* the least `across` that it may touch in this row, and its change */
-    int64_t reach;        /* from there to the greatest */
-    int64_t depth, sink;  /* of its lowest point in this row, from the sky; likewise */
-} grid_walk;
-
-static inline grid_ray grid_ray_of(const occluder_grid *grid, const cm_point *from,
-                                   const cm_point *to)
-{
-    const double ends[2][3] = {{from->x, from->z, from->y}, {to->x, to->z, to->y}};
-    const ptrdiff_t steps[2] = {1, grid->row};
-    size_t along = fabs(to->x - from->x) < fabs(to->z - from->z), across = along ^ 1;
-    size_t back = ends[1][along] < ends[0][along];
-    const double *first = ends[back], *last = ends[back ^ 1];
-    double length = last[along] - first[along], width = last[across] - first[across];
-    return (grid_ray){.along = first[along],
-                      .across = first[across],
-                      .level = first[2] * grid->scale,
-                      .end = last[along],
-                      .drift = width / length,
-                      .rise = (last[2] - first[2]) * grid->scale / length,
-                      .rows_per_column = length / (width + copysign(0x1p-40, width)),
-                      .next_row = steps[along],
-                      .next_column = steps[across],
-                      .pairs = grid->pairs[across]};
-}
 
 /* A long ray is often stopped by a hill, which a few points along it are enough to show. */
 static bool is_under_ground(const occluder_grid *grid, const grid_ray *ray)
@@ -96,7 +47,7 @@ static inline bool levels_over(const grid_ray *ray, double row, double column, d
 }
 
 /* What the ray may touch in the grown column is unsure, unless it enters it in the shrunk one. */
-static inline void test_column(broad_result *found, const grid_ray *ray,
+ALWAYS_INLINE void test_column(broad_result *found, const grid_ray *ray,
                                const column_profile *profile, double row, double column,
                                unsigned sought)
 {
@@ -116,74 +67,136 @@ static inline void test_column(broad_result *found, const grid_ray *ray,
 
 /* ---- The walk ---- */
 
-static inline grid_walk start_walk(const grid_ray *ray)
+/* True once all that is sought is met. */
+ALWAYS_INLINE bool test_row(broad_result *found, const occluder_grid *grid, const grid_ray *ray,
+                            const grid_walk *at, unsigned sought)
 {
-    int64_t row = (int64_t)(ray->along - MARGIN), last_row = (int64_t)(ray->end + MARGIN);
-    int64_t drift = (int64_t)(ray->drift * ONE), sink = (int64_t)(ray->rise * -ONE);
-    double lead = ray->along - (double)row;
-    return (grid_walk){
-        .line = ray->pairs + row * ray->next_row,
-        .end = ray->pairs + (last_row + 1) * ray->next_row,
-        .next_row = ray->next_row,
-        .next_column = ray->next_column,
-        .place = (int64_t)((ray->across - lead * ray->drift) * ONE) + MIN(drift, 0) - FIXED_MARGIN,
-        .drift = drift,
-        .reach = MAX(drift, -drift) + 2 * FIXED_MARGIN,
-        .depth = (int64_t)((SKY_LEVEL - ray->level + lead * ray->rise) * ONE) + MAX(sink, 0),
-        .sink = sink};
-}
-
-static inline bool is_above(const grid_walk *at, int64_t place)
-{
-    return at->depth >> FRACTION_BITS < at->line[(place >> FRACTION_BITS) * at->next_column];
-}
-
-static inline bool advance(grid_walk *at)
-{
-    at->place += at->drift;
-    at->depth += at->sink;
-    return (at->line += at->next_row) != at->end;
-}
-
-/* Goes on to the next row in which the ray is not high above every column: two at most, or three
- * on the diagonal. False if there is none. */
-static inline bool skip_open_air(grid_walk *at)
-{
-    if (at->reach >> FRACTION_BITS) {
-        while (is_above(at, at->place) && is_above(at, at->place + (INT64_C(1) << FRACTION_BITS)))
-            if (!advance(at))
-                return false;
-    } else {
-        while (is_above(at, at->place))
-            if (!advance(at))
-                return false;
+    /* Over the whole row, with a level to spare. Indoors, most columns need no closer look. */
+    int64_t low = SKY_LEVEL - 2 - (at->depth >> FRACTION_BITS);
+    int64_t high = SKY_LEVEL + 1 - ((at->depth - MAX(at->sink, -at->sink)) >> FRACTION_BITS);
+    low = MAX(low, 0), high = MIN(high, SKY_LEVEL - 1);
+    for (int64_t column = first_column(at); column <= last_column(at); column++) {
+        ptrdiff_t cell = cell_of(at, column);
+        const column_profile *profile = &grid->profiles[cell];
+        if (!(sought & profile_possibly(profile, profile_near(profile, low, high))) ||
+            is_within(at, grid->air[cell]))
+            continue;
+        test_column(found, ray, profile, (double)at->row, (double)column, sought);
+        if (found->met == sought)
+            return true;
     }
-    return true;
+    return false;
 }
 
-static inline broad_result walk_rows(const occluder_grid *grid, const grid_ray *ray,
-                                     unsigned sought)
+/* ---- Skipping rows ---- */
+
+/* A row of the grid's pairs. A walk reads only those of its own kind. */
+typedef struct pair_row {
+    const uint16_t *air;
+    const column_media *media;
+} pair_row;
+
+static inline pair_row pairs_across(const occluder_grid *grid, const grid_ray *ray, int64_t row)
 {
+    return (pair_row){grid->pairs[!ray->southward] + row * ray->next_row,
+                      grid->media_pairs[!ray->southward] + row * ray->next_row};
+}
+
+/* From the pair that holds the ray's first column to the one that holds its last, in any row. */
+static inline ptrdiff_t to_last_pair(const grid_walk *at)
+{
+    return at->reach >> FRACTION_BITS ? at->next_column : 0;
+}
+
+/* Whether a pair holds nothing where the ray is or, given a run, nothing but its list of media. One
+ * comparison tells either. */
+ALWAYS_INLINE bool passes(const grid_walk *at, pair_row pairs, ptrdiff_t cell,
+                          const media_runs *runs)
+{
+    if (!runs)
+        return is_within(at, pairs.air[cell]);
+    return (runs->list << 16 | 0xFFFF) - pairs.media[cell] < 0xFFFF - (at->depth >> FRACTION_BITS);
+}
+
+/* How many rows the ray passes, from the one that it has reached. */
+ALWAYS_INLINE int64_t rows_passed(grid_walk at, pair_row pairs, ptrdiff_t last_pair,
+                                  const media_runs *runs)
+{
+    int64_t left = at.end - at.row;
+    do {
+        ptrdiff_t cell = first_column(&at) * at.next_column;
+        if (!passes(&at, pairs, cell, runs) || !passes(&at, pairs, cell + last_pair, runs))
+            break;
+        pairs.air += at.next_row, pairs.media += at.next_row;
+        at.place += at.drift, at.depth += at.sink;
+    } while (--left);
+    return at.end - at.row - left;
+}
+
+/* Goes on to the next row that the ray may not pass. False if there is none. */
+ALWAYS_INLINE bool skip_rows(grid_walk *at, pair_row pairs, const media_runs *runs)
+{
+    return advance(at, at->reach >> FRACTION_BITS ? rows_passed(*at, pairs, at->next_column, runs)
+                                                  : rows_passed(*at, pairs, 0, runs));
+}
+
+/* ---- The two walks ---- */
+
+/* A walk as it is handed from air to media. */
+typedef struct walk_so_far {
+    const cm_point *ends[2];
+    grid_ray ray;
+    grid_walk at;
+    broad_result found;
+} walk_so_far;
+
+/* Adds up the attenuation as it goes. It is not inlined, to leave the walk in air its registers. */
+__attribute__((noinline)) static broad_result
+walk_media(occluder_cache *cache, const walk_so_far *walk, unsigned sought, double *visibility)
+{
+    const occluder_grid *grid = &cache->grid;
+    const grid_ray *ray = &walk->ray;
+    const column_media *pairs = grid->media_pairs[!ray->southward];
+    /* A column that was not cached may have media too. */
+    grid_walk at = walk->found.unsure ? start_walk(ray) : walk->at;
+    broad_result found = {.met = walk->found.met};
+    media_runs runs;
+    media_runs_start(&runs, cache, ray, walk->ends, at.row,
+                     list_number(pairs[cell_of(&at, first_column(&at))]));
+    while (runs.list == UNLISTED_MEDIA || skip_rows(&at, pairs_across(grid, ray, at.row), &runs)) {
+        const column_media *pair = &pairs[cell_of(&at, first_column(&at))];
+        if (!is_within(&at, MIN(air_of(*pair), air_of(pair[to_last_pair(&at)]))) &&
+            test_row(&found, grid, ray, &at, sought & ~(unsigned)DIMS_RAY))
+            return (broad_result){.met = sought};
+        media_runs_add_row(&runs, &at);
+        if (estimate_is_dark(&runs.estimate) && !(sought & GIVES_COVER))
+            return (broad_result){.met = sought};
+        if (!advance(&at, 1))
+            break;
+    }
+    found.unsure &= ~found.met;
+    if (!media_runs_finish(&runs, visibility))
+        return (broad_result){found.met, found.unsure | DIMS_RAY, ALL_ROWS};
+    return found;
+}
+
+static inline broad_result walk_air(occluder_cache *cache, const grid_ray *ray,
+                                    const cm_point *from, const cm_point *to, unsigned sought,
+                                    double *visibility)
+{
+    const occluder_grid *grid = &cache->grid;
     grid_walk at = start_walk(ray);
     broad_result found = {0};
-    while (skip_open_air(&at)) {
-        ptrdiff_t line = at.line - ray->pairs;
-        /* Over the whole row, with a level to spare. Indoors, most columns need no closer look. */
-        int64_t low = SKY_LEVEL - 2 - (at.depth >> FRACTION_BITS);
-        int64_t high = SKY_LEVEL + 1 - ((at.depth - MAX(at.sink, -at.sink)) >> FRACTION_BITS);
-        low = MAX(low, 0), high = MIN(high, SKY_LEVEL - 1);
-        for (int64_t column = at.place >> FRACTION_BITS;
-             column <= (at.place + at.reach) >> FRACTION_BITS; column++) {
-            const column_profile *profile = &grid->profiles[line + column * at.next_column];
-            if (!(sought & profile_possibly(profile, profile_near(profile, low, high))) ||
-                at.depth >> FRACTION_BITS < grid->air[line + column * at.next_column])
-                continue;
-            test_column(&found, ray, profile, (double)line / (double)at.next_row, (double)column,
-                        sought);
-            if (found.met == sought)
-                return (broad_result){.met = sought};
-        }
-        if (!advance(&at))
+    while (skip_rows(&at, pairs_across(grid, ray, at.row), NULL)) {
+        const uint16_t *pair = &grid->pairs[!ray->southward][cell_of(&at, first_column(&at))];
+        if ((*pair | pair[to_last_pair(&at)]) & MAY_DIM)
+            return FAST_PATH(FAST_MEDIA_RUNS)
+                       ? walk_media(cache, &(walk_so_far){{from, to}, *ray, at, found}, sought,
+                                    visibility)
+                       : (broad_result){0, sought, ALL_ROWS};
+        if (test_row(&found, grid, ray, &at, sought))
+            return (broad_result){.met = sought};
+        if (!advance(&at, 1))
             break;
     }
     return (broad_result){found.met, found.unsure & ~found.met, found.rows};
@@ -204,14 +217,16 @@ static inline bool is_in_grid(const occluder_grid *grid, const cm_point *point)
            bits_of(point->y) - 1 < bits_of(grid->limit.y);
 }
 
-broad_result broad_phase(const occluder_grid *grid, const cm_point *from, const cm_point *to,
-                         unsigned sought)
+broad_result broad_phase(occluder_cache *cache, const cm_point *from, const cm_point *to,
+                         unsigned sought, double *visibility)
 {
+    const occluder_grid *grid = &cache->grid;
+    *visibility = 1;
     if (!is_in_grid(grid, from) || !is_in_grid(grid, to) ||
         fabs(to->x - from->x) + fabs(to->z - from->z) < 0.25)
         return (broad_result){0, sought, ALL_ROWS};
     grid_ray ray = grid_ray_of(grid, from, to);
     if (ray.end - ray.along > LONG_RAY && is_under_ground(grid, &ray))
         return (broad_result){.met = sought};
-    return walk_rows(grid, &ray, sought);
+    return walk_air(cache, &ray, from, to, sought, visibility);
 }

@@ -1,10 +1,12 @@
-/* The broad phase, which is all that most rays need: a fixed-point DDA over the occluder grid. It
- * goes a row of columns at a time, and compares the ray's height with one number for each row that
- * it is well above. Only the other columns have their profiles read. */
+/* The broad phase, which is all that most rays need: a walk over the occluder grid. It
+ * compares the ray's height with one number for each row that
+ * it is well above. Only the other columns have their profiles read.
+ *
+ * Once a ray comes near anything that dims, it walks on over pairs that look through media. */
 #ifndef SIGHT_RAY_BROAD_PHASE_H
 #define SIGHT_RAY_BROAD_PHASE_H
 
-#include "sight/occluder_grid.h"
+#include "sight/occluder_cache.h"
 
 /* Rows of columns, from `first` up to `last`, across a ray's longer axis: x if they are equal. */
 typedef struct row_range {
@@ -19,8 +21,9 @@ typedef struct broad_result {
     row_range rows; /* that hold all that is unsure */
 } broad_result;
 
-/* The points need not be finite: it is then unsure. */
-broad_result broad_phase(const occluder_grid *grid, const cm_point *from, const cm_point *to,
-                         unsigned sought);
+/* Unless it is unsure of DIMS_RAY, it gives the visibility that the ray has if nothing stops it.
+ * The points need not be finite: it is then unsure. */
+broad_result broad_phase(occluder_cache *cache, const cm_point *from, const cm_point *to,
+                         unsigned sought, double *visibility);
 
 #endif

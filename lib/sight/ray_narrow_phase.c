@@ -259,9 +259,13 @@ static int32_t column_of(double coordinate)
     return (int32_t)(coordinate + GRID_BORDER) - GRID_BORDER;
 }
 
-static bool is_high_above(const occluder_grid *grid, int32_t x, int32_t z, double y)
+static bool is_high_above(const narrow_result *found, int32_t x, int32_t z, double y)
 {
-    return grid->air && MAX(SKY_LEVEL - y * grid->scale, 0) < grid->air[z * grid->row + x];
+    const occluder_grid *grid = &found->ray->cache->grid;
+    ptrdiff_t cell = z * grid->row + x;
+    double depth = MAX(SKY_LEVEL - y * grid->scale, 0);
+    return grid->air && depth < (found->sought & DIMS_RAY ? grid->air[cell]
+                                                          : air_of(grid->media[cell]) & ~MAY_DIM);
 }
 
 /* Goes along the longer axis of the plan, a row of columns at a time. */
@@ -285,7 +289,7 @@ static void walk_rows(narrow_result *found, row_range rows)
         int32_t beyond = column_of(ray_at(ray, across, over.last) + turn * RAY_EPSILON) + turn;
         for (; at != beyond; at += turn) {
             int32_t x = eastward ? row : at, z = eastward ? at : row;
-            if (!is_high_above(&ray->cache->grid, x, z, lowest))
+            if (!is_high_above(found, x, z, lowest))
                 test_column(found, x, z);
         }
         if (!found->sought || found->failed)

@@ -79,8 +79,16 @@ static bool trace_unsure(cm_tracer *tracer, const ray_query *ray, broad_result *
     if (found.failed || !resolve_grazes(&found))
         return false;
     broad->met |= broad->unsure & ~found.sought;
-    *visibility = attenuation_visibility(&found.attenuation);
+    if (broad->unsure & DIMS_RAY)
+        *visibility = visibility_after(found.attenuation.loss);
     return true;
+}
+
+/* Without a branch, which would be guessed wrong too often. */
+static inline double unless_stopped(double visibility, unsigned met)
+{
+    static const double kept[] = {[0] = 1, [STOPS_RAY] = 0};
+    return visibility * kept[met & STOPS_RAY];
 }
 
 bool tracer_trace(cm_tracer *tracer, const ray_query *ray, unsigned cover, trace_result *trace)
@@ -88,11 +96,11 @@ bool tracer_trace(cm_tracer *tracer, const ray_query *ray, unsigned cover, trace
     ASSERT(occluder_cache_is_current(&tracer->cache));
     ASSERT(!cover || cover == GIVES_COVER);
     unsigned sought = STOPS_RAY | DIMS_RAY | cover;
-    broad_result broad = broad_phase(&tracer->cache.grid, &ray->from, &ray->to, sought);
-    *trace = (trace_result){.visibility = 1};
+    broad_result broad =
+        broad_phase(&tracer->cache, &ray->from, &ray->to, sought, &trace->visibility);
     if (broad.unsure && !trace_unsure(tracer, ray, &broad, &trace->visibility))
         return false;
-    trace->visibility *= !(broad.met & STOPS_RAY);
+    trace->visibility = unless_stopped(trace->visibility, broad.met);
     trace->covered = broad.met & GIVES_COVER;
     return true;
 }
@@ -102,18 +110,18 @@ cm_status cm_tracer_ray(cm_tracer *tracer, cm_point from, cm_point to, double *v
                         cm_error *error)
 {
     occluder_cache_update(&tracer->cache);
-    broad_result broad = broad_phase(&tracer->cache.grid, &from, &to, STOPS_RAY | DIMS_RAY);
+    double clear;
+    broad_result broad = broad_phase(&tracer->cache, &from, &to, STOPS_RAY | DIMS_RAY, &clear);
     if (!broad.unsure) {
-        *visibility = !(broad.met & STOPS_RAY);
+        *visibility = unless_stopped(clear, broad.met);
         return CM_OK;
     }
     /* It is unsure of any end that is off the map, so no other needs checking. */
-    double clear = 1;
     TRY(check_point(from, error));
     TRY(check_point(to, error));
     if (!trace_unsure(tracer, &(ray_query){.from = from, .to = to}, &broad, &clear))
         return fail_memory(error);
-    *visibility = clear * !(broad.met & STOPS_RAY);
+    *visibility = unless_stopped(clear, broad.met);
     return CM_OK;
 }
 
@@ -194,7 +202,7 @@ static exact_result locate(const prepared_ray *ray, unsigned effect, double poin
         return RAY_NO_MEMORY;
     if (effect == DIMS_RAY) {
         memcpy(point, found.attenuation.entry, sizeof found.attenuation.entry);
-        return attenuation_visibility(&found.attenuation) < 1 ? RAY_STOPPED : RAY_PASSES;
+        return visibility_after(found.attenuation.loss) < 1 ? RAY_STOPPED : RAY_PASSES;
     }
     exact_result result = RAY_PASSES;
     for (size_t i = 0; i < found.graze_count && result == RAY_PASSES; i++)

@@ -23,7 +23,8 @@ compare() {
 
 build with 0
 for pair in STANCE_CACHE:routes OPEN_LIST:routes LANDMARKS:routes SUBGOAL_GRAPH:grid \
-    RAY_BROAD_PHASE:rays RAY_NARROW_PHASE:rays RAY_PACKETS:looks FOV_SWEEP:fields SHAFTS:threats; do
+    RAY_BROAD_PHASE:rays RAY_NARROW_PHASE:rays RAY_PACKETS:looks FOV_SWEEP:fields SHAFTS:threats \
+    MEDIA_RUNS:fog_rays FOG_BANKS:fog_fields; do
     build without "FAST_${pair%:*}"
     cmp -s with without && { echo "fast_paths: $pair skips nothing" >&2 && exit 1; }
     compare "${pair%:*}" "${pair#*:}"

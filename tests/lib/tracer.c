@@ -4,6 +4,7 @@
 #include "allocation.h"
 #include "check.h"
 #include "scene.h"
+#include "sight/ray_broad_phase.h"
 #include "sight/ray_exact.h"
 #include "town.h"
 
@@ -93,10 +94,11 @@ static size_t copy_column(void *from, int32_t x, int32_t z, cm_layer *layers)
 /* The levels of the grid are finest on a low map, and a very long map has no grid. */
 static void short_cuts_agree_with_the_exact_search_in_a_town(void)
 {
-    static const cm_header headers[] = {{.width = 128, .height = 128, .vertical_bounds = 40},
-                                        {.width = 128, .height = 128, .vertical_bounds = 256},
-                                        {.width = 128, .height = 128, .vertical_bounds = 65536},
-                                        {.width = 4097, .height = 128, .vertical_bounds = 256}};
+    static const cm_header headers[] = {
+        {.width = 128, .height = 128, .vertical_bounds = 40},
+        {.width = 128, .height = 128, .vertical_bounds = 256},
+        {.width = 128, .height = 128, .vertical_bounds = 65536},
+        {.width = GRID_MAX_SIDE + 1, .height = 128, .vertical_bounds = 256}};
     cm_map *town, *empty, *map;
     CHECK_OK(town_build(128, &town, &error));
     for (size_t i = 0; i < COUNT_OF(headers); i++) {
@@ -217,6 +219,46 @@ static void a_ray_crosses_the_largest_map(void)
     cm_map_free(map);
 }
 
+static void a_large_map_has_a_grid_once_it_is_full_enough(void)
+{
+    cm_map *map = scene_empty(2300, 2300);
+    cm_tracer *tracer = new_tracer(map);
+    cm_point from = {2299.5, 2, 2299.5}, to = {1800.5, 2, 2000.5};
+    CHECK(traced(tracer, from, to).visibility == 1 && !tracer->cache.grid.air);
+    scene_apply(
+        map,
+        "{kind: set_layer, region: [1700,1700,600,600], layer: {type: stone, bottom: 0, top: 3}}");
+    CHECK(traced(tracer, from, to).visibility == 0);
+    from.y = to.y = 4;
+    CHECK(traced(tracer, from, to).visibility == 1);
+    double unused;
+    broad_result broad = broad_phase(&tracer->cache, &from, &to, STOPS_RAY | DIMS_RAY, &unused);
+    CHECK(!broad.unsure || !FAST_PATH(FAST_RAY_BROAD_PHASE));
+    cm_tracer_free(tracer);
+    cm_map_free(map);
+}
+
+/* Its fixed point drifts furthest there. Each ray passes a post's corner by a hair, on either side.
+ */
+static void the_longest_walk_on_a_grid_keeps_its_way(void)
+{
+    cm_map *map = scene_empty(GRID_MAX_SIDE, 8);
+    double post = GRID_MAX_SIDE - 10;
+    scene_apply(map,
+                "{kind: set_layer, region: [%g,4,1,1], layer: {type: stone, bottom: 0, top: 3}}",
+                post);
+    cm_tracer *tracer = new_tracer(map);
+    dice d = {1};
+    for (int n = 0; n < 200; n++) {
+        double start = dice_real(&d, 0, 3), miss = ldexp(n % 2 ? 1 : -1, -dice_int(&d, 12, 30));
+        double end = start + (4 + miss - start) * (post + 5) / (post + 1);
+        CHECK(traced(tracer, (cm_point){0, 1, start}, (cm_point){post + 5, 1, end}).visibility ==
+              (miss < 0));
+    }
+    cm_tracer_free(tracer);
+    cm_map_free(map);
+}
+
 /* Between two rows and along the ground, so that it needs every exact part. */
 static cm_status cast_both(cm_tracer *tracer, double seen[2])
 {
@@ -254,5 +296,7 @@ int main(void)
         TEST(short_cuts_agree_with_the_exact_search_in_a_town),
         TEST(and_among_more_layers_than_a_profile_holds), TEST(the_first_obstacle_is_named),
         TEST(only_a_large_unit_drops_what_is_cached), TEST(a_ray_crosses_the_largest_map),
+        TEST(a_large_map_has_a_grid_once_it_is_full_enough),
+        TEST(the_longest_walk_on_a_grid_keeps_its_way),
         TEST(any_allocation_may_fail_and_the_tracer_goes_on));
 }

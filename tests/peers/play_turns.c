@@ -138,6 +138,14 @@ static void build_town(void)
     need(town_build(SIDE, &map, &error));
 }
 
+static void build_foggy_town(void)
+{
+    build_town();
+    (void)try_commit(
+        "{kind: set_zone, name: fog, opacity: 0.01, polygon: [[0,0],[%d,0],[%d,%d],[0,%d]]}", SIDE,
+        SIDE, SIDE, SIDE);
+}
+
 /* A level floor with walls scattered on it. */
 static void build_grid(void)
 {
@@ -159,9 +167,11 @@ static const struct work {
     void (*build)(void);
     double (*ask)(cm_surface from);
     int turns;
-} works[] = {{"routes", build_town, route, 2000},   {"grid", build_grid, route, 2000},
-             {"rays", build_town, rays, 1000},      {"looks", build_town, looks, 1000},
-             {"threats", build_town, threats, 100}, {"fields", build_town, field, 2000}};
+} works[] = {
+    {"routes", build_town, route, 2000},       {"grid", build_grid, route, 2000},
+    {"rays", build_town, rays, 1000},          {"looks", build_town, looks, 1000},
+    {"threats", build_town, threats, 100},     {"fields", build_town, field, 2000},
+    {"fog_rays", build_foggy_town, rays, 100}, {"fog_fields", build_foggy_town, field, 500}};
 
 static double take_turn(const struct work *work, int turn, bool still)
 {

@@ -1,0 +1,85 @@
+#include "sight/media_runs.h"
+
+typedef struct face_gap {
+    double low, high;
+} face_gap;
+
+/* Bounds on how far the ray is above a face, in metres, with a level to spare. The face is taken
+ * for a plane, and how far it twists from that for an error. */
+static inline face_gap heights_above(const float face[4], const double2 ends[3], double level)
+{
+    double down = (double)face[CM_SE] - face[CM_NW], across = (double)face[CM_NE] - face[CM_SW];
+    double even = (double)face[CM_NW] + face[CM_SE], odd = (double)face[CM_NE] + face[CM_SW];
+    double2 above = ends[AXIS_Y] - (even + odd) / 4 - (down + across) / 2 * ends[AXIS_X] -
+                    (down - across) / 2 * ends[AXIS_Z];
+    double error = fabs(even - odd) / 4 + level;
+    return (face_gap){MIN(above[0], above[1]) - error, MAX(above[0], above[1]) + error};
+}
+
+static void add_sloped(media_runs *runs, const occluder *occluder, cm_column column, ray_span over)
+{
+    loss_estimate *estimate = &runs->estimate;
+    cm_point from = *runs->from, to = *runs->to;
+    double2 t = ((double2){over.first, over.last} + 1) / 2;
+    double2 ends[3] = {from.x - (column.x + 0.5) + t * (to.x - from.x),
+                       from.y + t * (to.y - from.y),
+                       from.z - (column.z + 0.5) + t * (to.z - from.z)};
+    double level = 1 / runs->cache->grid.scale;
+    face_gap top = heights_above(occluder->top, ends, level),
+             bottom = heights_above(occluder->bottom, ends, level);
+    if (top.low > 0 || bottom.high < 0)
+        return;
+    if (top.high < 0 && bottom.low > 0) {
+        estimate_add(estimate, &(medium){-INFINITY, INFINITY, occluder->opacity}, over);
+        return;
+    }
+    segment line = {{{from.x, from.y, from.z}, {to.x, to.y, to.z}}};
+    int64_t loss =
+        loss_in_occluder(&line, estimate->half_length, occluder, column, over.first, over.last);
+    if (loss < 0)
+        estimate->terms = INFINITY;
+    else
+        estimate->loss = add_losses(estimate->loss, loss);
+}
+
+static void add_occluders(media_runs *runs, cm_column column, ray_span over)
+{
+    occluder_span found = {0};
+    if (!occluders_at(runs->cache, column.x, column.z, &found))
+        runs->estimate.terms = INFINITY;
+    for (const occluder *occluder = found.first; occluder != found.end; occluder++) {
+        if (!(occluder->effects & DIMS_RAY))
+            continue;
+        medium level = level_medium(occluder);
+        if (occluder->level)
+            estimate_add(&runs->estimate, &level, over);
+        else
+            add_sloped(runs, occluder, column, over);
+    }
+}
+
+/* The part of the ray over a column, to the bit as attenuation.c has it. */
+static inline ray_span span_over(const media_runs *runs, cm_column column)
+{
+    double2 from = {runs->from->x, runs->from->z}, to = {runs->to->x, runs->to->z};
+    double2 way = {copysign(1, to[0] - from[0]), copysign(1, to[1] - from[1])};
+    double2 middle = (double2){column.x + 0.5, column.z + 0.5} * way;
+    double2 near = middle - 0.5, far = middle + 0.5;
+    from *= way, to *= way;
+    double2 enter = ROOT_BETWEEN(from - near, to - near),
+            leave = ROOT_BETWEEN(from - far, to - far);
+    double first = MAX(enter[0], enter[1]), last = MIN(leave[0], leave[1]);
+    return (ray_span){MAX(first, -1), MIN(last, 1)};
+}
+
+void media_runs_enter(media_runs *runs, int32_t row, int32_t across, uint32_t list)
+{
+    int32_t both[2] = {row, across};
+    cm_column column = {both[runs->southward], both[!runs->southward]};
+    ray_span over = span_over(runs, column);
+    if (!(over.first < over.last))
+        return;
+    cut_run(runs, over.first, list);
+    if (list == UNLISTED_MEDIA)
+        add_occluders(runs, column, over);
+}
