@@ -63,6 +63,21 @@ add_unit() {
     answers 0 'VALID 4.00000 4.00000' --from 1,1 --to 3,1 --allowance 2in
 }
 
+@test "past twice the allowance and 100 m, it gives the nearest place and no cost" {
+    cm-gen --size 200x3 --flat 1 -o yard.cmap
+    answers 1 'INSUFFICIENT_MOVEMENT - -' --from 0,1 --to 106,1 --allowance 3m
+    equal "${lines[1]}" $'CHEAPEST\t106.00000\t106.00000'
+    answers 1 'INSUFFICIENT_MOVEMENT - -' --from 0,1 --to 107,1 --allowance 3m
+    equal "${lines[1]}" $'NEAREST\t3.00000\t3.00000'
+    contains "$stderr" 'the nearest place within it is 3,1:0'
+    run -1 --separate-stderr path --from 0,1 --to 107,1 --allowance 3m --json
+    equal "$(jq -c '[.verdict, .cost, .waypoints[-1].x]' <<<"$output")" '["INSUFFICIENT_MOVEMENT",null,3]'
+    equal "$(printf '0,1 106,1\n0,1 107,1\n' | path --batch - --allowance 3m --json | jq .cost | xargs)" '106 null'
+    change '{kind: resize_layer, region: [190,0,1,3], top: 4}'
+    answers 1 'BLOCKED_PATH - -' --from 0,1 --to 199,1 --allowance 3m
+    equal "${lines[1]}" $'NEAREST\t106.00000\t106.00000'
+}
+
 @test "a range lists costs and the places before" {
     equal "$(path --from 0,0 --range --allowance 1m | xargs)" \
         '0,0:0 0.00000 0,0:0 1,0:0 1.00000 0,0:0 0,1:0 1.00000 0,0:0'

@@ -18,7 +18,7 @@ static landmark_row *rows_of(const landmarks *landmarks)
     return landmarks->rows.items;
 }
 
-/* ---- Dijkstra's search, which lowers one landmark's costs until they are feasible. Weights are
+/* ---- Dijkstra's search, which lowers one lane's costs until they are feasible. Weights are
  * rounded down. It expands a bucket at a time. ---- */
 
 typedef struct cost_lowering {
@@ -42,9 +42,9 @@ static void lowering_free(cost_lowering *job)
     free(job->edges.items);
 }
 
-static void lowering_begin(cost_lowering *job, int index, int32_t *costs)
+static void lowering_begin(cost_lowering *job, int lane, int32_t *costs)
 {
-    job->backwards = index < TO_LANDMARKS;
+    job->backwards = lane < LANDMARKS;
     job->costs = costs;
     open_list_clear(&job->open, job->landmarks->step / job->landmarks->unit);
 }
@@ -142,15 +142,15 @@ ALWAYS_INLINE bool lower_costs(cost_lowering *job, size_t stride)
     return true;
 }
 
-int32_t *landmarks_measure(const landmarks *landmarks, graph *graph, const mover *terrain,
-                           int index)
+int32_t *landmarks_measure(const landmarks *landmarks, graph *graph, const mover *terrain, int lane)
 {
     cost_lowering job = {landmarks, graph, terrain, .stride = 1, .budget = INT64_MAX};
     int32_t *costs = malloc(graph->nodes.count * sizeof *costs);
     for (size_t node = 0; costs && node < graph->nodes.count; node++)
         costs[node] = UNREACHED;
-    lowering_begin(&job, index, costs);
-    if (costs && !(offer(&job, landmarks->nodes[index], WAITING) && lower_costs(&job, 1))) {
+    lowering_begin(&job, lane, costs);
+    if (costs &&
+        !(offer(&job, landmarks->nodes[lane % LANDMARKS], WAITING) && lower_costs(&job, 1))) {
         free(costs);
         costs = NULL;
     }
@@ -164,38 +164,38 @@ static bool add_rows(landmarks *landmarks, const graph *graph)
                                                                            graph->nodes.count))
         return false;
     for (; landmarks->row_count < graph->nodes.count; landmarks->row_count++)
-        for (int i = 0; i < LANDMARKS; i++)
+        for (int i = 0; i < LANES; i++)
             rows_of(landmarks)[landmarks->row_count].of[i] = UNREACHED;
     return true;
 }
 
-bool landmarks_store(landmarks *landmarks, const graph *graph, int index, const int32_t *costs)
+bool landmarks_store(landmarks *landmarks, const graph *graph, int lane, const int32_t *costs)
 {
     if (!add_rows(landmarks, graph))
         return false;
     for (size_t node = 0; node < graph->nodes.count; node++)
-        rows_of(landmarks)[node].of[index] = costs[node];
-    landmarks->measured |= 1U << index;
+        rows_of(landmarks)[node].of[lane] = costs[node];
+    landmarks->measured |= 1U << lane;
     return true;
 }
 
 bool landmarks_repair(landmarks *landmarks, graph *graph, const mover *terrain,
                       const pair_list *changed)
 {
-    cost_lowering job = {landmarks, graph, terrain, .stride = LANDMARKS,
+    cost_lowering job = {landmarks, graph, terrain, .stride = LANES,
                          .budget = 2 * (int64_t)graph->nodes.count + (1 << 15)};
     bool room = !landmarks->row_count || add_rows(landmarks, graph);
-    for (int index = 0; room && index < LANDMARKS; index++) {
-        if (!(landmarks->measured >> index & 1))
+    for (int lane = 0; room && lane < LANES; lane++) {
+        if (!(landmarks->measured >> lane & 1))
             continue;
-        lowering_begin(&job, index, rows_of(landmarks)->of + index);
+        lowering_begin(&job, lane, rows_of(landmarks)->of + lane);
         for (const node_pair *ends = changed->items; room && ends < vec_end(changed); ends++)
             room = offer_by_edge(&job, job.backwards ? ends->to : ends->from,
                                  graph_cost(graph, ends->from, ends->to),
                                  job.backwards ? ends->from : ends->to);
-        room = room && lower_costs(&job, LANDMARKS);
+        room = room && lower_costs(&job, LANES);
         if (job.budget < 0)
-            landmarks->measured &= ~(1U << index);
+            landmarks->measured &= ~(1U << lane);
     }
     lowering_free(&job);
     return room;
@@ -249,34 +249,26 @@ static bool find_main_component(const graph *graph, node_list *main, double *ste
     return room;
 }
 
-/* Each is the nearest node to one of the points spaced evenly round the component's extent. The two
- * kinds take turns. */
+/* Each is the nearest node to a corner of the component's extent, or to the middle of a side. */
 static void place_round(landmarks *landmarks, const graph *graph, const node_list *main)
 {
-    enum {
-        EACH_SIDE = LANDMARKS / 4
-    };
+    static const int64_t halves[LANDMARKS][2] = {{0, 0}, {2, 2}, {2, 0}, {0, 2},
+                                                 {1, 0}, {1, 2}, {0, 1}, {2, 1}};
+    const graph_node *nodes = graph->nodes.items;
     cm_region extent = {0};
-    int64_t x[LANDMARKS], z[LANDMARKS], least[LANDMARKS];
     for (const uint32_t *node = main->items; node < vec_end(main); node++)
-        extent = region_union(
-            extent, (cm_region){graph->nodes.items[*node].x, graph->nodes.items[*node].z, 1, 1});
+        extent = region_union(extent, (cm_region){nodes[*node].x, nodes[*node].z, 1, 1});
     for (int i = 0; i < LANDMARKS; i++) {
-        int turn = 2 * (i % TO_LANDMARKS) + (i < TO_LANDMARKS), side = turn / EACH_SIDE;
-        const int shares[4] = {turn % EACH_SIDE, EACH_SIDE, EACH_SIDE - turn % EACH_SIDE, 0};
-        x[i] = extent.x + extent.width * shares[side] / EACH_SIDE;
-        z[i] = extent.z + extent.height * shares[(side + 3) & 3] / EACH_SIDE;
-        least[i] = INT64_MAX;
-    }
-    for (const uint32_t *node = main->items; node < vec_end(main); node++)
-        for (int i = 0; i < LANDMARKS; i++) {
-            const graph_node *at = &graph->nodes.items[*node];
-            int64_t gap = (at->x - x[i]) * (at->x - x[i]) + (at->z - z[i]) * (at->z - z[i]);
-            if (gap < least[i]) {
-                least[i] = gap;
+        int64_t x = extent.x + extent.width * halves[i][0] / 2,
+                z = extent.z + extent.height * halves[i][1] / 2, least = INT64_MAX;
+        for (const uint32_t *node = main->items; node < vec_end(main); node++) {
+            int64_t east = nodes[*node].x - x, south = nodes[*node].z - z;
+            if (east * east + south * south < least) {
+                least = east * east + south * south;
                 landmarks->nodes[i] = *node;
             }
         }
+    }
 }
 
 static void choose_unit(landmarks *landmarks, double step)
@@ -319,16 +311,16 @@ void landmarks_free(landmarks *landmarks)
 landmark_bounds landmarks_towards(const landmarks *landmarks, uint32_t goal)
 {
     landmark_bounds bounds = {rows_of(landmarks), rows_of(landmarks)[goal], (float)landmarks->unit};
-    for (int i = 0; i < LANDMARKS; i++)
+    for (int i = 0; i < LANES; i++)
         if (!(landmarks->measured >> i & 1)) /* so that it bounds nothing */
-            bounds.goal.of[i] = i < TO_LANDMARKS ? UNREACHED : 0;
+            bounds.goal.of[i] = i < LANDMARKS ? UNREACHED : 0;
     return bounds;
 }
 
 bool landmarks_rule_out(const landmarks *landmarks, uint32_t start, uint32_t goal)
 {
-    for (int i = 0; i < LANDMARKS; i++) {
-        uint32_t cut_off = i < TO_LANDMARKS ? start : goal, joined = start + goal - cut_off;
+    for (int i = 0; i < LANES; i++) {
+        uint32_t cut_off = i < LANDMARKS ? start : goal, joined = start + goal - cut_off;
         if (landmarks->measured >> i & 1 && rows_of(landmarks)[cut_off].of[i] == UNREACHED &&
             rows_of(landmarks)[joined].of[i] != UNREACHED)
             return true;

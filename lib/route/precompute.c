@@ -8,7 +8,7 @@ enum {
     SHORT_SEARCH = 256,      /* nodes; landmarks would save nothing on so few */
     FREE_STAGES = 2,         /* are earned before any is done */
     LISTING_PRICE = 4,       /* of a node */
-    REFRESH_PRICE = 64,      /* stages, for measuring a landmark that is only stale */
+    REFRESH_PRICE = 64,      /* stages, for measuring a lane that is only stale */
     FLAT_COLUMNS_A_NODE = 32 /* about how many are prepared in the time of reaching one */
 };
 
@@ -23,7 +23,7 @@ static void start_afresh(precompute *precompute, const cm_map *map)
     landmarks_free(&precompute->landmarks);
     precompute->placed = false;
     precompute->begun = 0;
-    precompute->due = LANDMARKS;
+    precompute->due = LANES;
     precompute->credit = -FREE_STAGES * stage_price(map);
 }
 
@@ -69,7 +69,7 @@ precompute *precompute_copy(precompute *original)
     copy->revision = original->revision;
     copy->placed = original->placed;
     copy->begun = original->begun;
-    copy->due = copy->begun + LANDMARKS;
+    copy->due = copy->begun + LANES;
     copy->credit = original->credit;
     copy->work = original->work;
     copy->flat_after = original->flat_after;
@@ -152,7 +152,7 @@ static bool repair_graph(precompute *precompute, mover *terrain, bool *vast)
     graph->context = NULL;
     room = room && (*vast || landmarks_repair(&precompute->landmarks, graph, terrain, &changed));
     if (changed.count)
-        precompute->due = precompute->begun + LANDMARKS;
+        precompute->due = precompute->begun + LANES;
     free(stale.items);
     free(changed.items);
     return room;
@@ -229,18 +229,17 @@ static bool place_landmarks(precompute *precompute)
     return placed;
 }
 
-/* Several threads may each measure one. Opposite sides of the map come early. */
-static bool measure_landmark(precompute *precompute, const mover *terrain)
+/* Several threads may each measure one. */
+static bool measure_lane(precompute *precompute, const mover *terrain)
 {
     uint64_t turn = precompute->begun++;
-    int index = (int)(turn % 2 * TO_LANDMARKS + turn / 2 * 3 % TO_LANDMARKS);
-    int32_t *costs = landmarks_measure(&precompute->landmarks, &precompute->graph, terrain, index);
+    int lane = (int)(turn % 2 * LANDMARKS + turn / 2 % LANDMARKS);
+    int32_t *costs = landmarks_measure(&precompute->landmarks, &precompute->graph, terrain, lane);
     begin_writing(precompute);
-    bool stored =
-        costs && landmarks_store(&precompute->landmarks, &precompute->graph, index, costs);
+    bool stored = costs && landmarks_store(&precompute->landmarks, &precompute->graph, lane, costs);
     if (!stored)
-        precompute->due = precompute->begun + LANDMARKS;
-    if (turn % LANDMARKS == LANDMARKS - 1)
+        precompute->due = precompute->begun + LANES;
+    if (turn % LANES == LANES - 1)
         precompute->placed = false;
     end_writing(precompute);
     free(costs);
@@ -254,7 +253,7 @@ bool precompute_advance(precompute *precompute, graph *lazy, completion *progres
     if (precompute_is_done(precompute, terrain->map) || (!complete && !progress))
         return true;
     int64_t price = stage_price(terrain->map), credit = precompute->credit;
-    if (precompute->landmarks.measured == ALL_LANDMARKS)
+    if (precompute->landmarks.measured == ALL_LANES)
         price *= REFRESH_PRICE;
     if (wanted && credit < price)
         precompute->credit = credit = price;
@@ -265,7 +264,7 @@ bool precompute_advance(precompute *precompute, graph *lazy, completion *progres
     precompute->credit -= price;
     return !complete             ? take_over(precompute, lazy, progress)
            : !precompute->placed ? place_landmarks(precompute)
-                                 : measure_landmark(precompute, terrain);
+                                 : measure_lane(precompute, terrain);
 }
 
 static bool is_flat_due(const precompute *precompute)
