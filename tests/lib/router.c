@@ -217,6 +217,23 @@ static void ground_under_a_large_unit_changes_the_steps_all_over_it(void)
     cm_map_free(map);
 }
 
+static void a_new_link_does_not_lead_onto_a_unit(void)
+{
+    cm_map *map = scene_empty(20, 1);
+    cm_router *router = router_for(map);
+    const cm_reach *places;
+    size_t count;
+    scene_apply(map,
+                "{kind: set_layer, region: [0,0,20,1], layer: {type: stone, bottom: 0, top: 1}}");
+    scene_apply(map, "{kind: place_unit, unit: a, at: '19,0'}");
+    prepare(router);
+    scene_apply(map, "{kind: set_link, name: rope, from: '0,0', to: '19,0', cost: 1}");
+    CHECK_OK(cm_router_range(router, (cm_surface){0}, 1, &places, &count, &error));
+    CHECK_INT(count, 2);
+    cm_router_free(router);
+    cm_map_free(map);
+}
+
 static void landmarks_change_nothing_on_broken_ground(void)
 {
     dice d = {2};
@@ -414,6 +431,7 @@ int main(void)
                      TEST(landmarks_outlast_changes_of_occupancy_and_heed_the_units),
                      TEST(a_stranded_unit_leaves_by_steps_that_the_terrain_lacks),
                      TEST(ground_under_a_large_unit_changes_the_steps_all_over_it),
+                     TEST(a_new_link_does_not_lead_onto_a_unit),
                      TEST(landmarks_change_nothing_on_broken_ground),
                      TEST(clones_on_threads_prepare_unasked_and_agree),
                      TEST(wide_searches_agree_on_a_large_map), TEST(clones_share_flat_ground),
