@@ -201,6 +201,8 @@ bool graph_trim(graph *graph)
 bool graph_copy(graph *copy, const graph *original)
 {
     size_t count = original->nodes.count;
+    if (!count)
+        return true;
     copy->source = original->source;
     copy->fill_tile = original->fill_tile;
     if (!vec_reserve(&copy->nodes, count) ||
