@@ -10,8 +10,8 @@ bench: all $(BENCH_PROGRAMS)
 
 # A benchmark names its peer's library here: $(BUILD)/tests/bench/NAME: PEER := -lpeer
 $(BUILD)/tests/bench/grids: PEER := -ltcod
-$(BUILD)/tests/bench/large_walkers: tests/support/random.c
 $(BUILD)/tests/bench/sight_scale: $(call objects,tests/support/town.c tests/support/random.c)
+$(BUILD)/tests/bench/large_walkers: $(call objects,tests/support/random.c)
 $(BUILD)/tests/bench/town_looks: PEER := -ltcod
 $(BUILD)/tests/bench/threats: $(call objects,tests/support/town.c tests/support/random.c)
 $(BUILD)/tests/bench/town_looks: $(call objects,tests/support/town.c tests/support/random.c)

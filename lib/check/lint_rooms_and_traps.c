@@ -33,10 +33,11 @@ static void note_roof(const linter *linter, const cm_layer *floor, const cm_laye
 static const cm_material *wall_in(const cm_map *map, int32_t x, int32_t z, double y)
 {
     stack stack = map_column(map, x, z);
-    for (const cm_layer *layer = stack.layers; stack.count--; layer++)
-        if (face_lowest(layer->bottom) <= y && y < face_highest(layer->top) &&
-            material_encloses(material_of(map, layer)))
-            return material_of(map, layer);
+    layer_range near = stack_layers_between(stack, y, y);
+    for (int32_t i = near.first; i < near.end; i++)
+        if (y < face_highest(stack.layers[i].top) &&
+            material_encloses(material_of(map, &stack.layers[i])))
+            return material_of(map, &stack.layers[i]);
     return NULL;
 }
 

@@ -12,20 +12,13 @@ typedef struct unheld_lint {
     bool out_of_memory;
 } unheld_lint;
 
-static bool heights_meet(const cm_layer *a, const cm_layer *b)
-{
-    return face_lowest(a->bottom) <= face_highest(b->top) &&
-           face_lowest(b->bottom) <= face_highest(a->top);
-}
-
 /* Merges the newest layer with those that it touches in one column. */
-static void merge_with_column(unheld_lint *unheld, const cm_layer *layer, int32_t x, int32_t z)
+static void merge_with_column(unheld_lint *unheld, cm_surface at, int32_t x, int32_t z)
 {
     stack stack = map_column(unheld->map, x, z);
-    for (size_t i = 0; i < stack.count; i++) {
-        if (!heights_meet(layer, &stack.layers[i]))
-            continue;
-        size_t other = keymap_get(&unheld->index_of, surface_key((cm_surface){x, z, (int32_t)i}));
+    layer_range near = stack_layers_beside(stack, cm_map_layer(unheld->map, at), at.layer);
+    for (int32_t i = near.first; i < near.end; i++) {
+        size_t other = keymap_get(&unheld->index_of, surface_key((cm_surface){x, z, i}));
         if (other != KEYMAP_ABSENT)
             union_find_merge(unheld->parents.items, (uint32_t)other,
                              (uint32_t)unheld->list.count - 1);
@@ -41,10 +34,9 @@ static void add_unheld(void *context, cm_surface at)
                             !keymap_put(&unheld->index_of, surface_key(at), number);
     if (unheld->out_of_memory)
         return;
-    const cm_layer *layer = cm_map_layer(unheld->map, at);
-    merge_with_column(unheld, layer, at.x, at.z);
-    merge_with_column(unheld, layer, at.x - 1, at.z);
-    merge_with_column(unheld, layer, at.x, at.z - 1);
+    merge_with_column(unheld, at, at.x, at.z);
+    merge_with_column(unheld, at, at.x - 1, at.z);
+    merge_with_column(unheld, at, at.x, at.z - 1);
 }
 
 static cm_status describe_unheld(linter *linter, cm_finding *finding)

@@ -138,28 +138,46 @@ static cm_status carry_kind(edit *edit, const column_change *change, record_kind
     return CM_OK;
 }
 
-/* Whether any of the first `count` layers has this tag. */
-static bool tag_in_use(const column *column, size_t count, int tag)
+enum {
+    PARTS = TAG_PART / TAG_FIRST_PART + 1
+};
+
+/* Some of the parts of one origin. */
+typedef struct part_set {
+    uint64_t bits[PARTS / 64];
+} part_set;
+
+/* Gives whether it was there already. */
+static bool add_part(part_set *set, int part)
 {
-    for (size_t i = 0; i < count; i++)
-        if ((column->layers[i].reserved & ~TAG_LIFTED) == tag)
-            return true;
-    return false;
+    uint64_t bit = UINT64_C(1) << part % 64, before = set->bits[part / 64];
+    set->bits[part / 64] |= bit;
+    return before & bit;
 }
 
 /* Past 127 layers of one origin in a column, the rest share a tag. */
 static void make_tags_unique(column *column)
 {
-    bool seen[TAG_ORIGIN + 1] = {true};
-    for (size_t i = 0; i < column->count; i++) {
-        uint16_t *tag = &column->layers[i].reserved;
-        int origin = *tag & TAG_ORIGIN, own = *tag & ~TAG_LIFTED, part = TAG_FIRST_PART;
-        if (seen[origin] && (!own || tag_in_use(column, i, own))) {
-            while (part < TAG_PART && tag_in_use(column, column->count, origin | part))
-                part += TAG_FIRST_PART;
-            *tag = (uint16_t)((*tag & ~TAG_PART) | part);
-        }
-        seen[origin] = true;
+    struct {
+        part_set anywhere, beneath;
+        int tried;
+    } origins[TAG_ORIGIN + 1];
+    const cm_layer *end = column->layers + column->count;
+    for (const cm_layer *layer = column->layers; layer < end; layer++)
+        memset(&origins[layer->reserved & TAG_ORIGIN], 0, sizeof *origins);
+    for (const cm_layer *layer = column->layers; layer < end; layer++)
+        (void)add_part(&origins[layer->reserved & TAG_ORIGIN].anywhere,
+                       layer->reserved / TAG_FIRST_PART);
+    for (cm_layer *layer = column->layers; layer < end; layer++) {
+        int origin = layer->reserved & TAG_ORIGIN, part = layer->reserved / TAG_FIRST_PART;
+        if (!add_part(&origins[origin].beneath, part) && (origin || part))
+            continue;
+        part = origins[origin].tried;
+        while (part < PARTS - 1 && add_part(&origins[origin].anywhere, ++part))
+            continue;
+        origins[origin].tried = part;
+        (void)add_part(&origins[origin].beneath, part);
+        layer->reserved = (uint16_t)((layer->reserved & ~TAG_PART) | part * TAG_FIRST_PART);
     }
 }
 

@@ -71,11 +71,6 @@ static inline cm_reason cross_side_both_ways(const cm_map *map, const cm_walker 
     return back == CM_REASON_INVALID_ELEVATION_TRANSITION ? back : there;
 }
 
-/* Some of a column's layers, by index. */
-typedef struct layer_range {
-    int32_t first, end;
-} layer_range;
-
 /* The layers of the column beyond `side` that are neither too far down nor too far up for
  * cross_side, from a foothold. */
 static inline layer_range layers_within_step(const cm_walker *walker, const foothold *from,

@@ -114,10 +114,15 @@ void column_remove(column *column, size_t index)
 
 size_t column_place_for(const column *column, const cm_layer *layer)
 {
-    size_t index = 0;
-    while (index < column->count && face_under(column->layers[index].top, layer->bottom))
-        index++;
-    return index;
+    size_t first = 0, end = column->count;
+    while (first < end) {
+        size_t middle = (first + end) / 2;
+        if (face_under(column->layers[middle].top, layer->bottom))
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
 }
 
 /* What is left of a layer beneath `room`, or above it. A corner that lay wholly on the other side
@@ -137,9 +142,9 @@ static cm_layer remainder_of(const cm_layer *layer, const cm_layer *room, bool b
 void column_carve(column *column, const cm_layer *room)
 {
     cm_layer above[CM_MAX_LAYERS + 1];
-    size_t kept = 0, above_count = 0;
+    size_t kept = column_place_for(column, room), above_count = 0;
     ASSERT(column->count <= COUNT_OF(above));
-    for (size_t i = 0; i < column->count; i++) {
+    for (size_t i = kept; i < column->count; i++) {
         cm_layer upper = remainder_of(&column->layers[i], room, false);
         cm_layer lower = remainder_of(&column->layers[i], room, true);
         if (layer_has_volume(&upper))

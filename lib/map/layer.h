@@ -18,6 +18,11 @@ typedef struct stack {
     size_t count;
 } stack;
 
+/* Some of a column's layers, by index. */
+typedef struct layer_range {
+    int32_t first, end;
+} layer_range;
+
 extern const char *const corner_names[4];
 
 /* One number for a column of a map, ordered by z and then x. */
@@ -176,12 +181,45 @@ static inline int stack_index(stack stack, int32_t index)
     return from_bottom >= 0 && from_bottom < (int64_t)stack.count ? (int)from_bottom : -1;
 }
 
+/* The layers that reach from `high` or below to `low` or above, at some corner. It bisects, since
+ * at every corner each layer is above the last. */
+static inline layer_range stack_layers_between(stack stack, double low, double high)
+{
+    size_t first = 0, end = stack.count;
+    while (first < end) {
+        size_t middle = (first + end) / 2;
+        if (face_highest(stack.layers[middle].top) < low)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    while (end < stack.count && face_lowest(stack.layers[end].bottom) <= high)
+        end++;
+    return (layer_range){(int32_t)first, (int32_t)end};
+}
+
+/* The same for the heights of a layer of any column. It is quicker if the first of them is `guess`,
+ * as it is where neighbours have the same floors. */
+static inline layer_range stack_layers_beside(stack stack, const cm_layer *layer, int32_t guess)
+{
+    float low = face_lowest(layer->bottom), high = face_highest(layer->top);
+    if (guess < 1 || (size_t)guess >= stack.count ||
+        face_highest(stack.layers[guess - 1].top) >= low ||
+        face_highest(stack.layers[guess].top) < low)
+        return stack_layers_between(stack, low, high);
+    layer_range near = {guess, guess};
+    while ((size_t)near.end < stack.count && face_lowest(stack.layers[near.end].bottom) <= high)
+        near.end++;
+    return near;
+}
+
 /* The layer whose top's centre is exactly `y`; -1 if there is none. */
 static inline int stack_layer_at(stack stack, double y)
 {
-    for (size_t i = 0; i < stack.count; i++)
+    layer_range near = stack_layers_between(stack, y, y);
+    for (int32_t i = near.first; i < near.end; i++)
         if (face_centre(stack.layers[i].top) == y)
-            return (int)i;
+            return i;
     return -1;
 }
 

@@ -76,42 +76,62 @@ static bool add_footprint(const mover *mover, stance *stance, fault *fault)
     return true;
 }
 
-/* False if the cache is full. */
-static bool find_layers_under(const mover *mover, const stance_summary *summary, stance *stance)
+/* One row of a footprint whose layers all have one index, a chunk at a time. */
+static void find_row(const cm_map *map, cm_surface at, int32_t count, const cm_layer **under)
 {
-    int32_t size = mover->walker.size;
-    const cm_layer **under = stance->under;
-    cm_surface row = summary->at;
-    for (;; row.z++) {
-        for (cm_surface at = row;; at.x++) {
-            if (at.layer == NO_CROSSING)
-                return false;
-            *under++ = &map_column(mover->map, at.x, at.z).layers[at.layer];
-            if (at.x == row.x + size - 1)
-                break;
-            at.layer = summary_layer_along(mover, summary, at, CM_EAST, 1);
-        }
-        if (row.z == summary->at.z + size - 1)
-            return true;
-        row.layer = summary_layer_along(mover, summary, row, CM_SOUTH, 1);
+    while (count) {
+        const chunk *chunk = store_chunk(&map->store, at.x, at.z);
+        unsigned slot = chunk_slot(at.x, at.z);
+        int32_t run = MIN(count, CHUNK_SIDE - at.x % CHUNK_SIDE);
+        for (at.x += run, count -= run; run; run--)
+            *under++ = chunk_column(chunk, slot++).layers + at.layer;
     }
 }
 
-/* The same from a summary. False if there is a fault to name, or it cannot tell. */
-static bool add_summary(const mover *mover, stance *stance)
+/* False if the cache is full. */
+static bool find_layers_under(const mover *mover, const stance_summary *summary, stance *stance)
+{
+    int32_t size = mover->walker.size, run = summary->mixed ? 1 : size;
+    cm_surface row = summary->at;
+    for (const cm_layer **under = stance->under; row.z < summary->at.z + size; row.z++) {
+        for (cm_surface at = row; at.x < row.x + size; at.x += run, under += run) {
+            if (at.layer == NO_CROSSING)
+                return false;
+            find_row(mover->map, at, run, under);
+            at.layer = summary_layer_along(mover, summary, at, CM_EAST, 1);
+        }
+        row.layer = summary_layer_along(mover, summary, row, CM_SOUTH, 1);
+    }
+    return true;
+}
+
+/* The part of add_footprint that is the terrain's, from a summary. False unless that fits. */
+static bool add_summary(const mover *mover, stance *stance, body_box *body)
 {
     if (!FAST_PATH(FAST_STANCE_CACHE) || !mover->stances)
         return false;
     if (!stance_cache_has_room(mover->stances))
         stance_cache_empty(mover->stances);
     const stance_summary *summary = summary_of_footprint(mover, stance->at);
-    if (summary->status != STANCE_FITS || summary->no_stop ||
-        summary_contact(mover, summary) != MEETS_NO_UNIT)
+    if (summary->status != STANCE_FITS || !find_layers_under(mover, summary, stance))
         return false;
     stance->multiplier = summary->multiplier;
     stance->hazard = summary->hazard;
     memcpy(stance->half_length, summary->half_length, sizeof stance->half_length);
-    return find_layers_under(mover, summary, stance);
+    *body = summary_box(mover, summary);
+    return true;
+}
+
+static bool take_large(const mover *mover, stance *stance, fault *fault)
+{
+    body_box body;
+    if (!add_summary(mover, stance, &body))
+        return add_footprint(mover, stance, fault);
+    for (int i = 0; mover->units.count && i < mover->walker.size * mover->walker.size; i++)
+        if (!check_units(mover, stance_surface(mover, stance, i), body, stance, fault))
+            return false;
+    check_stopping(mover, body, stance);
+    return true;
 }
 
 /* ---- Stances ---- */
@@ -131,7 +151,7 @@ bool stance_take(const mover *mover, cm_surface at, stance *stance, fault *fault
     if (!stack.count || at.layer < 0)
         return fault_set(fault, CM_REASON_IMPASSABLE_TERRAIN, at, NULL);
     if (size > 1)
-        return add_summary(mover, stance) || add_footprint(mover, stance, fault);
+        return take_large(mover, stance, fault);
     stance->under[0] = &stack.layers[at.layer];
     double feet = face_centre(stance->under[0]->top);
     body_box body = {{at.x, at.z, 1, 1}, feet, feet + mover->walker.height};

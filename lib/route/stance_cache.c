@@ -4,6 +4,7 @@
 
 enum {
     LEAST_SUMMARIES = 256,
+    LEAST_COLUMNS = 128,  /* that it can grow to hold, however many layers they have */
     MOST_SUMMARIES = 4096 /* for a walker of size 1; it doubles with each level */
 };
 
@@ -88,6 +89,8 @@ bool stance_cache_update(stance_cache **kept, const cm_map *map, int32_t size)
     if (stance_cache_has_room(cache))
         return true;
     size_t most = (size_t)MOST_SUMMARIES << cache->top;
+    while (most < LEAST_COLUMNS * (size_t)cache->most_layer)
+        most *= 2;
     if (cache->summaries.capacity < most)
         return grow(cache, most);
     stance_cache_empty(cache);

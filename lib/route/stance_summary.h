@@ -23,7 +23,7 @@ static inline const stance_summary *summary_of_footprint(const mover *mover, cm_
     return summary_of(mover, mover->stances->top, at);
 }
 
-/* The layer `count` columns east or south of one in a square that fits, and still within it;
+/* The layer `count` columns east or south of one in a square that fits, if that is within it;
  * NO_CROSSING if the cache is full. */
 static inline int32_t summary_layer_along(const mover *mover, const stance_summary *square,
                                           cm_surface from, int side, int32_t count)

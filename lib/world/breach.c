@@ -60,7 +60,8 @@ static void add_unfilled(breach_scan *scan, wall_gap lost)
     stack now = map_column(map, lost.x, lost.z);
     lost.low = fmax(lost.low, (float)lost.wall->bottom);
     lost.high = fmin(lost.high, (float)lost.wall->top);
-    for (size_t i = 0; i < now.count; i++) {
+    layer_range near = stack_layers_between(now, lost.low, lost.high);
+    for (int32_t i = near.first; i < near.end; i++) {
         wall_gap beneath = lost;
         if (!is_solid(map, &now.layers[i]))
             continue;

@@ -2,6 +2,7 @@
  * size. Each gap keeps the least height that a way there must rise to, since the sky joins both
  * sides of any wall. */
 #include "world/displacement.h"
+#include "base/arena.h"
 #include "base/keymap.h"
 #include "base/vec.h"
 #include "map/obstacles.h"
@@ -22,9 +23,11 @@ typedef struct air_gap {
     float floor[4], ceiling[4];
 } air_gap;
 
+/* Those of one column. They are in order of height, unless doors have split some. */
 typedef struct air_gaps {
+    air_gap *items;
     size_t count;
-    air_gap items[MAX_GAPS];
+    bool split;
 } air_gaps;
 
 typedef struct fill_entry {
@@ -42,7 +45,9 @@ typedef struct gap_fill {
     VEC(fill_entry) queue;          /* a gap comes again if a lower way to it is found */
     keymap latest;                  /* from gap_key to a place in the queue */
     bool out_of_memory, meets_edge; /* of the square, short of the map's */
-    air_gaps column;                /* scratch */
+    keymap columns;                 /* from column_key to its gaps in `listed` */
+    VEC(air_gaps) listed;
+    arena gaps;
 } gap_fill;
 
 /* ---- Air gaps ---- */
@@ -54,6 +59,7 @@ static void split_gaps(air_gaps *all, body_box box)
         air_gap *lower = &all->items[i];
         if (face_centre(lower->floor) >= head || face_centre(lower->ceiling) <= sill)
             continue;
+        all->split = true;
         all->items[all->count] = *lower;
         face_fill(all->items[all->count++].floor, head);
         face_fill(lower->ceiling, sill);
@@ -61,23 +67,54 @@ static void split_gaps(air_gaps *all, body_box box)
 }
 
 /* Some have no room in them. Layers are read directly, since their faces may slope. */
-static const air_gaps *list_gaps(gap_fill *fill, int32_t x, int32_t z)
+static void list_gaps(const cm_map *map, int32_t x, int32_t z, air_gaps *all)
 {
-    air_gaps *all = &fill->column;
-    stack stack = map_column(fill->map, x, z);
+    stack stack = map_column(map, x, z);
     air_gap *next = all->items;
     face_fill(next->floor, 0);
     for (const cm_layer *layer = stack.layers; stack.count--; layer++)
-        if (is_solid(fill->map, layer)) {
+        if (is_solid(map, layer)) {
             memcpy(next->ceiling, layer->bottom, sizeof layer->bottom);
             memcpy((++next)->floor, layer->top, sizeof layer->top);
         }
     face_fill(next->ceiling, INFINITY);
     all->count = (size_t)(next + 1 - all->items);
-    obstacles near = {.map = fill->map, .region = {x, z, 1, 1}, .kinds = OBSTACLE_DOOR};
+    obstacles near = {.map = map, .region = {x, z, 1, 1}, .kinds = OBSTACLE_DOOR};
     while (next_obstacle(&near))
         split_gaps(all, near.found.box);
-    return all;
+}
+
+/* The same, listed only once. There are none if memory has run out. */
+static air_gaps gaps_of(gap_fill *fill, int32_t x, int32_t z)
+{
+    size_t known = keymap_get(&fill->columns, column_key(x, z));
+    if (known != KEYMAP_ABSENT)
+        return fill->listed.items[known];
+    air_gap room[MAX_GAPS];
+    air_gaps all = {.items = room};
+    list_gaps(fill->map, x, z, &all);
+    all.items = arena_copy(&fill->gaps, room, all.count * sizeof *room);
+    fill->out_of_memory |= !all.items || !vec_push(&fill->listed, all) ||
+                           !keymap_put(&fill->columns, column_key(x, z), fill->listed.count - 1);
+    return fill->out_of_memory ? (air_gaps){0} : all;
+}
+
+/* The gaps that may meet some heights at a side. */
+static layer_range gaps_between(const air_gaps *all, int side, double low, double high)
+{
+    size_t first = 0, end = all->count;
+    if (all->split)
+        return (layer_range){0, (int32_t)end};
+    while (first < end) {
+        size_t middle = (first + end) / 2;
+        if (face_side(all->items[middle].ceiling, side) < low)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    while (end < all->count && face_side(all->items[end].floor, side) <= high)
+        end++;
+    return (layer_range){(int32_t)first, (int32_t)end};
 }
 
 static uint64_t gap_key(int32_t x, int32_t z, size_t index)
@@ -100,16 +137,15 @@ static size_t gap_holding(const air_gaps *all, double y)
 
 /* ---- Flooding ---- */
 
-/* The gap is of the column last listed. */
-static void reach_gap(gap_fill *fill, int32_t x, int32_t z, size_t index, double rise,
-                      int32_t steps)
+static void reach_gap(gap_fill *fill, int32_t x, int32_t z, const air_gaps *all, size_t index,
+                      double rise, int32_t steps)
 {
     uint64_t key = gap_key(x, z, index);
     size_t known = keymap_get(&fill->latest, key);
     if (known == KEYMAP_ABSENT || rise < fill->queue.items[known].rise)
-        fill->out_of_memory |= !vec_push(&fill->queue, (fill_entry){x, z, fill->column.items[index],
-                                                                    rise, steps, known}) ||
-                               !keymap_put(&fill->latest, key, fill->queue.count - 1);
+        fill->out_of_memory |=
+            !vec_push(&fill->queue, (fill_entry){x, z, all->items[index], rise, steps, known}) ||
+            !keymap_put(&fill->latest, key, fill->queue.count - 1);
 }
 
 static void spread(gap_fill *fill, fill_entry from)
@@ -122,13 +158,14 @@ static void spread(gap_fill *fill, fill_entry from)
             fill->meets_edge |= map_contains(fill->map, x, z);
             continue;
         }
-        const air_gaps *all = list_gaps(fill, x, z);
-        for (size_t i = 0; i < all->count; i++) {
-            double low = MAX(face_side(from.gap.floor, side), face_side(all->items[i].floor, back));
-            double high =
-                MIN(face_side(from.gap.ceiling, side), face_side(all->items[i].ceiling, back));
+        const air_gaps gaps = gaps_of(fill, x, z), *all = &gaps;
+        double floor = face_side(from.gap.floor, side), ceiling = face_side(from.gap.ceiling, side);
+        layer_range near = gaps_between(all, back, floor, ceiling);
+        for (int32_t i = near.first; i < near.end; i++) {
+            double low = MAX(floor, face_side(all->items[i].floor, back));
+            double high = MIN(ceiling, face_side(all->items[i].ceiling, back));
             if (high - low >= narrowest)
-                reach_gap(fill, x, z, i, MAX(from.rise, low), from.steps + 1);
+                reach_gap(fill, x, z, all, (size_t)i, MAX(from.rise, low), from.steps + 1);
         }
     }
 }
@@ -137,12 +174,12 @@ static void spread(gap_fill *fill, fill_entry from)
 static void start_in(gap_fill *fill, int32_t x, int32_t z)
 {
     const displacement *unit = fill->unit;
-    const air_gaps *all = list_gaps(fill, x, z);
+    const air_gaps gaps = gaps_of(fill, x, z), *all = &gaps;
     double y = unit->from.y, head = y + unit->walker->height;
     size_t own = gap_holding(all, y), above = all->count;
     bool is_free = own < all->count;
     if (is_free)
-        reach_gap(fill, x, z, own, y, 0);
+        reach_gap(fill, x, z, all, own, y, 0);
     for (size_t i = all->count; unit->crushed && i--;) {
         double low = face_centre(all->items[i].floor);
         if (low > y && face_centre(all->items[i].ceiling) > low &&
@@ -150,7 +187,7 @@ static void start_in(gap_fill *fill, int32_t x, int32_t z)
             above = i;
     }
     if (above < all->count && !(is_free && face_centre(all->items[own].ceiling) >= head - SLACK))
-        reach_gap(fill, x, z, above, face_centre(all->items[above].floor), 0);
+        reach_gap(fill, x, z, all, above, face_centre(all->items[above].floor), 0);
     fill_entry body = {x, z, .rise = y};
     face_fill(body.gap.floor, (float)y);
     face_fill(body.gap.ceiling, (float)head);
@@ -176,7 +213,8 @@ static void fill_square(gap_fill *fill)
 static double detour_to(gap_fill *fill, cm_position to)
 {
     cm_position from = fill->unit->from;
-    size_t index = gap_holding(list_gaps(fill, to.x, to.z), to.y);
+    air_gaps all = gaps_of(fill, to.x, to.z);
+    size_t index = gap_holding(&all, to.y);
     double steps = INFINITY, too_high = MAX(from.y, to.y) + fill->unit->walker->height;
     for (size_t place = keymap_get(&fill->latest, gap_key(to.x, to.z, index));
          place != KEYMAP_ABSENT && fill->queue.items[place].rise < too_high;
@@ -247,5 +285,8 @@ bool find_displacement(const cm_map *map, displacement *displacement)
         search(map, NULL, CM_MAX_SIDE, displacement);
     free(fill.queue.items);
     keymap_free(&fill.latest);
+    keymap_free(&fill.columns);
+    free(fill.listed.items);
+    arena_free(&fill.gaps);
     return !fill.out_of_memory;
 }

@@ -15,6 +15,8 @@ enum {
 
 typedef struct reach_bounds {
     uint8_t least, most; /* the reach lies between them */
+    bool settled;        /* fluid_is_held has come this far up the column */
+    int16_t last_held;   /* if so, the highest held layer as far as this one; or -1 */
 } reach_bounds;
 
 /* A column, and where its bounds are. */
@@ -73,13 +75,14 @@ static bool add_bounds(support *support, stack stack)
         return false;
     reach_bounds *bounds = support->bounds.items + support->bounds.count;
     for (int i = 0; i < (int)stack.count; i++) {
-        int base = base_of(support->map, stack, i);
-        if (!is_solid(support->map, &stack.layers[i]))
-            bounds[i] = (reach_bounds){NO_REACH, NO_REACH};
+        bool solid = is_solid(support->map, &stack.layers[i]);
+        int base = solid ? base_of(support->map, stack, i) : -1;
+        if (!solid)
+            bounds[i] = (reach_bounds){.least = NO_REACH, .most = NO_REACH};
         else if (holds_itself(support->map, &stack.layers[i]) || (base >= 0 && !bounds[base].most))
-            bounds[i] = (reach_bounds){0, 0};
+            bounds[i] = (reach_bounds){.least = 0, .most = 0};
         else
-            bounds[i] = (reach_bounds){1, NO_REACH};
+            bounds[i] = (reach_bounds){.least = 1, .most = NO_REACH};
     }
     support->bounds.count += stack.count;
     return true;
@@ -119,7 +122,8 @@ static int reach_sideways(support *support, const support_column *column, int in
     for (int side = 0; span && side < 4; side++) {
         support_column next =
             load_column(support, column->x + side_dx(side), column->z + side_dz(side));
-        for (int i = 0; i < (int)next.stack.count; i++) {
+        layer_range near = stack_layers_beside(next.stack, layer, index);
+        for (int i = near.first; i < near.end; i++) {
             if (!joined(layer, side, &next.stack.layers[i]))
                 continue;
             int reach = reach_within(support, &next, i, span - 1);
@@ -152,21 +156,23 @@ static int reach_within(support *support, const support_column *column, int inde
     return reach;
 }
 
-/* Goes up the column, since a fluid may lie on other fluids. */
+/* Goes up the column from where it last left off, since a fluid may lie on other fluids. */
 static bool fluid_is_held(support *support, const support_column *column, int index)
 {
     const cm_layer *layers = column->stack.layers;
-    float held_top[4] = {0}; /* of the highest held layer so far, or the floor */
-    for (int i = 0;; i++) {
-        bool held =
-            is_solid(support->map, &layers[i])
-                ? reach_within(support, column, i, CM_MAX_SPAN) != NO_REACH
-                : holds_itself(support->map, &layers[i]) || rests_on(layers[i].bottom, held_top);
-        if (i == index)
-            return held;
-        if (held)
-            memcpy(held_top, layers[i].top, sizeof held_top);
+    int next = index + 1;
+    while (next && !bounds_of(support, column, next - 1)->settled)
+        next--;
+    for (; next <= index; next++) {
+        int beneath = next ? bounds_of(support, column, next - 1)->last_held : -1;
+        bool held = is_solid(support->map, &layers[next])
+                        ? reach_within(support, column, next, CM_MAX_SPAN) != NO_REACH
+                        : holds_itself(support->map, &layers[next]) ||
+                              (beneath >= 0 && rests_on(layers[next].bottom, layers[beneath].top));
+        bounds_of(support, column, next)->settled = true;
+        bounds_of(support, column, next)->last_held = (int16_t)(held ? next : beneath);
     }
+    return bounds_of(support, column, index)->last_held == index;
 }
 
 bool support_holds(support *support, int32_t x, int32_t z, size_t index)

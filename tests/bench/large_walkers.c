@@ -1,5 +1,5 @@
 /* Routes for a walker of size 16 against the same for size 1, in processor time. Each is asked of a
- * fresh router, among units, and making and freeing that router is timed too. */
+ * fresh router, among units, on a map for which nothing is prepared. */
 #include "../support/random.h"
 
 #include <colmap.h>
@@ -75,22 +75,25 @@ static cm_map *land_with_units(land land)
 }
 
 /* Milliseconds for a route from the west of the map to the east: straight across, or `slanting`. */
-static double time_routes(const cm_map *map, int32_t size, bool slanting)
+static double time_routes(const cm_map *unasked, int32_t size, bool slanting)
 {
-    cm_walker walker = *cm_map_walker(map);
+    cm_walker walker = *cm_map_walker(unasked);
     dice d = {2};
     walker.size = size;
     clock_t start = clock();
     for (int i = 0; i < ROUTES; i++) {
         cm_surface from = {5, dice_int(&d, 0, SIDE - LARGE), -1}, to = {230, from.z, -1};
+        cm_map *map;
         cm_router *router;
         const cm_route *route;
         if (slanting)
             to.z = dice_int(&d, 0, SIDE - LARGE);
-        must(cm_router_new(map, &walker, &router, &error) == CM_OK &&
+        must(cm_map_clone(unasked, &map, &error) == CM_OK &&
+             cm_router_new(map, &walker, &router, &error) == CM_OK &&
              cm_router_find(router, from, to, &route, &error) == CM_OK &&
              route->reason == CM_REASON_VALID);
         cm_router_free(router);
+        cm_map_free(map);
     }
     return (double)(clock() - start) * 1e3 / CLOCKS_PER_SEC / ROUTES;
 }
