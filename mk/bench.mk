@@ -33,7 +33,12 @@ $(BUILD)/tests/bench/town_routes $(BUILD)/tests/bench/live_routes: $(BUILD)/%: $
 
 $(BUILD)/obj/%.o: %.cpp
 	@mkdir -p $(@D)
-	$(CXX) -DNDEBUG -Wall -Wextra $(CFLAGS) -MMD -MP -c -o $@ $<
+	$(CXX) -DNDEBUG -Ilib/include -Wall -Wextra $(CFLAGS) -MMD -MP -c -o $@ $<
+
+$(BUILD)/tests/bench/breach_routes: $(call objects,tests/bench/breach_routes.c tests/support/town.c) \
+		$(BUILD)/obj/tests/peers/recast_tiles.o $(STATIC)
+	@mkdir -p $(@D)
+	$(CXX) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ -lDetourTileCache -lDetour -lRecast $(LIBS)
 
 EMBREE_SCENE := $(call objects,tests/peers/embree_scene.c)
 
