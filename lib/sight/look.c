@@ -49,8 +49,9 @@ typedef struct ray_counts {
     cm_tracer *tracer;
     shaft *shaft;             /* that holds them; or NULL */
     ray_query ray;            /* all but its end are the same for each */
-    const cm_grades *to_beat; /* a look of one packet is of no use unless it is better; or NULL */
+    const cm_grades *to_beat; /* the look is of no use unless it is better; or NULL */
     cm_obstacle *obstacle;    /* the nearest so far; NULL if it is not wanted */
+    int rays, left;           /* in all, and in packets that are not yet begun */
     int covered;
     double visible; /* in parts of WHOLE */
 } ray_counts;
@@ -79,22 +80,24 @@ static bool count_ray(ray_counts *counts, cm_point to, trace_result *trace)
     return !counts->obstacle || note_obstacle(counts);
 }
 
-/* Whether the look would be of use if the rays that are left were all clear. If not, it is of none
- * without them either. */
-static bool may_win(const ray_counts *counts, uint32_t left)
+/* Whether the look would be of use if `unsure` rays and all that are left were clear. If not, it is
+ * of none without them either. */
+static bool may_win(const ray_counts *counts, uint32_t unsure)
 {
     if (!FAST_PATH(FAST_EARLY_OUTS) || !counts->to_beat)
         return true;
-    double visible = (counts->visible / WHOLE + __builtin_popcount(left)) / PACKET_RAYS;
+    double visible =
+        (counts->visible / WHOLE + counts->left + __builtin_popcount(unsure)) / counts->rays;
     cm_grades best = {sight_grade(counts->tracer->map->rules, visible), .visible = visible,
-                      (double)counts->covered / PACKET_RAYS};
+                      (double)counts->covered / counts->rays};
     return is_better_look(&best, counts->to_beat);
 }
 
-/* A packet with so many whole bands stopped is no better than `to_beat`, which may be NULL. */
-static int bands_to_lose(const cm_grades *to_beat)
+/* With so many whole bands of the packet in hand stopped, the look is of no use. */
+static int bands_to_lose(const ray_counts *counts)
 {
-    if (!to_beat)
+    const cm_grades *to_beat = counts->to_beat;
+    if (!to_beat || counts->rays > PACKET_RAYS)
         return BANDS;
     double bands = BANDS * MAX(to_beat->covered, 1 - to_beat->visible);
     return (int)bands + ((int)bands < bands);
@@ -105,8 +108,7 @@ ALWAYS_INLINE bool count_packet(ray_counts *counts, const ray_packet *packet)
     packet_result result;
     trace_result trace;
     if (counts->shaft)
-        result =
-            shaft_trace(counts->shaft, counts->tracer->map, packet, bands_to_lose(counts->to_beat));
+        result = shaft_trace(counts->shaft, counts->tracer->map, packet, bands_to_lose(counts));
     else if (!packet_trace(&counts->tracer->cache, packet, &result))
         return false;
     if (counts->obstacle)
@@ -117,8 +119,8 @@ ALWAYS_INLINE bool count_packet(ray_counts *counts, const ray_packet *packet)
     }
     counts->covered += __builtin_popcount(result.stopped | result.through_glass);
     counts->visible += WHOLE * __builtin_popcount(~(result.stopped | result.unsure));
-    for (uint32_t left = result.unsure; left && may_win(counts, left); left &= left - 1)
-        if (!count_ray(counts, packet_ray_end(packet, __builtin_ctz(left)), &trace))
+    for (uint32_t unsure = result.unsure; unsure && may_win(counts, unsure); unsure &= unsure - 1)
+        if (!count_ray(counts, packet_ray_end(packet, __builtin_ctz(unsure)), &trace))
             return false;
     return true;
 }
@@ -131,8 +133,11 @@ ALWAYS_INLINE bool count_body(ray_counts *counts, const figure *target)
         for (int32_t x = region.x; x < region.x + region.width; x++, face++) {
             ray_packet packet = packet_to(x, z, *face, target->height);
             packet.ray = &counts->ray;
+            counts->left -= PACKET_RAYS;
             if (!count_packet(counts, &packet))
                 return false;
+            if (counts->left && !may_win(counts, 0))
+                return true;
         }
     return true;
 }
@@ -145,13 +150,8 @@ ALWAYS_INLINE bool look_from(cm_tracer *tracer, shaft *shaft, const figure *view
     trace_result only;
     bool single = !target->faces;
     int rays = single ? 1 : PACKET_RAYS * target->box.region.width * target->box.region.height;
-    ray_counts counts = {tracer,
-                         shaft,
-                         {viewer->eye, target->eye, viewer->unit, target->unit},
-                         rays == PACKET_RAYS ? to_beat : NULL,
-                         obstacle,
-                         0,
-                         0};
+    ray_query ray = {viewer->eye, target->eye, viewer->unit, target->unit};
+    ray_counts counts = {tracer, shaft, ray, to_beat, obstacle, rays, rays, 0, 0};
     if (!(single ? count_ray(&counts, target->eye, &only) : count_body(&counts, target)))
         return false;
     *grades = grades_of(tracer->map->rules, target,
