@@ -18,8 +18,8 @@
 namespace
 {
 
-constexpr int CELLS = 3;                                                    // along a column
-constexpr int TILE_COLUMNS = 8;                                             // along a tile
+constexpr int CELLS = 3;        // along a column
+constexpr int TILE_COLUMNS = 4; // along a tile: it is quicker than 6, 8, 12 or 16
 constexpr int TILE = CELLS * TILE_COLUMNS, RADIUS = 1, BORDER = RADIUS + 3; // cells
 constexpr float CELL = 1.0F / CELLS, CELL_HEIGHT = 0.125F, SKY = 256;       // metres
 constexpr int MOST_LAYERS = 16, MOST_POLYGONS = 1024, MOST_NODES = 4096;
