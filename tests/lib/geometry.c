@@ -1,4 +1,4 @@
-/* Shapes, faces, rises and places, against answers worked by hand. */
+/* Shapes, faces, rises and places, against answers worked by hand or by brute force. */
 #include "check.h"
 #include "scene.h"
 
@@ -181,9 +181,29 @@ static void a_bad_place_says_why(void)
     cm_map_free(map);
 }
 
+static void bisection_finds_the_layers_beside_another(void)
+{
+    dice d = {7};
+    cm_map *map = scene_random(&d, (scene_recipe){20, 2, .max_layers = 80});
+    for (int32_t x = 0; x < 20; x++) {
+        stack own = map_column(map, x, 0), other = map_column(map, x, x % 2);
+        for (int32_t i = 0; i < (int32_t)own.count; i++) {
+            const cm_layer *layer = &own.layers[i];
+            layer_range near = stack_layers_beside(other, layer, i);
+            for (int32_t n = 0; n < (int32_t)other.count; n++)
+                CHECK_INT(n >= near.first && n < near.end,
+                          face_highest(other.layers[n].top) >= face_lowest(layer->bottom) &&
+                              face_lowest(other.layers[n].bottom) <= face_highest(layer->top));
+            CHECK_INT(stack_layer_at(own, face_centre(layer->top)), i);
+        }
+    }
+    cm_map_free(map);
+}
+
 int main(void)
 {
-    return RUN_TESTS(TEST(shapes_are_scaled_then_placed), TEST(impossible_shapes_are_refused),
+    return RUN_TESTS(TEST(bisection_finds_the_layers_beside_another),
+                     TEST(shapes_are_scaled_then_placed), TEST(impossible_shapes_are_refused),
                      TEST(turns_are_clockwise_and_mirrors_swap_east_and_west),
                      TEST(snapping_rounds_halves_up), TEST(a_face_is_four_triangles),
                      TEST(a_point_keeps_its_height_when_turned_or_mirrored),

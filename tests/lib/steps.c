@@ -83,6 +83,28 @@ static void steps_are_those_of_the_plain_rules(void)
     CHECK(total > 100000);
 }
 
+/* Some of these walkers climb higher than they stand, and so have a choice of floors. */
+static void tall_columns_keep_the_plain_rules(void)
+{
+    size_t total = 0;
+    for (unsigned seed = 0; seed < 60; seed++) {
+        dice d = {seed};
+        cm_map *map = scene_random(&d, (scene_recipe){5, 5, .max_layers = 60});
+        cm_walker walker = *cm_map_walker(map);
+        walker.height = 0.2 + seed % 3 * 0.4;
+        walker.step_ceiling = seed % 4 * 0.5;
+        walker.max_slope = 9;
+        walker.size = 1;
+        plain_graph graph = plain_build(map, &walker, NULL);
+        mover mover = mover_like(&graph);
+        total += check_all_steps(&graph, &mover, seed);
+        mover_free(&mover);
+        plain_free(&graph);
+        cm_map_free(map);
+    }
+    CHECK(total > 2000);
+}
+
 /* One of the changes that a game makes, which the map may refuse. */
 static void change_something(dice *d, cm_map *map)
 {
@@ -223,6 +245,7 @@ static void a_walker_stands_just_where_it_can_be_placed(void)
 int main(void)
 {
     return RUN_TESTS(
-        TEST(steps_are_those_of_the_plain_rules), TEST(caches_follow_the_map_and_the_unit),
-        TEST(every_size_keeps_the_plain_rules), TEST(a_walker_stands_just_where_it_can_be_placed));
+        TEST(steps_are_those_of_the_plain_rules), TEST(tall_columns_keep_the_plain_rules),
+        TEST(caches_follow_the_map_and_the_unit), TEST(every_size_keeps_the_plain_rules),
+        TEST(a_walker_stands_just_where_it_can_be_placed));
 }
