@@ -57,7 +57,7 @@ static void drop_near(stance_cache *cache, cm_region changed)
 static bool grow(stance_cache *cache, size_t most)
 {
     size_t capacity = MAX(MIN(4 * cache->summaries.capacity, most), LEAST_SUMMARIES);
-    while (capacity < 8 * cache->room)
+    while (capacity < 2 * (size_t)cache->sizes[cache->top] * cache->room)
         capacity *= 2;
     uint32_t *slots = calloc(capacity * (size_t)(cache->top + 1), sizeof *slots);
     stance_summary *summaries = malloc(capacity * sizeof *summaries);
