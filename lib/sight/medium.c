@@ -26,7 +26,7 @@ bool media_prepend(media_table *table, medium first, uint32_t *list)
         *list = (uint32_t)number;
         return true;
     }
-    if (*list == UNLISTED_MEDIA || media_table_is_full(table)) {
+    if (media_table_is_full(table)) {
         *list = UNLISTED_MEDIA;
         return true;
     }

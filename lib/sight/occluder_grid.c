@@ -1,11 +1,13 @@
 #include "sight/occluder_grid.h"
+#include "base/huge_pages.h"
 
 #include <stdlib.h>
 
 enum {
-    SMALL_MAP = 2200 * 2200, /* columns */
-    SPARSEST = 16,           /* columns for each layer, on a larger map that has a grid */
-    CLEAR = 1,               /* the two bits of stratum 0 */
+    HUGE_PAGE_MAP = 1024 * 1024, /* columns */
+    SMALL_MAP = 2200 * 2200,     /* likewise */
+    SPARSEST = 16,               /* columns for each layer, on a larger map that has a grid */
+    CLEAR = 1,                   /* the two bits of stratum 0 */
     COVER = 1 << STRATA
 };
 
@@ -41,10 +43,14 @@ bool occluder_grid_init(occluder_grid *grid, const cm_map *map)
     if (!is_worth_a_grid(map))
         return true;
     ptrdiff_t count = grid->row * (header->height + 2 * GRID_BORDER);
-    column_profile *block = calloc(
-        (size_t)count, sizeof(column_profile) + 3 * sizeof(column_media) + 4 * sizeof(uint16_t));
+    size_t size = sizeof(column_profile) + 3 * sizeof(column_media) + 4 * sizeof(uint16_t);
+    uint64_t columns = region_area(map_region(map));
+    column_profile *block = calloc((size_t)count, size);
     if (!block) /* a large map can do without */
-        return region_area(map_region(map)) > SMALL_MAP;
+        return columns > SMALL_MAP;
+    /* All of the grid may then take memory, but such a map takes more. */
+    if (columns >= HUGE_PAGE_MAP && map->store.layer_count >= columns)
+        prefer_huge_pages(block, (size_t)count * size);
     column_media *media = (column_media *)(block + count);
     grid->limit = (cm_point){header->width, (SKY_LEVEL - 2) / grid->scale, header->height};
     grid->profiles = block + margin_of(grid);

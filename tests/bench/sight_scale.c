@@ -261,9 +261,10 @@ static void race(double (*ask)(game *), game *ours, game *peer, double best[2])
 static void race_rays(const char *work, game *ours, game *peer, cm_point (*viewer)(const cm_map *),
                       double target)
 {
+    bool smaller = cm_map_header(peer->map)->width < cm_map_header(ours->map)->width;
     for (int reach = 24; reach <= 200; reach += 176) {
         double best[2];
-        aim(ours->map, viewer, reach);
+        aim(smaller ? peer->map : ours->map, viewer, reach);
         race(cast_rays, ours, peer, best);
         printf("ray within %d, %s\t%f\t%f\tns\t%g\n", reach, work, best[0], best[1], target);
     }

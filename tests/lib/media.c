@@ -131,9 +131,11 @@ static ray_query some_ray(dice *d, const cm_map *map)
         ray.to.z = nextafter(ray.from.z, dice_int(d, 0, 1));
         break;
     case 2:
+    case 3:
+        ray.from.z += dice_chance(d, 0.5) ? 0x1p-20 : 0; /* to clip corners */
         ray.to.z = ray.from.z + (ray.to.x - ray.from.x);
         break;
-    case 3:
+    case 4:
         ray.to.y = ray.from.y;
         break;
     default:

@@ -1,0 +1,16 @@
+#define _DEFAULT_SOURCE /* madvise */
+#include "base/huge_pages.h"
+
+#include <stdint.h>
+#include <sys/mman.h>
+
+void prefer_huge_pages(void *block, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    const size_t page = 2 << 20, lead = -(uintptr_t)block % page;
+    if (size >= lead + page)
+        (void)madvise((char *)block + lead, (size - lead) / page * page, MADV_HUGEPAGE);
+#else
+    (void)block, (void)size;
+#endif
+}
