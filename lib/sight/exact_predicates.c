@@ -1,4 +1,5 @@
 #include "sight/exact_predicates.h"
+#include "base/fast_paths.h"
 #include "map/layer.h"
 #include "sight/exact_arithmetic.h"
 
@@ -75,7 +76,7 @@ static bounded_value estimate_sum(double a, double b)
     return (bounded_value){sum, fabs((a - (sum - part)) + (b - part))};
 }
 
-static bounded_value estimate_at(const plane *plane, const double point[3])
+static inline bounded_value estimate_at(const plane *plane, const double point[3])
 {
     if (plane->kind <= PLANE_Z)
         return estimate_sum(point[plane->kind], -plane->offset);
@@ -99,9 +100,26 @@ static void exact_at(bigfloat *value, const plane *plane, const double point[3])
     }
 }
 
+static bool is_multiple(double value, double unit)
+{
+    return (double)(int64_t)(value / unit) == value / unit;
+}
+
+/* Whether estimate_face lost nothing, as is usual with eyes over the middles of columns. Each of
+ * its terms is then a multiple of 2^-33, and under 2^19. */
+static bool is_exact(const plane *plane, const double point[3], bounded_value guess)
+{
+    bool exact = FAST_PATH(FAST_EARLY_OUTS) && plane->kind == PLANE_FACE && guess.error < 0x1p-30 &&
+                 is_multiple(point[AXIS_Y], 0x1p-33) && is_multiple(point[AXIS_X], 0x1p-9) &&
+                 is_multiple(point[AXIS_Z], 0x1p-9);
+    for (int i = 0; exact && i < 4; i++)
+        exact = is_multiple(plane->face[i], 0x1p-23);
+    return exact;
+}
+
 static int sign_at(const plane *plane, const double point[3], bounded_value guess)
 {
-    if (fabs(guess.value) > guess.error || guess.error == 0)
+    if (fabs(guess.value) > guess.error || guess.error == 0 || is_exact(plane, point, guess))
         return ORDER(guess.value, 0);
     bigfloat value;
     exact_at(&value, plane, point);
@@ -116,7 +134,7 @@ int plane_sign(plane plane, const double point[3])
 double plane_value(const plane *plane, const double point[3])
 {
     bounded_value guess = estimate_at(plane, point);
-    if (fabs(guess.value) >= 0x1p36 * guess.error)
+    if (fabs(guess.value) >= 0x1p36 * guess.error || is_exact(plane, point, guess))
         return guess.value;
     bigfloat value;
     exact_at(&value, plane, point);

@@ -34,8 +34,11 @@ static void add_sloped(media_runs *runs, const occluder *occluder, cm_column col
         return;
     }
     segment line = {{{from.x, from.y, from.z}, {to.x, to.y, to.z}}};
+    struct occluder crossed = *occluder;
+    if (bottom.low > 0) /* a level one is sooner passed */
+        face_fill(crossed.bottom, -1);
     int64_t loss =
-        loss_in_occluder(&line, estimate->half_length, occluder, column, over.first, over.last);
+        loss_in_occluder(&line, estimate->half_length, &crossed, column, over.first, over.last);
     if (loss < 0)
         estimate->terms = INFINITY;
     else

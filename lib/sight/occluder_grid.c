@@ -91,7 +91,8 @@ static inline bool dims(column_media media)
 static inline void set_pair(occluder_grid *grid, int axis, ptrdiff_t first, ptrdiff_t second)
 {
     column_media a = grid->media[first], b = grid->media[second];
-    grid->pairs[axis][first] = flagged(MIN(grid->air[first], grid->air[second]), dims(a) | dims(b));
+    grid->pairs[axis][first] =
+        flagged(MIN(grid->air[first], grid->air[second]), dims(a) || dims(b));
     grid->media_pairs[axis][first] =
         list_number(a) == list_number(b) ? MIN(a, b) : MIN(air_of(a), air_of(b));
 }
