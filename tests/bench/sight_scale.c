@@ -316,14 +316,12 @@ static void race_fields(const char *name, game (*make)(int32_t))
     finish(air), finish(fog), finish(wide);
 }
 
-/* The rays are all over the smallest town, which is a corner of the others. */
-static void race_sizes(void)
+/* The rays are all over the smaller town, which is a corner of the larger. Both are new, since a
+ * tracer gets faster with use. */
+static void race_sizes(const char *work, int32_t side)
 {
-    game usual = town(2048), large = town(2300);
-    race_rays("town of 2300 : 2048", &large, &usual, anywhere, 1.25);
-    finish(large);
-    large = town(4096);
-    race_rays("town of 4096 : 2048", &large, &usual, anywhere, 1.25);
+    game usual = town(2048), large = town(side);
+    race_rays(work, &large, &usual, anywhere, 1.25);
     finish(large), finish(usual);
 }
 
@@ -334,6 +332,7 @@ int main(void)
     race_water();
     race_fields("town", town);
     race_fields("plain", plain);
-    race_sizes();
+    race_sizes("town of 2300 : 2048", 2300);
+    race_sizes("town of 4096 : 2048", 4096);
     return 0;
 }
