@@ -33,8 +33,10 @@ static void note_roof(const linter *linter, const cm_layer *floor, const cm_laye
 static const cm_material *wall_in(const cm_map *map, int32_t x, int32_t z, double y)
 {
     stack stack = map_column(map, x, z);
-    layer_range near = stack_layers_between(stack, y, y);
-    for (int32_t i = near.first; i < near.end; i++)
+    if (!stack.count)
+        return NULL;
+    for (size_t i = (size_t)stack_layers_between(stack, y, y).first;
+         i < stack.count && face_lowest(stack.layers[i].bottom) <= y; i++)
         if (y < face_highest(stack.layers[i].top) &&
             material_encloses(material_of(map, &stack.layers[i])))
             return material_of(map, &stack.layers[i]);

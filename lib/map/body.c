@@ -52,7 +52,6 @@ static int continuation(const cm_map *map, const cm_walker *walker, const pose *
     stack stack = map_column(map, x, z);
     foothold beside[2];
     double least = INFINITY;
-    ASSERT(i > 0);
     if (i % size) {
         beside[count] = foothold_for(map, map_column(map, x - 1, z),
                                      (cm_surface){x - 1, z, pose->layers[i - 1]}, dry);
@@ -63,6 +62,7 @@ static int continuation(const cm_map *map, const cm_walker *walker, const pose *
                                      (cm_surface){x, z - 1, pose->layers[i - size]}, dry);
         sides[count++] = CM_NORTH;
     }
+    ASSERT(count > 0);
     layer_range near = layers_within_step(walker, &beside[0], side_opposite(sides[0]), stack);
     for (int32_t index = near.first; index < near.end; index++) {
         foothold own = foothold_for(map, stack, (cm_surface){x, z, index}, dry);

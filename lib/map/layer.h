@@ -216,11 +216,12 @@ static inline layer_range stack_layers_beside(stack stack, const cm_layer *layer
 /* The layer whose top's centre is exactly `y`; -1 if there is none. */
 static inline int stack_layer_at(stack stack, double y)
 {
-    layer_range near = stack_layers_between(stack, y, y);
-    for (int32_t i = near.first; i < near.end; i++)
-        if (face_centre(stack.layers[i].top) == y)
-            return i;
-    return -1;
+    if (!stack.count)
+        return -1;
+    size_t index = (size_t)stack_layers_between(stack, y, y).first;
+    while (index < stack.count && face_centre(stack.layers[index].top) < y)
+        index++;
+    return index < stack.count && face_centre(stack.layers[index].top) == y ? (int)index : -1;
 }
 
 /* The layer whose top's centre is nearest to `y`, the lower of two; -1 if there is none. */

@@ -68,8 +68,9 @@ static bool grow(stance_cache *cache, size_t most)
     }
     free(cache->slots[0]);
     free(cache->summaries.items);
-    for (int level = 0; level <= cache->top; level++)
-        cache->slots[level] = slots + (size_t)level * capacity;
+    cache->slots[0] = slots;
+    for (int level = 1; level <= cache->top; level++)
+        cache->slots[level] = cache->slots[level - 1] + capacity;
     cache->mask = (uint32_t)capacity - 1;
     cache->shift = (uint32_t)__builtin_clz(cache->mask);
     summaries[0] = (stance_summary){{-1, -1, -1}, STANCE_FAILS, .blamed.layer = -1};

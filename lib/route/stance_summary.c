@@ -22,6 +22,7 @@ ALWAYS_INLINE bool find_crossing(const mover *mover, const foothold *from, int s
     made->across[side] = NO_CROSSING;
     made->climb[side] = INFINITY;
     for (to.layer = near.first; to.layer < near.end; to.layer++) {
+        ASSERT(beyond.layers);
         if (is_plainly_buried(&mover->walker, beyond, (size_t)to.layer))
             continue;
         foothold end =
@@ -40,6 +41,7 @@ static void sum_up_surface(const mover *mover, stack column, stance_summary *mad
     size_t index = (size_t)made->at.layer;
     surface_rating rating;
     fault fault;
+    ASSERT(column.layers && index < column.count);
     made->status = STANCE_FAILS;
     made->blamed = made->at;
     if (!rate_surface(mover, made->at, column, false, &rating, &fault) ||

@@ -151,7 +151,7 @@ static bool take_end(const mover *mover, cm_surface at, arena *arena, walk_end *
     taken_end taken, *kept;
     fault fault;
     stack column = map_column(mover->map, at.x, at.z);
-    if ((size_t)at.layer >= column.count ||
+    if (!column.count || (size_t)at.layer >= column.count ||
         is_plainly_buried(&mover->walker, column, (size_t)at.layer) ||
         !stance_take(mover, at, &taken.stance, &fault))
         return true;

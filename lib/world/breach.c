@@ -63,6 +63,7 @@ static void add_unfilled(breach_scan *scan, wall_gap lost)
     layer_range near = stack_layers_between(now, lost.low, lost.high);
     for (int32_t i = near.first; i < near.end; i++) {
         wall_gap beneath = lost;
+        ASSERT(now.layers);
         if (!is_solid(map, &now.layers[i]))
             continue;
         beneath.high = fmin(lost.high, face_centre(now.layers[i].bottom));

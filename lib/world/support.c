@@ -124,6 +124,7 @@ static int reach_sideways(support *support, const support_column *column, int in
             load_column(support, column->x + side_dx(side), column->z + side_dz(side));
         layer_range near = stack_layers_beside(next.stack, layer, index);
         for (int i = near.first; i < near.end; i++) {
+            ASSERT(next.stack.layers);
             if (!joined(layer, side, &next.stack.layers[i]))
                 continue;
             int reach = reach_within(support, &next, i, span - 1);

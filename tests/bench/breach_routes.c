@@ -120,7 +120,7 @@ static bool passes_hole(cm_point hole, cm_point a, cm_point b)
 static bool our_route(battle *battle, const raid *raid)
 {
     cm_route_options options;
-    const cm_route *route;
+    const cm_route *route = NULL;
     bool through = false;
     cm_route_options_init(&options, sizeof options);
     options.unit = raid->unit;

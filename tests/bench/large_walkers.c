@@ -84,7 +84,7 @@ static double time_routes(const cm_map *unasked, int32_t size, bool slanting)
     for (int i = 0; i < ROUTES; i++) {
         cm_surface from = {5, dice_int(&d, 0, SIDE - LARGE), -1}, to = {230, from.z, -1};
         cm_map *map;
-        cm_router *router;
+        cm_router *router = NULL;
         const cm_route *route;
         if (slanting)
             to.z = dice_int(&d, 0, SIDE - LARGE);

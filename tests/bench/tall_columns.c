@@ -102,7 +102,7 @@ static size_t count_places(const tower *tower, double allowance)
 {
     cm_router *router;
     const cm_reach *places;
-    size_t count;
+    size_t count = 0;
     must(cm_router_new(tower->map, NULL, &router, &error) == CM_OK &&
          cm_router_range(router, (cm_surface){9, 9, 12}, allowance, &places, &count, &error) ==
              CM_OK);
