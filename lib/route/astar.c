@@ -102,6 +102,7 @@ typedef struct expansion {
     astar_sum *sums;
     astar_label *labels;
     uint32_t *reached, *improved;
+    const landmark_row *rows; /* to prefetch */
 } expansion;
 
 static inline bool begin_expansion(astar *search, size_t edges, expansion *out)
@@ -109,7 +110,7 @@ static inline bool begin_expansion(astar *search, size_t edges, expansion *out)
     if (!vec_reserve(&search->reached, edges + 1) || !vec_reserve(&search->improved, edges))
         return false;
     *out = (expansion){search->sums.items, search->labels.items, vec_end(&search->reached),
-                       vec_end(&search->improved)};
+                       vec_end(&search->improved), search->query.landmarks.rows ? search->query.landmarks.rows : search->graph->edges.items};
     return true;
 }
 
@@ -164,7 +165,9 @@ ALWAYS_INLINE void expand_packed(const astar *search, expansion *out, size_t nod
             worse + (sums[packed_gap(words[i])].bits < here + (uint64_t)packed_parts(words[i]));
     for (uint64_t good = worse ^ ((1 << PACKED_EDGES) - 1); good; good &= good - 1) {
         int64_t word = words[(unsigned)__builtin_ctzll(good)];
-        relax(search, out, (uint32_t)node, node + (size_t)packed_gap(word),
+        size_t to = node + (size_t)packed_gap(word);
+        __builtin_prefetch(out->rows + to);
+        relax(search, out, (uint32_t)node, to,
               here + (uint64_t)packed_parts(word), tiebreak + packed_tiebreak(word));
     }
 }

@@ -23,11 +23,26 @@ uint32_t graph_first_in_column(const graph *graph, int32_t x, int32_t z)
     return tile == KEYMAP_ABSENT ? NO_NODE : graph->columns.items[tile + chunk_slot(x, z)];
 }
 
+/* A column's list runs downward. Those of its nodes that were added together are also side by side,
+ * and can be bisected. */
 static uint32_t find_layer(const graph *graph, uint32_t node, int32_t layer)
 {
-    while (node != NO_NODE && graph->nodes.items[node].layer != layer)
-        node = graph->nodes.items[node].next;
-    return node;
+    enum {
+        FEW = 4
+    };
+    const graph_node *nodes = graph->nodes.items;
+    if (node != NO_NODE && nodes[node].layer > layer + FEW) {
+        uint32_t low = node - MIN(node, (uint32_t)(nodes[node].layer - layer));
+        for (uint32_t middle = low; low < node; middle = low + (node - low) / 2)
+            if (nodes[middle].x == nodes[node].x && nodes[middle].z == nodes[node].z &&
+                nodes[middle].layer >= layer)
+                node = middle;
+            else
+                low = middle + 1;
+    }
+    while (node != NO_NODE && nodes[node].layer > layer)
+        node = nodes[node].next;
+    return node != NO_NODE && nodes[node].layer == layer ? node : NO_NODE;
 }
 
 uint32_t graph_find(const graph *graph, cm_surface at)
@@ -64,10 +79,13 @@ static uint32_t add_in_tile(graph *graph, size_t tile, cm_surface at)
         return node;
     if (graph->nodes.count == NO_NODE ||
         !cache_lines_reserve(&graph->edges, graph->nodes.count + 1) ||
-        !vec_push(&graph->nodes,
-                  (graph_node){(uint16_t)at.x, (uint16_t)at.z, *first, .layer = (uint8_t)at.layer}))
+        !vec_reserve(&graph->nodes, 1))
         return NO_NODE;
-    return *first = (uint32_t)graph->nodes.count - 1;
+    while (*first != NO_NODE && graph->nodes.items[*first].layer > at.layer)
+        first = &graph->nodes.items[*first].next;
+    graph->nodes.items[graph->nodes.count] =
+        (graph_node){(uint16_t)at.x, (uint16_t)at.z, *first, .layer = (uint8_t)at.layer};
+    return *first = (uint32_t)graph->nodes.count++;
 }
 
 uint32_t graph_add(graph *graph, cm_surface at)
@@ -136,9 +154,11 @@ bool graph_list(graph *graph, uint32_t node)
 bool graph_list_tile(graph *graph, uint32_t node)
 {
     enum {
-        LARGE = 1 << 14 /* nodes */
+        LARGE = 1 << 14, /* nodes */
+        FEW_FLOORS = 4   /* in a column, on average; a search may need only one of many */
     };
-    if (!FAST_PATH(FAST_STANCE_CACHE) || !graph->fill_tile || graph->nodes.count < LARGE)
+    if (!FAST_PATH(FAST_STANCE_CACHE) || !graph->fill_tile || graph->nodes.count < LARGE ||
+        graph->nodes.count > FEW_FLOORS * graph->columns.count)
         return graph_list(graph, node);
     size_t tile = open_tile(graph, graph->nodes.items[node].x, graph->nodes.items[node].z);
     for (size_t slot = tile; slot < tile + CHUNK_COLUMNS; slot++)

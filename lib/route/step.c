@@ -284,12 +284,14 @@ bool only_walks_from(const mover *mover, cm_surface at)
     return true;
 }
 
-/* Visits a region, and both ends of each link that comes there. */
-static void visit_with_links(const cm_map *map, cm_region near, region_visitor *visit,
-                             void *context)
+/* A step depends on the columns under both its ends, however far apart a link puts them, and on the
+ * doors between. */
+void visit_steps_affected(const mover *mover, cm_region changed, region_visitor *visit,
+                          void *context)
 {
-    near = region_overlap(near, map_region(map));
-    nearby links = nearby_start(map, RECORD_LINK, near);
+    cm_region near =
+        region_overlap(region_grown(changed, mover->walker.size), map_region(mover->map));
+    nearby links = nearby_start(mover->map, RECORD_LINK, near);
     visit(context, near);
     for (const cm_link *link; (link = nearby_next(&links));) {
         visit(context, (cm_region){link->from.x, link->from.z, 1, 1});
@@ -297,15 +299,45 @@ static void visit_with_links(const cm_map *map, cm_region near, region_visitor *
     }
 }
 
-/* A step depends on the columns under both its ends, however far apart a link puts them, and on the
- * doors between. */
-void visit_steps_affected(const mover *mover, cm_region changed, region_visitor *visit,
-                          void *context)
+/* The layers across a side that are within a step of any in a range. */
+static layer_range layers_across(const cm_map *map, const cm_walker *walker, cm_surface at,
+                                 int32_t end, int side)
 {
-    visit_with_links(mover->map, region_grown(changed, mover->walker.size), visit, context);
+    stack beyond = map_column(map, at.x + side_dx(side), at.z + side_dz(side));
+    layer_range all = {CM_MAX_LAYERS, 0};
+    for (; at.layer < end; at.layer++) {
+        foothold start = foothold_on(map, at);
+        layer_range near = layers_within_step(walker, &start, side, beyond);
+        all = (layer_range){MIN(all.first, near.first), MAX(all.end, near.end)};
+    }
+    return all;
 }
 
-void visit_step_sources(const mover *mover, cm_surface to, region_visitor *visit, void *context)
+/* The walks are those of a walker that drops as this one climbs, and climbs as it drops. */
+bool visit_step_sources(const mover *mover, cm_surface to, surface_visitor *visit, void *context)
 {
-    visit_with_links(mover->map, region_grown((cm_region){to.x, to.z, 1, 1}, 1), visit, context);
+    const cm_map *map = mover->map;
+    cm_walker back = {.step_ceiling = mover->walker.max_drop, .max_drop = mover->walker.step_ceiling};
+    layer_range round[DIRECTIONS];
+    if (!cm_map_layer(map, to))
+        return true;
+    for (int direction = 0; direction < mover->walker.neighbours; direction++) {
+        int first = diagonal_side(direction, 0);
+        round[direction] =
+            direction < 4 ? layers_across(map, &back, to, to.layer + 1, direction)
+                          : layers_across(map, &back, surface_towards(to, first, round[first].first),
+                                          round[first].end, diagonal_side(direction, 1));
+        for (int32_t layer = round[direction].first; layer < round[direction].end; layer++)
+            if (!visit(context, surface_towards(to, direction, layer)))
+                return false;
+    }
+    cm_position here = surface_position(map, to);
+    nearby links = nearby_start(map, RECORD_LINK, (cm_region){to.x, to.z, 1, 1});
+    for (const cm_link *link; (link = nearby_next(&links));) {
+        cm_position from = same_position(link->to, here) ? link->from : link->to;
+        if ((same_position(link->to, here) || same_position(link->from, here)) &&
+            !visit(context, (cm_surface){from.x, from.z, position_layer(map, from)}))
+            return false;
+    }
+    return true;
 }

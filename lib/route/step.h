@@ -121,7 +121,11 @@ typedef void region_visitor(void *context, cm_region region);
 /* Visits regions that hold the start of every step which a change in `changed` may alter. */
 void visit_steps_affected(const mover *mover, cm_region changed, region_visitor *visit,
                           void *context);
-/* Visits regions that hold the start of every step that could end on a surface. */
-void visit_step_sources(const mover *mover, cm_surface to, region_visitor *visit, void *context);
+
+/* False stops the visit. */
+typedef bool surface_visitor(void *context, cm_surface at);
+/* Visits surfaces that include the start of every step that ends on `to`. False if it was stopped.
+ */
+bool visit_step_sources(const mover *mover, cm_surface to, surface_visitor *visit, void *context);
 
 #endif

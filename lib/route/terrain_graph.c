@@ -171,26 +171,20 @@ bool terrain_graph_mark_asymmetry(graph *graph)
 typedef struct source_search {
     graph *graph;
     node_list *sources;
-    bool room;
 } source_search;
 
-static void add_sources(void *context, cm_region region)
+static bool add_source(void *context, cm_surface at)
 {
     source_search *search = context;
-    graph *graph = search->graph;
-    for (int32_t z = region.z; z < region.z + region.height; z++)
-        for (int32_t x = region.x; search->room && x < region.x + region.width; x++) {
-            search->room = !graph->context || graph_open_tile(graph, x, z);
-            for (uint32_t id = graph_first_in_column(graph, x, z); search->room && id != NO_NODE;
-                 id = graph->nodes.items[id].next)
-                search->room = vec_push(search->sources, id);
-        }
+    if (search->graph->context && !graph_open_tile(search->graph, at.x, at.z))
+        return false;
+    uint32_t node = graph_find(search->graph, at);
+    return node == NO_NODE || vec_push(search->sources, node);
 }
 
 bool terrain_graph_sources(graph *graph, const mover *terrain, uint32_t node, node_list *sources)
 {
-    source_search search = {graph, sources, true};
     sources->count = 0;
-    visit_step_sources(terrain, node_surface(&graph->nodes.items[node]), add_sources, &search);
-    return search.room;
+    return visit_step_sources(terrain, node_surface(&graph->nodes.items[node]), add_source,
+                              &(source_search){graph, sources});
 }
