@@ -1,5 +1,6 @@
 #include "base/cache_lines.h"
 #include "base/base.h"
+#include "base/huge_pages.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -22,9 +23,10 @@ bool cache_lines_resize(cache_lines *lines, size_t count)
 bool cache_lines_copy(cache_lines *copy, const cache_lines *lines, size_t count)
 {
     *copy = (cache_lines){0};
-    if (count && !cache_lines_resize(copy, count))
+    if (!cache_lines_resize(copy, count))
         return false;
-    if (count)
+    prefer_huge_pages(copy->block, count * CACHE_LINE);
+    if (lines->items)
         memcpy(copy->items, lines->items, count * CACHE_LINE);
     return true;
 }

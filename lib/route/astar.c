@@ -87,6 +87,14 @@ bool astar_edge_cost(astar *search, uint32_t from, uint32_t to, double *cost)
     return true;
 }
 
+bool astar_last_step(astar *search, uint32_t node, double *cost)
+{
+    uint32_t parent = search->labels.items[node].parent;
+    *cost = astar_cost(search, node) - astar_cost(search, parent);
+    return (is_plain(search, parent) && astar_cost(search, node) < EXACT_SUMS) ||
+           astar_edge_cost(search, parent, node, cost);
+}
+
 /* ---- Expanding ---- */
 
 /* Of two ways in that tie on all else, the longer last step wins, and then the first place. */
@@ -167,6 +175,8 @@ ALWAYS_INLINE void expand_packed(const astar *search, expansion *out, size_t nod
         int64_t word = words[(unsigned)__builtin_ctzll(good)];
         size_t to = node + (size_t)packed_gap(word);
         __builtin_prefetch(out->rows + to);
+        __builtin_prefetch(edges_of(search->graph, (uint32_t)to));
+        __builtin_prefetch(search->graph->nodes.items + to);
         relax(search, out, (uint32_t)node, to,
               here + (uint64_t)packed_parts(word), tiebreak + packed_tiebreak(word));
     }
@@ -221,23 +231,19 @@ double astar_estimate(const astar *search, uint32_t node)
     return MAX(estimate, other) * ESTIMATE_SCALE;
 }
 
-/* For the nodes that are newly reached, whose edges it prefetches too. */
+/* For the nodes that are newly reached. */
 static __attribute__((noinline)) void make_estimates(astar *search)
 {
     const uint32_t *node = search->reached.items + search->estimated,
                    *end = search->reached.items + search->reached.count;
-    const landmark_bounds bounds = search->query.landmarks;
-    const graph *graph = search->graph;
+    const landmark_bounds *bounds = &search->query.landmarks;
     astar_label *labels = search->labels.items;
     search->estimated = search->reached.count;
-    for (; bounds.rows && !search->query.estimate && node < end; node++) {
-        __builtin_prefetch(edges_of(graph, *node));
-        labels[*node].estimate = landmarks_estimate(&bounds, *node) * (float)ESTIMATE_SCALE;
-    }
-    for (; node < end; node++) {
-        __builtin_prefetch(edges_of(graph, *node));
+    if (bounds->rows && !search->query.estimate)
+    for (; node < end; node++)
+        labels[*node].estimate = landmarks_estimate(bounds, *node) * (float)ESTIMATE_SCALE;
+    for (; node < end; node++)
         labels[*node].estimate = (float)astar_estimate(search, *node);
-    }
 }
 
 static __attribute__((noinline)) bool queue_improved(astar *search)

@@ -73,6 +73,8 @@ bool astar_advance(astar *search, size_t most);
 bool astar_list_edges(astar *search, uint32_t node);
 /* The cheapest of those to another node, or INFINITY. */
 bool astar_edge_cost(astar *search, uint32_t from, uint32_t to, double *cost);
+/* The same from the parent of a node whose label is final. */
+bool astar_last_step(astar *search, uint32_t node, double *cost);
 void astar_free(astar *search);
 
 /* INFINITY if the search has not reached the node. */

@@ -214,8 +214,13 @@ double graph_cost(const graph *graph, uint32_t from, uint32_t to)
 
 bool graph_trim(graph *graph)
 {
-    return vec_trim(&graph->nodes) && vec_trim(&graph->columns) &&
-           cache_lines_resize(&graph->edges, graph->nodes.count);
+    cache_lines edges;
+    if (!vec_trim(&graph->nodes) || !vec_trim(&graph->columns) ||
+        !cache_lines_copy(&edges, &graph->edges, graph->nodes.count))
+        return false;
+    free(graph->edges.block);
+    graph->edges = edges;
+    return true;
 }
 
 bool graph_copy(graph *copy, const graph *original)

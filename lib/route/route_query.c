@@ -139,8 +139,7 @@ bool waypoints_from_search(cm_router *router, uint32_t end)
     for (uint32_t node = end; count--; node = search->labels.items[node].parent) {
         cm_waypoint *point = &router->waypoints.items[count];
         *point = (cm_waypoint){.at = node_surface(&search->graph->nodes.items[node])};
-        if (count &&
-            !astar_edge_cost(search, search->labels.items[node].parent, node, &point->cost))
+        if (count && !astar_last_step(search, node, &point->cost))
             return false;
     }
     return waypoints_complete(router);

@@ -184,7 +184,16 @@ static bool add_source(void *context, cm_surface at)
 
 bool terrain_graph_sources(graph *graph, const mover *terrain, uint32_t node, node_list *sources)
 {
+    const graph_node *to = &graph->nodes.items[node];
     sources->count = 0;
-    return visit_step_sources(terrain, node_surface(&graph->nodes.items[node]), add_source,
+    if (!graph->context && !to->asymmetric && !to->spilled) {
+        const int64_t *words = edges_of(graph, node)->packed;
+        if (!vec_reserve(sources, PACKED_EDGES))
+            return false;
+        for (int i = 0; i < PACKED_EDGES && words[i] != NO_EDGE; i++)
+            sources->items[sources->count++] = (uint32_t)(node + packed_gap(words[i]));
+        return true;
+    }
+    return visit_step_sources(terrain, node_surface(to), add_source,
                               &(source_search){graph, sources});
 }
