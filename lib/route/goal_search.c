@@ -213,12 +213,16 @@ bool search_for_nearest(workspace *work, cm_surface from, cm_surface to, double 
                              .gap = INFINITY};
     astar_query query;
     bool room = workspace_query(work, from, &query);
+    query.limit = limit;
     for (int32_t radius = 2; FAST_PATH(FAST_EARLY_OUTS) && room && radius <= MOST_RADIUS &&
                              search.gap == INFINITY && search.tries < MOST_TRIES && !work->flooded;
-         radius *= 2)
-        room = list_candidates(&search, radius) && try_candidates(&search);
+         radius *= 2) {
+        /* It may be the start that is shut in. */
+        room = radius <= 4 || (begin(work, &query) && advance(work, 4 * (size_t)(radius * radius)));
+        if (room && !work->flooded)
+            room = list_candidates(&search, radius) && try_candidates(&search);
+    }
     free(search.candidates.items);
-    query.limit = limit;
     if (room && search.gap == INFINITY && !work->flooded)
         room = begin(work, &query) && advance(work, SIZE_MAX);
     return room && choose_nearest(&search, end);

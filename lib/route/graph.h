@@ -23,7 +23,9 @@ typedef struct graph_node {
     uint32_t next; /* in the same column, or NO_NODE */
     uint8_t layer;
     bool listed : 1, spilled : 1, no_stop : 1;
-    bool asymmetric; /* in a complete graph: its edges in may not mirror its edges out */
+    /* In a complete graph: whether its edges in may differ from its edges out, and even come from
+     * other nodes. */
+    bool asymmetric, one_way_in;
 } graph_node;
 
 typedef struct edge {

@@ -18,14 +18,14 @@ static landmark_row *rows_of(const landmarks *landmarks)
     return landmarks->rows.items;
 }
 
-/* ---- Dijkstra's search, which lowers one lane's costs until they are feasible. Weights are
+/* ---- Dijkstra's search, which lowers one landmark's costs until they are feasible. Weights are
  * rounded down. It expands a bucket at a time. ---- */
 
 typedef struct cost_lowering {
     const landmarks *landmarks;
     graph *graph;
     const mover *terrain;
-    bool backwards;
+    bool undirected;
     int32_t *costs;
     size_t stride;  /* from one node's cost to the next's */
     int64_t budget; /* of nodes to expand */
@@ -42,9 +42,9 @@ static void lowering_free(cost_lowering *job)
     free(job->edges.items);
 }
 
-static void lowering_begin(cost_lowering *job, int lane, int32_t *costs)
+static void lowering_begin(cost_lowering *job, int index, int32_t *costs)
 {
-    job->backwards = lane < LANDMARKS;
+    job->undirected = index < UNDIRECTED;
     job->costs = costs;
     open_list_clear(&job->open, job->landmarks->step / job->landmarks->unit);
 }
@@ -70,18 +70,16 @@ static bool offer_by_edge(cost_lowering *job, uint32_t from, double cost, uint32
 
 static bool spread_slowly(cost_lowering *job, uint32_t node)
 {
-    bool room;
-    if (job->backwards && job->graph->nodes.items[node].asymmetric) {
-        room = terrain_graph_sources(job->graph, job->terrain, node, &job->sources);
-        for (const uint32_t *from = job->sources.items; room && from < vec_end(&job->sources);
-             from++)
-            room = job->costs[*from * job->stride] <= job->costs[node * job->stride] ||
-                   offer_by_edge(job, node, graph_cost(job->graph, *from, node), *from);
-        return room;
-    }
-    room = graph_edges_from(job->graph, node, &job->edges);
+    node_list *sources = &job->sources;
+    bool room = graph_edges_from(job->graph, node, &job->edges);
     for (const edge *out = job->edges.items; room && out < vec_end(&job->edges); out++)
         room = offer_by_edge(job, node, out->cost, out->to);
+    if (!room || !job->undirected || !job->graph->nodes.items[node].asymmetric)
+        return room;
+    room = terrain_graph_sources(job->graph, job->terrain, node, sources);
+    for (const uint32_t *from = sources->items; room && from < vec_end(sources); from++)
+        room = job->costs[*from * job->stride] <= job->costs[node * job->stride] ||
+               offer_by_edge(job, node, graph_cost(job->graph, *from, node), *from);
     return room;
 }
 
@@ -89,7 +87,7 @@ static bool spread_slowly(cost_lowering *job, uint32_t node)
 ALWAYS_INLINE bool spread(cost_lowering *job, size_t stride, uint32_t node)
 {
     const graph_node *at = &job->graph->nodes.items[node];
-    if (at->spilled | (job->backwards & at->asymmetric))
+    if (at->spilled | (job->undirected & at->asymmetric))
         return spread_slowly(job, node);
     const int64_t *words = edges_of(job->graph, node)->packed;
     const int32_t *costs = job->costs + node * stride;
@@ -142,15 +140,15 @@ ALWAYS_INLINE bool lower_costs(cost_lowering *job, size_t stride)
     return true;
 }
 
-int32_t *landmarks_measure(const landmarks *landmarks, graph *graph, const mover *terrain, int lane)
+int32_t *landmarks_measure(const landmarks *landmarks, graph *graph, const mover *terrain,
+                           int index)
 {
     cost_lowering job = {landmarks, graph, terrain, .stride = 1, .budget = INT64_MAX};
     int32_t *costs = malloc(graph->nodes.count * sizeof *costs);
     for (size_t node = 0; costs && node < graph->nodes.count; node++)
         costs[node] = UNREACHED;
-    lowering_begin(&job, lane, costs);
-    if (costs &&
-        !(offer(&job, landmarks->nodes[lane % LANDMARKS], WAITING) && lower_costs(&job, 1))) {
+    lowering_begin(&job, index, costs);
+    if (costs && !(offer(&job, landmarks->nodes[index], WAITING) && lower_costs(&job, 1))) {
         free(costs);
         costs = NULL;
     }
@@ -160,41 +158,49 @@ int32_t *landmarks_measure(const landmarks *landmarks, graph *graph, const mover
 
 static bool add_rows(landmarks *landmarks, const graph *graph)
 {
-    if (!(landmarks->rows.block ? cache_lines_reserve(&landmarks->rows, graph->nodes.count) : cache_lines_copy(&landmarks->rows, &(cache_lines){0}, graph->nodes.count)))
+    if (!(landmarks->rows.block
+              ? cache_lines_reserve(&landmarks->rows, graph->nodes.count)
+              : cache_lines_copy(&landmarks->rows, &(cache_lines){0}, graph->nodes.count)))
         return false;
     for (; landmarks->row_count < graph->nodes.count; landmarks->row_count++)
-        for (int i = 0; i < LANES; i++)
+        for (int i = 0; i < LANDMARKS; i++)
             rows_of(landmarks)[landmarks->row_count].of[i] = UNREACHED;
     return true;
 }
 
-bool landmarks_store(landmarks *landmarks, const graph *graph, int lane, const int32_t *costs)
+bool landmarks_store(landmarks *landmarks, const graph *graph, int index, const int32_t *costs)
 {
     if (!add_rows(landmarks, graph))
         return false;
     for (size_t node = 0; node < graph->nodes.count; node++)
-        rows_of(landmarks)[node].of[lane] = costs[node];
-    landmarks->measured |= 1U << lane;
+        rows_of(landmarks)[node].of[index] = costs[node];
+    landmarks->measured |= 1U << index;
     return true;
 }
 
-bool landmarks_repair(landmarks *landmarks, graph *graph, const mover *terrain,
-                      const pair_list *changed)
+/* Leaves those from `first` on as not measured. */
+static void forget_costs(landmarks *landmarks, int first)
 {
-    cost_lowering job = {landmarks, graph, terrain, .stride = LANES,
+    landmarks->measured &= (1U << first) - 1;
+    for (size_t node = 0; node < landmarks->row_count; node++)
+        for (int i = first; i < LANDMARKS; i++)
+            rows_of(landmarks)[node].of[i] = UNREACHED;
+}
+
+bool landmarks_repair(landmarks *landmarks, graph *graph, const mover *terrain,
+                      const change_list *changed)
+{
+    cost_lowering job = {landmarks, graph, terrain, .stride = LANDMARKS,
                          .budget = 2 * (int64_t)graph->nodes.count + (1 << 15)};
     bool room = !landmarks->row_count || add_rows(landmarks, graph);
-    for (int lane = 0; room && lane < LANES; lane++) {
-        if (!(landmarks->measured >> lane & 1))
-            continue;
-        lowering_begin(&job, lane, rows_of(landmarks)->of + lane);
-        for (const node_pair *ends = changed->items; room && ends < vec_end(changed); ends++)
-            room = offer_by_edge(&job, job.backwards ? ends->to : ends->from,
-                                 graph_cost(graph, ends->from, ends->to),
-                                 job.backwards ? ends->from : ends->to);
-        room = room && lower_costs(&job, LANES);
+    for (int index = 0; room && changed->count && landmarks->measured >> index; index++) {
+        lowering_begin(&job, index, rows_of(landmarks)->of + index);
+        for (const edge_change *edge = changed->items; room && edge < vec_end(changed); edge++)
+            room = offer_by_edge(&job, edge->from, edge->cost, edge->to) &&
+                   (!job.undirected || offer_by_edge(&job, edge->to, edge->cost, edge->from));
+        room = room && lower_costs(&job, LANDMARKS);
         if (job.budget < 0)
-            landmarks->measured &= ~(1U << lane);
+            forget_costs(landmarks, index);
     }
     lowering_free(&job);
     return room;
@@ -248,18 +254,19 @@ static bool find_main_component(const graph *graph, node_list *main, double *ste
     return room;
 }
 
-/* Each is the nearest node to a corner of the component's extent, or to the middle of a side. */
+/* Each is the nearest node to a point on the border of the component's extent. */
 static void place_round(landmarks *landmarks, const graph *graph, const node_list *main)
 {
-    static const int64_t halves[LANDMARKS][2] = {{0, 0}, {2, 2}, {2, 0}, {0, 2},
-                                                 {1, 0}, {1, 2}, {0, 1}, {2, 1}};
+    static const int64_t quarters[LANDMARKS][2] = {{0, 0}, {4, 4}, {4, 0}, {0, 4}, {2, 0}, {2, 4},
+                                                   {0, 2}, {4, 2}, {1, 0}, {3, 4}, {4, 1}, {0, 3},
+                                                   {3, 0}, {1, 4}, {4, 3}, {0, 1}};
     const graph_node *nodes = graph->nodes.items;
     cm_region extent = {0};
     for (const uint32_t *node = main->items; node < vec_end(main); node++)
         extent = region_union(extent, (cm_region){nodes[*node].x, nodes[*node].z, 1, 1});
     for (int i = 0; i < LANDMARKS; i++) {
-        int64_t x = extent.x + extent.width * halves[i][0] / 2,
-                z = extent.z + extent.height * halves[i][1] / 2, least = INT64_MAX;
+        int64_t x = extent.x + extent.width * quarters[i][0] / 4,
+                z = extent.z + extent.height * quarters[i][1] / 4, least = INT64_MAX;
         for (const uint32_t *node = main->items; node < vec_end(main); node++) {
             int64_t east = nodes[*node].x - x, south = nodes[*node].z - z;
             if (east * east + south * south < least) {
@@ -309,19 +316,15 @@ void landmarks_free(landmarks *landmarks)
 
 landmark_bounds landmarks_towards(const landmarks *landmarks, uint32_t goal)
 {
-    landmark_bounds bounds = {rows_of(landmarks), rows_of(landmarks)[goal], (float)landmarks->unit};
-    for (int i = 0; i < LANES; i++)
-        if (!(landmarks->measured >> i & 1)) /* so that it bounds nothing */
-            bounds.goal.of[i] = i < LANDMARKS ? UNREACHED : 0;
-    return bounds;
+    return (landmark_bounds){rows_of(landmarks), rows_of(landmarks)[goal], (float)landmarks->unit};
 }
 
 bool landmarks_rule_out(const landmarks *landmarks, uint32_t start, uint32_t goal)
 {
-    for (int i = 0; i < LANES; i++) {
-        uint32_t cut_off = i < LANDMARKS ? start : goal, joined = start + goal - cut_off;
-        if (landmarks->measured >> i & 1 && rows_of(landmarks)[cut_off].of[i] == UNREACHED &&
-            rows_of(landmarks)[joined].of[i] != UNREACHED)
+    for (int i = 0; landmarks->measured && i < LANDMARKS; i++) {
+        bool from = rows_of(landmarks)[start].of[i] != UNREACHED,
+             to = rows_of(landmarks)[goal].of[i] != UNREACHED;
+        if (from != to && (from || i < UNDIRECTED))
             return true;
     }
     return false;

@@ -4,11 +4,11 @@
 
 /* A stage takes about as long as Dijkstra's search of the whole map, and that is its price. */
 enum {
-    CREDIT_A_NODE = 2,       /* that a search reaches */
+    CREDIT_A_NODE = 6,       /* that a search reaches */
     SHORT_SEARCH = 256,      /* nodes; landmarks would save nothing on so few */
-    FREE_STAGES = 2,         /* are earned before any is done */
+    FREE_STAGES = 6,         /* are earned before any is done */
     LISTING_PRICE = 4,       /* of a node */
-    REFRESH_PRICE = 64,      /* stages, for measuring a lane that is only stale */
+    REFRESH_PRICE = 128,     /* stages, for measuring a landmark that is only stale */
     FLAT_COLUMNS_A_NODE = 32 /* about how many are prepared in the time of reaching one */
 };
 
@@ -23,7 +23,7 @@ static void start_afresh(precompute *precompute, const cm_map *map)
     landmarks_free(&precompute->landmarks);
     precompute->placed = false;
     precompute->begun = 0;
-    precompute->due = LANES;
+    precompute->due = LANDMARKS;
     precompute->credit = -FREE_STAGES * stage_price(map);
 }
 
@@ -69,7 +69,7 @@ precompute *precompute_copy(precompute *original)
     copy->revision = original->revision;
     copy->placed = original->placed;
     copy->begun = original->begun;
-    copy->due = copy->begun + LANES;
+    copy->due = copy->begun + LANDMARKS;
     copy->credit = original->credit;
     copy->work = original->work;
     copy->flat_after = original->flat_after;
@@ -140,7 +140,7 @@ static bool repair_graph(precompute *precompute, mover *terrain, bool *vast)
     uint64_t seen = precompute->revision;
     size_t known = graph->nodes.count;
     node_list stale = {0};
-    pair_list changed = {0};
+    change_list changed = {0};
     bool room = true;
     graph->context = terrain;
     for (cm_region region;
@@ -152,7 +152,7 @@ static bool repair_graph(precompute *precompute, mover *terrain, bool *vast)
     graph->context = NULL;
     room = room && (*vast || landmarks_repair(&precompute->landmarks, graph, terrain, &changed));
     if (changed.count)
-        precompute->due = precompute->begun + LANES;
+        precompute->due = precompute->begun + LANDMARKS;
     free(stale.items);
     free(changed.items);
     return room;
@@ -230,16 +230,17 @@ static bool place_landmarks(precompute *precompute)
 }
 
 /* Several threads may each measure one. */
-static bool measure_lane(precompute *precompute, const mover *terrain)
+static bool measure_landmark(precompute *precompute, const mover *terrain)
 {
     uint64_t turn = precompute->begun++;
-    int lane = (int)(turn % 2 * LANDMARKS + turn / 2 % LANDMARKS);
-    int32_t *costs = landmarks_measure(&precompute->landmarks, &precompute->graph, terrain, lane);
+    int index = (int)(turn % 2 * UNDIRECTED + turn / 2 % UNDIRECTED);
+    int32_t *costs = landmarks_measure(&precompute->landmarks, &precompute->graph, terrain, index);
     begin_writing(precompute);
-    bool stored = costs && landmarks_store(&precompute->landmarks, &precompute->graph, lane, costs);
+    bool stored =
+        costs && landmarks_store(&precompute->landmarks, &precompute->graph, index, costs);
     if (!stored)
-        precompute->due = precompute->begun + LANES;
-    if (turn % LANES == LANES - 1)
+        precompute->due = precompute->begun + LANDMARKS;
+    if (turn % LANDMARKS == LANDMARKS - 1)
         precompute->placed = false;
     end_writing(precompute);
     free(costs);
@@ -253,7 +254,7 @@ bool precompute_advance(precompute *precompute, graph *lazy, completion *progres
     if (precompute_is_done(precompute, terrain->map) || (!complete && !progress))
         return true;
     int64_t price = stage_price(terrain->map), credit = precompute->credit;
-    if (precompute->landmarks.measured == ALL_LANES)
+    if (precompute->landmarks.measured == ALL_LANDMARKS)
         price *= REFRESH_PRICE;
     if (wanted && credit < price)
         precompute->credit = credit = price;
@@ -264,7 +265,7 @@ bool precompute_advance(precompute *precompute, graph *lazy, completion *progres
     precompute->credit -= price;
     return !complete             ? take_over(precompute, lazy, progress)
            : !precompute->placed ? place_landmarks(precompute)
-                                 : measure_lane(precompute, terrain);
+                                 : measure_landmark(precompute, terrain);
 }
 
 static bool is_flat_due(const precompute *precompute)

@@ -25,7 +25,7 @@ typedef struct precompute {
     graph graph; /* empty until it is complete */
     landmarks landmarks;
     bool placed;              /* the landmarks, for this round of measuring them */
-    _Atomic uint64_t begun;   /* how many measurings of a lane have */
+    _Atomic uint64_t begun;   /* how many measurings of a landmark have */
     uint64_t due;             /* how many will have once all are of the present terrain */
     _Atomic int64_t credit;   /* in nodes of Dijkstra's search */
     _Atomic uint64_t work;    /* nodes that searches have reached */

@@ -77,14 +77,15 @@ bool terrain_graph_invalidate(graph *graph, cm_region changed, node_list *stale)
 }
 
 /* Appends the edges of `these` that `those` lack. */
-static bool add_differences(uint32_t node, const edge_list *these, const edge_list *those,
-                            pair_list *changed)
+static bool add_differences(const graph *graph, uint32_t node, const edge_list *these,
+                            const edge_list *those, change_list *changed)
 {
     for (const edge *one = these->items; one < vec_end(these); one++) {
         const edge *other = those->items;
         while (other < vec_end(those) && (other->to != one->to || other->cost != one->cost))
             other++;
-        if (other == vec_end(those) && !vec_push(changed, (node_pair){node, one->to}))
+        if (other == vec_end(those) &&
+            !vec_push(changed, (edge_change){node, one->to, graph_cost(graph, node, one->to)}))
             return false;
     }
     return true;
@@ -92,11 +93,16 @@ static bool add_differences(uint32_t node, const edge_list *these, const edge_li
 
 static void mark_if_asymmetric(graph *graph, uint32_t from, uint32_t to, double cost)
 {
-    if (graph_cost(graph, to, from) != cost)
-        graph->nodes.items[from].asymmetric = graph->nodes.items[to].asymmetric = true;
+    graph_node *nodes = graph->nodes.items;
+    double back = graph_cost(graph, to, from);
+    if (back == cost)
+        return;
+    nodes[from].asymmetric = nodes[to].asymmetric = true;
+    nodes[from].one_way_in |= cost == INFINITY;
+    nodes[to].one_way_in |= back == INFINITY;
 }
 
-bool terrain_graph_relist(graph *graph, const node_list *stale, size_t known, pair_list *changed)
+bool terrain_graph_relist(graph *graph, const node_list *stale, size_t known, change_list *changed)
 {
     edge_list before = {0}, after = {0};
     bool room = true;
@@ -105,11 +111,11 @@ bool terrain_graph_relist(graph *graph, const node_list *stale, size_t known, pa
         before.count = 0;
         room = (node >= known || graph_edges_from(graph, node, &before)) &&
                graph_list(graph, node) && graph_edges_from(graph, node, &after) &&
-               add_differences(node, &before, &after, changed) &&
-               add_differences(node, &after, &before, changed);
+               add_differences(graph, node, &before, &after, changed) &&
+               add_differences(graph, node, &after, &before, changed);
     }
-    for (const node_pair *ends = changed->items; room && ends < vec_end(changed); ends++)
-        mark_if_asymmetric(graph, ends->from, ends->to, graph_cost(graph, ends->from, ends->to));
+    for (const edge_change *ends = changed->items; room && ends < vec_end(changed); ends++)
+        mark_if_asymmetric(graph, ends->from, ends->to, ends->cost);
     free(before.items);
     free(after.items);
     return room;
@@ -186,7 +192,7 @@ bool terrain_graph_sources(graph *graph, const mover *terrain, uint32_t node, no
 {
     const graph_node *to = &graph->nodes.items[node];
     sources->count = 0;
-    if (!graph->context && !to->asymmetric && !to->spilled) {
+    if (!graph->context && !to->one_way_in && !to->spilled) {
         const int64_t *words = edges_of(graph, node)->packed;
         if (!vec_reserve(sources, PACKED_EDGES))
             return false;

@@ -7,11 +7,12 @@
 #include "route/graph.h"
 #include "route/open_list.h"
 
-typedef struct node_pair {
+typedef struct edge_change {
     uint32_t from, to;
-} node_pair;
+    double cost; /* INFINITY if it is gone */
+} edge_change;
 
-typedef VEC(node_pair) pair_list;
+typedef VEC(edge_change) change_list;
 
 /* How far the completing of a graph has come. Start from {0}, and again after any change. */
 typedef struct completion {
@@ -31,11 +32,11 @@ bool is_vast_change(const graph *graph, cm_region changed);
  * it is for a complete graph, and appends the nodes that were. */
 bool terrain_graph_invalidate(graph *graph, cm_region changed, node_list *stale);
 /* Lists again the `stale` nodes of a graph that was complete with `known` nodes, and any that are
- * new. Appends the ends of each edge that has come, gone or changed its cost. */
-bool terrain_graph_relist(graph *graph, const node_list *stale, size_t known, pair_list *changed);
+ * new. Appends each edge that has come, gone or changed its cost. */
+bool terrain_graph_relist(graph *graph, const node_list *stale, size_t known, change_list *changed);
 /* Works towards a complete graph, listing about `*budget` nodes, and takes those from it. */
 bool terrain_graph_complete(graph *graph, completion *progress, int64_t *budget);
-/* Sets `asymmetric` throughout a graph that has just become complete. */
+/* Sets `asymmetric` and `one_way_in` throughout a graph that has just become complete. */
 bool terrain_graph_mark_asymmetry(graph *graph);
 /* Replaces `sources` with nodes that include all from which a step could lead to `node`. */
 bool terrain_graph_sources(graph *graph, const mover *terrain, uint32_t node, node_list *sources);

@@ -122,7 +122,7 @@ bool workspace_aim(workspace *work, cm_surface to, astar_query *query)
     query->bucket_width = (landmarks->measured ? landmarks->step : work->heuristic.straight) / 4;
     if (landmarks->measured)
         query->landmarks = landmarks_towards(landmarks, query->goal);
-    if (landmarks->measured != ALL_LANES) {
+    if (landmarks->measured != ALL_LANDMARKS) {
         heuristic_set_goal(&work->heuristic, to);
         query->estimate = heuristic_estimate;
         query->context = &work->heuristic;

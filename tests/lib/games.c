@@ -71,7 +71,7 @@ static void change_something(game *game)
     }
 }
 
-/* Gives how many lanes of landmarks there were. */
+/* Gives how many landmarks there were. */
 static int take_turn(game *game, cm_router *router, const cm_walker *walker)
 {
     cm_route_options options = countryside_options(&game->d, game->map);
@@ -114,7 +114,7 @@ static void every_answer_of_a_long_game_is_the_plain_one(void)
         cm_history_free(game.history);
         cm_map_free(game.map);
     }
-    CHECK((landmarks > GAMES * TURNS * LANES / 4) == FAST_PATH(FAST_LANDMARKS));
+    CHECK((landmarks > GAMES * TURNS * LANDMARKS / 4) == FAST_PATH(FAST_LANDMARKS));
 }
 
 /* ---- Allowances ---- */

@@ -28,7 +28,7 @@ static void prepare(cm_router *router)
 static bool has_landmarks(cm_router *router)
 {
     const precompute *precompute = precompute_of(router);
-    return precompute && precompute->landmarks.measured == ALL_LANES;
+    return precompute && precompute->landmarks.measured == ALL_LANDMARKS;
 }
 
 static cm_surface random_surface(dice *d, const cm_map *map)

@@ -102,7 +102,7 @@ static void a_clone_shares_until_its_terrain_differs(void)
     CHECK(precompute_of(other) && precompute_of(other) != precompute_of(router));
     cm_router_free(router);
     cm_map_free(map);
-    CHECK_INT(check_landmarks(precompute_of(other)), FAST_PATH(FAST_LANDMARKS) * LANES);
+    CHECK_INT(check_landmarks(precompute_of(other)), FAST_PATH(FAST_LANDMARKS) * LANDMARKS);
     cm_router_free(other);
     cm_map_free(clone);
 }

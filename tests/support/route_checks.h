@@ -21,7 +21,7 @@ int check_queries(dice *d, cm_router *router, plain_graph *graph, int queries);
 
 /* That of the present terrain, which lasts until that changes; or NULL. */
 const precompute *precompute_of(cm_router *router);
-/* No edge is a short cut by the landmarks' costs. Gives how many lanes have been measured. */
+/* No edge is a short cut by the landmarks' costs. Gives how many have been measured. */
 int check_landmarks(const precompute *precompute);
 
 #endif
