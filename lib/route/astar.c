@@ -33,18 +33,8 @@ static bool list_among_units(astar *search, uint32_t node, bool *listed)
     if (!mover_gather_round(mover, at.x, at.z))
         return false;
     *listed = mover->units.count || search->query.stranded || !only_walks_from(mover, at);
-    if (!*listed)
-        return true;
-    search->edges.count = 0;
-    if (!steps_from(mover, at, steps) || !vec_reserve(&search->edges, steps->count))
-        return false;
-    for (const step *step = steps->items; step < vec_end(steps); step++) {
-        edge made = {graph_add(graph, step->to), step->cost, step->tiebreak};
-        if (made.to == NO_NODE)
-            return false;
-        search->edges.items[search->edges.count++] = made;
-    }
-    return true;
+    return !*listed ||
+           (steps_from(mover, at, steps) && graph_edges_of_steps(graph, at, steps, &search->edges));
 }
 
 static inline bool may_meet_unit(const astar *search, const graph_node *node)
@@ -118,7 +108,9 @@ static inline bool begin_expansion(astar *search, size_t edges, expansion *out)
     if (!vec_reserve(&search->reached, edges + 1) || !vec_reserve(&search->improved, edges))
         return false;
     *out = (expansion){search->sums.items, search->labels.items, vec_end(&search->reached),
-                       vec_end(&search->improved), search->query.landmarks.rows ? search->query.landmarks.rows : search->graph->edges.items};
+                       vec_end(&search->improved),
+                       search->query.landmarks.rows ? search->query.landmarks.rows
+                                                    : search->graph->edges.items};
     return true;
 }
 
@@ -166,19 +158,20 @@ ALWAYS_INLINE void expand_packed(const astar *search, expansion *out, size_t nod
 {
     const int64_t *words = edges_of(search->graph, (uint32_t)node)->packed;
     const astar_sum *sums = out->sums + node;
-    uint64_t here = sums->bits, tiebreak = out->labels[node].tiebreak, worse = 0;
+    uint64_t here = sums->bits, tiebreak = out->labels[node].tiebreak, good = 0;
 #pragma GCC unroll 8
     for (int i = PACKED_EDGES; i--;)
-        worse +=
-            worse + (sums[packed_gap(words[i])].bits < here + (uint64_t)packed_parts(words[i]));
-    for (uint64_t good = worse ^ ((1 << PACKED_EDGES) - 1); good; good &= good - 1) {
+        good =
+            2 * good +
+            ((here - 1 + (uint64_t)packed_parts(words[i]) - sums[packed_gap(words[i])].bits) >> 63);
+    for (; good; good &= good - 1) {
         int64_t word = words[(unsigned)__builtin_ctzll(good)];
         size_t to = node + (size_t)packed_gap(word);
         __builtin_prefetch(out->rows + to);
         __builtin_prefetch(edges_of(search->graph, (uint32_t)to));
         __builtin_prefetch(search->graph->nodes.items + to);
-        relax(search, out, (uint32_t)node, to,
-              here + (uint64_t)packed_parts(word), tiebreak + packed_tiebreak(word));
+        relax(search, out, (uint32_t)node, to, here + (uint64_t)packed_parts(word),
+              tiebreak + packed_tiebreak(word));
     }
 }
 
@@ -240,8 +233,8 @@ static __attribute__((noinline)) void make_estimates(astar *search)
     astar_label *labels = search->labels.items;
     search->estimated = search->reached.count;
     if (bounds->rows && !search->query.estimate)
-    for (; node < end; node++)
-        labels[*node].estimate = landmarks_estimate(bounds, *node) * (float)ESTIMATE_SCALE;
+        for (; node < end; node++)
+            labels[*node].estimate = landmarks_estimate(bounds, *node) * (float)ESTIMATE_SCALE;
     for (; node < end; node++)
         labels[*node].estimate = (float)astar_estimate(search, *node);
 }

@@ -175,7 +175,8 @@ static bool trace_back(const constrained_search *search, uint32_t end)
                                               surface_of(search, labels[labels[label].parent].node),
                                               at, &step))
             return false;
-        router->waypoints.items[count] = (cm_waypoint){.at = at, .cost = step->cost};
+        router->waypoints.items[count] =
+            (cm_waypoint){.at = at, .cost = step->cost, .hazard = step->hazard};
     }
     router->route.reason = CM_REASON_VALID;
     return waypoints_complete(router);

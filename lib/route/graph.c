@@ -109,17 +109,39 @@ static int64_t pack_edge(uint32_t from, uint32_t to, const step *step)
     return packed_tiebreak(word) == step->tiebreak ? word : NO_EDGE;
 }
 
-/* Keeps the steps just listed as they are. */
-static bool spill(const graph *graph, node_edges *made)
+/* `tile` is that of `from`, where most steps end. */
+static inline uint32_t add_end(graph *graph, size_t tile, cm_surface from, cm_surface to)
 {
-    const step_list *steps = &graph->steps;
-    made->spilled.count = steps->count;
-    made->spilled.items = malloc(steps->count * sizeof(edge));
-    for (size_t i = 0; made->spilled.items && i < steps->count; i++) {
-        const step *step = &steps->items[i];
-        made->spilled.items[i] = (edge){graph_find(graph, step->to), step->cost, step->tiebreak};
+    return tile_key(to.x, to.z) == tile_key(from.x, from.z) ? add_in_tile(graph, tile, to)
+                                                            : graph_add(graph, to);
+}
+
+bool graph_edges_of_steps(graph *graph, cm_surface from, const step_list *steps, edge_list *edges)
+{
+    size_t tile = open_tile(graph, from.x, from.z);
+    edges->count = 0;
+    if (!vec_reserve(edges, steps->count))
+        return false;
+    for (const step *step = steps->items; step < vec_end(steps); step++) {
+        edge made = {add_end(graph, tile, from, step->to), step->cost, step->tiebreak};
+        if (made.to == NO_NODE)
+            return false;
+        edges->items[edges->count++] = made;
     }
-    return made->spilled.items != NULL;
+    return true;
+}
+
+/* Keeps the steps just listed as they are. */
+static bool spill(graph *graph, cm_surface from, node_edges *made)
+{
+    edge_list edges = {0};
+    if (!graph_edges_of_steps(graph, from, &graph->steps, &edges) || !vec_trim(&edges)) {
+        free(edges.items);
+        return false;
+    }
+    made->spilled.items = edges.items;
+    made->spilled.count = edges.count;
+    return true;
 }
 
 bool graph_list(graph *graph, uint32_t node)
@@ -132,15 +154,13 @@ bool graph_list(graph *graph, uint32_t node)
     node_edges made = {{NO_EDGE, NO_EDGE, NO_EDGE, NO_EDGE, NO_EDGE, NO_EDGE, NO_EDGE, NO_EDGE}};
     for (size_t i = 0; i < count; i++) {
         const step *step = &graph->steps.items[i];
-        uint32_t to = tile_key(step->to.x, step->to.z) == tile_key(at.x, at.z)
-                          ? add_in_tile(graph, own_tile, step->to)
-                          : graph_add(graph, step->to);
+        uint32_t to = add_end(graph, own_tile, at, step->to);
         if (to == NO_NODE)
             return false;
         graph->nodes.items[to].no_stop = step->no_stop;
         fits = fits && (made.packed[i] = pack_edge(node, to, step)) != NO_EDGE;
     }
-    if (!fits && !spill(graph, &made))
+    if (!fits && !spill(graph, at, &made))
         return false;
     graph_node *from = &graph->nodes.items[node];
     if (from->spilled)

@@ -123,6 +123,8 @@ bool graph_list(graph *graph, uint32_t node);
  * node's tile too: a wide search comes to neighbours too far apart in time for the source's caches
  * to help. */
 bool graph_list_tile(graph *graph, uint32_t node);
+/* Replaces `edges` with those that some steps from a surface would make, adding their ends. */
+bool graph_edges_of_steps(graph *graph, cm_surface from, const step_list *steps, edge_list *edges);
 /* Replaces `edges` with those that a node was last given. */
 bool graph_edges_from(const graph *graph, uint32_t node, edge_list *edges);
 /* Gives back spare memory. */

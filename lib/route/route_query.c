@@ -24,11 +24,11 @@ static const char *fault_words(const mover *mover, const fault *fault)
     }
 }
 
-/* Notes in `barred` why the walker may not stop there. That is an error only at a goal which it
+/* Notes why the walker may not stop there. That is an error only at a goal which it
  * could not step onto, were no unit there. */
-static cm_status check_end(mover *mover, cm_surface *at, bool is_goal, fault *barred,
-                           cm_error *error)
+static cm_status check_end(cm_router *router, cm_surface *at, bool is_goal, cm_error *error)
 {
+    mover *mover = &router->work->mover;
     const char *role = is_goal ? "goal" : "start";
     place place = {.kind = PLACE_LAYER, .x = at->x, .z = at->z, .index = at->layer};
     cm_status status = place_locate(mover->map, &place, CM_INVALID, at, error);
@@ -41,10 +41,12 @@ static cm_status check_end(mover *mover, cm_surface *at, bool is_goal, fault *ba
     }
     stance stance;
     fault fault;
-    if (!mover_gather(mover, mover_footprint(mover, *at)))
+    if (!mover_gather_round(mover, at->x, at->z))
         return fail_memory(error);
     bool stands = stance_take(mover, *at, &stance, &fault);
-    *barred = fault = stands ? stance.stop : fault;
+    *(is_goal ? &router->at_goal : &router->at_start) = fault = stands ? stance.stop : fault;
+    if (stands && !is_goal)
+        router->starts_on_hazard = stance.hazard;
     if (is_goal ? fault.reason == CM_REASON_VALID || fault.reason == CM_REASON_COLLISION ||
                       (stands && fault.reason == CM_REASON_BLOCKED_PATH)
                 : stands)
@@ -60,9 +62,9 @@ cm_status router_begin_query(cm_router *router, cm_surface *from, cm_surface *to
 {
     router->at_goal.reason = CM_REASON_VALID;
     TRY(router_open(router, error));
-    cm_status status = check_end(&router->work->mover, from, false, &router->at_start, error);
+    cm_status status = check_end(router, from, false, error);
     if (status == CM_OK && to)
-        status = check_end(&router->work->mover, to, true, &router->at_goal, error);
+        status = check_end(router, to, true, error);
     if (status != CM_OK) {
         (void)router_close(router, status != CM_NO_MEMORY, NULL);
         return status;
@@ -79,8 +81,18 @@ ALWAYS_INLINE void prefetch_layers(const cm_router *router)
         cm_surface at = router->waypoints.items[i].at;
         const cm_layer *layer = map_column(router->map, at.x, at.z).layers + at.layer;
         __builtin_prefetch(layer);
-        __builtin_prefetch(layer + 1);
     }
+}
+
+/* Enough of a stance to measure a walk by. A small walker's is just its layer. */
+static bool take_footing(mover *mover, cm_surface at, stance *stance)
+{
+    fault fault;
+    stance->at = at;
+    stance->under[0] = &map_column(mover->map, at.x, at.z).layers[at.layer];
+    return (mover->walker.size == 1 && only_walks_anywhere(mover)) ||
+           (mover_gather_round(mover, at.x, at.z) &&
+            (mover->walker.size == 1 || stance_take(mover, at, stance, &fault)));
 }
 
 /* Listing every step from each waypoint would outlast a quick search. So where only a walk can be
@@ -91,19 +103,17 @@ bool waypoints_complete(cm_router *router)
     cm_route *route = &router->route;
     bool walks_on = true;
     stance stances[2];
-    fault fault;
     route->cost = route->distance = 0;
     prefetch_layers(router);
     for (size_t i = 0; i < router->waypoints.count; i++) {
         cm_waypoint *point = &router->waypoints.items[i];
         stance *here = &stances[i & 1], *before = &stances[~i & 1];
         bool walked = walks_on;
-        if (!mover_gather_round(mover, point->at.x, point->at.z) ||
-            !stance_take(mover, point->at, here, &fault))
+        if (!take_footing(mover, point->at, here))
             return false;
-        walks_on = only_walks_from(mover, point->at);
+        walks_on = only_walks_anywhere(mover) || only_walks_from(mover, point->at);
         if (i == 0) {
-            *point = (cm_waypoint){.at = point->at, .hazard = here->hazard};
+            *point = (cm_waypoint){.at = point->at, .hazard = router->starts_on_hazard};
         } else if (!walked) {
             const step *step;
             if (!workspace_cheapest_step(router->work, before->at, point->at, &step))
@@ -114,7 +124,6 @@ bool waypoints_complete(cm_router *router)
             point->distance =
                 step_distance(stance_half_length(mover, before, direction),
                               stance_half_length(mover, here, direction_opposite(direction)));
-            point->hazard = here->hazard;
         }
         point->y = face_centre(here->under[0]->top);
         route->cost += point->cost;
@@ -138,7 +147,11 @@ bool waypoints_from_search(cm_router *router, uint32_t end)
     router->waypoints.count = count;
     for (uint32_t node = end; count--; node = search->labels.items[node].parent) {
         cm_waypoint *point = &router->waypoints.items[count];
-        *point = (cm_waypoint){.at = node_surface(&search->graph->nodes.items[node])};
+        const astar_label *label = &search->labels.items[node];
+        *point = (cm_waypoint){.at = node_surface(&search->graph->nodes.items[node]),
+                               .hazard =
+                                   label->tiebreak - search->labels.items[label->parent].tiebreak >=
+                                   TIEBREAK_HAZARD};
         if (count && !astar_last_step(search, node, &point->cost))
             return false;
     }

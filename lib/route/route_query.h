@@ -13,8 +13,8 @@ cm_status router_begin_query(cm_router *router, cm_surface *from, cm_surface *to
 
 /* These give false when memory runs out. */
 
-/* Given the place of each waypoint and the cost of the step there, fills in the rest and the
- * route's totals. Every step must be legal, and is the cheapest between its two places. */
+/* Given the place of each waypoint and the cost and hazard of the step there, fills in the rest and
+ * the route's totals. Every step must be legal, and is the cheapest between its two places. */
 bool waypoints_complete(cm_router *router);
 /* The same for the way by which the last search came to `end`. */
 bool waypoints_from_search(cm_router *router, uint32_t end);

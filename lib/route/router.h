@@ -19,6 +19,7 @@ struct cm_router {
     VEC(cm_waypoint) waypoints;
     VEC(cm_reach) places;
     fault at_start, at_goal; /* why it may not stop there; or CM_REASON_VALID */
+    bool starts_on_hazard;
     cm_route_details details;
     VEC(const char *) doors;
 };

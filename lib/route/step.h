@@ -117,6 +117,12 @@ bool steps_from(mover *mover, cm_surface at, step_list *steps);
 /* True only if every step from a surface is a walk. The mover must have gathered round there. */
 bool only_walks_from(const mover *mover, cm_surface at);
 
+/* The same for every surface, without gathering. */
+static inline bool only_walks_anywhere(const mover *mover)
+{
+    return !mover->map->tables.of[RECORD_LINK];
+}
+
 typedef void region_visitor(void *context, cm_region region);
 /* Visits regions that hold the start of every step which a change in `changed` may alter. */
 void visit_steps_affected(const mover *mover, cm_region changed, region_visitor *visit,
