@@ -13,7 +13,7 @@ typedef struct walker_kind {
     arena settings;           /* what `terrain` points to */
     mover terrain;            /* serves only for its settings */
     precompute *precompute;
-    size_t stale_work; /* nodes reached while that has been shared, and of an older terrain */
+    size_t work; /* nodes that its searches have reached since it last copied that */
     VEC(workspace *) idle;
     size_t lent;
     bool has_completer; /* among its workspaces */
@@ -84,11 +84,12 @@ static void evict_kinds(kind_list *list, uint64_t limit)
 {
     uint64_t count = 0, nodes = 0;
     for (walker_kind **link = &list->first, *kind; (kind = *link);) {
-        nodes += kind->nodes;
-        if (count++ && !kind->lent && (count > MOST_KINDS || nodes * BYTES_A_NODE > limit)) {
+        if (!kind->lent && (count >= MOST_KINDS || (nodes + kind->nodes) * BYTES_A_NODE > limit)) {
             *link = kind->next;
             kind_free(kind);
         } else {
+            count++;
+            nodes += kind->nodes;
             link = &kind->next;
         }
     }
@@ -148,8 +149,8 @@ static kind_list *list_of_map(const cm_map *map)
 
 /* ---- Lending ---- */
 
-/* A precompute that another map shares cannot be repaired in place. It is copied once searching
- * without it has cost as much, so a clone that is changed, asked and freed pays for no copy. */
+/* A precompute that another map shares cannot be repaired in place. It is copied once this map's
+ * searches have cost as much, so a clone that is changed, asked and freed pays for no copy. */
 static bool update_precompute(walker_kind *kind, workspace *work)
 {
     const cm_map *map = kind->terrain.map;
@@ -158,18 +159,18 @@ static bool update_precompute(walker_kind *kind, workspace *work)
     work->precompute = NULL;
     if (kind->precompute->revision != map->terrain_changes.revision) {
         if (kind->precompute->maps > 1) {
-            if (kind->stale_work * NODES_COPIED_A_NODE < kind->nodes)
+            if (kind->work * NODES_COPIED_A_NODE < kind->nodes)
                 return true;
             precompute *copy = precompute_copy(kind->precompute);
             if (!copy)
                 return false;
             precompute_release(kind->precompute);
             kind->precompute = copy;
+            kind->work = 0;
         }
         if (!precompute_follow(kind->precompute, &work->terrain))
             return false;
     }
-    kind->stale_work = 0;
     work->precompute = kind->precompute;
     return true;
 }
@@ -248,7 +249,7 @@ void workspace_give_back(workspace *work, bool kept)
     }
     (void)pthread_mutex_lock(&list->lock);
     kind->nodes = work->precompute ? nodes : MAX(kind->nodes, nodes);
-    kind->stale_work += work->reached;
+    kind->work += work->reached;
     take_back(kind, work, kept);
     evict_kinds(list, map->memory_limit);
     (void)pthread_mutex_unlock(&list->lock);
