@@ -1,5 +1,4 @@
-/* Huge pages, for large arrays that are read all over: finding small ones takes longer than that.
- */
+/* Huge pages, for large arrays that are read at random, where TLB misses would dominate. */
 #ifndef BASE_HUGE_PAGES_H
 #define BASE_HUGE_PAGES_H
 

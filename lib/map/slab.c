@@ -1,11 +1,10 @@
-#define _DEFAULT_SOURCE /* madvise */
 #include "map/slab.h"
 #include "base/base.h"
+#include "base/huge_pages.h"
 
 #include <stdatomic.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 enum {
     SLAB_SIZE = 2 << 20,
@@ -22,9 +21,7 @@ static slab *slab_new(void)
     slab *made = aligned_alloc(SLAB_SIZE, SLAB_SIZE);
     if (!made)
         return NULL;
-#ifdef MADV_HUGEPAGE
-    (void)madvise(made, SLAB_SIZE, MADV_HUGEPAGE);
-#endif
+    prefer_huge_pages(made, SLAB_SIZE);
     atomic_init(&made->references, 1);
     made->used = sizeof *made;
     return made;
