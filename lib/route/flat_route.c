@@ -102,25 +102,23 @@ typedef struct nearest_place {
 /* It searches from the place, since that is more often shut in than the start is. */
 static grid_status consider_place(const flat_query *query, grid_point at, nearest_place *best)
 {
-    mover *mover = query->search.mover;
+    const cm_map *map = query->router->map;
     const subgoal_search *subgoals = query->search.subgoals;
-    if (!map_contains(mover->map, at.x, at.z))
+    if (!map_contains(map, at.x, at.z))
         return GRID_DONE;
     cm_surface floor = floor_surface(query->search.level, at);
-    stance stance;
-    fault fault;
     if (floor.layer == FLOOR_CLOSED)
         return GRID_DONE;
     if (floor.layer == FLOOR_ROUGH ||
         subgoals->expansions > FEW_EXPANSIONS + NEAREST_SWEEPS * subgoals->graph->subgoals.count)
         return GRID_UNSUITED;
-    if (!mover_gather(mover, mover_footprint(mover, floor)))
+    bool may_end = same_point(at, query->from);
+    if (!may_end && !workspace_can_stop(query->router->work, floor, &may_end))
         return GRID_NO_MEMORY;
-    if (!same_point(at, query->from) &&
-        (!stance_take(mover, floor, &stance, &fault) || stance_forbids_stopping(&stance)))
+    if (!may_end)
         return GRID_DONE;
     grid_status status = flat_search_run(&query->search, at, query->from, FAR, false);
-    double gap = squared_distance(mover->map, (cm_position){query->to.x, query->to.z, 0},
+    double gap = squared_distance(map, (cm_position){query->to.x, query->to.z, 0},
                                   (cm_position){at.x, at.z, 0});
     if (subgoals->length < FAR &&
         (gap < best->gap || (gap == best->gap && subgoals->length < best->length)))

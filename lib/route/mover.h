@@ -14,6 +14,20 @@ typedef struct nearby_unit {
     bool passable; /* the mover may cross it, but not stop there */
 } nearby_unit;
 
+typedef enum unit_contact {
+    MEETS_NO_UNIT,
+    PASSES_UNIT,
+    BLOCKED_BY_UNIT
+} unit_contact;
+
+/* What a unit does to the mover's body. */
+static inline unit_contact contact_with(const nearby_unit *unit, body_box body)
+{
+    return !boxes_overlap(body, unit->box) ? MEETS_NO_UNIT
+           : unit->passable                ? PASSES_UNIT
+                                           : BLOCKED_BY_UNIT;
+}
+
 /* The texts and lists that it points to are its maker's. */
 typedef struct mover {
     const cm_map *map;

@@ -5,11 +5,13 @@ static bool check_units(const mover *mover, cm_surface at, body_box body, stance
                         fault *fault)
 {
     for (const nearby_unit *other = mover->units.items; other < vec_end(&mover->units); other++) {
-        if (!region_holds(other->box.region, at.x, at.z) || !boxes_overlap(body, other->box))
+        if (!region_holds(other->box.region, at.x, at.z))
             continue;
-        if (!other->passable)
+        unit_contact contact = contact_with(other, body);
+        if (contact == BLOCKED_BY_UNIT)
             return fault_set(fault, CM_REASON_COLLISION, at, other->token);
-        fault_consider(&stance->stop, (struct fault){CM_REASON_COLLISION, at, other->token});
+        if (contact == PASSES_UNIT)
+            fault_consider(&stance->stop, (struct fault){CM_REASON_COLLISION, at, other->token});
     }
     return true;
 }

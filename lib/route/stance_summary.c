@@ -173,9 +173,10 @@ const stance_summary *summary_make(const mover *mover, int level, cm_surface at)
 unit_contact summary_contact(const mover *mover, const stance_summary *footprint)
 {
     body_box body = summary_box(mover, footprint);
-    unit_contact contact = MEETS_NO_UNIT;
-    for (size_t i = 0; i < mover->units.count && contact != BLOCKED_BY_UNIT; i++)
-        if (boxes_overlap(body, mover->units.items[i].box))
-            contact = mover->units.items[i].passable ? PASSES_UNIT : BLOCKED_BY_UNIT;
-    return contact;
+    unit_contact worst = MEETS_NO_UNIT;
+    for (size_t i = 0; i < mover->units.count && worst != BLOCKED_BY_UNIT; i++) {
+        unit_contact contact = contact_with(&mover->units.items[i], body);
+        worst = MAX(worst, contact);
+    }
+    return worst;
 }

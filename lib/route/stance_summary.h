@@ -41,13 +41,7 @@ static inline body_box summary_box(const mover *mover, const stance_summary *foo
     return (body_box){mover_footprint(mover, footprint->at), footprint->low, footprint->high};
 }
 
-typedef enum unit_contact {
-    MEETS_NO_UNIT,
-    PASSES_UNIT,
-    BLOCKED_BY_UNIT
-} unit_contact;
-
-/* Lays the gathered units over a footprint that fits. */
+/* Lays the gathered units over a footprint that fits, and gives the worst contact. */
 unit_contact summary_contact(const mover *mover, const stance_summary *footprint);
 
 /* Whether the NW surfaces of two squares side by side are a step both ways. */
