@@ -3,8 +3,7 @@
 #include "sight/loss_estimate.h"
 
 enum {
-    SMALLEST_SHARE =
-        16 /* a smaller zone than 1 over this of the field is in the way of too few rays */
+    FIELD_PARTS = 16 /* a zone under one such part of the field meets too few rays to be fog */
 };
 
 static bool covers_all(const cm_zone *zone, cm_region region)
@@ -22,8 +21,7 @@ void fog_take(fog *fog, obstacle_list *obstacles, cm_region region)
          FAST_PATH(FAST_FOG_BANKS) && i-- > 0 && fog->count < MAX_FOG_BANKS;) {
         obstacle *found = &obstacles->items[i];
         cm_region part = region_overlap(found->box.region, region);
-        if (found->kind != OBSTACLE_ZONE ||
-            SMALLEST_SHARE * region_area(part) < region_area(region) ||
+        if (found->kind != OBSTACLE_ZONE || FIELD_PARTS * region_area(part) < region_area(region) ||
             !covers_all(found->source, part))
             continue;
         fog->banks[fog->count++] =

@@ -183,6 +183,15 @@ ALWAYS_INLINE void prefetch_summaries(const cm_tracer *tracer)
     }
 }
 
+static bool list_obstacles(cm_tracer *tracer, cm_region region, const char *viewer)
+{
+    obstacles near = {tracer->map, region, RAY_OBSTACLES, tracer->cache.team, .except = {viewer}};
+    for (tracer->obstacles.count = 0; next_obstacle(&near);)
+        if (!vec_push(&tracer->obstacles, near.found))
+            return false;
+    return true;
+}
+
 static bool run_sweep(cm_tracer *tracer)
 {
     cm_region region = tracer->sweep.region;
@@ -222,7 +231,7 @@ static bool list_by_sweep(fov_query *query, cm_region region)
     sweep->reach = query->radius / map->rules->cell + 0x1p-8;
     sweep->eye_height = cm_map_walker(map)->eye;
     if (!height_bounds_prepare(&tracer->heights, map, region) ||
-        !tracer_list_obstacles(tracer, region, query->viewer->subject.unit, NULL))
+        !list_obstacles(tracer, region, query->viewer->subject.unit))
         return false;
     fog_take(&query->fog, &tracer->obstacles, region);
     return run_sweep(tracer) && glimpse_all(query);

@@ -1,5 +1,5 @@
 /* Media: what dims a ray between two level faces, as a zone or still water does. Each list of them
- * is stored once and has a number, so that two columns can be seen at a glance to dim alike. */
+ * is stored once and has a number, so one comparison tells whether two columns dim alike. */
 #ifndef SIGHT_MEDIUM_H
 #define SIGHT_MEDIUM_H
 

@@ -62,8 +62,8 @@ static bool stand_enemy(threat_query *query, placed_subject *placed, figure figu
     return true;
 }
 
-static bool look_out(threat_query *query, const figure_group *group, const figure_group *enemy,
-                     int32_t *blocker)
+static bool look_outgoing(threat_query *query, const figure_group *group, const figure_group *enemy,
+                          int32_t *blocker)
 {
     lookout_findings *found = query->findings + (group->figures - query->lookouts.figures);
     if (!aim_shaft(query->tracer, &query->shaft, group, enemy, blocker))
@@ -76,13 +76,13 @@ static bool look_out(threat_query *query, const figure_group *group, const figur
 }
 
 /* The best look of an enemy's eyes. Looks that tie have the same grades, so the eye that was best
- * for the last place, `*leader`, can go first. */
-static bool peek_in(threat_query *query, const figure_group *enemy, const figure *target,
-                    size_t *leader, cm_grades *best)
+ * for the last place, `*best_eye`, can go first. */
+static bool peek_incoming(threat_query *query, const figure_group *enemy, const figure *target,
+                          size_t *best_eye, cm_grades *best)
 {
     const cm_grades *to_beat = NULL;
     size_t eyes = query->shaft.blocked ? 1 : enemy->count;
-    for (size_t left = eyes, eye = *leader; left--; eye = eye + 1 < eyes ? eye + 1 : 0) {
+    for (size_t left = eyes, eye = *best_eye; left--; eye = eye + 1 < eyes ? eye + 1 : 0) {
         const figure *viewer = &enemy->figures[eye];
         cm_grades look;
         if (eye && leans_into(viewer, target))
@@ -91,7 +91,7 @@ static bool peek_in(threat_query *query, const figure_group *enemy, const figure
             return false;
         if (!to_beat || is_better_look(&look, to_beat)) {
             *best = look;
-            *leader = eye;
+            *best_eye = eye;
         }
         to_beat = best;
         if (is_unobstructed(best))
@@ -100,14 +100,14 @@ static bool peek_in(threat_query *query, const figure_group *enemy, const figure
     return true;
 }
 
-static bool look_in(threat_query *query, const figure_group *enemy, const figure_group *group,
-                    int32_t *blocker)
+static bool look_incoming(threat_query *query, const figure_group *enemy, const figure_group *group,
+                          int32_t *blocker)
 {
     lookout_findings *found = query->findings + (group->figures - query->lookouts.figures);
     if (!aim_shaft(query->tracer, &query->shaft, enemy, group, blocker))
         return false;
-    for (size_t i = 0, leader = 0; i < group->count; i++)
-        if (!peek_in(query, enemy, &group->figures[i], &leader, &found[i].incoming))
+    for (size_t i = 0, best_eye = 0; i < group->count; i++)
+        if (!peek_incoming(query, enemy, &group->figures[i], &best_eye, &found[i].incoming))
             return false;
     return true;
 }
@@ -130,7 +130,7 @@ static bool can_lean_from(threat_query *query, size_t number, int side, const fi
     return *can || can_lean(query->tracer, viewer, leaning, enemy->unit, can);
 }
 
-static bool peek_out(threat_query *query, size_t number, const figure *enemy, cm_grades *best)
+static bool peek_outgoing(threat_query *query, size_t number, const figure *enemy, cm_grades *best)
 {
     for (int side = 0; side < 4 && !is_unobstructed(best); side++) {
         size_t beside = query->lookouts.list.items[number].beside[side];
@@ -147,8 +147,8 @@ static bool peek_out(threat_query *query, size_t number, const figure *enemy, cm
 }
 
 /* Fills in the enemy's threat to each place, in every `stride`th of `threats`. */
-static bool face_enemy(threat_query *query, placed_subject *placed, size_t places,
-                       cm_threat *threats, size_t stride)
+static bool grade_threats(threat_query *query, placed_subject *placed, size_t places,
+                          cm_threat *threats, size_t stride)
 {
     const lookouts *lookouts = &query->lookouts;
     figure figures[MOST_EYES];
@@ -159,8 +159,8 @@ static bool face_enemy(threat_query *query, placed_subject *placed, size_t place
     figure_group standing = group_of(figures, 1), peeking = group_of(figures, eyes);
     for (size_t i = 0; i < lookouts->groups.count; i++) {
         const lookout_group *group = &lookouts->groups.items[i];
-        if (!look_out(query, &group->all, &standing, &blocker) ||
-            (group->places.count && !look_in(query, &peeking, &group->places, &blocker)))
+        if (!look_outgoing(query, &group->all, &standing, &blocker) ||
+            (group->places.count && !look_incoming(query, &peeking, &group->places, &blocker)))
             return false;
     }
     for (size_t i = 0; i < places; i++) {
@@ -169,7 +169,7 @@ static bool face_enemy(threat_query *query, placed_subject *placed, size_t place
         *threat = (cm_threat){
             query->findings[number].outgoing, query->findings[number].incoming,
             points_apart(query->tracer->map, lookouts->figures[number].feet, figures->feet)};
-        if (query->peek && !peek_out(query, number, figures, &threat->outgoing))
+        if (query->peek && !peek_outgoing(query, number, figures, &threat->outgoing))
             return false;
     }
     return true;
@@ -248,7 +248,7 @@ static cm_status fill_table(threat_query *query, const cm_reach *places, size_t 
     for (size_t i = 0; i < enemies.count; i++) {
         placed_subject enemy;
         TRY(place_where_it_is(query->tracer, enemies.items[i], NULL, "an enemy", &enemy, error));
-        if (!face_enemy(query, &enemy, count, threats + i, enemies.count))
+        if (!grade_threats(query, &enemy, count, threats + i, enemies.count))
             return fail_memory(error);
     }
     for (size_t i = 0; i < count; i++)

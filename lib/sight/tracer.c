@@ -40,17 +40,6 @@ cm_status cm_tracer_set_team(cm_tracer *tracer, const char *team, cm_error *erro
     return CM_OK;
 }
 
-bool tracer_list_obstacles(cm_tracer *tracer, cm_region region, const char *viewer,
-                           const char *target)
-{
-    obstacles near = {tracer->map, region, RAY_OBSTACLES, tracer->cache.team,
-                      .except = {viewer, target}};
-    for (tracer->obstacles.count = 0; next_obstacle(&near);)
-        if (!vec_push(&tracer->obstacles, near.found))
-            return false;
-    return true;
-}
-
 /* ---- One ray ---- */
 
 /* Takes from what is still sought the effects that the ray meets where it grazes. */

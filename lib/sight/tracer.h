@@ -18,7 +18,7 @@ struct cm_tracer {
     cm_look look;
     cm_subject viewer, target; /* of that look */
     VEC(cm_glimpse) glimpses;
-    /* For packets and sweeps. */
+    /* For fields of view. */
     obstacle_list obstacles;
     height_bounds heights;
     fov_sweep sweep;
@@ -34,9 +34,5 @@ bool tracer_trace(cm_tracer *tracer, const ray_query *ray, unsigned cover, trace
 /* Names the first obstacle that stops a ray, dims it or is cover; `what` is NULL if there is none.
  * False when memory runs out. */
 bool tracer_first_hit(cm_tracer *tracer, const ray_query *query, cm_obstacle *obstacle);
-/* Sets `obstacles` to the RAY_OBSTACLES that meet a region, but for the units labelled `viewer` and
- * `target`, which may be NULL. False when memory runs out. */
-bool tracer_list_obstacles(cm_tracer *tracer, cm_region region, const char *viewer,
-                           const char *target);
 
 #endif
