@@ -10,10 +10,9 @@ bench: all $(BENCH_PROGRAMS)
 
 # A benchmark names its peer's library here: $(BUILD)/tests/bench/NAME: PEER := -lpeer
 $(BUILD)/tests/bench/grids: PEER := -ltcod
-$(BUILD)/tests/bench/sight_scale: $(call objects,tests/support/town.c tests/support/random.c)
-$(BUILD)/tests/bench/large_walkers: $(call objects,tests/support/random.c)
+$(addprefix $(BUILD)/tests/bench/,grids large_walkers sight_scale threats): \
+		$(call objects,tests/support/random.c tests/support/text_commits.c tests/support/town.c)
 $(BUILD)/tests/bench/town_looks: PEER := -ltcod
-$(BUILD)/tests/bench/threats: $(call objects,tests/support/town.c tests/support/random.c)
 $(BUILD)/tests/bench/town_looks: $(call objects,tests/support/town.c tests/support/random.c)
 
 $(BUILD)/tests/bench/%: tests/bench/%.c $(STATIC)
@@ -26,8 +25,8 @@ $(BUILD)/tests/bench/%: tests/bench/%.cpp $(STATIC)
 
 # These give their peer the library's own steps, so they need the inner functions.
 $(BUILD)/tests/bench/town_routes $(BUILD)/tests/bench/live_routes: $(BUILD)/%: $(BUILD)/obj/%.o \
-		$(call objects,tests/peers/town_trips.c tests/support/town.c tests/support/random.c) \
-		$(BUILD)/obj/tests/support/boost_graph.o $(LIB_OBJECTS)
+		$(call objects,tests/peers/town_trips.c tests/support/town.c tests/support/random.c \
+		tests/support/text_commits.c) $(BUILD)/obj/tests/support/boost_graph.o $(LIB_OBJECTS)
 	@mkdir -p $(@D)
 	$(CXX) -pthread $(CFLAGS) $(LDFLAGS) -Wl,--wrap=free -o $@ $^ $(LIBS)
 

@@ -6,7 +6,7 @@ build() {
     rm -rf build/lib build/obj/lib/{route,sight}
     MAKEFLAGS='' make -sC "$ROOT" -j "$(nproc)" BUILD="$PWD/build" CPPFLAGS="-DCM_SKIP_FAST_PATHS=$2" \
         "$PWD/build/lib/libcolmap.a" >&2
-    "${CC:-cc}" -O2 -I"$ROOT/lib/include" -o "$1" "$ROOT"/tests/{peers/play_turns,support/{town,random}}.c \
+    "${CC:-cc}" -O2 -I"$ROOT/lib/include" -o "$1" "$ROOT"/tests/{peers/play_turns,support/{town,random,text_commits}}.c \
         build/lib/libcolmap.a -lyaml -lz -lm -pthread
 }
 

@@ -2,12 +2,13 @@
  * whole file, with loading and preparation: on a still map, and in play, where the commits are
  * timed too. libtcod's is an even sample of the rows, on a map that is ready and still; it cuts
  * corners, so its lengths are not compared. DATA names the folder of data. */
+#include "../support/text_commits.h"
+
 #include <colmap.h>
 #include <libtcod/fov.h>
 #include <libtcod/path.h>
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -90,21 +91,6 @@ static double microseconds_each(clock_t start, int count)
     return (double)(clock() - start) * 1e6 / CLOCKS_PER_SEC / count;
 }
 
-/* False if the map refuses it. */
-__attribute__((format(printf, 2, 3))) static bool try_commit(cm_map *map, const char *format, ...)
-{
-    char text[256];
-    cm_commit *commit;
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    must(cm_commit_parse(text, &commit, &error) == CM_OK, error.message);
-    bool applied = cm_map_apply(map, commit, NULL, &error) == CM_OK;
-    cm_commit_free(commit);
-    return applied;
-}
-
 /* Puts the turn's unit at the start, and routes for that. False if another is there. */
 static bool begin_turn(cm_map *map, cm_router *router, int turn, cm_surface start)
 {
@@ -136,11 +122,10 @@ static void rebuild(cm_map *map, cm_region region, const char *layer)
  * it, and to raise one just west of it. */
 static void blast(cm_map *map, cm_surface at, bool raze)
 {
-    must(try_commit(map,
-                    "{kind: apply_damage, at: [%d.5, 3.5, %d.5], radius: 1.5, amount: 80, "
-                    "element: blast}",
-                    at.x, at.z),
-         error.message);
+    must_commit(map,
+                "{kind: apply_damage, at: [%d.5, 3.5, %d.5], radius: 1.5, amount: 80, "
+                "element: blast}",
+                at.x, at.z);
     if (!raze)
         return;
     cm_surface wall = at;

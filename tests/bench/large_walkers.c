@@ -1,6 +1,7 @@
 /* Routes for a walker of size 16 against the same for size 1, in processor time. Each is asked of a
  * fresh router, among units, on a map for which nothing is prepared. */
 #include "../support/random.h"
+#include "../support/text_commits.h"
 
 #include <colmap.h>
 
@@ -62,15 +63,9 @@ static cm_map *land_with_units(land land)
     must(cm_map_new(&header, &base, &error) == CM_OK &&
          cm_map_build(base, lay_column, &land, &map, &error) == CM_OK);
     cm_map_free(base);
-    for (int i = 0; i < UNITS; i++) {
-        char text[96];
-        cm_commit *commit;
-        (void)snprintf(text, sizeof text, "{kind: place_unit, unit: u%d, at: '%d,%d'}", i,
-                       30 + 8 * i, dice_int(&d, 0, SIDE - 1));
-        must(cm_commit_parse(text, &commit, &error) == CM_OK &&
-             cm_map_apply(map, commit, NULL, &error) == CM_OK);
-        cm_commit_free(commit);
-    }
+    for (int i = 0; i < UNITS; i++)
+        must_commit(map, "{kind: place_unit, unit: u%d, at: '%d,%d'}", i, 30 + 8 * i,
+                    dice_int(&d, 0, SIDE - 1));
     return map;
 }
 

@@ -2,10 +2,10 @@
  * same questions on two maps, which take turns, and gives the best of several rounds. Units move
  * between questions, and those commits are not timed. */
 #include "../support/random.h"
+#include "../support/text_commits.h"
 #include "../support/town.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -50,20 +50,6 @@ static double nanoseconds(void)
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
-__attribute__((format(printf, 2, 3))) static void play(game *game, const char *format, ...)
-{
-    char text[400];
-    cm_commit *commit = NULL;
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    need(cm_commit_parse(text, &commit, &error) == CM_OK &&
-             cm_map_apply(game->map, commit, NULL, &error) == CM_OK,
-         error.message);
-    cm_commit_free(commit);
-}
-
 /* ---- Maps ---- */
 
 /* A quay in the north, and a rolling bed from 1 to 3 m high, under `*level` metres of water if that
@@ -105,7 +91,7 @@ static game start(cm_map *map)
 {
     game game = {.map = map};
     for (int i = 0; i < UNITS; i++)
-        play(&game, "{kind: place_unit, unit: u%d, at: '%d,0'}", i, 10 * i);
+        must_commit(game.map, "{kind: place_unit, unit: u%d, at: '%d,0'}", i, 10 * i);
     need(cm_tracer_new(map, &game.tracer, &error) == CM_OK, error.message);
     return game;
 }
@@ -136,8 +122,8 @@ static game plain(int32_t side)
 /* So thin that a ray across the map keeps some sight. */
 static game fogged(game game)
 {
-    play(&game, "{kind: set_zone, name: fog, opacity: 0.0007, polygon: "
-                "[[0,0],[4096,0],[4096,4096],[0,4096]]}");
+    must_commit(game.map, "{kind: set_zone, name: fog, opacity: 0.0007, polygon: "
+                          "[[0,0],[4096,0],[4096,4096],[0,4096]]}");
     return game;
 }
 
@@ -150,7 +136,8 @@ static void finish(game game)
 static void move_a_unit(game *game)
 {
     int unit = game->moves % UNITS, row = 1 - game->moves++ / UNITS % 2;
-    play(game, "{kind: move_unit, unit: u%d, to: '%d,%d', allowance: 99m}", unit, 10 * unit, row);
+    must_commit(game->map, "{kind: move_unit, unit: u%d, to: '%d,%d', allowance: 99m}", unit,
+                10 * unit, row);
 }
 
 /* ---- Rays ---- */
@@ -276,11 +263,12 @@ static game smoked(game game)
     for (int i = 0; i < CLOUDS; i++) {
         cm_point at = clouds[i] = anywhere(game.map);
         double r = CLOUD_RADIUS, s = r * 0.7, x = at.x, z = at.z;
-        play(&game,
-             "{kind: set_zone, name: s%d, type: SMOKE, top: %g, polygon: [[%g,%g],[%g,%g],[%g,%g],"
-             "[%g,%g],[%g,%g],[%g,%g],[%g,%g],[%g,%g]]}",
-             i, at.y + 2.5, x + r, z, x + s, z + s, x, z + r, x - s, z + s, x - r, z, x - s, z - s,
-             x, z - r, x + s, z - s);
+        must_commit(
+            game.map,
+            "{kind: set_zone, name: s%d, type: SMOKE, top: %g, polygon: [[%g,%g],[%g,%g],[%g,%g],"
+            "[%g,%g],[%g,%g],[%g,%g],[%g,%g],[%g,%g]]}",
+            i, at.y + 2.5, x + r, z, x + s, z + s, x, z + r, x - s, z + s, x - r, z, x - s, z - s,
+            x, z - r, x + s, z - s);
     }
     return game;
 }

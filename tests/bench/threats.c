@@ -5,10 +5,10 @@
  * the two single looks for each place and enemy, whose answers must be the same. Each has a tracer
  * of its own, which starts empty, and each figure is the best of several games. */
 #include "../support/random.h"
+#include "../support/text_commits.h"
 #include "../support/town.h"
 
 #include <math.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <time.h>
 
@@ -38,20 +38,6 @@ static void need(cm_status status)
     must(status == CM_OK, error.message);
 }
 
-__attribute__((format(printf, 1, 2))) static bool try_commit(const char *format, ...)
-{
-    char text[200];
-    cm_commit *commit;
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    need(cm_commit_parse(text, &commit, &error));
-    bool done = cm_map_apply(map, commit, NULL, &error) == CM_OK;
-    cm_commit_free(commit);
-    return done;
-}
-
 static double milliseconds_since(clock_t start)
 {
     return (double)(clock() - start) * 1000 / CLOCKS_PER_SEC;
@@ -68,8 +54,9 @@ static void place_team(const char *team, int count, cm_region region)
 {
     for (int placed = 0; placed < count;) {
         cm_surface at = ground_in(region);
-        placed += try_commit("{kind: place_unit, unit: %s%d, team: %s, at: '%d,%d:0', hp: 1e6}",
-                             team, placed, team, at.x, at.z);
+        placed +=
+            try_commit(map, "{kind: place_unit, unit: %s%d, team: %s, at: '%d,%d:0', hp: 1e6}",
+                       team, placed, team, at.x, at.z);
     }
 }
 
@@ -133,11 +120,11 @@ static void change_map(const cm_token *unit, cm_region field, bool blast)
 {
     cm_surface to = ground_in((cm_region){unit->at.x - 1, unit->at.z - 1, 3, 3});
     cm_surface hit = ground_in(field);
-    (void)try_commit("{kind: move_unit, unit: %s, to: '%d,%d:0', allowance: 9m}", unit->label,
+    (void)try_commit(map, "{kind: move_unit, unit: %s, to: '%d,%d:0', allowance: 9m}", unit->label,
                      abs(to.x), abs(to.z));
     if (blast)
-        (void)try_commit("{kind: apply_damage, at: [%d.5,%g,%d.5], radius: 1.5, amount: 80}", hit.x,
-                         cm_map_layer(map, hit)->top[0] + 1.5, hit.z);
+        (void)try_commit(map, "{kind: apply_damage, at: [%d.5,%g,%d.5], radius: 1.5, amount: 80}",
+                         hit.x, cm_map_layer(map, hit)->top[0] + 1.5, hit.z);
 }
 
 /* Tokens are in order of label, so each team's are together. */

@@ -168,9 +168,9 @@ static void the_cover_of_grazing_rays_agrees_with_the_plain_version(void)
         cm_map *map = some_map(&d);
         cm_tracer *tracer = tracer_for(map);
         for (int n = 0; n < 50; n++) {
-            segment ray = crags_ray(&d, map);
+            ray_ends ray = crags_ray(&d, map);
             cm_subject viewer = {sizeof viewer, .is_point = true, .point = ray.from};
-            check_context("seed %d, %s", (int)seed, segment_text(ray));
+            check_context("seed %d, %s", (int)seed, ray_text(ray));
             bool covered =
                 plain_ray(&(plain_scene){.map = map, .cover = true}, ray.from, ray.to).stopped;
             double visible = seen_both_ways(tracer, ray);
@@ -295,7 +295,7 @@ static void a_field_sees_a_wall_beside_its_diagonal(void)
     cm_tracer *tracer = tracer_for(map);
     for (int bits = 1; bits <= 53; bits++) {
         party viewer = bare_point((cm_point){0.5 + ldexp(1, -bits), 2.5, 0.5});
-        CHECK(seen_both_ways(tracer, (segment){viewer.eye, {6.5, 2.5, 6.5}}) == 0);
+        CHECK(seen_both_ways(tracer, (ray_ends){viewer.eye, {6.5, 2.5, 6.5}}) == 0);
         compare_field(tracer, map, &viewer, INFINITY);
     }
     cm_tracer_free(tracer);
@@ -315,7 +315,7 @@ static void both_hold_across_a_town(void)
             continue;
         compare_with_rays(tracer, &viewer, &target);
         if (n % 10 == 0)
-            CHECK_NEAR(seen_both_ways(tracer, (segment){viewer.eye, target.eye}),
+            CHECK_NEAR(seen_both_ways(tracer, (ray_ends){viewer.eye, target.eye}),
                        plain_ray(&(plain_scene){.map = map}, viewer.eye, target.eye).visibility,
                        1e-6);
     }

@@ -1,6 +1,7 @@
 /* Rays and fields of view in fog, smoke and water, with commits between questions. The short cuts
  * must give the very bits that come from adding up each column. */
 #include "check.h"
+#include "crags.h"
 #include "plain_ray.h"
 #include "random_commit.h"
 #include "scene.h"
@@ -146,13 +147,6 @@ static ray_query some_ray(dice *d, const cm_map *map)
 
 /* ---- Rays ---- */
 
-static cm_tracer *new_tracer(const cm_map *map)
-{
-    cm_tracer *tracer;
-    CHECK_OK(cm_tracer_new(map, &tracer, &error));
-    return tracer;
-}
-
 static double seen(cm_tracer *tracer, cm_point from, cm_point to)
 {
     double visibility;
@@ -163,7 +157,7 @@ static double seen(cm_tracer *tracer, cm_point from, cm_point to)
 /* With no grid, it has only the narrow phase to go by. It is good until the map changes. */
 static cm_tracer *gridless_tracer(const cm_map *map)
 {
-    cm_tracer *tracer = new_tracer(map);
+    cm_tracer *tracer = tracer_for(map);
     occluder_grid_free(&tracer->cache.grid);
     return tracer;
 }
@@ -198,10 +192,10 @@ static bool has_runs(void)
 static void runs_of_columns_give_the_bits_of_single_ones(void)
 {
     int settled = 0;
-    for (uint64_t seed = 0; seed < 60; seed++) {
+    for (uint64_t seed = 0; seed < effort(60); seed++) {
         dice d = {seed};
         cm_map *map = some_marsh(&d, 32);
-        cm_tracer *tracer = new_tracer(map);
+        cm_tracer *tracer = tracer_for(map);
         for (int round = 0; round < 8; round++) {
             check_context("seed %d, round %d", (int)seed, round);
             settled += compare_rays(&d, tracer, has_runs() ? 150 : 5);
@@ -216,10 +210,10 @@ static void runs_of_columns_give_the_bits_of_single_ones(void)
 static void and_agree_with_the_plain_version(void)
 {
     int dimmed = 0;
-    for (uint64_t seed = 0; seed < 40; seed++) {
+    for (uint64_t seed = 0; seed < effort(40); seed++) {
         dice d = {seed};
         cm_map *map = some_marsh(&d, 14);
-        cm_tracer *tracer = new_tracer(map);
+        cm_tracer *tracer = tracer_for(map);
         for (int n = 0; n < 20; n++) {
             check_context("seed %d, ray %d", (int)seed, n);
             ray_query ray = some_ray(&d, map);
@@ -249,7 +243,7 @@ static void there_may_be_more_media_than_numbers(void)
     dice d = {1};
     cm_map *map = built(300, 300, lay_pools, NULL);
     scene_apply(map, "{kind: set_rules, cell: 0.1, walker: {width: 0.1, length: 0.1}}");
-    cm_tracer *tracer = new_tracer(map);
+    cm_tracer *tracer = tracer_for(map);
     const media_table *table = &tracer->cache.grid.media_lists;
     for (int round = 0; round < 2; round++) {
         for (int32_t z = 0; z < 300; z += CHUNK_SIDE)
@@ -272,7 +266,7 @@ static int compare_field(cm_tracer *tracer, cm_point eye, double radius)
 {
     const cm_map *map = tracer->map;
     const cm_walker *walker = cm_map_walker(map);
-    cm_tracer *single = new_tracer(map);
+    cm_tracer *single = tracer_for(map);
     cm_subject viewer = {sizeof viewer, .is_point = true, .point = eye};
     const cm_glimpse *glimpse;
     size_t left;
@@ -299,11 +293,11 @@ static int compare_field(cm_tracer *tracer, cm_point eye, double radius)
 
 static void a_field_in_fog_is_its_single_rays(void)
 {
-    int dimmed = 0, maps = has_runs() ? 50 : 2;
+    int dimmed = 0, maps = (int)effort(has_runs() ? 50 : 2);
     for (int seed = 0; seed < maps; seed++) {
         dice d = {(uint64_t)seed};
         cm_map *map = some_marsh(&d, 48);
-        cm_tracer *tracer = new_tracer(map);
+        cm_tracer *tracer = tracer_for(map);
         set_a_zone(&d, map);
         for (int n = 0; n < 5; n++) {
             check_context("seed %d, field %d", seed, n);
@@ -326,7 +320,7 @@ static void so_is_a_very_wide_one(void)
     cm_map *map = built(has_runs() ? 4000 : 100, 3, lay_marsh, &hills);
     scene_apply(map, "{kind: set_zone, name: fog, polygon: [[0,0], [3000,0], [3000,3], [0,3]], "
                      "opacity: 0.0002}");
-    cm_tracer *tracer = new_tracer(map);
+    cm_tracer *tracer = tracer_for(map);
     for (int n = 0; n < 4; n++) {
         cm_point eye = some_point(&d, map);
         eye.y = 4 + 20 * n * n;

@@ -32,18 +32,18 @@ static void wall(const char *region)
     lay(region, "stone", "1", "5");
 }
 
-static void sees(double expected, segment ray)
+static void sees(double expected, ray_ends ray)
 {
     cm_tracer *tracer = tracer_for(map);
     double tolerance = expected == 0 || expected == 1 ? 0 : 1e-6;
-    check_context("%s", segment_text(ray));
+    check_context("%s", ray_text(ray));
     CHECK_NEAR(plain_ray(&(plain_scene){.map = map}, ray.from, ray.to).visibility, expected,
                tolerance);
     CHECK_NEAR(seen_both_ways(tracer, ray), expected, tolerance);
     cm_tracer_free(tracer);
 }
 
-#define SEES(expected, ...) sees(expected, (segment){__VA_ARGS__})
+#define SEES(expected, ...) sees(expected, (ray_ends){__VA_ARGS__})
 
 static void sight_is_never_one_way(void)
 {

@@ -17,13 +17,13 @@ typedef struct census {
     size_t sealed; /* it was stopped, though never inside any one solid */
 } census;
 
-static void compare(cm_tracer *tracer, const plain_scene *scene, segment ray, census *census)
+static void compare(cm_tracer *tracer, const plain_scene *scene, ray_ends ray, census *census)
 {
     plain_answer plain = plain_ray(scene, ray.from, ray.to);
     double seen = seen_both_ways(tracer, ray);
     CHECK(plain.stopped || !plain.enters);
     if (fabs(seen - plain.visibility) > (plain.stopped ? 0 : 1e-6))
-        FAIL("%s gives %.17g, not %.17g", segment_text(ray), seen, plain.visibility);
+        FAIL("%s gives %.17g, not %.17g", ray_text(ray), seen, plain.visibility);
     census->clear += plain.visibility == 1 && !plain.touches;
     census->dimmed += plain.visibility < 1 && !plain.stopped;
     census->entered += plain.enters;
@@ -32,7 +32,7 @@ static void compare(cm_tracer *tracer, const plain_scene *scene, segment ray, ce
 }
 
 static census compare_on_maps(uint64_t maps, void (*prepare)(dice *, cm_map *),
-                              segment (*draw)(dice *, const cm_map *))
+                              ray_ends (*draw)(dice *, const cm_map *))
 {
     census census = {0};
     for (uint64_t seed = 0; seed < maps; seed++) {
@@ -68,9 +68,9 @@ static void so_do_rays_among_doors_units_and_smoke(void)
 
 /* A grazing ray with coordinates of its end moved by one of six amounts, and at times its start
  * moved the other way. */
-static segment moved_ray(dice *d, const cm_map *map, const double amounts[6])
+static ray_ends moved_ray(dice *d, const cm_map *map, const double amounts[6])
 {
-    segment ray = crags_ray(d, map);
+    ray_ends ray = crags_ray(d, map);
     double *from[] = {&ray.from.x, &ray.from.y, &ray.from.z};
     double *to[] = {&ray.to.x, &ray.to.y, &ray.to.z};
     for (int n = dice_int(d, 1, 2), axis = dice_int(d, 0, 2); n--; axis = (axis + 1) % 3) {
@@ -82,12 +82,12 @@ static segment moved_ray(dice *d, const cm_map *map, const double amounts[6])
     return ray;
 }
 
-static segment long_or_nudged_ray(dice *d, const cm_map *map)
+static ray_ends long_or_nudged_ray(dice *d, const cm_map *map)
 {
     return moved_ray(d, map, (const double[]){7e4, 1e-7, 1e-12, 1e-40, DBL_MIN, DBL_TRUE_MIN});
 }
 
-static segment huge_ray(dice *d, const cm_map *map)
+static ray_ends huge_ray(dice *d, const cm_map *map)
 {
     return moved_ray(d, map, (const double[]){3e5, 0x1p19, 777777.7, 999000, 999900.5, 1e-12});
 }
@@ -112,9 +112,9 @@ static void turning_or_mirroring_the_map_changes_nothing(void)
         cm_map *map = crags(&d), *turned = turned_map(map, way);
         cm_tracer *tracer = tracer_for(map), *other = tracer_for(turned);
         for (int n = 0; n < 100; n++) {
-            segment ray = crags_ray(&d, map);
-            segment image = {turned_point(map, way, ray.from), turned_point(map, way, ray.to)};
-            check_context("seed %d, %s", (int)seed, segment_text(ray));
+            ray_ends ray = crags_ray(&d, map);
+            ray_ends image = {turned_point(map, way, ray.from), turned_point(map, way, ray.to)};
+            check_context("seed %d, %s", (int)seed, ray_text(ray));
             if (is_round(ray.from) && is_round(ray.to))
                 CHECK_NEAR(seen_both_ways(other, image), seen_both_ways(tracer, ray), 0);
         }
@@ -130,7 +130,7 @@ static int split_layers(dice *d, cm_map *map)
 {
     int split = 0;
     for (int n = 0; n < 30; n++) {
-        segment ray = crags_ray(d, map);
+        ray_ends ray = crags_ray(d, map);
         int32_t x = (int32_t)fabs(ray.from.x) % map->header.width;
         int32_t z = (int32_t)fabs(ray.from.z) % map->header.height;
         split += scene_try_afloat(map, &error,
@@ -149,8 +149,8 @@ static void splitting_layers_changes_nothing(void)
         split += split_layers(&d, parted);
         cm_tracer *tracer = tracer_for(whole), *other = tracer_for(parted);
         for (int n = 0; n < 100; n++) {
-            segment ray = crags_ray(&d, parted);
-            check_context("seed %d, %s", (int)seed, segment_text(ray));
+            ray_ends ray = crags_ray(&d, parted);
+            check_context("seed %d, %s", (int)seed, ray_text(ray));
             CHECK_NEAR(seen_both_ways(other, ray), seen_both_ways(tracer, ray), 0);
         }
         cm_tracer_free(tracer);
@@ -176,7 +176,7 @@ static void change(dice *d, const cm_map *map, cm_history *history)
 
 /* Gives how many of the answers differ from those in `last`, which it replaces. */
 static int compare_with_fresh(cm_tracer *used, const cm_map *map, const char *team,
-                              const segment *rays, double *last, size_t count)
+                              const ray_ends *rays, double *last, size_t count)
 {
     cm_tracer *fresh = tracer_for(map);
     int changed = 0;
@@ -184,7 +184,7 @@ static int compare_with_fresh(cm_tracer *used, const cm_map *map, const char *te
     for (size_t i = 0; i < count; i++) {
         double seen = seen_both_ways(used, rays[i]);
         if (seen != seen_both_ways(fresh, rays[i]))
-            FAIL("%s is stale", segment_text(rays[i]));
+            FAIL("%s is stale", ray_text(rays[i]));
         changed += seen != last[i];
         last[i] = seen;
     }
@@ -197,7 +197,7 @@ static int follow_changes(uint64_t seed)
     dice d = {seed};
     cm_map *map = crags(&d);
     cm_history *history;
-    segment rays[60];
+    ray_ends rays[60];
     double last[COUNT_OF(rays)] = {0};
     const char *team = NULL;
     int changed = 0;

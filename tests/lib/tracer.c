@@ -3,19 +3,13 @@
 #include "sight/tracer.h"
 #include "allocation.h"
 #include "check.h"
+#include "crags.h"
 #include "scene.h"
 #include "sight/ray_broad_phase.h"
 #include "sight/ray_exact.h"
 #include "town.h"
 
 static cm_error error;
-
-static cm_tracer *new_tracer(const cm_map *map)
-{
-    cm_tracer *tracer;
-    CHECK_OK(cm_tracer_new(map, &tracer, &error));
-    return tracer;
-}
 
 static trace_result traced(cm_tracer *tracer, cm_point from, cm_point to)
 {
@@ -58,7 +52,7 @@ static cm_point point_over(dice *d, const cm_map *map, int32_t x, int32_t z)
 
 static void check_short_cuts(const cm_map *map, int32_t side, int32_t rays)
 {
-    cm_tracer *tracer = new_tracer(map);
+    cm_tracer *tracer = tracer_for(map);
     dice d = {(uint64_t)side};
     int32_t stopped = 0;
     for (int32_t n = 0; n < rays; n++) {
@@ -156,7 +150,7 @@ static void the_first_obstacle_is_named(void)
         {9.5, 0.5, "unit", "tank", 8, -1, 9},       {1e6, 0.5, "layer", "brick", 10, 1, 11},
         {10.5, 11.5, "layer", "brick", 10, 1, 10.5}};
     cm_map *map = gauntlet();
-    cm_tracer *tracer = new_tracer(map);
+    cm_tracer *tracer = tracer_for(map);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         check_context("from %g", cases[i].from);
         cm_obstacle found =
@@ -184,7 +178,7 @@ static void only_a_large_unit_drops_what_is_cached(void)
                 "{kind: set_layer, region: [0,0,24,8], layer: {type: stone, bottom: 0, top: 1}}");
     scene_apply(map, "{kind: place_unit, unit: tank, at: '4,4', size: 2}");
     scene_apply(map, "{kind: place_unit, unit: scout, at: '1,0'}");
-    cm_tracer *tracer = new_tracer(map);
+    cm_tracer *tracer = tracer_for(map);
     CHECK(traced(tracer, from, to).visibility == 1);
     for (int i = 0; i < 3; i++) {
         scene_apply(map, "{kind: move_unit, unit: scout, to: '%d,0', allowance: 9m}", 2 + i % 2);
@@ -206,7 +200,7 @@ static void only_a_large_unit_drops_what_is_cached(void)
 static void a_ray_crosses_the_largest_map(void)
 {
     cm_map *map = scene_empty(CM_MAX_SIDE, CM_MAX_SIDE);
-    cm_tracer *tracer = new_tracer(map);
+    cm_tracer *tracer = tracer_for(map);
     cm_point from = {0.5, 1, 0.5}, to = {CM_MAX_SIDE - 0.5, 1, CM_MAX_SIDE - 0.5};
     for (int32_t side = 0; side < 2; side++) {
         CHECK(traced(tracer, from, to).visibility == 1);
@@ -222,7 +216,7 @@ static void a_ray_crosses_the_largest_map(void)
 static void a_large_map_has_a_grid_once_it_is_full_enough(void)
 {
     cm_map *map = scene_empty(2300, 2300);
-    cm_tracer *tracer = new_tracer(map);
+    cm_tracer *tracer = tracer_for(map);
     cm_point from = {2299.5, 2, 2299.5}, to = {1800.5, 2, 2000.5};
     CHECK(traced(tracer, from, to).visibility == 1 && !tracer->cache.grid.air);
     scene_apply(
@@ -247,7 +241,7 @@ static void the_longest_walk_on_a_grid_keeps_its_way(void)
     scene_apply(map,
                 "{kind: set_layer, region: [%g,4,1,1], layer: {type: stone, bottom: 0, top: 3}}",
                 post);
-    cm_tracer *tracer = new_tracer(map);
+    cm_tracer *tracer = tracer_for(map);
     dice d = {1};
     for (int n = 0; n < 200; n++) {
         double start = dice_real(&d, 0, 3), miss = ldexp(n % 2 ? 1 : -1, -dice_int(&d, 12, 30));

@@ -102,7 +102,8 @@ static views survey(grid grid)
     check_context("%dx%d, walls %#x", grid.width, grid.height, grid.walls);
     for (int32_t a = 0; a < columns; a++) {
         for (int32_t b = a; b < columns; b++) {
-            uint32_t seen = seen_both_ways(tracer, (segment){eye_of(grid, a), eye_of(grid, b)}) > 0;
+            uint32_t seen =
+                seen_both_ways(tracer, (ray_ends){eye_of(grid, a), eye_of(grid, b)}) > 0;
             if (!(grid.walls & (1U << a | 1U << b)))
                 CHECK_INT(seen, is_open_on_the_plan(grid, a, b));
             views.from[a] |= seen << b;
@@ -174,9 +175,9 @@ static void every_way_through_a_point_where_cubes_meet_agrees_with_the_plain_ver
         cm_tracer *tracer = tracer_for(map);
         for (int n = 0; n <= 13; n++) {
             int east = n % 3 - 1, up = n / 3 % 3 - 1, south = n / 9 - 1;
-            segment ray = {{1 - east / 2.0, 2 - up / 2.0, 1 - south / 2.0},
-                           {1 + east / 2.0, 2 + up / 2.0, 1 + south / 2.0}};
-            check_context("cubes %#x, %s", cubes, segment_text(ray));
+            ray_ends ray = {{1 - east / 2.0, 2 - up / 2.0, 1 - south / 2.0},
+                            {1 + east / 2.0, 2 + up / 2.0, 1 + south / 2.0}};
+            check_context("cubes %#x, %s", cubes, ray_text(ray));
             CHECK_NEAR(seen_both_ways(tracer, ray),
                        plain_ray(&(plain_scene){.map = map}, ray.from, ray.to).visibility, 0);
         }

@@ -3,9 +3,9 @@
  * are 24 units. One moves before each turn and a blast goes off every fourth, unless the map is
  * still. The commits are timed too, and so is all that the library prepares. */
 #include "../support/random.h"
+#include "../support/text_commits.h"
 #include "../support/town.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -28,20 +28,6 @@ static void need(cm_status status)
         (void)fprintf(stderr, "play_turns: %s\n", error.message);
         exit(1);
     }
-}
-
-__attribute__((format(printf, 1, 2))) static bool try_commit(const char *format, ...)
-{
-    char text[200];
-    cm_commit *commit;
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    need(cm_commit_parse(text, &commit, &error));
-    cm_status status = cm_map_apply(map, commit, NULL, &error);
-    cm_commit_free(commit);
-    return status == CM_OK;
 }
 
 /* The top of a column within `reach` of another, on the map. */
@@ -142,8 +128,8 @@ static void build_foggy_town(void)
 {
     build_town();
     (void)try_commit(
-        "{kind: set_zone, name: fog, opacity: 0.01, polygon: [[0,0],[%d,0],[%d,%d],[0,%d]]}", SIDE,
-        SIDE, SIDE, SIDE);
+        map, "{kind: set_zone, name: fog, opacity: 0.01, polygon: [[0,0],[%d,0],[%d,%d],[0,%d]]}",
+        SIDE, SIDE, SIDE, SIDE);
 }
 
 /* A level floor with walls scattered on it. */
@@ -151,12 +137,14 @@ static void build_grid(void)
 {
     need(cm_map_new(&(cm_header){.width = SIDE, .height = SIDE, .vertical_bounds = 16}, &map,
                     &error));
-    (void)try_commit("{kind: set_layer, region: [0,0,%d,%d], "
+    (void)try_commit(map,
+                     "{kind: set_layer, region: [0,0,%d,%d], "
                      "layer: {type: bedrock, bottom: 0, top: 1}}",
                      SIDE, SIDE);
     for (int i = 0; i < 600; i++) {
         cm_surface at = surface_near(0, 0, SIDE);
-        (void)try_commit("{kind: set_layer, region: [%d,%d,%d,%d], "
+        (void)try_commit(map,
+                         "{kind: set_layer, region: [%d,%d,%d,%d], "
                          "layer: {type: brick, bottom: 1, top: 4}}",
                          at.x, at.z, i % 2 ? 1 : 12, i % 2 ? 12 : 1);
     }
@@ -180,10 +168,10 @@ static double take_turn(const struct work *work, int turn, bool still)
     if (!still) {
         cm_surface to = surface_near(x, z, 1);
         cm_point blast = point_above(surface_near(0, 0, SIDE));
-        (void)try_commit("{kind: move_unit, unit: %s, to: '%d,%d', allowance: 9m}", unit->label,
-                         to.x, to.z);
+        (void)try_commit(map, "{kind: move_unit, unit: %s, to: '%d,%d', allowance: 9m}",
+                         unit->label, to.x, to.z);
         if (turn % 4 == 3)
-            (void)try_commit("{kind: apply_damage, at: [%g,%g,%g], radius: 1.5, amount: 80}",
+            (void)try_commit(map, "{kind: apply_damage, at: [%g,%g,%g], radius: 1.5, amount: 80}",
                              blast.x, blast.y, blast.z);
     }
     return work->ask(surface_near(x, z, 2));
@@ -199,8 +187,8 @@ int main(int count, char **arguments)
     work->build();
     for (int placed = 0; placed < UNITS;) {
         cm_surface at = surface_near(0, 0, SIDE);
-        placed +=
-            try_commit("{kind: place_unit, unit: u%d, at: '%d,%d', hp: 1e6}", placed, at.x, at.z);
+        placed += try_commit(map, "{kind: place_unit, unit: u%d, at: '%d,%d', hp: 1e6}", placed,
+                             at.x, at.z);
     }
     need(cm_router_new(map, NULL, &router, &error));
     need(cm_tracer_new(map, &tracer, &error));

@@ -4,7 +4,6 @@
 
 #include <malloc.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdlib.h>
 
 void need(bool done)
@@ -47,20 +46,6 @@ double cost_of(cm_router *router, cm_surface from, cm_surface to)
     need(cm_router_find(router, from, to, &route, NULL) == CM_OK &&
          route->reason == CM_REASON_VALID);
     return route->cost;
-}
-
-bool try_commit(cm_map *map, const char *format, ...)
-{
-    char text[200];
-    cm_commit *commit;
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    need(cm_commit_parse(text, &commit, NULL) == CM_OK);
-    cm_status status = cm_map_apply(map, commit, NULL, NULL);
-    cm_commit_free(commit);
-    return status == CM_OK;
 }
 
 /* ---- Memory ---- */

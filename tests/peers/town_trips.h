@@ -5,6 +5,7 @@
 
 #include "boost_graph.h"
 #include "route/router.h"
+#include "text_commits.h"
 
 #include <time.h>
 
@@ -38,7 +39,6 @@ cm_map *fresh_map(const cm_map *map);
 cm_router *router_for(const cm_map *map);
 /* Of a route that must exist. */
 double cost_of(cm_router *router, cm_surface from, cm_surface to);
-__attribute__((format(printf, 2, 3))) bool try_commit(cm_map *map, const char *format, ...);
 
 /* The most bytes that were on the heap between these two calls, beyond those at the first. */
 void watch_memory(void);

@@ -189,11 +189,11 @@ static cm_point beyond(cm_point from, cm_point to, double share)
                       to.z + (to.z - from.z) * share};
 }
 
-static segment lengthened(dice *d, cm_point from, cm_point to)
+static ray_ends lengthened(dice *d, cm_point from, cm_point to)
 {
     static const double shares[] = {0, 0, 0.125, 0.5, 1, 2};
     cm_point start = beyond(to, from, ONE_OF(d, shares));
-    return (segment){start, beyond(from, to, ONE_OF(d, shares))};
+    return (ray_ends){start, beyond(from, to, ONE_OF(d, shares))};
 }
 
 /* Often level, upright, or along a side or a diagonal. */
@@ -206,17 +206,17 @@ static cm_point a_step_from(dice *d, cm_point point)
     return point;
 }
 
-static segment aimed_ray(dice *d, const cm_map *map)
+static ray_ends aimed_ray(dice *d, const cm_map *map)
 {
     cm_surface at = any_column(d, map), other = any_column(d, map);
     cm_point mark = landmark(d, map, at), eye = eye_over(d, map, other);
     switch (dice_int(d, 0, 9)) {
     case 0:
         mark = anywhere(d, map);
-        return (segment){mark, anywhere(d, map)};
+        return (ray_ends){mark, anywhere(d, map)};
     case 1:
     case 2:
-        return (segment){eye, eye_over(d, map, at)};
+        return (ray_ends){eye, eye_over(d, map, at)};
     case 3:
         return lengthened(d, eye, mark);
     case 4:
@@ -229,9 +229,9 @@ static segment aimed_ray(dice *d, const cm_map *map)
     }
 }
 
-segment crags_ray(dice *d, const cm_map *map)
+ray_ends crags_ray(dice *d, const cm_map *map)
 {
-    segment ray = aimed_ray(d, map);
+    ray_ends ray = aimed_ray(d, map);
     double *coordinates[] = {&ray.from.x, &ray.from.y, &ray.from.z, &ray.to.y};
     double *nudged = ONE_OF(d, coordinates);
     if (dice_chance(d, 0.15))
@@ -272,7 +272,7 @@ cm_map *turned_map(const cm_map *map, int way)
 
 /* ---- Asking ---- */
 
-const char *segment_text(segment ray)
+const char *ray_text(ray_ends ray)
 {
     static char text[200];
     snprintf(text, sizeof text, "%.17g,%.17g,%.17g to %.17g,%.17g,%.17g", ray.from.x, ray.from.y,
@@ -287,13 +287,13 @@ cm_tracer *tracer_for(const cm_map *map)
     return tracer;
 }
 
-double seen_both_ways(cm_tracer *tracer, segment ray)
+double seen_both_ways(cm_tracer *tracer, ray_ends ray)
 {
     double there, back;
     CHECK_OK(cm_tracer_ray(tracer, ray.from, ray.to, &there, &error));
     CHECK_OK(cm_tracer_ray(tracer, ray.to, ray.from, &back, &error));
     if (there != back)
-        FAIL("%s gives %.17g, and %.17g the other way", segment_text(ray), there, back);
+        FAIL("%s gives %.17g, and %.17g the other way", ray_text(ray), there, back);
     return there;
 }
 

@@ -6,25 +6,25 @@
 
 #include <colmap.h>
 
-typedef struct segment {
+typedef struct ray_ends {
     cm_point from, to;
-} segment;
+} ray_ends;
 
 /* Layers alone: opaque, glassy and translucent, with heights in quarters or in tenths. */
 cm_map *crags(dice *d);
 /* Adds doors, smoke and large units u0, u1... of teams red and blue, and may change the cell. */
 void crags_furnish(dice *d, cm_map *map);
-segment crags_ray(dice *d, const cm_map *map);
+ray_ends crags_ray(dice *d, const cm_map *map);
 
 /* Bit 0 of `way` mirrors, and bits 1 and 2 then count quarter turns. Only layers are kept. */
 cm_map *turned_map(const cm_map *map, int way);
 cm_point turned_point(const cm_map *map, int way, cm_point point);
 
 /* cm_tracer_ray, which must succeed and give the same bits from both ends. */
-double seen_both_ways(cm_tracer *tracer, segment ray);
+double seen_both_ways(cm_tracer *tracer, ray_ends ray);
 cm_tracer *tracer_for(const cm_map *map);
 /* For messages, without loss. The text lasts until the next call. */
-const char *segment_text(segment ray);
+const char *ray_text(ray_ends ray);
 /* How many seeds to try: `usual`, times the environment's TEST_EFFORT if it is set. */
 uint64_t effort(uint64_t usual);
 
