@@ -32,13 +32,8 @@ bool form_all_at_defaults(const form *form, const void *value)
     return true;
 }
 
-bool form_at_default(const form *form, const field *field, const void *owner)
+bool field_at_default(const field *field, const void *value, const void *usual)
 {
-    const void *value = field_in(field, owner);
-    const void *usual = form->defaults ? field_in(field, form->defaults) : NULL;
-    if (form->given)
-        return !(*(const uint64_t *)((const char *)owner + form->given) >> (field - form->fields) &
-                 1);
     if (field->type == FIELD_STRUCT)
         return form_all_at_defaults(field->form, value);
     if (field->type == FIELD_LIST)
@@ -53,20 +48,6 @@ void form_overlay(const form *form, const void *patch, void *value)
     for (const field *field = form->fields; field < form->fields + form->count; field++)
         if (!form_at_default(form, field, patch))
             memcpy(field_slot(field, value), field_in(field, patch), field->size);
-}
-
-uint64_t field_bits(const field *field, const void *value)
-{
-    uint64_t wide;
-    uint32_t narrow;
-    if (field->type == FIELD_BOOL)
-        return *(const bool *)value;
-    if (field->size == sizeof wide) {
-        memcpy(&wide, value, sizeof wide);
-        return wide;
-    }
-    memcpy(&narrow, value, sizeof narrow);
-    return narrow;
 }
 
 static uint64_t field_hash(const field *field, const void *value, uint64_t hash)
@@ -161,7 +142,9 @@ static void pack_field(packer *packer, const field *field, const void *value, vo
 static void pack_members(packer *packer, const form *form, const void *value, void *copy)
 {
     for (const field *field = form->fields; field < form->fields + form->count; field++)
-        pack_field(packer, field, field_in(field, value), copy ? field_slot(field, copy) : NULL);
+        if (!field_is_scalar(field))
+            pack_field(packer, field, field_in(field, value),
+                       copy ? field_slot(field, copy) : NULL);
 }
 
 static size_t pack(const form *form, const void *value, void *block)

@@ -124,6 +124,27 @@ static inline const void *list_item(const field *list_field, const any_list *lis
     return (const char *)list->items + index * list_field->item->size;
 }
 
+/* A boolean, number, enumeration or colour. */
+static inline bool field_is_scalar(const field *field)
+{
+    return field->type <= FIELD_COLOUR;
+}
+
+/* Of a scalar. */
+static inline uint64_t field_bits(const field *field, const void *value)
+{
+    uint64_t wide;
+    uint32_t narrow;
+    if (field->type == FIELD_BOOL)
+        return *(const bool *)value;
+    if (field->size == sizeof wide) {
+        memcpy(&wide, value, sizeof wide);
+        return wide;
+    }
+    memcpy(&narrow, value, sizeof narrow);
+    return narrow;
+}
+
 static inline bool field_holds_text(const field *field)
 {
     return field->type >= FIELD_TEXT && field->type <= FIELD_JSON;
@@ -131,8 +152,22 @@ static inline bool field_holds_text(const field *field)
 
 /* Sets a struct to its defaults. A struct within it takes its own form's defaults. */
 void form_init(const form *form, void *value);
+/* For one that is no scalar. `usual` is its default, or NULL for zero. */
+bool field_at_default(const field *field, const void *value, const void *usual);
+
 /* Whether one field of the struct `owner` is at its default. */
-bool form_at_default(const form *form, const field *field, const void *owner);
+static inline bool form_at_default(const form *form, const field *field, const void *owner)
+{
+    const void *value = field_in(field, owner);
+    const void *usual = form->defaults ? field_in(field, form->defaults) : NULL;
+    if (form->given)
+        return !(*(const uint64_t *)((const char *)owner + form->given) >> (field - form->fields) &
+                 1);
+    if (field_is_scalar(field))
+        return field_bits(field, value) == (usual ? field_bits(field, usual) : 0);
+    return field_at_default(field, value, usual);
+}
+
 bool form_all_at_defaults(const form *form, const void *value);
 /* Copies the members that a patch gives, shallowly, to a struct that is laid out alike. */
 void form_overlay(const form *form, const void *patch, void *value);
@@ -140,8 +175,6 @@ void form_overlay(const form *form, const void *patch, void *value);
 cm_status field_check(const field *field, const void *value, cm_error *error);
 /* Checks a whole struct. */
 cm_status form_check(const form *form, const void *value, cm_error *error);
-/* The bits of a boolean, number, enumeration or colour. */
-uint64_t field_bits(const field *field, const void *value);
 uint64_t form_hash(const form *form, const void *value, uint64_t hash);
 /* Field by field, and bit for bit. */
 bool form_equal(const form *form, const void *a, const void *b);

@@ -7,19 +7,6 @@ enum {
     LONGEST_GUESS = 63
 };
 
-static int lower(char character)
-{
-    return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
-}
-
-bool same_word(const char *a, const char *b)
-{
-    for (; lower(*a) == lower(*b); a++, b++)
-        if (!*a)
-            return true;
-    return false;
-}
-
 bool same_text(const char *a, const char *b)
 {
     return a && b ? strcmp(a, b) == 0 : a == b;
@@ -75,7 +62,7 @@ static size_t edit_distance(const char *a, size_t a_length, const char *b, size_
                 row[j] = i + j;
                 continue;
             }
-            size_t change = above[j - 1] + (lower(a[i - 1]) != lower(b[j - 1]));
+            size_t change = above[j - 1] + !same_letter(a[i - 1], b[j - 1]);
             size_t add_or_drop = MIN(above[j], row[j - 1]) + 1;
             row[j] = MIN(change, add_or_drop);
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])

@@ -4,8 +4,21 @@
 
 #include "base/base.h"
 
-/* Equal but for the case of ASCII letters, whatever the locale. */
-bool same_word(const char *a, const char *b);
+/* Equal but for the case of an ASCII letter, which is one bit, whatever the locale. */
+static inline bool same_letter(char a, char b)
+{
+    const int case_bit = 'a' - 'A', lower = a | case_bit;
+    return lower == (b | case_bit) && (a == b || (lower >= 'a' && lower <= 'z'));
+}
+
+static inline bool same_word(const char *a, const char *b)
+{
+    for (; same_letter(*a, *b); a++, b++)
+        if (!*a)
+            return true;
+    return false;
+}
+
 /* Equal, where either may be NULL. */
 bool same_text(const char *a, const char *b);
 /* Adds what fits to the end of a string that has `size` bytes of room. */

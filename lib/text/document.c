@@ -292,12 +292,11 @@ cm_status document_open(const char *text, size_t size, const char *name, documen
     uint64_t limit;
     *document = NULL;
     TRY(memory_limit(&limit, error));
-    *document = calloc(1, sizeof **document);
+    *document = malloc(sizeof **document);
     if (!*document)
         return fail_memory(error);
+    **document = (struct document){.arena = &(*document)->persistent, .memory_limit = limit};
     event_parser_start(&(*document)->parser, text, size, name);
-    (*document)->arena = &(*document)->persistent;
-    (*document)->memory_limit = limit;
     return CM_OK;
 }
 
