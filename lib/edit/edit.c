@@ -343,7 +343,8 @@ const void *next_column_record(const cm_map *map, record_kind kind, cm_region re
 {
     const table *records = map->tables.of[kind];
     int64_t key = last ? record_key_of(last).number + 1 : column_key(region.x, region.z);
-    for (const void *next; (next = table_at(records, table_rank(records, numbered(key))));) {
+    size_t rank;
+    for (const void *next; (next = table_seek(records, key, &rank));) {
         uint32_t at = (uint32_t)record_key_of(next).number;
         if (region_holds(region, key_x(at), key_z(at)))
             return next;

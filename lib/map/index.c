@@ -108,15 +108,16 @@ static int64_t next_cell(cm_region region, int64_t number)
 
 const void *nearby_next(nearby *nearby)
 {
-    for (const entry *entry; (entry = table_at(nearby->table, nearby->rank));) {
+    for (const entry *entry = table_at(nearby->table, nearby->rank); entry;) {
         int64_t wanted = next_cell(nearby->region, entry->number);
         if (wanted > entry->number) {
-            nearby->rank = table_rank(nearby->table, numbered(wanted));
+            entry = table_seek(nearby->table, wanted, &nearby->rank);
             continue;
         }
         nearby->rank++;
         if (regions_meet(nearby->region, record_type_of(entry->record)->extent(entry->record)))
             return entry->record;
+        entry = table_at(nearby->table, nearby->rank);
     }
     return NULL;
 }

@@ -149,6 +149,23 @@ size_t table_rank(const table *table, record_key key)
     return rank;
 }
 
+const void *table_seek(const table *table, int64_t number, size_t *rank)
+{
+    const void *first = NULL;
+    size_t before = 0;
+    while (table) {
+        if (record_key_of(table->record).number < number) {
+            before += table_count(table->child[0]) + 1;
+            table = table->child[1];
+        } else {
+            first = table->record;
+            table = table->child[0];
+        }
+    }
+    *rank = before;
+    return first;
+}
+
 /* The functions below give a new reference and leave their arguments alone. Without memory they
  * set `*failed` and give a tree that is fit only to be released. */
 

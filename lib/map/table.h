@@ -47,6 +47,8 @@ const void *table_find(const table *table, record_key key);
 const void *table_at(const table *table, size_t index);
 /* How many records sort before `key`. */
 size_t table_rank(const table *table, record_key key);
+/* The first record whose key has at least that number, or NULL, and how many sort before it. */
+const void *table_seek(const table *table, int64_t number, size_t *rank);
 /* Adds, replaces or, for a NULL record, removes. False, with no change, without memory. */
 bool table_put(table **table, record_key key, const void *record);
 

@@ -199,7 +199,10 @@ static void check_shelf(const shelf *shelf)
     uint64_t sum = 0;
     for (int32_t number = 0; number < KEYS; number++) {
         const cm_spawn *found = table_find(shelf->table, numbered(number));
+        size_t rank;
         CHECK_INT(table_rank(shelf->table, numbered(number)), count);
+        CHECK(table_seek(shelf->table, number, &rank) == table_at(shelf->table, count));
+        CHECK_INT(rank, count);
         CHECK_INT(found ? found->at.x : 0, shelf->x[number]);
         if (found)
             CHECK(found->number == number && table_at(shelf->table, count++) == found);
