@@ -46,9 +46,9 @@ static double distance_to(const explosion *explosion, body_box box)
         (vector){(region.x + region.width) * cell, box.high, (region.z + region.height) * cell});
 }
 
-static bool is_within(const explosion *explosion, double distance)
+static double reach_of(const explosion *explosion)
 {
-    return distance <= explosion->sphere->radius + SLACK;
+    return explosion->sphere->radius + SLACK;
 }
 
 /* ---- What is within the radius. These give false when memory runs out. ---- */
@@ -66,7 +66,7 @@ static bool add_unit(explosion *explosion, const token *unit)
     if (unit->token.kind != CM_TOKEN_UNIT)
         return true;
     body_of_unit(explosion->edit->map, unit, &body);
-    if (!is_within(explosion, distance_to(explosion, body.box)))
+    if (distance_to(explosion, body.box) > reach_of(explosion))
         return true;
     cm_region region = body.box.region;
     bool added = vec_push(&explosion->targets, (blast_target){.record = unit});
@@ -87,8 +87,7 @@ static bool add_door(explosion *explosion, const cm_aperture *door)
     prism prism = {.shields = door->closed && !destroys_door(explosion->damage, door),
                    .fine = true};
     cm_region region = region_overlap(door->region, explosion->sphere->bounds);
-    if (!(door->hp || door->closed) ||
-        !is_within(explosion, distance_to(explosion, door_box(door))))
+    if (!(door->hp || door->closed) || distance_to(explosion, door_box(door)) > reach_of(explosion))
         return true;
     face_fill(prism.bottom, (float)door->y);
     face_fill(prism.top, (float)(door->y + door->height));
@@ -120,8 +119,8 @@ static bool add_layers(explosion *explosion, int32_t x, int32_t z, stack stack)
         prism prism = {.shields = explosion->shielded && is_solid(map, layer) &&
                                   !destroys_layer(map, explosion->damage, layer)};
         if (!(prism.shields || material_of(map, layer)->hp) ||
-            !is_within(explosion,
-                       distance_to_layer(explosion->sphere->centre, layer, x, z, map->rules->cell)))
+            !layer_is_within(explosion->sphere->centre, reach_of(explosion), layer, x, z,
+                             map->rules->cell))
             continue;
         memcpy(prism.bottom, layer->bottom, sizeof prism.bottom);
         memcpy(prism.top, layer->top, sizeof prism.top);

@@ -88,3 +88,22 @@ double distance_to_layer(vector point, const cm_layer *layer, int32_t x, int32_t
     }
     return sqrt(least);
 }
+
+/* A layer is no nearer than its bounding box, and no farther than any upright edge. Near the
+ * radius, where rounding could matter, the exact distance decides. */
+bool layer_is_within(vector point, double radius, const cm_layer *layer, int32_t x, int32_t z,
+                     double cell)
+{
+    vector low = {x * cell, face_lowest(layer->bottom), z * cell},
+           high = {low.x + cell, face_highest(layer->top), low.z + cell};
+    if (FAST_PATH(FAST_EARLY_OUTS) && distance_to_box(point, low, high) > radius + CM_SLACK)
+        return false;
+    for (int corner = 0; FAST_PATH(FAST_EARLY_OUTS) && corner < 4; corner++) {
+        vector foot = {low.x + corner_dx(corner) * cell, layer->bottom[corner],
+                       low.z + corner_dz(corner) * cell};
+        if (distance_to_box(point, foot, (vector){foot.x, layer->top[corner], foot.z}) <
+            radius - CM_SLACK)
+            return true;
+    }
+    return distance_to_layer(point, layer, x, z, cell) <= radius;
+}

@@ -12,5 +12,8 @@ typedef struct vector {
 double distance_to_box(vector point, vector low, vector high);
 /* To the true faces of a layer in column x, z. */
 double distance_to_layer(vector point, const cm_layer *layer, int32_t x, int32_t z, double cell);
+/* Whether that distance is at most `radius`. */
+bool layer_is_within(vector point, double radius, const cm_layer *layer, int32_t x, int32_t z,
+                     double cell);
 
 #endif

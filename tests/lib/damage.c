@@ -98,6 +98,11 @@ static void distances_agree_with_sampling(void)
                sampled = sampled_distance(from, &layer, 100);
         check_context("round %d", round);
         CHECK(exact <= sampled + 1e-9 && sampled <= exact + 0.03);
+        for (int power = -30; power <= 2; power += 2) {
+            double off = ldexp(1, power);
+            CHECK(layer_is_within(from, exact + off, &layer, 1, 0, 2));
+            CHECK(!layer_is_within(from, exact - off, &layer, 1, 0, 2));
+        }
     }
 }
 
