@@ -1,8 +1,9 @@
 /* An azimuth is a direction on the plan. It stands for the upright half-plane from the centre, in
  * which a line is just a slope (rise over distance, in metres) and a prism is a quadrilateral. The
- * slopes that are still lit are a list of ranges, at first all of them. Going outward a column at a
- * time, a target is exposed if the range that it subtends meets a lit one, and then each shield
- * takes its range out of the list. So every slope is tried at once, and no slit is too low.
+ * slopes that are still lit are a sorted list of ranges, at first all of them. Going outward a
+ * column at a time, a target is exposed if the range that it subtends meets a lit one, and then
+ * each shield takes its range out of the list. So every slope is tried at once, and no slit is too
+ * low.
  *
  * Azimuths are sampled, in four passes:
  *   cast_near     just either side of each corner of the grid. The columns that an azimuth crosses
@@ -15,6 +16,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define BESIDE 0x1p-24 /* radians by which an azimuth passes a corner */
 #define SLIVER 0x1p-36 /* a narrower range of slopes, for its steepness, is only rounding */
@@ -33,15 +35,15 @@ typedef struct slope_range {
 
 typedef struct listed_prism {
     prism prism;
-    uint32_t next;   /* in its column */
-    bool lit_beyond; /* a line has reached it, but beyond the radius */
+    uint32_t next, next_shield; /* in its column, where layers go upward */
+    bool lit_beyond;            /* a line has reached it, but beyond the radius */
     /* Its faces above the centre, at each end of the span in hand. */
     double bottom[2], top[2];
 } listed_prism;
 
 typedef struct prism_column {
     int32_t x, z;
-    uint32_t first, crossings;
+    uint32_t first, first_shield, crossings;
     bool sloped, fine;
 } prism_column;
 
@@ -58,6 +60,10 @@ typedef struct azimuth {
 #define FOR_PRISMS(name, shadows, column)                                    \
     for (listed_prism * (name) = prism_at(shadows, (column)->first); (name); \
          (name) = prism_at(shadows, (name)->next))
+
+#define FOR_SHIELDS(name, shadows, column)                                               \
+    for (const listed_prism *(name) = prism_at(shadows, (column)->first_shield); (name); \
+         (name) = prism_at(shadows, (name)->next_shield))
 
 static listed_prism *prism_at(const blast_shadows *shadows, uint32_t index)
 {
@@ -76,7 +82,8 @@ bool blast_shadows_add(blast_shadows *shadows, int32_t x, int32_t z, const prism
 {
     prism_column *column = column_at(shadows, x, z);
     if (!column) {
-        if (!vec_push(&shadows->columns, (prism_column){x, z, .first = NO_PRISM}) ||
+        if (!vec_push(&shadows->columns,
+                      (prism_column){x, z, .first = NO_PRISM, .first_shield = NO_PRISM}) ||
             !keymap_put(&shadows->places, column_key(x, z), shadows->columns.count - 1))
             return false;
         column = &shadows->columns.items[shadows->columns.count - 1];
@@ -86,9 +93,12 @@ bool blast_shadows_add(blast_shadows *shadows, int32_t x, int32_t z, const prism
         if (!vec_push(&shadows->exposed, false))
             return false;
     if (shadows->prisms.count == NO_PRISM ||
-        !vec_push(&shadows->prisms, (listed_prism){*prism, .next = column->first}))
+        !vec_push(&shadows->prisms, (listed_prism){*prism, .next = column->first,
+                                                   .next_shield = column->first_shield}))
         return false;
     column->first = (uint32_t)shadows->prisms.count - 1;
+    if (prism->shields)
+        column->first_shield = column->first;
     column->sloped |= !face_is_level(prism->bottom) || !face_is_level(prism->top);
     column->fine |= prism->fine;
     return true;
@@ -162,50 +172,62 @@ static slope_range overlap(slope_range a, slope_range b)
     return (slope_range){MAX(a.low, b.low), MIN(a.high, b.high)};
 }
 
+/* The place of the first lit range that ends above a slope. */
+static size_t first_lit_above(const blast_shadows *shadows, double slope)
+{
+    size_t first = 0, end = shadows->lit.count;
+    while (first < end) {
+        size_t middle = (first + end) / 2;
+        if (shadows->lit.items[middle].high <= slope)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    return first;
+}
+
 static bool is_lit(const blast_shadows *shadows, slope_range range)
 {
-    for (size_t i = 0; i < shadows->lit.count; i++)
+    for (size_t i = first_lit_above(shadows, range.low);
+         i < shadows->lit.count && shadows->lit.items[i].low < range.high; i++)
         if (is_wide(overlap(range, shadows->lit.items[i])))
             return true;
     return false;
 }
 
-static inline void add_lit(blast_shadows *shadows, slope_range range)
-{
-    if (is_wide(range) && !vec_push(&shadows->lit, range))
-        shadows->out_of_memory = true;
-}
-
+/* The lit ranges that it meets give way to what is left beneath it and above it. */
 static void cast_shadow(blast_shadows *shadows, slope_range shadow)
 {
-    for (size_t i = shadows->lit.count; i--;) {
-        slope_range lit = shadows->lit.items[i];
-        if (shadow.high <= lit.low || shadow.low >= lit.high)
-            continue;
-        shadows->lit.items[i] = shadows->lit.items[--shadows->lit.count];
-        add_lit(shadows, (slope_range){lit.low, shadow.low});
-        add_lit(shadows, (slope_range){shadow.high, lit.high});
-    }
+    slope_range *lit = shadows->lit.items;
+    size_t count = shadows->lit.count, first = first_lit_above(shadows, shadow.low), end = first;
+    while (end < count && lit[end].low < shadow.high)
+        end++;
+    if (first == end)
+        return;
+    slope_range beneath = {lit[first].low, shadow.low}, above = {shadow.high, lit[end - 1].high};
+    size_t rest = first + is_wide(beneath) + is_wide(above);
+    ASSERT(rest + count - end <= shadows->lit.capacity);
+    memmove(lit + rest, lit + end, (count - end) * sizeof *lit);
+    shadows->lit.count = rest + count - end;
+    if (is_wide(beneath))
+        lit[first] = beneath;
+    if (is_wide(above))
+        lit[rest - 1] = above;
 }
 
 /* ---- One column ---- */
 
-/* The slopes that start the span between the shields beneath a prism and those above it. That
- * room is convex, so a line that meets the prism from there meets no shield first. */
-static slope_range entry_slopes(const blast_shadows *shadows, const prism_column *column,
-                                const listed_prism *target, azimuth_span span)
+/* Keeps the slopes that start the span on the target's side of a shield, which may be NULL. */
+static inline slope_range clear_of(slope_range way, const listed_prism *shield,
+                                   const listed_prism *target, azimuth_span span)
 {
     double middle = (target->bottom[0] + target->bottom[1] + target->top[0] + target->top[1]) / 2;
-    slope_range way = {-INFINITY, INFINITY};
-    FOR_PRISMS (other, shadows, column) {
-        if (other == target || !other->prism.shields)
-            continue;
-        double floor = other->top[0] / span.at[0], ceiling = other->bottom[0] / span.at[0];
-        if (other->top[0] + other->top[1] <= middle)
-            way.low = MAX(floor, way.low);
-        else if (other->bottom[0] + other->bottom[1] >= middle)
-            way.high = MIN(ceiling, way.high);
-    }
+    if (!shield || shield == target)
+        return way;
+    if (shield->top[0] + shield->top[1] <= middle)
+        way.low = MAX(shield->top[0] / span.at[0], way.low);
+    else if (shield->bottom[0] + shield->bottom[1] >= middle)
+        way.high = MIN(shield->bottom[0] / span.at[0], way.high);
     return way;
 }
 
@@ -228,23 +250,41 @@ static void cut_section(const blast_shadows *shadows, const prism_column *column
     }
 }
 
+/* The lines to a prism that start the span between the shields beneath it and those above. That
+ * room is convex, so they meet no shield first. `beneath` is the last shield listed before it.
+ * Level layers are in strict order, so among those only the nearest two count. */
+static slope_range entry_slopes(const blast_shadows *shadows, const prism_column *column,
+                                const listed_prism *target, const listed_prism *beneath,
+                                azimuth_span span)
+{
+    slope_range way = clear_of(subtended(target, span), beneath, target, span);
+    way = clear_of(way, prism_at(shadows, target->next_shield), target, span);
+    if (FAST_PATH(FAST_EARLY_OUTS) && (!(column->sloped || column->fine) || !is_lit(shadows, way)))
+        return way;
+    FOR_SHIELDS (shield, shadows, column)
+        way = clear_of(way, shield, target, span);
+    return way;
+}
+
 static void cross_span(blast_shadows *shadows, const prism_column *column, azimuth azimuth,
                        azimuth_span span)
 {
+    const listed_prism *last_shield = NULL;
     cut_section(shadows, column, azimuth, span);
     FOR_PRISMS (at, shadows, column) {
         bool *exposed = &shadows->exposed.items[at->prism.target];
+        const listed_prism *beneath = last_shield;
+        last_shield = at->prism.shields ? at : last_shield;
         if (*exposed || (FAST_PATH(FAST_EARLY_OUTS) && !is_lit(shadows, subtended(at, span))))
             continue;
-        slope_range way = overlap(entry_slopes(shadows, column, at, span), subtended(at, span));
+        slope_range way = entry_slopes(shadows, column, at, beneath, span);
         if (!is_lit(shadows, way))
             continue;
         *exposed = is_lit(shadows, overlap(way, subtended_within(at, span, shadows->radius)));
         at->lit_beyond = true;
     }
-    FOR_PRISMS (at, shadows, column)
-        if (at->prism.shields)
-            cast_shadow(shadows, subtended(at, span));
+    FOR_SHIELDS (shield, shadows, column)
+        cast_shadow(shadows, subtended(shield, span));
 }
 
 /* A face is four triangles, so it bends where the azimuth crosses the column's diagonals. */
@@ -311,8 +351,8 @@ static void cast_azimuth(blast_shadows *shadows, azimuth azimuth, bool counted)
         return;
     enter_bounds(&x, whole.at[0], bounds.x, bounds.width);
     enter_bounds(&z, whole.at[0], bounds.z, bounds.height);
-    shadows->lit.count = 0;
-    add_lit(shadows, (slope_range){-INFINITY, INFINITY});
+    shadows->lit.count = 1;
+    shadows->lit.items[0] = (slope_range){-INFINITY, INFINITY};
     for (double from = whole.at[0] + 0.0; from < whole.at[1] && (counted || shadows->lit.count);) {
         azimuth_axis *first = x.leaves < z.leaves ? &x : &z;
         azimuth_span part = {{from, MAX(from, MIN(first->leaves, whole.at[1]))}};
@@ -346,9 +386,8 @@ static bool is_in_shield(const blast_shadows *shadows, vector point)
     const prism_column *column = on_grid ? column_at(shadows, (int32_t)east, (int32_t)south) : NULL;
     if (!column)
         return false;
-    FOR_PRISMS (at, shadows, column)
-        if (at->prism.shields &&
-            point.y >= cm_face_height(at->prism.bottom, east - column->x, south - column->z) &&
+    FOR_SHIELDS (at, shadows, column)
+        if (point.y >= cm_face_height(at->prism.bottom, east - column->x, south - column->z) &&
             point.y <= cm_face_height(at->prism.top, east - column->x, south - column->z))
             return true;
     return false;
@@ -442,6 +481,9 @@ static void cast_between(blast_shadows *shadows, cm_vertex centre)
 
 bool blast_shadows_cast(blast_shadows *shadows)
 {
+    /* A shield is crossed in up to three spans, and each shadow adds one range at most. */
+    if (!vec_reserve(&shadows->lit, 3 * shadows->prisms.count + 1))
+        return false;
     nudge_centre(shadows);
     cm_vertex centre = {shadows->centre.x / shadows->cell, shadows->centre.z / shadows->cell};
     double reach = shadows->radius / shadows->cell;
@@ -451,5 +493,5 @@ bool blast_shadows_cast(blast_shadows *shadows)
     else
         cast_far(shadows, centre);
     cast_between(shadows, centre);
-    return !shadows->out_of_memory;
+    return true;
 }

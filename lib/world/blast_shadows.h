@@ -26,10 +26,10 @@ typedef struct blast_shadows {
     VEC(struct prism_column) columns;
     VEC(struct listed_prism) prisms;
     VEC(struct slope_range) lit;
-    bool out_of_memory;
 } blast_shadows;
 
-/* These give false when memory runs out. A prism wholly beyond the radius need not be added. */
+/* These give false when memory runs out. A prism wholly beyond the radius need not be added.
+ * Those of a column that are not `fine` must not overlap, and are added from the top down. */
 bool blast_shadows_add(blast_shadows *shadows, int32_t x, int32_t z, const prism *prism);
 /* Fills in `exposed`. */
 bool blast_shadows_cast(blast_shadows *shadows);

@@ -39,7 +39,7 @@ static void must(bool done)
 
 static cm_layer slab(int type, float bottom, float top)
 {
-    return (cm_layer){{bottom, bottom, bottom, bottom}, {top, top, top, top}, (uint8_t)type, 1, 0};
+    return (cm_layer){{bottom, bottom, bottom, bottom}, {top, top, top, top}, (uint8_t)type, 2, 0};
 }
 
 /* Floors of planks, with a pillar every fourth column and stairs that rise eastward. */
@@ -144,6 +144,27 @@ static void blast(const tower *tower)
     must(cm_map_layer(tower->map, (cm_surface){9, 9, tower->layers - 1}) == NULL);
 }
 
+static bool is_worn(const tower *tower, int32_t x, int32_t layer)
+{
+    return cm_map_layer(tower->map, (cm_surface){x, 9, layer})->integrity == 1;
+}
+
+/* Every layer is within the radius, and is a shield. The ceiling is hit, and not the next. */
+static void blast_among_floors(const tower *tower)
+{
+    apply(tower->map,
+          "{kind: apply_damage, at: [9.5,38.5,9.5], radius: 900, amount: 1, element: blast}");
+    must(is_worn(tower, 9, 13) && !is_worn(tower, 9, 14));
+}
+
+/* From far off, so that the blast goes in between all the floors. */
+static void blast_beside_floors(const tower *tower)
+{
+    apply(tower->map,
+          "{kind: apply_damage, at: [-900,38.5,9.5], radius: 1500, amount: 1, element: blast}");
+    must(is_worn(tower, 0, -1) && is_worn(tower, SIDE - 1, 13));
+}
+
 /* The search for a place to put it spreads to every floor. */
 static void displace(const tower *tower)
 {
@@ -200,6 +221,8 @@ int main(void)
     race("a route to the roof", ON_PILLARS, route_to_roof);
     race("a move", ON_PILLARS, move);
     race("a blast", ON_PILLARS, blast);
+    race("a blast among all floors", ON_PILLARS, blast_among_floors);
+    race("a blast beside all floors", ON_PILLARS, blast_beside_floors);
     race("a unit displaced", ON_PILLARS, displace);
     race("lints", UNHELD, lint);
     return 0;
