@@ -1,6 +1,6 @@
 #include "gate/exposure.h"
 #include "sight/look.h"
-#include "sight/lookouts.h"
+#include "sight/viewpoints.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -48,7 +48,7 @@ void exposure_free(exposure *exposure)
 /* Adds the surfaces of its square, at about its height, where the mover may be asked about next.
  * Together their looks cost little more than a few would alone. */
 static bool add_neighbours(const exposure *exposure, const placed_subject *mover,
-                           lookouts *lookouts)
+                           viewpoints *viewpoints)
 {
     const cm_map *map = exposure->tracer->map;
     cm_surface own = mover->subject.at;
@@ -61,7 +61,7 @@ static bool add_neighbours(const exposure *exposure, const placed_subject *mover
             if (fabs(surface_position(map, at).y - y) < 2 * GROUP_STEP &&
                 keymap_get(&exposure->looked, surface_key(at)) == KEYMAP_ABSENT &&
                 pose_standing(map, &mover->walker, at, &pose) == CM_REASON_VALID &&
-                !lookouts_add(lookouts, map, at))
+                !viewpoints_add(viewpoints, map, at))
                 return false;
     return true;
 }
@@ -101,16 +101,16 @@ static bool look_at(exposure *exposure, cm_surface at, size_t *row)
         return true;
     const cm_map *map = exposure->tracer->map;
     placed_subject mover;
-    lookouts lookouts = {0};
+    viewpoints viewpoints = {0};
     exposure->mover.at = at;
     bool fine =
         place_subject(exposure->tracer, &exposure->mover, "the mover", &mover, NULL) == CM_OK &&
-        lookouts_add(&lookouts, map, at) &&
-        (!FAST_PATH(FAST_SHAFTS) || add_neighbours(exposure, &mover, &lookouts)) &&
-        lookouts_arrange(&lookouts, map, &mover, false);
-    for (size_t i = 0; fine && i < lookouts.groups.count; i++)
-        fine = add_rows(exposure, &lookouts.groups.items[i].places);
-    lookouts_free(&lookouts);
+        viewpoints_add(&viewpoints, map, at) &&
+        (!FAST_PATH(FAST_SHAFTS) || add_neighbours(exposure, &mover, &viewpoints)) &&
+        viewpoints_arrange(&viewpoints, map, &mover, false);
+    for (size_t i = 0; fine && i < viewpoints.groups.count; i++)
+        fine = add_rows(exposure, &viewpoints.groups.items[i].places);
+    viewpoints_free(&viewpoints);
     *row = keymap_get(&exposure->looked, surface_key(at));
     return fine;
 }

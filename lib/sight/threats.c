@@ -2,7 +2,7 @@
  * placed once, and each group of places shares a shaft with an enemy. Where the unit would lean is
  * mostly another of its places, so each look from there is made only once. */
 #include "sight/look.h"
-#include "sight/lookouts.h"
+#include "sight/viewpoints.h"
 
 #include <stdlib.h>
 
@@ -16,18 +16,18 @@ typedef struct threat_table {
     arena arena;
 } threat_table;
 
-typedef struct lookout_findings {
+typedef struct viewpoint_findings {
     cm_grades outgoing, incoming; /* with the enemy in hand; the unit does not lean */
     unsigned asked, free; /* a bit for each side: can_lean was asked; it can, whatever the target */
-} lookout_findings;
+} viewpoint_findings;
 
 typedef struct threat_query {
     cm_tracer *tracer;
     bool peek;
     placed_subject unit;
-    lookouts lookouts;
-    lookout_findings *findings; /* by lookout */
-    size_t *numbers;            /* of the lookout on each place */
+    viewpoints viewpoints;
+    viewpoint_findings *findings; /* by viewpoint */
+    size_t *numbers;              /* of the viewpoint on each place */
     shaft shaft;
     arena scratch;
 } threat_query;
@@ -65,7 +65,7 @@ static bool stand_enemy(threat_query *query, placed_subject *placed, figure figu
 static bool look_outgoing(threat_query *query, const figure_group *group, const figure_group *enemy,
                           int32_t *blocker)
 {
-    lookout_findings *found = query->findings + (group->figures - query->lookouts.figures);
+    viewpoint_findings *found = query->findings + (group->figures - query->viewpoints.figures);
     if (!aim_shaft(query->tracer, &query->shaft, group, enemy, blocker))
         return false;
     for (size_t i = 0; i < group->count; i++)
@@ -103,7 +103,7 @@ static bool peek_incoming(threat_query *query, const figure_group *enemy, const 
 static bool look_incoming(threat_query *query, const figure_group *enemy, const figure_group *group,
                           int32_t *blocker)
 {
-    lookout_findings *found = query->findings + (group->figures - query->lookouts.figures);
+    viewpoint_findings *found = query->findings + (group->figures - query->viewpoints.figures);
     if (!aim_shaft(query->tracer, &query->shaft, enemy, group, blocker))
         return false;
     for (size_t i = 0, best_eye = 0; i < group->count; i++)
@@ -116,10 +116,10 @@ static bool look_incoming(threat_query *query, const figure_group *enemy, const 
 static bool can_lean_from(threat_query *query, size_t number, int side, const figure *enemy,
                           bool *can)
 {
-    lookout_findings *found = &query->findings[number];
-    const figure *viewer = &query->lookouts.figures[number];
+    viewpoint_findings *found = &query->findings[number];
+    const figure *viewer = &query->viewpoints.figures[number];
     const figure *leaning =
-        &query->lookouts.figures[query->lookouts.list.items[number].beside[side]];
+        &query->viewpoints.figures[query->viewpoints.list.items[number].beside[side]];
     if (!(found->asked >> side & 1)) {
         if (!can_lean(query->tracer, viewer, leaning, NULL, can))
             return false;
@@ -133,10 +133,10 @@ static bool can_lean_from(threat_query *query, size_t number, int side, const fi
 static bool peek_outgoing(threat_query *query, size_t number, const figure *enemy, cm_grades *best)
 {
     for (int side = 0; side < 4 && !is_unobstructed(best); side++) {
-        size_t beside = query->lookouts.list.items[number].beside[side];
+        size_t beside = query->viewpoints.list.items[number].beside[side];
         bool can;
-        if (beside == NO_LOOKOUT || !is_better_look(&query->findings[beside].outgoing, best) ||
-            leans_into(&query->lookouts.figures[beside], enemy))
+        if (beside == NO_VIEWPOINT || !is_better_look(&query->findings[beside].outgoing, best) ||
+            leans_into(&query->viewpoints.figures[beside], enemy))
             continue;
         if (!can_lean_from(query, number, side, enemy, &can))
             return false;
@@ -150,15 +150,15 @@ static bool peek_outgoing(threat_query *query, size_t number, const figure *enem
 static bool grade_threats(threat_query *query, placed_subject *placed, size_t places,
                           cm_threat *threats, size_t stride)
 {
-    const lookouts *lookouts = &query->lookouts;
+    const viewpoints *viewpoints = &query->viewpoints;
     figure figures[MOST_EYES];
     size_t eyes;
     int32_t blocker = 0;
     if (!stand_enemy(query, placed, figures, &eyes))
         return false;
     figure_group standing = group_of(figures, 1), peeking = group_of(figures, eyes);
-    for (size_t i = 0; i < lookouts->groups.count; i++) {
-        const lookout_group *group = &lookouts->groups.items[i];
+    for (size_t i = 0; i < viewpoints->groups.count; i++) {
+        const viewpoint_group *group = &viewpoints->groups.items[i];
         if (!look_outgoing(query, &group->all, &standing, &blocker) ||
             (group->places.count && !look_incoming(query, &peeking, &group->places, &blocker)))
             return false;
@@ -168,7 +168,7 @@ static bool grade_threats(threat_query *query, placed_subject *placed, size_t pl
         cm_threat *threat = &threats[i * stride];
         *threat = (cm_threat){
             query->findings[number].outgoing, query->findings[number].incoming,
-            points_apart(query->tracer->map, lookouts->figures[number].feet, figures->feet)};
+            points_apart(query->tracer->map, viewpoints->figures[number].feet, figures->feet)};
         if (query->peek && !peek_outgoing(query, number, figures, &threat->outgoing))
             return false;
     }
@@ -203,20 +203,20 @@ static cm_status take_places(threat_query *query, const cm_reach *places, size_t
                              cm_danger *dangers, cm_error *error)
 {
     const cm_map *map = query->tracer->map;
-    lookouts *lookouts = &query->lookouts;
+    viewpoints *viewpoints = &query->viewpoints;
     for (size_t i = 0; i < count; i++) {
         dangers[i].reach = places[i];
         TRY(check_surface(map, query->unit.walker.size, &dangers[i].reach.at, error));
-        if (!lookouts_add(lookouts, map, dangers[i].reach.at))
+        if (!viewpoints_add(viewpoints, map, dangers[i].reach.at))
             return fail_memory(error);
     }
-    if (!lookouts_arrange(lookouts, map, &query->unit, query->peek) ||
+    if (!viewpoints_arrange(viewpoints, map, &query->unit, query->peek) ||
         !(query->numbers = arena_zeroed(&query->scratch, count, sizeof *query->numbers)) ||
         !(query->findings =
-              arena_zeroed(&query->scratch, lookouts->list.count, sizeof *query->findings)))
+              arena_zeroed(&query->scratch, viewpoints->list.count, sizeof *query->findings)))
         return fail_memory(error);
     for (size_t i = 0; i < count; i++)
-        query->numbers[i] = lookout_on(lookouts, dangers[i].reach.at);
+        query->numbers[i] = viewpoint_on(viewpoints, dangers[i].reach.at);
     return CM_OK;
 }
 
@@ -272,7 +272,7 @@ cm_status cm_tracer_threats(cm_tracer *tracer, const cm_threat_options *options,
     cm_status status = table && list_enemies(&query, chosen.enemies, table)
                            ? fill_table(&query, places, count, table, error)
                            : fail_memory(error);
-    lookouts_free(&query.lookouts);
+    viewpoints_free(&query.viewpoints);
     shaft_free(&query.shaft);
     arena_free(&query.scratch);
     if (status == CM_OK)
