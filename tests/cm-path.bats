@@ -72,10 +72,13 @@ add_unit() {
     contains "$stderr" 'the nearest place within it is 3,1:0'
     run -1 --separate-stderr path --from 0,1 --to 107,1 --allowance 3m --json
     equal "$(jq -c '[.verdict, .cost, .waypoints[-1].x]' <<<"$output")" '["INSUFFICIENT_MOVEMENT",null,3]'
+    contains "$(cm-dump yard.cmap --region 0,0,9,3 --overlay - <<<"$output")" 'stops short at 3,1:0'
     equal "$(printf '0,1 106,1\n0,1 107,1\n' | path --batch - --allowance 3m --json | jq .cost | xargs)" '106 null'
     change '{kind: resize_layer, region: [190,0,1,3], top: 4}'
     answers 1 'BLOCKED_PATH - -' --from 0,1 --to 199,1 --allowance 3m
-    equal "${lines[1]}" $'NEAREST\t106.00000\t106.00000'
+    equal "${lines[1]}" $'NEAREST\t3.00000\t3.00000'
+    answers 1 'BLOCKED_PATH - -' --from 100,1 --to 199,1 --allowance 3m
+    equal "${lines[1]}" $'NEAREST\t89.00000\t89.00000'
 }
 
 @test "a range lists costs and the places before" {

@@ -65,6 +65,8 @@ at() {
     add_unit 'unit: spy, team: red, at: "1,0", size: 2, detection: HIDDEN'
     threats range --json --as blue | cmp - before
     contains "$(at 3 2)" spy
+    fails 2 "'ann' cannot be its own enemy" threats range --enemy ann
+    equal "$(threats - <<<'{"x":4,"z":0,"layer":-1}' | cut -f1)" 4,0:0
     fails 2 "--enemy: nothing is labelled 'spy'" threats range --as blue --enemy spy
 }
 

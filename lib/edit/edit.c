@@ -1,6 +1,7 @@
 #include "edit/edit.h"
 #include "map/invariants.h"
 #include "map/obstacles.h"
+#include "map/zone.h"
 
 #include <stdlib.h>
 
@@ -187,13 +188,14 @@ static void report_refusal(const edit *edit)
 /* A region that is yet to be noted. */
 typedef struct pending_note {
     change_notes *notes;
+    bool sight_only;
     cm_region region;
 } pending_note;
 
 static void flush_note(pending_note *pending)
 {
     if (!region_is_empty(pending->region))
-        note_change(pending->notes, pending->region);
+        note_change(pending->notes, pending->region, pending->sight_only);
     pending->region = (cm_region){0};
 }
 
@@ -229,23 +231,39 @@ static void note_large_units(const cm_map *map, uint64_t terrain_revision, pendi
     }
 }
 
+/* A link bears only on the steps from its ends, however far apart they are. */
+static void note_record(const void *record, pending_note *terrain, pending_note *sight,
+                        pending_note *occupancy)
+{
+    if (!record)
+        return;
+    record_kind kind = record_kind_of(record);
+    if (kind == RECORD_LINK) {
+        const cm_link *link = record;
+        add_to_note(terrain, (cm_region){link->from.x, link->from.z, 1, 1});
+        add_to_note(terrain, (cm_region){link->to.x, link->to.z, 1, 1});
+    } else if (kind == RECORD_ZONE && !zone_alters_steps(record)) {
+        add_to_note(sight, record_reach(record));
+    } else {
+        add_to_note(kind == RECORD_TOKEN ? occupancy : terrain, record_reach(record));
+    }
+}
+
 /* Even an edit that was rolled back may have moved layers in memory. */
 static void note_changes(edit *edit, bool kept)
 {
     pending_note terrain = {.notes = &edit->map->terrain_changes},
                  occupancy = {.notes = &edit->map->occupancy_changes};
+    pending_note sight = {terrain.notes, .sight_only = true};
     uint64_t revision = edit->map->terrain_changes.revision;
     close_journal(&edit->substep, edit->map, &terrain);
     close_journal(&edit->earlier, edit->map, &terrain);
     for (size_t i = 0; kept && i < edit->changes.count; i++) {
-        const record_change *change = &edit->changes.items[i];
-        const void *either = change->after ? change->after : change->before;
-        pending_note *note =
-            either && record_kind_of(either) == RECORD_TOKEN ? &occupancy : &terrain;
-        add_to_note(note, record_reach(change->before));
-        add_to_note(note, record_reach(change->after));
+        note_record(edit->changes.items[i].before, &terrain, &sight, &occupancy);
+        note_record(edit->changes.items[i].after, &terrain, &sight, &occupancy);
     }
     flush_note(&terrain);
+    flush_note(&sight);
     note_large_units(edit->map, revision, &occupancy);
     flush_note(&occupancy);
 }

@@ -94,7 +94,7 @@ static bool add_rows(exposure *exposure, const figure_group *group)
 }
 
 /* Finds the row for the mover on a surface. */
-static bool look_at(exposure *exposure, cm_surface at, size_t *row)
+static bool look_at(exposure *exposure, cm_surface at, bool searching, size_t *row)
 {
     *row = keymap_get(&exposure->looked, surface_key(at));
     if (*row != KEYMAP_ABSENT)
@@ -106,7 +106,7 @@ static bool look_at(exposure *exposure, cm_surface at, size_t *row)
     bool fine =
         place_subject(exposure->tracer, &exposure->mover, "the mover", &mover, NULL) == CM_OK &&
         viewpoints_add(&viewpoints, map, at) &&
-        (!FAST_PATH(FAST_SHAFTS) || add_neighbours(exposure, &mover, &viewpoints)) &&
+        (!FAST_PATH(FAST_SHAFTS) || !searching || add_neighbours(exposure, &mover, &viewpoints)) &&
         viewpoints_arrange(&viewpoints, map, &mover, false);
     for (size_t i = 0; fine && i < viewpoints.groups.count; i++)
         fine = add_rows(exposure, &viewpoints.groups.items[i].places);
@@ -124,7 +124,7 @@ static double metres_seen(exposure *exposure, cm_surface from, cm_surface to, do
 {
     size_t start, end, enemies = exposure->enemies.count;
     double half = summable(distance / 2);
-    if (!look_at(exposure, from, &start) || !look_at(exposure, to, &end))
+    if (!look_at(exposure, from, !each, &start) || !look_at(exposure, to, !each, &end))
         return NAN;
     const bool *sees = exposure->sees.items;
     for (size_t i = 0; each && i < enemies; i++)

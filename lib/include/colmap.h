@@ -270,7 +270,8 @@ cm_status cm_map_crop(const cm_map *map, cm_region region, cm_map **cropped, cm_
  * but the label, team and place of those that it only hears, and the timed events that would name
  * or place either. */
 cm_status cm_map_known_to(const cm_map *map, const char *team, cm_map **known, cm_error *error);
-/* Frees what routers have prepared for a map. It counts as a change, but alters no answer. */
+/* Frees what routers have prepared for a map, unless a clone shares it. It counts as a change, but
+ * alters no answer. */
 void cm_map_drop_cache(cm_map *map);
 void cm_map_free(cm_map *map);
 
@@ -985,8 +986,9 @@ cm_status cm_router_set_options(cm_router *router, const cm_route_options *optio
 /* The most that its routes may cost, in metres; INFINITY at first. A search then takes time by the
  * allowance and not by the map: see colmap-movement(7). */
 cm_status cm_router_set_allowance(cm_router *router, double allowance, cm_error *error);
-/* Does now what its searches would otherwise prepare bit by bit. With `done`, it does one stage, in
- * less time than an unprepared search across the map, and says whether that was the last. */
+/* Prepares now the landmarks that its searches would otherwise prepare bit by bit, unless they
+ * would pass the map's limit of memory. With `done`, it does one stage, in less time than an
+ * unprepared search across the map, and says whether that was the last. */
 cm_status cm_router_prepare(cm_router *router, bool *done, cm_error *error);
 /* A router for another thread, with the same settings. */
 cm_status cm_router_clone(cm_router *router, cm_router **clone, cm_error *error);
@@ -1030,7 +1032,7 @@ typedef struct cm_reach {
  * CM_REASON_COLLISION if a unit is on the goal, and the waypoints lead to the nearest place that
  * can be reached. Past the router's allowance it is CM_REASON_INSUFFICIENT_MOVEMENT. If the route
  * is too dear even to be sought, its cost and distance are INFINITY, and the waypoints lead to the
- * nearest place within the allowance. */
+ * nearest place within the allowance: see colmap-movement(7). */
 cm_status cm_router_find(cm_router *router, cm_surface from, cm_surface to, const cm_route **route,
                          cm_error *error);
 /* The same, with its details. */

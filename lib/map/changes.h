@@ -13,12 +13,14 @@ enum {
 typedef struct change_notes {
     uint64_t revision; /* how many notes there have been */
     cm_region recent[RECENT_CHANGES];
+    bool sight_only[RECENT_CHANGES]; /* it alters no step, as when fog comes or goes */
 } change_notes;
 
 /* The columns of `region`, the records on them, or where the layers of their chunks are in memory.
  */
-static inline void note_change(change_notes *notes, cm_region region)
+static inline void note_change(change_notes *notes, cm_region region, bool sight_only)
 {
+    notes->sight_only[notes->revision % RECENT_CHANGES] = sight_only;
     notes->recent[notes->revision++ % RECENT_CHANGES] = region;
 }
 
@@ -33,6 +35,16 @@ static inline bool next_change(const change_notes *notes, uint64_t *seen, cm_reg
                         : notes->recent[*seen % RECENT_CHANGES];
     *seen = forgotten ? notes->revision : *seen + 1;
     return true;
+}
+
+/* The same, but it passes over those that alter no step. */
+static inline bool next_change_of_steps(const change_notes *notes, uint64_t *seen,
+                                        cm_region *region)
+{
+    while (*seen < notes->revision && notes->revision - *seen <= RECENT_CHANGES &&
+           notes->sight_only[*seen % RECENT_CHANGES])
+        ++*seen;
+    return next_change(notes, seen, region);
 }
 
 #endif

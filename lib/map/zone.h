@@ -23,6 +23,11 @@ typedef struct zone_runs {
 zone_runs zone_runs_start(const cm_zone *zone, cm_region region);
 bool zone_runs_next(zone_runs *run);
 
+static inline bool zone_alters_steps(const cm_zone *zone)
+{
+    return zone->cost != 1 || zone->hazard || zone->no_stop;
+}
+
 /* Whether a zone applies to someone who stands in column x, z with feet at height `y`. */
 static inline bool zone_holds(const cm_zone *zone, int32_t x, int32_t z, double y)
 {

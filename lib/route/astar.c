@@ -62,27 +62,41 @@ bool astar_list_edges(astar *search, uint32_t node)
     return label_new_nodes(search);
 }
 
+static edge cheapest_listed(const astar *search, uint32_t to)
+{
+    edge least = {to, INFINITY, 0};
+    for (const edge *out = search->edges.items; out < vec_end(&search->edges); out++)
+        if (out->to == to && out->cost < least.cost)
+            least = *out;
+    return least;
+}
+
 bool astar_edge_cost(astar *search, uint32_t from, uint32_t to, double *cost)
 {
     if (is_plain(search, from)) {
         *cost = graph_cost(search->graph, from, to);
         return true;
     }
-    *cost = INFINITY;
     if (!astar_list_edges(search, from))
         return false;
-    for (const edge *out = search->edges.items; out < vec_end(&search->edges); out++)
-        if (out->to == to)
-            *cost = MIN(*cost, out->cost);
+    *cost = cheapest_listed(search, to).cost;
     return true;
 }
 
-bool astar_last_step(astar *search, uint32_t node, double *cost)
+bool astar_last_step(astar *search, uint32_t node, double *cost, bool *hazard)
 {
-    uint32_t parent = search->labels.items[node].parent;
+    const astar_label *label = &search->labels.items[node];
+    uint32_t parent = label->parent;
     *cost = astar_cost(search, node) - astar_cost(search, parent);
-    return (is_plain(search, parent) && astar_cost(search, node) < EXACT_SUMS) ||
-           astar_edge_cost(search, parent, node, cost);
+    *hazard = label->tiebreak - search->labels.items[parent].tiebreak >= TIEBREAK_HAZARD;
+    if (is_plain(search, parent) && astar_cost(search, node) < EXACT_SUMS)
+        return true;
+    if (!astar_list_edges(search, parent))
+        return false;
+    edge last = cheapest_listed(search, node);
+    *cost = last.cost;
+    *hazard = last.tiebreak >= TIEBREAK_HAZARD;
+    return true;
 }
 
 /* ---- Expanding ---- */
@@ -216,7 +230,7 @@ static float estimate_by_function(const astar *search, uint32_t node)
     return (float)MIN(estimate, FLT_MAX);
 }
 
-double astar_estimate(const astar *search, uint32_t node)
+static double estimate_of(const astar *search, uint32_t node)
 {
     const astar_query *query = &search->query;
     float estimate = query->landmarks.rows ? landmarks_estimate(&query->landmarks, node) : 0;
@@ -236,7 +250,7 @@ static __attribute__((noinline)) void make_estimates(astar *search)
         for (; node < end; node++)
             labels[*node].estimate = landmarks_estimate(bounds, *node) * (float)ESTIMATE_SCALE;
     for (; node < end; node++)
-        labels[*node].estimate = (float)astar_estimate(search, *node);
+        labels[*node].estimate = (float)estimate_of(search, *node);
 }
 
 static __attribute__((noinline)) bool queue_improved(astar *search)

@@ -67,14 +67,14 @@ typedef struct astar {
 bool astar_begin(astar *search, graph *graph, const astar_query *query);
 /* Goes on until it has finished, or reached more than `most` nodes. Once it has finished, the
  * labels are final along the cheapest route to the goal or, if that is not reached, everywhere
- * within the limit. It can then go on with another goal or limit, but the same estimate. */
+ * within the limit. */
 bool astar_advance(astar *search, size_t most);
 /* Sets `edges` to the mover's own from a node. */
 bool astar_list_edges(astar *search, uint32_t node);
 /* The cheapest of those to another node, or INFINITY. */
 bool astar_edge_cost(astar *search, uint32_t from, uint32_t to, double *cost);
-/* The same from the parent of a node whose label is final. */
-bool astar_last_step(astar *search, uint32_t node, double *cost);
+/* The same from the parent of a node whose label is final, and whether it ends on a hazard. */
+bool astar_last_step(astar *search, uint32_t node, double *cost, bool *hazard);
 void astar_free(astar *search);
 
 /* INFINITY if the search has not reached the node. */
@@ -89,8 +89,5 @@ static inline bool astar_is_exhausted(const astar *search)
 {
     return search->finished && !search->open.filled && !search->open.overflow.count;
 }
-
-/* What the search takes for the least cost from a node to its goal. */
-double astar_estimate(const astar *search, uint32_t node);
 
 #endif

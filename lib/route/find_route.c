@@ -2,8 +2,21 @@
 #include "route/flat_route.h"
 #include "route/goal_search.h"
 
-static bool end_nearest(cm_router *router, cm_surface from, cm_surface to, double limit)
+/* The most that the way to the nearest place may cost. If the goal is past the horizon even in a
+ * straight line, a place out there would be of no use. */
+static double nearest_limit(const cm_router *router, cm_surface from, cm_surface to)
 {
+    double horizon = router_horizon(router);
+    bool far = squared_distance(router->map, surface_position(router->map, from),
+                                surface_position(router->map, to)) > horizon * horizon;
+    return far || router->route.reason == CM_REASON_INSUFFICIENT_MOVEMENT
+               ? router->allowance + SLACK
+               : horizon;
+}
+
+static bool end_nearest(cm_router *router, cm_surface from, cm_surface to)
+{
+    double limit = nearest_limit(router, from, to);
     uint32_t end;
     grid_status flat = search_flat_nearest(router, from, to, limit);
     if (flat != GRID_UNSUITED)
@@ -12,18 +25,25 @@ static bool end_nearest(cm_router *router, cm_surface from, cm_surface to, doubl
            waypoints_from_search(router, end);
 }
 
+/* Flat ground can tell much sooner than a flood that a route exists. */
+static bool is_enclosed(cm_router *router, cm_surface from, cm_surface to, bool *enclosed)
+{
+    router->route.reason = CM_REASON_BLOCKED_PATH;
+    return search_flat_ground(router, from, to, INFINITY, false) != GRID_NO_MEMORY &&
+           (router->route.reason == CM_REASON_VALID ||
+            search_for_enclosure(router->work, from, to, enclosed));
+}
+
 /* There is no route within the horizon. */
 static bool give_up(cm_router *router, cm_surface from, cm_surface to, route_detail detail)
 {
     bool blocked = router->allowance == INFINITY;
-    if (!blocked && !search_for_enclosure(router->work, from, to, &blocked))
-        return false;
     cm_route *route = &router->route;
+    if (!blocked && !is_enclosed(router, from, to, &blocked))
+        return false;
     *route =
         (cm_route){.reason = blocked ? CM_REASON_BLOCKED_PATH : CM_REASON_INSUFFICIENT_MOVEMENT};
-    bool room =
-        detail != DETAIL_ALL ||
-        end_nearest(router, from, to, blocked ? router_horizon(router) : router->allowance + SLACK);
+    bool room = detail != DETAIL_ALL || end_nearest(router, from, to);
     if (!blocked)
         route->cost = route->distance = INFINITY;
     return room;
@@ -47,7 +67,7 @@ static bool search(cm_router *router, cm_surface from, cm_surface to, route_deta
     double horizon = router_horizon(router);
     if (router->at_goal.reason != CM_REASON_VALID)
         return detail != DETAIL_ALL ||
-               (workspace_prepare(router->work, false) && end_nearest(router, from, to, horizon));
+               (workspace_prepare(router->work, false) && end_nearest(router, from, to));
     double limit = detail == DETAIL_IF_ALLOWED ? router->allowance + 2 * SLACK : horizon;
     grid_status flat = search_flat_ground(router, from, to, limit, detail != DETAIL_COST);
     if (flat == GRID_NO_MEMORY || (flat == GRID_UNSUITED && !search_graph(router, from, to, limit)))

@@ -167,11 +167,8 @@ static grid_status ask(flat_query query, cm_surface from, cm_surface to, flat_an
     if (work->precompute && !precompute_flat_ground(work->precompute, &work->terrain, from))
         return GRID_NO_MEMORY;
     flat_ground *ground = work->precompute ? work->precompute->flat_ground : NULL;
-    if (!ground || !flat_level_holds(&ground->level, from) || !flat_level_holds(&ground->level, to))
-        return GRID_UNSUITED;
-    if (!mover_gather(&work->mover, work->mover.own.box.region))
-        return GRID_NO_MEMORY;
-    if (mover_is_stranded(&work->mover))
+    if (!ground || work->stranded || !flat_level_holds(&ground->level, from) ||
+        !flat_level_holds(&ground->level, to))
         return GRID_UNSUITED;
     query.from = (grid_point){from.x, from.z};
     query.to = (grid_point){to.x, to.z};

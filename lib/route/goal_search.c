@@ -5,6 +5,7 @@
 enum {
     LONG_SEARCH = 8192, /* nodes; past this, the goal may well be shut in */
     FLOOD_SHARE = 32,   /* a search reaches so many nodes for each that the flood does */
+    FLOOD_WEIGHT = 4,   /* and about so many in the time that the flood takes for one */
     MOST_RADIUS = 32,   /* columns round a goal, in which places are tried one by one */
     MOST_TRIES = 8
 };
@@ -22,6 +23,14 @@ static bool advance(workspace *work, size_t most)
     bool room = astar_advance(search, most);
     work->reached += search->estimated - before;
     work->flooded = astar_is_exhausted(search);
+    return room;
+}
+
+static bool flood(workspace *work, size_t most)
+{
+    size_t before = work->enclosure.next;
+    bool room = enclosure_flood(&work->enclosure, &work->search, most);
+    work->reached += FLOOD_WEIGHT * (work->enclosure.next - MIN(before, work->enclosure.next));
     return room;
 }
 
@@ -43,9 +52,7 @@ static bool search_and_flood(workspace *work, const astar_query *query)
             return false;
         if (work->search.finished)
             break;
-        if (FAST_PATH(FAST_EARLY_OUTS) &&
-            !enclosure_flood(&work->enclosure, &work->search,
-                             MIN(most / FLOOD_SHARE, SMALL_ENCLOSURE)))
+        if (FAST_PATH(FAST_EARLY_OUTS) && !flood(work, MIN(most / FLOOD_SHARE, SMALL_ENCLOSURE)))
             return false;
     }
     return true;
@@ -75,10 +82,12 @@ bool search_for_enclosure(workspace *work, cm_surface from, cm_surface to, bool 
     *enclosed = is_shut_in(&work->enclosure, query.goal);
     if (*enclosed)
         return true;
-    if (!begin(work, &query) || !advance(work, SMALL_ENCLOSURE))
+    /* With landmarks, finding a route usually takes less time than the flood would. */
+    if (!begin(work, &query) || !advance(work, SMALL_ENCLOSURE * (query.landmarks.rows ? 4 : 1)))
         return false;
-    *enclosed = work->flooded && astar_cost(&work->search, query.goal) == INFINITY;
-    if (!*enclosed && !enclosure_flood(&work->enclosure, &work->search, SMALL_ENCLOSURE))
+    *enclosed = work->flooded && work->search.reached.count <= SMALL_ENCLOSURE &&
+                astar_cost(&work->search, query.goal) == INFINITY;
+    if (!*enclosed && !flood(work, SMALL_ENCLOSURE))
         return false;
     *enclosed |= is_shut_in(&work->enclosure, query.goal);
     return true;
@@ -99,12 +108,12 @@ typedef struct nearest_search {
     double limit;
     VEC(candidate) candidates;
     int tries;
-    double gap; /* of the nearest that can be reached; INFINITY until that is known */
 } nearest_search;
 
 static int compare_candidates(const void *left, const void *right)
 {
-    return ORDER(((const candidate *)left)->gap, ((const candidate *)right)->gap);
+    const candidate *a = left, *b = right;
+    return a->gap != b->gap ? ORDER(a->gap, b->gap) : ORDER(surface_key(a->at), surface_key(b->at));
 }
 
 static bool may_end_on(nearest_search *search, cm_surface at, bool *may)
@@ -134,41 +143,35 @@ static bool list_candidates(nearest_search *search, int32_t radius)
     return true;
 }
 
-/* The search has found the first. It goes on until any that are as near and as cheap are found too,
- * which a consistent estimate allows. */
-static bool settle_ties(nearest_search *search, const candidate *first)
+/* `first` has just been found, at `*end`. Any that is as near takes its place if it is cheaper. */
+static bool settle_ties(nearest_search *search, const candidate *first, uint32_t *end)
 {
     workspace *work = search->work;
-    astar *astar = &work->search;
-    double most = 0;
-    for (const candidate *tie = first + 1;
-         tie < vec_end(&search->candidates) && tie->gap == first->gap; tie++) {
-        uint32_t node = graph_add(work->graph, tie->at);
-        if (node == NO_NODE)
+    const candidate *best = first, *tie = first + 1;
+    double least = astar_cost(&work->search, *end);
+    for (; tie < vec_end(&search->candidates) && tie->gap == first->gap; tie++) {
+        if (!search_for_goal(work, search->from, tie->at, least, end))
             return false;
-        if (!is_ruled_out(work, astar->query.start, node))
-            most = MAX(most, astar_estimate(astar, node));
+        if (*end != NO_NODE && astar_cost(&work->search, *end) < least) {
+            least = astar_cost(&work->search, *end);
+            best = tie;
+        }
     }
-    astar->query.limit = (astar_cost(astar, astar->query.goal) + most) / ESTIMATE_SCALE;
-    astar->query.goal = NO_NODE;
-    return advance(work, SIZE_MAX);
+    return best == tie - 1 || search_for_goal(work, search->from, best->at, least, end);
 }
 
-static bool try_candidates(nearest_search *search)
+static bool try_candidates(nearest_search *search, uint32_t *end)
 {
     workspace *work = search->work;
     for (const candidate *next = search->candidates.items;
          next < vec_end(&search->candidates) && search->tries < MOST_TRIES && !work->flooded;
          next++) {
         size_t before = work->reached;
-        uint32_t end;
-        if (!search_for_goal(work, search->from, next->at, search->limit, &end))
+        if (!search_for_goal(work, search->from, next->at, search->limit, end))
             return false;
         search->tries += work->reached != before;
-        if (end != NO_NODE) {
-            search->gap = next->gap;
-            return settle_ties(search, next);
-        }
+        if (*end != NO_NODE)
+            return settle_ties(search, next, end);
     }
     return true;
 }
@@ -180,50 +183,49 @@ static bool comes_first(const astar *search, uint32_t a, uint32_t b)
     return order ? order < 0 : node_rank(&nodes[a]) < node_rank(&nodes[b]);
 }
 
-/* Of all that the last search has reached. */
+/* Of all that a flood has reached. */
 static bool choose_nearest(nearest_search *search, uint32_t *best)
 {
     const cm_map *map = search->work->mover.map;
     const astar *astar = &search->work->search;
-    *best = NO_NODE;
+    double least = INFINITY;
     for (const uint32_t *node = astar->reached.items; node < vec_end(&astar->reached); node++) {
         cm_surface at = node_surface(&astar->graph->nodes.items[*node]);
         if (squared_distance(map, search->goal, (cm_position){at.x, at.z, search->goal.y}) >
-                search->gap ||
+                least ||
             astar_cost(astar, *node) > search->limit)
             continue;
         double gap = squared_distance(map, search->goal, surface_position(map, at));
-        bool better = gap < search->gap || (gap == search->gap &&
-                                            (*best == NO_NODE || comes_first(astar, *node, *best)));
+        bool better = gap < least || (gap == least && comes_first(astar, *node, *best));
         if (better && !may_end_on(search, at, &better))
             return false;
         if (better) {
-            search->gap = gap;
+            least = gap;
             *best = *node;
         }
     }
-    ASSERT(*best != NO_NODE);
     return true;
 }
 
 bool search_for_nearest(workspace *work, cm_surface from, cm_surface to, double limit,
                         uint32_t *end)
 {
-    nearest_search search = {work, from, surface_position(work->mover.map, to), limit,
-                             .gap = INFINITY};
+    nearest_search search = {work, from, surface_position(work->mover.map, to), .limit = limit};
     astar_query query;
     bool room = workspace_query(work, from, &query);
     query.limit = limit;
+    *end = NO_NODE;
     for (int32_t radius = 2; FAST_PATH(FAST_EARLY_OUTS) && room && radius <= MOST_RADIUS &&
-                             search.gap == INFINITY && search.tries < MOST_TRIES && !work->flooded;
+                             *end == NO_NODE && search.tries < MOST_TRIES && !work->flooded;
          radius *= 2) {
         /* It may be the start that is shut in. */
         room = radius <= 4 || (begin(work, &query) && advance(work, 4 * (size_t)(radius * radius)));
         if (room && !work->flooded)
-            room = list_candidates(&search, radius) && try_candidates(&search);
+            room = list_candidates(&search, radius) && try_candidates(&search, end);
     }
     free(search.candidates.items);
-    if (room && search.gap == INFINITY && !work->flooded)
-        room = begin(work, &query) && advance(work, SIZE_MAX);
-    return room && choose_nearest(&search, end);
+    if (!room || *end != NO_NODE)
+        return room;
+    return (work->flooded || (begin(work, &query) && advance(work, SIZE_MAX))) &&
+           choose_nearest(&search, end);
 }

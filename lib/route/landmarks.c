@@ -209,44 +209,35 @@ bool landmarks_repair(landmarks *landmarks, graph *graph, const mover *terrain,
 /* ---- Placing them ---- */
 
 /* Appends to `order` the unseen nodes that steps which go both ways join to its last. */
-static bool flood_component(const graph *graph, bool *seen, node_list *order, edge_list *edges,
-                            double *cheapest_steps)
+static bool flood_component(const graph *graph, bool *seen, node_list *order, edge_list *edges)
 {
     for (size_t i = order->count - 1; i < order->count; i++) {
         uint32_t node = order->items[i];
-        double cheapest = INFINITY;
         if (!graph_edges_from(graph, node, edges))
             return false;
-        for (const edge *out = edges->items; out < vec_end(edges); out++) {
-            cheapest = MIN(cheapest, out->cost);
+        for (const edge *out = edges->items; out < vec_end(edges); out++)
             if (!seen[out->to] && (!graph->nodes.items[node].asymmetric ||
                                    graph_cost(graph, out->to, node) < INFINITY))
                 seen[order->items[order->count++] = out->to] = true;
-        }
-        *cheapest_steps += edges->count ? cheapest : 0;
     }
     return true;
 }
 
-/* Leaves in `main` the nodes of the largest component, and gives the mean of their cheapest edges.
- */
-static bool find_main_component(const graph *graph, node_list *main, double *step)
+/* Leaves in `main` the nodes of the largest component. */
+static bool find_main_component(const graph *graph, node_list *main)
 {
     bool *seen = calloc(graph->nodes.count, sizeof *seen);
     bool room = seen && vec_reserve(main, graph->nodes.count);
     edge_list edges = {0};
     for (uint32_t node = 0; room && node < graph->nodes.count; node++) {
         size_t best = main->count;
-        double steps = 0;
         if (seen[node])
             continue;
         seen[main->items[main->count++] = node] = true;
-        room = flood_component(graph, seen, main, &edges, &steps);
+        room = flood_component(graph, seen, main, &edges);
         size_t size = main->count - best;
-        if (size > best) {
+        if (size > best)
             memmove(main->items, main->items + best, size * sizeof *main->items);
-            *step = steps / (double)size;
-        }
         main->count = MAX(best, size);
     }
     free(seen);
@@ -277,12 +268,37 @@ static void place_round(landmarks *landmarks, const graph *graph, const node_lis
     }
 }
 
-static void choose_unit(landmarks *landmarks, double step)
+static int compare_costs(const void *left, const void *right)
 {
-    landmarks->step = step;
+    return ORDER(*(const double *)left, *(const double *)right);
+}
+
+/* By a sample of the nodes. A mean would follow a few very dear ones. */
+static bool find_median_step(const graph *graph, const node_list *main, double *step)
+{
+    enum {
+        SAMPLES = 63
+    };
+    double cheapest[SAMPLES];
+    edge_list edges = {0};
+    bool room = true;
+    for (size_t i = 0; i < SAMPLES; i++) {
+        room = room && graph_edges_from(graph, main->items[main->count * i / SAMPLES], &edges);
+        cheapest[i] = 0;
+        for (const edge *out = edges.items; room && out < vec_end(&edges); out++)
+            cheapest[i] = out == edges.items ? out->cost : MIN(cheapest[i], out->cost);
+    }
+    free(edges.items);
+    qsort(cheapest, SAMPLES, sizeof *cheapest, compare_costs);
+    *step = cheapest[SAMPLES / 2];
+    return room;
+}
+
+static void choose_unit(landmarks *landmarks)
+{
     landmarks->shift = LEAST_SHIFT;
     landmarks->unit = COST_PART * (1 << LEAST_SHIFT);
-    for (; landmarks->shift < COST_BITS && landmarks->unit * (1 << STEP_SHIFT) < step;
+    for (; landmarks->shift < COST_BITS && landmarks->unit * (1 << STEP_SHIFT) < landmarks->step;
          landmarks->shift++)
         landmarks->unit *= 2;
 }
@@ -290,12 +306,12 @@ static void choose_unit(landmarks *landmarks, double step)
 bool landmarks_place(landmarks *landmarks, const graph *graph)
 {
     node_list main = {0};
-    double step = 0;
-    bool room = find_main_component(graph, &main, &step);
+    bool room =
+        find_main_component(graph, &main) && find_median_step(graph, &main, &landmarks->step);
     if (room)
         place_round(landmarks, graph, &main);
-    if (room && !landmarks->unit)
-        choose_unit(landmarks, step);
+    if (room && !landmarks->shift) /* all rows, old and new, must share it */
+        choose_unit(landmarks);
     free(main.items);
     return room;
 }

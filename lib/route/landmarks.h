@@ -27,7 +27,7 @@ typedef struct landmark_row {
 typedef struct landmarks {
     int shift;   /* a unit is 2^shift of COST_PART */
     double unit; /* of cost */
-    double step; /* the mean cost of a node's cheapest edge */
+    double step; /* the median cost of a node's cheapest edge */
     uint32_t nodes[LANDMARKS];
     unsigned measured; /* a bit for each; the others have reached no node */
     cache_lines rows;  /* landmark_row, by node */

@@ -31,7 +31,8 @@ static void drop_flat_ground(precompute *precompute, const cm_map *map)
 {
     flat_ground_free(precompute->flat_ground);
     precompute->flat_ground = NULL;
-    precompute->flat_after = precompute->work + region_area(map_region(map)) / FLAT_COLUMNS_A_NODE;
+    precompute->flat_after =
+        precompute->reached + region_area(map_region(map)) / FLAT_COLUMNS_A_NODE;
 }
 
 static precompute *allocate(void)
@@ -71,7 +72,7 @@ precompute *precompute_copy(precompute *original)
     copy->begun = original->begun;
     copy->due = copy->begun + LANDMARKS;
     copy->credit = original->credit;
-    copy->work = original->work;
+    copy->reached = original->reached;
     copy->flat_after = original->flat_after;
     copy->flat_ground = original->flat_ground ? flat_ground_copy(original->flat_ground) : NULL;
     bool whole = !copy->flat_ground == !original->flat_ground &&
@@ -144,7 +145,7 @@ static bool repair_graph(precompute *precompute, mover *terrain, bool *vast)
     bool room = true;
     graph->context = terrain;
     for (cm_region region;
-         room && !*vast && next_change(&terrain->map->terrain_changes, &seen, &region);) {
+         room && !*vast && next_change_of_steps(&terrain->map->terrain_changes, &seen, &region);) {
         *vast = is_vast_change(graph, region) || stale.count > known / 2 + CHUNK_COLUMNS;
         room = *vast || terrain_graph_invalidate(graph, region, &stale);
     }
@@ -163,7 +164,7 @@ static bool repair_flat_ground(precompute *precompute, mover *terrain)
     uint64_t seen = precompute->revision;
     grid_status status = GRID_DONE;
     for (cm_region region; precompute->flat_ground && status == GRID_DONE &&
-                           next_change(&terrain->map->terrain_changes, &seen, &region);)
+                           next_change_of_steps(&terrain->map->terrain_changes, &seen, &region);)
         status = flat_ground_repair(precompute->flat_ground, terrain, region);
     if (status != GRID_DONE)
         drop_flat_ground(precompute, terrain->map);
@@ -185,7 +186,7 @@ bool precompute_follow(precompute *precompute, mover *terrain)
 
 void precompute_earn(precompute *precompute, size_t reached)
 {
-    precompute->work += reached;
+    precompute->reached += reached;
     if (reached > SHORT_SEARCH && precompute->begun < precompute->due)
         precompute->credit += CREDIT_A_NODE * (int64_t)(reached - SHORT_SEARCH);
 }
@@ -208,7 +209,7 @@ static bool take_over(precompute *precompute, graph *lazy, completion *progress)
         *lazy = terrain_graph_new(lazy->context);
     }
     end_writing(precompute);
-    *progress = (completion){0};
+    *progress = (completion){.stale = progress->stale};
     return true;
 }
 
@@ -271,7 +272,7 @@ bool precompute_advance(precompute *precompute, graph *lazy, completion *progres
 static bool is_flat_due(const precompute *precompute)
 {
     return FAST_PATH(FAST_SUBGOAL_GRAPH) && !precompute->flat_ground &&
-           precompute->work > precompute->flat_after;
+           precompute->reached > precompute->flat_after;
 }
 
 bool precompute_flat_ground(precompute *precompute, mover *terrain, cm_surface start)
@@ -283,7 +284,7 @@ bool precompute_flat_ground(precompute *precompute, mover *terrain, cm_surface s
     if (is_flat_due(precompute))
         status = flat_ground_new(terrain, start, &precompute->flat_ground);
     if (status == GRID_UNSUITED) /* so trying costs a small share of all the work */
-        precompute->flat_after = 4 * precompute->work;
+        precompute->flat_after = 4 * precompute->reached;
     end_writing(precompute);
     return status != GRID_NO_MEMORY;
 }

@@ -28,9 +28,9 @@ typedef struct precompute {
     _Atomic uint64_t begun;   /* how many measurings of a landmark have */
     uint64_t due;             /* how many will have once all are of the present terrain */
     _Atomic int64_t credit;   /* in nodes of Dijkstra's search */
-    _Atomic uint64_t work;    /* nodes that searches have reached */
+    _Atomic uint64_t reached; /* nodes, by all searches */
     flat_ground *flat_ground; /* or NULL */
-    uint64_t flat_after;      /* the work that must be done before trying for that */
+    uint64_t flat_after;      /* what `reached` must pass before trying for that */
 } precompute;
 
 /* NULL when memory runs out. */

@@ -147,12 +147,8 @@ bool waypoints_from_search(cm_router *router, uint32_t end)
     router->waypoints.count = count;
     for (uint32_t node = end; count--; node = search->labels.items[node].parent) {
         cm_waypoint *point = &router->waypoints.items[count];
-        const astar_label *label = &search->labels.items[node];
-        *point = (cm_waypoint){.at = node_surface(&search->graph->nodes.items[node]),
-                               .hazard =
-                                   label->tiebreak - search->labels.items[label->parent].tiebreak >=
-                                   TIEBREAK_HAZARD};
-        if (count && !astar_last_step(search, node, &point->cost))
+        *point = (cm_waypoint){.at = node_surface(&search->graph->nodes.items[node])};
+        if (count && !astar_last_step(search, node, &point->cost, &point->hazard))
             return false;
     }
     return waypoints_complete(router);

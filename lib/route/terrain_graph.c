@@ -144,12 +144,13 @@ bool terrain_graph_complete(graph *graph, completion *progress, int64_t *budget)
 {
     const cm_map *map = ((const mover *)graph->context)->map;
     while (!progress->done && *budget > 0) {
-        if (progress->node < graph->nodes.count) {
-            bool listed = graph->nodes.items[progress->node].listed;
-            if (!listed && !graph_list(graph, progress->node))
+        if (progress->stale.count || progress->node < graph->nodes.count) {
+            uint32_t node = progress->stale.count ? progress->stale.items[--progress->stale.count]
+                                                  : progress->node++;
+            bool listed = graph->nodes.items[node].listed;
+            if (!listed && !graph_list(graph, node))
                 return false;
             *budget -= !listed;
-            progress->node++;
         } else if (progress->z >= map->header.height) {
             progress->done = true;
         } else if (!open_row(graph, progress, budget)) {

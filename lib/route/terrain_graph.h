@@ -14,10 +14,11 @@ typedef struct edge_change {
 
 typedef VEC(edge_change) change_list;
 
-/* How far the completing of a graph has come. Start from {0}, and again after any change. */
+/* How far the completing of a graph has come. Start from {0}; free `stale.items`. */
 typedef struct completion {
-    int32_t z;     /* all tiles north of this are there */
-    uint32_t node; /* all nodes before this are listed */
+    int32_t z;       /* all tiles north of this are there */
+    uint32_t node;   /* all nodes before this are listed, */
+    node_list stale; /* but for these */
     bool done;
 } completion;
 
@@ -29,7 +30,8 @@ bool is_vast_change(const graph *graph, cm_region changed);
 /* These give false when memory runs out, after which the graph must be cleared. */
 
 /* Allows for a change in a lazy graph: the nodes concerned are no longer `listed`. With `stale`,
- * it is for a complete graph, and appends the nodes that were. */
+ * it is for a graph that is or is becoming complete: it opens tiles, and appends the nodes that
+ * were. */
 bool terrain_graph_invalidate(graph *graph, cm_region changed, node_list *stale);
 /* Lists again the `stale` nodes of a graph that was complete with `known` nodes, and any that are
  * new. Appends each edge that has come, gone or changed its cost. */

@@ -13,7 +13,7 @@ typedef struct walker_kind {
     arena settings;           /* what `terrain` points to */
     mover terrain;            /* serves only for its settings */
     precompute *precompute;
-    size_t work; /* nodes that its searches have reached since it last copied that */
+    size_t reached; /* nodes, by its searches since it last copied that */
     VEC(workspace *) idle;
     size_t lent;
     bool has_completer; /* among its workspaces */
@@ -159,14 +159,14 @@ static bool update_precompute(walker_kind *kind, workspace *work)
     work->precompute = NULL;
     if (kind->precompute->revision != map->terrain_changes.revision) {
         if (kind->precompute->maps > 1) {
-            if (kind->work * NODES_COPIED_A_NODE < kind->nodes)
+            if (kind->reached * NODES_COPIED_A_NODE < kind->nodes)
                 return true;
             precompute *copy = precompute_copy(kind->precompute);
             if (!copy)
                 return false;
             precompute_release(kind->precompute);
             kind->precompute = copy;
-            kind->work = 0;
+            kind->reached = 0;
         }
         if (!precompute_follow(kind->precompute, &work->terrain))
             return false;
@@ -227,13 +227,10 @@ workspace *workspace_borrow(const cm_map *map, const cm_walker *walker,
         precompute_begin_reading(work->precompute);
     cm_route_options own = *options;
     own.require = kind->terrain.require;
-    mover_set_options(&work->mover, &own);
-    work->mover.walker.passes_team = walker->passes_team;
-    work->graph = NULL;
-    work->flooded = false;
-    work->reached = 0;
-    enclosure_clear(&work->enclosure);
-    return work;
+    if (workspace_begin_query(work, &own, walker->passes_team))
+        return work;
+    workspace_give_back(work, false);
+    return NULL;
 }
 
 void workspace_give_back(workspace *work, bool kept)
@@ -249,7 +246,7 @@ void workspace_give_back(workspace *work, bool kept)
     }
     (void)pthread_mutex_lock(&list->lock);
     kind->nodes = work->precompute ? nodes : MAX(kind->nodes, nodes);
-    kind->work += work->reached;
+    kind->reached += work->reached;
     take_back(kind, work, kept);
     evict_kinds(list, map->memory_limit);
     (void)pthread_mutex_unlock(&list->lock);

@@ -22,6 +22,7 @@ void workspace_free(workspace *work)
     mover_free(&work->terrain);
     free(work->heuristic.shortcuts.items);
     graph_clear(&work->lazy_graph);
+    free(work->completion.stale.items);
     astar_free(&work->search);
     enclosure_free(&work->enclosure);
     free(work->steps.items);
@@ -33,17 +34,22 @@ void workspace_free(workspace *work)
 static void drop_lazy_graph(workspace *work)
 {
     graph_clear(&work->lazy_graph);
+    free(work->completion.stale.items);
     work->completion = (completion){0};
 }
 
 static bool follow_terrain(workspace *work, cm_region changed)
 {
     graph *lazy = &work->lazy_graph;
+    completion *progress = &work->completion;
     bool vast = !lazy->nodes.count || is_vast_change(lazy, changed);
-    bool room = vast || terrain_graph_invalidate(lazy, changed, NULL);
+    bool begun = progress->z || progress->node;
+    bool room = vast || terrain_graph_invalidate(lazy, changed, begun ? &progress->stale : NULL);
     if (vast || !room)
         drop_lazy_graph(work);
-    work->completion = (completion){0};
+    if (progress->stale.count > lazy->nodes.count)
+        progress->stale.count = progress->node = 0;
+    progress->done = false;
     occupancy_follow(&work->occupancy, &work->terrain, changed);
     return heuristic_follow(&work->heuristic, &work->terrain, changed) && room;
 }
@@ -57,7 +63,7 @@ bool workspace_follow_map(workspace *work)
         mover_refresh(&work->mover);
         mover_refresh(&work->terrain);
     }
-    while (next_change(&map->terrain_changes, &work->terrain_revision, &changed))
+    while (next_change_of_steps(&map->terrain_changes, &work->terrain_revision, &changed))
         if (!follow_terrain(work, changed))
             return false;
     while (next_change(&map->occupancy_changes, &work->occupancy_revision, &changed))
@@ -84,24 +90,34 @@ bool workspace_prepare(workspace *work, bool wanted)
     return room;
 }
 
-/* A stranded unit has steps that the terrain does not, so the landmarks do not bound its routes. */
-static bool choose_graph(workspace *work)
+bool workspace_begin_query(workspace *work, const cm_route_options *options, bool passes_team)
 {
     mover *mover = &work->mover;
+    mover_set_options(mover, options);
+    mover->walker.passes_team = passes_team;
+    work->graph = NULL;
+    work->flooded = false;
+    work->reached = 0;
+    enclosure_clear(&work->enclosure);
     if (!mover_gather(mover, mover->own.box.region))
         return false;
     work->stranded = mover_is_stranded(mover);
+    return true;
+}
+
+/* A stranded unit has steps that the terrain does not, so the landmarks do not bound its routes. */
+static void choose_graph(workspace *work)
+{
     bool complete = work->precompute && work->precompute->graph.nodes.count;
     work->graph = complete && !work->stranded ? &work->precompute->graph : &work->lazy_graph;
     if (work->graph != &work->lazy_graph && work->lazy_graph.nodes.count)
         drop_lazy_graph(work);
-    return true;
 }
 
 bool workspace_query(workspace *work, cm_surface from, astar_query *query)
 {
-    if (!work->graph && !choose_graph(work))
-        return false;
+    if (!work->graph)
+        choose_graph(work);
     *query = (astar_query){.start = graph_add(work->graph, from),
                            .goal = NO_NODE,
                            .limit = INFINITY,
@@ -122,7 +138,7 @@ bool workspace_aim(workspace *work, cm_surface to, astar_query *query)
     query->bucket_width = (landmarks->measured ? landmarks->step : work->heuristic.straight) / 4;
     if (landmarks->measured)
         query->landmarks = landmarks_towards(landmarks, query->goal);
-    if (landmarks->measured != ALL_LANDMARKS) {
+    if (landmarks->measured != ALL_LANDMARKS || query->landmarks.goal.of[0] == UNREACHED) {
         heuristic_set_goal(&work->heuristic, to);
         query->estimate = heuristic_estimate;
         query->context = &work->heuristic;

@@ -247,6 +247,8 @@ static cm_status fill_table(threat_query *query, const cm_reach *places, size_t 
     TRY(take_places(query, places, count, dangers, error));
     for (size_t i = 0; i < enemies.count; i++) {
         placed_subject enemy;
+        if (same_text(enemies.items[i], query->unit.subject.unit))
+            return fail(error, CM_INVALID, "'%s' cannot be its own enemy", enemies.items[i]);
         TRY(place_where_it_is(query->tracer, enemies.items[i], NULL, "an enemy", &enemy, error));
         if (!grade_threats(query, &enemy, count, threats + i, enemies.count))
             return fail_memory(error);

@@ -96,12 +96,13 @@ static cm_status add_mark(cm_overlay *overlay, const reader *reader, const node 
 /* How a route's last waypoint is marked. */
 static cm_status read_ending(const reader *reader, const node *route, cm_overlay_kind *kind)
 {
-    const node *verdict = node_find(route, "verdict");
+    const node *verdict = node_find(route, "verdict"), *cost = node_find(route, "cost");
     cm_reason reason = CM_REASON_VALID;
     while (verdict && !same_word(verdict->text, cm_reason_name(reason)))
         if (!cm_reason_name(++reason))
             return fail_at(reader, verdict, "expected a verdict, such as VALID or BLOCKED_PATH");
-    bool arrives = reason == CM_REASON_VALID || reason == CM_REASON_INSUFFICIENT_MOVEMENT;
+    bool arrives = reason == CM_REASON_VALID || (reason == CM_REASON_INSUFFICIENT_MOVEMENT &&
+                                                 !(cost && cost->kind == NODE_NULL));
     *kind = arrives ? CM_OVERLAY_GOAL : CM_OVERLAY_HALT;
     return CM_OK;
 }

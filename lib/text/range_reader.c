@@ -14,8 +14,9 @@ typedef struct range_reading {
 
 #define INDEX_FIELD(name, most) FIELD(cm_surface, name, FIELD_INT, REQUIRED, .max = (most))
 
-static const field surface_fields[] = {INDEX_FIELD(x, CM_MAX_SIDE), INDEX_FIELD(z, CM_MAX_SIDE),
-                                       INDEX_FIELD(layer, CM_MAX_LAYERS)};
+static const field surface_fields[] = {
+    INDEX_FIELD(x, CM_MAX_SIDE), INDEX_FIELD(z, CM_MAX_SIDE),
+    FIELD(cm_surface, layer, FIELD_INT, REQUIRED, .min = -CM_MAX_LAYERS, .max = CM_MAX_LAYERS)};
 static const form range_surface_form = {FORM("a place", cm_surface, surface_fields)};
 
 static const field reach_fields[] = {FIELD(cm_reach, cost, FIELD_REAL, .max = DBL_MAX),

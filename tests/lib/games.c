@@ -50,8 +50,11 @@ static void change_something(game *game)
                    z, far_x, far_z, n * n + 1);
         break;
     case 2:
-        try_commit(game, "{kind: set_zone, name: z%d, region: [%d,%d,3,3], cost: %g}", n, x, z,
-                   n < 4 ? 0.25 : 60);
+        try_commit(game, "{kind: set_zone, name: z%d, region: [%d,%d,3,3], cost: %g, opacity: 0.1}",
+                   n, x, z,
+                   dice_chance(d, 0.3) ? 1
+                   : n < 4             ? 0.25
+                                       : 60);
         break;
     case 3:
         if (door)

@@ -120,6 +120,47 @@ static void many_kinds_of_walker_take_turns(void)
     cm_map_free(map);
 }
 
+static void a_long_link_and_wide_fog_leave_the_landmarks(void)
+{
+    cm_map *map = walled_yards();
+    cm_router *router = router_for(map, NULL);
+    CHECK_OK(cm_router_prepare(router, NULL, &error));
+    scene_apply(map, "{kind: set_zone, name: fog, region: [0,0,41,40], opacity: 0.1}");
+    scene_apply(map, "{kind: set_link, name: rope, from: '0,39', to: '40,0', cost: 2}");
+    CHECK_NEAR(cost_across(router), 41, 1e-8);
+    CHECK_INT(check_landmarks(precompute_of(router)), FAST_PATH(FAST_LANDMARKS) * LANDMARKS);
+    cm_router_free(router);
+    cm_map_free(map);
+}
+
+/* The nodes that all the searches for a route reach. */
+static uint64_t effort(cm_router *router, cm_surface from, cm_surface to)
+{
+    const cm_route *route;
+    uint64_t before = precompute_of(router)->reached;
+    CHECK_OK(cm_router_find(router, from, to, &route, &error));
+    return precompute_of(router)->reached - before;
+}
+
+/* With a very dear patch elsewhere; to the top of the wall, which has a place on either side; and
+ * in a yard that has no landmarks. */
+static void preparing_does_not_lengthen_a_short_search(void)
+{
+    cm_map *map = walled_yards();
+    cm_router *router = router_for(map, NULL);
+    scene_apply(map, "{kind: set_zone, name: tar, region: [30,20,8,8], cost: 1000}");
+    CHECK_OK(cm_router_prepare(router, NULL, &error));
+    CHECK(effort(router, (cm_surface){2, 9, 0}, (cm_surface){12, 9, 0}) < 60);
+    CHECK(!FAST_PATH(FAST_EARLY_OUTS) ||
+          effort(router, (cm_surface){17, 2, 0}, (cm_surface){20, 2, 1}) < 500);
+    scene_apply(map,
+                "{kind: set_layer, region: [15,0,1,40], layer: {type: brick, bottom: 1, top: 5}}");
+    CHECK_OK(cm_router_prepare(router, NULL, &error));
+    CHECK(effort(router, (cm_surface){2, 9, 0}, (cm_surface){12, 9, 0}) < 120);
+    cm_router_free(router);
+    cm_map_free(map);
+}
+
 static void ask_in_report(void *context, const cm_effect *effect)
 {
     (void)effect;
@@ -240,7 +281,8 @@ int main(void)
     return RUN_TESTS(
         TEST(walkers_with_the_same_steps_share_and_others_do_not),
         TEST(the_gate_earns_landmarks_for_all), TEST(a_clone_shares_until_its_terrain_differs),
-        TEST(many_kinds_of_walker_take_turns), TEST(a_report_that_asks_sees_the_change),
+        TEST(many_kinds_of_walker_take_turns), TEST(a_long_link_and_wide_fog_leave_the_landmarks),
+        TEST(preparing_does_not_lengthen_a_short_search), TEST(a_report_that_asks_sees_the_change),
         TEST(threads_and_their_clones_prepare_together),
         TEST(any_allocation_may_fail_in_preparing_repairing_or_copying));
 }
