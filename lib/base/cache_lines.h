@@ -24,7 +24,7 @@ bool cache_lines_resize(cache_lines *lines, size_t count);
 
 static inline bool cache_lines_reserve(cache_lines *lines, size_t count)
 {
-    return count <= lines->capacity || cache_lines_resize(lines, count + lines->capacity / 8 + 256);
+    return count <= lines->capacity || cache_lines_resize(lines, count + lines->capacity / 3 + 256);
 }
 
 /* Replaces what `copy` held, without freeing it. */

@@ -7,68 +7,55 @@ _Static_assert(sizeof(node_edges) == CACHE_LINE, "a node's edges are one cache l
 
 /* ---- Nodes ---- */
 
-static uint64_t tile_key(int32_t x, int32_t z)
+static uint64_t tile_key(cm_surface at)
 {
-    return column_key(x >> CHUNK_SHIFT, z >> CHUNK_SHIFT);
+    return (uint64_t)((uint32_t)at.layer / TILE_LAYERS) << 32 |
+           column_key(at.x >> CHUNK_SHIFT, at.z >> CHUNK_SHIFT);
 }
 
-bool graph_has_tile(const graph *graph, int32_t x, int32_t z)
+bool graph_has_tile(const graph *graph, cm_surface at)
 {
-    return keymap_get(&graph->tiles, tile_key(x, z)) != KEYMAP_ABSENT;
+    return keymap_get(&graph->tiles, tile_key(at)) != KEYMAP_ABSENT;
 }
 
-uint32_t graph_first_in_column(const graph *graph, int32_t x, int32_t z)
+uint32_t graph_first_in_column(const graph *graph, cm_surface at)
 {
-    size_t tile = keymap_get(&graph->tiles, tile_key(x, z));
-    return tile == KEYMAP_ABSENT ? NO_NODE : graph->columns.items[tile + chunk_slot(x, z)];
+    size_t tile = keymap_get(&graph->tiles, tile_key(at));
+    return tile == KEYMAP_ABSENT ? NO_NODE : graph->columns.items[tile + chunk_slot(at.x, at.z)];
 }
 
-/* A column's list runs downward. Those of its nodes that were added together are also side by side,
- * and can be bisected. */
 static uint32_t find_layer(const graph *graph, uint32_t node, int32_t layer)
 {
-    enum {
-        FEW = 4
-    };
-    const graph_node *nodes = graph->nodes.items;
-    if (node != NO_NODE && nodes[node].layer > layer + FEW) {
-        uint32_t low = node - MIN(node, (uint32_t)(nodes[node].layer - layer));
-        for (uint32_t middle = low; low < node; middle = low + (node - low) / 2)
-            if (nodes[middle].x == nodes[node].x && nodes[middle].z == nodes[node].z &&
-                nodes[middle].layer >= layer)
-                node = middle;
-            else
-                low = middle + 1;
-    }
-    while (node != NO_NODE && nodes[node].layer > layer)
-        node = nodes[node].next;
-    return node != NO_NODE && nodes[node].layer == layer ? node : NO_NODE;
+    while (node != NO_NODE && graph->nodes.items[node].layer != layer)
+        node = graph->nodes.items[node].next;
+    return node;
 }
 
 uint32_t graph_find(const graph *graph, cm_surface at)
 {
-    return find_layer(graph, graph_first_in_column(graph, at.x, at.z), at.layer);
+    return find_layer(graph, graph_first_in_column(graph, at), at.layer);
 }
 
-/* Where a column's tile starts in `columns`; KEYMAP_ABSENT when memory runs out. */
-static size_t open_tile(graph *graph, int32_t x, int32_t z)
+/* Where a surface's tile starts in `columns`; KEYMAP_ABSENT when memory runs out. */
+static size_t open_tile(graph *graph, cm_surface at)
 {
-    size_t tile = keymap_get(&graph->tiles, tile_key(x, z));
+    size_t tile = keymap_get(&graph->tiles, tile_key(at));
     if (tile != KEYMAP_ABSENT)
         return tile;
     tile = graph->columns.count;
     if (!vec_reserve(&graph->columns, CHUNK_COLUMNS) ||
-        !keymap_put(&graph->tiles, tile_key(x, z), tile))
+        !keymap_put(&graph->tiles, tile_key(at), tile))
         return KEYMAP_ABSENT;
     for (int i = 0; i < CHUNK_COLUMNS; i++)
         graph->columns.items[graph->columns.count++] = NO_NODE;
-    cm_region region = {x & -CHUNK_SIDE, z & -CHUNK_SIDE, CHUNK_SIDE, CHUNK_SIDE};
-    return !graph->fill_tile || graph->fill_tile(graph, region) ? tile : KEYMAP_ABSENT;
+    cm_surface corner = {at.x & -CHUNK_SIDE, at.z & -CHUNK_SIDE, at.layer & -TILE_LAYERS};
+    graph->layers = MAX(graph->layers, corner.layer + TILE_LAYERS);
+    return !graph->fill_tile || graph->fill_tile(graph, corner) ? tile : KEYMAP_ABSENT;
 }
 
-bool graph_open_tile(graph *graph, int32_t x, int32_t z)
+bool graph_open_tile(graph *graph, cm_surface at)
 {
-    return open_tile(graph, x, z) != KEYMAP_ABSENT;
+    return open_tile(graph, at) != KEYMAP_ABSENT;
 }
 
 static uint32_t add_in_tile(graph *graph, size_t tile, cm_surface at)
@@ -79,18 +66,15 @@ static uint32_t add_in_tile(graph *graph, size_t tile, cm_surface at)
         return node;
     if (graph->nodes.count == NO_NODE ||
         !cache_lines_reserve(&graph->edges, graph->nodes.count + 1) ||
-        !vec_reserve(&graph->nodes, 1))
+        !vec_push(&graph->nodes,
+                  (graph_node){(uint16_t)at.x, (uint16_t)at.z, *first, .layer = (uint8_t)at.layer}))
         return NO_NODE;
-    while (*first != NO_NODE && graph->nodes.items[*first].layer > at.layer)
-        first = &graph->nodes.items[*first].next;
-    graph->nodes.items[graph->nodes.count] =
-        (graph_node){(uint16_t)at.x, (uint16_t)at.z, *first, .layer = (uint8_t)at.layer};
-    return *first = (uint32_t)graph->nodes.count++;
+    return *first = (uint32_t)graph->nodes.count - 1;
 }
 
 uint32_t graph_add(graph *graph, cm_surface at)
 {
-    size_t tile = open_tile(graph, at.x, at.z);
+    size_t tile = open_tile(graph, at);
     return tile == KEYMAP_ABSENT ? NO_NODE : add_in_tile(graph, tile, at);
 }
 
@@ -112,13 +96,12 @@ static int64_t pack_edge(uint32_t from, uint32_t to, const step *step)
 /* `tile` is that of `from`, where most steps end. */
 static inline uint32_t add_end(graph *graph, size_t tile, cm_surface from, cm_surface to)
 {
-    return tile_key(to.x, to.z) == tile_key(from.x, from.z) ? add_in_tile(graph, tile, to)
-                                                            : graph_add(graph, to);
+    return tile_key(to) == tile_key(from) ? add_in_tile(graph, tile, to) : graph_add(graph, to);
 }
 
 bool graph_edges_of_steps(graph *graph, cm_surface from, const step_list *steps, edge_list *edges)
 {
-    size_t tile = open_tile(graph, from.x, from.z);
+    size_t tile = open_tile(graph, from);
     edges->count = 0;
     if (!vec_reserve(edges, steps->count))
         return false;
@@ -149,7 +132,7 @@ bool graph_list(graph *graph, uint32_t node)
     cm_surface at = node_surface(&graph->nodes.items[node]);
     if (!graph->source(graph->context, at, &graph->steps))
         return false;
-    size_t count = graph->steps.count, own_tile = open_tile(graph, at.x, at.z);
+    size_t count = graph->steps.count, own_tile = open_tile(graph, at);
     bool fits = count <= PACKED_EDGES;
     node_edges made = {{NO_EDGE, NO_EDGE, NO_EDGE, NO_EDGE, NO_EDGE, NO_EDGE, NO_EDGE, NO_EDGE}};
     for (size_t i = 0; i < count; i++) {
@@ -180,7 +163,7 @@ bool graph_list_tile(graph *graph, uint32_t node)
     if (!FAST_PATH(FAST_STANCE_CACHE) || !graph->fill_tile || graph->nodes.count < LARGE ||
         graph->nodes.count > FEW_FLOORS * graph->columns.count)
         return graph_list(graph, node);
-    size_t tile = open_tile(graph, graph->nodes.items[node].x, graph->nodes.items[node].z);
+    size_t tile = open_tile(graph, node_surface(&graph->nodes.items[node]));
     for (size_t slot = tile; slot < tile + CHUNK_COLUMNS; slot++)
         for (uint32_t id = graph->columns.items[slot]; id != NO_NODE;
              id = graph->nodes.items[id].next)
@@ -236,6 +219,7 @@ bool graph_trim(graph *graph)
 {
     cache_lines edges;
     if (!vec_trim(&graph->nodes) || !vec_trim(&graph->columns) ||
+        !cache_lines_resize(&graph->edges, graph->nodes.count) ||
         !cache_lines_copy(&edges, &graph->edges, graph->nodes.count))
         return false;
     free(graph->edges.block);
@@ -249,6 +233,7 @@ bool graph_copy(graph *copy, const graph *original)
     if (!count)
         return true;
     copy->source = original->source;
+    copy->layers = original->layers;
     copy->fill_tile = original->fill_tile;
     if (!vec_reserve(&copy->nodes, count) ||
         !vec_reserve(&copy->columns, original->columns.count) ||

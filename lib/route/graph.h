@@ -9,6 +9,11 @@
 
 #define NO_NODE UINT32_MAX
 
+/* Nodes are filed by tile: a chunk's columns, and so many layers of each. */
+enum {
+    TILE_LAYERS = 16
+};
+
 typedef struct graph graph;
 
 /* These two give false when memory runs out. */
@@ -16,11 +21,11 @@ typedef struct graph graph;
 /* Lists the steps from a surface, of which a graph keeps `to`, `cost`, `tiebreak` and `no_stop`. */
 typedef bool step_source(void *context, cm_surface at, step_list *steps);
 /* Adds the nodes of a tile that is new to the graph, so that they are together in memory. */
-typedef bool tile_source(graph *graph, cm_region tile);
+typedef bool tile_source(graph *graph, cm_surface corner);
 
 typedef struct graph_node {
     uint16_t x, z;
-    uint32_t next; /* in the same column, or NO_NODE */
+    uint32_t next; /* in the same column of its tile, or NO_NODE */
     uint8_t layer;
     bool listed : 1, spilled : 1, no_stop : 1;
     /* In a complete graph: whether its edges in may differ from its edges out, and even come from
@@ -65,8 +70,9 @@ struct graph {
     tile_source *fill_tile; /* or NULL */
     VEC(graph_node) nodes;
     cache_lines edges;     /* node_edges, by node */
-    keymap tiles;          /* where each 8 by 8 tile starts in `columns` */
+    keymap tiles;          /* where each tile starts in `columns` */
     VEC(uint32_t) columns; /* the first node of each */
+    int32_t layers;        /* no tile reaches this */
     step_list steps;
 };
 
@@ -104,19 +110,19 @@ static inline uint64_t packed_tiebreak(int64_t word)
     return usual[word >> COST_BITS & 3];
 }
 
-/* These give NO_NODE if there is none yet. */
-uint32_t graph_first_in_column(const graph *graph, int32_t x, int32_t z);
+/* These give NO_NODE if there is none yet. The first is of those in a surface's column and tile. */
+uint32_t graph_first_in_column(const graph *graph, cm_surface at);
 uint32_t graph_find(const graph *graph, cm_surface at);
 /* Finds or adds. NO_NODE when memory runs out. */
 uint32_t graph_add(graph *graph, cm_surface at);
-bool graph_has_tile(const graph *graph, int32_t x, int32_t z);
+bool graph_has_tile(const graph *graph, cm_surface at);
 /* The cheapest edge from a listed node to another; INFINITY if there is none. */
 double graph_cost(const graph *graph, uint32_t from, uint32_t to);
 
 /* These give false when memory runs out. */
 
-/* Gives the tile of a column its nodes, unless it has them. */
-bool graph_open_tile(graph *graph, int32_t x, int32_t z);
+/* Gives the tile of a surface its nodes, unless it has them. */
+bool graph_open_tile(graph *graph, cm_surface at);
 /* Asks the source for a node's edges, in place of any that it has. */
 bool graph_list(graph *graph, uint32_t node);
 /* The same for a node that is not `listed`. Once the graph is large, it does so for the rest of the
@@ -127,7 +133,7 @@ bool graph_list_tile(graph *graph, uint32_t node);
 bool graph_edges_of_steps(graph *graph, cm_surface from, const step_list *steps, edge_list *edges);
 /* Replaces `edges` with those that a node was last given. */
 bool graph_edges_from(const graph *graph, uint32_t node, edge_list *edges);
-/* Gives back spare memory. */
+/* Gives back spare memory, and moves the edges to where they are quickest to read. */
 bool graph_trim(graph *graph);
 /* Fills a zeroed graph. Clear it even after a failure. */
 bool graph_copy(graph *copy, const graph *original);

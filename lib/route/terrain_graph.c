@@ -7,22 +7,24 @@ static bool list_steps(void *mover, cm_surface at, step_list *steps)
     return steps_from(mover, at, steps);
 }
 
-static bool add_surfaces(graph *graph, int32_t x, int32_t z)
+/* Those of one column of a tile, of which `at` is the lowest. */
+static bool add_surfaces(graph *graph, cm_surface at)
 {
     const mover *terrain = graph->context;
-    stack column = map_column(terrain->map, x, z);
-    for (size_t i = 0; i < column.count; i++)
-        if (!is_plainly_buried(&terrain->walker, column, i) &&
-            graph_add(graph, (cm_surface){x, z, (int32_t)i}) == NO_NODE)
+    stack column = map_column(terrain->map, at.x, at.z);
+    for (int32_t end = MIN(at.layer + TILE_LAYERS, (int32_t)column.count); at.layer < end;
+         at.layer++)
+        if (!is_plainly_buried(&terrain->walker, column, (size_t)at.layer) &&
+            graph_add(graph, at) == NO_NODE)
             return false;
     return true;
 }
 
-static bool fill_tile(graph *graph, cm_region tile)
+static bool fill_tile(graph *graph, cm_surface corner)
 {
-    for (int32_t z = tile.z; z < tile.z + tile.height; z++)
-        for (int32_t x = tile.x; x < tile.x + tile.width; x++)
-            if (!add_surfaces(graph, x, z))
+    for (int32_t z = corner.z; z < corner.z + CHUNK_SIDE; z++)
+        for (int32_t x = corner.x; x < corner.x + CHUNK_SIDE; x++)
+            if (!add_surfaces(graph, (cm_surface){x, z, corner.layer}))
                 return false;
     return true;
 }
@@ -45,13 +47,13 @@ typedef struct invalidation {
     bool room;
 } invalidation;
 
-static bool invalidate_column(graph *graph, int32_t x, int32_t z, node_list *stale)
+static bool invalidate_column(graph *graph, cm_surface at, node_list *stale)
 {
-    if (!stale && !graph_has_tile(graph, x, z))
+    if (!stale && !graph_has_tile(graph, at))
         return true;
-    if (!add_surfaces(graph, x, z))
+    if (!add_surfaces(graph, at))
         return false;
-    for (uint32_t id = graph_first_in_column(graph, x, z); id != NO_NODE;) {
+    for (uint32_t id = graph_first_in_column(graph, at); id != NO_NODE;) {
         graph_node *node = &graph->nodes.items[id];
         if (stale && node->listed && !vec_push(stale, id))
             return false;
@@ -64,9 +66,13 @@ static bool invalidate_column(graph *graph, int32_t x, int32_t z, node_list *sta
 static void invalidate_region(void *context, cm_region region)
 {
     invalidation *job = context;
+    const cm_map *map = ((const mover *)job->graph->context)->map;
     for (int32_t z = region.z; z < region.z + region.height; z++)
-        for (int32_t x = region.x; job->room && x < region.x + region.width; x++)
-            job->room = invalidate_column(job->graph, x, z, job->stale);
+        for (int32_t x = region.x; x < region.x + region.width; x++) {
+            int32_t end = MAX(job->graph->layers, (int32_t)map_column(map, x, z).count);
+            for (int32_t layer = 0; job->room && layer < end; layer += TILE_LAYERS)
+                job->room = invalidate_column(job->graph, (cm_surface){x, z, layer}, job->stale);
+        }
 }
 
 bool terrain_graph_invalidate(graph *graph, cm_region changed, node_list *stale)
@@ -130,12 +136,15 @@ static bool open_row(graph *graph, completion *progress, int64_t *budget)
     cm_region rest = {0, progress->z, map->header.width, map->header.height - progress->z};
     store_cursor chunks = cursor_over(&map->store, rest);
     progress->z = map->header.height;
-    for (bool first = true; cursor_next_chunk(&chunks) && (first || chunks.z < progress->z);
-         first = false) {
+    for (const chunk *chunk; (chunk = cursor_next_chunk(&chunks)) && chunks.z < progress->z;) {
+        size_t layers = 0;
         progress->z = chunks.z + CHUNK_SIDE;
         --*budget;
-        if (!graph_open_tile(graph, chunks.x, chunks.z))
-            return false;
+        for (unsigned slot = 0; slot < CHUNK_COLUMNS; slot++)
+            layers = MAX(layers, chunk_column(chunk, slot).count);
+        for (int32_t layer = 0; (size_t)layer < layers; layer += TILE_LAYERS)
+            if (!graph_open_tile(graph, (cm_surface){chunks.x, chunks.z, layer}))
+                return false;
     }
     return true;
 }
@@ -183,7 +192,7 @@ typedef struct source_search {
 static bool add_source(void *context, cm_surface at)
 {
     source_search *search = context;
-    if (search->graph->context && !graph_open_tile(search->graph, at.x, at.z))
+    if (search->graph->context && !graph_open_tile(search->graph, at))
         return false;
     uint32_t node = graph_find(search->graph, at);
     return node == NO_NODE || vec_push(search->sources, node);

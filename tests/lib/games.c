@@ -120,6 +120,47 @@ static void every_answer_of_a_long_game_is_the_plain_one(void)
     CHECK((landmarks > GAMES * TURNS * LANDMARKS / 4) == FAST_PATH(FAST_LANDMARKS));
 }
 
+/* Its floors are joined by ladders, and the index of each changes as those below it come and go. */
+static void a_tower_is_followed_through_all_its_floors(void)
+{
+    enum {
+        FLOORS = 40
+    };
+    game game = {.d = {7}, .map = scene_empty(10, 3)};
+    cm_walker walker = *cm_map_walker(game.map);
+    cm_router *router;
+    int landmarks = 0;
+    walker.size = 1;
+    CHECK_OK(cm_history_new(game.map, NULL, &game.history, &error));
+    CHECK_OK(cm_router_new(game.map, &walker, &router, &error));
+    for (int floor = 0; floor < FLOORS; floor++) {
+        scene_apply(
+            game.map,
+            "{kind: set_layer, region: [0,0,10,3], layer: {type: skystone, bottom: %d, top: %d}}",
+            3 * floor, 3 * floor + 1);
+        if (floor)
+            scene_apply(game.map,
+                        "{kind: set_link, name: l%d, from: '%d,0:%d', to: '%d,0:%d', cost: 3}",
+                        floor, floor % 2 * 9, floor - 1, floor % 2 * 9, floor);
+    }
+    for (int turn = 0; turn < 40; turn++) {
+        bool done;
+        check_context("turn %d", turn);
+        CHECK_OK(cm_router_prepare(router, &done, &error));
+        landmarks += take_turn(&game, router, &walker);
+        int32_t x = dice_int(&game.d, 1, 8), layer = dice_int(&game.d, 0, FLOORS / 2);
+        if (turn % 4 == 3)
+            try_commit(&game, "{kind: undo}");
+        else
+            try_commit(&game, "{kind: remove_layer, surface: '%d,%d:%d'}", x, turn % 3, layer);
+    }
+    CHECK(cm_map_layer_count(game.map) == 30 * FLOORS - 20);
+    CHECK((landmarks > 0) == FAST_PATH(FAST_LANDMARKS));
+    cm_router_free(router);
+    cm_history_free(game.history);
+    cm_map_free(game.map);
+}
+
 /* ---- Allowances ---- */
 
 static size_t nodes_known(cm_router *router)
@@ -169,5 +210,6 @@ static void an_allowance_bounds_the_search_and_a_small_enclosure_is_still_told(v
 int main(void)
 {
     return RUN_TESTS(TEST(every_answer_of_a_long_game_is_the_plain_one),
+                     TEST(a_tower_is_followed_through_all_its_floors),
                      TEST(an_allowance_bounds_the_search_and_a_small_enclosure_is_still_told));
 }

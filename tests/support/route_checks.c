@@ -114,11 +114,13 @@ static void check_route(cm_router *router, const plain_graph *graph, cm_surface 
     CHECK_OK(cm_router_find(router, from, to->at, &route, &error));
     CHECK_INT(route->reason, verdict);
     bool too_far = !sought && verdict == CM_REASON_INSUFFICIENT_MOVEMENT;
+    bool far_off = sqrt(squared_distance(graph->map, surface_position(graph->map, from),
+                                         surface_position(graph->map, to->at))) > horizon;
     CHECK_INT(route->cost == INFINITY, too_far);
     const plain_place *end = check_walk(graph, route);
     CHECK_INT(end == to, sought);
     if (!sought)
-        check_nearest(graph, from, to->at, end, too_far ? allowance + 0.0001 : horizon);
+        check_nearest(graph, from, to->at, end, too_far || far_off ? allowance + 0.0001 : horizon);
     check_fresh_agrees(*graph, to->at, allowance, route);
 }
 
