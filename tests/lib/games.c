@@ -152,7 +152,8 @@ static void a_tower_is_followed_through_all_its_floors(void)
         if (turn % 4 == 3)
             try_commit(&game, "{kind: undo}");
         else
-            try_commit(&game, "{kind: remove_layer, surface: '%d,%d:%d'}", x, turn % 3, layer);
+            try_commit(&game, "{kind: remove_layer, region: [%d,%d,1,1], surface: %d}", x, turn % 3,
+                       layer);
     }
     CHECK(cm_map_layer_count(game.map) == 30 * FLOORS - 20);
     CHECK((landmarks > 0) == FAST_PATH(FAST_LANDMARKS));
