@@ -317,16 +317,18 @@ static layer_range layers_across(const cm_map *map, const cm_walker *walker, cm_
 bool visit_step_sources(const mover *mover, cm_surface to, surface_visitor *visit, void *context)
 {
     const cm_map *map = mover->map;
-    cm_walker back = {.step_ceiling = mover->walker.max_drop, .max_drop = mover->walker.step_ceiling};
+    cm_walker back = {.step_ceiling = mover->walker.max_drop,
+                      .max_drop = mover->walker.step_ceiling};
     layer_range round[DIRECTIONS];
     if (!cm_map_layer(map, to))
         return true;
     for (int direction = 0; direction < mover->walker.neighbours; direction++) {
         int first = diagonal_side(direction, 0);
         round[direction] =
-            direction < 4 ? layers_across(map, &back, to, to.layer + 1, direction)
-                          : layers_across(map, &back, surface_towards(to, first, round[first].first),
-                                          round[first].end, diagonal_side(direction, 1));
+            direction < 4
+                ? layers_across(map, &back, to, to.layer + 1, direction)
+                : layers_across(map, &back, surface_towards(to, first, round[first].first),
+                                round[first].end, diagonal_side(direction, 1));
         for (int32_t layer = round[direction].first; layer < round[direction].end; layer++)
             if (!visit(context, surface_towards(to, direction, layer)))
                 return false;

@@ -1,6 +1,6 @@
-/* Routes as a game asks for them. 24 units take turns: each is moved to the start of a trip and asks
- * for the route, and every fourth turn a blast goes off over the goal. The commits are timed too,
- * and so is all that the library prepares. */
+/* Routes as a game asks for them. 24 units take turns: each is moved to the start of a trip and
+ * asks for the route, and every fourth turn a blast goes off over the goal. The commits are timed
+ * too, and so is all that the library prepares. */
 #include "../peers/town_trips.h"
 #include "town.h"
 
@@ -26,9 +26,9 @@ static void take_turn(game *game, size_t turn, const trip *trip)
     const cm_route *route;
     char unit[8];
     (void)snprintf(unit, sizeof unit, "u%zu", turn % UNITS);
-    if (!try_commit(game->map, "{kind: place_unit, unit: %s, at: '%d,%d:%d', hp: 999, relocate: %s}",
-                    unit, from.x, from.z, from.layer,
-                    game->placed[turn % UNITS] ? "true" : "false"))
+    if (!try_commit(game->map,
+                    "{kind: place_unit, unit: %s, at: '%d,%d:%d', hp: 999, relocate: %s}", unit,
+                    from.x, from.z, from.layer, game->placed[turn % UNITS] ? "true" : "false"))
         return;
     game->placed[turn % UNITS] = true;
     need(cm_router_set_options(router, &(cm_route_options){sizeof(cm_route_options), .unit = unit},

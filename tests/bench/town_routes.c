@@ -132,8 +132,11 @@ static cm_map *furnished_town(int side)
     need(town_build(side, &map, NULL) == CM_OK);
     for (int z = 0; z < side; z += 32)
         for (int x = 0; x < side; x += 32) {
-            need(try_commit(map, "{kind: set_link, name: l%d_%d, from: '%d,%d', to: '%d,%d', cost: 9}", x, z, x, z, x + 2, z));
-            need(try_commit(map, "{kind: set_zone, name: z%d_%d, region: [%d,%d,1,1], cost: 2}", x, z, x, z));
+            need(try_commit(map,
+                            "{kind: set_link, name: l%d_%d, from: '%d,%d', to: '%d,%d', cost: 9}",
+                            x, z, x, z, x + 2, z));
+            need(try_commit(map, "{kind: set_zone, name: z%d_%d, region: [%d,%d,1,1], cost: 2}", x,
+                            z, x, z));
         }
     return map;
 }

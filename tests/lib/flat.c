@@ -6,7 +6,6 @@
 #include "scene.h"
 
 #include <math.h>
-#include <stdarg.h>
 
 static cm_error error;
 
@@ -127,28 +126,15 @@ typedef struct flat_game {
     int asked, served, asked_in_vain, served_in_vain;
 } flat_game;
 
-/* It may be refused. */
-PRINTF_LIKE(2, 3) static void try_commit(flat_game *game, const char *format, ...)
-{
-    char text[512];
-    cm_commit *commit;
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    CHECK_OK(cm_commit_parse(text, &commit, &error));
-    (void)cm_history_apply(game->history, commit, NULL, &error);
-    cm_commit_free(commit);
-}
-
 /* Every column, even an empty one, is left with just that layer. */
 static void rebuild(flat_game *game, const char *region, const char *layer)
 {
-    try_commit(game,
-               "{kind: batch, commits: ["
-               "{kind: set_layer, %s, replace: true, layer: {type: stone, bottom: 0, top: 9}}, "
-               "{kind: remove_layer, %s}, {kind: set_layer, %s, layer: {bottom: 0, type: %s}}]}",
-               region, region, region, layer);
+    scene_try_logged(
+        game->history,
+        "{kind: batch, commits: ["
+        "{kind: set_layer, %s, replace: true, layer: {type: stone, bottom: 0, top: 9}}, "
+        "{kind: remove_layer, %s}, {kind: set_layer, %s, layer: {bottom: 0, type: %s}}]}",
+        region, region, region, layer);
 }
 
 static void place_unit(flat_game *game, int unit, int32_t x, int32_t z)
@@ -156,11 +142,13 @@ static void place_unit(flat_game *game, int unit, int32_t x, int32_t z)
     char label[16];
     (void)snprintf(label, sizeof label, "u%d", unit);
     if (cm_map_find_token(game->map, label))
-        try_commit(game, "{kind: place_unit, unit: %s, at: '%d,%d', relocate: true}", label, x, z);
+        scene_try_logged(game->history, "{kind: place_unit, unit: %s, at: '%d,%d', relocate: true}",
+                         label, x, z);
     else
-        try_commit(game, "{kind: place_unit, unit: %s, at: '%d,%d', hp: 999, size: %d, team: %s%s}",
-                   label, x, z, unit % 4 == 3 ? 2 + unit / 8 : 1, unit % 2 ? "red" : "blue",
-                   unit % 5 ? "" : ", detection: hidden");
+        scene_try_logged(game->history,
+                         "{kind: place_unit, unit: %s, at: '%d,%d', hp: 999, size: %d, team: %s%s}",
+                         label, x, z, unit % 4 == 3 ? 2 + unit / 8 : 1, unit % 2 ? "red" : "blue",
+                         unit % 5 ? "" : ", detection: hidden");
 }
 
 enum {
@@ -187,20 +175,20 @@ static void take_turn(flat_game *game)
     else if (kind < 6)
         rebuild(game, region, "stone, top: 1");
     else if (kind == 6)
-        try_commit(
-            game,
+        scene_try_logged(
+            game->history,
             "{kind: apply_damage, at: [%d.5, 3, %d.5], radius: 1.5, amount: 80, element: blast}", x,
             z);
     else if (kind == 7)
-        try_commit(
-            game,
+        scene_try_logged(
+            game->history,
             "{kind: set_aperture, name: d%d, region: [%d,%d,1,%d], y: 1, height: 2, closed: %s}",
             name, x, z, height, width > 1 ? "true" : "false");
     else if (kind < LEVEL_TURNS)
         (void)(kind == 8 ? cm_history_undo : cm_history_redo)(game->history, NULL, &error);
     else if (kind == LEVEL_TURNS)
-        try_commit(game, "{kind: set_zone, name: z%d, %s, %s}", name, region,
-                   name ? "cost: 2" : "hazard: true");
+        scene_try_logged(game->history, "{kind: set_zone, name: z%d, %s, %s}", name, region,
+                         name ? "cost: 2" : "hazard: true");
     else
         rebuild(game, region, rough[dice_int(d, 0, COUNT_OF(rough) - 1)]);
 }

@@ -7,7 +7,6 @@
 #include "scene.h"
 
 #include <math.h>
-#include <stdarg.h>
 
 static cm_error error;
 
@@ -16,20 +15,6 @@ typedef struct game {
     cm_map *map;
     cm_history *history;
 } game;
-
-/* Many are refused. */
-__attribute__((format(printf, 2, 3))) static void try_commit(game *game, const char *format, ...)
-{
-    char text[2000];
-    cm_commit *commit;
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    CHECK_OK(cm_commit_parse(text, &commit, &error));
-    (void)cm_history_apply(game->history, commit, NULL, &error);
-    cm_commit_free(commit);
-}
 
 static void change_something(game *game)
 {
@@ -42,35 +27,39 @@ static void change_something(game *game)
     double y = top ? top->top[0] : 1;
     switch (dice_int(d, 0, 9)) {
     case 0:
-        try_commit(game, "{kind: apply_damage, at: [%d.5, %g, %d.5], radius: 1.5, amount: 300}", x,
-                   y, z);
+        scene_try_logged(game->history,
+                         "{kind: apply_damage, at: [%d.5, %g, %d.5], radius: 1.5, amount: 300}", x,
+                         y, z);
         break;
     case 1:
-        try_commit(game, "{kind: set_link, name: l%d, from: '%d,%d', to: '%d,%d', cost: %d}", n, x,
-                   z, far_x, far_z, n * n + 1);
+        scene_try_logged(game->history,
+                         "{kind: set_link, name: l%d, from: '%d,%d', to: '%d,%d', cost: %d}", n, x,
+                         z, far_x, far_z, n * n + 1);
         break;
     case 2:
-        try_commit(game, "{kind: set_zone, name: z%d, region: [%d,%d,3,3], cost: %g, opacity: 0.1}",
-                   n, x, z,
-                   dice_chance(d, 0.3) ? 1
-                   : n < 4             ? 0.25
-                                       : 60);
+        scene_try_logged(game->history,
+                         "{kind: set_zone, name: z%d, region: [%d,%d,3,3], cost: %g, opacity: 0.1}",
+                         n, x, z,
+                         dice_chance(d, 0.3) ? 1
+                         : n < 4             ? 0.25
+                                             : 60);
         break;
     case 3:
         if (door)
-            try_commit(game, "{kind: set_aperture, name: '%s', closed: %s}", door->name,
-                       door->closed ? "false" : "true");
+            scene_try_logged(game->history, "{kind: set_aperture, name: '%s', closed: %s}",
+                             door->name, door->closed ? "false" : "true");
         break;
     case 4:
-        try_commit(game, "{kind: undo}");
+        scene_try_logged(game->history, "{kind: undo}");
         break;
     case 5:
-        try_commit(game, "%s", random_commit_text(d, game->map, 4));
+        scene_try_logged(game->history, "%s", random_commit_text(d, game->map, 4));
         break;
     default:
-        try_commit(game,
-                   "{kind: place_unit, unit: u%d, at: '%d,%d', team: %s, hp: 9999, relocate: %s}",
-                   n, x, z, n % 2 ? "red" : "blue", dice_chance(d, 0.7) ? "true" : "false");
+        scene_try_logged(
+            game->history,
+            "{kind: place_unit, unit: u%d, at: '%d,%d', team: %s, hp: 9999, relocate: %s}", n, x, z,
+            n % 2 ? "red" : "blue", dice_chance(d, 0.7) ? "true" : "false");
     }
 }
 
@@ -150,10 +139,10 @@ static void a_tower_is_followed_through_all_its_floors(void)
         landmarks += take_turn(&game, router, &walker);
         int32_t x = dice_int(&game.d, 1, 8), layer = dice_int(&game.d, 0, FLOORS / 2);
         if (turn % 4 == 3)
-            try_commit(&game, "{kind: undo}");
+            scene_try_logged(game.history, "{kind: undo}");
         else
-            try_commit(&game, "{kind: remove_layer, region: [%d,%d,1,1], surface: %d}", x, turn % 3,
-                       layer);
+            scene_try_logged(game.history, "{kind: remove_layer, region: [%d,%d,1,1], surface: %d}",
+                             x, turn % 3, layer);
     }
     CHECK(cm_map_layer_count(game.map) == 30 * FLOORS - 20);
     CHECK((landmarks > 0) == FAST_PATH(FAST_LANDMARKS));

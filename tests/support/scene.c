@@ -191,3 +191,17 @@ const char *scene_column(const cm_map *map, int32_t x, int32_t z)
     CHECK(fclose(file) == 0);
     return stack.count ? description : "";
 }
+
+void scene_try_logged(cm_history *history, const char *format, ...)
+{
+    char text[2000];
+    cm_commit *commit;
+    cm_error error;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    CHECK_OK(cm_commit_parse(text, &commit, &error));
+    (void)cm_history_apply(history, commit, NULL, NULL);
+    cm_commit_free(commit);
+}

@@ -41,5 +41,8 @@ bool scene_same(const cm_map *a, const cm_map *b);
 /* A column, lowest layer first, as "stone 0..1; grass:7 1..2,3,3,2". The integrity is there only
  * if it is not full. The text lasts until the next call. */
 const char *scene_column(const cm_map *map, int32_t x, int32_t z);
+/* Applies a commit through a history, so that it can be undone. It may be refused. */
+__attribute__((format(printf, 2, 3))) void scene_try_logged(cm_history *history, const char *format,
+                                                            ...);
 
 #endif
