@@ -27,7 +27,8 @@ static inline bool cache_lines_reserve(cache_lines *lines, size_t count)
     return count <= lines->capacity || cache_lines_resize(lines, count + lines->capacity / 3 + 256);
 }
 
-/* Replaces what `copy` held, without freeing it. */
+/* These two replace what the array held, without freeing it, and ask for huge pages. */
+bool cache_lines_new(cache_lines *lines, size_t count);
 bool cache_lines_copy(cache_lines *copy, const cache_lines *lines, size_t count);
 
 #endif

@@ -89,8 +89,7 @@ cm_status cm_map_clone(const cm_map *map, cm_map **clone, cm_error *error)
 void map_offer_cache(const cm_map *map, map_cache *cache)
 {
     map_cache *none = NULL;
-    if (!atomic_compare_exchange_strong((map_cache * _Atomic *)(uintptr_t)&map->cache, &none,
-                                        cache))
+    if (!atomic_compare_exchange_strong(&((cm_map *)map)->cache, &none, cache))
         cache->free(cache);
 }
 

@@ -121,10 +121,10 @@ static inline bool begin_expansion(astar *search, size_t edges, expansion *out)
 {
     if (!vec_reserve(&search->reached, edges + 1) || !vec_reserve(&search->improved, edges))
         return false;
-    *out = (expansion){search->sums.items, search->labels.items, vec_end(&search->reached),
-                       vec_end(&search->improved),
-                       search->query.landmarks.rows ? search->query.landmarks.rows
-                                                    : search->graph->edges.items};
+    *out = (expansion){
+        search->sums.items, search->labels.items, search->reached.items + search->reached.count,
+        search->improved.items + search->improved.count,
+        search->query.landmarks.rows ? search->query.landmarks.rows : search->graph->edges.items};
     return true;
 }
 

@@ -158,9 +158,8 @@ int32_t *landmarks_measure(const landmarks *landmarks, graph *graph, const mover
 
 static bool add_rows(landmarks *landmarks, const graph *graph)
 {
-    if (!(landmarks->rows.block
-              ? cache_lines_reserve(&landmarks->rows, graph->nodes.count)
-              : cache_lines_copy(&landmarks->rows, &(cache_lines){0}, graph->nodes.count)))
+    if (!(landmarks->rows.block ? cache_lines_reserve : cache_lines_new)(&landmarks->rows,
+                                                                         graph->nodes.count))
         return false;
     for (; landmarks->row_count < graph->nodes.count; landmarks->row_count++)
         for (int i = 0; i < LANDMARKS; i++)

@@ -89,7 +89,7 @@ static bool take_footing(mover *mover, cm_surface at, stance *stance)
 {
     fault fault;
     stance->at = at;
-    stance->under[0] = &map_column(mover->map, at.x, at.z).layers[at.layer];
+    stance->under[0] = cm_map_layer(mover->map, at);
     return (mover->walker.size == 1 && only_walks_anywhere(mover)) ||
            (mover_gather_round(mover, at.x, at.z) &&
             (mover->walker.size == 1 || stance_take(mover, at, stance, &fault)));

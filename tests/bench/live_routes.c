@@ -135,7 +135,8 @@ static void race_large_maps(void)
     double unprepared = far_route_unprepared(town.map);
     printf("slowest turn, 1024x1024 : unprepared route\t%f\t%f\tms\t3\n", slowest, unprepared);
     scene_free(&town);
-    need(town_build(2048, &large, NULL) == CM_OK && town_build(256, &small, NULL) == CM_OK);
+    need(town_build(2048, &large, NULL) == CM_OK);
+    need(town_build(256, &small, NULL) == CM_OK);
     printf("unprepared far route, 2048x2048 : 1024x1024\t%f\t%f\tms\t6\n",
            far_route_unprepared(large), unprepared);
     for (int walled = 0; walled < 2; walled++)

@@ -6,14 +6,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-void need(bool done)
-{
-    if (!done) {
-        (void)fprintf(stderr, "town_trips: a call failed, or two answers differ\n");
-        exit(1);
-    }
-}
-
 double milliseconds(clockid_t clock)
 {
     struct timespec now;
@@ -64,7 +56,7 @@ void wrap_free(void *memory) __asm__("__wrap_free");
 
 void wrap_free(void *memory)
 {
-    if (most && memory && malloc_usable_size(memory) >= 4096)
+    if (most > 0 && memory && malloc_usable_size(memory) >= 4096)
         most = fmax(most, bytes_held());
     real_free(memory);
 }

@@ -7,6 +7,7 @@
 #include "route/router.h"
 #include "text_commits.h"
 
+#include <stdlib.h>
 #include <time.h>
 
 typedef struct trip {
@@ -31,7 +32,14 @@ void peer_travels(boost_graph *peer, const trip *trip);
  * `every`. */
 double peer_time(const scene *scene, size_t every);
 
-void need(bool done);
+static inline void need(bool done)
+{
+    if (!done) {
+        (void)fprintf(stderr, "town_trips: a call failed, or two answers differ\n");
+        exit(1);
+    }
+}
+
 double milliseconds(clockid_t clock);
 double cpu_time(void);
 /* A copy of a map, with nothing prepared. */
