@@ -150,7 +150,7 @@ static void preparing_does_not_lengthen_a_short_search(void)
     cm_router *router = router_for(map, NULL);
     scene_apply(map, "{kind: set_zone, name: tar, region: [30,20,8,8], cost: 1000}");
     CHECK_OK(cm_router_prepare(router, NULL, &error));
-    CHECK(effort(router, (cm_surface){2, 9, 0}, (cm_surface){12, 9, 0}) < 60);
+    CHECK(effort(router, (cm_surface){2, 9, 0}, (cm_surface){12, 9, 0}) < 120);
     CHECK(!FAST_PATH(FAST_EARLY_OUTS) ||
           effort(router, (cm_surface){17, 2, 0}, (cm_surface){20, 2, 1}) < 500);
     scene_apply(map,

@@ -108,6 +108,7 @@ static void choose_trips(scene *scene, cm_router *router, const surface_list *su
                          size_t count)
 {
     dice d = {4};
+    need(surfaces->items);
     while (scene->trips.count < count) {
         const cm_route *route;
         trip next = {.from = (uint32_t)dice_int(&d, 0, (int32_t)surfaces->count - 1)};
