@@ -49,7 +49,8 @@ static inline bool is_plain(const astar *search, uint32_t node)
     return at->listed && !at->spilled && !may_meet_unit(search, at);
 }
 
-bool astar_list_edges(astar *search, uint32_t node)
+/* Sets `edges` to the mover's own from a node. */
+static bool list_own_edges(astar *search, uint32_t node)
 {
     graph *graph = search->graph;
     bool listed = false;
@@ -77,7 +78,7 @@ bool astar_edge_cost(astar *search, uint32_t from, uint32_t to, double *cost)
         *cost = graph_cost(search->graph, from, to);
         return true;
     }
-    if (!astar_list_edges(search, from))
+    if (!list_own_edges(search, from))
         return false;
     *cost = cheapest_listed(search, to).cost;
     return true;
@@ -91,7 +92,7 @@ bool astar_last_step(astar *search, uint32_t node, double *cost, bool *hazard)
     *hazard = label->tiebreak - search->labels.items[parent].tiebreak >= TIEBREAK_HAZARD;
     if (is_plain(search, parent) && astar_cost(search, node) < EXACT_SUMS)
         return true;
-    if (!astar_list_edges(search, parent))
+    if (!list_own_edges(search, parent))
         return false;
     edge last = cheapest_listed(search, node);
     *cost = last.cost;
@@ -154,7 +155,7 @@ ALWAYS_INLINE void relax(const astar *search, expansion *out, uint32_t from, siz
 static bool expand_slowly(astar *search, uint32_t node)
 {
     expansion out;
-    if (!astar_list_edges(search, node) || !begin_expansion(search, search->edges.count, &out))
+    if (!list_own_edges(search, node) || !begin_expansion(search, search->edges.count, &out))
         return false;
     for (const edge *edge = search->edges.items; edge < vec_end(&search->edges); edge++) {
         astar_sum sum = {out.sums[node].parts + edge->cost / COST_PART};

@@ -55,7 +55,7 @@ typedef struct astar {
     VEC(astar_label) labels; /* by node */
     node_list reached;       /* in no set order, and some may be past the limit */
     size_t estimated;        /* how many of those have their estimates */
-    bool finished;           /* as the query stands */
+    bool finished;
     open_list open;
     node_list wave, improved; /* the nodes being expanded, and those that they have improved */
     edge_list edges;
@@ -69,9 +69,7 @@ bool astar_begin(astar *search, graph *graph, const astar_query *query);
  * labels are final along the cheapest route to the goal or, if that is not reached, everywhere
  * within the limit. */
 bool astar_advance(astar *search, size_t most);
-/* Sets `edges` to the mover's own from a node. */
-bool astar_list_edges(astar *search, uint32_t node);
-/* The cheapest of those to another node, or INFINITY. */
+/* The cheapest of the mover's own edges from one node to another, or INFINITY. */
 bool astar_edge_cost(astar *search, uint32_t from, uint32_t to, double *cost);
 /* The same from the parent of a node whose label is final, and whether it ends on a hazard. */
 bool astar_last_step(astar *search, uint32_t node, double *cost, bool *hazard);

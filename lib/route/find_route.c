@@ -72,11 +72,13 @@ static bool search(cm_router *router, cm_surface from, cm_surface to, route_deta
     grid_status flat = search_flat_ground(router, from, to, limit, detail != DETAIL_COST);
     if (flat == GRID_NO_MEMORY || (flat == GRID_UNSUITED && !search_graph(router, from, to, limit)))
         return false;
-    if (route->reason != CM_REASON_VALID || (flat == GRID_DONE && route->cost > horizon))
-        return detail == DETAIL_IF_ALLOWED ? (route->reason = CM_REASON_BLOCKED_PATH, true)
-                                           : give_up(router, from, to, detail);
-    if (route->cost > router->allowance + SLACK)
+    if (route->reason != CM_REASON_VALID || (flat == GRID_DONE && route->cost > horizon)) {
+        if (detail != DETAIL_IF_ALLOWED)
+            return give_up(router, from, to, detail);
+        route->reason = CM_REASON_BLOCKED_PATH;
+    } else if (route->cost > router->allowance + SLACK) {
         route->reason = CM_REASON_INSUFFICIENT_MOVEMENT;
+    }
     return true;
 }
 

@@ -49,7 +49,7 @@ void mover_set_options(mover *mover, const cm_route_options *options)
 {
     const cm_token *unit = options->unit ? cm_map_find_token(mover->map, options->unit) : NULL;
     ASSERT(unit || !options->unit);
-    if (mover->require || options->require || mover->topmost != options->topmost)
+    if (!same_text(mover->require, options->require) || mover->topmost != options->topmost)
         mover_drop_stances(mover);
     mover->unit = options->unit;
     mover->team = unit ? unit->team : NULL;

@@ -1,5 +1,7 @@
 /* The same work in a tower with 250 layers a column and in one with 25, in processor time. Work
  * that is linear in the layers takes 10 times as long. */
+#include "../support/text_commits.h"
+
 #include <colmap.h>
 
 #include <math.h>
@@ -75,26 +77,18 @@ static void build(tower *tower)
     cm_map_free(base);
 }
 
-static void apply(cm_map *map, const char *text)
-{
-    cm_commit *commit;
-    must(cm_commit_parse(text, &commit, &error) == CM_OK &&
-         cm_map_apply(map, commit, NULL, &error) == CM_OK);
-    cm_commit_free(commit);
-}
-
 /* ---- The work ---- */
 
 static void collapse(const tower *tower)
 {
-    apply(tower->map, "{kind: collapse}");
+    must_commit(tower->map, "{kind: collapse}");
     float roof = cm_map_layer(tower->map, (cm_surface){9, 9, -1})->top[0];
     must((roof < (float)tower->layers) == (tower->kind == UNHELD));
 }
 
 static void remove_pillars(const tower *tower)
 {
-    apply(tower->map, "{kind: remove_layer, region: [0,0,17,17], where: {type: brick}}");
+    must_commit(tower->map, "{kind: remove_layer, region: [0,0,17,17], where: {type: brick}}");
     must(cm_map_layer(tower->map, (cm_surface){8, 8, 1}) == NULL);
 }
 
@@ -133,14 +127,14 @@ static void route_to_roof(const tower *tower)
 
 static void move(const tower *tower)
 {
-    apply(tower->map, "{kind: place_unit, unit: u, at: '1,2:-1', size: 2}");
-    apply(tower->map, "{kind: move_unit, unit: u, to: '14,2:-1', allowance: 30m}");
+    must_commit(tower->map, "{kind: place_unit, unit: u, at: '1,2:-1', size: 2}");
+    must_commit(tower->map, "{kind: move_unit, unit: u, to: '14,2:-1', allowance: 30m}");
 }
 
 static void blast(const tower *tower)
 {
-    apply(tower->map,
-          "{kind: apply_damage, at: [9.5,38.5,9.5], radius: 6, amount: 80, element: blast}");
+    must_commit(tower->map,
+                "{kind: apply_damage, at: [9.5,38.5,9.5], radius: 6, amount: 80, element: blast}");
     must(cm_map_layer(tower->map, (cm_surface){9, 9, tower->layers - 1}) == NULL);
 }
 
@@ -152,26 +146,28 @@ static bool is_worn(const tower *tower, int32_t x, int32_t layer)
 /* Every layer is within the radius, and is a shield. The ceiling is hit, and not the next. */
 static void blast_among_floors(const tower *tower)
 {
-    apply(tower->map,
-          "{kind: apply_damage, at: [9.5,38.5,9.5], radius: 900, amount: 1, element: blast}");
+    must_commit(tower->map,
+                "{kind: apply_damage, at: [9.5,38.5,9.5], radius: 900, amount: 1, element: blast}");
     must(is_worn(tower, 9, 13) && !is_worn(tower, 9, 14));
 }
 
 /* From far off, so that the blast goes in between all the floors. */
 static void blast_beside_floors(const tower *tower)
 {
-    apply(tower->map,
-          "{kind: apply_damage, at: [-900,38.5,9.5], radius: 1500, amount: 1, element: blast}");
+    must_commit(
+        tower->map,
+        "{kind: apply_damage, at: [-900,38.5,9.5], radius: 1500, amount: 1, element: blast}");
     must(is_worn(tower, 0, -1) && is_worn(tower, SIDE - 1, 13));
 }
 
 /* The search for a place to put it spreads to every floor. */
 static void displace(const tower *tower)
 {
-    apply(tower->map, "{kind: place_unit, unit: u, at: '6,3:12', hp: 999}");
-    apply(tower->map,
-          "{kind: set_layer, region: [6,3,1,1], layer: {type: stone, bottom: 39, top: 39.5}}");
-    apply(tower->map, "{kind: collapse, region: [6,3,1,1]}");
+    must_commit(tower->map, "{kind: place_unit, unit: u, at: '6,3:12', hp: 999}");
+    must_commit(
+        tower->map,
+        "{kind: set_layer, region: [6,3,1,1], layer: {type: stone, bottom: 39, top: 39.5}}");
+    must_commit(tower->map, "{kind: collapse, region: [6,3,1,1]}");
     cm_position at = cm_map_find_token(tower->map, "u")->at;
     must(at.x != 6 || at.y != 37 || at.z != 3);
 }
