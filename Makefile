@@ -16,7 +16,8 @@ ALL_CPPFLAGS = -D_XOPEN_SOURCE=700 -Ilib/include $(if $(ASSERTIONS),-DCM_ASSERTI
 LIBS := -lyaml -lz -lm
 # What single tools need besides. `make CORE=1` leaves those tools out.
 LIBS_cm-import := -lexpat -ljansson -lpng -lzstd
-LIBS_cm-render := -lpng
+LIBS_cm-export := -ljansson -lpng -ljpeg -lwebp
+LIBS_cm-render := -lpng -ljpeg -lwebp
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1))))
 LIB_OBJECTS := $(call objects,lib/*/*.c)
@@ -71,6 +72,8 @@ $(BUILD)/bin/%: $(BUILD)/obj/tools/%.o $(CLI_OBJECTS) $(STATIC)
 		$(filter %.o,$^) $(STATIC) $(LIBS_$*) $(LIBS)
 
 $(BUILD)/bin/cm-import: $(call objects,tools/import/*.c)
+$(BUILD)/bin/cm-export: $(call objects,tools/export/*.c)
+$(BUILD)/bin/cm-export $(BUILD)/bin/cm-render: $(call objects,tools/picture/*.c)
 $(BUILD)/bin/cm-mesh: $(call objects,tools/mesh/*.c)
 
 clean:

@@ -16,6 +16,7 @@ typedef enum field_type {
     FIELD_INT,    /* int32_t, from min to max */
     FIELD_LONG,   /* int64_t, from min to max */
     FIELD_REAL,   /* double, from min to max */
+    FIELD_FLOAT,  /* float, likewise */
     FIELD_ENUM,   /* an enumeration; `names` ends with NULL */
     FIELD_COLOUR, /* uint32_t, written #RRGGBB */
     FIELD_TEXT,   /* const char *: any UTF-8 */

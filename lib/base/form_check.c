@@ -66,6 +66,8 @@ cm_status field_check(const field *field, const void *value, cm_error *error)
         return check_range(field, (double)*(const int64_t *)value, error);
     case FIELD_REAL:
         return check_range(field, *(const double *)value, error);
+    case FIELD_FLOAT:
+        return check_range(field, *(const float *)value, error);
     case FIELD_ENUM:
         return check_enum(field, *(const int *)value, error);
     case FIELD_COLOUR:

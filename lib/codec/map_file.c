@@ -5,8 +5,16 @@
 static const char magic[4] = {'C', 'M', 'A', 'P'};
 
 enum {
-    LATEST_SCHEMA = 2
+    USUAL_SCHEMA = 2,
+    LATEST_SCHEMA = 3
 };
+
+/* Schema 3 is laid out as 2 is. Its number keeps a map from a reader that would skip the section of
+ * its panels, and so let units through its walls. */
+static uint32_t schema_number(const cm_map *map, uint32_t layout)
+{
+    return layout > 1 ? USUAL_SCHEMA + (map_record_count(map, RECORD_PIECES) > 0) : 1;
+}
 
 static cm_status read_header(in *in, uint8_t header[HEADER_SIZE])
 {
@@ -40,11 +48,13 @@ static cm_status read_map(in *in, cm_map **map)
                         .vertical_bounds = get_size(bytes + 24)};
     if (schema < 1 || schema > LATEST_SCHEMA)
         return fail(in->error, schema ? CM_UNSUPPORTED : CM_INVALID,
-                    "the map has schema version %u, and this release knows versions 1 and %d",
+                    "the map has schema version %u, and this release knows versions 1 to %d",
                     schema, LATEST_SCHEMA);
     TRY(check_header(&header, in->error));
     TRY(cm_map_new(&header, map, in->error));
     TRY(schema == 1 ? schema1_read(in, *map) : schema2_read(in, bytes, *map));
+    if (schema != schema_number(*map, schema))
+        return fail(in->error, CM_INVALID, "a map is of schema 3 if it has panels, and only then");
     return check_records(*map, in->error);
 }
 
@@ -82,16 +92,19 @@ cm_status cm_map_load(const void *bytes, size_t size, cm_map **map, cm_error *er
 
 void cm_save_options_init(cm_save_options *options, size_t size)
 {
-    static const cm_save_options defaults = {.schema = LATEST_SCHEMA};
+    static const cm_save_options defaults = {.schema = USUAL_SCHEMA};
     options_init(options, size, &defaults, sizeof defaults);
 }
 
 static cm_status write_map(const cm_map *map, int schema, cm_sink sink, cm_error *error)
 {
     const cm_header *from = &map->header;
-    const uint32_t numbers[] = {
-        (uint32_t)schema,      from->catalog_version,  from->seed,
-        (uint32_t)from->width, (uint32_t)from->height, (uint32_t)from->vertical_bounds};
+    const uint32_t numbers[] = {schema_number(map, (uint32_t)schema),
+                                from->catalog_version,
+                                from->seed,
+                                (uint32_t)from->width,
+                                (uint32_t)from->height,
+                                (uint32_t)from->vertical_bounds};
     uint8_t header[HEADER_SIZE];
     out out;
     put_bytes(put_bytes(header, magic, sizeof magic), numbers, sizeof numbers);
@@ -111,8 +124,8 @@ cm_status cm_map_write(const cm_map *map, const cm_save_options *options, cm_sin
     cm_sink gzip;
     cm_save_options_init(&save, sizeof save);
     TRY(options_take(&save, options, error));
-    if (save.schema < 1 || save.schema > LATEST_SCHEMA)
-        return fail(error, CM_INVALID, "the schema is 1 or %d, not %d", LATEST_SCHEMA, save.schema);
+    if (save.schema < 1 || save.schema > USUAL_SCHEMA)
+        return fail(error, CM_INVALID, "the schema is 1 or %d, not %d", USUAL_SCHEMA, save.schema);
     if (save.schema == 1 && !save.lossy)
         TRY(schema1_check_fit(map, error));
     if (!save.gzip)

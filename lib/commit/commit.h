@@ -57,6 +57,7 @@ extern const commit_kind set_layer_kind, remove_layer_kind, resize_layer_kind, r
 extern const commit_kind set_material_kind, set_spawn_kind, remove_spawn_kind, set_rules_kind,
     end_match_kind;
 extern const commit_kind set_zone_kind, remove_zone_kind;
+extern const commit_kind set_panel_kind, remove_panel_kind;
 extern const commit_kind set_aperture_kind, remove_aperture_kind, set_link_kind, remove_link_kind;
 extern const commit_kind place_unit_kind, drop_object_kind, remove_token_kind, apply_status_kind,
     remove_status_kind, set_detection_kind;

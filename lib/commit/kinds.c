@@ -15,6 +15,8 @@ static const commit_kind *const kinds[] = {
     &set_rules_kind,
     &set_zone_kind,
     &remove_zone_kind,
+    &set_panel_kind,
+    &remove_panel_kind,
     &set_aperture_kind,
     &remove_aperture_kind,
     &set_link_kind,

@@ -9,7 +9,7 @@ static cm_status apply_set_material(edit *edit, const void *arguments)
 {
     cm_material material = *(const cm_material *)arguments;
     const cm_material *namesake = cm_map_find_material(edit->map, material.name);
-    TRY(material_take_number(edit->map, &material, edit->error));
+    TRY(material_fill_in(edit->map, &material, edit->error));
     const cm_material *old = edit->map->materials[material.type];
     if (namesake && namesake != old)
         return refuse(edit, "the name '%s' belongs to material %d", material.name, namesake->type);

@@ -1,6 +1,6 @@
 #include "commit/transform.h"
 #include "commit/lookup.h"
-#include "map/zone.h"
+#include "commit/polyline.h"
 
 cm_vertex transform_vertex(const transform *transform, cm_vertex vertex)
 {
@@ -69,6 +69,16 @@ static bool transform_point_or_place(const clipped_transform *how, point_or_plac
     return true;
 }
 
+/* A line that is cut keeps its points, so that what is left lies just where it did. */
+static bool transform_polyline(const clipped_transform *how, polyline *line)
+{
+    (void)transform_struct(how, &polyline_form, line);
+    if (!how->within || polyline_is_within(line, *how->within))
+        return true;
+    line->clip = true;
+    return polyline_meets(line, *how->within);
+}
+
 static bool transform_value(const clipped_transform *how, const field *field, void *value)
 {
     if (field->custom == &place_field)
@@ -79,6 +89,8 @@ static bool transform_value(const clipped_transform *how, const field *field, vo
         return transform_commit(how->transform, how->within, value);
     if (field->form == &region_form)
         return transform_and_clip(how, value);
+    if (field->form == &polyline_form)
+        return transform_polyline(how, value);
     if (field->form == &vertex_form) {
         *(cm_vertex *)value = transform_vertex(how->transform, *(cm_vertex *)value);
         return true;

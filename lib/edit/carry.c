@@ -92,7 +92,7 @@ static cm_status carry_link(edit *edit, const column_change *change, const void 
 static cm_status carry_door(edit *edit, const column_change *change, const void *record)
 {
     const cm_aperture *door = record;
-    if (door->broken || edit->map->version_1_rules)
+    if (door->broken || line_is_given(door->line) || edit->map->version_1_rules)
         return CM_OK;
     if (!track_fixture(&edit->tracking, edit->map, door))
         return fail_memory(edit->error);

@@ -223,6 +223,7 @@ typedef struct cm_material {
     bool natural;      /* ground that a template may level and build into */
     uint32_t colour;   /* 0xRRGGBB */
     const char *glyph; /* one printable ASCII character */
+    bool porous;       /* like railings: it stops bodies, is never opaque, and gives no cover */
 } cm_material;
 
 /* ---- Maps --------------------------------------------------------------------------------- */
@@ -420,6 +421,10 @@ typedef struct cm_vertex {
     double x, z;
 } cm_vertex;
 
+typedef struct cm_line {
+    cm_vertex from, to;
+} cm_line;
+
 typedef struct cm_zone {
     const char *name;
     const char *type; /* OPEN, ROUGH, WALL, SMOKE, WRECKAGE or the game's own */
@@ -437,7 +442,7 @@ typedef struct cm_zone {
     bool no_stop;         /* units may pass through it, but not stop or be placed there */
 } cm_zone;
 
-/* An opening that fills its columns from height `y` up by `height`. */
+/* An opening from height `y` up by `height`. It fills its columns, unless it has a line. */
 typedef struct cm_aperture {
     const char *name;
     cm_region region;
@@ -445,9 +450,15 @@ typedef struct cm_aperture {
     bool closed;
     int32_t hp;  /* of its door; 0 if indestructible */
     bool broken; /* it has no door left to close */
-    /* For a breach, the zone that it is a gap in; otherwise NULL. A breach only describes: the
-     * layers round it decide what fits through. */
+    /* For a breach, the zone or panel that it is a gap in; otherwise NULL. A breach only describes:
+     * the layers and pieces round it decide what fits through. */
     const char *wall;
+    cm_line line; /* all zero for none; else it is as thin as a panel, and `region` is beside it */
+    /* All zero, unless `line` only nearly lies in a slanting panel. It is then two points of that
+     * panel's line, to which the door is held so that no gap is left. */
+    cm_line along;
+    bool locked; /* while it is closed, `opens_doors` does not pass it */
+    bool secret; /* while it is closed, every team takes it for a wall */
 } cm_aperture;
 
 typedef struct cm_link {
@@ -490,6 +501,32 @@ const cm_walker *cm_token_walker(const cm_token *token);
 bool cm_zone_covers(const cm_zone *zone, int32_t x, int32_t z);
 /* NULL until the match has ended. */
 const cm_outcome *cm_map_outcome(const cm_map *map);
+
+/* ---- Panels: colmap-panel(7) -------------------------------------------------------------- */
+
+enum {
+    CM_LINE_GRID = 256,        /* the points of lines are snapped to this part of a column */
+    CM_MAX_LINE_POINTS = 4096, /* of one panel */
+    CM_MAX_PIECES = 1024       /* that one column keeps */
+};
+
+/* The part of a thin wall that is within one column, or along one side. */
+typedef struct cm_piece {
+    int32_t x, z; /* the column that keeps it: for one along a side, that to its east or south */
+    cm_line ends; /* the west or else the north one first; rounded, if it slants */
+    cm_line line; /* exact: the nearest points of the grid that have all of it between them */
+    double bottom, top;
+    double thickness; /* only for pictures, meshes and the sight lost through it */
+    const cm_material *material;
+    int32_t integrity;
+    const char *name; /* of its panel; or NULL */
+} cm_piece;
+
+/* `piece` lasts for the call. */
+typedef void cm_piece_fn(void *context, const cm_piece *piece);
+/* Visits the pieces that the columns of `region` keep, by z and then x. NULL is the whole map. */
+void cm_map_list_pieces(const cm_map *map, const cm_region *region, cm_piece_fn *visit,
+                        void *context);
 
 /* ---- What describes a map. None of it bears on play, or counts in the hash. --------------- */
 
@@ -586,7 +623,7 @@ bool cm_map_is_burning(const cm_map *map, int32_t x, int32_t z);
 
 typedef struct cm_save_options {
     size_t struct_size;
-    int schema; /* 1, or 2 (the default) */
+    int schema; /* 1, or 2 (the default), which is numbered 3 in a map that has panels */
     bool lossy; /* leave out what schema 1 cannot hold, instead of refusing */
     bool gzip;
 } cm_save_options;
@@ -705,6 +742,11 @@ typedef enum cm_render_kind {
     CM_RENDER_SECTION_X  /* the same along the line `x`, seen from the west */
 } cm_render_kind;
 
+typedef struct cm_image {
+    int32_t width, height;
+    uint8_t *pixels; /* sRGB, three bytes each, in rows from the top with nothing between them */
+} cm_image;
+
 typedef struct cm_render_options {
     size_t struct_size;
     cm_render_kind kind;
@@ -718,12 +760,10 @@ typedef struct cm_render_options {
     double scale;              /* pixels to a column; 0 to fit that size */
     bool bare;                 /* no margins, coordinates, labels or legend */
     const cm_overlay *overlay; /* or NULL */
+    /* For a plan: a picture of the whole map, to lie under the grid, doors and tokens in place of
+     * its own colours; or NULL. The caller may fill one in. */
+    const cm_image *artwork;
 } cm_render_options;
-
-typedef struct cm_image {
-    int32_t width, height;
-    uint8_t *pixels; /* sRGB, three bytes each, in rows from the top with nothing between them */
-} cm_image;
 
 void cm_render_options_init(cm_render_options *options, size_t size);
 /* One release gives the same pixels on every machine. The look may change in any release. */

@@ -19,6 +19,33 @@ bool is_flooded(const cm_map *map, stack stack, size_t index)
     return above && !is_solid(map, above) && rests_on(above->bottom, stack.layers[index].top);
 }
 
+/* ---- Pieces ---- */
+
+static bool is_across(const piece *piece, cm_region footprint, const double *feet, double height)
+{
+    cm_region beside = region_overlap(line_columns(&piece->line), footprint);
+    if (!line_meets_box(&piece->line, centres_box(footprint)))
+        return false;
+    for (int32_t z = beside.z; z < beside.z + beside.height; z++)
+        for (int32_t x = beside.x; x < beside.x + beside.width; x++) {
+            double y = feet[region_cell(footprint, x, z)];
+            if (piece_overlaps(piece, y, y + height))
+                return true;
+        }
+    return false;
+}
+
+bool piece_across_body(const cm_map *map, cm_region footprint, const double *feet, double height,
+                       unsigned kinds, piece *found)
+{
+    for (pieces near = pieces_kept_in(map, footprint, kinds); next_piece(&near);)
+        if (is_across(&near.found, footprint, feet, height)) {
+            *found = near.found;
+            return true;
+        }
+    return false;
+}
+
 /* ---- Footprints ---- */
 
 /* A fluid counts as a ceiling only for one who must keep `dry`. */
@@ -208,4 +235,20 @@ body_box unit_body_box(const cm_map *map, const token *unit)
     body body;
     body_of_unit(map, unit, &body);
     return body.box;
+}
+
+bool piece_across_unit(const cm_map *map, const token *unit, unsigned kinds, piece *found)
+{
+    double feet[CM_MAX_FOOTPRINT * CM_MAX_FOOTPRINT];
+    cm_position at = unit->token.at;
+    cm_region footprint = token_extent(unit);
+    int layer = position_layer(map, at);
+    pose pose;
+    bool rests = layer >= 0 && pose_resting(map, &unit->walker, (cm_surface){at.x, at.z, layer},
+                                            &pose) == CM_REASON_VALID;
+    for (int i = 0; i < footprint.width * footprint.height; i++) {
+        int32_t x = at.x + i % footprint.width, z = at.z + i / footprint.width;
+        feet[i] = rests ? surface_position(map, (cm_surface){x, z, pose.layers[i]}).y : at.y;
+    }
+    return piece_across_body(map, footprint, feet, unit->walker.height, kinds, found);
 }

@@ -2,7 +2,7 @@
 #ifndef MAP_BODY_H
 #define MAP_BODY_H
 
-#include "map/index.h"
+#include "map/pieces.h"
 #include "map/token.h"
 
 typedef struct body_box {
@@ -33,6 +33,14 @@ cm_reason pose_walking(const cm_map *map, const cm_walker *walker, cm_surface at
 /* The same, and the walker can stand on each. */
 cm_reason pose_standing(const cm_map *map, const cm_walker *walker, cm_surface at, pose *pose);
 
+/* Finds a piece, of some kinds, that is across a body: it passes through the centre of a column, or
+ * between those of a footprint, within the body's height above the surface of a column that the
+ * piece is in or along. `feet` are the heights of those surfaces' centres, row by row. */
+bool piece_across_body(const cm_map *map, cm_region footprint, const double *feet, double height,
+                       unsigned kinds, piece *found);
+/* The same for a unit where it is. */
+bool piece_across_unit(const cm_map *map, const token *unit, unsigned kinds, piece *found);
+
 /* The room that a unit keeps to itself, which starts on its surface even if it wades. */
 body_box unit_box(const cm_map *map, const token *unit);
 /* The same for a walker whose NW column is at a position. */
@@ -60,9 +68,11 @@ void body_on(const cm_map *map, const cm_walker *walker, cm_surface at, body *bo
 void body_of_unit(const cm_map *map, const token *unit, body *body);
 body_box unit_body_box(const cm_map *map, const token *unit);
 
+/* One that has a line fills no columns: it is made of pieces (map/pieces.h). */
 static inline body_box door_box(const cm_aperture *door)
 {
-    return (body_box){door->region, door->y, door->y + door->height};
+    return (body_box){line_is_given(door->line) ? (cm_region){0} : door->region, door->y,
+                      door->y + door->height};
 }
 
 static inline bool boxes_overlap(body_box a, body_box b)

@@ -72,7 +72,7 @@ const cm_material *cm_map_find_material(const cm_map *map, const char *name)
             return own;
     }
     for (size_t type = 0; type < COUNT_OF(catalog); type++)
-        if (same_word(catalog[type].name, name))
+        if (catalog[type].name[0] == (name[0] | 0x20) && same_word(catalog[type].name, name))
             return &catalog[type];
     return NULL;
 }
@@ -102,9 +102,11 @@ cm_status material_named(const cm_map *map, const char *name, const cm_material 
                 guess.best ? guess_hint(&guess) : " (cm-dump --catalog lists them)");
 }
 
-cm_status material_take_number(const cm_map *map, cm_material *material, cm_error *error)
+cm_status material_fill_in(const cm_map *map, cm_material *material, cm_error *error)
 {
     const cm_material *namesake = cm_map_find_material(map, material->name);
+    if (material->porous && material->opacity == INFINITY)
+        material->opacity = 0;
     if (material->type == INT_UNSET && namesake && namesake->type >= CM_FIRST_OWN_MATERIAL)
         material->type = namesake->type;
     for (int type = CM_FIRST_OWN_MATERIAL; material->type == INT_UNSET && type <= UINT8_MAX; type++)

@@ -24,7 +24,8 @@ bool catalog_has_name(uint32_t version, const char *name);
 /* Like cm_map_find_material, but an unknown name is an error that suggests a known one. */
 cm_status material_named(const cm_map *map, const char *name, const cm_material **material,
                          cm_error *error);
-/* Gives a material that has no number that of the map's own with its name, or the first free. */
-cm_status material_take_number(const cm_map *map, cm_material *material, cm_error *error);
+/* Gives a material that has no number that of the map's own with its name, or the first free. One
+ * that is porous and has no opacity becomes clear. */
+cm_status material_fill_in(const cm_map *map, cm_material *material, cm_error *error);
 
 #endif

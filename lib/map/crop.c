@@ -2,7 +2,9 @@
 #include "map/crop.h"
 #include "base/vec.h"
 #include "map/clock.h"
+#include "map/fixtures.h"
 #include "map/geography.h"
+#include "map/pieces.h"
 #include "map/token.h"
 #include "map/zone.h"
 
@@ -103,10 +105,60 @@ static cm_status crop_zone(const crop *crop, const void *record)
     return error_within(crop->error, status, "zone '%s': ", zone.name);
 }
 
+static cm_line shifted_line(const crop *crop, cm_line line)
+{
+    double x = line_is_given(line) ? crop->region.x : 0,
+           z = line_is_given(line) ? crop->region.z : 0;
+    return (cm_line){{line.from.x - x, line.from.z - z}, {line.to.x - x, line.to.z - z}};
+}
+
 static cm_status crop_aperture(const crop *crop, const void *record)
 {
     cm_aperture aperture = *(const cm_aperture *)record;
-    return keep_if(clip(crop, &aperture.region), crop, RECORD_APERTURE, &aperture);
+    if (!line_is_given(aperture.line))
+        return keep_if(clip(crop, &aperture.region), crop, RECORD_APERTURE, &aperture);
+    aperture.line = shifted_line(crop, aperture.line);
+    aperture.along = shifted_line(crop, aperture.along);
+    aperture.region = aperture_columns(crop->cropped, &aperture);
+    return keep_if(!region_is_empty(aperture.region), crop, RECORD_APERTURE, &aperture);
+}
+
+static cm_status store_pieces(const crop *crop, piece_list *list)
+{
+    const void *record;
+    vec_sort(list, piece_order);
+    for (size_t first = 0, end = 0; first < list->count; first = end) {
+        while (end < list->count && pieces_share_home(&list->items[first], &list->items[end]))
+            end++;
+        TRY(pieces_to_record(&list->items[first], end - first, &record, crop->error));
+        cm_status status = map_put_record(crop->cropped, RECORD_PIECES, record_key_of(record),
+                                          record, crop->error);
+        record_release(record);
+        TRY(status);
+    }
+    return CM_OK;
+}
+
+/* Those along the edge of the region are kept, whichever column had them. */
+static cm_status crop_pieces(const crop *crop)
+{
+    piece_list list = {0};
+    fixed_point corner = region_box(crop->region).least;
+    bool fine = true;
+    for (pieces near = pieces_touching(crop->map, crop->region, PANEL_PIECES);
+         fine && next_piece(&near);) {
+        clipped_line *line = &near.found.line;
+        fixed_point *points[] = {&line->from, &line->to, &line->box.least, &line->box.most};
+        for (size_t i = 0; i < COUNT_OF(points); i++)
+            *points[i] = (fixed_point){points[i]->x - corner.x, points[i]->z - corner.z};
+        if (!line_clip(line, region_box(map_region(crop->cropped))))
+            continue;
+        near.found.home = piece_home(crop->cropped, line);
+        fine = vec_push(&list, near.found);
+    }
+    cm_status status = fine ? store_pieces(crop, &list) : fail_memory(crop->error);
+    free(list.items);
+    return status;
 }
 
 static cm_status crop_link(const crop *crop, const void *record)
@@ -224,9 +276,12 @@ cm_status crop_into(const cm_map *map, cm_region region, cm_map *cropped, cm_err
     crop crop = {map, region, cropped, error};
     const void *record;
     for (record_kind kind = 0; kind < RECORD_KINDS; kind++)
-        for (size_t i = 0; kind != RECORD_EVENT && (record = map_record(map, kind, i)); i++)
+        for (size_t i = 0;
+             kind != RECORD_EVENT && kind != RECORD_PIECES && (record = map_record(map, kind, i));
+             i++)
             TRY(croppers[kind] && !whole ? croppers[kind](&crop, record)
                                          : map_add_record(cropped, kind, record, error));
+    TRY(crop_pieces(&crop));
     TRY(crop_columns(map, region, cropped, error));
     return map_copy_foreign(cropped, map, error);
 }

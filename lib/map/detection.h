@@ -34,4 +34,9 @@ static inline bool is_unit_known_to(const cm_token *token, const char *team)
     return token->kind == CM_TOKEN_UNIT && !is_hidden_from(token, team);
 }
 
+static inline bool is_secret_from(const cm_aperture *door, const char *team)
+{
+    return team && door->secret && door->closed;
+}
+
 #endif

@@ -4,6 +4,8 @@
 
 #include "map/map.h"
 
+#define LEAST_DOOR 1.0 /* metres */
+
 typedef struct height_range {
     double low, high;
 } height_range;
@@ -12,6 +14,12 @@ typedef struct height_range {
 double sill_at(const cm_map *map, stack stack, double y);
 /* The tallest part of `within` that no solid of a column fills at its centre. */
 height_range tallest_opening(const cm_map *map, stack stack, height_range within);
+/* The least of its height that must be open for a door to have room. */
+static inline double least_door_room(double height)
+{
+    return MIN(LEAST_DOOR, height / 2);
+}
+
 /* Whether any solid touches it, in its columns or beside them. */
 bool door_is_attached(const cm_map *map, const cm_aperture *door);
 

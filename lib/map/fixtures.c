@@ -20,6 +20,10 @@ static const field aperture_fields[] = {
     FIELD(cm_aperture, hp, FIELD_INT, .max = INT32_MAX),
     FIELD(cm_aperture, broken, FIELD_BOOL),
     FIELD(cm_aperture, wall, FIELD_LABEL),
+    FIELD(cm_aperture, line, FIELD_STRUCT, .form = &line_form),
+    FIELD(cm_aperture, along, FIELD_STRUCT, .form = &line_form),
+    FIELD(cm_aperture, locked, FIELD_BOOL),
+    FIELD(cm_aperture, secret, FIELD_BOOL),
 };
 const form aperture_form = {FORM("an aperture", cm_aperture, aperture_fields), .check = check_door};
 
@@ -28,9 +32,62 @@ cm_region aperture_extent(const void *value)
     return ((const cm_aperture *)value)->region;
 }
 
+/* False if it has no length. */
+static bool find_aperture_line(const cm_aperture *aperture, clipped_line *line)
+{
+    *line = snapped_line(aperture->line);
+    if (line_is_given(aperture->along)) {
+        clipped_line panel = snapped_line(aperture->along);
+        *line = line_held_to(line, &panel);
+    }
+    return line_clip(line, line->box);
+}
+
+clipped_line aperture_line(const cm_aperture *aperture)
+{
+    clipped_line line;
+    bool found = find_aperture_line(aperture, &line);
+    ASSERT(found);
+    return line;
+}
+
+cm_region aperture_columns(const cm_map *map, const cm_aperture *aperture)
+{
+    clipped_line line;
+    return find_aperture_line(aperture, &line) && line_clip(&line, region_box(map_region(map)))
+               ? region_overlap(line_columns(&line), map_region(map))
+               : (cm_region){0};
+}
+
+static bool is_on_grid(cm_line line)
+{
+    cm_line snapped = {fixed_vertex(snap_to_grid(line.from)), fixed_vertex(snap_to_grid(line.to))};
+    return form_equal(&line_form, &line, &snapped);
+}
+
+static bool is_near_its_panel(const cm_aperture *aperture)
+{
+    clipped_line own = snapped_line(aperture->line), panel = snapped_line(aperture->along);
+    return line_is_given(aperture->line) && line_runs_near(&own, &panel);
+}
+
 cm_status check_aperture(const cm_map *map, const void *value, cm_error *error)
 {
-    return map_check_region(map, aperture_extent(value), CM_INVALID, error);
+    const cm_aperture *aperture = value;
+    TRY(map_check_region(map, aperture->region, CM_INVALID, error));
+    if (!is_on_grid(aperture->line) || !is_on_grid(aperture->along))
+        return fail(error, CM_INVALID, "the points of a line are multiples of 1/%d", CM_LINE_GRID);
+    if (line_is_given(aperture->along) && !is_near_its_panel(aperture))
+        return fail(error, CM_INVALID, "its 'line' does not run near 'along'");
+    if (!line_is_given(aperture->line))
+        return CM_OK;
+    cm_region beside = aperture_columns(map, aperture);
+    if (region_is_empty(beside))
+        return fail(error, CM_INVALID, "its line has no length on the map");
+    if (!form_equal(&region_form, &beside, &aperture->region))
+        return fail(error, CM_INVALID, "its region must be that beside its line, %d,%d,%d,%d",
+                    beside.x, beside.z, beside.width, beside.height);
+    return CM_OK;
 }
 
 const cm_aperture *cm_map_aperture(const cm_map *map, size_t index)

@@ -4,6 +4,7 @@
 #include "map/index.h"
 #include "base/hash.h"
 #include "base/words.h"
+#include "map/piece_record.h"
 
 enum {
     FINEST_GRID = 2, /* cells of 4 columns */
@@ -61,6 +62,14 @@ static entry label_entry(const void *record)
     return (entry){spawn->label ? label_number(spawn->label) | spawn->number : 0, NULL, record};
 }
 
+static bool put_entry(table **table, entry made)
+{
+    const void *filed = record_new(&entry_type, &made);
+    bool put = filed && table_put(table, entry_key(&made), filed);
+    record_release(filed);
+    return put;
+}
+
 /* An entry whose number is 0 is not kept. */
 static bool refile(table **table, entry (*entry_of)(const void *), const void *old,
                    const void *record)
@@ -69,20 +78,51 @@ static bool refile(table **table, entry (*entry_of)(const void *), const void *o
     if (before.number && record_key_compare(entry_key(&before), entry_key(&after)) != 0 &&
         !table_put(table, entry_key(&before), NULL))
         return false;
-    if (!after.number)
-        return true;
-    const void *filed = record_new(&entry_type, &after);
-    bool put = filed && table_put(table, entry_key(&after), filed);
-    record_release(filed);
-    return put;
+    return !after.number || put_entry(table, after);
+}
+
+/* Leaves the low bits for a column_key. */
+static int64_t panel_number(const char *name)
+{
+    return (int64_t)(hash_text(0, name) >> 33 << 32);
+}
+
+/* Adds or removes an entry for the name of each piece of a column. */
+static bool file_panel_names(table **table, const column_pieces *record, bool add)
+{
+    for (size_t i = 0; record && i < record->pieces.count; i++) {
+        const char *name = record->pieces.items[i].name;
+        if (!name)
+            continue;
+        entry made = {panel_number(name) | column_key(record->x, record->z), name, record};
+        if (!(add ? put_entry(table, made) : table_put(table, entry_key(&made), NULL)))
+            return false;
+    }
+    return true;
+}
+
+static bool refile_pieces(tables *tables, const column_pieces *old, const column_pieces *record)
+{
+    const column_pieces *either = old ? old : record;
+    return !either || (trie_put(&tables->pieces_by_column, either->x, either->z, record) &&
+                       file_panel_names(&tables->pieces_by_name, old, false) &&
+                       file_panel_names(&tables->pieces_by_name, record, true));
+}
+
+static size_t has_line(const cm_aperture *aperture)
+{
+    return aperture && line_is_given(aperture->line);
 }
 
 bool index_replace(tables *tables, record_kind kind, const void *old, const void *record)
 {
     const record_type *type = &record_types[kind];
+    if (kind == RECORD_APERTURE)
+        tables->line_apertures += has_line(record) - has_line(old);
     return (!type->extent || refile(&tables->by_place[kind], place_entry, old, record)) &&
            (!type->due || refile(&tables->by_time[kind], time_entry, old, record)) &&
-           (kind != RECORD_SPAWN || refile(&tables->spawns_by_label, label_entry, old, record));
+           (kind != RECORD_SPAWN || refile(&tables->spawns_by_label, label_entry, old, record)) &&
+           (kind != RECORD_PIECES || refile_pieces(tables, old, record));
 }
 
 nearby nearby_start(const cm_map *map, record_kind kind, cm_region region)
@@ -145,4 +185,24 @@ const cm_spawn *spawn_labelled(const cm_map *map, const char *label)
         if (same_text(((const cm_spawn *)entry->record)->label, label))
             return entry->record;
     return NULL;
+}
+
+bool next_panel_column(const cm_map *map, const char *name, cm_column *at)
+{
+    const table *table = map->tables.pieces_by_name;
+    int64_t first = panel_number(name);
+    const entry *entry;
+    for (size_t rank = table_rank(table, numbered(first | column_key(at->x, at->z)));
+         (entry = table_at(table, rank)) && entry->number >> 32 == first >> 32; rank++)
+        if (strcmp(entry->name, name) == 0) {
+            *at = (cm_column){key_x((uint32_t)entry->number), key_z((uint32_t)entry->number)};
+            return true;
+        }
+    return false;
+}
+
+const char *panel_name_at(const cm_map *map, size_t index)
+{
+    const entry *entry = table_at(map->tables.pieces_by_name, index);
+    return entry ? entry->name : NULL;
 }

@@ -27,4 +27,10 @@ const void *map_last_due_before(const cm_map *map, record_kind kind, int64_t lim
 /* The first with that label; NULL if there is none. */
 const cm_spawn *spawn_labelled(const cm_map *map, const char *label);
 
+/* Moves `*at` on, if need be, to a column that keeps a piece of a named panel: by z, then x. False
+ * if there is none.  for (cm_column at = {0}; next_panel_column(map, name, &at); at.x++) ... */
+bool next_panel_column(const cm_map *map, const char *name, cm_column *at);
+/* The names of panels, each as often as it has columns, and together; NULL past the last. */
+const char *panel_name_at(const cm_map *map, size_t index);
+
 #endif

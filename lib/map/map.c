@@ -258,6 +258,8 @@ void tables_retain(const tables *tables)
         table_retain(tables->by_time[kind]);
     }
     table_retain(tables->spawns_by_label);
+    table_retain(tables->pieces_by_name);
+    trie_retain(tables->pieces_by_column);
 }
 
 void tables_release(const tables *tables)
@@ -268,6 +270,8 @@ void tables_release(const tables *tables)
         table_release(tables->by_time[kind]);
     }
     table_release(tables->spawns_by_label);
+    table_release(tables->pieces_by_name);
+    trie_release(tables->pieces_by_column);
 }
 
 void map_swap_tables(cm_map *map, const tables *tables)

@@ -4,6 +4,7 @@
 #define MAP_MAP_H
 
 #include "map/changes.h"
+#include "map/column_trie.h"
 #include "map/records.h"
 #include "map/region.h"
 #include "map/rules.h"
@@ -20,7 +21,9 @@ typedef struct foreign_section {
 typedef struct tables {
     table *of[RECORD_KINDS];
     table *by_place[RECORD_KINDS], *by_time[RECORD_KINDS]; /* see map/index.h */
-    table *spawns_by_label;
+    table *spawns_by_label, *pieces_by_name;
+    column_trie *pieces_by_column;
+    size_t line_apertures; /* how many have a line */
     uint64_t bytes;
 } tables;
 

@@ -27,7 +27,7 @@ static bool take_record(obstacles *near, obstacle_kind kind, const void *record)
     const token *unit = record;
     if (kind == OBSTACLE_DOOR) {
         near->found = (obstacle){kind, door, door->name, door_box(door), INFINITY, true};
-        return door->closed;
+        return door->closed && !line_is_given(door->line);
     }
     if (kind == OBSTACLE_ZONE) {
         if (zone->opacity <= 0)

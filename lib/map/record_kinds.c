@@ -4,6 +4,7 @@
 #include "map/fixtures.h"
 #include "map/geography.h"
 #include "map/invariants.h"
+#include "map/piece_record.h"
 #include "map/token.h"
 #include "map/zone.h"
 
@@ -42,6 +43,7 @@ static const field material_fields[] = {
     FIELD(cm_material, natural, FIELD_BOOL, .help = "ground that templates may level"),
     FIELD(cm_material, colour, FIELD_COLOUR, .help = "\"#RRGGBB\""),
     FIELD(cm_material, glyph, FIELD_NAME, .help = "one character for plans"),
+    FIELD(cm_material, porous, FIELD_BOOL, .help = "like railings: no cover, and clear by default"),
 };
 const form material_form = {
     FORM("a material", cm_material, material_fields),
@@ -56,6 +58,8 @@ static cm_status check_own_material(const cm_map *map, const void *value, cm_err
     const cm_material *material = value, *other;
     if (material->type == INT_UNSET)
         return fail(error, CM_INVALID, "'number' is missing");
+    if (material->porous && material->opacity == INFINITY)
+        return fail(error, CM_INVALID, "a porous material needs an 'opacity'");
     /* Dumps name each layer's material, so a namesake in the catalog would be ambiguous. */
     if (cm_map_find_material(map, material->name) != material ||
         catalog_has_name(map->header.catalog_version, material->name) ||
@@ -124,6 +128,8 @@ const record_type record_types[RECORD_KINDS] = {
     [RECORD_EVENT] = {"event", "events", "EVNT", &event_form, name_key, .due = event_due},
     [RECORD_FLAME] = {"flame", "flames", "FLAM", &flame_form, place_key, .check = check_in_column},
     [RECORD_OUTCOME] = {"outcome", "outcome", "OUTC", &outcome_form, .key = NULL},
+    [RECORD_PIECES] = {"panels", "panels", "PANL", &column_pieces_form, place_key,
+                       .check = check_column_pieces},
     [RECORD_ORIGIN] = {"origin", "origin", "ORGN", &origin_form, .key = NULL},
     [RECORD_BIOME] = {"biome", "biomes", "BIOM", &biome_form, number_key, .check = check_biome},
     [RECORD_BIOME_ROW] = {"biome_row", "biome_rows", "BROW", &biome_row_form, number_key,

@@ -33,6 +33,18 @@ static const field position_fields[] = {
 };
 const form position_form = {FORM("a position", cm_position, position_fields)};
 
+static const field vertex_fields[] = {
+    FIELD(cm_vertex, x, FIELD_REAL, REQUIRED, .min = -CM_MAX_SIDE, .max = CM_MAX_SIDE),
+    FIELD(cm_vertex, z, FIELD_REAL, REQUIRED, .min = -CM_MAX_SIDE, .max = CM_MAX_SIDE),
+};
+const form vertex_form = {FORM("a vertex", cm_vertex, vertex_fields), .tuple = true};
+
+static const field line_fields[] = {
+    FIELD(cm_line, from, FIELD_STRUCT, REQUIRED, .form = &vertex_form),
+    FIELD(cm_line, to, FIELD_STRUCT, REQUIRED, .form = &vertex_form),
+};
+const form line_form = {FORM("a line", cm_line, line_fields), .tuple = true};
+
 record_key number_key(const void *value)
 {
     return numbered(*(const int32_t *)value);
@@ -78,8 +90,10 @@ cm_region record_reach(const void *record)
     const int32_t *at = record;
     if (type->extent)
         return region_overlap(type->extent(record), everywhere);
-    if (type->key == place_key)
-        return (cm_region){at[0], at[1], 1, 1};
+    if (type->key == place_key) /* a piece may touch the next columns */
+        return region_overlap(
+            region_grown((cm_region){at[0], at[1], 1, 1}, record_kind_of(record) == RECORD_PIECES),
+            everywhere);
     return record_kind_of(record) <= RECORD_MATERIAL ? everywhere : (cm_region){0};
 }
 

@@ -18,6 +18,7 @@ typedef enum record_kind {
     RECORD_EVENT,
     RECORD_FLAME,
     RECORD_OUTCOME,
+    RECORD_PIECES,
     /* The rest only describe: see map/geography.h. */
     RECORD_ORIGIN,
     RECORD_BIOME,
@@ -34,7 +35,13 @@ enum {
 
 extern const record_type record_types[RECORD_KINDS]; /* in map/record_kinds.c */
 extern const form material_form, spawn_form;
-extern const form region_form, column_form, surface_form, position_form;
+extern const form region_form, column_form, surface_form, position_form, vertex_form, line_form;
+
+/* One that is left out is all zero. */
+static inline bool line_is_given(cm_line line)
+{
+    return line.from.x != 0 || line.from.z != 0 || line.to.x != 0 || line.to.z != 0;
+}
 
 /* The keys of records that start with their number, their name, or their column's x and z. */
 record_key number_key(const void *value);

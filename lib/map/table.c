@@ -166,6 +166,13 @@ const void *table_seek(const table *table, int64_t number, size_t *rank)
     return first;
 }
 
+static void sum_up(table *node)
+{
+    node->count = table_count(node->child[0]) + table_count(node->child[1]) + 1;
+    node->hash =
+        table_hash(node->child[0]) + table_hash(node->child[1]) + record_hash(node->record);
+}
+
 /* The functions below give a new reference and leave their arguments alone. Without memory they
  * set `*failed` and give a tree that is fit only to be released. */
 
@@ -180,11 +187,10 @@ static table *make_node(const void *record, int side, table *near, table *far, b
         return NULL;
     }
     atomic_init(&node->references, 1);
-    node->count = table_count(near) + table_count(far) + 1;
-    node->hash = table_hash(near) + table_hash(far) + record_hash(record);
     node->record = record_retain(record);
     node->child[side] = near;
     node->child[!side] = far;
+    sum_up(node);
     return node;
 }
 
@@ -236,9 +242,47 @@ static table *with_record(const table *tree, record_key key, const void *record,
     return make_node(record, 0, before, part_of(tree, key, 1, failed), failed);
 }
 
+/* ---- Adding in place ---- */
+
+/* Whether the table lacks a key, and no other shares any node on the way to its place. */
+static bool has_own_place_for(const table *tree, record_key key)
+{
+    while (tree && atomic_load(&tree->references) == 1) {
+        int order = record_key_compare(key, record_key_of(tree->record));
+        if (order == 0)
+            return false;
+        tree = tree->child[order > 0];
+    }
+    return !tree;
+}
+
+/* Adds a leaf to such a table, and rotates it up. This is how a map loads without copying paths. */
+static table *with_leaf(table *tree, record_key key, table *leaf)
+{
+    if (!tree)
+        return leaf;
+    int side = record_key_compare(key, record_key_of(tree->record)) > 0;
+    tree->child[side] = with_leaf(tree->child[side], key, leaf);
+    if (tree->child[side] != leaf || !outranks(leaf->record, tree->record)) {
+        tree->count++;
+        tree->hash += record_hash(leaf->record);
+        return tree;
+    }
+    tree->child[side] = leaf->child[!side];
+    leaf->child[!side] = tree;
+    sum_up(tree);
+    sum_up(leaf);
+    return leaf;
+}
+
 bool table_put(table **table, record_key key, const void *record)
 {
     bool failed = false;
+    if (record && has_own_place_for(*table, key)) {
+        struct table *leaf = make_node(record, 0, NULL, NULL, &failed);
+        *table = leaf ? with_leaf(*table, key, leaf) : *table;
+        return !failed;
+    }
     struct table *changed = with_record(*table, key, record, &failed);
     table_release(failed ? changed : *table);
     if (!failed)

@@ -10,12 +10,6 @@ enum {
 
 const char *const cover_names[] = {"NONE", "LIGHT", "PARTIAL", "HEAVY", "TOTAL", NULL};
 
-static const field vertex_fields[] = {
-    FIELD(cm_vertex, x, FIELD_REAL, REQUIRED, .min = -CM_MAX_SIDE, .max = CM_MAX_SIDE),
-    FIELD(cm_vertex, z, FIELD_REAL, REQUIRED, .min = -CM_MAX_SIDE, .max = CM_MAX_SIDE),
-};
-const form vertex_form = {FORM("a vertex", cm_vertex, vertex_fields), .tuple = true};
-
 static const char *check_shape(const void *value)
 {
     const cm_zone *zone = value;

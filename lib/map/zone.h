@@ -4,7 +4,7 @@
 
 #include "map/map.h"
 
-extern const form zone_form, vertex_form;
+extern const form zone_form;
 extern const char *const cover_names[];
 
 /* The columns whose centres are within the polygon's bounds. */

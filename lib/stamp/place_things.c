@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "base/number.h"
 #include "base/words.h"
+#include "commit/aperture_commits.h"
 #include "commit/fixture_commits.h"
 #include "commit/improvement_commits.h"
 #include "commit/scenario_commits.h"

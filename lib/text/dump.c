@@ -205,6 +205,7 @@ static void list_traits(out *out, const cm_material *material)
         {"burns_to=", material->burns_to},        {"freezes_to=", material->freezes_to},
         {"thaws_to=", material->thaws_to},        {"anchored", material->anchored ? "" : NULL},
         {"hazard", material->hazard ? "" : NULL}, {"natural", material->natural ? "" : NULL},
+        {"porous", material->porous ? "" : NULL},
     };
     size_t listed = 0;
     for (size_t i = 0; i < material->weak_to.count; i++)
@@ -363,7 +364,7 @@ static cm_status add_record(void *context, const node *item)
     TRY(read_form(&loader->reader, item, form, value));
     if (loader->kind == RECORD_MATERIAL)
         TRY(error_at(&loader->reader, item,
-                     material_take_number(loader->map, value, loader->reader.error)));
+                     material_fill_in(loader->map, value, loader->reader.error)));
     return error_at(&loader->reader, item,
                     map_add_record(loader->map, loader->kind, value, loader->reader.error));
 }

@@ -57,7 +57,7 @@ static cm_status read_bool(const reader *reader, const node *given, const field 
 static cm_status read_number(const reader *reader, const node *given, const field *field,
                              void *value)
 {
-    bool whole = field->type != FIELD_REAL;
+    bool whole = field->type == FIELD_INT || field->type == FIELD_LONG;
     double number;
     if (!parse_real(given->text, &number) || (whole && number != floor(number)))
         return wrong_value(reader, given, field, whole ? "a whole number" : "a number");
@@ -68,6 +68,8 @@ static cm_status read_number(const reader *reader, const node *given, const fiel
         *(int32_t *)value = (int32_t)number;
     else if (field->type == FIELD_LONG)
         *(int64_t *)value = (int64_t)number;
+    else if (field->type == FIELD_FLOAT)
+        *(float *)value = (float)number;
     else
         *(double *)value = number;
     return CM_OK;
@@ -402,6 +404,7 @@ cm_status read_field(const reader *reader, const node *node, const field *field,
     case FIELD_INT:
     case FIELD_LONG:
     case FIELD_REAL:
+    case FIELD_FLOAT:
         return read_number(reader, node, field, value);
     case FIELD_HEIGHTS:
         return read_heights(reader, node, field, value);

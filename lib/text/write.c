@@ -284,6 +284,9 @@ void write_field(writer *writer, const field *field, const void *value)
     case FIELD_REAL:
         write_real(writer, *(const double *)value);
         break;
+    case FIELD_FLOAT:
+        write_number(writer, FLOAT(*(const float *)value));
+        break;
     case FIELD_ENUM:
         write_string(writer, field->names[*(const int *)value]);
         break;

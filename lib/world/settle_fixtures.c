@@ -5,8 +5,6 @@
 
 #include <math.h>
 
-#define LEAST_DOOR 1.0 /* metres of a door that must be left, or else half of it */
-
 /* ---- Doors ---- */
 
 /* How far the highest of its sills has moved: 0 if it had none, and NAN if all are gone. A top just
@@ -40,7 +38,7 @@ static body_box room_left(const edit *edit, const cm_aperture *door, double y)
             double room = open.high - open.low + SLACK;
             if (room >= doorway_of(&edit->tracking, edit->map, door, x, z).open_before)
                 open = whole;
-            else if (room < MIN(LEAST_DOOR, door->height / 2))
+            else if (room < least_door_room(door->height))
                 continue;
             left = (body_box){region_union(left.region, (cm_region){x, z, 1, 1}),
                               MIN(left.low, open.low), MAX(left.high, open.high)};

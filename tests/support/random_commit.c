@@ -2,7 +2,7 @@
 
 #include "base/words.h"
 #include "check.h"
-#include "map/map.h"
+#include "map/piece_record.h"
 
 #include <stdarg.h>
 
@@ -55,6 +55,16 @@ static const char *const patterns[] = {
     "wait, ticks: 1",
 };
 
+static const char *const panel_patterns[] = {
+    "set_panel, line: [$L], type: <brick|brick|planks|glass|foliage>, $B",
+    "set_panel, line: [$L], type: <brick|planks|steel><|, height: 1|, height: 0.5|, height: 2>",
+    "set_panel, name: p$I, line: [$L, $V], clip: true, type: <brick|planks><|, bottom: $Y>",
+    "remove_panel, <name: p$I|line: [$E]|line: [$E], $B>",
+    "set_aperture, name: a$I, line: [$E], carve: true<|, y: $Y, height: 1><|, closed: true>",
+    "set_aperture, name: a$I, line: [$L]<|, closed: true|, locked: true|, secret: true>",
+    "set_aperture, name: a$I, closed: <true|false>",
+};
+
 enum {
     NEVER_NESTED = 5 /* the last patterns */
 };
@@ -84,10 +94,10 @@ static void put_pattern(author *author, const char *pattern)
     expand(author, pattern, pattern + strlen(pattern));
 }
 
-static void put_commit(author *author, size_t choices)
+static void put_commit(author *author, const char *const *from, size_t choices)
 {
     put(author, "{kind: ");
-    put_pattern(author, patterns[dice_bits(author->d) % choices]);
+    put_pattern(author, from[dice_bits(author->d) % choices]);
     put(author, "}");
 }
 
@@ -128,6 +138,39 @@ static void put_short_move(author *author)
         at.y);
 }
 
+/* Two points: along sides, between corners and centres, or anywhere. So lines often meet at their
+ * ends, and graze corners and centres. */
+static void put_line(author *author)
+{
+    static const int32_t grids[] = {1, 1, 1, 2, 2, 4, CM_LINE_GRID};
+    cm_region at = choose_region(author, 4);
+    int32_t kind = dice_int(author->d, 0, COUNT_OF(grids) - 1), grid = grids[kind];
+    cm_vertex ends[2];
+    for (int i = 0; i < 2; i++) {
+        ends[i].x = at.x + (double)dice_int(author->d, 0, at.width * grid) / grid;
+        ends[i].z = at.z + (double)dice_int(author->d, 0, at.height * grid) / grid;
+    }
+    if (kind < 2)
+        ends[1] = kind ? (cm_vertex){ends[0].x, ends[0].z == at.z ? at.z + at.height : at.z}
+                       : (cm_vertex){ends[0].x == at.x ? at.x + at.width : at.x, ends[0].z};
+    put(author, "[%.8f, %.8f], [%.8f, %.8f]", ends[0].x, ends[0].z, ends[1].x, ends[1].z);
+}
+
+/* The ends of a piece that the map has, if it has any. */
+static void put_piece_ends(author *author)
+{
+    size_t count = map_record_count(author->map, RECORD_PIECES);
+    if (!count) {
+        put_line(author);
+        return;
+    }
+    const column_pieces *kept =
+        map_record(author->map, RECORD_PIECES, dice_bits(author->d) % count);
+    clipped_line line = stored_line(&kept->pieces.items[dice_bits(author->d) % kept->pieces.count]);
+    cm_line ends = line_ends(&line);
+    put(author, "[%.8f, %.8f], [%.8f, %.8f]", ends.from.x, ends.from.z, ends.to.x, ends.to.z);
+}
+
 static void fill(author *author, char letter)
 {
     cm_region at = choose_region(author, letter == 'R' ? 3 : 1);
@@ -143,6 +186,12 @@ static void fill(author *author, char letter)
         break;
     case 'V': /* a vertex */
         put(author, "[%g, %d]", at.x + few / 2.0, at.z);
+        break;
+    case 'L':
+        put_line(author);
+        break;
+    case 'E':
+        put_piece_ends(author);
         break;
     case 'Y': /* a height, and a band */
         put(author, "%g", y / steps);
@@ -175,7 +224,7 @@ static void fill(author *author, char letter)
         put_token_label(author);
         break;
     default: /* K, a nested commit */
-        put_commit(author, COUNT_OF(patterns) - NEVER_NESTED);
+        put_commit(author, patterns, COUNT_OF(patterns) - NEVER_NESTED);
     }
 }
 
@@ -203,11 +252,22 @@ static void expand(author *author, const char *pattern, const char *end)
             put(author, "%c", *at);
 }
 
-const char *random_commit_text(dice *d, const cm_map *map, int32_t steps)
+static const char *write_one_of(author fresh, const char *const *from, size_t choices)
 {
     static author author;
-    author = (struct author){.d = d, .map = map, .steps = steps};
-    put_commit(&author, COUNT_OF(patterns));
+    author = fresh;
+    put_commit(&author, from, choices);
     author.d = NULL;
     return author.text;
+}
+
+const char *random_commit_text(dice *d, const cm_map *map, int32_t steps)
+{
+    return write_one_of((author){.d = d, .map = map, .steps = steps}, patterns, COUNT_OF(patterns));
+}
+
+const char *random_panel_text(dice *d, const cm_map *map, int32_t steps)
+{
+    return write_one_of((author){.d = d, .map = map, .steps = steps}, panel_patterns,
+                        COUNT_OF(panel_patterns));
 }

@@ -9,5 +9,7 @@
 /* One line of YAML, always well formed, which `map` may well refuse. Heights are whole numbers of
  * 1/steps metres. The text lasts until the next call. */
 const char *random_commit_text(dice *d, const cm_map *map, int32_t steps);
+/* The same, of those that set and remove panels and the doors in them. */
+const char *random_panel_text(dice *d, const cm_map *map, int32_t steps);
 
 #endif

@@ -1,6 +1,7 @@
 #include "town.h"
 
 #include <math.h>
+#include <stdio.h>
 
 enum {
     BLOCK = 32, /* columns from one road to the next */
@@ -97,28 +98,114 @@ static size_t lay_floors(int32_t x, int32_t z, int storeys, float base, cm_layer
     return (size_t)storeys;
 }
 
-static size_t lay_column(void *context, int32_t x, int32_t z, cm_layer *layers)
+typedef struct house {
+    int32_t x, z; /* its NW column */
+    int storeys;  /* 0 if the plot is empty */
+    float base;
+} house;
+
+static house house_near(int32_t x, int32_t z)
 {
-    int32_t east = x % PLOT - MARGIN, south = z % PLOT - MARGIN;
-    (void)context;
-    if (east < 0 || east >= HOUSE || south < 0 || south >= HOUSE ||
-        scatter(x / PLOT, z / PLOT, 6) > 0.5 || from_river(x - east + 4, z - south + 4) < 14)
-        return lay_land(x, z, layers);
-    int storeys = 1 + (int)(2.99 * scatter(x / PLOT, z / PLOT, 7));
-    float base = land_height(x - east + 2, z - south + HOUSE);
-    bool wall = east % (HOUSE - 1) == 0 || south % (HOUSE - 1) == 0;
-    layers[0] = slab(CM_MATERIAL_STONE, 0, base);
-    return 1 + (wall ? lay_wall : lay_floors)(east, south, storeys, base, layers + 1);
+    house found = {.x = x - x % PLOT + MARGIN, .z = z - z % PLOT + MARGIN};
+    if (scatter(x / PLOT, z / PLOT, 6) <= 0.5 && from_river(found.x + 4, found.z + 4) >= 14)
+        found.storeys = 1 + (int)(2.99 * scatter(x / PLOT, z / PLOT, 7));
+    found.base = land_height(found.x + 2, found.z + HOUSE);
+    return found;
 }
 
-cm_status town_build(int32_t side, cm_map **map, cm_error *error)
+static size_t lay_column(void *thick_walls, int32_t x, int32_t z, cm_layer *layers)
+{
+    house near = house_near(x, z);
+    int32_t east = x - near.x, south = z - near.z;
+    if (east < 0 || east >= HOUSE || south < 0 || south >= HOUSE || !near.storeys)
+        return lay_land(x, z, layers);
+    bool wall = *(bool *)thick_walls && (east % (HOUSE - 1) == 0 || south % (HOUSE - 1) == 0);
+    layers[0] = slab(CM_MATERIAL_STONE, 0, near.base);
+    return 1 + (wall ? lay_wall : lay_floors)(east, south, near.storeys, near.base, layers + 1);
+}
+
+static cm_status lay_columns(int32_t side, bool thick_walls, cm_map **map, cm_error *error)
 {
     cm_map *base;
     cm_header header = {.width = side, .height = side, .vertical_bounds = 256};
     cm_status status = cm_map_new(&header, &base, error);
     if (status != CM_OK)
         return status;
-    status = cm_map_build(base, lay_column, NULL, map, error);
+    status = cm_map_build(base, lay_column, &thick_walls, map, error);
     cm_map_free(base);
     return status;
+}
+
+cm_status town_build(int32_t side, cm_map **map, cm_error *error)
+{
+    return lay_columns(side, true, map, error);
+}
+
+/* ---- The same town with thin walls ---- */
+
+typedef struct builder {
+    cm_map *map;
+    cm_status status;
+    cm_error *error;
+} builder;
+
+/* `keys` starts with a kind of commit. One that is wholly off a small town is passed over. */
+static void draw(builder *builder, const char *keys, cm_line line, double bottom, double top)
+{
+    char text[300];
+    cm_commit *commit;
+    int32_t side = cm_map_header(builder->map)->width;
+    if (builder->status != CM_OK || fmax(line.from.x, line.to.x) > side ||
+        fmax(line.from.z, line.to.z) > side)
+        return;
+    int size = snprintf(text, sizeof text, "{kind: %s, line: [[%d, %d], [%d, %d]]", keys,
+                        (int)line.from.x, (int)line.from.z, (int)line.to.x, (int)line.to.z);
+    (void)snprintf(text + size, sizeof text - (size_t)size,
+                   top > bottom ? ", bottom: %de-6, top: %de-6}" : "}", (int)(bottom * 1e6),
+                   (int)(top * 1e6));
+    builder->status = cm_commit_parse(text, &commit, builder->error);
+    if (builder->status == CM_OK)
+        builder->status = cm_map_apply(builder->map, commit, NULL, builder->error);
+    cm_commit_free(commit);
+}
+
+/* Part of one side of a house, from the west or the north. */
+static cm_line along(house at, int side, int first, int last)
+{
+    double x = at.x + (side == CM_EAST) * HOUSE, z = at.z + (side == CM_SOUTH) * HOUSE;
+    return side % 2 ? (cm_line){{x, z + first}, {x, z + last}}
+                    : (cm_line){{x + first, z}, {x + last, z}};
+}
+
+static void draw_storey(builder *builder, house at, int storey)
+{
+    double level = at.base + storey * STOREY, parapet = storey + 1 == at.storeys;
+    for (int side = 0; side < 4; side++) {
+        draw(builder, "set_panel, type: brick", along(at, side, 0, HOUSE), level,
+             level + STOREY + parapet);
+        for (int gap = 2; gap < HOUSE; gap += 4)
+            if (storey == 0 && side == CM_SOUTH && gap == 2)
+                draw(builder, "remove_panel", along(at, side, gap, gap + 1), level, level + 2.5);
+            else
+                draw(builder, "set_panel, type: glass", along(at, side, gap, gap + 1), level + 1,
+                     level + 2);
+    }
+}
+
+cm_status town_build_of_panels(int32_t side, cm_map **map, cm_error *error)
+{
+    builder builder = {NULL, lay_columns(side, false, map, error), error};
+    if (builder.status != CM_OK)
+        return builder.status;
+    builder.map = *map;
+    for (int32_t z = 0; z < side; z += PLOT)
+        for (int32_t x = 0; x < side; x += PLOT) {
+            house at = house_near(x, z);
+            for (int storey = 0; storey < at.storeys; storey++)
+                draw_storey(&builder, at, storey);
+            if (!at.storeys && scatter(x / PLOT, z / PLOT, 8) < 0.25)
+                draw(&builder, "set_panel, type: planks, height: 1",
+                     (cm_line){{at.x, at.z + 1}, {at.x + HOUSE, at.z + 6}}, 0, 0);
+        }
+    return builder.status;
 }

@@ -12,6 +12,9 @@ extern "C" {
 /* `side` by `side` columns; 256 is the standard scene. A smaller town is the north-west corner of a
  * larger. No road that runs along a multiple of 32 is ever blocked. */
 cm_status town_build(int32_t side, cm_map **map, cm_error *error);
+/* The same, but the houses' walls and windows are panels, and some empty plots have a slanting
+ * fence. */
+cm_status town_build_of_panels(int32_t side, cm_map **map, cm_error *error);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,177 @@
+#include "map/pieces.h"
+#include "map/catalog.h"
+#include "map/detection.h"
+#include "map/fixtures.h"
+
+enum {
+    WHOLE_MAP_SHIFT = 16
+};
+
+#define DOOR_THICKNESS 0.08 /* metres */
+
+static pieces start_pieces(const cm_map *map, cm_region region, unsigned kinds, bool touching)
+{
+    cm_region scan = region_overlap(region_grown(region, touching), map_region(map));
+    kinds &= (map->tables.of[RECORD_PIECES] ? PANEL_PIECES : 0U) |
+             (map->tables.line_apertures ? CLOSED_DOOR_PIECES | OPEN_DOOR_PIECES : 0U);
+    return (pieces){map,
+                    region,
+                    region_is_empty(scan) ? 0 : kinds,
+                    touching,
+                    .scan = scan,
+                    .next = {scan.x, scan.z},
+                    .row_shift = WHOLE_MAP_SHIFT};
+}
+
+pieces pieces_kept_in(const cm_map *map, cm_region region, unsigned kinds)
+{
+    return start_pieces(map, region, kinds, false);
+}
+
+pieces pieces_touching(const cm_map *map, cm_region region, unsigned kinds)
+{
+    return start_pieces(map, region, kinds, true);
+}
+
+/* Passes over the empty squares of the trie whole. */
+static const column_pieces *next_record(pieces *near)
+{
+    cm_region scan = near->scan;
+    for (cm_column *at = &near->next; at->z < scan.z + scan.height;) {
+        while (at->x < scan.x + scan.width) {
+            int shift;
+            const void *record =
+                trie_find(near->map->tables.pieces_by_column, at->x, at->z, &shift);
+            near->row_shift = MIN(near->row_shift, shift);
+            at->x = ((at->x >> shift) + 1) << shift;
+            if (record)
+                return record;
+        }
+        *at = (cm_column){scan.x, ((at->z >> near->row_shift) + 1) << near->row_shift};
+        near->row_shift = WHOLE_MAP_SHIFT;
+    }
+    return NULL;
+}
+
+static bool next_panel_piece(pieces *near)
+{
+    fixed_box wanted = region_box(near->region);
+    for (;;) {
+        while (near->record && near->index < near->record->pieces.count) {
+            clipped_line line = stored_line(&near->record->pieces.items[near->index++]);
+            if (near->touching && !line_meets_box(&line, wanted))
+                continue;
+            near->found = piece_from_record(near->map, near->record, near->index - 1);
+            return true;
+        }
+        near->index = 0;
+        if (!(near->record = next_record(near)))
+            return false;
+    }
+}
+
+static bool next_part_of_door(pieces *near)
+{
+    const cm_aperture *door = near->door;
+    while (next_line_part(&near->parts)) {
+        const clipped_line *line = &near->parts.part;
+        cm_column home = piece_home(near->map, line);
+        if (near->touching ? !line_meets_box(line, region_box(near->region))
+                           : !region_holds(near->region, home.x, home.z))
+            continue;
+        piece *found = &near->found;
+        *found = (piece){*line,          (float)door->y,     (float)(door->y + door->height),
+                         DOOR_THICKNESS, .name = door->name, .door = door,
+                         .home = home};
+        if (is_secret_from(door, near->team)) {
+            const cm_material *wall = door_disguise(near->map, door);
+            *found = (piece){*line, found->bottom, found->top,  PANEL_THICKNESS,
+                             wall,  wall->hp,      .home = home};
+        }
+        return true;
+    }
+    return false;
+}
+
+static bool next_door_piece(pieces *near)
+{
+    if (!near->doors.table)
+        near->doors = nearby_start(near->map, RECORD_APERTURE, near->scan);
+    while (!near->door || !next_part_of_door(near)) {
+        const cm_aperture *door = near->door = nearby_next(&near->doors);
+        if (!door)
+            return false;
+        if (line_is_given(door->line) &&
+            near->kinds & (door->closed ? CLOSED_DOOR_PIECES : OPEN_DOOR_PIECES))
+            near->parts = parts_of(aperture_line(door), near->scan);
+        else
+            near->door = NULL;
+    }
+    return true;
+}
+
+bool next_piece(pieces *near)
+{
+    if (near->kinds & PANEL_PIECES && next_panel_piece(near))
+        return true;
+    near->kinds &= ~(unsigned)PANEL_PIECES;
+    if (near->kinds && next_door_piece(near))
+        return true;
+    near->kinds = 0;
+    return false;
+}
+
+void cm_map_list_pieces(const cm_map *map, const cm_region *region, cm_piece_fn *visit,
+                        void *context)
+{
+    cm_region wanted = region ? region_overlap(*region, map_region(map)) : map_region(map);
+    for (pieces near = pieces_kept_in(map, wanted, PANEL_PIECES); next_piece(&near);) {
+        const piece *found = &near.found;
+        visit(context, &(cm_piece){found->home.x,
+                                   found->home.z,
+                                   line_ends(&found->line),
+                                   {fixed_vertex(found->line.from), fixed_vertex(found->line.to)},
+                                   found->bottom,
+                                   found->top,
+                                   found->thickness,
+                                   found->material,
+                                   found->integrity,
+                                   found->name});
+    }
+}
+
+/* ---- Secret doors ---- */
+
+/* A solid of a column that is beside or just above a door, and encloses; NULL if there is none. */
+static const cm_material *wall_in(const cm_map *map, stack stack, const cm_aperture *door)
+{
+    for (const cm_layer *layer = stack.layers; stack.count--; layer++)
+        if (face_centre(layer->top) > door->y + door->height / 2 &&
+            face_centre(layer->bottom) <= door->y + door->height + CM_SLACK &&
+            material_encloses(material_of(map, layer)))
+            return material_of(map, layer);
+    return NULL;
+}
+
+/* An opaque piece in line with it, or else the first wall round it, or else brick. */
+const cm_material *door_disguise(const cm_map *map, const cm_aperture *door)
+{
+    const cm_material *wall = NULL;
+    if (line_is_given(door->line)) {
+        clipped_line line = aperture_line(door);
+        for (pieces near = pieces_touching(map, door->region, PANEL_PIECES); next_piece(&near);) {
+            const piece *found = &near.found;
+            if (found->material->opacity < INFINITY || found->top <= door->y ||
+                found->bottom > (float)(door->y + door->height) ||
+                !lines_touch(&found->line, &line))
+                continue;
+            if (lines_collinear(&found->line, &line))
+                return found->material;
+            wall = wall ? wall : found->material;
+        }
+    }
+    cm_region round = region_overlap(region_grown(door->region, 1), map_region(map));
+    for (store_cursor at = cursor_over(&map->store, round); !wall && cursor_next(&at);)
+        wall = wall_in(map, at.stack, door);
+    return wall && wall->opacity == INFINITY ? wall : catalog_material(CM_MATERIAL_BRICK);
+}
