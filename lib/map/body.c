@@ -241,7 +241,7 @@ bool piece_across_unit(const cm_map *map, const token *unit, unsigned kinds, pie
 {
     double feet[CM_MAX_FOOTPRINT * CM_MAX_FOOTPRINT];
     cm_position at = unit->token.at;
-    cm_region footprint = token_extent(unit);
+    cm_region footprint = level_box(&unit->walker, at).region;
     int layer = position_layer(map, at);
     pose pose;
     bool rests = layer >= 0 && pose_resting(map, &unit->walker, (cm_surface){at.x, at.z, layer},

@@ -82,17 +82,17 @@ typedef struct line_fraction {
 } line_fraction;
 
 /* The places from `first` to `last` times `step` beyond `origin`. */
-typedef struct line_interval {
+typedef struct step_interval {
     fixed_point origin, step;
     line_fraction first, last;
-} line_interval;
+} step_interval;
 
 static bool is_before(line_fraction a, line_fraction b)
 {
     return a.over * b.under < b.over * a.under;
 }
 
-static void clip_axis(line_interval *part, int64_t origin, int64_t step, int64_t least,
+static void clip_axis(step_interval *part, int64_t origin, int64_t step, int64_t least,
                       int64_t most)
 {
     line_fraction first = {step > 0 ? least - origin : origin - most, llabs(step)},
@@ -104,7 +104,7 @@ static void clip_axis(line_interval *part, int64_t origin, int64_t step, int64_t
 }
 
 /* Its step is the shortest on the grid that goes east, or else south. */
-static line_interval interval_in(const clipped_line *line, fixed_box box)
+static step_interval interval_in(const clipped_line *line, fixed_box box)
 {
     int32_t dx = line->to.x - line->from.x, dz = line->to.z - line->from.z;
     int32_t common = abs(dx);
@@ -113,7 +113,7 @@ static line_interval interval_in(const clipped_line *line, fixed_box box)
     ASSERT(common > 0);
     if (dx < 0 || (dx == 0 && dz < 0))
         common = -common;
-    line_interval part = {line->from, {dx / common, dz / common}, {-1, 0}, {1, 0}};
+    step_interval part = {line->from, {dx / common, dz / common}, {-1, 0}, {1, 0}};
     clip_axis(&part, part.origin.x, part.step.x, box.least.x, box.most.x);
     clip_axis(&part, part.origin.z, part.step.z, box.least.z, box.most.z);
     return part;
@@ -130,7 +130,7 @@ static int32_t rounded_at(int32_t origin, int32_t step, line_fraction at, int32_
     return origin + way * floor_of((int64_t)way * step * at.over, at.under);
 }
 
-static fixed_point point_after(const line_interval *part, int32_t steps)
+static fixed_point point_after(const step_interval *part, int32_t steps)
 {
     return (fixed_point){part->origin.x + steps * part->step.x,
                          part->origin.z + steps * part->step.z};
@@ -140,7 +140,7 @@ bool line_clip(clipped_line *line, fixed_box box)
 {
     if (same_fixed_point(line->from, line->to) || !line_meets_box(line, box))
         return false;
-    line_interval part = interval_in(line, box_overlap(box, line->box));
+    step_interval part = interval_in(line, box_overlap(box, line->box));
     if (!is_before(part.first, part.last))
         return false;
     fixed_point origin = part.origin, step = part.step;
@@ -155,7 +155,7 @@ bool line_clip(clipped_line *line, fixed_box box)
 }
 
 /* One division each, so that the parts on either side of a point give it alike. */
-static cm_vertex vertex_at(const line_interval *part, line_fraction at)
+static cm_vertex vertex_at(const step_interval *part, line_fraction at)
 {
     double under = (double)(at.under * CM_LINE_GRID);
     return (cm_vertex){(double)(part->origin.x * at.under + part->step.x * at.over) / under,
@@ -164,7 +164,7 @@ static cm_vertex vertex_at(const line_interval *part, line_fraction at)
 
 cm_line line_ends(const clipped_line *line)
 {
-    line_interval part = interval_in(line, line->box);
+    step_interval part = interval_in(line, line->box);
     return (cm_line){vertex_at(&part, part.first), vertex_at(&part, part.last)};
 }
 

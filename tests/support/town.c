@@ -179,7 +179,7 @@ static cm_line along(house at, int side, int first, int last)
 
 static void draw_storey(builder *builder, house at, int storey)
 {
-    double level = at.base + storey * STOREY, parapet = storey + 1 == at.storeys;
+    double level = (double)at.base + storey * STOREY, parapet = storey + 1 == at.storeys;
     for (int side = 0; side < 4; side++) {
         draw(builder, "set_panel, type: brick", along(at, side, 0, HOUSE), level,
              level + STOREY + parapet);
