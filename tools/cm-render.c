@@ -1,7 +1,6 @@
 /* cm-render: draw a map as a PNG picture. */
-#include "cli/cli.h"
+#include "picture/picture.h"
 
-#include <png.h>
 #include <string.h>
 
 static struct {
@@ -100,36 +99,6 @@ static void check_name(const char *path)
         cli_fail("a picture is not written to a terminal: use -o FILE.png, or pipe it to a viewer");
 }
 
-static void png_failed(png_structp png, png_const_charp message)
-{
-    (void)png;
-    cli_fail("cannot write the picture: %s", message);
-}
-
-static void png_put(png_structp png, png_bytep bytes, size_t size)
-{
-    cli_write(png_get_io_ptr(png), bytes, size);
-}
-
-static void write_png(const cm_image *image, cli_output *output)
-{
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, png_failed, NULL);
-    png_infop info = png_create_info_struct(png);
-    if (!info)
-        cli_fail("out of memory");
-    png_set_write_fn(png, output, png_put, NULL);
-    png_set_filter(png, 0, PNG_FILTER_SUB);
-    png_set_compression_level(png, 2);
-    png_set_IHDR(png, info, (png_uint_32)image->width, (png_uint_32)image->height, 8,
-                 PNG_COLOR_TYPE_RGB, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,
-                 PNG_FILTER_TYPE_DEFAULT);
-    png_write_info(png, info);
-    for (size_t row = 0; row < (size_t)image->height; row++)
-        png_write_row(png, image->pixels + row * 3 * (size_t)image->width);
-    png_write_end(png, NULL);
-    png_destroy_write_struct(&png, &info);
-}
-
 int main(int argc, char **argv)
 {
     cli_arguments arguments = cli_start(&tool, argc, argv);
@@ -140,7 +109,7 @@ int main(int argc, char **argv)
     cm_image *image;
     cm_error error;
     cli_check(cm_map_render(map, &chosen, &image, &error), &error);
-    write_png(image, output);
+    picture_write_png(image, 0, output);
     cli_close(output);
     cli_exit(EXIT_DONE);
 }
