@@ -160,7 +160,7 @@ const commit_kind set_panel_kind = {
 static cm_status find_panel(edit *edit, const char *name)
 {
     guess guess = {.typed = name};
-    if (next_panel_column(edit->map, name, &(cm_column){0}))
+    if (next_panel_column(edit->map, name, &(cm_column){0}) || breach_in_panel(edit->map, name))
         return CM_OK;
     const char *other, *last = NULL;
     for (size_t i = 0; (other = panel_name_at(edit->map, i)); i++, last = other)

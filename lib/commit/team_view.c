@@ -1,12 +1,15 @@
 #include "commit/team_view.h"
 #include "base/hash.h"
 #include "base/keymap.h"
+#include "commit/aperture_commits.h"
 #include "commit/kinds.h"
+#include "commit/secret_doors.h"
 #include "commit/token_commits.h"
 
 /* ---- Timed events ---- */
 
-/* What a token is, or what some event would make it. One that may be both is a secret. */
+/* What a token is, or what some event would make it. One that may be both is a secret, and so is a
+ * secret door. */
 enum {
     UNSEEN = 1, /* hidden, or only heard */
     FOREIGN = 2
@@ -32,7 +35,10 @@ static size_t traits_with(const secrets *secrets, const char *team, int detectio
 static size_t traits_of(const secrets *secrets, const char *label)
 {
     const cm_token *token = cm_map_find_token(secrets->map, label);
+    const cm_aperture *door = cm_map_find_aperture(secrets->map, label);
     size_t predicted = keymap_get(&secrets->predicted, hash_text(0, label) >> 1);
+    if (door && is_secret_from(door, secrets->team))
+        return UNSEEN | FOREIGN;
     return (predicted == KEYMAP_ABSENT ? 0 : predicted) |
            (token ? traits_with(secrets, token->team, (int)token->detection) : 0);
 }
@@ -51,6 +57,10 @@ static cm_status predict_commit(void *context, const commit *part)
     if (part->kind == &set_detection_kind) {
         const set_detection_arguments *set = part->arguments;
         return predict(secrets, set->unit, secrets->team, (int)set->detection);
+    }
+    if (part->kind == &set_aperture_kind) {
+        const set_aperture_arguments *set = part->arguments;
+        return set->door.secret ? predict(secrets, set->name, NULL, CM_DETECTION_HIDDEN) : CM_OK;
     }
     if (part->kind == &drop_object_kind) {
         const drop_object_arguments *drop = part->arguments;
@@ -169,6 +179,7 @@ static cm_status conceal(const cm_map *map, const char *team, cm_map *known, cm_
     if (cm_map_origin(map))
         TRY(map_put_record(known, RECORD_ORIGIN, (record_key){0}, NULL, error));
     TRY(conceal_tokens(map, team, known, error));
+    TRY(conceal_doors(known, team, error));
     cm_status status = drop_secret_events(&secrets, known);
     keymap_free(&secrets.predicted);
     return status;

@@ -88,26 +88,13 @@ cm_status edit_cut_pieces(edit *edit, piece_cut cut, bool *met)
     return status;
 }
 
-static cm_status remove_breaches_at(edit *edit, const char *name, cm_column at)
-{
-    if (!edit_list_nearby(edit, RECORD_APERTURE, region_grown((cm_region){at.x, at.z, 1, 1}, 1)))
-        return fail_memory(edit->error);
-    for (size_t i = 0; i < edit->nearby.count; i++) {
-        const cm_aperture *hole = edit->nearby.items[i];
-        if (line_is_given(hole->line) && same_text(hole->wall, name))
-            TRY(edit_remove_record(edit, hole));
-    }
-    return CM_OK;
-}
-
 static cm_status remove_in_column(edit *edit, const char *name, cm_column home, piece_list *list)
 {
     TRY(edit_take_pieces(edit, home, list));
     for (size_t i = list->count; i--;)
         if (same_text(list->items[i].name, name))
             remove_piece(list, i);
-    TRY(edit_put_pieces(edit, home, list));
-    return remove_breaches_at(edit, name, home);
+    return edit_put_pieces(edit, home, list);
 }
 
 cm_status edit_remove_panel(edit *edit, const char *name)
@@ -116,6 +103,8 @@ cm_status edit_remove_panel(edit *edit, const char *name)
     cm_status status = CM_OK;
     for (cm_column at = {0}; status == CM_OK && next_panel_column(edit->map, name, &at); at.x++)
         status = remove_in_column(edit, name, at, &list);
+    for (const void *hole; status == CM_OK && (hole = breach_in_panel(edit->map, name));)
+        status = edit_remove_record(edit, hole);
     free(list.items);
     return status;
 }

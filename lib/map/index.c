@@ -114,14 +114,26 @@ static size_t has_line(const cm_aperture *aperture)
     return aperture && line_is_given(aperture->line);
 }
 
+static entry breach_entry(const void *record)
+{
+    const cm_aperture *hole = record;
+    return (entry){hole->wall && has_line(hole) ? panel_number(hole->wall) | 1 : 0, hole->name,
+                   record};
+}
+
+static bool refile_aperture(tables *tables, const cm_aperture *old, const cm_aperture *record)
+{
+    tables->line_apertures += has_line(record) - has_line(old);
+    return refile(&tables->breaches_by_panel, breach_entry, old, record);
+}
+
 bool index_replace(tables *tables, record_kind kind, const void *old, const void *record)
 {
     const record_type *type = &record_types[kind];
-    if (kind == RECORD_APERTURE)
-        tables->line_apertures += has_line(record) - has_line(old);
     return (!type->extent || refile(&tables->by_place[kind], place_entry, old, record)) &&
            (!type->due || refile(&tables->by_time[kind], time_entry, old, record)) &&
            (kind != RECORD_SPAWN || refile(&tables->spawns_by_label, label_entry, old, record)) &&
+           (kind != RECORD_APERTURE || refile_aperture(tables, old, record)) &&
            (kind != RECORD_PIECES || refile_pieces(tables, old, record));
 }
 
@@ -205,4 +217,16 @@ const char *panel_name_at(const cm_map *map, size_t index)
 {
     const entry *entry = table_at(map->tables.pieces_by_name, index);
     return entry ? entry->name : NULL;
+}
+
+const cm_aperture *breach_in_panel(const cm_map *map, const char *name)
+{
+    const table *table = map->tables.breaches_by_panel;
+    int64_t number = panel_number(name) | 1;
+    const entry *entry;
+    for (size_t rank = table_rank(table, numbered(number));
+         (entry = table_at(table, rank)) && entry->number == number; rank++)
+        if (same_text(((const cm_aperture *)entry->record)->wall, name))
+            return entry->record;
+    return NULL;
 }

@@ -32,5 +32,7 @@ const cm_spawn *spawn_labelled(const cm_map *map, const char *label);
 bool next_panel_column(const cm_map *map, const char *name, cm_column *at);
 /* The names of panels, each as often as it has columns, and together; NULL past the last. */
 const char *panel_name_at(const cm_map *map, size_t index);
+/* The first by name; NULL if there is none. */
+const cm_aperture *breach_in_panel(const cm_map *map, const char *name);
 
 #endif

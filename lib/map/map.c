@@ -259,6 +259,7 @@ void tables_retain(const tables *tables)
     }
     table_retain(tables->spawns_by_label);
     table_retain(tables->pieces_by_name);
+    table_retain(tables->breaches_by_panel);
     trie_retain(tables->pieces_by_column);
 }
 
@@ -271,6 +272,7 @@ void tables_release(const tables *tables)
     }
     table_release(tables->spawns_by_label);
     table_release(tables->pieces_by_name);
+    table_release(tables->breaches_by_panel);
     trie_release(tables->pieces_by_column);
 }
 

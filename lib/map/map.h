@@ -21,7 +21,7 @@ typedef struct foreign_section {
 typedef struct tables {
     table *of[RECORD_KINDS];
     table *by_place[RECORD_KINDS], *by_time[RECORD_KINDS]; /* see map/index.h */
-    table *spawns_by_label, *pieces_by_name;
+    table *spawns_by_label, *pieces_by_name, *breaches_by_panel;
     column_trie *pieces_by_column;
     size_t line_apertures; /* how many have a line */
     uint64_t bytes;

@@ -79,7 +79,14 @@ static void dump_header(dump_writer *dumper, const cm_header *header)
     write_int(begin_value(dumper, "seed"), header->seed);
 }
 
-static void dump_records(dump_writer *dumper, const cm_map *map, record_kind kind)
+/* A column's panels are listed only with its layers. */
+static bool is_listed(const void *record, cm_region region)
+{
+    const cm_column *at = record;
+    return record_kind_of(record) != RECORD_PIECES || region_holds(region, at->x, at->z);
+}
+
+static void dump_records(dump_writer *dumper, const cm_map *map, record_kind kind, cm_region region)
 {
     const record_type *type = &record_types[kind];
     size_t count = map_record_count(map, kind);
@@ -92,7 +99,8 @@ static void dump_records(dump_writer *dumper, const cm_map *map, record_kind kin
     }
     begin_key(dumper, type->plural);
     for (size_t i = 0; i < count; i++)
-        write_form(begin_item(dumper), type->form, map_record(map, kind, i));
+        if (is_listed(map_record(map, kind, i), region))
+            write_form(begin_item(dumper), type->form, map_record(map, kind, i));
     end_list(dumper);
 }
 
@@ -141,7 +149,7 @@ static cm_status dump_document(const cm_map *map, cm_region region, dump_writer 
 {
     dump_header(dumper, &map->header);
     for (record_kind kind = 0; kind < RECORD_KINDS; kind++)
-        dump_records(dumper, map, kind);
+        dump_records(dumper, map, kind, region);
     if (map->foreign) {
         begin_key(dumper, "sections");
         for (const foreign_section *section = map->foreign; section; section = section->next)

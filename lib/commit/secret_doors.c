@@ -1,0 +1,106 @@
+#include "commit/secret_doors.h"
+#include "edit/carry.h"
+#include "edit/piece_edits.h"
+#include "map/fixtures.h"
+
+#include <stdlib.h>
+
+/* A piece in line with a door that is made of its disguise: one to its side, if there is any. */
+static piece piece_to_imitate(const cm_map *map, const cm_aperture *door)
+{
+    const cm_material *wall = door_disguise(map, door);
+    clipped_line line = aperture_line(door);
+    piece model = {.bottom = -1, .thickness = PANEL_THICKNESS, wall, wall->hp};
+    for (pieces near = pieces_touching(map, door->region, PANEL_PIECES); next_piece(&near);) {
+        const piece *found = &near.found;
+        if (found->material != wall || !lines_collinear(&found->line, &line) ||
+            !lines_touch(&found->line, &line))
+            continue;
+        if (piece_overlaps(found, door->y, door->y + door->height))
+            return *found;
+        if (found->bottom == (float)(door->y + door->height))
+            model = *found;
+    }
+    return model;
+}
+
+/* Takes in a sill and a lintel, but not the storeys beyond where the wall to its side ends. */
+static void grow_over_frame(const cm_map *map, const piece *model, piece *filling)
+{
+    piece door = *filling;
+    for (pieces near =
+             pieces_kept_in(map, (cm_region){door.home.x, door.home.z, 1, 1}, PANEL_PIECES);
+         next_piece(&near);) {
+        const piece *found = &near.found;
+        if (!pieces_alike(found, &door) || line_order(&found->line, &door.line) != 0)
+            continue;
+        if (found->bottom == door.top && model->top != door.top)
+            filling->top = found->top;
+        if (found->top == door.bottom && model->bottom != door.bottom)
+            filling->bottom = found->bottom;
+    }
+}
+
+static cm_status fill_with_pieces(edit *edit, const cm_aperture *door, float top)
+{
+    const cm_map *map = edit->map;
+    piece model = piece_to_imitate(map, door);
+    piece_list laid = {0};
+    bool fine = true;
+    for (line_parts walk = parts_of(aperture_line(door), map_region(map));
+         fine && next_line_part(&walk);) {
+        piece filling = model;
+        filling.line = walk.part;
+        filling.home = piece_home(map, &walk.part);
+        filling.bottom = (float)door->y;
+        filling.top = top;
+        grow_over_frame(map, &model, &filling);
+        fine = vec_push(&laid, filling);
+    }
+    cm_status status = fine ? edit_lay_pieces(edit, &laid) : fail_memory(edit->error);
+    free(laid.items);
+    return status;
+}
+
+static cm_status fill_with_layers(edit *edit, const cm_aperture *door, float top)
+{
+    cm_region region = door->region;
+    cm_layer filling = {0};
+    column column;
+    layer_retype(&filling, door_disguise(edit->map, door));
+    face_fill(filling.bottom, (float)door->y);
+    face_fill(filling.top, top);
+    for (int32_t z = region.z; z < region.z + region.height; z++)
+        for (int32_t x = region.x; x < region.x + region.width; x++) {
+            edit_take_column(edit, x, z, &column);
+            column_carve(&column, &filling);
+            size_t index = column_place_for(&column, &filling);
+            cm_layer *lintel = index < column.count ? &column.layers[index] : NULL;
+            if (lintel && lintel->type == filling.type && faces_equal(lintel->bottom, filling.top))
+                memcpy(lintel->bottom, filling.bottom, sizeof lintel->bottom);
+            else
+                column_insert(&column, index, &filling);
+            TRY(edit_put_column(edit, x, z, &column));
+        }
+    return CM_OK;
+}
+
+static cm_status conceal_door(edit *edit, const cm_aperture *door)
+{
+    float top = (float)MIN(door->y + door->height, edit->map->header.vertical_bounds);
+    TRY(edit_remove_record(edit, door));
+    if (top <= (float)door->y)
+        return CM_OK;
+    return (line_is_given(door->line) ? fill_with_pieces : fill_with_layers)(edit, door, top);
+}
+
+cm_status conceal_doors(cm_map *known, const char *team, cm_error *error)
+{
+    edit edit;
+    cm_status status = CM_OK;
+    edit_begin(&edit, known, NULL, error);
+    for (size_t i = map_record_count(known, RECORD_APERTURE); status == CM_OK && i--;)
+        if (is_secret_from(cm_map_aperture(known, i), team))
+            status = conceal_door(&edit, cm_map_aperture(known, i));
+    return edit_end(&edit, status == CM_OK ? edit_close_substep(&edit) : status);
+}
