@@ -12,7 +12,7 @@ static cm_reason why_not_cross(const mover *mover, cm_surface from, cm_surface t
 {
     foothold start = foothold_on(mover->map, from), end = foothold_on(mover->map, to);
     double climb;
-    return cross_side(mover->map, &mover->walker, &start, &end, side, &climb);
+    return cross_layers(&mover->walker, &start, &end, side, &climb);
 }
 
 /* A column with no floor within a step: void, a wall or a drop. */

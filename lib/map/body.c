@@ -21,7 +21,7 @@ bool is_flooded(const cm_map *map, stack stack, size_t index)
 
 /* ---- Pieces ---- */
 
-static bool is_across(const piece *piece, cm_region footprint, const double *feet, double height)
+bool piece_is_across(const piece *piece, cm_region footprint, const double *feet, double height)
 {
     cm_region beside = region_overlap(line_columns(&piece->line), footprint);
     if (!line_meets_box(&piece->line, centres_box(footprint)))
@@ -39,7 +39,7 @@ bool piece_across_body(const cm_map *map, cm_region footprint, const double *fee
                        unsigned kinds, piece *found)
 {
     for (pieces near = pieces_kept_in(map, footprint, kinds); next_piece(&near);)
-        if (is_across(&near.found, footprint, feet, height)) {
+        if (piece_is_across(&near.found, footprint, feet, height)) {
             *found = near.found;
             return true;
         }
@@ -69,6 +69,13 @@ cm_reason room_on(const cm_map *map, const cm_walker *walker, stack stack, size_
     return is_flooded(map, stack, index) ? CM_REASON_IMPASSABLE_TERRAIN : CM_REASON_VALID;
 }
 
+static bool layers_join(const cm_walker *walker, const foothold *a, const foothold *b, int side)
+{
+    double climb;
+    return cross_layers(walker, a, b, side, &climb) == CM_REASON_VALID &&
+           cross_layers(walker, b, a, side_opposite(side), &climb) == CM_REASON_VALID;
+}
+
 /* The surface of column `i` of a footprint that best continues those west and north of it; -1 if
  * none does. */
 static int continuation(const cm_map *map, const cm_walker *walker, const pose *pose, int i,
@@ -95,7 +102,7 @@ static int continuation(const cm_map *map, const cm_walker *walker, const pose *
         foothold own = foothold_for(map, stack, (cm_surface){x, z, index}, dry);
         double gap = 0;
         for (int n = 0; n < count; n++)
-            gap += cross_side_both_ways(map, walker, &own, &beside[n], sides[n]) == CM_REASON_VALID
+            gap += layers_join(walker, &own, &beside[n], sides[n])
                        ? fabs(own.floor[sides[n]] - beside[n].floor[side_opposite(sides[n])])
                        : INFINITY;
         if (gap < least && room_on(map, walker, stack, (size_t)index) == CM_REASON_VALID) {
@@ -144,16 +151,52 @@ static cm_reason find_pose(const cm_map *map, const cm_walker *walker, cm_surfac
     return room;
 }
 
-cm_reason pose_walking(const cm_map *map, const cm_walker *walker, cm_surface at, pose *pose)
+cm_reason pose_on_layers(const cm_map *map, const cm_walker *walker, cm_surface at, pose *pose)
 {
     return find_pose(map, walker, at, true, pose);
 }
 
-cm_reason pose_resting(const cm_map *map, const cm_walker *walker, cm_surface at, pose *pose)
+static cm_reason rest_on_layers(const cm_map *map, const cm_walker *walker, cm_surface at,
+                                pose *pose)
 {
     return find_pose(map, walker, at, true, pose) == CM_REASON_VALID
                ? CM_REASON_VALID
                : find_pose(map, walker, at, false, pose);
+}
+
+bool piece_across_pose(const cm_map *map, const cm_walker *walker, const pose *pose, unsigned kinds,
+                       piece *found)
+{
+    double feet[CM_MAX_FOOTPRINT * CM_MAX_FOOTPRINT];
+    cm_region footprint = pose->box.region;
+    for (int i = 0; i < walker->size * walker->size; i++) {
+        int32_t x = footprint.x + i % walker->size, z = footprint.z + i / walker->size;
+        feet[i] = surface_position(map, (cm_surface){x, z, pose->layers[i]}).y;
+    }
+    return piece_across_body(map, footprint, feet, walker->height, kinds, found);
+}
+
+/* Adds the panels to what the layers made of a pose. */
+static cm_reason check_panels(const cm_map *map, const cm_walker *walker, cm_reason layers,
+                              pose *pose)
+{
+    piece found;
+    if (layers != CM_REASON_VALID || !map_has_pieces(map) ||
+        !piece_across_pose(map, walker, pose, PANEL_PIECES, &found))
+        return layers;
+    pose->fault_x = found.home.x;
+    pose->fault_z = found.home.z;
+    return CM_REASON_COLLISION;
+}
+
+cm_reason pose_walking(const cm_map *map, const cm_walker *walker, cm_surface at, pose *pose)
+{
+    return check_panels(map, walker, pose_on_layers(map, walker, at, pose), pose);
+}
+
+cm_reason pose_resting(const cm_map *map, const cm_walker *walker, cm_surface at, pose *pose)
+{
+    return check_panels(map, walker, rest_on_layers(map, walker, at, pose), pose);
 }
 
 cm_reason pose_standing(const cm_map *map, const cm_walker *walker, cm_surface at, pose *pose)
@@ -181,7 +224,7 @@ body_box box_at(const cm_map *map, const cm_walker *walker, cm_position at)
     int layer = walker->size > 1 ? position_layer(map, at) : -1;
     pose pose;
     if (layer >= 0 &&
-        pose_resting(map, walker, (cm_surface){at.x, at.z, layer}, &pose) == CM_REASON_VALID)
+        rest_on_layers(map, walker, (cm_surface){at.x, at.z, layer}, &pose) == CM_REASON_VALID)
         return pose.box;
     return level_box(walker, at);
 }
@@ -209,7 +252,7 @@ void body_on(const cm_map *map, const cm_walker *walker, cm_surface at, body *bo
     pose pose;
     body_level(walker, (cm_position){at.x, at.z, face_centre(own)}, body);
     body->feet[0] = own;
-    if (size == 1 || pose_resting(map, walker, at, &pose) != CM_REASON_VALID)
+    if (size == 1 || rest_on_layers(map, walker, at, &pose) != CM_REASON_VALID)
         return;
     for (int i = 1; i < size * size; i++) {
         cm_surface under = {at.x + i % size, at.z + i / size, pose.layers[i]};
@@ -241,14 +284,13 @@ bool piece_across_unit(const cm_map *map, const token *unit, unsigned kinds, pie
 {
     double feet[CM_MAX_FOOTPRINT * CM_MAX_FOOTPRINT];
     cm_position at = unit->token.at;
-    cm_region footprint = level_box(&unit->walker, at).region;
     int layer = position_layer(map, at);
     pose pose;
-    bool rests = layer >= 0 && pose_resting(map, &unit->walker, (cm_surface){at.x, at.z, layer},
-                                            &pose) == CM_REASON_VALID;
-    for (int i = 0; i < footprint.width * footprint.height; i++) {
-        int32_t x = at.x + i % footprint.width, z = at.z + i / footprint.width;
-        feet[i] = rests ? surface_position(map, (cm_surface){x, z, pose.layers[i]}).y : at.y;
-    }
-    return piece_across_body(map, footprint, feet, unit->walker.height, kinds, found);
+    if (layer >= 0 && rest_on_layers(map, &unit->walker, (cm_surface){at.x, at.z, layer}, &pose) ==
+                          CM_REASON_VALID)
+        return piece_across_pose(map, &unit->walker, &pose, kinds, found);
+    for (int i = 0; i < unit->walker.size * unit->walker.size; i++)
+        feet[i] = at.y;
+    return piece_across_body(map, level_box(&unit->walker, at).region, feet, unit->walker.height,
+                             kinds, found);
 }

@@ -25,19 +25,27 @@ bool is_flooded(const cm_map *map, stack stack, size_t index);
 cm_reason room_on(const cm_map *map, const cm_walker *walker, stack stack, size_t index);
 
 /* Finds the surfaces under a footprint whose NW column is on `at`, an existing layer counted from
- * the bottom. Each has room for the body, and is a step both ways from the next. That holds for
- * every unit, even one that has fallen where it could not have walked. */
+ * the bottom. Each has room for the body, and is a step both ways from the next. No panel is
+ * across it, or else it gives CM_REASON_COLLISION. That holds for every unit, even one that has
+ * fallen where it could not have walked. */
 cm_reason pose_resting(const cm_map *map, const cm_walker *walker, cm_surface at, pose *pose);
 /* The same, and no fluid hangs in the way of those steps. */
 cm_reason pose_walking(const cm_map *map, const cm_walker *walker, cm_surface at, pose *pose);
 /* The same, and the walker can stand on each. */
 cm_reason pose_standing(const cm_map *map, const cm_walker *walker, cm_surface at, pose *pose);
+/* As pose_walking, as if there were no panels. */
+cm_reason pose_on_layers(const cm_map *map, const cm_walker *walker, cm_surface at, pose *pose);
 
-/* Finds a piece, of some kinds, that is across a body: it passes through the centre of a column, or
+/* Whether a piece is across a body: it passes through the centre of a column, or
  * between those of a footprint, within the body's height above the surface of a column that the
  * piece is in or along. `feet` are the heights of those surfaces' centres, row by row. */
+bool piece_is_across(const piece *piece, cm_region footprint, const double *feet, double height);
+/* Finds such a piece, of some kinds. */
 bool piece_across_body(const cm_map *map, cm_region footprint, const double *feet, double height,
                        unsigned kinds, piece *found);
+/* The same for a pose whose surfaces were all found. */
+bool piece_across_pose(const cm_map *map, const cm_walker *walker, const pose *pose, unsigned kinds,
+                       piece *found);
 /* The same for a unit where it is. */
 bool piece_across_unit(const cm_map *map, const token *unit, unsigned kinds, piece *found);
 

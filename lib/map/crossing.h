@@ -1,9 +1,10 @@
-/* The rule for a step from one column to the next. Routes, the gate, large bodies and peeking all
- * ask cross_side; code that has heights but no layers yet asks is_two_way_rise. */
+/* The rule for a step from one column to the next. It has a part for layers, here, and a part
+ * for pieces (map/piece_crossing.h). cross_side is both; routes and the gate ask each in turn. Code
+ * that has heights but no layers yet asks is_two_way_rise. */
 #ifndef MAP_CROSSING_H
 #define MAP_CROSSING_H
 
-#include "map/map.h"
+#include "map/piece_crossing.h"
 
 #include <math.h>
 
@@ -33,32 +34,41 @@ static inline foothold foothold_on(const cm_map *map, cm_surface at)
     return foothold_under(at, &stack.layers[at.layer], stack_above(stack, (size_t)at.layer));
 }
 
-static inline bool is_too_far_up(const cm_walker *walker, double rise)
+static inline threshold threshold_between(const foothold *from, const foothold *to, int side)
 {
-    return rise > walker->step_ceiling + SLACK;
+    int back = side_opposite(side);
+    return (threshold){from->floor[side], to->floor[back],
+                       MIN(from->ceiling[side], to->ceiling[back])};
 }
 
-static inline bool is_too_far_down(const cm_walker *walker, double rise)
+/* Crosses `side` of one foothold to another in the next column, as if there were no pieces. Gives
+ * CM_REASON_VALID and the cost of the climb, CM_REASON_INVALID_ELEVATION_TRANSITION, or
+ * CM_REASON_INSUFFICIENT_CLEARANCE if the opening between them is too low. */
+static inline cm_reason cross_layers(const cm_walker *walker, const foothold *from,
+                                     const foothold *to, int side, double *climb)
 {
-    return -rise > walker->max_drop + SLACK;
+    ASSERT(to->at.x == from->at.x + side_dx(side) && to->at.z == from->at.z + side_dz(side));
+    threshold at = threshold_between(from, to, side);
+    if (is_too_far_up(walker, at.end - at.start) || is_too_far_down(walker, at.end - at.start))
+        return CM_REASON_INVALID_ELEVATION_TRANSITION;
+    if (!fits_under(MAX(at.start, at.end), at.ceiling, walker->height))
+        return CM_REASON_INSUFFICIENT_CLEARANCE;
+    *climb = climb_cost(walker, at.end - at.start);
+    return CM_REASON_VALID;
 }
 
-/* Crosses `side` of one foothold to another in the next column. Gives CM_REASON_VALID and the cost
- * of the climb, CM_REASON_INVALID_ELEVATION_TRANSITION, or CM_REASON_INSUFFICIENT_CLEARANCE if the
- * opening between them is too low. */
+/* The same with the pieces, and no door opened. It gives CM_REASON_BLOCKED_PATH for a piece that is
+ * too high to step over, even if the opening between the layers is too low as well. */
 static inline cm_reason cross_side(const cm_map *map, const cm_walker *walker, const foothold *from,
                                    const foothold *to, int side, double *climb)
 {
-    ASSERT(map_contains(map, to->at.x, to->at.z) && to->at.x == from->at.x + side_dx(side) &&
-           to->at.z == from->at.z + side_dz(side));
-    int back = side_opposite(side);
-    double start = from->floor[side], end = to->floor[back];
-    if (is_too_far_up(walker, end - start) || is_too_far_down(walker, end - start))
-        return CM_REASON_INVALID_ELEVATION_TRANSITION;
-    if (!fits_under(MAX(start, end), MIN(from->ceiling[side], to->ceiling[back]), walker->height))
-        return CM_REASON_INSUFFICIENT_CLEARANCE;
-    *climb = end - start > walker->free_step + SLACK ? walker->climb_cost * (end - start) : 0;
-    return CM_REASON_VALID;
+    *climb = 0;
+    cm_reason layers = cross_layers(walker, from, to, side, climb);
+    if (layers == CM_REASON_INVALID_ELEVATION_TRANSITION || !map_has_pieces(map))
+        return layers;
+    cm_reason pieces =
+        cross_pieces(map, walker, from->at, to->at, threshold_between(from, to, side), climb);
+    return pieces == CM_REASON_VALID ? layers : pieces;
 }
 
 /* The same there and back. */
@@ -68,11 +78,12 @@ static inline cm_reason cross_side_both_ways(const cm_map *map, const cm_walker 
     double climb;
     cm_reason there = cross_side(map, walker, a, b, side, &climb),
               back = cross_side(map, walker, b, a, side_opposite(side), &climb);
-    return back == CM_REASON_INVALID_ELEVATION_TRANSITION ? back : there;
+    return back == CM_REASON_VALID || there == CM_REASON_INVALID_ELEVATION_TRANSITION ? there
+                                                                                      : back;
 }
 
 /* The layers of the column beyond `side` that are neither too far down nor too far up for
- * cross_side, from a foothold. */
+ * cross_layers, from a foothold. */
 static inline layer_range layers_within_step(const cm_walker *walker, const foothold *from,
                                              int side, stack beyond)
 {

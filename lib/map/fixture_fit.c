@@ -1,7 +1,8 @@
 #include "map/fixture_fit.h"
+#include "map/fixtures.h"
 #include "map/grid_line.h"
 #include "map/obstacles.h"
-#include "map/walker.h"
+#include "map/piece_crossing.h"
 
 #include <math.h>
 
@@ -45,6 +46,17 @@ static bool has_solid_within(const cm_map *map, stack stack, height_range height
     return false;
 }
 
+static bool touches_panel(const cm_map *map, const cm_aperture *door, height_range heights)
+{
+    bool fills = !line_is_given(door->line);
+    clipped_line line = fills ? (clipped_line){0} : aperture_line(door);
+    for (pieces near = pieces_touching(map, door->region, PANEL_PIECES); next_piece(&near);)
+        if (near.found.bottom <= heights.high && near.found.top >= heights.low &&
+            (fills || lines_touch(&near.found.line, &line)))
+            return true;
+    return false;
+}
+
 bool door_is_attached(const cm_map *map, const cm_aperture *door)
 {
     height_range heights = {door->y - SLACK, door->y + door->height + SLACK};
@@ -52,7 +64,7 @@ bool door_is_attached(const cm_map *map, const cm_aperture *door)
     for (store_cursor at = cursor_over(&map->store, round); cursor_next(&at);)
         if (has_solid_within(map, at.stack, heights))
             return true;
-    return false;
+    return touches_panel(map, door, heights);
 }
 
 /* ---- Links ---- */
@@ -74,6 +86,20 @@ static bool is_solid_at(const cm_map *map, int32_t x, int32_t z, double y)
     return !is_open_above(map, (cm_position){x, z, y}, y);
 }
 
+/* Whether a piece is across a link's way, for a body of this height: over the centre of its lower
+ * end, or on the line from there to the higher. */
+static bool is_across_way(const piece *piece, const cm_link *link, double height)
+{
+    bool rises = link->from.y <= link->to.y;
+    cm_position low = rises ? link->from : link->to, high = rises ? link->to : link->from;
+    fixed_point foot = column_centre(low.x, low.z), head = column_centre(high.x, high.z);
+    clipped_line level = line_between(foot, head);
+    if (line_meets_box(&piece->line, (fixed_box){foot, foot}))
+        return piece_overlaps(piece, low.y, high.y + height);
+    return piece_overlaps(piece, high.y, high.y + height) && !same_fixed_point(foot, head) &&
+           lines_touch(&piece->line, &level);
+}
+
 /* Through a corner it is stopped only between two solids. */
 bool link_way_is_open(const cm_map *map, const cm_link *link)
 {
@@ -91,21 +117,42 @@ bool link_way_is_open(const cm_map *map, const cm_link *link)
         if (!line_ended(line) && is_solid_at(map, at.x, at.z, high.y))
             return false;
     }
+    for (pieces near = pieces_touching(map, link_extent(link), PANEL_PIECES); next_piece(&near);)
+        if (is_across_way(&near.found, link, WAY_ABOVE))
+            return false;
     return true;
 }
 
-const cm_aperture *closed_door_across(const cm_map *map, const cm_link *link, double height)
+/* Of those that fill columns. */
+static const cm_aperture *shut_door_in(const cm_map *map, body_box box, const cm_walker *walker,
+                                       const char *team)
+{
+    nearby near = nearby_start(map, RECORD_APERTURE, box.region);
+    for (const cm_aperture *door; (door = nearby_next(&near));)
+        if (!line_is_given(door->line) && is_shut_to(door, walker, team) &&
+            bars_stopping(map, door, box))
+            return door;
+    return NULL;
+}
+
+const cm_aperture *closed_door_across(const cm_map *map, const cm_link *link,
+                                      const cm_walker *walker, const char *team)
 {
     bool rises = link->from.y <= link->to.y;
     cm_position low = rises ? link->from : link->to, high = rises ? link->to : link->from;
-    body_box way = {{low.x, low.z, 1, 1}, low.y + height, high.y + height};
-    const cm_aperture *door = high.y > low.y ? closed_door_in(map, way) : NULL;
+    body_box way = {{low.x, low.z, 1, 1}, low.y + walker->height, high.y + walker->height};
+    const cm_aperture *door = high.y > low.y ? shut_door_in(map, way, walker, team) : NULL;
     way.low = high.y;
     for (line line = {high.x - low.x, high.z - low.z, 0, 0}; !door && !line_ended(line);) {
         cm_column step = line_step(&line);
         way.region.x += step.x;
         way.region.z += step.z;
-        door = line_ended(line) ? NULL : closed_door_in(map, way);
+        door = line_ended(line) ? NULL : shut_door_in(map, way, walker, team);
     }
+    for (pieces near = pieces_touching(map, link_extent(link), CLOSED_DOOR_PIECES);
+         !door && next_piece(&near);)
+        if (is_shut_to(near.found.door, walker, team) &&
+            is_across_way(&near.found, link, walker->height))
+            door = near.found.door;
     return door;
 }

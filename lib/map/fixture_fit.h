@@ -20,14 +20,16 @@ static inline double least_door_room(double height)
     return MIN(LEAST_DOOR, height / 2);
 }
 
-/* Whether any solid touches it, in its columns or beside them. */
+/* Whether any solid or panel touches it, in its columns or beside them. */
 bool door_is_attached(const cm_map *map, const cm_aperture *door);
 
 /* Whether no solid lies on the surface at one end of a link. */
 bool link_end_is_open(const cm_map *map, cm_position end);
-/* Whether none is across its way: up from the lower end, and then level to the higher. */
+/* Whether no solid or panel is across its way: up from the lower end, and then level to the higher.
+ */
 bool link_way_is_open(const cm_map *map, const cm_link *link);
-/* A closed door across that way, between the ends, for a body of this height; or NULL. */
-const cm_aperture *closed_door_across(const cm_map *map, const cm_link *link, double height);
+/* A door across that way, between the ends, that is shut to a walker of a team; or NULL. */
+const cm_aperture *closed_door_across(const cm_map *map, const cm_link *link,
+                                      const cm_walker *walker, const char *team);
 
 #endif

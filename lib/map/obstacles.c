@@ -1,4 +1,5 @@
 #include "map/obstacles.h"
+#include "map/fixtures.h"
 #include "map/zone.h"
 
 #include <math.h>
@@ -90,11 +91,22 @@ const token *unit_in_box(const cm_map *map, body_box box, const char *except)
 
 /* ---- Where a body may not stop ---- */
 
+bool is_in_aperture(const cm_aperture *aperture, body_box body)
+{
+    if (!line_is_given(aperture->line))
+        return boxes_overlap(body, door_box(aperture));
+    piece leaf = {.bottom = (float)aperture->y, .top = (float)(aperture->y + aperture->height)};
+    if (!regions_meet(aperture->region, body.region) || !piece_overlaps(&leaf, body.low, body.high))
+        return false;
+    leaf.line = aperture_line(aperture);
+    return line_meets_box(&leaf.line, centres_box(body.region));
+}
+
 bool bars_stopping(const cm_map *map, const void *record, body_box body)
 {
     if (record_kind_of(record) == RECORD_APERTURE)
         return ((const cm_aperture *)record)->closed && !map->version_1_rules &&
-               boxes_overlap(body, door_box(record));
+               is_in_aperture(record, body);
     const cm_zone *zone = record;
     cm_region region = body.region;
     for (int32_t i = 0; zone->no_stop && i < region.width * region.height; i++)

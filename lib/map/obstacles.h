@@ -55,6 +55,8 @@ bool next_obstacle_in(obstacles *near, body_box box);
 
 /* A unit that overlaps a box, other than the one labelled `except`, which may be NULL. */
 const token *unit_in_box(const cm_map *map, body_box box, const char *except);
+/* Whether a body overlaps an aperture that fills columns, or has one with a line across it. */
+bool is_in_aperture(const cm_aperture *aperture, body_box body);
 /* A closed door that keeps a body from stopping there: under the rules of version 1, none does. */
 const cm_aperture *closed_door_in(const cm_map *map, body_box box);
 

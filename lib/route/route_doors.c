@@ -33,7 +33,8 @@ static const cm_aperture *door_passed(const cm_map *map, const cm_walker *walker
     if (door || !index)
         return door;
     if (point->link)
-        return closed_door_across(map, cm_map_find_link(map, point->link), walker->height);
+        return closed_door_across(map, cm_map_find_link(map, point->link),
+                                  &(cm_walker){.height = walker->height}, NULL);
     body_box before = box_at(map, walker, position_of(point - 1));
     body.region = region_union(body.region, before.region);
     return closed_door_in(map, before) ? NULL : closed_door_in(map, body);

@@ -56,7 +56,7 @@ static bool add_footprint(const mover *mover, stance *stance, fault *fault)
 {
     int32_t size = mover->walker.size;
     pose pose;
-    bool joined = pose_walking(mover->map, &mover->walker, stance->at, &pose) == CM_REASON_VALID;
+    bool joined = pose_on_layers(mover->map, &mover->walker, stance->at, &pose) == CM_REASON_VALID;
     for (int32_t i = 0; i < size * size; i++) {
         cm_surface at = {stance->at.x + i % size, stance->at.z + i / size, -1};
         stack stack = map_column(mover->map, at.x, at.z);
@@ -184,7 +184,7 @@ cm_reason stance_cross(const mover *mover, const stance *from, const stance *to,
         foothold start = foothold_on(mover->map, stance_surface(mover, from, i)),
                  end = foothold_on(mover->map, stance_surface(mover, to, i));
         double own;
-        cm_reason reason = cross_side(mover->map, &mover->walker, &start, &end, side, &own);
+        cm_reason reason = cross_layers(&mover->walker, &start, &end, side, &own);
         if (reason != CM_REASON_VALID)
             return reason;
         *climb = MAX(*climb, own);

@@ -24,7 +24,8 @@ cm_surface stance_surface(const mover *mover, const stance *stance, int column);
  * greatest under the footprint. */
 double stance_half_length(const mover *mover, const stance *stance, int direction);
 
-/* cross_side for every column of the footprint. It gives the first fault, or the greatest climb. */
+/* cross_layers for every column of the footprint. It gives the first fault, or the greatest climb.
+ */
 cm_reason stance_cross(const mover *mover, const stance *from, const stance *to, int side,
                        double *climb);
 

@@ -27,8 +27,7 @@ ALWAYS_INLINE bool find_crossing(const mover *mover, const foothold *from, int s
             continue;
         foothold end =
             foothold_under(to, &beyond.layers[to.layer], stack_above(beyond, (size_t)to.layer));
-        if (cross_side(mover->map, &mover->walker, from, &end, side, &made->climb[side]) ==
-            CM_REASON_VALID) {
+        if (cross_layers(&mover->walker, from, &end, side, &made->climb[side]) == CM_REASON_VALID) {
             made->across[side] = (int16_t)to.layer;
             found++;
         }

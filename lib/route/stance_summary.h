@@ -1,7 +1,7 @@
 /* Stances summed up on the terrain alone, and cached, since each serves the steps of nine columns.
  *
  * Large footprints share their work as in a sparse table: a square is summed up from four smaller
- * ones that overlap, down to single surfaces. That finds the surfaces which pose_walking would,
+ * ones that overlap, down to single surfaces. That finds the surfaces which pose_on_layers would,
  * so long as each side of each leads to at most one floor. Where one leads to more, the summary
  * is unsure, and the stance must be taken column by column. */
 #ifndef ROUTE_STANCE_SUMMARY_H

@@ -228,8 +228,8 @@ static bool add_link(mover *mover, const cm_link *link, cm_position from, cm_pos
     cm_surface at = {end.x, end.z, position_layer(mover->map, end)};
     stance to;
     fault fault;
-    if (!mover->walker.opens_doors && mover->map->tables.of[RECORD_APERTURE] &&
-        closed_door_across(mover->map, link, mover->walker.height))
+    if (mover->map->tables.of[RECORD_APERTURE] &&
+        closed_door_across(mover->map, link, &mover->walker, NULL))
         return true;
     if (!mover_gather(mover, mover_footprint(mover, at)))
         return false;
