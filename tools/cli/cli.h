@@ -15,6 +15,8 @@ enum {
 /* ---- Messages ---- */
 
 void cli_say(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* Says "FILE: dropped 2 walls" and then `rest`, unless `count` is 0. */
+void cli_say_dropped(const char *file, size_t count, const char *noun, const char *rest);
 /* Fills in an error, and gives CM_INVALID. */
 cm_status cli_invalid(cm_error *error, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
@@ -29,6 +31,11 @@ _Noreturn void cli_exit(int code);
 /* Zeroed memory. */
 void *cli_allocate(size_t count, size_t size);
 void cli_append(cm_buffer *buffer, const void *bytes, size_t size);
+/* A buffer as an array, whose items cli_append adds. */
+#define CLI_ITEMS(type, buffer) ((type *)(void *)(buffer).bytes)
+#define CLI_COUNT(type, buffer) ((buffer).size / sizeof(type))
+/* Sorts one, and gives the number of its items. */
+size_t cli_sort(cm_buffer *buffer, size_t size, int (*order)(const void *, const void *));
 /* The caller frees the result. */
 char *cli_vformat(const char *format, va_list values) __attribute__((format(printf, 1, 0)));
 

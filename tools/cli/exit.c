@@ -100,6 +100,13 @@ void cli_append(cm_buffer *buffer, const void *bytes, size_t size)
         cli_fail("out of memory");
 }
 
+size_t cli_sort(cm_buffer *buffer, size_t size, int (*order)(const void *, const void *))
+{
+    if (buffer->size)
+        qsort(buffer->bytes, buffer->size / size, size, order);
+    return buffer->size / size;
+}
+
 char *cli_vformat(const char *format, va_list values)
 {
     va_list again;

@@ -75,3 +75,9 @@ cm_status cli_invalid(cm_error *error, const char *format, ...)
     error->reason = CM_REASON_VALID;
     return error->status = CM_INVALID;
 }
+
+void cli_say_dropped(const char *file, size_t count, const char *noun, const char *rest)
+{
+    if (count)
+        cli_say("%s: dropped %zu %s%s%s", file, count, noun, count == 1 ? "" : "s", rest);
+}

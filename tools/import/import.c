@@ -46,6 +46,18 @@ cm_map *import_build(cm_map *empty, cm_column_fn *supply, void *context)
     return map;
 }
 
+const char *import_cause(const cm_error *error)
+{
+    const char *cause = error->message;
+    for (const char *next; (next = strchr(cause, ' ')) && next > cause && next[-1] == ':';) {
+        const char *colon = strchr(cause, ':');
+        if (colon != cause && colon == next - 1)
+            break;
+        cause = next + 1;
+    }
+    return cause;
+}
+
 void import_apply(cm_map *map, const char *format, ...)
 {
     va_list arguments;

@@ -38,6 +38,8 @@ cm_map *import_empty_map(int32_t width, int32_t height, int32_t vertical_bounds)
 cm_layer import_layer(const cm_map *map, int type, float bottom, float top);
 /* As cm_map_build, and frees `empty`. */
 cm_map *import_build(cm_map *empty, cm_column_fn *supply, void *context);
+/* A message about text that the importer wrote, without its place in that text. */
+const char *import_cause(const cm_error *error);
 /* Applies the commit that `format` spells. Text from the input must be quoted first. */
 void import_apply(cm_map *map, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

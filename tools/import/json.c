@@ -19,6 +19,15 @@ void json_start(void)
     json_set_alloc_funcs(allocate, free);
 }
 
+char *json_text(json_t *value)
+{
+    char *text = json_dumps(value, JSON_COMPACT);
+    if (!text)
+        cli_fail("out of memory");
+    json_decref(value);
+    return text;
+}
+
 static bool nests_within(json_t *value, int levels)
 {
     if (!levels)
@@ -59,6 +68,18 @@ void node_fail(json_node node, const char *format, ...)
     vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     cli_fail("%s: %s%s%s", node.file, node.path, *node.path ? ": " : "", cause);
+}
+
+void node_apply(json_node node, cm_map *map, json_t *keys)
+{
+    char *commit = json_text(keys);
+    cm_commit *parsed;
+    cm_error error;
+    if (cm_commit_parse(commit, &parsed, &error) != CM_OK ||
+        cm_map_apply(map, parsed, NULL, &error) != CM_OK)
+        node_fail(node, "%s", import_cause(&error));
+    cm_commit_free(parsed);
+    free(commit);
 }
 
 static _Noreturn void expected(json_node node, const char *wanted)

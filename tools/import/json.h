@@ -14,12 +14,16 @@ typedef struct json_node {
 
 /* Makes jansson end the run if it has no memory, where it would leave a value out. */
 void json_start(void);
+/* Releases `value`. The caller frees the result. */
+char *json_text(json_t *value);
 /* `file` is for messages, and must outlive the nodes. Release the result's value with json_decref.
  * A key that is given twice is refused, as is nesting deeper than 64 levels. */
 json_node node_parse(const char *file, const cm_buffer *text);
 /* Says "FILE: PATH: ..." and ends the run. */
 _Noreturn void node_fail(json_node node, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
+/* Applies and releases the commit that a node stands for, which is blamed for a refusal. */
+void node_apply(json_node node, cm_map *map, json_t *keys);
 
 /* An absent object has only absent members, and an absent array has no items. */
 json_node node_member(json_node object, const char *key);

@@ -199,10 +199,6 @@ tiled_entry tiled_describe(const tiled_map *map, const tiled_legend *legend,
                            const tiled_layer *layer, uint32_t gid, cm_column at);
 /* Stamps `template`, which it releases, at absolute heights. `options` may be NULL. */
 void tiled_stamp(cm_map *map, json_t *template, const cm_stamp_options *options, const char *place);
-/* A message about text that the importer wrote, without its place in that text. */
-const char *tiled_cause(const cm_error *error);
-/* Releases `value`. The caller frees the result. */
-char *tiled_json_text(json_t *value);
 
 /* ---- tiled_build.c and tiled_objects.c ---- */
 

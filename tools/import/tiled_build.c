@@ -177,7 +177,7 @@ static uint32_t glyph_for(tile_painter *painter, const tiled_entry *entry)
 {
     if (!json_array_size(entry->things))
         return 0;
-    char *things = tiled_json_text(json_incref(entry->things)), key[5] = "";
+    char *things = json_text(json_incref(entry->things)), key[5] = "";
     uint32_t glyph =
         (uint32_t)json_integer_value(json_object_get(painter->glyph_by_things, things));
     if (!glyph) {

@@ -18,34 +18,13 @@ static bool is_one_of(const char *word, const char *const *words)
     return false;
 }
 
-const char *tiled_cause(const cm_error *error)
-{
-    const char *cause = error->message;
-    for (const char *next; (next = strchr(cause, ' ')) && next > cause && next[-1] == ':';) {
-        const char *colon = strchr(cause, ':');
-        if (colon != cause && colon == next - 1)
-            break;
-        cause = next + 1;
-    }
-    return cause;
-}
-
-char *tiled_json_text(json_t *value)
-{
-    char *text = json_dumps(value, JSON_COMPACT);
-    if (!text)
-        cli_fail("out of memory");
-    json_decref(value);
-    return text;
-}
-
 static cm_template *parse_template(json_t *template, const char *place)
 {
-    char *text = tiled_json_text(template);
+    char *text = json_text(template);
     cm_template *parsed;
     cm_error error;
     if (cm_template_parse(text, strlen(text), "", &parsed, &error) != CM_OK)
-        cli_fail("%s: %s", place, tiled_cause(&error));
+        cli_fail("%s: %s", place, import_cause(&error));
     free(text);
     return parsed;
 }
@@ -60,7 +39,7 @@ void tiled_stamp(cm_map *map, json_t *template, const cm_stamp_options *options,
     cm_error error;
     if (cm_template_stamp(parsed, map, options, &commit, &error) != CM_OK ||
         cm_map_apply(map, commit, &applying, &error) != CM_OK)
-        cli_fail("%s: %s", place, tiled_cause(&error));
+        cli_fail("%s: %s", place, import_cause(&error));
     cm_commit_free(commit);
     cm_template_free(parsed);
 }

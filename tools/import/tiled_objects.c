@@ -265,18 +265,6 @@ static const char *inherited_class(const tiled_object *object)
     return role_named(object->layer->class) || is_area(object) ? object->layer->class : "";
 }
 
-static void apply(const object_placer *placer, const tiled_object *object, json_t *keys)
-{
-    char *text = tiled_json_text(json_incref(keys));
-    cm_commit *commit;
-    cm_error error;
-    if (cm_commit_parse(text, &commit, &error) != CM_OK ||
-        cm_map_apply(placer->built, commit, NULL, &error) != CM_OK)
-        node_fail(object->node, "%s", tiled_cause(&error));
-    cm_commit_free(commit);
-    free(text);
-}
-
 static void place(const object_placer *placer, const tiled_object *object)
 {
     const object_role *role = role_of(object);
@@ -298,7 +286,7 @@ static void place(const object_placer *placer, const tiled_object *object)
         take_properties(object, role, commit);
         if (role->has_area && object->layer->y != 0)
             raise_area(object, role, commit);
-        apply(placer, object, commit);
+        node_apply(object->node, placer->built, json_incref(commit));
     }
     json_decref(commit);
 }

@@ -1,5 +1,5 @@
 /* Universal VTT: a picture of a battle map, with the lines of its walls and doors in squares. */
-#include "floor_plan.h"
+#include "joints.h"
 #include "json.h"
 
 #include <math.h>
@@ -8,43 +8,56 @@
 #include <strings.h>
 
 #define FOOT 0.3048
-#define FARTHEST 1e6 /* squares */
+#define FARTHEST 1e6      /* squares */
+#define JOINT (1.0 / 128) /* squares: lines that come this near are meant to meet */
 
 enum {
     FLOOR_TOP = 1,
     WALL_HEIGHT = 3,
-    WALL_TOP = FLOOR_TOP + WALL_HEIGHT,
-    USUAL_SUBDIVISION = 5,
     MAX_SUBDIVISION = 64,
     MAX_COLUMNS = 8192 * 8192
 };
 
-static const char *subdivide_option, *square_option, *image_option;
+static const char *subdivide_option, *square_option, *open_option, *image_option;
 
 static const cli_option options[] = {
-    {"subdivide", 0, "N", "uvtt: columns along the side of a square (5)",
+    {"subdivide", 0, "N", "uvtt: columns along the side of a square (1)",
      .value = &subdivide_option},
     {"square", 0, "LENGTH", "uvtt: the side of a square, in ft or m (5ft)",
      .value = &square_option},
+    {"open-portals", 0, "KIND", "uvtt: take them for windows or doors (windows)",
+     .value = &open_option},
     {"image-out", 0, "FILE", "uvtt: save the artwork", .value = &image_option},
     {0},
 };
+
+/* How many things were dropped for one reason. */
+typedef struct drop_count {
+    size_t count;
+    json_node first;
+} drop_count;
+
+typedef struct uvtt_portal {
+    size_t index;
+    cm_line line;
+    bool repeats; /* an earlier one */
+} uvtt_portal;
 
 typedef struct uvtt_map {
     const char *name;
     json_node root;
     cm_vertex origin; /* in squares */
-    int32_t subdivision, footprint;
-    double square, cell;
-    floor_plan plan;
-    cm_layer layers[PLAN_WALL + 1]; /* of each plan_fill */
+    cm_vertex size;   /* in columns */
+    int32_t subdivision;
+    double square;
+    bool open_doors; /* a portal that is not closed is a door, and not a window */
+    joint_index joints;
+    cm_buffer portals;
+    cm_map *map;
+    drop_count far_walls, short_walls, far_doors, short_doors, repeated_doors;
 } uvtt_map;
 
-typedef struct uvtt_portal {
-    plan_doorway doorway;
-    double width;
-    bool closed;
-} uvtt_portal;
+/* ---- Scale and points ---- */
 
 static double read_square(const char *text)
 {
@@ -58,20 +71,21 @@ static double read_square(const char *text)
     return metres;
 }
 
-static void read_scale(uvtt_map *uvtt)
+static void read_options(uvtt_map *uvtt)
 {
+    static const char *const kinds[] = {"windows", "doors", NULL};
     cm_walker walker;
     cm_walker_init(&walker, sizeof walker);
     uvtt->square = read_square(square_option ? square_option : "5ft");
-    uvtt->subdivision = USUAL_SUBDIVISION;
+    uvtt->open_doors = open_option && cli_choice("--open-portals", open_option, kinds);
+    uvtt->subdivision = 1;
     if (subdivide_option)
         uvtt->subdivision =
             (int32_t)cli_integer("--subdivide", subdivide_option, 1, MAX_SUBDIVISION);
-    uvtt->cell = uvtt->square / uvtt->subdivision;
-    uvtt->footprint = (int32_t)ceil((walker.width - CM_SLACK) / uvtt->cell);
-    if (uvtt->footprint > CM_MAX_FOOTPRINT)
-        cli_fail("a walker would be %d columns wide, and the limit is %d: lower --subdivide",
-                 uvtt->footprint, CM_MAX_FOOTPRINT);
+    double footprint = ceil((walker.width - CM_SLACK) * uvtt->subdivision / uvtt->square);
+    if (footprint > CM_MAX_FOOTPRINT)
+        cli_fail("a walker would be %.0f columns wide, and the limit is %d: lower --subdivide",
+                 footprint, CM_MAX_FOOTPRINT);
 }
 
 static double read_coordinate(json_node pair, const char *axis)
@@ -89,17 +103,17 @@ static cm_vertex read_pair(json_node pair)
     return (cm_vertex){x, read_coordinate(pair, "y")};
 }
 
-/* Rounded a little, so that 2.3 - 0.3 is on the grid line and not just short of it. */
-static double in_columns(const uvtt_map *uvtt, double squares)
-{
-    return round(squares * uvtt->subdivision * 4096) / 4096;
-}
-
 static cm_vertex read_point(const uvtt_map *uvtt, json_node pair)
 {
     cm_vertex point = read_pair(pair);
-    return (cm_vertex){in_columns(uvtt, point.x - uvtt->origin.x),
-                       in_columns(uvtt, point.z - uvtt->origin.z)};
+    return (cm_vertex){(point.x - uvtt->origin.x) * uvtt->subdivision,
+                       (point.z - uvtt->origin.z) * uvtt->subdivision};
+}
+
+/* Rounded a little first, so that 2.2 squares of 5 columns are 11 and not just over. */
+static double whole_columns(const uvtt_map *uvtt, double squares)
+{
+    return ceil(round(squares * uvtt->subdivision * 4096) / 4096);
 }
 
 static void read_extent(uvtt_map *uvtt)
@@ -110,99 +124,269 @@ static void read_extent(uvtt_map *uvtt)
     if (origin.value)
         uvtt->origin = read_pair(origin);
     cm_vertex squares = read_pair(size);
-    double width = ceil(in_columns(uvtt, squares.x)), height = ceil(in_columns(uvtt, squares.z));
+    double width = whole_columns(uvtt, squares.x), height = whole_columns(uvtt, squares.z);
     if (width < 1 || height < 1)
         node_fail(size, "a map of %g by %g squares has no area", squares.x, squares.z);
     if (width > CM_MAX_SIDE || height > CM_MAX_SIDE || width * height > MAX_COLUMNS)
-        node_fail(size,
-                  "%.0f by %.0f columns is past the limit of %d a side or %d in all: "
-                  "lower --subdivide",
-                  width, height, CM_MAX_SIDE, MAX_COLUMNS);
-    uvtt->plan =
-        (floor_plan){(int32_t)width, (int32_t)height, cli_allocate((size_t)(width * height), 1)};
+        node_fail(size, "%.0f by %.0f columns is past the limit of %d a side or %d in all%s", width,
+                  height, CM_MAX_SIDE, MAX_COLUMNS,
+                  uvtt->subdivision > 1 ? ": lower --subdivide" : "");
+    uvtt->size = (cm_vertex){width, height};
+    uvtt->joints = (joint_index){JOINT * uvtt->subdivision, .area = uvtt->size};
 }
 
-/* False if it has points and none of it is on the map. */
-static bool draw_outline(uvtt_map *uvtt, json_node points, plan_fill fill)
+/* Snaps a line, after cutting off what is too far out for a commit. False if nothing is left. */
+static bool snap_line(cm_line line, joint_kind kind, wall_joint ends[2])
 {
-    size_t count = node_count(node_required(points));
-    bool drawn = !count;
-    cm_vertex last = {0};
-    for (size_t i = 0; i < count; i++) {
-        cm_vertex next = read_point(uvtt, node_item(points, i));
-        drawn |= plan_draw(&uvtt->plan, (plan_line){i ? last : next, next}, fill);
-        last = next;
+    bool left = cut_line(&line, (cm_vertex){-CM_MAX_SIDE, -CM_MAX_SIDE},
+                         (cm_vertex){CM_MAX_SIDE, CM_MAX_SIDE});
+    ends[0] = joint_at(line.from, kind);
+    ends[1] = joint_at(line.to, kind);
+    return left;
+}
+
+static bool is_on_map(const uvtt_map *uvtt, cm_line line)
+{
+    return cut_line(&line, (cm_vertex){0, 0}, uvtt->size);
+}
+
+static void drop(drop_count *dropped, json_node node)
+{
+    if (!dropped->count++)
+        dropped->first = node;
+}
+
+static json_t *pack_point(cm_vertex at)
+{
+    return json_pack("[ff]", at.x, at.z);
+}
+
+/* Takes over `points`. */
+static void set_panel(const uvtt_map *uvtt, json_node node, json_t *points, const char *material)
+{
+    node_apply(node, uvtt->map,
+               json_pack("{sssosbsssisi}", "kind", "set_panel", "line", points, "clip", true,
+                         "type", material, "bottom", FLOOR_TOP, "height", WALL_HEIGHT));
+}
+
+/* ---- Walls ---- */
+
+/* Gathers the parts of one of the file's lines into as few commits as it can. */
+typedef struct wall_builder {
+    uvtt_map *uvtt;
+    json_node node;
+    const char *material;
+    json_t *points;
+    cm_vertex last;
+} wall_builder;
+
+static void note_joints(uvtt_map *uvtt, json_node lines)
+{
+    for (size_t i = 0; i < node_count(lines); i++) {
+        json_node points = node_required(node_item(lines, i));
+        for (size_t n = 0, count = node_count(points); n < count; n++) {
+            joint_kind kind = n && n + 1 < count ? JOINT_BEND : JOINT_END;
+            wall_joint joint = joint_at(read_point(uvtt, node_item(points, n)), kind);
+            if (count > 1)
+                joints_add(&uvtt->joints, joint);
+        }
     }
-    return drawn;
 }
 
-/* Gives how many are off the map. */
-static size_t draw_outlines(uvtt_map *uvtt, json_node outlines, plan_fill fill)
+static void finish_wall(wall_builder *wall)
 {
-    size_t missed = 0;
-    for (size_t i = 0; i < node_count(outlines); i++)
-        missed += !draw_outline(uvtt, node_item(outlines, i), fill);
-    return missed;
+    if (wall->points)
+        set_panel(wall->uvtt, wall->node, wall->points, wall->material);
+    wall->points = NULL;
 }
 
-static uvtt_portal open_portal(uvtt_map *uvtt, json_node node)
+static void extend_wall(void *context, cm_line part)
 {
-    json_node bounds = node_required(node_member(node_required(node), "bounds"));
-    json_node closed = node_member(node, "closed");
+    wall_builder *wall = context;
+    if (!is_on_map(wall->uvtt, part))
+        return;
+    if (!same_vertex(wall->last, part.from) || json_array_size(wall->points) == CM_MAX_LINE_POINTS)
+        finish_wall(wall);
+    if (!wall->points)
+        wall->points = json_pack("[o]", pack_point(part.from));
+    json_array_append_new(wall->points, pack_point(part.to));
+    wall->last = part.to;
+}
+
+static void build_wall(uvtt_map *uvtt, json_node points, const char *material)
+{
+    wall_builder wall = {uvtt, points, .material = material};
+    bool has_length = false, on_map = false;
+    cm_line line = {0};
+    for (size_t i = 0; i < node_count(points); i++) {
+        wall_joint ends[2];
+        line = (cm_line){line.to, read_point(uvtt, node_item(points, i))};
+        if (!i)
+            continue;
+        bool near = snap_line(line, JOINT_BEND, ends);
+        has_length |= !same_vertex(ends[0].at, ends[1].at);
+        if (!near || !is_on_map(uvtt, (cm_line){ends[0].at, ends[1].at}))
+            continue;
+        on_map = true;
+        joints_trace(&uvtt->joints, ends[0], ends[1], extend_wall, &wall);
+    }
+    finish_wall(&wall);
+    if (!on_map)
+        drop(has_length ? &uvtt->far_walls : &uvtt->short_walls, points);
+}
+
+static void build_walls(uvtt_map *uvtt, json_node lines, const char *material)
+{
+    for (size_t i = 0; i < node_count(lines); i++)
+        build_wall(uvtt, node_item(lines, i), material);
+}
+
+/* ---- Portals ---- */
+
+static bool has_truth(json_node node, const char *key, bool otherwise)
+{
+    json_node member = node_member(node, key);
+    return member.value ? node_truth(member) : otherwise;
+}
+
+static void read_portal(uvtt_map *uvtt, json_node list, size_t index)
+{
+    json_node node = node_required(node_item(list, index));
+    json_node bounds = node_required(node_member(node, "bounds"));
     if (node_count(bounds) != 2)
         node_fail(bounds, "expected the door's 2 ends, but found %zu", node_count(bounds));
     cm_vertex from = read_point(uvtt, node_item(bounds, 0));
-    cm_vertex to = read_point(uvtt, node_item(bounds, 1));
-    double east = to.x - from.x, south = to.z - from.z;
-    return (uvtt_portal){plan_open(&uvtt->plan, (plan_line){from, to}, uvtt->footprint),
-                         fmax(sqrt(east * east + south * south), uvtt->footprint) * uvtt->cell,
-                         !closed.value || node_truth(closed)};
-}
-
-static size_t supply_column(void *context, int32_t x, int32_t z, cm_layer *layers)
-{
-    const uvtt_map *uvtt = context;
-    uint8_t fill = uvtt->plan.fills[(size_t)z * (size_t)uvtt->plan.width + (size_t)x];
-    layers[0] = uvtt->layers[PLAN_FLOOR];
-    layers[1] = uvtt->layers[fill];
-    return fill == PLAN_FLOOR ? 1 : 2;
-}
-
-static cm_map *build(uvtt_map *uvtt)
-{
-    uvtt->layers[PLAN_FLOOR] = import_layer(NULL, CM_MATERIAL_STONE, 0, FLOOR_TOP);
-    uvtt->layers[PLAN_OBJECT] = import_layer(NULL, CM_MATERIAL_TIMBER, FLOOR_TOP, WALL_TOP);
-    uvtt->layers[PLAN_WALL] = import_layer(NULL, CM_MATERIAL_BRICK, FLOOR_TOP, WALL_TOP);
-    cm_map *empty = import_empty_map(uvtt->plan.width, uvtt->plan.height, IMPORT_USUAL_BOUNDS);
-    import_apply(empty, "{kind: set_rules, cell: %.12g, inch: %.12g}", uvtt->cell, uvtt->square);
-    return import_build(empty, supply_column, uvtt);
-}
-
-static void say_dropped(const uvtt_map *uvtt, size_t count, const char *noun, const char *why)
-{
-    if (count)
-        cli_say("%s: dropped %zu %s%s%s", uvtt->name, count, noun, count == 1 ? "" : "s", why);
-}
-
-static void hang_doors(const uvtt_map *uvtt, cm_map *map, const uvtt_portal *portals, size_t count)
-{
-    size_t missed = 0, widened = 0, first = 0;
-    for (size_t i = 0; i < count; i++) {
-        cm_region at = portals[i].doorway.region;
-        missed += !at.width;
-        if (portals[i].doorway.widened && !widened++)
-            first = i + 1;
-        if (at.width)
-            import_apply(map,
-                         "{kind: set_aperture, name: door-%zu, region: [%d, %d, %d, %d], y: %d, "
-                         "width: %.4f, height: %d, closed: %s}",
-                         i + 1, at.x, at.z, at.width, at.height, FLOOR_TOP, portals[i].width,
-                         WALL_HEIGHT, portals[i].closed ? "true" : "false");
+    wall_joint ends[2];
+    bool near =
+        snap_line((cm_line){from, read_point(uvtt, node_item(bounds, 1))}, JOINT_JAMB, ends);
+    uvtt_portal portal = {index, .line = {ends[0].at, ends[1].at}};
+    if (!near || !is_on_map(uvtt, portal.line)) {
+        drop(same_vertex(ends[0].at, ends[1].at) ? &uvtt->short_doors : &uvtt->far_doors, node);
+        return;
     }
-    say_dropped(uvtt, missed, "door", " beyond the edge");
-    if (widened)
-        cli_say("%s: widened %zu of the doors to let a walker through, first door-%zu", uvtt->name,
-                widened, first);
+    for (int end = 0; end < 2; end++) {
+        ends[end].other_jamb = ends[!end].at;
+        joints_add(&uvtt->joints, ends[end]);
+    }
+    cli_append(&uvtt->portals, &portal, sizeof portal);
+}
+
+static int vertex_order(cm_vertex a, cm_vertex b)
+{
+    return a.x != b.x ? (a.x > b.x) - (a.x < b.x) : (a.z > b.z) - (a.z < b.z);
+}
+
+/* Whichever way they run. */
+static int portal_order(cm_line a, cm_line b)
+{
+    a = vertex_order(a.from, a.to) < 0 ? a : (cm_line){a.to, a.from};
+    b = vertex_order(b.from, b.to) < 0 ? b : (cm_line){b.to, b.from};
+    return same_vertex(a.from, b.from) ? vertex_order(a.to, b.to) : vertex_order(a.from, b.from);
+}
+
+static int by_index(const void *first, const void *second)
+{
+    const uvtt_portal *a = first, *b = second;
+    return (a->index > b->index) - (a->index < b->index);
+}
+
+static int by_line(const void *first, const void *second)
+{
+    const uvtt_portal *a = first, *b = second;
+    int order = portal_order(a->line, b->line);
+    return order ? order : by_index(a, b);
+}
+
+static void read_portals(uvtt_map *uvtt, json_node list)
+{
+    for (size_t i = 0; i < node_count(list); i++)
+        read_portal(uvtt, list, i);
+    size_t count = cli_sort(&uvtt->portals, sizeof(uvtt_portal), by_line);
+    uvtt_portal *portals = CLI_ITEMS(uvtt_portal, uvtt->portals);
+    for (size_t i = 1; i < count; i++)
+        portals[i].repeats = !portal_order(portals[i - 1].line, portals[i].line);
+    cli_sort(&uvtt->portals, sizeof *portals, by_index);
+}
+
+/* `own` holds what cm-export adds to a portal. */
+static json_t *portal_name(const uvtt_map *uvtt, json_node own, size_t index)
+{
+    json_node given = node_member(own, "name");
+    json_t *name =
+        given.value ? json_string(node_text(given)) : json_sprintf("door-%zu", index + 1);
+    if (cm_map_find_aperture(uvtt->map, json_string_value(name)))
+        node_fail(given.value ? given : own, "an earlier portal is named '%s'",
+                  json_string_value(name));
+    return name;
+}
+
+static void hang_portal(const uvtt_map *uvtt, json_node node, const uvtt_portal *portal)
+{
+    json_node own = node_member(node, "colmap");
+    bool closed = has_truth(node, "closed", true);
+    json_t *line = json_pack("[oo]", pack_point(portal->line.from), pack_point(portal->line.to));
+    json_t *commit = json_pack("{sssososbsisi}", "kind", "set_aperture", "name",
+                               portal_name(uvtt, own, portal->index), "line", json_incref(line),
+                               "clip", true, "y", FLOOR_TOP, "height", WALL_HEIGHT);
+    bool is_door = closed || uvtt->open_doors;
+    if (is_door)
+        json_object_update_new(commit, json_pack("{sbsbsb}", "closed", closed, "locked",
+                                                 has_truth(own, "locked", false), "secret",
+                                                 has_truth(own, "secret", false)));
+    node_apply(node, uvtt->map, commit);
+    if (is_door)
+        json_decref(line);
+    else
+        set_panel(uvtt, node, line, "glass");
+}
+
+static void hang_portals(uvtt_map *uvtt, json_node list)
+{
+    for (size_t i = 0; i < CLI_COUNT(uvtt_portal, uvtt->portals); i++) {
+        const uvtt_portal *portal = &CLI_ITEMS(uvtt_portal, uvtt->portals)[i];
+        if (portal->repeats)
+            drop(&uvtt->repeated_doors, node_item(list, portal->index));
+        else
+            hang_portal(uvtt, node_item(list, portal->index), portal);
+    }
+}
+
+/* ---- The map ---- */
+
+static size_t supply_floor(void *context, int32_t x, int32_t z, cm_layer *layers)
+{
+    (void)x, (void)z;
+    *layers = *(const cm_layer *)context;
+    return 1;
+}
+
+static cm_map *build_floor(const uvtt_map *uvtt)
+{
+    cm_layer floor = import_layer(NULL, CM_MATERIAL_STONE, 0, FLOOR_TOP);
+    cm_map *empty =
+        import_empty_map((int32_t)uvtt->size.x, (int32_t)uvtt->size.z, IMPORT_USUAL_BOUNDS);
+    import_apply(empty, "{kind: set_rules, cell: %.12g, inch: %.12g}",
+                 uvtt->square / uvtt->subdivision, uvtt->square);
+    return import_build(empty, supply_floor, &floor);
+}
+
+static void say_dropped(const uvtt_map *uvtt, const drop_count *dropped, const char *noun,
+                        const char *why)
+{
+    char rest[256];
+    snprintf(rest, sizeof rest, " %s (%s%s)", why, dropped->count > 1 ? "first " : "",
+             dropped->first.path);
+    cli_say_dropped(uvtt->name, dropped->count, noun, rest);
+}
+
+static void say_losses(const uvtt_map *uvtt)
+{
+    say_dropped(uvtt, &uvtt->far_walls, "wall", "beyond the edge");
+    say_dropped(uvtt, &uvtt->short_walls, "wall", "of no length");
+    say_dropped(uvtt, &uvtt->far_doors, "door", "beyond the edge");
+    say_dropped(uvtt, &uvtt->short_doors, "door", "of no length");
+    say_dropped(uvtt, &uvtt->repeated_doors, "door", "listed before");
+    cli_say_dropped(uvtt->name, node_count(node_member(uvtt->root, "lights")), "light", "");
 }
 
 /* By its signature. */
@@ -234,30 +418,30 @@ static void keep_image(const uvtt_map *uvtt, const cli_arguments *arguments)
     cm_buffer_free(&bytes);
 }
 
+/* Doors come before walls, since an aperture is refused where a wall stands already. */
 static cm_map *import_uvtt(const import_job *job)
 {
     uvtt_map uvtt = {.name = job->name};
-    read_scale(&uvtt);
+    read_options(&uvtt);
     uvtt.root = node_parse(job->name, &job->input);
     read_extent(&uvtt);
     json_node walls = node_required(node_member(uvtt.root, "line_of_sight"));
-    json_node doors = node_member(uvtt.root, "portals");
-    size_t lights = node_count(node_member(uvtt.root, "lights")), count = node_count(doors);
-    size_t missed =
-        draw_outlines(&uvtt, node_member(uvtt.root, "objects_line_of_sight"), PLAN_OBJECT);
-    missed += draw_outlines(&uvtt, walls, PLAN_WALL);
-    uvtt_portal *portals = cli_allocate(count + 1, sizeof *portals);
-    for (size_t i = 0; i < count; i++)
-        portals[i] = open_portal(&uvtt, node_item(doors, i));
-    cm_map *map = build(&uvtt);
-    say_dropped(&uvtt, missed, "wall", " beyond the edge");
-    hang_doors(&uvtt, map, portals, count);
-    say_dropped(&uvtt, lights, "light", "");
+    json_node objects = node_member(uvtt.root, "objects_line_of_sight");
+    json_node portals = node_member(uvtt.root, "portals");
+    note_joints(&uvtt, walls);
+    note_joints(&uvtt, objects);
+    read_portals(&uvtt, portals);
+    joints_sort(&uvtt.joints);
+    uvtt.map = build_floor(&uvtt);
+    hang_portals(&uvtt, portals);
+    build_walls(&uvtt, objects, "timber");
+    build_walls(&uvtt, walls, "brick");
+    say_losses(&uvtt);
     keep_image(&uvtt, job->arguments);
-    free(portals);
-    free(uvtt.plan.fills);
+    joints_free(&uvtt.joints);
+    cm_buffer_free(&uvtt.portals);
     json_decref(uvtt.root.value);
-    return map;
+    return uvtt.map;
 }
 
 const importer uvtt_importer = {
