@@ -108,22 +108,23 @@ static const struct {
     char letter, item; /* a list has an item */
     const char *fields;
 } compounds[] = {
-    {'a', 0, "444"},  {'p', 0, "448"},  {'r', 0, "4444"},
-    {'v', 0, "88"},   {'n', 0, "t8"},   {'w', 0, "4888888888841l11N"},
-    {'l', 't', NULL}, {'V', 'v', NULL}, {'N', 'n', NULL},
-    {'c', 0, "44"},   {'C', 'c', NULL},
+    {'a', 0, "444"},      {'p', 0, "448"},  {'r', 0, "4444"},
+    {'v', 0, "88"},       {'n', 0, "t8"},   {'w', 0, "4888888888841l11N"},
+    {'l', 't', NULL},     {'V', 'v', NULL}, {'N', 'n', NULL},
+    {'c', 0, "44"},       {'C', 'c', NULL}, {'s', 0, "vv"},
+    {'q', 0, "sst44t84"}, {'Q', 'q', NULL},
 };
 
 static const char *const sections[][2] = {
-    {"RULE", "8811448888w"}, {"MATL", "4t14488lttt1114t"},
+    {"RULE", "8811448888w"}, {"MATL", "4t14488lttt1114t1"},
     {"SPWN", "4att"},        {"TOKN", "t1pt841Ntw"},
-    {"ZONE", "ttV8881818t"}, {"APRT", "tr888141t"},
+    {"ZONE", "ttV8881818t"}, {"APRT", "tr888141tss11"},
     {"LINK", "ttpp81"},      {"IMPR", "44t411l"},
     {"CLCK", "8"},           {"EVNT", "t8484t"},
     {"FLAM", "44t848"},      {"OUTC", "18tt"},
     {"ORGN", "4t"},          {"BIOM", "4t4"},
     {"BROW", "4C"},          {"TOWN", "t44481"},
-    {"ROAD", "41tt8C"},
+    {"ROAD", "41tt8C"},      {"PANL", "44Q"},
 };
 
 static bool only_describes(const uint8_t tag[4])
@@ -223,7 +224,7 @@ static uint64_t read_map(const cm_buffer *file, found *map)
     CHECK(take(&from, 4) && memcmp(start, "CMAP", 4) == 0);
     for (int i = 0; i < 6; i++)
         map->header[i] = take(&from, 4);
-    CHECK(header[0] == 2 && header[1] == 1);
+    CHECK((header[0] == 2 || header[0] == 3) && header[1] == 1);
     while (read_section(&from, crc(start, start + 28), map))
         continue;
     CHECK(from.at == from.end);
@@ -341,10 +342,22 @@ static void the_records_that_describe_are_as_they_were(void)
                              " 1=1 2=3 6=2 2=2; 1=2 2=2;;\n");
 }
 
+static void schema_3_is_as_it_was(void)
+{
+    check_golden("panels.yaml", "schema3.cmap", 2, 0x8d9e60fe675ba4af);
+    CHECK_INT(seen.header[0], 3);
+    CHECK_TEXT(
+        strstr(seen.records, " 3=2 1="),
+        " 3=2 1= 1= 1=4000000000000000 2=3ff0000000000000; 2= 1=4000000000000000"
+        " 2=4000000000000000;; 3='wire 5=40000000 7=3fd0000000000000; 1= 1= 1=4008000000000000"
+        " 2=3ff0000000000000; 2= 1=4008000000000000 2=4000000000000000;; 3='glass 4=3f800000"
+        " 5=40000000;;\n");
+}
+
 int main(void)
 {
     return RUN_TESTS(TEST(the_second_reader_finds_the_same_layers_and_hash),
                      TEST(schema_1_is_as_it_was), TEST(schema_2_is_as_it_was),
-                     TEST(every_kind_of_record_is_as_it_was),
+                     TEST(schema_3_is_as_it_was), TEST(every_kind_of_record_is_as_it_was),
                      TEST(the_records_that_describe_are_as_they_were));
 }

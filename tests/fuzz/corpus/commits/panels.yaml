@@ -1,0 +1,9 @@
+- {kind: set_material, name: wire, hp: 20, porous: true}
+- {kind: set_panel, name: fence, line: [[2,0], [2,6], [5,9.3]], type: wire, height: 2, thickness: 0.05}
+- {kind: set_panel, line: [[-3,1], [12,4]], clip: true, type: planks, bottom: 1, top: 6, integrity: 9}
+- {kind: set_aperture, name: gate, line: [[2,3], [2,4]], carve: true, locked: true}
+- {kind: set_aperture, name: hatch, line: [[6,2.8], [7,3]], y: 3, height: 1, carve: true, secret: true}
+- {kind: set_aperture, name: gate, closed: false, locked: false}
+- {kind: apply_damage, at: [2, 2.5, 1.5], radius: 1, amount: 255}
+- {kind: remove_panel, line: [[8,3.2], [9,3.4]], bottom: 2, top: 3}
+- {kind: remove_panel, name: fence}
