@@ -51,6 +51,25 @@ void paint_capsule(canvas *canvas, screen_point from, double from_radius, screen
     }
 }
 
+void paint_bar(canvas *canvas, screen_point from, screen_point to, double radius, double beyond,
+               ink ink)
+{
+    double du = to.u - from.u, dv = to.v - from.v, length = sqrt(du * du + dv * dv);
+    double reach = radius + fabs(beyond) + 1 + ink.blur;
+    int first = ceil_within(MIN(from.u, to.u) - reach - 0.5, canvas->image->width);
+    int end = ceil_within(MAX(from.u, to.u) + reach, canvas->image->width);
+    int bottom = length > 0 ? ceil_within(MAX(from.v, to.v) + reach, canvas->image->height) : 0;
+    for (int v = ceil_within(MIN(from.v, to.v) - reach - 0.5, canvas->image->height); v < bottom;
+         v++)
+        for (int u = first; u < end; u++) {
+            double right = u + 0.5 - from.u, down = v + 0.5 - from.v;
+            double along = (right * du + down * dv) / length;
+            double inside = MIN(radius - fabs(right * dv - down * du) / length,
+                                beyond + MIN(along, length - along));
+            paint_pixel(canvas, u, v, from.depth, coverage_of(inside, ink), ink);
+        }
+}
+
 /* An ellipse. The distance in its unsquashed circle, divided by that distance's gradient, is near
  * enough to one in pixels. */
 void paint_disc(canvas *canvas, const camera *camera, screen_point centre, double radius, ink ink)

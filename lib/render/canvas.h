@@ -78,6 +78,9 @@ static inline void paint_dot(canvas *canvas, screen_point at, double radius, ink
     paint_capsule(canvas, at, radius, at, radius, ink);
 }
 
+/* A line with square ends, which go `beyond` pixels past its points. */
+void paint_bar(canvas *canvas, screen_point from, screen_point to, double radius, double beyond,
+               ink ink);
 /* A circle that lies level, as the camera sees it. */
 void paint_disc(canvas *canvas, const camera *camera, screen_point centre, double radius, ink ink);
 /* A rectangle with round corners, in front of everything. */

@@ -176,6 +176,7 @@ static void emit_layer(facet_emitter *emitter, stack stack, size_t index)
     double y_scale = emitter->grid->y_scale, ceiling = emitter->grid->ceiling;
     bool cut = face_highest(layer->top) * y_scale > ceiling;
     emitter->facet.material = material_of(emitter->grid->map, layer);
+    emitter->facet.finish = finish_of(emitter->facet.material);
     emitter->facet.layer = index;
     if (index + 1 == stack.count || !faces_equal(layer->top, layer[1].bottom) ||
         !hides(emitter, layer + 1) || face_lowest(layer->top) * y_scale >= ceiling)

@@ -1,13 +1,15 @@
 /* Draws the records that are fixed to the map: zones, doors, links and improvements. */
 #include "base/hash.h"
+#include "base/words.h"
 #include "map/level_cut.h"
 #include "map/zone.h"
+#include "render/opening_shapes.h"
 #include "render/passes.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
-    DOOR = 0xD9A441,
     LINK = 0x7FE8E0,
     IMPROVEMENT = 0xF3E6B8,
     PILLAGED = 0x5A4A44,
@@ -16,6 +18,7 @@ enum {
 };
 
 #define DOOR_THICKNESS 0.2 /* columns */
+#define RUNG 0.3           /* metres between those of a ladder, and half its width */
 
 /* ---- Zones ---- */
 
@@ -120,7 +123,8 @@ static bool runs_east(const cm_map *map, const cm_aperture *door)
 
 static bool shows_door(const lod_grid *grid, const cm_aperture *door)
 {
-    return !door->wall && !door->broken && lod_shows(grid, door->region, door->y);
+    return !line_is_given(door->line) && !door->wall && !door->broken &&
+           lod_shows(grid, door->region, door->y);
 }
 
 /* A closed door is a leaf across its opening, and an open one only a sill. A plan shows either
@@ -138,10 +142,44 @@ static void draw_door(render_scene *scene, const cm_aperture *door)
         low.x += (at.width - DOOR_THICKNESS) / 2;
         high.x = low.x + DOOR_THICKNESS;
     }
-    draw_box(scene, low, high, DOOR, scene->options.kind == CM_RENDER_PLAN ? 0.6f : 0);
+    draw_box(scene, low, high, door_paint(door)->colour,
+             scene->options.kind == CM_RENDER_PLAN ? 0.6f : 0);
 }
 
 /* ---- Links and improvements ---- */
+
+/* One that is tagged so, climbs to the next column or through a hatch, and can be made out. */
+static bool is_ladder(const render_scene *scene, const cm_link *link)
+{
+    return same_text(link->tag, "ladder") && scene->options.pitch < 90 &&
+           abs(link->from.x - link->to.x) + abs(link->from.z - link->to.z) <= 1 &&
+           fabs(link->from.y - link->to.y) > 2 * RUNG &&
+           RUNG * scene->grid.y_scale * scene->camera.scale >= 3;
+}
+
+/* It stands in the lower column, clear of any wall on the side that it climbs. */
+static void draw_ladder(render_scene *scene, const cm_link *link)
+{
+    const lod_grid *grid = &scene->grid;
+    cm_position low = link->from.y < link->to.y ? link->from : link->to;
+    cm_position high = link->from.y < link->to.y ? link->to : link->from;
+    if (!lod_shows_column(grid, low.x, low.z, low.y))
+        return;
+    double cell = grid->map->rules->cell, out = MAX(0.5 - RUNG / cell, 0);
+    double top = MIN(high.y + 3 * RUNG, grid->ceiling / grid->y_scale);
+    int32_t dx = high.x - low.x, dz = high.z - low.z;
+    double x = low.x + 0.5 + dx * out, z = low.z + 0.5 + dz * out;
+    double east = dx ? 0 : RUNG / cell, south = dx ? RUNG / cell : 0;
+    double radius = MAX(0.025 * scene->camera.scale / cell, 0.5);
+    ink ink = {colour_of(LINK), 1, 0.2f, 0};
+    for (int hand = -1; hand <= 1; hand += 2)
+        paint_line(&scene->canvas, scene_project(scene, x + hand * east, low.y, z + hand * south),
+                   scene_project(scene, x + hand * east, top, z + hand * south), radius, ink);
+    for (int rung = 1; low.y + rung * RUNG < MIN(top, high.y + RUNG); rung++)
+        paint_line(&scene->canvas, scene_project(scene, x - east, low.y + rung * RUNG, z - south),
+                   scene_project(scene, x + east, low.y + rung * RUNG, z + south), radius * 0.8,
+                   ink);
+}
 
 static bool shows_link(const lod_grid *grid, const cm_link *link)
 {
@@ -188,7 +226,8 @@ void list_fixtures(render_scene *scene)
             legend_add(&scene->legend, SWATCH_LINE, zone_colour(zone), "%s zone", zone->type);
     for (size_t i = 0; (door = cm_map_aperture(grid->map, i)); i++)
         if (shows_door(grid, door))
-            legend_add(&scene->legend, SWATCH_LINE, DOOR, "door");
+            legend_add(&scene->legend, SWATCH_LINE, door_paint(door)->colour, "%s",
+                       door_paint(door)->name);
     for (size_t i = 0; (link = cm_map_link(grid->map, i)); i++)
         if (shows_link(grid, link))
             legend_add(&scene->legend, SWATCH_LINE, LINK, "link");
@@ -208,12 +247,16 @@ void draw_fixtures(render_scene *scene)
     for (size_t i = 0; (door = cm_map_aperture(grid->map, i)); i++)
         if (shows_door(grid, door))
             draw_door(scene, door);
+    if (scene->options.kind == CM_RENDER_PLAN)
+        draw_opening_symbols(scene);
     for (size_t i = 0; (built = cm_map_improvement(grid->map, i)); i++)
         draw_improvement(scene, built);
     for (size_t i = 0; (zone = cm_map_zone(grid->map, i)); i++)
         if (shows_zone(grid, zone))
             draw_zone(scene, zone);
     for (size_t i = 0; (link = cm_map_link(grid->map, i)); i++)
-        if (shows_link(grid, link))
+        if (is_ladder(scene, link))
+            draw_ladder(scene, link);
+        else if (shows_link(grid, link))
             draw_link(scene, link);
 }

@@ -2,6 +2,7 @@
 #ifndef RENDER_LEGEND_H
 #define RENDER_LEGEND_H
 
+#include "render/facets.h"
 #include "render/font.h"
 
 enum {
@@ -31,8 +32,8 @@ typedef struct legend {
     size_t count;
     legend_swatch entries[MOST_LEGEND_ENTRIES];
     bool overflowed;
-    bool omits_materials; /* they are not drawn in their own colours */
-    bool showing[256];    /* by material: it has coloured a pixel */
+    bool omits_materials;         /* they are not drawn in their own colours */
+    bool showing[PAINT_TYPE + 1]; /* by material: it has coloured a pixel */
 } legend;
 
 /* Adds an entry unless it is there. */

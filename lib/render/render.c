@@ -2,6 +2,8 @@
 #include "base/number.h"
 #include "map/walker.h"
 #include "render/facets.h"
+#include "render/opening_shapes.h"
+#include "render/panel_prisms.h"
 #include "render/passes.h"
 #include "text/overlay_reader.h"
 
@@ -125,19 +127,24 @@ static double fitting_scale(const render_scene *scene, screen_rect all, screen_r
     return options->width || options->height ? scale : fmin(scale, MOST_FITTED_SCALE);
 }
 
+/* As if the map were flat, and had no margins. */
+static double rough_scale(const render_scene *scene)
+{
+    screen_rect base = lod_grid_bounds(&scene->grid, &scene->camera, scene->grid.lowest);
+    return fitting_scale(scene, base, (screen_rect){0});
+}
+
 static int32_t choose_stride(const render_scene *scene)
 {
     cm_region region = scene->grid.region;
-    screen_rect base = lod_grid_bounds(&scene->grid, &scene->camera, scene->grid.lowest);
-    double scale = fitting_scale(scene, base, (screen_rect){0});
     double sparing = sqrt((double)region.width * region.height / MOST_BLOCKS);
-    return (int32_t)ceil(fmax(LEAST_BLOCK / scale, sparing));
+    return (int32_t)ceil(fmax(LEAST_BLOCK / rough_scale(scene), sparing));
 }
 
 typedef struct facet_extent {
     const camera *camera;
     screen_rect bounds;
-    bool exposed[256]; /* by material */
+    bool exposed[PAINT_TYPE + 1]; /* by material */
 } facet_extent;
 
 static void measure_facet(void *context, const facet *facet, const polygon *shape)
@@ -146,6 +153,21 @@ static void measure_facet(void *context, const facet *facet, const polygon *shap
     extent->exposed[facet->material->type] = true;
     for (int i = 0; i < shape->count; i++)
         rect_include(&extent->bounds, camera_project(extent->camera, shape->corners[i]));
+}
+
+/* Gives how far up the picture the highest reaches. */
+static double measure_prisms(render_scene *scene, facet_extent *extent, const facet_sink *sink)
+{
+    double top = INFINITY;
+    for (size_t i = 0; i < scene->prisms.all.count; i++) {
+        upright_prism *prism = &scene->prisms.all.items[i];
+        extent->bounds = EMPTY_RECT;
+        prism_facets(&scene->grid, prism, sink);
+        prism->shows_from = (float)extent->bounds.top;
+        prism->shows_to = (float)extent->bounds.bottom;
+        top = MIN(top, extent->bounds.top);
+    }
+    return top;
 }
 
 /* Notes how far up and down each block reaches, lists their materials, and gives their bounds. */
@@ -165,7 +187,10 @@ static screen_rect measure(render_scene *scene)
             block->bottom = (float)extent.bounds.bottom;
             all.top = MIN(all.top, extent.bounds.top);
         }
-    for (size_t type = 0; type < COUNT_OF(extent.exposed); type++)
+    double prisms_top = measure_prisms(scene, &extent, &sink);
+    if (scene->options.pitch != 90) /* a wall on the north edge must not add to a plan */
+        all.top = MIN(all.top, prisms_top);
+    for (size_t type = 0; type < PAINT_TYPE; type++)
         if (extent.exposed[type])
             legend_add_material(&scene->legend, grid->map->materials[type]);
     return all;
@@ -243,8 +268,17 @@ static cm_status cast_shadows(render_scene *scene, cm_error *error)
         return CM_OK;
     sun.scale = scene->camera.scale * 0.7;
     double pixels = (double)scene->canvas.image->width * scene->canvas.image->height;
-    return shadow_map_render(&scene->shadows, &scene->grid, sun, fmin(pixels, MOST_SHADOW_SAMPLES),
-                             error);
+    return shadow_map_render(&scene->shadows, &scene->prisms, sun,
+                             fmin(pixels, MOST_SHADOW_SAMPLES), error);
+}
+
+static cm_status make_prisms(render_scene *scene, cm_error *error)
+{
+    scene->prisms = (prism_set){&scene->grid, .pixel = 1 / rough_scale(scene)};
+    add_panel_prisms(&scene->prisms);
+    list_openings(scene);
+    finish_prisms(&scene->prisms, &scene->grid);
+    return scene->prisms.failed ? fail_memory(error) : CM_OK;
 }
 
 static cm_status set_up(render_scene *scene, cm_error *error)
@@ -260,6 +294,7 @@ static cm_status set_up(render_scene *scene, cm_error *error)
     list_overlay(scene);
     list_sprites(scene);
     list_fixtures(scene);
+    TRY(make_prisms(scene, error));
     TRY(frame(scene, measure(scene), error));
     double scale = scene->camera.scale;
     scene->canvas.depth_bias = 0.05 + 2.5 / scale + (scene->grid.stride - 1) * 2;
@@ -298,6 +333,7 @@ cm_status cm_map_render(const cm_map *map, const cm_render_options *options, cm_
     start_scene(&scene, map);
     cm_status status = draw(&scene, error);
     free(scene.grid.blocks);
+    free(scene.prisms.all.items);
     free(scene.shadows.depth);
     free(scene.canvas.depth);
     if (status == CM_OK)

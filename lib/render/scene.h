@@ -14,6 +14,7 @@ typedef struct render_scene {
     cm_render_options options;
     double most_width, most_height; /* pixels, margins and all */
     lod_grid grid;
+    prism_set prisms;
     camera camera;
     shadow_map shadows;
     canvas canvas;

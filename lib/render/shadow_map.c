@@ -11,7 +11,7 @@ enum {
 static void rasterise_caster(void *context, const facet *facet, const polygon *shape)
 {
     shadow_map *shadows = context;
-    if (is_clear(facet->material))
+    if (facet->finish != FINISH_OPAQUE)
         return;
     screen_polygon projected;
     project_polygon(&projected, shape, facet->normal, &shadows->sun);
@@ -24,9 +24,10 @@ static void rasterise_caster(void *context, const facet *facet, const polygon *s
     }
 }
 
-cm_status shadow_map_render(shadow_map *shadows, const lod_grid *grid, camera sun,
+cm_status shadow_map_render(shadow_map *shadows, const prism_set *prisms, camera sun,
                             double most_samples, cm_error *error)
 {
+    const lod_grid *grid = prisms->grid;
     screen_rect all = lod_grid_bounds(grid, &sun, grid->highest);
     double wide = all.right - all.left, tall = all.bottom - all.top;
     double shrink = fmin(1, sqrt(most_samples / ((wide + BORDER) * (tall + BORDER))));
@@ -45,6 +46,8 @@ cm_status shadow_map_render(shadow_map *shadows, const lod_grid *grid, camera su
     for (int32_t j = 0; j < grid->along; j++)
         for (int32_t i = 0; i < grid->across; i++)
             block_facets(grid, i, j, &sink);
+    for (size_t i = 0; i < prisms->all.count; i++)
+        prism_facets(grid, &prisms->all.items[i], &sink);
     return CM_OK;
 }
 

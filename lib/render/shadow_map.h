@@ -2,7 +2,7 @@
 #ifndef RENDER_SHADOW_MAP_H
 #define RENDER_SHADOW_MAP_H
 
-#include "render/lod_grid.h"
+#include "render/upright_prisms.h"
 
 typedef struct shadow_map {
     camera sun;
@@ -10,8 +10,9 @@ typedef struct shadow_map {
     float *depth; /* the caller frees it */
 } shadow_map;
 
-/* `sun` has the scale that is wanted, which is lowered to keep within `most_samples`. */
-cm_status shadow_map_render(shadow_map *shadows, const lod_grid *grid, camera sun,
+/* Of the prisms and their grid. `sun` has the scale that is wanted, which is lowered to keep within
+ * `most_samples`. */
+cm_status shadow_map_render(shadow_map *shadows, const prism_set *prisms, camera sun,
                             double most_samples, cm_error *error);
 /* From 0 to 1, at a point on a surface that faces the sun. */
 float sunlight_at(const shadow_map *shadows, cm_point point, cm_point normal);

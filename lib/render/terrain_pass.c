@@ -1,11 +1,12 @@
-/* Draws the layers by deferred shading with 4x multisampling, a band of rows at a time. Facets are
- * rasterised into two depth buffers, for the opaque and the clear. Then a pixel is shaded once for
- * each facet, or pair of them, that its samples hold: Lambert lighting by the sky and a shadowed
- * sun, procedural textures, and ambient occlusion from the next columns. */
+/* Draws the layers and prisms by deferred shading with 4x multisampling, a band of rows at a time.
+ * Facets are rasterised into two depth buffers, for the opaque and the clear. Then a pixel is
+ * shaded once for each facet, or pair of them, that its samples hold: Lambert lighting by the sky
+ * and a shadowed sun, procedural textures, and ambient occlusion from the next columns. */
 #include "base/hash.h"
 #include "base/vec.h"
 #include "map/level_cut.h"
-#include "render/facets.h"
+#include "map/pieces.h"
+#include "render/lattice_mask.h"
 #include "render/passes.h"
 
 #include <math.h>
@@ -15,6 +16,7 @@
 #define FINE_SCALE 5.0    /* pixels to a column from which edges and corners are drawn */
 #define CORNER_REACH 0.6f /* columns from a wall that its shade reaches */
 #define LEDGE 0.2         /* metres: a smaller difference in height makes no wall or ledge */
+#define TIE 0.02          /* pixels of depth within which faces coincide */
 
 static const colour sky_light = {0.57f, 0.60f, 0.68f}, sun_light = {0.58f, 0.52f, 0.38f};
 
@@ -40,7 +42,7 @@ static const texture pebbles = {4, 4, 0, 0.13f}, ripples = {5, 0.9, 0, 0.05f};
 
 static const struct {
     const texture *side, *top;
-} textures[256] = {
+} textures[PAINT_TYPE + 1] = {
     [CM_MATERIAL_BEDROCK] = {&beds, NULL},       [CM_MATERIAL_STONE] = {&beds, NULL},
     [CM_MATERIAL_DIRT] = {&beds, NULL},          [CM_MATERIAL_SAND] = {&beds, NULL},
     [CM_MATERIAL_WASTELAND] = {&beds, NULL},     [CM_MATERIAL_SKYSTONE] = {&beds, NULL},
@@ -133,6 +135,24 @@ static void find_walls_and_ledges(const lod_grid *grid, facet_shading *shading)
     }
 }
 
+/* An opaque panel that stands on a floor, along a side of its column, shades it as a wall does. */
+static void find_panels(const lod_grid *grid, facet_shading *shading, cm_region column)
+{
+    double y = face_centre(shading->facet.stack.layers[shading->facet.layer].top);
+    for (pieces near = pieces_touching(grid->map, column, PANEL_PIECES); next_piece(&near);) {
+        clipped_line line = near.found.line;
+        if (near.found.bottom > y + LEDGE || near.found.top < y + 2 * LEDGE ||
+            is_clear(near.found.material) || !line_on_side(&line) ||
+            !line_clip(&line, region_box(column)))
+            continue;
+        cm_line ends = line_ends(&line);
+        int side = ends.from.z == ends.to.z ? (ends.from.z == column.z ? CM_NORTH : CM_SOUTH)
+                                            : (ends.from.x == column.x ? CM_WEST : CM_EAST);
+        if (ends.to.x - ends.from.x + ends.to.z - ends.from.z > 0.5)
+            shading->walls |= (uint8_t)(1 << side);
+    }
+}
+
 static void find_foot(const lod_grid *grid, facet_shading *shading)
 {
     const facet *facet = &shading->facet;
@@ -173,10 +193,12 @@ static colour albedo(const facet *facet, cm_region columns)
     own = mixed(own, colour_of(0xFFFFFF), 0.3f * falloff(MAX(MAX(own.r, own.g), own.b), 180));
     if (facet->kind == FACET_CUT && facet->normal.y > 0)
         return dimmed(own, is_clear(facet->material) ? 1 : 0.55f);
+    if (facet->prism)
+        return dimmed(own, 1 - 0.3f * facet->prism->wear);
     const cm_layer *layer = &facet->stack.layers[facet->layer];
-    double worn = facet->material->hp ? 1 - (double)layer->integrity / facet->material->hp : 0;
+    double worn = wear_of(facet->material, layer->integrity);
     double speckle = hash_fraction(hash_add(column_key(columns.x, columns.z), layer->type)) - 0.5;
-    return dimmed(own, (float)(1 + 0.045 * speckle * facet->normal.y - 0.3 * clamped(worn, 0, 1)));
+    return dimmed(own, (float)(1 + 0.045 * speckle * facet->normal.y - 0.3 * worn));
 }
 
 static colour lit(colour own, colour light, double strength)
@@ -208,11 +230,10 @@ static void find_bed(const render_scene *scene, facet_shading *shading)
     shading->thickness = (float)(metres * grid->y_scale / MAX(scene->camera.toward.y, 0.5));
 }
 
-static void prepare(render_scene *scene, facet_shading *shading)
+/* What a layer's facet takes from the blocks round it. */
+static void find_surroundings(render_scene *scene, facet_shading *shading, cm_region columns)
 {
     facet *facet = &shading->facet;
-    cm_region columns = lod_columns(&scene->grid, facet->i, facet->j);
-    shading->prepared = true;
     shading->west = (float)columns.x;
     shading->north = (float)columns.z;
     if (scene->grid.stride > 1)
@@ -221,10 +242,21 @@ static void prepare(render_scene *scene, facet_shading *shading)
         find_walls_and_ledges(&scene->grid, shading);
     else if (is_fine(scene) && facet->kind == FACET_SIDE)
         find_foot(&scene->grid, shading);
+    if (map_has_pieces(scene->grid.map) && is_fine(scene) && facet->kind == FACET_TOP)
+        find_panels(&scene->grid, shading, columns);
     if (facet->material->state == CM_STATE_FLUID)
         find_bed(scene, shading);
-    shading->texture = is_fine(scene) ? texture_of(facet, scene->camera.scale) : NULL;
     set_grid_lines(scene, shading, columns);
+}
+
+static void prepare(render_scene *scene, facet_shading *shading)
+{
+    facet *facet = &shading->facet;
+    cm_region columns = lod_columns(&scene->grid, facet->i, facet->j);
+    shading->prepared = true;
+    shading->texture = is_fine(scene) ? texture_of(facet, scene->camera.scale) : NULL;
+    if (!facet->prism)
+        find_surroundings(scene, shading, columns);
     colour own = albedo(facet, columns);
     double facing = dot(facet->normal, scene->shadows.sun.toward);
     shading->sky = lit(own, sky_light, 1.1 - 0.08 * facet->normal.y + 0.12 * MIN(facing, 0));
@@ -286,7 +318,7 @@ static colour shade(render_scene *scene, facet_shading *shading, screen_point at
     }
     if (shading->texture)
         result = dimmed(result, texture_at(shading->texture, facet, point, scene->camera.scale));
-    if (!is_fine(scene) || facet->material->state == CM_STATE_FLUID)
+    if (!is_fine(scene) || facet->prism || facet->material->state == CM_STATE_FLUID)
         return result;
     if (facet->normal.y > 0)
         return dimmed(result, top_detail(scene, shading, point));
@@ -339,24 +371,33 @@ typedef struct raster_band {
     VEC(facet_shading) shadings;
 } raster_band;
 
-static void rasterise_facet(void *context, const facet *facet, const polygon *shape)
+/* It must be `lead` nearer than what is there, and be on the mask if there is one. */
+static inline __attribute__((always_inline)) void rasterise_masked(raster_band *band,
+                                                                   const facet *facet,
+                                                                   const polygon *shape, float lead,
+                                                                   const lattice_mask *mask)
 {
-    raster_band *band = context;
+    const camera *camera = &band->scene->camera;
     screen_polygon projected;
-    project_polygon(&projected, shape, facet->normal, &band->scene->camera);
+    project_polygon(&projected, shape, facet->normal, camera);
+    if (lead > 0)
+        projected.depth -= 2 * lead * (float)facet->rank;
     int lines = band->rows * SAMPLES;
     int end = ceil_within((projected.bounds.bottom - band->top) * SAMPLES - 0.5, lines);
-    bool clear = is_clear(facet->material), seen = false;
+    bool clear = facet->finish == FINISH_CLEAR, seen = false;
     depth_sample *samples = clear ? band->clear : band->opaque;
     uint32_t number = (uint32_t)band->shadings.count + 1;
     for (int line = ceil_within((projected.bounds.top - band->top) * SAMPLES - 0.5, lines);
          line < end; line++) {
-        scan_span span = scan_line(&projected, band->top + (line + 0.5) / SAMPLES,
-                                   sample_u[line % SAMPLES], band->width);
+        double v = band->top + (line + 0.5) / SAMPLES, offset = sample_u[line % SAMPLES];
+        scan_span span = scan_line(&projected, v, offset, band->width);
         depth_sample *at =
             samples + (line / SAMPLES * band->width + span.first) * SAMPLES + line % SAMPLES;
         for (int u = span.first; u < span.end; u++, at += SAMPLES)
-            if (!at->shading || span_depth(span, u) > at->depth) {
+            if ((!at->shading || span_depth(span, u) - lead > at->depth) &&
+                (!mask || mask_covers(mask, camera_unproject(
+                                                camera, (screen_point){u + offset, v,
+                                                                       span_depth(span, u)})))) {
                 *at = (depth_sample){span_depth(span, u), number};
                 seen = true;
             }
@@ -364,6 +405,23 @@ static void rasterise_facet(void *context, const facet *facet, const polygon *sh
     band->has_clear |= clear && seen;
     if (seen && !vec_push(&band->shadings, (facet_shading){.facet = *facet}))
         band->failed = true;
+}
+
+/* Layers never coincide, but prisms do, with them and with each other. Then rounding must not
+ * choose: the one of least rank shows, or else the first. */
+static void rasterise_facet(void *context, const facet *facet, const polygon *shape)
+{
+    raster_band *band = context;
+    const render_scene *scene = band->scene;
+    if (!facet->prism && facet->finish != FINISH_LATTICE) {
+        rasterise_masked(band, facet, shape, 0, NULL);
+        return;
+    }
+    lattice_mask mask;
+    if (facet->finish == FINISH_LATTICE)
+        mask = mask_for(&scene->grid, facet, &scene->camera);
+    rasterise_masked(band, facet, shape, (float)(TIE / scene->camera.scale),
+                     facet->finish == FINISH_LATTICE ? &mask : NULL);
 }
 
 static void rasterise_band(raster_band *band)
@@ -378,6 +436,11 @@ static void rasterise_band(raster_band *band)
         for (int32_t i = 0; i < grid->across; i++, block++)
             if (!FAST_PATH(FAST_EARLY_OUTS) || (block->top < bottom && block->bottom > top))
                 block_facets(grid, i, j, &sink);
+    for (size_t i = 0; i < band->scene->prisms.all.count; i++) {
+        const upright_prism *prism = &band->scene->prisms.all.items[i];
+        if (!FAST_PATH(FAST_EARLY_OUTS) || (prism->shows_from < bottom && prism->shows_to > top))
+            prism_facets(grid, prism, &sink);
+    }
 }
 
 /* In a section, what is behind the cut fades away. */
