@@ -9,7 +9,7 @@ static struct {
 } given;
 
 static const cli_option options[] = {
-    {"region", 0, "X,Z,W,H", "drop only the layers of these columns", .value = &given.region},
+    {"region", 0, "X,Z,W,H", "drop only what is in these columns", .value = &given.region},
     {"no-span", 0, NULL, "nothing is held from the side", .flag = &given.no_span},
     {"emit", 0, NULL, "write the commit, not the map", .flag = &given.emit},
     {"check", 0, NULL, "list what would fall, not the map; exit 1 if any", .flag = &given.check},
@@ -21,7 +21,7 @@ static const cli_option options[] = {
 static const cli_tool tool = {
     .name = "cm-collapse",
     .operands = "[MAP]",
-    .summary = "Let every layer that nothing holds fall.",
+    .summary = "Let every layer and panel that nothing holds fall.",
     .example = "cm-collapse ruin.cmap --report fell.jsonl -o settled.cmap",
     .traits = CLI_READS_MAP | CLI_MAP_OPERAND | CLI_WRITES_MAP,
     .options = options,
@@ -38,7 +38,9 @@ static void list_fall(void *context, const cm_effect *effect)
     const fall_listing *listing = context;
     if (listing->onward.report)
         listing->onward.report(listing->onward.report_context, effect);
-    if (!effect->what || strcmp(effect->what, "layer") != 0)
+    bool is_piece =
+        effect->what && strcmp(effect->what, "panel") == 0 && effect->kind == CM_EFFECT_DESTROYED;
+    if (!is_piece && (!effect->what || strcmp(effect->what, "layer") != 0))
         return;
     if (given.json) {
         cm_error error;
@@ -50,7 +52,7 @@ static void list_fall(void *context, const cm_effect *effect)
     if (effect->kind == CM_EFFECT_DROPPED)
         cli_print(listing->output, "%.5f\n", effect->to.y);
     else
-        cli_print(listing->output, "void\n");
+        cli_print(listing->output, "%s\n", is_piece ? "destroyed" : "void");
 }
 
 /* NULL if nothing would fall. */

@@ -1,79 +1,124 @@
-/* The lint of layers that nothing holds. Those that touch make one finding. */
+/* The lint of layers and pieces that nothing holds. Layers that touch make one finding, and so do
+ * pieces. */
+#include "base/number.h"
 #include "check/linter.h"
+#include "world/contact.h"
+#include "world/loose_parts.h"
 
 #include <stdlib.h>
 
+/* Of the layers, or else of the pieces. */
 typedef struct unheld_lint {
     const cm_map *map;
-    VEC(cm_surface) list;
+    const surface_keys *list;
+    bool of_pieces;
     keymap index_of;    /* the place of each in the list */
-    index_list parents; /* union-find, of those that touch */
+    uint32_t *parents;  /* union-find, of those that touch */
     uint32_t *findings; /* for each that is a root */
-    bool out_of_memory;
 } unheld_lint;
 
-/* Merges the newest layer with those that it touches in one column. */
-static void merge_with_column(unheld_lint *unheld, cm_surface at, int32_t x, int32_t z)
+static void merge_if_listed(unheld_lint *unheld, uint32_t index, cm_surface other)
 {
-    stack stack = map_column(unheld->map, x, z);
-    layer_range near = stack_layers_beside(stack, cm_map_layer(unheld->map, at), at.layer);
-    for (int32_t i = near.first; i < near.end; i++) {
-        size_t other = keymap_get(&unheld->index_of, surface_key((cm_surface){x, z, i}));
-        if (other != KEYMAP_ABSENT)
-            union_find_merge(unheld->parents.items, (uint32_t)other,
-                             (uint32_t)unheld->list.count - 1);
+    size_t place = keymap_get(&unheld->index_of, surface_key(other));
+    if (place != KEYMAP_ABSENT)
+        union_find_merge(unheld->parents, (uint32_t)place, index);
+}
+
+/* With those that it touches in its own column, and to the west and north. */
+static void merge_layer(unheld_lint *unheld, uint32_t index)
+{
+    cm_surface at = key_surface(unheld->list->items[index]);
+    for (int way = 0; way < 3; way++) {
+        int32_t x = at.x - (way == 1), z = at.z - (way == 2);
+        layer_range near = stack_layers_beside(map_column(unheld->map, x, z),
+                                               cm_map_layer(unheld->map, at), at.layer);
+        for (int32_t i = near.first; i < near.end; i++)
+            merge_if_listed(unheld, index, (cm_surface){x, z, i});
     }
 }
 
-static void add_unheld(void *context, cm_surface at)
+static void merge_piece(unheld_lint *unheld, uint32_t index)
 {
-    unheld_lint *unheld = context;
-    size_t number = unheld->list.count;
-    unheld->out_of_memory = unheld->out_of_memory || !vec_push(&unheld->list, at) ||
-                            !vec_push(&unheld->parents, (uint32_t)number) ||
-                            !keymap_put(&unheld->index_of, surface_key(at), number);
-    if (unheld->out_of_memory)
-        return;
-    merge_with_column(unheld, at, at.x, at.z);
-    merge_with_column(unheld, at, at.x - 1, at.z);
-    merge_with_column(unheld, at, at.x, at.z - 1);
+    piece own = loose_piece(unheld->map, unheld->list->items[index]);
+    cm_region home = {own.home.x, own.home.z, 1, 1};
+    for (pieces near = pieces_touching(unheld->map, home, PANEL_PIECES); next_piece(&near);)
+        if (contact_with_piece(&own, &near.found) != CONTACT_NONE)
+            merge_if_listed(
+                unheld, index,
+                (cm_surface){near.found.home.x, near.found.home.z, (int32_t)near.index - 1});
 }
 
-static cm_status describe_unheld(linter *linter, cm_finding *finding)
+/* A piece is placed by the surface of its column that is nearest to its foot. */
+static cm_surface place_of_unheld(const unheld_lint *unheld, uint64_t key)
 {
-    const char *material = material_of(linter->map, cm_map_layer(linter->map, finding->at))->name;
-    if (finding->count == 1)
-        return finding_describe(linter, finding, "nothing holds this layer of %s", material);
+    cm_surface at = key_surface(key);
+    if (unheld->of_pieces)
+        at.layer = stack_nearest(map_column(unheld->map, at.x, at.z),
+                                 loose_piece(unheld->map, key).bottom);
+    return at;
+}
+
+static cm_status describe_unheld(linter *linter, const unheld_lint *unheld, uint64_t key,
+                                 cm_finding *finding)
+{
+    char more[64] = "";
+    if (finding->count > 1)
+        (void)snprintf(more, sizeof more, ", or %llu more joined to it",
+                       (unsigned long long)finding->count - 1);
+    if (!unheld->of_pieces)
+        return finding_describe(
+            linter, finding, "nothing holds this layer of %s%s",
+            material_of(linter->map, cm_map_layer(linter->map, finding->at))->name, more);
+    piece first = loose_piece(linter->map, key);
     return finding_describe(linter, finding,
-                            "nothing holds this layer of %s, or %llu more joined to it", material,
-                            (unsigned long long)finding->count - 1);
+                            "nothing holds the piece of a panel of %s at height %s%s",
+                            first.material->name, FLOAT(first.bottom), more);
 }
 
 static cm_status report_unheld(linter *linter, unheld_lint *unheld)
 {
-    size_t first = linter->findings.count;
-    TRY(cm_map_list_unheld(linter->map, NULL, add_unheld, unheld, linter->error));
-    unheld->findings = calloc(unheld->list.count + 1, sizeof *unheld->findings);
-    if (unheld->out_of_memory || !unheld->findings)
-        return fail_memory(linter->error);
-    for (uint32_t i = 0; i < unheld->list.count; i++) {
-        uint32_t root = union_find_root(unheld->parents.items, i);
+    const surface_keys *list = unheld->list;
+    for (uint32_t i = 0; i < list->count; i++) {
+        unheld->parents[i] = i;
+        if (!keymap_put(&unheld->index_of, list->items[i], i))
+            return fail_memory(linter->error);
+        (unheld->of_pieces ? merge_piece : merge_layer)(unheld, i);
+    }
+    for (uint32_t i = 0; i < list->count; i++) {
+        uint32_t root = union_find_root(unheld->parents, i);
         unheld->findings[i] = NO_INDEX;
         TRY(finding_include(linter, CM_LINT_UNHELD, &unheld->findings[root],
-                            unheld->list.items[i]));
+                            place_of_unheld(unheld, list->items[i])));
     }
-    for (size_t i = first; i < linter->findings.count; i++)
-        TRY(describe_unheld(linter, &linter->findings.items[i]));
+    for (uint32_t i = 0; i < list->count; i++)
+        if (unheld->findings[i] != NO_INDEX)
+            TRY(describe_unheld(linter, unheld, list->items[i],
+                                &linter->findings.items[unheld->findings[i]]));
     return CM_OK;
+}
+
+static cm_status lint_loose(linter *linter, const surface_keys *list, bool of_pieces)
+{
+    unheld_lint unheld = {linter->map, list, of_pieces,
+                          .parents = calloc(list->count + 1, sizeof *unheld.parents),
+                          .findings = calloc(list->count + 1, sizeof *unheld.findings)};
+    cm_status status = unheld.parents && unheld.findings ? report_unheld(linter, &unheld)
+                                                         : fail_memory(linter->error);
+    free(unheld.parents);
+    free(unheld.findings);
+    keymap_free(&unheld.index_of);
+    return status;
 }
 
 cm_status lint_unheld(linter *linter)
 {
-    unheld_lint unheld = {.map = linter->map};
-    cm_status status = report_unheld(linter, &unheld);
-    free(unheld.list.items);
-    free(unheld.parents.items);
-    free(unheld.findings);
-    keymap_free(&unheld.index_of);
+    loose_parts loose = {0};
+    cm_status status =
+        find_unheld(linter->map, map_region(linter->map), false, &loose, linter->error);
+    if (status == CM_OK)
+        status = lint_loose(linter, &loose.layers, false);
+    if (status == CM_OK)
+        status = lint_loose(linter, &loose.pieces, true);
+    loose_parts_free(&loose);
     return status;
 }

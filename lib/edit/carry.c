@@ -206,3 +206,24 @@ cm_status edit_put_column_if_changed(edit *edit, int32_t x, int32_t z, column *c
                ? CM_OK
                : edit_put_column(edit, x, z, column);
 }
+
+/* ---- Pieces ---- */
+
+cm_status edit_track_near_pieces(edit *edit, cm_column home)
+{
+    const cm_map *map = edit->map;
+    cm_region round = region_grown((cm_region){home.x, home.z, 1, 1}, 1);
+    bool ok = true;
+    const token *unit;
+    const cm_link *link;
+    const cm_aperture *door;
+    for (nearby near = nearby_start(map, RECORD_TOKEN, round); (unit = nearby_next(&near));)
+        if (unit->token.kind == CM_TOKEN_UNIT && region_holds(token_extent(unit), home.x, home.z))
+            ok = ok && track_token(&edit->tracking, map, unit);
+    for (nearby near = nearby_start(map, RECORD_LINK, round); (link = nearby_next(&near));)
+        ok = ok && track_fixture(&edit->tracking, map, link);
+    for (nearby near = nearby_start(map, RECORD_APERTURE, round); (door = nearby_next(&near));)
+        if (!door->broken && line_is_given(door->line))
+            ok = ok && track_fixture(&edit->tracking, map, door);
+    return ok ? CM_OK : fail_memory(edit->error);
+}

@@ -9,6 +9,8 @@
 /* `column` is from edit_take_column. Each of its layers is given a tag of its own. */
 cm_status edit_put_column(edit *edit, int32_t x, int32_t z, column *column);
 cm_status edit_put_column_if_changed(edit *edit, int32_t x, int32_t z, column *column);
+/* Call it before a column's pieces change, so that the units, doors and links there will settle. */
+cm_status edit_track_near_pieces(edit *edit, cm_column home);
 /* Stores a token that a commit has put somewhere: it has not fallen there. */
 cm_status edit_place_token(edit *edit, const token *token);
 

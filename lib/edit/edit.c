@@ -27,7 +27,8 @@ cm_status edit_close_substep(edit *edit)
     for (size_t i = 0; i < edit->substep.columns.count; i++)
         store_clear_tags(&edit->map->store, edit->substep.columns.items[i].x,
                          edit->substep.columns.items[i].z);
-    edit->falls.count = 0;
+    edit->falls.count = edit->lost_pieces.count = 0;
+    edit->has_collapsed = false;
     tracking_free(&edit->tracking);
     return journal_absorb(&edit->earlier, &edit->substep) ? CM_OK : fail_memory(edit->error);
 }
@@ -288,6 +289,7 @@ cm_status edit_end(edit *edit, cm_status status)
     free(edit->changes.items);
     free(edit->effects.items);
     free(edit->falls.items);
+    free(edit->lost_pieces.items);
     free((void *)edit->nearby.items);
     tracking_free(&edit->tracking);
     arena_free(&edit->scratch);
@@ -377,7 +379,9 @@ const void *next_column_record(const cm_map *map, record_kind kind, cm_region re
 /* Takes over `record`. */
 static cm_status change_record(edit *edit, record_kind kind, record_key key, const void *record)
 {
-    if (!vec_push(&edit->changes, (record_change){map_find(edit->map, kind, key), record})) {
+    cm_column home = {key_x((uint32_t)key.number), key_z((uint32_t)key.number)};
+    if ((kind == RECORD_PIECES && !track_pieces(&edit->tracking, edit->map, home)) ||
+        !vec_push(&edit->changes, (record_change){map_find(edit->map, kind, key), record})) {
         record_release(record);
         return fail_memory(edit->error);
     }

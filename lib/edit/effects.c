@@ -13,6 +13,17 @@ cm_effect layer_effect(const cm_map *map, int32_t x, int32_t z, const cm_layer *
                        .detail = cause};
 }
 
+cm_effect piece_effect(const cm_map *map, const piece *piece, cm_effect_kind kind,
+                       const char *cause)
+{
+    return (cm_effect){.kind = kind,
+                       .what = "panel",
+                       .name = piece->name ? piece->name : piece->material->name,
+                       .region = region_overlap(line_columns(&piece->line), map_region(map)),
+                       .y = piece->top,
+                       .detail = cause};
+}
+
 cm_effect door_effect(const cm_aperture *door, cm_effect_kind kind, const char *cause)
 {
     return (cm_effect){.kind = kind,

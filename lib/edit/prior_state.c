@@ -158,8 +158,31 @@ doorway *track_doorway(tracking *tracking, const cm_map *map, const cm_aperture 
     return &tracking->doorways.items[place];
 }
 
+/* ---- Pieces ---- */
+
+bool track_pieces(tracking *tracking, const cm_map *map, cm_column home)
+{
+    uint64_t key = column_key(home.x, home.z);
+    return keymap_get(&tracking->homes, key) != KEYMAP_ABSENT ||
+           (vec_push(&tracking->pieces, (saved_pieces){home, pieces_before(NULL, map, home)}) &&
+            keymap_put(&tracking->homes, key, tracking->pieces.count - 1));
+}
+
+const column_pieces *pieces_before(const tracking *tracking, const cm_map *map, cm_column home)
+{
+    int shift;
+    size_t place =
+        tracking ? keymap_get(&tracking->homes, column_key(home.x, home.z)) : KEYMAP_ABSENT;
+    return place == KEYMAP_ABSENT ? trie_find(map->tables.pieces_by_column, home.x, home.z, &shift)
+                                  : tracking->pieces.items[place].before;
+}
+
 void tracking_free(tracking *tracking)
 {
+    if (tracking->pieces.items) {
+        free(tracking->pieces.items);
+        keymap_free(&tracking->homes);
+    }
     free(tracking->tokens.items);
     free(tracking->feet.items);
     keymap_free(&tracking->labels);

@@ -1,4 +1,4 @@
-/* The state of the tokens, doors and links near a substep's columns before it first touched them.
+/* The state of the tokens, doors, links and pieces near a substep's columns before it touched them.
  * Settling compares that with how they end up (world/settle_tokens.c, world/settle_fixtures.c). */
 #ifndef EDIT_PRIOR_STATE_H
 #define EDIT_PRIOR_STATE_H
@@ -39,6 +39,12 @@ typedef struct doorway {
     double open_before; /* metres of the door's height */
 } doorway;
 
+/* A column whose pieces the substep has changed. */
+typedef struct saved_pieces {
+    cm_column home;
+    const column_pieces *before; /* or NULL */
+} saved_pieces;
+
 /* Start from {0}. */
 typedef struct tracking {
     VEC(tracked_token) tokens;
@@ -47,6 +53,8 @@ typedef struct tracking {
     VEC(tracked_fixture) fixtures;
     VEC(doorway) doorways;
     keymap places; /* in the last two lists */
+    VEC(saved_pieces) pieces;
+    keymap homes; /* from column_key to a place in `pieces` */
 } tracking;
 
 /* Call these before a column near one is stored. They give false, or NULL, without memory. */
@@ -54,6 +62,10 @@ tracked_token *track_token(tracking *tracking, const cm_map *map, const token *t
 bool track_fixture(tracking *tracking, const cm_map *map, const void *record);
 doorway *track_doorway(tracking *tracking, const cm_map *map, const cm_aperture *door, int32_t x,
                        int32_t z);
+bool track_pieces(tracking *tracking, const cm_map *map, cm_column home);
+/* The record of a column's pieces, or NULL: as it was tracked or, failing that or with no
+ * `tracking`, as it is. */
+const column_pieces *pieces_before(const tracking *tracking, const cm_map *map, cm_column home);
 /* NULL if the token has since been removed or placed anew. */
 const token *current_token(const cm_map *map, const tracked_token *tracked);
 /* Whether a unit has a surface and room under all of its footprint. If so, fills `pose`. */

@@ -1,14 +1,10 @@
 #include "world/collapse.h"
 #include "base/number.h"
-#include "edit/carry.h"
-#include "world/support.h"
+#include "edit/piece_edits.h"
+#include "world/damage.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-enum {
-    MAX_CACHED_COLUMNS = 1 << 14 /* bounds the memory of a scan, whatever the map's size */
-};
 
 /* ---- How layers fall ---- */
 
@@ -119,166 +115,50 @@ static cm_status drop_layers(edit *edit, const surface_keys *loose)
     return CM_OK;
 }
 
-/* ---- After a substep ----
- *
- * Support can have been lost only in the columns that the substep weakened, and along the hanging
- * layers that lead away from them. A breadth-first search finds those. */
+/* ---- How pieces go ---- */
 
-typedef struct collapse_candidate {
-    int32_t x, z;
-    int distance; /* in steps sideways from a weakened column */
-    bool hanging;
-} collapse_candidate;
-
-typedef struct collapse_search {
-    const edit *edit;
-    support before, after;
-    VEC(collapse_candidate) candidates; /* nearest first */
-    keymap listed;                      /* the hanging ones */
-    surface_keys loose;
-} collapse_search;
-
-/* Whether any layer is gone or altered. Adding layers loosens nothing, nor does wear. */
-static bool is_weakened(stack before, stack after)
+/* From the last, so that the indices of the rest hold. */
+static cm_status destroy_in_column(edit *edit, const uint64_t *first, const uint64_t *end,
+                                   piece_list *list)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < after.count && kept < before.count; i++) {
-        const cm_layer *was = &before.layers[kept], *is = &after.layers[i];
-        kept += (is->reserved & TAG_ORIGIN) == kept + 1 && is->type == was->type &&
-                faces_equal(is->bottom, was->bottom) && faces_equal(is->top, was->top);
-    }
-    return kept < before.count;
+    cm_column home = {key_surface(*first).x, key_surface(*first).z};
+    TRY(edit_take_pieces(edit, home, list));
+    while (end-- > first)
+        TRY(destroy_piece(edit, "fall", list, (size_t)key_surface(*end).layer));
+    return edit_put_pieces(edit, home, list);
 }
 
-/* The origin of the lowest solid that was removed or lowered; past all origins if none was. */
-static size_t lowest_lost(const cm_map *map, stack before, stack after)
+static cm_status destroy_pieces(edit *edit, const surface_keys *loose)
 {
-    bool stands[TAG_ORIGIN + 1] = {false};
-    for (size_t i = 0; i < after.count; i++) {
-        size_t origin = after.layers[i].reserved & TAG_ORIGIN;
-        if (origin && origin <= before.count)
-            stands[origin] |= face_under(before.layers[origin - 1].top, after.layers[i].top);
+    piece_list list = {0};
+    cm_status status = CM_OK;
+    for (const uint64_t *first = loose->items, *end = first;
+         status == CM_OK && first < vec_end(loose); first = end) {
+        while (end < vec_end(loose) && *end >> 32 == *first >> 32)
+            end++;
+        status = destroy_in_column(edit, first, end, &list);
     }
-    size_t origin = 1;
-    while (origin <= before.count && (stands[origin] || !is_solid(map, &before.layers[origin - 1])))
-        origin++;
-    return origin;
+    free(list.items);
+    return status;
 }
 
-/* A column at some distance can lean on a weakened one only by a layer that spans that far. */
-static bool add_candidate(collapse_search *search, int32_t x, int32_t z, int distance)
+cm_status bring_down(edit *edit, const loose_parts *loose)
 {
-    const cm_map *map = search->edit->map;
-    int span = hanging_span(map, map_column(map, x, z));
-    if (distance &&
-        (span < distance || keymap_get(&search->listed, column_key(x, z)) != KEYMAP_ABSENT))
-        return true;
-    return vec_push(&search->candidates, (collapse_candidate){x, z, distance, span != GROUNDED}) &&
-           (span == GROUNDED || keymap_put(&search->listed, column_key(x, z), 0));
-}
-
-static bool find_candidates(collapse_search *search)
-{
-    const journal *substep = &search->edit->substep;
-    for (size_t i = 0; i < substep->columns.count; i++) {
-        const saved_column *saved = &substep->columns.items[i];
-        stack now = map_column(search->edit->map, saved->x, saved->z);
-        if (is_weakened(journal_stack(substep, saved), now) &&
-            !add_candidate(search, saved->x, saved->z, 0))
-            return false;
-    }
-    for (size_t i = 0; search->after.spans && i < search->candidates.count; i++) {
-        collapse_candidate from = search->candidates.items[i];
-        for (int side = 0; side < 4; side++)
-            if (!add_candidate(search, from.x + side_dx(side), from.z + side_dz(side),
-                               from.distance + 1))
-                return false;
-    }
-    return true;
-}
-
-/* A layer that is not held falls if it was held before, or is above a solid that was lost. One that
- * the substep inserted or lifted stays. */
-static bool find_loose(collapse_search *search, int32_t x, int32_t z)
-{
-    const edit *edit = search->edit;
-    const saved_column *saved = journal_find(&edit->substep, x, z);
-    stack now = map_column(edit->map, x, z);
-    size_t lost =
-        saved ? lowest_lost(edit->map, journal_stack(&edit->substep, saved), now) : SIZE_MAX;
-    for (uint32_t i = 0; i < now.count; i++) {
-        size_t tag = saved ? now.layers[i].reserved : i + 1, origin = tag & TAG_ORIGIN;
-        if (!origin || tag & TAG_LIFTED || support_holds(&search->after, x, z, i))
-            continue;
-        if ((origin > lost || support_holds(&search->before, x, z, origin - 1)) &&
-            !vec_push(&search->loose, surface_key((cm_surface){x, z, (int32_t)i})))
-            return false;
-    }
-    return !search->before.out_of_memory && !search->after.out_of_memory;
+    if (loose->pieces.count)
+        TRY(destroy_pieces(edit, &loose->pieces));
+    TRY(drop_layers(edit, &loose->layers));
+    edit->has_collapsed = edit->falls.count || loose->pieces.count;
+    return CM_OK;
 }
 
 cm_status collapse_after(edit *edit)
 {
-    /* A substep that has falls already is a collapse commit's. */
-    if (edit->options.no_collapse || edit->falls.count)
+    /* A substep that has collapsed already is a collapse commit's. */
+    if (edit->options.no_collapse || edit->has_collapsed)
         return CM_OK;
-    bool no_span = edit->options.no_span;
-    collapse_search search = {edit, .before = support_start(edit->map, &edit->substep, no_span),
-                              .after = support_start(edit->map, NULL, no_span)};
-    bool ok = find_candidates(&search);
-    for (size_t i = 0; ok && i < search.candidates.count; i++)
-        if (search.candidates.items[i].hanging)
-            ok = find_loose(&search, search.candidates.items[i].x, search.candidates.items[i].z);
-    support_clear(&search.before);
-    support_clear(&search.after);
-    keymap_free(&search.listed);
-    free(search.candidates.items);
-    vec_sort(&search.loose, compare_uint64);
-    cm_status status = ok ? drop_layers(edit, &search.loose) : fail_memory(edit->error);
-    free(search.loose.items);
-    return status;
-}
-
-/* ---- A whole region ---- */
-
-static bool scan_chunk(support *support, const chunk *chunk, cm_region part, surface_keys *loose)
-{
-    for (int32_t z = part.z; z < part.z + part.height; z++)
-        for (int32_t x = part.x; x < part.x + part.width; x++) {
-            stack stack = chunk_column(chunk, chunk_slot(x, z));
-            if (FAST_PATH(FAST_EARLY_OUTS) && hanging_span(support->map, stack) == GROUNDED)
-                continue;
-            for (uint32_t i = 0; i < stack.count; i++)
-                if (!support_holds(support, x, z, i) &&
-                    !vec_push(loose, surface_key((cm_surface){x, z, (int32_t)i})))
-                    return false;
-        }
-    return !support->out_of_memory;
-}
-
-cm_status find_unheld(const cm_map *map, cm_region region, bool no_span, surface_keys *loose,
-                      cm_error *error)
-{
-    support support = support_start(map, NULL, no_span);
-    store_cursor cursor = cursor_over(&map->store, region);
-    bool ok = true;
-    for (const chunk *chunk; ok && (chunk = cursor_next_chunk(&cursor));) {
-        cm_region square = {cursor.x, cursor.z, CHUNK_SIDE, CHUNK_SIDE};
-        ok = scan_chunk(&support, chunk, region_overlap(region, square), loose);
-        if (support.columns.count > MAX_CACHED_COLUMNS)
-            support_clear(&support);
-    }
-    support_clear(&support);
-    vec_sort(loose, compare_uint64);
-    return ok ? CM_OK : fail_memory(error);
-}
-
-cm_status drop_unheld(edit *edit, cm_region region, bool no_span)
-{
-    surface_keys loose = {0};
-    cm_status status = find_unheld(edit->map, region, no_span, &loose, edit->error);
-    if (status == CM_OK)
-        status = drop_layers(edit, &loose);
-    free(loose.items);
+    loose_parts loose = {0};
+    cm_status status =
+        find_loosened(edit, &loose) ? bring_down(edit, &loose) : fail_memory(edit->error);
+    loose_parts_free(&loose);
     return status;
 }

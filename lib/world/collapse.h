@@ -1,19 +1,14 @@
-/* Structural collapse: which layers fall, and where they land. world/support.h says which are held.
- * Falls are reported and listed in `edit->falls`, and the layers keep their tags. */
+/* Structural collapse: where loose layers land, and the end of loose pieces. world/loose_parts.h
+ * says which those are. Falls are reported and listed in `edit->falls`, and the layers keep their
+ * tags. Pieces neither stop a falling layer nor are harmed by it. */
 #ifndef WORLD_COLLAPSE_H
 #define WORLD_COLLAPSE_H
 
-#include "edit/edit.h"
+#include "world/loose_parts.h"
 
-typedef VEC(uint64_t) surface_keys;
-
-/* Drops what the substep has loosened. A layer that an author left floating stays. */
+/* Brings down what the substep has loosened. */
 cm_status collapse_after(edit *edit);
-/* Lists every layer of a region that is not held, floating ones too: by z, then x, then from the
- * bottom up. The caller frees `loose`, even after a failure. */
-cm_status find_unheld(const cm_map *map, cm_region region, bool no_span, surface_keys *loose,
-                      cm_error *error);
-/* Drops all those, in a substep in which nothing has fallen yet. */
-cm_status drop_unheld(edit *edit, cm_region region, bool no_span);
+/* In a substep in which nothing has collapsed yet. */
+cm_status bring_down(edit *edit, const loose_parts *loose);
 
 #endif

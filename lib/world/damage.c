@@ -56,6 +56,16 @@ cm_status dig_layer(edit *edit, const cm_layer *heights, const char *cause, int3
     return edit_report(edit, layer_effect(edit->map, x, z, &whole, CM_EFFECT_DESTROYED, cause));
 }
 
+cm_status destroy_piece(edit *edit, const char *cause, piece_list *list, size_t index)
+{
+    ASSERT(index < list->count);
+    piece lost = list->items[index];
+    list->items[index] = list->items[--list->count];
+    return vec_push(&edit->lost_pieces, lost)
+               ? edit_report(edit, piece_effect(edit->map, &lost, CM_EFFECT_DESTROYED, cause))
+               : fail_memory(edit->error);
+}
+
 cm_status damage_door(edit *edit, const damage *damage, const cm_aperture *door)
 {
     cm_aperture damaged = *door;

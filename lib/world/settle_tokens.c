@@ -33,7 +33,7 @@ cm_status refuse_collisions(edit *edit)
 {
     tracking *tracking = &edit->tracking;
     /* What has fallen already was not built. */
-    if (edit->falls.count)
+    if (edit->has_collapsed)
         return CM_OK;
     for (size_t i = 0; i < tracking->feet.count; i++)
         tracking->feet.items[i].level = face_centre(tracking->feet.items[i].now);

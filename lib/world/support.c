@@ -1,10 +1,10 @@
-/* The map stores no reaches. One is found on demand, by a depth-limited search with memoisation,
- * from the layer towards the ground. The question is always "has it a reach of at most `budget`?".
- * A step down is free. A step sideways leaves a budget of one less than both the old one and the
- * layer's span, so the search cannot circle, and stays within CM_MAX_SPAN columns.
+/* The map stores no reaches. One is found on demand, by a depth-first search with memoisation,
+ * towards the ground. The question is always "has it a reach of at most `budget`?". A step down is
+ * free. A step sideways leaves a budget of one less than both the old one and the span, so the
+ * search cannot circle.
  *
- * Each answer narrows the layer's bounds: a yes lowers `most`, and a no raises `least`. So no layer
- * is searched twice with one budget. */
+ * Each answer narrows a load's bounds: a yes lowers `most`, and a no raises `least`. So none is
+ * searched twice with one budget. */
 #include "world/support.h"
 
 #include <stdlib.h>
@@ -13,34 +13,15 @@ enum {
     NO_REACH = CM_MAX_SPAN + 1
 };
 
-typedef struct reach_bounds {
-    uint8_t least, most; /* the reach lies between them */
-    bool settled;        /* fluid_is_held has come this far up the column */
-    int16_t last_held;   /* if so, the highest held layer as far as this one; or -1 */
-} reach_bounds;
-
-/* A column, and where its bounds are. */
-typedef struct support_column {
-    int32_t x, z;
-    stack stack;
-    size_t first;
-} support_column;
+/* One level of the search, which has its own stack since a pile may be of any height. */
+typedef struct reach_question {
+    uint32_t load, next_contact;
+    int budget;
+} reach_question;
 
 static inline bool holds_itself(const cm_map *map, const cm_layer *layer)
 {
     return face_lowest(layer->bottom) == 0 || material_of(map, layer)->anchored;
-}
-
-static bool meet_at(const cm_layer *a, int a_corner, const cm_layer *b, int b_corner)
-{
-    return a->bottom[a_corner] <= b->top[b_corner] && b->bottom[b_corner] <= a->top[a_corner];
-}
-
-/* `other` is in the column beyond `side`. */
-static bool joined(const cm_layer *layer, int side, const cm_layer *other)
-{
-    return meet_at(layer, side, other, (side + 3) & 3) ||
-           meet_at(layer, (side + 1) & 3, other, (side + 2) & 3);
 }
 
 int hanging_span(const cm_map *map, stack stack)
@@ -68,128 +49,248 @@ static int base_of(const cm_map *map, stack stack, int index)
     return base >= 0 && rests_on(stack.layers[index].bottom, stack.layers[base].top) ? base : -1;
 }
 
-/* The first bounds of each layer: all that its own column tells. */
-static bool add_bounds(support *support, stack stack)
-{
-    if (!vec_reserve(&support->bounds, stack.count))
-        return false;
-    reach_bounds *bounds = support->bounds.items + support->bounds.count;
-    for (int i = 0; i < (int)stack.count; i++) {
-        bool solid = is_solid(support->map, &stack.layers[i]);
-        int base = solid ? base_of(support->map, stack, i) : -1;
-        if (!solid)
-            bounds[i] = (reach_bounds){.least = NO_REACH, .most = NO_REACH};
-        else if (holds_itself(support->map, &stack.layers[i]) || (base >= 0 && !bounds[base].most))
-            bounds[i] = (reach_bounds){.least = 0, .most = 0};
-        else
-            bounds[i] = (reach_bounds){.least = 1, .most = NO_REACH};
-    }
-    support->bounds.count += stack.count;
-    return true;
-}
+/* ---- Loads ---- */
 
-/* Its stack is empty if it is off the map, or memory has run out. */
-static support_column load_column(support *support, int32_t x, int32_t z)
+support support_start(const cm_map *map, const edit *before, bool no_span)
 {
-    if (support->out_of_memory || !map_contains(support->map, x, z))
-        return (support_column){0};
-    const saved_column *saved =
-        support->old_columns ? journal_find(support->old_columns, x, z) : NULL;
-    support_column column = {
-        x, z, saved ? journal_stack(support->old_columns, saved) : map_column(support->map, x, z),
-        keymap_get(&support->columns, column_key(x, z))};
-    if (column.first != KEYMAP_ABSENT || !column.stack.count)
-        return column;
-    column.first = support->bounds.count;
-    support->out_of_memory = !add_bounds(support, column.stack) ||
-                             !keymap_put(&support->columns, column_key(x, z), column.first);
-    return support->out_of_memory ? (support_column){0} : column;
-}
-
-/* It lasts until the next load_column. */
-static reach_bounds *bounds_of(const support *support, const support_column *column, int index)
-{
-    return &support->bounds.items[column->first + (size_t)index];
-}
-
-static int reach_within(support *support, const support_column *column, int index, int budget);
-
-/* A reach, within the budget, that a neighbouring column gives; else NO_REACH. */
-static int reach_sideways(support *support, const support_column *column, int index, int budget)
-{
-    const cm_layer *layer = &column->stack.layers[index];
-    int span = support->spans ? MIN(budget, material_of(support->map, layer)->span) : 0;
-    for (int side = 0; span && side < 4; side++) {
-        support_column next =
-            load_column(support, column->x + side_dx(side), column->z + side_dz(side));
-        layer_range near = stack_layers_beside(next.stack, layer, index);
-        for (int i = near.first; i < near.end; i++) {
-            ASSERT(next.stack.layers);
-            if (!joined(layer, side, &next.stack.layers[i]))
-                continue;
-            int reach = reach_within(support, &next, i, span - 1);
-            if (reach != NO_REACH)
-                return reach + 1;
-        }
-    }
-    return NO_REACH;
-}
-
-/* A reach within the budget, though perhaps not the least; NO_REACH if the layer has none. */
-static int reach_within(support *support, const support_column *column, int index, int budget)
-{
-    ASSERT(budget >= 0 && budget <= CM_MAX_SPAN);
-    int reach = NO_REACH, last = index;
-    for (int i = index; i >= 0 && reach == NO_REACH; i = base_of(support->map, column->stack, i)) {
-        reach_bounds known = *bounds_of(support, column, i);
-        if (known.least > budget)
-            break;
-        reach = known.most <= budget ? known.most : reach_sideways(support, column, i, budget);
-        last = i;
-    }
-    /* The answer goes for each layer of the pile that was searched. */
-    for (int i = index; i >= last; i = base_of(support->map, column->stack, i)) {
-        reach_bounds *bounds = bounds_of(support, column, i);
-        bounds->most = (uint8_t)MIN(bounds->most, reach);
-        if (reach == NO_REACH)
-            bounds->least = (uint8_t)MAX(bounds->least, budget + 1);
-    }
-    return reach;
-}
-
-/* Goes up the column from where it last left off, since a fluid may lie on other fluids. */
-static bool fluid_is_held(support *support, const support_column *column, int index)
-{
-    const cm_layer *layers = column->stack.layers;
-    int next = index + 1;
-    while (next && !bounds_of(support, column, next - 1)->settled)
-        next--;
-    for (; next <= index; next++) {
-        int beneath = next ? bounds_of(support, column, next - 1)->last_held : -1;
-        bool held = is_solid(support->map, &layers[next])
-                        ? reach_within(support, column, next, CM_MAX_SPAN) != NO_REACH
-                        : holds_itself(support->map, &layers[next]) ||
-                              (beneath >= 0 && rests_on(layers[next].bottom, layers[beneath].top));
-        bounds_of(support, column, next)->settled = true;
-        bounds_of(support, column, next)->last_held = (int16_t)(held ? next : beneath);
-    }
-    return bounds_of(support, column, index)->last_held == index;
-}
-
-bool support_holds(support *support, int32_t x, int32_t z, size_t index)
-{
-    support_column column = load_column(support, x, z);
-    if (index >= column.stack.count)
-        return false;
-    return is_solid(support->map, &column.stack.layers[index])
-               ? reach_within(support, &column, (int)index, CM_MAX_SPAN) != NO_REACH
-               : fluid_is_held(support, &column, (int)index);
+    return (support){map, before, .spans = map->rules->spans && !no_span,
+                     .has_pieces = map->tables.of[RECORD_PIECES] ||
+                                   (before && before->tracking.pieces.count)};
 }
 
 void support_clear(support *support)
 {
-    keymap_free(&support->columns);
-    free(support->bounds.items);
-    *support = (struct support){support->map, support->old_columns, support->spans,
+    if (!support->columns.items)
+        return;
+    keymap_free(&support->places);
+    free(support->columns.items);
+    free(support->loads.items);
+    free(support->contacts.items);
+    free(support->pieces.items);
+    free(support->questions.items);
+    *support = (struct support){support->map, support->before, support->spans, support->has_pieces,
                                 .out_of_memory = support->out_of_memory};
+}
+
+static void add_load(support *support, const cm_material *material, bool grounded)
+{
+    bool solid = material->state == CM_STATE_SOLID;
+    support->loads.items[support->loads.count++] =
+        (load){(uint32_t)support->columns.count - 1, .least = solid ? 0 : NO_REACH,
+               .most = solid && grounded ? 0 : NO_REACH,
+               .span = support->spans ? (uint8_t)material->span : 0};
+}
+
+/* Their first bounds are all that their own column tells. */
+static void add_layer_loads(support *support, stack stack)
+{
+    const cm_layer *base = NULL; /* the last solid, if that is grounded */
+    for (size_t i = 0; i < stack.count; i++) {
+        const cm_layer *layer = &stack.layers[i];
+        bool grounded =
+            (base && rests_on(layer->bottom, base->top)) || holds_itself(support->map, layer);
+        add_load(support, material_of(support->map, layer), grounded);
+        if (is_solid(support->map, layer))
+            base = grounded ? layer : NULL;
+    }
+}
+
+static bool add_column(support *support, int32_t x, int32_t z)
+{
+    const cm_map *map = support->map;
+    const edit *before = support->before;
+    const column_pieces *record =
+        support->has_pieces
+            ? pieces_before(before ? &before->tracking : NULL, map, (cm_column){x, z})
+            : NULL;
+    support_column column = {x,
+                             z,
+                             before ? edit_column_before(before, x, z) : map_column(map, x, z),
+                             (uint32_t)support->loads.count,
+                             (uint32_t)support->pieces.count,
+                             record ? (uint32_t)record->pieces.count : 0,
+                             .last_held = -1};
+    if (!vec_push(&support->columns, column) || support->loads.count > INT32_MAX ||
+        !vec_reserve(&support->loads, column.stack.count + column.piece_count + 1) ||
+        (record && !vec_reserve(&support->pieces, column.piece_count)))
+        return false;
+    add_layer_loads(support, column.stack);
+    for (size_t i = 0; i < column.piece_count; i++) {
+        piece found = support->pieces.items[support->pieces.count++] =
+            piece_from_record(map, record, i);
+        add_load(support, found.material, found.bottom == 0 || found.material->anchored);
+    }
+    return keymap_put(&support->places, column_key(x, z), support->columns.count - 1);
+}
+
+/* It lasts until the next call. */
+static const support_column *column_of_loads(support *support, int32_t x, int32_t z)
+{
+    static const support_column none;
+    if (support->out_of_memory || !map_contains(support->map, x, z))
+        return &none;
+    size_t place = keymap_get(&support->places, column_key(x, z));
+    if (place != KEYMAP_ABSENT)
+        return &support->columns.items[place];
+    support->out_of_memory = !add_column(support, x, z);
+    return support->out_of_memory ? &none : vec_end(&support->columns) - 1;
+}
+
+support_column support_column_at(support *support, int32_t x, int32_t z)
+{
+    return *column_of_loads(support, x, z);
+}
+
+/* ---- Contacts ---- */
+
+static void add_contact(support *support, uint32_t other, contact_kind kind)
+{
+    if (kind != CONTACT_NONE)
+        support->out_of_memory |= support->contacts.count > INT32_MAX ||
+                                  !vec_push(&support->contacts, (contact){other, kind});
+}
+
+static void list_pieces_at_layer(support *support, const cm_layer *layer, int32_t x, int32_t z)
+{
+    double low = face_lowest(layer->bottom) - CM_SLACK, high = face_highest(layer->top) + CM_SLACK;
+    for (int cell = 0; cell < 9; cell++) {
+        const support_column *next = column_of_loads(support, x + cell % 3 - 1, z + cell / 3 - 1);
+        for (size_t i = 0; i < next->piece_count; i++) {
+            const piece *other = &support->pieces.items[next->first_piece + i];
+            if (other->top >= low && other->bottom <= high)
+                add_contact(support, piece_load(next, i),
+                            contact_reversed(contact_with_layer(other, layer, x, z)));
+        }
+    }
+}
+
+static void list_for_layer(support *support, const support_column *own, int index)
+{
+    const cm_layer *layer = &own->stack.layers[index];
+    int base = base_of(support->map, own->stack, index);
+    if (base >= 0)
+        add_contact(support, own->first_load + (uint32_t)base, CONTACT_RESTS);
+    if (support->has_pieces)
+        list_pieces_at_layer(support, layer, own->x, own->z);
+    for (int side = 0; support->spans && side < 4; side++) {
+        const support_column *next =
+            column_of_loads(support, own->x + side_dx(side), own->z + side_dz(side));
+        layer_range near = stack_layers_beside(next->stack, layer, index);
+        for (int32_t i = near.first; i < near.end; i++) {
+            ASSERT(next->stack.layers);
+            if (layers_join(layer, side, &next->stack.layers[i]))
+                add_contact(support, next->first_load + (uint32_t)i, CONTACT_JOINS);
+        }
+    }
+}
+
+static void list_for_piece(support *support, uint32_t load, piece own)
+{
+    for (int cell = 4; cell < 4 + 9; cell++) { /* its own column first */
+        int32_t x = own.home.x + cell % 3 - 1, z = own.home.z + cell % 9 / 3 - 1;
+        if (!line_meets_box(&own.line, region_box((cm_region){x, z, 1, 1})))
+            continue;
+        const support_column *next = column_of_loads(support, x, z);
+        layer_range near =
+            stack_layers_between(next->stack, own.bottom - CM_SLACK, own.top + CM_SLACK);
+        for (int32_t i = near.first; i < near.end; i++)
+            if (is_solid(support->map, &next->stack.layers[i]))
+                add_contact(support, next->first_load + (uint32_t)i,
+                            contact_with_layer(&own, &next->stack.layers[i], x, z));
+        for (size_t i = 0; i < next->piece_count; i++)
+            if (piece_load(next, i) != load)
+                add_contact(
+                    support, piece_load(next, i),
+                    contact_with_piece(&own, &support->pieces.items[next->first_piece + i]));
+    }
+}
+
+load support_contacts(support *support, uint32_t load)
+{
+    if (support->loads.items[load].listed)
+        return support->loads.items[load];
+    support_column own = support->columns.items[support->loads.items[load].column];
+    size_t index = load - own.first_load, first = support->contacts.count;
+    if (index >= own.stack.count)
+        list_for_piece(support, load,
+                       support->pieces.items[own.first_piece + index - own.stack.count]);
+    else if (is_solid(support->map, &own.stack.layers[index]))
+        list_for_layer(support, &own, (int)index);
+    support->loads.items[load].listed = true;
+    support->loads.items[load].first_contact = (uint32_t)first;
+    support->loads.items[load].end_of_contacts = (uint32_t)support->contacts.count;
+    return support->loads.items[load];
+}
+
+/* ---- Reaches ---- */
+
+static void ask(support *support, uint32_t load, int budget)
+{
+    ASSERT(budget >= 0 && budget <= CM_MAX_SPAN);
+    uint32_t first = support_contacts(support, load).first_contact;
+    support->out_of_memory |= !vec_push(&support->questions, (reach_question){load, first, budget});
+}
+
+/* Answers the last question, unless it must first ask another. */
+static void answer(support *support)
+{
+    reach_question *question = vec_end(&support->questions) - 1;
+    load *own = &support->loads.items[question->load];
+    int sideways = MIN(question->budget, own->span) - 1;
+    for (uint32_t next = question->next_contact; next < own->end_of_contacts; next++) {
+        contact contact = support->contacts.items[next];
+        const load *other = &support->loads.items[contact.other];
+        int budget = contact.kind == CONTACT_RESTS ? question->budget : sideways;
+        if (other->least > budget)
+            continue;
+        if (other->most <= budget) {
+            own->most = (uint8_t)MIN(own->most, other->most + (contact.kind != CONTACT_RESTS));
+            support->questions.count--;
+        } else {
+            question->next_contact = next;
+            ask(support, contact.other, budget);
+        }
+        return;
+    }
+    own->least = (uint8_t)(question->budget + 1);
+    support->questions.count--;
+}
+
+static bool has_reach(support *support, uint32_t load)
+{
+    if (support->loads.items[load].most == NO_REACH && support->loads.items[load].least != NO_REACH)
+        for (ask(support, load, CM_MAX_SPAN); support->questions.count && !support->out_of_memory;)
+            answer(support);
+    return support->loads.items[load].most != NO_REACH;
+}
+
+/* Goes up the column from where it last left off, since a fluid may lie on other fluids. */
+static void settle_fluids(support *support, uint32_t place, int index)
+{
+    support_column column = support->columns.items[place];
+    const cm_layer *layers = column.stack.layers;
+    for (; column.settled <= index; column.settled++) {
+        const cm_layer *layer = &layers[column.settled];
+        uint32_t load = column.first_load + (uint16_t)column.settled;
+        bool solid = is_solid(support->map, layer),
+             held = solid ? has_reach(support, load)
+                          : holds_itself(support->map, layer) ||
+                                (column.last_held >= 0 &&
+                                 rests_on(layer->bottom, layers[column.last_held].top));
+        if (held)
+            column.last_held = column.settled;
+        if (held && !solid) /* its `least` keeps anything from leaning on it */
+            support->loads.items[load].most = 0;
+    }
+    support->columns.items[place] = column;
+}
+
+bool support_holds(support *support, uint32_t load)
+{
+    uint32_t place = support->loads.items[load].column;
+    const support_column *column = &support->columns.items[place];
+    size_t index = load - column->first_load;
+    if (index < column->stack.count && !is_solid(support->map, &column->stack.layers[index]))
+        settle_fluids(support, place, (int)index);
+    return has_reach(support, load);
 }

@@ -1,0 +1,36 @@
+/* Finds the layers and pieces that are not held (world/support.h): all of them, or those that a
+ * substep has loosened. The caller frees the lists, even after a failure. */
+#ifndef WORLD_LOOSE_PARTS_H
+#define WORLD_LOOSE_PARTS_H
+
+#include "edit/edit.h"
+
+#include <stdlib.h>
+
+typedef VEC(uint64_t) surface_keys;
+
+/* Both are sorted. A piece's key has its home, and its index there in place of a layer's. */
+typedef struct loose_parts {
+    surface_keys layers, pieces;
+} loose_parts;
+
+/* Leaves out what an author left floating. False when memory runs out. */
+bool find_loosened(const edit *edit, loose_parts *loose);
+/* In or along the columns of a region, floating ones too. */
+cm_status find_unheld(const cm_map *map, cm_region region, bool no_span, loose_parts *loose,
+                      cm_error *error);
+
+static inline piece loose_piece(const cm_map *map, uint64_t key)
+{
+    cm_surface at = key_surface(key);
+    return piece_from_record(map, pieces_before(NULL, map, (cm_column){at.x, at.z}),
+                             (size_t)at.layer);
+}
+
+static inline void loose_parts_free(loose_parts *loose)
+{
+    free(loose->layers.items);
+    free(loose->pieces.items);
+}
+
+#endif
