@@ -1,11 +1,14 @@
 /* cm-render: draw a map as a PNG picture. */
 #include "picture/picture.h"
 
+#include <math.h>
 #include <string.h>
 
+#define PRINTED_SQUARE 100.0 /* pixels, unless a size or a scale is given */
+
 static struct {
-    const char *from, *pitch, *section, *below, *region, *size, *scale, *relief, *team;
-    bool plan, bare;
+    const char *from, *pitch, *section, *below, *region, *size, *scale, *relief, *team, *image;
+    bool plan, bare, print;
     cm_overlay *overlay;
 } given;
 
@@ -18,6 +21,8 @@ static const cli_option options[] = {
     {"from", 0, "SIDE", "look from se (the default), s, sw... or a bearing", .value = &given.from},
     {"pitch", 0, "DEGREES", "look down this steeply (30)", .value = &given.pitch},
     {"plan", 0, NULL, "look straight down", .flag = &given.plan},
+    {"image", 0, "FILE", "lay this artwork under a plan: PNG, JPEG or WebP", .value = &given.image},
+    {"print", 0, NULL, "make a square of a plan one inch on paper", .flag = &given.print},
     {"section", 0, "z=N|x=N", "an upright cut along a row or a line", .value = &given.section},
     {"below", 0, "Y", "cut away all above this height, to see indoors", .value = &given.below},
     {"region", 0, "X,Z,W,H", "only these columns", .value = &given.region},
@@ -66,6 +71,8 @@ static cm_render_options choose(void)
     cli_at_most_one("--plan, --section and --from or --pitch",
                     given.plan + (given.section != NULL) + (given.from || given.pitch));
     cli_at_most_one("--size and --scale", (given.size != NULL) + (given.scale != NULL));
+    if ((given.image || given.print) && !given.plan)
+        cli_fail("%s needs --plan", given.image ? "--image" : "--print");
     cm_render_options chosen;
     cm_render_options_init(&chosen, sizeof chosen);
     chosen.bare = given.bare;
@@ -99,17 +106,50 @@ static void check_name(const char *path)
         cli_fail("a picture is not written to a terminal: use -o FILE.png, or pipe it to a viewer");
 }
 
+static cm_image read_artwork(const char *path, const cm_map *map)
+{
+    cm_buffer bytes = cli_read_text(path);
+    cm_image artwork = picture_read(cli_input_name(path), bytes.bytes, bytes.size);
+    cm_buffer_free(&bytes);
+    int32_t width = cm_map_header(map)->width, height = cm_map_header(map)->height;
+    if (fabs((double)artwork.width * height / ((double)artwork.height * width) - 1) > 0.02)
+        cli_say("%s is %dx%d pixels, and is stretched to fit a map of %dx%d columns",
+                cli_input_name(path), artwork.width, artwork.height, width, height);
+    return artwork;
+}
+
+static double columns_in_a_square(const cm_map *map)
+{
+    const cm_rules *rules = cm_map_rules(map);
+    return rules->inch > 0 ? rules->inch / rules->cell : 1;
+}
+
+static double pixels_in_a_square(const cm_map *map, const cm_image *plan)
+{
+    double west, east, down;
+    cm_image_locate(plan, (cm_point){0}, &west, &down);
+    cm_image_locate(plan, (cm_point){columns_in_a_square(map), 0, 0}, &east, &down);
+    return east - west;
+}
+
 int main(int argc, char **argv)
 {
     cli_arguments arguments = cli_start(&tool, argc, argv);
     cm_render_options chosen = choose();
     check_name(arguments.output_path);
     cm_map *map = cli_read_map_as(arguments.map_path, given.team);
+    cm_image artwork;
+    if (given.image) {
+        artwork = read_artwork(given.image, map);
+        chosen.artwork = &artwork;
+    }
+    if (given.print && !given.size && !given.scale)
+        chosen.scale = PRINTED_SQUARE / columns_in_a_square(map);
     cli_output *output = cli_open(arguments.output_path, CLI_PNG);
     cm_image *image;
     cm_error error;
     cli_check(cm_map_render(map, &chosen, &image, &error), &error);
-    picture_write_png(image, 0, output);
+    picture_write_png(image, given.print ? pixels_in_a_square(map, image) : 0, output);
     cli_close(output);
     cli_exit(EXIT_DONE);
 }

@@ -42,16 +42,18 @@ static void find_joints(const prism_set *set, const piece *own, const upright_pr
             note_neighbour(set, prism, &near.found, joints);
 }
 
-/* A sheet of no thickness under a rail. There is a post where the run ends or turns, and at each
- * side of a column along the axis that it runs more along. */
+/* A sheet under a rail, with no thickness but what a section needs. There is a post where the run
+ * ends or turns, and at each side of a column along the axis that it runs more along. */
 static void add_lattice(prism_set *set, upright_prism sheet, const piece_joint joints[2])
 {
     cm_point ends[2] = {sheet.from, sheet.to}, way = way_between(sheet.from, sheet.to);
     upright_prism bar = sheet;
-    sheet.half = 0;
+    double bold = set->overhead ? 2 : 1; /* the rail and posts are then all that shows */
+    sheet.half = set->grid->cut_side < 0 ? 0 : half_thickness(set, 0);
     add_prism(set, sheet);
     bar.finish = FINISH_OPAQUE;
-    bar.half = half_thickness(set, POST);
+    bar.half = half_thickness(set, POST) * bold;
+    bar.wear = 1;
     for (int end = 0; set->grid->stride == 1 && end < 2; end++) {
         double along = fabs(way.x) >= fabs(way.z) ? ends[end].x : ends[end].z;
         bar.from = moved(ends[end], way, -bar.half);
@@ -62,7 +64,8 @@ static void add_lattice(prism_set *set, upright_prism sheet, const piece_joint j
     double top = MIN(bar.top, set->grid->ceiling / set->grid->y_scale);
     bar.from = ends[0];
     bar.to = ends[1];
-    bar.half = half_thickness(set, RAIL);
+    bar.half = half_thickness(set, RAIL) * bold;
+    bar.wear = sheet.wear;
     bar.bottom = MAX(bar.bottom, top - RAIL);
     add_prism(set, bar);
 }

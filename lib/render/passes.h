@@ -7,6 +7,7 @@
 
 /* Fills every pixel, with the layers or the backdrop. */
 cm_status draw_terrain(render_scene *scene, cm_error *error);
+void draw_artwork(render_scene *scene);    /* only if there is some */
 void draw_floor_grid(render_scene *scene); /* the axes' lines, where no layers carry them */
 void draw_dangers(render_scene *scene);
 void draw_overlay_areas(render_scene *scene);
@@ -16,6 +17,7 @@ cm_status draw_sprites(render_scene *scene, cm_error *error);
 void draw_overlay_ends(render_scene *scene); /* over the sprites, which often stand there */
 void draw_axes(render_scene *scene);
 
+void list_artwork(render_scene *scene); /* likewise */
 void list_dangers(render_scene *scene);
 void list_overlay(render_scene *scene);
 void list_sprites(render_scene *scene);

@@ -47,6 +47,16 @@ static cm_status check_range(const char *name, double value, double least, doubl
                 REAL(least), REAL(most), REAL(value));
 }
 
+static cm_status check_artwork(const cm_render_options *options, cm_error *error)
+{
+    const cm_image *artwork = options->artwork;
+    if (artwork && options->kind != CM_RENDER_PLAN)
+        return fail(error, CM_INVALID, "only a plan can have artwork");
+    if (artwork && (artwork->width < 1 || artwork->height < 1 || !artwork->pixels))
+        return fail(error, CM_INVALID, "the artwork has no pixels");
+    return CM_OK;
+}
+
 static cm_status check_options(const cm_map *map, cm_render_options *options, cm_error *error)
 {
     cm_region *region = &options->region;
@@ -66,6 +76,7 @@ static cm_status check_options(const cm_map *map, cm_render_options *options, cm
         TRY(check_range("section z", options->z, region->z, region->z + region->height - 1, error));
     if (options->kind == CM_RENDER_SECTION_X)
         TRY(check_range("section x", options->x, region->x, region->x + region->width - 1, error));
+    TRY(check_artwork(options, error));
     options->bare |= (options->width && options->width < LEAST_CAPTIONED) ||
                      (options->height && options->height < LEAST_CAPTIONED);
     return overlay_check(options->overlay, map, error);
@@ -257,14 +268,21 @@ static cm_status frame(render_scene *scene, screen_rect all, cm_error *error)
 }
 
 /* The sun is to the viewer's left. On a plan it is in the north-west, as on any relief map. Over a
- * cutaway it is higher, to reach into rooms. */
+ * cutaway it is higher, to reach into rooms. A plan that shows each column has short, pale
+ * shadows, so that none fills a corridor. */
 static cm_status cast_shadows(render_scene *scene, cm_error *error)
 {
     bool plan = scene->options.kind == CM_RENDER_PLAN;
     camera sun = camera_at(scene->camera.origin, plan ? 315 : scene->options.bearing + 72,
                            isfinite(scene->options.below) ? 62 : 46);
-    scene->shadows.sun = sun;
+    scene->sunward = sun.toward;
+    if (plan && scene->grid.stride == 1) {
+        sun = camera_at(sun.origin, 315, 76);
+        scene->shadows.least_light = 0.45f;
+    }
     if (scene->grid.cut_side >= 0) /* half of what would cast shadows is gone */
+        return CM_OK;
+    if (scene->options.artwork) /* it has its own */
         return CM_OK;
     sun.scale = scene->camera.scale * 0.7;
     double pixels = (double)scene->canvas.image->width * scene->canvas.image->height;
@@ -274,7 +292,8 @@ static cm_status cast_shadows(render_scene *scene, cm_error *error)
 
 static cm_status make_prisms(render_scene *scene, cm_error *error)
 {
-    scene->prisms = (prism_set){&scene->grid, .pixel = 1 / rough_scale(scene)};
+    scene->prisms = (prism_set){&scene->grid, .pixel = 1 / rough_scale(scene),
+                                .overhead = scene->options.pitch == 90};
     add_panel_prisms(&scene->prisms);
     list_openings(scene);
     finish_prisms(&scene->prisms, &scene->grid);
@@ -290,6 +309,8 @@ static cm_status set_up(render_scene *scene, cm_error *error)
     TRY(lod_grid_fill(&scene->grid, error));
     if (scene->grid.cut_side < 0)
         legend_add(&scene->legend, SWATCH_NORTH, INK, "north");
+    if (scene->options.artwork)
+        list_artwork(scene);
     list_dangers(scene);
     list_overlay(scene);
     list_sprites(scene);
@@ -306,6 +327,8 @@ static cm_status draw(render_scene *scene, cm_error *error)
 {
     TRY(set_up(scene, error));
     TRY(draw_terrain(scene, error));
+    if (scene->options.artwork)
+        draw_artwork(scene);
     if (!scene->options.bare && scene->grid.cut_side < 0)
         draw_floor_grid(scene);
     draw_dangers(scene);

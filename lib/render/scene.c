@@ -36,7 +36,7 @@ static void draw_box_face(render_scene *scene, const polygon *shape, cm_point no
 {
     if (dot(normal, scene->camera.toward) < EDGE_ON)
         return;
-    double light = 0.72 + 0.4 * MAX(dot(normal, scene->shadows.sun.toward), 0);
+    double light = 0.72 + 0.4 * MAX(dot(normal, scene->sunward), 0);
     ink ink = {dimmed(colour_of(rgb), (float)light), 1, hidden, 0};
     screen_polygon projected;
     project_polygon(&projected, shape, normal, &scene->camera);

@@ -16,6 +16,7 @@ typedef struct render_scene {
     lod_grid grid;
     prism_set prisms;
     camera camera;
+    cm_point sunward; /* the way to the light */
     shadow_map shadows;
     canvas canvas;
     legend legend;

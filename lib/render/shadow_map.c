@@ -34,8 +34,9 @@ cm_status shadow_map_render(shadow_map *shadows, const prism_set *prisms, camera
     sun.scale *= shrink;
     sun.u = BORDER - all.left * shrink;
     sun.v = BORDER - all.top * shrink;
-    *shadows = (shadow_map){sun, (int)(wide * shrink) + 2 * BORDER,
-                            (int)(tall * shrink) + 2 * BORDER, NULL};
+    shadows->sun = sun;
+    shadows->width = (int)(wide * shrink) + 2 * BORDER;
+    shadows->height = (int)(tall * shrink) + 2 * BORDER;
     size_t count = (size_t)shadows->width * (size_t)shadows->height;
     shadows->depth = malloc(count * sizeof *shadows->depth);
     if (!shadows->depth)

@@ -7,7 +7,8 @@
 typedef struct shadow_map {
     camera sun;
     int width, height;
-    float *depth; /* the caller frees it */
+    float *depth;      /* the caller frees it */
+    float least_light; /* the share of the sun that a shadow keeps */
 } shadow_map;
 
 /* Of the prisms and their grid. `sun` has the scale that is wanted, which is lowered to keep within

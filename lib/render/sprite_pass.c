@@ -18,6 +18,7 @@ enum {
 
 #define FAINT 0.42f        /* the opacity of a sprite that something hides */
 #define BASE_RADIUS 1.3    /* times the token's own */
+#define COUNTER_WIDTH 0.92 /* of its columns */
 #define PENNANT_HEIGHT 1.4 /* metres */
 
 /* A team that is named for one of these gets it. */
@@ -171,6 +172,21 @@ static void draw_unit(render_scene *scene, const sprite *sprite, double radius)
     paint_dot(canvas, shifted(crown, -head / 3, -head / 3), head * 0.38, ink_of(sprite, 1.55f, 0));
 }
 
+/* From straight above: a counter, with a point that shows the way it faces. */
+static void draw_counter(render_scene *scene, const sprite *sprite, double radius)
+{
+    const cm_token *token = sprite->record;
+    screen_point at = point_over(scene, sprite, cm_token_walker(token)->height * 0.84);
+    cm_point way = compass_vector(token->facing);
+    double u = dot(way, scene->camera.right) * radius, v = dot(way, scene->camera.down) * radius;
+    double rim = fmax(radius / 14, 0.6);
+    paint_dot(&scene->canvas, at, radius, ink_of(sprite, 0.25f, FAINT));
+    paint_dot(&scene->canvas, at, radius - rim, ink_of(sprite, 1.75f, 0));
+    paint_dot(&scene->canvas, at, radius - 2 * rim, ink_of(sprite, 1, FAINT));
+    paint_capsule(&scene->canvas, shifted(at, u * 0.5, v * 0.5), radius / 6,
+                  shifted(at, u * 0.88, v * 0.88), 0.2, ink_of(sprite, 1.75f, FAINT));
+}
+
 static void draw_corpse(render_scene *scene, const sprite *sprite, double radius)
 {
     screen_point at = point_over(scene, sprite, 0.1);
@@ -182,11 +198,19 @@ static void draw_corpse(render_scene *scene, const sprite *sprite, double radius
                        ink_of(sprite, coat ? 1 : 0.25f, FAINT));
 }
 
+static bool is_counter(const render_scene *scene, const cm_token *token)
+{
+    return scene->options.kind == CM_RENDER_PLAN && token->kind == CM_TOKEN_UNIT;
+}
+
+/* A counter fills its columns, and all else is as wide as its body. */
 static double token_radius(const render_scene *scene, const cm_token *token)
 {
     const cm_walker *walker = cm_token_walker(token);
     double columns =
         fmin(fmin(walker->width, walker->length) / scene->grid.map->rules->cell, walker->size);
+    if (is_counter(scene, token))
+        columns = COUNTER_WIDTH * walker->size;
     return fmax(columns * scene->camera.scale / 2, 2 * scene->canvas.font_size);
 }
 
@@ -194,7 +218,9 @@ static void draw_token(render_scene *scene, const sprite *sprite)
 {
     const cm_token *token = sprite->record;
     double radius = token_radius(scene, token), half = radius / scene->camera.scale;
-    if (token->kind == CM_TOKEN_UNIT)
+    if (is_counter(scene, token))
+        draw_counter(scene, sprite, radius);
+    else if (token->kind == CM_TOKEN_UNIT)
         draw_unit(scene, sprite, radius);
     else if (token->kind == CM_TOKEN_CORPSE)
         draw_corpse(scene, sprite, radius);
@@ -279,7 +305,7 @@ static void label_sprite(render_scene *scene, const sprite *sprite)
     screen_point at = point_over(scene, sprite, 0);
     if (sprite->kind == RECORD_TOKEN) {
         double height = token->kind == CM_TOKEN_UNIT ? cm_token_walker(token)->height : 0.7;
-        double radius = BASE_RADIUS * token_radius(scene, token);
+        double radius = (is_counter(scene, token) ? 1 : BASE_RADIUS) * token_radius(scene, token);
         double top = fmin(point_over(scene, sprite, height).v, at.v - radius);
         add_label(&scene->labels, reserve_room(scene, at, top, radius), sprite->rgb, "%s%s",
                   token->label, token->detection == CM_DETECTION_HIDDEN ? " (hidden)" : "");

@@ -258,7 +258,7 @@ static void prepare(render_scene *scene, facet_shading *shading)
     if (!facet->prism)
         find_surroundings(scene, shading, columns);
     colour own = albedo(facet, columns);
-    double facing = dot(facet->normal, scene->shadows.sun.toward);
+    double facing = dot(facet->normal, scene->sunward);
     shading->sky = lit(own, sky_light, 1.1 - 0.08 * facet->normal.y + 0.12 * MIN(facing, 0));
     shading->sun = lit(own, sun_light, MAX(facing, 0));
     if ((facet->material->hazard && facet->material->state == CM_STATE_FLUID) ||
@@ -313,7 +313,8 @@ static colour shade(render_scene *scene, facet_shading *shading, screen_point at
         cm_point lifted =
             moved(point, facet->normal, scene->grid.stride > 1 ? scene->grid.stride : 0);
         if (scene->shadows.depth)
-            sun = dimmed(sun, sunlight_at(&scene->shadows, lifted, facet->normal));
+            sun = dimmed(sun, MAX(sunlight_at(&scene->shadows, lifted, facet->normal),
+                                  scene->shadows.least_light));
         result = (colour){result.r + sun.r, result.g + sun.g, result.b + sun.b};
     }
     if (shading->texture)
@@ -333,7 +334,8 @@ static colour shade_through(render_scene *scene, facet_shading *shading, screen_
     colour own = shade(scene, shading, at);
     const cm_material *material = shading->facet.material;
     if (material->state == CM_STATE_SOLID)
-        return mixed(behind, (colour){own.r * 0.95f, own.g * 1.15f, own.b * 1.3f}, 0.62f);
+        return mixed(behind, (colour){own.r * 0.95f, own.g * 1.15f, own.b * 1.3f},
+                     shading->facet.prism ? 0.45f : 0.62f);
     if (shading->facet.kind == FACET_CUT && shading->facet.normal.y == 0)
         return mixed(behind, own, 0.85f);
     if (isinf(thickness)) { /* the line of sight leaves by the far side of the grid */

@@ -63,6 +63,8 @@ static polygon footprint_of(const upright_prism *prism, cm_point right)
  * does; and what is opaque shows before glass. */
 static void emit(const facet_sink *sink, facet facet, int rank, const polygon *shape)
 {
+    if (facet.kind == FACET_CUT && facet.finish == FINISH_LATTICE)
+        facet.finish = FINISH_OPAQUE;
     facet.rank = (uint8_t)(rank + (facet.finish == FINISH_CLEAR ? 3 : 0));
     if (dot(facet.normal, sink->toward) > EDGE_ON)
         sink->take(sink->context, &facet, shape);

@@ -19,7 +19,8 @@ struct upright_prism {
 
 typedef struct prism_set {
     const lod_grid *grid;
-    double pixel; /* about how many columns wide one is */
+    double pixel;  /* about how many columns wide one is */
+    bool overhead; /* they are seen from straight above */
     VEC(upright_prism) all;
     bool failed; /* to find memory */
 } prism_set;
