@@ -1,5 +1,6 @@
 #include "sight/attenuation.h"
 #include "base/vec.h"
+#include "sight/ray_contacts.h"
 
 #include <stdlib.h>
 
@@ -211,6 +212,33 @@ bool attenuation_add(attenuation *attenuation, const prepared_ray *ray, int32_t 
             line->ends[0][axis] + (sum.first + 1) / 2 * (line->ends[1][axis] - line->ends[0][axis]);
     attenuation->loss = add_losses(attenuation->loss, sum.loss);
     return !sum.failed;
+}
+
+static double way_to(const segment *line, const double point[3])
+{
+    const double *from = line->ends[0];
+    return fabs(point[0] - from[0]) + fabs(point[1] - from[1]) + fabs(point[2] - from[2]);
+}
+
+void attenuation_add_piece(attenuation *attenuation, const prepared_ray *ray,
+                           const piece_occluder *piece)
+{
+    const segment *line = &ray->exact;
+    exact_span whole = whole_segment();
+    ray_contact contact;
+    if (!contact_with_piece(line, &whole, piece, &contact))
+        return;
+    plane face = contact.bounds[FIRST_UPRIGHT].plane;
+    if (plane_sign(face, line->ends[0]) * plane_sign(face, line->ends[1]) >= 0)
+        return;
+    unsigned edges = bounds_through(&contact, &contact.span.first);
+    int quarters = (edges >> FIRST_PIECE_END ? 1 : 2) *
+                   (edges & (1 << CONTACT_BOTTOM | 1 << CONTACT_TOP) ? 1 : 2);
+    double entry[3];
+    intersection_point(line, &contact.span.first, entry);
+    if (!attenuation->loss || way_to(line, entry) < way_to(line, attenuation->entry))
+        memcpy(attenuation->entry, entry, sizeof entry);
+    attenuation->loss = add_losses(attenuation->loss, loss_in_piece(piece, quarters));
 }
 
 int64_t loss_in_occluder(const segment *line, double half_length, const occluder *occluder,

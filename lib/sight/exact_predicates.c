@@ -76,12 +76,40 @@ static bounded_value estimate_sum(double a, double b)
     return (bounded_value){sum, fabs((a - (sum - part)) + (b - part))};
 }
 
+static bool is_multiple(double value, double unit)
+{
+    return (double)(int64_t)(value / unit) == value / unit;
+}
+
+/* Nothing is lost if each term is a multiple of 2^-9, and small enough. */
+static bounded_value estimate_upright(const plane *plane, const double point[3])
+{
+    double x = plane->x * point[AXIS_X], z = plane->z * point[AXIS_Z];
+    double size = fabs(x) + fabs(z) + fabs(plane->offset);
+    bool exact = FAST_PATH(FAST_EARLY_OUTS) && size < 0x1p43 &&
+                 is_multiple(point[AXIS_X], 0x1p-9) && is_multiple(point[AXIS_Z], 0x1p-9);
+    return (bounded_value){x + z - plane->offset, exact ? 0 : 0x1p-50 * size};
+}
+
+static void exact_upright(bigfloat *value, const plane *plane, const double point[3])
+{
+    bigfloat factor, term;
+    bigfloat_set(value, -plane->offset);
+    for (int axis = AXIS_X; axis <= AXIS_Z; axis += 2) {
+        bigfloat_set(&factor, axis == AXIS_X ? plane->x : plane->z);
+        bigfloat_set(&term, point[axis]);
+        bigfloat_multiply(&term, &term, &factor);
+        bigfloat_add(value, value, 1, &term);
+    }
+}
+
 static inline bounded_value estimate_at(const plane *plane, const double point[3])
 {
     if (plane->kind <= PLANE_Z)
         return estimate_sum(point[plane->kind], -plane->offset);
-    if (plane->kind == PLANE_FACE)
-        return estimate_face(plane, point);
+    if (plane->kind >= PLANE_FACE)
+        return plane->kind == PLANE_FACE ? estimate_face(plane, point)
+                                         : estimate_upright(plane, point);
     double z = plane->kind == PLANE_SUM ? point[AXIS_Z] : -point[AXIS_Z];
     bounded_value both = estimate_sum(point[AXIS_X], z),
                   all = estimate_sum(both.value, -plane->offset);
@@ -94,15 +122,12 @@ static void exact_at(bigfloat *value, const plane *plane, const double point[3])
         exact_face(value, plane, point);
     } else if (plane->kind <= PLANE_Z) {
         bigfloat_set_difference(value, point[plane->kind], plane->offset);
+    } else if (plane->kind == PLANE_UPRIGHT) {
+        exact_upright(value, plane, point);
     } else {
         bigfloat_set_difference(value, point[AXIS_X], plane->offset);
         bigfloat_add_double(value, plane->kind == PLANE_SUM ? point[AXIS_Z] : -point[AXIS_Z]);
     }
-}
-
-static bool is_multiple(double value, double unit)
-{
-    return (double)(int64_t)(value / unit) == value / unit;
 }
 
 /* Whether estimate_face lost nothing, as is usual with eyes over the middles of columns. Each of
@@ -141,11 +166,43 @@ double plane_value(const plane *plane, const double point[3])
     return value.sign * fmax(fabs(bigfloat_value(&value)), DBL_TRUE_MIN);
 }
 
+static void exact_change(bigfloat *change, const plane *plane, const segment *segment)
+{
+    bigfloat start;
+    exact_at(&start, plane, segment->ends[0]);
+    exact_at(change, plane, segment->ends[1]);
+    bigfloat_add(change, change, -1, &start);
+}
+
+int plane_trend(plane plane, const segment *segment)
+{
+    bounded_value from = estimate_at(&plane, segment->ends[0]),
+                  to = estimate_at(&plane, segment->ends[1]);
+    double error = 2 * (from.error + to.error);
+    if (error == 0 || fabs(to.value - from.value) > error)
+        return ORDER(to.value, from.value);
+    bigfloat change;
+    exact_change(&change, &plane, segment);
+    return change.sign;
+}
+
+/* Along a level step, the value of a face's plane falls as the face rises. */
+int slope_order(const plane *a, const plane *b, int32_t x, int32_t z)
+{
+    segment step = {{{0, 0, 0}, {x, 0, z}}};
+    bigfloat first, second;
+    exact_change(&first, a, &step);
+    exact_change(&second, b, &step);
+    bigfloat_add(&second, &second, -1, &first);
+    return second.sign;
+}
+
 /* ---- Intersections ---- */
 
 static bool planes_equal(const plane *a, const plane *b)
 {
-    return a->kind == b->kind && a->offset == b->offset && a->face == b->face && a->side == b->side;
+    return a->kind == b->kind && a->offset == b->offset && a->face == b->face &&
+           a->side == b->side && a->x == b->x && a->z == b->z;
 }
 
 /* The two parts into which a plane cuts the segment are in the ratio of these sizes. */

@@ -175,7 +175,7 @@ bool look_through(cm_tracer *tracer, shaft *shaft, const figure *viewer, const f
 {
     if (!FAST_PATH(FAST_SHAFTS))
         return look_from(tracer, NULL, viewer, target, to_beat, grades, NULL);
-    if (shaft->count && !shaft->blocked)
+    if (!shaft_is_empty(shaft) && !shaft->blocked)
         return look_from(tracer, shaft, viewer, target, to_beat, grades, NULL);
     *grades = grades_of(tracer->map->rules, target, !shaft->blocked, shaft->blocked);
     return true;
@@ -184,7 +184,8 @@ bool look_through(cm_tracer *tracer, shaft *shaft, const figure *viewer, const f
 /* ---- Peeking ---- */
 
 /* One column to a side, on the lowest surface there that has room for it and is a step both ways
- * from its own. The opening may be too low to walk through: only the head must pass. */
+ * from its own, over any piece between them. The opening between their layers may be too low to
+ * walk through: only the head must pass. */
 static cm_surface lean_toward(const cm_map *map, const cm_walker *walker, const foothold *own,
                               cm_surface from, int side)
 {
@@ -193,8 +194,8 @@ static cm_surface lean_toward(const cm_map *map, const cm_walker *walker, const 
     pose pose;
     for (; at.layer < (int32_t)stack.count; at.layer++) {
         foothold next = foothold_under(at, &stack.layers[at.layer], NULL);
-        if (cross_side_both_ways(map, walker, own, &next, side) !=
-                CM_REASON_INVALID_ELEVATION_TRANSITION &&
+        cm_reason step = cross_side_both_ways(map, walker, own, &next, side);
+        if (step != CM_REASON_INVALID_ELEVATION_TRANSITION && step != CM_REASON_BLOCKED_PATH &&
             pose_resting(map, walker, at, &pose) == CM_REASON_VALID)
             return at;
     }

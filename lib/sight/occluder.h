@@ -1,9 +1,10 @@
 /* What stops a ray.
  *
- * A ray can meet layers, and what map/obstacles.h lists as RAY_OBSTACLES: closed doors, large units
- * and zones that dim. ray_effects says what each of them does to it. The ray gets past those with
- * some effect if curves as near to it as one likes avoid them all. So it may graze a face, but not
- * slip through a joint, or between two corners that touch. ray_exact.h decides just that. */
+ * A ray can meet layers, pieces, and what map/obstacles.h lists as RAY_OBSTACLES: closed doors,
+ * large units and zones that dim. ray_effects says what each of them does to it. The ray gets past
+ * those with some effect if curves as near to it as one likes avoid them all. So it may graze a
+ * face, but not slip through a joint, or between two corners that touch. ray_exact.h decides just
+ * that, and ray_sectors.h where there are pieces. */
 #ifndef SIGHT_OCCLUDER_H
 #define SIGHT_OCCLUDER_H
 
@@ -17,15 +18,15 @@ enum {
 };
 
 /* So glass is cover and nothing else, and water only dims. */
-static inline unsigned ray_effects(double opacity, bool solid)
+static inline unsigned ray_effects(double opacity, bool cover)
 {
     unsigned sight = opacity == INFINITY ? STOPS_RAY : opacity > 0 ? DIMS_RAY : 0;
-    return sight | (solid ? GIVES_COVER : 0);
+    return sight | (cover ? GIVES_COVER : 0);
 }
 
 static inline unsigned material_effects(const cm_material *material)
 {
-    return ray_effects(material->opacity, material->state == CM_STATE_SOLID);
+    return ray_effects(material->opacity, material->state == CM_STATE_SOLID && !material->porous);
 }
 
 /* What need be sought no more once these effects are met: a stopped ray cannot be dimmed. */

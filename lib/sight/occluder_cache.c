@@ -33,6 +33,7 @@ static bool drop_in_page(occluder_cache *cache, cached_page *page, cm_region reg
         for (int32_t x = region.x & -CHUNK_SIDE; x < region.x + region.width; x += CHUNK_SIDE) {
             cached_chunk **cached = &page->chunks[page_slot(x, z)];
             if (*cached && (all || regions_meet((*cached)->units, region))) {
+                free((*cached)->pieces);
                 if (*cached != cache->empty)
                     free(*cached);
                 *cached = NULL;
@@ -185,7 +186,8 @@ static occluder *merge_layers(const cm_map *map, stack stack, occluder *out)
         const cm_material *material = material_of(map, &layers[first]);
         for (; last + 1 < stack.count; last++) {
             const cm_material *next = material_of(map, &layers[last + 1]);
-            if (next->opacity != material->opacity || next->state != material->state ||
+            if (next->opacity != material->opacity ||
+                material_effects(next) != material_effects(material) ||
                 !faces_equal(layers[last].top, layers[last + 1].bottom))
                 break;
         }
@@ -206,7 +208,7 @@ static occluder *merge_layers(const cm_map *map, stack stack, occluder *out)
 }
 
 static cached_chunk *make_chunk(const occluder_cache *cache, cm_region square,
-                                const chunk_boxes *boxes)
+                                const chunk_boxes *boxes, chunk_pieces *pieces)
 {
     const chunk *chunk = store_chunk(&cache->map->store, square.x, square.z);
     size_t most = chunk ? chunk->start[CHUNK_COLUMNS] : 0;
@@ -216,7 +218,7 @@ static cached_chunk *make_chunk(const occluder_cache *cache, cm_region square,
         if (box->occluder.kind == OBSTACLE_LARGE_UNIT)
             units = region_union(units, box->region);
     }
-    if (!most)
+    if (!most && !pieces)
         return cache->empty;
     cached_chunk *cached = malloc(sizeof *cached + most * sizeof(occluder));
     if (!cached)
@@ -224,6 +226,7 @@ static cached_chunk *make_chunk(const occluder_cache *cache, cm_region square,
     occluder *end = cached->occluders;
     cached->units = units;
     cached->has_boxes = boxes->count > 0;
+    cached->pieces = pieces;
     cached->start[0] = 0;
     for (unsigned slot = 0; slot < CHUNK_COLUMNS; slot++) {
         int32_t x = square.x + (int32_t)slot % CHUNK_SIDE,
@@ -249,14 +252,19 @@ const cached_chunk *occluder_cache_fill(occluder_cache *cache, int32_t x, int32_
     ASSERT(!(*page)->chunks[page_slot(x, z)]);
     cm_region square = square_round(cache->map, x, z, CHUNK_SIDE);
     chunk_boxes boxes = {0};
-    cached_chunk *cached =
-        list_boxes(cache, square, &boxes) ? make_chunk(cache, square, &boxes) : NULL;
+    chunk_pieces *pieces = NULL;
+    bool listed = list_boxes(cache, square, &boxes) &&
+                  (!map_has_pieces(cache->map) || chunk_pieces_make(cache->map, square, &pieces));
+    cached_chunk *cached = listed ? make_chunk(cache, square, &boxes, pieces) : NULL;
     free(boxes.items);
+    if (!cached)
+        free(pieces);
     bool set = cached;
     (*page)->chunks[page_slot(x, z)] = cached;
     for (int32_t row = square.z; row < square.z + square.height; row++)
         for (int32_t at = square.x; set && at < square.x + square.width; at++)
             set = occluder_grid_set(&cache->grid, at, row, cached_column(cached, at, row));
+    set = set && (!pieces || occluder_grid_add_pieces(&cache->grid, square, pieces));
     occluder_grid_pair_up(&cache->grid, square);
     if (!set)
         drop_in_page(cache, *page, square, true);

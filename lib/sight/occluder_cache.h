@@ -9,6 +9,7 @@
 typedef struct cached_chunk {
     cm_region units;                   /* holds its columns that have a large unit */
     bool has_boxes;                    /* doors, large units or zones */
+    chunk_pieces *pieces;              /* or NULL */
     uint32_t start[CHUNK_COLUMNS + 1]; /* as in a chunk */
     occluder occluders[];
 } cached_chunk;
@@ -53,6 +54,12 @@ static inline occluder_span cached_column(const cached_chunk *cached, int32_t x,
 {
     const uint32_t *start = &cached->start[chunk_slot(x, z)];
     return (occluder_span){cached->occluders + start[0], cached->occluders + start[1]};
+}
+
+/* The first of a column, or NULL. */
+static inline const piece_occluder *cached_pieces(const cached_chunk *cached, int32_t x, int32_t z)
+{
+    return cached->pieces ? cached->pieces->first[chunk_slot(x, z)] : NULL;
 }
 
 /* The chunk of a column; off the map it is empty. NULL when memory runs out. */

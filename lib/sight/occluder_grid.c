@@ -68,6 +68,8 @@ void occluder_grid_free(occluder_grid *grid)
 {
     if (grid->profiles)
         free(grid->profiles - margin_of(grid));
+    if (grid->pieces)
+        free((void *)(grid->pieces - margin_of(grid)));
     media_table_free(&grid->media_lists);
     *grid = (occluder_grid){0};
 }
@@ -115,6 +117,8 @@ void occluder_grid_clear(occluder_grid *grid, cm_region region)
             grid->air[at] = grid->ground[at] = 0;
             grid->media[at] = 0;
             grid->profiles[at] = (column_profile){{0}};
+            if (grid->pieces)
+                grid->pieces[at] = NULL;
         }
     occluder_grid_pair_up(grid, region);
 }
@@ -221,4 +225,33 @@ bool occluder_grid_set(occluder_grid *grid, int32_t x, int32_t z, occluder_span 
     grid->profiles[at] = profile_of(grid, column);
     grid->media[at] = NO_MEDIA << 16 | flagged(grid->air[at], false);
     return !(effects & DIMS_RAY) || list_media(grid, column, &grid->media[at]);
+}
+
+static void add_piece(occluder_grid *grid, ptrdiff_t at, const piece_occluder *piece)
+{
+    uint16_t air = air_above(grid, piece->high);
+    column_media media = grid->media[at];
+    grid->air[at] = MIN(grid->air[at], air);
+    grid->media[at] = list_number(media) << 16 | MIN(air_of(media), flagged(air, media & MAY_DIM));
+}
+
+bool occluder_grid_add_pieces(occluder_grid *grid, cm_region square, const chunk_pieces *pieces)
+{
+    if (!grid->air)
+        return true;
+    if (!grid->pieces) {
+        size_t count = (size_t)grid->row * ((size_t)grid->limit.z + 2 * (size_t)GRID_BORDER);
+        const piece_occluder **block = (const piece_occluder **)calloc(count, sizeof(void *));
+        if (!block)
+            return false;
+        grid->pieces = block + margin_of(grid);
+    }
+    for (int32_t z = square.z; z < square.z + square.height; z++)
+        for (int32_t x = square.x; x < square.x + square.width; x++) {
+            ptrdiff_t at = z * grid->row + x;
+            grid->pieces[at] = pieces->first[chunk_slot(x, z)];
+            for (const piece_occluder *piece = grid->pieces[at]; piece; piece = piece_after(piece))
+                add_piece(grid, at, piece);
+        }
+    return true;
 }

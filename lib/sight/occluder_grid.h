@@ -5,7 +5,7 @@
 #ifndef SIGHT_OCCLUDER_GRID_H
 #define SIGHT_OCCLUDER_GRID_H
 
-#include "sight/occluder.h"
+#include "sight/piece_occluder.h"
 #include "sight/simd.h"
 
 enum {
@@ -42,11 +42,16 @@ typedef struct occluder_grid {
     column_media *media;
     column_media *media_pairs[2]; /* like `pairs`, with UNLISTED_MEDIA where two lists differ */
     media_table media_lists;
+    /* The first of each column's pieces, or NULL. They count in `air` and `media`, and not in
+     * `profiles`. The array itself is NULL until there are any. */
+    const piece_occluder **pieces;
 } occluder_grid;
 
-/* These two give false when memory runs out. */
+/* These three give false when memory runs out. */
 bool occluder_grid_init(occluder_grid *grid, const cm_map *map);
 bool occluder_grid_set(occluder_grid *grid, int32_t x, int32_t z, occluder_span column);
+/* Those of a chunk whose columns are set. */
+bool occluder_grid_add_pieces(occluder_grid *grid, cm_region square, const chunk_pieces *pieces);
 /* It must follow the setting of a region's columns. */
 void occluder_grid_pair_up(occluder_grid *grid, cm_region region);
 void occluder_grid_free(occluder_grid *grid);

@@ -1,5 +1,6 @@
 #include "sight/ray_broad_phase.h"
 #include "sight/media_runs.h"
+#include "sight/piece_probe.h"
 
 enum {
     LONG_RAY = 40, /* columns */
@@ -46,6 +47,14 @@ static inline bool levels_over(const grid_ray *ray, double row, double column, d
     return true;
 }
 
+static inline void note_unsure(broad_result *found, unsigned effects, int32_t row)
+{
+    if (effects & ~found->met) {
+        found->rows = (row_range){found->unsure ? found->rows.first : row, row};
+        found->unsure |= effects;
+    }
+}
+
 /* What the ray may touch in the grown column is unsure, unless it enters it in the shrunk one. */
 ALWAYS_INLINE void test_column(broad_result *found, const grid_ray *ray,
                                const column_profile *profile, double row, double column,
@@ -59,10 +68,7 @@ ALWAYS_INLINE void test_column(broad_result *found, const grid_ray *ray,
     if (possible && levels_over(ray, row, column, -MARGIN, levels))
         found->met |=
             sought & profile_surely(profile, profile_within(profile, levels[0], levels[1]));
-    if (possible & ~found->met) {
-        found->rows = (row_range){found->unsure ? found->rows.first : (int32_t)row, (int32_t)row};
-        found->unsure |= possible;
-    }
+    note_unsure(found, possible, (int32_t)row);
 }
 
 /* ---- The walk ---- */
@@ -84,6 +90,29 @@ ALWAYS_INLINE bool test_row(broad_result *found, const occluder_grid *grid, cons
         test_column(found, ray, profile, (double)at->row, (double)column, sought);
         if (found->met == sought)
             return true;
+    }
+    return false;
+}
+
+static inline piece_probe probe_between(const cm_point *from, const cm_point *to)
+{
+    return probe_of((double[]){from->x, from->y, from->z},
+                    (double[]){to->x - from->x, to->y - from->y, to->z - from->z});
+}
+
+/* The same for the pieces of the row. What they take from sight is left unsure. */
+ALWAYS_INLINE bool test_pieces(broad_result *found, const occluder_grid *grid,
+                               const piece_probe *probe, const grid_walk *at, unsigned sought)
+{
+    for (int64_t column = first_column(at); column <= last_column(at); column++) {
+        const piece_occluder *first = grid->pieces[cell_of(at, column)];
+        if (!first)
+            continue;
+        piece_findings met = probe_column(probe, first);
+        found->met |= sought & settled_by(met.pierced & ~(unsigned)DIMS_RAY);
+        if (found->met == sought)
+            return true;
+        note_unsure(found, sought & met.near, (int32_t)at->row);
     }
     return false;
 }
@@ -148,6 +177,7 @@ typedef struct walk_so_far {
     grid_ray ray;
     grid_walk at;
     broad_result found;
+    const piece_probe *probe; /* NULL if the grid has no pieces */
 } walk_so_far;
 
 /* Adds up the attenuation as it goes. It is not inlined, to leave the walk in air its registers. */
@@ -166,7 +196,8 @@ walk_media(occluder_cache *cache, const walk_so_far *walk, unsigned sought, doub
     while (runs.list == UNLISTED_MEDIA || skip_rows(&at, pairs_across(grid, ray, at.row), &runs)) {
         const column_media *pair = &pairs[cell_of(&at, first_column(&at))];
         if (!is_within(&at, MIN(air_of(*pair), air_of(pair[to_last_pair(&at)]))) &&
-            test_row(&found, grid, ray, &at, sought & ~(unsigned)DIMS_RAY))
+            (test_row(&found, grid, ray, &at, sought & ~(unsigned)DIMS_RAY) ||
+             (walk->probe && test_pieces(&found, grid, walk->probe, &at, sought))))
             return (broad_result){.met = sought};
         media_runs_add_row(&runs, &at);
         if (estimate_is_dark(&runs.estimate) && !(sought & GIVES_COVER))
@@ -175,14 +206,14 @@ walk_media(occluder_cache *cache, const walk_so_far *walk, unsigned sought, doub
             break;
     }
     found.unsure &= ~found.met;
-    if (!media_runs_finish(&runs, visibility))
+    if (found.unsure & DIMS_RAY || !media_runs_finish(&runs, visibility))
         return (broad_result){found.met, found.unsure | DIMS_RAY, ALL_ROWS};
     return found;
 }
 
-static inline broad_result walk_air(occluder_cache *cache, const grid_ray *ray,
-                                    const cm_point *from, const cm_point *to, unsigned sought,
-                                    double *visibility)
+ALWAYS_INLINE broad_result walk_air(occluder_cache *cache, const grid_ray *ray,
+                                    const cm_point *from, const cm_point *to,
+                                    const piece_probe *probe, unsigned sought, double *visibility)
 {
     const occluder_grid *grid = &cache->grid;
     grid_walk at = start_walk(ray);
@@ -191,10 +222,11 @@ static inline broad_result walk_air(occluder_cache *cache, const grid_ray *ray,
         const uint16_t *pair = &grid->pairs[!ray->southward][cell_of(&at, first_column(&at))];
         if ((*pair | pair[to_last_pair(&at)]) & MAY_DIM)
             return FAST_PATH(FAST_MEDIA_RUNS)
-                       ? walk_media(cache, &(walk_so_far){{from, to}, *ray, at, found}, sought,
-                                    visibility)
+                       ? walk_media(cache, &(walk_so_far){{from, to}, *ray, at, found, probe},
+                                    sought, visibility)
                        : (broad_result){0, sought, ALL_ROWS};
-        if (test_row(&found, grid, ray, &at, sought))
+        if ((probe && test_pieces(&found, grid, probe, &at, sought)) ||
+            test_row(&found, grid, ray, &at, sought))
             return (broad_result){.met = sought};
         if (!advance(&at, 1))
             break;
@@ -217,8 +249,9 @@ static inline bool is_in_grid(const occluder_grid *grid, const cm_point *point)
            bits_of(point->y) - 1 < bits_of(grid->limit.y);
 }
 
-broad_result broad_phase(occluder_cache *cache, const cm_point *from, const cm_point *to,
-                         unsigned sought, double *visibility)
+ALWAYS_INLINE broad_result walk_grid(occluder_cache *cache, const cm_point *from,
+                                     const cm_point *to, const piece_probe *probe, unsigned sought,
+                                     double *visibility)
 {
     const occluder_grid *grid = &cache->grid;
     *visibility = 1;
@@ -228,5 +261,22 @@ broad_result broad_phase(occluder_cache *cache, const cm_point *from, const cm_p
     grid_ray ray = grid_ray_of(grid, from, to);
     if (ray.end - ray.along > LONG_RAY && is_under_ground(grid, &ray))
         return (broad_result){.met = sought};
-    return walk_air(cache, &ray, from, to, sought, visibility);
+    return walk_air(cache, &ray, from, to, probe, sought, visibility);
+}
+
+/* A copy of the walk, so that other maps do not pay for pieces. */
+__attribute__((noinline)) static broad_result walk_among_pieces(occluder_cache *cache,
+                                                                const cm_point *from,
+                                                                const cm_point *to, unsigned sought,
+                                                                double *visibility)
+{
+    piece_probe probe = probe_between(from, to);
+    return walk_grid(cache, from, to, &probe, sought, visibility);
+}
+
+broad_result broad_phase(occluder_cache *cache, const cm_point *from, const cm_point *to,
+                         unsigned sought, double *visibility)
+{
+    return cache->grid.pieces ? walk_among_pieces(cache, from, to, sought, visibility)
+                              : walk_grid(cache, from, to, NULL, sought, visibility);
 }

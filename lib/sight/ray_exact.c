@@ -285,16 +285,21 @@ static bool take_next(cell_search *search, free_cell *next)
     return true;
 }
 
-/* Bounds the search by planes across the ray's longest axis, just outside the span, and enters
- * the cells at its start. False if none of the ray is there. */
-static bool begin(cell_search *search, ray_span span)
+bool exact_span_round(const prepared_ray *ray, ray_span span, exact_span *part)
 {
-    const prepared_ray *ray = search->ray;
     int axis = fabs(ray->delta[AXIS_X]) > fabs(ray->delta[AXIS_Z]) ? AXIS_X : AXIS_Z;
     axis = fabs(ray->delta[AXIS_Y]) > fabs(ray->delta[axis]) ? AXIS_Y : axis;
     double a = ray_at(ray, axis, span.first), b = ray_at(ray, axis, span.last);
-    if (!clip(search, &search->whole, simple_plane(axis, MIN(a, b) - RAY_EPSILON), 1) ||
-        !clip(search, &search->whole, simple_plane(axis, MAX(a, b) + RAY_EPSILON), -1))
+    *part = whole_segment();
+    return exact_span_clip(part, &ray->exact, simple_plane(axis, MIN(a, b) - RAY_EPSILON), 1) &&
+           exact_span_clip(part, &ray->exact, simple_plane(axis, MAX(a, b) + RAY_EPSILON), -1);
+}
+
+/* Bounds the search, and enters the cells at its start. False if none of the ray is there. */
+static bool begin(cell_search *search, ray_span span)
+{
+    const prepared_ray *ray = search->ray;
+    if (!exact_span_round(ray, span, &search->whole))
         return false;
     search->farthest = search->whole.first;
     cm_region near = columns_near(ray_at(ray, AXIS_X, span.first), ray_at(ray, AXIS_Z, span.first));
@@ -310,8 +315,7 @@ static bool begin(cell_search *search, ray_span span)
 exact_result trace_exactly(const prepared_ray *ray, ray_span span, unsigned effect, double point[3])
 {
     ASSERT(span.first <= span.last && effect && !(effect & (effect - 1)));
-    exact_span whole = {{0, 0, simple_plane(PLANE_END, 0)}, {1, 0, simple_plane(PLANE_END, 1)}};
-    cell_search search = {.ray = ray, .effect = effect, .whole = whole};
+    cell_search search = {.ray = ray, .effect = effect};
     if (!begin(&search, span))
         return RAY_PASSES;
     for (free_cell next; !search.through && !search.failed && take_next(&search, &next);)

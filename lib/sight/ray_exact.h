@@ -17,8 +17,11 @@ typedef enum exact_result {
     RAY_NO_MEMORY
 } exact_result;
 
-/* Traces one span of a ray among the occluders that have `effect`. Unless `point` is NULL, it
- * is set to where the ray is stopped. */
+/* The part of the exact ray between planes across its longest axis, just outside a span. False if
+ * there is none. */
+bool exact_span_round(const prepared_ray *ray, ray_span span, exact_span *part);
+/* Traces one span of a ray among the layers and boxes that have `effect`. Unless `point` is NULL,
+ * it is set to where the ray is stopped. */
 exact_result trace_exactly(const prepared_ray *ray, ray_span span, unsigned effect,
                            double point[3]);
 

@@ -101,8 +101,18 @@ static inline int4 rays_under(const packet_state *state, float4 bands)
     return __builtin_convertvector((float4)((count + 127) << 23), int4) - 1;
 }
 
+/* Those that are dimmed must be traced, however surely. */
+ALWAYS_INLINE void note_rays(packet_state *state, int4 maybe, int4 surely, unsigned effects)
+{
+    if (effects == OPAQUE_COVER || effects == GIVES_COVER) {
+        *(effects == OPAQUE_COVER ? &state->stopped : &state->through_glass) |= surely;
+        maybe &= ~surely;
+    }
+    state->unsure |= maybe;
+}
+
 /* A ray that is somewhere under the top and somewhere over the bottom is somewhere inside. `bottom`
- * is NULL if all are over it. Those that are dimmed must be traced, however surely. */
+ * is NULL if all are over it. */
 ALWAYS_INLINE void test_between(packet_state *state, const fan_transit *transit,
                                 const float bottom[4], const float top[4], unsigned effects)
 {
@@ -114,11 +124,7 @@ ALWAYS_INLINE void test_between(packet_state *state, const fan_transit *transit,
         maybe &= ~rays_under(state, bands.least[0]);
         surely &= ~rays_under(state, bands.least[1]);
     }
-    if (effects == OPAQUE_COVER || effects == GIVES_COVER) {
-        *(effects == OPAQUE_COVER ? &state->stopped : &state->through_glass) |= surely;
-        maybe &= ~surely;
-    }
-    state->unsure |= maybe;
+    note_rays(state, maybe, surely, effects);
 }
 
 static inline uint32_t all_lanes(int4 fans)
@@ -140,6 +146,40 @@ ALWAYS_INLINE void test_occluder(packet_state *state, const fan_transit *transit
         top = level[1];
     }
     test_between(state, transit, occluder->core_low < low ? NULL : bottom, top, effects);
+}
+
+/* The rays that are surely under a height where they cross a piece, for a `sign` of -1, or that may
+ * be, for 1. `per_metre` has the bands in a metre, at the nearest and furthest that this can be. */
+static inline int4 rays_under_level(const packet_state *state, const float4 per_metre[2],
+                                    float height, float sign)
+{
+    float rise = height - (float)state->eye.y + sign * state->height_error;
+    return rays_under(state, rise * per_metre[rise * sign < 0]);
+}
+
+/* As piece_probe.h has it for one ray. */
+static inline void test_piece_fans(packet_state *state, const piece_occluder *piece)
+{
+    double x = piece->x - state->eye.x, z = piece->z - state->eye.z;
+    float4 across = state->east * (float)piece->south - state->south * (float)piece->east;
+    float4 per = 1 / (across + (float4)((across == 0) & (int4)float4_splat(TINY_T)));
+    float4 t = (float)(x * piece->south - z * piece->east) * per;
+    float4 share = ((float)x * state->south - (float)z * state->east) * per;
+    float4 t_error = 2 * state->place_error * float4_abs(per);
+    float4 share_error = t_error * (float)((fabs(x) + fabs(z)) / 2 + 1);
+    float4 beyond = float4_abs(t - 0.5F) - 0.5F;
+    int4 maybe = (beyond <= t_error) & (float4_abs(share - 0.5F) - 0.5F <= share_error);
+    if (!int4_mask(maybe))
+        return;
+    int4 surely = (beyond < -t_error) & (share - share_error > piece->sure[0]) &
+                  (share + share_error < piece->sure[1]);
+    float4 per_metre[2] = {state->per_spacing / float4_max(t - t_error, float4_splat(TINY_T)),
+                           state->per_spacing / float4_max(t + t_error, float4_splat(TINY_T))};
+    maybe &= rays_under_level(state, per_metre, piece->high, 1) &
+             ~rays_under_level(state, per_metre, piece->low, -1);
+    surely &= rays_under_level(state, per_metre, piece->high, -1) &
+              ~rays_under_level(state, per_metre, piece->low, 1);
+    note_rays(state, maybe, surely, piece->effects);
 }
 
 /* The eye must be over the map, and no line may run along an axis. */

@@ -1,4 +1,5 @@
 #include "sight/ray_narrow_phase.h"
+#include "sight/piece_probe.h"
 
 /* The ray over one column: all that may be over it, and what surely is. */
 typedef struct column_visit {
@@ -230,14 +231,44 @@ static void test_occluder(narrow_result *found, const column_visit *visit, const
     }
 }
 
+/* `y` holds the ray's heights over its column. */
+static void test_piece(narrow_result *found, const column_visit *visit, real_range y,
+                       const piece_occluder *piece)
+{
+    const prepared_ray *ray = found->ray;
+    unsigned effects = piece->effects & found->sought;
+    if (!effects || y.low > piece->high || y.high < piece->low)
+        return;
+    piece_probe probe = probe_of(ray->start, ray->delta);
+    piece_outcome outcome =
+        FAST_PATH(FAST_RAY_NARROW_PHASE) ? probe_piece(&probe, piece) : PIECE_GRAZED;
+    bool settled = outcome == PIECE_PIERCED && !found->locating;
+    if (outcome == PIECE_MISSED)
+        return;
+    if (effects & DIMS_RAY && settled)
+        found->attenuation.loss = add_losses(found->attenuation.loss, loss_in_piece(piece, 4));
+    else if (effects & DIMS_RAY)
+        attenuation_add_piece(&found->attenuation, ray, piece);
+    effects &= ~(unsigned)DIMS_RAY;
+    if (outcome == PIECE_PIERCED)
+        found->sought &= ~settled_by(effects);
+    if (effects && !settled) {
+        found->among_pieces = true;
+        found->from_above |= effects;
+        found->from_below |= effects;
+        add_graze(found, visit->outer);
+    }
+}
+
 static void test_column(narrow_result *found, int32_t x, int32_t z)
 {
     const prepared_ray *ray = found->ray;
-    occluder_span column = {0};
-    found->failed |= !occluders_at(ray->cache, x, z, &column);
+    const cached_chunk *cached = cached_chunk_at(ray->cache, x, z);
+    found->failed |= !cached;
     column_visit visit = visit_of(found, x, z);
-    if (visit.outer.first > visit.outer.last)
+    if (!cached || visit.outer.first > visit.outer.last)
         return;
+    occluder_span column = cached_column(cached, x, z);
     real_range y = heights_over(ray, visit.outer);
     unsigned near = 0, sought = found->sought;
     for (const occluder *occluder = column.first; occluder != column.end; occluder++) {
@@ -250,6 +281,9 @@ static void test_column(narrow_result *found, int32_t x, int32_t z)
     }
     if (near & found->sought & DIMS_RAY)
         found->failed |= !attenuation_add(&found->attenuation, ray, x, z);
+    for (const piece_occluder *piece = cached_pieces(cached, x, z); piece;
+         piece = piece_after(piece))
+        test_piece(found, &visit, y, piece);
 }
 
 /* ---- The walk ---- */
@@ -303,7 +337,7 @@ void narrow_phase(narrow_result *found, const prepared_ray *ray, row_range rows,
     found->ray = ray;
     found->sought = sought;
     found->locating = locating;
-    found->failed = false;
+    found->failed = found->among_pieces = false;
     found->attenuation = (attenuation){0};
     found->graze_count = 0;
     found->from_above = found->from_below = 0;

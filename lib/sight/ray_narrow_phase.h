@@ -13,10 +13,11 @@ enum {
 
 typedef struct narrow_result {
     const prepared_ray *ray;
-    unsigned sought;  /* STOPS_RAY, GIVES_COVER and DIMS_RAY; each goes once it is met */
-    unsigned touches; /* the effects of what is grazed, if that is not all from one side */
-    bool locating;    /* the first occluder met is listed as a graze */
-    bool failed;      /* memory ran out */
+    unsigned sought;   /* STOPS_RAY, GIVES_COVER and DIMS_RAY; each goes once it is met */
+    unsigned touches;  /* the effects of what is grazed, if that is not all from one side */
+    bool locating;     /* the first occluder met is listed as a graze */
+    bool failed;       /* memory ran out */
+    bool among_pieces; /* a graze may be of a piece */
     attenuation attenuation;
     size_t graze_count;
     ray_span grazes[MAX_GRAZES];     /* in order */

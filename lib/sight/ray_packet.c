@@ -52,6 +52,14 @@ static void test_boxes(packet_state *state, const ray_query *ray, const candidat
     }
 }
 
+static void test_pieces(packet_state *state, const candidate_column *column,
+                        const piece_occluder *piece)
+{
+    for (; piece; piece = piece_after(piece))
+        if (piece->high >= column->low && piece->low <= column->high)
+            test_piece_fans(state, piece);
+}
+
 /* Tests a batch of columns, whose layers are all prefetched first. */
 static bool test_candidates(packet_state *state, const ray_query *ray, occluder_cache *cache,
                             const candidate_column *candidates, size_t count)
@@ -69,6 +77,8 @@ static bool test_candidates(packet_state *state, const ray_query *ray, occluder_
         test_layers(state, cache->map, column, stacks[i]);
         if (cached->has_boxes)
             test_boxes(state, ray, column, cached_column(cached, column->x, column->z));
+        if (cached->pieces)
+            test_pieces(state, column, cached_pieces(cached, column->x, column->z));
     }
     return true;
 }

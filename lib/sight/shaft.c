@@ -82,6 +82,15 @@ static inline bool list_occluder(const shaft_walk *walk, const occluder *occlude
     return true;
 }
 
+/* Lists those of a column, from `piece` on, that reach between two heights. */
+static bool list_pieces(shaft *shaft, const piece_occluder *piece, float low, float high)
+{
+    for (; piece; piece = piece_after(piece))
+        if (piece->high >= low && piece->low <= high && !vec_push(&shaft->pieces, piece))
+            return false;
+    return true;
+}
+
 /* Sets `blocked` if every ray crosses the row, and all of it that they may cross is opaque. */
 static bool gather_row(const shaft_walk *walk, int32_t row)
 {
@@ -97,14 +106,16 @@ static bool gather_row(const shaft_walk *walk, int32_t row)
     float down = SKY_LEVEL + 1 - low * (float)grid->scale; /* in levels, rounded up */
     for (int32_t across = (int32_t)bounds[0]; across <= (int32_t)-bounds[1]; across++) {
         int32_t x = walk->along ? across : row, z = walk->along ? row : across;
-        occluder_span span;
         bool opaque = false;
         if (grid->air && down < (float)grid->air[z * grid->row + x]) {
             blocked = false;
             continue;
         }
-        if (!occluders_at(walk->cache, x, z, &span))
+        const cached_chunk *cached = cached_chunk_at(walk->cache, x, z);
+        if (!cached ||
+            (cached->pieces && !list_pieces(walk->shaft, cached_pieces(cached, x, z), low, high)))
             return false;
+        occluder_span span = cached_column(cached, x, z);
         for (const occluder *occluder = span.first; occluder < span.end; occluder++) {
             if (occluder->high < low || occluder->low > high)
                 continue;
@@ -161,7 +172,7 @@ bool shaft_gather(shaft *shaft, occluder_cache *cache, const shaft_end *eyes,
     float4 extent = float4_min(bounds_of(eyes, walk.along), bounds_of(bodies, walk.along));
     int32_t first = (int32_t)(extent[0] - 0.125F), last = (int32_t)-extent[1];
     int32_t start = MIN(MAX(*blocker, first), last), row = start;
-    shaft->quads.count = shaft->count = shaft->first = 0;
+    shaft->quads.count = shaft->pieces.count = shaft->count = shaft->first = 0;
     do {
         if (!gather_row(&walk, row))
             return false;
@@ -177,6 +188,7 @@ bool shaft_gather(shaft *shaft, occluder_cache *cache, const shaft_end *eyes,
 void shaft_free(shaft *shaft)
 {
     free(shaft->quads.items);
+    free((void *)shaft->pieces.items);
 }
 
 /* ---- Packets ---- */
@@ -256,6 +268,11 @@ packet_result shaft_trace(shaft *shaft, const cm_map *map, const ray_packet *pac
     if (!FAST_PATH(FAST_RAY_PACKETS) || !can_trace(map, packet))
         return (packet_result){.unsure = UINT32_MAX};
     start_packet(&state, packet);
+    for (size_t i = 0; i < shaft->pieces.count; i++) {
+        test_piece_fans(&state, shaft->pieces.items[i]);
+        if (bands_stopped(&state) >= enough)
+            return (packet_result){.stopped = UINT32_MAX};
+    }
     packet_bounds rays = bounds_of_packet(&state, packet);
     size_t at = shaft->first;
     for (size_t left = shaft->quads.count; left--; at = at + 1 < shaft->quads.count ? at + 1 : 0) {

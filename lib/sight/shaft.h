@@ -17,8 +17,9 @@ typedef struct shaft_end {
 /* Start from {0}. It may be gathered again and again, and is of no use once the map changes. */
 typedef struct shaft {
     bool blocked; /* every ray is stopped by cover */
-    size_t count; /* of occluders */
+    size_t count; /* of occluders in the quads */
     VEC(struct occluder_quad) quads;
+    VEC(const piece_occluder *) pieces;
     size_t first; /* the quad that stopped the last packet, where the next one starts */
 } shaft;
 
@@ -31,5 +32,10 @@ bool shaft_gather(shaft *shaft, occluder_cache *cache, const shaft_end *eyes,
  * bands are stopped, it gives all as stopped: for the true answer, that is BANDS. */
 packet_result shaft_trace(shaft *shaft, const cm_map *map, const ray_packet *packet, int enough);
 void shaft_free(shaft *shaft);
+
+static inline bool shaft_is_empty(const shaft *shaft)
+{
+    return !shaft->count && !shaft->pieces.count;
+}
 
 #endif

@@ -1,28 +1,43 @@
 /* The height of the obstacle on each side of a body, for cover markers. */
 #include "map/fixture_fit.h"
 #include "map/obstacles.h"
+#include "map/pieces.h"
 #include "sight/subject.h"
 
 #include <math.h>
 
-/* The lowest solid obstacle of a column that reaches higher than `above`, measured at one side. Of
- * two that start level it is the taller. Its `low` is INFINITY if there is none. */
-static height_range lowest_solid(obstacles *near, int side, double above)
+/* Keeps the lowest that reaches higher than `above`. Of two that start level it is the taller. */
+static void keep_lowest(height_range *lowest, height_range its, double above)
+{
+    if (its.high > above &&
+        (its.low < lowest->low || (its.low == lowest->low && its.high > lowest->high)))
+        *lowest = its;
+}
+
+/* The lowest cover in a column, measured at one side. Its `low` is INFINITY if there is none. */
+static height_range lowest_cover(obstacles *near, int side, double above)
 {
     height_range lowest = {INFINITY, INFINITY};
     while (next_obstacle(near)) {
-        if (!near->found.solid)
-            continue;
-        const cm_layer *layer = near->found.source;
-        height_range its =
-            near->found.kind == OBSTACLE_LAYER
-                ? (height_range){face_side(layer->bottom, side), face_side(layer->top, side)}
-                : (height_range){near->found.box.low, near->found.box.high};
-        if (its.high > above &&
-            (its.low < lowest.low || (its.low == lowest.low && its.high > lowest.high)))
-            lowest = its;
+        const obstacle *found = &near->found;
+        const cm_layer *layer = found->source;
+        if (found->kind != OBSTACLE_LAYER && found->solid)
+            keep_lowest(&lowest, (height_range){found->box.low, found->box.high}, above);
+        else if (found->solid && material_effects(material_of(near->map, layer)) & GIVES_COVER)
+            keep_lowest(&lowest,
+                        (height_range){face_side(layer->bottom, side), face_side(layer->top, side)},
+                        above);
     }
     return lowest;
+}
+
+/* Those that give cover, between the centres of two columns side by side. */
+static void keep_lowest_piece(const cm_map *map, cm_region both, height_range *lowest, double above)
+{
+    for (pieces near = pieces_touching(map, both, SOLID_PIECES); next_piece(&near);)
+        if (piece_effects(&near.found) & GIVES_COVER &&
+            line_meets_box(&near.found.line, centres_box(both)))
+            keep_lowest(lowest, (height_range){near.found.bottom, near.found.top}, above);
 }
 
 /* Beside column `east`, `south` of the footprint. Obstacles that touch count as one. */
@@ -31,12 +46,14 @@ static double height_beside(const cm_tracer *tracer, const placed_subject *place
 {
     cm_region own = placed->body.box.region;
     cm_region column = {own.x + east + side_dx(side), own.z + south + side_dz(side), 1, 1};
+    cm_region both = region_union(column, (cm_region){own.x + east, own.z + south, 1, 1});
     double feet = face_side(placed->body.feet[south * placed->walker.size + east], side);
     double top = feet, reach = feet + placed->walker.height - SLACK;
     for (;;) {
         obstacles near = {tracer->map, column, OBSTACLE_LAYER | RAY_OBSTACLES, tracer->cache.team,
                           .except = {placed->subject.unit}};
-        height_range next = lowest_solid(&near, side_opposite(side), top + SLACK);
+        height_range next = lowest_cover(&near, side_opposite(side), top + SLACK);
+        keep_lowest_piece(tracer->map, both, &next, top + SLACK);
         if (next.low >= reach)
             return top - feet;
         top = next.high;

@@ -1,6 +1,7 @@
 #include "sight/tracer.h"
-#include "sight/ray_exact.h"
+#include "sight/obstacle_name.h"
 #include "sight/ray_narrow_phase.h"
+#include "sight/ray_sectors.h"
 
 #include <stdlib.h>
 
@@ -42,12 +43,19 @@ cm_status cm_tracer_set_team(cm_tracer *tracer, const char *team, cm_error *erro
 
 /* ---- One ray ---- */
 
+static exact_result trace_graze(const narrow_result *found, size_t number, unsigned effect,
+                                double point[3])
+{
+    return (found->among_pieces ? trace_by_sectors
+                                : trace_exactly)(found->ray, found->grazes[number], effect, point);
+}
+
 /* Takes from what is still sought the effects that the ray meets where it grazes. */
 static bool resolve_grazes(narrow_result *found)
 {
     for (unsigned effect = STOPS_RAY; effect <= GIVES_COVER; effect *= 2)
         for (size_t i = 0; i < found->graze_count && found->sought & found->touches & effect; i++) {
-            exact_result result = trace_exactly(found->ray, found->grazes[i], effect, NULL);
+            exact_result result = trace_graze(found, i, effect, NULL);
             if (result == RAY_NO_MEMORY)
                 return false;
             if (result == RAY_STOPPED)
@@ -116,72 +124,6 @@ cm_status cm_tracer_ray(cm_tracer *tracer, cm_point from, cm_point to, double *v
 
 /* ---- The first hit ---- */
 
-/* Of the obstacles that meet at one point, the nearest to a probe is named. */
-typedef struct hit_search {
-    double probe[3]; /* a little farther along the ray */
-    double distance; /* of the best so far from that */
-    cm_obstacle obstacle;
-} hit_search;
-
-static void consider(hit_search *search, double bottom, double top, cm_obstacle obstacle)
-{
-    double east = fabs(search->probe[AXIS_X] - (obstacle.at.x + 0.5)) - 0.5;
-    double south = fabs(search->probe[AXIS_Z] - (obstacle.at.z + 0.5)) - 0.5;
-    double up = MAX(bottom - search->probe[AXIS_Y], search->probe[AXIS_Y] - top);
-    double distance = MAX(east, 0) + MAX(south, 0) + MAX(up, 0);
-    if (distance < search->distance) {
-        search->distance = distance;
-        search->obstacle = obstacle;
-    }
-}
-
-static bool consider_column(hit_search *search, const prepared_ray *ray, unsigned effect, int32_t x,
-                            int32_t z)
-{
-    const cm_map *map = ray->cache->map;
-    stack stack = map_column(map, x, z);
-    double east = search->probe[AXIS_X] - (x + 0.5), south = search->probe[AXIS_Z] - (z + 0.5);
-    for (size_t i = 0; i < stack.count; i++) {
-        const cm_layer *layer = &stack.layers[i];
-        const cm_material *material = material_of(map, layer);
-        if (material_effects(material) & effect)
-            consider(
-                search, face_height(layer->bottom, east, south),
-                face_height(layer->top, east, south),
-                (cm_obstacle){.what = "layer", .name = material->name, .at = {x, z, (int32_t)i}});
-    }
-    occluder_span column;
-    if (!occluders_at(ray->cache, x, z, &column))
-        return false;
-    for (const occluder *occluder = column.first; occluder < column.end; occluder++) {
-        const char *what = occluder->kind == OBSTACLE_DOOR         ? "door"
-                           : occluder->kind == OBSTACLE_LARGE_UNIT ? "unit"
-                                                                   : "zone";
-        if (is_box(occluder) && effects_on(ray, occluder) & effect)
-            consider(search, occluder->box.bottom, occluder->box.top,
-                     (cm_obstacle){.what = what, .name = occluder->box.name, .at = {x, z, -1}});
-    }
-    return true;
-}
-
-static bool name_obstacle(const prepared_ray *ray, unsigned effect, const double point[3],
-                          cm_obstacle *obstacle)
-{
-    const double *delta = ray->delta;
-    double length = fabs(delta[0]) + fabs(delta[1]) + fabs(delta[2]);
-    hit_search search = {.distance = INFINITY};
-    for (int axis = 0; axis < 3; axis++)
-        search.probe[axis] = point[axis] + (length > 0 ? delta[axis] / length * RAY_EPSILON : 0);
-    cm_region near = columns_near(point[AXIS_X], point[AXIS_Z]);
-    for (int32_t z = near.z; z < near.z + near.height; z++)
-        for (int32_t x = near.x; x < near.x + near.width; x++)
-            if (!consider_column(&search, ray, effect, x, z))
-                return false;
-    *obstacle = search.obstacle;
-    obstacle->point = (cm_point){point[AXIS_X], point[AXIS_Y], point[AXIS_Z]};
-    return true;
-}
-
 /* Where the ray is first stopped by occluders that have `effect`, or first dimmed. */
 static exact_result locate(const prepared_ray *ray, unsigned effect, double point[3])
 {
@@ -195,7 +137,7 @@ static exact_result locate(const prepared_ray *ray, unsigned effect, double poin
     }
     exact_result result = RAY_PASSES;
     for (size_t i = 0; i < found.graze_count && result == RAY_PASSES; i++)
-        result = trace_exactly(ray, found.grazes[i], effect, point);
+        result = trace_graze(&found, i, effect, point);
     return result;
 }
 

@@ -2,7 +2,8 @@
  * Three phases find out, each taking only what the last left unsure:
  *     ray_broad_phase.h    a walk over a quantised grid, which settles most rays
  *     ray_narrow_phase.h   the true faces, in doubles, with a margin wider than any rounding
- *     ray_exact.h          exact arithmetic, where the ray grazes something
+ *     ray_exact.h          exact arithmetic, where the ray grazes something; or ray_sectors.h,
+ *                          if that may be a piece
  * On the way, media_runs.h or else the narrow phase adds up what smoke and water take.
  * The first two are fast paths, as are ray_packet.h for looks and fov_sweep.h for fields. */
 #ifndef SIGHT_TRACER_H
