@@ -27,6 +27,11 @@ static const field entry_fields[] = {FIELD(entry, number, FIELD_LONG, .min = 0)}
 static const record_type entry_type = {.form = &(const form){FORM("an entry", entry, entry_fields)},
                                        .key = entry_key};
 
+/* It has a copy of the name, and no record, so it stays while a column's pieces change. */
+static const field panel_entry_fields[] = {FIELD(entry, name, FIELD_LABEL)};
+static const record_type panel_entry_type = {
+    .form = &(const form){FORM("an entry", entry, panel_entry_fields)}, .key = entry_key};
+
 /* Leaves the low bits for a spawn's number. */
 static int64_t cell_number(int grid, int32_t row, int32_t across)
 {
@@ -62,9 +67,9 @@ static entry label_entry(const void *record)
     return (entry){spawn->label ? label_number(spawn->label) | spawn->number : 0, NULL, record};
 }
 
-static bool put_entry(table **table, entry made)
+static bool put_entry(table **table, const record_type *type, entry made)
 {
-    const void *filed = record_new(&entry_type, &made);
+    const void *filed = record_new(type, &made);
     bool put = filed && table_put(table, entry_key(&made), filed);
     record_release(filed);
     return put;
@@ -78,7 +83,7 @@ static bool refile(table **table, entry (*entry_of)(const void *), const void *o
     if (before.number && record_key_compare(entry_key(&before), entry_key(&after)) != 0 &&
         !table_put(table, entry_key(&before), NULL))
         return false;
-    return !after.number || put_entry(table, after);
+    return !after.number || put_entry(table, &entry_type, after);
 }
 
 /* Leaves the low bits for a column_key. */
@@ -87,15 +92,25 @@ static int64_t panel_number(const char *name)
     return (int64_t)(hash_text(0, name) >> 33 << 32);
 }
 
-/* Adds or removes an entry for the name of each piece of a column. */
-static bool file_panel_names(table **table, const column_pieces *record, bool add)
+static bool has_panel(const column_pieces *record, const char *name)
+{
+    for (size_t i = 0; record && i < record->pieces.count; i++)
+        if (same_text(record->pieces.items[i].name, name))
+            return true;
+    return false;
+}
+
+/* Adds or removes an entry for each panel that one state of a column has, and the other lacks. */
+static bool file_panels(table **table, const column_pieces *record, const column_pieces *other,
+                        bool add)
 {
     for (size_t i = 0; record && i < record->pieces.count; i++) {
         const char *name = record->pieces.items[i].name;
-        if (!name)
+        if (!name || has_panel(other, name))
             continue;
-        entry made = {panel_number(name) | column_key(record->x, record->z), name, record};
-        if (!(add ? put_entry(table, made) : table_put(table, entry_key(&made), NULL)))
+        entry made = {panel_number(name) | column_key(record->x, record->z), name, NULL};
+        if (!(add ? put_entry(table, &panel_entry_type, made)
+                  : table_put(table, entry_key(&made), NULL)))
             return false;
     }
     return true;
@@ -105,8 +120,8 @@ static bool refile_pieces(tables *tables, const column_pieces *old, const column
 {
     const column_pieces *either = old ? old : record;
     return !either || (trie_put(&tables->pieces_by_column, either->x, either->z, record) &&
-                       file_panel_names(&tables->pieces_by_name, old, false) &&
-                       file_panel_names(&tables->pieces_by_name, record, true));
+                       file_panels(&tables->pieces_by_name, old, record, false) &&
+                       file_panels(&tables->pieces_by_name, record, old, true));
 }
 
 static size_t has_line(const cm_aperture *aperture)

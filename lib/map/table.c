@@ -20,6 +20,7 @@ struct table {
     size_t count;  /* of this subtree */
     uint64_t hash; /* the sum of its records' hashes */
     const void *record;
+    int64_t number;  /* of the record's key, so that a search need not fetch the record */
     table *child[2]; /* before, after */
 };
 
@@ -86,6 +87,12 @@ int record_key_compare(record_key a, record_key b)
     return strcmp(a.name ? a.name : "", b.name ? b.name : "");
 }
 
+static int order_at(record_key key, const table *node)
+{
+    return key.number != node->number ? ORDER(key.number, node->number)
+                                      : record_key_compare(key, record_key_of(node->record));
+}
+
 table *table_retain(table *table)
 {
     if (table)
@@ -116,7 +123,7 @@ uint64_t table_hash(const table *table)
 const void *table_find(const table *table, record_key key)
 {
     while (table) {
-        int order = record_key_compare(key, record_key_of(table->record));
+        int order = order_at(key, table);
         if (order == 0)
             return table->record;
         table = table->child[order > 0];
@@ -141,7 +148,7 @@ size_t table_rank(const table *table, record_key key)
 {
     size_t rank = 0;
     while (table) {
-        bool after = record_key_compare(key, record_key_of(table->record)) > 0;
+        bool after = order_at(key, table) > 0;
         if (after)
             rank += table_count(table->child[0]) + 1;
         table = table->child[after];
@@ -154,7 +161,7 @@ const void *table_seek(const table *table, int64_t number, size_t *rank)
     const void *first = NULL;
     size_t before = 0;
     while (table) {
-        if (record_key_of(table->record).number < number) {
+        if (table->number < number) {
             before += table_count(table->child[0]) + 1;
             table = table->child[1];
         } else {
@@ -188,6 +195,7 @@ static table *make_node(const void *record, int side, table *near, table *far, b
     }
     atomic_init(&node->references, 1);
     node->record = record_retain(record);
+    node->number = record_key_of(record).number;
     node->child[side] = near;
     node->child[!side] = far;
     sum_up(node);
@@ -210,7 +218,7 @@ static table *part_of(const table *tree, record_key key, int side, bool *failed)
 {
     if (!tree)
         return NULL;
-    int key_side = record_key_compare(key, record_key_of(tree->record)) > 0;
+    int key_side = order_at(key, tree) > 0;
     /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the analyser does not count references */
     table *part = part_of(tree->child[key_side], key, side, failed);
     return key_side == side ? part : with_child(tree, key_side, part, failed);
@@ -227,7 +235,7 @@ static table *joined(table *before, table *after, bool *failed)
 
 static table *with_record(const table *tree, record_key key, const void *record, bool *failed)
 {
-    int order = tree ? record_key_compare(key, record_key_of(tree->record)) : 1;
+    int order = tree ? order_at(key, tree) : 1;
     if (order == 0 && !record)
         return joined(tree->child[0], tree->child[1], failed);
     if (order == 0)
@@ -248,7 +256,7 @@ static table *with_record(const table *tree, record_key key, const void *record,
 static bool has_own_place_for(const table *tree, record_key key)
 {
     while (tree && atomic_load(&tree->references) == 1) {
-        int order = record_key_compare(key, record_key_of(tree->record));
+        int order = order_at(key, tree);
         if (order == 0)
             return false;
         tree = tree->child[order > 0];
@@ -261,7 +269,7 @@ static table *with_leaf(table *tree, record_key key, table *leaf)
 {
     if (!tree)
         return leaf;
-    int side = record_key_compare(key, record_key_of(tree->record)) > 0;
+    int side = order_at(key, tree) > 0;
     tree->child[side] = with_leaf(tree->child[side], key, leaf);
     if (tree->child[side] != leaf || !outranks(leaf->record, tree->record)) {
         tree->count++;
