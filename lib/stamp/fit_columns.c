@@ -8,15 +8,27 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define USE_REPLACE " (move the template, or use --replace)"
 #define SPAWN_HEADROOM ((cm_walker)DEFAULT_WALKER).height
+
+enum {
+    MOST_OVERLAPS = 20 /* that are reported */
+};
+
+/* Two placed layers, and the first column in which they meet. */
+typedef struct layer_overlap {
+    const placed_layer *later, *earlier;
+    const stamp_column *target;
+} layer_overlap;
 
 typedef struct column_fit {
     const stamper *stamper;
     const stamp_column *target;
     float datum[4];
-    column land;  /* what is left of the map's layers */
-    column built; /* the template's own */
+    column land;   /* what is left of the map's layers */
+    column ground; /* and of the template's ground */
+    column built;  /* its other layers */
+    layer_overlap overlaps[MOST_OVERLAPS + 1];
+    size_t overlap_count;
 } column_fit;
 
 /* For a run of glyphs, the very one that stands over the column. */
@@ -128,8 +140,48 @@ static const char *overlap_cure(const placed_layer *later, const placed_layer *e
     return "give it replace: true to cut room for it";
 }
 
-/* Refuses the layer at `index` if it runs into what is left of an earlier one. */
-static cm_status check_overlap(const column_fit *fit, size_t index, const cm_layer *layer)
+static void describe_overlap(const stamper *stamper, const layer_overlap *overlap, const char *more,
+                             cm_error *error)
+{
+    source_position here = source_at(overlap->later, overlap->target);
+    source_position there = source_at(overlap->earlier, overlap->target);
+    error_set(error, CM_INVALID, "%s:%u:%u: this %s overlaps the %s of %s:%u:%u at %d,%d (%s)%s",
+              here.path, here.line, here.column,
+              cm_map_material(stamper->draft, overlap->later->type)->name,
+              cm_map_material(stamper->draft, overlap->earlier->type)->name, there.path, there.line,
+              there.column, overlap->target->x, overlap->target->z,
+              overlap_cure(overlap->later, overlap->earlier), more);
+}
+
+/* The last is the error, and those before it are remarks. */
+static cm_status refuse_overlaps(const column_fit *fit)
+{
+    size_t count = MIN(fit->overlap_count, (size_t)MOST_OVERLAPS);
+    char more[64] = "";
+    for (size_t i = 0; i + 1 < count; i++) {
+        cm_error remark;
+        describe_overlap(fit->stamper, &fit->overlaps[i], "", &remark);
+        stamp_notify(fit->stamper, "%s", remark.message);
+    }
+    if (count > 1)
+        (void)snprintf(more, sizeof more, "; there are %s%zu overlaps",
+                       count < fit->overlap_count ? "more than " : "", count);
+    describe_overlap(fit->stamper, &fit->overlaps[count - 1], more, fit->stamper->error);
+    return CM_INVALID;
+}
+
+static cm_status note_overlap(column_fit *fit, layer_overlap found)
+{
+    for (size_t i = 0; i < fit->overlap_count; i++)
+        if (fit->overlaps[i].later == found.later && fit->overlaps[i].earlier == found.earlier)
+            return CM_OK;
+    fit->overlaps[fit->overlap_count++] = found;
+    return fit->overlap_count > MOST_OVERLAPS ? CM_INVALID : CM_OK;
+}
+
+/* Notes where the layer at `index` runs into what is left of earlier ones. Two runs of the same
+ * wall may share a column, but a storey drawn just over another was surely meant to be above it. */
+static cm_status check_overlap(column_fit *fit, size_t index, const cm_layer *layer)
 {
     const placed_layer *placed = column_layer(fit->stamper, fit->target, index);
     bool overlaps = false;
@@ -138,12 +190,11 @@ static cm_status check_overlap(const column_fit *fit, size_t index, const cm_lay
     for (size_t i = index; overlaps && i-- > 0;) {
         const placed_layer *earlier = column_layer(fit->stamper, fit->target, i);
         cm_layer other = layer_of(fit, earlier);
-        source_position where = source_at(earlier, fit->target);
-        if (!earlier->air && layers_meet(&other, layer))
-            return fail_layer(fit, placed, CM_INVALID, "this %s overlaps the %s of %s:%u:%u (%s)",
-                              material_of(fit->stamper->draft, layer)->name,
-                              material_of(fit->stamper->draft, &other)->name, where.path,
-                              where.line, where.column, overlap_cure(placed, earlier));
+        if (earlier->air || earlier->ground || !layers_meet(&other, layer))
+            continue;
+        if (layers_equal(&other, layer) && !placed->repeats)
+            break;
+        TRY(note_overlap(fit, (layer_overlap){placed, earlier, fit->target}));
     }
     return CM_OK;
 }
@@ -152,7 +203,10 @@ static cm_status fit_layer(column_fit *fit, size_t index)
 {
     const placed_layer *placed = column_layer(fit->stamper, fit->target, index);
     cm_layer layer = layer_of(fit, placed);
-    if (!placed->air && !placed->replace)
+    column *own = placed->ground ? &fit->ground : &fit->built;
+    if (placed->footing)
+        return CM_OK;
+    if (!placed->air && !placed->replace && !placed->ground)
         TRY(check_overlap(fit, index, &layer));
     TRY(check_heights(fit, placed, &layer));
     for (size_t i = 0; i < fit->land.count && !fit->stamper->replace; i++) {
@@ -161,20 +215,27 @@ static cm_status fit_layer(column_fit *fit, size_t index)
             return refuse_meeting(fit, placed, there);
     }
     column_carve(&fit->land, &layer);
+    column_carve(&fit->ground, &layer);
     column_carve(&fit->built, &layer);
     if (!placed->air)
-        column_insert(&fit->built, column_place_for(&fit->built, &layer), &layer);
-    if (fit->land.count + fit->built.count > CM_MAX_LAYERS)
+        column_insert(own, column_place_for(own, &layer), &layer);
+    if (fit->land.count + fit->ground.count + fit->built.count > CM_MAX_LAYERS)
         return fail_layer(fit, placed, CM_REFUSED, "column %d,%d would pass the limit of %d layers",
                           fit->target->x, fit->target->z, CM_MAX_LAYERS);
     return CM_OK;
+}
+
+static void add_to_column(column *whole, const column *more)
+{
+    for (const cm_layer *layer = more->layers; layer < more->layers + more->count; layer++)
+        column_insert(whole, column_place_for(whole, layer), layer);
 }
 
 /* Leaves the finished column in `land`. */
 static cm_status fit_column(column_fit *fit, const stamp_column *target)
 {
     fit->target = target;
-    fit->built.count = 0;
+    fit->ground.count = fit->built.count = 0;
     column_copy(&fit->land, map_column(fit->stamper->map, target->x, target->z));
     if (target->count == 0) {
         /* An apron leaves alone what it cannot grade. */
@@ -186,10 +247,8 @@ static cm_status fit_column(column_fit *fit, const stamp_column *target)
         TRY(level_column(fit));
     for (size_t i = 0; i < target->count; i++)
         TRY(fit_layer(fit, i));
-    for (size_t i = 0; i < fit->built.count; i++) {
-        const cm_layer *layer = &fit->built.layers[i];
-        column_insert(&fit->land, column_place_for(&fit->land, layer), layer);
-    }
+    add_to_column(&fit->land, &fit->ground);
+    add_to_column(&fit->land, &fit->built);
     return CM_OK;
 }
 
@@ -208,7 +267,8 @@ static cm_status spare_spawn(column_fit *fit, const cm_spawn *spawn)
     for (size_t i = 0; i < fit->target->count; i++) {
         const placed_layer *placed = column_layer(stamper, fit->target, i);
         cm_layer layer = layer_of(fit, placed);
-        if (face_highest(layer.top) >= feet && face_lowest(layer.bottom) < feet + SPAWN_HEADROOM)
+        if (!placed->footing && face_highest(layer.top) >= feet &&
+            face_lowest(layer.bottom) < feet + SPAWN_HEADROOM)
             return fail_layer(fit, placed, CM_REFUSED, "this meets spawn %d at %d,%d" USE_REPLACE,
                               spawn->number, spawn->at.x, spawn->at.z);
     }
@@ -316,14 +376,21 @@ static cm_status commit_change(stamper *stamper, const diff_op *change)
     return add_commit(stamper, &resize_layer_kind, &resize);
 }
 
+static cm_status fit_and_diff(column_fit *fit, diff_ops *ops)
+{
+    for (size_t i = 0; i < fit->stamper->columns.count; i++) {
+        const stamp_column *target = &fit->stamper->columns.items[i];
+        TRY(fit_column(fit, target));
+        TRY(diff_column(fit->stamper, ops, target->x, target->z, column_stack(&fit->land)));
+    }
+    return CM_OK;
+}
+
 static cm_status fit_and_commit(stamper *stamper, diff_ops *ops)
 {
     column_fit fit = {.stamper = stamper};
-    for (size_t i = 0; i < stamper->columns.count; i++) {
-        const stamp_column *target = &stamper->columns.items[i];
-        TRY(fit_column(&fit, target));
-        TRY(diff_column(stamper, ops, target->x, target->z, column_stack(&fit.land)));
-    }
+    cm_status status = fit_and_diff(&fit, ops);
+    TRY(fit.overlap_count && status != CM_NO_MEMORY ? refuse_overlaps(&fit) : status);
     for (size_t i = 0; !stamper->replace && cm_map_spawn(stamper->map, i); i++)
         TRY(spare_spawn(&fit, cm_map_spawn(stamper->map, i)));
     ops->count =

@@ -40,8 +40,7 @@ static void report_turns(const stamper *stamper, const template_file *file)
         report_degrees(stamper, file->path, file->layers.items[i].layer.rot);
 }
 
-/* The decimal that a float was read from, so that 2.1 + 2.1 meets 4.2. */
-static double as_typed(float height)
+double as_typed(float height)
 {
     double typed;
     return parse_real(FLOAT(height), &typed) ? typed : height;
@@ -99,6 +98,7 @@ static cm_status resolve_layer(const stamper *stamper, const template_file *file
                            .integrity = unit.integrity,
                            .air = air,
                            .replace = typed->replace,
+                           .ground = typed->ground,
                            .source = source_of(file, typed->node)};
     for (int corner = 0; corner < 4; corner++) {
         made->bottom[corner] = y + scale * cm_snap(as_typed(unit.bottom[corner]), face_step);
@@ -128,6 +128,12 @@ static cm_status add_placed_layer(stamper *stamper, const placed_layer *placed)
     return vec_push(&stamper->layers, *placed) ? CM_OK : fail_memory(stamper->error);
 }
 
+/* All that was laid since some moment. */
+typedef struct layout_group {
+    size_t first_layer, first_thing, first_script;
+    cm_region bounds;
+} layout_group;
+
 /* ---- Flat and gabled roofs ---- */
 
 /* A roof with every default settled. */
@@ -140,21 +146,31 @@ typedef struct roof_geometry {
     bool along_x;
 } roof_geometry;
 
-/* Finds the region and height that a roof leaves out, from the layers that it is to cover. */
-static void measure_walls(const stamper *stamper, const roof_spec *roof, size_t first,
+/* Finds the region and height that a roof leaves out, from what it is to cover. */
+static void measure_walls(const stamper *stamper, const roof_spec *roof, const layout_group *laid,
                           roof_geometry *geometry)
 {
     bool whole = roof->region.width == 0;
     geometry->walls = roof->region;
     geometry->eaves = -INFINITY;
-    for (size_t i = first; (whole || isnan(roof->y)) && i < stamper->layers.count; i++) {
+    for (size_t i = laid->first_layer; (whole || isnan(roof->y)) && i < stamper->layers.count;
+         i++) {
         const placed_layer *beneath = &stamper->layers.items[i];
-        if (beneath->air || !(whole || regions_meet(roof->region, beneath->region)))
+        if (beneath->air || beneath->ground ||
+            !(whole || regions_meet(roof->region, beneath->region)))
             continue;
         if (whole)
             geometry->walls = region_union(geometry->walls, beneath->region);
         for (int corner = 0; corner < 4; corner++)
             geometry->eaves = MAX(geometry->eaves, beneath->top[corner]);
+    }
+    if (whole)
+        geometry->walls = bounds_with_lines(stamper, laid->first_thing, geometry->walls);
+    for (size_t i = laid->first_thing; isnan(roof->y) && i < stamper->things.count; i++) {
+        const placed_thing *beneath = &stamper->things.items[i];
+        polyline line = line_of(beneath);
+        if (is_panel(beneath) && (whole || polyline_meets(&line, roof->region)))
+            geometry->eaves = MAX(geometry->eaves, panel_heights(beneath).high);
     }
 }
 
@@ -172,16 +188,17 @@ static cm_status blank_layer(const stamper *stamper, const template_file *file,
 }
 
 static cm_status resolve_roof(const stamper *stamper, const template_file *file,
-                              const roof_spec *roof, size_t first, roof_geometry *geometry)
+                              const roof_spec *roof, const layout_group *laid,
+                              roof_geometry *geometry)
 {
     double step = snap_step(stamper, file);
     TRY(blank_layer(stamper, file, roof, &roof->type, &geometry->cover));
     TRY(blank_layer(stamper, file, roof, roof->ends.text ? &roof->ends : &roof->type,
                     &geometry->wall));
-    measure_walls(stamper, roof, first, geometry);
+    measure_walls(stamper, roof, laid, geometry);
     if (!isnan(roof->y))
         geometry->eaves = cm_snap(roof->y, step);
-    if (geometry->walls.width == 0 || isinf(geometry->eaves))
+    if (region_is_empty(geometry->walls) || isinf(geometry->eaves))
         return fail_from(stamper, geometry->cover.source, CM_INVALID,
                          "the roof has nothing beneath it: give it a region and a y");
     geometry->thickness =
@@ -243,12 +260,11 @@ static cm_status lay_strip(stamper *stamper, const roof_geometry *geometry, int3
     return whole ? CM_OK : add_placed_layer(stamper, &wall);
 }
 
-/* Covers the layers from `first` on. */
 static cm_status lay_roof(stamper *stamper, const template_file *file, const roof_spec *roof,
-                          size_t first)
+                          const layout_group *laid)
 {
     roof_geometry geometry;
-    TRY(resolve_roof(stamper, file, roof, first, &geometry));
+    TRY(resolve_roof(stamper, file, roof, laid, &geometry));
     for (int32_t across = -geometry.overhang; across < breadth_of(&geometry) + geometry.overhang;
          across++)
         TRY(lay_strip(stamper, &geometry, across));
@@ -256,12 +272,6 @@ static cm_status lay_roof(stamper *stamper, const template_file *file, const roo
 }
 
 /* ---- Moving what is laid ---- */
-
-/* All that was laid since some moment. */
-typedef struct layout_group {
-    size_t first_layer, first_thing, first_script;
-    cm_region bounds;
-} layout_group;
 
 static orientation orientation_of(bool mirror, int32_t rot)
 {
@@ -281,11 +291,16 @@ static void move_face(double face[4], orientation orientation, double y)
         face[((corner ^ orientation.mirror) + orientation.turns) & 3] = before[corner] + y;
 }
 
-/* Puts the group's NW column at `to`. */
-static void move_group(stamper *stamper, layout_group *group, orientation orientation, cm_column to,
-                       double y)
+/* What `at` places: a file's origin, or else all of it. */
+static cm_region anchor_of(const template_file *file, const layout_group *laid)
 {
-    transform transform = {group->bounds, orientation, to.x, to.z};
+    cm_column origin = file->settings.origin;
+    return file_gives(file, "origin") ? (cm_region){origin.x, origin.z, 1, 1} : laid->bounds;
+}
+
+static void move_group(stamper *stamper, layout_group *group, transform transform, double y)
+{
+    orientation orientation = transform.orientation;
     for (size_t i = group->first_layer; i < stamper->layers.count; i++) {
         placed_layer *placed = &stamper->layers.items[i];
         placed->region = transform_region(&transform, placed->region);
@@ -298,6 +313,8 @@ static void move_group(stamper *stamper, layout_group *group, orientation orient
         placed->region = transform_region(&transform, placed->region);
         placed->orientation = orientation_then(placed->orientation, orientation);
         placed->y += y;
+        for (size_t point = 0; point < placed->point_count; point++)
+            placed->points[point] = transform_vertex(&transform, placed->points[point]);
     }
     for (size_t i = group->first_script; i < stamper->scripts.count; i++) {
         placed_script *script = &stamper->scripts.items[i];
@@ -358,19 +375,23 @@ static cm_status merge_drawn_cells(stamper *stamper)
 static cm_status lay_run(stamper *stamper, const template_file *file, const glyph_run *run)
 {
     const legend_entry *glyph = &file->glyphs.items[run->glyph];
-    double step = snap_step(stamper, file), y = cm_snap(run->y, step);
+    const storey_spec *storey = &file->storeys.items[run->storey];
+    double step = snap_step(stamper, file), y = cm_snap(storey->y, step);
     source_position drawn = {file->path, run->line, run->column, true};
     for (size_t i = 0; i < glyph->layer_count; i++) {
         placed_layer laid = stamper->resolved[file->number][glyph->first_layer + i];
         laid.region = run->region;
         laid.source = drawn;
+        laid.ground = storey->ground;
+        laid.repeats = storey->repeats;
         move_face(laid.bottom, laid.orientation, y);
         move_face(laid.top, laid.orientation, y);
         TRY(add_placed_layer(stamper, &laid));
     }
     for (size_t i = 0; i < glyph->thing_count; i++) {
         const thing_spec *thing = &file->glyph_things.items[glyph->first_thing + i];
-        TRY(add_thing(stamper, thing, run->region, y, step, drawn));
+        if (!run->slants || !(thing->kind->shape & THING_HAS_LINE))
+            TRY(add_thing(stamper, thing, run->region, y, step, drawn));
     }
     return CM_OK;
 }
@@ -379,10 +400,56 @@ static cm_status lay_include(stamper *stamper, const include_spec *included, dou
                              layout_group *outer)
 {
     layout_group inner;
-    TRY(lay_file(stamper, included->file, &inner));
-    move_group(stamper, &inner, orientation_for(included->file, included->mirror, included->rot),
-               included->at, cm_snap(included->y, step));
+    const template_file *file = included->file;
+    cm_column to =
+        node_given(node_find(included->node, "at")) ? included->at : file->settings.origin;
+    TRY(lay_file(stamper, file, &inner));
+    transform transform = {anchor_of(file, &inner),
+                           orientation_for(file, included->mirror, included->rot), to.x, to.z};
+    move_group(stamper, &inner, transform, cm_snap(included->y, step));
     outer->bounds = region_union(outer->bounds, inner.bounds);
+    return CM_OK;
+}
+
+static cm_status lay_listed_lines(stamper *stamper, const template_file *file)
+{
+    double step = snap_step(stamper, file);
+    for (size_t i = 0; i < file->things.count; i++) {
+        const thing_spec *thing = &file->things.items[i];
+        placed_thing placed = {.thing = thing,
+                               .y = cm_snap(thing->where.y, step),
+                               .snap = step,
+                               .source = source_of(file, thing->node)};
+        if (thing->where.line.count)
+            TRY(lay_line(stamper, placed, thing->where.line.items, thing->where.line.count));
+    }
+    return CM_OK;
+}
+
+static cm_status lay_boxes(stamper *stamper, const template_file *file, bool ground)
+{
+    for (size_t i = 0; i < file->layers.count; i++) {
+        const template_layer *typed = &file->layers.items[i];
+        if (ground ? typed->ground : !typed->ground && !region_is_empty(typed->region))
+            TRY(add_placed_layer(stamper, &stamper->resolved[file->number][i]));
+    }
+    return CM_OK;
+}
+
+/* Settles the bounds, and spreads over them the ground that has no region. */
+static cm_status close_group(stamper *stamper, layout_group *laid)
+{
+    for (size_t i = laid->first_layer; i < stamper->layers.count; i++)
+        laid->bounds = region_union(laid->bounds, stamper->layers.items[i].region);
+    laid->bounds = bounds_with_lines(stamper, laid->first_thing, laid->bounds);
+    for (size_t i = laid->first_layer; i < stamper->layers.count; i++) {
+        placed_layer *placed = &stamper->layers.items[i];
+        if (region_is_empty(placed->region))
+            placed->region = laid->bounds;
+        if (region_is_empty(placed->region))
+            return fail_from(stamper, placed->source, CM_INVALID,
+                             "the ground has nothing to lie under: give it a region");
+    }
     return CM_OK;
 }
 
@@ -390,6 +457,8 @@ static cm_status lay_listed(stamper *stamper, const template_file *file, layout_
 {
     for (size_t i = 0; i < file->things.count; i++) {
         const thing_spec *thing = &file->things.items[i];
+        if (thing->where.line.count)
+            continue;
         laid->bounds = region_union(laid->bounds, thing->where.region);
         if (thing->kind->shape & THING_HAS_END)
             laid->bounds =
@@ -408,23 +477,54 @@ static cm_status lay_file(stamper *stamper, const template_file *file, layout_gr
     double step = snap_step(stamper, file);
     *laid = (layout_group){stamper->layers.count, stamper->things.count, stamper->scripts.count,
                            file->frame};
+    TRY(lay_boxes(stamper, file, true));
     for (size_t i = 0; i < file->includes.count; i++)
         TRY(lay_include(stamper, &file->includes.items[i], step, laid));
     for (size_t i = 0; i < file->runs.count; i++)
         TRY(lay_run(stamper, file, &file->runs.items[i]));
     TRY(merge_drawn_cells(stamper));
-    for (size_t i = 0; i < file->layers.count; i++)
-        if (!region_is_empty(file->layers.items[i].region))
-            TRY(add_placed_layer(stamper, &stamper->resolved[file->number][i]));
+    TRY(lay_strokes(stamper, file));
+    TRY(lay_listed_lines(stamper, file));
+    TRY(lay_boxes(stamper, file, false));
     for (size_t i = 0; i < file->roofs.count; i++)
-        TRY(lay_roof(stamper, file, &file->roofs.items[i], laid->first_layer));
+        TRY(lay_roof(stamper, file, &file->roofs.items[i], laid));
     TRY(lay_listed(stamper, file, laid));
-    for (size_t i = laid->first_layer; i < stamper->layers.count; i++)
-        laid->bounds = region_union(laid->bounds, stamper->layers.items[i].region);
-    return CM_OK;
+    return close_group(stamper, laid);
 }
 
 /* ---- Onto the map ---- */
+
+/* Under a panel along a side, only the columns within the template's bounds are levelled. */
+static cm_status lay_footing(stamper *stamper, const placed_thing *panel, cm_region bounds)
+{
+    placed_layer footing = {.air = true, .footing = true, .source = panel->source};
+    footing.source.drawn = false;
+    for (int corner = 0; corner < 4; corner++) {
+        footing.bottom[corner] = panel_heights(panel).low;
+        footing.top[corner] = panel_heights(panel).high;
+    }
+    for (panel_parts walk = parts_of_panel(stamper, panel); next_panel_part(&walk);) {
+        footing.region = region_overlap(line_columns(&walk.parts.part), bounds);
+        TRY(add_placed_layer(stamper, &footing));
+    }
+    return CM_OK;
+}
+
+/* Panels alone follow the ground, unless they are told to level it. */
+static cm_status lay_footings(stamper *stamper, cm_region bounds)
+{
+    const template_file *outermost = outermost_file(stamper);
+    bool told = stamper->options.seat != CM_SEAT_DEFAULT || file_gives(outermost, "seat") ||
+                !isnan(stamper->options.y) || !isnan(outermost->settings.y);
+    if (stamper->seat != CM_SEAT_LEVEL || (stamper->layers.count == 0 && !told))
+        return CM_OK;
+    if (region_is_empty(bounds))
+        bounds = map_region(stamper->map);
+    for (size_t i = 0; i < stamper->things.count; i++)
+        if (is_panel(&stamper->things.items[i]))
+            TRY(lay_footing(stamper, &stamper->things.items[i], bounds));
+    return CM_OK;
+}
 
 static cm_status list_coverage(stamper *stamper)
 {
@@ -442,7 +542,7 @@ static cm_status list_coverage(stamper *stamper)
         for (int32_t z = region.z; z < region.z + region.height; z++)
             for (int32_t x = region.x; x < region.x + region.width; x++)
                 stamper->coverage.items[stamper->coverage.count++] =
-                    (uint64_t)column_key(x, z) << 32 | i;
+                    (uint64_t)column_key(x, z) << 32 | coverage_rank(stamper, i);
     }
     vec_sort(&stamper->coverage, compare_uint64);
     return CM_OK;
@@ -469,8 +569,10 @@ static cm_column choose_corner(const stamper *stamper, const template_file *oute
     const cm_header *header = cm_map_header(stamper->map);
     if (stamper->options.positioned)
         return (cm_column){stamper->options.x, stamper->options.z};
-    if (node_given(node_find(outermost->root, "at")))
+    if (file_gives(outermost, "at"))
         return outermost->settings.at;
+    if (file_gives(outermost, "origin"))
+        return outermost->settings.origin;
     return (cm_column){MAX(header->width - size.width, 0) / 2,
                        MAX(header->height - size.height, 0) / 2};
 }
@@ -501,7 +603,9 @@ static cm_status lay_outermost(stamper *stamper, layout_group *whole, cm_region 
 cm_status measure_template(stamper *stamper, cm_region *size)
 {
     layout_group whole;
-    return lay_outermost(stamper, &whole, size);
+    TRY(lay_outermost(stamper, &whole, size));
+    *size = (cm_region){0, 0, MAX(size->width, 1), MAX(size->height, 1)};
+    return CM_OK;
 }
 
 cm_status lay_template(stamper *stamper)
@@ -511,14 +615,18 @@ cm_status lay_template(stamper *stamper)
     layout_group whole;
     cm_region size;
     TRY(lay_outermost(stamper, &whole, &size));
-    cm_column to = choose_corner(stamper, outermost, size);
+    cm_column at = choose_corner(stamper, outermost, size);
+    transform transform = {
+        stamper->on_lot ? whole.bounds : anchor_of(outermost, &whole),
+        orientation_for(outermost, stamper->options.mirror, stamper->options.rot), at.x, at.z};
+    cm_region to = transform_region(&transform, whole.bounds);
     if (to.x < 0 || to.z < 0 || to.x > header->width - size.width ||
         to.z > header->height - size.height)
         return fail(stamper->error, CM_REFUSED,
                     "%s: the template is %dx%d, and at %d,%d it leaves the %dx%d map",
                     outermost->path, size.width, size.height, to.x, to.z, header->width,
                     header->height);
-    move_group(stamper, &whole,
-               orientation_for(outermost, stamper->options.mirror, stamper->options.rot), to, 0);
+    move_group(stamper, &whole, transform, 0);
+    TRY(lay_footings(stamper, whole.bounds));
     return list_columns(stamper);
 }

@@ -1,6 +1,8 @@
 /* Reads the keys of one file of a template. */
+#include "base/hash.h"
 #include "base/number.h"
 #include "base/words.h"
+#include "commit/panel_commits.h"
 #include "map/zone.h"
 #include "stamp/template_syntax.h"
 
@@ -83,6 +85,18 @@ static cm_status parse_box(template_parser *parser, const node *item)
     return parse_layer(parser, item, &box_form);
 }
 
+static const field ground_fields[] = {
+    FIELD(template_layer, layer, FIELD_STRUCT, .flags = INLINE, .form = &layer_spec_form),
+    FIELD(template_layer, region, FIELD_STRUCT, .form = &area_form),
+};
+static const form ground_form = {FORM("a layer of ground", template_layer, ground_fields),
+                                 .defaults = &(const template_layer){.ground = true}};
+
+static cm_status parse_ground(template_parser *parser, const node *item)
+{
+    return parse_layer(parser, item, &ground_form);
+}
+
 /* ---- Roofs ---- */
 
 static const char *const style_names[] = {"flat", "gable", NULL};
@@ -159,7 +173,8 @@ static cm_status parse_material(template_parser *parser, const node *item)
 enum {
     MOST_KEYS = 32,
     ARGUMENTS_AT = 128, /* bytes: after the location, and aligned for anything */
-    LISTED = 8          /* beside enum thing_shape: it is not in a legend */
+    LISTED = 64,        /* beside enum thing_shape: it is not in a legend */
+    IN_COLUMN = 128     /* likewise: it may be put `at` one */
 };
 
 _Static_assert(sizeof(thing_location) <= ARGUMENTS_AT, "the arguments follow the location");
@@ -170,19 +185,24 @@ static const struct {
     field field;
 } where_keys[] = {
     {0, FIELD(thing_location, y, FIELD_REAL, ANY_HEIGHT)},
-    {LISTED, FIELD(thing_location, at, FIELD_STRUCT, .form = &offset_form)},
+    {LISTED | IN_COLUMN, FIELD(thing_location, at, FIELD_STRUCT, .form = &offset_form)},
     {LISTED | THING_HAS_REGION, FIELD(thing_location, region, FIELD_STRUCT, .form = &area_form)},
-    {LISTED | THING_HAS_VOLUME, FIELD(thing_location, polygon, FIELD_LIST,
-                                      .item = ITEM(cm_vertex, FIELD_STRUCT, .form = &vertex_form))},
-    {THING_HAS_VOLUME, FIELD(thing_location, bottom, FIELD_REAL, ANY_HEIGHT)},
-    {THING_HAS_VOLUME, FIELD(thing_location, top, FIELD_REAL, ANY_HEIGHT)},
+    {LISTED | THING_HAS_POLYGON,
+     FIELD(thing_location, polygon, FIELD_LIST,
+           .item = ITEM(cm_vertex, FIELD_STRUCT, .form = &vertex_form))},
+    {LISTED | THING_HAS_LINE, FIELD(thing_location, line, FIELD_LIST,
+                                    .item = ITEM(cm_vertex, FIELD_STRUCT, .form = &vertex_form))},
+    {THING_HAS_SILL, FIELD(thing_location, sill, FIELD_REAL, ANY_HEIGHT)},
+    {THING_HAS_SILL, FIELD(thing_location, pane, FIELD_WORD)},
+    {THING_HAS_HEIGHTS, FIELD(thing_location, bottom, FIELD_REAL, ANY_HEIGHT)},
+    {THING_HAS_HEIGHTS, FIELD(thing_location, top, FIELD_REAL, ANY_HEIGHT)},
     {THING_HAS_END, FIELD(thing_location, to, FIELD_STRUCT, .form = &offset_form)},
     {THING_HAS_END, FIELD(thing_location, to_y, FIELD_REAL, ANY_HEIGHT)},
 };
 
 static form where_form(unsigned shape, field fields[MOST_KEYS])
 {
-    static const thing_location defaults = {.to_y = NAN, .bottom = NAN, .top = NAN};
+    static const thing_location defaults = {.to_y = NAN, .bottom = NAN, .top = NAN, .sill = NAN};
     form made = {.size = sizeof defaults, .fields = fields, .defaults = &defaults};
     for (size_t i = 0; i < COUNT_OF(where_keys); i++)
         if ((where_keys[i].needs & shape) == where_keys[i].needs)
@@ -203,11 +223,23 @@ static bool is_decided(const char *key)
     return false;
 }
 
+/* Adds the keys of a struct within the commit's, less those that the template decides. */
+static size_t add_inner_fields(const field *outer, field *fields)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < outer->form->count; i++)
+        if (!is_decided(outer->form->fields[i].key)) {
+            fields[count] = outer->form->fields[i];
+            fields[count++].offset += outer->offset;
+        }
+    return count;
+}
+
 /* The commit's own check waits until it has been told where it goes. */
-static form details_form(const thing_spec *thing, field fields[MOST_KEYS])
+static form details_form(const thing_spec *thing, const void *defaults, field fields[MOST_KEYS])
 {
     const form *whole = thing->commit->form;
-    form made = {thing->kind->title, whole->size, fields, .defaults = whole->defaults};
+    form made = {thing->kind->title, whole->size, fields, .defaults = defaults};
     ASSERT(whole->count <= MOST_KEYS);
     for (const field *each = whole->fields; each < whole->fields + whole->count; each++) {
         field kept = *each;
@@ -215,7 +247,9 @@ static form details_form(const thing_spec *thing, field fields[MOST_KEYS])
             kept.flags &= ~(unsigned)REQUIRED;
             kept.key = thing->kind->names == RECORD_TOKEN ? "label" : kept.key;
         }
-        if (!is_decided(kept.key))
+        if (kept.form == &panel_spec_form)
+            made.count += add_inner_fields(&kept, fields + made.count);
+        else if (!is_decided(kept.key))
             fields[made.count++] = kept;
     }
     return made;
@@ -236,7 +270,12 @@ static cm_status choose_commit(const reader *reader, thing_spec *thing)
 static cm_status read_thing(const reader *reader, unsigned shape, thing_spec *thing)
 {
     field where_fields[MOST_KEYS], detail_fields[MOST_KEYS];
-    form where = where_form(shape, where_fields), details = details_form(thing, detail_fields);
+    void *defaults = arena_zeroed(reader->arena, 1, thing->commit->form->size);
+    if (!defaults)
+        return fail_memory(reader->error);
+    form_init(thing->commit->form, defaults);
+    form where = where_form(shape, where_fields);
+    form details = details_form(thing, defaults, detail_fields);
     const field halves[] = {
         {"details", ARGUMENTS_AT, details.size, FIELD_STRUCT, INLINE, .form = &details},
         {"where", 0, where.size, FIELD_STRUCT, INLINE, .form = &where}};
@@ -263,16 +302,39 @@ static cm_region polygon_bounds(const thing_location *where)
     return (cm_region){x, z, MAX((int32_t)ceil(high.x) - x, 1), MAX((int32_t)ceil(high.z) - z, 1)};
 }
 
+static const char *ways_to_place(unsigned shape)
+{
+    if (shape & THING_HAS_LINE)
+        return shape & IN_COLUMN ? "one of 'at', 'region' and 'line'" : "a 'line'";
+    if (shape & THING_HAS_POLYGON)
+        return "one of 'at', 'region' and 'polygon'";
+    return shape & THING_HAS_REGION ? "either 'at' or 'region'" : "'at'";
+}
+
+static cm_status check_line(const reader *reader, const thing_spec *thing)
+{
+    polyline line = {{thing->where.line.items, thing->where.line.count}, false};
+    const node *typed = node_find(thing->node, "line");
+    TRY(error_at(reader, typed, form_check(&polyline_form, &line, reader->error)));
+    if (thing->commit == &set_aperture_kind && line.points.count != 2)
+        return fail_at(reader, typed, "an aperture's line has 2 points");
+    clipped_line segment;
+    for (size_t i = 1; i < line.points.count; i++)
+        if (polyline_segment(&line, i, &segment))
+            return CM_OK;
+    return fail_at(reader, typed, "the line has no length");
+}
+
 static cm_status resolve_region(const reader *reader, unsigned shape, thing_spec *thing)
 {
     thing_location *where = &thing->where;
     int ways = node_given(node_find(thing->node, "at")) + !region_is_empty(where->region) +
-               (where->polygon.count > 0);
+               (where->polygon.count > 0) + (where->line.count > 0);
     if (shape & LISTED && ways != 1)
         return fail_at(reader, thing->node, "%s needs %s", thing->kind->title,
-                       shape & THING_HAS_VOLUME   ? "one of 'at', 'region' and 'polygon'"
-                       : shape & THING_HAS_REGION ? "either 'at' or 'region'"
-                                                  : "'at'");
+                       ways_to_place(shape));
+    if (where->line.count > 0)
+        return check_line(reader, thing);
     if (where->polygon.count > 0)
         where->region = polygon_bounds(where);
     else if (region_is_empty(where->region))
@@ -286,15 +348,20 @@ static cm_status resolve_region(const reader *reader, unsigned shape, thing_spec
 static cm_status parse_thing(template_parser *parser, const thing_kind *kind, const node *item,
                              bool in_legend)
 {
-    static const char *const heights[] = {"y", "to_y", "bottom", "top"};
+    static const char *const heights[] = {"y", "to_y", "bottom", "top", "sill"};
     template_file *file = parser->file;
-    unsigned shape = kind->shape | (in_legend ? 0 : LISTED);
+    bool panel = kind == &thing_kinds[THING_PANEL];
+    unsigned shape = kind->shape | (in_legend ? 0 : LISTED) | (panel ? 0 : IN_COLUMN);
     thing_spec parsed = {.kind = kind, .node = item};
     TRY(choose_commit(&parser->reader, &parsed));
     TRY(read_thing(&parser->reader, shape, &parsed));
     TRY(resolve_region(&parser->reader, shape, &parsed));
     for (size_t i = 0; i < COUNT_OF(heights); i++)
         TRY(parse_each(parser, node_find(item, heights[i]), note_height));
+    if (panel && node_given(node_find(item, "top")) && node_given(node_find(item, "height")))
+        return fail_at(&parser->reader, item, "a panel takes 'top' or 'height', not both");
+    if (panel)
+        TRY(parse_each(parser, node_find(item, "height"), note_height));
     bool added =
         in_legend ? vec_push(&file->glyph_things, parsed) : vec_push(&file->things, parsed);
     return added ? CM_OK : fail_memory(parser->reader.error);
@@ -400,26 +467,37 @@ static cm_status parse_legend(template_parser *parser, const node *legend)
 static const field storey_fields[] = {
     FIELD(storey_spec, y, FIELD_REAL, ANY_HEIGHT),
     FIELD(storey_spec, at, FIELD_STRUCT, .form = &offset_form),
-    FIELD(storey_spec, plan, FIELD_NODE, .flags = REQUIRED),
+    FIELD(storey_spec, plan, FIELD_NODE),
+    FIELD(storey_spec, walls, FIELD_NODE),
+    FIELD(storey_spec, ground, FIELD_BOOL),
 };
 static const form storey_form = {FORM("a storey", storey_spec, storey_fields)};
 
 static cm_status parse_storey(template_parser *parser, const node *item)
 {
+    static const char *const keys[] = {"plan", "walls"};
     storey_spec parsed;
-    const node *plan = node_find(item, "plan");
-    if (plan && !node_given(plan))
-        return fail_at(&parser->reader, plan, HOW_TO_PLAN);
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        const node *plan = node_find(item, keys[i]);
+        if (plan && !node_given(plan))
+            return fail_at(&parser->reader, plan, HOW_TO_PLAN, keys[i]);
+    }
     TRY(read_form(&parser->reader, item, &storey_form, &parsed));
+    if (!parsed.plan && !parsed.walls)
+        return fail_at(&parser->reader, item, "a storey needs 'plan' or 'walls'");
     TRY(note_heights(parser, item));
-    return parse_plan(parser, &parsed);
+    uint64_t key = form_hash(&offset_form, &parsed.at, hash_text(0, REAL(parsed.y))) >> 1;
+    parsed.repeats = keymap_get(&parser->storey_places, key) != KEYMAP_ABSENT;
+    if (!keymap_put(&parser->storey_places, key, 0) || !vec_push(&parser->file->storeys, parsed))
+        return fail_memory(parser->reader.error);
+    return parse_plans(parser);
 }
 
 /* ---- The whole file ---- */
 
 typedef struct template_keys {
     template_settings settings;
-    const node *materials, *legend, *templates, *storeys, *boxes, *roof, *rules, *commits;
+    const node *materials, *legend, *ground, *templates, *storeys, *boxes, *roof, *rules, *commits;
     const node *things[THING_KINDS];
 } template_keys;
 
@@ -444,11 +522,13 @@ static const field template_fields[] = {
     SETTING(replace, FIELD_BOOL),
     SETTING(snap, FIELD_CUSTOM, .custom = &snap_field),
     SETTING(at, FIELD_STRUCT, .form = &offset_form),
+    SETTING(origin, FIELD_STRUCT, .form = &offset_form),
     SETTING(y, FIELD_REAL, ANY_HEIGHT),
     SETTING(rot, FIELD_INT, ANY_TURNS),
     SETTING(mirror, FIELD_BOOL),
     FIELD(template_keys, materials, FIELD_NODE),
     FIELD(template_keys, legend, FIELD_NODE),
+    FIELD(template_keys, ground, FIELD_NODE),
     FIELD(template_keys, templates, FIELD_NODE),
     FIELD(template_keys, storeys, FIELD_NODE),
     FIELD(template_keys, boxes, FIELD_NODE),
@@ -486,6 +566,7 @@ cm_status parse_template_file(template_parser *parser)
     TRY(note_heights(parser, root));
     TRY(parse_each(parser, keys.materials, parse_material));
     TRY(parse_legend(parser, keys.legend));
+    TRY(parse_each(parser, keys.ground, parse_ground));
     TRY(parse_each(parser, keys.templates, parse_include));
     TRY(parse_each(parser, keys.storeys, parse_storey));
     TRY(parse_each(parser, keys.boxes, parse_box));

@@ -8,6 +8,7 @@
 #include "commit/scenario_commits.h"
 #include "commit/token_commits.h"
 #include "commit/zone_commits.h"
+#include "map/fixtures.h"
 #include "map/index.h"
 #include "stamp/stamper.h"
 
@@ -29,6 +30,8 @@ static bool in_use(const cm_map *map, record_kind names, const char *name)
     if (is_label(names))
         return spawn_labelled(map, name) || cm_map_find_token(map, name) ||
                cm_map_find_town(map, name);
+    if (names == RECORD_PIECES)
+        return next_panel_column(map, name, &(cm_column){0});
     return map_find(map, names, named(name)) != NULL;
 }
 
@@ -57,19 +60,20 @@ static void invent_name(stamper *stamper, const thing_kind *kind, char name[NAME
     while (in_use(stamper->draft, kind->names, name));
 }
 
-/* A thing that is drawn or included again is guard, guard2, guard3. */
-static cm_status number_repeat(stamper *stamper, const thing_spec *thing, const char *typed,
+/* A thing that is drawn or included again is guard, guard2, guard3. Several glyphs may draw one
+ * panel, so those are counted by name. */
+static cm_status number_repeat(stamper *stamper, const placed_thing *placed, const char *typed,
                                char name[NAME_SIZE])
 {
-    size_t count = keymap_get(&stamper->times_placed, (uintptr_t)thing);
+    uint64_t key = is_panel(placed) && placed->source.drawn ? hash_text(0, typed) >> 1
+                                                            : (uintptr_t)placed->thing;
+    size_t count = keymap_get(&stamper->times_placed, key);
     count = count == KEYMAP_ABSENT ? 1 : count + 1;
     if (count == 1)
         (void)snprintf(name, NAME_SIZE, "%s", typed);
     else
         (void)snprintf(name, NAME_SIZE, "%s%zu", typed, count);
-    return keymap_put(&stamper->times_placed, (uintptr_t)thing, count)
-               ? CM_OK
-               : fail_memory(stamper->error);
+    return keymap_put(&stamper->times_placed, key, count) ? CM_OK : fail_memory(stamper->error);
 }
 
 static void add_serial(const stamper *stamper, char name[NAME_SIZE])
@@ -78,17 +82,18 @@ static void add_serial(const stamper *stamper, char name[NAME_SIZE])
     (void)snprintf(name + length, NAME_SIZE - length, "-%zu", stamper->serial);
 }
 
-/* A spawn is known by its number, so is neither named unasked nor numbered as a repeat. */
+/* A spawn is known by its number, so is neither named unasked nor numbered as a repeat. A panel
+ * needs no name. */
 static cm_status give_name(stamper *stamper, const placed_thing *placed, const char **slot,
                            char name[NAME_SIZE])
 {
     const thing_kind *kind = placed->thing->kind;
-    if (kind->names == RECORD_SPAWN && !*slot)
+    if ((kind->names == RECORD_SPAWN || is_panel(placed)) && !*slot)
         return CM_OK;
     if (kind->names == RECORD_SPAWN)
         (void)snprintf(name, NAME_SIZE, "%s", *slot);
     else if (*slot)
-        TRY(number_repeat(stamper, placed->thing, *slot, name));
+        TRY(number_repeat(stamper, placed, *slot, name));
     else
         invent_name(stamper, kind, name);
     if (stamper->serial && in_use(stamper->map, kind->names, name)) {
@@ -252,13 +257,58 @@ static cm_status place_token(stamper *stamper, const placed_thing *placed, void 
     return surface_of(stamper, placed, &((drop_object_arguments *)arguments)->at);
 }
 
+/* The highest floor beside a part of a line that is near to `y`; or else `y`. */
+static double threshold_along(const cm_map *map, const clipped_line *part, double y)
+{
+    double highest = -INFINITY;
+    cm_region beside = region_overlap(line_columns(part), map_region(map));
+    for (store_cursor at = cursor_over(&map->store, beside); cursor_next(&at);) {
+        int floor = floor_nearest(map, at.stack, y);
+        if (floor < 0 || !is_solid(map, &at.stack.layers[floor]))
+            continue;
+        double top = face_along(at.stack.layers[floor].top, at.x, at.z, part).low;
+        if (fabs(top - y) <= NEAR_SILL)
+            highest = fmax(highest, top);
+    }
+    return isinf(highest) ? y : highest;
+}
+
+/* It is cut out of any panel that it lies in. */
+static void place_on_line(const stamper *stamper, const placed_thing *placed, double sill,
+                          set_aperture_arguments *aperture)
+{
+    clipped_line line = snapped_line((cm_line){placed->points[0], placed->points[1]});
+    bool exact = !isnan(sill) || (placed->source.drawn && placed->thing->where.y != 0);
+    aperture->line = line_of(placed);
+    aperture->y = -INFINITY;
+    for (line_parts walk = parts_of(line, map_region(stamper->map)); next_line_part(&walk);) {
+        double y = seat_datum_along(stamper, &walk.part).low + placed->y + (isnan(sill) ? 0 : sill);
+        aperture->y = fmax(aperture->y, exact ? y : threshold_along(stamper->draft, &walk.part, y));
+    }
+    double top = aperture->y + (isnan(aperture->height) ? LEAST_DOOR : aperture->height);
+    if (!node_given(node_find(placed->thing->node, "carve")))
+        aperture->carve =
+            find_piece_along(stamper->draft, &line, aperture->y + SLACK, top - SLACK, &(piece){0});
+}
+
 static cm_status place_aperture(stamper *stamper, const placed_thing *placed, void *arguments)
 {
     set_aperture_arguments *aperture = arguments;
+    const thing_location *where = &placed->thing->where;
+    double sill = isnan(where->sill) ? NAN : cm_snap(where->sill, placed->snap);
+    if (placed->points) {
+        place_on_line(stamper, placed, sill, aperture);
+        return CM_OK;
+    }
+    if (where->pane.text)
+        return fail_from(stamper, placed->source, CM_INVALID,
+                         "only an aperture with a line, or on a side in 'walls', takes a 'pane'");
     const cm_layer *floor = floor_of(stamper, placed);
     aperture->region = placed->region;
     aperture->y = height_at(stamper, placed->region.x, placed->region.z, placed->y);
-    if (floor && !aperture->carve && fabs(face_centre(floor->top) - aperture->y) <= NEAR_SILL)
+    if (!isnan(sill))
+        aperture->y += sill;
+    else if (floor && !aperture->carve && fabs(face_centre(floor->top) - aperture->y) <= NEAR_SILL)
         aperture->y = face_centre(floor->top);
     return CM_OK;
 }
@@ -345,8 +395,12 @@ cm_status place_thing(stamper *stamper, const placed_thing *placed)
         return fail_memory(stamper->error);
     if (key)
         TRY(give_name(stamper, placed, field_slot(key, arguments), name));
+    if (is_panel(placed))
+        return place_panel(stamper, placed, arguments);
     TRY(placers[thing->kind - thing_kinds](stamper, placed, arguments));
     reader reader = {.name = placed->source.path, .error = stamper->error};
     TRY(error_at(&reader, &placed->source, form_check(form, arguments, stamper->error)));
-    return add_commit(stamper, thing->commit, arguments);
+    TRY(add_commit(stamper, thing->commit, arguments));
+    TRY(update_draft(stamper, placed->source));
+    return thing->where.pane.text ? place_pane(stamper, placed, name) : CM_OK;
 }

@@ -7,6 +7,7 @@
  * it on, so the work ends where the bank meets the land. Cliffs are left as cliffs. */
 #include "base/number.h"
 #include "map/crossing.h"
+#include "map/pieces.h"
 #include "stamp/stamper.h"
 
 #include <math.h>
@@ -78,6 +79,19 @@ void seat_datum(const stamper *stamper, int32_t x, int32_t z, float datum[4])
         datum[corner] = (float)(stamper->y + (ground ? ground[corner] : 0));
 }
 
+height_range seat_datum_along(const stamper *stamper, const clipped_line *part)
+{
+    height_range highest = {-INFINITY, -INFINITY};
+    cm_region beside = region_overlap(line_columns(part), map_region(stamper->map));
+    for (store_cursor at = cursor_over(&stamper->map->store, beside); cursor_next(&at);) {
+        float datum[4];
+        seat_datum(stamper, at.x, at.z, datum);
+        height_range along = face_along(datum, at.x, at.z, part);
+        highest = (height_range){fmax(highest.low, along.low), fmax(highest.high, along.high)};
+    }
+    return highest;
+}
+
 /* Paving is not cut, so its highest point settles the level. Otherwise that is the mean of the
  * ground, or 0 if there is none. */
 static double usual_level(const stamper *stamper, double step)
@@ -116,6 +130,12 @@ static bool is_on_roof(const stamper *stamper)
     return roofed && (!stamper->replace || roofed == stamper->columns.count);
 }
 
+static bool bears_panel(const cm_map *map, const stamp_column *target)
+{
+    pieces near = pieces_touching(map, (cm_region){target->x, target->z, 1, 1}, PANEL_PIECES);
+    return next_piece(&near);
+}
+
 /* The apron stops at its limit, at water, and at whatever has been built. */
 static bool may_grade(const stamper *stamper, const stamp_column *target)
 {
@@ -123,7 +143,8 @@ static bool may_grade(const stamper *stamper, const stamp_column *target)
         return true;
     stack layers = map_column(stamper->map, target->x, target->z);
     return target->distance <= outermost_file(stamper)->settings.apron &&
-           ground_index(stamper->map, layers) == (int)layers.count - 1;
+           ground_index(stamper->map, layers) == (int)layers.count - 1 &&
+           !bears_panel(stamper->map, target);
 }
 
 static void note_step(stamper *stamper, const stamp_column *beside, double step)

@@ -13,37 +13,6 @@ void cm_stamp_options_init(cm_stamp_options *options, size_t size)
     options_init(options, size, &defaults, sizeof defaults);
 }
 
-/* What the specs fill in must belong to the result. */
-static cm_status resolve_specs(stamper *stamper, cm_commit *pending)
-{
-    pending->arena = stamper->result->arena;
-    cm_status status = cm_commit_resolve(pending, stamper->options.specs, stamper->error);
-    stamper->result->arena = pending->arena;
-    return status;
-}
-
-/* Applies to the draft the commits that it has not had. `cause` may be all zero. */
-static cm_status update_draft(stamper *stamper, source_position cause)
-{
-    size_t count = stamper->commits.count - stamper->applied;
-    if (count == 0)
-        return CM_OK;
-    batch_arguments batch = {{vec_at(&stamper->commits, stamper->applied), count}};
-    cm_commit pending = {.name = cause.path, .root = {.kind = &batch_kind, .arguments = &batch}};
-    if (count == 1)
-        pending.root = batch.commits.items[0];
-    pending.root.line = cause.line;
-    pending.root.column = cause.column;
-    stamper->applied = stamper->commits.count;
-    if (stamper->options.specs)
-        TRY(resolve_specs(stamper, &pending));
-    cm_apply_options options;
-    cm_apply_options_init(&options, sizeof options);
-    options.no_collapse = true; /* the whole batch collapses once, at its end */
-    stamper->draft->version_1_rules = stamper->map->version_1_rules;
-    return cm_map_apply(stamper->draft, &pending, &options, stamper->error);
-}
-
 /* Many templates may bring the same material: set_material refuses them only if they differ. */
 static cm_status add_materials(stamper *stamper)
 {
@@ -84,6 +53,7 @@ static cm_status add_rules(stamper *stamper)
 static cm_status add_layers(stamper *stamper)
 {
     TRY(seat_template(stamper));
+    TRY(clear_panels(stamper));
     TRY(fit_columns(stamper));
     cm_status status = update_draft(stamper, (source_position){0});
     return error_within(stamper->error, status, "%s", outermost_file(stamper)->path);
@@ -92,13 +62,9 @@ static cm_status add_layers(stamper *stamper)
 static cm_status add_things(stamper *stamper)
 {
     for (const thing_kind *kind = thing_kinds; kind < thing_kinds + THING_KINDS; kind++)
-        for (size_t i = 0; i < stamper->things.count; i++) {
-            const placed_thing *placed = &stamper->things.items[i];
-            if (placed->thing->kind != kind)
-                continue;
-            TRY(place_thing(stamper, placed));
-            TRY(update_draft(stamper, placed->source));
-        }
+        for (size_t i = 0; i < stamper->things.count; i++)
+            if (stamper->things.items[i].thing->kind == kind)
+                TRY(place_thing(stamper, &stamper->things.items[i]));
     return CM_OK;
 }
 
@@ -179,21 +145,28 @@ static void stamper_free(stamper *stamper)
     cm_map_free(stamper->draft);
 }
 
+static cm_status run_stamper(stamper *stamper, const cm_stamp_options *options, cm_commit **commit)
+{
+    cm_status status = build(stamper, options);
+    stamper_free(stamper);
+    *commit = stamper->result;
+    return commit_finish(status, commit);
+}
+
 cm_status template_stamp(const cm_template *building, const cm_map *map,
                          const cm_stamp_options *options, size_t serial, cm_commit **commit,
                          cm_error *error)
 {
-    stamper stamper = {.building = building, .map = map, .serial = serial, .error = error};
-    cm_status status = build(&stamper, options);
-    stamper_free(&stamper);
-    *commit = stamper.result;
-    return commit_finish(status, commit);
+    stamper stamper = {
+        .building = building, .map = map, .serial = serial, .on_lot = true, .error = error};
+    return run_stamper(&stamper, options, commit);
 }
 
 cm_status cm_template_stamp(const cm_template *building, const cm_map *map,
                             const cm_stamp_options *options, cm_commit **commit, cm_error *error)
 {
-    return template_stamp(building, map, options, 0, commit, error);
+    stamper stamper = {.building = building, .map = map, .error = error};
+    return run_stamper(&stamper, options, commit);
 }
 
 cm_status template_size(const cm_template *building, const cm_map *map, cm_region *size,

@@ -2,8 +2,12 @@
 #ifndef STAMP_STAMPER_H
 #define STAMP_STAMPER_H
 
+#include "commit/panel_commits.h"
 #include "commit/transform.h"
+#include "map/panel_ground.h"
 #include "stamp/template_loader.h"
+
+#define USE_REPLACE " (move the template, or use --replace)"
 
 /* Where something was typed. */
 typedef struct source_position {
@@ -19,6 +23,9 @@ typedef struct placed_layer {
     double bottom[4], top[4];
     uint8_t type, integrity;
     bool air, replace;
+    bool ground;  /* it gives way to every other layer */
+    bool footing; /* it builds nothing, but has the columns under a panel levelled */
+    bool repeats; /* its storey lies just where an earlier one does */
     orientation orientation;
     source_position source;
 } placed_layer;
@@ -30,6 +37,8 @@ typedef struct placed_thing {
     double snap; /* of its file */
     orientation orientation;
     source_position source;
+    cm_vertex *points; /* of its line, if it has one; then `region` is empty */
+    size_t point_count;
 } placed_thing;
 
 /* A file's `commits`, and where its column 0,0 has gone. */
@@ -68,6 +77,7 @@ typedef struct stamper {
     cm_stamp_options options;
     cm_error *error;
     size_t serial; /* as for template_stamp */
+    bool on_lot;   /* it is placed by its corner, even if it has an origin */
     cm_seat seat;
     bool replace;
     bool spares_paving; /* it stands on that, and does not clear it away */
@@ -85,7 +95,7 @@ typedef struct stamper {
     keymap times_placed;         /* how often each thing has been named */
     size_t unnamed[THING_KINDS]; /* likewise for those that have no name of their own */
     keymap renamed;              /* the hashes of the names that got the serial */
-    VEC(uint64_t) coverage;      /* a column_key above the index of a layer there; sorted */
+    VEC(uint64_t) coverage;      /* a column_key above a layer's coverage_rank; sorted */
     VEC(stamp_column) columns;   /* the footprint, and then the apron */
     keymap column_index;
 
@@ -116,11 +126,36 @@ static inline const template_file *outermost_file(const stamper *stamper)
     return stamper->building->files.items[0];
 }
 
+/* Ground comes first, and otherwise layers are in the order of laying. */
+static inline uint32_t coverage_rank(const stamper *stamper, size_t index)
+{
+    return (uint32_t)!stamper->layers.items[index].ground << 31 | (uint32_t)index;
+}
+
 static inline const placed_layer *column_layer(const stamper *stamper, const stamp_column *target,
                                                size_t index)
 {
     ASSERT(index < target->count);
-    return &stamper->layers.items[(uint32_t)stamper->coverage.items[target->first + index]];
+    return &stamper->layers.items[stamper->coverage.items[target->first + index] & INT32_MAX];
+}
+
+/* NULL unless the template has layers or footings there. */
+static inline const stamp_column *footprint_at(const stamper *stamper, int32_t x, int32_t z)
+{
+    size_t found = keymap_get(&stamper->column_index, column_key(x, z));
+    return found != KEYMAP_ABSENT && stamper->columns.items[found].count
+               ? &stamper->columns.items[found]
+               : NULL;
+}
+
+static inline bool is_panel(const placed_thing *placed)
+{
+    return placed->thing->kind == &thing_kinds[THING_PANEL];
+}
+
+static inline polyline line_of(const placed_thing *placed)
+{
+    return (polyline){{placed->points, placed->point_count}, false};
 }
 
 /* Adds a commit to the result. */
@@ -136,7 +171,35 @@ static inline double snap_step(const stamper *stamper, const template_file *file
     return isnan(stamper->options.snap) ? file->settings.snap : stamper->options.snap;
 }
 
-/* layout.c. Fills `layers`, `things` and `scripts` in the map's columns, and the footprint. */
+/* draft.c. Applies to the draft the commits that it has not had. `cause` may be all zero. */
+cm_status update_draft(stamper *stamper, source_position cause);
+
+/* lay_lines.c. Adds a thing along a line, whose points it copies. */
+cm_status lay_line(stamper *stamper, placed_thing placed, const cm_vertex *points, size_t count);
+/* Adds the panels and apertures of a file's `strokes`. */
+cm_status lay_strokes(stamper *stamper, const template_file *file);
+/* Widens a region to hold the lines of the things from `first` on. Round one straight wall, it has
+ * no width or no height. */
+cm_region bounds_with_lines(const stamper *stamper, size_t first, cm_region bounds);
+
+/* The parts of a line that is on the map, each within one column or along one side.
+ *     for (panel_parts walk = parts_of_panel(stamper, placed); next_panel_part(&walk);)
+ *         use(walk.parts.part); */
+typedef struct panel_parts {
+    polyline line;
+    cm_region whole;
+    size_t index; /* of the point that ends the segment in hand */
+    line_parts parts;
+} panel_parts;
+
+panel_parts parts_of_panel(const stamper *stamper, const placed_thing *placed);
+bool next_panel_part(panel_parts *walk);
+/* Of a panel, from the seat. */
+height_range panel_heights(const placed_thing *placed);
+
+/* layout.c. The decimal that a float was read from, so that 2.1 + 2.1 meets 4.2. */
+double as_typed(float height);
+/* Fills `layers`, `things` and `scripts` in the map's columns, and the footprint. */
 cm_status lay_template(stamper *stamper);
 /* The same, but it only finds their width and height, and needs no room on the map. */
 cm_status measure_template(stamper *stamper, cm_region *size);
@@ -145,6 +208,8 @@ cm_status measure_template(stamper *stamper, cm_region *size);
 cm_status seat_template(stamper *stamper);
 /* What the heights of a column's placed layers are measured from. */
 void seat_datum(const stamper *stamper, int32_t x, int32_t z, float datum[4]);
+/* The same along a part of a line; along a side, the higher of the two columns'. */
+height_range seat_datum_along(const stamper *stamper, const clipped_line *part);
 /* The index of the topmost layer of natural ground, or -1. */
 int ground_index(const cm_map *map, stack layers);
 /* The index of a road or floor on that ground, or of a built bottom layer, that the template is to
@@ -154,10 +219,21 @@ int paving_index(const stamper *stamper, stack layers);
  * anything buried in it. */
 bool grade_ground(const stamper *stamper, const stamp_column *target, column *column);
 
+/* clear_panels.c. Refuses the map's panels and thin doors that are in the way, or removes them. */
+cm_status clear_panels(stamper *stamper);
+
 /* fit_columns.c. Works out what each column becomes, and adds the commits that make it so. */
 cm_status fit_columns(stamper *stamper);
 
-/* place_things.c. Names a thing and adds its commit, once the layers stand in the draft. */
+/* place_panels.c. Adds the commits of a panel, given all but its line and heights. */
+cm_status place_panel(stamper *stamper, const placed_thing *placed, set_panel_arguments *set);
+/* The heights on the map of a part of its line. */
+height_range piece_heights(const stamper *stamper, const placed_thing *placed,
+                           const clipped_line *part);
+/* Fills an aperture that stands in the draft with its pane. */
+cm_status place_pane(stamper *stamper, const placed_thing *placed, const char *name);
+
+/* place_things.c. Names a thing and builds it in the draft, once the layers stand there. */
 cm_status place_thing(stamper *stamper, const placed_thing *placed);
 /* A node of a file's `commits`, found under `key`, with the names that the things were given. NULL
  * when memory runs out. */

@@ -93,7 +93,7 @@ static cm_status open_included(cm_template *building, const template_file *outer
 static cm_status read_template_file(cm_template *building, template_file *file, int level,
                                     cm_error *error)
 {
-    template_parser parser = {{file->path, &building->arena, error}, file};
+    template_parser parser = {{file->path, &building->arena, error}, .file = file};
     const char *text = file->text.bytes ? file->text.bytes : "";
     if (strncmp(text, "CMAP", 4) == 0)
         return fail(error, CM_INVALID, "%s is a map, not a template (-m names the map)",
@@ -104,7 +104,9 @@ static cm_status read_template_file(cm_template *building, template_file *file, 
             document_use_version_1_rules(file->document);
         TRY(document_only(file->document, &file->root, error));
     }
-    TRY(parse_template_file(&parser));
+    cm_status status = parse_template_file(&parser);
+    keymap_free(&parser.storey_places);
+    TRY(status);
     int beneath = 0;
     for (size_t i = 0; i < file->includes.count; i++) {
         include_spec *included = &file->includes.items[i];

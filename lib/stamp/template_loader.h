@@ -18,8 +18,9 @@ typedef struct file_provider {
 cm_status template_from_provider(const file_provider *provider, const node *value,
                                  cm_template **made, cm_error *error);
 
-/* stamp.c. cm_template_stamp for one building of many. Unless `serial` is 0, a name that the map
- * has already is not taken over, but gets a dash and that number. */
+/* stamp.c. cm_template_stamp for one building of many, placed by its corner whatever its origin.
+ * Unless `serial` is 0, a name that the map has already is not taken over, but gets a dash and
+ * that number. */
 cm_status template_stamp(const cm_template *building, const cm_map *map,
                          const cm_stamp_options *options, size_t serial, cm_commit **commit,
                          cm_error *error);

@@ -4,10 +4,12 @@
 #include <stdlib.h>
 
 const thing_kind thing_kinds[THING_KINDS] = {
+    [THING_PANEL] = {"panel", "panels", "a panel", &set_panel_kind, NULL,
+                     THING_HAS_LINE | THING_HAS_HEIGHTS, RECORD_PIECES},
     [THING_ZONE] = {"zone", "zones", "a zone", &set_zone_kind, NULL,
-                    THING_HAS_REGION | THING_HAS_VOLUME, RECORD_ZONE},
+                    THING_HAS_REGION | THING_HAS_POLYGON | THING_HAS_HEIGHTS, RECORD_ZONE},
     [THING_APERTURE] = {"aperture", "apertures", "an aperture", &set_aperture_kind, NULL,
-                        THING_HAS_REGION, RECORD_APERTURE},
+                        THING_HAS_REGION | THING_HAS_LINE | THING_HAS_SILL, RECORD_APERTURE},
     [THING_LINK] = {"link", "links", "a link", &set_link_kind, NULL, THING_HAS_END, RECORD_LINK},
     [THING_IMPROVEMENT] = {"improvement", "improvements", "an improvement", &set_improvement_kind,
                            NULL, THING_HAS_REGION, RECORD_KINDS},
@@ -44,7 +46,9 @@ void template_file_free(template_file *file)
     free(file->glyph_things.items);
     free(file->things.items);
     free(file->glyphs.items);
+    free(file->storeys.items);
     free(file->runs.items);
+    free(file->strokes.items);
     free(file->roofs.items);
     free(file->includes.items);
     free(file->heights.items);

@@ -5,12 +5,13 @@
 #include "base/keymap.h"
 #include "base/vec.h"
 #include "commit/commit.h"
+#include "commit/polyline.h"
 
 /* The `type` of a layer that makes room and builds nothing. */
 #define AIR "air"
 #define TOO_LARGE "the template expands past the limit of %d nodes", MAX_EXPANSION
 #define BAD_SNAP "snap must be 0.25, 0.5, 1 or none"
-#define HOW_TO_PLAN "write a plan as lines after 'plan: |', or as a list of rows in quotes"
+#define HOW_TO_PLAN "write a plan as lines after '%s: |', or as a list of rows in quotes"
 
 typedef struct template_file template_file;
 
@@ -18,6 +19,7 @@ typedef struct template_file template_file;
  * keys, except for those that say where it goes. A kind has a list at the top of a template and a
  * key in the legend. They are placed in this order. */
 enum {
+    THING_PANEL,
     THING_ZONE,
     THING_APERTURE,
     THING_LINK,
@@ -29,9 +31,12 @@ enum {
 
 /* The keys that say where, beside `y` and `at`. */
 enum thing_shape {
-    THING_HAS_REGION = 1, /* region; in a plan, equal glyphs that touch are one thing */
-    THING_HAS_VOLUME = 2, /* polygon, bottom and top */
-    THING_HAS_END = 4     /* to and to_y */
+    THING_HAS_REGION = 1,  /* region; in a plan, equal glyphs that touch are one thing */
+    THING_HAS_POLYGON = 2, /* polygon */
+    THING_HAS_HEIGHTS = 4, /* bottom and top */
+    THING_HAS_END = 8,     /* to and to_y */
+    THING_HAS_LINE = 16,   /* line; in a plan, it may be drawn on a side or a diagonal */
+    THING_HAS_SILL = 32    /* sill and pane */
 };
 
 typedef struct thing_kind {
@@ -44,10 +49,11 @@ typedef struct thing_kind {
 
 /* In the columns and heights of its own file. */
 typedef struct thing_location {
-    double y, to_y, bottom, top; /* NAN if left out, but for `y` */
+    double y, to_y, bottom, top, sill; /* NAN if left out, but for `y` */
     cm_column at, to;
-    cm_region region; /* once read, this is set however it was typed */
-    LIST_OF(cm_vertex) polygon;
+    cm_region region; /* once read, this is set however it was typed, but for a line */
+    LIST_OF(cm_vertex) polygon, line;
+    word pane;
 } thing_location;
 
 typedef struct thing_spec {
@@ -67,7 +73,8 @@ const field *name_field(const commit_kind *kind);
 typedef struct template_layer {
     layer_spec layer;
     bool replace;
-    cm_region region; /* of a box; empty in a legend */
+    cm_region region; /* of a box; empty in a legend, and for ground under everything */
+    bool ground;      /* it is listed under `ground` */
     const node *node;
 } template_layer;
 
@@ -77,13 +84,28 @@ typedef struct legend_entry {
     size_t first_thing, thing_count;
 } legend_entry;
 
+typedef struct storey_spec {
+    double y;
+    cm_column at;
+    const node *plan, *walls;
+    bool ground;
+    bool repeats; /* an earlier one has the same `y` and `at` */
+} storey_spec;
+
 /* Equal glyphs side by side in a plan. */
 typedef struct glyph_run {
-    size_t glyph;
+    size_t glyph, storey;
     cm_region region;
-    double y; /* of its storey */
     uint32_t line, column;
+    bool slants; /* its panels and apertures are a glyph_stroke's */
 } glyph_run;
+
+/* A glyph along the sides of columns, or across one. Its ends are corners. */
+typedef struct glyph_stroke {
+    size_t glyph, storey;
+    cm_column from, to;
+    uint32_t line, column;
+} glyph_stroke;
 
 typedef enum roof_style {
     ROOF_FLAT,
@@ -127,7 +149,7 @@ typedef struct template_settings {
     const char *name;
     int seat; /* a cm_seat, less CM_SEAT_LEVEL */
     double snap, y;
-    cm_column at;
+    cm_column at, origin;
     int32_t rot, apron;
     bool mirror, replace;
 } template_settings;
@@ -150,7 +172,9 @@ struct template_file {
     VEC(thing_spec) glyph_things, things;
     VEC(legend_entry) glyphs;
     keymap legend; /* from a character to its place in `glyphs` */
+    VEC(storey_spec) storeys;
     VEC(glyph_run) runs;
+    VEC(glyph_stroke) strokes;
     VEC(roof_spec) roofs;
     VEC(include_spec) includes;
     VEC(word) heights; /* every number that snaps */
@@ -161,19 +185,13 @@ struct template_file {
 typedef struct template_parser {
     reader reader;
     template_file *file;
+    keymap storey_places; /* the hashes of their `y` and `at` */
 } template_parser;
-
-typedef struct storey_spec {
-    double y;
-    cm_column at;
-    const node *plan;
-    int32_t rows; /* read so far */
-} storey_spec;
 
 /* parse_template.c. Fills a file from its root node, leaving its includes unloaded. */
 cm_status parse_template_file(template_parser *parser);
-/* parse_plan.c. Adds to the file's `runs`, by its legend. */
-cm_status parse_plan(template_parser *parser, storey_spec *storey);
+/* parse_plan.c. Adds the latest storey's plans to the file's `runs` and `strokes`. */
+cm_status parse_plans(template_parser *parser);
 
 /* Counts nodes that the file expands to, and refuses too many. */
 cm_status add_weight(template_parser *parser, const node *cause, uint64_t weight);
@@ -182,6 +200,11 @@ void template_file_free(template_file *file);
 static inline bool node_given(const node *value)
 {
     return value && value->kind != NODE_NULL;
+}
+
+static inline bool file_gives(const template_file *file, const char *key)
+{
+    return node_given(node_find(file->root, key));
 }
 
 static inline bool is_snap_step(double step)

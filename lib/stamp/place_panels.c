@@ -1,0 +1,119 @@
+/* Gives placed panels their heights on the map, and makes their commits. */
+#include "base/number.h"
+#include "map/index.h"
+#include "stamp/stamper.h"
+
+#include <math.h>
+
+#define PANE_THICKNESS 0.05 /* metres */
+
+/* On a slope it takes in all the heights that a layer beside it may have, so leaves no slit. */
+height_range piece_heights(const stamper *stamper, const placed_thing *placed,
+                           const clipped_line *part)
+{
+    height_range datum = seat_datum_along(stamper, part), typed = panel_heights(placed);
+    return (height_range){(float)(datum.low + typed.low), (float)(datum.high + typed.high)};
+}
+
+static cm_status build_panel(stamper *stamper, const placed_thing *placed,
+                             const set_panel_arguments *set)
+{
+    const cm_material *material;
+    reader reader = {.name = placed->source.path, .error = stamper->error};
+    TRY(read_material(&reader, stamper->draft, &set->panel.type, &material));
+    set_panel_arguments made = *set;
+    made.panel.type = (word){.text = material->name}; /* the result may bear another file's name */
+    TRY(add_commit(stamper, &set_panel_kind, &made));
+    return update_draft(stamper, placed->source);
+}
+
+static cm_status build_level(stamper *stamper, const placed_thing *placed, set_panel_arguments *set,
+                             height_range heights)
+{
+    int32_t bound = stamper->map->header.vertical_bounds;
+    if (heights.low < 0 || heights.high > bound)
+        return fail_from(stamper, placed->source, CM_REFUSED,
+                         "this reaches height %s, and leaves the map's 0 to %d",
+                         FLOAT((float)(heights.low < 0 ? heights.low : heights.high)), bound);
+    set->panel.bottom = as_typed((float)heights.low);
+    set->panel.top = as_typed((float)heights.high);
+    set->panel.height = NAN;
+    return build_panel(stamper, placed, set);
+}
+
+/* One panel for each stretch of a segment that has the same heights. */
+static cm_status build_steps(stamper *stamper, const placed_thing *placed, set_panel_arguments set,
+                             clipped_line segment)
+{
+    cm_vertex ends[2];
+    height_range heights = {NAN, NAN};
+    set.line = (polyline){{ends, 2}, false};
+    ends[0] = ends[1] = line_ends(&segment).from;
+    for (line_parts walk = parts_of(segment, map_region(stamper->map)); next_line_part(&walk);) {
+        height_range next = piece_heights(stamper, placed, &walk.part);
+        if ((next.low != heights.low || next.high != heights.high) &&
+            polyline_segment(&set.line, 1, &(clipped_line){0})) {
+            TRY(build_level(stamper, placed, &set, heights));
+            ends[0] = ends[1];
+        }
+        heights = next;
+        ends[1] = fixed_vertex(snap_to_grid(line_ends(&walk.part).to));
+    }
+    return polyline_segment(&set.line, 1, &(clipped_line){0})
+               ? build_level(stamper, placed, &set, heights)
+               : CM_OK;
+}
+
+/* What a panel finds along its line. */
+typedef struct panel_course {
+    height_range whole;
+    bool uneven;       /* its pieces differ in their heights */
+    bool among_layers; /* the template has some in its columns */
+} panel_course;
+
+static void add_to_course(const stamper *stamper, const placed_thing *placed,
+                          const clipped_line *part, panel_course *course)
+{
+    height_range heights = piece_heights(stamper, placed, part), *whole = &course->whole;
+    course->uneven |=
+        isfinite(whole->low) && (heights.low != whole->low || heights.high != whole->high);
+    *whole = (height_range){fmin(whole->low, heights.low), fmax(whole->high, heights.high)};
+    cm_region beside = region_overlap(line_columns(part), map_region(stamper->map));
+    for (store_cursor at = cursor_over(&stamper->map->store, beside); cursor_next(&at);)
+        course->among_layers |= footprint_at(stamper, at.x, at.z) != NULL;
+}
+
+/* A fence is left to follow the ground by itself. A wall must meet the template's floors, and so is
+ * stepped here; but a name can only be given to one commit. */
+cm_status place_panel(stamper *stamper, const placed_thing *placed, set_panel_arguments *set)
+{
+    panel_course course = {.whole = {INFINITY, -INFINITY}};
+    height_range typed = panel_heights(placed);
+    set->line = line_of(placed);
+    for (panel_parts walk = parts_of_panel(stamper, placed); next_panel_part(&walk);)
+        add_to_course(stamper, placed, &walk.parts.part, &course);
+    if (stamper->seat == CM_SEAT_FOLLOW && stamper->y + typed.low == 0 &&
+        (!course.among_layers || (set->name && course.uneven))) {
+        set->panel.height = typed.high - typed.low;
+        return build_panel(stamper, placed, set);
+    }
+    if (!course.uneven || set->name)
+        return build_level(stamper, placed, set, course.whole);
+    clipped_line segment;
+    for (size_t i = 1; i < placed->point_count; i++)
+        if (polyline_segment(&set->line, i, &segment))
+            TRY(build_steps(stamper, placed, *set, segment));
+    return CM_OK;
+}
+
+cm_status place_pane(stamper *stamper, const placed_thing *placed, const char *name)
+{
+    const cm_aperture *window = map_find(stamper->draft, RECORD_APERTURE, named(name));
+    set_panel_arguments set;
+    form_init(set_panel_kind.form, &set);
+    set.line = line_of(placed);
+    set.panel.type = placed->thing->where.pane;
+    set.panel.thickness = PANE_THICKNESS;
+    return build_level(stamper, placed, &set,
+                       (height_range){window->y, window->y + window->height});
+}
