@@ -29,6 +29,14 @@ static const char example[] =
     "      #.....#\n"
     "      ###D###\n"
     "\n"
+    "# For thin walls, a storey has `walls` in place of `plan`, and the legend has panels:\n"
+    "#   \"-\": {panel: {type: brick, height: 2.5}}\n"
+    "#   \"d\": {panel: {type: brick, height: 2.5}, aperture: {closed: true}}\n"
+    "#   - walls: |\n"
+    "#       +-+-+\n"
+    "#       |. .|\n"
+    "#       +d+-+\n"
+    "\n"
     "# A box is one layer over x, z, width, height. This one is a crate.\n"
     "boxes:\n"
     "  - {region: [1, 1, 1, 1], type: timber, shape: HALF, y: 0.25}\n"
@@ -43,7 +51,7 @@ static const char *at, *rot, *snap, *seat, *height, *depfile, *specs_folder;
 static bool mirror, replace, emit, wants_example;
 
 static const cli_option options[] = {
-    {"at", 0, "X,Z", "the NW column of the result (default: mid-map)", .value = &at},
+    {"at", 0, "X,Z", "where its NW column or origin goes (default: mid-map)", .value = &at},
     {"rot", 0, "N", "turn clockwise by N quarter turns", .value = &rot},
     {"mirror", 0, NULL, "swap east and west, before turning", .flag = &mirror},
     {"seat", 0, "SEAT", "level the ground, follow it, or use absolute heights", .value = &seat},
