@@ -226,7 +226,7 @@ void attenuation_add_piece(attenuation *attenuation, const prepared_ray *ray,
     const segment *line = &ray->exact;
     exact_span whole = whole_segment();
     ray_contact contact;
-    if (!contact_with_piece(line, &whole, piece, &contact))
+    if (!ray_touches_piece(line, &whole, piece, &contact))
         return;
     plane face = contact.bounds[FIRST_UPRIGHT].plane;
     if (plane_sign(face, line->ends[0]) * plane_sign(face, line->ends[1]) >= 0)

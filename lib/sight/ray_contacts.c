@@ -47,8 +47,8 @@ static bool add_ends(ray_contact *contact, int axis, int32_t least, int32_t most
            add_strip(contact, axis, (double)least / CM_LINE_GRID, (double)most / CM_LINE_GRID);
 }
 
-bool contact_with_piece(const segment *ray, const exact_span *part, const piece_occluder *piece,
-                        ray_contact *contact)
+bool ray_touches_piece(const segment *ray, const exact_span *part, const piece_occluder *piece,
+                       ray_contact *contact)
 {
     fixed_point from = piece->line.from, to = piece->line.to;
     fixed_box box = piece->line.box;
@@ -60,8 +60,8 @@ bool contact_with_piece(const segment *ray, const exact_span *part, const piece_
            add_ends(contact, AXIS_Z, box.least.z, box.most.z);
 }
 
-static bool contact_with_level(const contact_query *query, const occluder *occluder, cm_column at,
-                               ray_contact *contact)
+static bool ray_touches_level(const contact_query *query, const occluder *occluder, cm_column at,
+                              ray_contact *contact)
 {
     medium level = level_medium(occluder);
     return start_contact(contact, &query->ray->exact, query->part,
@@ -70,8 +70,8 @@ static bool contact_with_level(const contact_query *query, const occluder *occlu
            add_strip(contact, AXIS_X, at.x, at.x + 1) && add_strip(contact, AXIS_Z, at.z, at.z + 1);
 }
 
-static bool contact_with_triangle(const contact_query *query, const occluder *occluder,
-                                  cm_column at, int side, ray_contact *contact)
+static bool ray_touches_triangle(const contact_query *query, const occluder *occluder, cm_column at,
+                                 int side, ray_contact *contact)
 {
     int32_t x = side_dx(side), z = side_dz(side);
     cm_vertex centre = {at.x + 0.5, at.z + 0.5}, edge = {centre.x + x / 2.0, centre.z + z / 2.0};
@@ -102,10 +102,9 @@ static bool add_occluder(const contact_query *query, const occluder *occluder, c
 {
     ray_contact contact;
     if (occluder->level)
-        return !contact_with_level(query, occluder, at, &contact) ||
-               vec_push(query->found, contact);
+        return !ray_touches_level(query, occluder, at, &contact) || vec_push(query->found, contact);
     for (int side = 0; side < 4; side++)
-        if (contact_with_triangle(query, occluder, at, side, &contact) &&
+        if (ray_touches_triangle(query, occluder, at, side, &contact) &&
             !vec_push(query->found, contact))
             return false;
     return true;
@@ -134,7 +133,7 @@ static bool add_column(const contact_query *query, cm_column at, ray_span height
          piece = piece_after(piece))
         if (piece->low <= heights.last && piece->high >= heights.first &&
             piece->effects & query->effect &&
-            contact_with_piece(&query->ray->exact, query->part, piece, &contact) &&
+            ray_touches_piece(&query->ray->exact, query->part, piece, &contact) &&
             !vec_push(query->found, contact))
             return false;
     return true;

@@ -31,8 +31,8 @@ typedef struct ray_contact {
 typedef VEC(ray_contact) ray_contacts;
 
 /* False if that part of the ray does not touch it. */
-bool contact_with_piece(const segment *ray, const exact_span *part, const piece_occluder *piece,
-                        ray_contact *contact);
+bool ray_touches_piece(const segment *ray, const exact_span *part, const piece_occluder *piece,
+                       ray_contact *contact);
 /* A bit for each bound whose plane holds a point of the contact's span. */
 unsigned bounds_through(const ray_contact *contact, const intersection *point);
 /* Adds those with `effect` that `part` touches, in the order in which it reaches them. `span` is
