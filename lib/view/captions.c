@@ -9,6 +9,7 @@
 enum {
     FEW = 10, /* markers of one kind in a legend */
     FEW_UNITS = 40,
+    FEW_WINDOWS = 3,
     EVENTS_NAMED = 8
 };
 
@@ -103,16 +104,31 @@ static void describe_zone(caption *caption, const void *record)
     say_until(caption, zone->until);
 }
 
+static const char *aperture_state(const cm_map *map, const cm_aperture *door)
+{
+    if (door->closed || door->broken)
+        return door->closed ? "closed" : "broken open";
+    bool glazed = line_is_given(door->line) && aperture_stroke(map, door) == STROKE_GLAZED_WINDOW;
+    return glazed ? "glazed" : "open";
+}
+
 static void describe_aperture(caption *caption, const void *record)
 {
     const cm_aperture *door = record;
+    cm_line line = door->line;
+    bool thin = line_is_given(line);
     say(caption, " %s", door->name);
-    say_region(caption, door->region);
-    say(caption, "@%s, %s, %s m wide, %s m high", METRES(door->y),
-        door->closed   ? "closed"
-        : door->broken ? "broken open"
-                       : "open",
-        METRES(door->width), METRES(door->height));
+    if (thin)
+        say(caption, " from %s,%s to %s,%s", METRES(line.from.x), METRES(line.from.z),
+            METRES(line.to.x), METRES(line.to.z));
+    else
+        say_region(caption, door->region);
+    say(caption, "@%s, %s", METRES(door->y), aperture_state(caption->map, door));
+    say_flag(caption, door->locked, "locked");
+    say_flag(caption, door->secret, "secret");
+    if (!thin || caption->full)
+        say(caption, ", %s m wide", METRES(door->width));
+    say(caption, ", %s m high", METRES(door->height));
     say_if(caption, ", a breach in ", door->wall);
     if (door->hp)
         say(caption, ", %d hp", door->hp);
@@ -152,23 +168,20 @@ static void (*const describers[RECORD_KINDS])(caption *caption, const void *reco
     [RECORD_FLAME] = describe_flame,
 };
 
+static const char window_noun[] = "window";
+
 /* "unit", "corpse", "zone"... The same noun is the same pointer. */
-static const char *record_noun(const void *record)
+static const char *marker_noun(const marker *marker)
 {
+    const void *record = marker->record;
+    if (marker->is_window)
+        return window_noun;
     if (record_kind_of(record) == RECORD_TOKEN)
         return token_kind_names[((const cm_token *)record)->kind];
     return record_type_of(record)->singular;
 }
 
 /* ---- Legends and lists ---- */
-
-void material_set_legend(const material_set *materials, const cm_map *map, console *console)
-{
-    for (size_t type = 0; type < COUNT_OF(materials->used); type++)
-        if (materials->used[type])
-            console_legend(console, material_tile(map->materials[type]), "%s",
-                           map->materials[type]->name);
-}
 
 /* `others` is how many more markers it stands for. */
 static void explain(const view_scope *scope, const marker *marker, bool full, size_t others,
@@ -178,7 +191,7 @@ static void explain(const view_scope *scope, const marker *marker, bool full, si
     describers[record_kind_of(marker->record)](&caption, marker->record);
     if (others)
         say(&caption, " (and %zu more)", others);
-    console_legend(console, marker->tile, "%s%s", record_noun(marker->record), caption.text);
+    console_legend(console, marker->tile, "%s%s", marker_noun(marker), caption.text);
 }
 
 void captions_list(const view_scope *scope, console *console)
@@ -220,7 +233,7 @@ static void explain_first(const view_scope *scope, const char *noun, size_t most
     size_t count = 0;
     text_tile last = BLANK_TILE;
     for (marker_iterator all = {scope, .each_once = true}; next_marker(&all);) {
-        if (record_noun(all.marker.record) != noun || is_named_as_town(scope, all.marker.record))
+        if (marker_noun(&all.marker) != noun || is_named_as_town(scope, all.marker.record))
             continue;
         if (++count <= most)
             explain(scope, &all.marker, false, 0, console);
@@ -238,6 +251,7 @@ void captions_legend(const view_scope *scope, console *console)
     explain_alike(scope, RECORD_IMPROVEMENT, console);
     for (size_t i = 0; i < COUNT_OF(named_kinds); i++)
         explain_first(scope, record_types[named_kinds[i]].singular, FEW, console);
+    explain_first(scope, window_noun, FEW_WINDOWS, console);
     for (int kind = CM_TOKEN_UNIT; kind <= CM_TOKEN_OBJECT; kind++)
         explain_first(scope, token_kind_names[kind], kind == CM_TOKEN_UNIT ? FEW_UNITS : FEW,
                       console);
@@ -293,17 +307,22 @@ static void print_rules(const cm_map *map, console *console)
     console_end_line(console);
 }
 
-static void print_count(const view_scope *scope, const char *noun, console *console)
+static void print_number(size_t count, const char *noun, console *console)
 {
-    size_t count = 0;
-    for (marker_iterator all = {scope, .each_once = true}; next_marker(&all);)
-        count += record_noun(all.marker.record) == noun;
     if (count == 0)
         return;
     if (console->position > 0)
         console_print(console, ",");
     console_make_room(console, 1, (int32_t)strlen(noun) + 6);
     console_print(console, "%zu %s%s", count, noun, plural(count));
+}
+
+static void print_count(const view_scope *scope, const char *noun, console *console)
+{
+    size_t count = 0;
+    for (marker_iterator all = {scope, .each_once = true}; next_marker(&all);)
+        count += marker_noun(&all.marker) == noun;
+    print_number(count, noun, console);
 }
 
 static void print_counts(const view_scope *scope, console *console)
@@ -314,6 +333,7 @@ static void print_counts(const view_scope *scope, console *console)
         print_count(scope, token_kind_names[kind], console);
     for (size_t i = 0; i < COUNT_OF(others); i++)
         print_count(scope, record_types[others[i]].singular, console);
+    print_count(scope, window_noun, console);
     console_fresh_line(console);
 }
 

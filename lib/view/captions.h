@@ -4,12 +4,6 @@
 
 #include "view/markers.h"
 
-/* The materials that a view has drawn. Start from {0}. */
-typedef struct material_set {
-    bool used[256];
-} material_set;
-
-void material_set_legend(const material_set *materials, const cm_map *map, console *console);
 /* Adds the first few markers of each kind to a legend, and counts the rest. */
 void captions_legend(const view_scope *scope, console *console);
 /* Every marker in full, a line to each. */

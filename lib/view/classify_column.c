@@ -2,6 +2,7 @@
 #include "map/catalog.h"
 #include "map/crossing.h"
 #include "map/level_cut.h"
+#include "map/pieces.h"
 
 #include <math.h>
 
@@ -9,7 +10,6 @@
 static const cm_walker person = DEFAULT_WALKER;
 
 /* In metres. */
-#define KNEE_HEIGHT 0.6
 #define STOREY 3.5
 #define LEAST_STEP 0.15
 #define WIDEST_OPENING 4.0
@@ -161,6 +161,17 @@ static double ground_level(const cm_map *map, int32_t x, int32_t z)
     return in_wall ? highest : fmax(own, lowest);
 }
 
+double ground_floor_level(const cm_map *map, int32_t x, int32_t z)
+{
+    stack stack = map_column(map, x, z);
+    double level =
+        is_natural(map, top_layer(stack)) && natural_ground(map, stack) == top_layer(stack)
+            ? face_centre(top_layer(stack)->top)
+            : ground_level(map, x, z);
+    const cm_layer *floor = cut_stack(stack, level + KNEE_HEIGHT).below;
+    return floor ? fmax(level, face_centre(floor->top)) : level;
+}
+
 static double ceiling_of(level_cut cut)
 {
     return cut.above ? face_centre(cut.above->bottom) : INFINITY;
@@ -264,6 +275,39 @@ static bool find_stairs(const cm_map *map, int32_t x, int32_t z, double level, c
     return false;
 }
 
+/* Whether, to one side, a panel comes up to the ceiling before that ends. */
+static bool ceiling_meets_panel(const cm_map *map, int32_t x, int32_t z, double y, int side)
+{
+    for (int step = 0; step <= columns_in(map, YARD_REACH); step++) {
+        int32_t here_x = x + step * side_dx(side), here_z = z + step * side_dz(side);
+        level_cut cut = cut_stack(map_column(map, here_x, here_z), y);
+        if (!cut.above)
+            return false;
+        clipped_line onward =
+            line_between(column_centre(here_x, here_z),
+                         column_centre(here_x + side_dx(side), here_z + side_dz(side)));
+        cm_region both =
+            region_union((cm_region){here_x, here_z, 1, 1},
+                         (cm_region){here_x + side_dx(side), here_z + side_dz(side), 1, 1});
+        double ceiling = face_lowest(cut.above->bottom);
+        for (pieces near = pieces_touching(map, both, SOLID_PIECES | OPEN_DOOR_PIECES);
+             next_piece(&near);)
+            if (piece_overlaps(&near.found, ceiling - KNEE_HEIGHT, ceiling) &&
+                lines_touch(&near.found.line, &onward))
+                return true;
+    }
+    return false;
+}
+
+/* Whether what is overhead is a roof or a floor on thin walls, of whatever material. */
+static bool is_within_panels(const cm_map *map, int32_t x, int32_t z, double y)
+{
+    int open_sides = 0;
+    for (int side = CM_NORTH; side <= CM_WEST && open_sides < 2; side++)
+        open_sides += !map_has_pieces(map) || !ceiling_meets_panel(map, x, z, y, side);
+    return open_sides < 2;
+}
+
 /* Whether the top of a column is a floor above knee height with air or water beneath it. */
 static bool is_deck(const cm_map *map, int32_t x, int32_t z, double level)
 {
@@ -326,15 +370,16 @@ static column_class classify_opening(level_cut cut, double level)
 
 /* A column that is open at eye height shows what is underfoot, or else a bridge overhead. */
 static column_class classify_space(const cm_map *map, int32_t x, int32_t z, level_cut cut,
-                                   double level)
+                                   double level, bool indoors)
 {
     stack stack = map_column(map, x, z);
     const cm_layer *floor = cut.below, *top = top_layer(stack);
-    if (floor && !is_natural(map, floor) && material_encloses(material_of(map, floor))) {
+    if (floor && (indoors || !is_natural(map, floor)) &&
+        material_encloses(material_of(map, floor))) {
         bool raised = face_centre(floor->top) - level > KNEE_HEIGHT;
         return (column_class){.feature = raised ? FEATURE_LOW_WALL : FEATURE_FLOOR, .layer = floor};
     }
-    if (!floor || (cut.above && !is_roof(map, x, z, top)))
+    if (!floor || (cut.above && !indoors && !is_roof(map, x, z, top)))
         return classify_overhead(stack);
     return (column_class){
         .feature = material_encloses(material_of(map, floor)) ? FEATURE_LAND : FEATURE_LAND_COVER,
@@ -356,9 +401,11 @@ column_class classify_in_detail(const cm_map *map, int32_t x, int32_t z)
     level_cut cut = cut_stack(stack, eye);
     if (is_opening(map, x, z, eye))
         return classify_opening(cut, level);
-    if (is_deck(map, x, z, level) || (cut.within && is_pier(map, x, z, level)))
+    bool indoors = !cut.within && is_within_panels(map, x, z, eye);
+    if ((!indoors && is_deck(map, x, z, level)) || (cut.within && is_pier(map, x, z, level)))
         return (column_class){.feature = FEATURE_DECK, .layer = top_layer(stack)};
-    return cut.within ? classify_solid(map, cut.within) : classify_space(map, x, z, cut, level);
+    return cut.within ? classify_solid(map, cut.within)
+                      : classify_space(map, x, z, cut, level, indoors);
 }
 
 column_class classify_from_above(const cm_map *map, stack stack)
@@ -372,4 +419,16 @@ column_class classify_from_above(const cm_map *map, stack stack)
     double level = face_centre(ground ? ground->top : stack.layers[0].bottom);
     bool tall = face_centre(top->top) - level > person.eye;
     return (column_class){.feature = tall ? FEATURE_BUILDING : FEATURE_FLOOR, .layer = top};
+}
+
+column_class classify_from_afar(const cm_map *map, int32_t x, int32_t z)
+{
+    stack stack = map_column(map, x, z);
+    column_class found = classify_from_above(map, stack);
+    if (found.feature != FEATURE_BUILDING || stack.count > 1)
+        return found;
+    for (int side = CM_NORTH; side <= CM_WEST; side++)
+        if (face_centre(found.layer->top) <= yard_toward(map, x, z, side) + KNEE_HEIGHT)
+            found.feature = FEATURE_FLOOR;
+    return found;
 }

@@ -5,6 +5,8 @@
 
 #include "map/map.h"
 
+#define KNEE_HEIGHT 0.6 /* metres */
+
 typedef enum plan_feature {
     FEATURE_LAND,
     FEATURE_LAND_COVER, /* a fluid, or anything else that is not walked on, such as foliage */
@@ -28,8 +30,12 @@ typedef struct column_class {
 
 /* The column must have layers, here and below. */
 column_class classify_in_detail(const cm_map *map, int32_t x, int32_t z);
+/* The height from which a plan measures its cut. */
+double ground_floor_level(const cm_map *map, int32_t x, int32_t z);
 /* From above and without the neighbours: land, cover, a floor or a building. */
 column_class classify_from_above(const cm_map *map, stack stack);
+/* The same, but paving that has no ground beneath it is not taken for a building. */
+column_class classify_from_afar(const cm_map *map, int32_t x, int32_t z);
 /* The natural ground that a column is built on; NULL if it has none. */
 const cm_layer *natural_ground(const cm_map *map, stack stack);
 /* Ground with only air and one layer over it, as under eaves or a bridge; otherwise NULL. */

@@ -1,4 +1,5 @@
 /* The column view: one column's layers as a table, the highest first, with the air between them. */
+#include "base/words.h"
 #include "view/captions.h"
 #include "view/views.h"
 
@@ -75,6 +76,37 @@ static void print_layers(const cm_map *map, stack stack, console *console)
     }
 }
 
+static void print_place(const piece *piece, int32_t x, int32_t z, console *console)
+{
+    cm_line ends = line_ends(&piece->line);
+    bool upright = ends.from.x == ends.to.x;
+    bool whole = upright ? ends.to.z - ends.from.z == 1 : ends.to.x - ends.from.x == 1;
+    if (line_on_side(&piece->line) && whole)
+        console_print(console, " on the %s side,",
+                      upright ? (ends.from.x == x ? "west" : "east")
+                              : (ends.from.z == z ? "north" : "south"));
+    else
+        console_print(console, " from %s,%s to %s,%s,", METRES(ends.from.x), METRES(ends.from.z),
+                      METRES(ends.to.x), METRES(ends.to.z));
+}
+
+static void print_piece(const cm_map *map, const piece *piece, int32_t x, int32_t z,
+                        console *console)
+{
+    char text[LONGEST_PHRASE] = "";
+    console_swatch(console, stroke_tile(stroke_of(map, piece).kind, piece->material, '|'));
+    console_print(console, " panel%s%s", piece->name ? " " : "", piece->name ? piece->name : "");
+    print_place(piece, x, z, console);
+    text_append(text, sizeof text, "%s, %s to %s m", piece->material->name, FLOAT(piece->bottom),
+                FLOAT(piece->top));
+    if (piece->material->hp > 0)
+        text_append(text, sizeof text, ", integrity %d/%d", piece->integrity, piece->material->hp);
+    if (piece->thickness != PANEL_THICKNESS)
+        text_append(text, sizeof text, ", %s m thick", REAL(piece->thickness));
+    console_wrap(console, text);
+    console_end_line(console);
+}
+
 cm_status view_column(const cm_map *map, const cm_view_options *view, console *console,
                       cm_error *error)
 {
@@ -90,6 +122,10 @@ cm_status view_column(const cm_map *map, const cm_view_options *view, console *c
     console_end_line(console);
     if (stack.count > 0)
         print_layers(map, stack, console);
-    captions_list(&(view_scope){map, {view->x, view->z, 1, 1}, .y = NAN}, console);
+    cm_region column = {view->x, view->z, 1, 1};
+    for (pieces near = pieces_touching(map, column, PANEL_PIECES); next_piece(&near);)
+        if (piece_is_in(&near.found, column))
+            print_piece(map, &near.found, view->x, view->z, console);
+    captions_list(&(view_scope){map, column, .y = NAN}, console);
     return CM_OK;
 }

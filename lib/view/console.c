@@ -16,6 +16,7 @@ void console_start(console *console, cm_sink sink, int32_t line_width, bool colo
     out_start(&console->out, sink);
     console->line_width = line_width;
     console->colour = colour;
+    console->narrow = false;
     console->foreground = console->background = NO_COLOUR;
     console->pending_spaces = console->position = 0;
 }
@@ -58,8 +59,17 @@ static void put(console *console, const char *character, size_t size, uint32_t f
 
 void console_tile(console *console, text_tile tile)
 {
-    for (const char *character = tile.text; *character; character++)
-        put(console, character, 1, tile.foreground, tile.background);
+    for (int i = 0; i < 2 && tile.text[i]; i++)
+        put(console, &tile.text[i], 1, tile.foreground, tile.background);
+}
+
+void console_swatch(console *console, text_tile tile)
+{
+    int32_t end = console->position + 2;
+    if (console->narrow)
+        tile = (text_tile){{narrow_character(tile)}, tile.foreground, tile.background};
+    console_tile(console, tile);
+    console_tab(console, end);
 }
 
 static void put_text(console *console, const char *text)
@@ -135,7 +145,7 @@ void console_legend(console *console, text_tile tile, const char *format, ...)
 
     int32_t next_column = ((console->position + 1) / LEGEND_COLUMN + 1) * LEGEND_COLUMN;
     console_make_room(console, next_column - console->position, 3 + (int32_t)strlen(text));
-    console_tile(console, tile);
+    console_swatch(console, tile);
     int32_t end = console->position + 1 + (int32_t)strlen(text);
     console_wrap(console, text);
     if (end > console->line_width)
@@ -162,6 +172,17 @@ text_tile tile_on(const char *text, uint32_t background, double contrast)
         (3 * (background >> 16) + 6 * (background >> 8 & 255) + (background & 255)) / 10;
     uint32_t foreground = colour_shade(background, brightness < 80 ? contrast : -contrast);
     return (text_tile){{text[0], text[1]}, foreground, background};
+}
+
+text_tile with_narrow(text_tile tile, char narrow)
+{
+    tile.text[3] = narrow;
+    return tile;
+}
+
+char narrow_character(text_tile tile)
+{
+    return tile.text[tile.text[3] ? 3 : 0];
 }
 
 text_tile material_tile(const cm_material *material)

@@ -9,12 +9,13 @@
 #define NO_COLOUR UINT32_MAX
 
 enum {
+    LONGEST_LINE = 1000, /* characters */
     LONGEST_PHRASE = 512 /* bytes that one call prints */
 };
 
 /* One or two ASCII characters, and the colours of and behind them. */
 typedef struct text_tile {
-    char text[3];
+    char text[4]; /* past their end, the one that stands for both, if that is not the first */
     uint32_t foreground, background;
 } text_tile;
 
@@ -24,6 +25,7 @@ typedef struct console {
     out out;
     int32_t line_width;
     bool colour;
+    bool narrow;                     /* a tile of two characters is shown by one */
     uint32_t foreground, background; /* what the terminal was last told */
     int32_t pending_spaces;          /* written only if something follows them on the line */
     int32_t position;                /* characters on this line so far */
@@ -31,6 +33,8 @@ typedef struct console {
 
 void console_start(console *console, cm_sink sink, int32_t line_width, bool colour);
 void console_tile(console *console, text_tile tile);
+/* A tile in a legend, which takes two characters whatever its own width. */
+void console_swatch(console *console, text_tile tile);
 /* Uncoloured text, in which control characters become '?'. */
 void console_print(console *console, const char *format, ...) PRINTF_LIKE(2, 3);
 /* Moves on to a position in the line, unless that is already past. */
@@ -51,6 +55,9 @@ uint32_t colour_mix(uint32_t from, uint32_t to, double share);
 uint32_t colour_shade(uint32_t colour, double amount);
 /* `text` on `background`, in a foreground that stands out by `contrast` (0 to 1). */
 text_tile tile_on(const char *text, uint32_t background, double contrast);
+/* The same, with the character that stands for it where there is room for only one. */
+text_tile with_narrow(text_tile tile, char narrow);
+char narrow_character(text_tile tile);
 /* A material's glyph, twice, on its colour. */
 text_tile material_tile(const cm_material *material);
 

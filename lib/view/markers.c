@@ -43,7 +43,7 @@ static char initial(const char *name, char otherwise)
 
 static void place_at(marker *placed, text_tile tile, cm_position at)
 {
-    *placed = (marker){placed->record, tile, {at.x, at.z, 1, 1}, at.y, at.y};
+    *placed = (marker){placed->record, tile, {at.x, at.z, 1, 1}, at.y, .top = at.y};
 }
 
 static void place_on(marker_iterator *markers, text_tile tile, cm_surface at)
@@ -57,8 +57,9 @@ static bool zone_marker(marker_iterator *markers)
 {
     const cm_zone *zone = markers->marker.record;
     uint32_t tint = zone->hazard ? 0xE8402A : zone->opacity > 0 ? 0xDADDE2 : 0xD98AD0;
-    text_tile tile = {{' ', initial(zone->name, 'z')}, BLACK, tint};
-    markers->marker = (marker){zone, tile, zone_extent(zone), zone->bottom, zone->top};
+    char letter = initial(zone->name, 'z');
+    text_tile tile = with_narrow((text_tile){{' ', letter}, BLACK, tint}, letter);
+    markers->marker = (marker){zone, tile, zone_extent(zone), zone->bottom, .top = zone->top};
     return true;
 }
 
@@ -79,14 +80,28 @@ static bool flame_marker(marker_iterator *markers)
     return flame_is_fed(markers->scope->map, fire);
 }
 
+static text_tile door_tile(const cm_aperture *door)
+{
+    if (door->closed && (door->secret || door->locked)) {
+        text_tile tile =
+            stroke_tile(door->secret ? STROKE_SECRET_DOOR : STROKE_LOCKED_DOOR, NULL, 0);
+        return with_narrow((text_tile){{'D', tile.text[0]}, WHITE, tile.background}, tile.text[0]);
+    }
+    return door->closed   ? (text_tile){"D#", WHITE, 0x8A4B12}
+           : door->broken ? with_narrow((text_tile){"D%", BLACK, 0xE09A60}, '%')
+                          : with_narrow((text_tile){"D/", BLACK, 0xFFD24A}, 'd');
+}
+
 static bool aperture_marker(marker_iterator *markers)
 {
-    const cm_aperture *door = markers->marker.record;
-    text_tile drawn = door->closed   ? (text_tile){"D#", WHITE, 0x8A4B12}
-                      : door->broken ? (text_tile){"D%", BLACK, 0xE09A60}
-                                     : (text_tile){"D/", BLACK, 0xFFD24A};
-    body_box box = door_box(door);
-    markers->marker = (marker){door, drawn, box.region, box.low, box.high};
+    marker *made = &markers->marker;
+    const cm_aperture *door = made->record;
+    *made = (marker){door, door_tile(door), door->region, door->y, .top = door->y + door->height};
+    if (marker_is_stroke(made) && regions_meet(door->region, markers->scope->region)) {
+        stroke_kind kind = aperture_stroke(markers->scope->map, door);
+        made->tile = stroke_tile(kind, NULL, 0);
+        made->is_window = kind == STROKE_GLAZED_WINDOW || kind == STROKE_OPEN_WINDOW;
+    }
     return true;
 }
 
@@ -161,7 +176,7 @@ static bool unit_marker(marker_iterator *markers)
                       WHITE,
                       team_colour(letter)};
     markers->marker = (marker){unit, tile, token_extent(unit), unit->at.y,
-                               unit->at.y + cm_token_walker(unit)->height};
+                               .top = unit->at.y + cm_token_walker(unit)->height};
     return true;
 }
 
@@ -191,16 +206,20 @@ bool next_marker(marker_iterator *markers)
 }
 
 /* A zone leaves half of the tile, so that what is in it can still be made out. */
-static void draw_over(text_tile *under, const marker *marker)
+static void draw_over(tile_slot *slot, const marker *marker)
 {
+    text_tile under = slot->tile;
     if (!marker_is_zone(marker)) {
-        *under = marker->tile;
+        slot->tile = marker->tile;
+        slot->marked = true;
+        slot->spread = region_area(marker->region) > 1 ? SPREAD_JOINS : SPREAD_NONE;
         return;
     }
     uint32_t tint = marker->tile.background;
-    *under = tile_on(
-        (char[]){under->text[0], marker->tile.text[1]},
-        under->background == NO_COLOUR ? tint : colour_mix(under->background, tint, 0.45), 0.6);
+    slot->tile = tile_on(
+        (char[]){under.text[0], marker->tile.text[1]},
+        under.background == NO_COLOUR ? tint : colour_mix(under.background, tint, 0.45), 0.6);
+    slot->tile = with_narrow(slot->tile, narrow_character(slot->built ? under : marker->tile));
 }
 
 static void draw_marker(const marker *marker, tile_grid *grid)
@@ -213,12 +232,13 @@ static void draw_marker(const marker *marker, tile_grid *grid)
              x += scale) {
             cm_region part = region_overlap(shared, (cm_region){x, z, scale, scale});
             if (marker_covers(marker, part.x + part.width / 2, part.z + part.height / 2))
-                draw_over(&tile_grid_at(grid, x, z)->tile, marker);
+                draw_over(tile_grid_at(grid, x, z), marker);
         }
 }
 
 void markers_draw(const view_scope *scope, tile_grid *grid)
 {
     for (marker_iterator all = {.scope = scope}; next_marker(&all);)
-        draw_marker(&all.marker, grid);
+        if (!marker_is_stroke(&all.marker))
+            draw_marker(&all.marker, grid);
 }

@@ -2,6 +2,7 @@
 #ifndef VIEW_MARKERS_H
 #define VIEW_MARKERS_H
 
+#include "view/strokes.h"
 #include "view/tile_grid.h"
 
 /* The part of a map that a view looks at. */
@@ -17,6 +18,7 @@ typedef struct marker {
     text_tile tile;
     cm_region region;
     double bottom, top; /* equal for a thing that lies on a floor */
+    bool is_window;
 } marker;
 
 /* Visits the markers in a scope, each after those that it is drawn over. A link has two.
@@ -35,6 +37,13 @@ bool marker_covers(const marker *marker, int32_t x, int32_t z);
 static inline bool marker_is_zone(const marker *marker)
 {
     return record_kind_of(marker->record) == RECORD_ZONE;
+}
+
+/* An aperture that has a line is drawn as strokes, and is a marker only for the legend. */
+static inline bool marker_is_stroke(const marker *marker)
+{
+    const cm_aperture *door = marker->record;
+    return record_kind_of(door) == RECORD_APERTURE && line_is_given(door->line);
 }
 
 void markers_draw(const view_scope *scope, tile_grid *grid);

@@ -57,6 +57,7 @@ static void draw_seen(const cm_overlay_mark *mark, const cm_map *map, tile_grid 
         floor = SEVERAL;
     slot->priority = SEEN_PRIORITY;
     slot->tile = seen_tile(how, floor);
+    slot->spread = SPREAD_JOINS;
 }
 
 static void draw_line_at(tile_grid *grid, double x, double z)
@@ -67,6 +68,7 @@ static void draw_line_at(tile_grid *grid, double x, double z)
     if (slot && slot->priority >= LINE_PRIORITY) {
         slot->priority = LINE_PRIORITY;
         slot->tile = line_tile();
+        slot->spread = SPREAD_NONE;
     }
 }
 
@@ -133,6 +135,7 @@ static void draw_danger(const cm_overlay_mark *mark, tile_grid *grid)
     if (slot && danger_priority(grade) < slot->priority) {
         slot->priority = danger_priority(grade);
         slot->tile = danger_tile_of(grade, danger_digit(mark->value));
+        slot->spread = SPREAD_NONE;
     }
 }
 
@@ -177,7 +180,8 @@ static text_tile mark_tile(const cm_overlay_mark *mark)
     const struct overlay_tile_style *style = &styles[mark->kind];
     char digits[16];
     (void)snprintf(digits, sizeof digits, "%02d", shown_value(mark));
-    return tile_on(style->text ? style->text : digits, style->background, 0.8);
+    const char *text = style->text ? style->text : digits;
+    return with_narrow(tile_on(text, style->background, 0.8), text[!style->text || text[0] == '>']);
 }
 
 /* The later kind wins a tile, and then the cheaper mark. */
@@ -191,6 +195,10 @@ static void draw_marks(const cm_overlay *overlay, cm_overlay_kind first, cm_over
         if (slot && mark->kind >= first && mark->kind <= last && priority < slot->priority) {
             slot->priority = priority;
             slot->tile = mark_tile(mark);
+            slot->marked |= mark->kind != CM_OVERLAY_RANGE;
+            slot->spread = mark->kind == CM_OVERLAY_RANGE || styles[mark->kind].single
+                               ? SPREAD_NONE
+                               : SPREAD_JOINS;
         }
     }
 }

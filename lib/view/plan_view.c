@@ -2,6 +2,7 @@
 #include "base/words.h"
 #include "view/captions.h"
 #include "view/classify_column.h"
+#include "view/grid_print.h"
 #include "view/plan_geography.h"
 #include "view/plan_overlay.h"
 #include "view/views.h"
@@ -12,28 +13,30 @@
 
 /* From the lowest land to the highest. */
 static const char *const band_texts[] = {". ", "..", "::", "++", "^^"};
+static const char narrow_bands[] = ".,:;\"";
 /* Pointing up the stairs, by cm_side. */
 static const char *const stair_texts[] = {"/\\", ">>", "\\/", "<<"};
+static const char narrow_stairs[] = "^>v<";
 
 enum {
     BANDS = COUNT_OF(band_texts),
-    NAMED_DOORWAYS = 2, /* a legend says where they are if there are no more than this */
-    NAMED_MATERIALS = 3
+    NAMED_DOORWAYS = 2 /* a legend says where they are if there are no more than this */
 };
 
 static const struct feature_style {
     const char *name, *text;
     uint32_t background; /* or NO_COLOUR for the material's own, made lighter by `shade` */
     double shade, contrast;
+    char narrow;
 } styles[FEATURES] = {
-    [FEATURE_BUILDING] = {"building", "##", NO_COLOUR, 0, 0.35},
-    [FEATURE_WALL] = {"wall", "##", NO_COLOUR, -0.1, 0.3},
-    [FEATURE_DOORWAY] = {"doorway", "DD", 0xFFD24A, 0, 0.9},
-    [FEATURE_WINDOW] = {"window", "[]", 0xA8DCF0, 0, 0.6},
-    [FEATURE_FLOOR] = {"floor", "__", NO_COLOUR, 0.25, 0.15},
-    [FEATURE_STAIRS] = {"stairs up", ">>", NO_COLOUR, -0.1, 0.8},
-    [FEATURE_LOW_WALL] = {"low wall", "oo", NO_COLOUR, 0, 0.4},
-    [FEATURE_DECK] = {"deck", "==", NO_COLOUR, 0.1, 0.35},
+    [FEATURE_BUILDING] = {"building", "##", NO_COLOUR, 0, 0.35, '#'},
+    [FEATURE_WALL] = {"wall", "##", NO_COLOUR, -0.1, 0.3, '#'},
+    [FEATURE_DOORWAY] = {"doorway", "DD", 0xFFD24A, 0, 0.9, 'd'},
+    [FEATURE_WINDOW] = {"window", "[]", 0xA8DCF0, 0, 0.6, 'w'},
+    [FEATURE_FLOOR] = {"floor", "__", NO_COLOUR, 0.25, 0.15, '_'},
+    [FEATURE_STAIRS] = {"stairs up", ">>", NO_COLOUR, -0.1, 0.8, '>'},
+    [FEATURE_LOW_WALL] = {"low wall", "oo", NO_COLOUR, 0, 0.4, 'o'},
+    [FEATURE_DECK] = {"deck", "==", NO_COLOUR, 0.1, 0.35, '='},
 };
 
 /* Where a feature was drawn, for the legend. */
@@ -45,8 +48,10 @@ typedef struct feature_usage {
 
 typedef struct plan_view {
     const cm_map *map;
-    tile_grid grid;
-    uint64_t columns, layers;
+    tile_grid *grid;
+    bool cut_open;    /* buildings are */
+    bool has_strokes; /* whose joints the land must not look like */
+    uint64_t columns, layers, pieces;
     double lowest, highest; /* of the ground; highest is below lowest if there is none */
     int32_t summit_x, summit_z;
     double built_up_to;
@@ -78,7 +83,7 @@ static void downsample_add(tile_histogram *all, const plan_view *plan, const sto
                            column_class found)
 {
     ASSERT(found.feature != FEATURE_BUILDING);
-    const tile_grid *grid = &plan->grid;
+    const tile_grid *grid = plan->grid;
     tile_histogram *histogram = &all[tile_grid_at(grid, at->x, at->z) - grid->slots];
     land_kind kind = found.feature != FEATURE_LAND_COVER ? LAND_BARE
                      : is_solid(plan->map, found.layer)  ? LAND_CANOPY
@@ -156,27 +161,52 @@ static void measure_column(plan_view *plan, const store_cursor *at, column_class
     }
 }
 
+/* Walls outrank what is between them, so that none has a false gap. */
+static int built_rank(const plan_view *plan, const store_cursor *at)
+{
+    if (plan->grid->scale == 1 || !plan->cut_open)
+        return 2;
+    plan_feature feature = classify_in_detail(plan->map, at->x, at->z).feature;
+    if (feature == FEATURE_DOORWAY && plan->grid->scale == 2)
+        return 5;
+    return feature == FEATURE_WALL                                   ? 4
+           : feature == FEATURE_DOORWAY || feature == FEATURE_WINDOW ? 3
+                                                                     : 2;
+}
+
+static void measure_panels(plan_view *plan)
+{
+    cm_region region = plan->grid->region;
+    for (pieces near = pieces_touching(plan->map, region, PANEL_PIECES); next_piece(&near);)
+        if (piece_is_in(&near.found, region)) {
+            plan->pieces++;
+            plan->built_up_to = fmax(plan->built_up_to, near.found.top);
+        }
+}
+
 /* What is built outranks the land, so that a lone house shows on a map of any size. Paving does
  * not where the map has roads to draw, which it would blur. False without memory. */
 static bool measure(plan_view *plan)
 {
-    bool scaled = plan->grid.scale > 1, has_roads = cm_map_road(plan->map, 0);
+    bool scaled = plan->grid->scale > 1, has_roads = cm_map_road(plan->map, 0);
     tile_histogram *histograms =
-        scaled ? calloc(tile_grid_size(&plan->grid), sizeof *histograms) : NULL;
+        scaled ? calloc(tile_grid_size(plan->grid), sizeof *histograms) : NULL;
     if (scaled && !histograms)
         return false;
-    for (store_cursor at = cursor_over(&plan->map->store, plan->grid.region); cursor_next(&at);) {
-        column_class found = classify_from_above(plan->map, at.stack);
+    for (store_cursor at = cursor_over(&plan->map->store, plan->grid->region); cursor_next(&at);) {
+        column_class found = scaled ? classify_from_afar(plan->map, at.x, at.z)
+                                    : classify_from_above(plan->map, at.stack);
         bool building = found.feature == FEATURE_BUILDING;
         if (!scaled || building || (found.feature == FEATURE_FLOOR && !has_roads))
-            tile_grid_offer(&plan->grid, at.x, at.z, 1 + building);
+            tile_grid_offer(plan->grid, at.x, at.z, building ? built_rank(plan, &at) : 1);
         else
             downsample_add(histograms, plan, &at, found);
         measure_column(plan, &at, found);
     }
     if (scaled)
-        downsample_choose(histograms, &plan->grid);
+        downsample_choose(histograms, plan->grid);
     free(histograms);
+    measure_panels(plan);
     return true;
 }
 
@@ -197,9 +227,10 @@ static size_t band_of(const plan_view *plan, double height)
     return (size_t)fmin(fmax(band, 0), BANDS - 1);
 }
 
-static text_tile band_tile(size_t band, uint32_t colour, double light)
+static text_tile band_tile(const plan_view *plan, size_t band, uint32_t colour, double light)
 {
-    return tile_on(band_texts[band], colour_shade(colour, light), 0.35);
+    const char *text = plan->has_strokes && *band_texts[band] == '+' ? ";;" : band_texts[band];
+    return with_narrow(tile_on(text, colour_shade(colour, light), 0.35), narrow_bands[band]);
 }
 
 /* Lighter with height, and on slopes that face a sun in the north-west. */
@@ -212,7 +243,7 @@ static text_tile land_tile(plan_view *plan, column_class land)
     double altitude = fmin(fmax((height - plan->first_band) / (BANDS * plan->band_height), 0), 1);
     double facing = ((double)face[CM_SE] - face[CM_NW]) / plan->map->rules->cell;
     double light = 0.3 * altitude - 0.1 + 0.4 * fmin(fmax(facing, -1), 0.6);
-    return band_tile(band, material_of(plan->map, land.layer)->colour,
+    return band_tile(plan, band, material_of(plan->map, land.layer)->colour,
                      land.sheltered ? light - 0.3 : light);
 }
 
@@ -221,7 +252,10 @@ static text_tile built_tile(const plan_view *plan, column_class found)
     const struct feature_style *style = &styles[found.feature];
     const char *text = found.feature == FEATURE_STAIRS ? stair_texts[found.uphill] : style->text;
     uint32_t own = colour_shade(material_of(plan->map, found.layer)->colour, style->shade);
-    return tile_on(text, style->background == NO_COLOUR ? own : style->background, style->contrast);
+    text_tile tile =
+        tile_on(text, style->background == NO_COLOUR ? own : style->background, style->contrast);
+    return with_narrow(tile, found.feature == FEATURE_STAIRS ? narrow_stairs[found.uphill]
+                                                             : style->narrow);
 }
 
 /* Whole woods would hide the lie of the land, so from afar they leave it half of the tile. */
@@ -229,7 +263,7 @@ static text_tile cover_tile(plan_view *plan, const tile_slot *slot, column_class
 {
     text_tile tile = material_tile(material_of(plan->map, cover.layer));
     const cm_layer *ground = natural_ground(plan->map, map_column(plan->map, slot->x, slot->z));
-    if (plan->grid.scale > 1 && ground && is_solid(plan->map, cover.layer))
+    if (plan->grid->scale > 1 && ground && is_solid(plan->map, cover.layer))
         tile.text[1] = land_tile(plan, (column_class){.layer = ground}).text[1];
     return tile;
 }
@@ -237,17 +271,20 @@ static text_tile cover_tile(plan_view *plan, const tile_slot *slot, column_class
 static void draw_slot(plan_view *plan, tile_slot *slot)
 {
     const cm_map *map = plan->map;
-    column_class found = plan->grid.scale == 1
-                             ? classify_in_detail(map, slot->x, slot->z)
-                             : classify_from_above(map, map_column(map, slot->x, slot->z));
+    column_class found = classify_from_afar(map, slot->x, slot->z);
+    if (plan->grid->scale == 1 || (plan->cut_open && found.feature == FEATURE_BUILDING))
+        found = classify_in_detail(map, slot->x, slot->z);
     if (found.feature == FEATURE_LAND)
         slot->tile = land_tile(plan, found);
     else if (found.feature == FEATURE_LAND_COVER)
         slot->tile = cover_tile(plan, slot, found);
     else
         slot->tile = built_tile(plan, found);
-    slot->built = plan->grid.scale == 1 && found.feature >= FEATURE_BUILDING &&
+    slot->built = plan->grid->scale == 1 && found.feature >= FEATURE_BUILDING &&
                   found.feature != FEATURE_FLOOR;
+    bool ground = found.feature == FEATURE_LAND || found.feature == FEATURE_FLOOR;
+    slot->marked = found.feature == FEATURE_BUILDING;
+    slot->spread = ground ? SPREAD_GROUND : SPREAD_JOINS;
 
     feature_usage *seen = &plan->seen[found.feature];
     if (seen->count < COUNT_OF(seen->first))
@@ -258,10 +295,18 @@ static void draw_slot(plan_view *plan, tile_slot *slot)
 
 /* ---- Words ---- */
 
+static void print_amount(uint64_t count, const char *noun, console *console)
+{
+    char text[64];
+    (void)snprintf(text, sizeof text, "%llu %s%s", (unsigned long long)count, noun, plural(count));
+    console_print(console, ",");
+    console_wrap(console, text);
+}
+
 static void print_size(const plan_view *plan, console *console)
 {
     const cm_header *header = &plan->map->header;
-    cm_region region = plan->grid.region;
+    cm_region region = plan->grid->region;
     console_print(console, "%d x %d columns of %s m, seed %u", header->width, header->height,
                   REAL(plan->map->rules->cell), header->seed);
     if (region.width != header->width || region.height != header->height)
@@ -269,9 +314,11 @@ static void print_size(const plan_view *plan, console *console)
                       region.height);
     console_print(console, ": %llu layer%s", (unsigned long long)plan->layers,
                   plural(plan->layers));
+    if (plan->pieces > 0)
+        print_amount(plan->pieces, "panel piece", console);
     uint64_t empty = region_area(region) - plan->columns;
     if (empty > 0)
-        console_print(console, ", %llu empty column%s", (unsigned long long)empty, plural(empty));
+        print_amount(empty, "empty column", console);
     console_end_line(console);
 }
 
@@ -292,7 +339,7 @@ static void print_heights(const plan_view *plan, console *console)
 static void print_swatch(text_tile tile, const char *text, console *console)
 {
     console_make_room(console, 2, 3 + (int32_t)strlen(text));
-    console_tile(console, tile);
+    console_swatch(console, tile);
     console_print(console, " %s", text);
 }
 
@@ -303,7 +350,7 @@ static void print_land(const plan_view *plan, console *console)
     console_print(console, "Land height (m):");
     for (size_t band = 0; band < BANDS; band++)
         if (plan->band_used[band])
-            print_swatch(band_tile(band, grass, 0.06 * (double)band - 0.1),
+            print_swatch(band_tile(plan, band, grass, 0.06 * (double)band - 0.1),
                          METRES(plan->first_band + (double)band * plan->band_height), console);
     console_end_line(console);
     if (!console->colour) /* nothing else tells one kind of land from another */
@@ -314,23 +361,12 @@ static void print_land(const plan_view *plan, console *console)
     console_end_line(console);
 }
 
-static void list_materials(const cm_map *map, const material_set *materials, char *phrase)
-{
-    size_t count = 0;
-    for (size_t type = 0; type < COUNT_OF(materials->used) && count <= NAMED_MATERIALS; type++)
-        if (materials->used[type]) {
-            count++;
-            text_append(phrase, LONGEST_PHRASE, "%s %s", count == 1 ? ":" : ",",
-                        count > NAMED_MATERIALS ? "..." : map->materials[type]->name);
-        }
-}
-
 static void print_feature(const plan_view *plan, plan_feature feature, console *console)
 {
     const feature_usage *seen = &plan->seen[feature];
     char detail[LONGEST_PHRASE] = "";
     if (styles[feature].background == NO_COLOUR)
-        list_materials(plan->map, &seen->materials, detail);
+        (void)material_set_names(&seen->materials, plan->map, detail);
     else if (feature == FEATURE_DOORWAY && seen->count <= NAMED_DOORWAYS)
         for (size_t i = 0; i < seen->count; i++)
             text_append(detail, LONGEST_PHRASE, " %s %d,%d", i ? "and" : "at", seen->first[i].x,
@@ -348,35 +384,53 @@ static void print_legend(const plan_view *plan, console *console)
     material_set_legend(&plan->seen[FEATURE_LAND_COVER].materials, plan->map, console);
 }
 
-cm_status view_plan(const cm_map *map, const cm_view_options *view, console *console,
-                    cm_error *error)
+static void draw_plan(plan_view *plan, const view_scope *scope, const cm_overlay *overlay)
 {
-    plan_view plan = {.map = map, .lowest = INFINITY, .highest = -INFINITY, .band_height = 1};
-    TRY(overlay_check(view->overlay, map, error));
-    TRY(tile_grid_start(&plan.grid, view->region, console->line_width, error));
-    if (!measure(&plan)) {
-        free(plan.grid.slots);
+    choose_bands(plan);
+    for (size_t i = 0; i < tile_grid_size(plan->grid); i++)
+        if (plan->grid->slots[i].priority > 0)
+            draw_slot(plan, &plan->grid->slots[i]);
+    geography_draw(plan->map, plan->grid);
+    overlay_draw_areas(overlay, plan->map, plan->grid);
+    markers_draw(scope, plan->grid);
+    overlay_draw_routes(overlay, plan->grid);
+}
+
+static cm_status show_plan(grid_layout *layout, const view_scope *scope, const cm_overlay *overlay,
+                           console *console, cm_error *error)
+{
+    const cm_map *map = scope->map;
+    plan_view plan = {map, &layout->grid, .lowest = INFINITY, .highest = -INFINITY,
+                      .band_height = 1};
+    stroke_usage strokes = {0};
+    plan.has_strokes = layout->strokes.count > 0;
+    plan.cut_open = scale_shows_rooms(map, layout->grid.scale);
+    if (!measure(&plan))
         return fail_memory(error);
-    }
-    choose_bands(&plan);
-    for (size_t i = 0; i < tile_grid_size(&plan.grid); i++)
-        if (plan.grid.slots[i].priority > 0)
-            draw_slot(&plan, &plan.grid.slots[i]);
-    view_scope scope = {map, view->region, NAN, .names_towns = true};
-    geography_draw(map, &plan.grid);
-    overlay_draw_areas(view->overlay, map, &plan.grid);
-    markers_draw(&scope, &plan.grid);
-    overlay_draw_routes(view->overlay, &plan.grid);
+    draw_plan(&plan, scope, overlay);
 
     print_size(&plan, console);
     print_heights(&plan, console);
-    cm_status status = geography_summary(map, view->region, console, error);
-    captions_summary(&scope, console);
-    tile_grid_print(&plan.grid, console);
+    TRY(geography_summary(map, scope->region, console, error));
+    captions_summary(scope, console);
+    TRY(grid_print(layout, map, &strokes, console, error));
     print_legend(&plan, console);
-    geography_legend(map, view->region, console);
-    captions_legend(&scope, console);
-    overlay_legend(view->overlay, &plan.grid, console);
-    free(plan.grid.slots);
+    strokes_legend(&strokes, map, console);
+    geography_legend(map, scope->region, console);
+    captions_legend(scope, console);
+    overlay_legend(overlay, plan.grid, console);
+    return CM_OK;
+}
+
+cm_status view_plan(const cm_map *map, const cm_view_options *view, console *console,
+                    cm_error *error)
+{
+    view_scope scope = {map, view->region, NAN, .names_towns = true};
+    grid_layout layout;
+    TRY(overlay_check(view->overlay, map, error));
+    cm_status status = grid_layout_start(&layout, &scope, console->line_width, error);
+    if (status == CM_OK)
+        status = show_plan(&layout, &scope, view->overlay, console, error);
+    grid_layout_free(&layout);
     return status;
 }

@@ -31,6 +31,8 @@ typedef struct section_view {
     bool has_slopes;
     view_scope scope;
     text_tile *marked; /* what is drawn in the air of each row and tile; no text for nothing */
+    text_tile *cut;    /* the same for the pieces in each row and character */
+    stroke_usage strokes;
 } section_view;
 
 static cm_status find_line(const cm_view_options *view, bool along_x, cm_region *line,
@@ -53,10 +55,42 @@ static cm_status start_strip(section_view *section, int32_t line_width, cm_error
     cm_region line = section->line;
     cm_region strip = section->along_x ? (cm_region){line.x, 0, line.width, 1}
                                        : (cm_region){line.z, 0, line.height, 1};
-    TRY(tile_grid_start(&section->strip, strip, line_width - MARGIN + NARROWEST_MARGIN, error));
+    int32_t scale = scale_to_fit(strip, line_width - MARGIN + NARROWEST_MARGIN, 2);
+    TRY(tile_grid_start(&section->strip, strip, scale, error));
     section->strip.margin = MARGIN;
     section->tile_width = strip.width * WIDEST_TILE <= line_width - MARGIN ? WIDEST_TILE : 2;
     return CM_OK;
+}
+
+/* Finds the next piece that the cut meets, and from where to where along the cut it does. */
+static bool next_piece_cut(const section_view *section, pieces *near, double *from, double *to)
+{
+    cm_region line = section->line;
+    fixed_box middle = region_box(line);
+    if (section->along_x)
+        middle.least.z = middle.most.z = column_centre(line.x, line.z).z;
+    else
+        middle.least.x = middle.most.x = column_centre(line.x, line.z).x;
+    while (next_piece(near)) {
+        if (!line_meets_box(&near->found.line, middle))
+            continue;
+        cm_line ends = line_ends(&near->found.line);
+        if (!section->along_x)
+            ends = (cm_line){{ends.from.z, ends.from.x}, {ends.to.z, ends.to.x}};
+        double at = (section->along_x ? line.z : line.x) + 0.5;
+        *from = MIN(ends.from.x, ends.to.x);
+        *to = MAX(ends.from.x, ends.to.x);
+        if (ends.from.z != ends.to.z)
+            *from = *to = ends.from.x + (ends.to.x - ends.from.x) * (at - ends.from.z) /
+                                            (ends.to.z - ends.from.z);
+        return true;
+    }
+    return false;
+}
+
+static pieces pieces_near(const section_view *section)
+{
+    return pieces_touching(section->map, section->line, SOLID_PIECES | OPEN_DOOR_PIECES);
 }
 
 /* Chooses the columns to show, and rows that span them. False if there are none. */
@@ -71,10 +105,15 @@ static bool measure(section_view *section)
         lowest = fmin(lowest, face_lowest(at.stack.layers[0].bottom));
         highest = fmax(highest, face_highest(top->top));
     }
+    double from, to;
+    for (pieces near = pieces_near(section); next_piece_cut(section, &near, &from, &to);) {
+        lowest = fmin(lowest, near.found.bottom);
+        highest = fmax(highest, near.found.top);
+    }
     if (highest == 0)
         return false;
     for (marker_iterator all = {.scope = &section->scope}; next_marker(&all);)
-        if (!marker_is_zone(&all.marker))
+        if (!marker_is_zone(&all.marker) && !marker_is_stroke(&all.marker))
             highest = fmax(highest, fmax(all.marker.top, all.marker.bottom + LYING_HEIGHT));
     section->row_height = highest - lowest <= 4 ? 0.25 : 0.5;
     while ((highest - lowest) / section->row_height > MOST_ROWS)
@@ -114,14 +153,49 @@ static void draw_marker(section_view *section, const marker *marker)
     }
 }
 
-static cm_status draw_markers(section_view *section, cm_error *error)
+static text_tile *cut_at(const section_view *section, int32_t row, int32_t character)
 {
-    int32_t rows = section->highest_row - section->lowest_row + 1;
-    section->marked = calloc((size_t)rows * (size_t)section->strip.across, sizeof(text_tile));
-    if (!section->marked)
+    int32_t width = section->strip.across * section->tile_width;
+    ASSERT(character >= 0 && character < width);
+    return &section->cut[(row - section->lowest_row) * width + character];
+}
+
+static int32_t character_at(const section_view *section, double coordinate)
+{
+    const tile_grid *strip = &section->strip;
+    double character = (coordinate - strip->region.x) * section->tile_width / strip->scale;
+    return MIN(MAX((int32_t)character, 0), strip->across * section->tile_width - 1);
+}
+
+/* One that crosses the cut is a character wide. */
+static void draw_piece(section_view *section, const piece *piece, double from, double to)
+{
+    stroke drawn = stroke_of(section->map, piece);
+    text_tile tile = stroke_tile(drawn.kind, drawn.material, '|');
+    int32_t first = MIN(row_from(section, piece->bottom), section->highest_row);
+    int32_t last = MIN(MAX(row_from(section, piece->top) - 1, first), section->highest_row);
+    int32_t left = character_at(section, from),
+            right = character_at(section, MAX(from, to - SLACK));
+    stroke_note(&section->strokes, drawn.kind, drawn.material);
+    for (int32_t row = first; row <= last; row++)
+        for (int32_t character = left; character <= right; character++)
+            *cut_at(section, row, character) = tile;
+}
+
+static cm_status draw_things(section_view *section, cm_error *error)
+{
+    size_t tiles =
+        (size_t)(section->highest_row - section->lowest_row + 1) * (size_t)section->strip.across;
+    section->marked = calloc(tiles, sizeof(text_tile));
+    section->cut = calloc(tiles * (size_t)section->tile_width, sizeof(text_tile));
+    if (!section->marked || !section->cut)
         return fail_memory(error);
     for (marker_iterator all = {.scope = &section->scope}; next_marker(&all);)
-        draw_marker(section, &all.marker);
+        if (!marker_is_stroke(&all.marker))
+            draw_marker(section, &all.marker);
+    double from, to;
+    for (pieces near = pieces_near(section); next_piece_cut(section, &near, &from, &to);)
+        draw_piece(section, &near.found, from, to);
     return CM_OK;
 }
 
@@ -167,7 +241,10 @@ static bool ground_repeats(const section_view *section, int32_t row)
         for (int32_t part = 0; part < section->tile_width; part++) {
             double along = (part + 0.5) / section->tile_width;
             const cm_layer *layer = layer_in_row(section, stack, along, row);
+            int32_t character = i * section->tile_width + part;
             if (layer != layer_in_row(section, stack, along, row - 1) ||
+                cut_at(section, row, character)->text[0] ||
+                cut_at(section, row - 1, character)->text[0] ||
                 (layer && !material_of(section->map, layer)->natural))
                 return false;
             any |= layer != NULL;
@@ -199,6 +276,9 @@ static text_tile draw_character(section_view *section, stack stack, double along
 static text_tile draw_part(section_view *section, int32_t index, int32_t part, int32_t row)
 {
     text_tile over = *marked_at(section, row, index);
+    text_tile cut = *cut_at(section, row, index * section->tile_width + part);
+    if (cut.text[0])
+        return cut;
     text_tile layer = draw_character(section, stack_of_tile(section, index),
                                      (part + 0.5) / section->tile_width, row);
     if (!over.text[0] || (over.text[0] == ' ' && layer.text[0] != ' '))
@@ -246,9 +326,13 @@ static void print_picture(section_view *section, console *console)
     }
     console_end_line(console);
     print_rows(section, console);
-    ruler_print(strip, section->along_x ? "x" : "z", section->tile_width, console);
+    int32_t starts[LONGEST_LINE];
+    for (int32_t i = 0; i < strip->across; i++)
+        starts[i] = i * section->tile_width;
+    ruler_print(strip, section->along_x ? "x" : "z", starts, console);
     console_end_line(console);
     material_set_legend(&section->materials, section->map, console);
+    strokes_legend(&section->strokes, section->map, console);
     if (section->has_slopes)
         console_legend(console, (text_tile){"/\\", NO_COLOUR, NO_COLOUR}, "a built slope");
     captions_legend(&section->scope, console);
@@ -262,7 +346,7 @@ cm_status view_section(const cm_map *map, const cm_view_options *view, console *
     TRY(start_strip(&section, console->line_width, error));
     section.scope = (view_scope){map, section.line, .y = NAN};
     bool has_layers = measure(&section);
-    cm_status status = has_layers ? draw_markers(&section, error) : CM_OK;
+    cm_status status = has_layers ? draw_things(&section, error) : CM_OK;
     console_print(console, "Section at %s=%d, looking %s", section.along_x ? "z" : "x",
                   section.along_x ? view->z : view->x, section.along_x ? "north" : "east");
     if (!has_layers)
@@ -270,6 +354,7 @@ cm_status view_section(const cm_map *map, const cm_view_options *view, console *
     else if (status == CM_OK)
         print_picture(&section, console);
     free(section.marked);
+    free(section.cut);
     free(section.strip.slots);
     return status;
 }

@@ -1,10 +1,10 @@
 /* The slice view: the material at one height in the middle of each column. */
 #include "map/level_cut.h"
 #include "view/captions.h"
+#include "view/grid_print.h"
 #include "view/views.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static void draw_slice(const cm_map *map, double y, tile_grid *grid, material_set *materials)
 {
@@ -18,9 +18,28 @@ static void draw_slice(const cm_map *map, double y, tile_grid *grid, material_se
         const cm_layer *layer = cut_stack(map_column(map, slot->x, slot->z), y).within;
         if (slot->priority > 0 && layer) {
             slot->tile = material_tile(material_of(map, layer));
+            slot->built = true;
+            slot->spread = SPREAD_JOINS;
             materials->used[layer->type] = true;
         }
     }
+}
+
+static cm_status show_slice(grid_layout *layout, const view_scope *scope, console *console,
+                            cm_error *error)
+{
+    material_set materials = {0};
+    stroke_usage strokes = {0};
+    draw_slice(scope->map, scope->y, &layout->grid, &materials);
+    markers_draw(scope, &layout->grid);
+
+    console_print(console, "Slice at %s m; air is blank", REAL(scope->y));
+    console_end_line(console);
+    TRY(grid_print(layout, scope->map, &strokes, console, error));
+    material_set_legend(&materials, scope->map, console);
+    strokes_legend(&strokes, scope->map, console);
+    captions_legend(scope, console);
+    return CM_OK;
 }
 
 cm_status view_slice(const cm_map *map, const cm_view_options *view, console *console,
@@ -31,18 +50,11 @@ cm_status view_slice(const cm_map *map, const cm_view_options *view, console *co
     if (view->y < 0 || view->y > map->header.vertical_bounds)
         return fail(error, CM_INVALID, "a slice at %s m is off the map, whose heights are 0 to %d",
                     REAL(view->y), map->header.vertical_bounds);
-    tile_grid grid;
-    material_set materials = {0};
-    TRY(tile_grid_start(&grid, view->region, console->line_width, error));
-    draw_slice(map, view->y, &grid, &materials);
     view_scope scope = {map, view->region, .y = view->y};
-    markers_draw(&scope, &grid);
-
-    console_print(console, "Slice at %s m; air is blank", REAL(view->y));
-    console_end_line(console);
-    tile_grid_print(&grid, console);
-    material_set_legend(&materials, map, console);
-    captions_legend(&scope, console);
-    free(grid.slots);
-    return CM_OK;
+    grid_layout layout;
+    cm_status status = grid_layout_start(&layout, &scope, console->line_width, error);
+    if (status == CM_OK)
+        status = show_slice(&layout, &scope, console, error);
+    grid_layout_free(&layout);
+    return status;
 }

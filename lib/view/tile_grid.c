@@ -28,14 +28,24 @@ static int32_t round_scale(int32_t scale)
     return divide_up(scale, unit) * unit;
 }
 
-cm_status tile_grid_start(tile_grid *grid, cm_region region, int32_t line_width, cm_error *error)
+static int32_t margin_of(cm_region region)
+{
+    return MAX(digits(region.z + region.height - 1) + 1, NARROWEST_MARGIN);
+}
+
+int32_t scale_to_fit(cm_region region, int32_t line_width, int32_t tile_width)
+{
+    int32_t to_fit_across = divide_up(region.width, (line_width - margin_of(region)) / tile_width);
+    int32_t to_fit_down = divide_up(region.height, line_width);
+    return round_scale(MAX(to_fit_across, to_fit_down));
+}
+
+cm_status tile_grid_start(tile_grid *grid, cm_region region, int32_t scale, cm_error *error)
 {
     ASSERT(!region_is_empty(region));
     grid->region = region;
-    grid->margin = MAX(digits(region.z + region.height - 1) + 1, NARROWEST_MARGIN);
-    int32_t to_fit_across = divide_up(region.width, (line_width - grid->margin) / 2);
-    int32_t to_fit_down = divide_up(region.height, line_width);
-    grid->scale = round_scale(MAX(to_fit_across, to_fit_down));
+    grid->margin = margin_of(region);
+    grid->scale = scale;
     grid->across = divide_up(region.width, grid->scale);
     grid->down = divide_up(region.height, grid->scale);
     grid->slots = calloc(tile_grid_size(grid), sizeof *grid->slots);
@@ -72,12 +82,12 @@ void tile_grid_offer(tile_grid *grid, int32_t x, int32_t z, int rank)
     slot_offer(tile_grid_at(grid, x, z), grid, x, z, rank);
 }
 
-void ruler_print(const tile_grid *grid, const char *axis, int32_t tile_width, console *console)
+void ruler_print(const tile_grid *grid, const char *axis, const int32_t *starts, console *console)
 {
     console_print(console, "%*s", grid->margin - 1, axis);
     for (int32_t i = 0; i < grid->across; i++) {
         int32_t coordinate = grid->region.x + i * grid->scale;
-        int32_t position = grid->margin + i * tile_width;
+        int32_t position = grid->margin + starts[i];
         bool wanted = i == 0 || (grid->scale == 1 ? coordinate : i) % TILES_TO_A_LABEL == 0;
         if (wanted && position > console->position &&
             position + digits(coordinate) <= console->line_width) {
@@ -85,25 +95,5 @@ void ruler_print(const tile_grid *grid, const char *axis, int32_t tile_width, co
             console_print(console, "%d", coordinate);
         }
     }
-    console_end_line(console);
-}
-
-void tile_grid_print(const tile_grid *grid, console *console)
-{
-    int32_t scale = grid->scale;
-    if (scale > 1) {
-        console_print(console, "Scaled down: a tile is %d x %d columns", scale, scale);
-        console_end_line(console);
-    }
-    console_end_line(console);
-    ruler_print(grid, "x", 2, console);
-    const tile_slot *slot = grid->slots;
-    for (int32_t row = 0; row < grid->down; row++) {
-        console_print(console, "%*d ", grid->margin - 1, grid->region.z + row * scale);
-        for (int32_t i = 0; i < grid->across; i++)
-            console_tile(console, slot++->tile);
-        console_end_line(console);
-    }
-    console_print(console, "%*s", grid->margin - 1, "z");
     console_end_line(console);
 }

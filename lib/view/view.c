@@ -5,8 +5,7 @@
 /* In characters. */
 enum {
     USUAL_LINE = 80,
-    SHORTEST_LINE = 20,
-    LONGEST_LINE = 1000
+    SHORTEST_LINE = 20
 };
 
 static view_fn *const views[] = {
