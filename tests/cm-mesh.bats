@@ -34,8 +34,8 @@ volume() {
     json=$(word a.glb 12)
     equal "$(head -c 4 a.glb) $(word a.glb 4) $((json % 4))" "glTF 2 0"
     equal "$(word a.glb 8)" "$(($(wc -c <a.glb)))"
-    # 24 vertices of 24 bytes, and 36 indices of 2.
-    equal "$(word a.glb $((20 + json))) $(word a.glb 8)" "648 $((28 + json + 648))"
+    # 24 vertices of 32 bytes, and 36 indices of 2.
+    equal "$(word a.glb $((20 + json))) $(word a.glb 8)" "840 $((28 + json + 840))"
     contains "$(json_of a.glb)" '"min":[0,0,0],"max":[3,1,2]'
 }
 

@@ -783,9 +783,10 @@ enum {
 
 typedef struct cm_mesh_options {
     size_t struct_size;
-    cm_region region; /* all zero for the whole map; what lies outside counts as air */
-    bool smooth;      /* rounded land, in place of the exact shape */
-    double band;      /* the depth over which a smooth mesh's colours fade between strata; 0.5 */
+    cm_region region;   /* all zero for the whole map; what lies outside counts as air */
+    bool smooth;        /* rounded land, in place of the exact shape */
+    double band;        /* the depth over which a smooth mesh's colours fade between strata; 0.5 */
+    double bottom, top; /* an exact mesh keeps what is between these heights; 0, INFINITY */
 } cm_mesh_options;
 
 typedef struct cm_mesh_vertex {
@@ -806,6 +807,8 @@ typedef struct cm_mesh {
     const uint32_t *indices;   /* three to a triangle, anticlockwise from outside */
     const cm_mesh_part *parts; /* the opaque ones first, and each kind by material */
     size_t vertex_count, index_count, part_count;
+    const float *uv; /* two for each vertex: metres right and down on a texture that tiles */
+    cm_point origin; /* in metres, to add to every position: 0 for a chunk, and a door's hinge */
 } cm_mesh;
 
 void cm_mesh_options_init(cm_mesh_options *options, size_t size);
@@ -813,12 +816,22 @@ void cm_mesh_options_init(cm_mesh_options *options, size_t size);
  * CM_EFFECT_CHANGED. Given the whole map, it finds every chunk. */
 cm_status cm_map_mesh_chunks(const cm_map *map, const cm_mesh_options *options, cm_region changed,
                              cm_region *chunks, cm_error *error);
-/* Meshes the layers of one chunk, which may give no triangles. Chunks made with the same options
- * meet at identical positions, and together they are closed. One that needs more than the map's
- * memory limit is CM_LIMIT. Another release may cut the same shape into other triangles. */
+/* Meshes the layers and panels of one chunk, which may give no triangles. Chunks made with the same
+ * options meet at identical positions, and together they are closed. One that needs more than the
+ * map's memory limit is CM_LIMIT. Another release may cut the same shape into other triangles. */
 cm_status cm_map_mesh(const cm_map *map, const cm_mesh_options *options, int32_t chunk_x,
                       int32_t chunk_z, cm_mesh **mesh, cm_error *error);
+/* Meshes the door of an aperture, shut: to open it, turn it about the upright through its origin.
+ * It has no triangles if there is no door, or if the options leave out its columns or its sill. An
+ * unknown name is CM_INVALID. */
+cm_status cm_map_mesh_door(const cm_map *map, const cm_mesh_options *options, const char *name,
+                           cm_mesh **mesh, cm_error *error);
 void cm_mesh_free(cm_mesh *mesh);
+/* Finds the heights that part the storeys in the options' region, for their `bottom` and `top`: the
+ * undersides of upper floors, and the eaves of roofs. It writes up to `capacity`, lowest first, and
+ * sets `*count` to how many there are. */
+cm_status cm_map_mesh_storeys(const cm_map *map, const cm_mesh_options *options, double *heights,
+                              size_t capacity, size_t *count, cm_error *error);
 
 /* ---- Commits: colmap-commit(5) ------------------------------------------------------------ */
 

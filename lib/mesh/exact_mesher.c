@@ -29,13 +29,14 @@ static uint32_t vertex_at(welder *welder, shell_vertex *vertex, const shell_poly
             return at;
         at = entry.previous;
     }
-    const float *colour = material_colour(&welder->colours, builder->map->materials[polygon->type]);
+    const cm_material *material = builder->map->materials[polygon->type];
+    const float *colour = material_colour(&welder->colours, material);
     cm_mesh_vertex made;
     memcpy(made.position, vertex->position, sizeof made.position);
     memcpy(made.normal, polygon->normal, sizeof made.normal);
     memcpy(made.colour, colour, sizeof made.colour);
     shell_push(welder->shell, &welder->entries, (weld_entry){vertex->welded, polygon->type});
-    return vertex->welded = builder_append(builder, &made);
+    return vertex->welded = builder_append(builder, &made, material);
 }
 
 static void weld(shell *shell)

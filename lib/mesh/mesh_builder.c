@@ -6,6 +6,8 @@ enum {
     MATERIAL_SLOTS = 257 /* CM_MESH_MIXED, then each number */
 };
 
+#define GENTLE_SLOPE 0.96f /* the cosine of 16 degrees */
+
 /* The sRGB curve. Its power of 2.4 is a square times that square's fifth root, found by Newton's
  * method, since pow differs between C libraries. */
 static float linear_light(uint32_t byte)
@@ -26,20 +28,36 @@ const float *material_colour(colour_cache *cache, const cm_material *material)
         return colour;
     for (int channel = 0; channel < 3; channel++)
         colour[channel] = linear_light(material->colour >> (16 - 8 * channel) & 255);
-    colour[3] = is_translucent(material) ? (float)MIN(0.3 + 1.5 * material->opacity, 0.9) : 1;
+    double least = material->porous ? 0.5 : 0.3;
+    colour[3] = is_translucent(material) ? (float)MIN(least + 1.5 * material->opacity, 0.9) : 1;
     return colour;
 }
 
-uint32_t builder_append(mesh_builder *builder, const cm_mesh_vertex *vertex)
+/* Planar mapping. The ground is seen from above, so that a texture runs on over its facets. Any
+ * other face is seen square on and upright, which keeps its lengths. */
+static texture_point texture_point_of(const cm_mesh_vertex *vertex, const cm_material *material)
 {
-    builder->failed = builder->failed || !vec_push(&builder->vertices, *vertex);
+    const float *at = vertex->position, *normal = vertex->normal;
+    if (!material || fabsf(normal[1]) > (material->natural ? 0 : GENTLE_SLOPE))
+        return (texture_point){material && normal[1] < 0 ? -at[0] : at[0], at[2]};
+    double x = normal[0], z = normal[2], level = sqrt(x * x + z * z);
+    return (texture_point){(float)((at[0] * z - at[2] * x) / level),
+                           (float)((at[0] * x + at[2] * z) * normal[1] / level - at[1] * level)};
+}
+
+uint32_t builder_append(mesh_builder *builder, const cm_mesh_vertex *vertex,
+                        const cm_material *material)
+{
+    builder->failed = builder->failed || !vec_push(&builder->vertices, *vertex) ||
+                      !vec_push(&builder->uv, texture_point_of(vertex, material));
     return builder->failed ? NO_VERTEX : (uint32_t)builder->vertices.count - 1;
 }
 
 /* About what finishing will hold at once: a vertex with its key, a triangle with its indices. */
 static uint64_t bytes_needed(const mesh_builder *builder)
 {
-    return (uint64_t)builder->vertices.count * (sizeof(cm_mesh_vertex) + 2 * sizeof(uint64_t)) +
+    return (uint64_t)builder->vertices.count *
+               (sizeof(cm_mesh_vertex) + sizeof(texture_point) + 2 * sizeof(uint64_t)) +
            (uint64_t)builder->triangles.count * (sizeof(mesh_triangle) + 3 * sizeof(uint32_t));
 }
 
@@ -88,25 +106,31 @@ static cm_mesh *assemble(const mesh_builder *builder)
         for (int corner = 0; corner < 3; corner++)
             indices[next[triangle->material + 1]++] = triangle->corners[corner];
     }
-    *mesh = (cm_mesh){builder->vertices.items, indices,     parts,
-                      builder->vertices.count, index_count, part_count};
+    *mesh = (cm_mesh){builder->vertices.items,          indices,        parts,
+                      builder->vertices.count,          index_count,    part_count,
+                      (const float *)builder->uv.items, builder->origin};
     return mesh;
 }
 
 cm_status builder_finish(mesh_builder *builder, cm_mesh **mesh, cm_error *error)
 {
-    *mesh = !builder->failed && vec_trim(&builder->vertices) ? assemble(builder) : NULL;
+    *mesh = !builder->failed && vec_trim(&builder->vertices) && vec_trim(&builder->uv)
+                ? assemble(builder)
+                : NULL;
     free(builder->triangles.items);
     if (*mesh)
         return CM_OK;
     free(builder->vertices.items);
+    free(builder->uv.items);
     TRY(memory_check(bytes_needed(builder), builder->map->memory_limit, "a chunk's mesh", error));
     return fail_memory(error);
 }
 
 void cm_mesh_free(cm_mesh *mesh)
 {
-    if (mesh)
-        free((void *)mesh->vertices);
+    if (!mesh)
+        return;
+    free((void *)mesh->vertices);
+    free((void *)mesh->uv);
     free(mesh);
 }

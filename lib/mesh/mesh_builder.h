@@ -16,16 +16,31 @@ typedef struct mesh_triangle {
     int32_t material;
 } mesh_triangle;
 
+typedef struct texture_point {
+    float u, v;
+} texture_point;
+
 typedef struct mesh_builder {
     const cm_map *map;
     VEC(cm_mesh_vertex) vertices;
+    VEC(texture_point) uv; /* for each vertex */
     VEC(mesh_triangle) triangles;
+    cm_point origin;
     bool failed;
 } mesh_builder;
 
 static inline bool is_translucent(const cm_material *material)
 {
     return isfinite(material->opacity);
+}
+
+/* The first of some comparisons that is not a tie. */
+static inline int first_order(const int *orders, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (orders[i])
+            return orders[i];
+    return 0;
 }
 
 /* Start from {0}. */
@@ -36,8 +51,10 @@ typedef struct colour_cache {
 /* Linear RGBA, as cm_mesh_vertex holds it. */
 const float *material_colour(colour_cache *cache, const cm_material *material);
 
-/* Gives the new vertex's index, or NO_VERTEX if memory has run out. */
-uint32_t builder_append(mesh_builder *builder, const cm_mesh_vertex *vertex);
+/* Gives the new vertex's index, or NO_VERTEX if memory has run out. `material` is that of a flat
+ * face; NULL for a smooth surface. */
+uint32_t builder_append(mesh_builder *builder, const cm_mesh_vertex *vertex,
+                        const cm_material *material);
 /* Anticlockwise from outside. `material` may be CM_MESH_MIXED, which is opaque. */
 void builder_triangle(mesh_builder *builder, int32_t material, uint32_t a, uint32_t b, uint32_t c);
 /* Sorts the triangles into parts. Frees what the builder holds, even on failure. */

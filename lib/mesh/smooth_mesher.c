@@ -165,7 +165,7 @@ static uint32_t vertex_on(marcher *m, lattice_node cube, unsigned inside, int ed
     cm_mesh_vertex vertex = vertex_at(m, &at);
     if (!keymap_put(&m->welded, key, m->builder->vertices.count))
         m->builder->failed = true;
-    return builder_append(m->builder, &vertex);
+    return builder_append(m->builder, &vertex, NULL);
 }
 
 static void march_cube(marcher *m, lattice_node cube, unsigned inside)

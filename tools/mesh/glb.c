@@ -1,5 +1,5 @@
 /* glTF 2.0 in its binary container. The JSON comes first and gives every length, so the map is
- * meshed twice: to describe each chunk, and then to write it. */
+ * meshed twice: to describe each object, and then to write it. */
 #include "model.h"
 
 #include <stdlib.h>
@@ -56,7 +56,7 @@ static gltf_primitive primitive_of(const cm_mesh *mesh, const cm_mesh_part *part
         made.indices[i] = numbers[index] - 1;
     }
     free(numbers);
-    made.stride = made.coloured ? 36 : 24;
+    made.stride = made.coloured ? 44 : 32;
     made.index_size = made.vertex_count <= UINT16_MAX ? 2 : 4; /* no index may be all ones */
     return made;
 }
@@ -93,6 +93,24 @@ static cm_buffer *item(gltf_json *document, enum gltf_list list)
     return &document->lists[list];
 }
 
+/* No name has a control character. */
+static void append_name(cm_buffer *text, const char *name)
+{
+    append(text, "\"");
+    for (; *name; name++)
+        append(text, "%s%c", *name == '"' || *name == '\\' ? "\\" : "", *name);
+    append(text, "\"");
+}
+
+/* Starts an object with its name. */
+static cm_buffer *named_item(gltf_json *document, enum gltf_list list, const char *name)
+{
+    cm_buffer *text = item(document, list);
+    append(text, "{\"name\":");
+    append_name(text, name);
+    return text;
+}
+
 /* Gives the view's index. A stride of 0 is for indices. */
 static size_t add_view(gltf_json *document, size_t size, size_t stride)
 {
@@ -122,18 +140,22 @@ static void append_bounds(cm_buffer *text, const gltf_primitive *primitive)
 static void describe_primitive(gltf_json *document, const gltf_primitive *primitive,
                                size_t material)
 {
-    static const char *const attributes[] = {"POSITION", "NORMAL", "COLOR_0"};
+    static const struct {
+        const char *name;
+        int offset, count;
+    } attributes[] = {
+        {"POSITION", 0, 3}, {"NORMAL", 12, 3}, {"TEXCOORD_0", 24, 2}, {"COLOR_0", 32, 3}};
     cm_buffer *mesh = &document->lists[MESHES];
     size_t view =
         add_view(document, primitive->vertex_count * primitive->stride, primitive->stride);
     append(mesh, "{\"attributes\":{");
-    for (int i = 0; i < 2 + primitive->coloured; i++) {
-        append(mesh, "%s\"%s\":%zu", i ? "," : "", attributes[i], document->counts[ACCESSORS]);
+    for (int i = 0; i < 3 + primitive->coloured; i++) {
+        append(mesh, "%s\"%s\":%zu", i ? "," : "", attributes[i].name, document->counts[ACCESSORS]);
         cm_buffer *text = item(document, ACCESSORS);
         append(text,
                "{\"bufferView\":%zu,\"byteOffset\":%d,\"componentType\":%d,\"count\":%zu,"
-               "\"type\":\"VEC3\"",
-               view, 12 * i, FLOAT, primitive->vertex_count);
+               "\"type\":\"VEC%d\"",
+               view, attributes[i].offset, FLOAT, primitive->vertex_count, attributes[i].count);
         if (i == 0)
             append_bounds(text, primitive);
         append(text, "}");
@@ -145,35 +167,73 @@ static void describe_primitive(gltf_json *document, const gltf_primitive *primit
            primitive->index_size == 2 ? UNSIGNED_SHORT : UNSIGNED_INT, primitive->index_count);
 }
 
-static void describe_chunk(gltf_json *document, mesh_model *model, const model_chunk *chunk)
+static void describe_mesh(gltf_json *document, mesh_model *model, const model_object *object)
 {
-    size_t number = document->counts[NODES];
-    append(item(document, ROOTS), "%zu", number);
-    append(item(document, NODES), "{\"name\":\"chunk_%d_%d\",\"mesh\":%zu}", chunk->x, chunk->z,
-           number);
-    cm_buffer *mesh = item(document, MESHES);
-    append(mesh, "{\"name\":\"chunk_%d_%d\",\"primitives\":[", chunk->x, chunk->z);
-    for (size_t i = 0; i < chunk->mesh->part_count; i++) {
-        const cm_mesh_part *part = &chunk->mesh->parts[i];
-        gltf_primitive primitive = primitive_of(chunk->mesh, part);
+    cm_buffer *mesh = named_item(document, MESHES, object->name);
+    append(mesh, ",\"primitives\":[");
+    for (size_t i = 0; i < object->mesh->part_count; i++) {
+        const cm_mesh_part *part = &object->mesh->parts[i];
+        gltf_primitive primitive = primitive_of(object->mesh, part);
         append(mesh, "%s", i ? "," : "");
-        describe_primitive(document, &primitive, model_add_material(model, chunk->mesh, part));
+        describe_primitive(document, &primitive, model_add_material(model, object->mesh, part));
         primitive_free(&primitive);
     }
     append(mesh, "]}");
 }
 
+static const char *truth(bool value)
+{
+    return value ? "true" : "false";
+}
+
+/* With no rotation it is shut. */
+static void describe_door(cm_buffer *node, const cm_aperture *door, cm_point hinge)
+{
+    append(node, ",\"translation\":[%.9g,%.9g,%.9g]", hinge.x, hinge.y, hinge.z);
+    if (!door->closed)
+        append(node, ",\"rotation\":[0,0.707106781,0,0.707106781]");
+    append(node, ",\"extras\":{\"door\":");
+    append_name(node, door->name);
+    append(node, ",\"closed\":%s,\"locked\":%s,\"secret\":%s,\"hp\":%d}", truth(door->closed),
+           truth(door->locked), truth(door->secret), door->hp);
+}
+
+static void describe_object(gltf_json *document, mesh_model *model, const model_object *object)
+{
+    cm_buffer *node = named_item(document, NODES, object->name);
+    append(node, ",\"mesh\":%zu", document->counts[MESHES]);
+    if (object->door)
+        describe_door(node, object->door, object->mesh->origin);
+    append(node, "}");
+    describe_mesh(document, model, object);
+}
+
+/* Its children are the nodes from `first` on. */
+static void describe_storey(gltf_json *document, const mesh_model *model, size_t storey,
+                            size_t first)
+{
+    size_t end = document->counts[NODES];
+    cm_mesh_options options = model_storey(model, storey);
+    cm_buffer *node = item(document, NODES);
+    append(node, "{\"name\":\"storey_%zu\"", storey);
+    for (size_t child = first; child < end; child++)
+        append(node, "%s%zu%s", child == first ? ",\"children\":[" : ",", child,
+               child + 1 == end ? "]" : "");
+    append(node, ",\"extras\":{\"storey\":%zu,\"bottom\":%.9g", storey, options.bottom);
+    if (storey < model->parting_count)
+        append(node, ",\"top\":%.9g", options.top);
+    append(node, "}}");
+}
+
 static void describe_material(gltf_json *document, const model_material *material)
 {
-    cm_buffer *text = item(document, MATERIALS);
-    append(text, "{\"name\":\"");
-    for (const char *at = material->name; *at; at++)
-        append(text, "%s%c", *at == '"' || *at == '\\' ? "\\" : "", *at);
-    append(text,
-           "\",\"alphaMode\":\"%s\",\"pbrMetallicRoughness\":{\"baseColorFactor\":"
-           "[%.6g,%.6g,%.6g,%.6g],\"metallicFactor\":0,\"roughnessFactor\":%s}}",
+    bool glossy = material->colour[3] < 0.75f && !material->porous;
+    append(named_item(document, MATERIALS, material->name),
+           ",\"alphaMode\":\"%s\",\"pbrMetallicRoughness\":{\"baseColorFactor\":"
+           "[%.6g,%.6g,%.6g,%.6g],\"metallicFactor\":0,\"roughnessFactor\":%s}%s}",
            material->translucent ? "BLEND" : "OPAQUE", material->colour[0], material->colour[1],
-           material->colour[2], material->colour[3], material->colour[3] < 0.75f ? "0.2" : "1");
+           material->colour[2], material->colour[3], glossy ? "0.2" : "1",
+           material->porous ? ",\"extras\":{\"porous\":true}" : "");
 }
 
 /* Frees the document's lists. glTF allows no empty array or buffer. */
@@ -218,13 +278,13 @@ static uint8_t *put_integer(uint8_t *end, uint32_t value, size_t size)
     return end;
 }
 
-static uint8_t *put_triple(uint8_t *end, const float values[3])
+static uint8_t *put_floats(uint8_t *end, const float *values, int count)
 {
-    uint32_t bits[3];
-    memcpy(bits, values, sizeof bits);
-    for (int i = 0; i < 3; i++) {
-        uint8_t bytes[4] = {(uint8_t)bits[i], (uint8_t)(bits[i] >> 8), (uint8_t)(bits[i] >> 16),
-                            (uint8_t)(bits[i] >> 24)};
+    for (int i = 0; i < count; i++) {
+        uint32_t bits;
+        memcpy(&bits, &values[i], sizeof bits);
+        uint8_t bytes[4] = {(uint8_t)bits, (uint8_t)(bits >> 8), (uint8_t)(bits >> 16),
+                            (uint8_t)(bits >> 24)};
         memcpy(end, bytes, sizeof bytes);
         end += sizeof bytes;
     }
@@ -245,10 +305,12 @@ static void write_part(cli_output *output, const cm_mesh *mesh, const cm_mesh_pa
                   padded(primitive.index_count * primitive.index_size);
     uint8_t *bytes = cli_allocate(size, 1), *end = bytes;
     for (size_t i = 0; i < primitive.vertex_count; i++) {
-        end = put_triple(end, primitive.vertices[i]->position);
-        end = put_triple(end, primitive.vertices[i]->normal);
+        const cm_mesh_vertex *vertex = primitive.vertices[i];
+        end = put_floats(end, vertex->position, 3);
+        end = put_floats(end, vertex->normal, 3);
+        end = put_floats(end, mesh->uv + 2 * (vertex - mesh->vertices), 2);
         if (primitive.coloured)
-            end = put_triple(end, primitive.vertices[i]->colour);
+            end = put_floats(end, vertex->colour, 3);
     }
     for (size_t i = 0; i < primitive.index_count; i++)
         end = put_integer(end, primitive.indices[i], primitive.index_size);
@@ -257,12 +319,29 @@ static void write_part(cli_output *output, const cm_mesh *mesh, const cm_mesh_pa
     primitive_free(&primitive);
 }
 
+static void write_storey(cli_output *output, mesh_model *model, size_t storey)
+{
+    for (model_object object = {.storey = storey}; model_next(model, &object);)
+        for (size_t i = 0; i < object.mesh->part_count; i++)
+            write_part(output, object.mesh, &object.mesh->parts[i]);
+}
+
 /* Gives the JSON, and the size of the binary that goes with it. */
 static cm_buffer describe(mesh_model *model, uint64_t *binary_size)
 {
     gltf_json document = {0};
-    for (model_chunk chunk = {0}; model_next(model, &chunk); check_size(document.binary_size))
-        describe_chunk(&document, model, &chunk);
+    for (size_t storey = 0; storey <= model->parting_count; storey++) {
+        size_t first = document.counts[NODES];
+        for (model_object object = {.storey = storey}; model_next(model, &object);
+             check_size(document.binary_size))
+            describe_object(&document, model, &object);
+        if (model->partings) {
+            describe_storey(&document, model, storey, first);
+            first = document.counts[NODES] - 1;
+        }
+        for (size_t root = first; root < document.counts[NODES]; root++)
+            append(item(&document, ROOTS), "%zu", root);
+    }
     for (size_t i = 0; i < model->material_count; i++)
         describe_material(&document, &model->palette[i]);
     *binary_size = document.binary_size;
@@ -287,9 +366,8 @@ void write_glb(mesh_model *model, const cli_arguments *arguments)
     if (binary_size) {
         write_word(output, binary_size);
         cli_write(output, "BIN", sizeof "BIN");
-        for (model_chunk chunk = {0}; model_next(model, &chunk);)
-            for (size_t i = 0; i < chunk.mesh->part_count; i++)
-                write_part(output, chunk.mesh, &chunk.mesh->parts[i]);
+        for (size_t storey = 0; storey <= model->parting_count; storey++)
+            write_storey(output, model, storey);
     }
     cli_close(output);
 }

@@ -57,7 +57,7 @@ static void write_line(cli_output *output, const char *line, char *end)
     cli_write(output, line, (size_t)(end - line));
 }
 
-/* A # would start a comment and a backslash would join lines. No material's name has an =. */
+/* A # would start a comment and a backslash would join lines. No name has an =. */
 static void write_name(cli_output *output, const char *keyword, const char *name)
 {
     cli_print(output, "%s ", keyword);
@@ -82,6 +82,16 @@ static int compare_entries(const void *a, const void *b)
     return 0;
 }
 
+/* A door's go to its place, and turn a quarter anticlockwise if it is open. */
+static void place_triple(const model_object *object, const float given[3], cm_point origin,
+                         float placed[3])
+{
+    bool turned = object->door && !object->door->closed;
+    placed[0] = (float)(origin.x + (turned ? given[2] : given[0])); /* never -0 */
+    placed[1] = (float)(origin.y + given[1]);
+    placed[2] = (float)(origin.z + (turned ? -given[0] : given[2]));
+}
+
 static void write_entry(cli_output *output, const float values[6], bool normal)
 {
     char line[8 * CLI_NUMBER_SIZE] = "vn", *end = line;
@@ -95,16 +105,17 @@ static void write_entry(cli_output *output, const float values[6], bool normal)
 }
 
 /* Writes each different position, or normal, once. Gives the number of every vertex's line. */
-static uint64_t *write_distinct(obj_writer *writer, const cm_mesh *mesh, bool normals)
+static uint64_t *write_distinct(obj_writer *writer, const model_object *object, bool normals)
 {
+    const cm_mesh *mesh = object->mesh;
     obj_entry *list = cli_allocate(mesh->vertex_count, sizeof *list);
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
         const cm_mesh_vertex *vertex = &mesh->vertices[i];
         list[i].vertex = i;
-        for (int j = 0; j < 3; j++) {
-            list[i].values[j] = (normals ? vertex->normal : vertex->position)[j] + 0.0f; /* no -0 */
-            list[i].values[3 + j] = normals ? 0 : vertex->colour[j];
-        }
+        place_triple(object, normals ? vertex->normal : vertex->position,
+                     normals ? (cm_point){0} : mesh->origin, list[i].values);
+        if (!normals)
+            memcpy(list[i].values + 3, vertex->colour, 3 * sizeof *vertex->colour);
     }
     qsort(list, mesh->vertex_count, sizeof *list, compare_entries);
     uint64_t *numbers = cli_allocate(mesh->vertex_count, sizeof *numbers);
@@ -134,12 +145,12 @@ static void write_face(cli_output *output, const uint32_t corners[3], const uint
     write_line(output, line, end);
 }
 
-static void write_chunk(obj_writer *writer, mesh_model *model, const model_chunk *chunk)
+static void write_object(obj_writer *writer, mesh_model *model, const model_object *object)
 {
-    const cm_mesh *mesh = chunk->mesh;
-    cli_print(writer->output, "o chunk_%d_%d\n", chunk->x, chunk->z);
-    uint64_t *positions = write_distinct(writer, mesh, false);
-    uint64_t *normals = write_distinct(writer, mesh, true);
+    const cm_mesh *mesh = object->mesh;
+    write_name(writer->output, "o", object->name);
+    uint64_t *positions = write_distinct(writer, object, false);
+    uint64_t *normals = write_distinct(writer, object, true);
     for (const cm_mesh_part *part = mesh->parts; part < mesh->parts + mesh->part_count; part++) {
         write_name(writer->output, "usemtl",
                    model->palette[model_add_material(model, mesh, part)].name);
@@ -188,8 +199,9 @@ void write_obj(mesh_model *model, const cli_arguments *arguments)
     cli_print(writer.output, "# colmap: metres, with x east, y up and z south\n");
     if (library)
         name_library(writer.output, path);
-    for (model_chunk chunk = {0}; model_next(model, &chunk);)
-        write_chunk(&writer, model, &chunk);
+    for (size_t storey = 0; storey <= model->parting_count; storey++)
+        for (model_object object = {.storey = storey}; model_next(model, &object);)
+            write_object(&writer, model, &object);
     if (library) {
         for (size_t i = 0; i < model->material_count; i++)
             write_material(library, &model->palette[i]);

@@ -1,0 +1,67 @@
+/* Upright convex prisms, and constructive solid geometry on them by Sutherland-Hodgman clipping.
+ * The plan is in columns. */
+#ifndef MESH_PRISM_H
+#define MESH_PRISM_H
+
+#include "base/vec.h"
+
+#include <colmap.h>
+
+#define PLAN_TOLERANCE 1e-8 /* columns: a point this near to a line is on it */
+
+enum {
+    PRISM_CORNERS = 16
+};
+
+typedef struct prism_corner {
+    cm_vertex at;
+    cm_vertex normal; /* outward, of the side from here to the next corner; of length 1 */
+} prism_corner;
+
+typedef struct prism {
+    const cm_material *material;
+    float bottom, top;
+    size_t count;
+    prism_corner corners[PRISM_CORNERS]; /* anticlockwise from above */
+} prism;
+
+typedef VEC(prism) prism_list;
+
+static inline double plan_dot(cm_vertex a, cm_vertex b)
+{
+    return a.x * b.x + a.z * b.z;
+}
+
+static inline cm_vertex plan_scaled(cm_vertex way, double factor)
+{
+    return (cm_vertex){way.x * factor, way.z * factor};
+}
+
+static inline cm_vertex plan_moved(cm_vertex from, cm_vertex way, double distance)
+{
+    return (cm_vertex){from.x + way.x * distance, from.z + way.z * distance};
+}
+
+static inline cm_vertex plan_offset(cm_vertex from, cm_vertex to)
+{
+    return (cm_vertex){to.x - from.x, to.z - from.z};
+}
+
+/* A quarter turn clockwise, seen from above. */
+static inline cm_vertex plan_right(cm_vertex way)
+{
+    return (cm_vertex){-way.z, way.x};
+}
+
+cm_vertex plan_unit(cm_vertex way);
+
+/* Sets the plan to all that is within `half` to either side of a line, which runs along `way`. */
+void prism_along(prism *solid, cm_line line, cm_vertex way, double half);
+/* Keeps what is behind a side, which needs room for one more corner. False, with no corners left,
+ * if that is nothing. */
+bool prism_clip(prism *solid, prism_corner side);
+/* Takes `cutter` out of each of a list, whose prisms it splits. One that could come to have too
+ * many corners stays whole. False if memory runs out. */
+bool prisms_subtract(prism_list *list, const prism *cutter);
+
+#endif
