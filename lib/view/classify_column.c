@@ -427,8 +427,11 @@ column_class classify_from_afar(const cm_map *map, int32_t x, int32_t z)
     column_class found = classify_from_above(map, stack);
     if (found.feature != FEATURE_BUILDING || stack.count > 1)
         return found;
+    bool at_grade = false, amid_paving = true;
     for (int side = CM_NORTH; side <= CM_WEST; side++)
-        if (face_centre(found.layer->top) <= yard_toward(map, x, z, side) + KNEE_HEIGHT)
-            found.feature = FEATURE_FLOOR;
+        amid_paving &= runs_on(map, x, z, side);
+    for (int side = CM_NORTH; side <= CM_WEST && !amid_paving; side++)
+        at_grade |= face_centre(found.layer->top) <= yard_toward(map, x, z, side) + KNEE_HEIGHT;
+    found.feature = at_grade || amid_paving ? FEATURE_FLOOR : FEATURE_BUILDING;
     return found;
 }

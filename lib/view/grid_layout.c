@@ -61,7 +61,7 @@ static void open_gutters(layout_axis *axis, const stroke_list *strokes, bool alo
         double along = fabs(along_x ? to.z - from.z : to.x - from.x);
         double across = fabs(along_x ? to.x - from.x : to.z - from.z);
         int32_t side = along_x ? side_near(axis, from.x, to.x) : side_near(axis, from.z, to.z);
-        if (side >= 0 && across <= along / 8 && strokes->items[i].kind != STROKE_LINTEL)
+        if (side >= 0 && across <= along / 8)
             lengths[side] += along;
     }
     for (; spare > 0; spare--) {

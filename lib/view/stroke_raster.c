@@ -92,11 +92,11 @@ bool rasterise_strokes(stroke_raster *raster, const grid_layout *layout, const c
 
 /* ---- Reading ---- */
 
-/* STROKE_LINTEL or more if nothing shows. */
+/* STROKE_KINDS if nothing shows. */
 static stroke_kind kind_shown(unsigned kinds)
 {
     stroke_kind kind = 0;
-    while (kind < STROKE_LINTEL && !(kinds >> kind & 1))
+    while (kind < STROKE_KINDS && !(kinds >> kind & 1))
         kind++;
     return kind == STROKE_LOW_WALL && kinds >> STROKE_LINTEL & 1 ? STROKE_OPEN_WINDOW : kind;
 }
@@ -104,7 +104,7 @@ static stroke_kind kind_shown(unsigned kinds)
 static stroke_kind kind_in(const raster_cell *cell)
 {
     stroke_kind through = kind_shown(cell->kinds[CONTACT_THROUGH]);
-    if (through < STROKE_LINTEL)
+    if (through < STROKE_KINDS)
         return through;
     return cell->kinds[CONTACT_END] >> STROKE_WALL & 1 ? STROKE_WALL
                                                        : kind_shown(cell->kinds[CONTACT_END]);
@@ -113,7 +113,7 @@ static stroke_kind kind_in(const raster_cell *cell)
 static bool is_alone(const stroke_raster *raster, int32_t x, int32_t z)
 {
     for (int32_t i = 0; i < 9; i++)
-        if (kind_in(cell_at(raster, x + i % 3 - 1, z + i / 3 - 1)) < STROKE_LINTEL)
+        if (kind_in(cell_at(raster, x + i % 3 - 1, z + i / 3 - 1)) < STROKE_KINDS)
             return false;
     return true;
 }
@@ -140,11 +140,11 @@ bool raster_tile(const stroke_raster *raster, int32_t x, int32_t z, text_tile *t
     unsigned near = cell->directions[CONTACT_NEAR];
     bool corner = near & LEVEL && near & UPRIGHT;
     if (corner &&
-        (kind == STROKE_LINTEL || kind == STROKE_GLAZED_WINDOW || kind == STROKE_OPEN_WINDOW))
+        (kind == STROKE_KINDS || kind == STROKE_GLAZED_WINDOW || kind == STROKE_OPEN_WINDOW))
         kind = STROKE_WALL;
-    if (kind == STROKE_LINTEL && cell->kinds[CONTACT_NEAR] && is_alone(raster, x, z))
+    if (kind == STROKE_KINDS && cell->kinds[CONTACT_NEAR] && is_alone(raster, x, z))
         kind = kind_shown(cell->kinds[CONTACT_NEAR]);
-    if (kind == STROKE_LINTEL)
+    if (kind == STROKE_KINDS)
         return false;
     const cm_material *material = raster->map->materials[kind == STROKE_WALL       ? cell->wall
                                                          : kind == STROKE_RAILINGS ? cell->railings

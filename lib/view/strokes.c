@@ -8,7 +8,7 @@
 
 /* In metres above the floor. */
 #define LEAST_FENCE 0.3 /* less is a kerb or a threshold */
-#define HIGHEST_LINTEL 3.0
+#define HIGHEST_LINTEL 2.75
 
 static const cm_walker person = DEFAULT_WALKER;
 
@@ -16,7 +16,7 @@ static const struct stroke_style {
     const char *name;
     char letter;
     uint32_t background; /* or NO_COLOUR for the material's own */
-} styles[STROKE_LINTEL] = {
+} styles[STROKE_KINDS] = {
     [STROKE_SECRET_DOOR] = {"secret door", '$', 0x5A2A8C},
     [STROKE_LOCKED_DOOR] = {"locked door", 'L', 0xA01818},
     [STROKE_CLOSED_DOOR] = {"closed door", 'D', 0x6E3A0C},
@@ -27,6 +27,7 @@ static const struct stroke_style {
     [STROKE_RAILINGS] = {"railings", 'x', NO_COLOUR},
     [STROKE_BREACH] = {"breach", '%', 0xE09A60},
     [STROKE_LOW_WALL] = {"low fence", 'o', NO_COLOUR},
+    [STROKE_LINTEL] = {"doorway", 'n', 0xFFD24A},
 };
 
 /* ---- What a piece is ---- */
@@ -184,10 +185,10 @@ static void explain_stroke(const stroke_usage *usage, stroke_kind kind, const cm
 
 void strokes_legend(const stroke_usage *usage, const cm_map *map, console *console)
 {
-    static const stroke_kind order[STROKE_LINTEL] = {
-        STROKE_WALL,        STROKE_LOW_WALL,  STROKE_RAILINGS,    STROKE_GLAZED_WINDOW,
-        STROKE_OPEN_WINDOW, STROKE_OPEN_DOOR, STROKE_CLOSED_DOOR, STROKE_LOCKED_DOOR,
-        STROKE_SECRET_DOOR, STROKE_BREACH};
+    static const stroke_kind order[STROKE_KINDS] = {
+        STROKE_WALL,        STROKE_LOW_WALL,    STROKE_RAILINGS,  STROKE_GLAZED_WINDOW,
+        STROKE_OPEN_WINDOW, STROKE_LINTEL,      STROKE_OPEN_DOOR, STROKE_CLOSED_DOOR,
+        STROKE_LOCKED_DOOR, STROKE_SECRET_DOOR, STROKE_BREACH};
     for (size_t i = 0; i < COUNT_OF(order); i++)
         if (usage->kinds[order[i]])
             explain_stroke(usage, order[i], map, console);

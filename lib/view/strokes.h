@@ -17,7 +17,7 @@ typedef enum stroke_kind {
     STROKE_RAILINGS,
     STROKE_BREACH,
     STROKE_LOW_WALL,
-    STROKE_LINTEL, /* is not drawn, but makes a window of a low wall beneath it */
+    STROKE_LINTEL, /* over a doorway, or over a window if there is a low wall beneath */
     STROKE_KINDS
 } stroke_kind;
 
