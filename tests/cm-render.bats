@@ -110,3 +110,74 @@ differ() {
     cm-path yard --from 1,1 --to 9,5 --json | sed 's/"VALID"/"FINE"/' >route
     fails 2 "expected a verdict" cm-render yard --overlay route -o a.png
 }
+
+# 16 by 8 pixels: red in the west and blue in the east.
+write_artwork() {
+    base64 -d >art.png <<<'iVBORw0KGgoAAAANSUhEUgAAABAAAAAICAIAAAB/FOjAAAAAAXNSR0IArs4c6QAAAB1J
+REFUGJVjPCEnx4ANhDGswirOhFUUDxjVQAwAAAhjAhSRgIYaAAAAAElFTkSuQmCC'
+    base64 -d >art.jpg <<<'/9j/4AAQSkZJRgABAQAAAQABAAD/2wBDAAgGBgcGBQgHBwcJCQgKDBQNDAsLDBkSEw8U
+HRofHh0aHBwgJC4nICIsIxwcKDcpLDAxNDQ0Hyc5PTgyPC4zNDL/2wBDAQkJCQwLDBgN
+DRgyIRwhMjIyMjIyMjIyMjIyMjIyMjIyMjIyMjIyMjIyMjIyMjIyMjIyMjIyMjIyMjIy
+MjIyMjL/wAARCAAIABADASIAAhEBAxEB/8QAFQABAQAAAAAAAAAAAAAAAAAAAAb/xAAU
+EAEAAAAAAAAAAAAAAAAAAAAA/8QAFQEBAQAAAAAAAAAAAAAAAAAABQb/xAAZEQACAwEA
+AAAAAAAAAAAAAAAABkOCwcL/2gAMAwEAAhEDEQA/AJBPgZUZq9FA0RWw/9k='
+    base64 -d >art.webp <<<'UklGRigAAABXRUJQVlA4TBwAAAAvD8ABAA8wHvdQvRXy/EcLxILJ/KU7U4jof+QA'
+}
+
+# Of a PNG of one pixel. Its zlib stream is given the header of a gzip file, and has the wrong end.
+near_colour() {
+    local red green blue
+    read -r _ red green blue < <({ printf '\x1f\x8b\x08\0\0\0\0\0\0\0' && tail -c +44 "$1"; } |
+        gzip -d 2>/dev/null | od -An -tu1)
+    (((red - $2) ** 2 + (green - $3) ** 2 + (blue - $4) ** 2 < 50))
+}
+
+@test "--image reads PNG, JPEG and WebP" {
+    write_artwork
+    cm-gen --size 16x8 --flat 1 -o hall
+    cm-render hall --plan --bare --scale 1 --image art.png -o a.png
+    cm-render hall --plan --bare --scale 1 --image - <art.webp | cmp - a.png
+    cm-render hall --plan --bare --scale 1 --image a.png | cmp - a.png
+    for art in art.png art.jpg; do
+        for x in 2 13; do
+            cm-render hall --plan --bare --scale 1 --region $x,3,1,1 --image $art -o "$art.$x.png"
+        done
+    done
+    near_colour art.png.2.png 200 30 30
+    near_colour art.jpg.2.png 200 30 30
+    near_colour art.png.13.png 30 30 200
+    near_colour art.jpg.13.png 30 30 200
+    run -0 cm-render yard --plan --size 64 --image art.png -o a.png
+    contains "$output" "16x8 pixels, and is stretched to fit a map of 12x8 columns"
+}
+
+@test "bad artwork is named, and is not written over" {
+    write_artwork
+    for art in art.png art.jpg art.webp; do
+        head -c -20 $art >short
+        fails 2 "cut short" cm-render yard --plan --image short -o a.png
+    done
+    fails 2 "yard: not a PNG, JPEG or WebP picture" cm-render --plan --image yard -o a.png <yard
+    { head -c 163 art.jpg && printf '\x80\0\x80\0' && tail -c +168 art.jpg; } >vast.jpg
+    fails 2 "32768x32768 pixels is too large" cm-render yard --plan --image vast.jpg -o a.png
+    fails 2 "would overwrite art.png" cm-render yard --plan --image art.png -o art.png
+    fails 2 "--image needs --plan" cm-render yard --image art.png -o a.png
+    [ ! -e a.png ]
+}
+
+# Pixels to a metre, from the chunk that follows a PNG's header.
+density_of() {
+    equal "$(head -c 41 "$1" | tail -c 4)" pHYs
+    od -An -j41 -N4 -tu1 "$1" | awk '{ print $3 * 256 + $4 }'
+}
+
+@test "--print makes a column an inch, or else the map's own inch" {
+    cm-render yard --plan --print --bare --region 0,0,3,2 -o a.png
+    equal "$(size_of a.png) $(density_of a.png)" "300x200 3937"
+    cm-commit -m yard -o table -e '{kind: set_rules, inch: 2}'
+    cm-render table --plan --print --bare -o a.png
+    equal "$(size_of a.png) $(density_of a.png)" "600x400 3937"
+    cm-render table --plan --print --bare --size 120 -o a.png
+    equal "$(density_of a.png)" 787
+    fails 2 "--print needs --plan" cm-render yard --print -o a.png
+}

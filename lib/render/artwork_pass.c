@@ -1,5 +1,6 @@
 /* Lays a battle map's own artwork over a plan. It stands for the map's floor, so whatever else is
- * there shows through it, and walls and breaches are drawn on it: the artwork knows of no change.
+ * there shows through it hatched, and walls and breaches are drawn on it: the artwork knows of no
+ * change.
  */
 #include "map/level_cut.h"
 #include "render/passes.h"
@@ -108,6 +109,7 @@ static void lay_row(render_scene *scene, const plan_surface *floor, int v)
     cm_region all = map_region(grid->map);
     double across = (double)artwork->width / all.width, down = (double)artwork->height / all.height;
     double pixel = 1 / scene->camera.scale;
+    int hatch = 1 + (int)(scene->camera.scale / 25); /* pixels to a stripe */
     for (int u = 0; u < image->width; u++) {
         cm_point at = camera_unproject(&scene->camera, (screen_point){u + 0.5, v + 0.5, 0});
         double x = at.x - grid->region.x, z = at.z - grid->region.z;
@@ -117,6 +119,8 @@ static void lay_row(render_scene *scene, const plan_surface *floor, int v)
                               texels_under(at.z * down, pixel * down, artwork->height));
         stack stack = lod_stack(grid, (int32_t)x / grid->stride, (int32_t)z / grid->stride);
         bool differs = floor && !same_surface(surface_of(scene, stack), *floor);
+        if (differs && (u + v) / hatch % 5 == 0)
+            art = colour_of(BREACH);
         paint_pixel(&scene->canvas, u, v, INFINITY, differs ? 1 - SHOWS_THROUGH : 1,
                     (ink){art, 1, 1, 0});
     }
@@ -146,7 +150,7 @@ static void draw_squares(render_scene *scene)
 /* A fine line along each panel that no floor hides, in its own colour on a dark casing. */
 static void draw_wall_lines(render_scene *scene)
 {
-    double radius = MAX(scene->camera.scale / 80, 0.5);
+    double radius = MAX(scene->camera.scale / 40, 0.7);
     for (int coat = 0; coat < 2; coat++)
         for (size_t i = 0; i < scene->prisms.all.count; i++) {
             const upright_prism *prism = &scene->prisms.all.items[i];
@@ -157,9 +161,10 @@ static void draw_wall_lines(render_scene *scene)
         }
 }
 
+/* A door that is broken open counts as one. */
 static bool shows_breach(const render_scene *scene, const cm_aperture *gap)
 {
-    return gap->wall && lod_shows(&scene->grid, gap->region, gap->y);
+    return (gap->wall || gap->broken) && lod_shows(&scene->grid, gap->region, gap->y);
 }
 
 /* Covers the wall that the artwork still has there. One in thick walls is taken along its middle.
@@ -177,7 +182,7 @@ static void draw_breach(render_scene *scene, const cm_aperture *gap)
     }
     screen_point from = scene_project(scene, line.from.x, 0, line.from.z);
     screen_point to = scene_project(scene, line.to.x, 0, line.to.z);
-    double radius = half * scene->camera.scale, edge = MAX(radius / 8, 1);
+    double radius = half * scene->camera.scale, edge = MAX(radius / 4, 1);
     paint_bar(&scene->canvas, from, to, radius + edge, edge, plain_ink(BREACH));
     paint_bar(&scene->canvas, from, to, radius, 0, plain_ink(DEBRIS));
 }

@@ -148,13 +148,14 @@ static void draw_door(render_scene *scene, const cm_aperture *door)
 
 /* ---- Links and improvements ---- */
 
-/* One that is tagged so, climbs to the next column or through a hatch, and can be made out. */
-static bool is_ladder(const render_scene *scene, const cm_link *link)
+/* One that is tagged so, climbs to the next column or through a hatch, and has its foot in view. */
+static bool shows_ladder(const render_scene *scene, const cm_link *link)
 {
+    cm_position foot = link->from.y < link->to.y ? link->from : link->to;
     return same_text(link->tag, "ladder") && scene->options.pitch < 90 &&
            abs(link->from.x - link->to.x) + abs(link->from.z - link->to.z) <= 1 &&
            fabs(link->from.y - link->to.y) > 2 * RUNG &&
-           RUNG * scene->grid.y_scale * scene->camera.scale >= 3;
+           lod_shows_column(&scene->grid, foot.x, foot.z, foot.y);
 }
 
 /* It stands in the lower column, clear of any wall on the side that it climbs. */
@@ -163,8 +164,6 @@ static void draw_ladder(render_scene *scene, const cm_link *link)
     const lod_grid *grid = &scene->grid;
     cm_position low = link->from.y < link->to.y ? link->from : link->to;
     cm_position high = link->from.y < link->to.y ? link->to : link->from;
-    if (!lod_shows_column(grid, low.x, low.z, low.y))
-        return;
     double cell = grid->map->rules->cell, out = MAX(0.5 - RUNG / cell, 0);
     double top = MIN(high.y + 3 * RUNG, grid->ceiling / grid->y_scale);
     int32_t dx = high.x - low.x, dz = high.z - low.z;
@@ -229,7 +228,7 @@ void list_fixtures(render_scene *scene)
             legend_add(&scene->legend, SWATCH_LINE, door_paint(door)->colour, "%s",
                        door_paint(door)->name);
     for (size_t i = 0; (link = cm_map_link(grid->map, i)); i++)
-        if (shows_link(grid, link))
+        if (shows_link(grid, link) || shows_ladder(scene, link))
             legend_add(&scene->legend, SWATCH_LINE, LINK, "link");
     for (size_t i = 0; (built = cm_map_improvement(grid->map, i)); i++)
         if (region_holds(grid->shown, built->x, built->z))
@@ -255,7 +254,7 @@ void draw_fixtures(render_scene *scene)
         if (shows_zone(grid, zone))
             draw_zone(scene, zone);
     for (size_t i = 0; (link = cm_map_link(grid->map, i)); i++)
-        if (is_ladder(scene, link))
+        if (shows_ladder(scene, link))
             draw_ladder(scene, link);
         else if (shows_link(grid, link))
             draw_link(scene, link);

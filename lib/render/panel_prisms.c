@@ -54,7 +54,7 @@ static void add_lattice(prism_set *set, upright_prism sheet, const piece_joint j
     bar.finish = FINISH_OPAQUE;
     bar.half = half_thickness(set, POST) * bold;
     bar.wear = 1;
-    for (int end = 0; set->grid->stride == 1 && end < 2; end++) {
+    for (int end = 0; set->detailed && end < 2; end++) {
         double along = fabs(way.x) >= fabs(way.z) ? ends[end].x : ends[end].z;
         bar.from = moved(ends[end], way, -bar.half);
         bar.to = moved(ends[end], way, bar.half);
@@ -83,7 +83,7 @@ static void add_piece(prism_set *set, const piece *piece)
                            finish_of(material),
                            .wear = (float)wear_of(material, piece->integrity)};
     piece_joint joints[2] = {0};
-    if (set->grid->stride == 1)
+    if (set->detailed)
         find_joints(set, piece, &prism, joints);
     if (prism.finish == FINISH_LATTICE) {
         add_lattice(set, prism, joints);

@@ -293,7 +293,8 @@ static cm_status cast_shadows(render_scene *scene, cm_error *error)
 static cm_status make_prisms(render_scene *scene, cm_error *error)
 {
     scene->prisms = (prism_set){&scene->grid, .pixel = 1 / rough_scale(scene),
-                                .overhead = scene->options.pitch == 90};
+                                .overhead = scene->options.pitch == 90,
+                                .detailed = scene->grid.stride == 1 && !scene->options.artwork};
     add_panel_prisms(&scene->prisms);
     list_openings(scene);
     finish_prisms(&scene->prisms, &scene->grid);

@@ -193,8 +193,8 @@ static colour albedo(const facet *facet, cm_region columns)
     own = mixed(own, colour_of(0xFFFFFF), 0.3f * falloff(MAX(MAX(own.r, own.g), own.b), 180));
     if (facet->kind == FACET_CUT && facet->normal.y > 0)
         return dimmed(own, is_clear(facet->material) ? 1 : 0.55f);
-    if (facet->prism)
-        return dimmed(own, 1 - 0.3f * facet->prism->wear);
+    if (facet->prism) /* a light top shows where a wall runs */
+        return dimmed(own, (facet->kind == FACET_TOP ? 1.12f : 1) - 0.3f * facet->prism->wear);
     const cm_layer *layer = &facet->stack.layers[facet->layer];
     double worn = wear_of(facet->material, layer->integrity);
     double speckle = hash_fraction(hash_add(column_key(columns.x, columns.z), layer->type)) - 0.5;

@@ -21,6 +21,7 @@ typedef struct prism_set {
     const lod_grid *grid;
     double pixel;  /* about how many columns wide one is */
     bool overhead; /* they are seen from straight above */
+    bool detailed; /* corners are closed, and lattices have posts */
     VEC(upright_prism) all;
     bool failed; /* to find memory */
 } prism_set;

@@ -279,15 +279,15 @@ static void random_maps_match_a_plain_march(void)
 
 /* ---- Light ---- */
 
-/* At 46 degrees, a pillar 3 m tall casts a shadow 2.9 m long. */
-static void a_plan_has_its_shadows_to_the_south_east(void)
+/* At 76 degrees, a pillar 6 m tall casts a shadow 1.5 m long. */
+static void a_plan_has_pale_shadows_to_the_south_east(void)
 {
     cm_map *map = lawn();
-    lay(map, "3,3,1,1", "brick", 1, "4");
+    lay(map, "3,3,1,1", "brick", 1, "7");
     cm_image *image = drawn(map, bare(CM_RENDER_PLAN, 20));
     int open = brightness(pixel_at(image, 1.5, 1, 1.5));
-    CHECK(brightness(pixel_at(image, 5.5, 1, 5.5)) < open * 0.7);
-    CHECK(brightness(pixel_at(image, 6.5, 1, 6.5)) > open * 0.9);
+    CHECK_NEAR(brightness(pixel_at(image, 4.7, 1, 4.7)), open * 0.8, open * 0.06);
+    CHECK(brightness(pixel_at(image, 5.5, 1, 5.5)) > open * 0.9);
     CHECK(brightness(pixel_at(image, 1.5, 1, 5.5)) > open * 0.9);
     cm_image_free(image);
     cm_map_free(map);
@@ -421,6 +421,410 @@ static void a_look_that_sees_nothing_is_not_a_line_of_sight(void)
     CHECK(memcmp(pixel(image, 160, 80), "\xFF\xE1\x4D", 3) == 0);
     CHECK(memcmp(pixel(image, 160, 200), "\xB0\x2E\x3C", 3) == 0);
     cm_image_free(image);
+    cm_map_free(map);
+}
+
+/* ---- Panels ---- */
+
+static void build(cm_map *map, const char *line, const char *type, double bottom, double top,
+                  double thickness)
+{
+    CHECK_OK(scene_try_afloat(
+        map, &error, "{kind: set_panel, line: [%s], type: %s, bottom: %g, top: %g, thickness: %g}",
+        line, type, bottom, top, thickness));
+}
+
+typedef struct plain_wall {
+    double x[2], z[2], bottom, top, half;
+} plain_wall;
+
+static bool wall_holds(const plain_wall *wall, cm_point at)
+{
+    double dx = wall->x[1] - wall->x[0], dz = wall->z[1] - wall->z[0], square = dx * dx + dz * dz;
+    double x = at.x - wall->x[0], z = at.z - wall->z[0], along = x * dx + z * dz;
+    return at.y > wall->bottom && at.y < wall->top && along >= 0 && along <= square &&
+           fabs(x * dz - z * dx) <= wall->half * sqrt(square);
+}
+
+/* The walls are red and blue. A question mark is where the cutaway meets both. */
+static char hue_among(const cm_map *map, const plain_wall walls[2], cm_point through,
+                      const cm_render_options *options)
+{
+    double bearing = options->bearing * M_PI / 180, pitch = options->pitch * M_PI / 180;
+    cm_point way = {sin(bearing) * cos(pitch), sin(pitch), -cos(bearing) * cos(pitch)};
+    for (int step = 3000; step > -3000; step--) {
+        double far = step * 0.005;
+        cm_point at = {through.x + far * way.x, through.y + far * way.y, through.z + far * way.z};
+        int within = wall_holds(walls, at) + 2 * wall_holds(walls + 1, at);
+        if (at.y < options->below && (within || (at.y < 1 && hue_inside(map, at) != '.')))
+            return "GRB?"[within];
+    }
+    return '.';
+}
+
+static plain_wall random_wall(dice *d, cm_map *map, const char *type)
+{
+    plain_wall wall = {.bottom = dice_int(d, 0, 6) / 4.0,
+                       .top = dice_real(d, 2, 4),
+                       .half = dice_int(d, 2, 8) / 32.0};
+    int parts = dice_int(d, 0, 1) ? 1 : 16;
+    do
+        for (int end = 0; end < 2; end++) {
+            wall.x[end] = dice_int(d, parts, 7 * parts) / (double)parts;
+            wall.z[end] = dice_int(d, parts, 7 * parts) / (double)parts;
+        }
+    while (fabs(wall.x[0] - wall.x[1]) + fabs(wall.z[0] - wall.z[1]) < 3);
+    CHECK_OK(scene_try_afloat(map, &error,
+                              "{kind: set_panel, name: %s, type: %s, line: [[%g,%g],[%g,%g]], "
+                              "bottom: %g, top: %g, thickness: %g}",
+                              type, type, wall.x[0], wall.z[0], wall.x[1], wall.z[1], wall.bottom,
+                              wall.top, 2 * wall.half));
+    return wall;
+}
+
+static void random_panels_match_a_plain_march(void)
+{
+    dice d = {11};
+    int wrong = 0, hits = 0;
+    for (int round = 0; round < 24; round++) {
+        cm_map *map = lawn();
+        plain_wall walls[2];
+        for (int i = 0; i < 2; i++)
+            walls[i] = random_wall(&d, map, i ? "skystone" : "brick");
+        cm_render_options options = bare(CM_RENDER_ISOMETRIC, 32);
+        options.bearing = dice_int(&d, 0, 359);
+        options.pitch = dice_int(&d, 15, 90);
+        options.below = round % 2 ? dice_int(&d, 5, 12) / 4.0 : 8;
+        cm_image *image = drawn(map, options);
+        for (int i = 0; i < 100; i++) {
+            cm_point point = {dice_real(&d, 1, 7), dice_real(&d, 1, 3), dice_real(&d, 1, 7)};
+            char wanted = hue_among(map, walls, point, &options);
+            hits += wanted == 'R' || wanted == 'B';
+            wrong += wanted != '?' && !hue_is_near(image, point, wanted);
+        }
+        cm_image_free(image);
+        cm_map_free(map);
+    }
+    check_context("%d wrong, %d hits", wrong, hits);
+    CHECK(hits > 400 && wrong == 0);
+}
+
+/* A wall 0.4 m thick on columns of 2 m is 4 pixels wide. Its corner is square, and its ends stop
+ * where its line does. */
+static void a_panel_has_its_thickness_and_a_whole_corner(void)
+{
+    cm_map *map = lawn();
+    scene_apply(map, "{kind: set_rules, cell: 2}");
+    build(map, "[2,6],[2,2],[5,2]", "brick", 1, 2, 0.4);
+    cm_image *image = drawn(map, bare(CM_RENDER_PLAN, 20));
+    for (int v = 0; v < 160; v++)
+        for (int u = 0; u < 160; u++)
+            CHECK_INT(hue(pixel(image, u, v)),
+                      u >= 38 && v >= 38 && ((u < 42 && v < 120) || (v < 42 && u < 100)) ? 'R'
+                                                                                         : 'G');
+    cm_image_free(image);
+    cm_map_free(map);
+}
+
+/* Two panels are in the same place, and a third ends on them. From any side, one hides the rest. */
+static void faces_that_coincide_do_not_mix(void)
+{
+    cm_map *map = lawn();
+    scene_apply(map, "{kind: set_panel, name: a, line: [[1,1],[7,3]], type: skystone}");
+    scene_apply(map, "{kind: set_panel, name: b, line: [[1,1],[7,3]], type: brick}");
+    scene_apply(map, "{kind: set_panel, line: [[4,2],[5,1]], type: skystone, height: 2}");
+    cm_render_options options = bare(CM_RENDER_ISOMETRIC, 37);
+    for (options.bearing = 150; options.bearing < 250; options.bearing += 13) {
+        cm_image *image = drawn(map, options);
+        for (int i = 0; i < 2000; i++) {
+            double share = 0.05 + 0.9 * (i % 200) / 200;
+            CHECK_INT(
+                hue(pixel_at(image, 1 + 6 * share, 1.5 + (i - i % 200) / 1000.0, 1 + 2 * share)),
+                'R');
+        }
+        cm_image_free(image);
+    }
+    cm_map_free(map);
+}
+
+static void a_section_cuts_a_panel_and_drops_what_is_before_it(void)
+{
+    cm_map *map = lawn();
+    build(map, "[1,1],[5,5]", "brick", 1, 3, 0.4);
+    cm_render_options options = bare(CM_RENDER_SECTION_Z, 20);
+    options.x = options.z = 2;
+    for (; options.kind <= CM_RENDER_SECTION_X; options.kind++) {
+        cm_image *image = drawn(map, options);
+        int behind = options.kind == CM_RENDER_SECTION_Z ? -1 : 1;
+        CHECK_INT(image->height, 60);
+        CHECK(brightness(pixel(image, 50, 20)) >
+              brightness(pixel(image, 50 + 20 * behind, 20)) + 80);
+        CHECK_INT(hue(pixel(image, 50 + 20 * behind, 20)), 'R');
+        CHECK(hue(pixel(image, 50 - 5 * behind, 20)) == 'R' &&
+              hue(pixel(image, 50 - 7 * behind, 20)) == '.');
+        cm_image_free(image);
+    }
+    cm_map_free(map);
+}
+
+/* What share of a panel's face has the colour of the lawn behind it, and is not tinted. */
+static double lawn_through(const char *type, double *tinted)
+{
+    cm_map *map = lawn();
+    scene_apply(map, "{kind: set_material, name: bars, porous: true, colour: '#FF0000'}");
+    scene_apply(map, "{kind: set_material, name: wire, porous: true, colour: '#FF0000'}");
+    build(map, "[1,7],[7,7]", type, 1, 3, 0.2);
+    cm_render_options options = bare(CM_RENDER_ISOMETRIC, 60);
+    options.bearing = 180;
+    cm_image *image = drawn(map, options);
+    int green = 0, pale = 0;
+    for (int i = 0; i < 1000; i++) {
+        const uint8_t *rgb = pixel_at(image, 2 + i * 0.004, 1.5 + i % 10 * 0.1, 7);
+        green += hue(rgb) == 'G' && rgb[2] < 100;
+        pale += hue(rgb) == 'G' && rgb[2] >= 100;
+    }
+    cm_image_free(image);
+    cm_map_free(map);
+    *tinted = pale / 1000.0;
+    return green / 1000.0;
+}
+
+static void glass_tints_and_what_is_porous_has_gaps(void)
+{
+    double tinted;
+    CHECK(lawn_through("brick", &tinted) == 0 && tinted == 0);
+    CHECK(lawn_through("glass", &tinted) == 0 && tinted == 1);
+    double bars = lawn_through("bars", &tinted), wire = lawn_through("wire", &tinted);
+    CHECK(bars > 0.5 && bars < 0.9 && wire > 0.5 && wire < 0.9 && wire != bars);
+}
+
+static void a_panel_casts_a_shadow(void)
+{
+    cm_map *map = lawn();
+    build(map, "[1,7],[7,7]", "brick", 1, 4, 0.2);
+    cm_render_options options = bare(CM_RENDER_ISOMETRIC, 20);
+    options.bearing = 108; /* so the sun is due south */
+    cm_image *image = drawn(map, options);
+    CHECK(brightness(pixel_at(image, 6.5, 1, 4.5)) <
+          0.7 * brightness(pixel_at(image, 6.5, 1, 3.5)));
+    cm_image_free(image);
+    cm_map_free(map);
+}
+
+static void a_panel_is_not_lost_on_a_large_map(void)
+{
+    cm_map *map = scene_empty(4096, 4096);
+    build(map, "[2064,1000],[2064,1200]", "brick", 0, 3, 0.2);
+    cm_render_options options = bare(CM_RENDER_PLAN, 0);
+    options.width = 128;
+    cm_image *image = drawn(map, options);
+    CHECK(hue(pixel(image, 64, 34)) == 'R' && hue(pixel(image, 66, 34)) == '.');
+    cm_image_free(image);
+    cm_map_free(map);
+}
+
+static void walls_round_the_edge_leave_a_plan_its_size(void)
+{
+    cm_map *map = lawn();
+    build(map, "[0,0],[8,0],[8,8],[0,8],[0,0]", "brick", 1, 4, 0.5);
+    build(map, "[4,0],[4,8]", "skystone", 1, 4, 0.5);
+    cm_render_options options = bare(CM_RENDER_PLAN, 0);
+    options.below = 2;
+    options.region = (cm_region){0, 0, 4, 7};
+    for (int scale = 1; scale < 80; scale += 13) {
+        options.scale = scale;
+        cm_image *image = drawn(map, options);
+        CHECK(image->width == 4 * scale && image->height == 7 * scale);
+        CHECK(scale == 1 || hue(pixel(image, 4 * scale - 1, 3 * scale)) == 'B');
+        cm_image_free(image);
+    }
+    cm_map_free(map);
+}
+
+/* ---- Doors with a line ---- */
+
+/* A green wall, with a door from 3,6 to 4,6. */
+static cm_map *lawn_with_door(const char *state)
+{
+    cm_map *map = lawn();
+    build(map, "[1,6],[7,6]", "foliage", 1, 4, 0.2);
+    CHECK_OK(scene_try_afloat(
+        map, &error,
+        "{kind: set_aperture, name: d, line: [[3,6],[4,6]], y: 1, height: 2, carve: true, %s}",
+        state));
+    return map;
+}
+
+/* Yellow, Red, Violet or Green. */
+static char door_hue(const uint8_t *rgb)
+{
+    return hue(rgb) == 'B' ? 'V' : hue(rgb) == 'R' && 2 * rgb[1] > rgb[0] ? 'Y' : hue(rgb);
+}
+
+static void doors_show_their_state(void)
+{
+    static const char *const states[] = {"closed: true", "closed: true, locked: true",
+                                         "closed: true, secret: true", "closed: false"};
+    for (int i = 0; i < 4; i++) {
+        cm_map *map = lawn_with_door(states[i]);
+        cm_render_options options = bare(CM_RENDER_ISOMETRIC, 60);
+        options.bearing = 180;
+        cm_image *view = drawn(map, options), *plan = drawn(map, bare(CM_RENDER_PLAN, 60));
+        CHECK_INT(door_hue(pixel_at(view, 3.6, 2.3, 6)), "YRVG"[i]);
+        CHECK(i == 3 || door_hue(pixel_at(plan, 3.5, 1, 6)) == "YRV"[i]);
+        CHECK_INT(door_hue(pixel_at(plan, 3.22, 1, 6.48)), "GGGY"[i]); /* the open leaf */
+        cm_image_free(view);
+        cm_image_free(plan);
+        cm_map_free(map);
+    }
+}
+
+static void a_secret_door_is_plain_wall_to_a_team(void)
+{
+    for (int kind = CM_RENDER_ISOMETRIC; kind <= CM_RENDER_PLAN; kind++) {
+        cm_map *map = lawn(), *plain = lawn(), *known;
+        build(plain, "[1,6],[7,6]", "brick", 1, 4, 0.2);
+        build(map, "[1,6],[7,6]", "brick", 1, 4, 0.2);
+        scene_apply(map, "{kind: set_aperture, name: d, line: [[3,6],[4,6]], carve: true, closed: "
+                         "true, secret: true}");
+        CHECK_OK(cm_map_known_to(map, "red", &known, &error));
+        cm_render_options options = bare((cm_render_kind)kind, 30);
+        cm_image *a = drawn(known, options), *b = drawn(plain, options);
+        int most = 0;
+        CHECK(a->width == b->width && a->height == b->height);
+        for (int i = 0; i < 3 * a->width * a->height; i++)
+            most = MAX(most, abs(a->pixels[i] - b->pixels[i]));
+        check_context("kind %d differs by %d", kind, most);
+        CHECK(most <= 1);
+        cm_image_free(a);
+        cm_image_free(b);
+        cm_map_free(known);
+        cm_map_free(plain);
+        cm_map_free(map);
+    }
+}
+
+static void the_plan_of_a_storey_leaves_out_the_doors_below(void)
+{
+    cm_map *map = lawn_with_door("closed: true, locked: true");
+    lay(map, "0,0,8,6", "grass", 4, "4.25");
+    cm_render_options options = bare(CM_RENDER_PLAN, 40);
+    for (int storey = 0; storey < 2; storey++) {
+        options.below = 2 + 3 * storey;
+        cm_image *image = drawn(map, options);
+        CHECK_INT(hue(pixel_at(image, 3.5, 1, 6)), "RG"[storey]);
+        cm_image_free(image);
+    }
+    cm_map_free(map);
+}
+
+/* Its rungs are 0.3 m apart, and 0.3 m from the wall. */
+static void a_ladder_stands_against_what_it_climbs(void)
+{
+    cm_map *map = lawn();
+    lay(map, "0,0,8,4", "brick", 1, "4");
+    scene_apply(map, "{kind: set_link, name: up, from: '3,3', to: '3,4'}");
+    cm_render_options options = bare(CM_RENDER_ISOMETRIC, 60);
+    options.below = 3;
+    cm_image *image = drawn(map, options);
+    CHECK(memcmp(pixel_at(image, 3.5, 2.5, 4.3), "\x7F\xE8\xE0", 3) == 0);
+    CHECK(hue(pixel_at(image, 3.5, 2.35, 4.3)) == 'R' &&
+          hue(pixel_at(image, 3.5, 3.4, 4.3)) == 'R');
+    cm_image_free(image);
+    cm_map_free(map);
+}
+
+static void a_counter_fills_its_columns(void)
+{
+    cm_map *map = lawn();
+    scene_apply(map, "{kind: set_rules, cell: 1.5}");
+    scene_apply(map, "{kind: place_unit, unit: a, team: red, at: '2,2', size: 2}");
+    cm_image *image = drawn(map, bare(CM_RENDER_PLAN, 40));
+    CHECK(hue(pixel(image, 86, 120)) == 'R' && hue(pixel(image, 120, 153)) == 'R');
+    CHECK(hue(pixel(image, 80, 120)) == 'G' && hue(pixel(image, 120, 159)) == 'G');
+    cm_image_free(image);
+    cm_map_free(map);
+}
+
+/* ---- Artwork ---- */
+
+static cm_image *drawn_on(const cm_map *map, cm_render_options options, int32_t side,
+                          uint8_t (*shade)(int u, int v))
+{
+    static uint8_t pixels[3 * 320 * 320];
+    for (int i = 0; i < 3 * side * side; i++)
+        pixels[i] = shade(i / 3 % side, i / 3 / side);
+    options.artwork = &(cm_image){side, side, pixels};
+    return drawn(map, options);
+}
+
+static uint8_t ramp(int u, int v)
+{
+    return (uint8_t)(2 * u + v);
+}
+
+static uint8_t stripes(int u, int v)
+{
+    return u % 4 == 0 && v % 2 == 0 ? 240 : 80;
+}
+
+static void artwork_lies_where_it_belongs_under_a_grid(void)
+{
+    cm_map *map = lawn();
+    cm_render_options options = bare(CM_RENDER_PLAN, 10);
+    options.region = (cm_region){2, 3, 4, 2};
+    cm_image *image = drawn_on(map, options, 80, ramp);
+    for (int v = 0; v < 20; v++)
+        for (int u = 0; u < 40; u++) {
+            bool ruled = (u > 0 && u < 39 && (u + 1) % 10 < 2) || v == 9 || v == 10;
+            int own = ramp(u + 20, v + 30);
+            CHECK(ruled ? pixel(image, u, v)[1] < own - 5 : pixel(image, u, v)[1] == own);
+        }
+    cm_image_free(image);
+    cm_map_free(map);
+}
+
+/* One pixel in eight is 160 lighter. Five times larger, a step of 2 in the ramp is spread out. */
+static void artwork_is_averaged_and_interpolated(void)
+{
+    cm_map *map = lawn();
+    cm_image *small = drawn_on(map, bare(CM_RENDER_PLAN, 5), 320, stripes);
+    for (int i = 0; i < 3 * 40 * 40; i++)
+        CHECK_INT(small->pixels[i], 100);
+    cm_image *large = drawn_on(map, bare(CM_RENDER_PLAN, 50), 80, stripes);
+    for (int u = 22; u <= 27; u++)
+        CHECK_INT(pixel(large, u, 12)[0], 240 - 32 * (u - 22));
+    cm_image_free(small);
+    cm_image_free(large);
+    cm_map_free(map);
+}
+
+static void changes_show_on_artwork(void)
+{
+    cm_map *map = lawn();
+    lay(map, "6,6,1,1", "skystone", 1, "1.5");
+    build(map, "[1,1.5],[7,1.5]", "brick", 1, 3, 0.2);
+    scene_apply(map, "{kind: set_zone, name: w, type: WALL, region: [1,4,5,1]}");
+    scene_apply(map, "{kind: apply_damage, region: [3,4,1,1], amount: 999}");
+    cm_image *image = drawn_on(map, bare(CM_RENDER_PLAN, 40), 320, stripes);
+    CHECK(hue(pixel(image, 261, 263)) == 'B' && pixel(image, 261, 263)[2] > 120);
+    CHECK_INT(hue(pixel(image, 261, 259)), 'R'); /* the hatching */
+    CHECK_INT(hue(pixel(image, 101, 60)), 'R');
+    CHECK_INT(brightness(pixel(image, 101, 62)), 3 * 80); /* the panel is only a fine line */
+    CHECK(memcmp(pixel(image, 140, 158), "\xFF\x7A\x1F", 3) == 0);
+    cm_image_free(image);
+    cm_map_free(map);
+}
+
+static void artwork_needs_a_plan_and_pixels(void)
+{
+    cm_map *map = lawn();
+    cm_image *image;
+    cm_render_options options = bare(CM_RENDER_ISOMETRIC, 8);
+    options.artwork = &(cm_image){0};
+    CHECK_FAILS(cm_map_render(map, &options, &image, &error), CM_INVALID, "only a plan");
+    options.kind = CM_RENDER_PLAN;
+    CHECK_FAILS(cm_map_render(map, &options, &image, &error), CM_INVALID, "no pixels");
     cm_map_free(map);
 }
 
@@ -560,6 +964,7 @@ static void each_failed_allocation_is_reported(void)
 {
     cm_map *map = lawn();
     scene_apply(map, "{kind: place_unit, unit: a, at: '1,1'}");
+    build(map, "[3,1],[7,7]", "brick", 1, 3, 0.2);
     cm_render_options options = bare(CM_RENDER_ISOMETRIC, 8);
     cm_image *image;
     size_t successes = 0;
@@ -571,7 +976,7 @@ static void each_failed_allocation_is_reported(void)
         CHECK_FAILS(status, CM_NO_MEMORY, "out of memory");
         CHECK(!image);
     }
-    CHECK(image && successes >= 7);
+    CHECK(image && successes >= 8);
     cm_image_free(image);
     cm_map_free(map);
 }
@@ -613,7 +1018,7 @@ int main(void)
         TEST(a_section_follows_the_four_triangles),
         TEST(sections_show_strata_with_coordinates_growing_rightward),
         TEST(a_cutaway_lifts_the_roof), TEST(random_maps_match_a_plain_march),
-        TEST(a_plan_has_its_shadows_to_the_south_east),
+        TEST(a_plan_has_pale_shadows_to_the_south_east),
         TEST(water_hides_more_as_it_deepens_and_glass_hides_little),
         TEST(a_route_is_on_its_columns_and_shows_through_a_roof),
         TEST(a_range_tints_its_column_alone),
@@ -624,5 +1029,16 @@ int main(void)
         TEST(latin_letters_lose_their_accents), TEST(the_legend_names_only_what_shows),
         TEST(a_legend_that_is_cut_short_says_so), TEST(one_column_of_the_largest_map_is_not_lost),
         TEST(furnished_maps_come_out_at_the_size_asked_and_the_same_twice),
-        TEST(each_failed_allocation_is_reported), TEST(a_map_of_danger_colours_only_its_places));
+        TEST(each_failed_allocation_is_reported), TEST(a_map_of_danger_colours_only_its_places),
+        TEST(random_panels_match_a_plain_march), TEST(a_panel_has_its_thickness_and_a_whole_corner),
+        TEST(faces_that_coincide_do_not_mix),
+        TEST(a_section_cuts_a_panel_and_drops_what_is_before_it),
+        TEST(glass_tints_and_what_is_porous_has_gaps), TEST(a_panel_casts_a_shadow),
+        TEST(a_panel_is_not_lost_on_a_large_map), TEST(walls_round_the_edge_leave_a_plan_its_size),
+        TEST(doors_show_their_state), TEST(a_secret_door_is_plain_wall_to_a_team),
+        TEST(the_plan_of_a_storey_leaves_out_the_doors_below),
+        TEST(a_ladder_stands_against_what_it_climbs), TEST(a_counter_fills_its_columns),
+        TEST(artwork_lies_where_it_belongs_under_a_grid),
+        TEST(artwork_is_averaged_and_interpolated), TEST(changes_show_on_artwork),
+        TEST(artwork_needs_a_plan_and_pixels));
 }
