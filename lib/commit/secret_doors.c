@@ -5,25 +5,6 @@
 
 #include <stdlib.h>
 
-/* A piece in line with a door that is made of its disguise: one to its side, if there is any. */
-static piece piece_to_imitate(const cm_map *map, const cm_aperture *door)
-{
-    const cm_material *wall = door_disguise(map, door);
-    clipped_line line = aperture_line(door);
-    piece model = {.bottom = -1, .thickness = PANEL_THICKNESS, wall, wall->hp};
-    for (pieces near = pieces_touching(map, door->region, PANEL_PIECES); next_piece(&near);) {
-        const piece *found = &near.found;
-        if (found->material != wall || !lines_collinear(&found->line, &line) ||
-            !lines_touch(&found->line, &line))
-            continue;
-        if (piece_overlaps(found, door->y, door->y + door->height))
-            return *found;
-        if (found->bottom == (float)(door->y + door->height))
-            model = *found;
-    }
-    return model;
-}
-
 /* Takes in a sill and a lintel, but not the storeys beyond where the wall to its side ends. */
 static void grow_over_frame(const cm_map *map, const piece *model, piece *filling)
 {
@@ -44,7 +25,7 @@ static void grow_over_frame(const cm_map *map, const piece *model, piece *fillin
 static cm_status fill_with_pieces(edit *edit, const cm_aperture *door, float top)
 {
     const cm_map *map = edit->map;
-    piece model = piece_to_imitate(map, door);
+    piece model = door_disguise(map, door);
     piece_list laid = {0};
     bool fine = true;
     for (line_parts walk = parts_of(aperture_line(door), map_region(map));
@@ -67,7 +48,7 @@ static cm_status fill_with_layers(edit *edit, const cm_aperture *door, float top
     cm_region region = door->region;
     cm_layer filling = {0};
     column column;
-    layer_retype(&filling, door_disguise(edit->map, door));
+    layer_retype(&filling, door_disguise(edit->map, door).material);
     face_fill(filling.bottom, (float)door->y);
     face_fill(filling.top, top);
     for (int32_t z = region.z; z < region.z + region.height; z++)

@@ -1,5 +1,6 @@
 #include "edit/piece_edits.h"
 #include "base/words.h"
+#include "edit/carry.h"
 
 #include <stdlib.h>
 
@@ -14,15 +15,19 @@ cm_status edit_take_pieces(edit *edit, cm_column home, piece_list *list)
     return CM_OK;
 }
 
+static cm_status replace_pieces(edit *edit, cm_column home, const void *old, const void *record)
+{
+    TRY(edit_track_near_pieces(edit, home));
+    return record ? edit_put_record(edit, RECORD_PIECES, record) : edit_remove_record(edit, old);
+}
+
 cm_status edit_put_pieces(edit *edit, cm_column home, piece_list *list)
 {
-    const void *old = map_find(edit->map, RECORD_PIECES, place_key(&home)), *record;
-    if (!list->count)
-        return old ? edit_remove_record(edit, old) : CM_OK;
-    TRY(pieces_to_record(list->items, list->count, &record, edit->error));
-    cm_status status = record_hash(record) == record_hash(old)
-                           ? CM_OK
-                           : edit_put_record(edit, RECORD_PIECES, record);
+    const void *old = map_find(edit->map, RECORD_PIECES, place_key(&home)), *record = NULL;
+    if (list->count)
+        TRY(pieces_to_record(list->items, list->count, &record, edit->error));
+    cm_status status =
+        record_hash(record) == record_hash(old) ? CM_OK : replace_pieces(edit, home, old, record);
     record_release(record);
     return status;
 }

@@ -4,6 +4,7 @@
 #include "map/index.h"
 #include "base/hash.h"
 #include "base/words.h"
+#include "map/detection.h"
 #include "map/piece_record.h"
 
 enum {
@@ -129,6 +130,11 @@ static size_t has_line(const cm_aperture *aperture)
     return aperture && line_is_given(aperture->line);
 }
 
+static size_t is_secret(const cm_aperture *door)
+{
+    return door && is_secret_from(door, NO_TEAM);
+}
+
 static entry breach_entry(const void *record)
 {
     const cm_aperture *hole = record;
@@ -139,6 +145,7 @@ static entry breach_entry(const void *record)
 static bool refile_aperture(tables *tables, const cm_aperture *old, const cm_aperture *record)
 {
     tables->line_apertures += has_line(record) - has_line(old);
+    tables->secret_doors += is_secret(record) - is_secret(old);
     return refile(&tables->breaches_by_panel, breach_entry, old, record);
 }
 

@@ -23,7 +23,7 @@ typedef struct tables {
     table *by_place[RECORD_KINDS], *by_time[RECORD_KINDS]; /* see map/index.h */
     table *spawns_by_label, *pieces_by_name, *breaches_by_panel;
     column_trie *pieces_by_column;
-    size_t line_apertures; /* how many have a line */
+    size_t line_apertures, secret_doors; /* how many have a line; are secret and closed */
     uint64_t bytes;
 } tables;
 

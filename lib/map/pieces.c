@@ -84,9 +84,9 @@ static bool next_part_of_door(pieces *near)
                          DOOR_THICKNESS, .name = door->name, .door = door,
                          .home = home};
         if (is_secret_from(door, near->team)) {
-            const cm_material *wall = door_disguise(near->map, door);
-            *found = (piece){*line, found->bottom, found->top,  PANEL_THICKNESS,
-                             wall,  wall->hp,      .home = home};
+            piece wall = door_disguise(near->map, door);
+            *found = (piece){*line,         found->bottom,  found->top, wall.thickness,
+                             wall.material, wall.integrity, wall.name,  .home = home};
         }
         return true;
     }
@@ -142,36 +142,51 @@ void cm_map_list_pieces(const cm_map *map, const cm_region *region, cm_piece_fn 
 
 /* ---- Secret doors ---- */
 
-/* A solid of a column that is beside or just above a door, and encloses; NULL if there is none. */
+/* An opaque solid of a column that is beside or just above a door; NULL if there is none. */
 static const cm_material *wall_in(const cm_map *map, stack stack, const cm_aperture *door)
 {
     for (const cm_layer *layer = stack.layers; stack.count--; layer++)
         if (face_centre(layer->top) > door->y + door->height / 2 &&
             face_centre(layer->bottom) <= door->y + door->height + CM_SLACK &&
-            material_encloses(material_of(map, layer)))
+            is_solid(map, layer) && material_of(map, layer)->opacity == INFINITY)
             return material_of(map, layer);
     return NULL;
 }
 
-/* An opaque piece in line with it, or else the first wall round it, or else brick. */
-const cm_material *door_disguise(const cm_map *map, const cm_aperture *door)
+/* 3 for a piece in line with a door and to its side, 2 for its lintel, 1 for any other wall that
+ * touches it, and 0 for the rest. */
+static int likeness(const piece *wall, const cm_aperture *door, const clipped_line *line)
+{
+    if (wall->material->opacity < INFINITY || wall->top <= (float)door->y ||
+        wall->bottom > (float)(door->y + door->height) || !lines_touch(&wall->line, line))
+        return 0;
+    return lines_collinear(&wall->line, line)
+               ? 2 + piece_overlaps(wall, door->y, door->y + door->height)
+               : 1;
+}
+
+/* The first wall among the layers round it, or else brick. */
+static const cm_material *wall_round(const cm_map *map, const cm_aperture *door)
 {
     const cm_material *wall = NULL;
-    if (line_is_given(door->line)) {
-        clipped_line line = aperture_line(door);
-        for (pieces near = pieces_touching(map, door->region, PANEL_PIECES); next_piece(&near);) {
-            const piece *found = &near.found;
-            if (found->material->opacity < INFINITY || found->top <= door->y ||
-                found->bottom > (float)(door->y + door->height) ||
-                !lines_touch(&found->line, &line))
-                continue;
-            if (lines_collinear(&found->line, &line))
-                return found->material;
-            wall = wall ? wall : found->material;
-        }
-    }
     cm_region round = region_overlap(region_grown(door->region, 1), map_region(map));
     for (store_cursor at = cursor_over(&map->store, round); !wall && cursor_next(&at);)
         wall = wall_in(map, at.stack, door);
-    return wall && wall->opacity == INFINITY ? wall : catalog_material(CM_MATERIAL_BRICK);
+    return wall ? wall : catalog_material(CM_MATERIAL_BRICK);
+}
+
+piece door_disguise(const cm_map *map, const cm_aperture *door)
+{
+    const cm_material *wall = wall_round(map, door);
+    piece best = {.bottom = -1, .thickness = PANEL_THICKNESS, wall, wall->hp};
+    if (!line_is_given(door->line))
+        return best;
+    clipped_line line = aperture_line(door);
+    int most = 0;
+    for (pieces near = pieces_touching(map, door->region, PANEL_PIECES); next_piece(&near);)
+        if (likeness(&near.found, door, &line) > most) {
+            most = likeness(&near.found, door, &line);
+            best = near.found;
+        }
+    return best;
 }

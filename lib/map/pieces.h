@@ -65,7 +65,8 @@ static inline bool pieces_touch(const piece *a, const piece *b)
     return a->bottom <= b->top && b->bottom <= a->top && lines_touch(&a->line, &b->line);
 }
 
-/* The wall that a secret door, with a line or a region, passes for. */
-const cm_material *door_disguise(const cm_map *map, const cm_aperture *door);
+/* The wall that a secret door, with a line or a region, passes for: its material, name, thickness
+ * and integrity. Its heights are those of the piece to the door's side, if one is in line. */
+piece door_disguise(const cm_map *map, const cm_aperture *door);
 
 #endif

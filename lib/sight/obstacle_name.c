@@ -37,7 +37,8 @@ static cm_obstacle box_obstacle(const occluder_cache *cache, const occluder *box
     int32_t under = 0;
     while ((size_t)under < stack.count && face_centre(stack.layers[under].bottom) < box->box.bottom)
         under++;
-    return (cm_obstacle){"layer", door_disguise(cache->map, door)->name, .at = {x, z, under}};
+    return (cm_obstacle){"layer", door_disguise(cache->map, door).material->name,
+                         .at = {x, z, under}};
 }
 
 static bool consider_column(hit_search *search, const prepared_ray *ray, unsigned effect, int32_t x,
