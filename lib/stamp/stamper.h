@@ -48,6 +48,12 @@ typedef struct placed_script {
     orientation orientation;
 } placed_script;
 
+/* All that was laid since some moment. */
+typedef struct layout_group {
+    size_t first_layer, first_thing, first_script;
+    cm_region bounds;
+} layout_group;
+
 /* A column that the stamp may change. */
 typedef struct stamp_column {
     int32_t x, z;
@@ -199,10 +205,15 @@ height_range panel_heights(const placed_thing *placed);
 
 /* layout.c. The decimal that a float was read from, so that 2.1 + 2.1 meets 4.2. */
 double as_typed(float height);
+cm_status add_placed_layer(stamper *stamper, const placed_layer *placed);
 /* Fills `layers`, `things` and `scripts` in the map's columns, and the footprint. */
 cm_status lay_template(stamper *stamper);
 /* The same, but it only finds their width and height, and needs no room on the map. */
 cm_status measure_template(stamper *stamper, cm_region *size);
+
+/* roofs.c. */
+cm_status lay_roof(stamper *stamper, const template_file *file, const roof_spec *roof,
+                   const layout_group *laid);
 
 /* seat.c. Settles `y`, and adds the apron to `columns`. */
 cm_status seat_template(stamper *stamper);

@@ -6,12 +6,9 @@ enum {
     CLUTTER = 120
 };
 
-static void put_building(FILE *out, const scene *in, dice *d, int number)
+static void put_stamp(FILE *out, const scene *in, dice *d, const cm_template *building,
+                      const char *name, int number)
 {
-    static const char *const files[] = {"building", "tower", "bridge"};
-    char path[4096];
-    snprintf(path, sizeof path, "%s/%s.yaml", in->setting->examples, files[number % 3]);
-
     cm_surface at = roll_surface(d, in->map, 12);
     cm_stamp_options options;
     cm_stamp_options_init(&options, sizeof options);
@@ -24,16 +21,25 @@ static void put_building(FILE *out, const scene *in, dice *d, int number)
     options.seat = number % 2 ? CM_SEAT_FOLLOW : CM_SEAT_LEVEL;
 
     cm_error error;
-    cm_template *building;
     cm_commit *commit;
-    NEED(cm_template_load(path, &building, &error));
     cm_status status = cm_template_stamp(building, in->map, &options, &commit, &error);
     /* Its messages name the template's path, which differs from one machine to the next. */
-    fprintf(out, "stamp %s: status %d\n", files[number % 3], (int)status);
+    fprintf(out, "stamp %s: status %d\n", name, (int)status);
     if (status == CM_OK) {
         put_commit(out, in, commit, false);
         cm_commit_free(commit);
     }
+}
+
+static void put_building(FILE *out, const scene *in, dice *d, int number)
+{
+    static const char *const files[] = {"building", "tower", "bridge"};
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%s.yaml", in->setting->examples, files[number % 3]);
+    cm_error error;
+    cm_template *building;
+    NEED(cm_template_load(path, &building, &error));
+    put_stamp(out, in, d, building, files[number % 3], number);
     cm_template_free(building);
 }
 
@@ -64,8 +70,37 @@ static void put_clutter(FILE *out, const scene *in, dice *d, int number)
             at.x, at.z, materials[number % 4], ground - 300, top[0], top[1], top[2], top[3]);
 }
 
+/* On a copy, which is not left for the other subjects. */
+static void transcribe_thin_walls(const scene *from)
+{
+    static const char text[] =
+        "snap: none\n"
+        "legend:\n"
+        "  '-': &wall {panel: {type: brick, height: 2.7}}\n"
+        "  D: {<<: *wall, aperture: {closed: true}}\n"
+        "  o: {<<: *wall, aperture: {sill: 0.9, height: 1.3, pane: glass}}\n"
+        "  '.': {type: planks, bottom: 0, top: 0.1}\n"
+        "storeys: {walls: ['+-+o+-+', '|. . .|', '', '|. . /', '+D+-+']}\n"
+        "panels: {type: timber, bottom: 0.3, top: 1.1, line: [[3, 0.3], [7.7, 1.9], [4.1, 5.3]]}\n"
+        "roof: {region: [0, 0, 3, 2]}\n";
+    dice d = {2};
+    cm_error error;
+    cm_template *building;
+    scene in = *from;
+    FILE *out = transcript_open(in.setting, "stamped_panels", in.name);
+    NEED(cm_map_clone(from->map, &in.map, &error));
+    NEED(cm_template_parse(text, sizeof text - 1, "thin", &building, &error));
+    for (int i = 0; i < BUILDINGS; i++)
+        put_stamp(out, &in, &d, building, "thin", i);
+    put_map(out, in.map);
+    transcript_close(out);
+    cm_template_free(building);
+    cm_map_free(in.map);
+}
+
 void transcribe_stamping(const scene *in)
 {
+    transcribe_thin_walls(in);
     dice d = {1};
     FILE *out = transcript_open(in->setting, "stamping", in->name);
     for (int i = 0; i < BUILDINGS; i++)
