@@ -1,5 +1,6 @@
 /* Fields of view: the surfaces on which the map's walker could be seen, eye to eye. The general way
- * is a ray to each. The fast way sweeps horizons, and traces only what those leave unsure. */
+ * is a ray to each. The fast way sweeps horizons and bins pieces, and traces only what those leave
+ * unsure. */
 #include "sight/fog.h"
 #include "sight/subject.h"
 
@@ -12,7 +13,8 @@ typedef struct fov_query {
     const placed_subject *viewer;
     const fov_sweep *sweep;
     double radius;
-    fog fog; /* of a sweep */
+    fog fog;         /* of a sweep */
+    bool has_pieces; /* in its bins */
 } fov_query;
 
 /* ---- By rays ---- */
@@ -60,6 +62,16 @@ static inline cm_glimpse *through_fog(const fov_query *query, cm_point eye, cm_g
     return next->visibility < 0 ? trace_to(query, eye, next) : next + (next->visibility > 0);
 }
 
+/* `clear` says that the ray meets nothing but pieces and fog. */
+static cm_glimpse *past_pieces(const fov_query *query, cm_point eye, bool clear, cm_glimpse *next)
+{
+    piece_findings met = piece_bins_probe(&query->tracer->bins, eye.x, eye.y, eye.z);
+    if (met.pierced & STOPS_RAY)
+        return next;
+    return clear && !(met.near & (STOPS_RAY | DIMS_RAY)) ? through_fog(query, eye, next)
+                                                         : trace_to(query, eye, next);
+}
+
 /* `horizon` is NULL if none is known. */
 static cm_glimpse *glimpse_floor(const fov_query *query, cm_surface at, double y,
                                  const horizon *horizon, cm_glimpse *next)
@@ -79,7 +91,22 @@ static cm_glimpse *glimpse_floor(const fov_query *query, cm_surface at, double y
     if (next->distance > query->radius)
         return next;
     cm_point head = {feet.x, y + sweep->eye_height, feet.z};
+    if (query->has_pieces)
+        return past_pieces(query, head, clear, next);
     return clear ? through_fog(query, head, next) : trace_to(query, head, next);
+}
+
+static inline bool is_floor(const cm_map *map, const column_summary *summary, stack stack,
+                            cm_surface at)
+{
+    if (summary->layer == CROSSED_COLUMN) {
+        cm_walker walker = default_walker(map);
+        pose pose;
+        return pose_resting(map, &walker, at, &pose) == CM_REASON_VALID;
+    }
+    return at.layer < ROOM_BITS && at.layer < summary->layer
+               ? summary->has_room >> at.layer & 1
+               : room_on(map, cm_map_walker(map), stack, (size_t)at.layer) == CM_REASON_VALID;
 }
 
 /* `only_top` says that any other floors are known to be hidden. */
@@ -92,9 +119,7 @@ static cm_glimpse *glimpse_column(const fov_query *query, cm_surface at,
         return summary->top < 0 ? next : glimpse_floor(query, at, summary->top, horizon, next);
     stack stack = map_column(map, at.x, at.z);
     for (at.layer = 0; next && at.layer < (int32_t)stack.count; at.layer++)
-        if (at.layer < ROOM_BITS && at.layer < summary->layer
-                ? summary->has_room >> at.layer & 1
-                : room_on(map, cm_map_walker(map), stack, (size_t)at.layer) == CM_REASON_VALID)
+        if (is_floor(map, summary, stack, at))
             next = glimpse_floor(
                 query, at, face_centre(feet_on(map, cm_map_walker(map), &stack.layers[at.layer])),
                 horizon, next);
@@ -112,7 +137,7 @@ static cm_glimpse *glimpse_row(const fov_query *query, cm_region row, cm_glimpse
     cm_point from = query->viewer->feet;
     double cell = query->tracer->map->rules->cell, radius = query->radius;
     unsigned trusted = sweep->eye.y * sweep->slope_steps < FINE_HEIGHTS ? ~0U : HAS_HORIZON;
-    bool foggy = query->fog.count;
+    bool open_air = !query->fog.count && !query->has_pieces;
     for (int32_t i = 0; i < row.width; i++, summary++) {
         unsigned outcome = outcomes[i] & trusted;
         if (outcome & UNDER_WALL)
@@ -125,12 +150,14 @@ static cm_glimpse *glimpse_row(const fov_query *query, cm_region row, cm_glimpse
             if (distance > radius)
                 continue;
             *next = (cm_glimpse){at, 1, distance};
-            if (!foggy)
+            if (open_air) {
                 next++;
-            else if (!(next = through_fog(
-                           query,
-                           (cm_point){at.x + 0.5, summary->top + sweep->eye_height, at.z + 0.5},
-                           next)))
+                continue;
+            }
+            cm_point eye = {at.x + 0.5, summary->top + sweep->eye_height, at.z + 0.5};
+            next = query->has_pieces ? past_pieces(query, eye, true, next)
+                                     : through_fog(query, eye, next);
+            if (!next)
                 break;
             continue;
         }
@@ -231,8 +258,10 @@ static bool list_by_sweep(fov_query *query, cm_region region)
     sweep->reach = query->radius / map->rules->cell + 0x1p-8;
     sweep->eye_height = cm_map_walker(map)->eye;
     if (!height_bounds_prepare(&tracer->heights, map, region) ||
-        !list_obstacles(tracer, region, query->viewer->subject.unit))
+        !list_obstacles(tracer, region, query->viewer->subject.unit) ||
+        !piece_bins_fill(&tracer->bins, &tracer->cache, sweep->eye, region))
         return false;
+    query->has_pieces = tracer->bins.entries.count;
     fog_take(&query->fog, &tracer->obstacles, region);
     return run_sweep(tracer) && glimpse_all(query);
 }

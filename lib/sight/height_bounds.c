@@ -1,5 +1,6 @@
 #include "sight/height_bounds.h"
-#include "sight/piece_occluder.h"
+#include "map/pieces.h"
+#include "sight/occluder.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -102,13 +103,19 @@ static bool move_window(height_bounds *heights, const cm_map *map, cm_region reg
     return true;
 }
 
-static void add_pieces(height_bounds *heights, const cm_map *map, cm_region region)
+/* Marks the columns whose centre a panel passes through. */
+static void mark_crossed(height_bounds *heights, const cm_map *map, cm_region region)
 {
-    for (pieces near = pieces_kept_in(map, region, SOLID_PIECES); next_piece(&near);) {
-        const piece *found = &near.found;
-        cm_region home = {found->home.x, found->home.z, 1, 1};
-        if (piece_effects(found) & (STOPS_RAY | DIMS_RAY))
-            height_bounds_add_box(heights, home, (body_box){home, found->bottom, found->top});
+    if (!map_has_pieces(map))
+        return;
+    for (pieces near = pieces_kept_in(map, region, PANEL_PIECES); next_piece(&near);) {
+        cm_region home = {near.found.home.x, near.found.home.z, 1, 1};
+        column_summary *summary =
+            &heights->summaries.items[region_cell(heights->window, home.x, home.z)];
+        if (line_meets_box(&near.found.line, centres_box(home))) {
+            summary->layer = CROSSED_COLUMN;
+            summary->rounded = true;
+        }
     }
 }
 
@@ -122,7 +129,7 @@ static void fill_chunk(height_bounds *heights, const cm_map *map, int32_t west, 
                 summarize(heights, map, stack);
             heights->most_layers = MAX(heights->most_layers, stack.count);
         }
-    add_pieces(heights, map, (cm_region){west, north, CHUNK_SIDE, CHUNK_SIDE});
+    mark_crossed(heights, map, (cm_region){west, north, CHUNK_SIDE, CHUNK_SIDE});
 }
 
 bool height_bounds_prepare(height_bounds *heights, const cm_map *map, cm_region region)
@@ -161,7 +168,7 @@ void height_bounds_restore(height_bounds *heights, const cm_map *map, cm_region 
         for (int32_t x = region.x; x < region.x + region.width; x++)
             heights->summaries.items[region_cell(heights->window, x, z)] =
                 summarize(heights, map, map_column(map, x, z));
-    add_pieces(heights, map, region);
+    mark_crossed(heights, map, region);
 }
 
 void height_bounds_free(height_bounds *heights)

@@ -1,6 +1,6 @@
 /* A conservative height field for fov_sweep.h: each column's terrain, summed up in 16 bytes. It is
  * kept for one window on the map, which moves when it must, and is filled a chunk at a time. Doors,
- * units and zones are added only for the length of one sweep. */
+ * units and zones are added only for the length of one sweep. Pieces bound nothing. */
 #ifndef SIGHT_HEIGHT_BOUNDS_H
 #define SIGHT_HEIGHT_BOUNDS_H
 
@@ -20,7 +20,8 @@ enum {
 
 enum {
     TOP_LEVEL = 32767, /* what is above it, or as far below 0, may be left out */
-    ROOM_BITS = 7
+    ROOM_BITS = 7,
+    CROSSED_COLUMN = UINT8_MAX /* for `layer`: a panel may leave any floor no room */
 };
 
 /* A column in 16 bytes. Its floors are the surfaces with room for the map's walker. */
@@ -30,7 +31,7 @@ typedef struct column_summary {
     int16_t lower;     /* no other floor is above this level; -1 if there is none */
     uint8_t layer;     /* of the highest */
     unsigned has_room : ROOM_BITS; /* which of the lowest layers are the others */
-    unsigned rounded : 1;          /* `top` is not exact */
+    unsigned rounded : 1;          /* `top` is not exact, or it is crossed */
 } column_summary;
 
 /* Start from {0}. */

@@ -62,13 +62,19 @@ static inline const piece_occluder *cached_pieces(const cached_chunk *cached, in
     return cached->pieces ? cached->pieces->first[chunk_slot(x, z)] : NULL;
 }
 
+/* Of a column on the map; NULL if it is not filled. */
+static inline const cached_chunk *chunk_if_cached(const occluder_cache *cache, int32_t x, int32_t z)
+{
+    const cached_page *page = cache->pages[store_page_index(&cache->map->store, x, z)];
+    return page ? page->chunks[page_slot(x, z)] : NULL;
+}
+
 /* The chunk of a column; off the map it is empty. NULL when memory runs out. */
 static inline const cached_chunk *cached_chunk_at(occluder_cache *cache, int32_t x, int32_t z)
 {
     if (!map_contains(cache->map, x, z))
         return cache->empty;
-    const cached_page *page = cache->pages[store_page_index(&cache->map->store, x, z)];
-    const cached_chunk *cached = page ? page->chunks[page_slot(x, z)] : NULL;
+    const cached_chunk *cached = chunk_if_cached(cache, x, z);
     return cached ? cached : occluder_cache_fill(cache, x, z);
 }
 

@@ -6,6 +6,10 @@
  * must be long enough to hold that. */
 #define JOINT_SHARE 0x1p-5F
 
+enum {
+    MOST_STACKED = UINT16_MAX
+};
+
 typedef struct homed_piece {
     piece_occluder occluder;
     unsigned slot;
@@ -20,6 +24,7 @@ static piece_occluder occluder_of(const piece *piece)
     return (piece_occluder){.low = piece->bottom,
                             .high = piece->top,
                             .effects = (uint8_t)effects,
+                            .stacked = 1,
                             .sure = {0, 1},
                             .x = ends.from.x,
                             .z = ends.from.z,
@@ -39,7 +44,7 @@ static int compare_homed(const void *first, const void *second)
                               : ORDER(a->occluder.low, b->occluder.low);
 }
 
-/* Sorts them, and makes one of each stack. */
+/* Sorts them, joins those that are alike, and counts the stacks. */
 static void merge_stacks(homed_pieces *list)
 {
     size_t kept = 0;
@@ -47,14 +52,18 @@ static void merge_stacks(homed_pieces *list)
     for (size_t i = 0; i < list->count; i++) {
         piece_occluder *next = &list->items[i].occluder;
         piece_occluder *last = kept ? &list->items[kept - 1].occluder : NULL;
-        next->repeats_line = last && !line_order(&last->line, &next->line);
-        if (next->repeats_line && last->high == next->low && last->effects == next->effects &&
-            last->loss == next->loss)
+        if (last && !line_order(&last->line, &next->line) && last->high == next->low &&
+            last->effects == next->effects && last->loss == next->loss)
             last->high = next->high;
         else
             list->items[kept++] = list->items[i];
     }
     list->count = kept;
+    for (size_t i = kept; i-- > 1;) {
+        piece_occluder *lower = &list->items[i - 1].occluder, *upper = &list->items[i].occluder;
+        if (!line_order(&lower->line, &upper->line))
+            lower->stacked = (uint16_t)(upper->stacked % MOST_STACKED + 1);
+    }
 }
 
 /* Notes that `next` goes on from an end of a piece, if it does so at all of its heights. Each piece
@@ -105,16 +114,16 @@ static chunk_pieces *keep_own(const homed_pieces *list, cm_region square, cm_reg
     if (!made)
         return NULL;
     memset(made, 0, sizeof *made);
-    piece_occluder *next = made->all;
     for (const homed_piece *at = list->items, *end = vec_end(list); at != end; at++) {
         int32_t x = round.x + (int32_t)at->slot % round.width,
                 z = round.z + (int32_t)at->slot / round.width;
         if (!region_holds(square, x, z))
             continue;
+        piece_occluder *next = &made->all[made->count++];
         if (!made->first[chunk_slot(x, z)])
             made->first[chunk_slot(x, z)] = next;
         *next = at->occluder;
-        next++->ends_column = at + 1 == end || at[1].slot != at->slot;
+        next->ends_column = at + 1 == end || at[1].slot != at->slot;
     }
     return made;
 }

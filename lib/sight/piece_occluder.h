@@ -7,12 +7,12 @@
 #include "map/pieces.h"
 #include "sight/occluder.h"
 
-/* A stack of touching pieces on one line that treat a ray alike. */
+/* A piece, with those on top of it that treat a ray alike. */
 typedef struct piece_occluder {
     float low, high;
     uint8_t effects;
-    bool ends_column;  /* it is the last of its column */
-    bool repeats_line; /* it has the line of the one before, and starts no lower */
+    bool ends_column; /* it is the last of its column */
+    uint16_t stacked; /* how many from this one on have its line, and so are a stack */
     /* Between these shares of its length, the line surely has its effects at its heights. They are
      * under 0 or over 1 where another piece goes on from it. */
     float sure[2];
@@ -24,6 +24,7 @@ typedef struct piece_occluder {
 /* Those of a chunk. Free it with free. */
 typedef struct chunk_pieces {
     const piece_occluder *first[CHUNK_COLUMNS]; /* by slot; NULL for a column that has none */
+    size_t count;
     piece_occluder all[];
 } chunk_pieces;
 

@@ -68,22 +68,30 @@ static inline piece_outcome probe_piece(const piece_probe *ray, const piece_occl
     return cross_line_of(ray, piece, &at) ? outcome_at(&at, piece) : PIECE_MISSED;
 }
 
-/* The effects of the pieces of a column that a ray surely meets, and of those that it may. */
+/* The effects of the pieces that a ray surely meets, and of those that it may. */
 typedef struct piece_findings {
     unsigned pierced, near;
 } piece_findings;
 
+/* Adds a piece and the rest of its stack. */
+ALWAYS_INLINE void probe_stack(const piece_probe *ray, const piece_occluder *piece,
+                               piece_findings *found)
+{
+    line_crossing at;
+    if (!cross_line_of(ray, piece, &at))
+        return;
+    for (const piece_occluder *end = piece + piece->stacked; piece != end; piece++) {
+        piece_outcome outcome = outcome_at(&at, piece);
+        found->near |= outcome != PIECE_MISSED ? piece->effects : 0U;
+        found->pierced |= outcome == PIECE_PIERCED ? piece->effects : 0U;
+    }
+}
+
 ALWAYS_INLINE piece_findings probe_column(const piece_probe *ray, const piece_occluder *piece)
 {
     piece_findings found = {0};
-    line_crossing at = {0};
-    for (bool crosses = false; piece; piece = piece_after(piece)) {
-        if (!piece->repeats_line)
-            crosses = cross_line_of(ray, piece, &at);
-        piece_outcome outcome = crosses ? outcome_at(&at, piece) : PIECE_MISSED;
-        found.near |= outcome != PIECE_MISSED ? piece->effects : 0U;
-        found.pierced |= outcome == PIECE_PIERCED ? piece->effects : 0U;
-    }
+    for (; piece; piece = piece_after(piece + piece->stacked - 1))
+        probe_stack(ray, piece, &found);
     return found;
 }
 

@@ -10,7 +10,7 @@
 #define SIGHT_TRACER_H
 
 #include "sight/fov_sweep.h"
-#include "sight/ray.h"
+#include "sight/piece_bins.h"
 
 struct cm_tracer {
     occluder_cache cache;
@@ -23,6 +23,7 @@ struct cm_tracer {
     obstacle_list obstacles;
     height_bounds heights;
     fov_sweep sweep;
+    piece_bins bins;
 };
 
 typedef struct trace_result {

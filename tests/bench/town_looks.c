@@ -1,6 +1,7 @@
 /* Cover queries and fields of view on the town, in processor time. Their peer is the library's own
  * single ray. Fields are also set beside libtcod's symmetric shadowcasting, which knows no heights,
- * on a flat plan of the same walls. Each figure is the best of several turns. */
+ * on a flat plan of the same walls. Both are asked again in the town of panels. Each figure is the
+ * best of several turns. */
 #include "../support/random.h"
 #include "../support/town.h"
 
@@ -26,9 +27,9 @@ typedef struct spot {
 
 static cm_error error;
 static cm_map *map;
-static cm_tracer *tracer;
+static cm_tracer *tracer, *among_panels; /* the second is of the town of panels */
 static TCOD_Map *plan;
-static spot pairs[PAIRS][2];
+static spot pairs[PAIRS][2], panel_pairs[PAIRS][2];
 static struct {
     cm_point eyes[MOST_EYES];
     size_t count;
@@ -112,22 +113,41 @@ static size_t one_ray(size_t i)
     return sees(pairs[i][0].eye, pairs[i][1].eye);
 }
 
-static size_t one_look(size_t i)
+static size_t look_between(cm_tracer *in, const spot pair[2])
 {
     const cm_look *look;
-    cm_subject viewer = subject_at(pairs[i][0]), target = subject_at(pairs[i][1]);
-    must(cm_tracer_look(tracer, &viewer, &target, 0, &look, &error) == CM_OK, error.message);
+    cm_subject viewer = subject_at(pair[0]), target = subject_at(pair[1]);
+    must(cm_tracer_look(in, &viewer, &target, 0, &look, &error) == CM_OK, error.message);
     return look->visible > 0;
+}
+
+static size_t field_from(cm_tracer *in, spot from)
+{
+    const cm_glimpse *glimpses;
+    size_t count;
+    cm_subject viewer = subject_at(from);
+    must(cm_tracer_field(in, &viewer, RADIUS, &glimpses, &count, &error) == CM_OK, error.message);
+    return count;
+}
+
+static size_t one_look(size_t i)
+{
+    return look_between(tracer, pairs[i]);
 }
 
 static size_t one_field(size_t i)
 {
-    const cm_glimpse *glimpses;
-    size_t count;
-    cm_subject viewer = subject_at(pairs[i][0]);
-    must(cm_tracer_field(tracer, &viewer, RADIUS, &glimpses, &count, &error) == CM_OK,
-         error.message);
-    return count;
+    return field_from(tracer, pairs[i][0]);
+}
+
+static size_t one_look_among_panels(size_t i)
+{
+    return look_between(among_panels, panel_pairs[i]);
+}
+
+static size_t one_field_among_panels(size_t i)
+{
+    return field_from(among_panels, panel_pairs[i][0]);
 }
 
 static size_t one_field_by_rays(size_t i)
@@ -162,20 +182,33 @@ static void take_turn(work *work)
     work->best = work->best > 0 ? fmin(work->best, each) : each;
 }
 
-int main(void)
+/* Makes a town the map in hand, and picks places in it. */
+static cm_tracer *enter_town(cm_status (*build)(int32_t, cm_map **, cm_error *),
+                             spot picked[PAIRS][2])
 {
     dice d = {5};
+    cm_tracer *made = NULL;
+    must(build(SIDE, &map, &error) == CM_OK && cm_tracer_new(map, &made, &error) == CM_OK,
+         error.message);
+    for (size_t i = 0; i < PAIRS; i++) {
+        picked[i][0] = spot_near(&d, SIDE / 2, SIDE / 2, SIDE);
+        picked[i][1] = spot_near(&d, picked[i][0].at.x, picked[i][0].at.z, RADIUS);
+    }
+    return made;
+}
+
+int main(void)
+{
     work works[] = {{.one = one_look, .count = PAIRS},
                     {.one = one_ray, .count = PAIRS},
                     {.one = one_field, .count = VIEWERS},
                     {.one = one_field_by_rays, .count = VIEWERS},
-                    {.one = one_flat_field, .count = VIEWERS}};
-    must(town_build(SIDE, &map, &error) == CM_OK && cm_tracer_new(map, &tracer, &error) == CM_OK,
-         error.message);
-    for (size_t i = 0; i < PAIRS; i++) {
-        pairs[i][0] = spot_near(&d, SIDE / 2, SIDE / 2, SIDE);
-        pairs[i][1] = spot_near(&d, pairs[i][0].at.x, pairs[i][0].at.z, RADIUS);
-    }
+                    {.one = one_flat_field, .count = VIEWERS},
+                    {.one = one_look_among_panels, .count = PAIRS},
+                    {.one = one_field_among_panels, .count = VIEWERS}};
+    among_panels = enter_town(town_build_of_panels, panel_pairs);
+    cm_map *of_panels = map;
+    tracer = enter_town(town_build, pairs);
     for (size_t i = 0; i < VIEWERS; i++)
         list_eyes(i);
     draw_plan();
@@ -186,7 +219,13 @@ int main(void)
     printf("cover query, one ray\t%f\t%f\tns\t12\n", works[0].best * 1000, works[1].best * 1000);
     printf("field of view, its rays\t%f\t%f\tus\t%f\n", works[2].best, works[3].best, 1 / 3.0);
     printf("field of view, libtcod's flat one\t%f\t%f\tus\t-\n", works[2].best, works[4].best);
+    printf("cover query among panels, among thick walls\t%f\t%f\tns\t-\n", works[5].best * 1000,
+           works[0].best * 1000);
+    printf("field of view among panels, among thick walls\t%f\t%f\tus\t1.5\n", works[6].best,
+           works[2].best);
     TCOD_map_delete(plan);
+    cm_tracer_free(among_panels);
+    cm_map_free(of_panels);
     cm_tracer_free(tracer);
     cm_map_free(map);
     return 0;

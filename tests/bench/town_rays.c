@@ -1,5 +1,5 @@
-/* Single rays between eyes in the town, against Embree's rtcOccluded1, and the first ray after a
- * commit. A race takes the least processor time of several rounds; the first ray, its median. */
+/* Single rays between eyes in the two towns, against Embree's rtcOccluded1, and the first ray after
+ * a commit. A race takes the least processor time of several rounds; the first ray, its median. */
 #include "../peers/embree_scene.h"
 #include "random.h"
 #include "town.h"
@@ -80,7 +80,7 @@ static bool grazes(cm_tracer *tracer, sightline line, bool stopped)
     return false;
 }
 
-/* Embree knows nothing of water, so the tracer here is on a map where that is clear. */
+/* Embree knows nothing of water, so the tracer here is on a map that has none. */
 static int count_disagreements(cm_tracer *tracer, RTCScene scene, const sightline *lines)
 {
     int count = 0;
@@ -94,7 +94,8 @@ static int count_disagreements(cm_tracer *tracer, RTCScene scene, const sightlin
     return count;
 }
 
-static void race(const cm_map *map, cm_tracer *dry, RTCScene scene, int32_t reach)
+static void race(const cm_map *map, cm_tracer *dry, RTCScene scene, int32_t reach,
+                 const char *among)
 {
     static sightline lines[RAYS];
     dice d = {(uint64_t)reach};
@@ -113,45 +114,11 @@ static void race(const cm_map *map, cm_tracer *dry, RTCScene scene, int32_t reac
         ours = fmin(ours, middle - start);
         peer = fmin(peer, nanoseconds(CLOCK_THREAD_CPUTIME_ID) - middle);
     }
-    (void)fprintf(stderr, "town_rays: Embree differs on %d of %d rays within %d, all grazing\n",
-                  count_disagreements(dry, scene, lines), RAYS, reach);
-    printf("a ray within %d columns : Embree\t%f\t%f\tns\t0.5\n", reach, ours / RAYS, peer / RAYS);
+    (void)fprintf(stderr, "town_rays: Embree differs on %d of %d rays within %d%s, all grazing\n",
+                  count_disagreements(dry, scene, lines), RAYS, reach, among);
+    printf("a ray within %d columns%s : Embree\t%f\t%f\tns\t0.5\n", reach, among, ours / RAYS,
+           peer / RAYS);
     cm_tracer_free(tracer);
-}
-
-static size_t lay_dry(void *wet, int32_t x, int32_t z, cm_layer *layers)
-{
-    size_t count = 0;
-    for (const cm_layer *layer; (layer = cm_map_layer(wet, (cm_surface){x, z, (int32_t)count}));) {
-        layers[count] = *layer;
-        if (layer->type == CM_MATERIAL_WATER) {
-            layers[count].type = CM_MATERIAL_GLASS;
-            layers[count].integrity = 1;
-        }
-        count++;
-    }
-    return count;
-}
-
-static void race_embree(void)
-{
-    cm_map *map, *empty = NULL, *dry_map = NULL;
-    cm_tracer *dry = NULL;
-    cm_error error;
-    need(town_build(SIDE, &map, &error) == CM_OK &&
-             cm_map_new(cm_map_header(map), &empty, &error) == CM_OK &&
-             cm_map_build(empty, lay_dry, map, &dry_map, &error) == CM_OK &&
-             cm_tracer_new(dry_map, &dry, &error) == CM_OK,
-         error.message);
-    RTCScene scene = embree_scene(map, RTC_BUILD_QUALITY_HIGH);
-    need(scene, "no scene in Embree");
-    race(map, dry, scene, 24);
-    race(map, dry, scene, 200);
-    rtcReleaseScene(scene);
-    cm_tracer_free(dry);
-    cm_map_free(dry_map);
-    cm_map_free(empty);
-    cm_map_free(map);
 }
 
 static void apply(cm_map *map, const char *text)
@@ -162,6 +129,39 @@ static void apply(cm_map *map, const char *text)
              cm_map_apply(map, commit, NULL, &error) == CM_OK,
          error.message);
     cm_commit_free(commit);
+}
+
+/* The same town with no water, which only ever lies on top. */
+static void drain(cm_map *map)
+{
+    char text[100];
+    for (int32_t z = 0; z < SIDE; z++)
+        for (int32_t x = 0; x < SIDE; x++) {
+            const cm_layer *layer = cm_map_layer(map, (cm_surface){x, z, 1});
+            if (!layer || layer->type != CM_MATERIAL_WATER)
+                continue;
+            (void)snprintf(text, sizeof text, "{kind: remove_layer, region: [%d,%d,1,1]}", x, z);
+            apply(map, text);
+        }
+}
+
+static void race_embree(cm_status (*build)(int32_t, cm_map **, cm_error *), const char *among)
+{
+    cm_map *map, *dry_map = NULL;
+    cm_tracer *dry = NULL;
+    cm_error error;
+    need(build(SIDE, &map, &error) == CM_OK && build(SIDE, &dry_map, &error) == CM_OK &&
+             cm_tracer_new(dry_map, &dry, &error) == CM_OK,
+         error.message);
+    drain(dry_map);
+    RTCScene scene = embree_scene(map, RTC_BUILD_QUALITY_HIGH);
+    need(scene, "no scene in Embree");
+    race(map, dry, scene, 24, among);
+    race(map, dry, scene, 200, among);
+    rtcReleaseScene(scene);
+    cm_tracer_free(dry);
+    cm_map_free(dry_map);
+    cm_map_free(map);
 }
 
 static int compare_times(const void *a, const void *b)
@@ -210,7 +210,8 @@ static double close_town(changing_town *town)
 
 int main(void)
 {
-    race_embree();
+    race_embree(town_build, "");
+    race_embree(town_build_of_panels, " among panels");
     /* They take turns, so that a drift in the machine's speed falls on both. */
     static changing_town large, small;
     found_town(&large, 2048);

@@ -3,6 +3,7 @@
 #include "countryside.h"
 #include "crags.h"
 #include "map/body.h"
+#include "map/pieces.h"
 #include "plain_ray.h"
 #include "random_commit.h"
 #include "scene.h"
@@ -71,7 +72,10 @@ static bool choose_viewer(dice *d, const cm_map *map, party *viewer)
 /* So that what a tracer has cached goes stale. */
 static void maybe_change(dice *d, cm_map *map)
 {
-    const char *commit = dice_chance(d, 0.3) ? random_commit_text(d, map, 4) : NULL;
+    bool of_panels = map_has_pieces(map) && dice_chance(d, 0.7);
+    const char *commit = dice_chance(d, 0.3)
+                             ? (of_panels ? random_panel_text : random_commit_text)(d, map, 4)
+                             : NULL;
     if (commit)
         CHECK(scene_try(map, &error, "%s", commit) <= CM_REFUSED);
 }
@@ -81,6 +85,8 @@ static cm_map *some_map(dice *d)
     cm_map *map = dice_chance(d, 0.05) ? countryside_bare(d, 45, 40) : crags(d);
     if (dice_chance(d, 0.6))
         crags_furnish(d, map);
+    for (int n = map->header.width > 20 ? 4 : 1; n > 0 && dice_chance(d, 0.6); n--)
+        crags_add_panels(d, map, 0, map);
     return map;
 }
 
@@ -302,12 +308,10 @@ static void a_field_sees_a_wall_beside_its_diagonal(void)
     cm_map_free(map);
 }
 
-static void both_hold_across_a_town(void)
+static void compare_in_town(cm_map *map)
 {
     dice d = {1};
-    cm_map *map;
     party viewer, target;
-    CHECK_OK(town_build(96, &map, &error));
     cm_tracer *tracer = tracer_for(map);
     for (uint64_t n = 0; n < effort(1000); n++) {
         check_context("look %d", (int)n);
@@ -322,6 +326,15 @@ static void both_hold_across_a_town(void)
     cm_tracer_free(tracer);
     CHECK(compare_fields(&d, map, (int)effort(12), 40) > 2000);
     cm_map_free(map);
+}
+
+static void both_hold_across_a_town(void)
+{
+    cm_map *map;
+    CHECK_OK(town_build(96, &map, &error));
+    compare_in_town(map);
+    CHECK_OK(town_build_of_panels(96, &map, &error));
+    compare_in_town(map);
 }
 
 int main(void)

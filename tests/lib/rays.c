@@ -1,6 +1,7 @@
 /* Random rays through random maps, against the plain version and against each other. */
 #include "check.h"
 #include "crags.h"
+#include "map/pieces.h"
 #include "plain_ray.h"
 #include "random_commit.h"
 #include "scene.h"
@@ -13,8 +14,9 @@ static cm_error error;
 /* How often each kind of ray came up. */
 typedef struct census {
     size_t clear, dimmed, entered;
-    size_t slid;   /* it touched a solid and got through */
-    size_t sealed; /* it was stopped, though never inside any one solid */
+    size_t slid;                           /* it touched a solid and got through */
+    size_t sealed;                         /* it was stopped, though never inside any one solid */
+    size_t slid_by_piece, sealed_by_piece; /* those of the two that touched a piece */
 } census;
 
 static void compare(cm_tracer *tracer, const plain_scene *scene, ray_ends ray, census *census)
@@ -29,6 +31,8 @@ static void compare(cm_tracer *tracer, const plain_scene *scene, ray_ends ray, c
     census->entered += plain.enters;
     census->slid += plain.touches && !plain.stopped;
     census->sealed += plain.stopped && !plain.enters;
+    census->slid_by_piece += plain.touches_piece && !plain.stopped;
+    census->sealed_by_piece += plain.touches_piece && plain.stopped && !plain.enters;
 }
 
 static census compare_on_maps(uint64_t maps, void (*prepare)(dice *, cm_map *),
@@ -66,6 +70,20 @@ static void so_do_rays_among_doors_units_and_smoke(void)
     CHECK(compare_on_maps(effort(40), crags_furnish, crags_ray).dimmed > 100);
 }
 
+static void add_panels(dice *d, cm_map *map)
+{
+    if (dice_chance(d, 0.25))
+        crags_furnish(d, map);
+    crags_add_panels(d, map, 0, map);
+}
+
+static void so_do_rays_among_panels(void)
+{
+    census census = compare_on_maps(effort(100), add_panels, crags_ray);
+    printf("# of those, %zu and %zu touch a piece\n", census.slid_by_piece, census.sealed_by_piece);
+    CHECK(census.slid_by_piece > 300 && census.sealed_by_piece > 100);
+}
+
 /* A grazing ray with coordinates of its end moved by one of six amounts, and at times its start
  * moved the other way. */
 static ray_ends moved_ray(dice *d, const cm_map *map, const double amounts[6])
@@ -96,6 +114,8 @@ static void so_do_rays_with_huge_and_tiny_numbers(void)
 {
     compare_on_maps(effort(20), NULL, long_or_nudged_ray);
     compare_on_maps(effort(20), NULL, huge_ray);
+    compare_on_maps(effort(10), add_panels, long_or_nudged_ray);
+    compare_on_maps(effort(10), add_panels, huge_ray);
 }
 
 /* Whether a point can be mirrored without rounding. */
@@ -106,10 +126,15 @@ static bool is_round(cm_point point)
 
 static void turning_or_mirroring_the_map_changes_nothing(void)
 {
-    for (uint64_t seed = 0; seed < effort(210); seed++) {
+    for (uint64_t seed = 0; seed < effort(420); seed++) {
         dice d = {seed};
         int way = 1 + (int)(seed % 7);
         cm_map *map = crags(&d), *turned = turned_map(map, way);
+        if (seed % 2) {
+            dice same = d;
+            crags_add_panels(&same, map, way, turned);
+            crags_add_panels(&d, map, 0, map);
+        }
         cm_tracer *tracer = tracer_for(map), *other = tracer_for(turned);
         for (int n = 0; n < 100; n++) {
             ray_ends ray = crags_ray(&d, map);
@@ -169,7 +194,9 @@ static void change(dice *d, const cm_map *map, cm_history *history)
               CM_REFUSED);
         return;
     }
-    CHECK_OK(cm_commit_parse(random_commit_text(d, map, 4), &commit, &error));
+    bool of_panels = map_has_pieces(map) && dice_chance(d, 0.7);
+    const char *text = (of_panels ? random_panel_text : random_commit_text)(d, map, 4);
+    CHECK_OK(cm_commit_parse(text, &commit, &error));
     CHECK(cm_history_apply(history, commit, NULL, &error) <= CM_REFUSED);
     cm_commit_free(commit);
 }
@@ -202,6 +229,8 @@ static int follow_changes(uint64_t seed)
     const char *team = NULL;
     int changed = 0;
     crags_furnish(&d, map);
+    if (seed % 2)
+        crags_add_panels(&d, map, 0, map);
     cm_tracer *tracer = tracer_for(map);
     CHECK_OK(cm_history_new(map, NULL, &history, &error));
     for (size_t i = 0; i < COUNT_OF(rays); i++)
@@ -226,16 +255,17 @@ static int follow_changes(uint64_t seed)
 static void a_used_tracer_answers_as_a_fresh_one_after_commits_and_undo(void)
 {
     int changed = 0;
-    for (uint64_t seed = 0; seed < effort(40); seed++)
+    for (uint64_t seed = 0; seed < effort(60); seed++)
         changed += follow_changes(seed);
     CHECK(changed > 300);
 }
 
 int main(void)
 {
-    return RUN_TESTS(
-        TEST(rays_through_layers_agree_with_the_plain_version),
-        TEST(so_do_rays_among_doors_units_and_smoke), TEST(so_do_rays_with_huge_and_tiny_numbers),
-        TEST(turning_or_mirroring_the_map_changes_nothing), TEST(splitting_layers_changes_nothing),
-        TEST(a_used_tracer_answers_as_a_fresh_one_after_commits_and_undo));
+    return RUN_TESTS(TEST(rays_through_layers_agree_with_the_plain_version),
+                     TEST(so_do_rays_among_doors_units_and_smoke), TEST(so_do_rays_among_panels),
+                     TEST(so_do_rays_with_huge_and_tiny_numbers),
+                     TEST(turning_or_mirroring_the_map_changes_nothing),
+                     TEST(splitting_layers_changes_nothing),
+                     TEST(a_used_tracer_answers_as_a_fresh_one_after_commits_and_undo));
 }

@@ -155,13 +155,16 @@ static void threats_are_their_single_looks_as_maps_change(void)
         dice d = {seed};
         cm_map *map = seed % 10 ? crags(&d) : countryside_bare(&d, 45, 40);
         crags_furnish(&d, map);
+        for (int n = seed % 10 ? 1 : 4; seed % 4 < 2 && n > 0; n--)
+            crags_add_panels(&d, map, 0, map);
         offer_units(&d, map, map_region(map), 8);
         cm_tracer *tracer = tracer_for(map);
         for (int turn = 0; turn < 3; turn++) {
             check_context("seed %d, turn %d", (int)seed, turn);
             compare_turn(&d, tracer, map, 2);
             for (int n = 0; n < 3; n++) {
-                const char *commit = random_commit_text(&d, map, 4);
+                const char *commit =
+                    (seed % 4 < 2 && n ? random_panel_text : random_commit_text)(&d, map, 4);
                 CHECK(scene_try(map, &error, "%s", commit) <= CM_REFUSED);
             }
         }
@@ -171,11 +174,9 @@ static void threats_are_their_single_looks_as_maps_change(void)
     check_variety();
 }
 
-static void they_are_so_across_a_town(void)
+static void compare_in_town(cm_map *map)
 {
     dice d = {1};
-    cm_map *map;
-    CHECK_OK(town_build(128, &map, &error));
     scene_apply(map,
                 "{kind: set_zone, name: smoke, region: [70,20,4,4], opacity: 0.2, cover: LIGHT}");
     offer_units(&d, map, (cm_region){64, 0, 60, 60}, 16);
@@ -191,6 +192,15 @@ static void they_are_so_across_a_town(void)
     cm_tracer_free(tracer);
     cm_map_free(map);
     check_variety();
+}
+
+static void they_are_so_across_a_town(void)
+{
+    cm_map *map;
+    CHECK_OK(town_build(128, &map, &error));
+    compare_in_town(map);
+    CHECK_OK(town_build_of_panels(128, &map, &error));
+    compare_in_town(map);
 }
 
 /* Floats are coarsest there. */

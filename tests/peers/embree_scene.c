@@ -130,27 +130,65 @@ static size_t add_map(vertex *vertices, const cm_map *map)
     return mesh.count;
 }
 
-RTCScene embree_scene(const cm_map *map, enum RTCBuildQuality quality)
+static void add_piece(void *context, const cm_piece *piece)
 {
-    RTCDevice device = rtcNewDevice("threads=1");
-    RTCGeometry geometry = rtcNewGeometry(device, RTC_GEOMETRY_TYPE_TRIANGLE);
-    size_t count = add_map(NULL, map);
+    mesh *quads = context;
+    float bottom = (float)piece->bottom, top = (float)piece->top;
+    cm_vertex a = piece->ends.from, b = piece->ends.to;
+    vertex corners[4] = {{(float)a.x, bottom, (float)a.z},
+                         {(float)b.x, bottom, (float)b.z},
+                         {(float)b.x, top, (float)b.z},
+                         {(float)a.x, top, (float)a.z}};
+    if (!isinf(piece->material->opacity))
+        return;
+    if (quads->vertices)
+        memcpy(quads->vertices + quads->count, corners, sizeof corners);
+    quads->count += 4;
+}
+
+static size_t add_pieces(vertex *vertices, const cm_map *map)
+{
+    mesh quads = {vertices, 0};
+    cm_map_list_pieces(map, NULL, add_piece, &quads);
+    return quads.count;
+}
+
+/* Attaches the triangles of the layers, or else the quads of the pieces. False on failure. */
+static bool attach(RTCDevice device, RTCScene scene, const cm_map *map, bool quads)
+{
+    size_t (*add)(vertex *, const cm_map *) = quads ? add_pieces : add_map;
+    size_t count = add(NULL, map), corners = quads ? 4 : 3;
+    if (!count)
+        return true;
+    RTCGeometry geometry =
+        rtcNewGeometry(device, quads ? RTC_GEOMETRY_TYPE_QUAD : RTC_GEOMETRY_TYPE_TRIANGLE);
     vertex *vertices = rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0,
                                                RTC_FORMAT_FLOAT3, sizeof(vertex), count);
     unsigned *indices = rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_INDEX, 0,
-                                                RTC_FORMAT_UINT3, 3 * sizeof(unsigned), count / 3);
-    RTCScene scene = NULL;
+                                                quads ? RTC_FORMAT_UINT4 : RTC_FORMAT_UINT3,
+                                                corners * sizeof(unsigned), count / corners);
     if (vertices && indices) {
-        add_map(vertices, map);
+        add(vertices, map);
         for (unsigned i = 0; i < count; i++)
             indices[i] = i;
         rtcCommitGeometry(geometry);
-        scene = rtcNewScene(device);
-        rtcSetSceneBuildQuality(scene, quality);
         rtcAttachGeometry(scene, geometry);
-        rtcCommitScene(scene);
     }
     rtcReleaseGeometry(geometry);
+    return vertices && indices;
+}
+
+RTCScene embree_scene(const cm_map *map, enum RTCBuildQuality quality)
+{
+    RTCDevice device = rtcNewDevice("threads=1");
+    RTCScene scene = rtcNewScene(device);
+    if (attach(device, scene, map, false) && attach(device, scene, map, true)) {
+        rtcSetSceneBuildQuality(scene, quality);
+        rtcCommitScene(scene);
+    } else {
+        rtcReleaseScene(scene);
+        scene = NULL;
+    }
     rtcReleaseDevice(device);
     return scene;
 }

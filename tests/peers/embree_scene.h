@@ -1,5 +1,5 @@
-/* A map's opaque layers as triangles in Embree, for benchmarks. It needs only the public interface.
- */
+/* A map's opaque layers as triangles in Embree, and its opaque pieces as quads, for benchmarks. It
+ * needs only the public interface. */
 #ifndef TESTS_EMBREE_SCENE_H
 #define TESTS_EMBREE_SCENE_H
 

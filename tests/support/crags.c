@@ -3,6 +3,7 @@
 #include "check.h"
 #include "countryside.h"
 #include "map/body.h"
+#include "map/pieces.h"
 #include "scene.h"
 
 #include <math.h>
@@ -130,6 +131,96 @@ void crags_furnish(dice *d, cm_map *map)
         offer_records(d, map, n);
 }
 
+/* ---- Panels ---- */
+
+/* Lines that start from few points, and have few heights, meet in every way. */
+typedef struct panel_style {
+    double grid; /* columns */
+    cm_point hubs[3];
+    double heights[5];
+} panel_style;
+
+/* Mostly on the map, or its edge. */
+static cm_point plan_point(dice *d, const cm_map *map, double grid)
+{
+    double x = cm_snap(dice_real(d, -0.2, map->header.width + 0.2), grid);
+    return (cm_point){x, 0, cm_snap(dice_real(d, -0.2, map->header.height + 0.2), grid)};
+}
+
+static panel_style random_panel_style(dice *d, const cm_map *map)
+{
+    static const double grids[] = {1, 1, 1, 0.5, 0.5, 0.25, 1.0 / CM_LINE_GRID};
+    panel_style style = {.grid = ONE_OF(d, grids)};
+    for (size_t i = 0; i < COUNT_OF(style.hubs); i++)
+        style.hubs[i] = plan_point(d, map, style.grid);
+    for (size_t i = 0; i < COUNT_OF(style.heights); i++) {
+        cm_point hub = ONE_OF(d, style.hubs);
+        stack stack = map_column(map, (int32_t)hub.x, (int32_t)hub.z);
+        const cm_layer *layer = stack.count ? &stack.layers[dice_bits(d) % stack.count] : NULL;
+        const float *face = !layer ? NULL : dice_chance(d, 0.7) ? layer->top : layer->bottom;
+        style.heights[i] = face && i > 1 ? face[dice_int(d, 0, 3)] : dice_int(d, 0, 12) / 2.0;
+    }
+    return style;
+}
+
+static cm_point panel_end(dice *d, const cm_map *map, const panel_style *style, cm_point from)
+{
+    cm_point to = dice_chance(d, 0.3) ? ONE_OF(d, style->hubs) : plan_point(d, map, style->grid);
+    switch (dice_int(d, 0, 5)) {
+    case 0:
+        return (cm_point){from.x, 0, to.z};
+    case 1:
+        return (cm_point){to.x, 0, from.z};
+    case 2:
+        return (cm_point){to.x, 0, from.z + (to.z < from.z ? -1 : 1) * fabs(to.x - from.x)};
+    default:
+        return to;
+    }
+}
+
+/* Any of them may be refused. */
+static void offer_panel(dice *d, const panel_style *style, cm_point from, cm_point to, cm_map *map)
+{
+    static const char *const types[] = {"brick", "brick",   "brick", "brick",
+                                        "glass", "foliage", "mesh"};
+    double one = ONE_OF(d, style->heights), other = ONE_OF(d, style->heights);
+    double low = MIN(one, other), high = one == other ? low + 1 : MAX(one, other);
+    int32_t form = dice_int(d, 0, 11), name = dice_int(d, 0, 99);
+    char keys[200];
+    if (form < 2)
+        snprintf(keys, sizeof keys, "set_panel, clip: true, type: %s, height: %.17g",
+                 ONE_OF(d, types), high - low);
+    else if (form < 8)
+        snprintf(keys, sizeof keys,
+                 "set_panel, clip: true, type: %s, bottom: %.17g, top: %.17g, name: p%d",
+                 ONE_OF(d, types), low, high, name);
+    else if (form < 11)
+        snprintf(
+            keys, sizeof keys,
+            "set_aperture, clip: true, name: d%d, y: %.17g, height: %.17g, carve: true, closed: %s",
+            name, low, high - low, form < 10 ? "true" : "false");
+    else
+        snprintf(keys, sizeof keys, "remove_panel, bottom: %.17g, top: %.17g", low, high);
+    CHECK(scene_try_afloat(map, &error, "{kind: %s, line: [[%.17g, %.17g], [%.17g, %.17g]]}", keys,
+                           from.x, from.z, to.x, to.z) <= CM_INVALID);
+}
+
+void crags_add_panels(dice *d, const cm_map *model, int way, cm_map *map)
+{
+    panel_style style = random_panel_style(d, model);
+    cm_point from = style.hubs[0], to = style.hubs[1];
+    CHECK(scene_try_afloat(map, &error,
+                           "{kind: set_material, name: mesh, porous: true, opacity: 0.5}") <=
+          CM_INVALID);
+    for (int n = dice_int(d, 2, 8); n--;) {
+        offer_panel(d, &style, turned_point(model, way, from), turned_point(model, way, to), map);
+        if (dice_chance(d, 0.25))
+            continue;
+        from = dice_chance(d, 0.5) ? to : ONE_OF(d, style.hubs);
+        to = panel_end(d, model, &style, from);
+    }
+}
+
 /* ---- Rays ---- */
 
 static cm_point on_box(dice *d, cm_region region, double low, double high)
@@ -150,8 +241,32 @@ static cm_point on_face(dice *d, cm_surface at, const float face[4])
     return (cm_point){at.x + east, cm_face_height(face, east, south), at.z + south};
 }
 
+/* A corner of a piece near a column, or the middle of an edge or of the whole. */
+static bool on_piece(dice *d, const cm_map *map, cm_surface at, cm_point *point)
+{
+    static const double shares[] = {0, 0, 1, 1, 0.5};
+    int32_t count = 0;
+    piece chosen;
+    for (pieces near =
+             pieces_touching(map, region_grown((cm_region){at.x, at.z, 1, 1}, 1), SOLID_PIECES);
+         next_piece(&near);)
+        if (dice_int(d, 0, count++) == 0)
+            chosen = near.found;
+    if (!count)
+        return false;
+    cm_line ends = line_ends(&chosen.line);
+    double along = ONE_OF(d, shares), up = dice_int(d, 0, 2) / 2.0;
+    *point = (cm_point){ends.from.x + along * (ends.to.x - ends.from.x),
+                        chosen.bottom + up * ((double)chosen.top - chosen.bottom),
+                        ends.from.z + along * (ends.to.z - ends.from.z)};
+    return true;
+}
+
 static cm_point landmark(dice *d, const cm_map *map, cm_surface at)
 {
+    cm_point point;
+    if (map_has_pieces(map) && dice_chance(d, 0.85) && on_piece(d, map, at, &point))
+        return point;
     const cm_aperture *door = cm_map_aperture(map, dice_bits(d) % 16);
     const cm_token *unit = cm_map_token(map, dice_bits(d) % 12);
     stack stack = map_column(map, at.x, at.z);

@@ -4,14 +4,15 @@
 #include "base/words.h"
 #include "check.h"
 #include "map/body.h"
-#include "rational.h"
+#include "plain_pieces.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 enum {
-    MOST_THINGS = 32, /* in one column */
-    CENTRE = 4        /* a face's heights are those of its corners, and then this */
+    MOST_THINGS = 32,  /* in one column */
+    MOST_CORNERS = 16, /* of a prism's outline */
+    CENTRE = 4         /* a face's heights are those of its corners, and then this */
 };
 
 typedef struct face {
@@ -23,11 +24,13 @@ typedef struct thing {
     double opacity;
 } thing;
 
-/* The quarter of a column between one side and the centre. */
+/* The quarter of a column between one side and the centre, or a part that pieces cut from it. */
 typedef struct prism {
     int32_t x, z;
     int side;
     span span;
+    size_t corner_count;             /* 0 if the ray touches no piece */
+    plan_spot corners[MOST_CORNERS]; /* clockwise */
     size_t count;
     thing things[MOST_THINGS];
     line above_bottom[MOST_THINGS], below_top[MOST_THINGS]; /* how far the ray is */
@@ -46,6 +49,7 @@ typedef struct survey {
     line x, y, z;
     span whole; /* the part that is over the map or near it */
     rational zero, one;
+    plain_pieces pieces;
     VEC(prism) prisms;
     VEC(room) rooms;
 } survey;
@@ -104,7 +108,7 @@ static void add_layers(const plain_scene *scene, prism *column)
     const cm_layer *layers = cm_map_column(scene->map, column->x, column->z, &count);
     for (size_t i = 0; i < count; i++) {
         const cm_material *material = cm_map_material(scene->map, layers[i].type);
-        double as_cover = material->state == CM_STATE_SOLID ? INFINITY : 0;
+        double as_cover = material->state == CM_STATE_SOLID && !material->porous ? INFINITY : 0;
         add(column, face_of(layers[i].bottom), face_of(layers[i].top),
             scene->cover ? as_cover : material->opacity);
     }
@@ -119,7 +123,7 @@ static void add_records(const plain_scene *scene, prism *column)
     const cm_zone *zone;
     /* A door's heights are rounded as the layers round it were, so that it fits them. */
     for (size_t i = 0; (door = cm_map_aperture(map, i)); i++)
-        if (door->closed && regions_meet(door->region, here))
+        if (door->closed && !line_is_given(door->line) && regions_meet(door->region, here))
             add(column, level_face((float)door->y), level_face((float)(door->y + door->height)),
                 INFINITY);
     for (size_t i = 0; (unit = cm_map_token(map, i)); i++) {
@@ -143,14 +147,80 @@ static line height_along(const face *face, const int corners[3], const line weig
     return height;
 }
 
-/* `inward` has the ray's distance from each side of the column. */
+/* A track's distance from each side of a column. */
+static void find_inward(int32_t x, int32_t z, plan_track track, line inward[4])
+{
+    inward[CM_NORTH] = line_minus(track.z, constant(z));
+    inward[CM_EAST] = line_minus(constant(x + 1), track.x);
+    inward[CM_SOUTH] = line_minus(constant(z + 1), track.z);
+    inward[CM_WEST] = line_minus(track.x, constant(x));
+}
+
+/* The same track as a mean of the three corners of a quarter. */
+static void find_weights(int side, const line inward[4], line weights[3])
+{
+    weights[0] = line_minus(inward[(side + 1) % 4], inward[side]);
+    weights[1] = line_minus(inward[(side + 3) % 4], inward[side]);
+    weights[2] = line_plus(inward[side], inward[side]);
+}
+
+static plan_spot spot_of(const prism *prism, int corner)
+{
+    double east = corner == CENTRE ? 0.5 : corner == CM_NE || corner == CM_SE;
+    double south = corner == CENTRE ? 0.5 : corner >= CM_SE;
+    return (plan_spot){exactly(prism->x + east), exactly(prism->z + south)};
+}
+
+static plan_spot spot_at(plan_track track, rational t)
+{
+    return (plan_spot){line_at(track.x, t), line_at(track.z, t)};
+}
+
+static plan_track edge_of(const prism *prism, size_t i)
+{
+    return track_between(prism->corners[i], prism->corners[(i + 1) % prism->corner_count]);
+}
+
+/* The part of a prism on one side of a line. False if that has no area. */
+static bool cut_prism(const prism *whole, plan_track cut, int sign, prism *part)
+{
+    bool has_area = false;
+    *part = *whole;
+    part->corner_count = 0;
+    for (size_t i = 0; i < whole->corner_count; i++) {
+        plan_track edge = edge_of(whole, i);
+        line side = right_of(cut, edge);
+        CHECK(part->corner_count + 2 <= MOST_CORNERS);
+        has_area |= sign * mpq_sgn(side.start) > 0;
+        if (sign * mpq_sgn(side.start) >= 0)
+            part->corners[part->corner_count++] = whole->corners[i];
+        if (mpq_sgn(side.start) * mpq_sgn(side.end) < 0)
+            part->corners[part->corner_count++] =
+                spot_at(edge, over(side.start, minus(side.start, side.end)));
+    }
+    return has_area;
+}
+
+/* Cuts it along the lines of the pieces, from number `i` on. */
+static void add_parts(survey *survey, const prism *whole, size_t i)
+{
+    if (i == survey->pieces.stopping.count) {
+        CHECK(vec_push(&survey->prisms, *whole));
+        return;
+    }
+    plan_track cut = survey->pieces.stopping.items[i].track;
+    prism part;
+    for (int sign = -1; sign <= 1; sign += 2)
+        if (cut_prism(whole, cut, sign, &part) &&
+            keep(&part.span, sign, right_of(cut, (plan_track){survey->x, survey->z})))
+            add_parts(survey, &part, i + 1);
+}
+
 static void add_prism(survey *survey, prism *prism, const line inward[4])
 {
-    int side = prism->side, next = (side + 1) % 4;
-    const int corners[3] = {side, next, CENTRE};
-    const line weights[3] = {line_minus(inward[next], inward[side]),
-                             line_minus(inward[(side + 3) % 4], inward[side]),
-                             line_plus(inward[side], inward[side])};
+    const int corners[3] = {prism->side, (prism->side + 1) % 4, CENTRE};
+    line weights[3];
+    find_weights(prism->side, inward, weights);
     prism->span = survey->whole;
     for (int i = 0; i < 3; i++)
         if (!keep(&prism->span, 1, weights[i]))
@@ -161,14 +231,16 @@ static void add_prism(survey *survey, prism *prism, const line inward[4])
             line_minus(survey->y, height_along(&thing->bottom, corners, weights));
         prism->below_top[i] = line_minus(height_along(&thing->top, corners, weights), survey->y);
     }
-    CHECK(vec_push(&survey->prisms, *prism));
+    prism->corner_count = survey->pieces.stopping.count ? 3 : 0;
+    for (size_t i = 0; i < prism->corner_count; i++)
+        prism->corners[i] = spot_of(prism, corners[i]);
+    add_parts(survey, prism, 0);
 }
 
 static void add_column(survey *survey, int32_t x, int32_t z)
 {
-    const line inward[4] = {
-        line_minus(survey->z, constant(z)), line_minus(constant(x + 1), survey->x),
-        line_minus(constant(z + 1), survey->z), line_minus(survey->x, constant(x))};
+    line inward[4];
+    find_inward(x, z, (plan_track){survey->x, survey->z}, inward);
     prism prism = {.x = x, .z = z};
     add_layers(survey->scene, &prism);
     add_records(survey->scene, &prism);
@@ -218,26 +290,46 @@ static void find_rooms(survey *survey, room room, size_t i)
 /* A room's floors and ceilings where they meet one upright wall of its prism. */
 typedef struct profile {
     size_t floor_count, ceiling_count;
-    line floors[2 * MOST_THINGS], ceilings[2 * MOST_THINGS];
+    line floors[3 * MOST_THINGS], ceilings[3 * MOST_THINGS];
 } profile;
 
+static void add_height(profile *profile, bool is_floor, line height)
+{
+    size_t *count = is_floor ? &profile->floor_count : &profile->ceiling_count;
+    CHECK(*count < COUNT_OF(profile->floors));
+    (is_floor ? profile->floors : profile->ceilings)[(*count)++] = height;
+}
+
+/* Between two corners of a whole quarter. */
 static void add_profile(profile *profile, const room *room, int from, int to)
 {
     for (size_t i = 0; i < room->prism->count; i++) {
         const thing *thing = &room->prism->things[i];
-        if (room->is_over >> i & 1)
-            profile->floors[profile->floor_count++] =
-                (line){thing->top.at[from], thing->top.at[to]};
-        else if (isinf(thing->opacity))
-            profile->ceilings[profile->ceiling_count++] =
-                (line){thing->bottom.at[from], thing->bottom.at[to]};
+        const face *face = room->is_over >> i & 1 ? &thing->top : &thing->bottom;
+        if (isinf(thing->opacity))
+            add_height(profile, face == &thing->top, (line){face->at[from], face->at[to]});
     }
 }
 
-/* Whether there is a place along the wall where every ceiling is strictly above every floor. */
-static bool has_opening(const survey *survey, const profile *profile)
+static void add_profile_along(profile *profile, const room *room, plan_track wall)
 {
-    span along = {survey->zero, survey->one};
+    const prism *prism = room->prism;
+    const int corners[3] = {prism->side, (prism->side + 1) % 4, CENTRE};
+    line inward[4], weights[3];
+    find_inward(prism->x, prism->z, wall, inward);
+    find_weights(prism->side, inward, weights);
+    for (size_t i = 0; i < prism->count; i++) {
+        const thing *thing = &prism->things[i];
+        const face *face = room->is_over >> i & 1 ? &thing->top : &thing->bottom;
+        if (isinf(thing->opacity))
+            add_height(profile, face == &thing->top, height_along(face, corners, weights));
+    }
+}
+
+/* Whether there is a place along part of the wall where every ceiling is strictly above every
+ * floor. */
+static bool has_opening(const profile *profile, span along)
+{
     for (size_t f = 0; f < profile->floor_count; f++)
         for (size_t c = 0; c < profile->ceiling_count; c++) {
             line gap = line_minus(profile->ceilings[c], profile->floors[f]);
@@ -249,17 +341,21 @@ static bool has_opening(const survey *survey, const profile *profile)
 
 static bool has_volume(const survey *survey, const room *room)
 {
-    const int corners[3] = {room->prism->side, (room->prism->side + 1) % 4, CENTRE};
-    for (int wall = 0; wall < 3; wall++) {
+    const prism *prism = room->prism;
+    const int corners[3] = {prism->side, (prism->side + 1) % 4, CENTRE};
+    for (size_t wall = 0; wall < MAX(prism->corner_count, 3); wall++) {
         profile profile = {0};
-        add_profile(&profile, room, corners[wall], corners[(wall + 1) % 3]);
-        if (has_opening(survey, &profile))
+        if (prism->corner_count)
+            add_profile_along(&profile, room, edge_of(prism, wall));
+        else
+            add_profile(&profile, room, corners[wall], corners[(wall + 1) % 3]);
+        if (has_opening(&profile, (span){survey->zero, survey->one}))
             return true;
     }
     return false;
 }
 
-static bool are_joined(const survey *survey, const room *a, const room *b)
+static bool quarters_are_joined(const survey *survey, const room *a, const room *b)
 {
     const prism *p = a->prism, *q = b->prism;
     int turn = (q->side - p->side + 4) % 4;
@@ -274,7 +370,80 @@ static bool are_joined(const survey *survey, const room *a, const room *b)
     } else {
         return false;
     }
-    return has_opening(survey, &profile);
+    return has_opening(&profile, (span){survey->zero, survey->one});
+}
+
+/* A convex part of the wall between two rooms, and when the ray is in it or on its boundary. */
+typedef struct doorway {
+    plan_track wall;
+    span along, time;
+    profile profile;
+} doorway;
+
+/* Keeps what is under a piece, over it, before it or after it, for a `way` from 0 to 3. */
+static bool go_round(const survey *survey, doorway *door, const plain_piece *piece, int way)
+{
+    int sign = way % 2 ? 1 : -1;
+    if (way < 2) {
+        line level = constant(way ? piece->top : piece->bottom);
+        add_height(&door->profile, way, level);
+        return keep(&door->time, sign, line_minus(survey->y, level));
+    }
+    line end = constant(way % 2);
+    line ray = share_along(piece->track, (plan_track){survey->x, survey->z});
+    return keep(&door->time, sign, line_minus(ray, end)) &&
+           keep(&door->along, sign, line_minus(share_along(piece->track, door->wall), end));
+}
+
+static rational sooner(rational a, rational b)
+{
+    return a && b ? lesser(a, b) : a ? a : b;
+}
+
+/* The soonest that a curve gets through, round the pieces from number `i` on; or NULL. */
+static rational soonest_through(const survey *survey, const doorway *door, size_t i)
+{
+    if (!has_opening(&door->profile, door->along))
+        return NULL;
+    const plain_piece *pieces = survey->pieces.stopping.items;
+    while (i < survey->pieces.stopping.count && !is_zero(right_of(pieces[i].track, door->wall)))
+        i++;
+    if (i == survey->pieces.stopping.count)
+        return door->time.from;
+    rational soonest = NULL;
+    for (int way = 0; way < 4; way++) {
+        doorway part = *door;
+        if (go_round(survey, &part, &pieces[i], way))
+            soonest = sooner(soonest, soonest_through(survey, &part, i + 1));
+    }
+    return soonest;
+}
+
+static bool quarters_meet(const prism *p, const prism *q)
+{
+    return (p->x == q->x && p->z == q->z) ||
+           (q->x == p->x + side_dx(p->side) && q->z == p->z + side_dz(p->side) &&
+            q->side == side_opposite(p->side));
+}
+
+/* The soonest within `time` that a curve gets from one room to another; NULL if none does. */
+static rational soonest_between(const survey *survey, const room *a, const room *b, span time)
+{
+    const prism *p = a->prism, *q = b->prism;
+    if (!p->corner_count)
+        return quarters_are_joined(survey, a, b) ? time.from : NULL;
+    for (size_t i = 0; p != q && quarters_meet(p, q) && i < p->corner_count; i++) {
+        doorway door = {edge_of(p, i), {survey->zero, survey->one}, time, {0}};
+        bool shared = true;
+        for (size_t j = 0; shared && j < q->corner_count; j++)
+            shared = keep(&door.along, 1, right_of(edge_of(q, j), door.wall));
+        if (!shared || !has_length(door.along))
+            continue;
+        add_profile_along(&door.profile, a, door.wall);
+        add_profile_along(&door.profile, b, door.wall);
+        return soonest_through(survey, &door, 0);
+    }
+    return NULL;
 }
 
 /* Whether the end can be reached by way of a room, entered at `when`. */
@@ -285,10 +454,14 @@ static bool leads_through(survey *survey, room *here, rational when)
         return true;
     for (size_t i = 0; i < survey->rooms.count; i++) {
         room *next = &survey->rooms.items[i];
-        rational then = greater(when, next->span.from);
-        if (mpq_cmp(then, lesser(here->span.to, next->span.to)) <= 0 &&
-            (!next->arrival || mpq_cmp(then, next->arrival) < 0) &&
-            are_joined(survey, here, next) && leads_through(survey, next, then))
+        span time = {greater(when, next->span.from), lesser(here->span.to, next->span.to)};
+        if (mpq_cmp(time.from, time.to) > 0 ||
+            (next->arrival && mpq_cmp(time.from, next->arrival) >= 0))
+            continue;
+        size_t mark = rational_mark();
+        rational then = rational_forget_since(mark, soonest_between(survey, here, next, time));
+        if (then && (!next->arrival || mpq_cmp(then, next->arrival) < 0) &&
+            leads_through(survey, next, then))
             return true;
     }
     return false;
@@ -405,10 +578,14 @@ plain_answer plain_ray(const plain_scene *scene, cm_point from, cm_point to)
     if (!keep_between(&survey.whole, survey.x, -0.5, header->width + 0.5) ||
         !keep_between(&survey.whole, survey.z, -0.5, header->height + 0.5))
         return answer;
+    survey.pieces = plain_pieces_touching(scene, (plan_track){survey.x, survey.z}, survey.y);
+    answer.enters = survey.pieces.pierced;
+    answer.touches = answer.touches_piece = survey.pieces.stopping.count;
     find_prisms(&survey);
     find_contacts(&survey, &answer, &cuts);
     answer.stopped = !gets_through(&survey);
-    answer.visibility = answer.stopped ? 0 : fmax(0, 1 - loss(&survey, &cuts));
+    answer.visibility = answer.stopped ? 0 : fmax(0, 1 - loss(&survey, &cuts) - survey.pieces.loss);
+    free(survey.pieces.stopping.items);
     free(cuts.items);
     free(survey.prisms.items);
     free(survey.rooms.items);

@@ -53,6 +53,21 @@ void rational_forget(void)
     used = 0;
 }
 
+size_t rational_mark(void)
+{
+    return used;
+}
+
+rational rational_forget_since(size_t mark, rational kept)
+{
+    used = mark;
+    if (!kept)
+        return NULL;
+    mpq_ptr copy = fresh();
+    mpq_set(copy, kept);
+    return copy;
+}
+
 /* ---- Lines and spans ---- */
 
 line line_plus(line a, line b)

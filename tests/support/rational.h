@@ -14,6 +14,9 @@ rational minus(rational a, rational b);
 rational times(rational a, rational b);
 rational over(rational a, rational b);
 void rational_forget(void);
+/* Forgets those made since a mark, but gives back the value of one, which may be NULL. */
+size_t rational_mark(void);
+rational rational_forget_since(size_t mark, rational kept);
 
 static inline rational lesser(rational a, rational b)
 {
