@@ -1,5 +1,5 @@
 #include "gate/diagnose.h"
-#include "gate/line_steps.h"
+#include "gate/own_line.h"
 
 static bool is_buried(const cm_map *map, cm_surface at)
 {
@@ -30,14 +30,14 @@ static fault no_floor_fault(const mover *mover, const stance *from, int side, cm
         if (face_side(layer->top, side_opposite(side)) <= reach)
             continue;
         if (!is_solid(mover->map, layer))
-            return (fault){CM_REASON_IMPASSABLE_TERRAIN, at, NULL};
+            return (fault){CM_REASON_IMPASSABLE_TERRAIN, .at = at};
         return (fault){goal_y > reach ? CM_REASON_INVALID_ELEVATION_TRANSITION
                                       : CM_REASON_BLOCKED_PATH,
-                       at, NULL};
+                       .at = at};
     }
     if (at.layer < 0 || mover->costs[column.layers[at.layer].type] == 0)
-        return (fault){CM_REASON_IMPASSABLE_TERRAIN, at, NULL};
-    return (fault){CM_REASON_INVALID_ELEVATION_TRANSITION, at, NULL};
+        return (fault){CM_REASON_IMPASSABLE_TERRAIN, .at = at};
+    return (fault){CM_REASON_INVALID_ELEVATION_TRANSITION, .at = at};
 }
 
 /* Crosses one side if it can, and otherwise gives the fault. */
@@ -51,8 +51,8 @@ static fault cross(const mover *mover, stance *here, int side, double goal_y)
         if (is_buried(mover->map, at) || is_flooded(mover->map, column, (size_t)at.layer) ||
             why_not_cross(mover, here->at, at, side) == CM_REASON_INVALID_ELEVATION_TRANSITION)
             continue;
-        if (stance_take(mover, at, &to, &found)) {
-            found = (fault){stance_cross(mover, here, &to, side, &(double){0}), at, NULL};
+        if (stance_on_layers(mover, at, &to, &found)) {
+            found = (fault){stance_cross(mover, here, &to, side, &(double){0}), .at = at};
             if (found.reason == CM_REASON_VALID) {
                 *here = to;
                 return found;
@@ -77,9 +77,20 @@ static fault advance(const mover *mover, stance *here, int direction, double goa
         fault_consider(&best, found);
     }
     if (best.reason == CM_REASON_VALID && ways[0].at.layer != ways[1].at.layer)
-        best = (fault){CM_REASON_INVALID_ELEVATION_TRANSITION, ways[0].at, NULL};
+        best = (fault){CM_REASON_INVALID_ELEVATION_TRANSITION, .at = ways[0].at};
     *here = ways[0];
     return best;
+}
+
+/* The same for the next step along a line, with the pieces on it. */
+static fault follow_line(const mover *mover, stance *here, line *line, double goal_y)
+{
+    stance start = *here;
+    struct line from = *line;
+    fault found = advance(mover, here, line_advance(line), goal_y);
+    return found.reason == CM_REASON_VALID && mover->pieces.count
+               ? pass_own_line(mover, &start, here, from, *line, &(double){0})
+               : found;
 }
 
 /* What a large footprint would graze. */
@@ -101,11 +112,11 @@ static fault first_fault(const mover *mover, cm_surface at, line line, int32_t s
     double goal_y = goal.layer < 0 ? -INFINITY : surface_position(mover->map, goal).y;
     fault found = {.reason = CM_REASON_VALID}, at_goal;
     stance here;
-    if (!stance_take(mover, at, &here, &found))
+    if (!stance_on_layers(mover, at, &here, &found))
         return found;
     found = flank_fault(mover, &here, line);
     for (; steps > 0 && !line_ended(line) && found.reason == CM_REASON_VALID; steps--) {
-        found = advance(mover, &here, line_advance(&line), goal_y);
+        found = follow_line(mover, &here, &line, goal_y);
         if (found.reason == CM_REASON_VALID)
             found = flank_fault(mover, &here, line);
     }
@@ -113,9 +124,9 @@ static fault first_fault(const mover *mover, cm_surface at, line line, int32_t s
         return found;
     if (is_buried(mover->map, goal)) {
         fault_consider(&found,
-                       (fault){CM_REASON_COLLISION, {goal.x, goal.z, goal.layer + 1}, NULL});
+                       (fault){CM_REASON_COLLISION, .at = {goal.x, goal.z, goal.layer + 1}});
     } else if (found.reason == CM_REASON_VALID && here.at.layer != goal.layer) {
-        found = (fault){CM_REASON_INVALID_ELEVATION_TRANSITION, goal, NULL};
+        found = (fault){CM_REASON_INVALID_ELEVATION_TRANSITION, .at = goal};
         if (!stance_take(mover, goal, &here, &at_goal) &&
             at_goal.reason != CM_REASON_INSUFFICIENT_CLEARANCE)
             fault_consider(&found, at_goal);
@@ -140,15 +151,14 @@ static int32_t steps_to_edge(line from, int32_t size)
 bool diagnose(mover *mover, cm_surface at, line line, cm_surface goal, fault *fault)
 {
     int32_t size = mover->walker.size;
-    if (!mover_gather(mover, region_grown(mover_footprint(mover, at), 2 * size)))
+    cm_region near = region_grown(mover_footprint(mover, at), 2 * size);
+    if (!mover_gather(mover, near) || !mover_gather_pieces(mover, near))
         return false;
     *fault = first_fault(mover, at, line, 1, goal);
     if (fault->reason == CM_REASON_VALID) { /* a corner, to a walker that counts tiles four ways */
         int direction = line_advance(&line);
-        *fault =
-            (struct fault){CM_REASON_BLOCKED_PATH,
-                           {at.x + direction_dx(direction), at.z + direction_dz(direction), -1},
-                           NULL};
+        *fault = (struct fault){CM_REASON_BLOCKED_PATH, .at = {at.x + direction_dx(direction),
+                                                               at.z + direction_dz(direction), -1}};
         return true;
     }
     if (fault->reason == CM_REASON_COLLISION)

@@ -12,6 +12,12 @@ static inline int line_advance(line *line)
     return direction_of(step.x, step.z);
 }
 
+/* Whether it is not along a row, a column or a diagonal. */
+static inline bool is_at_odd_angle(line line)
+{
+    return line.dx && line.dz && abs(line.dx) != abs(line.dz);
+}
+
 /* Whether a square that slides along the line overlaps the place on one flank of its present one.
  * Only at odd angles: a diagonal step sees to both ways round by itself. */
 static inline bool line_grazes(line line, int side)

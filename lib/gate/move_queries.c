@@ -13,12 +13,13 @@ typedef VEC(const char *) name_list;
 
 /* ---- The details of a route, which are kept in the ruling's arena ---- */
 
-static bool keep_doors(const cm_map *map, ruling *ruling, const cm_route *route, cm_names *doors)
+static bool keep_doors(const cm_map *map, ruling *ruling, const cm_route *route,
+                       const clipped_line *lines, cm_names *doors)
 {
     const char **names = arena_zeroed(&ruling->arena, route->count, sizeof *names);
     if (!names)
         return false;
-    name_doors(map, &ruling->walker, route, names);
+    name_doors(&(route_to_name){map, &ruling->walker, ruling->secrets_from, route, lines}, names);
     *doors = (cm_names){names, route->count};
     for (size_t i = 0; i < route->count; i++)
         if (!arena_keep_text(&ruling->arena, &names[i]))
@@ -181,7 +182,7 @@ static cm_status add_proposals(const cm_map *map, const cm_move *move, cm_router
             TRY(keep_commit(move, ruling, route, &made.commit, error));
         if (!exposure_of_route(exposure, &ruling->arena, &made) ||
             !keep_route(&ruling->arena, &made.route) ||
-            !keep_doors(map, ruling, &made.route, &made.doors) ||
+            !keep_doors(map, ruling, &made.route, NULL, &made.doors) ||
             !(list[ruling->verdict.proposals.count++] =
                   arena_copy(&ruling->arena, &made, sizeof made)))
             return fail_memory(error);
@@ -240,6 +241,7 @@ static cm_status search_instead(const cm_map *map, const cm_move *move, ruling *
     *verdict = (cm_verdict){CM_REASON_BLOCKED_PATH, "BLOCKED_PATH: there is no route",
                             .at.layer = -1, .allowance = verdict->allowance,
                             .route = {CM_REASON_BLOCKED_PATH, 0, 0, verdict->route.waypoints, 1}};
+    ruling->lines = NULL;
     TRY(propose(map, move, ruling, true, error));
     if (verdict->proposals.count) {
         verdict->reason = CM_REASON_VALID;
@@ -283,7 +285,8 @@ static cm_status rule_on(const cm_map *map, const cm_move *given, bool any_way,
         status = judge(map, &request, move.as_team, ruling, error);
     if (status == CM_OK)
         status = (any_way ? search_instead : confirm_or_propose)(map, &move, ruling, error);
-    if (status == CM_OK && !keep_doors(map, ruling, &ruling->verdict.route, &ruling->verdict.doors))
+    if (status == CM_OK &&
+        !keep_doors(map, ruling, &ruling->verdict.route, ruling->lines, &ruling->verdict.doors))
         status = fail_memory(error);
     free(via);
     if (status == CM_OK)

@@ -1,6 +1,6 @@
 #include "gate/segment_walk.h"
 #include "gate/diagnose.h"
-#include "gate/line_steps.h"
+#include "gate/own_line.h"
 
 static bool stand_at(segment_walk *walk, cm_surface at, stance *stance, fault *fault)
 {
@@ -8,6 +8,16 @@ static bool stand_at(segment_walk *walk, cm_surface at, stance *stance, fault *f
     if (!mover_gather(&walk->mover, mover_footprint(&walk->mover, at)))
         return false;
     (void)stance_take(&walk->mover, at, stance, fault);
+    return true;
+}
+
+/* Where a walk has shown that they bear it. */
+static bool stand_on_layers(segment_walk *walk, cm_surface at, stance *stance)
+{
+    fault fault;
+    if (!mover_gather(&walk->mover, mover_footprint(&walk->mover, at)))
+        return false;
+    (void)stance_on_layers(&walk->mover, at, stance, &fault);
     return true;
 }
 
@@ -52,12 +62,10 @@ static double half_length(const mover *mover, const stance *stance, line line, b
  * the search's own, so its figures stand to the last bit. */
 static bool recost(segment_walk *walk, cm_surface at, line line, step *step)
 {
-    if (!line.dx || !line.dz || abs(line.dx) == abs(line.dz) ||
-        walk->mover.walker.metric == CM_METRIC_TILES)
+    if (!is_at_odd_angle(line) || walk->mover.walker.metric == CM_METRIC_TILES)
         return true;
     stance from, to;
-    fault fault;
-    if (!stand_at(walk, at, &from, &fault) || !stand_at(walk, step->to, &to, &fault))
+    if (!stand_on_layers(walk, at, &from) || !stand_on_layers(walk, step->to, &to))
         return false;
     double leaving = half_length(&walk->mover, &from, line, true);
     (void)line_advance(&line);
@@ -75,10 +83,11 @@ static bool arrives(cm_surface at, cm_surface goal)
 }
 
 /* Keeps the cheapest way to each surface among the candidates from `first` on. */
-static bool add_candidate(segment_walk *walk, size_t first, size_t before, const step *step)
+static bool add_candidate(segment_walk *walk, size_t first, size_t before, const step *step,
+                          clipped_line line)
 {
     floor_candidate made = {step_waypoint(walk->mover.map, step),
-                            walk->candidates.items[before].total + step->cost, before};
+                            walk->candidates.items[before].total + step->cost, before, line};
     for (floor_candidate *old = vec_at(&walk->candidates, first); old < vec_end(&walk->candidates);
          old++)
         if (old->waypoint.at.layer == step->to.layer) {
@@ -95,7 +104,7 @@ static bool check_flanks(segment_walk *walk, cm_surface at, line line, bool *cle
     for (int side = 0; side < 4 && walk->mover.walker.size > 1; side++)
         sides |= (unsigned)line_grazes(line, side) << side;
     walk->flank_steps.count = 0;
-    if (sides && !steps_from(&walk->mover, at, &walk->flank_steps))
+    if (sides && !walks_on_layers(&walk->mover, at, &walk->flank_steps))
         return false;
     for (size_t i = 0; i < walk->flank_steps.count; i++)
         sides &= ~(1U << walk->flank_steps.items[i].direction);
@@ -109,6 +118,27 @@ typedef struct line_column {
     line line;
 } line_column;
 
+/* Tests a walk on the layers against the pieces on the line itself, and adds their climb. */
+static bool check_pieces(segment_walk *walk, cm_surface at, line from, line to, step *step,
+                         bool *clear)
+{
+    mover *mover = &walk->mover;
+    stance start, end;
+    cm_region near = region_grown(mover_footprint(mover, at), 2);
+    double climb = step->climb;
+    if (!is_at_odd_angle(from) || !map_has_pieces(mover->map))
+        return true;
+    if (!mover_gather(mover, near) || !mover_gather_pieces(mover, near))
+        return false;
+    drop_pieces_behind(mover, at, from);
+    *clear = !mover->pieces.count ||
+             (stance_footing(mover, at, &start) && stance_footing(mover, step->to, &end) &&
+              pass_own_line(mover, &start, &end, from, to, &climb).reason == CM_REASON_VALID);
+    if (climb > step->climb)
+        step_set_climb(step, climb);
+    return true;
+}
+
 /* Adds to a column, which is the last, the candidates that one step makes from those of another. */
 static bool extend_candidates(segment_walk *walk, line_column from, line_column to, cm_surface goal)
 {
@@ -116,7 +146,8 @@ static bool extend_candidates(segment_walk *walk, line_column from, line_column 
                                  (to.line.done_z - from.line.done_z) * ORDER(to.line.dz, 0));
     for (size_t i = from.first; i < from.end; i++) {
         cm_surface at = walk->candidates.items[i].waypoint.at;
-        if (!steps_from(&walk->mover, at, &walk->steps))
+        if (!(is_at_odd_angle(to.line) ? walks_on_layers : steps_from)(&walk->mover, at,
+                                                                       &walk->steps))
             return false;
         for (size_t n = 0; n < walk->steps.count; n++) {
             step *step = &walk->steps.items[n];
@@ -124,8 +155,10 @@ static bool extend_candidates(segment_walk *walk, line_column from, line_column 
             if (step->direction != direction || (line_ended(to.line) && !arrives(step->to, goal)))
                 continue;
             if (!check_flanks(walk, step->to, to.line, &clear) ||
+                (clear && !check_pieces(walk, at, from.line, to.line, step, &clear)) ||
                 (clear &&
-                 !(recost(walk, at, from.line, step) && add_candidate(walk, to.first, i, step))))
+                 !(recost(walk, at, from.line, step) &&
+                   add_candidate(walk, to.first, i, step, own_line(at, from.line, to.line)))))
                 return false;
         }
     }
@@ -139,17 +172,26 @@ static bool cuts_corner(const segment_walk *walk, line from, line to)
            to.done_x == from.done_x + 1 && to.done_z == from.done_z + 1;
 }
 
+/* One that is not walked to. */
+static bool add_waypoint(segment_walk *walk, const step *step)
+{
+    return vec_push(&walk->route, step_waypoint(walk->mover.map, step)) &&
+           vec_push(&walk->lines, (clipped_line){0});
+}
+
 static bool keep_way_to(segment_walk *walk, size_t last)
 {
     const floor_candidate *candidates = walk->candidates.items;
     size_t count = 0;
     for (size_t i = last; i; i = candidates[i].before)
         count++;
-    if (!vec_reserve(&walk->route, count))
+    if (!vec_reserve(&walk->route, count) || !vec_reserve(&walk->lines, count))
         return false;
-    size_t slot = walk->route.count += count;
-    for (size_t i = last; i; i = candidates[i].before)
+    size_t slot = walk->lines.count = walk->route.count += count;
+    for (size_t i = last; i; i = candidates[i].before) {
         walk->route.items[--slot] = candidates[i].waypoint;
+        walk->lines.items[slot] = candidates[i].line;
+    }
     return true;
 }
 
@@ -221,7 +263,7 @@ bool segment_walk_to(segment_walk *walk, cm_surface goal)
     bool one_step = abs(line.dx) + abs(line.dz) == 1 ||
                     (abs(line.dx) == 1 && abs(line.dz) == 1 && walk->diagonals);
     if (link.kind != STEP_WALK && (!walked || !one_step || link.cost < last.total))
-        return vec_push(&walk->route, step_waypoint(walk->mover.map, &link));
+        return add_waypoint(walk, &link);
     return keep_way_to(walk, best) &&
            (walked || diagnose(&walk->mover, last.waypoint.at, line, goal, &walk->fault));
 }
@@ -236,7 +278,7 @@ bool segment_walk_start(segment_walk *walk, cm_surface start)
     if (!stand_at(walk, start, &stance, &walk->fault))
         return false;
     step still = {.to = start, .hazard = walk->fault.reason == CM_REASON_VALID && stance.hazard};
-    return vec_push(&walk->route, step_waypoint(walk->mover.map, &still));
+    return add_waypoint(walk, &still);
 }
 
 bool segment_walk_stop(segment_walk *walk)
@@ -255,6 +297,7 @@ void segment_walk_free(segment_walk *walk)
 {
     mover_free(&walk->mover);
     free(walk->route.items);
+    free(walk->lines.items);
     free(walk->steps.items);
     free(walk->flank_steps.items);
     free(walk->candidates.items);

@@ -9,12 +9,14 @@ typedef struct floor_candidate {
     cm_waypoint waypoint;
     double total;
     size_t before;
+    clipped_line line; /* from that */
 } floor_candidate;
 
 /* Start from {0}, and mover_init. */
 typedef struct segment_walk {
     mover mover;
     VEC(cm_waypoint) route;
+    VEC(clipped_line) lines; /* that it followed to each waypoint */
     fault fault;
     bool arrived;   /* so that any fault is one of stopping */
     bool diagonals; /* whether the walker's searches take them */

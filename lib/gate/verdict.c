@@ -1,7 +1,7 @@
 #include "gate/verdict.h"
 #include "base/number.h"
 #include "gate/segment_walk.h"
-#include "route/route_doors.h"
+#include "route/fault_names.h"
 
 #include <math.h>
 
@@ -46,8 +46,10 @@ static cm_status set_up_mover(const cm_map *map, const move_request *request, ru
     mover_set_options(mover, &(cm_route_options){.unit = request->unit,
                                                  .require = request->require,
                                                  .topmost = request->topmost});
+    bool has_side = ruling->team || unit;
     if (!ruling->team)
         ruling->team = mover->team ? mover->team : NO_TEAM;
+    mover->keys.team = ruling->secrets_from = has_side ? ruling->team : NULL;
     return CM_OK;
 }
 
@@ -68,10 +70,11 @@ static cm_status locate_goal(const cm_map *map, const place *place, bool last, c
 static void name_obstacle(const cm_map *map, const fault *fault, cm_verdict *verdict)
 {
     stack column = map_column(map, fault->at.x, fault->at.z);
+    const char *named = name_fault(fault, &verdict->name);
     if (fault->reason == CM_REASON_OUT_OF_BOUNDS) {
         verdict->what = "edge";
-    } else if (fault->record) {
-        verdict->what = name_record(fault, &verdict->name);
+    } else if (named) {
+        verdict->what = named;
     } else if (column.count) {
         int index = stack_index(column, fault->at.layer);
         if (fault->reason == CM_REASON_INSUFFICIENT_CLEARANCE && (size_t)index + 1 < column.count)
@@ -94,7 +97,8 @@ static void explain_fault(const segment_walk *walk, ruling *ruling, cm_error *wo
         [CM_REASON_BLOCKED_PATH] = "the way is barred",
     };
     const mover *mover = &walk->mover;
-    const fault *fault = &walk->fault;
+    const fault known = fault_known_to(mover->map, walk->fault, ruling->secrets_from),
+                *fault = &known;
     bool only_stopping = walk->arrived && fault->reason == CM_REASON_BLOCKED_PATH;
     cm_verdict *verdict = &ruling->verdict;
     const cm_token *unit = fault->reason == CM_REASON_COLLISION ? fault->record : NULL;
@@ -107,7 +111,7 @@ static void explain_fault(const segment_walk *walk, ruling *ruling, cm_error *wo
     }
     verdict->located = true;
     verdict->at = fault->at;
-    if (fault->reason == CM_REASON_BLOCKED_PATH && !fault->record &&
+    if (fault->reason == CM_REASON_BLOCKED_PATH && !name_fault(fault, &verdict->name) &&
         !meets_requirement(mover, fault->at)) {
         error_set(words, CM_REFUSED,
                   "BLOCKED_PATH: the required '%s' is missing or pillaged at %d,%d", mover->require,
@@ -174,7 +178,7 @@ static bool visit_goals(segment_walk *walk, cm_surface *goals, size_t count)
     int32_t reach = walk->mover.walker.size - 1;
     for (const cm_surface *at = goals; at < goals + count; at++)
         if (!map_contains(map, at->x, at->z) || !map_contains(map, at->x + reach, at->z + reach)) {
-            walk->fault = (fault){CM_REASON_OUT_OF_BOUNDS, {at->x, at->z, -1}, NULL};
+            walk->fault = (fault){CM_REASON_OUT_OF_BOUNDS, .at = {at->x, at->z, -1}};
             return true;
         }
     for (size_t i = 0; i < count && walk->fault.reason == CM_REASON_VALID; i++) {
@@ -205,6 +209,10 @@ static cm_status try_route(const cm_map *map, const move_request *request, segme
         (verdict->reason == CM_REASON_VALID && !visit_goals(walk, goals, count + 1)))
         return fail_memory(error);
     verdict->route = (cm_route){.waypoints = walk->route.items, .count = walk->route.count};
+    if (map->tables.line_apertures &&
+        !(ruling->lines = arena_copy(&ruling->arena, walk->lines.items,
+                                     walk->lines.count * sizeof *walk->lines.items)))
+        return fail_memory(error);
     if (verdict->reason == CM_REASON_VALID && walk->fault.reason != CM_REASON_VALID)
         explain_fault(walk, ruling, &words);
     check_allowance(verdict, &words);

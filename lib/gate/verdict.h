@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "gate/move_request.h"
+#include "map/clipped_line.h"
 
 typedef struct ruling {
     cm_verdict verdict; /* first, so that cm_verdict_free finds the rest */
@@ -11,7 +12,10 @@ typedef struct ruling {
     cm_walker walker;       /* this and `team` last only as long as the request and the map */
     const char *team;       /* whose hidden units are known; NO_TEAM for nobody's */
     cm_surface start, goal; /* the goal's layer is -1 if there is no such surface */
-    const cm_surface *via;  /* of a valid move, each with its layer */
+    const char
+        *secrets_from; /* the team that knows of no secret door; NULL for the game's master */
+    const clipped_line *lines; /* followed to each waypoint of the verdict's route; or NULL */
+    const cm_surface *via;     /* of a valid move, each with its layer */
 } ruling;
 
 /* Judges without searching, so it costs what the route touches. Free the arena even on failure. */

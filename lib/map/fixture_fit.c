@@ -2,7 +2,6 @@
 #include "map/fixtures.h"
 #include "map/grid_line.h"
 #include "map/obstacles.h"
-#include "map/piece_crossing.h"
 
 #include <math.h>
 
@@ -125,33 +124,33 @@ bool link_way_is_open(const cm_map *map, const cm_link *link)
 
 /* Of those that fill columns. */
 static const cm_aperture *shut_door_in(const cm_map *map, body_box box, const cm_walker *walker,
-                                       const char *team)
+                                       door_keys keys)
 {
     nearby near = nearby_start(map, RECORD_APERTURE, box.region);
     for (const cm_aperture *door; (door = nearby_next(&near));)
-        if (!line_is_given(door->line) && is_shut_to(door, walker, team) &&
+        if (!line_is_given(door->line) && is_shut_to(door, walker, keys) &&
             bars_stopping(map, door, box))
             return door;
     return NULL;
 }
 
 const cm_aperture *closed_door_across(const cm_map *map, const cm_link *link,
-                                      const cm_walker *walker, const char *team)
+                                      const cm_walker *walker, door_keys keys)
 {
     bool rises = link->from.y <= link->to.y;
     cm_position low = rises ? link->from : link->to, high = rises ? link->to : link->from;
     body_box way = {{low.x, low.z, 1, 1}, low.y + walker->height, high.y + walker->height};
-    const cm_aperture *door = high.y > low.y ? shut_door_in(map, way, walker, team) : NULL;
+    const cm_aperture *door = high.y > low.y ? shut_door_in(map, way, walker, keys) : NULL;
     way.low = high.y;
     for (line line = {high.x - low.x, high.z - low.z, 0, 0}; !door && !line_ended(line);) {
         cm_column step = line_step(&line);
         way.region.x += step.x;
         way.region.z += step.z;
-        door = line_ended(line) ? NULL : shut_door_in(map, way, walker, team);
+        door = line_ended(line) ? NULL : shut_door_in(map, way, walker, keys);
     }
     for (pieces near = pieces_touching(map, link_extent(link), CLOSED_DOOR_PIECES);
          !door && next_piece(&near);)
-        if (is_shut_to(near.found.door, walker, team) &&
+        if (is_shut_to(near.found.door, walker, keys) &&
             is_across_way(&near.found, link, walker->height))
             door = near.found.door;
     return door;

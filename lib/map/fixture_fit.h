@@ -2,7 +2,7 @@
 #ifndef MAP_FIXTURE_FIT_H
 #define MAP_FIXTURE_FIT_H
 
-#include "map/map.h"
+#include "map/piece_crossing.h"
 
 #define LEAST_DOOR 1.0 /* metres */
 
@@ -28,8 +28,8 @@ bool link_end_is_open(const cm_map *map, cm_position end);
 /* Whether no solid or panel is across its way: up from the lower end, and then level to the higher.
  */
 bool link_way_is_open(const cm_map *map, const cm_link *link);
-/* A door across that way, between the ends, that is shut to a walker of a team; or NULL. */
+/* A door across that way, between the ends, that is shut to a walker; or NULL. */
 const cm_aperture *closed_door_across(const cm_map *map, const cm_link *link,
-                                      const cm_walker *walker, const char *team);
+                                      const cm_walker *walker, door_keys keys);
 
 #endif

@@ -1,29 +1,30 @@
 /* The rule for a walker's line against pieces. Those that it crosses or touches are all taken to
- * stand where the step leaves one column for the next. The body passes them at the lowest level
- * where none is in its way, as a rise to that level and a drop from it. */
+ * stand where the step leaves one column for the next, as high above the ground as they really are.
+ * The body passes them at the lowest level where none is in its way, as a rise to that level and a
+ * drop from it. */
 #ifndef MAP_PIECE_CROSSING_H
 #define MAP_PIECE_CROSSING_H
 
 #include "map/detection.h"
 #include "map/pieces.h"
 
-/* Whether a door, with a line or a region, is closed and stays so for a walker of a team. */
-static inline bool is_shut_to(const cm_aperture *door, const cm_walker *walker, const char *team)
+/* Which closed doors a walker with `opens_doors` can open. */
+typedef struct door_keys {
+    const char *team; /* none that is secret from it; or NULL */
+    bool unlocks;     /* even those that are locked */
+} door_keys;
+
+/* Whether a door, with a line or a region, is closed and stays so. */
+static inline bool is_shut_to(const cm_aperture *door, const cm_walker *walker, door_keys keys)
 {
-    return door->closed && (!walker->opens_doors || door->locked || is_secret_from(door, team));
+    return door->closed && (!walker->opens_doors || (door->locked && !keys.unlocks) ||
+                            is_secret_from(door, keys.team));
 }
 
 /* A breach only describes. */
 static inline bool is_too_narrow(const cm_aperture *aperture, const cm_walker *walker)
 {
     return !aperture->wall && walker->width > aperture->width + SLACK;
-}
-
-/* A door that is shut to a walker, or an aperture too narrow for it, is as solid as a panel. */
-static inline bool is_solid_to(const piece *piece, const cm_walker *walker, const char *team)
-{
-    return !piece->door || is_shut_to(piece->door, walker, team) ||
-           is_too_narrow(piece->door, walker);
 }
 
 static inline bool is_too_far_up(const cm_walker *walker, double rise)
@@ -47,47 +48,19 @@ typedef struct threshold {
 } threshold;
 
 /* Finds the level at which a body passes some pieces.
- *     hurdle over = hurdle_at(threshold);
+ *     hurdle over = hurdle_at(map, from, to, line, threshold);
  *     do
- *         for each piece: hurdle_meet(&over, walker, piece->bottom, piece->top);
+ *         for each piece: hurdle_meet(&over, walker, piece);
  *     while (hurdle_rise(&over, walker)); */
 typedef struct hurdle {
+    clipped_line line;
+    cm_surface ends[2];
+    const cm_layer *floors[2]; /* either may be NULL, for level ground */
     threshold at;
     double level, next; /* of the feet; and the highest top that is in the way of the body there */
     cm_reason reason;   /* why it cannot pass; or CM_REASON_VALID */
     double climb;       /* the cost of the rise; 0 if no piece is in the way */
 } hurdle;
-
-static inline hurdle hurdle_at(threshold at)
-{
-    return (hurdle){at, MAX(at.start, at.end), MAX(at.start, at.end), CM_REASON_VALID, 0};
-}
-
-/* True if the piece is the highest in the way so far, and so the one to blame. */
-static inline bool hurdle_meet(hurdle *over, const cm_walker *walker, float bottom, float top)
-{
-    if (top <= over->next || !piece_overlaps(&(piece){.bottom = bottom, .top = top}, over->level,
-                                             over->level + MAX(walker->height, 4 * SLACK)))
-        return false;
-    over->next = top;
-    return true;
-}
-
-/* Steps up onto what was met. False when the level is settled, or it cannot pass. */
-static inline bool hurdle_rise(hurdle *over, const cm_walker *walker)
-{
-    if (over->next == over->level)
-        return false;
-    over->level = over->next;
-    over->climb = climb_cost(walker, over->level - over->at.start);
-    if (is_too_far_up(walker, over->level - over->at.start))
-        over->reason = CM_REASON_BLOCKED_PATH;
-    else if (is_too_far_down(walker, over->at.end - over->level))
-        over->reason = CM_REASON_INVALID_ELEVATION_TRANSITION;
-    else if (!fits_under(over->level, over->at.ceiling, walker->height))
-        over->reason = CM_REASON_INSUFFICIENT_CLEARANCE;
-    return over->reason == CM_REASON_VALID;
-}
 
 /* From the centre of one column to that of another. */
 static inline clipped_line step_line(cm_surface from, cm_surface to)
@@ -95,7 +68,40 @@ static inline clipped_line step_line(cm_surface from, cm_surface to)
     return line_between(column_centre(from.x, from.z), column_centre(to.x, to.z));
 }
 
-/* The rule for a step to a neighbour that opens no door. `*climb` is raised to that of the pieces.
+/* Whether it runs along a row, a column or a diagonal, and so through each centre on its way. */
+static inline bool runs_along_grid(const clipped_line *line)
+{
+    int32_t dx = line->to.x - line->from.x, dz = line->to.z - line->from.z;
+    return !dx || !dz || dx == dz || dx == -dz;
+}
+
+/* That of the column so many to the east and south. */
+static inline clipped_line line_moved(clipped_line line, int32_t east, int32_t south)
+{
+    fixed_point *points[] = {&line.from, &line.to, &line.box.least, &line.box.most};
+#pragma GCC unroll 4
+    for (size_t i = 0; i < COUNT_OF(points); i++)
+        *points[i] =
+            (fixed_point){points[i]->x + east * CM_LINE_GRID, points[i]->z + south * CM_LINE_GRID};
+    return line;
+}
+
+/* A quick test that rules out most lines that do not touch. */
+static inline bool fixed_boxes_meet(fixed_box a, fixed_box b)
+{
+    return a.least.x <= b.most.x && b.least.x <= a.most.x && a.least.z <= b.most.z &&
+           b.least.z <= a.most.z;
+}
+
+/* `line` is what the body follows between two neighbours, at whatever angle. */
+hurdle hurdle_at(const cm_map *map, cm_surface from, cm_surface to, clipped_line line,
+                 threshold at);
+/* True if the piece is the highest in the way so far, and so the one to blame. */
+bool hurdle_meet(hurdle *over, const cm_walker *walker, const piece *piece);
+/* Steps up onto what was met. False when the level is settled, or it cannot pass. */
+bool hurdle_rise(hurdle *over, const cm_walker *walker);
+
+/* The rule for a step to a neighbour that opens no door. It raises `*climb` to that of the pieces.
  */
 cm_reason cross_pieces(const cm_map *map, const cm_walker *walker, cm_surface from, cm_surface to,
                        threshold at, double *climb);

@@ -56,7 +56,7 @@ static bool is_near_level(const level_scan *scan, cm_surface at)
     for (int side = 0; side < 4; side++) {
         foothold from = foothold_under((cm_surface){at.x - side_dx(side), at.z - side_dz(side), 0},
                                        &floor, NULL);
-        if (cross_side(map, &scan->mover->walker, &from, &to, side, &climb) == CM_REASON_VALID)
+        if (cross_layers(&scan->mover->walker, &from, &to, side, &climb) == CM_REASON_VALID)
             return true;
     }
     return has_level_top(scan->level, cm_map_layer(map, at));
@@ -68,7 +68,7 @@ static uint8_t find_floor(const level_scan *scan, int32_t x, int32_t z, stack co
     stance stance;
     fault fault;
     for (cm_surface at = {x, z, 0}; (size_t)at.layer < column.count; at.layer++) {
-        if (!stance_take(scan->mover, at, &stance, &fault))
+        if (!stance_on_layers(scan->mover, at, &stance, &fault))
             continue;
         if (floor == FLOOR_CLOSED && is_on_level(scan, &stance))
             floor = (uint8_t)MIN(at.layer, FLOOR_ROUGH);
@@ -100,6 +100,31 @@ static uint8_t find_floor_by_layers(level_scan *scan, int32_t x, int32_t z, stac
     return floor;
 }
 
+/* Makes rough each open column of a region from which the footprint would be beside a piece, or on
+ * it. One that only ends at a corner is in a column beside any diagonal that touches it. */
+static void roughen_near_pieces(level_scan *scan, cm_region region)
+{
+    const mover *mover = scan->mover;
+    int32_t size = mover->walker.size;
+    for (pieces near = pieces_touching(mover->map, region_grown(region, size - 1),
+                                       SOLID_PIECES | OPEN_DOOR_PIECES);
+         next_piece(&near);) {
+        const piece *found = &near.found;
+        if (!is_wall_to(mover, found) && !is_too_narrow(found->door, &mover->walker))
+            continue;
+        cm_region beside = line_columns(&found->line);
+        beside =
+            region_overlap(region, (cm_region){beside.x - size + 1, beside.z - size + 1,
+                                               beside.width + size - 1, beside.height + size - 1});
+        for (int32_t z = beside.z; z < beside.z + beside.height; z++)
+            for (int32_t x = beside.x; x < beside.x + beside.width; x++)
+                if (*floor_at(scan->level, x, z) < FLOOR_ROUGH) {
+                    *floor_at(scan->level, x, z) = FLOOR_ROUGH;
+                    scan->level->rough_count++;
+                }
+    }
+}
+
 static grid_status scan_chunk(level_scan *scan, const chunk *chunk, cm_region region)
 {
     mover *mover = scan->mover;
@@ -116,6 +141,8 @@ static grid_status scan_chunk(level_scan *scan, const chunk *chunk, cm_region re
             *floor_at(scan->level, x, z) = floor;
             scan->level->rough_count += floor == FLOOR_ROUGH;
         }
+    if (map_has_pieces(mover->map))
+        roughen_near_pieces(scan, region);
     return is_too_rough(scan->level) ? GRID_UNSUITED : GRID_DONE;
 }
 

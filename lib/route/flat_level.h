@@ -1,7 +1,8 @@
 /* One level floor of a map, as a uniform grid. A column is plain if the walker can reach just one
  * surface there, which has the level's height and cost and no hazard. It is rough if the walker may
- * reach any other: rubble, a crater, a stair and the floor above. Taking rough columns as plain can
- * only shorten routes, so a cheapest route that then keeps clear of them is truly the cheapest. */
+ * reach any other: rubble, a crater, a stair and the floor above. So is one beside a piece. Taking
+ * rough columns as plain can only shorten routes, so a cheapest route that then keeps clear of them
+ * is truly the cheapest. */
 #ifndef ROUTE_FLAT_LEVEL_H
 #define ROUTE_FLAT_LEVEL_H
 

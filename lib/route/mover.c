@@ -61,8 +61,12 @@ void mover_set_options(mover *mover, const cm_route_options *options)
 
 mover mover_without_units(const mover *original)
 {
-    mover made = {original->map, original->walker, .require = original->require,
-                  .ignores_units = true, .topmost = original->topmost};
+    mover made = {original->map,
+                  original->walker,
+                  .require = original->require,
+                  .ignores_units = true,
+                  .topmost = original->topmost,
+                  .keys = original->keys};
     mover_refresh(&made);
     return made;
 }
@@ -89,6 +93,7 @@ void mover_free(mover *mover)
     free(mover->apertures.items);
     free(mover->units.items);
     free(mover->links.items);
+    free(mover->pieces.items);
     for (size_t i = 0; mover->records && i < COUNT_OF(mover->records->tiles); i++)
         free(mover->records->tiles[i].records.items);
     free(mover->records);
@@ -227,6 +232,21 @@ bool mover_gather_round(mover *mover, int32_t x, int32_t z)
             return false;
     }
     return tile != NULL;
+}
+
+bool mover_gather_pieces(mover *mover, cm_region region)
+{
+    unsigned kinds = PANEL_PIECES;
+    for (size_t i = 0; i < mover->apertures.count; i++) {
+        const cm_aperture *door = mover->apertures.items[i];
+        if (is_shut_to(door, &mover->walker, mover->keys) || is_too_narrow(door, &mover->walker))
+            kinds |= door->closed ? CLOSED_DOOR_PIECES : OPEN_DOOR_PIECES;
+    }
+    mover->pieces.count = 0;
+    for (pieces near = pieces_kept_in(mover->map, region, kinds); next_piece(&near);)
+        if (!vec_push(&mover->pieces, near.found))
+            return false;
+    return true;
 }
 
 bool mover_uses_link(const mover *mover, const cm_link *link)

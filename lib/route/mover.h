@@ -41,10 +41,12 @@ typedef struct mover {
     const char *as_team; /* units that are hidden from it are not there */
     bool ignores_units;
     bool topmost;
+    door_keys keys;
     pose own;                     /* where its unit rests; all zero if it has none */
     record_list zones, apertures; /* near the region last gathered */
     VEC(nearby_unit) units;       /* the same, of those in its way */
     record_list links;            /* that it may use, as of the last mover_gather_round */
+    piece_list pieces;            /* that may be in its way, as of mover_gather_pieces */
     /* Neither cache depends on `unit`, `team`, `as_team` or `own`. */
     struct record_cache *records; /* for mover_gather_round */
     stance_cache *stances;        /* gathering brings it up to date */
@@ -66,7 +68,16 @@ bool mover_gather(mover *mover, cm_region region);
 /* The same for one step each way from column x, z, and for the links there. It caches the records
  * by tile, so is quicker when asked often. */
 bool mover_gather_round(mover *mover, int32_t x, int32_t z);
+/* Gathers the pieces that a region's columns keep, which are all that a line between their centres
+ * can touch. The apertures there must have been gathered. */
+bool mover_gather_pieces(mover *mover, cm_region region);
 bool mover_uses_link(const mover *mover, const cm_link *link);
+
+/* Whether a piece is of a panel, or of a door that is shut to it. */
+static inline bool is_wall_to(const mover *mover, const piece *piece)
+{
+    return !piece->door || is_shut_to(piece->door, &mover->walker, mover->keys);
+}
 
 /* Whether its unit is on a surface already, and so may leave it however it came there. */
 static inline bool mover_rests_on(const mover *mover, cm_surface at)

@@ -4,13 +4,16 @@
 
 #include "route/step.h"
 
-/* Fills in a name, or NULL, for each waypoint. The names are the map's. The walker's size must not
- * be 0. */
-void name_doors(const cm_map *map, const cm_walker *walker, const cm_route *route,
-                const char **names);
+typedef struct route_to_name {
+    const cm_map *map;
+    const cm_walker *walker; /* its size must not be 0 */
+    const char *team;        /* that is told of no secret door; or NULL */
+    const cm_route *route;
+    const clipped_line *lines; /* followed to each waypoint; NULL if from centre to centre */
+} route_to_name;
 
-/* What a fault's record is, in the words of cm_verdict. */
-const char *name_record(const fault *fault, const char **name);
+/* Fills in a name, or NULL, for each waypoint. The names are the map's. */
+void name_doors(const route_to_name *job, const char **names);
 
 /* Names all that bars the way, if one thing does, for the route that `router` has just found. That
  * may take a second search. */

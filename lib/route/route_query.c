@@ -1,5 +1,6 @@
 #include "route/route_query.h"
 #include "map/place.h"
+#include "route/fault_names.h"
 
 #include <stdlib.h>
 
@@ -14,6 +15,8 @@ static const char *fault_words(const mover *mover, const fault *fault)
     case CM_REASON_INSUFFICIENT_CLEARANCE:
         return "there is too little room";
     case CM_REASON_BLOCKED_PATH:
+        if (fault->panel)
+            return "a panel is across it: ";
         if (fault->record)
             return "it is in the closed door ";
         return meets_requirement(mover, fault->at)
@@ -44,7 +47,10 @@ static cm_status check_end(cm_router *router, cm_surface *at, bool is_goal, cm_e
     if (!mover_gather_round(mover, at->x, at->z))
         return fail_memory(error);
     bool stands = stance_take(mover, *at, &stance, &fault);
-    *(is_goal ? &router->at_goal : &router->at_start) = fault = stands ? stance.stop : fault;
+    fault = fault_known_to(mover->map, stands ? stance.stop : fault, mover->as_team);
+    if (fault.disguise) /* as in any wall */
+        fault.reason = CM_REASON_INSUFFICIENT_CLEARANCE;
+    *(is_goal ? &router->at_goal : &router->at_start) = fault;
     if (stands && !is_goal)
         router->starts_on_hazard = stance.hazard;
     if (is_goal ? fault.reason == CM_REASON_VALID || fault.reason == CM_REASON_COLLISION ||
@@ -53,7 +59,10 @@ static cm_status check_end(cm_router *router, cm_surface *at, bool is_goal, cm_e
         return CM_OK;
     const cm_aperture *door = fault.reason == CM_REASON_BLOCKED_PATH ? fault.record : NULL;
     error_set(error, CM_INVALID, "the %s, %d,%d:%d, cannot be stood on: %s%s", role, at->x, at->z,
-              at->layer, fault_words(mover, &fault), door ? door->name : "");
+              at->layer, fault_words(mover, &fault),
+              door          ? door->name
+              : fault.panel ? fault.panel
+                            : "");
     error_give_reason(error, fault.reason);
     return CM_INVALID;
 }
@@ -84,15 +93,11 @@ ALWAYS_INLINE void prefetch_layers(const cm_router *router)
     }
 }
 
-/* Enough of a stance to measure a walk by. A small walker's is just its layer. */
 static bool take_footing(mover *mover, cm_surface at, stance *stance)
 {
-    fault fault;
-    stance->at = at;
-    stance->under[0] = cm_map_layer(mover->map, at);
-    return (mover->walker.size == 1 && only_walks_anywhere(mover)) ||
-           (mover_gather_round(mover, at.x, at.z) &&
-            (mover->walker.size == 1 || stance_take(mover, at, stance, &fault)));
+    return ((mover->walker.size == 1 && only_walks_anywhere(mover)) ||
+            mover_gather_round(mover, at.x, at.z)) &&
+           stance_footing(mover, at, stance);
 }
 
 /* Listing every step from each waypoint would outlast a quick search. So where only a walk can be

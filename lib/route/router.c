@@ -117,12 +117,22 @@ void cm_router_free(cm_router *router)
     free(router);
 }
 
+/* A unit takes no secret door whoever asks, since the gate would refuse that. */
+static door_keys keys_of(const cm_router *router)
+{
+    bool keeps_secrets =
+        router->options.as_team || (router->options.unit && !router->has_every_key);
+    return (door_keys){keeps_secrets && router->walker.opens_doors ? NO_TEAM : NULL,
+                       router->has_every_key};
+}
+
 /* The unit, or the map's default walker, may have changed. */
 cm_status router_open(cm_router *router, cm_error *error)
 {
     if (router->revision != map_revision(router->map))
         TRY(choose_walker(router, &router->options, error));
-    router->work = workspace_borrow(router->map, &router->walker, &router->options);
+    router->work =
+        workspace_borrow(router->map, &router->walker, &router->options, keys_of(router));
     return router->work ? CM_OK : fail_memory(error);
 }
 

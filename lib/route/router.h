@@ -11,9 +11,10 @@ struct cm_router {
     cm_route_options options;
     arena settings; /* what the options point to */
     double allowance;
-    cm_walker walker;  /* fitted to the map, into which it may point */
-    uint64_t revision; /* of the map, when that was */
-    workspace *work;   /* during a query */
+    bool has_every_key; /* so that it opens any door that its team knows of */
+    cm_walker walker;   /* fitted to the map, into which it may point */
+    uint64_t revision;  /* of the map, when that was */
+    workspace *work;    /* during a query */
     /* The last answer. */
     cm_route route;
     VEC(cm_waypoint) waypoints;

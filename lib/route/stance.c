@@ -11,7 +11,8 @@ static bool check_units(const mover *mover, cm_surface at, body_box body, stance
         if (contact == BLOCKED_BY_UNIT)
             return fault_set(fault, CM_REASON_COLLISION, at, other->token);
         if (contact == PASSES_UNIT)
-            fault_consider(&stance->stop, (struct fault){CM_REASON_COLLISION, at, other->token});
+            fault_consider(&stance->stop,
+                           (struct fault){CM_REASON_COLLISION, at, .record = other->token});
     }
     return true;
 }
@@ -20,7 +21,7 @@ static void check_stopping(const mover *mover, body_box body, stance *stance)
 {
     const void *bar = gathered_bar_to_stopping(mover, body);
     if (bar)
-        fault_consider(&stance->stop, (fault){CM_REASON_BLOCKED_PATH, stance->at, bar});
+        fault_consider(&stance->stop, (fault){CM_REASON_BLOCKED_PATH, stance->at, .record = bar});
 }
 
 /* Adds one column's surface to a stance. */
@@ -138,7 +139,7 @@ static bool take_large(const mover *mover, stance *stance, fault *fault)
 
 /* ---- Stances ---- */
 
-bool stance_take(const mover *mover, cm_surface at, stance *stance, fault *fault)
+bool stance_on_layers(const mover *mover, cm_surface at, stance *stance, fault *fault)
 {
     int32_t size = mover->walker.size;
     if (!map_contains(mover->map, at.x, at.z) ||
@@ -160,6 +161,44 @@ bool stance_take(const mover *mover, cm_surface at, stance *stance, fault *fault
     check_stopping(mover, body, stance);
     return check_units(mover, at, body, stance, fault) &&
            add_surface(mover, at, stack, stance, fault);
+}
+
+bool stance_footing(const mover *mover, cm_surface at, stance *stance)
+{
+    fault fault;
+    stance->at = at;
+    stance->under[0] = cm_map_layer(mover->map, at);
+    return mover->walker.size == 1 || stance_on_layers(mover, at, stance, &fault);
+}
+
+bool stance_meets_piece(const mover *mover, const stance *stance, const piece *piece)
+{
+    double feet[CM_MAX_FOOTPRINT * CM_MAX_FOOTPRINT];
+    cm_region footprint = mover_footprint(mover, stance->at),
+              beside = region_overlap(line_columns(&piece->line), footprint);
+    for (int32_t z = beside.z; z < beside.z + beside.height; z++)
+        for (int32_t x = beside.x; x < beside.x + beside.width; x++)
+            feet[region_cell(footprint, x, z)] =
+                face_centre(stance->under[region_cell(footprint, x, z)]->top);
+    return piece_is_across(piece, footprint, feet, MAX(mover->walker.height, 4 * SLACK));
+}
+
+static bool check_pieces(const mover *mover, const stance *stance, fault *fault)
+{
+    unsigned kinds = mover->apertures.count ? SOLID_PIECES : PANEL_PIECES;
+    for (pieces near = pieces_kept_in(mover->map, mover_footprint(mover, stance->at), kinds);
+         next_piece(&near);)
+        if (is_wall_to(mover, &near.found) && stance_meets_piece(mover, stance, &near.found)) {
+            *fault = piece_fault(CM_REASON_BLOCKED_PATH, stance->at, &near.found);
+            return false;
+        }
+    return true;
+}
+
+bool stance_take(const mover *mover, cm_surface at, stance *stance, fault *fault)
+{
+    return stance_on_layers(mover, at, stance, fault) &&
+           (!map_has_pieces(mover->map) || check_pieces(mover, stance, fault));
 }
 
 cm_surface stance_surface(const mover *mover, const stance *stance, int column)

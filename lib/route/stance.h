@@ -18,6 +18,12 @@ typedef struct stance {
 /* Whether the walker can stand with its NW column on a surface. If not, `fault` says the first
  * thing found, which the gate may name differently. */
 bool stance_take(const mover *mover, cm_surface at, stance *stance, fault *fault);
+/* The same, as if there were no pieces. */
+bool stance_on_layers(const mover *mover, cm_surface at, stance *stance, fault *fault);
+/* Only `at` and enough to measure a walk by, where the layers are known to bear the walker. */
+bool stance_footing(const mover *mover, cm_surface at, stance *stance);
+/* Whether a piece is across the body, as piece_is_across says. */
+bool stance_meets_piece(const mover *mover, const stance *stance, const piece *piece);
 /* The surface under one column of the footprint, counted row by row. */
 cm_surface stance_surface(const mover *mover, const stance *stance, int column);
 /* The length walked on a stance from its centre to where a step in `direction` leaves it: the

@@ -1,6 +1,7 @@
 #include "route/step.h"
 #include "base/arena.h"
 #include "map/fixture_fit.h"
+#include "route/piece_steps.h"
 #include "route/stance_summary.h"
 
 /* ---- The rules for walks. Their ends are cached summaries, or else stances taken for the
@@ -34,8 +35,8 @@ ALWAYS_INLINE double climb_across(const mover *mover, end_kind kind, const walk_
                : INFINITY;
 }
 
-/* The rule for a diagonal: both ways round the corner must be open, by any floors, and the climb is
- * that of the harder way. `round` has the lowest end in each direction. */
+/* The rule for a diagonal: both ways round the corner must be open in the layers, by any floors,
+ * and the climb is that of the harder way. `round` has the lowest end in each direction. */
 ALWAYS_INLINE double climb_diagonally(const mover *mover, end_kind kind, walk_end *const *round,
                                       int direction, const walk_end *to)
 {
@@ -153,7 +154,7 @@ static bool take_end(const mover *mover, cm_surface at, arena *arena, walk_end *
     stack column = map_column(mover->map, at.x, at.z);
     if (!column.count || (size_t)at.layer >= column.count ||
         is_plainly_buried(&mover->walker, column, (size_t)at.layer) ||
-        !stance_take(mover, at, &taken.stance, &fault))
+        !stance_on_layers(mover, at, &taken.stance, &fault))
         return true;
     if (!(kept = arena_copy(arena, &taken, sizeof taken)))
         return false;
@@ -215,6 +216,35 @@ static bool add_walks(const mover *mover, cm_surface at, step_list *steps, bool 
     return listed || add_taken_walks(mover, at, steps, stands);
 }
 
+/* ---- Pieces ---- */
+
+/* Drops the walks that pieces bar, and adds their climbs to the rest. */
+static bool apply_pieces(mover *mover, cm_surface at, step_list *steps, bool *stands)
+{
+    stance from, to;
+    if (!mover_gather_pieces(mover, region_grown(mover_footprint(mover, at), 1)))
+        return false;
+    if (!mover->pieces.count)
+        return true;
+    *stands =
+        stance_footing(mover, at, &from) && piece_in_stance(mover, &from).reason == CM_REASON_VALID;
+    size_t count = *stands ? steps->count : 0;
+    steps->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        step walk = steps->items[i];
+        clipped_line line = step_line(at, walk.to);
+        double climb = walk.climb;
+        if (!stance_footing(mover, walk.to, &to) ||
+            piece_in_stance(mover, &to).reason != CM_REASON_VALID ||
+            pass_pieces(mover, &from, &to, &line, &climb).reason != CM_REASON_VALID)
+            continue;
+        if (climb > walk.climb)
+            step_set_climb(&walk, climb);
+        steps->items[steps->count++] = walk;
+    }
+    return true;
+}
+
 /* ---- Links ---- */
 
 static bool same_position(cm_position a, cm_position b)
@@ -229,7 +259,7 @@ static bool add_link(mover *mover, const cm_link *link, cm_position from, cm_pos
     stance to;
     fault fault;
     if (mover->map->tables.of[RECORD_APERTURE] &&
-        closed_door_across(mover->map, link, &mover->walker, NULL))
+        closed_door_across(mover->map, link, &mover->walker, mover->keys))
         return true;
     if (!mover_gather(mover, mover_footprint(mover, at)))
         return false;
@@ -264,13 +294,25 @@ static bool add_links(mover *mover, cm_surface at, step_list *steps)
 
 /* ---- All kinds ---- */
 
-bool steps_from(mover *mover, cm_surface at, step_list *steps)
+static bool list_steps(mover *mover, cm_surface at, bool all, step_list *steps)
 {
     bool stands;
     steps->count = 0;
     if (!mover_gather_round(mover, at.x, at.z) || !add_walks(mover, at, steps, &stands))
         return false;
-    return !stands || !mover->links.count || add_links(mover, at, steps);
+    if (map_has_pieces(mover->map) && all && stands && !apply_pieces(mover, at, steps, &stands))
+        return false;
+    return !mover->links.count || !all || !stands || add_links(mover, at, steps);
+}
+
+bool steps_from(mover *mover, cm_surface at, step_list *steps)
+{
+    return list_steps(mover, at, true, steps);
+}
+
+bool walks_on_layers(mover *mover, cm_surface at, step_list *steps)
+{
+    return list_steps(mover, at, false, steps);
 }
 
 bool only_walks_from(const mover *mover, cm_surface at)

@@ -1,6 +1,6 @@
 /* The one place that decides which steps a walker can take, and what they cost. Searches, ranges,
  * the gate and the lints all list them with steps_from. A walk joins two stances (route/stance.h)
- * across the side of a column (map/crossing.h). */
+ * across the side of a column (map/crossing.h), if the pieces let it (route/piece_steps.h). */
 #ifndef ROUTE_STEP_H
 #define ROUTE_STEP_H
 
@@ -100,6 +100,13 @@ typedef struct step {
 
 typedef VEC(step) step_list;
 
+/* Gives a walk another climb. */
+static inline void step_set_climb(step *step, double climb)
+{
+    step->cost = step->cost - summable(step->climb) + summable(climb);
+    step->climb = climb;
+}
+
 static inline cm_waypoint step_waypoint(const cm_map *map, const step *step)
 {
     return (cm_waypoint){.at = step->to,
@@ -114,6 +121,8 @@ static inline cm_waypoint step_waypoint(const cm_map *map, const step *step)
  * the walker cannot stand. False when memory runs out. It caches what it reads of the terrain, so
  * the mover's settings must not change once it has been called. */
 bool steps_from(mover *mover, cm_surface at, step_list *steps);
+/* Only the walks, as if there were no pieces. */
+bool walks_on_layers(mover *mover, cm_surface at, step_list *steps);
 /* True only if every step from a surface is a walk. The mover must have gathered round there. */
 bool only_walks_from(const mover *mover, cm_surface at);
 

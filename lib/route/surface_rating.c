@@ -20,12 +20,11 @@ static bool check_apertures(const mover *mover, cm_surface at, double feet, bool
         const cm_aperture *aperture = mover->apertures.items[i];
         if (aperture->wall || !boxes_overlap(body, door_box(aperture)))
             continue;
-        bool shut = aperture->closed && !walker->opens_doors;
-        bool small =
-            walker->width > aperture->width + SLACK || walker->height > aperture->height + SLACK;
+        bool shut = is_shut_to(aperture, walker, mover->keys);
+        bool small = is_too_narrow(aperture, walker) || walker->height > aperture->height + SLACK;
         cm_reason reason = shut ? CM_REASON_BLOCKED_PATH : CM_REASON_INSUFFICIENT_CLEARANCE;
-        if ((shut || small) &&
-            !blame_unless_there(there, rating, fault, (struct fault){reason, at, aperture}))
+        if ((shut || small) && !blame_unless_there(there, rating, fault,
+                                                   (struct fault){reason, at, .record = aperture}))
             return false;
     }
     return true;
@@ -90,7 +89,7 @@ bool rate_surface(const mover *mover, cm_surface at, stack stack, bool there,
     if (reason == CM_REASON_INSUFFICIENT_CLEARANCE)
         return fault_set(fault, reason, at, NULL);
     if (reason != CM_REASON_VALID &&
-        !blame_unless_there(there, rating, fault, (struct fault){reason, at, NULL}))
+        !blame_unless_there(there, rating, fault, (struct fault){reason, .at = at}))
         return false;
     if (multiplier == 0)
         multiplier = 1;

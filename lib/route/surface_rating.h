@@ -10,6 +10,9 @@ typedef struct fault {
     cm_reason reason;
     cm_surface at;      /* its layer is -1 if the column has none to blame */
     const void *record; /* a unit, an aperture or a zone; or NULL */
+    const char *panel;  /* or else the name or the material of a panel; or NULL */
+    const char
+        *disguise; /* or else that of the wall which a secret door in these columns passes for */
 } fault;
 
 /* Where several reasons fit, the first in cm_reason wins. */
@@ -23,8 +26,16 @@ static inline void fault_consider(fault *best, fault other)
 /* Gives false, for its caller to pass on. */
 static inline bool fault_set(fault *fault, cm_reason reason, cm_surface at, const void *record)
 {
-    *fault = (struct fault){reason, at, record};
+    *fault = (struct fault){reason, at, .record = record};
     return false;
+}
+
+static inline fault piece_fault(cm_reason reason, cm_surface at, const piece *piece)
+{
+    return (fault){reason, at, piece->door,
+                   .panel = piece->door   ? NULL
+                            : piece->name ? piece->name
+                                          : piece->material->name};
 }
 
 typedef struct surface_rating {

@@ -48,7 +48,7 @@ static void kind_free(walker_kind *kind)
 
 /* It has no precompute yet. NULL when memory runs out. */
 static walker_kind *kind_new(const cm_map *map, const cm_walker *walker, const char *require,
-                             bool topmost)
+                             bool topmost, door_keys keys)
 {
     walker_kind *kind = calloc(1, sizeof *kind);
     if (!kind)
@@ -58,22 +58,24 @@ static walker_kind *kind_new(const cm_map *map, const cm_walker *walker, const c
         kind_free(kind);
         return NULL;
     }
-    kind->terrain = (mover){map, *copy, .require = require, .topmost = topmost};
+    kind->terrain = (mover){map, *copy, .require = require, .topmost = topmost, .keys = keys};
     return kind;
 }
 
 /* Finds or makes the kind, and puts it first. */
 static walker_kind *find_kind(kind_list *list, const cm_map *map, cm_walker walker,
-                              const cm_route_options *options)
+                              const cm_route_options *options, door_keys keys)
 {
     walker_kind **link = &list->first, *kind;
-    while ((kind = *link) && !(kind->terrain.topmost == options->topmost &&
-                               same_text(kind->terrain.require, options->require) &&
-                               form_equal(&walker_form, &kind->terrain.walker, &walker)))
+    while ((kind = *link) &&
+           !(kind->terrain.topmost == options->topmost && !kind->terrain.keys.team == !keys.team &&
+             kind->terrain.keys.unlocks == keys.unlocks &&
+             same_text(kind->terrain.require, options->require) &&
+             form_equal(&walker_form, &kind->terrain.walker, &walker)))
         link = &kind->next;
     if (kind)
         *link = kind->next;
-    else if (!(kind = kind_new(map, &walker, options->require, options->topmost)))
+    else if (!(kind = kind_new(map, &walker, options->require, options->topmost, keys)))
         return NULL;
     kind->next = list->first;
     return list->first = kind;
@@ -128,7 +130,7 @@ static map_cache *list_clone(map_cache *cache, const cm_map *clone)
     const walker_kind *kind = original->first;
     for (walker_kind **end = &list->first; kind; kind = kind->next, end = &(*end)->next) {
         const mover *like = &kind->terrain;
-        if (!(*end = kind_new(clone, &like->walker, like->require, like->topmost)))
+        if (!(*end = kind_new(clone, &like->walker, like->require, like->topmost, like->keys)))
             break;
         (*end)->precompute = kind->precompute ? precompute_share(kind->precompute) : NULL;
         (*end)->nodes = kind->nodes;
@@ -212,13 +214,13 @@ static workspace *lend(walker_kind *kind)
 }
 
 workspace *workspace_borrow(const cm_map *map, const cm_walker *walker,
-                            const cm_route_options *options)
+                            const cm_route_options *options, door_keys keys)
 {
     kind_list *list = list_of_map(map);
     if (!list)
         return NULL;
     (void)pthread_mutex_lock(&list->lock);
-    walker_kind *kind = find_kind(list, map, walker_on_terrain(*walker), options);
+    walker_kind *kind = find_kind(list, map, walker_on_terrain(*walker), options, keys);
     workspace *work = kind ? lend(kind) : NULL;
     (void)pthread_mutex_unlock(&list->lock);
     if (!work)

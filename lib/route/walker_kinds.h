@@ -7,9 +7,9 @@
 #include "route/workspace.h"
 
 /* Lends a workspace that is up to date with the map, and set for a fitted walker and its options.
- * NULL when memory runs out. */
+ * The team of its keys is NO_TEAM or NULL. NULL when memory runs out. */
 workspace *workspace_borrow(const cm_map *map, const cm_walker *walker,
-                            const cm_route_options *options);
+                            const cm_route_options *options, door_keys keys);
 /* After a query that ran out of memory, it is not to be `kept`. */
 void workspace_give_back(workspace *work, bool kept);
 

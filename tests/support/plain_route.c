@@ -274,7 +274,7 @@ static void add_links(const plain_graph *g)
     for (size_t i = 0; (link = cm_map_link(g->map, i)); i++) {
         if (tags.count && !listed(tags, link->tag) && !listed(tags, "all"))
             continue;
-        if (closed_door_across(g->map, link, &g->walker, NULL))
+        if (closed_door_across(g->map, link, &g->walker, (door_keys){0}))
             continue;
         add_link(g, link, link->from, link->to);
         if (!link->one_way && (link->from.x != link->to.x || link->from.z != link->to.z ||

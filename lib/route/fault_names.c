@@ -1,0 +1,29 @@
+#include "route/fault_names.h"
+
+fault fault_known_to(const cm_map *map, fault fault, const char *team)
+{
+    const cm_aperture *door = fault.record;
+    if (fault.reason == CM_REASON_VALID || !door || record_kind_of(door) != RECORD_APERTURE ||
+        !is_secret_from(door, team))
+        return fault;
+    fault.record = NULL;
+    *(line_is_given(door->line) ? &fault.panel : &fault.disguise) = door_disguise(map, door)->name;
+    return fault;
+}
+
+const char *name_fault(const fault *fault, const char **name)
+{
+    if (!fault->record) {
+        *name = fault->panel ? fault->panel : fault->disguise;
+        return fault->panel ? "panel" : fault->disguise ? "layer" : NULL;
+    }
+    *name = record_key_of(fault->record).name;
+    switch (record_kind_of(fault->record)) {
+    case RECORD_TOKEN:
+        return "unit";
+    case RECORD_ZONE:
+        return "zone";
+    default:
+        return fault->reason == CM_REASON_BLOCKED_PATH ? "door" : "aperture";
+    }
+}
