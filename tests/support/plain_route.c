@@ -78,14 +78,25 @@ static bool options_allow(const plain_graph *g, cm_surface at)
            (built && !built->pillaged && (same(built->id, wanted) || listed(built->flags, wanted)));
 }
 
+static bool has_side(const plain_graph *g)
+{
+    return g->options.as_team || g->options.unit;
+}
+
+static bool stays_shut(const plain_graph *g, const cm_aperture *door)
+{
+    return door->closed &&
+           (!g->walker.opens_doors || door->locked || (door->secret && has_side(g)));
+}
+
 static bool doors_allow(const plain_graph *g, cm_surface at, double feet)
 {
     const cm_walker *w = &g->walker;
     const cm_aperture *door;
     for (size_t i = 0; (door = cm_map_aperture(g->map, i)); i++)
-        if (!door->wall && region_holds(door->region, at.x, at.z) &&
+        if (!door->wall && !line_is_given(door->line) && region_holds(door->region, at.x, at.z) &&
             feet < door->y + door->height - GIVE && feet + w->height > door->y + GIVE &&
-            ((door->closed && !w->opens_doors) || w->width > door->width + GIVE ||
+            (stays_shut(g, door) || w->width > door->width + GIVE ||
              w->height > door->height + GIVE))
             return false;
     return true;
@@ -181,13 +192,36 @@ static bool is_barred(const plain_graph *g, const plain_place *place, body_box b
     const cm_zone *zone;
     bool barred = false;
     for (size_t i = 0; (door = cm_map_aperture(g->map, i)); i++)
-        barred |= door->closed && regions_meet(door->region, body.region) &&
+        barred |= door->closed && !line_is_given(door->line) &&
+                  regions_meet(door->region, body.region) &&
                   body.low < door->y + door->height - GIVE && body.high > door->y + GIVE;
+    for (const plain_wall *wall = g->walls.items; wall < vec_end(&g->walls); wall++)
+        barred |= wall->door && wall->door->closed && body.low < wall->top - GIVE &&
+                  body.high > wall->bottom + GIVE &&
+                  plain_wall_is_swept(*wall, place->at, g->walker.size, 0, 0);
     for (size_t i = 0; (zone = cm_map_zone(g->map, i)); i++)
         for (int n = 0; n < g->walker.size * g->walker.size; n++)
             barred |=
                 zone->no_stop && zone_has(zone, place->under[n].x, place->under[n].z, body.low);
     return barred;
+}
+
+static bool is_across(const plain_graph *g, const plain_wall *wall, const plain_place *place)
+{
+    if (!plain_wall_is_swept(*wall, place->at, g->walker.size, 0, 0))
+        return false;
+    for (int i = 0; i < g->walker.size * g->walker.size; i++) {
+        double feet = middle(cm_map_layer(g->map, place->under[i])->top);
+        if (feet < wall->top - GIVE && feet + g->walker.height > wall->bottom + GIVE &&
+            plain_wall_is_in(*wall, place->under[i].x, place->under[i].z))
+            return true;
+    }
+    return false;
+}
+
+static bool is_wall(const plain_graph *g, const plain_wall *wall)
+{
+    return !wall->door || stays_shut(g, wall->door);
 }
 
 static void try_standing(const plain_graph *g, plain_place *place)
@@ -206,14 +240,17 @@ static void try_standing(const plain_graph *g, plain_place *place)
     }
     meet_units(g, place, body);
     place->no_stop |= is_barred(g, place, body);
-    place->stands = !place->taken;
+    place->stands = place->passes = !place->taken;
+    for (const plain_wall *wall = g->walls.items; wall < vec_end(&g->walls); wall++)
+        if (is_wall(g, wall) && is_across(g, wall, place))
+            place->stands = place->taken = false;
 }
 
 /* ---- Steps ---- */
 
 static double sideways(const plain_graph *g, const plain_place *from, const plain_place *to)
 {
-    double climb = from->stands && to->stands ? 0 : INFINITY;
+    double climb = from->passes && to->passes ? 0 : INFINITY;
     for (int i = 0; climb < INFINITY && i < g->walker.size * g->walker.size; i++)
         climb = fmax(climb, climb_between(g, from->under[i], to->under[i]));
     return climb;
@@ -226,6 +263,53 @@ static double through(const plain_graph *g, const plain_place *from, int32_t x, 
     for (cm_surface at = {x, z, 0}; cm_map_layer(g->map, at); at.layer++)
         least = fmin(least, sideways(g, from, plain_at(g, at)) + sideways(g, plain_at(g, at), to));
     return least;
+}
+
+typedef struct plain_band {
+    double bottom, top;
+} plain_band;
+
+/* The heights, where the step changes column, of the walls on one column's line. */
+static size_t walls_met(const plain_graph *g, const plain_place *from, cm_surface a, cm_surface b,
+                        plain_band bands[64])
+{
+    size_t count = 0;
+    for (const plain_wall *wall = g->walls.items; wall < vec_end(&g->walls); wall++) {
+        bool narrow = wall->door && !wall->door->wall && g->walker.width > wall->door->width + GIVE;
+        double share = plain_wall_crossing(*wall, a, b);
+        if (isnan(share) || !(is_wall(g, wall) || (narrow && !is_across(g, wall, from))))
+            continue;
+        const float *ground = cm_map_layer(g->map, share < 0.5 ? a : b)->top;
+        int way = share < 0.5 ? 1 : -1;
+        double lift = fabs(1 - 2 * share) *
+                      (toward(ground, way * (b.x - a.x), way * (b.z - a.z)) - middle(ground));
+        CHECK(count < 64);
+        bands[count++] = (plain_band){wall->bottom + lift, wall->top + lift};
+    }
+    return count;
+}
+
+/* The climb over them; INFINITY if there is no way. */
+static double climb_over(const plain_graph *g, const plain_place *from, cm_surface a, cm_surface b)
+{
+    const cm_walker *w = &g->walker;
+    plain_band bands[64];
+    size_t count = walls_met(g, from, a, b, bands);
+    int dx = b.x - a.x, dz = b.z - a.z;
+    double start = toward(cm_map_layer(g->map, a)->top, dx, dz),
+           end = toward(cm_map_layer(g->map, b)->top, -dx, -dz), feet = fmax(start, end);
+    for (size_t pass = 0; pass < count; pass++) {
+        double was = feet;
+        for (size_t i = 0; i < count; i++)
+            if (was < bands[i].top - GIVE && was + w->height > bands[i].bottom + GIVE)
+                feet = fmax(feet, bands[i].top);
+    }
+    if (feet == fmax(start, end))
+        return 0;
+    if (feet - start > w->step_ceiling + GIVE || feet - end > w->max_drop + GIVE ||
+        fmin(ceiling(g, a, dx, dz), ceiling(g, b, -dx, -dz)) - feet < w->height - GIVE)
+        return INFINITY;
+    return feet - start > w->free_step + GIVE ? w->climb_cost * (feet - start) : 0;
 }
 
 static double length_out(const plain_graph *g, const plain_place *place, int dx, int dz)
@@ -247,7 +331,9 @@ static void add_steps(const plain_graph *g, plain_place *from, int dx, int dz)
         double climb = dx && dz ? fmax(through(g, from, at.x, from->at.z, to),
                                        through(g, from, from->at.x, at.z, to))
                                 : sideways(g, from, to);
-        if (climb == INFINITY)
+        for (int i = 0; climb < INFINITY && i < g->walker.size * g->walker.size; i++)
+            climb = fmax(climb, climb_over(g, from, from->under[i], to->under[i]));
+        if (climb == INFINITY || !to->stands)
             continue;
         double out = length_out(g, from, dx, dz), in = length_out(g, to, -dx, -dz);
         CHECK(vec_push(&from->steps,
@@ -274,7 +360,8 @@ static void add_links(const plain_graph *g)
     for (size_t i = 0; (link = cm_map_link(g->map, i)); i++) {
         if (tags.count && !listed(tags, link->tag) && !listed(tags, "all"))
             continue;
-        if (closed_door_across(g->map, link, &g->walker, (door_keys){0}))
+        if (closed_door_across(g->map, link, &g->walker,
+                               (door_keys){.team = has_side(g) ? NO_TEAM : NULL}))
             continue;
         add_link(g, link, link->from, link->to);
         if (!link->one_way && (link->from.x != link->to.x || link->from.z != link->to.z ||
@@ -302,7 +389,7 @@ static void add_places(plain_graph *g)
 
 plain_graph plain_build(const cm_map *map, const cm_walker *walker, const cm_route_options *options)
 {
-    plain_graph g = {.map = map, .walker = *walker};
+    plain_graph g = {.map = map, .walker = *walker, .walls = plain_walls_of(map)};
     CHECK(walker->size >= 1 && walker->size <= CM_MAX_FOOTPRINT);
     if (options)
         g.options = *options;
@@ -323,6 +410,7 @@ void plain_free(plain_graph *graph)
     }
     free(graph->places.items);
     free(graph->first);
+    free(graph->walls.items);
 }
 
 plain_place *plain_at(const plain_graph *graph, cm_surface at)

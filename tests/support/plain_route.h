@@ -2,9 +2,7 @@
 #ifndef TESTS_PLAIN_ROUTE_H
 #define TESTS_PLAIN_ROUTE_H
 
-#include "base/vec.h"
-
-#include <colmap.h>
+#include "plain_walls.h"
 
 typedef struct plain_step {
     size_t to; /* a place's number */
@@ -16,6 +14,7 @@ typedef struct plain_step {
 typedef struct plain_place {
     cm_surface at;
     bool stands;
+    bool passes; /* round a corner: it would stand, were there no pieces */
     bool no_stop;
     bool hazard;
     bool taken;        /* it would stand, but for a unit */
@@ -32,6 +31,7 @@ typedef struct plain_graph {
     const cm_map *map;
     cm_walker walker;
     cm_route_options options;
+    plain_wall_list walls;
     VEC(plain_place) places; /* every surface, by z, x and layer */
     size_t *first;           /* the number of each column's lowest place */
 } plain_graph;
