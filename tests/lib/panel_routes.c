@@ -221,7 +221,7 @@ static int play(dice *d, cm_map *map, const cm_walker *walker, cm_route_options 
 static void routes_and_ranges_are_cheapest_and_pass_the_gate_through_edits(void)
 {
     int found = 0;
-    for (unsigned seed = 0; seed < (unsigned)effort(90); seed++) {
+    for (unsigned seed = 0; seed < effort(90); seed++) {
         dice d = {seed};
         cm_map *map = countryside(&d, 12, 10);
         cm_walker walker = countryside_walker(&d);
@@ -239,13 +239,13 @@ static void routes_and_ranges_are_cheapest_and_pass_the_gate_through_edits(void)
 static void level_ground_gives_the_same_routes(void)
 {
     int flat = 0;
-    for (unsigned seed = 0; seed < (unsigned)effort(8); seed++) {
+    for (unsigned seed = 0; seed < effort(8); seed++) {
         dice d = {seed};
         cm_map *map = level_ground(22, 18);
         cm_walker walker = *cm_map_walker(map);
         cm_route_options options = {.struct_size = sizeof options};
         cm_router *router;
-        walker.size = 1 + seed % 4 / 3;
+        walker.size = seed % 4 == 3 ? 2 : 1;
         add_walls((dice){dice_bits(&d)}, map, 0, 4 / walker.size, map);
         CHECK_OK(cm_router_new(map, &walker, &router, &error));
         for (int turn = 0; turn < 4; turn++) {
@@ -297,7 +297,7 @@ static cm_map *ground_with_panels(dice *d, int count, double height)
 static void a_segment_is_stopped_by_just_the_walls_that_it_meets(void)
 {
     int counts[2] = {0};
-    for (unsigned seed = 0; seed < (unsigned)effort(90); seed++) {
+    for (unsigned seed = 0; seed < effort(90); seed++) {
         dice d = {seed};
         int32_t size = seed % 2 ? 1 : 2 + (int32_t)seed % 4 / 2;
         cm_map *map = ground_with_panels(&d, 6 / size, size > 1 && seed % 3 ? 0.4 : 3);
@@ -327,7 +327,7 @@ static void a_segment_is_stopped_by_just_the_walls_that_it_meets(void)
 static void a_straight_fence_is_climbed_once_at_any_angle(void)
 {
     int climbed = 0;
-    for (unsigned seed = 0; seed < (unsigned)effort(150); seed++) {
+    for (unsigned seed = 0; seed < effort(150); seed++) {
         dice d = {seed};
         cm_map *map = ground_with_panels(&d, 1, 0.75);
         plain_wall_list walls = plain_walls_of(map);
@@ -392,7 +392,7 @@ static void check_turned_alike(dice d, const plain_graph *graph, int way, const 
 
 static void the_eight_turns_and_mirrors_agree(void)
 {
-    for (unsigned seed = 0; seed < (unsigned)effort(24); seed++) {
+    for (unsigned seed = 0; seed < effort(24); seed++) {
         dice d = {seed};
         cm_map *bare = countryside_bare(&d, 9, 7), *map = turned_map(bare, 0);
         cm_walker walker = countryside_walker(&d);
