@@ -7,7 +7,10 @@ fault fault_known_to(const cm_map *map, fault fault, const char *team)
         !is_secret_from(door, team))
         return fault;
     fault.record = NULL;
-    *(line_is_given(door->line) ? &fault.panel : &fault.disguise) = door_disguise(map, door)->name;
+    piece wall = door_disguise(map, door);
+    if (line_is_given(door->line))
+        return piece_fault(fault.reason, fault.at, &wall);
+    fault.disguise = wall.material->name;
     return fault;
 }
 

@@ -120,10 +120,9 @@ void cm_router_free(cm_router *router)
 /* A unit takes no secret door whoever asks, since the gate would refuse that. */
 static door_keys keys_of(const cm_router *router)
 {
-    bool keeps_secrets =
-        router->options.as_team || (router->options.unit && !router->has_every_key);
-    return (door_keys){keeps_secrets && router->walker.opens_doors ? NO_TEAM : NULL,
-                       router->has_every_key};
+    bool has_side = router->options.as_team || (router->options.unit && !router->has_every_key),
+         matters = router->walker.opens_doors && router->map->tables.secret_doors;
+    return (door_keys){has_side && matters ? NO_TEAM : NULL, router->has_every_key};
 }
 
 /* The unit, or the map's default walker, may have changed. */

@@ -1,6 +1,7 @@
 /* Routes as a game asks for them. 24 units take turns: each is moved to the start of a trip and
- * asks for the route, and every fourth turn a blast goes off over the goal. The commits are timed
- * too, and so is all that the library prepares. */
+ * asks for the route, and every fourth turn a blast goes off over the goal. In the town of panels
+ * a fence is moved to the goal as often. The commits are timed too, and so is all that the library
+ * prepares. */
 #include "../peers/town_trips.h"
 #include "town.h"
 
@@ -43,6 +44,12 @@ static void take_turn(game *game, size_t turn, const trip *trip)
                          "{kind: apply_damage, at: [%d.5, %g, %d.5], radius: 1.5, amount: 80, "
                          "element: blast}",
                          to.x, floor->top[0] + 2.5, to.z);
+    if (turn % 4 == 1 && floor && map_has_pieces(game->map))
+        (void)try_commit(game->map,
+                         "{kind: set_panel, name: fence-%zu, line: [[%d,%d], [%d,%d]], clip: true, "
+                         "type: planks, bottom: %g, height: 2}",
+                         turn / 4 % 16, to.x, to.z, to.x + 3, to.z + (int)(turn / 4 % 3),
+                         floor->top[0]);
 }
 
 /* Gives the milliseconds for each route that was asked, and the most that a turn took. */
@@ -73,8 +80,8 @@ static void race_boost(const scene *scene, size_t sampled, int times)
     size_t turns = scene->trips.count;
     int32_t side = scene->map->header.width;
     double ours = play(scene, 1, turns, NULL), peer = peer_time(scene, sampled) / (double)turns;
-    printf("route in play, %dx%d town : Boost A*\t%f\t%f\tus\t%f\n", side, side, ours * 1e3,
-           peer * 1e3, 1.0 / times);
+    printf("route in play, %dx%d town%s : Boost A*\t%f\t%f\tus\t%f\n", side, side,
+           map_has_pieces(scene->map) ? " of panels" : "", ours * 1e3, peer * 1e3, 1.0 / times);
 }
 
 static void weigh_routers(const scene *scene)
@@ -154,6 +161,9 @@ int main(void)
     weigh_routers(&town);
     scene_free(&town);
     scene_free(&village);
+    town = scene_of_panel_town(256, 10000);
+    race_boost(&town, 25, 10);
+    scene_free(&town);
     race_large_maps();
     return 0;
 }

@@ -121,11 +121,10 @@ static void choose_trips(scene *scene, cm_router *router, const surface_list *su
     }
 }
 
-scene scene_of_town(int32_t side, size_t trips)
+static scene scene_of_map(cm_map *map, size_t trips)
 {
-    scene made = {0};
+    scene made = {.map = map};
     surface_list surfaces = {0};
-    need(town_build(side, &made.map, NULL) == CM_OK);
     cm_router *router = router_for(made.map);
     need(cm_router_prepare(router, NULL, NULL) == CM_OK && router_open(router, NULL) == CM_OK);
     made.least = router->work->heuristic.straight;
@@ -136,6 +135,20 @@ scene scene_of_town(int32_t side, size_t trips)
     cm_router_free(router);
     cm_map_drop_cache(made.map);
     return made;
+}
+
+scene scene_of_town(int32_t side, size_t trips)
+{
+    cm_map *map;
+    need(town_build(side, &map, NULL) == CM_OK);
+    return scene_of_map(map, trips);
+}
+
+scene scene_of_panel_town(int32_t side, size_t trips)
+{
+    cm_map *map;
+    need(town_build_of_panels(side, &map, NULL) == CM_OK);
+    return scene_of_map(map, trips);
 }
 
 void scene_free(scene *scene)

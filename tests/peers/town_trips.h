@@ -25,6 +25,7 @@ typedef struct scene {
 } scene;
 
 scene scene_of_town(int32_t side, size_t trips);
+scene scene_of_panel_town(int32_t side, size_t trips);
 void scene_free(scene *scene);
 boost_graph *peer_for(const scene *scene);
 void peer_travels(boost_graph *peer, const trip *trip);
