@@ -106,3 +106,65 @@ END
     layers=$(cm-dump town --format tsv | grep -c '^[0-9]')
     ((triangles > 0 && 4 * triangles <= 12 * layers))
 }
+
+# A wall with two doors, and a floor on top of it.
+make_porch() {
+    cm-commit -m slab -o porch \
+        -e '{kind: set_panel, line: [[0,1], [3,1]], type: brick, bottom: 1, top: 4}' \
+        -e '{kind: set_layer, region: [0,0,3,2], layer: {type: planks, bottom: 4, top: 4.5}}' \
+        -e '{kind: set_aperture, name: a"\#%s, line: [[1,1], [0,1]], height: 2, carve: true, closed: false}' \
+        -e '{kind: set_aperture, name: b, line: [[2,1], [3,1]], height: 2, carve: true, secret: true}'
+}
+
+@test "a door is a node at its hinge, with its state, and its name stays text" {
+    make_porch
+    cm-mesh porch -o a.glb
+    contains "$(json_of a.glb)" '{"name":"a\"\\#%s","mesh":1,"translation":[1,1,1],"rotation":[0,0.707106781,0,0.707106781],"extras":{"door":"a\"\\#%s","closed":false,"locked":false,"secret":false,"hp":50}}'
+    contains "$(json_of a.glb)" '{"name":"b","mesh":2,"translation":[2,1,1],"extras":{"door":"b","closed":true,"locked":false,"secret":true,"hp":50}}'
+}
+
+@test "OBJ has each door in its place, and an open one turned" {
+    make_porch
+    cm-mesh porch --format obj >a.obj
+    equal "$(grep '^o' a.obj)" $'o chunk_0_0\no a"=5C=23%s\no b'
+    equal "$(sed -n '/^o a/,/^o b/p' a.obj | awk '$1 == "v" { printf "%.2f,%g,%g\n", $2, $3, $4 }' | sed -n '1p; $p')" \
+        $'0.96,1,1\n1.04,3,2'
+    # Two slabs, a wall of 9 square metres that includes the secret door, less the open one's 2.
+    equal "$(volume <a.obj)" "$(awk 'BEGIN { printf "%.3f", 6 + 3 + 7 * 0.2 + 2 * 0.08 }')"
+}
+
+@test "a team's mesh has wall for a secret door" {
+    make_porch
+    cm-mesh porch --as red --format obj >a.obj
+    equal "$(grep -c '^o' a.obj) $(volume <a.obj)" "2 10.560"
+}
+
+@test "storeys are nodes that share out the volume and the doors" {
+    make_porch
+    cm-mesh porch --storeys auto -o a.glb
+    contains "$(json_of a.glb)" '"scenes":[{"name":"map","nodes":[3,5]}]'
+    contains "$(json_of a.glb)" '{"name":"storey_0","children":[0,1,2],"extras":{"storey":0,"bottom":0,"top":4}}'
+    contains "$(json_of a.glb)" '{"name":"storey_1","children":[4],"extras":{"storey":1,"bottom":4}}'
+    cm-mesh porch --storeys 0.5,2,9 --format obj >a.obj
+    equal "$(volume <a.obj)" 10.560
+    equal "$(grep '^o' a.obj | cut -c3-10 | xargs -d '\n')" 'storey_0 storey_1 a"=5C=23 b storey_2'
+    cm-mesh slab --storeys auto -o a.glb 2>said
+    contains "$(<said)" "there is one storey"
+}
+
+@test "the heights of storeys must be numbers that rise" {
+    for heights in 0 3,3 4,3 -1 1e9; do
+        fails 2 "heights must rise" cm-mesh slab --storeys "$heights" -o a.glb
+    done
+    for heights in '' 3, ,3 3,,4 nan floors; do
+        fails 2 "--storeys" cm-mesh slab --storeys "$heights" -o a.glb
+    done
+    fails 2 "does not go with --smooth" cm-mesh slab --storeys 3 --smooth -o a.glb
+    equal "$(ls -A)" slab
+}
+
+@test "a porous panel is half seen through, and not glossy" {
+    cm-commit -m slab -e '{kind: set_material, name: wire, porous: true}' \
+        -e '{kind: set_panel, line: [[0,0], [3,2]], type: wire}' | cm-mesh -o a.glb
+    contains "$(json_of a.glb)" ',0.5],"metallicFactor":0,"roughnessFactor":1},"extras":{"porous":true}}'
+}

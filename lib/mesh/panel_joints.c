@@ -8,16 +8,12 @@ typedef struct run_joint {
     cm_vertex at, outward;
     size_t count;     /* of the others */
     bool left, right; /* one that is as high leaves it that way */
+    bool hidden;      /* one that is as high and as thick carries it on */
     double beyond;    /* how far it must go on, to fill the corners */
     double short_by;  /* how far it must stop short of a bar */
     bool can_mitre;   /* with the last of the others */
     cm_vertex onward; /* along that */
 } run_joint;
-
-static cm_vertex way_of(const panel_run *run)
-{
-    return plan_unit((cm_vertex){run->step.x, run->step.z});
-}
 
 /* The tangent of half the angle that the wall turns through. */
 static double mitre_ratio(cm_vertex outward, cm_vertex onward)
@@ -40,6 +36,8 @@ static void add_arm(run_joint *joint, const panel_run *other, cm_vertex onward)
     joint->count++;
     joint->left = joint->left || (as_high && across <= 0);
     joint->right = joint->right || (as_high && across >= 0);
+    joint->hidden = joint->hidden || (in_line && as_high && other->half >= run->half &&
+                                      material_hides(other->material, run->material));
     joint->beyond = MAX(joint->beyond, other->half * MIN(ratio, 1));
     joint->onward = onward;
     joint->can_mitre = !in_line && ratio <= MITRE_LIMIT && other->half == run->half &&
@@ -52,12 +50,12 @@ static bool is_bar(const panel_run *run, const panel_run *other, double least_ar
 {
     return (int64_t)run->step.x * other->step.x + (int64_t)run->step.z * other->step.z == 0 &&
            least_arm >= run->half && other->bottom <= run->bottom && other->top >= run->top &&
-           (is_translucent(run->material) || !is_translucent(other->material));
+           material_hides(other->material, run->material);
 }
 
 static void meet(run_joint *joint, const panel_run *other)
 {
-    cm_vertex way = way_of(other), from_start = plan_offset(other->ends.from, joint->at);
+    cm_vertex way = run_way(other), from_start = plan_offset(other->ends.from, joint->at);
     double behind = plan_dot(from_start, way);
     double ahead = plan_dot(plan_offset(joint->at, other->ends.to), way);
     if (fabs(plan_dot(from_start, plan_right(way))) > PLAN_TOLERANCE ||
@@ -89,14 +87,14 @@ static cm_vertex end_of(const run_joint *joint, double cell)
         beyond = (MITRE_LIMIT + 1) * joint->run->half;
     else if (joint->left && joint->right)
         beyond = -joint->short_by;
-    else if (!joint->count && joint->run->embedded)
+    if (beyond == 0 && joint->run->embedded && !joint->hidden)
         beyond = PROUD / cell;
     return plan_moved(joint->at, joint->outward, beyond);
 }
 
 void shape_run(const panel_run *run, const run_neighbours *near, double cell, prism *solid)
 {
-    cm_vertex way = way_of(run);
+    cm_vertex way = run_way(run);
     run_joint joints[2] = {joint_at(run, near, run->ends.from, plan_scaled(way, -1)),
                            joint_at(run, near, run->ends.to, way)};
     cm_line ends = {end_of(&joints[0], cell), end_of(&joints[1], cell)};

@@ -5,7 +5,6 @@
 #define MESH_PANEL_JOINTS_H
 
 #include "mesh/panel_runs.h"
-#include "mesh/prism.h"
 
 #define LONGEST_JOINT 3 /* half thicknesses that a corner may be from the end of its run */
 

@@ -29,7 +29,7 @@ static bool is_carried_on(const mesh_job *job, const piece *own, bool upward)
         if ((upward ? other.bottom <= own->top && own->top < other.top
                     : other.bottom < own->bottom && own->bottom <= other.top) &&
             !line_order(&other.line, &own->line) && other.thickness >= own->thickness &&
-            (other.material == own->material || !is_translucent(other.material)))
+            material_hides(other.material, own->material))
             return true;
     }
     return false;
@@ -42,12 +42,23 @@ static bool shows_at(const float face[4], const float *next, float y)
            !(next && faces_equal(face, next));
 }
 
+/* Those that its thickness reaches, of the nine round its home. */
+static cm_region columns_under(const piece *own, const panel_run *run)
+{
+    cm_vertex way = run_way(run), from = run->ends.from, to = run->ends.to;
+    double wide = fabs(way.z) * run->half, deep = way.x * run->half;
+    int32_t x = (int32_t)floor(from.x - wide), z = (int32_t)floor(MIN(from.z, to.z) - deep);
+    cm_region reached = {x, z, (int32_t)ceil(to.x + wide) - x,
+                         (int32_t)ceil(MAX(from.z, to.z) + deep) - z};
+    return region_overlap(reached, (cm_region){own->home.x - 1, own->home.z - 1, 3, 3});
+}
+
 /* Moves its top and bottom clear of those of the layers that it passes through. Nothing is seen
  * from under the map, or under a cut. */
 static void stand_proud(const mesh_job *job, const piece *own, panel_run *run)
 {
     bool top = false, bottom = false;
-    cm_region columns = line_columns(&own->line);
+    cm_region columns = columns_under(own, run);
     for (int32_t at = 0; at < columns.width * columns.height; at++) {
         stack stack =
             job_column(job, columns.x + at % columns.width, columns.z + at / columns.width);

@@ -5,6 +5,7 @@
 
 #include "map/clipped_line.h"
 #include "mesh/mesher.h"
+#include "mesh/prism.h"
 
 /* Metres by which a panel stands proud of a layer, where their faces would be in one plane. */
 #define PROUD 0.002
@@ -29,9 +30,20 @@ typedef struct panel_run {
 
 typedef VEC(panel_run) panel_run_list;
 
+static inline cm_vertex run_way(const panel_run *run)
+{
+    return plan_unit((cm_vertex){run->step.x, run->step.z});
+}
+
 static inline bool runs_collinear(const panel_run *a, const panel_run *b)
 {
     return same_fixed_point(a->step, b->step) && a->offset == b->offset;
+}
+
+/* Whether a face of `behind` is lost to sight where it touches `material`. */
+static inline bool material_hides(const cm_material *material, const cm_material *behind)
+{
+    return material == behind || !is_translucent(material);
 }
 
 /* The chunk that shows what a column keeps, as a column_key. Those outside the region go to the

@@ -49,14 +49,8 @@ static void put_picture(FILE *out, const scene *in)
     cm_image_free(image);
 }
 
-static void put_mesh(FILE *out, const cm_map *map, bool smooth)
+static void put_triangles(FILE *out, const cm_mesh *mesh)
 {
-    cm_error error;
-    cm_mesh *mesh;
-    cm_mesh_options options;
-    cm_mesh_options_init(&options, sizeof options);
-    options.smooth = smooth;
-    NEED(cm_map_mesh(map, &options, 1, 1, &mesh, &error));
     for (size_t i = 0; i < mesh->vertex_count; i++) {
         const cm_mesh_vertex *vertex = &mesh->vertices[i];
         for (int axis = 0; axis < 3; axis++) {
@@ -68,7 +62,63 @@ static void put_mesh(FILE *out, const cm_map *map, bool smooth)
     }
     for (size_t i = 0; i < mesh->index_count; i++)
         fprintf(out, "%u\n", (unsigned)mesh->indices[i]);
+}
+
+static void put_mesh(FILE *out, const cm_map *map, bool smooth)
+{
+    cm_error error;
+    cm_mesh *mesh;
+    cm_mesh_options options;
+    cm_mesh_options_init(&options, sizeof options);
+    options.smooth = smooth;
+    NEED(cm_map_mesh(map, &options, 1, 1, &mesh, &error));
+    put_triangles(out, mesh);
     cm_mesh_free(mesh);
+}
+
+/* Frees the mesh. */
+static void put_textured(FILE *out, cm_mesh *mesh)
+{
+    put_triangles(out, mesh);
+    put_point(out, mesh->origin);
+    for (size_t i = 0; i < 2 * mesh->vertex_count; i++)
+        put_real(out, mesh->uv[i]);
+    cm_mesh_free(mesh);
+}
+
+/* On a copy of the scene, so that no other transcript has these panels. */
+static void put_panel_meshes(FILE *out, const scene *in)
+{
+    static const char *const commits[] = {
+        "{kind: set_panel, line: [[22,25], [29.3,27.1], [31,33.7], [25,26]], type: brick, bottom: "
+        "8, top: 60}",
+        "{kind: set_panel, line: [[26,23], [26,31], [33,31]], type: glass, thickness: 0.07}",
+        "{kind: set_aperture, name: hatch, line: [[29.3,27.1], [31,33.7]], y: 55, carve: true, "
+        "closed: true}"};
+    cm_error error;
+    cm_map *map;
+    NEED(cm_map_clone(in->map, &map, &error));
+    for (size_t i = 0; i < sizeof commits / sizeof *commits; i++) {
+        cm_commit *commit;
+        NEED(cm_commit_parse(commits[i], &commit, &error));
+        NEED(cm_map_apply(map, commit, NULL, &error));
+        cm_commit_free(commit);
+    }
+    cm_mesh *mesh;
+    cm_mesh_options options;
+    cm_mesh_options_init(&options, sizeof options);
+    options.region = (cm_region){20, 20, 12, 14};
+    options.bottom = 9.3;
+    NEED(cm_map_mesh(map, &options, 1, 1, &mesh, &error));
+    put_textured(out, mesh);
+    NEED(cm_map_mesh_door(map, &options, "hatch", &mesh, &error));
+    put_textured(out, mesh);
+    double heights[8];
+    size_t count;
+    NEED(cm_map_mesh_storeys(map, NULL, heights, 8, &count, &error));
+    for (size_t i = 0; i < count && i < 8; i++)
+        put_real(out, heights[i]);
+    cm_map_free(map);
 }
 
 void transcribe_exports(const scene *in)
@@ -88,5 +138,9 @@ void transcribe_exports(const scene *in)
     out = transcript_open(in->setting, "meshes", in->name);
     put_mesh(out, in->map, false);
     put_mesh(out, in->map, true);
+    transcript_close(out);
+
+    out = transcript_open(in->setting, "panel-meshes", in->name);
+    put_panel_meshes(out, in);
     transcript_close(out);
 }

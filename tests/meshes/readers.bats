@@ -14,10 +14,10 @@ faces_read() {
     awk '$1 == "Faces:" { print $2 }' report
 }
 
-# opens MAP [OPTION...]: both kinds in both formats are read without remark, and to the last face.
+# opens MAP [OPTION...]: each kind in both formats is read without remark, and to the last face.
 opens() {
     local kind faces remarks
-    for kind in '' --smooth; do
+    for kind in '' --smooth --storeys=auto; do
         echo "cm-mesh $* $kind"
         cm-mesh "$@" ${kind:+"$kind"} -o mesh.glb
         cm-mesh "$@" ${kind:+"$kind"} -o mesh.obj
@@ -33,6 +33,24 @@ opens() {
     cm-gen | cm-stamp "$EXAMPLES/building.yaml" -o map
     opens map
     opens map --region 3,3,5,4
+}
+
+@test "panels and doors, with odd names" {
+    cm-gen --size 30x30 --flat 1 | cm-commit -o map \
+        -e '{kind: set_material, name: wire, porous: true}' \
+        -e '{kind: set_panel, line: [[20,20], [28,20], [28,27], [20,27], [20,20]], type: brick}' \
+        -e '{kind: set_layer, region: [20,20,8,7], layer: {type: roof, bottom: 4, top: 4.25}}' \
+        -e '{kind: set_panel, line: [[0,0], [29.3,17.1], [3,9], [11,1]], type: wire, thickness: 0.001}' \
+        -e '{kind: set_panel, line: [[21,20], [26,20]], type: glass, bottom: 2, top: 3}' \
+        -e '{kind: set_aperture, name: é"\#, line: [[23,27], [25,27]], carve: true, closed: false}' \
+        -e '{kind: set_aperture, name: hidden, line: [[20,22], [20,23]], carve: true, secret: true}' \
+        -e '{kind: set_aperture, name: gate, region: [3,25,2,1], locked: true}'
+    opens map
+    opens map --region 20,20,5,7
+    cm-mesh map --storeys 0.5,2,50 -o mesh.glb
+    equal "$(validate mesh.glb)" ""
+    assimp info mesh.glb --raw >report
+    contains "$(<report)" 'é"\#'
 }
 
 @test "every preset" {
@@ -69,7 +87,8 @@ opens() {
 
 @test "the far corner of the largest map, and a small cell" {
     cm-gen --empty --size 65535x65535 | cm-commit -o map \
-        -e '{kind: set_layer, region: [65530, 65530, 5, 5], layer: {type: stone, shape: SLOPE, y: 0}}'
+        -e '{kind: set_layer, region: [65530, 65530, 5, 5], layer: {type: stone, shape: SLOPE, y: 0}}' \
+        -e '{kind: set_panel, line: [[65530,65531], [65535,65534], [65531,65535]], type: brick, thickness: 0.004}'
     opens map --region 65500,65500,35,35
     cm-gen | cm-commit -e '{kind: set_rules, cell: 0.1}' -o map
     opens map

@@ -15,12 +15,14 @@ static void add_part(triangles *all, const cm_mesh *mesh, cm_mesh_part part)
         for (size_t corner = 0; corner < 3; corner++) {
             CHECK(mesh->indices[i + corner] < mesh->vertex_count);
             added.corners[corner] = mesh->vertices[mesh->indices[i + corner]];
+            memcpy(added.uv[corner], mesh->uv + 2 * (size_t)mesh->indices[i + corner],
+                   sizeof added.uv[corner]);
         }
         CHECK(vec_push(all, added));
     }
 }
 
-static void add_mesh(triangles *all, const cm_mesh *mesh)
+void triangles_add(triangles *all, const cm_mesh *mesh)
 {
     size_t next = 0;
     for (size_t i = 0; i < mesh->part_count; i++) {
@@ -41,7 +43,7 @@ triangles triangles_of(const cm_map *map, const cm_mesh_options *options)
         for (int32_t x = chunks.x; x < chunks.x + chunks.width; x++) {
             cm_mesh *mesh;
             CHECK_OK(cm_map_mesh(map, options, x, z, &mesh, &error));
-            add_mesh(&all, mesh);
+            triangles_add(&all, mesh);
             cm_mesh_free(mesh);
         }
     return all;
@@ -119,6 +121,40 @@ double triangles_volume(triangles all, int32_t body)
     return volume;
 }
 
+static double determinant(cm_point a, cm_point b, cm_point c)
+{
+    return a.x * (b.y * c.z - b.z * c.y) + a.y * (b.z * c.x - b.x * c.z) +
+           a.z * (b.x * c.y - b.y * c.x);
+}
+
+/* By the signs of the ray's three volumes with the edges. */
+double triangle_distance(const triangle *triangle, cm_point from, cm_point way, bool *from_outside)
+{
+    cm_point to[3];
+    for (int i = 0; i < 3; i++) {
+        const float *at = triangle->corners[i].position;
+        to[i] = (cm_point){at[0] - from.x, at[1] - from.y, at[2] - from.z};
+    }
+    double a = determinant(way, to[0], to[1]), b = determinant(way, to[1], to[2]);
+    if (a * b <= 0)
+        return INFINITY;
+    double c = determinant(way, to[2], to[0]);
+    double distance = determinant(to[0], to[1], to[2]) / (a + b + c);
+    *from_outside = a < 0;
+    return a * c > 0 && distance > 0 ? distance : INFINITY;
+}
+
+int triangles_round(triangles all, cm_point point)
+{
+    int winding = 0;
+    bool from_outside = false;
+    for (size_t i = 0; i < all.count; i++)
+        if (triangle_distance(&all.items[i], point, (cm_point){0.137, 1, 0.291}, &from_outside) <
+            INFINITY)
+            winding += from_outside ? -1 : 1;
+    return winding;
+}
+
 static bool same_bytes(const void *a, const void *b, size_t size)
 {
     return size == 0 || memcmp(a, b, size) == 0;
@@ -133,5 +169,6 @@ bool meshes_equal(const cm_mesh *a, const cm_mesh *b)
         if (a->parts[i].material != b->parts[i].material || a->parts[i].count != b->parts[i].count)
             return false;
     return same_bytes(a->vertices, b->vertices, a->vertex_count * sizeof *a->vertices) &&
+           same_bytes(a->uv, b->uv, 2 * a->vertex_count * sizeof *a->uv) &&
            same_bytes(a->indices, b->indices, a->index_count * sizeof *a->indices);
 }
