@@ -1,24 +1,20 @@
 #include "mesh/door_mesh.h"
 #include "map/catalog.h"
 #include "map/door_leaf.h"
-#include "map/fixtures.h"
 #include "map/pieces.h"
 #include "mesh/prism_faces.h"
 
-/* In metres. A secret door is flush with its wall. */
-static double leaf_thickness(const cm_map *map, const cm_aperture *door, cm_line leaf)
+/* Its material and thickness. A secret door is flush with its wall. */
+static piece leaf_sheet(const cm_map *map, const cm_aperture *door, cm_line leaf)
 {
     if (!door->secret)
-        return DOOR_THICKNESS;
+        return (piece){.thickness = DOOR_THICKNESS,
+                       .material = catalog_material(CM_MATERIAL_TIMBER)};
+    piece wall = door_disguise(map, door);
     if (!line_is_given(door->line))
-        return map->rules->cell *
-               (leaf.from.z == leaf.to.z ? door->region.height : door->region.width);
-    clipped_line line = aperture_line(door);
-    for (pieces near = pieces_touching(map, door->region, PANEL_PIECES); next_piece(&near);)
-        if (lines_collinear(&near.found.line, &line) &&
-            piece_overlaps(&near.found, door->y, door->y + door->height))
-            return near.found.thickness;
-    return PANEL_THICKNESS;
+        wall.thickness = map->rules->cell *
+                         (leaf.from.z == leaf.to.z ? door->region.height : door->region.width);
+    return wall;
 }
 
 /* Its texture is laid while it is in its place, so that it runs on from the wall's. */
@@ -29,10 +25,10 @@ void mesh_door(const cm_aperture *door, mesh_builder *builder)
         return;
     double cell = map->rules->cell;
     cm_line leaf = door_leaf(map, door);
-    prism solid = {door->secret ? door_disguise(map, door) : catalog_material(CM_MATERIAL_TIMBER),
-                   (float)door->y, .top = (float)(door->y + door->height)};
+    piece sheet = leaf_sheet(map, door, leaf);
+    prism solid = {sheet.material, (float)door->y, .top = (float)(door->y + door->height)};
     prism_along(&solid, leaf, plan_unit(plan_offset(leaf.from, leaf.to)),
-                leaf_thickness(map, door, leaf) / 2 / cell);
+                sheet.thickness / 2 / cell);
     prism_faces faces = {.builder = builder};
     faces_add(&faces, &solid);
     faces_finish(&faces);
