@@ -3,7 +3,8 @@
 
 enum {
     QUESTIONS = 120,
-    MOVES = 24
+    MOVES = 24,
+    PANELS = 40
 };
 
 static void put_route(FILE *out, const cm_route *route)
@@ -91,7 +92,7 @@ static void put_move(FILE *out, const scene *in, dice *d, const cm_token *unit)
         put_verdict(out, in, verdict);
 }
 
-void transcribe_routes(const scene *in)
+static void put_routes(const scene *in)
 {
     cm_error error;
     cm_router *first;
@@ -113,4 +114,44 @@ void transcribe_routes(const scene *in)
     for (size_t i = 0; i < MOVES && cm_map_token(in->map, i / 2); i++)
         put_move(out, in, &d, cm_map_token(in->map, i / 2));
     transcript_close(out);
+}
+
+/* Slanting fences and doors on the same ground. Some would part a unit, and are refused. */
+static void add_panels(cm_map *map)
+{
+    dice d = {9};
+    for (int i = 0; i < PANELS; i++) {
+        char text[200];
+        cm_error error;
+        cm_commit *commit;
+        cm_surface at = roll_surface(&d, map, 14);
+        int32_t dx = dice_int(&d, -5, 5);
+        int32_t dz = dice_int(&d, 1, 5);
+        int size =
+            snprintf(text, sizeof text, "{line: [[%d.25, %d], [%d, %d.5]], name: p%d, kind: ", at.x,
+                     at.z, at.x + dx, at.z + dz, i);
+        snprintf(text + size, sizeof text - (size_t)size, "%s, height: %d.7}",
+                 i % 5 ? "set_panel, clip: true, type: planks" : "set_aperture, closed: true",
+                 i % 2);
+        NEED(cm_commit_parse(text, &commit, &error));
+        cm_status status = cm_map_apply(map, commit, NULL, &error);
+        NEED(status == CM_REFUSED ? CM_OK : status);
+        cm_commit_free(commit);
+    }
+}
+
+void transcribe_routes(const scene *in)
+{
+    char name[64];
+    cm_error error;
+    setting apart = *in->setting;
+    scene fenced = {&apart, name, NULL};
+    put_routes(in);
+    snprintf(name, sizeof name, "%s-panels", in->name);
+    NEED(cm_map_clone(in->map, &fenced.map, &error));
+    add_panels(fenced.map);
+    apart.messages = transcript_open(in->setting, "messages", name);
+    put_routes(&fenced);
+    transcript_close(apart.messages);
+    cm_map_free(fenced.map);
 }

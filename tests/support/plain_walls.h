@@ -11,7 +11,7 @@
 typedef struct plain_wall {
     int64_t x, z, dx, dz;
     double first, last;
-    double bottom, top;
+    float bottom, top;
     const cm_aperture *door; /* or NULL */
 } plain_wall;
 
