@@ -39,6 +39,11 @@ size_t cli_sort(cm_buffer *buffer, size_t size, int (*order)(const void *, const
 /* The caller frees the result. */
 char *cli_vformat(const char *format, va_list values) __attribute__((format(printf, 1, 0)));
 
+/* The caller frees the result. */
+char *cli_to_base64(const void *bytes, size_t size);
+/* Passes over white space. Gives 0, or else the place of a bad character, from 1. */
+size_t cli_from_base64(const char *text, cm_buffer *bytes);
+
 /* A bar on standard error, drawn only if that is a terminal. Start from {0}. */
 typedef struct cli_progress {
     const char *stage; /* NULL until it is drawn */
@@ -75,6 +80,8 @@ typedef enum cli_content {
     CLI_JPEG,
     CLI_GLB,
     CLI_OBJ,
+    CLI_UVTT,
+    CLI_TMX,
     CLI_UNCHECKED
 } cli_content;
 

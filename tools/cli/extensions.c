@@ -41,16 +41,19 @@ static const struct {
     {".txt ", AS(TEXT) | AS(YAML) | AS(JSON) | AS(ANY_TEXT) | AS(OBJ)},
     {".tsv ", AS(TEXT) | AS(ANY_TEXT)},
     {".yaml .yml ", AS(YAML) | AS(JSON) | AS(ANY_TEXT)},
-    {".json .jsonl .ndjson ", AS(JSON) | AS(ANY_TEXT)},
+    {".json ", AS(JSON) | AS(ANY_TEXT) | AS(UVTT)},
+    {".jsonl .ndjson ", AS(JSON) | AS(ANY_TEXT)},
     {".png ", AS(PNG)},
     {".webp ", AS(WEBP)},
     {".jpg .jpeg ", AS(JPEG)},
     {".glb ", AS(GLB)},
     {".obj ", AS(OBJ)},
-    {".tmx .tmj .tsx .tsj .tx .tj .uvtt .dd2vtt .df2vtt .fft .asc .prj .scen .ldtk .tscn "
+    {".uvtt .dd2vtt .df2vtt ", AS(UVTT)},
+    {".tmx .xml ", AS(TMX)},
+    {".tmj .tsx .tsj .tx .tj .fft .asc .prj .scen .ldtk .tscn "
      ".gif .bmp .tga .tif .tiff .pbm .pgm .ppm .avif .exr .psd .svg .pdf "
      ".gltf .mtl .fbx .stl .ply .dae .usd .usdz .blend .3mf .vox "
-     ".csv .xml .html .toml .xlsx .ods .zip .tar .tgz .7z .bz2 .xz .zst ",
+     ".csv .html .toml .xlsx .ods .zip .tar .tgz .7z .bz2 .xz .zst ",
      0},
 };
 
@@ -66,6 +69,8 @@ static const struct {
     [CLI_JPEG] = {"a JPEG picture", ".jpg"},
     [CLI_GLB] = {"a mesh", ".glb or .obj"},
     [CLI_OBJ] = {"a mesh", ".glb or .obj"},
+    [CLI_UVTT] = {"a Universal VTT map", ".uvtt or .dd2vtt"},
+    [CLI_TMX] = {"a Tiled map in XML", ".tmx"},
 };
 
 /* Fills in the extension of `path` that `content` may not bear, if it has one. */
@@ -89,7 +94,7 @@ void cli_check_name(const char *path, cli_content content)
         return;
     if (content == CLI_MAP)
         cli_fail("a map is binary, not a %s file: end the name in .cmap, or pipe it to cm-dump, "
-                 "cm-render or cm-mesh",
+                 "cm-render, cm-mesh or cm-export",
                  extension);
     cli_fail("cannot write a %s file: %s would be %s; end the name in %s", extension, path,
              contents[content].noun, contents[content].advice);

@@ -175,25 +175,9 @@ bool node_truth(json_node node)
 
 cm_buffer node_base64(json_node node)
 {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    uint8_t worth[256] = {0}; /* plus one */
-    for (uint8_t i = 0; i < 64; i++)
-        worth[(uint8_t)digits[i]] = i + 1;
-    const char *text = node_text(node);
-    cm_buffer out = {.capacity = strlen(text) / 4 * 3 + 3};
-    out.bytes = cli_allocate(out.capacity, 1);
-    uint32_t bits = 0, held = 0;
-    bool padded = false;
-    for (const char *at = text; *at; at++) {
-        if (worth[(uint8_t)*at] && !padded) {
-            bits = bits << 6 | (worth[(uint8_t)*at] - 1U);
-            held += 6;
-            if (held >= 8)
-                out.bytes[out.size++] = (char)(bits >> (held -= 8));
-        } else if (*at == '=')
-            padded = true;
-        else if (!strchr(" \t\r\n", *at))
-            node_fail(node, "bad base64 at character %td", at - text + 1);
-    }
-    return out;
+    cm_buffer bytes;
+    size_t bad = cli_from_base64(node_text(node), &bytes);
+    if (bad)
+        node_fail(node, "bad base64 at character %zu", bad);
+    return bytes;
 }

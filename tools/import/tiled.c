@@ -157,6 +157,7 @@ static cm_map *import_tiled(const import_job *job)
     tiled_legend legend = tiled_read_legend(legend_path);
     tiled_map map;
     read_map(job, &map);
+    tiled_read_setup(&legend, map.root);
     cm_map *built = tiled_build(&map, &legend);
     tiled_place_objects(&map, built);
     free_map(&map);

@@ -152,7 +152,7 @@ cm_vertex tiled_object_offset(const tiled_layer *layer);
 /* ---- tiled_shape.c ---- */
 
 bool tiled_has_shape(json_node node, const char *shape);
-/* An object's outline. */
+/* An object's outline, or the points of its polyline. */
 size_t tiled_corner_count(const tiled_object *object);
 cm_vertex tiled_corner(const tiled_map *map, const tiled_object *object, size_t i);
 /* The column that it stands on. */
@@ -182,8 +182,9 @@ bool tiled_sounds_solid(const char *name);
 /* ---- tiled_legend.c ---- */
 
 typedef struct tiled_legend {
-    json_node root; /* absent without --legend */
-    json_t *setup;  /* a template of its materials, rules and snap */
+    json_node root;     /* absent without --legend */
+    json_t *setup;      /* a template of its materials, rules and snap */
+    const char *source; /* the file that gives any of those, or NULL */
 } tiled_legend;
 
 /* What a tile stands for on one layer. */
@@ -195,6 +196,8 @@ typedef struct tiled_entry {
 } tiled_entry;
 
 tiled_legend tiled_read_legend(const char *path);
+/* Adds the rules and materials in a map's property `colmap`, unless the legend has its own. */
+void tiled_read_setup(tiled_legend *legend, json_node map);
 tiled_entry tiled_describe(const tiled_map *map, const tiled_legend *legend,
                            const tiled_layer *layer, uint32_t gid, cm_column at);
 /* Stamps `template`, which it releases, at absolute heights. `options` may be NULL. */

@@ -323,9 +323,9 @@ static void place_things(const tile_painter *painter, cm_map *built)
 static cm_map *blank_map(const tile_painter *painter, int32_t width, int32_t height, double bounds)
 {
     cm_map *map = import_empty_map(width, height, (int32_t)fmin(bounds, CM_MAX_VERTICAL_BOUNDS));
-    if (painter->legend->root.value) {
+    if (painter->legend->source) {
         json_t *air = json_pack("{ssss}", "type", "air", "shape", "FULL");
-        tiled_stamp(map, one_column(painter, air), NULL, painter->legend->root.file);
+        tiled_stamp(map, one_column(painter, air), NULL, painter->legend->source);
     }
     return map;
 }

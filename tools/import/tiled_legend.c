@@ -94,7 +94,27 @@ tiled_legend tiled_read_legend(const char *path)
     }
     check_entries(node_required(legend.root));
     json_decref(file.value);
+    legend.source = file.file;
     return legend;
+}
+
+void tiled_read_setup(tiled_legend *legend, json_node map)
+{
+    json_node properties = map;
+    properties.value = json_object();
+    tiled_add_properties(properties.value, map);
+    const char *text = tiled_text(properties, "colmap");
+    if (*text) {
+        char place[512];
+        snprintf(place, sizeof place, "%s: the property 'colmap'", map.file);
+        json_node given = parse_yaml(text, strlen(text), place);
+        json_object_update_missing_new(
+            legend->setup, json_pack("{sO*sO*}", "rules", node_member(given, "rules").value,
+                                     "materials", node_member(given, "materials").value));
+        json_decref(given.value);
+        legend->source = legend->source ? legend->source : map.file;
+    }
+    json_decref(properties.value);
 }
 
 /* Parts an item of an entry into a layer and things. Later layers cut into earlier ones. */

@@ -1,4 +1,5 @@
-/* Objects become spawns, tokens, zones and doors, each by one commit. */
+/* Objects become spawns, tokens, zones, doors and panels, each by one commit. */
+#include "joints.h"
 #include "tiled.h"
 
 #include <math.h>
@@ -13,15 +14,16 @@ enum {
 typedef struct object_placer {
     tiled_map *map;
     cm_map *built;
-    cm_map *ground; /* as it was before any object */
-    json_t *uses;   /* how often each name has been tried */
-    json_t *spawns; /* the labels of the first `spawn_count` */
+    cm_map *ground;            /* as it was before any object */
+    json_t *uses, *panel_uses; /* how often each name has been tried */
+    json_t *spawns;            /* the labels of the first `spawn_count` */
     size_t spawn_count;
+    json_t *panels; /* their names */
 } object_placer;
 
 typedef struct object_role {
     const char *noun, *kind, *name_key;
-    const char *keys[9]; /* the properties that its commit takes */
+    const char *keys[12]; /* the properties that its commit takes */
     bool has_area, has_data;
 } object_role;
 
@@ -32,17 +34,23 @@ static const object_role unit = {"unit",
                                  {"team", "facing", "hp", "detection", "size", "height"},
                                  .has_data = true};
 static const object_role item = {"object", "drop_object", "object", {"team"}, .has_data = true};
-static const object_role zone = {
-    "zone",
-    "set_zone",
-    "name",
-    {"bottom", "top", "cost", "cover", "opacity", "hazard", "material", "hp"},
-    .has_area = true};
-static const object_role door = {"door",
-                                 "set_aperture",
+static const object_role zone = {"zone",
+                                 "set_zone",
                                  "name",
-                                 {"y", "width", "height", "closed", "hp", "carve"},
+                                 {"bottom", "top", "cost", "cover", "opacity", "hazard", "material",
+                                  "hp", "type", "no_stop", "until"},
                                  .has_area = true};
+static const object_role door = {
+    "door",
+    "set_aperture",
+    "name",
+    {"y", "width", "height", "closed", "hp", "carve", "locked", "secret"},
+    .has_area = true};
+static const object_role panel = {"panel",
+                                  "set_panel",
+                                  "name",
+                                  {"material", "bottom", "top", "height", "thickness", "integrity"},
+                                  .has_area = true};
 
 /* ---- Places ---- */
 
@@ -87,6 +95,11 @@ static cm_region box_of(cm_region all, cm_vertex least, cm_vertex most)
     int32_t width = nearest_line(most.x, all.width) - x,
             height = nearest_line(most.z, all.height) - z;
     return (cm_region){x, z, width > 0 ? width : 1, height > 0 ? height : 1};
+}
+
+static bool is_polyline(const tiled_object *object)
+{
+    return !object->tile.set && tiled_has_shape(object->shaped, "polyline");
 }
 
 /* An object's own class WALL needs no guess: set_zone knows it. */
@@ -148,6 +161,24 @@ static const char *set_area(const object_placer *placer, const tiled_object *obj
                              : "it holds the centre of no column";
 }
 
+/* A panel goes round any shape but a polyline. */
+static const char *set_line(const object_placer *placer, const tiled_object *object, json_t *commit)
+{
+    size_t count = tiled_corner_count(object);
+    cm_vertex size = {placer->map->region.width, placer->map->region.height}, last = {0};
+    json_t *points = json_array();
+    bool has_length = false, on_map = false;
+    for (size_t i = 0; count && i < count + !is_polyline(object); i++) {
+        cm_vertex at = joint_at(tiled_corner(placer->map, object, i % count), JOINT_BEND).at;
+        json_array_append_new(points, json_pack("[ff]", at.x, at.z));
+        has_length |= i && !same_vertex(last, at);
+        on_map |= i && cut_line(&(cm_line){last, at}, (cm_vertex){0, 0}, size);
+        last = at;
+    }
+    json_object_update_new(commit, json_pack("{sosb}", "line", points, "clip", true));
+    return on_map ? NULL : has_length ? "it is off the map" : "it has no length";
+}
+
 static const char *set_place(const object_placer *placer, const tiled_object *object,
                              json_t *commit)
 {
@@ -170,6 +201,8 @@ static bool is_taken(const object_placer *placer, const object_role *role, const
 {
     if (role == &zone)
         return cm_map_find_zone(placer->built, name);
+    if (role == &panel)
+        return json_object_get(placer->panels, name);
     return cm_map_find_aperture(placer->built, name) || cm_map_find_token(placer->built, name) ||
            json_object_get(placer->spawns, name);
 }
@@ -194,9 +227,10 @@ static char *as_label(const char *name)
 /* A name that is in use is numbered: guard, guard2. */
 static json_t *unused_name(const object_placer *placer, const object_role *role, const char *wanted)
 {
+    json_t *uses = role == &panel ? placer->panel_uses : placer->uses;
     for (;;) {
-        json_int_t use = json_integer_value(json_object_get(placer->uses, wanted)) + 1;
-        json_object_set_new(placer->uses, wanted, json_integer(use));
+        json_int_t use = json_integer_value(json_object_get(uses, wanted)) + 1;
+        json_object_set_new(uses, wanted, json_integer(use));
         json_t *name =
             use > 1 ? json_sprintf("%s%lld", wanted, (long long)use) : json_string(wanted);
         if (!is_taken(placer, role, json_string_value(name)))
@@ -236,7 +270,7 @@ static void raise_area(const tiled_object *object, const object_role *role, json
 
 static const object_role *role_named(const char *class)
 {
-    static const object_role *const roles[] = {&spawn, &unit, &item, &zone, &door};
+    static const object_role *const roles[] = {&spawn, &unit, &item, &zone, &door, &panel};
     for (size_t i = 0; i < sizeof roles / sizeof(const object_role *); i++)
         if (!strcasecmp(class, roles[i]->noun))
             return roles[i];
@@ -249,8 +283,19 @@ static bool is_area(const tiled_object *object)
            (tiled_has_shape(object->shaped, "polygon") || object->size.x > 0 || object->size.z > 0);
 }
 
+/* NULL for a polyline that is neither a wall nor a door. */
+static const object_role *role_of_polyline(const tiled_object *object)
+{
+    const object_role *role = role_named(object->class);
+    if (role)
+        return role == &door || role == &panel ? role : NULL;
+    return seems_a_wall(object) || !strcasecmp(object->class, "wall") ? &panel : NULL;
+}
+
 static const object_role *role_of(const tiled_object *object)
 {
+    if (is_polyline(object))
+        return role_of_polyline(object);
     if (role_named(object->class))
         return role_named(object->class);
     return is_area(object) ? &zone : *object->class || object->tile.set ? &item : &spawn;
@@ -265,25 +310,39 @@ static const char *inherited_class(const tiled_object *object)
     return role_named(object->layer->class) || is_area(object) ? object->layer->class : "";
 }
 
+/* A panel's commit calls its material `type`. */
+static void finish_panel(const object_placer *placer, json_t *commit)
+{
+    json_t *material = json_object_get(commit, "material");
+    json_object_set_new(commit, "type", material ? json_incref(material) : json_string("brick"));
+    json_object_del(commit, "material");
+    const char *name = json_string_value(json_object_get(commit, "name"));
+    if (name)
+        json_object_set_new(placer->panels, name, json_true());
+}
+
 static void place(const object_placer *placer, const tiled_object *object)
 {
     const object_role *role = role_of(object);
     const char *name = object->name, *class = *object->class ? object->class : role->noun;
     json_t *commit = json_pack("{ss}", "kind", role->kind);
-    const char *lack = role->has_area ? set_area(placer, object, role == &door, commit)
-                                      : set_place(placer, object, commit);
+    const char *lack = role == &panel || is_polyline(object) ? set_line(placer, object, commit)
+                       : role->has_area ? set_area(placer, object, role == &door, commit)
+                                        : set_place(placer, object, commit);
     if (lack && !strcasecmp(object->class, role->noun))
         node_fail(object->node, "the %s cannot be placed: %s", role->noun, lack);
     if (lack)
         say_dropped(object, ": ", lack);
     else {
         char *label = as_label(*name ? name : class);
-        if (*name || role != &spawn)
+        if (*name || (role != &spawn && role != &panel))
             json_object_set_new(commit, role->name_key, unused_name(placer, role, label));
         free(label);
         if (role == &zone && strcasecmp(class, "zone") != 0 && !seems_a_wall(object))
             json_object_set_new(commit, "type", json_string(class));
         take_properties(object, role, commit);
+        if (role == &panel)
+            finish_panel(placer, commit);
         if (role->has_area && object->layer->y != 0)
             raise_area(object, role, commit);
         node_apply(object->node, placer->built, json_incref(commit));
@@ -347,8 +406,9 @@ static void take_object(const object_placer *placer, const tiled_layer *layer, j
 {
     tiled_object object = read_object(placer->map, layer, node);
     bool is_text = tiled_has_shape(object.shaped, "text");
-    if (is_text || tiled_has_shape(object.shaped, "polyline"))
-        say_dropped(&object, is_text ? " text" : " a polyline", "");
+    if (is_text || !role_of(&object))
+        say_dropped(&object, is_text ? " text" : " a polyline",
+                    is_text ? "" : " that is no wall or door");
     else
         place(placer, &object);
     json_decref(object.properties);
@@ -356,7 +416,12 @@ static void take_object(const object_placer *placer, const tiled_layer *layer, j
 
 void tiled_place_objects(tiled_map *map, cm_map *built)
 {
-    object_placer placer = {map, built, .uses = json_object(), .spawns = json_object()};
+    object_placer placer = {map,
+                            built,
+                            .uses = json_object(),
+                            .panel_uses = json_object(),
+                            .spawns = json_object(),
+                            .panels = json_object()};
     cm_error error;
     cli_check(cm_map_clone(built, &placer.ground, &error), &error);
     for (const tiled_layer *layer = map->layers; layer < map->layers + map->layer_count; layer++) {
@@ -368,5 +433,7 @@ void tiled_place_objects(tiled_map *map, cm_map *built)
     }
     cm_map_free(placer.ground);
     json_decref(placer.uses);
+    json_decref(placer.panel_uses);
     json_decref(placer.spawns);
+    json_decref(placer.panels);
 }

@@ -104,10 +104,17 @@ static bool is_a(const tiled_object *object, const char *shape)
     return !object->tile.set && tiled_has_shape(object->shaped, shape);
 }
 
+/* Absent unless it is a polygon or a polyline. */
+static json_node points_of(const tiled_object *object)
+{
+    const char *shape = is_a(object, "polygon") ? "polygon" : "polyline";
+    return is_a(object, shape) ? node_member(object->shaped, shape) : (json_node){0};
+}
+
 size_t tiled_corner_count(const tiled_object *object)
 {
-    if (is_a(object, "polygon"))
-        return node_count(node_member(object->shaped, "polygon"));
+    if (points_of(object).value)
+        return node_count(points_of(object));
     return is_a(object, "ellipse")   ? ELLIPSE_SIDES
            : is_a(object, "capsule") ? ELLIPSE_SIDES + 4
                                      : 4;
@@ -127,8 +134,8 @@ static cm_vertex capsule_point(cm_vertex size, size_t i)
 static cm_vertex outline_point(const tiled_object *object, size_t i)
 {
     cm_vertex size = object->size;
-    if (is_a(object, "polygon")) {
-        json_node point = node_item(node_member(object->shaped, "polygon"), i);
+    if (points_of(object).value) {
+        json_node point = node_item(points_of(object), i);
         return (cm_vertex){node_real(node_member(point, "x")), node_real(node_member(point, "y"))};
     }
     if (is_a(object, "capsule"))
