@@ -3,6 +3,7 @@
 #ifndef EXPORT_H
 #define EXPORT_H
 
+#include "../cli/wall_runs.h"
 #include "../picture/picture.h"
 
 #include <jansson.h>
@@ -48,36 +49,17 @@ bool is_raised(const export_job *job, cm_line line, double bottom);
 /* Refuses a --y at which there is no floor. */
 void check_storey(const export_job *job);
 
-/* ---- wall_runs.c ---- */
-
-/* A straight length of wall. Its ends are in the order of a piece's. */
-typedef struct wall_run {
-    int64_t east, south, offset; /* its endless line, in lowest terms */
-    cm_line ends;
-    const cm_material *material;
-    double bottom, top, thickness;
-    int32_t integrity;
-    const char *name;
-} wall_run;
+/* ---- panel_runs.c ---- */
 
 /* False for the line of an aperture that has none. */
 bool is_a_line(cm_line line);
-/* `line` is two points of the grid of panels, and `ends` are on it. */
-wall_run run_on(cm_line line, cm_line ends);
 wall_run run_of_piece(const cm_map *map, const cm_piece *piece);
 /* Of an aperture that has a line. */
 wall_run run_of_aperture(const cm_aperture *aperture);
 /* The same ends, in the order in which the aperture has them. */
 cm_line aperture_ends(const cm_aperture *aperture);
-/* Sorts an array of runs, and joins those that are alike, in line and touching. */
-void join_runs(cm_buffer *runs);
 /* The joined runs of the storey's panels; or with `all`, of the map's. */
 cm_buffer list_panel_runs(const export_job *job, bool all);
-/* These take joined runs that are all alike. Whether one holds as much of `part` as is on the map.
- */
-bool runs_cover(const cm_map *map, const cm_buffer *runs, const wall_run *part);
-/* Leaves what is not in any of `parts`, which it joins. */
-void remove_runs(cm_buffer *runs, cm_buffer *parts);
 
 /* ---- sight_lines.c ---- */
 

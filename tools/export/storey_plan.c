@@ -1,5 +1,5 @@
 /* Draws a storey for the players. It is drawn from a map of its own, which has no roofs, tokens or
- * marks to give away, and whose secret doors are walls. */
+ * marks. */
 #include "export.h"
 
 #include <math.h>
@@ -69,7 +69,8 @@ static void add_walls(const export_job *job, const sight_lines *lines, cm_map *m
         const cm_aperture *door = portal->aperture;
         if (portal->is_door)
             add_panel(map, &(wall_run){.ends = portal->ends,
-                                       cm_map_material(NULL, CM_MATERIAL_PLANKS),
+                                       cm_map_material(NULL, door->secret ? CM_MATERIAL_BRICK
+                                                                          : CM_MATERIAL_PLANKS),
                                        door->y,
                                        door->y + door->height,
                                        0.2});

@@ -1,4 +1,5 @@
 /* Universal VTT: a picture of a battle map, with the lines of its walls and doors in squares. */
+#include "../cli/wall_runs.h"
 #include "joints.h"
 #include "json.h"
 
@@ -156,29 +157,22 @@ static void drop(drop_count *dropped, json_node node)
         dropped->first = node;
 }
 
-static json_t *pack_point(cm_vertex at)
+static json_t *pack_line(cm_line line)
 {
-    return json_pack("[ff]", at.x, at.z);
+    return json_pack("[[ff][ff]]", line.from.x, line.from.z, line.to.x, line.to.z);
 }
 
-/* Takes over `points`. */
-static void set_panel(const uvtt_map *uvtt, json_node node, json_t *points, const char *material)
+/* Takes over `name`, which may be NULL. */
+static void set_panel(const uvtt_map *uvtt, json_node node, json_t *name, cm_line line,
+                      const char *material)
 {
     node_apply(node, uvtt->map,
-               json_pack("{sssosbsssisi}", "kind", "set_panel", "line", points, "clip", true,
-                         "type", material, "bottom", FLOOR_TOP, "height", WALL_HEIGHT));
+               json_pack("{ssso*sosbsssisi}", "kind", "set_panel", "name", name, "line",
+                         pack_line(line), "clip", true, "type", material, "bottom", FLOOR_TOP,
+                         "height", WALL_HEIGHT));
 }
 
 /* ---- Walls ---- */
-
-/* Gathers the parts of one of the file's lines into as few commits as it can. */
-typedef struct wall_builder {
-    uvtt_map *uvtt;
-    json_node node;
-    const char *material;
-    json_t *points;
-    cm_vertex last;
-} wall_builder;
 
 static void note_joints(uvtt_map *uvtt, json_node lines)
 {
@@ -193,29 +187,14 @@ static void note_joints(uvtt_map *uvtt, json_node lines)
     }
 }
 
-static void finish_wall(wall_builder *wall)
+static void add_run(void *runs, cm_line part)
 {
-    if (wall->points)
-        set_panel(wall->uvtt, wall->node, wall->points, wall->material);
-    wall->points = NULL;
+    wall_run run = run_on(part, part);
+    cli_append(runs, &run, sizeof run);
 }
 
-static void extend_wall(void *context, cm_line part)
+static void trace_wall(uvtt_map *uvtt, json_node points, cm_buffer *runs)
 {
-    wall_builder *wall = context;
-    if (!is_on_map(wall->uvtt, part))
-        return;
-    if (!same_vertex(wall->last, part.from) || json_array_size(wall->points) == CM_MAX_LINE_POINTS)
-        finish_wall(wall);
-    if (!wall->points)
-        wall->points = json_pack("[o]", pack_point(part.from));
-    json_array_append_new(wall->points, pack_point(part.to));
-    wall->last = part.to;
-}
-
-static void build_wall(uvtt_map *uvtt, json_node points, const char *material)
-{
-    wall_builder wall = {uvtt, points, .material = material};
     bool has_length = false, on_map = false;
     cm_line line = {0};
     for (size_t i = 0; i < node_count(points); i++) {
@@ -228,17 +207,39 @@ static void build_wall(uvtt_map *uvtt, json_node points, const char *material)
         if (!near || !is_on_map(uvtt, (cm_line){ends[0].at, ends[1].at}))
             continue;
         on_map = true;
-        joints_trace(&uvtt->joints, ends[0], ends[1], extend_wall, &wall);
+        joints_trace(&uvtt->joints, ends[0], ends[1], add_run, runs);
     }
-    finish_wall(&wall);
     if (!on_map)
         drop(has_length ? &uvtt->far_walls : &uvtt->short_walls, points);
 }
 
-static void build_walls(uvtt_map *uvtt, json_node lines, const char *material)
+static cm_buffer trace_walls(uvtt_map *uvtt, json_node lines)
 {
+    cm_buffer runs = {0};
     for (size_t i = 0; i < node_count(lines); i++)
-        build_wall(uvtt, node_item(lines, i), material);
+        trace_wall(uvtt, node_item(lines, i), &runs);
+    join_runs(&runs);
+    return runs;
+}
+
+/* Each is named, so that its breaches are recorded. Frees the runs. */
+static void build_runs(const uvtt_map *uvtt, json_node lines, cm_buffer *runs, const char *noun,
+                       const char *material)
+{
+    for (size_t i = 0, built = 0; i < CLI_COUNT(wall_run, *runs); i++) {
+        cm_line ends = CLI_ITEMS(wall_run, *runs)[i].ends;
+        if (is_on_map(uvtt, ends))
+            set_panel(uvtt, lines, json_sprintf("%s-%zu", noun, ++built), ends, material);
+    }
+    cm_buffer_free(runs);
+}
+
+static void build_walls(uvtt_map *uvtt, json_node walls, json_node objects)
+{
+    cm_buffer wall_runs = trace_walls(uvtt, walls), object_runs = trace_walls(uvtt, objects);
+    remove_runs(&object_runs, &wall_runs);
+    build_runs(uvtt, walls, &wall_runs, "wall", "brick");
+    build_runs(uvtt, objects, &object_runs, "object", "timber");
 }
 
 /* ---- Portals ---- */
@@ -324,20 +325,17 @@ static void hang_portal(const uvtt_map *uvtt, json_node node, const uvtt_portal 
 {
     json_node own = node_member(node, "colmap");
     bool closed = has_truth(node, "closed", true);
-    json_t *line = json_pack("[oo]", pack_point(portal->line.from), pack_point(portal->line.to));
-    json_t *commit = json_pack("{sssososbsisi}", "kind", "set_aperture", "name",
-                               portal_name(uvtt, own, portal->index), "line", json_incref(line),
-                               "clip", true, "y", FLOOR_TOP, "height", WALL_HEIGHT);
+    json_t *commit = json_pack(
+        "{sssososbsisi}", "kind", "set_aperture", "name", portal_name(uvtt, own, portal->index),
+        "line", pack_line(portal->line), "clip", true, "y", FLOOR_TOP, "height", WALL_HEIGHT);
     bool is_door = closed || uvtt->open_doors;
     if (is_door)
         json_object_update_new(commit, json_pack("{sbsbsb}", "closed", closed, "locked",
                                                  has_truth(own, "locked", false), "secret",
                                                  has_truth(own, "secret", false)));
     node_apply(node, uvtt->map, commit);
-    if (is_door)
-        json_decref(line);
-    else
-        set_panel(uvtt, node, line, "glass");
+    if (!is_door)
+        set_panel(uvtt, node, NULL, portal->line, "glass");
 }
 
 static void hang_portals(uvtt_map *uvtt, json_node list)
@@ -434,8 +432,7 @@ static cm_map *import_uvtt(const import_job *job)
     joints_sort(&uvtt.joints);
     uvtt.map = build_floor(&uvtt);
     hang_portals(&uvtt, portals);
-    build_walls(&uvtt, objects, "timber");
-    build_walls(&uvtt, walls, "brick");
+    build_walls(&uvtt, walls, objects);
     say_losses(&uvtt);
     keep_image(&uvtt, job->arguments);
     joints_free(&uvtt.joints);
