@@ -10,7 +10,8 @@
 /* Of the layers, or else of the pieces. */
 typedef struct unheld_lint {
     const cm_map *map;
-    const surface_keys *list;
+    const uint64_t *keys;
+    size_t count;
     bool of_pieces;
     keymap index_of;    /* the place of each in the list */
     uint32_t *parents;  /* union-find, of those that touch */
@@ -27,7 +28,7 @@ static void merge_if_listed(unheld_lint *unheld, uint32_t index, cm_surface othe
 /* With those that it touches in its own column, and to the west and north. */
 static void merge_layer(unheld_lint *unheld, uint32_t index)
 {
-    cm_surface at = key_surface(unheld->list->items[index]);
+    cm_surface at = key_surface(unheld->keys[index]);
     for (int way = 0; way < 3; way++) {
         int32_t x = at.x - (way == 1), z = at.z - (way == 2);
         layer_range near = stack_layers_beside(map_column(unheld->map, x, z),
@@ -39,13 +40,11 @@ static void merge_layer(unheld_lint *unheld, uint32_t index)
 
 static void merge_piece(unheld_lint *unheld, uint32_t index)
 {
-    piece own = loose_piece(unheld->map, unheld->list->items[index]);
+    piece own = piece_with_key(unheld->map, unheld->keys[index]);
     cm_region home = {own.home.x, own.home.z, 1, 1};
     for (pieces near = pieces_touching(unheld->map, home, PANEL_PIECES); next_piece(&near);)
         if (contact_with_piece(&own, &near.found) != CONTACT_NONE)
-            merge_if_listed(
-                unheld, index,
-                (cm_surface){near.found.home.x, near.found.home.z, (int32_t)near.index - 1});
+            merge_if_listed(unheld, index, key_surface(found_key(&near)));
 }
 
 /* A piece is placed by the surface of its column that is nearest to its foot. */
@@ -54,7 +53,7 @@ static cm_surface place_of_unheld(const unheld_lint *unheld, uint64_t key)
     cm_surface at = key_surface(key);
     if (unheld->of_pieces)
         at.layer = stack_nearest(map_column(unheld->map, at.x, at.z),
-                                 loose_piece(unheld->map, key).bottom);
+                                 piece_with_key(unheld->map, key).bottom);
     return at;
 }
 
@@ -69,7 +68,7 @@ static cm_status describe_unheld(linter *linter, const unheld_lint *unheld, uint
         return finding_describe(
             linter, finding, "nothing holds this layer of %s%s",
             material_of(linter->map, cm_map_layer(linter->map, finding->at))->name, more);
-    piece first = loose_piece(linter->map, key);
+    piece first = piece_with_key(linter->map, key);
     return finding_describe(linter, finding,
                             "nothing holds the piece of a panel of %s at height %s%s",
                             first.material->name, FLOAT(first.bottom), more);
@@ -77,31 +76,33 @@ static cm_status describe_unheld(linter *linter, const unheld_lint *unheld, uint
 
 static cm_status report_unheld(linter *linter, unheld_lint *unheld)
 {
-    const surface_keys *list = unheld->list;
-    for (uint32_t i = 0; i < list->count; i++) {
+    for (uint32_t i = 0; i < unheld->count; i++) {
         unheld->parents[i] = i;
-        if (!keymap_put(&unheld->index_of, list->items[i], i))
+        if (!keymap_put(&unheld->index_of, unheld->keys[i], i))
             return fail_memory(linter->error);
         (unheld->of_pieces ? merge_piece : merge_layer)(unheld, i);
     }
-    for (uint32_t i = 0; i < list->count; i++) {
+    for (uint32_t i = 0; i < unheld->count; i++) {
         uint32_t root = union_find_root(unheld->parents, i);
         unheld->findings[i] = NO_INDEX;
         TRY(finding_include(linter, CM_LINT_UNHELD, &unheld->findings[root],
-                            place_of_unheld(unheld, list->items[i])));
+                            place_of_unheld(unheld, unheld->keys[i])));
     }
-    for (uint32_t i = 0; i < list->count; i++)
+    for (uint32_t i = 0; i < unheld->count; i++)
         if (unheld->findings[i] != NO_INDEX)
-            TRY(describe_unheld(linter, unheld, list->items[i],
+            TRY(describe_unheld(linter, unheld, unheld->keys[i],
                                 &linter->findings.items[unheld->findings[i]]));
     return CM_OK;
 }
 
-static cm_status lint_loose(linter *linter, const surface_keys *list, bool of_pieces)
+static cm_status lint_loose(linter *linter, const uint64_t *keys, size_t count, bool of_pieces)
 {
-    unheld_lint unheld = {linter->map, list, of_pieces,
-                          .parents = calloc(list->count + 1, sizeof *unheld.parents),
-                          .findings = calloc(list->count + 1, sizeof *unheld.findings)};
+    unheld_lint unheld = {linter->map,
+                          keys,
+                          count,
+                          of_pieces,
+                          .parents = calloc(count + 1, sizeof *unheld.parents),
+                          .findings = calloc(count + 1, sizeof *unheld.findings)};
     cm_status status = unheld.parents && unheld.findings ? report_unheld(linter, &unheld)
                                                          : fail_memory(linter->error);
     free(unheld.parents);
@@ -116,9 +117,9 @@ cm_status lint_unheld(linter *linter)
     cm_status status =
         find_unheld(linter->map, map_region(linter->map), false, &loose, linter->error);
     if (status == CM_OK)
-        status = lint_loose(linter, &loose.layers, false);
+        status = lint_loose(linter, loose.layers.items, loose.layers.count, false);
     if (status == CM_OK)
-        status = lint_loose(linter, &loose.pieces, true);
+        status = lint_loose(linter, loose.pieces.items, loose.pieces.count, true);
     loose_parts_free(&loose);
     return status;
 }

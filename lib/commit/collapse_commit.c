@@ -77,11 +77,11 @@ static cm_status drop_unheld(edit *edit, collapse_arguments *done)
         status = fail_memory(edit->error);
     for (size_t i = 0; gone && i < loose.pieces.count; i++) {
         cm_surface at = key_surface(loose.pieces.items[i]);
-        gone[i] =
-            (planned_piece){at.x,
-                            at.z,
-                            at.layer,
-                            {.text = loose_piece(edit->map, loose.pieces.items[i]).material->name}};
+        gone[i] = (planned_piece){
+            at.x,
+            at.z,
+            at.layer,
+            {.text = piece_with_key(edit->map, loose.pieces.items[i]).material->name}};
     }
     done->pieces.items = gone;
     done->pieces.count = loose.pieces.count;

@@ -1,10 +1,14 @@
 /* The commits that wear down and dig out: apply_damage and crater. */
+#include "base/number.h"
 #include "base/words.h"
 #include "commit/layer_commits.h"
 #include "commit/lookup.h"
+#include "commit/panel_commits.h"
 #include "world/blast.h"
+#include "world/piece_damage.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 static cm_status sphere_at(edit *edit, const point_or_place *target, double radius,
                            blast_sphere *sphere)
@@ -31,12 +35,69 @@ typedef struct damage_arguments {
     point_or_place at;
     double radius;
     bool shielded;
+    const char *panel;
+    polyline line;
+    double bottom, top;
 } damage_arguments;
 
 static cm_status damage_selected(edit *edit, const void *damage, int32_t x, int32_t z,
                                  column *column, size_t index)
 {
     return damage_layer(edit, damage, x, z, column, index);
+}
+
+/* Of the named panel, if one is, and at the heights given. `along` may be NULL. */
+static bool list_aimed_at(const cm_map *map, const damage_arguments *given, cm_column home,
+                          const clipped_line *along, piece_keys *keys)
+{
+    for (pieces near = pieces_kept_in(map, (cm_region){home.x, home.z, 1, 1}, PANEL_PIECES);
+         next_piece(&near);)
+        if ((!given->panel || same_text(near.found.name, given->panel)) &&
+            near.found.bottom < (float)given->top && near.found.top > (float)given->bottom &&
+            (!along || lines_overlap(&near.found.line, along)) && !vec_push(keys, found_key(&near)))
+            return false;
+    return true;
+}
+
+static bool list_along_line(const cm_map *map, const damage_arguments *given, piece_keys *keys)
+{
+    for (size_t i = 1; i < given->line.points.count; i++) {
+        clipped_line segment;
+        piece panel;
+        if (!polyline_segment(&given->line, i, &segment) ||
+            !find_piece_along(map, &segment, given->bottom, given->top, &panel))
+            continue;
+        for (line_parts walk = parts_of(line_held_to(&segment, &panel.line), map_region(map));
+             next_line_part(&walk);)
+            if (!list_aimed_at(map, given, piece_home(map, &walk.part), &walk.part, keys))
+                return false;
+    }
+    return true;
+}
+
+static cm_status damage_panels(edit *edit, const damage_arguments *given, const damage *damage)
+{
+    piece_keys keys = {0};
+    bool by_line = given->line.points.count;
+    if (given->panel && !next_panel_column(edit->map, given->panel, &(cm_column){0}))
+        return refuse(edit, "there is no panel named '%s'", given->panel);
+    if (by_line)
+        TRY(check_polyline(edit, &given->line));
+    bool ok = list_along_line(edit->map, given, &keys);
+    for (cm_column at = {0}; ok && !by_line && next_panel_column(edit->map, given->panel, &at);
+         at.x++)
+        ok = list_aimed_at(edit->map, given, at, NULL, &keys);
+    cm_status status =
+        ok ? change_pieces(edit, &keys, damage_piece, damage) : fail_memory(edit->error);
+    free(keys.items);
+    TRY(status);
+    if (keys.count)
+        return CM_OK;
+    if (!by_line)
+        return refuse(edit, "no part of the panel '%s' is at those heights", given->panel);
+    return refuse(edit, "no panel%s runs along the line from [%s, %s]",
+                  given->panel ? " of that name" : "", REAL(given->line.points.items[0].x),
+                  REAL(given->line.points.items[0].z));
 }
 
 /* Any name is an element, so a typo would silently halve the damage. */
@@ -77,6 +138,8 @@ static cm_status apply_damage(edit *edit, const void *arguments)
         TRY(find_named(edit, RECORD_APERTURE, given->aperture, &door));
         return damage_door(edit, &damage, door);
     }
+    if (given->panel || given->line.points.count)
+        return damage_panels(edit, given, &damage);
     if (!given->unit)
         return change_selected(edit, &(selection){given->region, given->surface, given->where},
                                damage_selected, &damage);
@@ -89,8 +152,14 @@ static const char *check_damage(const void *arguments)
 {
     const damage_arguments *given = arguments;
     bool by_region = !region_is_empty(given->region), by_radius = given->at.kind != GIVEN_NEITHER;
-    if (by_region + by_radius + !!given->unit + !!given->aperture != 1)
-        return "apply_damage needs one of 'region', 'unit', 'aperture' and 'at'";
+    bool by_panel = given->panel || given->line.points.count;
+    if (by_region + by_radius + by_panel + !!given->unit + !!given->aperture != 1)
+        return "apply_damage needs one of 'region', 'unit', 'aperture' and 'at', or else 'panel' "
+               "or 'line'";
+    if (!by_panel && (given->bottom > 0 || given->top < CM_MAX_VERTICAL_BOUNDS))
+        return "'bottom' and 'top' go with 'panel' or 'line'";
+    if (given->top <= given->bottom)
+        return "'top' must be above 'bottom'";
     if (by_radius == (bool)isnan(given->radius))
         return "'at' and 'radius' go together";
     if (!by_radius && !given->shielded)
@@ -112,21 +181,30 @@ static const field damage_fields[] = {
           .help = "{type: MATERIALS}: pass over columns that do not match"),
     FIELD(damage_arguments, unit, FIELD_LABEL, .help = "or a unit's label"),
     FIELD(damage_arguments, aperture, FIELD_LABEL, .help = "or the name of a door"),
+    FIELD(damage_arguments, panel, FIELD_LABEL,
+          .help = "or of a panel; with a line, only along that"),
+    FIELD(damage_arguments, line, FIELD_STRUCT, INLINE, .form = &polyline_form),
+    FIELD(damage_arguments, bottom, FIELD_REAL, .max = CM_MAX_VERTICAL_BOUNDS,
+          .help = "of panels, spare the pieces that are lower"),
+    FIELD(damage_arguments, top, FIELD_REAL, .max = CM_MAX_VERTICAL_BOUNDS,
+          .help = "and those that are higher"),
     FIELD(damage_arguments, at, FIELD_CUSTOM, .custom = &point_or_place_field,
           .help = "or a point [x, y, z] or a place, with"),
     FIELD(damage_arguments, radius, FIELD_REAL, .max = 1e10,
-          .help = "metres: every layer, door and unit that a line reaches"),
+          .help = "metres: all that a straight line reaches"),
     FIELD(damage_arguments, shielded, FIELD_BOOL,
           .help = "false: through solids too, as an earthquake"),
 };
 const commit_kind apply_damage_kind = {
     .name = "apply_damage",
     .form =
-        &(const form){
-            FORM("apply_damage", damage_arguments, damage_fields), .check = check_damage,
-            .defaults = &(const damage_arguments){.surface = -1, .radius = NAN, .shielded = true}},
+        &(const form){FORM("apply_damage", damage_arguments, damage_fields), .check = check_damage,
+                      .defaults = &(const damage_arguments){.surface = -1,
+                                                            .radius = NAN,
+                                                            .shielded = true,
+                                                            .top = CM_MAX_VERTICAL_BOUNDS}},
     .apply = apply_damage,
-    .summary = "harm layers, doors or units; a layer at 0 is removed",
+    .summary = "harm layers, panels, doors or units; what is at 0 goes",
     .example = "{kind: apply_damage, at: [3.5,1,2.5], radius: 2, amount: 40, element: blast}",
 };
 
@@ -149,21 +227,44 @@ static cm_status dig_column(edit *edit, const crater_arguments *crater, int32_t 
     return edit_put_column_if_changed(edit, x, z, &column);
 }
 
+typedef struct crater_site {
+    const crater_arguments *crater;
+    blast_sphere sphere;
+} crater_site;
+
+/* A point is in columns. */
+static bool is_in_crater(const cm_map *map, const blast_sphere *sphere, double x, double z)
+{
+    double east = x * map->rules->cell - sphere->centre.x,
+           south = z * map->rules->cell - sphere->centre.z;
+    return east * east + south * south <= (sphere->radius + SLACK) * (sphere->radius + SLACK);
+}
+
+/* Its context is the site. */
+static cm_status dig_panel(edit *edit, const void *context, piece_list *list, size_t index)
+{
+    const crater_site *site = context;
+    const cm_layer *band = &site->crater->band;
+    cm_line ends = line_ends(&list->items[index].line);
+    if (!list->items[index].material->hp ||
+        !is_in_crater(edit->map, &site->sphere, (ends.from.x + ends.to.x) / 2,
+                      (ends.from.z + ends.to.z) / 2))
+        return CM_OK;
+    return dig_piece(edit, (float)face_centre(band->bottom), (float)face_centre(band->top),
+                     "crater", list, index);
+}
+
 static cm_status apply_crater(edit *edit, const void *arguments)
 {
     const crater_arguments *crater = arguments;
     blast_sphere sphere = {.radius = INFINITY, .bounds = crater->region};
-    double cell = edit->map->rules->cell;
     TRY(crater->at.kind != GIVEN_NEITHER
             ? sphere_at(edit, &crater->at, crater->radius, &sphere)
             : map_check_region(edit->map, crater->region, CM_REFUSED, edit->error));
-    for (store_cursor at = cursor_over(&edit->map->store, sphere.bounds); cursor_next(&at);) {
-        double east = (at.x + 0.5) * cell - sphere.centre.x,
-               south = (at.z + 0.5) * cell - sphere.centre.z;
-        if (east * east + south * south <= (sphere.radius + SLACK) * (sphere.radius + SLACK))
+    for (store_cursor at = cursor_over(&edit->map->store, sphere.bounds); cursor_next(&at);)
+        if (is_in_crater(edit->map, &sphere, at.x + 0.5, at.z + 0.5))
             TRY(dig_column(edit, crater, at.x, at.z));
-    }
-    return CM_OK;
+    return change_pieces_in(edit, sphere.bounds, dig_panel, &(crater_site){crater, sphere});
 }
 
 static const char *check_crater(const void *arguments)
@@ -197,6 +298,6 @@ const commit_kind crater_kind = {
                           .defaults = &(const crater_arguments){.radius = NAN,
                                                                 .band.top = {SKY, SKY, SKY, SKY}}},
     .apply = apply_crater,
-    .summary = "cut a band of heights out of the destructible layers",
+    .summary = "cut a band of heights out of the destructible layers and panels",
     .example = "{kind: crater, at: \"8,8\", radius: 3, bottom: 0.5}",
 };

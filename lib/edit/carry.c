@@ -92,7 +92,7 @@ static cm_status carry_link(edit *edit, const column_change *change, const void 
 static cm_status carry_door(edit *edit, const column_change *change, const void *record)
 {
     const cm_aperture *door = record;
-    if (door->broken || line_is_given(door->line) || edit->map->version_1_rules)
+    if (door->broken || edit->map->version_1_rules)
         return CM_OK;
     if (!track_fixture(&edit->tracking, edit->map, door))
         return fail_memory(edit->error);
@@ -223,7 +223,7 @@ cm_status edit_track_near_pieces(edit *edit, cm_column home)
     for (nearby near = nearby_start(map, RECORD_LINK, round); (link = nearby_next(&near));)
         ok = ok && track_fixture(&edit->tracking, map, link);
     for (nearby near = nearby_start(map, RECORD_APERTURE, round); (door = nearby_next(&near));)
-        if (!door->broken && line_is_given(door->line))
+        if (!door->broken)
             ok = ok && track_fixture(&edit->tracking, map, door);
     return ok ? CM_OK : fail_memory(edit->error);
 }

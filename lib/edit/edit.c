@@ -27,7 +27,7 @@ cm_status edit_close_substep(edit *edit)
     for (size_t i = 0; i < edit->substep.columns.count; i++)
         store_clear_tags(&edit->map->store, edit->substep.columns.items[i].x,
                          edit->substep.columns.items[i].z);
-    edit->falls.count = edit->lost_pieces.count = 0;
+    edit->falls.count = edit->breaches.count = 0;
     edit->has_collapsed = false;
     tracking_free(&edit->tracking);
     return journal_absorb(&edit->earlier, &edit->substep) ? CM_OK : fail_memory(edit->error);
@@ -289,7 +289,7 @@ cm_status edit_end(edit *edit, cm_status status)
     free(edit->changes.items);
     free(edit->effects.items);
     free(edit->falls.items);
-    free(edit->lost_pieces.items);
+    free((void *)edit->breaches.items);
     free((void *)edit->nearby.items);
     tracking_free(&edit->tracking);
     arena_free(&edit->scratch);

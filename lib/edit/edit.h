@@ -48,11 +48,11 @@ typedef struct edit {
     cm_header saved_header;
     VEC(cm_effect) effects;
     bool changes_reported;
-    bool is_replayed;       /* from a log */
-    bool is_timed;          /* the substep is a timed event's */
-    VEC(fall) falls;        /* of this substep, by z, then x, then from the bottom up */
-    piece_list lost_pieces; /* those that this substep destroyed, in order */
-    bool has_collapsed;     /* in this substep, something has fallen or lost its hold */
+    bool is_replayed;                  /* from a log */
+    bool is_timed;                     /* the substep is a timed event's */
+    VEC(fall) falls;                   /* of this substep, by z, then x, then from the bottom up */
+    VEC(const cm_aperture *) breaches; /* that this substep has stored for panels */
+    bool has_collapsed;                /* in this substep, something has fallen or lost its hold */
     struct {
         uint64_t count, bytes;
         size_t changes_measured;
@@ -120,6 +120,7 @@ cm_effect layer_effect(const cm_map *map, int32_t x, int32_t z, const cm_layer *
 cm_effect piece_effect(const cm_map *map, const piece *piece, cm_effect_kind kind,
                        const char *cause);
 cm_effect door_effect(const cm_aperture *door, cm_effect_kind kind, const char *cause);
+cm_effect breach_effect(const cm_aperture *hole, const char *what, const char *wall);
 cm_effect token_effect(const token *token, cm_effect_kind kind, const char *cause);
 /* Notes an effect, if anyone is listening. Its texts must last to the end of the edit. */
 cm_status edit_report(edit *edit, cm_effect effect);

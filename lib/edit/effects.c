@@ -34,6 +34,16 @@ cm_effect door_effect(const cm_aperture *door, cm_effect_kind kind, const char *
                        .detail = cause};
 }
 
+cm_effect breach_effect(const cm_aperture *hole, const char *what, const char *wall)
+{
+    return (cm_effect){.kind = CM_EFFECT_BREACHED,
+                       .what = what,
+                       .name = wall,
+                       .region = hole->region,
+                       .y = hole->y + hole->height,
+                       .detail = hole->name};
+}
+
 cm_effect token_effect(const token *token, cm_effect_kind kind, const char *cause)
 {
     return (cm_effect){.kind = kind,

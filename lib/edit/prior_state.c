@@ -108,6 +108,8 @@ bool track_fixture(tracking *tracking, const cm_map *map, const void *record)
         tracked.way_open = link_way_is_open(map, link);
         tracked.from_open = link_end_is_open(map, link->from);
         tracked.to_open = link_end_is_open(map, link->to);
+    } else if (line_is_given(((const cm_aperture *)record)->line)) {
+        tracked.frame = frame_of_door(map, record);
     } else {
         tracked.attached = door_is_attached(map, record);
     }

@@ -6,6 +6,7 @@
 #include "base/keymap.h"
 #include "base/vec.h"
 #include "map/body.h"
+#include "map/door_frame.h"
 #include "map/fixture_fit.h"
 
 /* The surface under a token in one column. */
@@ -30,6 +31,7 @@ typedef struct tracked_fixture {
     const char *name;                  /* NULL once it has been declared anew */
     bool way_open, from_open, to_open; /* of a link */
     bool attached;                     /* of a door */
+    door_frame frame;                  /* of one with a line */
     size_t first_doorway;
 } tracked_fixture;
 

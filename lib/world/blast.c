@@ -1,16 +1,18 @@
 #include "world/blast.h"
 #include "base/words.h"
+#include "map/fixtures.h"
 #include "map/zone.h"
 #include "world/blast_shadows.h"
+#include "world/piece_damage.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* Something within the radius: a unit, a door, or else a layer. Unlike map/obstacles.h, this takes
- * in open doors, since they too can be damaged. */
+/* Something within the radius: a unit, a door, or else a layer or a piece. Unlike map/obstacles.h,
+ * this takes in open doors, since they too can be damaged. */
 typedef struct blast_target {
     const void *record;
-    int32_t x, z, layer;
+    int32_t x, z, layer; /* for a piece, the parts of its key */
 } blast_target;
 
 typedef struct explosion {
@@ -19,6 +21,7 @@ typedef struct explosion {
     const blast_sphere *sphere;
     bool shielded;
     VEC(blast_target) targets; /* a prism has its place here */
+    size_t first_piece;        /* those targets come last */
     blast_shadows shadows;
 } explosion;
 
@@ -71,7 +74,7 @@ static bool add_unit(explosion *explosion, const token *unit)
     cm_region region = body.box.region;
     bool added = vec_push(&explosion->targets, (blast_target){.record = unit});
     for (int32_t i = 0; added && i < region.width * region.height; i++) {
-        prism prism = {.fine = true};
+        prism prism = {.is_body = true, .fine = true};
         for (int corner = 0; corner < 4; corner++) {
             prism.top[corner] = (float)body.box.high;
             prism.bottom[corner] = MIN(body.feet[i][corner], prism.top[corner]);
@@ -82,12 +85,63 @@ static bool add_unit(explosion *explosion, const token *unit)
     return added;
 }
 
+/* Adds a part of a target if it is within the radius, and first the target, unless it is the last.
+ */
+static bool add_sheet(explosion *explosion, blast_target target, const piece *part, bool shields)
+{
+    blast_sheet sheet = {line_ends(&part->line), part->bottom, part->top, .shields = shields};
+    if (distance_to_sheet(explosion->sphere->centre, &sheet, explosion->edit->map->rules->cell) >
+        reach_of(explosion))
+        return true;
+    bool is_last = target.record && explosion->targets.count &&
+                   vec_end(&explosion->targets)[-1].record == target.record;
+    if (!is_last && !vec_push(&explosion->targets, target))
+        return false;
+    sheet.target = (uint32_t)explosion->targets.count - 1;
+    return !explosion->shielded || blast_shadows_add_sheet(&explosion->shadows, part->home, &sheet);
+}
+
+static bool add_pieces(explosion *explosion)
+{
+    const cm_map *map = explosion->edit->map;
+    explosion->first_piece = explosion->targets.count;
+    if (!map_has_pieces(map))
+        return true;
+    for (pieces near =
+             pieces_kept_in(map, region_grown(explosion->sphere->bounds, 1), PANEL_PIECES);
+         next_piece(&near);) {
+        const piece *found = &near.found;
+        cm_surface at = key_surface(found_key(&near));
+        if (!add_sheet(explosion, (blast_target){NULL, at.x, at.z, at.layer}, found,
+                       !found->material->porous && !destroys_piece(explosion->damage, found)))
+            return false;
+    }
+    return true;
+}
+
+static bool add_line_door(explosion *explosion, const cm_aperture *door, bool shields)
+{
+    piece leaf = {.bottom = (float)door->y, .top = (float)(door->y + door->height)};
+    for (line_parts walk = parts_of(aperture_line(door), explosion->sphere->bounds);
+         next_line_part(&walk);) {
+        leaf.line = walk.part;
+        leaf.home = piece_home(explosion->edit->map, &walk.part);
+        if (!add_sheet(explosion, (blast_target){.record = door}, &leaf, shields))
+            return false;
+    }
+    return true;
+}
+
 static bool add_door(explosion *explosion, const cm_aperture *door)
 {
     prism prism = {.shields = door->closed && !destroys_door(explosion->damage, door),
                    .fine = true};
     cm_region region = region_overlap(door->region, explosion->sphere->bounds);
-    if (!(door->hp || door->closed) || distance_to(explosion, door_box(door)) > reach_of(explosion))
+    if (!door->hp && !door->closed)
+        return true;
+    if (line_is_given(door->line))
+        return add_line_door(explosion, door, prism.shields);
+    if (distance_to(explosion, door_box(door)) > reach_of(explosion))
         return true;
     face_fill(prism.bottom, (float)door->y);
     face_fill(prism.top, (float)(door->y + door->height));
@@ -117,6 +171,7 @@ static bool add_layers(explosion *explosion, int32_t x, int32_t z, stack stack)
     for (int32_t i = (int32_t)stack.count; i--;) {
         const cm_layer *layer = &stack.layers[i];
         prism prism = {.shields = explosion->shielded && is_solid(map, layer) &&
+                                  !material_of(map, layer)->porous &&
                                   !destroys_layer(map, explosion->damage, layer)};
         if (!(prism.shields || material_of(map, layer)->hp) ||
             !layer_is_within(explosion->sphere->centre, reach_of(explosion), layer, x, z,
@@ -140,7 +195,7 @@ static bool find_targets(explosion *explosion)
          cursor_next(&at);)
         if (!add_layers(explosion, at.x, at.z, at.stack))
             return false;
-    return add_records(explosion, RECORD_APERTURE) &&
+    return add_records(explosion, RECORD_APERTURE) && add_pieces(explosion) &&
            (!explosion->shielded || blast_shadows_cast(&explosion->shadows));
 }
 
@@ -191,7 +246,7 @@ static cm_status blast_column(const explosion *explosion, size_t *next)
     blast_target first = explosion->targets.items[*next];
     column column;
     edit_take_column(edit, first.x, first.z, &column);
-    for (; *next < explosion->targets.count; ++*next) {
+    for (; *next < explosion->first_piece; ++*next) {
         blast_target target = explosion->targets.items[*next];
         if (target.record || target.x != first.x || target.z != first.z)
             break;
@@ -201,10 +256,25 @@ static cm_status blast_column(const explosion *explosion, size_t *next)
     return edit_put_column_if_changed(edit, first.x, first.z, &column);
 }
 
+static cm_status blast_pieces(const explosion *explosion)
+{
+    piece_keys hit = {0};
+    bool ok = true;
+    for (size_t i = explosion->first_piece; ok && i < explosion->targets.count; i++) {
+        blast_target target = explosion->targets.items[i];
+        ok = !is_hit(explosion, i) ||
+             vec_push(&hit, surface_key((cm_surface){target.x, target.z, target.layer}));
+    }
+    cm_status status = ok ? change_pieces(explosion->edit, &hit, damage_piece, explosion->damage)
+                          : fail_memory(explosion->edit->error);
+    free(hit.items);
+    return status;
+}
+
 static cm_status damage_targets(const explosion *explosion)
 {
     const damage *damage = explosion->damage;
-    for (size_t next = 0; next < explosion->targets.count;) {
+    for (size_t next = 0; next < explosion->first_piece;) {
         const void *record = explosion->targets.items[next].record;
         if (!record && is_hit(explosion, next))
             TRY(blast_column(explosion, &next));
@@ -213,7 +283,7 @@ static cm_status damage_targets(const explosion *explosion)
                     ? damage_unit(explosion->edit, record, damage->amount, damage_cause(damage))
                     : damage_door(explosion->edit, damage, record));
     }
-    return CM_OK;
+    return blast_pieces(explosion);
 }
 
 cm_status blast(edit *edit, const damage *damage, const blast_sphere *sphere, bool shielded)

@@ -11,16 +11,20 @@
  *   cast_rim      where the radius crosses the sides of columns.
  *   cast_far      beyond NEAR, where every corner would cost the cube of the radius: at each column
  *                 that too few have crossed.
- *   cast_between  a fan across each column that still has a target in doubt. */
+ *   cast_between  a fan across each column that still has a target in doubt.
+ *
+ * In an azimuth's half-plane a sheet is an upright segment, at which its column's span is cut.
+ * Azimuths are aimed at each sheet too (cast_at_sheets). */
 #include "world/blast_shadows.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define BESIDE 0x1p-24 /* radians by which an azimuth passes a corner */
-#define SLIVER 0x1p-36 /* a narrower range of slopes, for its steepness, is only rounding */
-#define NUDGE 0x1p-10  /* metres by which a centre on a shield is moved off it */
+#define BESIDE 0x1p-24     /* radians by which an azimuth passes a corner */
+#define SLIVER 0x1p-36     /* a narrower range of slopes, for its steepness, is only rounding */
+#define NUDGE 0x1p-10      /* metres by which a centre on a shield is moved off it */
+#define SAME_PLACE 0x1p-36 /* distances along an azimuth that differ by a smaller share are one */
 #define NO_PRISM UINT32_MAX
 
 enum {
@@ -41,9 +45,21 @@ typedef struct listed_prism {
     double bottom[2], top[2];
 } listed_prism;
 
+typedef struct listed_sheet {
+    blast_sheet sheet;
+    uint32_t next; /* in its column */
+    bool lit_beyond;
+} listed_sheet;
+
+typedef struct sheet_hit {
+    double distance;
+    listed_sheet *sheet;
+    bool grazes;
+} sheet_hit;
+
 typedef struct prism_column {
     int32_t x, z;
-    uint32_t first, first_shield, crossings;
+    uint32_t first, first_shield, first_sheet, crossings;
     bool sloped, fine;
 } prism_column;
 
@@ -65,6 +81,15 @@ typedef struct azimuth {
     for (const listed_prism *(name) = prism_at(shadows, (column)->first_shield); (name); \
          (name) = prism_at(shadows, (name)->next_shield))
 
+#define FOR_SHEETS(name, shadows, column)                                          \
+    for (listed_sheet * (name) = sheet_at(shadows, (column)->first_sheet); (name); \
+         (name) = sheet_at(shadows, (name)->next))
+
+static listed_sheet *sheet_at(const blast_shadows *shadows, uint32_t index)
+{
+    return index == NO_PRISM ? NULL : &shadows->sheets.items[index];
+}
+
 static listed_prism *prism_at(const blast_shadows *shadows, uint32_t index)
 {
     return index == NO_PRISM ? NULL : &shadows->prisms.items[index];
@@ -78,21 +103,39 @@ static prism_column *column_at(const blast_shadows *shadows, int32_t x, int32_t 
     return place == KEYMAP_ABSENT ? NULL : &shadows->columns.items[place];
 }
 
-bool blast_shadows_add(blast_shadows *shadows, int32_t x, int32_t z, const prism *prism)
+/* Makes room for a part of a target. NULL when memory runs out. */
+static inline prism_column *column_for(blast_shadows *shadows, int32_t x, int32_t z,
+                                       uint32_t target)
 {
     prism_column *column = column_at(shadows, x, z);
     if (!column) {
         if (!vec_push(&shadows->columns,
-                      (prism_column){x, z, .first = NO_PRISM, .first_shield = NO_PRISM}) ||
+                      (prism_column){x, z, NO_PRISM, NO_PRISM, .first_sheet = NO_PRISM}) ||
             !keymap_put(&shadows->places, column_key(x, z), shadows->columns.count - 1))
-            return false;
+            return NULL;
         column = &shadows->columns.items[shadows->columns.count - 1];
         shadows->bounds = region_union(shadows->bounds, (cm_region){x, z, 1, 1});
     }
-    while (shadows->exposed.count <= prism->target)
+    while (shadows->exposed.count <= target)
         if (!vec_push(&shadows->exposed, false))
-            return false;
-    if (shadows->prisms.count == NO_PRISM ||
+            return NULL;
+    return column;
+}
+
+bool blast_shadows_add_sheet(blast_shadows *shadows, cm_column home, const blast_sheet *sheet)
+{
+    prism_column *column = column_for(shadows, home.x, home.z, sheet->target);
+    if (!column || shadows->sheets.count == NO_PRISM ||
+        !vec_push(&shadows->sheets, (listed_sheet){*sheet, .next = column->first_sheet}))
+        return false;
+    column->first_sheet = (uint32_t)shadows->sheets.count - 1;
+    return true;
+}
+
+bool blast_shadows_add(blast_shadows *shadows, int32_t x, int32_t z, const prism *prism)
+{
+    prism_column *column = column_for(shadows, x, z, prism->target);
+    if (!column || shadows->prisms.count == NO_PRISM ||
         !vec_push(&shadows->prisms, (listed_prism){*prism, .next = column->first,
                                                    .next_shield = column->first_shield}))
         return false;
@@ -110,6 +153,8 @@ void blast_shadows_free(blast_shadows *shadows)
     keymap_free(&shadows->places);
     free(shadows->columns.items);
     free(shadows->prisms.items);
+    free(shadows->sheets.items);
+    free(shadows->hits.items);
     free(shadows->lit.items);
 }
 
@@ -266,6 +311,26 @@ static slope_range entry_slopes(const blast_shadows *shadows, const prism_column
     return way;
 }
 
+static cm_vertex centre_on_plan(const blast_shadows *shadows)
+{
+    return (cm_vertex){shadows->centre.x / shadows->cell, shadows->centre.z / shadows->cell};
+}
+
+/* Whether a span is in a part of a body's column that a shield cuts off from the body. */
+static bool is_walled_off(const blast_shadows *shadows, const prism_column *column,
+                          const prism *body, azimuth azimuth, azimuth_span span)
+{
+    cm_vertex centre = centre_on_plan(shadows);
+    double distance = (span.at[0] + span.at[1]) / 2;
+    cm_vertex middle = {centre.x + distance * azimuth.east, centre.z + distance * azimuth.south};
+    FOR_SHEETS(at, shadows, column)
+    if (at->sheet.shields && at->sheet.bottom < body->top[0] - CM_SLACK &&
+        at->sheet.top > face_centre(body->bottom) + CM_SLACK &&
+        sheet_parts(&at->sheet, (cm_vertex){column->x + 0.5, column->z + 0.5}, middle))
+        return true;
+    return false;
+}
+
 static void cross_span(blast_shadows *shadows, const prism_column *column, azimuth azimuth,
                        azimuth_span span)
 {
@@ -278,7 +343,8 @@ static void cross_span(blast_shadows *shadows, const prism_column *column, azimu
         if (*exposed || (FAST_PATH(FAST_EARLY_OUTS) && !is_lit(shadows, subtended(at, span))))
             continue;
         slope_range way = entry_slopes(shadows, column, at, beneath, span);
-        if (!is_lit(shadows, way))
+        if (!is_lit(shadows, way) ||
+            (at->prism.is_body && is_walled_off(shadows, column, &at->prism, azimuth, span)))
             continue;
         *exposed = is_lit(shadows, overlap(way, subtended_within(at, span, shadows->radius)));
         at->lit_beyond = true;
@@ -288,7 +354,7 @@ static void cross_span(blast_shadows *shadows, const prism_column *column, azimu
 }
 
 /* A face is four triangles, so it bends where the azimuth crosses the column's diagonals. */
-static void cross_column(blast_shadows *shadows, const prism_column *column, azimuth azimuth,
+static void cross_prisms(blast_shadows *shadows, const prism_column *column, azimuth azimuth,
                          azimuth_span whole)
 {
     double east = shadows->centre.x / shadows->cell - column->x;
@@ -305,6 +371,80 @@ static void cross_column(blast_shadows *shadows, const prism_column *column, azi
         }
     }
     cross_span(shadows, column, azimuth, whole);
+}
+
+static int compare_hits(const void *first, const void *second)
+{
+    const sheet_hit *a = first, *b = second;
+    return a->distance != b->distance ? ORDER(a->distance, b->distance) : ORDER(a->sheet, b->sheet);
+}
+
+static bool is_same_place(double nearer, double farther)
+{
+    return farther - nearer <= SAME_PLACE * farther;
+}
+
+/* Lists in order the sheets of a column that an azimuth meets. */
+static void list_hits(blast_shadows *shadows, const prism_column *column, azimuth azimuth,
+                      azimuth_span whole)
+{
+    shadows->hits.count = 0;
+    FOR_SHEETS(at, shadows, column)
+    {
+        double distance;
+        sheet_crossing crossing = cross_sheet(&at->sheet, centre_on_plan(shadows),
+                                              (cm_vertex){azimuth.east, azimuth.south}, &distance);
+        if (crossing != MISSES_SHEET && distance <= shadows->radius)
+            shadows->hits.items[shadows->hits.count++] =
+                (sheet_hit){is_same_place(distance, whole.at[1]) ? whole.at[1] : distance, at,
+                            crossing == GRAZES_SHEET};
+    }
+    vec_sort(&shadows->hits, compare_hits);
+}
+
+/* Of those heights of a sheet that are within `reach` of the centre's. */
+static slope_range sheet_slopes(const blast_shadows *shadows, const blast_sheet *sheet,
+                                double distance, double reach)
+{
+    return (slope_range){MAX(sheet->bottom - shadows->centre.y, -reach) / distance,
+                         MIN(sheet->top - shadows->centre.y, reach) / distance};
+}
+
+/* Sheets that are met at one place do not shield each other. */
+static void cross_sheets(blast_shadows *shadows, const sheet_hit *first, const sheet_hit *end,
+                         double distance)
+{
+    double reach = sqrt(fmax(shadows->radius * shadows->radius - distance * distance, 0));
+    for (const sheet_hit *hit = first; hit < end; hit++) {
+        const blast_sheet *sheet = &hit->sheet->sheet;
+        if (hit->grazes || shadows->exposed.items[sheet->target] ||
+            !is_lit(shadows, sheet_slopes(shadows, sheet, distance, INFINITY)))
+            continue;
+        shadows->exposed.items[sheet->target] =
+            is_lit(shadows, sheet_slopes(shadows, sheet, distance, reach));
+        hit->sheet->lit_beyond = true;
+    }
+    for (const sheet_hit *hit = first; hit < end; hit++)
+        if (hit->sheet->sheet.shields)
+            cast_shadow(shadows, sheet_slopes(shadows, &hit->sheet->sheet, distance, INFINITY));
+}
+
+static void cross_prisms_and_sheets(blast_shadows *shadows, const prism_column *column,
+                                    azimuth azimuth, azimuth_span whole)
+{
+    list_hits(shadows, column, azimuth, whole);
+    for (const sheet_hit *first = shadows->hits.items, *end = first;
+         first < vec_end(&shadows->hits); first = end) {
+        while (end < vec_end(&shadows->hits) && is_same_place(first->distance, end->distance))
+            end++;
+        if (!is_same_place(whole.at[0], first->distance)) {
+            cross_prisms(shadows, column, azimuth, (azimuth_span){{whole.at[0], first->distance}});
+            whole.at[0] = first->distance;
+        }
+        cross_sheets(shadows, first, end, whole.at[0]);
+    }
+    if (!is_same_place(whole.at[0], whole.at[1]))
+        cross_prisms(shadows, column, azimuth, whole);
 }
 
 /* ---- One azimuth ---- */
@@ -360,7 +500,8 @@ static void cast_azimuth(blast_shadows *shadows, azimuth azimuth, bool counted)
         if (column)
             column->crossings += counted;
         if (column && shadows->lit.count)
-            cross_column(shadows, column, azimuth, part);
+            (column->first_sheet == NO_PRISM ? cross_prisms : cross_prisms_and_sheets)(
+                shadows, column, azimuth, part);
         enter_column(first, first->column + (first->rate > 0 ? 1 : -1));
         from = part.at[1];
     }
@@ -471,6 +612,8 @@ static void cast_between(blast_shadows *shadows, cm_vertex centre)
         FOR_PRISMS (at, shadows, column)
             in_doubt |= (away < NEAR - 2 ? at->lit_beyond : at->prism.fine) &&
                         !shadows->exposed.items[at->prism.target];
+        FOR_SHEETS(at, shadows, column)
+        in_doubt |= at->lit_beyond && !shadows->exposed.items[at->sheet.target];
         for (int i = -FAN; in_doubt && away > 0 && i <= FAN; i++) {
             double turn = i / (FAN * away), length = metres * sqrt(1 + turn * turn);
             azimuth azimuth = {(east - turn * south) / length, (south + turn * east) / length};
@@ -479,19 +622,63 @@ static void cast_between(blast_shadows *shadows, cm_vertex centre)
     }
 }
 
-bool blast_shadows_cast(blast_shadows *shadows)
+/* At the ends of each that are no corners, at its nearest point, and where it leaves the radius. */
+static void cast_at_sheets(blast_shadows *shadows, cm_vertex centre, double reach)
 {
-    /* A shield is crossed in up to three spans, and each shadow adds one range at most. */
-    if (!vec_reserve(&shadows->lit, 3 * shadows->prisms.count + 1))
-        return false;
-    nudge_centre(shadows);
-    cm_vertex centre = {shadows->centre.x / shadows->cell, shadows->centre.z / shadows->cell};
+    for (const listed_sheet *at = shadows->sheets.items; at < vec_end(&shadows->sheets); at++) {
+        sheet_foot foot = foot_on_sheet(&at->sheet, centre);
+        double half = sqrt(fmax(reach * reach - foot.distance * foot.distance, 0)) / foot.length;
+        const double shares[] = {foot.share - half, foot.share, foot.share + half};
+        for (size_t i = 0; i < COUNT_OF(shares); i++) {
+            cm_vertex aim = point_of_sheet(&at->sheet, shares[i]);
+            if (reach > NEAR || aim.x != floor(aim.x) || aim.z != floor(aim.z))
+                cast_beside(shadows, aim.x - centre.x, aim.z - centre.z, false);
+        }
+    }
+}
+
+static void cast_all(blast_shadows *shadows)
+{
+    cm_vertex centre = centre_on_plan(shadows);
     double reach = shadows->radius / shadows->cell;
     cast_near(shadows, centre, MIN(reach, NEAR));
     if (reach <= NEAR)
         cast_rim(shadows, centre, reach);
     else
         cast_far(shadows, centre);
+    cast_at_sheets(shadows, centre, reach);
     cast_between(shadows, centre);
+}
+
+/* A line that slides along a sheet reaches it. So a centre that is in line with one is moved a
+ * little to each side in turn. Gives whether it was. */
+static bool cast_beside_sheets(blast_shadows *shadows)
+{
+    vector centre = shadows->centre;
+    bool in_line = false;
+    for (size_t i = 0; i < shadows->sheets.count && !in_line; i++)
+        in_line = foot_on_sheet(&shadows->sheets.items[i].sheet, centre_on_plan(shadows)).distance *
+                      shadows->cell <
+                  NUDGE / 128;
+    for (int way = 0; in_line && way < 8; way++) {
+        double far = (way & 1 ? 1 : -1) * NUDGE / 32, near = (way & 2 ? 1 : -1) * NUDGE / 77;
+        shadows->centre.x = centre.x + (way & 4 ? far : near);
+        shadows->centre.z = centre.z + (way & 4 ? near : far);
+        cast_all(shadows);
+    }
+    return in_line;
+}
+
+bool blast_shadows_cast(blast_shadows *shadows)
+{
+    /* A shield is crossed in up to three spans, and each shadow adds one range at most. Where
+     * sheets cut a span, the shadows of its parts join. */
+    size_t sheets = shadows->sheets.count;
+    if (!vec_reserve(&shadows->lit, 3 * shadows->prisms.count + sheets + 1) ||
+        (sheets && !vec_reserve(&shadows->hits, sheets)))
+        return false;
+    nudge_centre(shadows);
+    if (!cast_beside_sheets(shadows))
+        cast_all(shadows);
     return true;
 }

@@ -2,16 +2,11 @@
 #include "base/words.h"
 #include "map/fixtures.h"
 #include "map/index.h"
+#include "world/breach_records.h"
 #include "world/settle.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-#define BREACHED "_breached"
-enum {
-    LONGEST_STEM = 225, /* leaves room for any suffix */
-    NAME_SIZE = 256
-};
 
 /* Air in one column, where a wall was. Heights are those of the column's centre. */
 typedef struct wall_gap {
@@ -120,65 +115,21 @@ static int compare_gaps(const void *first, const void *second)
     return by_column ? by_column : ORDER(a->low, b->low);
 }
 
-/* ---- Names ---- */
-
-static bool is_breached(const char *name)
-{
-    size_t length = strlen(name), suffix = strlen(BREACHED);
-    return length > suffix && strcmp(name + length - suffix, BREACHED) == 0;
-}
-
-/* The bytes of a wall's name that new names start with. */
-static int stem_length(const char *name)
-{
-    size_t length = strlen(name) - (is_breached(name) ? strlen(BREACHED) : 0);
-    length = MIN(length, LONGEST_STEM);
-    while ((name[length] & 0xC0) == 0x80) /* within a character */
-        length--;
-    return (int)length;
-}
-
-/* Writes the `number`th name for a breached wall or for a gap in it, and tells if it is taken. */
-static bool format_name(const cm_map *map, record_kind kind, const char *wall, unsigned number,
-                        char name[NAME_SIZE])
-{
-    if (kind == RECORD_APERTURE)
-        (void)snprintf(name, NAME_SIZE, "%.*s_breach_%u", stem_length(wall), wall, number);
-    else if (number > 1)
-        (void)snprintf(name, NAME_SIZE, "%.*s_%u" BREACHED, stem_length(wall), wall, number);
-    else
-        (void)snprintf(name, NAME_SIZE, "%.*s" BREACHED, stem_length(wall), wall);
-    return map_find(map, kind, named(name));
-}
-
-/* Finds a free number that follows a taken one, by doubling and halving. */
-static void choose_name(const cm_map *map, record_kind kind, const char *wall, char name[NAME_SIZE])
-{
-    unsigned taken = 0, vacant = 1;
-    for (; format_name(map, kind, wall, vacant, name); vacant *= 2)
-        taken = vacant;
-    while (vacant - taken > 1) {
-        unsigned middle = taken + (vacant - taken) / 2;
-        *(format_name(map, kind, wall, middle, name) ? &taken : &vacant) = middle;
-    }
-    format_name(map, kind, wall, vacant, name);
-}
+/* ---- Recording them ---- */
 
 static cm_status rename_wall(edit *edit, const cm_zone **wall)
 {
-    char name[NAME_SIZE];
+    char name[BREACH_NAME_SIZE];
     cm_zone renamed = **wall;
     if (is_breached(renamed.name))
         return CM_OK;
-    choose_name(edit->map, RECORD_ZONE, renamed.name, name);
+    choose_breach_name(edit->map, RECORD_ZONE, renamed.name, name);
     renamed.name = name;
     TRY(edit_remove_record(edit, *wall));
     TRY(edit_put_record(edit, RECORD_ZONE, &renamed));
     *wall = cm_map_find_zone(edit->map, name);
     return CM_OK;
 }
-
-/* ---- Apertures ---- */
 
 static const cm_aperture *touching_breach(const cm_map *map, const cm_aperture *hole)
 {
@@ -190,24 +141,10 @@ static const cm_aperture *touching_breach(const cm_map *map, const cm_aperture *
                                                     hole->region.width + 2, hole->region.height}) ||
             regions_meet(other->region, (cm_region){hole->region.x, hole->region.z - 1,
                                                     hole->region.width, hole->region.height + 2});
-        if (shares_side && other->broken && same_text(other->wall, hole->wall) &&
-            other->y <= hole->y + hole->height + SLACK &&
-            hole->y <= other->y + other->height + SLACK)
+        if (shares_side && !line_is_given(other->line) && is_breach_beside(hole, other))
             break;
     }
     return other;
-}
-
-/* The hole takes the earliest name of those that it joins. */
-static void join(cm_aperture *hole, const cm_aperture *other)
-{
-    double top = fmax(hole->y + hole->height, other->y + other->height);
-    int by_length = hole->name ? ORDER(strlen(other->name), strlen(hole->name)) : -1;
-    if ((by_length ? by_length : strcmp(other->name, hole->name)) < 0)
-        hole->name = other->name;
-    hole->region = region_union(hole->region, other->region);
-    hole->y = fmin(hole->y, other->y);
-    hole->height = top - hole->y;
 }
 
 /* In columns, across the way through: along the wall, where it runs on past the hole one way. */
@@ -224,18 +161,18 @@ static int32_t breadth(const cm_zone *wall, cm_region hole)
 
 static cm_status record_gap(edit *edit, const cm_zone *wall, const wall_gap *gap)
 {
-    char name[NAME_SIZE];
+    char name[BREACH_NAME_SIZE];
     cm_aperture hole = {.region = {gap->x, gap->z, 1, 1},
                         .y = gap->low,
                         .height = gap->high - gap->low,
                         .broken = true,
                         .wall = wall->name};
     for (const cm_aperture *other; (other = touching_breach(edit->map, &hole));) {
-        join(&hole, other);
+        join_breach(&hole, other);
         TRY(edit_remove_record(edit, other));
     }
     if (!hole.name) {
-        choose_name(edit->map, RECORD_APERTURE, wall->name, name);
+        choose_breach_name(edit->map, RECORD_APERTURE, wall->name, name);
         hole.name = name;
     }
     hole.width = breadth(wall, hole.region) * edit->map->rules->cell;
@@ -254,12 +191,7 @@ static cm_status breach(edit *edit, const wall_gap *gaps, size_t count)
     for (size_t i = first; i < edit->changes.count; i++) {
         const cm_aperture *hole = edit->changes.items[i].after;
         if (hole && hole == cm_map_find_aperture(edit->map, hole->name))
-            TRY(edit_report(edit, (cm_effect){.kind = CM_EFFECT_BREACHED,
-                                              .what = "zone",
-                                              .name = gaps->wall->name,
-                                              .region = hole->region,
-                                              .y = hole->y + hole->height,
-                                              .detail = hole->name}));
+            TRY(edit_report(edit, breach_effect(hole, "zone", gaps->wall->name)));
     }
     return CM_OK;
 }

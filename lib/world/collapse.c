@@ -1,12 +1,8 @@
 #include "world/collapse.h"
-#include "base/number.h"
-#include "edit/piece_edits.h"
-#include "world/damage.h"
+#include "world/piece_damage.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-/* ---- How layers fall ---- */
 
 /* The face that stops a layer falling onto `pile`; NULL if it leaves the map. */
 static const float *landing_face(const cm_map *map, const column *pile, const cm_layer *layer)
@@ -115,37 +111,10 @@ static cm_status drop_layers(edit *edit, const surface_keys *loose)
     return CM_OK;
 }
 
-/* ---- How pieces go ---- */
-
-/* From the last, so that the indices of the rest hold. */
-static cm_status destroy_in_column(edit *edit, const uint64_t *first, const uint64_t *end,
-                                   piece_list *list)
-{
-    cm_column home = {key_surface(*first).x, key_surface(*first).z};
-    TRY(edit_take_pieces(edit, home, list));
-    while (end-- > first)
-        TRY(destroy_piece(edit, "fall", list, (size_t)key_surface(*end).layer));
-    return edit_put_pieces(edit, home, list);
-}
-
-static cm_status destroy_pieces(edit *edit, const surface_keys *loose)
-{
-    piece_list list = {0};
-    cm_status status = CM_OK;
-    for (const uint64_t *first = loose->items, *end = first;
-         status == CM_OK && first < vec_end(loose); first = end) {
-        while (end < vec_end(loose) && *end >> 32 == *first >> 32)
-            end++;
-        status = destroy_in_column(edit, first, end, &list);
-    }
-    free(list.items);
-    return status;
-}
-
-cm_status bring_down(edit *edit, const loose_parts *loose)
+cm_status bring_down(edit *edit, loose_parts *loose)
 {
     if (loose->pieces.count)
-        TRY(destroy_pieces(edit, &loose->pieces));
+        TRY(change_pieces(edit, &loose->pieces, destroy_piece, "fall"));
     TRY(drop_layers(edit, &loose->layers));
     edit->has_collapsed = edit->falls.count || loose->pieces.count;
     return CM_OK;

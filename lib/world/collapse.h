@@ -9,6 +9,6 @@
 /* Brings down what the substep has loosened. */
 cm_status collapse_after(edit *edit);
 /* In a substep in which nothing has collapsed yet. */
-cm_status bring_down(edit *edit, const loose_parts *loose);
+cm_status bring_down(edit *edit, loose_parts *loose);
 
 #endif

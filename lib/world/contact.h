@@ -3,7 +3,7 @@
 #ifndef WORLD_CONTACT_H
 #define WORLD_CONTACT_H
 
-#include "map/pieces.h"
+#include "map/piece_keys.h"
 
 /* Of one thing to another. */
 typedef enum contact_kind {
@@ -21,13 +21,6 @@ static inline contact_kind contact_reversed(contact_kind kind)
 static inline bool layers_meet_at(const cm_layer *a, int a_corner, const cm_layer *b, int b_corner)
 {
     return a->bottom[a_corner] <= b->top[b_corner] && b->bottom[b_corner] <= a->top[a_corner];
-}
-
-/* Whether two lines in normal form share more than a point. */
-static inline bool lines_overlap(const clipped_line *a, const clipped_line *b)
-{
-    clipped_line shared = *a;
-    return lines_collinear(a, b) && line_clip(&shared, b->box);
 }
 
 /* `other` is in the column beyond `side`. */

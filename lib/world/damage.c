@@ -9,7 +9,7 @@ bool is_weak_to(const cm_material *material, const char *element)
     return false;
 }
 
-static int64_t loss_of(const cm_material *material, const damage *damage)
+int64_t integrity_lost(const cm_material *material, const damage *damage)
 {
     return material->hp ? (int64_t)damage->amount * (is_weak_to(material, damage->element) ? 2 : 1)
                         : 0;
@@ -18,7 +18,7 @@ static int64_t loss_of(const cm_material *material, const damage *damage)
 bool destroys_layer(const cm_map *map, const damage *damage, const cm_layer *layer)
 {
     const cm_material *material = material_of(map, layer);
-    return material->hp && loss_of(material, damage) >= layer->integrity;
+    return material->hp && integrity_lost(material, damage) >= layer->integrity;
 }
 
 cm_status damage_layer(edit *edit, const damage *damage, int32_t x, int32_t z, column *column,
@@ -28,7 +28,7 @@ cm_status damage_layer(edit *edit, const damage *damage, int32_t x, int32_t z, c
     cm_layer *layer = &column->layers[index];
     if (!destroys_layer(edit->map, damage, layer)) {
         layer->integrity =
-            (uint8_t)(layer->integrity - loss_of(material_of(edit->map, layer), damage));
+            (uint8_t)(layer->integrity - integrity_lost(material_of(edit->map, layer), damage));
         return CM_OK;
     }
     TRY(edit_report(
@@ -54,16 +54,6 @@ cm_status dig_layer(edit *edit, const cm_layer *heights, const char *cause, int3
     if (layer_has_volume(&upper) || layer_has_volume(&lower))
         return CM_OK;
     return edit_report(edit, layer_effect(edit->map, x, z, &whole, CM_EFFECT_DESTROYED, cause));
-}
-
-cm_status destroy_piece(edit *edit, const char *cause, piece_list *list, size_t index)
-{
-    ASSERT(index < list->count);
-    piece lost = list->items[index];
-    list->items[index] = list->items[--list->count];
-    return vec_push(&edit->lost_pieces, lost)
-               ? edit_report(edit, piece_effect(edit->map, &lost, CM_EFFECT_DESTROYED, cause))
-               : fail_memory(edit->error);
 }
 
 cm_status damage_door(edit *edit, const damage *damage, const cm_aperture *door)

@@ -15,7 +15,13 @@ static inline const char *damage_cause(const damage *damage)
 }
 
 bool is_weak_to(const cm_material *material, const char *element);
+int64_t integrity_lost(const cm_material *material, const damage *damage);
 bool destroys_layer(const cm_map *map, const damage *damage, const cm_layer *layer);
+
+static inline bool destroys_piece(const damage *damage, const piece *piece)
+{
+    return piece->material->hp && integrity_lost(piece->material, damage) >= piece->integrity;
+}
 
 static inline bool destroys_door(const damage *damage, const cm_aperture *door)
 {
@@ -28,8 +34,6 @@ cm_status damage_layer(edit *edit, const damage *damage, int32_t x, int32_t z, c
 /* Cuts out the heights between two faces. */
 cm_status dig_layer(edit *edit, const cm_layer *heights, const char *cause, int32_t x, int32_t z,
                     column *column, size_t index);
-/* Takes piece `index` out of a copy of a column's, which the caller stores. Those after it move. */
-cm_status destroy_piece(edit *edit, const char *cause, piece_list *list, size_t index);
 cm_status damage_door(edit *edit, const damage *damage, const cm_aperture *door);
 
 /* Takes hit points from a unit of the map, which becomes a corpse at 0. Other tokens are unharmed.

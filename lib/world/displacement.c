@@ -148,26 +148,56 @@ static void reach_gap(gap_fill *fill, int32_t x, int32_t z, const air_gaps *all,
             !keymap_put(&fill->latest, key, fill->queue.count - 1);
 }
 
-static void spread(gap_fill *fill, fill_entry from)
+/* Whether a piece bars the line between two centres, for a body whose feet pass at `y`. It climbs
+ * over none. One that is through the centre that it starts from lets it go either way. */
+static bool is_barred(const gap_fill *fill, const fill_entry *from, int32_t x, int32_t z, double y)
+{
+    const cm_walker *walker = fill->unit->walker;
+    fixed_point start = column_centre(from->x, from->z);
+    clipped_line step = line_between(start, column_centre(x, z));
+    cm_region both = region_union((cm_region){from->x, from->z, 1, 1}, (cm_region){x, z, 1, 1});
+    double low = y + MIN(walker->free_step, walker->height / 2), high = y + walker->height;
+    for (pieces near = pieces_kept_in(fill->map, both, SOLID_PIECES); next_piece(&near);)
+        if (piece_overlaps(&near.found, low, high) && lines_touch(&near.found.line, &step) &&
+            (from->steps || !line_meets_box(&near.found.line, (fixed_box){start, start})))
+            return true;
+    return false;
+}
+
+/* Crosses a side of `at`, which is `from` or else beside it, on the way round a corner. Only pieces
+ * make a diagonal worth trying: between slanting ones, there may be no other way. */
+static void cross_to_gaps(gap_fill *fill, const fill_entry *from, const fill_entry *at, int side)
 {
     double narrowest = MIN(NARROWEST, fill->unit->walker->height) - SLACK;
-    for (int side = 0; side < 4; side++) {
-        int32_t x = from.x + side_dx(side), z = from.z + side_dz(side);
-        int back = side_opposite(side);
-        if (!region_holds(fill->square, x, z)) {
-            fill->meets_edge |= map_contains(fill->map, x, z);
-            continue;
-        }
-        const air_gaps gaps = gaps_of(fill, x, z), *all = &gaps;
-        double floor = face_side(from.gap.floor, side), ceiling = face_side(from.gap.ceiling, side);
-        layer_range near = gaps_between(all, back, floor, ceiling);
-        for (int32_t i = near.first; i < near.end; i++) {
-            double low = MAX(floor, face_side(all->items[i].floor, back));
-            double high = MIN(ceiling, face_side(all->items[i].ceiling, back));
-            if (high - low >= narrowest)
-                reach_gap(fill, x, z, all, (size_t)i, MAX(from.rise, low), from.steps + 1);
-        }
+    int32_t x = at->x + side_dx(side), z = at->z + side_dz(side);
+    int back = side_opposite(side);
+    bool has_pieces = map_has_pieces(fill->map);
+    if (!region_holds(fill->square, x, z)) {
+        fill->meets_edge |= map_contains(fill->map, x, z);
+        return;
     }
+    const air_gaps gaps = gaps_of(fill, x, z), *all = &gaps;
+    double floor = face_side(at->gap.floor, side), ceiling = face_side(at->gap.ceiling, side);
+    layer_range near = gaps_between(all, back, floor, ceiling);
+    for (int32_t i = near.first; i < near.end; i++) {
+        double low = MAX(floor, face_side(all->items[i].floor, back));
+        double high = MIN(ceiling, face_side(all->items[i].ceiling, back));
+        if (high - low < narrowest)
+            continue;
+        if (!has_pieces || !is_barred(fill, from, x, z, low))
+            reach_gap(fill, x, z, all, (size_t)i, MAX(at->rise, low), at->steps + 1);
+        for (int turn = 1; has_pieces && at == from && turn < 4; turn += 2)
+            cross_to_gaps(
+                fill, from,
+                &(fill_entry){x, z, all->items[i], MAX(at->rise, low), .steps = at->steps + 1},
+                (side + turn) & 3);
+    }
+}
+
+static void spread(gap_fill *fill, fill_entry from)
+{
+    for (int side = 0; side < 4; side++)
+        cross_to_gaps(fill, &from, &from, side);
 }
 
 /* One that is inside something leaves it sideways or, if that fell on it, upward too. */

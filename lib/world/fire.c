@@ -1,12 +1,16 @@
 #include "world/fire.h"
 #include "base/hash.h"
 #include "base/words.h"
-#include "edit/carry.h"
 #include "map/catalog.h"
 #include "map/clock.h"
-#include "map/walker.h"
+#include "map/fuel.h"
+#include "world/piece_damage.h"
+
+#include <math.h>
+#include <stdlib.h>
 
 #define SPREAD_HEIGHT 4.0 /* metres up or down */
+#define FLAME_HEIGHT 0.5  /* metres; fire passes under what starts higher above its base */
 
 static const flame *flame_at(const cm_map *map, int32_t x, int32_t z)
 {
@@ -23,14 +27,21 @@ static double roll(const cm_map *map, int32_t x, int32_t z)
 /* Gives column x, z a flame like `source`, if it has something to burn. */
 static cm_status ignite(edit *edit, int32_t x, int32_t z, const flame *source)
 {
-    const cm_layer *top = cm_map_layer(edit->map, (cm_surface){x, z, -1});
-    if (!top || !material_of(edit->map, top)->burns_to || cm_map_is_burning(edit->map, x, z))
+    const cm_map *map = edit->map;
+    const cm_material *fuel = fuel_in(map, x, z);
+    piece lit;
+    if (!fuel || cm_map_is_burning(map, x, z))
         return CM_OK;
-    const char *material = material_of(edit->map, top)->name;
-    int64_t until = MIN(cm_map_tick(edit->map) + source->duration, (int64_t)MAX_TICK);
+    int64_t until = MIN(cm_map_tick(map) + source->duration, (int64_t)MAX_TICK);
     TRY(edit_put_record(edit, RECORD_FLAME,
-                        &(flame){x, z, material, until, source->duration, source->chance}));
-    return edit_report(edit, layer_effect(edit->map, x, z, top, CM_EFFECT_IGNITED, NULL));
+                        &(flame){x, z, fuel->name, until, source->duration, source->chance}));
+    const cm_layer *top = layer_to_burn(map, x, z);
+    if (top)
+        return edit_report(edit, layer_effect(map, x, z, top, CM_EFFECT_IGNITED, NULL));
+    (void)find_piece_to_burn(map, x, z, &lit);
+    cm_effect effect = piece_effect(map, &lit, CM_EFFECT_IGNITED, NULL);
+    effect.region = (cm_region){x, z, 1, 1};
+    return edit_report(edit, effect);
 }
 
 static cm_status try_to_ignite(edit *edit, int32_t x, int32_t z, const flame *source)
@@ -42,8 +53,15 @@ static cm_status try_to_ignite(edit *edit, int32_t x, int32_t z, const flame *so
 
 cm_status fire_light(edit *edit, cm_region region, int32_t duration, double chance)
 {
+    flame source = {.duration = duration, .chance = chance};
     for (store_cursor cursor = cursor_over(&edit->map->store, region); cursor_next(&cursor);)
-        TRY(ignite(edit, cursor.x, cursor.z, &(flame){.duration = duration, .chance = chance}));
+        TRY(ignite(edit, cursor.x, cursor.z, &source));
+    /* Pieces may be in columns that have no layers. A flame does not disturb their listing. */
+    for (pieces near = pieces_touching(edit->map, region, PANEL_PIECES); next_piece_in(&near);) {
+        cm_region beside = region_overlap(line_columns(&near.found.line), region);
+        for (int32_t i = 0; i < beside.width * beside.height; i++)
+            TRY(ignite(edit, beside.x + i % beside.width, beside.z + i / beside.width, &source));
+    }
     return CM_OK;
 }
 
@@ -54,35 +72,149 @@ cm_status fire_douse(edit *edit, cm_region region)
     return CM_OK;
 }
 
-/* A layer that burns away may light the one that it rested on. */
-static cm_status burn_out(edit *edit, const flame *flame)
+/* ---- Burning out ---- */
+
+/* Sets `*reached` if it burns away from a layer that it rested on. */
+static cm_status burn_layer(edit *edit, const flame *flame, bool *reached)
 {
     column column;
     edit_take_column(edit, flame->x, flame->z, &column);
-    ASSERT(flame_is_fed(edit->map, flame));
     size_t top = column.count - 1;
     const cm_material *material = material_of(edit->map, &column.layers[top]);
     if (!same_word(material->burns_to, BURNS_AWAY)) {
         layer_retype(&column.layers[top], cm_map_find_material(edit->map, material->burns_to));
         return edit_put_column(edit, flame->x, flame->z, &column);
     }
-    bool rested = top > 0 && rests_on(column.layers[top].bottom, column.layers[top - 1].top);
+    *reached = top > 0 && rests_on(column.layers[top].bottom, column.layers[top - 1].top);
     TRY(edit_report(edit, layer_effect(edit->map, flame->x, flame->z, &column.layers[top],
                                        CM_EFFECT_DESTROYED, "fire")));
     column_remove(&column, top);
-    TRY(edit_put_column(edit, flame->x, flame->z, &column));
-    return rested ? try_to_ignite(edit, flame->x, flame->z, flame) : CM_OK;
+    return edit_put_column(edit, flame->x, flame->z, &column);
 }
 
-/* Whether the topmost layers of two columns come near enough in height. */
-static bool can_spread_to(const cm_map *map, const flame *flame, int32_t x, int32_t z)
+/* What burns in a column, by its heights. */
+typedef struct fire_seat {
+    int32_t x, z;
+    double low, high;
+    double base; /* where the flames start: a layer's top, or a piece's foot */
+} fire_seat;
+
+/* False if nothing can burn there. */
+static bool find_fire_seat(const cm_map *map, int32_t x, int32_t z, fire_seat *seat)
 {
-    const cm_layer *own = cm_map_layer(map, (cm_surface){flame->x, flame->z, -1});
-    const cm_layer *other = cm_map_layer(map, (cm_surface){x, z, -1});
-    return map->version_1_rules ||
-           (other && face_lowest(other->bottom) <= face_highest(own->top) + SPREAD_HEIGHT + SLACK &&
-            face_lowest(own->bottom) <= face_highest(other->top) + SPREAD_HEIGHT + SLACK);
+    const cm_layer *top = layer_to_burn(map, x, z);
+    piece found;
+    if (top)
+        *seat = (fire_seat){x, z, face_lowest(top->bottom), face_highest(top->top),
+                            face_centre(top->top)};
+    else if (map_has_pieces(map) && find_piece_to_burn(map, x, z, &found))
+        *seat = (fire_seat){x, z, found.bottom, found.top, found.bottom};
+    else
+        return false;
+    return true;
 }
+
+static bool seats_are_near(const fire_seat *a, const fire_seat *b)
+{
+    return a->low <= b->high + SPREAD_HEIGHT + SLACK && b->low <= a->high + SPREAD_HEIGHT + SLACK;
+}
+
+/* Its context is a seat. */
+static cm_status burn_piece(edit *edit, const void *context, piece_list *list, size_t index)
+{
+    const fire_seat *seat = context;
+    const piece *hit = &list->items[index];
+    if (hit->top <= seat->low || hit->bottom >= seat->high ||
+        !piece_can_burn(edit->map, hit, seat->x, seat->z))
+        return CM_OK;
+    return turn_piece_into(edit, hit->material->burns_to, "fire", list, index);
+}
+
+/* A layer takes with it the pieces that touch it, and a piece those at its own heights. */
+static cm_status burn_pieces(edit *edit, const flame *flame, bool on_layer)
+{
+    fire_seat seat;
+    if (!find_fire_seat(edit->map, flame->x, flame->z, &seat))
+        return CM_OK;
+    seat.low -= on_layer ? SLACK : 0;
+    seat.high += on_layer ? SLACK : 0;
+    return change_pieces_in(edit, (cm_region){flame->x, flame->z, 1, 1}, burn_piece, &seat);
+}
+
+/* What is left may catch: the layer that this one rested on, or a piece that is near. */
+static cm_status burn_out(edit *edit, const flame *flame)
+{
+    const cm_map *map = edit->map;
+    bool on_layer = layer_to_burn(map, flame->x, flame->z), reached = false;
+    fire_seat was, next;
+    bool has_pieces = map_has_pieces(map) && find_fire_seat(map, flame->x, flame->z, &was);
+    if (has_pieces)
+        TRY(burn_pieces(edit, flame, on_layer));
+    if (on_layer)
+        TRY(burn_layer(edit, flame, &reached));
+    if (has_pieces && !layer_to_burn(map, flame->x, flame->z))
+        reached = find_fire_seat(map, flame->x, flame->z, &next) && seats_are_near(&was, &next);
+    return reached ? try_to_ignite(edit, flame->x, flame->z, flame) : CM_OK;
+}
+
+/* ---- Spreading ---- */
+
+/* Whether a closed door, or a piece that is not porous and cannot burn, is between two seats. */
+static bool is_firebreak_between(const cm_map *map, const fire_seat *a, const fire_seat *b)
+{
+    clipped_line way = line_between(column_centre(a->x, a->z), column_centre(b->x, b->z));
+    cm_region both = region_union((cm_region){a->x, a->z, 1, 1}, (cm_region){b->x, b->z, 1, 1});
+    double y = MAX(a->base, b->base) + SLACK;
+    for (pieces near = pieces_kept_in(map, both, SOLID_PIECES); next_piece(&near);) {
+        const piece *found = &near.found;
+        if ((found->door || !(found->material->burns_to || found->material->porous)) &&
+            found->bottom <= y + FLAME_HEIGHT && found->top > y && lines_touch(&found->line, &way))
+            return true;
+    }
+    return false;
+}
+
+static cm_status spread_to(edit *edit, const flame *flame, const fire_seat *own, int32_t x,
+                           int32_t z)
+{
+    const cm_map *map = edit->map;
+    fire_seat other;
+    bool reaches =
+        map->version_1_rules || (find_fire_seat(map, x, z, &other) && seats_are_near(own, &other) &&
+                                 !(map_has_pieces(map) && is_firebreak_between(map, own, &other)));
+    return reaches ? try_to_ignite(edit, x, z, flame) : CM_OK;
+}
+
+static bool has_fuel_at_corner(const cm_map *map, int32_t x, int32_t z, fixed_point corner)
+{
+    for (pieces near = pieces_touching(map, (cm_region){x, z, 1, 1}, PANEL_PIECES);
+         next_piece_in(&near);)
+        if (line_meets_box(&near.found.line, (fixed_box){corner, corner}) &&
+            piece_can_burn(map, &near.found, x, z))
+            return true;
+    return false;
+}
+
+/* To the four sides, and through a corner where pieces meet. */
+static cm_status spread_flame(edit *edit, const flame *flame)
+{
+    const cm_map *map = edit->map;
+    fire_seat own;
+    if (!find_fire_seat(map, flame->x, flame->z, &own))
+        return CM_OK;
+    for (int side = 0; side < 4; side++)
+        TRY(spread_to(edit, flame, &own, flame->x + side_dx(side), flame->z + side_dz(side)));
+    for (int corner = 0; map_has_pieces(map) && corner < 4; corner++) {
+        int32_t x = flame->x + 2 * corner_dx(corner) - 1, z = flame->z + 2 * corner_dz(corner) - 1;
+        fixed_point point = {MAX(x, flame->x) * CM_LINE_GRID, MAX(z, flame->z) * CM_LINE_GRID};
+        if (has_fuel_at_corner(map, flame->x, flame->z, point) &&
+            has_fuel_at_corner(map, x, z, point))
+            TRY(spread_to(edit, flame, &own, x, z));
+    }
+    return CM_OK;
+}
+
+/* ---- A tick ---- */
 
 static cm_status spread_and_burn(edit *edit, const table *flames)
 {
@@ -90,15 +222,9 @@ static cm_status spread_and_burn(edit *edit, const table *flames)
     for (size_t i = 0; (flame = table_at(flames, i)); i++)
         if (!flame_is_fed(edit->map, flame))
             TRY(edit_remove_record(edit, flame));
-    for (size_t i = 0; (flame = table_at(flames, i)); i++) {
-        if (flame_at(edit->map, flame->x, flame->z) != flame)
-            continue;
-        for (int side = 0; side < 4; side++) {
-            int32_t x = flame->x + side_dx(side), z = flame->z + side_dz(side);
-            if (can_spread_to(edit->map, flame, x, z))
-                TRY(try_to_ignite(edit, x, z, flame));
-        }
-    }
+    for (size_t i = 0; (flame = table_at(flames, i)); i++)
+        if (flame_at(edit->map, flame->x, flame->z) == flame)
+            TRY(spread_flame(edit, flame));
     for (size_t i = 0; (flame = table_at(flames, i)); i++)
         if (flame->until <= cm_map_tick(edit->map) &&
             flame_at(edit->map, flame->x, flame->z) == flame) {
@@ -117,13 +243,24 @@ cm_status fire_advance(edit *edit)
     return status;
 }
 
+static cm_status smother_flame(edit *edit, int32_t x, int32_t z)
+{
+    const flame *flame = flame_at(edit->map, x, z);
+    return flame && !flame_is_fed(edit->map, flame) ? edit_remove_record(edit, flame) : CM_OK;
+}
+
 cm_status smother_flames(edit *edit)
 {
-    for (size_t i = 0; i < edit->substep.columns.count && edit->map->tables.of[RECORD_FLAME]; i++) {
-        const saved_column *changed = &edit->substep.columns.items[i];
-        const flame *flame = flame_at(edit->map, changed->x, changed->z);
-        if (flame && !flame_is_fed(edit->map, flame))
-            TRY(edit_remove_record(edit, flame));
+    if (!edit->map->tables.of[RECORD_FLAME])
+        return CM_OK;
+    for (size_t i = 0; i < edit->substep.columns.count; i++)
+        TRY(smother_flame(edit, edit->substep.columns.items[i].x,
+                          edit->substep.columns.items[i].z));
+    for (size_t i = 0; i < edit->tracking.pieces.count; i++) {
+        cm_column home = edit->tracking.pieces.items[i].home;
+        TRY(smother_flame(edit, home.x, home.z));
+        TRY(smother_flame(edit, MAX(home.x - 1, 0), home.z));
+        TRY(smother_flame(edit, home.x, MAX(home.z - 1, 0)));
     }
     return CM_OK;
 }

@@ -5,12 +5,12 @@
 
 #include "edit/edit.h"
 
-/* Lights the topmost layers of a region that can burn and are not burning. */
+/* Lights the columns of a region that have fuel (map/fuel.h) and are not burning. */
 cm_status fire_light(edit *edit, cm_region region, int32_t duration, double chance);
 cm_status fire_douse(edit *edit, cm_region region);
 /* One tick: every flame spreads, and then those that are due burn out. */
 cm_status fire_advance(edit *edit);
-/* Puts out the flames whose layers the substep has covered, changed or taken away. */
+/* Puts out the flames whose fuel the substep has covered, changed or taken away. */
 cm_status smother_flames(edit *edit);
 
 #endif

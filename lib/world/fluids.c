@@ -1,5 +1,5 @@
 #include "world/fluids.h"
-#include "edit/carry.h"
+#include "world/piece_damage.h"
 
 #include <math.h>
 
@@ -83,17 +83,38 @@ static bool holds_a_unit(const cm_map *map, int32_t x, int32_t z, const cm_layer
     return false;
 }
 
+typedef struct phase_change {
+    const cm_material *only;
+    bool freeze;
+} phase_change;
+
+/* NULL if it stays as it is. */
+static const char *next_phase(const phase_change *change, const cm_material *material)
+{
+    if (change->only && change->only != material)
+        return NULL;
+    return change->freeze ? material->freezes_to : material->thaws_to;
+}
+
+static cm_status change_phase_of_piece(edit *edit, const void *context, piece_list *list,
+                                       size_t index)
+{
+    const phase_change *change = context;
+    const char *next = next_phase(change, list->items[index].material);
+    return next ? turn_piece_into(edit, next, change->freeze ? "freeze" : "thaw", list, index)
+                : CM_OK;
+}
+
 cm_status change_phase(edit *edit, cm_region region, const cm_material *only, bool freeze)
 {
+    phase_change change = {only, freeze};
     column column;
     for (store_cursor cursor = cursor_over(&edit->map->store, region); cursor_next(&cursor);) {
         bool changed = false;
         edit_take_column(edit, cursor.x, cursor.z, &column);
         for (cm_layer *layer = column.layers; layer < column.layers + column.count; layer++) {
-            const cm_material *material = material_of(edit->map, layer);
-            const char *next = freeze ? material->freezes_to : material->thaws_to;
-            if (!next || (only && only != material) ||
-                (freeze && holds_a_unit(edit->map, cursor.x, cursor.z, layer)))
+            const char *next = next_phase(&change, material_of(edit->map, layer));
+            if (!next || (freeze && holds_a_unit(edit->map, cursor.x, cursor.z, layer)))
                 continue;
             layer_retype(layer, cm_map_find_material(edit->map, next));
             changed = true;
@@ -101,5 +122,5 @@ cm_status change_phase(edit *edit, cm_region region, const cm_material *only, bo
         if (changed)
             TRY(edit_put_column(edit, cursor.x, cursor.z, &column));
     }
-    return CM_OK;
+    return change_pieces_in(edit, region, change_phase_of_piece, &change);
 }

@@ -8,7 +8,8 @@
  * where the fluid stands. `by` may be NAN. */
 cm_status fluid_rise(edit *edit, cm_region region, const cm_material *fluid, double level,
                      double by);
-/* Freezes, or else thaws, each layer of a region that can; with `only`, those of that material. */
+/* Freezes, or else thaws, each layer and piece of a region that can; with `only`, those of that
+ * material. */
 cm_status change_phase(edit *edit, cm_region region, const cm_material *only, bool freeze);
 
 #endif

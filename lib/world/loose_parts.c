@@ -314,20 +314,16 @@ static bool scan_chunk(support *support, const chunk *chunk, cm_region part, sur
     return !support->out_of_memory;
 }
 
-static bool scan_pieces(support *support, cm_region region, surface_keys *loose)
+static bool scan_pieces(support *support, cm_region region, piece_keys *loose)
 {
-    support_column column = {.x = -1};
-    for (pieces near = pieces_touching(support->map, region, PANEL_PIECES); next_piece(&near);) {
-        cm_column home = near.found.home;
-        if (home.x != column.x || home.z != column.z) {
-            if (support->columns.count > MAX_CACHED_COLUMNS)
-                support_clear(support);
-            column = support_column_at(support, home.x, home.z);
-        }
-        size_t index = near.index - 1;
-        if (support->out_of_memory || (regions_meet(line_columns(&near.found.line), region) &&
-                                       !support_holds(support, piece_load(&column, index)) &&
-                                       !vec_push(loose, part_key(&column, index))))
+    for (pieces near = pieces_touching(support->map, region, PANEL_PIECES); next_piece_in(&near);) {
+        uint64_t key = found_key(&near);
+        if (support->columns.count > MAX_CACHED_COLUMNS)
+            support_clear(support);
+        support_column column = support_column_at(support, near.found.home.x, near.found.home.z);
+        if (support->out_of_memory ||
+            (!support_holds(support, piece_load(&column, (size_t)key_surface(key).layer)) &&
+             !vec_push(loose, key)))
             return false;
     }
     return !support->out_of_memory;

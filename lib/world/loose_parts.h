@@ -4,14 +4,16 @@
 #define WORLD_LOOSE_PARTS_H
 
 #include "edit/edit.h"
+#include "map/piece_keys.h"
 
 #include <stdlib.h>
 
 typedef VEC(uint64_t) surface_keys;
 
-/* Both are sorted. A piece's key has its home, and its index there in place of a layer's. */
+/* Both are sorted. */
 typedef struct loose_parts {
-    surface_keys layers, pieces;
+    surface_keys layers;
+    piece_keys pieces;
 } loose_parts;
 
 /* Leaves out what an author left floating. False when memory runs out. */
@@ -19,13 +21,6 @@ bool find_loosened(const edit *edit, loose_parts *loose);
 /* In or along the columns of a region, floating ones too. */
 cm_status find_unheld(const cm_map *map, cm_region region, bool no_span, loose_parts *loose,
                       cm_error *error);
-
-static inline piece loose_piece(const cm_map *map, uint64_t key)
-{
-    cm_surface at = key_surface(key);
-    return piece_from_record(map, pieces_before(NULL, map, (cm_column){at.x, at.z}),
-                             (size_t)at.layer);
-}
 
 static inline void loose_parts_free(loose_parts *loose)
 {

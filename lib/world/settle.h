@@ -4,8 +4,9 @@
 
 #include "world/collapse.h"
 #include "world/fire.h"
+#include "world/piece_damage.h"
 
-/* Refuses a substep that has built a solid into a unit. */
+/* Refuses a substep that has built a solid or a piece into a unit. */
 cm_status refuse_collisions(edit *edit);
 /* Refits the doors, or the links, near the columns that changed. */
 cm_status settle_fixtures(edit *edit, record_kind kind);
@@ -25,6 +26,8 @@ static inline cm_status edit_settle(edit *edit)
     TRY(settle_tokens(edit));
     TRY(smother_flames(edit));
     TRY(breach_walls(edit));
+    if (edit->breaches.count)
+        TRY(report_panel_breaches(edit));
     return edit_close_substep(edit);
 }
 

@@ -63,11 +63,50 @@ static cm_status destroy_door(edit *edit, const cm_aperture *door, const char *c
     return edit_remove_record(edit, door);
 }
 
+static cm_status report_door_drop(edit *edit, const cm_aperture *door, const cm_aperture *now,
+                                  double shift)
+{
+    cm_effect dropped = door_effect(door, CM_EFFECT_DROPPED, NULL);
+    dropped.amount = -shift;
+    dropped.to = (cm_position){now->region.x, now->region.z, now->y};
+    return shift < 0 ? edit_report(edit, dropped) : CM_OK;
+}
+
+static bool closes_on_unit(const cm_map *map, const cm_aperture *door)
+{
+    const token *unit;
+    for (nearby near = nearby_start(map, RECORD_TOKEN, door->region); (unit = nearby_next(&near));)
+        if (door->closed && unit->token.kind == CM_TOKEN_UNIT &&
+            is_in_aperture(door, unit_box(map, unit)))
+            return true;
+    return false;
+}
+
+/* One between jambs stays where it is, and one without moves with its sill. Neither shrinks. */
+static cm_status refit_line_door(edit *edit, const cm_aperture *door, door_frame was)
+{
+    double shift = was.jamb ? 0 : sill_shift(edit, door);
+    if (isnan(shift))
+        return destroy_door(edit, door, "fall");
+    cm_aperture moved = *door;
+    moved.y = fmax(door->y + shift, 0);
+    door_frame now = frame_of_door(edit->map, &moved);
+    if ((was.room && !now.room) || moved.y > CM_MAX_VERTICAL_BOUNDS)
+        return destroy_door(edit, door, "solid");
+    if ((was.jamb && !now.jamb) || (was.sill && !now.sill) ||
+        (shift != 0 && closes_on_unit(edit->map, &moved)))
+        return destroy_door(edit, door, "fall");
+    TRY(report_door_drop(edit, door, &moved, shift));
+    return moved.y == door->y ? CM_OK : edit_put_record(edit, RECORD_APERTURE, &moved);
+}
+
 /* A door moves with its sill and shrinks to the room that is left, or is destroyed. */
-static cm_status refit_door(edit *edit, const cm_aperture *door, bool was_attached)
+static cm_status refit_door(edit *edit, const cm_aperture *door, const tracked_fixture *was)
 {
     if (door->broken)
         return CM_OK;
+    if (line_is_given(door->line))
+        return refit_line_door(edit, door, was->frame);
     double shift = sill_shift(edit, door), y = fmax(door->y + shift, 0);
     if (isnan(shift))
         return destroy_door(edit, door, "fall");
@@ -75,15 +114,10 @@ static cm_status refit_door(edit *edit, const cm_aperture *door, bool was_attach
     if (region_is_empty(room.region) || room.low > CM_MAX_VERTICAL_BOUNDS)
         return destroy_door(edit, door, "solid");
     cm_aperture now = fitted(edit->map, *door, y, room);
-    if ((was_attached && !door_is_attached(edit->map, &now)) ||
+    if ((was->attached && !door_is_attached(edit->map, &now)) ||
         (shift != 0 && now.closed && unit_in_box(edit->map, room, NULL)))
         return destroy_door(edit, door, "fall");
-    if (shift < 0) {
-        cm_effect dropped = door_effect(door, CM_EFFECT_DROPPED, NULL);
-        dropped.amount = -shift;
-        dropped.to = (cm_position){now.region.x, now.region.z, now.y};
-        TRY(edit_report(edit, dropped));
-    }
+    TRY(report_door_drop(edit, door, &now, shift));
     bool same = now.y == door->y && now.height == door->height &&
                 now.region.width == door->region.width && now.region.height == door->region.height;
     return same ? CM_OK : edit_put_record(edit, RECORD_APERTURE, &now);
@@ -91,7 +125,7 @@ static cm_status refit_door(edit *edit, const cm_aperture *door, bool was_attach
 
 /* ---- Links ---- */
 
-/* A link goes if a solid has come across its way, or onto an end. */
+/* A link goes if a solid or a piece has come across its way, or onto an end. */
 static cm_status refit_link(edit *edit, const cm_link *link, const tracked_fixture *was)
 {
     const cm_map *map = edit->map;
@@ -117,7 +151,7 @@ cm_status settle_fixtures(edit *edit, record_kind kind)
             was->kind == kind && was->name ? map_find(edit->map, kind, named(was->name)) : NULL;
         if (record)
             TRY(kind == RECORD_LINK ? refit_link(edit, record, was)
-                                    : refit_door(edit, record, was->attached));
+                                    : refit_door(edit, record, was));
     }
     return CM_OK;
 }

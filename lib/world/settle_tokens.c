@@ -11,11 +11,29 @@
 
 /* ---- Collisions ---- */
 
+/* A unit that has only been lowered into a piece is displaced instead. */
+static cm_status check_pieces_clear(edit *edit, const tracked_token *tracked, const token *unit,
+                                    bool lifted)
+{
+    double start[CM_MAX_FOOTPRINT * CM_MAX_FOOTPRINT];
+    piece found;
+    if (!piece_across_unit(edit->map, unit, PANEL_PIECES, &found))
+        return CM_OK;
+    for (int32_t i = 0; i < tracked->size * tracked->size; i++)
+        start[i] = face_centre(edit->tracking.feet.items[tracked->first_foot + (size_t)i].start);
+    if (!lifted && !piece_across_body(edit->map, token_extent(unit), start, unit->walker.height,
+                                      PANEL_PIECES, &found))
+        return CM_OK;
+    return refuse_collision(edit, unit, "column %d,%d: a panel of %s would be across unit '%s'",
+                            found.home.x, found.home.z, found.material->name, tracked->label);
+}
+
 /* A solid may take the room that a unit had only if the unit has been carried clear of it. */
 static cm_status check_collision(edit *edit, const tracked_token *tracked, const token *unit)
 {
     const cm_map *map = edit->map;
     pose pose;
+    bool lifted = false;
     for (int32_t i = 0; i < tracked->size * tracked->size; i++) {
         const foot *foot = &edit->tracking.feet.items[tracked->first_foot + (size_t)i];
         int32_t x = tracked->at.x + i % tracked->size, z = tracked->at.z + i / tracked->size;
@@ -25,8 +43,9 @@ static cm_status check_collision(edit *edit, const tracked_token *tracked, const
         if (before && (now || (tracked->size > 1 && !is_at_rest(map, unit, &pose))))
             return refuse_collision(edit, unit, "column %d,%d: unit '%s' would be inside %s", x, z,
                                     tracked->label, material_of(map, now ? now : before)->name);
+        lifted |= before != NULL;
     }
-    return CM_OK;
+    return map_has_pieces(map) ? check_pieces_clear(edit, tracked, unit, lifted) : CM_OK;
 }
 
 cm_status refuse_collisions(edit *edit)
