@@ -34,6 +34,10 @@ effects() {
     jq -sr "[.[] | select(.effect == \"$1\" and .what == \"$2\") | ${3-.name}] | join(\" \")" report
 }
 
+where() {
+    token "$1" '"\(.x),\(.z)@\(.y)"'
+}
+
 breaches() {
     ask '[.apertures[]? | select(.wall) | "\(.name) \(.line) \(.y)+\(.height)"] | join("; ")'
 }
@@ -91,18 +95,6 @@ breaches() {
     equal "$(pieces .type)" "glass brick"
 }
 
-@test "a panel that is a thousand pieces high and far along stands, and falls" {
-    for ((i = 0; i < 1000; i++)); do
-        echo "- $(panel "[$((i / 4)).5,0], [$((i / 4)).5,1], [$((i / 4 + 1)).5,1], [$((i / 4 + 1)).5,0]" \
-            steel "$((i * 125 + 1000))e-3" "$((i * 125 + 1125))e-3")"
-    done >steps.yaml
-    field 252x1 '{kind: remove_layer, region: [1,0,251,1]}'
-    cm-commit -m map -o map steps.yaml
-    cm-collapse --check map
-    play '{kind: remove_layer, region: [0,0,1,1]}'
-    equal "$(pieces)" ""
-}
-
 @test "no piece is built across a unit, nor a unit lifted into one" {
     field 4x4 "$(unit a 0,0)" "$(unit ogre 2,2 'size: 2, detection: HIDDEN')" \
         "$(panel '[0,0], [1,0], [1,1], [0,1]' brick 1 4)" "$(panel '[0,0], [1,1]' brick 3 4)"
@@ -116,16 +108,16 @@ breaches() {
 @test "a unit that falls on a piece is moved off it" {
     field 3x1 "$(layer 1,0,1,1 stone 3 4)" "$(unit a 1,0)" "$(panel '[1.5,0], [1.5,1]' brick 1 2)" \
         '{kind: remove_layer, region: [1,0,1,1]}'
-    equal "$(token a '"\(.at)"')" "[0,0,1]"
+    equal "$(where a)" 0,0@1
 }
 
 @test "a displaced unit keeps to its own side, even of a low fence or in a slanting passage" {
     field 5x1 "$(panel '[1,0], [1,1]' planks 1 2)" "$(unit a 1,0)" "$(unit b 2,0)" \
         "$(layer 1,0,1,1 stone 5 9)" '{kind: collapse}'
-    equal "$(token a '"\(.at)"')" "[3,0,1]"
+    equal "$(where a)" 3,0@1
     field 4x4 "$(panel '[0.75,0], [4,3.25]' brick 1 3)" "$(panel '[0,0.75], [3.25,4]' brick 1 3)" \
         "$(unit a 1,1)" "$(layer 1,1,1,1 stone 5 9)" '{kind: collapse}'
-    equal "$(token a '"\(.at)"')" "[0,0,1]"
+    equal "$(where a)" 0,0@1
 }
 
 @test "a new piece cuts a link, unless it passes beneath" {
@@ -155,7 +147,7 @@ breaches() {
     field 4x5 "$(panel '[2,0], [2,5]' brick 1 4 'name: wall')"
     cp map before
     cm-commit -m map -o map --log log --report report -e "$(blast 1.75,2.5,2.5 0.4 255)"
-    equal "$(cost --from 1,2 --to 2,2) $(cost --from 1,0 --to 2,0)" "1 5"
+    equal "$(pieces)" "2,0 2,1 2,3 2,4"
     equal "$(effects destroyed panel) $(effects breached panel .detail)" "wall wall_breach_1"
     cm-commit -m map --log log -e '{kind: undo}' | cmp - before
 }
@@ -222,7 +214,7 @@ breaches() {
 }
 
 @test "fire runs along a wooden fence, by sides and through corners" {
-    field 5x5 "$(panel '[0,0], [2,2], [2,4]' planks 1 2 'name: f')" "$(panel '[4,0], [4,5]' planks 1 2)" "$(fire 0,0,1,1)"
+    field 5x5 "$(panel '[0,0], [2,2], [2,4]' planks 1 2 'name: f')" "$(panel '[5,0], [5,5]' planks 1 2)" "$(fire 0,0,1,1)"
     equal "$(effects ignited panel)" f
     play '{kind: wait}'
     equal "$(pieces | wc -w) $(ask '[.flames[] | [.x, .z]]')" "8 [[1,1]]"

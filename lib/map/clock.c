@@ -1,5 +1,6 @@
 #include "map/clock.h"
 #include "base/words.h"
+#include "map/fuel.h"
 #include "map/index.h"
 
 static const field clock_fields[] = {FIELD(clock_record, tick, FIELD_LONG, .max = MAX_TICK)};
@@ -67,9 +68,8 @@ const cm_flame *cm_map_flame(const cm_map *map, size_t index)
 
 bool flame_is_fed(const cm_map *map, const flame *flame)
 {
-    const cm_layer *top = cm_map_layer(map, (cm_surface){flame->x, flame->z, -1});
-    const cm_material *material = top ? material_of(map, top) : NULL;
-    return material && material->burns_to && same_word(material->name, flame->material);
+    const cm_material *fuel = fuel_in(map, flame->x, flame->z);
+    return fuel && same_word(fuel->name, flame->material);
 }
 
 bool cm_map_is_burning(const cm_map *map, int32_t x, int32_t z)

@@ -23,7 +23,7 @@ extern const form clock_form, event_form, flame_form, outcome_form;
 
 /* Its tick above ORDER_BITS bits of its order. */
 int64_t event_due(const void *value);
-/* False once the layer that it was lit on is no longer its column's topmost material. */
+/* False once its column's fuel (map/fuel.h) is no longer the material that it was lit on. */
 bool flame_is_fed(const cm_map *map, const flame *flame);
 
 #endif

@@ -119,42 +119,74 @@ static bool seats_are_near(const fire_seat *a, const fire_seat *b)
     return a->low <= b->high + SPREAD_HEIGHT + SLACK && b->low <= a->high + SPREAD_HEIGHT + SLACK;
 }
 
-/* Its context is a seat. */
-static cm_status burn_piece(edit *edit, const void *context, piece_list *list, size_t index)
+typedef VEC(fire_seat) fire_seats;
+
+static bool is_due(const cm_map *map, const flame *flame)
 {
-    const fire_seat *seat = context;
-    const piece *hit = &list->items[index];
-    if (hit->top <= seat->low || hit->bottom >= seat->high ||
-        !piece_can_burn(edit->map, hit, seat->x, seat->z))
-        return CM_OK;
-    return turn_piece_into(edit, hit->material->burns_to, "fire", list, index);
+    return flame->until <= cm_map_tick(map) && flame_at(map, flame->x, flame->z) == flame;
 }
 
 /* A layer takes with it the pieces that touch it, and a piece those at its own heights. */
-static cm_status burn_pieces(edit *edit, const flame *flame, bool on_layer)
+static bool list_burnt_pieces(const cm_map *map, const fire_seat *seat, piece_keys *burnt)
 {
-    fire_seat seat;
-    if (!find_fire_seat(edit->map, flame->x, flame->z, &seat))
-        return CM_OK;
-    seat.low -= on_layer ? SLACK : 0;
-    seat.high += on_layer ? SLACK : 0;
-    return change_pieces_in(edit, (cm_region){flame->x, flame->z, 1, 1}, burn_piece, &seat);
+    double margin = layer_to_burn(map, seat->x, seat->z) ? SLACK : 0;
+    for (pieces near = pieces_touching(map, (cm_region){seat->x, seat->z, 1, 1}, PANEL_PIECES);
+         next_piece_in(&near);)
+        if (near.found.top > seat->low - margin && near.found.bottom < seat->high + margin &&
+            piece_can_burn(map, &near.found, seat->x, seat->z) &&
+            !vec_push(burnt, found_key(&near)))
+            return false;
+    return true;
 }
 
-/* What is left may catch: the layer that this one rested on, or a piece that is near. */
-static cm_status burn_out(edit *edit, const flame *flame)
+static cm_status burn_piece(edit *edit, const void *cause, piece_list *list, size_t index)
+{
+    return turn_piece_into(edit, list->items[index].material->burns_to, cause, list, index);
+}
+
+/* All at once, since two columns share those on their side. Lists the seats of the flames that are
+ * due, as they were. */
+static cm_status burn_pieces(edit *edit, const table *flames, fire_seats *seats)
 {
     const cm_map *map = edit->map;
-    bool on_layer = layer_to_burn(map, flame->x, flame->z), reached = false;
-    fire_seat was, next;
-    bool has_pieces = map_has_pieces(map) && find_fire_seat(map, flame->x, flame->z, &was);
-    if (has_pieces)
-        TRY(burn_pieces(edit, flame, on_layer));
-    if (on_layer)
+    piece_keys burnt = {0};
+    const flame *flame;
+    fire_seat seat;
+    bool ok = true;
+    for (size_t i = 0; ok && (flame = table_at(flames, i)); i++)
+        if (is_due(map, flame) && find_fire_seat(map, flame->x, flame->z, &seat))
+            ok = vec_push(seats, seat) && list_burnt_pieces(map, &seat, &burnt);
+    cm_status status =
+        ok ? change_pieces(edit, &burnt, burn_piece, "fire") : fail_memory(edit->error);
+    free(burnt.items);
+    return status;
+}
+
+/* What is left may catch: the layer that this one rested on, or a piece that is near. `seat` is
+ * NULL if the map had no pieces. */
+static cm_status burn_out(edit *edit, const flame *flame, const fire_seat *seat)
+{
+    const cm_map *map = edit->map;
+    bool reached = false;
+    fire_seat next;
+    TRY(edit_remove_record(edit, flame));
+    if (layer_to_burn(map, flame->x, flame->z))
         TRY(burn_layer(edit, flame, &reached));
-    if (has_pieces && !layer_to_burn(map, flame->x, flame->z))
-        reached = find_fire_seat(map, flame->x, flame->z, &next) && seats_are_near(&was, &next);
+    if (seat && !layer_to_burn(map, flame->x, flame->z))
+        reached = find_fire_seat(map, flame->x, flame->z, &next) && seats_are_near(seat, &next);
     return reached ? try_to_ignite(edit, flame->x, flame->z, flame) : CM_OK;
+}
+
+static cm_status burn_all_out(edit *edit, const table *flames)
+{
+    fire_seats seats = {0};
+    const flame *flame;
+    cm_status status = map_has_pieces(edit->map) ? burn_pieces(edit, flames, &seats) : CM_OK;
+    for (size_t i = 0, due = 0; status == CM_OK && (flame = table_at(flames, i)); i++)
+        if (is_due(edit->map, flame))
+            status = burn_out(edit, flame, due < seats.count ? &seats.items[due++] : NULL);
+    free(seats.items);
+    return status;
 }
 
 /* ---- Spreading ---- */
@@ -225,13 +257,7 @@ static cm_status spread_and_burn(edit *edit, const table *flames)
     for (size_t i = 0; (flame = table_at(flames, i)); i++)
         if (flame_at(edit->map, flame->x, flame->z) == flame)
             TRY(spread_flame(edit, flame));
-    for (size_t i = 0; (flame = table_at(flames, i)); i++)
-        if (flame->until <= cm_map_tick(edit->map) &&
-            flame_at(edit->map, flame->x, flame->z) == flame) {
-            TRY(edit_remove_record(edit, flame));
-            TRY(burn_out(edit, flame));
-        }
-    return CM_OK;
+    return burn_all_out(edit, flames);
 }
 
 /* Works from the flames as the tick found them, so that none spreads in the tick that lights it. */
