@@ -74,7 +74,6 @@ static void a_blast_hits_the_pieces_that_rays_reach(void)
         cm_map_free(map);
     }
     check_context("%ld hit, %ld of them with no ray found; %ld spared", hit, slivers, spared);
-    printf("# %ld %ld %ld\n", hit, slivers, spared);
     CHECK(hit > 1000 && spared > 1000 && slivers * 200 < hit);
 }
 
