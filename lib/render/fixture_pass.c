@@ -1,6 +1,7 @@
 /* Draws the records that are fixed to the map: zones, doors, links and improvements. */
 #include "base/hash.h"
 #include "base/words.h"
+#include "map/door_leaf.h"
 #include "map/level_cut.h"
 #include "map/zone.h"
 #include "render/opening_shapes.h"
@@ -17,8 +18,8 @@ enum {
     SMOKE_ZONE = 0xD5DAE2
 };
 
-#define DOOR_THICKNESS 0.2 /* columns */
-#define RUNG 0.3           /* metres between those of a ladder, and half its width */
+#define REGION_LEAF 0.2 /* columns thick */
+#define RUNG 0.3        /* metres between those of a ladder, and half its width */
 
 /* ---- Zones ---- */
 
@@ -106,21 +107,6 @@ static void draw_zone(render_scene *scene, const cm_zone *zone)
 
 /* ---- Doors ---- */
 
-static bool is_filled(const cm_map *map, int32_t x, int32_t z, double y)
-{
-    return cut_stack(map_column(map, x, z), y).within != NULL;
-}
-
-/* Whether its wall runs from west to east. */
-static bool runs_east(const cm_map *map, const cm_aperture *door)
-{
-    cm_region at = door->region;
-    double y = door->y + door->height / 2;
-    int jambs = is_filled(map, at.x - 1, at.z, y) + is_filled(map, at.x + at.width, at.z, y) -
-                is_filled(map, at.x, at.z - 1, y) - is_filled(map, at.x, at.z + at.height, y);
-    return jambs ? jambs > 0 : at.width >= at.height;
-}
-
 static bool shows_door(const lod_grid *grid, const cm_aperture *door)
 {
     return !line_is_given(door->line) && !door->wall && !door->broken &&
@@ -135,12 +121,13 @@ static void draw_door(render_scene *scene, const cm_aperture *door)
     cm_point low = {at.x, door->y, at.z};
     cm_point high = {at.x + at.width, door->y + (door->closed ? door->height : 0.04),
                      at.z + at.height};
-    if (runs_east(scene->grid.map, door)) {
-        low.z += (at.height - DOOR_THICKNESS) / 2;
-        high.z = low.z + DOOR_THICKNESS;
+    cm_line leaf = door_leaf(scene->grid.map, door);
+    if (leaf.from.z == leaf.to.z) {
+        low.z += (at.height - REGION_LEAF) / 2;
+        high.z = low.z + REGION_LEAF;
     } else {
-        low.x += (at.width - DOOR_THICKNESS) / 2;
-        high.x = low.x + DOOR_THICKNESS;
+        low.x += (at.width - REGION_LEAF) / 2;
+        high.x = low.x + REGION_LEAF;
     }
     draw_box(scene, low, high, door_paint(door)->colour,
              scene->options.kind == CM_RENDER_PLAN ? 0.6f : 0);

@@ -1,11 +1,11 @@
 #include "render/opening_shapes.h"
+#include "map/door_leaf.h"
 #include "map/fixtures.h"
 #include "map/pieces.h"
 
 /* In metres. */
 #define FRAME 0.08       /* the width of a frame's bars */
 #define FRAME_PROUD 0.06 /* how much thicker they are than the wall */
-#define LEAF 0.07        /* thick */
 #define WIDEST_SINGLE 1.25
 #define LONGEST_OPEN_LEAF 1.0
 #define HIGHEST_DOORSTEP 0.5
@@ -20,12 +20,13 @@ static const cm_material locked_door = PAINT("locked door", 0xE0433A);
 static const cm_material secret_door = PAINT("secret door", 0xA56EF5);
 static const cm_material door_frame = PAINT("frame", 0x5C4026);
 static const cm_material window_frame = PAINT("window", 0xF2EEE2);
+static const cm_material doorway = PAINT("doorway", 0xE0CEAA);
 static const cm_material glazing = PAINT("glazed window", 0x7CCBEA);
 
 /* What an aperture looks like, which depends on what is round it. */
 typedef struct opening_shape {
     const cm_aperture *aperture;
-    cm_point from, to; /* of the part in the picture */
+    cm_point from, to; /* of the part in the picture, from the hinge */
     double length;     /* columns */
     double thickness;  /* of its wall, in metres */
     bool glazed, has_lintel;
@@ -81,9 +82,11 @@ static bool shape_opening(const lod_grid *grid, const cm_aperture *aperture, ope
     clipped_line line = aperture_line(aperture);
     if (!line_clip(&line, region_box(grid->region)))
         return false;
-    cm_line ends = line_ends(&line);
+    cm_line ends = line_ends(&line), leaf = door_leaf(grid->map, aperture);
+    if (leaf.from.x != leaf.to.x ? leaf.from.x > leaf.to.x : leaf.from.z > leaf.to.z)
+        ends = (cm_line){ends.to, ends.from};
     *shape = (opening_shape){aperture, vertex_point(ends.from), vertex_point(ends.to),
-                             .thickness = LEAF};
+                             .thickness = DOOR_THICKNESS};
     cm_point span = moved(shape->to, shape->from, -1);
     shape->length = sqrt(dot(span, span));
     note_wall(grid->map, &line, shape);
@@ -93,6 +96,8 @@ static bool shape_opening(const lod_grid *grid, const cm_aperture *aperture, ope
 
 static int leaf_count(const lod_grid *grid, const opening_shape *shape)
 {
+    if (!aperture_has_door(shape->aperture))
+        return 0;
     return shape->length * grid->map->rules->cell > WIDEST_SINGLE ? 2 : 1;
 }
 
@@ -100,7 +105,8 @@ static int leaf_count(const lod_grid *grid, const opening_shape *shape)
 static void swing_leaf(const lod_grid *grid, const opening_shape *shape, int leaf, cm_point ends[2])
 {
     double cell = grid->map->rules->cell, inward = leaf ? -1 : 1;
-    double length = MIN(shape->length / leaf_count(grid, shape), LONGEST_OPEN_LEAF / cell);
+    double width = leaf_count(grid, shape) == 2 ? shape->length / 2 : shape->length;
+    double length = MIN(width, LONGEST_OPEN_LEAF / cell);
     cm_point way = way_between(shape->from, shape->to);
     ends[0] = moved(leaf ? shape->to : shape->from, way, inward * MIN(FRAME / cell, length / 4));
     ends[1] = moved(moved(ends[0], turned_right(way), length * 0.96), way, inward * length * 0.28);
@@ -143,16 +149,18 @@ static void add_closed_door(prism_set *set, const opening_shape *shape)
 {
     double wide = shape->length, tall = shape->aperture->height;
     double unit = MIN(FRAME / set->grid->map->rules->cell, wide / 12), hand = MIN(1, tall / 2);
-    add_part(set, shape, (opening_part){0, wide, 0, tall, LEAF}, door_paint(shape->aperture));
+    add_part(set, shape, (opening_part){0, wide, 0, tall, DOOR_THICKNESS},
+             door_paint(shape->aperture));
     bool pair = leaf_count(set->grid, shape) == 2;
     double edge = pair ? wide / 2 : wide - unit;
     if (pair)
-        add_part(set, shape, (opening_part){edge - unit / 4, edge + unit / 4, 0, tall, 1.2 * LEAF},
+        add_part(set, shape,
+                 (opening_part){edge - unit / 4, edge + unit / 4, 0, tall, 1.2 * DOOR_THICKNESS},
                  &door_frame);
     for (int side = -1; side <= (pair ? 1 : -1); side += 2)
         add_part(set, shape,
                  (opening_part){edge + side * unit, edge + side * 2 * unit, hand * 0.9, hand * 1.1,
-                                2 * LEAF},
+                                2 * DOOR_THICKNESS},
                  &door_frame);
 }
 
@@ -167,7 +175,7 @@ static void add_opening(prism_set *set, const opening_shape *shape)
         cm_point ends[2];
         swing_leaf(set->grid, shape, leaf, ends);
         add_prism(set,
-                  (upright_prism){ends[0], ends[1], half_thickness(set, LEAF), door->y,
+                  (upright_prism){ends[0], ends[1], half_thickness(set, DOOR_THICKNESS), door->y,
                                   door->y + door->height * 0.96, .material = door_paint(door)});
     }
 }
@@ -182,7 +190,9 @@ static float symbol_opacity(const render_scene *scene, const opening_shape *shap
 
 static const cm_material *symbol_paint(const opening_shape *shape)
 {
-    return !shape->window ? door_paint(shape->aperture) : shape->glazed ? &glazing : &window_frame;
+    if (shape->window)
+        return shape->glazed ? &glazing : &window_frame;
+    return aperture_has_door(shape->aperture) ? door_paint(shape->aperture) : &doorway;
 }
 
 static void draw_outlined_bar(render_scene *scene, const cm_point ends[2], double half, ink ink)
@@ -234,7 +244,7 @@ void list_openings(render_scene *scene)
         if (!shape_opening(&scene->grid, aperture, &shape))
             continue;
         const cm_material *paint = symbol_paint(&shape);
-        if (plan ? symbol_opacity(scene, &shape) > 0 : !shape.window)
+        if (plan ? symbol_opacity(scene, &shape) > 0 : paint == door_paint(aperture))
             legend_add(&scene->legend, SWATCH_LINE, paint->colour, "%s", paint->name);
         if (!plan)
             add_opening(&scene->prisms, &shape);

@@ -64,5 +64,6 @@ float sunlight_at(const shadow_map *shadows, cm_point point, cm_point normal)
     for (int i = 0; i < 3; i++, row += shadows->width)
         lit[i] = (row[0] < depth ? 1 - right : 0) + (row[1] < depth ? 1.0f : 0) +
                  (row[2] < depth ? right : 0);
-    return (lit[0] * (1 - down) + lit[1] + lit[2] * down) / 4;
+    float share = (lit[0] * (1 - down) + lit[1] + lit[2] * down) / 4;
+    return MAX(share, shadows->least_light);
 }

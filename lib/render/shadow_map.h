@@ -15,7 +15,7 @@ typedef struct shadow_map {
  * `most_samples`. */
 cm_status shadow_map_render(shadow_map *shadows, const prism_set *prisms, camera sun,
                             double most_samples, cm_error *error);
-/* From 0 to 1, at a point on a surface that faces the sun. */
+/* From `least_light` to 1, at a point on a surface that faces the sun. */
 float sunlight_at(const shadow_map *shadows, cm_point point, cm_point normal);
 
 #endif

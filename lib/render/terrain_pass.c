@@ -313,8 +313,7 @@ static colour shade(render_scene *scene, facet_shading *shading, screen_point at
         cm_point lifted =
             moved(point, facet->normal, scene->grid.stride > 1 ? scene->grid.stride : 0);
         if (scene->shadows.depth)
-            sun = dimmed(sun, MAX(sunlight_at(&scene->shadows, lifted, facet->normal),
-                                  scene->shadows.least_light));
+            sun = dimmed(sun, sunlight_at(&scene->shadows, lifted, facet->normal));
         result = (colour){result.r + sun.r, result.g + sun.g, result.b + sun.b};
     }
     if (shading->texture)

@@ -679,6 +679,20 @@ static void doors_show_their_state(void)
     }
 }
 
+/* This one is drawn westward, so it hangs at its east end and swings north. */
+static void a_door_swings_from_its_first_point_unless_it_is_a_doorway(void)
+{
+    for (int hp = 0; hp < 2; hp++) {
+        cm_map *map = lawn();
+        CHECK_OK(scene_try_afloat(
+            map, &error, "{kind: set_aperture, name: d, line: [[4,6],[3,6]], hp: %d}", hp));
+        cm_image *plan = drawn(map, bare(CM_RENDER_PLAN, 60));
+        CHECK_INT(door_hue(pixel_at(plan, 3.78, 1, 5.52)), "GY"[hp]);
+        cm_image_free(plan);
+        cm_map_free(map);
+    }
+}
+
 static void a_secret_door_is_plain_wall_to_a_team(void)
 {
     for (int kind = CM_RENDER_ISOMETRIC; kind <= CM_RENDER_PLAN; kind++) {
@@ -1035,7 +1049,9 @@ int main(void)
         TEST(a_section_cuts_a_panel_and_drops_what_is_before_it),
         TEST(glass_tints_and_what_is_porous_has_gaps), TEST(a_panel_casts_a_shadow),
         TEST(a_panel_is_not_lost_on_a_large_map), TEST(walls_round_the_edge_leave_a_plan_its_size),
-        TEST(doors_show_their_state), TEST(a_secret_door_is_plain_wall_to_a_team),
+        TEST(doors_show_their_state),
+        TEST(a_door_swings_from_its_first_point_unless_it_is_a_doorway),
+        TEST(a_secret_door_is_plain_wall_to_a_team),
         TEST(the_plan_of_a_storey_leaves_out_the_doors_below),
         TEST(a_ladder_stands_against_what_it_climbs), TEST(a_counter_fills_its_columns),
         TEST(artwork_lies_where_it_belongs_under_a_grid),
