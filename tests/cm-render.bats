@@ -157,7 +157,7 @@ near_colour() {
         head -c -20 $art >short
         fails 2 "cut short" cm-render yard --plan --image short -o a.png
     done
-    fails 2 "yard: not a PNG, JPEG or WebP picture" cm-render --plan --image yard -o a.png <yard
+    fails 2 "yard: not a PNG, JPEG or WebP picture" cm-render yard --plan --image yard -o a.png
     { head -c 163 art.jpg && printf '\x80\0\x80\0' && tail -c +168 art.jpg; } >vast.jpg
     fails 2 "32768x32768 pixels is too large" cm-render yard --plan --image vast.jpg -o a.png
     fails 2 "would overwrite art.png" cm-render yard --plan --image art.png -o art.png

@@ -534,7 +534,8 @@ static void faces_that_coincide_do_not_mix(void)
     scene_apply(map, "{kind: set_panel, name: b, line: [[1,1],[7,3]], type: brick}");
     scene_apply(map, "{kind: set_panel, line: [[4,2],[5,1]], type: skystone, height: 2}");
     cm_render_options options = bare(CM_RENDER_ISOMETRIC, 37);
-    for (options.bearing = 150; options.bearing < 250; options.bearing += 13) {
+    for (int bearing = 150; bearing < 250; bearing += 13) {
+        options.bearing = bearing;
         cm_image *image = drawn(map, options);
         for (int i = 0; i < 2000; i++) {
             double share = 0.05 + 0.9 * (i % 200) / 200;
@@ -656,7 +657,7 @@ static cm_map *lawn_with_door(const char *state)
 }
 
 /* Yellow, Red, Violet or Green. */
-static char door_hue(const uint8_t *rgb)
+static int door_hue(const uint8_t *rgb)
 {
     return hue(rgb) == 'B' ? 'V' : hue(rgb) == 'R' && 2 * rgb[1] > rgb[0] ? 'Y' : hue(rgb);
 }
