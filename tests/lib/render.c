@@ -530,9 +530,10 @@ static void a_panel_has_its_thickness_and_a_whole_corner(void)
 static void faces_that_coincide_do_not_mix(void)
 {
     cm_map *map = lawn();
-    scene_apply(map, "{kind: set_panel, name: a, line: [[1,1],[7,3]], type: skystone}");
+    scene_apply(map,
+                "{kind: set_panel, name: a, line: [[1,1],[7,3]], type: skystone, height: 2.77}");
     scene_apply(map, "{kind: set_panel, name: b, line: [[1,1],[7,3]], type: brick}");
-    scene_apply(map, "{kind: set_panel, line: [[4,2],[5,1]], type: skystone, height: 2}");
+    build(map, "[4,2],[4.5,0.5]", "skystone", 1, 3.5, 0.3);
     cm_render_options options = bare(CM_RENDER_ISOMETRIC, 37);
     for (int bearing = 150; bearing < 250; bearing += 13) {
         options.bearing = bearing;
