@@ -170,6 +170,15 @@ remove_aperture,name:gate'
     equal "$(cm-dump out.cmap --format json | jq -c '[.panels[] | select(.z > 5) | .x] | unique')" '[0,1,2,5,6,7,8]'
 }
 
+@test "a door that would open on a tree is refused, or with replace left out" {
+    cm-commit -m land.cmap -o land.cmap \
+        -e '{kind: set_layer, region: [1, 2, 1, 1], layer: {type: timber, bottom: 2, top: 6}}'
+    fails 1 "column 1,2 has no room for 'door'" stamp "$(walls '+-+-+' '|. .|' '+D+D+')" --at 1,1
+    run -0 stamp "$(walls '+-+-+' '|. .|' '+D+D+')" --at 1,1 --replace
+    contains "$output" "t.yaml:9:6: left out 'door'"
+    equal "$(cm-dump out.cmap --format json | jq -c '[.apertures[].name]')" '["door2"]'
+}
+
 @test "with an origin, a template's columns are the map's, and it turns about that column" {
     local box='boxes: {region: [3, 4, 2, 1], type: brick, shape: FULL}'
     contains "$(commits "{origin: [0, 0], $box}")" 'region:[3,4,2,1]'

@@ -1,4 +1,4 @@
-/* Gives placed panels their heights on the map, and makes their commits. */
+/* Gives panels, and the doors and windows in them, their heights on the map, and builds them. */
 #include "base/number.h"
 #include "map/index.h"
 #include "stamp/stamper.h"
@@ -6,6 +6,8 @@
 #include <math.h>
 
 #define PANE_THICKNESS 0.05 /* metres */
+
+/* ---- Panels ---- */
 
 /* On a slope it takes in all the heights that a layer beside it may have, so leaves no slit. */
 height_range piece_heights(const stamper *stamper, const placed_thing *placed,
@@ -106,7 +108,42 @@ cm_status place_panel(stamper *stamper, const placed_thing *placed, set_panel_ar
     return CM_OK;
 }
 
-cm_status place_pane(stamper *stamper, const placed_thing *placed, const char *name)
+/* ---- Apertures with a line ---- */
+
+/* The highest floor beside a part of a line that is near to `y`; or else `y`. */
+static double threshold_along(const cm_map *map, const clipped_line *part, double y)
+{
+    double highest = -INFINITY;
+    cm_region beside = region_overlap(line_columns(part), map_region(map));
+    for (store_cursor at = cursor_over(&map->store, beside); cursor_next(&at);) {
+        int floor = floor_nearest(map, at.stack, y);
+        if (floor < 0 || !is_solid(map, &at.stack.layers[floor]))
+            continue;
+        double top = face_along(at.stack.layers[floor].top, at.x, at.z, part).low;
+        if (fabs(top - y) <= NEAR_SILL)
+            highest = fmax(highest, top);
+    }
+    return isinf(highest) ? y : highest;
+}
+
+void place_on_line(const stamper *stamper, const placed_thing *placed, double sill,
+                   set_aperture_arguments *aperture)
+{
+    clipped_line line = snapped_line((cm_line){placed->points[0], placed->points[1]});
+    bool exact = !isnan(sill) || (placed->source.drawn && placed->thing->where.y != 0);
+    aperture->line = line_of(placed);
+    aperture->y = -INFINITY;
+    for (line_parts walk = parts_of(line, map_region(stamper->map)); next_line_part(&walk);) {
+        double y = seat_datum_along(stamper, &walk.part).low + placed->y + (isnan(sill) ? 0 : sill);
+        aperture->y = fmax(aperture->y, exact ? y : threshold_along(stamper->draft, &walk.part, y));
+    }
+    double top = aperture->y + (isnan(aperture->height) ? LEAST_DOOR : aperture->height);
+    if (!node_given(node_find(placed->thing->node, "carve")))
+        aperture->carve =
+            find_piece_along(stamper->draft, &line, aperture->y + SLACK, top - SLACK, &(piece){0});
+}
+
+static cm_status place_pane(stamper *stamper, const placed_thing *placed, const char *name)
 {
     const cm_aperture *window = map_find(stamper->draft, RECORD_APERTURE, named(name));
     set_panel_arguments set;
@@ -116,4 +153,37 @@ cm_status place_pane(stamper *stamper, const placed_thing *placed, const char *n
     set.panel.thickness = PANE_THICKNESS;
     return build_level(stamper, placed, &set,
                        (height_range){window->y, window->y + window->height});
+}
+
+/* Whether something that is not the template's, such as a tree or a cliff, stands before it. */
+static bool is_obstructed(const stamper *stamper, const set_aperture_arguments *aperture)
+{
+    clipped_line line;
+    double height = isnan(aperture->height) ? LEAST_DOOR : aperture->height;
+    (void)polyline_segment(&aperture->line, 1, &line);
+    cm_region beside = region_overlap(line_columns(&line), map_region(stamper->map));
+    for (store_cursor at = cursor_over(&stamper->draft->store, beside); cursor_next(&at);) {
+        height_range open = tallest_opening(stamper->draft, at.stack,
+                                            (height_range){aperture->y, aperture->y + height});
+        if (!footprint_at(stamper, at.x, at.z) &&
+            open.high - open.low + SLACK < least_door_room(height))
+            return true;
+    }
+    return false;
+}
+
+cm_status build_on_line(stamper *stamper, const placed_thing *placed,
+                        const set_aperture_arguments *aperture)
+{
+    source_position typed = placed->source;
+    TRY(add_commit(stamper, &set_aperture_kind, aperture));
+    cm_status status = update_draft(stamper, typed);
+    if (status == CM_REFUSED && stamper->replace && is_obstructed(stamper, aperture)) {
+        stamper->applied = --stamper->commits.count;
+        stamp_notify(stamper, "%s:%u:%u: left out '%s', since something solid stands outside it",
+                     typed.path, typed.line, typed.column, aperture->name);
+        return CM_OK;
+    }
+    TRY(status);
+    return placed->thing->where.pane.text ? place_pane(stamper, placed, aperture->name) : CM_OK;
 }

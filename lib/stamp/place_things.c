@@ -8,14 +8,12 @@
 #include "commit/scenario_commits.h"
 #include "commit/token_commits.h"
 #include "commit/zone_commits.h"
-#include "map/fixtures.h"
 #include "map/index.h"
 #include "stamp/stamper.h"
 
 #include <math.h>
 
 #define SURPRISING_RISE 1.5 /* metres: more, and a thing was probably put in a wall */
-#define NEAR_SILL 0.5       /* metres: a floor this near to an aperture's y is its sill */
 #define NAME_SIZE 300
 
 /* ---- Names ---- */
@@ -143,8 +141,7 @@ const node *rename_things(stamper *stamper, const char *key, const node *given)
 
 /* ---- Floors ---- */
 
-/* The layer whose top is nearest to `y`, among those that no solid lies on; -1 if there is none. */
-static int floor_nearest(const cm_map *map, stack layers, double y)
+int floor_nearest(const cm_map *map, stack layers, double y)
 {
     int best = -1;
     double least = INFINITY;
@@ -257,40 +254,6 @@ static cm_status place_token(stamper *stamper, const placed_thing *placed, void 
     return surface_of(stamper, placed, &((drop_object_arguments *)arguments)->at);
 }
 
-/* The highest floor beside a part of a line that is near to `y`; or else `y`. */
-static double threshold_along(const cm_map *map, const clipped_line *part, double y)
-{
-    double highest = -INFINITY;
-    cm_region beside = region_overlap(line_columns(part), map_region(map));
-    for (store_cursor at = cursor_over(&map->store, beside); cursor_next(&at);) {
-        int floor = floor_nearest(map, at.stack, y);
-        if (floor < 0 || !is_solid(map, &at.stack.layers[floor]))
-            continue;
-        double top = face_along(at.stack.layers[floor].top, at.x, at.z, part).low;
-        if (fabs(top - y) <= NEAR_SILL)
-            highest = fmax(highest, top);
-    }
-    return isinf(highest) ? y : highest;
-}
-
-/* It is cut out of any panel that it lies in. */
-static void place_on_line(const stamper *stamper, const placed_thing *placed, double sill,
-                          set_aperture_arguments *aperture)
-{
-    clipped_line line = snapped_line((cm_line){placed->points[0], placed->points[1]});
-    bool exact = !isnan(sill) || (placed->source.drawn && placed->thing->where.y != 0);
-    aperture->line = line_of(placed);
-    aperture->y = -INFINITY;
-    for (line_parts walk = parts_of(line, map_region(stamper->map)); next_line_part(&walk);) {
-        double y = seat_datum_along(stamper, &walk.part).low + placed->y + (isnan(sill) ? 0 : sill);
-        aperture->y = fmax(aperture->y, exact ? y : threshold_along(stamper->draft, &walk.part, y));
-    }
-    double top = aperture->y + (isnan(aperture->height) ? LEAST_DOOR : aperture->height);
-    if (!node_given(node_find(placed->thing->node, "carve")))
-        aperture->carve =
-            find_piece_along(stamper->draft, &line, aperture->y + SLACK, top - SLACK, &(piece){0});
-}
-
 static cm_status place_aperture(stamper *stamper, const placed_thing *placed, void *arguments)
 {
     set_aperture_arguments *aperture = arguments;
@@ -400,7 +363,8 @@ cm_status place_thing(stamper *stamper, const placed_thing *placed)
     TRY(placers[thing->kind - thing_kinds](stamper, placed, arguments));
     reader reader = {.name = placed->source.path, .error = stamper->error};
     TRY(error_at(&reader, &placed->source, form_check(form, arguments, stamper->error)));
+    if (placed->points)
+        return build_on_line(stamper, placed, arguments);
     TRY(add_commit(stamper, thing->commit, arguments));
-    TRY(update_draft(stamper, placed->source));
-    return thing->where.pane.text ? place_pane(stamper, placed, name) : CM_OK;
+    return update_draft(stamper, placed->source);
 }

@@ -2,12 +2,14 @@
 #ifndef STAMP_STAMPER_H
 #define STAMP_STAMPER_H
 
+#include "commit/aperture_commits.h"
 #include "commit/panel_commits.h"
 #include "commit/transform.h"
 #include "map/panel_ground.h"
 #include "stamp/template_loader.h"
 
 #define USE_REPLACE " (move the template, or use --replace)"
+#define NEAR_SILL 0.5 /* metres: a floor this near to an aperture's y is its sill */
 
 /* Where something was typed. */
 typedef struct source_position {
@@ -241,11 +243,17 @@ cm_status place_panel(stamper *stamper, const placed_thing *placed, set_panel_ar
 /* The heights on the map of a part of its line. */
 height_range piece_heights(const stamper *stamper, const placed_thing *placed,
                            const clipped_line *part);
-/* Fills an aperture that stands in the draft with its pane. */
-cm_status place_pane(stamper *stamper, const placed_thing *placed, const char *name);
+/* Gives an aperture its line and sill, and cuts it from any panel there. `sill` may be NAN. */
+void place_on_line(const stamper *stamper, const placed_thing *placed, double sill,
+                   set_aperture_arguments *aperture);
+/* Builds it, and its pane. */
+cm_status build_on_line(stamper *stamper, const placed_thing *placed,
+                        const set_aperture_arguments *aperture);
 
 /* place_things.c. Names a thing and builds it in the draft, once the layers stand there. */
 cm_status place_thing(stamper *stamper, const placed_thing *placed);
+/* The layer whose top is nearest to `y`, among those that no solid lies on; -1 if there is none. */
+int floor_nearest(const cm_map *map, stack layers, double y);
 /* A node of a file's `commits`, found under `key`, with the names that the things were given. NULL
  * when memory runs out. */
 const node *rename_things(stamper *stamper, const char *key, const node *given);

@@ -252,10 +252,7 @@ static void with_replace_a_house_goes_over_any_wreck(void)
         options.replace = true;
         options.seat =
             round % 2 ? CM_SEAT_LEVEL : (cm_seat)dice_int(&d, CM_SEAT_LEVEL, CM_SEAT_FOLLOW);
-        cm_status status = stamp(map, round % 2 ? house : drawn.bytes, &options);
-        if (status == CM_REFUSED && strstr(error.message, "has no room for"))
-            continue; /* a door would open on a cliff, or on fallen floors */
-        CHECK_OK(status);
+        CHECK_OK(stamp(map, round % 2 ? house : drawn.bytes, &options));
         if (round % 2)
             check_tight(map, x, z, &d);
     }
