@@ -61,7 +61,7 @@ name:door3,line:[[3,1],[4,1]]'
 }
 
 @test "diagonals join their walls" {
-    contains "$(commits "$(walls '  +-+' ' /   \' '+-+-+-+')" --at 0,0)" 'line:[[1,0],[2,0],[3,1],[0,1],[1,0]]'
+    contains "$(commits "$(walls '  +-+' " /   \\" '+-+-+-+')" --at 0,0)" 'line:[[1,0],[2,0],[3,1],[0,1],[1,0]]'
 }
 
 @test "a window has a sill, a lintel and perhaps a pane" {

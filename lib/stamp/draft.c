@@ -15,7 +15,7 @@ cm_status update_draft(stamper *stamper, source_position cause)
     size_t count = stamper->commits.count - stamper->applied;
     if (count == 0)
         return CM_OK;
-    batch_arguments batch = {{vec_at(&stamper->commits, stamper->applied), count}};
+    batch_arguments batch = {{stamper->commits.items + stamper->applied, count}};
     cm_commit pending = {.name = cause.path, .root = {.kind = &batch_kind, .arguments = &batch}};
     if (count == 1)
         pending.root = batch.commits.items[0];

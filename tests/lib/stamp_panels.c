@@ -89,7 +89,7 @@ static drawn_plan roll_plan(dice *d)
             plan.rows[row][i] = from[dice_int(d, 0, (int32_t)strlen(from) - 1)];
         }
     for (int i = 0; i < 4; i++)
-        plan.slant[i] = i / 2 * 3 + dice_real(d, -2, 0.5);
+        plan.slant[i] = (i < 2 ? 0 : 3) + dice_real(d, -2, 0.5);
     return plan;
 }
 
