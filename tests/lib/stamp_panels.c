@@ -4,6 +4,7 @@
 #include "check.h"
 #include "crags.h"
 #include "random.h"
+#include "stamp_text.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -44,19 +45,7 @@ static cm_map *land(cm_land kind, uint32_t seed)
     return map;
 }
 
-static cm_status stamp(cm_map *map, const char *text, const cm_stamp_options *options)
-{
-    cm_template *building;
-    cm_commit *commit = NULL;
-    cm_status status = cm_template_parse(text, strlen(text), "text", &building, &error);
-    if (status == CM_OK)
-        status = cm_template_stamp(building, map, options, &commit, &error);
-    cm_template_free(building);
-    if (status == CM_OK)
-        status = cm_map_apply(map, commit, NULL, &error);
-    cm_commit_free(commit);
-    return status;
-}
+#define stamp(map, text, options) stamp_text(map, text, options, &error)
 
 static cm_stamp_options placed_at(int32_t x, int32_t z, int way)
 {

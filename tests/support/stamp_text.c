@@ -1,0 +1,18 @@
+#include "stamp_text.h"
+
+#include <string.h>
+
+cm_status stamp_text(cm_map *map, const char *text, const cm_stamp_options *options,
+                     cm_error *error)
+{
+    cm_template *building;
+    cm_commit *commit = NULL;
+    cm_status status = cm_template_parse(text, strlen(text), "text", &building, error);
+    if (status == CM_OK)
+        status = cm_template_stamp(building, map, options, &commit, error);
+    cm_template_free(building);
+    if (status == CM_OK)
+        status = cm_map_apply(map, commit, NULL, error);
+    cm_commit_free(commit);
+    return status;
+}
