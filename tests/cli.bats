@@ -26,6 +26,7 @@ for_each() {
         cm-commit) "$1" "$tool" nothing.jsonl ;;
         cm-diff) "$1" "$tool" land.cmap "${CHANGED:-land.cmap}" ;;
         cm-dump) "$1" "$tool" --format map ;;
+        cm-export) "$1" "$tool" --format uvtt --scale 8 ;;
         cm-import) "$1" "$tool" grid.map --lossy ;;
         cm-los) "$1" "$tool" --from 0,0:-1 --fov ;;
         cm-path) "$1" "$tool" --from 0,0:-1 --range ;;
@@ -173,7 +174,7 @@ no_drafts() {
 @test "-o may name the input, unless an answer would replace the map" {
     check() {
         cp land.cmap own
-        if [[ $1 == cm-check || $1 == cm-los || $1 == cm-mesh || $1 == cm-path || $1 == cm-render ]]; then
+        if [[ $1 =~ cm-(check|export|los|mesh|path|render) ]]; then
             fails 2 "would overwrite own" "$@" -m own -o own
             return
         fi

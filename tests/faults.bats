@@ -22,6 +22,7 @@ setup_file() {
     printf 'P2 2 2 9 1 2 3 4\n' >hill.pgm
     cm-render land --size 64 -o picture
     jq --arg image "$(base64 -w 0 picture)" '.image = $image' crypt.uvtt >painted.uvtt
+    cm-import crypt.uvtt | cm-commit -o crypt -e '{kind: place_unit, unit: ann, at: "1,1", data: {ammo: 3}}'
 }
 
 setup() {
@@ -39,6 +40,9 @@ cm-commit -m field siege/siege.yaml --inverse side
 cm-diff land house.gz
 cm-dump house.gz --overlay route
 cm-dump field --format yaml --as attackers
+cm-export crypt --format uvtt --scale 8
+cm-export crypt --format uvtt --image painted.uvtt
+cm-export crypt --format tiled
 cm-gen --preset battlefield --depfile side
 cm-import painted.uvtt --image-out side
 cm-import tiled/ford.tmx --legend tiled/legend.yaml

@@ -91,7 +91,8 @@ every_foreign_json_input() {
 }
 
 every_map_input() {
-    for tool in cm-check cm-collapse cm-dump cm-los cm-mesh cm-path cm-render; do
+    for tool in cm-check cm-collapse cm-dump "cm-export --format tiled" cm-los cm-mesh cm-path cm-render; do
+        # shellcheck disable=SC2086
         refuses "$1" $tool bad
     done
     refuses "$1" cm-commit -m bad -e '{kind: wait}'
@@ -280,7 +281,7 @@ legend: {x: {type: brick, shape: FULL}}"
     refuses 65535 cm-import --format heightmap - <<<$'ncols 65536\nnrows 1'
     refuses 65535 cm-import --format movingai - <<<$'width 65536\nheight 1\nmap'
     refuses 65535 cm-import --format tiled - < <(tmx "$(printf '\1\0\0\0' | layer 1 '')" 65536)
-    refuses 65535 cm-import --format uvtt - <<<'{"resolution": {"map_size": {"x": 13108, "y": 1}}}'
+    refuses 65535 cm-import --format uvtt - <<<'{"resolution": {"map_size": {"x": 65536, "y": 1}}}'
     refuses 65535 cm-gen - <<<"relief: {heightmap: $(repeated 65536 '1 ' >row.txt && echo row.txt)}"
 }
 

@@ -120,3 +120,42 @@ END
         contains "$(dumped "$file")" 'data:{bag:[sword,10,false,two\nlines,[],{maxHP:1.5,tags:[[7]]}],none:{}}'
     done
 }
+
+# walls BODY: a floor of 6x6 with a layer of objects named Walls.
+walls() {
+    yard "$1" | sed 's/<objectgroup>/<objectgroup name="Walls">/'
+}
+
+@test "a polyline in a layer of walls is a panel, and one of the class door is a thin door" {
+    walls '<object name="fence" x="20" y="10"><polyline points="0,0 0,20 -40,20"/></object>
+        <object x="60" y="0" rotation="90">'"$(properties material=glass height=1)"'<polyline points="0,0 10,0"/></object>
+        <object name="gate" class="door" x="20" y="10">'"$(properties carve=true locked=true)"'<polyline points="0,0 0,10"/></object>
+        <object class="patrol" x="0" y="0"><polyline points="0,0 9,9"/></object>
+        <object x="-20" y="0"><polyline points="0,0 0,9"/></object>
+        <object x="20" y="0"><polyline points="0,0"/></object>' >map.tmx
+    cm-import map.tmx 2>said | cm-dump --format json >dump
+    equal "$(jq -c '[.panels[].pieces[] | [.name, .type, .line[][], .bottom, .top]]' dump)" \
+        '[[null,"glass",3,0,3,1,1,2],["fence","brick",1,1,1,2,3.25,4],["fence","brick",1,2,1,3,1,4],["fence","brick",0,3,1,3,1,4]]'
+    equal "$(jq -c '.apertures[] | [.name, .line, .closed, .locked]' dump)" '["gate",[[1,1],[1,2]],true,true]'
+    contains "$(<said)" "dropped a polyline that is no wall or door"
+    contains "$(<said)" "dropped: it is off the map"
+    contains "$(<said)" "dropped: it has no length"
+}
+
+@test "a shape of the class panel is walled round, and a bad panel is refused with its place" {
+    yard '<object class="panel" x="20" y="10" width="40" height="20"/>' >map.tmx
+    equal "$(cm-import map.tmx | cm-dump --format json | jq '[.panels[].pieces[]] | length')" 8
+    walls '<object x="0" y="0">'"$(properties material=water)"'<polyline points="0,0 9,9"/></object>' >map.tmx
+    fails 2 "map.tmx: line 4: object: a panel cannot be built of water" cm-import map.tmx
+    yard '<object class="panel" x="0" y="0"><polyline points="0,0"/></object>' >map.tmx
+    fails 2 "line 4: object: the panel cannot be placed: it has no length" cm-import map.tmx
+}
+
+@test "the property colmap gives rules and materials, unless the legend does" {
+    tmx 1 1 "$(properties 'colmap={rules: {cell: 2}, materials: [{name: jade}]}')$SET$(layer a 1 1 1 material=jade)" >map.tmx
+    contains "$(dumped map.tmx)" "rules:{cell:2}"
+    echo '{legend: {}, rules: {cell: 3}}' >legend.yaml
+    contains "$(dumped map.tmx --legend legend.yaml)" "rules:{cell:3}"
+    sed -i 's/cell: 2/cell: wide/' map.tmx
+    fails 2 "map.tmx: " cm-import map.tmx
+}

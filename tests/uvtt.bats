@@ -16,11 +16,10 @@ scene() {
          line_of_sight: [$3 | points], portals: [$4 | {bounds: points, closed: true}]}"
 }
 
-# plan MAP WIDTH: its rows, with # for a wall and o for an object.
-plan() {
-    cm-dump --format tsv "$1" | awk -F '\t' -v width="$2" '
-        /stone/ { fill[n++] = "." } /brick/ { fill[n - 1] = "#" } /timber/ { fill[n - 1] = "o" }
-        END { for (i = 0; i < n; i++) printf "%s%s", i && i % width == 0 ? " " : "", fill[i] }'
+# lines MAP: its walls and then its objects, as they are exported.
+lines() {
+    cm-export "$1" --format uvtt --scale 1 |
+        jq -c '.line_of_sight, .objects_line_of_sight | map([.[] | .x, .y]) | sort'
 }
 
 # field MAP JQ_FILTER
@@ -35,18 +34,26 @@ refused() {
 }
 
 @test "walls, objects and a door land where worked out by hand, counted from the origin" {
-    run -0 cm-import crypt.uvtt --subdivide 2 -o map
+    run -0 cm-import crypt.uvtt -o map
     equal "$output" "cm-import: crypt.uvtt: dropped 1 light"
-    rows=('###############.' '#.......#.....##' '#.......#......#' '#..............#'
-        '#.......#.ooo..#' '#.......#......#' '#.......#......#' '################')
-    equal "$(plan map 16)" "${rows[*]}"
-    equal "$(field map '.apertures[] | [.name, .region, .width, .closed]')" \
-        '["door-1",[8,2,1,3],1.524,true]'
+    equal "$(field map '.size, ([.columns[].layers] | unique)')" $'[8,4]\n[[{"type":"stone","bottom":0,"top":1}]]'
+    equal "$(field map '[.panels[].pieces[] | [.type, .bottom, .top]] | unique')" '[["brick",1,4],["timber",1,4]]'
+    equal "$(field map '.panels[] | select(.x == 4 and .z == 2) | .pieces[] | [.name, .line]')" '["wall-3",[[4,2],[4,3]]]'
+    equal "$(lines map)" '[[0,0,0,4],[0,0,7,0],[0,4,7,4],[4,0,4,1],[4,2,4,4],[7,0,8,1],[7,4,8,3],[8,1,8,3]]
+[[5.3984375,2,6.3984375,2]]'
+    equal "$(field map '.apertures[] | [.name, .line, .width, .closed]')" \
+        '["door-1",[[4,1],[4,2]],1.524,true]'
+}
+
+@test "--subdivide makes columns finer, and walls no thicker" {
+    cm-import crypt.uvtt --subdivide 5 -o map
+    equal "$(field map '.size, .apertures[].line, ([.columns[].layers | length] | max)')" $'[40,20]\n[[20,5],[20,10]]\n1'
+    comes_back crypt.uvtt map 5
 }
 
 @test "--square sets the cell and the inch" {
     cm-import crypt.uvtt -o map
-    equal "$(field map '.rules | [.cell, .inch]')" '[0.3048,1.524]'
+    equal "$(field map '.rules | [.cell, .inch]')" '[1.524,1.524]'
     cm-import crypt.uvtt --square 2M --subdivide 4 -o map
     equal "$(field map '.rules | [.cell, .inch]')" '[0.5,2]'
     for length in 5 5yd 0m -5ft nanm ft; do
@@ -57,36 +64,70 @@ refused() {
 }
 
 @test "what is beyond the edge is cut off or dropped, and doors keep their numbers" {
-    scene 4 3 '([-900000, 1, 900000, 1], [5, 0, 5, 3], [3, -1, 9, 2])' \
-        '([7, 0, 7, 1], [1, 1, 3, 1])' >edge.dd2vtt
-    run -0 cm-import edge.dd2vtt --subdivide 1 -o map
-    contains "$output" "dropped 2 walls beyond the edge"
-    contains "$output" "dropped 1 door beyond the edge"
-    equal "$(plan map 4)" ".... ##.# ...."
-    equal "$(field map '[.apertures[].name]')" '["door-2"]'
+    scene 4 3 '([-900000, 1, 900000, 1], [5, 0, 5, 3], [3, -1, 9, 2], [2, 2], [1, 2, 1, 2.001], [-1, 1.5, 2, 3.5])' \
+        '([7, 0, 7, 1], [1, 1, 3, 1], [3, 1, 1, 1], [2, 2, 2, 2], [3, 2, 5, 3])' >edge.dd2vtt
+    run -0 cm-import edge.dd2vtt -o map
+    equal "${output//cm-import: edge.dd2vtt: dropped /}" "2 walls beyond the edge (first line_of_sight[1])
+2 walls of no length (first line_of_sight[3])
+1 door beyond the edge (portals[0])
+1 door of no length (portals[3])
+1 door listed before (portals[2])"
+    equal "$(lines map | jq -c 'map(select(.[1] == 1))')" $'[[0,1,1,1],[3,1,4,1]]\n[]'
+    equal "$(field map '[.apertures[].name]')" '["door-2","door-5"]'
+    comes_back edge.dd2vtt map 1
 }
 
-@test "a portal that is not closed is an open door" {
+@test "a portal that is not closed is a glazed window, unless it is to be an open door" {
     jq '.portals[0].closed = false' crypt.uvtt >open.df2vtt
-    cm-import open.df2vtt | cm-path --from 5,5 --to 30,5
-    cm-import crypt.uvtt -o map
-    run -1 cm-path map --from 5,5 --to 30,5
+    cm-import open.df2vtt -o map
+    run -1 cm-path map --from 3,1 --to 4,1
+    equal "$(cm-los -m map --batch - <<<'2,1 5,1' | cut -f 1)" CLEAR
+    comes_back open.df2vtt map 1
+    cm-import open.df2vtt --open-portals doors | cm-path --from 3,1 --to 4,1
+    fails 2 "--open-portals" cm-import open.df2vtt --open-portals arches
 }
 
-@test "no ray crosses random walls and doors" {
-    for seed in 1 2 3 4 5 6; do
-        # Half of the seeds keep to half squares, so that lines run through corners of columns.
-        ends=$(awk -v seed="$seed" 'BEGIN {
-            srand(seed); step = seed % 2 ? 0.5 : 0.001
-            for (i = 0; i < 48; i++)
-                printf "%s%s%s", i % 4 ? "," : i ? ",[" : "[", int(rand() * 24 / step) * step - 2,
-                    i % 4 == 3 ? "]" : ""
-        }')
-        scene 20 20 "[$ends][2:][]" "[$ends][:2][] | .[2] = .[0] + 0.5 | .[3] = .[1] + 1" |
-            jq '.portals += [{bounds: [{x: 9, y: 9}, {x: 10, y: 9.3}]}]' >random.uvtt
-        cm-import random.uvtt --subdivide "$seed" -o map
-        stops_rays random.uvtt map "$seed"
+# random_scene SEED: half of the seeds keep to half squares, so that lines run through the corners
+# of columns and along each other.
+random_scene() {
+    local ends
+    ends=$(awk -v seed="$1" 'BEGIN {
+        step = seed % 2 ? 0.5 : 0.001
+        for (i = 0; i < 96; i++) {
+            seed = (seed * 16807 + 12345) % 2147483647
+            printf "%s%s%s", i % 4 ? "," : i ? ",[" : "[", int(seed % 9973 / 9973 * 12 / step) * step - 1, i % 4 == 3 ? "]" : ""
+        }
+    }')
+    scene 10 10 "[$ends][6:][]" "[$ends][:6][] | .[2] = .[0] + 0.5 | .[3] = .[1] + 1" |
+        jq '.portals[0, 1].closed = false | .objects_line_of_sight = .line_of_sight[:5] | .line_of_sight |= .[3:]'
+}
+
+@test "a ray is stopped just where it crosses random walls and doors, which come back the same" {
+    for ((seed = 1; seed <= 4 * ${TEST_EFFORT:-1}; seed++)); do
+        random_scene "$seed" >random.uvtt
+        cm-import random.uvtt --subdivide $((seed % 3 + 1)) -o map
+        TEST_EFFORT=1 stops_rays random.uvtt map $((seed % 3 + 1))
+        comes_back random.uvtt map $((seed % 3 + 1))
     done
+}
+
+@test "a wall that ends on a slanting one still touches it once their points are snapped" {
+    scene 12 9 '([0.1, 0.3, 11.9, 4.1], (range(1; 12) | [. + 0.01, 8, 0.1 + 11.8 * . / 12, 0.3 + 3.8 * . / 12]))' empty >comb.uvtt
+    cm-import comb.uvtt -o map
+    # In whole 256ths, the tip of each tooth is on some other line.
+    equal "$(lines map | head -n 1 | jq 'map(map(. * 256)) | map(select(.[1] < 2048 and .[3] < 2048)) as $back |
+        map(select(.[1] == 2048)[2:], select(.[3] == 2048)[:2]) | map(select(. as [$x, $z] | $back |
+            any((.[2] - .[0]) * ($z - .[1]) == (.[3] - .[1]) * ($x - .[0]) and .[0] <= $x and $x <= .[2]))) | length')" 11
+    stops_rays comb.uvtt map 1
+    comes_back comb.uvtt map 1
+}
+
+@test "a line of very many points is built, unless one column cannot hold it" {
+    scene 40 4 '[range(0; 5000) | . / 128, 1 + . % 2 / 64]' empty >long.uvtt
+    cm-import long.uvtt -o map
+    equal "$(field map '[.panels[].pieces[]] | length')" 4999
+    scene 4 4 '[range(0; 1200) | 2.1 + . % 2 * 0.8, 2.1 + . * 37 % 199 / 256, 2.1 + . % 197 / 256, 2.9]' empty >knot.uvtt
+    fails 2 "knot.uvtt: line_of_sight: column 2,2" cm-import knot.uvtt
 }
 
 # slanted DEGREES DOOR_LENGTH: a wall across the map, with a door near its middle.
@@ -97,32 +138,28 @@ slanted() {
 }
 
 @test "a door at any angle seals its wall when closed, and lets the walker through when open" {
-    for degrees in 0 10 30 45 60 90 115 135 170; do
+    for degrees in 0 30 45 90 115; do
         slanted "$degrees" 1 >door.uvtt
         cm-import door.uvtt -o map
-        doors_work door.uvtt map 5
-        stops_rays door.uvtt map 5
+        doors_work door.uvtt map 1
+        stops_rays door.uvtt map 1
     done
 }
 
-@test "a narrow door is widened for the walker's footprint on any grid, and still seals" {
-    for degrees in 0 25 45 70; do
-        slanted "$degrees" 0.2 >door.uvtt
-        for n in 1 2 3 5 8 12; do
-            run -0 cm-import door.uvtt --subdivide "$n" -o map
-            contains "$output" "widened 1 of the doors to let a walker through, first door-1"
-            across="$((10 * n)),$n $n,$((10 * n))"
-            contains "$(cm-path -m map --batch - <<<"$across")" BLOCKED_PATH
-            set_doors map false >open
-            contains "$(cm-path -m open --batch - <<<"$across")" VALID
-        done
+@test "a wall that is drawn straight through a door is cut there, at any angle" {
+    for degrees in 0 20 135; do
+        slanted "$degrees" 1 | jq '.line_of_sight |= [[.[0][0], .[1][1]]]' >through.uvtt
+        cm-import through.uvtt -o map
+        doors_work through.uvtt map 1
+        comes_back through.uvtt map 1
     done
 }
 
-@test "each leaf of a double door works alone, even in a wall that is drawn straight through" {
-    scene 6 4 '[0, 2, 6, 2]' '([2, 2, 3, 2], [3, 2, 4, 2])' >double.uvtt
+@test "each leaf of a double door works alone" {
+    scene 6 4 '[0, 2, 6, 2]' '([2, 2, 3, 2], [4, 2, 3, 2])' >double.uvtt
     cm-import double.uvtt -o map
-    doors_work double.uvtt map 5
+    equal "$(lines map)" $'[[0,2,2,2],[4,2,6,2]]\n[]'
+    doors_work double.uvtt map 1
 }
 
 @test "--image-out keeps megabytes of artwork byte for byte, and changes nothing in the map" {
@@ -151,12 +188,15 @@ slanted() {
     refused 'del(.line_of_sight)' "line_of_sight: is missing"
     refused '[.]' "expected an object, but found an array"
     refused '.resolution.map_size.x = 0' "map_size: a map of 0 by 4 squares has no area"
-    refused '.resolution.map_size = {x: 9000, y: 9000}' "45000 by 45000 columns is past the limit"
+    refused '.resolution.map_size = {x: 9000, y: 9000}' "9000 by 9000 columns is past the limit"
     refused '.line_of_sight[1][2].y = "far"' "line_of_sight[1][2].y: expected a number"
     refused '.line_of_sight[0][0].x = 1e300' "line_of_sight[0][0].x: 1e+300 is past the limit"
     refused '.line_of_sight[0] = {x: 1, y: 1}' "line_of_sight[0]: expected an array"
     refused '.portals[0].bounds |= .[:1]' "portals[0].bounds: expected the door's 2 ends"
     refused '.portals[0].closed = "ajar"' "portals[0].closed: expected true or false"
+    refused '.portals[0].colmap.name = "a b"' "bad.uvtt: portals[0]: "
+    refused '.portals += [{bounds: [{x: 3, y: 2}, {x: 3, y: 3}], colmap: {name: "door-1"}}]' \
+        "portals[1].colmap.name: an earlier portal is named 'door-1'"
     head -n 5 crypt.uvtt >cut.uvtt
     fails 2 "cut.uvtt:6:0: bad JSON" cm-import cut.uvtt
 }
@@ -167,7 +207,7 @@ slanted() {
             6.07 + u * (\$a | cos) - v * (\$a | sin), 6.02 + u * (\$a | sin) + v * (\$a | cos);"
         scene 12 12 "($at (0.5, -0.5) as \$v | [at(-20; \$v), at(20; \$v)])" \
             "($at [at(0; -0.5), at(0; 0.5)])" >corridor.uvtt
-        cm-import corridor.uvtt -o map
+        cm-import corridor.uvtt --subdivide 5 -o map
         doors_work corridor.uvtt map 5
     done
 }

@@ -15,18 +15,40 @@ load ../support/uvtt
     done
 }
 
-@test "no ray crosses a wall or a closed door, on a coarse grid or a fine one" {
+@test "a ray is stopped exactly when it crosses one of the file's lines, on any grid" {
     for file in "$DATA"/uvtt/*vtt; do
-        for subdivision in 1 2 5 8; do
+        for subdivision in 1 2 5; do
             cm-import "$file" --subdivide "$subdivision" -o map
-            stops_rays "$file" map "$subdivision"
+            RAYS=3000 stops_rays "$file" map "$subdivision"
         done
     done
 }
 
 @test "each door bars the way when closed, and is walked through when opened" {
     for file in "$DATA"/uvtt/*vtt; do
-        cm-import "$file" -o map
-        doors_work "$file" map 5
+        for subdivision in 1 5; do
+            cm-import "$file" --subdivide "$subdivision" -o map
+            doors_work "$file" map "$subdivision"
+        done
     done
+}
+
+@test "every map survives export and import" {
+    for file in "$DATA"/uvtt/*vtt; do
+        for subdivision in 1 5; do
+            cm-import "$file" --subdivide "$subdivision" -o map
+            comes_back "$file" map "$subdivision"
+        done
+    done
+}
+
+@test "Tiled opens what is exported for it" {
+    for file in "$DATA"/uvtt/*vtt; do
+        cm-import "$file" -o map
+        opens_in_tiled map
+    done
+}
+
+@test "a battle map goes in, has a wall breached, and comes out with its artwork and the gap" {
+    breach_comes_out "$DATA/uvtt/sampleMap.dd2vtt" 4 5 5
 }

@@ -97,7 +97,8 @@ void write_uvtt(const export_job *job);
 /* ---- tmx_text.c, tmx_tiles.c, tmx_objects.c and tmx_writer.c ---- */
 
 enum {
-    TMX_TILE = 32 /* pixels */
+    TMX_TILE = 32, /* pixels */
+    TMX_LAYERS = 6
 };
 
 /* Writes ` key="text"`. */
@@ -107,7 +108,8 @@ void tmx_properties(cli_output *output, json_t *properties, int indent);
 /* The tileset, and the layer of tiles. */
 void tmx_write_tiles(const export_job *job);
 /* The layers of objects, which are numbered from 2. */
-void tmx_write_objects(const export_job *job);
+void tmx_write_objects(const export_job *job, const cm_buffer *runs);
+size_t tmx_most_objects(const cm_map *map, const cm_buffer *runs);
 void write_tmx(const export_job *job);
 
 #endif

@@ -194,19 +194,23 @@ static void write_token(object_writer *writer, const cm_token *token)
 
 /* ---- Layers ---- */
 
-static void write_walls(object_writer *writer)
+static void write_walls(object_writer *writer, const cm_buffer *runs)
 {
     const cm_aperture *aperture;
     begin_layer(writer, "Doors", "#ffd24a");
     for (size_t i = 0; (aperture = cm_map_aperture(writer->job->map, i)); i++)
         write_aperture(writer, aperture);
     end_layer(writer);
-    begin_layer(writer, "Walls", "#7a2410");
-    cm_buffer runs = list_panel_runs(writer->job, isnan(writer->job->y));
-    for (size_t i = 0; i < CLI_COUNT(wall_run, runs); i++)
-        write_panel(writer, &CLI_ITEMS(wall_run, runs)[i]);
-    cm_buffer_free(&runs);
-    end_layer(writer);
+    for (int opaque = 1; opaque >= 0; opaque--) {
+        begin_layer(writer, opaque ? "Walls" : "Glass and railings",
+                    opaque ? "#7a2410" : "#9fe3ff");
+        for (size_t i = 0; i < CLI_COUNT(wall_run, *runs); i++) {
+            const wall_run *run = &CLI_ITEMS(wall_run, *runs)[i];
+            if ((run->material->opacity == INFINITY) == opaque)
+                write_panel(writer, run);
+        }
+        end_layer(writer);
+    }
 }
 
 static void write_places(object_writer *writer)
@@ -224,10 +228,21 @@ static void write_places(object_writer *writer)
     end_layer(writer);
 }
 
-void tmx_write_objects(const export_job *job)
+size_t tmx_most_objects(const cm_map *map, const cm_buffer *runs)
+{
+    size_t count = CLI_COUNT(wall_run, *runs);
+    for (size_t i = 0, before = SIZE_MAX; count != before; i++) {
+        before = count;
+        count += (size_t) !!cm_map_aperture(map, i) + !!cm_map_zone(map, i) +
+                 !!cm_map_spawn(map, i) + !!cm_map_token(map, i);
+    }
+    return count;
+}
+
+void tmx_write_objects(const export_job *job, const cm_buffer *runs)
 {
     object_writer writer = {job, job->output, .layer_id = 1};
-    write_walls(&writer);
+    write_walls(&writer, runs);
     write_places(&writer);
     cli_say_dropped(job->name, writer.elsewhere, "object", " on other storeys");
     cli_say_dropped(job->name, writer.corpses, "corpse", "");
