@@ -183,11 +183,11 @@ the statuses or some data of tokens (1)
 }
 
 @test "land of too many kinds of column is levelled, and keeps its materials" {
-    cm-gen --size 72x72 -o map
+    cm-gen --size 96x96 -o map
     run -0 cm-export map -o out.tmx
     contains "$output" "dropped the slopes, and rounded heights to 0.25 m"
     tops='.columns[].layers[-1] | "\(.type) \([.top] | flatten | add / length)"'
     paste <(cm-dump --format json map | jq -r "$tops") <(cm-import out.tmx | cm-dump --format json | jq -r "$tops") >both
     equal "$(awk '$1 != $3 || ($2 - $4) ^ 2 > 0.126 ^ 2' both)" ""
-    equal "$(wc -l <both)" 5184
+    equal "$(wc -l <both)" 9216
 }

@@ -146,7 +146,7 @@ walls() {
     yard '<object class="panel" x="20" y="10" width="40" height="20"/>' >map.tmx
     equal "$(cm-import map.tmx | cm-dump --format json | jq '[.panels[].pieces[]] | length')" 8
     walls '<object x="0" y="0">'"$(properties material=water)"'<polyline points="0,0 9,9"/></object>' >map.tmx
-    fails 2 "map.tmx: line 4: object: a panel cannot be built of water" cm-import map.tmx
+    fails 2 "map.tmx: line 4: object: set_panel refused: a panel cannot be built of water" cm-import map.tmx
     yard '<object class="panel" x="0" y="0"><polyline points="0,0"/></object>' >map.tmx
     fails 2 "line 4: object: the panel cannot be placed: it has no length" cm-import map.tmx
 }

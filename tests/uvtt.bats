@@ -127,7 +127,7 @@ random_scene() {
     cm-import long.uvtt -o map
     equal "$(field map '[.panels[].pieces[]] | length')" 4999
     scene 4 4 '[range(0; 1200) | 2.1 + . % 2 * 0.8, 2.1 + . * 37 % 199 / 256, 2.1 + . % 197 / 256, 2.9]' empty >knot.uvtt
-    fails 2 "knot.uvtt: line_of_sight: column 2,2" cm-import knot.uvtt
+    fails 2 "line_of_sight: set_panel failed: column 2,2 would have 1025 pieces" cm-import knot.uvtt
 }
 
 # slanted DEGREES DOOR_LENGTH: a wall across the map, with a door near its middle.

@@ -76,7 +76,6 @@ static void write_point(object_writer *writer, const char *class, const char *na
         json_decref(properties);
         return;
     }
-    json_object_set_new(properties, "y", json_real(at.y));
     begin_object(writer, class, name, middle);
     end_object(writer, properties, "point", NULL, 0);
 }
@@ -149,7 +148,9 @@ static void write_spawn(object_writer *writer, const cm_spawn *spawn)
 {
     const cm_layer *ground = cm_map_layer(writer->job->map, spawn->at);
     cm_position at = {spawn->at.x, spawn->at.z, ground ? cm_face_height(ground->top, 0.5, 0.5) : 0};
-    write_point(writer, "spawn", spawn->label, at, json_pack("{ss*}", "team", spawn->team));
+    write_point(writer, "spawn", spawn->label, at,
+                json_pack("{ss*so*}", "team", spawn->team, "y",
+                          spawn->at.layer == -1 ? NULL : json_real(at.y)));
 }
 
 /* Adds the members of a token's data that can be properties. False if any cannot. */
@@ -180,7 +181,7 @@ static void write_token(object_writer *writer, const cm_token *token)
         writer->corpses++;
         return;
     }
-    json_t *properties = json_pack("{ss*}", "team", token->team);
+    json_t *properties = json_pack("{ss*sf}", "team", token->team, "y", token->at.y);
     if (is_unit) {
         const cm_walker *body = cm_token_walker(token), *usual = cm_map_walker(writer->job->map);
         json_object_update_new(
