@@ -2,6 +2,7 @@
  * a step joins make one cluster, and each cluster makes one finding. */
 #include "check/linter.h"
 #include "map/catalog.h"
+#include "map/piece_crossing.h"
 #include "text/notation.h"
 
 #include <stdlib.h>
@@ -43,6 +44,21 @@ static const cm_material *wall_in(const cm_map *map, int32_t x, int32_t z, doubl
     return NULL;
 }
 
+/* Whether a panel parts a column from the next at height `y`. */
+static bool is_panelled(const cm_map *map, cm_surface from, cm_surface to, double y)
+{
+    clipped_line across = step_line(from, to);
+    cm_region both = region_union((cm_region){from.x, from.z, 1, 1}, (cm_region){to.x, to.z, 1, 1});
+    for (pieces near = pieces_kept_in(map, both, PANEL_PIECES); next_piece(&near);) {
+        const piece *found = &near.found;
+        if (found->bottom <= y && y < found->top &&
+            (found->material->porous || material_encloses(found->material)) &&
+            lines_touch(&found->line, &across))
+            return true;
+    }
+    return false;
+}
+
 static bool component_continues(const reach_graph *graph, const reach_vertex *vertex, int side)
 {
     cm_surface at = vertex_surface(vertex);
@@ -63,11 +79,13 @@ static void note_edge(const linter *linter, const reach_vertex *vertex, double e
         if (component_continues(&linter->graph, vertex, side))
             continue;
         int32_t far = side == CM_EAST || side == CM_SOUTH ? linter->mover.walker.size : 1;
-        const cm_material *wall =
-            wall_in(linter->map, at.x + far * side_dx(side), at.z + far * side_dz(side), eye);
+        cm_surface beyond = {at.x + far * side_dx(side), at.z + far * side_dz(side), 0};
+        cm_surface last = {beyond.x - side_dx(side), beyond.z - side_dz(side), 0};
+        const cm_material *wall = wall_in(linter->map, beyond.x, beyond.z, eye);
+        bool panel = map_has_pieces(linter->map) && is_panelled(linter->map, last, beyond, eye);
         stats->sides++;
-        stats->walled += wall != NULL;
-        stats->built += wall && !wall->natural;
+        stats->walled += panel || wall;
+        stats->built += panel || (wall && !wall->natural);
     }
 }
 

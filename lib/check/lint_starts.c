@@ -60,6 +60,8 @@ static const char *why_not(const linter *linter, const fault *fault)
     const cm_layer *layer = fault->at.layer < 0 ? NULL : cm_map_layer(linter->map, fault->at);
     if (fault->reason == CM_REASON_OUT_OF_BOUNDS)
         return "the walker would overhang the edge of the map";
+    if (fault->panel)
+        return "a panel passes through it";
     if (fault->reason != CM_REASON_IMPASSABLE_TERRAIN)
         return "there is too little room";
     if (!layer)

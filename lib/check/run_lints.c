@@ -12,10 +12,13 @@ void cm_check_options_init(cm_check_options *options, size_t size)
 static cm_status run_lints(linter *linter, const cm_walker *walker)
 {
     TRY(mover_init(&linter->mover, linter->map, walker, linter->error));
-    /* Units move and doors open. A diagonal step leads nowhere that two straight ones do not. */
+    /* Units move and doors open, even locked ones. Except among slanting panels, a diagonal step
+     * leads nowhere that two straight ones do not. */
     linter->mover.ignores_units = true;
     linter->mover.walker.opens_doors = true;
-    linter->mover.walker.neighbours = 4;
+    linter->mover.keys.unlocks = true;
+    if (!map_has_pieces(linter->map))
+        linter->mover.walker.neighbours = 4;
     TRY(reach_graph_build(&linter->graph, &linter->mover, linter->error));
     linter->marks = calloc((size_t)linter->graph.component_count + 1, sizeof *linter->marks);
     if (!linter->marks)

@@ -155,6 +155,112 @@ static void a_clear_solid_encloses_as_glass_does(void)
     CHECK_INT(sealed_rooms_within("0.5"), 0); /* like foliage */
 }
 
+/* ---- Rooms of panels, against a flood over a table of sides ---- */
+
+enum {
+    FLOOR_SIDE = 7,
+    FLOOR_COLUMNS = FLOOR_SIDE * FLOOR_SIDE
+};
+
+typedef enum side_use {
+    SIDE_OPEN,
+    SIDE_WALL,
+    SIDE_FENCE, /* too high to step over, and too low to be a wall */
+    SIDE_DOOR
+} side_use;
+
+/* The west and the north side of each column, and of those just off the map. */
+typedef struct floor_sides {
+    side_use west[FLOOR_SIDE + 1][FLOOR_SIDE + 1], north[FLOOR_SIDE + 1][FLOOR_SIDE + 1];
+} floor_sides;
+
+typedef struct flooded_room {
+    int columns, sides, walls;
+} flooded_room;
+
+static side_use build_side(dice *d, cm_map *map, int x, int z, bool west)
+{
+    static const char *const doors[] = {"closed", "locked", "secret"};
+    int to_x = x + !west, to_z = z + west, roll = dice_int(d, 0, 99);
+    side_use use = roll < 44 ? SIDE_OPEN : roll < 88 ? SIDE_WALL : roll < 95 ? SIDE_FENCE : SIDE_DOOR;
+    if (use == SIDE_DOOR)
+        scene_apply(map, "{kind: set_aperture, name: d%d%d%d, line: [[%d,%d],[%d,%d]], %s: true}", x,
+                    z, west, x, z, to_x, to_z, doors[dice_int(d, 0, 2)]);
+    else if (use != SIDE_OPEN)
+        scene_apply(map, "{kind: set_panel, line: [[%d,%d],[%d,%d]], type: stone, height: %s}", x, z,
+                    to_x, to_z, use == SIDE_WALL ? "3" : "1.25");
+    return use;
+}
+
+static side_use side_of(const floor_sides *sides, int x, int z, int side)
+{
+    return side_dx(side) ? sides->west[x + (side == CM_EAST)][z] : sides->north[x][z + (side == CM_SOUTH)];
+}
+
+static flooded_room flood_room(const floor_sides *sides, bool flooded[FLOOR_COLUMNS], int first)
+{
+    int queue[FLOOR_COLUMNS] = {first};
+    flooded_room room = {.columns = 1};
+    flooded[first] = true;
+    for (int i = 0; i < 4 * room.columns; i++) {
+        int x = queue[i / 4] % FLOOR_SIDE, z = queue[i / 4] / FLOOR_SIDE, side = i % 4;
+        side_use use = side_of(sides, x, z, side);
+        x += side_dx(side);
+        z += side_dz(side);
+        if (use == SIDE_WALL || use == SIDE_FENCE || MIN(x, z) < 0 || MAX(x, z) == FLOOR_SIDE) {
+            room.sides++;
+            room.walls += use == SIDE_WALL;
+        } else if (!flooded[z * FLOOR_SIDE + x]) {
+            flooded[z * FLOOR_SIDE + x] = true;
+            queue[room.columns++] = z * FLOOR_SIDE + x;
+        }
+    }
+    return room;
+}
+
+static totals flood_rooms(const floor_sides *sides)
+{
+    bool flooded[FLOOR_COLUMNS] = {0};
+    totals totals = {0};
+    (void)flood_room(sides, flooded, FLOOR_COLUMNS / 2);
+    for (int first = 0; first < FLOOR_COLUMNS; first++) {
+        flooded_room room = flooded[first] ? (flooded_room){0} : flood_room(sides, flooded, first);
+        bool sealed = room.columns >= 4 && 4 * room.walls > 3 * room.sides;
+        totals.findings[CM_LINT_SEALED_ROOM] += sealed;
+        totals.surfaces[CM_LINT_SEALED_ROOM] += sealed ? (uint64_t)room.columns : 0;
+    }
+    return totals;
+}
+
+static void rooms_of_panels_agree_with_a_flood(void)
+{
+    uint64_t seen = 0;
+    for (uint64_t seed = 1; seed <= 80; seed++) {
+        dice d = {seed};
+        floor_sides sides = {0};
+        totals ours = {0};
+        cm_error error;
+        cm_map *map = scene_empty(FLOOR_SIDE, FLOOR_SIDE);
+        check_context("seed %d", (int)seed);
+        scene_apply(map, "{kind: set_layer, region: [0,0,7,7], layer: {type: stone, bottom: 0, top: 1}}");
+        scene_apply(map, "{kind: set_spawn, at: '3,3'}");
+        for (int along = 0; along < FLOOR_SIDE; along++)
+            for (int across = 0; across <= FLOOR_SIDE; across++) {
+                sides.west[across][along] = build_side(&d, map, across, along, true);
+                sides.north[along][across] = build_side(&d, map, along, across, false);
+            }
+        totals plain = flood_rooms(&sides);
+        CHECK_OK(cm_map_check(map, NULL, count_finding, &ours, &error));
+        CHECK_INT(ours.findings[CM_LINT_SEALED_ROOM], plain.findings[CM_LINT_SEALED_ROOM]);
+        CHECK_INT(ours.surfaces[CM_LINT_SEALED_ROOM], plain.surfaces[CM_LINT_SEALED_ROOM]);
+        seen += plain.findings[CM_LINT_SEALED_ROOM];
+        cm_map_free(map);
+    }
+    CHECK(seen > 40);
+}
+
+/* ---- Failures ---- */
+
 static cm_status check_all(const cm_map *map, totals *totals, cm_error *error)
 {
     static const char waived[] = "- {lint: trap, at: '4,4', reason: a pit}";
@@ -216,5 +322,5 @@ static void any_allocation_may_fail(void)
 int main(void)
 {
     return RUN_TESTS(TEST(findings_agree_with_a_search_from_every_surface),
-                     TEST(a_clear_solid_encloses_as_glass_does), TEST(any_allocation_may_fail));
+                     TEST(a_clear_solid_encloses_as_glass_does), TEST(rooms_of_panels_agree_with_a_flood), TEST(any_allocation_may_fail));
 }
