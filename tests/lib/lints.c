@@ -182,19 +182,23 @@ static side_use build_side(dice *d, cm_map *map, int x, int z, bool west)
 {
     static const char *const doors[] = {"closed", "locked", "secret"};
     int to_x = x + !west, to_z = z + west, roll = dice_int(d, 0, 99);
-    side_use use = roll < 44 ? SIDE_OPEN : roll < 88 ? SIDE_WALL : roll < 95 ? SIDE_FENCE : SIDE_DOOR;
+    side_use use = roll < 44   ? SIDE_OPEN
+                   : roll < 88 ? SIDE_WALL
+                   : roll < 95 ? SIDE_FENCE
+                               : SIDE_DOOR;
     if (use == SIDE_DOOR)
-        scene_apply(map, "{kind: set_aperture, name: d%d%d%d, line: [[%d,%d],[%d,%d]], %s: true}", x,
-                    z, west, x, z, to_x, to_z, doors[dice_int(d, 0, 2)]);
+        scene_apply(map, "{kind: set_aperture, name: d%d%d%d, line: [[%d,%d],[%d,%d]], %s: true}",
+                    x, z, west, x, z, to_x, to_z, doors[dice_int(d, 0, 2)]);
     else if (use != SIDE_OPEN)
-        scene_apply(map, "{kind: set_panel, line: [[%d,%d],[%d,%d]], type: stone, height: %s}", x, z,
-                    to_x, to_z, use == SIDE_WALL ? "3" : "1.25");
+        scene_apply(map, "{kind: set_panel, line: [[%d,%d],[%d,%d]], type: stone, height: %s}", x,
+                    z, to_x, to_z, use == SIDE_WALL ? "3" : "1.25");
     return use;
 }
 
 static side_use side_of(const floor_sides *sides, int x, int z, int side)
 {
-    return side_dx(side) ? sides->west[x + (side == CM_EAST)][z] : sides->north[x][z + (side == CM_SOUTH)];
+    return side_dx(side) ? sides->west[x + (side == CM_EAST)][z]
+                         : sides->north[x][z + (side == CM_SOUTH)];
 }
 
 static flooded_room flood_room(const floor_sides *sides, bool flooded[FLOOR_COLUMNS], int first)
@@ -242,7 +246,8 @@ static void rooms_of_panels_agree_with_a_flood(void)
         cm_error error;
         cm_map *map = scene_empty(FLOOR_SIDE, FLOOR_SIDE);
         check_context("seed %d", (int)seed);
-        scene_apply(map, "{kind: set_layer, region: [0,0,7,7], layer: {type: stone, bottom: 0, top: 1}}");
+        scene_apply(
+            map, "{kind: set_layer, region: [0,0,7,7], layer: {type: stone, bottom: 0, top: 1}}");
         scene_apply(map, "{kind: set_spawn, at: '3,3'}");
         for (int along = 0; along < FLOOR_SIDE; along++)
             for (int across = 0; across <= FLOOR_SIDE; across++) {
@@ -322,5 +327,6 @@ static void any_allocation_may_fail(void)
 int main(void)
 {
     return RUN_TESTS(TEST(findings_agree_with_a_search_from_every_surface),
-                     TEST(a_clear_solid_encloses_as_glass_does), TEST(rooms_of_panels_agree_with_a_flood), TEST(any_allocation_may_fail));
+                     TEST(a_clear_solid_encloses_as_glass_does),
+                     TEST(rooms_of_panels_agree_with_a_flood), TEST(any_allocation_may_fail));
 }
