@@ -62,8 +62,8 @@ w__ __ __d__ __ __|.
 
 @test "a team's plan has a wall for a secret door" {
     shop 7x3
-    equal "$(drawn --as red | head -n 1)" '+---WW---+--------+'
-    [[ $(cm-dump it.cmap --as red) != *@(secret|hidden)* ]]
+    equal "$(drawn --as - | head -n 1)" '+---WW---+--------+'
+    [[ $(cm-dump it.cmap --as -) != *@(secret|hidden)* ]]
 }
 
 @test "a wider map gives a column two characters, and then one" {
@@ -92,7 +92,7 @@ w___d___|.
  \\ // . o. x.  .  .
    +     o  x
  .  .  .  .  .  .  .
-            ----nnwww'
+            ----nnwwww'
 }
 
 @test "a breach shows where a named wall was" {
@@ -125,7 +125,7 @@ w___d___|.
     shop 7x3
     equal "$(cm-dump it.cmap --section z=0 | sed -n 3,9p)" '     4_ CCCCCCCCCCCCCCCCCCCCCCCC
         |           |           |
-     3_ |           d           |
+     3_ |           |           |
         w           d           |
      2_ w           d           |
         |           d           |
@@ -230,7 +230,7 @@ finds() {
 }
 
 @test "expectations know panels, and which doors a walker opens" {
-    shop 7x3
+    shop 7x3 "$SPAWN"
     cat >expect.yaml <<'END'
 - {from: "1,2", to: "1,1:0", route: no, sight: blocked}
 - {from: "1,2", to: "1,1:0", profile: {opens_doors: true}, cost: 1}

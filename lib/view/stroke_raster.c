@@ -35,6 +35,7 @@ static void touch(stroke_raster *raster, cm_vertex at, const stroke *drawn, stro
 {
     raster_cell *cell = cell_at(raster, (int32_t)at.x, (int32_t)at.z);
     cell->kinds[contact] |= (uint16_t)(1U << drawn->kind);
+    cell->arms |= (uint8_t)direction_of(drawn->ends);
     if (drawn->kind == STROKE_WALL) {
         cell->directions[contact] |= (uint8_t)direction_of(drawn->ends);
         if (contact == CONTACT_THROUGH || !cell->directions[CONTACT_THROUGH])
@@ -122,9 +123,8 @@ static bool is_alone(const stroke_raster *raster, int32_t x, int32_t z)
 static char wall_character(const raster_cell *cell)
 {
     unsigned through = cell->directions[CONTACT_THROUGH], ends = cell->directions[CONTACT_END];
-    unsigned all = through | ends | cell->directions[CONTACT_NEAR];
-    unsigned shown = through ? through : ends ? ends : all;
-    if ((all & LEVEL && all & UPRIGHT) || (shown & RISING && shown & FALLING) ||
+    unsigned shown = through ? through : ends ? ends : cell->directions[CONTACT_NEAR];
+    if ((cell->arms & LEVEL && cell->arms & UPRIGHT) || (shown & RISING && shown & FALLING) ||
         (!through && ends & (ends - 1)))
         return '+';
     return shown & RISING ? '/' : shown & FALLING ? '\\' : shown & LEVEL ? '-' : '|';
