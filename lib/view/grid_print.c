@@ -40,10 +40,8 @@ static tile_slot between(const grid_layout *layout, tile_slot from, tile_slot to
     if (from.spread == SPREAD_JOINS && to.spread == SPREAD_JOINS &&
         strcmp(from.tile.text, to.tile.text) == 0)
         return from;
-    tile_slot ground = from.spread == SPREAD_GROUND || to.spread != SPREAD_GROUND ? from : to;
-    if (ground.spread != SPREAD_GROUND)
-        return (tile_slot){.tile = BLANK_TILE};
-    if (layout->style == LAYOUT_ROOMY)
+    tile_slot ground = to.spread < from.spread ? to : from;
+    if (ground.spread != SPREAD_GROUND || layout->style == LAYOUT_ROOMY)
         ground.tile = (text_tile){"  ", ground.tile.foreground, ground.tile.background};
     return ground;
 }

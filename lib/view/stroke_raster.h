@@ -15,7 +15,7 @@ typedef enum stroke_contact {
 typedef struct raster_cell {
     uint16_t kinds[CONTACTS];     /* a bit for each stroke_kind */
     uint8_t directions[CONTACTS]; /* of walls */
-    uint8_t arms; /* the directions of all that meets it */
+    uint8_t arms;                 /* the directions of all that meets it */
     uint8_t wall, railings, low;  /* the materials of those */
 } raster_cell;
 

@@ -19,13 +19,13 @@ static const struct stroke_style {
 } styles[STROKE_KINDS] = {
     [STROKE_SECRET_DOOR] = {"secret door", '$', 0x5A2A8C},
     [STROKE_LOCKED_DOOR] = {"locked door", 'L', 0xA01818},
-    [STROKE_CLOSED_DOOR] = {"closed door", 'D', 0x6E3A0C},
+    [STROKE_CLOSED_DOOR] = {"closed door", 'D', 0xE08A28},
     [STROKE_GLAZED_WINDOW] = {"glazed window", 'W', 0xA8DCF0},
     [STROKE_OPEN_WINDOW] = {"open window", 'w', 0xE0F2F8},
     [STROKE_OPEN_DOOR] = {"open door", 'd', 0xFFD24A},
     [STROKE_WALL] = {"thin wall", '|', NO_COLOUR},
     [STROKE_RAILINGS] = {"railings", 'x', NO_COLOUR},
-    [STROKE_BREACH] = {"breach", '%', 0xE09A60},
+    [STROKE_BREACH] = {"breach", '%', 0xF0B8A0},
     [STROKE_LOW_WALL] = {"low fence", 'o', NO_COLOUR},
     [STROKE_LINTEL] = {"doorway", 'n', 0xFFD24A},
 };
@@ -160,7 +160,7 @@ text_tile stroke_tile(stroke_kind kind, const cm_material *material, char direct
     const struct stroke_style *style = &styles[kind];
     uint32_t background = style->background;
     if (background == NO_COLOUR) /* a wall must stand out from a floor of its own material */
-        background = colour_shade(material->colour, kind == STROKE_WALL ? -0.45 : -0.15);
+        background = colour_shade(material->colour, kind == STROKE_LOW_WALL ? -0.15 : -0.5);
     text_tile tile = tile_on((char[]){style->letter, '\0'}, background, 0.8);
     if (kind == STROKE_WALL)
         tile.text[0] = direction;

@@ -10,7 +10,7 @@ enum {
     NARROWEST_MARGIN = 3
 };
 
-/* Whether a tile runs on into a gutter beside it. */
+/* Whether a tile runs on into a gutter beside it. Of two, the earlier colours the gutter. */
 typedef enum tile_spread {
     SPREAD_GROUND, /* to anything, unless the gutters are there to set all columns apart */
     SPREAD_JOINS,  /* to its like, as water, a wall or a route does */
