@@ -91,7 +91,8 @@ static text_tile character_at(const grid_printer *printer, axis_place x, axis_pl
         layout->style == LAYOUT_NARROW ||
         (layout->style == LAYOUT_SHARED && layout->grid.scale == 1 &&
          slot.spread != SPREAD_GROUND && stroke_at(printer, x.position + 1, z.position, &stroke));
-    return one_character(slot.tile, narrow ? narrow_character(slot.tile) : slot.tile.text[x.part]);
+    return one_character(slot.tile,
+                         (char)(narrow ? narrow_character(slot.tile) : slot.tile.text[x.part]));
 }
 
 static void print_line(const grid_printer *printer, axis_place z, console *console)

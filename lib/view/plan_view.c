@@ -254,8 +254,9 @@ static text_tile built_tile(const plan_view *plan, column_class found)
     uint32_t own = colour_shade(material_of(plan->map, found.layer)->colour, style->shade);
     text_tile tile =
         tile_on(text, style->background == NO_COLOUR ? own : style->background, style->contrast);
-    return with_narrow(tile, found.feature == FEATURE_STAIRS ? narrow_stairs[found.uphill]
-                                                             : style->narrow);
+    if (found.feature == FEATURE_STAIRS)
+        return with_narrow(tile, narrow_stairs[found.uphill]);
+    return with_narrow(tile, style->narrow);
 }
 
 /* Whole woods would hide the lie of the land, so from afar they leave it half of the tile. */

@@ -127,7 +127,7 @@ static char wall_character(const raster_cell *cell)
     if ((cell->arms & LEVEL && cell->arms & UPRIGHT) || (shown & RISING && shown & FALLING) ||
         (!through && ends & (ends - 1)))
         return '+';
-    return shown & RISING ? '/' : shown & FALLING ? '\\' : shown & LEVEL ? '-' : '|';
+    return (char)(shown & RISING ? '/' : shown & FALLING ? '\\' : shown & LEVEL ? '-' : '|');
 }
 
 bool raster_tile(const stroke_raster *raster, int32_t x, int32_t z, text_tile *tile,
