@@ -128,7 +128,7 @@ make_porch() {
     cm-mesh porch --format obj >a.obj
     equal "$(grep '^o' a.obj)" $'o chunk_0_0\no a"=5C=23%s\no b'
     equal "$(sed -n '/^o a/,/^o b/p' a.obj | awk '$1 == "v" { printf "%.2f,%g,%g\n", $2, $3, $4 }' | sed -n '1p; $p')" \
-        $'0.96,1,1\n1.04,3,2'
+        $'0.96,1,1\n1.04,3.002,2'
     # Two slabs, a wall of 9 square metres that includes the secret door, less the open one's 2.
     equal "$(volume <a.obj)" "$(awk 'BEGIN { printf "%.3f", 6 + 3 + 7 * 0.2 + 2 * 0.08 }')"
 }

@@ -26,7 +26,8 @@ void mesh_door(const cm_aperture *door, mesh_builder *builder)
     double cell = map->rules->cell;
     cm_line leaf = door_leaf(map, door);
     piece sheet = leaf_sheet(map, door, leaf);
-    prism solid = {sheet.material, (float)door->y, .top = (float)(door->y + door->height)};
+    double top = door->y + door->height + (door->secret ? 0 : PROUD); /* of a wall as high */
+    prism solid = {sheet.material, (float)door->y, .top = (float)top};
     prism_along(&solid, leaf, plan_unit(plan_offset(leaf.from, leaf.to)),
                 sheet.thickness / 2 / cell);
     prism_faces faces = {.builder = builder};

@@ -7,9 +7,6 @@
 #include "mesh/mesher.h"
 #include "mesh/prism.h"
 
-/* Metres by which a panel stands proud of a layer, where their faces would be in one plane. */
-#define PROUD 0.002
-
 enum {
     /* Columns round a chunk whose pieces bear on it: those that meet its own, and those that shape
      * their ends. A piece along a side also looks at the layers beyond that. */

@@ -8,6 +8,8 @@
 #include <colmap.h>
 
 #define PLAN_TOLERANCE 1e-8 /* columns: a point this near to a line is on it */
+/* Metres by which a face stands proud of another solid's, which it would flicker with. */
+#define PROUD 0.002
 
 enum {
     PRISM_CORNERS = 16

@@ -14,6 +14,9 @@ static cm_error error;
 
 #define PANEL(line, rest) "{kind: set_panel, line: [" line "], " rest "}"
 #define BRICK "type: brick, bottom: 1, top: 3"
+#define SLAB(region, type, bottom, top)                                               \
+    "{kind: set_layer, region: [" region "], layer: {type: " type ", bottom: " bottom \
+    ", top: " top "}}"
 
 static cm_mesh_options options_for(cm_region region)
 {
@@ -342,6 +345,21 @@ static void no_two_faces_show_in_one_place(void)
     }
 }
 
+/* The slab is 4 by 4 by 1. */
+static void a_face_that_is_flush_with_a_layers_stands_proud(void)
+{
+    const char *slab = SLAB("2, 2, 4, 4", "stone", "2", "3");
+    CHECK_NEAR(MEASURE(slab, PANEL("[2, 2], [6, 2]", BRICK)).volume, 16 + 4.004 * 0.2 * 2.002,
+               1e-5);
+    CHECK_NEAR(MEASURE(slab, PANEL("[2, 2.25], [6, 2.25]",
+                                   "type: brick, bottom: 2, top: 4, thickness: 0.5"))
+                   .volume,
+               16 + 4.004 * 0.504 * 2.002, 1e-5);
+    CHECK_SOLID(MEASURE(slab, PANEL("[2, 2], [6, 2]", BRICK),
+                        PANEL("[2, 2], [6, 2]", "type: planks, bottom: 3, top: 4")),
+                36, 16 + 4.004 * 0.2 * 2 + 4 * 0.2);
+}
+
 typedef struct kept_meshes {
     const cm_map *map;
     cm_mesh_options options;
@@ -509,7 +527,7 @@ static cm_map *map_of_doors(void)
 static void a_door_is_a_leaf_about_its_hinge(void)
 {
     cm_map *map = map_of_doors();
-    CHECK_TEXT(door_text(map, NULL, "back"), "timber 0.600 from 8,1,6 to 4.00,2.50,3.00");
+    CHECK_TEXT(door_text(map, NULL, "back"), "timber 0.601 from 8,1,6 to 4.00,2.50,3.00");
     CHECK_TEXT(door_text(map, NULL, "hidden"), "brick 2.250 from 12,1,9 to 16.00,2.50,12.00");
     CHECK_TEXT(door_text(map, NULL, "gate"), "timber 0.240 from 31,1,4 to 31.00,2.50,6.00");
     CHECK_TEXT(door_text(map, NULL, "vault"), "masonry 12.000 from 31,1,10 to 31.00,2.50,14.00");
@@ -594,10 +612,6 @@ static void a_storey_has_what_is_between_its_heights(void)
     cm_map_free(map);
 }
 
-#define SLAB(region, type, bottom, top)                                               \
-    "{kind: set_layer, region: [" region "], layer: {type: " type ", bottom: " bottom \
-    ", top: " top "}}"
-
 static void storeys_part_under_floors_and_at_eaves(void)
 {
     cm_map *map = map_of(
@@ -659,7 +673,8 @@ int main(void)
         TEST(glass_is_a_body_of_its_own_and_gives_way),
         TEST(a_region_cuts_walls_at_its_edges_but_not_at_the_maps),
         TEST(a_ring_has_its_length_times_its_section), TEST(each_point_of_a_wall_is_in_one_solid),
-        TEST(no_two_faces_show_in_one_place), TEST(remeshing_what_changed_equals_remeshing_all),
+        TEST(no_two_faces_show_in_one_place), TEST(a_face_that_is_flush_with_a_layers_stands_proud),
+        TEST(remeshing_what_changed_equals_remeshing_all),
         TEST(the_smooth_mesh_has_the_same_panels),
         TEST(textures_are_in_metres_and_run_on_along_a_wall),
         TEST(a_door_is_a_leaf_about_its_hinge), TEST(opening_a_door_changes_no_mesh),
