@@ -156,7 +156,7 @@ make_porch() {
     for heights in 0 3,3 4,3 -1 1e9; do
         fails 2 "heights must rise" cm-mesh slab --storeys "$heights" -o a.glb
     done
-    for heights in '' 3, ,3 3,,4 nan floors; do
+    for heights in '' '3,' ,3 3,,4 nan floors; do
         fails 2 "--storeys" cm-mesh slab --storeys "$heights" -o a.glb
     done
     fails 2 "does not go with --smooth" cm-mesh slab --storeys 3 --smooth -o a.glb

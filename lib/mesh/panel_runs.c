@@ -62,9 +62,8 @@ static void stand_proud(const mesh_job *job, const piece *own, panel_run *run)
     for (int32_t at = 0; at < columns.width * columns.height; at++) {
         stack stack =
             job_column(job, columns.x + at % columns.width, columns.z + at / columns.width);
-        layer_range near = stack_layers_between(stack, own->bottom, own->top);
-        for (int32_t i = near.first; i < near.end; i++) {
-            const cm_layer *layer = &stack.layers[i], *above = stack_above(stack, (size_t)i);
+        for (size_t i = 0; i < stack.count && face_lowest(stack.layers[i].bottom) < own->top; i++) {
+            const cm_layer *layer = &stack.layers[i], *above = stack_above(stack, i);
             if (!piece_overlaps(own, face_lowest(layer->bottom), face_highest(layer->top)))
                 continue;
             run->embedded = true;

@@ -27,8 +27,7 @@ typedef struct ceiling_histogram {
 static const cm_layer *next_down(stack stack, const cm_layer *layer)
 {
     float low = face_lowest(layer->bottom);
-    layer_range near = stack_layers_between(stack, low, low);
-    for (int32_t i = near.first; i < near.end; i++) {
+    for (size_t i = 0; i < stack.count; i++) {
         const cm_layer *next = &stack.layers[i];
         if (next->type == layer->type && face_highest(next->bottom) == low &&
             !face_is_level(next->bottom))
@@ -62,7 +61,7 @@ static bool count_ceiling(ceiling_histogram *histogram, float height)
     uint32_t key;
     memcpy(&key, &height, sizeof key);
     size_t bin = keymap_get(&histogram->by_height, key);
-    if (bin == KEYMAP_ABSENT)
+    if (bin >= histogram->bins.count)
         return keymap_put(&histogram->by_height, key, histogram->bins.count) &&
                vec_push(&histogram->bins, (ceiling_bin){height, 1});
     histogram->bins.items[bin].columns++;

@@ -146,7 +146,7 @@ static void a_ring_has_its_length_times_its_section(void)
         dice d = {seed};
         int sides = dice_int(&d, 4, 12);
         double centre = seed % 2 ? 24 : 12, thickness = dice_int(&d, 1, 40) / 97.0, length = 0;
-        cm_vertex points[13];
+        cm_vertex points[13] = {0};
         char line[600] = "";
         for (int i = 0; i <= sides; i++) {
             double angle = (i + dice_real(&d, 0, 0.3)) * 6.283 / sides, far = dice_real(&d, 7, 9);
@@ -387,7 +387,7 @@ static void hear(void *context, const cm_effect *effect)
 static void change_a_side(dice *d, cm_map *map, kept_meshes *kept)
 {
     static const char *const changes[] = {
-        "set_panel, " BRICK, "remove_panel",
+        "set_panel, type: brick, bottom: 1, top: 3", "remove_panel",
         "set_panel, type: glass, bottom: 1, top: 3, thickness: 5"};
     int x = dice_int(d, 20, 28), z = dice_int(d, 20, 28), east = dice_int(d, 0, 1);
     char text[200];
@@ -457,7 +457,7 @@ static double texture_scale(const triangle *at, int edge)
 {
     const float *a = at->corners[edge].position, *b = at->corners[(edge + 1) % 3].position;
     const float *u = at->uv[edge], *v = at->uv[(edge + 1) % 3];
-    return hypot(u[0] - v[0], u[1] - v[1]) / hypot(hypot(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
+    return hypotf(u[0] - v[0], u[1] - v[1]) / hypotf(hypotf(a[0] - b[0], a[1] - b[1]), a[2] - b[2]);
 }
 
 static void textures_are_in_metres_and_run_on_along_a_wall(void)
