@@ -30,6 +30,7 @@ void drop_pieces_behind(mover *mover, cm_surface at, line from)
     if (mover->walker.size > 1 || (!from.done_x && !from.done_z))
         return;
     pieces->count = 0;
+    mover->pieces_region = (cm_region){0};
     for (size_t i = 0; i < count; i++)
         if (!lines_touch(&pieces->items[i].line, &start) ||
             lines_collinear(&pieces->items[i].line, &start))

@@ -2,12 +2,20 @@
 
 #include <math.h>
 
+#define ON_SIDE 0x1p-20 /* columns; more than any rounding */
+
+static const float *slope_at(const cm_map *map, cm_surface at)
+{
+    const cm_layer *floor = cm_map_layer(map, at);
+    return floor && !face_is_level(floor->top) ? floor->top : NULL;
+}
+
 hurdle hurdle_at(const cm_map *map, cm_surface from, cm_surface to, clipped_line line, threshold at)
 {
     double level = MAX(at.start, at.end);
     return (hurdle){line,
                     {from, to},
-                    {cm_map_layer(map, from), cm_map_layer(map, to)},
+                    {slope_at(map, from), slope_at(map, to)},
                     at,
                     level,
                     level,
@@ -15,7 +23,7 @@ hurdle hurdle_at(const cm_map *map, cm_surface from, cm_surface to, clipped_line
                     0};
 }
 
-/* How much higher the ground is at the threshold than where the line crosses a piece. */
+/* How much higher the ground is at the threshold than where the endless lines cross. */
 static double slope_to_threshold(const hurdle *over, const piece *piece)
 {
     fixed_point from = over->line.from, to = over->line.to;
@@ -27,22 +35,20 @@ static double slope_to_threshold(const hurdle *over, const piece *piece)
         fixed_point centre = column_centre(over->ends[end].x, over->ends[end].z);
         double east = (from.x - centre.x + share * (to.x - from.x)) / CM_LINE_GRID,
                south = (from.z - centre.z + share * (to.z - from.z)) / CM_LINE_GRID;
-        const cm_layer *floor = over->floors[end];
-        if (!end && MAX(fabs(east), fabs(south)) > 0.5 + 0x1p-20)
+        if (!end && MAX(fabs(east), fabs(south)) > 0.5 + ON_SIDE)
             continue;
-        if (!floor || face_is_level(floor->top))
-            return 0;
-        return (end ? over->at.end : over->at.start) - face_height(floor->top, east, south);
+        const float *face = over->slopes[end];
+        return face ? (end ? over->at.end : over->at.start) - face_height(face, east, south) : 0;
     }
 }
 
 bool hurdle_meet(hurdle *over, const cm_walker *walker, const piece *piece)
 {
-    if (!lines_touch(&piece->line, &over->line))
-        return false;
-    double lift = slope_to_threshold(over, piece), feet = over->level - lift;
+    double lift = over->slopes[0] || over->slopes[1] ? slope_to_threshold(over, piece) : 0,
+           feet = over->level - lift;
     if (piece->top + lift <= over->next ||
-        !piece_overlaps(piece, feet, feet + MAX(walker->height, 4 * SLACK)))
+        !piece_overlaps(piece, feet, feet + MAX(walker->height, 4 * SLACK)) ||
+        !lines_touch(&piece->line, &over->line))
         return false;
     over->next = piece->top + lift;
     return true;

@@ -55,7 +55,7 @@ typedef struct threshold {
 typedef struct hurdle {
     clipped_line line;
     cm_surface ends[2];
-    const cm_layer *floors[2]; /* either may be NULL, for level ground */
+    const float *slopes[2]; /* the faces there; NULL for one that is level */
     threshold at;
     double level, next; /* of the feet; and the highest top that is in the way of the body there */
     cm_reason reason;   /* why it cannot pass; or CM_REASON_VALID */

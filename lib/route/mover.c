@@ -237,15 +237,22 @@ bool mover_gather_round(mover *mover, int32_t x, int32_t z)
 bool mover_gather_pieces(mover *mover, cm_region region)
 {
     unsigned kinds = PANEL_PIECES;
+    uint64_t revision = mover->map->terrain_changes.revision;
+    if (FAST_PATH(FAST_EARLY_OUTS) && mover->pieces_revision == revision &&
+        !memcmp(&mover->pieces_region, &region, sizeof region))
+        return true; /* as for the floors of one column */
     for (size_t i = 0; i < mover->apertures.count; i++) {
         const cm_aperture *door = mover->apertures.items[i];
         if (is_shut_to(door, &mover->walker, mover->keys) || is_too_narrow(door, &mover->walker))
             kinds |= door->closed ? CLOSED_DOOR_PIECES : OPEN_DOOR_PIECES;
     }
     mover->pieces.count = 0;
+    mover->pieces_region = (cm_region){0};
     for (pieces near = pieces_kept_in(mover->map, region, kinds); next_piece(&near);)
         if (!vec_push(&mover->pieces, near.found))
             return false;
+    mover->pieces_region = region;
+    mover->pieces_revision = revision;
     return true;
 }
 

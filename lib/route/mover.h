@@ -47,6 +47,8 @@ typedef struct mover {
     VEC(nearby_unit) units;       /* the same, of those in its way */
     record_list links;            /* that it may use, as of the last mover_gather_round */
     piece_list pieces;            /* that may be in its way, as of mover_gather_pieces */
+    cm_region pieces_region;      /* where, and at which revision of the terrain, that was */
+    uint64_t pieces_revision;
     /* Neither cache depends on `unit`, `team`, `as_team` or `own`. */
     struct record_cache *records; /* for mover_gather_round */
     stance_cache *stances;        /* gathering brings it up to date */

@@ -1,5 +1,7 @@
 #include "route/piece_steps.h"
 
+_Static_assert(CM_MAX_FOOTPRINT <= 16, "a row of a footprint fits in 16 bits");
+
 static const fault no_fault = {.reason = CM_REASON_VALID};
 
 fault piece_in_stance(const mover *mover, const stance *stance)
@@ -70,22 +72,32 @@ static fault pass_in_column(const mover *mover, const stance *from, const stance
                        end, highest);
 }
 
-/* Only the lines of the columns near a piece can touch it. Each of those is tried once. */
+/* The columns of a footprint, counted from its NW one, whose lines come within a piece's box. */
+static cm_region columns_near(const piece *piece, const clipped_line *line, int32_t size)
+{
+    fixed_box own = piece->line.box, lead = line->box;
+    int32_t east = own.most.x - lead.least.x, south = own.most.z - lead.least.z;
+    if (east < 0 || south < 0)
+        return (cm_region){0};
+    int32_t x = MAX(own.least.x - lead.most.x + CM_LINE_GRID - 1, 0) / CM_LINE_GRID,
+            z = MAX(own.least.z - lead.most.z + CM_LINE_GRID - 1, 0) / CM_LINE_GRID;
+    return (cm_region){x, z, MIN(east / CM_LINE_GRID + 1, size) - x,
+                       MIN(south / CM_LINE_GRID + 1, size) - z};
+}
+
 fault pass_pieces(const mover *mover, const stance *from, const stance *to,
                   const clipped_line *line, double *climb)
 {
-    cm_region footprint = mover_footprint(mover, from->at);
-    uint32_t tried[CM_MAX_FOOTPRINT]; /* a bit for each column, by row */
-    memset(tried, 0, (size_t)footprint.height * sizeof *tried);
+    int32_t size = mover->walker.size;
+    uint16_t tried[CM_MAX_FOOTPRINT] = {0}; /* a bit for each column, by row */
     for (const piece *next = mover->pieces.items; next < vec_end(&mover->pieces); next++) {
-        int32_t west = next->home.x - footprint.x, north = next->home.z - footprint.z;
-        for (int32_t z = MAX(north - 2, 0); z < MIN(north + 3, footprint.height); z++)
-            for (int32_t x = MAX(west - 2, 0); x < MIN(west + 3, footprint.width); x++) {
-                clipped_line own = line_moved(*line, x, z);
-                if (tried[z] >> x & 1 || !fixed_boxes_meet(next->line.box, own.box))
+        cm_region near = columns_near(next, line, size);
+        for (int32_t z = near.z; z < near.z + near.height; z++)
+            for (int32_t x = near.x; x < near.x + near.width; x++) {
+                if (tried[z] >> x & 1)
                     continue;
-                tried[z] |= UINT32_C(1) << x;
-                fault found = pass_in_column(mover, from, to, z * footprint.width + x, line, climb);
+                tried[z] |= (uint16_t)(1U << x);
+                fault found = pass_in_column(mover, from, to, z * size + x, line, climb);
                 if (found.reason != CM_REASON_VALID)
                     return found;
             }

@@ -1,7 +1,7 @@
 /* Routes as a game asks for them. 24 units take turns: each is moved to the start of a trip and
- * asks for the route, and every fourth turn a blast goes off over the goal. In the town of panels
- * a fence is moved to the goal as often. The commits are timed too, and so is all that the library
- * prepares. */
+ * asks for the route, and every fourth turn a blast goes off over the goal. In the town of panels,
+ * every other such change moves a fence there instead. The commits are timed too, and so is all
+ * that the library prepares. */
 #include "../peers/town_trips.h"
 #include "town.h"
 
@@ -18,6 +18,22 @@ typedef struct game {
     bool placed[UNITS];
     size_t asked, found;
 } game;
+
+static void change_terrain(cm_map *map, size_t number, cm_surface at)
+{
+    const cm_layer *floor = cm_map_layer(map, at);
+    if (floor && number % 2 && map_has_pieces(map))
+        (void)try_commit(map,
+                         "{kind: set_panel, name: fence-%zu, line: [[%d,%d], [%d,%d]], clip: true, "
+                         "type: planks, bottom: %g, height: 2}",
+                         number % 32, at.x, at.z, at.x + 3, at.z + (int)(number % 3),
+                         floor->top[0]);
+    else if (floor)
+        (void)try_commit(map,
+                         "{kind: apply_damage, at: [%d.5, %g, %d.5], radius: 1.5, amount: 80, "
+                         "element: blast}",
+                         at.x, floor->top[0] + 2.5, at.z);
+}
 
 /* A start or a goal may have been blown away, or have a unit on it. */
 static void take_turn(game *game, size_t turn, const trip *trip)
@@ -38,18 +54,8 @@ static void take_turn(game *game, size_t turn, const trip *trip)
         game->asked++;
         game->found += route->reason == CM_REASON_VALID;
     }
-    const cm_layer *floor = cm_map_layer(game->map, to);
-    if (turn % 4 == 3 && floor)
-        (void)try_commit(game->map,
-                         "{kind: apply_damage, at: [%d.5, %g, %d.5], radius: 1.5, amount: 80, "
-                         "element: blast}",
-                         to.x, floor->top[0] + 2.5, to.z);
-    if (turn % 4 == 1 && floor && map_has_pieces(game->map))
-        (void)try_commit(game->map,
-                         "{kind: set_panel, name: fence-%zu, line: [[%d,%d], [%d,%d]], clip: true, "
-                         "type: planks, bottom: %g, height: 2}",
-                         turn / 4 % 16, to.x, to.z, to.x + 3, to.z + (int)(turn / 4 % 3),
-                         floor->top[0]);
+    if (turn % 4 == 3)
+        change_terrain(game->map, turn / 4, to);
 }
 
 /* Gives the milliseconds for each route that was asked, and the most that a turn took. */
