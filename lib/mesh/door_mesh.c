@@ -27,15 +27,15 @@ void mesh_door(const cm_aperture *door, mesh_builder *builder)
     cm_line leaf = door_leaf(map, door);
     piece sheet = leaf_sheet(map, door, leaf);
     double top = door->y + door->height + (door->secret ? 0 : PROUD); /* of a wall as high */
-    prism solid = {sheet.material, (float)door->y, .top = (float)top};
+    convex_prism solid = {sheet.material, (float)door->y, .top = (float)top};
     prism_along(&solid, leaf, plan_unit(plan_offset(leaf.from, leaf.to)),
                 sheet.thickness / 2 / cell);
     prism_faces faces = {.builder = builder};
     faces_add(&faces, &solid);
     faces_finish(&faces);
-    const float hinge[3] = {(float)(leaf.from.x * cell), solid.bottom, (float)(leaf.from.z * cell)};
+    const double hinge[3] = {leaf.from.x * cell, door->y, leaf.from.z * cell};
     builder->origin = (cm_point){hinge[0], hinge[1], hinge[2]};
-    for (size_t i = 0; i < builder->vertices.count; i++)
+    for (cm_mesh_vertex *at = builder->vertices.items; at != vec_end(&builder->vertices); at++)
         for (int axis = 0; axis < 3; axis++)
-            builder->vertices.items[i].position[axis] -= hinge[axis];
+            at->position[axis] -= (float)hinge[axis];
 }

@@ -92,13 +92,13 @@ static cm_vertex end_of(const run_joint *joint, double cell)
     return plan_moved(joint->at, joint->outward, beyond);
 }
 
-void shape_run(const panel_run *run, const run_neighbours *near, double cell, prism *solid)
+void shape_run(const panel_run *run, const run_neighbours *near, double cell, convex_prism *solid)
 {
     cm_vertex way = run_way(run);
     run_joint joints[2] = {joint_at(run, near, run->ends.from, plan_scaled(way, -1)),
                            joint_at(run, near, run->ends.to, way)};
     cm_line ends = {end_of(&joints[0], cell), end_of(&joints[1], cell)};
-    *solid = (prism){run->material, run->bottom, .top = run->top};
+    *solid = (convex_prism){run->material, run->bottom, .top = run->top};
     if (plan_dot(plan_offset(ends.from, ends.to), way) <= PLAN_TOLERANCE)
         return;
     prism_along(solid, ends, way, run->half);

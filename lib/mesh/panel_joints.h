@@ -12,6 +12,6 @@ typedef VEC(const panel_run *) run_neighbours;
 
 /* `near` has every other run that touches it and shares some of its height. The prism has no
  * corners if nothing is left. */
-void shape_run(const panel_run *run, const run_neighbours *near, double cell, prism *solid);
+void shape_run(const panel_run *run, const run_neighbours *near, double cell, convex_prism *solid);
 
 #endif

@@ -15,7 +15,7 @@ typedef struct run_entry {
 } run_entry;
 
 typedef struct run_solid {
-    prism shape;
+    convex_prism shape;
     size_t asker; /* the last search that found it */
 } run_solid;
 
@@ -92,7 +92,7 @@ static void find_neighbours(panel_mesher *mesher, const panel_run *run)
 /* ---- Solids ---- */
 
 /* Nothing is cut at the edges of the map, so a wall along one keeps its thickness. */
-static bool clip_to_region(const mesh_job *job, const panel_run *run, prism *solid)
+static bool clip_to_region(const mesh_job *job, const panel_run *run, convex_prism *solid)
 {
     cm_region region = job->options.region;
     double proud = run->embedded ? PROUD / job->map->rules->cell : 0;
@@ -113,7 +113,7 @@ static bool add_run(panel_mesher *mesher, size_t index, prism_faces *faces)
 {
     const panel_run *run = &mesher->runs.items[index];
     prism_list *fragments = &mesher->fragments;
-    prism shape = mesher->solids.items[index].shape;
+    convex_prism shape = mesher->solids.items[index].shape;
     if (!clip_to_region(mesher->job, run, &shape))
         return true;
     fragments->count = 0;

@@ -10,7 +10,7 @@ cm_vertex plan_unit(cm_vertex way)
     return (cm_vertex){way.x / length, way.z / length};
 }
 
-void prism_along(prism *solid, cm_line line, cm_vertex way, double half)
+void prism_along(convex_prism *solid, cm_line line, cm_vertex way, double half)
 {
     cm_vertex right = plan_right(way);
     solid->count = 4;
@@ -27,7 +27,7 @@ static double distance_beyond(prism_corner side, cm_vertex point)
 }
 
 /* Where the side from one corner to the next is at a distance of 0. */
-static prism_corner side_crossing(const prism *solid, const double *distances, size_t from)
+static prism_corner side_crossing(const convex_prism *solid, const double *distances, size_t from)
 {
     size_t to = (from + 1) % solid->count;
     prism_corner start = solid->corners[from];
@@ -38,7 +38,7 @@ static prism_corner side_crossing(const prism *solid, const double *distances, s
 
 /* The part that goes is the one run of corners round the furthest, so that rounding cannot add more
  * than one. */
-bool prism_clip(prism *solid, prism_corner side)
+bool prism_clip(convex_prism *solid, prism_corner side)
 {
     size_t count = solid->count, furthest = 0;
     double beyond[PRISM_CORNERS] = {0};
@@ -69,7 +69,7 @@ bool prism_clip(prism *solid, prism_corner side)
 }
 
 /* Narrows `solid` to the plan that it shares with `other`. False if they share no volume. */
-static bool keep_shared(prism *solid, const prism *other)
+static bool keep_shared(convex_prism *solid, const convex_prism *other)
 {
     bool shares = solid->bottom < other->top && other->bottom < solid->top;
     for (size_t i = 0; shares && i < other->count; i++)
@@ -77,7 +77,7 @@ static bool keep_shared(prism *solid, const prism *other)
     return shares;
 }
 
-static bool has_side(const prism *solid, cm_vertex normal)
+static bool has_side(const convex_prism *solid, cm_vertex normal)
 {
     for (size_t i = 0; i < solid->count; i++)
         if (solid->corners[i].normal.x == normal.x && solid->corners[i].normal.z == normal.z)
@@ -87,7 +87,8 @@ static bool has_side(const prism *solid, cm_vertex normal)
 
 /* Adds what is left of `rest` beside, below and above a cutter. Only those of the cutter's sides
  * that bound what they share need split it. */
-static bool add_remains(prism_list *list, prism rest, const prism *shared, const prism *cutter)
+static bool add_remains(prism_list *list, convex_prism rest, const convex_prism *shared,
+                        const convex_prism *cutter)
 {
     if (!vec_reserve(list, cutter->count + 2))
         return false;
@@ -95,13 +96,13 @@ static bool add_remains(prism_list *list, prism rest, const prism *shared, const
          side++) {
         if (!has_side(shared, side->normal))
             continue;
-        prism *outside = &list->items[list->count];
+        convex_prism *outside = &list->items[list->count];
         *outside = rest;
         list->count += prism_clip(outside, (prism_corner){side->at, plan_scaled(side->normal, -1)});
         if (!prism_clip(&rest, *side))
             return true;
     }
-    prism below = rest, above = rest;
+    convex_prism below = rest, above = rest;
     below.top = cutter->bottom;
     above.bottom = cutter->top;
     if (below.bottom < below.top)
@@ -111,10 +112,10 @@ static bool add_remains(prism_list *list, prism rest, const prism *shared, const
     return true;
 }
 
-bool prisms_subtract(prism_list *list, const prism *cutter)
+bool prisms_subtract(prism_list *list, const convex_prism *cutter)
 {
     for (size_t i = list->count; cutter->count && i-- > 0;) {
-        prism shared = list->items[i];
+        convex_prism shared = list->items[i];
         if (shared.count + cutter->count > PRISM_CORNERS || !keep_shared(&shared, cutter))
             continue;
         if (!add_remains(list, list->items[i], &shared, cutter))

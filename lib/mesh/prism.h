@@ -20,14 +20,14 @@ typedef struct prism_corner {
     cm_vertex normal; /* outward, of the side from here to the next corner; of length 1 */
 } prism_corner;
 
-typedef struct prism {
+typedef struct convex_prism {
     const cm_material *material;
     float bottom, top;
     size_t count;
     prism_corner corners[PRISM_CORNERS]; /* anticlockwise from above */
-} prism;
+} convex_prism;
 
-typedef VEC(prism) prism_list;
+typedef VEC(convex_prism) prism_list;
 
 static inline double plan_dot(cm_vertex a, cm_vertex b)
 {
@@ -58,12 +58,12 @@ static inline cm_vertex plan_right(cm_vertex way)
 cm_vertex plan_unit(cm_vertex way);
 
 /* Sets the plan to all that is within `half` to either side of a line, which runs along `way`. */
-void prism_along(prism *solid, cm_line line, cm_vertex way, double half);
+void prism_along(convex_prism *solid, cm_line line, cm_vertex way, double half);
 /* Keeps what is behind a side, which needs room for one more corner. False, with no corners left,
  * if that is nothing. */
-bool prism_clip(prism *solid, prism_corner side);
+bool prism_clip(convex_prism *solid, prism_corner side);
 /* Takes `cutter` out of each of a list, whose prisms it splits. One that could come to have too
  * many corners stays whole. False if memory runs out. */
-bool prisms_subtract(prism_list *list, const prism *cutter);
+bool prisms_subtract(prism_list *list, const convex_prism *cutter);
 
 #endif

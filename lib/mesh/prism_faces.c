@@ -38,14 +38,14 @@ static void add_face(prism_faces *faces, const cm_material *material, cm_point n
     }
 }
 
-static rounded_corner rounded_at(const prism *solid, size_t corner, double cell)
+static rounded_corner rounded_at(const convex_prism *solid, size_t corner, double cell)
 {
     cm_vertex at = solid->corners[corner % solid->count].at;
     return (rounded_corner){(float)(at.x * cell) + 0.0f, (float)(at.z * cell) + 0.0f};
 }
 
 /* Sides that round to nothing are left out, and so is a prism that is then flat. */
-void faces_add(prism_faces *faces, const prism *solid)
+void faces_add(prism_faces *faces, const convex_prism *solid)
 {
     mesh_builder *builder = faces->builder;
     builder->failed = builder->failed || !vec_reserve(&faces->sides, solid->count);

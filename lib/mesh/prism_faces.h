@@ -12,7 +12,7 @@ typedef struct prism_faces {
     colour_cache colours;
 } prism_faces;
 
-void faces_add(prism_faces *faces, const prism *solid);
+void faces_add(prism_faces *faces, const convex_prism *solid);
 /* Frees what it holds. */
 void faces_finish(prism_faces *faces);
 
