@@ -65,11 +65,11 @@ static inline cm_glimpse *through_fog(const fov_query *query, cm_point eye, cm_g
 /* `clear` says that the ray meets nothing but pieces and fog. */
 static cm_glimpse *past_pieces(const fov_query *query, cm_point eye, bool clear, cm_glimpse *next)
 {
-    piece_findings met = piece_bins_probe(&query->tracer->bins, eye.x, eye.y, eye.z);
-    if (met.pierced & STOPS_RAY)
+    piece_outcome met = piece_bins_probe(&query->tracer->bins, &eye);
+    if (met == PIECE_PIERCED)
         return next;
-    return clear && !(met.near & (STOPS_RAY | DIMS_RAY)) ? through_fog(query, eye, next)
-                                                         : trace_to(query, eye, next);
+    return clear && met == PIECE_MISSED ? through_fog(query, eye, next)
+                                        : trace_to(query, eye, next);
 }
 
 /* `horizon` is NULL if none is known. */
@@ -126,7 +126,8 @@ static cm_glimpse *glimpse_column(const fov_query *query, cm_surface at,
     return next;
 }
 
-static cm_glimpse *glimpse_row(const fov_query *query, cm_region row, cm_glimpse *next)
+ALWAYS_INLINE cm_glimpse *glimpse_row(const fov_query *query, cm_region row, bool has_pieces,
+                                      cm_glimpse *next)
 {
     const fov_sweep *sweep = query->sweep;
     const height_bounds *heights = &query->tracer->heights;
@@ -137,27 +138,27 @@ static cm_glimpse *glimpse_row(const fov_query *query, cm_region row, cm_glimpse
     cm_point from = query->viewer->feet;
     double cell = query->tracer->map->rules->cell, radius = query->radius;
     unsigned trusted = sweep->eye.y * sweep->slope_steps < FINE_HEIGHTS ? ~0U : HAS_HORIZON;
-    bool open_air = !query->fog.count && !query->has_pieces;
+    bool foggy = query->fog.count;
     for (int32_t i = 0; i < row.width; i++, summary++) {
         unsigned outcome = outcomes[i] & trusted;
         if (outcome & UNDER_WALL)
             continue;
+        cm_point head = {row.x + i + 0.5, summary->top + sweep->eye_height, row.z + 0.5};
+        piece_outcome pieces =
+            has_pieces ? piece_bins_cull(&query->tracer->bins, &head) : PIECE_MISSED;
+        if (pieces == PIECE_PIERCED)
+            continue;
         bool only_top = summary->lower < 0 || outcome & OTHERS_UNDER_WALL;
         cm_surface at = {row.x + i, row.z, summary->layer};
-        if (is_clear(outcome) && !summary->rounded && only_top) {
+        if (is_clear(outcome) && !summary->rounded && only_top && pieces == PIECE_MISSED) {
             double distance =
                 ray_length(at.x + 0.5 - from.x, summary->top - from.y, at.z + 0.5 - from.z, cell);
             if (distance > radius)
                 continue;
             *next = (cm_glimpse){at, 1, distance};
-            if (open_air) {
+            if (!foggy)
                 next++;
-                continue;
-            }
-            cm_point eye = {at.x + 0.5, summary->top + sweep->eye_height, at.z + 0.5};
-            next = query->has_pieces ? past_pieces(query, eye, true, next)
-                                     : through_fog(query, eye, next);
-            if (!next)
+            else if (!(next = through_fog(query, head, next)))
                 break;
             continue;
         }
@@ -190,7 +191,9 @@ static bool glimpse_all(const fov_query *query)
             continue;
         if (!vec_reserve(&tracer->glimpses, (size_t)row.width * tracer->heights.most_layers + 1))
             return false;
-        cm_glimpse *end = glimpse_row(query, row, tracer->glimpses.items + tracer->glimpses.count);
+        cm_glimpse *end = tracer->glimpses.items + tracer->glimpses.count;
+        end = query->has_pieces ? glimpse_row(query, row, true, end)
+                                : glimpse_row(query, row, false, end);
         if (!end)
             return false;
         tracer->glimpses.count = (size_t)(end - tracer->glimpses.items);
@@ -259,7 +262,7 @@ static bool list_by_sweep(fov_query *query, cm_region region)
     sweep->eye_height = cm_map_walker(map)->eye;
     if (!height_bounds_prepare(&tracer->heights, map, region) ||
         !list_obstacles(tracer, region, query->viewer->subject.unit) ||
-        !piece_bins_fill(&tracer->bins, &tracer->cache, sweep->eye, region))
+        !piece_bins_fill(&tracer->bins, &tracer->cache, &tracer->heights, sweep->eye, region))
         return false;
     query->has_pieces = tracer->bins.entries.count;
     fog_take(&query->fog, &tracer->obstacles, region);

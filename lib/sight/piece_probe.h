@@ -34,6 +34,12 @@ static inline piece_probe probe_of(const double start[3], const double delta[3])
                          RAY_EPSILON * (fabs(delta[AXIS_X]) + fabs(delta[AXIS_Z]) + 4)};
 }
 
+static inline piece_probe probe_between(const cm_point *from, const cm_point *to)
+{
+    return probe_of((double[]){from->x, from->y, from->z},
+                    (double[]){to->x - from->x, to->y - from->y, to->z - from->z});
+}
+
 /* By Cramer's rule. False if they surely do not meet. */
 ALWAYS_INLINE bool cross_line_of(const piece_probe *ray, const piece_occluder *piece,
                                  line_crossing *found)
@@ -68,31 +74,43 @@ static inline piece_outcome probe_piece(const piece_probe *ray, const piece_occl
     return cross_line_of(ray, piece, &at) ? outcome_at(&at, piece) : PIECE_MISSED;
 }
 
-/* The effects of the pieces that a ray surely meets, and of those that it may. */
+/* What the pieces tested so far do to a ray over the map, as effects. Start from {0}. */
 typedef struct piece_findings {
-    unsigned pierced, near;
+    unsigned pierced;  /* surely; by one piece, or at a joint */
+    unsigned near;     /* all that it may touch */
+    unsigned unsure;   /* of those, all but upright edges that it exactly touches */
+    unsigned edges[2]; /* those, on its left and on its right */
+    unsigned joint[2]; /* the same, at the last such point */
+    double x, z;
 } piece_findings;
 
-/* Adds a piece and the rest of its stack. */
-ALWAYS_INLINE void probe_stack(const piece_probe *ray, const piece_occluder *piece,
-                               piece_findings *found)
+/* Adds a piece that the ray between two points grazes. */
+void note_graze(piece_findings *found, const cm_point *from, const cm_point *to,
+                const piece_occluder *piece);
+
+/* Adds a piece and the rest of its stack. `ray` is from one of the points to the other. */
+ALWAYS_INLINE void probe_stack(piece_findings *found, const piece_probe *ray, const cm_point *from,
+                               const cm_point *to, const piece_occluder *piece)
 {
     line_crossing at;
     if (!cross_line_of(ray, piece, &at))
         return;
     for (const piece_occluder *end = piece + piece->stacked; piece != end; piece++) {
         piece_outcome outcome = outcome_at(&at, piece);
-        found->near |= outcome != PIECE_MISSED ? piece->effects : 0U;
-        found->pierced |= outcome == PIECE_PIERCED ? piece->effects : 0U;
+        if (outcome == PIECE_PIERCED) {
+            found->pierced |= piece->effects;
+            found->near |= piece->effects;
+        } else if (outcome == PIECE_GRAZED) {
+            note_graze(found, from, to, piece);
+        }
     }
 }
 
-ALWAYS_INLINE piece_findings probe_column(const piece_probe *ray, const piece_occluder *piece)
+/* The effects that are in doubt, if the ray grazes nothing else. It can be shifted clear of edges
+ * that are all on one side of it. */
+static inline unsigned effects_in_doubt(const piece_findings *found)
 {
-    piece_findings found = {0};
-    for (; piece; piece = piece_after(piece + piece->stacked - 1))
-        probe_stack(ray, piece, &found);
-    return found;
+    return found->unsure | (found->edges[0] & found->edges[1]) | (found->near & DIMS_RAY);
 }
 
 #endif

@@ -53,6 +53,17 @@ static inline unsigned effects_on(const prepared_ray *ray, const occluder *occlu
     return effects_on_query(ray->query, occluder);
 }
 
+/* Cross products of differences of such coordinates are exact. */
+static inline bool is_coarse(double coordinate)
+{
+    return fabs(coordinate) < 0x1p17 && (int32_t)(coordinate * 256) == coordinate * 256;
+}
+
+static inline bool has_coarse_plan(const cm_point *from, const cm_point *to)
+{
+    return is_coarse(from->x) && is_coarse(from->z) && is_coarse(to->x) && is_coarse(to->z);
+}
+
 /* The columns that a rough point may be in. */
 static inline cm_region columns_near(double x, double z)
 {

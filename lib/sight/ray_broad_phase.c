@@ -47,14 +47,6 @@ static inline bool levels_over(const grid_ray *ray, double row, double column, d
     return true;
 }
 
-static inline void note_unsure(broad_result *found, unsigned effects, int32_t row)
-{
-    if (effects & ~found->met) {
-        found->rows = (row_range){found->unsure ? found->rows.first : row, row};
-        found->unsure |= effects;
-    }
-}
-
 /* What the ray may touch in the grown column is unsure, unless it enters it in the shrunk one. */
 ALWAYS_INLINE void test_column(broad_result *found, const grid_ray *ray,
                                const column_profile *profile, double row, double column,
@@ -68,14 +60,42 @@ ALWAYS_INLINE void test_column(broad_result *found, const grid_ray *ray,
     if (possible && levels_over(ray, row, column, -MARGIN, levels))
         found->met |=
             sought & profile_surely(profile, profile_within(profile, levels[0], levels[1]));
-    note_unsure(found, possible, (int32_t)row);
+    if (possible & ~found->met) {
+        found->rows = (row_range){found->unsure ? found->rows.first : (int32_t)row, (int32_t)row};
+        found->unsure |= possible;
+    }
+}
+
+/* ---- Pieces ---- */
+
+typedef struct piece_tests {
+    const cm_point *from, *to;
+    piece_findings found;
+} piece_tests;
+
+/* Those of a column, from `piece` on. Gives the effects that are settled so far. */
+__attribute__((noinline)) static unsigned test_pieces(piece_tests *tests,
+                                                      const piece_occluder *piece)
+{
+    piece_probe ray = probe_between(tests->from, tests->to);
+    for (; piece; piece = piece_after(piece + piece->stacked - 1))
+        probe_stack(&tests->found, &ray, tests->from, tests->to, piece);
+    return settled_by(tests->found.pierced & ~(unsigned)DIMS_RAY);
+}
+
+/* Adds the doubts of the pieces to those of the whole walk. What they take from sight is one. */
+static inline broad_result with_pieces(broad_result walk, const piece_findings *found,
+                                       unsigned sought)
+{
+    unsigned unsure = (effects_in_doubt(found) | (found->near & walk.unsure)) & sought & ~walk.met;
+    return unsure ? (broad_result){walk.met, walk.unsure | unsure, ALL_ROWS} : walk;
 }
 
 /* ---- The walk ---- */
 
-/* True once all that is sought is met. */
+/* True once all that is sought is met. `pieces` is NULL if the grid has none. */
 ALWAYS_INLINE bool test_row(broad_result *found, const occluder_grid *grid, const grid_ray *ray,
-                            const grid_walk *at, unsigned sought)
+                            const grid_walk *at, piece_tests *pieces, unsigned sought)
 {
     /* Over the whole row, with a level to spare. Indoors, most columns need no closer look. */
     int64_t low = SKY_LEVEL - 2 - (at->depth >> FRACTION_BITS);
@@ -83,6 +103,9 @@ ALWAYS_INLINE bool test_row(broad_result *found, const occluder_grid *grid, cons
     low = MAX(low, 0), high = MIN(high, SKY_LEVEL - 1);
     for (int64_t column = first_column(at); column <= last_column(at); column++) {
         ptrdiff_t cell = cell_of(at, column);
+        if (pieces && grid->pieces[cell] && !is_within(at, grid->air[cell]) &&
+            (found->met |= sought & test_pieces(pieces, grid->pieces[cell])) == sought)
+            return true;
         const column_profile *profile = &grid->profiles[cell];
         if (!(sought & profile_possibly(profile, profile_near(profile, low, high))) ||
             is_within(at, grid->air[cell]))
@@ -90,29 +113,6 @@ ALWAYS_INLINE bool test_row(broad_result *found, const occluder_grid *grid, cons
         test_column(found, ray, profile, (double)at->row, (double)column, sought);
         if (found->met == sought)
             return true;
-    }
-    return false;
-}
-
-static inline piece_probe probe_between(const cm_point *from, const cm_point *to)
-{
-    return probe_of((double[]){from->x, from->y, from->z},
-                    (double[]){to->x - from->x, to->y - from->y, to->z - from->z});
-}
-
-/* The same for the pieces of the row. What they take from sight is left unsure. */
-ALWAYS_INLINE bool test_pieces(broad_result *found, const occluder_grid *grid,
-                               const piece_probe *probe, const grid_walk *at, unsigned sought)
-{
-    for (int64_t column = first_column(at); column <= last_column(at); column++) {
-        const piece_occluder *first = grid->pieces[cell_of(at, column)];
-        if (!first)
-            continue;
-        piece_findings met = probe_column(probe, first);
-        found->met |= sought & settled_by(met.pierced & ~(unsigned)DIMS_RAY);
-        if (found->met == sought)
-            return true;
-        note_unsure(found, sought & met.near, (int32_t)at->row);
     }
     return false;
 }
@@ -177,7 +177,7 @@ typedef struct walk_so_far {
     grid_ray ray;
     grid_walk at;
     broad_result found;
-    const piece_probe *probe; /* NULL if the grid has no pieces */
+    piece_tests *pieces;
 } walk_so_far;
 
 /* Adds up the attenuation as it goes. It is not inlined, to leave the walk in air its registers. */
@@ -196,8 +196,7 @@ walk_media(occluder_cache *cache, const walk_so_far *walk, unsigned sought, doub
     while (runs.list == UNLISTED_MEDIA || skip_rows(&at, pairs_across(grid, ray, at.row), &runs)) {
         const column_media *pair = &pairs[cell_of(&at, first_column(&at))];
         if (!is_within(&at, MIN(air_of(*pair), air_of(pair[to_last_pair(&at)]))) &&
-            (test_row(&found, grid, ray, &at, sought & ~(unsigned)DIMS_RAY) ||
-             (walk->probe && test_pieces(&found, grid, walk->probe, &at, sought))))
+            test_row(&found, grid, ray, &at, walk->pieces, sought & ~(unsigned)DIMS_RAY))
             return (broad_result){.met = sought};
         media_runs_add_row(&runs, &at);
         if (estimate_is_dark(&runs.estimate) && !(sought & GIVES_COVER))
@@ -206,14 +205,14 @@ walk_media(occluder_cache *cache, const walk_so_far *walk, unsigned sought, doub
             break;
     }
     found.unsure &= ~found.met;
-    if (found.unsure & DIMS_RAY || !media_runs_finish(&runs, visibility))
+    if (!media_runs_finish(&runs, visibility))
         return (broad_result){found.met, found.unsure | DIMS_RAY, ALL_ROWS};
     return found;
 }
 
 ALWAYS_INLINE broad_result walk_air(occluder_cache *cache, const grid_ray *ray,
-                                    const cm_point *from, const cm_point *to,
-                                    const piece_probe *probe, unsigned sought, double *visibility)
+                                    const cm_point *from, const cm_point *to, piece_tests *pieces,
+                                    unsigned sought, double *visibility)
 {
     const occluder_grid *grid = &cache->grid;
     grid_walk at = start_walk(ray);
@@ -222,11 +221,10 @@ ALWAYS_INLINE broad_result walk_air(occluder_cache *cache, const grid_ray *ray,
         const uint16_t *pair = &grid->pairs[!ray->southward][cell_of(&at, first_column(&at))];
         if ((*pair | pair[to_last_pair(&at)]) & MAY_DIM)
             return FAST_PATH(FAST_MEDIA_RUNS)
-                       ? walk_media(cache, &(walk_so_far){{from, to}, *ray, at, found, probe},
+                       ? walk_media(cache, &(walk_so_far){{from, to}, *ray, at, found, pieces},
                                     sought, visibility)
                        : (broad_result){0, sought, ALL_ROWS};
-        if ((probe && test_pieces(&found, grid, probe, &at, sought)) ||
-            test_row(&found, grid, ray, &at, sought))
+        if (test_row(&found, grid, ray, &at, pieces, sought))
             return (broad_result){.met = sought};
         if (!advance(&at, 1))
             break;
@@ -250,7 +248,7 @@ static inline bool is_in_grid(const occluder_grid *grid, const cm_point *point)
 }
 
 ALWAYS_INLINE broad_result walk_grid(occluder_cache *cache, const cm_point *from,
-                                     const cm_point *to, const piece_probe *probe, unsigned sought,
+                                     const cm_point *to, piece_tests *pieces, unsigned sought,
                                      double *visibility)
 {
     const occluder_grid *grid = &cache->grid;
@@ -261,22 +259,19 @@ ALWAYS_INLINE broad_result walk_grid(occluder_cache *cache, const cm_point *from
     grid_ray ray = grid_ray_of(grid, from, to);
     if (ray.end - ray.along > LONG_RAY && is_under_ground(grid, &ray))
         return (broad_result){.met = sought};
-    return walk_air(cache, &ray, from, to, probe, sought, visibility);
+    return walk_air(cache, &ray, from, to, pieces, sought, visibility);
 }
 
-/* A copy of the walk, so that other maps do not pay for pieces. */
-__attribute__((noinline)) static broad_result walk_among_pieces(occluder_cache *cache,
-                                                                const cm_point *from,
-                                                                const cm_point *to, unsigned sought,
-                                                                double *visibility)
+broad_result broad_phase_plain(occluder_cache *cache, const cm_point *from, const cm_point *to,
+                               unsigned sought, double *visibility)
 {
-    piece_probe probe = probe_between(from, to);
-    return walk_grid(cache, from, to, &probe, sought, visibility);
+    return walk_grid(cache, from, to, NULL, sought, visibility);
 }
 
-broad_result broad_phase(occluder_cache *cache, const cm_point *from, const cm_point *to,
-                         unsigned sought, double *visibility)
+broad_result broad_phase_with_pieces(occluder_cache *cache, const cm_point *from,
+                                     const cm_point *to, unsigned sought, double *visibility)
 {
-    return cache->grid.pieces ? walk_among_pieces(cache, from, to, sought, visibility)
-                              : walk_grid(cache, from, to, NULL, sought, visibility);
+    piece_tests pieces = {from, to, {0}};
+    broad_result walk = walk_grid(cache, from, to, &pieces, sought, visibility);
+    return pieces.found.near ? with_pieces(walk, &pieces.found, sought) : walk;
 }

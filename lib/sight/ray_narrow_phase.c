@@ -121,24 +121,13 @@ static void add_graze(narrow_result *found, ray_span span)
     found->grazes[found->graze_count++] = span;
 }
 
-static bool is_coarse(double coordinate)
-{
-    return fabs(coordinate) < 0x1p17 && (int32_t)(coordinate * 256) == coordinate * 256;
-}
-
-static bool has_coarse_plan(const ray_query *query)
-{
-    return is_coarse(query->from.x) && is_coarse(query->from.z) && is_coarse(query->to.x) &&
-           is_coarse(query->to.z);
-}
-
 /* If the ray, between its ends, meets a column at exactly one corner, gives the column that it
  * touches on its other side. Coarse coordinates make the test exact. */
 static bool across_corner(const prepared_ray *ray, const column_visit *visit, int32_t *x,
                           int32_t *z)
 {
     cm_point from = ray->query->from, to = ray->query->to;
-    if (!has_coarse_plan(ray->query))
+    if (!has_coarse_plan(&from, &to))
         return false;
     double dx = to.x - from.x, dz = to.z - from.z;
     for (int east = 0; east < 2; east++) {
@@ -182,7 +171,7 @@ static unsigned resolve_corner(narrow_result *found, const column_visit *visit,
 static bool ends_on_top(const prepared_ray *ray, const column_visit *visit,
                         const occluder *occluder)
 {
-    if (is_box(occluder) || !ray->whole || !has_coarse_plan(ray->query))
+    if (is_box(occluder) || !ray->whole || !has_coarse_plan(&ray->query->from, &ray->query->to))
         return false;
     double times[4];
     for (int i = find_bends(ray, visit, visit->outer, times); i-- > 0;) {
