@@ -1,0 +1,16 @@
+# The ground is 3 m up, the floors of the shop 3.25 and 6.25, and the two roofs 9.25 and 8.5.
+- {name: the bridge leads to the shop floor, from: park, to: "12,6@3.25", cost: at most 23m}
+- {name: the front door is the short way in, from: "11,8", to: "11,7@3.25", cost: 1.5m}
+- {name: the back room is next door, from: "14,2@3.25", to: "15,2@3.25", cost: 1.5m}
+- {name: the stairs lead up, from: "12,6@3.25", to: upstairs, route: yes, profile: {links: none}}
+- {name: closed doors keep the shop shut, from: [park, yard], to: upstairs, route: no, profile: {opens_doors: false}}
+- {name: the gate lets into the yard, from: "20,8", to: yard, cost: at most 9m}
+- {name: the fence has no other gap, from: park, to: yard, route: no, profile: {opens_doors: false}}
+- {name: the ladder leads to the roof, from: yard, to: roof, route: yes}
+- {name: and nothing else does, from: yard, to: roof, route: no, profile: {links: none}}
+- {name: nobody walks from roof to roof, from: [roof, tor], to: [roof, tor], route: no}
+- {name: the canal is too deep to wade, from: park, to: "3,16", route: no}
+- {name: only the bridge crosses it, from: "3,18", to: "3,14", cost: at least 25m}
+- {name: an open window overlooks the bridge, from: "11,7@6.25", to: ada, sight: clear}
+- {name: the shopfront shows the shop floor, from: "10,9", to: "10,6@3.25", sight: at least partial, cover: total}
+- {name: the fence hides nobody, from: "23,8", to: sal, sight: clear, cover: none}
