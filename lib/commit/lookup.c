@@ -73,6 +73,18 @@ cm_status find_named(edit *edit, record_kind kind, const char *name, const void 
                   guess_hint(&guess));
 }
 
+cm_status find_panel(edit *edit, const char *name)
+{
+    guess guess = {.typed = name};
+    if (next_panel_column(edit->map, name, &(cm_column){0}) || breach_in_panel(edit->map, name))
+        return CM_OK;
+    const char *other, *last = NULL;
+    for (size_t i = 0; (other = panel_name_at(edit->map, i)); i++, last = other)
+        if (!same_text(other, last))
+            guess_offer(&guess, other);
+    return refuse(edit, "there is no panel named '%s'%s", name, guess_hint(&guess));
+}
+
 /* ---- Places and teams ---- */
 
 void warn_about_place(const edit *edit, const place *place)

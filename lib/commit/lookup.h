@@ -24,6 +24,8 @@ cm_status find_token(edit *edit, const char *label, const token **found);
 /* `otherwise` ends the refusal of a corpse or an object. */
 cm_status find_unit(edit *edit, const char *label, const char *otherwise, const token **found);
 cm_status find_named(edit *edit, record_kind kind, const char *name, const void **record);
+/* One of which only breaches are left counts. */
+cm_status find_panel(edit *edit, const char *name);
 
 void warn_about_place(const edit *edit, const place *place);
 /* The same, and place_locate as a commit's refusal. */

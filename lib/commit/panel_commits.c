@@ -1,6 +1,6 @@
 #include "commit/panel_commits.h"
 #include "base/number.h"
-#include "base/words.h"
+#include "commit/lookup.h"
 #include "edit/piece_edits.h"
 #include "map/fixtures.h"
 #include "map/panel_ground.h"
@@ -8,7 +8,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define PANEL_HEIGHT 3.0
 enum {
     PIECE_BYTES = 400 /* about what one takes in a map, with a column's record to itself */
 };
@@ -157,36 +156,16 @@ const commit_kind set_panel_kind = {
 
 /* ---- remove_panel ---- */
 
-static cm_status find_panel(edit *edit, const char *name)
-{
-    guess guess = {.typed = name};
-    if (next_panel_column(edit->map, name, &(cm_column){0}) || breach_in_panel(edit->map, name))
-        return CM_OK;
-    const char *other, *last = NULL;
-    for (size_t i = 0; (other = panel_name_at(edit->map, i)); i++, last = other)
-        if (!same_text(other, last))
-            guess_offer(&guess, other);
-    return refuse(edit, "there is no panel named '%s'%s", name, guess_hint(&guess));
-}
-
 static cm_status cut_along(edit *edit, const remove_panel_arguments *which)
 {
     piece_cut cut = {.bottom = (float)which->bottom, .top = (float)which->top, .name = which->name};
     bool met = false;
     TRY(check_polyline(edit, &which->line));
-    for (size_t i = 1; i < which->line.points.count; i++) {
-        piece panel;
-        if (!polyline_segment(&which->line, i, &cut.line) ||
-            !find_piece_along(edit->map, &cut.line, cut.bottom, cut.top, &panel))
-            continue;
-        cut.line = line_held_to(&cut.line, &panel.line);
-        if (line_clip(&cut.line, cut.line.box))
+    for (size_t i = 1; i < which->line.points.count; i++)
+        if (segment_in_panel(edit->map, &which->line, i, (height_range){cut.bottom, cut.top},
+                             &cut.line))
             TRY(edit_cut_pieces(edit, cut, &met));
-    }
-    cm_vertex start = which->line.points.items[0];
-    return met ? CM_OK
-               : refuse(edit, "no panel%s runs along the line from [%s, %s]",
-                        which->name ? " of that name" : "", REAL(start.x), REAL(start.z));
+    return met ? CM_OK : refuse_no_panel_along(edit, &which->line, which->name);
 }
 
 static cm_status apply_remove_panel(edit *edit, const void *arguments)

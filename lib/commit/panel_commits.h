@@ -5,6 +5,8 @@
 #include "commit/commit.h"
 #include "commit/polyline.h"
 
+#define PANEL_HEIGHT 3.0 /* metres, unless it is given */
+
 /* All of a panel but its name and line. What is left out is NAN or INT_UNSET. */
 typedef struct panel_spec {
     word type;

@@ -96,3 +96,20 @@ bool find_piece_along(const cm_map *map, const clipped_line *segment, double low
         }
     return least < INFINITY;
 }
+
+bool segment_in_panel(const cm_map *map, const polyline *line, size_t index, height_range heights,
+                      clipped_line *segment)
+{
+    piece panel;
+    if (!polyline_segment(line, index, segment) ||
+        !find_piece_along(map, segment, heights.low, heights.high, &panel))
+        return false;
+    *segment = line_held_to(segment, &panel.line);
+    return line_clip(segment, segment->box);
+}
+
+cm_status refuse_no_panel_along(edit *edit, const polyline *line, const char *name)
+{
+    return refuse(edit, "no panel%s runs along the line from [%s, %s]", name ? " of that name" : "",
+                  REAL(line->points.items[0].x), REAL(line->points.items[0].z));
+}

@@ -26,5 +26,11 @@ cm_status check_polyline(edit *edit, const polyline *line);
  * reaches from `high` or below to `low` or above. False if there is none. */
 bool find_piece_along(const cm_map *map, const clipped_line *segment, double low, double high,
                       piece *found);
+/* The segment that ends at point `index`, held to that piece's line and in normal form. False if
+ * there is no such piece. */
+bool segment_in_panel(const cm_map *map, const polyline *line, size_t index, height_range heights,
+                      clipped_line *segment);
+/* `name` is that of the only panel that would have done, or NULL. */
+cm_status refuse_no_panel_along(edit *edit, const polyline *line, const char *name);
 
 #endif

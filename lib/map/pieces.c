@@ -1,13 +1,12 @@
 #include "map/pieces.h"
 #include "map/catalog.h"
 #include "map/detection.h"
+#include "map/door_leaf.h"
 #include "map/fixtures.h"
 
 enum {
     WHOLE_MAP_SHIFT = 16
 };
-
-#define DOOR_THICKNESS 0.08 /* metres */
 
 static pieces start_pieces(const cm_map *map, cm_region region, unsigned kinds, bool touching)
 {

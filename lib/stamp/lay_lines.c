@@ -5,8 +5,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define PANEL_HEIGHT 3.0 /* metres */
-
 height_range panel_heights(const placed_thing *placed)
 {
     const thing_location *where = &placed->thing->where;

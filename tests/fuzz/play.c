@@ -64,7 +64,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t at = SEED_SIZE; at + SEED_SIZE <= size; at += SEED_SIZE) {
         cm_commit *commit;
         d = (dice){get_u32(data + at)};
-        const char *text = random_commit_text(&d, map, steps);
+        const char *text =
+            (data[2] % 2 && dice_chance(&d, 0.5) ? random_panel_text : random_commit_text)(&d, map,
+                                                                                           steps);
         check_context("%s", text);
         CHECK_OK(cm_commit_parse(text, &commit, &error));
         if (check_commit(map, history, commit)) {

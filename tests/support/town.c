@@ -179,10 +179,12 @@ static cm_line along(house at, int side, int first, int last)
 
 static void draw_storey(builder *builder, house at, int storey)
 {
-    double level = (double)at.base + storey * STOREY, parapet = storey + 1 == at.storeys;
+    double level = (double)at.base + storey * STOREY;
     for (int side = 0; side < 4; side++) {
-        draw(builder, "set_panel, type: brick", along(at, side, 0, HOUSE), level,
-             level + STOREY + parapet);
+        draw(builder, "set_panel, type: brick", along(at, side, 0, HOUSE), level, level + STOREY);
+        if (storey + 1 == at.storeys)
+            draw(builder, "set_panel, type: brick", along(at, side, 0, HOUSE), level + STOREY,
+                 level + STOREY + 1);
         for (int gap = 2; gap < HOUSE; gap += 4)
             if (storey == 0 && side == CM_SOUTH && gap == 2)
                 draw(builder, "remove_panel", along(at, side, gap, gap + 1), level, level + 2.5);
