@@ -277,6 +277,9 @@ static int compare_field(cm_tracer *tracer, cm_point eye, double radius)
              at.layer++) {
             cm_point feet = {at.x + 0.5, face_centre(plain_feet(map, walker, at)), at.z + 0.5};
             if (room_on(map, walker, cursor.stack, (size_t)at.layer) != CM_REASON_VALID ||
+                piece_across_body(map, (cm_region){at.x, at.z, 1, 1},
+                                  &(double){surface_position(map, at).y}, walker->height,
+                                  PANEL_PIECES, &(piece){0}) ||
                 points_apart(map, eye, feet) > radius)
                 continue;
             double visibility = seen(single, eye, (cm_point){feet.x, feet.y + walker->eye, feet.z});
