@@ -143,6 +143,14 @@ breaches() {
     equal "$(ask '.apertures[0].y') $(effects dropped door .amount)" "0.25 0.75"
 }
 
+@test "a row of doors can be carved one by one" {
+    field 5x2 "$(panel '[0,1], [5,1]' brick 1 4)"
+    for x in 1 2 3; do
+        play "$(gate "[$x,1], [$((x + 1)),1]" | sed "s/name: d/name: d$x/")"
+    done
+    equal "$(ask '.apertures | length')" 3
+}
+
 @test "a blast takes one piece, and undo gives it back" {
     field 4x5 "$(panel '[2,0], [2,5]' brick 1 4 'name: wall')"
     cp map before

@@ -51,6 +51,16 @@ static bool add_pieces_to_frame(const cm_map *map, const cm_aperture *door,
     return room;
 }
 
+static size_t count_openings(const cm_map *map, const clipped_line *part)
+{
+    size_t count = 0;
+    for (pieces near =
+             pieces_touching(map, line_columns(part), CLOSED_DOOR_PIECES | OPEN_DOOR_PIECES);
+         next_piece(&near);)
+        count += !near.found.door->wall && lines_touch(&near.found.line, part);
+    return count;
+}
+
 door_frame frame_of_door(const cm_map *map, const cm_aperture *door)
 {
     door_frame frame = {0};
@@ -58,6 +68,7 @@ door_frame frame_of_door(const cm_map *map, const cm_aperture *door)
         bool among_layers = add_layers_to_frame(map, door, &walk.part, &frame),
              among_pieces = add_pieces_to_frame(map, door, &walk.part, &frame);
         frame.room |= among_layers && among_pieces;
+        frame.openings += count_openings(map, &walk.part);
     }
     return frame;
 }

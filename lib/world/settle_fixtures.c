@@ -93,8 +93,9 @@ static cm_status refit_line_door(edit *edit, const cm_aperture *door, door_frame
     door_frame now = frame_of_door(edit->map, &moved);
     if ((was.room && !now.room) || moved.y > CM_MAX_VERTICAL_BOUNDS)
         return destroy_door(edit, door, "solid");
-    if ((was.jamb && !now.jamb) || (was.sill && !now.sill) ||
-        (shift != 0 && closes_on_unit(edit->map, &moved)))
+    bool loose = (was.jamb && !now.jamb) || (was.sill && !now.sill);
+    bool carved = now.openings > was.openings; /* another opening has taken their place */
+    if ((loose && !carved) || (shift != 0 && closes_on_unit(edit->map, &moved)))
         return destroy_door(edit, door, "fall");
     TRY(report_door_drop(edit, door, &moved, shift));
     return moved.y == door->y ? CM_OK : edit_put_record(edit, RECORD_APERTURE, &moved);

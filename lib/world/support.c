@@ -51,13 +51,6 @@ static int base_of(const cm_map *map, stack stack, int index)
 
 /* ---- Loads ---- */
 
-support support_start(const cm_map *map, const edit *before, bool no_span)
-{
-    return (support){map, before, .spans = map->rules->spans && !no_span,
-                     .has_pieces = map->tables.of[RECORD_PIECES] ||
-                                   (before && before->tracking.pieces.count)};
-}
-
 void support_clear(support *support)
 {
     if (!support->columns.items)

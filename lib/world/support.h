@@ -47,7 +47,13 @@ typedef struct support {
     VEC(struct reach_question) questions;
 } support;
 
-support support_start(const cm_map *map, const edit *before, bool no_span);
+static inline support support_start(const cm_map *map, const edit *before, bool no_span)
+{
+    return (support){map, before, .spans = map->rules->spans && !no_span,
+                     .has_pieces = map->tables.of[RECORD_PIECES] ||
+                                   (before && before->tracking.pieces.count)};
+}
+
 /* Frees the cache. It can be used again. */
 void support_clear(support *support);
 

@@ -1,5 +1,6 @@
 /* Support and collapse among panels: against a plain model, the whole-map collapse, and the same
  * site turned and mirrored. */
+#include "allocation.h"
 #include "check.h"
 #include "crags.h"
 #include "panel_site.h"
@@ -274,11 +275,75 @@ static void turned_and_mirrored_sites_agree(void)
     }
 }
 
+/* With units, doors and links. */
+static cm_map *peopled_site(panel_site *site)
+{
+    cm_map *map = site_build(site);
+    for (int i = 0; i < 10; i++) {
+        int x = dice_int(&site->d, 0, SITE_SIDE - 2), z = dice_int(&site->d, 0, SITE_SIDE - 2);
+        (void)scene_try(map, &error,
+                        "{kind: place_unit, unit: u%d, at: [%d,%d], hp: 9999, size: %d}", i, x, z,
+                        1 + i % 4 / 3);
+        (void)scene_try(map, &error, "{kind: set_link, name: l%d, from: [%d,%d], to: [%d,%d]}", i,
+                        x, z, z, x);
+        (void)scene_try(map, &error,
+                        "{kind: set_aperture, name: d%d, line: [[%d,%d], [%d,%d]], closed: true, "
+                        "hp: 250, carve: %s}",
+                        i, x | 1, z, (x | 1) + i % 3 / 2, z + 1, i % 2 ? "true" : "false");
+    }
+    return map;
+}
+
+static void no_unit_ends_with_a_piece_across_it(void)
+{
+    long collisions = 0;
+    for (unsigned seed = 0; seed < effort(150); seed++) {
+        panel_site site = site_for(seed, 0);
+        cm_map *map = peopled_site(&site);
+        for (int i = 0; i < 15; i++) {
+            const char *commit = (i % 3 ? site_harm : site_addition)(&site);
+            const token *unit;
+            check_context("seed %u: %s", seed, commit);
+            bool collides = scene_try(map, &error, "%s", commit) != CM_OK &&
+                            error.reason == CM_REASON_COLLISION;
+            CHECK(!collides || i % 3 == 0);
+            collisions += collides;
+            for (size_t n = 0; (unit = map_record(map, RECORD_TOKEN, n)); n++)
+                CHECK(unit->token.kind != CM_TOKEN_UNIT ||
+                      !piece_across_unit(map, unit, SOLID_PIECES, &(piece){0}));
+        }
+        cm_map_free(map);
+    }
+    CHECK(collisions > 30);
+}
+
+static void a_failed_allocation_changes_nothing(void)
+{
+    for (unsigned seed = 0; seed < effort(25); seed++) {
+        panel_site site = site_for(seed, 0);
+        cm_map *map = peopled_site(&site);
+        uint64_t hash = cm_map_hash(map);
+        cm_commit *commit;
+        CHECK_OK(
+            cm_commit_parse(seed % 8 ? site_harm(&site) : "{kind: collapse}", &commit, &error));
+        for (size_t n = 0;; n += 1 + n / 64) {
+            check_context("seed %u, allocation %zu", seed, n);
+            allocation_fail_after(n);
+            cm_status status = cm_map_apply(map, commit, NULL, &error);
+            if (!allocation_restore())
+                break;
+            CHECK(status == CM_NO_MEMORY && cm_map_hash(map) == hash);
+        }
+        cm_commit_free(commit);
+        cm_map_free(map);
+    }
+}
+
 static void undo_gives_back_the_very_bytes(void)
 {
     for (unsigned seed = 0; seed < effort(40); seed++) {
         panel_site site = site_for(seed, 0);
-        cm_map *map = site_build(&site);
+        cm_map *map = peopled_site(&site);
         cm_buffer before = scene_bytes(map);
         cm_history *history;
         check_context("seed %u", seed);
@@ -319,8 +384,9 @@ static void a_very_long_stair_stands_and_falls(void)
 
 int main(void)
 {
-    return RUN_TESTS(TEST(support_equals_the_plain_model),
-                     TEST(the_local_collapse_equals_the_whole_one),
-                     TEST(turned_and_mirrored_sites_agree), TEST(undo_gives_back_the_very_bytes),
-                     TEST(a_very_long_stair_stands_and_falls));
+    return RUN_TESTS(
+        TEST(support_equals_the_plain_model), TEST(the_local_collapse_equals_the_whole_one),
+        TEST(turned_and_mirrored_sites_agree), TEST(no_unit_ends_with_a_piece_across_it),
+        TEST(a_failed_allocation_changes_nothing), TEST(undo_gives_back_the_very_bytes),
+        TEST(a_very_long_stair_stands_and_falls));
 }
