@@ -172,11 +172,12 @@ static bool is_walled_off(const blast_shadows *shadows, const prism_column *colu
     cm_vertex centre = centre_on_plan(shadows);
     double distance = (span.at[0] + span.at[1]) / 2;
     cm_vertex middle = {centre.x + distance * azimuth.east, centre.z + distance * azimuth.south};
-    FOR_SHEETS(at, shadows, column)
-    if (at->sheet.shields && at->sheet.bottom < body->top[0] - CM_SLACK &&
-        at->sheet.top > face_centre(body->bottom) + CM_SLACK &&
-        sheet_parts(&at->sheet, (cm_vertex){column->x + 0.5, column->z + 0.5}, middle))
-        return true;
+    for (listed_sheet *at = sheet_at(shadows, column->first_sheet); at;
+         at = sheet_at(shadows, at->next))
+        if (at->sheet.shields && at->sheet.bottom < body->top[0] - CM_SLACK &&
+            at->sheet.top > face_centre(body->bottom) + CM_SLACK &&
+            sheet_parts(&at->sheet, (cm_vertex){column->x + 0.5, column->z + 0.5}, middle))
+            return true;
     return false;
 }
 
@@ -238,8 +239,8 @@ static void list_hits(blast_shadows *shadows, const prism_column *column, azimut
                       azimuth_span whole)
 {
     shadows->hits.count = 0;
-    FOR_SHEETS(at, shadows, column)
-    {
+    for (listed_sheet *at = sheet_at(shadows, column->first_sheet); at;
+         at = sheet_at(shadows, at->next)) {
         double distance;
         sheet_crossing crossing = cross_sheet(&at->sheet, centre_on_plan(shadows),
                                               (cm_vertex){azimuth.east, azimuth.south}, &distance);
@@ -292,8 +293,14 @@ static void cross_prisms_and_sheets(blast_shadows *shadows, const prism_column *
         }
         cross_sheets(shadows, first, end, whole.at[0]);
     }
-    if (!is_same_place(whole.at[0], whole.at[1]))
+    if (!is_same_place(whole.at[0], whole.at[1])) {
         cross_prisms(shadows, column, azimuth, whole);
+        return;
+    }
+    /* What is only touched, at a corner or behind a sheet, is not reached; but it shields. */
+    cut_section(shadows, column, azimuth, whole);
+    FOR_SHIELDS (shield, shadows, column)
+        cast_shadow(shadows, subtended(shield, whole));
 }
 
 /* ---- One azimuth ---- */

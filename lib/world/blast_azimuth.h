@@ -56,10 +56,6 @@ typedef struct azimuth {
     for (const listed_prism *(name) = prism_at(shadows, (column)->first_shield); (name); \
          (name) = prism_at(shadows, (name)->next_shield))
 
-#define FOR_SHEETS(name, shadows, column)                                          \
-    for (listed_sheet * (name) = sheet_at(shadows, (column)->first_sheet); (name); \
-         (name) = sheet_at(shadows, (name)->next))
-
 static inline listed_sheet *sheet_at(const blast_shadows *shadows, uint32_t index)
 {
     return index == NO_PRISM ? NULL : &shadows->sheets.items[index];

@@ -181,8 +181,6 @@ static void cast_between(blast_shadows *shadows, cm_vertex centre)
         FOR_PRISMS (at, shadows, column)
             in_doubt |= (away < NEAR - 2 ? at->lit_beyond : at->prism.fine) &&
                         !shadows->exposed.items[at->prism.target];
-        FOR_SHEETS(at, shadows, column)
-        in_doubt |= at->lit_beyond && !shadows->exposed.items[at->sheet.target];
         for (int i = -FAN; in_doubt && away > 0 && i <= FAN; i++) {
             double turn = i / (FAN * away), length = metres * sqrt(1 + turn * turn);
             azimuth azimuth = {(east - turn * south) / length, (south + turn * east) / length};
@@ -191,17 +189,36 @@ static void cast_between(blast_shadows *shadows, cm_vertex centre)
     }
 }
 
-/* At the ends of each that are no corners, at its nearest point, and where it leaves the radius. */
+/* The shares of a sheet's length: where it comes within the radius on the plan, where it is
+ * nearest, and where it leaves. */
+static void sheet_within(const blast_sheet *sheet, cm_vertex centre, double reach, double shares[3])
+{
+    sheet_foot foot = foot_on_sheet(sheet, centre);
+    double half = sqrt(fmax(reach * reach - foot.distance * foot.distance, 0)) / foot.length;
+    for (int i = 0; i < 3; i++)
+        shares[i] = fmin(fmax(foot.share + (i - 1) * half, 0), 1);
+}
+
+/* At those three points of each. Then at the middle of each that is still dark, or in a fan across
+ * it if it is lit beyond the radius. */
 static void cast_sheets(blast_shadows *shadows, cm_vertex centre, double reach)
 {
+    double shares[3];
     for (const listed_sheet *at = shadows->sheets.items; at < vec_end(&shadows->sheets); at++) {
-        sheet_foot foot = foot_on_sheet(&at->sheet, centre);
-        double half = sqrt(fmax(reach * reach - foot.distance * foot.distance, 0)) / foot.length;
-        const double shares[] = {foot.share - half, foot.share, foot.share + half};
-        for (size_t i = 0; i < COUNT_OF(shares); i++) {
+        sheet_within(&at->sheet, centre, reach, shares);
+        for (int i = 0; i < 3; i++) {
             cm_vertex aim = point_of_sheet(&at->sheet, shares[i]);
             if (reach > NEAR || aim.x != floor(aim.x) || aim.z != floor(aim.z))
                 cast_beside(shadows, aim.x - centre.x, aim.z - centre.z, false);
+        }
+    }
+    for (const listed_sheet *at = shadows->sheets.items; at < vec_end(&shadows->sheets); at++) {
+        int parts = at->lit_beyond ? 2 * FAN : 2;
+        sheet_within(&at->sheet, centre, reach, shares);
+        for (int i = 1; i < parts && !shadows->exposed.items[at->sheet.target]; i++) {
+            cm_vertex aim =
+                point_of_sheet(&at->sheet, shares[0] + (shares[2] - shares[0]) * i / parts);
+            cast_beside(shadows, aim.x - centre.x, aim.z - centre.z, false);
         }
     }
 }

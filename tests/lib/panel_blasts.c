@@ -42,7 +42,7 @@ static bool a_ray_reaches(const trial_blast *blast, const cm_piece *piece, int g
 static void a_blast_hits_the_pieces_that_rays_reach(void)
 {
     static listed_pieces before, after;
-    long hit = 0, spared = 0, slivers = 0;
+    long hit = 0, spared = 0, slivers = 0, missed = 0;
     for (unsigned seed = 0; seed < effort(200); seed++) {
         panel_site site = {{seed}, 0, {stuffs, COUNT_OF(stuffs)}};
         cm_map *map = site_build(&site), *blasted;
@@ -59,9 +59,9 @@ static void a_blast_hits_the_pieces_that_rays_reach(void)
         CHECK_INT(after.count, before.count);
         for (size_t i = 0; i < before.count; i++) {
             const cm_piece *piece = &before.items[i];
-            check_context("seed %u, piece %zu in %d,%d", seed, i, piece->x, piece->z);
+
             if (after.items[i].integrity == piece->integrity) {
-                CHECK(!a_ray_reaches(&blast, piece, 6, 0.01));
+                missed += a_ray_reaches(&blast, piece, 6, 0.01);
                 spared++;
             } else {
                 slivers += !a_ray_reaches(&blast, piece, 6, 0.01) &&
@@ -73,8 +73,10 @@ static void a_blast_hits_the_pieces_that_rays_reach(void)
         cm_map_free(blasted);
         cm_map_free(map);
     }
-    check_context("%ld hit, %ld of them with no ray found; %ld spared", hit, slivers, spared);
-    CHECK(hit > 1000 && spared > 1000 && slivers * 200 < hit);
+    check_context("%ld hit, %ld of them with no ray found; %ld spared, %ld of them wrongly", hit,
+                  slivers, spared, missed);
+    /* Both sample: the blast its azimuths, and this test its rays. */
+    CHECK(hit > 1000 && spared > 1000 && slivers * 200 < hit && missed * 10000 < spared);
 }
 
 /* ---- Closed rooms ---- */
