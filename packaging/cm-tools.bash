@@ -22,7 +22,7 @@ _cm_choices() {
     cm-dump:--format | cm-dump:-f) echo text yaml json tsv map ;;
     cm-gen:--preset) "$1" --help | sed -n 's/^Presets: //p' ;;
     cm-import:--format | cm-import:-f) echo movingai heightmap tiled uvtt fft ;;
-    cm-import:--open-portals) echo windows doors ;;
+    cm-import:--open-portals | cm-export:--open-portals) echo windows doors ;;
     cm-render:--from) echo n ne e se s sw w nw ;;
     cm-stamp:--seat) echo level follow absolute ;;
     cm-stamp:--snap) echo 0.25 0.5 1 none ;;

@@ -12,9 +12,9 @@ static const cli_option options[] = {
     {"format", 'f', "uvtt|tiled", "Universal VTT or TMX (as -o ends)", .value = &given.format},
     {"y", 0, "HEIGHT", "only the storey whose floor is at this height", .value = &given.y},
     {"as", 0, "TEAM", "the map as this team knows it", .value = &given.team},
-    {"image", 0, "FILE", "uvtt: the artwork, or the battle map that has it", .value = &given.image},
+    {"image", 0, "FILE", "uvtt: the artwork, or a battle map that has it", .value = &given.image},
     {"scale", 0, "N", "uvtt: pixels to a column of the plan, instead", .value = &given.scale},
-    {"open-portals", 0, "windows|doors", "uvtt: what a portal that is not closed is (windows)",
+    {"open-portals", 0, "KIND", "uvtt: they stand for windows or doors (windows)",
      .value = &given.open_portals},
     {0},
 };

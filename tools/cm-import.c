@@ -20,7 +20,7 @@ static const char *format, *depfile;
 
 /* The importers' options follow these, and wait in `given` until the format is known. */
 static cli_option options[MAX_OPTIONS + 1] = {
-    {"format", 'f', "NAME", FORMATS " (by extension)", .value = &format},
+    {"format", 'f', "NAME", FORMATS " (by name)", .value = &format},
     {"depfile", 0, "FILE", "list the files read, as a rule for make", .value = &depfile},
 };
 

@@ -27,8 +27,9 @@ static const cli_option options[] = {
     {"no-data", 0, "SAMPLE", "heightmap: this value is a void", .value = &given.no_data},
     {"sea-level", 0, "SAMPLE", "heightmap: flood the land up to this value",
      .value = &given.sea_level},
-    {"stepped", 0, NULL, "heightmap: make each column level", .flag = &given.stepped},
-    {"biomes", 0, NULL, "heightmap: paint meadow, moor, crags and snow", .flag = &given.biomes},
+    {"stepped", 0, NULL, "heightmap: level columns; --biomes paints the land",
+     .flag = &given.stepped},
+    {"biomes", 0, NULL, NULL, .flag = &given.biomes},
     {"recipe", 0, "FILE", "heightmap: run a recipe's stages over it", .value = &given.recipe},
     {0},
 };
