@@ -68,8 +68,8 @@ void occluder_grid_free(occluder_grid *grid)
 {
     if (grid->profiles)
         free(grid->profiles - margin_of(grid));
-    if (grid->pieces)
-        free((void *)(grid->pieces - margin_of(grid)));
+    if (grid->piece_places)
+        free(grid->side_profiles[0] - margin_of(grid));
     media_table_free(&grid->media_lists);
     *grid = (occluder_grid){0};
 }
@@ -117,8 +117,8 @@ void occluder_grid_clear(occluder_grid *grid, cm_region region)
             grid->air[at] = grid->ground[at] = 0;
             grid->media[at] = 0;
             grid->profiles[at] = (column_profile){{0}};
-            if (grid->pieces)
-                grid->pieces[at] = NULL;
+            if (grid->piece_places)
+                grid->piece_places[at] = 0;
         }
     occluder_grid_pair_up(grid, region);
 }
@@ -146,35 +146,38 @@ static void fill_to(profile_builder *builder, float height, unsigned kind)
     builder->ends[builder->count - 1] = (uint64_t)(height * builder->grid->scale);
 }
 
-static unsigned kind_of(const occluder *occluder)
+static unsigned kind_of(unsigned effects)
 {
-    if (occluder->effects & STOPS_RAY)
-        return occluder->effects & GIVES_COVER ? COVER : 0;
-    return CLEAR | (occluder->effects & GIVES_COVER ? COVER : 0);
+    return (effects & STOPS_RAY ? 0U : CLEAR) | (effects & GIVES_COVER ? COVER : 0U);
+}
+
+static inline column_profile finish_profile(profile_builder *builder)
+{
+    column_profile made = {{0}};
+    fill_to(builder, (float)(SKY_LEVEL / builder->grid->scale), CLEAR);
+    for (int i = 0; i < STRATA; i++) {
+        uint64_t field = i == STRATA - 1      ? builder->kinds
+                         : i < builder->count ? builder->ends[i]
+                                              : SKY_LEVEL;
+        made.words[i / 4] |= field << 16 * (i % 4);
+    }
+    return made;
 }
 
 static column_profile profile_of(const occluder_grid *grid, occluder_span column)
 {
     profile_builder builder = {.grid = grid};
-    column_profile made = {{0}};
     for (const occluder *occluder = column.first; occluder < column.end; occluder++) {
         if (only_dims(occluder))
             continue;
         if (is_box(occluder))
-            return made;
+            return (column_profile){{0}};
         fill_to(&builder, occluder->low, CLEAR);
         fill_to(&builder, occluder->core_low, 0);
-        fill_to(&builder, occluder->core_high, kind_of(occluder));
+        fill_to(&builder, occluder->core_high, kind_of(occluder->effects));
         fill_to(&builder, occluder->high, 0);
     }
-    fill_to(&builder, (float)(SKY_LEVEL / grid->scale), CLEAR);
-    for (int i = 0; i < STRATA; i++) {
-        uint64_t field = i == STRATA - 1     ? builder.kinds
-                         : i < builder.count ? builder.ends[i]
-                                             : SKY_LEVEL;
-        made.words[i / 4] |= field << 16 * (i % 4);
-    }
-    return made;
+    return finish_profile(&builder);
 }
 
 static uint16_t air_above(const occluder_grid *grid, float height)
@@ -217,7 +220,7 @@ bool occluder_grid_set(occluder_grid *grid, int32_t x, int32_t z, occluder_span 
     for (const occluder *occluder = column.first; occluder < column.end; occluder++) {
         effects |= occluder->effects;
         highest = MAX(highest, occluder->high);
-        if (occluder->core_low == 0 && kind_of(occluder) == COVER && !is_box(occluder))
+        if (occluder->core_low == 0 && kind_of(occluder->effects) == COVER && !is_box(occluder))
             ground = occluder->core_high;
     }
     grid->air[at] = air_above(grid, highest);
@@ -227,31 +230,65 @@ bool occluder_grid_set(occluder_grid *grid, int32_t x, int32_t z, occluder_span 
     return !(effects & DIMS_RAY) || list_media(grid, column, &grid->media[at]);
 }
 
-static void add_piece(occluder_grid *grid, ptrdiff_t at, const piece_occluder *piece)
+/* ---- Pieces ---- */
+
+/* Gives the place of a stack, and makes its side's profile if that is one. */
+static unsigned place_stack(occluder_grid *grid, int32_t x, int32_t z, const piece_occluder *stack)
 {
-    uint16_t air = air_above(grid, piece->high);
+    bool north = stack->east == 1;
+    if (stack->x != x || stack->z != z || stack->east != north || stack->south != !north)
+        return ELSEWHERE;
+    profile_builder builder = {.grid = grid};
+    for (const piece_occluder *piece = stack; piece != stack + stack->stacked; piece++) {
+        if (piece->effects & DIMS_RAY || piece->low < builder.height || piece->high > grid->limit.y)
+            return ELSEWHERE;
+        fill_to(&builder, piece->low, CLEAR);
+        fill_to(&builder, piece->high, kind_of(piece->effects));
+    }
+    grid->side_profiles[north][z * grid->row + x] = finish_profile(&builder);
+    return north ? NORTH_SIDE : WEST_SIDE;
+}
+
+static void set_pieces(occluder_grid *grid, int32_t x, int32_t z, const piece_occluder *first)
+{
+    ptrdiff_t at = z * grid->row + x;
+    float highest = 0;
+    unsigned places = 0;
+    for (const piece_occluder *piece = first; piece; piece = piece_after(piece))
+        highest = MAX(highest, piece->high);
+    for (const piece_occluder *stack = first; stack; stack = stack_after(stack))
+        places |= place_stack(grid, x, z, stack);
+    uint16_t air = air_above(grid, highest);
     column_media media = grid->media[at];
     grid->air[at] = MIN(grid->air[at], air);
     grid->media[at] = list_number(media) << 16 | MIN(air_of(media), flagged(air, media & MAY_DIM));
+    grid->piece_places[at] = (uint8_t)places;
+    grid->pieces[at] = first;
+}
+
+static bool make_room_for_pieces(occluder_grid *grid)
+{
+    ptrdiff_t count = grid->row * ((ptrdiff_t)grid->limit.z + 2 * (ptrdiff_t)GRID_BORDER);
+    column_profile *block = calloc((size_t)count, 2 * sizeof *block + sizeof(void *) + 1);
+    if (!block)
+        return false;
+    const piece_occluder **firsts = (const piece_occluder **)(block + 2 * count);
+    grid->side_profiles[0] = block + margin_of(grid);
+    grid->side_profiles[1] = grid->side_profiles[0] + count;
+    grid->pieces = firsts + margin_of(grid);
+    grid->piece_places = (uint8_t *)(firsts + count) + margin_of(grid);
+    return true;
 }
 
 bool occluder_grid_add_pieces(occluder_grid *grid, cm_region square, const chunk_pieces *pieces)
 {
     if (!grid->air)
         return true;
-    if (!grid->pieces) {
-        size_t count = (size_t)grid->row * ((size_t)grid->limit.z + 2 * (size_t)GRID_BORDER);
-        const piece_occluder **block = (const piece_occluder **)calloc(count, sizeof(void *));
-        if (!block)
-            return false;
-        grid->pieces = block + margin_of(grid);
-    }
+    if (!grid->piece_places && !make_room_for_pieces(grid))
+        return false;
     for (int32_t z = square.z; z < square.z + square.height; z++)
-        for (int32_t x = square.x; x < square.x + square.width; x++) {
-            ptrdiff_t at = z * grid->row + x;
-            grid->pieces[at] = pieces->first[chunk_slot(x, z)];
-            for (const piece_occluder *piece = grid->pieces[at]; piece; piece = piece_after(piece))
-                add_piece(grid, at, piece);
-        }
+        for (int32_t x = square.x; x < square.x + square.width; x++)
+            if (pieces->first[chunk_slot(x, z)])
+                set_pieces(grid, x, z, pieces->first[chunk_slot(x, z)]);
     return true;
 }

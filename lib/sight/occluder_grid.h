@@ -16,6 +16,13 @@ enum {
     MAY_DIM = 1 /* a flag in the lowest bit of a count of levels */
 };
 
+/* Where a column has pieces. */
+enum {
+    WEST_SIDE = 1,
+    NORTH_SIDE = 2,
+    ELSEWHERE = 4 /* or they overlap, or dim: its sides' profiles are then of no use */
+};
+
 /* A column from height 0 up as strata: air, glass, opaque solid, or with neither bit, unknown.
  * What only dims a ray is air here. */
 typedef struct column_profile {
@@ -42,9 +49,10 @@ typedef struct occluder_grid {
     column_media *media;
     column_media *media_pairs[2]; /* like `pairs`, with UNLISTED_MEDIA where two lists differ */
     media_table media_lists;
-    /* The first of each column's pieces, or NULL. They count in `air` and `media`, and not in
-     * `profiles`. The array itself is NULL until there are any. */
-    const piece_occluder **pieces;
+    /* Pieces count in `air` and `media`, and not in `profiles`. These are NULL until there are any. */
+    uint8_t *piece_places;          /* WEST_SIDE and the rest */
+    column_profile *side_profiles[2]; /* of the pieces along all of its west side; its north side */
+    const piece_occluder **pieces;  /* the first of a column that has any */
 } occluder_grid;
 
 /* These three give false when memory runs out. */

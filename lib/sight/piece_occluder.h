@@ -39,6 +39,11 @@ static inline const piece_occluder *piece_after(const piece_occluder *piece)
     return piece->ends_column ? NULL : piece + 1;
 }
 
+static inline const piece_occluder *stack_after(const piece_occluder *stack)
+{
+    return piece_after(stack + stack->stacked - 1);
+}
+
 /* `square` is a chunk's columns. `*made` is NULL if they keep none. False when memory runs out. */
 bool chunk_pieces_make(const cm_map *map, cm_region square, chunk_pieces **made);
 

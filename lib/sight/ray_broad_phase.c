@@ -78,9 +78,37 @@ __attribute__((noinline)) static unsigned test_pieces(piece_tests *tests,
                                                       const piece_occluder *piece)
 {
     piece_probe ray = probe_between(tests->from, tests->to);
-    for (; piece; piece = piece_after(piece + piece->stacked - 1))
+    for (; piece; piece = stack_after(piece))
         probe_stack(&tests->found, &ray, tests->from, tests->to, piece);
     return settled_by(tests->found.pierced & ~(unsigned)DIMS_RAY);
+}
+
+/* What the pieces along one side of a column surely do, and in `*possible` what they may. The side
+ * is where its row starts, or else it is `lengthwise`. It has no branch, to be guessed wrong. */
+ALWAYS_INLINE unsigned test_side(const grid_ray *ray, const column_profile *profile, double row, double column, size_t lengthwise, unsigned *possible)
+{
+    const double rows[2] = {row - ray->along, (column - ray->across) * ray->rows_per_column};
+    const double shares[2] = {ray->across + rows[0] * ray->drift - column, rows[1] - rows[0]};
+    double half = (ray->end - ray->along) / 2, level = ray->level + rows[lengthwise] * ray->rise;
+    double beyond = MAX(fabs(shares[lengthwise] - 0.5) - 0.5, fabs(rows[lengthwise] - half) - half);
+    double error = MARGIN * (1 + fabs(ray->rows_per_column) * (double)lengthwise);
+    double level_error = MARGIN + error * fabs(ray->rise);
+    short8 levels = short8_from_double2((double2){level - level_error, level + level_error}, SKY_LEVEL - 1);
+    unsigned strata = profile_near(profile, levels[0], levels[4]);
+    *possible = profile_possibly(profile, strata * (beyond <= error));
+    return profile_surely(profile, strata * ((beyond < -error) & !(strata & (strata - 1))));
+}
+
+/* Gives the effects that are settled. The pieces are read only if the sides leave a doubt. */
+ALWAYS_INLINE unsigned test_sides(const occluder_grid *grid, const grid_ray *ray, const grid_walk *at, int64_t column, piece_tests *tests, unsigned sought)
+{
+    ptrdiff_t cell = cell_of(at, column);
+    unsigned places = grid->piece_places[cell], possible = ~0U, met = 0;
+    if (places <= NORTH_SIDE) {
+        size_t north = places >> 1;
+        met = test_side(ray, &grid->side_profiles[north][cell], (double)at->row, (double)column, north ^ ray->southward, &possible);
+    }
+    return sought & (possible & sought & ~met ? test_pieces(tests, grid->pieces[cell]) : met);
 }
 
 /* Adds the doubts of the pieces to those of the whole walk. What they take from sight is one. */
@@ -103,8 +131,8 @@ ALWAYS_INLINE bool test_row(broad_result *found, const occluder_grid *grid, cons
     low = MAX(low, 0), high = MIN(high, SKY_LEVEL - 1);
     for (int64_t column = first_column(at); column <= last_column(at); column++) {
         ptrdiff_t cell = cell_of(at, column);
-        if (pieces && grid->pieces[cell] && !is_within(at, grid->air[cell]) &&
-            (found->met |= sought & test_pieces(pieces, grid->pieces[cell])) == sought)
+        if (pieces && grid->piece_places[cell] &&
+            (found->met |= test_sides(grid, ray, at, column, pieces, sought)) == sought)
             return true;
         const column_profile *profile = &grid->profiles[cell];
         if (!(sought & profile_possibly(profile, profile_near(profile, low, high))) ||

@@ -32,7 +32,7 @@ broad_result broad_phase_with_pieces(occluder_cache *cache, const cm_point *from
 static inline broad_result broad_phase(occluder_cache *cache, const cm_point *from,
                                        const cm_point *to, unsigned sought, double *visibility)
 {
-    return cache->grid.pieces ? broad_phase_with_pieces(cache, from, to, sought, visibility)
+    return cache->grid.piece_places ? broad_phase_with_pieces(cache, from, to, sought, visibility)
                               : broad_phase_plain(cache, from, to, sought, visibility);
 }
 
