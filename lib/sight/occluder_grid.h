@@ -49,10 +49,11 @@ typedef struct occluder_grid {
     column_media *media;
     column_media *media_pairs[2]; /* like `pairs`, with UNLISTED_MEDIA where two lists differ */
     media_table media_lists;
-    /* Pieces count in `air` and `media`, and not in `profiles`. These are NULL until there are any. */
-    uint8_t *piece_places;          /* WEST_SIDE and the rest */
+    /* Pieces count in `air` and `media`, and not in `profiles`. These are NULL until there are any.
+     */
+    uint8_t *piece_places;            /* WEST_SIDE and the rest */
     column_profile *side_profiles[2]; /* of the pieces along all of its west side; its north side */
-    const piece_occluder **pieces;  /* the first of a column that has any */
+    const piece_occluder **pieces;    /* the first of a column that has any */
 } occluder_grid;
 
 /* These three give false when memory runs out. */

@@ -85,7 +85,8 @@ __attribute__((noinline)) static unsigned test_pieces(piece_tests *tests,
 
 /* What the pieces along one side of a column surely do, and in `*possible` what they may. The side
  * is where its row starts, or else it is `lengthwise`. It has no branch, to be guessed wrong. */
-ALWAYS_INLINE unsigned test_side(const grid_ray *ray, const column_profile *profile, double row, double column, size_t lengthwise, unsigned *possible)
+ALWAYS_INLINE unsigned test_side(const grid_ray *ray, const column_profile *profile, double row,
+                                 double column, size_t lengthwise, unsigned *possible)
 {
     const double rows[2] = {row - ray->along, (column - ray->across) * ray->rows_per_column};
     const double shares[2] = {ray->across + rows[0] * ray->drift - column, rows[1] - rows[0]};
@@ -93,20 +94,24 @@ ALWAYS_INLINE unsigned test_side(const grid_ray *ray, const column_profile *prof
     double beyond = MAX(fabs(shares[lengthwise] - 0.5) - 0.5, fabs(rows[lengthwise] - half) - half);
     double error = MARGIN * (1 + fabs(ray->rows_per_column) * (double)lengthwise);
     double level_error = MARGIN + error * fabs(ray->rise);
-    short8 levels = short8_from_double2((double2){level - level_error, level + level_error}, SKY_LEVEL - 1);
+    short8 levels =
+        short8_from_double2((double2){level - level_error, level + level_error}, SKY_LEVEL - 1);
     unsigned strata = profile_near(profile, levels[0], levels[4]);
     *possible = profile_possibly(profile, strata * (beyond <= error));
     return profile_surely(profile, strata * ((beyond < -error) & !(strata & (strata - 1))));
 }
 
 /* Gives the effects that are settled. The pieces are read only if the sides leave a doubt. */
-ALWAYS_INLINE unsigned test_sides(const occluder_grid *grid, const grid_ray *ray, const grid_walk *at, int64_t column, piece_tests *tests, unsigned sought)
+ALWAYS_INLINE unsigned test_sides(const occluder_grid *grid, const grid_ray *ray,
+                                  const grid_walk *at, int64_t column, piece_tests *tests,
+                                  unsigned sought)
 {
     ptrdiff_t cell = cell_of(at, column);
     unsigned places = grid->piece_places[cell], possible = ~0U, met = 0;
     if (places <= NORTH_SIDE) {
         size_t north = places >> 1;
-        met = test_side(ray, &grid->side_profiles[north][cell], (double)at->row, (double)column, north ^ ray->southward, &possible);
+        met = test_side(ray, &grid->side_profiles[north][cell], (double)at->row, (double)column,
+                        north ^ ray->southward, &possible);
     }
     return sought & (possible & sought & ~met ? test_pieces(tests, grid->pieces[cell]) : met);
 }
@@ -238,7 +243,7 @@ walk_media(occluder_cache *cache, const walk_so_far *walk, unsigned sought, doub
     return found;
 }
 
-ALWAYS_INLINE broad_result walk_air(occluder_cache *cache, const grid_ray *ray,
+static inline broad_result walk_air(occluder_cache *cache, const grid_ray *ray,
                                     const cm_point *from, const cm_point *to, piece_tests *pieces,
                                     unsigned sought, double *visibility)
 {
@@ -275,7 +280,7 @@ static inline bool is_in_grid(const occluder_grid *grid, const cm_point *point)
            bits_of(point->y) - 1 < bits_of(grid->limit.y);
 }
 
-ALWAYS_INLINE broad_result walk_grid(occluder_cache *cache, const cm_point *from,
+static inline broad_result walk_grid(occluder_cache *cache, const cm_point *from,
                                      const cm_point *to, piece_tests *pieces, unsigned sought,
                                      double *visibility)
 {
@@ -290,14 +295,17 @@ ALWAYS_INLINE broad_result walk_grid(occluder_cache *cache, const cm_point *from
     return walk_air(cache, &ray, from, to, pieces, sought, visibility);
 }
 
-broad_result broad_phase_plain(occluder_cache *cache, const cm_point *from, const cm_point *to,
-                               unsigned sought, double *visibility)
+__attribute__((flatten)) broad_result broad_phase_plain(occluder_cache *cache, const cm_point *from,
+                                                        const cm_point *to, unsigned sought,
+                                                        double *visibility)
 {
     return walk_grid(cache, from, to, NULL, sought, visibility);
 }
 
-broad_result broad_phase_with_pieces(occluder_cache *cache, const cm_point *from,
-                                     const cm_point *to, unsigned sought, double *visibility)
+__attribute__((flatten)) broad_result broad_phase_with_pieces(occluder_cache *cache,
+                                                              const cm_point *from,
+                                                              const cm_point *to, unsigned sought,
+                                                              double *visibility)
 {
     piece_tests pieces = {from, to, {0}};
     broad_result walk = walk_grid(cache, from, to, &pieces, sought, visibility);

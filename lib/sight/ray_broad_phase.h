@@ -33,7 +33,7 @@ static inline broad_result broad_phase(occluder_cache *cache, const cm_point *fr
                                        const cm_point *to, unsigned sought, double *visibility)
 {
     return cache->grid.piece_places ? broad_phase_with_pieces(cache, from, to, sought, visibility)
-                              : broad_phase_plain(cache, from, to, sought, visibility);
+                                    : broad_phase_plain(cache, from, to, sought, visibility);
 }
 
 #endif
