@@ -170,6 +170,35 @@ remove_aperture,name:gate'
     equal "$(cm-dump out.cmap --format json | jq -c '[.panels[] | select(.z > 5) | .x] | unique')" '[0,1,2,5,6,7,8]'
 }
 
+@test "a panel through a spawn is refused, but not one beside it, above it or with a doorway there" {
+    cm-commit -m land.cmap -o land.cmap -e '{kind: set_spawn, at: "3,3"}'
+    local wall='origin: [0, 0]
+panels:
+  - {type: brick, line: [[0, 0], [1, 0]]}
+  - {type: brick, line: [[2, 2], [5, 5]]'
+    for seat in follow level; do
+        fails 1 "t.yaml:4:5: this meets spawn 0 at 3,3" stamp "$wall}" --seat "$seat"
+    done
+    fails 1 "t.yaml:8:6: this meets spawn 0 at 3,3" stamp "$(walls '+ +' ' /' '+ +')" --at 3,3
+    fails 1 "meets spawn 0" stamp "$wall, bottom: 1.5}"
+    stamp "$wall, bottom: 1.75}"
+    stamp "$wall}" --at 1,0
+    stamp "$wall}
+apertures: {line: [[3, 3], [4, 4]]}"
+    stamp "$wall}" --replace
+    contains "$(cm-check out.cmap)" bad-spawn
+    mv out.cmap land.cmap
+    stamp 'panels: {type: brick, line: [[0, 0], [1, 0]]}' --at 8,8
+}
+
+@test "a template that turns off the map about its origin is told where that should go" {
+    local row='origin: [0, 0]
+boxes: {region: [0, 0, 4, 2], type: brick, shape: FULL}'
+    fails 1 "at -1,0 it leaves the 12x12 map (it would be on it with its origin at 1,0)" stamp "$row" --rot 1
+    stamp "$row" --rot 1 --at 1,0
+    fails 1 "with its origin at 11,11)" stamp "$row" --rot 2 --at 20,12
+}
+
 @test "a door that would open on a tree is refused, or with replace left out" {
     cm-commit -m land.cmap -o land.cmap \
         -e '{kind: set_layer, region: [1, 2, 1, 1], layer: {type: timber, bottom: 2, top: 6}}'

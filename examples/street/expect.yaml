@@ -6,7 +6,7 @@
 - {name: closed doors keep the shop shut, from: [park, yard], to: upstairs, route: no, profile: {opens_doors: false}}
 - {name: the gate lets into the yard, from: "20,8", to: yard, cost: at most 9m}
 - {name: the fence has no other gap, from: park, to: yard, route: no, profile: {opens_doors: false}}
-- {name: the ladder leads to the roof, from: yard, to: roof, route: yes}
+- {name: the ladder leads to the roof, from: yard, to: "17,4@9.25", cost: at most 12m}
 - {name: and nothing else does, from: yard, to: roof, route: no, profile: {links: none}}
 - {name: nobody walks from roof to roof, from: [roof, tor], to: [roof, tor], route: no}
 - {name: the canal is too deep to wade, from: park, to: "3,16", route: no}

@@ -1,5 +1,6 @@
 # A shop of 10 by 7 tiles, with a back room, a flat above it, and a ladder to the roof.
 origin: [0, 0]
+materials: {name: railings, hp: 40, porous: true, colour: "#39424a"}
 legend:
   "-": &wall {panel: {type: brick, height: 3}}
   "D": {<<: *wall, aperture: {name: door, closed: true}}
@@ -48,7 +49,7 @@ storeys:
       +             +     +
       |. . . . . . .:. . .|
       +-+g+-+o+-+g+-+-+o+-+
-roof: {type: concrete}
+roof: {type: concrete, y: 6}
 panels: {name: parapet, type: brick, y: 6, height: 0.75, line: [[0, 0], [10, 0], [10, 7], [0, 7], [0, 0]]}
 links: {name: ladder, at: [10, 3], to: [9, 3], to_y: 6.25}
 spawns: [{label: upstairs, at: [8, 1], y: 3}, {label: roof, at: [0, 3], y: 6}]

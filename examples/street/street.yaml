@@ -3,7 +3,6 @@ origin: [0, 0]
 rules: {cell: 1.5, walker: {opens_doors: true}}
 materials:
   - {name: chain_link, hp: 20, porous: true, glyph: x, colour: "#d5dde2"}
-  - {name: railings, hp: 40, porous: true, colour: "#39424a"}
   - {name: stucco, hp: 120, span: 2, colour: "#d2b980"}
 ground:
   - {region: [0, 0, 26, 20], type: grass, bottom: -0.25, top: 0}

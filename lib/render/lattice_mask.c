@@ -1,15 +1,12 @@
 #include "render/lattice_mask.h"
 
-#include <string.h>
-
 #define SPACING 0.2       /* metres between lines */
 #define LEAST_SPACING 5.5 /* pixels */
 #define LEAST_LINE 0.6    /* pixels wide */
 
 static bool is_woven(const cm_material *material)
 {
-    return strstr(material->name, "chain") || strstr(material->name, "wire") ||
-           strstr(material->name, "mesh");
+    return material->glyph[0] == 'x' || material->glyph[0] == '#';
 }
 
 lattice_mask mask_for(const lod_grid *grid, const facet *facet, const camera *camera)

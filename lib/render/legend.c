@@ -97,6 +97,21 @@ static void draw_north(canvas *canvas, const camera *camera, screen_point centre
                    tip, radius / 7, ink);
 }
 
+static screen_rect square_round(screen_point centre, double half)
+{
+    return (screen_rect){centre.u - half, centre.v - half, centre.u + half, centre.v + half};
+}
+
+/* One as dark as the backdrop has a rim. */
+static void draw_square(canvas *canvas, screen_point centre, double half, uint32_t rgb)
+{
+    if (!(rgb & 0xC0C0C0)) {
+        paint_rounded_rect(canvas, square_round(centre, half), half / 3, plain_ink(FAINT_INK));
+        half -= 1;
+    }
+    paint_rounded_rect(canvas, square_round(centre, half), half / 3, plain_ink(rgb));
+}
+
 static void draw_entry(canvas *canvas, const camera *camera, const legend_swatch *entry,
                        screen_point at)
 {
@@ -104,8 +119,7 @@ static void draw_entry(canvas *canvas, const camera *camera, const legend_swatch
     screen_point centre = shifted(at, half, 0);
     ink ink = plain_ink(entry->rgb);
     if (entry->shape == SWATCH_SQUARE)
-        paint_rounded_rect(canvas, (screen_rect){at.u, at.v - half, at.u + 2 * half, at.v + half},
-                           half / 3, ink);
+        draw_square(canvas, centre, half, entry->rgb);
     else if (entry->shape == SWATCH_DOT)
         paint_dot(canvas, centre, half * 0.9, ink);
     else if (entry->shape == SWATCH_LINE)

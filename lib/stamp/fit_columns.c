@@ -8,8 +8,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define SPAWN_HEADROOM ((cm_walker)DEFAULT_WALKER).height
-
 enum {
     MOST_OVERLAPS = 20 /* that are reported */
 };
@@ -269,8 +267,8 @@ static cm_status spare_spawn(column_fit *fit, const cm_spawn *spawn)
         cm_layer layer = layer_of(fit, placed);
         if (!placed->footing && face_highest(layer.top) >= feet &&
             face_lowest(layer.bottom) < feet + SPAWN_HEADROOM)
-            return fail_layer(fit, placed, CM_REFUSED, "this meets spawn %d at %d,%d" USE_REPLACE,
-                              spawn->number, spawn->at.x, spawn->at.z);
+            return fail_layer(fit, placed, CM_REFUSED, MEETS_SPAWN, spawn->number, spawn->at.x,
+                              spawn->at.z);
     }
     return CM_OK;
 }

@@ -6,6 +6,7 @@
 #include "stamp/stamper.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 /* ---- Layers as typed ---- */
@@ -463,10 +464,27 @@ cm_status measure_template(stamper *stamper, cm_region *size)
     return CM_OK;
 }
 
+/* `at` puts the template on the columns `to`. If that is not their corner, it names a better. */
+static cm_status check_on_map(const stamper *stamper, cm_column at, cm_region to)
+{
+    cm_region map = map_region(stamper->map);
+    int32_t x = MIN(MAX(to.x, 0), map.width - to.width);
+    int32_t z = MIN(MAX(to.z, 0), map.height - to.height);
+    if (x >= 0 && z >= 0 && x == to.x && z == to.z)
+        return CM_OK;
+    char hint[80] = "";
+    if (x >= 0 && z >= 0 && (at.x != to.x || at.z != to.z))
+        (void)snprintf(hint, sizeof hint, " (it would be on it with its origin at %lld,%lld)",
+                       (long long)at.x - to.x + x, (long long)at.z - to.z + z);
+    return fail(stamper->error, CM_REFUSED,
+                "%s: the template is %dx%d, and at %d,%d it leaves the %dx%d map%s",
+                outermost_file(stamper)->path, to.width, to.height, to.x, to.z, map.width,
+                map.height, hint);
+}
+
 cm_status lay_template(stamper *stamper)
 {
     const template_file *outermost = outermost_file(stamper);
-    const cm_header *header = cm_map_header(stamper->map);
     layout_group whole;
     cm_region size;
     TRY(lay_outermost(stamper, &whole, &size));
@@ -474,13 +492,7 @@ cm_status lay_template(stamper *stamper)
     transform transform = {
         stamper->on_lot ? whole.bounds : anchor_of(outermost, &whole),
         orientation_for(outermost, stamper->options.mirror, stamper->options.rot), at.x, at.z};
-    cm_region to = transform_region(&transform, whole.bounds);
-    if (to.x < 0 || to.z < 0 || to.x > header->width - size.width ||
-        to.z > header->height - size.height)
-        return fail(stamper->error, CM_REFUSED,
-                    "%s: the template is %dx%d, and at %d,%d it leaves the %dx%d map",
-                    outermost->path, size.width, size.height, to.x, to.z, header->width,
-                    header->height);
+    TRY(check_on_map(stamper, at, transform_region(&transform, whole.bounds)));
     move_group(stamper, &whole, transform, 0);
     TRY(lay_footings(stamper, whole.bounds));
     return list_columns(stamper);

@@ -1,5 +1,6 @@
 /* Gives panels, and the doors and windows in them, their heights on the map, and builds them. */
 #include "base/number.h"
+#include "map/body.h"
 #include "map/index.h"
 #include "stamp/stamper.h"
 
@@ -105,6 +106,45 @@ cm_status place_panel(stamper *stamper, const placed_thing *placed, set_panel_ar
     for (size_t i = 1; i < placed->point_count; i++)
         if (polyline_segment(&set->line, i, &segment))
             TRY(build_steps(stamper, placed, *set, segment));
+    return CM_OK;
+}
+
+/* ---- Spawns ---- */
+
+/* The template's panel that built a piece; NULL if the map had it already. */
+static const placed_thing *builder_of(const stamper *stamper, const piece *built)
+{
+    for (size_t i = 0; i < stamper->things.count; i++) {
+        const placed_thing *placed = &stamper->things.items[i];
+        if (!is_panel(placed))
+            continue;
+        for (panel_parts walk = parts_of_panel(stamper, placed); next_panel_part(&walk);) {
+            clipped_line part = walk.parts.part;
+            height_range heights = piece_heights(stamper, placed, &part);
+            if (piece_overlaps(built, heights.low, heights.high) &&
+                lines_collinear(&part, &built->line) && line_clip(&part, built->line.box))
+                return placed;
+        }
+    }
+    return NULL;
+}
+
+cm_status check_panels_spare_spawns(stamper *stamper)
+{
+    for (size_t i = 0; cm_map_spawn(stamper->map, i); i++) {
+        const cm_spawn *spawn = cm_map_spawn(stamper->draft, i);
+        const cm_layer *floor = cm_map_layer(stamper->draft, spawn->at);
+        piece across;
+        if (!floor ||
+            !piece_across_body(stamper->draft, (cm_region){spawn->at.x, spawn->at.z, 1, 1},
+                               &(double){face_centre(floor->top)}, SPAWN_HEADROOM, PANEL_PIECES,
+                               &across))
+            continue;
+        const placed_thing *placed = builder_of(stamper, &across);
+        if (placed)
+            return fail_from(stamper, placed->source, CM_REFUSED, MEETS_SPAWN, spawn->number,
+                             spawn->at.x, spawn->at.z);
+    }
     return CM_OK;
 }
 

@@ -65,7 +65,7 @@ static cm_status add_things(stamper *stamper)
         for (size_t i = 0; i < stamper->things.count; i++)
             if (stamper->things.items[i].thing->kind == kind)
                 TRY(place_thing(stamper, &stamper->things.items[i]));
-    return CM_OK;
+    return stamper->replace ? CM_OK : check_panels_spare_spawns(stamper);
 }
 
 /* The commits are read anew for each placing, since moving changes them. */

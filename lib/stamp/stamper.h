@@ -9,6 +9,8 @@
 #include "stamp/template_loader.h"
 
 #define USE_REPLACE " (move the template, or use --replace)"
+#define MEETS_SPAWN "this meets spawn %d at %d,%d" USE_REPLACE
+#define SPAWN_HEADROOM ((cm_walker)DEFAULT_WALKER).height
 #define NEAR_SILL 0.5 /* metres: a floor this near to an aperture's y is its sill */
 
 /* Where something was typed. */
@@ -243,6 +245,8 @@ cm_status place_panel(stamper *stamper, const placed_thing *placed, set_panel_ar
 /* The heights on the map of a part of its line. */
 height_range piece_heights(const stamper *stamper, const placed_thing *placed,
                            const clipped_line *part);
+/* Refuses a panel that stands across a spawn of the map, once its openings are cut. */
+cm_status check_panels_spare_spawns(stamper *stamper);
 /* Gives an aperture its line and sill, and cuts it from any panel there. `sill` may be NAN. */
 void place_on_line(const stamper *stamper, const placed_thing *placed, double sill,
                    set_aperture_arguments *aperture);

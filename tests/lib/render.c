@@ -575,6 +575,8 @@ static double lawn_through(const char *type, double *tinted)
     cm_map *map = lawn();
     scene_apply(map, "{kind: set_material, name: bars, porous: true, colour: '#FF0000'}");
     scene_apply(map, "{kind: set_material, name: wire, porous: true, colour: '#FF0000'}");
+    scene_apply(map, "{kind: set_material, name: x, porous: true, colour: '#FF0000', glyph: x}");
+    scene_apply(map, "{kind: set_material, name: y, porous: true, colour: '#FF0000', glyph: '#'}");
     build(map, "[1,7],[7,7]", type, 1, 3, 0.2);
     cm_render_options options = bare(CM_RENDER_ISOMETRIC, 60);
     options.bearing = 180;
@@ -596,8 +598,9 @@ static void glass_tints_and_what_is_porous_has_gaps(void)
     double tinted;
     CHECK(lawn_through("brick", &tinted) == 0 && tinted == 0);
     CHECK(lawn_through("glass", &tinted) == 0 && tinted == 1);
-    double bars = lawn_through("bars", &tinted), wire = lawn_through("wire", &tinted);
-    CHECK(bars > 0.5 && bars < 0.9 && wire > 0.5 && wire < 0.9 && wire != bars);
+    double bars = lawn_through("bars", &tinted), mesh = lawn_through("x", &tinted);
+    CHECK(bars > 0.5 && bars < 0.9 && mesh > 0.5 && mesh < 0.9 && mesh != bars);
+    CHECK(lawn_through("y", &tinted) == mesh && lawn_through("wire", &tinted) == bars);
 }
 
 static void a_panel_casts_a_shadow(void)
@@ -912,6 +915,28 @@ static void the_legend_names_only_what_shows(void)
     CHECK(maps_look_alike(lawn_with("a", "red"), lawn(), options));
 }
 
+/* How many pixels at the foot of the picture have the colour of a rim. */
+static int pixels_of_rim(const char *colour)
+{
+    cm_map *map = scene_empty(8, 8);
+    CHECK_OK(
+        scene_try_afloat(map, &error, "{kind: set_material, name: tar, colour: '%s'}", colour));
+    lay(map, "0,0,8,8", "tar", 0, "1");
+    cm_image *image = drawn(map, captioned(600, 400));
+    int count = 0;
+    for (int v = image->height - 30; v < image->height; v++)
+        for (int u = 0; u < image->width; u++)
+            count += memcmp(pixel(image, u, v), "\x8E\x9A\xAC", 3) == 0;
+    cm_image_free(image);
+    cm_map_free(map);
+    return count;
+}
+
+static void a_swatch_as_dark_as_the_backdrop_has_a_rim(void)
+{
+    CHECK(pixels_of_rim("#171C25") >= pixels_of_rim("#802020") + 8);
+}
+
 /* Each team is too long to share a line. */
 static cm_map *lawn_with_teams(int count)
 {
@@ -1043,7 +1068,8 @@ int main(void)
         TEST(the_ends_of_a_route_show_over_whoever_stands_there),
         TEST(a_look_that_sees_nothing_is_not_a_line_of_sight), TEST(labels_keep_off_a_route),
         TEST(latin_letters_lose_their_accents), TEST(the_legend_names_only_what_shows),
-        TEST(a_legend_that_is_cut_short_says_so), TEST(one_column_of_the_largest_map_is_not_lost),
+        TEST(a_swatch_as_dark_as_the_backdrop_has_a_rim), TEST(a_legend_that_is_cut_short_says_so),
+        TEST(one_column_of_the_largest_map_is_not_lost),
         TEST(furnished_maps_come_out_at_the_size_asked_and_the_same_twice),
         TEST(each_failed_allocation_is_reported), TEST(a_map_of_danger_colours_only_its_places),
         TEST(random_panels_match_a_plain_march), TEST(a_panel_has_its_thickness_and_a_whole_corner),
