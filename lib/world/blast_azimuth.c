@@ -135,16 +135,21 @@ static void cut_section(const blast_shadows *shadows, const prism_column *column
                         azimuth_span span)
 {
     vector centre = shadows->centre;
+    if (!column->sloped) {
+        FOR_PRISMS (at, shadows, column) {
+            at->bottom[0] = at->bottom[1] = *at->prism.bottom - centre.y;
+            at->top[0] = at->top[1] = *at->prism.top - centre.y;
+        }
+        return;
+    }
     for (int end = 0; end < 2; end++) {
         double east = centre.x / shadows->cell + span.at[end] * azimuth.east - column->x;
         double south = centre.z / shadows->cell + span.at[end] * azimuth.south - column->z;
         east = MIN(MAX(east, 0), 1);
         south = MIN(MAX(south, 0), 1);
         FOR_PRISMS (at, shadows, column) {
-            const float *bottom = at->prism.bottom, *top = at->prism.top;
-            at->bottom[end] =
-                (column->sloped ? cm_face_height(bottom, east, south) : *bottom) - centre.y;
-            at->top[end] = (column->sloped ? cm_face_height(top, east, south) : *top) - centre.y;
+            at->bottom[end] = cm_face_height(at->prism.bottom, east, south) - centre.y;
+            at->top[end] = cm_face_height(at->prism.top, east, south) - centre.y;
         }
     }
 }

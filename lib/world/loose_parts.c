@@ -40,16 +40,17 @@ typedef struct collapse_search {
     loose_parts *loose;
 } collapse_search;
 
-/* Whether any layer is gone or altered. Adding layers loosens nothing, nor does wear. */
-static bool is_weakened(stack before, stack after)
+/* The index of the first layer from `first` on that is gone or altered; the count if there is none.
+ * Adding layers loosens nothing, nor does wear. */
+static inline size_t first_weakened(stack before, stack after, size_t first)
 {
-    size_t kept = 0;
+    size_t kept = first;
     for (size_t i = 0; i < after.count && kept < before.count; i++) {
         const cm_layer *was = &before.layers[kept], *is = &after.layers[i];
         kept += (is->reserved & TAG_ORIGIN) == kept + 1 && is->type == was->type &&
                 faces_equal(is->bottom, was->bottom) && faces_equal(is->top, was->top);
     }
-    return kept < before.count;
+    return kept;
 }
 
 /* The origin of the lowest solid that was removed or lowered; past all origins if none was. */
@@ -96,7 +97,7 @@ static bool search_by_columns(collapse_search *search)
     for (size_t i = 0; i < substep->columns.count; i++) {
         const saved_column *saved = &substep->columns.items[i];
         stack now = map_column(search->edit->map, saved->x, saved->z);
-        if (is_weakened(journal_stack(substep, saved), now) &&
+        if (first_weakened(journal_stack(substep, saved), now, 0) < saved->count &&
             !add_candidate(search, saved->x, saved->z, 0))
             return false;
     }
@@ -130,27 +131,33 @@ static void reach_load(collapse_search *search, uint32_t load, int distance)
         search->before.out_of_memory = true;
 }
 
-/* Passes a distance on to the next layer up, and to all that the load bears. */
+/* Passes a distance on to all that the load bears. A layer undermines all that are above it. */
 static void reach_upward(collapse_search *search, uint32_t from, int distance)
 {
     support *before = &search->before;
     load own = support_contacts(before, from);
     const support_column *column = &before->columns.items[own.column];
-    if (from + 1 < piece_load(column, 0))
-        reach_load(search, from + 1, distance);
+    const cm_layer *layers = column->stack.layers;
+    for (size_t index = from - column->first_load, i = index + 1; i < column->stack.count; i++) {
+        if (distance == UNDERMINED || rests_on(layers[i].bottom, layers[index].top))
+            reach_load(search, column->first_load + (uint32_t)i, distance);
+        if (is_solid(before->map, &layers[i]))
+            break;
+    }
     for (uint32_t i = own.first_contact; i < own.end_of_contacts; i++)
         if (before->contacts.items[i].kind == CONTACT_BEARS)
             reach_load(search, before->contacts.items[i].other, distance);
 }
 
-/* What its own column holds up leans on nothing. */
+/* What had a shorter way to the ground did not lean on this one. */
 static void reach_sideways(collapse_search *search, uint32_t from, int distance)
 {
     support *before = &search->before;
     load own = support_contacts(before, from);
     for (uint32_t i = own.first_contact; i < own.end_of_contacts; i++) {
         uint32_t other = before->contacts.items[i].other;
-        if (before->loads.items[other].most && before->loads.items[other].span >= distance)
+        if (before->loads.items[other].span >= distance && distance < distance_of(search, other) &&
+            !has_reach_within(before, other, distance - 1))
             reach_load(search, other, distance);
     }
 }
@@ -160,12 +167,13 @@ static void start_at_layers(collapse_search *search, const saved_column *saved)
     const cm_map *map = search->edit->map;
     stack was = journal_stack(&search->edit->substep, saved),
           now = map_column(map, saved->x, saved->z);
-    if (!is_weakened(was, now))
+    size_t weakened = first_weakened(was, now, 0);
+    if (weakened == was.count)
         return;
     support_column column = support_column_at(&search->before, saved->x, saved->z);
     size_t lost = lowest_lost(map, was, now);
-    if (column.stack.count)
-        reach_load(search, column.first_load, 0);
+    for (; weakened < column.stack.count; weakened = first_weakened(was, now, weakened + 1))
+        reach_load(search, column.first_load + (uint32_t)weakened, 0);
     if (lost <= column.stack.count)
         reach_upward(search, column.first_load + (uint32_t)lost - 1, UNDERMINED);
 }

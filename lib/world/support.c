@@ -88,14 +88,30 @@ static void add_layer_loads(support *support, stack stack)
     }
 }
 
+static const column_pieces *record_in(const support *support, cm_column home)
+{
+    return pieces_before(support->before ? &support->before->tracking : NULL, support->map, home);
+}
+
+/* Whether a piece rests on a layer that its own column holds up. */
+static bool is_on_ground(const support *support, const support_column *column, const piece *piece)
+{
+    for (size_t i = 0; i < column->stack.count; i++) {
+        const cm_layer *layer = &column->stack.layers[i];
+        if (!support->loads.items[column->first_load + i].most &&
+            face_highest(layer->top) >= piece->bottom &&
+            contact_with_layer(piece, layer, column->x, column->z) == CONTACT_RESTS)
+            return true;
+    }
+    return false;
+}
+
 static bool add_column(support *support, int32_t x, int32_t z)
 {
     const cm_map *map = support->map;
     const edit *before = support->before;
     const column_pieces *record =
-        support->has_pieces
-            ? pieces_before(before ? &before->tracking : NULL, map, (cm_column){x, z})
-            : NULL;
+        support->has_pieces ? record_in(support, (cm_column){x, z}) : NULL;
     support_column column = {x,
                              z,
                              before ? edit_column_before(before, x, z) : map_column(map, x, z),
@@ -111,7 +127,9 @@ static bool add_column(support *support, int32_t x, int32_t z)
     for (size_t i = 0; i < column.piece_count; i++) {
         piece found = support->pieces.items[support->pieces.count++] =
             piece_from_record(map, record, i);
-        add_load(support, found.material, found.bottom == 0 || found.material->anchored);
+        add_load(support, found.material,
+                 found.bottom == 0 || found.material->anchored ||
+                     (FAST_PATH(FAST_EARLY_OUTS) && is_on_ground(support, &column, &found)));
     }
     return keymap_put(&support->places, column_key(x, z), support->columns.count - 1);
 }
@@ -136,7 +154,7 @@ support_column support_column_at(support *support, int32_t x, int32_t z)
 
 /* ---- Contacts ---- */
 
-static void add_contact(support *support, uint32_t other, contact_kind kind)
+static inline void add_contact(support *support, uint32_t other, contact_kind kind)
 {
     if (kind != CONTACT_NONE)
         support->out_of_memory |= support->contacts.count > INT32_MAX ||
@@ -147,7 +165,10 @@ static void list_pieces_at_layer(support *support, const cm_layer *layer, int32_
 {
     double low = face_lowest(layer->bottom) - CM_SLACK, high = face_highest(layer->top) + CM_SLACK;
     for (int cell = 0; cell < 9; cell++) {
-        const support_column *next = column_of_loads(support, x + cell % 3 - 1, z + cell / 3 - 1);
+        cm_column home = {x + cell % 3 - 1, z + cell / 3 - 1};
+        if (!map_contains(support->map, home.x, home.z) || !record_in(support, home))
+            continue;
+        const support_column *next = column_of_loads(support, home.x, home.z);
         for (size_t i = 0; i < next->piece_count; i++) {
             const piece *other = &support->pieces.items[next->first_piece + i];
             if (other->top >= low && other->bottom <= high)
@@ -249,12 +270,12 @@ static void answer(support *support)
     support->questions.count--;
 }
 
-static bool has_reach(support *support, uint32_t load)
+bool has_reach_within(support *support, uint32_t load, int budget)
 {
-    if (support->loads.items[load].most == NO_REACH && support->loads.items[load].least != NO_REACH)
-        for (ask(support, load, CM_MAX_SPAN); support->questions.count && !support->out_of_memory;)
+    if (support->loads.items[load].most > budget && support->loads.items[load].least <= budget)
+        for (ask(support, load, budget); support->questions.count && !support->out_of_memory;)
             answer(support);
-    return support->loads.items[load].most != NO_REACH;
+    return support->loads.items[load].most <= budget;
 }
 
 /* Goes up the column from where it last left off, since a fluid may lie on other fluids. */
@@ -266,7 +287,7 @@ static void settle_fluids(support *support, uint32_t place, int index)
         const cm_layer *layer = &layers[column.settled];
         uint32_t load = column.first_load + (uint16_t)column.settled;
         bool solid = is_solid(support->map, layer),
-             held = solid ? has_reach(support, load)
+             held = solid ? has_reach_within(support, load, CM_MAX_SPAN)
                           : holds_itself(support->map, layer) ||
                                 (column.last_held >= 0 &&
                                  rests_on(layer->bottom, layers[column.last_held].top));
@@ -285,5 +306,5 @@ bool support_holds(support *support, uint32_t load)
     size_t index = load - column->first_load;
     if (index < column->stack.count && !is_solid(support->map, &column->stack.layers[index]))
         settle_fluids(support, place, (int)index);
-    return has_reach(support, load);
+    return has_reach_within(support, load, CM_MAX_SPAN);
 }

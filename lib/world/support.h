@@ -60,6 +60,8 @@ void support_clear(support *support);
 /* It is empty if it is off the map, or memory has run out. */
 support_column support_column_at(support *support, int32_t x, int32_t z);
 bool support_holds(support *support, uint32_t load);
+/* Of a solid layer or a piece. */
+bool has_reach_within(support *support, uint32_t load, int budget);
 /* Gives the load with its contacts listed, but for the layer that a layer bears. */
 load support_contacts(support *support, uint32_t load);
 
