@@ -220,7 +220,8 @@ static void test_occluder(narrow_result *found, const column_visit *visit, const
     }
 }
 
-/* `y` holds the ray's heights over its column. */
+/* `y` holds the ray's heights over its column. A piece that is pierced does not locate the hit,
+ * which may be just beyond a joint. */
 static void test_piece(narrow_result *found, const column_visit *visit, real_range y,
                        const piece_occluder *piece)
 {
@@ -239,9 +240,9 @@ static void test_piece(narrow_result *found, const column_visit *visit, real_ran
     else if (effects & DIMS_RAY)
         attenuation_add_piece(&found->attenuation, ray, piece);
     effects &= ~(unsigned)DIMS_RAY;
-    if (outcome == PIECE_PIERCED)
+    if (settled) {
         found->sought &= ~settled_by(effects);
-    if (effects && !settled) {
+    } else if (effects) {
         found->among_pieces = true;
         found->from_above |= effects;
         found->from_below |= effects;

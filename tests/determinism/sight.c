@@ -2,6 +2,7 @@
 #include "transcript.h"
 
 enum {
+    PANELS = 40,
     QUESTIONS = 300,
     RAYS = 10 /* in each */
 };
@@ -85,11 +86,10 @@ static void answer(FILE *out, const cm_map *map, void *tracer, int number)
         put_field(out, tracer, &viewer);
 }
 
-void transcribe_sight(const scene *in)
+static void put_questions(FILE *out, const scene *in)
 {
     void *tracers[MOST_THREADS];
     int threads = in->setting->threads;
-    FILE *out = transcript_open(in->setting, "sight", in->name);
     for (int i = 0; i < threads; i++) {
         cm_error error;
         cm_tracer *tracer;
@@ -99,5 +99,35 @@ void transcribe_sight(const scene *in)
     put_answers(out, in, tracers, QUESTIONS, answer);
     for (int i = 0; i < threads; i++)
         cm_tracer_free(tracers[i]);
+}
+
+/* Walls along sides and slanting, that follow the ground. */
+static void put_panels(FILE *out, const scene *in)
+{
+    static const char *const types[] = {"brick", "planks", "glass", "foliage"};
+    dice d = {1};
+    for (int i = 0; i < PANELS; i++) {
+        cm_surface at = roll_surface(&d, in->map, 10);
+        int32_t east = dice_int(&d, 1, 6), south = i % 3 ? 0 : dice_int(&d, -6, 6);
+        put_commit_text(
+            out, in, true,
+            "{kind: set_panel, line: [[%d,%d], [%d,%d], [%d,%d]], type: %s, height: %d}", at.x,
+            at.z, at.x + east, at.z + south, at.x + east, at.z + 7, types[i % 4], 1 + i % 5);
+    }
+}
+
+void transcribe_sight(const scene *in)
+{
+    cm_error error;
+    scene walled = *in;
+    FILE *out = transcript_open(in->setting, "sight", in->name);
+    put_questions(out, in);
     transcript_close(out);
+
+    NEED(cm_map_clone(in->map, &walled.map, &error));
+    out = transcript_open(in->setting, "panel-sight", in->name);
+    put_panels(out, &walled);
+    put_questions(out, &walled);
+    transcript_close(out);
+    cm_map_free(walled.map);
 }

@@ -250,6 +250,7 @@ static void any_allocation_may_fail(void)
     lay("1,0,1,2", "stone", 1, 5);
     APPLY("{kind: set_zone, name: s, type: SMOKE, region: [9,0,1,3], bottom: 0, top: 9, "
           "opacity: 0.25}");
+    APPLY("{kind: set_panel, line: [[12,0], [12,3]], type: planks, height: 1}");
     cm_subject viewer = subject("0,1"), target = subject("19,2");
     for (bool failed = true; failed; n++) {
         cm_tracer_free(tracer);

@@ -84,6 +84,41 @@ static void so_do_rays_among_panels(void)
     CHECK(census.slid_by_piece > 300 && census.sealed_by_piece > 100);
 }
 
+static cm_point in_far_corner(dice *d, double grid)
+{
+    double x = CM_MAX_SIDE - cm_snap(dice_real(d, 0, 3), grid), y = dice_int(d, 2, 6) / 2.0;
+    return (cm_point){x, y, CM_MAX_SIDE - cm_snap(dice_real(d, 0, 3), grid)};
+}
+
+/* Doubles are coarsest there. */
+static void so_do_those_in_the_far_corner_of_the_largest_map(void)
+{
+    census census = {0};
+    for (uint64_t seed = 0; seed < effort(8); seed++) {
+        dice d = {seed};
+        cm_map *map = scene_empty(CM_MAX_SIDE, CM_MAX_SIDE);
+        cm_tracer *tracer = tracer_for(map);
+        cm_point from = in_far_corner(&d, 1), to;
+        check_context("seed %d", (int)seed);
+        for (int n = 0; n < 6; n++, from = to) {
+            to = in_far_corner(&d, seed % 2 ? 1 : 0.5);
+            CHECK(scene_try_afloat(map, &error,
+                                   "{kind: set_panel, line: [[%.1f,%.1f], [%.1f,%.1f]], type: "
+                                   "brick, bottom: 1, top: %g}",
+                                   from.x, from.z, to.x, to.z, to.y + 1) <= CM_INVALID);
+            for (int i = 0; i < 15; i++) {
+                ray_ends ray = {.from = in_far_corner(&d, 0.5)};
+                ray.to = in_far_corner(&d, 0.5);
+                ray.to.x = i % 3 ? ray.to.x : nextafter(ray.to.x, 0);
+                compare(tracer, &(plain_scene){.map = map}, ray, &census);
+            }
+        }
+        cm_tracer_free(tracer);
+        cm_map_free(map);
+    }
+    CHECK(census.slid_by_piece > 50 && census.sealed_by_piece > 5);
+}
+
 /* A grazing ray with coordinates of its end moved by one of six amounts, and at times its start
  * moved the other way. */
 static ray_ends moved_ray(dice *d, const cm_map *map, const double amounts[6])
@@ -264,6 +299,7 @@ int main(void)
 {
     return RUN_TESTS(TEST(rays_through_layers_agree_with_the_plain_version),
                      TEST(so_do_rays_among_doors_units_and_smoke), TEST(so_do_rays_among_panels),
+                     TEST(so_do_those_in_the_far_corner_of_the_largest_map),
                      TEST(so_do_rays_with_huge_and_tiny_numbers),
                      TEST(turning_or_mirroring_the_map_changes_nothing),
                      TEST(splitting_layers_changes_nothing),

@@ -217,6 +217,13 @@ static void they_are_so_in_the_far_corner_of_the_largest_map(void)
         scene_apply(map, "{kind: resize_layer, region: [%d,%d,1,1], top: %g}", at.x, at.z,
                     200 + dice_int(&d, 1, 10) / 4.0);
     }
+    for (int i = 0; i < 10; i++) {
+        cm_surface at = surface_in(&d, corner);
+        scene_apply(
+            map,
+            "{kind: set_panel, line: [[%d,%d], [%d,%d]], clip: true, type: brick, height: 1.5}",
+            at.x, at.z, at.x + 3, at.z + i % 3);
+    }
     offer_units(&d, map, corner, 10);
     cm_tracer *tracer = tracer_for(map);
     for (uint64_t turn = 0; turn < rounds(14); turn++)
@@ -322,6 +329,7 @@ static void any_allocation_may_fail(void)
     const char *text = "{\"x\":8,\"z\":2,\"layer\":0}\n{\"x\":1,\"z\":0,\"layer\":0}\n";
     cm_map *map = yard();
     cm_buffer whole = {0};
+    scene_apply(map, "{kind: set_panel, line: [[7,0], [7,2]], type: planks, height: 1}");
     CHECK_OK(grade_range(map, text, &whole));
     size_t n = 0;
     /* Each exact ray allocates, so then only some are tried. */

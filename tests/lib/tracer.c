@@ -6,7 +6,7 @@
 #include "crags.h"
 #include "scene.h"
 #include "sight/ray_broad_phase.h"
-#include "sight/ray_exact.h"
+#include "sight/ray_sectors.h"
 #include "town.h"
 
 static cm_error error;
@@ -33,7 +33,8 @@ static bool exactly_stopped(cm_tracer *tracer, cm_point from, cm_point to, unsig
     prepared_ray prepared;
     ray_query ray = {.from = from, .to = to};
     return prepare_ray(&prepared, &tracer->cache, &ray) &&
-           trace_exactly(&prepared, (ray_span){0, 1}, effect, NULL) == RAY_STOPPED;
+           (map_has_pieces(tracer->map) ? trace_by_sectors : trace_exactly)(
+               &prepared, (ray_span){0, 1}, effect, NULL) == RAY_STOPPED;
 }
 
 /* On or above a layer, at a place that often lines up with others. */
@@ -63,7 +64,7 @@ static void check_short_cuts(const cm_map *map, int32_t side, int32_t rays)
             int32_t east = dice_int(&d, 0, reach - 1), south = dice_int(&d, 0, reach - 1);
             ends[end] = point_over(&d, map, x + east, z + south);
         }
-        check_context("ray %d", n);
+        check_context("ray %d, %s", n, ray_text((ray_ends){ends[0], ends[1]}));
         trace_result trace = traced(tracer, ends[0], ends[1]);
         bool dark = exactly_stopped(tracer, ends[0], ends[1], STOPS_RAY);
         CHECK(dark ? trace.visibility == 0
@@ -102,6 +103,9 @@ static void short_cuts_agree_with_the_exact_search_in_a_town(void)
         cm_map_free(map);
         cm_map_free(empty);
     }
+    cm_map_free(town);
+    CHECK_OK(town_build_of_panels(128, &town, &error));
+    check_short_cuts(town, 128, 8000);
     cm_map_free(town);
 }
 
@@ -253,11 +257,12 @@ static void the_longest_walk_on_a_grid_keeps_its_way(void)
     cm_map_free(map);
 }
 
-/* Between two rows and along the ground, so that it needs every exact part. */
-static cm_status cast_both(cm_tracer *tracer, double seen[2])
+/* Between two rows and along the ground, so that they need every exact part. */
+static cm_status cast_all(cm_tracer *tracer, double seen[3])
 {
     TRY(cm_tracer_set_team(tracer, "red", &error));
     TRY(cm_tracer_ray(tracer, (cm_point){0, 1, 1}, (cm_point){4, 1, 1}, &seen[0], &error));
+    TRY(cm_tracer_ray(tracer, (cm_point){11, 1, 0.5}, (cm_point){12, 1, 0.5}, &seen[2], &error));
     return cm_tracer_ray(tracer, (cm_point){9, 2, 1}, (cm_point){12, 2, 1}, &seen[1], &error);
 }
 
@@ -265,18 +270,19 @@ static void any_allocation_may_fail_and_the_tracer_goes_on(void)
 {
     cm_map *map = gauntlet();
     size_t failures = 0;
+    scene_apply(map, "{kind: set_panel, line: [[11.5,0], [11.5,2]], type: brick}");
     for (bool failed = true; failed; failures++) {
         cm_tracer *tracer;
-        double seen[2] = {-1, -1};
+        double seen[3] = {-1, -1, -1};
         allocation_fail_after(failures);
         cm_status status = cm_tracer_new(map, &tracer, &error);
         if (status == CM_OK)
-            status = cast_both(tracer, seen);
+            status = cast_all(tracer, seen);
         failed = allocation_restore();
         CHECK_INT(status, failed ? CM_NO_MEMORY : CM_OK);
         if (tracer) {
-            CHECK_OK(cast_both(tracer, seen));
-            CHECK(seen[0] == 0.75 && seen[1] == 0);
+            CHECK_OK(cast_all(tracer, seen));
+            CHECK(seen[0] == 0.75 && seen[1] == 0 && seen[2] == 0);
         }
         cm_tracer_free(tracer);
     }

@@ -166,7 +166,11 @@ static panel_style random_panel_style(dice *d, const cm_map *map)
 static cm_point panel_end(dice *d, const cm_map *map, const panel_style *style, cm_point from)
 {
     cm_point to = dice_chance(d, 0.3) ? ONE_OF(d, style->hubs) : plan_point(d, map, style->grid);
-    switch (dice_int(d, 0, 5)) {
+    switch (dice_int(d, 0, 6)) {
+    case 3: /* far off the map, so that its numbers are as large as can be */
+        to.x = dice_int(d, -15000000, 15000000) / (double)CM_LINE_GRID;
+        to.z = dice_int(d, -15000000, 15000000) / (double)CM_LINE_GRID;
+        return to;
     case 0:
         return (cm_point){from.x, 0, to.z};
     case 1:
@@ -205,6 +209,18 @@ static void offer_panel(dice *d, const panel_style *style, cm_point from, cm_poi
                            from.x, from.z, to.x, to.z) <= CM_INVALID);
 }
 
+/* Short walls along the sides of columns, so that rays between centres meet many joints. */
+static void offer_maze(dice *d, const cm_map *model, panel_style *style, int way, cm_map *map)
+{
+    style->heights[0] = style->heights[1] = 0;
+    for (int32_t n = MIN(model->header.width * model->header.height, 30); n--;) {
+        cm_point from = plan_point(d, model, 1), to = from;
+        double *moved = dice_chance(d, 0.5) ? &to.x : &to.z;
+        *moved += dice_int(d, 1, 3);
+        offer_panel(d, style, turned_point(model, way, from), turned_point(model, way, to), map);
+    }
+}
+
 void crags_add_panels(dice *d, const cm_map *model, int way, cm_map *map)
 {
     panel_style style = random_panel_style(d, model);
@@ -212,11 +228,15 @@ void crags_add_panels(dice *d, const cm_map *model, int way, cm_map *map)
     CHECK(scene_try_afloat(map, &error,
                            "{kind: set_material, name: mesh, porous: true, opacity: 0.5}") <=
           CM_INVALID);
+    if (dice_chance(d, 0.25)) {
+        offer_maze(d, model, &style, way, map);
+        return;
+    }
     for (int n = dice_int(d, 2, 8); n--;) {
         offer_panel(d, &style, turned_point(model, way, from), turned_point(model, way, to), map);
         if (dice_chance(d, 0.25))
             continue;
-        from = dice_chance(d, 0.5) ? to : ONE_OF(d, style.hubs);
+        from = dice_chance(d, 0.5) && fabs(to.x) + fabs(to.z) < 100 ? to : ONE_OF(d, style.hubs);
         to = panel_end(d, model, &style, from);
     }
 }
