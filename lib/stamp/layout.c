@@ -120,13 +120,6 @@ static cm_status resolve_layers(stamper *stamper, const template_file *file)
     return CM_OK;
 }
 
-cm_status add_placed_layer(stamper *stamper, const placed_layer *placed)
-{
-    if (stamper->layers.count >= MAX_EXPANSION)
-        return fail_from(stamper, placed->source, CM_LIMIT, TOO_LARGE);
-    return vec_push(&stamper->layers, *placed) ? CM_OK : fail_memory(stamper->error);
-}
-
 /* ---- Moving what is laid ---- */
 
 static orientation orientation_of(bool mirror, int32_t rot)

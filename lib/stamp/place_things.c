@@ -141,22 +141,6 @@ const node *rename_things(stamper *stamper, const char *key, const node *given)
 
 /* ---- Floors ---- */
 
-int floor_nearest(const cm_map *map, stack layers, double y)
-{
-    int best = -1;
-    double least = INFINITY;
-    for (size_t i = 0; i < layers.count; i++) {
-        const cm_layer *layer = &layers.layers[i], *above = stack_above(layers, i);
-        double distance = fabs(face_centre(layer->top) - y);
-        bool covered = above && is_solid(map, above) && faces_equal(layer->top, above->bottom);
-        if (!covered && distance < least) {
-            best = (int)i;
-            least = distance;
-        }
-    }
-    return best;
-}
-
 static void report_high_floor(const stamper *stamper, const placed_thing *placed,
                               const cm_layer *floor, double y)
 {

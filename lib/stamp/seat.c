@@ -44,6 +44,22 @@ static bool is_paving(const stamper *stamper, const cm_layer *layer, const float
            face_centre(layer->top) - face_centre(ground) <= THICKEST_PAVING + SLACK;
 }
 
+int floor_nearest(const cm_map *map, stack layers, double y)
+{
+    int best = -1;
+    double least = INFINITY;
+    for (size_t i = 0; i < layers.count; i++) {
+        const cm_layer *layer = &layers.layers[i], *above = stack_above(layers, i);
+        double distance = fabs(face_centre(layer->top) - y);
+        bool covered = above && is_solid(map, above) && faces_equal(layer->top, above->bottom);
+        if (!covered && distance < least) {
+            best = (int)i;
+            least = distance;
+        }
+    }
+    return best;
+}
+
 int paving_index(const stamper *stamper, stack layers)
 {
     int ground = ground_index(stamper->map, layers), base = MAX(ground, 0), top = base;

@@ -168,6 +168,13 @@ static inline polyline line_of(const placed_thing *placed)
     return (polyline){{placed->points, placed->point_count}, false};
 }
 
+static inline cm_status add_placed_layer(stamper *stamper, const placed_layer *placed)
+{
+    if (stamper->layers.count >= MAX_EXPANSION)
+        return fail_from(stamper, placed->source, CM_LIMIT, TOO_LARGE);
+    return vec_push(&stamper->layers, *placed) ? CM_OK : fail_memory(stamper->error);
+}
+
 /* Adds a commit to the result. */
 static inline cm_status add_commit(stamper *stamper, const commit_kind *kind, const void *arguments)
 {
@@ -209,7 +216,6 @@ height_range panel_heights(const placed_thing *placed);
 
 /* layout.c. The decimal that a float was read from, so that 2.1 + 2.1 meets 4.2. */
 double as_typed(float height);
-cm_status add_placed_layer(stamper *stamper, const placed_layer *placed);
 /* Fills `layers`, `things` and `scripts` in the map's columns, and the footprint. */
 cm_status lay_template(stamper *stamper);
 /* The same, but it only finds their width and height, and needs no room on the map. */
@@ -227,6 +233,8 @@ void seat_datum(const stamper *stamper, int32_t x, int32_t z, float datum[4]);
 height_range seat_datum_along(const stamper *stamper, const clipped_line *part);
 /* The index of the topmost layer of natural ground, or -1. */
 int ground_index(const cm_map *map, stack layers);
+/* The layer whose top is nearest to `y`, among those that no solid lies on; -1 if there is none. */
+int floor_nearest(const cm_map *map, stack layers, double y);
 /* The index of a road or floor on that ground, or of a built bottom layer, that the template is to
  * stand on; or -1. */
 int paving_index(const stamper *stamper, stack layers);
@@ -256,8 +264,6 @@ cm_status build_on_line(stamper *stamper, const placed_thing *placed,
 
 /* place_things.c. Names a thing and builds it in the draft, once the layers stand there. */
 cm_status place_thing(stamper *stamper, const placed_thing *placed);
-/* The layer whose top is nearest to `y`, among those that no solid lies on; -1 if there is none. */
-int floor_nearest(const cm_map *map, stack layers, double y);
 /* A node of a file's `commits`, found under `key`, with the names that the things were given. NULL
  * when memory runs out. */
 const node *rename_things(stamper *stamper, const char *key, const node *given);
