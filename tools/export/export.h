@@ -98,7 +98,7 @@ void write_uvtt(const export_job *job);
 
 enum {
     TMX_TILE = 32, /* pixels */
-    TMX_LAYERS = 6
+    TMX_LAYERS = 7
 };
 
 /* Writes ` key="text"`. */

@@ -8,20 +8,38 @@
 
 #define USUAL_THICKNESS 0.2
 
+/* By their ids. The tiles are 1. */
+typedef enum object_layer {
+    LAYER_DOORS = 2,
+    LAYER_WALLS,
+    LAYER_GLASS,
+    LAYER_OVERHEAD,
+    LAYER_ZONES,
+    LAYER_TOKENS = TMX_LAYERS
+} object_layer;
+
 typedef struct object_writer {
     const export_job *job;
     cli_output *output;
-    int layer_id;
     size_t object_id;
     size_t elsewhere, corpses, breaches, solid_zones, details; /* dropped */
 } object_writer;
 
 /* ---- Shapes ---- */
 
-static void begin_layer(object_writer *writer, const char *name, const char *colour)
+/* Lintels and other storeys would cover the doors, so they start hidden. */
+static void begin_layer(const object_writer *writer, object_layer layer)
 {
-    cli_print(writer->output, " <objectgroup id=\"%d\" name=\"%s\" color=\"%s\">\n",
-              ++writer->layer_id, name, colour);
+    static const char *const looks[][2] = {
+        [LAYER_DOORS] = {"Doors", "#ffd24a"},
+        [LAYER_WALLS] = {"Walls", "#7a2410"},
+        [LAYER_GLASS] = {"Glass and railings", "#9fe3ff"},
+        [LAYER_OVERHEAD] = {"Walls at other heights", "#505050"},
+        [LAYER_ZONES] = {"Zones", "#4aa3ff"},
+        [LAYER_TOKENS] = {"Spawns and tokens", "#ff4a4a"},
+    };
+    cli_print(writer->output, " <objectgroup id=\"%d\" name=\"%s\" color=\"%s\"%s>\n", (int)layer,
+              looks[layer][0], looks[layer][1], layer == LAYER_OVERHEAD ? " visible=\"0\"" : "");
 }
 
 static void end_layer(const object_writer *writer)
@@ -195,21 +213,25 @@ static void write_token(object_writer *writer, const cm_token *token)
 
 /* ---- Layers ---- */
 
+static object_layer layer_of(const export_job *job, const wall_run *run)
+{
+    if (!is_in_storey(job, run->ends, run->bottom, run->top))
+        return LAYER_OVERHEAD;
+    return isinf(run->material->opacity) ? LAYER_WALLS : LAYER_GLASS;
+}
+
 static void write_walls(object_writer *writer, const cm_buffer *runs)
 {
     const cm_aperture *aperture;
-    begin_layer(writer, "Doors", "#ffd24a");
+    begin_layer(writer, LAYER_DOORS);
     for (size_t i = 0; (aperture = cm_map_aperture(writer->job->map, i)); i++)
         write_aperture(writer, aperture);
     end_layer(writer);
-    for (int opaque = 1; opaque >= 0; opaque--) {
-        begin_layer(writer, opaque ? "Walls" : "Glass and railings",
-                    opaque ? "#7a2410" : "#9fe3ff");
-        for (size_t i = 0; i < CLI_COUNT(wall_run, *runs); i++) {
-            const wall_run *run = &CLI_ITEMS(wall_run, *runs)[i];
-            if ((run->material->opacity == INFINITY) == opaque)
-                write_panel(writer, run);
-        }
+    for (object_layer layer = LAYER_WALLS; layer <= LAYER_OVERHEAD; layer++) {
+        begin_layer(writer, layer);
+        for (size_t i = 0; i < CLI_COUNT(wall_run, *runs); i++)
+            if (layer_of(writer->job, &CLI_ITEMS(wall_run, *runs)[i]) == layer)
+                write_panel(writer, &CLI_ITEMS(wall_run, *runs)[i]);
         end_layer(writer);
     }
 }
@@ -217,11 +239,11 @@ static void write_walls(object_writer *writer, const cm_buffer *runs)
 static void write_places(object_writer *writer)
 {
     const cm_map *map = writer->job->map;
-    begin_layer(writer, "Zones", "#4aa3ff");
+    begin_layer(writer, LAYER_ZONES);
     for (size_t i = 0; cm_map_zone(map, i); i++)
         write_zone(writer, cm_map_zone(map, i));
     end_layer(writer);
-    begin_layer(writer, "Spawns and tokens", "#ff4a4a");
+    begin_layer(writer, LAYER_TOKENS);
     for (size_t i = 0; cm_map_spawn(map, i); i++)
         write_spawn(writer, cm_map_spawn(map, i));
     for (size_t i = 0; cm_map_token(map, i); i++)
@@ -242,7 +264,7 @@ size_t tmx_most_objects(const cm_map *map, const cm_buffer *runs)
 
 void tmx_write_objects(const export_job *job, const cm_buffer *runs)
 {
-    object_writer writer = {job, job->output, .layer_id = 1};
+    object_writer writer = {job, .output = job->output};
     write_walls(&writer, runs);
     write_places(&writer);
     cli_say_dropped(job->name, writer.elsewhere, "object", " on other storeys");
