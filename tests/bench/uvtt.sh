@@ -20,4 +20,4 @@ import_seconds() {
 }
 ours=$(import_seconds 640.uvtt 1)
 peer=$(import_seconds 160.uvtt 16)
-row "importing .uvtt, 102,400 segments : 16 of 6,400" "$ours" "$peer" s 2.5
+row "importing .uvtt, 102,400 segments : 16 of 6,400" "$ours" "$peer" s 1.5

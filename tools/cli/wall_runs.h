@@ -23,7 +23,7 @@ wall_run run_on(cm_line line, cm_line ends);
 bool is_on_edge(const cm_map *map, cm_vertex at);
 
 /* Sorts an array of runs, and joins those that are alike, in line and touching. */
-void join_runs(cm_buffer *runs);
+void join_runs(cm_buffer *list);
 /* These take joined runs that are all alike. Whether one holds as much of `part` as is on the map.
  */
 bool runs_cover(const cm_map *map, const cm_buffer *runs, const wall_run *part);

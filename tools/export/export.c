@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-char *export_text(json_t *value, int digits)
+char *export_text(json_t *value, size_t digits)
 {
     char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(digits));
     if (!text)

@@ -21,7 +21,7 @@ typedef struct export_job {
 /* ---- export.c ---- */
 
 /* Releases `value`. The caller frees the result. */
-char *export_text(json_t *value, int digits);
+char *export_text(json_t *value, size_t digits);
 /* The map's rules and materials, as in its dump. */
 json_t *export_setup(const cm_map *map);
 /* Says what neither format holds. */
