@@ -1,4 +1,5 @@
 /* Routes, ranges and the gate among random panels and doors, against plain versions. */
+#include "allocation.h"
 #include "check.h"
 #include "countryside.h"
 #include "crags.h"
@@ -411,11 +412,52 @@ static void the_eight_turns_and_mirrors_agree(void)
     }
 }
 
+/* ---- Memory ---- */
+
+static cm_status judge_and_explain(const cm_map *map)
+{
+    const cm_route *route;
+    const cm_route_details *details;
+    cm_verdict *verdict;
+    cm_router *router;
+    cm_move move;
+    cm_move_init(&move, sizeof move);
+    move.from = "0,0";
+    move.to = "5,2";
+    move.allowance = "unlimited";
+    TRY(cm_map_judge(map, &move, &verdict, &error));
+    CHECK_TEXT(verdict->name, "door");
+    cm_verdict_free(verdict);
+    TRY(cm_router_new(map, NULL, &router, &error));
+    cm_status status =
+        cm_router_explain(router, (cm_surface){0}, (cm_surface){5, 2, 0}, &route, &details, &error);
+    if (status == CM_OK)
+        CHECK_TEXT(details->name, "door");
+    cm_router_free(router);
+    return status;
+}
+
+static void any_allocation_may_fail(void)
+{
+    cm_map *map = level_ground(6, 3);
+    scene_apply(map, "{kind: set_panel, line: [[2,0], [1,3]], type: planks, height: 0.5}");
+    scene_apply(map, "{kind: set_aperture, name: door, line: [[4,0], [4,3]], y: 2, locked: true}");
+    bool failed = true;
+    for (size_t n = 0; failed; n++) {
+        cm_map_drop_cache(map);
+        allocation_fail_after(n);
+        cm_status status = judge_and_explain(map);
+        failed = allocation_restore();
+        CHECK_INT(status, failed ? CM_NO_MEMORY : CM_OK);
+    }
+    cm_map_free(map);
+}
+
 int main(void)
 {
     return RUN_TESTS(TEST(routes_and_ranges_are_cheapest_and_pass_the_gate_through_edits),
                      TEST(level_ground_gives_the_same_routes),
                      TEST(a_segment_is_stopped_by_just_the_walls_that_it_meets),
                      TEST(a_straight_fence_is_climbed_once_at_any_angle),
-                     TEST(the_eight_turns_and_mirrors_agree));
+                     TEST(the_eight_turns_and_mirrors_agree), TEST(any_allocation_may_fail));
 }
