@@ -167,7 +167,7 @@ static cm_reason rest_on_layers(const cm_map *map, const cm_walker *walker, cm_s
 bool piece_across_pose(const cm_map *map, const cm_walker *walker, const pose *pose, unsigned kinds,
                        piece *found)
 {
-    double feet[CM_MAX_FOOTPRINT * CM_MAX_FOOTPRINT];
+    double feet[CM_MAX_FOOTPRINT * CM_MAX_FOOTPRINT] = {0};
     cm_region footprint = pose->box.region;
     for (int i = 0; i < walker->size * walker->size; i++) {
         int32_t x = footprint.x + i % walker->size, z = footprint.z + i / walker->size;
@@ -282,7 +282,7 @@ body_box unit_body_box(const cm_map *map, const token *unit)
 
 bool piece_across_unit(const cm_map *map, const token *unit, unsigned kinds, piece *found)
 {
-    double feet[CM_MAX_FOOTPRINT * CM_MAX_FOOTPRINT];
+    double feet[CM_MAX_FOOTPRINT * CM_MAX_FOOTPRINT] = {0};
     cm_position at = unit->token.at;
     int layer = position_layer(map, at);
     pose pose;

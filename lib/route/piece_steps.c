@@ -41,6 +41,7 @@ static threshold threshold_of_step(const cm_map *map, cm_surface from, cm_surfac
     for (int end = 0; end < 2; end++) {
         cm_surface own = end ? to : from, other = end ? from : to;
         stack column = map_column(map, own.x, own.z);
+        ASSERT(column.layers && (size_t)own.layer < column.count);
         const cm_layer *above = stack_above(column, (size_t)own.layer);
         floors[end] = face_towards(column.layers[own.layer].top, other.x - own.x, other.z - own.z);
         if (above)
