@@ -60,6 +60,7 @@ static foothold foothold_for(const cm_map *map, stack stack, cm_surface at, bool
 
 cm_reason room_on(const cm_map *map, const cm_walker *walker, stack stack, size_t index)
 {
+    ASSERT(stack.layers && index < stack.count);
     const float *feet = stack.layers[index].top;
     struct stack above = {stack.layers + index + 1, stack.count - index - 1};
     const cm_layer *solid = solid_in_body(map, above, feet, walker->height);
