@@ -70,3 +70,9 @@ route() {
         equal "$(route park upstairs), $(route park roof)" "$expected"
     done
 }
+
+@test "the banister upstairs is no doorway on the plan of the ground floor" {
+    cm-dump street.cmap >plan
+    grep -q "thin wall" plan
+    run -1 grep doorway plan
+}

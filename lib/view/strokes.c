@@ -125,6 +125,8 @@ static bool plan_stroke(const cm_map *map, const piece *piece, stroke *drawn)
         piece->bottom > (piece->door ? cut : level + HIGHEST_LINTEL))
         return false;
     *drawn = stroke_of(map, piece);
+    if (piece->bottom > cut && drawn->kind != STROKE_WALL) /* such as a banister upstairs */
+        return false;
     if (piece->bottom > cut)
         drawn->kind = STROKE_LINTEL;
     else if (piece->top <= cut && !piece->door)
