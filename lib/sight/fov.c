@@ -126,6 +126,14 @@ static cm_glimpse *glimpse_column(const fov_query *query, cm_surface at,
     return next;
 }
 
+/* Whether pieces hide all but the highest floor of a column. `head` is over that one. */
+static inline bool others_are_hidden(const fov_query *query, const column_summary *summary,
+                                     cm_point head)
+{
+    head.y = summary->lower / query->tracer->heights.scale + query->sweep->eye_height;
+    return piece_bins_cull(&query->tracer->bins, &head) == PIECE_PIERCED;
+}
+
 ALWAYS_INLINE cm_glimpse *glimpse_row(const fov_query *query, cm_region row, bool has_pieces,
                                       cm_glimpse *next)
 {
@@ -148,7 +156,8 @@ ALWAYS_INLINE cm_glimpse *glimpse_row(const fov_query *query, cm_region row, boo
             has_pieces ? piece_bins_cull(&query->tracer->bins, &head) : PIECE_MISSED;
         if (pieces == PIECE_PIERCED)
             continue;
-        bool only_top = summary->lower < 0 || outcome & OTHERS_UNDER_WALL;
+        bool only_top = summary->lower < 0 || outcome & OTHERS_UNDER_WALL ||
+                        (has_pieces && others_are_hidden(query, summary, head));
         cm_surface at = {row.x + i, row.z, summary->layer};
         if (is_clear(outcome) && !summary->rounded && only_top && pieces == PIECE_MISSED) {
             double distance =
@@ -262,7 +271,7 @@ static bool list_by_sweep(fov_query *query, cm_region region)
     sweep->eye_height = cm_map_walker(map)->eye;
     if (!height_bounds_prepare(&tracer->heights, map, region) ||
         !list_obstacles(tracer, region, query->viewer->subject.unit) ||
-        !piece_bins_fill(&tracer->bins, &tracer->cache, &tracer->heights, sweep->eye, region))
+        !piece_bins_fill(&tracer->bins, &tracer->cache, sweep->eye, region))
         return false;
     query->has_pieces = tracer->bins.entries.count;
     fog_take(&query->fog, &tracer->obstacles, region);

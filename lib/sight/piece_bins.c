@@ -2,79 +2,57 @@
 
 #include <stdlib.h>
 
-/* Quarter turns; more than any rounding of a bearing. */
-#define BEARING_ERROR 0x1p-16
-
-typedef struct bin_filler {
-    piece_bins *bins;
-    occluder_cache *cache;
-    const height_bounds *heights;
-    cm_region region;
-} bin_filler;
+/* Quarter turns; more than any rounding of a bearing, or of the ends of an outline. */
+#define BEARING_ERROR 0x1p-11
 
 /* ---- One stack ---- */
 
-/* A column is solid and opaque from 0 up to this, at least. */
-static double ground_of(const bin_filler *filler, int32_t x, int32_t z)
+/* The bearings of a segment, from 0 on; past 4 if they go through north. False if they are unsure.
+ * Its ends count from the eye, and have those reaches. */
+static inline bool find_bearings(double2 a, double2 b, double2 reaches, double range[2])
 {
-    const height_bounds *heights = filler->heights;
-    if (!region_holds(filler->region, x, z))
-        return 0;
-    return -heights->summaries.items[region_cell(heights->window, x, z)].bounds[BOUND_WALL] /
-           heights->scale;
-}
-
-/* Whether no ray passes under a piece: it stands on its column, or on either that it is between. */
-static bool is_grounded(const bin_filler *filler, const piece_occluder *piece)
-{
-    double x = piece->x + piece->east / 2, z = piece->z + piece->south / 2;
-    int32_t east = (int32_t)x, south = (int32_t)z;
-    return piece->low <= ground_of(filler, east, south) ||
-           piece->low <= ground_of(filler, east - (east == x), south - (south == z));
-}
-
-/* The bearings of a piece, from 0 on; past 4 if they go through north. False if they are unsure. */
-static bool find_bearings(const piece_occluder *piece, double x, double z, double range[2],
-                          double *farthest)
-{
-    double far_x = x + piece->east, far_z = z + piece->south;
-    double one = fabs(x) + fabs(z), other = fabs(far_x) + fabs(far_z);
-    *farthest = MAX(one, other) + TOO_NEAR;
-    if (MIN(one, other) < TOO_NEAR)
+    if (MIN(reaches[0], reaches[1]) < TOO_NEAR)
         return false;
-    double a = bearing_of(x, z, 1 / one), b = bearing_of(far_x, far_z, 1 / other),
-           apart = fabs(a - b);
-    range[0] = (apart < 2 ? MIN(a, b) : MAX(a, b)) - BEARING_ERROR;
+    double2 per = 1 / reaches;
+    double one = bearing_of(a[0], a[1], per[0]), other = bearing_of(b[0], b[1], per[1]);
+    double apart = fabs(one - other);
+    range[0] = (apart < 2 ? MIN(one, other) : MAX(one, other)) - BEARING_ERROR;
     range[0] += range[0] < 0 ? 4 : 0;
     range[1] = range[0] + MIN(apart, 4 - apart) + 2 * BEARING_ERROR;
-    return fabs(apart - 2) > BEARING_ERROR;
+    return fabs(apart - 2) > 2 * BEARING_ERROR;
 }
 
-/* `range` is set to its bearings. `top` is that of all in the stack that stops or dims. */
-static bin_entry entry_of(const bin_filler *filler, const piece_occluder *stack, double top,
-                          double range[2])
+/* The least size of a coordinate between two. */
+static inline double least_between(double a, double b)
 {
-    cm_point eye = filler->bins->eye;
-    double x = stack->x - eye.x, z = stack->z - eye.z, farthest;
-    bin_entry entry = {float4_splat(-INFINITY), float4_splat(INFINITY), stack, 0};
-    if (!find_bearings(stack, x, z, range, &farthest)) {
+    return (fabs(a) + fabs(b) - fabs(a - b)) / 2;
+}
+
+/* `corner` is that of its chunk, from the eye. `range` is set to its bearings. */
+static inline bin_entry entry_of(const stack_outline *outline, double2 corner, double eye,
+                                 double range[2])
+{
+    double2 a = corner + (double2){outline->ends[0][0], outline->ends[0][1]};
+    double2 b = corner + (double2){outline->ends[1][0], outline->ends[1][1]};
+    double2 reaches = {fabs(a[0]) + fabs(a[1]), fabs(b[0]) + fabs(b[1])};
+    bin_entry entry = {float4_splat(-INFINITY), float4_splat(INFINITY), outline->stack, 0};
+    if (!find_bearings(a, b, reaches, range)) {
         range[0] = 0;
         range[1] = 4;
         return entry;
     }
-    double east = fabs(x + stack->east / 2) - fabs(stack->east) / 2;
-    double south = fabs(z + stack->south / 2) - fabs(stack->south) / 2;
-    double nearest = MAX(east, 0) + MAX(south, 0) - TOO_NEAR, error = 0x1p-20 * (top + eye.y);
-    double fall = eye.y - top - error;
+    double nearest = least_between(a[0], b[0]) + least_between(a[1], b[1]) - TOO_NEAR;
+    double farthest = MAX(reaches[0], reaches[1]) + TOO_NEAR,
+           error = 0x1p-20 * (outline->top + eye);
     entry.near = (float4){(float)range[0], (float)-range[1], (float)nearest, -INFINITY};
     if (nearest < TOO_NEAR)
         return entry;
-    entry.near[3] = (float)(fall / (fall < 0 ? nearest : farthest));
-    fall = eye.y - stack->high + error;
-    if (stack->effects & STOPS_RAY && is_grounded(filler, stack))
-        entry.stopped =
-            (float4){(float)(range[0] + 2 * BEARING_ERROR), (float)(2 * BEARING_ERROR - range[1]),
-                     (float)farthest, (float)(fall / (fall < 0 ? farthest : nearest))};
+    double2 falls = {eye - outline->top - error, eye - outline->wall + error};
+    double2 early = falls / nearest, late = falls / farthest;
+    entry.near[3] = (float)MIN(early[0], late[0]);
+    entry.stopped =
+        (float4){(float)(range[0] + 2 * BEARING_ERROR), (float)(2 * BEARING_ERROR - range[1]),
+                 (float)farthest, (float)MAX(early[1], late[1])};
     return entry;
 }
 
@@ -91,15 +69,10 @@ static void link_entry(piece_bins *bins, const bin_entry *entry, size_t first, s
 }
 
 /* The last bin is for a bearing of 4, which is also 0. */
-static bool add_stack(const bin_filler *filler, const piece_occluder *stack)
+static bool add_stack(piece_bins *bins, const stack_outline *outline, double2 corner)
 {
-    piece_bins *bins = filler->bins;
-    double top = -1, range[2];
-    for (size_t i = 0; i < stack->stacked; i++)
-        top = stack[i].effects & (STOPS_RAY | DIMS_RAY) ? MAX(top, stack[i].high) : top;
-    if (top < 0)
-        return true;
-    bin_entry entry = entry_of(filler, stack, top, range);
+    double range[2];
+    bin_entry entry = entry_of(outline, corner, bins->eye.y, range);
     size_t first = (size_t)(range[0] * bins->per_quarter),
            last = (size_t)(range[1] * bins->per_quarter);
     size_t turn = bins->heads.count - 1;
@@ -117,9 +90,8 @@ static bool add_stack(const bin_filler *filler, const piece_occluder *stack)
 /* ---- All of them ---- */
 
 /* A chunk that keeps no pieces is not cached for this. */
-static bool add_chunk(const bin_filler *filler, cm_region square)
+static bool add_chunk(piece_bins *bins, occluder_cache *cache, cm_region square)
 {
-    occluder_cache *cache = filler->cache;
     const cached_chunk *cached = chunk_if_cached(cache, square.x, square.z);
     if (!cached) {
         pieces near = pieces_kept_in(cache->map, square, SOLID_PIECES);
@@ -129,29 +101,28 @@ static bool add_chunk(const bin_filler *filler, cm_region square)
             return false;
     }
     const chunk_pieces *own = cached->pieces;
-    for (size_t i = 0; own && i < own->count; i += own->all[i].stacked)
-        if (!add_stack(filler, &own->all[i]))
+    double2 corner = {square.x - bins->eye.x, square.z - bins->eye.z};
+    for (size_t i = 0; own && i < own->outline_count; i++)
+        if (!add_stack(bins, &own->outlines[i], corner))
             return false;
     return true;
 }
 
 /* The chunks of a region that are so many from the eye's, along one axis or the other. */
-static bool add_ring(const bin_filler *filler, int32_t ring)
+static bool add_ring(piece_bins *bins, occluder_cache *cache, cm_region region, int32_t ring)
 {
-    const piece_bins *bins = filler->bins;
     int32_t west = (int32_t)bins->eye.x & -CHUNK_SIDE, north = (int32_t)bins->eye.z & -CHUNK_SIDE;
     for (int32_t z = -ring; z <= ring; z++)
         for (int32_t x = -ring; x <= ring; x += abs(z) == ring ? 1 : 2 * ring) {
             cm_region square = {west + x * CHUNK_SIDE, north + z * CHUNK_SIDE, CHUNK_SIDE,
                                 CHUNK_SIDE};
-            if (regions_meet(square, filler->region) && !add_chunk(filler, square))
+            if (regions_meet(square, region) && !add_chunk(bins, cache, square))
                 return false;
         }
     return true;
 }
 
-bool piece_bins_fill(piece_bins *bins, occluder_cache *cache, const height_bounds *heights,
-                     cm_point eye, cm_region region)
+bool piece_bins_fill(piece_bins *bins, occluder_cache *cache, cm_point eye, cm_region region)
 {
     int32_t side = MAX(region.width, region.height);
     size_t count = 4 * (size_t)side + 1;
@@ -165,7 +136,7 @@ bool piece_bins_fill(piece_bins *bins, occluder_cache *cache, const height_bound
     bins->heads.count = count;
     memset(bins->heads.items, 0, count * sizeof *bins->heads.items);
     for (int32_t ring = side / CHUNK_SIDE + 1; ring >= 0; ring--)
-        if (!add_ring(&(bin_filler){bins, cache, heights, region}, ring))
+        if (!add_ring(bins, cache, region, ring))
             return false;
     return true;
 }
@@ -178,6 +149,8 @@ piece_outcome piece_bins_probe(const piece_bins *bins, const cm_point *to)
     piece_probe ray = probe_between(&bins->eye, to);
     piece_findings found = {0};
     for (const bin_entry *entry; (entry = next_in_bin(&walk, bins));) {
+        if (!int4_mask(walk.ray <= entry->stopped))
+            return PIECE_PIERCED;
         probe_stack(&found, &ray, &bins->eye, to, entry->stack);
         if (found.pierced & STOPS_RAY)
             return PIECE_PIERCED;

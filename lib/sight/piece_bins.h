@@ -6,7 +6,6 @@
 #ifndef SIGHT_PIECE_BINS_H
 #define SIGHT_PIECE_BINS_H
 
-#include "sight/height_bounds.h"
 #include "sight/piece_probe.h"
 
 /* Columns. A point that is nearer than this to the eye has no bearing to trust. */
@@ -28,10 +27,8 @@ typedef struct piece_bins {
     VEC(bin_entry) entries;
 } piece_bins;
 
-/* Bins those that stop or dim a ray, in a region that holds the eye and is prepared in `heights`.
- * False when memory runs out. */
-bool piece_bins_fill(piece_bins *bins, occluder_cache *cache, const height_bounds *heights,
-                     cm_point eye, cm_region region);
+/* Bins those that stop or dim a ray, in a region that holds the eye. False when memory runs out. */
+bool piece_bins_fill(piece_bins *bins, occluder_cache *cache, cm_point eye, cm_region region);
 void piece_bins_free(piece_bins *bins);
 
 /* The rest take bins with entries, and the end of a ray from the eye, which is over that region. */

@@ -238,6 +238,9 @@ walk_media(occluder_cache *cache, const walk_so_far *walk, unsigned sought, doub
             break;
     }
     found.unsure &= ~found.met;
+    /* A chunk that was cached on the way may have pieces that were not tested. */
+    if (found.unsure && grid->piece_places)
+        return (broad_result){found.met, sought & ~found.met, ALL_ROWS};
     if (!media_runs_finish(&runs, visibility))
         return (broad_result){found.met, found.unsure | DIMS_RAY, ALL_ROWS};
     return found;
