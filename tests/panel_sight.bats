@@ -145,7 +145,7 @@ sides() {
 @test "a ray that starts in smoke meets panels far away" {
     cm-gen --size 30x1 --flat 1 -o m.cmap
     change '{kind: set_zone, name: s, region: [0,0,2,1], bottom: 0, top: 9, opacity: 0.1}'
-    panel '[20,0], [20,1]' brick 1 3
+    panel '[27,0], [27,1]' brick 1 3
     equal "$(printf '%s\n' '0,2,0.5 4,2,0.5' '0,2,0.5 29,2,0.5' | cm-los m.cmap --batch - --jobs 1 | cut -f4 | xargs)" \
         "0.80000 0.00000"
 }
