@@ -84,6 +84,7 @@ refused() {
     equal "$(cm-los -m map --batch - <<<'2,1 5,1' | cut -f 1)" CLEAR
     comes_back open.df2vtt map 1
     cm-import open.df2vtt --open-portals doors | cm-path --from 3,1 --to 4,1
+    jq '.portals += [.portals[0] | .closed = true]' open.df2vtt | cm-import - -f uvtt | cmp - <(cm-import crypt.uvtt)
     fails 2 "--open-portals" cm-import open.df2vtt --open-portals arches
 }
 

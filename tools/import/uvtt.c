@@ -41,6 +41,7 @@ typedef struct drop_count {
 typedef struct uvtt_portal {
     size_t index;
     cm_line line;
+    bool closed;
     bool repeats; /* an earlier one */
 } uvtt_portal;
 
@@ -260,7 +261,8 @@ static void read_portal(uvtt_map *uvtt, json_node list, size_t index)
     wall_joint ends[2];
     bool near =
         snap_line((cm_line){from, read_point(uvtt, node_item(bounds, 1))}, JOINT_JAMB, ends);
-    uvtt_portal portal = {index, .line = {ends[0].at, ends[1].at}};
+    uvtt_portal portal = {
+        index, {ends[0].at, ends[1].at}, .closed = has_truth(node, "closed", true)};
     if (!near || !is_on_map(uvtt, portal.line)) {
         drop(same_vertex(ends[0].at, ends[1].at) ? &uvtt->short_doors : &uvtt->far_doors, node);
         return;
@@ -304,8 +306,10 @@ static void read_portals(uvtt_map *uvtt, json_node list)
         read_portal(uvtt, list, i);
     size_t count = cli_sort(&uvtt->portals, sizeof(uvtt_portal), by_line);
     uvtt_portal *portals = CLI_ITEMS(uvtt_portal, uvtt->portals);
-    for (size_t i = 1; i < count; i++)
+    for (size_t i = count; i-- > 1;) {
         portals[i].repeats = !portal_order(portals[i - 1].line, portals[i].line);
+        portals[i - 1].closed |= portals[i].repeats && portals[i].closed;
+    }
     cli_sort(&uvtt->portals, sizeof *portals, by_index);
 }
 
@@ -324,13 +328,12 @@ static json_t *portal_name(const uvtt_map *uvtt, json_node own, size_t index)
 static void hang_portal(const uvtt_map *uvtt, json_node node, const uvtt_portal *portal)
 {
     json_node own = node_member(node, "colmap");
-    bool closed = has_truth(node, "closed", true);
     json_t *commit = json_pack(
         "{sssososbsisi}", "kind", "set_aperture", "name", portal_name(uvtt, own, portal->index),
         "line", pack_line(portal->line), "clip", true, "y", FLOOR_TOP, "height", WALL_HEIGHT);
-    bool is_door = closed || uvtt->open_doors;
+    bool is_door = portal->closed || uvtt->open_doors;
     if (is_door)
-        json_object_update_new(commit, json_pack("{sbsbsb}", "closed", closed, "locked",
+        json_object_update_new(commit, json_pack("{sbsbsb}", "closed", portal->closed, "locked",
                                                  has_truth(own, "locked", false), "secret",
                                                  has_truth(own, "secret", false)));
     node_apply(node, uvtt->map, commit);
