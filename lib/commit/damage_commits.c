@@ -1,9 +1,8 @@
 /* The commits that wear down and dig out: apply_damage and crater. */
-#include "base/number.h"
 #include "base/words.h"
 #include "commit/layer_commits.h"
 #include "commit/lookup.h"
-#include "commit/panel_commits.h"
+#include "commit/polyline.h"
 #include "world/blast.h"
 #include "world/piece_damage.h"
 
@@ -63,12 +62,10 @@ static bool list_along_line(const cm_map *map, const damage_arguments *given, pi
 {
     for (size_t i = 1; i < given->line.points.count; i++) {
         clipped_line segment;
-        piece panel;
-        if (!polyline_segment(&given->line, i, &segment) ||
-            !find_piece_along(map, &segment, given->bottom, given->top, &panel))
+        if (!segment_in_panel(map, &given->line, i, (height_range){given->bottom, given->top},
+                              &segment))
             continue;
-        for (line_parts walk = parts_of(line_held_to(&segment, &panel.line), map_region(map));
-             next_line_part(&walk);)
+        for (line_parts walk = parts_of(segment, map_region(map)); next_line_part(&walk);)
             if (!list_aimed_at(map, given, piece_home(map, &walk.part), &walk.part, keys))
                 return false;
     }
@@ -79,8 +76,8 @@ static cm_status damage_panels(edit *edit, const damage_arguments *given, const 
 {
     piece_keys keys = {0};
     bool by_line = given->line.points.count;
-    if (given->panel && !next_panel_column(edit->map, given->panel, &(cm_column){0}))
-        return refuse(edit, "there is no panel named '%s'", given->panel);
+    if (given->panel)
+        TRY(find_panel(edit, given->panel));
     if (by_line)
         TRY(check_polyline(edit, &given->line));
     bool ok = list_along_line(edit->map, given, &keys);
@@ -93,11 +90,9 @@ static cm_status damage_panels(edit *edit, const damage_arguments *given, const 
     TRY(status);
     if (keys.count)
         return CM_OK;
-    if (!by_line)
-        return refuse(edit, "no part of the panel '%s' is at those heights", given->panel);
-    return refuse(edit, "no panel%s runs along the line from [%s, %s]",
-                  given->panel ? " of that name" : "", REAL(given->line.points.items[0].x),
-                  REAL(given->line.points.items[0].z));
+    return by_line
+               ? refuse_no_panel_along(edit, &given->line, given->panel)
+               : refuse(edit, "no part of the panel '%s' is left at those heights", given->panel);
 }
 
 /* Any name is an element, so a typo would silently halve the damage. */
