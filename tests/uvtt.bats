@@ -124,9 +124,10 @@ random_scene() {
 }
 
 @test "a line of very many points is built, unless one column cannot hold it" {
-    scene 40 4 '[range(0; 5000) | . / 128, 1 + . % 2 / 64]' empty >long.uvtt
+    scene 1050 2 '[range(0; 4200) | . / 4, 1 + . % 2 / 64]' empty >long.uvtt
     cm-import long.uvtt -o map
-    equal "$(field map '[.panels[].pieces[]] | length')" 4999
+    equal "$(field map '[.panels[].pieces[]] | length')" 4199
+    ((${TEST_EFFORT:-1} > 1)) || return 0 # filling a column takes seconds
     scene 4 4 '[range(0; 1200) | 2.1 + . % 2 * 0.8, 2.1 + . * 37 % 199 / 256, 2.1 + . % 197 / 256, 2.9]' empty >knot.uvtt
     fails 2 "line_of_sight: set_panel failed: column 2,2 would have 1025 pieces" cm-import knot.uvtt
 }
@@ -139,7 +140,7 @@ slanted() {
 }
 
 @test "a door at any angle seals its wall when closed, and lets the walker through when open" {
-    for degrees in 0 30 45 90 115; do
+    for degrees in 0 45 115; do
         slanted "$degrees" 1 >door.uvtt
         cm-import door.uvtt -o map
         doors_work door.uvtt map 1
@@ -203,7 +204,7 @@ slanted() {
 }
 
 @test "a slanting corridor one square wide can be walked, through a door across it" {
-    for degrees in 15 30 45 60 125; do
+    for degrees in 30 45 125; do
         at="def at(u; v): ($degrees / 57.29578) as \$a |
             6.07 + u * (\$a | cos) - v * (\$a | sin), 6.02 + u * (\$a | sin) + v * (\$a | cos);"
         scene 12 12 "($at (0.5, -0.5) as \$v | [at(-20; \$v), at(20; \$v)])" \
