@@ -1,6 +1,6 @@
 # make dist         $(BUILD)/colmap-VERSION.tar.gz, from the last commit
 # make deb          a Debian package in $(BUILD)    [DEB_MAINTAINER='NAME <ADDRESS>'] [DEB_NAME=]
-# make distcheck    installs and runs the package and a clone, and runs the tarball's tests
+# make distcheck    installs and runs the package and a clone, and runs the tarball's tests with coverage
 
 TARBALL := $(BUILD)/colmap-$(VERSION).tar.gz
 # Debian's own `colmap` is another program, which an upgrade would put in the place of this one.
@@ -31,4 +31,4 @@ deb:
 
 distcheck: dist
 	@BUILD='$(BUILD)' VERSION=$(VERSION) JOBS=$(JOBS) tests/run tests/packaging/installs.bats
-	@tests/packaging/tarball.sh $(TARBALL) $(JOBS)
+	@tests/packaging/tarball.sh $(TARBALL) $(JOBS) '$(UNCOVERED)'

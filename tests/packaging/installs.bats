@@ -70,7 +70,7 @@ teardown() {
 
 @test "a clone builds, installs and runs the main pipeline, and makes the same tarball" {
     git clone --quiet "file://$ROOT" clone
-    fresh_make -C clone install PREFIX="$PWD/prefix" LDCONFIG=true
+    fresh_make -C clone install PREFIX="$PWD/prefix" LDCONFIG=true CFLAGS=-O0
     (umask 077 && fresh_make -C clone dist)
     cmp "clone/build/${TARBALL##*/}" "$TARBALL"
     rm -rf clone
