@@ -85,6 +85,10 @@ sides() {
     change '{kind: set_layer, region: [2,3,1,1], layer: {type: brick, bottom: 1, top: 3}}'
     ray 1,2,4 3,2,2 0
     ray 0,2,3 5,2,3 0
+    change '{kind: remove_panel, line: [[2,0], [2,3]]}'
+    ray 1,2,4 3,2,2 1
+    panel '[1,3], [2,3]' brick 1 3
+    ray 1,2,4 3,2,2 0
 }
 
 @test "a slanting wall is tight where it leaves a column, off the grid" {

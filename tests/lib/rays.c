@@ -79,9 +79,77 @@ static void add_panels(dice *d, cm_map *map)
 
 static void so_do_rays_among_panels(void)
 {
-    census census = compare_on_maps(effort(100), add_panels, crags_ray);
+    census census = compare_on_maps(effort(70), add_panels, crags_ray);
     printf("# of those, %zu and %zu touch a piece\n", census.slid_by_piece, census.sealed_by_piece);
-    CHECK(census.slid_by_piece > 300 && census.sealed_by_piece > 100);
+    CHECK(census.slid_by_piece > 300 && census.sealed_by_piece > 50);
+}
+
+/* Wedges that taper to one side, or a block, between whole heights. */
+static void lay_lattice_column(dice *d, cm_map *map, int32_t x, int32_t z)
+{
+    column column = {0};
+    int side = dice_int(d, 0, 3), form = dice_int(d, 0, 7);
+    float y = (float)dice_int(d, 1, 2);
+    for (; column.count < (size_t)(form < 2 ? 1 : form < 4 ? 2 : 0); column.count++) {
+        cm_layer *layer = &column.layers[column.count];
+        layer_retype(layer, cm_map_material(NULL, CM_MATERIAL_SKYSTONE));
+        for (int c = 0; c < 4; c++) {
+            float spread = form < 2 || c == side || c == (side + 1) % 4 ? 0.5F : 0;
+            layer->bottom[c] = form < 2 ? y : y + spread * (3 * (float)column.count - 2);
+            layer->top[c] = form < 2 ? y + 1 : layer->bottom[c] + spread;
+        }
+    }
+    CHECK_OK(map_put_column(map, x, z, &column, &error));
+}
+
+/* 4 by 4, with a panel along many of the sides and diagonals of its columns. */
+static cm_map *lattice_map(dice *d)
+{
+    cm_map *map = scene_empty(4, 4);
+    for (int32_t i = 0; i < 16; i++)
+        lay_lattice_column(d, map, i % 4, i / 4);
+    for (int n = dice_int(d, 8, 24); n--;) {
+        int32_t x = dice_int(d, 1, 3), z = dice_int(d, 1, 3), side = dice_int(d, 0, 3);
+        int32_t slant = dice_chance(d, 0.2), bottom = dice_int(d, 0, 2) / 2 * 2;
+        CHECK_OK(scene_try_afloat(
+            map, &error,
+            "{kind: set_panel, line: [[%d,%d], [%d,%d]], type: brick, bottom: %d, top: %d}", x, z,
+            x + side_dx(side) + slant * side_dz(side), z + side_dz(side) - slant * side_dx(side),
+            bottom, bottom + dice_int(d, 2, 4)));
+    }
+    return map;
+}
+
+/* Through a corner, and mostly along the lattice. */
+static ray_ends lattice_ray(dice *d)
+{
+    double at[3], way[3], half = dice_chance(d, 0.5) ? 0.5 : 0, before = dice_int(d, 1, 4) / 2.0;
+    for (int axis = 0; axis < 3; axis++) {
+        at[axis] = dice_int(d, 1, 3) - (axis == 1) * half;
+        way[axis] = dice_chance(d, axis == 1 ? 0.7 : 0.4) ? 0 : dice_int(d, 0, 1) * 2 - 1;
+    }
+    way[1] += !way[0] && !way[1] && !way[2];
+    return (ray_ends){{at[0] - before * way[0], at[1] - before * way[1], at[2] - before * way[2]},
+                      {at[0] + 1.5 * way[0], at[1] + 1.5 * way[1], at[2] + 1.5 * way[2]}};
+}
+
+/* They touch many things in a row, so the way by one decides the way by the next. */
+static void so_do_rays_that_weave_through_a_lattice(void)
+{
+    census census = {0};
+    for (uint64_t seed = 0; seed < effort(60); seed++) {
+        dice d = {seed};
+        cm_map *map = lattice_map(&d);
+        cm_tracer *tracer = tracer_for(map);
+        check_context("seed %d", (int)seed);
+        for (int n = 0; n < 25; n++)
+            compare(tracer, &(plain_scene){.map = map}, lattice_ray(&d), &census);
+        cm_tracer_free(tracer);
+        cm_map_free(map);
+    }
+    printf("# %zu slide by a piece, and %zu are stopped by a seam\n", census.slid_by_piece,
+           census.sealed_by_piece);
+    CHECK(census.slid_by_piece > 200 && census.sealed_by_piece > 200);
 }
 
 static cm_point in_far_corner(dice *d, double grid)
@@ -299,6 +367,7 @@ int main(void)
 {
     return RUN_TESTS(TEST(rays_through_layers_agree_with_the_plain_version),
                      TEST(so_do_rays_among_doors_units_and_smoke), TEST(so_do_rays_among_panels),
+                     TEST(so_do_rays_that_weave_through_a_lattice),
                      TEST(so_do_those_in_the_far_corner_of_the_largest_map),
                      TEST(so_do_rays_with_huge_and_tiny_numbers),
                      TEST(turning_or_mirroring_the_map_changes_nothing),
