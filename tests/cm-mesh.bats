@@ -119,7 +119,7 @@ make_porch() {
 @test "a door is a node at its hinge, with its state, and its name stays text" {
     make_porch
     cm-mesh porch -o a.glb
-    contains "$(json_of a.glb)" '{"name":"a\"\\#%s","mesh":1,"translation":[1,1,1],"rotation":[0,0.707106781,0,0.707106781],"extras":{"door":"a\"\\#%s","closed":false,"locked":false,"secret":false,"hp":50}}'
+    contains "$(json_of a.glb)" '{"name":"a\"\\#%s","mesh":1,"translation":[1,1,1],"rotation":[0,-0.707106781,0,0.707106781],"extras":{"door":"a\"\\#%s","closed":false,"locked":false,"secret":false,"hp":50}}'
     contains "$(json_of a.glb)" '{"name":"b","mesh":2,"translation":[2,1,1],"extras":{"door":"b","closed":true,"locked":false,"secret":true,"hp":50}}'
 }
 
@@ -128,7 +128,7 @@ make_porch() {
     cm-mesh porch --format obj >a.obj
     equal "$(grep '^o' a.obj)" $'o chunk_0_0\no a"=5C=23%s\no b'
     equal "$(sed -n '/^o a/,/^o b/p' a.obj | awk '$1 == "v" { printf "%.2f,%g,%g\n", $2, $3, $4 }' | sed -n '1p; $p')" \
-        $'0.96,1,1\n1.04,3.002,2'
+        $'0.96,1,0\n1.04,3.002,1'
     # Two slabs, a wall of 9 square metres that includes the secret door, less the open one's 2.
     equal "$(volume <a.obj)" "$(awk 'BEGIN { printf "%.3f", 6 + 3 + 7 * 0.2 + 2 * 0.08 }')"
 }

@@ -60,6 +60,33 @@ w__ __ __d__ __ __|.
     done
 }
 
+@test "an open door is a door at any height, and a gap without one is a doorway" {
+    scene 4x1 "$(panel '[0,1], [4,1]')" "$(opening loft '[0,1], [1,1]' 'y: 2, height: 1, closed: false')" \
+        "$(opening arch '[2,1], [3,1]' 'y: 1')"
+    equal "$(drawn | tail -n 1)" 'ddd----nn----'
+}
+
+@test "a window is open only where its glass is gone" {
+    scene 3x1 "$(panel '[0,1], [3,1]')" "$(opening shopfront '[0,1], [3,1]' 'y: 2, height: 1')" \
+        "$(panel '[0,1], [1,1]' 'type: glass, bottom: 2, top: 3')"
+    equal "$(drawn | tail -n 1)" 'WWWWwwwwww'
+}
+
+@test "a slanting window is judged by the floors along it, and no others" {
+    scene 4x4 "$(panel '[0,0], [4,4]')" "$(opening slit '[0,0], [4,4]' 'y: 2, height: 1')" \
+        "$(box 3,0,1,1 planks 1 2)"
+    contains "$(cm-dump it.cmap)" 'w  window slit'
+}
+
+@test "in colour, a narrowed plan tells the units of a team apart" {
+    scene 60x2 "$(panel '[9,0], [9,2]')" '{kind: set_token, label: a, team: red, at: "1,0"}' \
+        '{kind: set_token, label: b, team: red, at: "3,0"}'
+    equal "$(drawn | head -n 1 | cut -c 1-5)" '.R.R.'
+    TERM=xterm on_terminal 'cm-dump it.cmap' | sed 's/\x1b[^m]*m//g' >coloured
+    contains "$(<coloured)" '0 .1.2.'
+    contains "$(<coloured)" '2  unit b'
+}
+
 @test "a team's plan has a wall for a secret door" {
     shop 7x3
     equal "$(drawn --as - | head -n 1)" '+---WW---+--------+'

@@ -17,4 +17,10 @@ static inline bool aperture_has_door(const cm_aperture *aperture)
  * hangs down the middle of that, between its jambs, from the west or north. */
 cm_line door_leaf(const cm_map *map, const cm_aperture *door);
 
+/* Of one with a region: how many columns that has across its leaf. */
+static inline int32_t doorway_depth(const cm_aperture *door, cm_line leaf)
+{
+    return leaf.from.z == leaf.to.z ? door->region.height : door->region.width;
+}
+
 #endif

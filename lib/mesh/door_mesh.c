@@ -12,8 +12,7 @@ static piece leaf_sheet(const cm_map *map, const cm_aperture *door, cm_line leaf
                        .material = catalog_material(CM_MATERIAL_TIMBER)};
     piece wall = door_disguise(map, door);
     if (!line_is_given(door->line))
-        wall.thickness = map->rules->cell *
-                         (leaf.from.z == leaf.to.z ? door->region.height : door->region.width);
+        wall.thickness = map->rules->cell * doorway_depth(door, leaf);
     return wall;
 }
 
@@ -26,7 +25,7 @@ void mesh_door(const cm_aperture *door, mesh_builder *builder)
     double cell = map->rules->cell;
     cm_line leaf = door_leaf(map, door);
     piece sheet = leaf_sheet(map, door, leaf);
-    double top = door->y + door->height + (door->secret ? 0 : PROUD); /* of a wall as high */
+    double top = door->y + door->height + (door->secret ? 0 : PROUD); /* clear of a wall's top */
     convex_prism solid = {sheet.material, (float)door->y, .top = (float)top};
     prism_along(&solid, leaf, plan_unit(plan_offset(leaf.from, leaf.to)),
                 sheet.thickness / 2 / cell);

@@ -6,7 +6,7 @@
 
 enum {
     RUN_GRID_SIDE = CM_MESH_CHUNK + 2 * PANEL_MARGIN,
-    /* In a thicket, overlaps are left, so that time and triangles keep in step with the runs. */
+    /* Past this many, a run keeps its overlaps, so that triangles stay linear in the runs. */
     MOST_FRAGMENTS = 256
 };
 
@@ -16,7 +16,7 @@ typedef struct run_entry {
 
 typedef struct run_solid {
     convex_prism shape;
-    size_t asker; /* the last search that found it */
+    size_t last_search; /* that found it */
 } run_solid;
 
 typedef struct panel_mesher {
@@ -37,12 +37,12 @@ static int32_t grid_line(double at, int32_t start)
     return (int32_t)MAX(0, MIN(at - start + PANEL_MARGIN, RUN_GRID_SIDE - 1));
 }
 
-/* The cells that it may reach, however its ends are shaped. */
+/* The cells that it may reach, however its ends are shaped, if it is at most a column thick. */
 static cm_region cells_of(const panel_mesher *mesher, const panel_run *run)
 {
     cm_region own = mesher->job->columns;
     cm_vertex from = run->ends.from, to = run->ends.to;
-    double margin = LONGEST_JOINT * run->half;
+    double margin = LONGEST_JOINT * MIN(run->half, 0.5);
     int32_t x = grid_line(from.x - margin, own.x), z = grid_line(MIN(from.z, to.z) - margin, own.z);
     return (cm_region){x, z, grid_line(to.x + margin, own.x) - x + 1,
                        grid_line(MAX(from.z, to.z) + margin, own.z) - z + 1};
@@ -70,11 +70,11 @@ static void list_cell(panel_mesher *mesher, const panel_run *run, uint32_t first
     for (uint32_t at = first; at; at = mesher->entries.items[at - 1].next) {
         uint32_t index = mesher->entries.items[at - 1].run;
         const panel_run *other = &mesher->runs.items[index];
-        size_t *asker = &mesher->solids.items[index].asker;
+        size_t *last_search = &mesher->solids.items[index].last_search;
         if (other == run || other->top <= run->bottom || run->top <= other->bottom ||
-            *asker == mesher->searches)
+            *last_search == mesher->searches)
             continue;
-        *asker = mesher->searches;
+        *last_search = mesher->searches;
         mesher->near.items[mesher->near.count++] = other;
     }
 }
@@ -98,8 +98,8 @@ static bool clip_to_region(const mesh_job *job, const panel_run *run, convex_pri
     double proud = run->embedded ? PROUD / job->map->rules->cell : 0;
     const cm_vertex corners[2] = {{region.x, region.z},
                                   {region.x + region.width, region.z + region.height}};
-    const bool cut[4] = {region.z > 0, corners[1].x < job->map->header.width,
-                         corners[1].z<job->map->header.height, region.x> 0};
+    const bool cut[4] = {region.z != 0, corners[1].x != job->map->header.width,
+                         corners[1].z != job->map->header.height, region.x != 0};
     for (int side = 0; side < 4; side++) {
         cm_vertex normal = {side_dx(side), side_dz(side)};
         cm_vertex at = plan_moved(corners[side == CM_EAST || side == CM_SOUTH], normal, proud);

@@ -1,7 +1,7 @@
 /* Lays a battle map's own artwork over a plan. It stands for the map's floor, so whatever else is
  * there shows through it hatched, and walls and breaches are drawn on it: the artwork knows of no
- * change.
- */
+ * change. */
+#include "map/door_leaf.h"
 #include "map/level_cut.h"
 #include "render/passes.h"
 
@@ -167,19 +167,12 @@ static bool shows_breach(const render_scene *scene, const cm_aperture *gap)
     return (gap->wall || gap->broken) && lod_shows(&scene->grid, gap->region, gap->y);
 }
 
-/* Covers the wall that the artwork still has there. One in thick walls is taken along its middle.
- */
+/* Covers the wall that the artwork still has there. */
 static void draw_breach(render_scene *scene, const cm_aperture *gap)
 {
-    cm_region at = gap->region;
-    cm_line line = gap->line;
-    double half = 0.3 / scene->grid.map->rules->cell;
-    if (!line_is_given(line)) {
-        half = MIN(at.width, at.height) / 2.0;
-        line = at.width > at.height
-                   ? (cm_line){{at.x, at.z + half}, {at.x + at.width, at.z + half}}
-                   : (cm_line){{at.x + half, at.z}, {at.x + half, at.z + at.height}};
-    }
+    cm_line line = door_leaf(scene->grid.map, gap);
+    double half = line_is_given(gap->line) ? 0.3 / scene->grid.map->rules->cell
+                                           : doorway_depth(gap, line) / 2.0;
     screen_point from = scene_project(scene, line.from.x, 0, line.from.z);
     screen_point to = scene_project(scene, line.to.x, 0, line.to.z);
     double radius = half * scene->camera.scale, edge = MAX(radius / 4, 1);

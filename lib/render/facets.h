@@ -7,8 +7,8 @@
 #include "render/rasteriser.h"
 
 enum {
-    PAINT_TYPE =
-        256 /* of what only a picture has, such as a door's colour; past every material's */
+    /* The type of a colour that is no material, such as a door's. */
+    PAINT_TYPE = 256
 };
 
 typedef enum facet_kind {

@@ -1,14 +1,15 @@
 #include "render/opening_shapes.h"
 #include "map/door_leaf.h"
 #include "map/fixtures.h"
-#include "map/pieces.h"
+#include "map/level_cut.h"
+#include "map/opening_kind.h"
+#include "map/piece_keys.h"
 
 /* In metres. */
 #define FRAME 0.08       /* the width of a frame's bars */
 #define FRAME_PROUD 0.06 /* how much thicker they are than the wall */
 #define WIDEST_SINGLE 1.25
 #define LONGEST_OPEN_LEAF 1.0
-#define HIGHEST_DOORSTEP 0.5
 
 #define PAINT(called, rgb)                                                 \
     {                                                                      \
@@ -29,8 +30,8 @@ typedef struct opening_shape {
     cm_point from, to; /* of the part in the picture, from the hinge */
     double length;     /* columns */
     double thickness;  /* of its wall, in metres */
-    bool glazed, has_lintel;
-    bool window;  /* it is open, and glazed or well above the floor */
+    opening_kind kind;
+    bool has_lintel;
     bool covered; /* a floor or a roof that the cutaway leaves is over it */
 } opening_shape;
 
@@ -39,38 +40,36 @@ const cm_material *door_paint(const cm_aperture *door)
     return door->secret ? &secret_door : door->locked ? &locked_door : &plain_door;
 }
 
-static void note_wall(const cm_map *map, const clipped_line *line, opening_shape *shape)
+static bool is_window(const opening_shape *shape)
+{
+    return shape->kind == OPENING_WINDOW || shape->kind == OPENING_GLAZED_WINDOW;
+}
+
+/* These two look round one part of its line. */
+static void note_wall(const cm_map *map, const clipped_line *part, opening_shape *shape)
 {
     const cm_aperture *aperture = shape->aperture;
     double head = aperture->y + aperture->height;
-    for (pieces near = pieces_touching(map, aperture->region, PANEL_PIECES); next_piece(&near);) {
-        piece *found = &near.found;
-        if (!lines_collinear(&found->line, line) || !lines_touch(&found->line, line) ||
+    for (pieces near = pieces_touching(map, line_columns(part), PANEL_PIECES); next_piece(&near);) {
+        const piece *found = &near.found;
+        if (!lines_collinear(&found->line, part) || !lines_touch(&found->line, part) ||
             !piece_overlaps(found, aperture->y - FRAME, head + FRAME))
             continue;
         if (finish_of(found->material) != FINISH_LATTICE)
             shape->thickness = MAX(shape->thickness, found->thickness);
-        if (line_clip(&found->line, line->box)) {
-            shape->glazed |= piece_overlaps(found, aperture->y + FRAME, head - FRAME);
-            shape->has_lintel |= piece_overlaps(found, head, head + FRAME);
-        }
+        shape->has_lintel |=
+            lines_overlap(&found->line, part) && piece_overlaps(found, head, head + FRAME);
     }
 }
 
-static void note_floors(const lod_grid *grid, opening_shape *shape)
+static void note_cover(const lod_grid *grid, const clipped_line *part, opening_shape *shape)
 {
-    const cm_aperture *aperture = shape->aperture;
-    bool has_step = false;
-    for (store_cursor at = cursor_over(&grid->map->store, aperture->region); cursor_next(&at);) {
-        for (const cm_layer *layer = at.stack.layers; layer < at.stack.layers + at.stack.count;
-             layer++) {
-            double bottom = face_centre(layer->bottom);
-            has_step |= fabs(face_centre(layer->top) - aperture->y) <= HIGHEST_DOORSTEP;
-            shape->covered |= bottom > aperture->y + aperture->height / 2 &&
-                              bottom * grid->y_scale < grid->ceiling;
-        }
+    double middle = shape->aperture->y + shape->aperture->height / 2;
+    cm_region beside = region_overlap(line_columns(part), map_region(grid->map));
+    for (store_cursor at = cursor_over(&grid->map->store, beside); cursor_next(&at);) {
+        const cm_layer *over = cut_stack(at.stack, middle).above;
+        shape->covered |= over && face_centre(over->bottom) * grid->y_scale < grid->ceiling;
     }
-    shape->window = !aperture->closed && (shape->glazed || !has_step);
 }
 
 /* False unless it has a line, and a door or a window there, in the picture. */
@@ -89,8 +88,11 @@ static bool shape_opening(const lod_grid *grid, const cm_aperture *aperture, ope
                              .thickness = DOOR_THICKNESS};
     cm_point span = moved(shape->to, shape->from, -1);
     shape->length = sqrt(dot(span, span));
-    note_wall(grid->map, &line, shape);
-    note_floors(grid, shape);
+    shape->kind = classify_opening_along(grid->map, aperture, line);
+    for (line_parts walk = parts_of(line, grid->region); next_line_part(&walk);) {
+        note_wall(grid->map, &walk.part, shape);
+        note_cover(grid, &walk.part, shape);
+    }
     return true;
 }
 
@@ -114,8 +116,7 @@ static void swing_leaf(const lod_grid *grid, const opening_shape *shape, int lea
 
 /* ---- As prisms ---- */
 
-/* A part that lies in the wall. Across, it is in columns from `from`; up, in metres from the sill.
- */
+/* A part in the wall: across, in columns from `from`; up, in metres from the sill. */
 typedef struct opening_part {
     double left, right, bottom, top, thickness;
 } opening_part;
@@ -133,13 +134,14 @@ static void add_part(prism_set *set, const opening_shape *shape, opening_part pa
 
 static void add_frame(prism_set *set, const opening_shape *shape)
 {
-    const cm_material *paint = shape->window ? &window_frame : &door_frame;
+    const cm_material *paint = is_window(shape) ? &window_frame : &door_frame;
     double wide = shape->length, tall = shape->aperture->height;
     double bar = MIN(FRAME / set->grid->map->rules->cell, wide / 8), rail = MIN(FRAME, tall / 8);
     double thick = shape->thickness + FRAME_PROUD;
     add_part(set, shape, (opening_part){0, bar, 0, tall, thick}, paint);
     add_part(set, shape, (opening_part){wide - bar, wide, 0, tall, thick}, paint);
-    add_part(set, shape, (opening_part){0, wide, 0, shape->window ? rail : rail / 4, thick}, paint);
+    add_part(set, shape, (opening_part){0, wide, 0, is_window(shape) ? rail : rail / 4, thick},
+             paint);
     if (shape->has_lintel)
         add_part(set, shape, (opening_part){0, wide, tall - rail, tall, thick}, paint);
 }
@@ -170,8 +172,7 @@ static void add_opening(prism_set *set, const opening_shape *shape)
     add_frame(set, shape);
     if (door->closed)
         add_closed_door(set, shape);
-    for (int leaf = 0; !door->closed && !shape->window && leaf < leaf_count(set->grid, shape);
-         leaf++) {
+    for (int leaf = 0; !door->closed && leaf < leaf_count(set->grid, shape); leaf++) {
         cm_point ends[2];
         swing_leaf(set->grid, shape, leaf, ends);
         add_prism(set,
@@ -190,8 +191,8 @@ static float symbol_opacity(const render_scene *scene, const opening_shape *shap
 
 static const cm_material *symbol_paint(const opening_shape *shape)
 {
-    if (shape->window)
-        return shape->glazed ? &glazing : &window_frame;
+    if (is_window(shape))
+        return shape->kind == OPENING_GLAZED_WINDOW ? &glazing : &window_frame;
     return aperture_has_door(shape->aperture) ? door_paint(shape->aperture) : &doorway;
 }
 
@@ -213,8 +214,8 @@ static void draw_symbol(render_scene *scene, const opening_shape *shape)
     float opacity = symbol_opacity(scene, shape);
     ink paint = {colour_of(symbol_paint(shape)->colour), opacity, opacity, 0};
     cm_point ends[2] = {shape->from, shape->to};
-    if (shape->window || shape->aperture->closed) {
-        draw_outlined_bar(scene, ends, shape->window ? half * 0.8 : half * 1.2, paint);
+    if (is_window(shape) || shape->aperture->closed) {
+        draw_outlined_bar(scene, ends, is_window(shape) ? half * 0.8 : half * 1.2, paint);
         return;
     }
     ink sill = {mixed(paint.colour, colour_of(INK), 0.6f), opacity * 0.8f, opacity * 0.8f, 0};
@@ -243,8 +244,8 @@ void list_openings(render_scene *scene)
     for (size_t i = 0; (aperture = cm_map_aperture(scene->grid.map, i)); i++) {
         if (!shape_opening(&scene->grid, aperture, &shape))
             continue;
-        const cm_material *paint = symbol_paint(&shape);
-        if (plan ? symbol_opacity(scene, &shape) > 0 : paint == door_paint(aperture))
+        const cm_material *paint = plan ? symbol_paint(&shape) : door_paint(aperture);
+        if (plan ? symbol_opacity(scene, &shape) > 0 : aperture_has_door(aperture))
             legend_add(&scene->legend, SWATCH_LINE, paint->colour, "%s", paint->name);
         if (!plan)
             add_opening(&scene->prisms, &shape);

@@ -1,5 +1,5 @@
 #include "render/panel_prisms.h"
-#include "map/pieces.h"
+#include "map/piece_keys.h"
 
 #define RAIL 0.06 /* metres thick, along the top of a lattice */
 #define POST 0.09
@@ -99,9 +99,6 @@ void add_panel_prisms(prism_set *set)
 {
     const lod_grid *grid = set->grid;
     for (pieces near = pieces_touching(grid->map, grid->region, PANEL_PIECES);
-         !set->failed && next_piece(&near);) {
-        piece found = near.found;
-        if (line_clip(&found.line, region_box(grid->region)))
-            add_piece(set, &found);
-    }
+         !set->failed && next_piece_in(&near);)
+        add_piece(set, &near.found);
 }

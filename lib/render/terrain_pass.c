@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "base/vec.h"
 #include "map/level_cut.h"
-#include "map/pieces.h"
+#include "map/piece_keys.h"
 #include "render/lattice_mask.h"
 #include "render/passes.h"
 
@@ -139,11 +139,10 @@ static void find_walls_and_ledges(const lod_grid *grid, facet_shading *shading)
 static void find_panels(const lod_grid *grid, facet_shading *shading, cm_region column)
 {
     double y = face_centre(shading->facet.stack.layers[shading->facet.layer].top);
-    for (pieces near = pieces_touching(grid->map, column, PANEL_PIECES); next_piece(&near);) {
+    for (pieces near = pieces_touching(grid->map, column, PANEL_PIECES); next_piece_in(&near);) {
         clipped_line line = near.found.line;
         if (near.found.bottom > y + LEDGE || near.found.top < y + 2 * LEDGE ||
-            is_clear(near.found.material) || !line_on_side(&line) ||
-            !line_clip(&line, region_box(column)))
+            is_clear(near.found.material) || !line_on_side(&line))
             continue;
         cm_line ends = line_ends(&line);
         int side = ends.from.z == ends.to.z ? (ends.from.z == column.z ? CM_NORTH : CM_SOUTH)

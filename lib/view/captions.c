@@ -307,22 +307,17 @@ static void print_rules(const cm_map *map, console *console)
     console_end_line(console);
 }
 
-static void print_number(size_t count, const char *noun, console *console)
+static void print_count(const view_scope *scope, const char *noun, console *console)
 {
+    size_t count = 0;
+    for (marker_iterator all = {scope, .each_once = true}; next_marker(&all);)
+        count += marker_noun(&all.marker) == noun;
     if (count == 0)
         return;
     if (console->position > 0)
         console_print(console, ",");
     console_make_room(console, 1, (int32_t)strlen(noun) + 6);
     console_print(console, "%zu %s%s", count, noun, plural(count));
-}
-
-static void print_count(const view_scope *scope, const char *noun, console *console)
-{
-    size_t count = 0;
-    for (marker_iterator all = {scope, .each_once = true}; next_marker(&all);)
-        count += marker_noun(&all.marker) == noun;
-    print_number(count, noun, console);
 }
 
 static void print_counts(const view_scope *scope, console *console)

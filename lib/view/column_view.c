@@ -123,9 +123,8 @@ cm_status view_column(const cm_map *map, const cm_view_options *view, console *c
     if (stack.count > 0)
         print_layers(map, stack, console);
     cm_region column = {view->x, view->z, 1, 1};
-    for (pieces near = pieces_touching(map, column, PANEL_PIECES); next_piece(&near);)
-        if (piece_is_in(&near.found, column))
-            print_piece(map, &near.found, view->x, view->z, console);
+    for (pieces near = pieces_touching(map, column, PANEL_PIECES); next_piece_in(&near);)
+        print_piece(map, &near.found, view->x, view->z, console);
     captions_list(&(view_scope){map, column, .y = NAN}, console);
     return CM_OK;
 }

@@ -175,6 +175,7 @@ static bool unit_marker(marker_iterator *markers)
     text_tile tile = {{(char)('A' + letter), numerals[MIN(number, sizeof numerals - 2)]},
                       WHITE,
                       team_colour(letter)};
+    tile = with_narrow(tile, tile.text[markers->scope->coloured]);
     markers->marker = (marker){unit, tile, token_extent(unit), unit->at.y,
                                .top = unit->at.y + cm_token_walker(unit)->height};
     return true;

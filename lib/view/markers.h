@@ -11,6 +11,7 @@ typedef struct view_scope {
     cm_region region;
     double y;         /* the height of a slice; NAN for all heights */
     bool names_towns; /* in its legend, which then need not name their spawns */
+    bool coloured;    /* so a unit's team shows without its letter */
 } view_scope;
 
 typedef struct marker {

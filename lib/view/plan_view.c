@@ -177,11 +177,10 @@ static int built_rank(const plan_view *plan, const store_cursor *at)
 static void measure_panels(plan_view *plan)
 {
     cm_region region = plan->grid->region;
-    for (pieces near = pieces_touching(plan->map, region, PANEL_PIECES); next_piece(&near);)
-        if (piece_is_in(&near.found, region)) {
-            plan->pieces++;
-            plan->built_up_to = fmax(plan->built_up_to, near.found.top);
-        }
+    for (pieces near = pieces_touching(plan->map, region, PANEL_PIECES); next_piece_in(&near);) {
+        plan->pieces++;
+        plan->built_up_to = fmax(plan->built_up_to, near.found.top);
+    }
 }
 
 /* What is built outranks the land, so that a lone house shows on a map of any size. Paving does
@@ -426,7 +425,7 @@ static cm_status show_plan(grid_layout *layout, const view_scope *scope, const c
 cm_status view_plan(const cm_map *map, const cm_view_options *view, console *console,
                     cm_error *error)
 {
-    view_scope scope = {map, view->region, NAN, .names_towns = true};
+    view_scope scope = {map, view->region, NAN, .names_towns = true, .coloured = console->colour};
     grid_layout layout;
     TRY(overlay_check(view->overlay, map, error));
     cm_status status = grid_layout_start(&layout, &scope, console->line_width, error);

@@ -50,7 +50,7 @@ cm_status view_slice(const cm_map *map, const cm_view_options *view, console *co
     if (view->y < 0 || view->y > map->header.vertical_bounds)
         return fail(error, CM_INVALID, "a slice at %s m is off the map, whose heights are 0 to %d",
                     REAL(view->y), map->header.vertical_bounds);
-    view_scope scope = {map, view->region, .y = view->y};
+    view_scope scope = {map, view->region, .y = view->y, .coloured = console->colour};
     grid_layout layout;
     cm_status status = grid_layout_start(&layout, &scope, console->line_width, error);
     if (status == CM_OK)

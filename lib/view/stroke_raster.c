@@ -99,7 +99,9 @@ static stroke_kind kind_shown(unsigned kinds)
     stroke_kind kind = 0;
     while (kind < STROKE_KINDS && !(kinds >> kind & 1))
         kind++;
-    return kind == STROKE_LOW_WALL && kinds >> STROKE_LINTEL & 1 ? STROKE_OPEN_WINDOW : kind;
+    if (kind == STROKE_LOW_WALL && kinds >> STROKE_LINTEL & 1)
+        return STROKE_OPEN_WINDOW;
+    return kind == STROKE_LINTEL ? STROKE_DOORWAY : kind;
 }
 
 static stroke_kind kind_in(const raster_cell *cell)

@@ -1,7 +1,7 @@
 #include "view/strokes.h"
-#include "map/catalog.h"
 #include "map/fixtures.h"
 #include "map/level_cut.h"
+#include "map/opening_kind.h"
 #include "view/classify_column.h"
 
 #include <math.h>
@@ -23,55 +23,38 @@ static const struct stroke_style {
     [STROKE_GLAZED_WINDOW] = {"glazed window", 'W', 0xA8DCF0},
     [STROKE_OPEN_WINDOW] = {"open window", 'w', 0xE0F2F8},
     [STROKE_OPEN_DOOR] = {"open door", 'd', 0xFFD24A},
+    [STROKE_DOORWAY] = {"doorway", 'n', 0xFFD24A},
     [STROKE_WALL] = {"thin wall", '|', NO_COLOUR},
     [STROKE_RAILINGS] = {"railings", 'x', NO_COLOUR},
     [STROKE_BREACH] = {"breach", '%', 0xF0B8A0},
     [STROKE_LOW_WALL] = {"low fence", 'o', NO_COLOUR},
-    [STROKE_LINTEL] = {"doorway", 'n', 0xFFD24A},
 };
 
 /* ---- What a piece is ---- */
 
 static stroke_kind material_stroke(const cm_material *material)
 {
-    if (material->porous || !material_encloses(material))
-        return STROKE_RAILINGS;
-    return isfinite(material->opacity) ? STROKE_GLAZED_WINDOW : STROKE_WALL;
+    if (material_glazes(material))
+        return STROKE_GLAZED_WINDOW;
+    return material->porous || !material_encloses(material) ? STROKE_RAILINGS : STROKE_WALL;
 }
 
-static bool is_glazed(const cm_map *map, const cm_aperture *door)
+static stroke_kind opening_stroke(const cm_map *map, const cm_aperture *door, clipped_line stretch)
 {
-    clipped_line line = aperture_line(door);
-    for (pieces near = pieces_touching(map, door->region, PANEL_PIECES); next_piece(&near);)
-        if (material_stroke(near.found.material) == STROKE_GLAZED_WINDOW &&
-            piece_overlaps(&near.found, door->y, door->y + door->height) &&
-            lines_collinear(&near.found.line, &line) && line_clip(&near.found.line, line.box))
-            return true;
-    return false;
-}
-
-/* Whether no floor beside it is within a knee's height of its bottom. */
-static bool has_sill(const cm_map *map, const cm_aperture *door)
-{
-    for (store_cursor at = cursor_over(&map->store, door->region); cursor_next(&at);) {
-        level_cut cut = cut_stack(at.stack, door->y - KNEE_HEIGHT);
-        if (cut.within || (cut.above && face_centre(cut.above->bottom) < door->y))
-            return false;
-    }
-    return true;
+    static const stroke_kind strokes[] = {[OPENING_CLOSED_DOOR] = STROKE_CLOSED_DOOR,
+                                          [OPENING_BREACH] = STROKE_BREACH,
+                                          [OPENING_GLAZED_WINDOW] = STROKE_GLAZED_WINDOW,
+                                          [OPENING_OPEN_DOOR] = STROKE_OPEN_DOOR,
+                                          [OPENING_DOORWAY] = STROKE_DOORWAY,
+                                          [OPENING_WINDOW] = STROKE_OPEN_WINDOW};
+    if (door->closed && (door->secret || door->locked))
+        return door->secret ? STROKE_SECRET_DOOR : STROKE_LOCKED_DOOR;
+    return strokes[classify_opening_along(map, door, stretch)];
 }
 
 stroke_kind aperture_stroke(const cm_map *map, const cm_aperture *door)
 {
-    if (door->closed)
-        return door->secret   ? STROKE_SECRET_DOOR
-               : door->locked ? STROKE_LOCKED_DOOR
-                              : STROKE_CLOSED_DOOR;
-    if (door->broken || door->wall)
-        return STROKE_BREACH;
-    if (is_glazed(map, door))
-        return STROKE_GLAZED_WINDOW;
-    return has_sill(map, door) ? STROKE_OPEN_WINDOW : STROKE_OPEN_DOOR;
+    return opening_stroke(map, door, aperture_line(door));
 }
 
 static bool holds_middle(const piece *piece)
@@ -85,15 +68,9 @@ static bool holds_middle(const piece *piece)
 stroke stroke_of(const cm_map *map, const piece *piece)
 {
     return (stroke){line_ends(&piece->line),
-                    piece->door ? aperture_stroke(map, piece->door)
+                    piece->door ? opening_stroke(map, piece->door, piece->line)
                                 : material_stroke(piece->material),
                     piece->material, piece->door && holds_middle(piece)};
-}
-
-bool piece_is_in(const piece *piece, cm_region region)
-{
-    clipped_line line = piece->line;
-    return line_clip(&line, region_box(region));
 }
 
 /* ---- Which of them show ---- */
@@ -146,9 +123,8 @@ bool list_strokes(const cm_map *map, cm_region region, double y, stroke_list *st
 {
     stroke drawn;
     for (pieces near = pieces_touching(map, region, SOLID_PIECES | OPEN_DOOR_PIECES);
-         next_piece(&near);)
-        if (piece_is_in(&near.found, region) &&
-            (isnan(y) ? plan_stroke(map, &near.found, &drawn)
+         next_piece_in(&near);)
+        if ((isnan(y) ? plan_stroke(map, &near.found, &drawn)
                       : slice_stroke(map, &near.found, y, &drawn)) &&
             !vec_push(strokes, drawn))
             return false;
@@ -187,9 +163,9 @@ static void explain_stroke(const stroke_usage *usage, stroke_kind kind, const cm
 
 void strokes_legend(const stroke_usage *usage, const cm_map *map, console *console)
 {
-    static const stroke_kind order[STROKE_KINDS] = {
+    static const stroke_kind order[] = {
         STROKE_WALL,        STROKE_LOW_WALL,    STROKE_RAILINGS,  STROKE_GLAZED_WINDOW,
-        STROKE_OPEN_WINDOW, STROKE_LINTEL,      STROKE_OPEN_DOOR, STROKE_CLOSED_DOOR,
+        STROKE_OPEN_WINDOW, STROKE_DOORWAY,     STROKE_OPEN_DOOR, STROKE_CLOSED_DOOR,
         STROKE_LOCKED_DOOR, STROKE_SECRET_DOOR, STROKE_BREACH};
     for (size_t i = 0; i < COUNT_OF(order); i++)
         if (usage->kinds[order[i]])

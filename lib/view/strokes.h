@@ -2,7 +2,7 @@
 #ifndef VIEW_STROKES_H
 #define VIEW_STROKES_H
 
-#include "map/pieces.h"
+#include "map/piece_keys.h"
 #include "view/material_set.h"
 
 /* Of two in one character, the earlier shows. */
@@ -13,11 +13,12 @@ typedef enum stroke_kind {
     STROKE_GLAZED_WINDOW,
     STROKE_OPEN_WINDOW,
     STROKE_OPEN_DOOR,
+    STROKE_DOORWAY,
     STROKE_WALL,
     STROKE_RAILINGS,
     STROKE_BREACH,
     STROKE_LOW_WALL,
-    STROKE_LINTEL, /* over a doorway, or over a window if there is a low wall beneath */
+    STROKE_LINTEL, /* shown as a doorway, or as a window if there is a low wall beneath */
     STROKE_KINDS
 } stroke_kind;
 
@@ -40,8 +41,6 @@ typedef struct stroke_usage {
 stroke_kind aperture_stroke(const cm_map *map, const cm_aperture *door);
 /* Of a piece that a view cuts through. */
 stroke stroke_of(const cm_map *map, const piece *piece);
-/* Whether it has any length in a region or along its edge. */
-bool piece_is_in(const piece *piece, cm_region region);
 /* Adds those of a slice at height `y` or, for NAN, of a plan. False without memory. */
 bool list_strokes(const cm_map *map, cm_region region, double y, stroke_list *strokes);
 

@@ -698,6 +698,17 @@ static void a_door_swings_from_its_first_point_unless_it_is_a_doorway(void)
     }
 }
 
+static void an_open_door_high_above_the_ground_has_its_leaf(void)
+{
+    cm_map *map = lawn();
+    CHECK_OK(scene_try_afloat(
+        map, &error, "{kind: set_aperture, name: d, line: [[4,6],[3,6]], y: 3, closed: false}"));
+    cm_image *plan = drawn(map, bare(CM_RENDER_PLAN, 60));
+    CHECK_INT(door_hue(pixel_at(plan, 3.78, 1, 5.52)), 'Y');
+    cm_image_free(plan);
+    cm_map_free(map);
+}
+
 static void a_secret_door_is_plain_wall_to_a_team(void)
 {
     for (int kind = CM_RENDER_ISOMETRIC; kind <= CM_RENDER_PLAN; kind++) {
@@ -1079,6 +1090,7 @@ int main(void)
         TEST(a_panel_is_not_lost_on_a_large_map), TEST(walls_round_the_edge_leave_a_plan_its_size),
         TEST(doors_show_their_state),
         TEST(a_door_swings_from_its_first_point_unless_it_is_a_doorway),
+        TEST(an_open_door_high_above_the_ground_has_its_leaf),
         TEST(a_secret_door_is_plain_wall_to_a_team),
         TEST(the_plan_of_a_storey_leaves_out_the_doors_below),
         TEST(a_ladder_stands_against_what_it_climbs), TEST(a_counter_fills_its_columns),

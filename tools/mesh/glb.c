@@ -191,7 +191,7 @@ static void describe_door(cm_buffer *node, const cm_aperture *door, cm_point hin
 {
     append(node, ",\"translation\":[%.9g,%.9g,%.9g]", hinge.x, hinge.y, hinge.z);
     if (!door->closed)
-        append(node, ",\"rotation\":[0,0.707106781,0,0.707106781]");
+        append(node, ",\"rotation\":[0,-0.707106781,0,0.707106781]");
     append(node, ",\"extras\":{\"door\":");
     append_name(node, door->name);
     append(node, ",\"closed\":%s,\"locked\":%s,\"secret\":%s,\"hp\":%d}", truth(door->closed),

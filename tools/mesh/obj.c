@@ -82,14 +82,14 @@ static int compare_entries(const void *a, const void *b)
     return 0;
 }
 
-/* A door's go to its place, and turn a quarter anticlockwise if it is open. */
+/* Moves a door's position or normal into place. An open door is turned a quarter clockwise. */
 static void place_triple(const model_object *object, const float given[3], cm_point origin,
                          float placed[3])
 {
     bool turned = object->door && !object->door->closed;
-    placed[0] = (float)(origin.x + (turned ? given[2] : given[0])); /* never -0 */
+    placed[0] = (float)(origin.x + (turned ? -given[2] : given[0])); /* never -0 */
     placed[1] = (float)(origin.y + given[1]);
-    placed[2] = (float)(origin.z + (turned ? -given[0] : given[2]));
+    placed[2] = (float)(origin.z + (turned ? given[0] : given[2]));
 }
 
 static void write_entry(cli_output *output, const float values[6], bool normal)
