@@ -79,8 +79,8 @@ w__ __ __d__ __ __|.
 }
 
 @test "in colour, a narrowed plan tells the units of a team apart" {
-    scene 60x2 "$(panel '[9,0], [9,2]')" '{kind: set_token, label: a, team: red, at: "1,0"}' \
-        '{kind: set_token, label: b, team: red, at: "3,0"}'
+    scene 60x2 "$(panel '[9,0], [9,2]')" '{kind: place_unit, unit: a, team: red, at: "1,0"}' \
+        '{kind: place_unit, unit: b, team: red, at: "3,0"}'
     equal "$(drawn | head -n 1 | cut -c 1-5)" '.R.R.'
     TERM=xterm on_terminal 'cm-dump it.cmap' | sed 's/\x1b[^m]*m//g' >coloured
     contains "$(<coloured)" '0 .1.2.'
