@@ -143,6 +143,15 @@ breaches() {
     equal "$(ask '.apertures[0].y') $(effects dropped door .amount)" "0.25 0.75"
 }
 
+@test "a slanting door rides only the columns that it crosses" {
+    field 3x3 '{kind: set_aperture, name: d, line: [[0,0], [3,3]], closed: true}' \
+        '{kind: resize_layer, region: [2,0,1,1], top: 2}'
+    equal "$(ask '.apertures[0].y')" 1
+    play '{kind: batch, commits: [{kind: resize_layer, region: [0,0,2,2], top: 0.25},
+        {kind: resize_layer, region: [2,2,1,1], top: 0.25}]}'
+    equal "$(ask '.apertures[0].y')" 0.25
+}
+
 @test "a row of doors can be carved one by one" {
     field 5x2 "$(panel '[0,1], [5,1]' brick 1 4)"
     for x in 1 2 3; do

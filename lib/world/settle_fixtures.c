@@ -7,12 +7,11 @@
 
 /* ---- Doors ---- */
 
-/* How far the highest of its sills has moved: 0 if it had none, and NAN if all are gone. A top just
- * beneath one that is gone takes its place. */
-static double sill_shift(const edit *edit, const cm_aperture *door)
+/* Raises `*shift` to how far a sill has moved in some columns, and gives whether they had any. A
+ * top just beneath one that is gone takes its place. */
+static bool add_sill_shifts(const edit *edit, const cm_aperture *door, cm_region region,
+                            double *shift)
 {
-    cm_region region = door->region;
-    double shift = NAN;
     bool had_sill = false;
     for (int32_t z = region.z; z < region.z + region.height; z++)
         for (int32_t x = region.x; x < region.x + region.width; x++) {
@@ -20,8 +19,21 @@ static double sill_shift(const edit *edit, const cm_aperture *door)
             if (isnan(way.sill_now))
                 way.sill_now = sill_at(edit->map, map_column(edit->map, x, z), door->y);
             had_sill |= !isnan(way.sill_before);
-            shift = fmax(shift, way.sill_now - way.sill_before);
+            *shift = fmax(*shift, way.sill_now - way.sill_before);
         }
+    return had_sill;
+}
+
+/* How far the highest of its sills has moved: 0 if it had none, and NAN if all are gone. */
+static double sill_shift(const edit *edit, const cm_aperture *door)
+{
+    double shift = NAN;
+    bool had_sill = false;
+    if (!line_is_given(door->line))
+        return add_sill_shifts(edit, door, door->region, &shift) ? shift : 0;
+    for (line_parts walk = parts_of(aperture_line(door), door->region); next_line_part(&walk);)
+        had_sill |= add_sill_shifts(edit, door,
+                                    region_overlap(line_columns(&walk.part), door->region), &shift);
     return had_sill ? shift : 0;
 }
 
