@@ -249,6 +249,7 @@ static void list_hits(blast_shadows *shadows, const prism_column *column, azimut
         double distance;
         sheet_crossing crossing = cross_sheet(&at->sheet, centre_on_plan(shadows),
                                               (cm_vertex){azimuth.east, azimuth.south}, &distance);
+        at->crossings += crossing == CROSSES_SHEET;
         if (crossing != MISSES_SHEET && distance <= shadows->radius)
             shadows->hits.items[shadows->hits.count++] =
                 (sheet_hit){is_same_place(distance, whole.at[1]) ? whole.at[1] : distance, at,

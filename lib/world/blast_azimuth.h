@@ -27,7 +27,8 @@ typedef struct listed_prism {
 
 typedef struct listed_sheet {
     blast_sheet sheet;
-    uint32_t next; /* in its column */
+    uint32_t next;      /* in its column */
+    uint32_t crossings; /* by azimuths that were not yet all dark */
     bool lit_beyond;
 } listed_sheet;
 

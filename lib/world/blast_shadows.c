@@ -4,7 +4,8 @@
  *   cast_rim      where the radius crosses the sides of columns.
  *   cast_far      beyond NEAR, where every corner would cost the cube of the radius: at each column
  *                 that too few have crossed.
- *   cast_sheets   at their ends, and where they are nearest and leave the radius.
+ *   cast_sheets   at their ends, and where they are nearest and leave the radius; beyond NEAR,
+ *                 only across each that too few have crossed.
  *   cast_between  a fan across each column that still has a target in doubt. */
 #include "world/blast_shadows.h"
 #include "world/blast_azimuth.h"
@@ -18,7 +19,7 @@
 enum {
     NEAR = 24,       /* columns from the centre within which every corner is aimed at */
     FAN = 12,        /* azimuths to each side of a column's middle, within a column's width */
-    FAR_AZIMUTHS = 4 /* that must cross a column beyond, if none is aimed at it */
+    FAR_AZIMUTHS = 4 /* that must cross a column or sheet beyond, if none is aimed at it */
 };
 
 /* Makes room for a part of a target. NULL when memory runs out. */
@@ -199,21 +200,37 @@ static void sheet_within(const blast_sheet *sheet, cm_vertex centre, double reac
         shares[i] = fmin(fmax(foot.share + (i - 1) * half, 0), 1);
 }
 
-/* At those three points of each. Then at the middle of each that is still dark, or in a fan across
- * it if it is lit beyond the radius. */
+static bool is_far_sheet(const blast_sheet *sheet, cm_vertex centre)
+{
+    cm_vertex middle = point_of_sheet(sheet, 0.5);
+    double east = middle.x - centre.x, south = middle.z - centre.z;
+    return east * east + south * south > (NEAR + 1) * (NEAR + 1);
+}
+
+/* Into how many parts the azimuths that are still to be cast at a dark sheet divide it. */
+static int sheet_fan(const listed_sheet *at, cm_vertex centre)
+{
+    if (at->lit_beyond)
+        return 2 * FAN;
+    if (!is_far_sheet(&at->sheet, centre))
+        return 2;
+    return at->crossings < FAR_AZIMUTHS ? FAR_AZIMUTHS : 1;
+}
+
+/* At those three points of each that is near, and then across each that is still dark. */
 static void cast_sheets(blast_shadows *shadows, cm_vertex centre, double reach)
 {
     double shares[3];
     for (const listed_sheet *at = shadows->sheets.items; at < vec_end(&shadows->sheets); at++) {
         sheet_within(&at->sheet, centre, reach, shares);
-        for (int i = 0; i < 3; i++) {
+        for (int i = 0; i < 3 && !is_far_sheet(&at->sheet, centre); i++) {
             cm_vertex aim = point_of_sheet(&at->sheet, shares[i]);
             if (reach > NEAR || aim.x != floor(aim.x) || aim.z != floor(aim.z))
                 cast_beside(shadows, aim.x - centre.x, aim.z - centre.z, false);
         }
     }
     for (const listed_sheet *at = shadows->sheets.items; at < vec_end(&shadows->sheets); at++) {
-        int parts = at->lit_beyond ? 2 * FAN : 2;
+        int parts = sheet_fan(at, centre);
         sheet_within(&at->sheet, centre, reach, shares);
         for (int i = 1; i < parts && !shadows->exposed.items[at->sheet.target]; i++) {
             cm_vertex aim =
@@ -227,6 +244,11 @@ static void cast_all(blast_shadows *shadows)
 {
     cm_vertex centre = centre_on_plan(shadows);
     double reach = shadows->radius / shadows->cell;
+    /* What was cast from another centre does not count. */
+    for (size_t i = 0; i < shadows->columns.count; i++)
+        shadows->columns.items[i].crossings = 0;
+    for (size_t i = 0; i < shadows->sheets.count; i++)
+        shadows->sheets.items[i].crossings = 0;
     cast_near(shadows, centre, MIN(reach, NEAR));
     if (reach <= NEAR)
         cast_rim(shadows, centre, reach);

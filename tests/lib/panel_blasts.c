@@ -142,8 +142,36 @@ static void no_blast_leaves_a_closed_room(void)
     CHECK(hurt > 2000);
 }
 
+/* ---- Far out ---- */
+
+/* From on a wall that halves a long field, with a fence along one edge of that. */
+static void a_blast_on_a_wall_reaches_far_to_both_sides(void)
+{
+    static listed_pieces fence;
+    const int32_t length = 200, width = 5;
+    cm_map *map = scene_empty(length, width);
+    scene_apply(map,
+                "{kind: batch, commits: ["
+                "{kind: set_layer, region: [0,0,%d,%d], layer: {type: brick, bottom: 0, top: 1}},"
+                "{kind: set_panel, line: [[100,0], [100,5]], type: brick, height: 9},"
+                "{kind: set_panel, line: [[0,0], [200,0]], type: brick}]}",
+                length, width);
+    int32_t whole = cm_map_find_material(map, "brick")->hp;
+    scene_apply(map, "{kind: apply_damage, at: [100,2,0.5], radius: 150, amount: 1}");
+    for (int32_t i = 0; i < length * width; i++) {
+        check_context("column %d,%d", i % length, i / length);
+        CHECK_INT(cm_map_layer(map, (cm_surface){i % length, i / length, 0})->integrity, whole - 1);
+    }
+    list_all_pieces(map, &fence);
+    CHECK_INT(fence.count, length + width);
+    for (size_t i = 0; i < fence.count; i++)
+        CHECK_INT(fence.items[i].integrity, whole - 1);
+    cm_map_free(map);
+}
+
 int main(void)
 {
     return RUN_TESTS(TEST(a_blast_hits_the_pieces_that_rays_reach),
-                     TEST(no_blast_leaves_a_closed_room));
+                     TEST(no_blast_leaves_a_closed_room),
+                     TEST(a_blast_on_a_wall_reaches_far_to_both_sides));
 }
