@@ -120,6 +120,12 @@ breaches() {
     equal "$(where a)" 0,0@1
 }
 
+@test "a displaced unit does not slip round a corner through the railing of a terrace" {
+    field 2x5 "$(layer 0,0,1,5 stone 0 3)" "$(panel '[1,0], [1,5]' planks 3 4)" "$(unit a 0,0)" \
+        "$(unit b 0,1)" "$(unit c 0,2)" "$(layer 0,0,1,1 stone 6 12)" '{kind: collapse}'
+    equal "$(where a)" 0,3@3
+}
+
 @test "a new piece cuts a link, unless it passes beneath" {
     field 3x1 "$(layer 0,0,1,1 stone 1 3)" "$(layer 2,0,1,1 stone 1 3)" \
         '{kind: set_link, name: leap, from: "0,0", to: "2,0"}' "$(panel '[1,0], [1,1]' brick 1 3)"
@@ -194,6 +200,12 @@ breaches() {
     equal "$(pieces '.integrity // 150')" "150 130 130 130 130 130 150"
 }
 
+@test "a blast at the foot of a wall on a kerb reaches both sides" {
+    field 4x1 "$(layer 0,0,2,1 steel 0 1.25)" "$(panel '[2,0], [2,1]' steel 1 9)" \
+        "$(unit a 0,0)" "$(unit b 3,0)" "$(blast 2,1.25,0.5 3 1)"
+    equal "$(token a .hp) $(token b .hp)" "9 9"
+}
+
 @test "damage is aimed at a panel by name, line and heights" {
     field 4x3 "$(panel '[0,1], [3,1]' brick 1 3 'name: low')" "$(panel '[0,1], [3,1]' brick 3 4)" \
         '{kind: apply_damage, panel: low, amount: 10}' \
@@ -254,6 +266,16 @@ breaches() {
         equal "$type $(column 3 2)" "$type stone 0..0.5; ${case#*:} 0.5..1"
         [[ $type != planks ]] || equal "$(pieces)" ""
     done
+}
+
+@test "a piece that burns to another solid is the same piece: it may lose its hold, and bears" {
+    local wicker='{kind: set_material, name: wicker, hp: 9, span: 3, burns_to: dirt}'
+    field 3x1 "$wicker" "$(panel '[0,0.25], [3,0.25]' wicker 1 2)" \
+        '{kind: remove_layer, region: [1,0,2,1]}' "$(fire 0,0,3,1)" '{kind: wait}'
+    equal "$(pieces '"\($home) \(.type)"')" "0,0 dirt"
+    field 1x1 "$wicker" "$(panel '[0,0.25], [1,0.25]' wicker 3 4)" \
+        "$(panel '[0,0.25], [1,0.25]' brick 4 5)" "$(fire 0,0,1,1)" '{kind: wait}'
+    equal "$(pieces .type)" "dirt brick"
 }
 
 @test "what is under water does not burn, and a wall of ice thaws" {

@@ -258,23 +258,25 @@ static void cast_all(blast_shadows *shadows)
     cast_between(shadows, centre);
 }
 
-/* A line that slides along a sheet reaches it. So a centre that is in line with one is moved a
- * little to each side in turn. Gives whether it was. */
-static bool cast_beside_sheets(blast_shadows *shadows)
+static bool is_in_line_with_sheet(const blast_shadows *shadows)
 {
-    vector centre = shadows->centre;
-    bool in_line = false;
-    for (size_t i = 0; i < shadows->sheets.count && !in_line; i++)
-        in_line = foot_on_sheet(&shadows->sheets.items[i].sheet, centre_on_plan(shadows)).distance *
-                      shadows->cell <
-                  NUDGE / 128;
-    for (int way = 0; in_line && way < 8; way++) {
+    for (const listed_sheet *at = shadows->sheets.items; at < vec_end(&shadows->sheets); at++)
+        if (foot_on_sheet(&at->sheet, centre_on_plan(shadows)).distance * shadows->cell <
+            NUDGE / 128)
+            return true;
+    return false;
+}
+
+/* A line that slides along a sheet reaches it. So a centre that is in line with one is moved a
+ * little to each side in turn. */
+static void cast_all_round(blast_shadows *shadows, vector centre)
+{
+    for (int way = 0; way < 8; way++) {
         double far = (way & 1 ? 1 : -1) * NUDGE / 32, near = (way & 2 ? 1 : -1) * NUDGE / 77;
         shadows->centre.x = centre.x + (way & 4 ? far : near);
         shadows->centre.z = centre.z + (way & 4 ? near : far);
         cast_all(shadows);
     }
-    return in_line;
 }
 
 bool blast_shadows_cast(blast_shadows *shadows)
@@ -285,8 +287,12 @@ bool blast_shadows_cast(blast_shadows *shadows)
     if (!vec_reserve(&shadows->lit, 3 * shadows->prisms.count + sheets + 1) ||
         (sheets && !vec_reserve(&shadows->hits, sheets)))
         return false;
+    vector given = shadows->centre;
+    bool in_line = is_in_line_with_sheet(shadows);
     nudge_centre(shadows);
-    if (!cast_beside_sheets(shadows))
+    if (in_line)
+        cast_all_round(shadows, given);
+    else
         cast_all(shadows);
     return true;
 }

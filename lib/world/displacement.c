@@ -153,20 +153,21 @@ static void reach_gap(gap_fill *fill, int32_t x, int32_t z, const air_gaps *all,
 static bool is_barred(const gap_fill *fill, const fill_entry *from, int32_t x, int32_t z, double y)
 {
     const cm_walker *walker = fill->unit->walker;
-    fixed_point start = column_centre(from->x, from->z);
-    clipped_line step = line_between(start, column_centre(x, z));
+    clipped_line step = line_between(column_centre(from->x, from->z), column_centre(x, z));
     cm_region both = region_union((cm_region){from->x, from->z, 1, 1}, (cm_region){x, z, 1, 1});
     double low = y + MIN(walker->free_step, walker->height / 2), high = y + walker->height;
     for (pieces near = pieces_kept_in(fill->map, both, SOLID_PIECES); next_piece(&near);)
         if (piece_overlaps(&near.found, low, high) && lines_touch(&near.found.line, &step) &&
-            (from->steps || !line_meets_box(&near.found.line, (fixed_box){start, start})))
+            (from->steps || !line_meets_box(&near.found.line, (fixed_box){step.from, step.from})))
             return true;
     return false;
 }
 
 /* Crosses a side of `at`, which is `from` or else beside it, on the way round a corner. Only pieces
- * make a diagonal worth trying: between slanting ones, there may be no other way. */
-static void cross_to_gaps(gap_fill *fill, const fill_entry *from, const fill_entry *at, int side)
+ * make a diagonal worth trying: between slanting ones, there may be no other way. The feet have
+ * passed at `y` so far. */
+static void cross_to_gaps(gap_fill *fill, const fill_entry *from, const fill_entry *at, int side,
+                          double y)
 {
     double narrowest = MIN(NARROWEST, fill->unit->walker->height) - SLACK;
     int32_t x = at->x + side_dx(side), z = at->z + side_dz(side);
@@ -184,20 +185,20 @@ static void cross_to_gaps(gap_fill *fill, const fill_entry *from, const fill_ent
         double high = MIN(ceiling, face_side(all->items[i].ceiling, back));
         if (high - low < narrowest)
             continue;
-        if (!has_pieces || !is_barred(fill, from, x, z, low))
+        if (!has_pieces || !is_barred(fill, from, x, z, MAX(y, low)))
             reach_gap(fill, x, z, all, (size_t)i, MAX(at->rise, low), at->steps + 1);
         for (int turn = 1; has_pieces && at == from && turn < 4; turn += 2)
             cross_to_gaps(
                 fill, from,
                 &(fill_entry){x, z, all->items[i], MAX(at->rise, low), .steps = at->steps + 1},
-                (side + turn) & 3);
+                (side + turn) & 3, low);
     }
 }
 
 static void spread(gap_fill *fill, fill_entry from)
 {
     for (int side = 0; side < 4; side++)
-        cross_to_gaps(fill, &from, &from, side);
+        cross_to_gaps(fill, &from, &from, side, 0);
 }
 
 /* One that is inside something leaves it sideways or, if that fell on it, upward too. */

@@ -178,11 +178,20 @@ static void start_at_layers(collapse_search *search, const saved_column *saved)
         reach_upward(search, column.first_load + (uint32_t)lost - 1, UNDERMINED);
 }
 
-/* Whether two are the same stuff in the same place, at least in part. */
-static bool pieces_coincide(const piece *a, const piece *b)
+static bool can_turn_into(const cm_material *was, const cm_material *is)
 {
-    return a->material == b->material && same_text(a->name, b->name) && a->bottom < b->top &&
-           b->bottom < a->top && lines_overlap(&a->line, &b->line);
+    const char *const next[] = {was->burns_to, was->freezes_to, was->thaws_to};
+    bool can = was == is;
+    for (size_t i = 0; !can && i < COUNT_OF(next); i++)
+        can = next[i] && same_word(next[i], is->name);
+    return can;
+}
+
+/* Whether a piece is what is left of an earlier one: they share some room, and their name. */
+static bool is_remnant_of(const piece *is, const piece *was)
+{
+    return was->bottom < is->top && is->bottom < was->top && same_text(was->name, is->name) &&
+           can_turn_into(was->material, is->material) && lines_overlap(&was->line, &is->line);
 }
 
 static void start_at_pieces(collapse_search *search, cm_column home)
@@ -195,10 +204,10 @@ static void start_at_pieces(collapse_search *search, cm_column home)
         bool kept = false, stands = false;
         for (size_t j = 0; j < now.piece_count && !kept; j++) {
             const piece *is = &search->after.pieces.items[now.first_piece + j];
-            if (is->top < was.top || !pieces_coincide(&was, is))
+            if (is->top < was.top || !is_remnant_of(is, &was))
                 continue;
             stands = true;
-            kept = is->top == was.top && is->bottom == was.bottom &&
+            kept = is->material == was.material && is->top == was.top && is->bottom == was.bottom &&
                    line_order(&is->line, &was.line) == 0;
         }
         if (!kept)
@@ -259,7 +268,7 @@ static bool find_loose_layers(collapse_search *search, const support_column *now
     return true;
 }
 
-/* The same for a piece, which is what it coincides with. */
+/* The same for a piece, which counts as the one that it is a remnant of. */
 static bool find_loose_pieces(collapse_search *search, const support_column *now)
 {
     for (size_t i = 0; i < now->piece_count; i++) {
@@ -268,8 +277,8 @@ static bool find_loose_pieces(collapse_search *search, const support_column *now
         support_column old = support_column_at(&search->before, now->x, now->z);
         bool loose = false;
         for (size_t j = 0; j < old.piece_count && !loose; j++)
-            loose = pieces_coincide(&search->before.pieces.items[old.first_piece + j],
-                                    &search->after.pieces.items[now->first_piece + i]) &&
+            loose = is_remnant_of(&search->after.pieces.items[now->first_piece + i],
+                                  &search->before.pieces.items[old.first_piece + j]) &&
                     had_footing(search, piece_load(&old, j));
         if (loose && !vec_push(&search->loose->pieces, part_key(now, i)))
             return false;
