@@ -157,6 +157,27 @@ says() {
     equal "$(cost 0,0 1,0) $(cost 1,0 2,0)" "BLOCKED_PATH 1"
 }
 
+@test "a link through a secret door is as secret as the door" {
+    known() { cm-dump m.cmap --as red -f json | jq -c '[.links[]?.name, .events[]?.name]'; }
+    local door
+    for door in 'line: [[2,1], [2,2]], y: 1' 'line: [[2,1], [2,2]], y: 1.5' 'region: [1,1,1,1], y: 1' \
+        'region: [3,1,1,1], y: 1'; do
+        ground 4x3 "$(panel '[2,0], [2,3]' 1 5)" '{kind: place_unit, unit: a, at: "0,1", team: red}' \
+            "{kind: set_aperture, name: d, $door, height: 2, carve: true, secret: true}" \
+            '{kind: set_link, name: slide, from: "0,1", to: "3,1", cost: 1}' \
+            '{kind: field_event, name: cut, after: 9, commits: [{kind: remove_link, name: slide}]}'
+        equal "$(known)" "[]"
+        fails 1 BLOCKED_PATH change '{kind: move_unit, unit: a, to: "3,1", allowance: 9m}'
+        change '{kind: set_aperture, name: d, closed: false}'
+        equal "$(known) $(cost a 3,1 --as red)" '["slide","cut"] 1'
+    done
+    # One that is over a usual body is plain wall, even to a tall one.
+    change '{kind: set_aperture, name: d, line: [[2,1], [2,2]], y: 3, height: 1, carve: true, secret: true}' \
+        '{kind: place_unit, unit: a, at: "0,1", relocate: true, height: 3}'
+    equal "$(known)" '["slide","cut"]'
+    change '{kind: move_unit, unit: a, to: "3,1", allowance: 1m}'
+}
+
 @test "a link does not pass a closed door, and a new wall cuts it" {
     doorway 'closed: true'
     change '{kind: set_link, name: slide, from: "0,1", to: "3,1", cost: 1}'

@@ -143,6 +143,15 @@ refused() {
     fails 2 "unknown material 'brik'" cm-gen d.yaml
 }
 
+@test "a crop that would take a line past the least coordinate is refused" {
+    local far='line: [[-65535,1], [7,1.004]], clip: true'
+    cp m.cmap bare.cmap
+    apply "{kind: set_panel, type: brick, $far}"
+    fails 2 "panels at 0,1: 'pieces' 'line' 'from' 'x' must be" cm-dump m.cmap --region 1,0,3,3 -f map
+    cm-commit -m bare.cmap -o m.cmap -e "{kind: set_aperture, name: d, $far}"
+    fails 2 "aperture 'd': 'line' 'from' 'x' must be" cm-dump m.cmap --region 1,0,3,3 -f map
+}
+
 @test "no tool shows a team a secret door" {
     apply '{kind: place_unit, unit: scout, team: red, at: "1,1", opens_doors: true}' \
         '{kind: set_panel, line: [[2,0], [2,6]], type: masonry}'

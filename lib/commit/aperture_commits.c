@@ -158,7 +158,6 @@ static cm_status carve_pieces(edit *edit, cm_aperture *aperture)
                         REAL(aperture->line.to.x), REAL(aperture->line.to.z), REAL(aperture->y));
 }
 
-/* Glass may be in it already. */
 static cm_status check_room_on_line(edit *edit, const cm_aperture *aperture)
 {
     const cm_map *map = edit->map;
@@ -169,14 +168,11 @@ static cm_status check_room_on_line(edit *edit, const cm_aperture *aperture)
     if (whole.high > map->header.vertical_bounds + SLACK)
         return refuse(edit, "column %d,%d: '%s' would pass the vertical bounds of %d", middle.x,
                       middle.z, aperture->name, map->header.vertical_bounds);
-    for (store_cursor at = cursor_over(&map->store, middle); cursor_next(&at);) {
-        height_range open = tallest_opening(map, at.stack, whole);
-        if (open.high - open.low + SLACK < least_door_room(aperture->height))
+    for (store_cursor at = cursor_over(&map->store, middle); cursor_next(&at);)
+        if (!has_room_for_door(map, at.stack, aperture->y, aperture->height))
             return refuse(edit, "column %d,%d has no room for '%s': it is solid from %s to %s",
                           at.x, at.z, aperture->name, REAL(whole.low), FLOAT((float)whole.high));
-    }
-    if (find_piece_over(map, aperture, half, &over) && over.bottom < half &&
-        (over.material->opacity == INFINITY || over.material->porous))
+    if (find_piece_over(map, aperture, half, &over) && over.bottom < half && !is_glazing(&over))
         return refuse(edit,
                       "column %d,%d has no room for '%s': a panel of %s is there (\"carve\": true "
                       "cuts the opening)",

@@ -1,6 +1,7 @@
 #include "commit/secret_doors.h"
 #include "edit/carry.h"
 #include "edit/piece_edits.h"
+#include "map/fixture_fit.h"
 #include "map/fixtures.h"
 
 #include <stdlib.h>
@@ -43,12 +44,24 @@ static cm_status fill_with_pieces(edit *edit, const cm_aperture *door, float top
     return status;
 }
 
+/* Joins a layer to the one above, if they are alike and touch. */
+static void join_layers(column *column, size_t lower)
+{
+    cm_layer *below = &column->layers[lower], *above = below + 1;
+    if (lower + 1 >= column->count || below->type != above->type ||
+        !faces_equal(below->top, above->bottom))
+        return;
+    memcpy(above->bottom, below->bottom, sizeof above->bottom);
+    column_remove(column, lower);
+}
+
 static cm_status fill_with_layers(edit *edit, const cm_aperture *door, float top)
 {
     cm_region region = door->region;
+    piece model = door_disguise(edit->map, door);
     cm_layer filling = {0};
     column column;
-    layer_retype(&filling, door_disguise(edit->map, door).material);
+    layer_retype(&filling, model.material);
     face_fill(filling.bottom, (float)door->y);
     face_fill(filling.top, top);
     for (int32_t z = region.z; z < region.z + region.height; z++)
@@ -56,11 +69,11 @@ static cm_status fill_with_layers(edit *edit, const cm_aperture *door, float top
             edit_take_column(edit, x, z, &column);
             column_carve(&column, &filling);
             size_t index = column_place_for(&column, &filling);
-            cm_layer *lintel = index < column.count ? &column.layers[index] : NULL;
-            if (lintel && lintel->type == filling.type && faces_equal(lintel->bottom, filling.top))
-                memcpy(lintel->bottom, filling.bottom, sizeof lintel->bottom);
-            else
-                column_insert(&column, index, &filling);
+            column_insert(&column, index, &filling);
+            if (model.top != top)
+                join_layers(&column, index);
+            if (index && model.bottom != (float)door->y)
+                join_layers(&column, index - 1);
             TRY(edit_put_column(edit, x, z, &column));
         }
     return CM_OK;
@@ -80,6 +93,9 @@ cm_status conceal_doors(cm_map *known, const char *team, cm_error *error)
     edit edit;
     cm_status status = CM_OK;
     edit_begin(&edit, known, NULL, error);
+    for (size_t i = map_record_count(known, RECORD_LINK); status == CM_OK && i--;)
+        if (link_is_secret_from(known, cm_map_link(known, i), team))
+            status = edit_remove_record(&edit, cm_map_link(known, i));
     for (size_t i = map_record_count(known, RECORD_APERTURE); status == CM_OK && i--;)
         if (is_secret_from(cm_map_aperture(known, i), team))
             status = conceal_door(&edit, cm_map_aperture(known, i));

@@ -4,7 +4,8 @@
 
 #include "map/map.h"
 
-/* Each becomes part of the wall that it is in, as if it had never been carved. */
+/* Each becomes part of the wall that it is in, as if it had never been carved. The links
+ * through it go. */
 cm_status conceal_doors(cm_map *known, const char *team, cm_error *error);
 
 #endif

@@ -5,11 +5,12 @@
 #include "commit/kinds.h"
 #include "commit/secret_doors.h"
 #include "commit/token_commits.h"
+#include "map/fixture_fit.h"
 
 /* ---- Timed events ---- */
 
-/* What a token is, or what some event would make it. One that may be both is a secret, and so is a
- * secret door. */
+/* What a token is, or what some event would make it. One that may be both is a secret, and so are
+ * a secret door and a link through one. */
 enum {
     UNSEEN = 1, /* hidden, or only heard */
     FOREIGN = 2
@@ -36,8 +37,10 @@ static size_t traits_of(const secrets *secrets, const char *label)
 {
     const cm_token *token = cm_map_find_token(secrets->map, label);
     const cm_aperture *door = cm_map_find_aperture(secrets->map, label);
+    const cm_link *link = cm_map_find_link(secrets->map, label);
     size_t predicted = keymap_get(&secrets->predicted, hash_text(0, label) >> 1);
-    if (door && is_secret_from(door, secrets->team))
+    if ((door && is_secret_from(door, secrets->team)) ||
+        (link && link_is_secret_from(secrets->map, link, secrets->team)))
         return UNSEEN | FOREIGN;
     return (predicted == KEYMAP_ABSENT ? 0 : predicted) |
            (token ? traits_with(secrets, token->team, (int)token->detection) : 0);

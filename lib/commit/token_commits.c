@@ -52,9 +52,9 @@ static cm_status check_footing(edit *edit, const token *unit, cm_surface at, boo
     cm_reason reason = (stays ? pose_resting : pose_standing)(edit->map, &unit->walker, at, &pose);
     piece across;
     if (reason == CM_REASON_COLLISION && piece_across_unit(edit->map, unit, PANEL_PIECES, &across))
-        return fail_because(
-            edit->error, reason, "unit '%s': a panel (%s) would be across its body in column %d,%d",
-            label, across.name ? across.name : across.material->name, across.home.x, across.home.z);
+        return fail_because(edit->error, reason,
+                            "unit '%s': a panel (%s) would be across its body in column %d,%d",
+                            label, piece_title(&across), across.home.x, across.home.z);
     if (reason != CM_REASON_VALID)
         return fail_because(edit->error, reason, "unit '%s': %s column %d,%d", label,
                             fault_text(reason), pose.fault_x, pose.fault_z);

@@ -85,6 +85,31 @@ static inline bool line_on_side(const clipped_line *line)
            (line->from.z == line->to.z && line->from.z % CM_LINE_GRID == 0);
 }
 
+/* Whether it runs along a row, a column or a diagonal, and so through each centre on its way. */
+static inline bool runs_along_grid(const clipped_line *line)
+{
+    int32_t dx = line->to.x - line->from.x, dz = line->to.z - line->from.z;
+    return !dx || !dz || dx == dz || dx == -dz;
+}
+
+/* Moved by whole columns. */
+static inline clipped_line line_moved(clipped_line line, int32_t east, int32_t south)
+{
+    fixed_point *points[] = {&line.from, &line.to, &line.box.least, &line.box.most};
+#pragma GCC unroll 4
+    for (size_t i = 0; i < COUNT_OF(points); i++)
+        *points[i] =
+            (fixed_point){points[i]->x + east * CM_LINE_GRID, points[i]->z + south * CM_LINE_GRID};
+    return line;
+}
+
+/* A quick test that rules out most lines that do not touch. */
+static inline bool fixed_boxes_meet(fixed_box a, fixed_box b)
+{
+    return a.least.x <= b.most.x && b.least.x <= a.most.x && a.least.z <= b.most.z &&
+           b.least.z <= a.most.z;
+}
+
 /* Keeps the part within a box; false if that has no length. The result is in normal form: `from`
  * and `to` are as close as the grid allows with all of it between them, `from` is the west or else
  * the north one, and the box is the least that gives those points. */

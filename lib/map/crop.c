@@ -120,7 +120,11 @@ static cm_status crop_aperture(const crop *crop, const void *record)
     aperture.line = shifted_line(crop, aperture.line);
     aperture.along = shifted_line(crop, aperture.along);
     aperture.region = aperture_columns(crop->cropped, &aperture);
-    return keep_if(!region_is_empty(aperture.region), crop, RECORD_APERTURE, &aperture);
+    if (region_is_empty(aperture.region))
+        return CM_OK;
+    cm_status status = form_check(&aperture_form, &aperture, crop->error);
+    TRY(error_within(crop->error, status, "aperture '%s': ", aperture.name));
+    return map_add_record(crop->cropped, RECORD_APERTURE, &aperture, crop->error);
 }
 
 static cm_status store_pieces(const crop *crop, piece_list *list)
@@ -131,8 +135,10 @@ static cm_status store_pieces(const crop *crop, piece_list *list)
         while (end < list->count && pieces_share_home(&list->items[first], &list->items[end]))
             end++;
         TRY(pieces_to_record(&list->items[first], end - first, &record, crop->error));
-        cm_status status = map_put_record(crop->cropped, RECORD_PIECES, record_key_of(record),
-                                          record, crop->error);
+        cm_status status = check_record(crop->cropped, record, crop->error);
+        if (status == CM_OK)
+            status = map_put_record(crop->cropped, RECORD_PIECES, record_key_of(record), record,
+                                    crop->error);
         record_release(record);
         TRY(status);
     }
@@ -143,14 +149,11 @@ static cm_status store_pieces(const crop *crop, piece_list *list)
 static cm_status crop_pieces(const crop *crop)
 {
     piece_list list = {0};
-    fixed_point corner = region_box(crop->region).least;
     bool fine = true;
     for (pieces near = pieces_touching(crop->map, crop->region, PANEL_PIECES);
          fine && next_piece(&near);) {
         clipped_line *line = &near.found.line;
-        fixed_point *points[] = {&line->from, &line->to, &line->box.least, &line->box.most};
-        for (size_t i = 0; i < COUNT_OF(points); i++)
-            *points[i] = (fixed_point){points[i]->x - corner.x, points[i]->z - corner.z};
+        *line = line_moved(*line, -crop->region.x, -crop->region.z);
         if (!line_clip(line, region_box(map_region(crop->cropped))))
             continue;
         near.found.home = piece_home(crop->cropped, line);

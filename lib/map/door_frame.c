@@ -21,10 +21,8 @@ static bool add_layers_to_frame(const cm_map *map, const cm_aperture *door,
              cursor_over(&map->store, region_overlap(region_grown(beside, 1), map_region(map)));
          cursor_next(&at);) {
         if (region_holds(beside, at.x, at.z)) {
-            height_range open =
-                tallest_opening(map, at.stack, (height_range){door->y, door->y + door->height});
             frame->sill |= !isnan(sill_at(map, at.stack, door->y));
-            room &= open.high - open.low + CM_SLACK >= least_door_room(door->height);
+            room &= has_room_for_door(map, at.stack, door->y, door->height);
         } else if (line_meets_box(part, region_box((cm_region){at.x, at.z, 1, 1}))) {
             frame->jamb |= is_solid_at_height(map, at.stack, door->y + door->height / 2);
         }
@@ -32,7 +30,6 @@ static bool add_layers_to_frame(const cm_map *map, const cm_aperture *door,
     return room;
 }
 
-/* Glass in it leaves it room. */
 static bool add_pieces_to_frame(const cm_map *map, const cm_aperture *door,
                                 const clipped_line *part, door_frame *frame)
 {
@@ -44,7 +41,7 @@ static bool add_pieces_to_frame(const cm_map *map, const cm_aperture *door,
             frame->jamb |= piece_overlaps(found, door->y, door->y + door->height) &&
                            lines_touch(&found->line, part);
         else if (found->bottom < half && found->top > half)
-            room &= found->material->opacity < INFINITY && !found->material->porous;
+            room &= is_glazing(found);
         else
             frame->sill |= fabs(found->top - door->y) <= CM_SLACK;
     }

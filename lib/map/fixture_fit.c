@@ -45,15 +45,10 @@ static bool has_solid_within(const cm_map *map, stack stack, height_range height
     return false;
 }
 
-static bool touches_panel(const cm_map *map, const cm_aperture *door, height_range heights)
+bool has_room_for_door(const cm_map *map, stack stack, double y, double height)
 {
-    bool fills = !line_is_given(door->line);
-    clipped_line line = fills ? (clipped_line){0} : aperture_line(door);
-    for (pieces near = pieces_touching(map, door->region, PANEL_PIECES); next_piece(&near);)
-        if (near.found.bottom <= heights.high && near.found.top >= heights.low &&
-            (fills || lines_touch(&near.found.line, &line)))
-            return true;
-    return false;
+    height_range open = tallest_opening(map, stack, (height_range){y, y + height});
+    return open.high - open.low + SLACK >= least_door_room(height);
 }
 
 bool door_is_attached(const cm_map *map, const cm_aperture *door)
@@ -63,7 +58,10 @@ bool door_is_attached(const cm_map *map, const cm_aperture *door)
     for (store_cursor at = cursor_over(&map->store, round); cursor_next(&at);)
         if (has_solid_within(map, at.stack, heights))
             return true;
-    return touches_panel(map, door, heights);
+    for (pieces near = pieces_touching(map, door->region, PANEL_PIECES); next_piece(&near);)
+        if (near.found.bottom <= heights.high && near.found.top >= heights.low)
+            return true;
+    return false;
 }
 
 /* ---- Links ---- */
@@ -85,12 +83,21 @@ static bool is_solid_at(const cm_map *map, int32_t x, int32_t z, double y)
     return !is_open_above(map, (cm_position){x, z, y}, y);
 }
 
-/* Whether a piece is across a link's way, for a body of this height: over the centre of its lower
- * end, or on the line from there to the higher. */
-static bool is_across_way(const piece *piece, const cm_link *link, double height)
+/* A link's way is up from its lower end, and then level to the higher. */
+typedef struct link_way {
+    cm_position low, high;
+} link_way;
+
+static link_way way_of(const cm_link *link)
 {
-    bool rises = link->from.y <= link->to.y;
-    cm_position low = rises ? link->from : link->to, high = rises ? link->to : link->from;
+    return link->from.y <= link->to.y ? (link_way){link->from, link->to}
+                                      : (link_way){link->to, link->from};
+}
+
+/* For a body of this height. */
+static bool is_across_way(const piece *piece, link_way way, double height)
+{
+    cm_position low = way.low, high = way.high;
     fixed_point foot = column_centre(low.x, low.z), head = column_centre(high.x, high.z);
     clipped_line level = line_between(foot, head);
     if (line_meets_box(&piece->line, (fixed_box){foot, foot}))
@@ -102,8 +109,8 @@ static bool is_across_way(const piece *piece, const cm_link *link, double height
 /* Through a corner it is stopped only between two solids. */
 bool link_way_is_open(const cm_map *map, const cm_link *link)
 {
-    bool rises = link->from.y <= link->to.y;
-    cm_position at = rises ? link->from : link->to, high = rises ? link->to : link->from;
+    link_way way = way_of(link);
+    cm_position at = way.low, high = way.high;
     if (!is_open_above(map, at, high.y) || !link_end_is_open(map, high))
         return false;
     for (line line = {high.x - at.x, high.z - at.z, 0, 0}; !line_ended(line);) {
@@ -117,41 +124,68 @@ bool link_way_is_open(const cm_map *map, const cm_link *link)
             return false;
     }
     for (pieces near = pieces_touching(map, link_extent(link), PANEL_PIECES); next_piece(&near);)
-        if (is_across_way(&near.found, link, WAY_ABOVE))
+        if (is_across_way(&near.found, way, WAY_ABOVE))
             return false;
     return true;
 }
 
+/* The doors that are looked for across a link's way. */
+typedef struct door_search {
+    const cm_walker *walker; /* those that are shut to it */
+    door_keys keys;
+    bool secret; /* and are secret, or else are not */
+} door_search;
+
+static bool is_sought(const cm_aperture *door, door_search search)
+{
+    return door->secret == search.secret && is_shut_to(door, search.walker, search.keys);
+}
+
 /* Of those that fill columns. */
-static const cm_aperture *shut_door_in(const cm_map *map, body_box box, const cm_walker *walker,
-                                       door_keys keys)
+static const cm_aperture *sought_door_in(const cm_map *map, body_box box, door_search search)
 {
     nearby near = nearby_start(map, RECORD_APERTURE, box.region);
     for (const cm_aperture *door; (door = nearby_next(&near));)
-        if (!line_is_given(door->line) && is_shut_to(door, walker, keys) &&
-            bars_stopping(map, door, box))
+        if (!line_is_given(door->line) && is_sought(door, search) && bars_stopping(map, door, box))
             return door;
     return NULL;
+}
+
+/* A secret door counts at the ends too, and for a body of the usual height whoever asks. So it bars
+ * just those links that a team's copy of the map lacks. */
+static const cm_aperture *door_across(const cm_map *map, const cm_link *link, door_search search)
+{
+    link_way way = way_of(link);
+    cm_position low = way.low, high = way.high;
+    double height = search.secret ? ((cm_walker)DEFAULT_WALKER).height : search.walker->height;
+    body_box box = {{low.x, low.z, 1, 1}, low.y + (search.secret ? 0 : height), high.y + height};
+    const cm_aperture *door = box.high > box.low ? sought_door_in(map, box, search) : NULL;
+    box.low = high.y;
+    for (line line = {high.x - low.x, high.z - low.z, 0, 0}; !door && !line_ended(line);) {
+        cm_column step = line_step(&line);
+        box.region.x += step.x;
+        box.region.z += step.z;
+        door = line_ended(line) && !search.secret ? NULL : sought_door_in(map, box, search);
+    }
+    for (pieces near = pieces_touching(map, link_extent(link), CLOSED_DOOR_PIECES);
+         !door && next_piece(&near);)
+        if (is_sought(near.found.door, search) && is_across_way(&near.found, way, height))
+            door = near.found.door;
+    return door;
 }
 
 const cm_aperture *closed_door_across(const cm_map *map, const cm_link *link,
                                       const cm_walker *walker, door_keys keys)
 {
-    bool rises = link->from.y <= link->to.y;
-    cm_position low = rises ? link->from : link->to, high = rises ? link->to : link->from;
-    body_box way = {{low.x, low.z, 1, 1}, low.y + walker->height, high.y + walker->height};
-    const cm_aperture *door = high.y > low.y ? shut_door_in(map, way, walker, keys) : NULL;
-    way.low = high.y;
-    for (line line = {high.x - low.x, high.z - low.z, 0, 0}; !door && !line_ended(line);) {
-        cm_column step = line_step(&line);
-        way.region.x += step.x;
-        way.region.z += step.z;
-        door = line_ended(line) ? NULL : shut_door_in(map, way, walker, keys);
-    }
-    for (pieces near = pieces_touching(map, link_extent(link), CLOSED_DOOR_PIECES);
-         !door && next_piece(&near);)
-        if (is_shut_to(near.found.door, walker, keys) &&
-            is_across_way(&near.found, link, walker->height))
-            door = near.found.door;
-    return door;
+    const cm_aperture *door = door_across(map, link, (door_search){walker, keys, false});
+    return door || !map->tables.secret_doors
+               ? door
+               : door_across(map, link, (door_search){walker, keys, true});
+}
+
+bool link_is_secret_from(const cm_map *map, const cm_link *link, const char *team)
+{
+    const cm_walker opener = {.opens_doors = true};
+    return map->tables.secret_doors &&
+           door_across(map, link, (door_search){&opener, {team, .unlocks = true}, true});
 }

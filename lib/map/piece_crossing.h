@@ -68,31 +68,6 @@ static inline clipped_line step_line(cm_surface from, cm_surface to)
     return line_between(column_centre(from.x, from.z), column_centre(to.x, to.z));
 }
 
-/* Whether it runs along a row, a column or a diagonal, and so through each centre on its way. */
-static inline bool runs_along_grid(const clipped_line *line)
-{
-    int32_t dx = line->to.x - line->from.x, dz = line->to.z - line->from.z;
-    return !dx || !dz || dx == dz || dx == -dz;
-}
-
-/* That of the column so many to the east and south. */
-static inline clipped_line line_moved(clipped_line line, int32_t east, int32_t south)
-{
-    fixed_point *points[] = {&line.from, &line.to, &line.box.least, &line.box.most};
-#pragma GCC unroll 4
-    for (size_t i = 0; i < COUNT_OF(points); i++)
-        *points[i] =
-            (fixed_point){points[i]->x + east * CM_LINE_GRID, points[i]->z + south * CM_LINE_GRID};
-    return line;
-}
-
-/* A quick test that rules out most lines that do not touch. */
-static inline bool fixed_boxes_meet(fixed_box a, fixed_box b)
-{
-    return a.least.x <= b.most.x && b.least.x <= a.most.x && a.least.z <= b.most.z &&
-           b.least.z <= a.most.z;
-}
-
 /* `line` is what the body follows between two neighbours, at whatever angle. */
 hurdle hurdle_at(const cm_map *map, cm_surface from, cm_surface to, clipped_line line,
                  threshold at);

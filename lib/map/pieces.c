@@ -141,15 +141,24 @@ void cm_map_list_pieces(const cm_map *map, const cm_region *region, cm_piece_fn 
 
 /* ---- Secret doors ---- */
 
-/* An opaque solid of a column that is beside or just above a door; NULL if there is none. */
-static const cm_material *wall_in(const cm_map *map, stack stack, const cm_aperture *door)
+/* The first opaque solid round some columns that is beside or just above a door. */
+static bool find_wall_in_layers(const cm_map *map, const cm_aperture *door, cm_region columns,
+                                piece *wall)
 {
-    for (const cm_layer *layer = stack.layers; stack.count--; layer++)
-        if (face_centre(layer->top) > door->y + door->height / 2 &&
-            face_centre(layer->bottom) <= door->y + door->height + CM_SLACK &&
-            is_solid(map, layer) && material_of(map, layer)->opacity == INFINITY)
-            return material_of(map, layer);
-    return NULL;
+    cm_region round = region_overlap(region_grown(columns, 1), map_region(map));
+    for (store_cursor at = cursor_over(&map->store, round); cursor_next(&at);)
+        for (const cm_layer *layer = at.stack.layers; layer < at.stack.layers + at.stack.count;
+             layer++) {
+            const cm_material *material = material_of(map, layer);
+            double bottom = face_centre(layer->bottom), top = face_centre(layer->top);
+            if (top > door->y + door->height / 2 && bottom <= door->y + door->height + CM_SLACK &&
+                is_solid(map, layer) && material->opacity == INFINITY) {
+                *wall = (piece){
+                    .bottom = (float)bottom, (float)top, PANEL_THICKNESS, material, material->hp};
+                return true;
+            }
+        }
+    return false;
 }
 
 /* 3 for a piece in line with a door and to its side, 2 for its lintel, 1 for any other wall that
@@ -164,28 +173,38 @@ static int likeness(const piece *wall, const cm_aperture *door, const clipped_li
                : 1;
 }
 
-/* The first wall among the layers round it, or else brick. */
-static const cm_material *wall_round(const cm_map *map, const cm_aperture *door)
+/* The columns beside the parts at the two ends of a line, where a door meets its wall. */
+static void find_end_columns(const cm_map *map, clipped_line line, cm_region ends[2])
 {
-    const cm_material *wall = NULL;
-    cm_region round = region_overlap(region_grown(door->region, 1), map_region(map));
-    for (store_cursor at = cursor_over(&map->store, round); !wall && cursor_next(&at);)
-        wall = wall_in(map, at.stack, door);
-    return wall ? wall : catalog_material(CM_MATERIAL_BRICK);
+    (void)line_clip(&line, region_box(map_region(map)));
+    fixed_box box = line.box;
+    bool north = line.to.z < line.from.z;
+    const fixed_point points[] = {{box.least.x, north ? box.most.z : box.least.z},
+                                  {box.most.x, north ? box.least.z : box.most.z}};
+    for (int end = 0; end < 2; end++)
+        ends[end] = region_overlap(line_columns(&(clipped_line){.box = {points[end], points[end]}}),
+                                   line_columns(&line));
 }
 
 piece door_disguise(const cm_map *map, const cm_aperture *door)
 {
-    const cm_material *wall = wall_round(map, door);
-    piece best = {.bottom = -1, .thickness = PANEL_THICKNESS, wall, wall->hp};
-    if (!line_is_given(door->line))
+    const cm_material *brick = catalog_material(CM_MATERIAL_BRICK);
+    piece best = {.bottom = -1, .thickness = PANEL_THICKNESS, brick, brick->hp};
+    if (!line_is_given(door->line)) {
+        (void)find_wall_in_layers(map, door, door->region, &best);
         return best;
+    }
     clipped_line line = aperture_line(door);
+    cm_region ends[2];
     int most = 0;
-    for (pieces near = pieces_touching(map, door->region, PANEL_PIECES); next_piece(&near);)
-        if (likeness(&near.found, door, &line) > most) {
-            most = likeness(&near.found, door, &line);
-            best = near.found;
-        }
+    find_end_columns(map, line, ends);
+    for (int end = 0; end < 2; end++)
+        for (pieces near = pieces_touching(map, ends[end], PANEL_PIECES); next_piece(&near);)
+            if (likeness(&near.found, door, &line) > most) {
+                most = likeness(&near.found, door, &line);
+                best = near.found;
+            }
+    if (!most && !find_wall_in_layers(map, door, ends[0], &best))
+        (void)find_wall_in_layers(map, door, ends[1], &best);
     return best;
 }

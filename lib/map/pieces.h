@@ -46,6 +46,12 @@ pieces pieces_kept_in(const cm_map *map, cm_region region, unsigned kinds);
 pieces pieces_touching(const cm_map *map, cm_region region, unsigned kinds);
 bool next_piece(pieces *near);
 
+/* What messages call it. */
+static inline const char *piece_title(const piece *piece)
+{
+    return piece->name ? piece->name : piece->material->name;
+}
+
 /* Whether they share more than SLACK of height. */
 static inline bool piece_overlaps(const piece *piece, double low, double high)
 {
@@ -66,7 +72,7 @@ static inline bool pieces_touch(const piece *a, const piece *b)
 }
 
 /* The wall that a secret door, with a line or a region, passes for: its material, name, thickness
- * and integrity. Its heights are those of the piece to the door's side, if one is in line. */
+ * and integrity. Its heights are those of the piece or layer that it is modelled on. */
 piece door_disguise(const cm_map *map, const cm_aperture *door);
 
 #endif

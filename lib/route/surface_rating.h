@@ -8,11 +8,10 @@
 /* What is in the way, and where. */
 typedef struct fault {
     cm_reason reason;
-    cm_surface at;      /* its layer is -1 if the column has none to blame */
-    const void *record; /* a unit, an aperture or a zone; or NULL */
-    const char *panel;  /* or else the name or the material of a panel; or NULL */
-    const char
-        *disguise; /* or else that of the wall which a secret door in these columns passes for */
+    cm_surface at;        /* its layer is -1 if the column has none to blame */
+    const void *record;   /* a unit, an aperture or a zone; or NULL */
+    const char *panel;    /* or else the name or the material of a panel; or NULL */
+    const char *disguise; /* or else the material that a secret door passes for; or NULL */
 } fault;
 
 /* Where several reasons fit, the first in cm_reason wins. */
@@ -32,10 +31,7 @@ static inline bool fault_set(fault *fault, cm_reason reason, cm_surface at, cons
 
 static inline fault piece_fault(cm_reason reason, cm_surface at, const piece *piece)
 {
-    return (fault){reason, at, piece->door,
-                   .panel = piece->door   ? NULL
-                            : piece->name ? piece->name
-                                          : piece->material->name};
+    return (fault){reason, at, piece->door, .panel = piece->door ? NULL : piece_title(piece)};
 }
 
 typedef struct surface_rating {

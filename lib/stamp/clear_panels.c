@@ -1,6 +1,7 @@
 /* Finds the map's panels and thin doors that are in a template's way: those that its own panels run
  * along, and those among its layers. One on the edge of its footprint is a neighbour's wall. */
 #include "base/number.h"
+#include "map/piece_keys.h"
 #include "stamp/stamper.h"
 
 #include <math.h>
@@ -34,15 +35,13 @@ static cm_status remove_piece(stamper *stamper, const piece *old)
     remove_panel_arguments cut = {
         NULL, {{ends, 2}, false}, as_typed(old->bottom), as_typed(old->top)};
     cut.line.clip = !polyline_is_within(&cut.line, map_region(stamper->map));
-    bool remains = false;
     for (pieces near = pieces_kept_in(stamper->draft, (cm_region){old->home.x, old->home.z, 1, 1},
                                       PANEL_PIECES);
-         !remains && next_piece(&near);) {
-        clipped_line shared = near.found.line;
-        remains = piece_overlaps(&near.found, old->bottom, old->top) &&
-                  lines_collinear(&shared, &old->line) && line_clip(&shared, old->line.box);
-    }
-    return remains ? add_commit(stamper, &remove_panel_kind, &cut) : CM_OK;
+         next_piece(&near);)
+        if (piece_overlaps(&near.found, old->bottom, old->top) &&
+            lines_overlap(&near.found.line, &old->line))
+            return add_commit(stamper, &remove_panel_kind, &cut);
+    return CM_OK;
 }
 
 static cm_status clear_piece(stamper *stamper, const piece *old, source_position cause)

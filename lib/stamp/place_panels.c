@@ -1,7 +1,7 @@
 /* Gives panels, and the doors and windows in them, their heights on the map, and builds them. */
 #include "base/number.h"
 #include "map/body.h"
-#include "map/index.h"
+#include "map/piece_keys.h"
 #include "stamp/stamper.h"
 
 #include <math.h>
@@ -119,10 +119,9 @@ static const placed_thing *builder_of(const stamper *stamper, const piece *built
         if (!is_panel(placed))
             continue;
         for (panel_parts walk = parts_of_panel(stamper, placed); next_panel_part(&walk);) {
-            clipped_line part = walk.parts.part;
-            height_range heights = piece_heights(stamper, placed, &part);
+            height_range heights = piece_heights(stamper, placed, &walk.parts.part);
             if (piece_overlaps(built, heights.low, heights.high) &&
-                lines_collinear(&part, &built->line) && line_clip(&part, built->line.box))
+                lines_overlap(&walk.parts.part, &built->line))
                 return placed;
         }
     }
@@ -202,13 +201,10 @@ static bool is_obstructed(const stamper *stamper, const set_aperture_arguments *
     double height = isnan(aperture->height) ? LEAST_DOOR : aperture->height;
     (void)polyline_segment(&aperture->line, 1, &line);
     cm_region beside = region_overlap(line_columns(&line), map_region(stamper->map));
-    for (store_cursor at = cursor_over(&stamper->draft->store, beside); cursor_next(&at);) {
-        height_range open = tallest_opening(stamper->draft, at.stack,
-                                            (height_range){aperture->y, aperture->y + height});
+    for (store_cursor at = cursor_over(&stamper->draft->store, beside); cursor_next(&at);)
         if (!footprint_at(stamper, at.x, at.z) &&
-            open.high - open.low + SLACK < least_door_room(height))
+            !has_room_for_door(stamper->draft, at.stack, aperture->y, height))
             return true;
-    }
     return false;
 }
 

@@ -353,6 +353,71 @@ static void a_straight_fence_is_climbed_once_at_any_angle(void)
     CHECK(climbed > 100);
 }
 
+/* ---- Secret doors ---- */
+
+/* Two walls, each with a secret door, and a link. */
+static cm_map *ground_with_secrets(dice *d, bool thick)
+{
+    cm_map *map = level_ground(10, 9);
+    for (int n = 0; n < 2; n++) {
+        int32_t x = 2 + 4 * n, z = dice_int(d, 1, 7);
+        double slant = dice_int(d, 0, 2) / 8.0, sill = 2 + dice_int(d, 0, 1) / 2.0;
+        if (thick) {
+            scene_apply(
+                map,
+                "{kind: set_layer, region: [%d,0,1,9], layer: {type: masonry, bottom: 2, top: 6}}",
+                x);
+            scene_apply(map,
+                        "{kind: set_aperture, name: d%d, region: [%d,%d,1,1], y: %g, height: 2, "
+                        "carve: true, secret: true}",
+                        n, x, z, sill);
+        } else {
+            scene_apply(map, "{kind: set_panel, type: masonry, line: [[%d,0], [%g,9]]}", x,
+                        x + 9 * slant);
+            scene_apply(map,
+                        "{kind: set_aperture, name: d%d, line: [[%g,%d], [%g,%d]], y: %g, height: "
+                        "2, carve: true, secret: true}",
+                        n, x + z * slant, z, x + (z + 1) * slant, z + 1, sill);
+        }
+    }
+    int32_t row = dice_int(d, 0, 8);
+    scene_apply(map, "{kind: set_link, name: slide, from: '0,%d', to: '9,%d'}", row, row);
+    return map;
+}
+
+static void the_gate_tells_a_team_what_its_copy_of_the_map_would(void)
+{
+    for (unsigned seed = 0; seed < effort(40); seed++) {
+        dice d = {seed};
+        bool thick = seed % 2;
+        cm_map *map = ground_with_secrets(&d, thick), *known;
+        cm_walker walker = *cm_map_walker(map);
+        cm_route_options options = {.as_team = "red"};
+        const cm_link *link = cm_map_link(map, 0);
+        walker.size = seed % 5 ? 1 : 2;
+        walker.opens_doors = seed % 3;
+        CHECK_OK(cm_map_known_to(map, "red", &known, &error));
+        for (int n = 0; n < 40; n++) {
+            cm_surface from =
+                           n ? any_place(&d, map, walker.size) : (cm_surface){0, link->from.z, 0},
+                       to = n ? any_place(&d, map, walker.size) : (cm_surface){9, link->to.z, 0};
+            check_context("seed %u, from %d,%d to %d,%d", seed, from.x, from.z, to.x, to.z);
+            cm_verdict *real = judge_line(map, &walker, options, from, to),
+                       *told = judge_line(known, &walker, options, from, to);
+            CHECK_INT(real->reason == CM_REASON_VALID, told->reason == CM_REASON_VALID);
+            CHECK(same_text(real->name, told->name));
+            if (!thick) {
+                CHECK_TEXT(real->message, told->message);
+                CHECK_INT(real->at.layer, told->at.layer);
+            }
+            cm_verdict_free(real);
+            cm_verdict_free(told);
+        }
+        cm_map_free(known);
+        cm_map_free(map);
+    }
+}
+
 /* ---- Symmetry ---- */
 
 static cm_surface turned_place(const plain_graph *graph, int way, const plain_place *place)
@@ -459,5 +524,6 @@ int main(void)
                      TEST(level_ground_gives_the_same_routes),
                      TEST(a_segment_is_stopped_by_just_the_walls_that_it_meets),
                      TEST(a_straight_fence_is_climbed_once_at_any_angle),
+                     TEST(the_gate_tells_a_team_what_its_copy_of_the_map_would),
                      TEST(the_eight_turns_and_mirrors_agree), TEST(any_allocation_may_fail));
 }

@@ -350,10 +350,13 @@ static void turned_commits_give_the_turned_map(void)
 
 static void a_team_is_given_the_wall_that_a_secret_door_was_cut_from(void)
 {
-    static const char *const doors[] = {
-        "line: [[2,1], [2,2]]", "line: [[2,2.25], [2,3.5]], y: 2, height: 1",
-        "line: [[2,1], [2,2]], height: 3", "line: [[3.3,1], [4.3,1.3]]",
-        "region: [5,4,1,1], y: 1, height: 2"};
+    static const char *const doors[] = {"line: [[2,1], [2,2]]",
+                                        "line: [[2,2.25], [2,3.5]], y: 2, height: 1",
+                                        "line: [[2,1], [2,2]], height: 3",
+                                        "line: [[3.3,1], [4.3,1.3]]",
+                                        "region: [5,4,1,1], y: 1, height: 2",
+                                        "region: [5,4,1,1], y: 1.5, height: 2",
+                                        "region: [5,4,1,1], y: 2, height: 2"};
     for (size_t i = 0; i < COUNT_OF(doors); i++) {
         cm_map *map = flat(9, 6), *plain, *known;
         scene_apply(
