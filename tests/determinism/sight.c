@@ -88,7 +88,7 @@ static void answer(FILE *out, const cm_map *map, void *tracer, int number)
 
 static void put_questions(FILE *out, const scene *in)
 {
-    void *tracers[MOST_THREADS];
+    void *tracers[MOST_THREADS] = {0};
     int threads = in->setting->threads;
     for (int i = 0; i < threads; i++) {
         cm_error error;

@@ -128,7 +128,7 @@ static ray_ends lattice_ray(dice *d)
         at[axis] = dice_int(d, 1, 3) - (axis == 1) * half;
         way[axis] = dice_chance(d, axis == 1 ? 0.7 : 0.4) ? 0 : dice_int(d, 0, 1) * 2 - 1;
     }
-    way[1] += !way[0] && !way[1] && !way[2];
+    way[1] += way[0] == 0 && way[1] == 0 && way[2] == 0;
     return (ray_ends){{at[0] - before * way[0], at[1] - before * way[1], at[2] - before * way[2]},
                       {at[0] + 1.5 * way[0], at[1] + 1.5 * way[1], at[2] + 1.5 * way[2]}};
 }

@@ -266,7 +266,7 @@ static bool on_piece(dice *d, const cm_map *map, cm_surface at, cm_point *point)
 {
     static const double shares[] = {0, 0, 1, 1, 0.5};
     int32_t count = 0;
-    piece chosen;
+    piece chosen = {0};
     for (pieces near =
              pieces_touching(map, region_grown((cm_region){at.x, at.z, 1, 1}, 1), SOLID_PIECES);
          next_piece(&near);)
