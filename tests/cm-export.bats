@@ -49,8 +49,9 @@ exported() {
 @test "the picture has as many pixels to a square as the file says" {
     for n in 1 5; do
         cm-import crypt.uvtt --subdivide $n | cm-export -o out.uvtt
-        equal "$(jq -c '.resolution | [.map_size[], .pixels_per_grid]' out.uvtt)" '[8,4,70]'
-        equal "$(jq -r .image out.uvtt | base64 -d | od -An -tu4 --endian=big -j 16 -N 8 | xargs)" "560 280"
+        jq -rc '(.resolution | [.map_size[], .pixels_per_grid]), .image' out.uvtt >parts
+        equal "$(head -n 1 parts)" '[8,4,70]'
+        equal "$(tail -n 1 parts | base64 -d | od -An -tu4 --endian=big -j 16 -N 8 | xargs)" "560 280"
     done
 }
 
@@ -109,6 +110,23 @@ exported() {
     run -1 grep door-1 <(cm-export map --as - -f tiled)
 }
 
+@test "the picture shows a secret door as the wall that it is in, even without --as" {
+    yard "$FLOOR" "$(panel '[0,1], [8,1]' stone 1 4)" "$(box 0,3,8,1 timber 1 4)"
+    cm-export map --scale 10 -o walls.uvtt
+    secret='y: 1, height: 2, carve: true, secret: true'
+    cm-commit -m map -e "{kind: set_aperture, name: thin, line: [[2,1], [3,1]], $secret}" \
+        -e "{kind: set_aperture, name: thick, region: [4,3,1,1], $secret}" | cm-export --scale 10 -o doors.uvtt
+    equal "$(grep -c '"secret":true' doors.uvtt)" 2
+    cmp <(grep '"image"' walls.uvtt) <(grep '"image"' doors.uvtt)
+}
+
+@test "timber is a wall, and a gate that is seen over is dropped with its fence" {
+    yard "$FLOOR" "$(panel '[0,1], [8,1]' timber 1 4)" "$(box 0,5,8,1 timber 1 4)" "$(panel '[0,3], [8,3]' planks 1 2)" \
+        '{kind: set_aperture, name: gate, line: [[2,3], [3,3]], carve: true, closed: true}'
+    equal "$(exported)" "[[0,1,8,1],[0,5,8,5]] [] []"
+    contains "$(<said)" "dropped 1 door below the eye"
+}
+
 @test "what is left of a broken window is a shorter one" {
     jq '.portals[0] |= (.closed = false | .bounds[1].y = 4)' crypt.uvtt | cm-import - -f uvtt -o map
     contains "$(exported)" "[[door-1,false,4,1,4,3]]"
@@ -129,6 +147,13 @@ exported() {
     equal "$(jq -c '.lights[].position' after.uvtt)" '{"x":2,"y":2}'
 }
 
+@test "artwork that ends part of the way through a square is not stretched" {
+    cm-render crypt --size 150x70 -o art.png
+    jq --arg art "$(base64 -w 0 art.png)" '.image = $art | .resolution.map_size = {x: 7.5, y: 3.5}' crypt.uvtt >part.uvtt
+    cm-import part.uvtt | cm-export --image part.uvtt -o out.uvtt
+    equal "$(jq -c '.resolution | [.map_size[], .pixels_per_grid]' out.uvtt)" '[7.5,3.5,20]'
+}
+
 @test "artwork must be a picture, and is never overwritten" {
     cm-render crypt --size 64x64 -o square.png
     run -0 cm-export crypt --image square.png -o out.uvtt
@@ -138,6 +163,8 @@ exported() {
     fails 2 "crypt.uvtt: this battle map has no artwork" cm-export crypt --image crypt.uvtt -o out.uvtt
     jq '.image = "AB*D"' crypt.uvtt >bad.uvtt
     fails 2 "bad.uvtt: image: bad base64 at character 3" cm-export crypt --image bad.uvtt -o out.uvtt
+    head -n 5 crypt.uvtt >cut.uvtt
+    fails 2 "cut.uvtt:6:0: bad JSON" cm-export crypt --image cut.uvtt -o out.uvtt
     : >empty
     for file in crypt empty; do
         fails 2 "$file: this is not a PNG, JPEG or WebP picture" cm-export crypt --image $file -o out.uvtt
@@ -175,19 +202,26 @@ furnished_yard() {
 @test "what a Tiled map cannot hold is said" {
     yard "$FLOOR" '{kind: set_link, name: rope, from: "0,0", to: "3,3", cost: 2}' \
         '{kind: set_zone, name: dyke, type: WALL, region: [5,0,1,3]}' \
+        '{kind: set_aperture, name: gate, line: [[1,4], [2,4]], locked: true}' '{kind: apply_damage, aperture: gate, amount: 99}' \
+        '{kind: set_zone, name: fog, type: SMOKE, region: [0,0,1,1], until: 9}' '{kind: wait, ticks: 5}' \
         '{kind: drop_object, object: bag, at: "1,1", data: {holds: [1, 2]}}'
     run -0 cm-export map -o out.tmx
-    equal "${output//cm-export: map: dropped /}" "1 name of a solid zone, leaving its layers
+    equal "${output//cm-export: map: dropped /}" "1 broken door, leaving the opening
+1 name of a solid zone, leaving its layers
 the statuses or some data of tokens (1)
 1 link"
+    equal "$(cm-import out.tmx | cm-dump --format json | jq -c '[.zones[].until, .apertures[].locked]')" '[4,null]'
 }
 
 @test "land of too many kinds of column is levelled, and keeps its materials" {
     cm-gen --size 96x96 -o map
     run -0 cm-export map -o out.tmx
     contains "$output" "dropped the slopes, and rounded heights to 0.25 m"
-    tops='.columns[].layers[-1] | "\(.type) \([.top] | flatten | add / length)"'
-    paste <(cm-dump --format json map | jq -r "$tops") <(cm-import out.tmx | cm-dump --format json | jq -r "$tops") >both
+    tops() {
+        cm-dump --format tsv | awk 'NR > 1 { n += !$3; top[n] = $4 " " ($10 + $11 + $12 + $13) / 4 }
+            END { for (i = 1; i <= n; i++) print top[i] }'
+    }
+    paste <(tops <map) <(cm-import out.tmx | tops) >both
     equal "$(awk '$1 != $3 || ($2 - $4) ^ 2 > 0.126 ^ 2' both)" ""
     equal "$(wc -l <both)" 9216
 }

@@ -85,6 +85,9 @@ typedef enum cli_content {
     CLI_UNCHECKED
 } cli_content;
 
+/* CLI_PNG, CLI_JPEG or CLI_WEBP, by the first bytes; or else CLI_UNCHECKED. */
+cli_content cli_picture_format(const void *bytes, size_t size);
+
 enum cli_traits {
     CLI_READS_MAP = 1,   /* takes -m */
     CLI_MAP_OPERAND = 2, /* and takes the map as its one operand */

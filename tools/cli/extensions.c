@@ -87,6 +87,18 @@ static bool has_wrong_extension(const char *path, cli_content content,
     return false;
 }
 
+cli_content cli_picture_format(const void *bytes, size_t size)
+{
+    const char *start = bytes;
+    if (size >= 8 && !memcmp(start, "\x89PNG\r\n\x1A\n", 8))
+        return CLI_PNG;
+    if (size >= 3 && !memcmp(start, "\xFF\xD8\xFF", 3))
+        return CLI_JPEG;
+    if (size >= 12 && !memcmp(start, "RIFF", 4) && !memcmp(start + 8, "WEBP", 4))
+        return CLI_WEBP;
+    return CLI_UNCHECKED;
+}
+
 void cli_check_name(const char *path, cli_content content)
 {
     char extension[EXTENSION_SIZE];

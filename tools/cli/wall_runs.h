@@ -7,6 +7,13 @@
 
 #define RUN_ROUNDING 1e-9 /* columns by which the ends of two pieces that touch may differ */
 
+#define UVTT_OBJECT \
+    "object-" /* starts the names of the panels that outline a battle map's objects */
+
+enum {
+    UVTT_MAX_SUBDIVISION = 64 /* columns along the side of a square */
+};
+
 /* A straight length of wall. Its ends are in the order of a piece's. */
 typedef struct wall_run {
     int64_t east, south, offset; /* its endless line, in lowest terms */

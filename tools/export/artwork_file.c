@@ -2,6 +2,7 @@
 #include "export.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Replaces the text with its picture. */
@@ -9,9 +10,11 @@ static void unpack(const char *name, export_picture *picture)
 {
     cm_buffer text = picture->bytes;
     size_t mark = text.size >= 3 && !memcmp(text.bytes, "\xEF\xBB\xBF", 3) ? 3 : 0;
-    picture->original =
-        text.size ? json_loadb(text.bytes + mark, text.size - mark, JSON_DECODE_INT_AS_REAL, NULL)
-                  : NULL;
+    const char *start = text.size ? text.bytes + mark : "";
+    json_error_t fault;
+    picture->original = json_loadb(start, text.size - mark, JSON_DECODE_INT_AS_REAL, &fault);
+    if (!picture->original && *start == '{')
+        cli_fail("%s:%d:%d: bad JSON", name, fault.line, fault.column);
     if (!json_object_get(picture->original, "resolution"))
         cli_fail("%s: this is not a PNG, JPEG or WebP picture, or a Universal VTT file", name);
     const json_t *image = json_object_get(picture->original, "image");
@@ -24,16 +27,47 @@ static void unpack(const char *name, export_picture *picture)
     cm_buffer_free(&text);
 }
 
-export_picture read_artwork(const export_job *job)
+static double coordinate(const json_t *pair, const char *axis)
+{
+    const json_t *value = json_object_get(pair, axis);
+    double real =
+        json_is_string(value) ? strtod(json_string_value(value), NULL) : json_number_value(value);
+    return fabs(real) < 1e9 ? real : 0;
+}
+
+static void move_lights(const json_t *lights, const json_t *origin)
+{
+    for (size_t i = 0; i < json_array_size(lights); i++) {
+        json_t *at = json_object_get(json_array_get(lights, i), "position");
+        json_object_set_new(at, "x", export_number(coordinate(at, "x") - coordinate(origin, "x")));
+        json_object_set_new(at, "y", export_number(coordinate(at, "y") - coordinate(origin, "y")));
+    }
+}
+
+/* A battle map may end part of the way through its last columns. */
+static cm_vertex size_shown(const cm_map *map, const json_t *squares, int32_t subdivision)
+{
+    cm_vertex whole = {cm_map_header(map)->width, cm_map_header(map)->height};
+    cm_vertex own = {coordinate(squares, "x") * subdivision,
+                     coordinate(squares, "y") * subdivision};
+    return ceil(own.x) == whole.x && ceil(own.z) == whole.z && fmin(own.x, own.z) >= 1 ? own
+                                                                                       : whole;
+}
+
+export_picture read_artwork(const export_job *job, int32_t subdivision)
 {
     const char *name = cli_input_name(job->image);
     const cm_header *size = cm_map_header(job->map);
     export_picture picture = {.bytes = cli_read_text(job->image)};
-    if (picture_format(picture.bytes.bytes, picture.bytes.size) == CLI_UNCHECKED)
+    if (cli_picture_format(picture.bytes.bytes, picture.bytes.size) == CLI_UNCHECKED)
         unpack(name, &picture);
     cm_image image = picture_read_size(name, picture.bytes.bytes, picture.bytes.size);
-    picture.scale = (double)image.width / size->width;
-    if (fabs(picture.scale * size->height - image.height) > fmax(1, image.height / 200.0))
+    const json_t *resolution = json_object_get(picture.original, "resolution");
+    move_lights(json_object_get(picture.original, "lights"),
+                json_object_get(resolution, "map_origin"));
+    picture.size = size_shown(job->map, json_object_get(resolution, "map_size"), subdivision);
+    picture.scale = image.width / picture.size.x;
+    if (fabs(picture.scale * picture.size.z - image.height) > fmax(1, image.height / 200.0))
         cli_say("%s: a picture of %dx%d is not the shape of the %dx%d map, and will be stretched",
                 name, image.width, image.height, size->width, size->height);
     return picture;

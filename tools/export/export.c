@@ -1,6 +1,13 @@
 #include "export.h"
 
+#include <math.h>
 #include <stdlib.h>
+
+json_t *export_number(double value)
+{
+    return value == floor(value) && fabs(value) < 1e15 ? json_integer((json_int_t)value)
+                                                       : json_real(value);
+}
 
 char *export_text(json_t *value, size_t digits)
 {

@@ -8,6 +8,8 @@
 
 #include <jansson.h>
 
+#define USUAL_THICKNESS 0.2 /* of a panel, in metres */
+
 typedef struct export_job {
     const cm_map *map;
     const char *name; /* of the map, for messages */
@@ -20,6 +22,8 @@ typedef struct export_job {
 
 /* ---- export.c ---- */
 
+/* A whole one has no point. */
+json_t *export_number(double value);
 /* Releases `value`. The caller frees the result. */
 char *export_text(json_t *value, size_t digits);
 /* The map's rules and materials, as in its dump. */
@@ -73,7 +77,7 @@ typedef struct export_portal {
 typedef struct sight_lines {
     cm_buffer walls, objects; /* of wall_run */
     cm_buffer portals;
-    size_t unseen_pieces, gaps, other_apertures; /* dropped */
+    size_t unseen_pieces, unseen_doors, gaps, other_apertures; /* dropped */
 } sight_lines;
 
 sight_lines find_sight_lines(const export_job *job);
@@ -83,11 +87,13 @@ void free_sight_lines(sight_lines *lines);
 
 typedef struct export_picture {
     cm_buffer bytes;
+    cm_vertex size;   /* of what it shows, in columns */
     double scale;     /* pixels to a column */
-    json_t *original; /* the battle map that it came from, or NULL */
+    json_t *original; /* the battle map that it came from, with its lights moved to our origin; or
+                         NULL */
 } export_picture;
 
-export_picture read_artwork(const export_job *job);
+export_picture read_artwork(const export_job *job, int32_t subdivision);
 export_picture draw_storey(const export_job *job, const sight_lines *lines, int32_t subdivision);
 
 /* ---- uvtt_writer.c ---- */

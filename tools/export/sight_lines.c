@@ -3,6 +3,7 @@
 #include "export.h"
 
 #include <math.h>
+#include <string.h>
 
 #define CLEAR 0.3 /* an opacity under this is a window's */
 
@@ -12,9 +13,12 @@ typedef struct line_finder {
     cm_buffer glass, glazed; /* runs of all that is clear, and of the apertures that it fills */
 } line_finder;
 
-static void add_run(line_finder *finder, wall_run run, const cm_material *material)
+/* Tabletops may ignore the lines of objects, so nothing opaque is one unless it came in as one. */
+static void add_run(line_finder *finder, wall_run run, const cm_material *material,
+                    const char *name)
 {
-    bool is_object = material->type == CM_MATERIAL_TIMBER || isfinite(material->opacity);
+    bool is_object = isfinite(material->opacity) ||
+                     (name && !strncmp(name, UVTT_OBJECT, sizeof UVTT_OBJECT - 1));
     cli_append(material->opacity < CLEAR || material->porous ? &finder->glass
                : is_object                                   ? &finder->found.objects
                                                              : &finder->found.walls,
@@ -25,7 +29,7 @@ static void take_piece(void *context, const cm_piece *piece)
 {
     line_finder *finder = context;
     if (is_at_eye(finder->job, piece->ends, piece->bottom, piece->top))
-        add_run(finder, run_of_piece(finder->job->map, piece), piece->material);
+        add_run(finder, run_of_piece(finder->job->map, piece), piece->material, piece->name);
     else
         finder->found.unseen_pieces++;
 }
@@ -55,7 +59,7 @@ static void outline_column(line_finder *finder, int32_t x, int32_t z)
             continue;
         cm_line line = {{x + corners[side].x, z + corners[side].z},
                         {x + corners[side + 1].x, z + corners[side + 1].z}};
-        add_run(finder, run_on(line, line), faced);
+        add_run(finder, run_on(line, line), faced, NULL);
     }
 }
 
@@ -95,9 +99,13 @@ static void take_aperture(line_finder *finder, const cm_aperture *aperture)
     }
     if (!thin && !is_door && filling(job, aperture->region.x, aperture->region.z))
         return; /* it is outlined */
+    bool at_eye = is_at_eye(job, ends, aperture->y, aperture->y + aperture->height);
+    if (thin && is_door && !at_eye) {
+        finder->found.unseen_doors++;
+        return;
+    }
     bool glazed = !is_door && runs_cover(job->map, &finder->glass, &run);
-    bool has_sill = !aperture->wall && is_raised(job, ends, aperture->y) &&
-                    is_at_eye(job, ends, aperture->y, aperture->y + aperture->height);
+    bool has_sill = !aperture->wall && is_raised(job, ends, aperture->y) && at_eye;
     if (!is_door && !glazed && !has_sill) {
         finder->found.gaps++;
         return;

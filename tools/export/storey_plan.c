@@ -1,5 +1,5 @@
 /* Draws a storey for the players. It is drawn from a map of its own, which has no roofs, tokens or
- * marks. */
+ * marks, and has walls for its secret doors. */
 #include "export.h"
 
 #include <math.h>
@@ -20,18 +20,18 @@ static size_t supply_storey(void *context, int32_t x, int32_t z, cm_layer *layer
     return count;
 }
 
-static cm_map *build_floors(export_job job)
+static cm_map *build_floors(export_job *job)
 {
-    const cm_header *header = cm_map_header(job.map);
+    const cm_header *header = cm_map_header(job->map);
     json_t *dump = json_pack("{sisis[ii]sis[]}", "colmap", 1, "catalog_version",
                              (int)header->catalog_version, "size", header->width, header->height,
                              "vertical_bounds", header->vertical_bounds, "columns");
-    json_object_update_new(dump, export_setup(job.map));
+    json_object_update_new(dump, export_setup(job->map));
     char *text = export_text(dump, 15);
     cm_map *empty, *floors;
     cm_error error;
-    cli_check(cm_map_rebuild(text, strlen(text), job.name, &empty, &error), &error);
-    cli_check(cm_map_build(empty, supply_storey, &job, &floors, &error), &error);
+    cli_check(cm_map_rebuild(text, strlen(text), job->name, &empty, &error), &error);
+    cli_check(cm_map_build(empty, supply_storey, job, &floors, &error), &error);
     cm_map_free(empty);
     free(text);
     return floors;
@@ -67,13 +67,12 @@ static void add_walls(const export_job *job, const sight_lines *lines, cm_map *m
     for (size_t i = 0; i < CLI_COUNT(export_portal, lines->portals); i++) {
         const export_portal *portal = &CLI_ITEMS(export_portal, lines->portals)[i];
         const cm_aperture *door = portal->aperture;
-        if (portal->is_door)
+        if (portal->is_door && cm_map_find_aperture(job->map, door->name))
             add_panel(map, &(wall_run){.ends = portal->ends,
-                                       cm_map_material(NULL, door->secret ? CM_MATERIAL_BRICK
-                                                                          : CM_MATERIAL_PLANKS),
+                                       cm_map_material(NULL, CM_MATERIAL_PLANKS),
                                        door->y,
                                        door->y + door->height,
-                                       0.2});
+                                       USUAL_THICKNESS});
     }
 }
 
@@ -93,16 +92,22 @@ static int32_t choose_scale(const export_job *job, int32_t subdivision)
 
 export_picture draw_storey(const export_job *job, const sight_lines *lines, int32_t subdivision)
 {
-    export_picture picture = {.scale = choose_scale(job, subdivision)};
-    cm_map *storey = build_floors(*job);
-    add_walls(job, lines, storey);
+    const cm_header *size = cm_map_header(job->map);
+    export_picture picture = {.size = {size->width, size->height}, choose_scale(job, subdivision)};
+    cm_map *known;
+    cm_error error;
+    cli_check(cm_map_known_to(job->map, "-", &known, &error), &error);
+    export_job shown = *job;
+    shown.map = known;
+    cm_map *storey = build_floors(&shown);
+    add_walls(&shown, lines, storey);
+    cm_map_free(known);
     cm_render_options options;
     cm_render_options_init(&options, sizeof options);
     options.kind = CM_RENDER_PLAN;
     options.bare = true;
     options.scale = picture.scale;
     cm_image *image;
-    cm_error error;
     cli_check(cm_map_render(storey, &options, &image, &error), &error);
     picture_append_png(image, 0, &picture.bytes);
     cm_image_free(image);

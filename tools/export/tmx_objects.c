@@ -6,8 +6,6 @@
 #include <string.h>
 #include <strings.h>
 
-#define USUAL_THICKNESS 0.2
-
 /* By their ids. The tiles are 1. */
 typedef enum object_layer {
     LAYER_DOORS = 2,
@@ -22,7 +20,7 @@ typedef struct object_writer {
     const export_job *job;
     cli_output *output;
     size_t object_id;
-    size_t elsewhere, corpses, breaches, solid_zones, details; /* dropped */
+    size_t elsewhere, corpses, breaches, broken_doors, solid_zones, details; /* dropped */
 } object_writer;
 
 /* ---- Shapes ---- */
@@ -124,6 +122,11 @@ static void write_aperture(object_writer *writer, const cm_aperture *aperture)
         "{sfsfso*sbsiso*so*}", "y", aperture->y, "height", aperture->height, "width",
         thin ? NULL : json_real(aperture->width), "closed", aperture->closed, "hp", aperture->hp,
         "locked", true_if(aperture->locked), "secret", true_if(aperture->secret));
+    if (aperture->broken) {
+        writer->broken_doors++;
+        json_object_del(properties, "locked");
+        json_object_del(properties, "secret");
+    }
     if (thin) {
         write_line(writer, "door", aperture->name, line, properties);
         return;
@@ -151,6 +154,7 @@ static void write_zone(object_writer *writer, const cm_zone *zone)
     if (zone->material ||
         is_elsewhere(writer, (cm_line){points[0], points[0]}, zone->bottom, zone->top))
         return;
+    int64_t ticks_left = zone->until ? zone->until - cm_map_tick(writer->job->map) : 0;
     begin_object(writer, "zone", zone->name, points[0]);
     end_object(writer,
                json_pack("{ssso*so*sfsssfsbsbso*}", "type", zone->type, "bottom",
@@ -158,7 +162,7 @@ static void write_zone(object_writer *writer, const cm_zone *zone)
                          real_unless(zone->top, CM_MAX_VERTICAL_BOUNDS), "cost", zone->cost,
                          "cover", covers[zone->cover], "opacity", zone->opacity, "hazard",
                          zone->hazard, "no_stop", zone->no_stop, "until",
-                         real_unless((double)zone->until, 0)),
+                         real_unless((double)ticks_left, 0)),
                "polygon", points, zone->polygon.count);
 }
 
@@ -270,6 +274,7 @@ void tmx_write_objects(const export_job *job, const cm_buffer *runs)
     cli_say_dropped(job->name, writer.elsewhere, "object", " on other storeys");
     cli_say_dropped(job->name, writer.corpses, "corpse", "");
     cli_say_dropped(job->name, writer.breaches, "record", " of a breach, leaving the gap");
+    cli_say_dropped(job->name, writer.broken_doors, "broken door", ", leaving the opening");
     cli_say_dropped(job->name, writer.solid_zones, "name", " of a solid zone, leaving its layers");
     if (writer.details)
         cli_say("%s: dropped the statuses or some data of tokens (%zu)", job->name, writer.details);

@@ -6,8 +6,7 @@
 #include <string.h>
 
 enum {
-    DIGITS = 15,
-    MAX_SUBDIVISION = 64
+    DIGITS = 15
 };
 
 typedef struct uvtt_writer {
@@ -22,22 +21,17 @@ typedef struct uvtt_writer {
 static int32_t subdivision_of(const cm_map *map)
 {
     double columns = cm_map_rules(map)->inch / cm_map_rules(map)->cell, whole = round(columns);
-    return whole >= 1 && whole <= MAX_SUBDIVISION && fabs(columns - whole) < 1e-6 ? (int32_t)whole
-                                                                                  : 1;
+    return whole >= 1 && whole <= UVTT_MAX_SUBDIVISION && fabs(columns - whole) < 1e-6
+               ? (int32_t)whole
+               : 1;
 }
 
 /* ---- JSON, an item of a list to a line ---- */
 
-static json_t *number(double value)
-{
-    return value == floor(value) && fabs(value) < 1e15 ? json_integer((json_int_t)value)
-                                                       : json_real(value);
-}
-
 static json_t *point(const uvtt_writer *writer, cm_vertex at)
 {
-    return json_pack("{soso}", "x", number(at.x / writer->subdivision), "y",
-                     number(at.z / writer->subdivision));
+    return json_pack("{soso}", "x", export_number(at.x / writer->subdivision), "y",
+                     export_number(at.z / writer->subdivision));
 }
 
 static json_t *ends_of(const uvtt_writer *writer, cm_line line)
@@ -105,31 +99,16 @@ static void write_portal(uvtt_writer *writer, const export_portal *portal)
              json_pack("{sosososbsbso}", "position",
                        point(writer, (cm_vertex){(from.x + to.x) / 2, (from.z + to.z) / 2}),
                        "bounds", ends_of(writer, portal->ends), "rotation",
-                       number(round(atan2(to.z - from.z, to.x - from.x) * 1e6) / 1e6), "closed",
-                       portal->is_door && !(is_open_door && writer->job->open_doors),
+                       export_number(round(atan2(to.z - from.z, to.x - from.x) * 1e6) / 1e6),
+                       "closed", portal->is_door && !(is_open_door && writer->job->open_doors),
                        "freestanding", false, "colmap", own_keys(writer, portal)));
 }
 
-static double coordinate(const json_t *pair, const char *axis)
+static void write_lights(uvtt_writer *writer, const json_t *lights)
 {
-    const json_t *value = json_object_get(pair, axis);
-    double real =
-        json_is_string(value) ? strtod(json_string_value(value), NULL) : json_number_value(value);
-    return fabs(real) < 1e9 ? real : 0;
-}
-
-/* They count from the original's origin, and ours is 0, 0. */
-static void write_lights(uvtt_writer *writer, const json_t *original)
-{
-    const json_t *origin = json_object_get(json_object_get(original, "resolution"), "map_origin");
-    const json_t *lights = json_object_get(original, "lights");
     begin_list(writer, "lights");
-    for (size_t i = 0; i < json_array_size(lights); i++) {
-        json_t *light = json_array_get(lights, i), *at = json_object_get(light, "position");
-        json_object_set_new(at, "x", number(coordinate(at, "x") - coordinate(origin, "x")));
-        json_object_set_new(at, "y", number(coordinate(at, "y") - coordinate(origin, "y")));
-        put_item(writer, json_incref(light));
-    }
+    for (size_t i = 0; i < json_array_size(lights); i++)
+        put_item(writer, json_incref(json_array_get(lights, i)));
     end_list(writer);
 }
 
@@ -137,12 +116,11 @@ static void write_lights(uvtt_writer *writer, const json_t *original)
 
 static void write_head(const uvtt_writer *writer, const export_picture *picture)
 {
-    const cm_header *size = cm_map_header(writer->job->map);
     json_t *environment = json_incref(json_object_get(picture->original, "environment"));
     put(writer, "{\n  \"format\": 0.3,\n  \"resolution\": ",
         json_pack("{sososo}", "map_origin", point(writer, (cm_vertex){0, 0}), "map_size",
-                  point(writer, (cm_vertex){size->width, size->height}), "pixels_per_grid",
-                  number(fmax(round(picture->scale * writer->subdivision), 1))));
+                  point(writer, picture->size), "pixels_per_grid",
+                  export_number(fmax(round(picture->scale * writer->subdivision), 1))));
     put(writer, ",\n  \"environment\": ",
         environment ? environment
                     : json_pack("{sbss}", "baked_lighting", false, "ambient_light", "ffffffff"));
@@ -174,6 +152,7 @@ static void say_losses(const uvtt_writer *writer, const sight_lines *lines)
     say_changed(job, writer->locked_doors, "locked door", "that a tabletop will not lock");
     say_changed(job, writer->secret_doors, "secret door", "that a tabletop will show: see --as");
     cli_say_dropped(job->name, lines->unseen_pieces, "piece", " of panel above or below the eye");
+    cli_say_dropped(job->name, lines->unseen_doors, "door", " below the eye");
     cli_say_dropped(job->name, lines->other_apertures, "aperture", " on other storeys");
     cli_say_dropped(job->name, lines->gaps, "aperture", " with no door or glass, leaving the gap");
     size_t tokens = 0, spawns = 0, zones = 0;
@@ -194,8 +173,8 @@ void write_uvtt(const export_job *job)
 {
     uvtt_writer writer = {job, .subdivision = subdivision_of(job->map)};
     sight_lines lines = find_sight_lines(job);
-    export_picture picture =
-        job->image ? read_artwork(job) : draw_storey(job, &lines, writer.subdivision);
+    export_picture picture = job->image ? read_artwork(job, writer.subdivision)
+                                        : draw_storey(job, &lines, writer.subdivision);
     write_head(&writer, &picture);
     write_runs(&writer, "line_of_sight", &lines.walls);
     write_runs(&writer, "objects_line_of_sight", &lines.objects);
@@ -203,7 +182,7 @@ void write_uvtt(const export_job *job)
     for (size_t i = 0; i < CLI_COUNT(export_portal, lines.portals); i++)
         write_portal(&writer, &CLI_ITEMS(export_portal, lines.portals)[i]);
     end_list(&writer);
-    write_lights(&writer, picture.original);
+    write_lights(&writer, json_object_get(picture.original, "lights"));
     write_image(job->output, &picture.bytes);
     say_losses(&writer, &lines);
     json_decref(picture.original);
