@@ -142,6 +142,17 @@ walls() {
     contains "$(<said)" "dropped: it has no length"
 }
 
+@test "a wall that runs over an empty tile is level, and one that fills a door is remarked on" {
+    tmx 3 1 "$SET$(layer a 3 1 1,0,1 material=stone)"'<objectgroup name="Walls">
+        <object x="0" y="5"><polyline points="0,0 60,0"/></object></objectgroup>' >map.tmx
+    equal "$(cm-import map.tmx | cm-dump --format json | jq -c '[.panels[].pieces[] | [.bottom, .top]]')" \
+        '[[1,4],[1,4],[1,4]]'
+    walls '<object class="door" x="20" y="10"><polyline points="0,0 20,0"/></object>
+        <object x="0" y="10"><polyline points="0,0 60,0"/></object>' >map.tmx
+    run -0 cm-import map.tmx -o map
+    contains "$output" "line 5: object: dropped a door that this fills: put the door after it"
+}
+
 @test "a shape of the class panel is walled round, and a bad panel is refused with its place" {
     yard '<object class="panel" x="20" y="10" width="40" height="20"/>' >map.tmx
     equal "$(cm-import map.tmx | cm-dump --format json | jq '[.panels[].pieces[]] | length')" 8

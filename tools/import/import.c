@@ -58,17 +58,25 @@ const char *import_cause(const cm_error *error)
     return cause;
 }
 
+cm_status import_try(cm_map *map, const char *text, cm_error *error)
+{
+    cm_commit *commit;
+    cm_status status = cm_commit_parse(text, &commit, error);
+    if (status != CM_OK)
+        return status;
+    status = cm_map_apply(map, commit, NULL, error);
+    cm_commit_free(commit);
+    return status;
+}
+
 void import_apply(cm_map *map, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     char *text = cli_vformat(format, arguments);
     va_end(arguments);
-    cm_commit *commit;
     cm_error error;
-    if (cm_commit_parse(text, &commit, &error) != CM_OK ||
-        cm_map_apply(map, commit, NULL, &error) != CM_OK)
+    if (import_try(map, text, &error) != CM_OK)
         cli_fail("%s", error.message);
-    cm_commit_free(commit);
     free(text);
 }

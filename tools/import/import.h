@@ -40,6 +40,8 @@ cm_layer import_layer(const cm_map *map, int type, float bottom, float top);
 cm_map *import_build(cm_map *empty, cm_column_fn *supply, void *context);
 /* A message about text that the importer wrote, without its place in that text. */
 const char *import_cause(const cm_error *error);
+/* Parses a commit, and applies it. */
+cm_status import_try(cm_map *map, const char *text, cm_error *error);
 /* Applies the commit that `format` spells. Text from the input must be quoted first. */
 void import_apply(cm_map *map, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

@@ -70,16 +70,29 @@ void node_fail(json_node node, const char *format, ...)
     cli_fail("%s: %s%s%s", node.file, node.path, *node.path ? ": " : "", cause);
 }
 
+void node_apply_text(json_node node, cm_map *map, const char *commit)
+{
+    cm_error error;
+    if (import_try(map, commit, &error) != CM_OK)
+        node_fail(node, "%s", import_cause(&error));
+}
+
 void node_apply(json_node node, cm_map *map, json_t *keys)
 {
     char *commit = json_text(keys);
-    cm_commit *parsed;
-    cm_error error;
-    if (cm_commit_parse(commit, &parsed, &error) != CM_OK ||
-        cm_map_apply(map, parsed, NULL, &error) != CM_OK)
-        node_fail(node, "%s", import_cause(&error));
-    cm_commit_free(parsed);
+    node_apply_text(node, map, commit);
     free(commit);
+}
+
+bool node_try(json_node node, cm_map *map, json_t *keys)
+{
+    char *commit = json_text(json_incref(keys));
+    cm_error error;
+    cm_status status = import_try(map, commit, &error);
+    if (status != CM_OK && status != CM_REFUSED)
+        node_fail(node, "%s", import_cause(&error));
+    free(commit);
+    return status == CM_OK;
 }
 
 static _Noreturn void expected(json_node node, const char *wanted)
@@ -94,13 +107,19 @@ static _Noreturn void expected(json_node node, const char *wanted)
     node_fail(node, "expected %s, but found %s", wanted, kinds[json_typeof(value)]);
 }
 
+static void extend_path(json_node *node, const char *text)
+{
+    strncat(node->path, text, sizeof node->path - strlen(node->path) - 1);
+}
+
 json_node node_member(json_node object, const char *key)
 {
     if (object.value && !json_is_object(object.value))
         expected(object, "an object");
     json_node member = object;
-    size_t used = strlen(member.path);
-    snprintf(member.path + used, sizeof member.path - used, "%s%s", used ? "." : "", key);
+    if (*member.path)
+        extend_path(&member, ".");
+    extend_path(&member, key);
     json_t *value = json_object_get(object.value, key);
     member.value = json_is_null(value) ? NULL : value;
     return member;

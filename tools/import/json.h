@@ -24,6 +24,9 @@ _Noreturn void node_fail(json_node node, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 /* Applies and releases the commit that a node stands for, which is blamed for a refusal. */
 void node_apply(json_node node, cm_map *map, json_t *keys);
+void node_apply_text(json_node node, cm_map *map, const char *commit);
+/* Gives false for a refusal, and does not release the commit. */
+bool node_try(json_node node, cm_map *map, json_t *keys);
 
 /* An absent object has only absent members, and an absent array has no items. */
 json_node node_member(json_node object, const char *key);

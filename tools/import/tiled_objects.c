@@ -17,7 +17,7 @@ typedef struct object_placer {
     cm_map *ground;            /* as it was before any object */
     json_t *uses, *panel_uses; /* how often each name has been tried */
     json_t *spawns;            /* the labels of the first `spawn_count` */
-    size_t spawn_count;
+    size_t spawn_count, aperture_count;
     json_t *panels; /* their names */
 } object_placer;
 
@@ -87,6 +87,20 @@ static area_heights measure_area(const cm_map *built, const cm_zone *area, cm_re
     return found;
 }
 
+static void grow_box(cm_vertex *least, cm_vertex *most, cm_vertex at)
+{
+    *least = (cm_vertex){fmin(least->x, at.x), fmin(least->z, at.z)};
+    *most = (cm_vertex){fmax(most->x, at.x), fmax(most->z, at.z)};
+}
+
+/* All that a rectangle touches. */
+static cm_region columns_near(cm_region all, cm_vertex least, cm_vertex most)
+{
+    int32_t x = nearest_line(least.x - 1, all.width), z = nearest_line(least.z - 1, all.height);
+    return (cm_region){x, z, nearest_line(most.x + 0.5, all.width) - x,
+                       nearest_line(most.z + 0.5, all.height) - z};
+}
+
 /* The columns nearest to a rectangle: one at least. */
 static cm_region box_of(cm_region all, cm_vertex least, cm_vertex most)
 {
@@ -110,6 +124,11 @@ static bool seems_a_wall(const tiled_object *object)
     return tiled_sounds_solid(object->layer->class) || tiled_sounds_solid(object->layer->name);
 }
 
+static double wall_top(area_heights heights)
+{
+    return fmax(heights.highest, heights.lowest + WALL_HEIGHT);
+}
+
 /* Such shapes often overlap, and must merge there instead of piling up. */
 static void make_wall(const tiled_object *object, area_heights heights, json_t *commit)
 {
@@ -118,8 +137,7 @@ static void make_wall(const tiled_object *object, area_heights heights, json_t *
     if (object->layer->y != 0 || json_object_get(object->properties, "bottom"))
         return;
     json_object_set_new(commit, "bottom", json_real(heights.bed));
-    json_object_set_new(commit, "top",
-                        json_real(fmax(heights.highest, heights.lowest + WALL_HEIGHT)));
+    json_object_set_new(commit, "top", json_real(wall_top(heights)));
 }
 
 /* These add the place to a commit, and give NULL or else why it has none. */
@@ -134,17 +152,13 @@ static const char *set_area(const object_placer *placer, const tiled_object *obj
     for (size_t i = 0; i < count; i++) {
         cm_vertex at = corners[i] = tiled_corner(placer->map, object, i);
         json_array_append_new(polygon, json_pack("[ff]", at.x, at.z));
-        least = (cm_vertex){fmin(least.x, at.x), fmin(least.z, at.z)};
-        most = (cm_vertex){fmax(most.x, at.x), fmax(most.z, at.z)};
+        grow_box(&least, &most, at);
     }
     cm_region all = placer->map->region, box = box_of(all, least, most);
     bool outside = (most.x <= 0 && least.x < 0) || (most.z <= 0 && least.z < 0) ||
                    least.x >= all.width || least.z >= all.height;
-    int32_t x = nearest_line(least.x - 1, all.width), z = nearest_line(least.z - 1, all.height);
-    cm_region near = {x, z, nearest_line(most.x, all.width) - x,
-                      nearest_line(most.z, all.height) - z};
-    area_heights heights =
-        measure_area(placer->ground, &(cm_zone){.polygon = {corners, count}}, near);
+    area_heights heights = measure_area(placer->ground, &(cm_zone){.polygon = {corners, count}},
+                                        columns_near(all, least, most));
     bool thin = most.x - least.x <= 1 || most.z - least.z <= 1;
     if (boxed || (thin && !heights.columns)) {
         heights = measure_area(placer->ground, NULL, box);
@@ -321,6 +335,24 @@ static void finish_panel(const object_placer *placer, json_t *commit)
         json_object_set_new(placer->panels, name, json_true());
 }
 
+/* One that cannot follow the ground, as over an empty tile, is level like a wall of columns. */
+static void build_panel(const object_placer *placer, const tiled_object *object, json_t *commit)
+{
+    if (node_try(object->node, placer->built, commit))
+        return;
+    cm_vertex least = {INFINITY, INFINITY}, most = {-INFINITY, -INFINITY};
+    for (size_t i = 0; i < tiled_corner_count(object); i++)
+        grow_box(&least, &most, tiled_corner(placer->map, object, i));
+    area_heights heights =
+        measure_area(placer->ground, NULL, columns_near(placer->map->region, least, most));
+    if (!json_object_get(commit, "bottom")) {
+        json_object_set_new(commit, "bottom", json_real(heights.bed));
+        if (!json_object_get(commit, "height") && !json_object_get(commit, "top"))
+            json_object_set_new(commit, "top", json_real(wall_top(heights)));
+    }
+    node_apply(object->node, placer->built, json_incref(commit));
+}
+
 static void place(const object_placer *placer, const tiled_object *object)
 {
     const object_role *role = role_of(object);
@@ -345,7 +377,10 @@ static void place(const object_placer *placer, const tiled_object *object)
             finish_panel(placer, commit);
         if (role->has_area && object->layer->y != 0)
             raise_area(object, role, commit);
-        node_apply(object->node, placer->built, json_incref(commit));
+        if (role == &panel)
+            build_panel(placer, object, commit);
+        else
+            node_apply(object->node, placer->built, json_incref(commit));
     }
     json_decref(commit);
 }
@@ -402,7 +437,17 @@ static tiled_object read_object(tiled_map *map, const tiled_layer *layer, json_n
     return object;
 }
 
-static void take_object(const object_placer *placer, const tiled_layer *layer, json_node node)
+/* A wall destroys an aperture that it fills. */
+static void count_apertures(object_placer *placer, const tiled_object *object)
+{
+    size_t *count = &placer->aperture_count;
+    for (; *count && !cm_map_aperture(placer->built, *count - 1); --*count)
+        say_dropped(object, " a door that this fills", ": put the door after it, with carve");
+    while (cm_map_aperture(placer->built, *count))
+        ++*count;
+}
+
+static void take_object(object_placer *placer, const tiled_layer *layer, json_node node)
 {
     tiled_object object = read_object(placer->map, layer, node);
     bool is_text = tiled_has_shape(object.shaped, "text");
@@ -411,6 +456,7 @@ static void take_object(const object_placer *placer, const tiled_layer *layer, j
                     is_text ? "" : " that is no wall or door");
     else
         place(placer, &object);
+    count_apertures(placer, &object);
     json_decref(object.properties);
 }
 

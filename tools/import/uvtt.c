@@ -15,7 +15,6 @@
 enum {
     FLOOR_TOP = 1,
     WALL_HEIGHT = 3,
-    MAX_SUBDIVISION = 64,
     MAX_COLUMNS = 8192 * 8192
 };
 
@@ -83,7 +82,7 @@ static void read_options(uvtt_map *uvtt)
     uvtt->subdivision = 1;
     if (subdivide_option)
         uvtt->subdivision =
-            (int32_t)cli_integer("--subdivide", subdivide_option, 1, MAX_SUBDIVISION);
+            (int32_t)cli_integer("--subdivide", subdivide_option, 1, UVTT_MAX_SUBDIVISION);
     double footprint = ceil((walker.width - CM_SLACK) * uvtt->subdivision / uvtt->square);
     if (footprint > CM_MAX_FOOTPRINT)
         cli_fail("a walker would be %.0f columns wide, and the limit is %d: lower --subdivide",
@@ -158,19 +157,15 @@ static void drop(drop_count *dropped, json_node node)
         dropped->first = node;
 }
 
-static json_t *pack_line(cm_line line)
+/* `keys` are its material and any name. The commit is printed, which is quicker than jansson. */
+static void set_panel(const uvtt_map *uvtt, json_node node, cm_line line, const char *keys)
 {
-    return json_pack("[[ff][ff]]", line.from.x, line.from.z, line.to.x, line.to.z);
-}
-
-/* Takes over `name`, which may be NULL. */
-static void set_panel(const uvtt_map *uvtt, json_node node, json_t *name, cm_line line,
-                      const char *material)
-{
-    node_apply(node, uvtt->map,
-               json_pack("{ssso*sosbsssisi}", "kind", "set_panel", "name", name, "line",
-                         pack_line(line), "clip", true, "type", material, "bottom", FLOOR_TOP,
-                         "height", WALL_HEIGHT));
+    char commit[256];
+    snprintf(commit, sizeof commit,
+             "{\"kind\":\"set_panel\",\"line\":[[%.14g,%.14g],[%.14g,%.14g]],\"clip\":true,"
+             "\"bottom\":%d,\"height\":%d,%s}",
+             line.from.x, line.from.z, line.to.x, line.to.z, FLOOR_TOP, WALL_HEIGHT, keys);
+    node_apply_text(node, uvtt->map, commit);
 }
 
 /* ---- Walls ---- */
@@ -224,13 +219,17 @@ static cm_buffer trace_walls(uvtt_map *uvtt, json_node lines)
 }
 
 /* Each is named, so that its breaches are recorded. Frees the runs. */
-static void build_runs(const uvtt_map *uvtt, json_node lines, cm_buffer *runs, const char *noun,
+static void build_runs(const uvtt_map *uvtt, json_node lines, cm_buffer *runs, const char *prefix,
                        const char *material)
 {
     for (size_t i = 0, built = 0; i < CLI_COUNT(wall_run, *runs); i++) {
         cm_line ends = CLI_ITEMS(wall_run, *runs)[i].ends;
-        if (is_on_map(uvtt, ends))
-            set_panel(uvtt, lines, json_sprintf("%s-%zu", noun, ++built), ends, material);
+        if (!is_on_map(uvtt, ends))
+            continue;
+        char keys[64];
+        snprintf(keys, sizeof keys, "\"type\":\"%s\",\"name\":\"%s%zu\"", material, prefix,
+                 ++built);
+        set_panel(uvtt, lines, ends, keys);
     }
     cm_buffer_free(runs);
 }
@@ -239,8 +238,8 @@ static void build_walls(uvtt_map *uvtt, json_node walls, json_node objects)
 {
     cm_buffer wall_runs = trace_walls(uvtt, walls), object_runs = trace_walls(uvtt, objects);
     remove_runs(&object_runs, &wall_runs);
-    build_runs(uvtt, walls, &wall_runs, "wall", "brick");
-    build_runs(uvtt, objects, &object_runs, "object", "timber");
+    build_runs(uvtt, walls, &wall_runs, "wall-", "brick");
+    build_runs(uvtt, objects, &object_runs, UVTT_OBJECT, "timber");
 }
 
 /* ---- Portals ---- */
@@ -328,9 +327,11 @@ static json_t *portal_name(const uvtt_map *uvtt, json_node own, size_t index)
 static void hang_portal(const uvtt_map *uvtt, json_node node, const uvtt_portal *portal)
 {
     json_node own = node_member(node, "colmap");
-    json_t *commit = json_pack(
-        "{sssososbsisi}", "kind", "set_aperture", "name", portal_name(uvtt, own, portal->index),
-        "line", pack_line(portal->line), "clip", true, "y", FLOOR_TOP, "height", WALL_HEIGHT);
+    cm_line line = portal->line;
+    json_t *commit =
+        json_pack("{sssos[[ff][ff]]sbsisi}", "kind", "set_aperture", "name",
+                  portal_name(uvtt, own, portal->index), "line", line.from.x, line.from.z,
+                  line.to.x, line.to.z, "clip", true, "y", FLOOR_TOP, "height", WALL_HEIGHT);
     bool is_door = portal->closed || uvtt->open_doors;
     if (is_door)
         json_object_update_new(commit, json_pack("{sbsbsb}", "closed", portal->closed, "locked",
@@ -338,7 +339,7 @@ static void hang_portal(const uvtt_map *uvtt, json_node node, const uvtt_portal 
                                                  has_truth(own, "secret", false)));
     node_apply(node, uvtt->map, commit);
     if (!is_door)
-        set_panel(uvtt, node, NULL, portal->line, "glass");
+        set_panel(uvtt, node, line, "\"type\":\"glass\"");
 }
 
 static void hang_portals(uvtt_map *uvtt, json_node list)
@@ -390,17 +391,6 @@ static void say_losses(const uvtt_map *uvtt)
     cli_say_dropped(uvtt->name, node_count(node_member(uvtt->root, "lights")), "light", "");
 }
 
-/* By its signature. */
-static cli_content picture_format(const cm_buffer *picture)
-{
-    const char *bytes = picture->size >= 12 ? picture->bytes : "            ";
-    if (memcmp(bytes, "RIFF", 4) == 0 && memcmp(bytes + 8, "WEBP", 4) == 0)
-        return CLI_WEBP;
-    if (memcmp(bytes, "\xFF\xD8\xFF", 3) == 0)
-        return CLI_JPEG;
-    return memcmp(bytes, "\x89PNG", 4) == 0 ? CLI_PNG : CLI_UNCHECKED;
-}
-
 static void keep_image(const uvtt_map *uvtt, const cli_arguments *arguments)
 {
     json_node image = node_member(uvtt->root, "image");
@@ -412,8 +402,8 @@ static void keep_image(const uvtt_map *uvtt, const cli_arguments *arguments)
     cm_buffer bytes = node_base64(image);
     if (!bytes.size)
         node_fail(image, "is empty, so there is nothing for --image-out");
-    cli_output *output =
-        cli_open_beside("--image-out", image_option, picture_format(&bytes), arguments, true);
+    cli_output *output = cli_open_beside(
+        "--image-out", image_option, cli_picture_format(bytes.bytes, bytes.size), arguments, true);
     cli_write(output, bytes.bytes, bytes.size);
     cli_close(output);
     cm_buffer_free(&bytes);
