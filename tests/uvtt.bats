@@ -9,11 +9,11 @@ setup() {
     cp "$EXAMPLES/crypt.uvtt" .
 }
 
-# scene WIDTH HEIGHT WALLS DOORS: each wall or door is [x, y, x, y...].
+# scene WIDTH HEIGHT WALLS DOORS [JQ_FILTER]: each wall or door is [x, y, x, y...].
 scene() {
     jq -n "def points: [range(0; length; 2) as \$i | {x: .[\$i], y: .[\$i + 1]}];
         {format: 0.2, resolution: {map_origin: {x: 0, y: 0}, map_size: {x: $1, y: $2}},
-         line_of_sight: [$3 | points], portals: [$4 | {bounds: points, closed: true}]}"
+         line_of_sight: [$3 | points], portals: [$4 | {bounds: points, closed: true}]} | ${5:-.}"
 }
 
 # lines MAP: its walls and then its objects, as they are exported.
@@ -27,22 +27,30 @@ field() {
     cm-dump --format json "$1" | jq -c "$2"
 }
 
-# refused JQ_FILTER WORDS [OPTION...]
+# refused [OPTION...]: each line of stdin is a jq filter that spoils the crypt, a # and the complaint.
 refused() {
-    jq "$1" crypt.uvtt >bad.uvtt
-    fails 2 "$2" cm-import bad.uvtt "${@:3}"
+    local text words
+    cat >cases
+    jq -c "$(sed 's/\(.*\) # .*/(\1),/' cases) empty" crypt.uvtt >spoilt
+    equal "$(wc -l <spoilt)" "$(wc -l <cases)"
+    while read -r text && read -r words <&5; do
+        echo "$text" >bad.uvtt
+        fails 2 "${words#* # }" cm-import bad.uvtt "$@"
+    done <spoilt 5<cases
 }
 
 @test "walls, objects and a door land where worked out by hand, counted from the origin" {
     run -0 cm-import crypt.uvtt -o map
     equal "$output" "cm-import: crypt.uvtt: dropped 1 light"
-    equal "$(field map '.size, ([.columns[].layers] | unique)')" $'[8,4]\n[[{"type":"stone","bottom":0,"top":1}]]'
-    equal "$(field map '[.panels[].pieces[] | [.type, .bottom, .top]] | unique')" '[["brick",1,4],["timber",1,4]]'
-    equal "$(field map '.panels[] | select(.x == 4 and .z == 2) | .pieces[] | [.name, .line]')" '["wall-3",[[4,2],[4,3]]]'
+    equal "$(field map '.size, ([.columns[].layers] | unique), ([.panels[].pieces[] | [.type, .bottom, .top]] | unique),
+        (.panels[] | select(.x == 4 and .z == 2) | .pieces[] | [.name, .line]),
+        (.apertures[] | [.name, .line, .width, .closed])')" '[8,4]
+[[{"type":"stone","bottom":0,"top":1}]]
+[["brick",1,4],["timber",1,4]]
+["wall-3",[[4,2],[4,3]]]
+["door-1",[[4,1],[4,2]],1.524,true]'
     equal "$(lines map)" '[[0,0,0,4],[0,0,7,0],[0,4,7,4],[4,0,4,1],[4,2,4,4],[7,0,8,1],[7,4,8,3],[8,1,8,3]]
 [[5.3984375,2,6.3984375,2]]'
-    equal "$(field map '.apertures[] | [.name, .line, .width, .closed]')" \
-        '["door-1",[[4,1],[4,2]],1.524,true]'
 }
 
 @test "--subdivide makes columns finer, and walls no thicker" {
@@ -99,8 +107,8 @@ random_scene() {
             printf "%s%s%s", i % 4 ? "," : i ? ",[" : "[", int(seed % 9973 / 9973 * 12 / step) * step - 1, i % 4 == 3 ? "]" : ""
         }
     }')
-    scene 10 10 "[$ends][6:][]" "[$ends][:6][] | .[2] = .[0] + 0.5 | .[3] = .[1] + 1" |
-        jq '.portals[0, 1].closed = false | .objects_line_of_sight = .line_of_sight[:5] | .line_of_sight |= .[3:]'
+    scene 10 10 "[$ends][6:][]" "[$ends][:6][] | .[2] = .[0] + 0.5 | .[3] = .[1] + 1" \
+        '.portals[0, 1].closed = false | .objects_line_of_sight = .line_of_sight[:5] | .line_of_sight |= .[3:]'
 }
 
 @test "a ray is stopped just where it crosses random walls and doors, which come back the same" {
@@ -132,11 +140,11 @@ random_scene() {
     fails 2 "line_of_sight: set_panel failed: column 2,2 would have 1025 pieces" cm-import knot.uvtt
 }
 
-# slanted DEGREES DOOR_LENGTH: a wall across the map, with a door near its middle.
+# slanted DEGREES DOOR_LENGTH [JQ_FILTER]: a wall across the map, with a door near its middle.
 slanted() {
     local at="def at(t): 6.13 + t * ($1 / 57.29578 | cos), 5.91 + t * ($1 / 57.29578 | sin);"
     scene 12 12 "($at [at(-20), at(-$2 / 2)], [at($2 / 2), at(20)])" \
-        "($at [at(-$2 / 2), at($2 / 2)])"
+        "($at [at(-$2 / 2), at($2 / 2)])" "${3-}"
 }
 
 @test "a door at any angle seals its wall when closed, and lets the walker through when open" {
@@ -150,7 +158,7 @@ slanted() {
 
 @test "a wall that is drawn straight through a door is cut there, at any angle" {
     for degrees in 0 20 135; do
-        slanted "$degrees" 1 | jq '.line_of_sight |= [[.[0][0], .[1][1]]]' >through.uvtt
+        slanted "$degrees" 1 '.line_of_sight |= [[.[0][0], .[1][1]]]' >through.uvtt
         cm-import through.uvtt -o map
         doors_work through.uvtt map 1
         comes_back through.uvtt map 1
@@ -166,15 +174,18 @@ slanted() {
 
 @test "--image-out keeps megabytes of artwork byte for byte, and changes nothing in the map" {
     seq 500000 >art
-    base64 -w 0 art | jq --rawfile art /dev/stdin '.image = $art' crypt.uvtt >art.uvtt
+    plain=$(jq -c 'del(.image)' crypt.uvtt)
+    { printf '{"image": "' && base64 -w 0 art && echo "\", ${plain#\{}"; } >art.uvtt
     cm-import art.uvtt --image-out kept -o map
     cmp art kept
     run -0 cm-import art.uvtt -o plain
     contains "$output" "dropped the artwork: --image-out FILE keeps it"
     cmp map plain
     fails 2 "--image-out" cm-import art.uvtt --image-out art.uvtt
-    refused . "bad.uvtt: image: is empty" --image-out kept
-    refused '.image = "AB*D"' "image: bad base64 at character 3" --image-out kept
+    refused --image-out kept <<'END'
+. # bad.uvtt: image: is empty
+.image = "AB*D" # image: bad base64 at character 3
+END
     cmp art kept
 }
 
@@ -186,19 +197,20 @@ slanted() {
 }
 
 @test "bad input is refused with its place" {
-    refused 'del(.resolution)' "bad.uvtt: resolution: is missing"
-    refused 'del(.line_of_sight)' "line_of_sight: is missing"
-    refused '[.]' "expected an object, but found an array"
-    refused '.resolution.map_size.x = 0' "map_size: a map of 0 by 4 squares has no area"
-    refused '.resolution.map_size = {x: 9000, y: 9000}' "9000 by 9000 columns is past the limit"
-    refused '.line_of_sight[1][2].y = "far"' "line_of_sight[1][2].y: expected a number"
-    refused '.line_of_sight[0][0].x = 1e300' "line_of_sight[0][0].x: 1e+300 is past the limit"
-    refused '.line_of_sight[0] = {x: 1, y: 1}' "line_of_sight[0]: expected an array"
-    refused '.portals[0].bounds |= .[:1]' "portals[0].bounds: expected the door's 2 ends"
-    refused '.portals[0].closed = "ajar"' "portals[0].closed: expected true or false"
-    refused '.portals[0].colmap.name = "a b"' "bad.uvtt: portals[0]: "
-    refused '.portals += [{bounds: [{x: 3, y: 2}, {x: 3, y: 3}], colmap: {name: "door-1"}}]' \
-        "portals[1].colmap.name: an earlier portal is named 'door-1'"
+    refused <<'END'
+del(.resolution) # bad.uvtt: resolution: is missing
+del(.line_of_sight) # line_of_sight: is missing
+[.] # expected an object, but found an array
+.resolution.map_size.x = 0 # map_size: a map of 0 by 4 squares has no area
+.resolution.map_size = {x: 9000, y: 9000} # 9000 by 9000 columns is past the limit
+.line_of_sight[1][2].y = "far" # line_of_sight[1][2].y: expected a number
+.line_of_sight[0][0].x = 1e300 # line_of_sight[0][0].x: 1e+300 is past the limit
+.line_of_sight[0] = {x: 1, y: 1} # line_of_sight[0]: expected an array
+.portals[0].bounds |= .[:1] # portals[0].bounds: expected the door's 2 ends
+.portals[0].closed = "ajar" # portals[0].closed: expected true or false
+.portals[0].colmap.name = "a b" # bad.uvtt: portals[0]: 'name'
+.portals += [{bounds: [{x: 3, y: 2}, {x: 3, y: 3}], colmap: {name: "door-1"}}] # portals[1].colmap.name: an earlier portal is named 'door-1'
+END
     head -n 5 crypt.uvtt >cut.uvtt
     fails 2 "cut.uvtt:6:0: bad JSON" cm-import cut.uvtt
 }

@@ -54,7 +54,7 @@ judged_rays() {
 
 # A ray is stopped exactly when it crosses one of the file's walls or closed doors.
 stops_rays() {
-    uvtt_lines "$1" "$3" | judged_rays "$((${RAYS:-300} * ${TEST_EFFORT:-1}))" "$(jq -n "0.012 * $3")" >judged
+    uvtt_lines "$1" "$3" | judged_rays "$((${RAYS:-300} * ${TEST_EFFORT:-1}))" "$((12 * $3))e-3" >judged
     equal "$(cut -f 2 judged | sort -u | xargs)" "BLOCKED CLEAR"
     cut -f 1 judged | cm-los -m "$2" --batch - | cut -f 1 | paste judged - | awk '$3 != $4' >wrong
     equal "$(<wrong)" ""
@@ -62,10 +62,12 @@ stops_rays() {
 
 # Exported either way and imported again, it is the same map.
 comes_back() {
+    local hash
+    hash=$(cm-dump --hash "$2")
     cm-export "$2" --scale 4 -o back.uvtt
-    equal "$(cm-import back.uvtt --subdivide "$3" | cm-dump --hash)" "$(cm-dump --hash "$2")"
+    equal "$(cm-import back.uvtt --subdivide "$3" | cm-dump --hash)" "$hash"
     cm-export "$2" -o back.tmx
-    equal "$(cm-import back.tmx | cm-dump --hash)" "$(cm-dump --hash "$2")"
+    equal "$(cm-import back.tmx | cm-dump --hash)" "$hash"
 }
 
 # Tiled draws what is exported for it, and saves it in both its formats with nothing lost.
@@ -81,11 +83,8 @@ opens_in_tiled() {
     done
 }
 
-# set_doors MAP CLOSED
-set_doors() {
-    cm-dump --format json "$1" | jq -c --argjson closed "$2" \
-        '{kind: "batch", commits: [.apertures[] | select(.hp) | {kind: "set_aperture", name, $closed}]}' |
-        cm-commit -m "$1"
+doors_of() {
+    cm-dump --format json "$1" | jq -r '.apertures[] | select(.hp).name'
 }
 
 # Lines of "DOOR FROM TO": the columns on either side of each door on the map.
@@ -103,10 +102,10 @@ doorsteps() {
 # Each door bars the short way across it until it alone is opened.
 doors_work() {
     local door from to
-    set_doors "$2" true >closed.cmap
+    doors_of "$2" | sort >doors
+    sed 's/.*/{"kind": "set_aperture", "name": "&", "closed": true}/' doors | cm-commit -m "$2" -o closed.cmap
     doorsteps "$1" "$3" >steps
-    equal "$(cut -d ' ' -f 1 steps | sort)" \
-        "$(cm-dump --format json "$2" | jq -r '.apertures[] | select(.hp).name' | sort)"
+    equal "$(cut -d ' ' -f 1 steps | sort)" "$(<doors)"
     while read -r door from to; do
         cm-commit -m closed.cmap -e "{kind: set_aperture, name: $door, closed: false}" -o open.cmap
         cm-path open.cmap --from "$from" --to "$to" --allowance 5m >/dev/null
@@ -126,8 +125,7 @@ breach_comes_out() {
     cm-export breached.cmap --image painted.uvtt -o after.uvtt
     cm-import after.uvtt --image-out kept.png -o after.cmap
     cmp art.png kept.png
-    equal "$(jq '.resolution.pixels_per_grid' after.uvtt)" 20
-    equal "$(jq -c '.lights | map(.range)' after.uvtt)" "$(jq -c '.lights | map(.range)' "$1")"
+    equal "$(jq -sc '[.[0].resolution.pixels_per_grid, (map(.lights | map(.range)) | .[0] == .[1])]' after.uvtt "$1")" '[20,true]'
     equal "$(cm-path -m after.cmap --batch - <<<"$2,$4 $3,$4" | cut -f 1,2)" $'VALID\t1.52400'
     cm-commit -m whole.cmap -e "{kind: remove_panel, line: [[$3, $4], [$3, $(($4 + 1))]]}" |
         cm-export --format uvtt --image art.png >cut.uvtt
