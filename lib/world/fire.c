@@ -119,13 +119,6 @@ static bool seats_are_near(const fire_seat *a, const fire_seat *b)
     return a->low <= b->high + SPREAD_HEIGHT + SLACK && b->low <= a->high + SPREAD_HEIGHT + SLACK;
 }
 
-typedef VEC(fire_seat) fire_seats;
-
-static bool is_due(const cm_map *map, const flame *flame)
-{
-    return flame->until <= cm_map_tick(map) && flame_at(map, flame->x, flame->z) == flame;
-}
-
 /* A layer takes with it the pieces that touch it, and a piece those at its own heights. */
 static bool list_burnt_pieces(const cm_map *map, const fire_seat *seat, piece_keys *burnt)
 {
@@ -144,48 +137,41 @@ static cm_status burn_piece(edit *edit, const void *cause, piece_list *list, siz
     return turn_piece_into(edit, list->items[index].material->burns_to, cause, list, index);
 }
 
-/* All at once, since two columns share those on their side. Lists the seats of the flames that are
- * due, as they were. */
-static cm_status burn_pieces(edit *edit, const table *flames, fire_seats *seats)
+/* What is left may catch: the layer that this one rested on, or a piece that is near. */
+static cm_status burn_out(edit *edit, const fire_seat *seat)
 {
     const cm_map *map = edit->map;
+    const flame *flame = flame_at(map, seat->x, seat->z);
+    bool reached = false;
+    fire_seat next;
+    TRY(edit_remove_record(edit, flame));
+    if (layer_to_burn(map, seat->x, seat->z))
+        TRY(burn_layer(edit, flame, &reached));
+    if (!layer_to_burn(map, seat->x, seat->z))
+        reached = find_fire_seat(map, seat->x, seat->z, &next) && seats_are_near(seat, &next);
+    return reached ? try_to_ignite(edit, seat->x, seat->z, flame) : CM_OK;
+}
+
+/* The pieces go first and all at once, since two columns share those on their side. */
+static cm_status burn_all_out(edit *edit, const table *flames)
+{
+    const cm_map *map = edit->map;
+    VEC(fire_seat) due = {0};
     piece_keys burnt = {0};
     const flame *flame;
     fire_seat seat;
     bool ok = true;
     for (size_t i = 0; ok && (flame = table_at(flames, i)); i++)
-        if (is_due(map, flame) && find_fire_seat(map, flame->x, flame->z, &seat))
-            ok = vec_push(seats, seat) && list_burnt_pieces(map, &seat, &burnt);
+        if (flame->until <= cm_map_tick(map) && flame_at(map, flame->x, flame->z) == flame &&
+            find_fire_seat(map, flame->x, flame->z, &seat))
+            ok = vec_push(&due, seat) &&
+                 (!map_has_pieces(map) || list_burnt_pieces(map, &seat, &burnt));
     cm_status status =
         ok ? change_pieces(edit, &burnt, burn_piece, "fire") : fail_memory(edit->error);
+    for (size_t i = 0; status == CM_OK && i < due.count; i++)
+        status = burn_out(edit, &due.items[i]);
+    free(due.items);
     free(burnt.items);
-    return status;
-}
-
-/* What is left may catch: the layer that this one rested on, or a piece that is near. `seat` is
- * NULL if the map had no pieces. */
-static cm_status burn_out(edit *edit, const flame *flame, const fire_seat *seat)
-{
-    const cm_map *map = edit->map;
-    bool reached = false;
-    fire_seat next;
-    TRY(edit_remove_record(edit, flame));
-    if (layer_to_burn(map, flame->x, flame->z))
-        TRY(burn_layer(edit, flame, &reached));
-    if (seat && !layer_to_burn(map, flame->x, flame->z))
-        reached = find_fire_seat(map, flame->x, flame->z, &next) && seats_are_near(seat, &next);
-    return reached ? try_to_ignite(edit, flame->x, flame->z, flame) : CM_OK;
-}
-
-static cm_status burn_all_out(edit *edit, const table *flames)
-{
-    fire_seats seats = {0};
-    const flame *flame;
-    cm_status status = map_has_pieces(edit->map) ? burn_pieces(edit, flames, &seats) : CM_OK;
-    for (size_t i = 0, due = 0; status == CM_OK && (flame = table_at(flames, i)); i++)
-        if (is_due(edit->map, flame))
-            status = burn_out(edit, flame, due < seats.count ? &seats.items[due++] : NULL);
-    free(seats.items);
     return status;
 }
 

@@ -315,6 +315,15 @@ bool find_loosened(const edit *edit, loose_parts *loose)
 
 /* ---- A whole region ---- */
 
+/* Empties a cache that has grown large. It keeps twice what one question has added, or else each
+ * would walk a long way to the ground afresh. */
+static void trim_cache(support *support, size_t count_before, size_t *most_added)
+{
+    *most_added = MAX(*most_added, support->columns.count - count_before);
+    if (support->columns.count > MAX_CACHED_COLUMNS + 2 * *most_added)
+        support_clear(support);
+}
+
 static bool scan_chunk(support *support, const chunk *chunk, cm_region part, surface_keys *loose)
 {
     for (int32_t z = part.z; z < part.z + part.height; z++)
@@ -333,15 +342,16 @@ static bool scan_chunk(support *support, const chunk *chunk, cm_region part, sur
 
 static bool scan_pieces(support *support, cm_region region, piece_keys *loose)
 {
+    size_t most_added = 0;
     for (pieces near = pieces_touching(support->map, region, PANEL_PIECES); next_piece_in(&near);) {
         uint64_t key = found_key(&near);
-        if (support->columns.count > MAX_CACHED_COLUMNS)
-            support_clear(support);
+        size_t cached = support->columns.count;
         support_column column = support_column_at(support, near.found.home.x, near.found.home.z);
         if (support->out_of_memory ||
             (!support_holds(support, piece_load(&column, (size_t)key_surface(key).layer)) &&
              !vec_push(loose, key)))
             return false;
+        trim_cache(support, cached, &most_added);
     }
     return !support->out_of_memory;
 }
@@ -351,12 +361,13 @@ cm_status find_unheld(const cm_map *map, cm_region region, bool no_span, loose_p
 {
     support support = support_start(map, NULL, no_span);
     store_cursor cursor = cursor_over(&map->store, region);
+    size_t most_added = 0;
     bool ok = scan_pieces(&support, region, &loose->pieces);
     for (const chunk *chunk; ok && (chunk = cursor_next_chunk(&cursor));) {
         cm_region square = {cursor.x, cursor.z, CHUNK_SIDE, CHUNK_SIDE};
+        size_t cached = support.columns.count;
         ok = scan_chunk(&support, chunk, region_overlap(region, square), &loose->layers);
-        if (support.columns.count > MAX_CACHED_COLUMNS)
-            support_clear(&support);
+        trim_cache(&support, cached, &most_added);
     }
     support_clear(&support);
     sort_parts(loose);
