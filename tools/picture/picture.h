@@ -8,8 +8,6 @@ enum {
     PICTURE_MAX_PIXELS = CM_MAX_IMAGE_SIDE * CM_MAX_IMAGE_SIDE /* of one that is read */
 };
 
-/* CLI_PNG, CLI_JPEG or CLI_WEBP, by the first bytes; or else CLI_UNCHECKED. */
-cli_content picture_format(const void *bytes, size_t size);
 /* The caller frees `pixels`. What is transparent is laid over white. `name` is for messages. */
 cm_image picture_read(const char *name, const void *bytes, size_t size);
 /* Reads only the header, and leaves `pixels` NULL. */

@@ -147,22 +147,10 @@ static void read_webp(picture_input *in)
     lay_over_white(&in->image);
 }
 
-cli_content picture_format(const void *bytes, size_t size)
-{
-    const char *start = bytes;
-    if (size >= 8 && !png_sig_cmp(bytes, 0, 8))
-        return CLI_PNG;
-    if (size >= 3 && !memcmp(start, "\xFF\xD8\xFF", 3))
-        return CLI_JPEG;
-    if (size >= 12 && !memcmp(start, "RIFF", 4) && !memcmp(start + 8, "WEBP", 4))
-        return CLI_WEBP;
-    return CLI_UNCHECKED;
-}
-
 static cm_image decode(const char *name, const void *bytes, size_t size, bool header_only)
 {
     picture_input in = {.name = name, .bytes = bytes, .size = size, .header_only = header_only};
-    switch (picture_format(bytes, size)) {
+    switch (cli_picture_format(bytes, size)) {
     case CLI_PNG:
         in.format = "PNG";
         read_png(&in);
