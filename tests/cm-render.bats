@@ -157,7 +157,7 @@ near_colour() {
         head -c -20 $art >short
         fails 2 "cut short" cm-render yard --plan --image short -o a.png
     done
-    fails 2 "yard: not a PNG, JPEG or WebP picture" cm-render yard --plan --image yard -o a.png
+    fails 2 "yard: not a PNG, JPEG or WebP picture (cm-import --image-out" cm-render yard --plan --image yard -o a.png
     { head -c 163 art.jpg && printf '\x80\0\x80\0' && tail -c +168 art.jpg; } >vast.jpg
     fails 2 "32768x32768 pixels is too large" cm-render yard --plan --image vast.jpg -o a.png
     fails 2 "would overwrite art.png" cm-render yard --plan --image art.png -o art.png
@@ -172,7 +172,7 @@ density_of() {
 }
 
 @test "--print makes a column an inch, or else the map's own inch" {
-    cm-render yard --plan --print --bare --region 0,0,3,2 -o a.png
+    cm-render yard --plan --print --region 0,0,3,2 -o a.png
     equal "$(size_of a.png) $(density_of a.png)" "300x200 3937"
     cm-commit -m yard -o table -e '{kind: set_rules, inch: 2}'
     cm-render table --plan --print --bare -o a.png

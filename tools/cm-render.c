@@ -22,7 +22,7 @@ static const cli_option options[] = {
     {"pitch", 0, "DEGREES", "look down this steeply (30)", .value = &given.pitch},
     {"plan", 0, NULL, "look straight down", .flag = &given.plan},
     {"image", 0, "FILE", "lay this artwork under a plan: PNG, JPEG or WebP", .value = &given.image},
-    {"print", 0, NULL, "make a square of a plan one inch on paper", .flag = &given.print},
+    {"print", 0, NULL, "a bare plan whose squares are an inch on paper", .flag = &given.print},
     {"section", 0, "z=N|x=N", "an upright cut along a row or a line", .value = &given.section},
     {"below", 0, "Y", "cut away all above this height, to see indoors", .value = &given.below},
     {"region", 0, "X,Z,W,H", "only these columns", .value = &given.region},
@@ -75,7 +75,7 @@ static cm_render_options choose(void)
         cli_fail("%s needs --plan", given.image ? "--image" : "--print");
     cm_render_options chosen;
     cm_render_options_init(&chosen, sizeof chosen);
-    chosen.bare = given.bare;
+    chosen.bare = given.bare || given.print;
     chosen.overlay = given.overlay;
     if (given.plan)
         chosen.kind = CM_RENDER_PLAN;

@@ -164,7 +164,8 @@ static cm_image decode(const char *name, const void *bytes, size_t size, bool he
         read_webp(&in);
         break;
     default:
-        cli_fail("%s: not a PNG, JPEG or WebP picture", name);
+        cli_fail("%s: not a PNG, JPEG or WebP picture (cm-import --image-out saves a battle map's)",
+                 name);
     }
     return in.image;
 }
