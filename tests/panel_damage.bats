@@ -272,7 +272,7 @@ breaches() {
     local wicker='{kind: set_material, name: wicker, hp: 9, span: 3, burns_to: dirt}'
     field 3x1 "$wicker" "$(panel '[0,0.25], [3,0.25]' wicker 1 2)" \
         '{kind: remove_layer, region: [1,0,2,1]}' "$(fire 0,0,3,1)" '{kind: wait}'
-    equal "$(pieces '"\($home) \(.type)"')" "0,0 dirt"
+    equal "$(pieces) $(pieces .type)" "0,0 dirt"
     field 1x1 "$wicker" "$(panel '[0,0.25], [1,0.25]' wicker 3 4)" \
         "$(panel '[0,0.25], [1,0.25]' brick 4 5)" "$(fire 0,0,1,1)" '{kind: wait}'
     equal "$(pieces .type)" "dirt brick"
