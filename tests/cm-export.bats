@@ -108,6 +108,9 @@ exported() {
     contains "$(exported --as -)" "[4,0,4,4]"
     equal "$(jq -c .portals out.uvtt)" "[]"
     run -1 grep door-1 <(cm-export map --as - -f tiled)
+    cm-commit -m crypt -e '{kind: set_aperture, name: door-1, locked: true}' -o map
+    contains "$(exported --as -)" "[[null,true,4,1,4,2]]"
+    run -1 grep '"locked"' out.uvtt
 }
 
 @test "the picture shows a secret door as the wall that it is in, even without --as" {
@@ -152,6 +155,9 @@ exported() {
     jq --arg art "$(base64 -w 0 art.png)" '.image = $art | .resolution.map_size = {x: 7.5, y: 3.5}' crypt.uvtt >part.uvtt
     cm-import part.uvtt | cm-export --image part.uvtt -o out.uvtt
     equal "$(jq -c '.resolution | [.map_size[], .pixels_per_grid]' out.uvtt)" '[7.5,3.5,20]'
+    yard "$FLOOR"
+    run -0 cm-export map --image part.uvtt -o out.uvtt
+    contains "$output" "part.uvtt: this battle map has 7.5x3.5 squares, but the map has 8x6"
 }
 
 @test "artwork must be a picture, and is never overwritten" {

@@ -140,6 +140,19 @@ random_scene() {
     fails 2 "line_of_sight: set_panel failed: column 2,2 would have 1025 pieces" cm-import knot.uvtt
 }
 
+@test "a line that keeps running over its own points is refused" {
+    scene 2000 2 '[range(0; 1500) | if . % 2 == 0 then . / 2 else 2000 - (. - 1) / 2 end, 1]' empty >retraced.uvtt
+    fails 2 "pass through each other's points more than the limit of 1000000 times" cm-import retraced.uvtt
+}
+
+@test "a door that no straight step goes through is remarked on" {
+    scene 6 4 '[0, 2, 6, 2]' '([0, 2, 1, 2], [3.5, 2, 2.5, 2], [4, 0.5, 4, 1.5], [5, 0.4, 5, 0.6])' >offset.uvtt
+    run -0 cm-import offset.uvtt -o map
+    equal "$output" "cm-import: offset.uvtt: doors that no straight step goes through (2, first portals[1]): see --subdivide"
+    run -0 cm-import offset.uvtt --subdivide 3 -o map
+    equal "$output" ""
+}
+
 # slanted DEGREES DOOR_LENGTH [JQ_FILTER]: a wall across the map, with a door near its middle.
 slanted() {
     local at="def at(t): 6.13 + t * ($1 / 57.29578 | cos), 5.91 + t * ($1 / 57.29578 | sin);"

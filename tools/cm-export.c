@@ -54,6 +54,7 @@ static export_job choose(cli_content format)
     if (given.scale)
         job.scale = (int32_t)cli_integer("--scale", given.scale, 1, CM_MAX_IMAGE_SIDE);
     job.open_doors = given.open_portals && cli_choice("--open-portals", given.open_portals, kinds);
+    job.for_team = given.team != NULL;
     return job;
 }
 

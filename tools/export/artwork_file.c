@@ -44,14 +44,19 @@ static void move_lights(const json_t *lights, const json_t *origin)
     }
 }
 
-/* A battle map may end part of the way through its last columns. */
-static cm_vertex size_shown(const cm_map *map, const json_t *squares, int32_t subdivision)
+/* A battle map may end part of the way through its last columns. `squares` may be NULL. */
+static cm_vertex size_shown(const export_job *job, const json_t *squares, int32_t subdivision)
 {
-    cm_vertex whole = {cm_map_header(map)->width, cm_map_header(map)->height};
+    cm_vertex whole = {cm_map_header(job->map)->width, cm_map_header(job->map)->height};
     cm_vertex own = {coordinate(squares, "x") * subdivision,
                      coordinate(squares, "y") * subdivision};
-    return ceil(own.x) == whole.x && ceil(own.z) == whole.z && fmin(own.x, own.z) >= 1 ? own
-                                                                                       : whole;
+    if (ceil(own.x - RUN_ROUNDING) == whole.x && ceil(own.z - RUN_ROUNDING) == whole.z)
+        return (cm_vertex){fmax(own.x, 1), fmax(own.z, 1)};
+    if (squares)
+        cli_say("%s: this battle map has %gx%g squares, but the map has %gx%g",
+                cli_input_name(job->image), own.x / subdivision, own.z / subdivision,
+                whole.x / subdivision, whole.z / subdivision);
+    return whole;
 }
 
 export_picture read_artwork(const export_job *job, int32_t subdivision)
@@ -65,7 +70,7 @@ export_picture read_artwork(const export_job *job, int32_t subdivision)
     const json_t *resolution = json_object_get(picture.original, "resolution");
     move_lights(json_object_get(picture.original, "lights"),
                 json_object_get(resolution, "map_origin"));
-    picture.size = size_shown(job->map, json_object_get(resolution, "map_size"), subdivision);
+    picture.size = size_shown(job, json_object_get(resolution, "map_size"), subdivision);
     picture.scale = image.width / picture.size.x;
     if (fabs(picture.scale * picture.size.z - image.height) > fmax(1, image.height / 200.0))
         cli_say("%s: a picture of %dx%d is not the shape of the %dx%d map, and will be stretched",

@@ -18,6 +18,7 @@ typedef struct export_job {
     const char *image; /* a path, or NULL */
     int32_t scale;     /* pixels to a column; 0 to choose */
     bool open_doors;   /* a portal that is not closed is a door, and not a window */
+    bool for_team;     /* the map is what one team knows */
 } export_job;
 
 /* ---- export.c ---- */

@@ -72,10 +72,13 @@ static void write_runs(uvtt_writer *writer, const char *key, const cm_buffer *ru
     end_list(writer);
 }
 
-/* What the format has no place for, and cm-import reads back. */
+/* What the format has no place for, and cm-import reads back. A team gets none of it, as a gap in
+ * the numbers of the doors would tell of a secret one. */
 static json_t *own_keys(uvtt_writer *writer, const export_portal *portal)
 {
     const cm_aperture *aperture = portal->aperture;
+    if (writer->job->for_team)
+        return NULL;
     if (aperture)
         return json_pack("{ssso*so*}", "name", aperture->name, "locked",
                          aperture->locked ? json_true() : NULL, "secret",
@@ -96,7 +99,7 @@ static void write_portal(uvtt_writer *writer, const export_portal *portal)
     writer->locked_doors += portal->is_door && portal->aperture->locked;
     writer->secret_doors += portal->is_door && portal->aperture->secret;
     put_item(writer,
-             json_pack("{sosososbsbso}", "position",
+             json_pack("{sosososbsbso*}", "position",
                        point(writer, (cm_vertex){(from.x + to.x) / 2, (from.z + to.z) / 2}),
                        "bounds", ends_of(writer, portal->ends), "rotation",
                        export_number(round(atan2(to.z - from.z, to.x - from.x) * 1e6) / 1e6),

@@ -212,6 +212,7 @@ void joints_trace(joint_index *index, wall_joint from, wall_joint to,
         return;
     index->stops.size = 0;
     meet_joints(&wall);
+    index->met += CLI_COUNT(wall_stop, index->stops);
     if (!wall.bends)
         index->stops.size = 0;
     add_stop(&wall, from.at, 0);

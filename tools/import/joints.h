@@ -24,6 +24,7 @@ typedef struct joint_index {
     double reach;
     cm_vertex area; /* the size of the map; joints that are off it do not count */
     cm_buffer joints, stops;
+    size_t met; /* how often a wall has passed through a joint */
 } joint_index;
 
 wall_joint joint_at(cm_vertex point, joint_kind kind);

@@ -15,7 +15,8 @@
 enum {
     FLOOR_TOP = 1,
     WALL_HEIGHT = 3,
-    MAX_COLUMNS = 8192 * 8192
+    MAX_COLUMNS = 8192 * 8192,
+    MAX_JOINTS_MET = 1000000 /* which grows as the square of the lines in one place */
 };
 
 static const char *subdivide_option, *square_option, *open_option, *image_option;
@@ -31,11 +32,11 @@ static const cli_option options[] = {
     {0},
 };
 
-/* How many things were dropped for one reason. */
-typedef struct drop_count {
+/* How many things one remark is about. */
+typedef struct node_tally {
     size_t count;
     json_node first;
-} drop_count;
+} node_tally;
 
 typedef struct uvtt_portal {
     size_t index;
@@ -55,7 +56,8 @@ typedef struct uvtt_map {
     joint_index joints;
     cm_buffer portals;
     cm_map *map;
-    drop_count far_walls, short_walls, far_doors, short_doors, repeated_doors;
+    node_tally far_walls, short_walls, far_doors, short_doors, repeated_doors;
+    node_tally offset_doors; /* which are kept */
 } uvtt_map;
 
 /* ---- Scale and points ---- */
@@ -151,10 +153,10 @@ static bool is_on_map(const uvtt_map *uvtt, cm_line line)
     return cut_line(&line, (cm_vertex){0, 0}, uvtt->size);
 }
 
-static void drop(drop_count *dropped, json_node node)
+static void count_node(node_tally *tally, json_node node)
 {
-    if (!dropped->count++)
-        dropped->first = node;
+    if (!tally->count++)
+        tally->first = node;
 }
 
 /* `keys` are its material and any name. The commit is printed, which is quicker than jansson. */
@@ -204,9 +206,14 @@ static void trace_wall(uvtt_map *uvtt, json_node points, cm_buffer *runs)
             continue;
         on_map = true;
         joints_trace(&uvtt->joints, ends[0], ends[1], add_run, runs);
+        if (uvtt->joints.met > MAX_JOINTS_MET)
+            node_fail(node_item(points, i),
+                      "the lines are too crowded: they pass through each other's points more than "
+                      "the limit of %d times",
+                      MAX_JOINTS_MET);
     }
     if (!on_map)
-        drop(has_length ? &uvtt->far_walls : &uvtt->short_walls, points);
+        count_node(has_length ? &uvtt->far_walls : &uvtt->short_walls, points);
 }
 
 static cm_buffer trace_walls(uvtt_map *uvtt, json_node lines)
@@ -263,7 +270,8 @@ static void read_portal(uvtt_map *uvtt, json_node list, size_t index)
     uvtt_portal portal = {
         index, {ends[0].at, ends[1].at}, .closed = has_truth(node, "closed", true)};
     if (!near || !is_on_map(uvtt, portal.line)) {
-        drop(same_vertex(ends[0].at, ends[1].at) ? &uvtt->short_doors : &uvtt->far_doors, node);
+        count_node(same_vertex(ends[0].at, ends[1].at) ? &uvtt->short_doors : &uvtt->far_doors,
+                   node);
         return;
     }
     for (int end = 0; end < 2; end++) {
@@ -324,7 +332,16 @@ static json_t *portal_name(const uvtt_map *uvtt, json_node own, size_t index)
     return name;
 }
 
-static void hang_portal(const uvtt_map *uvtt, json_node node, const uvtt_portal *portal)
+/* Whether it runs along the grid, and yet no row of centres runs between its jambs. */
+static bool is_between_centres(cm_line door)
+{
+    cm_line ends = run_on(door, door).ends;
+    return ends.from.x == ends.to.x
+               ? floor(ends.from.z + 0.5) + 0.5 >= ends.to.z
+               : ends.from.z == ends.to.z && floor(ends.from.x + 0.5) + 0.5 >= ends.to.x;
+}
+
+static void hang_portal(uvtt_map *uvtt, json_node node, const uvtt_portal *portal)
 {
     json_node own = node_member(node, "colmap");
     cm_line line = portal->line;
@@ -338,6 +355,8 @@ static void hang_portal(const uvtt_map *uvtt, json_node node, const uvtt_portal 
                                                  has_truth(own, "locked", false), "secret",
                                                  has_truth(own, "secret", false)));
     node_apply(node, uvtt->map, commit);
+    if (is_door && is_between_centres(line))
+        count_node(&uvtt->offset_doors, node);
     if (!is_door)
         set_panel(uvtt, node, line, "\"type\":\"glass\"");
 }
@@ -347,7 +366,7 @@ static void hang_portals(uvtt_map *uvtt, json_node list)
     for (size_t i = 0; i < CLI_COUNT(uvtt_portal, uvtt->portals); i++) {
         const uvtt_portal *portal = &CLI_ITEMS(uvtt_portal, uvtt->portals)[i];
         if (portal->repeats)
-            drop(&uvtt->repeated_doors, node_item(list, portal->index));
+            count_node(&uvtt->repeated_doors, node_item(list, portal->index));
         else
             hang_portal(uvtt, node_item(list, portal->index), portal);
     }
@@ -372,7 +391,7 @@ static cm_map *build_floor(const uvtt_map *uvtt)
     return import_build(empty, supply_floor, &floor);
 }
 
-static void say_dropped(const uvtt_map *uvtt, const drop_count *dropped, const char *noun,
+static void say_dropped(const uvtt_map *uvtt, const node_tally *dropped, const char *noun,
                         const char *why)
 {
     char rest[256];
@@ -389,6 +408,9 @@ static void say_losses(const uvtt_map *uvtt)
     say_dropped(uvtt, &uvtt->short_doors, "door", "of no length");
     say_dropped(uvtt, &uvtt->repeated_doors, "door", "listed before");
     cli_say_dropped(uvtt->name, node_count(node_member(uvtt->root, "lights")), "light", "");
+    if (uvtt->offset_doors.count)
+        cli_say("%s: doors that no straight step goes through (%zu, first %s): see --subdivide",
+                uvtt->name, uvtt->offset_doors.count, uvtt->offset_doors.first.path);
 }
 
 static void keep_image(const uvtt_map *uvtt, const cli_arguments *arguments)
