@@ -148,6 +148,11 @@ static bool snap_line(cm_line line, joint_kind kind, wall_joint ends[2])
     return left;
 }
 
+static int vertex_order(cm_vertex a, cm_vertex b)
+{
+    return a.x != b.x ? (a.x > b.x) - (a.x < b.x) : (a.z > b.z) - (a.z < b.z);
+}
+
 static bool is_on_map(const uvtt_map *uvtt, cm_line line)
 {
     return cut_line(&line, (cm_vertex){0, 0}, uvtt->size);
@@ -225,20 +230,40 @@ static cm_buffer trace_walls(uvtt_map *uvtt, json_node lines)
     return runs;
 }
 
-/* Each is named, so that its breaches are recorded. Frees the runs. */
+typedef struct numbered_wall {
+    cm_line ends;
+    size_t number;
+} numbered_wall;
+
+static int by_row(const void *first, const void *second)
+{
+    const numbered_wall *a = first, *b = second;
+    int order = vertex_order((cm_vertex){floor(a->ends.from.z), a->ends.from.x},
+                             (cm_vertex){floor(b->ends.from.z), b->ends.from.x});
+    return order ? order : (a->number > b->number) - (a->number < b->number);
+}
+
+/* Each is named, so that its breaches are recorded. They are built row by row, which keeps the
+ * map's tables in the cache. Frees the runs. */
 static void build_runs(const uvtt_map *uvtt, json_node lines, cm_buffer *runs, const char *prefix,
                        const char *material)
 {
-    for (size_t i = 0, built = 0; i < CLI_COUNT(wall_run, *runs); i++) {
-        cm_line ends = CLI_ITEMS(wall_run, *runs)[i].ends;
-        if (!is_on_map(uvtt, ends))
-            continue;
-        char keys[64];
-        snprintf(keys, sizeof keys, "\"type\":\"%s\",\"name\":\"%s%zu\"", material, prefix,
-                 ++built);
-        set_panel(uvtt, lines, ends, keys);
+    cm_buffer walls = {0};
+    for (size_t i = 0; i < CLI_COUNT(wall_run, *runs); i++) {
+        numbered_wall wall = {CLI_ITEMS(wall_run, *runs)[i].ends,
+                              CLI_COUNT(numbered_wall, walls) + 1};
+        if (is_on_map(uvtt, wall.ends))
+            cli_append(&walls, &wall, sizeof wall);
     }
     cm_buffer_free(runs);
+    for (size_t i = 0, count = cli_sort(&walls, sizeof(numbered_wall), by_row); i < count; i++) {
+        numbered_wall wall = CLI_ITEMS(numbered_wall, walls)[i];
+        char keys[64];
+        snprintf(keys, sizeof keys, "\"type\":\"%s\",\"name\":\"%s%zu\"", material, prefix,
+                 wall.number);
+        set_panel(uvtt, lines, wall.ends, keys);
+    }
+    cm_buffer_free(&walls);
 }
 
 static void build_walls(uvtt_map *uvtt, json_node walls, json_node objects)
@@ -279,11 +304,6 @@ static void read_portal(uvtt_map *uvtt, json_node list, size_t index)
         joints_add(&uvtt->joints, ends[end]);
     }
     cli_append(&uvtt->portals, &portal, sizeof portal);
-}
-
-static int vertex_order(cm_vertex a, cm_vertex b)
-{
-    return a.x != b.x ? (a.x > b.x) - (a.x < b.x) : (a.z > b.z) - (a.z < b.z);
 }
 
 /* Whichever way they run. */
