@@ -117,6 +117,13 @@ refused() {
     )]}"
 }
 
+@test "a window is carved in the wall at its height, and not in a nearer one beneath" {
+    apply '{kind: set_panel, line: [[2,0], [2,1]], type: stone}' \
+        '{kind: set_panel, line: [[2.0625,0], [2.0625,1]], type: brick, bottom: 4}' \
+        '{kind: set_aperture, name: w, line: [[2,0], [2,1]], y: 4, height: 1, carve: true}'
+    equal "$(pieces | cut -d' ' -f2-)" $'stone 1 4\nbrick 5 7'
+}
+
 @test "a door where there is no room is refused" {
     door() { echo "{kind: set_aperture, name: d, closed: true, line: [$1]${2:+, $2}}"; }
     apply '{kind: set_panel, line: [[2,0], [2,6]], type: brick}' \

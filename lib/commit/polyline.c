@@ -89,6 +89,8 @@ bool find_piece_along(const cm_map *map, const clipped_line *segment, double low
              next_piece(&near);) {
             bool level = near.found.bottom <= (float)high && near.found.top >= (float)low;
             double offset = level ? offset_from(segment, near.found.line) : INFINITY;
+            if (!piece_overlaps(&near.found, low, high))
+                offset += CM_LINE_GRID; /* more than any that is near */
             if (offset < least) {
                 least = offset;
                 *found = near.found;

@@ -22,8 +22,8 @@ bool polyline_meets(const polyline *line, cm_region region);
 /* Refuses one that leaves the map without `clip`, or has no length on it. */
 cm_status check_polyline(edit *edit, const polyline *line);
 
-/* Finds the piece that a segment was meant to lie in: the nearest that it runs near, and that
- * reaches from `high` or below to `low` or above. False if there is none. */
+/* Finds the piece that a segment was meant to lie in: the nearest that it runs near between two
+ * heights, or else that touches them, as a sill or a lintel does. False if there is none. */
 bool find_piece_along(const cm_map *map, const clipped_line *segment, double low, double high,
                       piece *found);
 /* The segment that ends at point `index`, held to that piece's line and in normal form. False if

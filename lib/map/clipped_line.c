@@ -206,6 +206,12 @@ cm_region line_columns(const clipped_line *line)
     return region;
 }
 
+bool lines_overlap(const clipped_line *a, const clipped_line *b)
+{
+    clipped_line shared = *a;
+    return lines_collinear(a, b) && line_clip(&shared, b->box);
+}
+
 int line_order(const clipped_line *a, const clipped_line *b)
 {
     const fixed_point ones[] = {a->box.least, a->box.most, a->from, a->to},

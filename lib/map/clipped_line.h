@@ -135,6 +135,8 @@ clipped_line lines_joined(const clipped_line *a, const clipped_line *b);
 fixed_box line_strip(const clipped_line *line, int where);
 /* The least region whose columns hold it: on both sides, if it lies along theirs. */
 cm_region line_columns(const clipped_line *line);
+/* Whether they share more than a point. */
+bool lines_overlap(const clipped_line *a, const clipped_line *b);
 /* A total order. */
 int line_order(const clipped_line *a, const clipped_line *b);
 

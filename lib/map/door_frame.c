@@ -1,7 +1,6 @@
 #include "map/door_frame.h"
 #include "map/fixture_fit.h"
 #include "map/fixtures.h"
-#include "map/piece_keys.h"
 
 #include <math.h>
 

@@ -93,10 +93,11 @@ static int64_t panel_number(const char *name)
     return (int64_t)(hash_text(0, name) >> 33 << 32);
 }
 
-static bool has_panel(const column_pieces *record, const char *name)
+/* It starts at an index, since a change moves few pieces far along their list. */
+static bool has_panel(const column_pieces *record, const char *name, size_t start)
 {
     for (size_t i = 0; record && i < record->pieces.count; i++)
-        if (same_text(record->pieces.items[i].name, name))
+        if (same_text(record->pieces.items[(start + i) % record->pieces.count].name, name))
             return true;
     return false;
 }
@@ -107,7 +108,7 @@ static bool file_panels(table **table, const column_pieces *record, const column
 {
     for (size_t i = 0; record && i < record->pieces.count; i++) {
         const char *name = record->pieces.items[i].name;
-        if (!name || has_panel(other, name))
+        if (!name || has_panel(other, name, i - (i > 0)))
             continue;
         entry made = {panel_number(name) | column_key(record->x, record->z), name, NULL};
         if (!(add ? put_entry(table, &panel_entry_type, made)

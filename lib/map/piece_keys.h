@@ -22,20 +22,4 @@ static inline piece piece_with_key(const cm_map *map, uint64_t key)
                              (size_t)at.layer);
 }
 
-/* As next_piece, but only those that are in or along the region's columns for some length. */
-static inline bool next_piece_in(pieces *near)
-{
-    while (next_piece(near))
-        if (regions_meet(line_columns(&near->found.line), near->region))
-            return true;
-    return false;
-}
-
-/* Whether two lines in normal form share more than a point. */
-static inline bool lines_overlap(const clipped_line *a, const clipped_line *b)
-{
-    clipped_line shared = *a;
-    return lines_collinear(a, b) && line_clip(&shared, b->box);
-}
-
 #endif

@@ -46,6 +46,15 @@ pieces pieces_kept_in(const cm_map *map, cm_region region, unsigned kinds);
 pieces pieces_touching(const cm_map *map, cm_region region, unsigned kinds);
 bool next_piece(pieces *near);
 
+/* As next_piece, but only those that are in or along the region's columns for some length. */
+static inline bool next_piece_in(pieces *near)
+{
+    while (next_piece(near))
+        if (regions_meet(line_columns(&near->found.line), near->region))
+            return true;
+    return false;
+}
+
 /* What messages call it. */
 static inline const char *piece_title(const piece *piece)
 {

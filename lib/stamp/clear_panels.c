@@ -1,7 +1,6 @@
 /* Finds the map's panels and thin doors that are in a template's way: those that its own panels run
  * along, and those among its layers. One on the edge of its footprint is a neighbour's wall. */
 #include "base/number.h"
-#include "map/piece_keys.h"
 #include "stamp/stamper.h"
 
 #include <math.h>

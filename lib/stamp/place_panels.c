@@ -1,7 +1,6 @@
 /* Gives panels, and the doors and windows in them, their heights on the map, and builds them. */
 #include "base/number.h"
 #include "map/body.h"
-#include "map/piece_keys.h"
 #include "stamp/stamper.h"
 
 #include <math.h>
