@@ -84,6 +84,23 @@ breaches() {
     equal "$(pieces) $(effects destroyed door .detail)" " fall"
 }
 
+@test "carving a wide or slanting door leaves its lintel, which goes with the last jamb" {
+    field 16x16 "$(panel '[1,1.1], [14,14.1]' brick 1 4 'name: w')" "$(gate '[3.8,3.9], [6.1,6.2]')"
+    equal "$(effects destroyed panel)$(breaches)" ""
+    cm-collapse --check map
+    field 2x12 "$(panel '[1,0], [1,12]' stone 1 4)" "$(gate '[1,1], [1,11]')" \
+        '{kind: remove_panel, line: [[1,0], [1,1]]}'
+    equal "$(pieces | wc -w)" 11
+    play '{kind: remove_panel, line: [[1,11], [1,12]]}'
+    equal "$(pieces)" ""
+}
+
+@test "a breach has no such lintel" {
+    field 2x7 "$(panel '[1,0], [1,7]' stone 1 4 'name: w')" \
+        '{kind: crater, region: [1,1,1,5], bottom: 1, top: 3}'
+    equal "$(pieces)" "1,0 1,1 1,5 1,6"
+}
+
 @test "a floating piece stays until what it stands on goes, and a falling layer passes a piece" {
     field 3x1 "$(layer 0,0,1,1 stone 5 6)" "$(panel '[0.25,0], [0.25,1]' brick 6 7)" \
         "$(panel '[2.25,0], [2.25,1]' brick 6 7)" '{kind: remove_layer, region: [1,0,2,1]}'
@@ -215,6 +232,14 @@ breaches() {
     fails 1 "no panel named 'high'" cm-commit -m map -e '{kind: apply_damage, panel: high, amount: 1}'
     fails 1 "no panel runs along" cm-commit -m map -e '{kind: apply_damage, line: [[0,0], [3,3]], amount: 1}'
     fails 2 "go with 'panel' or 'line'" cm-commit -m map -e '{kind: apply_damage, unit: a, top: 2, amount: 1}'
+}
+
+@test "damage to a window breaks its glass, and no more" {
+    field 2x4 "$(panel '[1,0], [1,4]' brick 1 4)" \
+        '{kind: set_aperture, name: w, line: [[1,1], [1,3]], y: 2, height: 1, carve: true}' \
+        "$(panel '[1,1], [1,3]' glass 2 3)" "$(panel '[1,0], [1,1]' glass 2 3)" \
+        '{kind: apply_damage, aperture: w, amount: 999}'
+    equal "$(effects destroyed panel) $(pieces | wc -w)" "glass glass 8"
 }
 
 @test "gaps that touch become one breach, which carving and removing do not make" {

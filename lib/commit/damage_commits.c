@@ -3,6 +3,8 @@
 #include "commit/layer_commits.h"
 #include "commit/lookup.h"
 #include "commit/polyline.h"
+#include "map/fixtures.h"
+#include "map/opening_kind.h"
 #include "world/blast.h"
 #include "world/piece_damage.h"
 
@@ -95,6 +97,31 @@ static cm_status damage_panels(edit *edit, const damage_arguments *given, const 
                : refuse(edit, "no part of the panel '%s' is left at those heights", given->panel);
 }
 
+static cm_status damage_glazing(edit *edit, const cm_aperture *window, const damage *damage)
+{
+    clipped_line line = aperture_line(window);
+    piece_keys keys = {0};
+    bool ok = true;
+    for (pieces near = pieces_kept_in(edit->map, window->region, PANEL_PIECES);
+         ok && next_piece(&near);)
+        if (material_glazes(near.found.material) && lines_overlap(&near.found.line, &line) &&
+            piece_overlaps(&near.found, window->y, window->y + window->height))
+            ok = vec_push(&keys, found_key(&near));
+    cm_status status =
+        ok ? change_pieces(edit, &keys, damage_piece, damage) : fail_memory(edit->error);
+    free(keys.items);
+    return status;
+}
+
+static cm_status damage_aperture(edit *edit, const char *name, const damage *damage)
+{
+    const void *found;
+    TRY(find_named(edit, RECORD_APERTURE, name, &found));
+    const cm_aperture *aperture = found;
+    TRY(damage_door(edit, damage, aperture));
+    return line_is_given(aperture->line) ? damage_glazing(edit, aperture, damage) : CM_OK;
+}
+
 /* Any name is an element, so a typo would silently halve the damage. */
 static void warn_about_typo(const edit *edit, const char *element)
 {
@@ -118,7 +145,6 @@ static cm_status apply_damage(edit *edit, const void *arguments)
 {
     const damage_arguments *given = arguments;
     damage damage = {given->amount, given->element};
-    const void *door;
     blast_sphere sphere;
     if (damage.element && edit->options.notice)
         warn_about_typo(edit, damage.element);
@@ -129,10 +155,8 @@ static cm_status apply_damage(edit *edit, const void *arguments)
         TRY(sphere_at(edit, &given->at, given->radius, &sphere));
         return blast(edit, &damage, &sphere, given->shielded);
     }
-    if (given->aperture) {
-        TRY(find_named(edit, RECORD_APERTURE, given->aperture, &door));
-        return damage_door(edit, &damage, door);
-    }
+    if (given->aperture)
+        return damage_aperture(edit, given->aperture, &damage);
     if (given->panel || given->line.points.count)
         return damage_panels(edit, given, &damage);
     if (!given->unit)
@@ -175,7 +199,8 @@ static const field damage_fields[] = {
     FIELD(damage_arguments, where, FIELD_STRUCT, .form = &layer_filter_form,
           .help = "{type: MATERIALS}: pass over columns that do not match"),
     FIELD(damage_arguments, unit, FIELD_LABEL, .help = "or a unit's label"),
-    FIELD(damage_arguments, aperture, FIELD_LABEL, .help = "or the name of a door"),
+    FIELD(damage_arguments, aperture, FIELD_LABEL,
+          .help = "or the name of a door or a glazed window"),
     FIELD(damage_arguments, panel, FIELD_LABEL,
           .help = "or of a panel; with a line, only along that"),
     FIELD(damage_arguments, line, FIELD_STRUCT, INLINE, .form = &polyline_form),

@@ -7,6 +7,7 @@
  * searched twice with one budget. */
 #include "world/support.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum {
@@ -106,6 +107,20 @@ static bool is_on_ground(const support *support, const support_column *column, c
     return false;
 }
 
+/* A piece that lies on the head of an aperture, but for a breach, is built to span it. */
+static void strengthen_lintels(support *support, const support_column *column)
+{
+    for (pieces near = pieces_kept_in(support->map, (cm_region){column->x, column->z, 1, 1},
+                                      CLOSED_DOOR_PIECES | OPEN_DOOR_PIECES);
+         next_piece(&near);)
+        for (size_t i = 0; !near.found.door->wall && i < column->piece_count; i++) {
+            const piece *over = &support->pieces.items[column->first_piece + i];
+            if (fabsf(over->bottom - near.found.top) <= CM_SLACK &&
+                lines_overlap(&over->line, &near.found.line))
+                support->loads.items[piece_load(column, i)].span = CM_MAX_SPAN;
+        }
+}
+
 static bool add_column(support *support, int32_t x, int32_t z)
 {
     const cm_map *map = support->map;
@@ -124,13 +139,17 @@ static bool add_column(support *support, int32_t x, int32_t z)
         (record && !vec_reserve(&support->pieces, column.piece_count)))
         return false;
     add_layer_loads(support, column.stack);
+    bool any_aloft = false;
     for (size_t i = 0; i < column.piece_count; i++) {
         piece found = support->pieces.items[support->pieces.count++] =
             piece_from_record(map, record, i);
         add_load(support, found.material,
                  found.bottom == 0 || found.material->anchored ||
                      (FAST_PATH(FAST_EARLY_OUTS) && is_on_ground(support, &column, &found)));
+        any_aloft |= vec_end(&support->loads)[-1].most != 0;
     }
+    if (any_aloft && support->spans && map->tables.line_apertures)
+        strengthen_lintels(support, &column);
     return keymap_put(&support->places, column_key(x, z), support->columns.count - 1);
 }
 

@@ -3,6 +3,7 @@
  *   - 0, if it is anchored or has a corner at height 0;
  *   - the reach of anything that it rests on;
  *   - 1 more than that of anything else that it touches, if that is within its own material's span.
+ * The lintel of an aperture has the greatest span, whatever it is made of.
  * A fluid is held by the floor or by a held layer that it rests on, and holds nothing else. */
 #ifndef WORLD_SUPPORT_H
 #define WORLD_SUPPORT_H
