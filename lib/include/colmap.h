@@ -265,11 +265,11 @@ cm_status cm_map_new(const cm_header *header, cm_map **map, cm_error *error);
 /* A copy that shares memory with `map` until either changes. */
 cm_status cm_map_clone(const cm_map *map, cm_map **clone, cm_error *error);
 /* A map of one region, whose corner becomes 0,0. What lies outside is left out, as are tokens
- * and links that are only partly inside. */
+ * and links that are only partly inside. Panels along its edge are kept. */
 cm_status cm_map_crop(const cm_map *map, cm_region region, cm_map **cropped, cm_error *error);
 /* A clone that is safe to give to `team`. It lacks the recipe, the tokens hidden from the team, all
  * but the label, team and place of those that it only hears, and the timed events that would name
- * or place either. */
+ * or place either. Secret doors are walled up. */
 cm_status cm_map_known_to(const cm_map *map, const char *team, cm_map **known, cm_error *error);
 /* Frees what routers have prepared for a map, unless a clone shares it. It counts as a change, but
  * alters no answer. */
@@ -346,7 +346,7 @@ typedef struct cm_walker {
     int32_t neighbours;                /* 8, or 4 */
     cm_metric metric;
     cm_names links;   /* the tags of the links that it uses, sorted; with no items, all */
-    bool opens_doors; /* closed doors let it through */
+    bool opens_doors; /* closed doors let it through, unless they are locked or secret */
     bool passes_team; /* it walks through units of its own team, but never stops on one */
     struct {
         const cm_material_cost *items;
@@ -600,10 +600,10 @@ typedef struct cm_event {
     const char *commit; /* what it does, as JSON for cm_commit_parse */
 } cm_event;
 
-/* A column whose topmost layer is burning. */
+/* A column whose topmost layer is burning or, if that cannot, a piece of a panel. */
 typedef struct cm_flame {
     int32_t x, z;
-    const char *material; /* of that layer */
+    const char *material; /* of what burns */
     int64_t until;        /* the tick at which it burns out */
     int32_t duration;     /* ticks for which what it lights will burn */
     double chance;        /* that a neighbour catches in one tick */
@@ -616,7 +616,7 @@ const cm_flame *cm_map_flame(const cm_map *map, size_t index);
 /* These give NULL if there is none. */
 const cm_event *cm_map_find_event(const cm_map *map, const char *name);
 const cm_event *cm_map_next_event(const cm_map *map);
-/* Whether the topmost layer of a column is on fire. */
+/* Whether a column has a flame. */
 bool cm_map_is_burning(const cm_map *map, int32_t x, int32_t z);
 
 /* ---- Map files: colmap(5) ----------------------------------------------------------------- */
@@ -761,7 +761,7 @@ typedef struct cm_render_options {
     bool bare;                 /* no margins, coordinates, labels or legend */
     const cm_overlay *overlay; /* or NULL */
     /* For a plan: a picture of the whole map, to lie under the grid, doors and tokens in place of
-     * its own colours; or NULL. The caller may fill one in. */
+     * its own colours; or NULL. The caller may fill one in. Other kinds refuse it. */
     const cm_image *artwork;
 } cm_render_options;
 
@@ -867,12 +867,12 @@ size_t cm_text_most_undos(const char *text, size_t size);
 typedef enum cm_effect_kind {
     CM_EFFECT_REFUSED,   /* the commit; `detail` is the message */
     CM_EFFECT_CHANGED,   /* the columns of `region`, or what is on them, may differ */
-    CM_EFFECT_DESTROYED, /* a layer, door, link or improvement */
+    CM_EFFECT_DESTROYED, /* a layer, piece of a panel, door, link or improvement */
     CM_EFFECT_DROPPED,   /* a layer or token fell `amount` metres */
     CM_EFFECT_HURT,      /* a unit lost `amount` hit points */
     CM_EFFECT_DISPLACED, /* a unit was moved to `to` */
     CM_EFFECT_KILLED,
-    CM_EFFECT_BREACHED, /* a wall; `detail` is the new aperture's name */
+    CM_EFFECT_BREACHED, /* a named wall or panel; `detail` is the new aperture's name */
     CM_EFFECT_PILLAGED, /* `detail` is "severed", "destroyed" or "nothing" */
     CM_EFFECT_IGNITED,
     CM_EFFECT_EXPIRED /* a zone, or a token's status, which is `detail` */
@@ -882,9 +882,9 @@ typedef enum cm_effect_kind {
 typedef struct cm_effect {
     cm_effect_kind kind;
     uint64_t commit;  /* the number in its options */
-    const char *what; /* "layer", "unit", "corpse", "object", "door", "link", "zone", "improvement"
-                         or NULL */
-    const char *name; /* a label, a name, an id or a layer's material; or NULL */
+    const char *what; /* "layer", "panel", "unit", "corpse", "object", "door", "link", "zone",
+                         "improvement" or NULL */
+    const char *name; /* a label, a name, an id or else a material; or NULL */
     cm_region region; /* where it was; all zero for nowhere */
     double y;         /* the height of its top, or of its feet, before */
     double amount;
@@ -900,7 +900,7 @@ cm_status cm_effect_write(const cm_effect *effect, cm_sink sink, cm_error *error
 typedef struct cm_apply_options {
     size_t struct_size;
     uint64_t number;      /* the commit's number in messages; 0 for none */
-    bool no_collapse;     /* layers stay where they are; units still fall */
+    bool no_collapse;     /* layers and pieces stay where they are; units still fall */
     bool no_span;         /* every span is 0 */
     cm_effect_fn *report; /* hears of each effect, in order, once the commit is kept or refused */
     void *report_context;
@@ -926,11 +926,12 @@ typedef void cm_surface_fn(void *context, cm_surface surface);
 
 void cm_collapse_options_init(cm_collapse_options *options, size_t size);
 
-/* Visits each layer that nothing holds: by z, then x, then from the bottom up. */
+/* Visits each layer that nothing holds: by z, then x, then from the bottom up. Pieces of panels
+ * hold layers, but are not listed. */
 cm_status cm_map_list_unheld(const cm_map *map, const cm_collapse_options *options,
                              cm_surface_fn *visit, void *context, cm_error *error);
-/* Works out the commit that drops those layers, for cm_map_apply or cm_commit_write. It lists each
- * fall. Sets `*commit` to NULL if all are held. */
+/* Works out the commit that drops those layers and destroys the pieces that nothing holds, for
+ * cm_map_apply or cm_commit_write. It lists each. Sets `*commit` to NULL if all are held. */
 cm_status cm_map_plan_collapse(const cm_map *map, const cm_collapse_options *options,
                                cm_commit **commit, cm_error *error);
 
@@ -1023,8 +1024,9 @@ typedef struct cm_router cm_router;
 
 typedef struct cm_route_options {
     size_t struct_size;
-    const char *unit;    /* the unit that moves, which is not in its own way; or NULL */
-    const char *as_team; /* units that are hidden from this team are not there; NULL knows all */
+    const char *unit; /* the unit that moves, which is not in its own way; or NULL */
+    const char
+        *as_team; /* units hidden from it are not there, and secret doors are walls; or NULL */
     const char *require; /* keep to columns with this improvement or flag, unpillaged; or NULL */
     bool topmost;        /* keep to each column's topmost layer */
 } cm_route_options;
@@ -1121,7 +1123,8 @@ enum {
 typedef struct cm_tracer cm_tracer;
 
 cm_status cm_tracer_new(const cm_map *map, cm_tracer **tracer, cm_error *error);
-/* Units that are hidden from `team` are not there. NULL, as at first, knows them all. */
+/* Units that are hidden from `team` are not there, and secret doors are walls. NULL, as at first,
+ * knows all. */
 cm_status cm_tracer_set_team(cm_tracer *tracer, const char *team, cm_error *error);
 void cm_tracer_free(cm_tracer *tracer);
 
@@ -1148,8 +1151,8 @@ cm_status cm_map_subject(const cm_map *map, const char *text, const char *as_tea
                          cm_subject *subject, cm_error *error);
 
 typedef struct cm_obstacle {
-    const char *what; /* "layer", "door", "unit" or "zone"; NULL if nothing is in the way */
-    const char *name; /* its material, name or label */
+    const char *what; /* "layer", "panel", "door", "unit" or "zone"; NULL if there is none */
+    const char *name; /* its name or label, or else its material */
     cm_surface at;    /* its column, and its layer or -1 */
     cm_point point;   /* where a ray meets it */
 } cm_obstacle;
@@ -1300,7 +1303,8 @@ typedef struct cm_verdict {
     const char *message; /* one line for people, which starts with the reason's name */
     bool located;        /* false if the fault has no place, or is a hidden unit */
     cm_surface at;       /* of the fault; its layer is -1 if there is none to blame */
-    /* In the way: "unit", "door", "aperture", "zone", "layer", "void" or "edge"; or NULL. */
+    /* In the way: "unit", "door", "aperture", "zone", "layer", "panel", "void" or "edge"; or NULL.
+     */
     const char *what;
     const char *name; /* its label, name or material; NULL for a hidden unit */
     double allowance; /* in metres; NAN if no rule settles it */
@@ -1535,7 +1539,7 @@ typedef enum cm_seat {
 
 typedef struct cm_stamp_options {
     size_t struct_size;
-    int32_t x, z; /* the NW column of the result, if `positioned` */
+    int32_t x, z; /* the NW column of the result, or its origin, if `positioned` */
     bool positioned;
     bool mirror;  /* swap east and west, before turning */
     bool replace; /* make room, even if the template does not say so */
@@ -1543,7 +1547,7 @@ typedef struct cm_stamp_options {
     cm_seat seat;
     double y;             /* of the template's height 0; NAN for what it and its seat say */
     double snap;          /* 0.25, 0.5, 1, or 0 for none; NAN for what each file says */
-    cm_notice_fn *notice; /* hears what snapping moved; may be NULL */
+    cm_notice_fn *notice; /* hears of snapping, omissions and further overlaps; may be NULL */
     void *notice_context;
     const cm_specs *specs; /* of its improvements; may be NULL */
 } cm_stamp_options;
