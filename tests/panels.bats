@@ -178,3 +178,32 @@ refused() {
     equal "$(ask m.cmap 2>&1)" "$(ask wall.cmap 2>&1 | sed s/wall.cmap/m.cmap/)"
     contains "$(cm-dump m.cmap)" hidey
 }
+
+@test "a door on a slope is cut to its full height, and is hidden without a seam" {
+    cm-gen --size 16x16 --seed 12 -o m.cmap
+    apply '{kind: set_panel, type: brick, line: [[2.5,11.5], [3,5.5]]}' \
+        '{kind: set_aperture, name: d, carve: true, line: [[2.6,10.3], [2.75,8.5]]}'
+    equal "$(query '.apertures[0].height')" 2.25
+    cm-gen --size 16x16 --seed 3 -o m.cmap
+    apply '{kind: set_panel, name: w, type: masonry, line: [[2,2], [2,13]]}'
+    cp m.cmap wall.cmap
+    apply '{kind: set_aperture, name: d, line: [[2,5], [2,7]], carve: true, secret: true}'
+    equal "$(cm-dump m.cmap --as - --hash)" "$(cm-dump wall.cmap --hash)"
+}
+
+@test "a tall door stays on the lowest storey" {
+    apply '{kind: set_panel, line: [[2,0], [2,6]], type: brick}' \
+        '{kind: set_layer, region: [1,0,2,6], layer: {type: planks, bottom: 4, top: 4.25}}' \
+        '{kind: set_panel, line: [[2,0], [2,6]], type: brick, bottom: 4.25}' \
+        '{kind: set_aperture, name: d, line: [[2,1], [2,2]], carve: true, height: 3.1}'
+    equal "$(query '.apertures[0].y')" 1
+}
+
+@test "carving a region beside a panel draws a remark, and a locked door is called so" {
+    apply '{kind: set_panel, line: [[2,0], [2,6]], type: brick}'
+    run apply '{kind: set_aperture, name: r, region: [2,1,1,1], y: 1, carve: true}'
+    contains "$output" "to cut 'r' from the panel at 2,1, give a 'line'"
+    apply '{kind: set_aperture, name: d, line: [[2,4], [2,5]], carve: true, locked: true}'
+    run -1 cm-path m.cmap --from 1,4 --to 3,4
+    contains "$output" "because of the locked door d;"
+}

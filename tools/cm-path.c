@@ -304,6 +304,12 @@ static void emit(const cm_move *move, const cm_route *route, cli_output *output)
     cli_check(cm_commit_write(commit, cli_sink(output), &error), &error);
 }
 
+static bool is_locked(const cm_route_details *details)
+{
+    return !strcmp(details->what, "door") &&
+           cm_map_find_aperture(shared.map, details->name)->locked;
+}
+
 static void explain(const cm_move *move, const cm_route *route, const cm_route_details *details)
 {
     const char *reason = cm_reason_name(route->reason);
@@ -316,9 +322,9 @@ static void explain(const cm_move *move, const cm_route *route, const cm_route_d
                 reason, move->from, move->to, shared.allowance,
                 PLACE_OF(route->waypoints[route->count - 1].at));
     else if (details->what)
-        cli_say("%s: no route from %s to %s, because of the %s %s; the nearest place is " PLACE,
-                reason, move->from, move->to, details->what, details->name,
-                PLACE_OF(route->waypoints[route->count - 1].at));
+        cli_say("%s: no route from %s to %s, because of the %s%s %s; the nearest place is " PLACE,
+                reason, move->from, move->to, is_locked(details) ? "locked " : "", details->what,
+                details->name, PLACE_OF(route->waypoints[route->count - 1].at));
     else
         cli_say("%s: no route from %s to %s%s; the nearest place is " PLACE, reason, move->from,
                 move->to, route->reason == CM_REASON_COLLISION ? ", where a unit stands" : "",

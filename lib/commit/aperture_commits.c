@@ -39,8 +39,9 @@ static cm_aperture usual_aperture(const cm_map *map, const set_aperture_argument
                                   cm_region columns)
 {
     double y = 0, room = INFINITY;
+    double needed = isnan(set->height) || set->line.points.count ? LEAST_DOOR : set->height;
     for (store_cursor at = cursor_over(&map->store, columns); cursor_next(&at);)
-        y = fmax(y, lowest_sill(map, at.stack, isnan(set->height) ? LEAST_DOOR : set->height));
+        y = fmax(y, lowest_sill(map, at.stack, needed));
     y = isnan(set->y) ? y : set->y;
     for (store_cursor at = cursor_over(&map->store, columns); cursor_next(&at);)
         room = fmin(room, room_above(map, at.stack, y));
@@ -108,7 +109,7 @@ static double usual_height(const cm_map *map, const cm_aperture *aperture, bool 
     piece over;
     if (!find_piece_over(map, aperture, aperture->y, &over))
         return height;
-    if (over.bottom > aperture->y + SLACK)
+    if (over.bottom >= aperture->y + LEAST_DOOR)
         return fmin(height, over.bottom - aperture->y);
     return find_piece_over(map, aperture, over.top, &(piece){0})
                ? height
@@ -222,6 +223,27 @@ static cm_status carve_layers(edit *edit, const cm_aperture *aperture)
     return CM_OK;
 }
 
+/* A region was probably given for a line, if it has no solid to cut and a panel runs beside it. */
+static void warn_about_region(const edit *edit, const cm_aperture *aperture)
+{
+    height_range whole = {aperture->y, aperture->y + aperture->height};
+    for (store_cursor at = cursor_over(&edit->map->store, aperture->region); cursor_next(&at);) {
+        height_range open = tallest_opening(edit->map, at.stack, whole);
+        if (open.high - open.low < aperture->height / 2)
+            return;
+    }
+    for (pieces near = pieces_touching(edit->map, aperture->region, PANEL_PIECES);
+         !edit->is_replayed && next_piece(&near);)
+        if (piece_overlaps(&near.found, whole.low, whole.high) &&
+            line_clip(&near.found.line, region_box(aperture->region))) {
+            notify(
+                edit->options.notice, edit->options.notice_context,
+                "a 'region' carves only layers: to cut '%s' from the panel at %d,%d, give a 'line'",
+                aperture->name, near.found.home.x, near.found.home.z);
+            return;
+        }
+}
+
 static cm_status start_aperture(edit *edit, const set_aperture_arguments *set,
                                 cm_aperture *aperture)
 {
@@ -250,6 +272,8 @@ static cm_status apply_set_aperture(edit *edit, const void *arguments)
     bool thin = line_is_given(aperture.line);
     if (aperture.closed && !thin)
         TRY(check_can_close(edit, &aperture));
+    if (set->carve && !thin && map_has_pieces(edit->map))
+        warn_about_region(edit, &aperture);
     if (set->carve)
         TRY(thin ? carve_pieces(edit, &aperture) : carve_layers(edit, &aperture));
     if (moves && thin)

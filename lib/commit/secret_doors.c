@@ -6,7 +6,8 @@
 
 #include <stdlib.h>
 
-/* Takes in a sill and a lintel, but not the storeys beyond where the wall to its side ends. */
+/* Takes in a sill and a lintel, but not the storeys beyond where the wall to its side ends. On
+ * a slope, a low sill may reach beneath that. */
 static void grow_over_frame(const cm_map *map, const piece *model, piece *filling)
 {
     piece door = *filling;
@@ -18,7 +19,8 @@ static void grow_over_frame(const cm_map *map, const piece *model, piece *fillin
             continue;
         if (found->bottom == door.top && model->top != door.top)
             filling->top = found->top;
-        if (found->top == door.bottom && model->bottom != door.bottom)
+        if (found->top == door.bottom &&
+            (model->bottom != door.bottom || found->top - found->bottom < LEAST_DOOR))
             filling->bottom = found->bottom;
     }
 }

@@ -269,7 +269,7 @@ cm_status cm_map_clone(const cm_map *map, cm_map **clone, cm_error *error);
 cm_status cm_map_crop(const cm_map *map, cm_region region, cm_map **cropped, cm_error *error);
 /* A clone that is safe to give to `team`. It lacks the recipe, the tokens hidden from the team, all
  * but the label, team and place of those that it only hears, and the timed events that would name
- * or place either. Secret doors are walled up. */
+ * or place either. Secret doors are walled up, and the links through them gone. */
 cm_status cm_map_known_to(const cm_map *map, const char *team, cm_map **known, cm_error *error);
 /* Frees what routers have prepared for a map, unless a clone shares it. It counts as a change, but
  * alters no answer. */

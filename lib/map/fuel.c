@@ -1,5 +1,5 @@
 #include "map/fuel.h"
-#include "map/piece_keys.h"
+#include "map/pieces.h"
 
 bool piece_can_burn(const cm_map *map, const piece *piece, int32_t x, int32_t z)
 {

@@ -1,6 +1,6 @@
 #include "map/opening_kind.h"
 #include "map/door_leaf.h"
-#include "map/piece_keys.h"
+#include "map/pieces.h"
 
 #define HIGHEST_DOORSTEP 0.5 /* metres */
 

@@ -3,7 +3,7 @@
 #include "map/fixtures.h"
 #include "map/level_cut.h"
 #include "map/opening_kind.h"
-#include "map/piece_keys.h"
+#include "map/pieces.h"
 
 /* In metres. */
 #define FRAME 0.08       /* the width of a frame's bars */

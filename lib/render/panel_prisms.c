@@ -1,5 +1,5 @@
 #include "render/panel_prisms.h"
-#include "map/piece_keys.h"
+#include "map/pieces.h"
 
 #define RAIL 0.06 /* metres thick, along the top of a lattice */
 #define POST 0.09

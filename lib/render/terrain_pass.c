@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "base/vec.h"
 #include "map/level_cut.h"
-#include "map/piece_keys.h"
+#include "map/pieces.h"
 #include "render/lattice_mask.h"
 #include "render/passes.h"
 

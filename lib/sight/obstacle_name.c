@@ -91,7 +91,7 @@ static void consider_pieces(hit_search *search, const prepared_ray *ray, unsigne
             continue;
         search->distance = distance;
         search->obstacle = (cm_obstacle){.what = found->door ? "door" : "panel",
-                                         .name = found->name ? found->name : found->material->name,
+                                         .name = piece_title(found),
                                          .at = {found->home.x, found->home.z, -1}};
     }
 }

@@ -2,7 +2,7 @@
 #ifndef VIEW_STROKES_H
 #define VIEW_STROKES_H
 
-#include "map/piece_keys.h"
+#include "map/pieces.h"
 #include "view/material_set.h"
 
 /* Of two in one character, the earlier shows. */
