@@ -30,7 +30,7 @@ rebuilt() {
 @test "one make builds every mission, and lints and tests each" {
     for mission in crater hamlet outpost; do
         contains "$(cm-dump "out/$mission.cmap")" "Made from the recipe '$mission'"
-        contains "$(<"out/$mission.txt")" '>G goal'
+        grep -qE '(>G|G ) goal at' "out/$mission.txt"
         contains "$(<"out/$mission.check.tap")" 'ok 3 - lint sealed-room'
         equal "$(grep '^ok' "out/$mission.check.tap" | grep -vc ' - lint ')" "$(grep -c '^- ' "missions/$mission/expect.yaml")"
         equal "$(grep -c '^ok' "out/$mission.play.tap")" 3

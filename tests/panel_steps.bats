@@ -127,10 +127,10 @@ says() {
 
 @test "a locked door stops everyone, with a line or a region" {
     doorway 'locked: true'
-    contains "$(says 0,1 3,1 --profile opener.yaml)" "because of the door d"
-    contains "$(says 0,1 3,1)" "because of the door d"
+    contains "$(says 0,1 3,1 --profile opener.yaml)" "because of the locked door d"
+    contains "$(says 0,1 3,1)" "because of the locked door d"
     ground 3x1 '{kind: set_aperture, name: d, region: [1,0,1,1], y: 1, height: 2, locked: true}'
-    contains "$(says 0,0 2,0 --profile opener.yaml)" "because of the door d"
+    contains "$(says 0,0 2,0 --profile opener.yaml)" "because of the locked door d"
     change '{kind: set_aperture, name: d, locked: false}'
     equal "$(cost 0,0 2,0 --profile opener.yaml)" 2
 }

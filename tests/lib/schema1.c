@@ -88,7 +88,7 @@ static void each_fault_is_refused_by_name(void)
     } cases[] = {
         {AT(3, "Q"), CM_INVALID, "not a map"},
         {AT(4, "\0"), CM_INVALID, "schema version 0"},
-        {AT(4, "\3"), CM_UNSUPPORTED, "schema version 3, and this release knows versions 1 and 2"},
+        {AT(4, "\4"), CM_UNSUPPORTED, "schema version 4, and this release knows versions 1 to 3"},
         {AT(8, "\0"), CM_INVALID, "catalog version 0"},
         {AT(8, "\2"), CM_UNSUPPORTED, "catalog version 2, and this release knows version 1"},
         {AT(18, "\1"), CM_LIMIT, "1 to 65535 columns, not 65836x2"},
