@@ -1,6 +1,5 @@
 /* Fields of view: the surfaces on which the map's walker could be seen, eye to eye. The general way
- * is a ray to each. The fast way sweeps horizons and bins pieces, and traces only what those leave
- * unsure. */
+ * is a ray to each. The fast way sweeps horizons, and traces only what those leave unsure. */
 #include "sight/fog.h"
 #include "sight/subject.h"
 
@@ -13,8 +12,7 @@ typedef struct fov_query {
     const placed_subject *viewer;
     const fov_sweep *sweep;
     double radius;
-    fog fog;         /* of a sweep */
-    bool has_pieces; /* in its bins */
+    fog fog; /* of a sweep */
 } fov_query;
 
 /* ---- By rays ---- */
@@ -62,16 +60,6 @@ static inline cm_glimpse *through_fog(const fov_query *query, cm_point eye, cm_g
     return next->visibility < 0 ? trace_to(query, eye, next) : next + (next->visibility > 0);
 }
 
-/* `clear` says that the ray meets nothing but pieces and fog. */
-static cm_glimpse *past_pieces(const fov_query *query, cm_point eye, bool clear, cm_glimpse *next)
-{
-    piece_outcome met = piece_bins_probe(&query->tracer->bins, &eye);
-    if (met == PIECE_PIERCED)
-        return next;
-    return clear && met == PIECE_MISSED ? through_fog(query, eye, next)
-                                        : trace_to(query, eye, next);
-}
-
 /* `horizon` is NULL if none is known. */
 static cm_glimpse *glimpse_floor(const fov_query *query, cm_surface at, double y,
                                  const horizon *horizon, cm_glimpse *next)
@@ -91,8 +79,6 @@ static cm_glimpse *glimpse_floor(const fov_query *query, cm_surface at, double y
     if (next->distance > query->radius)
         return next;
     cm_point head = {feet.x, y + sweep->eye_height, feet.z};
-    if (query->has_pieces)
-        return past_pieces(query, head, clear, next);
     return clear ? through_fog(query, head, next) : trace_to(query, head, next);
 }
 
@@ -126,16 +112,7 @@ static cm_glimpse *glimpse_column(const fov_query *query, cm_surface at,
     return next;
 }
 
-/* Whether pieces hide all but the highest floor of a column. `head` is over that one. */
-static inline bool others_are_hidden(const fov_query *query, const column_summary *summary,
-                                     cm_point head)
-{
-    head.y = summary->lower / query->tracer->heights.scale + query->sweep->eye_height;
-    return piece_bins_cull(&query->tracer->bins, &head) == PIECE_PIERCED;
-}
-
-ALWAYS_INLINE cm_glimpse *glimpse_row(const fov_query *query, cm_region row, bool has_pieces,
-                                      cm_glimpse *next)
+static cm_glimpse *glimpse_row(const fov_query *query, cm_region row, cm_glimpse *next)
 {
     const fov_sweep *sweep = query->sweep;
     const height_bounds *heights = &query->tracer->heights;
@@ -151,15 +128,9 @@ ALWAYS_INLINE cm_glimpse *glimpse_row(const fov_query *query, cm_region row, boo
         unsigned outcome = outcomes[i] & trusted;
         if (outcome & UNDER_WALL)
             continue;
-        cm_point head = {row.x + i + 0.5, summary->top + sweep->eye_height, row.z + 0.5};
-        piece_outcome pieces =
-            has_pieces ? piece_bins_cull(&query->tracer->bins, &head) : PIECE_MISSED;
-        if (pieces == PIECE_PIERCED)
-            continue;
-        bool only_top = summary->lower < 0 || outcome & OTHERS_UNDER_WALL ||
-                        (has_pieces && others_are_hidden(query, summary, head));
+        bool only_top = summary->lower < 0 || outcome & OTHERS_UNDER_WALL;
         cm_surface at = {row.x + i, row.z, summary->layer};
-        if (is_clear(outcome) && !summary->rounded && only_top && pieces == PIECE_MISSED) {
+        if (is_clear(outcome) && !summary->rounded && only_top) {
             double distance =
                 ray_length(at.x + 0.5 - from.x, summary->top - from.y, at.z + 0.5 - from.z, cell);
             if (distance > radius)
@@ -167,7 +138,10 @@ ALWAYS_INLINE cm_glimpse *glimpse_row(const fov_query *query, cm_region row, boo
             *next = (cm_glimpse){at, 1, distance};
             if (!foggy)
                 next++;
-            else if (!(next = through_fog(query, head, next)))
+            else if (!(next = through_fog(
+                           query,
+                           (cm_point){at.x + 0.5, summary->top + sweep->eye_height, at.z + 0.5},
+                           next)))
                 break;
             continue;
         }
@@ -200,9 +174,7 @@ static bool glimpse_all(const fov_query *query)
             continue;
         if (!vec_reserve(&tracer->glimpses, (size_t)row.width * tracer->heights.most_layers + 1))
             return false;
-        cm_glimpse *end = tracer->glimpses.items + tracer->glimpses.count;
-        end = query->has_pieces ? glimpse_row(query, row, true, end)
-                                : glimpse_row(query, row, false, end);
+        cm_glimpse *end = glimpse_row(query, row, tracer->glimpses.items + tracer->glimpses.count);
         if (!end)
             return false;
         tracer->glimpses.count = (size_t)(end - tracer->glimpses.items);
@@ -270,10 +242,8 @@ static bool list_by_sweep(fov_query *query, cm_region region)
     sweep->reach = query->radius / map->rules->cell + 0x1p-8;
     sweep->eye_height = cm_map_walker(map)->eye;
     if (!height_bounds_prepare(&tracer->heights, map, region) ||
-        !list_obstacles(tracer, region, query->viewer->subject.unit) ||
-        !piece_bins_fill(&tracer->bins, &tracer->cache, sweep->eye, region))
+        !list_obstacles(tracer, region, query->viewer->subject.unit))
         return false;
-    query->has_pieces = tracer->bins.entries.count;
     fog_take(&query->fog, &tracer->obstacles, region);
     return run_sweep(tracer) && glimpse_all(query);
 }

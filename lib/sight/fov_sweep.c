@@ -38,7 +38,10 @@ typedef struct quadrant {
     int32_t rows, columns;
     cell_strides in_window, in_region;
     const column_summary *summaries;
-    double lift; /* from the height of a floor to the rise of its ray */
+    const side_bounds *sides; /* by the window's cells; NULL if the map has no pieces */
+    side_run *runs;           /* by column */
+    bool along_x, back;       /* the way forward */
+    double lift;              /* from the height of a floor to the rise of its ray */
     uint8_t *outcomes;
     horizon *horizons;
     horizon *sectors, *fresh; /* the second is for a line that is being added */
@@ -96,6 +99,19 @@ static inline int64_t place_of(const quadrant *quadrant, double bearing)
     return (int64_t)(((bearing + 1) * quadrant->per_bearing + 1.125) * 0x1p32);
 }
 
+/* Of something between two distances forward, given as steps of slope for a level. */
+static inline short8 horizon_of(const int16_t bounds[4], float4 eye, float per_near, float per_far)
+{
+    float4 rise = float4_from_shorts(bounds) - eye;
+    int4 slopes = float4_truncate(float4_max(rise * per_near, rise * per_far), -STEEPEST, STEEPEST);
+    return short8_pack(slopes) ^ WALL_BITS;
+}
+
+static inline float steps_at(const quadrant *quadrant, double forward)
+{
+    return (float)(quadrant->slope_steps * quadrant->metres_a_level / MAX(forward, NEAREST));
+}
+
 /* Finds the horizon of each column by itself. */
 static void bound_row(const quadrant *quadrant, int32_t row, column_range range,
                       horizon *restrict own)
@@ -104,14 +120,9 @@ static void bound_row(const quadrant *quadrant, int32_t row, column_range range,
     const column_summary *summaries =
         quadrant->summaries + quadrant->in_window.origin + row * quadrant->in_window.row;
     float4 eye = quadrant->eye;
-    double steps = quadrant->slope_steps * quadrant->metres_a_level;
-    float per_near = (float)(steps / MAX(near, NEAREST)), per_far = (float)(steps / (near + 1));
-    for (ptrdiff_t i = range.first, stride = quadrant->in_window.column; i <= range.last; i++) {
-        float4 rise = float4_from_shorts(summaries[i * stride].bounds) - eye;
-        int4 slopes =
-            float4_truncate(float4_max(rise * per_near, rise * per_far), -STEEPEST, STEEPEST);
-        store_one(&own[i], short8_pack(slopes) ^ WALL_BITS);
-    }
+    float per_near = steps_at(quadrant, near), per_far = steps_at(quadrant, near + 1);
+    for (ptrdiff_t i = range.first, stride = quadrant->in_window.column; i <= range.last; i++)
+        store_one(&own[i], horizon_of(summaries[i * stride].bounds, eye, per_near, per_far));
 }
 
 /* A sector with the edge between two columns in it has the worse of their horizons. */
@@ -144,6 +155,71 @@ static void add_line(const quadrant *quadrant, double forward, column_range rang
     for (int64_t i = first; i <= edge; i += BLOCK)
         merge(sectors + i, fresh + i);
 }
+
+/* ---- Pieces along the sides of columns ---- */
+
+/* Adds those on the line before a row to the horizons of the last row, which is then spent. */
+static void bound_sides_across(const quadrant *quadrant, int32_t row, column_range range)
+{
+    cell_strides in = quadrant->in_window;
+    ptrdiff_t cell = in.origin + (row - quadrant->back) * in.row + range.first * in.column;
+    float per_near = steps_at(quadrant, row - quadrant->behind);
+    for (horizon *own = quadrant->before + range.first; own <= quadrant->before + range.last;
+         own++, cell += in.column)
+        if (quadrant->summaries[cell].has_sides)
+            store_one(own, short8_max(short8_load_half(own),
+                                      horizon_of(quadrant->sides[cell].of[quadrant->along_x],
+                                                 quadrant->eye, per_near, per_near)));
+}
+
+/* The sector of a bearing, or with `lean` the next if it is near that. */
+static int32_t sector_of(const quadrant *quadrant, double bearing, int lean)
+{
+    int64_t place = place_of(quadrant, MIN(MAX(bearing, -2), 2)) + (int64_t)lean * NEAR_EDGE;
+    return (int32_t)MIN(MAX(place, 0) >> FRACTION_BITS, quadrant->sector_count - 1);
+}
+
+static void raise_sector(const quadrant *quadrant, int32_t sector, short8 value)
+{
+    horizon *own = &quadrant->sectors[sector];
+    store_one(own, short8_max(short8_load_half(own), value));
+}
+
+/* A side that runs forward covers sectors from the outer one in. It is a wall only in those that it
+ * covers whole, alone or with the sides that led up to it. */
+static void add_side_forward(const quadrant *quadrant, int32_t row, int32_t column, short8 own)
+{
+    double near = row - quadrant->behind, across = column - quadrant->across;
+    int way = across < 0 ? -1 : 1;
+    int32_t outer = sector_of(quadrant, across / MAX(near, NEAREST), way),
+            inner = sector_of(quadrant, across / (near + 1), -way);
+    side_run *run = &quadrant->runs[column];
+    bool goes_on = row && run->next_row == row && run->sector == outer;
+    short8 covered = worse(own, goes_on ? short8_load_half(&run->horizon) : OPEN);
+    for (int32_t sector = outer; sector != inner; sector -= way, covered = own)
+        raise_sector(quadrant, sector, covered);
+    raise_sector(quadrant, inner, worse(own, OPEN));
+    *run = (side_run){.next_row = row + 1, .sector = inner};
+    store_one(&run->horizon, covered);
+}
+
+/* A ray within 45 degrees crosses any that it does before it comes to the middle of a column. */
+static void add_sides_forward(const quadrant *quadrant, int32_t row, column_range range)
+{
+    cell_strides in = quadrant->in_window;
+    ptrdiff_t cell = in.origin + row * in.row + range.first * in.column;
+    double near = row - quadrant->behind;
+    float per_near = steps_at(quadrant, near), per_far = steps_at(quadrant, near + 1);
+    for (int32_t i = range.first; i <= range.last; i++, cell += in.column) {
+        const int16_t *bounds = quadrant->sides[cell].of[!quadrant->along_x];
+        if (quadrant->summaries[cell].has_sides &&
+            MAX(bounds[BOUND_FLOOR], bounds[BOUND_ROOF]) > -TOP_LEVEL)
+            add_side_forward(quadrant, row, i,
+                             horizon_of(bounds, quadrant->eye, per_near, per_far));
+    }
+}
+
+/* ---- The sweep ---- */
 
 /* Classifies those of a row's columns whose middles are in this quadrant. */
 static void classify_row(const quadrant *quadrant, int32_t row, column_range range)
@@ -179,14 +255,23 @@ static void sweep_quadrant(quadrant *quadrant)
     short8 start = short8_max(short8_load_half(&quadrant->before[own.first]),
                               short8_load_half(&quadrant->before[own.last]));
     fill(quadrant->sectors, quadrant->sector_count + BLOCK, worse(start, OPEN));
+    if (quadrant->sides) {
+        memset(quadrant->runs, 0, (size_t)quadrant->columns * sizeof *quadrant->runs);
+        add_sides_forward(quadrant, 0, range_within(quadrant, 1));
+    }
     for (int32_t row = 1; row < quadrant->rows; row++) {
         double near = row - quadrant->behind;
         if (near > quadrant->reach)
             return;
         double half_chord = sqrt(quadrant->reach * quadrant->reach - near * near);
-        bound_row(quadrant, row, range_within(quadrant, MIN(near + 1, half_chord)),
-                  quadrant->after);
-        add_line(quadrant, near, range_within(quadrant, MIN(near, half_chord)));
+        column_range line = range_within(quadrant, MIN(near, half_chord)),
+                     whole = range_within(quadrant, MIN(near + 1, half_chord));
+        bound_row(quadrant, row, whole, quadrant->after);
+        if (quadrant->sides) {
+            bound_sides_across(quadrant, row, line);
+            add_sides_forward(quadrant, row, whole);
+        }
+        add_line(quadrant, near, line);
         classify_row(quadrant, row, range_within(quadrant, MIN(near + 0.5, half_chord)));
         horizon *spent = quadrant->before;
         quadrant->before = quadrant->after;
@@ -207,7 +292,8 @@ static cell_strides strides_of(cm_region region, int side, int32_t row, int32_t 
 static void face_toward(quadrant *quadrant, const fov_sweep *sweep, cm_region window, int side)
 {
     cm_region region = sweep->region;
-    bool along_x = side_dx(side), back = side_dx(side) + side_dz(side) < 0;
+    bool along_x = quadrant->along_x = side_dx(side),
+         back = quadrant->back = side_dx(side) + side_dz(side) < 0;
     double forward = along_x ? sweep->eye.x : sweep->eye.z;
     int32_t row = (int32_t)(back ? ceil(forward) - 1 : floor(forward));
     int32_t least = along_x ? region.x : region.z, first = along_x ? region.z : region.x;
@@ -243,7 +329,7 @@ bool fov_sweep_run(fov_sweep *sweep, const height_bounds *heights)
            sectors = SECTORS_A_ROW * side + 2 * (size_t)BLOCK;
     sweep->cells = (cm_region){region.x, region.z, region.width | 9, region.height};
     size_t cells = region_area(sweep->cells);
-    if (!vec_reserve(&sweep->buffer, 3 * sectors + 2 * side) ||
+    if (!vec_reserve(&sweep->buffer, 3 * sectors + 2 * side) || !vec_reserve(&sweep->runs, side) ||
         !vec_reserve(&sweep->outcomes, cells) || !vec_reserve(&sweep->horizons, cells))
         return false;
     memset(sweep->outcomes.items, 0, cells);
@@ -255,6 +341,8 @@ bool fov_sweep_run(fov_sweep *sweep, const height_bounds *heights)
                          .eye = eye_level(sweep->eye.y * heights->scale),
                          .reach = sweep->reach + SWEEP_EPSILON,
                          .summaries = heights->summaries.items,
+                         .sides = heights->has_pieces ? heights->sides.items : NULL,
+                         .runs = sweep->runs.items,
                          .lift = sweep->eye_height - sweep->eye.y,
                          .outcomes = sweep->outcomes.items,
                          .horizons = sweep->horizons.items,
@@ -275,4 +363,5 @@ void fov_sweep_free(fov_sweep *sweep)
     free(sweep->outcomes.items);
     free(sweep->horizons.items);
     free(sweep->buffer.items);
+    free(sweep->runs.items);
 }

@@ -22,6 +22,12 @@ typedef struct horizon {
     int16_t bounds[4];
 } horizon;
 
+/* Sides of columns that run forward in a line, as far as the sweep has come. */
+typedef struct side_run {
+    int32_t next_row, sector; /* the last, which they cover only in part */
+    horizon horizon;          /* of that part; it has no wall unless that reaches the outer edge */
+} side_run;
+
 /* An outcome: bits for what is known of the rays to the floors of a column. */
 enum {
     OVER_FLOOR = 1 << BOUND_FLOOR, /* these four are of the ray to the highest */
@@ -44,6 +50,7 @@ typedef struct fov_sweep {
     VEC(uint8_t) outcomes;
     VEC(horizon) horizons; /* both by those */
     VEC(horizon) buffer;
+    VEC(side_run) runs;
 } fov_sweep;
 
 /* Finds the outcomes from the members before them. `heights` must cover the region. False when

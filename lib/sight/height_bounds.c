@@ -1,6 +1,5 @@
 #include "sight/height_bounds.h"
-#include "map/pieces.h"
-#include "sight/occluder.h"
+#include "sight/piece_occluder.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,8 +23,8 @@ static int16_t level_over(const height_bounds *heights, double y)
     return (int16_t)((int)kept + ((int)kept < kept));
 }
 
-static void find_bounds(const height_bounds *heights, const cm_map *map, stack stack,
-                        int16_t bounds[4])
+/* In metres. */
+static float4 bounds_of_layers(const cm_map *map, stack stack)
 {
     static const float bottom_of_map[4];
     const float *ground = bottom_of_map;
@@ -45,9 +44,7 @@ static void find_bounds(const height_bounds *heights, const cm_map *map, stack s
             roof = face_highest(layer->top);
         }
     }
-    float4 metres = (float4){floor, wall, ceiling, roof} * BOUND_SIGNS;
-    for (int i = 0; i < 4; i++)
-        bounds[i] = level_over(heights, metres[i]);
+    return (float4){floor, wall, ceiling, roof};
 }
 
 static column_summary summarize(const height_bounds *heights, const cm_map *map, stack stack)
@@ -59,7 +56,9 @@ static column_summary summarize(const height_bounds *heights, const cm_map *map,
                             .lower = -1,
                             .layer = (uint8_t)(stack.count - 1),
                             .rounded = (float)top != top};
-    find_bounds(heights, map, stack, found.bounds);
+    float4 metres = bounds_of_layers(map, stack) * BOUND_SIGNS;
+    for (int i = 0; i < 4; i++)
+        found.bounds[i] = level_over(heights, metres[i]);
     for (size_t i = 0; i + 1 < stack.count; i++)
         if (room_on(map, walker, stack, i) == CM_REASON_VALID) {
             found.lower = level_over(heights, face_centre(stack.layers[i].top));
@@ -95,7 +94,8 @@ static bool move_window(height_bounds *heights, const cm_map *map, cm_region reg
     heights->window = (cm_region){0};
     heights->scale = height_bounds_scale(map);
     if (!vec_reserve(&heights->valid, count) ||
-        !vec_reserve(&heights->summaries, count * CHUNK_COLUMNS))
+        !vec_reserve(&heights->summaries, count * CHUNK_COLUMNS) ||
+        !vec_reserve(&heights->sides, count * CHUNK_COLUMNS))
         return false;
     heights->window = (cm_region){chunks.x * CHUNK_SIDE, chunks.z * CHUNK_SIDE,
                                   chunks.width * CHUNK_SIDE, chunks.height * CHUNK_SIDE};
@@ -103,19 +103,73 @@ static bool move_window(height_bounds *heights, const cm_map *map, cm_region reg
     return true;
 }
 
-/* Marks the columns whose centre a panel passes through. */
-static void mark_crossed(height_bounds *heights, const cm_map *map, cm_region region)
+static void add_off_ground(const height_bounds *heights, int16_t bounds[4], double low, double high)
 {
-    if (!map_has_pieces(map))
-        return;
-    for (pieces near = pieces_kept_in(map, region, PANEL_PIECES); next_piece(&near);) {
-        cm_region home = {near.found.home.x, near.found.home.z, 1, 1};
+    bounds[BOUND_CEILING] = (int16_t)MAX(bounds[BOUND_CEILING], level_over(heights, -low));
+    bounds[BOUND_ROOF] = (int16_t)MAX(bounds[BOUND_ROOF], level_over(heights, high));
+}
+
+/* The height up to which the columns on both sides of a line leave no way across it. */
+static float opaque_ground(const cm_map *map, const clipped_line *line)
+{
+    float ground = 0;
+    for (store_cursor at =
+             cursor_over(&map->store, region_overlap(line_columns(line), map_region(map)));
+         cursor_next(&at);)
+        ground = MAX(ground, bounds_of_layers(map, at.stack)[BOUND_WALL]);
+    return ground;
+}
+
+/* The bounds of the side that a piece runs all along, if that is its column's north or west. */
+static int16_t *bounds_of_side(height_bounds *heights, size_t cell, const piece *piece)
+{
+    static const side_bounds open = {{{-TOP_LEVEL, TOP_LEVEL, -TOP_LEVEL, -TOP_LEVEL},
+                                      {-TOP_LEVEL, TOP_LEVEL, -TOP_LEVEL, -TOP_LEVEL}}};
+    fixed_box own = piece->line.box,
+              home = region_box((cm_region){piece->home.x, piece->home.z, 1, 1});
+    bool west = own.most.x == home.least.x && own.most.z == home.most.z,
+         north = own.most.z == home.least.z && own.most.x == home.most.x;
+    if (!same_fixed_point(own.least, home.least) || !(west || north))
+        return NULL;
+    if (!heights->summaries.items[cell].has_sides)
+        heights->sides.items[cell] = open;
+    heights->summaries.items[cell].has_sides = true;
+    return heights->sides.items[cell].of[west];
+}
+
+/* `shut` is the last side, and how high no ray crosses it: its pieces come from the bottom up. */
+static void bound_piece(height_bounds *heights, const cm_map *map, const piece *next, piece *shut)
+{
+    size_t cell = region_cell(heights->window, next->home.x, next->home.z);
+    int16_t *bounds = bounds_of_side(heights, cell, next);
+    if (bounds && line_order(&shut->line, &next->line) != 0)
+        *shut = (piece){next->line, .top = opaque_ground(map, &next->line)};
+    bool stands = bounds && next->bottom <= shut->top;
+    if (stands && piece_effects(next) & STOPS_RAY) {
+        shut->top = MAX(shut->top, next->top);
+        bounds[BOUND_WALL] = (int16_t)MIN(bounds[BOUND_WALL], level_over(heights, -shut->top));
+    }
+    bounds = bounds ? bounds : heights->summaries.items[cell].bounds;
+    if (stands || level_over(heights, next->bottom) <= bounds[BOUND_FLOOR])
+        bounds[BOUND_FLOOR] = (int16_t)MAX(bounds[BOUND_FLOOR], level_over(heights, next->top));
+    else
+        add_off_ground(heights, bounds, next->bottom, next->top);
+}
+
+static void add_pieces(height_bounds *heights, const cm_map *map, cm_region region)
+{
+    piece shut = {0};
+    for (pieces near = pieces_kept_in(map, region, SOLID_PIECES); next_piece(&near);) {
+        const piece *found = &near.found;
+        cm_region home = {found->home.x, found->home.z, 1, 1};
         column_summary *summary =
             &heights->summaries.items[region_cell(heights->window, home.x, home.z)];
-        if (line_meets_box(&near.found.line, centres_box(home))) {
+        if (!found->door && line_meets_box(&found->line, centres_box(home))) {
             summary->layer = CROSSED_COLUMN;
             summary->rounded = true;
         }
+        if (piece_effects(found) & (STOPS_RAY | DIMS_RAY))
+            bound_piece(heights, map, found, &shut);
     }
 }
 
@@ -129,13 +183,14 @@ static void fill_chunk(height_bounds *heights, const cm_map *map, int32_t west, 
                 summarize(heights, map, stack);
             heights->most_layers = MAX(heights->most_layers, stack.count);
         }
-    mark_crossed(heights, map, (cm_region){west, north, CHUNK_SIDE, CHUNK_SIDE});
+    add_pieces(heights, map, (cm_region){west, north, CHUNK_SIDE, CHUNK_SIDE});
 }
 
 bool height_bounds_prepare(height_bounds *heights, const cm_map *map, cm_region region)
 {
+    heights->has_pieces = map_has_pieces(map); /* which may stand on the next column */
     for (cm_region changed; next_change(&map->terrain_changes, &heights->seen, &changed);)
-        invalidate(heights, changed);
+        invalidate(heights, region_grown(changed, heights->has_pieces));
     cm_region inside = region_overlap(region, heights->window);
     if ((inside.width < region.width || inside.height < region.height) &&
         !move_window(heights, map, region))
@@ -153,13 +208,11 @@ bool height_bounds_prepare(height_bounds *heights, const cm_map *map, cm_region 
 
 void height_bounds_add_box(height_bounds *heights, cm_region region, body_box box)
 {
-    int16_t ceiling = level_over(heights, -box.low), roof = level_over(heights, box.high);
     for (int32_t z = region.z; z < region.z + region.height; z++)
-        for (int32_t x = region.x; x < region.x + region.width; x++) {
-            int16_t *bounds = heights->summaries.items[region_cell(heights->window, x, z)].bounds;
-            bounds[BOUND_CEILING] = (int16_t)MAX(bounds[BOUND_CEILING], ceiling);
-            bounds[BOUND_ROOF] = (int16_t)MAX(bounds[BOUND_ROOF], roof);
-        }
+        for (int32_t x = region.x; x < region.x + region.width; x++)
+            add_off_ground(heights,
+                           heights->summaries.items[region_cell(heights->window, x, z)].bounds,
+                           box.low, box.high);
 }
 
 void height_bounds_restore(height_bounds *heights, const cm_map *map, cm_region region)
@@ -168,11 +221,12 @@ void height_bounds_restore(height_bounds *heights, const cm_map *map, cm_region 
         for (int32_t x = region.x; x < region.x + region.width; x++)
             heights->summaries.items[region_cell(heights->window, x, z)] =
                 summarize(heights, map, map_column(map, x, z));
-    mark_crossed(heights, map, region);
+    add_pieces(heights, map, region);
 }
 
 void height_bounds_free(height_bounds *heights)
 {
     free(heights->summaries.items);
+    free(heights->sides.items);
     free(heights->valid.items);
 }

@@ -1,6 +1,9 @@
 /* A conservative height field for fov_sweep.h: each column's terrain, summed up in 16 bytes. It is
  * kept for one window on the map, which moves when it must, and is filled a chunk at a time. Doors,
- * units and zones are added only for the length of one sweep. Pieces bound nothing. */
+ * units and zones are added only for the length of one sweep.
+ *
+ * A piece along a whole side has bounds of its own. Any other counts as filling its column, but
+ * stops no ray for sure. */
 #ifndef SIGHT_HEIGHT_BOUNDS_H
 #define SIGHT_HEIGHT_BOUNDS_H
 
@@ -20,7 +23,7 @@ enum {
 
 enum {
     TOP_LEVEL = 32767, /* what is above it, or as far below 0, may be left out */
-    ROOM_BITS = 7,
+    ROOM_BITS = 6,
     CROSSED_COLUMN = UINT8_MAX /* for `layer`: a panel may leave any floor no room */
 };
 
@@ -32,7 +35,13 @@ typedef struct column_summary {
     uint8_t layer;     /* of the highest */
     unsigned has_room : ROOM_BITS; /* which of the lowest layers are the others */
     unsigned rounded : 1;          /* `top` is not exact, or it is crossed */
+    unsigned has_sides : 1;
 } column_summary;
+
+/* The same bounds, for the rays that cross a column's north side, and its west. */
+typedef struct side_bounds {
+    int16_t of[2][4];
+} side_bounds;
 
 /* Start from {0}. */
 typedef struct height_bounds {
@@ -41,6 +50,8 @@ typedef struct height_bounds {
     cm_region window;              /* of whole chunks; it may run off the map */
     size_t most_layers;            /* in any column that it has held */
     VEC(column_summary) summaries; /* by the window's cells */
+    VEC(side_bounds) sides;        /* likewise; set only where a summary says so */
+    bool has_pieces;               /* the map has */
     VEC(bool) valid;               /* by its chunks */
 } height_bounds;
 

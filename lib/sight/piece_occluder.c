@@ -107,57 +107,13 @@ static bool list_pieces(const cm_map *map, cm_region square, cm_region round, ho
     return true;
 }
 
-/* A column is opaque from 0 up to this, at least. Columns of other chunks may change unnoticed. */
-static float opaque_ground(const cm_map *map, cm_region square, int32_t x, int32_t z)
-{
-    static const float bottom_of_map[4];
-    const float *ground = bottom_of_map;
-    stack stack = region_holds(square, x, z) ? map_column(map, x, z) : (struct stack){0};
-    for (const cm_layer *layer = stack.layers; stack.count--; ground = layer++->top)
-        if (!(material_effects(material_of(map, layer)) & STOPS_RAY) ||
-            !faces_equal(layer->bottom, ground))
-            break;
-    return face_lowest(ground);
-}
-
-/* Whether no ray passes under a piece: it stands on its column, or on either that it is between. */
-static bool is_grounded(const cm_map *map, cm_region square, const piece_occluder *piece)
-{
-    cm_region beside = line_columns(&piece->line);
-    return piece->low <= opaque_ground(map, square, beside.x, beside.z) ||
-           piece->low <= opaque_ground(map, square, beside.x + beside.width - 1,
-                                       beside.z + beside.height - 1);
-}
-
-static void add_outlines(const cm_map *map, cm_region square, chunk_pieces *made)
-{
-    for (const piece_occluder *stack = made->all; stack != made->all + made->count;
-         stack += stack->stacked) {
-        double x = stack->x - square.x, z = stack->z - square.z;
-        stack_outline outline = {
-            {{(float)x, (float)z}, {(float)(x + stack->east), (float)(z + stack->south)}},
-            -INFINITY,
-            -INFINITY,
-            stack};
-        for (size_t i = 0; i < stack->stacked; i++)
-            if (stack[i].effects & (STOPS_RAY | DIMS_RAY))
-                outline.top = MAX(outline.top, stack[i].high);
-        if (stack->effects & STOPS_RAY && is_grounded(map, square, stack))
-            outline.wall = stack->high;
-        if (outline.top >= 0)
-            made->outlines[made->outline_count++] = outline;
-    }
-}
-
 /* Keeps those whose home is in the square. */
 static chunk_pieces *keep_own(const homed_pieces *list, cm_region square, cm_region round)
 {
-    chunk_pieces *made =
-        malloc(sizeof *made + list->count * (sizeof *made->all + sizeof *made->outlines));
+    chunk_pieces *made = malloc(sizeof *made + list->count * sizeof *made->all);
     if (!made)
         return NULL;
     memset(made, 0, sizeof *made);
-    made->outlines = (stack_outline *)(made->all + list->count);
     for (const homed_piece *at = list->items, *end = vec_end(list); at != end; at++) {
         int32_t x = round.x + (int32_t)at->slot % round.width,
                 z = round.z + (int32_t)at->slot / round.width;
@@ -183,8 +139,6 @@ bool chunk_pieces_make(const cm_map *map, cm_region square, chunk_pieces **made)
         note_joints(&list, round);
         *made = keep_own(&list, square, round);
     }
-    if (*made)
-        add_outlines(map, square, *made);
     free(list.items);
     return listed && (*made || !list.count);
 }

@@ -21,19 +21,10 @@ typedef struct piece_occluder {
     double loss; /* the share of sight that it takes, if it dims */
 } piece_occluder;
 
-/* A stack that stops or dims a ray, in few bytes, for a field of view. */
-typedef struct stack_outline {
-    float ends[2][2]; /* x and z, from the north-west corner of its chunk */
-    float top;        /* of all in it that stops or dims */
-    float wall;       /* it and the ground under it are opaque from 0 up to this; or -INFINITY */
-    const piece_occluder *stack;
-} stack_outline;
-
 /* Those of a chunk. Free it with free. */
 typedef struct chunk_pieces {
     const piece_occluder *first[CHUNK_COLUMNS]; /* by slot; NULL for a column that has none */
-    stack_outline *outlines;                    /* in the same block */
-    size_t count, outline_count;
+    size_t count;
     piece_occluder all[];
 } chunk_pieces;
 

@@ -27,7 +27,6 @@ void cm_tracer_free(cm_tracer *tracer)
     free(tracer->obstacles.items);
     height_bounds_free(&tracer->heights);
     fov_sweep_free(&tracer->sweep);
-    piece_bins_free(&tracer->bins);
     free(tracer);
 }
 

@@ -10,7 +10,7 @@
 #define SIGHT_TRACER_H
 
 #include "sight/fov_sweep.h"
-#include "sight/piece_bins.h"
+#include "sight/ray.h"
 
 struct cm_tracer {
     occluder_cache cache;
@@ -23,7 +23,6 @@ struct cm_tracer {
     obstacle_list obstacles;
     height_bounds heights;
     fov_sweep sweep;
-    piece_bins bins;
 };
 
 typedef struct trace_result {

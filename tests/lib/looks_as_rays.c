@@ -308,6 +308,55 @@ static void a_field_sees_a_wall_beside_its_diagonal(void)
     cm_map_free(map);
 }
 
+/* Along the sides of columns, a few at a time: with gaps, steps, windows and parts afloat. */
+static void draw_ragged_wall(dice *d, cm_map *map)
+{
+    static const char *const kinds[] = {"brick, bottom: 1", "brick, bottom: 1",
+                                        "brick, height: 1", "brick, bottom: 2.5",
+                                        "foliage",          "glass"};
+    int32_t across = dice_int(d, 0, 20), first = dice_int(d, 0, 8);
+    bool east = dice_chance(d, 0.5);
+    for (int32_t last; first < 20; first = last + dice_chance(d, 0.3)) {
+        last = first + dice_int(d, 1, 6);
+        (void)scene_try_afloat(map, &error,
+                               "{kind: set_panel, clip: true, line: [[%d,%d], [%d,%d]], type: %s}",
+                               east ? first : across, east ? across : first, east ? last : across,
+                               east ? across : last, kinds[dice_int(d, 0, COUNT_OF(kinds) - 1)]);
+    }
+}
+
+/* Holes beside the edges of chunks leave walls standing on one side, and then on neither. */
+static void a_field_among_long_thin_walls_is_its_single_rays(void)
+{
+    static const double offsets[] = {0.5, 0.5, 0.25, 0, 1e-12, 0.99};
+    for (uint64_t seed = 0; seed < effort(25); seed++) {
+        dice d = {seed};
+        cm_map *map = scene_empty(20, 20);
+        scene_apply(
+            map, "{kind: set_layer, region: [0,0,20,20], layer: {type: dirt, bottom: 0, top: 1}}");
+        scene_apply(map, "{kind: set_panel, line: [[8,0], [8,20]], type: brick, height: 0.5}");
+        cm_tracer *tracer = tracer_for(map);
+        for (int n = 0; n < 8; n++) {
+            cm_point eye = {.y = dice_real(&d, 1, 4)};
+            eye.x = dice_int(&d, 1, 18);
+            eye.x += offsets[dice_int(&d, 0, 5)];
+            eye.z = dice_int(&d, 1, 18);
+            eye.z += offsets[dice_int(&d, 0, 5)];
+            if (n == 3 || n == 5)
+                (void)scene_try_afloat(map, &error,
+                                       "{kind: resize_layer, region: [%d,0,1,20], top: 0.1}",
+                                       n == 3 ? 8 : 7);
+            else
+                draw_ragged_wall(&d, map);
+            check_context("seed %d, field %d", (int)seed, n);
+            party viewer = bare_point(n == 5 ? (cm_point){7.5, 0.2, eye.z} : eye);
+            compare_field(tracer, map, &viewer, INFINITY);
+        }
+        cm_tracer_free(tracer);
+        cm_map_free(map);
+    }
+}
+
 static void compare_in_town(cm_map *map)
 {
     dice d = {1};
@@ -339,9 +388,10 @@ static void both_hold_across_a_town(void)
 
 int main(void)
 {
-    return RUN_TESTS(TEST(looks_agree_with_the_plain_version),
-                     TEST(the_cover_of_grazing_rays_agrees_with_the_plain_version),
-                     TEST(a_look_is_the_mean_of_its_single_rays),
-                     TEST(a_field_of_view_is_its_single_rays),
-                     TEST(a_field_sees_a_wall_beside_its_diagonal), TEST(both_hold_across_a_town));
+    return RUN_TESTS(
+        TEST(looks_agree_with_the_plain_version),
+        TEST(the_cover_of_grazing_rays_agrees_with_the_plain_version),
+        TEST(a_look_is_the_mean_of_its_single_rays), TEST(a_field_of_view_is_its_single_rays),
+        TEST(a_field_sees_a_wall_beside_its_diagonal),
+        TEST(a_field_among_long_thin_walls_is_its_single_rays), TEST(both_hold_across_a_town));
 }
