@@ -91,7 +91,7 @@ static bool find_piece_over(const cm_map *map, const cm_aperture *aperture, doub
 {
     clipped_line line = aperture_line(aperture);
     fixed_box middle = middle_of(map, aperture);
-    found->bottom = INFINITY;
+    *found = (piece){.bottom = INFINITY};
     for (pieces near = pieces_touching(map, columns_at_middle(map, aperture), PANEL_PIECES);
          next_piece(&near);)
         if (near.found.top > y + SLACK && near.found.bottom < found->bottom &&
