@@ -99,7 +99,7 @@ static bool find_piece_over(const cm_map *map, const cm_aperture *aperture, doub
             line_meets_box(&near.found.line,
                            line_held_to(&(clipped_line){.box = middle}, &near.found.line).box))
             *found = near.found;
-    return found->bottom < INFINITY;
+    return found->material != NULL;
 }
 
 /* Up to a lintel, or to the top of a low fence that it is cut from. */

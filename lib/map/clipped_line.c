@@ -121,6 +121,7 @@ static step_interval interval_in(const clipped_line *line, fixed_box box)
 
 static int32_t floor_of(int64_t over, int64_t under)
 {
+    ASSERT(under > 0);
     return (int32_t)(over / under - (over % under < 0));
 }
 
