@@ -194,3 +194,10 @@ sides() {
     panel '[1,1], [2,2]' glass 1 4
     equal "$(cm-los m.cmap --from 0,0 --fov | cut -f1 | xargs)" "0,0:0 1,0:0 0,1:0"
 }
+
+@test "a panel is the obstacle, and not the solid just behind it in its column" {
+    cm-gen --size 6x3 --flat 1 | cm-commit -o m.cmap \
+        -e '{kind: set_panel, line: [[3,0], [3,3]], type: planks}' \
+        -e '{kind: set_layer, region: [3,1,1,1], layer: {type: stone, bottom: 1, top: 2}}'
+    contains "$(cm-los m.cmap --from 2.5,3,1.5 --to 4.5,1.1,1.5 | tr '\t' ' ')" "OBSTACLE panel planks 3,1"
+}

@@ -260,6 +260,10 @@ static void test_column(narrow_result *found, int32_t x, int32_t z)
         return;
     occluder_span column = cached_column(cached, x, z);
     real_range y = heights_over(ray, visit.outer);
+    /* First, since a layer that is pierced ends the search, and a piece may be nearer. */
+    for (const piece_occluder *piece = cached_pieces(cached, x, z); piece;
+         piece = piece_after(piece))
+        test_piece(found, &visit, y, piece);
     unsigned near = 0, sought = found->sought;
     for (const occluder *occluder = column.first; occluder != column.end; occluder++) {
         if (y.low > occluder->high || y.high < occluder->low)
@@ -271,9 +275,6 @@ static void test_column(narrow_result *found, int32_t x, int32_t z)
     }
     if (near & found->sought & DIMS_RAY)
         found->failed |= !attenuation_add(&found->attenuation, ray, x, z);
-    for (const piece_occluder *piece = cached_pieces(cached, x, z); piece;
-         piece = piece_after(piece))
-        test_piece(found, &visit, y, piece);
 }
 
 /* ---- The walk ---- */
@@ -327,7 +328,9 @@ void narrow_phase(narrow_result *found, const prepared_ray *ray, row_range rows,
     found->ray = ray;
     found->sought = sought;
     found->locating = locating;
-    found->failed = found->among_pieces = false;
+    found->failed = false;
+    /* The two exact searches may round a point differently, so one map locates by one of them. */
+    found->among_pieces = locating && map_has_pieces(ray->cache->map);
     found->attenuation = (attenuation){0};
     found->graze_count = 0;
     found->from_above = found->from_below = 0;

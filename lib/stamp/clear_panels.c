@@ -70,8 +70,8 @@ static height_range room_taken(const stamper *stamper, const stamp_column *targe
     for (size_t i = 0; i < target->count; i++)
         for (int corner = 0; corner < 4; corner++) {
             const placed_layer *placed = column_layer(stamper, target, i);
-            room.low = fmin(room.low, datum[corner] + placed->bottom[corner]);
-            room.high = fmax(room.high, datum[corner] + placed->top[corner]);
+            room.low = MIN(room.low, datum[corner] + placed->bottom[corner]);
+            room.high = MAX(room.high, datum[corner] + placed->top[corner]);
         }
     stack layers = map_column(stamper->map, target->x, target->z);
     int ground = stamper->seat == CM_SEAT_LEVEL ? ground_index(stamper->map, layers) : -1;
