@@ -32,19 +32,7 @@ __attribute__((format(printf, 2, 3))) static void add(yaml_text *text, const cha
     CHECK(text->size < sizeof text->bytes);
 }
 
-static cm_map *land(cm_land kind, uint32_t seed)
-{
-    cm_generate_options options;
-    cm_generate_options_init(&options, sizeof options);
-    options.land = kind;
-    options.seed = seed;
-    options.flat_top = 4;
-    options.width = options.height = SIDE;
-    cm_map *map;
-    CHECK_OK(cm_map_generate(&options, &map, &error));
-    return map;
-}
-
+#define land(kind, seed) land_to_stamp(kind, seed, SIDE)
 #define stamp(map, text, options) stamp_text(map, text, options, &error)
 
 static cm_stamp_options placed_at(int32_t x, int32_t z, int way)

@@ -1,6 +1,21 @@
 #include "stamp_text.h"
+#include "check.h"
 
 #include <string.h>
+
+cm_map *land_to_stamp(cm_land kind, uint32_t seed, int32_t side)
+{
+    cm_generate_options options;
+    cm_error error;
+    cm_map *map;
+    cm_generate_options_init(&options, sizeof options);
+    options.land = kind;
+    options.seed = seed;
+    options.flat_top = 4;
+    options.width = options.height = side;
+    CHECK_OK(cm_map_generate(&options, &map, &error));
+    return map;
+}
 
 cm_status stamp_text(cm_map *map, const char *text, const cm_stamp_options *options,
                      cm_error *error)
