@@ -21,6 +21,15 @@
 #define ALWAYS_INLINE __attribute__((always_inline)) static inline
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 
+/* The first of some comparisons that is not a tie. */
+static inline int first_order(const int *orders, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (orders[i])
+            return orders[i];
+    return 0;
+}
+
 /* Returns from the calling function unless `call` gives CM_OK. */
 #define TRY(call)                 \
     do {                          \

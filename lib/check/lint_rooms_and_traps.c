@@ -48,7 +48,7 @@ static const cm_material *wall_in(const cm_map *map, int32_t x, int32_t z, doubl
 static bool is_panelled(const cm_map *map, cm_surface from, cm_surface to, double y)
 {
     clipped_line across = step_line(from, to);
-    cm_region both = region_union((cm_region){from.x, from.z, 1, 1}, (cm_region){to.x, to.z, 1, 1});
+    cm_region both = step_columns(from, to);
     for (pieces near = pieces_kept_in(map, both, PANEL_PIECES); next_piece(&near);) {
         const piece *found = &near.found;
         if (found->bottom <= y && y < found->top &&

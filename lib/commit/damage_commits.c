@@ -104,8 +104,7 @@ static cm_status damage_glazing(edit *edit, const cm_aperture *window, const dam
     bool ok = true;
     for (pieces near = pieces_kept_in(edit->map, window->region, PANEL_PIECES);
          ok && next_piece(&near);)
-        if (material_glazes(near.found.material) && lines_overlap(&near.found.line, &line) &&
-            piece_overlaps(&near.found, window->y, window->y + window->height))
+        if (is_pane_of(&near.found, window, &line))
             ok = vec_push(&keys, found_key(&near));
     cm_status status =
         ok ? change_pieces(edit, &keys, damage_piece, damage) : fail_memory(edit->error);

@@ -19,7 +19,7 @@ cm_effect piece_effect(const cm_map *map, const piece *piece, cm_effect_kind kin
     return (cm_effect){.kind = kind,
                        .what = "panel",
                        .name = piece_title(piece),
-                       .region = region_overlap(line_columns(&piece->line), map_region(map)),
+                       .region = columns_beside(map, &piece->line),
                        .y = piece->top,
                        .detail = cause};
 }

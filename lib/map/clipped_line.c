@@ -103,8 +103,7 @@ static void clip_axis(step_interval *part, int64_t origin, int64_t step, int64_t
         part->last = last;
 }
 
-/* Its step is the shortest on the grid that goes east, or else south. */
-static step_interval interval_in(const clipped_line *line, fixed_box box)
+fixed_point shortest_step(const clipped_line *line)
 {
     int32_t dx = line->to.x - line->from.x, dz = line->to.z - line->from.z;
     int32_t common = abs(dx);
@@ -113,7 +112,12 @@ static step_interval interval_in(const clipped_line *line, fixed_box box)
     ASSERT(common > 0);
     if (dx < 0 || (dx == 0 && dz < 0))
         common = -common;
-    step_interval part = {line->from, {dx / common, dz / common}, {-1, 0}, {1, 0}};
+    return (fixed_point){dx / common, dz / common};
+}
+
+static step_interval interval_in(const clipped_line *line, fixed_box box)
+{
+    step_interval part = {line->from, shortest_step(line), {-1, 0}, {1, 0}};
     clip_axis(&part, part.origin.x, part.step.x, box.least.x, box.most.x);
     clip_axis(&part, part.origin.z, part.step.z, box.least.z, box.most.z);
     return part;
@@ -167,6 +171,14 @@ cm_line line_ends(const clipped_line *line)
 {
     step_interval part = interval_in(line, line->box);
     return (cm_line){vertex_at(&part, part.first), vertex_at(&part, part.last)};
+}
+
+clipped_line line_diagonal(const clipped_line *line)
+{
+    bool north = line->to.z < line->from.z;
+    fixed_box box = line->box;
+    return line_between((fixed_point){box.least.x, north ? box.most.z : box.least.z},
+                        (fixed_point){box.most.x, north ? box.least.z : box.most.z});
 }
 
 clipped_line lines_joined(const clipped_line *a, const clipped_line *b)

@@ -114,6 +114,8 @@ static inline bool fixed_boxes_meet(fixed_box a, fixed_box b)
  * and `to` are as close as the grid allows with all of it between them, `from` is the west or else
  * the north one, and the box is the least that gives those points. */
 bool line_clip(clipped_line *line, fixed_box box);
+/* From one point of the grid on its endless line to the next: east, or else south. */
+fixed_point shortest_step(const clipped_line *line);
 /* Whether any point of it, even one, is in a box. */
 bool line_meets_box(const clipped_line *line, fixed_box box);
 /* Whether they share a point. One of the boxes must be no larger than a column. */
@@ -128,6 +130,8 @@ clipped_line line_held_to(const clipped_line *segment, const clipped_line *line)
 
 /* In columns, rounded: from the end nearer `from`. */
 cm_line line_ends(const clipped_line *line);
+/* The diagonal of its box that slants as it does. Its ends are points of the grid. */
+clipped_line line_diagonal(const clipped_line *line);
 /* Of two that are collinear and touch. */
 clipped_line lines_joined(const clipped_line *a, const clipped_line *b);
 /* Of the plane beside a line: the strip that is level with it along the axis that it runs more

@@ -1,5 +1,6 @@
 #include "map/fixtures.h"
 #include "map/invariants.h"
+#include "map/piece_record.h"
 
 /* ---- Apertures ---- */
 
@@ -55,7 +56,7 @@ cm_region aperture_columns(const cm_map *map, const cm_aperture *aperture)
 {
     clipped_line line;
     return find_aperture_line(aperture, &line) && line_clip(&line, region_box(map_region(map)))
-               ? region_overlap(line_columns(&line), map_region(map))
+               ? columns_beside(map, &line)
                : (cm_region){0};
 }
 

@@ -1,22 +1,19 @@
 #include "map/opening_kind.h"
 #include "map/door_leaf.h"
-#include "map/pieces.h"
 
 #define HIGHEST_DOORSTEP 0.5 /* metres */
 
 static bool has_glass(const cm_map *map, const cm_aperture *aperture, const clipped_line *part)
 {
     for (pieces near = pieces_kept_in(map, line_columns(part), PANEL_PIECES); next_piece(&near);)
-        if (material_glazes(near.found.material) &&
-            piece_overlaps(&near.found, aperture->y, aperture->y + aperture->height) &&
-            lines_overlap(&near.found.line, part))
+        if (is_pane_of(&near.found, aperture, part))
             return true;
     return false;
 }
 
 static bool has_floor(const cm_map *map, double sill, const clipped_line *part)
 {
-    cm_region beside = region_overlap(line_columns(part), map_region(map));
+    cm_region beside = columns_beside(map, part);
     for (store_cursor at = cursor_over(&map->store, beside); cursor_next(&at);)
         for (const cm_layer *layer = at.stack.layers; layer < at.stack.layers + at.stack.count;
              layer++)

@@ -3,8 +3,7 @@
 #define MAP_OPENING_KIND_H
 
 #include "map/catalog.h"
-#include "map/clipped_line.h"
-#include "map/map.h"
+#include "map/pieces.h"
 
 #include <math.h>
 
@@ -21,6 +20,15 @@ typedef enum opening_kind {
 static inline bool material_glazes(const cm_material *material)
 {
     return isfinite(material->opacity) && !material->porous && material_encloses(material);
+}
+
+/* Whether a piece is glass in an aperture, along all or part of its line. */
+static inline bool is_pane_of(const piece *piece, const cm_aperture *aperture,
+                              const clipped_line *stretch)
+{
+    return material_glazes(piece->material) &&
+           piece_overlaps(piece, aperture->y, aperture->y + aperture->height) &&
+           lines_overlap(&piece->line, stretch);
 }
 
 /* Judges by `stretch`, which is all or part of its line. */

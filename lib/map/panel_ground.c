@@ -1,4 +1,5 @@
 #include "map/panel_ground.h"
+#include "map/piece_record.h"
 #include "map/place.h"
 
 #include <math.h>
@@ -35,9 +36,7 @@ bool ground_under_line(const cm_map *map, const clipped_line *line, panel_ground
     cm_line ends = line_ends(line);
     cm_vertex middle = {(ends.from.x + ends.to.x) / 2, (ends.from.z + ends.to.z) / 2};
     *ground = (panel_ground){-1, -1};
-    for (store_cursor at =
-             cursor_over(&map->store, region_overlap(line_columns(line), map_region(map)));
-         cursor_next(&at);) {
+    for (store_cursor at = cursor_over(&map->store, columns_beside(map, line)); cursor_next(&at);) {
         const cm_layer *layer = &at.stack.layers[ground_layer(map, at.stack)];
         const float *face = is_solid(map, layer) ? layer->top : layer->bottom;
         cm_vertex local = from_centre(middle, at.x, at.z);

@@ -72,7 +72,7 @@ bool hurdle_rise(hurdle *over, const cm_walker *walker)
 cm_reason cross_pieces(const cm_map *map, const cm_walker *walker, cm_surface from, cm_surface to,
                        threshold at, double *climb)
 {
-    cm_region both = region_union((cm_region){from.x, from.z, 1, 1}, (cm_region){to.x, to.z, 1, 1});
+    cm_region both = step_columns(from, to);
     hurdle over = hurdle_at(map, from, to, step_line(from, to), at);
     do {
         for (pieces near = pieces_kept_in(map, both, SOLID_PIECES); next_piece(&near);)

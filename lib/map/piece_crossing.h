@@ -68,6 +68,12 @@ static inline clipped_line step_line(cm_surface from, cm_surface to)
     return line_between(column_centre(from.x, from.z), column_centre(to.x, to.z));
 }
 
+/* The columns that keep all the pieces that such a line can touch. */
+static inline cm_region step_columns(cm_surface from, cm_surface to)
+{
+    return region_union((cm_region){from.x, from.z, 1, 1}, (cm_region){to.x, to.z, 1, 1});
+}
+
 /* `line` is what the body follows between two neighbours, at whatever angle. */
 hurdle hurdle_at(const cm_map *map, cm_surface from, cm_surface to, clipped_line line,
                  threshold at);

@@ -94,9 +94,9 @@ int piece_order(const void *first, const void *second)
                           ORDER(a->top, b->top),
                           ORDER(a->thickness, b->thickness),
                           ORDER(a->integrity, b->integrity)};
-    for (size_t i = 0; i < COUNT_OF(orders); i++)
-        if (orders[i])
-            return orders[i];
+    int order = first_order(orders, COUNT_OF(orders));
+    if (order)
+        return order;
     int by_material = strcmp(a->material->name, b->material->name);
     return by_material ? by_material : strcmp(a->name ? a->name : "", b->name ? b->name : "");
 }

@@ -44,6 +44,13 @@ cm_status check_column_pieces(const cm_map *map, const void *value, cm_error *er
 /* The column that a part of a line is in. One along a side is kept by the column to its east or
  * south, if the map has that. */
 cm_column piece_home(const cm_map *map, const clipped_line *line);
+
+/* Those of its line_columns that the map has. */
+static inline cm_region columns_beside(const cm_map *map, const clipped_line *line)
+{
+    return region_overlap(line_columns(line), map_region(map));
+}
+
 clipped_line stored_line(const stored_piece *stored);
 piece piece_from_record(const cm_map *map, const column_pieces *record, size_t index);
 

@@ -177,10 +177,8 @@ static int likeness(const piece *wall, const cm_aperture *door, const clipped_li
 static void find_end_columns(const cm_map *map, clipped_line line, cm_region ends[2])
 {
     (void)line_clip(&line, region_box(map_region(map)));
-    fixed_box box = line.box;
-    bool north = line.to.z < line.from.z;
-    const fixed_point points[] = {{box.least.x, north ? box.most.z : box.least.z},
-                                  {box.most.x, north ? box.least.z : box.most.z}};
+    clipped_line diagonal = line_diagonal(&line);
+    const fixed_point points[] = {diagonal.from, diagonal.to};
     for (int end = 0; end < 2; end++)
         ends[end] = region_overlap(line_columns(&(clipped_line){.box = {points[end], points[end]}}),
                                    line_columns(&line));

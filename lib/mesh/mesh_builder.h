@@ -34,15 +34,6 @@ static inline bool is_translucent(const cm_material *material)
     return isfinite(material->opacity);
 }
 
-/* The first of some comparisons that is not a tie. */
-static inline int first_order(const int *orders, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (orders[i])
-            return orders[i];
-    return 0;
-}
-
 /* Start from {0}. */
 typedef struct colour_cache {
     float by_material[256][4]; /* alpha is 0 until one is worked out */

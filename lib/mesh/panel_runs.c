@@ -77,14 +77,6 @@ static void stand_proud(const mesh_job *job, const piece *own, panel_run *run)
         run->bottom = (float)(own->bottom - PROUD);
 }
 
-static fixed_point step_along(const clipped_line *line)
-{
-    int32_t dx = line->to.x - line->from.x, dz = line->to.z - line->from.z, common = dx;
-    for (int32_t other = abs(dz), rest; other; common = other, other = rest)
-        rest = common % other;
-    return (fixed_point){dx / common, dz / common};
-}
-
 /* Whether one of its faces lies along the sides of columns. */
 static bool has_face_on_grid(const panel_run *run)
 {
@@ -96,7 +88,7 @@ static bool has_face_on_grid(const panel_run *run)
 static panel_run run_of(const mesh_job *job, const piece *own)
 {
     double cell = job->map->rules->cell;
-    fixed_point from = own->line.from, step = step_along(&own->line);
+    fixed_point from = own->line.from, step = shortest_step(&own->line);
     panel_run run = {own->material,
                      line_ends(&own->line),
                      step,

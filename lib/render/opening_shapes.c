@@ -65,7 +65,7 @@ static void note_wall(const cm_map *map, const clipped_line *part, opening_shape
 static void note_cover(const lod_grid *grid, const clipped_line *part, opening_shape *shape)
 {
     double middle = shape->aperture->y + shape->aperture->height / 2;
-    cm_region beside = region_overlap(line_columns(part), map_region(grid->map));
+    cm_region beside = columns_beside(grid->map, part);
     for (store_cursor at = cursor_over(&grid->map->store, beside); cursor_next(&at);) {
         const cm_layer *over = cut_stack(at.stack, middle).above;
         shape->covered |= over && face_centre(over->bottom) * grid->y_scale < grid->ceiling;

@@ -113,9 +113,7 @@ static void add_off_ground(const height_bounds *heights, int16_t bounds[4], doub
 static float opaque_ground(const cm_map *map, const clipped_line *line)
 {
     float ground = 0;
-    for (store_cursor at =
-             cursor_over(&map->store, region_overlap(line_columns(line), map_region(map)));
-         cursor_next(&at);)
+    for (store_cursor at = cursor_over(&map->store, columns_beside(map, line)); cursor_next(&at);)
         ground = MAX(ground, bounds_of_layers(map, at.stack)[BOUND_WALL]);
     return ground;
 }

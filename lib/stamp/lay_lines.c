@@ -115,10 +115,7 @@ static int compare_walls(const wall_edge *a, const wall_edge *b)
                           strcmp(p->name ? p->name : "", q->name ? q->name : ""),
                           ORDER(fmax(p->panel.thickness, 0), fmax(q->panel.thickness, 0)),
                           ORDER(p->panel.integrity, q->panel.integrity)};
-    for (size_t i = 0; i < COUNT_OF(orders); i++)
-        if (orders[i])
-            return orders[i];
-    return 0;
+    return first_order(orders, COUNT_OF(orders));
 }
 
 static int compare_edges(const void *first, const void *second)

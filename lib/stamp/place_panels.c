@@ -80,7 +80,7 @@ static void add_to_course(const stamper *stamper, const placed_thing *placed,
     course->uneven |=
         isfinite(whole->low) && (heights.low != whole->low || heights.high != whole->high);
     *whole = (height_range){fmin(whole->low, heights.low), fmax(whole->high, heights.high)};
-    cm_region beside = region_overlap(line_columns(part), map_region(stamper->map));
+    cm_region beside = columns_beside(stamper->map, part);
     for (store_cursor at = cursor_over(&stamper->map->store, beside); cursor_next(&at);)
         course->among_layers |= footprint_at(stamper, at.x, at.z) != NULL;
 }
@@ -152,7 +152,7 @@ cm_status check_panels_spare_spawns(stamper *stamper)
 static double threshold_along(const cm_map *map, const clipped_line *part, double y)
 {
     double highest = -INFINITY;
-    cm_region beside = region_overlap(line_columns(part), map_region(map));
+    cm_region beside = columns_beside(map, part);
     for (store_cursor at = cursor_over(&map->store, beside); cursor_next(&at);) {
         int floor = floor_nearest(map, at.stack, y);
         if (floor < 0 || !is_solid(map, &at.stack.layers[floor]))
@@ -199,7 +199,7 @@ static bool is_obstructed(const stamper *stamper, const set_aperture_arguments *
     clipped_line line;
     double height = isnan(aperture->height) ? LEAST_DOOR : aperture->height;
     (void)polyline_segment(&aperture->line, 1, &line);
-    cm_region beside = region_overlap(line_columns(&line), map_region(stamper->map));
+    cm_region beside = columns_beside(stamper->map, &line);
     for (store_cursor at = cursor_over(&stamper->draft->store, beside); cursor_next(&at);)
         if (!footprint_at(stamper, at.x, at.z) &&
             !has_room_for_door(stamper->draft, at.stack, aperture->y, height))

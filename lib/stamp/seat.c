@@ -98,7 +98,7 @@ void seat_datum(const stamper *stamper, int32_t x, int32_t z, float datum[4])
 height_range seat_datum_along(const stamper *stamper, const clipped_line *part)
 {
     height_range highest = {-INFINITY, -INFINITY};
-    cm_region beside = region_overlap(line_columns(part), map_region(stamper->map));
+    cm_region beside = columns_beside(stamper->map, part);
     for (store_cursor at = cursor_over(&stamper->map->store, beside); cursor_next(&at);) {
         float datum[4];
         seat_datum(stamper, at.x, at.z, datum);

@@ -279,16 +279,13 @@ static bool find_stairs(const cm_map *map, int32_t x, int32_t z, double level, c
 static bool ceiling_meets_panel(const cm_map *map, int32_t x, int32_t z, double y, int side)
 {
     for (int step = 0; step <= columns_in(map, YARD_REACH); step++) {
-        int32_t here_x = x + step * side_dx(side), here_z = z + step * side_dz(side);
-        level_cut cut = cut_stack(map_column(map, here_x, here_z), y);
+        cm_surface here = {x + step * side_dx(side), z + step * side_dz(side), 0};
+        cm_surface next = {here.x + side_dx(side), here.z + side_dz(side), 0};
+        level_cut cut = cut_stack(map_column(map, here.x, here.z), y);
         if (!cut.above)
             return false;
-        clipped_line onward =
-            line_between(column_centre(here_x, here_z),
-                         column_centre(here_x + side_dx(side), here_z + side_dz(side)));
-        cm_region both =
-            region_union((cm_region){here_x, here_z, 1, 1},
-                         (cm_region){here_x + side_dx(side), here_z + side_dz(side), 1, 1});
+        clipped_line onward = step_line(here, next);
+        cm_region both = step_columns(here, next);
         double ceiling = face_lowest(cut.above->bottom);
         for (pieces near = pieces_touching(map, both, SOLID_PIECES | OPEN_DOOR_PIECES);
              next_piece(&near);)

@@ -79,7 +79,7 @@ stroke stroke_of(const cm_map *map, const piece *piece)
  * stands on. */
 static double floor_of(const cm_map *map, const piece *piece)
 {
-    cm_region beside = region_overlap(line_columns(&piece->line), map_region(map));
+    cm_region beside = columns_beside(map, &piece->line);
     double level = -INFINITY;
     for (store_cursor at = cursor_over(&map->store, beside); cursor_next(&at);)
         level = fmax(level, ground_floor_level(map, at.x, at.z));

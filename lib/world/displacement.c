@@ -6,6 +6,7 @@
 #include "base/keymap.h"
 #include "base/vec.h"
 #include "map/obstacles.h"
+#include "map/piece_crossing.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -153,8 +154,9 @@ static void reach_gap(gap_fill *fill, int32_t x, int32_t z, const air_gaps *all,
 static bool is_barred(const gap_fill *fill, const fill_entry *from, int32_t x, int32_t z, double y)
 {
     const cm_walker *walker = fill->unit->walker;
-    clipped_line step = line_between(column_centre(from->x, from->z), column_centre(x, z));
-    cm_region both = region_union((cm_region){from->x, from->z, 1, 1}, (cm_region){x, z, 1, 1});
+    cm_surface start = {from->x, from->z, 0}, end = {x, z, 0};
+    clipped_line step = step_line(start, end);
+    cm_region both = step_columns(start, end);
     double low = y + MIN(walker->free_step, walker->height / 2), high = y + walker->height;
     for (pieces near = pieces_kept_in(fill->map, both, SOLID_PIECES); next_piece(&near);)
         if (piece_overlaps(&near.found, low, high) && lines_touch(&near.found.line, &step) &&

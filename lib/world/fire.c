@@ -4,6 +4,7 @@
 #include "map/catalog.h"
 #include "map/clock.h"
 #include "map/fuel.h"
+#include "map/piece_crossing.h"
 #include "world/piece_damage.h"
 
 #include <math.h>
@@ -180,8 +181,9 @@ static cm_status burn_all_out(edit *edit, const table *flames)
 /* Whether a closed door, or a piece that is not porous and cannot burn, is between two seats. */
 static bool is_firebreak_between(const cm_map *map, const fire_seat *a, const fire_seat *b)
 {
-    clipped_line way = line_between(column_centre(a->x, a->z), column_centre(b->x, b->z));
-    cm_region both = region_union((cm_region){a->x, a->z, 1, 1}, (cm_region){b->x, b->z, 1, 1});
+    cm_surface from = {a->x, a->z, 0}, to = {b->x, b->z, 0};
+    clipped_line way = step_line(from, to);
+    cm_region both = step_columns(from, to);
     double y = MAX(a->base, b->base) + SLACK;
     for (pieces near = pieces_kept_in(map, both, SOLID_PIECES); next_piece(&near);) {
         const piece *found = &near.found;

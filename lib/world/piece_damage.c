@@ -13,10 +13,7 @@
  * False if it is too small for that. */
 static bool place_breach(const cm_map *map, cm_aperture *hole, const clipped_line *gap)
 {
-    bool north = gap->to.z < gap->from.z;
-    fixed_box box = gap->box;
-    clipped_line own = line_between((fixed_point){box.least.x, north ? box.most.z : box.least.z},
-                                    (fixed_point){box.most.x, north ? box.least.z : box.most.z});
+    clipped_line own = line_diagonal(gap);
     cm_line ends = line_ends(gap);
     double east = ends.to.x - ends.from.x, south = ends.to.z - ends.from.z;
     hole->line = (cm_line){fixed_vertex(own.from), fixed_vertex(own.to)};
