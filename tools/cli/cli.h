@@ -34,7 +34,9 @@ void cli_append(cm_buffer *buffer, const void *bytes, size_t size);
 /* A buffer as an array, whose items cli_append adds. */
 #define CLI_ITEMS(type, buffer) ((type *)(void *)(buffer).bytes)
 #define CLI_COUNT(type, buffer) ((buffer).size / sizeof(type))
-/* Sorts one, and gives the number of its items. */
+/* -1, 0 or 1, for comparison functions. */
+#define CLI_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+/* Sorts such an array, and gives the number of its items. */
 size_t cli_sort(cm_buffer *buffer, size_t size, int (*order)(const void *, const void *));
 /* The caller frees the result. */
 char *cli_vformat(const char *format, va_list values) __attribute__((format(printf, 1, 0)));

@@ -56,21 +56,19 @@ static double end_of(const wall_run *run)
 
 /* ---- Lists of them ---- */
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 /* 0 if they may be joined. */
 static int kind_order(const wall_run *a, const wall_run *b)
 {
     const int orders[] = {
-        COMPARE(a->material ? a->material->type : 0, b->material ? b->material->type : 0),
+        CLI_ORDER(a->material ? a->material->type : 0, b->material ? b->material->type : 0),
         strcmp(a->name ? a->name : "", b->name ? b->name : ""),
-        COMPARE(a->bottom, b->bottom),
-        COMPARE(a->top, b->top),
-        COMPARE(a->thickness, b->thickness),
-        COMPARE(a->integrity, b->integrity),
-        COMPARE(a->east, b->east),
-        COMPARE(a->south, b->south),
-        COMPARE(a->offset, b->offset)};
+        CLI_ORDER(a->bottom, b->bottom),
+        CLI_ORDER(a->top, b->top),
+        CLI_ORDER(a->thickness, b->thickness),
+        CLI_ORDER(a->integrity, b->integrity),
+        CLI_ORDER(a->east, b->east),
+        CLI_ORDER(a->south, b->south),
+        CLI_ORDER(a->offset, b->offset)};
     for (size_t i = 0; i < sizeof orders / sizeof *orders; i++)
         if (orders[i])
             return orders[i];
@@ -81,7 +79,7 @@ static int run_order(const void *first, const void *second)
 {
     const wall_run *a = first, *b = second;
     int order = kind_order(a, b);
-    return order ? order : COMPARE(start_of(a), start_of(b));
+    return order ? order : CLI_ORDER(start_of(a), start_of(b));
 }
 
 void join_runs(cm_buffer *list)

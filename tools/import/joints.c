@@ -58,11 +58,6 @@ bool cut_line(cm_line *line, cm_vertex least, cm_vertex most)
 
 /* ---- The index ---- */
 
-static int compare(double a, double b)
-{
-    return (a > b) - (a < b);
-}
-
 static double strip_of(double x)
 {
     return floor(x / STRIP);
@@ -80,7 +75,7 @@ static int joint_order(const void *first, const void *second)
                               {a->other_jamb.z, b->other_jamb.z}};
     for (size_t i = 0; i < sizeof keys / sizeof *keys; i++)
         if (keys[i][0] != keys[i][1])
-            return compare(keys[i][0], keys[i][1]);
+            return CLI_ORDER(keys[i][0], keys[i][1]);
     return 0;
 }
 
@@ -196,9 +191,9 @@ static void meet_joints(wall_tracer *wall)
 static int stop_order(const void *first, const void *second)
 {
     const wall_stop *a = first, *b = second;
-    return a->along != b->along ? compare(a->along, b->along)
-           : a->at.x != b->at.x ? compare(a->at.x, b->at.x)
-           : a->at.z != b->at.z ? compare(a->at.z, b->at.z)
+    return a->along != b->along ? CLI_ORDER(a->along, b->along)
+           : a->at.x != b->at.x ? CLI_ORDER(a->at.x, b->at.x)
+           : a->at.z != b->at.z ? CLI_ORDER(a->at.z, b->at.z)
                                 : a->doorways - b->doorways;
 }
 

@@ -150,7 +150,7 @@ static bool snap_line(cm_line line, joint_kind kind, wall_joint ends[2])
 
 static int vertex_order(cm_vertex a, cm_vertex b)
 {
-    return a.x != b.x ? (a.x > b.x) - (a.x < b.x) : (a.z > b.z) - (a.z < b.z);
+    return a.x != b.x ? CLI_ORDER(a.x, b.x) : CLI_ORDER(a.z, b.z);
 }
 
 static bool is_on_map(const uvtt_map *uvtt, cm_line line)
@@ -240,7 +240,7 @@ static int by_row(const void *first, const void *second)
     const numbered_wall *a = first, *b = second;
     int order = vertex_order((cm_vertex){floor(a->ends.from.z), a->ends.from.x},
                              (cm_vertex){floor(b->ends.from.z), b->ends.from.x});
-    return order ? order : (a->number > b->number) - (a->number < b->number);
+    return order ? order : CLI_ORDER(a->number, b->number);
 }
 
 /* Each is named, so that its breaches are recorded. They are built row by row, which keeps the
@@ -317,7 +317,7 @@ static int portal_order(cm_line a, cm_line b)
 static int by_index(const void *first, const void *second)
 {
     const uvtt_portal *a = first, *b = second;
-    return (a->index > b->index) - (a->index < b->index);
+    return CLI_ORDER(a->index, b->index);
 }
 
 static int by_line(const void *first, const void *second)
