@@ -34,10 +34,13 @@ typedef enum field_type {
 
 enum field_flags {
     REQUIRED = 1,
-    INLINE = 2,      /* a struct whose keys are written among its parent's */
-    KEYED = 4,       /* a list of two-field structs, written as a mapping from first to second */
-    SORTED = 8,      /* a list of names, or a keyed list, kept in order and without repeats */
-    MAY_BE_NONE = 16 /* a list of names for which [] is read as [none], and not as left out */
+    INLINE = 2,       /* a struct whose keys are written among its parent's */
+    KEYED = 4,        /* a list of two-field structs, written as a mapping from first to second */
+    SORTED = 8,       /* a list of names, or a keyed list, kept in order and without repeats */
+    MAY_BE_NONE = 16, /* a list of names for which [] is read as [none], and not as left out */
+    /* A length, which may be typed with a unit (base/length.h). FIELD_HEIGHTS are always metres. */
+    IN_METRES = 32,
+    IN_COLUMNS = 64
 };
 
 /* The default of an optional FIELD_INT that has no natural one. Reals and heights use NAN. */

@@ -157,7 +157,7 @@ static const field fall_fields[] = {
     FIELD(planned_fall, z, FIELD_INT, REQUIRED, .max = CM_MAX_SIDE),
     FIELD(planned_fall, layer, FIELD_INT, REQUIRED, .max = CM_MAX_LAYERS),
     FIELD(planned_fall, type, FIELD_WORD, REQUIRED),
-    FIELD(planned_fall, drop, FIELD_REAL, REQUIRED, .max = CM_MAX_VERTICAL_BOUNDS),
+    FIELD(planned_fall, drop, FIELD_REAL, REQUIRED | IN_METRES, .max = CM_MAX_VERTICAL_BOUNDS),
     FIELD(planned_fall, leaves, FIELD_BOOL),
 };
 static const form fall_form = {FORM("a fall", planned_fall, fall_fields)};

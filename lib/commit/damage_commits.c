@@ -14,12 +14,8 @@
 static cm_status sphere_at(edit *edit, const point_or_place *target, double radius,
                            blast_sphere *sphere)
 {
-    cm_point at = target->point;
-    if (target->kind == GIVEN_PLACE) {
-        cm_surface surface;
-        TRY(locate_place(edit, &target->place, &surface));
-        at = (cm_point){surface.x + 0.5, surface_position(edit->map, surface).y, surface.z + 0.5};
-    }
+    cm_point at;
+    TRY(locate_point(edit, target, &at));
     *sphere = sphere_around(edit->map, at, radius);
     return CM_OK;
 }
@@ -203,13 +199,13 @@ static const field damage_fields[] = {
     FIELD(damage_arguments, panel, FIELD_LABEL,
           .help = "or of a panel; with a line, only along that"),
     FIELD(damage_arguments, line, FIELD_STRUCT, INLINE, .form = &polyline_form),
-    FIELD(damage_arguments, bottom, FIELD_REAL, .max = CM_MAX_VERTICAL_BOUNDS,
+    FIELD(damage_arguments, bottom, FIELD_REAL, IN_METRES, .max = CM_MAX_VERTICAL_BOUNDS,
           .help = "of panels, spare the pieces that are lower"),
-    FIELD(damage_arguments, top, FIELD_REAL, .max = CM_MAX_VERTICAL_BOUNDS,
+    FIELD(damage_arguments, top, FIELD_REAL, IN_METRES, .max = CM_MAX_VERTICAL_BOUNDS,
           .help = "and those that are higher"),
     FIELD(damage_arguments, at, FIELD_CUSTOM, .custom = &point_or_place_field,
           .help = "or a point [x, y, z] or a place, with"),
-    FIELD(damage_arguments, radius, FIELD_REAL, .max = 1e10,
+    FIELD(damage_arguments, radius, FIELD_REAL, IN_METRES, .max = 1e10,
           .help = "metres: all that a straight line reaches"),
     FIELD(damage_arguments, shielded, FIELD_BOOL,
           .help = "false: through solids too, as an earthquake"),
@@ -305,7 +301,7 @@ static const field crater_fields[] = {
           .help = "[x, z, width, height]"),
     FIELD(crater_arguments, at, FIELD_CUSTOM, .custom = &point_or_place_field,
           .help = "or a point [x, y, z] or a place, with"),
-    FIELD(crater_arguments, radius, FIELD_REAL, .max = 1e10,
+    FIELD(crater_arguments, radius, FIELD_REAL, IN_METRES, .max = 1e10,
           .help = "metres on the plan, to the centres of columns"),
     FIELD_AS("bottom", crater_arguments, band.bottom, FIELD_HEIGHTS, REQUIRED,
              .help = "one height, or four: NW, NE, SE, SW"),

@@ -40,7 +40,7 @@ static const field set_link_fields[] = {
           .help = "a place"),
     FIELD(set_link_arguments, to, FIELD_CUSTOM, REQUIRED, .custom = &place_field,
           .help = "another"),
-    FIELD(set_link_arguments, cost, FIELD_REAL, .max = 1000000,
+    FIELD(set_link_arguments, cost, FIELD_REAL, IN_METRES, .max = 1000000,
           .help = "in metres (the distance between them)"),
     FIELD(set_link_arguments, one_way, FIELD_BOOL, .help = "there is no way back"),
 };

@@ -99,6 +99,17 @@ cm_status locate_place(edit *edit, const place *place, cm_surface *surface)
     return place_locate(edit->map, place, CM_REFUSED, surface, edit->error);
 }
 
+cm_status locate_point(edit *edit, const point_or_place *given, cm_point *point)
+{
+    cm_surface surface;
+    *point = given->point;
+    if (given->kind == GIVEN_POINT)
+        return CM_OK;
+    TRY(locate_place(edit, &given->place, &surface));
+    *point = surface_centre(edit->map, surface);
+    return CM_OK;
+}
+
 /* Takes tokens and spawns in turn. NULL past the last of its kind. */
 static const void *sample(const cm_map *map, size_t turn)
 {

@@ -30,6 +30,8 @@ cm_status find_panel(edit *edit, const char *name);
 void warn_about_place(const edit *edit, const place *place);
 /* The same, and place_locate as a commit's refusal. */
 cm_status locate_place(edit *edit, const place *place, cm_surface *surface);
+/* A place stands for the centre of its surface. */
+cm_status locate_point(edit *edit, const point_or_place *given, cm_point *point);
 /* For a team, which may be NULL, that is new but for its letter case. */
 void warn_about_team(const edit *edit, const char *team);
 

@@ -117,12 +117,13 @@ static const char *check_panel_spec(const void *value)
 
 static const field panel_spec_fields[] = {
     FIELD(panel_spec, type, FIELD_WORD, REQUIRED, .help = "a solid material"),
-    FIELD(panel_spec, bottom, FIELD_REAL, .max = CM_MAX_VERTICAL_BOUNDS,
+    FIELD(panel_spec, bottom, FIELD_REAL, IN_METRES, .max = CM_MAX_VERTICAL_BOUNDS,
           .help = "a height; without it, it follows the ground"),
-    FIELD(panel_spec, top, FIELD_REAL, .max = CM_MAX_VERTICAL_BOUNDS, .help = "a height"),
-    FIELD(panel_spec, height, FIELD_REAL, .min = 0.001, .max = CM_MAX_VERTICAL_BOUNDS,
+    FIELD(panel_spec, top, FIELD_REAL, IN_METRES, .max = CM_MAX_VERTICAL_BOUNDS,
+          .help = "a height"),
+    FIELD(panel_spec, height, FIELD_REAL, IN_METRES, .min = 0.001, .max = CM_MAX_VERTICAL_BOUNDS,
           .help = "in place of top (3)"),
-    FIELD(panel_spec, thickness, FIELD_REAL, .min = 0.001, .max = 100,
+    FIELD(panel_spec, thickness, FIELD_REAL, IN_METRES, .min = 0.001, .max = 100,
           .help = "for pictures, meshes and sight lost (0.2)"),
     FIELD(panel_spec, integrity, FIELD_INT, .min = 1, .max = UINT8_MAX,
           .help = "of each piece; full by default"),
@@ -189,9 +190,9 @@ static const char *check_remove_panel(const void *arguments)
 static const field remove_panel_fields[] = {
     FIELD(remove_panel_arguments, name, FIELD_LABEL, .help = "which one; with no line, all of it"),
     FIELD(remove_panel_arguments, line, FIELD_STRUCT, INLINE, .form = &polyline_form),
-    FIELD(remove_panel_arguments, bottom, FIELD_REAL, .max = CM_MAX_VERTICAL_BOUNDS,
+    FIELD(remove_panel_arguments, bottom, FIELD_REAL, IN_METRES, .max = CM_MAX_VERTICAL_BOUNDS,
           .help = "along the line, leave what is lower"),
-    FIELD(remove_panel_arguments, top, FIELD_REAL, .max = CM_MAX_VERTICAL_BOUNDS,
+    FIELD(remove_panel_arguments, top, FIELD_REAL, IN_METRES, .max = CM_MAX_VERTICAL_BOUNDS,
           .help = "and what is higher"),
 };
 const commit_kind remove_panel_kind = {

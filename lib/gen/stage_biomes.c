@@ -63,7 +63,7 @@ static const form range_form = {FORM("a range", biome_range, range_fields), .tup
 
 static const field stratum_fields[] = {
     FIELD_AS("type", stratum, material, FIELD_WORD, REQUIRED),
-    FIELD(stratum, depth, FIELD_REAL, .min = 0.0625, .max = CM_MAX_VERTICAL_BOUNDS),
+    FIELD(stratum, depth, FIELD_REAL, IN_METRES, .min = 0.0625, .max = CM_MAX_VERTICAL_BOUNDS),
 };
 static const stratum default_stratum = {.depth = NAN};
 static const form stratum_form = {FORM("a stratum", stratum, stratum_fields),

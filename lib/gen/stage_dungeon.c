@@ -19,11 +19,11 @@ enum {
 #define SHARE(member) FIELD(dungeon_settings, member, FIELD_REAL, .max = 1)
 
 static const field dungeon_fields[] = {
-    FIELD(dungeon_settings, room_size, FIELD_INT, .min = SMALLEST_ROOM, .max = 64),
-    FIELD(dungeon_settings, corridor_width, FIELD_INT, .min = 1, .max = 3),
+    FIELD(dungeon_settings, room_size, FIELD_INT, IN_COLUMNS, .min = SMALLEST_ROOM, .max = 64),
+    FIELD(dungeon_settings, corridor_width, FIELD_INT, IN_COLUMNS, .min = 1, .max = 3),
     FIELD(dungeon_settings, levels, FIELD_INT, .min = 1, .max = 16),
-    FIELD(dungeon_settings, level_height, FIELD_REAL, .min = 0.25, .max = 2),
-    FIELD(dungeon_settings, headroom, FIELD_REAL, .min = 2.5, .max = 32),
+    FIELD(dungeon_settings, level_height, FIELD_REAL, IN_METRES, .min = 0.25, .max = 2),
+    FIELD(dungeon_settings, headroom, FIELD_REAL, IN_METRES, .min = 2.5, .max = 32),
     SHARE(loops),
     SHARE(doors),
     SHARE(closed),

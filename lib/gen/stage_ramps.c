@@ -19,8 +19,8 @@ typedef struct ramp_settings {
 } ramp_settings;
 
 static const field ramp_fields[] = {
-    FIELD(ramp_settings, width, FIELD_INT, .min = 1, .max = 8),
-    FIELD(ramp_settings, spacing, FIELD_INT, .min = 2, .max = 64),
+    FIELD(ramp_settings, width, FIELD_INT, IN_COLUMNS, .min = 1, .max = 8),
+    FIELD(ramp_settings, spacing, FIELD_INT, IN_COLUMNS, .min = 2, .max = 64),
     FIELD(ramp_settings, slope, FIELD_REAL, .min = 0.125, .max = 1),
     FIELD(ramp_settings, surface, FIELD_WORD),
 };

@@ -38,18 +38,18 @@ static const form centre_form = {FORM("a centre", cm_column, centre_fields), .tu
 
 static const field crater_fields[] = {
     FIELD(crater_settings, at, FIELD_STRUCT, .form = &centre_form),
-    FIELD(crater_settings, radius, FIELD_REAL, .min = 2, .max = CM_MAX_SIDE),
-    FIELD(crater_settings, depth, FIELD_REAL, A_HEIGHT),
-    FIELD(crater_settings, rim, FIELD_REAL, A_HEIGHT),
+    FIELD(crater_settings, radius, FIELD_REAL, IN_COLUMNS, .min = 2, .max = CM_MAX_SIDE),
+    FIELD(crater_settings, depth, FIELD_REAL, IN_METRES, A_HEIGHT),
+    FIELD(crater_settings, rim, FIELD_REAL, IN_METRES, A_HEIGHT),
 };
 static const crater_settings default_crater = {.radius = NAN, .depth = NAN, .rim = NAN};
 static const form crater_form = {FORM("a crater", crater_settings, crater_fields),
                                  .defaults = &default_crater};
 
 static const field relief_fields[] = {
-    FIELD(relief_settings, base, FIELD_REAL, .min = 1, A_HEIGHT),
-    FIELD(relief_settings, height, FIELD_REAL, A_HEIGHT),
-    FIELD(relief_settings, scale, FIELD_REAL, .min = 4, .max = CM_MAX_SIDE),
+    FIELD(relief_settings, base, FIELD_REAL, IN_METRES, .min = 1, A_HEIGHT),
+    FIELD(relief_settings, height, FIELD_REAL, IN_METRES, A_HEIGHT),
+    FIELD(relief_settings, scale, FIELD_REAL, IN_COLUMNS, .min = 4, .max = CM_MAX_SIDE),
     FIELD(relief_settings, steepness, FIELD_REAL, .max = 10),
     FIELD(relief_settings, erosion, FIELD_REAL, .max = 1),
     FIELD(relief_settings, roughness, FIELD_REAL, .max = 10),
@@ -58,9 +58,9 @@ static const field relief_fields[] = {
     FIELD(relief_settings, no_data, FIELD_REAL, .min = -1e39, .max = 1e39),
     FIELD_AS("crater", relief_settings, craters, FIELD_LIST,
              .item = ITEM(crater_settings, FIELD_STRUCT, .form = &crater_form)),
-    FIELD(relief_settings, sea_level, FIELD_REAL, A_HEIGHT),
+    FIELD(relief_settings, sea_level, FIELD_REAL, IN_METRES, A_HEIGHT),
     FIELD(relief_settings, rivers, FIELD_INT, .max = 10000),
-    FIELD(relief_settings, terrace, FIELD_REAL, .max = 64),
+    FIELD(relief_settings, terrace, FIELD_REAL, IN_METRES, .max = 64),
 };
 static const relief_settings default_relief = {.base = NAN,
                                                .height = NAN,

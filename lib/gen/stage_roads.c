@@ -6,10 +6,10 @@
 #include <stdlib.h>
 
 static const field tier_fields[] = {
-    FIELD(road_tier, width, FIELD_REAL, .min = 1, .max = 16),
-    FIELD(road_tier, shoulder, FIELD_REAL, .max = 8),
+    FIELD(road_tier, width, FIELD_REAL, IN_COLUMNS, .min = 1, .max = 16),
+    FIELD(road_tier, shoulder, FIELD_REAL, IN_COLUMNS, .max = 8),
     FIELD(road_tier, grade, FIELD_REAL, .min = 0.02, .max = 1),
-    FIELD(road_tier, smoothing, FIELD_INT, .max = 256),
+    FIELD(road_tier, smoothing, FIELD_INT, IN_COLUMNS, .max = 256),
     FIELD(road_tier, surface, FIELD_WORD),
     FIELD(road_tier, verge, FIELD_WORD),
     FIELD(road_tier, deck, FIELD_WORD),

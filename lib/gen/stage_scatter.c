@@ -49,7 +49,7 @@ static const field prop_fields[] = {
     FIELD(prop_type, shape, FIELD_ENUM, REQUIRED, .names = shape_names),
     FIELD_AS("type", prop_type, material, FIELD_WORD),
     FIELD(prop_type, trunk, FIELD_WORD),
-    FIELD(prop_type, height, FIELD_REAL, .min = 0.25, .max = 64),
+    FIELD(prop_type, height, FIELD_REAL, IN_METRES, .min = 0.25, .max = 64),
     FIELD_AS("cover", prop_type, covers, FIELD_LIST, REQUIRED | KEYED,
              .item = ITEM(biome_share, FIELD_STRUCT, .form = &share_form)),
 };

@@ -41,7 +41,7 @@ static const char *check_teams(const void *value)
 static const field team_fields[] = {
     FIELD(team_settings, names, FIELD_LIST, .item = ITEM(char *, FIELD_LABEL)),
     FIELD(team_settings, size, FIELD_INT, .min = 1, .max = MOST_MEMBERS),
-    FIELD(team_settings, fairness, FIELD_REAL, .max = 1e6),
+    FIELD(team_settings, fairness, FIELD_REAL, IN_METRES, .max = 1e6),
     FIELD(team_settings, hidden, FIELD_BOOL),
 };
 static const team_settings default_teams = {.size = 4, .fairness = 1, .hidden = true};

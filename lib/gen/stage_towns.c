@@ -74,11 +74,12 @@ static const form design_form = {FORM("a building", building_design, design_fiel
 static const field town_fields[] = {
     FIELD_AS("count", town_settings, sites.count, FIELD_INT, .min = 1, .max = MOST_TOWNS),
     FIELD_AS("highway_nodes", town_settings, sites.highway_nodes, FIELD_INT, .max = MOST_TOWNS),
-    FIELD_AS("largest", town_settings, sites.largest, FIELD_INT, .min = 8, .max = 256),
-    FIELD_AS("smallest", town_settings, sites.smallest, FIELD_INT, .min = 8, .max = 256),
+    FIELD_AS("largest", town_settings, sites.largest, FIELD_INT, IN_COLUMNS, .min = 8, .max = 256),
+    FIELD_AS("smallest", town_settings, sites.smallest, FIELD_INT, IN_COLUMNS, .min = 8,
+             .max = 256),
     FIELD(town_settings, street, FIELD_WORD),
-    FIELD(town_settings, street_width, FIELD_INT, .min = 1, .max = 15),
-    FIELD(town_settings, block, FIELD_INT, .min = 12, .max = 512),
+    FIELD(town_settings, street_width, FIELD_INT, IN_COLUMNS, .min = 1, .max = 15),
+    FIELD(town_settings, block, FIELD_INT, IN_COLUMNS, .min = 12, .max = 512),
     FIELD(town_settings, buildings, FIELD_LIST,
           .item = ITEM(building_design, FIELD_STRUCT, .form = &design_form)),
 };

@@ -251,6 +251,8 @@ typedef struct cm_rules {
     int32_t crush_damage;              /* for each metre, or part, that something falls onto it */
     double sight_clear, sight_partial; /* the least visibility of each grade */
     double cover_light, cover_partial; /* the greatest covered share of each grade */
+    bool units_cover; /* every unit is cover, and not only those that block sight */
+    bool units_block; /* units of more than one column block sight */
 } cm_rules;
 
 typedef struct cm_spawn {
@@ -324,7 +326,9 @@ enum {
 
 typedef enum cm_metric {
     CM_METRIC_METRES,
-    CM_METRIC_TILES /* every step is one cell long */
+    CM_METRIC_TILES, /* every step is one cell long */
+    /* A diagonal is a cell and a half, and a route's total is rounded down to whole cells. */
+    CM_METRIC_ALTERNATING
 } cm_metric;
 
 typedef struct cm_material_cost {
@@ -351,7 +355,9 @@ typedef struct cm_walker {
     struct {
         const cm_material_cost *items;
         size_t count;
-    } costs; /* in place of the materials' own; sorted */
+    } costs;                 /* in place of the materials' own; sorted */
+    bool stops_near_enemies; /* its move ends on stepping next to one that its team knows of */
+    double hazard_cost;      /* added to each step onto a hazard; 0 */
 } cm_walker;
 
 void cm_walker_init(cm_walker *walker, size_t size);
@@ -440,6 +446,7 @@ typedef struct cm_zone {
     int64_t until;        /* the tick at which it ends; 0 for never */
     const char *material; /* of the layers that a solid zone was built as; NULL for the others */
     bool no_stop;         /* units may pass through it, but not stop or be placed there */
+    cm_names teams;       /* that it bears on, sorted; with no items, it bears on everyone */
 } cm_zone;
 
 /* An opening from height `y` up by `height`. It fills its columns, unless it has a line. */
@@ -600,13 +607,16 @@ typedef struct cm_event {
     const char *commit; /* what it does, as JSON for cm_commit_parse */
 } cm_event;
 
-/* A column whose topmost layer is burning or, if that cannot, a piece of a panel. */
+/* A column whose topmost layer is burning or, if that cannot, a piece of a panel. A fire on all
+ * floors has instead a flame for each floor that burns. */
 typedef struct cm_flame {
     int32_t x, z;
     const char *material; /* of what burns */
     int64_t until;        /* the tick at which it burns out */
     int32_t duration;     /* ticks for which what it lights will burn */
     double chance;        /* that a neighbour catches in one tick */
+    bool all_floors;
+    double y; /* with `all_floors`, the height of the floor that it is on */
 } cm_flame;
 
 int64_t cm_map_tick(const cm_map *map);
@@ -875,7 +885,10 @@ typedef enum cm_effect_kind {
     CM_EFFECT_BREACHED, /* a named wall or panel; `detail` is the new aperture's name */
     CM_EFFECT_PILLAGED, /* `detail` is "severed", "destroyed" or "nothing" */
     CM_EFFECT_IGNITED,
-    CM_EFFECT_EXPIRED /* a zone, or a token's status, which is `detail` */
+    CM_EFFECT_EXPIRED, /* a zone, or a token's status, which is `detail` */
+    /* A unit slid `amount` metres, to `to`. `detail` is what ended that: see colmap-commit(5). */
+    CM_EFFECT_PUSHED,
+    CM_EFFECT_HEALED /* a unit, layer, piece of a panel or door gained `amount` hit points */
 } cm_effect_kind;
 
 /* One thing that a commit brought about. */
@@ -889,7 +902,8 @@ typedef struct cm_effect {
     double y;         /* the height of its top, or of its feet, before */
     double amount;
     cm_position to;
-    const char *detail; /* or NULL; for harm, its cause */
+    const char *detail;     /* or NULL; for harm, its cause */
+    const char *stopped_by; /* of a push: the label, name or material of what was in its way */
 } cm_effect;
 
 /* `effect` lasts for the call. */
@@ -1284,6 +1298,17 @@ typedef struct cm_exposure {
     double metres; /* of the route that it would see */
 } cm_exposure;
 
+/* Where an enemy first sees a mover, for overwatch. */
+typedef struct cm_sighting {
+    const char *enemy;
+    size_t waypoint; /* its index in the route; 0 if it is seen where it starts */
+} cm_sighting;
+
+typedef struct cm_sightings {
+    const cm_sighting *items; /* by waypoint, and then by label */
+    size_t count;
+} cm_sightings;
+
 /* A legal route to the same end, within the allowance, as far as the mover's team can know. */
 typedef struct cm_proposal {
     cm_proposal_kind kind;
@@ -1292,9 +1317,10 @@ typedef struct cm_proposal {
     struct {
         const cm_exposure *items;
         size_t count;
-    } seen_by;          /* the known enemies that would see any of it, by label */
-    const char *commit; /* the move_unit that confirms it, as JSON; NULL if no unit was named */
-    cm_names doors;     /* as in cm_route_details */
+    } seen_by;              /* the known enemies that would see any of it, by label */
+    const char *commit;     /* the move_unit that confirms it, as JSON; NULL if no unit was named */
+    cm_names doors;         /* as in cm_route_details */
+    cm_sightings sightings; /* by the known enemies */
 } cm_proposal;
 
 /* It owns all that it points to, so it outlasts changes to the map. */
@@ -1315,6 +1341,7 @@ typedef struct cm_verdict {
     } proposals;        /* after a refusal, the cheapest first */
     const char *commit; /* if it is valid and a unit was named, its move_unit as JSON; or NULL */
     cm_names doors;     /* of its route, as in cm_route_details */
+    cm_sightings sightings; /* along a valid route, by the known enemies */
 } cm_verdict;
 
 /* Judges a move and changes nothing. A refusal is CM_OK, with a verdict that says why. A malformed
@@ -1337,6 +1364,10 @@ void cm_verdict_free(cm_verdict *verdict);
 cm_status cm_route_commit(const cm_map *map, const cm_move *move, const cm_route *route,
                           cm_commit **commit, cm_error *error);
 
+/* As cm_router_range, with all that one straight move reaches too. Where that is cheaper, its cost
+ * is given, and `before` is the start. */
+cm_status cm_router_range_straight(cm_router *router, cm_surface from, double allowance,
+                                   const cm_reach **places, size_t *count, cm_error *error);
 /* Writes a line of JSON for each place. */
 cm_status cm_range_write(const cm_reach *places, size_t count, cm_sink sink, cm_error *error);
 

@@ -79,6 +79,12 @@ bool cm_map_is_burning(const cm_map *map, int32_t x, int32_t z)
     return flame && flame_is_fed(map, flame);
 }
 
+bool surface_is_burning(const cm_map *map, cm_surface at)
+{
+    return !stack_above(map_column(map, at.x, at.z), (size_t)at.layer) &&
+           cm_map_is_burning(map, at.x, at.z);
+}
+
 const cm_outcome *cm_map_outcome(const cm_map *map)
 {
     const cm_outcome *outcome = map_record(map, RECORD_OUTCOME, 0);

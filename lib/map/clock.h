@@ -25,5 +25,7 @@ extern const form clock_form, event_form, flame_form, outcome_form;
 int64_t event_due(const void *value);
 /* False once its column's fuel (map/fuel.h) is no longer the material that it was lit on. */
 bool flame_is_fed(const cm_map *map, const flame *flame);
+/* Whether one who stands there is in a flame. The layer counts from the bottom. */
+bool surface_is_burning(const cm_map *map, cm_surface at);
 
 #endif

@@ -13,9 +13,9 @@ static const char *check_door(const void *value)
 static const field aperture_fields[] = {
     FIELD(cm_aperture, name, FIELD_LABEL, REQUIRED),
     FIELD(cm_aperture, region, FIELD_STRUCT, REQUIRED, .form = &region_form),
-    FIELD(cm_aperture, y, FIELD_REAL, REQUIRED, .max = CM_MAX_VERTICAL_BOUNDS),
-    FIELD(cm_aperture, width, FIELD_REAL, REQUIRED, .min = 0.001, .max = 1e10),
-    FIELD(cm_aperture, height, FIELD_REAL, REQUIRED, .min = THINNEST_APERTURE,
+    FIELD(cm_aperture, y, FIELD_REAL, REQUIRED | IN_METRES, .max = CM_MAX_VERTICAL_BOUNDS),
+    FIELD(cm_aperture, width, FIELD_REAL, REQUIRED | IN_METRES, .min = 0.001, .max = 1e10),
+    FIELD(cm_aperture, height, FIELD_REAL, REQUIRED | IN_METRES, .min = THINNEST_APERTURE,
           .max = CM_MAX_VERTICAL_BOUNDS),
     FIELD(cm_aperture, closed, FIELD_BOOL),
     FIELD(cm_aperture, hp, FIELD_INT, .max = INT32_MAX),
@@ -108,7 +108,7 @@ static const field link_fields[] = {
     FIELD(cm_link, tag, FIELD_NAME),
     FIELD(cm_link, from, FIELD_STRUCT, REQUIRED, .form = &position_form),
     FIELD(cm_link, to, FIELD_STRUCT, REQUIRED, .form = &position_form),
-    FIELD(cm_link, cost, FIELD_REAL, REQUIRED, .max = 1000000),
+    FIELD(cm_link, cost, FIELD_REAL, REQUIRED | IN_METRES, .max = 1000000),
     FIELD(cm_link, one_way, FIELD_BOOL),
 };
 const form link_form = {FORM("a link", cm_link, link_fields),

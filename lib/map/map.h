@@ -91,6 +91,11 @@ static inline cm_position surface_position(const cm_map *map, cm_surface surface
     return (cm_position){surface.x, surface.z, face_centre(cm_map_layer(map, surface)->top)};
 }
 
+static inline cm_point surface_centre(const cm_map *map, cm_surface surface)
+{
+    return (cm_point){surface.x + 0.5, surface_position(map, surface).y, surface.z + 0.5};
+}
+
 /* In square metres, between the columns' centres. */
 static inline double squared_distance(const cm_map *map, cm_position a, cm_position b)
 {

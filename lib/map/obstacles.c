@@ -38,12 +38,13 @@ static bool take_record(obstacles *near, obstacle_kind kind, const void *record)
         return true;
     }
     const char *label = unit->token.label;
-    if ((kind == OBSTACLE_LARGE_UNIT && !is_large_unit(unit)) ||
+    if ((kind == OBSTACLE_BODY && !meets_rays(near->map, unit)) ||
         !is_unit_known_to(&unit->token, near->team) || same_text(label, near->except[0]) ||
         same_text(label, near->except[1]))
         return false;
     body_box box = (kind == OBSTACLE_UNIT ? unit_box : unit_body_box)(near->map, unit);
-    near->found = (obstacle){kind, unit, label, box, INFINITY, true};
+    double opacity = blocks_sight(near->map, unit) ? INFINITY : 0;
+    near->found = (obstacle){kind, unit, label, box, opacity, true};
     return true;
 }
 
@@ -67,7 +68,7 @@ bool next_obstacle(obstacles *near)
         return true;
     table *const *tables = near->map->tables.of;
     near->kinds &= (tables[RECORD_APERTURE] ? OBSTACLE_DOOR : 0U) |
-                   (tables[RECORD_TOKEN] ? OBSTACLE_UNIT | OBSTACLE_LARGE_UNIT : 0U) |
+                   (tables[RECORD_TOKEN] ? OBSTACLE_UNIT | OBSTACLE_BODY : 0U) |
                    (tables[RECORD_ZONE] ? OBSTACLE_ZONE : 0U);
     for (; near->kinds; near->kinds &= near->kinds - 1)
         if (next_record(near, near->kinds & -near->kinds))

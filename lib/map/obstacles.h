@@ -11,13 +11,13 @@
 
 /* In the order in which they are found. */
 typedef enum obstacle_kind {
-    OBSTACLE_LAYER = 1,      /* solid or fluid, from the bottom; the region must be one column */
-    OBSTACLE_DOOR = 2,       /* a closed one */
-    OBSTACLE_UNIT = 4,       /* as other bodies meet it: the room that it keeps to itself */
-    OBSTACLE_LARGE_UNIT = 8, /* as rays meet it. They pass through a unit of one column. */
-    OBSTACLE_ZONE = 16,      /* one that dims sight, in those columns of the box that it covers */
+    OBSTACLE_LAYER = 1, /* solid or fluid, from the bottom; the region must be one column */
+    OBSTACLE_DOOR = 2,  /* a closed one */
+    OBSTACLE_UNIT = 4,  /* as other bodies meet it: the room that it keeps to itself */
+    OBSTACLE_BODY = 8,  /* a unit as rays meet it, if they do: see meets_rays */
+    OBSTACLE_ZONE = 16, /* one that dims sight, in those columns of the box that it covers */
     /* What a ray meets besides layers. */
-    RAY_OBSTACLES = OBSTACLE_DOOR | OBSTACLE_LARGE_UNIT | OBSTACLE_ZONE
+    RAY_OBSTACLES = OBSTACLE_DOOR | OBSTACLE_BODY | OBSTACLE_ZONE
 } obstacle_kind;
 
 typedef struct obstacle {
@@ -46,6 +46,17 @@ typedef struct obstacles {
 static inline bool is_large_unit(const token *token)
 {
     return token->walker.size > 1 && token->token.kind == CM_TOKEN_UNIT;
+}
+
+static inline bool blocks_sight(const cm_map *map, const token *token)
+{
+    return is_large_unit(token) && map->rules->units_block;
+}
+
+/* Whether a token blocks sight or gives cover. It fills its columns to do so. */
+static inline bool meets_rays(const cm_map *map, const token *token)
+{
+    return map->rules->units_cover ? token->token.kind == CM_TOKEN_UNIT : blocks_sight(map, token);
 }
 
 /* Sets `found` to the next whose box meets the region. False when there are no more. */

@@ -15,10 +15,10 @@ static const field piece_fields[] = {
     FIELD(stored_piece, line, FIELD_STRUCT, REQUIRED, .form = &line_form),
     FIELD(stored_piece, within, FIELD_STRUCT, .form = &line_form),
     FIELD(stored_piece, type, FIELD_LABEL, REQUIRED),
-    FIELD(stored_piece, bottom, FIELD_FLOAT, REQUIRED, .max = CM_MAX_VERTICAL_BOUNDS),
-    FIELD(stored_piece, top, FIELD_FLOAT, REQUIRED, .max = CM_MAX_VERTICAL_BOUNDS),
+    FIELD(stored_piece, bottom, FIELD_FLOAT, REQUIRED | IN_METRES, .max = CM_MAX_VERTICAL_BOUNDS),
+    FIELD(stored_piece, top, FIELD_FLOAT, REQUIRED | IN_METRES, .max = CM_MAX_VERTICAL_BOUNDS),
     FIELD(stored_piece, name, FIELD_LABEL),
-    FIELD(stored_piece, thickness, FIELD_REAL, .min = 0.001, .max = 100),
+    FIELD(stored_piece, thickness, FIELD_REAL, IN_METRES, .min = 0.001, .max = 100),
     FIELD(stored_piece, integrity, FIELD_INT, .min = 1, .max = UINT8_MAX),
 };
 static const form piece_form = {FORM("a piece", stored_piece, piece_fields),

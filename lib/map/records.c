@@ -29,7 +29,7 @@ const form surface_form = {FORM("a surface", cm_surface, surface_fields),
 static const field position_fields[] = {
     FIELD(cm_position, x, FIELD_INT, REQUIRED, .max = CM_MAX_SIDE),
     FIELD(cm_position, z, FIELD_INT, REQUIRED, .max = CM_MAX_SIDE),
-    FIELD(cm_position, y, FIELD_REAL, REQUIRED, .max = CM_MAX_VERTICAL_BOUNDS),
+    FIELD(cm_position, y, FIELD_REAL, REQUIRED | IN_METRES, .max = CM_MAX_VERTICAL_BOUNDS),
 };
 const form position_form = {FORM("a position", cm_position, position_fields)};
 

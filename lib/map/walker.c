@@ -6,8 +6,8 @@
 
 #include <math.h>
 
-#define METRES_FIELD(member, least, text)                                               \
-    FIELD(cm_walker, member, FIELD_REAL, .min = (least), .max = CM_MAX_VERTICAL_BOUNDS, \
+#define METRES_FIELD(member, least, text)                                                          \
+    FIELD(cm_walker, member, FIELD_REAL, IN_METRES, .min = (least), .max = CM_MAX_VERTICAL_BOUNDS, \
           .help = (text))
 
 static const field cost_fields[] = {
@@ -34,7 +34,8 @@ static const field walker_fields[] = {
     METRES_FIELD(step_ceiling, 0, "the highest rise (1)"),
     METRES_FIELD(max_drop, 0, "the deepest drop (2)"),
     FIELD(cm_walker, climb_cost, FIELD_REAL, .max = 1000, .help = "of a metre of rise (1)"),
-    METRES_FIELD(max_slope, 0, "rise over run (1)"),
+    FIELD(cm_walker, max_slope, FIELD_REAL, .max = CM_MAX_VERTICAL_BOUNDS,
+          .help = "rise over run (1)"),
     METRES_FIELD(wade_depth, 0, "the deepest fluid (1)"),
     FIELD(cm_walker, neighbours, FIELD_INT, .min = 4, .max = 8, .help = "8 or 4"),
     FIELD(cm_walker, metric, FIELD_ENUM, .names = metric_names, .help = "metres or tiles"),

@@ -1,4 +1,5 @@
 #include "route/surface_rating.h"
+#include "map/clock.h"
 #include "map/obstacles.h"
 #include "map/zone.h"
 
@@ -61,8 +62,7 @@ static inline const char *next_hazard_in(const mover *mover, cm_surface at, stac
     const cm_layer *layer = &stack.layers[at.layer];
     if (*cursor == 0 && ++*cursor && material_of(map, layer)->hazard)
         return material_of(map, layer)->name;
-    if (*cursor == 1 && ++*cursor && map->tables.of[RECORD_FLAME] &&
-        !stack_above(stack, (size_t)at.layer) && cm_map_is_burning(map, at.x, at.z))
+    if (*cursor == 1 && ++*cursor && map->tables.of[RECORD_FLAME] && surface_is_burning(map, at))
         return "fire";
     while (*cursor - 2 < mover->zones.count) {
         const cm_zone *zone = mover->zones.items[(*cursor)++ - 2];

@@ -24,9 +24,9 @@ static void consider(hit_search *search, double bottom, double top, cm_obstacle 
 static cm_obstacle box_obstacle(const occluder_cache *cache, const occluder *box, int32_t x,
                                 int32_t z)
 {
-    cm_obstacle named = {.what = box->kind == OBSTACLE_DOOR         ? "door"
-                                 : box->kind == OBSTACLE_LARGE_UNIT ? "unit"
-                                                                    : "zone",
+    cm_obstacle named = {.what = box->kind == OBSTACLE_DOOR   ? "door"
+                                 : box->kind == OBSTACLE_BODY ? "unit"
+                                                              : "zone",
                          .name = box->box.name,
                          .at = {x, z, -1}};
     const cm_aperture *door =

@@ -64,7 +64,7 @@ static void drop_under_units(occluder_cache *cache, cm_region region)
 {
     nearby tokens = nearby_start(cache->map, RECORD_TOKEN, region);
     for (const token *unit; (unit = nearby_next(&tokens));)
-        if (is_large_unit(unit))
+        if (meets_rays(cache->map, unit))
             drop_chunks(cache, token_extent(unit), true);
 }
 
@@ -168,7 +168,7 @@ static bool list_boxes(const occluder_cache *cache, cm_region square, chunk_boxe
     for (const obstacle *found = &near.found; next_obstacle(&near);) {
         chunk_box box = {box_occluder(found), region_overlap(found->box.region, square),
                          found->kind == OBSTACLE_ZONE ? found->source : NULL};
-        bool flat = found->kind == OBSTACLE_LARGE_UNIT && found->box.high <= found->box.low;
+        bool flat = found->kind == OBSTACLE_BODY && found->box.high <= found->box.low;
         if (!flat && !vec_push(boxes, box))
             return false;
     }
@@ -215,7 +215,7 @@ static cached_chunk *make_chunk(const occluder_cache *cache, cm_region square,
     cm_region units = {0};
     for (const chunk_box *box = boxes->items; box != vec_end(boxes); box++) {
         most += region_area(box->region);
-        if (box->occluder.kind == OBSTACLE_LARGE_UNIT)
+        if (box->occluder.kind == OBSTACLE_BODY)
             units = region_union(units, box->region);
     }
     if (!most && !pieces)

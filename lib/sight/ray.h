@@ -43,8 +43,8 @@ static inline double ray_at(const prepared_ray *ray, int axis, double t)
 static inline unsigned effects_on_query(const ray_query *query, const occluder *occluder)
 {
     bool excepted =
-        occluder->kind == OBSTACLE_LARGE_UNIT && (same_text(occluder->box.name, query->viewer) ||
-                                                  same_text(occluder->box.name, query->target));
+        occluder->kind == OBSTACLE_BODY && (same_text(occluder->box.name, query->viewer) ||
+                                            same_text(occluder->box.name, query->target));
     return excepted ? 0 : occluder->effects;
 }
 

@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-#define ANY_HEIGHT .min = -CM_MAX_VERTICAL_BOUNDS, .max = CM_MAX_VERTICAL_BOUNDS
+#define ANY_HEIGHT IN_METRES, .min = -CM_MAX_VERTICAL_BOUNDS, .max = CM_MAX_VERTICAL_BOUNDS
 #define ANY_COLUMN .min = -CM_MAX_SIDE, .max = CM_MAX_SIDE
 #define ANY_TURNS .min = -INT32_MAX, .max = INT32_MAX
 
@@ -106,8 +106,8 @@ static const field roof_fields[] = {
     FIELD(roof_spec, style, FIELD_ENUM, .names = style_names),
     FIELD(roof_spec, region, FIELD_STRUCT, .form = &area_form),
     FIELD(roof_spec, y, FIELD_REAL, ANY_HEIGHT),
-    FIELD(roof_spec, thickness, FIELD_REAL, .max = CM_MAX_VERTICAL_BOUNDS),
-    FIELD(roof_spec, overhang, FIELD_INT, .max = CM_MAX_SPAN),
+    FIELD(roof_spec, thickness, FIELD_REAL, IN_METRES, .max = CM_MAX_VERTICAL_BOUNDS),
+    FIELD(roof_spec, overhang, FIELD_INT, IN_COLUMNS, .max = CM_MAX_SPAN),
     FIELD(roof_spec, pitch, FIELD_REAL, .min = 0.01, .max = INT32_MAX),
     FIELD(roof_spec, ridge, FIELD_ENUM, .names = ridge_names),
     FIELD(roof_spec, ends, FIELD_WORD),
@@ -518,7 +518,7 @@ static const char *const seat_names[] = {"level", "follow", "absolute", NULL};
 static const field template_fields[] = {
     SETTING(name, FIELD_NAME),
     SETTING(seat, FIELD_ENUM, .names = seat_names),
-    SETTING(apron, FIELD_INT, .max = MAX_APRON),
+    SETTING(apron, FIELD_INT, IN_COLUMNS, .max = MAX_APRON),
     SETTING(replace, FIELD_BOOL),
     SETTING(snap, FIELD_CUSTOM, .custom = &snap_field),
     SETTING(at, FIELD_STRUCT, .form = &offset_form),

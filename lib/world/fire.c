@@ -34,8 +34,9 @@ static cm_status ignite(edit *edit, int32_t x, int32_t z, const flame *source)
     if (!fuel || cm_map_is_burning(map, x, z))
         return CM_OK;
     int64_t until = MIN(cm_map_tick(map) + source->duration, (int64_t)MAX_TICK);
-    TRY(edit_put_record(edit, RECORD_FLAME,
-                        &(flame){x, z, fuel->name, until, source->duration, source->chance}));
+    TRY(edit_put_record(
+        edit, RECORD_FLAME,
+        &(flame){x, z, fuel->name, until, source->duration, .chance = source->chance}));
     const cm_layer *top = layer_to_burn(map, x, z);
     if (top)
         return edit_report(edit, layer_effect(map, x, z, top, CM_EFFECT_IGNITED, NULL));
