@@ -150,8 +150,8 @@ static cm_walker *read_profile(const cm_map *map)
     if (!given.profile)
         return NULL;
     cm_buffer text = cli_read_text(given.profile);
-    cli_check(cm_walker_parse(text.bytes, text.size, cli_input_name(given.profile),
-                              cm_map_walker(map), &walker, &error),
+    cli_check(cm_map_parse_walker(map, text.bytes, text.size, cli_input_name(given.profile),
+                                  cm_map_walker(map), &walker, &error),
               &error);
     cm_buffer_free(&text);
     return walker;

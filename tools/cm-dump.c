@@ -60,10 +60,8 @@ static cm_view_options choose_view(const char *output_path)
     if (given.section)
         view.kind =
             cli_section(given.section, &view.x, &view.z) ? CM_VIEW_SECTION_X : CM_VIEW_SECTION_Z;
-    if (given.slice) {
+    if (given.slice)
         view.kind = CM_VIEW_SLICE;
-        view.y = cli_real("--slice", given.slice);
-    }
     if (given.column) {
         int32_t at[2];
         cli_integers("--column", given.column, "X,Z", at);
@@ -180,6 +178,8 @@ int main(int argc, char **argv)
     cm_map *map = given.catalog && !arguments.map_path
                       ? NULL
                       : cli_read_map_as(arguments.map_path, given.team);
+    if (given.slice)
+        view.y = cli_length("--slice", given.slice, map);
     if (format == FORMAT_MAP)
         convert(map, region, &arguments);
     else

@@ -45,7 +45,7 @@ static cli_content choose_format(const char *path)
 static export_job choose(cli_content format)
 {
     static const char *const kinds[] = {"windows", "doors", NULL};
-    export_job job = {.y = given.y ? cli_real("--y", given.y) : NAN, .image = given.image};
+    export_job job = {.image = given.image};
     if (format != CLI_UVTT && (given.image || given.scale || given.open_portals))
         cli_fail("--%s does not apply to the tiled format", given.image   ? "image"
                                                             : given.scale ? "scale"
@@ -75,6 +75,7 @@ int main(int argc, char **argv)
         cli_fail("the file holds pictures, and is not written to a terminal: use -o FILE");
     job.name = cli_input_name(arguments.map_path);
     job.map = cli_read_map_as(arguments.map_path, given.team);
+    job.y = given.y ? cli_length("--y", given.y, job.map) : NAN;
     check_storey(&job);
     job.output = cli_open(arguments.output_path, format);
     (format == CLI_UVTT ? write_uvtt : write_tmx)(&job);

@@ -1,6 +1,8 @@
 /* cm-gen: make a map. */
 #include "cli/cli.h"
 
+#include <math.h>
+#include <string.h>
 static struct {
     const char *size, *seed, *flat, *vertical_bounds, *preset, *remake, *jobs, *depfile;
     bool empty, example;
@@ -41,6 +43,18 @@ static const cli_tool tool = {
     .help = list_presets,
 };
 
+/* One that is typed with a unit is rounded to whole metres. */
+static int32_t read_vertical_bounds(const char *text)
+{
+    char whole[CLI_NUMBER_SIZE];
+    if (text[strspn(text, " +-.0123456789")]) {
+        snprintf(whole, sizeof whole, "%.9g",
+                 round(cli_length_by_cell("--vertical-bounds", text, 0)));
+        text = whole;
+    }
+    return (int32_t)cli_integer("--vertical-bounds", text, 1, CM_MAX_VERTICAL_BOUNDS);
+}
+
 static void take_options(cm_generate_options *land)
 {
     if (given.size) {
@@ -52,10 +66,9 @@ static void take_options(cm_generate_options *land)
     if (given.seed)
         land->seed = (uint32_t)cli_integer("--seed", given.seed, 0, UINT32_MAX);
     if (given.vertical_bounds)
-        land->vertical_bounds = (int32_t)cli_integer("--vertical-bounds", given.vertical_bounds, 1,
-                                                     CM_MAX_VERTICAL_BOUNDS);
+        land->vertical_bounds = read_vertical_bounds(given.vertical_bounds);
     if (given.flat)
-        land->flat_top = cli_real("--flat", given.flat);
+        land->flat_top = cli_length_by_cell("--flat", given.flat, 1);
     land->land = given.flat ? CM_LAND_FLAT : given.empty ? CM_LAND_EMPTY : CM_LAND_GENTLE;
     land->jobs = cli_jobs(given.jobs);
 }

@@ -2,9 +2,9 @@
  * each place of a range. */
 #include "cli/cli.h"
 
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 static struct {
     const char *from, *to, *sides, *radius, *profile, *target_profile, *team, *batch, *jobs;
@@ -78,8 +78,8 @@ static cm_status fit_profile(subject_profile *profile, const char *unit, cm_erro
     cm_walker_free(profile->walker);
     profile->walker = NULL;
     profile->base = base;
-    return cm_walker_parse(profile->text.bytes, profile->text.size, cli_input_name(profile->path),
-                           base, &profile->walker, error);
+    return cm_map_parse_walker(shared.map, profile->text.bytes, profile->text.size,
+                               cli_input_name(profile->path), base, &profile->walker, error);
 }
 
 static subject_profile read_profile(const char *path)
@@ -195,21 +195,11 @@ static void answer_look(los_worker *worker, cli_output *output)
         print_look(output, look);
 }
 
-static double read_radius(const char *text)
-{
-    double metres = INFINITY;
-    cm_error error;
-    if (text && !(*text && isalpha((unsigned char)text[strlen(text) - 1])))
-        metres = cli_real("--radius", text);
-    else if (text && cm_allowance_parse(shared.map, text, &metres, &error) != CM_OK)
-        cli_fail("--radius takes metres, or inches on a map that declares its inch, not '%s'",
-                 text);
-    return metres;
-}
-
 static void answer_field(los_worker *worker, cli_output *output)
 {
-    double radius = read_radius(given.radius);
+    double radius = given.radius && strcasecmp(given.radius, "unlimited") != 0
+                        ? cli_length("--radius", given.radius, shared.map)
+                        : INFINITY;
     cm_subject viewer = subject_or_spawn(&worker->viewer, "--from", given.from, 0);
     const cm_glimpse *seen;
     size_t count;

@@ -59,8 +59,6 @@ static cm_mesh_options choose(void)
         cli_fail("--band needs --smooth");
     if (given.storeys && given.smooth)
         cli_fail("--storeys does not go with --smooth");
-    if (given.band)
-        chosen.band = cli_real("--band", given.band);
     return chosen;
 }
 
@@ -72,7 +70,7 @@ static void read_partings(mesh_model *model, const char *text)
     double last = 0;
     for (char *item = list.bytes; item < list.bytes + list.size; item += strlen(item) + 1) {
         item[strcspn(item, ",")] = '\0';
-        double height = cli_real("--storeys", item);
+        double height = cli_length("--storeys", item, model->map);
         if (!(height > last && height <= CM_MAX_VERTICAL_BOUNDS))
             cli_fail("--storeys: heights must rise, from above 0 to %d at most, but '%s' does not",
                      CM_MAX_VERTICAL_BOUNDS, item);
@@ -102,11 +100,13 @@ int main(int argc, char **argv)
     arguments.answer = given.format ? CLI_UNCHECKED : format->content;
     cli_check_name(arguments.output_path, arguments.answer);
     model.options = choose();
-    if (given.storeys && strcmp(given.storeys, "auto") != 0)
-        read_partings(&model, given.storeys);
     if (format->content == CLI_GLB && cli_is_terminal(arguments.output_path))
         cli_fail("a glTF binary is not written to a terminal: use -o FILE.glb, or --format obj");
     model.map = cli_read_map_as(arguments.map_path, given.team);
+    if (given.band)
+        model.options.band = cli_length("--band", given.band, model.map);
+    if (given.storeys && strcmp(given.storeys, "auto") != 0)
+        read_partings(&model, given.storeys);
     cm_region all = {0, 0, CM_MAX_SIDE, CM_MAX_SIDE};
     cm_error error;
     cli_check(cm_map_mesh_chunks(model.map, &model.options, all, &model.chunks, &error), &error);

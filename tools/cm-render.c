@@ -86,8 +86,6 @@ static cm_render_options choose(void)
         chosen.bearing = bearing_of(given.from);
     if (given.pitch)
         chosen.pitch = cli_real("--pitch", given.pitch);
-    if (given.below)
-        chosen.below = cli_real("--below", given.below);
     if (given.relief)
         chosen.relief = cli_real("--relief", given.relief);
     if (given.region)
@@ -138,6 +136,8 @@ int main(int argc, char **argv)
     cm_render_options chosen = choose();
     check_name(arguments.output_path);
     cm_map *map = cli_read_map_as(arguments.map_path, given.team);
+    if (given.below)
+        chosen.below = cli_length("--below", given.below, map);
     cm_image artwork;
     if (given.image) {
         artwork = read_artwork(given.image, map);

@@ -97,8 +97,6 @@ static cm_stamp_options chosen_options(void)
         chosen.rot = (int32_t)cli_integer("--rot", rot, INT32_MIN, INT32_MAX);
     if (seat)
         chosen.seat = (cm_seat)(CM_SEAT_LEVEL + cli_choice("--seat", seat, seats));
-    if (height)
-        chosen.y = cli_real("--y", height);
     if (snap)
         chosen.snap = chosen_snap();
     chosen.mirror = mirror;
@@ -175,6 +173,8 @@ int main(int argc, char **argv)
     }
 
     cm_map *map = cli_read_map(arguments.map_path);
+    if (height)
+        chosen.y = cli_length("--y", height, map);
     cm_buffer commits = {0};
     for (size_t i = 0; i < arguments.operand_count; i++)
         stamp(map, buildings[i], &chosen, emit ? &commits : NULL);

@@ -82,6 +82,7 @@ typedef struct form {
     /* Makes it a patch, which knows the keys that were given, even at their defaults: the offset
      * of a uint64_t with a bit for each field. Never stored in a map. */
     size_t given;
+    bool sets_scale; /* its keys `cell` and `inch` are the scale of all lengths from there on */
     /* Rules between fields. Gives what is wrong, or NULL. */
     const char *(*check)(const void *value);
 } form;

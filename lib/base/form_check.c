@@ -40,9 +40,9 @@ static cm_status check_text(const field *field, const char *text, cm_error *erro
     }
     if (is_name && (!*text || strlen(text) > LONGEST_NAME))
         return fail(error, CM_INVALID, "must be 1 to %d bytes long", LONGEST_NAME);
-    if (field->type == FIELD_LABEL && strpbrk(text, " ,=:@"))
-        return fail(error, CM_INVALID, "must not hold a space or any of , = : @ (it is '%s')",
-                    text);
+    if (field->type == FIELD_LABEL && !is_label(text))
+        return fail(error, CM_INVALID,
+                    "must not hold any of , = : @ or have a space at an end (it is '%s')", text);
     return CM_OK;
 }
 

@@ -7,6 +7,11 @@ enum {
     LONGEST_GUESS = 63
 };
 
+bool is_label(const char *text)
+{
+    return *text && *text != ' ' && text[strlen(text) - 1] != ' ' && !strpbrk(text, ",=:@");
+}
+
 bool same_text(const char *a, const char *b)
 {
     return a && b ? strcmp(a, b) == 0 : a == b;

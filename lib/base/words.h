@@ -19,6 +19,8 @@ static inline bool same_word(const char *a, const char *b)
     return false;
 }
 
+/* Whether a name can stand for a place. It may hold spaces, but not at its ends. */
+bool is_label(const char *text);
 /* Equal, where either may be NULL. */
 bool same_text(const char *a, const char *b);
 /* Adds what fits to the end of a string that has `size` bytes of room. */

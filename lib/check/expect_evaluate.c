@@ -148,11 +148,22 @@ static void add_note(void *context, const char *message)
     found->count++;
 }
 
+static cm_status find_limits(const cm_map *map, const expected_range *range, double limits[2],
+                             cm_error *error)
+{
+    limits[1] = INFINITY;
+    TRY(length_in_metres(range->low, scale_of(map->rules), &limits[0], error));
+    return isinf(range->high.amount)
+               ? CM_OK
+               : length_in_metres(range->high, scale_of(map->rules), &limits[1], error);
+}
+
 static bool within(const cm_map *map, const expected_range *range, double value)
 {
-    double inch = map->rules->inch;
-    return !range->text || (value >= range->low.value * (range->low.inches ? inch : 1) - SLACK &&
-                            value <= range->high.value * (range->high.inches ? inch : 1) + SLACK);
+    double limits[2];
+    return !range->text || (find_limits(map, range, limits, NULL) == CM_OK &&
+                            value >= MIN(limits[0], limits[1]) - SLACK &&
+                            value <= MAX(limits[0], limits[1]) + SLACK);
 }
 
 static void describe_route(char text[NOTE_SIZE], const pair_route *pair)
@@ -309,9 +320,9 @@ static cm_status evaluate_spread(evaluator *evaluator, const member_list *source
 static cm_status evaluate(evaluator *evaluator, group_resolver *resolver)
 {
     const expectation *it = evaluator->expected;
-    if (evaluator->map->rules->inch == 0 && (it->cost.low.inches || it->cost.high.inches ||
-                                             it->spread.low.inches || it->spread.high.inches))
-        return fail(evaluator->error, CM_INVALID, "the map has no scale for inches");
+    double limits[2];
+    TRY(find_limits(evaluator->map, it->spread.text ? &it->spread : &it->cost, limits,
+                    evaluator->error));
     TRY(resolve_groups(resolver));
     const member_list *sources = resolver->groups.items, *goals = sources + it->from.count;
     for (const member_list *goal = goals; goal < goals + it->to.count; goal++) {

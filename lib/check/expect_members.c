@@ -16,7 +16,8 @@ static cm_status apply_profile(group_resolver *resolver, const cm_walker *own,
     if (!vec_reserve(&resolver->profiled, 1))
         return fail_memory(resolver->error);
     cm_walker **made = &resolver->profiled.items[resolver->profiled.count];
-    TRY(cm_walker_parse(profile->text, profile->size, "profile", own, made, resolver->error));
+    TRY(cm_map_parse_walker(resolver->map, profile->text, profile->size, "profile", own, made,
+                            resolver->error));
     resolver->profiled.count++;
     *walker = *made;
     return CM_OK;

@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "map/walker.h"
 #include "text/notation.h"
+#include "text/walker_profile.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -69,13 +70,9 @@ static cm_status read_route(const reader *reader, const node *node, void *value)
 /* Each reads a limit at the start of `text`, and gives the rest; NULL if there is none. */
 typedef const char *scan_limit_fn(const char *text, range_limit *limit);
 
-static const char *scan_length(const char *text, range_limit *limit)
+static const char *scan_cost(const char *text, range_limit *limit)
 {
-    if (!scan_real(&text, &limit->value) || limit->value < 0)
-        return NULL;
-    const char *inches = after(text, "in"), *metres = after(text, "m");
-    limit->inches = inches != NULL;
-    return inches ? inches : metres ? metres : text;
+    return scan_length(&text, limit) && limit->amount >= 0 ? text : NULL;
 }
 
 static const char *scan_sight(const char *text, range_limit *limit)
@@ -83,7 +80,7 @@ static const char *scan_sight(const char *text, range_limit *limit)
     const char *rest = NULL;
     for (cm_sight sight = 0; !rest && cm_sight_name(sight); sight++) {
         rest = after(text, cm_sight_name(sight));
-        limit->value = sight_rank(sight);
+        limit->amount = sight_rank(sight);
     }
     return rest;
 }
@@ -93,7 +90,7 @@ static const char *scan_cover(const char *text, range_limit *limit)
     const char *rest = NULL;
     for (cm_cover cover = 0; !rest && cm_cover_name(cover); cover++) {
         rest = after(text, cm_cover_name(cover));
-        limit->value = cover;
+        limit->amount = cover;
     }
     return rest;
 }
@@ -101,8 +98,8 @@ static const char *scan_cover(const char *text, range_limit *limit)
 static bool parse_range(const char *text, scan_limit_fn *scan, expected_range *range)
 {
     const char *rest;
-    range->low = (range_limit){0, false};
-    range->high = (range_limit){INFINITY, false};
+    range->low = (range_limit){0, LENGTH_BARE};
+    range->high = (range_limit){INFINITY, LENGTH_BARE};
     if ((rest = after(text, "at least "))) {
         rest = scan(rest, &range->low);
     } else if ((rest = after(text, "at most "))) {
@@ -112,10 +109,9 @@ static bool parse_range(const char *text, scan_limit_fn *scan, expected_range *r
         range->high = range->low;
         rest = second ? scan(second, &range->high) : rest;
         /* In "3 to 5in" the unit is of both. */
-        range->low.inches |= range->high.inches && !strpbrk(text, "mM");
+        if (range->low.unit == LENGTH_BARE)
+            range->low.unit = range->high.unit;
     }
-    if (range->low.inches == range->high.inches && range->low.value > range->high.value)
-        *range = (expected_range){range->text, range->high, range->low};
     return rest && !*rest;
 }
 
@@ -130,7 +126,7 @@ static cm_status read_range(const reader *reader, const node *node, scan_limit_f
 
 static cm_status read_cost(const reader *reader, const node *node, void *value)
 {
-    return read_range(reader, node, scan_length,
+    return read_range(reader, node, scan_cost,
                       "a length such as 12m, 'at most 7in', 'at least 5m' or '5m to 9m'", value);
 }
 
@@ -140,9 +136,9 @@ static cm_status read_spread(const reader *reader, const node *node, void *value
     expected_range *range = value;
     range_limit only;
     TRY(read_cost(reader, node, range));
-    const char *rest = scan_length(range->text, &only);
+    const char *rest = scan_cost(range->text, &only);
     if (rest && !*rest)
-        range->low.value = 0;
+        range->low.amount = 0;
     return CM_OK;
 }
 
@@ -174,7 +170,8 @@ static cm_status load_profile(const reader *reader, const char *name, profile_te
         return fail_memory(reader->error);
     cm_status status = read_file(path, &text, reader->error);
     if (status == CM_OK)
-        status = cm_walker_parse(text.bytes, text.size, path, NULL, &walker, reader->error);
+        status = walker_parse((length_scale){.awaited = true}, text.bytes, text.size, path, NULL,
+                              &walker, reader->error);
     profile->size = text.size;
     profile->path = path;
     if (status == CM_OK && !(profile->text = arena_copy(reader->arena, text.bytes, text.size)))
@@ -190,7 +187,9 @@ static cm_status read_profile(const reader *reader, const node *node, void *valu
     walker_patch checked;
     if (node->kind == NODE_SCALAR)
         return error_at(reader, node, load_profile(reader, node->text, profile));
-    TRY(read_form(reader, node, &walker_patch_form, &checked));
+    length_scale scale = {.awaited = true};
+    TRY(read_form(&(struct reader){reader->name, reader->arena, reader->error, &scale}, node,
+                  &walker_patch_form, &checked));
     TRY(read_field(reader, node, &(field){.type = FIELD_JSON}, (void *)&profile->text));
     profile->size = strlen(profile->text);
     return CM_OK;
@@ -251,8 +250,8 @@ cm_status cm_expectations_parse(const char *text, size_t size, const char *name,
     if (all)
         all->name = arena_text(&all->arena, name ? name : "expectations");
     cm_status status = all && all->name
-                           ? read_values(&(reader){all->name, &all->arena, error}, text, size,
-                                         ": there are no expectations", read_expectation, all)
+                           ? read_values(&(reader){all->name, &all->arena, .error = error}, text,
+                                         size, ": there are no expectations", read_expectation, all)
                            : fail_memory(error);
     if (status != CM_OK)
         cm_expectations_free(all);

@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/form.h"
+#include "base/length.h"
 #include "base/vec.h"
 
 typedef enum group_kind {
@@ -24,15 +25,12 @@ typedef struct group_spec {
     cm_region region;
 } group_spec;
 
-/* A length in metres, a length in inches, or a grade. */
-typedef struct range_limit {
-    double value;
-    bool inches;
-} range_limit;
+/* A length, or a grade as a bare number. */
+typedef typed_length range_limit;
 
 typedef struct expected_range {
-    const char *text; /* NULL if none were given */
-    range_limit low, high;
+    const char *text;      /* NULL if none were given */
+    range_limit low, high; /* in either order */
 } expected_range;
 
 /* The text of a walker's profile. */

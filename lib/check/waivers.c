@@ -73,7 +73,8 @@ static cm_status read_waiver(void *context, const reader *reader, const node *no
 cm_status cm_waivers_add(cm_waivers *waivers, const char *text, size_t size, const char *name,
                          cm_error *error)
 {
-    reader reader = {arena_text(&waivers->arena, name ? name : "waivers"), &waivers->arena, error};
+    reader reader = {arena_text(&waivers->arena, name ? name : "waivers"), &waivers->arena,
+                     .error = error};
     size_t before = waivers->list.count;
     if (!reader.name)
         return fail_memory(error);
@@ -103,12 +104,24 @@ static char *split(char *text, char mark)
     return found;
 }
 
+/* The same at the first space, unless that is in a place in quotes, which are taken out. */
+static char *split_reason(char *text)
+{
+    char *open = text + strcspn(text, "= ");
+    char *close = *open == '=' && *++open && strchr("\"'", *open) ? strchr(open + 1, *open) : NULL;
+    if (!close)
+        return split(text, ' ');
+    memmove(close, close + 1, strlen(close));
+    memmove(open, open + 1, strlen(open));
+    return split(close - 1, ' ');
+}
+
 cm_status cm_waivers_add_short(cm_waivers *waivers, const char *text, cm_error *error)
 {
     char *lint = arena_text(&waivers->arena, text);
     if (!lint)
         return fail_memory(error);
-    const char *reason = split(lint, ' ');
+    const char *reason = split_reason(lint);
     waiver waiver = {.reason = reason ? reason : "", .origin = arena_text(&waivers->arena, lint)};
     const char *where = split(lint, '=');
     TRY(parse_lint(lint, &waiver.lint, error));

@@ -1,6 +1,5 @@
 /* The commit by which a unit acts: use_action. The game rolls the dice; the map checks range and
  * sight. */
-#include "base/number.h"
 #include "commit/kinds.h"
 #include "commit/lookup.h"
 #include "gate/move_request.h"
@@ -30,8 +29,7 @@ static cm_status find_target(edit *edit, const point_or_place *given, cm_subject
 {
     if (given->kind == GIVEN_POINT) {
         target->is_point = true;
-        target->point = given->point;
-        return CM_OK;
+        return locate_point(edit, given, &target->point);
     }
     const char *label = given->place.label;
     const cm_token *token = label ? cm_map_find_token(edit->map, label) : NULL;
@@ -100,15 +98,17 @@ static cm_status check_range(edit *edit, const action_arguments *action, const c
 {
     placed_subject from, to;
     double range;
-    TRY(length_parse(edit->map, action->range, "range", &range, edit->error));
+    TRY(reach_parse(edit->map, action->range, "range", &range, edit->error));
     TRY(subject_on_surface(edit->map, tracer, actor, &from, edit->error));
     TRY(subject_on_surface(edit->map, tracer, look->target, &to, edit->error));
     double distance =
         edit->map->version_1_rules ? look->distance : distance_for(edit->map, &from, &to);
     if (distance <= range + SLACK)
         return CM_OK;
-    return refuse(edit, "the target is %s m away, and the range is %s m",
-                  REAL(round(distance * 1e4) / 1e4), REAL(round(range * 1e4) / 1e4));
+    length_scale scale = scale_of(edit->map->rules);
+    return refuse(edit, "the target is %s away, and the range is %s",
+                  length_like(action->range, scale, distance).text,
+                  length_like(action->range, scale, range).text);
 }
 
 static cm_status check_range_and_sight(edit *edit, const action_arguments *action,
@@ -141,7 +141,8 @@ static cm_status apply_use_action(edit *edit, const void *arguments)
 static const char *check_action(const void *value)
 {
     const char *range = ((const action_arguments *)value)->range;
-    return !range || is_length(range) ? NULL : "'range' needs its unit, as in 12in or 24m";
+    return !range || is_reach(range) ? NULL
+                                     : "'range' needs its unit, as in 24m, 60ft, 12in or 8tiles";
 }
 
 static const field action_fields[] = {

@@ -125,7 +125,10 @@ static cm_status check_keeps_clock(void *edit, const commit *part)
 /* Reads and checks the commit that an event holds. It lasts to the end of the edit. */
 static cm_status event_read(edit *edit, const char *json, commit *action)
 {
-    TRY(read_commit_text(&edit->reader, json, action));
+    length_scale scale = scale_of(edit->map->rules);
+    reader reader = edit->reader;
+    reader.scale = &scale;
+    TRY(read_commit_text(&reader, json, action));
     return visit_commits(action, check_keeps_clock, edit);
 }
 
@@ -331,7 +334,7 @@ static cm_status try_substep(edit *edit, const event *event, cm_error *why)
     const commit *running = edit->running;
     savepoint mark = edit_savepoint(edit);
     edit->error = why;
-    edit->reader = (struct reader){"its commit", &edit->scratch, why};
+    edit->reader = (struct reader){"its commit", &edit->scratch, .error = why};
     edit->is_timed = true;
     cm_status status = run_timed(edit, event);
     edit->is_timed = false;

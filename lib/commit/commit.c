@@ -41,11 +41,25 @@ cm_status commit_make(cm_commit *owner, const commit_kind *kind, const void *arg
     return made->arguments ? CM_OK : fail_memory(error);
 }
 
+static cm_status read_to_scale(edit *edit, const commit *commit, const void **arguments)
+{
+    length_scale scale = scale_of(edit->map->rules);
+    reader reader = edit->reader;
+    void *read = arena_zeroed(&edit->scratch, 1, commit->kind->form->size);
+    reader.scale = &scale;
+    *arguments = read;
+    return read ? read_form_except(&reader, commit->unscaled, commit->kind->form, "kind", read)
+                : fail_memory(edit->error);
+}
+
 cm_status commit_run(edit *edit, const commit *commit)
 {
     const struct commit *outer = edit->running;
+    const void *arguments = commit->arguments;
     edit->running = commit;
-    TRY(commit->kind->apply(edit, commit->arguments));
+    if (commit->unscaled)
+        TRY(read_to_scale(edit, commit, &arguments));
+    TRY(commit->kind->apply(edit, arguments));
     edit->running = outer;
     return CM_OK;
 }

@@ -19,6 +19,9 @@ typedef struct commit {
     const commit_kind *kind;
     const void *arguments;
     uint32_t line, column; /* where it was written; 0 if a program made it */
+    /* If it has lengths in tiles or inches, and was read without a map: what to read again when it
+     * runs. Those of its arguments are meanwhile only stand-ins. */
+    const node *unscaled;
 } commit;
 
 typedef LIST_OF(commit) commit_list;

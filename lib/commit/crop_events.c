@@ -1,14 +1,16 @@
 /* cm_map_crop. map/crop.h does all but the timed events, whose commits name columns. */
+#include "commit/kinds.h"
 #include "commit/transform.h"
 #include "map/crop.h"
 
 /* An event is left out if all that it does is outside the region. */
-static cm_status crop_event(cm_event event, cm_region region, cm_map *cropped, cm_error *error)
+static cm_status crop_event(cm_event event, length_scale scale, cm_region region, cm_map *cropped,
+                            cm_error *error)
 {
     cm_commit *action;
     cm_buffer text = {0};
     cm_region within = map_region(cropped);
-    cm_status status = cm_commit_parse(event.commit, &action, error);
+    cm_status status = commit_parse(event.commit, &scale, &action, error);
     if (status == CM_OK && transform_commit(&(transform){.from = region}, &within, &action->root))
         status = cm_commit_write(action, cm_buffer_sink(&text), error);
     cm_commit_free(action);
@@ -29,7 +31,7 @@ static cm_status crop_all(const cm_map *map, cm_region region, cm_map *cropped, 
     const cm_event *event;
     for (size_t i = 0; (event = cm_map_event(map, i)); i++)
         TRY(whole ? map_add_record(cropped, RECORD_EVENT, event, error)
-                  : crop_event(*event, region, cropped, error));
+                  : crop_event(*event, scale_of(map->rules), region, cropped, error));
     return crop_into(map, region, cropped, error);
 }
 

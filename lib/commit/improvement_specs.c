@@ -113,7 +113,7 @@ cm_status cm_specs_add(cm_specs *specs, const char *text, size_t size, const cha
                        cm_error *error)
 {
     arena scratch = {0};
-    reader reader = {name ? name : "spec", &scratch, error};
+    reader reader = {name ? name : "spec", &scratch, .error = error};
     table *before = table_retain(specs->table);
     cm_status status = read_values(&reader, text, size, "it holds no spec", add_spec, specs);
     arena_free(&scratch);
@@ -230,5 +230,5 @@ static cm_status resolve(void *context, const commit *commit)
 cm_status cm_commit_resolve(cm_commit *commit, const cm_specs *specs, cm_error *error)
 {
     return visit_commits(&commit->root, resolve,
-                         &(resolver){specs, {commit->name, &commit->arena, error}});
+                         &(resolver){specs, {commit->name, &commit->arena, .error = error}});
 }

@@ -81,15 +81,24 @@ static cm_status read_commit(const reader *reader, const node *given, void *valu
     void *arguments = arena_zeroed(reader->arena, 1, commit->kind->form->size);
     if (!arguments)
         return fail_memory(reader->error);
-    commit->arguments = arguments;
-    commit->line = given->line;
-    commit->column = given->column;
-    return read_form_except(reader, given, commit->kind->form, "kind", arguments);
+    *commit = (struct commit){commit->kind, arguments, given->line, .column = given->column};
+    length_scale awaited = {.awaited = true};
+    struct reader own = *reader;
+    if (!own.scale || own.scale->awaited)
+        own.scale = &awaited;
+    TRY(read_form_except(&own, given, commit->kind->form, "kind", arguments));
+    if (awaited.was_needed && !(commit->unscaled = node_copy(reader->arena, given)))
+        return fail_memory(reader->error);
+    return CM_OK;
 }
 
 static void write_commit(writer *writer, const void *value)
 {
     const commit *commit = value;
+    if (commit->unscaled) {
+        write_node(writer, NULL, commit->unscaled);
+        return;
+    }
     write_open(writer, '{');
     put_text(writer, "kind", commit->kind->name);
     write_members(writer, commit->kind->form, commit->arguments);
@@ -102,7 +111,8 @@ cm_status commit_from_node(const node *given, const char *name, cm_commit **comm
 {
     TRY(commit_new(name, commit, error));
     return commit_finish(
-        read_commit(&(reader){name, &(*commit)->arena, error}, given, &(*commit)->root), commit);
+        read_commit(&(reader){name, &(*commit)->arena, .error = error}, given, &(*commit)->root),
+        commit);
 }
 
 cm_status read_commit_text(const reader *reader, const char *text, commit *commit)
@@ -117,11 +127,16 @@ cm_status read_commit_text(const reader *reader, const char *text, commit *commi
     return status;
 }
 
-cm_status cm_commit_parse(const char *text, cm_commit **commit, cm_error *error)
+cm_status commit_parse(const char *text, length_scale *scale, cm_commit **commit, cm_error *error)
 {
     TRY(commit_new("commit", commit, error));
-    reader reader = {"commit", &(*commit)->arena, error};
+    reader reader = {"commit", &(*commit)->arena, error, scale};
     return commit_finish(read_commit_text(&reader, text, &(*commit)->root), commit);
+}
+
+cm_status cm_commit_parse(const char *text, cm_commit **commit, cm_error *error)
+{
+    return commit_parse(text, NULL, commit, error);
 }
 
 cm_status cm_commit_write(const cm_commit *commit, cm_sink sink, cm_error *error)

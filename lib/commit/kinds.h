@@ -15,6 +15,8 @@ extern const custom_field commit_field;
 
 cm_status commit_from_node(const node *given, const char *name, cm_commit **commit,
                            cm_error *error);
+/* cm_commit_parse, with a `scale` that is known, or NULL. */
+cm_status commit_parse(const char *text, length_scale *scale, cm_commit **commit, cm_error *error);
 /* The text holds one commit, which lasts as long as the reader's arena. */
 cm_status read_commit_text(const reader *reader, const char *text, commit *commit);
 

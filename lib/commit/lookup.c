@@ -1,4 +1,6 @@
 #include "commit/lookup.h"
+#include "base/number.h"
+#include "sight/ray.h"
 #include "text/write.h"
 
 enum {
@@ -9,12 +11,40 @@ enum {
 
 /* ---- A point or a place ---- */
 
+/* A point's height is kept as a place's is, with its unit. */
+static cm_status read_height(const reader *reader, const node *given, void *value)
+{
+    place *place = value;
+    typed_length typed;
+    if (!parse_length(given->text, &typed))
+        return wrong_value(reader, given, &(field){.key = "y"}, "a number, " WITH_A_UNIT);
+    place->y = typed.amount;
+    place->y_unit = typed.unit;
+    return CM_OK;
+}
+
+static void write_height(writer *writer, const void *value)
+{
+    const place *place = value;
+    char text[64] = "";
+    text_append(text, sizeof text, "%s%s", REAL(place->y), length_unit_name(place->y_unit));
+    if (place->y_unit == LENGTH_BARE)
+        write_real(writer, place->y);
+    else
+        write_string(writer, text);
+}
+
+#define PLAN_FIELD(axis)                                                                         \
+    FIELD_AS(#axis, point_or_place, point.axis, FIELD_REAL, REQUIRED, .min = -CM_MAX_COORDINATE, \
+             .max = CM_MAX_COORDINATE)
+
+static const custom_field height_field = {read_height, write_height};
 static const field point_fields[] = {
-    FIELD(cm_point, x, FIELD_REAL, REQUIRED, .min = -1e6, .max = 1e6),
-    FIELD(cm_point, y, FIELD_REAL, REQUIRED, .min = -1e6, .max = 1e6),
-    FIELD(cm_point, z, FIELD_REAL, REQUIRED, .min = -1e6, .max = 1e6),
+    PLAN_FIELD(x),
+    FIELD_AS("y", point_or_place, place, FIELD_CUSTOM, REQUIRED, .custom = &height_field),
+    PLAN_FIELD(z),
 };
-static const form point_form = {FORM("a point", cm_point, point_fields), .tuple = true};
+static const form point_form = {FORM("a point", point_or_place, point_fields), .tuple = true};
 
 static cm_status read_point_or_place(const reader *reader, const node *given, void *value)
 {
@@ -22,9 +52,10 @@ static cm_status read_point_or_place(const reader *reader, const node *given, vo
     bool is_place = given->kind == NODE_SCALAR
                         ? strchr(given->text, ',') == strrchr(given->text, ',')
                         : given->kind == NODE_LIST && given->count == 2;
+    TRY(is_place ? place_field.read(reader, given, &target->place)
+                 : read_form(reader, given, &point_form, target));
     target->kind = is_place ? GIVEN_PLACE : GIVEN_POINT;
-    return is_place ? place_field.read(reader, given, &target->place)
-                    : read_form(reader, given, &point_form, &target->point);
+    return CM_OK;
 }
 
 static void write_point_or_place(writer *writer, const void *value)
@@ -33,7 +64,7 @@ static void write_point_or_place(writer *writer, const void *value)
     if (target->kind == GIVEN_PLACE)
         place_field.write(writer, &target->place);
     else
-        write_form(writer, &point_form, &target->point);
+        write_form(writer, &point_form, target);
 }
 
 const custom_field point_or_place_field = {read_point_or_place, write_point_or_place};
@@ -102,9 +133,11 @@ cm_status locate_place(edit *edit, const place *place, cm_surface *surface)
 cm_status locate_point(edit *edit, const point_or_place *given, cm_point *point)
 {
     cm_surface surface;
-    *point = given->point;
-    if (given->kind == GIVEN_POINT)
-        return CM_OK;
+    if (given->kind == GIVEN_POINT) {
+        *point = (cm_point){given->point.x, 0, given->point.z};
+        TRY(as_refusal(edit, place_height(edit->map, &given->place, &point->y, edit->error)));
+        return as_refusal(edit, check_point(*point, edit->error));
+    }
     TRY(locate_place(edit, &given->place, &surface));
     *point = surface_centre(edit->map, surface);
     return CM_OK;

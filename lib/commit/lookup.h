@@ -12,8 +12,8 @@ typedef struct point_or_place {
         GIVEN_POINT,
         GIVEN_PLACE
     } kind;
-    cm_point point; /* x and z in columns */
-    place place;    /* stands for the centre of its surface */
+    cm_vertex point; /* its height is the place's `y` */
+    place place;
 } point_or_place;
 
 /* A FIELD_CUSTOM that holds one. */

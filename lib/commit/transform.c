@@ -64,8 +64,7 @@ static bool transform_point_or_place(const clipped_transform *how, point_or_plac
 {
     if (target->kind != GIVEN_POINT)
         return transform_place(how, &target->place);
-    cm_vertex at = transform_vertex(how->transform, (cm_vertex){target->point.x, target->point.z});
-    target->point = (cm_point){at.x, target->point.y, at.z};
+    target->point = transform_vertex(how->transform, target->point);
     return true;
 }
 

@@ -12,7 +12,8 @@ void cm_apply_options_init(cm_apply_options *options, size_t size)
 
 void edit_begin(edit *edit, cm_map *map, const char *file_name, cm_error *error)
 {
-    *edit = (struct edit){.map = map, .error = error, .reader = {file_name, &edit->scratch, error}};
+    *edit = (struct edit){
+        .map = map, .error = error, .reader = {file_name, &edit->scratch, .error = error}};
     edit->saved_header = map->header;
     cm_apply_options_init(&edit->options, sizeof edit->options);
 }

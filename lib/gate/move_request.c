@@ -1,17 +1,16 @@
 #include "gate/move_request.h"
-#include "base/number.h"
 #include "text/notation.h"
 #include "text/write.h"
 
 #include <math.h>
 #include <stdlib.h>
 
+#define REACHES "inches (7in), metres (14m), feet (30ft), tiles (6tiles) or unlimited"
+
 static const char *check_request(const void *value)
 {
     const char *allowance = ((const move_request *)value)->allowance;
-    return !allowance || is_length(allowance)
-               ? NULL
-               : "'allowance' is inches (7in), metres (14m) or unlimited";
+    return !allowance || is_reach(allowance) ? NULL : "'allowance' is " REACHES;
 }
 
 static const field request_fields[] = {
@@ -21,7 +20,8 @@ static const field request_fields[] = {
           .help = "places on the way, joined by straight lines"),
     FIELD(move_request, to, FIELD_CUSTOM, REQUIRED, .custom = &place_field,
           .help = "where it ends"),
-    FIELD(move_request, allowance, FIELD_NAME, .help = "how far it may go: 7in, 14m or unlimited"),
+    FIELD(move_request, allowance, FIELD_NAME,
+          .help = "how far it may go: 14m, 30ft, 7in, unlimited"),
     FIELD(move_request, mode, FIELD_NAME, .help = "only walk is supported"),
     FIELD(move_request, overlap, FIELD_NAME, .help = "mounted, carried...: always RULE_PENDING"),
     FIELD(move_request, require, FIELD_NAME, .help = "keep to this improvement or flag"),
@@ -47,34 +47,31 @@ cm_status move_take(const cm_move *given, cm_move *move, cm_walker *walker, cm_e
     return CM_OK;
 }
 
-/* Leaves `*unit` at "m", "in" or "unlimited". */
-static bool scan_length(const char **unit, double *amount)
+static bool parse_reach(const char *text, typed_length *typed)
 {
-    *amount = INFINITY;
-    return same_word(*unit, "unlimited") || (scan_real(unit, amount) && *amount >= 0 &&
-                                             (same_word(*unit, "m") || same_word(*unit, "in")));
+    *typed = (typed_length){.amount = INFINITY};
+    return same_word(text, "unlimited") ||
+           (parse_length(text, typed) && typed->amount >= 0 && typed->unit != LENGTH_BARE);
 }
 
-bool is_length(const char *text)
+bool is_reach(const char *text)
 {
-    double amount;
-    return scan_length(&text, &amount);
+    typed_length typed;
+    return parse_reach(text, &typed);
 }
 
-cm_status length_parse(const cm_map *map, const char *text, const char *noun, double *metres,
-                       cm_error *error)
+cm_status reach_parse(const cm_map *map, const char *text, const char *noun, double *metres,
+                      cm_error *error)
 {
-    const char *unit = text;
-    double amount;
-    if (!scan_length(&unit, &amount))
-        return fail(error, CM_INVALID,
-                    "'%s' is not an %s: give inches (7in), metres (14m) or unlimited", text, noun);
-    bool inches = same_word(unit, "in");
-    if (inches && map->rules->inch == 0)
+    typed_length typed;
+    if (!parse_reach(text, &typed))
+        return fail(error, CM_INVALID, "'%s' is not an %s: give " REACHES, text, noun);
+    if (typed.unit == LENGTH_INCHES && map->rules->inch == 0)
         return fail_because(error, CM_REASON_RULE_PENDING,
                             "the %s is in inches, and the map has no 'inch'", noun);
-    *metres = inches ? amount * map->rules->inch : amount;
-    return CM_OK;
+    *metres = INFINITY;
+    return isinf(typed.amount) ? CM_OK
+                               : length_in_metres(typed, scale_of(map->rules), metres, error);
 }
 
 cm_status cm_allowance_parse(const cm_map *map, const char *text, double *metres, cm_error *error)
@@ -82,7 +79,7 @@ cm_status cm_allowance_parse(const cm_map *map, const char *text, double *metres
     if (!text)
         return fail_because(error, CM_REASON_RULE_PENDING,
                             "no allowance is given, such as 7in, 14m or unlimited");
-    return length_parse(map, text, "allowance", metres, error);
+    return reach_parse(map, text, "allowance", metres, error);
 }
 
 move_request request_settings(const cm_move *move)

@@ -17,10 +17,11 @@ typedef struct move_request {
 
 extern const form move_request_form;
 
-bool is_length(const char *text);
-/* Metres from "7in", "14m" or "unlimited". `noun` stands for the length in messages. */
-cm_status length_parse(const cm_map *map, const char *text, const char *noun, double *metres,
-                       cm_error *error);
+/* A reach is an allowance or a range: a length with its unit, or "unlimited". */
+bool is_reach(const char *text);
+/* `noun` stands for it in messages. */
+cm_status reach_parse(const cm_map *map, const char *text, const char *noun, double *metres,
+                      cm_error *error);
 /* A caller's move, of any version, as one of ours. Its walker is kept in `walker`. */
 cm_status move_take(const cm_move *given, cm_move *move, cm_walker *walker, cm_error *error);
 /* All of a move but its places. */

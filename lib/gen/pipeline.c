@@ -166,7 +166,7 @@ static void blame_stage(const cm_recipe *recipe, const char *key, cm_error *erro
     const node *value = node_find(recipe->root, key);
     error_prefix(error, "%s: ", key);
     if (value)
-        blame(&(reader){recipe->name, NULL, error}, value->line, value->column);
+        blame(&(reader){recipe->name, NULL, .error = error}, value->line, value->column);
     else
         error_prefix(error, "%s: ", recipe->name);
 }

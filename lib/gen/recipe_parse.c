@@ -135,6 +135,7 @@ static cm_status apply_keys(cm_recipe *recipe, const reader *reader, const recip
             !vec_push(&recipe->files, keys->files.items[i]))
             return fail_memory(reader->error);
     TRY(set_given_cell(recipe, reader->error));
+    *reader->scale = scale_of(recipe->base->rules);
     if (keys->rules)
         TRY(set_on_base(recipe, reader, &set_rules_kind, keys->rules));
     for (size_t i = 0; stages[i]; i++)
@@ -156,8 +157,10 @@ static cm_status read_recipe(cm_recipe *recipe, const recipe_source *source, cm_
     TRY(document_open(recipe->text, size, recipe->name, &recipe->document, error));
     TRY(document_only(recipe->document, &recipe->root, error));
 
-    reader reader = {recipe->name, &recipe->arena, error};
+    length_scale scale = scale_of(&default_rules.rules);
+    reader reader = {recipe->name, &recipe->arena, error, &scale};
     recipe_keys keys;
+    read_scale(&reader, node_find(recipe->root, "rules"));
     TRY(read_keys(&reader, recipe->root, &keys));
     recipe->sized = keys.size.width > 0;
     recipe->width = recipe->sized ? keys.size.width : 128;

@@ -61,6 +61,13 @@ static const biome_range any_range = {-1e6, 1e6};
 static const form range_form = {FORM("a range", biome_range, range_fields), .tuple = true,
                                 .defaults = &any_range, .check = check_range};
 
+static const field altitude_fields[] = {
+    FIELD(biome_range, least, FIELD_REAL, IN_METRES, .min = -1e6, .max = 1e6),
+    FIELD(biome_range, most, FIELD_REAL, IN_METRES, .min = -1e6, .max = 1e6),
+};
+static const form altitude_form = {FORM("a range", biome_range, altitude_fields), .tuple = true,
+                                   .defaults = &any_range, .check = check_range};
+
 static const field stratum_fields[] = {
     FIELD_AS("type", stratum, material, FIELD_WORD, REQUIRED),
     FIELD(stratum, depth, FIELD_REAL, IN_METRES, .min = 0.0625, .max = CM_MAX_VERTICAL_BOUNDS),
@@ -90,7 +97,7 @@ static const field biome_fields[] = {
     FIELD(biome_settings, colour, FIELD_COLOUR),
     FIELD(biome_settings, where, FIELD_ENUM, .names = place_names),
     RANGE("height", HEIGHT),
-    RANGE("altitude", ALTITUDE),
+    FIELD_AS("altitude", biome_settings, ranges[ALTITUDE], FIELD_STRUCT, .form = &altitude_form),
     RANGE("moisture", MOISTURE),
     RANGE("warmth", WARMTH),
     RANGE("slope", SLOPE),

@@ -50,7 +50,7 @@ static cm_status read_logged(const cm_stream *stream, const log_line *line, cm_c
         return CM_OK;
     restore_arguments *result = arena_zeroed(&commit->arena, 1, sizeof *result);
     commit->logged.result = result;
-    return result ? read_form(&(reader){commit->name, &commit->arena, error}, line->result,
+    return result ? read_form(&(reader){commit->name, &commit->arena, .error = error}, line->result,
                               &restore_form, result)
                   : fail_memory(error);
 }
@@ -61,7 +61,8 @@ static cm_status take_log_line(cm_stream *stream, const node *given, cm_commit *
 {
     log_line line;
     arena arena = {0};
-    cm_status status = read_log_line(&(reader){stream->text.name, &arena, error}, given, &line);
+    cm_status status =
+        read_log_line(&(reader){stream->text.name, &arena, .error = error}, given, &line);
     arena_free(&arena);
     TRY(status);
     if (line.commit) {

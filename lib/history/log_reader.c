@@ -57,10 +57,10 @@ static cm_status read_back(log_cursor *cursor, cm_error *error)
     cursor_close(cursor, CM_OK);
     TRY(document_open(text + cursor->start, end - cursor->start, "line", &cursor->document, error));
     TRY(blame_line(cursor, document_only(cursor->document, &root, error), error));
-    return blame_line(
-        cursor,
-        read_log_line(&(reader){cursor->log->name, &cursor->arena, error}, root, &cursor->line),
-        error);
+    return blame_line(cursor,
+                      read_log_line(&(reader){cursor->log->name, &cursor->arena, .error = error},
+                                    root, &cursor->line),
+                      error);
 }
 
 static cm_status read_line_before(const log_text *log, size_t end, log_line *line, cm_error *error)
@@ -276,7 +276,7 @@ static cm_status reverse(const log_cursor *cursor, edit *edit)
     log_line before;
     TRY(read_line_before(cursor->log, cursor->start, &before, edit->error));
     cm_status status = cursor->line.inverse
-                           ? read_form(&(reader){"line", &edit->scratch, edit->error},
+                           ? read_form(&(reader){"line", &edit->scratch, .error = edit->error},
                                        cursor->line.inverse, &restore_form, &restore)
                            : fail(edit->error, CM_INVALID, "this commit has no 'inverse'");
     const char *commit_file = edit->reader.name;

@@ -255,6 +255,11 @@ typedef struct cm_rules {
     bool units_block; /* units of more than one column block sight */
 } cm_rules;
 
+/* Metres from "2.5", "2.5m", "30ft", "6in" or "4tiles". `cell` and `inch` are as in the rules; a
+ * length that needs one which is 0 is CM_INVALID. */
+cm_status cm_length_parse(const char *text, double cell, double inch, double *metres,
+                          cm_error *error);
+
 typedef struct cm_spawn {
     int32_t number;
     cm_surface at;
@@ -371,6 +376,9 @@ const cm_walker *cm_map_walker(const cm_map *map);
  * `base`, or is the default if that is NULL. `name` stands for the text in messages. */
 cm_status cm_walker_parse(const char *text, size_t size, const char *name, const cm_walker *base,
                           cm_walker **walker, cm_error *error);
+/* The same for a map, by whose scale its lengths may be in tiles or inches too. */
+cm_status cm_map_parse_walker(const cm_map *map, const char *text, size_t size, const char *name,
+                              const cm_walker *base, cm_walker **walker, cm_error *error);
 void cm_walker_free(cm_walker *walker);
 
 /* ---- What lives on a map ------------------------------------------------------------------ */
@@ -1264,8 +1272,8 @@ cm_status cm_threats_write(const cm_threats *threats, cm_sink sink, cm_error *er
 
 /* ---- The gate ----------------------------------------------------------------------------- */
 
-/* Metres from "7in", "14m" or "unlimited", which is INFINITY. NULL, and inches on a map that has no
- * `inch`, are CM_REFUSED with the reason CM_REASON_RULE_PENDING. */
+/* Metres from a length with its unit, or "unlimited", which is INFINITY. NULL, and inches on a map
+ * that has no `inch`, are CM_REFUSED with the reason CM_REASON_RULE_PENDING. */
 cm_status cm_allowance_parse(const cm_map *map, const char *text, double *metres, cm_error *error);
 
 /* A request to move in straight segments. Places are written as for cm_map_locate. */
@@ -1422,7 +1430,8 @@ cm_status cm_waivers_new(cm_waivers **waivers, cm_error *error);
 /* Adds all the waivers in YAML or JSON text, or none. `name` stands for the text in messages. */
 cm_status cm_waivers_add(cm_waivers *waivers, const char *text, size_t size, const char *name,
                          cm_error *error);
-/* Adds LINT or LINT=PLACE or LINT=X,Z,W,H, which a space and a reason may follow. */
+/* Adds LINT or LINT=PLACE or LINT=X,Z,W,H, which a space and a reason may follow. A PLACE that
+ * holds a space goes in quotes. */
 cm_status cm_waivers_add_short(cm_waivers *waivers, const char *text, cm_error *error);
 void cm_waivers_free(cm_waivers *waivers);
 

@@ -17,7 +17,14 @@ static bool parse_coordinates(const char *text, place *place)
     if (place->kind == PLACE_COLUMN)
         return !mark;
     text++;
-    return (mark == ':' ? scan_int(&text, &place->index) : scan_real(&text, &place->y)) && !*text;
+    if (mark == ':')
+        return scan_int(&text, &place->index) && !*text;
+    typed_length height;
+    if (!parse_length(text, &height))
+        return false;
+    place->y = height.amount;
+    place->y_unit = height.unit;
+    return true;
 }
 
 static bool parse_spawn(const char *text, place *place)
@@ -36,7 +43,7 @@ cm_status place_parse(const char *text, place *place, cm_error *error)
     *place = (struct place){0};
     if (parse_coordinates(text, place) || parse_spawn(text, place))
         return CM_OK;
-    if (!*text || strpbrk(text, " ,=:@"))
+    if (!is_label(text))
         return fail(
             error, CM_INVALID,
             "'%s' is not a place: give X,Z or X,Z:INDEX or X,Z@HEIGHT or spawn:N or a label", text);
@@ -134,10 +141,18 @@ static cm_status follow(const cm_map *map, place *place, cm_status status, cm_er
     return CM_OK;
 }
 
+cm_status place_height(const cm_map *map, const place *place, double *metres, cm_error *error)
+{
+    return length_in_metres((typed_length){place->y, place->y_unit}, scale_of(map->rules), metres,
+                            error);
+}
+
 cm_status place_locate(const cm_map *map, const place *place, cm_status status, cm_surface *surface,
                        cm_error *error)
 {
     struct place at = *place;
+    if (at.y_unit != LENGTH_BARE)
+        TRY(place_height(map, place, &at.y, error));
     if (at.kind == PLACE_SPAWN || at.kind == PLACE_LABEL)
         TRY(follow(map, &at, status, error));
     stack stack = map_column(map, at.x, at.z);
@@ -159,13 +174,14 @@ cm_status place_locate(const cm_map *map, const place *place, cm_status status, 
 void place_remark(const cm_map *map, const place *place, cm_notice_fn *notice, void *context)
 {
     cm_surface at;
-    if (!notice || place->kind != PLACE_HEIGHT ||
+    double typed;
+    if (!notice || place->kind != PLACE_HEIGHT || place_height(map, place, &typed, NULL) != CM_OK ||
         place_locate(map, place, CM_INVALID, &at, NULL) != CM_OK)
         return;
     double y = face_centre(cm_map_layer(map, at)->top);
-    if (fabs(y - place->y) > LIKELY_SLIP + SLACK)
+    if (fabs(y - typed) > LIKELY_SLIP + SLACK)
         notify(notice, context, "%d,%d has no floor near height %s; the nearest, at %s, is taken",
-               at.x, at.z, REAL(place->y), FLOAT((float)y));
+               at.x, at.z, REAL(typed), FLOAT((float)y));
 }
 
 void cm_map_remark_on_place(const cm_map *map, const char *place, cm_notice_fn *notice,

@@ -2,6 +2,7 @@
 #ifndef MAP_PLACE_H
 #define MAP_PLACE_H
 
+#include "base/length.h"
 #include "base/words.h"
 #include "map/map.h"
 
@@ -20,6 +21,7 @@ typedef struct place {
     int32_t index; /* of a layer, or of a spawn */
     double y;
     const char *label;
+    length_unit y_unit;
 } place;
 
 /* Whether a spawn, a town or an aperture has that label. */
@@ -31,6 +33,8 @@ void offer_token_labels(const cm_map *map, guess *guess);
 int32_t ground_layer(const cm_map *map, stack stack);
 /* A label points into `text`. */
 cm_status place_parse(const char *text, place *place, cm_error *error);
+/* Its `y` in metres. */
+cm_status place_height(const cm_map *map, const place *place, double *metres, cm_error *error);
 /* Gives a layer index from the bottom. Fails with `status` if the map has no such surface. */
 cm_status place_locate(const cm_map *map, const place *place, cm_status status, cm_surface *surface,
                        cm_error *error);

@@ -36,11 +36,11 @@ const rule_set default_rules = {DEFAULT_RULES, DEFAULT_WALKER};
 
 static const field rule_set_fields[] = {
     FIRST_RULES, FIELD(rule_set, walker, FIELD_STRUCT, .form = &walker_form), LATER_RULES};
-const form rule_set_form = {FORM("the rules", rule_set, rule_set_fields),
+const form rule_set_form = {FORM("the rules", rule_set, rule_set_fields), .sets_scale = true,
                             .defaults = &default_rules};
 
 static const field patch_fields[] = {FIRST_RULES, LATER_RULES};
-const form rules_patch_form = {FORM("the rules", rules_patch, patch_fields),
+const form rules_patch_form = {FORM("the rules", rules_patch, patch_fields), .sets_scale = true,
                                .defaults = &(const rules_patch){.rules = DEFAULT_RULES},
                                .given = offsetof(rules_patch, given)};
 

@@ -119,9 +119,9 @@ cm_status place_where_it_is(const cm_tracer *tracer, const char *unit, const cm_
 
 /* ---- Parsing ---- */
 
-static bool parse_point(const char *text, cm_point *point)
+static bool parse_point(const char *text, cm_point *point, typed_length *height)
 {
-    return scan_real(&text, &point->x) && *text++ == ',' && scan_real(&text, &point->y) &&
+    return scan_real(&text, &point->x) && *text++ == ',' && scan_length(&text, height) &&
            *text++ == ',' && scan_real(&text, &point->z) && !*text;
 }
 
@@ -175,8 +175,10 @@ cm_status cm_map_subject(const cm_map *map, const char *text, const char *as_tea
 {
     cm_subject parsed = {.struct_size = sizeof parsed};
     TRY(options_check(subject, error));
-    parsed.is_point = parse_point(text, &parsed.point);
+    typed_length height;
+    parsed.is_point = parse_point(text, &parsed.point, &height);
     if (parsed.is_point) {
+        TRY(length_in_metres(height, scale_of(map->rules), &parsed.point.y, error));
         TRY(check_point(parsed.point, error));
     } else {
         parsed.point = (cm_point){0};

@@ -13,12 +13,14 @@
 
 static void report_snapping(const stamper *stamper, const template_file *file)
 {
+    const cm_rules *rules = stamper->draft->rules;
     double step = snap_step(stamper, file), typed;
     for (size_t i = 0; i < file->heights.count; i++) {
         const word *height = &file->heights.items[i];
-        if (parse_real(height->text, &typed) && cm_snap(typed, step) != typed)
+        if (cm_length_parse(height->text, rules->cell, rules->inch, &typed, NULL) == CM_OK &&
+            cm_snap(typed, step) != typed)
             stamp_notify(stamper, "%s:%u:%u: snapped %s to %s", file->path, height->line,
-                         height->column, REAL(typed), REAL(cm_snap(typed, step) + 0.0));
+                         height->column, height->text, REAL(cm_snap(typed, step) + 0.0));
     }
 }
 

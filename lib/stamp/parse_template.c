@@ -505,8 +505,8 @@ static cm_status read_snap(const reader *reader, const node *node, void *value)
 {
     double *step = value;
     *step = 0;
-    if (same_word(node->text, "none") ||
-        (parse_real(node->text, step) && *step > 0 && is_snap_step(*step)))
+    if (same_word(node->text, "none") || (cm_length_parse(node->text, 0, 0, step, NULL) == CM_OK &&
+                                          *step > 0 && is_snap_step(*step)))
         return CM_OK;
     return fail_at(reader, node, BAD_SNAP);
 }
@@ -554,7 +554,7 @@ static cm_status read_keys(const template_parser *parser, template_keys *keys)
     return read_form(&parser->reader, parser->file->root, &template_form, keys);
 }
 
-cm_status parse_template_file(template_parser *parser)
+static cm_status parse_keys(template_parser *parser)
 {
     const node *root = parser->file->root;
     template_keys keys;
@@ -575,4 +575,11 @@ cm_status parse_template_file(template_parser *parser)
         for (size_t i = 0; i < item_count(keys.things[kind]); i++)
             TRY(parse_thing(parser, &thing_kinds[kind], item_at(keys.things[kind], i), false));
     return CM_OK;
+}
+
+cm_status parse_template_file(template_parser *parser)
+{
+    cm_status status = parse_keys(parser);
+    keymap_free(&parser->storey_places);
+    return status;
 }

@@ -18,14 +18,14 @@
 
 /* ---- Names ---- */
 
-static bool is_label(record_kind names)
+static bool names_a_place(record_kind names)
 {
     return names == RECORD_SPAWN || names == RECORD_TOKEN;
 }
 
 static bool in_use(const cm_map *map, record_kind names, const char *name)
 {
-    if (is_label(names))
+    if (names_a_place(names))
         return spawn_labelled(map, name) || cm_map_find_token(map, name) ||
                cm_map_find_town(map, name);
     if (names == RECORD_PIECES)
@@ -37,7 +37,7 @@ static bool in_use(const cm_map *map, record_kind names, const char *name)
 static cm_status claim(const stamper *stamper, const placed_thing *placed, const char *name)
 {
     const thing_kind *kind = placed->thing->kind;
-    const char *noun = is_label(kind->names) ? "label" : kind->key;
+    const char *noun = names_a_place(kind->names) ? "label" : kind->key;
     if (!in_use(stamper->draft, kind->names, name))
         return CM_OK;
     if (!in_use(stamper->map, kind->names, name))

@@ -42,11 +42,23 @@ static cm_status add_rules(stamper *stamper)
         void *rules = arena_zeroed(&stamper->arena, 1, set_rules_kind.form->size);
         if (!rules)
             return fail_memory(stamper->error);
-        TRY(read_form(&(reader){file->path, &stamper->arena, stamper->error}, file->rules,
+        length_scale scale = scale_of(stamper->draft->rules);
+        TRY(read_form(&(reader){file->path, &stamper->arena, stamper->error, &scale}, file->rules,
                       set_rules_kind.form, rules));
         TRY(add_commit(stamper, &set_rules_kind, rules));
         TRY(update_draft(stamper, source_of(file, file->rules)));
     }
+    return CM_OK;
+}
+
+/* After the rules, which may set the scale. */
+static cm_status take_scale(stamper *stamper)
+{
+    if (!stamper->building->scale.was_needed)
+        return CM_OK;
+    TRY(template_to_scale(stamper->building, scale_of(stamper->draft->rules), &stamper->scaled,
+                          stamper->error));
+    stamper->building = stamper->scaled;
     return CM_OK;
 }
 
@@ -74,7 +86,8 @@ static cm_status add_script(stamper *stamper, const placed_script *script)
     const node *list = rename_things(stamper, "", script->file->commits);
     if (!list)
         return fail_memory(stamper->error);
-    reader reader = {script->file->path, &stamper->result->arena, stamper->error};
+    length_scale scale = scale_of(stamper->draft->rules);
+    reader reader = {script->file->path, &stamper->result->arena, stamper->error, &scale};
     transform transform = {{0, 0, 1, 1}, script->orientation, script->corner.x, script->corner.z};
     for (size_t i = 0; i < item_count(list); i++) {
         const node *item = item_at(list, i);
@@ -112,13 +125,14 @@ static cm_status stamper_init(stamper *stamper, const cm_stamp_options *options)
     TRY(take_options(stamper, options));
     TRY(commit_new(outermost_file(stamper)->path, &stamper->result, stamper->error));
     TRY(map_copy(stamper->map, &stamper->draft, stamper->error));
-    return add_materials(stamper);
+    TRY(add_materials(stamper));
+    TRY(add_rules(stamper));
+    return take_scale(stamper);
 }
 
 static cm_status build(stamper *stamper, const cm_stamp_options *options)
 {
     TRY(stamper_init(stamper, options));
-    TRY(add_rules(stamper));
     TRY(lay_template(stamper));
     TRY(add_layers(stamper));
     TRY(add_things(stamper));
@@ -143,6 +157,7 @@ static void stamper_free(stamper *stamper)
     free(stamper->columns.items);
     free(stamper->commits.items);
     cm_map_free(stamper->draft);
+    cm_template_free(stamper->scaled);
 }
 
 static cm_status run_stamper(stamper *stamper, const cm_stamp_options *options, cm_commit **commit)

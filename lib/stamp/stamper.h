@@ -83,6 +83,7 @@ typedef struct diff_op {
 
 typedef struct stamper {
     const cm_template *building;
+    cm_template *scaled; /* its own, which `building` then is; or NULL */
     const cm_map *map;
     cm_stamp_options options;
     cm_error *error;

@@ -93,7 +93,8 @@ static cm_status open_included(cm_template *building, const template_file *outer
 static cm_status read_template_file(cm_template *building, template_file *file, int level,
                                     cm_error *error)
 {
-    template_parser parser = {{file->path, &building->arena, error}, .file = file};
+    template_parser parser = {{file->path, &building->arena, error, &building->scale},
+                              .file = file};
     const char *text = file->text.bytes ? file->text.bytes : "";
     if (strncmp(text, "CMAP", 4) == 0)
         return fail(error, CM_INVALID, "%s is a map, not a template (-m names the map)",
@@ -104,9 +105,7 @@ static cm_status read_template_file(cm_template *building, template_file *file, 
             document_use_version_1_rules(file->document);
         TRY(document_only(file->document, &file->root, error));
     }
-    cm_status status = parse_template_file(&parser);
-    keymap_free(&parser.storey_places);
-    TRY(status);
+    TRY(parse_template_file(&parser));
     int beneath = 0;
     for (size_t i = 0; i < file->includes.count; i++) {
         include_spec *included = &file->includes.items[i];
@@ -126,6 +125,7 @@ static cm_status read_template_file(cm_template *building, template_file *file, 
 /* Reads a template whose outermost file was opened with `status`. Frees it on any failure. */
 static cm_status read_template(cm_status status, cm_template **made, cm_error *error)
 {
+    (*made)->scale.awaited = true;
     if (status == CM_OK)
         status = read_template_file(*made, (*made)->files.items[0], 1, error);
     (*made)->provider = NULL;
@@ -174,6 +174,38 @@ cm_status cm_template_parse(const char *text, size_t size, const char *name, cm_
     cm_status status =
         copy_text(*parsed, text, text ? size : 0, name ? name : "template", &file, error);
     return read_template(status, parsed, error);
+}
+
+static cm_status reread_files(const cm_template *original, cm_template *copy, cm_error *error)
+{
+    template_file *file;
+    for (size_t i = 0; i < original->files.count; i++)
+        TRY(add_file(copy, original->files.items[i]->path, &file, error));
+    for (size_t i = 0; i < original->files.count; i++) {
+        const template_file *typed = original->files.items[i];
+        file = copy->files.items[i];
+        file->root = typed->root;
+        file->provided_name = typed->provided_name;
+        template_parser parser = {{file->path, &copy->arena, error, &copy->scale}, .file = file};
+        cm_sink sink = cm_buffer_sink(&file->text);
+        if (typed->text.size && sink.write(sink.context, typed->text.bytes, typed->text.size))
+            return fail_memory(error);
+        TRY(parse_template_file(&parser));
+        file->weight = typed->weight;
+        file->depth = typed->depth;
+        for (size_t n = 0; n < file->includes.count; n++)
+            file->includes.items[n].file = copy->files.items[typed->includes.items[n].file->number];
+    }
+    return CM_OK;
+}
+
+cm_status template_to_scale(const cm_template *original, length_scale scale, cm_template **copy,
+                            cm_error *error)
+{
+    if (!(*copy = calloc(1, sizeof **copy)))
+        return fail_memory(error);
+    (*copy)->scale = scale;
+    return reread_files(original, *copy, error);
 }
 
 const char *cm_template_file(const cm_template *building, size_t index)

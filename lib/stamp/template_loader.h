@@ -18,6 +18,11 @@ typedef struct file_provider {
 cm_status template_from_provider(const file_provider *provider, const node *value,
                                  cm_template **made, cm_error *error);
 
+/* Reads again, to a map's scale, a template that needs one. The copy borrows the original's nodes.
+ * Free it even after a failure. */
+cm_status template_to_scale(const cm_template *original, length_scale scale, cm_template **copy,
+                            cm_error *error);
+
 /* stamp.c. cm_template_stamp for one building of many, placed by its corner whatever its origin.
  * Unless `serial` is 0, a name that the map has already is not taken over, but gets a dash and
  * that number. */
@@ -32,8 +37,9 @@ struct cm_template {
     arena arena;
     const file_provider *provider; /* while it is being read from one */
     VEC(template_file *) files;    /* the outermost first */
-    size_t first_on_disk;          /* 1 if the outermost was given as text */
-    keymap by_identity;            /* from a file to its place in `files` */
+    length_scale scale;
+    size_t first_on_disk; /* 1 if the outermost was given as text */
+    keymap by_identity;   /* from a file to its place in `files` */
 };
 
 #endif

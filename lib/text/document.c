@@ -276,6 +276,20 @@ static cm_status build(document *document, int level, const node **built)
     return CM_OK;
 }
 
+const node *node_copy(arena *arena, const node *original)
+{
+    size_t count = original->kind == NODE_MAPPING ? 2 * original->count : original->count;
+    node *copy = arena_copy(arena, original, sizeof *original);
+    const node **items = arena_zeroed(arena, count, sizeof(const node *));
+    if (!copy || !items || !arena_keep_text(arena, &copy->text))
+        return NULL;
+    copy->items = items;
+    for (size_t i = 0; i < count; i++)
+        if (!(items[i] = node_copy(arena, original->items[i])))
+            return NULL;
+    return copy;
+}
+
 const node *node_find(const node *mapping, const char *key)
 {
     for (size_t i = 0; mapping->kind == NODE_MAPPING && i < mapping->count; i++)

@@ -3,6 +3,7 @@
 #ifndef TEXT_DOCUMENT_H
 #define TEXT_DOCUMENT_H
 
+#include "base/arena.h"
 #include "text/json_parser.h"
 
 enum {
@@ -44,6 +45,9 @@ static inline const node *node_value(const node *mapping, size_t index)
 
 /* The value of a key, in any letter case; NULL if it is absent or this is no mapping. */
 const node *node_find(const node *mapping, const char *key);
+
+/* A deep copy, which outlasts its document. NULL when memory runs out. */
+const node *node_copy(arena *arena, const node *original);
 
 struct reader;
 struct writer;

@@ -425,6 +425,12 @@ static cm_status start_map(dump_loader *loader, const node *root, const dump_key
     return add_records(loader, dump, RECORD_MATERIAL);
 }
 
+static void take_scale(dump_loader *loader, const dump_keys *dump)
+{
+    *loader->reader.scale = scale_of(&default_rules.rules);
+    read_scale(&loader->reader, dump->records[RECORD_RULES]);
+}
+
 /* Columns are streamed if all that they need has come before them. */
 static cm_status begin_columns(void *context, const node *root, bool *wanted)
 {
@@ -435,6 +441,8 @@ static cm_status begin_columns(void *context, const node *root, bool *wanted)
     if (!*wanted)
         return CM_OK;
     TRY(read_dump(loader, root, &dump));
+    if (dump.records[RECORD_RULES]) /* or else they may be yet to come */
+        take_scale(loader, &dump);
     return start_map(loader, root, &dump);
 }
 
@@ -447,6 +455,7 @@ static cm_status rebuild(dump_loader *loader, document *document)
     TRY(read_dump(loader, root, &dump));
     if (!loader->map)
         TRY(start_map(loader, root, &dump));
+    take_scale(loader, &dump);
     loader->map->header.seed = (uint32_t)dump.seed;
     TRY(read_each(loader, dump.columns, "columns", add_column));
     for (record_kind kind = 0; kind < RECORD_KINDS; kind++)
@@ -484,7 +493,8 @@ static cm_status check_complete(const char *text, size_t size, const char *name,
 cm_status cm_map_rebuild(const char *text, size_t size, const char *name, cm_map **map,
                          cm_error *error)
 {
-    dump_loader loader = {.reader = {name ? name : "dump", &loader.arena, error}};
+    length_scale scale = {0};
+    dump_loader loader = {.reader = {name ? name : "dump", &loader.arena, error, &scale}};
     document *document;
     *map = NULL;
     TRY(check_complete(text, size, loader.reader.name, error));

@@ -145,7 +145,8 @@ static void write_place(writer *writer, const void *value)
     else if (place->kind == PLACE_LAYER)
         (void)snprintf(text, sizeof text, SURFACE_FORMAT, place->x, place->z, place->index);
     else if (place->kind == PLACE_HEIGHT)
-        (void)snprintf(text, sizeof text, "%d,%d@%s", place->x, place->z, REAL(place->y));
+        (void)snprintf(text, sizeof text, "%d,%d@%s%s", place->x, place->z, REAL(place->y),
+                       length_unit_name(place->y_unit));
     else
         (void)snprintf(text, sizeof text, "%d,%d", place->x, place->z);
     write_string(writer, place->kind == PLACE_LABEL ? place->label : text);

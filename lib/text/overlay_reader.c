@@ -207,7 +207,7 @@ cm_status cm_overlay_add(cm_overlay *overlay, const char *text, size_t size, con
                          cm_error *error)
 {
     arena scratch = {0};
-    reader reader = {name ? name : "overlay", &scratch, error};
+    reader reader = {name ? name : "overlay", &scratch, .error = error};
     size_t before = overlay->marks.count;
     cm_status status = read_values(
         &reader, text, size, " is empty: did the command that wrote it fail?", add_answer, overlay);

@@ -58,7 +58,7 @@ cm_status cm_range_parse(const cm_map *map, const char *text, size_t size, const
                          cm_range **range, cm_error *error)
 {
     arena scratch = {0};
-    reader reader = {name ? name : "range", &scratch, error};
+    reader reader = {name ? name : "range", &scratch, .error = error};
     range_reading reading = {.map = map};
     *range = NULL;
     cm_status status = read_values(

@@ -54,16 +54,56 @@ static cm_status read_bool(const reader *reader, const node *given, const field 
     return wrong_value(reader, given, field, "true or false");
 }
 
+static bool has_stand_ins(const reader *reader)
+{
+    return reader->scale && reader->scale->was_needed;
+}
+
+/* Gives a length in the unit of its field. A whole number of those is the nearest. */
+static cm_status convert_length(const reader *reader, const node *given, const field *field,
+                                typed_length typed, double *number)
+{
+    length_scale scale = reader->scale ? *reader->scale : (length_scale){0};
+    bool in_columns = field->flags & IN_COLUMNS;
+    *number = typed.amount;
+    if (typed.unit == LENGTH_BARE || (in_columns && typed.unit == LENGTH_TILES))
+        return CM_OK;
+    cm_status status = length_in_metres(typed, scale, number, reader->error);
+    if (status == CM_OK && in_columns && scale.cell == 0)
+        status = fail(reader->error, CM_INVALID, "the map's 'cell' is not known here");
+    if (status != CM_OK && reader->scale && scale.awaited) {
+        reader->scale->was_needed = true;
+        *number = fmin(fmax(typed.amount, field->min), field->max);
+        return CM_OK;
+    }
+    TRY(error_at(reader, given, error_within(reader->error, status, "'%s': ", key_of(field))));
+    *number /= in_columns ? scale.cell : 1;
+    *number = field->type == FIELD_INT ? round(*number) : *number;
+    return CM_OK;
+}
+
 static cm_status read_number(const reader *reader, const node *given, const field *field,
                              void *value)
 {
     bool whole = field->type == FIELD_INT || field->type == FIELD_LONG;
-    double number;
-    if (!parse_real(given->text, &number) || (whole && number != floor(number)))
+    bool is_length = field->flags & (IN_METRES | IN_COLUMNS);
+    typed_length typed;
+    double number = 0;
+    bool readable = parse_length(given->text, &typed) && (is_length || typed.unit == LENGTH_BARE);
+    if (readable)
+        TRY(convert_length(reader, given, field, typed, &number));
+    if (!readable && is_length)
+        return wrong_value(reader, given, field,
+                           whole ? "a whole number, " WITH_A_UNIT : "a number, " WITH_A_UNIT);
+    if (!readable || (whole && number != floor(number) && !has_stand_ins(reader)))
         return wrong_value(reader, given, field, whole ? "a whole number" : "a number");
     if (number < field->min || number > field->max)
-        return fail_at(reader, given, "'%s' must be from %s to %s, not %s", key_of(field),
-                       REAL(field->min), REAL(field->max), given->text);
+        return fail_at(reader, given, "'%s' must be from %s to %s%s, not %s", key_of(field),
+                       REAL(field->min), REAL(field->max),
+                       typed.unit == LENGTH_BARE   ? ""
+                       : field->flags & IN_COLUMNS ? " tiles"
+                                                   : " m",
+                       given->text);
     if (field->type == FIELD_INT)
         *(int32_t *)value = (int32_t)number;
     else if (field->type == FIELD_LONG)
@@ -82,9 +122,12 @@ static cm_status read_heights(const reader *reader, const node *given, const fie
         return wrong_value(reader, given, field, "one height, or four (NW, NE, SE, SW)");
     for (int corner = 0; corner < 4; corner++) {
         const node *height = given->kind == NODE_LIST ? given->items[corner] : given;
-        double number;
-        if (!parse_real(height->text, &number) || fabs(number) > FLT_MAX)
-            return wrong_value(reader, height, field, "a finite number");
+        typed_length typed;
+        double number = INFINITY;
+        if (parse_length(height->text, &typed))
+            TRY(convert_length(reader, height, field, typed, &number));
+        if (fabs(number) > FLT_MAX)
+            return wrong_value(reader, height, field, "a finite number, " WITH_A_UNIT);
         face[corner] = (float)number + 0.0F;
     }
     return CM_OK;
@@ -247,14 +290,38 @@ static cm_status check_keys(const reader *reader, const node *mapping, const for
 static cm_status check_whole(const reader *reader, const node *node, const form *form,
                              const void *value)
 {
-    const char *problem = form->check ? form->check(value) : NULL;
+    const char *problem = form->check && !has_stand_ins(reader) ? form->check(value) : NULL;
     return problem ? fail_at(reader, node, "%s", problem) : CM_OK;
+}
+
+/* Either may be typed in the other, but not in itself. One that is wrong is left for its field to
+ * complain of. */
+static void read_scale_key(const node *given, length_unit itself, length_scale *scale, double *size)
+{
+    typed_length typed;
+    double metres;
+    if (given && parse_length(given->text, &typed))
+        *size = typed.unit != itself && length_in_metres(typed, *scale, &metres, NULL) == CM_OK
+                    ? metres
+                    : 0;
+}
+
+void read_scale(const reader *reader, const node *rules)
+{
+    length_scale *scale = reader->scale;
+    if (!scale || !rules)
+        return;
+    read_scale_key(node_find(rules, "inch"), LENGTH_INCHES, scale, &scale->inch);
+    read_scale_key(node_find(rules, "cell"), LENGTH_TILES, scale, &scale->cell);
+    read_scale_key(node_find(rules, "inch"), LENGTH_INCHES, scale, &scale->inch);
 }
 
 static cm_status read_members(const reader *reader, const node *mapping, const form *form,
                               void *value)
 {
     ASSERT(!form->given || form->count <= 64);
+    if (form->sets_scale)
+        read_scale(reader, mapping);
     for (const field *field = form->fields; field < form->fields + form->count; field++) {
         void *slot = field_slot(field, value);
         if (field->flags & INLINE) {

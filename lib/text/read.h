@@ -4,12 +4,14 @@
 
 #include "base/arena.h"
 #include "base/form.h"
+#include "base/length.h"
 #include "text/document.h"
 
 typedef struct reader {
     const char *name; /* of the file, for messages */
     arena *arena;     /* owns the strings and lists that are read */
     cm_error *error;
+    length_scale *scale; /* NULL allows only metres and feet */
 } reader;
 
 /* Fails with CM_INVALID at the line and column of a node or a word. */
@@ -41,6 +43,9 @@ cm_status wrong_value(const reader *reader, const node *given, const field *fiel
                       const char *wanted);
 /* Refuses a mapping's key if an earlier one differs from it only in letter case. */
 cm_status check_key_is_new(const reader *reader, const node *mapping, size_t index);
+
+/* Takes the scale from the keys `cell` and `inch` of a map's rules, which may be NULL. */
+void read_scale(const reader *reader, const node *rules);
 
 /* Sets `value` to the form's defaults, then to what `node` says. A null value is an absent key. */
 cm_status read_form(const reader *reader, const node *node, const form *form, void *value);

@@ -1,5 +1,5 @@
-/* Reads a walker from a profile: colmap-profile(5). */
-#include "map/walker.h"
+#include "text/walker_profile.h"
+#include "map/map.h"
 #include "text/read.h"
 
 #include <stdlib.h>
@@ -17,15 +17,15 @@ static cm_status read_profile(const reader *reader, document *document, cm_walke
     return form_check(&walker_form, walker, reader->error);
 }
 
-cm_status cm_walker_parse(const char *text, size_t size, const char *name, const cm_walker *base,
-                          cm_walker **walker, cm_error *error)
+cm_status walker_parse(length_scale scale, const char *text, size_t size, const char *name,
+                       const cm_walker *base, cm_walker **walker, cm_error *error)
 {
     *walker = NULL;
     cm_walker merged;
     cm_walker_init(&merged, sizeof merged);
     TRY(options_take(&merged, base, error));
     arena scratch = {0};
-    reader reader = {name ? name : "profile", &scratch, error};
+    reader reader = {name ? name : "profile", &scratch, error, &scale};
     document *document;
     TRY(document_open(text, size, reader.name, &document, error));
     cm_status status = read_profile(&reader, document, &merged);
@@ -38,6 +38,18 @@ cm_status cm_walker_parse(const char *text, size_t size, const char *name, const
     document_close(document);
     arena_free(&scratch);
     return status;
+}
+
+cm_status cm_walker_parse(const char *text, size_t size, const char *name, const cm_walker *base,
+                          cm_walker **walker, cm_error *error)
+{
+    return walker_parse((length_scale){0}, text, size, name, base, walker, error);
+}
+
+cm_status cm_map_parse_walker(const cm_map *map, const char *text, size_t size, const char *name,
+                              const cm_walker *base, cm_walker **walker, cm_error *error)
+{
+    return walker_parse(scale_of(map->rules), text, size, name, base, walker, error);
 }
 
 void cm_walker_free(cm_walker *walker)

@@ -73,19 +73,45 @@ static bool is_blank(char character)
     return character == ' ' || character == '\t' || character == '\r';
 }
 
+/* Takes the quotes off the parts of a word that start it or follow its '=', in place. Gives the end
+ * of the word as it was typed, and in `*end` that of what is left. */
+static char *unquote(char *at, const char *line_end, char **end)
+{
+    char *out = at;
+    for (bool starts = true; at < line_end && !is_blank(*at);) {
+        char *close = starts && (*at == '"' || *at == '\'')
+                          ? memchr(at + 1, *at, (size_t)(line_end - at - 1))
+                          : NULL;
+        starts = *at == '=';
+        if (close) {
+            memmove(out, at + 1, (size_t)(close - at - 1));
+            out += close - at - 1;
+            at = close + 1;
+        } else {
+            *out++ = *at++;
+        }
+    }
+    *end = out;
+    return at;
+}
+
 /* Ends each word of a line with a NUL, keeps the first two, and counts them all. */
 static size_t split_line(char *at, const char *line_end, const char *words[2])
 {
     size_t count = 0;
     for (; at < line_end; at++) {
+        char *start = at, *end;
         if (is_blank(*at))
             continue;
         if (count < 2)
             words[count] = at;
         count++;
-        while ((unsigned char)*at > ' ' || (at < line_end && !is_blank(*at)))
+        while ((unsigned char)*at > '\'') /* as in most words: no blank or quote */
             at++;
-        *at = '\0';
+        end = at;
+        if (at < line_end && !is_blank(*at))
+            at = unquote(start, line_end, &end);
+        *end = '\0';
     }
     return count;
 }
@@ -109,7 +135,7 @@ static cm_status ask(const batch_worker *worker, char *line, const char *line_en
         return cli_invalid(error, "lines end in a bare CR: save the batch with LF or CRLF");
     if (count > 0)
         return cli_invalid(error, "expected FROM TO, such as '0,0 5,3', but found %zu word%s",
-                           count, count == 1 ? "" : "s");
+                           count, count == 1 ? "" : "s: put a label with a space in quotes");
     return CM_OK;
 }
 

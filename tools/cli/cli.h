@@ -124,6 +124,10 @@ cli_arguments cli_start(const cli_tool *tool, int argc, char **argv);
 /* Option values. `option` is for messages: "--seed". */
 int64_t cli_integer(const char *option, const char *text, int64_t min, int64_t max);
 double cli_real(const char *option, const char *text);
+/* Metres from a length in any unit, by a map's scale or, before there is a map, by the side of a
+ * column, which may be 0. */
+double cli_length(const char *option, const char *text, const cm_map *map);
+double cli_length_by_cell(const char *option, const char *text, double cell);
 /* Whole numbers in the given `pattern`, such as "X,Z" or "WxH", whose capitals are the numbers. */
 void cli_integers(const char *option, const char *text, const char *pattern, int32_t *values);
 /* The value of --jobs or, for NULL, the number of processors. */

@@ -42,6 +42,25 @@ double cli_real(const char *option, const char *text)
     return value;
 }
 
+static double scaled_length(const char *option, const char *text, double cell, double inch)
+{
+    double metres;
+    cm_error error;
+    if (cm_length_parse(text, cell, inch, &metres, &error) != CM_OK)
+        cli_fail("%s: %s", option, error.message);
+    return metres;
+}
+
+double cli_length(const char *option, const char *text, const cm_map *map)
+{
+    return scaled_length(option, text, cm_map_rules(map)->cell, cm_map_rules(map)->inch);
+}
+
+double cli_length_by_cell(const char *option, const char *text, double cell)
+{
+    return scaled_length(option, text, cell, 0);
+}
+
 static bool match_integers(const char *text, const char *pattern, int32_t *values)
 {
     while (*pattern) {

@@ -100,9 +100,10 @@ static void find_range(const char *name, const elevation *land, double *least, d
 
 /* ---- Scales ---- */
 
-static double real_within(const char *option, const char *text, double least, double most)
+static double length_within(const char *option, const char *text, double cell, double least,
+                            double most)
 {
-    double value = cli_real(option, text);
+    double value = cli_length_by_cell(option, text, cell);
     if (value < least || value > most)
         cli_fail("%s: expected a number from %g to %g, not '%s'", option, least, most, text);
     return value;
@@ -112,20 +113,21 @@ static double real_within(const char *option, const char *text, double least, do
 static double choose_scale(const elevation *land, double cell, double range)
 {
     if (given.height_scale)
-        return real_within("--height-scale", given.height_scale, 0, CM_MAX_VERTICAL_BOUNDS);
+        return length_within("--height-scale", given.height_scale, cell, 0, CM_MAX_VERTICAL_BOUNDS);
     if (!given.height && land->cell > 0)
         return land->unit;
     double root = sqrt(fmin(land->width, land->height));
-    double height = given.height ? real_within("--height", given.height, 0, CM_MAX_VERTICAL_BOUNDS)
-                                 : fmin(ceil(0.36 * root * sqrt(root) * cell), 10000);
+    double height = given.height
+                        ? length_within("--height", given.height, cell, 0, CM_MAX_VERTICAL_BOUNDS)
+                        : fmin(ceil(0.36 * root * sqrt(root) * cell), 10000);
     return range > 0 ? height / range : 0;
 }
 
 /* The height of the lowest sample. Measured heights stay as they are, if they can. */
-static double choose_base(const elevation *land, double lowest)
+static double choose_base(const elevation *land, double cell, double lowest)
 {
     if (given.base)
-        return real_within("--base", given.base, LEAST_BASE, CM_MAX_VERTICAL_BOUNDS);
+        return length_within("--base", given.base, cell, LEAST_BASE, CM_MAX_VERTICAL_BOUNDS);
     if (!given.height_scale && (given.height || land->cell == 0))
         return USUAL_BASE;
     return lowest < LEAST_BASE ? lowest + ceil(LEAST_BASE - lowest) : lowest;
@@ -164,7 +166,7 @@ static scaled_heightmap scale_samples(const char *name, elevation land, double c
     double depth = sea_depth(name, least, scale);
     /* Many surveys record the sea as a plain at their lowest value, with no depth to fill. */
     double dug = depth >= 0 && depth < SHALLOWEST ? DUG_DEPTH : 0;
-    double bed = choose_base(&land, least * scale - dug), base = bed + dug;
+    double bed = choose_base(&land, cell, least * scale - dug), base = bed + dug;
     double summit = base + (most - least) * scale, sea = depth < 0 ? 0 : base + depth;
     double peak = fmax(summit, sea);
     if (bed < LEAST_BASE || peak > CM_MAX_VERTICAL_BOUNDS)
@@ -294,7 +296,7 @@ static cm_map *import_heightmap(const import_job *job)
                     given.stepped + given.biomes + !!given.recipe);
     if (given.recipe && given.sea_level)
         cli_fail("with --recipe, give sea_level in its relief, in place of --sea-level");
-    double cell = given.cell ? real_within("--cell", given.cell, LEAST_CELL, MOST_CELL) : 0;
+    double cell = given.cell ? length_within("--cell", given.cell, 0, LEAST_CELL, MOST_CELL) : 0;
     elevation land = read_elevation(job, cell);
     if (cell == 0)
         cell = land.cell > 0 ? land.cell : 1;

@@ -47,7 +47,7 @@ static void read_tiles(tiled_map *map, tiled_layer *layer)
             read_chunk(map, layer->node, whole ? layer->node : tiled_item(chunks, i));
 }
 
-static tiled_layer inherit(tiled_layer *group, json_node node)
+static tiled_layer inherit(const tiled_map *map, tiled_layer *group, json_node node)
 {
     const char *class = tiled_text(node, "class");
     tiled_layer layer = {node,
@@ -61,7 +61,7 @@ static tiled_layer inherit(tiled_layer *group, json_node node)
     tiled_add_properties(layer.properties, node);
     json_node own = node;
     own.value = layer.properties;
-    layer.y += tiled_real(own, "y");
+    layer.y += tiled_length(map, own, "y");
     json_object_del(layer.properties, "y");
     if (group->properties && !node_member(node, "objects").value) {
         tiled_count_copies(node, json_object_size(group->properties));
@@ -84,7 +84,7 @@ static void read_layers(tiled_map *map, tiled_layer *group)
     json_node list = node_member(group->node, "layers");
     for (size_t i = 0; i < node_count(list); i++) {
         tiled_layer *layer = &map->layers[map->layer_count++];
-        *layer = inherit(group, tiled_item(list, i));
+        *layer = inherit(map, group, tiled_item(list, i));
         const char *type = node_text(node_member(layer->node, "type"));
         if (!strcasecmp(type, "tilelayer"))
             read_tiles(map, layer);
@@ -99,12 +99,32 @@ static void read_layers(tiled_map *map, tiled_layer *group)
 
 /* ---- The map ---- */
 
-static void read_map(const import_job *job, tiled_map *map)
+/* Rules that are wrong are left for the building of the map to complain of. */
+static void read_scale(tiled_map *map, const tiled_legend *legend)
+{
+    json_t *rules = json_pack("{ss}", "kind", "set_rules");
+    json_object_update_missing(rules, json_object_get(legend->setup, "rules"));
+    char *text = json_dumps(rules, 0);
+    cm_map *scaled = import_empty_map(1, 1, 1);
+    cm_commit *commit;
+    if (cm_commit_parse(text, &commit, NULL) == CM_OK)
+        (void)cm_map_apply(scaled, commit, NULL, NULL);
+    map->cell = cm_map_rules(scaled)->cell;
+    map->inch = cm_map_rules(scaled)->inch;
+    cm_commit_free(commit);
+    cm_map_free(scaled);
+    free(text);
+    json_decref(rules);
+}
+
+static void read_map(const import_job *job, tiled_legend *legend, tiled_map *map)
 {
     json_node root = tiled_parse(job->name, &job->input);
     *map = (tiled_map){job, root, .files = json_object()};
     tiled_require_type(root, "map");
     tiled_read_projection(map);
+    tiled_read_setup(legend, root);
+    read_scale(map, legend);
 
     json_node sets = node_member(root, "tilesets");
     map->set_count = node_count(sets);
@@ -156,8 +176,7 @@ static cm_map *import_tiled(const import_job *job)
         cli_fail("the map and --legend cannot both come from stdin");
     tiled_legend legend = tiled_read_legend(legend_path);
     tiled_map map;
-    read_map(job, &map);
-    tiled_read_setup(&legend, map.root);
+    read_map(job, &legend, &map);
     cm_map *built = tiled_build(&map, &legend);
     tiled_place_objects(&map, built);
     free_map(&map);

@@ -69,7 +69,8 @@ typedef struct tiled_object {
 typedef struct tiled_map {
     const import_job *job;
     json_node root;
-    json_t *files; /* the path and root of each other that has been read */
+    json_t *files;     /* the path and root of each other that has been read */
+    double cell, inch; /* as the legend's rules will set them */
     bool isometric;
     cm_vertex tile_size;   /* pixels */
     cm_vertex east, south; /* pixels on the screen from one tile to the next */
@@ -99,6 +100,7 @@ json_node tiled_item(json_node array, size_t index);
 /* These give "" and 0 for an absent member. */
 const char *tiled_text(json_node object, const char *key);
 double tiled_real(json_node object, const char *key);
+double tiled_length(const tiled_map *map, json_node object, const char *key);
 const char *tiled_class(json_node object);
 int32_t tiled_side(json_node node, const char *key);
 bool tiled_is_infinite(const tiled_map *map);

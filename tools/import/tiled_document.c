@@ -36,6 +36,18 @@ double tiled_real(json_node object, const char *key)
     return member.value ? node_real(member) : 0;
 }
 
+double tiled_length(const tiled_map *map, json_node object, const char *key)
+{
+    json_node member = node_member(object, key);
+    double metres;
+    cm_error error;
+    if (!json_is_string(member.value))
+        return tiled_real(object, key);
+    if (cm_length_parse(node_text(member), map->cell, map->inch, &metres, &error) != CM_OK)
+        node_fail(member, "%s", error.message);
+    return metres;
+}
+
 /* Tiled 1.9 alone calls it "class". */
 const char *tiled_class(json_node object)
 {

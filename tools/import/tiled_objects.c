@@ -199,7 +199,7 @@ static const char *set_place(const object_placer *placer, const tiled_object *ob
     cm_column at = tiled_foot(placer->map, object);
     json_node properties = object->node;
     properties.value = object->properties;
-    double y = object->layer->y + tiled_real(properties, "y");
+    double y = object->layer->y + tiled_length(placer->map, properties, "y");
     bool has_y = !json_object_del(object->properties, "y") || y != 0;
     json_object_set_new(commit, "at",
                         has_y ? json_sprintf("%d,%d@%.4f", at.x, at.z, y)
@@ -272,14 +272,16 @@ static void take_properties(const tiled_object *object, const object_role *role,
 }
 
 /* The heights of a zone or a door count from its layer's. */
-static void raise_area(const tiled_object *object, const object_role *role, json_t *commit)
+static void raise_area(const tiled_map *map, const tiled_object *object, const object_role *role,
+                       json_t *commit)
 {
     json_node keys = object->node;
     keys.value = commit;
     const char *base = role == &door ? "y" : "bottom";
-    json_object_set_new(commit, base, json_real(tiled_real(keys, base) + object->layer->y));
+    json_object_set_new(commit, base, json_real(tiled_length(map, keys, base) + object->layer->y));
     if (json_object_get(commit, "top"))
-        json_object_set_new(commit, "top", json_real(tiled_real(keys, "top") + object->layer->y));
+        json_object_set_new(commit, "top",
+                            json_real(tiled_length(map, keys, "top") + object->layer->y));
 }
 
 static const object_role *role_named(const char *class)
@@ -376,7 +378,7 @@ static void place(const object_placer *placer, const tiled_object *object)
         if (role == &panel)
             finish_panel(placer, commit);
         if (role->has_area && object->layer->y != 0)
-            raise_area(object, role, commit);
+            raise_area(placer->map, object, role, commit);
         if (role == &panel)
             build_panel(placer, object, commit);
         else

@@ -8,7 +8,6 @@
 #include <string.h>
 #include <strings.h>
 
-#define FOOT 0.3048
 #define FARTHEST 1e6      /* squares */
 #define JOINT (1.0 / 128) /* squares: lines that come this near are meant to meet */
 
@@ -64,10 +63,9 @@ typedef struct uvtt_map {
 
 static double read_square(const char *text)
 {
-    char *unit;
-    double number = strtod(text, &unit);
-    unit += strspn(unit, " ");
-    double metres = number * (!strcasecmp(unit, "ft") ? FOOT : !strcasecmp(unit, "m") ? 1 : 0);
+    double metres = 0;
+    if (text[strspn(text, " .0123456789")]) /* a bare 5 could be feet or metres */
+        (void)cm_length_parse(text, 0, 0, &metres, NULL);
     if (!(metres >= 0.1 && metres <= 100))
         cli_fail("--square: expected a length from 0.1m to 100m, such as 5ft or 1.5m, not '%s'",
                  text);
