@@ -8,10 +8,10 @@
 
 static struct {
     const char *from, *to, *sides, *radius, *profile, *target_profile, *team, *batch, *jobs;
-    const char *threats, *unit;
+    const char *threats, *unit, *units;
     const char **enemies;
     size_t enemy_count;
-    bool peek, fov, json;
+    bool peek, gap, fov, json;
 } given;
 
 static void add_enemy(const char *label)
@@ -21,10 +21,11 @@ static void add_enemy(const char *label)
 
 static const cli_option options[] = {
     {"from", 0, "PLACE", "the viewer; by default spawn:0", .value = &given.from},
-    {"to", 0, "PLACE", "the target; by default spawn:1", .value = &given.to},
+    {"to", 0, "PLACE", "the target (spawn:1); --gap adds the gap between them", .value = &given.to},
+    {"gap", 0, NULL, NULL, .flag = &given.gap},
     {"peek", 0, NULL, "let the viewer lean into a free column beside it", .flag = &given.peek},
     {"fov", 0, NULL, "list every surface that the viewer sees", .flag = &given.fov},
-    {"radius", 0, "M", "for --fov: 14m, 7in or unlimited (the default)", .value = &given.radius},
+    {"radius", 0, "M", "for --fov: 14m, 60ft or unlimited (the default)", .value = &given.radius},
     {"sides", 0, "PLACE", "the height of the obstacle on each side", .value = &given.sides},
     {"threats", 0, "FILE", "grade each place of cm-path --range --json", .value = &given.threats},
     {"unit", 0, "LABEL", "for --threats; --enemy LABEL picks its enemies", .value = &given.unit},
@@ -32,7 +33,8 @@ static const cli_option options[] = {
     {"profile", 0, "FILE", "the viewer's body: see colmap-profile(5)", .value = &given.profile},
     {"target-profile", 0, "FILE", "the target's body", .value = &given.target_profile},
     {"as", 0, "TEAM", "leave out the units hidden from this team", .value = &given.team},
-    {"json", 0, NULL, "answer in JSON Lines", .flag = &given.json},
+    {"json", 0, NULL, "answer in JSON Lines; --units ft, in or tiles", .flag = &given.json},
+    {"units", 0, "UNIT", NULL, .value = &given.units},
     {"batch", 0, "FILE", "answer each line of FROM TO", .value = &given.batch},
     {"jobs", 'j', "N", "threads for --batch; by default, all processors", .value = &given.jobs},
     {0},
@@ -47,82 +49,17 @@ static const cli_tool tool = {
     .options = options,
 };
 
-/* --profile or --target-profile. */
-typedef struct subject_profile {
-    const char *path; /* or NULL */
-    cm_buffer text;
-    const cm_walker *base; /* what the profile was last laid over */
-    cm_walker *walker;     /* and what came of that */
-} subject_profile;
-
 /* What one thread answers with. */
 typedef struct los_worker {
     cm_tracer *tracer;
-    subject_profile viewer, target;
+    cli_profile viewer, target;
 } los_worker;
 
 /* What every question shares. No thread changes it. */
 static struct {
     const cm_map *map;
-    subject_profile viewer, target;
+    cli_profile viewer, target;
 } shared;
-
-/* ---- Who looks at whom ---- */
-
-static cm_status fit_profile(subject_profile *profile, const char *unit, cm_error *error)
-{
-    const cm_walker *base =
-        unit ? cm_token_walker(cm_map_find_token(shared.map, unit)) : cm_map_walker(shared.map);
-    if (profile->walker && base == profile->base)
-        return CM_OK;
-    cm_walker_free(profile->walker);
-    profile->walker = NULL;
-    profile->base = base;
-    return cm_map_parse_walker(shared.map, profile->text.bytes, profile->text.size,
-                               cli_input_name(profile->path), base, &profile->walker, error);
-}
-
-static subject_profile read_profile(const char *path)
-{
-    subject_profile profile = {.path = path};
-    cm_error error;
-    if (path) {
-        profile.text = cli_read_text(path);
-        cli_check(fit_profile(&profile, NULL, &error), &error);
-        cm_walker_free(profile.walker);
-        profile.walker = NULL;
-    }
-    return profile;
-}
-
-static cm_status find_subject(subject_profile *profile, const char *text, cm_subject *subject,
-                              cm_error *error)
-{
-    subject->struct_size = sizeof *subject;
-    cm_status status = cm_map_subject(shared.map, text, NULL, subject, error);
-    if (status != CM_OK || !profile->path)
-        return status;
-    status = fit_profile(profile, subject->unit, error);
-    subject->walker = profile->walker;
-    return status;
-}
-
-static cm_subject subject_option(subject_profile *profile, const char *option, const char *text)
-{
-    cm_subject subject;
-    cm_error error;
-    if (find_subject(profile, text, &subject, &error) != CM_OK)
-        cli_fail("%s: %s", option, error.message);
-    if (!subject.is_point)
-        cli_mention_floors(shared.map, subject.walker, text, subject.at);
-    return subject;
-}
-
-static cm_subject subject_or_spawn(subject_profile *profile, const char *option, const char *text,
-                                   size_t spawn)
-{
-    return subject_option(profile, option, cli_place_or_spawn(shared.map, option, text, spawn));
-}
 
 static void *start_worker(void)
 {
@@ -143,7 +80,7 @@ static char *put_grades(char *end, const cm_look *look)
     *end++ = '\t';
     end = stpcpy(end, cm_cover_name(look->cover));
     *end++ = '\t';
-    end = cli_put_number(end, look->distance);
+    end = cli_put_number(end, cli_in_units(look->distance));
     *end++ = '\t';
     end = cli_put_number(end, look->visible);
     *end++ = '\t';
@@ -168,6 +105,8 @@ static void print_look(cli_output *output, const cm_look *look)
     cli_print(output, "%s\n", grades);
     if (inch > 0)
         cli_print(output, "INCHES\t%.5f\n", look->distance / inch);
+    if (given.gap)
+        cli_print(output, "GAP\t%.5f\n", cli_in_units(look->gap));
     if (given.peek && !look->viewer->is_point)
         cli_print(output, "FROM\t" PLACE "\n", PLACE_OF(look->viewer->at));
     if (look->obstacle.what)
@@ -183,8 +122,8 @@ static unsigned look_flags(bool in_full)
 
 static void answer_look(los_worker *worker, cli_output *output)
 {
-    cm_subject viewer = subject_or_spawn(&worker->viewer, "--from", given.from, 0);
-    cm_subject target = subject_or_spawn(&worker->target, "--to", given.to, 1);
+    cm_subject viewer = cli_subject(&worker->viewer, "--from", given.from, 0);
+    cm_subject target = cli_subject(&worker->target, "--to", given.to, 1);
     const cm_look *look;
     cm_error error;
     cli_check(cm_tracer_look(worker->tracer, &viewer, &target, look_flags(true), &look, &error),
@@ -200,7 +139,7 @@ static void answer_field(los_worker *worker, cli_output *output)
     double radius = given.radius && strcasecmp(given.radius, "unlimited") != 0
                         ? cli_length("--radius", given.radius, shared.map)
                         : INFINITY;
-    cm_subject viewer = subject_or_spawn(&worker->viewer, "--from", given.from, 0);
+    cm_subject viewer = cli_subject(&worker->viewer, "--from", given.from, 0);
     const cm_glimpse *seen;
     size_t count;
     cm_error error;
@@ -209,21 +148,21 @@ static void answer_field(los_worker *worker, cli_output *output)
         cli_check(cm_field_write(&viewer, seen, count, cli_sink(output), &error), &error);
     for (size_t i = 0; !given.json && i < count; i++)
         cli_print(output, PLACE "\t%.5f\t%.5f\n", PLACE_OF(seen[i].at), seen[i].visibility,
-                  seen[i].distance);
+                  cli_in_units(seen[i].distance));
 }
 
 static void answer_sides(los_worker *worker, cli_output *output)
 {
     static const char *const names[] = {
         [CM_NORTH] = "NORTH", [CM_EAST] = "EAST", [CM_SOUTH] = "SOUTH", [CM_WEST] = "WEST"};
-    cm_subject subject = subject_option(&worker->viewer, "--sides", given.sides);
+    cm_subject subject = cli_subject(&worker->viewer, "--sides", given.sides, 0);
     double heights[4];
     cm_error error;
     cli_check(cm_tracer_sides(worker->tracer, &subject, heights, &error), &error);
     if (given.json)
         cli_check(cm_sides_write(&subject, heights, cli_sink(output), &error), &error);
     for (int side = 0; !given.json && side < 4; side++)
-        cli_print(output, "%s\t%.5f\n", names[side], heights[side]);
+        cli_print(output, "%s\t%.5f\n", names[side], cli_in_units(heights[side]));
 }
 
 /* ---- Threats ---- */
@@ -231,8 +170,9 @@ static void answer_sides(los_worker *worker, cli_output *output)
 /* PLACE COST SEES SEEN_BY COVER, and then ENEMY SIGHT COVER for each. */
 static void print_danger(cli_output *output, const cm_danger *danger, cm_names enemies)
 {
-    cli_print(output, PLACE "\t%.5f\t%zu\t%zu\t%s", PLACE_OF(danger->reach.at), danger->reach.cost,
-              danger->sees, danger->seen_by, cm_cover_name(danger->cover));
+    cli_print(output, PLACE "\t%.5f\t%zu\t%zu\t%s", PLACE_OF(danger->reach.at),
+              cli_in_units(danger->reach.cost), danger->sees, danger->seen_by,
+              cm_cover_name(danger->cover));
     for (size_t i = 0; i < enemies.count; i++)
         cli_print(output, "\t%s%s\t%s\t%s", cm_tsv_guard(enemies.items[i]), enemies.items[i],
                   cm_sight_name(danger->threats[i].outgoing.sight),
@@ -250,15 +190,14 @@ static void check_unit(const char *option, const char *label)
         cli_fail("%s: no unit is labelled '%s'", option, label);
 }
 
-static cm_threat_options choose_threats(subject_profile *profile)
+static cm_threat_options choose_threats(cli_profile *profile)
 {
     cm_threat_options chosen;
     cm_error error;
     check_unit("--unit", given.unit);
     for (size_t i = 0; i < given.enemy_count; i++)
         check_unit("--enemy", given.enemies[i]);
-    if (profile->path)
-        cli_check(fit_profile(profile, given.unit, &error), &error);
+    cli_check(cli_fit_profile(profile, given.unit, &error), &error);
     cm_threat_options_init(&chosen, sizeof chosen);
     chosen.unit = given.unit;
     chosen.walker = profile->walker;
@@ -294,33 +233,25 @@ static void answer_threats(los_worker *worker, cli_output *output)
 
 /* ---- A batch ---- */
 
-/* Labels and names are short, so a look always fits. */
-static cm_status put_json(char **end, const cm_look *look, cm_error *error)
-{
-    cm_buffer line = {0};
-    cm_status status = cm_look_write(shared.map, look, cm_buffer_sink(&line), error);
-    if (status == CM_OK && line.size > CLI_ANSWER_SIZE)
-        status = cli_invalid(error, "its answer is longer than %d bytes", CLI_ANSWER_SIZE);
-    if (status == CM_OK)
-        *end = (char *)memcpy(*end, line.bytes, line.size) + line.size - 1;
-    cm_buffer_free(&line);
-    return status;
-}
-
-static cm_status answer_line(void *state, const char *from, const char *to, char **end,
+static cm_status answer_line(void *state, const char *from, const char *to, cm_buffer *answers,
                              cm_error *error)
 {
     los_worker *worker = state;
     cm_subject viewer, target;
     const cm_look *look;
-    if (find_subject(&worker->viewer, from, &viewer, error) != CM_OK ||
-        find_subject(&worker->target, to, &target, error) != CM_OK ||
+    char line[CLI_ANSWER_SIZE];
+    if (cli_find_subject(&worker->viewer, from, &viewer, error) != CM_OK ||
+        cli_find_subject(&worker->target, to, &target, error) != CM_OK ||
         cm_tracer_look(worker->tracer, &viewer, &target, look_flags(given.json), &look, error) !=
             CM_OK)
         return error->status;
     if (given.json)
-        return put_json(end, look, error);
-    *end = put_grades(*end, look);
+        return cm_look_write(shared.map, look, cm_buffer_sink(answers), error);
+    char *end = put_grades(line, look);
+    if (given.gap)
+        end = cli_put_number(stpcpy(end, "\t"), cli_in_units(look->gap));
+    *end++ = '\n';
+    cli_append(answers, line, (size_t)(end - line));
     return CM_OK;
 }
 
@@ -366,14 +297,15 @@ static void check_choices(const char *map_path)
 
 int main(int argc, char **argv)
 {
-    static const cli_batch batch = {start_worker, answer_line, put_error};
+    static const cli_batch batch = {start_worker, .put_error = put_error, answer_line};
     given.enemies = cli_allocate((size_t)argc, sizeof *given.enemies);
     cli_arguments arguments = cli_start(&tool, argc, argv);
     given.json = cli_choose_json(&arguments, given.json);
     check_choices(arguments.map_path);
     shared.map = cli_read_map_as(arguments.map_path, given.team);
-    shared.viewer = read_profile(given.profile);
-    shared.target = read_profile(given.target_profile);
+    cli_choose_units(shared.map, given.units);
+    shared.viewer = cli_read_profile(shared.map, given.profile);
+    shared.target = cli_read_profile(shared.map, given.target_profile);
     if (given.batch)
         cli_run_batch(&batch, given.batch, given.jobs, &arguments);
     cli_output *output = cli_open_answer(&arguments);

@@ -51,7 +51,8 @@ const char *length_unit_name(length_unit unit)
 cm_status length_in_metres(typed_length length, length_scale scale, double *metres, cm_error *error)
 {
     if (length.unit == LENGTH_INCHES && scale.inch == 0)
-        return fail(error, CM_INVALID, "%sin needs a map with a scale for inches: the rule 'inch'",
+        return fail(error, CM_INVALID,
+                    "%sin: the map has no scale for inches (set_rules declares its inch)",
                     REAL(length.amount));
     if (length.unit == LENGTH_TILES && scale.cell == 0)
         return fail(error, CM_INVALID, "%stiles needs the map's 'cell', which is not known here",

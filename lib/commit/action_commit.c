@@ -1,5 +1,5 @@
-/* The commit by which a unit acts: use_action. The game rolls the dice; the map checks range and
- * sight. */
+/* The commit by which a unit acts: use_action. The game rolls the dice; the map checks range,
+ * sight and the way of a missile. */
 #include "commit/kinds.h"
 #include "commit/lookup.h"
 #include "gate/move_request.h"
@@ -7,12 +7,15 @@
 #include "sight/look.h"
 #include "sight/subject.h"
 
+#define AUTO_ARC "auto"
+
 typedef struct action_arguments {
     const char *unit, *action;
     point_or_place target;
     const char *range;
     int sight; /* the worst cm_sight that will do */
-    bool peek;
+    bool peek, clear_shot;
+    const char *arc, *max_arc; /* as typed */
     commit_list effects;
 } action_arguments;
 
@@ -25,24 +28,17 @@ static cm_status find_actor(edit *edit, const char *label, cm_subject *actor)
                         edit->error);
 }
 
-static cm_status find_target(edit *edit, const point_or_place *given, cm_subject *target)
+static bool is_unseen(const cm_map *map, const cm_obstacle *obstacle)
 {
-    if (given->kind == GIVEN_POINT) {
-        target->is_point = true;
-        return locate_point(edit, given, &target->point);
-    }
-    const char *label = given->place.label;
-    const cm_token *token = label ? cm_map_find_token(edit->map, label) : NULL;
-    target->unit = token && token->kind == CM_TOKEN_UNIT ? label : NULL;
-    return locate_place(edit, &given->place, &target->at);
+    return same_text(obstacle->what, "unit") &&
+           is_hidden_from(cm_map_find_token(map, obstacle->name), NO_TEAM);
 }
 
 static cm_status refuse_sight(edit *edit, const action_arguments *action, const cm_look *look)
 {
     const cm_obstacle *obstacle = &look->obstacle;
     const char *seen = cm_sight_name(look->sight), *needed = cm_sight_name((cm_sight)action->sight);
-    if (!obstacle->what || (same_text(obstacle->what, "unit") &&
-                            is_hidden_from(cm_map_find_token(edit->map, obstacle->name), NO_TEAM)))
+    if (!obstacle->what || is_unseen(edit->map, obstacle))
         return refuse(edit, "sight of the target is %s, and %s is needed", seen, needed);
     return refuse(edit, "sight of the target is %s, and %s is needed; in the way at %d,%d: %s %s",
                   seen, needed, obstacle->at.x, obstacle->at.z, obstacle->what, obstacle->name);
@@ -111,18 +107,50 @@ static cm_status check_range(edit *edit, const action_arguments *action, const c
                   length_like(action->range, scale, range).text);
 }
 
+static cm_status read_arc(edit *edit, const char *text, double *metres)
+{
+    const cm_rules *rules = edit->map->rules;
+    return cm_length_parse(text, rules->cell, rules->inch, metres, edit->error);
+}
+
+static cm_status check_flight(edit *edit, const action_arguments *action, cm_tracer *tracer,
+                              cm_subject from, cm_subject to)
+{
+    cm_shot_options options;
+    const cm_shot *shot;
+    cm_shot_options_init(&options, sizeof options);
+    if (action->arc)
+        options.flight = same_word(action->arc, AUTO_ARC) ? CM_FLIGHT_LOWEST_ARC : CM_FLIGHT_ARC;
+    if (options.flight == CM_FLIGHT_ARC)
+        TRY(read_arc(edit, action->arc, &options.arc));
+    if (action->max_arc)
+        TRY(read_arc(edit, action->max_arc, &options.max_arc));
+    TRY(cm_tracer_shot(tracer, &from, &to, &options, &shot, edit->error));
+    if (shot->arrives)
+        return CM_OK;
+    const cm_obstacle *hit = &shot->hit.obstacle;
+    const char *lack = action->arc ? "no such arc gets to the target" : "there is no clear shot";
+    return is_unseen(edit->map, hit) ? refuse(edit, "%s: " UNSEEN_OBSTACLE, lack)
+                                     : refuse(edit, "%s; in the way at %d,%d: %s %s", lack,
+                                              hit->at.x, hit->at.z, hit->what, hit->name);
+}
+
 static cm_status check_range_and_sight(edit *edit, const action_arguments *action,
                                        cm_tracer *tracer)
 {
     cm_subject actor = {.struct_size = sizeof actor}, target = actor;
     const cm_look *look;
     TRY(find_actor(edit, action->unit, &actor));
-    TRY(find_target(edit, &action->target, &target));
+    TRY(locate_subject(edit, &action->target, &target));
     TRY(cm_tracer_look(tracer, &actor, &target,
                        CM_LOOK_OBSTACLE | (action->peek ? CM_LOOK_PEEK : 0U), &look, edit->error));
     if (action->range)
         TRY(check_range(edit, action, tracer, look, &actor));
-    return (int)look->sight > action->sight ? refuse_sight(edit, action, look) : CM_OK;
+    if ((int)look->sight > action->sight)
+        return refuse_sight(edit, action, look);
+    return action->clear_shot || action->arc
+               ? check_flight(edit, action, tracer, *look->viewer, target)
+               : CM_OK;
 }
 
 static cm_status apply_use_action(edit *edit, const void *arguments)
@@ -130,7 +158,7 @@ static cm_status apply_use_action(edit *edit, const void *arguments)
     const action_arguments *action = arguments;
     if (!edit_is_prevalidated(edit)) {
         cm_tracer *tracer;
-        TRY(cm_tracer_new(edit->map, &tracer, edit->error));
+        TRY(tracer_new_brief(edit->map, &tracer, edit->error));
         cm_status status = check_range_and_sight(edit, action, tracer);
         cm_tracer_free(tracer);
         TRY(as_refusal(edit, status));
@@ -138,9 +166,23 @@ static cm_status apply_use_action(edit *edit, const void *arguments)
     return commit_run_all(edit, &action->effects);
 }
 
+static bool is_height(const char *text)
+{
+    typed_length typed;
+    return parse_length(text, &typed) && typed.amount >= 0;
+}
+
 static const char *check_action(const void *value)
 {
-    const char *range = ((const action_arguments *)value)->range;
+    const action_arguments *action = value;
+    const char *range = action->range;
+    bool is_auto = action->arc && same_word(action->arc, AUTO_ARC);
+    if (action->arc && action->clear_shot)
+        return "give 'clear_shot' or 'arc', not both";
+    if (action->arc && !is_auto && !is_height(action->arc))
+        return "'arc' is a height of 0 or more, such as 3m or 10ft, or auto";
+    if (action->max_arc && !(is_auto && is_height(action->max_arc)))
+        return "'max_arc' is a height of 0 or more, and goes with arc: auto";
     return !range || is_reach(range) ? NULL
                                      : "'range' needs its unit, as in 24m, 60ft, 12in or 8tiles";
 }
@@ -151,10 +193,14 @@ static const field action_fields[] = {
     FIELD(action_arguments, target, FIELD_CUSTOM, REQUIRED, .custom = &point_or_place_field,
           .help = "a unit, a place, or a point [x, y, z]"),
     FIELD(action_arguments, range, FIELD_NAME,
-          .help = "how far it reaches: 12in or 24m (unlimited)"),
+          .help = "how far it reaches: 24m, 60ft, 12in (unlimited)"),
     FIELD(action_arguments, sight, FIELD_ENUM, .names = sight_names,
           .help = "the worst that will do: CLEAR, PARTIAL, HEAVILY_OBSCURED"),
     FIELD(action_arguments, peek, FIELD_BOOL, .help = "it may lean out to see"),
+    FIELD(action_arguments, clear_shot, FIELD_BOOL, .help = "nothing may be in the way of a shot"),
+    FIELD(action_arguments, arc, FIELD_NAME,
+          .help = "or of a throw this high; auto for any, up to"),
+    FIELD(action_arguments, max_arc, FIELD_NAME, .help = "(10m)"),
     FIELD(action_arguments, effects, FIELD_LIST,
           .item = ITEM(commit, FIELD_CUSTOM, .custom = &commit_field),
           .help = "a list of commits; none for a miss"),

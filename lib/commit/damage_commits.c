@@ -1,18 +1,16 @@
 /* The commits that wear down and dig out: apply_damage and crater. */
 #include "base/words.h"
-#include "commit/layer_commits.h"
-#include "commit/lookup.h"
+#include "commit/area_arguments.h"
 #include "commit/polyline.h"
 #include "map/fixtures.h"
 #include "map/opening_kind.h"
-#include "world/blast.h"
+#include "world/area.h"
 #include "world/piece_damage.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-static cm_status sphere_at(edit *edit, const point_or_place *target, double radius,
-                           blast_sphere *sphere)
+static cm_status sphere_at(edit *edit, const point_or_place *target, double radius, area *sphere)
 {
     cm_point at;
     TRY(locate_point(edit, target, &at));
@@ -29,9 +27,7 @@ typedef struct damage_arguments {
     int32_t surface;
     struct layer_filter where;
     const char *unit, *aperture;
-    point_or_place at;
-    double radius;
-    bool shielded;
+    area_arguments area;
     const char *panel;
     polyline line;
     double bottom, top;
@@ -140,16 +136,13 @@ static cm_status apply_damage(edit *edit, const void *arguments)
 {
     const damage_arguments *given = arguments;
     damage damage = {given->amount, given->element};
-    blast_sphere sphere;
     if (damage.element && edit->options.notice)
         warn_about_typo(edit, damage.element);
     /* A scheduled commit may be freed before its effects are reported. */
     if (edit->options.report && !arena_keep_text(&edit->scratch, &damage.element))
         return fail_memory(edit->error);
-    if (given->at.kind != GIVEN_NEITHER) {
-        TRY(sphere_at(edit, &given->at, given->radius, &sphere));
-        return blast(edit, &damage, &sphere, given->shielded);
-    }
+    if (count_areas(&given->area))
+        return damage_area(edit, &given->area, &damage, &given->where);
     if (given->aperture)
         return damage_aperture(edit, given->aperture, &damage);
     if (given->panel || given->line.points.count)
@@ -165,7 +158,7 @@ static cm_status apply_damage(edit *edit, const void *arguments)
 static const char *check_damage(const void *arguments)
 {
     const damage_arguments *given = arguments;
-    bool by_region = !region_is_empty(given->region), by_radius = given->at.kind != GIVEN_NEITHER;
+    bool by_region = !region_is_empty(given->region), by_radius = count_areas(&given->area);
     bool by_panel = given->panel || given->line.points.count;
     if (by_region + by_radius + by_panel + !!given->unit + !!given->aperture != 1)
         return "apply_damage needs one of 'region', 'unit', 'aperture' and 'at', or else 'panel' "
@@ -174,11 +167,7 @@ static const char *check_damage(const void *arguments)
         return "'bottom' and 'top' go with 'panel' or 'line'";
     if (given->top <= given->bottom)
         return "'top' must be above 'bottom'";
-    if (by_radius == (bool)isnan(given->radius))
-        return "'at' and 'radius' go together";
-    if (!by_radius && !given->shielded)
-        return "'shielded' goes with 'at'";
-    return !by_region && (given->surface != -1 || given->where.types.count)
+    return !by_region && (given->surface != -1 || (given->where.types.count && !by_radius))
                ? "'surface' and 'where' go with 'region'"
                : NULL;
 }
@@ -203,21 +192,14 @@ static const field damage_fields[] = {
           .help = "of panels, spare the pieces that are lower"),
     FIELD(damage_arguments, top, FIELD_REAL, IN_METRES, .max = CM_MAX_VERTICAL_BOUNDS,
           .help = "and those that are higher"),
-    FIELD(damage_arguments, at, FIELD_CUSTOM, .custom = &point_or_place_field,
-          .help = "or a point [x, y, z] or a place, with"),
-    FIELD(damage_arguments, radius, FIELD_REAL, IN_METRES, .max = 1e10,
-          .help = "metres: all that a straight line reaches"),
-    FIELD(damage_arguments, shielded, FIELD_BOOL,
-          .help = "false: through solids too, as an earthquake"),
+    FIELD(damage_arguments, area, FIELD_STRUCT, INLINE, .form = &area_arguments_form),
 };
 const commit_kind apply_damage_kind = {
     .name = "apply_damage",
     .form =
         &(const form){FORM("apply_damage", damage_arguments, damage_fields), .check = check_damage,
-                      .defaults = &(const damage_arguments){.surface = -1,
-                                                            .radius = NAN,
-                                                            .shielded = true,
-                                                            .top = CM_MAX_VERTICAL_BOUNDS}},
+                      .defaults =
+                          &(const damage_arguments){.surface = -1, .top = CM_MAX_VERTICAL_BOUNDS}},
     .apply = apply_damage,
     .summary = "harm layers, panels, doors or units; what is at 0 goes",
     .example = "{kind: apply_damage, at: [3.5,1,2.5], radius: 2, amount: 40, element: blast}",
@@ -244,15 +226,15 @@ static cm_status dig_column(edit *edit, const crater_arguments *crater, int32_t 
 
 typedef struct crater_site {
     const crater_arguments *crater;
-    blast_sphere sphere;
+    area sphere;
 } crater_site;
 
 /* A point is in columns. */
-static bool is_in_crater(const cm_map *map, const blast_sphere *sphere, double x, double z)
+static bool is_in_crater(const cm_map *map, const area *sphere, double x, double z)
 {
     double east = x * map->rules->cell - sphere->centre.x,
            south = z * map->rules->cell - sphere->centre.z;
-    return east * east + south * south <= (sphere->radius + SLACK) * (sphere->radius + SLACK);
+    return east * east + south * south <= (sphere->length + SLACK) * (sphere->length + SLACK);
 }
 
 /* Its context is the site. */
@@ -272,7 +254,7 @@ static cm_status dig_panel(edit *edit, const void *context, piece_list *list, si
 static cm_status apply_crater(edit *edit, const void *arguments)
 {
     const crater_arguments *crater = arguments;
-    blast_sphere sphere = {.radius = INFINITY, .bounds = crater->region};
+    area sphere = {.length = INFINITY, .bounds = crater->region};
     TRY(crater->at.kind != GIVEN_NEITHER
             ? sphere_at(edit, &crater->at, crater->radius, &sphere)
             : map_check_region(edit->map, crater->region, CM_REFUSED, edit->error));

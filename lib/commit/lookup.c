@@ -143,6 +143,17 @@ cm_status locate_point(edit *edit, const point_or_place *given, cm_point *point)
     return CM_OK;
 }
 
+cm_status locate_subject(edit *edit, const point_or_place *given, cm_subject *subject)
+{
+    *subject = (cm_subject){sizeof *subject, .is_point = given->kind == GIVEN_POINT};
+    if (subject->is_point)
+        return locate_point(edit, given, &subject->point);
+    const char *label = given->place.label;
+    const cm_token *token = label ? cm_map_find_token(edit->map, label) : NULL;
+    subject->unit = token && token->kind == CM_TOKEN_UNIT ? label : NULL;
+    return locate_place(edit, &given->place, &subject->at);
+}
+
 /* Takes tokens and spawns in turn. NULL past the last of its kind. */
 static const void *sample(const cm_map *map, size_t turn)
 {

@@ -32,6 +32,8 @@ void warn_about_place(const edit *edit, const place *place);
 cm_status locate_place(edit *edit, const place *place, cm_surface *surface);
 /* A place stands for the centre of its surface. */
 cm_status locate_point(edit *edit, const point_or_place *given, cm_point *point);
+/* A unit, with its body; a surface, with the default body; or a point. */
+cm_status locate_subject(edit *edit, const point_or_place *given, cm_subject *subject);
 /* For a team, which may be NULL, that is new but for its letter case. */
 void warn_about_team(const edit *edit, const char *team);
 

@@ -699,7 +699,14 @@ typedef enum cm_overlay_kind {
     CM_OVERLAY_OBSTACLE,
     CM_OVERLAY_TARGET, /* of a look, whose viewer is the mark before it */
     CM_OVERLAY_VIEWER,
-    CM_OVERLAY_DANGER /* a place with its threats, whose value is how many enemies see it */
+    CM_OVERLAY_DANGER, /* a place with its threats, whose value is how many enemies see it */
+    CM_OVERLAY_AREA,   /* a surface in one; its value is its distance, as a share of the length */
+    CM_OVERLAY_FLIGHT, /* a point on the path of a shot or a throw */
+    CM_OVERLAY_SHOOTER,
+    CM_OVERLAY_ORIGIN, /* of an area */
+    CM_OVERLAY_CAUGHT, /* a unit in an area, whose value is the share that is exposed */
+    CM_OVERLAY_HIT,    /* the end of a flight that arrives */
+    CM_OVERLAY_STOPPED /* or of one that does not */
 } cm_overlay_kind;
 
 typedef struct cm_overlay_mark {
@@ -707,12 +714,12 @@ typedef struct cm_overlay_mark {
     cm_surface at;  /* its layer is -1 if it is on no surface, and it may then be off the map */
     double value;   /* the cost of getting there; of what is seen or a target, its visibility */
     bool joined;    /* a route or a line of sight runs to it from the mark before it */
-    cm_point point; /* of a look's viewer, target and obstacle; otherwise all 0 */
+    cm_point point; /* of the marks of a look or a flight, and of an origin; otherwise all 0 */
     cm_cover cover; /* of a danger, as in a cm_danger */
 } cm_overlay_mark;
 
 cm_status cm_overlay_new(cm_overlay **overlay, cm_error *error);
-/* Adds all the answers in the JSON Lines that cm-path(1) and cm-los(1) write, or none.
+/* Adds all the answers in the JSON Lines that cm-path(1), cm-los(1) and cm-aim(1) write, or none.
  * `name` stands for the text in messages. */
 cm_status cm_overlay_add(cm_overlay *overlay, const char *text, size_t size, const char *name,
                          cm_error *error);
@@ -1188,6 +1195,7 @@ typedef struct cm_look {
     const cm_subject *target;
     cm_point eye, aim;    /* the aim is the middle of the target's body */
     cm_obstacle obstacle; /* the nearest to the eye; only with CM_LOOK_OBSTACLE */
+    double gap;           /* between the two bodies, as shots meet them */
 } cm_look;
 
 enum {
@@ -1219,6 +1227,134 @@ cm_status cm_field_write(const cm_subject *viewer, const cm_glimpse *glimpses, s
                          cm_sink sink, cm_error *error);
 cm_status cm_sides_write(const cm_subject *subject, const double heights[4], cm_sink sink,
                          cm_error *error);
+
+/* ---- Shots, throws and areas: cm-aim(1) --------------------------------------------------- */
+
+typedef struct cm_hit {
+    /* A "unit", "layer", "panel" or "door". If there is none, `point` is the end of the flight. */
+    cm_obstacle obstacle;
+    cm_point normal; /* of the face that is met, in metres and of length 1 */
+    double distance; /* flown to there */
+} cm_hit;
+
+/* What a missile between two points meets first: cover, or any unit but `shooter`, which may be
+ * NULL. Its texts are the map's. */
+cm_status cm_tracer_hit(cm_tracer *tracer, cm_point from, cm_point to, const char *shooter,
+                        cm_hit *hit, cm_error *error);
+
+typedef enum cm_flight {
+    CM_FLIGHT_STRAIGHT,
+    CM_FLIGHT_ARC,       /* the parabola whose top is `arc` above the higher end */
+    CM_FLIGHT_LOWEST_ARC /* that arrives, up to `max_arc`; if none does, the one with an `arc` of 0
+                          */
+} cm_flight;
+
+typedef struct cm_shot_options {
+    size_t struct_size;
+    cm_flight flight;
+    double arc, max_arc; /* 0, 10 */
+    double range; /* how far a straight one flies; NAN for as far as the middle of the target */
+    bool through; /* list all that it meets */
+} cm_shot_options;
+
+void cm_shot_options_init(cm_shot_options *options, size_t size);
+
+typedef struct cm_pass {
+    cm_hit hit;
+    double inside; /* metres */
+} cm_pass;
+
+typedef struct cm_shot {
+    const cm_subject *shooter, *target;
+    cm_point eye, aim;
+    double arc; /* NAN if it is straight */
+    cm_hit hit;
+    bool arrives;       /* nothing stops it short of the target */
+    cm_point rest;      /* where a thing that it carried would come to lie */
+    cm_surface rest_on; /* its layer is -1 if nothing is under it */
+    struct {
+        const cm_point *items;
+        size_t count;
+    } path; /* to draw: from the eye to the hit */
+    struct {
+        const cm_pass *items;
+        size_t count;
+    } through; /* in order */
+} cm_shot;
+
+/* From the shooter's eye to the middle of the target. What it gives lasts as a look does. */
+cm_status cm_tracer_shot(cm_tracer *tracer, const cm_subject *shooter, const cm_subject *target,
+                         const cm_shot_options *options, const cm_shot **shot, cm_error *error);
+
+typedef enum cm_area_shape {
+    CM_AREA_SPHERE, /* round `to`: a point, or the centre of its surface */
+    CM_AREA_CONE,   /* from the middle of `from`, toward that of `to` */
+    CM_AREA_LINE    /* likewise */
+} cm_area_shape;
+
+/* A shape, and the damage done in it, as for apply_damage. What that would destroy shields nothing.
+ */
+typedef struct cm_area {
+    size_t struct_size;
+    cm_area_shape shape;
+    const cm_subject *from, *to;
+    double length;       /* or radius */
+    double degrees;      /* across a cone */
+    double width;        /* of a line */
+    int32_t amount;      /* -1, as at first, for none: all that it reaches is then listed */
+    int32_t unit_amount; /* -1 for the same */
+    const char *element; /* or NULL */
+    cm_names where;      /* the only materials that are damaged; with no items, all, and doors */
+    bool fades;          /* the amounts fall in a straight line, to nothing at the edge */
+    bool shielded;       /* true */
+} cm_area;
+
+void cm_area_init(cm_area *area, size_t size);
+
+typedef struct cm_unit_in_area {
+    const char *label;
+    cm_surface at;
+    double exposed;  /* the share of its body that is not shielded; above 0 */
+    double distance; /* from the area's centre or apex to the nearest of its columns */
+    int32_t amount;  /* that it would take; 0 if the area has none */
+} cm_unit_in_area;
+
+/* A surface on which a walker's eye would be exposed, and its body in the shape. */
+typedef struct cm_surface_in_area {
+    cm_surface at;
+    double distance; /* as for a unit */
+} cm_surface_in_area;
+
+typedef struct cm_area_contents {
+    cm_area_shape shape;
+    cm_point origin; /* the centre or apex */
+    double length;
+    struct {
+        const cm_unit_in_area *items;
+        size_t count;
+    } units; /* by label */
+    struct {
+        const cm_surface_in_area *items;
+        size_t count;
+    } surfaces; /* by z, x and layer */
+} cm_area_contents;
+
+/* Its units are just those that the area's commit would hurt. It lasts as a look does, but a shot
+ * outlasts it. */
+cm_status cm_tracer_area(cm_tracer *tracer, const cm_area *area, const cm_area_contents **contents,
+                         cm_error *error);
+/* Makes the apply_damage of an area that has an amount. */
+cm_status cm_tracer_area_commit(cm_tracer *tracer, const cm_area *area, cm_commit **commit,
+                                cm_error *error);
+
+/* Each writes one line of JSON. */
+cm_status cm_shot_write(const cm_shot *shot, cm_sink sink, cm_error *error);
+cm_status cm_area_write(const cm_area_contents *contents, cm_sink sink, cm_error *error);
+
+/* Copies answers in JSON Lines, with their lengths in `units`: "m", "ft", "in" or "tiles". Points
+ * stay as they are. Each line gains the keys `measure`, for the name, and `measure_metres`. */
+cm_status cm_answers_convert(const cm_map *map, const char *units, const char *text, size_t size,
+                             cm_sink sink, cm_error *error);
 
 /* ---- Threats: the looks between each enemy and a unit, wherever it may go ------------------ */
 

@@ -1,27 +1,5 @@
 #include "render/camera.h"
 
-/* By its series, since libm's last bits differ between machines. Right angles are exact. */
-static double sine(double degrees)
-{
-    degrees = remainder(degrees, 360);
-    if (fabs(degrees) > 90)
-        degrees = copysign(180, degrees) - degrees;
-    if (fabs(degrees) == 90)
-        return degrees / 90;
-    double angle = degrees * (M_PI / 180), term = angle, sum = angle;
-    for (int power = 3; power < 24; power += 2) {
-        term *= -angle * angle / (power * (power - 1));
-        sum += term;
-    }
-    return sum;
-}
-
-cm_point unit_vector(cm_point way)
-{
-    double length = sqrt(dot(way, way));
-    return length > 0 ? moved((cm_point){0}, way, 1 / length) : way;
-}
-
 cm_point compass_vector(double degrees)
 {
     degrees = remainder(degrees, 360);

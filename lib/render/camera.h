@@ -3,6 +3,7 @@
 #define RENDER_CAMERA_H
 
 #include "base/base.h"
+#include "base/vectors.h"
 
 #include <math.h>
 
@@ -23,16 +24,6 @@ typedef struct screen_rect {
 } screen_rect;
 
 #define EMPTY_RECT ((screen_rect){INFINITY, INFINITY, -INFINITY, -INFINITY})
-
-static inline double dot(cm_point a, cm_point b)
-{
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
-static inline cm_point moved(cm_point from, cm_point way, double times)
-{
-    return (cm_point){from.x + way.x * times, from.y + way.y * times, from.z + way.z * times};
-}
 
 static inline double clamped(double value, double least, double most)
 {
@@ -64,7 +55,6 @@ static inline void rect_include(screen_rect *bounds, screen_point at)
     bounds->bottom = MAX(bounds->bottom, at.v);
 }
 
-cm_point unit_vector(cm_point way);
 /* The level unit vector so many degrees clockwise from north. */
 cm_point compass_vector(double degrees);
 /* Stands at `bearing` from the origin and looks down by `pitch` degrees, at a scale of 1. */

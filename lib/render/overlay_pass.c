@@ -1,18 +1,22 @@
-/* Draws an overlay: ranges, fields of view, routes and looks. What is hidden is drawn fainter. */
+/* Draws an overlay: ranges, fields of view, areas, routes, looks and flights. What is hidden is
+ * drawn fainter. */
 #include "render/passes.h"
+#include "text/overlay_reader.h"
 #include "view/console.h"
 
 #include <math.h>
 
 enum {
     CHEAP = 0x6FF0FF,
-    COSTLY = 0x4050F0
+    COSTLY = 0x4050F0,
+    AREA_CENTRE = 0xFFD23C,
+    AREA_EDGE = 0xF0401E
 };
 
 #define ROUTE_LIFT 0.15 /* metres that a route is drawn above its floor */
 
 static const struct overlay_style {
-    const char *name;
+    const char *name; /* NULL to leave it out of the legend */
     swatch_shape shape;
     uint32_t rgb;
 } styles[] = {
@@ -26,6 +30,13 @@ static const struct overlay_style {
     [CM_OVERLAY_OBSTACLE] = {"in the way", SWATCH_DOT, 0xFF9A2E},
     [CM_OVERLAY_TARGET] = {"line of sight", SWATCH_LINE, 0xFFE14D},
     [CM_OVERLAY_VIEWER] = {"viewer", SWATCH_DOT, 0x9FE8FF},
+    [CM_OVERLAY_AREA] = {"in the area", SWATCH_SQUARE, 0xF8802A},
+    [CM_OVERLAY_FLIGHT] = {"flight", SWATCH_LINE, 0xFFF6D8},
+    [CM_OVERLAY_SHOOTER] = {NULL, SWATCH_DOT, 0xFFF6D8},
+    [CM_OVERLAY_ORIGIN] = {"its origin", SWATCH_DOT, AREA_CENTRE},
+    [CM_OVERLAY_CAUGHT] = {NULL, SWATCH_DOT, 0xFF8A5A},
+    [CM_OVERLAY_HIT] = {"gets there", SWATCH_DOT, 0x7CF08A},
+    [CM_OVERLAY_STOPPED] = {"stopped", SWATCH_DOT, 0xFF4A3A},
 };
 
 /* In place of a target's, when none of it can be seen. */
@@ -36,6 +47,11 @@ static const struct overlay_style *style_of(const cm_overlay_mark *mark)
     if (mark->kind == CM_OVERLAY_DANGER)
         return NULL; /* danger_pass.c draws those */
     return mark->kind == CM_OVERLAY_TARGET && mark->value == 0 ? &unseen : &styles[mark->kind];
+}
+
+static bool is_in_flight(const cm_overlay_mark *mark)
+{
+    return mark->joined && mark->kind >= CM_OVERLAY_FLIGHT;
 }
 
 static double highest_cost(const cm_overlay *overlay)
@@ -52,7 +68,8 @@ static bool has_style(const cm_overlay *overlay, const struct overlay_style *sty
 {
     const cm_overlay_mark *mark;
     size_t i = 0;
-    while ((mark = cm_overlay_at(overlay, i)) && style_of(mark) != style)
+    while ((mark = cm_overlay_at(overlay, i)) && style_of(mark) != style &&
+           !(style == &styles[CM_OVERLAY_FLIGHT] && is_in_flight(mark)))
         i++;
     return mark;
 }
@@ -61,12 +78,13 @@ void list_overlay(render_scene *scene)
 {
     for (size_t kind = 0; kind <= COUNT_OF(styles); kind++) {
         const struct overlay_style *style = kind < COUNT_OF(styles) ? &styles[kind] : &unseen;
-        if (!has_style(scene->options.overlay, style))
+        if (!style->name || !has_style(scene->options.overlay, style))
             continue;
         legend_add(&scene->legend, style->shape, style->rgb, "%s", style->name);
+        answer_measure measure = overlay_measure(scene->options.overlay);
         if (kind == CM_OVERLAY_RANGE)
-            legend_add(&scene->legend, SWATCH_SQUARE, COSTLY, "at a cost of %s m",
-                       METRES(highest_cost(scene->options.overlay)));
+            legend_add(&scene->legend, SWATCH_SQUARE, COSTLY, "at a cost of %s %s",
+                       METRES(highest_cost(scene->options.overlay) / measure.metres), measure.name);
     }
 }
 
@@ -86,19 +104,22 @@ void draw_overlay_areas(render_scene *scene)
     const cm_overlay_mark *mark;
     for (size_t i = 0; (mark = cm_overlay_at(scene->options.overlay, i)); i++) {
         const cm_layer *layer = cm_map_layer(scene->grid.map, mark->at);
-        if (mark->kind > CM_OVERLAY_RANGE || !layer ||
+        if ((mark->kind > CM_OVERLAY_RANGE && mark->kind != CM_OVERLAY_AREA) || !layer ||
             !lod_shows_column(&scene->grid, mark->at.x, mark->at.z, face_lowest(layer->top)))
             continue;
         ink ink = {colour_of(styles[mark->kind].rgb), 0.5f, 0.22f, 0};
         if (mark->kind == CM_OVERLAY_RANGE)
             ink.colour = mixed(ink.colour, colour_of(COSTLY), (float)(mark->value / most));
+        else if (mark->kind == CM_OVERLAY_AREA)
+            ink.colour = mixed(colour_of(AREA_CENTRE), colour_of(AREA_EDGE), (float)mark->value);
         else
             ink.shown *= (float)(0.45 + 0.55 * mark->value);
         tint_face(scene, (cm_region){mark->at.x, mark->at.z, 1, 1}, layer->top, ink);
     }
 }
 
-/* In metres up. The marks of a look are at their points, and all others on their surfaces. */
+/* In metres up. The marks of looks and flights are at their points, and all others on their
+ * surfaces. */
 static cm_point mark_point(const render_scene *scene, const cm_overlay_mark *mark)
 {
     cm_point point = mark->point;
@@ -152,9 +173,11 @@ static void draw_join(render_scene *scene, const cm_overlay_mark *before,
     screen_point ends[2];
     if (!place_segment(scene, from, to, ends))
         return;
-    bool look = mark->kind == CM_OVERLAY_TARGET;
-    const struct overlay_style *style =
-        look || mark->kind == CM_OVERLAY_PROPOSAL ? style_of(mark) : &styles[CM_OVERLAY_ROUTE];
+    bool look = mark->kind == CM_OVERLAY_TARGET || is_in_flight(mark);
+    const struct overlay_style *style = is_in_flight(mark) ? &styles[CM_OVERLAY_FLIGHT]
+                                        : look || mark->kind == CM_OVERLAY_PROPOSAL
+                                            ? style_of(mark)
+                                            : &styles[CM_OVERLAY_ROUTE];
     if (!coat)
         keep_clear(&scene->labels, ends[0], ends[1], line_radius(scene) + 1);
     ink ink = {colour_of(coat ? style->rgb : SHADE_INK), 1, coat ? 0.6f : 0.2f, 0};
@@ -168,7 +191,8 @@ static bool place_end(const render_scene *scene, const cm_overlay_mark *mark, sc
 {
     cm_point point = mark_point(scene, mark);
     screen_point ends[2];
-    if (mark->kind < CM_OVERLAY_START || mark->kind > CM_OVERLAY_VIEWER ||
+    if (!style_of(mark) ||
+        (style_of(mark)->shape != SWATCH_DOT && mark->kind != CM_OVERLAY_TARGET) ||
         !place_segment(scene, point, point, ends))
         return false;
     *at = ends[0];
@@ -184,11 +208,14 @@ static void label_end(render_scene *scene, const cm_overlay_mark *mark, screen_p
     label_anchor to = {at.u, at.v - radius,
                        scene_project(scene, point.x, point.y, point.z).v + radius, true};
     keep_clear(&scene->labels, at, at, radius);
-    if (mark->kind == CM_OVERLAY_TARGET)
-        add_label(&scene->labels, to, style_of(mark)->rgb, "%d%% visible",
-                  (int)ceil(mark->value * 100 - 1e-9));
-    else if (mark->joined)
-        add_label(&scene->labels, to, style_of(mark)->rgb, "cost %s m", METRES(mark->value));
+    answer_measure measure = overlay_measure(scene->options.overlay);
+    if (mark->kind == CM_OVERLAY_TARGET || mark->kind == CM_OVERLAY_CAUGHT)
+        add_label(&scene->labels, to, style_of(mark)->rgb, "%d%% %s",
+                  (int)ceil(mark->value * 100 - 1e-9),
+                  mark->kind == CM_OVERLAY_TARGET ? "visible" : "exposed");
+    else if (mark->joined && !is_in_flight(mark))
+        add_label(&scene->labels, to, style_of(mark)->rgb, "cost %s %s",
+                  METRES(mark->value / measure.metres), measure.name);
 }
 
 void draw_overlay_lines(render_scene *scene)
@@ -210,7 +237,7 @@ void draw_overlay_ends(render_scene *scene)
     const cm_overlay_mark *mark;
     screen_point at;
     for (size_t i = 0; (mark = cm_overlay_at(scene->options.overlay, i)); i++)
-        if (place_end(scene, mark, &at)) {
+        if (mark->kind != CM_OVERLAY_CAUGHT && place_end(scene, mark, &at)) {
             paint_dot(&scene->canvas, at, 1.9 * line_radius(scene) + 1.2, plain_ink(SHADE_INK));
             paint_dot(&scene->canvas, at, 1.9 * line_radius(scene), plain_ink(style_of(mark)->rgb));
         }

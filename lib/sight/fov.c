@@ -21,7 +21,7 @@ typedef struct fov_query {
  * goes, or NULL when memory runs out. */
 static inline cm_glimpse *trace_to(const fov_query *query, cm_point eye, cm_glimpse *next)
 {
-    ray_query ray = {query->viewer->eye, eye, query->viewer->subject.unit, NULL};
+    ray_query ray = {query->viewer->eye, eye, .viewer = query->viewer->subject.unit};
     trace_result trace;
     if (!tracer_trace(query->tracer, &ray, 0, &trace))
         return NULL;

@@ -150,7 +150,7 @@ ALWAYS_INLINE bool look_from(cm_tracer *tracer, shaft *shaft, const figure *view
     trace_result only;
     bool single = !target->faces;
     int rays = single ? 1 : PACKET_RAYS * target->box.region.width * target->box.region.height;
-    ray_query ray = {viewer->eye, target->eye, viewer->unit, target->unit};
+    ray_query ray = {viewer->eye, target->eye, viewer->unit, .target = target->unit};
     ray_counts counts = {tracer, shaft, ray, to_beat, obstacle, rays, rays, 0, 0};
     if (!(single ? count_ray(&counts, target->eye, &only) : count_body(&counts, target)))
         return false;
@@ -214,7 +214,7 @@ bool can_lean(cm_tracer *tracer, const figure *viewer, const figure *leaning, co
 {
     obstacles near = {tracer->map, leaning->box.region, OBSTACLE_UNIT, tracer->cache.team,
                       .except = {viewer->unit, target}};
-    ray_query head = {viewer->eye, leaning->eye, viewer->unit, target};
+    ray_query head = {viewer->eye, leaning->eye, viewer->unit, .target = target};
     trace_result way = {.covered = true};
     bool traced =
         next_obstacle_in(&near, leaning->box) || tracer_trace(tracer, &head, GIVES_COVER, &way);
@@ -298,9 +298,9 @@ cm_status cm_tracer_look(cm_tracer *tracer, const cm_subject *viewer, const cm_s
     tracer->target = to.subject;
     tracer->look.viewer = &tracer->viewer;
     tracer->look.target = &tracer->target;
-    tracer->look.aim = to.feet;
-    if (!to.subject.is_point)
-        tracer->look.aim.y += to.walker.height / 2;
+    tracer->look.aim = subject_middle(&to);
+    hitbox bodies[] = {subject_hitbox(tracer->map, &from), subject_hitbox(tracer->map, &to)};
+    tracer->look.gap = hitbox_gap(tracer->map, &bodies[0], &bodies[1]);
     if (!grade_look(tracer, &from, &to, flags))
         return fail_memory(error);
     *look = &tracer->look;

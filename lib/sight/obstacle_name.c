@@ -20,9 +20,7 @@ static void consider(hit_search *search, double bottom, double top, cm_obstacle 
     }
 }
 
-/* A secret door has the number that it would have as a layer. */
-static cm_obstacle box_obstacle(const occluder_cache *cache, const occluder *box, int32_t x,
-                                int32_t z)
+cm_obstacle name_box(const occluder_cache *cache, const occluder *box, int32_t x, int32_t z)
 {
     cm_obstacle named = {.what = box->kind == OBSTACLE_DOOR   ? "door"
                                  : box->kind == OBSTACLE_BODY ? "unit"
@@ -62,7 +60,7 @@ static bool consider_column(hit_search *search, const prepared_ray *ray, unsigne
     for (const occluder *occluder = column.first; occluder < column.end; occluder++)
         if (is_box(occluder) && effects_on(ray, occluder) & effect)
             consider(search, occluder->box.bottom, occluder->box.top,
-                     box_obstacle(ray->cache, occluder, x, z));
+                     name_box(ray->cache, occluder, x, z));
     return true;
 }
 

@@ -73,7 +73,7 @@ static void regrid(occluder_cache *cache)
 {
     occluder_grid grid;
     cache->next_regrid = map_revision(cache->map) + REGRID_INTERVAL;
-    if (!occluder_grid_init(&grid, cache->map))
+    if (!occluder_grid_init(&grid, cache->map, true))
         return;
     occluder_grid_free(&cache->grid);
     drop_chunks(cache, map_region(cache->map), true);
@@ -102,7 +102,7 @@ void occluder_cache_set_team(occluder_cache *cache, char *team)
     drop_under_units(cache, map_region(cache->map));
 }
 
-bool occluder_cache_init(occluder_cache *cache, const cm_map *map)
+bool occluder_cache_init(occluder_cache *cache, const cm_map *map, bool with_grid)
 {
     *cache = (occluder_cache){.map = map,
                               .terrain_seen = map->terrain_changes.revision,
@@ -110,7 +110,7 @@ bool occluder_cache_init(occluder_cache *cache, const cm_map *map)
                               .revision = map_revision(map),
                               .pages = calloc(map->store.page_count, sizeof(cached_page *)),
                               .empty = calloc(1, sizeof(cached_chunk))};
-    return cache->pages && cache->empty && occluder_grid_init(&cache->grid, map);
+    return cache->pages && cache->empty && occluder_grid_init(&cache->grid, map, with_grid);
 }
 
 void occluder_cache_free(occluder_cache *cache)

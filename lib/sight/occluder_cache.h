@@ -30,7 +30,7 @@ typedef struct occluder_cache {
 } occluder_cache;
 
 /* False when memory runs out. It is to be freed either way. */
-bool occluder_cache_init(occluder_cache *cache, const cm_map *map);
+bool occluder_cache_init(occluder_cache *cache, const cm_map *map, bool with_grid);
 void occluder_cache_free(occluder_cache *cache);
 /* Takes over `team`, which is from malloc, or NULL. */
 void occluder_cache_set_team(occluder_cache *cache, char *team);

@@ -33,14 +33,14 @@ static bool is_worth_a_grid(const cm_map *map)
            region_area(map_region(map)) <= MAX(SMALL_MAP, SPARSEST * map->store.layer_count);
 }
 
-bool occluder_grid_init(occluder_grid *grid, const cm_map *map)
+bool occluder_grid_init(occluder_grid *grid, const cm_map *map, bool wanted)
 {
     const cm_header *header = &map->header;
     /* A power of two, so that scaling is exact. */
     *grid = (occluder_grid){.scale = 256, .row = header->width + 2 * GRID_BORDER};
     while (header->vertical_bounds * grid->scale > SKY_LEVEL - 2)
         grid->scale /= 2;
-    if (!is_worth_a_grid(map))
+    if (!wanted || !is_worth_a_grid(map))
         return true;
     ptrdiff_t count = grid->row * (header->height + 2 * GRID_BORDER);
     size_t size = sizeof(column_profile) + 3 * sizeof(column_media) + 4 * sizeof(uint16_t);

@@ -57,7 +57,7 @@ typedef struct occluder_grid {
 } occluder_grid;
 
 /* These three give false when memory runs out. */
-bool occluder_grid_init(occluder_grid *grid, const cm_map *map);
+bool occluder_grid_init(occluder_grid *grid, const cm_map *map, bool wanted);
 bool occluder_grid_set(occluder_grid *grid, int32_t x, int32_t z, occluder_span column);
 /* Those of a chunk whose columns are set. */
 bool occluder_grid_add_pieces(occluder_grid *grid, cm_region square, const chunk_pieces *pieces);

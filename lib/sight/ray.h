@@ -16,6 +16,7 @@
 typedef struct ray_query {
     cm_point from, to;
     const char *viewer, *target; /* the labels of units that are not in its way; or NULL */
+    bool passes_units;           /* none is */
 } ray_query;
 
 typedef struct prepared_ray {
@@ -42,9 +43,9 @@ static inline double ray_at(const prepared_ray *ray, int axis, double t)
 /* An occluder's effects; none if it is the viewer or the target. */
 static inline unsigned effects_on_query(const ray_query *query, const occluder *occluder)
 {
-    bool excepted =
-        occluder->kind == OBSTACLE_BODY && (same_text(occluder->box.name, query->viewer) ||
-                                            same_text(occluder->box.name, query->target));
+    bool excepted = occluder->kind == OBSTACLE_BODY &&
+                    (query->passes_units || same_text(occluder->box.name, query->viewer) ||
+                     same_text(occluder->box.name, query->target));
     return excepted ? 0 : occluder->effects;
 }
 

@@ -1,10 +1,13 @@
-/* Looks, fields of view, sides and threats as JSON. */
+/* Looks, fields of view, sides, shots, areas and threats as JSON. */
 #include "map/map.h"
 #include "text/write.h"
 
+/* `key` is NULL in a list. */
 static void put_point(writer *writer, const char *key, cm_point point)
 {
-    open_object(writer, key);
+    if (key)
+        write_key(writer, key);
+    write_open(writer, '{');
     put_real(writer, "x", point.x);
     put_real(writer, "y", point.y);
     put_real(writer, "z", point.z);
@@ -44,6 +47,7 @@ cm_status cm_look_write(const cm_map *map, const cm_look *look, cm_sink sink, cm
     put_real(&writer, "distance", look->distance);
     if (map->rules->inch > 0)
         put_real(&writer, "inches", look->distance / map->rules->inch);
+    put_real(&writer, "gap", look->gap);
     put_real(&writer, "visible", look->visible);
     put_real(&writer, "covered", look->covered);
     put_subject(&writer, "from", look->viewer);
@@ -85,6 +89,87 @@ cm_status cm_sides_write(const cm_subject *subject, const double heights[4], cm_
     put_real(&writer, "east", heights[CM_EAST]);
     put_real(&writer, "south", heights[CM_SOUTH]);
     put_real(&writer, "west", heights[CM_WEST]);
+    return answer_finish(&writer, error);
+}
+
+static void put_hit(writer *writer, const cm_hit *hit)
+{
+    const cm_obstacle *obstacle = &hit->obstacle;
+    put_text(writer, "what", obstacle->what ? obstacle->what : "nothing");
+    put_text(writer, "name", obstacle->name);
+    if (obstacle->what)
+        put_surface(writer, obstacle->at);
+    put_point(writer, "point", obstacle->point);
+    if (obstacle->what)
+        put_point(writer, "normal", hit->normal);
+    put_real(writer, "distance", hit->distance);
+}
+
+cm_status cm_shot_write(const cm_shot *shot, cm_sink sink, cm_error *error)
+{
+    writer writer;
+    answer_start(&writer, sink);
+    put_text(&writer, "kind", "shot");
+    put_hit(&writer, &shot->hit);
+    write_key(&writer, "arrives");
+    write_literal(&writer, shot->arrives ? "true" : "false");
+    put_real(&writer, "arc", shot->arc);
+    put_subject(&writer, "from", shot->shooter);
+    put_subject(&writer, "to", shot->target);
+    put_point(&writer, "eye", shot->eye);
+    put_point(&writer, "aim", shot->aim);
+    if (shot->rest_on.layer >= 0) {
+        open_object(&writer, "rest");
+        put_surface(&writer, shot->rest_on);
+        put_point(&writer, "point", shot->rest);
+        write_close(&writer, '}');
+    }
+    open_list(&writer, "through");
+    for (size_t i = 0; i < shot->through.count; i++) {
+        write_open(&writer, '{');
+        put_hit(&writer, &shot->through.items[i].hit);
+        put_real(&writer, "inside", shot->through.items[i].inside);
+        write_close(&writer, '}');
+    }
+    write_close(&writer, ']');
+    open_list(&writer, "path");
+    for (size_t i = 0; i < shot->path.count; i++)
+        put_point(&writer, NULL, shot->path.items[i]);
+    write_close(&writer, ']');
+    return answer_finish(&writer, error);
+}
+
+cm_status cm_area_write(const cm_area_contents *contents, cm_sink sink, cm_error *error)
+{
+    static const char *const shapes[] = {"sphere", "cone", "line"};
+    writer writer;
+    answer_start(&writer, sink);
+    put_text(&writer, "kind", "area");
+    put_text(&writer, "shape",
+             (size_t)contents->shape < COUNT_OF(shapes) ? shapes[contents->shape] : NULL);
+    put_point(&writer, "origin", contents->origin);
+    put_real(&writer, "length", contents->length);
+    open_list(&writer, "units");
+    for (size_t i = 0; i < contents->units.count; i++) {
+        const cm_unit_in_area *unit = &contents->units.items[i];
+        write_open(&writer, '{');
+        put_text(&writer, "label", unit->label);
+        put_surface(&writer, unit->at);
+        put_real(&writer, "exposed", unit->exposed);
+        put_real(&writer, "distance", unit->distance);
+        if (unit->amount)
+            put_real(&writer, "amount", unit->amount);
+        write_close(&writer, '}');
+    }
+    write_close(&writer, ']');
+    open_list(&writer, "surfaces");
+    for (size_t i = 0; i < contents->surfaces.count; i++) {
+        write_open(&writer, '{');
+        put_surface(&writer, contents->surfaces.items[i].at);
+        put_real(&writer, "distance", contents->surfaces.items[i].distance);
+        write_close(&writer, '}');
+    }
+    write_close(&writer, ']');
     return answer_finish(&writer, error);
 }
 

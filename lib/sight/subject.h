@@ -28,4 +28,22 @@ cm_status check_surface(const cm_map *map, int32_t size, cm_surface *at, cm_erro
 /* Works out the rest from `subject.at` and `walker`. The footprint must be on the map. */
 void stand_subject(const cm_map *map, placed_subject *placed);
 
+/* What is aimed at. */
+static inline cm_point subject_middle(const placed_subject *placed)
+{
+    cm_point middle = placed->feet;
+    middle.y += placed->subject.is_point ? 0 : placed->walker.height / 2;
+    return middle;
+}
+
+/* That of a point has no size. */
+static inline hitbox subject_hitbox(const cm_map *map, const placed_subject *placed)
+{
+    cm_point at = placed->feet;
+    hitbox box = placed->subject.is_point ? (hitbox){{at.x, at.z}, .low = at.y, .high = at.y}
+                                          : hitbox_of(map, &placed->walker, placed->body.box);
+    box.label = placed->subject.unit;
+    return box;
+}
+
 #endif

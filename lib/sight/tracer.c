@@ -5,11 +5,11 @@
 
 #include <stdlib.h>
 
-cm_status cm_tracer_new(const cm_map *map, cm_tracer **tracer, cm_error *error)
+static cm_status tracer_new(const cm_map *map, bool brief, cm_tracer **tracer, cm_error *error)
 {
     cm_tracer *made = calloc(1, sizeof *made);
     *tracer = NULL;
-    if (!made || !occluder_cache_init(&made->cache, map)) {
+    if (!made || !occluder_cache_init(&made->cache, map, !brief)) {
         cm_tracer_free(made);
         return fail_memory(error);
     }
@@ -18,12 +18,27 @@ cm_status cm_tracer_new(const cm_map *map, cm_tracer **tracer, cm_error *error)
     return CM_OK;
 }
 
+cm_status cm_tracer_new(const cm_map *map, cm_tracer **tracer, cm_error *error)
+{
+    return tracer_new(map, false, tracer, error);
+}
+
+cm_status tracer_new_brief(const cm_map *map, cm_tracer **tracer, cm_error *error)
+{
+    return tracer_new(map, true, tracer, error);
+}
+
 void cm_tracer_free(cm_tracer *tracer)
 {
     if (!tracer)
         return;
     occluder_cache_free(&tracer->cache);
     free(tracer->glimpses.items);
+    free(tracer->passes.items);
+    free(tracer->area_units.items);
+    free(tracer->area_surfaces.items);
+    free(tracer->contacts.items);
+    hitbox_cache_empty(&tracer->hitboxes);
     free(tracer->obstacles.items);
     height_bounds_free(&tracer->heights);
     fov_sweep_free(&tracer->sweep);
@@ -38,6 +53,7 @@ cm_status cm_tracer_set_team(cm_tracer *tracer, const char *team, cm_error *erro
     if (team)
         memcpy(copy, team, strlen(team) + 1);
     occluder_cache_set_team(&tracer->cache, copy);
+    hitbox_cache_empty(&tracer->hitboxes);
     return CM_OK;
 }
 
@@ -139,6 +155,17 @@ static exact_result locate(const prepared_ray *ray, unsigned effect, double poin
     for (size_t i = 0; i < found.graze_count && result == RAY_PASSES; i++)
         result = trace_graze(&found, i, effect, point);
     return result;
+}
+
+bool tracer_find_cover(cm_tracer *tracer, const ray_query *query, bool *met, cm_point *point)
+{
+    prepared_ray ray;
+    double at[3] = {0};
+    exact_result result =
+        prepare_ray(&ray, &tracer->cache, query) ? locate(&ray, GIVES_COVER, at) : RAY_PASSES;
+    *met = result == RAY_STOPPED;
+    *point = (cm_point){at[AXIS_X], at[AXIS_Y], at[AXIS_Z]};
+    return result != RAY_NO_MEMORY;
 }
 
 bool tracer_first_hit(cm_tracer *tracer, const ray_query *query, cm_obstacle *obstacle)

@@ -10,15 +10,28 @@
 #define SIGHT_TRACER_H
 
 #include "sight/fov_sweep.h"
-#include "sight/ray.h"
+#include "sight/hitboxes.h"
+
+enum {
+    ARC_SEGMENTS = 24 /* of the path that stands for an arc */
+};
 
 struct cm_tracer {
     occluder_cache cache;
     const cm_map *map;
     /* The last answers, which the caller borrows. */
     cm_look look;
-    cm_subject viewer, target; /* of that look */
+    cm_subject viewer, target; /* of that look or shot */
     VEC(cm_glimpse) glimpses;
+    cm_shot shot;
+    cm_point path[ARC_SEGMENTS + 1];
+    VEC(cm_pass) passes;
+    cm_area_contents area;
+    VEC(cm_unit_in_area) area_units;
+    VEC(cm_surface_in_area) area_surfaces;
+    /* For flights. */
+    contact_list contacts;
+    hitbox_cache hitboxes;
     /* For fields of view. */
     obstacle_list obstacles;
     height_bounds heights;
@@ -30,10 +43,15 @@ typedef struct trace_result {
     bool covered; /* it meets a solid (glass too), a closed door or a large unit */
 } trace_result;
 
+/* For a few questions: it has no grid, so costs the same on any map. */
+cm_status tracer_new_brief(const cm_map *map, cm_tracer **tracer, cm_error *error);
+
 /* `cover` is GIVES_COVER, or 0 if `covered` is not wanted. False when memory runs out. */
 bool tracer_trace(cm_tracer *tracer, const ray_query *ray, unsigned cover, trace_result *trace);
 /* Names the first obstacle that stops a ray, dims it or is cover; `what` is NULL if there is none.
  * False when memory runs out. */
 bool tracer_first_hit(cm_tracer *tracer, const ray_query *query, cm_obstacle *obstacle);
+/* Where a ray first meets cover, if it is `met`. False when memory runs out. */
+bool tracer_find_cover(cm_tracer *tracer, const ray_query *query, bool *met, cm_point *point);
 
 #endif

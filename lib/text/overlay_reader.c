@@ -2,7 +2,6 @@
 #include "base/vec.h"
 #include "base/words.h"
 #include "map/zone.h"
-#include "text/read.h"
 
 #include <float.h>
 #include <math.h>
@@ -10,6 +9,7 @@
 
 struct cm_overlay {
     VEC(cm_overlay_mark) marks;
+    answer_measure measure; /* the last that an answer with costs had, to show them all in */
 };
 
 #define INDEX_FIELD(name, most) \
@@ -38,6 +38,18 @@ static const field danger_fields[] = {
 };
 static const form danger_form = {FORM("a danger", cm_overlay_mark, danger_fields)};
 
+static const field covered_fields[] = {
+    SURFACE_FIELDS,
+    FIELD_AS("distance", cm_overlay_mark, value, FIELD_REAL, REQUIRED, .max = DBL_MAX),
+};
+static const form covered_form = {FORM("a surface", cm_overlay_mark, covered_fields)};
+
+static const field caught_fields[] = {
+    SURFACE_FIELDS,
+    FIELD_AS("exposed", cm_overlay_mark, value, FIELD_REAL, REQUIRED, .max = 1),
+};
+static const form caught_form = {FORM("a unit", cm_overlay_mark, caught_fields)};
+
 /* A subject has no cost. */
 static const form mark_surface_form = {"a place", sizeof(cm_overlay_mark), mark_fields, .count = 3};
 
@@ -51,8 +63,10 @@ static const form look_form = {FORM("a look", cm_overlay_mark, look_fields)};
 
 cm_status cm_overlay_new(cm_overlay **overlay, cm_error *error)
 {
-    *overlay = calloc(1, sizeof **overlay);
-    return *overlay ? CM_OK : fail_memory(error);
+    if (!(*overlay = calloc(1, sizeof **overlay)))
+        return fail_memory(error);
+    (*overlay)->measure = (answer_measure){length_unit_name(LENGTH_METRES), 1};
+    return CM_OK;
 }
 
 void cm_overlay_free(cm_overlay *overlay)
@@ -65,6 +79,11 @@ void cm_overlay_free(cm_overlay *overlay)
 const cm_overlay_mark *cm_overlay_at(const cm_overlay *overlay, size_t index)
 {
     return overlay && index < overlay->marks.count ? &overlay->marks.items[index] : NULL;
+}
+
+answer_measure overlay_measure(const cm_overlay *overlay)
+{
+    return overlay->measure;
 }
 
 cm_status overlay_check(const cm_overlay *overlay, const cm_map *map, cm_error *error)
@@ -87,6 +106,7 @@ static cm_status add_mark(cm_overlay *overlay, const reader *reader, const node 
     TRY(read_form_except(reader, given, form, "*", &mark));
     mark.kind = kind;
     mark.joined = joined;
+    mark.value *= form == &mark_form ? overlay->measure.metres : 1;
     ASSERT(!joined || overlay->marks.count);
     if (joined)
         mark.value += overlay->marks.items[overlay->marks.count - 1].value;
@@ -177,12 +197,69 @@ static cm_status add_look(cm_overlay *overlay, const reader *reader, const node 
                        (cm_overlay_mark){.kind = CM_OVERLAY_OBSTACLE});
 }
 
+/* ---- Shots and areas ---- */
+
+static cm_status find_list(const reader *reader, const node *answer, const char *key,
+                           const node **list)
+{
+    *list = node_find(answer, key);
+    if (*list && (*list)->kind == NODE_LIST)
+        return CM_OK;
+    return fail_at(reader, answer, "expected the list '%s' in an answer from cm-aim", key);
+}
+
+static cm_status add_point(cm_overlay *overlay, const reader *reader, const node *point,
+                           cm_overlay_mark mark)
+{
+    TRY(read_form_except(reader, point, &point_form, "*", &mark.point));
+    mark.at = (cm_surface){column_under(mark.point.x), column_under(mark.point.z), -1};
+    return vec_push(&overlay->marks, mark) ? CM_OK : fail_memory(reader->error);
+}
+
+static cm_status add_shot(cm_overlay *overlay, const reader *reader, const node *answer)
+{
+    const node *path, *arrives = node_find(answer, "arrives");
+    cm_overlay_kind end =
+        arrives && same_word(arrives->text, "true") ? CM_OVERLAY_HIT : CM_OVERLAY_STOPPED;
+    TRY(find_list(reader, answer, "path", &path));
+    for (size_t i = 0; i < path->count; i++) {
+        cm_overlay_kind kind = !i                    ? CM_OVERLAY_SHOOTER
+                               : i + 1 < path->count ? CM_OVERLAY_FLIGHT
+                                                     : end;
+        TRY(add_point(overlay, reader, path->items[i], (cm_overlay_mark){kind, .joined = i > 0}));
+    }
+    return CM_OK;
+}
+
+static cm_status add_area(cm_overlay *overlay, const reader *reader, const node *answer)
+{
+    static const field length_field = {"length", .type = FIELD_REAL, .max = DBL_MAX};
+    const node *units, *surfaces, *origin = node_find(answer, "origin"),
+                                  *size = node_find(answer, "length");
+    double length;
+    TRY(find_list(reader, answer, "units", &units));
+    TRY(find_list(reader, answer, "surfaces", &surfaces));
+    if (!origin || !size)
+        return fail_at(reader, answer, "expected an area's 'origin' and 'length'");
+    TRY(read_field(reader, size, &length_field, &length));
+    for (size_t i = 0; i < surfaces->count; i++) {
+        TRY(add_mark(overlay, reader, surfaces->items[i], &covered_form, CM_OVERLAY_AREA, false));
+        double *share = &vec_end(&overlay->marks)[-1].value;
+        *share = *share < length ? *share / length : 1;
+    }
+    for (size_t i = 0; i < units->count; i++)
+        TRY(add_mark(overlay, reader, units->items[i], &caught_form, CM_OVERLAY_CAUGHT, false));
+    return add_point(overlay, reader, origin, (cm_overlay_mark){.kind = CM_OVERLAY_ORIGIN});
+}
+
 /* ---- Any answer ---- */
 
 static cm_status add_answer(void *overlay, const reader *reader, const node *answer)
 {
     const node *given = node_find(answer, "kind");
     const char *kind = given ? given->text : "";
+    if (same_word(kind, "reach") || node_find(answer, "waypoints"))
+        TRY(read_measure(reader, answer, &((cm_overlay *)overlay)->measure));
     if (same_word(kind, "reach"))
         return add_mark(overlay, reader, answer, &mark_form, CM_OVERLAY_RANGE, false);
     if (same_word(kind, "glimpse"))
@@ -197,10 +274,14 @@ static cm_status add_answer(void *overlay, const reader *reader, const node *ans
         return add_viewer(overlay, reader, answer);
     if (same_word(kind, "look"))
         return add_look(overlay, reader, answer);
+    if (same_word(kind, "shot"))
+        return add_shot(overlay, reader, answer);
+    if (same_word(kind, "area"))
+        return add_area(overlay, reader, answer);
     if (same_word(kind, "sides") || same_word(kind, "cost") || same_word(kind, "error"))
         return CM_OK;
     return fail_at(reader, answer,
-                   "expected a route or another answer from cm-path or cm-los --json");
+                   "expected a route or another answer from cm-path or cm-los --json, or cm-aim");
 }
 
 cm_status cm_overlay_add(cm_overlay *overlay, const char *text, size_t size, const char *name,

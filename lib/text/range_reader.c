@@ -2,7 +2,7 @@
 #include "base/vec.h"
 #include "base/words.h"
 #include "map/map.h"
-#include "text/read.h"
+#include "text/answer_units.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -47,6 +47,9 @@ static cm_status add_reach(void *context, const reader *reader, const node *give
         return fail_at(reader, kind, "expected the kind 'reach', as from cm-path --range, not %s",
                        describe(kind).text);
     TRY(read_form_except(reader, given, &reach_form, "*", &reach));
+    answer_measure measure;
+    TRY(read_measure(reader, given, &measure));
+    reach.cost *= measure.metres;
     TRY(read_surface(reading->map, reader, given, &reach.at));
     reach.before = reach.at;
     if (before)

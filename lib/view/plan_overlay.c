@@ -1,6 +1,7 @@
 #include "view/plan_overlay.h"
 #include "base/words.h"
 #include "map/body.h"
+#include "text/overlay_reader.h"
 #include "view/danger_style.h"
 
 #include <math.h>
@@ -80,7 +81,7 @@ static void draw_line(cm_point from, cm_point to, tile_grid *grid)
     int32_t first = eastward ? grid->region.x : grid->region.z;
     for (int32_t i = 0; i < (eastward ? grid->across : grid->down); i++) {
         double along = first + i * grid->scale + 0.5;
-        if (along <= MIN(start, end) || along >= MAX(start, end))
+        if (along < MIN(start, end) || along >= MAX(start, end))
             continue;
         double part = (along - start) / (end - start);
         draw_line_at(grid, eastward ? along : from.x + part * (to.x - from.x),
@@ -89,7 +90,7 @@ static void draw_line(cm_point from, cm_point to, tile_grid *grid)
 }
 
 /* Explains those of their tiles that nothing has been drawn over. */
-static void explain_sight(const tile_grid *grid, console *console)
+static void explain_sight(const tile_grid *grid, bool has_flight, console *console)
 {
     bool clear = false, dim = false, one_floor = false, several = false, line = false;
     for (const tile_slot *slot = grid->slots; slot < grid->slots + tile_grid_size(grid); slot++) {
@@ -111,7 +112,7 @@ static void explain_sight(const tile_grid *grid, console *console)
     if (several)
         console_legend(console, seen_tile(SEEN, SEVERAL), "seen on several floors");
     if (line)
-        console_legend(console, line_tile(), "line of sight");
+        console_legend(console, line_tile(), "%s", has_flight ? "flight" : "line of sight");
 }
 
 /* ---- Dangers ---- */
@@ -168,37 +169,43 @@ static const struct overlay_tile_style {
     [CM_OVERLAY_OBSTACLE] = {"in the way", "!!", 0xFF5A4A, true},
     [CM_OVERLAY_TARGET] = {"target", ">T", 0xFFFFFF, true},
     [CM_OVERLAY_VIEWER] = {"viewer", "V>", 0xFFFFFF, true},
+    [CM_OVERLAY_AREA] = {"in the area", "><", 0xF8802A, false},
+    [CM_OVERLAY_SHOOTER] = {"shooter", "A>", 0xFFFFFF, true},
+    [CM_OVERLAY_ORIGIN] = {"origin of the area", "()", 0xFFD23C, true},
+    [CM_OVERLAY_CAUGHT] = {"unit in the area", "X!", 0xFF5A4A, true},
+    [CM_OVERLAY_HIT] = {"gets there", ">H", 0xFFFFFF, true},
+    [CM_OVERLAY_STOPPED] = {"stopped", ">X", 0xFF5A4A, true},
 };
 
-static int shown_value(const cm_overlay_mark *mark)
+static int shown_value(const cm_overlay *overlay, const cm_overlay_mark *mark)
 {
-    return (int)fmin(ceil(mark->value - SLACK), HIGHEST_COST_SHOWN);
+    return (int)fmin(ceil(mark->value / overlay_measure(overlay).metres - SLACK),
+                     HIGHEST_COST_SHOWN);
 }
 
-static text_tile mark_tile(const cm_overlay_mark *mark)
+static text_tile mark_tile(const cm_overlay *overlay, const cm_overlay_mark *mark)
 {
     const struct overlay_tile_style *style = &styles[mark->kind];
     char digits[16];
-    (void)snprintf(digits, sizeof digits, "%02d", shown_value(mark));
+    (void)snprintf(digits, sizeof digits, "%02d", shown_value(overlay, mark));
     const char *text = style->text ? style->text : digits;
     return with_narrow(tile_on(text, style->background, 0.8), text[!style->text || text[0] == '>']);
 }
 
 /* The later kind wins a tile, and then the cheaper mark. */
-static void draw_marks(const cm_overlay *overlay, cm_overlay_kind first, cm_overlay_kind last,
-                       tile_grid *grid)
+static void draw_marks(const cm_overlay *overlay, bool areas, tile_grid *grid)
 {
     const cm_overlay_mark *mark;
     for (size_t i = 0; (mark = cm_overlay_at(overlay, i)); i++) {
         tile_slot *slot = tile_grid_at(grid, mark->at.x, mark->at.z);
-        int64_t priority = shown_value(mark) - ((int64_t)mark->kind + 1) * (HIGHEST_COST_SHOWN + 1);
-        if (slot && mark->kind >= first && mark->kind <= last && priority < slot->priority) {
+        bool is_area = mark->kind == CM_OVERLAY_RANGE || mark->kind == CM_OVERLAY_AREA;
+        int64_t rank = is_area ? CM_OVERLAY_RANGE : mark->kind;
+        int64_t priority = shown_value(overlay, mark) - (rank + 1) * (HIGHEST_COST_SHOWN + 1);
+        if (slot && styles[mark->kind].name && is_area == areas && priority < slot->priority) {
             slot->priority = priority;
-            slot->tile = mark_tile(mark);
-            slot->marked |= mark->kind != CM_OVERLAY_RANGE;
-            slot->spread = mark->kind == CM_OVERLAY_RANGE || styles[mark->kind].single
-                               ? SPREAD_NONE
-                               : SPREAD_JOINS;
+            slot->tile = mark_tile(overlay, mark);
+            slot->marked |= !is_area;
+            slot->spread = is_area || styles[mark->kind].single ? SPREAD_NONE : SPREAD_JOINS;
         }
     }
 }
@@ -211,42 +218,44 @@ void overlay_draw_areas(const cm_overlay *overlay, const cm_map *map, tile_grid 
             draw_seen(mark, map, grid);
         else if (mark->kind == CM_OVERLAY_DANGER)
             draw_danger(mark, grid);
-        else if (mark->kind == CM_OVERLAY_TARGET)
+        else if (mark->joined && mark->kind >= CM_OVERLAY_TARGET)
             draw_line(cm_overlay_at(overlay, i - 1)->point, mark->point, grid);
-    draw_marks(overlay, CM_OVERLAY_RANGE, CM_OVERLAY_RANGE, grid);
+    draw_marks(overlay, true, grid);
 }
 
 void overlay_draw_routes(const cm_overlay *overlay, tile_grid *grid)
 {
-    draw_marks(overlay, CM_OVERLAY_PROPOSAL, CM_OVERLAY_VIEWER, grid);
+    draw_marks(overlay, false, grid);
 }
 
-static void explain_single(const cm_overlay_mark *mark, console *console)
+static void explain_single(const cm_overlay *overlay, const cm_overlay_mark *mark, console *console)
 {
     char detail[LONGEST_PHRASE] = "";
     if (mark->at.layer >= 0)
         text_append(detail, LONGEST_PHRASE, ":%d", mark->at.layer);
-    if (mark->kind == CM_OVERLAY_TARGET)
-        text_append(detail, LONGEST_PHRASE, ", %d%% visible", (int)ceil(mark->value * 100 - SLACK));
-    else if (mark->joined)
-        text_append(detail, LONGEST_PHRASE, ", cost %s", METRES(mark->value));
-    console_legend(console, mark_tile(mark), "%s at %d,%d%s", styles[mark->kind].name, mark->at.x,
-                   mark->at.z, detail);
+    if (mark->kind == CM_OVERLAY_TARGET || mark->kind == CM_OVERLAY_CAUGHT)
+        text_append(detail, LONGEST_PHRASE, ", %d%% %s", (int)ceil(mark->value * 100 - SLACK),
+                    mark->kind == CM_OVERLAY_TARGET ? "visible" : "exposed");
+    else if (mark->joined && mark->kind < CM_OVERLAY_FLIGHT)
+        text_append(detail, LONGEST_PHRASE, ", cost %s",
+                    METRES(mark->value / overlay_measure(overlay).metres));
+    console_legend(console, mark_tile(overlay, mark), "%s at %d,%d%s", styles[mark->kind].name,
+                   mark->at.x, mark->at.z, detail);
 }
 
 void overlay_legend(const cm_overlay *overlay, const tile_grid *grid, console *console)
 {
-    explain_sight(grid, console);
-    explain_dangers(grid, console);
     const cm_overlay_mark *mark, *costliest[COUNT_OF(styles)] = {0};
     size_t counts[COUNT_OF(styles)] = {0};
     for (size_t i = 0; (mark = cm_overlay_at(overlay, i)); i++)
-        if (mark->kind != CM_OVERLAY_DANGER && tile_grid_at(grid, mark->at.x, mark->at.z) &&
+        if (styles[mark->kind].name && tile_grid_at(grid, mark->at.x, mark->at.z) &&
             (counts[mark->kind]++ == 0 || mark->value > costliest[mark->kind]->value))
             costliest[mark->kind] = mark;
+    explain_sight(grid, counts[CM_OVERLAY_SHOOTER] && !counts[CM_OVERLAY_VIEWER], console);
+    explain_dangers(grid, console);
     for (size_t kind = CM_OVERLAY_RANGE; kind < COUNT_OF(styles); kind++)
         if (costliest[kind] && styles[kind].single && counts[kind] == 1)
-            explain_single(costliest[kind], console);
+            explain_single(overlay, costliest[kind], console);
         else if (costliest[kind])
-            console_legend(console, mark_tile(costliest[kind]), "%s", styles[kind].name);
+            console_legend(console, mark_tile(overlay, costliest[kind]), "%s", styles[kind].name);
 }

@@ -346,6 +346,13 @@ void cast_azimuth(blast_shadows *shadows, azimuth azimuth, bool counted)
     azimuth_axis x = {shadows->centre.x / shadows->cell, .rate = azimuth.east};
     azimuth_axis z = {shadows->centre.z / shadows->cell, .rate = azimuth.south};
     azimuth_span whole = {{0, shadows->radius}};
+    if (!region_is_empty(shadows->focus)) {
+        clip_to(&x, shadows->focus.x, shadows->focus.width, &whole);
+        clip_to(&z, shadows->focus.z, shadows->focus.height, &whole);
+        if (whole.at[0] > whole.at[1])
+            return;
+        whole.at[0] = 0;
+    }
     clip_to(&x, bounds.x, bounds.width, &whole);
     clip_to(&z, bounds.z, bounds.height, &whole);
     if (!(whole.at[0] < whole.at[1]))

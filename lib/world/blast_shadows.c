@@ -14,7 +14,6 @@
 #include <stdlib.h>
 
 #define BESIDE 0x1p-24 /* radians by which an azimuth passes a corner */
-#define NUDGE 0x1p-10  /* metres by which a centre on a shield is moved off it */
 
 enum {
     NEAR = 24,       /* columns from the centre within which every corner is aimed at */
@@ -108,7 +107,7 @@ static bool is_in_shield(const blast_shadows *shadows, vector point)
  * open corners of a small box round it, which is tall enough to clear any slope. */
 static void nudge_centre(blast_shadows *shadows)
 {
-    vector *centre = &shadows->centre, reach = {NUDGE / 16, NUDGE, NUDGE / 16};
+    vector *centre = &shadows->centre, reach = {BLAST_NUDGE / 16, BLAST_NUDGE, BLAST_NUDGE / 16};
     int east = 0, up = 0, south = 0;
     for (int corner = 0; corner < 8; corner++) {
         int x = corner & 1 ? 1 : -1, y = corner & 2 ? 1 : -1, z = corner & 4 ? 1 : -1;
@@ -121,7 +120,7 @@ static void nudge_centre(blast_shadows *shadows)
     }
     *centre = (vector){centre->x + ORDER(east, 0) * reach.x, centre->y + ORDER(up, 0) * reach.y,
                        centre->z + ORDER(south, 0) * reach.z};
-    shadows->radius += east || up || south ? 2 * NUDGE : 0;
+    shadows->radius += east || up || south ? 2 * BLAST_NUDGE : 0;
 }
 
 static void cast_near(blast_shadows *shadows, cm_vertex centre, double reach)
@@ -262,7 +261,7 @@ static bool is_in_line_with_sheet(const blast_shadows *shadows)
 {
     for (const listed_sheet *at = shadows->sheets.items; at < vec_end(&shadows->sheets); at++)
         if (foot_on_sheet(&at->sheet, centre_on_plan(shadows)).distance * shadows->cell <
-            NUDGE / 128)
+            BLAST_NUDGE / 128)
             return true;
     return false;
 }
@@ -272,7 +271,8 @@ static bool is_in_line_with_sheet(const blast_shadows *shadows)
 static void cast_all_round(blast_shadows *shadows, vector centre)
 {
     for (int way = 0; way < 8; way++) {
-        double far = (way & 1 ? 1 : -1) * NUDGE / 32, near = (way & 2 ? 1 : -1) * NUDGE / 77;
+        double far = (way & 1 ? 1 : -1) * BLAST_NUDGE / 32,
+               near = (way & 2 ? 1 : -1) * BLAST_NUDGE / 77;
         shadows->centre.x = centre.x + (way & 4 ? far : near);
         shadows->centre.z = centre.z + (way & 4 ? near : far);
         cast_all(shadows);

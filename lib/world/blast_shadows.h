@@ -8,6 +8,8 @@
 #include "map/region.h"
 #include "world/blast_sheets.h"
 
+#define BLAST_NUDGE 0x1p-10 /* metres by which a centre on a shield is moved off it */
+
 /* What a target fills of one column. */
 typedef struct prism {
     float bottom[4], top[4];
@@ -21,6 +23,7 @@ typedef struct prism {
 typedef struct blast_shadows {
     vector centre;
     double radius, cell;
+    cm_region focus;   /* unless it is empty, all the targets that matter are in it */
     VEC(bool) exposed; /* by target */
     cm_region bounds;  /* of the columns that have prisms or sheets */
     keymap places;     /* from column_key to a place in `columns` */

@@ -17,8 +17,7 @@ int64_t integrity_lost(const cm_material *material, const damage *damage)
 
 bool destroys_layer(const cm_map *map, const damage *damage, const cm_layer *layer)
 {
-    const cm_material *material = material_of(map, layer);
-    return material->hp && integrity_lost(material, damage) >= layer->integrity;
+    return destroys(damage, material_of(map, layer), layer->integrity);
 }
 
 cm_status damage_layer(edit *edit, const damage *damage, int32_t x, int32_t z, column *column,

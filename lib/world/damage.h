@@ -18,9 +18,15 @@ bool is_weak_to(const cm_material *material, const char *element);
 int64_t integrity_lost(const cm_material *material, const damage *damage);
 bool destroys_layer(const cm_map *map, const damage *damage, const cm_layer *layer);
 
+/* Whether it destroys a layer or a piece. */
+static inline bool destroys(const damage *damage, const cm_material *material, int32_t integrity)
+{
+    return material->hp && integrity_lost(material, damage) >= integrity;
+}
+
 static inline bool destroys_piece(const damage *damage, const piece *piece)
 {
-    return piece->material->hp && integrity_lost(piece->material, damage) >= piece->integrity;
+    return destroys(damage, piece->material, piece->integrity);
 }
 
 static inline bool destroys_door(const damage *damage, const cm_aperture *door)

@@ -118,8 +118,9 @@ static size_t split_line(char *at, const char *line_end, const char *words[2])
 
 /* Writes nothing for a blank line. */
 static cm_status ask(const batch_worker *worker, char *line, const char *line_end, char **end,
-                     cm_error *error)
+                     cm_buffer *answers, cm_error *error)
 {
+    const cli_batch *batch = worker->run->batch;
     static const char byte_order_mark[3] = {'\xEF', '\xBB', '\xBF'};
     size_t length = (size_t)(line_end - line);
     if (memchr(line, '\0', length))
@@ -130,7 +131,9 @@ static cm_status ask(const batch_worker *worker, char *line, const char *line_en
     bool bare_return = line < line_end && memchr(line, '\r', (size_t)(line_end - line) - 1);
     size_t count = split_line(line, line_end, words);
     if (count == 2)
-        return worker->run->batch->answer(worker->state, words[0], words[1], end, error);
+        return batch->answer
+                   ? batch->answer(worker->state, words[0], words[1], end, error)
+                   : batch->append_answer(worker->state, words[0], words[1], answers, error);
     if (count > 2 && bare_return)
         return cli_invalid(error, "lines end in a bare CR: save the batch with LF or CRLF");
     if (count > 0)
@@ -144,7 +147,7 @@ static void answer_line(const batch_worker *worker, batch_slice *slice, char *li
 {
     char answer[CLI_ANSWER_SIZE + 1], *end = answer;
     cm_error error;
-    cm_status status = ask(worker, line, line_end, &end, &error);
+    cm_status status = ask(worker, line, line_end, &end, &slice->answers, &error);
     slice->lines++;
     if (status == CM_INVALID) {
         if (slice->bad_lines < MOST_ERRORS)

@@ -191,6 +191,32 @@ const char *cli_place_or_spawn(const cm_map *map, const char *option, const char
 void cli_mention_floors(const cm_map *map, const cm_walker *walker, const char *text,
                         cm_surface at);
 
+/* --profile or --target-profile. Each thread has a copy of its own. */
+typedef struct cli_profile {
+    const cm_map *map;
+    const char *path; /* or NULL */
+    cm_buffer text;
+    const cm_walker *base; /* what it was last laid over */
+    cm_walker *walker;     /* and what came of that; NULL without a path */
+} cli_profile;
+
+cli_profile cli_read_profile(const cm_map *map, const char *path);
+/* Lays it over the walker of a unit or, for NULL, of the map. */
+cm_status cli_fit_profile(cli_profile *profile, const char *unit, cm_error *error);
+/* As cm_map_subject, with the profile's body. */
+cm_status cli_find_subject(cli_profile *profile, const char *text, cm_subject *subject,
+                           cm_error *error);
+/* The same for an option, whose text is as for cli_place_or_spawn. */
+cm_subject cli_subject(cli_profile *profile, const char *option, const char *text, size_t spawn);
+
+/* ---- Units of length ---- */
+
+/* For --units, which may be NULL. From then on, cli_open_answer converts an answer in JSON. */
+void cli_choose_units(const cm_map *map, const char *name);
+double cli_in_units(double metres);
+/* Their name, for messages. */
+const char *cli_units(void);
+
 /* ---- Output ---- */
 
 typedef struct cli_output cli_output;
@@ -261,6 +287,9 @@ typedef struct cli_batch {
     cm_status (*answer)(void *state, const char *from, const char *to, char **end, cm_error *error);
     /* Writes in the same way what stands for such a line. */
     char *(*put_error)(char *end, const cm_error *error);
+    /* In place of `answer`, for lines of any length: appends one with its end, or else nothing. */
+    cm_status (*append_answer)(void *state, const char *from, const char *to, cm_buffer *answers,
+                               cm_error *error);
 } cli_batch;
 
 /* Fails if --batch and --jobs, either of which may be NULL, do not go with the other options. */

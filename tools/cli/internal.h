@@ -106,4 +106,10 @@ bool cli_output_file(const cli_output *output, struct stat *file);
 /* Reads a file as its bytes arrive. A failure ends the tool. */
 cm_source cli_open_source(const char *path);
 
+/* ---- units.c ---- */
+
+bool cli_has_units(void);
+/* Adds bytes to those `held`, and sends on the whole lines among them, converted. */
+void cli_convert_lines(cm_buffer *held, const void *bytes, size_t size, cm_sink sink);
+
 #endif

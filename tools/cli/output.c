@@ -20,6 +20,8 @@ struct cli_output {
     bool updates_map;    /* it is a map, which may replace the one that was read */
     bool compressed;
     z_stream gzip;
+    bool converts;    /* it takes answers in JSON, which --units changes */
+    cm_buffer unsent; /* the start of a line of those */
     uint64_t bytes_written;
     cli_output *next;
     size_t held;
@@ -120,7 +122,9 @@ cli_output *cli_open(const char *path, cli_content content)
 
 cli_output *cli_open_answer(const cli_arguments *arguments)
 {
-    return cli_open(arguments->output_path, arguments->answer);
+    cli_output *output = cli_open(arguments->output_path, arguments->answer);
+    output->converts = arguments->answer == CLI_JSON && cli_has_units();
+    return output;
 }
 
 static bool is_stdout(const char *path)
@@ -170,12 +174,13 @@ static void drain(cli_output *output, int flush)
     output->held = 0;
 }
 
-void cli_write(cli_output *output, const void *bytes, size_t size)
+static int write_as_is(void *context, const void *bytes, size_t size)
 {
+    cli_output *output = context;
     if (size >= BUFFER_SIZE && !output->compressed) {
         drain(output, Z_NO_FLUSH);
         send_plain(output, bytes, size);
-        return;
+        return 0;
     }
     for (size_t done = 0, part; done < size; done += part) {
         if (output->held == BUFFER_SIZE)
@@ -184,6 +189,15 @@ void cli_write(cli_output *output, const void *bytes, size_t size)
         memcpy(output->buffer + output->held, (const char *)bytes + done, part);
         output->held += part;
     }
+    return 0;
+}
+
+void cli_write(cli_output *output, const void *bytes, size_t size)
+{
+    if (output->converts)
+        cli_convert_lines(&output->unsent, bytes, size, (cm_sink){write_as_is, output});
+    else
+        (void)write_as_is(output, bytes, size);
 }
 
 static int write_output(void *output, const void *bytes, size_t size)
@@ -227,6 +241,7 @@ void cli_close(cli_output *output)
     while (*place != output)
         place = &(*place)->next;
     *place = output->next;
+    cm_buffer_free(&output->unsent);
     free(output);
 }
 

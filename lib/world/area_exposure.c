@@ -1,0 +1,226 @@
+#include "world/area_exposure.h"
+#include "sight/first_hit.h"
+#include "sight/ray_packet.h"
+#include "sight/subject.h"
+#include "world/blast_scene.h"
+
+#include <stdlib.h>
+
+/* Those that give a bool give false when memory runs out, unless they ask a question. */
+
+typedef struct exposure_query {
+    cm_tracer *tracer;
+    const area_damage *harm;
+    ray_query ray; /* from the centre; its end changes */
+} exposure_query;
+
+/* A centre that was typed on a floor or a ceiling may be a rounding inside it. */
+static cm_point clear_of_faces(const cm_map *map, cm_point centre)
+{
+    cm_region near = columns_near(centre.x, centre.z);
+    double y = centre.y;
+    for (int32_t i = 0; i < near.width * near.height; i++) {
+        int32_t x = near.x + i % near.width, z = near.z + i / near.width;
+        stack stack = map_column(map, x, z);
+        for (const cm_layer *layer = stack.layers; stack.count--; layer++) {
+            double east = centre.x - (x + 0.5), south = centre.z - (z + 0.5);
+            double top = face_height(layer->top, east, south),
+                   bottom = face_height(layer->bottom, east, south);
+            if (fabs(top - centre.y) < BLAST_NUDGE && is_solid(map, layer))
+                y = MAX(y, top + BLAST_NUDGE);
+            else if (fabs(bottom - centre.y) < BLAST_NUDGE && is_solid(map, layer) && y <= centre.y)
+                y = MIN(y, bottom - BLAST_NUDGE);
+        }
+    }
+    return (cm_point){centre.x, y, centre.z};
+}
+
+static exposure_query start_query(cm_tracer *tracer, const area_damage *harm)
+{
+    return (exposure_query){
+        tracer, harm, {clear_of_faces(harm->map, harm->from), .passes_units = true}};
+}
+
+/* For a ray that meets cover: whether the damage leaves any of that standing. */
+static bool meets_shield(const exposure_query *query, cm_point to, bool *met)
+{
+    hit_query shot = {.flight = {query->ray.from, to, 0, is_shield, query->harm}};
+    const flight_contact *hit;
+    *met = true;
+    if (query->harm->given.amount <= 0)
+        return true;
+    bool traced = find_first_hit(query->tracer, &shot, &hit);
+    *met = hit != NULL;
+    return traced;
+}
+
+static bool is_ray_shielded(exposure_query *query, cm_point to, bool *shielded)
+{
+    trace_result trace;
+    query->ray.to = to;
+    *shielded = false;
+    return tracer_trace(query->tracer, &query->ray, GIVES_COVER, &trace) &&
+           (!trace.covered || meets_shield(query, to, shielded));
+}
+
+/* ---- Units ---- */
+
+typedef struct body_rays {
+    int clear;
+    bool within_reach; /* the end of one of those is */
+} body_rays;
+
+static bool count_clear_rays(exposure_query *query, const ray_packet *packet, body_rays *rays)
+{
+    packet_result result;
+    double reach = area_reach(&query->harm->area) - 2 * BLAST_NUDGE;
+    if (!packet_trace(&query->tracer->cache, packet, &result))
+        return false;
+    uint32_t covered = result.stopped | result.through_glass, clear = ~(covered | result.unsure);
+    for (uint32_t left = result.unsure | (query->harm->given.amount > 0 ? covered : 0); left;
+         left &= left - 1) {
+        int ray = __builtin_ctz(left);
+        cm_point end = packet_ray_end(packet, ray);
+        bool shielded;
+        if (!(covered >> ray & 1 ? meets_shield(query, end, &shielded)
+                                 : is_ray_shielded(query, end, &shielded)))
+            return false;
+        clear |= (uint32_t)!shielded << ray;
+    }
+    rays->clear += __builtin_popcount(clear);
+    for (; clear && !rays->within_reach; clear &= clear - 1)
+        rays->within_reach = points_apart(query->harm->map, query->ray.from,
+                                          packet_ray_end(packet, __builtin_ctz(clear))) <= reach;
+    return true;
+}
+
+/* If so, some ends of rays may be on its far side from the body. */
+static bool has_piece_within(const cm_map *map, cm_region footprint)
+{
+    for (pieces near = pieces_kept_in(map, footprint, SOLID_PIECES);
+         map_has_pieces(map) && next_piece(&near);)
+        if (!line_on_side(&near.found.line))
+            return true;
+    return false;
+}
+
+static bool measure_exposure(exposure_query *query, const body *body, double height,
+                             double *exposed)
+{
+    cm_region region = body->box.region;
+    int32_t columns = region.width * region.height;
+    body_rays rays = {0};
+    for (int32_t i = 0; i < columns; i++) {
+        ray_packet packet = packet_to(region.x + i % region.width, region.z + i / region.width,
+                                      body->feet[i], height);
+        packet.ray = &query->ray;
+        if (!count_clear_rays(query, &packet, &rays))
+            return false;
+    }
+    bool reached = rays.within_reach && !has_piece_within(query->harm->map, region);
+    if (!reached && !blast_reaches_body(query->harm, query->tracer->cache.team, body, &reached))
+        return false;
+    *exposed = reached ? MAX(rays.clear, 0.5) / (PACKET_RAYS * columns) : 0;
+    return true;
+}
+
+static bool is_caster(const area_damage *harm, const token *unit, body_box box)
+{
+    cm_point apex = harm->from;
+    cm_region region = box.region;
+    bool holds_apex = apex.x > region.x && apex.x < region.x + region.width && apex.z > region.z &&
+                      apex.z < region.z + region.height && apex.y > box.low && apex.y < box.high;
+    return harm->area.shape != CM_AREA_SPHERE &&
+           (holds_apex || same_text(unit->token.label, harm->caster));
+}
+
+static bool add_if_exposed(exposure_query *query, const token *unit)
+{
+    const area_damage *harm = query->harm;
+    const cm_map *map = harm->map;
+    body body;
+    body_of_unit(map, unit, &body);
+    if (!area_holds_box(&harm->area, body.box, hitbox_of(map, &unit->walker, body.box).half) ||
+        is_caster(harm, unit, body.box))
+        return true;
+    cm_position at = unit->token.at;
+    int32_t amount = harm->given.unit_amount < 0 ? harm->given.amount : harm->given.unit_amount;
+    cm_unit_in_area found = {unit->token.label,
+                             {at.x, at.z, position_layer(map, at)},
+                             1,
+                             .distance = area_distance(&harm->area, body.box)};
+    if (amount >= 0 && !(found.amount = faded_amount(harm, amount, found.distance)))
+        return true;
+    if (harm->given.shielded &&
+        !measure_exposure(query, &body, unit->walker.height, &found.exposed))
+        return false;
+    return found.exposed == 0 || vec_push(&query->tracer->area_units, found);
+}
+
+bool list_units_in_area(cm_tracer *tracer, const area_damage *harm)
+{
+    exposure_query query = start_query(tracer, harm);
+    nearby tokens = nearby_start(harm->map, RECORD_TOKEN, harm->area.bounds);
+    tracer->area_units.count = 0;
+    for (const token *unit; (unit = nearby_next(&tokens));)
+        if (is_unit_known_to(&unit->token, tracer->cache.team) && !add_if_exposed(&query, unit))
+            return false;
+    vec_sort(&tracer->area_units, compare_texts);
+    return true;
+}
+
+/* ---- Surfaces ---- */
+
+static bool add_surfaces_of(exposure_query *query, const cm_walker *walker, int32_t x, int32_t z,
+                            stack stack)
+{
+    const area_damage *harm = query->harm;
+    const cm_map *map = harm->map;
+    for (size_t i = 0; i < stack.count; i++) {
+        if (is_plainly_buried(walker, stack, i))
+            continue;
+        double feet = face_centre(feet_on(map, walker, &stack.layers[i]));
+        body_box box = {{x, z, 1, 1}, feet, feet + walker->height};
+        cm_surface_in_area found = {{x, z, (int32_t)i}, area_distance(&harm->area, box)};
+        bool shielded = false;
+        if (!area_holds_box(&harm->area, box, hitbox_of(map, walker, box).half) ||
+            (harm->area.shape != CM_AREA_SPHERE && found.distance == 0) ||
+            room_on(map, walker, stack, i) != CM_REASON_VALID)
+            continue;
+        if ((harm->given.shielded &&
+             !is_ray_shielded(query, (cm_point){x + 0.5, feet + walker->eye, z + 0.5},
+                              &shielded)) ||
+            (!shielded && !vec_push(&query->tracer->area_surfaces, found)))
+            return false;
+    }
+    return true;
+}
+
+static bool list_surfaces_in_area(cm_tracer *tracer, const area_damage *harm)
+{
+    exposure_query query = start_query(tracer, harm);
+    tracer->area_surfaces.count = 0;
+    for (store_cursor at = cursor_over(&harm->map->store, harm->area.bounds); cursor_next(&at);)
+        if (area_is_near(&harm->area, at.x, at.z) &&
+            !add_surfaces_of(&query, cm_map_walker(harm->map), at.x, at.z, at.stack))
+            return false;
+    return true;
+}
+
+cm_status cm_tracer_area(cm_tracer *tracer, const cm_area *area, const cm_area_contents **contents,
+                         cm_error *error)
+{
+    area_damage harm;
+    *contents = NULL;
+    TRY(area_damage_init(&harm, tracer, area, error));
+    occluder_cache_update(&tracer->cache);
+    if (!list_units_in_area(tracer, &harm) || !list_surfaces_in_area(tracer, &harm))
+        return fail_memory(error);
+    tracer->area = (cm_area_contents){harm.area.shape,
+                                      harm.from,
+                                      harm.area.length,
+                                      {tracer->area_units.items, tracer->area_units.count},
+                                      {tracer->area_surfaces.items, tracer->area_surfaces.count}};
+    *contents = &tracer->area;
+    return CM_OK;
+}
