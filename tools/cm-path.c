@@ -8,7 +8,7 @@ static struct {
     const char *from, *to, *unit, *profile, *size, *allowance, *require, *team, *batch, *jobs;
     const char **via;
     size_t via_count;
-    bool straight, range, topmost, alternatives, emit, json;
+    bool straight, range, topmost, alternatives, overwatch, emit, json;
 } given;
 
 static void add_via(const char *place)
@@ -21,7 +21,8 @@ static const cli_option options[] = {
     {"to", 0, "PLACE", "the goal; by default spawn:1", .value = &given.to},
     {"via", 0, "PLACE", "judge lines through each; --straight: just one line", .each = add_via},
     {"straight", 0, NULL, NULL, .flag = &given.straight},
-    {"range", 0, NULL, "list all that is within the allowance", .flag = &given.range},
+    {"range", 0, NULL, "list all within the allowance; --straight: by a line too",
+     .flag = &given.range},
     {"allowance", 0, "A", "14m, 7in or unlimited (the default)", .value = &given.allowance},
     {"unit", 0, "LABEL", "the unit that moves", .value = &given.unit},
     {"profile", 0, "FILE", "how it walks; --size N sets only its footprint",
@@ -31,6 +32,7 @@ static const cli_option options[] = {
     {"require", 0, "ID", "keep to this improvement or flag", .value = &given.require},
     {"as", 0, "TEAM", "leave out the units hidden from this team", .value = &given.team},
     {"alternatives", 0, NULL, "propose other routes too", .flag = &given.alternatives},
+    {"overwatch", 0, NULL, "say where each enemy first sees the mover", .flag = &given.overwatch},
     {"emit", 0, NULL, "write the route as a move_unit commit", .flag = &given.emit},
     {"json", 0, NULL, "answer in JSON Lines", .flag = &given.json},
     {"batch", 0, "FILE", "answer each line of FROM TO", .value = &given.batch},
@@ -160,9 +162,11 @@ static char *put_summary(char *end, const char *status, const cm_route *route,
     return stpcpy(end, json ? "}" : "");
 }
 
-static void print_waypoints(cli_output *output, const cm_route *route, cm_names doors)
+static void print_waypoints(cli_output *output, const cm_route *route, cm_names doors,
+                            cm_sightings sightings)
 {
     double total = 0;
+    size_t seen = 0;
     for (size_t i = 0; route && i < route->count; i++) {
         const cm_waypoint *step = &route->waypoints[i];
         total += step->cost;
@@ -172,17 +176,19 @@ static void print_waypoints(cli_output *output, const cm_route *route, cm_names 
             cli_print(output, "\tlink=%s", step->link);
         if (doors.items[i])
             cli_print(output, "\tdoor=%s", doors.items[i]);
+        for (; seen < sightings.count && sightings.items[seen].waypoint == i; seen++)
+            cli_print(output, "\tfirst_seen_by=%s", sightings.items[seen].enemy);
         cli_print(output, "\n");
     }
 }
 
 static void print_route(cli_output *output, const char *title, const cm_route *route,
-                        cm_names doors)
+                        cm_names doors, cm_sightings sightings)
 {
     char summary[CLI_ANSWER_SIZE];
     put_summary(summary, title, route, NULL);
     cli_print(output, "%s\n", summary);
-    print_waypoints(output, route, doors);
+    print_waypoints(output, route, doors, sightings);
 }
 
 static void print_second_best(cli_output *output, cm_route route, cm_names doors)
@@ -193,7 +199,7 @@ static void print_second_best(cli_output *output, cm_route route, cm_names doors
         route.cost += route.waypoints[i].cost;
         route.distance += route.waypoints[i].distance;
     }
-    print_route(output, title, &route, doors);
+    print_route(output, title, &route, doors, (cm_sightings){0});
 }
 
 static void print_proposal(cli_output *output, const cm_proposal *proposal)
@@ -210,7 +216,7 @@ static void print_proposal(cli_output *output, const cm_proposal *proposal)
         cli_print(output, "\tseen_by=%s:%.5f", proposal->seen_by.items[i].enemy,
                   proposal->seen_by.items[i].metres);
     cli_print(output, "\n");
-    print_waypoints(output, &proposal->route, proposal->doors);
+    print_waypoints(output, &proposal->route, proposal->doors, proposal->sightings);
 }
 
 /* ---- One question: a range, a route to find, or a route to judge ---- */
@@ -245,9 +251,9 @@ static bool list_range(const cli_place *from, cli_output *output)
     const cm_reach *places;
     size_t count;
     cm_error error;
-    cli_check(
-        cm_router_range(shared.mover.router, from->at, shared.allowance, &places, &count, &error),
-        &error);
+    cli_check((given.straight ? cm_router_range_straight : cm_router_range)(
+                  shared.mover.router, from->at, shared.allowance, &places, &count, &error),
+              &error);
     if (given.json)
         cli_check(cm_range_write(places, count, cli_sink(output), &error), &error);
     else
@@ -276,10 +282,23 @@ static bool judge(const cm_move *move, cli_output *output)
         return valid;
     }
     print_route(output, cm_reason_name(verdict->reason), valid ? &verdict->route : NULL,
-                verdict->doors);
+                verdict->doors, verdict->sightings);
     for (size_t i = 0; i < verdict->proposals.count; i++)
         print_proposal(output, verdict->proposals.items[i]);
     return valid;
+}
+
+/* Answers with the verdict on a route that was found, since that has its sightings. */
+static void judge_steps(cm_move move, const cm_route *route, cli_output *output)
+{
+    char(*places)[40] = cli_allocate(route->count, sizeof *places);
+    const char **via = (const char **)cli_allocate(route->count, sizeof *via);
+    for (size_t i = 0; i < route->count; i++) {
+        (void)snprintf(places[i], sizeof places[i], PLACE, PLACE_OF(route->waypoints[i].at));
+        via[i] = places[i];
+    }
+    move.via = (cm_names){via, route->count};
+    (void)judge(&move, output);
 }
 
 static void list_alternatives(const cm_move *move, cli_output *output)
@@ -344,10 +363,13 @@ static bool search(const cm_move *move, cm_surface from, cm_surface to, cli_outp
         cli_exit(EXIT_NO);
     if (given.emit)
         emit(move, route, output);
+    else if (valid && given.overwatch)
+        judge_steps(*move, route, output);
     else if (given.json)
         cli_check(cm_route_write_details(route, details, cli_sink(output), &error), &error);
     else
-        print_route(output, cm_reason_name(route->reason), valid ? route : NULL, details->doors);
+        print_route(output, cm_reason_name(route->reason), valid ? route : NULL, details->doors,
+                    (cm_sightings){0});
     if (!valid && !given.json)
         print_second_best(output, *route, details->doors);
     if (valid && given.alternatives)
@@ -449,12 +471,14 @@ static _Noreturn void answer_batch(const cm_token *unit, const cli_arguments *ar
 
 static void check_choices(const char *map_path)
 {
-    bool judging = given.via_count || given.straight;
+    bool judging = given.via_count || (given.straight && !given.range);
     cli_at_most_one("--via and --straight", (given.via_count > 0) + given.straight);
     cli_at_most_one("--via (or --straight), --range and --batch",
                     judging + given.range + (given.batch != NULL));
     cli_at_most_one("--alternatives, --range, --emit and --batch",
                     given.alternatives + given.range + given.emit + (given.batch != NULL));
+    cli_at_most_one("--overwatch, --range, --emit and --batch",
+                    given.overwatch + given.range + given.emit + (given.batch != NULL));
     cli_at_most_one("--to and --range", (given.to != NULL) + given.range);
     cli_check_batch(given.batch, given.jobs, given.from || given.to, map_path);
 }

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/words.h"
 #include "check/expect_members.h"
+#include "route/side_router.h"
 #include "text/notation.h"
 #include "text/write.h"
 
@@ -43,14 +44,17 @@ typedef struct pair_route {
     const char *why_not;           /* more about why not, or "" */
 } pair_route;
 
-static cm_status take_router(evaluator *evaluator, const cm_walker *walker)
+/* A unit has a walker of its own, and brings its team for the zones that bear on that. */
+static cm_status take_router(evaluator *evaluator, const cm_subject *from)
 {
+    const cm_walker *walker = from->walker;
     if (evaluator->router && evaluator->routed == walker)
         return CM_OK;
     cm_router_free(evaluator->router);
     evaluator->router = NULL;
     evaluator->routed = walker;
-    return cm_router_new(evaluator->bare, walker, &evaluator->router, evaluator->error);
+    const char *team = from->unit ? cm_map_find_token(evaluator->map, from->unit)->team : NULL;
+    return side_router_new(evaluator->bare, walker, team, &evaluator->router, evaluator->error);
 }
 
 /* An end that cannot be stood on is no error here: there is no route. */
@@ -106,7 +110,7 @@ static cm_status find_pair_route(evaluator *evaluator, const group_member *from,
     if (from->subject.is_point || (to && to->subject.is_point))
         return fail(evaluator->error, CM_INVALID,
                     "a route cannot start or end at a point in space");
-    TRY(take_router(evaluator, from->subject.walker));
+    TRY(take_router(evaluator, &from->subject));
     TRY(measure(evaluator, start, start, &nothing, &stands));
     if (!stands)
         return CM_OK;

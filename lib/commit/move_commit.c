@@ -10,7 +10,7 @@ static cm_status check_own_body(edit *edit, const token *unit, cm_surface at)
     cm_reason reason = pose_resting(edit->map, &unit->walker, at, &pose);
     if (reason == CM_REASON_VALID && unit_in_box(edit->map, pose.box, unit->token.label))
         reason = CM_REASON_COLLISION;
-    if (reason == CM_REASON_VALID && bar_to_stopping(edit->map, pose.box))
+    if (reason == CM_REASON_VALID && bar_to_stopping(edit->map, pose.box, unit->token.team))
         reason = CM_REASON_BLOCKED_PATH;
     if (reason == CM_REASON_VALID)
         return CM_OK;

@@ -58,7 +58,7 @@ static cm_status check_footing(edit *edit, const token *unit, cm_surface at, boo
     if (reason != CM_REASON_VALID)
         return fail_because(edit->error, reason, "unit '%s': %s column %d,%d", label,
                             fault_text(reason), pose.fault_x, pose.fault_z);
-    const void *bar = stays ? NULL : bar_to_stopping(edit->map, pose.box);
+    const void *bar = stays ? NULL : bar_to_stopping(edit->map, pose.box, unit->token.team);
     if (bar)
         return fail_because(
             edit->error, CM_REASON_BLOCKED_PATH, "unit '%s' cannot stop in the %s '%s'", label,

@@ -1,4 +1,5 @@
 #include "commit/zone_commits.h"
+#include "base/number.h"
 #include "base/words.h"
 #include "commit/layer_commits.h"
 #include "commit/lookup.h"
@@ -6,6 +7,7 @@
 #include "map/zone.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #define WALL_HEIGHT 3.0
 
@@ -169,12 +171,14 @@ static cm_zone zone_described(const set_zone_arguments *set, const zone_type *ty
                      .opacity = isnan(set->opacity) ? type->opacity : set->opacity,
                      .hazard = set->hazard,
                      .until = set->until,
-                     .no_stop = set->no_stop};
+                     .no_stop = set->no_stop,
+                     .teams = set->teams};
 }
 
 static cm_status check_placing(edit *edit, const cm_zone *zone)
 {
-    TRY(as_refusal(edit, form_check(&zone_form, zone, edit->error)));
+    if (zone->polygon.count) /* a circle may miss every centre */
+        TRY(as_refusal(edit, form_check(&zone_form, zone, edit->error)));
     zone_runs first = zone_runs_start(zone, map_region(edit->map));
     if (!zone_runs_next(&first))
         return refuse(edit, "the zone '%s' holds the centre of no column on the map", zone->name);
@@ -184,20 +188,43 @@ static cm_status check_placing(edit *edit, const cm_zone *zone)
     return CM_OK;
 }
 
-static cm_status apply_set_zone(edit *edit, const void *arguments)
+static cm_status outline_circle(edit *edit, const set_zone_arguments *set, zone_outline *outline)
 {
-    const set_zone_arguments *set = arguments;
-    zone_type type = type_named(set->type);
-    cm_zone zone = zone_described(set, &type);
-    warn_about_typo(edit, type.name);
+    cm_region region = set->region;
+    cm_point centre = {region.x + region.width / 2.0, 0, region.z + region.height / 2.0};
+    if (set->at.kind != GIVEN_NEITHER)
+        TRY(locate_point(edit, &set->at, &centre));
+    if (!outline_disc(edit->map, (cm_vertex){centre.x, centre.z}, set->radius, outline))
+        return fail_memory(edit->error);
+    if (outline->count <= MAX_ZONE_VERTICES)
+        return CM_OK;
+    return refuse(edit, "a radius of %s m needs an outline of %zu vertices, and the limit is %d",
+                  REAL(set->radius), outline->count, MAX_ZONE_VERTICES);
+}
+
+/* Makes the polygon of a zone that is given by a region or a radius. */
+static cm_status outline_zone(edit *edit, const set_zone_arguments *set, zone_outline *outline)
+{
     double west = set->region.x, east = west + set->region.width;
     double north = set->region.z, south = north + set->region.height;
     const cm_vertex corners[] = {{west, north}, {east, north}, {east, south}, {west, south}};
-    if (!zone.polygon.count) {
+    if (set->at.kind == GIVEN_NEITHER)
         TRY(map_check_region(edit->map, set->region, CM_REFUSED, edit->error));
-        zone.polygon.items = corners;
-        zone.polygon.count = COUNT_OF(corners);
-    }
+    if (!isnan(set->radius))
+        return outline_circle(edit, set, outline);
+    for (size_t i = 0; i < COUNT_OF(corners); i++)
+        if (!vec_push(outline, corners[i]))
+            return fail_memory(edit->error);
+    return CM_OK;
+}
+
+static cm_status put_zone(edit *edit, const set_zone_arguments *set)
+{
+    zone_type type = type_named(set->type);
+    cm_zone zone = zone_described(set, &type);
+    warn_about_typo(edit, type.name);
+    for (size_t i = 0; i < set->teams.count; i++)
+        warn_about_team(edit, set->teams.items[i]);
     TRY(check_placing(edit, &zone));
     const cm_zone *old = cm_map_find_zone(edit->map, set->name);
     if (old && old->material)
@@ -212,19 +239,42 @@ static cm_status apply_set_zone(edit *edit, const void *arguments)
     return edit_put_record(edit, RECORD_ZONE, &zone);
 }
 
+static cm_status apply_set_zone(edit *edit, const void *arguments)
+{
+    set_zone_arguments set = *(const set_zone_arguments *)arguments;
+    zone_outline outline = {0};
+    cm_status status = CM_OK;
+    if (!set.polygon.count) {
+        status = outline_zone(edit, &set, &outline);
+        set.polygon.items = outline.items;
+        set.polygon.count = outline.count;
+    }
+    if (status == CM_OK)
+        status = put_zone(edit, &set);
+    free(outline.items);
+    return status;
+}
+
 static const char *check_set_zone(const void *arguments)
 {
     const set_zone_arguments *set = arguments;
-    if (!set->polygon.count == region_is_empty(set->region))
-        return "set_zone needs either 'polygon' or 'region'";
+    zone_type type = type_named(set->type);
+    cm_zone zone = zone_described(set, &type);
+    bool has_centre = set->at.kind != GIVEN_NEITHER;
+    zone.material = set->material.text ? set->material.text : type.material;
+    if ((set->polygon.count > 0) + !region_is_empty(set->region) + has_centre != 1)
+        return "set_zone needs either 'polygon' or 'region', or else 'at' and 'radius'";
+    if (has_centre && isnan(set->radius))
+        return "'at' needs a 'radius'";
+    if (set->polygon.count && !isnan(set->radius))
+        return "'radius' goes with 'at' or 'region', and not with 'polygon'";
     if (set->polygon.count && set->polygon.count < 3)
         return "a polygon needs at least 3 vertices";
     if (set->top <= set->bottom)
         return "a zone's top must be above its bottom";
-    if ((set->hp != INT_UNSET || set->replace) && !set->material.text &&
-        !type_named(set->type).material)
+    if ((set->hp != INT_UNSET || set->replace) && !zone.material)
         return "'hp' and 'replace' are for a solid zone: give a 'material', or the type WALL";
-    return NULL;
+    return check_zone_teams(&zone);
 }
 
 static const field set_zone_fields[] = {
@@ -237,6 +287,10 @@ static const field set_zone_fields[] = {
           .help = "[[x, z], ...], in columns"),
     FIELD(set_zone_arguments, region, FIELD_STRUCT, .form = &region_form,
           .help = "or [x, z, width, height]"),
+    FIELD(set_zone_arguments, at, FIELD_CUSTOM, .custom = &point_or_place_field,
+          .help = "or a point [x, y, z] or a place, with"),
+    FIELD(set_zone_arguments, radius, FIELD_REAL, IN_METRES, .max = 1e10,
+          .help = "metres round that, or round the region's middle"),
     FIELD(set_zone_arguments, bottom, FIELD_REAL, IN_METRES, .max = CM_MAX_VERTICAL_BOUNDS,
           .help = "a height (0; the ground, if solid)"),
     FIELD(set_zone_arguments, top, FIELD_REAL, IN_METRES, .max = 2 * CM_MAX_VERTICAL_BOUNDS,
@@ -248,6 +302,8 @@ static const field set_zone_fields[] = {
     FIELD(set_zone_arguments, opacity, FIELD_REAL, .max = 1000, .help = "sight lost in a metre"),
     FIELD(set_zone_arguments, hazard, FIELD_BOOL, .help = "marks it as dangerous"),
     FIELD(set_zone_arguments, no_stop, FIELD_BOOL, .help = "units may only pass through it"),
+    FIELD(set_zone_arguments, teams, FIELD_LIST, SORTED, .item = ITEM(char *, FIELD_NAME),
+          .help = "the only ones that it bears on"),
     FIELD(set_zone_arguments, until, FIELD_LONG, .max = MAX_TICK,
           .help = "the tick at which it ends"),
     FIELD(set_zone_arguments, material, FIELD_WORD,
@@ -260,7 +316,8 @@ const commit_kind set_zone_kind = {
     .name = "set_zone",
     .form = &(const form){FORM("set_zone", set_zone_arguments, set_zone_fields),
                           .check = check_set_zone,
-                          .defaults = &(const set_zone_arguments){.bottom = NAN,
+                          .defaults = &(const set_zone_arguments){.radius = NAN,
+                                                                  .bottom = NAN,
                                                                   .top = NAN,
                                                                   .cost = NAN,
                                                                   .opacity = NAN,

@@ -2,13 +2,15 @@
 #ifndef COMMIT_ZONE_COMMITS_H
 #define COMMIT_ZONE_COMMITS_H
 
-#include "commit/commit.h"
+#include "commit/lookup.h"
 
 /* What is NAN, INT_UNSET or NULL follows from the type. */
 typedef struct set_zone_arguments {
     const char *name, *type;
     LIST_OF(cm_vertex) polygon;
-    cm_region region; /* in place of a polygon */
+    cm_region region;  /* in place of a polygon */
+    point_or_place at; /* in place of either, with a radius */
+    double radius;     /* round `at`, or the middle of the region */
     double bottom, top;
     double cost, opacity;
     int cover; /* a cm_cover, or INT_UNSET */
@@ -17,6 +19,7 @@ typedef struct set_zone_arguments {
     word material; /* makes it solid */
     int32_t hp;
     bool replace;
+    cm_names teams;
 } set_zone_arguments;
 
 /* Removes one of the map's zones, and the layers of a solid one. */

@@ -139,6 +139,21 @@ double exposure_penalty(void *context, cm_surface from, const step *step)
                                    : 0;
 }
 
+/* As the search measured it, before the alternating metric rounded the route. */
+static double length_of_step(const exposure *exposure, const cm_waypoint *to)
+{
+    const cm_walker *walker = exposure->mover.walker;
+    const cm_map *map = exposure->tracer->map;
+    cm_surface from = to[-1].at;
+    if (walker->metric != CM_METRIC_ALTERNATING)
+        return to->distance;
+    if (to->link)
+        return sqrt(
+            squared_distance(map, surface_position(map, from), surface_position(map, to->at)));
+    return map->rules->cell *
+           (from.x != to->at.x && from.z != to->at.z ? diagonal_length(walker) : 1);
+}
+
 bool exposure_of_route(exposure *exposure, arena *arena, cm_proposal *proposal)
 {
     const cm_route *route = &proposal->route;
@@ -148,7 +163,7 @@ bool exposure_of_route(exposure *exposure, arena *arena, cm_proposal *proposal)
     if (!each)
         return false;
     for (const cm_waypoint *to = route->waypoints + 1; to < route->waypoints + route->count; to++)
-        if (isnan(metres_seen(exposure, to[-1].at, to->at, to->distance, each)))
+        if (isnan(metres_seen(exposure, to[-1].at, to->at, length_of_step(exposure, to), each)))
             return false;
     proposal->seen_by.items = each;
     for (size_t i = 0; i < exposure->enemies.count; i++) {
@@ -158,6 +173,35 @@ bool exposure_of_route(exposure *exposure, arena *arena, cm_proposal *proposal)
         *kept = (cm_exposure){exposure->enemies.items[i].group.figures->unit, each[i].metres};
         if (!arena_keep_text(arena, &kept->enemy))
             return false;
+    }
+    return true;
+}
+
+/* ---- Sightings ---- */
+
+bool sightings_of_route(exposure *exposure, arena *arena, const cm_route *route,
+                        cm_sightings *sightings)
+{
+    size_t enemies = exposure->enemies.count, row;
+    if (!enemies)
+        return true;
+    cm_sighting *list = arena_zeroed(arena, enemies, sizeof *list);
+    bool *has_seen = arena_zeroed(&exposure->arena, enemies, sizeof *has_seen);
+    if (!list || !has_seen)
+        return false;
+    *sightings = (cm_sightings){list, 0};
+    for (size_t waypoint = 0; waypoint < route->count && sightings->count < enemies; waypoint++) {
+        if (!look_at(exposure, route->waypoints[waypoint].at, false, &row))
+            return false;
+        for (size_t i = 0; i < enemies; i++) {
+            if (has_seen[i] || !exposure->sees.items[row * enemies + i])
+                continue;
+            cm_sighting *first = &list[sightings->count++];
+            has_seen[i] = true;
+            *first = (cm_sighting){exposure->enemies.items[i].group.figures->unit, waypoint};
+            if (!arena_keep_text(arena, &first->enemy))
+                return false;
+        }
     }
     return true;
 }

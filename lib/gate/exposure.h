@@ -27,6 +27,9 @@ typedef struct exposure {
 bool exposure_init(exposure *exposure, const cm_map *map, const char *unit, const ruling *ruling);
 /* Fills in `seen_by`, in an arena. */
 bool exposure_of_route(exposure *exposure, arena *arena, cm_proposal *proposal);
+/* Lists, in an arena, the waypoint at which each enemy first sees the mover. */
+bool sightings_of_route(exposure *exposure, arena *arena, const cm_route *route,
+                        cm_sightings *sightings);
 void exposure_free(exposure *exposure);
 
 /* The metres of a step that are seen, summed over the enemies. Its context is an exposure. */

@@ -181,6 +181,7 @@ static cm_status add_proposals(const cm_map *map, const cm_move *move, cm_router
         if (move->unit)
             TRY(keep_commit(move, ruling, route, &made.commit, error));
         if (!exposure_of_route(exposure, &ruling->arena, &made) ||
+            !sightings_of_route(exposure, &ruling->arena, route, &made.sightings) ||
             !keep_route(&ruling->arena, &made.route) ||
             !keep_doors(map, ruling, &made.route, NULL, &made.doors) ||
             !(list[ruling->verdict.proposals.count++] =
@@ -208,6 +209,16 @@ static cm_status propose(const cm_map *map, const cm_move *move, ruling *ruling,
 
 /* ---- The two questions ---- */
 
+static bool keep_sightings(const cm_map *map, const cm_move *move, ruling *ruling)
+{
+    cm_verdict *verdict = &ruling->verdict;
+    exposure exposure;
+    bool kept = exposure_init(&exposure, map, move->unit, ruling) &&
+                sightings_of_route(&exposure, &ruling->arena, &verdict->route, &verdict->sightings);
+    exposure_free(&exposure);
+    return kept;
+}
+
 /* The commit of a valid move names the move's own waypoints, since steps from column to column
  * would cost more. */
 static cm_status confirm_or_propose(const cm_map *map, const cm_move *move, ruling *ruling,
@@ -215,6 +226,8 @@ static cm_status confirm_or_propose(const cm_map *map, const cm_move *move, ruli
 {
     if (ruling->verdict.reason != CM_REASON_VALID)
         return propose(map, move, ruling, false, error);
+    if (!keep_sightings(map, move, ruling))
+        return fail_memory(error);
     if (!move->unit)
         return CM_OK;
     size_t count = move->via.count + 2;
@@ -248,6 +261,7 @@ static cm_status search_instead(const cm_map *map, const cm_move *move, ruling *
         verdict->message = "VALID: there is a route";
         verdict->route = verdict->proposals.items[0]->route;
         verdict->commit = verdict->proposals.items[0]->commit;
+        verdict->sightings = verdict->proposals.items[0]->sightings;
     }
     return CM_OK;
 }

@@ -29,6 +29,19 @@ static void put_route(writer *writer, const cm_route *route, cm_names doors)
     write_close(writer, ']');
 }
 
+static void put_sightings(writer *writer, cm_sightings sightings)
+{
+    open_list(writer, "sightings");
+    for (size_t i = 0; i < sightings.count; i++) {
+        write_open(writer, '{');
+        put_text(writer, "enemy", sightings.items[i].enemy);
+        write_key(writer, "waypoint");
+        write_int(writer, (int64_t)sightings.items[i].waypoint);
+        write_close(writer, '}');
+    }
+    write_close(writer, ']');
+}
+
 static void put_proposal(writer *writer, const cm_proposal *proposal)
 {
     static const char *const aims[] = {"cheapest", "least_hazardous", "least_exposed"};
@@ -47,6 +60,7 @@ static void put_proposal(writer *writer, const cm_proposal *proposal)
         write_close(writer, '}');
     }
     write_close(writer, ']');
+    put_sightings(writer, proposal->sightings);
     if (proposal->commit) {
         write_key(writer, "commit");
         write_literal(writer, proposal->commit);
@@ -116,6 +130,7 @@ cm_status cm_verdict_write(const cm_verdict *verdict, cm_sink sink, cm_error *er
         put_text(&writer, "allowance", "unlimited");
     else
         put_real(&writer, "allowance", verdict->allowance);
+    put_sightings(&writer, verdict->sightings);
     open_list(&writer, "proposals");
     for (size_t i = 0; i < verdict->proposals.count; i++) {
         write_open(&writer, '{');

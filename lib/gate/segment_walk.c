@@ -1,6 +1,7 @@
 #include "gate/segment_walk.h"
 #include "gate/diagnose.h"
 #include "gate/own_line.h"
+#include "route/engagement.h"
 
 static bool stand_at(segment_walk *walk, cm_surface at, stance *stance, fault *fault)
 {
@@ -62,7 +63,7 @@ static double half_length(const mover *mover, const stance *stance, line line, b
  * the search's own, so its figures stand to the last bit. */
 static bool recost(segment_walk *walk, cm_surface at, line line, step *step)
 {
-    if (!is_at_odd_angle(line) || walk->mover.walker.metric == CM_METRIC_TILES)
+    if (!is_at_odd_angle(line) || counts_tiles(&walk->mover.walker))
         return true;
     stance from, to;
     if (!stand_on_layers(walk, at, &from) || !stand_on_layers(walk, step->to, &to))
@@ -70,7 +71,8 @@ static bool recost(segment_walk *walk, cm_surface at, line line, step *step)
     double leaving = half_length(&walk->mover, &from, line, true);
     (void)line_advance(&line);
     double entering = half_length(&walk->mover, &to, line, false);
-    step->cost = step_cost(step->climb, from.multiplier, leaving, to.multiplier, entering);
+    step->cost = step_cost(step->climb, from.multiplier, leaving, to.multiplier, entering) +
+                 hazard_toll(&walk->mover, step->hazard);
     step->distance = step_distance(leaving, entering);
     return true;
 }
@@ -149,6 +151,8 @@ static bool extend_candidates(segment_walk *walk, line_column from, line_column 
         if (!(is_at_odd_angle(to.line) ? walks_on_layers : steps_from)(&walk->mover, at,
                                                                        &walk->steps))
             return false;
+        if (halting_enemy(&walk->mover, at))
+            continue;
         for (size_t n = 0; n < walk->steps.count; n++) {
             step *step = &walk->steps.items[n];
             bool clear;
@@ -168,7 +172,7 @@ static bool extend_candidates(segment_walk *walk, line_column from, line_column 
 /* In tiles, two steps round a corner count as the diagonal that a search would take. */
 static bool cuts_corner(const segment_walk *walk, line from, line to)
 {
-    return walk->mover.walker.metric == CM_METRIC_TILES && !walk->mover.map->version_1_rules &&
+    return counts_tiles(&walk->mover.walker) && !walk->mover.map->version_1_rules &&
            to.done_x == from.done_x + 1 && to.done_z == from.done_z + 1;
 }
 
@@ -213,8 +217,9 @@ static bool find_other_step(segment_walk *walk, cm_surface at, cm_surface goal, 
     return true;
 }
 
-/* Goes along a line from the route's end as far as any floor allows, to the `best` candidate. */
-static bool walk_line(segment_walk *walk, line *line, cm_surface goal, size_t *best)
+/* Goes along a line from the route's end as far as any floor allows. The candidates in that last
+ * column are those from `*first` on. */
+static bool walk_line(segment_walk *walk, line *line, cm_surface goal, size_t *first)
 {
     cm_waypoint start = walk->route.items[walk->route.count - 1];
     line_column last = {0, 1, *line}, before = {.line = *line};
@@ -237,10 +242,19 @@ static bool walk_line(segment_walk *walk, line *line, cm_surface goal, size_t *b
         last = next;
     }
     *line = last.line;
-    *best = last.first;
-    for (size_t i = last.first; i < last.end; i++)
-        if (walk->candidates.items[i].total < walk->candidates.items[*best].total)
-            *best = i;
+    *first = last.first;
+    return true;
+}
+
+/* Sets the fault of a segment that got no further than `at`. */
+static bool find_fault(segment_walk *walk, cm_surface at, line line, cm_surface goal)
+{
+    if (!mover_gather_round(&walk->mover, at.x, at.z))
+        return false;
+    const token *enemy = halting_enemy(&walk->mover, at);
+    if (!enemy)
+        return diagnose(&walk->mover, at, line, goal, &walk->fault);
+    walk->fault = (fault){CM_REASON_BLOCKED_PATH, at, .record = enemy};
     return true;
 }
 
@@ -252,8 +266,13 @@ bool segment_walk_to(segment_walk *walk, cm_surface goal)
     step link;
     if (arrives(start, goal))
         return true;
+    if (walk->route.count > 1) /* to come back to the start is to step next to any enemy there */
+        walk->mover.start.layer = -1;
     if (!walk_line(walk, &line, goal, &best))
         return false;
+    for (size_t i = best + 1; i < walk->candidates.count; i++)
+        if (walk->candidates.items[i].total < walk->candidates.items[best].total)
+            best = i;
     floor_candidate last = walk->candidates.items[best];
     bool walked = arrives(last.waypoint.at, goal);
     if (!find_other_step(walk, start, walked ? last.waypoint.at : goal, &link))
@@ -261,19 +280,41 @@ bool segment_walk_to(segment_walk *walk, cm_surface goal)
     /* A search's route names both ends of a link, and must cost here what it did there. So walking
      * competes with a link only where it could in the search. */
     bool one_step = abs(line.dx) + abs(line.dz) == 1 ||
-                    (abs(line.dx) == 1 && abs(line.dz) == 1 && walk->diagonals);
+                    (abs(line.dx) == 1 && abs(line.dz) == 1 && walk->mover.takes_diagonals);
     if (link.kind != STEP_WALK && (!walked || !one_step || link.cost < last.total))
         return add_waypoint(walk, &link);
-    return keep_way_to(walk, best) &&
-           (walked || diagnose(&walk->mover, last.waypoint.at, line, goal, &walk->fault));
+    return keep_way_to(walk, best) && (walked || find_fault(walk, last.waypoint.at, line, goal));
+}
+
+bool segment_walk_try(segment_walk *walk, cm_column to, size_t *first)
+{
+    cm_surface start = walk->route.items[walk->route.count - 1].at;
+    line line = {to.x - start.x, to.z - start.z, 0, 0};
+    if (!walk_line(walk, &line, (cm_surface){to.x, to.z, -1}, first))
+        return false;
+    size_t end = line_ended(line) ? walk->candidates.count : *first;
+    walk->candidates.count = *first;
+    for (size_t i = *first; i < end; i++) {
+        floor_candidate found = walk->candidates.items[i];
+        stance stance;
+        fault fault;
+        step link;
+        if (!find_other_step(walk, start, found.waypoint.at, &link) ||
+            !stand_at(walk, found.waypoint.at, &stance, &fault))
+            return false;
+        if (link.kind == STEP_WALK && fault.reason == CM_REASON_VALID &&
+            !stance_forbids_stopping(&stance))
+            walk->candidates.items[walk->candidates.count++] = found;
+    }
+    return true;
 }
 
 bool segment_walk_start(segment_walk *walk, cm_surface start)
 {
     stance stance;
-    walk->diagonals = walk->mover.walker.neighbours == 8;
+    walk->mover.start = start;
     /* In metres a line may have any angle, so it may meet a corner whatever the search would do. */
-    if (walk->mover.walker.metric != CM_METRIC_TILES)
+    if (!counts_tiles(&walk->mover.walker))
         walk->mover.walker.neighbours = 8;
     if (!stand_at(walk, start, &stance, &walk->fault))
         return false;

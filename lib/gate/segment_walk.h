@@ -18,8 +18,7 @@ typedef struct segment_walk {
     VEC(cm_waypoint) route;
     VEC(clipped_line) lines; /* that it followed to each waypoint */
     fault fault;
-    bool arrived;   /* so that any fault is one of stopping */
-    bool diagonals; /* whether the walker's searches take them */
+    bool arrived; /* so that any fault is one of stopping */
     step_list steps, flank_steps;
     VEC(floor_candidate) candidates;
 } segment_walk;
@@ -30,6 +29,9 @@ bool segment_walk_start(segment_walk *walk, cm_surface start);
 bool segment_walk_to(segment_walk *walk, cm_surface goal);
 /* Checks that the walker may stop where it is. */
 bool segment_walk_stop(segment_walk *walk);
+/* Tries a segment from the route's end to another column, and leaves the route as it is. The
+ * candidates from `*first` on are the surfaces there that it would walk to and may stop on. */
+bool segment_walk_try(segment_walk *walk, cm_column to, size_t *first);
 void segment_walk_free(segment_walk *walk);
 
 #endif

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "gate/segment_walk.h"
 #include "route/fault_names.h"
+#include "route/totals.h"
 
 #include <math.h>
 
@@ -46,6 +47,7 @@ static cm_status set_up_mover(const cm_map *map, const move_request *request, ru
     mover_set_options(mover, &(cm_route_options){.unit = request->unit,
                                                  .require = request->require,
                                                  .topmost = request->topmost});
+    mover->side = side_of(unit, ruling->team);
     bool has_side = ruling->team || unit;
     if (!ruling->team)
         ruling->team = mover->team ? mover->team : NO_TEAM;
@@ -119,6 +121,11 @@ static void explain_fault(const segment_walk *walk, ruling *ruling, cm_error *wo
         return;
     }
     name_obstacle(mover->map, fault, verdict);
+    if (fault->reason == CM_REASON_BLOCKED_PATH && same_text(verdict->what, "unit")) {
+        error_set(words, CM_REFUSED, "BLOCKED_PATH: it must stop at %d,%d, next to the enemy %s",
+                  fault->at.x, fault->at.z, verdict->name);
+        return;
+    }
     error_set(words, CM_REFUSED, "%s: %s at %d,%d (%s%s%s)", cm_reason_name(fault->reason),
               only_stopping ? "it may pass, but not stop," : troubles[fault->reason], fault->at.x,
               fault->at.z, verdict->what, verdict->name ? " " : "",
@@ -208,6 +215,7 @@ static cm_status try_route(const cm_map *map, const move_request *request, segme
     if (!segment_walk_start(walk, ruling->start) ||
         (verdict->reason == CM_REASON_VALID && !visit_goals(walk, goals, count + 1)))
         return fail_memory(error);
+    round_waypoints(&walk->mover, walk->route.items, walk->route.count);
     verdict->route = (cm_route){.waypoints = walk->route.items, .count = walk->route.count};
     if (map->tables.line_apertures &&
         !(ruling->lines = arena_copy(&ruling->arena, walk->lines.items,

@@ -34,6 +34,19 @@ static inline bool is_unit_known_to(const cm_token *token, const char *team)
     return token->kind == CM_TOKEN_UNIT && !is_hidden_from(token, team);
 }
 
+/* Whether a token is a unit that is of a team, but not of this one, which may be NULL. */
+static inline bool is_enemy(const cm_token *token, const char *team)
+{
+    return token->kind == CM_TOKEN_UNIT && token->team && !same_text(token->team, team);
+}
+
+/* The team that a question is about: its unit's or, if `unit` is NULL, the one that it is asked as.
+ */
+static inline const char *side_of(const cm_token *unit, const char *as_team)
+{
+    return unit ? unit->team : as_team;
+}
+
 static inline bool is_secret_from(const cm_aperture *door, const char *team)
 {
     return team && door->secret && door->closed;

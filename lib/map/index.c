@@ -6,6 +6,7 @@
 #include "base/words.h"
 #include "map/detection.h"
 #include "map/piece_record.h"
+#include "map/zone.h"
 
 enum {
     FINEST_GRID = 2, /* cells of 4 columns */
@@ -150,9 +151,16 @@ static bool refile_aperture(tables *tables, const cm_aperture *old, const cm_ape
     return refile(&tables->breaches_by_panel, breach_entry, old, record);
 }
 
+static size_t parts_teams(const cm_zone *zone)
+{
+    return zone && zone->teams.count && zone_alters_steps(zone);
+}
+
 bool index_replace(tables *tables, record_kind kind, const void *old, const void *record)
 {
     const record_type *type = &record_types[kind];
+    if (kind == RECORD_ZONE)
+        tables->team_zones += parts_teams(record) - parts_teams(old);
     return (!type->extent || refile(&tables->by_place[kind], place_entry, old, record)) &&
            (!type->due || refile(&tables->by_time[kind], time_entry, old, record)) &&
            (kind != RECORD_SPAWN || refile(&tables->spawns_by_label, label_entry, old, record)) &&

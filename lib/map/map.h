@@ -24,6 +24,7 @@ typedef struct tables {
     table *spawns_by_label, *pieces_by_name, *breaches_by_panel;
     column_trie *pieces_by_column;
     size_t line_apertures, secret_doors; /* how many have a line; are secret and closed */
+    size_t team_zones;                   /* how many alter the steps of only some teams */
     uint64_t bytes;
 } tables;
 

@@ -116,24 +116,26 @@ bool bars_stopping(const cm_map *map, const void *record, body_box body)
     return false;
 }
 
-static const void *first_barring(const cm_map *map, record_kind kind, body_box body)
+static const void *first_barring(const cm_map *map, record_kind kind, body_box body,
+                                 const char *team)
 {
-    const void *record = NULL;
     if (!map->tables.of[kind])
         return NULL;
-    for (nearby near = nearby_start(map, kind, body.region);
-         (record = nearby_next(&near)) && !bars_stopping(map, record, body);)
-        continue;
-    return record;
+    nearby near = nearby_start(map, kind, body.region);
+    for (const void *record; (record = nearby_next(&near));)
+        if ((kind != RECORD_ZONE || zone_bears_on(record, team)) &&
+            bars_stopping(map, record, body))
+            return record;
+    return NULL;
 }
 
 const cm_aperture *closed_door_in(const cm_map *map, body_box box)
 {
-    return first_barring(map, RECORD_APERTURE, box);
+    return first_barring(map, RECORD_APERTURE, box, NULL);
 }
 
-const void *bar_to_stopping(const cm_map *map, body_box body)
+const void *bar_to_stopping(const cm_map *map, body_box body, const char *team)
 {
     const void *door = closed_door_in(map, body);
-    return door ? door : first_barring(map, RECORD_ZONE, body);
+    return door ? door : first_barring(map, RECORD_ZONE, body, team);
 }

@@ -74,7 +74,7 @@ const cm_aperture *closed_door_in(const cm_map *map, body_box box);
 /* Whether a record keeps a body from stopping, though it may pass: a closed door that it would be
  * in, or a zone marked `no_stop` that holds its lowest feet. */
 bool bars_stopping(const cm_map *map, const void *record, body_box body);
-/* The first such record; NULL if there is none. */
-const void *bar_to_stopping(const cm_map *map, body_box body);
+/* The first such record that bears on a team, which may be NULL; NULL if there is none. */
+const void *bar_to_stopping(const cm_map *map, body_box body, const char *team);
 
 #endif

@@ -22,7 +22,7 @@ static const char *check_walker(const void *value)
     return neighbours == 4 || neighbours == 8 ? NULL : "'neighbours' is 4 or 8";
 }
 
-static const char *const metric_names[] = {"metres", "tiles", NULL};
+static const char *const metric_names[] = {"metres", "tiles", "alternating", NULL};
 static const field walker_fields[] = {
     FIELD(cm_walker, size, FIELD_INT, .max = CM_MAX_FOOTPRINT,
           .help = "columns along a side; by default the least that holds it"),
@@ -38,7 +38,8 @@ static const field walker_fields[] = {
           .help = "rise over run (1)"),
     METRES_FIELD(wade_depth, 0, "the deepest fluid (1)"),
     FIELD(cm_walker, neighbours, FIELD_INT, .min = 4, .max = 8, .help = "8 or 4"),
-    FIELD(cm_walker, metric, FIELD_ENUM, .names = metric_names, .help = "metres or tiles"),
+    FIELD(cm_walker, metric, FIELD_ENUM, .names = metric_names,
+          .help = "metres, tiles or alternating (5-10-5)"),
     FIELD(cm_walker, links, FIELD_LIST, SORTED | MAY_BE_NONE, .item = ITEM(char *, FIELD_NAME),
           .help = "the link tags that it uses; or all, or none"),
     FIELD(cm_walker, opens_doors, FIELD_BOOL, .help = "closed doors let it through"),
@@ -46,6 +47,9 @@ static const field walker_fields[] = {
     FIELD(cm_walker, costs, FIELD_LIST, KEYED | SORTED,
           .item = ITEM(cm_material_cost, FIELD_STRUCT, .form = &cost_form),
           .help = "{MATERIAL: COST}; 0 cannot be stood on"),
+    FIELD(cm_walker, stops_near_enemies, FIELD_BOOL, .help = "its move ends next to an enemy"),
+    FIELD(cm_walker, hazard_cost, FIELD_REAL, IN_METRES, .max = 1000000,
+          .help = "added to each step onto a hazard (0)"),
 };
 
 static const walker_patch defaults = {.walker = DEFAULT_WALKER};

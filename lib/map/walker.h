@@ -5,6 +5,8 @@
 #include "base/form.h"
 #include "map/layer.h"
 
+#include <math.h>
+
 /* Metres. Comparisons with a walker's settings, and with an allowance, give way by this much. */
 #define SLACK CM_SLACK
 
@@ -29,6 +31,35 @@ int32_t walker_least_size(const cm_map *map, const cm_walker *walker);
 cm_status walker_fit(const cm_map *map, cm_walker *walker, cm_error *error);
 /* What multiplies the distance walked on a material; 0 if the walker cannot stand on it. */
 double walker_cost(const cm_walker *walker, const cm_material *material);
+
+/* ---- Metrics ---- */
+
+static inline bool counts_tiles(const cm_walker *walker)
+{
+    return walker->metric != CM_METRIC_METRES;
+}
+
+/* The length of a level diagonal step, in cells, before any rounding. */
+static inline double diagonal_length(const cm_walker *walker)
+{
+    return walker->metric == CM_METRIC_ALTERNATING ? 1.5 : counts_tiles(walker) ? 1 : sqrt(2);
+}
+
+/* The rounding of the alternating metric. */
+static inline double whole_tiles(double length, double cell)
+{
+    return floor((length + SLACK) / cell);
+}
+
+/* The tiles between two columns that are so many apart each way, for a walker that counts them. */
+static inline double tiles_between(const cm_walker *walker, double east, double south)
+{
+    double across = fabs(east), down = fabs(south),
+           diagonal = walker->neighbours == 4 ? 2 : diagonal_length(walker);
+    return whole_tiles(diagonal * MIN(across, down) + fabs(across - down), 1);
+}
+
+/* ---- Footing ---- */
 
 static inline bool is_shallow(const cm_walker *walker, const cm_layer *fluid)
 {

@@ -4,18 +4,24 @@
 
 #include <math.h>
 
-enum {
-    MAX_VERTICES = 4096
-};
-
 const char *const cover_names[] = {"NONE", "LIGHT", "PARTIAL", "HEAVY", "TOTAL", NULL};
+
+const char *check_zone_teams(const cm_zone *zone)
+{
+    if (zone->teams.count && zone->material)
+        return "a zone with 'teams' cannot have a material, as a WALL has: it stops everyone";
+    if (zone->teams.count && zone->opacity > 0)
+        return "a zone with 'teams' cannot have opacity, as SMOKE has: it dims everyone's sight";
+    return NULL;
+}
 
 static const char *check_shape(const void *value)
 {
     const cm_zone *zone = value;
-    if (zone->polygon.count < 3 || zone->polygon.count > MAX_VERTICES)
+    if (zone->polygon.count < 3 || zone->polygon.count > MAX_ZONE_VERTICES)
         return "a polygon has 3 to 4096 vertices";
-    return zone->top > zone->bottom ? NULL : "a zone's top must be above its bottom";
+    return zone->top > zone->bottom ? check_zone_teams(zone)
+                                    : "a zone's top must be above its bottom";
 }
 
 static const field zone_fields[] = {
@@ -32,6 +38,7 @@ static const field zone_fields[] = {
     FIELD(cm_zone, until, FIELD_LONG, .max = MAX_TICK),
     FIELD(cm_zone, material, FIELD_LABEL),
     FIELD(cm_zone, no_stop, FIELD_BOOL),
+    FIELD(cm_zone, teams, FIELD_LIST, SORTED, .item = ITEM(char *, FIELD_NAME)),
 };
 const form zone_form = {
     FORM("a zone", cm_zone, zone_fields), .check = check_shape,
@@ -102,6 +109,46 @@ bool zone_runs_next(zone_runs *run)
                 return true;
         }
     return false;
+}
+
+/* The columns of row z whose centres are within `reach` columns of a point. */
+static cm_region row_of_disc(const cm_map *map, cm_vertex centre, double reach, int32_t z)
+{
+    double off = z + 0.5 - centre.z, half = sqrt(MAX(reach * reach - off * off, 0));
+    double west = MAX(ceil(centre.x - half - 0.5), 0),
+           east = MIN(floor(centre.x + half + 0.5), map->header.width);
+    return fabs(off) <= reach && west < east
+               ? (cm_region){(int32_t)west, z, (int32_t)(east - west), 1}
+               : (cm_region){0};
+}
+
+/* An edge that goes on from the last one only lengthens that. */
+static bool add_edge(zone_outline *outline, double x, double from_z, double to_z)
+{
+    cm_vertex *last = outline->count ? &outline->items[outline->count - 1] : NULL;
+    if (!last || last->x != x)
+        return vec_push(outline, (cm_vertex){x, from_z}) && vec_push(outline, (cm_vertex){x, to_z});
+    last->z = to_z;
+    return true;
+}
+
+/* Down the east ends of the rows, and up the west ends. */
+bool outline_disc(const cm_map *map, cm_vertex centre, double radius, zone_outline *outline)
+{
+    double reach = (radius + SLACK) / map->rules->cell, rows = map->header.height;
+    int32_t north = (int32_t)MIN(MAX(centre.z - reach - 1, 0), rows),
+            south = (int32_t)MIN(MAX(centre.z + reach + 1, 0), rows);
+    for (int32_t z = north; z < south; z++) {
+        cm_region row = row_of_disc(map, centre, reach, z);
+        if (row.width && !add_edge(outline, row.x + row.width, z, z + 1))
+            return false;
+    }
+    for (int32_t z = south; z-- > north;) {
+        cm_region row = row_of_disc(map, centre, reach, z);
+        if (row.width && !add_edge(outline, row.x, z + 1, z))
+            return false;
+    }
+    return true;
 }
 
 int64_t zone_due(const void *value)

@@ -1,5 +1,6 @@
 #include "route/constrained_search.h"
 #include "route/route_query.h"
+#include "route/totals.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -38,6 +39,7 @@ typedef struct penalty_node {
 typedef struct constrained_search {
     cm_router *router;
     const objective *objective;
+    double limit;        /* of the sum of costs */
     double least_saving; /* in cost, that is worth more penalty */
     graph graph;         /* only numbers the nodes */
     VEC(penalty_node) nodes;
@@ -119,7 +121,7 @@ static bool offer(constrained_search *search, pareto_label label)
 {
     penalty_node *node = &search->nodes.items[label.node];
     label.estimate = label.cost + node->rest;
-    if (label.estimate > search->objective->limit || label.cost >= node->to_beat)
+    if (label.estimate > search->limit || label.cost >= node->to_beat)
         return true;
     const pareto_label *best = node->best == NO_LABEL ? NULL : &search->labels.items[node->best];
     if (best && label.penalty >= best->penalty &&
@@ -141,8 +143,7 @@ static bool expand(constrained_search *search, uint32_t number)
     if (from.cost >= node->to_beat)
         return true;
     if (search->labels.count > EXACT_LABELS + LABELS_PER_NODE * search->nodes.count)
-        search->least_saving =
-            (search->objective->limit - search->labels.items[0].estimate) / SAVING_PARTS;
+        search->least_saving = (search->limit - search->labels.items[0].estimate) / SAVING_PARTS;
     node->to_beat = from.cost - search->least_saving;
     if (!node->end && !list_edges(search, from.node))
         return false;
@@ -204,7 +205,9 @@ cm_status router_find_least(cm_router *router, cm_surface from, cm_surface to,
 {
     *route = NULL;
     TRY(router_begin_query(router, &from, &to, error));
-    constrained_search search = {.router = router, .objective = objective};
+    constrained_search search = {router, objective,
+                                 .limit = greatest_sum(&router->work->mover, objective->limit)};
+    router->work->mover.start = from;
     bool done = router->at_goal.reason != CM_REASON_VALID || run_search(&search, from, to);
     graph_clear(&search.graph);
     free(search.nodes.items);

@@ -1,6 +1,7 @@
 #include "route/find_route.h"
 #include "route/flat_route.h"
 #include "route/goal_search.h"
+#include "route/totals.h"
 
 /* The most that the way to the nearest place may cost. If the goal is past the horizon even in a
  * straight line, a place out there would be of no use. */
@@ -21,7 +22,8 @@ static bool end_nearest(cm_router *router, cm_surface from, cm_surface to)
     grid_status flat = search_flat_nearest(router, from, to, limit);
     if (flat != GRID_UNSUITED)
         return flat == GRID_DONE;
-    return search_for_nearest(router->work, from, to, limit, &end) &&
+    return search_for_nearest(router->work, from, to, greatest_sum(&router->work->mover, limit),
+                              &end) &&
            waypoints_from_search(router, end);
 }
 
@@ -53,7 +55,7 @@ static bool search_graph(cm_router *router, cm_surface from, cm_surface to, doub
 {
     uint32_t end;
     if (!workspace_prepare(router->work, false) ||
-        !search_for_goal(router->work, from, to, limit, &end))
+        !search_for_goal(router->work, from, to, greatest_sum(&router->work->mover, limit), &end))
         return false;
     if (end == NO_NODE)
         return true;

@@ -164,6 +164,8 @@ typedef grid_status flat_answer(const flat_query *query);
 static grid_status ask(flat_query query, cm_surface from, cm_surface to, flat_answer *answer)
 {
     workspace *work = query.router->work;
+    if (work->mover.walker.stops_near_enemies && work->mover.map->tables.of[RECORD_TOKEN])
+        return GRID_UNSUITED; /* a cell is open or closed, and cannot only end a route */
     if (work->precompute && !precompute_flat_ground(work->precompute, &work->terrain, from))
         return GRID_NO_MEMORY;
     flat_ground *ground = work->precompute ? work->precompute->flat_ground : NULL;

@@ -1,5 +1,6 @@
 #include "route/heuristic.h"
 #include "map/index.h"
+#include "map/zone.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -23,10 +24,10 @@ static double least_material(const mover *mover)
 static bool lower_for_region(heuristic *heuristic, const mover *mover, cm_region region,
                              size_t *records)
 {
-    double by_zones = 1, slant = mover->walker.metric == CM_METRIC_TILES ? 1 : sqrt(2);
+    double by_zones = 1, slant = diagonal_length(&mover->walker);
     nearby near = nearby_start(mover->map, RECORD_ZONE, region);
     for (const cm_zone *zone; (zone = nearby_next(&near)); ++*records)
-        by_zones *= MIN(zone->cost, 1);
+        by_zones *= zone_bears_on(zone, mover->side) ? MIN(zone->cost, 1) : 1;
     heuristic->by_zones = MIN(heuristic->by_zones, by_zones);
     heuristic->straight = least_material(mover) * heuristic->by_zones * mover->cell;
     heuristic->diagonal = heuristic->straight * (mover->walker.neighbours == 4 ? 2 : slant);

@@ -1,14 +1,9 @@
 /* Every place within an allowance, by Dijkstra's search. */
 #include "route/route_query.h"
+#include "route/totals.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-static int compare_places(const void *left, const void *right)
-{
-    cm_surface a = ((const cm_reach *)left)->at, b = ((const cm_reach *)right)->at;
-    return a.z != b.z ? ORDER(a.z, b.z) : a.x != b.x ? ORDER(a.x, b.x) : ORDER(a.layer, b.layer);
-}
 
 /* Turns a sum into the cost that a route there reports, negated to show that this is done. Its
  * ancestors are done first. */
@@ -52,7 +47,7 @@ static bool list_places(cm_router *router, double limit)
         uint32_t node = search->reached.items[i];
         if (!add_up(search, node))
             return false;
-        double cost = fabs(search->sums.items[node].parts);
+        double cost = total_of_sum(&router->work->mover, fabs(search->sums.items[node].parts));
         const graph_node *at = &search->graph->nodes.items[node],
                          *before = &search->graph->nodes.items[search->labels.items[node].parent];
         bool can_stop = router->at_start.reason == CM_REASON_VALID;
@@ -63,7 +58,7 @@ static bool list_places(cm_router *router, double limit)
         router->places.items[router->places.count++] =
             (cm_reach){node_surface(at), node_surface(before), cost, can_stop};
     }
-    vec_sort(&router->places, compare_places);
+    vec_sort(&router->places, compare_reaches);
     return true;
 }
 
@@ -77,7 +72,8 @@ cm_status cm_router_range(cm_router *router, cm_surface from, double allowance,
     workspace *work = router->work;
     astar_query query;
     bool room = workspace_query(work, from, &query);
-    query.limit = allowance + 2 * SLACK; /* the search's sums are rounded */
+    /* The search's sums are rounded, so it goes a little further. */
+    query.limit = greatest_sum(&work->mover, allowance + SLACK) + SLACK;
     room = room && astar_begin(&work->search, work->graph, &query) &&
            astar_advance(&work->search, SIZE_MAX) && list_places(router, allowance + SLACK);
     TRY(router_close(router, room, error));

@@ -1,5 +1,6 @@
 #include "route/mover.h"
 #include "map/index.h"
+#include "map/zone.h"
 
 #include <stdlib.h>
 
@@ -28,8 +29,9 @@ typedef struct record_cache {
 
 cm_status mover_init(mover *mover, const cm_map *map, const cm_walker *walker, cm_error *error)
 {
-    *mover = (struct mover){.map = map, .walker = *cm_map_walker(map)};
+    *mover = (struct mover){.map = map, .walker = *cm_map_walker(map), .start.layer = -1};
     TRY(options_take(&mover->walker, walker, error));
+    mover->takes_diagonals = mover->walker.neighbours == 8;
     mover_refresh(mover);
     return walker_fit(map, &mover->walker, error);
 }
@@ -53,6 +55,7 @@ void mover_set_options(mover *mover, const cm_route_options *options)
         mover_drop_stances(mover);
     mover->unit = options->unit;
     mover->team = unit ? unit->team : NULL;
+    mover->side = side_of(unit, options->as_team);
     mover->require = options->require;
     mover->as_team = options->as_team;
     mover->topmost = options->topmost;
@@ -64,6 +67,8 @@ mover mover_without_units(const mover *original)
     mover made = {original->map,
                   original->walker,
                   .require = original->require,
+                  .side = original->side,
+                  .takes_diagonals = original->walker.neighbours == 8,
                   .ignores_units = true,
                   .topmost = original->topmost,
                   .keys = original->keys};
@@ -122,8 +127,9 @@ static bool add_record(mover *mover, cached_record *seen)
         return add_token(mover, seen->record, &seen->box);
     if (seen->kind == RECORD_LINK)
         return !mover_uses_link(mover, seen->record) || vec_push(&mover->links, seen->record);
-    record_list *list = seen->kind == RECORD_ZONE ? &mover->zones : &mover->apertures;
-    return vec_push(list, seen->record);
+    if (seen->kind == RECORD_ZONE)
+        return !zone_bears_on(seen->record, mover->side) || vec_push(&mover->zones, seen->record);
+    return vec_push(&mover->apertures, seen->record);
 }
 
 static bool gather(mover *mover, record_kind kind, cm_region region)

@@ -39,6 +39,9 @@ typedef struct mover {
     const char *team;    /* for `passes_team` */
     const char *require; /* an improvement's id or flag */
     const char *as_team; /* units that are hidden from it are not there */
+    const char *side;    /* as side_of gives it: for zones with teams, and for who is an enemy */
+    cm_surface start;    /* of its move, which no enemy keeps it from leaving; or the layer is -1 */
+    bool takes_diagonals; /* in a search, though the gate may change `neighbours` */
     bool ignores_units;
     bool topmost;
     door_keys keys;
@@ -49,7 +52,8 @@ typedef struct mover {
     piece_list pieces;            /* that may be in its way, as of mover_gather_pieces */
     cm_region pieces_region;      /* where, and at which revision of the terrain, that was */
     uint64_t pieces_revision;
-    /* Neither cache depends on `unit`, `team`, `as_team` or `own`. */
+    /* Neither cache depends on `unit`, `team`, `as_team` or `own`. Stances depend on `side`, if the
+     * map has zones with teams. */
     struct record_cache *records; /* for mover_gather_round */
     stance_cache *stances;        /* gathering brings it up to date */
 } mover;

@@ -4,6 +4,7 @@
 #include "route/fault_names.h"
 #include "route/find_route.h"
 #include "route/goal_search.h"
+#include "route/totals.h"
 
 #include <math.h>
 
@@ -126,11 +127,12 @@ static cm_status find_last_door(cm_router *router, const cm_route *opened, fault
     uint32_t end = NO_NODE;
     route_to_name job = router_route(router, opened);
     TRY(router_open(router, error));
+    double horizon = greatest_sum(&router->work->mover, router_horizon(router));
     for (size_t next = opened->count; room && end == NO_NODE && --next;) {
         const cm_aperture *door = door_passed(&job, next);
         if (door && door->closed)
             room = search_for_goal(router->work, opened->waypoints[0].at,
-                                   opened->waypoints[next - 1].at, router_horizon(router), &end);
+                                   opened->waypoints[next - 1].at, horizon, &end);
         if (end != NO_NODE)
             *bar = (fault){CM_REASON_BLOCKED_PATH, .record = door};
     }

@@ -1,6 +1,7 @@
 #include "route/route_query.h"
 #include "map/place.h"
 #include "route/fault_names.h"
+#include "route/totals.h"
 
 #include <stdlib.h>
 
@@ -131,8 +132,11 @@ bool waypoints_complete(cm_router *router)
                               stance_half_length(mover, here, direction_opposite(direction)));
         }
         point->y = face_centre(here->under[0]->top);
-        route->cost += point->cost;
-        route->distance += point->distance;
+    }
+    round_waypoints(mover, router->waypoints.items, router->waypoints.count);
+    for (size_t i = 0; i < router->waypoints.count; i++) {
+        route->cost += router->waypoints.items[i].cost;
+        route->distance += router->waypoints.items[i].distance;
     }
     route->waypoints = router->waypoints.items;
     route->count = router->waypoints.count;

@@ -1,4 +1,5 @@
 #include "route/router.h"
+#include "route/side_router.h"
 
 #include <stdlib.h>
 
@@ -78,6 +79,14 @@ cm_status cm_router_new(const cm_map *map, const cm_walker *walker, cm_router **
     return router_new(map, walker, (cm_route_options){0}, router, error);
 }
 
+cm_status side_router_new(const cm_map *map, const cm_walker *walker, const char *team,
+                          cm_router **router, cm_error *error)
+{
+    TRY(router_new(map, walker, (cm_route_options){.as_team = team}, router, error));
+    (*router)->knows_secrets = true;
+    return CM_OK;
+}
+
 cm_status cm_router_set_options(cm_router *router, const cm_route_options *options, cm_error *error)
 {
     cm_route_options ours;
@@ -118,11 +127,12 @@ void cm_router_free(cm_router *router)
 }
 
 /* A unit takes no secret door whoever asks, since the gate would refuse that. */
-static door_keys keys_of(const cm_router *router)
+door_keys router_keys(const cm_router *router)
 {
     bool has_side = router->options.as_team || (router->options.unit && !router->has_every_key),
          matters = router->walker.opens_doors && router->map->tables.secret_doors;
-    return (door_keys){has_side && matters ? NO_TEAM : NULL, router->has_every_key};
+    return (door_keys){has_side && matters && !router->knows_secrets ? NO_TEAM : NULL,
+                       router->has_every_key};
 }
 
 /* The unit, or the map's default walker, may have changed. */
@@ -131,7 +141,7 @@ cm_status router_open(cm_router *router, cm_error *error)
     if (router->revision != map_revision(router->map))
         TRY(choose_walker(router, &router->options, error));
     router->work =
-        workspace_borrow(router->map, &router->walker, &router->options, keys_of(router));
+        workspace_borrow(router->map, &router->walker, &router->options, router_keys(router));
     return router->work ? CM_OK : fail_memory(error);
 }
 

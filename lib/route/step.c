@@ -1,6 +1,7 @@
 #include "route/step.h"
 #include "base/arena.h"
 #include "map/fixture_fit.h"
+#include "route/engagement.h"
 #include "route/piece_steps.h"
 #include "route/stance_summary.h"
 
@@ -55,8 +56,8 @@ ALWAYS_INLINE double climb_diagonally(const mover *mover, end_kind kind, walk_en
     return most;
 }
 
-ALWAYS_INLINE step walk_step(bool small, const stance_summary *from, const walk_end *end,
-                             int direction)
+ALWAYS_INLINE step walk_step(const mover *mover, bool small, const stance_summary *from,
+                             const walk_end *end, int direction)
 {
     const stance_summary *to = end->summary;
     double leaving = from->half_length[direction],
@@ -65,7 +66,8 @@ ALWAYS_INLINE step walk_step(bool small, const stance_summary *from, const walk_
                   .to = to->at,
                   .direction = direction,
                   .cost =
-                      step_cost(end->climb, from->multiplier, leaving, to->multiplier, entering),
+                      step_cost(end->climb, from->multiplier, leaving, to->multiplier, entering) +
+                      hazard_toll(mover, to->hazard),
                   /* The gate reports a small walker's distances unrounded. */
                   .distance = small ? leaving + entering : step_distance(leaving, entering),
                   .climb = end->climb,
@@ -86,7 +88,7 @@ ALWAYS_INLINE void list_walks(const mover *mover, end_kind kind, const walk_end 
             to->climb = direction < 4 ? climb_across(mover, kind, from, to, direction)
                                       : climb_diagonally(mover, kind, round, direction, to);
             if (to->climb < INFINITY)
-                *next++ = walk_step(small, from->summary, to, direction);
+                *next++ = walk_step(mover, small, from->summary, to, direction);
         }
     steps->count = (size_t)(next - steps->items);
 }
@@ -270,7 +272,7 @@ static bool add_link(mover *mover, const cm_link *link, cm_position from, cm_pos
     return vec_push(steps, (step){.kind = STEP_LINK,
                                   .to = to.at,
                                   .direction = NO_DIRECTION,
-                                  .cost = link->cost,
+                                  .cost = link->cost + hazard_toll(mover, to.hazard),
                                   .distance = sqrt(squared_distance(mover->map, from, end)),
                                   .tiebreak = to.hazard * TIEBREAK_HAZARD + MAX(plan, 1),
                                   .hazard = to.hazard,
@@ -298,7 +300,11 @@ static bool list_steps(mover *mover, cm_surface at, bool all, step_list *steps)
 {
     bool stands;
     steps->count = 0;
-    if (!mover_gather_round(mover, at.x, at.z) || !add_walks(mover, at, steps, &stands))
+    if (!mover_gather_round(mover, at.x, at.z))
+        return false;
+    if (all && halting_enemy(mover, at))
+        return true;
+    if (!add_walks(mover, at, steps, &stands))
         return false;
     if (map_has_pieces(mover->map) && all && stands && !apply_pieces(mover, at, steps, &stands))
         return false;

@@ -71,6 +71,12 @@ static inline double step_cost(double climb, double from_multiplier, double from
            summable(to_multiplier * scalable(to_length));
 }
 
+/* What a step costs besides that, for ending where it does. */
+static inline double hazard_toll(const mover *mover, bool hazard)
+{
+    return hazard ? summable(mover->walker.hazard_cost) : 0;
+}
+
 /* Of equally cheap routes, the one whose steps' tiebreaks sum to least wins. A step onto a hazard
  * outweighs any length on the plan, which is in 2^-20ths of a column. A free step must have one
  * above 0, so that no ring of them ties. */
@@ -118,10 +124,11 @@ static inline cm_waypoint step_waypoint(const cm_map *map, const step *step)
 }
 
 /* Lists every legal step from a surface: sides, diagonals, then links. There are none from where
- * the walker cannot stand. False when memory runs out. It caches what it reads of the terrain, so
- * the mover's settings must not change once it has been called. */
+ * the walker cannot stand, or where an enemy halts it (route/engagement.h). False when memory runs
+ * out. It caches what it reads of the terrain, so the mover's settings must not change once it has
+ * been called. */
 bool steps_from(mover *mover, cm_surface at, step_list *steps);
-/* Only the walks, as if there were no pieces. */
+/* Only the walks, as if there were no pieces and no enemy halted it. */
 bool walks_on_layers(mover *mover, cm_surface at, step_list *steps);
 /* True only if every step from a surface is a walk. The mover must have gathered round there. */
 bool only_walks_from(const mover *mover, cm_surface at);

@@ -57,9 +57,9 @@ static inline double face_half_length(const mover *mover, const float face[4], i
     double half = mover->cell / 2;
     double rise = (direction < 4 ? face_side(face, direction) : face[(direction + 1) & 3]) -
                   face_centre(face);
-    return mover->walker.metric == CM_METRIC_TILES
-               ? half
-               : sqrt((direction < 4 ? 1 : 2) * half * half + rise * rise);
+    if (counts_tiles(&mover->walker))
+        return direction < 4 ? half : half * diagonal_length(&mover->walker);
+    return sqrt((direction < 4 ? 1 : 2) * half * half + rise * rise);
 }
 
 #endif

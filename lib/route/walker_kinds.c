@@ -32,8 +32,18 @@ typedef struct kind_list {
 static cm_walker walker_on_terrain(cm_walker walker)
 {
     walker.length = walker.eye = 0;
-    walker.passes_team = false;
+    walker.passes_team = walker.stops_near_enemies = false;
     return walker;
+}
+
+/* Sides share a kind unless some zone tells them apart. */
+static const char *side_on_terrain(const cm_map *map, const cm_route_options *options)
+{
+    if (!map->tables.team_zones)
+        return NULL;
+    const char *side =
+        side_of(options->unit ? cm_map_find_token(map, options->unit) : NULL, options->as_team);
+    return same_text(side, NO_TEAM) ? NULL : side;
 }
 
 static void kind_free(walker_kind *kind)
@@ -48,17 +58,19 @@ static void kind_free(walker_kind *kind)
 
 /* It has no precompute yet. NULL when memory runs out. */
 static walker_kind *kind_new(const cm_map *map, const cm_walker *walker, const char *require,
-                             bool topmost, door_keys keys)
+                             const char *side, bool topmost, door_keys keys)
 {
     walker_kind *kind = calloc(1, sizeof *kind);
     if (!kind)
         return NULL;
     const cm_walker *copy = form_copy_to_arena(&kind->settings, &walker_form, walker);
-    if (!copy || !arena_keep_text(&kind->settings, &require)) {
+    if (!copy || !arena_keep_text(&kind->settings, &require) ||
+        !arena_keep_text(&kind->settings, &side)) {
         kind_free(kind);
         return NULL;
     }
-    kind->terrain = (mover){map, *copy, .require = require, .topmost = topmost, .keys = keys};
+    kind->terrain =
+        (mover){map, *copy, .require = require, .side = side, .topmost = topmost, .keys = keys};
     return kind;
 }
 
@@ -67,15 +79,17 @@ static walker_kind *find_kind(kind_list *list, const cm_map *map, cm_walker walk
                               const cm_route_options *options, door_keys keys)
 {
     walker_kind **link = &list->first, *kind;
+    const char *side = side_on_terrain(map, options);
     while ((kind = *link) &&
            !(kind->terrain.topmost == options->topmost && !kind->terrain.keys.team == !keys.team &&
              kind->terrain.keys.unlocks == keys.unlocks &&
              same_text(kind->terrain.require, options->require) &&
+             same_text(kind->terrain.side, side) &&
              form_equal(&walker_form, &kind->terrain.walker, &walker)))
         link = &kind->next;
     if (kind)
         *link = kind->next;
-    else if (!(kind = kind_new(map, &walker, options->require, options->topmost, keys)))
+    else if (!(kind = kind_new(map, &walker, options->require, side, options->topmost, keys)))
         return NULL;
     kind->next = list->first;
     return list->first = kind;
@@ -130,7 +144,8 @@ static map_cache *list_clone(map_cache *cache, const cm_map *clone)
     const walker_kind *kind = original->first;
     for (walker_kind **end = &list->first; kind; kind = kind->next, end = &(*end)->next) {
         const mover *like = &kind->terrain;
-        if (!(*end = kind_new(clone, &like->walker, like->require, like->topmost, like->keys)))
+        if (!(*end = kind_new(clone, &like->walker, like->require, like->side, like->topmost,
+                              like->keys)))
             break;
         (*end)->precompute = kind->precompute ? precompute_share(kind->precompute) : NULL;
         (*end)->nodes = kind->nodes;
@@ -229,7 +244,7 @@ workspace *workspace_borrow(const cm_map *map, const cm_walker *walker,
         precompute_begin_reading(work->precompute);
     cm_route_options own = *options;
     own.require = kind->terrain.require;
-    if (workspace_begin_query(work, &own, walker->passes_team))
+    if (workspace_begin_query(work, &own, walker))
         return work;
     workspace_give_back(work, false);
     return NULL;

@@ -90,11 +90,13 @@ bool workspace_prepare(workspace *work, bool wanted)
     return room;
 }
 
-bool workspace_begin_query(workspace *work, const cm_route_options *options, bool passes_team)
+bool workspace_begin_query(workspace *work, const cm_route_options *options,
+                           const cm_walker *walker)
 {
     mover *mover = &work->mover;
     mover_set_options(mover, options);
-    mover->walker.passes_team = passes_team;
+    mover->walker.passes_team = walker->passes_team;
+    mover->walker.stops_near_enemies = walker->stops_near_enemies;
     work->graph = NULL;
     work->flooded = false;
     work->reached = 0;
@@ -118,6 +120,7 @@ bool workspace_query(workspace *work, cm_surface from, astar_query *query)
 {
     if (!work->graph)
         choose_graph(work);
+    work->mover.start = from;
     *query = (astar_query){.start = graph_add(work->graph, from),
                            .goal = NO_NODE,
                            .limit = INFINITY,

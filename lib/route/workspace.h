@@ -37,7 +37,8 @@ void workspace_free(workspace *work);
 
 bool workspace_follow_map(workspace *work);
 /* Forgets the last query, and sets the mover for the next. */
-bool workspace_begin_query(workspace *work, const cm_route_options *options, bool passes_team);
+bool workspace_begin_query(workspace *work, const cm_route_options *options,
+                           const cm_walker *walker);
 /* Does a stage of preparation, if one has been earned or is `wanted`. Call it before searching. */
 bool workspace_prepare(workspace *work, bool wanted);
 /* Sets `graph`, and starts a query of it from a surface where the walker stands. */

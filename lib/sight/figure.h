@@ -37,19 +37,13 @@ static inline figure figure_of(const placed_subject *placed)
     return made;
 }
 
-/* The best grade of cover among the zones that it stands in. */
-cm_cover cover_from_zones(const cm_map *map, const figure *figure);
+/* The best grade of cover among the zones that it stands in, and that bear on its side. */
+cm_cover cover_from_zones(const cm_map *map, const figure *figure, const char *side);
 /* Moves a subject with a body to `at`, and makes a whole figure of it that points into an arena.
  * False when memory runs out. */
 bool stand_figure(const cm_map *map, placed_subject *placed, cm_surface at, arena *arena,
                   figure *figure);
 /* Of one or more that have bodies. */
 figure_group group_of(const figure *figures, size_t count);
-
-/* Whether a token is a unit that is of a team, but not of this one, which may be NULL. */
-static inline bool is_enemy(const cm_token *token, const char *team)
-{
-    return token->kind == CM_TOKEN_UNIT && token->team && !same_text(token->team, team);
-}
 
 #endif

@@ -8,6 +8,7 @@
 typedef struct placed_subject {
     cm_subject subject; /* its layer counts from the bottom */
     cm_point feet, eye; /* over the middle of its footprint; a point is both */
+    const char *side;   /* whose zones cover it; or NULL */
     /* A point has none of the rest. */
     cm_walker walker; /* its size is never 0 */
     body body;

@@ -259,11 +259,11 @@ static double detour_to(gap_fill *fill, cm_position to)
 
 /* ---- Searching ---- */
 
-static bool is_free_surface(const cm_map *map, const cm_walker *walker, cm_surface at)
+static bool is_free_surface(const cm_map *map, const displacement *unit, cm_surface at)
 {
     pose pose;
-    return pose_standing(map, walker, at, &pose) == CM_REASON_VALID &&
-           !unit_in_box(map, pose.box, NULL) && !bar_to_stopping(map, pose.box);
+    return pose_standing(map, unit->walker, at, &pose) == CM_REASON_VALID &&
+           !unit_in_box(map, pose.box, NULL) && !bar_to_stopping(map, pose.box, unit->team);
 }
 
 /* Gives the square of the distance, with any detour, to what it finds. `fill` is NULL to go
@@ -277,8 +277,7 @@ static double search_square(const cm_map *map, gap_fill *fill, cm_region square,
             double east = to.x - unit->from.x, south = to.z - unit->from.z,
                    up = to.y - unit->from.y;
             double distance = (east * east + south * south) * cell * cell + up * up;
-            if (distance >= least ||
-                !is_free_surface(map, unit->walker, (cm_surface){to.x, to.z, i}))
+            if (distance >= least || !is_free_surface(map, unit, (cm_surface){to.x, to.z, i}))
                 continue;
             double detour = fill ? detour_to(fill, to) : 0;
             if (detour > 0)

@@ -10,6 +10,7 @@ typedef struct displacement {
     bool crushed; /* something fell on it, which it may climb out of */
     bool found;   /* false if the map has no room for it */
     cm_position to;
+    const char *team; /* its own, for the zones that bear on it; or NULL */
 } displacement;
 
 /* Finds the nearest surface on which it can stop, clear of all units: among those that it can get

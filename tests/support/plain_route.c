@@ -114,8 +114,11 @@ static bool is_under_unit(const plain_graph *g, cm_surface at)
            pose.layers[(at.z - own.z) * pose.box.region.width + at.x - own.x] == at.layer;
 }
 
-static bool zone_has(const cm_zone *zone, int32_t x, int32_t z, double feet)
+static bool zone_has(const plain_graph *g, const cm_zone *zone, int32_t x, int32_t z, double feet)
 {
+    const cm_token *self = g->options.unit ? cm_map_find_token(g->map, g->options.unit) : NULL;
+    if (zone->teams.count && !listed(zone->teams, self ? self->team : g->options.as_team))
+        return false;
     return feet >= zone->bottom - GIVE && feet < zone->top && cm_zone_covers(zone, x, z);
 }
 
@@ -144,7 +147,7 @@ static double multiplier_on(const plain_graph *g, cm_surface at, plain_place *pl
     place->hazard |= material->hazard || (!over && cm_map_is_burning(g->map, at.x, at.z));
     cost = cost > 0 ? cost : 1;
     for (size_t i = 0; (zone = cm_map_zone(g->map, i)); i++)
-        if (zone_has(zone, at.x, at.z, feet)) {
+        if (zone_has(g, zone, at.x, at.z, feet)) {
             cost *= zone->cost;
             place->hazard |= zone->hazard;
         }
@@ -202,7 +205,7 @@ static bool is_barred(const plain_graph *g, const plain_place *place, body_box b
     for (size_t i = 0; (zone = cm_map_zone(g->map, i)); i++)
         for (int n = 0; n < g->walker.size * g->walker.size; n++)
             barred |=
-                zone->no_stop && zone_has(zone, place->under[n].x, place->under[n].z, body.low);
+                zone->no_stop && zone_has(g, zone, place->under[n].x, place->under[n].z, body.low);
     return barred;
 }
 
@@ -320,7 +323,14 @@ static double length_out(const plain_graph *g, const plain_place *place, int dx,
         longest =
             fmax(longest, hypot(hypot(dx * half, dz * half), toward(top, dx, dz) - middle(top)));
     }
+    if (g->walker.metric == CM_METRIC_ALTERNATING) /* its totals are left unrounded */
+        return dx && dz ? 1.5 * half : half;
     return g->walker.metric == CM_METRIC_TILES ? half : longest;
+}
+
+static double toll(const plain_graph *g, const plain_place *to)
+{
+    return to->hazard ? g->walker.hazard_cost : 0;
 }
 
 static void add_steps(const plain_graph *g, plain_place *from, int dx, int dz)
@@ -336,10 +346,10 @@ static void add_steps(const plain_graph *g, plain_place *from, int dx, int dz)
         if (climb == INFINITY || !to->stands)
             continue;
         double out = length_out(g, from, dx, dz), in = length_out(g, to, -dx, -dz);
-        CHECK(vec_push(&from->steps,
-                       (plain_step){(size_t)(to - g->places.items),
-                                    climb + from->multiplier * out + to->multiplier * in, out + in,
-                                    NULL}));
+        CHECK(vec_push(&from->steps, (plain_step){(size_t)(to - g->places.items),
+                                                  climb + from->multiplier * out +
+                                                      to->multiplier * in + toll(g, to),
+                                                  out + in, NULL}));
     }
 }
 
@@ -349,8 +359,8 @@ static void add_link(const plain_graph *g, const cm_link *link, cm_position a, c
                 *to = plain_at(g, (cm_surface){b.x, b.z, position_layer(g->map, b)});
     double length = hypot(hypot(a.x - b.x, a.z - b.z) * cm_map_rules(g->map)->cell, a.y - b.y);
     if (from->stands && to->stands)
-        CHECK(vec_push(&from->steps,
-                       (plain_step){(size_t)(to - g->places.items), link->cost, length, link}));
+        CHECK(vec_push(&from->steps, (plain_step){(size_t)(to - g->places.items),
+                                                  link->cost + toll(g, to), length, link}));
 }
 
 static void add_links(const plain_graph *g)
@@ -424,6 +434,8 @@ plain_place *plain_at(const plain_graph *graph, cm_surface at)
 static bool break_ties(plain_graph *graph, const plain_place *here)
 {
     bool improved = false;
+    if (here->halts && here->plan > 0)
+        return false;
     for (size_t i = 0; here->plan < INFINITY && i < here->steps.count; i++) {
         plain_place *next = &graph->places.items[here->steps.items[i].to];
         int hazards = here->hazards + next->hazard;
@@ -452,6 +464,8 @@ static void find_costs(plain_graph *graph, cm_surface from)
             best = open.items[i]->cost < open.items[best]->cost ? i : best;
         const plain_place *here = open.items[best];
         open.items[best] = open.items[--open.count];
+        if (here->halts && here != plain_at(graph, from))
+            continue;
         for (size_t i = 0; i < here->steps.count; i++) {
             plain_place *next = &graph->places.items[here->steps.items[i].to];
             if (next->cost == INFINITY)

@@ -18,6 +18,7 @@ typedef struct plain_place {
     bool no_stop;
     bool hazard;
     bool taken;        /* it would stand, but for a unit */
+    bool halts;        /* a route may leave it only if it starts there; for the caller to set */
     double multiplier; /* the greatest under it */
     cm_surface *under; /* row by row */
     VEC(plain_step) steps;

@@ -46,6 +46,7 @@ static const plain_place *check_walk(const plain_graph *graph, const cm_route *r
     for (size_t i = 1; i < route->count; i++) {
         cm_surface from = route->waypoints[i - 1].at, to = route->waypoints[i].at;
         CHECK(has_step(graph, from, &route->waypoints[i]));
+        CHECK(i == 1 || !plain_at(graph, from)->halts);
         CHECK_INT(route->waypoints[i].hazard, plain_at(graph, to)->hazard);
         cost += route->waypoints[i].cost;
         hazards += route->waypoints[i].hazard;
