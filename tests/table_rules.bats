@@ -36,9 +36,9 @@ seen() {
     equal "$(cost u 1,1) $(cost u 4,4) $(cost u 5,3 --straight) $(cost u 2,2 --via 1,1)" "1 6 6 3"
     equal "$(printf 'u 3,3\nu 4,4\n' | cm-path -m m.cmap --batch - --allowance 4m | cut -f1,2 | xargs)" \
         "VALID 4.00000 INSUFFICIENT_MOVEMENT -"
-    echo '[{from: u, to: "3,3", cost: 4}, {from: u, to: "region:3,3,2,2", cost: 4}]' >expect.yaml
+    echo '[{from: u, to: "3,3", cost: 4}, {from: u, to: "3,3,2,2", cost: 4}]' >expect.yaml
     cm-check m.cmap --assert expect.yaml
-    fails 1 "it costs 6 m" change '{kind: move_unit, unit: u, to: "4,4", allowance: 5.9m}'
+    fails 1 "it costs 6.000 m" change '{kind: move_unit, unit: u, to: "4,4", allowance: 5.9m}'
     change '{kind: move_unit, unit: u, to: "3,3", allowance: 4m}'
 }
 
@@ -81,7 +81,7 @@ seen() {
     ground 9x9 '{kind: set_zone, name: a, region: [3,3,3,3], radius: 1, hazard: true}'
     cmp m.cmap placed.cmap
     echo '{zones: [{name: a, at: [3,3], radius: 1, hazard: true}]}' >aura.yaml
-    cm-gen --size 9x9 --flat 1 | cm-stamp aura.yaml --at 1,1 | cm-diff - placed.cmap
+    cm-gen --size 9x9 --flat 1 | cm-stamp aura.yaml --at 4,4 | cm-diff - placed.cmap
 }
 
 @test "a zone that makes no sense, or has too many vertices, is refused" {

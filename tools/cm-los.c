@@ -129,6 +129,7 @@ static void *start_worker(void)
     los_worker *worker = cli_allocate(1, sizeof *worker);
     cm_error error;
     cli_check(cm_tracer_new(shared.map, &worker->tracer, &error), &error);
+    cli_check(cm_tracer_set_team(worker->tracer, given.team, &error), &error); /* for its zones */
     worker->viewer = shared.viewer;
     worker->target = shared.target;
     return worker;

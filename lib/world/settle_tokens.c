@@ -307,9 +307,9 @@ static cm_status displace(edit *edit, displaced_unit *displaced)
     token *unit = &displaced->unit;
     displacement move = {&unit->walker,
                          {unit->token.at.x, unit->token.at.z, displaced->y},
-                         .crushed = displaced->crush > 0};
+                         .crushed = displaced->crush > 0,
+                         .team = unit->token.team};
     cm_effect effect = token_effect(unit, CM_EFFECT_DISPLACED, NULL);
-    move.team = unit->token.team;
     if (!find_displacement(edit->map, &move))
         return fail_memory(edit->error);
     if (!move.found)

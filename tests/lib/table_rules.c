@@ -48,7 +48,7 @@ static void add_walls(dice *d, cm_map *map, bool level)
         else if (kind == 2)
             (void)scene_try_afloat(map, &error,
                                    "{kind: set_layer, region: [%d,%d,2,1], layer: {type: stone, "
-                                   "bottom: 3, top: 3.25}}",
+                                   "bottom: 2.75, top: 3}}",
                                    x, z);
         else if (kind == 3)
             (void)scene_try(
@@ -449,7 +449,7 @@ static void routes_are_those_of_a_plain_search(void)
 {
     const cm_route_options askers[] = {asking("u0", NULL), asking(NULL, "blue"), asking(NULL, NULL),
                                        asking("u0", "red")};
-    int routes = 0, halted = 0;
+    int routes = 0, halted = 0, flat = 0, landmarks = 0;
     for (uint64_t seed = 0; seed < effort(30); seed++) {
         dice d = {seed};
         bool level = seed % 3 == 0;
@@ -464,6 +464,9 @@ static void routes_are_those_of_a_plain_search(void)
                 CHECK_OK(cm_router_prepare(router, NULL, &error));
             routes += check_queries(&d, router, &graph, 3);
             halted += check_gate(&d, router, &graph);
+            const precompute *prepared = precompute_of(router);
+            flat += prepared && prepared->flat_ground && walker.hazard_cost > 0;
+            landmarks += prepared && check_landmarks(prepared) && walker.hazard_cost > 0;
             cm_router_free(router);
             plain_free(&graph);
             if (turn % 2) {
@@ -474,6 +477,8 @@ static void routes_are_those_of_a_plain_search(void)
         cm_map_free(map);
     }
     CHECK(routes > 200 && halted > 10);
+    CHECK(flat || !FAST_PATH(FAST_SUBGOAL_GRAPH));
+    CHECK(landmarks || !FAST_PATH(FAST_LANDMARKS));
 }
 
 static bool share_a_kind(const cm_map *map, const char *first, const char *second)
