@@ -1365,7 +1365,7 @@ cm_status cm_route_commit(const cm_map *map, const cm_move *move, const cm_route
                           cm_commit **commit, cm_error *error);
 
 /* As cm_router_range, with all that one straight move reaches too. Where that is cheaper, its cost
- * is given, and `before` is the start. */
+ * is given, and `before` is the start. CM_LIMIT if a line might get more than 100 columns. */
 cm_status cm_router_range_straight(cm_router *router, cm_surface from, double allowance,
                                    const cm_reach **places, size_t *count, cm_error *error);
 /* Writes a line of JSON for each place. */

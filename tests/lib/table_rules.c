@@ -556,7 +556,7 @@ static int check_sightings(const plain_graph *graph, const cm_route *route, cm_s
 {
     cm_tracer *tracer = tracer_for(graph->map);
     const cm_token *enemy;
-    size_t firsts[8], listed = 0;
+    size_t firsts[8] = {0}, listed = 0;
     int later = 0;
     CHECK_OK(cm_tracer_set_team(tracer, "red", &error));
     for (size_t i = 0; (enemy = cm_map_token(graph->map, i)); i++)
