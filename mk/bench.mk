@@ -41,8 +41,9 @@ $(BUILD)/tests/bench/breach_routes: $(call objects,tests/bench/breach_routes.c t
 
 EMBREE_SCENE := $(call objects,tests/peers/embree_scene.c)
 
-$(BUILD)/tests/bench/town_rays: $(call objects,tests/bench/town_rays.c tests/support/town.c \
-		tests/support/random.c) $(EMBREE_SCENE) $(STATIC)
+$(BUILD)/tests/bench/town_rays $(BUILD)/tests/bench/weapons: $(BUILD)/%: $(BUILD)/obj/%.o \
+		$(call objects,tests/support/town.c tests/support/random.c tests/support/text_commits.c) \
+		$(EMBREE_SCENE) $(STATIC)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ -lembree3 $(LIBS)
 

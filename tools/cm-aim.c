@@ -374,7 +374,7 @@ static void check_choices(const char *map_path)
 
 int main(int argc, char **argv)
 {
-    static const cli_batch batch = {start_worker, .put_error = put_error, answer_line};
+    static const cli_batch batch = {start_worker, answer_line, put_error};
     given.where = (const char **)cli_allocate((size_t)argc, sizeof *given.where);
     cli_arguments arguments = cli_start(&tool, argc, argv);
     given.json = cli_choose_json(&arguments, given.json || given.emit);

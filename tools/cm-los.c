@@ -251,8 +251,7 @@ static cm_status answer_line(void *state, const char *from, const char *to, cm_b
     char *end = put_grades(line, look);
     if (given.gap)
         end = cli_put_number(stpcpy(end, "\t"), cli_in_units(look->gap));
-    *end++ = '\n';
-    cli_append(answers, line, (size_t)(end - line));
+    cli_end_answer(answers, line, end);
     return CM_OK;
 }
 
@@ -298,7 +297,7 @@ static void check_choices(const char *map_path)
 
 int main(int argc, char **argv)
 {
-    static const cli_batch batch = {start_worker, .put_error = put_error, answer_line};
+    static const cli_batch batch = {start_worker, answer_line, put_error};
     given.enemies = cli_allocate((size_t)argc, sizeof *given.enemies);
     cli_arguments arguments = cli_start(&tool, argc, argv);
     given.json = cli_choose_json(&arguments, given.json);

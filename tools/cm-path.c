@@ -5,7 +5,8 @@
 #include <string.h>
 
 static struct {
-    const char *from, *to, *unit, *profile, *size, *allowance, *require, *team, *batch, *jobs;
+    const char *from, *to, *unit, *profile, *size, *allowance, *require, *team, *units, *batch,
+        *jobs;
     const char **via;
     size_t via_count;
     bool straight, range, topmost, alternatives, overwatch, emit, json;
@@ -22,7 +23,8 @@ static const cli_option options[] = {
     {"via", 0, "PLACE", "judge lines through each; --straight: just one line", .each = add_via},
     {"straight", 0, NULL, NULL, .flag = &given.straight},
     {"range", 0, NULL, "list all that is within the allowance", .flag = &given.range},
-    {"allowance", 0, "A", "14m, 7in or unlimited (the default)", .value = &given.allowance},
+    {"allowance", 0, "A", "14m, 30ft, 7in, 6tiles or unlimited (the default)",
+     .value = &given.allowance},
     {"unit", 0, "LABEL", "the unit that moves", .value = &given.unit},
     {"profile", 0, "FILE", "how it walks; --size N sets only its footprint",
      .value = &given.profile},
@@ -34,7 +36,8 @@ static const cli_option options[] = {
      .flag = &given.alternatives},
     {"overwatch", 0, NULL, NULL, .flag = &given.overwatch},
     {"emit", 0, NULL, "write the route as a move_unit commit", .flag = &given.emit},
-    {"json", 0, NULL, "answer in JSON Lines", .flag = &given.json},
+    {"json", 0, NULL, "answer in JSON Lines; --units ft, in or tiles", .flag = &given.json},
+    {"units", 0, "UNIT", NULL, .value = &given.units},
     {"batch", 0, "FILE", "answer each line of FROM TO", .value = &given.batch},
     {"jobs", 'j', "N", "threads for --batch; by default, all processors", .value = &given.jobs},
     {0},
@@ -75,6 +78,7 @@ static void read_shared(const char *map_path)
     if (given.profile)
         shared.profile = cli_read_text(given.profile);
     shared.map = cli_read_map_as(map_path, given.team);
+    cli_choose_units(shared.map, given.emit ? NULL : given.units);
     shared.allowance = NAN;
     cm_error error;
     cm_status status = cm_allowance_parse(shared.map, given.allowance, &shared.allowance, &error);
@@ -100,8 +104,8 @@ static cm_status start_mover(path_mover *mover, const cm_token *unit, cm_error *
     cm_walker_free(mover->profile);
     *mover = (path_mover){0};
     if (given.profile &&
-        cm_walker_parse(shared.profile.bytes, shared.profile.size, cli_input_name(given.profile),
-                        own, &mover->profile, error) != CM_OK)
+        cm_map_parse_walker(shared.map, shared.profile.bytes, shared.profile.size,
+                            cli_input_name(given.profile), own, &mover->profile, error) != CM_OK)
         return error->status;
     cm_walker_copy(&mover->walker, sizeof mover->walker, mover->profile ? mover->profile : own);
     if (shared.size)
@@ -157,8 +161,10 @@ static char *put_summary(char *end, const char *status, const cm_route *route,
     end = stpcpy(end, status);
     if (!route)
         return stpcpy(end, json ? "\",\"cost\":null,\"distance\":null}" : "\t-\t-");
-    end = cli_put_number(stpcpy(end, json ? "\",\"cost\":" : "\t"), route->cost);
-    end = cli_put_number(stpcpy(end, json ? ",\"distance\":" : "\t"), route->distance);
+    end = cli_put_number(stpcpy(end, json ? "\",\"cost\":" : "\t"),
+                         json ? route->cost : cli_in_units(route->cost));
+    end = cli_put_number(stpcpy(end, json ? ",\"distance\":" : "\t"),
+                         json ? route->distance : cli_in_units(route->distance));
     return stpcpy(end, json ? "}" : "");
 }
 
@@ -170,8 +176,8 @@ static void print_waypoints(cli_output *output, const cm_route *route, cm_names 
     for (size_t i = 0; route && i < route->count; i++) {
         const cm_waypoint *step = &route->waypoints[i];
         total += step->cost;
-        cli_print(output, PLACE "\t%.5f\t%.5f\t%.5f%s", PLACE_OF(step->at), step->y, step->cost,
-                  total, step->hazard ? "\thazard" : "");
+        cli_print(output, PLACE "\t%.5f\t%.5f\t%.5f%s", PLACE_OF(step->at), cli_in_units(step->y),
+                  cli_in_units(step->cost), cli_in_units(total), step->hazard ? "\thazard" : "");
         if (step->link)
             cli_print(output, "\tlink=%s", step->link);
         if (doors.items[i])
@@ -214,7 +220,7 @@ static void print_proposal(cli_output *output, const cm_proposal *proposal)
         cli_print(output, "\thazard=%s", proposal->hazards.items[i]);
     for (size_t i = 0; i < proposal->seen_by.count; i++)
         cli_print(output, "\tseen_by=%s:%.5f", proposal->seen_by.items[i].enemy,
-                  proposal->seen_by.items[i].metres);
+                  cli_in_units(proposal->seen_by.items[i].metres));
     cli_print(output, "\n");
     print_waypoints(output, &proposal->route, proposal->doors, proposal->sightings);
 }
@@ -258,8 +264,9 @@ static bool list_range(const cli_place *from, cli_output *output)
         cli_check(cm_range_write(places, count, cli_sink(output), &error), &error);
     else
         for (const cm_reach *reach = places; reach < places + count; reach++)
-            cli_print(output, PLACE "\t%.5f\t" PLACE "%s\n", PLACE_OF(reach->at), reach->cost,
-                      PLACE_OF(reach->before), reach->can_stop ? "" : "\toccupied");
+            cli_print(output, PLACE "\t%.5f\t" PLACE "%s\n", PLACE_OF(reach->at),
+                      cli_in_units(reach->cost), PLACE_OF(reach->before),
+                      reach->can_stop ? "" : "\toccupied");
     return true;
 }
 
@@ -333,12 +340,13 @@ static void explain(const cm_move *move, const cm_route *route, const cm_route_d
 {
     const char *reason = cm_reason_name(route->reason);
     if (arrives(route))
-        cli_say("%s: the cheapest route costs %g m, and the allowance is %g m", reason, route->cost,
-                shared.allowance);
+        cli_say("%s: the cheapest route costs %g %s, and the allowance is %g %s", reason,
+                cli_in_units(route->cost), cli_units(), cli_in_units(shared.allowance),
+                cli_units());
     else if (route->reason == CM_REASON_INSUFFICIENT_MOVEMENT)
-        cli_say("%s: no route from %s to %s comes near the allowance of %g m; the nearest place "
+        cli_say("%s: no route from %s to %s comes near the allowance of %g %s; the nearest place "
                 "within it is " PLACE,
-                reason, move->from, move->to, shared.allowance,
+                reason, move->from, move->to, cli_in_units(shared.allowance), cli_units(),
                 PLACE_OF(route->waypoints[route->count - 1].at));
     else if (details->what)
         cli_say("%s: no route from %s to %s, because of the %s%s %s; the nearest place is " PLACE,
@@ -431,7 +439,7 @@ static void *start_worker(void)
     return worker;
 }
 
-static cm_status answer_line(void *state, const char *start, const char *goal, char **end,
+static cm_status answer_line(void *state, const char *start, const char *goal, cm_buffer *answers,
                              cm_error *error)
 {
     path_worker *worker = state;
@@ -448,8 +456,10 @@ static cm_status answer_line(void *state, const char *start, const char *goal, c
                           error) != CM_OK)
         return error->status;
     bool has_cost = given.json ? arrives(route) : route->reason == CM_REASON_VALID;
-    *end = put_summary(*end, cm_reason_name(route->reason), has_cost ? route : NULL,
-                       given.json ? "cost" : NULL);
+    char line[CLI_ANSWER_SIZE],
+        *end = put_summary(line, cm_reason_name(route->reason), has_cost ? route : NULL,
+                           given.json ? "cost" : NULL);
+    cli_end_answer(answers, line, end);
     return CM_OK;
 }
 

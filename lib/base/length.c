@@ -77,15 +77,12 @@ cm_status cm_length_parse(const char *text, double cell, double inch, double *me
     return length_in_metres(typed, (length_scale){.cell = cell, .inch = inch}, metres, error);
 }
 
-length_text length_like(const char *example, length_scale scale, double metres)
+typed_length length_like(const char *example, length_scale scale, double metres)
 {
     typed_length typed;
-    length_text said = {""};
     double one = 1;
     if (!parse_length(example, &typed) || (typed.unit != LENGTH_FEET && typed.unit != LENGTH_TILES))
         typed.unit = LENGTH_METRES;
     (void)length_in_metres((typed_length){1, typed.unit}, scale, &one, NULL);
-    text_append(said.text, sizeof said.text, "%s %s", REAL(round(metres / one * 1e4) / 1e4),
-                length_unit_name(typed.unit));
-    return said;
+    return (typed_length){metres / one, typed.unit};
 }

@@ -43,11 +43,8 @@ const char *length_unit_name(length_unit unit);
 cm_status length_in_metres(typed_length length, length_scale scale, double *metres,
                            cm_error *error);
 
-typedef struct length_text {
-    char text[48];
-} length_text;
-
-/* For messages: "35 ft" or "7 tiles" if `example` was typed in those, and otherwise "10.668 m". */
-length_text length_like(const char *example, length_scale scale, double metres);
+/* For messages: a length in feet or tiles if `example` was typed in those, and otherwise in metres.
+ */
+typed_length length_like(const char *example, length_scale scale, double metres);
 
 #endif

@@ -1,5 +1,6 @@
 /* The commit by which a unit acts: use_action. The game rolls the dice; the map checks range,
  * sight and the way of a missile. */
+#include "base/number.h"
 #include "commit/kinds.h"
 #include "commit/lookup.h"
 #include "gate/move_request.h"
@@ -69,10 +70,10 @@ static double distance_for(const cm_map *map, const placed_subject *actor,
 {
     const cm_walker *walker = &actor->walker;
     cm_point to = nearest_point(target, actor->feet), from = nearest_point(actor, to);
-    if (walker->metric != CM_METRIC_TILES)
+    if (!counts_tiles(walker))
         return points_apart(map, from, to);
-    double east = fabs(floor(to.x) - floor(from.x)), south = fabs(floor(to.z) - floor(from.z));
-    double level = (walker->neighbours == 4 ? east + south : MAX(east, south)) * map->rules->cell;
+    double level = tiles_between(walker, floor(to.x) - floor(from.x), floor(to.z) - floor(from.z)) *
+                   map->rules->cell;
     double up = fabs(to.y - from.y);
     return is_one_way_rise(walker, up) ? level : MAX(level, up);
 }
@@ -101,10 +102,11 @@ static cm_status check_range(edit *edit, const action_arguments *action, const c
         edit->map->version_1_rules ? look->distance : distance_for(edit->map, &from, &to);
     if (distance <= range + SLACK)
         return CM_OK;
-    length_scale scale = scale_of(edit->map->rules);
-    return refuse(edit, "the target is %s away, and the range is %s",
-                  length_like(action->range, scale, distance).text,
-                  length_like(action->range, scale, range).text);
+    typed_length away = length_like(action->range, scale_of(edit->map->rules), distance);
+    typed_length most = length_like(action->range, scale_of(edit->map->rules), range);
+    return refuse(edit, "the target is %s %s away, and the range is %s %s",
+                  REAL(round(away.amount * 1e4) / 1e4), length_unit_name(away.unit),
+                  REAL(round(most.amount * 1e4) / 1e4), length_unit_name(most.unit));
 }
 
 static cm_status read_arc(edit *edit, const char *text, double *metres)

@@ -133,7 +133,8 @@ static void explain_fault(const segment_walk *walk, ruling *ruling, cm_error *wo
 }
 
 /* Sums the route, and holds one that has no fault against the allowance. */
-static void check_allowance(cm_verdict *verdict, cm_error *words)
+static void check_allowance(const cm_map *map, const char *typed, cm_verdict *verdict,
+                            cm_error *words)
 {
     cm_route *route = &verdict->route;
     bool fits = verdict->reason == CM_REASON_VALID;
@@ -147,14 +148,19 @@ static void check_allowance(cm_verdict *verdict, cm_error *words)
         }
     }
     route->reason = verdict->reason;
-    if (fits && verdict->reason == CM_REASON_VALID)
-        error_set(words, CM_OK, "VALID: it costs %s m", fixed_text(route->cost, 3).text);
-    else if (fits)
+    if (!fits)
+        return;
+    typed_length cost = length_like(typed, scale_of(map->rules), route->cost);
+    typed_length most = length_like(typed, scale_of(map->rules), verdict->allowance);
+    const char *unit = length_unit_name(cost.unit);
+    if (verdict->reason == CM_REASON_VALID)
+        error_set(words, CM_OK, "VALID: it costs %s %s", fixed_text(cost.amount, 3).text, unit);
+    else
         error_set(
             words, CM_REFUSED,
-            "INSUFFICIENT_MOVEMENT: it costs %s m, and the allowance of %s m ends before %d,%d",
-            fixed_text(route->cost, 3).text, fixed_text(verdict->allowance, 3).text, verdict->at.x,
-            verdict->at.z);
+            "INSUFFICIENT_MOVEMENT: it costs %s %s, and the allowance of %s %s ends before %d,%d",
+            fixed_text(cost.amount, 3).text, unit, fixed_text(most.amount, 3).text, unit,
+            verdict->at.x, verdict->at.z);
 }
 
 /* The two reasons that need no look at the ground. */
@@ -223,7 +229,7 @@ static cm_status try_route(const cm_map *map, const move_request *request, segme
         return fail_memory(error);
     if (verdict->reason == CM_REASON_VALID && walk->fault.reason != CM_REASON_VALID)
         explain_fault(walk, ruling, &words);
-    check_allowance(verdict, &words);
+    check_allowance(map, request->allowance, verdict, &words);
     return keep_verdict(ruling, words.message, error);
 }
 

@@ -33,7 +33,7 @@ static const struct overlay_style {
     [CM_OVERLAY_AREA] = {"in the area", SWATCH_SQUARE, 0xF8802A},
     [CM_OVERLAY_FLIGHT] = {"flight", SWATCH_LINE, 0xFFF6D8},
     [CM_OVERLAY_SHOOTER] = {NULL, SWATCH_DOT, 0xFFF6D8},
-    [CM_OVERLAY_ORIGIN] = {"its origin", SWATCH_DOT, AREA_CENTRE},
+    [CM_OVERLAY_ORIGIN] = {"origin", SWATCH_DOT, AREA_CENTRE},
     [CM_OVERLAY_CAUGHT] = {NULL, SWATCH_DOT, 0xFF8A5A},
     [CM_OVERLAY_HIT] = {"gets there", SWATCH_DOT, 0x7CF08A},
     [CM_OVERLAY_STOPPED] = {"stopped", SWATCH_DOT, 0xFF4A3A},
@@ -111,7 +111,9 @@ void draw_overlay_areas(render_scene *scene)
         if (mark->kind == CM_OVERLAY_RANGE)
             ink.colour = mixed(ink.colour, colour_of(COSTLY), (float)(mark->value / most));
         else if (mark->kind == CM_OVERLAY_AREA)
-            ink.colour = mixed(colour_of(AREA_CENTRE), colour_of(AREA_EDGE), (float)mark->value);
+            ink = (struct ink){
+                mixed(colour_of(AREA_CENTRE), colour_of(AREA_EDGE), (float)mark->value), 0.62f,
+                0.26f, 0};
         else
             ink.shown *= (float)(0.45 + 0.55 * mark->value);
         tint_face(scene, (cm_region){mark->at.x, mark->at.z, 1, 1}, layer->top, ink);

@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#define GRAZE_LEAD 0x1.3p-16 /* the share by which a graze is taken to begin too soon */
+
 /* Shares that are nearer than this are one point. */
 static double same_point(const flight_probe *probe)
 {
@@ -12,8 +14,9 @@ static double same_point(const flight_probe *probe)
 /* Of two that are met at one point, by what turning the map does not change. */
 static bool is_named_before(const flight_contact *a, const flight_contact *b)
 {
-    const int orders[] = {ORDER(a->grazes, b->grazes),
-                          ORDER(b->side, a->side) * (MAX(a->side, b->side) >= ALONG_FLIGHT),
+    const int orders[] = {ORDER(a->side == ALONG_FLIGHT, b->side == ALONG_FLIGHT),
+                          ORDER(a->grazes, b->grazes),
+                          ORDER(b->side == ACROSS_FLIGHT, a->side == ACROSS_FLIGHT),
                           ORDER(a->rank, b->rank), strcmp(a->name, b->name)};
     return first_order(orders, COUNT_OF(orders)) < 0;
 }
@@ -34,25 +37,48 @@ typedef struct shut_side {
     flight_contact by;
 } shut_side;
 
-/* Makes a contact on one side into one that is across, with that which shuts the other. */
-static void join_sides(flight_contact *contact, const shut_side *other)
+static bool is_brief(const flight_contact *contact, double margin)
 {
-    flight_contact joint = is_named_before(&other->by, contact) ? other->by : *contact;
-    joint.side = ACROSS_FLIGHT;
-    joint.span.first = contact->span.first;
-    joint.span.last = MAX(MIN(contact->span.last, other->until), joint.span.first);
-    joint.grazes = contact->grazes || other->by.grazes;
-    joint.clearing = MIN(contact->clearing, other->by.clearing);
-    joint.normal = moved(unit_vector(contact->normal), unit_vector(other->by.normal), 1);
-    *contact = joint;
+    return contact->over.last - contact->over.first <= margin;
 }
 
-static void find_joints(contact_list *contacts, double margin)
+static double top_at(const flight_contact *contact, double t)
 {
+    return line_at(contact->top, contact->over, t);
+}
+
+/* What is across the flight, where a contact begins on one side while the other is shut. */
+static flight_contact join_sides(const flight_contact *contact, const shut_side *other,
+                                 const flight_probe *probe)
+{
+    const flight_contact *by = &other->by;
+    double margin = same_point(probe);
+    bool together = by->span.last >= contact->span.first - margin;
+    flight_contact joint = together && is_named_before(by, contact) ? *by : *contact;
+    double first = contact->span.first, last = MAX(MIN(contact->span.last, by->span.last), first);
+    joint.side = ACROSS_FLIGHT;
+    joint.span = joint.over = (ray_span){first, last};
+    joint.top = together ? (face_line){MIN(top_at(contact, first), top_at(by, first)),
+                                       MIN(top_at(contact, last), top_at(by, last))}
+                         : (face_line){-INFINITY, -INFINITY};
+    /* Two that only meet end to end may do so at an edge. */
+    bool is_sure = last - first > GRAZE_LEAD ||
+                   (together && is_brief(by, margin) && is_brief(contact, margin));
+    joint.grazes = contact->grazes || by->grazes || (!is_sure && flight_is_ray(probe->flight));
+    joint.normal = (cm_point){0};
+    return joint;
+}
+
+/* Adds them to the contacts. */
+static void find_joints(flight_probe *probe)
+{
+    contact_list *contacts = probe->contacts;
+    double margin = same_point(probe);
     shut_side shut[3] = {
         {.until = -1}, {.until = -1}, {.until = -1}}; /* the last is for what parts them */
     vec_sort(contacts, compare_contacts);
-    for (flight_contact *at = contacts->items; at < vec_end(contacts); at++) {
+    for (size_t i = 0, count = contacts->count; i < count; i++) {
+        const flight_contact *at = &contacts->items[i];
         contact_side side = at->side;
         if (side == ACROSS_FLIGHT)
             continue;
@@ -61,28 +87,22 @@ static void find_joints(contact_list *contacts, double margin)
             shut[side] = (shut_side){MAX(at->span.last, shut[side].until), *at};
         for (int each = ON_LEFT; each <= ON_RIGHT; each++)
             if (MIN(shut[each].until, shut[ALONG_FLIGHT].until) >= at->span.first - margin &&
-                shut[ALONG_FLIGHT].until > shut[each].until + margin) {
+                shut[ALONG_FLIGHT].until > shut[each].until + margin)
                 shut[each].until = shut[ALONG_FLIGHT].until;
-                shut[each].by.clearing =
-                    MIN(shut[each].by.clearing, shut[ALONG_FLIGHT].by.clearing);
-            }
-        if (side != ALONG_FLIGHT && shut[!side].until >= at->span.first - margin)
-            join_sides(at, &shut[!side]);
+        if (side != ALONG_FLIGHT && shut[!side].until >= at->span.first - margin) {
+            flight_contact joint = join_sides(at, &shut[!side], probe);
+            add_contact(probe, &joint);
+        }
     }
 }
 
 /* ---- The first ---- */
 
-static bool is_across(const flight_contact *contact)
-{
-    return contact->side == ACROSS_FLIGHT && !contact->grazes;
-}
-
 /* Of those that are surely across it; NULL if there is none. */
-static flight_contact *first_across(const contact_list *contacts, size_t from, double margin)
+static flight_contact *first_across(const contact_list *contacts, double margin)
 {
     flight_contact *best = NULL;
-    for (flight_contact *at = vec_at(contacts, from); at < vec_end(contacts); at++)
+    for (flight_contact *at = contacts->items; at < vec_end(contacts); at++)
         if (is_across(at) &&
             (!best || at->span.first < best->span.first - margin ||
              (at->span.first <= best->span.first + margin && is_named_before(at, best))))
@@ -90,27 +110,28 @@ static flight_contact *first_across(const contact_list *contacts, size_t from, d
     return best;
 }
 
-/* Makes the contact at a share where the exact search stopped the ray into one that is across it,
- * and any before it into grazes. */
-static void stop_at(contact_list *contacts, double t, double margin)
+/* Makes the contact, of the first `count`, at a share where the exact search stopped the ray into
+ * one that is across it, and any before it into grazes. */
+static void stop_at(contact_list *contacts, size_t count, double t, double margin)
 {
     flight_contact *best = NULL;
     double least = INFINITY;
-    for (flight_contact *at = contacts->items; at < vec_end(contacts); at++) {
+    for (flight_contact *at = contacts->items; at < contacts->items + count; at++) {
         double away = MAX(MAX(at->span.first - t, t - at->span.last), margin);
-        if (away < least || (away == least && is_named_before(at, best)))
+        if (!best || away < least || (away == least && is_named_before(at, best)))
             best = at, least = away;
     }
     for (flight_contact *at = contacts->items; at < vec_end(contacts); at++)
-        at->grazes |= at->span.first < t + margin && at != best && at->span.last < t + margin;
+        at->grazes |= at->span.last < t + margin;
     if (!best || t == INFINITY)
         return;
+    best->normal = best->span.first < t - GRAZE_LEAD ? (cm_point){0} : best->normal;
     best->span = (ray_span){t, MAX(t, best->span.last)};
     best->side = ACROSS_FLIGHT;
     best->grazes = false;
 }
 
-static bool settle_exactly(cm_tracer *tracer, const flight_probe *probe)
+static bool settle_exactly(cm_tracer *tracer, const flight_probe *probe, size_t count)
 {
     const flight *flight = probe->flight;
     ray_query ray = {flight->from, flight->to, .passes_units = true};
@@ -121,25 +142,36 @@ static bool settle_exactly(cm_tracer *tracer, const flight_probe *probe)
     double t = !stopped            ? INFINITY
                : dot(way, way) > 0 ? dot(moved(point, flight->from, -1), way) / dot(way, way)
                                    : 0;
-    stop_at(&tracer->contacts, stopped ? MIN(MAX(t, 0), 1) : t, same_point(probe));
+    stop_at(&tracer->contacts, count, stopped ? MIN(MAX(t, 0), 1) : t, same_point(probe));
     return true;
 }
 
 /* Leaves the contacts such that the first which is across the flight is what stops it. */
-static bool settle_terrain(cm_tracer *tracer, const flight_probe *probe)
+static bool settle_terrain(cm_tracer *tracer, flight_probe *probe)
 {
     contact_list *contacts = &tracer->contacts;
-    double margin = same_point(probe), graze = INFINITY;
+    double graze = INFINITY;
     unsigned sides = 0;
-    for (const flight_contact *at = contacts->items; at < vec_end(contacts); at++) {
+    size_t count = contacts->count;
+    for (const flight_contact *at = contacts->items; at < vec_end(contacts); at++)
         sides |= 1U << at->side;
-        graze = at->grazes ? MIN(graze, at->span.first) : graze;
-    }
     if (sides & 1U << ON_LEFT && sides & 1U << ON_RIGHT)
-        find_joints(contacts, margin);
+        find_joints(probe);
+    for (const flight_contact *at = contacts->items; at < vec_end(contacts); at++)
+        graze = at->grazes ? MIN(graze, at->span.first) : graze;
     bool is_sure = FAST_PATH(FAST_RAY_NARROW_PHASE) && probe->extent > 0x1p-10 &&
                    (graze == INFINITY || graze > probe->stop + RAY_EPSILON);
-    return is_sure || !flight_is_ray(probe->flight) || settle_exactly(tracer, probe);
+    return is_sure || !flight_is_ray(probe->flight) || settle_exactly(tracer, probe, count);
+}
+
+/* The mean of all that are first met at one point. */
+static cm_point joint_normal(const contact_list *contacts, double t)
+{
+    cm_point sum = {0};
+    for (const flight_contact *at = contacts->items; at < vec_end(contacts); at++)
+        if (fabs(at->span.first - t) <= GRAZE_LEAD)
+            sum = moved(sum, unit_vector(at->normal), 1);
+    return sum;
 }
 
 /* Keeps what is across the flight from the first hit on, in order. */
@@ -162,7 +194,6 @@ bool find_first_hit(cm_tracer *tracer, const hit_query *query, const flight_cont
     ASSERT(occluder_cache_is_current(&tracer->cache));
     flight_probe probe = probe_flight(&query->flight, &tracer->cache, &tracer->contacts);
     ray_span span;
-    probe.wants_clearing = query->wants_clearing;
     tracer->contacts.count = 0;
     *hit = NULL;
     if (!flight_over_map(&probe, &span))
@@ -176,8 +207,10 @@ bool find_first_hit(cm_tracer *tracer, const hit_query *query, const flight_cont
         meet_units(&probe, &tracer->hitboxes, span, query->except);
     if (query->target)
         meet_hitbox(&probe, query->target);
-    flight_contact *first =
-        first_across(&tracer->contacts, 0, tracer->contacts.count > 1 ? same_point(&probe) : 0);
+    double margin = tracer->contacts.count > 1 ? same_point(&probe) : 0;
+    flight_contact *first = first_across(&tracer->contacts, margin);
+    if (first && tracer->contacts.count > 1)
+        first->normal = joint_normal(&tracer->contacts, first->span.first);
     *hit = first && query->through ? keep_all_across(&tracer->contacts, first) : first;
     return !probe.failed;
 }

@@ -12,7 +12,6 @@ typedef struct hit_query {
     const char *except[2]; /* the labels of units that are not there; or NULL */
     const hitbox *target;  /* one that is there besides; or NULL */
     bool through;          /* leave all that is across it in the tracer's contacts, in order */
-    bool wants_clearing;
 } hit_query;
 
 /* `*hit` is NULL if nothing stops it, and otherwise the tracer's. False when memory runs out. */

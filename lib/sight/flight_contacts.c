@@ -18,42 +18,11 @@ typedef struct square_visit {
     cm_point normal; /* of the side that it comes in by */
 } square_visit;
 
-/* A face over part of a visit, by its heights at the two ends. */
-typedef struct face_line {
-    double first, last;
-} face_line;
-
-static bool is_stop(const flight_contact *contact)
-{
-    return contact->side == ACROSS_FLIGHT && !contact->grazes;
-}
-
 /* Only an end that is inside something counts, not one that touches it. */
 static bool is_at_an_end(const flight_probe *probe, ray_span span)
 {
-    double margin = MIN(4 * PLAN_EPSILON / probe->extent, 0x1p-22);
+    double margin = MIN(0x1p-12 / probe->extent, 0x1p-16);
     return span.last <= margin || span.first >= 1 - margin;
-}
-
-/* Over the part of a face's line, a ratio that is greatest at one of the ends. */
-static double bulge_to_clear(const flight_probe *probe, ray_span span, face_line top)
-{
-    const flight straight = {probe->flight->from, .to = probe->flight->to};
-    double most = 0;
-    for (int end = 0; end < 2; end++) {
-        double t = end ? span.last : span.first;
-        double short_by = (end ? top.last : top.first) - flight_height(&straight, t);
-        if (short_by > 0)
-            most = MAX(most, t > 0 && t < 1 ? short_by / (t * (1 - t)) : INFINITY);
-    }
-    return most;
-}
-
-ALWAYS_INLINE void add_contact(flight_probe *probe, const flight_contact *contact)
-{
-    probe->failed |= !vec_push(probe->contacts, *contact);
-    if (is_stop(contact))
-        probe->stop = MIN(probe->stop, contact->span.first);
 }
 
 /* ---- The plan ---- */
@@ -61,6 +30,16 @@ ALWAYS_INLINE void add_contact(flight_probe *probe, const flight_contact *contac
 static bool has_exact_plan(const flight_probe *probe)
 {
     return has_coarse_plan(&probe->flight->from, &probe->flight->to);
+}
+
+/* It has no left or right, so all that it touches is across it. */
+static bool visit_upright(const flight_probe *probe, cm_vertex centre, double half,
+                          square_visit *visit)
+{
+    double beyond = MAX(fabs(centre.x - probe->start[0]), fabs(centre.z - probe->start[1])) - half;
+    *visit = (square_visit){centre,   {0, 1},        -INFINITY,
+                            INFINITY, ACROSS_FLIGHT, .unsure = beyond > -2 * UPRIGHT};
+    return beyond < 2 * UPRIGHT;
 }
 
 /* False if the flight is not over it. */
@@ -71,6 +50,8 @@ ALWAYS_INLINE bool visit_square(const flight_probe *probe, cm_vertex centre, dou
     double beyond = fabs(offset) - half * probe->extent, margin = PLAN_EPSILON * probe->extent;
     if (beyond > margin)
         return false;
+    if (probe->extent == 0)
+        return visit_upright(probe, centre, half, visit);
     bool across = beyond < -margin;
     half += across ? 0 : 2 * PLAN_EPSILON;
     ray_span x = probe_slab(probe, 0, centre.x, half), z = probe_slab(probe, 1, centre.z, half);
@@ -178,12 +159,6 @@ static cm_point face_normal(const flight_probe *probe, const square_visit *visit
                           face_under_flight(probe, visit, face, t, 0, step)};
 }
 
-static double line_at(face_line line, ray_span span, double t)
-{
-    double length = span.last - span.first;
-    return line.first + (length > 0 ? (line.last - line.first) * (t - span.first) / length : 0);
-}
-
 /* Whether a ray that is between two lines for a span is surely so. */
 ALWAYS_INLINE bool is_well_inside(const flight_probe *probe, ray_span span, face_line bottom,
                                   face_line top, double epsilon)
@@ -192,7 +167,7 @@ ALWAYS_INLINE bool is_well_inside(const flight_probe *probe, ray_span span, face
            b = flight_height(probe->flight, span.last);
     return MIN(a - top.first, b - top.last) < -epsilon &&
            MAX(a - bottom.first, b - bottom.last) > epsilon &&
-           MIN(top.first - bottom.first, top.last - bottom.last) >= 0;
+           MAX(top.first - bottom.first, top.last - bottom.last) > epsilon;
 }
 
 /* Over a span in which both faces are straight. */
@@ -205,8 +180,9 @@ ALWAYS_INLINE void meet_between(flight_probe *probe, const square_visit *visit, 
     ray_span parts[2];
     bool is_ray = flight_is_ray(flight);
     contact->grazes = is_ray && !is_well_inside(probe, span, bottom, top, epsilon);
-    int count = parts_between(flight, span, raised(bottom, contact->grazes ? -epsilon : 0),
-                              raised(top, contact->grazes ? epsilon : 0), parts);
+    int count = contact->grazes ? 0 : parts_between(flight, span, bottom, top, parts);
+    if (!count)
+        count = parts_between(flight, span, raised(bottom, -epsilon), raised(top, epsilon), parts);
     for (int i = 0; i < count; i++) {
         double t = parts[i].first;
         if (is_at_an_end(probe, parts[i]) && !is_ray)
@@ -214,7 +190,8 @@ ALWAYS_INLINE void meet_between(flight_probe *probe, const square_visit *visit, 
         contact->span = parts[i];
         contact->side = visit->side;
         contact->grazes |= is_ray && (visit->unsure || is_at_an_end(probe, parts[i]));
-        contact->clearing = probe->wants_clearing ? bulge_to_clear(probe, span, top) : 0;
+        contact->over = span;
+        contact->top = top;
         if (t == visit->span.first) {
             contact->normal = t > 0 ? visit->normal : (cm_point){0};
         } else {
@@ -279,8 +256,9 @@ ALWAYS_INLINE void meet_layers(flight_probe *probe, const square_visit *visit, i
             (flight_contact){.rank = RANK_LAYER, "layer", whole.material->name, whole.at};
         /* A slope that the flight is nowhere near is as good as level. */
         if ((face_is_level(layer->top) || visit->high < face_lowest(layer->top)) &&
-            (face_is_level(layer->bottom) || visit->low > face_highest(layer->bottom)) &&
-            !probe->wants_clearing) {
+            (face_is_level(layer->bottom) || visit->low > face_highest(layer->bottom))) {
+            solid.low = face_highest(layer->bottom);
+            solid.high = face_lowest(layer->top);
             meet_level(probe, visit, &solid);
         } else {
             solid.bottom = layer->bottom;
@@ -328,6 +306,12 @@ static double share_nearest(const flight_probe *probe, cm_vertex at)
  * pieces whose shared end was rounded differently leave no gap. */
 static bool meet_line(const flight_probe *probe, cm_line ends, line_meeting *met)
 {
+    if (probe->extent == 0) {
+        double east = ends.to.x - ends.from.x, south = ends.to.z - ends.from.z;
+        *met = (line_meeting){{0, 1}, ALONG_FLIGHT, true};
+        return fabs(east * (probe->start[1] - ends.from.z) -
+                    south * (probe->start[0] - ends.from.x)) < 4 * UPRIGHT;
+    }
     double a = probe_offset(probe, ends.from.x, ends.from.z);
     double b = probe_offset(probe, ends.to.x, ends.to.z), margin = PLAN_EPSILON * probe->extent;
     if (MIN(a, b) > 2 * margin || MAX(a, b) < -2 * margin)
@@ -380,8 +364,7 @@ static void meet_piece(flight_probe *probe, const piece *piece)
                            !is_well_inside(probe, met.span, bottom, top, probe->epsilon)),
                 RANK_PIECE, piece->door ? "door" : "panel", piece_title(piece), whole.at,
                 moved((cm_point){0}, normal, met.side == ALONG_FLIGHT ? 0 : -copysign(1, facing)),
-                piece->thickness,
-                probe->wants_clearing ? bulge_to_clear(probe, met.span, top) : 0});
+                piece->thickness, met.span, top});
 }
 
 /* The cache's pieces are merged and nameless, but quick to rule out. */

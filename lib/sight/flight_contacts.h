@@ -15,6 +15,17 @@ typedef enum contact_side {
     ACROSS_FLIGHT
 } contact_side;
 
+/* A face over part of a flight, by its heights at the two ends. */
+typedef struct face_line {
+    double first, last;
+} face_line;
+
+static inline double line_at(face_line line, ray_span span, double t)
+{
+    double length = span.last - span.first;
+    return line.first + (length > 0 ? (line.last - line.first) * (t - span.first) / length : 0);
+}
+
 typedef struct flight_contact {
     ray_span span;
     contact_side side;
@@ -24,10 +35,16 @@ typedef struct flight_contact {
     cm_surface at;
     cm_point normal;  /* where it is entered, in metres; of any length */
     double thickness; /* of a piece; otherwise 0 */
-    double clearing;  /* the least bulge that passes over it, if that is wanted */
+    ray_span over;    /* a part of the flight that is over or under it, or in it */
+    face_line top;    /* there; or a line beneath that */
 } flight_contact;
 
 typedef VEC(flight_contact) contact_list;
+
+static inline bool is_across(const flight_contact *contact)
+{
+    return contact->side == ACROSS_FLIGHT && !contact->grazes;
+}
 
 /* A flight, ready to meet things. Pairs are for x and z. */
 typedef struct flight_probe {
@@ -37,9 +54,8 @@ typedef struct flight_probe {
     double start[2], way[2], inverse[2];
     double extent;  /* |x| + |z| of the way */
     double epsilon; /* of heights */
-    bool wants_clearing;
-    bool failed; /* memory ran out */
-    double stop; /* the least share at which something is surely across it; or INFINITY */
+    bool failed;    /* memory ran out */
+    double stop;    /* the least share at which something is surely across it; or INFINITY */
 } flight_probe;
 
 /* A unit, as a missile meets it. */
@@ -52,14 +68,15 @@ typedef struct hitbox {
 } hitbox;
 
 #define PLAN_EPSILON 0x1p-30 /* columns */
+#define UPRIGHT 0x1p-20      /* a flight whose plan is shorter goes straight up or down */
 
 static inline flight_probe probe_flight(const flight *flight, occluder_cache *cache,
                                         contact_list *contacts)
 {
     cm_point from = flight->from, to = flight->to;
     double east = to.x - from.x, south = to.z - from.z;
-    if (fabs(east) + fabs(south) < 0x1p-40) /* straight up or down */
-        east = 0x1p-40, south = 0;
+    if (fabs(east) + fabs(south) < UPRIGHT)
+        east = south = 0;
     return (flight_probe){
         flight,
         cache,
@@ -85,6 +102,13 @@ static inline ray_span probe_slab(const flight_probe *probe, int axis, double ce
     double offset = centre - probe->start[axis], inverse = probe->inverse[axis];
     double a = (offset - half) * inverse, b = (offset + half) * inverse;
     return inverse == 0 ? (ray_span){-INFINITY, INFINITY} : (ray_span){MIN(a, b), MAX(a, b)};
+}
+
+ALWAYS_INLINE void add_contact(flight_probe *probe, const flight_contact *contact)
+{
+    probe->failed |= !vec_push(probe->contacts, *contact);
+    if (is_across(contact))
+        probe->stop = MIN(probe->stop, contact->span.first);
 }
 
 /* These add to the contacts. The column must be on the map. */

@@ -94,7 +94,7 @@ static void meet_tile(flight_probe *probe, const hitbox_tile *tile, const char *
 {
     for (uint32_t i = 0; i < tile->count; i++) {
         const hitbox *box = &tile->boxes[i];
-        if (fabs(probe_offset(probe, box->centre.x, box->centre.z)) < box->half * probe->extent &&
+        if (fabs(probe_offset(probe, box->centre.x, box->centre.z)) <= box->half * probe->extent &&
             !same_text(box->label, except[0]) && !same_text(box->label, except[1]))
             meet_hitbox(probe, box);
     }

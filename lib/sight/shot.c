@@ -47,7 +47,7 @@ ALWAYS_INLINE cm_hit hit_of(const cm_map *map, const flight *flight, const fligh
     if (!contact)
         return hit;
     hit.obstacle = (cm_obstacle){contact->what, contact->name, contact->at, hit.obstacle.point};
-    bool has_normal = dot(contact->normal, contact->normal) > 0x1p-60;
+    bool has_normal = dot(contact->normal, contact->normal) > 0x1p-50;
     hit.normal = unit_vector(has_normal ? contact->normal
                                         : moved((cm_point){0}, heading(map, flight, t), -1));
     return hit;
@@ -159,13 +159,27 @@ static bool is_target(const flight_contact *contact, const char *label)
            (label ? same_text(contact->name, label) : contact->span.last >= 1);
 }
 
+/* The least that passes over a contact. It is a ratio that is greatest at one of the ends. */
+static double bulge_to_clear(const flight *thrown, const flight_contact *contact)
+{
+    const flight straight = {thrown->from, .to = thrown->to};
+    double most = 0;
+    for (int end = 0; end < 2; end++) {
+        double t = end ? contact->over.last : contact->over.first;
+        double short_by =
+            (end ? contact->top.last : contact->top.first) - flight_height(&straight, t);
+        if (short_by > SLACK || (short_by > 0 && t > 0 && t < 1))
+            most = MAX(most, t > 0 && t < 1 ? short_by / (t * (1 - t)) : INFINITY);
+    }
+    return most;
+}
+
 /* Each thing that stops an arc tells how much higher the next must be, so none is passed over.
  * Gives NAN if none gets there. */
 static bool find_lowest_arc(cm_tracer *tracer, hit_query query, double most, double *arc)
 {
     double rise = query.flight.to.y - query.flight.from.y;
     query.through = false;
-    query.wants_clearing = true;
     for (*arc = 0; *arc <= most + SLACK;) {
         const flight_contact *contact;
         query.flight.bulge = bulge_of_arc(rise, *arc);
@@ -173,8 +187,10 @@ static bool find_lowest_arc(cm_tracer *tracer, hit_query query, double most, dou
             return false;
         if (!contact || is_target(contact, query.except[1]))
             return true;
-        double needed =
-            contact->clearing < INFINITY ? arc_of_bulge(rise, contact->clearing) : INFINITY;
+        /* What stops a level ray may be an edge that it grazes. */
+        double needed = flight_is_ray(&query.flight)
+                            ? 0
+                            : arc_of_bulge(rise, bulge_to_clear(&query.flight, contact));
         *arc = (floor(MAX(needed, *arc * (1 + 0x1p-12)) * ARC_STEP + 0.001) + 1) / ARC_STEP;
     }
     *arc = NAN;

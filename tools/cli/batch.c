@@ -68,6 +68,12 @@ char *cli_put_number(char *end, double value)
 
 /* ---- Answering, on any thread ---- */
 
+void cli_end_answer(cm_buffer *answers, const char *line, char *end)
+{
+    *end++ = '\n';
+    cli_append(answers, line, (size_t)(end - line));
+}
+
 static bool is_blank(char character)
 {
     return character == ' ' || character == '\t' || character == '\r';
@@ -117,10 +123,9 @@ static size_t split_line(char *at, const char *line_end, const char *words[2])
 }
 
 /* Writes nothing for a blank line. */
-static cm_status ask(const batch_worker *worker, char *line, const char *line_end, char **end,
+static cm_status ask(const batch_worker *worker, char *line, const char *line_end,
                      cm_buffer *answers, cm_error *error)
 {
-    const cli_batch *batch = worker->run->batch;
     static const char byte_order_mark[3] = {'\xEF', '\xBB', '\xBF'};
     size_t length = (size_t)(line_end - line);
     if (memchr(line, '\0', length))
@@ -131,9 +136,7 @@ static cm_status ask(const batch_worker *worker, char *line, const char *line_en
     bool bare_return = line < line_end && memchr(line, '\r', (size_t)(line_end - line) - 1);
     size_t count = split_line(line, line_end, words);
     if (count == 2)
-        return batch->answer
-                   ? batch->answer(worker->state, words[0], words[1], end, error)
-                   : batch->append_answer(worker->state, words[0], words[1], answers, error);
+        return worker->run->batch->answer(worker->state, words[0], words[1], answers, error);
     if (count > 2 && bare_return)
         return cli_invalid(error, "lines end in a bare CR: save the batch with LF or CRLF");
     if (count > 0)
@@ -145,22 +148,18 @@ static cm_status ask(const batch_worker *worker, char *line, const char *line_en
 static void answer_line(const batch_worker *worker, batch_slice *slice, char *line,
                         const char *line_end)
 {
-    char answer[CLI_ANSWER_SIZE + 1], *end = answer;
+    char answer[CLI_ANSWER_SIZE];
     cm_error error;
-    cm_status status = ask(worker, line, line_end, &end, &slice->answers, &error);
+    cm_status status = ask(worker, line, line_end, &slice->answers, &error);
     slice->lines++;
     if (status == CM_INVALID) {
         if (slice->bad_lines < MOST_ERRORS)
             slice->errors[slice->bad_lines] = (line_error){slice->lines, error};
         slice->bad_lines++;
-        end = worker->run->batch->put_error(answer, &error);
+        cli_end_answer(&slice->answers, answer, worker->run->batch->put_error(answer, &error));
     } else if (status != CM_OK) {
         cli_fail("%s", error.message);
     }
-    if (end == answer)
-        return;
-    *end++ = '\n';
-    cli_append(&slice->answers, answer, (size_t)(end - answer));
 }
 
 /* False if every slice has been claimed. */

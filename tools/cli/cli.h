@@ -282,16 +282,16 @@ typedef struct cli_batch {
     /* Makes the state that one thread answers with. It is called on the main thread, while no
      * other runs. NULL if there is none. */
     void *(*start)(void);
-    /* Writes up to CLI_ANSWER_SIZE bytes, with no line end, at `*end` and moves that on. After
-     * CM_INVALID, the line is reported and the batch goes on; any other failure ends it. */
-    cm_status (*answer)(void *state, const char *from, const char *to, char **end, cm_error *error);
-    /* Writes in the same way what stands for such a line. */
-    char *(*put_error)(char *end, const cm_error *error);
-    /* In place of `answer`, for lines of any length: appends one with its end, or else nothing. */
-    cm_status (*append_answer)(void *state, const char *from, const char *to, cm_buffer *answers,
-                               cm_error *error);
+    /* Appends a line, with its end. After CM_INVALID it has appended nothing, the line is reported
+     * and the batch goes on; any other failure ends it. */
+    cm_status (*answer)(void *state, const char *from, const char *to, cm_buffer *answers,
+                        cm_error *error);
+    /* Writes what stands for such a line, in less than CLI_ANSWER_SIZE bytes. Gives its end. */
+    char *(*put_error)(char *line, const cm_error *error);
 } cli_batch;
 
+/* Appends a line that has room for a line end at `end`, and that too. */
+void cli_end_answer(cm_buffer *answers, const char *line, char *end);
 /* Fails if --batch and --jobs, either of which may be NULL, do not go with the other options. */
 void cli_check_batch(const char *path, const char *jobs, bool has_places, const char *map_path);
 /* Answers each line of `path` in order, on as many threads as `jobs` says (NULL for one on each
