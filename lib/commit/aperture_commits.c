@@ -64,6 +64,7 @@ static void overlay(cm_aperture *aperture, const set_aperture_arguments *set)
     aperture->secret = set->door.given & GIVES_SECRET ? set->door.secret : aperture->secret;
     if (set->hp != INT_UNSET) {
         aperture->hp = set->hp;
+        aperture->full_hp = 0;
         aperture->broken = false;
         aperture->wall = NULL;
     }

@@ -34,6 +34,13 @@ typedef enum event_type {
 static const char *const type_names[] = {"rise",  "freeze",  "thaw", "fire",
                                          "douse", "commits", NULL};
 
+typedef enum fire_floors {
+    TOP_FLOOR,
+    ALL_FLOORS
+} fire_floors;
+
+static const char *const floors_names[] = {"top", "all", NULL};
+
 /* What happens. Unset numbers are NAN or 0. */
 typedef struct event_action {
     event_type event;
@@ -41,6 +48,7 @@ typedef struct event_action {
     word type;
     double level, by, chance;
     int32_t duration;
+    fire_floors floors;
     commit_list commits;
 } event_action;
 
@@ -103,7 +111,10 @@ static cm_status run_action(edit *edit, event_action what)
     case THAW:
         return change_phase(edit, what.region, material, what.event == FREEZE);
     case FIRE:
-        return fire_light(edit, what.region, what.duration, what.chance);
+        return fire_light(edit, what.region,
+                          &(cm_flame){.duration = what.duration,
+                                      .chance = what.chance,
+                                      .all_floors = what.floors == ALL_FLOORS});
     case DOUSE:
         return fire_douse(edit, what.region);
     default:
@@ -244,6 +255,8 @@ static const char *check_event_action(const event_action *what)
         return "'type' is for rise, freeze and thaw";
     if (what->event != FIRE && (what->duration || !isnan(what->chance)))
         return "'chance' and 'duration' are for fire";
+    if (what->event != FIRE && what->floors == ALL_FLOORS)
+        return "'floors' is for fire";
     return what->event == FIRE && region_is_empty(what->region) ? "fire needs a 'region' to light"
                                                                 : NULL;
 }
@@ -262,6 +275,8 @@ static const field action_fields[] = {
           .help = "that fire spreads to a neighbour in a tick (0.5)"),
     FIELD(event_action, duration, FIELD_INT, .min = 1, .max = MAX_BURN_TICKS,
           .help = "ticks for which a layer burns (3)"),
+    FIELD(event_action, floors, FIELD_ENUM, .names = floors_names,
+          .help = "that burn: top (the default), or all, indoors too"),
     FIELD(event_action, commits, FIELD_LIST,
           .item = ITEM(commit, FIELD_CUSTOM, .custom = &commit_field),
           .help = "a list of commits, in place of 'event'"),

@@ -62,10 +62,12 @@ extern const commit_kind set_aperture_kind, remove_aperture_kind, set_link_kind,
 extern const commit_kind place_unit_kind, drop_object_kind, remove_token_kind, apply_status_kind,
     remove_status_kind, set_detection_kind;
 extern const commit_kind move_unit_kind;
+extern const commit_kind push_unit_kind;
 extern const commit_kind use_action_kind;
 extern const commit_kind field_event_kind, wait_kind;
 extern const commit_kind collapse_kind;
 extern const commit_kind apply_damage_kind, crater_kind;
+extern const commit_kind heal_kind;
 extern const commit_kind set_improvement_kind, remove_improvement_kind, pillage_improvement_kind;
 extern const commit_kind restore_kind, undo_kind, redo_kind;
 

@@ -1,15 +1,10 @@
 /* The commits that wear down and dig out: apply_damage and crater. */
 #include "base/words.h"
-#include "commit/layer_commits.h"
 #include "commit/lookup.h"
-#include "commit/polyline.h"
-#include "map/fixtures.h"
-#include "map/opening_kind.h"
+#include "commit/targets.h"
 #include "world/blast.h"
-#include "world/piece_damage.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static cm_status sphere_at(edit *edit, const point_or_place *target, double radius,
                            blast_sphere *sphere)
@@ -25,16 +20,10 @@ static cm_status sphere_at(edit *edit, const point_or_place *target, double radi
 typedef struct damage_arguments {
     int32_t amount;
     const char *element;
-    cm_region region;
-    int32_t surface;
-    struct layer_filter where;
-    const char *unit, *aperture;
+    targets targets;
     point_or_place at;
     double radius;
     bool shielded;
-    const char *panel;
-    polyline line;
-    double bottom, top;
 } damage_arguments;
 
 static cm_status damage_selected(edit *edit, const void *damage, int32_t x, int32_t z,
@@ -43,79 +32,19 @@ static cm_status damage_selected(edit *edit, const void *damage, int32_t x, int3
     return damage_layer(edit, damage, x, z, column, index);
 }
 
-/* Of the named panel, if one is, and at the heights given. `along` may be NULL. */
-static bool list_aimed_at(const cm_map *map, const damage_arguments *given, cm_column home,
-                          const clipped_line *along, piece_keys *keys)
+static cm_status damage_chosen_door(edit *edit, const void *damage, const cm_aperture *door)
 {
-    for (pieces near = pieces_kept_in(map, (cm_region){home.x, home.z, 1, 1}, PANEL_PIECES);
-         next_piece(&near);)
-        if ((!given->panel || same_text(near.found.name, given->panel)) &&
-            near.found.bottom < (float)given->top && near.found.top > (float)given->bottom &&
-            (!along || lines_overlap(&near.found.line, along)) && !vec_push(keys, found_key(&near)))
-            return false;
-    return true;
+    return damage_door(edit, damage, door);
 }
 
-static bool list_along_line(const cm_map *map, const damage_arguments *given, piece_keys *keys)
+static cm_status damage_chosen_unit(edit *edit, const void *context, const token *unit)
 {
-    for (size_t i = 1; i < given->line.points.count; i++) {
-        clipped_line segment;
-        if (!segment_in_panel(map, &given->line, i, (height_range){given->bottom, given->top},
-                              &segment))
-            continue;
-        for (line_parts walk = parts_of(segment, map_region(map)); next_line_part(&walk);)
-            if (!list_aimed_at(map, given, piece_home(map, &walk.part), &walk.part, keys))
-                return false;
-    }
-    return true;
+    const damage *damage = context;
+    return damage_unit(edit, unit, damage->amount, damage_cause(damage));
 }
 
-static cm_status damage_panels(edit *edit, const damage_arguments *given, const damage *damage)
-{
-    piece_keys keys = {0};
-    bool by_line = given->line.points.count;
-    if (given->panel)
-        TRY(find_panel(edit, given->panel));
-    if (by_line)
-        TRY(check_polyline(edit, &given->line));
-    bool ok = list_along_line(edit->map, given, &keys);
-    for (cm_column at = {0}; ok && !by_line && next_panel_column(edit->map, given->panel, &at);
-         at.x++)
-        ok = list_aimed_at(edit->map, given, at, NULL, &keys);
-    cm_status status =
-        ok ? change_pieces(edit, &keys, damage_piece, damage) : fail_memory(edit->error);
-    free(keys.items);
-    TRY(status);
-    if (keys.count)
-        return CM_OK;
-    return by_line
-               ? refuse_no_panel_along(edit, &given->line, given->panel)
-               : refuse(edit, "no part of the panel '%s' is left at those heights", given->panel);
-}
-
-static cm_status damage_glazing(edit *edit, const cm_aperture *window, const damage *damage)
-{
-    clipped_line line = aperture_line(window);
-    piece_keys keys = {0};
-    bool ok = true;
-    for (pieces near = pieces_kept_in(edit->map, window->region, PANEL_PIECES);
-         ok && next_piece(&near);)
-        if (is_pane_of(&near.found, window, &line))
-            ok = vec_push(&keys, found_key(&near));
-    cm_status status =
-        ok ? change_pieces(edit, &keys, damage_piece, damage) : fail_memory(edit->error);
-    free(keys.items);
-    return status;
-}
-
-static cm_status damage_aperture(edit *edit, const char *name, const damage *damage)
-{
-    const void *found;
-    TRY(find_named(edit, RECORD_APERTURE, name, &found));
-    const cm_aperture *aperture = found;
-    TRY(damage_door(edit, damage, aperture));
-    return line_is_given(aperture->line) ? damage_glazing(edit, aperture, damage) : CM_OK;
-}
+static const target_changes harms = {damage_selected, damage_piece, damage_chosen_door,
+                                     damage_chosen_unit};
 
 /* Any name is an element, so a typo would silently halve the damage. */
 static void warn_about_typo(const edit *edit, const char *element)
@@ -150,59 +79,28 @@ static cm_status apply_damage(edit *edit, const void *arguments)
         TRY(sphere_at(edit, &given->at, given->radius, &sphere));
         return blast(edit, &damage, &sphere, given->shielded);
     }
-    if (given->aperture)
-        return damage_aperture(edit, given->aperture, &damage);
-    if (given->panel || given->line.points.count)
-        return damage_panels(edit, given, &damage);
-    if (!given->unit)
-        return change_selected(edit, &(selection){given->region, given->surface, given->where},
-                               damage_selected, &damage);
-    const token *unit;
-    TRY(find_unit(edit, given->unit, "not a unit", &unit));
-    return damage_unit(edit, unit, damage.amount, damage_cause(&damage));
+    return change_targets(edit, &given->targets, &harms, &damage);
 }
 
 static const char *check_damage(const void *arguments)
 {
     const damage_arguments *given = arguments;
-    bool by_region = !region_is_empty(given->region), by_radius = given->at.kind != GIVEN_NEITHER;
-    bool by_panel = given->panel || given->line.points.count;
-    if (by_region + by_radius + by_panel + !!given->unit + !!given->aperture != 1)
+    bool by_radius = given->at.kind != GIVEN_NEITHER;
+    if (count_targets(&given->targets) + by_radius != 1)
         return "apply_damage needs one of 'region', 'unit', 'aperture' and 'at', or else 'panel' "
                "or 'line'";
-    if (!by_panel && (given->bottom > 0 || given->top < CM_MAX_VERTICAL_BOUNDS))
-        return "'bottom' and 'top' go with 'panel' or 'line'";
-    if (given->top <= given->bottom)
-        return "'top' must be above 'bottom'";
     if (by_radius == (bool)isnan(given->radius))
         return "'at' and 'radius' go together";
     if (!by_radius && !given->shielded)
         return "'shielded' goes with 'at'";
-    return !by_region && (given->surface != -1 || given->where.types.count)
-               ? "'surface' and 'where' go with 'region'"
-               : NULL;
+    return check_targets(&given->targets);
 }
 
 static const field damage_fields[] = {
     FIELD(damage_arguments, amount, FIELD_INT, REQUIRED, .max = INT32_MAX, .help = "hit points"),
     FIELD(damage_arguments, element, FIELD_NAME,
           .help = "any name; it counts double against a weakness"),
-    FIELD(damage_arguments, region, FIELD_STRUCT, .form = &region_form,
-          .help = "[x, z, width, height]"),
-    FIELD(damage_arguments, surface, FIELD_INT, .min = INT16_MIN, .max = INT16_MAX,
-          .help = "its layer: 0 is the lowest, -1 (the default) the topmost"),
-    FIELD(damage_arguments, where, FIELD_STRUCT, .form = &layer_filter_form,
-          .help = "{type: MATERIALS}: pass over columns that do not match"),
-    FIELD(damage_arguments, unit, FIELD_LABEL, .help = "or a unit's label"),
-    FIELD(damage_arguments, aperture, FIELD_LABEL,
-          .help = "or the name of a door or a glazed window"),
-    FIELD(damage_arguments, panel, FIELD_LABEL,
-          .help = "or of a panel; with a line, only along that"),
-    FIELD(damage_arguments, line, FIELD_STRUCT, INLINE, .form = &polyline_form),
-    FIELD(damage_arguments, bottom, FIELD_REAL, IN_METRES, .max = CM_MAX_VERTICAL_BOUNDS,
-          .help = "of panels, spare the pieces that are lower"),
-    FIELD(damage_arguments, top, FIELD_REAL, IN_METRES, .max = CM_MAX_VERTICAL_BOUNDS,
-          .help = "and those that are higher"),
+    FIELD(damage_arguments, targets, FIELD_STRUCT, INLINE, .form = &targets_form),
     FIELD(damage_arguments, at, FIELD_CUSTOM, .custom = &point_or_place_field,
           .help = "or a point [x, y, z] or a place, with"),
     FIELD(damage_arguments, radius, FIELD_REAL, IN_METRES, .max = 1e10,
@@ -214,10 +112,7 @@ const commit_kind apply_damage_kind = {
     .name = "apply_damage",
     .form =
         &(const form){FORM("apply_damage", damage_arguments, damage_fields), .check = check_damage,
-                      .defaults = &(const damage_arguments){.surface = -1,
-                                                            .radius = NAN,
-                                                            .shielded = true,
-                                                            .top = CM_MAX_VERTICAL_BOUNDS}},
+                      .defaults = &(const damage_arguments){.radius = NAN, .shielded = true}},
     .apply = apply_damage,
     .summary = "harm layers, panels, doors or units; what is at 0 goes",
     .example = "{kind: apply_damage, at: [3.5,1,2.5], radius: 2, amount: 40, element: blast}",

@@ -176,19 +176,31 @@ static void write_stored(writer *writer, const void *slot)
 
 typedef struct key_spec {
     int32_t x, z; /* first, as in a cm_column */
+    double y;
     record_key key;
     bool only;
 } key_spec;
 
-static const field by_column = {.key = "a column", .type = FIELD_STRUCT, .form = &column_form},
+static const field floor_fields[] = {
+    FIELD(key_spec, x, FIELD_INT, REQUIRED, .max = CM_MAX_SIDE),
+    FIELD(key_spec, z, FIELD_INT, REQUIRED, .max = CM_MAX_SIDE),
+    FIELD(key_spec, y, FIELD_REAL, REQUIRED | IN_METRES, .max = CM_MAX_VERTICAL_BOUNDS),
+};
+static const form floor_form = {FORM("a floor", key_spec, floor_fields), .tuple = true};
+
+static const field by_floor = {.key = "a floor", .type = FIELD_STRUCT, .form = &floor_form},
+                   by_column = {.key = "a column", .type = FIELD_STRUCT, .form = &column_form},
                    by_number =
                        FIELD_AS("a number", key_spec, key.number, FIELD_LONG, .max = INT32_MAX),
                    by_name = FIELD_AS("a name", key_spec, key.name, FIELD_NAME),
                    by_nothing =
                        FIELD_AS("a map's only record of its kind", key_spec, only, FIELD_BOOL);
 
-static const field *key_field(record_kind kind)
+/* Only a flame on all floors has a height. */
+static const field *key_field(record_kind kind, bool has_height)
 {
+    if (kind == RECORD_FLAME)
+        return has_height ? &by_floor : &by_column;
     if (record_is_numbered(kind))
         return &by_number;
     if (record_types[kind].key == place_key)
@@ -201,11 +213,14 @@ static cm_status read_removed(const reader *reader, const node *given, void *slo
     record_spec *spec = slot;
     key_spec key = {0};
     TRY(read_kind(reader, given, &spec->kind));
-    const field *field = key_field(spec->kind);
-    TRY(read_field(reader, node_value(given, 0), field, field_slot(field, &key)));
+    const node *value = node_value(given, 0);
+    const field *field = key_field(spec->kind, value->kind != NODE_SCALAR && value->count == 3);
+    TRY(read_field(reader, value, field, field_slot(field, &key)));
     if (field == &by_nothing && !key.only)
         return fail_at(reader, given, "write true to remove the %s",
                        record_types[spec->kind].singular);
+    if (field == &by_floor)
+        key.key = flame_key(&(flame){key.x, key.z, .all_floors = true, .y = key.y});
     spec->key = field == &by_column ? numbered(column_key(key.x, key.z)) : key.key;
     return CM_OK;
 }
@@ -213,9 +228,9 @@ static cm_status read_removed(const reader *reader, const node *given, void *slo
 static void write_removed(writer *writer, const void *slot)
 {
     const record_spec *spec = slot;
-    const field *field = key_field(spec->kind);
-    uint32_t at = (uint32_t)spec->key.number;
-    key_spec key = {key_x(at), key_z(at), spec->key, true};
+    flame at = flame_with_key(spec->key); /* which serves for any column */
+    const field *field = key_field(spec->kind, at.all_floors);
+    key_spec key = {at.x, at.z, at.y, spec->key, true};
     write_open(writer, '{');
     write_key(writer, record_types[spec->kind].singular);
     write_field(writer, field, field_in(field, &key));

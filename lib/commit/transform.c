@@ -28,6 +28,14 @@ cm_region transform_region(const transform *transform, cm_region region)
     return (cm_region){x, z, column_near(MAX(a.x, b.x)) - x, column_near(MAX(a.z, b.z)) - z};
 }
 
+const char *const compass_names[] = {"north",     "northeast", "east",      "southeast", "south",
+                                     "southwest", "west",      "northwest", NULL};
+
+static int transform_compass(orientation orientation, int point)
+{
+    return ((orientation.mirror ? 8 - point : point) + 2 * orientation.turns) % 8;
+}
+
 /* ---- Commits ---- */
 
 typedef struct clipped_transform {
@@ -91,6 +99,10 @@ static bool transform_value(const clipped_transform *how, const field *field, vo
         return transform_and_clip(how, value);
     if (field->form == &polyline_form)
         return transform_polyline(how, value);
+    if (field->names == compass_names) {
+        *(int *)value = transform_compass(how->transform->orientation, *(int *)value);
+        return true;
+    }
     if (field->form == &vertex_form) {
         *(cm_vertex *)value = transform_vertex(how->transform, *(cm_vertex *)value);
         return true;

@@ -1,5 +1,5 @@
-/* Translates, rotates and mirrors the columns that a commit names, for stamping and cropping. It
- * finds them by the forms of the arguments, so a new kind needs no code here. */
+/* Translates, rotates and mirrors the columns and directions that a commit names, for stamping and
+ * cropping. It finds them by the forms of the arguments, so a new kind needs no code here. */
 #ifndef COMMIT_TRANSFORM_H
 #define COMMIT_TRANSFORM_H
 
@@ -17,6 +17,9 @@ typedef struct transform {
     orientation orientation;
     int32_t x, z;
 } transform;
+
+/* Clockwise from north. A FIELD_ENUM with these names is turned and mirrored. */
+extern const char *const compass_names[];
 
 /* These also take what lies outside `from`. */
 cm_vertex transform_vertex(const transform *transform, cm_vertex vertex);

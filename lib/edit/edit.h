@@ -34,6 +34,8 @@ typedef struct fall {
     bool left_map;
 } fall;
 
+typedef LIST_OF(fall) fall_list;
+
 typedef struct edit {
     cm_map *map;
     cm_error *error;
@@ -102,8 +104,8 @@ cm_status edit_remove_record(edit *edit, const void *record);
 /* Lists in `edit->nearby` the records whose extents meet a region, so that they can be changed one
  * by one. False when memory runs out. */
 bool edit_list_nearby(edit *edit, record_kind kind, cm_region region);
-/* For flames and improvements, whose keys are columns: the next in a region after `last`, which may
- * be NULL or removed. NULL when there are no more. */
+/* For improvements, whose keys are columns: the next in a region after `last`, which may be NULL or
+ * removed. NULL when there are no more. */
 const void *next_column_record(const cm_map *map, record_kind kind, cm_region region,
                                const void *last);
 

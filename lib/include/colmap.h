@@ -464,8 +464,9 @@ typedef struct cm_aperture {
     /* All zero, unless `line` only nearly lies in a slanting panel. It is then two points of that
      * panel's line, to which the door is held so that no gap is left. */
     cm_line along;
-    bool locked; /* while it is closed, `opens_doors` does not pass it */
-    bool secret; /* while it is closed, every team takes it for a wall */
+    bool locked;     /* while it is closed, `opens_doors` does not pass it */
+    bool secret;     /* while it is closed, every team takes it for a wall */
+    int32_t full_hp; /* what `hp` was before its door was damaged; 0 if that is whole or broken */
 } cm_aperture;
 
 typedef struct cm_link {
@@ -616,11 +617,12 @@ typedef struct cm_flame {
     int32_t duration;     /* ticks for which what it lights will burn */
     double chance;        /* that a neighbour catches in one tick */
     bool all_floors;
-    double y; /* with `all_floors`, the height of the floor that it is on */
+    double y; /* with `all_floors`, the top of its layer or the foot of its piece */
 } cm_flame;
 
 int64_t cm_map_tick(const cm_map *map);
-/* These list events in order of name, flames by z and then x, and give NULL past the last. */
+/* These list events in order of name, flames by z and then x, and give NULL past the last. Flames
+ * on all floors follow the others, and then go by height. */
 const cm_event *cm_map_event(const cm_map *map, size_t index);
 const cm_flame *cm_map_flame(const cm_map *map, size_t index);
 /* These give NULL if there is none. */

@@ -7,6 +7,8 @@
 static const char *check_door(const void *value)
 {
     const cm_aperture *aperture = value;
+    if (aperture->full_hp && (!aperture->hp || aperture->hp >= aperture->full_hp))
+        return "'full_hp' is for a damaged door, whose 'hp' is less but not 0";
     return aperture->closed && aperture->broken ? "a broken door cannot be closed" : NULL;
 }
 
@@ -25,6 +27,7 @@ static const field aperture_fields[] = {
     FIELD(cm_aperture, along, FIELD_STRUCT, .form = &line_form),
     FIELD(cm_aperture, locked, FIELD_BOOL),
     FIELD(cm_aperture, secret, FIELD_BOOL),
+    FIELD(cm_aperture, full_hp, FIELD_INT, .max = INT32_MAX),
 };
 const form aperture_form = {FORM("an aperture", cm_aperture, aperture_fields), .check = check_door};
 

@@ -126,7 +126,7 @@ const record_type record_types[RECORD_KINDS] = {
                             .check = check_in_column},
     [RECORD_CLOCK] = {"clock", "clock", "CLCK", &clock_form, .key = NULL},
     [RECORD_EVENT] = {"event", "events", "EVNT", &event_form, name_key, .due = event_due},
-    [RECORD_FLAME] = {"flame", "flames", "FLAM", &flame_form, place_key, .check = check_in_column},
+    [RECORD_FLAME] = {"flame", "flames", "FLAM", &flame_form, flame_key, .check = check_in_column},
     [RECORD_OUTCOME] = {"outcome", "outcome", "OUTC", &outcome_form, .key = NULL},
     [RECORD_PIECES] = {"panels", "panels", "PANL", &column_pieces_form, place_key,
                        .check = check_column_pieces},

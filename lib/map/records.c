@@ -61,18 +61,23 @@ record_key place_key(const void *value)
     return numbered(column_key(at[0], at[1]));
 }
 
+static bool record_is_in_column(record_kind kind)
+{
+    return record_types[kind].key == place_key || kind == RECORD_FLAME;
+}
+
 title record_title(const void *record)
 {
     const record_type *type = record_type_of(record);
     record_key key = record_key_of(record);
     const char *name =
         record_kind_of(record) == RECORD_MATERIAL ? ((const cm_material *)record)->name : key.name;
+    const int32_t *at = record;
     title title;
     if (!type->key)
         (void)snprintf(title.text, sizeof title.text, "%s", type->singular);
-    else if (type->key == place_key)
-        (void)snprintf(title.text, sizeof title.text, "%s at %d,%d", type->singular,
-                       key_x((uint32_t)key.number), key_z((uint32_t)key.number));
+    else if (record_is_in_column(record_kind_of(record)))
+        (void)snprintf(title.text, sizeof title.text, "%s at %d,%d", type->singular, at[0], at[1]);
     else if (name)
         (void)snprintf(title.text, sizeof title.text, "%s '%s'", type->singular, name);
     else
@@ -90,7 +95,7 @@ cm_region record_reach(const void *record)
     const int32_t *at = record;
     if (type->extent)
         return region_overlap(type->extent(record), everywhere);
-    if (type->key == place_key) /* a piece may touch the next columns */
+    if (record_is_in_column(record_kind_of(record))) /* a piece may touch the next columns */
         return region_overlap(
             region_grown((cm_region){at[0], at[1], 1, 1}, record_kind_of(record) == RECORD_PIECES),
             everywhere);

@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "base/vec.h"
 #include "base/words.h"
+#include "map/clock.h"
 #include "map/level_cut.h"
 #include "map/token.h"
 #include "render/passes.h"
@@ -77,6 +78,7 @@ typedef struct sprite {
     cm_point feet; /* in metres up */
     uint32_t rgb;
     double depth;
+    bool is_walled; /* a flame within its layer, which shows on the near face */
 } sprite;
 
 /* Fills in a sprite from its record. False if it is not in the picture. */
@@ -95,6 +97,11 @@ static bool place_sprite(const render_scene *scene, sprite *sprite)
     double y = kind == RECORD_TOKEN ? token->at.y : top_height(map_column(map, at.x, at.z), 0);
     if (kind == RECORD_SPAWN && cm_map_layer(map, spawn->at))
         y = surface_position(map, spawn->at).y;
+    fire_seat seat;
+    sprite->is_walled =
+        kind == RECORD_FLAME && find_seat_of(map, flame, &seat) && seat_is_covered(&seat);
+    if (kind == RECORD_FLAME && flame->all_floors)
+        y = sprite->is_walled ? seat.low : flame->y;
     sprite->team = kind == RECORD_TOKEN ? token->team : kind == RECORD_SPAWN ? spawn->team : NULL;
     bool crate = kind == RECORD_TOKEN && token->kind == CM_TOKEN_OBJECT && !token->team;
     sprite->rgb = kind == RECORD_TOWN    ? TOWN
@@ -121,7 +128,7 @@ static bool next_sprite(const render_scene *scene, sprite *at)
 static screen_point point_over(const render_scene *scene, const sprite *sprite, double metres)
 {
     screen_point at = scene_project(scene, sprite->feet.x, sprite->feet.y + metres, sprite->feet.z);
-    at.depth += scene->grid.cut_side < 0 ? 0.35 : CM_MAX_FOOTPRINT;
+    at.depth += scene->grid.cut_side >= 0 ? CM_MAX_FOOTPRINT : sprite->is_walled ? 1.5 : 0.35;
     return at;
 }
 

@@ -105,8 +105,9 @@ static cm_status give_name(stamper *stamper, const placed_thing *placed, const c
 
 static bool may_name_a_thing(const char *key)
 {
-    static const char *const keys[] = {"name",     "label", "unit", "object", "token", "target",
-                                       "aperture", "at",    "from", "via",    "to"};
+    static const char *const keys[] = {"name",   "label",    "unit",     "object", "token",
+                                       "target", "aperture", "at",       "from",   "via",
+                                       "to",     "panel",    "away_from"};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (same_word(key, keys[i]))
             return true;

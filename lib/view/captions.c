@@ -130,7 +130,9 @@ static void describe_aperture(caption *caption, const void *record)
         say(caption, ", %s m wide", METRES(door->width));
     say(caption, ", %s m high", METRES(door->height));
     say_if(caption, ", a breach in ", door->wall);
-    if (door->hp)
+    if (door->full_hp)
+        say(caption, ", %d/%d hp", door->hp, door->full_hp);
+    else if (door->hp)
         say(caption, ", %d hp", door->hp);
 }
 
@@ -158,6 +160,7 @@ static void describe_flame(caption *caption, const void *record)
 {
     const cm_flame *fire = record;
     say(caption, " on %s at %d,%d", fire->material, fire->x, fire->z);
+    say_if(caption, "@", fire->all_floors ? METRES(fire->y) : NULL);
     say_until(caption, fire->until);
 }
 

@@ -76,8 +76,15 @@ static bool improvement_marker(marker_iterator *markers)
 static bool flame_marker(marker_iterator *markers)
 {
     const flame *fire = markers->marker.record;
+    fire_seat seat;
+    if (!find_seat_of(markers->scope->map, fire, &seat))
+        return false;
     place_on(markers, (text_tile){"!*", 0xFFE860, 0xD83410}, (cm_surface){fire->x, fire->z, -1});
-    return flame_is_fed(markers->scope->map, fire);
+    if (fire->all_floors) {
+        markers->marker.bottom = seat_is_covered(&seat) ? seat.low : fire->y;
+        markers->marker.top = fire->y;
+    }
+    return true;
 }
 
 static text_tile door_tile(const cm_aperture *door)

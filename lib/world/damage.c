@@ -62,7 +62,10 @@ cm_status damage_door(edit *edit, const damage *damage, const cm_aperture *door)
     if (!door->hp)
         return CM_OK;
     damaged.hp -= MIN(door->hp, damage->amount);
+    if (damaged.hp < door->hp && !edit->map->version_1_rules)
+        damaged.full_hp = MAX(door->full_hp, door->hp);
     if (destroys_door(damage, door)) {
+        damaged.full_hp = 0;
         damaged.closed = false;
         damaged.broken = true;
         TRY(edit_report(edit, door_effect(door, CM_EFFECT_DESTROYED, damage_cause(damage))));

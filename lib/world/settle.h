@@ -10,8 +10,12 @@
 cm_status refuse_collisions(edit *edit);
 /* Refits the doors, or the links, near the columns that changed. */
 cm_status settle_fixtures(edit *edit, record_kind kind);
+/* The layers of a column that have fallen in this substep. */
+fall_list falls_in(const edit *edit, int32_t x, int32_t z);
 /* Tokens come to rest, and units are hurt, displaced or killed. */
 cm_status settle_tokens(edit *edit);
+/* The same at once, for a unit that has been taken off a settled map and hangs in the air. */
+cm_status drop_unit(edit *edit, const token *unit, const foot *feet);
 /* Where the substep has left air in place of a solid zone's layers, renames the zone NAME_breached
  * and records each gap as an aperture, NAME_breach_N. Gaps that touch become one. */
 cm_status breach_walls(edit *edit);

@@ -79,9 +79,7 @@ typedef struct landing {
     bool lost;  /* it has left the map */
 } landing;
 
-typedef LIST_OF(fall) fall_list;
-
-static fall_list falls_in(const edit *edit, int32_t x, int32_t z)
+fall_list falls_in(const edit *edit, int32_t x, int32_t z)
 {
     const fall *falls = edit->falls.items;
     size_t first = 0, end = edit->falls.count;
@@ -162,12 +160,11 @@ static int land_foot(const edit *edit, int32_t x, int32_t z, const foot *foot, l
     return index;
 }
 
-static landing landing_of(const edit *edit, const tracked_token *tracked, const token *token)
+static landing landing_of(const edit *edit, const token *token, const foot *feet)
 {
-    cm_position at = tracked->at;
+    cm_position at = token->token.at;
     bool is_unit = token->token.kind == CM_TOKEN_UNIT;
-    int size = is_unit ? tracked->size : 1, layers[CM_MAX_FOOTPRINT * CM_MAX_FOOTPRINT] = {0};
-    const foot *feet = &edit->tracking.feet.items[tracked->first_foot];
+    int size = is_unit ? token->walker.size : 1, layers[CM_MAX_FOOTPRINT * CM_MAX_FOOTPRINT] = {0};
     landing landing = {token, at, .drop = INFINITY, .box.region = token_extent(token),
                        .lost = edit->map->rules->floor == CM_FLOOR_VOID};
     pose pose;
@@ -237,7 +234,7 @@ static cm_status remove_unsettled(token_settling *settling)
         const token *token = current_token(edit->map, tracked);
         if (!token)
             continue;
-        landing landing = landing_of(edit, tracked, token);
+        landing landing = landing_of(edit, token, &edit->tracking.feet.items[tracked->first_foot]);
         if (!stays_put(edit->map, &landing) && !vec_push(&settling->landings, landing))
             return fail_memory(edit->error);
     }
@@ -360,6 +357,17 @@ cm_status settle_tokens(edit *edit)
     if (status == CM_OK)
         status = displace_units(&settling);
     free(settling.landings.items);
+    free(settling.displaced.items);
+    return status;
+}
+
+cm_status drop_unit(edit *edit, const token *unit, const foot *feet)
+{
+    token_settling settling = {.edit = edit};
+    landing landing = landing_of(edit, unit, feet);
+    cm_status status = land_token(&settling, &landing);
+    if (status == CM_OK)
+        status = displace_units(&settling);
     free(settling.displaced.items);
     return status;
 }

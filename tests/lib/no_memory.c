@@ -146,8 +146,26 @@ static cm_status commit_batch(cm_map *map, cm_map **made)
         "set_rules, fall_damage: 5}]}");
 }
 
+static cm_status push_heal_and_burn(cm_map *map, cm_map **made)
+{
+    (void)made;
+    return scene_try(
+        map, &error,
+        "{kind: batch, commits: ["
+        " {kind: set_layer, region: [7,0,2,1], replace: true, layer: {type: steel, bottom: 0, top: "
+        "40}},"
+        " {kind: set_layer, region: [7,0,1,1], layer: {type: planks, bottom: 40, top: 44}},"
+        " {kind: place_unit, unit: above, at: '7,0', hp: 9, size: 1, width: 0.1, length: 0.1},"
+        " {kind: place_unit, unit: below, at: '8,0', hp: 99, size: 1, width: 0.1, length: 0.1},"
+        " {kind: push_unit, unit: above, direction: east, distance: 100},"
+        " {kind: heal, unit: below, amount: 1},"
+        " {kind: field_event, event: fire, floors: all, region: [7,0,1,1], duration: 1},"
+        " {kind: wait}]}");
+}
+
 static void committing(void)
 {
+    fail_each_allocation(push_heal_and_burn);
     fail_each_allocation(commit_batch);
 }
 

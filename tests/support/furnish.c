@@ -225,7 +225,8 @@ static void add_flame(dice *d, cm_map *map)
     if (!choose_top(d, map, &at) || cm_map_is_burning(map, at.x, at.z))
         return;
     const cm_material *fuel = material_of(map, cm_map_layer(map, (cm_surface){at.x, at.z, -1}));
-    cm_flame fire = {at.x, at.z, fuel->name, cm_map_tick(map) + dice_int(d, 1, 3), 3, 0.3};
+    cm_flame fire = {at.x, at.z,         fuel->name, cm_map_tick(map) + dice_int(d, 1, 3),
+                     3,    .chance = 0.3};
     if (fuel->burns_to)
         CHECK_OK(map_add_record(map, RECORD_FLAME, &fire, &error));
 }

@@ -2,6 +2,7 @@
 
 #include "check.h"
 #include "map/body.h"
+#include "map/clock.h"
 #include "map/fixture_fit.h"
 
 #include <math.h>
@@ -141,7 +142,7 @@ static double multiplier_on(const plain_graph *g, cm_surface at, plain_place *pl
     if (low || !options_allow(g, at) || (stranded && !is_under_unit(g, at)))
         return 0;
     place->no_stop |= stranded;
-    place->hazard |= material->hazard || (!over && cm_map_is_burning(g->map, at.x, at.z));
+    place->hazard |= material->hazard || surface_is_burning(g->map, at);
     cost = cost > 0 ? cost : 1;
     for (size_t i = 0; (zone = cm_map_zone(g->map, i)); i++)
         if (zone_has(zone, at.x, at.z, feet)) {
