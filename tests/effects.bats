@@ -27,12 +27,13 @@ load support/play
     equal "$(token u '[.x, .z]')" '[2,1]'
 }
 
-@test "each copy of a template is pushed away from its own unit" {
-    echo '{origin: [0, 0], tokens: [{label: mage, at: [0, 0]}, {label: u, at: [1, 0]}],
-        commits: [{kind: push_unit, unit: u, away_from: mage, distance: 2}]}' >duel.yaml
-    echo '{origin: [0, 0], templates: [{file: duel.yaml, at: [0, 0]}, {file: duel.yaml, at: [0, 2]}]}' >both.yaml
-    cm-gen --size 5x5 --flat 1 | cm-stamp both.yaml -o map
-    equal "$(ask '[.tokens[] | select(.x > 0) | [.x, .z]] | sort')" '[[3,0],[3,2]]'
+@test "in each building of a town, a push is away from its own unit" {
+    echo '{size: 64x64, relief: {}, towns: {count: 1, buildings: [{most: 2, template: {
+        boxes: {region: [0,0,4,3], type: planks, bottom: 0, top: 0.25},
+        tokens: [{label: mage, at: [0,1]}, {label: u, at: [1,1]}],
+        commits: [{kind: push_unit, unit: u, away_from: mage, distance: 2}]}}]}}' | cm-gen - -o map
+    # By label: mage, mage-2, u, u-2.
+    equal "$(ask '.tokens | [[.[0], .[2]], [.[1], .[3]]] | map([.[0].x - .[1].x, .[0].z - .[1].z] | map(fabs) | sort)')" '[[0,3],[0,3]]'
 }
 
 @test "the shop burns inside, on both storeys, and the fire stays within its walls" {
@@ -47,7 +48,7 @@ load support/play
     cm-diff map street | cm-commit -m map - | cmp - street
     cm-commit -m street log | cmp - map
     cm-commit -m map --log log -e '[{kind: undo}, {kind: undo}]' | cmp - street
-    equal "$(cm-dump map --region 13,7,1,1 -f json | jq -c '[.flames[].y]')" '[3.25,6.25]'
+    equal "$(cm-dump map --region 13,7,1,1 -f map | cm-dump -f json | jq -c '[.flames[].y]')" '[3.25,6.25]'
     play '{kind: wait, ticks: 30}'
     equal "$(column 13 6)" "stone 0..2.75; concrete 2.75..3; concrete 9..9.25"
     equal "$(jq -s '[.[] | select(.effect == "ignited") | .region] | all(.[0] >= 8 and .[0] < 18 and .[1] >= 1 and .[1] < 8)' report)" true

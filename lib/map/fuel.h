@@ -50,7 +50,7 @@ static inline bool seat_is_covered(const fire_seat *seat)
 /* A column has one gap more than layers: gap `index` is beneath that layer. */
 static inline double gap_floor(stack stack, size_t index)
 {
-    return index ? face_centre(stack.layers[index - 1].top) : 0;
+    return index && stack.count ? face_centre(stack.layers[index - 1].top) : 0;
 }
 
 static inline double gap_ceiling(stack stack, size_t index)

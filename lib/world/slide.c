@@ -196,7 +196,7 @@ static bool foot_is_better(const sliding_foot *a, const sliding_foot *b)
 static bool slide_diagonally(const cm_map *map, const sliding_body *from, int32_t east,
                              int32_t south, sliding_body *to, slide_stop *stop)
 {
-    sliding_body middle, other;
+    sliding_body middle = {0}, other = {0};
     for (int32_t way = 0; way < 2; way++)
         if (!slide_across(map, from, way * east, !way * south, &middle, stop) ||
             !box_is_clear(map, from->unit, box_of_slider(&middle), stop) ||
@@ -211,7 +211,7 @@ static bool slide_diagonally(const cm_map *map, const sliding_body *from, int32_
 bool slide_step(const cm_map *map, sliding_body *body, int32_t east, int32_t south,
                 slide_stop *stop)
 {
-    sliding_body next;
+    sliding_body next = {0};
     if (!(east && south ? slide_diagonally : slide_across)(map, body, east, south, &next, stop) ||
         (map_has_pieces(map) && !passes_pieces(map, body, &next, stop)) ||
         !box_is_clear(map, body->unit, box_of_slider(&next), stop) ||
