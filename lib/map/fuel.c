@@ -75,10 +75,9 @@ bool find_top_seat(const cm_map *map, int32_t x, int32_t z, fire_seat *seat)
 
 /* ---- On all floors ---- */
 
-static bool find_seat_in_gap(const cm_map *map, int32_t x, int32_t z, size_t gap, int32_t level,
-                             fire_seat *seat)
+static bool find_seat_in_gap(const cm_map *map, int32_t x, int32_t z, stack stack, size_t gap,
+                             int32_t level, fire_seat *seat)
 {
-    stack stack = map_column(map, x, z);
     double floor = gap_floor(stack, gap), ceiling = gap_ceiling(stack, gap);
     int32_t least = INT32_MAX;
     if (ceiling <= floor + CM_SLACK)
@@ -103,9 +102,9 @@ bool find_seat_from(const cm_map *map, int32_t x, int32_t z, int32_t level, fire
     if (!map_contains(map, x, z))
         return false;
     for (size_t i = (size_t)stack_layers_between(stack, y, y).first;; i++) {
-        if (map_has_pieces(map) && find_seat_in_gap(map, x, z, i, level, seat))
+        if (map_has_pieces(map) && find_seat_in_gap(map, x, z, stack, i, level, seat))
             return true;
-        if (i == stack.count)
+        if (i >= stack.count)
             return false;
         const cm_layer *layer = &stack.layers[i];
         if (material_of(map, layer)->burns_to &&
