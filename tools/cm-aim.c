@@ -352,6 +352,7 @@ static void choose_area(cm_area *area)
     area->element = given.element;
     area->where = (cm_names){given.where, given.where_count};
     area->shielded = !given.unshielded;
+    area->surfaces = given.json || !given.batch;
 }
 
 static void check_choices(const char *map_path)

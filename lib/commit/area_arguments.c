@@ -93,7 +93,7 @@ cm_status damage_area(edit *edit, const area_arguments *given, const damage *dam
                     given->unit_amount,
                     damage->element,
                     .fades = given->falloff,
-                    given->shielded};
+                    .shielded = given->shielded};
     if (where->types.count)
         TRY(name_materials(edit, where, &area.where));
     if (given->at.kind != GIVEN_NEITHER) {

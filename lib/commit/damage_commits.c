@@ -6,8 +6,7 @@
 
 #include <math.h>
 
-static cm_status sphere_at(edit *edit, const point_or_place *target, double radius,
-                           area *sphere)
+static cm_status sphere_at(edit *edit, const point_or_place *target, double radius, area *sphere)
 {
     cm_point at;
     TRY(locate_point(edit, target, &at));

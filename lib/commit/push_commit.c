@@ -56,7 +56,8 @@ static cm_status find_heading(edit *edit, const push_arguments *push, const toke
 static bool was_killed_in(const edit *edit, const char *label)
 {
     const cm_token *now = cm_map_find_token(edit->map, label);
-    const cm_token *before = edit->changes.count ? table_find(edit->saved_tables.of[RECORD_TOKEN], named(label)) : NULL;
+    const cm_token *before =
+        edit->changes.count ? table_find(edit->saved_tables.of[RECORD_TOKEN], named(label)) : NULL;
     return now && now->kind == CM_TOKEN_CORPSE && before && before->kind == CM_TOKEN_UNIT;
 }
 

@@ -1309,6 +1309,7 @@ typedef struct cm_area {
     cm_names where;      /* the only materials that are damaged; with no items, all, and doors */
     bool fades;          /* the amounts fall in a straight line, to nothing at the edge */
     bool shielded;       /* true */
+    bool surfaces;       /* list those too, to draw it; true */
 } cm_area;
 
 void cm_area_init(cm_area *area, size_t size);

@@ -198,7 +198,8 @@ bool find_first_hit(cm_tracer *tracer, const hit_query *query, const flight_cont
     *hit = NULL;
     if (!flight_over_map(&probe, &span))
         return true;
-    meet_terrain(&probe, span, query->through);
+    probe.through = query->through;
+    meet_terrain(&probe, span);
     if (probe.failed || (tracer->contacts.count && !settle_terrain(tracer, &probe)))
         return false;
     if (!query->through)

@@ -54,6 +54,7 @@ typedef struct flight_probe {
     double start[2], way[2], inverse[2];
     double extent;  /* |x| + |z| of the way */
     double epsilon; /* of heights */
+    bool through;   /* it goes on past what stops it */
     bool failed;    /* memory ran out */
     double stop;    /* the least share at which something is surely across it; or INFINITY */
 } flight_probe;

@@ -87,34 +87,65 @@ static inline void next_row(row_walk *at)
 }
 
 /* Goes on to the next row that may not be all air. False if there is none. */
-ALWAYS_INLINE bool skip_air(const occluder_grid *grid, row_walk *at)
+ALWAYS_INLINE bool skip_air(const uint16_t *pairs, ptrdiff_t rows, ptrdiff_t columns,
+                            ptrdiff_t last_pair, row_walk *at)
 {
-    ptrdiff_t rows = at->along ? grid->row : 1, columns = at->along ? 1 : grid->row;
-    ptrdiff_t last_pair = at->reach >> FRACTION_BITS ? columns : 0;
-    const uint16_t *pairs = grid->pairs[!at->along] + at->row * rows;
-    for (rows *= at->way; at->left; next_row(at), pairs += rows) {
+    for (pairs += at->row * rows, rows *= at->way; at->left; next_row(at), pairs += rows) {
         const uint16_t *pair = pairs + (at->place >> FRACTION_BITS) * columns;
-        if (MAX(levels_down(at), 0) >= MIN(pair[0], pair[last_pair]))
+        int64_t down = MAX(levels_down(at), 0);
+        if (down >= pair[0] || down >= pair[last_pair])
             return true;
     }
     return false;
 }
 
-void meet_terrain(flight_probe *probe, ray_span span, bool through)
+/* Meets a column by its place in a row. True if that ends the walk. */
+static inline bool meet_in_row(flight_probe *probe, const row_walk *at, int64_t column)
+{
+    int32_t x = (int32_t)(at->along ? column : at->row),
+            z = (int32_t)(at->along ? at->row : column);
+    if (map_contains(probe->cache->map, x, z))
+        meet_column(probe, x, z);
+    return probe->failed || (probe->stop < INFINITY && !probe->through);
+}
+
+/* Indoors, the profiles rule out most of the columns that are not all air. */
+ALWAYS_INLINE void walk_grid(flight_probe *probe, row_walk at)
 {
     const occluder_grid *grid = &probe->cache->grid;
-    bool skips = can_skip(probe);
-    for (row_walk at = start_rows(probe, span, skips); skips ? skip_air(grid, &at) : at.left;
+    ptrdiff_t rows = at.along ? grid->row : 1, columns = at.along ? 1 : grid->row;
+    const uint16_t *pairs = grid->pairs[!at.along];
+    for (bool ended = false;
+         !ended && (at.reach >> FRACTION_BITS ? skip_air(pairs, rows, columns, columns, &at)
+                                              : skip_air(pairs, rows, columns, 0, &at));
          next_row(&at)) {
-        int64_t last = (at.place + at.reach) >> FRACTION_BITS;
+        int64_t low = SKY_LEVEL - 2 - levels_down(&at),
+                last = (at.place + at.reach) >> FRACTION_BITS;
+        int64_t high =
+            SKY_LEVEL + 1 - ((at.depth + MIN(at.sink, 0) - at.curve / 8) >> FRACTION_BITS);
+        low = MIN(MAX(low, 0), SKY_LEVEL - 1), high = MIN(MAX(high, 0), SKY_LEVEL - 1);
         for (int64_t column = at.place >> FRACTION_BITS; column <= last; column++) {
-            int32_t x = (int32_t)(at.along ? column : at.row),
-                    z = (int32_t)(at.along ? at.row : column);
-            if (map_contains(probe->cache->map, x, z) &&
-                !(skips && MAX(levels_down(&at), 0) < grid->air[z * grid->row + x]))
-                meet_column(probe, x, z);
+            ptrdiff_t cell = at.row * rows + column * columns;
+            const column_profile *profile = &grid->profiles[cell];
+            if (GIVES_COVER & profile_possibly(profile, profile_near(profile, low, high)) ||
+                (grid->piece_places && grid->piece_places[cell]))
+                ended = meet_in_row(probe, &at, column);
         }
-        if (probe->failed || (probe->stop < INFINITY && !through))
-            return;
     }
+}
+
+void meet_terrain(flight_probe *probe, ray_span span)
+{
+    bool skips = can_skip(probe), ended = false;
+    row_walk at = start_rows(probe, span, skips);
+    if (skips && at.curve) {
+        walk_grid(probe, at);
+    } else if (skips) {
+        at.curve = 0; /* so that the compiler knows */
+        walk_grid(probe, at);
+    }
+    for (; !skips && !ended && at.left; next_row(&at))
+        for (int64_t column = at.place >> FRACTION_BITS;
+             column <= (at.place + at.reach) >> FRACTION_BITS; column++)
+            ended = meet_in_row(probe, &at, column);
 }

@@ -9,6 +9,6 @@
 bool flight_over_map(const flight_probe *probe, ray_span *span);
 /* Meets the columns along that part. Unless it is to go `through`, it ends with the row in which
  * something surely stops it. */
-void meet_terrain(flight_probe *probe, ray_span span, bool through);
+void meet_terrain(flight_probe *probe, ray_span span);
 
 #endif

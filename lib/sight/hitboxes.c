@@ -2,11 +2,6 @@
 
 #include <stdlib.h>
 
-enum {
-    TILE_SHIFT = 5, /* a tile is 32 columns across */
-    TILES_WIDE = 32 /* of the cache, which repeats across the map */
-};
-
 typedef struct hitbox_tile {
     uint32_t key; /* 1 more than its column_key among tiles; 0 if it must be filled */
     uint32_t count;
@@ -33,7 +28,7 @@ double hitbox_gap(const cm_map *map, const hitbox *a, const hitbox *b)
 
 void hitbox_cache_empty(hitbox_cache *cache)
 {
-    for (int i = 0; cache->tiles && i < TILES_WIDE * TILES_WIDE; i++)
+    for (int i = 0; cache->tiles && i < HITBOX_TILES * HITBOX_TILES; i++)
         free(cache->tiles[i].boxes);
     free(cache->tiles);
     cache->tiles = NULL;
@@ -43,18 +38,22 @@ void hitbox_cache_empty(hitbox_cache *cache)
 
 static hitbox_tile *slot_of(const hitbox_cache *cache, int32_t x, int32_t z)
 {
-    return &cache->tiles[(z & (TILES_WIDE - 1)) * TILES_WIDE + (x & (TILES_WIDE - 1))];
+    return &cache->tiles[(z & (HITBOX_TILES - 1)) * HITBOX_TILES + (x & (HITBOX_TILES - 1))];
 }
 
 static void drop_changed(hitbox_cache *cache, const change_notes *notes, uint64_t *seen)
 {
     for (cm_region changed; next_change(notes, seen, &changed);) {
-        int32_t west = changed.x >> TILE_SHIFT, north = changed.z >> TILE_SHIFT;
-        int32_t east = MIN((changed.x + changed.width - 1) >> TILE_SHIFT, west + TILES_WIDE - 1);
-        int32_t south = MIN((changed.z + changed.height - 1) >> TILE_SHIFT, north + TILES_WIDE - 1);
+        int32_t west = changed.x >> HITBOX_TILE_SHIFT, north = changed.z >> HITBOX_TILE_SHIFT;
+        int32_t east =
+            MIN((changed.x + changed.width - 1) >> HITBOX_TILE_SHIFT, west + HITBOX_TILES - 1);
+        int32_t south =
+            MIN((changed.z + changed.height - 1) >> HITBOX_TILE_SHIFT, north + HITBOX_TILES - 1);
         for (int32_t z = north; z <= south; z++)
-            for (int32_t x = west; x <= east; x++)
+            for (int32_t x = west; x <= east; x++) {
                 slot_of(cache, x, z)->key = 0;
+                cache->empty[z & (HITBOX_TILES - 1)] &= ~(1U << (x & (HITBOX_TILES - 1)));
+            }
     }
 }
 
@@ -62,8 +61,10 @@ static void drop_changed(hitbox_cache *cache, const change_notes *notes, uint64_
 static bool update_cache(hitbox_cache *cache, const cm_map *map)
 {
     if (!cache->tiles) {
-        *cache = (hitbox_cache){calloc((size_t)TILES_WIDE * TILES_WIDE, sizeof *cache->tiles),
-                                map->terrain_changes.revision, map->occupancy_changes.revision};
+        *cache = (hitbox_cache){calloc((size_t)HITBOX_TILES * HITBOX_TILES, sizeof *cache->tiles),
+                                {0},
+                                map->terrain_changes.revision,
+                                map->occupancy_changes.revision};
     } else if (cache->terrain_seen + cache->occupancy_seen != map_revision(map)) {
         drop_changed(cache, &map->terrain_changes, &cache->terrain_seen);
         drop_changed(cache, &map->occupancy_changes, &cache->occupancy_seen);
@@ -75,7 +76,8 @@ static bool fill_hitboxes(const occluder_cache *known, int32_t x, int32_t z, hit
 {
     const cm_map *map = known->map;
     VEC(hitbox) boxes = {tile->boxes, 0, tile->count};
-    cm_region region = {x << TILE_SHIFT, z << TILE_SHIFT, 1 << TILE_SHIFT, 1 << TILE_SHIFT};
+    cm_region region = {x << HITBOX_TILE_SHIFT, z << HITBOX_TILE_SHIFT, 1 << HITBOX_TILE_SHIFT,
+                        1 << HITBOX_TILE_SHIFT};
     bool room = true;
     for (obstacles near = {map, region, OBSTACLE_UNIT, .team = known->team};
          room && next_obstacle(&near);) {
@@ -106,8 +108,20 @@ static inline void tiles_along(const flight_probe *probe, int axis, ray_span spa
 {
     double a = probe->start[axis] + span.first * probe->way[axis];
     double b = probe->start[axis] + span.last * probe->way[axis];
-    ends[0] = MAX((int32_t)MIN(a, b), 0) >> TILE_SHIFT;
-    ends[1] = MIN((int32_t)MAX(a, b), side - 1) >> TILE_SHIFT;
+    ends[0] = MAX((int32_t)MIN(a, b), 0) >> HITBOX_TILE_SHIFT;
+    ends[1] = MIN((int32_t)MAX(a, b), side - 1) >> HITBOX_TILE_SHIFT;
+}
+
+/* Of a rectangle of tiles, which may have none. */
+static inline bool are_empty(const hitbox_cache *cache, const int32_t rows[2],
+                             const int32_t across[2])
+{
+    if (rows[0] > rows[1] || across[0] > across[1])
+        return true;
+    uint32_t empty = cache->empty[rows[0]] & cache->empty[rows[1]];
+    for (int32_t z = rows[0] + 1; z < rows[1]; z++)
+        empty &= cache->empty[z];
+    return !(~empty & ((2U << across[1]) - (1U << across[0])));
 }
 
 /* A large unit may be in two tiles, and is then met twice. */
@@ -115,19 +129,26 @@ void meet_units(flight_probe *probe, hitbox_cache *cache, ray_span span,
                 const char *const except[2])
 {
     const cm_map *map = probe->cache->map;
-    const double half = 1 << (TILE_SHIFT - 1);
+    const double half = 1 << (HITBOX_TILE_SHIFT - 1);
     int32_t rows[2], across[2];
     if (!map->tables.of[RECORD_TOKEN] || (probe->failed |= !update_cache(cache, map)))
         return;
     tiles_along(probe, 1, span, map->header.height, rows);
+    tiles_along(probe, 0, span, map->header.width, across);
+    bool fits = MAX(map->header.width, map->header.height) <= HITBOX_TILES << HITBOX_TILE_SHIFT;
+    if (fits && are_empty(cache, rows, across))
+        return;
     for (int32_t z = rows[0]; z <= rows[1]; z++) {
         ray_span row = rows[0] == rows[1] ? span : probe_slab(probe, 1, (2 * z + 1) * half, half);
         tiles_along(probe, 0, (ray_span){MAX(row.first, span.first), MIN(row.last, span.last)},
                     map->header.width, across);
         for (int32_t x = across[0]; x <= across[1]; x++) {
             hitbox_tile *tile = slot_of(cache, x, z);
-            if (tile->key != column_key(x, z) + 1)
+            if (tile->key != column_key(x, z) + 1) {
                 probe->failed |= !fill_hitboxes(probe->cache, x, z, tile);
+                cache->empty[z & (HITBOX_TILES - 1)] |= (uint32_t)(tile->key && !tile->count)
+                                                        << (x & (HITBOX_TILES - 1));
+            }
             meet_tile(probe, tile, except);
         }
     }

@@ -4,9 +4,16 @@
 
 #include "sight/flight_contacts.h"
 
+enum {
+    HITBOX_TILE_SHIFT = 5, /* a tile is 32 columns across */
+    HITBOX_TILES = 32      /* of the cache, which repeats across the map */
+};
+
 /* Start from {0}. */
 typedef struct hitbox_cache {
     struct hitbox_tile *tiles; /* NULL until a unit is sought */
+    uint32_t
+        empty[HITBOX_TILES]; /* a bit for each tile that is known to be, if none share a slot */
     uint64_t terrain_seen, occupancy_seen;
 } hitbox_cache;
 

@@ -26,7 +26,9 @@ area area_toward(const cm_map *map, const cm_area *given, cm_point from, cm_poin
 /* No part of it is farther from its centre. */
 static inline double area_reach(const area *area)
 {
-    return sqrt(area->length * area->length + area->half_width * area->half_width) + SLACK;
+    return area->half_width == 0
+               ? area->length + SLACK
+               : sqrt(area->length * area->length + area->half_width * area->half_width) + SLACK;
 }
 
 /* From its centre. */

@@ -7,7 +7,7 @@
 void cm_area_init(cm_area *area, size_t size)
 {
     static const cm_area defaults = {sizeof defaults, .amount = -1, .unit_amount = -1,
-                                     .shielded = true};
+                                     .shielded = true, .surfaces = true};
     options_init(area, size, &defaults, sizeof defaults);
 }
 

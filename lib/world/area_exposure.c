@@ -11,7 +11,7 @@
 typedef struct exposure_query {
     cm_tracer *tracer;
     const area_damage *harm;
-    ray_query ray; /* from the centre; its end changes */
+    ray_query ray; /* from the centre */
 } exposure_query;
 
 /* A centre that was typed on a floor or a ceiling may be a rounding inside it. */
@@ -41,26 +41,13 @@ static exposure_query start_query(cm_tracer *tracer, const area_damage *harm)
         tracer, harm, {clear_of_faces(harm->map, harm->from), .passes_units = true}};
 }
 
-/* For a ray that meets cover: whether the damage leaves any of that standing. */
-static bool meets_shield(const exposure_query *query, cm_point to, bool *met)
+static bool is_ray_shielded(const exposure_query *query, cm_point to, bool *shielded)
 {
-    hit_query shot = {.flight = {query->ray.from, to, 0, is_shield, query->harm}};
+    hit_query ray = {.flight = {query->ray.from, to, 0, is_shield, query->harm}};
     const flight_contact *hit;
-    *met = true;
-    if (query->harm->given.amount <= 0)
-        return true;
-    bool traced = find_first_hit(query->tracer, &shot, &hit);
-    *met = hit != NULL;
+    bool traced = find_first_hit(query->tracer, &ray, &hit);
+    *shielded = hit != NULL;
     return traced;
-}
-
-static bool is_ray_shielded(exposure_query *query, cm_point to, bool *shielded)
-{
-    trace_result trace;
-    query->ray.to = to;
-    *shielded = false;
-    return tracer_trace(query->tracer, &query->ray, GIVES_COVER, &trace) &&
-           (!trace.covered || meets_shield(query, to, shielded));
 }
 
 /* ---- Units ---- */
@@ -80,10 +67,8 @@ static bool count_clear_rays(exposure_query *query, const ray_packet *packet, bo
     for (uint32_t left = result.unsure | (query->harm->given.amount > 0 ? covered : 0); left;
          left &= left - 1) {
         int ray = __builtin_ctz(left);
-        cm_point end = packet_ray_end(packet, ray);
         bool shielded;
-        if (!(covered >> ray & 1 ? meets_shield(query, end, &shielded)
-                                 : is_ray_shielded(query, end, &shielded)))
+        if (!is_ray_shielded(query, packet_ray_end(packet, ray), &shielded))
             return false;
         clear |= (uint32_t)!shielded << ray;
     }
@@ -183,8 +168,10 @@ static bool add_surfaces_of(exposure_query *query, const cm_walker *walker, int3
         body_box box = {{x, z, 1, 1}, feet, feet + walker->height};
         cm_surface_in_area found = {{x, z, (int32_t)i}, area_distance(&harm->area, box)};
         bool shielded = false;
-        if (!area_holds_box(&harm->area, box, hitbox_of(map, walker, box).half) ||
-            (harm->area.shape != CM_AREA_SPHERE && found.distance == 0) ||
+        if (found.distance > area_reach(&harm->area) ||
+            (harm->area.shape != CM_AREA_SPHERE &&
+             (found.distance == 0 ||
+              !area_holds_box(&harm->area, box, hitbox_of(map, walker, box).half))) ||
             room_on(map, walker, stack, i) != CM_REASON_VALID)
             continue;
         if ((harm->given.shielded &&
@@ -199,7 +186,6 @@ static bool add_surfaces_of(exposure_query *query, const cm_walker *walker, int3
 static bool list_surfaces_in_area(cm_tracer *tracer, const area_damage *harm)
 {
     exposure_query query = start_query(tracer, harm);
-    tracer->area_surfaces.count = 0;
     for (store_cursor at = cursor_over(&harm->map->store, harm->area.bounds); cursor_next(&at);)
         if (area_is_near(&harm->area, at.x, at.z) &&
             !add_surfaces_of(&query, cm_map_walker(harm->map), at.x, at.z, at.stack))
@@ -214,7 +200,9 @@ cm_status cm_tracer_area(cm_tracer *tracer, const cm_area *area, const cm_area_c
     *contents = NULL;
     TRY(area_damage_init(&harm, tracer, area, error));
     occluder_cache_update(&tracer->cache);
-    if (!list_units_in_area(tracer, &harm) || !list_surfaces_in_area(tracer, &harm))
+    tracer->area_surfaces.count = 0;
+    if (!list_units_in_area(tracer, &harm) ||
+        (harm.given.surfaces && !list_surfaces_in_area(tracer, &harm)))
         return fail_memory(error);
     tracer->area = (cm_area_contents){harm.area.shape,
                                       harm.from,

@@ -25,7 +25,8 @@ typedef struct town_fight {
     cm_tracer *tracer;
     RTCScene scene;
     dice d;
-    cm_subject from[SHOTS], to[SHOTS];
+    cm_surface places[SHOTS][2];
+    cm_point eyes[SHOTS][2];
     cm_area area;
 } town_fight;
 
@@ -49,16 +50,17 @@ static double nanoseconds(void)
 /* ---- The scene ---- */
 
 /* One of a column's surfaces that has headroom, on any floor, with the point 1.5 m above it. */
-static bool pick_surface(town_fight *fight, int32_t x, int32_t z, cm_subject *subject)
+static bool pick_surface(town_fight *fight, int32_t x, int32_t z, cm_surface *place, cm_point *eye)
 {
     const cm_layer *layer;
     int32_t found = 0;
     for (cm_surface at = {x, z, 0}; (layer = cm_map_layer(fight->map, at)); at.layer++) {
         const cm_layer *above = cm_map_layer(fight->map, (cm_surface){x, z, at.layer + 1});
         double feet = cm_face_height(layer->top, 0.5, 0.5);
-        if ((!above || above->bottom[0] >= feet + 1.75) && dice_int(&fight->d, 0, found++) == 0)
-            *subject =
-                (cm_subject){sizeof *subject, .at = at, .point = {x + 0.5, feet + 1.5, z + 0.5}};
+        if ((!above || above->bottom[0] >= feet + 1.75) && dice_int(&fight->d, 0, found++) == 0) {
+            *place = at;
+            *eye = (cm_point){x + 0.5, feet + 1.5, z + 0.5};
+        }
     }
     return found > 0;
 }
@@ -66,11 +68,12 @@ static bool pick_surface(town_fight *fight, int32_t x, int32_t z, cm_subject *su
 /* The fight is among the houses, in a square of 24 columns. */
 static void place_unit(town_fight *fight, int number)
 {
-    for (cm_subject place;;)
-        if (pick_surface(fight, dice_int(&fight->d, 100, 123), dice_int(&fight->d, 36, 59),
-                         &place) &&
+    cm_point eye;
+    for (cm_surface place;;)
+        if (pick_surface(fight, dice_int(&fight->d, 100, 123), dice_int(&fight->d, 36, 59), &place,
+                         &eye) &&
             try_commit(fight->map, "{kind: place_unit, unit: u%d, at: '%d,%d:%d', relocate: true}",
-                       number, place.at.x, place.at.z, place.at.layer))
+                       number, place.x, place.z, place.layer))
             return;
 }
 
@@ -83,8 +86,8 @@ static void pick_pairs(town_fight *fight, cm_region within, int32_t least, int32
         int32_t east = dice_int(&fight->d, -most, most), south = dice_int(&fight->d, -most, most);
         int32_t square = east * east + south * south;
         i += square >= least * least && square <= most * most &&
-             pick_surface(fight, x, z, &fight->from[i]) &&
-             pick_surface(fight, x + east, z + south, &fight->to[i]);
+             pick_surface(fight, x, z, &fight->places[i][0], &fight->eyes[i][0]) &&
+             pick_surface(fight, x + east, z + south, &fight->places[i][1], &fight->eyes[i][1]);
     }
 }
 
@@ -120,25 +123,26 @@ static void race(town_fight *fight, const char *title, const char *among, questi
 static void first_hit(town_fight *fight, int i)
 {
     cm_hit hit;
-    need(cm_tracer_hit(fight->tracer, fight->from[i].point, fight->to[i].point, NULL, &hit, NULL) ==
+    need(cm_tracer_hit(fight->tracer, fight->eyes[i][0], fight->eyes[i][1], NULL, &hit, NULL) ==
              CM_OK,
          "a hit failed");
 }
 
 static void embree_hit(town_fight *fight, int i)
 {
-    (void)embree_share(fight->scene, fight->from[i].point, fight->to[i].point);
+    (void)embree_share(fight->scene, fight->eyes[i][0], fight->eyes[i][1]);
 }
 
 static void fly(town_fight *fight, int i, cm_flight flight)
 {
     const cm_shot *shot;
     cm_shot_options options;
+    cm_subject from = {sizeof from, .at = fight->places[i][0]},
+               to = {sizeof to, .at = fight->places[i][1]};
     cm_shot_options_init(&options, sizeof options);
     options.flight = flight;
     options.arc = 5;
-    need(cm_tracer_shot(fight->tracer, &fight->from[i], &fight->to[i], &options, &shot, NULL) ==
-             CM_OK,
+    need(cm_tracer_shot(fight->tracer, &from, &to, &options, &shot, NULL) == CM_OK,
          "a shot failed");
 }
 
@@ -160,14 +164,14 @@ static void lowest_arc(town_fight *fight, int i)
 static void sphere(town_fight *fight, int i)
 {
     const cm_area_contents *contents;
-    fight->area.to = &fight->from[i];
+    fight->area.to = &(cm_subject){sizeof(cm_subject), .at = fight->places[i][0]};
     need(cm_tracer_area(fight->tracer, &fight->area, &contents, NULL) == CM_OK, "an area failed");
 }
 
 /* At each unit whose column is within the radius, as the sphere counts them. */
 static void field_and_looks(town_fight *fight, int i)
 {
-    const cm_subject *from = &fight->from[i];
+    const cm_subject *from = &(cm_subject){sizeof *from, .at = fight->places[i][0]};
     const cm_glimpse *glimpses;
     const cm_token *unit;
     const cm_look *look;
@@ -177,7 +181,7 @@ static void field_and_looks(town_fight *fight, int i)
     for (size_t number = 0; (unit = cm_map_token(fight->map, number)); number++) {
         double east = fmax(abs(unit->at.x - from->at.x) - 0.5, 0),
                south = fmax(abs(unit->at.z - from->at.z) - 0.5, 0);
-        double floor = from->point.y - 1.5,
+        double floor = fight->eyes[i][0].y - 1.5,
                up = fmax(fmax(unit->at.y - floor, floor - unit->at.y - 1.75), 0);
         cm_subject target = {.struct_size = sizeof target};
         if (east * east + south * south + up * up > 36)
@@ -193,7 +197,7 @@ static void compare_with_embree(town_fight *fight)
 {
     int differ = 0;
     for (int i = 0; i < SHOTS; i++) {
-        cm_point from = fight->from[i].point, to = fight->to[i].point;
+        cm_point from = fight->eyes[i][0], to = fight->eyes[i][1];
         cm_hit hit;
         need(cm_tracer_hit(fight->tracer, from, to, NULL, &hit, NULL) == CM_OK, "a hit failed");
         const cm_material *material =
@@ -229,10 +233,13 @@ static void fight_in(cm_status (*build)(int32_t, cm_map **, cm_error *), const c
     pick_pairs(&fight, houses, 1, 24);
     cm_area_init(&fight.area, sizeof fight.area);
     fight.area.length = 6;
-    race(&fight, "a sphere of 6 m : a field and looks", among, sphere, field_and_looks, SPHERES,
-         "1");
+    fight.area.surfaces = false;
+    race(&fight, "all in a sphere of 6 m : a field and looks", among, sphere, field_and_looks,
+         SPHERES, "1");
     fight.area.amount = 30;
     race(&fight, "the same with an amount", among, sphere, field_and_looks, SPHERES, "1");
+    fight.area.surfaces = true;
+    race(&fight, "and with its surfaces", among, sphere, field_and_looks, SPHERES, "");
     rtcReleaseScene(fight.scene);
     cm_tracer_free(fight.tracer);
     cm_map_free(fight.map);
