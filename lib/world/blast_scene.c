@@ -66,17 +66,28 @@ static bool add_sheet(blast_scene *scene, const piece *piece, scene_part part)
            blast_shadows_add_sheet(&scene->shadows, piece->home, &sheet);
 }
 
+static bool lies_within(const piece *piece, cm_region region)
+{
+    cm_line line = line_ends(&piece->line);
+    double x = (line.from.x + line.to.x) / 2 - region.x,
+           z = (line.from.z + line.to.z) / 2 - region.z;
+    return x >= 0 && x <= region.width && z >= 0 && z <= region.height;
+}
+
+/* Those in a region or on its sides. */
 static bool add_pieces(blast_scene *scene, cm_region region, unsigned kinds)
 {
     const cm_map *map = scene->harm->map;
     if (!map_has_pieces(map))
         return true;
-    pieces near = pieces_kept_in(map, region, kinds);
+    pieces near = pieces_kept_in(
+        map, (cm_region){region.x, region.z, region.width + 1, region.height + 1}, kinds);
     for (near.team = scene->team; next_piece(&near);) {
         flight_solid solid = piece_solid(&near.found);
         cm_surface key = scene->only_shields ? solid.at : key_surface(found_key(&near));
         scene_part part;
-        if (area_is_near(&scene->harm->area, solid.at.x, solid.at.z) &&
+        if (lies_within(&near.found, region) &&
+            area_is_near(&scene->harm->area, solid.at.x, solid.at.z) &&
             !(take_part(scene, &solid, key, &part) && add_sheet(scene, &near.found, part)))
             return false;
     }
@@ -137,7 +148,7 @@ static bool add_all(blast_scene *scene)
     if (!add_doors_by_name(scene, area->bounds))
         return false;
     scene->first_piece = scene->targets.count;
-    return add_pieces(scene, region_grown(area->bounds, 1), PANEL_PIECES);
+    return add_pieces(scene, area->bounds, PANEL_PIECES);
 }
 
 bool find_blast_targets(const area_damage *harm, blast_scene *scene)
@@ -208,8 +219,7 @@ static bool add_shields_before(blast_scene *scene, cm_region footprint)
     for (const cm_aperture *door; (door = nearby_next(&doors));)
         if (!line_is_given(door->line) && !add_door(scene, door, all))
             return false;
-    return add_pieces(scene, (cm_region){all.x, all.z, all.width + 1, all.height + 1},
-                      SOLID_PIECES);
+    return add_pieces(scene, all, SOLID_PIECES);
 }
 
 bool blast_reaches_body(const area_damage *harm, const char *team, const body *body, bool *reached)

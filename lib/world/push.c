@@ -17,13 +17,9 @@ static cm_column offset_after(fixed_point heading, int64_t steps)
 /* On the plan, in the walker's metric. */
 static double metres_to(const cm_map *map, const cm_walker *walker, cm_column offset)
 {
-    double most = MAX(abs(offset.x), abs(offset.z)), least = MIN(abs(offset.x), abs(offset.z));
-    if (walker->metric != CM_METRIC_TILES && walker->metric != CM_METRIC_ALTERNATING)
-        return sqrt(most * most + least * least) * map->rules->cell;
-    double extra = walker->neighbours == 4             ? least
-                   : walker->metric == CM_METRIC_TILES ? 0
-                                                       : floor(least / 2);
-    return (most + extra) * map->rules->cell;
+    double east = offset.x, south = offset.z;
+    return map->rules->cell * (counts_tiles(walker) ? tiles_between(walker, east, south)
+                                                    : sqrt(east * east + south * south));
 }
 
 /* Fills in the effect. True if the body ends in the air. */

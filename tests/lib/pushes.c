@@ -86,6 +86,7 @@ static const struct {
     {SMALL, "direction: southeast, distance: 1", "2,2@1 10 hp", "distance", 1.41421},
     {SMALL, SOUTHEAST, "5,5@1 10 hp", "distance", 5.65685},
     {UNIT("u", "'1,1', metric: tiles"), SOUTHEAST, "6,6@1 10 hp", "distance", 5},
+    {UNIT("u", "'1,1', metric: alternating"), SOUTHEAST, "4,4@1 10 hp", "distance", 4},
     {UNIT("u", "'1,1', metric: tiles, neighbours: 4"), SOUTHEAST, "3,3@1 10 hp", "distance", 4},
     {UNIT("u", "'2,2'"), "away_from: '0,1', distance: 4.5", "6,4@1 10 hp", "distance", 4.47214},
     {SMALL, "away_from: [1.5, 9, -40], distance: 2", "1,3@1 10 hp", "distance", 2},

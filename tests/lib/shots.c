@@ -1,6 +1,7 @@
 /* Random shots and throws, against a plain search of everything and against each other. */
 #include "allocation.h"
 #include "base/vectors.h"
+#include "battleground.h"
 #include "check.h"
 #include "crags.h"
 #include "map/body.h"
@@ -9,43 +10,6 @@
 #include "town.h"
 
 static cm_error error;
-
-/* Units of one column, s0 and on, wherever the map lets them stand. */
-static void add_soldiers(dice *d, cm_map *map, int count)
-{
-    for (int n = 0; n < count; n++) {
-        int32_t x = dice_int(d, 0, map->header.width - 1),
-                z = dice_int(d, 0, map->header.height - 1);
-        int32_t form = dice_int(d, 0, 11);
-        CHECK(scene_try_afloat(
-                  map, &error,
-                  "{kind: place_unit, unit: s%d, at: '%d,%d', max_slope: 9, relocate: true, "
-                  "width: %g, height: %g, team: %s, detection: %s}",
-                  n, x, z, 0.3 + form % 3 * 0.2, 0.75 + form % 4 * 0.5, form % 2 ? "red" : "blue",
-                  form % 3 ? "VISUAL_CONTACT" : "HIDDEN") <= CM_REFUSED);
-    }
-}
-
-static cm_map *battleground(dice *d)
-{
-    cm_map *map = crags(d);
-    if (dice_chance(d, 0.5))
-        crags_furnish(d, map);
-    if (dice_chance(d, 0.6))
-        crags_add_panels(d, map, 0, map);
-    add_soldiers(d, map, 4);
-    return map;
-}
-
-static cm_map *without_units(const cm_map *map)
-{
-    cm_map *bare;
-    CHECK_OK(cm_map_clone(map, &bare, &error));
-    for (size_t i = 0; cm_map_token(map, i); i++)
-        CHECK_OK(scene_try_afloat(bare, &error, "{kind: remove_token, token: %s}",
-                                  cm_map_token(map, i)->label));
-    return bare;
-}
 
 static cm_hit hit_between(cm_tracer *tracer, cm_point from, cm_point to)
 {
@@ -166,7 +130,7 @@ static void a_first_hit_is_that_of_a_plain_search(void)
     size_t located = 0, units = 0, clear = 0;
     for (uint64_t seed = 0; seed < effort(80); seed++) {
         dice d = {seed};
-        cm_map *map = battleground(&d), *bare = without_units(map);
+        cm_map *map = battleground(&d), *bare = without_units(map, NULL);
         const char *team = seed % 2 ? "red" : NULL;
         cm_tracer *tracer = tracer_for(map), *terrain = tracer_for(bare);
         CHECK_OK(cm_tracer_set_team(tracer, team, &error));
@@ -419,22 +383,6 @@ static void the_metres_inside_layers_are_those_sampled(void)
 }
 
 /* ---- Turning ---- */
-
-static cm_map *turned_ground(uint64_t seed, const cm_map *model, int way)
-{
-    dice d = {seed + 1000};
-    cm_map *map = turned_map(model, way);
-    crags_add_panels(&d, model, way, map);
-    for (int n = 0; n < 3; n++) {
-        cm_point at = {dice_int(&d, 0, model->header.width - 1) + 0.5, 0, 0};
-        at.z = dice_int(&d, 0, model->header.height - 1) + 0.5;
-        at = turned_point(model, way, at);
-        CHECK(scene_try_afloat(map, &error,
-                               "{kind: place_unit, unit: s%d, at: '%d,%d', max_slope: 9}", n,
-                               (int)at.x, (int)at.z) <= CM_REFUSED);
-    }
-    return map;
-}
 
 static void check_turned(const cm_map *model, int way, cm_point point, cm_point turned)
 {
