@@ -23,6 +23,9 @@ _cm_choices() {
     cm-gen:--preset) "$1" --help | sed -n 's/^Presets: //p' ;;
     cm-import:--format | cm-import:-f) echo movingai heightmap tiled uvtt fft ;;
     cm-import:--open-portals | cm-export:--open-portals) echo windows doors ;;
+    cm-aim:--arc) echo auto ;;
+    cm-aim:--falloff) echo linear none ;;
+    *:--units) echo m ft in tiles ;;
     cm-render:--from) echo n ne e se s sw w nw ;;
     cm-stamp:--seat) echo level follow absolute ;;
     cm-stamp:--snap) echo 0.25 0.5 1 none ;;
@@ -57,5 +60,5 @@ _cm_complete() {
     fi
 }
 
-complete -F _cm_complete cm-check cm-collapse cm-commit cm-diff cm-dump cm-export cm-gen cm-import \
-    cm-los cm-mesh cm-path cm-render cm-stamp
+complete -F _cm_complete cm-aim cm-check cm-collapse cm-commit cm-diff cm-dump cm-export cm-gen \
+    cm-import cm-los cm-mesh cm-path cm-render cm-stamp

@@ -22,6 +22,7 @@ for_each() {
         echo "checking $tool"
         case $tool in
         cm-stamp) "$1" "$tool" building.yaml ;;
+        cm-aim) "$1" "$tool" --to 9,9 --sphere 99 ;;
         cm-check) "$1" "$tool" --assert expect.yaml ;;
         cm-commit) "$1" "$tool" nothing.jsonl ;;
         cm-diff) "$1" "$tool" land.cmap "${CHANGED:-land.cmap}" ;;
@@ -423,7 +424,7 @@ no_drafts() {
 
 @test "a name of -o that ends in .json or .jsonl is --json, and cm-dump draws no pictures" {
     cm-gen | cm-stamp "$EXAMPLES/building.yaml" -o house
-    for tool in cm-path cm-los; do
+    for tool in cm-path cm-los cm-aim; do
         $tool house --from 1,1 --to 2,2 -o answer.json
         $tool house --from 1,1 --to 2,2 --json | cmp - answer.json
     done

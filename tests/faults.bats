@@ -33,6 +33,7 @@ setup() {
 # Each line writes `out`, and perhaps `side`.
 runs() {
     cat <<'END'
+cm-aim house.gz --arc auto --sphere 3 --amount 20 --units ft --json
 cm-check house.gz --assert expect.yaml
 cm-collapse afloat --report side
 cm-commit -m field siege/siege.yaml --specs specs --report side

@@ -91,7 +91,7 @@ every_foreign_json_input() {
 }
 
 every_map_input() {
-    for tool in cm-check cm-collapse cm-dump "cm-export --format tiled" cm-los cm-mesh cm-path cm-render; do
+    for tool in cm-aim cm-check cm-collapse cm-dump "cm-export --format tiled" cm-los cm-mesh cm-path cm-render; do
         # shellcheck disable=SC2086
         refuses "$1" $tool bad
     done

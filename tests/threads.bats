@@ -19,8 +19,8 @@ setup() {
     cmp threaded.cmap town.cmap
 }
 
-@test "cm-path and cm-los, in batches" {
-    for tool in cm-path cm-los; do
+@test "cm-path, cm-los and cm-aim, in batches" {
+    for tool in cm-path cm-los cm-aim; do
         $tool town.cmap --batch pairs -j 1 -o alone
         $tool town.cmap --batch pairs -j 4 -o together
         equal "$(wc -l <alone)" 1500

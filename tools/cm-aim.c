@@ -57,7 +57,7 @@ static const cli_tool tool = {
     .name = "cm-aim",
     .operands = "[MAP]",
     .summary = "Follow a shot or a throw, or list who is in an area. Places are as for cm-los.",
-    .example = "cm-gen | cm-aim --from spawn:0 --to spawn:1 --arc auto --sphere 10ft",
+    .example = "cm-gen | cm-aim --from 2,2 --to 9,9 --arc auto --sphere 10ft",
     .traits = CLI_READS_MAP | CLI_MAP_OPERAND,
     .options = options,
 };

@@ -1,5 +1,7 @@
-/* Rays, looks and fields of view. */
+/* Rays, looks, fields of view, shots and areas. */
 #include "transcript.h"
+
+#include <math.h>
 
 enum {
     PANELS = 40,
@@ -67,6 +69,33 @@ static void put_field(FILE *out, cm_tracer *tracer, const cm_subject *viewer)
     }
 }
 
+static void put_weapon(FILE *out, cm_tracer *tracer, const cm_subject *from, const cm_subject *to,
+                       int number)
+{
+    cm_error error;
+    const cm_shot *shot;
+    const cm_area_contents *contents;
+    cm_shot_options options = {sizeof options, (cm_flight)(number % 3), 1.3, 10, NAN, true};
+    cm_area area = {sizeof area,
+                    (cm_area_shape)(number % 3),
+                    from,
+                    to,
+                    5.3,
+                    70,
+                    2.1,
+                    40,
+                    -1,
+                    .fades = true,
+                    .shielded = true,
+                    .surfaces = true};
+    NEED(cm_tracer_shot(tracer, from, to, &options, &shot, &error));
+    NEED(cm_shot_write(shot, cm_file_sink(out), &error));
+    if (from->at.x == to->at.x && from->at.z == to->at.z)
+        return;
+    NEED(cm_tracer_area(tracer, &area, &contents, &error));
+    NEED(cm_area_write(contents, cm_file_sink(out), &error));
+}
+
 static void answer(FILE *out, const cm_map *map, void *tracer, int number)
 {
     dice d = {(uint64_t)number};
@@ -82,6 +111,8 @@ static void answer(FILE *out, const cm_map *map, void *tracer, int number)
     unsigned flags = CM_LOOK_OBSTACLE | (number % 3 ? 0 : CM_LOOK_PEEK);
     NEED(cm_tracer_look(tracer, &viewer, &target, flags, &look, &error));
     put_look(out, map, look);
+    if (number % 10 == 0)
+        put_weapon(out, tracer, &viewer, &target, number);
     if (number % 25 == 0)
         put_field(out, tracer, &viewer);
 }
