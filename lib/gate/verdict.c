@@ -47,7 +47,7 @@ static cm_status set_up_mover(const cm_map *map, const move_request *request, ru
     mover_set_options(mover, &(cm_route_options){.unit = request->unit,
                                                  .require = request->require,
                                                  .topmost = request->topmost});
-    mover->side = side_of(unit, ruling->team);
+    mover->allegiance = allegiance_of(unit, ruling->team);
     bool has_side = ruling->team || unit;
     if (!ruling->team)
         ruling->team = mover->team ? mover->team : NO_TEAM;

@@ -42,7 +42,7 @@ static inline bool is_enemy(const cm_token *token, const char *team)
 
 /* The team that a question is about: its unit's or, if `unit` is NULL, the one that it is asked as.
  */
-static inline const char *side_of(const cm_token *unit, const char *as_team)
+static inline const char *allegiance_of(const cm_token *unit, const char *as_team)
 {
     return unit ? unit->team : as_team;
 }

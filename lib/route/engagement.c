@@ -85,13 +85,13 @@ static bool bodies_adjoin(const mover *mover, body_box own, body_box other)
 
 const token *enemy_next_to(const mover *mover, cm_surface at)
 {
-    const char *side = mover->side ? mover->side : NO_TEAM;
+    const char *allegiance = mover->allegiance ? mover->allegiance : NO_TEAM;
     const token *first = NULL;
     if (!cm_map_layer(mover->map, at))
         return NULL;
     for (const nearby_unit *unit = mover->units.items; unit < vec_end(&mover->units); unit++) {
         const cm_token *other = &unit->token->token;
-        if (is_enemy(other, side) && !is_hidden_from(other, side) &&
+        if (is_enemy(other, allegiance) && !is_hidden_from(other, allegiance) &&
             (!first || strcmp(other->label, first->token.label) < 0) &&
             bodies_adjoin(mover,
                           box_at(mover->map, &mover->walker, surface_position(mover->map, at)),

@@ -27,7 +27,7 @@ static bool lower_for_region(heuristic *heuristic, const mover *mover, cm_region
     double by_zones = 1, slant = diagonal_length(&mover->walker);
     nearby near = nearby_start(mover->map, RECORD_ZONE, region);
     for (const cm_zone *zone; (zone = nearby_next(&near)); ++*records)
-        by_zones *= zone_bears_on(zone, mover->side) ? MIN(zone->cost, 1) : 1;
+        by_zones *= zone_bears_on(zone, mover->allegiance) ? MIN(zone->cost, 1) : 1;
     heuristic->by_zones = MIN(heuristic->by_zones, by_zones);
     heuristic->straight = least_material(mover) * heuristic->by_zones * mover->cell;
     heuristic->diagonal = heuristic->straight * (mover->walker.neighbours == 4 ? 2 : slant);

@@ -55,7 +55,7 @@ void mover_set_options(mover *mover, const cm_route_options *options)
         mover_drop_stances(mover);
     mover->unit = options->unit;
     mover->team = unit ? unit->team : NULL;
-    mover->side = side_of(unit, options->as_team);
+    mover->allegiance = allegiance_of(unit, options->as_team);
     mover->require = options->require;
     mover->as_team = options->as_team;
     mover->topmost = options->topmost;
@@ -67,7 +67,7 @@ mover mover_without_units(const mover *original)
     mover made = {original->map,
                   original->walker,
                   .require = original->require,
-                  .side = original->side,
+                  .allegiance = original->allegiance,
                   .takes_diagonals = original->walker.neighbours == 8,
                   .ignores_units = true,
                   .topmost = original->topmost,
@@ -128,7 +128,8 @@ static bool add_record(mover *mover, cached_record *seen)
     if (seen->kind == RECORD_LINK)
         return !mover_uses_link(mover, seen->record) || vec_push(&mover->links, seen->record);
     if (seen->kind == RECORD_ZONE)
-        return !zone_bears_on(seen->record, mover->side) || vec_push(&mover->zones, seen->record);
+        return !zone_bears_on(seen->record, mover->allegiance) ||
+               vec_push(&mover->zones, seen->record);
     return vec_push(&mover->apertures, seen->record);
 }
 

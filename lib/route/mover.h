@@ -39,8 +39,9 @@ typedef struct mover {
     const char *team;    /* for `passes_team` */
     const char *require; /* an improvement's id or flag */
     const char *as_team; /* units that are hidden from it are not there */
-    const char *side;    /* as side_of gives it: for zones with teams, and for who is an enemy */
-    cm_surface start;    /* of its move, which no enemy keeps it from leaving; or the layer is -1 */
+    const char
+        *allegiance;  /* as allegiance_of gives it: for zones with teams, and for who is an enemy */
+    cm_surface start; /* of its move, which no enemy keeps it from leaving; or the layer is -1 */
     bool takes_diagonals; /* in a search, though the gate may change `neighbours` */
     bool ignores_units;
     bool topmost;

@@ -37,13 +37,13 @@ static cm_walker walker_on_terrain(cm_walker walker)
 }
 
 /* Sides share a kind unless some zone tells them apart. */
-static const char *side_on_terrain(const cm_map *map, const cm_route_options *options)
+static const char *allegiance_on_terrain(const cm_map *map, const cm_route_options *options)
 {
     if (!map->tables.team_zones)
         return NULL;
-    const char *side =
-        side_of(options->unit ? cm_map_find_token(map, options->unit) : NULL, options->as_team);
-    return same_text(side, NO_TEAM) ? NULL : side;
+    const char *allegiance = allegiance_of(
+        options->unit ? cm_map_find_token(map, options->unit) : NULL, options->as_team);
+    return same_text(allegiance, NO_TEAM) ? NULL : allegiance;
 }
 
 static void kind_free(walker_kind *kind)
@@ -58,19 +58,19 @@ static void kind_free(walker_kind *kind)
 
 /* It has no precompute yet. NULL when memory runs out. */
 static walker_kind *kind_new(const cm_map *map, const cm_walker *walker, const char *require,
-                             const char *side, bool topmost, door_keys keys)
+                             const char *allegiance, bool topmost, door_keys keys)
 {
     walker_kind *kind = calloc(1, sizeof *kind);
     if (!kind)
         return NULL;
     const cm_walker *copy = form_copy_to_arena(&kind->settings, &walker_form, walker);
     if (!copy || !arena_keep_text(&kind->settings, &require) ||
-        !arena_keep_text(&kind->settings, &side)) {
+        !arena_keep_text(&kind->settings, &allegiance)) {
         kind_free(kind);
         return NULL;
     }
-    kind->terrain =
-        (mover){map, *copy, .require = require, .side = side, .topmost = topmost, .keys = keys};
+    kind->terrain = (mover){
+        map, *copy, .require = require, .allegiance = allegiance, .topmost = topmost, .keys = keys};
     return kind;
 }
 
@@ -79,17 +79,17 @@ static walker_kind *find_kind(kind_list *list, const cm_map *map, cm_walker walk
                               const cm_route_options *options, door_keys keys)
 {
     walker_kind **link = &list->first, *kind;
-    const char *side = side_on_terrain(map, options);
+    const char *allegiance = allegiance_on_terrain(map, options);
     while ((kind = *link) &&
            !(kind->terrain.topmost == options->topmost && !kind->terrain.keys.team == !keys.team &&
              kind->terrain.keys.unlocks == keys.unlocks &&
              same_text(kind->terrain.require, options->require) &&
-             same_text(kind->terrain.side, side) &&
+             same_text(kind->terrain.allegiance, allegiance) &&
              form_equal(&walker_form, &kind->terrain.walker, &walker)))
         link = &kind->next;
     if (kind)
         *link = kind->next;
-    else if (!(kind = kind_new(map, &walker, options->require, side, options->topmost, keys)))
+    else if (!(kind = kind_new(map, &walker, options->require, allegiance, options->topmost, keys)))
         return NULL;
     kind->next = list->first;
     return list->first = kind;
@@ -144,7 +144,7 @@ static map_cache *list_clone(map_cache *cache, const cm_map *clone)
     const walker_kind *kind = original->first;
     for (walker_kind **end = &list->first; kind; kind = kind->next, end = &(*end)->next) {
         const mover *like = &kind->terrain;
-        if (!(*end = kind_new(clone, &like->walker, like->require, like->side, like->topmost,
+        if (!(*end = kind_new(clone, &like->walker, like->require, like->allegiance, like->topmost,
                               like->keys)))
             break;
         (*end)->precompute = kind->precompute ? precompute_share(kind->precompute) : NULL;

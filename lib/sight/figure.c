@@ -11,14 +11,14 @@ static bool stands_in(const figure *figure, const cm_zone *zone)
     return false;
 }
 
-cm_cover cover_from_zones(const cm_map *map, const figure *figure, const char *side)
+cm_cover cover_from_zones(const cm_map *map, const figure *figure, const char *allegiance)
 {
     cm_cover cover = CM_COVER_NONE;
     if (!figure->faces || !map->tables.of[RECORD_ZONE])
         return cover;
     nearby zones = nearby_start(map, RECORD_ZONE, figure->box.region);
     for (const cm_zone *zone; (zone = nearby_next(&zones));)
-        if (zone->cover > cover && zone_bears_on(zone, side) && stands_in(figure, zone))
+        if (zone->cover > cover && zone_bears_on(zone, allegiance) && stands_in(figure, zone))
             cover = zone->cover;
     return cover;
 }
@@ -29,7 +29,7 @@ bool stand_figure(const cm_map *map, placed_subject *placed, cm_surface at, aren
     placed->subject.at = at;
     stand_subject(map, placed);
     *figure = figure_of(placed);
-    figure->least_cover = cover_from_zones(map, figure, placed->side);
+    figure->least_cover = cover_from_zones(map, figure, placed->allegiance);
     const body *body = &placed->body;
     size_t count = region_area(body->box.region);
     const float **faces = arena_copy(arena, body->feet, count * sizeof *faces);

@@ -38,7 +38,7 @@ static inline figure figure_of(const placed_subject *placed)
 }
 
 /* The best grade of cover among the zones that it stands in, and that bear on its side. */
-cm_cover cover_from_zones(const cm_map *map, const figure *figure, const char *side);
+cm_cover cover_from_zones(const cm_map *map, const figure *figure, const char *allegiance);
 /* Moves a subject with a body to `at`, and makes a whole figure of it that points into an arena.
  * False when memory runs out. */
 bool stand_figure(const cm_map *map, placed_subject *placed, cm_surface at, arena *arena,

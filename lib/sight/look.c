@@ -264,7 +264,7 @@ static bool grade_look(cm_tracer *tracer, const placed_subject *from, const plac
     figure viewer = figure_of(from), target = figure_of(to);
     bool wants_obstacle = flags & CM_LOOK_OBSTACLE, peeks = flags & CM_LOOK_PEEK && viewer.faces;
     cm_grades best;
-    target.least_cover = cover_from_zones(tracer->map, &target, to->side);
+    target.least_cover = cover_from_zones(tracer->map, &target, to->allegiance);
     look->eye = viewer.eye;
     look->obstacle = (cm_obstacle){0};
     if (!look_from(tracer, NULL, &viewer, &target, NULL, &best,

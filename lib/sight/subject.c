@@ -82,7 +82,7 @@ static cm_status resolve_subject(const cm_tracer *tracer, placed_subject *placed
     const token *unit = NULL;
     if (subject->unit)
         TRY(known_unit(tracer->map, subject->unit, tracer->cache.team, &unit, error));
-    placed->side = side_of(unit ? &unit->token : NULL, tracer->cache.team);
+    placed->allegiance = allegiance_of(unit ? &unit->token : NULL, tracer->cache.team);
     if (subject->is_point) {
         placed->feet = placed->eye = subject->point;
         return check_point(subject->point, error);

@@ -6,9 +6,9 @@
 #include "sight/tracer.h"
 
 typedef struct placed_subject {
-    cm_subject subject; /* its layer counts from the bottom */
-    cm_point feet, eye; /* over the middle of its footprint; a point is both */
-    const char *side;   /* whose zones cover it; or NULL */
+    cm_subject subject;     /* its layer counts from the bottom */
+    cm_point feet, eye;     /* over the middle of its footprint; a point is both */
+    const char *allegiance; /* whose zones cover it; or NULL */
     /* A point has none of the rest. */
     cm_walker walker; /* its size is never 0 */
     body body;

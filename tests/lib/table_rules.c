@@ -378,11 +378,11 @@ static bool touches(const plain_graph *graph, cm_surface own, body_box body, bod
 
 static bool is_by_enemy(const plain_graph *graph, const plain_place *place, const cm_token *other)
 {
-    const char *side = graph->options.unit ? "red" : graph->options.as_team;
+    const char *allegiance = graph->options.unit ? "red" : graph->options.as_team;
     int32_t size = graph->walker.size;
     bool found = false;
     if (!place->passes || other->detection == CM_DETECTION_HIDDEN ||
-        (side && !strcmp(other->team, side)))
+        (allegiance && !strcmp(other->team, allegiance)))
         return false;
     body_box body = box_at(graph->map, &graph->walker, surface_position(graph->map, place->at));
     for (int32_t i = 0; i < size * size; i++)

@@ -6,3 +6,9 @@
 - {kind: remove_status, unit: scout, status: pinned}
 - {kind: set_detection, unit: scout, detection: HIDDEN}
 - {kind: remove_token, token: scout}
+- {kind: place_unit, unit: Sir Aldric, at: "2,2", hp: 30}
+- {kind: apply_damage, from: "0,0", to: Sir Aldric, cone: [15ft, 60], amount: 9, unit_amount: 2, falloff: linear}
+- {kind: apply_damage, from: Sir Aldric, to: [5, 2, 5], beam: [4tiles, 1], amount: 9, where: {type: stone}}
+- {kind: use_action, unit: Sir Aldric, target: "4,4", arc: auto, max_arc: 9ft}
+- {kind: push_unit, unit: Sir Aldric, away_from: "0,0", distance: 2m}
+- {kind: heal, unit: Sir Aldric, amount: 3, max: 30}
