@@ -111,20 +111,31 @@ ALWAYS_INLINE void note_rays(packet_state *state, int4 maybe, int4 surely, unsig
     state->unsure |= maybe;
 }
 
+typedef struct fan_rays {
+    int4 maybe, surely;
+} fan_rays;
+
 /* A ray that is somewhere under the top and somewhere over the bottom is somewhere inside. `bottom`
  * is NULL if all are over it. */
+ALWAYS_INLINE fan_rays rays_between(const packet_state *state, const fan_transit *transit,
+                                    const float bottom[4], const float top[4])
+{
+    face_bands bands = bands_of(state, transit, top);
+    fan_rays rays = {transit->maybe & rays_under(state, bands.most[1]),
+                     transit->surely & rays_under(state, bands.most[0])};
+    if (bottom) {
+        bands = bands_of(state, transit, bottom);
+        rays.maybe &= ~rays_under(state, bands.least[0]);
+        rays.surely &= ~rays_under(state, bands.least[1]);
+    }
+    return rays;
+}
+
 ALWAYS_INLINE void test_between(packet_state *state, const fan_transit *transit,
                                 const float bottom[4], const float top[4], unsigned effects)
 {
-    face_bands bands = bands_of(state, transit, top);
-    int4 maybe = transit->maybe & rays_under(state, bands.most[1]);
-    int4 surely = transit->surely & rays_under(state, bands.most[0]);
-    if (bottom) {
-        bands = bands_of(state, transit, bottom);
-        maybe &= ~rays_under(state, bands.least[0]);
-        surely &= ~rays_under(state, bands.least[1]);
-    }
-    note_rays(state, maybe, surely, effects);
+    fan_rays rays = rays_between(state, transit, bottom, top);
+    note_rays(state, rays.maybe, rays.surely, effects);
 }
 
 static inline uint32_t all_lanes(int4 fans)
@@ -158,7 +169,8 @@ static inline int4 rays_under_level(const packet_state *state, const float4 per_
 }
 
 /* As piece_probe.h has it for one ray. */
-static inline void test_piece_fans(packet_state *state, const piece_occluder *piece)
+static inline void test_piece_fans(packet_state *state, const piece_occluder *piece,
+                                   unsigned effects)
 {
     double x = piece->x - state->eye.x, z = piece->z - state->eye.z;
     float4 across = state->east * (float)piece->south - state->south * (float)piece->east;
@@ -179,7 +191,7 @@ static inline void test_piece_fans(packet_state *state, const piece_occluder *pi
              ~rays_under_level(state, per_metre, piece->low, -1);
     surely &= rays_under_level(state, per_metre, piece->high, -1) &
               ~rays_under_level(state, per_metre, piece->low, 1);
-    note_rays(state, maybe, surely, piece->effects);
+    note_rays(state, maybe, surely, effects);
 }
 
 /* The eye must be over the map, and no line may run along an axis. */

@@ -20,10 +20,70 @@ typedef struct frustum_axis {
     ptrdiff_t stride;     /* in the grid */
 } frustum_axis;
 
+static unsigned layer_effects(const ray_packet *packet, const cm_map *map, cm_surface at,
+                              const cm_layer *layer)
+{
+    unsigned effects = material_effects(material_of(map, layer));
+    if (!packet->filter)
+        return effects;
+    flight_solid solid = layer_solid(map, at, layer);
+    return effects & GIVES_COVER && packet->filter(packet->context, &solid) ? OPAQUE_COVER : 0;
+}
+
+static unsigned fixture_effects(const ray_packet *packet, unsigned effects)
+{
+    return packet->filter ? effects & GIVES_COVER : effects;
+}
+
+/* Bounds on the least rise, over its whole length, with which one line clears a face in a column.
+ * That is set at a side of the column or at one of its diagonals. */
+static void rise_to_clear(cm_point eye, cm_point end, cm_surface at, const float face[4],
+                          double rises[2])
+{
+    double x = eye.x - (at.x + 0.5), z = eye.z - (at.z + 0.5);
+    double east = end.x - eye.x, south = end.z - eye.z;
+    double half_x = copysign(0.5, east), half_z = copysign(0.5, south);
+    double enter = MAX(MAX((-half_x - x) / east, (-half_z - z) / south), TINY_T);
+    double leave = MIN(MIN((half_x - x) / east, (half_z - z) / south), 1);
+    const double shares[] = {enter, leave, (z - x) / (east - south), -(z + x) / (east + south)};
+    rises[0] = rises[1] = -INFINITY;
+    for (size_t i = 0; i < COUNT_OF(shares); i++) {
+        double t = shares[i];
+        if (i > 1 && !(t > enter && t < leave))
+            continue;
+        double above = face_height(face, x + t * east, z + t * south) - eye.y;
+        rises[0] = MAX(rises[0], (above - RAY_EPSILON) / t);
+        rises[1] = MAX(rises[1], (above + RAY_EPSILON) / t);
+    }
+}
+
+/* A blast lies on the ground, often too near for a fitted plane to tell which rays go under that.
+ */
+static void test_shield(packet_state *state, const ray_packet *packet, const fan_transit *transit,
+                        cm_surface at, const float bottom[4], const float top[4])
+{
+    fan_rays rays = rays_between(state, transit, bottom, top);
+    int4 in_doubt = transit->surely & rays.maybe & ~rays.surely & ~state->stopped;
+    int4 over_bottom =
+        bottom ? ~rays_under(state, bands_of(state, transit, bottom).least[1]) : (int4){0} - 1;
+    for (int line = 0; line < 4; line++) {
+        double rises[2];
+        if (in_doubt[line])
+            rise_to_clear(state->eye, packet_ray_end(packet, line * BANDS), at, top, rises);
+        for (int left = in_doubt[line]; left; left &= left - 1) {
+            int band = __builtin_ctz((unsigned)left);
+            double rise = packet_ray_end(packet, line * BANDS + band).y - state->eye.y;
+            rays.surely[line] |= (rise < rises[0]) << band & over_bottom[line];
+            rays.maybe[line] &= ~((rise > rises[1]) << band);
+        }
+    }
+    note_rays(state, rays.maybe, rays.surely, OPAQUE_COVER);
+}
+
 /* A lone packet reads the map's own layers, which are smaller than their occluders and more often
  * in the processor's cache. */
-static void test_layers(packet_state *state, const cm_map *map, const candidate_column *column,
-                        stack stack)
+static void test_layers(packet_state *state, const ray_packet *packet, const cm_map *map,
+                        const candidate_column *column, stack stack)
 {
     fan_transit transit = transit_through(state, column->x, column->z);
     float low = column->low, high = column->high;
@@ -32,36 +92,41 @@ static void test_layers(packet_state *state, const cm_map *map, const candidate_
             break;
         if (face_highest(layer->top) < low)
             continue;
-        unsigned effects = material_effects(material_of(map, layer));
-        if (effects)
-            test_between(state, &transit, face_highest(layer->bottom) < low ? NULL : layer->bottom,
-                         layer->top, effects);
+        cm_surface at = {column->x, column->z, (int32_t)(layer - stack.layers)};
+        unsigned effects = layer_effects(packet, map, at, layer);
+        const float *bottom = face_highest(layer->bottom) < low ? NULL : layer->bottom;
+        if (effects && packet->filter)
+            test_shield(state, packet, &transit, at, bottom, layer->top);
+        else if (effects)
+            test_between(state, &transit, bottom, layer->top, effects);
     }
 }
 
-static void test_boxes(packet_state *state, const ray_query *ray, const candidate_column *column,
-                       occluder_span span)
+static void test_boxes(packet_state *state, const ray_packet *packet,
+                       const candidate_column *column, occluder_span span)
 {
     for (const occluder *box = span.first; box < span.end; box++) {
         if (!is_box(box))
             continue;
-        unsigned effects = effects_on_query(ray, box);
+        unsigned effects = fixture_effects(packet, effects_on_query(packet->ray, box));
         fan_transit transit = transit_through(state, column->x, column->z);
         if (effects)
             test_occluder(state, &transit, box, effects, column->low);
     }
 }
 
-static void test_pieces(packet_state *state, const candidate_column *column,
-                        const piece_occluder *piece)
+static void test_pieces(packet_state *state, const ray_packet *packet,
+                        const candidate_column *column, const piece_occluder *piece)
 {
-    for (; piece; piece = piece_after(piece))
-        if (piece->high >= column->low && piece->low <= column->high)
-            test_piece_fans(state, piece);
+    for (; piece; piece = piece_after(piece)) {
+        unsigned effects = fixture_effects(packet, piece->effects);
+        if (effects && piece->high >= column->low && piece->low <= column->high)
+            test_piece_fans(state, piece, effects);
+    }
 }
 
 /* Tests a batch of columns, whose layers are all prefetched first. */
-static bool test_candidates(packet_state *state, const ray_query *ray, occluder_cache *cache,
+static bool test_candidates(packet_state *state, const ray_packet *packet, occluder_cache *cache,
                             const candidate_column *candidates, size_t count)
 {
     stack stacks[MAX_CANDIDATES];
@@ -74,11 +139,11 @@ static bool test_candidates(packet_state *state, const ray_query *ray, occluder_
         const cached_chunk *cached = cached_chunk_at(cache, column->x, column->z);
         if (!cached)
             return false;
-        test_layers(state, cache->map, column, stacks[i]);
+        test_layers(state, packet, cache->map, column, stacks[i]);
         if (cached->has_boxes)
-            test_boxes(state, ray, column, cached_column(cached, column->x, column->z));
+            test_boxes(state, packet, column, cached_column(cached, column->x, column->z));
         if (cached->pieces)
-            test_pieces(state, column, cached_pieces(cached, column->x, column->z));
+            test_pieces(state, packet, column, cached_pieces(cached, column->x, column->z));
     }
     return true;
 }
@@ -138,7 +203,7 @@ static size_t cull_columns(packet_state *state, const ray_packet *packet, const 
             (last - first < 3))
             continue;
         ASSERT(last - first < WIDEST);
-        bool buried = row > 0 && whole[2] > 0;
+        bool buried = row > 0 && whole[2] > 0 && !packet->filter;
         for (int32_t column = first; column <= last; column++) {
             ptrdiff_t cell = at + column * across.stride;
             candidates[count] =
@@ -169,7 +234,7 @@ bool packet_trace(occluder_cache *cache, const ray_packet *packet, packet_result
     start_packet(&state, packet);
     for (size_t count;
          (count = cull_columns(&state, packet, &cache->grid, &rows_done, candidates));)
-        if (!test_candidates(&state, packet->ray, cache, candidates, count))
+        if (!test_candidates(&state, packet, cache, candidates, count))
             return false;
     *result = finish_packet(&state);
     return true;

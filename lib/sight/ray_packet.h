@@ -8,7 +8,7 @@
 #ifndef SIGHT_RAY_PACKET_H
 #define SIGHT_RAY_PACKET_H
 
-#include "sight/ray.h"
+#include "sight/flight.h"
 
 enum {
     BANDS = 8, /* of a body's height */
@@ -20,6 +20,10 @@ typedef struct ray_packet {
     int32_t x, z;
     double feet[4]; /* the height of the surface at the quarter point toward each corner */
     double height;  /* of the body */
+    /* If there is one, only cover counts. Rays are `stopped` by the layers that it accepts, and are
+     * `through_glass` if they meet a piece or a door, which it is not asked about. */
+    solid_filter *filter;
+    const void *context;
 } ray_packet;
 
 /* Each has a bit for each ray, and no bit is in two. The other rays meet nothing. */

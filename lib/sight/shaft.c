@@ -269,7 +269,7 @@ packet_result shaft_trace(shaft *shaft, const cm_map *map, const ray_packet *pac
         return (packet_result){.unsure = UINT32_MAX};
     start_packet(&state, packet);
     for (size_t i = 0; i < shaft->pieces.count; i++) {
-        test_piece_fans(&state, shaft->pieces.items[i]);
+        test_piece_fans(&state, shaft->pieces.items[i], shaft->pieces.items[i]->effects);
         if (bands_stopped(&state) >= enough)
             return (packet_result){.stopped = UINT32_MAX};
     }

@@ -63,9 +63,10 @@ static bool count_clear_rays(exposure_query *query, const ray_packet *packet, bo
     double reach = area_reach(&query->harm->area) - 2 * BLAST_NUDGE;
     if (!packet_trace(&query->tracer->cache, packet, &result))
         return false;
-    uint32_t covered = result.stopped | result.through_glass, clear = ~(covered | result.unsure);
-    for (uint32_t left = result.unsure | (query->harm->given.amount > 0 ? covered : 0); left;
-         left &= left - 1) {
+    /* The damage may destroy a piece or a door. */
+    uint32_t doubtful = result.unsure | (query->harm->given.amount > 0 ? result.through_glass : 0);
+    uint32_t clear = ~(result.stopped | result.through_glass | result.unsure);
+    for (uint32_t left = doubtful; left; left &= left - 1) {
         int ray = __builtin_ctz(left);
         bool shielded;
         if (!is_ray_shielded(query, packet_ray_end(packet, ray), &shielded))
@@ -99,6 +100,8 @@ static bool measure_exposure(exposure_query *query, const body *body, double hei
         ray_packet packet = packet_to(region.x + i % region.width, region.z + i / region.width,
                                       body->feet[i], height);
         packet.ray = &query->ray;
+        packet.filter = is_shield;
+        packet.context = query->harm;
         if (!count_clear_rays(query, &packet, &rays))
             return false;
     }

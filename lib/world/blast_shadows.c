@@ -239,6 +239,16 @@ static void cast_sheets(blast_shadows *shadows, cm_vertex centre, double reach)
     }
 }
 
+static bool is_focus_within_radius(const blast_shadows *shadows)
+{
+    cm_region focus = shadows->focus;
+    cm_vertex centre = centre_on_plan(shadows);
+    double east = MAX(centre.x - focus.x, focus.x + focus.width - centre.x),
+           south = MAX(centre.z - focus.z, focus.z + focus.height - centre.z);
+    return !region_is_empty(focus) &&
+           sqrt(east * east + south * south) * shadows->cell < shadows->radius;
+}
+
 static void cast_all(blast_shadows *shadows)
 {
     cm_vertex centre = centre_on_plan(shadows);
@@ -249,10 +259,10 @@ static void cast_all(blast_shadows *shadows)
     for (size_t i = 0; i < shadows->sheets.count; i++)
         shadows->sheets.items[i].crossings = 0;
     cast_near(shadows, centre, MIN(reach, NEAR));
-    if (reach <= NEAR)
-        cast_rim(shadows, centre, reach);
-    else
+    if (reach > NEAR)
         cast_far(shadows, centre);
+    else if (!is_focus_within_radius(shadows))
+        cast_rim(shadows, centre, reach);
     cast_sheets(shadows, centre, reach);
     cast_between(shadows, centre);
 }

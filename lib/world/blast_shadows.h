@@ -23,7 +23,7 @@ typedef struct prism {
 typedef struct blast_shadows {
     vector centre;
     double radius, cell;
-    cm_region focus;   /* unless it is empty, all the targets that matter are in it */
+    cm_region focus;   /* unless it is empty, only the last target matters, and is in it */
     VEC(bool) exposed; /* by target */
     cm_region bounds;  /* of the columns that have prisms or sheets */
     keymap places;     /* from column_key to a place in `columns` */

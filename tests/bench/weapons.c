@@ -234,12 +234,12 @@ static void fight_in(cm_status (*build)(int32_t, cm_map **, cm_error *), const c
     cm_area_init(&fight.area, sizeof fight.area);
     fight.area.length = 6;
     fight.area.surfaces = false;
-    race(&fight, "all in a sphere of 6 m : a field and looks", among, sphere, field_and_looks,
+    race(&fight, "the units in a sphere of 6 m : a field and looks", among, sphere, field_and_looks,
          SPHERES, "1");
     fight.area.amount = 30;
     race(&fight, "the same with an amount", among, sphere, field_and_looks, SPHERES, "1");
     fight.area.surfaces = true;
-    race(&fight, "and with its surfaces", among, sphere, field_and_looks, SPHERES, "");
+    race(&fight, "and with its surfaces", among, sphere, field_and_looks, SPHERES, "1");
     rtcReleaseScene(fight.scene);
     cm_tracer_free(fight.tracer);
     cm_map_free(fight.map);
