@@ -221,7 +221,7 @@ del(.line_of_sight) # line_of_sight: is missing
 .line_of_sight[0] = {x: 1, y: 1} # line_of_sight[0]: expected an array
 .portals[0].bounds |= .[:1] # portals[0].bounds: expected the door's 2 ends
 .portals[0].closed = "ajar" # portals[0].closed: expected true or false
-.portals[0].colmap.name = "a b" # bad.uvtt: portals[0]: 'name'
+.portals[0].colmap.name = "a=b" # bad.uvtt: portals[0]: 'name'
 .portals += [{bounds: [{x: 3, y: 2}, {x: 3, y: 3}], colmap: {name: "door-1"}}] # portals[1].colmap.name: an earlier portal is named 'door-1'
 END
     head -n 5 crypt.uvtt >cut.uvtt

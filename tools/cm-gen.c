@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <string.h>
+
 static struct {
     const char *size, *seed, *flat, *vertical_bounds, *preset, *remake, *jobs, *depfile;
     bool empty, example;

@@ -258,7 +258,9 @@ static cm_status answer_line(void *state, const char *from, const char *to, cm_b
 static char *put_error(char *end, const cm_error *error)
 {
     (void)error;
-    return stpcpy(end, given.json ? "{\"kind\":\"error\"}" : "ERROR\t-\t-\t-\t-");
+    if (given.json)
+        return stpcpy(end, "{\"kind\":\"error\"}");
+    return stpcpy(stpcpy(end, "ERROR\t-\t-\t-\t-"), given.gap ? "\t-" : "");
 }
 
 /* ---- The command line ---- */
@@ -290,6 +292,8 @@ static void check_choices(const char *map_path)
                  sides ? "--sides" : "--fov");
     if (sides && given.from)
         cli_fail("--sides names its own place; leave out --from");
+    if (given.gap && (given.fov || sides || given.threats))
+        cli_fail("--gap goes with a look or a batch");
     if (given.radius && !given.fov)
         cli_fail("--radius goes with --fov");
     cli_check_batch(given.batch, given.jobs, given.from || given.to, map_path);

@@ -17,7 +17,7 @@ static const cli_option options[] = {
      .value = &given.storeys},
     {"as", 0, "TEAM", "as this team knows it: secret doors are wall", .value = &given.team},
     {"smooth", 0, NULL, "rounded land, not the exact shape", .flag = &given.smooth},
-    {"band", 0, "METRES", "with --smooth, fade between strata over this depth (0.5)",
+    {"band", 0, "LENGTH", "with --smooth, fade between strata over this depth (0.5)",
      .value = &given.band},
     {0},
 };

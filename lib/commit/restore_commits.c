@@ -242,8 +242,8 @@ static const custom_field stored_field = {read_stored, write_stored},
 
 static const field restore_fields[] = {
     FIELD(restore_arguments, seed, FIELD_LONG, .max = UINT32_MAX, .help = "the map's seed"),
-    FIELD(restore_arguments, vertical_bounds, FIELD_INT, .min = 1, .max = CM_MAX_VERTICAL_BOUNDS,
-          .help = "the greatest height allowed"),
+    FIELD(restore_arguments, vertical_bounds, FIELD_INT, IN_METRES, .min = 1,
+          .max = CM_MAX_VERTICAL_BOUNDS, .help = "the greatest height allowed"),
     FIELD(restore_arguments, tick, FIELD_LONG, .max = MAX_TICK, .help = "the map's tick"),
     FIELD(restore_arguments, remove, FIELD_LIST,
           .item = ITEM(record_spec, FIELD_CUSTOM, .custom = &removed_field),

@@ -52,7 +52,7 @@ static const field relief_fields[] = {
     FIELD(relief_settings, scale, FIELD_REAL, IN_COLUMNS, .min = 4, .max = CM_MAX_SIDE),
     FIELD(relief_settings, steepness, FIELD_REAL, .max = 10),
     FIELD(relief_settings, erosion, FIELD_REAL, .max = 1),
-    FIELD(relief_settings, roughness, FIELD_REAL, .max = 10),
+    FIELD(relief_settings, roughness, FIELD_REAL, IN_METRES, .max = 10),
     FIELD(relief_settings, island, FIELD_REAL, .max = 0.6),
     FIELD(relief_settings, heightmap, FIELD_WORD),
     FIELD(relief_settings, no_data, FIELD_REAL, .min = -1e39, .max = 1e39),

@@ -233,8 +233,8 @@ static cm_status explain_failure(const spawn_search *search)
                     search->settings->size, search->middle.x, search->middle.z);
     if (!search->fair)
         return fail(search->error, CM_REFUSED,
-                    "no starts at the two ends are within %s of each other in cost to the middle; "
-                    "raise fairness, or the map's size",
+                    "no starts at the two ends are within %s m of each other in cost to the "
+                    "middle; raise fairness, or the map's size",
                     REAL(search->settings->fairness));
     return fail(search->error, CM_REFUSED,
                 "every fair pair of starts is in plain sight; the map needs more size, height or "

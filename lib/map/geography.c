@@ -161,7 +161,7 @@ static const field town_fields[] = {
     FIELD(cm_town, rank, FIELD_INT, REQUIRED, .min = 1, .max = INT32_MAX),
     FIELD(cm_town, x, FIELD_INT, REQUIRED, .max = CM_MAX_SIDE),
     FIELD(cm_town, z, FIELD_INT, REQUIRED, .max = CM_MAX_SIDE),
-    FIELD(cm_town, radius, FIELD_REAL, .max = 1e9),
+    FIELD(cm_town, radius, FIELD_REAL, IN_METRES, .max = 1e9),
     FIELD(cm_town, highway, FIELD_BOOL),
 };
 const form town_form = {FORM("a town", cm_town, town_fields)};
@@ -207,7 +207,7 @@ static const field road_fields[] = {
     FIELD(cm_road, tier, FIELD_ENUM, REQUIRED, .names = road_tier_names),
     FIELD(cm_road, from, FIELD_LABEL),
     FIELD(cm_road, to, FIELD_LABEL),
-    FIELD(cm_road, width, FIELD_REAL, .max = 1e9),
+    FIELD(cm_road, width, FIELD_REAL, IN_METRES, .max = 1e9),
     FIELD(cm_road, line, FIELD_LIST, REQUIRED,
           .item = ITEM(cm_column, FIELD_STRUCT, .form = &column_form)),
 };

@@ -198,7 +198,7 @@ static bool list_obstacles(cm_tracer *tracer, cm_region region, const char *view
 {
     obstacles near = {tracer->map, region, RAY_OBSTACLES, tracer->cache.team, .except = {viewer}};
     for (tracer->obstacles.count = 0; next_obstacle(&near);)
-        if (!vec_push(&tracer->obstacles, near.found))
+        if (near.found.opacity > 0 && !vec_push(&tracer->obstacles, near.found))
             return false;
     return true;
 }

@@ -1,10 +1,10 @@
 /* What stops a ray.
  *
  * A ray can meet layers, pieces, and what map/obstacles.h lists as RAY_OBSTACLES: closed doors,
- * large units and zones that dim. ray_effects says what each of them does to it. The ray gets past
- * those with some effect if curves as near to it as one likes avoid them all. So it may graze a
- * face, but not slip through a joint, or between two corners that touch. ray_exact.h decides just
- * that, and ray_sectors.h where there are pieces. */
+ * units that block sight or give cover, and zones that dim. ray_effects says what each of them does
+ * to it. The ray gets past those with some effect if curves as near to it as one likes avoid them
+ * all. So it may graze a face, but not slip through a joint, or between two corners that touch.
+ * ray_exact.h decides just that, and ray_sectors.h where there are pieces. */
 #ifndef SIGHT_OCCLUDER_H
 #define SIGHT_OCCLUDER_H
 

@@ -24,7 +24,7 @@ static cm_region square_round(const cm_map *map, int32_t x, int32_t z, int32_t s
 
 /* ---- Dropping ---- */
 
-/* These two drop the chunks that meet a region or, unless `all`, only those with a large unit in
+/* These two drop the chunks that meet a region or, unless `all`, only those with a unit's box in
  * it. They give whether any other is left there. */
 static bool drop_in_page(occluder_cache *cache, cached_page *page, cm_region region, bool all)
 {
@@ -59,7 +59,7 @@ static bool drop_chunks(occluder_cache *cache, cm_region region, bool all)
     return left;
 }
 
-/* Drops the chunks under each large unit that now meets a region, hidden or not. */
+/* Drops the chunks under each unit that meets rays and is now in a region, hidden or not. */
 static void drop_under_units(occluder_cache *cache, cm_region region)
 {
     nearby tokens = nearby_start(cache->map, RECORD_TOKEN, region);
@@ -88,7 +88,7 @@ void occluder_cache_drop_changes(occluder_cache *cache)
         regrid(cache);
     while (next_change(&cache->map->terrain_changes, &cache->terrain_seen, &region))
         drop_chunks(cache, region, true);
-    /* Where large units were, and then where they are. */
+    /* Where the units that meet rays were, and then where they are. */
     while (next_change(&cache->map->occupancy_changes, &cache->occupancy_seen, &region))
         if (drop_chunks(cache, region, false))
             drop_under_units(cache, region);

@@ -1,14 +1,14 @@
 /* The occluders of each column, cached a chunk at a time. A chunk is filled when a ray first comes
- * near it, and dropped when its terrain or a large unit in it changes. A small unit's step drops
- * only a chunk with a large unit in the noted region. */
+ * near it, and dropped when its terrain changes, or a unit in it that meets rays. Any other unit's
+ * step drops only a chunk with such a unit in the noted region. */
 #ifndef SIGHT_OCCLUDER_CACHE_H
 #define SIGHT_OCCLUDER_CACHE_H
 
 #include "sight/occluder_grid.h"
 
 typedef struct cached_chunk {
-    cm_region units;                   /* holds its columns that have a large unit */
-    bool has_boxes;                    /* doors, large units or zones */
+    cm_region units;                   /* holds its columns that have a unit's box */
+    bool has_boxes;                    /* doors, units or zones */
     chunk_pieces *pieces;              /* or NULL */
     uint32_t start[CHUNK_COLUMNS + 1]; /* as in a chunk */
     occluder occluders[];

@@ -40,7 +40,7 @@ struct cm_tracer {
 
 typedef struct trace_result {
     double visibility;
-    bool covered; /* it meets a solid (glass too), a closed door or a large unit */
+    bool covered; /* it meets a solid (glass too), a closed door or a unit that meets rays */
 } trace_result;
 
 /* For a few questions: it has no grid, so costs the same on any map. */

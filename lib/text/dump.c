@@ -298,7 +298,8 @@ static const field dump_fields[] = {
     FIELD(dump_keys, colmap, FIELD_INT, .min = 1, .max = INT32_MAX),
     FIELD(dump_keys, catalog_version, FIELD_INT, .min = 1, .max = INT32_MAX),
     FIELD(dump_keys, size, FIELD_STRUCT, REQUIRED, .form = &size_spec_form),
-    FIELD(dump_keys, vertical_bounds, FIELD_INT, .min = 1, .max = CM_MAX_VERTICAL_BOUNDS),
+    FIELD(dump_keys, vertical_bounds, FIELD_INT, IN_METRES, .min = 1,
+          .max = CM_MAX_VERTICAL_BOUNDS),
     FIELD(dump_keys, seed, FIELD_LONG, .max = UINT32_MAX),
     FIELD(dump_keys, sections, FIELD_NODE),
     FIELD(dump_keys, columns, FIELD_NODE),
@@ -425,10 +426,10 @@ static cm_status start_map(dump_loader *loader, const node *root, const dump_key
     return add_records(loader, dump, RECORD_MATERIAL);
 }
 
-static void take_scale(dump_loader *loader, const dump_keys *dump)
+static void take_scale(dump_loader *loader, const node *root)
 {
     *loader->reader.scale = scale_of(&default_rules.rules);
-    read_scale(&loader->reader, dump->records[RECORD_RULES]);
+    read_scale(&loader->reader, node_find(root, "rules"));
 }
 
 /* Columns are streamed if all that they need has come before them. */
@@ -440,9 +441,9 @@ static cm_status begin_columns(void *context, const node *root, bool *wanted)
               node_find(root, "catalog_version") && node_find(root, "materials");
     if (!*wanted)
         return CM_OK;
+    if (node_find(root, "rules")) /* or else they may be yet to come */
+        take_scale(loader, root);
     TRY(read_dump(loader, root, &dump));
-    if (dump.records[RECORD_RULES]) /* or else they may be yet to come */
-        take_scale(loader, &dump);
     return start_map(loader, root, &dump);
 }
 
@@ -450,12 +451,16 @@ static cm_status rebuild(dump_loader *loader, document *document)
 {
     const node *root;
     dump_keys dump;
-    document_stream_list(document, (list_handler){"columns", begin_columns, add_column, loader});
+    if (loader->reader.scale->awaited)
+        document_stream_list(document,
+                             (list_handler){"columns", begin_columns, add_column, loader});
     TRY(document_only(document, &root, loader->reader.error));
+    if (loader->reader.scale->was_needed)
+        return CM_OK;
+    take_scale(loader, root);
     TRY(read_dump(loader, root, &dump));
     if (!loader->map)
         TRY(start_map(loader, root, &dump));
-    take_scale(loader, &dump);
     loader->map->header.seed = (uint32_t)dump.seed;
     TRY(read_each(loader, dump.columns, "columns", add_column));
     for (record_kind kind = 0; kind < RECORD_KINDS; kind++)
@@ -490,18 +495,32 @@ static cm_status check_complete(const char *text, size_t size, const char *name,
     return CM_OK;
 }
 
-cm_status cm_map_rebuild(const char *text, size_t size, const char *name, cm_map **map,
-                         cm_error *error)
+/* Columns are streamed only if the scale is awaited. */
+static cm_status load_dump(const char *text, size_t size, const char *name, length_scale *scale,
+                           cm_map **map, cm_error *error)
 {
-    length_scale scale = {0};
-    dump_loader loader = {.reader = {name ? name : "dump", &loader.arena, error, &scale}};
+    dump_loader loader = {.reader = {name, &loader.arena, error, scale}};
     document *document;
-    *map = NULL;
-    TRY(check_complete(text, size, loader.reader.name, error));
-    TRY(document_open(text, size, loader.reader.name, &document, error));
+    TRY(document_open(text, size, name, &document, error));
     cm_status status = rebuild(&loader, document);
     document_close(document);
     arena_free(&loader.arena);
     *map = loader.map;
+    return status;
+}
+
+cm_status cm_map_rebuild(const char *text, size_t size, const char *name, cm_map **map,
+                         cm_error *error)
+{
+    length_scale scale = {.awaited = true};
+    name = name ? name : "dump";
+    *map = NULL;
+    TRY(check_complete(text, size, name, error));
+    cm_status status = load_dump(text, size, name, &scale, map, error);
+    if (scale.was_needed) { /* by columns that came before any rules */
+        cm_map_free(*map);
+        *map = NULL;
+        status = load_dump(text, size, name, &(length_scale){0}, map, error);
+    }
     return map_finish(status, map);
 }

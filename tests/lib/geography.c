@@ -104,7 +104,7 @@ static void bad_records_are_refused(void)
         {"biomes: [{number: 1, name: a}], biome_rows: [{z: 9, runs: [[0, 1]]}]", "0,9 is off"},
         {"biomes: [{number: 1, name: a}], biome_rows: [{z: 0, runs: [[9, 1]]}]", "9,0 is off"},
         {"towns: [{label: a, rank: 1, x: 9, z: 0}]", "town 'a': 9,0 is off"},
-        {"towns: [{label: 'a b', rank: 1, x: 0, z: 0}]", "must not hold a space"},
+        {"towns: [{label: ' a b', rank: 1, x: 0, z: 0}]", "a space at an end"},
         {TOWNS ", tokens: [{label: a, kind: object, x: 0, z: 0, y: 0, walker: {size: 1}}]",
          "belongs to a town"},
         {"roads: [{number: 0, tier: canal, line: [[0, 0]]}]", "canal"},

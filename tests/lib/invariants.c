@@ -142,7 +142,7 @@ static void a_bad_record_is_named(void)
         {"spawns: [{number: 0, x: 2, z: 0}]", "spawn 0: 2,0 is off the 2x2 map"},
         {"spawns: [{number: 1, x: 0, z: 0}]", "spawn 1: spawns are numbered from 0, with no gaps"},
         {"spawns: [{number: 0, x: 0, z: 0}, {number: 0, x: 1, z: 0}]", "spawn 0 is given twice"},
-        {"spawns: [{number: 0, x: 0, z: 0, label: 'a b'}]", "must not hold a space"},
+        {"spawns: [{number: 0, x: 0, z: 0, label: 'a b '}]", "a space at an end"},
         {"materials: [{number: 128, name: a}, {number: 129, name: A}]", "the name 'A' is taken"},
         {"materials: [{name: Stone}]", "the name 'Stone' is taken"},
         {"materials: [{name: nothing}]", "the name 'nothing' is taken"},

@@ -78,6 +78,8 @@ static void maybe_change(dice *d, cm_map *map)
                              : NULL;
     if (commit)
         CHECK(scene_try(map, &error, "%s", commit) <= CM_REFUSED);
+    if (dice_chance(d, 0.05))
+        crags_choose_unit_rules(d, map);
 }
 
 static cm_map *some_map(dice *d)
@@ -87,6 +89,8 @@ static cm_map *some_map(dice *d)
         crags_furnish(d, map);
     for (int n = map->header.width > 20 ? 4 : 1; n > 0 && dice_chance(d, 0.6); n--)
         crags_add_panels(d, map, 0, map);
+    if (dice_chance(d, 0.5))
+        crags_crowd(d, map);
     return map;
 }
 
@@ -383,6 +387,10 @@ static void both_hold_across_a_town(void)
     CHECK_OK(town_build(96, &map, &error));
     compare_in_town(map);
     CHECK_OK(town_build_of_panels(96, &map, &error));
+    compare_in_town(map);
+    CHECK_OK(town_build(64, &map, &error));
+    crags_crowd(&(dice){1}, map);
+    scene_apply(map, "{kind: set_rules, units_cover: true, units_block: false}");
     compare_in_town(map);
 }
 

@@ -70,6 +70,11 @@ static void so_do_rays_among_doors_units_and_smoke(void)
     CHECK(compare_on_maps(effort(40), crags_furnish, crags_ray).dimmed > 100);
 }
 
+static void so_do_rays_in_a_crowd_under_any_rules(void)
+{
+    compare_on_maps(effort(30), crags_crowd, crags_ray);
+}
+
 static void add_panels(dice *d, cm_map *map)
 {
     if (dice_chance(d, 0.25))
@@ -365,12 +370,12 @@ static void a_used_tracer_answers_as_a_fresh_one_after_commits_and_undo(void)
 
 int main(void)
 {
-    return RUN_TESTS(TEST(rays_through_layers_agree_with_the_plain_version),
-                     TEST(so_do_rays_among_doors_units_and_smoke), TEST(so_do_rays_among_panels),
-                     TEST(so_do_rays_that_weave_through_a_lattice),
-                     TEST(so_do_those_in_the_far_corner_of_the_largest_map),
-                     TEST(so_do_rays_with_huge_and_tiny_numbers),
-                     TEST(turning_or_mirroring_the_map_changes_nothing),
-                     TEST(splitting_layers_changes_nothing),
-                     TEST(a_used_tracer_answers_as_a_fresh_one_after_commits_and_undo));
+    return RUN_TESTS(
+        TEST(rays_through_layers_agree_with_the_plain_version),
+        TEST(so_do_rays_among_doors_units_and_smoke), TEST(so_do_rays_in_a_crowd_under_any_rules),
+        TEST(so_do_rays_among_panels), TEST(so_do_rays_that_weave_through_a_lattice),
+        TEST(so_do_those_in_the_far_corner_of_the_largest_map),
+        TEST(so_do_rays_with_huge_and_tiny_numbers),
+        TEST(turning_or_mirroring_the_map_changes_nothing), TEST(splitting_layers_changes_nothing),
+        TEST(a_used_tracer_answers_as_a_fresh_one_after_commits_and_undo));
 }

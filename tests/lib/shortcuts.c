@@ -1,6 +1,7 @@
 /* Looks and fields settle most rays without tracing them. Here every one is traced, and the answers
  * must have the same bits. */
 #include "check.h"
+#include "crags.h"
 #include "scene.h"
 #include "sight/subject.h"
 #include "town.h"
@@ -17,7 +18,7 @@ static trace_result traced(trial *trial, const placed_subject *viewer, cm_point 
                            const char *target)
 {
     trace_result trace;
-    ray_query ray = {viewer->eye, to, viewer->subject.unit, target};
+    ray_query ray = {viewer->eye, to, viewer->subject.unit, target, .passes_units = false};
     CHECK(tracer_trace(trial->tracer, &ray, GIVES_COVER, &trace));
     return trace;
 }
@@ -138,7 +139,10 @@ static void on_random_layers(void)
         scene_recipe recipe = {.max_layers = 1 + (int)(seed % 4),
                                .holes = (double)(seed % 3) * 0.4,
                                .furnished = seed % 5 < 2};
-        try_map(scene_random(&d, recipe), seed, 16, 8);
+        cm_map *map = scene_random(&d, recipe);
+        if (!recipe.furnished && dice_chance(&d, 0.5))
+            crags_crowd(&d, map);
+        try_map(map, seed, 16, 8);
     }
 }
 
@@ -167,6 +171,8 @@ static void among_level_walls(void)
             (void)snprintf(commit, sizeof commit, commits[i % COUNT_OF(commits)], x, z, size);
             CHECK(scene_try_afloat(map, &error, "{kind: %s}", commit) != CM_NO_MEMORY);
         }
+        if (seed % 2)
+            crags_crowd(&d, map);
         try_map(map, seed, 16, 8);
     }
 }
@@ -176,6 +182,11 @@ static void in_a_town(void)
     cm_map *map;
     CHECK_OK(town_build(64, &map, &error));
     try_map(map, 1, 200, 40);
+    for (uint64_t seed = 2; seed < 8; seed++) {
+        CHECK_OK(town_build(32, &map, &error));
+        crags_crowd(&(dice){seed}, map);
+        try_map(map, seed, 30, 40);
+    }
 }
 
 /* The tracer has cached each map before it changes. */
@@ -197,6 +208,8 @@ static void after_commits(void)
         else
             scene_apply(trial.map, "{kind: set_rules, walker: {height: %d, size: %d}}", 1 + x % 4,
                         i == 100 ? 2 : 1);
+        if (i % 30 == 29)
+            crags_crowd(d, trial.map);
         if (!any_subject(&trial, 0.1, &viewer) || !any_subject(&trial, 0, &target))
             continue;
         check_field(&trial, &viewer, 20);

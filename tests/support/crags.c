@@ -131,6 +131,27 @@ void crags_furnish(dice *d, cm_map *map)
         offer_records(d, map, n);
 }
 
+void crags_choose_unit_rules(dice *d, cm_map *map)
+{
+    const char *cover = dice_chance(d, 0.7) ? "true" : "false";
+    scene_apply(map, "{kind: set_rules, units_cover: %s, units_block: %s}", cover,
+                dice_chance(d, 0.5) ? "true" : "false");
+}
+
+void crags_crowd(dice *d, cm_map *map)
+{
+    cm_error error;
+    crags_choose_unit_rules(d, map);
+    for (int n = 2 + map->header.width * map->header.height / 8; n--;) {
+        int x = dice_int(d, 0, map->header.width - 1), z = dice_int(d, 0, map->header.height - 1);
+        int layer = dice_int(d, -1, 0), size = dice_chance(d, 0.3) ? 2 : 1;
+        CHECK(scene_try_afloat(map, &error,
+                               "{kind: place_unit, unit: crowd %d, at: '%d,%d:%d', size: %d, "
+                               "height: %g, eye: 0.5, max_slope: 100}",
+                               n, x, z, layer, size, dice_int(d, 2, 10) / 4.0) <= CM_REFUSED);
+    }
+}
+
 /* ---- Panels ---- */
 
 /* Lines that start from few points, and have few heights, meet in every way. */

@@ -14,6 +14,10 @@ typedef struct ray_ends {
 cm_map *crags(dice *d);
 /* Adds doors, smoke and large units u0, u1... of teams red and blue, and may change the cell. */
 void crags_furnish(dice *d, cm_map *map);
+/* Sets units_cover and units_block at random. */
+void crags_choose_unit_rules(dice *d, cm_map *map);
+/* Does that, and adds many small and large units to any map. */
+void crags_crowd(dice *d, cm_map *map);
 /* Offers `map` a few panels and doors that often meet, and may take parts of some away. `map` is
  * `model` turned by `way`, as below: the same dice make the same changes, turned. */
 void crags_add_panels(dice *d, const cm_map *model, int way, cm_map *map);

@@ -83,7 +83,10 @@ static bool is_in_the_way(const plain_scene *scene, const cm_token *unit)
 {
     bool hidden = scene->team && unit->detection == CM_DETECTION_HIDDEN &&
                   !same_text(unit->team, scene->team);
-    return unit->kind == CM_TOKEN_UNIT && cm_token_walker(unit)->size > 1 && !hidden &&
+    const cm_rules *rules = cm_map_rules(scene->map);
+    bool counts = (rules->units_block && cm_token_walker(unit)->size > 1) ||
+                  (rules->units_cover && scene->cover);
+    return unit->kind == CM_TOKEN_UNIT && counts && !hidden &&
            !same_text(unit->label, scene->ignored[0]) && !same_text(unit->label, scene->ignored[1]);
 }
 

@@ -18,6 +18,7 @@ typedef enum object_layer {
 
 typedef struct object_writer {
     const export_job *job;
+    bool name_has_space; /* that of the object in hand */
     cli_output *output;
     size_t object_id;
     size_t elsewhere, corpses, breaches, broken_doors, solid_zones, details; /* dropped */
@@ -49,6 +50,7 @@ static void end_layer(const object_writer *writer)
 static void begin_object(object_writer *writer, const char *class, const char *name, cm_vertex at)
 {
     cli_print(writer->output, "  <object id=\"%zu\"", ++writer->object_id);
+    writer->name_has_space = name && strchr(name, ' ');
     if (name)
         tmx_attribute(writer->output, "name", name);
     cli_print(writer->output, " type=\"%s\" x=\"%.15g\" y=\"%.15g\"", class, at.x * TMX_TILE,
@@ -60,6 +62,8 @@ static void end_object(const object_writer *writer, json_t *properties, const ch
                        const cm_vertex *points, size_t count)
 {
     cli_print(writer->output, ">\n");
+    if (writer->name_has_space)
+        json_object_set_new(properties, "keep_spaces", json_true());
     tmx_properties(writer->output, properties, 3);
     if (shape)
         cli_print(writer->output, "   <%s%s", shape, count ? " points=\"" : "");

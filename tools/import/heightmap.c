@@ -17,13 +17,13 @@ static struct {
 } given;
 
 static const cli_option options[] = {
-    {"cell", 0, "METRES", "heightmap: the side of a column (the file's, or 1)",
+    {"cell", 0, "LENGTH", "heightmap: the side of a column (the file's, or 1)",
      .value = &given.cell},
-    {"height", 0, "METRES", "heightmap: from the lowest sample to the highest",
+    {"height", 0, "LENGTH", "heightmap: from the lowest sample to the highest",
      .value = &given.height},
     {"height-scale", 0, "N", "heightmap: metres to one unit of a sample",
      .value = &given.height_scale},
-    {"base", 0, "METRES", "heightmap: move the lowest sample to this height", .value = &given.base},
+    {"base", 0, "LENGTH", "heightmap: move the lowest sample to this height", .value = &given.base},
     {"no-data", 0, "SAMPLE", "heightmap: this value is a void", .value = &given.no_data},
     {"sea-level", 0, "SAMPLE", "heightmap: flood the land up to this value",
      .value = &given.sea_level},

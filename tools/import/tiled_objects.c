@@ -230,11 +230,16 @@ static void note_spawns(object_placer *placer)
 }
 
 /* Tiled allows any text as a name, but these characters part the words of a request. */
-static char *as_label(const char *name)
+static char *as_label(const tiled_object *object, const char *name)
 {
+    json_node properties = object->node;
+    properties.value = object->properties;
+    json_node keep = node_member(properties, "keep_spaces");
+    const char *marks = keep.value && node_truth(keep) ? "\t\r\n,=:@" : " \t\r\n,=:@";
+    json_object_del(object->properties, "keep_spaces");
     char *label = cli_allocate(strlen(name) + 1, 1);
     for (size_t i = 0; name[i]; i++)
-        label[i] = (char)(strchr(" \t\r\n,=:@", name[i]) ? '_' : name[i]);
+        label[i] = (char)(strchr(marks, name[i]) ? '_' : name[i]);
     return label;
 }
 
@@ -368,7 +373,7 @@ static void place(const object_placer *placer, const tiled_object *object)
     if (lack)
         say_dropped(object, ": ", lack);
     else {
-        char *label = as_label(*name ? name : class);
+        char *label = as_label(object, *name ? name : class);
         if (*name || (role != &spawn && role != &panel))
             json_object_set_new(commit, role->name_key, unused_name(placer, role, label));
         free(label);

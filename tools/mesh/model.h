@@ -10,7 +10,7 @@ enum {
 
 typedef struct model_material {
     int32_t material;
-    const char *name; /* with no space or control character */
+    const char *name; /* with no control character */
     float colour[4];  /* linear; white for a mixture */
     bool translucent, porous;
 } model_material;

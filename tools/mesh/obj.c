@@ -57,12 +57,12 @@ static void write_line(cli_output *output, const char *line, char *end)
     cli_write(output, line, (size_t)(end - line));
 }
 
-/* A # would start a comment and a backslash would join lines. No name has an =. */
+/* A space would end a name, a # start a comment and a backslash join lines. No name has an =. */
 static void write_name(cli_output *output, const char *keyword, const char *name)
 {
     cli_print(output, "%s ", keyword);
     for (; *name; name++)
-        cli_print(output, *name == '#' || *name == '\\' ? "=%02X" : "%c", *name);
+        cli_print(output, strchr(" #\\", *name) ? "=%02X" : "%c", *name);
     cli_print(output, "\n");
 }
 
