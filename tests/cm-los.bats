@@ -63,7 +63,7 @@ draw() {
 INCHES\t3.00000
 OBSTACLE\tlayer\tstone\t4,0:0\t4.00000,1.50000,0.50000'
     equal "$(los --from 0.5,1.5,0.5 --to 6.5,1.5,0.5 --json)" \
-        '{"kind":"look","sight":"BLOCKED","cover":"TOTAL","distance":6,"inches":3,"visible":0,"covered":1,"from":{"point":{"x":0.5,"y":1.5,"z":0.5}},"to":{"point":{"x":6.5,"y":1.5,"z":0.5}},"eye":{"x":0.5,"y":1.5,"z":0.5},"aim":{"x":6.5,"y":1.5,"z":0.5},"obstacle":{"what":"layer","name":"stone","x":4,"z":0,"layer":0,"point":{"x":4,"y":1.5,"z":0.5}}}'
+        '{"kind":"look","sight":"BLOCKED","cover":"TOTAL","distance":6,"inches":3,"gap":6,"visible":0,"covered":1,"from":{"point":{"x":0.5,"y":1.5,"z":0.5}},"to":{"point":{"x":6.5,"y":1.5,"z":0.5}},"eye":{"x":0.5,"y":1.5,"z":0.5},"aim":{"x":6.5,"y":1.5,"z":0.5},"obstacle":{"what":"layer","name":"stone","x":4,"z":0,"layer":0,"point":{"x":4,"y":1.5,"z":0.5}}}'
 }
 
 @test "beyond the map is air, and nothing is seen from inside a solid" {

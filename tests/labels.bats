@@ -114,9 +114,10 @@ END
         {kind: set_spawn, at: "0,0"}, {kind: drop_object, object: old chest, at: "3,3:0"}]'
     run -1 cm-check vault
     contains "$output" "sealed-room"
+    echo '{from: spawn:0, to: "1,1", route: yes}' >e.yaml
     for waiver in 'sealed-room="old chest" it is a vault' "sealed-room='old chest' it is a vault"; do
-        run -0 cm-check vault --waive "$waiver"
-        contains "$output" "it is a vault"
+        run -0 cm-check vault --assert e.yaml --waive "$waiver"
+        contains "$output" "2,2:0 (waived)"
     done
 }
 

@@ -311,7 +311,7 @@ HEAD='size: [1, 1], catalog_version: 1, vertical_bounds: 9, materials: []'
 END
     # These must be just the height of a surface.
     standing() {
-        RULES='cell: 0.5, inch: 0.25' rebuild "$GROUND, tokens: [{label: a, x: 1, z: 0, y: $1, walker: {size: 1}}],
+        RULES='cell: 0.5, inch: 0.25' rebuild "$GROUND, tokens: [{label: a, x: 1, z: 0, y: $1, hp: 1, walker: {size: 1, width: 0.5, length: 0.5}}],
             flames: [{x: 1, z: 0, y: $1, all_floors: true, material: stone, until: 9, duration: 2, chance: 0}]"
     }
     standing 3 >plain

@@ -412,10 +412,10 @@ static bool is_whole_list(const node *given, const field *item)
 {
     bool items_are_lists =
         item->type == FIELD_HEIGHTS || (item->type == FIELD_STRUCT && item->form->tuple);
-    typed_length number;
+    double number;
     if (given->kind != NODE_LIST)
         return false;
-    return !(items_are_lists && given->count && parse_length(given->items[0]->text, &number));
+    return !(items_are_lists && given->count && parse_real(given->items[0]->text, &number));
 }
 
 /* Sorts items that start with a name, and drops repeats. */
