@@ -30,8 +30,9 @@ static const cli_option options[] = {
     {"threats", 0, "FILE", "grade each place of cm-path --range --json", .value = &given.threats},
     {"unit", 0, "LABEL", "for --threats; --enemy LABEL picks its enemies", .value = &given.unit},
     {"enemy", 0, "LABEL", NULL, .each = add_enemy},
-    {"profile", 0, "FILE", "the viewer's body: see colmap-profile(5)", .value = &given.profile},
-    {"target-profile", 0, "FILE", "the target's body", .value = &given.target_profile},
+    {"profile", 0, "FILE", "the viewer's body; --target-profile, the target's",
+     .value = &given.profile},
+    {"target-profile", 0, "FILE", NULL, .value = &given.target_profile},
     {"as", 0, "TEAM", "leave out the units hidden from this team", .value = &given.team},
     {"json", 0, NULL, "answer in JSON Lines; --units ft, in or tiles", .flag = &given.json},
     {"units", 0, "UNIT", NULL, .value = &given.units},
@@ -258,7 +259,9 @@ static cm_status answer_line(void *state, const char *from, const char *to, cm_b
 static char *put_error(char *end, const cm_error *error)
 {
     (void)error;
-    return stpcpy(end, given.json ? "{\"kind\":\"error\"}" : "ERROR\t-\t-\t-\t-");
+    if (given.json)
+        return stpcpy(end, "{\"kind\":\"error\"}");
+    return stpcpy(stpcpy(end, "ERROR\t-\t-\t-\t-"), given.gap ? "\t-" : "");
 }
 
 /* ---- The command line ---- */
@@ -290,6 +293,8 @@ static void check_choices(const char *map_path)
                  sides ? "--sides" : "--fov");
     if (sides && given.from)
         cli_fail("--sides names its own place; leave out --from");
+    if (given.gap && (given.fov || sides || given.threats))
+        cli_fail("--gap goes with a look or a batch");
     if (given.radius && !given.fov)
         cli_fail("--radius goes with --fov");
     cli_check_batch(given.batch, given.jobs, given.from || given.to, map_path);
