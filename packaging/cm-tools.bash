@@ -3,15 +3,15 @@
 
 # Reads --help, and prints "OPTION [ARGUMENT]" for each option.
 _cm_options() {
-    # An option with no line of its own is named after a semicolon in another's.
+    local lines
+    lines=$(grep -E '^ +(-[a-z], )?--')
     sed -nE '
-        /^ +(-[a-z], )?--/!d
         h
         s/^ +(-[a-z]), --[a-z-]+( [^ ]+)?.*/\1\2/p
         g
-        s/^ +(-[a-z], )?(--[a-z-]+( [^ ]+)?).*/\2/p
-        g
-        s/.*; (--[a-z-]+( [A-Z]+)?).*/\1/p'
+        s/^ +(-[a-z], )?(--[a-z-]+( [^ ]+)?).*/\2/p' <<<"$lines"
+    # Options with no line of their own are named after a semicolon in another's.
+    sed -n 's/^[^;]*;//p' <<<"$lines" | grep -oE -e '--[a-z-]+( [A-Z]+)?'
 }
 
 # _cm_choices COMMAND OPTION ARGUMENT: prints the option's values, if they are fixed.

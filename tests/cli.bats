@@ -175,7 +175,7 @@ no_drafts() {
 @test "-o may name the input, unless an answer would replace the map" {
     check() {
         cp land.cmap own
-        if [[ $1 =~ cm-(check|export|los|mesh|path|render) ]]; then
+        if [[ $1 =~ cm-(aim|check|export|los|mesh|path|render) ]]; then
             fails 2 "would overwrite own" "$@" -m own -o own
             return
         fi

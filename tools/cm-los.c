@@ -21,7 +21,7 @@ static void add_enemy(const char *label)
 
 static const cli_option options[] = {
     {"from", 0, "PLACE", "the viewer; by default spawn:0", .value = &given.from},
-    {"to", 0, "PLACE", "the target (spawn:1); --gap adds the gap between them", .value = &given.to},
+    {"to", 0, "PLACE", "the target (spawn:1); --gap adds the bodies' gap", .value = &given.to},
     {"gap", 0, NULL, NULL, .flag = &given.gap},
     {"peek", 0, NULL, "let the viewer lean into a free column beside it", .flag = &given.peek},
     {"fov", 0, NULL, "list every surface that the viewer sees", .flag = &given.fov},
