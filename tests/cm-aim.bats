@@ -99,10 +99,44 @@ panel planks 8.5,2,1.5 0.14142"
     equal "$(caught --from mage --to east --cone 4,53)" east # beside is 26.57 degrees off
     equal "$(caught --from mage --to east --cone 4,54)" "beside east"
     equal "$(caught --from mage --to east --cone 4,90)" "beside corner east"
-    equal "$(caught --from mage --to east --cone 2.5,360)" "beside west"
+    equal "$(caught --from mage --to east --cone 2,360)" "beside west"
     equal "$(caught --from mage --to east --line 9,1.9)" east
     equal "$(caught --from mage --to east --line 9,2)" "beside east"
     equal "$(caught --from mage --to corner --line 9,0)" corner
+}
+
+@test "a line is level between bodies of any height, and its length counts from the footprint" {
+    field 16x4 "$(unit dragon 0,0 'size: 3, height: 6')" "$(unit kobold 3,1 'height: 0.6, eye: 0.5')" \
+        "$(unit sixth 8,1)" "$(unit seventh 9,1)"
+    equal "$(caught --from dragon --to kobold --line 6,1)" "kobold sixth"
+    play '{kind: apply_damage, from: dragon, to: kobold, beam: [6, 1], unit_amount: 1}'
+    equal "$(ask '[.tokens[].hp]')" "[10,9,10,9]"
+}
+
+@test "round things are centred on the middle of a large unit" {
+    field 9x3 "$(unit ogre 3,0 'size: 3')" "$(unit west 1,1)" "$(unit east 7,1)"
+    equal "$(caught --to ogre --sphere 2.5)" "east ogre west"
+    play '{kind: apply_damage, at: ogre, radius: 2.5, unit_amount: 1}' '{kind: set_zone, name: aura, at: ogre, radius: 1.5}'
+    equal "$(ask '[.tokens[].hp], ([.zones[0].polygon[][0]] | [min, max])' | xargs)" "[9,9,9] [3,6]"
+}
+
+@test "a unit on a place that is given is the shooter or the target" {
+    range
+    equal "$(aim --from 0,1 --to 10,1)" "$(aim --from a --to t)"
+    equal "$(cm-aim map --from 0,1 --to 10,1 --range 20 --json | jq .arrives)" true
+}
+
+@test "LABEL=PLACE is in an area as if it stood there" {
+    range
+    equal "$(caught --from a=8,1 --to 9,1 --sphere 1)" "a t"
+    equal "$(caught --from a=8,1 --to 1,1 --sphere 1)" ""
+    equal "$(caught --from a --to t=3,1 --line 5,1)" t
+}
+
+@test "a remark is made on an area that starts in the ground, and on the floor under a roof" {
+    range "$(layer 10,0,1,3 skystone 4 5)"
+    contains "$(cm-aim map --to 5,0,1 --sphere 3 2>&1)" "inside the stone at"
+    contains "$(cm-aim map --to 10,1 --sphere 3 2>&1)" "also a floor at 10,1:0"
 }
 
 @test "the commit fades, spares other materials, and hurts units by their own amount" {
@@ -133,6 +167,13 @@ panel planks 8.5,2,1.5 0.14142"
     fails 2 "lurker" cm-aim map --as blue --from a --to lurker
     fails 1 "no clear shot" play '{kind: use_action, unit: a, target: t, clear_shot: true}'
     [[ $stderr != *lurker* && $stderr != *5,1* ]]
+}
+
+@test "an event in tiles keeps a hidden unit's secret, even if its label is a number" {
+    range "$(unit 7 5,1 'team: red, detection: HIDDEN')" \
+        '{kind: field_event, name: shove, after: 2, commits: [{kind: push_unit, unit: 7, direction: east, distance: 2tiles}]}'
+    contains "$(cm-dump map -f yaml)" shove
+    [[ $(cm-dump map -f yaml --as blue) != *shove* ]]
 }
 
 @test "use_action requires a clear shot, or an arc" {
@@ -196,4 +237,13 @@ panel planks 8.5,2,1.5 0.14142"
     equal "$(reach d20 10ft)" 21                # 5 by 5, less the corners
     equal "$(reach tiles 4tiles)" 41            # 4 squared and 5 squared
     equal "$(reach skirmish 6in --straight)" 113 # Gauss's circle of radius 6
+}
+
+@test "the d20 example's spells cover the squares of the usual templates" {
+    cm-gen --size 21x21 --flat 1 | cm-commit "$EXAMPLES/rules/d20.yaml" -o map
+    squares() { cm-aim map "$@" | grep -c ^surface; }
+    equal "$(squares --to 10,5ft,10 --sphere 17.5ft)" 52     # 4, 4, 3 and 2 in each quarter
+    equal "$(squares --from 9,9 --to 12,9 --cone 15ft,54)" 7  # 1, 3 and 3
+    equal "$(squares --from 9,9 --to 12,12 --cone 15ft,54)" 6
+    equal "$(squares --from 0,9 --to 1,9 --line 100ft,5ft)" 20
 }

@@ -28,8 +28,7 @@ static const cli_option options[] = {
     {"range", 0, "L", NULL, .value = &given.range},
     {"arc", 0, "H|auto", "throw so high, or as low as will do; --max-arc H", .value = &given.arc},
     {"max-arc", 0, "H", NULL, .value = &given.max_arc},
-    {"sphere", 0, "R", "who is within R of the target, or of a throw's end",
-     .value = &given.sphere},
+    {"sphere", 0, "R", "who is within R of the target", .value = &given.sphere},
     {"cone", 0, "L,DEG", "or in a cone from the shooter", .value = &given.cone},
     {"line", 0, "L,WIDTH", "or in a line", .value = &given.line},
     {"amount", 0, "N", "its damage; --unit-amount N is that to units", .value = &given.amount},
@@ -96,22 +95,18 @@ static bool falls_short(const aim_answer *answer)
     return given.arc && !answer->shot->arrives;
 }
 
-/* A sphere that is thrown is round where it comes to rest. */
 static cm_status ask(cm_tracer *tracer, const cm_subject *from, const cm_subject *to,
                      aim_answer *answer, cm_error *error)
 {
     cm_area area = shared.area;
-    cm_subject rest = {sizeof rest, .is_point = true};
     *answer = (aim_answer){0};
     if (shared.has_shot &&
         cm_tracer_shot(tracer, from, to, &shared.shot, &answer->shot, error) != CM_OK)
         return error->status;
     if (!shared.has_area || falls_short(answer))
         return CM_OK;
-    if (answer->shot)
-        rest.point = to->is_point ? to->point : answer->shot->rest;
     area.from = from;
-    area.to = answer->shot ? &rest : to;
+    area.to = to;
     return given.emit ? cm_tracer_area_commit(tracer, &area, &answer->commit, error)
                       : cm_tracer_area(tracer, &area, &answer->contents, error);
 }
@@ -236,6 +231,20 @@ static void say_what_stops(const cm_shot *shot)
                 hit->at.x, hit->at.z);
 }
 
+static void mention_burial(cm_tracer *tracer, const cm_area_contents *contents)
+{
+    cm_hit hit;
+    if (!contents || contents->units.count || contents->surfaces.count)
+        return;
+    cm_point above = contents->origin;
+    above.y += 0.01;
+    if (cm_tracer_hit(tracer, contents->origin, above, NULL, &hit, NULL) == CM_OK &&
+        hit.obstacle.what && hit.obstacle.at.layer >= 0)
+        cli_say("the area starts inside the %s at " PLACE ", whose top is %g m up",
+                hit.obstacle.name, PLACE_OF(hit.obstacle.at),
+                cm_face_height(cm_map_layer(shared.map, hit.obstacle.at)->top, 0.5, 0.5));
+}
+
 static _Noreturn void answer_once(const cli_arguments *arguments)
 {
     aim_worker *worker = start_worker();
@@ -253,6 +262,7 @@ static _Noreturn void answer_once(const cli_arguments *arguments)
     if (falls_short(&answer) && given.emit)
         cli_exit(EXIT_NO);
     cli_check(put_answer(&text, &answer, &error), &error);
+    mention_burial(worker->tracer, answer.contents);
     cli_output *output = cli_open_answer(arguments);
     cli_write(output, text.bytes, text.size);
     cli_close(output);

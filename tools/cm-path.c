@@ -249,6 +249,7 @@ static cm_move describe_move(const cli_place *from, const char *to)
     move.require = given.require;
     move.topmost = given.topmost;
     move.alternatives = given.alternatives;
+    move.overwatch = true;
     return move;
 }
 

@@ -4,7 +4,7 @@
 #include "base/number.h"
 #include "base/words.h"
 #include "check/expect_members.h"
-#include "route/side_router.h"
+#include "route/team_router.h"
 #include "text/notation.h"
 #include "text/write.h"
 
@@ -54,7 +54,7 @@ static cm_status take_router(evaluator *evaluator, const cm_subject *from)
     evaluator->router = NULL;
     evaluator->routed = walker;
     const char *team = from->unit ? cm_map_find_token(evaluator->map, from->unit)->team : NULL;
-    return side_router_new(evaluator->bare, walker, team, &evaluator->router, evaluator->error);
+    return team_router_new(evaluator->bare, walker, team, &evaluator->router, evaluator->error);
 }
 
 /* An end that cannot be stood on is no error here: there is no route. */

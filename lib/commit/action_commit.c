@@ -95,7 +95,7 @@ static cm_status check_range(edit *edit, const action_arguments *action, const c
 {
     placed_subject from, to;
     double range;
-    TRY(reach_parse(edit->map, action->range, "range", &range, edit->error));
+    TRY(allowance_parse(edit->map, action->range, "range", &range, edit->error));
     TRY(subject_on_surface(edit->map, tracer, actor, &from, edit->error));
     TRY(subject_on_surface(edit->map, tracer, look->target, &to, edit->error));
     double distance =
@@ -185,8 +185,9 @@ static const char *check_action(const void *value)
         return "'arc' is a height of 0 or more, such as 3m or 10ft, or auto";
     if (action->max_arc && !(is_auto && is_height(action->max_arc)))
         return "'max_arc' is a height of 0 or more, and goes with arc: auto";
-    return !range || is_reach(range) ? NULL
-                                     : "'range' needs its unit, as in 24m, 60ft, 12in or 8tiles";
+    return !range || is_allowance(range)
+               ? NULL
+               : "'range' needs its unit, as in 24m, 60ft, 12in or 8tiles";
 }
 
 static const field action_fields[] = {

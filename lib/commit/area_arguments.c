@@ -79,7 +79,7 @@ static cm_status name_materials(edit *edit, const struct layer_filter *where, cm
 cm_status damage_area(edit *edit, const area_arguments *given, const damage *damage,
                       const struct layer_filter *where)
 {
-    cm_subject from, to = {sizeof to, .is_point = true};
+    cm_subject from, to;
     bool is_cone = !isnan(given->cone.length);
     area_size size = is_cone ? given->cone : given->beam;
     cm_area area = {sizeof area,
@@ -99,7 +99,8 @@ cm_status damage_area(edit *edit, const area_arguments *given, const damage *dam
     if (given->at.kind != GIVEN_NEITHER) {
         area.shape = CM_AREA_SPHERE;
         area.length = given->radius;
-        TRY(locate_point(edit, &given->at, &to.point));
+        area.from = NULL;
+        TRY(locate_subject(edit, &given->at, &to));
     } else {
         TRY(locate_subject(edit, &given->from, &from));
         TRY(locate_subject(edit, &given->to, &to));

@@ -143,16 +143,12 @@ static cm_status event_read(edit *edit, const char *json, commit *action)
     return visit_commits(action, check_keeps_clock, edit);
 }
 
-static cm_status write_action(edit *edit, const event_action *what, const char **json)
+static cm_status write_action(edit *edit, const commit *action, const char **json)
 {
-    batch_arguments list = {what->commits};
-    event_arguments now = {*what, {.tick = -1, .after = -1}};
-    commit action = what->commits.count ? (commit){.kind = &batch_kind, .arguments = &list}
-                                        : (commit){.kind = &field_event_kind, .arguments = &now};
     cm_buffer text = {0};
     writer writer;
     writer_start(&writer, cm_buffer_sink(&text), false);
-    commit_field.write(&writer, &action);
+    commit_field.write(&writer, action);
     cm_status status = out_finish(&writer.out, edit->error);
     if (status == CM_OK && !(*json = arena_text(&edit->scratch, text.bytes)))
         status = fail_memory(edit->error);
@@ -160,15 +156,19 @@ static cm_status write_action(edit *edit, const event_action *what, const char *
     return status;
 }
 
-/* Spells it one way, and reads it back as its runs will. */
+/* Spells it one way, with its lengths in metres, and reads it back as its runs will. */
 static cm_status store_action(edit *edit, event_action what, const char **json)
 {
     const cm_material *material;
-    commit action;
     TRY(complete_action(edit, &what, &material));
     what.type.text = material ? material->name : NULL;
-    TRY(write_action(edit, &what, json));
-    return event_read(edit, *json, &action);
+    batch_arguments list = {what.commits};
+    event_arguments now = {what, {.tick = -1, .after = -1}};
+    commit action = what.commits.count ? (commit){.kind = &batch_kind, .arguments = &list}
+                                       : (commit){.kind = &field_event_kind, .arguments = &now};
+    TRY(write_action(edit, &action, json));
+    TRY(event_read(edit, *json, &action));
+    return write_action(edit, &action, json);
 }
 
 /* ---- Scheduling ---- */

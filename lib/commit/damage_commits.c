@@ -65,7 +65,7 @@ static void warn_about_typo(const edit *edit, const char *element)
 static cm_status apply_damage(edit *edit, const void *arguments)
 {
     const damage_arguments *given = arguments;
-    damage damage = {given->amount, given->element};
+    damage damage = {MAX(given->amount, 0), given->element};
     if (damage.element && edit->options.notice)
         warn_about_typo(edit, damage.element);
     /* A scheduled commit may be freed before its effects are reported. */
@@ -80,6 +80,8 @@ static const char *check_damage(const void *arguments)
 {
     const damage_arguments *given = arguments;
     targets others = given->targets;
+    if (given->amount < 0 && given->area.unit_amount < 0)
+        return "apply_damage needs an 'amount'";
     if (count_targets(&others) + count_areas(&given->area) != 1)
         return "apply_damage needs one of 'region', 'unit', 'aperture' and 'at', or else 'panel' "
                "or 'line', or a 'cone' or a 'beam'";
@@ -89,7 +91,8 @@ static const char *check_damage(const void *arguments)
 }
 
 static const field damage_fields[] = {
-    FIELD(damage_arguments, amount, FIELD_INT, REQUIRED, .max = INT32_MAX, .help = "hit points"),
+    FIELD(damage_arguments, amount, FIELD_INT, .max = INT32_MAX,
+          .help = "hit points; required, unless there is a unit_amount"),
     FIELD(damage_arguments, element, FIELD_NAME,
           .help = "any name; it counts double against a weakness"),
     FIELD(damage_arguments, targets, FIELD_STRUCT, INLINE, .form = &targets_form),
@@ -98,7 +101,8 @@ static const field damage_fields[] = {
 const commit_kind apply_damage_kind = {
     .name = "apply_damage",
     .form =
-        &(const form){FORM("apply_damage", damage_arguments, damage_fields), .check = check_damage},
+        &(const form){FORM("apply_damage", damage_arguments, damage_fields), .check = check_damage,
+                      .defaults = &(const damage_arguments){.amount = -1}},
     .apply = apply_damage,
     .summary = "harm layers, panels, doors or units; what is at 0 goes",
     .example = "{kind: apply_damage, at: [3.5,1,2.5], radius: 2, amount: 40, element: blast}",

@@ -21,28 +21,19 @@ static fixed_point middle_of_token(const token *token)
     return (fixed_point){(box.least.x + box.most.x) / 2, (box.least.z + box.most.z) / 2};
 }
 
-static cm_status find_source(edit *edit, const point_or_place *given, fixed_point *source)
-{
-    const char *label = given->kind == GIVEN_PLACE ? given->place.label : NULL;
-    const token *token = label ? map_find(edit->map, RECORD_TOKEN, named(label)) : NULL;
-    cm_point point = {0};
-    if (!token)
-        TRY(locate_point(edit, given, &point));
-    *source = token ? middle_of_token(token) : snap_to_grid((cm_vertex){point.x, point.z});
-    return CM_OK;
-}
-
 static cm_status find_heading(edit *edit, const push_arguments *push, const token *unit,
                               fixed_point *heading)
 {
     static const fixed_point compass[] = {{0, -1}, {1, -1}, {1, 0},  {1, 1},
                                           {0, 1},  {-1, 1}, {-1, 0}, {-1, -1}};
-    fixed_point middle = middle_of_token(unit), source;
+    cm_point point;
     if (push->direction != NO_DIRECTION) {
         *heading = compass[push->direction];
         return CM_OK;
     }
-    TRY(find_source(edit, &push->away_from, &source));
+    TRY(locate_point(edit, &push->away_from, &point));
+    fixed_point middle = middle_of_token(unit),
+                source = snap_to_grid((cm_vertex){point.x, point.z});
     if (same_fixed_point(middle, source))
         return refuse(edit,
                       "'away_from' is at the middle of '%s' on the plan, so no way is away "

@@ -226,7 +226,7 @@ static cm_status confirm_or_propose(const cm_map *map, const cm_move *move, ruli
 {
     if (ruling->verdict.reason != CM_REASON_VALID)
         return propose(map, move, ruling, false, error);
-    if (!keep_sightings(map, move, ruling))
+    if (move->overwatch && !keep_sightings(map, move, ruling))
         return fail_memory(error);
     if (!move->unit)
         return CM_OK;

@@ -5,12 +5,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-#define REACHES "inches (7in), metres (14m), feet (30ft), tiles (6tiles) or unlimited"
+#define ALLOWANCES "inches (7in), metres (14m), feet (30ft), tiles (6tiles) or unlimited"
 
 static const char *check_request(const void *value)
 {
     const char *allowance = ((const move_request *)value)->allowance;
-    return !allowance || is_reach(allowance) ? NULL : "'allowance' is " REACHES;
+    return !allowance || is_allowance(allowance) ? NULL : "'allowance' is " ALLOWANCES;
 }
 
 static const field request_fields[] = {
@@ -54,18 +54,18 @@ static bool parse_reach(const char *text, typed_length *typed)
            (parse_length(text, typed) && typed->amount >= 0 && typed->unit != LENGTH_BARE);
 }
 
-bool is_reach(const char *text)
+bool is_allowance(const char *text)
 {
     typed_length typed;
     return parse_reach(text, &typed);
 }
 
-cm_status reach_parse(const cm_map *map, const char *text, const char *noun, double *metres,
-                      cm_error *error)
+cm_status allowance_parse(const cm_map *map, const char *text, const char *noun, double *metres,
+                          cm_error *error)
 {
     typed_length typed;
     if (!parse_reach(text, &typed))
-        return fail(error, CM_INVALID, "'%s' is not an %s: give " REACHES, text, noun);
+        return fail(error, CM_INVALID, "'%s' is not an %s: give " ALLOWANCES, text, noun);
     if (typed.unit == LENGTH_INCHES && map->rules->inch == 0)
         return fail_because(error, CM_REASON_RULE_PENDING,
                             "the %s is in inches, and the map has no 'inch'", noun);
@@ -79,7 +79,7 @@ cm_status cm_allowance_parse(const cm_map *map, const char *text, double *metres
     if (!text)
         return fail_because(error, CM_REASON_RULE_PENDING,
                             "no allowance is given, such as 7in, 14m or unlimited");
-    return reach_parse(map, text, "allowance", metres, error);
+    return allowance_parse(map, text, "allowance", metres, error);
 }
 
 move_request request_settings(const cm_move *move)

@@ -17,11 +17,11 @@ typedef struct move_request {
 
 extern const form move_request_form;
 
-/* A reach is an allowance or a range: a length with its unit, or "unlimited". */
-bool is_reach(const char *text);
+/* An allowance, and likewise a range, is a length with its unit, or "unlimited". */
+bool is_allowance(const char *text);
 /* `noun` stands for it in messages. */
-cm_status reach_parse(const cm_map *map, const char *text, const char *noun, double *metres,
-                      cm_error *error);
+cm_status allowance_parse(const cm_map *map, const char *text, const char *noun, double *metres,
+                          cm_error *error);
 /* A caller's move, of any version, as one of ours. Its walker is kept in `walker`. */
 cm_status move_take(const cm_move *given, cm_move *move, cm_walker *walker, cm_error *error);
 /* All of a move but its places. */

@@ -1289,8 +1289,8 @@ cm_status cm_tracer_shot(cm_tracer *tracer, const cm_subject *shooter, const cm_
                          const cm_shot_options *options, const cm_shot **shot, cm_error *error);
 
 typedef enum cm_area_shape {
-    CM_AREA_SPHERE, /* round `to`: a point, or the centre of its surface */
-    CM_AREA_CONE,   /* from the middle of `from`, toward that of `to` */
+    CM_AREA_SPHERE, /* round `to`: a point, or the middle of where it stands */
+    CM_AREA_CONE,   /* from `from` toward `to` */
     CM_AREA_LINE    /* likewise */
 } cm_area_shape;
 
@@ -1299,17 +1299,17 @@ typedef enum cm_area_shape {
 typedef struct cm_area {
     size_t struct_size;
     cm_area_shape shape;
-    const cm_subject *from, *to;
-    double length;       /* or radius */
-    double degrees;      /* across a cone */
-    double width;        /* of a line */
-    int32_t amount;      /* -1, as at first, for none: all that it reaches is then listed */
-    int32_t unit_amount; /* -1 for the same */
-    const char *element; /* or NULL */
-    cm_names where;      /* the only materials that are damaged; with no items, all, and doors */
-    bool fades;          /* the amounts fall in a straight line, to nothing at the edge */
-    bool shielded;       /* true */
-    bool surfaces;       /* list those too, to draw it; true */
+    const cm_subject *from, *to; /* a sphere needs no `from` */
+    double length;               /* or radius */
+    double degrees;              /* across a cone */
+    double width;                /* of a line */
+    int32_t amount;              /* -1, as at first, for none: all that it reaches is then listed */
+    int32_t unit_amount;         /* -1 for the same */
+    const char *element;         /* or NULL */
+    cm_names where; /* the only materials that are damaged; with no items, all, and doors */
+    bool fades;     /* the amounts fall in a straight line, to nothing at the edge */
+    bool shielded;  /* true */
+    bool surfaces;  /* list those too, to draw it; true */
 } cm_area;
 
 void cm_area_init(cm_area *area, size_t size);
@@ -1331,7 +1331,7 @@ typedef struct cm_surface_in_area {
 typedef struct cm_area_contents {
     cm_area_shape shape;
     cm_point origin; /* the centre or apex */
-    double length;
+    double length;   /* from there */
     struct {
         const cm_unit_in_area *items;
         size_t count;
@@ -1342,8 +1342,8 @@ typedef struct cm_area_contents {
     } surfaces; /* by z, x and layer */
 } cm_area_contents;
 
-/* Its units are just those that the area's commit would hurt. It lasts as a look does, but a shot
- * outlasts it. */
+/* Its units are just those that the area's commit would hurt. It lasts as a look does. The last
+ * shot stays valid. */
 cm_status cm_tracer_area(cm_tracer *tracer, const cm_area *area, const cm_area_contents **contents,
                          cm_error *error);
 /* Makes the apply_damage of an area that has an amount. */
@@ -1430,6 +1430,7 @@ typedef struct cm_move {
     const char *require;     /* as in cm_route_options */
     bool topmost;
     bool alternatives; /* propose more than the cheapest route */
+    bool overwatch;    /* give a valid verdict its sightings, at the cost of many looks */
 } cm_move;
 
 void cm_move_init(cm_move *move, size_t size);

@@ -5,7 +5,7 @@
 
 #include "route/mover.h"
 
-/* Of the enemies next to a surface that the mover's side knows of, the first by label; or NULL. The
+/* Of the enemies next to a surface that the mover's team knows of, the first by label; or NULL. The
  * mover must have gathered round there. */
 const token *enemy_next_to(const mover *mover, cm_surface at);
 

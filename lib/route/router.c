@@ -1,5 +1,5 @@
 #include "route/router.h"
-#include "route/side_router.h"
+#include "route/team_router.h"
 
 #include <stdlib.h>
 
@@ -79,7 +79,7 @@ cm_status cm_router_new(const cm_map *map, const cm_walker *walker, cm_router **
     return router_new(map, walker, (cm_route_options){0}, router, error);
 }
 
-cm_status side_router_new(const cm_map *map, const cm_walker *walker, const char *team,
+cm_status team_router_new(const cm_map *map, const cm_walker *walker, const char *team,
                           cm_router **router, cm_error *error)
 {
     TRY(router_new(map, walker, (cm_route_options){.as_team = team}, router, error));

@@ -36,7 +36,7 @@ static cm_walker walker_on_terrain(cm_walker walker)
     return walker;
 }
 
-/* Sides share a kind unless some zone tells them apart. */
+/* Teams share a kind unless some zone tells them apart. */
 static const char *allegiance_on_terrain(const cm_map *map, const cm_route_options *options)
 {
     if (!map->tables.team_zones)

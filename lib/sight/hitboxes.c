@@ -19,6 +19,18 @@ hitbox hitbox_of(const cm_map *map, const cm_walker *walker, body_box body)
                     .at = {region.x, region.z, -1}};
 }
 
+const char *unit_holding(const cm_map *map, const char *team, cm_point point)
+{
+    for (obstacles near = {map, columns_near(point.x, point.z), OBSTACLE_UNIT, .team = team};
+         next_obstacle(&near);) {
+        const token *unit = near.found.source;
+        hitbox box = hitbox_of(map, &unit->walker, unit_body_box(map, unit));
+        if (hitbox_holds(&box, point))
+            return unit->token.label;
+    }
+    return NULL;
+}
+
 double hitbox_gap(const cm_map *map, const hitbox *a, const hitbox *b)
 {
     double reach = a->half + b->half, up = MAX(a->low - b->high, b->low - a->high);

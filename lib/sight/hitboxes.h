@@ -19,6 +19,14 @@ typedef struct hitbox_cache {
 
 /* As wide as the body, or as its footprint if that is more than one column. It has no label. */
 hitbox hitbox_of(const cm_map *map, const cm_walker *walker, body_box body);
+static inline bool hitbox_holds(const hitbox *box, cm_point point)
+{
+    return MAX(fabs(point.x - box->centre.x), fabs(point.z - box->centre.z)) <= box->half &&
+           point.y >= box->low && point.y <= box->high;
+}
+
+/* The label of a unit that `team` knows of, whose hitbox holds a point; or NULL. */
+const char *unit_holding(const cm_map *map, const char *team, cm_point point);
 /* The least distance between two, in metres. */
 double hitbox_gap(const cm_map *map, const hitbox *a, const hitbox *b);
 

@@ -62,7 +62,7 @@ static bool note_obstacle(ray_counts *counts)
     const cm_map *map = counts->tracer->map;
     cm_point eye = counts->ray.from;
     cm_obstacle hit, *nearest = counts->obstacle;
-    if (!tracer_first_hit(counts->tracer, &counts->ray, &hit))
+    if (!tracer_first_obstacle(counts->tracer, &counts->ray, &hit))
         return false;
     if (hit.what && (!nearest->what ||
                      points_apart(map, eye, hit.point) < points_apart(map, eye, nearest->point)))

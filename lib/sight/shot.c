@@ -152,11 +152,22 @@ static cm_point drop_point(const flight *flight, const cm_hit *hit, double t)
 
 /* ---- Shots ---- */
 
-/* The unit in the way may be the target, or stand on the place that is. */
-static bool is_target(const flight_contact *contact, const char *label)
+/* The unit in the way may be the target, or stand where that is. */
+static bool is_target(const cm_tracer *tracer, const flight_contact *contact)
 {
+    const char *label = tracer->target.unit;
     return same_text(contact->what, "unit") &&
-           (label ? same_text(contact->name, label) : contact->span.last >= 1);
+           same_text(contact->name,
+                     label ? label
+                           : unit_holding(tracer->map, tracer->cache.team, tracer->shot.aim));
+}
+
+/* One who stands on the place that a shot is from is the shooter. */
+static const char *shooter_label(const cm_tracer *tracer, const placed_subject *from)
+{
+    return from->subject.unit || from->subject.is_point
+               ? from->subject.unit
+               : unit_holding(tracer->map, tracer->cache.team, from->eye);
 }
 
 /* The least that passes over a contact. It is a ratio that is greatest at one of the ends. */
@@ -185,7 +196,7 @@ static bool find_lowest_arc(cm_tracer *tracer, hit_query query, double most, dou
         query.flight.bulge = bulge_of_arc(rise, *arc);
         if (!find_first_hit(tracer, &query, &contact))
             return false;
-        if (!contact || is_target(contact, query.except[1]))
+        if (!contact || is_target(tracer, contact))
             return true;
         /* What stops a level ray may be an edge that it grazes. */
         double needed = flight_is_ray(&query.flight)
@@ -240,7 +251,7 @@ static bool shoot(cm_tracer *tracer, const placed_subject *from, const placed_su
     hitbox target = subject_hitbox(map, to);
     hit_query query = {.flight = {from->eye, .to = subject_middle(to)},
                        true,
-                       {from->subject.unit, label},
+                       {shooter_label(tracer, from), label},
                        label && !same_text(label, from->subject.unit) ? &target : NULL,
                        options->through};
     flight *flight = &query.flight;
@@ -261,7 +272,7 @@ static bool shoot(cm_tracer *tracer, const placed_subject *from, const placed_su
     if (!find_first_hit(tracer, &query, &contact))
         return false;
     double t = contact ? contact->span.first : 1;
-    bool hits_target = contact && is_target(contact, label) && (label || isnan(options->range));
+    bool hits_target = contact && is_target(tracer, contact);
     shot->hit = hit_of(map, flight, contact);
     shot->arrives = hits_target ||
                     (isnan(options->range)

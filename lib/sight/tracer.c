@@ -168,7 +168,7 @@ bool tracer_find_cover(cm_tracer *tracer, const ray_query *query, bool *met, cm_
     return result != RAY_NO_MEMORY;
 }
 
-bool tracer_first_hit(cm_tracer *tracer, const ray_query *query, cm_obstacle *obstacle)
+bool tracer_first_obstacle(cm_tracer *tracer, const ray_query *query, cm_obstacle *obstacle)
 {
     ASSERT(occluder_cache_is_current(&tracer->cache));
     prepared_ray ray;

@@ -50,7 +50,7 @@ cm_status tracer_new_brief(const cm_map *map, cm_tracer **tracer, cm_error *erro
 bool tracer_trace(cm_tracer *tracer, const ray_query *ray, unsigned cover, trace_result *trace);
 /* Names the first obstacle that stops a ray, dims it or is cover; `what` is NULL if there is none.
  * False when memory runs out. */
-bool tracer_first_hit(cm_tracer *tracer, const ray_query *query, cm_obstacle *obstacle);
+bool tracer_first_obstacle(cm_tracer *tracer, const ray_query *query, cm_obstacle *obstacle);
 /* Where a ray first meets cover, if it is `met`. False when memory runs out. */
 bool tracer_find_cover(cm_tracer *tracer, const ray_query *query, bool *met, cm_point *point);
 

@@ -2,7 +2,6 @@
 #include "base/number.h"
 #include "map/catalog.h"
 #include "map/fixtures.h"
-#include "sight/subject.h"
 
 void cm_area_init(cm_area *area, size_t size)
 {
@@ -37,23 +36,42 @@ static cm_status check_area(const cm_area *given, cm_error *error)
                       error);
 }
 
+/* On its surface, which for a wader is not where its feet are; or amid a large unit's feet. */
+static cm_point sphere_centre(const cm_map *map, const placed_subject *target)
+{
+    bool is_large = target->subject.unit && target->walker.size > 1 && !map->version_1_rules;
+    return target->subject.is_point || is_large ? target->feet
+                                                : surface_centre(map, target->subject.at);
+}
+
+/* Between two bodies it keeps to the middle of the shorter, and so is level on level ground. */
+static cm_point aim_point(const placed_subject *own, const placed_subject *other)
+{
+    cm_point point = subject_middle(own);
+    if (!own->subject.is_point && !other->subject.is_point)
+        point.y = own->feet.y + MIN(own->walker.height, other->walker.height) / 2;
+    return point;
+}
+
 static cm_status place_area(area_damage *made, const cm_tracer *tracer, cm_error *error)
 {
-    const cm_area *given = &made->given;
-    placed_subject from, to;
-    TRY(place_subject(tracer, given->to, "the target", &to, error));
+    cm_area *given = &made->given;
+    placed_subject *from = &made->ends[0], *to = &made->ends[1];
+    TRY(place_subject(tracer, given->to, "the target", to, error));
+    if (given->from)
+        TRY(place_subject(tracer, given->from, "the origin", from, error));
     if (given->shape == CM_AREA_SPHERE) {
-        made->from = made->to =
-            to.subject.is_point ? to.feet : surface_centre(made->map, to.subject.at);
+        made->from = made->to = sphere_centre(made->map, to);
         made->area = sphere_around(made->map, made->to, given->length);
         return CM_OK;
     }
-    TRY(place_subject(tracer, given->from, "the origin", &from, error));
-    made->from = subject_middle(&from);
-    made->to = subject_middle(&to);
-    made->caster = from.subject.unit;
+    made->from = aim_point(from, to);
+    made->to = aim_point(to, from);
     if (points_apart(made->map, made->from, made->to) < SLACK)
         return fail(error, CM_INVALID, "a cone or a line cannot be aimed at where it starts");
+    if (!from->subject.is_point) /* the length counts from the side of its footprint */
+        given->length =
+            MIN(given->length + from->walker.size * made->map->rules->cell / 2, LONGEST_AREA);
     made->area = area_toward(made->map, given, made->from, made->to);
     return CM_OK;
 }

@@ -2,20 +2,20 @@
 #ifndef WORLD_AREA_DAMAGE_H
 #define WORLD_AREA_DAMAGE_H
 
-#include "sight/tracer.h"
+#include "sight/subject.h"
 #include "world/area.h"
 #include "world/damage.h"
 
 typedef struct area_damage {
     const cm_map *map;
     area area;
-    cm_point from, to;  /* that it was aimed by; both are the centre of a sphere */
-    const char *caster; /* the label of a unit that is not in it; or NULL */
+    cm_point from, to;      /* that it was aimed by; both are the centre of a sphere */
+    placed_subject ends[2]; /* the given `from` and `to`; the first may be all zeros */
     cm_area given;
     bool spared[256]; /* by material */
 } area_damage;
 
-/* Checks a caller's area, and places it. The result borrows its texts. */
+/* Checks a caller's area, and places it. The result borrows its texts, and is not to be copied. */
 cm_status area_damage_init(area_damage *made, const cm_tracer *tracer, const cm_area *given,
                            cm_error *error);
 

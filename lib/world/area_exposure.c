@@ -1,7 +1,6 @@
 #include "world/area_exposure.h"
 #include "sight/first_hit.h"
 #include "sight/ray_packet.h"
-#include "sight/subject.h"
 #include "world/blast_scene.h"
 
 #include <stdlib.h>
@@ -112,47 +111,63 @@ static bool measure_exposure(exposure_query *query, const body *body, double hei
     return true;
 }
 
-static bool is_caster(const area_damage *harm, const token *unit, body_box box)
-{
-    cm_point apex = harm->from;
-    cm_region region = box.region;
-    bool holds_apex = apex.x > region.x && apex.x < region.x + region.width && apex.z > region.z &&
-                      apex.z < region.z + region.height && apex.y > box.low && apex.y < box.high;
-    return harm->area.shape != CM_AREA_SPHERE &&
-           (holds_apex || same_text(unit->token.label, harm->caster));
-}
-
-static bool add_if_exposed(exposure_query *query, const token *unit)
+/* `at` is under the north-west column of its body. */
+static bool add_if_exposed(exposure_query *query, const char *label, const cm_walker *walker,
+                           const body *body, cm_surface at)
 {
     const area_damage *harm = query->harm;
-    const cm_map *map = harm->map;
-    body body;
-    body_of_unit(map, unit, &body);
-    if (!area_holds_box(&harm->area, body.box, hitbox_of(map, &unit->walker, body.box).half) ||
-        is_caster(harm, unit, body.box))
+    hitbox box = hitbox_of(harm->map, walker, body->box);
+    bool is_caster = harm->area.shape != CM_AREA_SPHERE && hitbox_holds(&box, harm->from);
+    if (is_caster || !area_holds_box(&harm->area, body->box, box.half))
         return true;
-    cm_position at = unit->token.at;
     int32_t amount = harm->given.unit_amount < 0 ? harm->given.amount : harm->given.unit_amount;
-    cm_unit_in_area found = {unit->token.label,
-                             {at.x, at.z, position_layer(map, at)},
-                             1,
-                             .distance = area_distance(&harm->area, body.box)};
+    cm_unit_in_area found = {label, at, 1, .distance = area_distance(&harm->area, body->box)};
     if (amount >= 0 && !(found.amount = faded_amount(harm, amount, found.distance)))
         return true;
-    if (harm->given.shielded &&
-        !measure_exposure(query, &body, unit->walker.height, &found.exposed))
+    if (harm->given.shielded && !measure_exposure(query, body, walker->height, &found.exposed))
         return false;
     return found.exposed == 0 || vec_push(&query->tracer->area_units, found);
 }
 
+static cm_surface surface_of(const cm_map *map, const cm_token *unit)
+{
+    return (cm_surface){unit->at.x, unit->at.z, position_layer(map, unit->at)};
+}
+
+/* The label of a subject that is a unit as if it stood elsewhere; or NULL. */
+static const char *moved_unit(const cm_map *map, const cm_subject *subject)
+{
+    const cm_token *unit = subject->unit ? cm_map_find_token(map, subject->unit) : NULL;
+    return unit && !subject->is_point &&
+                   surface_key(subject->at) != surface_key(surface_of(map, unit))
+               ? unit->label
+               : NULL;
+}
+
 bool list_units_in_area(cm_tracer *tracer, const area_damage *harm)
 {
+    const cm_map *map = harm->map;
+    const char *moved[2] = {0};
     exposure_query query = start_query(tracer, harm);
-    nearby tokens = nearby_start(harm->map, RECORD_TOKEN, harm->area.bounds);
+    nearby tokens = nearby_start(map, RECORD_TOKEN, harm->area.bounds);
     tracer->area_units.count = 0;
-    for (const token *unit; (unit = nearby_next(&tokens));)
-        if (is_unit_known_to(&unit->token, tracer->cache.team) && !add_if_exposed(&query, unit))
+    for (int i = 0; i < 2; i++) {
+        const placed_subject *end = &harm->ends[i];
+        moved[i] = moved_unit(map, &end->subject);
+        if (moved[i] && (i == 0 || !same_text(moved[1], moved[0])) &&
+            !add_if_exposed(&query, moved[i], &end->walker, &end->body, end->subject.at))
             return false;
+    }
+    for (const token *unit; (unit = nearby_next(&tokens));) {
+        const char *label = unit->token.label;
+        body body;
+        if (!is_unit_known_to(&unit->token, tracer->cache.team) || same_text(label, moved[0]) ||
+            same_text(label, moved[1]))
+            continue;
+        body_of_unit(map, unit, &body);
+        if (!add_if_exposed(&query, label, &unit->walker, &body, surface_of(map, &unit->token)))
+            return false;
+    }
     vec_sort(&tracer->area_units, compare_texts);
     return true;
 }

@@ -51,11 +51,15 @@ static void choose_damage(dice *d, cm_area *area)
     area->where = (cm_names){&stone, dice_chance(d, 0.2)};
 }
 
-static bool holds_point(body_box box, cm_point point)
+static bool is_in_body(const cm_map *map, const cm_token *unit, cm_point point)
 {
-    return point.x > box.region.x && point.x < box.region.x + box.region.width &&
-           point.z > box.region.z && point.z < box.region.z + box.region.height &&
-           point.y > box.low && point.y < box.high;
+    const cm_walker *walker = cm_token_walker(unit);
+    body_box box = unit_body_box(map, (const token *)unit);
+    double middle = walker->size / 2.0,
+           half = walker->size > 1 ? middle : walker->width / map->rules->cell / 2;
+    return fabs(point.x - (unit->at.x + middle)) <= half &&
+           fabs(point.z - (unit->at.z + middle)) <= half && point.y >= box.low &&
+           point.y <= box.high;
 }
 
 static cm_subject unit_subject(const cm_map *map, const cm_token *unit)
@@ -67,7 +71,7 @@ static cm_subject unit_subject(const cm_map *map, const cm_token *unit)
 static void aim_from_a_unit(dice *d, const cm_map *map, aimed_area *aimed)
 {
     const cm_token *unit = cm_map_token(map, dice_bits(d) % 8);
-    if (unit && !holds_point(unit_body_box(map, (const token *)unit), aimed->to.point))
+    if (unit && !is_in_body(map, unit, aimed->to.point))
         aimed->from = unit_subject(map, unit);
 }
 
@@ -192,7 +196,7 @@ static bool check_membership(const cm_map *map, const cm_area *area, const cm_to
 {
     body_box box = unit_body_box(map, (const token *)unit);
     bool listed = find_unit(contents, unit->label), is_sphere = area->shape == CM_AREA_SPHERE;
-    if (!is_sphere && holds_point(box, area->from->point))
+    if (!is_sphere && is_in_body(map, unit, area->from->point))
         CHECK(!listed);
     else if (listed)
         CHECK(box_outside_by(map, area, box, 8) < 0.1 * map->rules->cell + 0.05);

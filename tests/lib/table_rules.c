@@ -144,6 +144,7 @@ static cm_verdict *verdict_on(const plain_graph *graph, const cm_waypoint *point
     }
     (void)snprintf(metres.text, sizeof metres.text, "%.6fm", allowance);
     cm_move move = {sizeof move,
+                    .overwatch = true,
                     .unit = graph->options.unit,
                     .from = via[0],
                     .via = {via, count},
@@ -672,7 +673,7 @@ static void a_straight_range_adds_what_the_gate_allows(void)
 
 static cm_status ask_each(cm_map *map, const cm_commit *commit)
 {
-    cm_move move = {sizeof move, "u", .to = "2,1", .allowance = "3m"};
+    cm_move move = {sizeof move, "u", .to = "2,1", .allowance = "3m", .overwatch = true};
     cm_router *router = NULL;
     cm_verdict *verdict = NULL;
     cm_status status = cm_map_apply(map, commit, NULL, &error);

@@ -23,7 +23,7 @@ static cm_obstacle first_hit(cm_tracer *tracer, cm_point from, cm_point to)
 {
     cm_obstacle hit;
     occluder_cache_update(&tracer->cache);
-    CHECK(tracer_first_hit(tracer, &(ray_query){.from = from, .to = to}, &hit));
+    CHECK(tracer_first_obstacle(tracer, &(ray_query){.from = from, .to = to}, &hit));
     return hit;
 }
 

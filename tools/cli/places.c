@@ -28,6 +28,18 @@ const char *cli_place_or_spawn(const cm_map *map, const char *option, const char
     return text ? text : spawns[spawn];
 }
 
+static bool bears_unit(const cm_map *map, cm_surface floor)
+{
+    const cm_token *token;
+    for (size_t i = 0; (token = cm_map_token(map, i)); i++) {
+        cm_surface at;
+        if (token->at.x == floor.x && token->at.z == floor.z &&
+            cm_map_locate(map, token->label, &at, NULL) == CM_OK && at.layer == floor.layer)
+            return token->kind == CM_TOKEN_UNIT;
+    }
+    return false;
+}
+
 /* A bare X,Z may be the roof of a house, which is seldom what was meant. */
 void cli_mention_floors(const cm_map *map, const cm_walker *walker, const char *text, cm_surface at)
 {
@@ -39,7 +51,8 @@ void cli_mention_floors(const cm_map *map, const cm_walker *walker, const char *
         return;
     for (cm_surface floor = at; floor.layer-- > 0;) {
         const cm_route *route;
-        if (cm_router_measure(router, floor, floor, &route, NULL) == CM_OK)
+        if (cm_router_measure(router, floor, floor, &route, NULL) == CM_OK ||
+            bears_unit(map, floor))
             cli_say("%s is the top of its column; there is also a floor at " PLACE ", %g m up",
                     where, PLACE_OF(floor),
                     cm_face_height(cm_map_layer(map, floor)->top, 0.5, 0.5));
