@@ -92,7 +92,7 @@ static void *start_worker(void)
 
 static bool falls_short(const aim_answer *answer)
 {
-    return given.arc && !answer->shot->arrives;
+    return given.arc && answer->shot && !answer->shot->arrives;
 }
 
 static cm_status ask(cm_tracer *tracer, const cm_subject *from, const cm_subject *to,

@@ -69,7 +69,8 @@ static cm_status set_on_base(cm_recipe *recipe, const reader *reader, const comm
     if (!value)
         return fail_memory(reader->error);
     TRY(read_form(reader, given, kind->form, value));
-    cm_commit commit = {.name = reader->name, .root = {kind, value, given->line, given->column}};
+    cm_commit commit = {.name = reader->name,
+                        .root = {kind, value, given->line, .column = given->column}};
     return cm_map_apply(recipe->base, &commit, NULL, reader->error);
 }
 

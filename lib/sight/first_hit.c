@@ -74,8 +74,8 @@ static void find_joints(flight_probe *probe)
 {
     contact_list *contacts = probe->contacts;
     double margin = same_point(probe);
-    shut_side shut[3] = {
-        {.until = -1}, {.until = -1}, {.until = -1}}; /* the last is for what parts them */
+    const shut_side open = {-1, {.name = ""}};
+    shut_side shut[3] = {open, open, open}; /* the last is for what parts them */
     vec_sort(contacts, compare_contacts);
     for (size_t i = 0, count = contacts->count; i < count; i++) {
         const flight_contact *at = &contacts->items[i];

@@ -244,7 +244,7 @@ static cm_status add_area(cm_overlay *overlay, const reader *reader, const node 
     TRY(read_field(reader, size, &length_field, &length));
     for (size_t i = 0; i < surfaces->count; i++) {
         TRY(add_mark(overlay, reader, surfaces->items[i], &covered_form, CM_OVERLAY_AREA, false));
-        double *share = &vec_end(&overlay->marks)[-1].value;
+        double *share = &overlay->marks.items[overlay->marks.count - 1].value;
         *share = *share < length ? *share / length : 1;
     }
     for (size_t i = 0; i < units->count; i++)

@@ -349,7 +349,7 @@ void cast_azimuth(blast_shadows *shadows, azimuth azimuth, bool counted)
     if (!region_is_empty(shadows->focus)) {
         clip_to(&x, shadows->focus.x, shadows->focus.width, &whole);
         clip_to(&z, shadows->focus.z, shadows->focus.height, &whole);
-        if (whole.at[0] > whole.at[1] || vec_end(&shadows->exposed)[-1])
+        if (whole.at[0] > whole.at[1] || shadows->exposed.items[shadows->exposed.count - 1])
             return;
         whole.at[0] = 0;
     }

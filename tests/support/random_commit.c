@@ -19,8 +19,8 @@ static const char *const patterns[] = {
     "crater, <region: $R|at: $P, radius: $I>, bottom: $Y",
     "apply_damage, <region: $R, surface: $S|unit: $U>, amount: <3|40|300><|, element: fire>",
     "apply_damage, at: $P, radius: $I, amount: <3|40|300><|, element: blast>",
-    "apply_damage, from: <$U|$P>, to: $P, <cone: [$I, 90]|beam: [$I, 1]>, amount: <3|300>"
-    "<|, falloff: linear|, unit_amount: 2>",
+    ("apply_damage, from: <$U|$P>, to: $P, <cone: [$I, 90]|beam: [$I, 1]>, amount: <3|300>"
+     "<|, falloff: linear|, unit_amount: 2>"),
     "collapse<|, region: $R>",
     "place_unit, unit: u$I, at: $P, hp: $I, size: <1|1|2>, width: 0.3, length: 0.3, max_slope: 9",
     "place_unit, unit: $U, at: $P, team: <red|blue>, relocate: true",
