@@ -131,7 +131,9 @@ static void stop_at(contact_list *contacts, size_t count, double t, double margi
     best->grazes = false;
 }
 
-static bool settle_exactly(cm_tracer *tracer, const flight_probe *probe, size_t count)
+/* A stop that was sure keeps its own rounding, if the search agrees with it. */
+static bool settle_exactly(cm_tracer *tracer, const flight_probe *probe, size_t count,
+                           bool was_sure)
 {
     const flight *flight = probe->flight;
     ray_query ray = {flight->from, flight->to, .passes_units = true};
@@ -142,7 +144,8 @@ static bool settle_exactly(cm_tracer *tracer, const flight_probe *probe, size_t 
     double t = !stopped            ? INFINITY
                : dot(way, way) > 0 ? dot(moved(point, flight->from, -1), way) / dot(way, way)
                                    : 0;
-    stop_at(&tracer->contacts, count, stopped ? MIN(MAX(t, 0), 1) : t, same_point(probe));
+    if (!was_sure || fabs(t - probe->stop) > same_point(probe))
+        stop_at(&tracer->contacts, count, stopped ? MIN(MAX(t, 0), 1) : t, same_point(probe));
     return true;
 }
 
@@ -159,9 +162,10 @@ static bool settle_terrain(cm_tracer *tracer, flight_probe *probe)
         find_joints(probe);
     for (const flight_contact *at = contacts->items; at < vec_end(contacts); at++)
         graze = at->grazes ? MIN(graze, at->span.first) : graze;
-    bool is_sure = FAST_PATH(FAST_RAY_NARROW_PHASE) && probe->extent > 0x1p-10 &&
-                   (graze == INFINITY || graze > probe->stop + RAY_EPSILON);
-    return is_sure || !flight_is_ray(probe->flight) || settle_exactly(tracer, probe, count);
+    bool is_sure =
+        probe->extent > 0x1p-10 && (graze == INFINITY || graze > probe->stop + RAY_EPSILON);
+    return (is_sure && FAST_PATH(FAST_RAY_NARROW_PHASE)) || !flight_is_ray(probe->flight) ||
+           settle_exactly(tracer, probe, count, is_sure);
 }
 
 /* The mean of all that are first met at one point. */
