@@ -157,7 +157,7 @@ static void put_hit(cm_buffer *text, const cm_obstacle *hit)
 static void put_shot(cm_buffer *text, const aim_answer *answer)
 {
     const cm_shot *shot = answer->shot;
-    for (size_t i = 0; !answer->contents && i < shot->through.count; i++) {
+    for (size_t i = 0; i < shot->through.count; i++) {
         put_hit(text, &shot->through.items[i].hit.obstacle);
         put_number(text, cli_in_units(shot->through.items[i].inside));
         end_line(text);

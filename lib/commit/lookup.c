@@ -143,9 +143,8 @@ cm_status locate_point(edit *edit, const point_or_place *given, cm_point *point)
     const char *label = edit->map->version_1_rules ? NULL : given->place.label;
     const token *token = label ? map_find(edit->map, RECORD_TOKEN, named(label)) : NULL;
     if (token) {
-        cm_region footprint = token_extent(token);
-        point->x = footprint.x + footprint.width / 2.0;
-        point->z = footprint.z + footprint.height / 2.0;
+        cm_vertex middle = region_middle(token_extent(token));
+        *point = (cm_point){middle.x, point->y, middle.z};
     }
     return CM_OK;
 }

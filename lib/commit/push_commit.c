@@ -15,12 +15,6 @@ typedef struct push_arguments {
     double distance;
 } push_arguments;
 
-static fixed_point middle_of_token(const token *token)
-{
-    fixed_box box = region_box(token_extent(token));
-    return (fixed_point){(box.least.x + box.most.x) / 2, (box.least.z + box.most.z) / 2};
-}
-
 static cm_status find_heading(edit *edit, const push_arguments *push, const token *unit,
                               fixed_point *heading)
 {
@@ -32,7 +26,7 @@ static cm_status find_heading(edit *edit, const push_arguments *push, const toke
         return CM_OK;
     }
     TRY(locate_point(edit, &push->away_from, &point));
-    fixed_point middle = middle_of_token(unit),
+    fixed_point middle = snap_to_grid(region_middle(token_extent(unit))),
                 source = snap_to_grid((cm_vertex){point.x, point.z});
     if (same_fixed_point(middle, source))
         return refuse(edit,

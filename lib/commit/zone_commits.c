@@ -190,11 +190,13 @@ static cm_status check_placing(edit *edit, const cm_zone *zone)
 
 static cm_status outline_circle(edit *edit, const set_zone_arguments *set, zone_outline *outline)
 {
-    cm_region region = set->region;
-    cm_point centre = {region.x + region.width / 2.0, 0, region.z + region.height / 2.0};
-    if (set->at.kind != GIVEN_NEITHER)
-        TRY(locate_point(edit, &set->at, &centre));
-    if (!outline_disc(edit->map, (cm_vertex){centre.x, centre.z}, set->radius, outline))
+    cm_vertex centre = region_middle(set->region);
+    if (set->at.kind != GIVEN_NEITHER) {
+        cm_point at;
+        TRY(locate_point(edit, &set->at, &at));
+        centre = (cm_vertex){at.x, at.z};
+    }
+    if (!outline_disc(edit->map, centre, set->radius, outline))
         return fail_memory(edit->error);
     if (outline->count <= MAX_ZONE_VERTICES)
         return CM_OK;

@@ -47,7 +47,7 @@ cm_status move_take(const cm_move *given, cm_move *move, cm_walker *walker, cm_e
     return CM_OK;
 }
 
-static bool parse_reach(const char *text, typed_length *typed)
+static bool scan_allowance(const char *text, typed_length *typed)
 {
     *typed = (typed_length){.amount = INFINITY};
     return same_word(text, "unlimited") ||
@@ -57,14 +57,14 @@ static bool parse_reach(const char *text, typed_length *typed)
 bool is_allowance(const char *text)
 {
     typed_length typed;
-    return parse_reach(text, &typed);
+    return scan_allowance(text, &typed);
 }
 
 cm_status allowance_parse(const cm_map *map, const char *text, const char *noun, double *metres,
                           cm_error *error)
 {
     typed_length typed;
-    if (!parse_reach(text, &typed))
+    if (!scan_allowance(text, &typed))
         return fail(error, CM_INVALID, "'%s' is not an %s: give " ALLOWANCES, text, noun);
     if (typed.unit == LENGTH_INCHES && map->rules->inch == 0)
         return fail_because(error, CM_REASON_RULE_PENDING,

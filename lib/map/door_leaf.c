@@ -13,7 +13,7 @@ static cm_line leaf_in_region(const cm_map *map, const cm_aperture *door)
     double y = door->y + door->height / 2;
     int jambs = is_filled(map, at.x - 1, at.z, y) + is_filled(map, at.x + at.width, at.z, y) -
                 is_filled(map, at.x, at.z - 1, y) - is_filled(map, at.x, at.z + at.height, y);
-    cm_vertex middle = {at.x + at.width / 2.0, at.z + at.height / 2.0};
+    cm_vertex middle = region_middle(at);
     if (jambs ? jambs > 0 : at.width >= at.height)
         return (cm_line){{at.x, middle.z}, {at.x + at.width, middle.z}};
     return (cm_line){{middle.x, at.z}, {middle.x, at.z + at.height}};

@@ -86,6 +86,11 @@ static inline int position_layer(const cm_map *map, cm_position at)
     return stack_layer_at(map_column(map, at.x, at.z), at.y);
 }
 
+static inline cm_surface position_surface(const cm_map *map, cm_position at)
+{
+    return (cm_surface){at.x, at.z, position_layer(map, at)};
+}
+
 static inline cm_position surface_position(const cm_map *map, cm_surface surface)
 {
     ASSERT(cm_map_layer(map, surface));

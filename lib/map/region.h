@@ -16,6 +16,11 @@ static inline size_t region_cell(cm_region region, int32_t x, int32_t z)
     return (size_t)(z - region.z) * (size_t)region.width + (size_t)(x - region.x);
 }
 
+static inline cm_vertex region_middle(cm_region region)
+{
+    return (cm_vertex){region.x + region.width / 2.0, region.z + region.height / 2.0};
+}
+
 static inline uint64_t region_area(cm_region region)
 {
     return (uint64_t)region.width * (uint64_t)region.height;

@@ -53,8 +53,8 @@ typedef struct mover {
     piece_list pieces;            /* that may be in its way, as of mover_gather_pieces */
     cm_region pieces_region;      /* where, and at which revision of the terrain, that was */
     uint64_t pieces_revision;
-    /* Neither cache depends on `unit`, `team`, `as_team` or `own`. Stances depend on `side`, if the
-     * map has zones with teams. */
+    /* Neither cache depends on `unit`, `team`, `as_team` or `own`. Stances depend on `allegiance`,
+     * if the map has zones with teams. */
     struct record_cache *records; /* for mover_gather_round */
     stance_cache *stances;        /* gathering brings it up to date */
 } mover;

@@ -257,7 +257,7 @@ static bool same_position(cm_position a, cm_position b)
 static bool add_link(mover *mover, const cm_link *link, cm_position from, cm_position end,
                      step_list *steps)
 {
-    cm_surface at = {end.x, end.z, position_layer(mover->map, end)};
+    cm_surface at = position_surface(mover->map, end);
     stance to;
     fault fault;
     if (mover->map->tables.of[RECORD_APERTURE] &&
@@ -386,7 +386,7 @@ bool visit_step_sources(const mover *mover, cm_surface to, surface_visitor *visi
     for (const cm_link *link; (link = nearby_next(&links));) {
         cm_position from = same_position(link->to, here) ? link->from : link->to;
         if ((same_position(link->to, here) || same_position(link->from, here)) &&
-            !visit(context, (cm_surface){from.x, from.z, position_layer(map, from)}))
+            !visit(context, position_surface(map, from)))
             return false;
     }
     return true;

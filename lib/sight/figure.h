@@ -37,7 +37,7 @@ static inline figure figure_of(const placed_subject *placed)
     return made;
 }
 
-/* The best grade of cover among the zones that it stands in, and that bear on its side. */
+/* The best grade of cover among the zones that it stands in, and that bear on its team. */
 cm_cover cover_from_zones(const cm_map *map, const figure *figure, const char *allegiance);
 /* Moves a subject with a body to `at`, and makes a whole figure of it that points into an arena.
  * False when memory runs out. */

@@ -19,14 +19,20 @@ hitbox hitbox_of(const cm_map *map, const cm_walker *walker, body_box body)
                     .at = {region.x, region.z, -1}};
 }
 
+static hitbox unit_hitbox(const cm_map *map, const token *unit)
+{
+    hitbox box = hitbox_of(map, &unit->walker, unit_body_box(map, unit));
+    box.label = unit->token.label;
+    return box;
+}
+
 const char *unit_holding(const cm_map *map, const char *team, cm_point point)
 {
     for (obstacles near = {map, columns_near(point.x, point.z), OBSTACLE_UNIT, .team = team};
          next_obstacle(&near);) {
-        const token *unit = near.found.source;
-        hitbox box = hitbox_of(map, &unit->walker, unit_body_box(map, unit));
+        hitbox box = unit_hitbox(map, near.found.source);
         if (hitbox_holds(&box, point))
-            return unit->token.label;
+            return box.label;
     }
     return NULL;
 }
@@ -92,12 +98,8 @@ static bool fill_hitboxes(const occluder_cache *known, int32_t x, int32_t z, hit
                         1 << HITBOX_TILE_SHIFT};
     bool room = true;
     for (obstacles near = {map, region, OBSTACLE_UNIT, .team = known->team};
-         room && next_obstacle(&near);) {
-        const token *unit = near.found.source;
-        hitbox box = hitbox_of(map, &unit->walker, unit_body_box(map, unit));
-        box.label = unit->token.label;
-        room = vec_push(&boxes, box);
-    }
+         room && next_obstacle(&near);)
+        room = vec_push(&boxes, unit_hitbox(map, near.found.source));
     *tile = (hitbox_tile){room ? column_key(x, z) + 1 : 0, (uint32_t)boxes.count, boxes.items};
     return room;
 }

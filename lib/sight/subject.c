@@ -114,7 +114,7 @@ cm_status place_where_it_is(const cm_tracer *tracer, const char *unit, const cm_
     const cm_token *token = cm_map_find_token(tracer->map, unit);
     cm_subject subject = {sizeof subject, unit, .walker = walker};
     if (token)
-        subject.at = (cm_surface){token->at.x, token->at.z, position_layer(tracer->map, token->at)};
+        subject.at = position_surface(tracer->map, token->at);
     return place_subject(tracer, &subject, role, placed, error);
 }
 

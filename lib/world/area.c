@@ -139,9 +139,7 @@ bool area_holds_box(const area *area, body_box box, double half)
                 return true;
         }
     /* The axis may run between two of its columns. */
-    cm_vertex middle = {box.region.x + box.region.width / 2.0,
-                        box.region.z + box.region.height / 2.0};
-    upright at = upright_at(area, middle, box.low, box.high);
+    upright at = upright_at(area, region_middle(box.region), box.low, box.high);
     return half > 0.5 && holds_square(area, &at, half, &y);
 }
 

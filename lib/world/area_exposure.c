@@ -129,17 +129,12 @@ static bool add_if_exposed(exposure_query *query, const char *label, const cm_wa
     return found.exposed == 0 || vec_push(&query->tracer->area_units, found);
 }
 
-static cm_surface surface_of(const cm_map *map, const cm_token *unit)
-{
-    return (cm_surface){unit->at.x, unit->at.z, position_layer(map, unit->at)};
-}
-
 /* The label of a subject that is a unit as if it stood elsewhere; or NULL. */
 static const char *moved_unit(const cm_map *map, const cm_subject *subject)
 {
     const cm_token *unit = subject->unit ? cm_map_find_token(map, subject->unit) : NULL;
     return unit && !subject->is_point &&
-                   surface_key(subject->at) != surface_key(surface_of(map, unit))
+                   surface_key(subject->at) != surface_key(position_surface(map, unit->at))
                ? unit->label
                : NULL;
 }
@@ -165,7 +160,8 @@ bool list_units_in_area(cm_tracer *tracer, const area_damage *harm)
             same_text(label, moved[1]))
             continue;
         body_of_unit(map, unit, &body);
-        if (!add_if_exposed(&query, label, &unit->walker, &body, surface_of(map, &unit->token)))
+        if (!add_if_exposed(&query, label, &unit->walker, &body,
+                            position_surface(map, unit->token.at)))
             return false;
     }
     vec_sort(&tracer->area_units, compare_texts);
