@@ -40,7 +40,8 @@ enum field_flags {
     MAY_BE_NONE = 16, /* a list of names for which [] is read as [none], and not as left out */
     /* A length, which may be typed with a unit (base/length.h). FIELD_HEIGHTS are always metres. */
     IN_METRES = 32,
-    IN_COLUMNS = 64
+    IN_COLUMNS = 64,
+    MAY_BE_UNLIMITED = 128 /* a real for which that word is INFINITY */
 };
 
 /* The default of an optional FIELD_INT that has no natural one. Reals and heights use NAN. */

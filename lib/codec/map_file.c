@@ -9,11 +9,14 @@ enum {
     LATEST_SCHEMA = 3
 };
 
-/* Schema 3 is laid out as 2 is. Its number keeps a map from a reader that would skip the section of
- * its panels, and so let units through its walls. */
+/* Schema 3 is laid out as 2 is. Its number keeps a map from a reader that would skip the sections
+ * of its panels, lights or knowledge, and so let units through its walls or give a team all. */
 static uint32_t schema_number(const cm_map *map, uint32_t layout)
 {
-    return layout > 1 ? USUAL_SCHEMA + (map_record_count(map, RECORD_PIECES) > 0) : 1;
+    bool is_later = false;
+    for (record_kind kind = RECORD_PIECES; kind <= RECORD_MEMORY; kind++)
+        is_later |= map_record_count(map, kind) > 0;
+    return layout > 1 ? USUAL_SCHEMA + is_later : 1;
 }
 
 static cm_status read_header(in *in, uint8_t header[HEADER_SIZE])
@@ -54,7 +57,8 @@ static cm_status read_map(in *in, cm_map **map)
     TRY(cm_map_new(&header, map, in->error));
     TRY(schema == 1 ? schema1_read(in, *map) : schema2_read(in, bytes, *map));
     if (schema != schema_number(*map, schema))
-        return fail(in->error, CM_INVALID, "a map is of schema 3 if it has panels, and only then");
+        return fail(in->error, CM_INVALID,
+                    "a map is of schema 3 if it has panels, lights or teams, and only then");
     return check_records(*map, in->error);
 }
 

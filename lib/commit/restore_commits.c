@@ -188,7 +188,18 @@ static const field floor_fields[] = {
 };
 static const form floor_form = {FORM("a floor", key_spec, floor_fields), .tuple = true};
 
-static const field by_floor = {.key = "a floor", .type = FIELD_STRUCT, .form = &floor_form},
+static const field pair_fields[] = {
+    FIELD_AS("number", key_spec, key.number, FIELD_LONG, REQUIRED, .max = CM_MAX_TEAMS - 1),
+    FIELD_AS("label", key_spec, key.name, FIELD_LABEL, REQUIRED),
+};
+static const form pair_form = {FORM("a team and a label", key_spec, pair_fields), .tuple = true};
+
+static const field by_pair = {.key = "a team and a label",
+                              .type = FIELD_STRUCT,
+                              .form = &pair_form},
+                   by_long_number =
+                       FIELD_AS("a number", key_spec, key.number, FIELD_LONG, .max = 0x1p53),
+                   by_floor = {.key = "a floor", .type = FIELD_STRUCT, .form = &floor_form},
                    by_column = {.key = "a column", .type = FIELD_STRUCT, .form = &column_form},
                    by_number =
                        FIELD_AS("a number", key_spec, key.number, FIELD_LONG, .max = INT32_MAX),
@@ -201,6 +212,8 @@ static const field *key_field(record_kind kind, bool has_height)
 {
     if (kind == RECORD_FLAME)
         return has_height ? &by_floor : &by_column;
+    if (kind == RECORD_LAST_SEEN || kind == RECORD_MEMORY)
+        return kind == RECORD_MEMORY ? &by_long_number : &by_pair;
     if (record_is_numbered(kind))
         return &by_number;
     if (record_types[kind].key == place_key)

@@ -2,9 +2,9 @@
 #include "base/hash.h"
 #include "base/keymap.h"
 #include "commit/aperture_commits.h"
+#include "commit/detection_commit.h"
 #include "commit/kinds.h"
 #include "commit/secret_doors.h"
-#include "commit/token_commits.h"
 #include "map/fixture_fit.h"
 
 /* ---- Timed events ---- */
@@ -42,8 +42,12 @@ static size_t traits_of(const secrets *secrets, const char *label)
     if ((door && is_secret_from(door, secrets->team)) ||
         (link && link_is_secret_from(secrets->map, link, secrets->team)))
         return UNSEEN | FOREIGN;
-    return (predicted == KEYMAP_ABSENT ? 0 : predicted) |
-           (token ? traits_with(secrets, token->team, (int)token->detection) : 0);
+    size_t traits = predicted == KEYMAP_ABSENT ? 0 : predicted;
+    if (!token)
+        return traits;
+    cm_token stranger = *token;
+    stranger.team = NULL;
+    return traits | traits_with(secrets, token->team, (int)detection_by(&stranger, secrets->team));
 }
 
 static cm_status predict(secrets *secrets, const char *label, const char *team, int detection)

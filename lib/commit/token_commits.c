@@ -277,28 +277,3 @@ const commit_kind remove_status_kind = {
     .summary = "end a token's status",
     .example = "{kind: remove_status, unit: scout, status: pinned}",
 };
-
-/* ---- set_detection ---- */
-
-static cm_status apply_set_detection(edit *edit, const void *arguments)
-{
-    const set_detection_arguments *set = arguments;
-    const token *old;
-    TRY(find_token(edit, set->unit, &old));
-    token token = *old;
-    token.token.detection = set->detection;
-    return edit_put_record(edit, RECORD_TOKEN, &token);
-}
-
-static const field set_detection_fields[] = {
-    LABEL_FIELD(set_detection_arguments, unit),
-    FIELD(set_detection_arguments, detection, FIELD_ENUM, REQUIRED, .names = detection_names,
-          .help = "HIDDEN, SOUND_DETECTED, PARTIALLY_DETECTED, VISUAL_CONTACT"),
-};
-const commit_kind set_detection_kind = {
-    .name = "set_detection",
-    .form = &(const form){FORM("set_detection", set_detection_arguments, set_detection_fields)},
-    .apply = apply_set_detection,
-    .summary = "say how well the other teams know of a token",
-    .example = "{kind: set_detection, unit: scout, detection: HIDDEN}",
-};

@@ -28,9 +28,4 @@ typedef struct drop_object_arguments {
     const char *team, *data;
 } drop_object_arguments;
 
-typedef struct set_detection_arguments {
-    const char *unit;
-    cm_detection detection;
-} set_detection_arguments;
-
 #endif

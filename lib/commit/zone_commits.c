@@ -24,6 +24,7 @@ static const zone_type known_types[] = {
     {"WALL", .cost = 1, .material = "brick"},
     {"SMOKE", .cost = 1, .opacity = 0.25},
     {"WRECKAGE", .cost = 2, .cover = CM_COVER_PARTIAL},
+    {DARKNESS, .cost = 1},
 };
 
 static zone_type type_named(const char *name)

@@ -244,7 +244,7 @@ static void note_record(const void *record, pending_note *terrain, pending_note 
         const cm_link *link = record;
         add_to_note(terrain, (cm_region){link->from.x, link->from.z, 1, 1});
         add_to_note(terrain, (cm_region){link->to.x, link->to.z, 1, 1});
-    } else if (kind == RECORD_ZONE && !zone_alters_steps(record)) {
+    } else if (kind == RECORD_LIGHT || (kind == RECORD_ZONE && !zone_alters_steps(record))) {
         add_to_note(sight, record_reach(record));
     } else {
         add_to_note(kind == RECORD_TOKEN ? occupancy : terrain, record_reach(record));

@@ -57,8 +57,9 @@ cm_effect token_effect(const token *token, cm_effect_kind kind, const char *caus
 /* ---- As JSON ---- */
 
 static const char *const effect_names[] = {
-    "refused",  "changed",  "destroyed", "dropped", "hurt",   "displaced", "killed",
-    "breached", "pillaged", "ignited",   "expired", "pushed", "healed"};
+    "refused", "changed",  "destroyed", "dropped", "hurt",    "displaced",
+    "killed",  "breached", "pillaged",  "ignited", "expired", "pushed",
+    "healed",  "spotted",  "heard",     "lost",    "halted"};
 
 static void write_measures(writer *writer, const cm_effect *effect)
 {
@@ -74,7 +75,8 @@ static void write_measures(writer *writer, const cm_effect *effect)
         write_key(writer, "amount");
         write_real(writer, effect->amount);
     }
-    if (effect->kind == CM_EFFECT_DISPLACED || effect->kind == CM_EFFECT_PUSHED) {
+    if (effect->kind == CM_EFFECT_DISPLACED || effect->kind == CM_EFFECT_PUSHED ||
+        effect->kind == CM_EFFECT_HALTED) {
         write_key(writer, "to");
         write_form(writer, &position_form, &effect->to);
     }
@@ -93,6 +95,7 @@ cm_status cm_effect_write(const cm_effect *effect, cm_sink sink, cm_error *error
     put_text(&writer, "effect", effect_names[effect->kind]);
     put_text(&writer, "what", effect->what);
     put_text(&writer, "name", effect->name);
+    put_text(&writer, "team", effect->team);
     write_measures(&writer, effect);
     put_text(&writer, "detail", effect->detail);
     put_text(&writer, "stopped_by", effect->stopped_by);

@@ -95,7 +95,9 @@ move_request request_settings(const cm_move *move)
     made.topmost = move->topmost;
     if (move->walker) {
         made.walker.walker = *move->walker;
-        made.walker.given = (UINT64_C(1) << walker_patch_form.count) - 1;
+        for (const field *setting = walker_patch_form.fields;
+             setting->offset != offsetof(cm_walker, sight_range); setting++)
+            made.walker.given = made.walker.given << 1 | 1;
         if (!made.walker.walker.links.count) /* written out, an empty list would mean none */
             made.walker.walker.links = (cm_names){all, 1};
     }

@@ -242,6 +242,16 @@ typedef enum cm_floor {
     CM_FLOOR_VOID /* what falls with nothing beneath it leaves the map */
 } cm_floor;
 
+typedef enum cm_detection_rule {
+    CM_DETECT_MANUALLY, /* only set_detection changes who knows of a token */
+    CM_DETECT_BY_SIGHT  /* fog of war: see colmap-fog(7) */
+} cm_detection_rule;
+
+typedef enum cm_light_rule {
+    CM_LIGHT_DAY,
+    CM_LIGHT_DARK /* a team sees only what is lit, or within its dark_sight */
+} cm_light_rule;
+
 typedef struct cm_rules {
     double cell; /* the side of a column */
     double inch; /* metres to one tabletop inch; 0 if the map has no such scale */
@@ -253,6 +263,8 @@ typedef struct cm_rules {
     double cover_light, cover_partial; /* the greatest covered share of each grade */
     bool units_cover; /* every unit is cover, and not only those that block sight */
     bool units_block; /* units of more than one column block sight */
+    cm_detection_rule detection;
+    cm_light_rule light;
 } cm_rules;
 
 /* Metres from "2.5", "2.5m", "30ft", "6in" or "4tiles". `cell` and `inch` are as in the rules; a
@@ -276,7 +288,10 @@ cm_status cm_map_clone(const cm_map *map, cm_map **clone, cm_error *error);
 cm_status cm_map_crop(const cm_map *map, cm_region region, cm_map **cropped, cm_error *error);
 /* A clone that is safe to give to `team`. It lacks the recipe, the tokens hidden from the team, all
  * but the label, team and place of those that it only hears, and the timed events that would name
- * or place either. Secret doors are walled up, and the links through them gone. */
+ * or place either. Secret doors are walled up, and the links through them gone.
+ *
+ * Under CM_DETECT_BY_SIGHT it is instead a new map of only what the team has seen or heard, as it
+ * was then, and an unknown team is CM_INVALID. Its layers have indices of their own. */
 cm_status cm_map_known_to(const cm_map *map, const char *team, cm_map **known, cm_error *error);
 /* Frees what routers have prepared for a map, unless a clone shares it. It counts as a change, but
  * alters no answer. */
@@ -363,6 +378,10 @@ typedef struct cm_walker {
     } costs;                 /* in place of the materials' own; sorted */
     bool stops_near_enemies; /* its move ends on stepping next to one that its team knows of */
     double hazard_cost;      /* added to each step onto a hazard; 0 */
+    /* What it shows its team: see colmap-fog(7). */
+    double sight_range; /* INFINITY */
+    double view_angle;  /* degrees about its facing; 360 */
+    double dark_sight;  /* how far it sees without light; 0 */
 } cm_walker;
 
 void cm_walker_init(cm_walker *walker, size_t size);
@@ -407,6 +426,13 @@ typedef struct cm_token_status {
     int64_t until; /* the tick at which it ends; 0 for never */
 } cm_token_status;
 
+typedef struct cm_team_detection {
+    const char *team;
+    cm_detection detection;
+    bool hold;  /* the game has set it, and sight and sound leave it so */
+    bool heard; /* where the token now is */
+} cm_team_detection;
+
 typedef struct cm_token {
     const char *label;
     cm_token_kind kind;
@@ -414,12 +440,18 @@ typedef struct cm_token {
     const char *team; /* or NULL */
     double facing;    /* degrees clockwise from north */
     int32_t hp;
-    cm_detection detection; /* by the other teams */
+    cm_detection
+        detection; /* by the other teams but those in `by`; under sight, the least of all */
     struct {
         const cm_token_status *items;
         size_t count;
     } statuses;       /* sorted */
     const char *data; /* the game's own, as JSON; or NULL */
+    struct {
+        const cm_team_detection *items;
+        size_t count;
+    } by;      /* sorted */
+    bool hold; /* of `detection`, for each team that has none of its own */
 } cm_token;
 
 typedef enum cm_cover {
@@ -435,13 +467,18 @@ typedef struct cm_vertex {
     double x, z;
 } cm_vertex;
 
+/* A point in space: 0.5, 1.5, 0.5 is a metre and a half up, in the middle of the first column. */
+typedef struct cm_point {
+    double x, y, z;
+} cm_point;
+
 typedef struct cm_line {
     cm_vertex from, to;
 } cm_line;
 
 typedef struct cm_zone {
     const char *name;
-    const char *type; /* OPEN, ROUGH, WALL, SMOKE, WRECKAGE or the game's own */
+    const char *type; /* OPEN, ROUGH, WALL, SMOKE, WRECKAGE, DARKNESS or the game's own */
     struct {
         const cm_vertex *items;
         size_t count;
@@ -514,6 +551,8 @@ const cm_improvement *cm_map_find_improvement(const cm_map *map, int32_t x, int3
 
 /* The walker of a token that a map gave. Its size is never 0. */
 const cm_walker *cm_token_walker(const cm_token *token);
+/* How well a team knows of a token. It sees its own, and a NULL team sees all. */
+cm_detection cm_token_detection(const cm_token *token, const char *team);
 bool cm_zone_covers(const cm_zone *zone, int32_t x, int32_t z);
 /* NULL until the match has ended. */
 const cm_outcome *cm_map_outcome(const cm_map *map);
@@ -543,6 +582,67 @@ typedef void cm_piece_fn(void *context, const cm_piece *piece);
 /* Visits the pieces that the columns of `region` keep, by z and then x. NULL is the whole map. */
 void cm_map_list_pieces(const cm_map *map, const cm_region *region, cm_piece_fn *visit,
                         void *context);
+
+/* ---- Fog of war: colmap-fog(7) ------------------------------------------------------------ */
+
+enum {
+    CM_MAX_TEAMS = 256, /* under CM_DETECT_BY_SIGHT */
+    CM_MAX_LIGHTS = 65535
+};
+
+typedef struct cm_light {
+    const char *name;
+    double radius;
+    const char *unit; /* the token that carries it; or NULL */
+    cm_point at;      /* all zero if it is carried */
+    uint32_t colour;  /* 0xRRGGBB; only for pictures */
+} cm_light;
+
+/* A token that a team no longer sees. */
+typedef struct cm_last_seen {
+    const char *label;
+    cm_token_kind kind;
+    cm_position at;
+    const char *team; /* the token's; or NULL */
+    int64_t tick;
+} cm_last_seen;
+
+/* These list lights and tokens by name, and the teams that have knowledge in the order that they
+ * came. They give NULL past the last. */
+const cm_light *cm_map_light(const cm_map *map, size_t index);
+const cm_last_seen *cm_map_last_seen(const cm_map *map, const char *team, size_t index);
+const char *cm_map_team(const cm_map *map, size_t index);
+/* NULL if there is none. */
+const cm_light *cm_map_find_light(const cm_map *map, const char *name);
+
+typedef enum cm_awareness {
+    CM_UNSEEN,
+    CM_REMEMBERED,
+    CM_IN_SIGHT
+} cm_awareness;
+
+/* The team whose copy this is, if cm_map_known_to made it under CM_DETECT_BY_SIGHT; or NULL. */
+const char *cm_map_viewer(const cm_map *map);
+/* How that team knows a layer. On any other map, all that there is is in sight. */
+cm_awareness cm_map_awareness(const cm_map *map, cm_surface surface);
+
+/* Something that a team sees now. */
+typedef struct cm_seen {
+    /* "floor", "ledge" (a top with no room to stand), "ceiling", "wall", "panel" or "door". */
+    const char *what;
+    const char *name;            /* its name, or else its material */
+    cm_surface at;               /* the layer is -1 for a panel or a door */
+    double visibility, distance; /* the best and the least, among the team's units */
+} cm_seen;
+
+/* `seen` lasts for the call. */
+typedef void cm_seen_fn(void *context, const cm_seen *seen);
+/* Visits all that a team sees now, by z and then x, under either rule of detection. A team that has
+ * had no token is CM_INVALID. */
+cm_status cm_map_list_seen(const cm_map *map, const char *team, cm_seen_fn *visit, void *context,
+                           cm_error *error);
+/* Writes it as one line of JSON. */
+cm_status cm_seen_write(const cm_seen *seen, cm_sink sink, cm_error *error);
 
 /* ---- What describes a map. None of it bears on play, or counts in the hash. --------------- */
 
@@ -643,7 +743,7 @@ bool cm_map_is_burning(const cm_map *map, int32_t x, int32_t z);
 
 typedef struct cm_save_options {
     size_t struct_size;
-    int schema; /* 1, or 2 (the default), which is numbered 3 in a map that has panels */
+    int schema; /* 1, or 2 (the default), which is 3 with panels, lights or fog */
     bool lossy; /* leave out what schema 1 cannot hold, instead of refusing */
     bool gzip;
 } cm_save_options;
@@ -682,11 +782,6 @@ cm_status cm_text_to_json(const char *text, size_t size, const char *name, cm_si
 cm_status cm_catalog_dump(const cm_map *map, cm_format format, cm_sink sink, cm_error *error);
 
 /* ---- Overlays: answers to draw on a map --------------------------------------------------- */
-
-/* A point in space: 0.5, 1.5, 0.5 is a metre and a half up, in the middle of the first column. */
-typedef struct cm_point {
-    double x, y, z;
-} cm_point;
 
 typedef struct cm_overlay cm_overlay;
 
@@ -905,7 +1000,11 @@ typedef enum cm_effect_kind {
     CM_EFFECT_EXPIRED, /* a zone, or a token's status, which is `detail` */
     /* A unit slid `amount` metres, to `to`. `detail` is what ended that: see colmap-commit(5). */
     CM_EFFECT_PUSHED,
-    CM_EFFECT_HEALED /* a unit, layer, piece of a panel or door gained `amount` hit points */
+    CM_EFFECT_HEALED,  /* a unit, layer, piece of a panel or door gained `amount` hit points */
+    CM_EFFECT_SPOTTED, /* a token, by `team`; `detail` is its detection now */
+    CM_EFFECT_HEARD,   /* likewise */
+    CM_EFFECT_LOST,    /* likewise; `region` is where the team last knew it to be */
+    CM_EFFECT_HALTED   /* a unit stopped at `to`, on seeing the enemy `stopped_by` */
 } cm_effect_kind;
 
 /* One thing that a commit brought about. */
@@ -921,6 +1020,7 @@ typedef struct cm_effect {
     cm_position to;
     const char *detail;     /* or NULL; for harm, its cause */
     const char *stopped_by; /* of a push: the label, name or material of what was in its way */
+    const char *team;       /* that spotted, heard or lost it; or NULL */
 } cm_effect;
 
 /* `effect` lasts for the call. */

@@ -4,6 +4,7 @@
 #include "map/clock.h"
 #include "map/fixtures.h"
 #include "map/geography.h"
+#include "map/light.h"
 #include "map/pieces.h"
 #include "map/token.h"
 #include "map/zone.h"
@@ -183,8 +184,20 @@ static cm_status crop_flame(const crop *crop, const void *record)
     return keep_if(shift(crop, &fire.x, &fire.z), crop, RECORD_FLAME, &fire);
 }
 
-/* Left out, since the recipe would not make a part of its map. */
-static cm_status crop_origin(const crop *crop, const void *record)
+/* One that is carried goes with its token, which is cropped first. */
+static cm_status crop_light(const crop *crop, const void *record)
+{
+    cm_light light = *(const cm_light *)record;
+    cm_region column = light_extent(&light);
+    if (light.unit)
+        return keep_if(cm_map_find_token(crop->cropped, light.unit), crop, RECORD_LIGHT, &light);
+    light.at.x -= crop->region.x;
+    light.at.z -= crop->region.z;
+    return keep_if(clip(crop, &column), crop, RECORD_LIGHT, &light);
+}
+
+/* A recipe would not make a part of its map. For knowledge, see knowledge/team_map.h. */
+static cm_status leave_out(const crop *crop, const void *record)
 {
     (void)crop;
     (void)record;
@@ -268,7 +281,9 @@ static cm_status (*const croppers[RECORD_KINDS])(const crop *crop, const void *r
     [RECORD_SPAWN] = crop_spawn,         [RECORD_TOKEN] = crop_token,
     [RECORD_ZONE] = crop_zone,           [RECORD_APERTURE] = crop_aperture,
     [RECORD_LINK] = crop_link,           [RECORD_IMPROVEMENT] = crop_improvement,
-    [RECORD_FLAME] = crop_flame,         [RECORD_ORIGIN] = crop_origin,
+    [RECORD_FLAME] = crop_flame,         [RECORD_ORIGIN] = leave_out,
+    [RECORD_LIGHT] = crop_light,         [RECORD_TEAM] = leave_out,
+    [RECORD_LAST_SEEN] = leave_out,      [RECORD_MEMORY] = leave_out,
     [RECORD_BIOME_ROW] = crop_biome_row, [RECORD_TOWN] = crop_town,
     [RECORD_ROAD] = crop_road,
 };

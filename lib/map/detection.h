@@ -5,17 +5,49 @@
 #include "base/base.h"
 #include "base/words.h"
 
-/* The team of one who has none, and so knows of no hidden token. */
+/* The team of one who has none, and so knows a token no better than any team does. */
 #define NO_TEAM ""
 /* All that a refusal says of a hidden token that the commit did not name. */
 #define UNSEEN_OBSTACLE "something unseen is in the way"
 
+/* NULL if the token has none for that team. */
+static inline const cm_team_detection *entry_for(const cm_token *token, const char *team)
+{
+    for (size_t i = 0; i < token->by.count; i++)
+        if (same_text(token->by.items[i].team, team))
+            return &token->by.items[i];
+    return NULL;
+}
+
 /* A team sees its own tokens whatever their state. */
 static inline cm_detection detection_by(const cm_token *token, const char *team)
 {
-    bool seen =
-        token->detection == CM_DETECTION_VISUAL_CONTACT || !team || same_text(token->team, team);
-    return seen ? CM_DETECTION_VISUAL_CONTACT : token->detection;
+    cm_detection state = token->detection;
+    if ((state == CM_DETECTION_VISUAL_CONTACT && !token->by.count) || !team ||
+        same_text(token->team, team))
+        return CM_DETECTION_VISUAL_CONTACT;
+    for (size_t i = 0; !*team && i < token->by.count; i++)
+        state = MIN(state, token->by.items[i].detection);
+    const cm_team_detection *entry = entry_for(token, team);
+    return entry ? entry->detection : state;
+}
+
+static inline bool is_seen(cm_detection state)
+{
+    return state >= CM_DETECTION_PARTIALLY_DETECTED;
+}
+
+/* Whether the game overrules sight and sound for a team other than the token's. */
+static inline bool is_held_for(const cm_token *token, const char *team)
+{
+    const cm_team_detection *entry = entry_for(token, team);
+    return token->hold || (entry && entry->hold);
+}
+
+/* The game holds it unseen, so it hides nothing from the team either. */
+static inline bool is_invisible_to(const cm_token *token, const char *team)
+{
+    return is_held_for(token, team) && !is_seen(detection_by(token, team));
 }
 
 static inline bool is_hidden_from(const cm_token *token, const char *team)

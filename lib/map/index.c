@@ -4,8 +4,8 @@
 #include "map/index.h"
 #include "base/hash.h"
 #include "base/words.h"
-#include "map/detection.h"
 #include "map/piece_record.h"
+#include "map/token.h"
 #include "map/zone.h"
 
 enum {
@@ -156,11 +156,36 @@ static size_t parts_teams(const cm_zone *zone)
     return zone && zone->teams.count && zone_alters_steps(zone);
 }
 
+static size_t is_held_and_large(const token *unit)
+{
+    bool held = unit && unit->token.hold;
+    for (size_t i = 0; unit && i < unit->token.by.count; i++)
+        held |= unit->token.by.items[i].hold;
+    return held && unit->walker.size > 1;
+}
+
+static entry radius_entry(const void *record)
+{
+    const cm_light *light = record;
+    return (entry){light->unit ? 0 : (int64_t)ceil(light->radius), light->name, record};
+}
+
+static entry carrier_entry(const void *record)
+{
+    const cm_light *light = record;
+    return (entry){light->unit ? label_number(light->unit) : 0, light->name, record};
+}
+
 bool index_replace(tables *tables, record_kind kind, const void *old, const void *record)
 {
     const record_type *type = &record_types[kind];
     if (kind == RECORD_ZONE)
         tables->team_zones += parts_teams(record) - parts_teams(old);
+    if (kind == RECORD_TOKEN)
+        tables->held_large_units += is_held_and_large(record) - is_held_and_large(old);
+    if (kind == RECORD_LIGHT && !(refile(&tables->lights_by_radius, radius_entry, old, record) &&
+                                  refile(&tables->lights_by_carrier, carrier_entry, old, record)))
+        return false;
     return (!type->extent || refile(&tables->by_place[kind], place_entry, old, record)) &&
            (!type->due || refile(&tables->by_time[kind], time_entry, old, record)) &&
            (kind != RECORD_SPAWN || refile(&tables->spawns_by_label, label_entry, old, record)) &&
@@ -258,6 +283,30 @@ const cm_aperture *breach_in_panel(const cm_map *map, const char *name)
     for (size_t rank = table_rank(table, numbered(number));
          (entry = table_at(table, rank)) && entry->number == number; rank++)
         if (same_text(((const cm_aperture *)entry->record)->wall, name))
+            return entry->record;
+    return NULL;
+}
+
+double widest_placed_light(const cm_map *map)
+{
+    const table *table = map->tables.lights_by_radius;
+    return table ? (double)((const entry *)table_at(table, table_count(table) - 1))->number : 0;
+}
+
+const cm_light *carried_light(const cm_map *map, size_t index)
+{
+    const entry *entry = table_at(map->tables.lights_by_carrier, index);
+    return entry ? entry->record : NULL;
+}
+
+const cm_light *light_carried_by(const cm_map *map, const char *label, size_t index)
+{
+    const table *table = map->tables.lights_by_carrier;
+    int64_t number = table ? label_number(label) : 0;
+    const entry *entry;
+    for (size_t rank = table_rank(table, numbered(number));
+         (entry = table_at(table, rank)) && entry->number == number; rank++)
+        if (same_text(((const cm_light *)entry->record)->unit, label) && !index--)
             return entry->record;
     return NULL;
 }

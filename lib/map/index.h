@@ -35,4 +35,10 @@ const char *panel_name_at(const cm_map *map, size_t index);
 /* The first by name; NULL if there is none. */
 const cm_aperture *breach_in_panel(const cm_map *map, const char *name);
 
+/* Whole metres that no radius of a light with a place is over. */
+double widest_placed_light(const cm_map *map);
+/* These give NULL past the last. */
+const cm_light *carried_light(const cm_map *map, size_t index);
+const cm_light *light_carried_by(const cm_map *map, const char *label, size_t index);
+
 #endif

@@ -98,7 +98,9 @@ void cm_map_drop_cache(cm_map *map)
     map_cache *cache = map->cache;
     if (cache)
         cache->free(cache);
-    map->cache = NULL;
+    if (map->sight_cache)
+        map->sight_cache->free(map->sight_cache);
+    map->cache = map->sight_cache = NULL;
 }
 
 void cm_map_free(cm_map *map)
@@ -260,6 +262,8 @@ void tables_retain(const tables *tables)
     table_retain(tables->spawns_by_label);
     table_retain(tables->pieces_by_name);
     table_retain(tables->breaches_by_panel);
+    table_retain(tables->lights_by_radius);
+    table_retain(tables->lights_by_carrier);
     trie_retain(tables->pieces_by_column);
 }
 
@@ -273,6 +277,8 @@ void tables_release(const tables *tables)
     table_release(tables->spawns_by_label);
     table_release(tables->pieces_by_name);
     table_release(tables->breaches_by_panel);
+    table_release(tables->lights_by_radius);
+    table_release(tables->lights_by_carrier);
     trie_release(tables->pieces_by_column);
 }
 

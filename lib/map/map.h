@@ -22,9 +22,11 @@ typedef struct tables {
     table *of[RECORD_KINDS];
     table *by_place[RECORD_KINDS], *by_time[RECORD_KINDS]; /* see map/index.h */
     table *spawns_by_label, *pieces_by_name, *breaches_by_panel;
+    table *lights_by_radius, *lights_by_carrier;
     column_trie *pieces_by_column;
     size_t line_apertures, secret_doors; /* how many have a line; are secret and closed */
     size_t team_zones;                   /* how many alter the steps of only some teams */
+    size_t held_large_units;             /* how many have a `hold` for some team */
     uint64_t bytes;
 } tables;
 
@@ -46,6 +48,7 @@ struct cm_map {
     change_notes terrain_changes;   /* layers, and every record but tokens */
     change_notes occupancy_changes; /* tokens, and the bodies of large units */
     map_cache *_Atomic cache;       /* or NULL */
+    map_cache *sight_cache;         /* only edits use it, and no clone has it; or NULL */
     /* The one switch for the rules of release 0.1. A log or a stored recipe of version 1 holds no
      * results, so it gives its map only under them. It is on until the end of one of its commits.
      */
@@ -100,6 +103,11 @@ static inline cm_position surface_position(const cm_map *map, cm_surface surface
 static inline cm_point surface_centre(const cm_map *map, cm_surface surface)
 {
     return (cm_point){surface.x + 0.5, surface_position(map, surface).y, surface.z + 0.5};
+}
+
+static inline bool same_position(cm_position a, cm_position b)
+{
+    return a.x == b.x && a.z == b.z && a.y == b.y;
 }
 
 /* In square metres, between the columns' centres. */

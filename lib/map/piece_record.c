@@ -21,9 +21,8 @@ static const field piece_fields[] = {
     FIELD(stored_piece, thickness, FIELD_REAL, IN_METRES, .min = 0.001, .max = 100),
     FIELD(stored_piece, integrity, FIELD_INT, .min = 1, .max = UINT8_MAX),
 };
-static const form piece_form = {FORM("a piece", stored_piece, piece_fields),
-                                .check = check_piece_heights,
-                                .defaults = &(const stored_piece){.thickness = PANEL_THICKNESS}};
+const form piece_form = {FORM("a piece", stored_piece, piece_fields), .check = check_piece_heights,
+                         .defaults = &(const stored_piece){.thickness = PANEL_THICKNESS}};
 
 static const char *check_piece_count(const void *value)
 {
@@ -54,21 +53,16 @@ clipped_line stored_line(const stored_piece *stored)
     return line;
 }
 
-piece piece_from_record(const cm_map *map, const column_pieces *record, size_t index)
+piece piece_from_stored(const cm_map *map, const stored_piece *stored, cm_column home)
 {
-    const stored_piece *stored = &record->pieces.items[index];
     const cm_material *material = cm_map_find_material(map, stored->type);
-    return (piece){stored_line(stored),
-                   stored->bottom,
-                   stored->top,
-                   stored->thickness,
-                   material,
-                   stored->integrity ? stored->integrity : material->hp,
-                   stored->name,
-                   .home = {record->x, record->z}};
+    return (piece){
+        stored_line(stored), stored->bottom, stored->top,
+        stored->thickness,   material,       stored->integrity ? stored->integrity : material->hp,
+        stored->name,        .home = home};
 }
 
-static stored_piece piece_to_store(const piece *whole)
+stored_piece piece_to_store(const piece *whole)
 {
     const clipped_line *line = &whole->line;
     fixed_box usual = line_between(line->from, line->to).box;

@@ -38,7 +38,7 @@ typedef struct column_pieces {
     LIST_OF(stored_piece) pieces; /* by piece_order */
 } column_pieces;
 
-extern const form column_pieces_form;
+extern const form piece_form, column_pieces_form;
 cm_status check_column_pieces(const cm_map *map, const void *value, cm_error *error);
 
 /* The column that a part of a line is in. One along a side is kept by the column to its east or
@@ -52,7 +52,13 @@ static inline cm_region columns_beside(const cm_map *map, const clipped_line *li
 }
 
 clipped_line stored_line(const stored_piece *stored);
-piece piece_from_record(const cm_map *map, const column_pieces *record, size_t index);
+piece piece_from_stored(const cm_map *map, const stored_piece *stored, cm_column home);
+stored_piece piece_to_store(const piece *whole);
+
+static inline piece piece_from_record(const cm_map *map, const column_pieces *record, size_t index)
+{
+    return piece_from_stored(map, &record->pieces.items[index], (cm_column){record->x, record->z});
+}
 
 static inline bool pieces_share_home(const piece *a, const piece *b)
 {

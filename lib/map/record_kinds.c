@@ -4,8 +4,9 @@
 #include "map/fixtures.h"
 #include "map/geography.h"
 #include "map/invariants.h"
-#include "map/piece_record.h"
-#include "map/token.h"
+#include "map/light.h"
+#include "map/memory_record.h"
+#include "map/team.h"
 #include "map/zone.h"
 
 /* ---- A map's own materials ---- */
@@ -130,6 +131,13 @@ const record_type record_types[RECORD_KINDS] = {
     [RECORD_OUTCOME] = {"outcome", "outcome", "OUTC", &outcome_form, .key = NULL},
     [RECORD_PIECES] = {"panels", "panels", "PANL", &column_pieces_form, place_key,
                        .check = check_column_pieces},
+    [RECORD_LIGHT] = {"light", "lights", "LGHT", &light_form, name_key, light_extent,
+                      .check = check_light},
+    [RECORD_TEAM] = {"team", "teams", "TEAM", &team_form, number_key, .check = check_team},
+    [RECORD_LAST_SEEN] = {"last_seen", "last_seen", "LAST", &last_seen_form, last_seen_key,
+                          last_seen_extent, .check = check_last_seen},
+    [RECORD_MEMORY] = {"memory", "memories", "MEMO", &memory_form, memory_key,
+                       .check = check_memory},
     [RECORD_ORIGIN] = {"origin", "origin", "ORGN", &origin_form, .key = NULL},
     [RECORD_BIOME] = {"biome", "biomes", "BIOM", &biome_form, number_key, .check = check_biome},
     [RECORD_BIOME_ROW] = {"biome_row", "biome_rows", "BROW", &biome_row_form, number_key,

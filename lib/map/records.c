@@ -76,7 +76,7 @@ title record_title(const void *record)
     title title;
     if (!type->key)
         (void)snprintf(title.text, sizeof title.text, "%s", type->singular);
-    else if (record_is_in_column(record_kind_of(record)))
+    else if (record_is_in_column(record_kind_of(record)) || record_kind_of(record) == RECORD_MEMORY)
         (void)snprintf(title.text, sizeof title.text, "%s at %d,%d", type->singular, at[0], at[1]);
     else if (name)
         (void)snprintf(title.text, sizeof title.text, "%s '%s'", type->singular, name);
@@ -89,7 +89,7 @@ title record_title(const void *record)
 cm_region record_reach(const void *record)
 {
     const cm_region everywhere = {0, 0, CM_MAX_SIDE, CM_MAX_SIDE};
-    if (!record)
+    if (!record || record_is_knowledge(record_kind_of(record)))
         return (cm_region){0};
     const record_type *type = record_type_of(record);
     const int32_t *at = record;

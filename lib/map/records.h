@@ -19,6 +19,10 @@ typedef enum record_kind {
     RECORD_FLAME,
     RECORD_OUTCOME,
     RECORD_PIECES,
+    RECORD_LIGHT,
+    RECORD_TEAM,
+    RECORD_LAST_SEEN,
+    RECORD_MEMORY,
     /* The rest only describe: see map/geography.h. */
     RECORD_ORIGIN,
     RECORD_BIOME,
@@ -72,6 +76,12 @@ title record_title(const void *record);
  */
 cm_region record_reach(const void *record);
 bool record_is_numbered(record_kind kind);
+/* Of what teams know, which changes nothing that is on the map. */
+static inline bool record_is_knowledge(record_kind kind)
+{
+    return kind >= RECORD_TEAM && kind <= RECORD_MEMORY;
+}
+
 /* True of a map's only record of a kind when it is all defaults, and so is not kept. */
 bool record_is_implied(record_kind kind, const void *value);
 /* One of the map's records, against the rest of the map; and all of them. */

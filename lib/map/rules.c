@@ -8,6 +8,8 @@
     }
 
 static const char *const floor_names[] = {"solid", "void", NULL};
+static const char *const detection_rule_names[] = {"manual", "sight", NULL};
+static const char *const light_rule_names[] = {"day", "dark", NULL};
 
 /* The walker is stored between these and the later ones. */
 #define FIRST_RULES                                                                        \
@@ -28,9 +30,13 @@ static const char *const floor_names[] = {"solid", "void", NULL};
         FIELD(cm_rules, cover_light, FIELD_REAL, .max = 1,                                 \
               .help = "the most cover that is LIGHT (0.25)"),                              \
         FIELD(cm_rules, cover_partial, FIELD_REAL, .max = 1, .help = "and PARTIAL (0.625)")
-#define LATER_RULES                                                                    \
-    FIELD(cm_rules, units_cover, FIELD_BOOL, .help = "true lets any unit give cover"), \
-        FIELD(cm_rules, units_block, FIELD_BOOL, .help = "false lets sight through large units")
+#define LATER_RULES                                                                               \
+    FIELD(cm_rules, units_cover, FIELD_BOOL, .help = "true lets any unit give cover"),            \
+        FIELD(cm_rules, units_block, FIELD_BOOL, .help = "false lets sight through large units"), \
+        FIELD(cm_rules, detection, FIELD_ENUM, .names = detection_rule_names,                     \
+              .help = "manual, or sight for fog of war"),                                         \
+        FIELD(cm_rules, light, FIELD_ENUM, .names = light_rule_names,                             \
+              .help = "day, or dark: teams see only what is lit")
 
 const rule_set default_rules = {DEFAULT_RULES, DEFAULT_WALKER};
 

@@ -13,6 +13,15 @@ static const field status_fields[] = {
 };
 static const form status_form = {FORM("a status", cm_token_status, status_fields)};
 
+static const field team_detection_fields[] = {
+    FIELD(cm_team_detection, team, FIELD_NAME, REQUIRED),
+    FIELD(cm_team_detection, detection, FIELD_ENUM, REQUIRED, .names = detection_names),
+    FIELD(cm_team_detection, hold, FIELD_BOOL),
+    FIELD(cm_team_detection, heard, FIELD_BOOL),
+};
+static const form team_detection_form = {
+    FORM("a team's detection", cm_team_detection, team_detection_fields)};
+
 static const field token_fields[] = {
     FIELD(cm_token, label, FIELD_LABEL, REQUIRED),
     FIELD(cm_token, kind, FIELD_ENUM, .names = token_kind_names),
@@ -25,6 +34,9 @@ static const field token_fields[] = {
           .item = ITEM(cm_token_status, FIELD_STRUCT, .form = &status_form)),
     FIELD(cm_token, data, FIELD_JSON),
     FIELD(token, walker, FIELD_STRUCT, .form = &walker_form),
+    FIELD(cm_token, by, FIELD_LIST, SORTED,
+          .item = ITEM(cm_team_detection, FIELD_STRUCT, .form = &team_detection_form)),
+    FIELD(cm_token, hold, FIELD_BOOL),
 };
 const form token_form = {FORM("a token", token, token_fields),
                          .defaults =
@@ -55,6 +67,8 @@ cm_status check_token(const cm_map *map, const void *value, cm_error *error)
     cm_walker walker = token->walker;
     if (!walker.size)
         return fail(error, CM_INVALID, "its walker needs a 'size'");
+    if (token->token.by.count > CM_MAX_TEAMS)
+        return fail(error, CM_LIMIT, "detection is kept for %d teams at most", CM_MAX_TEAMS);
     if (cm_map_find_town(map, token->token.label))
         return fail(error, CM_INVALID, "its label belongs to a town");
     TRY(map_check_region(map, token_extent(token), CM_INVALID, error));
@@ -75,6 +89,11 @@ cm_status check_token(const cm_map *map, const void *value, cm_error *error)
 const cm_walker *cm_token_walker(const cm_token *token)
 {
     return &((const struct token *)token)->walker;
+}
+
+cm_detection cm_token_detection(const cm_token *token, const char *team)
+{
+    return detection_by(token, team);
 }
 
 const cm_token *cm_map_token(const cm_map *map, size_t index)

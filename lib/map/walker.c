@@ -50,6 +50,11 @@ static const field walker_fields[] = {
     FIELD(cm_walker, stops_near_enemies, FIELD_BOOL, .help = "its move ends next to an enemy"),
     FIELD(cm_walker, hazard_cost, FIELD_REAL, IN_METRES, .max = 1000000,
           .help = "added to each step onto a hazard (0)"),
+    FIELD(cm_walker, sight_range, FIELD_REAL, IN_METRES | MAY_BE_UNLIMITED, .max = INFINITY,
+          .help = "how far it sees for its team (unlimited)"),
+    FIELD(cm_walker, view_angle, FIELD_REAL, .max = 360, .help = "degrees about its facing (360)"),
+    FIELD(cm_walker, dark_sight, FIELD_REAL, IN_METRES | MAY_BE_UNLIMITED, .max = INFINITY,
+          .help = "how far it sees without light (0)"),
 };
 
 static const walker_patch defaults = {.walker = DEFAULT_WALKER};

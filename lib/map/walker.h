@@ -14,7 +14,7 @@
     {                                                                                              \
         .struct_size = sizeof(cm_walker), .width = 0.6, .length = 0.6, .height = 1.75, .eye = 1.5, \
         .free_step = 0.25, .step_ceiling = 1, .max_drop = 2, .climb_cost = 1, .max_slope = 1,      \
-        .wade_depth = 1, .neighbours = 8                                                           \
+        .wade_depth = 1, .neighbours = 8, .sight_range = INFINITY, .view_angle = 360               \
     }
 
 /* Some of a walker's settings, to lay over another's with form_overlay. */
@@ -24,6 +24,16 @@ typedef struct walker_patch {
 } walker_patch;
 
 extern const form walker_form, walker_patch_form;
+
+/* The same walker with the default's eyes, which have no bearing on how it moves. */
+static inline cm_walker without_eyes(cm_walker walker)
+{
+    const cm_walker usual = DEFAULT_WALKER;
+    walker.sight_range = usual.sight_range;
+    walker.view_angle = usual.view_angle;
+    walker.dark_sight = usual.dark_sight;
+    return walker;
+}
 
 /* Columns along a side of the least footprint that holds a body, which may be past the limit. */
 int32_t walker_least_size(const cm_map *map, const cm_walker *walker);

@@ -10,6 +10,8 @@ enum {
     MAX_ZONE_VERTICES = 4096
 };
 
+#define DARKNESS "DARKNESS" /* the type of a zone in which nothing is lit */
+
 extern const form zone_form;
 extern const char *const cover_names[];
 

@@ -249,11 +249,6 @@ static bool apply_pieces(mover *mover, cm_surface at, step_list *steps, bool *st
 
 /* ---- Links ---- */
 
-static bool same_position(cm_position a, cm_position b)
-{
-    return a.x == b.x && a.z == b.z && a.y == b.y;
-}
-
 static bool add_link(mover *mover, const cm_link *link, cm_position from, cm_position end,
                      step_list *steps)
 {

@@ -33,7 +33,7 @@ static cm_walker walker_on_terrain(cm_walker walker)
 {
     walker.length = walker.eye = 0;
     walker.passes_team = walker.stops_near_enemies = false;
-    return walker;
+    return without_eyes(walker);
 }
 
 /* Teams share a kind unless some zone tells them apart. */

@@ -89,6 +89,10 @@ static cm_status read_number(const reader *reader, const node *given, const fiel
     bool is_length = field->flags & (IN_METRES | IN_COLUMNS);
     typed_length typed;
     double number = 0;
+    if (field->flags & MAY_BE_UNLIMITED && same_word(given->text, "unlimited")) {
+        *(double *)value = INFINITY;
+        return CM_OK;
+    }
     bool readable = parse_length(given->text, &typed) && (is_length || typed.unit == LENGTH_BARE);
     if (readable)
         TRY(convert_length(reader, given, field, typed, &number));

@@ -282,7 +282,10 @@ void write_field(writer *writer, const field *field, const void *value)
         write_int(writer, *(const int64_t *)value);
         break;
     case FIELD_REAL:
-        write_real(writer, *(const double *)value);
+        if (field->flags & MAY_BE_UNLIMITED && *(const double *)value == INFINITY)
+            write_string(writer, "unlimited");
+        else
+            write_real(writer, *(const double *)value);
         break;
     case FIELD_FLOAT:
         write_number(writer, FLOAT(*(const float *)value));

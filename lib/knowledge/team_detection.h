@@ -1,0 +1,24 @@
+/* Changes how one team knows of a token. */
+#ifndef KNOWLEDGE_TEAM_DETECTION_H
+#define KNOWLEDGE_TEAM_DETECTION_H
+
+#include "edit/edit.h"
+
+/* What a token has for a team, or else what it would have if the team had never noticed it. */
+static inline cm_team_detection entry_or_hidden(const cm_token *token, const char *team)
+{
+    const cm_team_detection *entry = entry_for(token, team);
+    return entry ? *entry : (cm_team_detection){team, CM_DETECTION_HIDDEN};
+}
+
+/* Gives a copy of a token a new list, in the edit's scratch, with `entry` in place of any for its
+ * team. One that has no flags, and whose detection is `implied`, is left out. */
+cm_status set_entry(edit *edit, cm_token *token, cm_team_detection entry, cm_detection implied);
+
+cm_effect detection_effect(const token *token, cm_effect_kind kind, const char *team,
+                           cm_detection state);
+/* Reports that a team has heard a unit, unless the game holds that hidden from it. Under
+ * `detection: sight` the unit stays heard until it moves. */
+cm_status hear_unit(edit *edit, const char *label, const char *team);
+
+#endif
