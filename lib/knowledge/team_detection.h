@@ -8,7 +8,7 @@
 static inline cm_team_detection entry_or_hidden(const cm_token *token, const char *team)
 {
     const cm_team_detection *entry = entry_for(token, team);
-    return entry ? *entry : (cm_team_detection){team, CM_DETECTION_HIDDEN};
+    return entry ? *entry : (cm_team_detection){team, .detection = CM_DETECTION_HIDDEN};
 }
 
 /* Gives a copy of a token a new list, in the edit's scratch, with `entry` in place of any for its
