@@ -42,7 +42,7 @@ static const cli_option options[] = {
     {"profile", 0, "FILE", "the shooter's body; --target-profile, the target's",
      .value = &given.profile},
     {"target-profile", 0, "FILE", NULL, .value = &given.target_profile},
-    {"as", 0, "TEAM", "leave out the units hidden from this team", .value = &given.team},
+    {"as", 0, "TEAM", "the map as this team knows it", .value = &given.team},
     {"units", 0, "UNIT", "answer in m (the default), ft, in or tiles", .value = &given.units},
     {"json", 0, NULL, "answer in JSON Lines", .flag = &given.json},
     {"batch", 0, "FILE", "answer each line of FROM TO", .value = &given.batch},

@@ -28,7 +28,7 @@ static const cli_option options[] = {
     {"slice", 0, "Y", "a level cut at this height", .value = &given.slice},
     {"section", 0, "z=N|x=N", "an upright cut along a row or a line", .value = &given.section},
     {"overlay", 0, "FILE", "draw --json answers of cm-path and cm-los", .each = add_overlay},
-    {"as", 0, "TEAM", "leave out the units hidden from this team", .value = &given.team},
+    {"as", 0, "TEAM", "the map as this team knows it", .value = &given.team},
     {"width", 0, "N", "characters to a line of a picture", .value = &given.width},
     {"hash", 0, NULL, "the map's hash", .flag = &given.hash},
     {"recipe", 0, NULL, "the recipe that made it, for cm-gen", .flag = &given.recipe},

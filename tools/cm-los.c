@@ -8,7 +8,7 @@
 
 static struct {
     const char *from, *to, *sides, *radius, *profile, *target_profile, *team, *batch, *jobs;
-    const char *threats, *unit, *units;
+    const char *threats, *unit, *units, *watching;
     const char **enemies;
     size_t enemy_count;
     bool peek, gap, fov, json;
@@ -24,7 +24,8 @@ static const cli_option options[] = {
     {"to", 0, "PLACE", "the target (spawn:1); --gap adds the bodies' gap", .value = &given.to},
     {"gap", 0, NULL, NULL, .flag = &given.gap},
     {"peek", 0, NULL, "let the viewer lean into a free column beside it", .flag = &given.peek},
-    {"fov", 0, NULL, "list every surface that the viewer sees", .flag = &given.fov},
+    {"fov", 0, NULL, "list what the viewer sees; or all of --team TEAM", .flag = &given.fov},
+    {"team", 0, "TEAM", NULL, .value = &given.watching},
     {"radius", 0, "M", "for --fov: 14m, 60ft or unlimited (the default)", .value = &given.radius},
     {"sides", 0, "PLACE", "the height of the obstacle on each side", .value = &given.sides},
     {"threats", 0, "FILE", "grade each place of cm-path --range --json", .value = &given.threats},
@@ -33,7 +34,7 @@ static const cli_option options[] = {
     {"profile", 0, "FILE", "the viewer's body; --target-profile, the target's",
      .value = &given.profile},
     {"target-profile", 0, "FILE", NULL, .value = &given.target_profile},
-    {"as", 0, "TEAM", "leave out the units hidden from this team", .value = &given.team},
+    {"as", 0, "TEAM", "the map as this team knows it", .value = &given.team},
     {"json", 0, NULL, "answer in JSON Lines; --units ft, in or tiles", .flag = &given.json},
     {"units", 0, "UNIT", NULL, .value = &given.units},
     {"batch", 0, "FILE", "answer each line of FROM TO", .value = &given.batch},
@@ -151,6 +152,30 @@ static void answer_field(los_worker *worker, cli_output *output)
     for (size_t i = 0; !given.json && i < count; i++)
         cli_print(output, PLACE "\t%.5f\t%.5f\n", PLACE_OF(seen[i].at), seen[i].visibility,
                   cli_in_units(seen[i].distance));
+}
+
+/* A floor is written as in a field. All else has what it is, and its name, after that. */
+static void print_seen(void *output, const cm_seen *seen)
+{
+    cm_error error;
+    if (given.json) {
+        cli_check(cm_seen_write(seen, cli_sink(output), &error), &error);
+        return;
+    }
+    cli_print(output, "%d,%d", seen->at.x, seen->at.z);
+    if (seen->at.layer >= 0)
+        cli_print(output, ":%d", seen->at.layer);
+    cli_print(output, "\t%.5f\t%.5f", seen->visibility, cli_in_units(seen->distance));
+    if (strcmp(seen->what, "floor") != 0)
+        cli_print(output, "\t%s\t%s%s", seen->what, cm_tsv_guard(seen->name), seen->name);
+    cli_print(output, "\n");
+}
+
+static void answer_team(los_worker *worker, cli_output *output)
+{
+    cm_error error;
+    (void)worker;
+    cli_check(cm_map_list_seen(shared.map, given.watching, print_seen, output, &error), &error);
 }
 
 static void answer_sides(los_worker *worker, cli_output *output)
@@ -295,6 +320,9 @@ static void check_choices(const char *map_path)
         cli_fail("--sides names its own place; leave out --from");
     if (given.gap && (given.fov || sides || given.threats))
         cli_fail("--gap goes with a look or a batch");
+    if (given.watching && (!given.fov || given.from || given.radius || given.profile))
+        cli_fail("--team goes with --fov, and its units' own eyes replace --from, --radius and "
+                 "--profile");
     if (given.radius && !given.fov)
         cli_fail("--radius goes with --fov");
     cli_check_batch(given.batch, given.jobs, given.from || given.to, map_path);
@@ -314,10 +342,11 @@ int main(int argc, char **argv)
     if (given.batch)
         cli_run_batch(&batch, given.batch, given.jobs, &arguments);
     cli_output *output = cli_open_answer(&arguments);
-    (given.threats ? answer_threats
-     : given.sides ? answer_sides
-     : given.fov   ? answer_field
-                   : answer_look)(start_worker(), output);
+    (given.threats    ? answer_threats
+     : given.sides    ? answer_sides
+     : given.watching ? answer_team
+     : given.fov      ? answer_field
+                      : answer_look)(start_worker(), output);
     cli_close(output);
     cli_exit(EXIT_DONE);
 }

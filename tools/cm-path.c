@@ -9,7 +9,7 @@ static struct {
         *jobs;
     const char **via;
     size_t via_count;
-    bool straight, range, topmost, alternatives, overwatch, emit, json;
+    bool straight, range, topmost, alternatives, overwatch, emit, halt, json;
 } given;
 
 static void add_via(const char *place)
@@ -31,11 +31,12 @@ static const cli_option options[] = {
     {"size", 0, "N", NULL, .value = &given.size},
     {"topmost", 0, NULL, "keep to each column's topmost layer", .flag = &given.topmost},
     {"require", 0, "ID", "keep to this improvement or flag", .value = &given.require},
-    {"as", 0, "TEAM", "leave out the units hidden from this team", .value = &given.team},
+    {"as", 0, "TEAM", "the map as this team knows it", .value = &given.team},
     {"alternatives", 0, NULL, "propose other routes; --overwatch: say who sees it where",
      .flag = &given.alternatives},
     {"overwatch", 0, NULL, NULL, .flag = &given.overwatch},
-    {"emit", 0, NULL, "write the route as a move_unit commit", .flag = &given.emit},
+    {"emit", 0, NULL, "write it as a move_unit; --halt, on a new enemy", .flag = &given.emit},
+    {"halt", 0, NULL, NULL, .flag = &given.halt},
     {"json", 0, NULL, "answer in JSON Lines; --units ft, in or tiles", .flag = &given.json},
     {"units", 0, "UNIT", NULL, .value = &given.units},
     {"batch", 0, "FILE", "answer each line of FROM TO", .value = &given.batch},
@@ -250,6 +251,7 @@ static cm_move describe_move(const cli_place *from, const char *to)
     move.topmost = given.topmost;
     move.alternatives = given.alternatives;
     move.overwatch = true;
+    move.halt = given.halt;
     return move;
 }
 
@@ -488,6 +490,8 @@ static void check_choices(const char *map_path)
                     judging + given.range + (given.batch != NULL));
     cli_at_most_one("--alternatives, --range, --emit and --batch",
                     given.alternatives + given.range + given.emit + (given.batch != NULL));
+    if (given.halt && !given.emit)
+        cli_fail("--halt goes with --emit");
     cli_at_most_one("--overwatch, --range, --emit and --batch",
                     given.overwatch + given.range + given.emit + (given.batch != NULL));
     cli_at_most_one("--to and --range", (given.to != NULL) + given.range);

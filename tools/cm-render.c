@@ -30,7 +30,7 @@ static const cli_option options[] = {
     {"scale", 0, "N", "pixels to a column, instead", .value = &given.scale},
     {"relief", 0, "N", "multiply heights by this (1)", .value = &given.relief},
     {"overlay", 0, "FILE", "draw --json answers of cm-path and cm-los", .each = add_overlay},
-    {"as", 0, "TEAM", "leave out the units hidden from this team", .value = &given.team},
+    {"as", 0, "TEAM", "the map as this team knows it", .value = &given.team},
     {"bare", 0, NULL, "no margins, coordinates, labels or legend", .flag = &given.bare},
     {0},
 };

@@ -18,6 +18,7 @@ enum {
     FAST_SHAFTS = 1 << 14,
     FAST_MEDIA_RUNS = 1 << 16,
     FAST_FOG_BANKS = 1 << 17,
+    FAST_SAMPLE_CACHE = 1 << 18,
     FAST_ALL = -1
 };
 

@@ -1,6 +1,8 @@
-/* cm_map_crop. map/crop.h does all but the timed events, whose commits name columns. */
+/* cm_map_crop. map/crop.h does all but knowledge, and the timed events, whose commits name columns.
+ */
 #include "commit/kinds.h"
 #include "commit/transform.h"
+#include "knowledge/team_map.h"
 #include "map/crop.h"
 
 /* An event is left out if all that it does is outside the region. */
@@ -32,7 +34,8 @@ static cm_status crop_all(const cm_map *map, cm_region region, cm_map *cropped, 
     for (size_t i = 0; (event = cm_map_event(map, i)); i++)
         TRY(whole ? map_add_record(cropped, RECORD_EVENT, event, error)
                   : crop_event(*event, scale_of(map->rules), region, cropped, error));
-    return crop_into(map, region, cropped, error);
+    TRY(crop_into(map, region, cropped, error));
+    return whole ? CM_OK : crop_knowledge(map, region, cropped, error);
 }
 
 cm_status cm_map_crop(const cm_map *map, cm_region region, cm_map **cropped, cm_error *error)

@@ -1,21 +1,21 @@
 /* The commit that walks a unit if lib/gate finds the move valid, and making one from a route. */
+#include "base/number.h"
 #include "commit/lookup.h"
 #include "gate/verdict.h"
 #include "map/obstacles.h"
+#include "map/team.h"
+#include "world/settle.h"
 
 /* The walker that a move brings may be smaller than the body that stays on the map. */
-static cm_status check_own_body(edit *edit, const token *unit, cm_surface at)
+static cm_reason reason_not_to_stop(const cm_map *map, const token *unit, cm_surface at)
 {
     pose pose;
-    cm_reason reason = pose_resting(edit->map, &unit->walker, at, &pose);
-    if (reason == CM_REASON_VALID && unit_in_box(edit->map, pose.box, unit->token.label))
-        reason = CM_REASON_COLLISION;
-    if (reason == CM_REASON_VALID && bar_to_stopping(edit->map, pose.box, unit->token.team))
-        reason = CM_REASON_BLOCKED_PATH;
-    if (reason == CM_REASON_VALID)
-        return CM_OK;
-    return fail_because(edit->error, reason, "the body of '%s' has no room at %d,%d",
-                        unit->token.label, at.x, at.z);
+    cm_reason reason = pose_resting(map, &unit->walker, at, &pose);
+    if (reason == CM_REASON_VALID && unit_in_box(map, pose.box, unit->token.label))
+        return CM_REASON_COLLISION;
+    if (reason == CM_REASON_VALID && bar_to_stopping(map, pose.box, unit->token.team))
+        return CM_REASON_BLOCKED_PATH;
+    return reason;
 }
 
 /* Whether the fault might be got round: it is a matter of the way taken, and not of its end. */
@@ -58,31 +58,121 @@ static cm_status refuse_move(edit *edit, const cm_token *unit, const char *allow
     const char *why = strchr(verdict->message, ' ') + 1; /* after the name of the reason */
     if (!is_avoidable(ruling) || (!unit->team && is_hidden_from(unit, NO_TEAM)))
         return fail_because(edit->error, verdict->reason, "%s", why);
-    return fail_because(edit->error, verdict->reason,
-                        "%s; to look for another way: cm-path --unit %s --to %d,%d:%d "
-                        "--allowance %s --emit --as %s",
-                        why, for_shell(unit->label).text, ruling->goal.x, ruling->goal.z,
-                        ruling->goal.layer, for_shell(allowance).text,
-                        for_shell(unit->team ? unit->team : "-").text);
+    char goal[64];
+    bool has_view = unit->team || !detects_by_sight(edit->map);
+    cm_surface at = ruling->goal;
+    if (detects_by_sight(edit->map))
+        (void)snprintf(goal, sizeof goal, "%d,%d@%s", at.x, at.z,
+                       REAL(surface_position(edit->map, at).y));
+    else
+        (void)snprintf(goal, sizeof goal, "%d,%d:%d", at.x, at.z, at.layer);
+    return fail_because(
+        edit->error, verdict->reason,
+        "%s; to look for another way: cm-path --unit %s --to %s --allowance %s --emit%s%s", why,
+        for_shell(unit->label).text, goal, for_shell(allowance).text, has_view ? " --as " : "",
+        has_view ? for_shell(unit->team ? unit->team : "-").text : "");
 }
 
-static cm_status arrive(edit *edit, token unit, cm_surface goal)
+static const token *token_labelled(const edit *edit, const char *label)
 {
-    TRY(check_own_body(edit, &unit, goal));
-    unit.token.at = surface_position(edit->map, goal);
+    return map_find(edit->map, RECORD_TOKEN, named(label));
+}
+
+static cm_status put_unit_on(edit *edit, const char *label, cm_surface at)
+{
+    token unit = *token_labelled(edit, label);
+    unit.token.at = surface_position(edit->map, at);
     return edit_place_token(edit, &unit);
 }
 
-static cm_status carry_out(edit *edit, token unit, const char *allowance, const ruling *ruling)
+static cm_status arrive(edit *edit, const token *unit, cm_surface goal)
 {
-    cm_position now = unit.token.at;
+    cm_reason reason = reason_not_to_stop(edit->map, unit, goal);
+    if (reason != CM_REASON_VALID)
+        return fail_because(edit->error, reason, "the body of '%s' has no room at %d,%d",
+                            unit->token.label, goal.x, goal.z);
+    return put_unit_on(edit, unit->token.label, goal);
+}
+
+/* ---- Under fog of war ---- */
+
+/* An enemy that the changes since `first` have shown to a team, and that it did not see among
+ * `at_start`; or NULL. */
+static const char *new_enemy(const edit *edit, size_t first, const char *team,
+                             const table *at_start)
+{
+    for (size_t i = first; team && i < edit->changes.count; i++) {
+        const cm_token *seen = edit->changes.items[i].after;
+        if (seen && record_kind_of(seen) == RECORD_TOKEN && is_enemy(seen, team) &&
+            is_seen(detection_by(seen, team)) &&
+            !is_seen(detection_by(table_find(at_start, named(seen->label)), team)))
+            return seen->label;
+    }
+    return NULL;
+}
+
+/* Puts the unit on each waypoint short of a goal that it reaches. If it is to halt, and sees a new
+ * enemy, it stays on the first from there on where it may stop. */
+static cm_status pass_waypoints(edit *edit, const token *unit, const ruling *ruling, bool halts,
+                                const table *at_start, bool *halted)
+{
+    const cm_route *route = &ruling->walked;
+    const char *enemy = NULL;
+    int32_t reach = unit->walker.size - 1;
+    double cost = 0;
+    for (size_t i = 1; i + (ruling->verdict.reason == CM_REASON_VALID) < route->count; i++) {
+        cm_surface at = route->waypoints[i].at;
+        size_t first = edit->changes.count;
+        if ((cost += route->waypoints[i].cost) > ruling->verdict.allowance + SLACK)
+            break;
+        if (!map_contains(edit->map, at.x + reach, at.z + reach))
+            continue;
+        TRY(put_unit_on(edit, unit->token.label, at));
+        TRY(observe_waypoint(edit));
+        if (halts && !enemy)
+            enemy = new_enemy(edit, first, unit->token.team, at_start);
+        if ((*halted = enemy && reason_not_to_stop(edit->map, unit, at) == CM_REASON_VALID)) {
+            cm_effect effect = token_effect(unit, CM_EFFECT_HALTED, NULL);
+            effect.amount = cost;
+            effect.to = surface_position(edit->map, at);
+            effect.stopped_by = enemy;
+            return edit_report(edit, effect);
+        }
+    }
+    return CM_OK;
+}
+
+/* One that halts is excused whatever lay further on, such as the enemy itself. */
+static cm_status walk_in_sight(edit *edit, const token *unit, const move_request *move,
+                               const ruling *ruling, bool *halted)
+{
+    cm_reason reason = ruling->verdict.reason;
+    if (reason != CM_REASON_VALID && (!move->halt || reason == CM_REASON_INSUFFICIENT_MOVEMENT))
+        return CM_OK;
+    table *at_start = table_retain(edit->map->tables.of[RECORD_TOKEN]);
+    cm_status status = pass_waypoints(edit, unit, ruling, move->halt, at_start, halted);
+    table_release(at_start);
+    return status;
+}
+
+/* ---- The commit ---- */
+
+static cm_status carry_out(edit *edit, const token *unit, const move_request *move,
+                           const ruling *ruling)
+{
+    cm_position now = unit->token.at;
+    bool halted = false;
     if (ruling->start.x != now.x || ruling->start.z != now.z ||
         ruling->start.layer != position_layer(edit->map, now))
-        return refuse(edit, "'%s' is at %d,%d:%d, not where the move starts", unit.token.label,
+        return refuse(edit, "'%s' is at %d,%d:%d, not where the move starts", unit->token.label,
                       now.x, now.z, position_layer(edit->map, now));
-    if (ruling->verdict.reason != CM_REASON_VALID)
-        return refuse_move(edit, &unit.token, allowance, ruling);
-    return arrive(edit, unit, ruling->goal);
+    if (is_watched(edit->map))
+        TRY(walk_in_sight(edit, unit, move, ruling, &halted));
+    if (!halted && ruling->verdict.reason != CM_REASON_VALID)
+        return refuse_move(edit, &unit->token, move->allowance, ruling);
+    if (!halted)
+        TRY(arrive(edit, unit, ruling->goal));
+    return is_watched(edit->map) ? edit_settle(edit) : CM_OK;
 }
 
 static cm_status apply_move_unit(edit *edit, const void *arguments)
@@ -90,16 +180,20 @@ static cm_status apply_move_unit(edit *edit, const void *arguments)
     const move_request *move = arguments;
     const token *unit;
     ruling ruling;
+    if (move->halt && !detects_by_sight(edit->map))
+        return refuse(edit, "'halt' needs the rule 'detection: sight'");
+    if (is_watched(edit->map))
+        TRY(edit_settle(edit)); /* what came before it in a batch */
     TRY(find_token(edit, move->unit, &unit));
     if (edit_is_prevalidated(edit)) {
         TRY(place_locate(edit->map, &move->to, CM_REFUSED, &ruling.goal, edit->error));
-        return arrive(edit, *unit, ruling.goal);
+        return arrive(edit, unit, ruling.goal);
     }
     for (size_t i = 0; i <= move->via.count; i++)
         warn_about_place(edit, i < move->via.count ? &move->via.items[i] : &move->to);
-    cm_status status = judge(edit->map, move, NO_TEAM, &ruling, edit->error);
-    status = status == CM_OK ? carry_out(edit, *unit, move->allowance, &ruling)
-                             : as_refusal(edit, status);
+    cm_status status =
+        judge(edit->map, move, detects_by_sight(edit->map) ? NULL : NO_TEAM, &ruling, edit->error);
+    status = status == CM_OK ? carry_out(edit, unit, move, &ruling) : as_refusal(edit, status);
     arena_free(&ruling.arena);
     return status;
 }
@@ -122,7 +216,7 @@ cm_status cm_route_commit(const cm_map *map, const cm_move *move, const cm_route
     TRY(move_take(move, &ours, &walker, error));
     if (ours.unit && !cm_map_find_token(map, ours.unit))
         return fail(error, CM_INVALID, "no token is labelled '%s'", ours.unit);
-    cm_status status = route_commit_text(&ours, route, &text, error);
+    cm_status status = route_commit_text(map, &ours, route, &text, error);
     if (status == CM_OK)
         status = cm_commit_parse(text.bytes, commit, error);
     cm_buffer_free(&text);

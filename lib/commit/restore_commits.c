@@ -62,7 +62,7 @@ static cm_status check_dependants(const edit *edit, cm_header before)
         return check_whole_map(map, edit->error);
     if (replaced[RECORD_RULES] || changed[RECORD_RULES] || changed[RECORD_MATERIAL] ||
         replaced[RECORD_BIOME] || replaced[RECORD_TOWN] || changed[RECORD_TOWN] ||
-        changed[RECORD_ROAD])
+        changed[RECORD_ROAD] || replaced[RECORD_TEAM])
         return check_all_records(map, edit->error);
     TRY(check_standing(edit, RECORD_TOKEN));
     TRY(check_standing(edit, RECORD_LINK));
@@ -74,9 +74,11 @@ static cm_status check_dependants(const edit *edit, cm_header before)
 
 /* Nothing settles after a substep that wrote verbatim, so this refuses whatever it left unsound.
  * `before` is the header that the substep found. */
-static cm_status close_verbatim_substep(edit *edit, cm_header before)
+static cm_status close_verbatim_substep(edit *edit, cm_header before, bool keep_knowledge)
 {
     TRY(as_refusal(edit, check_dependants(edit, before)));
+    if (!keep_knowledge)
+        TRY(observe(edit));
     return edit_close_substep(edit);
 }
 
@@ -87,7 +89,7 @@ cm_status restore_delta(edit *edit, const uint8_t *delta, size_t size)
     ASSERT(!edit->substep.columns.count);
     cm_header before = edit->map->header;
     TRY(delta_write(edit, delta, size));
-    return close_verbatim_substep(edit, before);
+    return close_verbatim_substep(edit, before, true);
 }
 
 static cm_status restore_packed(edit *edit, const char *text)
@@ -135,7 +137,7 @@ static cm_status apply_restore(edit *edit, const void *arguments)
         TRY(column_from_spec(&edit->reader, edit->map, spec, &column));
         TRY(edit_store_column(edit, spec->x, spec->z, &column));
     }
-    return close_verbatim_substep(edit, before);
+    return close_verbatim_substep(edit, before, restore->packed || restore->keep_knowledge);
 }
 
 /* ---- Records as text: {token: {...}} to store one, {token: KEY} to remove it ---- */
@@ -268,6 +270,7 @@ static const field restore_fields[] = {
           .item = ITEM(column_spec, FIELD_STRUCT, .form = &column_spec_form),
           .help = "whole columns, as in a dump"),
     FIELD(restore_arguments, packed, FIELD_TEXT, .help = "changes as a log holds them"),
+    FIELD(restore_arguments, keep_knowledge, FIELD_BOOL, .help = "the teams do not look again"),
 };
 const form restore_form = {FORM("restore", restore_arguments, restore_fields),
                            .defaults = &(const restore_arguments){.seed = -1, .tick = -1}};

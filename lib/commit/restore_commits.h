@@ -16,7 +16,8 @@ typedef struct restore_arguments {
     int32_t vertical_bounds; /* 0 to leave it */
     LIST_OF(record_spec) remove, records;
     LIST_OF(column_spec) columns;
-    const char *packed; /* a delta in base64, or NULL */
+    const char *packed;  /* a delta in base64, or NULL */
+    bool keep_knowledge; /* the teams do not look again: what they know is part of it */
 } restore_arguments;
 
 extern const form restore_form;

@@ -4,8 +4,11 @@
 #include "commit/aperture_commits.h"
 #include "commit/detection_commit.h"
 #include "commit/kinds.h"
-#include "commit/secret_doors.h"
+#include "knowledge/secret_doors.h"
+#include "knowledge/team_detection.h"
+#include "knowledge/team_map.h"
 #include "map/fixture_fit.h"
+#include "map/team.h"
 
 /* ---- Timed events ---- */
 
@@ -139,44 +142,27 @@ static cm_status drop_secret_events(secrets *secrets, cm_map *known)
 
 /* ---- Tokens ---- */
 
-/* Stores a token's label, team and place, with a body that is not its own. */
-static cm_status put_stand_in(cm_map *known, const cm_token *heard, const cm_walker *body,
-                              cm_error *error)
+/* What other teams make of a token is theirs to know. */
+static cm_status conceal_token(const token *whole, const char *team, cm_map *known, cm_error *error)
 {
-    token stand_in = {{heard->label, heard->kind, heard->at, heard->team,
-                       .hp = heard->kind == CM_TOKEN_UNIT, .detection = heard->detection},
-                      *body};
-    const void *record = record_new(&record_types[RECORD_TOKEN], &stand_in);
-    cm_status status = record
-                           ? map_put_record(known, RECORD_TOKEN, named(heard->label), record, error)
-                           : fail_memory(error);
-    record_release(record);
-    return status;
+    const cm_token *token = &whole->token;
+    cm_detection state = detection_by(token, team);
+    const cm_light *light;
+    while (!is_seen(state) && (light = light_carried_by(known, token->label, 0)))
+        TRY(map_put_record(known, RECORD_LIGHT, named(light->name), NULL, error));
+    if (state == CM_DETECTION_HIDDEN)
+        return map_put_record(known, RECORD_TOKEN, named(token->label), NULL, error);
+    struct token told =
+        !is_seen(state) ? stand_in_for(token, NULL)
+                        : as_seen(whole, same_text(token->team, team) ? token->detection : state);
+    return map_put_value(known, RECORD_TOKEN, &told, error);
 }
 
-/* A unit gets the map's usual body or, where that has no room, the least there is. */
 static cm_status conceal_tokens(const cm_map *map, const char *team, cm_map *known, cm_error *error)
 {
-    cm_walker usual = *cm_map_walker(map), least = DEFAULT_WALKER;
-    const cm_token *token;
-    least.size = 1;
-    least.width = least.length = 0;
-    least.height = 0.001;
-    bool has_usual = walker_fit(map, &usual, NULL) == CM_OK;
-    for (size_t i = 0; (token = cm_map_token(map, i)); i++) {
-        if (is_hidden_from(token, team))
-            TRY(map_put_record(known, RECORD_TOKEN, named(token->label), NULL, error));
-        else if (is_only_heard_by(token, team))
-            TRY(put_stand_in(known, token, &least, error));
-    }
-    for (size_t i = 0; has_usual && (token = cm_map_token(map, i)); i++) {
-        if (!is_only_heard_by(token, team) || token->kind != CM_TOKEN_UNIT)
-            continue;
-        TRY(put_stand_in(known, token, &usual, error));
-        if (check_token(known, cm_map_find_token(known, token->label), NULL) != CM_OK)
-            TRY(put_stand_in(known, token, &least, error));
-    }
-    return CM_OK;
+    for (size_t i = 0; i < map_record_count(map, RECORD_TOKEN); i++)
+        TRY(conceal_token(map_record(map, RECORD_TOKEN, i), team, known, error));
+    return give_stand_ins_bodies(known, team, error);
 }
 
 /* A recipe tells where the units that it placed began. */
@@ -194,6 +180,8 @@ static cm_status conceal(const cm_map *map, const char *team, cm_map *known, cm_
 
 cm_status cm_map_known_to(const cm_map *map, const char *team, cm_map **known, cm_error *error)
 {
+    if (team && detects_by_sight(map))
+        return make_team_map(map, team, known, error);
     TRY(map_copy(map, known, error));
     return map_finish(team ? conceal(map, team, *known, error) : CM_OK, known);
 }

@@ -1,7 +1,6 @@
 #include "edit/edit.h"
+#include "map/index.h"
 #include "map/invariants.h"
-#include "map/obstacles.h"
-#include "map/zone.h"
 
 #include <stdlib.h>
 
@@ -18,13 +17,22 @@ void edit_begin(edit *edit, cm_map *map, const char *file_name, cm_error *error)
     cm_apply_options_init(&edit->options, sizeof edit->options);
 }
 
-cm_status edit_close_substep(edit *edit)
+cm_status edit_check_records(edit *edit)
 {
     for (; edit->earlier_changes < edit->changes.count; edit->earlier_changes++) {
         const void *record = edit->changes.items[edit->earlier_changes].after;
         if (record && map_find(edit->map, record_kind_of(record), record_key_of(record)) == record)
             TRY(as_refusal(edit, check_record(edit->map, record, edit->error)));
     }
+    return CM_OK;
+}
+
+cm_status edit_close_substep(edit *edit)
+{
+    TRY(edit_check_records(edit));
+    if (edit->notes_early)
+        edit_note_changes(edit);
+    edit->noted_columns = 0;
     for (size_t i = 0; i < edit->substep.columns.count; i++)
         store_clear_tags(&edit->map->store, edit->substep.columns.items[i].x,
                          edit->substep.columns.items[i].z);
@@ -43,6 +51,7 @@ static void roll_back(edit *edit)
     journal_restore(&edit->earlier, &edit->map->store);
     if (edit->changes.count)
         map_swap_tables(edit->map, &edit->saved_tables);
+    edit_note_rollback(edit, 0);
 }
 
 savepoint edit_savepoint(edit *edit)
@@ -60,6 +69,9 @@ static void roll_back_to(edit *edit, const savepoint *mark)
     if (!edit->map->version_1_rules)
         journal_restore(&edit->earlier, &edit->map->store);
     map_swap_tables(edit->map, &mark->tables);
+    if (edit->notes_early)
+        edit_note_rollback(edit, mark->changes);
+    edit->observed_changes = MIN(edit->observed_changes, mark->changes);
     while (edit->changes.count > mark->changes)
         record_release(edit->changes.items[--edit->changes.count].after);
     edit->earlier_changes = MIN(edit->earlier_changes, mark->changes);
@@ -187,87 +199,11 @@ static void report_refusal(const edit *edit)
 
 /* ---- Ending ---- */
 
-/* A region that is yet to be noted. */
-typedef struct pending_note {
-    change_notes *notes;
-    bool sight_only;
-    cm_region region;
-} pending_note;
-
-static void flush_note(pending_note *pending)
+static void tidy(journal *journal, cm_map *map)
 {
-    if (!region_is_empty(pending->region))
-        note_change(pending->notes, pending->region, pending->sight_only);
-    pending->region = (cm_region){0};
-}
-
-/* Regions that lie far apart get a note each. */
-static void add_to_note(pending_note *pending, cm_region region)
-{
-    const int32_t near = 8; /* columns */
-    if (region_is_empty(region))
-        return;
-    if (!regions_meet(region_grown(pending->region, near), region))
-        flush_note(pending);
-    pending->region = region_union(pending->region, region);
-}
-
-static void close_journal(journal *journal, cm_map *map, pending_note *terrain)
-{
-    for (size_t i = 0; i < journal->columns.count; i++) {
-        const saved_column *saved = &journal->columns.items[i];
-        store_tidy(&map->store, saved->x, saved->z);
-        add_to_note(terrain, (cm_region){saved->x, saved->z, 1, 1});
-    }
+    for (size_t i = 0; i < journal->columns.count; i++)
+        store_tidy(&map->store, journal->columns.items[i].x, journal->columns.items[i].z);
     journal_free(journal);
-}
-
-/* A large unit's body depends on all the ground under it. */
-static void note_large_units(const cm_map *map, uint64_t terrain_revision, pending_note *occupancy)
-{
-    for (cm_region changed; next_change(&map->terrain_changes, &terrain_revision, &changed);) {
-        nearby tokens = nearby_start(map, RECORD_TOKEN, changed);
-        for (const token *unit; (unit = nearby_next(&tokens));)
-            if (is_large_unit(unit))
-                add_to_note(occupancy, token_extent(unit));
-    }
-}
-
-/* A link bears only on the steps from its ends, however far apart they are. */
-static void note_record(const void *record, pending_note *terrain, pending_note *sight,
-                        pending_note *occupancy)
-{
-    if (!record)
-        return;
-    record_kind kind = record_kind_of(record);
-    if (kind == RECORD_LINK) {
-        const cm_link *link = record;
-        add_to_note(terrain, (cm_region){link->from.x, link->from.z, 1, 1});
-        add_to_note(terrain, (cm_region){link->to.x, link->to.z, 1, 1});
-    } else if (kind == RECORD_LIGHT || (kind == RECORD_ZONE && !zone_alters_steps(record))) {
-        add_to_note(sight, record_reach(record));
-    } else {
-        add_to_note(kind == RECORD_TOKEN ? occupancy : terrain, record_reach(record));
-    }
-}
-
-/* Even an edit that was rolled back may have moved layers in memory. */
-static void note_changes(edit *edit, bool kept)
-{
-    pending_note terrain = {.notes = &edit->map->terrain_changes},
-                 occupancy = {.notes = &edit->map->occupancy_changes};
-    pending_note sight = {terrain.notes, .sight_only = true};
-    uint64_t revision = edit->map->terrain_changes.revision;
-    close_journal(&edit->substep, edit->map, &terrain);
-    close_journal(&edit->earlier, edit->map, &terrain);
-    for (size_t i = 0; kept && i < edit->changes.count; i++) {
-        note_record(edit->changes.items[i].before, &terrain, &sight, &occupancy);
-        note_record(edit->changes.items[i].after, &terrain, &sight, &occupancy);
-    }
-    flush_note(&terrain);
-    flush_note(&sight);
-    note_large_units(edit->map, revision, &occupancy);
-    flush_note(&occupancy);
 }
 
 cm_status edit_end(edit *edit, cm_status status)
@@ -276,9 +212,12 @@ cm_status edit_end(edit *edit, cm_status status)
            (!edit->substep.columns.count && edit->earlier_changes == edit->changes.count));
     if (status == CM_OK)
         status = report_changes(edit);
-    if (status != CM_OK)
+    if (status == CM_OK) /* first, since a report may ask about the map */
+        edit_note_changes(edit);
+    else
         roll_back(edit);
-    note_changes(edit, status == CM_OK); /* first, since a report may ask about the map */
+    tidy(&edit->substep, edit->map);
+    tidy(&edit->earlier, edit->map);
     for (size_t i = 0; status == CM_OK && i < edit->effects.count; i++)
         edit->options.report(edit->options.report_context, &edit->effects.items[i]);
     if (status == CM_REFUSED && edit->options.report)
@@ -377,8 +316,7 @@ const void *next_column_record(const cm_map *map, record_kind kind, cm_region re
     return NULL;
 }
 
-/* Takes over `record`. */
-static cm_status change_record(edit *edit, record_kind kind, record_key key, const void *record)
+cm_status edit_change_record(edit *edit, record_kind kind, record_key key, const void *record)
 {
     cm_column home = {key_x((uint32_t)key.number), key_z((uint32_t)key.number)};
     if ((kind == RECORD_PIECES && !track_pieces(&edit->tracking, edit->map, home)) ||
@@ -396,13 +334,13 @@ static cm_status change_record(edit *edit, record_kind kind, record_key key, con
 cm_status edit_put_record(edit *edit, record_kind kind, const void *value)
 {
     if (record_is_implied(kind, value))
-        return change_record(edit, kind, (record_key){0}, NULL);
+        return edit_change_record(edit, kind, (record_key){0}, NULL);
     const void *record = record_new(&record_types[kind], value);
-    return record ? change_record(edit, kind, record_key_of(record), record)
+    return record ? edit_change_record(edit, kind, record_key_of(record), record)
                   : fail_memory(edit->error);
 }
 
 cm_status edit_remove_record(edit *edit, const void *record)
 {
-    return change_record(edit, record_kind_of(record), record_key_of(record), NULL);
+    return edit_change_record(edit, record_kind_of(record), record_key_of(record), NULL);
 }

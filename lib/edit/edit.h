@@ -46,7 +46,10 @@ typedef struct edit {
     journal substep, earlier;     /* once the last substep has settled, `earlier` has all */
     VEC(record_change) changes;   /* in order */
     size_t earlier_changes;       /* how many were made before this substep */
-    tables saved_tables;          /* as the edit found them, once there are changes */
+    size_t observed_changes;      /* and how many the teams have had their chance to see */
+    bool notes_early;             /* it notes its changes as it goes; these many so far */
+    size_t noted_changes, noted_columns;
+    tables saved_tables; /* as the edit found them, once there are changes */
     cm_header saved_header;
     VEC(cm_effect) effects;
     bool changes_reported;
@@ -73,8 +76,16 @@ typedef struct savepoint {
 
 /* Its options start as the defaults. */
 void edit_begin(edit *edit, cm_map *map, const char *file_name, cm_error *error);
-/* Checks the records that the substep stored, and starts another. */
+/* Checks the records that the substep has stored so far. */
+cm_status edit_check_records(edit *edit);
+/* Does that, and starts another substep. */
 cm_status edit_close_substep(edit *edit);
+/* Notes its changes in the map now, and not only when it ends, so that caches can serve within it.
+ */
+void edit_note_changes(edit *edit);
+/* For its journals, whose layers may have moved in memory, and any records from `first_change` on
+ * that were noted. */
+void edit_note_rollback(edit *edit, size_t first_change);
 /* Keeps the edit and reports its effects if `status` is CM_OK, and otherwise rolls it back. An
  * edit that is kept must have closed its last substep. Passes `status` on. */
 cm_status edit_end(edit *edit, cm_status status);
@@ -100,6 +111,8 @@ cm_status edit_check_layer(edit *edit, int32_t x, int32_t z, const cm_layer *lay
 
 /* Stores a copy of `value`, in place of any record with its key. */
 cm_status edit_put_record(edit *edit, record_kind kind, const void *value);
+/* The same with a record, which it takes over. NULL removes. */
+cm_status edit_change_record(edit *edit, record_kind kind, record_key key, const void *record);
 cm_status edit_remove_record(edit *edit, const void *record);
 /* Lists in `edit->nearby` the records whose extents meet a region, so that they can be changed one
  * by one. False when memory runs out. */

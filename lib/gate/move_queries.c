@@ -1,6 +1,7 @@
 /* What a caller may ask about a move: the verdict on it, or routes to its end. A refusal comes with
  * proposals, which are legal routes to take instead. */
 #include "gate/exposure.h"
+#include "map/team.h"
 #include "route/find_route.h"
 #include "route/route_doors.h"
 
@@ -27,11 +28,11 @@ static bool keep_doors(const cm_map *map, ruling *ruling, const cm_route *route,
     return true;
 }
 
-static cm_status keep_commit(const cm_move *move, ruling *ruling, const cm_route *route,
-                             const char **commit, cm_error *error)
+static cm_status keep_commit(const cm_map *map, const cm_move *move, ruling *ruling,
+                             const cm_route *route, const char **commit, cm_error *error)
 {
     cm_buffer text = {0};
-    cm_status status = route_commit_text(move, route, &text, error);
+    cm_status status = route_commit_text(map, move, route, &text, error);
     if (status == CM_OK && !(*commit = arena_text(&ruling->arena, text.bytes)))
         status = fail_memory(error);
     cm_buffer_free(&text);
@@ -179,7 +180,7 @@ static cm_status add_proposals(const cm_map *map, const cm_move *move, cm_router
         cm_proposal made = {.kind = (cm_proposal_kind)kind, .route = *route};
         TRY(list_hazards(map, move, ruling, &made, error));
         if (move->unit)
-            TRY(keep_commit(move, ruling, route, &made.commit, error));
+            TRY(keep_commit(map, move, ruling, route, &made.commit, error));
         if (!exposure_of_route(exposure, &ruling->arena, &made) ||
             !sightings_of_route(exposure, &ruling->arena, route, &made.sightings) ||
             !keep_route(&ruling->arena, &made.route) ||
@@ -238,7 +239,7 @@ static cm_status confirm_or_propose(const cm_map *map, const cm_move *move, ruli
     for (size_t i = 0; i < move->via.count; i++)
         turns[i + 1].at = ruling->via[i];
     turns[count - 1].at = ruling->goal;
-    return keep_commit(move, ruling, &(cm_route){.waypoints = turns, .count = count},
+    return keep_commit(map, move, ruling, &(cm_route){.waypoints = turns, .count = count},
                        &ruling->verdict.commit, error);
 }
 
@@ -288,6 +289,7 @@ static cm_status rule_on(const cm_map *map, const cm_move *given, bool any_way,
     cm_walker walker;
     *verdict = NULL;
     TRY(move_take(given, &move, &walker, error));
+    TRY(check_team_exists(map, move.as_team, error));
     if (any_way)
         move.via.count = 0;
     move_request request = request_settings(&move);

@@ -28,6 +28,7 @@ static const field request_fields[] = {
     FIELD(move_request, topmost, FIELD_BOOL, .help = "keep to each column's topmost layer"),
     FIELD(move_request, walker, FIELD_STRUCT, .form = &walker_patch_form,
           .help = "settings for this move, over the unit's own"),
+    FIELD(move_request, halt, FIELD_BOOL, .help = "stop on seeing a new enemy"),
 };
 const form move_request_form = {FORM("move_unit", move_request, request_fields),
                                 .check = check_request};
@@ -93,6 +94,7 @@ move_request request_settings(const cm_move *move)
     made.overlap = move->overlap;
     made.require = move->require;
     made.topmost = move->topmost;
+    made.halt = move->halt;
     if (move->walker) {
         made.walker.walker = *move->walker;
         for (const field *setting = walker_patch_form.fields;
@@ -104,8 +106,8 @@ move_request request_settings(const cm_move *move)
     return made;
 }
 
-cm_status route_commit_text(const cm_move *move, const cm_route *route, cm_buffer *text,
-                            cm_error *error)
+cm_status route_commit_text(const cm_map *map, const cm_move *move, const cm_route *route,
+                            cm_buffer *text, cm_error *error)
 {
     if (!move->unit)
         return fail(error, CM_INVALID, "a move_unit needs a unit");
@@ -117,6 +119,8 @@ cm_status route_commit_text(const cm_move *move, const cm_route *route, cm_buffe
     for (size_t i = 0; i < route->count; i++) {
         cm_surface at = route->waypoints[i].at;
         places[i] = (place){PLACE_LAYER, at.x, at.z, .index = at.layer};
+        if (cm_map_viewer(map))
+            places[i] = (place){PLACE_HEIGHT, at.x, at.z, .y = route->waypoints[i].y};
     }
     move_request made = request_settings(move);
     made.from = places[0];

@@ -11,7 +11,7 @@ typedef struct move_request {
     LIST_OF(place) via;
     place to;
     const char *allowance, *mode, *overlap, *require;
-    bool topmost;
+    bool topmost, halt;
     walker_patch walker; /* laid over the unit's, or the map's */
 } move_request;
 
@@ -26,8 +26,9 @@ cm_status allowance_parse(const cm_map *map, const char *text, const char *noun,
 cm_status move_take(const cm_move *given, cm_move *move, cm_walker *walker, cm_error *error);
 /* All of a move but its places. */
 move_request request_settings(const cm_move *move);
-/* Appends the JSON of the move_unit that follows a route. */
-cm_status route_commit_text(const cm_move *move, const cm_route *route, cm_buffer *text,
-                            cm_error *error);
+/* Appends the JSON of the move_unit that follows a route. A team's map has indices of its own, so
+ * one that is made there gives heights. */
+cm_status route_commit_text(const cm_map *map, const cm_move *move, const cm_route *route,
+                            cm_buffer *text, cm_error *error);
 
 #endif

@@ -1,6 +1,7 @@
 #include "gate/verdict.h"
 #include "base/number.h"
 #include "gate/segment_walk.h"
+#include "map/team.h"
 #include "route/fault_names.h"
 #include "route/totals.h"
 
@@ -223,6 +224,9 @@ static cm_status try_route(const cm_map *map, const move_request *request, segme
         return fail_memory(error);
     round_waypoints(&walk->mover, walk->route.items, walk->route.count);
     verdict->route = (cm_route){.waypoints = walk->route.items, .count = walk->route.count};
+    ruling->walked = verdict->route;
+    if (detects_by_sight(map) && !keep_route(&ruling->arena, &ruling->walked))
+        return fail_memory(error);
     if (map->tables.line_apertures &&
         !(ruling->lines = arena_copy(&ruling->arena, walk->lines.items,
                                      walk->lines.count * sizeof *walk->lines.items)))

@@ -15,6 +15,7 @@ typedef struct ruling {
     const char *secrets_from;  /* the team that is told of no secret door; or NULL */
     const clipped_line *lines; /* followed to each waypoint of the verdict's route; or NULL */
     const cm_surface *via;     /* of a valid move, each with its layer */
+    cm_route walked;           /* under `detection: sight`: all that is legal, secret or not */
 } ruling;
 
 /* Judges without searching, so it costs what the route touches. Free the arena even on failure. */

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "gen/default_terrain.h"
 #include "gen/pipeline.h"
+#include "knowledge/observe.h"
 
 void cm_generate_options_init(cm_generate_options *options, size_t size)
 {
@@ -48,8 +49,10 @@ static cm_status make_flat(cm_map *map, double top, cm_error *error)
 
 static cm_status make_land(cm_map *map, const cm_generate_options *options, cm_error *error)
 {
-    if (options->recipe)
-        return pipeline_run(map, options, error);
+    if (options->recipe) {
+        TRY(pipeline_run(map, options, error));
+        return observe_afresh(map, NULL, error);
+    }
     switch (options->land) {
     case CM_LAND_GENTLE:
         return default_terrain_fill(map, error);

@@ -1,6 +1,7 @@
 /* The commit that turns one map into another: a `restore` of what differs. Chunks and tables that
  * the two share are passed over. */
 #include "commit/restore_commits.h"
+#include "map/team.h"
 
 #include <stdlib.h>
 
@@ -143,9 +144,11 @@ cm_status cm_map_diff(const cm_map *from, const cm_map *to, cm_commit **commit, 
     restore_arguments *restore = arena_zeroed(&made->arena, 1, sizeof *restore);
     made->root = (struct commit){.kind = &restore_kind, .arguments = restore};
     bool fine = restore && fill_restore(from, to, &made->arena, restore);
-    if (fine && !form_all_at_defaults(&restore_form, restore))
+    if (fine && !form_all_at_defaults(&restore_form, restore)) {
+        restore->keep_knowledge = detects_by_sight(to);
         *commit = made;
-    else
+    } else {
         cm_commit_free(made);
+    }
     return fine ? CM_OK : fail_memory(error);
 }

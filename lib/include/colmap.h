@@ -1531,6 +1531,7 @@ typedef struct cm_move {
     bool topmost;
     bool alternatives; /* propose more than the cheapest route */
     bool overwatch;    /* give a valid verdict its sightings, at the cost of many looks */
+    bool halt;         /* its commits stop on seeing a new enemy: see colmap-fog(7) */
 } cm_move;
 
 void cm_move_init(cm_move *move, size_t size);
@@ -1608,7 +1609,7 @@ void cm_verdict_free(cm_verdict *verdict);
 
 /* Makes the move_unit that takes `move->unit` along a route from a router or a proposal, and passes
  * the gate at the same cost. It uses the move's `walker`, `allowance` (NULL is "unlimited"),
- * `require` and `topmost`. For judged segments, take the verdict's `commit` instead. */
+ * `require`, `topmost` and `halt`. For judged segments, take the verdict's `commit` instead. */
 cm_status cm_route_commit(const cm_map *map, const cm_move *move, const cm_route *route,
                           cm_commit **commit, cm_error *error);
 

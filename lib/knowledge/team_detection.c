@@ -20,6 +20,43 @@ cm_status set_entry(edit *edit, cm_token *token, cm_team_detection entry, cm_det
     return CM_OK;
 }
 
+token as_seen(const token *seen, cm_detection state)
+{
+    token told = *seen;
+    told.token.detection = state;
+    told.token.by.count = 0;
+    told.token.hold = false;
+    return told;
+}
+
+token stand_in_for(const cm_token *heard, const cm_walker *body)
+{
+    cm_walker least = DEFAULT_WALKER;
+    least.size = 1;
+    least.width = least.length = 0;
+    least.height = 0.001;
+    return (token){{heard->label, heard->kind, heard->at, heard->team,
+                    .hp = heard->kind == CM_TOKEN_UNIT, .detection = CM_DETECTION_SOUND_DETECTED},
+                   body ? *body : least};
+}
+
+cm_status give_stand_ins_bodies(cm_map *known, const char *team, cm_error *error)
+{
+    cm_walker usual = *cm_map_walker(known);
+    const cm_token *heard;
+    if (walker_fit(known, &usual, NULL) != CM_OK)
+        return CM_OK;
+    for (size_t i = 0; (heard = cm_map_token(known, i)); i++) {
+        if (!is_only_heard_by(heard, team) || heard->kind != CM_TOKEN_UNIT)
+            continue;
+        TRY(map_put_value(known, RECORD_TOKEN, (token[]){stand_in_for(heard, &usual)}, error));
+        heard = cm_map_token(known, i);
+        if (check_token(known, heard, NULL) != CM_OK)
+            TRY(map_put_value(known, RECORD_TOKEN, (token[]){stand_in_for(heard, NULL)}, error));
+    }
+    return CM_OK;
+}
+
 cm_effect detection_effect(const token *token, cm_effect_kind kind, const char *team,
                            cm_detection state)
 {

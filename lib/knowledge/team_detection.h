@@ -1,4 +1,4 @@
-/* Changes how one team knows of a token. */
+/* How one team knows of a token, and what it may be told of it. */
 #ifndef KNOWLEDGE_TEAM_DETECTION_H
 #define KNOWLEDGE_TEAM_DETECTION_H
 
@@ -14,6 +14,14 @@ static inline cm_team_detection entry_or_hidden(const cm_token *token, const cha
 /* Gives a copy of a token a new list, in the edit's scratch, with `entry` in place of any for its
  * team. One that has no flags, and whose detection is `implied`, is left out. */
 cm_status set_entry(edit *edit, cm_token *token, cm_team_detection entry, cm_detection implied);
+
+/* A token as a team that sees it may have it: with nothing of what any team knows. */
+token as_seen(const token *seen, cm_detection state);
+/* Only the label, team and place of one that is heard. A NULL body is the least there is. */
+token stand_in_for(const cm_token *heard, const cm_walker *body);
+/* In a team's copy of a map, gives each unit that is only heard the map's usual body, where that
+ * has room. */
+cm_status give_stand_ins_bodies(cm_map *known, const char *team, cm_error *error);
 
 cm_effect detection_effect(const token *token, cm_effect_kind kind, const char *team,
                            cm_detection state);

@@ -222,6 +222,15 @@ cm_status map_put_record(cm_map *map, record_kind kind, record_key key, const vo
     return CM_OK;
 }
 
+cm_status map_put_value(cm_map *map, record_kind kind, const void *value, cm_error *error)
+{
+    const void *record = record_new(&record_types[kind], value);
+    cm_status status = record ? map_put_record(map, kind, record_key_of(record), record, error)
+                              : fail_memory(error);
+    record_release(record);
+    return status;
+}
+
 cm_status map_add_record(cm_map *map, record_kind kind, const void *value, cm_error *error)
 {
     const record_type *type = &record_types[kind];

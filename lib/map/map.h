@@ -169,6 +169,8 @@ cm_status map_adopt_chunk(cm_map *map, int32_t x, int32_t z, chunk *chunk, cm_er
  * the tables are fit only to be swapped out or freed. */
 cm_status map_put_record(cm_map *map, record_kind kind, record_key key, const void *record,
                          cm_error *error);
+/* The same with a copy of `value`. */
+cm_status map_put_value(cm_map *map, record_kind kind, const void *value, cm_error *error);
 /* Adds a copy of `value` to a map that is being read. It must not repeat a key. */
 cm_status map_add_record(cm_map *map, record_kind kind, const void *value, cm_error *error);
 cm_status map_add_foreign(cm_map *map, uint32_t tag, const void *payload, size_t size,

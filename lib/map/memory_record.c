@@ -24,8 +24,8 @@ static const char *check_bands(const void *value)
                : NULL;
 }
 
-static const char *const marked_names[] = {"top",  "top_in_part", "underside",
-                                           "side", "piece",       NULL};
+static const char *const marked_names[] = {"top",   "top_in_part", "underside", "side",
+                                           "piece", "aperture",    NULL};
 static const field mark_fields[] = {
     FIELD_AS("face", memory_mark, kind, FIELD_ENUM, .names = marked_names),
     FIELD(memory_mark, index, FIELD_INT, .max = CM_MAX_PIECES - 1),

@@ -38,9 +38,11 @@ static bool take_record(obstacles *near, obstacle_kind kind, const void *record)
         return true;
     }
     const char *label = unit->token.label;
-    if ((kind == OBSTACLE_BODY && !meets_rays(near->map, unit)) ||
-        !is_unit_known_to(&unit->token, near->team) || same_text(label, near->except[0]) ||
-        same_text(label, near->except[1]))
+    bool is_there = near->by_holds ? unit->token.kind == CM_TOKEN_UNIT &&
+                                         !is_invisible_to(&unit->token, near->team)
+                                   : is_unit_known_to(&unit->token, near->team);
+    if ((kind == OBSTACLE_BODY && !meets_rays(near->map, unit)) || !is_there ||
+        same_text(label, near->except[0]) || same_text(label, near->except[1]))
         return false;
     body_box box = (kind == OBSTACLE_UNIT ? unit_box : unit_body_box)(near->map, unit);
     double opacity = blocks_sight(near->map, unit) ? INFINITY : 0;

@@ -37,6 +37,7 @@ typedef struct obstacles {
     unsigned kinds;        /* those still to be listed */
     const char *team;      /* units that are hidden from it are not there; or NULL */
     const char *except[2]; /* the labels of other units that are not; or NULL */
+    bool by_holds; /* of those hidden from the team, only the ones that are held so are not */
     obstacle found;
     stack stack;
     size_t layer;   /* the next */

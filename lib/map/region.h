@@ -69,4 +69,14 @@ static inline cm_region region_grown(cm_region region, int32_t margin)
                        region.height + 2 * margin};
 }
 
+/* The squares of some side, a power of two, that meet a region, in turn. Start from {0}. */
+static inline bool next_square(cm_region region, int32_t side, cm_region *square)
+{
+    if (!square->width)
+        *square = (cm_region){region.x & -side, region.z & -side, side, side};
+    else if ((square->x += side) >= region.x + region.width)
+        *square = (cm_region){region.x & -side, square->z + side, side, side};
+    return square->z < region.z + region.height && !region_is_empty(region);
+}
+
 #endif

@@ -25,6 +25,12 @@ static inline bool detects_by_sight(const cm_map *map)
     return map->rules->detection == CM_DETECT_BY_SIGHT;
 }
 
+/* Whether commits keep its teams' knowledge up to date, as they do not in a team's copy. */
+static inline bool is_watched(const cm_map *map)
+{
+    return detects_by_sight(map) && !cm_map_viewer(map);
+}
+
 static inline const team_record *team_numbered(const cm_map *map, size_t number)
 {
     return map_record(map, RECORD_TEAM, number);

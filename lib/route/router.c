@@ -1,4 +1,5 @@
 #include "route/router.h"
+#include "map/team.h"
 #include "route/team_router.h"
 
 #include <stdlib.h>
@@ -92,6 +93,7 @@ cm_status cm_router_set_options(cm_router *router, const cm_route_options *optio
     cm_route_options ours;
     cm_route_options_init(&ours, sizeof ours);
     TRY(options_take(&ours, options, error));
+    TRY(check_team_exists(router->map, ours.as_team, error));
     return adopt(router, ours, error);
 }
 

@@ -1,7 +1,7 @@
 /* Fields of view: the surfaces on which the map's walker could be seen, eye to eye. The general way
  * is a ray to each. The fast way sweeps horizons, and traces only what those leave unsure. */
+#include "sight/fov.h"
 #include "sight/fog.h"
-#include "sight/subject.h"
 
 /* Metres times steps of slope. From an eye below this, the rounding of a summary's top is under
  * half a step. */
@@ -65,12 +65,10 @@ static cm_glimpse *glimpse_floor(const fov_query *query, cm_surface at, double y
                                  const horizon *horizon, cm_glimpse *next)
 {
     const fov_sweep *sweep = query->sweep;
-    cm_point feet = {at.x + 0.5, y, at.z + 0.5}, eye = sweep->eye;
+    cm_point feet = {at.x + 0.5, y, at.z + 0.5};
     bool clear = false;
     if (horizon) {
-        double forward = MAX(fabs(feet.x - eye.x), fabs(feet.z - eye.z));
-        double slope = (y + sweep->eye_height - eye.y) * sweep->slope_steps / forward;
-        unsigned outcome = outcome_of(horizon, (double2){slope, slope});
+        unsigned outcome = outcome_toward(sweep, horizon, at.x, at.z, y + sweep->eye_height);
         if (outcome & UNDER_WALL)
             return next;
         clear = is_clear(outcome);
@@ -232,16 +230,20 @@ static bool can_sweep(const cm_map *map, const placed_subject *viewer, cm_region
            cells <= 4 * map->store.layer_count + 4096;
 }
 
+static bool aim_sweep(cm_tracer *tracer, cm_point eye, double radius, cm_region region)
+{
+    fov_sweep *sweep = &tracer->sweep;
+    sweep->eye = eye;
+    sweep->region = region;
+    sweep->reach = radius / tracer->map->rules->cell + 0x1p-8;
+    sweep->eye_height = cm_map_walker(tracer->map)->eye;
+    return height_bounds_prepare(&tracer->heights, tracer->map, region);
+}
+
 static bool list_by_sweep(fov_query *query, cm_region region)
 {
     cm_tracer *tracer = query->tracer;
-    const cm_map *map = tracer->map;
-    fov_sweep *sweep = &tracer->sweep;
-    sweep->eye = query->viewer->eye;
-    sweep->region = region;
-    sweep->reach = query->radius / map->rules->cell + 0x1p-8;
-    sweep->eye_height = cm_map_walker(map)->eye;
-    if (!height_bounds_prepare(&tracer->heights, map, region) ||
+    if (!aim_sweep(tracer, query->viewer->eye, query->radius, region) ||
         !list_obstacles(tracer, region, query->viewer->subject.unit))
         return false;
     fog_take(&query->fog, &tracer->obstacles, region);
@@ -281,4 +283,15 @@ cm_status cm_tracer_field(cm_tracer *tracer, const cm_subject *viewer, double ra
     *glimpses = tracer->glimpses.items;
     *count = tracer->glimpses.count;
     return CM_OK;
+}
+
+bool sweep_horizons(cm_tracer *tracer, const placed_subject *viewer, double radius,
+                    const fov_sweep **sweep)
+{
+    radius += tracer->map->rules->cell;
+    cm_region region = columns_within(tracer->map, viewer->feet, radius);
+    bool sweeps = FAST_PATH(FAST_FOV_SWEEP) && can_sweep(tracer->map, viewer, region);
+    *sweep = sweeps ? &tracer->sweep : NULL;
+    tracer->obstacles.count = 0;
+    return !sweeps || (aim_sweep(tracer, viewer->eye, radius, region) && run_sweep(tracer));
 }

@@ -69,6 +69,23 @@ static inline unsigned outcome_of(const horizon *horizon, double2 slopes)
                        (short8){0});
 }
 
+/* That of the ray to a height over the middle of a column, which has that horizon. */
+static inline unsigned outcome_toward(const fov_sweep *sweep, const horizon *horizon, int32_t x,
+                                      int32_t z, double y)
+{
+    double forward = MAX(fabs(x + 0.5 - sweep->eye.x), fabs(z + 0.5 - sweep->eye.z));
+    double slope = (y - sweep->eye.y) * sweep->slope_steps / forward;
+    return outcome_of(horizon, (double2){slope, slope});
+}
+
+/* Whether such a ray is surely stopped. */
+static inline bool sweep_hides(const fov_sweep *sweep, int32_t x, int32_t z, double y)
+{
+    size_t cell = region_cell(sweep->cells, x, z);
+    return region_holds(sweep->region, x, z) && sweep->outcomes.items[cell] & HAS_HORIZON &&
+           outcome_toward(sweep, &sweep->horizons.items[cell], x, z, y) & UNDER_WALL;
+}
+
 static inline bool is_clear(unsigned outcome)
 {
     return outcome & OVER_FLOOR && outcome & (UNDER_CEILING | OVER_ROOF);

@@ -160,6 +160,16 @@ ALWAYS_INLINE bool look_from(cm_tracer *tracer, shaft *shaft, const figure *view
     return true;
 }
 
+bool sight_between(cm_tracer *tracer, const placed_subject *from, const placed_subject *to,
+                   cm_sight *sight)
+{
+    figure viewer = figure_of(from), target = figure_of(to);
+    cm_grades grades = {0};
+    bool looked = look_from(tracer, NULL, &viewer, &target, NULL, &grades, NULL);
+    *sight = grades.sight;
+    return looked;
+}
+
 /* ---- Groups ---- */
 
 bool aim_shaft(cm_tracer *tracer, shaft *shaft, const figure_group *viewers,

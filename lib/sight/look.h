@@ -18,6 +18,10 @@ bool aim_shaft(cm_tracer *tracer, shaft *shaft, const figure_group *viewers,
 bool look_through(cm_tracer *tracer, shaft *shaft, const figure *viewer, const figure *target,
                   const cm_grades *to_beat, cm_grades *grades);
 
+/* The grade of sight alone, with no peeking. */
+bool sight_between(cm_tracer *tracer, const placed_subject *from, const placed_subject *to,
+                   cm_sight *sight);
+
 /* ---- Peeking ---- */
 
 /* Where the terrain lets a walker on `from` lean, by side. A layer of -1 is nowhere. */

@@ -164,7 +164,8 @@ static int compare_boxes(const void *a, const void *b)
 
 static bool list_boxes(const occluder_cache *cache, cm_region square, chunk_boxes *boxes)
 {
-    obstacles near = {cache->map, square, RAY_OBSTACLES, .team = cache->team};
+    obstacles near = {cache->map, square, RAY_OBSTACLES, .team = cache->team,
+                      .by_holds = cache->by_holds};
     for (const obstacle *found = &near.found; next_obstacle(&near);) {
         chunk_box box = {box_occluder(found), region_overlap(found->box.region, square),
                          found->kind == OBSTACLE_ZONE ? found->source : NULL};

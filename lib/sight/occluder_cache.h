@@ -21,7 +21,8 @@ typedef struct cached_page {
 typedef struct occluder_cache {
     occluder_grid grid;
     const cm_map *map;
-    char *team; /* units that are hidden from it are not there; NULL knows them all */
+    char *team;    /* units that are hidden from it are not there; NULL knows them all */
+    bool by_holds; /* only those that the game holds unseen are not there */
     uint64_t terrain_seen, occupancy_seen; /* the revisions that it agrees with */
     uint64_t revision;                     /* their sum, as map_revision gives it */
     uint64_t next_regrid; /* the first revision at which the grid may be replaced */

@@ -1,4 +1,5 @@
 /* Looks, fields of view, sides, shots, areas and threats as JSON. */
+#include "base/words.h"
 #include "map/map.h"
 #include "text/write.h"
 
@@ -75,6 +76,19 @@ cm_status cm_field_write(const cm_subject *viewer, const cm_glimpse *glimpses, s
         put_real(&writer, "visibility", glimpses[i].visibility);
         put_real(&writer, "distance", glimpses[i].distance);
     }
+    return answer_finish(&writer, error);
+}
+
+cm_status cm_seen_write(const cm_seen *seen, cm_sink sink, cm_error *error)
+{
+    writer writer;
+    answer_start(&writer, sink);
+    put_text(&writer, "kind", same_text(seen->what, "floor") ? "glimpse" : "seen");
+    put_text(&writer, "what", seen->what);
+    put_text(&writer, "name", seen->name);
+    put_surface(&writer, seen->at);
+    put_real(&writer, "visibility", seen->visibility);
+    put_real(&writer, "distance", seen->distance);
     return answer_finish(&writer, error);
 }
 

@@ -50,6 +50,17 @@ void stand_subject(const cm_map *map, placed_subject *placed)
     placed->eye.y += placed->walker.eye;
 }
 
+bool stand_token(const cm_map *map, const token *token, placed_subject *placed)
+{
+    placed->subject = (cm_subject){sizeof(cm_subject), token->token.label,
+                                   .at = position_surface(map, token->token.at)};
+    placed->allegiance = token->token.team;
+    placed->walker = token->walker;
+    if (placed->subject.at.layer >= 0)
+        stand_subject(map, placed);
+    return placed->subject.at.layer >= 0;
+}
+
 static cm_status choose_walker(const cm_map *map, const token *unit, placed_subject *placed,
                                cm_error *error)
 {

@@ -29,6 +29,9 @@ cm_status check_surface(const cm_map *map, int32_t size, cm_surface *at, cm_erro
 /* Works out the rest from `subject.at` and `walker`. The footprint must be on the map. */
 void stand_subject(const cm_map *map, placed_subject *placed);
 
+/* Places a token with its own body, whoever knows of it. False if it is on no surface. */
+bool stand_token(const cm_map *map, const token *token, placed_subject *placed);
+
 /* What is aimed at. */
 static inline cm_point subject_middle(const placed_subject *placed)
 {

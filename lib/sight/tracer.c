@@ -1,4 +1,5 @@
 #include "sight/tracer.h"
+#include "map/team.h"
 #include "sight/obstacle_name.h"
 #include "sight/ray_narrow_phase.h"
 #include "sight/ray_sectors.h"
@@ -47,6 +48,7 @@ void cm_tracer_free(cm_tracer *tracer)
 
 cm_status cm_tracer_set_team(cm_tracer *tracer, const char *team, cm_error *error)
 {
+    TRY(check_team_exists(tracer->map, team, error));
     char *copy = team ? malloc(strlen(team) + 1) : NULL;
     if (team && !copy)
         return fail_memory(error);

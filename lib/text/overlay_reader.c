@@ -278,7 +278,8 @@ static cm_status add_answer(void *overlay, const reader *reader, const node *ans
         return add_shot(overlay, reader, answer);
     if (same_word(kind, "area"))
         return add_area(overlay, reader, answer);
-    if (same_word(kind, "sides") || same_word(kind, "cost") || same_word(kind, "error"))
+    if (same_word(kind, "sides") || same_word(kind, "seen") || same_word(kind, "cost") ||
+        same_word(kind, "error"))
         return CM_OK;
     return fail_at(reader, answer,
                    "expected a route or another answer from cm-path or cm-los --json, or cm-aim");

@@ -168,3 +168,19 @@ cm_status settle_fixtures(edit *edit, record_kind kind)
     }
     return CM_OK;
 }
+
+cm_status drop_lights_of_gone_tokens(edit *edit)
+{
+    const cm_light *light;
+    for (size_t i = edit->earlier_changes;
+         edit->map->tables.lights_by_carrier && i < edit->changes.count; i++) {
+        record_change change = edit->changes.items[i];
+        const cm_token *gone = change.before;
+        if (!gone || change.after || record_kind_of(gone) != RECORD_TOKEN ||
+            cm_map_find_token(edit->map, gone->label))
+            continue;
+        while ((light = light_carried_by(edit->map, gone->label, 0)))
+            TRY(edit_remove_record(edit, light));
+    }
+    return CM_OK;
+}

@@ -93,7 +93,8 @@ cm_map *cli_read_map_as(const char *path, const char *team)
         return cli_read_map(path);
     cm_map *map = read_map(path, CLI_INPUT_PART_OF_MAP), *known;
     cm_error error;
-    if (!has_team(map, team) && strcmp(team, "-") != 0)
+    if (cm_map_rules(map)->detection != CM_DETECT_BY_SIGHT && !has_team(map, team) &&
+        strcmp(team, "-") != 0)
         cli_say("--as: no token or spawn is of the team '%s'", team);
     cli_check(cm_map_known_to(map, team, &known, &error), &error);
     cm_map_free(map);

@@ -90,13 +90,27 @@ static int32_t choose_scale(const export_job *job, int32_t subdivision)
     return scale;
 }
 
+/* All of a map, fog or not, with its secret doors walled up. */
+static cm_map *without_secrets(const cm_map *map)
+{
+    cm_map *clear, *known;
+    cm_commit *no_fog;
+    cm_error error;
+    cli_check(cm_map_clone(map, &clear, &error), &error);
+    cli_check(cm_commit_parse("{kind: set_rules, detection: manual}", &no_fog, &error), &error);
+    cli_check(cm_map_apply(clear, no_fog, NULL, &error), &error);
+    cli_check(cm_map_known_to(clear, "-", &known, &error), &error);
+    cm_commit_free(no_fog);
+    cm_map_free(clear);
+    return known;
+}
+
 export_picture draw_storey(const export_job *job, const sight_lines *lines, int32_t subdivision)
 {
     const cm_header *size = cm_map_header(job->map);
     export_picture picture = {.size = {size->width, size->height}, choose_scale(job, subdivision)};
-    cm_map *known;
+    cm_map *known = without_secrets(job->map);
     cm_error error;
-    cli_check(cm_map_known_to(job->map, "-", &known, &error), &error);
     export_job shown = *job;
     shown.map = known;
     cm_map *storey = build_floors(&shown);

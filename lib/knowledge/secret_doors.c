@@ -1,4 +1,4 @@
-#include "commit/secret_doors.h"
+#include "knowledge/secret_doors.h"
 #include "edit/carry.h"
 #include "edit/piece_edits.h"
 #include "map/fixture_fit.h"
@@ -25,10 +25,9 @@ static void grow_over_frame(const cm_map *map, const piece *model, piece *fillin
     }
 }
 
-static cm_status fill_with_pieces(edit *edit, const cm_aperture *door, float top)
+static cm_status fill_with_pieces(edit *edit, const cm_aperture *door, piece model, float top)
 {
     const cm_map *map = edit->map;
-    piece model = door_disguise(map, door);
     piece_list laid = {0};
     bool fine = true;
     for (line_parts walk = parts_of(aperture_line(door), map_region(map));
@@ -57,10 +56,9 @@ static void join_layers(column *column, size_t lower)
     column_remove(column, lower);
 }
 
-static cm_status fill_with_layers(edit *edit, const cm_aperture *door, float top)
+static cm_status fill_with_layers(edit *edit, const cm_aperture *door, piece model, float top)
 {
     cm_region region = door->region;
-    piece model = door_disguise(edit->map, door);
     cm_layer filling = {0};
     column column;
     layer_retype(&filling, model.material);
@@ -81,25 +79,74 @@ static cm_status fill_with_layers(edit *edit, const cm_aperture *door, float top
     return CM_OK;
 }
 
-static cm_status conceal_door(edit *edit, const cm_aperture *door)
+/* It is modelled on the world, so the order in which doors are concealed does not matter. */
+static cm_status conceal_door(edit *edit, const cm_map *world, const cm_aperture *door)
 {
     float top = (float)MIN(door->y + door->height, edit->map->header.vertical_bounds);
     TRY(edit_remove_record(edit, door));
     if (top <= (float)door->y)
         return CM_OK;
-    return (line_is_given(door->line) ? fill_with_pieces : fill_with_layers)(edit, door, top);
+    return (line_is_given(door->line) ? fill_with_pieces : fill_with_layers)(
+        edit, door, door_disguise(world, door), top);
 }
 
 cm_status conceal_doors(cm_map *known, const char *team, cm_error *error)
 {
+    cm_map *world;
     edit edit;
     cm_status status = CM_OK;
+    if (!known->tables.secret_doors)
+        return CM_OK;
+    TRY(map_copy(known, &world, error));
     edit_begin(&edit, known, NULL, error);
-    for (size_t i = map_record_count(known, RECORD_LINK); status == CM_OK && i--;)
-        if (link_is_secret_from(known, cm_map_link(known, i), team))
-            status = edit_remove_record(&edit, cm_map_link(known, i));
-    for (size_t i = map_record_count(known, RECORD_APERTURE); status == CM_OK && i--;)
-        if (is_secret_from(cm_map_aperture(known, i), team))
-            status = conceal_door(&edit, cm_map_aperture(known, i));
-    return edit_end(&edit, status == CM_OK ? edit_close_substep(&edit) : status);
+    for (size_t i = map_record_count(world, RECORD_LINK); status == CM_OK && i--;)
+        if (link_is_secret_from(world, cm_map_link(world, i), team))
+            status = edit_remove_record(&edit, cm_map_link(world, i));
+    for (size_t i = map_record_count(world, RECORD_APERTURE); status == CM_OK && i--;)
+        if (is_secret_from(cm_map_aperture(world, i), team))
+            status = conceal_door(&edit, world, cm_map_aperture(world, i));
+    status = edit_end(&edit, status == CM_OK ? edit_close_substep(&edit) : status);
+    cm_map_free(world);
+    return status;
+}
+
+/* ---- Appearances ---- */
+
+enum {
+    MODEL_REACH = 2 /* columns from a door to the wall that it is modelled on */
+};
+
+static const cm_aperture *next_secret_door(const cm_map *map, nearby *near)
+{
+    const cm_aperture *door = NULL;
+    while (map->tables.secret_doors && (door = nearby_next(near)) && !is_secret_from(door, NO_TEAM))
+        continue;
+    return door;
+}
+
+cm_status appearance_of(const cm_map *world, cm_region square, appearance *seen, cm_error *error)
+{
+    nearby near = nearby_start(world, RECORD_APERTURE, region_grown(square, 1));
+    const cm_aperture *door = next_secret_door(world, &near);
+    cm_status status = CM_OK;
+    edit edit;
+    *seen = (appearance){world, NULL};
+    if (!door)
+        return CM_OK;
+    TRY(map_copy(world, &seen->copy, error));
+    edit_begin(&edit, seen->copy, NULL, error);
+    for (; status == CM_OK && door; door = next_secret_door(world, &near))
+        status = conceal_door(&edit, world, door);
+    seen->map = seen->copy;
+    return map_finish(edit_end(&edit, status == CM_OK ? edit_close_substep(&edit) : status),
+                      &seen->copy);
+}
+
+cm_region apparent_reach(const cm_map *world, cm_region region)
+{
+    region = region_overlap(region, map_region(world));
+    nearby near = nearby_start(world, RECORD_APERTURE, region_grown(region, MODEL_REACH));
+    for (const cm_aperture *door; (door = next_secret_door(world, &near));)
+        region = region_union(region, region_grown(door->region, 1));
+    return region_overlap(region_grown(region, 1), map_region(world));
 }

@@ -1,0 +1,138 @@
+#include "knowledge/lighting.h"
+#include "map/clock.h"
+#include "map/zone.h"
+#include "sight/subject.h"
+
+#include <stdlib.h>
+
+cm_region columns_round(const cm_map *map, cm_region region, double metres)
+{
+    int32_t margin = (int32_t)MIN(metres / map->rules->cell + 1, CM_MAX_SIDE);
+    return region_overlap(region_grown(region, margin), map_region(map));
+}
+
+cm_region columns_lit_by(const cm_map *map, const light_source *source)
+{
+    return columns_round(map, (cm_region){(int32_t)source->at.x, (int32_t)source->at.z, 1, 1},
+                         source->radius);
+}
+
+/* ---- Gathering ---- */
+
+static bool add_source(lighting *lighting, const cm_map *map, cm_region region, light_source source)
+{
+    return !regions_meet(columns_lit_by(map, &source), region) ||
+           vec_push(&lighting->sources, source);
+}
+
+/* A unit holds it at its eye. */
+static cm_point carried_at(const cm_map *map, const token *carrier)
+{
+    cm_position at = carrier->token.at;
+    placed_subject placed;
+    if (carrier->token.kind != CM_TOKEN_UNIT || !stand_token(map, carrier, &placed))
+        return (cm_point){at.x + 0.5, at.y + GLOW_HEIGHT, at.z + 0.5};
+    return placed.eye;
+}
+
+static bool gather_lights(lighting *lighting, const cm_map *map, cm_region region)
+{
+    const cm_light *light;
+    nearby near =
+        nearby_start(map, RECORD_LIGHT, columns_round(map, region, widest_placed_light(map)));
+    while ((light = nearby_next(&near)))
+        if (!add_source(lighting, map, region, (light_source){light->at, light->radius, NULL}))
+            return false;
+    for (size_t i = 0; (light = carried_light(map, i)); i++) {
+        const token *carrier = map_find(map, RECORD_TOKEN, named(light->unit));
+        if (carrier &&
+            regions_meet(columns_round(map, token_extent(carrier), light->radius), region) &&
+            !vec_push(&lighting->sources,
+                      (light_source){carried_at(map, carrier), light->radius, light->unit}))
+            return false;
+    }
+    return true;
+}
+
+static bool add_glow(lighting *lighting, int32_t x, int32_t z, double floor, double ceiling)
+{
+    cm_point at = {x + 0.5, MIN(floor + GLOW_HEIGHT, (floor + ceiling) / 2), z + 0.5};
+    return ceiling <= floor || vec_push(&lighting->sources, (light_source){at, GLOW_RADIUS, NULL});
+}
+
+static bool gather_glows(lighting *lighting, const cm_map *map, cm_region region)
+{
+    fire_seat seat;
+    region = columns_round(map, region, GLOW_RADIUS);
+    for (const flame *fire = NULL; (fire = next_flame_in(map, region, fire));)
+        if (find_seat_of(map, fire, &seat) && !add_glow(lighting, seat.x, seat.z, seat.base,
+                                                        fire->all_floors ? seat.ceiling : INFINITY))
+            return false;
+    for (store_cursor at = cursor_over(&map->store, region); cursor_next(&at);)
+        for (size_t i = 0; i < at.stack.count; i++)
+            if (at.stack.layers[i].type == CM_MATERIAL_LAVA &&
+                !add_glow(lighting, at.x, at.z, gap_floor(at.stack, i + 1),
+                          gap_ceiling(at.stack, i + 1)))
+                return false;
+    return true;
+}
+
+bool lighting_gather(lighting *lighting, const cm_map *map, cm_region region)
+{
+    nearby zones = nearby_start(map, RECORD_ZONE, region);
+    lighting->sources.count = lighting->darkness.count = 0;
+    for (const cm_zone *zone; (zone = nearby_next(&zones));)
+        if (same_word(zone->type, DARKNESS) && !vec_push(&lighting->darkness, zone))
+            return false;
+    bool fine = map->rules->light == CM_LIGHT_DAY ||
+                (gather_lights(lighting, map, region) && gather_glows(lighting, map, region));
+    lighting->near_count = lighting->sources.count;
+    return fine;
+}
+
+void lighting_narrow(lighting *lighting, const cm_map *map, cm_region part)
+{
+    light_source *sources = lighting->sources.items;
+    lighting->near_count = 0;
+    for (size_t i = 0; i < lighting->sources.count; i++)
+        if (regions_meet(columns_lit_by(map, &sources[i]), part)) {
+            light_source near = sources[i];
+            sources[i] = sources[lighting->near_count];
+            sources[lighting->near_count++] = near;
+        }
+}
+
+void lighting_free(lighting *lighting)
+{
+    free(lighting->sources.items);
+    free((void *)lighting->darkness.items);
+}
+
+/* ---- Asking ---- */
+
+bool is_in_darkness(const lighting *lighting, cm_point point)
+{
+    for (size_t i = 0; i < lighting->darkness.count; i++)
+        if (zone_holds(lighting->darkness.items[i], (int32_t)point.x, (int32_t)point.z, point.y))
+            return true;
+    return false;
+}
+
+bool light_comes_to(cm_tracer *tracer, const lighting *lighting, cm_point point, double foot,
+                    const char *target, bool *lit)
+{
+    *lit = tracer->map->rules->light == CM_LIGHT_DAY;
+    for (size_t i = 0; !*lit && i < lighting->near_count; i++) {
+        const light_source *source = &lighting->sources.items[i];
+        cm_point nearest = {point.x, MIN(MAX(source->at.y, foot), point.y), point.z};
+        trace_result trace;
+        if (points_apart(tracer->map, source->at, nearest) > source->radius + SLACK)
+            continue;
+        if (!tracer_trace(tracer,
+                          &(ray_query){source->at, point, source->carrier, .target = target}, 0,
+                          &trace))
+            return false;
+        *lit = trace.visibility > 0;
+    }
+    return true;
+}

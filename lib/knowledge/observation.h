@@ -1,0 +1,67 @@
+/* One bringing up to date, and what its stages share. */
+#ifndef KNOWLEDGE_OBSERVATION_H
+#define KNOWLEDGE_OBSERVATION_H
+
+#include "knowledge/learn.h"
+#include "map/team.h"
+
+/* Each includes the one before. */
+typedef enum disturbance_kind {
+    SHOWS_MORE,  /* there is something new to see, or new light to see it by */
+    ALTERS_RAYS, /* what lies beyond may be seen differently */
+    RESHAPES     /* the facts of the terrain differ */
+} disturbance_kind;
+
+typedef struct disturbance {
+    disturbance_kind kind;
+    cm_region region;
+} disturbance;
+
+typedef struct token_change {
+    const char *label;
+    const token *before; /* or NULL */
+    size_t order;
+} token_change;
+
+/* A token, or the place where one was last seen, that a team must look for again. */
+typedef struct recheck {
+    const char *label;
+    int32_t team; /* its number, or ALL_TEAMS */
+} recheck;
+
+enum {
+    ALL_TEAMS = -1
+};
+
+typedef struct observation {
+    edit *edit;
+    optics *optics;
+    const char *only_team; /* or NULL */
+    bool is_afresh;        /* anything may have changed */
+    bool is_first;         /* no team knew anything before */
+    bool alters_rays;      /* some disturbance does */
+    VEC(disturbance) disturbances;
+    VEC(token_change) tokens; /* by label */
+    VEC(const token *) watchers;
+    VEC(recheck) rechecks;
+    memory_drafts drafts;
+} observation;
+
+/* ---- In knowledge/disturbances.c ---- */
+
+/* Lists the disturbances and the tokens, from the substep's columns and its changes since `first`.
+ */
+cm_status list_disturbances(observation *job, size_t first);
+/* NULL if that token has not changed. */
+const token_change *change_of(const observation *job, const char *label);
+
+/* ---- In knowledge/detect.c ---- */
+
+/* These two add to the rechecks: all that is in a region; and what a watcher, which may have come
+ * or gone, may now see better or worse. */
+cm_status recheck_region(observation *job, cm_region region, int32_t team);
+cm_status recheck_for_watcher(observation *job, const token *before, const token *after);
+/* Decides each recheck, stores it and reports it. */
+cm_status detect_tokens(observation *job);
+
+#endif

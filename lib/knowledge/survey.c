@@ -1,0 +1,196 @@
+#include "knowledge/survey.h"
+#include "base/hash.h"
+#include "knowledge/secret_doors.h"
+#include "map/team.h"
+#include "sight/fov.h"
+
+#include <stdlib.h>
+
+enum {
+    COLUMNS_A_RAY = 12 /* that a sweep passes in the time of one ray */
+};
+
+/* ---- The cache ---- */
+
+static uint64_t stamp_of(const cm_map *map, const cached_samples *cached)
+{
+    cm_region square = cached->chunk.square;
+    const void *memory =
+        map_find(map, RECORD_MEMORY, memory_key_at(square.x, square.z, cached->team));
+    return hash_add(record_hash(memory), record_hash(team_numbered(map, (size_t)cached->team))) | 1;
+}
+
+static cached_samples *find_cached(const sample_cache *cache, cm_region square, int32_t team)
+{
+    size_t place =
+        keymap_get(&cache->places, (uint64_t)memory_key_at(square.x, square.z, team).number);
+    return place == KEYMAP_ABSENT ? NULL : cache->all.items[place];
+}
+
+static void outdate(sample_cache *cache, cm_region region)
+{
+    if (region_area(region) / CHUNK_COLUMNS * (uint64_t)cache->teams >= cache->all.count) {
+        for (size_t i = 0; i < cache->all.count; i++)
+            if (regions_meet(cache->all.items[i]->chunk.square, region))
+                cache->all.items[i]->stamp = 0;
+        return;
+    }
+    cached_samples *cached;
+    for (cm_region square = {0}; next_square(region, CHUNK_SIDE, &square);)
+        for (int32_t team = 0; team < cache->teams; team++)
+            if ((cached = find_cached(cache, square, team)))
+                cached->stamp = 0;
+}
+
+void sample_cache_update(sample_cache *cache, const cm_map *map)
+{
+    for (cm_region changed; next_change(&map->terrain_changes, &cache->terrain_seen, &changed);)
+        outdate(cache, apparent_reach(map, changed));
+}
+
+void sample_cache_settle(sample_cache *cache, const cm_map *map, bool stored)
+{
+    while (cache->in_hand.count) {
+        cached_samples *cached = cache->in_hand.items[--cache->in_hand.count];
+        cached->in_hand = false;
+        cached->stamp = stored ? stamp_of(map, cached) : 0;
+    }
+}
+
+void sample_cache_free(sample_cache *cache)
+{
+    for (size_t i = 0; i < cache->all.count; i++) {
+        samples_free(&cache->all.items[i]->chunk);
+        free(cache->all.items[i]);
+    }
+    free((void *)cache->all.items);
+    free((void *)cache->in_hand.items);
+    free((void *)cache->in_view.items);
+    keymap_free(&cache->places);
+}
+
+static bool take_in_hand(sample_cache *cache, cached_samples *cached)
+{
+    return cached->in_hand || (cached->in_hand = vec_push(&cache->in_hand, cached));
+}
+
+/* NULL when memory runs out. */
+static cached_samples *add_cached(sample_cache *cache, cm_region square, int32_t team)
+{
+    cached_samples *cached = vec_reserve(&cache->all, 1) ? malloc(sizeof *cached) : NULL;
+    uint64_t key = (uint64_t)memory_key_at(square.x, square.z, team).number;
+    if (!cached || !keymap_put(&cache->places, key, cache->all.count)) {
+        free(cached);
+        return NULL;
+    }
+    *cached = (cached_samples){.chunk.square = square, .team = team};
+    cache->teams = MAX(cache->teams, team + 1);
+    return cache->all.items[cache->all.count++] = cached;
+}
+
+static cm_status bring_into_view(const surveyor *job, const cm_map *map, cm_region square)
+{
+    sample_cache *cache = job->cache;
+    cached_samples *cached = find_cached(cache, square, job->number);
+    if ((!cached && !(cached = add_cached(cache, square, job->number))) ||
+        !vec_push(&cache->in_view, cached))
+        return fail_memory(job->error);
+    if (cached->in_hand || (FAST_PATH(FAST_SAMPLE_CACHE) && cached->stamp == stamp_of(map, cached)))
+        return CM_OK;
+    const chunk_memory blank = {.square = square},
+                       *memory = job->drafts
+                                     ? draft_at(job->drafts, map, job->number, square.x, square.z)
+                                     : &blank;
+    if (!memory || !take_in_hand(cache, cached))
+        return fail_memory(job->error);
+    return list_samples(map, job->team, memory, &cached->chunk, job->error);
+}
+
+/* ---- Surveying ---- */
+
+/* Whether there is anything in a part of one page to see, or to find gone. */
+static bool has_anything(const cm_map *map, cm_region part, int32_t side)
+{
+    const store *store = &map->store;
+    if (side == CHUNK_SIDE ? store_chunk(store, part.x, part.z) != NULL
+                           : store->pages[store_page_index(store, part.x, part.z)] != NULL)
+        return true;
+    int64_t first = memory_key_at(part.x, part.z, 0).number,
+            last = memory_key_at(part.x + side - 1, part.z + side - 1, CM_MAX_TEAMS - 1).number;
+    size_t rank;
+    const void *memory = table_seek(map->tables.of[RECORD_MEMORY], first, &rank);
+    pieces near = pieces_kept_in(map, part, SOLID_PIECES);
+    return (memory && record_key_of(memory).number <= last) || next_piece(&near);
+}
+
+static bool is_beyond_range(const cm_map *map, const watcher *watcher, cm_region square)
+{
+    cm_point eye = watcher->placed.eye;
+    double east = MAX(fabs(square.x + CHUNK_SIDE / 2.0 - eye.x) - CHUNK_SIDE / 2.0, 0),
+           south = MAX(fabs(square.z + CHUNK_SIDE / 2.0 - eye.z) - CHUNK_SIDE / 2.0, 0);
+    return ray_length(east, 0, south, map->rules->cell) >
+           watcher->placed.walker.sight_range + watcher->placed.walker.size * map->rules->cell;
+}
+
+static cm_status survey_chunk(const surveyor *job, const watcher *watcher, cached_samples *cached)
+{
+    fact_sample *samples = cached->chunk.samples.items;
+    for (size_t i = cached->chunk.samples.count; i--;) {
+        sample_sight sight;
+        if (!may_see(watcher, &samples[i]))
+            continue;
+        if (!watcher_sees(watcher, &samples[i], &sight) ||
+            (sight.bands && !take_in_hand(job->cache, cached)))
+            return fail_memory(job->error);
+        if (!sight.bands)
+            continue;
+        TRY(job->visit(job, &cached->chunk, &samples[i], sight));
+        if (job->drafts && (!has_bands(samples[i].kind) || !(samples[i].bands &= ~sight.bands)))
+            samples[i] = samples[--cached->chunk.samples.count];
+    }
+    return CM_OK;
+}
+
+/* A sweep rules out most samples without a ray, and is made once there are enough of them. */
+static cm_status survey_page(const surveyor *job, watcher *watcher, cm_region part,
+                             uint64_t *columns_to_sweep)
+{
+    optics *optics = watcher->optics;
+    const cm_map *map = optics->tracer->map;
+    sample_cache *cache = job->cache;
+    uint64_t work = 0;
+    cache->in_view.count = 0;
+    for (cm_region square = {0}; next_square(part, CHUNK_SIDE, &square);)
+        if (!is_beyond_range(map, watcher, square) && has_anything(map, square, CHUNK_SIDE))
+            TRY(bring_into_view(job, map, square));
+    for (size_t i = 0; i < cache->in_view.count; i++)
+        work += COLUMNS_A_RAY * cache->in_view.items[i]->chunk.samples.count;
+    if (!work)
+        return CM_OK;
+    bool sweeps = *columns_to_sweep && work >= *columns_to_sweep;
+    *columns_to_sweep -= MIN(work, *columns_to_sweep);
+    cm_region chunks =
+        region_union(chunk_square(part.x, part.z),
+                     chunk_square(part.x + part.width - 1, part.z + part.height - 1));
+    if ((sweeps && !sweep_horizons(optics->tracer, &watcher->placed,
+                                   watcher->placed.walker.sight_range, &watcher->sweep)) ||
+        !lighting_gather(&optics->lighting, map, region_grown(chunks, 1)))
+        return fail_memory(job->error);
+    for (size_t i = 0; i < cache->in_view.count; i++) {
+        lighting_narrow(&optics->lighting, map,
+                        region_grown(cache->in_view.items[i]->chunk.square, 1));
+        TRY(survey_chunk(job, watcher, cache->in_view.items[i]));
+    }
+    return CM_OK;
+}
+
+cm_status survey(const surveyor *surveyor, watcher *watcher, cm_region region)
+{
+    const cm_map *map = watcher->optics->tracer->map;
+    uint64_t columns_to_sweep = region_area(
+        columns_round(map, watcher->placed.body.box.region, watcher->placed.walker.sight_range));
+    for (cm_region page = {0}; next_square(region, PAGE_SIDE, &page);)
+        if (has_anything(map, page, PAGE_SIDE))
+            TRY(survey_page(surveyor, watcher, region_overlap(page, region), &columns_to_sweep));
+    return CM_OK;
+}

@@ -1,0 +1,69 @@
+/* A watcher is a unit as its team's eyes. It sees what is within its range and angle, gets a ray
+ * through, and is lit or within its dark sight. Those that give a bool give false when memory runs
+ * out, unless they say otherwise. */
+#ifndef KNOWLEDGE_WATCHER_H
+#define KNOWLEDGE_WATCHER_H
+
+#include "knowledge/lighting.h"
+#include "knowledge/samples.h"
+#include "sight/subject.h"
+
+/* What the watchers of one map look with. */
+typedef struct optics {
+    cm_tracer *tracer;
+    lighting lighting;
+    bool ignores_light;
+} optics;
+
+/* Readies it for a team, to which units that the game holds unseen are not there. */
+cm_status optics_turn_to(optics *optics, const char *team, cm_error *error);
+void optics_free(optics *optics);
+
+/* It points into itself, so is not to be copied. */
+typedef struct watcher {
+    optics *optics;
+    placed_subject placed;
+    cm_vertex facing;       /* of length 1 */
+    double least_cosine;    /* from that; under -1 if it sees all round */
+    const fov_sweep *sweep; /* from its eye; or NULL */
+} watcher;
+
+static inline bool is_watcher(const token *token)
+{
+    return token && token->token.kind == CM_TOKEN_UNIT && token->token.team;
+}
+
+/* The columns that hold all that it might see. */
+cm_region watcher_reach(const cm_map *map, const token *unit);
+/* Whether two states of a unit see alike. */
+bool same_eyes(const token *a, const token *b);
+/* False if the unit is on no surface. */
+bool watcher_stand(watcher *watcher, optics *optics, const token *unit);
+
+/* How well it sees a token: never SOUND_DETECTED. This gathers the optics' lighting anew. */
+bool watcher_detects(const watcher *watcher, const token *target, cm_detection *state);
+
+typedef struct sample_sight {
+    uint32_t bands;              /* those of the sample's that are seen */
+    double visibility, distance; /* the best and the least of those */
+} sample_sight;
+
+/* The optics' lighting must cover the sample. */
+bool watcher_sees(const watcher *watcher, const fact_sample *sample, sample_sight *sight);
+
+/* A quick test that most samples which are out of sight fail. */
+static inline bool may_see(const watcher *watcher, const fact_sample *sample)
+{
+    double east = watcher->placed.eye.x - sample->x, south = watcher->placed.eye.z - sample->z;
+    int dx = 0, dz = 0;
+    if (sample->shape == SAMPLE_SIDE) {
+        dx = side_dx(sample->side), dz = side_dz(sample->side);
+        if (east * dx + south * dz <= 0)
+            return false;
+    }
+    return !watcher->sweep || sample->shape > SAMPLE_SIDE ||
+           !sweep_hides(watcher->sweep, (int32_t)(sample->x + dx * 0.5),
+                        (int32_t)(sample->z + dz * 0.5), sample->high);
+}
+
+#endif
