@@ -10,7 +10,7 @@ bench: all $(BENCH_PROGRAMS)
 
 # A benchmark names its peer's library here: $(BUILD)/tests/bench/NAME: PEER := -lpeer
 $(BUILD)/tests/bench/grids: PEER := -ltcod
-$(addprefix $(BUILD)/tests/bench/,grids large_walkers panels sight_scale tall_columns threats): \
+$(addprefix $(BUILD)/tests/bench/,fog grids large_walkers panels sight_scale tall_columns threats): \
 		$(call objects,tests/support/random.c tests/support/text_commits.c tests/support/town.c)
 $(BUILD)/tests/bench/town_looks: PEER := -ltcod
 $(BUILD)/tests/bench/town_looks: $(call objects,tests/support/town.c tests/support/random.c)

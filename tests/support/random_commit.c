@@ -74,6 +74,47 @@ static const char *const panel_patterns[] = {
     "set_aperture, name: a$I, closed: <true|false>",
 };
 
+/* None reaches more than 4 m past its author's region. */
+static const char *const fog_patterns[] = {
+    "set_layer, region: $R, layer: {type: <$M|$n1|$n2>, $B}, replace: true",
+    "set_layer, region: $c, layer: {type: $M, shape: <SLOPE|WEDGE|SLAB>, y: $Y, rot: $I}",
+    "set_material, name: $n<1|2>, hp: 30, span: 3",
+    "retype_layer, region: $R, surface: $S, type: <dirt|brick|glass|planks>",
+    "remove_layer, region: $c, surface: -1, where: {type: $M}",
+    "apply_damage, at: $P, radius: <1|2>, amount: <3|40|300>",
+    "apply_damage, unit: $U, amount: <1|300>",
+    ("place_unit, unit: $nu$I$I, at: $P, team: $t, hp: 9, size: <1|1|1|1|2>, sight_range: <3|6|6>"
+     "<|, view_angle: 120, facing: $I0|, view_angle: 90, facing: 2$I0><|, dark_sight: 2>"),
+    "place_unit, unit: $U, at: $P, relocate: true<|, facing: 180|, team: $t>",
+    "move_unit, $N, allowance: unlimited",
+    "move_unit, $N, allowance: unlimited",
+    "move_unit, $N, allowance: unlimited",
+    "move_unit, unit: $U, to: $P, allowance: unlimited<|, halt: true>",
+    "push_unit, unit: $U, direction: <north|south>, distance: 1",
+    "drop_object, object: $no$I, at: $P<|, data: {n: [$I]}>",
+    "remove_token, token: $U",
+    "apply_status, unit: $U, status: s$I",
+    "set_detection, unit: $U, <hold: false|detection: HIDDEN, hold: true><|, by: $t>",
+    "make_noise, unit: $U, carries: $Im",
+    "set_light, name: $nt$I, <unit: $U|at: $P>, radius: <2|3>",
+    "remove_light, name: $nt$I",
+    "set_zone, name: $nz$I, type: <SMOKE|ROUGH|WALL|DARKNESS>, region: $R<|, $B>",
+    "set_zone, name: $nz$I, region: $R, hazard: true<|, teams: [$t]>",
+    "remove_zone, name: $nz$I",
+    "set_aperture, name: $na$I, region: $c, y: 1, height: 2, carve: true<|, closed: true>",
+    "set_aperture, name: $na$I, line: [$L], carve: true<|, closed: true|, closed: true, secret: true>",
+    "set_aperture, name: $na$I, <closed: true|closed: false|closed: false|locked: true>",
+    "remove_aperture, name: $na$I",
+    "set_panel, line: [$L], type: <brick|planks|glass>, <bottom: 1, top: 4|$B><|, name: $np$I>",
+    "remove_panel, <name: $np$I|line: [$L]>",
+    "set_link, name: $nl$I, from: $P, to: $P",
+    "remove_link, name: $nl$I",
+    "set_improvement, region: $R, id: track, hp: $I",
+    "set_spawn, at: $P, label: $ns$I<|, team: $t>",
+    "field_event, event: fire, region: $c, duration: $I, chance: 0<|, floors: all>",
+    "field_event, event: rise, region: $c, type: water, level: $Y, name: $ne$I, after: $I",
+};
+
 enum {
     NEVER_NESTED = 5 /* the last patterns */
 };
@@ -82,6 +123,7 @@ typedef struct author {
     dice *d;
     const cm_map *map;
     int32_t steps;
+    const fog_author *fog; /* or NULL */
     size_t size;
     char text[2000];
 } author;
@@ -115,6 +157,14 @@ static cm_region choose_region(author *author, int32_t widest)
 {
     const cm_token *token = cm_map_token(author->map, dice_bits(author->d) % 16);
     cm_region region;
+    if (author->fog) {
+        cm_region within = author->fog->within;
+        region.x = within.x + dice_int(author->d, 0, within.width - 1);
+        region.z = within.z + dice_int(author->d, 0, within.height - 1);
+        region.width = dice_int(author->d, 1, widest);
+        region.height = dice_int(author->d, 1, widest);
+        return region_overlap(region, within);
+    }
     region.x = token ? token->at.x : dice_int(author->d, 0, author->map->header.width - 1);
     region.z = token ? token->at.z : dice_int(author->d, 0, author->map->header.height - 1);
     region.width = dice_int(author->d, 1, widest);
@@ -122,11 +172,20 @@ static cm_region choose_region(author *author, int32_t widest)
     return dice_chance(author->d, 0.05) ? region : region_overlap(region, map_region(author->map));
 }
 
+static bool is_authors(const author *author, const cm_token *token)
+{
+    return strncmp(token->label, author->fog->prefix, strlen(author->fog->prefix)) == 0;
+}
+
 /* Gives the token, or NULL for a label that may be no one's. */
 static const cm_token *put_token_label(author *author)
 {
     size_t count = map_record_count(author->map, RECORD_TOKEN);
     const cm_token *token = cm_map_token(author->map, dice_bits(author->d) % (count + 1));
+    for (int tries = 0; author->fog && tries < 20 && !(token && is_authors(author, token)); tries++)
+        token = cm_map_token(author->map, dice_bits(author->d) % (count + 1));
+    if (author->fog && token && !is_authors(author, token))
+        token = NULL;
     put(author, "\"");
     uint32_t code;
     const char *at = token ? token->label : "u1";
@@ -143,6 +202,8 @@ static void put_short_move(author *author)
     const cm_token *token = put_token_label(author);
     int side = dice_int(author->d, CM_NORTH, CM_WEST);
     cm_position at = token ? token->at : (cm_position){0};
+    if (author->fog && !region_holds(author->fog->within, at.x + side_dx(side), at.z + side_dz(side)))
+        side = side_opposite(side);
     put(author, ", to: \"%d,%d@%g\"", MAX(at.x + side_dx(side), 0), MAX(at.z + side_dz(side), 0),
         at.y);
 }
@@ -226,6 +287,12 @@ static void fill(author *author, char letter)
     case 'A': /* what an action asks */
         put_pattern(author, "<|, range: 1$Im><|, sight: PARTIAL|, sight: CLEAR, peek: true>");
         break;
+    case 'n': /* the start of a name */
+        put(author, "%s", author->fog->prefix);
+        break;
+    case 't':
+        put_pattern(author, author->fog->teams);
+        break;
     case 'N':
         put_short_move(author);
         break;
@@ -279,4 +346,10 @@ const char *random_panel_text(dice *d, const cm_map *map, int32_t steps)
 {
     return write_one_of((author){.d = d, .map = map, .steps = steps}, panel_patterns,
                         COUNT_OF(panel_patterns));
+}
+
+const char *random_fog_text(dice *d, const cm_map *map, const fog_author *fog)
+{
+    return write_one_of((author){.d = d, .map = map, .steps = 4, .fog = fog}, fog_patterns,
+                        COUNT_OF(fog_patterns));
 }
