@@ -336,6 +336,7 @@ EOF
 - {kind: set_zone, name: fog, region: [9,9,1,1]}
 - {kind: set_aperture, name: gate, region: [9,9,1,1]}
 - {kind: set_link, name: rope, from: "9,9", to: "9,8"}
+- {kind: set_light, name: lamp, at: "9,9", radius: 3}
 - {kind: set_panel, name: fence, line: [[7,7], [8,7]], type: planks}
 - {kind: set_improvement, id: track, hp: 1, at: "2,3"}'
     cm-commit -m map -o peopled -e '

@@ -101,6 +101,9 @@ END
 3.048 1 commit "{kind: apply_damage, line: [[0,10], [2,10]], bottom: $L, amount: 9}"
 1.524 3 commit "{kind: apply_damage, line: [[0,10], [2,10]], top: $L, amount: 9}"
 1.524 3 commit "{kind: push_unit, unit: orc, direction: east, distance: $L}"
+3.048 3 cm-commit -m yard -o /dev/null --report - -e "{kind: make_noise, unit: orc, carries: $L}"
+3.048 2 commit "{kind: set_light, name: a, unit: ann, radius: $L}"
+3.048 2 commit "{kind: set_light, name: a, at: [1, $L, 1], radius: 1}"
 3.048 1 commit "{kind: place_unit, unit: u, at: '10,1@$L', height: 1, eye: 1}"
 1.524 2 commit "{kind: place_unit, unit: u, at: '12,8', height: $L}"
 1.524 2 commit "{kind: set_rules, walker: {max_drop: $L}}"
@@ -125,7 +128,7 @@ END
 }
 
 @test "walkers, in a unit and in profiles" {
-    for key in width length height eye free_step step_ceiling max_drop wade_depth hazard_cost; do
+    for key in width length height eye free_step step_ceiling max_drop wade_depth hazard_cost sight_range dark_sight; do
         echo "1.524 1.25 commit \"{kind: place_unit, unit: u, at: '12,8', $key: \$L}\""
     done | table
     table <<'END'
@@ -306,6 +309,7 @@ HEAD='size: [1, 1], catalog_version: 1, vertical_bounds: 9, materials: []'
 1.524 2 rebuild "$GROUND, links: [{name: a, tag: rope, from: {x: 0, z: 0, y: 1}, to: {x: 1, z: 0, y: 3}, cost: $L}]"
 1.524 2 rebuild "panels: [{x: 0, z: 0, pieces: [{type: brick, line: [[0,0], [1,0]], bottom: $L, top: 3, thickness: $L}]}]"
 1.524 2 rebuild "panels: [{x: 0, z: 0, pieces: [{type: brick, line: [[0,0], [1,0]], bottom: 0, top: $L}]}]"
+1.524 2 rebuild "lights: [{name: a, x: 0.5, y: $L, z: 0.5, radius: $L}]"
 1.524 2 rebuild "$GROUND, towns: [{label: a, rank: 1, x: 0, z: 0, radius: $L}]"
 1.524 2 rebuild "$GROUND, roads: [{number: 0, tier: trail, line: [[0,0], [1,0]], width: $L}]"
 END

@@ -65,6 +65,8 @@ extern const commit_kind set_aperture_kind, remove_aperture_kind, set_link_kind,
 extern const commit_kind place_unit_kind, drop_object_kind, remove_token_kind, apply_status_kind,
     remove_status_kind;
 extern const commit_kind set_detection_kind;
+extern const commit_kind make_noise_kind;
+extern const commit_kind set_light_kind, remove_light_kind;
 extern const commit_kind move_unit_kind;
 extern const commit_kind push_unit_kind;
 extern const commit_kind use_action_kind;

@@ -169,6 +169,10 @@ static cm_status conceal_tokens(const cm_map *map, const char *team, cm_map *kno
         else if (is_only_heard_by(token, team))
             TRY(put_stand_in(known, token, &least, error));
     }
+    const cm_light *light;
+    for (size_t i = 0; (light = carried_light(map, i)); i++)
+        if ((token = cm_map_find_token(map, light->unit)) && !is_seen(detection_by(token, team)))
+            TRY(map_put_record(known, RECORD_LIGHT, named(light->name), NULL, error));
     for (size_t i = 0; has_usual && (token = cm_map_token(map, i)); i++) {
         if (!is_only_heard_by(token, team) || token->kind != CM_TOKEN_UNIT)
             continue;

@@ -41,6 +41,7 @@ static int transform_compass(orientation orientation, int point)
 typedef struct clipped_transform {
     const transform *transform;
     const cm_region *within;
+    bool clips_points;
 } clipped_transform;
 
 static bool transform_struct(const clipped_transform *how, const form *form, void *value);
@@ -67,13 +68,16 @@ static bool transform_place(const clipped_transform *how, place *place)
     return kept;
 }
 
-/* A point is kept wherever it goes, since its radius may reach what is left. */
+/* A point is kept wherever it goes, since its radius may reach what is left. But a light's must be
+ * on the map. */
 static bool transform_point_or_place(const clipped_transform *how, point_or_place *target)
 {
     if (target->kind != GIVEN_POINT)
         return transform_place(how, &target->place);
     target->point = transform_vertex(how->transform, target->point);
-    return true;
+    return !how->within || !how->clips_points ||
+           region_holds(*how->within, column_near(floor(target->point.x)),
+                        column_near(floor(target->point.z)));
 }
 
 /* A line that is cut keeps its points, so that what is left lies just where it did. */
@@ -141,5 +145,6 @@ bool transform_commit(const transform *transform, const cm_region *within, commi
 {
     void *arguments; /* const only to those who apply it */
     memcpy((void *)&arguments, (const void *)&commit->arguments, sizeof arguments);
-    return transform_struct(&(clipped_transform){transform, within}, commit->kind->form, arguments);
+    clipped_transform how = {transform, within, commit->kind == &set_light_kind};
+    return transform_struct(&how, commit->kind->form, arguments);
 }

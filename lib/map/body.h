@@ -64,6 +64,14 @@ static inline const float *feet_on(const cm_map *map, const cm_walker *walker,
     return wades ? layer->bottom : layer->top;
 }
 
+/* The height of the usual walker's eye over a floor; halfway to the ceiling if that is lower. It
+ * touches neither. */
+static inline double usual_eye_between(const cm_map *map, double floor, double ceiling)
+{
+    double eye = floor + MAX(cm_map_walker(map)->eye, SLACK);
+    return eye < ceiling - SLACK ? eye : (floor + ceiling) / 2;
+}
+
 /* What sight and blasts meet. It points into itself and the map, so is not to be copied. */
 typedef struct body {
     body_box box;

@@ -10,7 +10,7 @@ static const char *check_place(const void *value)
 
 static const field light_fields[] = {
     FIELD(cm_light, name, FIELD_LABEL, REQUIRED),
-    FIELD(cm_light, radius, FIELD_REAL, REQUIRED | IN_METRES, .min = 0.001,
+    FIELD(cm_light, radius, FIELD_REAL, REQUIRED | IN_METRES, .min = MIN_LIGHT_RADIUS,
           .max = MAX_LIGHT_RADIUS),
     FIELD(cm_light, unit, FIELD_LABEL),
     FIELD_AS("x", cm_light, at.x, FIELD_REAL, .max = CM_MAX_SIDE),

@@ -4,7 +4,8 @@
 
 #include "map/map.h"
 
-#define MAX_LIGHT_RADIUS 10000 /* metres */
+#define MIN_LIGHT_RADIUS 0.001 /* metres */
+#define MAX_LIGHT_RADIUS 10000
 #define TORCH_COLOUR 0xFFD9A0
 
 extern const form light_form;

@@ -1,0 +1,9 @@
+- {kind: place_unit, unit: ann, at: "0,0", team: red}
+- {kind: place_unit, unit: orc, at: "4,3", team: blue}
+- {kind: set_panel, line: [[2,0], [2.5,3]], type: brick, height: 3}
+- {kind: set_aperture, name: gate, region: [3,3,1,1], y: 1, height: 2, closed: true}
+- {kind: make_noise, unit: orc, carries: 40ft}
+- {kind: set_light, name: torch, unit: ann, radius: 3m}
+- {kind: set_light, name: lamp, at: "1,1", radius: 4tiles, colour: "#4dd569"}
+- {kind: set_light, name: lamp, at: [1.5, 8ft, 2], radius: 5}
+- {kind: remove_light, name: torch}
