@@ -41,7 +41,7 @@ refused() {
 
 @test "walls, objects and a door land where worked out by hand, counted from the origin" {
     run -0 cm-import crypt.uvtt -o map
-    equal "$output" "cm-import: crypt.uvtt: dropped 1 light"
+    equal "$output" ""
     equal "$(field map '.size, ([.columns[].layers] | unique), ([.panels[].pieces[] | [.type, .bottom, .top]] | unique),
         (.panels[] | select(.x == 4 and .z == 2) | .pieces[] | [.name, .line]),
         (.apertures[] | [.name, .line, .width, .closed])')" '[8,4]

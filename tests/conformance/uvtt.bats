@@ -42,6 +42,18 @@ load ../support/uvtt
     done
 }
 
+@test "every light comes out where it was, with its range and colour" {
+    lights() {
+        jq -c '.resolution.map_origin as $origin | [.lights[] |
+            [(.position.x - $origin.x, .position.y - $origin.y, .range | . * 1e6 | round), .color]] | sort'
+    }
+    for file in "$DATA"/uvtt/*vtt; do
+        for subdivision in 1 5; do
+            equal "$(cm-import "$file" --subdivide "$subdivision" | cm-export -f uvtt --scale 1 | lights)" "$(lights <"$file")"
+        done
+    done
+}
+
 @test "Tiled opens what is exported for it" {
     for file in "$DATA"/uvtt/*vtt; do
         cm-import "$file" -o map

@@ -60,12 +60,14 @@ stops_rays() {
     equal "$(<wrong)" ""
 }
 
-# Exported either way and imported again, it is the same map.
+# Exported either way and imported again, it is the same map, but that Tiled has no lights.
 comes_back() {
     local hash
     hash=$(cm-dump --hash "$2")
     cm-export "$2" --scale 4 -o back.uvtt
     equal "$(cm-import back.uvtt --subdivide "$3" | cm-dump --hash)" "$hash"
+    hash=$(cm-dump --format json "$2" | jq '{kind: "batch", commits: [.lights[]? | {kind: "remove_light", name}]}' |
+        cm-commit -m "$2" | cm-dump --hash)
     cm-export "$2" -o back.tmx
     equal "$(cm-import back.tmx | cm-dump --hash)" "$hash"
 }

@@ -5,6 +5,8 @@
 
 #include "cli.h"
 
+#include <math.h>
+
 #define RUN_ROUNDING 1e-9 /* columns by which the ends of two pieces that touch may differ */
 
 #define UVTT_OBJECT \
@@ -13,6 +15,12 @@
 enum {
     UVTT_MAX_SUBDIVISION = 64 /* columns along the side of a square */
 };
+
+/* A light's place or range in squares, so that it comes back from a file as it went. */
+static inline double uvtt_rounded(double squares)
+{
+    return round(squares * 1e6) / 1e6;
+}
 
 /* A straight length of wall. Its ends are in the order of a piece's. */
 typedef struct wall_run {

@@ -35,15 +35,6 @@ static double coordinate(const json_t *pair, const char *axis)
     return fabs(real) < 1e9 ? real : 0;
 }
 
-static void move_lights(const json_t *lights, const json_t *origin)
-{
-    for (size_t i = 0; i < json_array_size(lights); i++) {
-        json_t *at = json_object_get(json_array_get(lights, i), "position");
-        json_object_set_new(at, "x", export_number(coordinate(at, "x") - coordinate(origin, "x")));
-        json_object_set_new(at, "y", export_number(coordinate(at, "y") - coordinate(origin, "y")));
-    }
-}
-
 /* A battle map may end part of the way through its last columns. `squares` may be NULL. */
 static cm_vertex size_shown(const export_job *job, const json_t *squares, int32_t subdivision)
 {
@@ -68,8 +59,6 @@ export_picture read_artwork(const export_job *job, int32_t subdivision)
         unpack(name, &picture);
     cm_image image = picture_read_size(name, picture.bytes.bytes, picture.bytes.size);
     const json_t *resolution = json_object_get(picture.original, "resolution");
-    move_lights(json_object_get(picture.original, "lights"),
-                json_object_get(resolution, "map_origin"));
     picture.size = size_shown(job, json_object_get(resolution, "map_size"), subdivision);
     picture.scale = image.width / picture.size.x;
     if (fabs(picture.scale * picture.size.z - image.height) > fmax(1, image.height / 200.0))

@@ -51,6 +51,8 @@ bool is_in_storey(const export_job *job, cm_line line, double bottom, double top
 bool is_at_eye(const export_job *job, cm_line line, double bottom, double top);
 /* Whether it starts above the knee of someone on either side. */
 bool is_raised(const export_job *job, cm_line line, double bottom);
+/* Whether a point is over the storey's floor, and over no other that is above the eye. */
+bool holds_point(const export_job *job, cm_point point);
 /* Refuses a --y at which there is no floor. */
 void check_storey(const export_job *job);
 
@@ -90,8 +92,7 @@ typedef struct export_picture {
     cm_buffer bytes;
     cm_vertex size;   /* of what it shows, in columns */
     double scale;     /* pixels to a column */
-    json_t *original; /* the battle map that it came from, with its lights moved to our origin; or
-                         NULL */
+    json_t *original; /* the battle map that it came from; or NULL */
 } export_picture;
 
 export_picture read_artwork(const export_job *job, int32_t subdivision);

@@ -98,6 +98,17 @@ bool is_raised(const export_job *job, cm_line line, double bottom)
     return bottom > fmax(both[0].floor, both[1].floor) + KNEE;
 }
 
+bool holds_point(const export_job *job, cm_point point)
+{
+    size_t count;
+    const cm_layer *layers = cm_map_column(job->map, (int32_t)point.x, (int32_t)point.z, &count);
+    storey_level level = level_at(job, (int32_t)point.x, (int32_t)point.z);
+    for (size_t i = 0; i < count; i++)
+        if (middle(layers[i].top) > level.eye && middle(layers[i].top) <= point.y)
+            return false;
+    return !(point.y < level.floor - CM_SLACK);
+}
+
 void check_storey(const export_job *job)
 {
     const cm_header *size = cm_map_header(job->map);

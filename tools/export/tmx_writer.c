@@ -22,5 +22,9 @@ void write_tmx(const export_job *job)
     tmx_write_objects(job, &runs);
     cm_buffer_free(&runs);
     cli_print(job->output, "</map>\n");
+    size_t lights = 0;
+    while (cm_map_light(job->map, lights))
+        lights++;
+    cli_say_dropped(job->name, lights, "light", "");
     say_records_dropped(job);
 }

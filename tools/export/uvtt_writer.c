@@ -14,7 +14,7 @@ typedef struct uvtt_writer {
     int32_t subdivision; /* columns along the side of a square */
     size_t items;        /* in the list that is being written */
     size_t last_window;  /* of those that have had to be named */
-    size_t windows, open_doors, locked_doors, secret_doors;
+    size_t windows, open_doors, locked_doors, secret_doors, other_lights;
 } uvtt_writer;
 
 /* A square is the map's inch, if that is a whole number of columns. */
@@ -107,26 +107,66 @@ static void write_portal(uvtt_writer *writer, const export_portal *portal)
                        "freestanding", false, "colmap", own_keys(writer, portal)));
 }
 
-static void write_lights(uvtt_writer *writer, const json_t *lights)
+/* One that is carried is halfway up its token. */
+static cm_point place_of_light(const cm_map *map, const cm_light *light)
 {
+    const cm_token *token = light->unit ? cm_map_find_token(map, light->unit) : NULL;
+    if (!token)
+        return light->at;
+    const cm_walker *body = cm_token_walker(token);
+    double half = token->kind == CM_TOKEN_UNIT ? body->size / 2.0 : 0.5;
+    return (cm_point){token->at.x + half, token->at.y + body->height / 2, token->at.z + half};
+}
+
+static json_t *in_squares(const uvtt_writer *writer, double columns)
+{
+    return export_number(uvtt_rounded(columns / writer->subdivision));
+}
+
+/* A team gets no names, whose numbers would tell of lights that it has not seen. */
+static void write_lights(uvtt_writer *writer)
+{
+    const export_job *job = writer->job;
+    const cm_light *light;
     begin_list(writer, "lights");
-    for (size_t i = 0; i < json_array_size(lights); i++)
-        put_item(writer, json_incref(json_array_get(lights, i)));
+    for (size_t i = 0; (light = cm_map_light(job->map, i)); i++) {
+        cm_point at = place_of_light(job->map, light);
+        if (!holds_point(job, at)) {
+            writer->other_lights++;
+            continue;
+        }
+        put_item(writer,
+                 json_pack("{s{soso}sosisosbso*}", "position", "x", in_squares(writer, at.x), "y",
+                           in_squares(writer, at.z), "range",
+                           in_squares(writer, light->radius / cm_map_rules(job->map)->cell),
+                           "intensity", 1, "color", json_sprintf("ff%06x", (unsigned)light->colour),
+                           "shadows", true, "colmap",
+                           job->for_team ? NULL : json_pack("{ss}", "name", light->name)));
+    }
     end_list(writer);
 }
 
 /* ---- The file ---- */
 
+/* Under fog of war a team gets only the keys that are known to tell of no place. */
+static json_t *environment_of(const export_job *job, const export_picture *picture)
+{
+    json_t *given = json_object_get(picture->original, "environment");
+    if (given && !cm_map_viewer(job->map))
+        return json_incref(given);
+    const char *ambient = json_string_value(json_object_get(given, "ambient_light"));
+    return json_pack("{sbss}", "baked_lighting",
+                     json_is_true(json_object_get(given, "baked_lighting")), "ambient_light",
+                     ambient ? ambient : "ffffffff");
+}
+
 static void write_head(const uvtt_writer *writer, const export_picture *picture)
 {
-    json_t *environment = json_incref(json_object_get(picture->original, "environment"));
     put(writer, "{\n  \"format\": 0.3,\n  \"resolution\": ",
         json_pack("{sososo}", "map_origin", point(writer, (cm_vertex){0, 0}), "map_size",
                   point(writer, picture->size), "pixels_per_grid",
                   export_number(fmax(round(picture->scale * writer->subdivision), 1))));
-    put(writer, ",\n  \"environment\": ",
-        environment ? environment
-                    : json_pack("{sbss}", "baked_lighting", false, "ambient_light", "ffffffff"));
+    put(writer, ",\n  \"environment\": ", environment_of(writer->job, picture));
 }
 
 static void write_image(cli_output *output, const cm_buffer *bytes)
@@ -157,6 +197,7 @@ static void say_losses(const uvtt_writer *writer, const sight_lines *lines)
     cli_say_dropped(job->name, lines->unseen_pieces, "piece", " of panel above or below the eye");
     cli_say_dropped(job->name, lines->unseen_doors, "door", " below the eye");
     cli_say_dropped(job->name, lines->other_apertures, "aperture", " on other storeys");
+    cli_say_dropped(job->name, writer->other_lights, "light", " on other storeys");
     cli_say_dropped(job->name, lines->gaps, "aperture", " with no door or glass, leaving the gap");
     size_t tokens = 0, spawns = 0, zones = 0;
     while (cm_map_token(job->map, tokens))
@@ -185,7 +226,7 @@ void write_uvtt(const export_job *job)
     for (size_t i = 0; i < CLI_COUNT(export_portal, lines.portals); i++)
         write_portal(&writer, &CLI_ITEMS(export_portal, lines.portals)[i]);
     end_list(&writer);
-    write_lights(&writer, json_object_get(picture.original, "lights"));
+    write_lights(&writer);
     write_image(job->output, &picture.bytes);
     say_losses(&writer, &lines);
     json_decref(picture.original);

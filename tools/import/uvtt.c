@@ -8,12 +8,14 @@
 #include <string.h>
 #include <strings.h>
 
-#define FARTHEST 1e6      /* squares */
-#define JOINT (1.0 / 128) /* squares: lines that come this near are meant to meet */
+#define FARTHEST 1e6        /* squares */
+#define JOINT (1.0 / 128)   /* squares: lines that come this near are meant to meet */
+#define ON_WALL (2 * JOINT) /* squares: a wall may be snapped past a light that is this near */
 
 enum {
     FLOOR_TOP = 1,
     WALL_HEIGHT = 3,
+    LAMP_HEIGHT = 2,
     MAX_COLUMNS = 8192 * 8192,
     MAX_JOINTS_MET = 1000000 /* which grows as the square of the lines in one place */
 };
@@ -44,6 +46,12 @@ typedef struct uvtt_portal {
     bool repeats; /* an earlier one */
 } uvtt_portal;
 
+/* A line as the file has it. */
+typedef struct drawn_line {
+    cm_line line;
+    cm_vertex middle; /* of all the points of its wall */
+} drawn_line;
+
 typedef struct uvtt_map {
     const char *name;
     json_node root;
@@ -53,9 +61,10 @@ typedef struct uvtt_map {
     double square;
     bool open_doors; /* a portal that is not closed is a door, and not a window */
     joint_index joints;
-    cm_buffer portals;
+    cm_buffer portals, drawn_lines;
     cm_map *map;
     node_tally far_walls, short_walls, far_doors, short_doors, repeated_doors;
+    node_tally far_lights, short_lights;
     node_tally offset_doors; /* which are kept */
 } uvtt_map;
 
@@ -198,11 +207,16 @@ static void trace_wall(uvtt_map *uvtt, json_node points, cm_buffer *runs)
 {
     bool has_length = false, on_map = false;
     cm_line line = {0};
-    for (size_t i = 0; i < node_count(points); i++) {
+    cm_vertex middle = {0};
+    size_t first = CLI_COUNT(drawn_line, uvtt->drawn_lines), count = node_count(points);
+    for (size_t i = 0; i < count; i++) {
         wall_joint ends[2];
         line = (cm_line){line.to, read_point(uvtt, node_item(points, i))};
+        middle.x += line.to.x / (double)count;
+        middle.z += line.to.z / (double)count;
         if (!i)
             continue;
+        cli_append(&uvtt->drawn_lines, &(drawn_line){.line = line}, sizeof(drawn_line));
         bool near = snap_line(line, JOINT_BEND, ends);
         has_length |= !same_vertex(ends[0].at, ends[1].at);
         if (!near || !is_on_map(uvtt, (cm_line){ends[0].at, ends[1].at}))
@@ -215,6 +229,8 @@ static void trace_wall(uvtt_map *uvtt, json_node points, cm_buffer *runs)
                       "the limit of %d times",
                       MAX_JOINTS_MET);
     }
+    for (size_t i = first; i < CLI_COUNT(drawn_line, uvtt->drawn_lines); i++)
+        CLI_ITEMS(drawn_line, uvtt->drawn_lines)[i].middle = middle;
     if (!on_map)
         count_node(has_length ? &uvtt->far_walls : &uvtt->short_walls, points);
 }
@@ -287,9 +303,10 @@ static void read_portal(uvtt_map *uvtt, json_node list, size_t index)
     if (node_count(bounds) != 2)
         node_fail(bounds, "expected the door's 2 ends, but found %zu", node_count(bounds));
     cm_vertex from = read_point(uvtt, node_item(bounds, 0));
+    drawn_line drawn = {{from, read_point(uvtt, node_item(bounds, 1))}, from};
     wall_joint ends[2];
-    bool near =
-        snap_line((cm_line){from, read_point(uvtt, node_item(bounds, 1))}, JOINT_JAMB, ends);
+    bool near = snap_line(drawn.line, JOINT_JAMB, ends);
+    cli_append(&uvtt->drawn_lines, &drawn, sizeof drawn);
     uvtt_portal portal = {
         index, {ends[0].at, ends[1].at}, .closed = has_truth(node, "closed", true)};
     if (!near || !is_on_map(uvtt, portal.line)) {
@@ -390,6 +407,91 @@ static void hang_portals(uvtt_map *uvtt, json_node list)
     }
 }
 
+/* ---- Lights ---- */
+
+/* 0xRRGGBB, from AARRGGBB or RRGGBB; -1 if it is neither. */
+static long colour_of(const char *text)
+{
+    text += *text == '#';
+    size_t digits = strspn(text, "0123456789abcdefABCDEF");
+    return text[digits] || (digits != 6 && digits != 8) ? -1 : strtol(text + digits - 6, NULL, 16);
+}
+
+/* Moves a light off a line that it is on, or nearly: to its own side, or else toward the middle of
+ * the wall, or of the map. */
+static cm_vertex clear_of_line(const uvtt_map *uvtt, const drawn_line *drawn, cm_vertex light)
+{
+    cm_vertex from = drawn->line.from, to = drawn->line.to;
+    double near = ON_WALL * uvtt->subdivision, east = to.x - from.x, south = to.z - from.z;
+    if (fabs(2 * light.x - from.x - to.x) > fabs(east) + 2 * near ||
+        fabs(2 * light.z - from.z - to.z) > fabs(south) + 2 * near || same_vertex(from, to))
+        return light;
+    const cm_vertex points[] = {light, drawn->middle, {uvtt->size.x / 2, uvtt->size.z / 2}};
+    double length = sqrt(east * east + south * south), offsets[3], side = 1;
+    for (int i = 3; i--;) {
+        offsets[i] = (east * (points[i].z - from.z) - south * (points[i].x - from.x)) / length;
+        if (fabs(offsets[i]) > 1e-9)
+            side = copysign(1, offsets[i]);
+    }
+    double move = fabs(offsets[0]) < near ? (2 * near * side - offsets[0]) / length : 0;
+    return (cm_vertex){light.x - move * south, light.z + move * east};
+}
+
+/* Within the map, and rounded as cm-export writes it. */
+static double light_coordinate(const uvtt_map *uvtt, double columns, double size)
+{
+    double squares = fmin(columns / uvtt->subdivision, size / uvtt->subdivision - 1e-6);
+    return uvtt_rounded(fmax(squares, 0)) * uvtt->subdivision;
+}
+
+/* One that cm-export has named is just where it should be. */
+static void hang_light(uvtt_map *uvtt, json_node node, size_t index)
+{
+    json_node range = node_member(node, "range"), colour = node_member(node, "color");
+    json_node given = node_member(node_member(node, "colmap"), "name");
+    cm_vertex at = read_point(uvtt, node_member(node, "position"));
+    double radius = range.value ? uvtt_rounded(node_real(range)) * uvtt->square : 0;
+    bool is_far = at.x < 0 || at.z < 0 || at.x > uvtt->size.x || at.z > uvtt->size.z;
+    if (is_far || radius < 0.001) {
+        count_node(is_far ? &uvtt->far_lights : &uvtt->short_lights, node);
+        return;
+    }
+    for (size_t i = 0; !given.value && i < CLI_COUNT(drawn_line, uvtt->drawn_lines); i++)
+        at = clear_of_line(uvtt, &CLI_ITEMS(drawn_line, uvtt->drawn_lines)[i], at);
+    json_t *name =
+        given.value ? json_string(node_text(given)) : json_sprintf("light-%zu", index + 1);
+    if (cm_map_find_light(uvtt->map, json_string_value(name)))
+        node_fail(node, "an earlier light is named '%s'", json_string_value(name));
+    json_t *commit =
+        json_pack("{sssosos[fif]}", "kind", "set_light", "name", name, "radius",
+                  json_sprintf("%.12gm", radius), "at", light_coordinate(uvtt, at.x, uvtt->size.x),
+                  FLOOR_TOP + LAMP_HEIGHT, light_coordinate(uvtt, at.z, uvtt->size.z));
+    if (colour.value) {
+        long rgb = colour_of(node_text(colour));
+        if (rgb < 0)
+            node_fail(colour, "expected a colour such as ffeccd8b, but found '%.40s'",
+                      node_text(colour));
+        json_object_set_new(commit, "colour", json_sprintf("#%06lx", rgb));
+    }
+    node_apply(node, uvtt->map, commit);
+}
+
+static void hang_lights(uvtt_map *uvtt, json_node list)
+{
+    if (node_count(list) > CM_MAX_LIGHTS)
+        node_fail(list, "%zu lights are past the limit of %d", node_count(list), CM_MAX_LIGHTS);
+    for (size_t i = 0; i < node_count(list); i++)
+        hang_light(uvtt, node_required(node_item(list, i)), i);
+}
+
+/* Whether the ambient light is under half in red, green and blue. */
+static bool is_dark(const uvtt_map *uvtt)
+{
+    const char *ambient = json_string_value(
+        json_object_get(json_object_get(uvtt->root.value, "environment"), "ambient_light"));
+    return ambient && !(colour_of(ambient) & 0x808080);
+}
+
 /* ---- The map ---- */
 
 static size_t supply_floor(void *context, int32_t x, int32_t z, cm_layer *layers)
@@ -425,7 +527,11 @@ static void say_losses(const uvtt_map *uvtt)
     say_dropped(uvtt, &uvtt->far_doors, "door", "beyond the edge");
     say_dropped(uvtt, &uvtt->short_doors, "door", "of no length");
     say_dropped(uvtt, &uvtt->repeated_doors, "door", "listed before");
-    cli_say_dropped(uvtt->name, node_count(node_member(uvtt->root, "lights")), "light", "");
+    say_dropped(uvtt, &uvtt->far_lights, "light", "beyond the edge");
+    say_dropped(uvtt, &uvtt->short_lights, "light", "of no range");
+    if (is_dark(uvtt))
+        cli_say("%s: it is dark there: for that, commit {kind: set_rules, light: dark}",
+                uvtt->name);
     if (uvtt->offset_doors.count)
         cli_say("%s: doors that no straight step goes through (%zu, first %s): see --subdivide",
                 uvtt->name, uvtt->offset_doors.count, uvtt->offset_doors.first.path);
@@ -466,10 +572,12 @@ static cm_map *import_uvtt(const import_job *job)
     uvtt.map = build_floor(&uvtt);
     hang_portals(&uvtt, portals);
     build_walls(&uvtt, walls, objects);
+    hang_lights(&uvtt, node_member(uvtt.root, "lights"));
     say_losses(&uvtt);
     keep_image(&uvtt, job->arguments);
     joints_free(&uvtt.joints);
     cm_buffer_free(&uvtt.portals);
+    cm_buffer_free(&uvtt.drawn_lines);
     json_decref(uvtt.root.value);
     return uvtt.map;
 }
