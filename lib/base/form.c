@@ -13,15 +13,21 @@ static bool is_zero(const void *bytes, size_t size)
     return true;
 }
 
+static void init_structs_within(const form *form, void *value)
+{
+    for (const field *field = form->fields; field < form->fields + form->count; field++)
+        if (field->type == FIELD_STRUCT)
+            (field->form->defaults ? form_init : init_structs_within)(field->form,
+                                                                      field_slot(field, value));
+}
+
 void form_init(const form *form, void *value)
 {
     if (form->defaults)
         memcpy(value, form->defaults, form->size);
     else
         memset(value, 0, form->size);
-    for (const field *field = form->fields; field < form->fields + form->count; field++)
-        if (field->type == FIELD_STRUCT && field->form->defaults)
-            form_init(field->form, field_slot(field, value));
+    init_structs_within(form, value);
 }
 
 bool form_all_at_defaults(const form *form, const void *value)

@@ -130,7 +130,8 @@ static cm_status decide(observation *job, token_review *review, const team_recor
     const token *now = review->now;
     cm_team_detection entry = entry_or_hidden(&now->token, team->name);
     bool is_own = same_text(now->token.team, team->name), in_sight = false;
-    entry.heard &= review->before && same_position(review->before->token.at, now->token.at);
+    entry.heard &= now->token.kind == CM_TOKEN_UNIT && review->before &&
+                   same_position(review->before->token.at, now->token.at);
     if (is_own) {
         entry = (cm_team_detection){team->name, .detection = CM_DETECTION_HIDDEN};
         in_sight = now->token.kind == CM_TOKEN_UNIT;

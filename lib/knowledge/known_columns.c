@@ -46,15 +46,25 @@ static void paint(column *column, const cm_layer *layer)
             join_above(column, i - 1);
 }
 
-static cm_layer with_skin(const cm_map *known, const fact *seen)
+/* A skin stops at the next face that was seen. */
+static cm_layer with_skin(const cm_map *known, const fact *seen, const fact *faces, size_t count)
 {
     cm_layer layer = layer_of_part(&seen->layer);
+    const float *own = seen->layer.top;
+    bool goes_down = is_top(seen->kind);
+    float *far = goes_down ? layer.bottom : layer.top;
     for (int corner = 0; corner < 4; corner++)
-        if (is_top(seen->kind))
-            layer.bottom[corner] = MAX(layer.top[corner] - SKIN, 0);
-        else if (seen->kind == FACT_UNDERSIDE)
-            layer.top[corner] =
-                MIN(layer.bottom[corner] + SKIN, (float)known->header.vertical_bounds);
+        far[corner] = goes_down ? MAX(own[corner] - SKIN, 0)
+                                : MIN(own[corner] + SKIN, (float)known->header.vertical_bounds);
+    for (; count--; faces++) {
+        const float *other = faces->layer.top;
+        if (faces_equal(other, own) ||
+            !(goes_down ? face_under(other, own) : face_under(own, other)))
+            continue;
+        for (int corner = 0; corner < 4; corner++)
+            far[corner] =
+                goes_down ? MAX(far[corner], other[corner]) : MIN(far[corner], other[corner]);
+    }
     return layer;
 }
 
@@ -103,10 +113,11 @@ void build_known_column(const cm_map *known, fact *facts, size_t count, column *
     size_t faces = 0;
     qsort(facts, count, sizeof *facts, by_painting_order);
     built->count = 0;
-    for (size_t i = 0; i < count; i++) {
-        paint(built, (cm_layer[]){with_skin(known, &facts[i])});
-        faces += facts[i].kind != FACT_SIDE;
-    }
+    while (faces < count && facts[faces].kind != FACT_SIDE)
+        faces++;
+    for (size_t i = 0; i < count; i++)
+        paint(built, (cm_layer[]){i < faces ? with_skin(known, &facts[i], facts, faces)
+                                            : layer_of_part(&facts[i].layer)});
     for (size_t i = built->count; i--;) {
         const cm_layer *layer = &built->layers[i];
         if (was_seen(facts, faces, layer, true)) {

@@ -103,15 +103,23 @@ static cm_status add_detected(known_map *job, const token *found)
     if (state == CM_DETECTION_HIDDEN || (!same_text(found->token.team, job->team->name) &&
                                          !entry_for(&found->token, job->team->name)))
         return CM_OK;
-    if (!is_seen(state)) {
-        token heard = stand_in_for(&found->token, NULL);
-        heard.token.kind = CM_TOKEN_UNIT;
-        heard.token.hp = 1;
-        return add_token(job, heard);
-    }
+    if (!is_seen(state))
+        return add_token(job, stand_in_for(&found->token, NULL));
     for (size_t i = 0; (light = light_carried_by(job->world, label, i)); i++)
         TRY(map_add_record(job->known, RECORD_LIGHT, light, job->error));
     return add_token(job, as_seen(found, state));
+}
+
+/* A large body on ground that is not all known is taken to be level, and so may not fit. */
+static cm_status shrink_misfits(known_map *job)
+{
+    const token *unit;
+    for (size_t i = 0; (unit = map_record(job->known, RECORD_TOKEN, i)); i++)
+        if (unit->walker.size > 1 && check_token(job->known, unit, NULL) != CM_OK)
+            TRY(map_put_value(job->known, RECORD_TOKEN,
+                              &(token){unit->token, stand_in_for(&unit->token, NULL).walker},
+                              job->error));
+    return CM_OK;
 }
 
 cm_status add_known_tokens(known_map *job)
@@ -126,6 +134,7 @@ cm_status add_known_tokens(known_map *job)
         if (last.whole.count && !cm_map_find_token(job->known, seen->label))
             TRY(add_token(job, *last.whole.items));
     }
+    TRY(shrink_misfits(job));
     return give_stand_ins_bodies(job->known, job->team->name, job->error);
 }
 

@@ -394,6 +394,20 @@ static bool add_copies(const sampler *job, const chunk_memory *some, const chunk
     return true;
 }
 
+bool is_void(const cm_map *map, cm_region square)
+{
+    const store *store = &map->store;
+    if (square.width == CHUNK_SIDE) {
+        const chunk *chunk = store_chunk(store, square.x, square.z);
+        if (chunk && chunk->start[CHUNK_COLUMNS])
+            return false;
+    } else if (store->pages[store_page_index(store, square.x, square.z)]) {
+        return false;
+    }
+    pieces near = pieces_kept_in(map, square, SOLID_PIECES);
+    return !next_piece(&near);
+}
+
 static bool keep_in(void *memory, const fact *found)
 {
     return keep_fact(memory, found, column_bits(found->columns));
@@ -402,7 +416,8 @@ static bool keep_in(void *memory, const fact *found)
 static bool add_records(const sampler *job, const cm_map *world, const char *team)
 {
     chunk_memory now = {.square = job->chunk->square};
-    bool fine = visit_record_facts(world, job->map, &team, now.square, keep_in, &now) &&
+    bool fine = (is_void(world, now.square) ||
+                 visit_record_facts(world, job->map, &team, now.square, keep_in, &now)) &&
                 add_copies(job, &now, job->memory, false) &&
                 add_copies(job, job->memory, &now, true);
     for (const kept_fact *kept = now.copies.items; fine && kept != vec_end(&now.copies); kept++)

@@ -45,6 +45,9 @@ static inline double band_middle(const fact_sample *sample, int32_t band)
     return (MAX(sample->low, band * BAND_HEIGHT) + MIN(sample->high, (band + 1) * BAND_HEIGHT)) / 2;
 }
 
+/* Whether a chunk or a page has no layers or pieces. Nothing over such a void is seen, so that a
+ * sparse map costs what is in it. */
+bool is_void(const cm_map *map, cm_region square);
 /* Of the top of a layer. */
 fact_sample floor_sample(const cm_map *seen, cm_surface at);
 /* Replaces a chunk's samples with those from which a team has something to learn: of the facts that

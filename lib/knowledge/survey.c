@@ -108,19 +108,17 @@ static cm_status bring_into_view(const surveyor *job, const cm_map *map, cm_regi
 
 /* ---- Surveying ---- */
 
-/* Whether there is anything in a part of one page to see, or to find gone. */
-static bool has_anything(const cm_map *map, cm_region part, int32_t side)
+/* Whether there is anything in a chunk or a page to see, or to find gone. */
+static bool has_anything(const cm_map *map, cm_region square)
 {
-    const store *store = &map->store;
-    if (side == CHUNK_SIDE ? store_chunk(store, part.x, part.z) != NULL
-                           : store->pages[store_page_index(store, part.x, part.z)] != NULL)
+    if (!is_void(map, square))
         return true;
-    int64_t first = memory_key_at(part.x, part.z, 0).number,
-            last = memory_key_at(part.x + side - 1, part.z + side - 1, CM_MAX_TEAMS - 1).number;
+    int32_t last = square.width - 1;
     size_t rank;
-    const void *memory = table_seek(map->tables.of[RECORD_MEMORY], first, &rank);
-    pieces near = pieces_kept_in(map, part, SOLID_PIECES);
-    return (memory && record_key_of(memory).number <= last) || next_piece(&near);
+    const void *memory = table_seek(map->tables.of[RECORD_MEMORY],
+                                    memory_key_at(square.x, square.z, 0).number, &rank);
+    return memory && record_key_of(memory).number <=
+                         memory_key_at(square.x + last, square.z + last, CM_MAX_TEAMS - 1).number;
 }
 
 static bool is_beyond_range(const cm_map *map, const watcher *watcher, cm_region square)
@@ -161,7 +159,7 @@ static cm_status survey_page(const surveyor *job, watcher *watcher, cm_region pa
     uint64_t work = 0;
     cache->in_view.count = 0;
     for (cm_region square = {0}; next_square(part, CHUNK_SIDE, &square);)
-        if (!is_beyond_range(map, watcher, square) && has_anything(map, square, CHUNK_SIDE))
+        if (!is_beyond_range(map, watcher, square) && has_anything(map, square))
             TRY(bring_into_view(job, map, square));
     for (size_t i = 0; i < cache->in_view.count; i++)
         work += COLUMNS_A_RAY * cache->in_view.items[i]->chunk.samples.count;
@@ -190,7 +188,7 @@ cm_status survey(const surveyor *surveyor, watcher *watcher, cm_region region)
     uint64_t columns_to_sweep = region_area(
         columns_round(map, watcher->placed.body.box.region, watcher->placed.walker.sight_range));
     for (cm_region page = {0}; next_square(region, PAGE_SIDE, &page);)
-        if (has_anything(map, page, PAGE_SIDE))
+        if (has_anything(map, page))
             TRY(survey_page(surveyor, watcher, region_overlap(page, region), &columns_to_sweep));
     return CM_OK;
 }

@@ -56,8 +56,10 @@ static cm_map *deploy(const patrol *plan, dice *d)
     for (int placed = 0; placed < plan->units;) {
         int32_t x = field.x + dice_int(d, 0, field.width - 1);
         placed += try_commit(
-            map, "{kind: place_unit, unit: u%03d, team: %s, at: '%d,%d:0', hp: 1e6, sight_range: %d}",
-            placed, placed % 2 ? "red" : "blue", x, field.z + dice_int(d, 0, field.height - 1), RANGE);
+            map,
+            "{kind: place_unit, unit: u%03d, team: %s, at: '%d,%d:0', hp: 1e6, sight_range: %d}",
+            placed, placed % 2 ? "red" : "blue", x, field.z + dice_int(d, 0, field.height - 1),
+            RANGE);
     }
     for (int i = 0; plan->dark && i < plan->units; i += 3)
         must_commit(map, "{kind: set_light, name: t%d, unit: u%03d, radius: 6}", i, i);
@@ -110,14 +112,16 @@ static cm_map *play(const patrol *plan, step_costs *costs)
     *costs = (step_costs){0};
     for (int turn = 0, steps = 0; steps < STEPS; turn++) {
         size_t mover = (size_t)(turn % plan->units);
-        if (turn < plan->units || !step(map, cm_map_token(map, mover), ways[mover], plan->field, &costs->move)) {
+        if (turn < plan->units ||
+            !step(map, cm_map_token(map, mover), ways[mover], plan->field, &costs->move)) {
             ways[mover] = dice_int(&d, 0, 7);
             continue;
         }
         const cm_token *unit = cm_map_token(map, mover);
         time_field(map, tracer, unit->label, &costs->field);
         if (++steps % UNITS == 0)
-            (void)try_commit(map, "{kind: apply_damage, at: [%d.5,%g,%d.5], radius: 1.5, amount: 80}",
+            (void)try_commit(map,
+                             "{kind: apply_damage, at: [%d.5,%g,%d.5], radius: 1.5, amount: 80}",
                              unit->at.x + 3, unit->at.y + 1.5, unit->at.z);
     }
     cm_tracer_free(tracer);
@@ -129,7 +133,8 @@ static step_costs best_of_games(patrol plan)
     step_costs best = {INFINITY, INFINITY}, costs;
     for (int game = 0; game < GAMES; game++) {
         cm_map_free(play(&plan, &costs));
-        best = (step_costs){fmin(best.move, costs.move / STEPS), fmin(best.field, costs.field / STEPS)};
+        best = (step_costs){fmin(best.move, costs.move / STEPS),
+                            fmin(best.field, costs.field / STEPS)};
     }
     return best;
 }
@@ -143,8 +148,9 @@ static double time_commit(cm_map *map, cm_surface at)
     char text[200];
     double best = INFINITY;
     for (int i = 0; i < 2; i++) {
-        (void)snprintf(text, sizeof text, "{kind: retype_layer, region: [%d,%d,1,1], surface: %d, type: %s}",
-                       at.x, at.z, at.layer, i ? "gravel" : "sand");
+        (void)snprintf(text, sizeof text,
+                       "{kind: retype_layer, region: [%d,%d,1,1], surface: %d, type: %s}", at.x,
+                       at.z, at.layer, i ? "gravel" : "sand");
         need(cm_commit_parse(text, &commits[i], &error));
     }
     for (int game = 0; game < GAMES; game++) {
@@ -176,13 +182,20 @@ static void unseen_commits(const patrol *plan)
     cm_region field = plan->field;
     int32_t x = field.x + field.width + 2, z = field.z + field.height / 2;
     double y = cm_map_layer(map, (cm_surface){x + 3, z + 3, 0})->top[0];
-    must_commit(map, "{kind: set_layer, region: [%d,%d,7,7], layer: {type: stone, bottom: 0, top: %g}, replace: true}", x, z, y + 4);
+    must_commit(map,
+                "{kind: set_layer, region: [%d,%d,7,7], layer: {type: stone, bottom: 0, top: %g}, "
+                "replace: true}",
+                x, z, y + 4);
     must_commit(map, "{kind: crater, region: [%d,%d,5,5], bottom: %g}", x + 1, z + 1, y);
-    must_commit(map, "{kind: set_layer, region: [%d,%d,7,7], layer: {type: steel, bottom: %g, top: %g}, replace: true}", x, z, y + 4, y + 4.25);
+    must_commit(map,
+                "{kind: set_layer, region: [%d,%d,7,7], layer: {type: steel, bottom: %g, top: %g}, "
+                "replace: true}",
+                x, z, y + 4, y + 4.25);
     must_commit(map, "{kind: set_rules, detection: sight}");
     unseen_commit("a commit out of range : without fog", map, (cm_surface){224, 224, 0});
     unseen_commit("one indoors, in range : without fog", map, (cm_surface){x + 3, z + 3, 0});
-    must_commit(map, "{kind: place_unit, unit: scout, team: red, at: '224,225:0', sight_range: %d}", RANGE);
+    must_commit(map, "{kind: place_unit, unit: scout, team: red, at: '224,225:0', sight_range: %d}",
+                RANGE);
     must_commit(map, "{kind: remove_token, token: scout}");
     unseen_commit("one that is remembered : without fog", map, (cm_surface){224, 224, 0});
     cm_map_free(map);
@@ -251,9 +264,11 @@ int main(void)
     row("a step, 240 units : 24", best_of_games((patrol){town, middle, MOST_UNITS, false}).move,
         usual.move, "us", "10");
     unseen_commits(&(patrol){town, middle, UNITS, false});
-    double as_maps, unused, kept = knowledge_after(&(patrol){small, corner, UNITS, false}, &as_maps);
+    double as_maps, unused,
+        kept = knowledge_after(&(patrol){small, corner, UNITS, false}, &as_maps);
     row("knowledge : the teams' maps", kept, as_maps, "KiB", "1");
-    row("knowledge, 2048x2048 : 64x64", knowledge_after(&(patrol){large, corner, UNITS, false}, &unused), kept, "KiB", "1.25");
+    row("knowledge, 2048x2048 : 64x64",
+        knowledge_after(&(patrol){large, corner, UNITS, false}, &unused), kept, "KiB", "1.25");
     cm_map_free(town);
     cm_map_free(small);
     cm_map_free(large);

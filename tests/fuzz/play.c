@@ -56,7 +56,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     bool foggy = data[3] % 2;
     fog_author fog = {map_region(map), "", "<red|blue|green>"};
     if (foggy)
-        scene_apply(map, "{kind: set_rules, detection: sight, light: %s}", data[3] & 2 ? "dark" : "day");
+        scene_apply(map, "{kind: set_rules, detection: sight, light: %s}",
+                    data[3] & 2 ? "dark" : "day");
     cm_walker walker;
     cm_history *history;
     cm_router *router;
@@ -68,9 +69,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     for (size_t at = SEED_SIZE; at + SEED_SIZE <= size; at += SEED_SIZE) {
         cm_commit *commit;
         d = (dice){get_u32(data + at)};
-        const char *text = foggy && dice_chance(&d, 0.5) ? random_fog_text(&d, map, &fog) :
-            (data[2] % 2 && dice_chance(&d, 0.5) ? random_panel_text : random_commit_text)(&d, map,
-                                                                                           steps);
+        const char *text =
+            foggy && dice_chance(&d, 0.5)
+                ? random_fog_text(&d, map, &fog)
+                : (data[2] % 2 && dice_chance(&d, 0.5) ? random_panel_text
+                                                       : random_commit_text)(&d, map, steps);
         check_context("%s", text);
         CHECK_OK(cm_commit_parse(text, &commit, &error));
         if (check_commit(map, history, commit)) {

@@ -1,13 +1,13 @@
 /* Random games of three teams under fog of war: what was kept up commit by commit, against looking
  * again from scratch, and against the public looks and rays. */
 #include "allocation.h"
-#include "crags.h"
+#include "base/hash.h"
+#include "base/number.h"
 #include "check.h"
+#include "crags.h"
 #include "knowledge/chunk_memory.h"
 #include "knowledge/observe.h"
 #include "knowledge/secret_doors.h"
-#include "base/hash.h"
-#include "base/number.h"
 #include "map/body.h"
 #include "map/team.h"
 #include "map/zone.h"
@@ -25,19 +25,30 @@ static const char *next_commit(dice *d, const cm_map *map)
 }
 
 /* A floor with walls of both kinds, a roof, and two units of each team. */
-static cm_map *new_game(dice *d)
+static cm_map *new_field(dice *d)
 {
     cm_map *map = scene_empty(dice_int(d, 9, 20), dice_int(d, 9, 18));
-    scene_apply(map, "{kind: set_layer, region: [0,0,%d,%d], layer: {type: stone, bottom: 0, top: 1}}",
+    scene_apply(map,
+                "{kind: set_layer, region: [0,0,%d,%d], layer: {type: stone, bottom: 0, top: 1}}",
                 map->header.width, map->header.height);
-    scene_apply(map, "{kind: set_layer, region: [4,1,1,5], layer: {type: brick, bottom: 1, top: 4}}");
-    scene_apply(map, "{kind: set_layer, region: [3,1,3,3], layer: {type: roof, bottom: 4, top: 4.25}}");
+    scene_apply(map,
+                "{kind: set_layer, region: [4,1,1,5], layer: {type: brick, bottom: 1, top: 4}}");
+    scene_apply(map,
+                "{kind: set_layer, region: [3,1,3,3], layer: {type: roof, bottom: 4, top: 4.25}}");
     scene_apply(map, "{kind: set_panel, line: [[1,7],[8,7]], type: brick, bottom: 1, top: 4}");
     for (int i = 0; i < 6; i++)
-        (void)scene_try(map, &error, "{kind: place_unit, unit: w%d, at: '%d,%d:0', team: %s, hp: 99%s}", i,
-                        i < 3 ? i : dice_int(d, 0, 8), i < 3 ? 3 * i : dice_int(d, 0, 8), teams[i % 3],
-                        dice_chance(d, 0.5) ? ", sight_range: 7" : "");
-    scene_apply(map, "{kind: set_rules, detection: sight, light: %s}", dice_chance(d, 0.5) ? "dark" : "day");
+        (void)scene_try(map, &error,
+                        "{kind: place_unit, unit: w%d, at: '%d,%d:0', team: %s, hp: 99%s}", i,
+                        i < 3 ? i : dice_int(d, 0, 8), i < 3 ? 3 * i : dice_int(d, 0, 8),
+                        teams[i % 3], dice_chance(d, 0.5) ? ", sight_range: 7" : "");
+    scene_apply(map, "{kind: set_rules, detection: sight, light: %s}",
+                dice_chance(d, 0.5) ? "dark" : "day");
+    return map;
+}
+
+static cm_map *new_game(dice *d)
+{
+    cm_map *map = new_field(d);
     for (int i = 0; i < 25; i++)
         (void)scene_try(map, &error, "%s", next_commit(d, map));
     return map;
@@ -75,10 +86,12 @@ static fact_set facts_known(const cm_map *map, const char *team, const cm_map *n
         fact_list terrain = {0};
         if (record->by != by->number)
             continue;
-        CHECK(memory_load(&memory, record) && take_terrain_facts(&memory, seen, UINT64_MAX, &terrain));
+        CHECK(memory_load(&memory, record) &&
+              take_terrain_facts(&memory, seen, UINT64_MAX, &terrain));
         for (const fact *known = terrain.items; known != vec_end(&terrain); known++) {
             uint64_t column = column_bits(known->columns);
-            if (!now || index_of_fact(later, slot_column(memory.square, __builtin_ctzll(column)), known) >= 0)
+            if (!now || index_of_fact(later, slot_column(memory.square, __builtin_ctzll(column)),
+                                      known) >= 0)
                 add_fact(&set, known, memory.square, column);
         }
         for (size_t k = 0; !now && k < memory.copies.count; k++)
@@ -195,8 +208,8 @@ static bool shines_on(cm_tracer *tracer, const cm_map *map, cm_point light, doub
         cm_point end = {feet.x, feet.y + heights[i], feet.z};
         double up = light.y - fmin(fmax(light.y, feet.y), end.y), visibility;
         CHECK_OK(cm_tracer_ray(tracer, light, end, &visibility, &error));
-        if (visibility > 0 &&
-            hypot(hypot(light.x - end.x, light.z - end.z) * map->rules->cell, up) <= radius + CM_SLACK)
+        if (visibility > 0 && hypot(hypot(light.x - end.x, light.z - end.z) * map->rules->cell,
+                                    up) <= radius + CM_SLACK)
             return true;
     }
     return false;
@@ -236,24 +249,29 @@ static cm_detection plain_sight(cm_tracer *tracer, const cm_map *map, const char
         if (look.sight != CM_SIGHT_BLOCKED && is_within_eyes(unit, look.eye, feet, look.distance) &&
             (look.distance <= cm_token_walker(unit)->dark_sight + CM_SLACK ||
              is_lit(tracer, map, feet, cm_token_walker(target)->eye)))
-            best = MAX(best, look.sight == CM_SIGHT_HEAVILY_OBSCURED ? CM_DETECTION_PARTIALLY_DETECTED
-                                                                     : CM_DETECTION_VISUAL_CONTACT);
+            best =
+                MAX(best, look.sight == CM_SIGHT_HEAVILY_OBSCURED ? CM_DETECTION_PARTIALLY_DETECTED
+                                                                  : CM_DETECTION_VISUAL_CONTACT);
     }
     return best;
 }
 
 /* By day, each floor of a unit's field of view is in sight on its team's map. */
-static void check_field(cm_tracer *tracer, const cm_map *map, const cm_token *unit, const cm_map *known)
+static void check_field(cm_tracer *tracer, const cm_map *map, const cm_token *unit,
+                        const cm_map *known)
 {
     cm_subject from = subject_of(map, unit);
     const cm_glimpse *seen;
     size_t count;
-    CHECK_OK(cm_tracer_field(tracer, &from, cm_token_walker(unit)->sight_range, &seen, &count, &error));
+    CHECK_OK(
+        cm_tracer_field(tracer, &from, cm_token_walker(unit)->sight_range, &seen, &count, &error));
     for (size_t i = 0; i < count && cm_token_walker(unit)->view_angle == 360; i++) {
         cm_surface there = position_surface(known, surface_position(map, seen[i].at));
         cm_point feet = surface_centre(map, seen[i].at);
         feet.y = face_centre(feet_on(map, cm_map_walker(map), cm_map_layer(map, seen[i].at)));
-        if (has_darkness(map, feet) || map->tables.secret_doors)
+        const cm_layer *above =
+            stack_above(map_column(map, there.x, there.z), (size_t)seen[i].at.layer);
+        if (has_darkness(map, feet) || map->tables.secret_doors || (above && !is_solid(map, above)))
             continue;
         CHECK(there.layer >= 0 && cm_map_awareness(known, there) == CM_IN_SIGHT);
         CHECK_TEXT(material_of(known, cm_map_layer(known, there))->name,
@@ -288,12 +306,14 @@ static int check_team_plainly(cm_tracer *tracer, const cm_map *map, const char *
         cm_detection state = cm_token_detection(token, team);
         if (token->kind != CM_TOKEN_UNIT)
             continue;
-        CHECK((cm_map_find_token(known, token->label) != NULL) == (state != CM_DETECTION_HIDDEN));
+        const cm_token *told = cm_map_find_token(known, token->label);
+        CHECK((told && told->kind == CM_TOKEN_UNIT) == (state != CM_DETECTION_HIDDEN));
         if (same_text(token->team, team) && map->rules->light == CM_LIGHT_DAY)
             check_field(tracer, map, token, known);
         if (same_text(token->team, team) || is_held_for(token, team))
             continue;
-        CHECK_INT(is_seen(state) ? state : CM_DETECTION_HIDDEN, plain_sight(tracer, map, team, token));
+        CHECK_INT(is_seen(state) ? state : CM_DETECTION_HIDDEN,
+                  plain_sight(tracer, map, team, token));
         checked++;
     }
     cm_map_free(known);
@@ -335,15 +355,21 @@ static void a_move_shows_what_its_steps_do(void)
         check_context("seed %d", (int)seed);
         CHECK_OK(cm_router_new(stepped, NULL, &router, &error));
         if (unit && unit->kind == CM_TOKEN_UNIT &&
-            cm_router_set_options(router, &(cm_route_options){sizeof(cm_route_options), .unit = "w0"}, &error) == CM_OK &&
+            cm_router_set_options(router,
+                                  &(cm_route_options){sizeof(cm_route_options), .unit = "w0"},
+                                  &error) == CM_OK &&
             cm_router_find(router, position_surface(map, unit->at),
-                           (cm_surface){dice_int(&d, 5, 8), dice_int(&d, 0, 8), 0}, &route, &error) == CM_OK &&
+                           (cm_surface){dice_int(&d, 5, 8), dice_int(&d, 0, 8), 0}, &route,
+                           &error) == CM_OK &&
             route->reason == CM_REASON_VALID) {
-            CHECK_OK(cm_route_commit(map, &(cm_move){sizeof(cm_move), .unit = "w0"}, route, &whole, &error));
+            CHECK_OK(cm_route_commit(map, &(cm_move){sizeof(cm_move), .unit = "w0"}, route, &whole,
+                                     &error));
             CHECK_OK(cm_map_apply(map, whole, NULL, &error));
             for (size_t i = 1; i < route->count; i++)
-                scene_apply(stepped, "{kind: move_unit, unit: w0, to: '%d,%d:%d', allowance: unlimited}",
-                            route->waypoints[i].at.x, route->waypoints[i].at.z, route->waypoints[i].at.layer);
+                scene_apply(stepped,
+                            "{kind: move_unit, unit: w0, to: '%d,%d:%d', allowance: unlimited}",
+                            route->waypoints[i].at.x, route->waypoints[i].at.z,
+                            route->waypoints[i].at.layer);
             CHECK(scene_same(map, stepped));
             cm_commit_free(whole);
             moves++;
@@ -405,7 +431,9 @@ static void check_dump(const cm_map *map, cm_format format)
 
 static void replay_undo_and_diffs_give_back_knowledge(void)
 {
-    enum { TURNS = 40 };
+    enum {
+        TURNS = 40
+    };
     for (uint64_t seed = 0; seed < effort(8); seed++) {
         dice d = {seed + 3000};
         cm_map *map = new_game(&d), *start = scene_reload(map), *client, *known;
@@ -413,7 +441,10 @@ static void replay_undo_and_diffs_give_back_knowledge(void)
         cm_history *history;
         cm_commit *commit;
         size_t kept = 0;
-        CHECK_OK(cm_history_new(map, &(cm_history_options){sizeof(cm_history_options), cm_buffer_sink(&log), .undo_depth = SIZE_MAX}, &history, &error));
+        CHECK_OK(cm_history_new(map,
+                                &(cm_history_options){sizeof(cm_history_options),
+                                                      cm_buffer_sink(&log), .undo_depth = SIZE_MAX},
+                                &history, &error));
         CHECK_OK(cm_map_known_to(map, "red", &client, &error));
         for (int turn = 0; turn < TURNS; turn++) {
             const char *text = next_commit(&d, map);
@@ -456,11 +487,13 @@ static void a_commit_without_memory_changes_nothing(void)
 {
     static const char *const commits[] = {
         "{kind: move_unit, unit: w0, to: '3,0', allowance: unlimited}",
-        "{kind: set_layer, region: [1,1,1,2], layer: {type: brick, bottom: 1, top: 3}, replace: true}",
-        "{kind: set_aperture, name: s, line: [[2,7],[3,7]], carve: true, closed: true, secret: true}",
+        "{kind: set_layer, region: [1,1,1,2], layer: {type: brick, bottom: 1, top: 3}, replace: "
+        "true}",
+        "{kind: set_aperture, name: s, line: [[2,7],[3,7]], carve: true, closed: true, secret: "
+        "true}",
         "{kind: set_light, name: torch, unit: w0, radius: 4}"};
     dice d = {2};
-    cm_map *map = new_game(&d), *known = NULL;
+    cm_map *map = new_field(&d), *known = NULL;
     for (size_t i = 0; i < COUNT_OF(commits); i++) {
         cm_map *before = scene_reload(map), *wanted = scene_reload(map);
         cm_commit *commit;
@@ -471,7 +504,8 @@ static void a_commit_without_memory_changes_nothing(void)
             check_context("%s, allocation %zu", commits[i], successes);
             allocation_fail_after(successes);
             status = cm_map_apply(map, commit, NULL, &error);
-            CHECK(allocation_restore() ? status == CM_NO_MEMORY || status == CM_OK : status == CM_OK);
+            CHECK(allocation_restore() ? status == CM_NO_MEMORY || status == CM_OK
+                                       : status == CM_OK);
             CHECK(scene_same(map, status == CM_OK ? wanted : before));
         }
         cm_commit_free(commit);

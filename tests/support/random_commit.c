@@ -102,7 +102,8 @@ static const char *const fog_patterns[] = {
     "set_zone, name: $nz$I, region: $R, hazard: true<|, teams: [$t]>",
     "remove_zone, name: $nz$I",
     "set_aperture, name: $na$I, region: $c, y: 1, height: 2, carve: true<|, closed: true>",
-    "set_aperture, name: $na$I, line: [$L], carve: true<|, closed: true|, closed: true, secret: true>",
+    "set_aperture, name: $na$I, line: [$L], carve: true<|, closed: true|, closed: true, secret: "
+    "true>",
     "set_aperture, name: $na$I, <closed: true|closed: false|closed: false|locked: true>",
     "remove_aperture, name: $na$I",
     "set_panel, line: [$L], type: <brick|planks|glass>, <bottom: 1, top: 4|$B><|, name: $np$I>",
@@ -186,7 +187,7 @@ static const cm_token *put_token_label(author *author)
         token = cm_map_token(author->map, dice_bits(author->d) % (count + 1));
     if (author->fog && token && !is_authors(author, token))
         token = NULL;
-    put(author, "\"");
+    put(author, "\"%s", author->fog && !token ? author->fog->prefix : "");
     uint32_t code;
     const char *at = token ? token->label : "u1";
     for (size_t size; (size = utf8_next(at, &code)); at += size)
@@ -202,7 +203,10 @@ static void put_short_move(author *author)
     const cm_token *token = put_token_label(author);
     int side = dice_int(author->d, CM_NORTH, CM_WEST);
     cm_position at = token ? token->at : (cm_position){0};
-    if (author->fog && !region_holds(author->fog->within, at.x + side_dx(side), at.z + side_dz(side)))
+    if (author->fog && !token)
+        at = (cm_position){author->fog->within.x, author->fog->within.z, 0};
+    if (author->fog &&
+        !region_holds(author->fog->within, at.x + side_dx(side), at.z + side_dz(side)))
         side = side_opposite(side);
     put(author, ", to: \"%d,%d@%g\"", MAX(at.x + side_dx(side), 0), MAX(at.z + side_dz(side), 0),
         at.y);
