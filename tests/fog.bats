@@ -108,7 +108,7 @@ close_door() {
 }
 
 @test "a zone is known in the columns where it was seen" {
-    rooms '{kind: set_zone, name: mud, type: ROUGH, region: [2,0,6,3], until: 9}'
+    rooms '{kind: set_zone, name: mud, type: ROUGH, region: [2,0,6,3], top: 3, until: 9}'
     equal "$(told red '.zones[] | [.name, .until, .polygon]')" '["mud",null,[[2,0],[4,0],[4,3],[2,3]]]'
 }
 

@@ -94,30 +94,24 @@ void drop_fact(chunk_memory *memory, const fact *value, uint64_t columns)
     set_columns(memory, copy, column_bits(copy->columns) & ~columns);
 }
 
-bool take_terrain_facts(chunk_memory *memory, const cm_map *seen, uint64_t columns,
+bool take_terrain_facts(chunk_memory *memory, cm_column at, column_contents column,
                         fact_list *facts)
 {
+    uint64_t bit = column_bit(at.x, at.z);
     fact found;
+    facts->count = 0;
     for (marked_face *mark = memory->marks.items; mark != vec_end(&memory->marks); mark++) {
-        for (uint64_t left = mark->columns & columns; left;) {
-            cm_column at = take_column(memory->square, &left);
-            if (!terrain_fact(seen, at, mark->key, &found))
-                continue;
-            found.columns = column_set_of(column_bit(at.x, at.z));
-            if (!vec_push(facts, found))
-                return false;
-        }
-        mark->columns &= ~columns;
+        if (mark->columns & bit && terrain_fact(column, mark->key, &found) &&
+            !vec_push(facts, found))
+            return false;
+        mark->columns &= ~bit;
     }
     for (kept_fact *kept = memory->copies.items;
          kept != vec_end(&memory->copies) && kept->fact.kind < MARKED_KINDS; kept++) {
-        found = kept->fact;
-        for (uint64_t left = column_bits(kept->fact.columns) & columns; left; left &= left - 1) {
-            found.columns = column_set_of(left & -left);
-            if (!vec_push(facts, found))
-                return false;
-        }
-        set_columns(memory, &kept->fact, column_bits(kept->fact.columns) & ~columns);
+        uint64_t columns = column_bits(kept->fact.columns);
+        if (columns & bit && !vec_push(facts, kept->fact))
+            return false;
+        set_columns(memory, &kept->fact, columns & ~bit);
     }
     return true;
 }

@@ -45,10 +45,12 @@ bool mark_faces(chunk_memory *memory, marked_faces *marks, face_key key, uint64_
 uint64_t columns_kept(const chunk_memory *memory, const kept_fact *sought);
 bool keep_fact(chunk_memory *memory, const fact *value, uint64_t columns);
 void drop_fact(chunk_memory *memory, const fact *value, uint64_t columns);
-/* Moves its marks and its copies of the terrain, in some columns, to a list: a fact for each
- * column. `seen` is the appearance that the marks point into. */
+
 typedef VEC(fact) fact_list;
-bool take_terrain_facts(chunk_memory *memory, const cm_map *seen, uint64_t columns,
+
+/* Moves all that it knows of one column's terrain to a list. `column` is what the marks point into.
+ */
+bool take_terrain_facts(chunk_memory *memory, cm_column at, column_contents column,
                         fact_list *facts);
 
 /* The memories that are in hand. Start from {0}. */

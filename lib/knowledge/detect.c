@@ -98,18 +98,18 @@ cm_status recheck_for_watcher(observation *job, const token *before, const token
 /* ---- One token ---- */
 
 /* For the best placed of a team's units. */
-static cm_status team_sight(observation *job, const char *team, const token *target,
+static cm_status team_sight(observation *job, const team_record *team, const token *target,
                             cm_detection *best)
 {
     cm_region extent = token_extent(target);
     cm_detection state;
     watcher watcher;
     *best = CM_DETECTION_HIDDEN;
-    TRY(optics_turn_to(job->optics, team, job->edit->error));
-    for (size_t i = 0; i < job->watchers.count && *best != CM_DETECTION_VISUAL_CONTACT; i++) {
-        const token *unit = job->watchers.items[i];
-        if (!regions_meet(watcher_reach(job->edit->map, unit), extent) ||
-            !same_text(unit->token.team, team) || !watcher_stand(&watcher, job->optics, unit))
+    TRY(optics_turn_to(job->optics, team->name, job->edit->error));
+    for (size_t i = 0; i < job->roster->count && *best != CM_DETECTION_VISUAL_CONTACT; i++) {
+        const posted_watcher *posted = &job->roster->items[i];
+        if (posted->team != team->number || !regions_meet(posted->reach, extent) ||
+            !watcher_stand(&watcher, job->optics, posted->unit))
             continue;
         TRY(look(job, &watcher, target, &state));
         *best = MAX(*best, state);
@@ -136,7 +136,7 @@ static cm_status decide(observation *job, token_review *review, const team_recor
         entry = (cm_team_detection){team->name, .detection = CM_DETECTION_HIDDEN};
         in_sight = now->token.kind == CM_TOKEN_UNIT;
     } else if (!is_held_for(&now->token, team->name)) {
-        TRY(team_sight(job, team->name, now, &entry.detection));
+        TRY(team_sight(job, team, now, &entry.detection));
         in_sight = is_seen(entry.detection);
         if (!in_sight && entry.heard)
             entry.detection = CM_DETECTION_SOUND_DETECTED;
@@ -168,7 +168,7 @@ static cm_status update_last_seen(observation *job, const char *label, const tea
         map_find(job->edit->map, RECORD_LAST_SEEN, (record_key){team->number, label});
     const token *thing = remembered_in(last, team->number);
     if (thing && !is_seen(state))
-        TRY(team_sight(job, team->name, thing, &state));
+        TRY(team_sight(job, team, thing, &state));
     return last && is_seen(state) ? edit_remove_record(job->edit, last) : CM_OK;
 }
 

@@ -1,12 +1,13 @@
 /* Sorts an edit's changes by what they can do to sight. */
 #include "knowledge/observation.h"
 #include "knowledge/secret_doors.h"
+#include "map/clock.h"
 #include "map/obstacles.h"
 
 #include <stdlib.h>
 
 /* Those that are near one another become one. False when memory runs out, as for the rest. */
-static bool disturb(observation *job, disturbance_kind kind, cm_region region)
+static bool disturb_below(observation *job, disturbance_kind kind, cm_region region, double top)
 {
     disturbance *last = job->disturbances.count ? vec_end(&job->disturbances) - 1 : NULL;
     region = region_overlap(region, map_region(job->edit->map));
@@ -14,9 +15,15 @@ static bool disturb(observation *job, disturbance_kind kind, cm_region region)
         return true;
     job->alters_rays |= kind >= ALTERS_RAYS;
     if (!last || last->kind != kind || !regions_meet(region_grown(last->region, 2), region))
-        return vec_push(&job->disturbances, (disturbance){kind, region});
+        return vec_push(&job->disturbances, (disturbance){kind, region, top});
     last->region = region_union(last->region, region);
+    last->top = MAX(last->top, top);
     return true;
+}
+
+static bool disturb(observation *job, disturbance_kind kind, cm_region region)
+{
+    return disturb_below(job, kind, region, INFINITY);
 }
 
 static bool is_dark(const observation *job)
@@ -30,7 +37,39 @@ static bool disturb_round(observation *job, cm_region region, double radius)
                    is_dark(job) ? columns_round(job->edit->map, region, radius) : region);
 }
 
+/* ---- Columns ---- */
+
+/* What stands on a column's ground, or burns there, may move to any height. Lava that has gone
+ * leaves no source to find. */
+static bool disturb_by_column(observation *job, const saved_column *saved, cm_region *lava)
+{
+    const cm_map *map = job->edit->map;
+    cm_region at = {saved->x, saved->z, 1, 1};
+    stack was = journal_stack(&job->edit->substep, saved), now = map_column(map, at.x, at.z);
+    while (was.count && now.count &&
+           layers_equal(&was.layers[was.count - 1], &now.layers[now.count - 1]))
+        was.count--, now.count--;
+    if (!was.count && !now.count)
+        return true;
+    double top = MAX(was.count ? face_highest(was.layers[was.count - 1].top) : 0,
+                     now.count ? face_highest(now.layers[now.count - 1].top) : 0);
+    if (cm_map_find_improvement(map, at.x, at.z) || next_flame_in(map, at, NULL))
+        top = INFINITY;
+    for (size_t i = 0; is_dark(job) && i < was.count; i++)
+        if (was.layers[i].type == CM_MATERIAL_LAVA)
+            *lava = region_union(*lava, at);
+    return disturb_below(job, RESHAPES, at, top);
+}
+
 /* ---- Records but tokens ---- */
+
+static double top_of_pieces(const column_pieces *record)
+{
+    double top = 0;
+    for (size_t i = 0; i < record->pieces.count; i++)
+        top = MAX(top, record->pieces.items[i].top);
+    return top;
+}
 
 static bool disturb_by_light(observation *job, const cm_light *light)
 {
@@ -48,14 +87,18 @@ static bool disturb_by_record(observation *job, const void *record)
 {
     const cm_link *link = record;
     const cm_zone *zone = record;
+    const cm_aperture *door = record;
     switch (record ? record_kind_of(record) : RECORD_KINDS) {
     case RECORD_PIECES:
-        return disturb(job, RESHAPES, record_reach(record));
+        return disturb_below(job, RESHAPES, record_reach(record), top_of_pieces(record));
     case RECORD_APERTURE:
-        return disturb(job, is_secret_from(record, NO_TEAM) ? RESHAPES : ALTERS_RAYS,
-                       record_reach(record));
+        job->alters_secrets |= is_secret_from(door, NO_TEAM);
+        return is_secret_from(door, NO_TEAM)
+                   ? disturb(job, RESHAPES, door->region)
+                   : disturb_below(job, ALTERS_RAYS, door->region, door->y + door->height);
     case RECORD_ZONE:
-        return disturb(job, zone->opacity > 0 ? ALTERS_RAYS : SHOWS_MORE, record_reach(record));
+        return disturb_below(job, zone->opacity > 0 ? ALTERS_RAYS : SHOWS_MORE,
+                             record_reach(record), zone->top);
     case RECORD_LINK:
         return disturb(job, SHOWS_MORE, (cm_region){link->from.x, link->from.z, 1, 1}) &&
                disturb(job, SHOWS_MORE, (cm_region){link->to.x, link->to.z, 1, 1});
@@ -116,7 +159,8 @@ static bool disturb_by_token(observation *job, const token_change *change)
     const cm_light *light;
     for (int i = 0; i < 2; i++)
         if (states[i] && blocks_sight(map, states[i]) &&
-            !disturb(job, ALTERS_RAYS, token_extent(states[i])))
+            !disturb_below(job, ALTERS_RAYS, token_extent(states[i]),
+                           unit_box(map, states[i]).high))
             return false;
     if (states[0] && states[1] && same_eyes(states[0], states[1]))
         return true;
@@ -128,38 +172,39 @@ static bool disturb_by_token(observation *job, const token_change *change)
 
 /* ---- All ---- */
 
-/* What alters rays alters those of light too, and may be lava or under a flame. */
+/* A change that alters rays alters those of light too. One to a wall alters any secret door that is
+ * modelled on that. */
 static bool spread(observation *job)
 {
     const cm_map *map = job->edit->map;
     lighting *lighting = &job->optics->lighting;
     for (size_t i = 0, count = job->disturbances.count; i < count; i++) {
         disturbance *next = &job->disturbances.items[i];
-        if (next->kind == RESHAPES)
-            next->region = apparent_reach(map, next->region);
+        cm_region lit = {0}, apparent = apparent_reach(map, next->region);
+        if (next->kind == RESHAPES && region_area(apparent) > region_area(next->region))
+            *next = (disturbance){RESHAPES, apparent, INFINITY};
         if (next->kind == SHOWS_MORE || !is_dark(job))
             continue;
-        cm_region lit = columns_round(map, next->region, GLOW_RADIUS);
         if (!lighting_gather(lighting, map, next->region))
             return false;
         for (size_t source = 0; source < lighting->sources.count; source++)
-            lit = region_union(lit, columns_lit_by(map, &lighting->sources.items[source]));
-        if (!vec_push(&job->disturbances, (disturbance){SHOWS_MORE, lit}))
+            lit = region_union(lit, lighting->sources.items[source].reach);
+        if (!region_is_empty(lit) &&
+            !vec_push(&job->disturbances, (disturbance){SHOWS_MORE, lit, INFINITY}))
             return false;
     }
     return true;
 }
 
-cm_status list_disturbances(observation *job, size_t first)
+cm_status list_disturbances(observation *job)
 {
     const edit *edit = job->edit;
+    size_t first = job->first_change;
+    cm_region lava = {0};
     bool fine = list_tokens(job, first);
-    for (size_t i = 0; fine && i < edit->substep.columns.count; i++) {
-        const saved_column *saved = &edit->substep.columns.items[i];
-        fine = stacks_equal(journal_stack(&edit->substep, saved),
-                            map_column(edit->map, saved->x, saved->z)) ||
-               disturb(job, RESHAPES, (cm_region){saved->x, saved->z, 1, 1});
-    }
+    for (size_t i = 0; fine && i < edit->substep.columns.count; i++)
+        fine = disturb_by_column(job, &edit->substep.columns.items[i], &lava);
+    fine = fine && (region_is_empty(lava) || disturb_round(job, lava, GLOW_RADIUS));
     for (size_t i = first; fine && i < edit->changes.count; i++) {
         record_change change = edit->changes.items[i];
         const void *either = change.before ? change.before : change.after;

@@ -47,20 +47,20 @@ static bool cut_layer(cm_layer layer, face_key key, layer_part *part)
     return layer_has_volume(&layer);
 }
 
-static const column_pieces *pieces_of(const cm_map *map, cm_column at)
+column_contents contents_of(const cm_map *map, cm_column at)
 {
     int shift;
-    return trie_find(map->tables.pieces_by_column, at.x, at.z, &shift);
+    return (column_contents){map_column(map, at.x, at.z),
+                             trie_find(map->tables.pieces_by_column, at.x, at.z, &shift)};
 }
 
-bool terrain_fact(const cm_map *map, cm_column at, face_key key, fact *found)
+bool terrain_fact(column_contents column, face_key key, fact *found)
 {
+    const column_pieces *kept = column.pieces;
     *found = (fact){.kind = key.kind, .band = key.band};
-    if (key.kind != FACT_PIECE) {
-        const cm_layer *layer = cm_map_layer(map, (cm_surface){at.x, at.z, key.index});
-        return key.kind < FACT_PIECE && layer && cut_layer(*layer, key, &found->layer);
-    }
-    const column_pieces *kept = pieces_of(map, at);
+    if (key.kind != FACT_PIECE)
+        return key.kind < FACT_PIECE && (size_t)key.index < column.layers.count &&
+               cut_layer(column.layers.layers[key.index], key, &found->layer);
     if (!kept || (size_t)key.index >= kept->pieces.count)
         return false;
     stored_piece *part = &found->piece;
@@ -70,17 +70,17 @@ bool terrain_fact(const cm_map *map, cm_column at, face_key key, fact *found)
     return part->top > part->bottom;
 }
 
-int32_t index_of_fact(const cm_map *map, cm_column at, const fact *sought)
+int32_t index_of_fact(column_contents column, const fact *sought)
 {
-    const column_pieces *kept = pieces_of(map, at);
+    const column_pieces *kept = column.pieces;
     bool is_piece = sought->kind == FACT_PIECE;
-    layer_range near = is_piece ? (layer_range){0, kept ? (int32_t)kept->pieces.count : 0}
-                                : stack_layers_between(map_column(map, at.x, at.z),
-                                                       face_lowest(sought->layer.bottom),
-                                                       face_highest(sought->layer.top));
+    layer_range near = is_piece
+                           ? (layer_range){0, kept ? (int32_t)kept->pieces.count : 0}
+                           : stack_layers_between(column.layers, face_lowest(sought->layer.bottom),
+                                                  face_highest(sought->layer.top));
     fact found;
     for (int32_t index = near.first; index < near.end; index++)
-        if (terrain_fact(map, at, (face_key){sought->kind, index, sought->band}, &found) &&
+        if (terrain_fact(column, (face_key){sought->kind, index, sought->band}, &found) &&
             (is_piece ? form_equal(&piece_form, &found.piece, &sought->piece)
                       : layers_equal((cm_layer[]){layer_of_part(&found.layer)},
                                      (cm_layer[]){layer_of_part(&sought->layer)})))

@@ -42,11 +42,18 @@ static inline cm_column take_column(cm_region square, uint64_t *columns)
 /* Those of a chunk's square that are in a region. */
 uint64_t columns_in(cm_region square, cm_region region);
 
+/* The terrain that one column keeps. */
+typedef struct column_contents {
+    stack layers;
+    const column_pieces *pieces; /* or NULL */
+} column_contents;
+
+column_contents contents_of(const cm_map *map, cm_column at);
 cm_layer layer_of_part(const layer_part *part);
 /* False if the column has no such face. It is of no column yet, and points into the map. */
-bool terrain_fact(const cm_map *map, cm_column at, face_key key, fact *found);
+bool terrain_fact(column_contents column, face_key key, fact *found);
 /* The index of the layer or piece of which a fact is true; -1 if there is none. */
-int32_t index_of_fact(const cm_map *map, cm_column at, const fact *sought);
+int32_t index_of_fact(column_contents column, const fact *sought);
 /* Of its kind and value, but not its columns. */
 uint64_t fact_hash(const fact *value);
 

@@ -53,8 +53,8 @@ static bool describe_seen(const cm_map *map, const chunk_samples *chunk, const f
     if (sample->kind == FACT_DOOR) {
         seen->name = cm_map_find_aperture(map, chunk->facts.items[sample->index]->door.name)->name;
     } else if (sample->kind == FACT_PIECE) {
-        (void)terrain_fact(map, at, (face_key){FACT_PIECE, sample->index, sample->first_band},
-                           &part);
+        (void)terrain_fact(contents_of(map, at),
+                           (face_key){FACT_PIECE, sample->index, sample->first_band}, &part);
         seen->name = part.piece.name ? part.piece.name : part.piece.type;
     } else {
         seen->name = map->materials[sample->type]->name;

@@ -2,8 +2,6 @@
 #include "knowledge/secret_doors.h"
 #include "map/team.h"
 
-#include <stdlib.h>
-
 /* ---- Seeing the terrain ---- */
 
 typedef struct height_span {
@@ -142,7 +140,7 @@ cm_status learn_sample(const surveyor *surveyor, const chunk_samples *chunk,
 
 /* ---- Storing ---- */
 
-static cm_status store_memory(edit *edit, const chunk_memory *memory)
+cm_status store_memory(edit *edit, const chunk_memory *memory)
 {
     record_key key = memory_key_at(memory->square.x, memory->square.z, memory->team);
     const void *record;
@@ -159,93 +157,5 @@ cm_status store_drafts(edit *edit, const memory_drafts *drafts)
     for (size_t i = 0; i < drafts->open.count; i++)
         if (drafts->open.items[i]->changed)
             TRY(store_memory(edit, drafts->open.items[i]));
-    return CM_OK;
-}
-
-/* ---- Changes to the terrain ---- */
-
-static cm_status make_earlier_world(edit *edit, earlier_world *earlier)
-{
-    TRY(map_copy(edit->map, &earlier->map, edit->error));
-    earlier->map->memory_limit = UINT64_MAX;
-    for (size_t i = earlier->end_change; i-- > earlier->first_change;) {
-        record_change change = edit->changes.items[i];
-        const void *either = change.before ? change.before : change.after;
-        if (either)
-            TRY(map_put_record(earlier->map, record_kind_of(either), record_key_of(either),
-                               change.before, edit->error));
-    }
-    for (size_t i = 0; i < edit->substep.columns.count; i++) {
-        const saved_column *saved = &edit->substep.columns.items[i];
-        if (!store_put(&earlier->map->store, saved->x, saved->z,
-                       journal_stack(&edit->substep, saved)))
-            return fail_memory(edit->error);
-    }
-    return CM_OK;
-}
-
-static uint64_t columns_of_terrain(const memory_record *memory)
-{
-    uint64_t columns = 0;
-    for (size_t i = 0; i < memory->marks.count; i++)
-        columns |= column_bits(memory->marks.items[i].columns);
-    for (fact_kind kind = 0; kind < MARKED_KINDS; kind++)
-        for (size_t i = 0; i < memory->copies[kind].count; i++)
-            columns |= column_bits(memory->copies[kind].items[i].columns);
-    return columns;
-}
-
-static cm_status restate(edit *edit, const memory_record *record, uint64_t columns,
-                         const cm_map *before, const cm_map *after)
-{
-    chunk_memory memory = {chunk_square(record->x, record->z), .team = record->by};
-    fact_list facts = {0};
-    bool fine =
-        memory_load(&memory, record) && take_terrain_facts(&memory, before, columns, &facts);
-    for (const fact *known = facts.items; fine && known != vec_end(&facts); known++) {
-        uint64_t column = column_bits(known->columns);
-        int32_t index =
-            index_of_fact(after, slot_column(memory.square, __builtin_ctzll(column)), known);
-        fine = index < 0 ? keep_fact(&memory, known, column)
-                         : mark_faces(&memory, &memory.marks,
-                                      (face_key){known->kind, index, known->band}, column);
-    }
-    cm_status status = fine ? store_memory(edit, &memory) : fail_memory(edit->error);
-    memory_free(&memory);
-    free(facts.items);
-    return status;
-}
-
-static cm_status restate_chunk(edit *edit, earlier_world *earlier, const memory_record *record,
-                               cm_region region)
-{
-    cm_region square = chunk_square(record->x, record->z);
-    uint64_t columns = columns_in(square, region) & columns_of_terrain(record);
-    appearance before = {0}, after = {0};
-    if (!columns)
-        return CM_OK;
-    if (!earlier->map)
-        TRY(make_earlier_world(edit, earlier));
-    cm_status status = appearance_of(earlier->map, square, &before, edit->error);
-    if (status == CM_OK)
-        status = appearance_of(edit->map, square, &after, edit->error);
-    if (status == CM_OK)
-        status = restate(edit, record, columns, before.map, after.map);
-    cm_map_free(before.copy);
-    cm_map_free(after.copy);
-    return status;
-}
-
-cm_status restate_memories(edit *edit, earlier_world *earlier, cm_region region)
-{
-    for (cm_region square = {0}; next_square(region, CHUNK_SIDE, &square);) {
-        int64_t first = memory_key_at(square.x, square.z, 0).number;
-        const memory_record *record;
-        size_t rank;
-        for (int64_t next = first;
-             (record = table_seek(edit->map->tables.of[RECORD_MEMORY], next, &rank)) &&
-             (next = record_key_of(record).number + 1) <= first + CM_MAX_TEAMS;)
-            TRY(restate_chunk(edit, earlier, record, region));
-    }
     return CM_OK;
 }

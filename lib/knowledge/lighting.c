@@ -11,18 +11,14 @@ cm_region columns_round(const cm_map *map, cm_region region, double metres)
     return region_overlap(region_grown(region, margin), map_region(map));
 }
 
-cm_region columns_lit_by(const cm_map *map, const light_source *source)
-{
-    return columns_round(map, (cm_region){(int32_t)source->at.x, (int32_t)source->at.z, 1, 1},
-                         source->radius);
-}
-
 /* ---- Gathering ---- */
 
-static bool add_source(lighting *lighting, const cm_map *map, cm_region region, light_source source)
+static bool add_source(lighting *lighting, const cm_map *map, cm_point at, double radius,
+                       const char *carrier)
 {
-    return !regions_meet(columns_lit_by(map, &source), region) ||
-           vec_push(&lighting->sources, source);
+    cm_region reach = columns_round(map, columns_near(at.x, at.z), radius);
+    return !regions_meet(reach, lighting->region) ||
+           vec_push(&lighting->sources, (light_source){at, radius, carrier, reach});
 }
 
 /* A unit holds it at its eye. */
@@ -41,23 +37,23 @@ static bool gather_lights(lighting *lighting, const cm_map *map, cm_region regio
     nearby near =
         nearby_start(map, RECORD_LIGHT, columns_round(map, region, widest_placed_light(map)));
     while ((light = nearby_next(&near)))
-        if (!add_source(lighting, map, region, (light_source){light->at, light->radius, NULL}))
+        if (!add_source(lighting, map, light->at, light->radius, NULL))
             return false;
     for (size_t i = 0; (light = carried_light(map, i)); i++) {
         const token *carrier = map_find(map, RECORD_TOKEN, named(light->unit));
         if (carrier &&
             regions_meet(columns_round(map, token_extent(carrier), light->radius), region) &&
-            !vec_push(&lighting->sources,
-                      (light_source){carried_at(map, carrier), light->radius, light->unit}))
+            !add_source(lighting, map, carried_at(map, carrier), light->radius, light->unit))
             return false;
     }
     return true;
 }
 
-static bool add_glow(lighting *lighting, int32_t x, int32_t z, double floor, double ceiling)
+static bool add_glow(lighting *lighting, const cm_map *map, int32_t x, int32_t z, double floor,
+                     double ceiling)
 {
     cm_point at = {x + 0.5, MIN(floor + GLOW_HEIGHT, (floor + ceiling) / 2), z + 0.5};
-    return ceiling <= floor || vec_push(&lighting->sources, (light_source){at, GLOW_RADIUS, NULL});
+    return ceiling <= floor || add_source(lighting, map, at, GLOW_RADIUS, NULL);
 }
 
 static bool gather_glows(lighting *lighting, const cm_map *map, cm_region region)
@@ -65,13 +61,13 @@ static bool gather_glows(lighting *lighting, const cm_map *map, cm_region region
     fire_seat seat;
     region = columns_round(map, region, GLOW_RADIUS);
     for (const flame *fire = NULL; (fire = next_flame_in(map, region, fire));)
-        if (find_seat_of(map, fire, &seat) && !add_glow(lighting, seat.x, seat.z, seat.base,
+        if (find_seat_of(map, fire, &seat) && !add_glow(lighting, map, seat.x, seat.z, seat.base,
                                                         fire->all_floors ? seat.ceiling : INFINITY))
             return false;
     for (store_cursor at = cursor_over(&map->store, region); cursor_next(&at);)
         for (size_t i = 0; i < at.stack.count; i++)
             if (at.stack.layers[i].type == CM_MATERIAL_LAVA &&
-                !add_glow(lighting, at.x, at.z, gap_floor(at.stack, i + 1),
+                !add_glow(lighting, map, at.x, at.z, gap_floor(at.stack, i + 1),
                           gap_ceiling(at.stack, i + 1)))
                 return false;
     return true;
@@ -80,6 +76,7 @@ static bool gather_glows(lighting *lighting, const cm_map *map, cm_region region
 bool lighting_gather(lighting *lighting, const cm_map *map, cm_region region)
 {
     nearby zones = nearby_start(map, RECORD_ZONE, region);
+    lighting->region = region;
     lighting->sources.count = lighting->darkness.count = 0;
     for (const cm_zone *zone; (zone = nearby_next(&zones));)
         if (same_word(zone->type, DARKNESS) && !vec_push(&lighting->darkness, zone))
@@ -90,12 +87,12 @@ bool lighting_gather(lighting *lighting, const cm_map *map, cm_region region)
     return fine;
 }
 
-void lighting_narrow(lighting *lighting, const cm_map *map, cm_region part)
+void lighting_narrow(lighting *lighting, cm_region part)
 {
     light_source *sources = lighting->sources.items;
     lighting->near_count = 0;
     for (size_t i = 0; i < lighting->sources.count; i++)
-        if (regions_meet(columns_lit_by(map, &sources[i]), part)) {
+        if (regions_meet(sources[i].reach, part)) {
             light_source near = sources[i];
             sources[i] = sources[lighting->near_count];
             sources[lighting->near_count++] = near;

@@ -12,10 +12,12 @@ typedef struct light_source {
     cm_point at;
     double radius;
     const char *carrier; /* whose body casts no shadow from it; or NULL */
+    cm_region reach;     /* holds all that it lights */
 } light_source;
 
 /* What bears on one region. It points into the map. Start from {0}. */
 typedef struct lighting {
+    cm_region region;
     VEC(light_source) sources;
     size_t near_count; /* those that are asked come first */
     VEC(const cm_zone *) darkness;
@@ -23,12 +25,11 @@ typedef struct lighting {
 
 /* The columns of the map within some metres of a region, which may be INFINITY. */
 cm_region columns_round(const cm_map *map, cm_region region, double metres);
-cm_region columns_lit_by(const cm_map *map, const light_source *source);
 
 /* By day it lists no sources. */
 bool lighting_gather(lighting *lighting, const cm_map *map, cm_region region);
 /* Asks only those that reach a part of that region. */
-void lighting_narrow(lighting *lighting, const cm_map *map, cm_region part);
+void lighting_narrow(lighting *lighting, cm_region part);
 void lighting_free(lighting *lighting);
 
 /* Whether a zone keeps all light from a point. */

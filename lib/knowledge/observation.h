@@ -15,6 +15,7 @@ typedef enum disturbance_kind {
 typedef struct disturbance {
     disturbance_kind kind;
     cm_region region;
+    double top; /* no ray or sample above this is affected, but beyond the region */
 } disturbance;
 
 typedef struct token_change {
@@ -33,27 +34,43 @@ enum {
     ALL_TEAMS = -1
 };
 
+typedef struct posted_watcher {
+    const token *unit;
+    cm_region reach;
+    int32_t team; /* its number */
+} posted_watcher;
+
+typedef VEC(posted_watcher) roster;
+
 typedef struct observation {
     edit *edit;
+    size_t first_change; /* of the edit's that are to be observed */
     optics *optics;
     const char *only_team; /* or NULL */
     bool is_afresh;        /* anything may have changed */
     bool is_first;         /* no team knew anything before */
     bool alters_rays;      /* some disturbance does */
+    bool alters_secrets;   /* a secret door has come, gone or changed */
+    cm_map *earlier_world; /* as it was before those changes; made if it is needed */
     VEC(disturbance) disturbances;
     VEC(token_change) tokens; /* by label */
-    VEC(const token *) watchers;
+    const roster *roster;
     VEC(recheck) rechecks;
     memory_drafts drafts;
 } observation;
 
 /* ---- In knowledge/disturbances.c ---- */
 
-/* Lists the disturbances and the tokens, from the substep's columns and its changes since `first`.
- */
-cm_status list_disturbances(observation *job, size_t first);
+/* Lists the disturbances and the tokens. */
+cm_status list_disturbances(observation *job);
 /* NULL if that token has not changed. */
 const token_change *change_of(const observation *job, const char *label);
+
+/* ---- In knowledge/restate.c ---- */
+
+/* Points every team's marks at the terrain as it now is. What has gone from that is copied, and a
+ * copy that has come true again becomes a mark. */
+cm_status restate_memories(observation *job);
 
 /* ---- In knowledge/detect.c ---- */
 

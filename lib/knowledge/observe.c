@@ -10,6 +10,9 @@ typedef struct sight_cache {
     map_cache base;
     optics optics;
     sample_cache samples;
+    roster roster;
+    table *roster_tokens; /* that it points into */
+    uint64_t roster_hash; /* of the rules and teams that it was made for */
 } sight_cache;
 
 static void sight_cache_free(map_cache *base)
@@ -17,6 +20,8 @@ static void sight_cache_free(map_cache *base)
     sight_cache *cache = (sight_cache *)base;
     optics_free(&cache->optics);
     sample_cache_free(&cache->samples);
+    free(cache->roster.items);
+    table_release(cache->roster_tokens);
     free(cache);
 }
 
@@ -62,58 +67,109 @@ static cm_status enrol_teams(observation *job)
     return CM_OK;
 }
 
-static cm_status list_watchers(observation *job)
+/* Lists the watchers again unless they are as they were. */
+static cm_status post_watchers(const cm_map *map, sight_cache *cache, cm_error *error)
 {
+    table *const *tables = map->tables.of;
+    uint64_t hash = table_hash(tables[RECORD_RULES]) + table_hash(tables[RECORD_TEAM]);
     const token *unit;
-    for (size_t i = 0; (unit = map_record(job->edit->map, RECORD_TOKEN, i)); i++)
-        if (is_watcher(unit) && (!job->only_team || same_text(unit->token.team, job->only_team)) &&
-            !vec_push(&job->watchers, unit))
-            return fail_memory(job->edit->error);
+    if (cache->roster_tokens == tables[RECORD_TOKEN] && cache->roster_hash == hash)
+        return CM_OK;
+    cache->roster.count = cache->roster_hash = 0;
+    table_release(cache->roster_tokens);
+    cache->roster_tokens = table_retain(tables[RECORD_TOKEN]);
+    for (size_t i = 0; (unit = map_record(map, RECORD_TOKEN, i)); i++) {
+        const team_record *team = is_watcher(unit) ? team_named(map, unit->token.team) : NULL;
+        if (team && !vec_push(&cache->roster,
+                              (posted_watcher){unit, watcher_reach(map, unit), team->number}))
+            return fail_memory(error);
+    }
+    cache->roster_hash = hash;
     return CM_OK;
 }
 
 /* ---- Looking again ---- */
 
-/* The columns that a watcher must survey. `anew` says that it may see any of them differently. */
-static cm_region region_to_survey(const observation *job, const token *unit, bool *anew)
+/* What a watcher must look at again. */
+typedef struct second_look {
+    watcher watcher;
+    bool is_standing;
+    cm_region terrain, tokens;
+} second_look;
+
+static cm_status stand(observation *job, const posted_watcher *posted, second_look *again)
 {
-    cm_region reach = watcher_reach(job->edit->map, unit), region = {0};
-    const token_change *change = change_of(job, unit->token.label);
-    *anew = job->is_afresh;
-    for (size_t i = 0; !*anew && i < job->disturbances.count; i++) {
-        cm_region part = region_overlap(region_grown(job->disturbances.items[i].region, 1), reach);
-        *anew = !region_is_empty(part) && job->disturbances.items[i].kind >= ALTERS_RAYS;
-        region = region_union(region, part);
+    if (again->is_standing)
+        return CM_OK;
+    again->is_standing = watcher_stand(&again->watcher, job->optics, posted->unit);
+    return optics_turn_to(job->optics, posted->unit->token.team, job->edit->error);
+}
+
+/* A floor's sample is over it, and one under a ceiling moves with that. */
+static cm_status add_disturbance(observation *job, const posted_watcher *posted,
+                                 const disturbance *change, second_look *again)
+{
+    const cm_walker *usual = cm_map_walker(job->edit->map);
+    cm_region near = region_overlap(region_grown(change->region, 1), posted->reach);
+    bool hidden = false;
+    if (region_is_empty(near))
+        return CM_OK;
+    TRY(stand(job, posted, again));
+    if (!again->is_standing)
+        return CM_OK;
+    if (!is_box_hidden(
+            &again->watcher,
+            (body_box){near, 0, change->top + MAX(usual->eye, usual->height) + usual->wade_depth},
+            &hidden))
+        return fail_memory(job->edit->error);
+    if (!hidden && change->kind >= ALTERS_RAYS) {
+        near = region_behind(&again->watcher, near, posted->reach);
+        again->tokens = region_union(again->tokens, near);
     }
-    return *anew || (change && !(change->before && same_eyes(change->before, unit))) ? reach
-                                                                                     : region;
+    if (!hidden)
+        again->terrain = region_union(again->terrain, near);
+    return CM_OK;
+}
+
+static cm_status look_again(observation *job, sample_cache *cache, const posted_watcher *posted,
+                            cm_region *tokens)
+{
+    edit *edit = job->edit;
+    const token *unit = posted->unit;
+    const token_change *change = change_of(job, unit->token.label);
+    second_look again;
+    again.is_standing = false;
+    again.terrain = again.tokens = (cm_region){0};
+    if (job->is_afresh || (change && !(change->before && same_eyes(change->before, unit))))
+        again.terrain = posted->reach;
+    for (size_t i = 0; !job->is_afresh && i < job->disturbances.count; i++)
+        TRY(add_disturbance(job, posted, &job->disturbances.items[i], &again));
+    if (region_is_empty(again.terrain) ||
+        (job->only_team && !same_text(unit->token.team, job->only_team)))
+        return CM_OK;
+    TRY(stand(job, posted, &again));
+    *tokens = region_union(*tokens, again.tokens);
+    sample_cache_update(cache, edit->map);
+    return again.is_standing
+               ? survey(&(surveyor){cache, unit->token.team, posted->team, &job->drafts,
+                                    learn_sample, edit->map, edit->error},
+                        &again.watcher, again.terrain)
+               : CM_OK;
 }
 
 static cm_status survey_terrain(observation *job, sample_cache *cache)
 {
-    edit *edit = job->edit;
-    size_t teams = map_record_count(edit->map, RECORD_TEAM);
-    cm_region seen_anew[CM_MAX_TEAMS];
-    watcher watcher;
-    memset(seen_anew, 0, teams * sizeof *seen_anew);
-    for (size_t i = 0; i < job->watchers.count; i++) {
-        const token *unit = job->watchers.items[i];
-        bool anew;
-        cm_region region = region_to_survey(job, unit, &anew);
-        const team_record *team =
-            region_is_empty(region) ? NULL : team_named(edit->map, unit->token.team);
-        if (!team || !watcher_stand(&watcher, job->optics, unit))
-            continue;
-        if (anew)
-            seen_anew[team->number] = region_union(seen_anew[team->number], region);
-        sample_cache_update(cache, edit->map);
-        TRY(optics_turn_to(job->optics, team->name, edit->error));
-        TRY(survey(&(surveyor){cache, team->name, team->number, &job->drafts, learn_sample,
-                               edit->map, edit->error},
-                   &watcher, region));
-    }
-    for (size_t team = 0; team < teams && !job->is_afresh; team++)
-        TRY(recheck_region(job, seen_anew[team], (int32_t)team));
+    size_t teams = map_record_count(job->edit->map, RECORD_TEAM);
+    cm_region tokens[CM_MAX_TEAMS], disturbed = {0};
+    memset(tokens, 0, teams * sizeof *tokens);
+    for (size_t i = 0; i < job->disturbances.count; i++)
+        disturbed = region_union(disturbed, region_grown(job->disturbances.items[i].region, 1));
+    for (const posted_watcher *posted = job->roster->items; posted != vec_end(job->roster);
+         posted++)
+        if (job->is_afresh || job->tokens.count || regions_meet(posted->reach, disturbed))
+            TRY(look_again(job, cache, posted, &tokens[posted->team]));
+    for (size_t team = 0; team < teams; team++)
+        TRY(recheck_region(job, tokens[team], (int32_t)team));
     return CM_OK;
 }
 
@@ -133,40 +189,37 @@ static cm_status list_rechecks(observation *job)
     return CM_OK;
 }
 
-static cm_status run_stages(observation *job, sample_cache *cache, earlier_world *earlier)
+static cm_status run_stages(observation *job, sight_cache *cache)
 {
-    TRY(list_disturbances(job, earlier->first_change));
+    TRY(list_disturbances(job));
     TRY(enrol_teams(job));
     if (!job->is_afresh && !job->disturbances.count && !job->tokens.count)
         return CM_OK;
-    for (size_t i = 0; i < job->disturbances.count; i++)
-        if (job->disturbances.items[i].kind == RESHAPES)
-            TRY(restate_memories(job->edit, earlier, job->disturbances.items[i].region));
-    TRY(list_watchers(job));
-    TRY(survey_terrain(job, cache));
+    TRY(restate_memories(job));
+    TRY(post_watchers(job->edit->map, cache, job->edit->error));
+    TRY(survey_terrain(job, &cache->samples));
     TRY(list_rechecks(job));
     TRY(detect_tokens(job));
     return store_drafts(job->edit, &job->drafts);
 }
 
-static cm_status run_observation(observation job, size_t first_change)
+static cm_status run_observation(observation job)
 {
     edit *edit = job.edit;
-    earlier_world earlier = {first_change, edit->changes.count, NULL};
     edit_note_changes(edit);
     if (!edit->map->sight_cache)
         TRY(make_sight_cache(edit->map, edit->error));
     sight_cache *cache = (sight_cache *)edit->map->sight_cache;
     job.optics = &cache->optics;
+    job.roster = &cache->roster;
     job.is_first = !edit->map->tables.of[RECORD_TEAM];
-    cm_status status = run_stages(&job, &cache->samples, &earlier);
+    cm_status status = run_stages(&job, cache);
     sample_cache_settle(&cache->samples, edit->map, status == CM_OK);
     edit->observed_changes = edit->changes.count;
-    cm_map_free(earlier.map);
+    cm_map_free(job.earlier_world);
     drafts_free(&job.drafts);
     free(job.disturbances.items);
     free(job.tokens.items);
-    free((void *)job.watchers.items);
     free(job.rechecks.items);
     return status;
 }
@@ -214,12 +267,12 @@ cm_status observe(edit *edit)
     if (!is_watched(edit->map) || (first == edit->changes.count && !edit->substep.columns.count))
         return CM_OK;
     TRY(edit_check_records(edit));
-    return run_observation((observation){.edit = edit}, first);
+    return run_observation((observation){edit, .first_change = first});
 }
 
 cm_status observe_waypoint(edit *edit)
 {
-    return run_observation((observation){.edit = edit}, first_unobserved(edit));
+    return run_observation((observation){edit, .first_change = first_unobserved(edit)});
 }
 
 cm_status observe_afresh(cm_map *map, const char *team, cm_error *error)
@@ -228,7 +281,6 @@ cm_status observe_afresh(cm_map *map, const char *team, cm_error *error)
     if (!is_watched(map))
         return CM_OK;
     edit_begin(&edit, map, NULL, error);
-    cm_status status =
-        run_observation((observation){&edit, .only_team = team, .is_afresh = true}, 0);
+    cm_status status = run_observation((observation){&edit, .only_team = team, .is_afresh = true});
     return edit_end(&edit, status == CM_OK ? edit_close_substep(&edit) : status);
 }

@@ -148,5 +148,5 @@ cm_region apparent_reach(const cm_map *world, cm_region region)
     nearby near = nearby_start(world, RECORD_APERTURE, region_grown(region, MODEL_REACH));
     for (const cm_aperture *door; (door = next_secret_door(world, &near));)
         region = region_union(region, region_grown(door->region, 1));
-    return region_overlap(region_grown(region, 1), map_region(world));
+    return region_overlap(region, map_region(world));
 }

@@ -15,8 +15,7 @@ typedef struct appearance {
 } appearance;
 
 cm_status appearance_of(const cm_map *world, cm_region square, appearance *seen, cm_error *error);
-/* The columns that may look different after a change to a region: those beside it, and any secret
- * door that is modelled on it. */
+/* A region, and any secret door that may be modelled on it. */
 cm_region apparent_reach(const cm_map *world, cm_region region);
 
 #endif

@@ -45,7 +45,8 @@ static void outdate(sample_cache *cache, cm_region region)
 void sample_cache_update(sample_cache *cache, const cm_map *map)
 {
     for (cm_region changed; next_change(&map->terrain_changes, &cache->terrain_seen, &changed);)
-        outdate(cache, apparent_reach(map, changed));
+        outdate(cache,
+                region_overlap(region_grown(apparent_reach(map, changed), 1), map_region(map)));
 }
 
 void sample_cache_settle(sample_cache *cache, const cm_map *map, bool stored)
@@ -121,21 +122,34 @@ static bool has_anything(const cm_map *map, cm_region square)
                          memory_key_at(square.x + last, square.z + last, CM_MAX_TEAMS - 1).number;
 }
 
-static bool is_beyond_range(const cm_map *map, const watcher *watcher, cm_region square)
+/* With room to spare for what is touched. */
+static bool is_beyond(const cm_map *map, const watcher *watcher, cm_region square, double range)
 {
     cm_point eye = watcher->placed.eye;
     double east = MAX(fabs(square.x + CHUNK_SIDE / 2.0 - eye.x) - CHUNK_SIDE / 2.0, 0),
            south = MAX(fabs(square.z + CHUNK_SIDE / 2.0 - eye.z) - CHUNK_SIDE / 2.0, 0);
     return ray_length(east, 0, south, map->rules->cell) >
-           watcher->placed.walker.sight_range + watcher->placed.walker.size * map->rules->cell;
+           range + watcher->placed.walker.size * map->rules->cell;
 }
 
-static cm_status survey_chunk(const surveyor *job, const watcher *watcher, cached_samples *cached)
+static bool may_be_lit(const watcher *watcher, cm_region square)
+{
+    optics *optics = watcher->optics;
+    const cm_map *map = optics->tracer->map;
+    lighting_narrow(&optics->lighting, region_grown(square, 1));
+    return map->rules->light == CM_LIGHT_DAY || optics->ignores_light ||
+           optics->lighting.near_count ||
+           !is_beyond(map, watcher, square, watcher->placed.walker.dark_sight);
+}
+
+static cm_status survey_chunk(const surveyor *job, const watcher *watcher, cached_samples *cached,
+                              cm_region part)
 {
     fact_sample *samples = cached->chunk.samples.items;
+    uint64_t columns = columns_in(cached->chunk.square, part);
     for (size_t i = cached->chunk.samples.count; i--;) {
         sample_sight sight;
-        if (!may_see(watcher, &samples[i]))
+        if (!(columns >> samples[i].slot & 1) || !may_see(watcher, &samples[i]))
             continue;
         if (!watcher_sees(watcher, &samples[i], &sight) ||
             (sight.bands && !take_in_hand(job->cache, cached)))
@@ -158,8 +172,11 @@ static cm_status survey_page(const surveyor *job, watcher *watcher, cm_region pa
     sample_cache *cache = job->cache;
     uint64_t work = 0;
     cache->in_view.count = 0;
+    if (!lighting_gather(&optics->lighting, map, region_grown(part, 1)))
+        return fail_memory(job->error);
     for (cm_region square = {0}; next_square(part, CHUNK_SIDE, &square);)
-        if (!is_beyond_range(map, watcher, square) && has_anything(map, square))
+        if (!is_beyond(map, watcher, square, watcher->placed.walker.sight_range) &&
+            may_be_lit(watcher, square) && has_anything(map, square))
             TRY(bring_into_view(job, map, square));
     for (size_t i = 0; i < cache->in_view.count; i++)
         work += COLUMNS_A_RAY * cache->in_view.items[i]->chunk.samples.count;
@@ -167,17 +184,12 @@ static cm_status survey_page(const surveyor *job, watcher *watcher, cm_region pa
         return CM_OK;
     bool sweeps = *columns_to_sweep && work >= *columns_to_sweep;
     *columns_to_sweep -= MIN(work, *columns_to_sweep);
-    cm_region chunks =
-        region_union(chunk_square(part.x, part.z),
-                     chunk_square(part.x + part.width - 1, part.z + part.height - 1));
-    if ((sweeps && !sweep_horizons(optics->tracer, &watcher->placed,
-                                   watcher->placed.walker.sight_range, &watcher->sweep)) ||
-        !lighting_gather(&optics->lighting, map, region_grown(chunks, 1)))
+    if (sweeps && !sweep_horizons(optics->tracer, &watcher->placed,
+                                  watcher->placed.walker.sight_range, &watcher->sweep))
         return fail_memory(job->error);
     for (size_t i = 0; i < cache->in_view.count; i++) {
-        lighting_narrow(&optics->lighting, map,
-                        region_grown(cache->in_view.items[i]->chunk.square, 1));
-        TRY(survey_chunk(job, watcher, cache->in_view.items[i]));
+        lighting_narrow(&optics->lighting, region_grown(cache->in_view.items[i]->chunk.square, 1));
+        TRY(survey_chunk(job, watcher, cache->in_view.items[i], part));
     }
     return CM_OK;
 }

@@ -38,7 +38,7 @@ typedef struct surveyor {
     cm_error *error;
 } surveyor;
 
-/* Visits each sample that a watcher sees, in the chunks that meet a region. */
+/* Visits each sample that a watcher sees, in the columns of a region. */
 cm_status survey(const surveyor *surveyor, watcher *watcher, cm_region region);
 
 #endif

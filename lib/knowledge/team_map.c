@@ -86,20 +86,12 @@ static cm_status renumber_materials(known_map *job, fact *facts, size_t count)
     return CM_OK;
 }
 
-static cm_status add_layers(known_map *job, cm_column at, fact *facts, size_t count)
-{
-    column built;
-    TRY(renumber_materials(job, facts, count));
-    build_known_column(job->known, facts, count, &built);
-    return map_put_column(job->known, at.x, at.z, &built, job->error);
-}
-
 /* It comes after the tokens, whose floors may add layers. */
 static cm_status mark_tops_in_part(known_map *job, cm_column at, fact *facts, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        double y = face_centre(facts[i].layer.top);
         bool only_part = facts[i].kind == FACT_TOP_IN_PART;
+        double y = only_part ? face_centre(facts[i].layer.top) : 0;
         for (size_t other = 0; only_part && other < count; other++)
             only_part = facts[other].kind != FACT_TOP || face_centre(facts[other].layer.top) != y;
         if (only_part)
@@ -109,35 +101,39 @@ static cm_status mark_tops_in_part(known_map *job, cm_column at, fact *facts, si
     return CM_OK;
 }
 
-static int by_column(const void *first, const void *second)
+static int pieces_last(const void *first, const void *second)
 {
-    const fact *a = first, *b = second;
-    int order = ORDER(column_bits(a->columns), column_bits(b->columns));
-    return order ? order : ORDER(a->kind == FACT_PIECE, b->kind == FACT_PIECE);
+    return ORDER(((const fact *)first)->kind == FACT_PIECE,
+                 ((const fact *)second)->kind == FACT_PIECE);
 }
 
-typedef cm_status layer_facts_fn(known_map *job, cm_column at, fact *facts, size_t count);
+static cm_status add_terrain(known_map *job, cm_column at, fact *facts, size_t count)
+{
+    size_t layers = 0;
+    column built;
+    qsort(facts, count, sizeof *facts, pieces_last);
+    while (layers < count && facts[layers].kind != FACT_PIECE)
+        layers++;
+    TRY(renumber_materials(job, facts, layers));
+    build_known_column(job->known, facts, layers, &built);
+    TRY(map_put_column(job->known, at.x, at.z, &built, job->error));
+    return layers < count ? add_pieces(job, at, facts + layers, count - layers) : CM_OK;
+}
 
-static cm_status visit_chunk(known_map *job, const memory_record *record, layer_facts_fn *visit,
-                             bool with_pieces)
+typedef cm_status column_facts_fn(known_map *job, cm_column at, fact *facts, size_t count);
+
+static cm_status visit_chunk(known_map *job, const memory_record *record, column_facts_fn *visit)
 {
     chunk_memory memory = {.square = chunk_square(record->x, record->z)};
     fact_list facts = {0};
-    uint64_t on_map = columns_in(memory.square, map_region(job->world));
-    cm_status status =
-        memory_load(&memory, record) && take_terrain_facts(&memory, job->world, on_map, &facts)
-            ? CM_OK
-            : fail_memory(job->error);
-    vec_sort(&facts, by_column);
-    for (size_t first = 0, end = 0; status == CM_OK && first < facts.count; first = end) {
-        fact *group = facts.items + first;
-        cm_column at = slot_column(memory.square, __builtin_ctzll(column_bits(group->columns)));
-        while (end < facts.count && !by_column(group, &facts.items[end]))
-            end++;
-        if (group->kind != FACT_PIECE)
-            status = visit(job, at, group, end - first);
-        else if (with_pieces)
-            status = add_pieces(job, at, group, end - first);
+    cm_status status = memory_load(&memory, record) ? CM_OK : fail_memory(job->error);
+    for (uint64_t left = columns_in(memory.square, map_region(job->world));
+         status == CM_OK && left;) {
+        cm_column at = take_column(memory.square, &left);
+        if (!take_terrain_facts(&memory, at, contents_of(job->world, at), &facts))
+            status = fail_memory(job->error);
+        else if (facts.count)
+            status = visit(job, at, facts.items, facts.count);
     }
     memory_free(&memory);
     free(facts.items);
@@ -152,12 +148,12 @@ static bool has_tops_in_part(const memory_record *record)
     return found;
 }
 
-static cm_status visit_memories(known_map *job, layer_facts_fn *visit)
+static cm_status visit_memories(known_map *job, column_facts_fn *visit)
 {
     const memory_record *record;
     for (size_t i = 0; (record = map_record(job->world, RECORD_MEMORY, i)); i++)
-        if (record->by == job->team->number && (visit == add_layers || has_tops_in_part(record)))
-            TRY(visit_chunk(job, record, visit, visit == add_layers));
+        if (record->by == job->team->number && (visit == add_terrain || has_tops_in_part(record)))
+            TRY(visit_chunk(job, record, visit));
     return CM_OK;
 }
 
@@ -227,7 +223,7 @@ static cm_status mark_under_own_units(known_map *job)
 static cm_status fill_team_map(known_map *job)
 {
     TRY(add_common_knowledge(job));
-    TRY(visit_memories(job, add_layers));
+    TRY(visit_memories(job, add_terrain));
     TRY(add_known_tokens(job));
     TRY(add_remembered_records(job));
     TRY(visit_memories(job, mark_tops_in_part));

@@ -21,6 +21,7 @@ cm_status optics_turn_to(optics *optics, const char *team, cm_error *error)
 void optics_free(optics *optics)
 {
     cm_tracer_free(optics->tracer);
+    shaft_free(&optics->shaft);
     lighting_free(&optics->lighting);
 }
 
@@ -64,13 +65,55 @@ static bool is_in_range(const watcher *watcher, double distance)
     return distance <= watcher->placed.walker.sight_range + SLACK;
 }
 
-/* A team's copy of a map lacks the lights that it has not seen, but says what is in sight. */
 static bool needs_light(const watcher *watcher, double distance)
 {
     const cm_map *map = watcher->optics->tracer->map;
     return distance > watcher->placed.walker.dark_sight + SLACK &&
            (map->rules->light == CM_LIGHT_DARK || map->tables.of[RECORD_ZONE]) &&
            !watcher->optics->ignores_light;
+}
+
+/* ---- Boxes ---- */
+
+/* The search for a wall starts near the box, which is likeliest to be in a room. */
+bool is_box_hidden(const watcher *watcher, body_box box, bool *hidden)
+{
+    const int32_t room = 4; /* columns */
+    optics *optics = watcher->optics;
+    cm_point eye = watcher->placed.eye;
+    cm_vertex middle = region_middle(box.region);
+    *hidden = false;
+    if (!FAST_PATH(FAST_SHAFTS) ||
+        MAX(box.high, eye.y) > optics->tracer->map->header.vertical_bounds)
+        return true;
+    shaft_end from = {{(float)eye.x, (float)eye.z},
+                      .low = (float)eye.y,
+                      (float)eye.y,
+                      (float)eye.y},
+              to = {{(float)middle.x, (float)middle.z},
+                    {(float)box.region.width / 2, (float)box.region.height / 2},
+                    .high = (float)box.high};
+    int along = fabs(middle.x - eye.x) < fabs(middle.z - eye.z);
+    int32_t row = (int32_t)(from.middle[along] < to.middle[along]
+                                ? to.middle[along] - to.half[along] - (float)room
+                                : to.middle[along] + to.half[along]);
+    if (!shaft_gather(&optics->shaft, &optics->tracer->cache, &from, &to,
+                      &(ray_query){.viewer = watcher->placed.subject.unit}, &row))
+        return false;
+    *hidden = optics->shaft.blocked;
+    return true;
+}
+
+cm_region region_behind(const watcher *watcher, cm_region region, cm_region reach)
+{
+    cm_point eye = watcher->placed.eye;
+    int32_t west = eye.x <= region.x ? region.x : reach.x,
+            north = eye.z <= region.z ? region.z : reach.z;
+    int32_t east =
+                eye.x >= region.x + region.width ? region.x + region.width : reach.x + reach.width,
+            south = eye.z >= region.z + region.height ? region.z + region.height
+                                                      : reach.z + reach.height;
+    return (cm_region){west, north, east - west, south - north};
 }
 
 /* ---- Tokens ---- */

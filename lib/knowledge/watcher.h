@@ -6,13 +6,14 @@
 
 #include "knowledge/lighting.h"
 #include "knowledge/samples.h"
-#include "sight/subject.h"
+#include "sight/figure.h"
 
 /* What the watchers of one map look with. */
 typedef struct optics {
     cm_tracer *tracer;
     lighting lighting;
-    bool ignores_light;
+    shaft shaft;
+    bool ignores_light; /* a team's map lacks the lights that it has not seen */
 } optics;
 
 /* Readies it for a team, to which units that the game holds unseen are not there. */
@@ -39,6 +40,11 @@ cm_region watcher_reach(const cm_map *map, const token *unit);
 bool same_eyes(const token *a, const token *b);
 /* False if the unit is on no surface. */
 bool watcher_stand(watcher *watcher, optics *optics, const token *unit);
+
+/* Finds whether a wall keeps all of a box from it. It may miss one that does. */
+bool is_box_hidden(const watcher *watcher, body_box box, bool *hidden);
+/* The part of its reach that holds a region, and all that it sees past that. */
+cm_region region_behind(const watcher *watcher, cm_region region, cm_region reach);
 
 /* How well it sees a token: never SOUND_DETECTED. This gathers the optics' lighting anew. */
 bool watcher_detects(const watcher *watcher, const token *target, cm_detection *state);

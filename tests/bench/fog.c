@@ -5,7 +5,6 @@
 #include "../support/text_commits.h"
 #include "../support/town.h"
 
-#include <malloc.h>
 #include <math.h>
 #include <stdlib.h>
 #include <time.h>
@@ -16,7 +15,7 @@ enum {
     RANGE = 30,
     STEPS = 1200,
     GAMES = 5,
-    REPEATS = 4000
+    MOST_COLUMNS = 256
 };
 
 static cm_error error;
@@ -39,6 +38,23 @@ static double microseconds(void)
 static void row(const char *work, double ours, double peer, const char *unit, const char *target)
 {
     printf("%s\t%f\t%f\t%s\t%s\n", work, ours, peer, unit, target);
+}
+
+static cm_buffer bytes_of(const cm_map *map)
+{
+    cm_buffer bytes = {0};
+    need(cm_map_write(map, NULL, cm_buffer_sink(&bytes), &error));
+    return bytes;
+}
+
+/* A copy that shares nothing. */
+static cm_map *reloaded(const cm_map *map)
+{
+    cm_buffer bytes = bytes_of(map);
+    cm_map *loaded;
+    need(cm_map_load(bytes.bytes, bytes.size, &loaded, &error));
+    cm_buffer_free(&bytes);
+    return loaded;
 }
 
 typedef struct patrol {
@@ -141,45 +157,47 @@ static step_costs best_of_games(patrol plan)
 
 /* ---- Commits that nobody sees ---- */
 
-/* Microseconds to change the ground of a column, to and fro. */
-static double time_commit(cm_map *map, cm_surface at)
+/* Microseconds to change the ground of each column of a region in turn, `rounds` times. */
+static double time_commits(const cm_map *original, cm_region region, int rounds)
 {
-    cm_commit *commits[2];
-    char text[200];
     double best = INFINITY;
-    for (int i = 0; i < 2; i++) {
+    int count = region.width * region.height;
+    cm_commit *commits[2][MOST_COLUMNS];
+    char text[200];
+    for (int i = 0; i < 2 * count; i++) {
         (void)snprintf(text, sizeof text,
-                       "{kind: retype_layer, region: [%d,%d,1,1], surface: %d, type: %s}", at.x,
-                       at.z, at.layer, i ? "gravel" : "sand");
-        need(cm_commit_parse(text, &commits[i], &error));
+                       "{kind: retype_layer, region: [%d,%d,1,1], surface: 0, type: %s}",
+                       region.x + i / 2 % region.width, region.z + i / 2 / region.width,
+                       i % 2 ? "gravel" : "sand");
+        need(cm_commit_parse(text, &commits[i % 2][i / 2], &error));
     }
     for (int game = 0; game < GAMES; game++) {
+        cm_map *map = reloaded(original);
+        need(cm_map_apply(map, commits[1][0], NULL, &error));
         double start = microseconds();
-        for (int i = 0; i < REPEATS; i++)
-            need(cm_map_apply(map, commits[i % 2], NULL, &error));
-        best = fmin(best, (microseconds() - start) / REPEATS);
+        for (int i = 0; i < count * rounds; i++)
+            need(cm_map_apply(map, commits[i / count % 2][i % count], NULL, &error));
+        best = fmin(best, (microseconds() - start) / (count * rounds));
+        cm_map_free(map);
     }
-    cm_commit_free(commits[0]);
-    cm_commit_free(commits[1]);
+    for (int i = 0; i < 2 * count; i++)
+        cm_commit_free(commits[i % 2][i / 2]);
     return best;
 }
 
-static void unseen_commit(const char *work, const cm_map *foggy, cm_surface at)
+static void unseen_commit(const char *work, const cm_map *foggy, cm_region region, int rounds)
 {
-    cm_map *maps[2];
-    for (int i = 0; i < 2; i++)
-        need(cm_map_clone(foggy, &maps[i], &error));
-    must_commit(maps[1], "{kind: set_rules, detection: manual}");
-    row(work, time_commit(maps[0], at), time_commit(maps[1], at), "us", "2");
-    cm_map_free(maps[0]);
-    cm_map_free(maps[1]);
+    cm_map *clear = reloaded(foggy);
+    must_commit(clear, "{kind: set_rules, detection: manual}");
+    row(work, time_commits(foggy, region, rounds), time_commits(clear, region, rounds), "us", "2");
+    cm_map_free(clear);
 }
 
 static void unseen_commits(const patrol *plan)
 {
     dice d = {7};
     cm_map *map = deploy(plan, &d);
-    cm_region field = plan->field;
+    cm_region field = plan->field, far = {216, 216, 16, 16};
     int32_t x = field.x + field.width + 2, z = field.z + field.height / 2;
     double y = cm_map_layer(map, (cm_surface){x + 3, z + 3, 0})->top[0];
     must_commit(map,
@@ -192,38 +210,26 @@ static void unseen_commits(const patrol *plan)
                 "replace: true}",
                 x, z, y + 4, y + 4.25);
     must_commit(map, "{kind: set_rules, detection: sight}");
-    unseen_commit("a commit out of range : without fog", map, (cm_surface){224, 224, 0});
-    unseen_commit("one indoors, in range : without fog", map, (cm_surface){x + 3, z + 3, 0});
+    unseen_commit("a commit out of range : without fog", map, far, 8);
+    unseen_commit("one indoors, in range : without fog", map, (cm_region){x + 2, z + 2, 3, 3}, 100);
     must_commit(map, "{kind: place_unit, unit: scout, team: red, at: '224,225:0', sight_range: %d}",
                 RANGE);
     must_commit(map, "{kind: remove_token, token: scout}");
-    unseen_commit("one that is remembered : without fog", map, (cm_surface){224, 224, 0});
+    unseen_commit("one that is remembered : without fog", map, far, 1);
     cm_map_free(map);
 }
 
 /* ---- Memory ---- */
 
-static cm_buffer bytes_of(const cm_map *map)
-{
-    cm_buffer bytes = {0};
-    need(cm_map_write(map, NULL, cm_buffer_sink(&bytes), &error));
-    return bytes;
-}
-
-/* KiB of the heap, once it is loaded. */
-static double heap_for(const cm_map *map)
+static double kibibytes_of(const cm_map *map)
 {
     cm_buffer bytes = bytes_of(map);
-    cm_map *loaded;
-    struct mallinfo2 before = mallinfo2();
-    need(cm_map_load(bytes.bytes, bytes.size, &loaded, &error));
-    struct mallinfo2 after = mallinfo2();
-    cm_map_free(loaded);
+    double size = (double)bytes.size / 1024;
     cm_buffer_free(&bytes);
-    return (double)(after.uordblks + after.hblkhd - before.uordblks - before.hblkhd) / 1024;
+    return size;
 }
 
-/* KiB that both teams' knowledge takes after a game, and that their two maps do. */
+/* KiB that both teams' knowledge adds to the file after a game, and that their two maps do. */
 static double knowledge_after(const patrol *plan, double *as_maps)
 {
     step_costs costs;
@@ -231,12 +237,12 @@ static double knowledge_after(const patrol *plan, double *as_maps)
     *as_maps = 0;
     for (size_t i = 0; cm_map_team(map, i); i++) {
         need(cm_map_known_to(map, cm_map_team(map, i), &known, &error));
-        *as_maps += heap_for(known);
+        *as_maps += kibibytes_of(known);
         cm_map_free(known);
     }
-    double with = heap_for(map);
+    double with = kibibytes_of(map);
     must_commit(map, "{kind: set_rules, detection: manual}");
-    with -= heap_for(map);
+    with -= kibibytes_of(map);
     cm_map_free(map);
     return with;
 }

@@ -86,13 +86,13 @@ static fact_set facts_known(const cm_map *map, const char *team, const cm_map *n
         fact_list terrain = {0};
         if (record->by != by->number)
             continue;
-        CHECK(memory_load(&memory, record) &&
-              take_terrain_facts(&memory, seen, UINT64_MAX, &terrain));
-        for (const fact *known = terrain.items; known != vec_end(&terrain); known++) {
-            uint64_t column = column_bits(known->columns);
-            if (!now || index_of_fact(later, slot_column(memory.square, __builtin_ctzll(column)),
-                                      known) >= 0)
-                add_fact(&set, known, memory.square, column);
+        CHECK(memory_load(&memory, record));
+        for (uint64_t left = UINT64_MAX; left;) {
+            cm_column at = take_column(memory.square, &left);
+            CHECK(take_terrain_facts(&memory, at, contents_of(seen, at), &terrain));
+            for (const fact *known = terrain.items; known != vec_end(&terrain); known++)
+                if (!now || index_of_fact(contents_of(later, at), known) >= 0)
+                    add_fact(&set, known, memory.square, column_bit(at.x, at.z));
         }
         for (size_t k = 0; !now && k < memory.copies.count; k++)
             add_fact(&set, &memory.copies.items[k].fact, memory.square,

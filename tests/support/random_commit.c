@@ -33,6 +33,8 @@ static const char *const patterns[] = {
     "apply_status, unit: $U, status: s<1|2><|, until: $T>",
     "remove_status, unit: $U, status: <s1|s2|prone>",
     "set_detection, unit: $U, detection: <HIDDEN|SOUND_DETECTED|VISUAL_CONTACT>",
+    "<make_noise, unit: $U, carries: $I|set_light, name: t, at: $P, radius: $I|remove_light, name: "
+    "t>",
     "set_zone, name: z$I, type: <SMOKE|ROUGH|WALL|WALL>, region: $R<|, until: $T>",
     "set_zone, name: z$I, polygon: [$V, $V, $V], $B<|, material: planks, replace: true>",
     "remove_zone, name: z$I",
