@@ -19,6 +19,7 @@ enum {
     FAST_MEDIA_RUNS = 1 << 16,
     FAST_FOG_BANKS = 1 << 17,
     FAST_SAMPLE_CACHE = 1 << 18,
+    FAST_BOX_SHADOWS = 1 << 19,
     FAST_ALL = -1
 };
 

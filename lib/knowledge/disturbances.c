@@ -187,7 +187,7 @@ static bool spread(observation *job)
             continue;
         if (!lighting_gather(lighting, map, next->region))
             return false;
-        for (size_t source = 0; source < lighting->sources.count; source++)
+        for (size_t source = 0; source < lighting->near_count; source++)
             lit = region_union(lit, lighting->sources.items[source].reach);
         if (!region_is_empty(lit) &&
             !vec_push(&job->disturbances, (disturbance){SHOWS_MORE, lit, INFINITY}))

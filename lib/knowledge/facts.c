@@ -7,11 +7,11 @@
 
 uint64_t columns_in(cm_region square, cm_region region)
 {
-    uint64_t columns = 0;
     region = region_overlap(region, square);
-    for (int32_t z = region.z; z < region.z + region.height; z++)
-        columns |= ((UINT64_C(1) << region.width) - 1) << chunk_slot(region.x, z);
-    return columns;
+    if (region_is_empty(region))
+        return 0;
+    uint64_t west_side = UINT64_C(0x0101010101010101) >> CHUNK_SIDE * (CHUNK_SIDE - region.height);
+    return west_side * ((UINT64_C(1) << region.width) - 1) << chunk_slot(region.x, region.z);
 }
 
 uint64_t fact_hash(const fact *value)

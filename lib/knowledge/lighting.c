@@ -1,5 +1,5 @@
 #include "knowledge/lighting.h"
-#include "map/clock.h"
+#include "knowledge/facts.h"
 #include "map/zone.h"
 #include "sight/subject.h"
 
@@ -56,6 +56,24 @@ static bool add_glow(lighting *lighting, const cm_map *map, int32_t x, int32_t z
     return ceiling <= floor || add_source(lighting, map, at, GLOW_RADIUS, NULL);
 }
 
+static bool gather_lava(lighting *lighting, const cm_map *map, cm_region square)
+{
+    const chunk *chunk = store_chunk(&map->store, square.x, square.z);
+    unsigned slot = 0;
+    for (size_t i = 0; chunk && i < chunk->start[CHUNK_COLUMNS]; i++) {
+        if (chunk->layers[i].type != CM_MATERIAL_LAVA)
+            continue;
+        while (chunk->start[slot + 1] <= i)
+            slot++;
+        stack stack = chunk_column(chunk, slot);
+        cm_column at = slot_column(square, (int)slot);
+        size_t gap = i - chunk->start[slot] + 1;
+        if (!add_glow(lighting, map, at.x, at.z, gap_floor(stack, gap), gap_ceiling(stack, gap)))
+            return false;
+    }
+    return true;
+}
+
 static bool gather_glows(lighting *lighting, const cm_map *map, cm_region region)
 {
     fire_seat seat;
@@ -64,26 +82,36 @@ static bool gather_glows(lighting *lighting, const cm_map *map, cm_region region
         if (find_seat_of(map, fire, &seat) && !add_glow(lighting, map, seat.x, seat.z, seat.base,
                                                         fire->all_floors ? seat.ceiling : INFINITY))
             return false;
-    for (store_cursor at = cursor_over(&map->store, region); cursor_next(&at);)
-        for (size_t i = 0; i < at.stack.count; i++)
-            if (at.stack.layers[i].type == CM_MATERIAL_LAVA &&
-                !add_glow(lighting, map, at.x, at.z, gap_floor(at.stack, i + 1),
-                          gap_ceiling(at.stack, i + 1)))
-                return false;
+    for (cm_region square = {0}; next_square(region, CHUNK_SIDE, &square);)
+        if (!gather_lava(lighting, map, square))
+            return false;
+    return true;
+}
+
+static bool gather_darkness(lighting *lighting, const cm_map *map, cm_region region)
+{
+    nearby zones = nearby_start(map, RECORD_ZONE, region);
+    for (const cm_zone *zone; (zone = nearby_next(&zones));)
+        if (same_word(zone->type, DARKNESS) && !vec_push(&lighting->darkness, zone))
+            return false;
     return true;
 }
 
 bool lighting_gather(lighting *lighting, const cm_map *map, cm_region region)
 {
-    nearby zones = nearby_start(map, RECORD_ZONE, region);
-    lighting->region = region;
-    lighting->sources.count = lighting->darkness.count = 0;
-    for (const cm_zone *zone; (zone = nearby_next(&zones));)
-        if (same_word(zone->type, DARKNESS) && !vec_push(&lighting->darkness, zone))
-            return false;
-    bool fine = map->rules->light == CM_LIGHT_DAY ||
-                (gather_lights(lighting, map, region) && gather_glows(lighting, map, region));
-    lighting->near_count = lighting->sources.count;
+    bool fine = true;
+    if (lighting->revision != map_revision(map) ||
+        region_area(region_overlap(lighting->region, region)) != region_area(region)) {
+        lighting->region = region;
+        lighting->revision = map_revision(map);
+        lighting->sources.count = lighting->darkness.count = 0;
+        fine = gather_darkness(lighting, map, region) &&
+               (map->rules->light == CM_LIGHT_DAY ||
+                (gather_lights(lighting, map, region) && gather_glows(lighting, map, region)));
+    }
+    if (!fine)
+        lighting->region = (cm_region){0};
+    lighting_narrow(lighting, region);
     return fine;
 }
 

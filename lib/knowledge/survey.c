@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 enum {
-    COLUMNS_A_RAY = 12 /* that a sweep passes in the time of one ray */
+    COLUMNS_A_SAMPLE = 5 /* that a sweep passes in the time that it saves on one sample */
 };
 
 /* ---- The cache ---- */
@@ -89,13 +89,15 @@ static cached_samples *add_cached(sample_cache *cache, cm_region square, int32_t
     return cache->all.items[cache->all.count++] = cached;
 }
 
-static cm_status bring_into_view(const surveyor *job, const cm_map *map, cm_region square)
+static cm_status bring_into_view(const surveyor *job, const cm_map *map, cm_region square,
+                                 uint64_t columns)
 {
     sample_cache *cache = job->cache;
     cached_samples *cached = find_cached(cache, square, job->number);
     if ((!cached && !(cached = add_cached(cache, square, job->number))) ||
         !vec_push(&cache->in_view, cached))
         return fail_memory(job->error);
+    cached->columns = columns;
     if (cached->in_hand || (FAST_PATH(FAST_SAMPLE_CACHE) && cached->stamp == stamp_of(map, cached)))
         return CM_OK;
     const chunk_memory blank = {.square = square},
@@ -132,24 +134,29 @@ static bool is_beyond(const cm_map *map, const watcher *watcher, cm_region squar
            range + watcher->placed.walker.size * map->rules->cell;
 }
 
-static bool may_be_lit(const watcher *watcher, cm_region square)
+/* The columns of a chunk in which there may be something that a watcher has the light to see. */
+static uint64_t columns_to_look_in(const watcher *watcher, cm_region square)
 {
     optics *optics = watcher->optics;
     const cm_map *map = optics->tracer->map;
-    lighting_narrow(&optics->lighting, region_grown(square, 1));
-    return map->rules->light == CM_LIGHT_DAY || optics->ignores_light ||
-           optics->lighting.near_count ||
-           !is_beyond(map, watcher, square, watcher->placed.walker.dark_sight);
+    const cm_walker *eyes = &watcher->placed.walker;
+    if (is_beyond(map, watcher, square, eyes->sight_range))
+        return 0;
+    if (map->rules->light == CM_LIGHT_DAY || optics->ignores_light)
+        return UINT64_MAX;
+    uint64_t columns =
+        columns_in(square, columns_round(map, watcher->placed.body.box.region, eyes->dark_sight));
+    for (size_t i = 0; i < optics->lighting.sources.count && columns != UINT64_MAX; i++)
+        columns |= columns_in(square, optics->lighting.sources.items[i].reach);
+    return columns;
 }
 
-static cm_status survey_chunk(const surveyor *job, const watcher *watcher, cached_samples *cached,
-                              cm_region part)
+static cm_status survey_chunk(const surveyor *job, const watcher *watcher, cached_samples *cached)
 {
     fact_sample *samples = cached->chunk.samples.items;
-    uint64_t columns = columns_in(cached->chunk.square, part);
     for (size_t i = cached->chunk.samples.count; i--;) {
         sample_sight sight;
-        if (!(columns >> samples[i].slot & 1) || !may_see(watcher, &samples[i]))
+        if (!(cached->columns >> samples[i].slot & 1) || !may_see(watcher, &samples[i]))
             continue;
         if (!watcher_sees(watcher, &samples[i], &sight) ||
             (sight.bands && !take_in_hand(job->cache, cached)))
@@ -174,14 +181,14 @@ static cm_status survey_page(const surveyor *job, watcher *watcher, cm_region pa
     cache->in_view.count = 0;
     if (!lighting_gather(&optics->lighting, map, region_grown(part, 1)))
         return fail_memory(job->error);
-    for (cm_region square = {0}; next_square(part, CHUNK_SIDE, &square);)
-        if (!is_beyond(map, watcher, square, watcher->placed.walker.sight_range) &&
-            may_be_lit(watcher, square) && has_anything(map, square))
-            TRY(bring_into_view(job, map, square));
-    for (size_t i = 0; i < cache->in_view.count; i++)
-        work += COLUMNS_A_RAY * cache->in_view.items[i]->chunk.samples.count;
-    if (!work)
-        return CM_OK;
+    for (cm_region square = {0}; next_square(part, CHUNK_SIDE, &square);) {
+        uint64_t columns = columns_to_look_in(watcher, square) & columns_in(square, part);
+        if (columns && has_anything(map, square))
+            TRY(bring_into_view(job, map, square, columns));
+    }
+    for (cached_samples **next = cache->in_view.items; next != vec_end(&cache->in_view); next++)
+        work += (*next)->chunk.samples.count * (uint64_t)__builtin_popcountll((*next)->columns);
+    work = (work * COLUMNS_A_SAMPLE + CHUNK_COLUMNS - 1) / CHUNK_COLUMNS;
     bool sweeps = *columns_to_sweep && work >= *columns_to_sweep;
     *columns_to_sweep -= MIN(work, *columns_to_sweep);
     if (sweeps && !sweep_horizons(optics->tracer, &watcher->placed,
@@ -189,7 +196,7 @@ static cm_status survey_page(const surveyor *job, watcher *watcher, cm_region pa
         return fail_memory(job->error);
     for (size_t i = 0; i < cache->in_view.count; i++) {
         lighting_narrow(&optics->lighting, region_grown(cache->in_view.items[i]->chunk.square, 1));
-        TRY(survey_chunk(job, watcher, cache->in_view.items[i], part));
+        TRY(survey_chunk(job, watcher, cache->in_view.items[i]));
     }
     return CM_OK;
 }

@@ -8,8 +8,9 @@
 typedef struct cached_samples {
     chunk_samples chunk;
     int32_t team;
-    uint64_t stamp; /* of the memory that they were listed for; 0 if they are out of date */
-    bool in_hand;   /* they follow the team's draft, whatever the stamp says */
+    uint64_t stamp;   /* of the memory that they were listed for; 0 if they are out of date */
+    uint64_t columns; /* that the survey in progress looks in */
+    bool in_hand;     /* they follow the team's draft, whatever the stamp says */
 } cached_samples;
 
 /* Start from {0}. */

@@ -1,6 +1,7 @@
 #include "knowledge/watcher.h"
 #include "base/vectors.h"
 #include "map/team.h"
+#include "sight/box_shadow.h"
 #include "sight/look.h"
 
 #define OBJECT_HEIGHT 0.5 /* metres, of an object or a corpse */
@@ -21,7 +22,6 @@ cm_status optics_turn_to(optics *optics, const char *team, cm_error *error)
 void optics_free(optics *optics)
 {
     cm_tracer_free(optics->tracer);
-    shaft_free(&optics->shaft);
     lighting_free(&optics->lighting);
 }
 
@@ -75,33 +75,12 @@ static bool needs_light(const watcher *watcher, double distance)
 
 /* ---- Boxes ---- */
 
-/* The search for a wall starts near the box, which is likeliest to be in a room. */
 bool is_box_hidden(const watcher *watcher, body_box box, bool *hidden)
 {
-    const int32_t room = 4; /* columns */
-    optics *optics = watcher->optics;
-    cm_point eye = watcher->placed.eye;
-    cm_vertex middle = region_middle(box.region);
+    ray_query ray = {watcher->placed.eye, .viewer = watcher->placed.subject.unit};
     *hidden = false;
-    if (!FAST_PATH(FAST_SHAFTS) ||
-        MAX(box.high, eye.y) > optics->tracer->map->header.vertical_bounds)
-        return true;
-    shaft_end from = {{(float)eye.x, (float)eye.z},
-                      .low = (float)eye.y,
-                      (float)eye.y,
-                      (float)eye.y},
-              to = {{(float)middle.x, (float)middle.z},
-                    {(float)box.region.width / 2, (float)box.region.height / 2},
-                    .high = (float)box.high};
-    int along = fabs(middle.x - eye.x) < fabs(middle.z - eye.z);
-    int32_t row = (int32_t)(from.middle[along] < to.middle[along]
-                                ? to.middle[along] - to.half[along] - (float)room
-                                : to.middle[along] + to.half[along]);
-    if (!shaft_gather(&optics->shaft, &optics->tracer->cache, &from, &to,
-                      &(ray_query){.viewer = watcher->placed.subject.unit}, &row))
-        return false;
-    *hidden = optics->shaft.blocked;
-    return true;
+    return !FAST_PATH(FAST_BOX_SHADOWS) ||
+           find_box_hidden(&watcher->optics->tracer->cache, &ray, box, hidden);
 }
 
 cm_region region_behind(const watcher *watcher, cm_region region, cm_region reach)

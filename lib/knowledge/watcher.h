@@ -6,13 +6,12 @@
 
 #include "knowledge/lighting.h"
 #include "knowledge/samples.h"
-#include "sight/figure.h"
+#include "sight/subject.h"
 
 /* What the watchers of one map look with. */
 typedef struct optics {
     cm_tracer *tracer;
     lighting lighting;
-    shaft shaft;
     bool ignores_light; /* a team's map lacks the lights that it has not seen */
 } optics;
 
