@@ -4,6 +4,7 @@
 #include "map/token.h"
 #include "map/zone.h"
 #include "text/write.h"
+#include "view/awareness.h"
 #include "view/plan_geography.h"
 
 enum {
@@ -72,11 +73,14 @@ static void describe_token(caption *caption, const void *record)
     if (size > 1)
         say(caption, ", %d x %d", size, size);
     say_if(caption, ", team ", token->team);
-    if (token->kind == CM_TOKEN_UNIT)
+    if (token->kind == CM_TOKEN_UNIT && !is_token_only_heard(caption->map, token))
         say(caption, ", %d hp", token->hp);
     if (token->facing != 0)
         say(caption, ", facing %s", REAL(token->facing));
-    say_flag(caption, token->detection != CM_DETECTION_VISUAL_CONTACT,
+    char known[LONGEST_PHRASE] = "";
+    say_flag(caption, say_who_knows(caption->map, token, known, sizeof known), known);
+    say_flag(caption,
+             !detects_by_sight(caption->map) && token->detection != CM_DETECTION_VISUAL_CONTACT,
              detection_names[token->detection]);
     for (size_t i = 0; i < token->statuses.count; i++) {
         say(caption, ", %s", token->statuses.items[i].name);
@@ -164,14 +168,35 @@ static void describe_flame(caption *caption, const void *record)
     say_until(caption, fire->until);
 }
 
+static void describe_light(caption *caption, const void *record)
+{
+    const cm_light *light = record;
+    say(caption, " %s", light->name);
+    say_if(caption, " carried by ", light->unit);
+    if (!light->unit)
+        say_place(caption, "at",
+                  (cm_position){(int32_t)light->at.x, (int32_t)light->at.z, light->at.y});
+    say(caption, ", radius %s m", METRES(light->radius));
+}
+
+static void describe_sighting(caption *caption, const void *record)
+{
+    const cm_last_seen *seen = record;
+    say(caption, " %s", seen->label);
+    say_place(caption, "at", seen->at);
+    say_if(caption, ", team ", seen->team);
+    if (seen->tick)
+        say(caption, ", tick %lld", (long long)seen->tick);
+}
+
 static void (*const describers[RECORD_KINDS])(caption *caption, const void *record) = {
     [RECORD_SPAWN] = describe_spawn, [RECORD_TOKEN] = describe_token,
     [RECORD_ZONE] = describe_zone,   [RECORD_APERTURE] = describe_aperture,
     [RECORD_LINK] = describe_link,   [RECORD_IMPROVEMENT] = describe_improvement,
-    [RECORD_FLAME] = describe_flame,
+    [RECORD_FLAME] = describe_flame, [RECORD_LIGHT] = describe_light, [RECORD_LAST_SEEN] = describe_sighting,
 };
 
-static const char window_noun[] = "window";
+static const char window_noun[] = "window", sighting_noun[] = "last sighting";
 
 /* "unit", "corpse", "zone"... The same noun is the same pointer. */
 static const char *marker_noun(const marker *marker)
@@ -179,6 +204,8 @@ static const char *marker_noun(const marker *marker)
     const void *record = marker->record;
     if (marker->is_window)
         return window_noun;
+    if (record_kind_of(record) == RECORD_LAST_SEEN)
+        return sighting_noun;
     if (record_kind_of(record) == RECORD_TOKEN)
         return token_kind_names[((const cm_token *)record)->kind];
     return record_type_of(record)->singular;
@@ -248,7 +275,7 @@ static void explain_first(const view_scope *scope, const char *noun, size_t most
 
 void captions_legend(const view_scope *scope, console *console)
 {
-    static const record_kind named_kinds[] = {RECORD_APERTURE, RECORD_LINK, RECORD_ZONE};
+    static const record_kind named_kinds[] = {RECORD_APERTURE, RECORD_LINK, RECORD_ZONE, RECORD_LIGHT};
     explain_first(scope, record_types[RECORD_SPAWN].singular, FEW, console);
     explain_alike(scope, RECORD_FLAME, console);
     explain_alike(scope, RECORD_IMPROVEMENT, console);
@@ -258,6 +285,7 @@ void captions_legend(const view_scope *scope, console *console)
     for (int kind = CM_TOKEN_UNIT; kind <= CM_TOKEN_OBJECT; kind++)
         explain_first(scope, token_kind_names[kind], kind == CM_TOKEN_UNIT ? FEW_UNITS : FEW,
                       console);
+    explain_first(scope, sighting_noun, FEW, console);
 }
 
 /* ---- The summary ---- */
@@ -326,7 +354,7 @@ static void print_count(const view_scope *scope, const char *noun, console *cons
 static void print_counts(const view_scope *scope, console *console)
 {
     static const record_kind others[] = {RECORD_ZONE, RECORD_APERTURE, RECORD_LINK,
-                                         RECORD_IMPROVEMENT, RECORD_FLAME};
+                                         RECORD_IMPROVEMENT, RECORD_FLAME, RECORD_LIGHT};
     for (int kind = CM_TOKEN_UNIT; kind <= CM_TOKEN_OBJECT; kind++)
         print_count(scope, token_kind_names[kind], console);
     for (size_t i = 0; i < COUNT_OF(others); i++)
@@ -370,6 +398,17 @@ static void print_events(const cm_map *map, console *console)
         console_print(console, "%zu more event%s", count - EVENTS_NAMED,
                       plural(count - EVENTS_NAMED));
     console_fresh_line(console);
+}
+
+void captions_fog(const cm_map *map, console *console)
+{
+    if (!is_team_copy(map))
+        return;
+    console_fresh_line(console);
+    console_print(console, "As %s knows it:", cm_map_viewer(map));
+    console_wrap(console, console->colour ? "unseen is blank, remembered is dim"
+                                          : "unseen is blank, remembered is half blank or `");
+    console_end_line(console);
 }
 
 void captions_summary(const view_scope *scope, console *console)

@@ -3,6 +3,7 @@
 #include "map/crossing.h"
 #include "map/level_cut.h"
 #include "map/pieces.h"
+#include "view/awareness.h"
 
 #include <math.h>
 
@@ -25,6 +26,17 @@ enum {
 static int columns_in(const cm_map *map, double metres)
 {
     return (int)fmin(ceil(metres / map->rules->cell), LONGEST_SCAN);
+}
+
+stack plan_column(const cm_map *map, int32_t x, int32_t z)
+{
+    return is_team_copy(map) ? column_opened(map, x, z, INFINITY).stack : map_column(map, x, z);
+}
+
+/* A team has seen only its sides. */
+static bool is_known_wall(const cm_map *map, int32_t x, int32_t z)
+{
+    return is_team_copy(map) && column_opened(map, x, z, INFINITY).is_wall;
 }
 
 static bool is_natural(const cm_map *map, const cm_layer *layer)
@@ -50,7 +62,7 @@ const cm_layer *sheltered_land(const cm_map *map, stack stack)
 /* The column so many steps to one side. */
 static stack column_toward(const cm_map *map, int32_t x, int32_t z, int side, int steps)
 {
-    return map_column(map, x + steps * side_dx(side), z + steps * side_dz(side));
+    return plan_column(map, x + steps * side_dx(side), z + steps * side_dz(side));
 }
 
 static cm_side face_uphill(const float face[4])
@@ -103,7 +115,7 @@ static bool is_roof(const cm_map *map, int32_t x, int32_t z, const cm_layer *lay
     bool pitched[4];
     for (int side = CM_NORTH; side <= CM_WEST; side++) {
         int32_t next_x = x + side_dx(side), next_z = z + side_dz(side);
-        const cm_layer *next = step_across(map_column(map, next_x, next_z), layer, side);
+        const cm_layer *next = step_across(plan_column(map, next_x, next_z), layer, side);
         pitched[side] = next && slopes_to_eaves(map, next_x, next_z, next, side);
     }
     return (pitched[CM_NORTH] && pitched[CM_SOUTH]) || (pitched[CM_EAST] && pitched[CM_WEST]);
@@ -114,7 +126,8 @@ static double yard_toward(const cm_map *map, int32_t x, int32_t z, int side)
 {
     for (int step = 1; step <= columns_in(map, YARD_REACH); step++) {
         stack stack = column_toward(map, x, z, side, step);
-        if (stack.count == 0)
+        if (stack.count == 0 ||
+            is_known_wall(map, x + step * side_dx(side), z + step * side_dz(side)))
             break;
         if (is_natural(map, top_layer(stack)) || !is_solid(map, top_layer(stack)))
             return face_side(top_layer(stack)->top, side_opposite(side));
@@ -127,7 +140,7 @@ static double lowest_floor_near(const cm_map *map, int32_t x, int32_t z)
     double lowest = INFINITY;
     for (int32_t south = -FOOTING_REACH; south <= FOOTING_REACH; south++)
         for (int32_t east = -FOOTING_REACH; east <= FOOTING_REACH; east++) {
-            stack stack = map_column(map, x + east, z + south);
+            stack stack = plan_column(map, x + east, z + south);
             if (stack.count > 0)
                 lowest = fmin(lowest, face_centre(stack.layers[0].top));
         }
@@ -147,7 +160,7 @@ static bool has_stone_lintel(const cm_map *map, stack stack, const cm_layer *gro
  * the bottom of a cellar, or the top or a sill of a stone wall. */
 static double ground_level(const cm_map *map, int32_t x, int32_t z)
 {
-    stack stack = map_column(map, x, z);
+    stack stack = plan_column(map, x, z);
     const cm_layer *ground = natural_ground(map, stack);
     double own = ground ? face_centre(ground->top) : lowest_floor_near(map, x, z);
     double lowest = NAN, highest = NAN; /* fmin and fmax pass over NAN */
@@ -163,7 +176,9 @@ static double ground_level(const cm_map *map, int32_t x, int32_t z)
 
 double ground_floor_level(const cm_map *map, int32_t x, int32_t z)
 {
-    stack stack = map_column(map, x, z);
+    stack stack = plan_column(map, x, z);
+    if (!stack.count || is_known_wall(map, x, z))
+        return -INFINITY;
     double level =
         is_natural(map, top_layer(stack)) && natural_ground(map, stack) == top_layer(stack)
             ? face_centre(top_layer(stack)->top)
@@ -192,7 +207,7 @@ static bool meets_jamb(const cm_map *map, int32_t x, int32_t z, double y, int si
  * ceiling; LONGEST_SCAN if it does not. */
 static int lintel_depth(const cm_map *map, int32_t x, int32_t z, double y, int side)
 {
-    double lintel = ceiling_of(cut_stack(map_column(map, x, z), y));
+    double lintel = ceiling_of(cut_stack(plan_column(map, x, z), y));
     for (int step = 1; step <= columns_in(map, THICKEST_WALL); step++) {
         level_cut next = cut_stack(column_toward(map, x, z, side, step), y);
         if (next.within || ceiling_of(next) != lintel)
@@ -204,7 +219,7 @@ static int lintel_depth(const cm_map *map, int32_t x, int32_t z, double y, int s
 /* A gap in a wall, under a lintel and not over water. */
 static bool is_opening(const cm_map *map, int32_t x, int32_t z, double y)
 {
-    level_cut cut = cut_stack(map_column(map, x, z), y);
+    level_cut cut = cut_stack(plan_column(map, x, z), y);
     if (cut.within || !cut.above || (cut.below && !is_solid(map, cut.below)))
         return false;
     for (int along = CM_NORTH; along <= CM_EAST; along++) {
@@ -247,7 +262,7 @@ static bool climbs(const cm_map *map, int32_t x, int32_t z, const cm_layer *laye
     if (face_is_level(layer->top))
         return steps_to(map, x, z, up, layer->top[0], 1) &&
                steps_to(map, x, z, side_opposite(up), layer->top[0], -1);
-    const cm_layer *ground = natural_ground(map, map_column(map, x, z));
+    const cm_layer *ground = natural_ground(map, plan_column(map, x, z));
     double rise = rise_toward(layer->top, up);
     return uphill == face_uphill(layer->top) && rise >= LEAST_STEP &&
            (!ground || fabs(rise - rise_toward(ground->top, up)) >= LEAST_STEP);
@@ -257,7 +272,7 @@ static bool climbs(const cm_map *map, int32_t x, int32_t z, const cm_layer *laye
  * hole in it. */
 static bool find_stairs(const cm_map *map, int32_t x, int32_t z, double level, column_class *found)
 {
-    stack stack = map_column(map, x, z);
+    stack stack = plan_column(map, x, z);
     for (size_t i = stack.count; i-- > 0;) {
         const cm_layer *layer = &stack.layers[i];
         double rise = face_highest(layer->top) - level;
@@ -281,7 +296,7 @@ static bool ceiling_meets_panel(const cm_map *map, int32_t x, int32_t z, double 
     for (int step = 0; step <= columns_in(map, YARD_REACH); step++) {
         cm_surface here = {x + step * side_dx(side), z + step * side_dz(side), 0};
         cm_surface next = {here.x + side_dx(side), here.z + side_dz(side), 0};
-        level_cut cut = cut_stack(map_column(map, here.x, here.z), y);
+        level_cut cut = cut_stack(plan_column(map, here.x, here.z), y);
         if (!cut.above)
             return false;
         clipped_line onward = step_line(here, next);
@@ -308,7 +323,7 @@ static bool is_within_panels(const cm_map *map, int32_t x, int32_t z, double y)
 /* Whether the top of a column is a floor above knee height with air or water beneath it. */
 static bool is_deck(const cm_map *map, int32_t x, int32_t z, double level)
 {
-    stack stack = map_column(map, x, z);
+    stack stack = plan_column(map, x, z);
     const cm_layer *top = top_layer(stack);
     if (stack.count < 2 || is_roof(map, x, z, top) || face_centre(top->top) - level <= KNEE_HEIGHT)
         return false;
@@ -321,7 +336,7 @@ static bool is_deck(const cm_map *map, int32_t x, int32_t z, double level)
 /* Whether the top of a column goes on without a step to one side. */
 static bool runs_on(const cm_map *map, int32_t x, int32_t z, int side)
 {
-    stack here = map_column(map, x, z), next = column_toward(map, x, z, side, 1);
+    stack here = plan_column(map, x, z), next = column_toward(map, x, z, side, 1);
     return here.count > 0 && next.count > 0 &&
            fabs(face_side(top_layer(here)->top, side) -
                 face_side(top_layer(next)->top, side_opposite(side))) < LEAST_STEP;
@@ -369,7 +384,7 @@ static column_class classify_opening(level_cut cut, double level)
 static column_class classify_space(const cm_map *map, int32_t x, int32_t z, level_cut cut,
                                    double level, bool indoors)
 {
-    stack stack = map_column(map, x, z);
+    stack stack = plan_column(map, x, z);
     const cm_layer *floor = cut.below, *top = top_layer(stack);
     if (floor && (indoors || !is_natural(map, floor)) &&
         material_encloses(material_of(map, floor))) {
@@ -386,7 +401,9 @@ static column_class classify_space(const cm_map *map, int32_t x, int32_t z, leve
 
 column_class classify_in_detail(const cm_map *map, int32_t x, int32_t z)
 {
-    stack stack = map_column(map, x, z);
+    stack stack = plan_column(map, x, z);
+    if (is_known_wall(map, x, z))
+        return classify_solid(map, top_layer(stack));
     column_class from_above = classify_from_above(map, stack);
     if (from_above.feature == FEATURE_LAND || from_above.feature == FEATURE_LAND_COVER)
         return from_above;
@@ -420,8 +437,10 @@ column_class classify_from_above(const cm_map *map, stack stack)
 
 column_class classify_from_afar(const cm_map *map, int32_t x, int32_t z)
 {
-    stack stack = map_column(map, x, z);
+    stack stack = plan_column(map, x, z);
     column_class found = classify_from_above(map, stack);
+    if (found.feature != FEATURE_LAND_COVER && is_known_wall(map, x, z))
+        return (column_class){.feature = FEATURE_BUILDING, .layer = found.layer};
     if (found.feature != FEATURE_BUILDING || stack.count > 1)
         return found;
     bool at_grade = false, amid_paving = true;

@@ -28,9 +28,11 @@ typedef struct column_class {
     cm_side uphill;        /* of stairs */
 } column_class;
 
+/* The layers that a plan goes by: of a team's copy, those of column_opened. */
+stack plan_column(const cm_map *map, int32_t x, int32_t z);
 /* The column must have layers, here and below. */
 column_class classify_in_detail(const cm_map *map, int32_t x, int32_t z);
-/* The height from which a plan measures its cut. */
+/* The height from which a plan measures its cut; -INFINITY if the team has seen no floor. */
 double ground_floor_level(const cm_map *map, int32_t x, int32_t z);
 /* From above and without the neighbours: land, cover, a floor or a building. */
 column_class classify_from_above(const cm_map *map, stack stack);

@@ -1,5 +1,6 @@
 /* The column view: one column's layers as a table, the highest first, with the air between them. */
 #include "base/words.h"
+#include "view/awareness.h"
 #include "view/captions.h"
 #include "view/views.h"
 
@@ -47,15 +48,26 @@ static void print_row(const int32_t stops[TABLE_CELLS], const char *const cells[
         console_tab(console, stops[i]);
         console_print(console, "%s", cells[i]);
     }
-    console_end_line(console);
 }
 
-static void print_layers(const cm_map *map, stack stack, console *console)
+static void print_awareness(const cm_map *map, cm_surface at, console *console)
 {
+    stack stack = map_column(map, at.x, at.z);
+    const cm_layer *layer = &stack.layers[at.layer], *shown = layer_shown(map, stack, layer);
+    if (shown != layer)
+        console_print(console, "  (%s)", shown ? "a top never seen" : "supposed");
+    else if (is_layer_remembered(map, at))
+        console_print(console, "  (remembered)");
+}
+
+static void print_layers(const cm_map *map, int32_t x, int32_t z, console *console)
+{
+    stack stack = map_column(map, x, z);
     int32_t stops[TABLE_CELLS];
     find_stops(map, stack, stops);
     console_print(console, "layer");
     print_row(stops, (const char *[]){"material", "integrity", "bottom", "top"}, console);
+    console_end_line(console);
     for (size_t i = stack.count; i-- > 0;) {
         const cm_layer *layer = &stack.layers[i];
         const cm_material *material = material_of(map, layer);
@@ -67,6 +79,8 @@ static void print_layers(const cm_map *map, stack stack, console *console)
         console_tile(console, material_tile(material));
         print_row(stops, (const char *[]){material->name, integrity, bottom.text, top.text},
                   console);
+        print_awareness(map, (cm_surface){x, z, (int32_t)i}, console);
+        console_end_line(console);
         if (i > 0 && !faces_equal(layer[-1].top, layer->bottom)) {
             double air = face_centre(layer->bottom) - face_centre(layer[-1].top);
             console_tab(console, stops[0]);
@@ -116,12 +130,14 @@ cm_status view_column(const cm_map *map, const cm_view_options *view, console *c
     stack stack = map_column(map, view->x, view->z);
     console_print(console, "Column %d,%d: %zu layer%s", view->x, view->z, stack.count,
                   plural(stack.count));
+    if (!stack.count && is_team_copy(map))
+        console_print(console, " that %s has seen", cm_map_viewer(map));
     const cm_biome *biome = cm_map_biome_at(map, view->x, view->z);
     if (biome)
         console_print(console, ", biome %s", biome->name);
     console_end_line(console);
     if (stack.count > 0)
-        print_layers(map, stack, console);
+        print_layers(map, view->x, view->z, console);
     cm_region column = {view->x, view->z, 1, 1};
     for (pieces near = pieces_touching(map, column, PANEL_PIECES); next_piece_in(&near);)
         print_piece(map, &near.found, view->x, view->z, console);

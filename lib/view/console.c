@@ -185,6 +185,21 @@ char narrow_character(text_tile tile)
     return tile.text[tile.text[3] ? 3 : 0];
 }
 
+static uint32_t faded(uint32_t colour)
+{
+    return colour == NO_COLOUR ? colour : colour_mix(colour, 0x1C222C, 0.62);
+}
+
+text_tile remembered_tile(text_tile tile, bool whole)
+{
+    tile.foreground = faded(tile.foreground);
+    tile.background = faded(tile.background);
+    if (whole)
+        return tile;
+    tile.text[1] = tile.text[1] ? ' ' : '\0';
+    return with_narrow(tile, '`');
+}
+
 text_tile material_tile(const cm_material *material)
 {
     const char text[2] = {material->glyph[0], material->glyph[0]};

@@ -58,6 +58,8 @@ text_tile tile_on(const char *text, uint32_t background, double contrast);
 /* The same, with the character that stands for it where there is room for only one. */
 text_tile with_narrow(text_tile tile, char narrow);
 char narrow_character(text_tile tile);
+/* One that a team only remembers is dim and, unless it must stay whole, has one character. */
+text_tile remembered_tile(text_tile tile, bool whole);
 /* A material's glyph, twice, on its colour. */
 text_tile material_tile(const cm_material *material);
 

@@ -4,6 +4,7 @@
 #include "map/body.h"
 #include "map/clock.h"
 #include "map/zone.h"
+#include "view/awareness.h"
 #include "view/plan_geography.h"
 
 #include <math.h>
@@ -104,6 +105,8 @@ static bool aperture_marker(marker_iterator *markers)
     marker *made = &markers->marker;
     const cm_aperture *door = made->record;
     *made = (marker){door, door_tile(door), door->region, door->y, .top = door->y + door->height};
+    if (is_door_remembered(markers->scope->map, door))
+        made->tile = remembered_tile(made->tile, true);
     if (marker_is_stroke(made) && regions_meet(door->region, markers->scope->region)) {
         stroke_kind kind = aperture_stroke(markers->scope->map, door);
         made->tile = stroke_tile(kind, NULL, 0);
@@ -150,6 +153,25 @@ static bool spawn_marker(marker_iterator *markers)
     return true;
 }
 
+/* One that is carried is under its carrier, and so only in the legend. */
+static bool light_marker(marker_iterator *markers)
+{
+    const cm_light *light = markers->marker.record;
+    cm_point at;
+    if (!find_light_place(markers->scope->map, light, &at))
+        return false;
+    place_at(&markers->marker, with_narrow((text_tile){"i*", BLACK, light->colour}, '*'),
+             (cm_position){(int32_t)at.x, (int32_t)at.z, at.y});
+    return true;
+}
+
+static bool sighting_marker(marker_iterator *markers)
+{
+    const cm_last_seen *seen = markers->marker.record;
+    place_at(&markers->marker, (text_tile){"''", 0xB9C0CC, 0x30343C}, seen->at);
+    return seen->kind == CM_TOKEN_UNIT && is_team_copy(markers->scope->map);
+}
+
 static bool corpse_or_object_marker(marker_iterator *markers)
 {
     const cm_token *token = markers->marker.record;
@@ -158,6 +180,8 @@ static bool corpse_or_object_marker(marker_iterator *markers)
                                             : (text_tile){"()", BLACK, 0xF0F0C8},
              token->at);
     markers->marker.region = token_extent(token);
+    if (is_token_remembered(markers->scope->map, token))
+        markers->marker.tile = remembered_tile(markers->marker.tile, true);
     return token->kind != CM_TOKEN_UNIT;
 }
 
@@ -183,6 +207,8 @@ static bool unit_marker(marker_iterator *markers)
                       WHITE,
                       team_colour(letter)};
     tile = with_narrow(tile, tile.text[markers->scope->coloured]);
+    if (is_token_only_heard(markers->scope->map, unit))
+        tile = with_narrow((text_tile){{tile.text[0], '?'}, tile.background, WHITE}, '?');
     markers->marker = (marker){unit, tile, token_extent(unit), unit->at.y,
                                .top = unit->at.y + cm_token_walker(unit)->height};
     return true;
@@ -194,6 +220,7 @@ static const struct {
     bool (*make)(marker_iterator *markers);
 } kinds[] = {
     {RECORD_ZONE, zone_marker},       {RECORD_IMPROVEMENT, improvement_marker},
+    {RECORD_LAST_SEEN, sighting_marker}, {RECORD_LIGHT, light_marker},
     {RECORD_SPAWN, spawn_marker},     {RECORD_LINK, link_end_marker},
     {RECORD_LINK, link_start_marker}, {RECORD_APERTURE, aperture_marker},
     {RECORD_FLAME, flame_marker},     {RECORD_TOKEN, corpse_or_object_marker},

@@ -1,5 +1,6 @@
 /* The plan view: a summary, the land shaded by height with buildings cut open, and a legend. */
 #include "base/words.h"
+#include "view/awareness.h"
 #include "view/captions.h"
 #include "view/classify_column.h"
 #include "view/grid_print.h"
@@ -188,19 +189,23 @@ static void measure_panels(plan_view *plan)
 static bool measure(plan_view *plan)
 {
     bool scaled = plan->grid->scale > 1, has_roads = cm_map_road(plan->map, 0);
+    bool is_copy = is_team_copy(plan->map);
     tile_histogram *histograms =
         scaled ? calloc(tile_grid_size(plan->grid), sizeof *histograms) : NULL;
     if (scaled && !histograms)
         return false;
     for (store_cursor at = cursor_over(&plan->map->store, plan->grid->region); cursor_next(&at);) {
-        column_class found = scaled ? classify_from_afar(plan->map, at.x, at.z)
-                                    : classify_from_above(plan->map, at.stack);
+        store_cursor shown = at;
+        if (is_copy && !(shown.stack = plan_column(plan->map, at.x, at.z)).count)
+            continue;
+        column_class found = scaled || is_copy ? classify_from_afar(plan->map, at.x, at.z)
+                                               : classify_from_above(plan->map, at.stack);
         bool building = found.feature == FEATURE_BUILDING;
         if (!scaled || building || (found.feature == FEATURE_FLOOR && !has_roads))
             tile_grid_offer(plan->grid, at.x, at.z, building ? built_rank(plan, &at) : 1);
         else
             downsample_add(histograms, plan, &at, found);
-        measure_column(plan, &at, found);
+        measure_column(plan, &shown, found);
     }
     if (scaled)
         downsample_choose(histograms, plan->grid);
@@ -229,6 +234,8 @@ static size_t band_of(const plan_view *plan, double height)
 static text_tile band_tile(const plan_view *plan, size_t band, uint32_t colour, double light)
 {
     const char *text = plan->has_strokes && *band_texts[band] == '+' ? ";;" : band_texts[band];
+    if (!band && is_team_copy(plan->map)) /* one character would pass for remembered */
+        text = ",,";
     return with_narrow(tile_on(text, colour_shade(colour, light), 0.35), narrow_bands[band]);
 }
 
@@ -262,7 +269,7 @@ static text_tile built_tile(const plan_view *plan, column_class found)
 static text_tile cover_tile(plan_view *plan, const tile_slot *slot, column_class cover)
 {
     text_tile tile = material_tile(material_of(plan->map, cover.layer));
-    const cm_layer *ground = natural_ground(plan->map, map_column(plan->map, slot->x, slot->z));
+    const cm_layer *ground = natural_ground(plan->map, plan_column(plan->map, slot->x, slot->z));
     if (plan->grid->scale > 1 && ground && is_solid(plan->map, cover.layer))
         tile.text[1] = land_tile(plan, (column_class){.layer = ground}).text[1];
     return tile;
@@ -291,6 +298,9 @@ static void draw_slot(plan_view *plan, tile_slot *slot)
         seen->first[seen->count] = *slot;
     seen->count++;
     seen->materials.used[found.layer->type] = true;
+    if (is_team_copy(map) &&
+        is_column_remembered(map, slot->x, slot->z, column_opened(map, slot->x, slot->z, INFINITY)))
+        slot->tile = remembered_tile(slot->tile, slot->built || slot->marked);
 }
 
 /* ---- Words ---- */
@@ -307,8 +317,10 @@ static void print_size(const plan_view *plan, console *console)
 {
     const cm_header *header = &plan->map->header;
     cm_region region = plan->grid->region;
-    console_print(console, "%d x %d columns of %s m, seed %u", header->width, header->height,
-                  REAL(plan->map->rules->cell), header->seed);
+    console_print(console, "%d x %d columns of %s m", header->width, header->height,
+                  REAL(plan->map->rules->cell));
+    if (!is_team_copy(plan->map))
+        console_print(console, ", seed %u", header->seed);
     if (region.width != header->width || region.height != header->height)
         console_print(console, "; region %d,%d,%d,%d", region.x, region.z, region.width,
                       region.height);
@@ -318,7 +330,7 @@ static void print_size(const plan_view *plan, console *console)
         print_amount(plan->pieces, "panel piece", console);
     uint64_t empty = region_area(region) - plan->columns;
     if (empty > 0)
-        print_amount(empty, "empty column", console);
+        print_amount(empty, is_team_copy(plan->map) ? "unseen column" : "empty column", console);
     console_end_line(console);
 }
 
@@ -413,6 +425,7 @@ static cm_status show_plan(grid_layout *layout, const view_scope *scope, const c
     print_heights(&plan, console);
     TRY(geography_summary(map, scope->region, console, error));
     captions_summary(scope, console);
+    captions_fog(map, console);
     TRY(grid_print(layout, map, &strokes, console, error));
     print_legend(&plan, console);
     strokes_legend(&strokes, map, console);

@@ -1,5 +1,6 @@
 /* The section view: an upright cut through the middle of a row or line of columns. */
 #include "map/level_cut.h"
+#include "view/awareness.h"
 #include "view/captions.h"
 #include "view/views.h"
 
@@ -211,6 +212,8 @@ static const cm_layer *layer_in_row(const section_view *section, stack stack, do
                                     int32_t row)
 {
     for (size_t i = stack.count; i-- > 0;) {
+        if (layer_shown(section->map, stack, &stack.layers[i]) != &stack.layers[i])
+            continue;
         double bottom = height_along(section, stack.layers[i].bottom, along);
         double top = height_along(section, stack.layers[i].top, along);
         int32_t first = row_from(section, bottom), end = row_from(section, top);
@@ -221,13 +224,16 @@ static const cm_layer *layer_in_row(const section_view *section, stack stack, do
     return NULL;
 }
 
+static cm_column column_of_tile(const section_view *section, int32_t index)
+{
+    int32_t at = section->strip.slots[index].x;
+    return section->along_x ? (cm_column){at, section->line.z} : (cm_column){section->line.x, at};
+}
+
 static stack stack_of_tile(const section_view *section, int32_t index)
 {
-    const tile_slot *slot = &section->strip.slots[index];
-    if (slot->priority == 0)
-        return (stack){0};
-    return section->along_x ? map_column(section->map, slot->x, section->line.z)
-                            : map_column(section->map, section->line.x, slot->x);
+    cm_column at = column_of_tile(section, index);
+    return section->strip.slots[index].priority ? map_column(section->map, at.x, at.z) : (stack){0};
 }
 
 /* Whether a row and the one beneath it cut the very same layers, all of them natural. */
@@ -253,8 +259,10 @@ static bool ground_repeats(const section_view *section, int32_t row)
     return any;
 }
 
-static text_tile draw_character(section_view *section, stack stack, double along, int32_t row)
+static text_tile draw_character(section_view *section, int32_t index, int32_t part, int32_t row)
 {
+    stack stack = stack_of_tile(section, index);
+    double along = (part + 0.5) / section->tile_width;
     const cm_layer *layer = layer_in_row(section, stack, along, row);
     if (!layer)
         return (text_tile){" ", NO_COLOUR, NO_COLOUR};
@@ -269,6 +277,11 @@ static text_tile draw_character(section_view *section, stack stack, double along
         tile.text[0] = rise > 0 ? '/' : '\\';
         section->has_slopes = true;
     }
+    cm_column at = column_of_tile(section, index);
+    if (is_layer_remembered(section->map, (cm_surface){at.x, at.z, (int32_t)(layer - stack.layers)})) {
+        tile = remembered_tile(tile, true);
+        tile.text[0] = part % 2 ? ' ' : tile.text[0];
+    }
     return tile;
 }
 
@@ -279,8 +292,7 @@ static text_tile draw_part(section_view *section, int32_t index, int32_t part, i
     text_tile cut = *cut_at(section, row, index * section->tile_width + part);
     if (cut.text[0])
         return cut;
-    text_tile layer = draw_character(section, stack_of_tile(section, index),
-                                     (part + 0.5) / section->tile_width, row);
+    text_tile layer = draw_character(section, index, part, row);
     if (!over.text[0] || (over.text[0] == ' ' && layer.text[0] != ' '))
         return layer;
     return (text_tile){{over.text[part % 2]}, over.foreground, over.background};
@@ -320,6 +332,7 @@ static void print_picture(section_view *section, console *console)
     const tile_grid *strip = &section->strip;
     console_print(console, "; a line is %s m high", METRES(section->row_height));
     console_end_line(console);
+    captions_fog(section->map, console);
     if (strip->scale > 1) {
         console_print(console, "Scaled down: two characters are %d columns", strip->scale);
         console_end_line(console);

@@ -1,5 +1,6 @@
 /* The slice view: the material at one height in the middle of each column. */
 #include "map/level_cut.h"
+#include "view/awareness.h"
 #include "view/captions.h"
 #include "view/grid_print.h"
 #include "view/views.h"
@@ -9,15 +10,18 @@
 static void draw_slice(const cm_map *map, double y, tile_grid *grid, material_set *materials)
 {
     for (store_cursor at = cursor_over(&map->store, grid->region); cursor_next(&at);) {
-        const cm_layer *layer = cut_stack(at.stack, y).within;
+        const cm_layer *layer = layer_shown(map, at.stack, cut_stack(at.stack, y).within);
         if (layer)
             tile_grid_offer(grid, at.x, at.z, material_of(map, layer)->natural ? 1 : 2);
     }
     for (size_t i = 0; i < tile_grid_size(grid); i++) {
         tile_slot *slot = &grid->slots[i];
-        const cm_layer *layer = cut_stack(map_column(map, slot->x, slot->z), y).within;
+        stack stack = map_column(map, slot->x, slot->z);
+        const cm_layer *layer = layer_shown(map, stack, cut_stack(stack, y).within);
         if (slot->priority > 0 && layer) {
             slot->tile = material_tile(material_of(map, layer));
+            if (is_layer_remembered(map, (cm_surface){slot->x, slot->z, (int32_t)(layer - stack.layers)}))
+                slot->tile = remembered_tile(slot->tile, false);
             slot->built = true;
             slot->spread = SPREAD_JOINS;
             materials->used[layer->type] = true;
@@ -35,6 +39,7 @@ static cm_status show_slice(grid_layout *layout, const view_scope *scope, consol
 
     console_print(console, "Slice at %s m; air is blank", REAL(scope->y));
     console_end_line(console);
+    captions_fog(scope->map, console);
     TRY(grid_print(layout, scope->map, &strokes, console, error));
     material_set_legend(&materials, scope->map, console);
     strokes_legend(&strokes, scope->map, console);

@@ -86,7 +86,7 @@ static double floor_of(const cm_map *map, const piece *piece)
     if (!isfinite(level))
         return piece->bottom;
     for (store_cursor at = cursor_over(&map->store, beside); cursor_next(&at);) {
-        double top = face_centre(top_layer(at.stack)->top);
+        double top = top_height(plan_column(map, at.x, at.z), -INFINITY);
         if (piece->bottom > level + KNEE_HEIGHT && fabs(piece->bottom - top) <= KNEE_HEIGHT &&
             classify_in_detail(map, at.x, at.z).feature == FEATURE_DECK)
             return top;
