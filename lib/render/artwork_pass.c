@@ -56,6 +56,36 @@ static colour filtered(const cm_image *artwork, texel_run across, texel_run down
     return (colour){(float)sum[0], (float)sum[1], (float)sum[2]};
 }
 
+static bool may_show(const fog_mask *fog, const cm_image *artwork, cm_region texels)
+{
+    double wide = (double)fog->map->header.width / artwork->width;
+    double tall = (double)fog->map->header.height / artwork->height;
+    return fog_allows(
+        fog, (cm_vertex){texels.x * wide, texels.z * tall},
+        (cm_vertex){(texels.x + texels.width) * wide, (texels.z + texels.height) * tall});
+}
+
+/* The same, of only the pixels that a team has seen the whole of. */
+static colour filtered_for(const fog_mask *fog, const cm_image *artwork, texel_run across,
+                           texel_run down)
+{
+    cm_region all = {across.first, down.first, across.end - across.first, down.end - down.first};
+    if (may_show(fog, artwork, all))
+        return filtered(artwork, across, down);
+    colour mean = {0};
+    double total = 0;
+    for (int v = down.first; v < down.end; v++)
+        for (int u = across.first; u < across.end; u++) {
+            const uint8_t *rgb = artwork->pixels + 3 * ((size_t)v * (size_t)artwork->width + (size_t)u);
+            double weight = weight_of(down, v) * weight_of(across, u);
+            if (weight > 0 && may_show(fog, artwork, (cm_region){u, v, 1, 1})) {
+                total += weight;
+                mean = mixed(mean, (colour){rgb[0], rgb[1], rgb[2]}, (float)(weight / total));
+            }
+        }
+    return mean;
+}
+
 /* ---- The floor ---- */
 
 /* What a plan shows of a column. All zero for nothing. */
@@ -83,22 +113,31 @@ static plan_surface sampled_surface(const render_scene *scene, int32_t sample)
     cm_region all = map_region(scene->grid.map);
     int32_t x = (2 * (sample % FLOOR_SAMPLES) + 1) * all.width / (2 * FLOOR_SAMPLES);
     int32_t z = (2 * (sample / FLOOR_SAMPLES) + 1) * all.height / (2 * FLOOR_SAMPLES);
-    return surface_of(scene, map_column(scene->grid.map, x, z));
+    return surface_of(scene, lod_column(&scene->grid, x, z));
+}
+
+/* What a team has not seen has no vote. */
+static bool has_vote(const render_scene *scene, plan_surface surface)
+{
+    return !scene->fog.cells || surface.y > 0;
 }
 
 /* What more than half of the map has, by the Boyer-Moore majority vote; false if nothing is. */
 static bool find_floor(const render_scene *scene, plan_surface *floor)
 {
-    int32_t lead = 0, samples = FLOOR_SAMPLES * FLOOR_SAMPLES, votes = 0;
+    int32_t lead = 0, samples = FLOOR_SAMPLES * FLOOR_SAMPLES, votes = 0, voters = 0;
     for (int32_t i = 0; i < samples; i++) {
         plan_surface here = sampled_surface(scene, i);
+        if (!has_vote(scene, here))
+            continue;
+        voters++;
         if (!lead)
             *floor = here;
         lead += same_surface(here, *floor) ? 1 : -1;
     }
     for (int32_t i = 0; i < samples; i++)
         votes += same_surface(sampled_surface(scene, i), *floor);
-    return 2 * votes > samples;
+    return voters && 2 * votes > voters;
 }
 
 /* `floor` may be NULL. */
@@ -106,6 +145,7 @@ static void lay_row(render_scene *scene, const plan_surface *floor, int v)
 {
     const cm_image *artwork = scene->options.artwork, *image = scene->canvas.image;
     const lod_grid *grid = &scene->grid;
+    const fog_mask *fog = scene->fog.cells ? &scene->fog : NULL;
     cm_region all = map_region(grid->map);
     double across = (double)artwork->width / all.width, down = (double)artwork->height / all.height;
     double pixel = 1 / scene->camera.scale;
@@ -115,14 +155,17 @@ static void lay_row(render_scene *scene, const plan_surface *floor, int v)
         double x = at.x - grid->region.x, z = at.z - grid->region.z;
         if (x < 0 || z < 0 || x >= grid->region.width || z >= grid->region.height)
             continue;
-        colour art = filtered(artwork, texels_under(at.x * across, pixel * across, artwork->width),
-                              texels_under(at.z * down, pixel * down, artwork->height));
+        if (fog && (fog_shown(fog, at.x, at.z) == 0 || fog_is_overhead(fog, at.x, at.z)))
+            continue;
+        texel_run row = texels_under(at.x * across, pixel * across, artwork->width);
+        texel_run line = texels_under(at.z * down, pixel * down, artwork->height);
+        colour art = fog ? filtered_for(fog, artwork, row, line) : filtered(artwork, row, line);
         stack stack = lod_stack(grid, (int32_t)x / grid->stride, (int32_t)z / grid->stride);
         bool differs = floor && !same_surface(surface_of(scene, stack), *floor);
         if (differs && (u + v) / hatch % 5 == 0)
             art = colour_of(BREACH);
         paint_pixel(&scene->canvas, u, v, INFINITY, differs ? 1 - SHOWS_THROUGH : 1,
-                    (ink){art, 1, 1, 0});
+                    (ink){fog ? fog_colour(fog, at.x, at.z, art) : art, 1, 1, 0});
     }
 }
 
@@ -138,7 +181,7 @@ static void draw_squares(render_scene *scene)
     cm_region area = scene->grid.region;
     double west = area.x, north = area.z, east = west + area.width, south = north + area.height;
     double radius = MAX(side * scene->camera.scale / 150, 0.5);
-    ink ink = {colour_of(SHADE_INK), 0.35f, 0.35f, 0};
+    ink ink = {colour_of(scene->fog.cells ? 0 : SHADE_INK), 0.35f, 0.35f, 0};
     for (int32_t i = (int32_t)(west / side) + 1; i * side < east; i++)
         paint_bar(&scene->canvas, scene_project(scene, i * side, 0, north),
                   scene_project(scene, i * side, 0, south), radius, 0, ink);
@@ -155,9 +198,10 @@ static void draw_wall_lines(render_scene *scene)
         for (size_t i = 0; i < scene->prisms.all.count; i++) {
             const upright_prism *prism = &scene->prisms.all.items[i];
             double top = MIN(prism->top, scene->options.below);
+            colour own = recalled_if(prism->remembered, colour_of(prism->material->colour));
             paint_line(&scene->canvas, scene_project(scene, prism->from.x, top, prism->from.z),
                        scene_project(scene, prism->to.x, top, prism->to.z), radius + 0.6 * !coat,
-                       (ink){colour_of(coat ? prism->material->colour : SHADE_INK), 1, 0, 0});
+                       (ink){coat ? own : colour_of(SHADE_INK), 1, 0, 0});
         }
 }
 
@@ -191,7 +235,7 @@ void list_artwork(render_scene *scene)
 
 void draw_artwork(render_scene *scene)
 {
-    plan_surface floor;
+    plan_surface floor = {0};
     bool has_floor = find_floor(scene, &floor);
     for (int v = 0; v < scene->canvas.image->height; v++)
         lay_row(scene, has_floor ? &floor : NULL, v);

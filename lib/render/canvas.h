@@ -33,6 +33,23 @@ static inline colour mixed(colour a, colour b, float share)
                     a.b + (b.b - a.b) * share};
 }
 
+/* What is remembered is dim, and nearly grey. */
+static inline colour recalled(colour a)
+{
+    float grey = 0.3f * a.r + 0.59f * a.g + 0.11f * a.b;
+    return dimmed(mixed(a, (colour){grey * 0.9f, grey, grey * 1.2f}, 0.65f), 0.45f);
+}
+
+static inline colour recalled_if(bool remembered, colour a)
+{
+    return remembered ? recalled(a) : a;
+}
+
+static inline uint32_t rgb_of(colour a)
+{
+    return (uint32_t)a.r << 16 | (uint32_t)a.g << 8 | (uint32_t)a.b;
+}
+
 static inline void colour_store(uint8_t pixel[3], colour a)
 {
     pixel[0] = (uint8_t)(a.r < 255 ? a.r + 0.5f : 255);
@@ -45,6 +62,7 @@ typedef struct canvas {
     float *depth;      /* of the nearest opaque thing at each pixel */
     double depth_bias; /* what is no further than this behind that is not hidden */
     double font_size;  /* pixels to a dot of the font */
+    uint32_t backdrop;
 } canvas;
 
 typedef struct ink {

@@ -1,4 +1,5 @@
 #include "render/facets.h"
+#include "view/awareness.h"
 
 /* A block that is being taken apart. */
 typedef struct facet_emitter {
@@ -175,7 +176,10 @@ static void emit_layer(facet_emitter *emitter, stack stack, size_t index)
     face_points bottom = points_of(emitter, layer->bottom), top = points_of(emitter, layer->top);
     double y_scale = emitter->grid->y_scale, ceiling = emitter->grid->ceiling;
     bool cut = face_highest(layer->top) * y_scale > ceiling;
-    emitter->facet.material = material_of(emitter->grid->map, layer);
+    const cm_layer *shown = layer_shown(emitter->grid->map, stack, layer);
+    if (!shown)
+        return;
+    emitter->facet.material = material_of(emitter->grid->map, shown);
     emitter->facet.finish = finish_of(emitter->facet.material);
     emitter->facet.layer = index;
     if (index + 1 == stack.count || !faces_equal(layer->top, layer[1].bottom) ||

@@ -129,7 +129,8 @@ static void draw_door(render_scene *scene, const cm_aperture *door)
         low.x += (at.width - REGION_LEAF) / 2;
         high.x = low.x + REGION_LEAF;
     }
-    draw_box(scene, low, high, door_paint(door)->colour,
+    bool remembered = is_door_remembered(scene->grid.map, door);
+    draw_box(scene, low, high, rgb_of(recalled_if(remembered, colour_of(door_paint(door)->colour))),
              scene->options.kind == CM_RENDER_PLAN ? 0.6f : 0);
 }
 
@@ -187,7 +188,7 @@ static void draw_link(render_scene *scene, const cm_link *link)
 
 static void draw_improvement(render_scene *scene, const cm_improvement *built)
 {
-    double y = top_height(map_column(scene->grid.map, built->x, built->z), 0);
+    double y = top_height(lod_column(&scene->grid, built->x, built->z), 0);
     if (lod_shows_column(&scene->grid, built->x, built->z, y))
         draw_box(scene, (cm_point){built->x + 0.3, y, built->z + 0.3},
                  (cm_point){built->x + 0.7, y + 0.15, built->z + 0.7},

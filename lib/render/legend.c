@@ -128,6 +128,12 @@ static void draw_entry(canvas *canvas, const camera *camera, const legend_swatch
         paint_text(canvas, shifted(at, 2 * canvas->font_size, 0), "2", ink);
     else if (entry->shape == SWATCH_NORTH)
         draw_north(canvas, camera, centre, half * 1.1, ink);
+    else if (entry->shape == SWATCH_QUERY)
+        paint_query(canvas, centre, half * 1.3, ink);
+    else if (entry->shape == SWATCH_LIGHT)
+        paint_star(canvas, centre, half * 1.2, ink);
+    else if (entry->shape == SWATCH_TRACKS)
+        paint_tracks(canvas, centre, half * 1.2, ink);
     paint_text(canvas, shifted(at, (SWATCH + GAP) * canvas->font_size, 0), entry->text,
                plain_ink(0xBFC7D4));
 }

@@ -4,6 +4,7 @@
 
 #include "render/facets.h"
 #include "render/font.h"
+#include "render/symbols.h"
 
 enum {
     MOST_LEGEND_ENTRIES = 96
@@ -15,6 +16,9 @@ typedef enum swatch_shape {
     SWATCH_LINE,
     SWATCH_NUMBER,
     SWATCH_NORTH,
+    SWATCH_QUERY,
+    SWATCH_LIGHT,
+    SWATCH_TRACKS,
     SWATCH_NONE
 } swatch_shape;
 

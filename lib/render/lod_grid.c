@@ -1,17 +1,25 @@
 #include "render/lod_grid.h"
 #include "map/level_cut.h"
+#include "view/awareness.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* The middle column or, so that nothing in an empty land is lost, the first that has layers. */
-static stack representative(const cm_map *map, cm_region columns)
+stack lod_column(const lod_grid *grid, int32_t x, int32_t z)
 {
-    stack middle = map_column(map, columns.x + columns.width / 2, columns.z + columns.height / 2);
+    return grid->cut_side < 0 && is_team_copy(grid->map)
+               ? column_opened(grid->map, x, z, grid->ceiling / grid->y_scale).stack
+               : map_column(grid->map, x, z);
+}
+
+/* The middle column or, so that nothing in an empty land is lost, the first that has layers. */
+static stack representative(const lod_grid *grid, cm_region columns)
+{
+    stack middle = lod_column(grid, columns.x + columns.width / 2, columns.z + columns.height / 2);
     if (middle.count)
         return middle;
-    store_cursor cursor = cursor_over(&map->store, columns);
-    return cursor_next(&cursor) ? cursor.stack : middle;
+    store_cursor cursor = cursor_over(&grid->map->store, columns);
+    return cursor_next(&cursor) ? lod_column(grid, cursor.x, cursor.z) : middle;
 }
 
 cm_status lod_grid_fill(lod_grid *grid, cm_error *error)
@@ -26,7 +34,7 @@ cm_status lod_grid_fill(lod_grid *grid, cm_error *error)
     float lowest = INFINITY, highest = 0;
     for (int32_t j = 0; j < grid->along; j++)
         for (int32_t i = 0; i < grid->across; i++) {
-            stack stack = representative(grid->map, lod_columns(grid, i, j));
+            stack stack = representative(grid, lod_columns(grid, i, j));
             *next++ = (lod_block){.layers = stack.layers, .count = (uint8_t)stack.count};
             if (stack.count) {
                 lowest = MIN(lowest, face_lowest(stack.layers[0].bottom));

@@ -93,7 +93,7 @@ static void darken(canvas *canvas)
 {
     for (int v = 0; v < canvas->image->height; v++)
         for (int u = 0; u < canvas->image->width; u++)
-            paint_pixel(canvas, u, v, INFINITY, 0.42, plain_ink(BACKDROP));
+            paint_pixel(canvas, u, v, INFINITY, 0.42, plain_ink(canvas->backdrop));
 }
 
 void draw_overlay_areas(render_scene *scene)

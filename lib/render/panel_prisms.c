@@ -1,5 +1,6 @@
 #include "render/panel_prisms.h"
 #include "map/pieces.h"
+#include "view/awareness.h"
 
 #define RAIL 0.06 /* metres thick, along the top of a lattice */
 #define POST 0.09
@@ -70,7 +71,7 @@ static void add_lattice(prism_set *set, upright_prism sheet, const piece_joint j
     add_prism(set, bar);
 }
 
-static void add_piece(prism_set *set, const piece *piece)
+static void add_piece(prism_set *set, const piece *piece, bool remembered)
 {
     cm_line ends = line_ends(&piece->line);
     const cm_material *material = piece->material;
@@ -81,7 +82,7 @@ static void add_piece(prism_set *set, const piece *piece)
                            piece->top,
                            material,
                            finish_of(material),
-                           .wear = (float)wear_of(material, piece->integrity)};
+                           .wear = (float)wear_of(material, piece->integrity), .remembered = remembered};
     piece_joint joints[2] = {0};
     if (set->detailed)
         find_joints(set, piece, &prism, joints);
@@ -100,5 +101,5 @@ void add_panel_prisms(prism_set *set)
     const lod_grid *grid = set->grid;
     for (pieces near = pieces_touching(grid->map, grid->region, PANEL_PIECES);
          !set->failed && next_piece_in(&near);)
-        add_piece(set, &near.found);
+        add_piece(set, &near.found, is_piece_remembered(&near));
 }

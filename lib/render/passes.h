@@ -13,7 +13,9 @@ void draw_dangers(render_scene *scene);
 void draw_overlay_areas(render_scene *scene);
 void draw_fixtures(render_scene *scene);
 void draw_overlay_lines(render_scene *scene);
+void draw_last_sightings(render_scene *scene); /* this and the lights are in fog_pass.c */
 cm_status draw_sprites(render_scene *scene, cm_error *error);
+void draw_lights(render_scene *scene);
 void draw_overlay_ends(render_scene *scene); /* over the sprites, which often stand there */
 void draw_axes(render_scene *scene);
 
@@ -21,6 +23,7 @@ void list_artwork(render_scene *scene); /* likewise */
 void list_dangers(render_scene *scene);
 void list_overlay(render_scene *scene);
 void list_sprites(render_scene *scene);
+void list_lights_and_sightings(render_scene *scene);
 void list_fixtures(render_scene *scene);
 double sprites_top(const render_scene *scene); /* how far up the picture the highest head is */
 /* 1, 2, 5, 10, 20 and so on: the least that keeps an axis's ticks apart at `pixels` a unit. */

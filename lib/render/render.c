@@ -97,6 +97,7 @@ static void start_scene(render_scene *scene, const cm_map *map)
                                          : USUAL_HEIGHT;
     double zoom = fmin(scene->most_width / USUAL_WIDTH, scene->most_height / USUAL_HEIGHT);
     scene->canvas.font_size = fmax(floor(3 * zoom), 3) / 2;
+    scene->canvas.backdrop = is_team_copy(map) ? 0 : BACKDROP;
     scene->legend.canvas = scene->labels.canvas = &scene->canvas;
 }
 
@@ -301,6 +302,13 @@ static cm_status make_prisms(render_scene *scene, cm_error *error)
     return scene->prisms.failed ? fail_memory(error) : CM_OK;
 }
 
+static void list_fog(render_scene *scene)
+{
+    legend_add(&scene->legend, SWATCH_SQUARE, 0xD8CDB4, "in sight");
+    legend_add(&scene->legend, SWATCH_SQUARE, 0x4C525C, "remembered");
+    legend_add(&scene->legend, SWATCH_SQUARE, 0, "never seen");
+}
+
 static cm_status set_up(render_scene *scene, cm_error *error)
 {
     aim_camera(scene);
@@ -310,17 +318,23 @@ static cm_status set_up(render_scene *scene, cm_error *error)
     TRY(lod_grid_fill(&scene->grid, error));
     if (scene->grid.cut_side < 0)
         legend_add(&scene->legend, SWATCH_NORTH, INK, "north");
+    if (is_team_copy(scene->grid.map))
+        list_fog(scene);
     if (scene->options.artwork)
         list_artwork(scene);
     list_dangers(scene);
     list_overlay(scene);
     list_sprites(scene);
+    list_lights_and_sightings(scene);
     list_fixtures(scene);
     TRY(make_prisms(scene, error));
     TRY(frame(scene, measure(scene), error));
     double scale = scene->camera.scale;
     scene->canvas.depth_bias = 0.05 + 2.5 / scale + (scene->grid.stride - 1) * 2;
     scene->tick_step = scene->options.bare ? 0 : tick_step_for(scene, scale * 0.7);
+    if (scene->options.kind == CM_RENDER_PLAN && is_team_copy(scene->grid.map))
+        TRY(fog_mask_make(&scene->fog, scene->grid.map, scene->grid.region, scale,
+                          scene->options.below, error));
     return cast_shadows(scene, error);
 }
 
@@ -330,13 +344,15 @@ static cm_status draw(render_scene *scene, cm_error *error)
     TRY(draw_terrain(scene, error));
     if (scene->options.artwork)
         draw_artwork(scene);
-    if (!scene->options.bare && scene->grid.cut_side < 0)
+    if (!scene->options.bare && scene->grid.cut_side < 0 && !is_team_copy(scene->grid.map))
         draw_floor_grid(scene);
     draw_dangers(scene);
     draw_overlay_areas(scene);
     draw_fixtures(scene);
     draw_overlay_lines(scene);
+    draw_last_sightings(scene);
     TRY(draw_sprites(scene, error));
+    draw_lights(scene);
     draw_overlay_ends(scene);
     if (!scene->options.bare) {
         draw_axes(scene);
@@ -360,6 +376,7 @@ cm_status cm_map_render(const cm_map *map, const cm_render_options *options, cm_
     free(scene.prisms.all.items);
     free(scene.shadows.depth);
     free(scene.canvas.depth);
+    fog_mask_free(&scene.fog);
     if (status == CM_OK)
         *drawn = scene.canvas.image;
     else

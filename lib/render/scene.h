@@ -2,9 +2,11 @@
 #ifndef RENDER_SCENE_H
 #define RENDER_SCENE_H
 
+#include "render/fog_mask.h"
 #include "render/labels.h"
 #include "render/legend.h"
 #include "render/shadow_map.h"
+#include "view/awareness.h"
 
 enum {
     MOST_TEAMS = 64
@@ -18,6 +20,7 @@ typedef struct render_scene {
     camera camera;
     cm_point sunward; /* the way to the light */
     shadow_map shadows;
+    fog_mask fog; /* it has cells only for a plan of a team's copy */
     canvas canvas;
     legend legend;
     label_set labels;

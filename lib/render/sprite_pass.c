@@ -94,7 +94,7 @@ static bool place_sprite(const render_scene *scene, sprite *sprite)
                    : kind == RECORD_SPAWN ? (cm_region){spawn->at.x, spawn->at.z, 1, 1}
                    : kind == RECORD_TOWN  ? (cm_region){town->x, town->z, 1, 1}
                                           : (cm_region){flame->x, flame->z, 1, 1};
-    double y = kind == RECORD_TOKEN ? token->at.y : top_height(map_column(map, at.x, at.z), 0);
+    double y = kind == RECORD_TOKEN ? token->at.y : top_height(lod_column(&scene->grid, at.x, at.z), 0);
     if (kind == RECORD_SPAWN && cm_map_layer(map, spawn->at))
         y = surface_position(map, spawn->at).y;
     fire_seat seat;
@@ -108,6 +108,8 @@ static bool place_sprite(const render_scene *scene, sprite *sprite)
                   : kind == RECORD_FLAME ? FLAME
                   : crate                ? CRATE
                                          : team_colour(scene, sprite->team);
+    if (kind == RECORD_TOKEN && is_token_remembered(map, token))
+        sprite->rgb = rgb_of(recalled(colour_of(sprite->rgb)));
     sprite->feet = (cm_point){at.x + at.width / 2.0, y, at.z + at.height / 2.0};
     sprite->depth = scene_project(scene, sprite->feet.x, y, sprite->feet.z).depth;
     return lod_shows(&scene->grid, at, y);
@@ -205,6 +207,16 @@ static void draw_corpse(render_scene *scene, const sprite *sprite, double radius
                        ink_of(sprite, coat ? 1 : 0.25f, FAINT));
 }
 
+/* A question mark in a ring, which has no body and faces no way. */
+static void draw_heard(render_scene *scene, const sprite *sprite, double radius)
+{
+    screen_point at = point_over(scene, sprite, 0.5);
+    at.depth = INFINITY;
+    paint_dot(&scene->canvas, at, radius * 1.1,
+              (ink){colour_of(sprite->rgb), 0.3f, 0.3f, (float)radius});
+    paint_query(&scene->canvas, at, radius, ink_of(sprite, 1.25f, 1));
+}
+
 static bool is_counter(const render_scene *scene, const cm_token *token)
 {
     return scene->options.kind == CM_RENDER_PLAN && token->kind == CM_TOKEN_UNIT;
@@ -225,7 +237,9 @@ static void draw_token(render_scene *scene, const sprite *sprite)
 {
     const cm_token *token = sprite->record;
     double radius = token_radius(scene, token), half = radius / scene->camera.scale;
-    if (is_counter(scene, token))
+    if (is_token_only_heard(scene->grid.map, token))
+        draw_heard(scene, sprite, fmax(radius * 0.9, 5 * scene->canvas.font_size));
+    else if (is_counter(scene, token))
         draw_counter(scene, sprite, radius);
     else if (token->kind == CM_TOKEN_UNIT)
         draw_unit(scene, sprite, radius);
@@ -314,8 +328,12 @@ static void label_sprite(render_scene *scene, const sprite *sprite)
         double height = token->kind == CM_TOKEN_UNIT ? cm_token_walker(token)->height : 0.7;
         double radius = (is_counter(scene, token) ? 1 : BASE_RADIUS) * token_radius(scene, token);
         double top = fmin(point_over(scene, sprite, height).v, at.v - radius);
-        add_label(&scene->labels, reserve_room(scene, at, top, radius), sprite->rgb, "%s%s",
-                  token->label, token->detection == CM_DETECTION_HIDDEN ? " (hidden)" : "");
+        char note[LONGEST_TEXT + 1] = "";
+        if (!detects_by_sight(map) && token->detection == CM_DETECTION_HIDDEN)
+            strcpy(note, "hidden");
+        bool noted = say_who_knows(map, token, note, sizeof note) || *note;
+        add_label(&scene->labels, reserve_room(scene, at, top, radius), sprite->rgb,
+                  noted ? "%s (%s)" : "%s%s", token->label, note);
     } else if (sprite->kind == RECORD_SPAWN &&
                !(spawn->label && cm_map_find_town(map, spawn->label))) {
         label_anchor to =
@@ -341,8 +359,10 @@ void list_sprites(render_scene *scene)
     for (size_t i = 0; cm_map_spawn(map, i); i++)
         add_team(scene, cm_map_spawn(map, i)->team);
     for (sprite at = {0}; next_sprite(scene, &at);)
-        if (at.team)
-            legend_add(&scene->legend, SWATCH_DOT, at.rgb, "team %s", at.team);
+        if (at.kind == RECORD_TOKEN && is_token_only_heard(map, at.record))
+            legend_add(&scene->legend, SWATCH_QUERY, INK, "heard");
+        else if (at.team)
+            legend_add(&scene->legend, SWATCH_DOT, team_colour(scene, at.team), "team %s", at.team);
         else if (at.kind == RECORD_FLAME)
             legend_add(&scene->legend, SWATCH_DOT, FLAME, "fire");
 }

@@ -88,6 +88,7 @@ typedef struct facet_shading {
     facet facet;
     bool prepared;          /* the rest is filled in when it is first seen */
     colour sky, sun;        /* the light that it gives back of each */
+    bool remembered;
     const texture *texture; /* or NULL */
     colour bed;             /* of a fluid: what it lies on */
     float thickness;        /* likewise: columns of it along the line of sight */
@@ -235,6 +236,9 @@ static void find_surroundings(render_scene *scene, facet_shading *shading, cm_re
     facet *facet = &shading->facet;
     shading->west = (float)columns.x;
     shading->north = (float)columns.z;
+    shading->remembered = is_layer_remembered(
+        scene->grid.map, (cm_surface){columns.x + columns.width / 2, columns.z + columns.height / 2,
+                                      (int32_t)facet->layer});
     if (scene->grid.stride > 1)
         smooth_normal(&scene->grid, facet);
     else if (is_fine(scene) && facet->normal.y > 0)
@@ -254,7 +258,9 @@ static void prepare(render_scene *scene, facet_shading *shading)
     cm_region columns = lod_columns(&scene->grid, facet->i, facet->j);
     shading->prepared = true;
     shading->texture = is_fine(scene) ? texture_of(facet, scene->camera.scale) : NULL;
-    if (!facet->prism)
+    if (facet->prism)
+        shading->remembered = facet->prism->remembered;
+    else
         find_surroundings(scene, shading, columns);
     colour own = albedo(facet, columns);
     double facing = dot(facet->normal, scene->sunward);
@@ -448,7 +454,7 @@ static colour depth_cued(const render_scene *scene, colour own, double depth)
 {
     if (scene->grid.cut_side < 0 || depth > -0.01)
         return own;
-    return mixed(own, colour_of(BACKDROP), (float)MIN(0.55 - depth / 80, 1));
+    return mixed(own, colour_of(scene->canvas.backdrop), (float)MIN(0.55 - depth / 80, 1));
 }
 
 static facet_shading *in_view(raster_band *band, depth_sample sample)
@@ -458,20 +464,30 @@ static facet_shading *in_view(raster_band *band, depth_sample sample)
     return found;
 }
 
+/* A plan of a team's copy fades by its mask, and any other view a facet at a time. */
+static colour fogged(const render_scene *scene, const facet_shading *shading, double u, double v,
+                     colour own)
+{
+    if (!scene->fog.cells || shading->facet.prism)
+        return recalled_if(shading->remembered, own);
+    cm_point at = camera_unproject(&scene->camera, (screen_point){u, v, 0});
+    return fog_colour(&scene->fog, at.x, at.z, own);
+}
+
 static colour sample_colour(raster_band *band, depth_sample opaque, depth_sample clear, double u,
                             double v)
 {
     render_scene *scene = band->scene;
-    colour result = colour_of(BACKDROP);
+    colour result = colour_of(scene->canvas.backdrop);
     if (opaque.shading) {
         result = shade(scene, in_view(band, opaque), (screen_point){u, v, opaque.depth});
         result = depth_cued(scene, result, opaque.depth);
     }
     if (!clear.shading)
-        return result;
+        return opaque.shading ? fogged(scene, in_view(band, opaque), u, v, result) : result;
     result = shade_through(scene, in_view(band, clear), (screen_point){u, v, clear.depth}, result,
                            opaque.shading ? clear.depth - opaque.depth : INFINITY);
-    return depth_cued(scene, result, clear.depth);
+    return fogged(scene, in_view(band, clear), u, v, depth_cued(scene, result, clear.depth));
 }
 
 static colour pixel_colour(raster_band *band, const depth_sample *opaque, depth_sample *clear,
@@ -539,7 +555,7 @@ static void shade_row(raster_band *band, int v)
             colour_store(pixel,
                          sample_colour(band, mean_of(opaque), (depth_sample){0}, u + 0.5, v + 0.5));
         else
-            colour_store(pixel, colour_of(BACKDROP));
+            colour_store(pixel, colour_of(canvas->backdrop));
     }
     memset(first, 0, count * sizeof *first);
     if (band->has_clear)

@@ -14,6 +14,7 @@ struct upright_prism {
     facet_finish finish;
     float wear;                 /* from 0 to 1 */
     float shows_from, shows_to; /* down the picture, for the camera at a scale of 1 */
+    bool remembered;
     size_t order;               /* in which it was added */
 };
 
