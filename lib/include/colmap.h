@@ -896,7 +896,8 @@ cm_status cm_map_render(const cm_map *map, const cm_render_options *options, cm_
 void cm_image_locate(const cm_image *drawn, cm_point point, double *right, double *down);
 void cm_image_free(cm_image *drawn);
 /* In a team's copy, blacks out all that a plan cut at `below` would not show of some artwork, which
- * covers `size` columns from the map's north-west corner. Any other map leaves it as it is. */
+ * covers `size` columns from the map's north-west corner. If `below` is INFINITY it is taken to be
+ * of the lowest storey, which a roof tells nothing of. Any other map leaves it as it is. */
 cm_status cm_map_mask_artwork(const cm_map *map, cm_image *artwork, cm_vertex size, double below,
                               cm_error *error);
 

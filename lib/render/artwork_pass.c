@@ -10,7 +10,8 @@
 enum {
     FLOOR_SAMPLES = 64, /* along a side of the map */
     BREACH = 0xFF7A1F,
-    DEBRIS = 0x7D736A
+    DEBRIS = 0x7D736A,
+    OUTLINE = 0xCFC8BA
 };
 
 #define SHOWS_THROUGH 0.55f /* the share of a column that is not floor */
@@ -76,7 +77,8 @@ static colour filtered_for(const fog_mask *fog, const cm_image *artwork, texel_r
     double total = 0;
     for (int v = down.first; v < down.end; v++)
         for (int u = across.first; u < across.end; u++) {
-            const uint8_t *rgb = artwork->pixels + 3 * ((size_t)v * (size_t)artwork->width + (size_t)u);
+            const uint8_t *rgb =
+                artwork->pixels + 3 * ((size_t)v * (size_t)artwork->width + (size_t)u);
             double weight = weight_of(down, v) * weight_of(across, u);
             if (weight > 0 && may_show(fog, artwork, (cm_region){u, v, 1, 1})) {
                 total += weight;
@@ -113,10 +115,11 @@ static plan_surface sampled_surface(const render_scene *scene, int32_t sample)
     cm_region all = map_region(scene->grid.map);
     int32_t x = (2 * (sample % FLOOR_SAMPLES) + 1) * all.width / (2 * FLOOR_SAMPLES);
     int32_t z = (2 * (sample / FLOOR_SAMPLES) + 1) * all.height / (2 * FLOOR_SAMPLES);
-    return surface_of(scene, lod_column(&scene->grid, x, z));
+    open_column column = column_opened(scene->grid.map, x, z, scene->options.below);
+    return column.is_wall ? (plan_surface){0} : surface_of(scene, column.stack);
 }
 
-/* What a team has not seen has no vote. */
+/* In a team's copy, only the floors that it has seen have one. */
 static bool has_vote(const render_scene *scene, plan_surface surface)
 {
     return !scene->fog.cells || surface.y > 0;
@@ -155,8 +158,12 @@ static void lay_row(render_scene *scene, const plan_surface *floor, int v)
         double x = at.x - grid->region.x, z = at.z - grid->region.z;
         if (x < 0 || z < 0 || x >= grid->region.width || z >= grid->region.height)
             continue;
-        if (fog && (fog_shown(fog, at.x, at.z) == 0 || fog_is_overhead(fog, at.x, at.z)))
+        if (fog && fog_is_overhead(fog, at.x, at.z))
             continue;
+        if (fog && fog_shown(fog, at.x, at.z) == 0) {
+            paint_pixel(&scene->canvas, u, v, INFINITY, 1, plain_ink(0));
+            continue;
+        }
         texel_run row = texels_under(at.x * across, pixel * across, artwork->width);
         texel_run line = texels_under(at.z * down, pixel * down, artwork->height);
         colour art = fog ? filtered_for(fog, artwork, row, line) : filtered(artwork, row, line);
@@ -190,7 +197,17 @@ static void draw_squares(render_scene *scene)
                   scene_project(scene, east, 0, i * side), radius, 0, ink);
 }
 
-/* A fine line along each panel that no floor hides, in its own colour on a dark casing. */
+/* For the players it is a room's outline, and should not vie with the artwork. */
+static colour wall_colour(const render_scene *scene, const upright_prism *prism)
+{
+    colour own = colour_of(prism->material->colour);
+    if (scene->fog.cells && prism->finish == FINISH_OPAQUE)
+        own = mixed(own, colour_of(OUTLINE), 0.8f);
+    return recalled_if(prism->remembered, own);
+}
+
+/* A fine line along each panel that no floor hides, on a dark casing that covers the edge of any
+ * mask. */
 static void draw_wall_lines(render_scene *scene)
 {
     double radius = MAX(scene->camera.scale / 40, 0.7);
@@ -198,10 +215,12 @@ static void draw_wall_lines(render_scene *scene)
         for (size_t i = 0; i < scene->prisms.all.count; i++) {
             const upright_prism *prism = &scene->prisms.all.items[i];
             double top = MIN(prism->top, scene->options.below);
-            colour own = recalled_if(prism->remembered, colour_of(prism->material->colour));
+            double casing =
+                0.6 +
+                (scene->fog.cells ? MAX(prism->half * scene->camera.scale - radius, radius) : 0);
             paint_line(&scene->canvas, scene_project(scene, prism->from.x, top, prism->from.z),
-                       scene_project(scene, prism->to.x, top, prism->to.z), radius + 0.6 * !coat,
-                       (ink){coat ? own : colour_of(SHADE_INK), 1, 0, 0});
+                       scene_project(scene, prism->to.x, top, prism->to.z), radius + casing * !coat,
+                       (ink){coat ? wall_colour(scene, prism) : colour_of(SHADE_INK), 1, 0, 0});
         }
 }
 

@@ -37,7 +37,7 @@ static inline colour mixed(colour a, colour b, float share)
 static inline colour recalled(colour a)
 {
     float grey = 0.3f * a.r + 0.59f * a.g + 0.11f * a.b;
-    return dimmed(mixed(a, (colour){grey * 0.9f, grey, grey * 1.2f}, 0.65f), 0.45f);
+    return dimmed(mixed(a, (colour){grey * 0.9f, grey, grey * 1.2f}, 0.6f), 0.52f);
 }
 
 static inline colour recalled_if(bool remembered, colour a)

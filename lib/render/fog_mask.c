@@ -10,12 +10,15 @@ enum {
     MARGIN = 4, /* blocks round a region that bear on it */
     FLOODS = 3, /* from a centre, and then twice into the next column */
     FULL = 255,
+    BARRED = 1,      /* a level that no flood enters or leaves */
     WIDEST_POOL = 64 /* blocks from a light */
 };
 
-#define STOREY 2.0     /* metres over a floor, within which a wall parts it */
-#define WIDE_BLUR 0.55 /* columns each way, twice over */
-#define NARROW_BLUR 0.2
+#define STOREY 2.0    /* metres over a floor, within which a wall parts it */
+#define GUESS 1.5     /* columns */
+#define CHINK 0.3     /* columns: a smaller gap in a known wall is taken for wall */
+#define WIDE_BLUR 0.8 /* columns each way, twice over */
+#define NARROW_BLUR 0.25
 #define UNLIT 0.72f /* the brightness of what is in sight in the dark, far from any light */
 
 typedef enum fog_level {
@@ -30,7 +33,11 @@ enum {
     WALL_TO_SOUTH = 2,
     CELL_PARTED = 4, /* a wall may pass through it */
     CELL_SEEN = 8,
-    CELL_OVERHEAD = 16
+    CELL_OVERHEAD = 16,
+    SHUT_TO_EAST = 32, /* by a wall, known or guessed */
+    SHUT_TO_SOUTH = 64,
+    CELL_SHUT = SHUT_TO_EAST | SHUT_TO_SOUTH,
+    CELL_WALLED = CELL_SHUT | WALL_TO_EAST | WALL_TO_SOUTH
 };
 
 struct fog_cell {
@@ -64,13 +71,13 @@ static void flag_cell(fog_mask *mask, int32_t i, int32_t j, int flags)
 }
 
 /* Cuts the ways east that a line crosses or, with x and z swapped, the ways south. */
-static void cut_ways(fog_mask *mask, cm_vertex a, cm_vertex b, bool south, int parted)
+static void cut_ways(fog_mask *mask, cm_vertex a, cm_vertex b, bool south, int flags)
 {
     for (int32_t row = (int32_t)floor(MIN(a.z, b.z) + 0.5); row + 0.5 < MAX(a.z, b.z); row++) {
         int32_t at = (int32_t)floor(a.x + (b.x - a.x) * (row + 0.5 - a.z) / (b.z - a.z) - 0.5);
         int32_t i = south ? row : at, j = south ? at : row;
-        flag_cell(mask, i, j, (south ? WALL_TO_SOUTH : WALL_TO_EAST) | parted);
-        flag_cell(mask, i + !south, j + south, parted);
+        flag_cell(mask, i, j, flags);
+        flag_cell(mask, i + !south, j + south, flags & CELL_PARTED);
     }
 }
 
@@ -90,27 +97,87 @@ static bool parts_a_floor(const fog_mask *mask, const piece *piece)
     return false;
 }
 
-/* Each is nudged, so that no centre of a cell is on it. */
+/* It is nudged, so that no centre of a cell is on it. */
+static void add_line(fog_mask *mask, cm_line line, int flags)
+{
+    cm_vertex a = on_lattice(mask, line.from.x + 1e-6, line.from.z + 0.618034e-6);
+    cm_vertex b = on_lattice(mask, line.to.x + 1e-6, line.to.z + 0.618034e-6);
+    cut_ways(mask, a, b, false, flags & ~(WALL_TO_SOUTH | SHUT_TO_SOUTH));
+    cut_ways(mask, (cm_vertex){a.z, a.x}, (cm_vertex){b.z, b.x}, true,
+             flags & ~(WALL_TO_EAST | SHUT_TO_EAST));
+}
+
+static double distance_between(cm_vertex a, cm_vertex b)
+{
+    return sqrt((a.x - b.x) * (a.x - b.x) + (a.z - b.z) * (a.z - b.z));
+}
+
+static pieces pieces_round(const fog_mask *mask, cm_vertex at, int32_t columns)
+{
+    cm_region near = region_grown((cm_region){(int32_t)at.x, (int32_t)at.z, 1, 1}, columns);
+    return pieces_touching(mask->map, region_overlap(near, map_region(mask->map)),
+                           SOLID_PIECES | OPEN_DOOR_PIECES);
+}
+
+static cm_line turned_round(cm_line line)
+{
+    return (cm_line){line.to, line.from};
+}
+
+/* Whether no other known wall, or doorway, goes on from the end of a piece. */
+static bool ends_loose(const fog_mask *mask, cm_line own)
+{
+    for (pieces near = pieces_round(mask, own.to, 1); next_piece(&near);) {
+        cm_line other = line_ends(&near.found.line);
+        for (int end = 0; end < 2; end++, other = turned_round(other))
+            if (distance_between(other.to, own.to) < SLACK &&
+                distance_between(other.from, own.from) >= SLACK &&
+                (near.found.door || parts_a_floor(mask, &near.found)))
+                return false;
+    }
+    return true;
+}
+
+/* The team may not have seen the rest of a wall. So no flood goes round a loose end: the wall is
+ * taken to go straight on, and to each loose end nearby. */
+static void guess_beyond(fog_mask *mask, cm_line own)
+{
+    cm_vertex end = own.to;
+    double times = GUESS / distance_between(own.from, end);
+    add_line(mask,
+             (cm_line){
+                 end, {end.x + (end.x - own.from.x) * times, end.z + (end.z - own.from.z) * times}},
+             CELL_SHUT);
+    for (pieces near = pieces_round(mask, end, 1); next_piece(&near);) {
+        cm_line other = line_ends(&near.found.line);
+        for (int i = 0; i < 2; i++, other = turned_round(other))
+            if (distance_between(other.to, end) < 1 && ends_loose(mask, other))
+                add_line(mask, (cm_line){end, other.to},
+                         distance_between(other.to, end) < CHINK ? CELL_WALLED | CELL_PARTED
+                                                                 : CELL_SHUT);
+    }
+}
+
 static void add_walls(fog_mask *mask)
 {
     for (pieces near = pieces_touching(mask->map, mask->region, SOLID_PIECES); next_piece(&near);) {
         if (!parts_a_floor(mask, &near.found))
             continue;
         cm_line ends = line_ends(&near.found.line);
-        cm_vertex a = on_lattice(mask, ends.from.x + 1e-6, ends.from.z + 0.618034e-6);
-        cm_vertex b = on_lattice(mask, ends.to.x + 1e-6, ends.to.z + 0.618034e-6);
-        int parted = line_on_side(&near.found.line) ? 0 : CELL_PARTED;
-        cut_ways(mask, a, b, false, parted);
-        cut_ways(mask, (cm_vertex){a.z, a.x}, (cm_vertex){b.z, b.x}, true, parted);
+        bool parts = !line_on_side(&near.found.line);
+        add_line(mask, ends, CELL_WALLED | (parts ? CELL_PARTED : 0));
+        for (int end = 0; parts && end < 2; end++, ends = turned_round(ends))
+            if (distance_between(ends.from, ends.to) >= SLACK && ends_loose(mask, ends))
+                guess_beyond(mask, ends);
     }
 }
 
-/* The cell to one side; NULL if there is a wall or the edge between. */
+/* The cell to one side; NULL if the way there is shut. */
 static fog_cell *cell_beside(const fog_mask *mask, int32_t i, int32_t j, int side)
 {
     int32_t next_i = i + side_dx(side), next_j = j + side_dz(side);
     if (!has_cell(mask, next_i, next_j) || cell_at(mask, MIN(i, next_i), MIN(j, next_j))->flags &
-                                               (next_i != i ? WALL_TO_EAST : WALL_TO_SOUTH))
+                                               (next_i != i ? SHUT_TO_EAST : SHUT_TO_SOUTH))
         return NULL;
     return cell_at(mask, next_i, next_j);
 }
@@ -124,6 +191,16 @@ typedef enum seen_share {
     SHARE_CENTRE
 } seen_share;
 
+/* Of a door that fills its columns. */
+static bool is_sill(const fog_mask *mask, int32_t x, int32_t z)
+{
+    nearby near = nearby_start(mask->map, RECORD_APERTURE, (cm_region){x, z, 1, 1});
+    for (const cm_aperture *door; (door = nearby_next(&near));)
+        if (!line_is_given(door->line) && region_holds(door->region, x, z))
+            return true;
+    return false;
+}
+
 static seen_share share_of_column(const fog_mask *mask, int32_t x, int32_t z, fog_level level)
 {
     open_column column = column_opened(mask->map, x, z, mask->below);
@@ -131,10 +208,12 @@ static seen_share share_of_column(const fog_mask *mask, int32_t x, int32_t z, fo
     if (!column.stack.count)
         return SHARE_NONE;
     if (level == LEVEL_SEEN)
-        return is_seen_only_in_part(mask->map, top) ? SHARE_PART : SHARE_CENTRE;
+        return is_seen_only_in_part(mask->map, top) && !is_sill(mask, x, z) ? SHARE_PART
+                                                                            : SHARE_CENTRE;
     if (is_column_remembered(mask->map, x, z, column))
         return SHARE_NONE;
-    return is_in_sight(mask->map, FACT_TOP_IN_PART, top) && !is_in_sight(mask->map, FACT_TOP, top)
+    return is_in_sight(mask->map, FACT_TOP_IN_PART, top) &&
+                   !is_in_sight(mask->map, FACT_TOP, top) && !is_sill(mask, x, z)
                ? SHARE_PART
                : SHARE_CENTRE;
 }
@@ -142,9 +221,9 @@ static seen_share share_of_column(const fog_mask *mask, int32_t x, int32_t z, fo
 /* Of the block whose first cell is given. */
 static cm_region columns_of(const fog_mask *mask, int32_t i, int32_t j)
 {
-    cm_region all = mask->region, block = {all.x + i / mask->grain * mask->stride,
-                                           all.z + j / mask->grain * mask->stride, mask->stride,
-                                           mask->stride};
+    cm_region all = mask->region,
+              block = {all.x + i / mask->grain * mask->stride,
+                       all.z + j / mask->grain * mask->stride, mask->stride, mask->stride};
     return region_overlap(block, all);
 }
 
@@ -194,7 +273,7 @@ static void flood_from_sides(fog_mask *mask, int32_t west, int32_t north, fog_le
         }
 }
 
-/* A centre on a wall is on neither side of it. */
+/* A centre that was not seen bars all that is joined to it. One on a wall is on neither side. */
 static void flood_level(fog_mask *mask, fog_level level)
 {
     for (int round = 0; round < FLOODS; round++)
@@ -204,10 +283,12 @@ static void flood_level(fog_mask *mask, fog_level level)
                 cm_column centre = {i + mask->grain / 2, j + mask->grain / 2};
                 if (round && share)
                     flood_from_sides(mask, i, j, level, (uint8_t)(FULL - round));
-                else if (share == SHARE_CENTRE &&
-                         !(cell_at(mask, centre.x, centre.z)->flags & CELL_PARTED))
-                    flood(mask, centre, level, FULL);
+                else if (share && !(cell_at(mask, centre.x, centre.z)->flags & CELL_PARTED))
+                    flood(mask, centre, level, share == SHARE_CENTRE ? FULL : BARRED);
             }
+    for (int32_t j = 0; j < mask->along; j++)
+        for (fog_cell *cell = cell_at(mask, 0, j), *end = cell + mask->across; cell < end; cell++)
+            cell->level[level] = cell->level[level] > BARRED ? FULL : 0;
 }
 
 /* ---- Where artwork may show ---- */
@@ -244,8 +325,8 @@ static bool is_secret(const fog_mask *mask, int32_t i, int32_t j)
     bool secret = !cell->level[LEVEL_SEEN] || cell->flags & CELL_OVERHEAD;
     for (int side = 0; cell->flags & CELL_PARTED && side < 4; side++) {
         int32_t next_i = i + side_dx(side), next_j = j + side_dz(side);
-        secret |= !has_cell(mask, next_i, next_j) ||
-                  !cell_at(mask, next_i, next_j)->level[LEVEL_SEEN];
+        secret |=
+            !has_cell(mask, next_i, next_j) || !cell_at(mask, next_i, next_j)->level[LEVEL_SEEN];
     }
     return secret;
 }
@@ -311,7 +392,7 @@ static void soften(fog_mask *mask, uint32_t *sums)
 {
     fog_cell *end = mask->cells + (size_t)mask->across * (size_t)mask->along;
     for (fog_cell *cell = mask->cells; cell < end; cell++) {
-        uint8_t seen = cell->level[LEVEL_SEEN] ? FULL : 0;
+        uint8_t seen = cell->level[LEVEL_SEEN];
         *cell = (fog_cell){(uint8_t)(cell->flags | (seen & CELL_SEEN)),
                            {seen, cell->level[LEVEL_SIGHT] ? seen : 0, seen}};
     }
@@ -321,9 +402,9 @@ static void soften(fog_mask *mask, uint32_t *sums)
     for (fog_cell *cell = mask->cells; cell < end; cell++) {
         uint8_t *level = cell->level;
         double sight = (double)level[LEVEL_SIGHT] / MAX(level[LEVEL_SEEN], 1);
-        double shown = ramp(level[LEVEL_SEEN], 0.42 * FULL, FULL) *
+        double shown = ramp(level[LEVEL_SEEN], 0.38 * FULL, FULL) *
                        ramp(level[LEVEL_EDGE], 0.5 * FULL, 0.95 * FULL);
-        level[LEVEL_SIGHT] = (uint8_t)(FULL * ramp(sight, 0.15, 0.85));
+        level[LEVEL_SIGHT] = (uint8_t)(FULL * ramp(sight, 0.2, 0.7));
         level[LEVEL_SEEN] = cell->flags & CELL_SEEN ? (uint8_t)(FULL * shown) : 0;
     }
 }
@@ -450,7 +531,8 @@ colour fog_colour(const fog_mask *mask, double x, double z, colour own)
     colour lit = own;
     if (mask->glows) {
         colour glow = dimmed(glow_at(mask, x, z), 1.2f - UNLIT);
-        lit = (colour){own.r * (UNLIT + glow.r), own.g * (UNLIT + glow.g), own.b * (UNLIT + glow.b)};
+        lit =
+            (colour){own.r * (UNLIT + glow.r), own.g * (UNLIT + glow.g), own.b * (UNLIT + glow.b)};
     }
     return dimmed(mixed(recalled(own), lit, level_at(mask, x, z, LEVEL_SIGHT)),
                   fog_shown(mask, x, z));

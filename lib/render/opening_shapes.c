@@ -85,7 +85,8 @@ static bool shape_opening(const lod_grid *grid, const cm_aperture *aperture, ope
     if (leaf.from.x != leaf.to.x ? leaf.from.x > leaf.to.x : leaf.from.z > leaf.to.z)
         ends = (cm_line){ends.to, ends.from};
     *shape = (opening_shape){aperture, vertex_point(ends.from), vertex_point(ends.to),
-                             .thickness = DOOR_THICKNESS, .remembered = is_door_remembered(grid->map, aperture)};
+                             .thickness = DOOR_THICKNESS,
+                             .remembered = is_door_remembered(grid->map, aperture)};
     cm_point span = moved(shape->to, shape->from, -1);
     shape->length = sqrt(dot(span, span));
     shape->kind = classify_opening_along(grid->map, aperture, line);
@@ -126,10 +127,10 @@ static void add_part(prism_set *set, const opening_shape *shape, opening_part pa
 {
     cm_point way = way_between(shape->from, shape->to);
     double sill = shape->aperture->y;
-    add_prism(set, (upright_prism){moved(shape->from, way, part.left),
-                                   moved(shape->from, way, part.right),
-                                   half_thickness(set, part.thickness), sill + part.bottom,
-                                   sill + part.top, .material = paint, .remembered = shape->remembered});
+    add_prism(set, (upright_prism){
+                       moved(shape->from, way, part.left), moved(shape->from, way, part.right),
+                       half_thickness(set, part.thickness), sill + part.bottom, sill + part.top,
+                       .material = paint, .remembered = shape->remembered});
 }
 
 static void add_frame(prism_set *set, const opening_shape *shape)
@@ -177,7 +178,8 @@ static void add_opening(prism_set *set, const opening_shape *shape)
         swing_leaf(set->grid, shape, leaf, ends);
         add_prism(set,
                   (upright_prism){ends[0], ends[1], half_thickness(set, DOOR_THICKNESS), door->y,
-                                  door->y + door->height * 0.96, .material = door_paint(door), .remembered = shape->remembered});
+                                  door->y + door->height * 0.96, .material = door_paint(door),
+                                  .remembered = shape->remembered});
     }
 }
 
@@ -212,13 +214,15 @@ static void draw_symbol(render_scene *scene, const opening_shape *shape)
     double pixels = scene->camera.scale / scene->grid.map->rules->cell;
     double half = MAX(MAX(shape->thickness, PANEL_THICKNESS) * pixels * 0.4, 0.7);
     float opacity = symbol_opacity(scene, shape);
-    ink paint = {recalled_if(shape->remembered, colour_of(symbol_paint(shape)->colour)), opacity, opacity, 0};
+    ink paint = {recalled_if(shape->remembered, colour_of(symbol_paint(shape)->colour)), opacity,
+                 opacity, 0};
     cm_point ends[2] = {shape->from, shape->to};
     if (is_window(shape) || shape->aperture->closed) {
         draw_outlined_bar(scene, ends, is_window(shape) ? half * 0.8 : half * 1.2, paint);
         return;
     }
-    ink sill = {mixed(paint.colour, recalled_if(shape->remembered, colour_of(INK)), 0.6f), opacity * 0.8f, opacity * 0.8f, 0};
+    ink sill = {mixed(paint.colour, recalled_if(shape->remembered, colour_of(INK)), 0.6f),
+                opacity * 0.8f, opacity * 0.8f, 0};
     paint_bar(&scene->canvas, camera_project(&scene->camera, ends[0]),
               camera_project(&scene->camera, ends[1]), half * 1.3, 0, sill);
     for (int leaf = 0; leaf < leaf_count(&scene->grid, shape); leaf++) {

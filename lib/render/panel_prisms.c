@@ -82,7 +82,8 @@ static void add_piece(prism_set *set, const piece *piece, bool remembered)
                            piece->top,
                            material,
                            finish_of(material),
-                           .wear = (float)wear_of(material, piece->integrity), .remembered = remembered};
+                           .wear = (float)wear_of(material, piece->integrity),
+                           .remembered = remembered};
     piece_joint joints[2] = {0};
     if (set->detailed)
         find_joints(set, piece, &prism, joints);

@@ -38,17 +38,29 @@ static size_t colour_named(const char *team)
     return i;
 }
 
+/* The team whose copy it is keeps one colour, whomever it meets: blue, unless that is taken. */
+static size_t colour_kept(const render_scene *scene, const char *team)
+{
+    size_t own = colour_named(team), blue = colour_named("blue");
+    if (own < COUNT_OF(team_colours) || !same_text(team, cm_map_viewer(scene->grid.map)))
+        return own;
+    for (size_t i = 0; i < scene->team_count; i++)
+        if (colour_named(scene->teams[i]) == blue)
+            return own;
+    return blue;
+}
+
 /* The others take the colours that are left, in the order in which the teams were met. */
 static uint32_t team_colour(const render_scene *scene, const char *team)
 {
     if (!team)
         return TEAMLESS;
-    size_t own = colour_named(team), count = COUNT_OF(team_colours), rank = 0;
+    size_t own = colour_kept(scene, team), count = COUNT_OF(team_colours), rank = 0;
     if (own < count)
         return team_colours[own].rgb;
     bool taken[COUNT_OF(team_colours) + 1] = {0}, met = false;
     for (size_t i = 0; i < scene->team_count; i++) {
-        size_t theirs = colour_named(scene->teams[i]);
+        size_t theirs = colour_kept(scene, scene->teams[i]);
         taken[theirs] = true;
         met |= same_text(scene->teams[i], team);
         rank += !met && theirs == count;
@@ -94,7 +106,8 @@ static bool place_sprite(const render_scene *scene, sprite *sprite)
                    : kind == RECORD_SPAWN ? (cm_region){spawn->at.x, spawn->at.z, 1, 1}
                    : kind == RECORD_TOWN  ? (cm_region){town->x, town->z, 1, 1}
                                           : (cm_region){flame->x, flame->z, 1, 1};
-    double y = kind == RECORD_TOKEN ? token->at.y : top_height(lod_column(&scene->grid, at.x, at.z), 0);
+    double y =
+        kind == RECORD_TOKEN ? token->at.y : top_height(lod_column(&scene->grid, at.x, at.z), 0);
     if (kind == RECORD_SPAWN && cm_map_layer(map, spawn->at))
         y = surface_position(map, spawn->at).y;
     fire_seat seat;

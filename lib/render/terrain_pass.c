@@ -86,8 +86,8 @@ static float texture_at(const texture *texture, const facet *facet, cm_point poi
 /* What is the same all over a facet. */
 typedef struct facet_shading {
     facet facet;
-    bool prepared;          /* the rest is filled in when it is first seen */
-    colour sky, sun;        /* the light that it gives back of each */
+    bool prepared;   /* the rest is filled in when it is first seen */
+    colour sky, sun; /* the light that it gives back of each */
     bool remembered;
     const texture *texture; /* or NULL */
     colour bed;             /* of a fluid: what it lies on */

@@ -15,7 +15,7 @@ struct upright_prism {
     float wear;                 /* from 0 to 1 */
     float shows_from, shows_to; /* down the picture, for the camera at a scale of 1 */
     bool remembered;
-    size_t order;               /* in which it was added */
+    size_t order; /* in which it was added */
 };
 
 typedef struct prism_set {

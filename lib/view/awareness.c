@@ -22,7 +22,9 @@ bool is_layer_remembered(const cm_map *map, cm_surface at)
         return false;
     stack stack = map_column(map, at.x, at.z);
     const cm_layer *layer = layer_shown(map, stack, cm_map_layer(map, at));
-    return !layer || cm_map_awareness(map, (cm_surface){at.x, at.z, (int32_t)(layer - stack.layers)}) != CM_IN_SIGHT;
+    return !layer ||
+           cm_map_awareness(map, (cm_surface){at.x, at.z, (int32_t)(layer - stack.layers)}) !=
+               CM_IN_SIGHT;
 }
 
 /* The lowest of the layers that are joined, without a gap, to that at `index`. */

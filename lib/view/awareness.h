@@ -12,7 +12,8 @@ static inline bool is_team_copy(const cm_map *map)
     return detects_by_sight(map) && cm_map_viewer(map);
 }
 
-/* What a layer of a stack is drawn as: a cap as what it covers. NULL for a supposed floor or NULL. */
+/* What a layer of a stack is drawn as: a cap as what it covers. NULL for a supposed floor or NULL.
+ */
 const cm_layer *layer_shown(const cm_map *map, stack stack, const cm_layer *layer);
 bool is_layer_remembered(const cm_map *map, cm_surface at);
 

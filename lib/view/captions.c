@@ -190,10 +190,11 @@ static void describe_sighting(caption *caption, const void *record)
 }
 
 static void (*const describers[RECORD_KINDS])(caption *caption, const void *record) = {
-    [RECORD_SPAWN] = describe_spawn, [RECORD_TOKEN] = describe_token,
-    [RECORD_ZONE] = describe_zone,   [RECORD_APERTURE] = describe_aperture,
-    [RECORD_LINK] = describe_link,   [RECORD_IMPROVEMENT] = describe_improvement,
-    [RECORD_FLAME] = describe_flame, [RECORD_LIGHT] = describe_light, [RECORD_LAST_SEEN] = describe_sighting,
+    [RECORD_SPAWN] = describe_spawn,        [RECORD_TOKEN] = describe_token,
+    [RECORD_ZONE] = describe_zone,          [RECORD_APERTURE] = describe_aperture,
+    [RECORD_LINK] = describe_link,          [RECORD_IMPROVEMENT] = describe_improvement,
+    [RECORD_FLAME] = describe_flame,        [RECORD_LIGHT] = describe_light,
+    [RECORD_LAST_SEEN] = describe_sighting,
 };
 
 static const char window_noun[] = "window", sighting_noun[] = "last sighting";
@@ -275,7 +276,8 @@ static void explain_first(const view_scope *scope, const char *noun, size_t most
 
 void captions_legend(const view_scope *scope, console *console)
 {
-    static const record_kind named_kinds[] = {RECORD_APERTURE, RECORD_LINK, RECORD_ZONE, RECORD_LIGHT};
+    static const record_kind named_kinds[] = {RECORD_APERTURE, RECORD_LINK, RECORD_ZONE,
+                                              RECORD_LIGHT};
     explain_first(scope, record_types[RECORD_SPAWN].singular, FEW, console);
     explain_alike(scope, RECORD_FLAME, console);
     explain_alike(scope, RECORD_IMPROVEMENT, console);
@@ -353,8 +355,8 @@ static void print_count(const view_scope *scope, const char *noun, console *cons
 
 static void print_counts(const view_scope *scope, console *console)
 {
-    static const record_kind others[] = {RECORD_ZONE, RECORD_APERTURE, RECORD_LINK,
-                                         RECORD_IMPROVEMENT, RECORD_FLAME, RECORD_LIGHT};
+    static const record_kind others[] = {RECORD_ZONE,        RECORD_APERTURE, RECORD_LINK,
+                                         RECORD_IMPROVEMENT, RECORD_FLAME,    RECORD_LIGHT};
     for (int kind = CM_TOKEN_UNIT; kind <= CM_TOKEN_OBJECT; kind++)
         print_count(scope, token_kind_names[kind], console);
     for (size_t i = 0; i < COUNT_OF(others); i++)

@@ -391,6 +391,8 @@ static column_class classify_space(const cm_map *map, int32_t x, int32_t z, leve
         bool raised = face_centre(floor->top) - level > KNEE_HEIGHT;
         return (column_class){.feature = raised ? FEATURE_LOW_WALL : FEATURE_FLOOR, .layer = floor};
     }
+    if (!floor && is_team_copy(map)) /* what is under it was not seen, and need not be air */
+        return (column_class){.feature = FEATURE_WALL, .layer = top};
     if (!floor || (cut.above && !indoors && !is_roof(map, x, z, top)))
         return classify_overhead(stack);
     return (column_class){

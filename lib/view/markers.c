@@ -219,11 +219,11 @@ static const struct {
     record_kind records;
     bool (*make)(marker_iterator *markers);
 } kinds[] = {
-    {RECORD_ZONE, zone_marker},       {RECORD_IMPROVEMENT, improvement_marker},
+    {RECORD_ZONE, zone_marker},          {RECORD_IMPROVEMENT, improvement_marker},
     {RECORD_LAST_SEEN, sighting_marker}, {RECORD_LIGHT, light_marker},
-    {RECORD_SPAWN, spawn_marker},     {RECORD_LINK, link_end_marker},
-    {RECORD_LINK, link_start_marker}, {RECORD_APERTURE, aperture_marker},
-    {RECORD_FLAME, flame_marker},     {RECORD_TOKEN, corpse_or_object_marker},
+    {RECORD_SPAWN, spawn_marker},        {RECORD_LINK, link_end_marker},
+    {RECORD_LINK, link_start_marker},    {RECORD_APERTURE, aperture_marker},
+    {RECORD_FLAME, flame_marker},        {RECORD_TOKEN, corpse_or_object_marker},
     {RECORD_TOKEN, unit_marker},
 };
 

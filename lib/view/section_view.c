@@ -278,7 +278,8 @@ static text_tile draw_character(section_view *section, int32_t index, int32_t pa
         section->has_slopes = true;
     }
     cm_column at = column_of_tile(section, index);
-    if (is_layer_remembered(section->map, (cm_surface){at.x, at.z, (int32_t)(layer - stack.layers)})) {
+    if (is_layer_remembered(section->map,
+                            (cm_surface){at.x, at.z, (int32_t)(layer - stack.layers)})) {
         tile = remembered_tile(tile, true);
         tile.text[0] = part % 2 ? ' ' : tile.text[0];
     }

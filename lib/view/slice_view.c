@@ -20,7 +20,8 @@ static void draw_slice(const cm_map *map, double y, tile_grid *grid, material_se
         const cm_layer *layer = layer_shown(map, stack, cut_stack(stack, y).within);
         if (slot->priority > 0 && layer) {
             slot->tile = material_tile(material_of(map, layer));
-            if (is_layer_remembered(map, (cm_surface){slot->x, slot->z, (int32_t)(layer - stack.layers)}))
+            if (is_layer_remembered(
+                    map, (cm_surface){slot->x, slot->z, (int32_t)(layer - stack.layers)}))
                 slot->tile = remembered_tile(slot->tile, false);
             slot->built = true;
             slot->spread = SPREAD_JOINS;
