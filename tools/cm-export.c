@@ -75,6 +75,7 @@ int main(int argc, char **argv)
         cli_fail("the file holds pictures, and is not written to a terminal: use -o FILE");
     job.name = cli_input_name(arguments.map_path);
     job.map = cli_read_map_as(arguments.map_path, given.team);
+    job.for_team |= cm_map_viewer(job.map) != NULL;
     job.y = given.y ? cli_length("--y", given.y, job.map) : NAN;
     check_storey(&job);
     job.output = cli_open(arguments.output_path, format);

@@ -50,6 +50,16 @@ static cm_vertex size_shown(const export_job *job, const json_t *squares, int32_
     return whole;
 }
 
+/* It is written afresh, so that nothing else in the file comes with it. */
+static void mask_artwork(const export_job *job, const char *name, export_picture *picture)
+{
+    cm_image image = picture_read(name, picture->bytes.bytes, picture->bytes.size);
+    mask_unseen(job, &image, picture->size, INFINITY);
+    cm_buffer_free(&picture->bytes);
+    picture_append_png(&image, 0, &picture->bytes);
+    free(image.pixels);
+}
+
 export_picture read_artwork(const export_job *job, int32_t subdivision)
 {
     const char *name = cli_input_name(job->image);
@@ -64,5 +74,7 @@ export_picture read_artwork(const export_job *job, int32_t subdivision)
     if (fabs(picture.scale * picture.size.z - image.height) > fmax(1, image.height / 200.0))
         cli_say("%s: a picture of %dx%d is not the shape of the %dx%d map, and will be stretched",
                 name, image.width, image.height, size->width, size->height);
+    if (cm_map_viewer(job->map))
+        mask_artwork(job, name, &picture);
     return picture;
 }

@@ -53,6 +53,9 @@ bool is_at_eye(const export_job *job, cm_line line, double bottom, double top);
 bool is_raised(const export_job *job, cm_line line, double bottom);
 /* Whether a point is over the storey's floor, and over no other that is above the eye. */
 bool holds_point(const export_job *job, cm_point point);
+/* Blacks out what the team, if the map is its copy, has not seen of a picture of the storey.
+ * Without --y, that is cut at `top`. */
+void mask_unseen(const export_job *job, cm_image *image, cm_vertex size, double top);
 /* Refuses a --y at which there is no floor. */
 void check_storey(const export_job *job);
 

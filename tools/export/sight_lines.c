@@ -50,6 +50,10 @@ static void outline_column(line_finder *finder, int32_t x, int32_t z)
     const export_job *job = finder->job;
     storey_level level = level_at(job, x, z);
     const cm_material *own = solid_at(job->map, x, z, level.eye);
+    size_t layers;
+    (void)cm_map_column(job->map, x, z, &layers);
+    if (!layers && cm_map_viewer(job->map)) /* it is unseen, and may be more of the wall */
+        return;
     for (int side = 0; side < 4 && !(own && isinf(own->opacity)); side++) {
         cm_column next = {x + steps[side].x, z + steps[side].z};
         const cm_material *faced = level.wet || isnan(level.eye)

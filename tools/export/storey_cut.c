@@ -29,12 +29,21 @@ static const cm_layer *ground_of(const cm_map *map, const cm_layer *layers, size
     return &layers[at + (at + 1 < count && is_fluid(map, &layers[at]))];
 }
 
+/* A team that has seen only the face of a wall knows of no ground under it. */
+static bool is_only_a_face(const cm_map *map, const cm_layer *lowest)
+{
+    return cm_map_viewer(map) && !is_fluid(map, lowest) && middle(lowest->bottom) > 0 &&
+           middle(lowest->top) - middle(lowest->bottom) > KNEE;
+}
+
 storey_level level_at(const export_job *job, int32_t x, int32_t z)
 {
     size_t count;
     const cm_layer *layers = cm_map_column(job->map, x, z, &count);
     const cm_layer *ground = count && isnan(job->y) ? ground_of(job->map, layers, count) : NULL;
-    double base = ground ? middle(ground->top) : job->y, floor = base;
+    double base =
+        !ground ? job->y : middle(is_only_a_face(job->map, layers) ? layers->bottom : ground->top);
+    double floor = base;
     for (size_t i = 0; i < count && middle(layers[i].top) <= base + KNEE; i++)
         floor = fmax(floor, middle(layers[i].top));
     return (storey_level){floor, floor + EYE, ground && is_fluid(job->map, ground)};
@@ -107,6 +116,14 @@ bool holds_point(const export_job *job, cm_point point)
         if (middle(layers[i].top) > level.eye && middle(layers[i].top) <= point.y)
             return false;
     return !(point.y < level.floor - CM_SLACK);
+}
+
+void mask_unseen(const export_job *job, cm_image *image, cm_vertex size, double top)
+{
+    cm_error error;
+    cli_check(cm_map_mask_artwork(job->map, image, size,
+                                  isnan(job->y) ? top : fmax(job->y + EYE, 0), &error),
+              &error);
 }
 
 void check_storey(const export_job *job)

@@ -123,6 +123,7 @@ export_picture draw_storey(const export_job *job, const sight_lines *lines, int3
     options.scale = picture.scale;
     cm_image *image;
     cli_check(cm_map_render(storey, &options, &image, &error), &error);
+    mask_unseen(job, image, picture.size, size->vertical_bounds);
     picture_append_png(image, 0, &picture.bytes);
     cm_image_free(image);
     cm_map_free(storey);
