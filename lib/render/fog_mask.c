@@ -405,7 +405,7 @@ static void soften(fog_mask *mask, uint32_t *sums)
         double shown = ramp(level[LEVEL_SEEN], 0.38 * FULL, FULL) *
                        ramp(level[LEVEL_EDGE], 0.5 * FULL, 0.95 * FULL);
         level[LEVEL_SIGHT] = (uint8_t)(FULL * ramp(sight, 0.2, 0.7));
-        level[LEVEL_SEEN] = cell->flags & CELL_SEEN ? (uint8_t)(FULL * shown) : 0;
+        level[LEVEL_SEEN] = (uint8_t)(cell->flags & CELL_SEEN ? FULL * shown : 0);
     }
 }
 

@@ -309,6 +309,19 @@ static void list_fog(render_scene *scene)
     legend_add(&scene->legend, SWATCH_SQUARE, 0, "never seen");
 }
 
+/* Without artwork to guard, columns that are too small to see need no mask, and roofs no search. */
+static cm_status mask_fog(render_scene *scene, cm_error *error)
+{
+    const cm_render_options *options = &scene->options;
+    const cm_map *map = scene->grid.map;
+    if (options->kind != CM_RENDER_PLAN || !is_team_copy(map) ||
+        (!options->artwork && scene->grid.stride > 1))
+        return CM_OK;
+    double below =
+        options->artwork ? options->below : MIN(options->below, map->header.vertical_bounds);
+    return fog_mask_make(&scene->fog, map, scene->grid.region, scene->camera.scale, below, error);
+}
+
 static cm_status set_up(render_scene *scene, cm_error *error)
 {
     aim_camera(scene);
@@ -332,9 +345,7 @@ static cm_status set_up(render_scene *scene, cm_error *error)
     double scale = scene->camera.scale;
     scene->canvas.depth_bias = 0.05 + 2.5 / scale + (scene->grid.stride - 1) * 2;
     scene->tick_step = scene->options.bare ? 0 : tick_step_for(scene, scale * 0.7);
-    if (scene->options.kind == CM_RENDER_PLAN && is_team_copy(scene->grid.map))
-        TRY(fog_mask_make(&scene->fog, scene->grid.map, scene->grid.region, scale,
-                          scene->options.below, error));
+    TRY(mask_fog(scene, error));
     return cast_shadows(scene, error);
 }
 
