@@ -14,7 +14,8 @@ struct upright_prism {
     facet_finish finish;
     float wear;                 /* from 0 to 1 */
     float shows_from, shows_to; /* down the picture, for the camera at a scale of 1 */
-    size_t order;               /* in which it was added */
+    bool remembered;
+    size_t order; /* in which it was added */
 };
 
 typedef struct prism_set {
