@@ -100,10 +100,8 @@ static bool gather_darkness(lighting *lighting, const cm_map *map, cm_region reg
 bool lighting_gather(lighting *lighting, const cm_map *map, cm_region region)
 {
     bool fine = true;
-    if (lighting->revision != map_revision(map) ||
-        region_area(region_overlap(lighting->region, region)) != region_area(region)) {
+    if (region_area(region_overlap(lighting->region, region)) != region_area(region)) {
         lighting->region = region;
-        lighting->revision = map_revision(map);
         lighting->sources.count = lighting->darkness.count = 0;
         fine = gather_darkness(lighting, map, region) &&
                (map->rules->light == CM_LIGHT_DAY ||

@@ -17,8 +17,7 @@ typedef struct light_source {
 
 /* What bears on one region. It points into the map. Start from {0}. */
 typedef struct lighting {
-    cm_region region;
-    uint64_t revision; /* of the map */
+    cm_region region; /* empty it when the map changes */
     VEC(light_source) sources;
     size_t near_count; /* those that are asked come first */
     VEC(const cm_zone *) darkness;
@@ -27,8 +26,7 @@ typedef struct lighting {
 /* The columns of the map within some metres of a region, which may be INFINITY. */
 cm_region columns_round(const cm_map *map, cm_region region, double metres);
 
-/* By day it lists no sources. It keeps what it has, if that is of the same map as it is and covers
- * the region. */
+/* By day it lists no sources. It keeps what it has, if that covers the region. */
 bool lighting_gather(lighting *lighting, const cm_map *map, cm_region region);
 /* Asks only those that reach a part of that region. */
 void lighting_narrow(lighting *lighting, cm_region part);

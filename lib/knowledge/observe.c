@@ -211,6 +211,7 @@ static cm_status run_observation(observation job)
         TRY(make_sight_cache(edit->map, edit->error));
     sight_cache *cache = (sight_cache *)edit->map->sight_cache;
     job.optics = &cache->optics;
+    job.optics->lighting.region = (cm_region){0};
     job.roster = &cache->roster;
     job.is_first = !edit->map->tables.of[RECORD_TEAM];
     cm_status status = run_stages(&job, cache);

@@ -10,6 +10,10 @@
 
 #include <stdlib.h>
 
+enum {
+    MOST_NEIGHBOURS = 16 /* pieces of its column, beside which a piece is seen */
+};
+
 typedef struct sampler {
     const cm_map *map; /* as it appears */
     const chunk_memory *memory;
@@ -133,18 +137,6 @@ static bool add_side(const sampler *job, fact_sample sample, sample_shape shape,
     return high <= low || !map_contains(job->map, next.x, next.z) || add_bands(job, sample, &front);
 }
 
-static bool add_piece(const sampler *job, fact_sample sample, const piece *piece)
-{
-    bool has_fronts = line_on_side(&piece->line) && sample.kind == FACT_PIECE;
-    sample = placed(sample, has_fronts ? SAMPLE_SIDE : SAMPLE_UPRIGHT, middle_of(&piece->line),
-                    piece->bottom, piece->top);
-    sample.side = piece->line.from.x == piece->line.to.x ? CM_EAST : CM_NORTH;
-    if (!add_bands(job, sample, NULL))
-        return false;
-    sample.side = (uint8_t)side_opposite(sample.side);
-    return !has_fronts || add_bands(job, sample, NULL);
-}
-
 /* ---- Floors ---- */
 
 /* A surface at `y` is seen as in a field of view: where the eye of the map's walker would be. If
@@ -173,17 +165,64 @@ static bool add_floor(const sampler *job, fact_sample sample, double y)
     return add(job, on_floor(job->map, sample, column_of(job, &sample), y));
 }
 
-/* Where a piece parts a column, the floor's centre may be behind it. */
-static bool add_floor_beside_pieces(const sampler *job, fact_sample sample, double y)
+/* Where a piece parts a column, the floor's centre may be behind it. `floor` is the centre's
+ * sample.
+ */
+static bool add_beside_pieces(const sampler *job, fact_sample floor, int most)
+{
+    cm_column at = column_of(job, &floor);
+    double low = floor.low;
+    for (pieces near = pieces_kept_in(job->map, (cm_region){at.x, at.z, 1, 1}, SOLID_PIECES);
+         most && next_piece(&near);) {
+        if (line_on_side(&near.found.line) || !piece_overlaps(&near.found, low, floor.high))
+            continue;
+        cm_vertex middle = middle_of(&near.found.line);
+        floor.shape = SAMPLE_POINT;
+        floor.x = middle.x, floor.z = middle.z;
+        most--;
+        if (!add(job, floor))
+            return false;
+    }
+    return true;
+}
+
+static bool add_floor_in_part(const sampler *job, fact_sample sample, double y)
+{
+    return add_beside_pieces(job, on_floor(job->map, sample, column_of(job, &sample), y),
+                             CM_MAX_PIECES);
+}
+
+/* ---- Pieces ---- */
+
+/* So a floor is never known without the walls that part it, up to the height of an eye. */
+static bool add_with_floors(const sampler *job, fact_sample sample, const piece *piece)
 {
     cm_column at = column_of(job, &sample);
-    double height = on_floor(job->map, sample, at, y).high;
-    for (pieces near = pieces_kept_in(job->map, (cm_region){at.x, at.z, 1, 1}, SOLID_PIECES);
-         next_piece(&near);)
-        if (!line_on_side(&near.found.line) && piece_overlaps(&near.found, y, height) &&
-            !add(job, placed(sample, SAMPLE_POINT, middle_of(&near.found.line), height, height)))
+    stack stack = map_column(job->map, at.x, at.z);
+    for (size_t gap = 1; gap <= stack.count; gap++) {
+        fact_sample floor = on_floor(job->map, sample, at, gap_floor(stack, gap));
+        if (gap_ceiling(stack, gap) <= gap_floor(stack, gap) ||
+            !piece_overlaps(piece, floor.low, floor.high))
+            continue;
+        floor.first_band = band_of(MAX(floor.low, piece->bottom));
+        int32_t count = (int32_t)ceil(MIN(floor.high, piece->top) / BAND_HEIGHT) - floor.first_band;
+        floor.bands = UINT32_MAX >> (SAMPLE_BANDS - MIN(count, SAMPLE_BANDS));
+        if (!add(job, floor) || !add_beside_pieces(job, floor, MOST_NEIGHBOURS))
             return false;
+    }
     return true;
+}
+
+static bool add_piece(const sampler *job, fact_sample sample, const piece *piece)
+{
+    bool on_side = line_on_side(&piece->line), has_fronts = on_side && sample.kind == FACT_PIECE;
+    sample = placed(sample, has_fronts ? SAMPLE_SIDE : SAMPLE_UPRIGHT, middle_of(&piece->line),
+                    piece->bottom, piece->top);
+    sample.side = piece->line.from.x == piece->line.to.x ? CM_EAST : CM_NORTH;
+    if (!add_bands(job, sample, NULL) || (!on_side && !add_with_floors(job, sample, piece)))
+        return false;
+    sample.side = (uint8_t)side_opposite(sample.side);
+    return !has_fronts || add_bands(job, sample, NULL);
 }
 
 /* ---- The terrain ---- */
@@ -257,8 +296,8 @@ static bool add_column(const sampler *job, cm_column at)
             continue;
         fine = fine && add(job, floor_sample(map, surface)) &&
                (!map_has_pieces(map) ||
-                add_floor_beside_pieces(job, of_layer(FACT_TOP_IN_PART, surface, layer),
-                                        face_centre(layer->top)));
+                add_floor_in_part(job, of_layer(FACT_TOP_IN_PART, surface, layer),
+                                  face_centre(layer->top)));
     }
     return fine;
 }
@@ -338,7 +377,7 @@ static bool add_false_terrain(const sampler *job, fact_sample sample, const fact
         return !material_of(job->map, &part) || add_underside(job, sample, &part);
     if (is_top(copy->kind))
         return add_floor(job, sample, face_centre(part.top)) &&
-               add_floor_beside_pieces(job, sample, face_centre(part.top));
+               add_floor_in_part(job, sample, face_centre(part.top));
     bool fine = true;
     for (int side = 0; fine && side < 4; side++)
         fine = add_side(job, sample, SAMPLE_SIDE, side, face_side(part.bottom, side),

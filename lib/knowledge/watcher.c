@@ -241,7 +241,7 @@ bool watcher_sees(const watcher *watcher, const fact_sample *sample, sample_sigh
         !faces_toward(watcher, end.x, end.z))
         return true;
     if (sample->shape != SAMPLE_SIDE && sample->shape != SAMPLE_UPRIGHT)
-        return look_at(watcher, sample, end, 1, sight);
+        return look_at(watcher, sample, end, sample->bands, sight);
     cm_point front = centre_in_front(sample, 0);
     for (uint32_t left = sample->bands; left;) {
         int highest = SAMPLE_BANDS - 1 - __builtin_clz(left);

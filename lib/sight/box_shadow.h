@@ -1,4 +1,4 @@
-/* Whether walls hide the whole of a box from an eye, by the bearings that each covers. */
+/* Whether walls hide all the inside of a box from an eye, by the bearings that each covers. */
 #ifndef SIGHT_BOX_SHADOW_H
 #define SIGHT_BOX_SHADOW_H
 

@@ -13,6 +13,8 @@
 #include "map/zone.h"
 #include "random_commit.h"
 #include "scene.h"
+#include "sight/box_shadow.h"
+#include "sight/tracer.h"
 
 #include <stdlib.h>
 
@@ -381,6 +383,51 @@ static void a_move_shows_what_its_steps_do(void)
     CHECK(moves > 10);
 }
 
+/* ---- Changes that walls hide ---- */
+
+/* Points on a lattice of quarters, so that rays often graze corners. */
+static void no_ray_reaches_a_hidden_box(void)
+{
+    int hidden_boxes = 0;
+    for (uint64_t seed = 0; seed < effort(12); seed++) {
+        dice d = {seed + 4000};
+        cm_map *map = new_game(&d);
+        for (int i = 0; i < 12; i++) {
+            int x = dice_int(&d, 0, 8), z = dice_int(&d, 0, 8), east = dice_int(&d, 0, 8);
+            (void)(i % 2
+                       ? scene_try(
+                             map, &error,
+                             "{kind: set_panel, line: [[%d,%d],[%d,%d]], type: brick, height: %d}",
+                             x, z, east, dice_chance(&d, 0.5) ? z : 9, dice_int(&d, 2, 6))
+                       : scene_try(map, &error,
+                                   "{kind: set_layer, region: [%d,%d,1,1], layer: {type: brick, "
+                                   "bottom: 1, top: %d}}",
+                                   x, z, dice_int(&d, 2, 6)));
+        }
+        cm_tracer *tracer = tracer_for(map);
+        for (int i = 0; i < 400; i++) {
+            cm_point eye = {dice_int(&d, 1, 17) / 2.0, 0, 0};
+            eye.y = dice_int(&d, 5, 20) / 4.0, eye.z = dice_int(&d, 1, 17) / 2.0;
+            body_box box = {{dice_int(&d, 0, 6), 0, 1 + i % 3, 1 + i / 3 % 3}, 0, 0};
+            box.region.z = dice_int(&d, 0, 6), box.high = dice_int(&d, 5, 16) / 4.0;
+            bool hidden;
+            CHECK(find_box_hidden(&tracer->cache, &(ray_query){.from = eye}, box, &hidden));
+            hidden_boxes += hidden;
+            for (int ray = 0; hidden && ray < 40; ray++) {
+                ray_ends ends = {
+                    eye, {box.region.x + dice_int(&d, 1, 4 * box.region.width - 1) / 4.0, 0, 0}};
+                ends.to.y = box.high * dice_int(&d, 1, 4) / 4;
+                ends.to.z = box.region.z + dice_int(&d, 1, 4 * box.region.height - 1) / 4.0;
+                check_context("seed %d: %s", (int)seed, ray_text(ends));
+                CHECK(seen_both_ways(tracer, ends) == 0);
+            }
+        }
+        cm_tracer_free(tracer);
+        cm_map_free(map);
+    }
+    CHECK(hidden_boxes > 300);
+}
+
 /* ---- Logs, undo, dumps and diffs ---- */
 
 static void replay(cm_map *map, const cm_buffer *log)
@@ -526,7 +573,7 @@ int main(void)
 {
     return RUN_TESTS(TEST(kept_up_knowledge_equals_looking_again),
                      TEST(detection_and_floors_follow_looks_and_fields),
-                     TEST(a_move_shows_what_its_steps_do),
+                     TEST(a_move_shows_what_its_steps_do), TEST(no_ray_reaches_a_hidden_box),
                      TEST(replay_undo_and_diffs_give_back_knowledge),
                      TEST(a_commit_without_memory_changes_nothing));
 }
