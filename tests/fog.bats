@@ -273,3 +273,20 @@ END
     cm-dump map --as red -o red.cmap
     equal "$(schema map) $(schema red.cmap)" "3 3"
 }
+
+@test "a link is known once both its ends are, and stays as it was" {
+    rooms '{kind: set_link, name: tunnel, from: "2,1", to: "7,1", cost: 3}'
+    equal "$(told red .links)" null
+    open_door
+    close_door
+    play '{kind: set_link, name: tunnel, from: "2,1", to: "8,0", cost: 3}'
+    equal "$(told red '.links[] | [.name, .from.x, .to.x]')" '["tunnel",2,7]'
+}
+
+@test "the golden map of a game under fog means what it did" {
+    cp "$ROOT/tests/golden/fog.cmap" map
+    equal "$(cm-dump map --hash)" d50d5495211d8852
+    equal "$(known red), $(known_column red 3 2)" "crate hero rat, brick 1..3"
+    equal "$(told red '[(.zones, .apertures, .links, .spawns, .improvements, .flames, .lights) | length] | min')" 1
+    cm-dump map -f yaml | cm-gen - | cmp - map
+}

@@ -55,8 +55,8 @@ static void note_record(const void *record, pending_note *terrain, pending_note 
     record_kind kind = record_kind_of(record);
     if (kind == RECORD_LINK) {
         const cm_link *link = record;
-        add_to_note(terrain, (cm_region){link->from.x, link->from.z, 1, 1});
-        add_to_note(terrain, (cm_region){link->to.x, link->to.z, 1, 1});
+        add_to_note(terrain, column_region(link->from));
+        add_to_note(terrain, column_region(link->to));
     } else if (kind == RECORD_LIGHT || (kind == RECORD_ZONE && !zone_alters_steps(record))) {
         add_to_note(sight, record_reach(record));
     } else {

@@ -83,25 +83,39 @@ static bool disturb_by_light(observation *job, const cm_light *light)
              disturb_round(job, token_extent(change->before), light->radius)));
 }
 
+static bool disturb_by_link(observation *job, const cm_link *link)
+{
+    return disturb(job, SHOWS_MORE, column_region(link->from)) &&
+           disturb(job, SHOWS_MORE, column_region(link->to));
+}
+
+/* It hides the links through it too. */
+static bool disturb_by_secret_door(observation *job, const cm_aperture *door)
+{
+    nearby links = nearby_start(job->edit->map, RECORD_LINK, door->region);
+    job->alters_secrets = true;
+    for (const cm_link *link; (link = nearby_next(&links));)
+        if (!disturb_by_link(job, link))
+            return false;
+    return disturb(job, RESHAPES, door->region);
+}
+
 static bool disturb_by_record(observation *job, const void *record)
 {
-    const cm_link *link = record;
     const cm_zone *zone = record;
     const cm_aperture *door = record;
     switch (record ? record_kind_of(record) : RECORD_KINDS) {
     case RECORD_PIECES:
         return disturb_below(job, RESHAPES, record_reach(record), top_of_pieces(record));
     case RECORD_APERTURE:
-        job->alters_secrets |= is_secret_from(door, NO_TEAM);
         return is_secret_from(door, NO_TEAM)
-                   ? disturb(job, RESHAPES, door->region)
+                   ? disturb_by_secret_door(job, door)
                    : disturb_below(job, ALTERS_RAYS, door->region, door->y + door->height);
     case RECORD_ZONE:
         return disturb_below(job, zone->opacity > 0 ? ALTERS_RAYS : SHOWS_MORE,
                              record_reach(record), zone->top);
     case RECORD_LINK:
-        return disturb(job, SHOWS_MORE, (cm_region){link->from.x, link->from.z, 1, 1}) &&
-               disturb(job, SHOWS_MORE, (cm_region){link->to.x, link->to.z, 1, 1});
+        return disturb_by_link(job, record);
     case RECORD_SPAWN:
     case RECORD_IMPROVEMENT:
         return disturb(job, SHOWS_MORE, record_reach(record));

@@ -152,8 +152,8 @@ static int compare_remembered(const void *first, const void *second)
     const remembered *a = first, *b = second;
     return first_order((int[]){ORDER(a->fact->kind, b->fact->kind), ORDER(a->hash, b->hash),
                                ORDER(a->at.z, b->at.z), ORDER(a->at.x, b->at.x),
-                               ORDER(a->fact->y, b->fact->y)},
-                       5);
+                               ORDER(a->fact->y, b->fact->y), ORDER(a->fact->band, b->fact->band)},
+                       6);
 }
 
 static cm_status add_door(known_map *job, const remembered *first, const remembered *end)
@@ -239,11 +239,18 @@ static cm_status add_link(known_map *job, const remembered *first, const remembe
 {
     cm_link link = first->fact->link;
     char name[NAME_SIZE];
+    cm_position *ends[] = {&link.from, &link.to};
+    unsigned found = 0;
+    for (; first < end; first++) {
+        cm_position at = {first->at.x, first->at.z, first->fact->y};
+        int which = first->fact->band != 0;
+        if (position_layer(job->known, at) >= 0) {
+            *ends[which] = at;
+            found |= 1U << which;
+        }
+    }
     link.name = free_name(job->known, RECORD_LINK, link.name, name);
-    return end - first == 2 && position_layer(job->known, link.from) >= 0 &&
-                   position_layer(job->known, link.to) >= 0
-               ? map_put_value(job->known, RECORD_LINK, &link, job->error)
-               : CM_OK;
+    return found == 3 ? map_put_value(job->known, RECORD_LINK, &link, job->error) : CM_OK;
 }
 
 static cm_status add_in_column(known_map *job, const remembered *one)
@@ -292,7 +299,7 @@ static bool list_remembered(const memory_record *memory, remembered_list *all)
         for (size_t i = 0; i < memory->copies[kind].count; i++) {
             const fact *copy = &memory->copies[kind].items[i];
             fact value = *copy;
-            value.y = 0;
+            value.y = value.band = 0;
             uint64_t hash = fact_hash(&value);
             for (uint64_t left = column_bits(copy->columns); left;)
                 if (!vec_push(all,

@@ -42,11 +42,18 @@ static void outdate(sample_cache *cache, cm_region region)
                 cached->stamp = 0;
 }
 
+/* A side depends on the next column, and a link's ends on any secret door between them. */
 void sample_cache_update(sample_cache *cache, const cm_map *map)
 {
-    for (cm_region changed; next_change(&map->terrain_changes, &cache->terrain_seen, &changed);)
+    for (cm_region changed; next_change(&map->terrain_changes, &cache->terrain_seen, &changed);) {
+        nearby links = nearby_start(map, RECORD_LINK, changed);
         outdate(cache,
                 region_overlap(region_grown(apparent_reach(map, changed), 1), map_region(map)));
+        for (const cm_link *link; (link = nearby_next(&links));) {
+            outdate(cache, column_region(link->from));
+            outdate(cache, column_region(link->to));
+        }
+    }
 }
 
 void sample_cache_settle(sample_cache *cache, const cm_map *map, bool stored)

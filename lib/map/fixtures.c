@@ -120,8 +120,7 @@ const form link_form = {FORM("a link", cm_link, link_fields),
 cm_region link_extent(const void *value)
 {
     const cm_link *link = value;
-    return region_union((cm_region){link->from.x, link->from.z, 1, 1},
-                        (cm_region){link->to.x, link->to.z, 1, 1});
+    return region_union(column_region(link->from), column_region(link->to));
 }
 
 cm_status check_link(const cm_map *map, const void *value, cm_error *error)

@@ -105,6 +105,11 @@ static inline cm_point surface_centre(const cm_map *map, cm_surface surface)
     return (cm_point){surface.x + 0.5, surface_position(map, surface).y, surface.z + 0.5};
 }
 
+static inline cm_region column_region(cm_position at)
+{
+    return (cm_region){at.x, at.z, 1, 1};
+}
+
 static inline bool same_position(cm_position a, cm_position b)
 {
     return a.x == b.x && a.z == b.z && a.y == b.y;

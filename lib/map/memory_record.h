@@ -52,8 +52,8 @@ typedef struct layer_part {
 typedef struct fact {
     column_set columns; /* of which it holds */
     fact_kind kind;
-    int32_t band;
-    double y; /* of the surface that a link's end, a spawn, an improvement or a flame is on */
+    int32_t band; /* of a link, 0 for its `from` and 1 for its `to` */
+    double y;     /* of the surface that a link's end, a spawn, an improvement or a flame is on */
     union {
         layer_part layer;
         stored_piece piece;

@@ -94,8 +94,7 @@ record_key last_seen_key(const void *value)
 
 cm_region last_seen_extent(const void *value)
 {
-    const cm_last_seen *seen = value;
-    return (cm_region){seen->at.x, seen->at.z, 1, 1};
+    return column_region(((const cm_last_seen *)value)->at);
 }
 
 cm_status check_last_seen(const cm_map *map, const void *value, cm_error *error)

@@ -131,6 +131,22 @@ static void draw(const cm_map *map)
         cm_image_free(image);
 }
 
+/* Knowledge that is damaged may make no map, or stop a commit. */
+static void use_knowledge(const cm_map *map)
+{
+    cm_map *other;
+    const char *team = cm_map_team(map, cm_map_hash(map) % map_record_count(map, RECORD_TEAM));
+    if (succeeded(cm_map_known_to(map, team, &other, &error))) {
+        check_sound(other);
+        draw(other);
+        cm_map_free(other);
+    }
+    CHECK_OK(cm_map_clone(map, &other, &error));
+    if (succeeded(scene_try(other, &error, "{kind: crater, region: [0,0,4,4], bottom: 0.5}")))
+        check_sound(other);
+    cm_map_free(other);
+}
+
 /* The hash picks one of these for each map, which keeps a run quick and repeatable. */
 void check_usable(const cm_map *map)
 {
@@ -138,6 +154,8 @@ void check_usable(const cm_map *map)
     check_sound(map);
     if (MAX(header->width, header->height) > SMALL_SIDE || cm_map_layer_count(map) > SMALL_LAYERS)
         return;
+    if (cm_map_team(map, 0))
+        use_knowledge(map);
     uint64_t choice = cm_map_hash(map) % 8;
     if (choice < 2)
         check_dump(map, choice ? CM_FORMAT_JSON : CM_FORMAT_YAML);
