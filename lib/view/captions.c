@@ -1,6 +1,7 @@
 #include "view/captions.h"
 #include "base/words.h"
 
+#include "map/clock.h"
 #include "map/token.h"
 #include "map/zone.h"
 #include "text/write.h"
@@ -48,9 +49,10 @@ static void say_region(caption *caption, cm_region region)
         say(caption, ",%d,%d", region.width, region.height);
 }
 
+/* On a team's map, a flame burns to the end of the clock. */
 static void say_until(caption *caption, int64_t tick)
 {
-    if (tick)
+    if (tick && tick < (int64_t)MAX_TICK)
         say(caption, " until tick %lld", (long long)tick);
 }
 
