@@ -121,7 +121,7 @@ close_door() {
 
 @test "routes keep to what is known, and their commits apply to the whole map" {
     rooms '{kind: split_layer, region: [0,0,9,3], surface: 0, y: 0.5}'
-    fails 2 "column 7,1 has no layers" cm-path map --as red --unit hero --to 7,1
+    fails 2 "the team has seen no floor in column 7,1" cm-path map --as red --unit hero --to 7,1
     open_door
     cm-path map --as red --unit hero --to 7,1 --emit --halt >move.json
     equal "$(jq -c '[.to, .halt]' move.json)" '["7,1@1",true]'
@@ -132,7 +132,7 @@ close_door() {
 @test "nobody is routed over a wall whose top was not seen" {
     field 9x1 '{kind: set_rules, light: dark}' "$(layer 2,0,1,1 brick 1 9)" \
         "$(unit hero 1,0 'team: red, eye: 0.25, dark_sight: 0.6')" "$FOG"
-    equal "$(known_column red 2 0)" "brick 1..1.46875; unseen 1.46875..1.5"
+    equal "$(known_column red 2 0)" "brick 1..1.5; unseen 1.5..1.53125"
     equal "$(cm-path map --as red --unit hero --range --allowance 9m | cut -f1)" "1,0:0"
 }
 
@@ -289,4 +289,69 @@ END
     equal "$(known red), $(known_column red 3 2)" "crate hero rat, brick 1..3"
     equal "$(told red '[(.zones, .apertures, .links, .spawns, .improvements, .flames, .lights) | length] | min')" 1
     cm-dump map -f yaml | cm-gen - | cmp - map
+}
+
+@test "a wall that is taller than the eye hides all behind it, however near its top" {
+    field 16x5 '{kind: set_panel, line: [[8,0],[8,5]], type: brick}' "$(unit hero 0,2 'team: red')" "$FOG"
+    cm-dump map --as red -o before.cmap
+    play "$(layer 8,0,1,5 brick 1 4)" "$(layer 9,1,2,2 planks 1 3.9)" "$(layer 12,1,2,2 planks 1 2)" \
+        '{kind: set_zone, name: spikes, region: [9,1,2,2], hazard: true}' "$(walk hero 7,2)" "$(walk hero 0,2)"
+    cm-dump map --as red -f map | cmp - before.cmap
+}
+
+@test "a move that halts stops short of a unit in the dark, and hears it" {
+    field 9x2 '{kind: set_rules, light: dark}' "$(unit hero 0,0 'team: red')" "$(unit orc 5,0 'team: blue')" "$FOG"
+    fails 1 "something unseen" play "$(walk hero 8,0 'halt: true' | sed s/unlimited/3m/)"
+    play "$(walk hero 8,0 'halt: true')"
+    equal "$(token hero .x), $(reported red), $(known red)" "4, heard orc 5,0, hero orc"
+}
+
+@test "a team's own objects and corpses are known as they were last seen" {
+    rooms '{kind: drop_object, object: flag, at: "7,0", team: red}' "$(unit page 7,1 'team: red')"
+    play '{kind: apply_damage, unit: page, amount: 99}'
+    equal "$(told red '[.tokens[] | [.label, .kind]]')" '[["flag","object"],["hero",null],["page","corpse"]]'
+    cm-dump map --as red -o before.cmap
+    play '{kind: remove_token, token: page}' '{kind: resize_layer, region: [7,0,1,1], top: 0.5}'
+    cm-dump map --as red -f map | cmp - before.cmap
+}
+
+@test "an object is forgotten when a wall is seen in its place" {
+    rooms '{kind: drop_object, object: chest, at: "7,1"}'
+    open_door
+    close_door
+    play '{kind: remove_token, token: chest}' "$(layer 7,1,1,1 brick 1 4)"
+    open_door
+    equal "$(known red)" hero
+}
+
+@test "a team that comes late learns nothing from what was set for its name" {
+    field 9x3 "$(layer 4,0,1,3 brick 1 9)" "$(unit orc 7,1 'team: blue, detection: HIDDEN')" \
+        '{kind: set_detection, unit: orc, by: red, detection: VISUAL_CONTACT}' "$FOG"
+    play "$(unit hero 1,1 'team: red')"
+    equal "$(known red), $(told red .last_seen)" "hero, null"
+}
+
+@test "a door and a lamp are seen over a void, and stay known" {
+    field 16x4 '{kind: remove_layer, region: [0,0,8,4]}' '{kind: set_light, name: lamp, at: [7.5,9,3.5], radius: 1}' \
+        '{kind: set_aperture, name: d, line: [[8,1],[8,2]], y: 1, height: 2, closed: true}' \
+        "$(unit hero 10,1 'team: red')" "$FOG"
+    for place in 11,1 10,1 11,2; do
+        play "$(walk hero "$place")"
+        equal "$(told red '[.apertures[].name, .lights[].name]')" '["d","lamp"]'
+    done
+}
+
+@test "damaged knowledge is refused when it is read" {
+    rooms
+    while IFS='|' read -r change words; do
+        cm-dump map -f json | jq "$change" >dump.json
+        fails 2 "$words" cm-gen dump.json
+    done <<'END'
+.memories[0].by = 5|there is no team number 5
+.memories[0].marks[0].south = 1|columns that are off the map
+.memories[0].in_sight = [{north: 1}]|only a team's map has 'in_sight'
+.memories[0].marks = [{face: "side", index: range(999), last_band: 500, north: 1}]|262144 bands of a chunk at most
+.teams += [{number: 1, name: "red"}]|the name 'red' is taken
+del(.rules)|only under the rule 'detection: sight'
+END
 }

@@ -21,6 +21,11 @@
 #define ALWAYS_INLINE __attribute__((always_inline)) static inline
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 
+static inline double clamped(double value, double least, double most)
+{
+    return MIN(MAX(value, least), most);
+}
+
 /* The first of some comparisons that is not a tie. */
 static inline int first_order(const int *orders, size_t count)
 {

@@ -2,6 +2,7 @@
 #include "base/number.h"
 #include "commit/lookup.h"
 #include "gate/verdict.h"
+#include "knowledge/team_detection.h"
 #include "map/obstacles.h"
 #include "map/team.h"
 #include "world/settle.h"
@@ -111,48 +112,64 @@ static const char *new_enemy(const edit *edit, size_t first, const char *team,
     return NULL;
 }
 
+/* How far a mover has come. */
+typedef struct progress {
+    cm_surface stop;    /* the last waypoint on which it may stop */
+    double cost;        /* of the way there */
+    const char *enemy;  /* that it has newly seen; or NULL */
+    bool halted, spent; /* it stays there; its allowance has run out */
+} progress;
+
 /* Puts the unit on each waypoint short of a goal that it reaches. If it is to halt, and sees a new
  * enemy, it stays on the first from there on where it may stop. */
 static cm_status pass_waypoints(edit *edit, const token *unit, const ruling *ruling, bool halts,
-                                const table *at_start, bool *halted)
+                                const table *at_start, progress *so_far)
 {
     const cm_route *route = &ruling->walked;
-    const char *enemy = NULL;
     int32_t reach = unit->walker.size - 1;
     double cost = 0;
-    for (size_t i = 1; i + (ruling->verdict.reason == CM_REASON_VALID) < route->count; i++) {
+    for (size_t i = 1;
+         !so_far->halted && i + (ruling->verdict.reason == CM_REASON_VALID) < route->count; i++) {
         cm_surface at = route->waypoints[i].at;
         size_t first = edit->changes.count;
-        if ((cost += route->waypoints[i].cost) > ruling->verdict.allowance + SLACK)
+        if ((so_far->spent =
+                 (cost += route->waypoints[i].cost) > ruling->verdict.allowance + SLACK))
             break;
         if (!map_contains(edit->map, at.x + reach, at.z + reach))
             continue;
         TRY(put_unit_on(edit, unit->token.label, at));
         TRY(observe_waypoint(edit));
-        if (halts && !enemy)
-            enemy = new_enemy(edit, first, unit->token.team, at_start);
-        if ((*halted = enemy && reason_not_to_stop(edit->map, unit, at) == CM_REASON_VALID)) {
-            cm_effect effect = token_effect(unit, CM_EFFECT_HALTED, NULL);
-            effect.amount = cost;
-            effect.to = surface_position(edit->map, at);
-            effect.stopped_by = enemy;
-            return edit_report(edit, effect);
-        }
+        if (halts && !so_far->enemy)
+            so_far->enemy = new_enemy(edit, first, unit->token.team, at_start);
+        if (halts && reason_not_to_stop(edit->map, unit, at) == CM_REASON_VALID)
+            *so_far = (progress){at, cost, so_far->enemy, .halted = so_far->enemy != NULL};
     }
     return CM_OK;
 }
 
-/* One that halts is excused whatever lay further on, such as the enemy itself. */
+/* One that halts is excused whatever lay further on, such as the enemy itself. It also stops short
+ * of a unit that it cannot see, and hears that. */
 static cm_status walk_in_sight(edit *edit, const token *unit, const move_request *move,
                                const ruling *ruling, bool *halted)
 {
     cm_reason reason = ruling->verdict.reason;
+    progress so_far = {.stop = ruling->start};
     if (reason != CM_REASON_VALID && (!move->halt || reason == CM_REASON_INSUFFICIENT_MOVEMENT))
         return CM_OK;
     table *at_start = table_retain(edit->map->tables.of[RECORD_TOKEN]);
-    cm_status status = pass_waypoints(edit, unit, ruling, move->halt, at_start, halted);
+    cm_status status = pass_waypoints(edit, unit, ruling, move->halt, at_start, &so_far);
     table_release(at_start);
-    return status;
+    bool bumps = !so_far.halted && !so_far.spent && ruling->unseen && unit->token.team;
+    if (status != CM_OK || !(*halted = so_far.halted || bumps))
+        return status;
+    cm_effect effect = token_effect(unit, CM_EFFECT_HALTED, NULL);
+    effect.amount = so_far.cost;
+    effect.to = surface_position(edit->map, so_far.stop);
+    effect.stopped_by = so_far.enemy;
+    TRY(put_unit_on(edit, unit->token.label, so_far.stop));
+    if (bumps)
+        TRY(hear_unit(edit, ruling->unseen->label, unit->token.team));
+    return edit_report(edit, effect);
 }
 
 /* ---- The commit ---- */

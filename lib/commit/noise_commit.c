@@ -33,6 +33,7 @@ static cm_status list_listeners(edit *edit, const token *maker, double carries,
         if (is_enemy(&other->token, maker->token.team) &&
             is_in_earshot(map, maker, other, carries) && !vec_push(listeners, other))
             return fail_memory(edit->error);
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
     vec_sort(listeners, by_team);
     return CM_OK;
 }

@@ -47,9 +47,9 @@ typedef struct edit {
     VEC(record_change) changes;   /* in order */
     size_t earlier_changes;       /* how many were made before this substep */
     size_t observed_changes;      /* and how many the teams have had their chance to see */
-    bool notes_early;             /* it notes its changes as it goes; these many so far */
-    size_t noted_changes, noted_columns;
-    tables saved_tables; /* as the edit found them, once there are changes */
+    bool notes_early;             /* it notes its changes as it goes: see edit_note_changes */
+    size_t noted_changes, noted_columns; /* how many of them, and of the substep, are noted */
+    tables saved_tables;                 /* as the edit found them, once there are changes */
     cm_header saved_header;
     VEC(cm_effect) effects;
     bool changes_reported;
@@ -81,7 +81,7 @@ cm_status edit_check_records(edit *edit);
 /* Does that, and starts another substep. */
 cm_status edit_close_substep(edit *edit);
 /* Notes its changes in the map now, and not only when it ends, so that caches can serve within it.
- */
+ * Within a savepoint, the first call must come with a change of rules, which notes all. */
 void edit_note_changes(edit *edit);
 /* For its journals, whose layers may have moved in memory, and any records from `first_change` on
  * that were noted. */

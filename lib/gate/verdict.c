@@ -109,6 +109,7 @@ static void explain_fault(const segment_walk *walk, ruling *ruling, cm_error *wo
     if (unit && is_hidden_from(unit, ruling->team)) {
         verdict->what = "unit";
         verdict->route.count = 1;
+        ruling->unseen = unit;
         error_set(words, CM_REFUSED, "COLLISION: " UNSEEN_OBSTACLE);
         return;
     }

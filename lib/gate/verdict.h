@@ -16,6 +16,7 @@ typedef struct ruling {
     const clipped_line *lines; /* followed to each waypoint of the verdict's route; or NULL */
     const cm_surface *via;     /* of a valid move, each with its layer */
     cm_route walked;           /* under `detection: sight`: all that is legal, secret or not */
+    const cm_token *unseen;    /* the hidden unit that is in the way; or NULL */
 } ruling;
 
 /* Judges without searching, so it costs what the route touches. Free the arena even on failure. */

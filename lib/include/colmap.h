@@ -637,7 +637,8 @@ typedef struct cm_seen {
 
 /* `seen` lasts for the call. */
 typedef void cm_seen_fn(void *context, const cm_seen *seen);
-/* Visits all that a team sees now, by z and then x, under either rule of detection. A team that has
+/* Visits all that a team sees now, by z and then x, under either rule of detection. As in a field,
+ * that includes each floor on which only a walker's eye could be seen. A team that has
  * had no token is CM_INVALID. */
 cm_status cm_map_list_seen(const cm_map *map, const char *team, cm_seen_fn *visit, void *context,
                            cm_error *error);
@@ -895,7 +896,7 @@ cm_status cm_map_render(const cm_map *map, const cm_render_options *options, cm_
  * pointer that cm_map_render gave, and not a copy of the struct. It may outlive the map. */
 void cm_image_locate(const cm_image *drawn, cm_point point, double *right, double *down);
 void cm_image_free(cm_image *drawn);
-/* In a team's copy, blacks out all that a plan cut at `below` would not show of some artwork, which
+/* In a team's map, blacks out all that a plan cut at `below` would not show of some artwork, which
  * covers `size` columns from the map's north-west corner. If `below` is INFINITY it is taken to be
  * of the lowest storey, which a roof tells nothing of. Any other map leaves it as it is. */
 cm_status cm_map_mask_artwork(const cm_map *map, cm_image *artwork, cm_vertex size, double below,
@@ -1009,7 +1010,7 @@ typedef enum cm_effect_kind {
     CM_EFFECT_SPOTTED, /* a token, by `team`; `detail` is its detection now */
     CM_EFFECT_HEARD,   /* likewise */
     CM_EFFECT_LOST,    /* likewise; `region` is where the team last knew it to be */
-    CM_EFFECT_HALTED   /* a unit stopped at `to`, on seeing the enemy `stopped_by` */
+    CM_EFFECT_HALTED /* a unit stopped at `to`, short of an unseen one or on seeing `stopped_by` */
 } cm_effect_kind;
 
 /* One thing that a commit brought about. */

@@ -27,11 +27,6 @@ typedef struct chunk_memory {
     bool changed;
 } chunk_memory;
 
-static inline cm_region chunk_square(int32_t x, int32_t z)
-{
-    return (cm_region){x & -CHUNK_SIDE, z & -CHUNK_SIDE, CHUNK_SIDE, CHUNK_SIDE};
-}
-
 /* `record` may be NULL. */
 bool memory_load(chunk_memory *memory, const memory_record *record);
 /* `*record` is NULL if nothing is known. */
@@ -53,7 +48,7 @@ typedef VEC(fact) fact_list;
 bool take_terrain_facts(chunk_memory *memory, cm_column at, column_contents column,
                         fact_list *facts);
 
-/* The memories that are in hand. Start from {0}. */
+/* The memories that are being changed. Start from {0}. */
 typedef struct memory_drafts {
     keymap places;
     VEC(chunk_memory *) open;

@@ -10,6 +10,19 @@ static cm_status add_recheck(observation *job, const char *label, int32_t team)
     return vec_push(&job->rechecks, (recheck){label, team}) ? CM_OK : fail_memory(job->edit->error);
 }
 
+static bool is_own_unit(const token *token, const team_record *team)
+{
+    return is_watcher(token) && same_text(token->token.team, team->name);
+}
+
+/* As it was last decided. */
+static cm_detection state_of(const token *token, const team_record *team)
+{
+    return same_text(token->token.team, team->name)
+               ? detection_by(&token->token, team->name)
+               : entry_or_hidden(&token->token, team->name).detection;
+}
+
 /* The object or corpse that a team, or with ALL_TEAMS any, remembers by a record; or NULL. */
 static const token *remembered_in(const last_seen *last, int32_t team)
 {
@@ -42,8 +55,8 @@ static cm_status look(const observation *job, const watcher *watcher, const toke
 static cm_status recheck_if_changed(observation *job, const watcher *before, const watcher *after,
                                     const token *target, const team_record *team)
 {
-    cm_detection best = entry_or_hidden(&target->token, team->name).detection, now, was;
-    if (same_text(target->token.team, team->name) || is_held_for(&target->token, team->name))
+    cm_detection best = state_of(target, team), now, was;
+    if (is_own_unit(target, team) || is_held_for(&target->token, team->name))
         return CM_OK;
     best = is_seen(best) ? best : CM_DETECTION_HIDDEN;
     TRY(look(job, after, target, &now));
@@ -59,7 +72,7 @@ static cm_status recheck_after_move(observation *job, const watcher *before, con
 {
     const void *record;
     cm_detection state;
-    TRY(optics_turn_to(job->optics, team->name, job->edit->error));
+    TRY(optics_set_team(job->optics, team->name, job->edit->error));
     for (nearby near = nearby_start(job->edit->map, RECORD_TOKEN, reach);
          (record = nearby_next(&near));)
         TRY(recheck_if_changed(job, before, after, record, team));
@@ -105,11 +118,11 @@ static cm_status team_sight(observation *job, const team_record *team, const tok
     cm_detection state;
     watcher watcher;
     *best = CM_DETECTION_HIDDEN;
-    TRY(optics_turn_to(job->optics, team->name, job->edit->error));
+    TRY(optics_set_team(job->optics, team->name, job->edit->error));
     for (size_t i = 0; i < job->roster->count && *best != CM_DETECTION_VISUAL_CONTACT; i++) {
-        const posted_watcher *posted = &job->roster->items[i];
-        if (posted->team != team->number || !regions_meet(posted->reach, extent) ||
-            !watcher_stand(&watcher, job->optics, posted->unit))
+        const listed_watcher *listed = &job->roster->items[i];
+        if (listed->team != team->number || !regions_meet(listed->reach, extent) ||
+            !watcher_stand(&watcher, job->optics, listed->unit))
             continue;
         TRY(look(job, &watcher, target, &state));
         *best = MAX(*best, state);
@@ -124,17 +137,25 @@ typedef struct token_review {
     token next;
 } token_review;
 
+/* Whether it is the unit that it was when last observed, in the same place. */
+static bool has_stayed(const token_review *review)
+{
+    const token *before = review->before, *now = review->now;
+    return before && now->token.kind == CM_TOKEN_UNIT &&
+           same_position(before->token.at, now->token.at) &&
+           same_text(before->token.team, now->token.team);
+}
+
 static cm_status decide(observation *job, token_review *review, const team_record *team,
                         cm_detection *state)
 {
     const token *now = review->now;
     cm_team_detection entry = entry_or_hidden(&now->token, team->name);
-    bool is_own = same_text(now->token.team, team->name), in_sight = false;
-    entry.heard &= now->token.kind == CM_TOKEN_UNIT && review->before &&
-                   same_position(review->before->token.at, now->token.at);
-    if (is_own) {
-        entry = (cm_team_detection){team->name, .detection = CM_DETECTION_HIDDEN};
-        in_sight = now->token.kind == CM_TOKEN_UNIT;
+    bool is_own = same_text(now->token.team, team->name), in_sight = is_own_unit(now, team);
+    entry.heard &= !is_own && team->number < job->first_new_team && has_stayed(review);
+    entry.hold &= !is_own;
+    if (in_sight) {
+        entry.detection = CM_DETECTION_VISUAL_CONTACT;
     } else if (!is_held_for(&now->token, team->name)) {
         TRY(team_sight(job, team, now, &entry.detection));
         in_sight = is_seen(entry.detection);
@@ -143,10 +164,11 @@ static cm_status decide(observation *job, token_review *review, const team_recor
     } else if (!entry.hold) {
         entry.detection = now->token.detection;
     }
-    *state = is_own ? CM_DETECTION_VISUAL_CONTACT : entry.detection;
+    *state = entry.detection;
     if (in_sight)
         TRY(learn_floors_under(&job->drafts, job->edit->map, team->number, now, job->edit->error));
-    return set_entry(job->edit, &review->next.token, entry, CM_DETECTION_HIDDEN);
+    return set_entry(job->edit, &review->next.token, entry,
+                     is_own ? CM_DETECTION_VISUAL_CONTACT : CM_DETECTION_HIDDEN);
 }
 
 static cm_status store_last_seen(edit *edit, const token *seen, int32_t team)
@@ -172,23 +194,31 @@ static cm_status update_last_seen(observation *job, const char *label, const tea
     return last && is_seen(state) ? edit_remove_record(job->edit, last) : CM_OK;
 }
 
+/* A team knows where a unit of its own died. */
+static cm_status lose(observation *job, const token_review *review, const team_record *team,
+                      cm_detection was, cm_detection state)
+{
+    const token *last = review->before, *now = review->now;
+    if (is_own_unit(last, team) && (!now || same_text(now->token.team, team->name)))
+        last = now;
+    if (!last || job->is_unrecorded)
+        return CM_OK;
+    TRY(edit_report(job->edit, detection_effect(last, CM_EFFECT_LOST, team->name, state)));
+    return is_seen(was) ? store_last_seen(job->edit, last, team->number) : CM_OK;
+}
+
 static cm_status review_for_team(observation *job, token_review *review, const team_record *team)
 {
     const token *before = review->before, *now = review->now;
-    bool was_own = before && same_text(before->token.team, team->name);
-    cm_detection state = CM_DETECTION_HIDDEN,
-                 was = !before || job->is_first ? CM_DETECTION_HIDDEN
-                       : was_own                ? CM_DETECTION_VISUAL_CONTACT
-                                 : entry_or_hidden(&before->token, team->name).detection;
+    cm_detection state = CM_DETECTION_HIDDEN, was = before && team->number < job->first_new_team
+                                                        ? state_of(before, team)
+                                                        : CM_DETECTION_HIDDEN;
     if (now)
         TRY(decide(job, review, team, &state));
     if (now && is_seen(state) && !is_seen(was) && !same_text(now->token.team, team->name))
         TRY(edit_report(job->edit, detection_effect(now, CM_EFFECT_SPOTTED, team->name, state)));
-    if (before && state < was && !is_seen(state) && (now || !was_own)) {
-        TRY(edit_report(job->edit, detection_effect(before, CM_EFFECT_LOST, team->name, state)));
-        if (is_seen(was))
-            TRY(store_last_seen(job->edit, before, team->number));
-    }
+    if (state < was && !is_seen(state))
+        TRY(lose(job, review, team, was, state));
     return update_last_seen(job, review->label, team, state);
 }
 

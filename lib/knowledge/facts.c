@@ -5,15 +5,6 @@
 #include "map/place.h"
 #include "map/zone.h"
 
-uint64_t columns_in(cm_region square, cm_region region)
-{
-    region = region_overlap(region, square);
-    if (region_is_empty(region))
-        return 0;
-    uint64_t west_side = UINT64_C(0x0101010101010101) >> CHUNK_SIDE * (CHUNK_SIDE - region.height);
-    return west_side * ((UINT64_C(1) << region.width) - 1) << chunk_slot(region.x, region.z);
-}
-
 uint64_t fact_hash(const fact *value)
 {
     fact anywhere = *value;
@@ -179,7 +170,9 @@ static bool offer_improvements(const fact_visit *job)
          (built = next_column_record(job->seen, RECORD_IMPROVEMENT, job->square, built));) {
         stack stack = map_column(job->seen, built->x, built->z);
         fact found = {.kind = FACT_IMPROVEMENT, .improvement = *built};
-        found.y = stack.count ? face_centre(stack.layers[ground_layer(job->seen, stack)].top) : 0;
+        if (!stack.count)
+            continue;
+        found.y = face_centre(stack.layers[ground_layer(job->seen, stack)].top);
         found.improvement.x = found.improvement.z = 0;
         if (!offer(job, found, one_column(job, built->x, built->z)))
             return false;

@@ -39,9 +39,6 @@ static inline cm_column take_column(cm_region square, uint64_t *columns)
     return slot_column(square, slot);
 }
 
-/* Those of a chunk's square that are in a region. */
-uint64_t columns_in(cm_region square, cm_region region);
-
 /* The terrain that one column keeps. */
 typedef struct column_contents {
     stack layers;

@@ -9,7 +9,7 @@ static cm_status survey_each(const cm_map *map, const surveyor *surveyor, optics
     const token *unit;
     watcher watcher;
     TRY(cm_tracer_new(map, &optics->tracer, surveyor->error));
-    TRY(optics_turn_to(optics, surveyor->team, surveyor->error));
+    TRY(optics_set_team(optics, surveyor->team, surveyor->error));
     for (size_t i = 0; (unit = map_record(map, RECORD_TOKEN, i)); i++)
         if (is_watcher(unit) && same_text(unit->token.team, surveyor->team) &&
             watcher_stand(&watcher, optics, unit))
@@ -17,9 +17,9 @@ static cm_status survey_each(const cm_map *map, const surveyor *surveyor, optics
     return CM_OK;
 }
 
-cm_status survey_team(const cm_map *map, surveyor surveyor)
+cm_status survey_team(const cm_map *map, surveyor surveyor, bool eye_to_eye)
 {
-    optics optics = {.ignores_light = cm_map_viewer(map) != NULL};
+    optics optics = {.eye_to_eye = eye_to_eye, .ignores_light = cm_map_viewer(map) != NULL};
     sample_cache cache = {0};
     surveyor.cache = &cache;
     cm_status status = survey_each(map, &surveyor, &optics);
@@ -127,9 +127,10 @@ cm_status cm_map_list_seen(const cm_map *map, const char *team, cm_seen_fn *visi
     TRY(map_copy(map, &seen, error));
     seen_list list = {.map = seen};
     cm_status status = conceal_doors(seen, team, error);
-    if (status == CM_OK)
+    for (int eye_to_eye = 0; status == CM_OK && eye_to_eye < 2; eye_to_eye++)
         status = survey_team(
-            seen, (surveyor){.team = team, .visit = add_seen, .context = &list, .error = error});
+            seen, (surveyor){.team = team, .visit = add_seen, .context = &list, .error = error},
+            eye_to_eye);
     if (status == CM_OK)
         visit_merged(&list, visit, context);
     free(list.found.items);

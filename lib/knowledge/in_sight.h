@@ -6,6 +6,6 @@
 
 /* Surveys the whole reach of each unit of the surveyor's team, which has no cache or drafts yet.
  * The map must have no secret doors. */
-cm_status survey_team(const cm_map *map, surveyor surveyor);
+cm_status survey_team(const cm_map *map, surveyor surveyor, bool eye_to_eye);
 
 #endif

@@ -98,14 +98,20 @@ static size_t deepen(const cm_map *known, column *column, size_t index)
     return index;
 }
 
-/* So that nobody is routed over the cut top of a wall. */
-static void cap(column *column, cm_layer layer)
+/* So that nobody is routed over the cut top of a wall. It lies on the layer or, where there is no
+ * room for that, is taken from it. */
+static void cap(const cm_map *known, column *column, size_t index)
 {
-    for (int corner = 0; corner < 4; corner++)
-        layer.bottom[corner] = MAX(layer.bottom[corner], layer.top[corner] - CAP);
-    layer.type = UNSEEN_MATERIAL;
-    layer.integrity = 0;
-    paint(column, &layer);
+    cm_layer layer = column->layers[index], over = {.type = UNSEEN_MATERIAL}, within = over;
+    for (int corner = 0; corner < 4; corner++) {
+        over.bottom[corner] = within.top[corner] = layer.top[corner];
+        over.top[corner] = layer.top[corner] + CAP;
+        within.bottom[corner] = MAX(layer.bottom[corner], layer.top[corner] - CAP);
+    }
+    bool has_room = index + 1 < column->count
+                        ? face_under(over.top, column->layers[index + 1].bottom)
+                        : face_highest(over.top) <= (float)known->header.vertical_bounds;
+    paint(column, has_room ? &over : &within);
 }
 
 void build_known_column(const cm_map *known, fact *facts, size_t count, column *built)
@@ -124,7 +130,7 @@ void build_known_column(const cm_map *known, fact *facts, size_t count, column *
             if (!was_seen(facts, faces, layer, false))
                 i = deepen(known, built, i);
         } else if (i + 1 == built->count || !faces_equal(layer->top, layer[1].bottom)) {
-            cap(built, *layer);
+            cap(known, built, i);
             i = MIN(i, built->count);
         }
     }
@@ -133,7 +139,9 @@ void build_known_column(const cm_map *known, fact *facts, size_t count, column *
 double suppose_floor(column *column, double y)
 {
     cm_layer floor = {.type = UNSEEN_MATERIAL}, air = {0};
-    if (stack_layer_at(column_stack(column), y) >= 0)
+    int index = stack_layer_at(column_stack(column), y);
+    const cm_layer *above = index < 0 ? NULL : stack_above(column_stack(column), (size_t)index);
+    if (index >= 0 && !(above && above->type == UNSEEN_MATERIAL && face_centre(above->bottom) == y))
         return y;
     face_fill(floor.top, MAX((float)y, SKIN));
     face_fill(floor.bottom, floor.top[0] - SKIN);

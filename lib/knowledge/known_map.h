@@ -1,6 +1,5 @@
-/* A team's map while it is being made. Those of its parts that take a fact's value first bring the
- * materials that it names, and the rest follow the order of what was seen, so neither their numbers
- * nor their order tell of anything else. */
+/* A team's map while it is being made. Materials and spawns are numbered in an order that only what
+ * was seen decides, so their numbers tell of nothing else. */
 #ifndef KNOWLEDGE_KNOWN_MAP_H
 #define KNOWLEDGE_KNOWN_MAP_H
 
@@ -24,5 +23,18 @@ cm_status add_material(known_map *job, const cm_material *material, int32_t *typ
 /* These need the layers, and come in this order. */
 cm_status add_known_tokens(known_map *job);
 cm_status add_remembered_records(known_map *job);
+
+/* ---- In knowledge/known_terrain.c ---- */
+
+cm_status add_known_terrain(known_map *job);
+/* It comes after the tokens, whose floors may add layers. */
+cm_status mark_tops_seen_in_part(known_map *job);
+
+/* ---- In knowledge/known_marks.c ---- */
+
+/* Passes over a layer of -1. */
+cm_status mark_known(known_map *job, bool in_sight, fact_kind kind, cm_surface at);
+cm_status mark_all_in_sight(known_map *job);
+cm_status store_marks(known_map *job);
 
 #endif

@@ -22,9 +22,8 @@ static const char *free_name(const cm_map *known, record_kind kind, const char *
     while ((name[stem] & 0xC0) == 0x80)
         stem--;
     for (unsigned number = 2;
-         kind == RECORD_MATERIAL ? cm_map_find_material(known, tried) != NULL
-         : kind == RECORD_SPAWN  ? spawn_labelled(known, tried) || cm_map_find_token(known, tried)
-                                 : map_find(known, kind, named(tried)) != NULL;
+         kind == RECORD_SPAWN ? spawn_labelled(known, tried) || cm_map_find_token(known, tried)
+                              : map_find(known, kind, named(tried)) != NULL;
          number++, tried = room)
         (void)snprintf(room, NAME_SIZE, "%.*s-%u", stem, name, number);
     return tried;
@@ -68,9 +67,8 @@ static cm_status add_materials_of(known_map *job, const cm_walker *walker)
 cm_status add_common_knowledge(known_map *job)
 {
     static const record_kind common[] = {RECORD_RULES, RECORD_CLOCK, RECORD_OUTCOME};
-    char name[NAME_SIZE];
-    cm_material unseen = {UNSEEN_MATERIAL, free_name(job->world, RECORD_MATERIAL, "unseen", name),
-                          .opacity = INFINITY, .anchored = true, .glyph = "?"};
+    cm_material unseen = {UNSEEN_MATERIAL, "unseen", .opacity = INFINITY, .anchored = true,
+                          .glyph = "?"};
     TRY(map_add_record(job->known, RECORD_MATERIAL, &unseen, job->error));
     for (size_t i = 0; i < COUNT_OF(common); i++)
         if (map_record_count(job->world, common[i]))
@@ -122,6 +120,16 @@ static cm_status shrink_misfits(known_map *job)
     return CM_OK;
 }
 
+static bool is_built_over(const cm_map *known, cm_position at)
+{
+    stack stack = map_column(known, at.x, at.z);
+    for (const cm_layer *layer = stack.layers; stack.count--; layer++)
+        if (is_solid(known, layer) && face_centre(layer->bottom) <= at.y + SLACK &&
+            face_centre(layer->top) > at.y + SLACK)
+            return true;
+    return false;
+}
+
 cm_status add_known_tokens(known_map *job)
 {
     const cm_last_seen *seen;
@@ -130,6 +138,8 @@ cm_status add_known_tokens(known_map *job)
     for (size_t i = 0; (seen = cm_map_last_seen(job->world, job->team->name, i)); i++) {
         last_seen last = *(const last_seen *)seen;
         last.by = 0;
+        if (last.whole.count && is_built_over(job->known, seen->at))
+            continue;
         TRY(map_add_record(job->known, RECORD_LAST_SEEN, &last, job->error));
         if (last.whole.count && !cm_map_find_token(job->known, seen->label))
             TRY(add_token(job, *last.whole.items));

@@ -106,7 +106,7 @@ static bool set_known(const surveyor *job, const fact *copy, cm_column at, bool 
 }
 
 /* Whether two are states of one thing, whose samples may not be seen together. */
-static bool are_rivals(const fact *a, const fact *b)
+static bool are_of_one_thing(const fact *a, const fact *b)
 {
     return a->kind == b->kind && (is_of_a_door(a)        ? same_text(a->door.name, b->door.name)
                                   : a->kind == FACT_ZONE ? same_text(a->zone.name, b->zone.name)
@@ -118,7 +118,7 @@ static bool learn_copy(const surveyor *job, const chunk_memory *memory, const fa
 {
     for (size_t i = 0; i < memory->copies.count; i++) {
         fact old = memory->copies.items[i].fact;
-        if (column_bits(old.columns) & column_bit(at.x, at.z) && are_rivals(&old, copy) &&
+        if (column_bits(old.columns) & column_bit(at.x, at.z) && are_of_one_thing(&old, copy) &&
             fact_hash(&old) != fact_hash(copy) && !set_known(job, &old, at, false))
             return false;
     }

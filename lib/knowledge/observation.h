@@ -34,24 +34,25 @@ enum {
     ALL_TEAMS = -1
 };
 
-typedef struct posted_watcher {
+typedef struct listed_watcher {
     const token *unit;
     cm_region reach;
     int32_t team; /* its number */
-} posted_watcher;
+} listed_watcher;
 
-typedef VEC(posted_watcher) roster;
+typedef VEC(listed_watcher) roster;
 
 typedef struct observation {
     edit *edit;
     size_t first_change; /* of the edit's that are to be observed */
     optics *optics;
-    const char *only_team; /* or NULL */
-    bool is_afresh;        /* anything may have changed */
-    bool is_first;         /* no team knew anything before */
-    bool alters_rays;      /* some disturbance does */
-    bool alters_secrets;   /* a secret door has come, gone or changed */
-    cm_map *earlier_world; /* as it was before those changes; made if it is needed */
+    const char *only_team;  /* or NULL */
+    bool is_afresh;         /* anything may have changed */
+    bool is_unrecorded;     /* and not by commits, so a token may not be where it was last seen */
+    int32_t first_new_team; /* those from this number on knew nothing before */
+    bool alters_rays;       /* some disturbance does */
+    bool alters_secrets;    /* a secret door has come, gone or changed */
+    cm_map *earlier_world;  /* as it was before those changes; made if it is needed */
     VEC(disturbance) disturbances;
     VEC(token_change) tokens; /* by label */
     const roster *roster;

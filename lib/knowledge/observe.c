@@ -61,14 +61,14 @@ static cm_status enrol_teams(observation *job)
     const cm_map *map = job->edit->map;
     for (size_t i = 0; i < job->tokens.count; i++)
         TRY(enrol(job, cm_map_find_token(map, job->tokens.items[i].label)));
-    for (size_t i = 0; (job->is_afresh || job->is_first) && i < map_record_count(map, RECORD_TOKEN);
-         i++)
+    for (size_t i = 0;
+         (job->is_afresh || !job->first_new_team) && i < map_record_count(map, RECORD_TOKEN); i++)
         TRY(enrol(job, cm_map_token(map, i)));
     return CM_OK;
 }
 
 /* Lists the watchers again unless they are as they were. */
-static cm_status post_watchers(const cm_map *map, sight_cache *cache, cm_error *error)
+static cm_status list_watchers(const cm_map *map, sight_cache *cache, cm_error *error)
 {
     table *const *tables = map->tables.of;
     uint64_t hash = table_hash(tables[RECORD_RULES]) + table_hash(tables[RECORD_TEAM]);
@@ -81,7 +81,7 @@ static cm_status post_watchers(const cm_map *map, sight_cache *cache, cm_error *
     for (size_t i = 0; (unit = map_record(map, RECORD_TOKEN, i)); i++) {
         const team_record *team = is_watcher(unit) ? team_named(map, unit->token.team) : NULL;
         if (team && !vec_push(&cache->roster,
-                              (posted_watcher){unit, watcher_reach(map, unit), team->number}))
+                              (listed_watcher){unit, watcher_reach(map, unit), team->number}))
             return fail_memory(error);
     }
     cache->roster_hash = hash;
@@ -97,24 +97,24 @@ typedef struct second_look {
     cm_region terrain, tokens;
 } second_look;
 
-static cm_status stand(observation *job, const posted_watcher *posted, second_look *again)
+static cm_status stand(observation *job, const listed_watcher *listed, second_look *again)
 {
     if (again->is_standing)
         return CM_OK;
-    again->is_standing = watcher_stand(&again->watcher, job->optics, posted->unit);
-    return optics_turn_to(job->optics, posted->unit->token.team, job->edit->error);
+    again->is_standing = watcher_stand(&again->watcher, job->optics, listed->unit);
+    return optics_set_team(job->optics, listed->unit->token.team, job->edit->error);
 }
 
 /* A floor's sample is over it, and one under a ceiling moves with that. */
-static cm_status add_disturbance(observation *job, const posted_watcher *posted,
+static cm_status add_disturbance(observation *job, const listed_watcher *listed,
                                  const disturbance *change, second_look *again)
 {
     const cm_walker *usual = cm_map_walker(job->edit->map);
-    cm_region near = region_overlap(region_grown(change->region, 1), posted->reach);
+    cm_region near = region_overlap(region_grown(change->region, 1), listed->reach);
     bool hidden = false;
     if (region_is_empty(near))
         return CM_OK;
-    TRY(stand(job, posted, again));
+    TRY(stand(job, listed, again));
     if (!again->is_standing)
         return CM_OK;
     if (!is_box_hidden(
@@ -123,7 +123,7 @@ static cm_status add_disturbance(observation *job, const posted_watcher *posted,
             &hidden))
         return fail_memory(job->edit->error);
     if (!hidden && change->kind >= ALTERS_RAYS) {
-        near = region_behind(&again->watcher, near, posted->reach);
+        near = region_behind(&again->watcher, near, listed->reach);
         again->tokens = region_union(again->tokens, near);
     }
     if (!hidden)
@@ -131,27 +131,27 @@ static cm_status add_disturbance(observation *job, const posted_watcher *posted,
     return CM_OK;
 }
 
-static cm_status look_again(observation *job, sample_cache *cache, const posted_watcher *posted,
+static cm_status look_again(observation *job, sample_cache *cache, const listed_watcher *listed,
                             cm_region *tokens)
 {
     edit *edit = job->edit;
-    const token *unit = posted->unit;
+    const token *unit = listed->unit;
     const token_change *change = change_of(job, unit->token.label);
     second_look again;
     again.is_standing = false;
     again.terrain = again.tokens = (cm_region){0};
     if (job->is_afresh || (change && !(change->before && same_eyes(change->before, unit))))
-        again.terrain = posted->reach;
+        again.terrain = listed->reach;
     for (size_t i = 0; !job->is_afresh && i < job->disturbances.count; i++)
-        TRY(add_disturbance(job, posted, &job->disturbances.items[i], &again));
+        TRY(add_disturbance(job, listed, &job->disturbances.items[i], &again));
     if (region_is_empty(again.terrain) ||
         (job->only_team && !same_text(unit->token.team, job->only_team)))
         return CM_OK;
-    TRY(stand(job, posted, &again));
+    TRY(stand(job, listed, &again));
     *tokens = region_union(*tokens, again.tokens);
     sample_cache_update(cache, edit->map);
     return again.is_standing
-               ? survey(&(surveyor){cache, unit->token.team, posted->team, &job->drafts,
+               ? survey(&(surveyor){cache, unit->token.team, listed->team, &job->drafts,
                                     learn_sample, edit->map, edit->error},
                         &again.watcher, again.terrain)
                : CM_OK;
@@ -164,10 +164,10 @@ static cm_status survey_terrain(observation *job, sample_cache *cache)
     memset(tokens, 0, teams * sizeof *tokens);
     for (size_t i = 0; i < job->disturbances.count; i++)
         disturbed = region_union(disturbed, region_grown(job->disturbances.items[i].region, 1));
-    for (const posted_watcher *posted = job->roster->items; posted != vec_end(job->roster);
-         posted++)
-        if (job->is_afresh || job->tokens.count || regions_meet(posted->reach, disturbed))
-            TRY(look_again(job, cache, posted, &tokens[posted->team]));
+    for (const listed_watcher *listed = job->roster->items; listed != vec_end(job->roster);
+         listed++)
+        if (job->is_afresh || job->tokens.count || regions_meet(listed->reach, disturbed))
+            TRY(look_again(job, cache, listed, &tokens[listed->team]));
     for (size_t team = 0; team < teams; team++)
         TRY(recheck_region(job, tokens[team], (int32_t)team));
     return CM_OK;
@@ -196,7 +196,7 @@ static cm_status run_stages(observation *job, sight_cache *cache)
     if (!job->is_afresh && !job->disturbances.count && !job->tokens.count)
         return CM_OK;
     TRY(restate_memories(job));
-    TRY(post_watchers(job->edit->map, cache, job->edit->error));
+    TRY(list_watchers(job->edit->map, cache, job->edit->error));
     TRY(survey_terrain(job, &cache->samples));
     TRY(list_rechecks(job));
     TRY(detect_tokens(job));
@@ -213,7 +213,7 @@ static cm_status run_observation(observation job)
     job.optics = &cache->optics;
     job.optics->lighting.region = (cm_region){0};
     job.roster = &cache->roster;
-    job.is_first = !edit->map->tables.of[RECORD_TEAM];
+    job.first_new_team = (int32_t)map_record_count(edit->map, RECORD_TEAM);
     cm_status status = run_stages(&job, cache);
     sample_cache_settle(&cache->samples, edit->map, status == CM_OK);
     edit->observed_changes = edit->changes.count;
@@ -282,6 +282,7 @@ cm_status observe_afresh(cm_map *map, const char *team, cm_error *error)
     if (!is_watched(map))
         return CM_OK;
     edit_begin(&edit, map, NULL, error);
-    cm_status status = run_observation((observation){&edit, .only_team = team, .is_afresh = true});
+    cm_status status = run_observation(
+        (observation){&edit, .only_team = team, .is_afresh = true, .is_unrecorded = true});
     return edit_end(&edit, status == CM_OK ? edit_close_substep(&edit) : status);
 }

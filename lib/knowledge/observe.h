@@ -7,7 +7,7 @@
 
 #include "edit/edit.h"
 
-/* Checks the substep's records first. It does nothing in a team's copy of a map. Once the rule
+/* Checks the substep's records first. It does nothing in a team's map. Once the rule
  * `detection: sight` is off, it removes all knowledge. */
 cm_status observe(edit *edit);
 /* For a unit on its way, which may be where it could not stop. The rest must be settled. */

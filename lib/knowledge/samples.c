@@ -139,9 +139,8 @@ static bool add_side(const sampler *job, fact_sample sample, sample_shape shape,
 
 /* ---- Floors ---- */
 
-/* A surface at `y` is seen as in a field of view: where the eye of the map's walker would be. If
- * there is no room for that, it is seen halfway up the room that there is. A bed that can be waded
- * is seen with its water. */
+/* For a surface at `y`: up to the eye of the map's walker or, if there is no room for that, halfway
+ * up the room that there is. A bed that can be waded is seen with its water. */
 static fact_sample on_floor(const cm_map *map, fact_sample sample, cm_column at, double y)
 {
     const cm_walker *walker = cm_map_walker(map);
@@ -350,7 +349,8 @@ static bool add_sills(const sampler *job, const fact *door)
     return true;
 }
 
-/* It is seen with any floor that it holds or, if it dims sight, from outside. */
+/* It is seen with any floor that it holds or, if it dims sight and is not over a void, from
+ * outside. */
 static bool add_zone(const sampler *job, fact_sample sample, const cm_zone *zone)
 {
     cm_column at = column_of(job, &sample);
@@ -361,7 +361,7 @@ static bool add_zone(const sampler *job, fact_sample sample, const cm_zone *zone
             !add_floor(job, sample, y))
             return false;
     }
-    return zone->opacity <= 0 ||
+    return zone->opacity <= 0 || (!stack.count && !sample.is_false) ||
            add(job, placed(sample, SAMPLE_BOX, centre_of(at), zone->bottom, zone->top));
 }
 
@@ -398,7 +398,8 @@ static bool add_copy_in_column(const sampler *job, fact_sample sample, const fac
     case FACT_ZONE:
         return add_zone(job, sample, &copy->zone);
     case FACT_FLAME:
-        return add(job, placed(sample, SAMPLE_POINT, centre, copy->y, copy->y + GLOW_HEIGHT));
+        return add(job, placed(sample, SAMPLE_POINT, centre, copy->y + GLOW_HEIGHT,
+                               copy->y + GLOW_HEIGHT));
     case FACT_LIGHT:
         return add(
             job, placed(sample, SAMPLE_POINT, (cm_vertex){light->x, light->z}, light->y, light->y));
@@ -433,20 +434,6 @@ static bool add_copies(const sampler *job, const chunk_memory *some, const chunk
     return true;
 }
 
-bool is_void(const cm_map *map, cm_region square)
-{
-    const store *store = &map->store;
-    if (square.width == CHUNK_SIDE) {
-        const chunk *chunk = store_chunk(store, square.x, square.z);
-        if (chunk && chunk->start[CHUNK_COLUMNS])
-            return false;
-    } else if (store->pages[store_page_index(store, square.x, square.z)]) {
-        return false;
-    }
-    pieces near = pieces_kept_in(map, square, SOLID_PIECES);
-    return !next_piece(&near);
-}
-
 static bool keep_in(void *memory, const fact *found)
 {
     return keep_fact(memory, found, column_bits(found->columns));
@@ -455,8 +442,7 @@ static bool keep_in(void *memory, const fact *found)
 static bool add_records(const sampler *job, const cm_map *world, const char *team)
 {
     chunk_memory now = {.square = job->chunk->square};
-    bool fine = (is_void(world, now.square) ||
-                 visit_record_facts(world, job->map, &team, now.square, keep_in, &now)) &&
+    bool fine = visit_record_facts(world, job->map, &team, now.square, keep_in, &now) &&
                 add_copies(job, &now, job->memory, false) &&
                 add_copies(job, job->memory, &now, true);
     for (const kept_fact *kept = now.copies.items; fine && kept != vec_end(&now.copies); kept++)

@@ -7,7 +7,7 @@
 #include "knowledge/chunk_memory.h"
 
 typedef enum sample_shape {
-    SAMPLE_FLOOR,   /* over a column's centre at `high`, for feet at `low` */
+    SAMPLE_FLOOR,   /* over a column's centre, from feet at `low` to an eye at `high` */
     SAMPLE_CENTRE,  /* a point over a column's centre */
     SAMPLE_SIDE,    /* bands that face one way; the next column's centre must be in sight too */
     SAMPLE_UPRIGHT, /* bands, from any direction */
@@ -45,9 +45,6 @@ static inline double band_middle(const fact_sample *sample, int32_t band)
     return (MAX(sample->low, band * BAND_HEIGHT) + MIN(sample->high, (band + 1) * BAND_HEIGHT)) / 2;
 }
 
-/* Whether a chunk or a page has no layers or pieces. Nothing over such a void is seen, so that a
- * sparse map costs what is in it. */
-bool is_void(const cm_map *map, cm_region square);
 /* Of the top of a layer. */
 fact_sample floor_sample(const cm_map *seen, cm_surface at);
 /* Replaces a chunk's samples with those from which a team has something to learn: of the facts that

@@ -58,9 +58,9 @@ void sample_cache_update(sample_cache *cache, const cm_map *map)
 
 void sample_cache_settle(sample_cache *cache, const cm_map *map, bool stored)
 {
-    while (cache->in_hand.count) {
-        cached_samples *cached = cache->in_hand.items[--cache->in_hand.count];
-        cached->in_hand = false;
+    while (cache->open.count) {
+        cached_samples *cached = cache->open.items[--cache->open.count];
+        cached->is_open = false;
         cached->stamp = stored ? stamp_of(map, cached) : 0;
     }
 }
@@ -72,14 +72,14 @@ void sample_cache_free(sample_cache *cache)
         free(cache->all.items[i]);
     }
     free((void *)cache->all.items);
-    free((void *)cache->in_hand.items);
+    free((void *)cache->open.items);
     free((void *)cache->in_view.items);
     keymap_free(&cache->places);
 }
 
-static bool take_in_hand(sample_cache *cache, cached_samples *cached)
+static bool open_cached(sample_cache *cache, cached_samples *cached)
 {
-    return cached->in_hand || (cached->in_hand = vec_push(&cache->in_hand, cached));
+    return cached->is_open || (cached->is_open = vec_push(&cache->open, cached));
 }
 
 /* NULL when memory runs out. */
@@ -105,23 +105,32 @@ static cm_status bring_into_view(const surveyor *job, const cm_map *map, cm_regi
         !vec_push(&cache->in_view, cached))
         return fail_memory(job->error);
     cached->columns = columns;
-    if (cached->in_hand || (FAST_PATH(FAST_SAMPLE_CACHE) && cached->stamp == stamp_of(map, cached)))
+    if (cached->is_open || (FAST_PATH(FAST_SAMPLE_CACHE) && cached->stamp == stamp_of(map, cached)))
         return CM_OK;
     const chunk_memory blank = {.square = square},
                        *memory = job->drafts
                                      ? draft_at(job->drafts, map, job->number, square.x, square.z)
                                      : &blank;
-    if (!memory || !take_in_hand(cache, cached))
+    if (!memory || !open_cached(cache, cached))
         return fail_memory(job->error);
     return list_samples(map, job->team, memory, &cached->chunk, job->error);
 }
 
 /* ---- Surveying ---- */
 
-/* Whether there is anything in a chunk or a page to see, or to find gone. */
+/* Whether there is anything in a chunk or a page to see, or to find gone. So a sparse map costs
+ * what is in it. Of the records, only doors and lights are seen over a void. */
 static bool has_anything(const cm_map *map, cm_region square)
 {
-    if (!is_void(map, square))
+    const store *store = &map->store;
+    if (square.width == CHUNK_SIDE
+            ? store_chunk(store, square.x, square.z) != NULL
+            : store->pages[store_page_index(store, square.x, square.z)] != NULL)
+        return true;
+    pieces walls = pieces_kept_in(map, square, PANEL_PIECES);
+    nearby doors = nearby_start(map, RECORD_APERTURE, square),
+           lights = nearby_start(map, RECORD_LIGHT, square);
+    if (next_piece(&walls) || nearby_next(&doors) || nearby_next(&lights))
         return true;
     int32_t last = square.width - 1;
     size_t rank;
@@ -158,22 +167,32 @@ static uint64_t columns_to_look_in(const watcher *watcher, cm_region square)
     return columns;
 }
 
+/* Takes from a sample what the team has now learnt from it. */
+static cm_status survey_sample(const surveyor *job, const watcher *watcher, cached_samples *cached,
+                               fact_sample *sample)
+{
+    sample_sight sight;
+    if (!watcher_sees(watcher, sample, &sight) || (sight.bands && !open_cached(job->cache, cached)))
+        return fail_memory(job->error);
+    if (!sight.bands)
+        return CM_OK;
+    TRY(job->visit(job, &cached->chunk, sample, sight));
+    if (job->drafts)
+        sample->bands &= has_bands(sample->kind) ? ~sight.bands : 0;
+    return CM_OK;
+}
+
 static cm_status survey_chunk(const surveyor *job, const watcher *watcher, cached_samples *cached)
 {
     fact_sample *samples = cached->chunk.samples.items;
-    for (size_t i = cached->chunk.samples.count; i--;) {
-        sample_sight sight;
-        if (!(cached->columns >> samples[i].slot & 1) || !may_see(watcher, &samples[i]))
-            continue;
-        if (!watcher_sees(watcher, &samples[i], &sight) ||
-            (sight.bands && !take_in_hand(job->cache, cached)))
-            return fail_memory(job->error);
-        if (!sight.bands)
-            continue;
-        TRY(job->visit(job, &cached->chunk, &samples[i], sight));
-        if (job->drafts && (!has_bands(samples[i].kind) || !(samples[i].bands &= ~sight.bands)))
-            samples[i] = samples[--cached->chunk.samples.count];
+    size_t count = cached->chunk.samples.count, kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (cached->columns >> samples[i].slot & 1 && may_see(watcher, &samples[i]))
+            TRY(survey_sample(job, watcher, cached, &samples[i]));
+        if (samples[i].bands && kept++ != i)
+            samples[kept - 1] = samples[i];
     }
+    cached->chunk.samples.count = kept;
     return CM_OK;
 }
 

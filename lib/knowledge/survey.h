@@ -10,20 +10,20 @@ typedef struct cached_samples {
     int32_t team;
     uint64_t stamp;   /* of the memory that they were listed for; 0 if they are out of date */
     uint64_t columns; /* that the survey in progress looks in */
-    bool in_hand;     /* they follow the team's draft, whatever the stamp says */
+    bool is_open;     /* they follow the team's draft, whatever the stamp says */
 } cached_samples;
 
 /* Start from {0}. */
 typedef struct sample_cache {
     keymap places;
-    VEC(cached_samples *) all, in_hand, in_view;
+    VEC(cached_samples *) all, open, in_view;
     int32_t teams; /* more than any number among them */
     uint64_t terrain_seen;
 } sample_cache;
 
 /* Drops what the map's notes of changes have outdated. */
 void sample_cache_update(sample_cache *cache, const cm_map *map);
-/* Ends a round of surveys. If the drafts were stored, what is in hand follows their records. */
+/* Ends a round of surveys. If the drafts were stored, the open ones follow their records. */
 void sample_cache_settle(sample_cache *cache, const cm_map *map, bool stored);
 void sample_cache_free(sample_cache *cache);
 

@@ -9,7 +9,7 @@
 #define STANDOFF 0x1p-12
 #define ROUNDING 0x1p-30
 
-cm_status optics_turn_to(optics *optics, const char *team, cm_error *error)
+cm_status optics_set_team(optics *optics, const char *team, cm_error *error)
 {
     occluder_cache *cache = &optics->tracer->cache;
     occluder_cache_update(cache);
@@ -155,24 +155,20 @@ bool watcher_detects(const watcher *watcher, const token *target, cm_detection *
 
 /* ---- Samples ---- */
 
-static double clamped(double value, double least, double most)
-{
-    return MIN(MAX(value, least), most);
-}
-
 /* Where a ray to it ends, but for the height of a band. */
-static cm_point end_of_ray(cm_point eye, const fact_sample *sample)
+static cm_point end_of_ray(const watcher *watcher, const fact_sample *sample)
 {
     const double half = 0.5 - STANDOFF;
+    cm_point eye = watcher->placed.eye;
+    double y = height_looked_at(watcher, sample);
     if (sample->shape == SAMPLE_BOX)
-        return (cm_point){clamped(eye.x, sample->x - half, sample->x + half),
-                          clamped(eye.y, sample->low, sample->high),
+        return (cm_point){clamped(eye.x, sample->x - half, sample->x + half), y,
                           clamped(eye.z, sample->z - half, sample->z + half)};
     double east = eye.x - sample->x, south = eye.z - sample->z,
            share = sample->shape < SAMPLE_SIDE
                        ? 0
                        : STANDOFF / MAX(MAX(fabs(east), fabs(south)), STANDOFF);
-    return (cm_point){sample->x + east * share, sample->high, sample->z + south * share};
+    return (cm_point){sample->x + east * share, y, sample->z + south * share};
 }
 
 static bool trace_to(const watcher *watcher, cm_point end, double *visibility)
@@ -230,7 +226,7 @@ static bool is_within_touch(const watcher *watcher, const fact_sample *sample)
 
 bool watcher_sees(const watcher *watcher, const fact_sample *sample, sample_sight *sight)
 {
-    cm_point eye = watcher->placed.eye, end = end_of_ray(eye, sample);
+    cm_point eye = watcher->placed.eye, end = end_of_ray(watcher, sample);
     *sight = (sample_sight){.distance = INFINITY};
     if (sample->shape == SAMPLE_TOUCH) {
         *sight = (sample_sight){is_within_touch(watcher, sample), 1, 0};

@@ -12,11 +12,12 @@
 typedef struct optics {
     cm_tracer *tracer;
     lighting lighting;
+    bool eye_to_eye;    /* floors are seen just as in a field of view, and not as for knowledge */
     bool ignores_light; /* a team's map lacks the lights that it has not seen */
 } optics;
 
 /* Readies it for a team, to which units that the game holds unseen are not there. */
-cm_status optics_turn_to(optics *optics, const char *team, cm_error *error);
+cm_status optics_set_team(optics *optics, const char *team, cm_error *error);
 void optics_free(optics *optics);
 
 /* It points into itself, so is not to be copied. */
@@ -56,6 +57,15 @@ typedef struct sample_sight {
 /* The optics' lighting must cover the sample. */
 bool watcher_sees(const watcher *watcher, const fact_sample *sample, sample_sight *sight);
 
+/* A floor is seen where an eye over it would be, so low cover does not hide it. That point is kept
+ * down to the watcher's own eye, so any taller wall hides all that is behind it. */
+static inline double height_looked_at(const watcher *watcher, const fact_sample *sample)
+{
+    return watcher->optics->eye_to_eye && sample->shape == SAMPLE_FLOOR
+               ? sample->high
+               : clamped(watcher->placed.eye.y, sample->low, sample->high);
+}
+
 /* A quick test that most samples which are out of sight fail. */
 static inline bool may_see(const watcher *watcher, const fact_sample *sample)
 {
@@ -68,7 +78,8 @@ static inline bool may_see(const watcher *watcher, const fact_sample *sample)
     }
     return !watcher->sweep || sample->shape > SAMPLE_SIDE ||
            !sweep_hides(watcher->sweep, (int32_t)(sample->x + dx * 0.5),
-                        (int32_t)(sample->z + dz * 0.5), sample->high);
+                        (int32_t)(sample->z + dz * 0.5),
+                        dx || dz ? sample->high : height_looked_at(watcher, sample));
 }
 
 #endif

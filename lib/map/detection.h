@@ -19,17 +19,20 @@ static inline const cm_team_detection *entry_for(const cm_token *token, const ch
     return NULL;
 }
 
-/* A team sees its own tokens whatever their state. */
+/* A team sees its own tokens whatever their state, but for an object or a corpse that fog of war
+ * has given an entry. */
 static inline cm_detection detection_by(const cm_token *token, const char *team)
 {
     cm_detection state = token->detection;
-    if ((state == CM_DETECTION_VISUAL_CONTACT && !token->by.count) || !team ||
-        same_text(token->team, team))
+    if ((state == CM_DETECTION_VISUAL_CONTACT && !token->by.count) || !team)
         return CM_DETECTION_VISUAL_CONTACT;
+    bool is_own = same_text(token->team, team);
+    if (is_own)
+        state = CM_DETECTION_VISUAL_CONTACT;
     for (size_t i = 0; !*team && i < token->by.count; i++)
         state = MIN(state, token->by.items[i].detection);
     const cm_team_detection *entry = entry_for(token, team);
-    return entry ? entry->detection : state;
+    return entry && !(is_own && token->kind == CM_TOKEN_UNIT) ? entry->detection : state;
 }
 
 static inline bool is_seen(cm_detection state)
@@ -37,11 +40,11 @@ static inline bool is_seen(cm_detection state)
     return state >= CM_DETECTION_PARTIALLY_DETECTED;
 }
 
-/* Whether the game overrules sight and sound for a team other than the token's. */
+/* Whether the game overrules sight and sound for a team. It never does for the token's own. */
 static inline bool is_held_for(const cm_token *token, const char *team)
 {
     const cm_team_detection *entry = entry_for(token, team);
-    return token->hold || (entry && entry->hold);
+    return (token->hold || (entry && entry->hold)) && !same_text(token->team, team);
 }
 
 /* The game holds it unseen, so it hides nothing from the team either. */

@@ -152,7 +152,7 @@ static const cm_aperture *sought_door_in(const cm_map *map, body_box box, door_s
 }
 
 /* A secret door counts at the ends too, and for a body of the usual height whoever asks. So it bars
- * just those links that a team's copy of the map lacks. */
+ * just those links that a team's map of the map lacks. */
 static const cm_aperture *door_across(const cm_map *map, const cm_link *link, door_search search)
 {
     link_way way = way_of(link);

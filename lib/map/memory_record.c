@@ -8,6 +8,10 @@
 
 #define LAST_BAND (2 * CM_MAX_VERTICAL_BOUNDS / BAND_HEIGHT)
 
+enum {
+    MOST_BANDS = 1 << 18
+};
+
 static const field column_set_fields[] = {
     FIELD(column_set, north, FIELD_LONG, .max = UINT32_MAX),
     FIELD(column_set, south, FIELD_LONG, .max = UINT32_MAX),
@@ -160,6 +164,33 @@ static bool marks_are_in_order(mark_list marks)
     return true;
 }
 
+static cm_status check_columns(const cm_map *map, const memory_record *memory, column_set columns,
+                               cm_error *error)
+{
+    return column_bits(columns) & ~columns_in(chunk_square(memory->x, memory->z), map_region(map))
+               ? fail(error, CM_INVALID, "it has columns that are off the map")
+               : CM_OK;
+}
+
+/* Each band takes memory once the record is in use. */
+static cm_status check_marks(const cm_map *map, const memory_record *memory, mark_list marks,
+                             cm_error *error)
+{
+    int64_t bands = 0;
+    if (!marks_are_in_order(marks))
+        return fail(error, CM_INVALID, "its marks are out of order");
+    for (const memory_mark *mark = marks.items; marks.count--; mark++) {
+        if (mark->last_band * BAND_HEIGHT > (cm_map_viewer(map) ? 0 : map->header.vertical_bounds))
+            return fail(error, CM_INVALID,
+                        "a mark has bands above the vertical bounds, or on a team's map");
+        TRY(check_columns(map, memory, mark->columns, error));
+        bands += mark->last_band - mark->first_band + 1;
+    }
+    return bands > MOST_BANDS
+               ? fail(error, CM_LIMIT, "a team knows %d bands of a chunk at most", MOST_BANDS)
+               : CM_OK;
+}
+
 cm_status check_memory(const cm_map *map, const void *value, cm_error *error)
 {
     const memory_record *memory = value;
@@ -167,18 +198,19 @@ cm_status check_memory(const cm_map *map, const void *value, cm_error *error)
     TRY(check_on_map(map, memory->x, memory->z, error));
     if (chunk_slot(memory->x, memory->z))
         return fail(error, CM_INVALID, "its x and z must be multiples of %d", CHUNK_SIDE);
-    if (!marks_are_in_order(memory->marks) || !marks_are_in_order(memory->in_sight))
-        return fail(error, CM_INVALID, "its marks are out of order");
-    for (size_t i = 0; i < memory->marks.count; i++)
-        if (memory->marks.items[i].last_band * BAND_HEIGHT > map->header.vertical_bounds)
-            return fail(error, CM_INVALID, "a mark is above the vertical bounds");
+    if (memory->in_sight.count && !cm_map_viewer(map))
+        return fail(error, CM_INVALID, "only a team's map has 'in_sight'");
+    TRY(check_marks(map, memory, memory->marks, error));
+    TRY(check_marks(map, memory, memory->in_sight, error));
     for (fact_kind kind = 0; kind < FACT_KINDS; kind++)
-        for (size_t i = 0; i < memory->copies[kind].count; i++)
+        for (size_t i = 0; i < memory->copies[kind].count; i++) {
+            TRY(check_columns(map, memory, memory->copies[kind].items[i].columns, error));
             TRY(check_fact(map, &memory->copies[kind].items[i], error));
+        }
     return CM_OK;
 }
 
-/* ---- In a team's copy of a map ---- */
+/* ---- In a team's map ---- */
 
 static bool is_marked(const cm_map *copy, bool now, fact_kind kind, cm_surface at)
 {

@@ -72,7 +72,7 @@ typedef LIST_OF(memory_mark) mark_list;
 typedef struct memory_record {
     int32_t x, z; /* the chunk's NW column */
     int32_t by;   /* a team's number */
-    /* In a team's copy of a map, all is known. `marks` then has only the tops that were seen in
+    /* In a team's map, all is known. `marks` then has only the tops that were seen in
      * part, and `in_sight` has all that is seen now. Neither has bands. */
     mark_list marks, in_sight;
     LIST_OF(fact) copies[FACT_KINDS];
@@ -95,6 +95,21 @@ static inline uint64_t column_bit(int32_t x, int32_t z)
     return UINT64_C(1) << chunk_slot(x, z);
 }
 
+static inline cm_region chunk_square(int32_t x, int32_t z)
+{
+    return (cm_region){x & -CHUNK_SIDE, z & -CHUNK_SIDE, CHUNK_SIDE, CHUNK_SIDE};
+}
+
+/* Those of a chunk's square that are in a region. */
+static inline uint64_t columns_in(cm_region square, cm_region region)
+{
+    region = region_overlap(region, square);
+    if (region_is_empty(region))
+        return 0;
+    uint64_t west_side = UINT64_C(0x0101010101010101) >> CHUNK_SIDE * (CHUNK_SIDE - region.height);
+    return west_side * ((UINT64_C(1) << region.width) - 1) << chunk_slot(region.x, region.z);
+}
+
 /* By page, then by chunk, then by team. */
 static inline record_key memory_key_at(int32_t x, int32_t z, int32_t team)
 {
@@ -106,7 +121,7 @@ static inline record_key memory_key_at(int32_t x, int32_t z, int32_t team)
 record_key memory_key(const void *value);
 cm_status check_memory(const cm_map *map, const void *value, cm_error *error);
 
-/* ---- In a team's copy of a map ---- */
+/* ---- In a team's map ---- */
 
 enum {
     UNSEEN_MATERIAL = CM_FIRST_OWN_MATERIAL /* covers each top that the team has not seen */

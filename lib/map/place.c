@@ -160,7 +160,10 @@ cm_status place_locate(const cm_map *map, const place *place, cm_status status, 
         return fail(error, status, "%d,%d is off the %dx%d map", at.x, at.z, map->header.width,
                     map->header.height);
     if (!stack.count)
-        return fail(error, status, "column %d,%d has no layers", at.x, at.z);
+        return fail(error, status,
+                    cm_map_viewer(map) ? "the team has seen no floor in column %d,%d"
+                                       : "column %d,%d has no layers",
+                    at.x, at.z);
     int index = at.kind == PLACE_HEIGHT
                     ? stack_nearest(stack, at.y)
                     : stack_index(stack, at.kind == PLACE_LAYER ? at.index : -1);

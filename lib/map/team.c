@@ -26,7 +26,11 @@ cm_status check_team_exists(const cm_map *map, const char *name, cm_error *error
     if (cm_map_viewer(map))
         return fail(error, CM_INVALID, "this map is what the team '%s' knows, and not '%s'",
                     cm_map_viewer(map), name);
-    return fail(error, CM_INVALID, "unknown team '%s': no token has been of it", name);
+    guess guess = {.typed = name};
+    for (size_t i = 0; cm_map_team(map, i); i++)
+        guess_offer(&guess, cm_map_team(map, i));
+    return fail(error, CM_INVALID, "unknown team '%s': it has never had a token%s", name,
+                guess_hint(&guess));
 }
 
 cm_status check_team(const cm_map *map, const void *value, cm_error *error)

@@ -9,7 +9,7 @@
 typedef struct team_record {
     int32_t number;
     const char *name;
-    bool viewer; /* the map is not the world, but this team's copy of it */
+    bool viewer; /* the map is not the world, but this team's map of it */
 } team_record;
 
 typedef struct last_seen {
@@ -25,7 +25,13 @@ static inline bool detects_by_sight(const cm_map *map)
     return map->rules->detection == CM_DETECT_BY_SIGHT;
 }
 
-/* Whether commits keep its teams' knowledge up to date, as they do not in a team's copy. */
+/* Whether it is a team's own map, and not the world. */
+static inline bool is_team_map(const cm_map *map)
+{
+    return detects_by_sight(map) && cm_map_viewer(map);
+}
+
+/* Whether commits keep its teams' knowledge up to date. */
 static inline bool is_watched(const cm_map *map)
 {
     return detects_by_sight(map) && !cm_map_viewer(map);

@@ -119,7 +119,7 @@ static plan_surface sampled_surface(const render_scene *scene, int32_t sample)
     return column.is_wall ? (plan_surface){0} : surface_of(scene, column.stack);
 }
 
-/* In a team's copy, only the floors that it has seen have one. */
+/* In a team's map, only the floors that it has seen have one. */
 static bool has_vote(const render_scene *scene, plan_surface surface)
 {
     return !scene->fog.cells || surface.y > 0;

@@ -25,12 +25,6 @@ typedef struct screen_rect {
 
 #define EMPTY_RECT ((screen_rect){INFINITY, INFINITY, -INFINITY, -INFINITY})
 
-static inline double clamped(double value, double least, double most)
-{
-    value = value > least ? value : least;
-    return value < most ? value : most;
-}
-
 static inline screen_point camera_project(const camera *camera, cm_point point)
 {
     point = moved(point, camera->origin, -1);

@@ -319,7 +319,7 @@ static void flag_overhead(fog_mask *mask)
     }
 }
 
-static bool is_secret(const fog_mask *mask, int32_t i, int32_t j)
+static bool is_withheld(const fog_mask *mask, int32_t i, int32_t j)
 {
     const fog_cell *cell = cell_at(mask, i, j);
     bool secret = !cell->level[LEVEL_SEEN] || cell->flags & CELL_OVERHEAD;
@@ -331,18 +331,18 @@ static bool is_secret(const fog_mask *mask, int32_t i, int32_t j)
     return secret;
 }
 
-static uint32_t *secrets_before(const fog_mask *mask, int32_t i, int32_t j)
+static uint32_t *withheld_before(const fog_mask *mask, int32_t i, int32_t j)
 {
-    return &mask->secrets[(size_t)j * ((size_t)mask->across + 1) + (size_t)i];
+    return &mask->withheld[(size_t)j * ((size_t)mask->across + 1) + (size_t)i];
 }
 
-static void sum_secrets(fog_mask *mask)
+static void sum_withheld(fog_mask *mask)
 {
     for (int32_t j = 0; j < mask->along; j++) {
         uint32_t in_row = 0;
         for (int32_t i = 0; i < mask->across; i++) {
-            in_row += is_secret(mask, i, j);
-            *secrets_before(mask, i + 1, j + 1) = *secrets_before(mask, i + 1, j) + in_row;
+            in_row += is_withheld(mask, i, j);
+            *withheld_before(mask, i + 1, j + 1) = *withheld_before(mask, i + 1, j) + in_row;
         }
     }
 }
@@ -438,7 +438,7 @@ static void fill(fog_mask *mask, uint32_t *sums)
     flood_level(mask, LEVEL_SEEN);
     flood_level(mask, LEVEL_SIGHT);
     flag_overhead(mask);
-    sum_secrets(mask);
+    sum_withheld(mask);
     soften(mask, sums);
     for (size_t i = 0; mask->glows && (light = cm_map_light(mask->map, i)); i++)
         if (find_light_place(mask->map, light, &at))
@@ -459,9 +459,9 @@ cm_status fog_mask_make(fog_mask *mask, const cm_map *map, cm_region region, dou
                      map->memory_limit, "the picture", error));
     uint32_t *sums = calloc((size_t)MAX(mask->across, mask->along) + 1, sizeof *sums);
     mask->cells = calloc(cells, sizeof *mask->cells);
-    mask->secrets = calloc(cells, sizeof *mask->secrets);
+    mask->withheld = calloc(cells, sizeof *mask->withheld);
     mask->glows = blocks ? calloc(blocks, sizeof *mask->glows) : NULL;
-    bool fine = sums && mask->cells && mask->secrets && (mask->glows || !blocks);
+    bool fine = sums && mask->cells && mask->withheld && (mask->glows || !blocks);
     if (fine)
         fill(mask, sums);
     free(sums);
@@ -471,7 +471,7 @@ cm_status fog_mask_make(fog_mask *mask, const cm_map *map, cm_region region, dou
 void fog_mask_free(fog_mask *mask)
 {
     free(mask->cells);
-    free(mask->secrets);
+    free(mask->withheld);
     free(mask->glows);
 }
 
@@ -548,8 +548,8 @@ bool fog_allows(const fog_mask *mask, cm_vertex least, cm_vertex most)
         return false;
     int32_t west = (int32_t)(least.x + slack), east = ceil_within(most.x - slack, mask->across);
     int32_t north = (int32_t)(least.z + slack), south = ceil_within(most.z - slack, mask->along);
-    return *secrets_before(mask, east, south) - *secrets_before(mask, west, south) ==
-           *secrets_before(mask, east, north) - *secrets_before(mask, west, north);
+    return *withheld_before(mask, east, south) - *withheld_before(mask, west, south) ==
+           *withheld_before(mask, east, north) - *withheld_before(mask, west, north);
 }
 
 bool fog_is_overhead(const fog_mask *mask, double x, double z)

@@ -19,11 +19,11 @@ typedef struct fog_mask {
     int32_t grain;         /* cells along it; odd, so that one is at the centre */
     int32_t across, along; /* cells */
     fog_cell *cells;
-    uint32_t *secrets; /* a summed-area table of the cells in which artwork must not show */
-    colour *glows;     /* of the known lights, on each block; NULL by day */
+    uint32_t *withheld; /* a summed-area table of the cells in which artwork must not show */
+    colour *glows;      /* of the known lights, on each block; NULL by day */
 } fog_mask;
 
-/* Of a team's copy, for a plan of `scale` pixels to a column that is cut at `below`. */
+/* Of a team's map, for a plan of `scale` pixels to a column that is cut at `below`. */
 cm_status fog_mask_make(fog_mask *mask, const cm_map *map, cm_region region, double scale,
                         double below, cm_error *error);
 void fog_mask_free(fog_mask *mask);

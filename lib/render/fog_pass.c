@@ -1,4 +1,4 @@
-/* Draws lights and, in a team's copy, the places where it last saw units. */
+/* Draws lights and, in a team's map, the places where it last saw units. */
 #include "map/light.h"
 #include "render/passes.h"
 
@@ -17,7 +17,7 @@ static const cm_last_seen *next_sighting(const render_scene *scene, size_t *inde
 {
     const cm_map *map = scene->grid.map;
     const cm_last_seen *seen;
-    while (is_team_copy(map) && (seen = cm_map_last_seen(map, cm_map_viewer(map), (*index)++)))
+    while (is_team_map(map) && (seen = cm_map_last_seen(map, cm_map_viewer(map), (*index)++)))
         if (seen->kind == CM_TOKEN_UNIT &&
             lod_shows_column(&scene->grid, seen->at.x, seen->at.z, seen->at.y))
             return seen;

@@ -7,7 +7,7 @@
 
 stack lod_column(const lod_grid *grid, int32_t x, int32_t z)
 {
-    return grid->cut_side < 0 && is_team_copy(grid->map)
+    return grid->cut_side < 0 && is_team_map(grid->map)
                ? column_opened(grid->map, x, z, grid->ceiling / grid->y_scale).stack
                : map_column(grid->map, x, z);
 }

@@ -28,7 +28,7 @@ typedef struct lod_grid {
 /* Sets `across`, `along`, `lowest`, `highest` and `blocks` from the rest. */
 cm_status lod_grid_fill(lod_grid *grid, cm_error *error);
 
-/* The layers of a column that are drawn. Only a section has the ceilings of a team's copy. */
+/* The layers of a column that are drawn. Only a section has the ceilings of a team's map. */
 stack lod_column(const lod_grid *grid, int32_t x, int32_t z);
 
 /* The picture of the box over its region, from `lowest` up to `top`. */

@@ -97,7 +97,7 @@ static void start_scene(render_scene *scene, const cm_map *map)
                                          : USUAL_HEIGHT;
     double zoom = fmin(scene->most_width / USUAL_WIDTH, scene->most_height / USUAL_HEIGHT);
     scene->canvas.font_size = fmax(floor(3 * zoom), 3) / 2;
-    scene->canvas.backdrop = is_team_copy(map) ? 0 : BACKDROP;
+    scene->canvas.backdrop = is_team_map(map) ? 0 : BACKDROP;
     scene->legend.canvas = scene->labels.canvas = &scene->canvas;
 }
 
@@ -314,7 +314,7 @@ static cm_status mask_fog(render_scene *scene, cm_error *error)
 {
     const cm_render_options *options = &scene->options;
     const cm_map *map = scene->grid.map;
-    if (options->kind != CM_RENDER_PLAN || !is_team_copy(map) ||
+    if (options->kind != CM_RENDER_PLAN || !is_team_map(map) ||
         (!options->artwork && scene->grid.stride > 1))
         return CM_OK;
     double below =
@@ -331,7 +331,7 @@ static cm_status set_up(render_scene *scene, cm_error *error)
     TRY(lod_grid_fill(&scene->grid, error));
     if (scene->grid.cut_side < 0)
         legend_add(&scene->legend, SWATCH_NORTH, INK, "north");
-    if (is_team_copy(scene->grid.map))
+    if (is_team_map(scene->grid.map))
         list_fog(scene);
     if (scene->options.artwork)
         list_artwork(scene);
@@ -355,7 +355,7 @@ static cm_status draw(render_scene *scene, cm_error *error)
     TRY(draw_terrain(scene, error));
     if (scene->options.artwork)
         draw_artwork(scene);
-    if (!scene->options.bare && scene->grid.cut_side < 0 && !is_team_copy(scene->grid.map))
+    if (!scene->options.bare && scene->grid.cut_side < 0 && !is_team_map(scene->grid.map))
         draw_floor_grid(scene);
     draw_dangers(scene);
     draw_overlay_areas(scene);

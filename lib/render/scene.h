@@ -20,7 +20,7 @@ typedef struct render_scene {
     camera camera;
     cm_point sunward; /* the way to the light */
     shadow_map shadows;
-    fog_mask fog; /* it has cells only for a plan of a team's copy */
+    fog_mask fog; /* it has cells only for a plan of a team's map */
     canvas canvas;
     legend legend;
     label_set labels;

@@ -464,7 +464,7 @@ static facet_shading *in_view(raster_band *band, depth_sample sample)
     return found;
 }
 
-/* A plan of a team's copy fades by its mask, and any other view a facet at a time. */
+/* A plan of a team's map fades by its mask, and any other view a facet at a time. */
 static colour fogged(const render_scene *scene, const facet_shading *shading, double u, double v,
                      colour own)
 {

@@ -6,19 +6,20 @@
 
 static bool rests_on_another(stack stack, size_t index)
 {
+    ASSERT(!index || stack.layers);
     return index && faces_equal(stack.layers[index - 1].top, stack.layers[index].bottom);
 }
 
 const cm_layer *layer_shown(const cm_map *map, stack stack, const cm_layer *layer)
 {
-    if (!layer || layer->type != UNSEEN_MATERIAL || !is_team_copy(map))
+    if (!layer || layer->type != UNSEEN_MATERIAL || !is_team_map(map))
         return layer;
     return rests_on_another(stack, (size_t)(layer - stack.layers)) ? layer - 1 : NULL;
 }
 
 bool is_layer_remembered(const cm_map *map, cm_surface at)
 {
-    if (!is_team_copy(map))
+    if (!is_team_map(map))
         return false;
     stack stack = map_column(map, at.x, at.z);
     const cm_layer *layer = layer_shown(map, stack, cm_map_layer(map, at));
@@ -59,7 +60,7 @@ static bool is_lid(const cm_map *map, int32_t x, int32_t z, stack stack, size_t 
 open_column column_opened(const cm_map *map, int32_t x, int32_t z, double below)
 {
     stack stack = map_column(map, x, z);
-    while (stack.count && is_team_copy(map)) {
+    while (stack.count && is_team_map(map)) {
         size_t foot = foot_of(stack, stack.count - 1);
         if (face_lowest(stack.layers[foot].bottom) < below && !is_lid(map, x, z, stack, foot)) {
             bool is_wall = top_layer(stack)->type == UNSEEN_MATERIAL;
@@ -78,7 +79,7 @@ bool is_column_remembered(const cm_map *map, int32_t x, int32_t z, open_column c
     for (size_t i = column.is_wall || !end ? 0 : end - 1; i < end; i++)
         if (!is_layer_remembered(map, (cm_surface){x, z, (int32_t)i}))
             return false;
-    return is_team_copy(map);
+    return is_team_map(map);
 }
 
 /* ---- Records ---- */
@@ -86,7 +87,7 @@ bool is_column_remembered(const cm_map *map, int32_t x, int32_t z, open_column c
 bool is_door_remembered(const cm_map *map, const cm_aperture *door)
 {
     cm_region at = region_overlap(door->region, map_region(map));
-    if (!is_team_copy(map))
+    if (!is_team_map(map))
         return false;
     for (int32_t z = at.z; z < at.z + at.height; z++)
         for (int32_t x = at.x; x < at.x + at.width; x++)
@@ -100,20 +101,20 @@ bool is_piece_remembered(const pieces *near)
     const piece *found = &near->found;
     if (found->door)
         return is_door_remembered(near->map, found->door);
-    return is_team_copy(near->map) &&
+    return is_team_map(near->map) &&
            !is_in_sight(near->map, FACT_PIECE,
                         (cm_surface){found->home.x, found->home.z, (int32_t)near->index - 1});
 }
 
 bool is_token_remembered(const cm_map *map, const cm_token *token)
 {
-    return token->kind != CM_TOKEN_UNIT && is_team_copy(map) &&
+    return token->kind != CM_TOKEN_UNIT && is_team_map(map) &&
            map_find(map, RECORD_LAST_SEEN, (record_key){0, token->label});
 }
 
 bool is_token_only_heard(const cm_map *map, const cm_token *token)
 {
-    return is_team_copy(map) && is_only_heard_by(token, cm_map_viewer(map));
+    return is_team_map(map) && is_only_heard_by(token, cm_map_viewer(map));
 }
 
 bool find_light_place(const cm_map *map, const cm_light *light, cm_point *at)

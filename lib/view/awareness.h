@@ -1,16 +1,10 @@
-/* What plans and pictures show of fog of war. On a map that is no team's copy, all is in sight. */
+/* What plans and pictures show of fog of war. On a map that is no team's map, all is in sight. */
 #ifndef VIEW_AWARENESS_H
 #define VIEW_AWARENESS_H
 
 #include "map/memory_record.h"
 #include "map/pieces.h"
 #include "map/team.h"
-
-/* cm_map_viewer, for inner loops. */
-static inline bool is_team_copy(const cm_map *map)
-{
-    return detects_by_sight(map) && cm_map_viewer(map);
-}
 
 /* What a layer of a stack is drawn as: a cap as what it covers. NULL for a supposed floor or NULL.
  */
@@ -23,7 +17,7 @@ typedef struct open_column {
     bool is_wall; /* its top was not seen */
 } open_column;
 
-/* In a team's copy, leaves out the cap, what begins above `below`, and what would hide a room: a
+/* In a team's map, leaves out the cap, what begins above `below`, and what would hide a room: a
  * ceiling, or a remembered roof over a floor that is in sight. */
 open_column column_opened(const cm_map *map, int32_t x, int32_t z, double below);
 bool is_column_remembered(const cm_map *map, int32_t x, int32_t z, open_column column);

@@ -406,7 +406,7 @@ static void print_events(const cm_map *map, console *console)
 
 void captions_fog(const cm_map *map, console *console)
 {
-    if (!is_team_copy(map))
+    if (!is_team_map(map))
         return;
     console_fresh_line(console);
     console_print(console, "As %s knows it:", cm_map_viewer(map));

@@ -10,7 +10,7 @@ void captions_legend(const view_scope *scope, console *console);
 void captions_list(const view_scope *scope, console *console);
 /* How many of each thing there are, the rules that are not the usual ones, and the clock. */
 void captions_summary(const view_scope *scope, console *console);
-/* For a team's copy, a line on how to read the view. */
+/* For a team's map, a line on how to read the view. */
 void captions_fog(const cm_map *map, console *console);
 
 #endif

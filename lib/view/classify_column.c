@@ -23,20 +23,20 @@ enum {
     FOOTING_REACH = 2 /* how far to look for the floor beside a wall that stands on no ground */
 };
 
-static int columns_in(const cm_map *map, double metres)
+static int columns_for(const cm_map *map, double metres)
 {
     return (int)fmin(ceil(metres / map->rules->cell), LONGEST_SCAN);
 }
 
 stack plan_column(const cm_map *map, int32_t x, int32_t z)
 {
-    return is_team_copy(map) ? column_opened(map, x, z, INFINITY).stack : map_column(map, x, z);
+    return is_team_map(map) ? column_opened(map, x, z, INFINITY).stack : map_column(map, x, z);
 }
 
 /* A team has seen only its sides. */
 static bool is_known_wall(const cm_map *map, int32_t x, int32_t z)
 {
-    return is_team_copy(map) && column_opened(map, x, z, INFINITY).is_wall;
+    return is_team_map(map) && column_opened(map, x, z, INFINITY).is_wall;
 }
 
 static bool is_natural(const cm_map *map, const cm_layer *layer)
@@ -124,7 +124,7 @@ static bool is_roof(const cm_map *map, int32_t x, int32_t z, const cm_layer *lay
 /* The height of the near edge of the first open land in one direction; NAN if none is near. */
 static double yard_toward(const cm_map *map, int32_t x, int32_t z, int side)
 {
-    for (int step = 1; step <= columns_in(map, YARD_REACH); step++) {
+    for (int step = 1; step <= columns_for(map, YARD_REACH); step++) {
         stack stack = column_toward(map, x, z, side, step);
         if (stack.count == 0 ||
             is_known_wall(map, x + step * side_dx(side), z + step * side_dz(side)))
@@ -195,7 +195,7 @@ static double ceiling_of(level_cut cut)
 /* Whether a wall ends, to one side, the opening under a lintel. */
 static bool meets_jamb(const cm_map *map, int32_t x, int32_t z, double y, int side)
 {
-    for (int step = 1; step <= columns_in(map, WIDEST_OPENING); step++) {
+    for (int step = 1; step <= columns_for(map, WIDEST_OPENING); step++) {
         level_cut next = cut_stack(column_toward(map, x, z, side, step), y);
         if (next.within || !next.above)
             return next.within != NULL;
@@ -208,7 +208,7 @@ static bool meets_jamb(const cm_map *map, int32_t x, int32_t z, double y, int si
 static int lintel_depth(const cm_map *map, int32_t x, int32_t z, double y, int side)
 {
     double lintel = ceiling_of(cut_stack(plan_column(map, x, z), y));
-    for (int step = 1; step <= columns_in(map, THICKEST_WALL); step++) {
+    for (int step = 1; step <= columns_for(map, THICKEST_WALL); step++) {
         level_cut next = cut_stack(column_toward(map, x, z, side, step), y);
         if (next.within || ceiling_of(next) != lintel)
             return !next.within && ceiling_of(next) > lintel ? step - 1 : LONGEST_SCAN;
@@ -227,7 +227,7 @@ static bool is_opening(const cm_map *map, int32_t x, int32_t z, double y)
         if (meets_jamb(map, x, z, y, along) && meets_jamb(map, x, z, y, side_opposite(along)) &&
             lintel_depth(map, x, z, y, through) +
                     lintel_depth(map, x, z, y, side_opposite(through)) <
-                columns_in(map, THICKEST_WALL))
+                columns_for(map, THICKEST_WALL))
             return true;
     }
     return false;
@@ -293,7 +293,7 @@ static bool find_stairs(const cm_map *map, int32_t x, int32_t z, double level, c
 /* Whether, to one side, a panel comes up to the ceiling before that ends. */
 static bool ceiling_meets_panel(const cm_map *map, int32_t x, int32_t z, double y, int side)
 {
-    for (int step = 0; step <= columns_in(map, YARD_REACH); step++) {
+    for (int step = 0; step <= columns_for(map, YARD_REACH); step++) {
         cm_surface here = {x + step * side_dx(side), z + step * side_dz(side), 0};
         cm_surface next = {here.x + side_dx(side), here.z + side_dz(side), 0};
         level_cut cut = cut_stack(plan_column(map, here.x, here.z), y);
@@ -391,7 +391,7 @@ static column_class classify_space(const cm_map *map, int32_t x, int32_t z, leve
         bool raised = face_centre(floor->top) - level > KNEE_HEIGHT;
         return (column_class){.feature = raised ? FEATURE_LOW_WALL : FEATURE_FLOOR, .layer = floor};
     }
-    if (!floor && is_team_copy(map)) /* what is under it was not seen, and need not be air */
+    if (!floor && is_team_map(map)) /* what is under it was not seen, and need not be air */
         return (column_class){.feature = FEATURE_WALL, .layer = top};
     if (!floor || (cut.above && !indoors && !is_roof(map, x, z, top)))
         return classify_overhead(stack);

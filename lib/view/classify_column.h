@@ -28,7 +28,7 @@ typedef struct column_class {
     cm_side uphill;        /* of stairs */
 } column_class;
 
-/* The layers that a plan goes by: of a team's copy, those of column_opened. */
+/* The layers that a plan goes by: of a team's map, those of column_opened. */
 stack plan_column(const cm_map *map, int32_t x, int32_t z);
 /* The column must have layers, here and below. */
 column_class classify_in_detail(const cm_map *map, int32_t x, int32_t z);

@@ -130,7 +130,7 @@ cm_status view_column(const cm_map *map, const cm_view_options *view, console *c
     stack stack = map_column(map, view->x, view->z);
     console_print(console, "Column %d,%d: %zu layer%s", view->x, view->z, stack.count,
                   plural(stack.count));
-    if (!stack.count && is_team_copy(map))
+    if (!stack.count && is_team_map(map))
         console_print(console, " that %s has seen", cm_map_viewer(map));
     const cm_biome *biome = cm_map_biome_at(map, view->x, view->z);
     if (biome)

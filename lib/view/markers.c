@@ -169,7 +169,7 @@ static bool sighting_marker(marker_iterator *markers)
 {
     const cm_last_seen *seen = markers->marker.record;
     place_at(&markers->marker, (text_tile){"''", 0xB9C0CC, 0x30343C}, seen->at);
-    return seen->kind == CM_TOKEN_UNIT && is_team_copy(markers->scope->map);
+    return seen->kind == CM_TOKEN_UNIT && is_team_map(markers->scope->map);
 }
 
 static bool corpse_or_object_marker(marker_iterator *markers)

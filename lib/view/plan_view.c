@@ -189,7 +189,7 @@ static void measure_panels(plan_view *plan)
 static bool measure(plan_view *plan)
 {
     bool scaled = plan->grid->scale > 1, has_roads = cm_map_road(plan->map, 0);
-    bool is_copy = is_team_copy(plan->map);
+    bool is_copy = is_team_map(plan->map);
     tile_histogram *histograms =
         scaled ? calloc(tile_grid_size(plan->grid), sizeof *histograms) : NULL;
     if (scaled && !histograms)
@@ -234,7 +234,7 @@ static size_t band_of(const plan_view *plan, double height)
 static text_tile band_tile(const plan_view *plan, size_t band, uint32_t colour, double light)
 {
     const char *text = plan->has_strokes && *band_texts[band] == '+' ? ";;" : band_texts[band];
-    if (!band && is_team_copy(plan->map)) /* one character would pass for remembered */
+    if (!band && is_team_map(plan->map)) /* one character would pass for remembered */
         text = ",,";
     return with_narrow(tile_on(text, colour_shade(colour, light), 0.35), narrow_bands[band]);
 }
@@ -298,7 +298,7 @@ static void draw_slot(plan_view *plan, tile_slot *slot)
         seen->first[seen->count] = *slot;
     seen->count++;
     seen->materials.used[found.layer->type] = true;
-    if (is_team_copy(map) &&
+    if (is_team_map(map) &&
         is_column_remembered(map, slot->x, slot->z, column_opened(map, slot->x, slot->z, INFINITY)))
         slot->tile = remembered_tile(slot->tile, slot->built || slot->marked);
 }
@@ -319,7 +319,7 @@ static void print_size(const plan_view *plan, console *console)
     cm_region region = plan->grid->region;
     console_print(console, "%d x %d columns of %s m", header->width, header->height,
                   REAL(plan->map->rules->cell));
-    if (!is_team_copy(plan->map))
+    if (!is_team_map(plan->map))
         console_print(console, ", seed %u", header->seed);
     if (region.width != header->width || region.height != header->height)
         console_print(console, "; region %d,%d,%d,%d", region.x, region.z, region.width,
@@ -330,7 +330,7 @@ static void print_size(const plan_view *plan, console *console)
         print_amount(plan->pieces, "panel piece", console);
     uint64_t empty = region_area(region) - plan->columns;
     if (empty > 0)
-        print_amount(empty, is_team_copy(plan->map) ? "unseen column" : "empty column", console);
+        print_amount(empty, is_team_map(plan->map) ? "unseen column" : "empty column", console);
     console_end_line(console);
 }
 

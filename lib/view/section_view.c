@@ -281,7 +281,7 @@ static text_tile draw_character(section_view *section, int32_t index, int32_t pa
     if (is_layer_remembered(section->map,
                             (cm_surface){at.x, at.z, (int32_t)(layer - stack.layers)})) {
         tile = remembered_tile(tile, true);
-        tile.text[0] = part % 2 ? ' ' : tile.text[0];
+        tile.text[0] = (char)(part % 2 ? ' ' : tile.text[0]);
     }
     return tile;
 }

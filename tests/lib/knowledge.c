@@ -258,13 +258,18 @@ static cm_detection plain_sight(cm_tracer *tracer, const cm_map *map, const char
     return best;
 }
 
-/* By day, each floor of a unit's field of view is in sight on its team's map. */
+/* By day, a floor of a unit's field of view is in sight on its team's map, if a ray gets to it no
+ * higher than the unit's eye. */
 static void check_field(cm_tracer *tracer, const cm_map *map, const cm_token *unit,
                         const cm_map *known)
 {
     cm_subject from = subject_of(map, unit);
     const cm_glimpse *seen;
     size_t count;
+    const cm_look *look;
+    cm_tracer *others = tracer_for(map);
+    CHECK_OK(cm_tracer_look(tracer, &from, &from, 0, &look, &error));
+    cm_point eye = look->eye;
     CHECK_OK(
         cm_tracer_field(tracer, &from, cm_token_walker(unit)->sight_range, &seen, &count, &error));
     for (size_t i = 0; i < count && cm_token_walker(unit)->view_angle == 360; i++) {
@@ -273,12 +278,16 @@ static void check_field(cm_tracer *tracer, const cm_map *map, const cm_token *un
         feet.y = face_centre(feet_on(map, cm_map_walker(map), cm_map_layer(map, seen[i].at)));
         const cm_layer *above =
             stack_above(map_column(map, there.x, there.z), (size_t)seen[i].at.layer);
-        if (has_darkness(map, feet) || map->tables.secret_doors || (above && !is_solid(map, above)))
+        cm_point lower = {feet.x, fmax(feet.y, fmin(eye.y, feet.y + cm_map_walker(map)->eye)),
+                          feet.z};
+        if (seen_both_ways(others, (ray_ends){eye, lower}) == 0 || has_darkness(map, feet) ||
+            map->tables.secret_doors || (above && !is_solid(map, above)))
             continue;
         CHECK(there.layer >= 0 && cm_map_awareness(known, there) == CM_IN_SIGHT);
         CHECK_TEXT(material_of(known, cm_map_layer(known, there))->name,
                    material_of(map, cm_map_layer(map, seen[i].at))->name);
     }
+    cm_tracer_free(others);
 }
 
 static bool is_plain(const cm_map *map)
