@@ -81,11 +81,11 @@ static cm_status mark_in_sight(const surveyor *surveyor, const chunk_samples *ch
     return mark_known(job, true, sample->kind, (cm_surface){at.x, at.z, index});
 }
 
-static cm_status mark_under_own_units(known_map *job)
+static cm_status mark_under_units(known_map *job)
 {
     const token *unit;
     for (size_t i = 0; (unit = map_record(job->known, RECORD_TOKEN, i)); i++)
-        if (is_watcher(unit) && same_text(unit->token.team, job->team->name))
+        if (unit->token.kind == CM_TOKEN_UNIT && is_seen(unit->token.detection))
             TRY(mark_known(job, true, FACT_TOP, position_surface(job->known, unit->token.at)));
     return CM_OK;
 }
@@ -97,5 +97,5 @@ cm_status mark_all_in_sight(known_map *job)
         (surveyor){
             .team = job->team->name, .visit = mark_in_sight, .context = job, .error = job->error},
         false));
-    return mark_under_own_units(job);
+    return mark_under_units(job);
 }

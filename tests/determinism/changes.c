@@ -1,9 +1,10 @@
-/* Collapse and fire, each on a clone of the scene. */
+/* Collapse, fire and fog of war, each on a clone of the scene. */
 #include "transcript.h"
 
 enum {
     BLASTS = 60,
-    FIRES = 12
+    FIRES = 12,
+    SCOUTS = 12
 };
 
 static scene clone_scene(const scene *in)
@@ -69,6 +70,34 @@ void transcribe_fire(const scene *in)
                         "{kind: field_event, event: fire, region: [%d, %d, 4, 4], chance: 0.%d}",
                         at.x, at.z, dice_int(&d, 200, 700));
         put_commit_text(out, &clone, false, "{kind: wait, until: %d}", 2 * i + 2);
+    }
+    finish(out, &clone);
+}
+
+/* Scouts with torches are placed in the dark, among noises and blasts. */
+void transcribe_fog(const scene *in)
+{
+    dice d = {4};
+    scene clone = clone_scene(in);
+    FILE *out = transcript_open(in->setting, "fog", in->name);
+    cm_error error;
+    cm_map *known;
+    put_commit_text(out, &clone, false, "{kind: set_rules, detection: sight, light: dark}");
+    for (int i = 0; i < SCOUTS; i++) {
+        cm_surface at = roll_surface(&d, clone.map, 8);
+        put_commit_text(
+            out, &clone, false,
+            "{kind: batch, commits: [{kind: place_unit, unit: scout%d, at: '%d,%d', team: t%d, "
+            "hp: 999, max_slope: 9, sight_range: 17.3, view_angle: 217, facing: %d}, "
+            "{kind: set_light, name: torch%d, unit: scout%d, radius: 9.7}, "
+            "{kind: make_noise, unit: scout%d, carries: 23.1}]}",
+            i, at.x, at.z, i % 3, 29 * i, i, i, i);
+        put_blast(out, &clone, &d, false);
+    }
+    for (size_t i = 0; cm_map_team(clone.map, i); i++) {
+        NEED(cm_map_known_to(clone.map, cm_map_team(clone.map, i), &known, &error));
+        put_map(out, known);
+        cm_map_free(known);
     }
     finish(out, &clone);
 }

@@ -23,6 +23,7 @@ static void transcribe_scene(const setting *with, const char *preset, int32_t si
     transcribe_stamping(&in);
     transcribe_collapse(&in);
     transcribe_fire(&in);
+    transcribe_fog(&in);
     transcribe_routes(&in);
     transcribe_sight(&in);
     transcribe_exports(&in);

@@ -61,6 +61,7 @@ void transcribe_generation(const setting *with);
 void transcribe_stamping(const scene *in);
 void transcribe_collapse(const scene *in);
 void transcribe_fire(const scene *in);
+void transcribe_fog(const scene *in);
 void transcribe_routes(const scene *in);
 void transcribe_sight(const scene *in);
 void transcribe_exports(const scene *in);

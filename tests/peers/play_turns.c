@@ -150,6 +150,20 @@ static void build_grid(void)
     }
 }
 
+/* Each unit is of one of two teams from its first turn, and the answer is what they know. */
+static double knowledge(cm_surface from)
+{
+    (void)from;
+    for (size_t i = 0; !cm_map_team(map, 1) && i < UNITS; i++)
+        must_commit(
+            map,
+            "{kind: place_unit, unit: u%zu, at: u%zu, relocate: true, team: t%zu, sight_range: 30}",
+            i, i, i % 2);
+    if (!cm_map_team(map, 1))
+        must_commit(map, "{kind: set_rules, detection: sight}");
+    return (double)(cm_map_hash(map) >> 40);
+}
+
 static const struct work {
     const char *name;
     void (*build)(void);
@@ -159,7 +173,8 @@ static const struct work {
     {"routes", build_town, route, 2000},       {"grid", build_grid, route, 2000},
     {"rays", build_town, rays, 1000},          {"looks", build_town, looks, 1000},
     {"threats", build_town, threats, 100},     {"fields", build_town, field, 2000},
-    {"fog_rays", build_foggy_town, rays, 100}, {"fog_fields", build_foggy_town, field, 500}};
+    {"fog_rays", build_foggy_town, rays, 100}, {"fog_fields", build_foggy_town, field, 500},
+    {"knowledge", build_town, knowledge, 2000}};
 
 static double take_turn(const struct work *work, int turn, bool still)
 {
