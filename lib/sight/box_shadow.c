@@ -138,11 +138,14 @@ bool find_box_hidden(occluder_cache *cache, const ray_query *ray, body_box box, 
     view.wanted = of_rectangle(view.near, view.far, view.left, view.right);
     double ahead = view.along_z ? ray->from.z : ray->from.x,
            aside = view.along_z ? ray->from.x : ray->from.z;
-    for (int rows = (int)(view.near - view.far); rows < ROWS_SEARCHED && !*hidden; rows++) {
+    /* The row before the box, then those beside it, then those nearer the eye. */
+    for (int turn = 0, depth = (int)(view.far - view.near);
+         turn < depth + ROWS_SEARCHED && !*hidden; turn++) {
+        int rows = turn <= depth ? -turn : turn - depth;
         double far = view.near - rows, near = far - 1;
         size_t had = view.count;
         if (near <= 0)
-            break;
+            continue;
         int32_t row = (int32_t)floor(ahead + view.way * (near + 0.5)),
                 first = (int32_t)floor(
                     aside + MIN(view.wanted.first * near, view.wanted.first * far) - OVERLAP),

@@ -80,6 +80,9 @@ void transcribe_fog(const scene *in)
     dice d = {4};
     scene clone = clone_scene(in);
     FILE *out = transcript_open(in->setting, "fog", in->name);
+    setting own = *in->setting;
+    own.messages = out;
+    clone.setting = &own;
     cm_error error;
     cm_map *known;
     put_commit_text(out, &clone, false, "{kind: set_rules, detection: sight, light: dark}");
