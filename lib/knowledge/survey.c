@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 enum {
-    COLUMNS_A_SAMPLE = 5 /* that a sweep passes in the time that it saves on one sample */
+    COLUMNS_A_SAMPLE = 5,       /* that a sweep passes in the time that it saves on one sample */
+    MOST_BEFORE_SWEEP = 1 << 14 /* since a longer range has longer rays too */
 };
 
 /* ---- The cache ---- */
@@ -232,6 +233,7 @@ cm_status survey(const surveyor *surveyor, watcher *watcher, cm_region region)
     const cm_map *map = watcher->optics->tracer->map;
     uint64_t columns_to_sweep = region_area(
         columns_round(map, watcher->placed.body.box.region, watcher->placed.walker.sight_range));
+    columns_to_sweep = MIN(columns_to_sweep, MOST_BEFORE_SWEEP);
     for (cm_region page = {0}; next_square(region, PAGE_SIDE, &page);)
         if (has_anything(map, page))
             TRY(survey_page(surveyor, watcher, region_overlap(page, region), &columns_to_sweep));
