@@ -69,7 +69,7 @@ uint64_t columns_kept(const chunk_memory *memory, const kept_fact *sought)
 
 static void set_columns(chunk_memory *memory, fact *copy, uint64_t columns)
 {
-    ASSERT(copy);
+    ASSERT(memory->copies.items);
     memory->changed |= columns != column_bits(copy->columns);
     copy->columns = column_set_of(columns);
 }
