@@ -17,7 +17,7 @@ enum {
     FAST_EARLY_OUTS = 1 << 9, /* tests of a few lines that skip work */
     FAST_SHAFTS = 1 << 14,
     FAST_MEDIA_RUNS = 1 << 16,
-    FAST_FOG_BANKS = 1 << 17,
+    FAST_HAZE_BANKS = 1 << 17,
     FAST_SAMPLE_CACHE = 1 << 18,
     FAST_BOX_SHADOWS = 1 << 19,
     FAST_ALL = -1

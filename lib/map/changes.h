@@ -13,7 +13,7 @@ enum {
 typedef struct change_notes {
     uint64_t revision; /* how many notes there have been */
     cm_region recent[RECENT_CHANGES];
-    bool sight_only[RECENT_CHANGES]; /* it alters no step, as when fog comes or goes */
+    bool sight_only[RECENT_CHANGES]; /* it alters no step, as when smoke comes or goes */
 } change_notes;
 
 /* The columns of `region`, the records on them, or where the layers of their chunks are in memory.

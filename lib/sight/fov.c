@@ -1,7 +1,7 @@
 /* Fields of view: the surfaces on which the map's walker could be seen, eye to eye. The general way
  * is a ray to each. The fast way sweeps horizons, and traces only what those leave unsure. */
 #include "sight/fov.h"
-#include "sight/fog.h"
+#include "sight/haze.h"
 
 /* Metres times steps of slope. From an eye below this, the rounding of a summary's top is under
  * half a step. */
@@ -12,7 +12,7 @@ typedef struct fov_query {
     const placed_subject *viewer;
     const fov_sweep *sweep;
     double radius;
-    fog fog; /* of a sweep */
+    haze haze; /* of a sweep */
 } fov_query;
 
 /* ---- By rays ---- */
@@ -51,12 +51,12 @@ static bool list_by_rays(const fov_query *query, cm_region region)
 
 /* ---- By a sweep. Those that take `next` give what trace_to does. ---- */
 
-/* For a ray that meets nothing but the fog, if there is any. */
-static inline cm_glimpse *through_fog(const fov_query *query, cm_point eye, cm_glimpse *next)
+/* For a ray that meets nothing but the haze, if there is any. */
+static inline cm_glimpse *through_haze(const fov_query *query, cm_point eye, cm_glimpse *next)
 {
-    if (!query->fog.count)
+    if (!query->haze.count)
         return next + 1;
-    next->visibility = fog_visibility(&query->fog, query->tracer->map, &query->sweep->eye, &eye);
+    next->visibility = haze_visibility(&query->haze, query->tracer->map, &query->sweep->eye, &eye);
     return next->visibility < 0 ? trace_to(query, eye, next) : next + (next->visibility > 0);
 }
 
@@ -77,7 +77,7 @@ static cm_glimpse *glimpse_floor(const fov_query *query, cm_surface at, double y
     if (next->distance > query->radius)
         return next;
     cm_point head = {feet.x, y + sweep->eye_height, feet.z};
-    return clear ? through_fog(query, head, next) : trace_to(query, head, next);
+    return clear ? through_haze(query, head, next) : trace_to(query, head, next);
 }
 
 static inline bool is_floor(const cm_map *map, const column_summary *summary, stack stack,
@@ -121,7 +121,7 @@ static cm_glimpse *glimpse_row(const fov_query *query, cm_region row, cm_glimpse
     cm_point from = query->viewer->feet;
     double cell = query->tracer->map->rules->cell, radius = query->radius;
     unsigned trusted = sweep->eye.y * sweep->slope_steps < FINE_HEIGHTS ? ~0U : HAS_HORIZON;
-    bool foggy = query->fog.count;
+    bool hazy = query->haze.count;
     for (int32_t i = 0; i < row.width; i++, summary++) {
         unsigned outcome = outcomes[i] & trusted;
         if (outcome & UNDER_WALL)
@@ -134,9 +134,9 @@ static cm_glimpse *glimpse_row(const fov_query *query, cm_region row, cm_glimpse
             if (distance > radius)
                 continue;
             *next = (cm_glimpse){at, 1, distance};
-            if (!foggy)
+            if (!hazy)
                 next++;
-            else if (!(next = through_fog(
+            else if (!(next = through_haze(
                            query,
                            (cm_point){at.x + 0.5, summary->top + sweep->eye_height, at.z + 0.5},
                            next)))
@@ -246,7 +246,7 @@ static bool list_by_sweep(fov_query *query, cm_region region)
     if (!aim_sweep(tracer, query->viewer->eye, query->radius, region) ||
         !list_obstacles(tracer, region, query->viewer->subject.unit))
         return false;
-    fog_take(&query->fog, &tracer->obstacles, region);
+    haze_take(&query->haze, &tracer->obstacles, region);
     return run_sweep(tracer) && glimpse_all(query);
 }
 

@@ -120,9 +120,9 @@ static game plain(int32_t side)
 }
 
 /* So thin that a ray across the map keeps some sight. */
-static game fogged(game game)
+static game hazed(game game)
 {
-    must_commit(game.map, "{kind: set_zone, name: fog, opacity: 0.0007, polygon: "
+    must_commit(game.map, "{kind: set_zone, name: haze, opacity: 0.0007, polygon: "
                           "[[0,0],[4096,0],[4096,4096],[0,4096]]}");
     return game;
 }
@@ -273,12 +273,12 @@ static game smoked(game game)
     return game;
 }
 
-static void race_media(const char *fog_work, const char *smoke_work, game (*make)(int32_t))
+static void race_media(const char *haze_work, const char *smoke_work, game (*make)(int32_t))
 {
-    game air = make(SIDE), fog = fogged(make(SIDE)), smoke = smoked(make(SIDE));
-    race_rays(fog_work, &fog, &air, anywhere, 3);
+    game air = make(SIDE), haze = hazed(make(SIDE)), smoke = smoked(make(SIDE));
+    race_rays(haze_work, &haze, &air, anywhere, 3);
     race_rays(smoke_work, &smoke, &air, in_a_cloud, 3);
-    finish(air), finish(fog), finish(smoke);
+    finish(air), finish(haze), finish(smoke);
 }
 
 static void race_water(void)
@@ -295,13 +295,13 @@ static void race_water(void)
 
 static void race_fields(const char *name, game (*make)(int32_t))
 {
-    game air = make(SIDE), fog = fogged(make(SIDE)), wide = fogged(make(4 * SIDE));
+    game air = make(SIDE), haze = hazed(make(SIDE)), wide = hazed(make(4 * SIDE));
     double best[2];
-    race(view_fields, &fog, &air, best);
-    printf("whole field, %s, fog : air\t%f\t%f\tus\t3\n", name, best[0] / 1e3, best[1] / 1e3);
-    race(view_fields, &wide, &fog, best);
-    printf("that in fog, 1024 : 16 of 256\t%f\t%f\tms\t1.5\n", best[0] / 1e6, 16 * best[1] / 1e6);
-    finish(air), finish(fog), finish(wide);
+    race(view_fields, &haze, &air, best);
+    printf("whole field, %s, haze : air\t%f\t%f\tus\t3\n", name, best[0] / 1e3, best[1] / 1e3);
+    race(view_fields, &wide, &haze, best);
+    printf("that in haze, 1024 : 16 of 256\t%f\t%f\tms\t1.5\n", best[0] / 1e6, 16 * best[1] / 1e6);
+    finish(air), finish(haze), finish(wide);
 }
 
 /* The rays are all over the smaller town, which is a corner of the larger. Both are new, since a
@@ -315,8 +315,8 @@ static void race_sizes(const char *work, int32_t side)
 
 int main(void)
 {
-    race_media("town, fog : air", "town, smoke : air", town);
-    race_media("plain, fog : air", "plain, smoke : air", plain);
+    race_media("town, haze : air", "town, smoke : air", town);
+    race_media("plain, haze : air", "plain, smoke : air", plain);
     race_water();
     race_fields("town", town);
     race_fields("plain", plain);

@@ -1,4 +1,4 @@
-/* Rays and fields of view in fog, smoke and water, with commits between questions. The short cuts
+/* Rays and fields of view in haze, smoke and water, with commits between questions. The short cuts
  * must give the very bits that come from adding up each column. */
 #include "check.h"
 #include "crags.h"

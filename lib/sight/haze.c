@@ -1,9 +1,9 @@
-#include "sight/fog.h"
+#include "sight/haze.h"
 #include "map/zone.h"
 #include "sight/loss_estimate.h"
 
 enum {
-    FIELD_PARTS = 16 /* a zone under one such part of the field meets too few rays to be fog */
+    FIELD_PARTS = 16 /* a zone under one such part of the field meets too few rays to be haze */
 };
 
 static bool covers_all(const cm_zone *zone, cm_region region)
@@ -14,24 +14,24 @@ static bool covers_all(const cm_zone *zone, cm_region region)
     return covered == region_area(region);
 }
 
-void fog_take(fog *fog, obstacle_list *obstacles, cm_region region)
+void haze_take(haze *haze, obstacle_list *obstacles, cm_region region)
 {
-    fog->count = 0;
+    haze->count = 0;
     for (size_t i = obstacles->count;
-         FAST_PATH(FAST_FOG_BANKS) && i-- > 0 && fog->count < MAX_FOG_BANKS;) {
+         FAST_PATH(FAST_HAZE_BANKS) && i-- > 0 && haze->count < MAX_HAZE_BANKS;) {
         obstacle *found = &obstacles->items[i];
         cm_region part = region_overlap(found->box.region, region);
         if (found->kind != OBSTACLE_ZONE || FIELD_PARTS * region_area(part) < region_area(region) ||
             !covers_all(found->source, part))
             continue;
-        fog->banks[fog->count++] =
-            (fog_bank){{found->box.low, found->box.high, found->opacity},
-                       region_area(part) < region_area(region) ? part : (cm_region){0}};
+        haze->banks[haze->count++] =
+            (haze_bank){{found->box.low, found->box.high, found->opacity},
+                        region_area(part) < region_area(region) ? part : (cm_region){0}};
         *found = obstacles->items[--obstacles->count];
     }
 }
 
-static inline ray_span span_over_bank(const fog_bank *bank, const cm_point *from,
+static inline ray_span span_over_bank(const haze_bank *bank, const cm_point *from,
                                       const cm_point *to)
 {
     ray_span span = {-1, 1};
@@ -85,20 +85,21 @@ static int64_t loss_by_columns(const cm_point *from, const cm_point *to, double 
     return loss;
 }
 
-double fog_visibility(const fog *fog, const cm_map *map, const cm_point *from, const cm_point *to)
+double haze_visibility(const haze *haze, const cm_map *map, const cm_point *from,
+                       const cm_point *to)
 {
     loss_estimate estimate = estimate_start(map, *from, *to, 1);
-    ray_span inside[MAX_FOG_BANKS];
-    for (size_t i = 0; i < fog->count; i++)
-        inside[i] = estimate_add(&estimate, &fog->banks[i].medium,
-                                 span_over_bank(&fog->banks[i], from, to));
+    ray_span inside[MAX_HAZE_BANKS];
+    for (size_t i = 0; i < haze->count; i++)
+        inside[i] = estimate_add(&estimate, &haze->banks[i].medium,
+                                 span_over_bank(&haze->banks[i], from, to));
     if (estimate_is_sure(&estimate))
         return visibility_after(estimate.loss);
     if (isinf(estimate.terms))
         return -1;
     int64_t loss = 0;
-    for (size_t i = 0; i < fog->count; i++)
+    for (size_t i = 0; i < haze->count; i++)
         loss = add_losses(loss, loss_by_columns(from, to, estimate.half_length,
-                                                fog->banks[i].medium.opacity, inside[i]));
+                                                haze->banks[i].medium.opacity, inside[i]));
     return visibility_after(loss);
 }
