@@ -69,7 +69,6 @@ uint64_t columns_kept(const chunk_memory *memory, const kept_fact *sought)
 
 static void set_columns(chunk_memory *memory, fact *copy, uint64_t columns)
 {
-    ASSERT(memory->copies.items);
     memory->changed |= columns != column_bits(copy->columns);
     copy->columns = column_set_of(columns);
 }
@@ -81,6 +80,7 @@ bool keep_fact(chunk_memory *memory, const fact *value, uint64_t columns)
     fresh.fact.columns = (column_set){0};
     if (!find_copy(memory, &fresh, &rank) && !vec_insert(&memory->copies, rank, fresh))
         return false;
+    ASSERT(memory->copies.items);
     fact *copy = &memory->copies.items[rank].fact;
     set_columns(memory, copy, column_bits(copy->columns) | columns);
     return true;

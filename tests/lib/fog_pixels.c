@@ -65,7 +65,7 @@ static cm_image plain_artwork(int32_t width, int32_t height)
     cm_image art = {width, height, malloc(3 * (size_t)width * (size_t)height)};
     CHECK(art.pixels);
     for (size_t i = 0; i < bytes_of(&art); i += 3)
-        memcpy(art.pixels + i, "\xC8\x78\x28", 3);
+        memcpy(art.pixels + i, (uint8_t[]){0xC8, 0x78, 0x28}, 3);
     return art;
 }
 
@@ -327,7 +327,7 @@ static void masking_checks_its_arguments_and_leaves_the_world_alone(void)
 static void each_failed_allocation_is_reported(void)
 {
     cm_map *copy = copy_of(after_a_walk());
-    cm_image art = plain_artwork(48, 24), *image;
+    cm_image art = plain_artwork(48, 24), *image = NULL;
     cm_render_options options = plan(4, &art);
     for (size_t successes = 0;; successes++) {
         allocation_fail_after(successes);

@@ -33,8 +33,8 @@ static const char *const patterns[] = {
     "apply_status, unit: $U, status: s<1|2><|, until: $T>",
     "remove_status, unit: $U, status: <s1|s2|prone>",
     "set_detection, unit: $U, detection: <HIDDEN|SOUND_DETECTED|VISUAL_CONTACT>",
-    "<make_noise, unit: $U, carries: $I|set_light, name: t, at: $P, radius: $I|remove_light, name: "
-    "t>",
+    ("<make_noise, unit: $U, carries: $I|set_light, name: t, at: $P, radius: $I|"
+     "remove_light, name: t>"),
     "set_zone, name: z$I, type: <SMOKE|ROUGH|WALL|WALL>, region: $R<|, until: $T>",
     "set_zone, name: z$I, polygon: [$V, $V, $V], $B<|, material: planks, replace: true>",
     "remove_zone, name: z$I",
@@ -104,8 +104,8 @@ static const char *const fog_patterns[] = {
     "set_zone, name: $nz$I, region: $R, hazard: true<|, teams: [$t]>",
     "remove_zone, name: $nz$I",
     "set_aperture, name: $na$I, region: $c, y: 1, height: 2, carve: true<|, closed: true>",
-    "set_aperture, name: $na$I, line: [$L], carve: true<|, closed: true|, closed: true, secret: "
-    "true>",
+    ("set_aperture, name: $na$I, line: [$L], carve: true"
+     "<|, closed: true|, closed: true, secret: true>"),
     "set_aperture, name: $na$I, <closed: true|closed: false|closed: false|locked: true>",
     "remove_aperture, name: $na$I",
     "set_panel, line: [$L], type: <brick|planks|glass>, <bottom: 1, top: 4|$B><|, name: $np$I>",
