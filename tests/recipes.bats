@@ -176,6 +176,16 @@ tops() {
     cmp <(cm-gen - <<<'{name: a, size: 20x20}' | cm-dump --hash) <(cm-gen - <<<'{relief: {}, size: 20x20}' | cm-dump --hash)
 }
 
+@test "teams alone make a file a recipe, though a dump has them too" {
+    echo '{size: 24x24, teams: {size: 1, hidden: false}}' | cm-gen - -o map
+    [[ $(cm-dump map --format json | jq -c '[.spawns[].label] | sort') == '["blue-1","middle","red-1"]' ]]
+    cm-commit -m map -o fog -e '[{kind: place_unit, unit: ann, at: red-1, team: red},
+        {kind: set_rules, detection: sight}]'
+    cm-dump fog --format yaml -o fog.yaml
+    grep -q '^teams:' fog.yaml
+    cm-gen fog.yaml | cmp - fog
+}
+
 @test "a map that 0.1 made from templates of its own is remade under the rules of then" {
     cm-gen --remake "$ROOT/tests/golden/0.1/mined.cmap.gz" -o again
     gzip -dc "$ROOT/tests/golden/0.1/mined.cmap.gz" | cmp - again

@@ -233,18 +233,16 @@ static cm_status stop_at_columns(void *context, const node *root, bool *wanted)
     return CM_REFUSED;
 }
 
-/* A mistyped key counts too, so that it is complained of in a recipe's terms. */
+/* A mistyped key counts too, so that it is complained of in a recipe's terms, unless a dump has a
+ * nearer one. So `teams`, which both have, is the stage. */
 static bool is_stage_key(const char *key)
 {
-    guess guess = {.typed = key};
+    guess stage = {.typed = key}, record = {.typed = key};
+    for (size_t i = 0; stages[i]; i++)
+        guess_offer(&stage, stages[i]->key);
     for (record_kind kind = 0; kind < RECORD_KINDS_IN_PLAY; kind++)
-        guess_offer(&guess, record_types[kind].plural);
-    for (size_t i = 0; stages[i]; i++)
-        guess_offer(&guess, stages[i]->key);
-    for (size_t i = 0; stages[i]; i++)
-        if (guess.best == stages[i]->key)
-            return true;
-    return false;
+        guess_offer(&record, record_types[kind].plural);
+    return stage.best && (!record.best || stage.distance <= record.distance);
 }
 
 /* Keys that both have, such as `size`, make a dump of an empty map when they stand alone. */
