@@ -130,6 +130,12 @@ clipped_line line_held_to(const clipped_line *segment, const clipped_line *line)
 
 /* In columns, rounded: from the end nearer `from`. */
 cm_line line_ends(const clipped_line *line);
+
+static inline cm_line line_reversed(cm_line line)
+{
+    return (cm_line){line.to, line.from};
+}
+
 /* The diagonal of its box that slants as it does. Its ends are points of the grid. */
 clipped_line line_diagonal(const clipped_line *line);
 /* Of two that are collinear and touch. */

@@ -1,4 +1,5 @@
 #include "map/door_leaf.h"
+#include "base/vectors.h"
 #include "map/fixtures.h"
 #include "map/level_cut.h"
 
@@ -26,7 +27,6 @@ cm_line door_leaf(const cm_map *map, const cm_aperture *door)
     clipped_line line = aperture_line(door);
     (void)line_clip(&line, region_box(map_region(map)));
     cm_line ends = line_ends(&line), given = door->line;
-    double agreement = (ends.to.x - ends.from.x) * (given.to.x - given.from.x) +
-                       (ends.to.z - ends.from.z) * (given.to.z - given.from.z);
-    return agreement > 0 ? ends : (cm_line){ends.to, ends.from};
+    double agreement = plan_dot(plan_offset(ends.from, ends.to), plan_offset(given.from, given.to));
+    return agreement > 0 ? ends : line_reversed(ends);
 }

@@ -4,6 +4,7 @@
 #define MESH_PRISM_H
 
 #include "base/vec.h"
+#include "base/vectors.h"
 
 #include <colmap.h>
 
@@ -28,32 +29,6 @@ typedef struct convex_prism {
 } convex_prism;
 
 typedef VEC(convex_prism) prism_list;
-
-static inline double plan_dot(cm_vertex a, cm_vertex b)
-{
-    return a.x * b.x + a.z * b.z;
-}
-
-static inline cm_vertex plan_scaled(cm_vertex way, double factor)
-{
-    return (cm_vertex){way.x * factor, way.z * factor};
-}
-
-static inline cm_vertex plan_moved(cm_vertex from, cm_vertex way, double distance)
-{
-    return (cm_vertex){from.x + way.x * distance, from.z + way.z * distance};
-}
-
-static inline cm_vertex plan_offset(cm_vertex from, cm_vertex to)
-{
-    return (cm_vertex){to.x - from.x, to.z - from.z};
-}
-
-/* A quarter turn clockwise, seen from above. */
-static inline cm_vertex plan_right(cm_vertex way)
-{
-    return (cm_vertex){-way.z, way.x};
-}
 
 cm_vertex plan_unit(cm_vertex way);
 

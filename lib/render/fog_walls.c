@@ -1,4 +1,5 @@
 /* The walls that stop the flood of a fog mask. */
+#include "base/vectors.h"
 #include "map/pieces.h"
 #include "render/fog_lattice.h"
 
@@ -39,27 +40,23 @@ static void add_line(fog_mask *mask, cm_line line, int flags)
 
 static double distance_between(cm_vertex a, cm_vertex b)
 {
-    return sqrt((a.x - b.x) * (a.x - b.x) + (a.z - b.z) * (a.z - b.z));
+    cm_vertex way = plan_offset(a, b);
+    return sqrt(plan_dot(way, way));
 }
 
-static pieces pieces_round(const fog_mask *mask, cm_vertex at, int32_t columns)
+static pieces pieces_round(const fog_mask *mask, cm_vertex at)
 {
-    cm_region near = region_grown((cm_region){(int32_t)at.x, (int32_t)at.z, 1, 1}, columns);
+    cm_region near = region_grown((cm_region){(int32_t)at.x, (int32_t)at.z, 1, 1}, 1);
     return pieces_touching(mask->map, region_overlap(near, map_region(mask->map)),
                            SOLID_PIECES | OPEN_DOOR_PIECES);
-}
-
-static cm_line turned_round(cm_line line)
-{
-    return (cm_line){line.to, line.from};
 }
 
 /* Whether no other known wall, or doorway, goes on from the end of a piece. */
 static bool ends_loose(const fog_mask *mask, cm_line own)
 {
-    for (pieces near = pieces_round(mask, own.to, 1); next_piece(&near);) {
+    for (pieces near = pieces_round(mask, own.to); next_piece(&near);) {
         cm_line other = line_ends(&near.found.line);
-        for (int end = 0; end < 2; end++, other = turned_round(other))
+        for (int end = 0; end < 2; end++, other = line_reversed(other))
             if (distance_between(other.to, own.to) < SLACK &&
                 distance_between(other.from, own.from) >= SLACK &&
                 (near.found.door || parts_a_floor(mask, &near.found)))
@@ -74,13 +71,10 @@ static void guess_beyond(fog_mask *mask, cm_line own)
 {
     cm_vertex end = own.to;
     double times = GUESS / distance_between(own.from, end);
-    add_line(mask,
-             (cm_line){
-                 end, {end.x + (end.x - own.from.x) * times, end.z + (end.z - own.from.z) * times}},
-             CELL_SHUT);
-    for (pieces near = pieces_round(mask, end, 1); next_piece(&near);) {
+    add_line(mask, (cm_line){end, plan_moved(end, plan_offset(own.from, end), times)}, CELL_SHUT);
+    for (pieces near = pieces_round(mask, end); next_piece(&near);) {
         cm_line other = line_ends(&near.found.line);
-        for (int i = 0; i < 2; i++, other = turned_round(other))
+        for (int i = 0; i < 2; i++, other = line_reversed(other))
             if (distance_between(other.to, end) < 1 && ends_loose(mask, other))
                 add_line(mask, (cm_line){end, other.to},
                          distance_between(other.to, end) < CHINK ? CELL_WALLED | CELL_PARTED
@@ -96,7 +90,7 @@ void fog_add_walls(fog_mask *mask)
         cm_line ends = line_ends(&near.found.line);
         bool parts = !line_on_side(&near.found.line);
         add_line(mask, ends, CELL_WALLED | (parts ? CELL_PARTED : 0));
-        for (int end = 0; parts && end < 2; end++, ends = turned_round(ends))
+        for (int end = 0; parts && end < 2; end++, ends = line_reversed(ends))
             if (distance_between(ends.from, ends.to) >= SLACK && ends_loose(mask, ends))
                 guess_beyond(mask, ends);
     }

@@ -83,7 +83,7 @@ static bool shape_opening(const lod_grid *grid, const cm_aperture *aperture, ope
         return false;
     cm_line ends = line_ends(&line), leaf = door_leaf(grid->map, aperture);
     if (leaf.from.x != leaf.to.x ? leaf.from.x > leaf.to.x : leaf.from.z > leaf.to.z)
-        ends = (cm_line){ends.to, ends.from};
+        ends = line_reversed(ends);
     *shape = (opening_shape){aperture, vertex_point(ends.from), vertex_point(ends.to),
                              .thickness = DOOR_THICKNESS,
                              .remembered = is_door_remembered(grid->map, aperture)};
