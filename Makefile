@@ -22,7 +22,8 @@ LIBS_cm-export := -ljansson -lpng -ljpeg -lwebp
 LIBS_cm-render := -lpng -ljpeg -lwebp
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1))))
-LIB_OBJECTS := $(call objects,lib/*/*.c)
+ALLOCATOR := $(call objects,lib/base/allocator.c)
+LIB_OBJECTS := $(filter-out $(ALLOCATOR),$(call objects,lib/*/*.c))
 CLI_OBJECTS := $(call objects,tools/cli/*.c)
 TOOL_NAMES := $(patsubst tools/%.c,%,$(wildcard tools/cm-*.c))
 TOOLS := $(foreach name,$(TOOL_NAMES),$(if $(and $(CORE),$(LIBS_$(name))),,$(BUILD)/bin/$(name)))
@@ -55,13 +56,13 @@ $(BUILD)/made/presets.inc: $(sort $(wildcard examples/presets/*.yaml)) examples/
 $(BUILD)/obj/lib/gen/presets.o $(BUILD)/lint/lib/gen/presets.ok: $(BUILD)/made/presets.inc
 
 # One object with its inner names made local, so that they cannot clash with a game's.
-$(STATIC): $(LIB_OBJECTS)
+$(STATIC): $(LIB_OBJECTS) $(ALLOCATOR)
 	@mkdir -p $(@D)
-	$(CC) -r -nostdlib -o $(BUILD)/obj/colmap.o $^
+	$(CC) -r -nostdlib -o $(BUILD)/obj/colmap.o $(LIB_OBJECTS)
 	$(OBJCOPY) --localize-hidden $(BUILD)/obj/colmap.o
-	$(AR) rcs $@ $(BUILD)/obj/colmap.o
+	$(AR) rcs $@ $(BUILD)/obj/colmap.o $(ALLOCATOR)
 
-$(SHARED): $(LIB_OBJECTS)
+$(SHARED): $(LIB_OBJECTS) $(ALLOCATOR)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -o $@ $^ $(LIBS)
 	ln -sf $(@F) $(@D)/$(SONAME)

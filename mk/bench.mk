@@ -29,7 +29,7 @@ $(addprefix $(BUILD)/tests/bench/,town_routes live_routes modes): $(BUILD)/%: $(
 		tests/support/random.c tests/support/text_commits.c) \
 		$(BUILD)/obj/tests/support/boost_graph.o $(LIB_OBJECTS)
 	@mkdir -p $(@D)
-	$(CXX) -pthread $(CFLAGS) $(LDFLAGS) -Wl,--wrap=free -o $@ $^ $(LIBS)
+	$(CXX) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(BUILD)/obj/%.o: %.cpp
 	@mkdir -p $(@D)

@@ -20,4 +20,4 @@ $(IMPORT_FUZZERS): LIBS += $(LIBS_cm-import) -Wl,--wrap=pthread_create,--wrap=cl
 $(BUILD)/tests/fuzz/%: $(BUILD)/obj/tests/fuzz/%.o $(LIB_OBJECTS) $(call objects,tests/fuzz/fuzz.c \
 		$(patsubst %,tests/support/%.c,allocation check furnish random random_commit scene))
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc -o $@ $^ $(LIBS)
+	$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LIBS)

@@ -39,7 +39,7 @@ interface: all
 
 $(BUILD)/obj/tests/%.o: LOCAL_FLAGS := $(TEST_FLAGS)
 
-# Linked from the library's objects, so that a test can reach inner functions and allocations.
+# Linked from the library's objects, so that a test can reach inner functions.
 $(BUILD)/tests/lib/%: $(BUILD)/obj/tests/lib/%.o $(call objects,tests/support/*.c) $(LIB_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc -o $@ $^ -lgmp $(LIBS)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ -lgmp $(LIBS)

@@ -1,7 +1,6 @@
 #include "base/arena.h"
 #include "base/base.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -23,7 +22,7 @@ static void *arena_take(arena *arena, size_t size)
     if (!block || block->capacity - block->used < size) {
         size_t usual = MIN(arena->total + SMALLEST_BLOCK, (size_t)LARGEST_BLOCK);
         size_t capacity = MAX(size, usual);
-        block = malloc(sizeof *block + capacity);
+        block = cm_malloc(sizeof *block + capacity);
         if (!block)
             return NULL;
         *block = (struct arena_block){.older = arena->newest, .capacity = capacity};
@@ -68,7 +67,7 @@ void arena_free(arena *arena)
 {
     while (arena->newest) {
         struct arena_block *older = arena->newest->older;
-        free(arena->newest);
+        cm_free(arena->newest);
         arena->newest = older;
     }
     arena->total = 0;

@@ -8,7 +8,7 @@
 
 typedef struct arena {
     struct arena_block *newest;
-    size_t total; /* bytes taken from malloc */
+    size_t total; /* bytes allocated */
 } arena;
 
 /* All give NULL when memory runs out. */

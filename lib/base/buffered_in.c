@@ -1,10 +1,9 @@
 #include "base/buffered_in.h"
 #include "base/vec.h"
+#include "base/zlib_memory.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 enum {
     READ_SIZE = 1 << 17,
@@ -82,9 +81,10 @@ static cm_status start_gzip(in *in)
 {
     uint64_t limit;
     TRY(memory_limit(&limit, in->error));
-    struct gunzip *gunzip = in->gunzip = calloc(1, sizeof *gunzip);
+    struct gunzip *gunzip = in->gunzip = cm_calloc(1, sizeof *gunzip);
     if (!gunzip)
         return fail_memory(in->error);
+    gunzip->stream = zlib_stream();
     gunzip->stream.next_in = gunzip->packed = in->buffer;
     gunzip->stream.avail_in = (uInt)in->end;
     gunzip->capacity = in->capacity;
@@ -125,10 +125,10 @@ void in_close(in *in)
 {
     if (in->gunzip) {
         (void)inflateEnd(&in->gunzip->stream);
-        free(in->gunzip->packed);
-        free(in->gunzip);
+        cm_free(in->gunzip->packed);
+        cm_free(in->gunzip);
     }
-    free(in->buffer);
+    cm_free(in->buffer);
 }
 
 static cm_status append_all(in *in, cm_buffer *buffer)

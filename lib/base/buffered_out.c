@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
 
 void out_start(out *out, cm_sink sink)
@@ -59,7 +58,7 @@ void out_format(out *out, const char *format, ...)
         out_bytes(out, small, length);
         return;
     }
-    char *large = malloc(length + 1);
+    char *large = cm_malloc(length + 1);
     if (!large) {
         out->failure = ENOMEM;
         return;
@@ -68,7 +67,7 @@ void out_format(out *out, const char *format, ...)
     (void)vsnprintf(large, length + 1, format, list);
     va_end(list);
     out_bytes(out, large, length);
-    free(large);
+    cm_free(large);
 }
 
 cm_status out_finish(out *out, cm_error *error)

@@ -2,7 +2,6 @@
 #include "base/base.h"
 #include "base/huge_pages.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* realloc can grow a large block without copying it, but keeps no alignment. */
@@ -11,7 +10,7 @@ bool cache_lines_resize(cache_lines *lines, size_t count)
     size_t before = lines->offset;
     if (count >= SIZE_MAX / 2 / CACHE_LINE)
         return false;
-    char *block = realloc(lines->block, (count + 1) * CACHE_LINE);
+    char *block = cm_realloc(lines->block, (count + 1) * CACHE_LINE);
     if (!block)
         return false;
     size_t after = -(uintptr_t)block % CACHE_LINE;

@@ -1,7 +1,7 @@
 #include "base/keymap.h"
+#include "base/base.h"
 #include "base/hash.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 struct keymap_slot {
@@ -21,13 +21,13 @@ static struct keymap_slot *slot_for(const keymap *map, uint64_t key)
 static bool grow(keymap *map)
 {
     keymap larger = {.count = map->count, .capacity = map->capacity ? 2 * map->capacity : 16};
-    larger.slots = calloc(larger.capacity, sizeof *larger.slots);
+    larger.slots = cm_calloc(larger.capacity, sizeof *larger.slots);
     if (!larger.slots)
         return false;
     for (size_t i = 0; i < map->capacity; i++)
         if (map->slots[i].value_plus_one)
             *slot_for(&larger, map->slots[i].key) = map->slots[i];
-    free(map->slots);
+    cm_free(map->slots);
     *map = larger;
     return true;
 }
@@ -59,7 +59,7 @@ bool keymap_copy(keymap *copy, const keymap *map)
     *copy = *map;
     if (!map->slots)
         return true;
-    copy->slots = malloc(map->capacity * sizeof *map->slots);
+    copy->slots = cm_malloc(map->capacity * sizeof *map->slots);
     if (copy->slots)
         memcpy(copy->slots, map->slots, map->capacity * sizeof *map->slots);
     return copy->slots != NULL;
@@ -67,6 +67,6 @@ bool keymap_copy(keymap *copy, const keymap *map)
 
 void keymap_free(keymap *map)
 {
-    free(map->slots);
+    cm_free(map->slots);
     *map = (keymap){0};
 }

@@ -3,7 +3,6 @@
 #include "base/vec.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 static ptrdiff_t read_from_file(void *file, void *bytes, size_t size)
@@ -53,6 +52,6 @@ void cm_buffer_free(cm_buffer *buffer)
 {
     if (!buffer)
         return;
-    free(buffer->bytes);
+    cm_free(buffer->bytes);
     *buffer = (cm_buffer){0};
 }

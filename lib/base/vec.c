@@ -1,7 +1,7 @@
 #include "base/vec.h"
+#include "base/base.h"
 
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 
 bool vec_grow(void *items_pointer, size_t *capacity, size_t needed, size_t item_size)
@@ -18,7 +18,7 @@ bool vec_resize(void *items_pointer, size_t *capacity, size_t wanted, size_t ite
         return false;
     void *items;
     memcpy(&items, items_pointer, sizeof items);
-    items = realloc(items, wanted * item_size);
+    items = cm_realloc(items, wanted * item_size);
     if (!items)
         return false;
     memcpy(items_pointer, &items, sizeof items);

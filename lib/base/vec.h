@@ -1,9 +1,12 @@
-/* Growing arrays. Start from {0}; free `items`. */
+/* Growing arrays. Start from {0}; cm_free `items`. */
 #ifndef BASE_VEC_H
 #define BASE_VEC_H
 
+#include "colmap.h"
+
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdlib.h>
 
 #define VEC(type)               \
     struct {                    \

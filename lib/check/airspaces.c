@@ -1,7 +1,5 @@
 #include "check/airspaces.h"
 
-#include <stdlib.h>
-
 enum {
     BYTES_A_PLACE = 64 /* about */
 };
@@ -73,6 +71,6 @@ cm_status airspace_of(airspaces *air, cm_surface at, size_t *number, cm_error *e
 void airspaces_free(airspaces *air)
 {
     keymap_free(&air->numbers);
-    free(air->flood.items);
-    free(air->steps.items);
+    cm_free(air->flood.items);
+    cm_free(air->steps.items);
 }

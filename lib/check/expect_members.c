@@ -3,8 +3,6 @@
 #include "map/zone.h"
 #include "route/step.h"
 
-#include <stdlib.h>
-
 /* `own` with the expectation's profile, if it has one, laid over it. */
 static cm_status apply_profile(group_resolver *resolver, const cm_walker *own,
                                const cm_walker **walker)
@@ -157,9 +155,9 @@ cm_status resolve_groups(group_resolver *resolver)
 void group_resolver_free(group_resolver *resolver)
 {
     for (size_t i = 0; i < resolver->groups.count; i++)
-        free(resolver->groups.items[i].members.items);
+        cm_free(resolver->groups.items[i].members.items);
     for (size_t i = 0; i < resolver->profiled.count; i++)
         cm_walker_free(resolver->profiled.items[i]);
-    free(resolver->groups.items);
-    free((void *)resolver->profiled.items);
+    cm_free(resolver->groups.items);
+    cm_free((void *)resolver->profiled.items);
 }

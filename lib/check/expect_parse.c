@@ -6,7 +6,6 @@
 #include "text/walker_profile.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* ---- Phrases: "some team:red", "at most 40m", "at least partial" ---- */
 
@@ -246,7 +245,7 @@ static cm_status read_expectation(void *context, const reader *reader, const nod
 cm_status cm_expectations_parse(const char *text, size_t size, const char *name,
                                 cm_expectations **parsed, cm_error *error)
 {
-    cm_expectations *all = calloc(1, sizeof *all);
+    cm_expectations *all = cm_calloc(1, sizeof *all);
     if (all)
         all->name = arena_text(&all->arena, name ? name : "expectations");
     cm_status status = all && all->name
@@ -268,8 +267,8 @@ void cm_expectations_free(cm_expectations *expectations)
 {
     if (!expectations)
         return;
-    free(expectations->list.items);
-    free((void *)expectations->files.items);
+    cm_free(expectations->list.items);
+    cm_free((void *)expectations->files.items);
     arena_free(&expectations->arena);
-    free(expectations);
+    cm_free(expectations);
 }

@@ -5,8 +5,6 @@
 #include "map/piece_crossing.h"
 #include "map/place.h"
 
-#include <stdlib.h>
-
 #define LEAST_ROOM 4.0 /* square metres; less is a flue or a niche */
 
 /* ---- What is a room ---- */
@@ -207,7 +205,7 @@ static cm_status report_clusters(linter *linter, cm_lint lint,
                                  cm_status (*describe_all)(cluster_lint *clusters, size_t first))
 {
     size_t first = linter->findings.count, count = linter->graph.component_count;
-    uint32_t *both = calloc(2 * count + 1, sizeof *both);
+    uint32_t *both = cm_calloc(2 * count + 1, sizeof *both);
     if (!both)
         return fail_memory(linter->error);
     cluster_lint clusters = {linter, both, both + count};
@@ -216,7 +214,7 @@ static cm_status report_clusters(linter *linter, cm_lint lint,
         status = describe_all(&clusters, first);
     for (size_t component = 0; component < count; component++)
         linter->marks[component] &= (uint8_t)~AT_FAULT;
-    free(both);
+    cm_free(both);
     return status;
 }
 

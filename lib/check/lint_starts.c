@@ -2,8 +2,6 @@
 #include "check/linter.h"
 #include "map/place.h"
 
-#include <stdlib.h>
-
 typedef struct start_point {
     const char *kind, *label; /* the label may be NULL */
     int32_t number;
@@ -164,11 +162,11 @@ static cm_status check_starts(start_lint *state)
 
 cm_status lint_starts(linter *linter)
 {
-    start_lint state = {linter, .by_component = calloc((size_t)linter->graph.component_count + 1,
-                                                       sizeof(component_starts))};
+    start_lint state = {linter, .by_component = cm_calloc((size_t)linter->graph.component_count + 1,
+                                                          sizeof(component_starts))};
     cm_status status = check_starts(&state);
-    free(state.starts.items);
-    free(state.by_component);
+    cm_free(state.starts.items);
+    cm_free(state.by_component);
     keymap_free(&state.bad);
     return status;
 }

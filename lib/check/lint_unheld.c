@@ -5,8 +5,6 @@
 #include "world/contact.h"
 #include "world/loose_parts.h"
 
-#include <stdlib.h>
-
 /* Of the layers, or else of the pieces. */
 typedef struct unheld_lint {
     const cm_map *map;
@@ -101,12 +99,12 @@ static cm_status lint_loose(linter *linter, const uint64_t *keys, size_t count, 
                           keys,
                           count,
                           of_pieces,
-                          .parents = calloc(count + 1, sizeof *unheld.parents),
-                          .findings = calloc(count + 1, sizeof *unheld.findings)};
+                          .parents = cm_calloc(count + 1, sizeof *unheld.parents),
+                          .findings = cm_calloc(count + 1, sizeof *unheld.findings)};
     cm_status status = unheld.parents && unheld.findings ? report_unheld(linter, &unheld)
                                                          : fail_memory(linter->error);
-    free(unheld.parents);
-    free(unheld.findings);
+    cm_free(unheld.parents);
+    cm_free(unheld.findings);
     keymap_free(&unheld.index_of);
     return status;
 }

@@ -1,8 +1,6 @@
 #include "check/reach_graph.h"
 #include "check/airspaces.h"
 
-#include <stdlib.h>
-
 static uint64_t chunk_key(int32_t x, int32_t z)
 {
     return column_key(x >> CHUNK_SHIFT, z >> CHUNK_SHIFT);
@@ -39,7 +37,7 @@ static bool number_layers(reach_graph *graph)
          total += chunk->start[CHUNK_COLUMNS])
         if (!keymap_put(&graph->chunks, chunk_key(cursor.x, cursor.z), total))
             return false;
-    graph->vertex_of_layer = malloc((total + 1) * sizeof *graph->vertex_of_layer);
+    graph->vertex_of_layer = cm_malloc((total + 1) * sizeof *graph->vertex_of_layer);
     return graph->vertex_of_layer != NULL;
 }
 
@@ -167,7 +165,7 @@ static bool advance(reach_graph *graph, scc_search *search)
 
 static bool find_components(reach_graph *graph)
 {
-    scc_search search = {.depth = calloc(graph->vertices.count + 1, sizeof *search.depth)};
+    scc_search search = {.depth = cm_calloc(graph->vertices.count + 1, sizeof *search.depth)};
     bool ok = search.depth && vec_reserve(&graph->members, graph->vertices.count + 1) &&
               vec_push(&graph->starts, 0);
     for (uint32_t vertex = 0; ok && vertex < graph->vertices.count; vertex++) {
@@ -175,10 +173,10 @@ static bool find_components(reach_graph *graph)
         while (ok && search.path.count)
             ok = advance(graph, &search);
     }
-    free(search.depth);
-    free(search.open.items);
-    free(search.bounds.items);
-    free(search.path.items);
+    cm_free(search.depth);
+    cm_free(search.open.items);
+    cm_free(search.bounds.items);
+    cm_free(search.path.items);
     return ok;
 }
 
@@ -191,8 +189,8 @@ cm_status reach_graph_build(reach_graph *graph, mover *mover, cm_error *error)
         return fail_memory(error);
     step_listing job = {.air = airspaces_for(mover)};
     cm_status status = list_steps(graph, mover, &job, error);
-    free(job.steps.items);
-    free(job.rings.items);
+    cm_free(job.steps.items);
+    cm_free(job.rings.items);
     airspaces_free(&job.air);
     TRY(status);
     return find_components(graph) ? CM_OK : fail_memory(error);
@@ -201,11 +199,11 @@ cm_status reach_graph_build(reach_graph *graph, mover *mover, cm_error *error)
 void reach_graph_free(reach_graph *graph)
 {
     keymap_free(&graph->chunks);
-    free(graph->vertex_of_layer);
-    free(graph->vertices.items);
-    free(graph->steps.items);
-    free(graph->members.items);
-    free(graph->starts.items);
+    cm_free(graph->vertex_of_layer);
+    cm_free(graph->vertices.items);
+    cm_free(graph->steps.items);
+    cm_free(graph->members.items);
+    cm_free(graph->starts.items);
 }
 
 void mark_descendants(const reach_graph *graph, uint8_t *marks, unsigned bits)

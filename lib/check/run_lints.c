@@ -2,8 +2,6 @@
 #include "check/linter.h"
 #include "text/write.h"
 
-#include <stdlib.h>
-
 void cm_check_options_init(cm_check_options *options, size_t size)
 {
     options_init(options, size, &(cm_check_options){0}, sizeof(cm_check_options));
@@ -20,7 +18,7 @@ static cm_status run_lints(linter *linter, const cm_walker *walker)
     if (!map_has_pieces(linter->map))
         linter->mover.walker.neighbours = 4;
     TRY(reach_graph_build(&linter->graph, &linter->mover, linter->error));
-    linter->marks = calloc((size_t)linter->graph.component_count + 1, sizeof *linter->marks);
+    linter->marks = cm_calloc((size_t)linter->graph.component_count + 1, sizeof *linter->marks);
     if (!linter->marks)
         return fail_memory(linter->error);
     TRY(prepare_waivers(linter));
@@ -48,9 +46,9 @@ cm_status cm_map_check(const cm_map *map, const cm_check_options *options, cm_fi
     reach_graph_free(&linter.graph);
     arena_free(&linter.messages);
     keymap_free(&linter.waived_at);
-    free(linter.marks);
-    free(linter.used);
-    free(linter.findings.items);
+    cm_free(linter.marks);
+    cm_free(linter.used);
+    cm_free(linter.findings.items);
     return status;
 }
 

@@ -2,8 +2,6 @@
 #include "check/linter.h"
 #include "text/notation.h"
 
-#include <stdlib.h>
-
 static const char *const lint_names[] = {"bad-spawn", "unreachable", "sealed-room",
                                          "trap",      "unheld",      NULL};
 
@@ -45,7 +43,7 @@ const char *cm_lint_name(cm_lint lint)
 
 cm_status cm_waivers_new(cm_waivers **waivers, cm_error *error)
 {
-    *waivers = calloc(1, sizeof **waivers);
+    *waivers = cm_calloc(1, sizeof **waivers);
     return *waivers ? CM_OK : fail_memory(error);
 }
 
@@ -53,9 +51,9 @@ void cm_waivers_free(cm_waivers *waivers)
 {
     if (!waivers)
         return;
-    free(waivers->list.items);
+    cm_free(waivers->list.items);
     arena_free(&waivers->arena);
-    free(waivers);
+    cm_free(waivers);
 }
 
 /* ---- Reading ---- */
@@ -155,7 +153,7 @@ cm_status prepare_waivers(linter *linter)
             if (!keymap_put(&linter->waived_at, lint_key(waiver->lint, at), NO_INDEX))
                 return fail_memory(linter->error);
     }
-    linter->used = calloc(waiver_count(linter->waivers) + 1, sizeof *linter->used);
+    linter->used = cm_calloc(waiver_count(linter->waivers) + 1, sizeof *linter->used);
     return linter->used ? CM_OK : fail_memory(linter->error);
 }
 

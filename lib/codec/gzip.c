@@ -1,10 +1,8 @@
 /* A sink that compresses, by zlib. */
+#include "base/zlib_memory.h"
 #include "codec/codec.h"
 
 #include <limits.h>
-#include <stdlib.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 enum {
     GZIP_WRAPPER = 16 + MAX_WBITS,
@@ -47,10 +45,12 @@ static int compress_bytes(void *context, const void *bytes, size_t size)
 
 cm_status gzip_open(cm_sink sink, cm_sink *gzip, cm_error *error)
 {
-    gzip_writer *writer = calloc(1, sizeof *writer);
+    gzip_writer *writer = cm_calloc(1, sizeof *writer);
+    if (writer)
+        writer->stream = zlib_stream();
     if (!writer || deflateInit2(&writer->stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, GZIP_WRAPPER,
                                 MEMORY_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK) {
-        free(writer);
+        cm_free(writer);
         return fail_memory(error);
     }
     writer->sink = sink;
@@ -63,6 +63,6 @@ cm_status gzip_close(cm_sink gzip, cm_status status, cm_error *error)
     gzip_writer *writer = gzip.context;
     int failure = status == CM_OK ? drain(writer, Z_FINISH) : 0;
     (void)deflateEnd(&writer->stream);
-    free(writer);
+    cm_free(writer);
     return failure ? error_from_errno(error, failure, "cannot write") : status;
 }

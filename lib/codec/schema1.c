@@ -115,8 +115,8 @@ cm_status schema1_read(in *in, cm_map *map)
     chunk_row row = {0};
     TRY(read_spawns(in, map));
     cm_status status = read_columns(in, &row, map);
-    free(row.columns.items);
-    free(row.layers.items);
+    cm_free(row.columns.items);
+    cm_free(row.layers.items);
     return status;
 }
 

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdlib.h>
 #include <zlib.h>
 
 enum {
@@ -198,6 +197,6 @@ cm_status schema2_write(const cm_map *map, const uint8_t header[HEADER_SIZE], ou
     saved = saved && save_section(&saver, section_tag(END_TAG), "", 0);
     if (saved)
         send_sections(&saver);
-    free(saver.bytes.items);
+    cm_free(saver.bytes.items);
     return saved ? CM_OK : fail_memory(error);
 }

@@ -32,7 +32,7 @@ static const record_type spec_type = {.form = &spec_form, .key = spec_key};
 
 cm_status cm_specs_new(cm_specs **specs, cm_error *error)
 {
-    *specs = calloc(1, sizeof **specs);
+    *specs = cm_calloc(1, sizeof **specs);
     return *specs ? CM_OK : fail_memory(error);
 }
 
@@ -40,7 +40,7 @@ void cm_specs_free(cm_specs *specs)
 {
     if (specs)
         table_release(specs->table);
-    free(specs);
+    cm_free(specs);
 }
 
 const cm_spec *cm_specs_at(const cm_specs *specs, size_t index)
@@ -183,7 +183,7 @@ cm_status cm_specs_add_folder(cm_specs *specs, const char *path, cm_error *error
     vec_sort(&files.paths, compare_texts);
     for (size_t i = 0; status == CM_OK && i < files.paths.count; i++)
         status = add_file(specs, files.paths.items[i], error);
-    free((void *)files.paths.items);
+    cm_free((void *)files.paths.items);
     arena_free(&files.arena);
     return finish_adding(specs, before, status);
 }

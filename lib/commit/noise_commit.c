@@ -64,7 +64,7 @@ static cm_status apply_make_noise(edit *edit, const void *arguments)
     cm_status status = list_listeners(edit, maker, noise->carries, &listeners);
     if (status == CM_OK)
         status = tell_teams(edit, maker, noise->carries, &listeners);
-    free((void *)listeners.items);
+    cm_free((void *)listeners.items);
     return status;
 }
 

@@ -6,7 +6,6 @@
 #include "map/panel_ground.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     PIECE_BYTES = 400 /* about what one takes in a map, with a column's record to itself */
@@ -103,7 +102,7 @@ static cm_status apply_set_panel(edit *edit, const void *arguments)
     cm_status status = list_pieces(edit, set, like, &laid);
     if (status == CM_OK)
         status = edit_lay_pieces(edit, &laid);
-    free(laid.items);
+    cm_free(laid.items);
     return status;
 }
 

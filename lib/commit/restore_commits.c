@@ -8,8 +8,6 @@
 #include "text/write.h"
 #include "world/settle.h"
 
-#include <stdlib.h>
-
 /* ---- Checking ---- */
 
 static cm_status check_unchanged(const cm_map *map, const void *record, cm_error *error)
@@ -95,12 +93,12 @@ cm_status restore_delta(edit *edit, const uint8_t *delta, size_t size)
 static cm_status restore_packed(edit *edit, const char *text)
 {
     size_t size;
-    uint8_t *delta = malloc(strlen(text) / 4 * 3 + 1);
+    uint8_t *delta = cm_malloc(strlen(text) / 4 * 3 + 1);
     if (!delta)
         return fail_memory(edit->error);
     cm_status status = base64_read(text, delta, &size) ? delta_write(edit, delta, size)
                                                        : refuse(edit, "'packed' is not base64");
-    free(delta);
+    cm_free(delta);
     return status;
 }
 

@@ -3,8 +3,6 @@
 #include "map/fixtures.h"
 #include "map/opening_kind.h"
 
-#include <stdlib.h>
-
 /* ---- Changing them ---- */
 
 /* Of the named panel, if one is, and at the heights given. `along` may be NULL. */
@@ -48,7 +46,7 @@ static cm_status change_panels(edit *edit, const targets *given, piece_change_fn
          at.x++)
         ok = list_aimed_at(edit->map, given, at, NULL, &keys);
     cm_status status = ok ? change_pieces(edit, &keys, change, context) : fail_memory(edit->error);
-    free(keys.items);
+    cm_free(keys.items);
     TRY(status);
     if (keys.count)
         return CM_OK;
@@ -68,7 +66,7 @@ static cm_status change_glazing(edit *edit, const cm_aperture *window, piece_cha
         if (is_pane_of(&near.found, window, &line))
             ok = vec_push(&keys, found_key(&near));
     cm_status status = ok ? change_pieces(edit, &keys, change, context) : fail_memory(edit->error);
-    free(keys.items);
+    cm_free(keys.items);
     return status;
 }
 

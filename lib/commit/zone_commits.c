@@ -7,7 +7,6 @@
 #include "map/zone.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define WALL_HEIGHT 3.0
 
@@ -254,7 +253,7 @@ static cm_status apply_set_zone(edit *edit, const void *arguments)
     }
     if (status == CM_OK)
         status = put_zone(edit, &set);
-    free(outline.items);
+    cm_free(outline.items);
     return status;
 }
 

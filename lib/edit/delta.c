@@ -66,7 +66,7 @@ static bool pack_records(const edit *edit, const tables *from, const tables *to,
     for (size_t i = 0; i < touched.count; i++)
         if (!i || compare_records(&touched.items[i - 1], &touched.items[i]) != 0)
             pack_record(from, to, touched.items[i], out);
-    free((void *)touched.items);
+    cm_free((void *)touched.items);
     return true;
 }
 
@@ -156,7 +156,7 @@ static bool pack_columns(const edit *edit, delta_direction direction, out *out)
             add_to_run(&run, order.items[i] >> 32, states[direction], states[!direction], out);
     }
     end_run(&run, out);
-    free(order.items);
+    cm_free(order.items);
     return true;
 }
 

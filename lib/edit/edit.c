@@ -182,7 +182,7 @@ cm_status report_changes(edit *edit)
     vec_sort(&all, by_row);
     for (size_t i = 0; i < all.count && status == CM_OK; i++)
         status = edit_report(edit, (cm_effect){.kind = CM_EFFECT_CHANGED, .region = all.items[i]});
-    free(all.items);
+    cm_free(all.items);
     return status;
 }
 
@@ -226,11 +226,11 @@ cm_status edit_end(edit *edit, cm_status status)
         tables_release(&edit->saved_tables);
     for (size_t i = 0; i < edit->changes.count; i++)
         record_release(edit->changes.items[i].after);
-    free(edit->changes.items);
-    free(edit->effects.items);
-    free(edit->falls.items);
-    free((void *)edit->breaches.items);
-    free((void *)edit->nearby.items);
+    cm_free(edit->changes.items);
+    cm_free(edit->effects.items);
+    cm_free(edit->falls.items);
+    cm_free((void *)edit->breaches.items);
+    cm_free((void *)edit->nearby.items);
     tracking_free(&edit->tracking);
     arena_free(&edit->scratch);
     edit->map->version_1_rules = false;

@@ -1,7 +1,5 @@
 #include "edit/journal.h"
 
-#include <stdlib.h>
-
 bool journal_add(journal *journal, int32_t x, int32_t z, stack layers)
 {
     ASSERT(!journal_find(journal, x, z));
@@ -57,8 +55,8 @@ void journal_restore(const journal *journal, store *store)
 
 void journal_free(journal *journal)
 {
-    free(journal->columns.items);
-    free(journal->layers.items);
+    cm_free(journal->columns.items);
+    cm_free(journal->layers.items);
     keymap_free(&journal->places);
     *journal = (struct journal){0};
 }

@@ -89,7 +89,7 @@ cm_status edit_cut_pieces(edit *edit, piece_cut cut, bool *met)
     for (line_parts walk = parts_of(cut.line, map_region(edit->map));
          status == CM_OK && next_line_part(&walk);)
         status = cut_in_column(edit, piece_home(edit->map, &walk.part), &cut, &list, met);
-    free(list.items);
+    cm_free(list.items);
     return status;
 }
 
@@ -110,7 +110,7 @@ cm_status edit_remove_panel(edit *edit, const char *name)
         status = remove_in_column(edit, name, at, &list);
     for (const void *hole; status == CM_OK && (hole = breach_in_panel(edit->map, name));)
         status = edit_remove_record(edit, hole);
-    free(list.items);
+    cm_free(list.items);
     return status;
 }
 
@@ -159,6 +159,6 @@ cm_status edit_lay_pieces(edit *edit, piece_list *laid)
     vec_sort(laid, piece_order);
     for (size_t next = 0; status == CM_OK && next < laid->count;)
         status = lay_in_column(edit, laid, &next, &list);
-    free(list.items);
+    cm_free(list.items);
     return status;
 }

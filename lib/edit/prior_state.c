@@ -1,8 +1,6 @@
 #include "edit/prior_state.h"
 #include "base/hash.h"
 
-#include <stdlib.h>
-
 /* ---- Tokens ---- */
 
 const token *current_token(const cm_map *map, const tracked_token *tracked)
@@ -188,14 +186,14 @@ const column_pieces *pieces_before(const tracking *tracking, const cm_map *map, 
 void tracking_free(tracking *tracking)
 {
     if (tracking->pieces.items) {
-        free(tracking->pieces.items);
+        cm_free(tracking->pieces.items);
         keymap_free(&tracking->homes);
     }
-    free(tracking->tokens.items);
-    free(tracking->feet.items);
+    cm_free(tracking->tokens.items);
+    cm_free(tracking->feet.items);
     keymap_free(&tracking->labels);
-    free(tracking->fixtures.items);
-    free(tracking->doorways.items);
+    cm_free(tracking->fixtures.items);
+    cm_free(tracking->doorways.items);
     keymap_free(&tracking->places);
     *tracking = (struct tracking){0};
 }

@@ -3,7 +3,6 @@
 #include "sight/viewpoints.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static bool add_enemy(exposure *exposure, const cm_map *map, const char *team, const char *label)
 {
@@ -35,10 +34,10 @@ bool exposure_init(exposure *exposure, const cm_map *map, const char *unit, cons
 void exposure_free(exposure *exposure)
 {
     cm_tracer_free(exposure->tracer);
-    free(exposure->enemies.items);
+    cm_free(exposure->enemies.items);
     keymap_free(&exposure->looked);
-    free(exposure->sees.items);
-    free(exposure->seen_by.items);
+    cm_free(exposure->sees.items);
+    cm_free(exposure->seen_by.items);
     shaft_free(&exposure->shaft);
     arena_free(&exposure->arena);
 }

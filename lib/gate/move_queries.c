@@ -85,7 +85,7 @@ static cm_status list_hazards(const cm_map *map, const cm_move *move, ruling *ru
                        names.count};
         fine = proposal->hazards.items != NULL;
     }
-    free(names.items);
+    cm_free(names.items);
     mover_free(&mover);
     return fine ? CM_OK : fail_memory(error);
 }
@@ -296,8 +296,8 @@ static cm_status rule_on(const cm_map *map, const cm_move *given, bool any_way,
     if (any_way)
         move.via.count = 0;
     move_request request = request_settings(&move);
-    ruling *ruling = calloc(1, sizeof *ruling);
-    place *via = calloc(move.via.count + 1, sizeof *via);
+    ruling *ruling = cm_calloc(1, sizeof *ruling);
+    place *via = cm_calloc(move.via.count + 1, sizeof *via);
     cm_status status =
         ruling && via ? parse_places(&move, via, &request, error) : fail_memory(error);
     if (status == CM_OK)
@@ -307,7 +307,7 @@ static cm_status rule_on(const cm_map *map, const cm_move *given, bool any_way,
     if (status == CM_OK &&
         !keep_doors(map, ruling, &ruling->verdict.route, ruling->lines, &ruling->verdict.doors))
         status = fail_memory(error);
-    free(via);
+    cm_free(via);
     if (status == CM_OK)
         *verdict = &ruling->verdict;
     else
@@ -331,5 +331,5 @@ void cm_verdict_free(cm_verdict *verdict)
 {
     if (verdict)
         arena_free(&((ruling *)verdict)->arena);
-    free(verdict);
+    cm_free(verdict);
 }

@@ -3,7 +3,6 @@
 #include "text/write.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define ALLOWANCES "inches (7in), metres (14m), feet (30ft), tiles (6tiles) or unlimited"
 
@@ -138,11 +137,11 @@ cm_status route_commit_text(const cm_map *map, const cm_move *move, const cm_rou
         return fail(error, CM_INVALID, "a move_unit needs a unit");
     if (route->reason != CM_REASON_VALID || !route->count)
         return fail(error, CM_INVALID, "a move_unit needs a valid route with its waypoints");
-    place *places = calloc(route->count, sizeof *places);
-    cm_mode *modes = calloc(route->count, sizeof *modes);
+    place *places = cm_calloc(route->count, sizeof *places);
+    cm_mode *modes = cm_calloc(route->count, sizeof *modes);
     if (!places || !modes) {
-        free(places);
-        free(modes);
+        cm_free(places);
+        cm_free(modes);
         return fail_memory(error);
     }
     move_request made = request_settings(move);
@@ -176,7 +175,7 @@ cm_status route_commit_text(const cm_map *map, const cm_move *move, const cm_rou
     put_text(&writer, "kind", "move_unit");
     write_members(&writer, &move_request_form, &made);
     write_close(&writer, '}');
-    free(places);
-    free(modes);
+    cm_free(places);
+    cm_free(modes);
     return out_finish(&writer.out, error);
 }

@@ -512,11 +512,11 @@ bool segment_walk_stop(segment_walk *walk)
 void segment_walk_free(segment_walk *walk)
 {
     mover_free(&walk->mover);
-    free(walk->route.items);
-    free(walk->lines.items);
-    free(walk->steps.items);
-    free(walk->flank_steps.items);
-    free(walk->candidates.items);
-    free(walk->leaps.items);
-    free(walk->legs.items);
+    cm_free(walk->route.items);
+    cm_free(walk->lines.items);
+    cm_free(walk->steps.items);
+    cm_free(walk->flank_steps.items);
+    cm_free(walk->candidates.items);
+    cm_free(walk->leaps.items);
+    cm_free(walk->legs.items);
 }

@@ -2,8 +2,6 @@
 
 #include "route/step.h"
 
-#include <stdlib.h>
-
 /* Thicknesses. Decks of either kind overlap in height, so they hold each other. */
 #define PAVING 0.125f
 #define DECK 0.375f
@@ -74,7 +72,7 @@ static bool find_waterside(const earthworks *works, bridge_plan *plan)
     plan->waterside.count = wet.count;
     plan->waterside.items =
         done ? arena_copy(works->land->arena, wet.items, wet.count * sizeof *wet.items) : NULL;
-    free(wet.items);
+    cm_free(wet.items);
     return plan->waterside.items != NULL;
 }
 
@@ -246,9 +244,9 @@ cm_status build_bridges(const land *land, const bridge_plan *plan, cm_error *err
         status = deepen(land->map, search.shut_in.items[i], error);
     mover_free(&search.mover);
     keymap_free(&search.index);
-    free(search.out.items);
-    free(search.back.items);
-    free(search.seen.items);
-    free(search.shut_in.items);
+    cm_free(search.out.items);
+    cm_free(search.back.items);
+    cm_free(search.seen.items);
+    cm_free(search.shut_in.items);
     return status;
 }

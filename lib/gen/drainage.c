@@ -8,8 +8,6 @@
 #include "base/heap.h"
 #include "gen/random.h"
 
-#include <stdlib.h>
-
 /* In `receiver`, until a point is closed. */
 #define UNSEEN UINT32_MAX
 #define QUEUED (UINT32_MAX - 1)
@@ -99,7 +97,7 @@ static bool close_point(priority_flood *flood, uint32_t point)
 bool drainage_find(drainage *drainage, const float_grid *heights, float sea_level, uint64_t seed)
 {
     size_t count = grid_count(heights);
-    drainage->order = calloc(3 * count, sizeof *drainage->order);
+    drainage->order = cm_calloc(3 * count, sizeof *drainage->order);
     if (!drainage->order)
         return false;
     drainage->receiver = memset(drainage->order + count, 0xFF, count * sizeof *drainage->receiver);
@@ -109,7 +107,7 @@ bool drainage_find(drainage *drainage, const float_grid *heights, float sea_leve
     bool fits = open_outlets(&flood);
     while (fits && flood.open.count)
         fits = close_point(&flood, heap_pop(&flood.open).item);
-    free(flood.open.items);
+    cm_free(flood.open.items);
     ASSERT(!fits || flood.done == count);
     for (size_t i = count; fits && i-- > 0;) {
         uint32_t point = drainage->order[i];
@@ -121,5 +119,5 @@ bool drainage_find(drainage *drainage, const float_grid *heights, float sea_leve
 
 void drainage_free(const drainage *drainage)
 {
-    free(drainage->order);
+    cm_free(drainage->order);
 }

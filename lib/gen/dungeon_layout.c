@@ -2,8 +2,6 @@
 
 #include "base/heap.h"
 
-#include <stdlib.h>
-
 /* ---- Planning ---- */
 
 #define JUNCTION_CHANCE 0.15
@@ -99,7 +97,7 @@ static bool join_as_tree(dungeon *dungeon)
         join(dungeon, from, side, false);
         fits = push_exits(dungeon, to, &frontier);
     }
-    free(frontier.items);
+    cm_free(frontier.items);
     return fits;
 }
 

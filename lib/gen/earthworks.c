@@ -17,8 +17,6 @@
 
 #include "base/heap.h"
 
-#include <stdlib.h>
-
 enum {
     FIXED_ONE = 256,            /* a metre, in fixed point */
     LEVEL_STEP = FIXED_ONE / 4, /* level ground is at a multiple of this */
@@ -79,7 +77,7 @@ pad *pad_add(earthworks *works, int32_t x, int32_t z)
 
 void earthworks_free(earthworks *works)
 {
-    free(works->pads.items);
+    cm_free(works->pads.items);
     keymap_free(&works->pad_at);
 }
 
@@ -329,9 +327,9 @@ bool earthworks_grade(earthworks *works)
             done = add_vertex(&grading, i, corner);
     if (done && grading.vertices.count)
         done = clamp_to_towns(&grading) && balance_cut_and_fill(&grading) && move_land(&grading);
-    free(grading.vertices.items);
-    free(grading.corners.items);
-    free(grading.queue.items);
+    cm_free(grading.vertices.items);
+    cm_free(grading.corners.items);
+    cm_free(grading.queue.items);
     keymap_free(&grading.vertex_at);
     return done;
 }

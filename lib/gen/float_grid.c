@@ -1,13 +1,11 @@
 #include "gen/float_grid.h"
 
-#include <stdlib.h>
-
 bool grid_init(float_grid *grid, const land *land, int32_t step)
 {
     grid->step = step;
     grid->width = (land->width + step - 1) / step + 1;
     grid->height = (land->height + step - 1) / step + 1;
-    grid->values = calloc(grid_count(grid), sizeof *grid->values);
+    grid->values = cm_calloc(grid_count(grid), sizeof *grid->values);
     return grid->values != NULL;
 }
 

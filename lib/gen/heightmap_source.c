@@ -4,8 +4,6 @@
 #include "base/number.h"
 #include "base/words.h"
 
-#include <stdlib.h>
-
 #define VOID_MARK "-"
 #define SEPARATORS " \t\r\n,;#"
 
@@ -218,7 +216,7 @@ static cm_status read_samples(heightmap_parser *parser, sample_list *list, float
 cm_status cm_heights_parse(const void *bytes, size_t size, const char *name, cm_heights **heights,
                            cm_error *error)
 {
-    char *text = calloc(size + 1, 1);
+    char *text = cm_calloc(size + 1, 1);
     sample_list list = {0};
     float_grid grid = {0};
     *heights = NULL;
@@ -228,21 +226,21 @@ cm_status cm_heights_parse(const void *bytes, size_t size, const char *name, cm_
         memcpy(text, bytes, size);
     heightmap_parser parser = {text, text, text + size, name ? name : "heights", 1, error};
     cm_status status = read_samples(&parser, &list, &grid);
-    if (status == CM_OK && !(*heights = malloc(sizeof **heights)))
+    if (status == CM_OK && !(*heights = cm_malloc(sizeof **heights)))
         status = fail_memory(error);
     if (*heights)
         **heights = (cm_heights){grid.width, grid.height, list.items, 0};
     else
-        free(list.items);
-    free(text);
+        cm_free(list.items);
+    cm_free(text);
     return status;
 }
 
 void cm_heights_free(cm_heights *heights)
 {
     if (heights)
-        free((void *)heights->samples);
-    free(heights);
+        cm_free((void *)heights->samples);
+    cm_free(heights);
 }
 
 /* As rows of numbers or, for a picture, as a plain PGM. */
@@ -298,7 +296,7 @@ cm_status heightmap_read(cm_recipe *recipe, const char *name, double no_data, he
     cm_status status = read_samples(&parser, &list, &samples->grid);
     if (status == CM_OK)
         samples->grid.values = arena_copy(&recipe->arena, list.items, list.count * sizeof(float));
-    free(list.items);
+    cm_free(list.items);
     TRY(status);
     if (!samples->grid.values)
         return fail_memory(error);

@@ -4,8 +4,6 @@
 #include "gen/stage_scatter.h"
 #include "map/invariants.h"
 
-#include <stdlib.h>
-
 extern const recipe_stage relief_stage, biomes_stage, towns_stage, roads_stage, ramps_stage,
     cover_stage, dungeon_stage, scatter_stage, teams_stage;
 
@@ -106,8 +104,7 @@ static void lay_band(const land *land, void *context, int32_t band)
         job->status[band] =
             lay_chunk(land, &source, i % job->across * CHUNK_SIDE, i / job->across * CHUNK_SIDE,
                       &job->chunks[i], &job->errors[band]);
-    if (source.slab)
-        slab_release(source.slab);
+    slab_release(source.slab);
 }
 
 /* After a failure, frees the rest. */
@@ -135,12 +132,12 @@ static cm_status lay_land(const land *land, cm_error *error)
 {
     layer_job job = {.across = (land->width + CHUNK_SIDE - 1) / CHUNK_SIDE,
                      .down = (land->height + CHUNK_SIDE - 1) / CHUNK_SIDE};
-    job.chunks = calloc((size_t)job.across * (size_t)job.down, sizeof(chunk *));
+    job.chunks = cm_calloc((size_t)job.across * (size_t)job.down, sizeof(chunk *));
     if (!job.chunks)
         return fail_memory(error);
     land_parallel_for(land, BANDS, lay_band, &job);
     cm_status status = store_chunks(land->map, &job, error);
-    free(job.chunks);
+    cm_free(job.chunks);
     return status;
 }
 
@@ -238,13 +235,13 @@ cm_status pipeline_run(cm_map *map, const cm_generate_options *options, cm_error
         .recipe = recipe,
         .width = map->header.width,
         .height = map->header.height,
-        .cells = calloc((size_t)area, sizeof(land_cell)),
+        .cells = cm_calloc((size_t)area, sizeof(land_cell)),
         .arena = &run.arena,
         .jobs = options->jobs,
         .progress = &run.progress,
     };
     cm_status status = run.land.cells ? run_stages(&run, error) : fail_memory(error);
-    free(run.land.cells);
+    cm_free(run.land.cells);
     arena_free(&run.arena);
     return status;
 }

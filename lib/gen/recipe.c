@@ -8,7 +8,6 @@
 #include "text/write.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 
 void cm_recipe_choose(const cm_recipe *recipe, cm_generate_options *options)
@@ -40,11 +39,11 @@ void cm_recipe_free(cm_recipe *recipe)
         cm_template_free(recipe->templates.items[i]);
     document_close(recipe->document);
     cm_map_free(recipe->base);
-    free(recipe->templates.items);
-    free(recipe->files.items);
-    free(recipe->paths.items);
+    cm_free(recipe->templates.items);
+    cm_free(recipe->files.items);
+    cm_free(recipe->paths.items);
     arena_free(&recipe->arena);
-    free(recipe);
+    cm_free(recipe);
 }
 
 const void *recipe_settings(const cm_recipe *recipe, const char *key)

@@ -7,8 +7,6 @@
 #include "gen/pipeline.h"
 #include "text/notation.h"
 
-#include <stdlib.h>
-
 typedef struct recipe_source {
     const char *text;
     size_t size;
@@ -173,7 +171,7 @@ static cm_status read_recipe(cm_recipe *recipe, const recipe_source *source, cm_
 
 static cm_status recipe_new(const recipe_source *source, cm_recipe **recipe, cm_error *error)
 {
-    *recipe = calloc(1, sizeof **recipe);
+    *recipe = cm_calloc(1, sizeof **recipe);
     cm_status status = *recipe ? read_recipe(*recipe, source, error) : fail_memory(error);
     if (status != CM_OK) {
         cm_recipe_free(*recipe);

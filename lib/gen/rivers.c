@@ -173,7 +173,7 @@ static bool cut_largest(const river_network *rivers, int32_t count)
             trace_upstream(rivers, point, false) >= SHORTEST)
             count -= trace_upstream(rivers, point, true) > 0;
     }
-    free(streams.items);
+    cm_free(streams.items);
     return done;
 }
 
@@ -184,7 +184,7 @@ static bool make_rivers(river_network *rivers, int32_t count)
         return false;
     size_t total = grid_count(&rivers->coarse);
     rivers->least_flow = (uint32_t)sqrt((double)total) / 4 + 1;
-    rivers->points = calloc(total, sizeof *rivers->points);
+    rivers->points = cm_calloc(total, sizeof *rivers->points);
     for (uint32_t point = 0; point < total; point++)
         rivers->coarse.values[point] = ground_at(rivers, point);
     if (!rivers->points ||
@@ -199,7 +199,7 @@ cm_status carve_rivers(const land *land, int32_t count, const float_grid *corner
     river_network rivers = {.land = land, .corners = corners};
     bool done = make_rivers(&rivers, count);
     drainage_free(&rivers.drainage);
-    free(rivers.points);
-    free(rivers.coarse.values);
+    cm_free(rivers.points);
+    cm_free(rivers.coarse.values);
     return done ? CM_OK : fail_memory(error);
 }

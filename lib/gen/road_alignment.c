@@ -208,8 +208,8 @@ void road_aligner_free(road_aligner *aligner)
 {
     graph_clear(&aligner->graph);
     astar_free(&aligner->search);
-    free(aligner->points.items);
-    free(aligner->line.items);
+    cm_free(aligner->points.items);
+    cm_free(aligner->line.items);
     keymap_free(&aligner->moved);
     keymap_free(&aligner->segments);
 }

@@ -5,8 +5,6 @@
 #include "gen/random.h"
 #include "map/geography.h"
 
-#include <stdlib.h>
-
 #define NO_COLOUR UINT32_MAX
 
 /* What is measured at a cell. */
@@ -252,7 +250,7 @@ static cm_status shape_biomes(land *land, const void *settings, cm_error *error)
         return fail_memory(error);
     measure_land(land, &climate);
     land_parallel_for(land, land->height, paint_row, &climate);
-    free(climate.river_moisture.values);
+    cm_free(climate.river_moisture.values);
     return CM_OK;
 }
 

@@ -5,8 +5,6 @@
 #include "gen/walkability.h"
 #include "map/crossing.h"
 
-#include <stdlib.h>
-
 enum {
     ROUNDS = 16, /* each tries a share of the cells, so that ramps do not line up in rows */
     LONGEST_RAMP = 16
@@ -269,7 +267,7 @@ static cm_status shape_ramps(land *land, const void *value, cm_error *error)
 {
     const ramp_settings *settings = value;
     size_t area = (size_t)area_of(land->map);
-    uint32_t *arrays = calloc(3 * area, sizeof *arrays);
+    uint32_t *arrays = cm_calloc(3 * area, sizeof *arrays);
     if (!arrays)
         return fail_memory(error);
     ramp_builder builder = {land, settings, arrays, arrays + area, arrays + 2 * area, 0};
@@ -278,7 +276,7 @@ static cm_status shape_ramps(land *land, const void *value, cm_error *error)
         for (uint64_t round = 0; round < ROUNDS; round++)
             try_ramps(&builder, width, round);
     cut_steps(&builder);
-    free(arrays);
+    cm_free(arrays);
     return CM_OK;
 }
 

@@ -6,8 +6,6 @@
 #include "gen/random.h"
 #include "gen/rivers.h"
 
-#include <stdlib.h>
-
 #define A_HEIGHT .max = CM_MAX_VERTICAL_BOUNDS
 #define USUAL_BASE 8.0
 #define ISLAND_SEA_LEVEL 8.0
@@ -303,8 +301,8 @@ static bool heights_from_noise(const land *land, const relief_settings *relief,
     bool raised = grid_init(&terrain.coarse, land, coarse_step(land)) &&
                   grid_init(&terrain.ridges, land, coarse_step(land)) &&
                   shape_noise_terrain(land, &terrain);
-    free(terrain.coarse.values);
-    free(terrain.ridges.values);
+    cm_free(terrain.coarse.values);
+    cm_free(terrain.ridges.values);
     return raised;
 }
 
@@ -497,7 +495,7 @@ static cm_status shape_relief(land *land, const void *settings, cm_error *error)
     if (!grid_init(&corners, land, 1))
         return fail_memory(error);
     cm_status status = shape_corners(land, &whole, &corners, error);
-    free(corners.values);
+    cm_free(corners.values);
     return status;
 }
 

@@ -3,8 +3,6 @@
 #include "gen/road_alignment.h"
 #include "map/geography.h"
 
-#include <stdlib.h>
-
 static const field tier_fields[] = {
     FIELD(road_tier, width, FIELD_REAL, IN_COLUMNS, .min = 1, .max = 16),
     FIELD(road_tier, shoulder, FIELD_REAL, IN_COLUMNS, .max = 8),
@@ -276,6 +274,6 @@ cm_status plan_roads(const town_sites *sites, const road_settings *settings, ear
     cm_status status = add_tiers(&network, error);
     road_aligner_free(&network.aligner);
     keymap_free(&network.joined);
-    free(network.stations.items);
+    cm_free(network.stations.items);
     return status;
 }

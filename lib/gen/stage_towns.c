@@ -7,8 +7,6 @@
 #include "map/geography.h"
 #include "stamp/template_loader.h"
 
-#include <stdlib.h>
-
 #define USUAL_SMALLEST 12
 
 /* A kind of building. Its front is its south side. */
@@ -390,8 +388,8 @@ static cm_status shape_towns(land *land, const void *value, cm_error *error)
     town_construction *todo = land->stage_state = arena_zeroed(land->arena, 1, sizeof *todo);
     cm_status status = todo ? plan_towns(&plan, todo, error) : fail_memory(error);
     earthworks_free(&plan.works);
-    free(plan.lots.items);
-    free(plan.frontages.items);
+    cm_free(plan.lots.items);
+    cm_free(plan.frontages.items);
     return status;
 }
 

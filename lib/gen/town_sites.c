@@ -5,7 +5,6 @@
 #include "gen/random.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 enum {
     LEAST_SPACING = 4,
@@ -184,13 +183,14 @@ cm_status site_towns(const land *land, const site_settings *settings, town_sites
 {
     int32_t spacing = MAX(MAX(land->width, land->height) / LATTICE_SIDE, LEAST_SPACING);
     size_t points = (size_t)(land->width / spacing + 1) * (size_t)(land->height / spacing + 1);
-    land_mass mass = {calloc(points, sizeof(bool)), .points = calloc(points, sizeof(uint32_t))};
+    land_mass mass = {cm_calloc(points, sizeof(bool)),
+                      .points = cm_calloc(points, sizeof(uint32_t))};
     *sites =
         (town_sites){land, spacing, .towns = arena_zeroed(land->arena, MOST_TOWNS, sizeof(town))};
     cm_status status = sites->towns && mass.seen && mass.points
                            ? site_on_mainland(sites, settings, &mass, error)
                            : fail_memory(error);
-    free(mass.seen);
-    free(mass.points);
+    cm_free(mass.seen);
+    cm_free(mass.points);
     return status;
 }

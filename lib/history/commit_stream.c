@@ -2,8 +2,6 @@
 #include "commit/kinds.h"
 #include "history/log_reader.h"
 
-#include <stdlib.h>
-
 struct cm_stream {
     document *document;
     log_text text;
@@ -25,7 +23,7 @@ cm_status cm_stream_new(const char *text, size_t size, const char *name, cm_stre
     if (cm_text_is_log(text, size))
         TRY(log_find_tail(&made.text, &made.tail, error));
     TRY(document_open(text, made.tail.start, made.text.name, &made.document, error));
-    *stream = malloc(sizeof made);
+    *stream = cm_malloc(sizeof made);
     if (!*stream) {
         document_close(made.document);
         return fail_memory(error);
@@ -101,7 +99,7 @@ void cm_stream_free(cm_stream *stream)
 {
     if (stream)
         document_close(stream->document);
-    free(stream);
+    cm_free(stream);
 }
 
 /* The word could also be spelt with an escape, or in UTF-16, so those count too. */

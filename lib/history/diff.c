@@ -129,9 +129,9 @@ static bool fill_restore(const cm_map *from, const cm_map *to, arena *arena,
     bool fine = !found.out_of_memory && keep_list(arena, &restore->columns, &found.columns) &&
                 keep_list(arena, &restore->remove, &found.removed) &&
                 keep_list(arena, &restore->records, &found.stored);
-    free(found.columns.items);
-    free(found.removed.items);
-    free(found.stored.items);
+    cm_free(found.columns.items);
+    cm_free(found.removed.items);
+    cm_free(found.stored.items);
     return fine;
 }
 

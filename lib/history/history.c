@@ -4,8 +4,6 @@
 #include "edit/delta.h"
 #include "history/log_reader.h"
 
-#include <stdlib.h>
-
 typedef struct undo_record {
     struct undo_record *older, *newer;
     size_t size;
@@ -44,7 +42,7 @@ typedef struct undo_transfer {
 /* NULL when memory runs out. Free it, or push it. */
 static undo_record *undo_record_new(const cm_buffer *delta)
 {
-    undo_record *record = malloc(sizeof *record + delta->size);
+    undo_record *record = cm_malloc(sizeof *record + delta->size);
     if (record)
         *record = (undo_record){.size = delta->size};
     if (record && delta->size)
@@ -68,7 +66,7 @@ static void undo_stack_drop(undo_stack *stack, undo_record *record)
     *(record == stack->newest ? &stack->newest : &record->newer->older) = record->older;
     stack->count--;
     stack->bytes -= sizeof *record + record->size;
-    free(record);
+    cm_free(record);
 }
 
 /* Without the oldest, the log beneath is out of reach. */
@@ -166,7 +164,7 @@ cm_status cm_history_new(cm_map *map, const cm_history_options *options, cm_hist
     *history = NULL;
     cm_history_options_init(&given, sizeof given);
     TRY(options_take(&given, options, error));
-    *history = malloc(sizeof **history);
+    *history = cm_malloc(sizeof **history);
     if (!*history)
         return fail_memory(error);
     **history = (cm_history){
@@ -178,7 +176,7 @@ cm_status cm_history_new(cm_map *map, const cm_history_options *options, cm_hist
         .log = given.log};
     cm_status status = open_log(*history, error);
     if (status != CM_OK) {
-        free(*history);
+        cm_free(*history);
         *history = NULL;
     }
     return status;
@@ -190,7 +188,7 @@ void cm_history_free(cm_history *history)
         return;
     undo_stack_clear(&history->undo);
     undo_stack_clear(&history->redo);
-    free(history);
+    cm_free(history);
 }
 
 static cm_status undo_or_redo(const cm_history *history, undo_transfer *transfer, edit *edit,
@@ -281,7 +279,7 @@ cm_status cm_history_apply(cm_history *history, const cm_commit *commit,
     if (status == CM_OK)
         update_stacks(history, &transfer);
     else
-        free(transfer.record);
+        cm_free(transfer.record);
     cm_buffer_free(&transfer.result);
     cm_buffer_free(&transfer.inverse);
     return status;

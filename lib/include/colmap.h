@@ -71,6 +71,16 @@ typedef struct cm_error {
 /* Receives remarks that are not errors, such as what snapping moved. */
 typedef void cm_notice_fn(void *context, const char *message);
 
+/* ---- Memory ------------------------------------------------------------------------------- */
+
+/* The library takes its memory through these, which call malloc and its kin. A game that defines
+ * all four itself replaces them when it is linked: see colmap(3). They must then behave as C's do,
+ * on any thread, and any call may fail. */
+void *cm_malloc(size_t size);
+void *cm_calloc(size_t count, size_t size);
+void *cm_realloc(void *block, size_t size);
+void cm_free(void *block);
+
 /* ---- Bytes in and out --------------------------------------------------------------------- */
 
 typedef struct cm_source {

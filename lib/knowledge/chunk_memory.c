@@ -1,7 +1,5 @@
 #include "knowledge/chunk_memory.h"
 
-#include <stdlib.h>
-
 /* Opens a place in a VEC. */
 #define vec_insert(vec, rank, ...)                                                      \
     (vec_reserve(vec, 1) && (memmove((vec)->items + (rank) + 1, (vec)->items + (rank),  \
@@ -162,7 +160,7 @@ bool memory_to_record(const chunk_memory *memory, const void **record)
     memory_record stored = {memory->square.x, memory->square.z, .by = memory->team};
     size_t mark_count = memory->marks.count + memory->in_sight.count, count = 0;
     fact *copies =
-        malloc(memory->copies.count * sizeof(fact) + mark_count * sizeof(memory_mark) + 1);
+        cm_malloc(memory->copies.count * sizeof(fact) + mark_count * sizeof(memory_mark) + 1);
     *record = NULL;
     if (!copies)
         return false;
@@ -179,15 +177,15 @@ bool memory_to_record(const chunk_memory *memory, const void **record)
     bool is_empty = !count && !stored.marks.count && !stored.in_sight.count;
     if (!is_empty)
         *record = record_new(&record_types[RECORD_MEMORY], &stored);
-    free(copies);
+    cm_free(copies);
     return is_empty || *record;
 }
 
 void memory_free(chunk_memory *memory)
 {
-    free(memory->marks.items);
-    free(memory->in_sight.items);
-    free(memory->copies.items);
+    cm_free(memory->marks.items);
+    cm_free(memory->in_sight.items);
+    cm_free(memory->copies.items);
 }
 
 /* ---- Drafts ---- */
@@ -198,7 +196,7 @@ chunk_memory *draft_at(memory_drafts *drafts, const cm_map *map, int32_t team, i
     size_t place = keymap_get(&drafts->places, (uint64_t)key.number);
     if (place != KEYMAP_ABSENT)
         return drafts->open.items[place];
-    chunk_memory *memory = vec_reserve(&drafts->open, 1) ? malloc(sizeof *memory) : NULL;
+    chunk_memory *memory = vec_reserve(&drafts->open, 1) ? cm_malloc(sizeof *memory) : NULL;
     if (!memory)
         return NULL;
     *memory = (chunk_memory){chunk_square(x, z), .team = team};
@@ -213,8 +211,8 @@ void drafts_free(memory_drafts *drafts)
 {
     for (size_t i = 0; i < drafts->open.count; i++) {
         memory_free(drafts->open.items[i]);
-        free(drafts->open.items[i]);
+        cm_free(drafts->open.items[i]);
     }
-    free((void *)drafts->open.items);
+    cm_free((void *)drafts->open.items);
     keymap_free(&drafts->places);
 }

@@ -133,7 +133,7 @@ cm_status cm_map_list_seen(const cm_map *map, const char *team, cm_seen_fn *visi
             eye_to_eye);
     if (status == CM_OK)
         visit_merged(&list, visit, context);
-    free(list.found.items);
+    cm_free(list.found.items);
     cm_map_free(seen);
     return status;
 }

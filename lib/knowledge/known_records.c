@@ -217,7 +217,7 @@ static bool cover_with_rectangles(const remembered *next, const remembered *end,
  * over twice and so holds nothing. */
 static cm_status add_zone_of(known_map *job, cm_zone zone, const cm_region *parts, size_t count)
 {
-    cm_vertex *outline = malloc(count * (RECTANGLE_VERTICES + 1) * sizeof *outline),
+    cm_vertex *outline = cm_malloc(count * (RECTANGLE_VERTICES + 1) * sizeof *outline),
               *next = outline;
     char name[NAME_SIZE];
     if (!outline)
@@ -237,7 +237,7 @@ static cm_status add_zone_of(known_map *job, cm_zone zone, const cm_region *part
     zone.polygon.items = outline;
     zone.polygon.count = (size_t)(next - outline);
     cm_status status = map_put_value(job->known, RECORD_ZONE, &zone, job->error);
-    free(outline);
+    cm_free(outline);
     return status;
 }
 
@@ -249,7 +249,7 @@ static cm_status add_zone(known_map *job, const remembered *first, const remembe
     for (size_t done = 0; status == CM_OK && done < parts.count; done += most)
         status =
             add_zone_of(job, first->fact->zone, parts.items + done, MIN(parts.count - done, most));
-    free(parts.items);
+    cm_free(parts.items);
     return status;
 }
 
@@ -344,6 +344,6 @@ cm_status add_remembered_records(known_map *job)
             end++;
         status = add_group(job, all.items + first, all.items + end);
     }
-    free(all.items);
+    cm_free(all.items);
     return status;
 }

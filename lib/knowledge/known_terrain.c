@@ -7,7 +7,7 @@
 /* The bands of a piece become one again. */
 static cm_status add_pieces(known_map *job, cm_column at, const fact *facts, size_t count)
 {
-    piece *all = malloc(count * sizeof *all);
+    piece *all = cm_malloc(count * sizeof *all);
     const void *record = NULL;
     size_t kept = 0;
     cm_status status = all ? CM_OK : fail_memory(job->error);
@@ -30,7 +30,7 @@ static cm_status add_pieces(known_map *job, cm_column at, const fact *facts, siz
         status =
             map_put_record(job->known, RECORD_PIECES, record_key_of(record), record, job->error);
     record_release(record);
-    free(all);
+    cm_free(all);
     return status;
 }
 
@@ -104,7 +104,7 @@ static cm_status visit_chunk(known_map *job, const memory_record *record, column
             status = visit(job, at, facts.items, facts.count);
     }
     memory_free(&memory);
-    free(facts.items);
+    cm_free(facts.items);
     return status;
 }
 

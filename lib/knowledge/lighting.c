@@ -3,8 +3,6 @@
 #include "map/zone.h"
 #include "sight/subject.h"
 
-#include <stdlib.h>
-
 cm_region columns_round(const cm_map *map, cm_region region, double metres)
 {
     int32_t margin = (int32_t)MIN(metres / map->rules->cell + 1, CM_MAX_SIDE);
@@ -127,8 +125,8 @@ void lighting_narrow(lighting *lighting, cm_region part)
 
 void lighting_free(lighting *lighting)
 {
-    free(lighting->sources.items);
-    free((void *)lighting->darkness.items);
+    cm_free(lighting->sources.items);
+    cm_free((void *)lighting->darkness.items);
 }
 
 /* ---- Asking ---- */

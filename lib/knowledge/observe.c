@@ -2,8 +2,6 @@
 #include "knowledge/observation.h"
 #include "knowledge/team_detection.h"
 
-#include <stdlib.h>
-
 /* ---- What a map keeps between commits ---- */
 
 typedef struct sight_cache {
@@ -20,14 +18,14 @@ static void sight_cache_free(map_cache *base)
     sight_cache *cache = (sight_cache *)base;
     optics_free(&cache->optics);
     sample_cache_free(&cache->samples);
-    free(cache->roster.items);
+    cm_free(cache->roster.items);
     table_release(cache->roster_tokens);
-    free(cache);
+    cm_free(cache);
 }
 
 static cm_status make_sight_cache(cm_map *map, cm_error *error)
 {
-    sight_cache *cache = calloc(1, sizeof *cache);
+    sight_cache *cache = cm_calloc(1, sizeof *cache);
     if (!cache)
         return fail_memory(error);
     cache->base.free = sight_cache_free;
@@ -36,7 +34,7 @@ static cm_status make_sight_cache(cm_map *map, cm_error *error)
     if (status == CM_OK)
         map->sight_cache = &cache->base;
     else
-        free(cache);
+        cm_free(cache);
     return status;
 }
 
@@ -219,9 +217,9 @@ static cm_status run_observation(observation job)
     edit->observed_changes = edit->changes.count;
     cm_map_free(job.earlier_world);
     drafts_free(&job.drafts);
-    free(job.disturbances.items);
-    free(job.tokens.items);
-    free(job.rechecks.items);
+    cm_free(job.disturbances.items);
+    cm_free(job.tokens.items);
+    cm_free(job.rechecks.items);
     return status;
 }
 

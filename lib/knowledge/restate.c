@@ -2,8 +2,6 @@
 #include "knowledge/observation.h"
 #include "knowledge/secret_doors.h"
 
-#include <stdlib.h>
-
 /* The terrain of one chunk as it appeared before the substep, and as it does now. */
 typedef struct chunk_change {
     edit *edit;
@@ -52,7 +50,7 @@ static cm_status restate(const chunk_change *change, const memory_record *record
                        : is_loaded ? store_memory(change->edit, &memory)
                                    : CM_OK;
     memory_free(&memory);
-    free(facts.items);
+    cm_free(facts.items);
     return status;
 }
 

@@ -8,8 +8,6 @@
 #include "map/zone.h"
 #include "sight/piece_occluder.h"
 
-#include <stdlib.h>
-
 enum {
     MOST_NEIGHBOURS = 16 /* pieces of its column, beside which a piece is seen */
 };
@@ -468,7 +466,7 @@ cm_status list_samples(const cm_map *world, const char *team, const chunk_memory
 
 void samples_free(chunk_samples *chunk)
 {
-    free(chunk->samples.items);
-    free((void *)chunk->facts.items);
+    cm_free(chunk->samples.items);
+    cm_free((void *)chunk->facts.items);
     arena_free(&chunk->arena);
 }

@@ -4,8 +4,6 @@
 #include "map/fixture_fit.h"
 #include "map/fixtures.h"
 
-#include <stdlib.h>
-
 /* Takes in a sill and a lintel, but not the storeys beyond where the wall to its side ends. On
  * a slope, a low sill may reach beneath that. */
 static void grow_over_frame(const cm_map *map, const piece *model, piece *filling)
@@ -41,7 +39,7 @@ static cm_status fill_with_pieces(edit *edit, const cm_aperture *door, piece mod
         fine = vec_push(&laid, filling);
     }
     cm_status status = fine ? edit_lay_pieces(edit, &laid) : fail_memory(edit->error);
-    free(laid.items);
+    cm_free(laid.items);
     return status;
 }
 

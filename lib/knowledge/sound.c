@@ -230,8 +230,8 @@ static cm_status search_for(edit *edit, const token *maker, const token *const *
     cm_status status = run_search(&search, maker, listeners, count, reaches, edit->error);
     edit->columns_visited += search.space.columns_visited;
     sound_space_free(&search.space);
-    free(search.legs.items);
-    free(search.open.items);
+    cm_free(search.legs.items);
+    cm_free(search.open.items);
     return search.space.out_of_memory ? fail_memory(edit->error) : status;
 }
 

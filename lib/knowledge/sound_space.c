@@ -2,8 +2,6 @@
 #include "base/vectors.h"
 #include "map/obstacles.h"
 
-#include <stdlib.h>
-
 #define CLEARANCE 0.001 /* metres from a spot to the face that it is over or under */
 #define TOUCH 1e-7      /* more than any rounding, so that joints are sealed */
 
@@ -445,9 +443,9 @@ uint64_t sound_space_bytes(const sound_space *space)
 void sound_space_free(sound_space *space)
 {
     keymap_free(&space->index);
-    free(space->cells.items);
-    free(space->blocks.items);
-    free(space->pieces.items);
-    free(space->spots.items);
-    free((void *)space->doors.items);
+    cm_free(space->cells.items);
+    cm_free(space->blocks.items);
+    cm_free(space->pieces.items);
+    cm_free(space->spots.items);
+    cm_free((void *)space->doors.items);
 }

@@ -4,8 +4,6 @@
 #include "map/team.h"
 #include "sight/fov.h"
 
-#include <stdlib.h>
-
 enum {
     COLUMNS_A_SAMPLE = 5,       /* that a sweep passes in the time that it saves on one sample */
     MOST_BEFORE_SWEEP = 1 << 14 /* since a longer range has longer rays too */
@@ -70,11 +68,11 @@ void sample_cache_free(sample_cache *cache)
 {
     for (size_t i = 0; i < cache->all.count; i++) {
         samples_free(&cache->all.items[i]->chunk);
-        free(cache->all.items[i]);
+        cm_free(cache->all.items[i]);
     }
-    free((void *)cache->all.items);
-    free((void *)cache->open.items);
-    free((void *)cache->in_view.items);
+    cm_free((void *)cache->all.items);
+    cm_free((void *)cache->open.items);
+    cm_free((void *)cache->in_view.items);
     keymap_free(&cache->places);
 }
 
@@ -86,10 +84,10 @@ static bool open_cached(sample_cache *cache, cached_samples *cached)
 /* NULL when memory runs out. */
 static cached_samples *add_cached(sample_cache *cache, cm_region square, int32_t team)
 {
-    cached_samples *cached = vec_reserve(&cache->all, 1) ? malloc(sizeof *cached) : NULL;
+    cached_samples *cached = vec_reserve(&cache->all, 1) ? cm_malloc(sizeof *cached) : NULL;
     uint64_t key = (uint64_t)memory_key_at(square.x, square.z, team).number;
     if (!cached || !keymap_put(&cache->places, key, cache->all.count)) {
-        free(cached);
+        cm_free(cached);
         return NULL;
     }
     *cached = (cached_samples){.chunk.square = square, .team = team};

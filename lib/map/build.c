@@ -1,8 +1,6 @@
 /* Making a map from columns that the caller supplies. */
 #include "map/invariants.h"
 
-#include <stdlib.h>
-
 typedef struct builder {
     cm_map *map;
     cm_column_fn *supply;
@@ -48,8 +46,8 @@ cm_status cm_map_build(const cm_map *base, cm_column_fn *supply, void *context, 
         return fail(error, CM_INVALID, "the map to build on must have no layers");
     TRY(map_copy(base, map, error));
     builder builder = {*map, supply, context,
-                       malloc(sizeof(cm_layer) * CHUNK_COLUMNS * CM_MAX_LAYERS)};
+                       cm_malloc(sizeof(cm_layer) * CHUNK_COLUMNS * CM_MAX_LAYERS)};
     cm_status status = builder.layers ? build_chunks(&builder, error) : fail_memory(error);
-    free(builder.layers);
+    cm_free(builder.layers);
     return map_finish(status, map);
 }

@@ -1,6 +1,5 @@
 #include "map/column_trie.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 column_trie *trie_retain(column_trie *trie)
@@ -16,7 +15,7 @@ void trie_release(column_trie *trie)
         return;
     for (size_t i = 0; trie->shift && i < COUNT_OF(trie->slots); i++)
         trie_release((column_trie *)trie->slots[i]);
-    free(trie);
+    cm_free(trie);
 }
 
 /* Takes over a node, which may be NULL, and gives one like it that nothing else has. */
@@ -24,7 +23,7 @@ static column_trie *own_node(column_trie *shared, int shift)
 {
     if (shared && atomic_load(&shared->references) == 1)
         return shared;
-    column_trie *own = calloc(1, sizeof *own);
+    column_trie *own = cm_calloc(1, sizeof *own);
     if (own) {
         atomic_init(&own->references, 1);
         own->shift = (uint8_t)shift;

@@ -92,7 +92,7 @@ static cm_status crop_zone(const crop *crop, const void *record)
     cm_zone zone = *(const cm_zone *)record;
     if (!zone_meets(&zone, crop->region))
         return CM_OK;
-    cm_vertex *moved = malloc(zone.polygon.count * sizeof *moved);
+    cm_vertex *moved = cm_malloc(zone.polygon.count * sizeof *moved);
     if (!moved)
         return fail_memory(crop->error);
     for (size_t i = 0; i < zone.polygon.count; i++)
@@ -102,7 +102,7 @@ static cm_status crop_zone(const crop *crop, const void *record)
     cm_status status = form_check(&zone_form, &zone, crop->error);
     if (status == CM_OK)
         status = map_add_record(crop->cropped, RECORD_ZONE, &zone, crop->error);
-    free(moved);
+    cm_free(moved);
     return error_within(crop->error, status, "zone '%s': ", zone.name);
 }
 
@@ -161,7 +161,7 @@ static cm_status crop_pieces(const crop *crop)
         fine = vec_push(&list, near.found);
     }
     cm_status status = fine ? store_pieces(crop, &list) : fail_memory(crop->error);
-    free(list.items);
+    cm_free(list.items);
     return status;
 }
 
@@ -209,12 +209,12 @@ static cm_status crop_biome_row(const crop *crop, const void *record)
     int32_t z = ((const biome_row *)record)->z;
     if (!region_holds(crop->region, crop->region.x, z))
         return CM_OK;
-    uint8_t *biomes = malloc((size_t)crop->region.width);
+    uint8_t *biomes = cm_malloc((size_t)crop->region.width);
     if (!biomes)
         return fail_memory(crop->error);
     map_read_biomes(crop->map, crop->region.x, z, crop->region.width, biomes);
     cm_status status = map_add_biome_row(crop->cropped, z - crop->region.z, biomes, crop->error);
-    free(biomes);
+    cm_free(biomes);
     return status;
 }
 
@@ -272,7 +272,7 @@ static cm_status crop_road(const crop *crop, const void *record)
 {
     road_part part = {.from_start = true};
     cm_status status = follow_road(crop, record, &part);
-    free(part.line.items);
+    cm_free(part.line.items);
     return status;
 }
 

@@ -100,7 +100,7 @@ cm_status map_add_biome(cm_map *map, const cm_biome *biome, cm_error *error)
 
 cm_status map_add_biome_row(cm_map *map, int32_t z, const uint8_t *biomes, cm_error *error)
 {
-    biome_run *runs = malloc((size_t)map->header.width * sizeof *runs);
+    biome_run *runs = cm_malloc((size_t)map->header.width * sizeof *runs);
     biome_row row = {z, {runs, 0}};
     if (!runs)
         return fail_memory(error);
@@ -108,7 +108,7 @@ cm_status map_add_biome_row(cm_map *map, int32_t z, const uint8_t *biomes, cm_er
         if (biomes[x] != last)
             runs[row.runs.count++] = (biome_run){x, biomes[x]};
     cm_status status = row.runs.count ? add_checked(map, RECORD_BIOME_ROW, &row, error) : CM_OK;
-    free(runs);
+    cm_free(runs);
     return status;
 }
 

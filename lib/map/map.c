@@ -5,7 +5,6 @@
 #include "map/invariants.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
 static void find_materials(cm_map *map)
 {
@@ -23,7 +22,7 @@ static void find_rules(cm_map *map)
 
 static cm_status allocate(const cm_header *header, uint64_t limit, cm_map **map, cm_error *error)
 {
-    *map = calloc(1, sizeof **map);
+    *map = cm_calloc(1, sizeof **map);
     if (!*map)
         return fail_memory(error);
     (*map)->header = *header;
@@ -112,10 +111,10 @@ void cm_map_free(cm_map *map)
     tables_release(&map->tables);
     while (map->foreign) {
         foreign_section *next = map->foreign->next;
-        free(map->foreign);
+        cm_free(map->foreign);
         map->foreign = next;
     }
-    free(map);
+    cm_free(map);
 }
 
 cm_status map_check_region(const cm_map *map, cm_region region, cm_status status, cm_error *error)
@@ -250,7 +249,7 @@ cm_status map_add_foreign(cm_map *map, uint32_t tag, const void *payload, size_t
                           cm_error *error)
 {
     TRY(map_check_bytes(map, sizeof(foreign_section) + size, error));
-    foreign_section *section = malloc(sizeof *section + size);
+    foreign_section *section = cm_malloc(sizeof *section + size);
     if (!section)
         return fail_memory(error);
     *section = (foreign_section){.tag = tag, .size = size};

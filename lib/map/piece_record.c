@@ -103,7 +103,7 @@ cm_status pieces_to_record(piece *pieces, size_t count, const void **record, cm_
                     "column %d,%d would have %zu pieces of panels, and keeps %d "
                     "at most",
                     home.x, home.z, count, CM_MAX_PIECES);
-    stored_piece *stored = malloc(count * sizeof *stored);
+    stored_piece *stored = cm_malloc(count * sizeof *stored);
     if (!stored)
         return fail_memory(error);
     qsort(pieces, count, sizeof *pieces, piece_order);
@@ -111,7 +111,7 @@ cm_status pieces_to_record(piece *pieces, size_t count, const void **record, cm_
         stored[i] = piece_to_store(&pieces[i]);
     *record =
         record_new(&record_types[RECORD_PIECES], &(column_pieces){home.x, home.z, {stored, count}});
-    free(stored);
+    cm_free(stored);
     return *record ? CM_OK : fail_memory(error);
 }
 

@@ -3,12 +3,9 @@
 #include "base/huge_pages.h"
 
 #include <stdatomic.h>
-#include <stdint.h>
-#include <stdlib.h>
 
 enum {
-    SLAB_SIZE = 2 << 20,
-    PIECE_ALIGNMENT = 8
+    SLAB_SIZE = 8 << 20
 };
 
 struct slab {
@@ -16,9 +13,14 @@ struct slab {
     size_t used;
 };
 
+/* What stands before each piece. */
+typedef struct slab_tag {
+    _Alignas(8) slab *owner;
+} slab_tag;
+
 static slab *slab_new(void)
 {
-    slab *made = aligned_alloc(SLAB_SIZE, SLAB_SIZE);
+    slab *made = cm_malloc(SLAB_SIZE);
     if (!made)
         return NULL;
     prefer_huge_pages(made, SLAB_SIZE);
@@ -29,22 +31,28 @@ static slab *slab_new(void)
 
 void *slab_take(slab **current, size_t size)
 {
-    ASSERT(size <= SLAB_SIZE / 2);
-    size += -size % PIECE_ALIGNMENT;
+    ASSERT(size <= SLAB_SIZE / 8);
+    size += sizeof(slab_tag) + (0 - size) % sizeof(slab_tag);
     if (!*current || size > SLAB_SIZE - (*current)->used) {
         slab_release(*current);
         *current = slab_new();
         if (!*current)
             return NULL;
     }
+    slab_tag *tag = (slab_tag *)((char *)*current + (*current)->used);
+    tag->owner = *current;
     atomic_fetch_add(&(*current)->references, 1);
     (*current)->used += size;
-    return (char *)*current + (*current)->used - size;
+    return tag + 1;
 }
 
-void slab_release(void *piece)
+void slab_release(slab *current)
 {
-    slab *owner = piece ? (slab *)((char *)piece - (uintptr_t)piece % SLAB_SIZE) : NULL;
-    if (owner && atomic_fetch_sub(&owner->references, 1) == 1)
-        free(owner);
+    if (current && atomic_fetch_sub(&current->references, 1) == 1)
+        cm_free(current);
+}
+
+void slab_give_back(void *piece)
+{
+    slab_release(((slab_tag *)piece - 1)->owner);
 }

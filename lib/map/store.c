@@ -1,7 +1,6 @@
 #include "map/store.h"
 #include "base/hash.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* ---- Hashes. Sums do not depend on order, so an edit adjusts them by what it changed. Readers
@@ -134,7 +133,7 @@ static size_t chunk_bytes(size_t layer_count)
 static chunk *chunk_allocate(store *store, size_t layer_count, bool in_slab)
 {
     size_t size = chunk_bytes(layer_count);
-    chunk *made = in_slab ? slab_take(&store->slab, size) : malloc(size);
+    chunk *made = in_slab ? slab_take(&store->slab, size) : cm_malloc(size);
     if (!made)
         return NULL;
     atomic_init(&made->hash, 0);
@@ -154,7 +153,7 @@ chunk *chunk_new(store *store, size_t layer_count)
 void chunk_release(chunk *chunk)
 {
     if (chunk && atomic_fetch_sub(&chunk->references, 1) == 1)
-        (chunk->in_slab ? slab_release : free)(chunk);
+        (chunk->in_slab ? slab_give_back : cm_free)(chunk);
 }
 
 static void page_release(page *page)
@@ -163,7 +162,7 @@ static void page_release(page *page)
         return;
     for (size_t i = 0; i < COUNT_OF(page->chunks); i++)
         chunk_release(page->chunks[i]);
-    free(page);
+    cm_free(page);
 }
 
 /* The page of column x, z, made or copied so that only this store has it. */
@@ -172,7 +171,7 @@ static page *own_page(store *store, int32_t x, int32_t z)
     page **slot = &store->pages[store_page_index(store, x, z)], *shared = *slot;
     if (shared && atomic_load(&shared->references) == 1)
         return shared;
-    page *own = calloc(1, sizeof *own);
+    page *own = cm_calloc(1, sizeof *own);
     if (!own)
         return NULL;
     atomic_init(&own->references, 1);
@@ -219,7 +218,7 @@ bool store_init(store *store, int32_t width, int32_t height)
     *store = (struct store){.width = width, .height = height};
     store->pages_across = ((size_t)width + PAGE_SIDE - 1) / PAGE_SIDE;
     size_t count = store->pages_across * (((size_t)height + PAGE_SIDE - 1) / PAGE_SIDE);
-    store->pages = calloc(count, sizeof(page *));
+    store->pages = cm_calloc(count, sizeof(page *));
     store->page_count = store->pages ? count : 0;
     store->bytes = count * sizeof(page *);
     return store->pages;
@@ -244,7 +243,7 @@ void store_free(store *store)
 {
     for (size_t i = 0; i < store->page_count; i++)
         page_release(store->pages[i]);
-    free(store->pages);
+    cm_free(store->pages);
     slab_release(store->slab);
 }
 

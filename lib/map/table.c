@@ -3,7 +3,6 @@
 #include "base/hash.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
 typedef struct record_header {
     _Atomic uint32_t references;
@@ -32,7 +31,7 @@ static record_header *header_of(const void *record)
 const void *record_new(const record_type *type, const void *value)
 {
     size_t bytes = sizeof(record_header) + form_measure(type->form, value);
-    record_header *header = malloc(bytes);
+    record_header *header = cm_malloc(bytes);
     if (!header)
         return NULL;
     form_copy(type->form, value, header->value);
@@ -57,7 +56,7 @@ static const void *record_retain(const void *record)
 void record_release(const void *record)
 {
     if (record && atomic_fetch_sub(&header_of(record)->references, 1) == 1)
-        free(header_of(record));
+        cm_free(header_of(record));
 }
 
 const record_type *record_type_of(const void *record)
@@ -107,7 +106,7 @@ void table_release(table *table)
     table_release(table->child[0]);
     table_release(table->child[1]);
     record_release(table->record);
-    free(table);
+    cm_free(table);
 }
 
 size_t table_count(const table *table)
@@ -186,7 +185,7 @@ static void sum_up(table *node)
 /* Takes over `near` and `far`, which become child[side] and the other child. */
 static table *make_node(const void *record, int side, table *near, table *far, bool *failed)
 {
-    table *node = malloc(sizeof *node);
+    table *node = cm_malloc(sizeof *node);
     if (!node) {
         *failed = true;
         table_release(near);

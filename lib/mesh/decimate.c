@@ -3,8 +3,6 @@
  * corner meets another's side. */
 #include "mesh/shell.h"
 
-#include <stdlib.h>
-
 /* One of the triangles round a vertex. */
 typedef struct triangle_entry {
     uint32_t triangle, next;
@@ -209,7 +207,7 @@ void shell_decimate(shell *shell)
         if (is_worth_trying(&decimator, hub) && is_redundant(&decimator, hub))
             remove_vertex(&decimator, hub);
     }
-    free(decimator.entries.items);
-    free(decimator.edges.items);
-    free(decimator.ring.items);
+    cm_free(decimator.entries.items);
+    cm_free(decimator.edges.items);
+    cm_free(decimator.ring.items);
 }

@@ -2,7 +2,6 @@
  * their triangles into indexed vertices. */
 #include "mesh/shell.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct weld_entry {
@@ -52,7 +51,7 @@ static void weld(shell *shell)
             corners[c] = vertex_at(&welder, &shell->vertices.items[triangle->vertices[c]], polygon);
         builder_triangle(shell->builder, polygon->type, corners[0], corners[1], corners[2]);
     }
-    free(welder.entries.items);
+    cm_free(welder.entries.items);
 }
 
 static void build(const mesh_job *job, mesh_builder *builder)
@@ -65,11 +64,11 @@ static void build(const mesh_job *job, mesh_builder *builder)
             shell_decimate(&shell);
             weld(&shell);
         }
-    free(shell.caps.items);
-    free(shell.vertices.items);
-    free(shell.points.items);
-    free(shell.polygons.items);
-    free(shell.triangles.items);
+    cm_free(shell.caps.items);
+    cm_free(shell.vertices.items);
+    cm_free(shell.points.items);
+    cm_free(shell.polygons.items);
+    cm_free(shell.triangles.items);
 }
 
 const mesher exact_mesher = {1, build};

@@ -1,7 +1,5 @@
 #include "mesh/height_cut.h"
 
-#include <stdlib.h>
-
 /* Gives how many layers are left. */
 static size_t cut_layers(const cm_mesh_options *options, stack whole, cm_layer *kept)
 {
@@ -25,7 +23,7 @@ stack *cut_columns(const mesh_job *job)
     size_t columns = (size_t)region_area(wide), layers = 0;
     for (store_cursor at = cursor_over(&job->map->store, shown); cursor_next(&at);)
         layers += at.stack.count;
-    stack *cut = calloc(1, columns * sizeof *cut + layers * sizeof(cm_layer));
+    stack *cut = cm_calloc(1, columns * sizeof *cut + layers * sizeof(cm_layer));
     if (!cut)
         return NULL;
     cm_layer *next = (cm_layer *)(cut + columns);

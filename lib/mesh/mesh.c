@@ -6,8 +6,6 @@
 #include "mesh/panel_mesh.h"
 #include "mesh/storey_heights.h"
 
-#include <stdlib.h>
-
 void cm_mesh_options_init(cm_mesh_options *options, size_t size)
 {
     static const cm_mesh_options defaults = {.band = 0.5, .top = INFINITY};
@@ -82,7 +80,7 @@ static void mesh_chunk(mesh_job *job, mesh_builder *builder)
     run_mesher(mesher_for(&job->options), job, builder);
     if (map_has_pieces(job->map))
         mesh_panels(job, builder);
-    free(cut);
+    cm_free(cut);
 }
 
 cm_status cm_map_mesh(const cm_map *map, const cm_mesh_options *options, int32_t chunk_x,

@@ -1,7 +1,5 @@
 #include "mesh/mesh_builder.h"
 
-#include <stdlib.h>
-
 enum {
     MATERIAL_SLOTS = 257 /* CM_MESH_MIXED, then each number */
 };
@@ -93,8 +91,8 @@ static cm_mesh *assemble(const mesh_builder *builder)
     cm_mesh_part planned[MATERIAL_SLOTS];
     size_t next[MATERIAL_SLOTS], index_count = 3 * builder->triangles.count;
     size_t part_count = index_count ? plan_parts(builder, planned, next) : 0;
-    cm_mesh *mesh =
-        malloc(sizeof *mesh + part_count * sizeof(cm_mesh_part) + index_count * sizeof(uint32_t));
+    cm_mesh *mesh = cm_malloc(sizeof *mesh + part_count * sizeof(cm_mesh_part) +
+                              index_count * sizeof(uint32_t));
     if (!mesh)
         return NULL;
     cm_mesh_part *parts = (cm_mesh_part *)(mesh + 1);
@@ -117,11 +115,11 @@ cm_status builder_finish(mesh_builder *builder, cm_mesh **mesh, cm_error *error)
     *mesh = !builder->failed && vec_trim(&builder->vertices) && vec_trim(&builder->uv)
                 ? assemble(builder)
                 : NULL;
-    free(builder->triangles.items);
+    cm_free(builder->triangles.items);
     if (*mesh)
         return CM_OK;
-    free(builder->vertices.items);
-    free(builder->uv.items);
+    cm_free(builder->vertices.items);
+    cm_free(builder->uv.items);
     TRY(memory_check(bytes_needed(builder), builder->map->memory_limit, "a chunk's mesh", error));
     return fail_memory(error);
 }
@@ -130,7 +128,7 @@ void cm_mesh_free(cm_mesh *mesh)
 {
     if (!mesh)
         return;
-    free((void *)mesh->vertices);
-    free((void *)mesh->uv);
-    free(mesh);
+    cm_free((void *)mesh->vertices);
+    cm_free((void *)mesh->uv);
+    cm_free(mesh);
 }

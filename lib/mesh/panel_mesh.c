@@ -2,8 +2,6 @@
 #include "mesh/panel_joints.h"
 #include "mesh/prism_faces.h"
 
-#include <stdlib.h>
-
 enum {
     RUN_GRID_SIDE = CM_MESH_CHUNK + 2 * PANEL_MARGIN,
     /* Past this many, a run keeps its overlaps, so that triangles stay linear in the runs. */
@@ -152,9 +150,9 @@ void mesh_panels(const mesh_job *job, mesh_builder *builder)
     if (!gather_runs(job, &mesher.runs) || !index_runs(&mesher) || !add_runs(&mesher, &faces))
         builder->failed = true;
     faces_finish(&faces);
-    free(mesher.runs.items);
-    free(mesher.solids.items);
-    free(mesher.entries.items);
-    free((void *)mesher.near.items);
-    free(mesher.fragments.items);
+    cm_free(mesher.runs.items);
+    cm_free(mesher.solids.items);
+    cm_free(mesher.entries.items);
+    cm_free((void *)mesher.near.items);
+    cm_free(mesher.fragments.items);
 }

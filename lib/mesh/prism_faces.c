@@ -108,5 +108,5 @@ void faces_finish(prism_faces *faces)
         else
             add_side(faces, side);
     }
-    free(faces->sides.items);
+    cm_free(faces->sides.items);
 }

@@ -3,8 +3,6 @@
  * and merge into strips. */
 #include "mesh/shell.h"
 
-#include <stdlib.h>
-
 static uint32_t add_pinned_vertex(shell *shell, double x, double y, double z)
 {
     shell_vertex added = shell_vertex_at(shell, x, y, z);
@@ -386,5 +384,5 @@ void shell_outline(shell *shell)
     for (row.side = 0; row.side < 4; row.side++)
         for (int32_t line = 0; line < (side_dx(row.side) ? columns.width : columns.height); line++)
             outline_row(&row, line);
-    free(row.quads.items);
+    cm_free(row.quads.items);
 }

@@ -4,7 +4,6 @@
 #include "mesh/cube_cases.h"
 #include "mesh/density_field.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define TURF_DROP 2 /* cells; a bank that is no higher wears the colour of its top */
@@ -232,7 +231,7 @@ static void build(const mesh_job *job, mesh_builder *builder)
     for (int volume = OPAQUE_VOLUME; volume >= 0; volume--)
         if (job->present[volume])
             march_volume(&m, job, volume);
-    free(m.field.boundaries.items);
+    cm_free(m.field.boundaries.items);
 }
 
 /* A bank's line depends on the columns round it. */

@@ -114,7 +114,7 @@ bool find_storeys(const cm_map *map, cm_region region, double *heights, size_t c
         vec_sort(&histogram.bins, compare_bins);
         *count = choose_partings(histogram.bins.items, histogram.bins.count, heights, capacity);
     }
-    free(histogram.bins.items);
+    cm_free(histogram.bins.items);
     keymap_free(&histogram.by_height);
     return counted;
 }

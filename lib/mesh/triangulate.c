@@ -2,8 +2,6 @@
  * there are no T-junctions. */
 #include "mesh/shell.h"
 
-#include <stdlib.h>
-
 /* A point of the polygon that is being clipped, in a doubly linked ring. */
 typedef struct ring_point {
     uint32_t vertex, before, after;
@@ -78,5 +76,5 @@ void shell_triangulate(shell *shell)
             clip_ears(shell, i, ring.items, count);
         start = end;
     }
-    free(ring.items);
+    cm_free(ring.items);
 }

@@ -1,8 +1,6 @@
 #include "render/fog_mask.h"
 #include "render/fog_lattice.h"
 
-#include <stdlib.h>
-
 enum {
     MARGIN = 4,      /* blocks round a region that bear on it */
     WIDEST_POOL = 64 /* blocks from a light */
@@ -178,22 +176,22 @@ cm_status fog_mask_make(fog_mask *mask, const cm_map *map, cm_region region, dou
     size_t blocks = map->rules->light == CM_LIGHT_DARK ? (size_t)across * (size_t)along : 0;
     TRY(memory_check(cells * (sizeof(fog_cell) + sizeof(uint32_t)) + blocks * sizeof(colour),
                      map->memory_limit, "the picture", error));
-    uint32_t *sums = calloc((size_t)MAX(mask->across, mask->along) + 1, sizeof *sums);
-    mask->cells = calloc(cells, sizeof *mask->cells);
-    mask->withheld = calloc(cells, sizeof *mask->withheld);
-    mask->glows = blocks ? calloc(blocks, sizeof *mask->glows) : NULL;
+    uint32_t *sums = cm_calloc((size_t)MAX(mask->across, mask->along) + 1, sizeof *sums);
+    mask->cells = cm_calloc(cells, sizeof *mask->cells);
+    mask->withheld = cm_calloc(cells, sizeof *mask->withheld);
+    mask->glows = blocks ? cm_calloc(blocks, sizeof *mask->glows) : NULL;
     bool fine = sums && mask->cells && mask->withheld && (mask->glows || !blocks);
     if (fine)
         fill(mask, sums);
-    free(sums);
+    cm_free(sums);
     return fine ? CM_OK : fail_memory(error);
 }
 
 void fog_mask_free(fog_mask *mask)
 {
-    free(mask->cells);
-    free(mask->withheld);
-    free(mask->glows);
+    cm_free(mask->cells);
+    cm_free(mask->withheld);
+    cm_free(mask->glows);
 }
 
 /* ---- Asking ---- */

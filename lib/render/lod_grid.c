@@ -3,7 +3,6 @@
 #include "view/awareness.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 stack lod_column(const lod_grid *grid, int32_t x, int32_t z)
 {
@@ -28,7 +27,7 @@ cm_status lod_grid_fill(lod_grid *grid, cm_error *error)
     grid->across = (grid->region.width - 1) / grid->stride + 1;
     grid->along = (grid->region.height - 1) / grid->stride + 1;
     lod_block *next = grid->blocks =
-        calloc((size_t)grid->across * (size_t)grid->along, sizeof *next);
+        cm_calloc((size_t)grid->across * (size_t)grid->along, sizeof *next);
     if (!next)
         return fail_memory(error);
     float lowest = INFINITY, highest = 0;

@@ -8,7 +8,6 @@
 #include "text/overlay_reader.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     USUAL_WIDTH = 1200,
@@ -260,13 +259,13 @@ static cm_status frame(render_scene *scene, screen_rect all, cm_error *error)
     size_t pixels = (size_t)width * (size_t)height;
     TRY(memory_check(pixels * (3 + 2 * sizeof(float)), scene->grid.map->memory_limit, "the picture",
                      error));
-    located_image *made = malloc(sizeof *made + 3 * pixels);
+    located_image *made = cm_malloc(sizeof *made + 3 * pixels);
     if (!made)
         return fail_memory(error);
     *made = (located_image){
         {(int32_t)width, (int32_t)height, (uint8_t *)(made + 1)}, *camera, scene->grid.y_scale};
     scene->canvas.image = &made->image;
-    scene->canvas.depth = malloc(pixels * sizeof *scene->canvas.depth);
+    scene->canvas.depth = cm_malloc(pixels * sizeof *scene->canvas.depth);
     return scene->canvas.depth ? CM_OK : fail_memory(error);
 }
 
@@ -386,10 +385,10 @@ cm_status cm_map_render(const cm_map *map, const cm_render_options *options, cm_
     TRY(check_options(map, &scene.options, error));
     start_scene(&scene, map);
     cm_status status = draw(&scene, error);
-    free(scene.grid.blocks);
-    free(scene.prisms.all.items);
-    free(scene.shadows.depth);
-    free(scene.canvas.depth);
+    cm_free(scene.grid.blocks);
+    cm_free(scene.prisms.all.items);
+    cm_free(scene.shadows.depth);
+    cm_free(scene.canvas.depth);
     fog_mask_free(&scene.fog);
     if (status == CM_OK)
         *drawn = scene.canvas.image;
@@ -409,5 +408,5 @@ void cm_image_locate(const cm_image *drawn, cm_point point, double *right, doubl
 
 void cm_image_free(cm_image *drawn)
 {
-    free(drawn);
+    cm_free(drawn);
 }

@@ -2,7 +2,6 @@
 #include "render/facets.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     BORDER = 4 /* samples */
@@ -38,7 +37,7 @@ cm_status shadow_map_render(shadow_map *shadows, const prism_set *prisms, camera
     shadows->width = (int)(wide * shrink) + 2 * BORDER;
     shadows->height = (int)(tall * shrink) + 2 * BORDER;
     size_t count = (size_t)shadows->width * (size_t)shadows->height;
-    shadows->depth = malloc(count * sizeof *shadows->depth);
+    shadows->depth = cm_malloc(count * sizeof *shadows->depth);
     if (!shadows->depth)
         return fail_memory(error);
     for (size_t i = 0; i < count; i++)

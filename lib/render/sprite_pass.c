@@ -481,13 +481,13 @@ cm_status draw_sprites(render_scene *scene, cm_error *error)
         if (at.hovers)
             draw_stalk(scene, &at);
         if (!vec_push(&sprites, at)) {
-            free(sprites.items);
+            cm_free(sprites.items);
             return fail_memory(error);
         }
     }
     vec_sort(&sprites, by_depth);
     for (size_t i = 0; i < sprites.count; i++)
         painters[sprites.items[i].kind](scene, &sprites.items[i]);
-    free(sprites.items);
+    cm_free(sprites.items);
     return CM_OK;
 }

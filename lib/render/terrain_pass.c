@@ -10,7 +10,6 @@
 #include "render/passes.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define LEAST_COURSE 3.0  /* pixels */
 #define FINE_SCALE 5.0    /* pixels to a column from which edges and corners are drawn */
@@ -566,7 +565,7 @@ cm_status draw_terrain(render_scene *scene, cm_error *error)
 {
     size_t count = (size_t)scene->canvas.image->width * BAND_ROWS * SAMPLES;
     raster_band band = {scene, .width = scene->canvas.image->width,
-                        .opaque = calloc(2 * count, sizeof(depth_sample))};
+                        .opaque = cm_calloc(2 * count, sizeof(depth_sample))};
     if (!band.opaque)
         return fail_memory(error);
     band.clear = band.opaque + count;
@@ -578,7 +577,7 @@ cm_status draw_terrain(render_scene *scene, cm_error *error)
         for (int row = 0; row < band.rows && !band.failed; row++)
             shade_row(&band, band.top + row);
     }
-    free(band.opaque);
-    free(band.shadings.items);
+    cm_free(band.opaque);
+    cm_free(band.shadings.items);
     return band.failed ? fail_memory(error) : CM_OK;
 }

@@ -5,7 +5,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 
 static bool label_new_nodes(astar *search)
 {
@@ -477,13 +476,13 @@ bool astar_advance(astar *search, size_t most)
 
 void astar_free(astar *search)
 {
-    free(search->sums.items);
-    free(search->labels.items);
-    free(search->reached.items);
-    free(search->wave.items);
-    free(search->improved.items);
-    free(search->edges.items);
-    free(search->steps.items);
+    cm_free(search->sums.items);
+    cm_free(search->labels.items);
+    cm_free(search->reached.items);
+    cm_free(search->wave.items);
+    cm_free(search->improved.items);
+    cm_free(search->edges.items);
+    cm_free(search->steps.items);
     open_list_free(&search->open);
     *search = (astar){0};
 }

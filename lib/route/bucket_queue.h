@@ -7,7 +7,6 @@
 #include "base/vec.h"
 
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct bucket_entry {
@@ -28,16 +27,16 @@ static inline bool bucket_queue_init(bucket_queue *queue, int64_t span)
     *queue = (bucket_queue){.size = 64};
     while (queue->size <= (size_t)span)
         queue->size *= 2;
-    queue->heads = calloc(queue->size, sizeof *queue->heads);
-    queue->filled = calloc(queue->size / 64, sizeof *queue->filled);
+    queue->heads = cm_calloc(queue->size, sizeof *queue->heads);
+    queue->filled = cm_calloc(queue->size / 64, sizeof *queue->filled);
     return queue->heads && queue->filled;
 }
 
 static inline void bucket_queue_free(bucket_queue *queue)
 {
-    free(queue->heads);
-    free(queue->filled);
-    free(queue->entries.items);
+    cm_free(queue->heads);
+    cm_free(queue->filled);
+    cm_free(queue->entries.items);
 }
 
 static inline void bucket_queue_clear(bucket_queue *queue)

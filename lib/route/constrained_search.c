@@ -3,7 +3,6 @@
 #include "route/totals.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define NO_LABEL UINT32_MAX
 
@@ -213,10 +212,10 @@ cm_status router_find_least(cm_router *router, cm_surface from, cm_surface to,
     bool done = router->at_goal.reason != CM_REASON_VALID || run_search(&search, from, to);
     bool is_full = !done && graph_is_full(&search.graph);
     graph_clear(&search.graph);
-    free(search.nodes.items);
-    free(search.edges.items);
-    free(search.labels.items);
-    free(search.heap.items);
+    cm_free(search.nodes.items);
+    cm_free(search.edges.items);
+    cm_free(search.labels.items);
+    cm_free(search.heap.items);
     cm_status status = router_close(router, done, error);
     TRY(is_full ? fail_air_limit(error) : status);
     *route = &router->route;

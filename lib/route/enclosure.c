@@ -1,7 +1,5 @@
 #include "route/enclosure.h"
 
-#include <stdlib.h>
-
 static void keep_first(enclosure *enclosure, size_t count)
 {
     while (enclosure->nodes.count > count)
@@ -17,8 +15,8 @@ void enclosure_clear(enclosure *enclosure)
 
 void enclosure_free(enclosure *enclosure)
 {
-    free(enclosure->nodes.items);
-    free(enclosure->sources.items);
+    cm_free(enclosure->nodes.items);
+    cm_free(enclosure->sources.items);
     keymap_free(&enclosure->places);
 }
 

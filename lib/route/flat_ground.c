@@ -17,7 +17,7 @@ static grid_status build_graph(flat_ground *ground)
 
 grid_status flat_ground_new(mover *terrain, cm_surface start, flat_ground **made)
 {
-    flat_ground *ground = *made = calloc(1, sizeof *ground);
+    flat_ground *ground = *made = cm_calloc(1, sizeof *ground);
     grid_status status = ground ? flat_level_scan(&ground->level, terrain, start) : GRID_NO_MEMORY;
     if (status == GRID_DONE)
         status = build_graph(ground);
@@ -56,7 +56,7 @@ grid_status flat_ground_repair(flat_ground *ground, mover *terrain, cm_region ch
 
 flat_ground *flat_ground_copy(const flat_ground *ground)
 {
-    flat_ground *copy = calloc(1, sizeof *copy);
+    flat_ground *copy = cm_calloc(1, sizeof *copy);
     if (copy && flat_level_copy(&copy->level, &ground->level) &&
         subgoal_graph_copy(&copy->graph, &ground->graph) &&
         subgoal_landmarks_copy(&copy->landmarks, &ground->landmarks, &copy->graph))
@@ -70,9 +70,9 @@ void flat_ground_free(flat_ground *ground)
     if (!ground)
         return;
     drop_graph(ground);
-    free(ground->level.floors);
-    free(ground->landmarks.rows.block);
-    free(ground);
+    cm_free(ground->level.floors);
+    cm_free(ground->landmarks.rows.block);
+    cm_free(ground);
 }
 
 subgoal_search *flat_ground_lend(flat_ground *ground)

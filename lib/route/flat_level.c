@@ -1,7 +1,5 @@
 #include "route/flat_level.h"
 
-#include <stdlib.h>
-
 enum {
     COLUMNS_PER_LAYER = 4, /* at most, which keeps memory in proportion to the surfaces */
     COLUMNS_PER_ROUGH = 32,
@@ -209,8 +207,8 @@ static grid_status scan_region(flat_level *level, mover *mover, cm_region *regio
     }
     if (status == GRID_DONE && level->rough_count)
         status = spread_roughness(&scan, region);
-    free(scan.frontier.items);
-    free(scan.steps.items);
+    cm_free(scan.frontier.items);
+    cm_free(scan.steps.items);
     return status;
 }
 
@@ -262,7 +260,7 @@ grid_status flat_level_scan(flat_level *level, mover *terrain, cm_surface start)
     grid_status sampled = sample_columns(level, terrain);
     if (sampled != GRID_DONE)
         return sampled;
-    if (!(level->floors = malloc(column_count(level))))
+    if (!(level->floors = cm_malloc(column_count(level))))
         return GRID_NO_MEMORY;
     memset(level->floors, FLOOR_CLOSED, column_count(level));
     return scan_region(level, terrain, &whole);
@@ -285,6 +283,6 @@ grid_status flat_level_repair(flat_level *level, mover *terrain, cm_region *chan
 bool flat_level_copy(flat_level *copy, const flat_level *level)
 {
     *copy = *level;
-    copy->floors = malloc(column_count(level));
+    copy->floors = cm_malloc(column_count(level));
     return copy->floors && memcpy(copy->floors, level->floors, column_count(level));
 }

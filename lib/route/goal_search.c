@@ -236,7 +236,7 @@ bool search_for_nearest(workspace *work, cm_surface from, cm_surface to, double 
         if (room && !work->flooded)
             room = list_candidates(&search, radius) && try_candidates(&search, end);
     }
-    free(search.candidates.items);
+    cm_free(search.candidates.items);
     if (!room || *end != NO_NODE)
         return room;
     return (work->flooded || (begin(work, &query) && advance(work, SIZE_MAX))) &&

@@ -224,7 +224,7 @@ static bool make_room_to_spill(air_graph *air, uint32_t node)
 static void drop_spill(graph *graph, uint32_t node)
 {
     if (graph->nodes.items[node].spilled)
-        free(spill_of(graph, node)->items);
+        cm_free(spill_of(graph, node)->items);
     graph->nodes.items[node].spilled = false;
 }
 
@@ -233,7 +233,7 @@ static bool spill(graph *graph, uint32_t node, cm_surface at)
 {
     const step_list *steps = &graph->steps;
     size_t tile = own_tile(graph, at);
-    edge *edges = malloc(steps->count * sizeof *edges);
+    edge *edges = cm_malloc(steps->count * sizeof *edges);
     bool room = edges && (!graph->air.lattice || make_room_to_spill(&graph->air, node));
     for (size_t i = 0; room && i < steps->count; i++) {
         const step *step = &steps->items[i];
@@ -243,7 +243,7 @@ static bool spill(graph *graph, uint32_t node, cm_surface at)
             graph->nodes.items[edges[i].to].no_stop = step->no_stop;
     }
     if (!room) {
-        free(edges);
+        cm_free(edges);
         return false;
     }
     *spill_of(graph, node) = (spilled_edges){edges, steps->count};
@@ -397,7 +397,7 @@ static bool trim_lines(cache_lines *lines, size_t count)
         return true;
     if (!cache_lines_resize(lines, count) || !cache_lines_copy(&moved, lines, count))
         return false;
-    free(lines->block);
+    cm_free(lines->block);
     *lines = moved;
     return true;
 }
@@ -429,7 +429,7 @@ bool graph_copy(graph *copy, const graph *original)
     for (uint32_t node = 0; node < count; node++) {
         if (original->nodes.items[node].spilled) {
             spilled_edges *own = spill_of(copy, node);
-            edge *items = malloc(own->count * sizeof *items);
+            edge *items = cm_malloc(own->count * sizeof *items);
             if (!items)
                 return false;
             own->items = memcpy(items, own->items, own->count * sizeof *items);
@@ -444,15 +444,15 @@ void graph_clear(graph *graph)
     for (uint32_t node = 0; node < graph->nodes.count; node++)
         drop_spill(graph, node);
     air_graph *air = &graph->air;
-    free(air->bricks.items);
-    free(air->spills.items);
+    cm_free(air->bricks.items);
+    cm_free(air->spills.items);
     keymap_free(&air->brick_numbers);
-    free(air->spill_numbers.items);
-    free(graph->nodes.items);
-    free(graph->edges.block);
-    free(graph->leaps.block);
-    free(graph->columns.items);
-    free(graph->steps.items);
+    cm_free(air->spill_numbers.items);
+    cm_free(graph->nodes.items);
+    cm_free(graph->edges.block);
+    cm_free(graph->leaps.block);
+    cm_free(graph->columns.items);
+    cm_free(graph->steps.items);
     keymap_free(&graph->tiles);
     *graph = (struct graph){graph->source, graph->context, .fill_tile = graph->fill_tile,
                             .leap_lines = graph->leap_lines,

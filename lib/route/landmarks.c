@@ -37,9 +37,9 @@ typedef struct cost_lowering {
 static void lowering_free(cost_lowering *job)
 {
     open_list_free(&job->open);
-    free(job->wave.items);
-    free(job->sources.items);
-    free(job->edges.items);
+    cm_free(job->wave.items);
+    cm_free(job->sources.items);
+    cm_free(job->edges.items);
 }
 
 static void lowering_begin(cost_lowering *job, int index, int32_t *costs)
@@ -152,12 +152,12 @@ int32_t *landmarks_measure(const landmarks *landmarks, graph *graph, const mover
                            int index)
 {
     cost_lowering job = {landmarks, graph, terrain, .stride = 1, .budget = INT64_MAX};
-    int32_t *costs = malloc(graph->nodes.count * sizeof *costs);
+    int32_t *costs = cm_malloc(graph->nodes.count * sizeof *costs);
     for (size_t node = 0; costs && node < graph->nodes.count; node++)
         costs[node] = UNREACHED;
     lowering_begin(&job, index, costs);
     if (costs && !(offer(&job, landmarks->nodes[index], WAITING) && lower_costs(&job, 1))) {
-        free(costs);
+        cm_free(costs);
         costs = NULL;
     }
     lowering_free(&job);
@@ -233,7 +233,7 @@ static bool flood_component(const graph *graph, bool *seen, node_list *order, ed
 /* Leaves in `main` the nodes of the largest component. */
 static bool find_main_component(const graph *graph, node_list *main)
 {
-    bool *seen = calloc(graph->nodes.count, sizeof *seen);
+    bool *seen = cm_calloc(graph->nodes.count, sizeof *seen);
     bool room = seen && vec_reserve(main, graph->nodes.count);
     edge_list edges = {0};
     for (uint32_t node = 0; room && node < graph->nodes.count; node++) {
@@ -247,8 +247,8 @@ static bool find_main_component(const graph *graph, node_list *main)
             memmove(main->items, main->items + best, size * sizeof *main->items);
         main->count = MAX(best, size);
     }
-    free(seen);
-    free(edges.items);
+    cm_free(seen);
+    cm_free(edges.items);
     return room;
 }
 
@@ -295,7 +295,7 @@ static bool find_median_step(const graph *graph, const node_list *main, double *
         for (const edge *out = edges.items; room && out < vec_end(&edges); out++)
             cheapest[i] = out == edges.items ? out->cost : MIN(cheapest[i], out->cost);
     }
-    free(edges.items);
+    cm_free(edges.items);
     qsort(cheapest, SAMPLES, sizeof *cheapest, compare_costs);
     *step = cheapest[SAMPLES / 2];
     return room;
@@ -319,7 +319,7 @@ bool landmarks_place(landmarks *landmarks, const graph *graph)
         place_round(landmarks, graph, &main);
     if (room && !landmarks->shift) /* all rows, old and new, must share it */
         choose_unit(landmarks);
-    free(main.items);
+    cm_free(main.items);
     return room;
 }
 
@@ -333,7 +333,7 @@ bool landmarks_copy(landmarks *copy, const landmarks *original)
 
 void landmarks_free(landmarks *landmarks)
 {
-    free(landmarks->rows.block);
+    cm_free(landmarks->rows.block);
     *landmarks = (struct landmarks){0};
 }
 

@@ -44,7 +44,7 @@ static bool sort_along(bool by_z, const cm_reach *from, size_t count, cm_reach *
         least = MIN(least, by_z ? place->at.z : place->at.x);
         most = MAX(most, by_z ? place->at.z : place->at.x);
     }
-    size_t *starts = calloc((size_t)(most - least) + 2, sizeof *starts);
+    size_t *starts = cm_calloc((size_t)(most - least) + 2, sizeof *starts);
     if (!starts)
         return false;
     for (const cm_reach *place = from; place < from + count; place++)
@@ -53,7 +53,7 @@ static bool sort_along(bool by_z, const cm_reach *from, size_t count, cm_reach *
         starts[i + 1] += starts[i];
     for (const cm_reach *place = from; place < from + count; place++)
         to[starts[(by_z ? place->at.z : place->at.x) - least]++] = *place;
-    free(starts);
+    cm_free(starts);
     return true;
 }
 
@@ -77,7 +77,7 @@ static void sort_column(cm_reach *places, size_t count)
 static bool sort_places(cm_reach *places, size_t count)
 {
     ASSERT(count); /* the start is one */
-    cm_reach *spare = calloc(count, sizeof *spare);
+    cm_reach *spare = cm_calloc(count, sizeof *spare);
     bool room =
         spare && sort_along(false, places, count, spare) && sort_along(true, spare, count, places);
     for (size_t first = 0, end = 1; room && first < count; end++)
@@ -86,7 +86,7 @@ static bool sort_places(cm_reach *places, size_t count)
             sort_column(places + first, end - first);
             first = end;
         }
-    free(spare);
+    cm_free(spare);
     return room;
 }
 

@@ -2,8 +2,6 @@
 #include "map/index.h"
 #include "map/zone.h"
 
-#include <stdlib.h>
-
 enum {
     TILE_SIDE = 16,   /* columns */
     TILES_ACROSS = 16 /* of the cache, which repeats across the map */
@@ -104,15 +102,15 @@ void mover_drop_stances(mover *mover)
 
 void mover_free(mover *mover)
 {
-    free(mover->zones.items);
-    free(mover->apertures.items);
-    free(mover->units.items);
-    free(mover->links.items);
-    free(mover->pieces.items);
-    free(mover->obstructions.items);
+    cm_free(mover->zones.items);
+    cm_free(mover->apertures.items);
+    cm_free(mover->units.items);
+    cm_free(mover->links.items);
+    cm_free(mover->pieces.items);
+    cm_free(mover->obstructions.items);
     for (size_t i = 0; mover->records && i < COUNT_OF(mover->records->tiles); i++)
-        free(mover->records->tiles[i].records.items);
-    free(mover->records);
+        cm_free(mover->records->tiles[i].records.items);
+    cm_free(mover->records);
     mover_drop_stances(mover);
 }
 
@@ -213,7 +211,7 @@ static void drop_changed_tiles(mover *mover, const change_notes *notes, uint64_t
 static record_tile *tile_of(mover *mover, int32_t x, int32_t z)
 {
     const cm_map *map = mover->map;
-    if (!mover->records && !(mover->records = calloc(1, sizeof *mover->records)))
+    if (!mover->records && !(mover->records = cm_calloc(1, sizeof *mover->records)))
         return NULL;
     record_cache *cache = mover->records;
     if (cache->terrain_revision + cache->occupancy_revision != map_revision(map)) {

@@ -1,7 +1,6 @@
 #include "route/open_list.h"
 
 #include <float.h>
-#include <stdlib.h>
 
 void open_list_clear(open_list *open_list, double width)
 {
@@ -17,8 +16,8 @@ void open_list_clear(open_list *open_list, double width)
 void open_list_free(open_list *open_list)
 {
     for (int i = 0; i < OPEN_BUCKETS; i++)
-        free(open_list->buckets[i].items);
-    free(open_list->overflow.items);
+        cm_free(open_list->buckets[i].items);
+    cm_free(open_list->overflow.items);
 }
 
 bool open_list_put_slowly(open_list *open_list, double key, uint32_t item)

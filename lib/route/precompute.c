@@ -1,7 +1,5 @@
 #include "route/precompute.h"
 
-#include <stdlib.h>
-
 /* A stage takes about as long as Dijkstra's search of the whole map, and that is its price. */
 enum {
     CREDIT_A_NODE = 6,       /* that a search reaches */
@@ -37,14 +35,14 @@ static void drop_flat_ground(precompute *precompute, const cm_map *map)
 
 static precompute *allocate(void)
 {
-    precompute *made = calloc(1, sizeof *made);
+    precompute *made = cm_calloc(1, sizeof *made);
     if (!made || pthread_mutex_init(&made->turnstile, NULL) != 0) {
-        free(made);
+        cm_free(made);
         return NULL;
     }
     if (pthread_rwlock_init(&made->lock, NULL) != 0) {
         (void)pthread_mutex_destroy(&made->turnstile);
-        free(made);
+        cm_free(made);
         return NULL;
     }
     return precompute_share(made);
@@ -100,7 +98,7 @@ void precompute_release(precompute *precompute)
     flat_ground_free(precompute->flat_ground);
     (void)pthread_rwlock_destroy(&precompute->lock);
     (void)pthread_mutex_destroy(&precompute->turnstile);
-    free(precompute);
+    cm_free(precompute);
 }
 
 /* ---- Reading and writing ---- */
@@ -154,8 +152,8 @@ static bool repair_graph(precompute *precompute, mover *terrain, bool *vast)
     room = room && (*vast || landmarks_repair(&precompute->landmarks, graph, terrain, &changed));
     if (changed.count)
         precompute->due = precompute->begun + LANDMARKS;
-    free(stale.items);
-    free(changed.items);
+    cm_free(stale.items);
+    cm_free(changed.items);
     return room;
 }
 
@@ -244,7 +242,7 @@ static bool measure_landmark(precompute *precompute, const mover *terrain)
     if (turn % LANDMARKS == LANDMARKS - 1)
         precompute->placed = false;
     end_writing(precompute);
-    free(costs);
+    cm_free(costs);
     return stored;
 }
 

@@ -2,8 +2,6 @@
 #include "map/team.h"
 #include "route/team_router.h"
 
-#include <stdlib.h>
-
 void cm_route_options_init(cm_route_options *options, size_t size)
 {
     options_init(options, size, &(cm_route_options){0}, sizeof *options);
@@ -54,7 +52,7 @@ static cm_status copy_walker(cm_router *router, const cm_walker *given, cm_error
     TRY(options_take(&walker, given, error));
     cm_walker fitted = walker;
     TRY(walker_fit(router->map, &fitted, error));
-    router->given = malloc(form_measure(&walker_form, &walker));
+    router->given = cm_malloc(form_measure(&walker_form, &walker));
     if (!router->given)
         return fail_memory(error);
     form_copy(&walker_form, &walker, router->given);
@@ -65,7 +63,7 @@ static cm_status copy_walker(cm_router *router, const cm_walker *given, cm_error
 cm_status router_new(const cm_map *map, const cm_walker *walker, cm_route_options options,
                      cm_router **router, cm_error *error)
 {
-    cm_router *made = *router = calloc(1, sizeof *made);
+    cm_router *made = *router = cm_calloc(1, sizeof *made);
     if (!made)
         return fail_memory(error);
     made->map = map;
@@ -127,11 +125,11 @@ void cm_router_free(cm_router *router)
     if (!router)
         return;
     arena_free(&router->settings);
-    free(router->given);
-    free(router->waypoints.items);
-    free(router->places.items);
-    free((void *)router->doors.items);
-    free(router);
+    cm_free(router->given);
+    cm_free(router->waypoints.items);
+    cm_free(router->places.items);
+    cm_free((void *)router->doors.items);
+    cm_free(router);
 }
 
 /* A unit takes no secret door whoever asks, since the gate would refuse that. */

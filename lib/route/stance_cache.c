@@ -1,7 +1,5 @@
 #include "route/stance_cache.h"
 
-#include <stdlib.h>
-
 enum {
     LEAST_SUMMARIES = 256,
     LEAST_COLUMNS = 128,  /* that it can grow to hold, however many layers they have */
@@ -15,7 +13,7 @@ static stance_cache *stance_cache_new(int32_t size)
     size_t levels = 1;
     for (; sizes[levels - 1] > 1; levels++)
         sizes[levels] = sizes[levels - 1] == 2 ? 1 : sizes[levels - 1] / 2 + 1;
-    stance_cache *made = calloc(1, sizeof *made);
+    stance_cache *made = cm_calloc(1, sizeof *made);
     if (!made)
         return NULL;
     made->top = (int)levels - 1;
@@ -59,15 +57,15 @@ static bool grow(stance_cache *cache, size_t most)
     size_t capacity = MAX(MIN(4 * cache->summaries.capacity, most), LEAST_SUMMARIES);
     while (capacity < 2 * (size_t)cache->sizes[cache->top] * cache->room)
         capacity *= 2;
-    uint32_t *slots = calloc(capacity * (size_t)(cache->top + 1), sizeof *slots);
-    stance_summary *summaries = malloc(capacity * sizeof *summaries);
+    uint32_t *slots = cm_calloc(capacity * (size_t)(cache->top + 1), sizeof *slots);
+    stance_summary *summaries = cm_malloc(capacity * sizeof *summaries);
     if (!slots || !summaries) {
-        free(slots);
-        free(summaries);
+        cm_free(slots);
+        cm_free(summaries);
         return false;
     }
-    free(cache->slots[0]);
-    free(cache->summaries.items);
+    cm_free(cache->slots[0]);
+    cm_free(cache->summaries.items);
     cache->slots[0] = slots;
     for (int level = 1; level <= cache->top; level++)
         cache->slots[level] = cache->slots[level - 1] + capacity;
@@ -102,7 +100,7 @@ void stance_cache_free(stance_cache *cache)
 {
     if (!cache)
         return;
-    free(cache->summaries.items);
-    free(cache->slots[0]);
-    free(cache);
+    cm_free(cache->summaries.items);
+    cm_free(cache->slots[0]);
+    cm_free(cache);
 }

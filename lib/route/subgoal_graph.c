@@ -54,7 +54,7 @@ grid_status subgoal_graph_build(subgoal_graph *graph, const flat_level *level)
 {
     grid_point_list places = {0};
     bool placed = subgoal_grid_build(&graph->grid, level, &places) && add_subgoals(graph, &places);
-    free(places.items);
+    cm_free(places.items);
     if (!placed)
         return GRID_NO_MEMORY;
     for (uint32_t i = 0; i < graph->subgoals.count; i++) {
@@ -131,7 +131,7 @@ bool subgoal_graph_copy(subgoal_graph *copy, const subgoal_graph *graph)
 void subgoal_graph_free(subgoal_graph *graph)
 {
     subgoal_grid_free(&graph->grid);
-    free(graph->subgoals.items);
-    free(graph->hops.items);
+    cm_free(graph->subgoals.items);
+    cm_free(graph->hops.items);
     *graph = (subgoal_graph){0};
 }

@@ -131,7 +131,7 @@ static size_t grid_bytes(const subgoal_grid *grid)
 static bool allocate(subgoal_grid *grid, ptrdiff_t stride, ptrdiff_t rows)
 {
     *grid = (subgoal_grid){.stride = stride, .rows = rows};
-    if (!(grid->numbers = calloc(grid_bytes(grid), 1)))
+    if (!(grid->numbers = cm_calloc(grid_bytes(grid), 1)))
         return false;
     grid->cells = (uint8_t *)(grid->numbers + cell_count(grid));
     grid->stops[0] = grid->cells + cell_count(grid) + WORD_BYTES;
@@ -189,7 +189,7 @@ bool subgoal_grid_copy(subgoal_grid *copy, const subgoal_grid *grid)
 
 void subgoal_grid_free(subgoal_grid *grid)
 {
-    free(grid->numbers);
+    cm_free(grid->numbers);
     *grid = (subgoal_grid){0};
 }
 
@@ -261,7 +261,7 @@ void subgoal_grid_match(subgoal_grid *copy, const subgoal_grid *grid, const grid
 
 void grid_edits_free(grid_edits *edits)
 {
-    free(edits->added.items);
-    free(edits->flipped.items);
-    free(edits->stale.items);
+    cm_free(edits->added.items);
+    cm_free(edits->flipped.items);
+    cm_free(edits->stale.items);
 }

@@ -95,7 +95,7 @@ static bool add_landmark(subgoal_landmarks *landmarks, const subgoal_graph *grap
                          bucket_queue *queue)
 {
     int mark = landmarks->count;
-    int32_t *lengths = calloc(graph->subgoals.count, sizeof *lengths);
+    int32_t *lengths = cm_calloc(graph->subgoals.count, sizeof *lengths);
     bool measured = lengths &&
                     (measure_remoteness(landmarks, graph->subgoals.count, start, lengths) ||
                      dijkstra_from(graph, queue, start, lengths)) &&
@@ -104,7 +104,7 @@ static bool add_landmark(subgoal_landmarks *landmarks, const subgoal_graph *grap
         distances_at(landmarks, i)->to[mark] = lengths[i];
     landmarks->count += measured;
     landmarks->expansions = 0;
-    free(lengths);
+    cm_free(lengths);
     return measured;
 }
 
@@ -174,6 +174,6 @@ bool subgoal_landmarks_repair(subgoal_landmarks *landmarks, subgoal_graph *graph
         graph->subgoals.items[queue.items[i]].pending = false;
         room = i >= most || lower_neighbours(landmarks, graph, queue.items[i], &queue);
     }
-    free(queue.items);
+    cm_free(queue.items);
     return room && (queue.count <= most || subgoal_landmarks_reset(landmarks, graph));
 }

@@ -8,11 +8,11 @@ subgoal_search *subgoal_search_new(const subgoal_graph *graph, subgoal_landmarks
 {
     const subgoal_grid *grid = &graph->grid;
     int64_t longest_hop = (int64_t)MAX(grid->stride, grid->rows) * DIAGONAL;
-    subgoal_search *search = malloc(sizeof *search);
+    subgoal_search *search = cm_malloc(sizeof *search);
     if (!search)
         return NULL;
-    *search =
-        (subgoal_search){graph, landmarks, grid, .hops = malloc(2 * most_hops(grid) * sizeof(hop))};
+    *search = (subgoal_search){graph, landmarks, grid,
+                               .hops = cm_malloc(2 * most_hops(grid) * sizeof(hop))};
     if (!search->hops ||
         !bucket_queue_init(&search->queue, (2 * longest_hop >> FINE_BUCKETS) + 2)) {
         subgoal_search_free(search);
@@ -29,10 +29,10 @@ void subgoal_search_free(subgoal_search *search)
     subgoal_grid_free(&search->own_grid);
     grid_edits_free(&search->closed);
     bucket_queue_free(&search->queue);
-    free(search->labels.items);
-    free(search->hops);
-    free(search->bends.items);
-    free(search);
+    cm_free(search->labels.items);
+    cm_free(search->hops);
+    cm_free(search->bends.items);
+    cm_free(search);
 }
 
 /* ---- Closed cells ---- */

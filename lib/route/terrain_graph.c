@@ -1,7 +1,5 @@
 #include "route/terrain_graph.h"
 
-#include <stdlib.h>
-
 static bool list_steps(void *mover, cm_surface at, step_list *steps)
 {
     return steps_from(mover, at, steps);
@@ -144,8 +142,8 @@ bool terrain_graph_relist(graph *graph, const node_list *stale, size_t known, ch
     }
     for (const edge_change *ends = changed->items; room && ends < vec_end(changed); ends++)
         mark_if_asymmetric(graph, ends->from, ends->to, ends->cost);
-    free(before.items);
-    free(after.items);
+    cm_free(before.items);
+    cm_free(after.items);
     return room;
 }
 
@@ -200,7 +198,7 @@ bool terrain_graph_mark_asymmetry(graph *graph)
         for (const edge *out = edges.items; room && out < vec_end(&edges); out++)
             mark_if_asymmetric(graph, node, out->to, out->cost);
     }
-    free(edges.items);
+    cm_free(edges.items);
     return room;
 }
 

@@ -1,8 +1,6 @@
 #include "route/walker_kinds.h"
 #include "base/arena.h"
 
-#include <stdlib.h>
-
 enum {
     MOST_KINDS = 32,
     NODES_COPIED_A_NODE = 4 /* about how many, in the time that a search reaches one */
@@ -50,16 +48,16 @@ static void kind_free(walker_kind *kind)
 {
     while (kind->idle.count)
         workspace_free(kind->idle.items[--kind->idle.count]);
-    free((void *)kind->idle.items);
+    cm_free((void *)kind->idle.items);
     precompute_release(kind->precompute);
     arena_free(&kind->settings);
-    free(kind);
+    cm_free(kind);
 }
 
 /* With the settings of a mover. It has no precompute yet. NULL when memory runs out. */
 static walker_kind *kind_new(const cm_map *map, const mover *like)
 {
-    walker_kind *kind = calloc(1, sizeof *kind);
+    walker_kind *kind = cm_calloc(1, sizeof *kind);
     if (!kind)
         return NULL;
     const cm_walker *copy = form_copy_to_arena(&kind->settings, &walker_form, &like->walker);
@@ -123,16 +121,16 @@ static void list_free(map_cache *cache)
     for (walker_kind *kind; (kind = list->first); kind_free(kind))
         list->first = kind->next;
     (void)pthread_mutex_destroy(&list->lock);
-    free(list);
+    cm_free(list);
 }
 
 static map_cache *list_clone(map_cache *cache, const cm_map *clone);
 
 static kind_list *list_new(void)
 {
-    kind_list *list = calloc(1, sizeof *list);
+    kind_list *list = cm_calloc(1, sizeof *list);
     if (!list || pthread_mutex_init(&list->lock, NULL) != 0) {
-        free(list);
+        cm_free(list);
         return NULL;
     }
     list->cache = (map_cache){list_clone, list_free};

@@ -8,7 +8,7 @@ enum {
 
 workspace *workspace_new(const mover *terrain)
 {
-    workspace *work = calloc(1, sizeof *work);
+    workspace *work = cm_calloc(1, sizeof *work);
     if (!work)
         return NULL;
     work->terrain = mover_without_units(terrain);
@@ -24,13 +24,13 @@ void workspace_free(workspace *work)
 {
     mover_free(&work->mover);
     mover_free(&work->terrain);
-    free(work->heuristic.shortcuts.items);
+    cm_free(work->heuristic.shortcuts.items);
     graph_clear(&work->lazy_graph);
-    free(work->completion.stale.items);
+    cm_free(work->completion.stale.items);
     astar_free(&work->search);
     enclosure_free(&work->enclosure);
-    free(work->steps.items);
-    free(work);
+    cm_free(work->steps.items);
+    cm_free(work);
 }
 
 /* ---- Following the map ---- */
@@ -38,7 +38,7 @@ void workspace_free(workspace *work)
 static void drop_lazy_graph(workspace *work)
 {
     graph_clear(&work->lazy_graph);
-    free(work->completion.stale.items);
+    cm_free(work->completion.stale.items);
     work->completion = (completion){0};
 }
 

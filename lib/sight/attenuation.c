@@ -2,8 +2,6 @@
 #include "base/vec.h"
 #include "sight/ray_contacts.h"
 
-#include <stdlib.h>
-
 /* A ray may run between 2 or 4 columns, and along a face. It is then shifted by next to nothing
  * into each column, up and down, and loses sight at the rate of the clearest. Each has a bit. */
 enum {
@@ -178,7 +176,7 @@ static void take_clearest_shift(column_loss *sum, const prepared_ray *ray, cm_re
         sum->loss = add_losses(sum->loss, loss);
         first = last;
     }
-    free(sum->spans.items);
+    cm_free(sum->spans.items);
 }
 
 /* Widens a column to the pair that the ray runs between, if it does. */

@@ -5,7 +5,6 @@
 #include "sight/fov_sweep.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     SECTORS_A_ROW = 8,  /* so that the furthest column is four sectors wide */
@@ -360,8 +359,8 @@ bool fov_sweep_run(fov_sweep *sweep, const height_bounds *heights)
 
 void fov_sweep_free(fov_sweep *sweep)
 {
-    free(sweep->outcomes.items);
-    free(sweep->horizons.items);
-    free(sweep->buffer.items);
-    free(sweep->runs.items);
+    cm_free(sweep->outcomes.items);
+    cm_free(sweep->horizons.items);
+    cm_free(sweep->buffer.items);
+    cm_free(sweep->runs.items);
 }

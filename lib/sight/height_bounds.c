@@ -2,7 +2,6 @@
 #include "sight/piece_occluder.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     WINDOW_MARGIN = 256 /* columns that a window has to spare on each side */
@@ -223,7 +222,7 @@ void height_bounds_restore(height_bounds *heights, const cm_map *map, cm_region 
 
 void height_bounds_free(height_bounds *heights)
 {
-    free(heights->summaries.items);
-    free(heights->sides.items);
-    free(heights->valid.items);
+    cm_free(heights->summaries.items);
+    cm_free(heights->sides.items);
+    cm_free(heights->valid.items);
 }

@@ -1,7 +1,5 @@
 #include "sight/hitboxes.h"
 
-#include <stdlib.h>
-
 typedef struct hitbox_tile {
     uint32_t key; /* 1 more than its column_key among tiles; 0 if it must be filled */
     uint32_t count;
@@ -47,8 +45,8 @@ double hitbox_gap(const cm_map *map, const hitbox *a, const hitbox *b)
 void hitbox_cache_empty(hitbox_cache *cache)
 {
     for (int i = 0; cache->tiles && i < HITBOX_TILES * HITBOX_TILES; i++)
-        free(cache->tiles[i].boxes);
-    free(cache->tiles);
+        cm_free(cache->tiles[i].boxes);
+    cm_free(cache->tiles);
     cache->tiles = NULL;
 }
 
@@ -79,10 +77,11 @@ static void drop_changed(hitbox_cache *cache, const change_notes *notes, uint64_
 static bool update_cache(hitbox_cache *cache, const cm_map *map)
 {
     if (!cache->tiles) {
-        *cache = (hitbox_cache){calloc((size_t)HITBOX_TILES * HITBOX_TILES, sizeof *cache->tiles),
-                                {0},
-                                map->terrain_changes.revision,
-                                map->occupancy_changes.revision};
+        *cache =
+            (hitbox_cache){cm_calloc((size_t)HITBOX_TILES * HITBOX_TILES, sizeof *cache->tiles),
+                           {0},
+                           map->terrain_changes.revision,
+                           map->occupancy_changes.revision};
     } else if (cache->terrain_seen + cache->occupancy_seen != map_revision(map)) {
         drop_changed(cache, &map->terrain_changes, &cache->terrain_seen);
         drop_changed(cache, &map->occupancy_changes, &cache->occupancy_seen);

@@ -1,7 +1,6 @@
 #include "sight/medium.h"
 #include "base/hash.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static uint64_t hash_of(media_list list)
@@ -36,7 +35,7 @@ bool media_prepend(media_table *table, medium first, uint32_t *list)
 
 void media_table_free(media_table *table)
 {
-    free(table->lists.items);
+    cm_free(table->lists.items);
     keymap_free(&table->by_hash);
     *table = (media_table){0};
 }

@@ -33,9 +33,9 @@ static bool drop_in_page(occluder_cache *cache, cached_page *page, cm_region reg
         for (int32_t x = region.x & -CHUNK_SIDE; x < region.x + region.width; x += CHUNK_SIDE) {
             cached_chunk **cached = &page->chunks[page_slot(x, z)];
             if (*cached && (all || regions_meet((*cached)->units, region))) {
-                free((*cached)->pieces);
+                cm_free((*cached)->pieces);
                 if (*cached != cache->empty)
-                    free(*cached);
+                    cm_free(*cached);
                 *cached = NULL;
                 occluder_grid_clear(&cache->grid, square_round(cache->map, x, z, CHUNK_SIDE));
             }
@@ -97,7 +97,7 @@ void occluder_cache_drop_changes(occluder_cache *cache)
 
 void occluder_cache_set_team(occluder_cache *cache, char *team)
 {
-    free(cache->team);
+    cm_free(cache->team);
     cache->team = team;
     drop_under_units(cache, map_region(cache->map));
 }
@@ -108,8 +108,8 @@ bool occluder_cache_init(occluder_cache *cache, const cm_map *map, bool with_gri
                               .terrain_seen = map->terrain_changes.revision,
                               .occupancy_seen = map->occupancy_changes.revision,
                               .revision = map_revision(map),
-                              .pages = calloc(map->store.page_count, sizeof(cached_page *)),
-                              .empty = calloc(1, sizeof(cached_chunk))};
+                              .pages = cm_calloc(map->store.page_count, sizeof(cached_page *)),
+                              .empty = cm_calloc(1, sizeof(cached_chunk))};
     return cache->pages && cache->empty && occluder_grid_init(&cache->grid, map, with_grid);
 }
 
@@ -119,11 +119,11 @@ void occluder_cache_free(occluder_cache *cache)
     if (cache->pages) {
         drop_chunks(cache, map_region(cache->map), true);
         for (size_t i = 0; i < cache->map->store.page_count; i++)
-            free(cache->pages[i]);
+            cm_free(cache->pages[i]);
     }
-    free(cache->pages);
-    free(cache->empty);
-    free(cache->team);
+    cm_free(cache->pages);
+    cm_free(cache->empty);
+    cm_free(cache->team);
 }
 
 /* ---- Boxes ---- */
@@ -221,7 +221,7 @@ static cached_chunk *make_chunk(const occluder_cache *cache, cm_region square,
     }
     if (!most && !pieces)
         return cache->empty;
-    cached_chunk *cached = malloc(sizeof *cached + most * sizeof(occluder));
+    cached_chunk *cached = cm_malloc(sizeof *cached + most * sizeof(occluder));
     if (!cached)
         return NULL;
     occluder *end = cached->occluders;
@@ -248,7 +248,7 @@ const cached_chunk *occluder_cache_fill(occluder_cache *cache, int32_t x, int32_
 {
     ASSERT(map_contains(cache->map, x, z));
     cached_page **page = &cache->pages[store_page_index(&cache->map->store, x, z)];
-    if (!*page && !(*page = calloc(1, sizeof **page)))
+    if (!*page && !(*page = cm_calloc(1, sizeof **page)))
         return NULL;
     ASSERT(!(*page)->chunks[page_slot(x, z)]);
     cm_region square = square_round(cache->map, x, z, CHUNK_SIDE);
@@ -257,9 +257,9 @@ const cached_chunk *occluder_cache_fill(occluder_cache *cache, int32_t x, int32_
     bool listed = list_boxes(cache, square, &boxes) &&
                   (!map_has_pieces(cache->map) || chunk_pieces_make(cache->map, square, &pieces));
     cached_chunk *cached = listed ? make_chunk(cache, square, &boxes, pieces) : NULL;
-    free(boxes.items);
+    cm_free(boxes.items);
     if (!cached)
-        free(pieces);
+        cm_free(pieces);
     bool set = cached;
     (*page)->chunks[page_slot(x, z)] = cached;
     for (int32_t row = square.z; row < square.z + square.height; row++)

@@ -1,8 +1,6 @@
 #include "sight/occluder_grid.h"
 #include "base/huge_pages.h"
 
-#include <stdlib.h>
-
 enum {
     HUGE_PAGE_MAP = 1024 * 1024, /* columns */
     SMALL_MAP = 2200 * 2200,     /* likewise */
@@ -45,7 +43,7 @@ bool occluder_grid_init(occluder_grid *grid, const cm_map *map, bool wanted)
     ptrdiff_t count = grid->row * (header->height + 2 * GRID_BORDER);
     size_t size = sizeof(column_profile) + 3 * sizeof(column_media) + 4 * sizeof(uint16_t);
     uint64_t columns = region_area(map_region(map));
-    column_profile *block = calloc((size_t)count, size);
+    column_profile *block = cm_calloc((size_t)count, size);
     if (!block) /* a large map can do without */
         return columns > SMALL_MAP;
     /* All of the grid may then take memory, but such a map takes more. */
@@ -67,9 +65,9 @@ bool occluder_grid_init(occluder_grid *grid, const cm_map *map, bool wanted)
 void occluder_grid_free(occluder_grid *grid)
 {
     if (grid->profiles)
-        free(grid->profiles - margin_of(grid));
+        cm_free(grid->profiles - margin_of(grid));
     if (grid->piece_places)
-        free(grid->side_profiles[0] - margin_of(grid));
+        cm_free(grid->side_profiles[0] - margin_of(grid));
     media_table_free(&grid->media_lists);
     *grid = (occluder_grid){0};
 }
@@ -269,7 +267,7 @@ static void set_pieces(occluder_grid *grid, int32_t x, int32_t z, const piece_oc
 static bool make_room_for_pieces(occluder_grid *grid)
 {
     ptrdiff_t count = grid->row * ((ptrdiff_t)grid->limit.z + 2 * (ptrdiff_t)GRID_BORDER);
-    column_profile *block = calloc((size_t)count, 2 * sizeof *block + sizeof(void *) + 1);
+    column_profile *block = cm_calloc((size_t)count, 2 * sizeof *block + sizeof(void *) + 1);
     if (!block)
         return false;
     const piece_occluder **firsts = (const piece_occluder **)(block + 2 * count);

@@ -110,7 +110,7 @@ static bool list_pieces(const cm_map *map, cm_region square, cm_region round, ho
 /* Keeps those whose home is in the square. */
 static chunk_pieces *keep_own(const homed_pieces *list, cm_region square, cm_region round)
 {
-    chunk_pieces *made = malloc(sizeof *made + list->count * sizeof *made->all);
+    chunk_pieces *made = cm_malloc(sizeof *made + list->count * sizeof *made->all);
     if (!made)
         return NULL;
     memset(made, 0, sizeof *made);
@@ -139,6 +139,6 @@ bool chunk_pieces_make(const cm_map *map, cm_region square, chunk_pieces **made)
         note_joints(&list, round);
         *made = keep_own(&list, square, round);
     }
-    free(list.items);
+    cm_free(list.items);
     return listed && (*made || !list.count);
 }

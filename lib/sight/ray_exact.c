@@ -2,8 +2,6 @@
 #include "base/vec.h"
 #include "sight/exact_arithmetic.h"
 
-#include <stdlib.h>
-
 enum {
     SQUARE = 4 /* in place of a triangle's side, for a column whose faces are all level */
 };
@@ -320,7 +318,7 @@ exact_result trace_exactly(const prepared_ray *ray, ray_span span, unsigned effe
         return RAY_PASSES;
     for (free_cell next; !search.through && !search.failed && take_next(&search, &next);)
         explore(&search, next);
-    free(search.cells.items);
+    cm_free(search.cells.items);
     if (search.failed)
         return RAY_NO_MEMORY;
     if (!search.through && point)

@@ -297,10 +297,10 @@ exact_result trace_by_sectors(const prepared_ray *ray, ray_span span, unsigned e
     exact_result result = RAY_NO_MEMORY;
     if (list_contacts(ray, span, &whole, effect, &search.contacts) && list_directions(&search))
         result = pass_events(&search, &whole, point);
-    free(search.contacts.items);
-    free(search.directions.items);
-    free(search.live.items);
-    free(search.gaps.items);
-    free(search.open.items);
+    cm_free(search.contacts.items);
+    cm_free(search.directions.items);
+    cm_free(search.live.items);
+    cm_free(search.gaps.items);
+    cm_free(search.open.items);
     return result;
 }

@@ -4,8 +4,6 @@
 #include "sight/shaft.h"
 #include "sight/ray_fans.h"
 
-#include <stdlib.h>
-
 /* Four occluders, one in each lane. A lane that is not in use has a `low` of INFINITY. */
 typedef struct occluder_quad {
     float4 x, z;                     /* the middle of its column */
@@ -187,8 +185,8 @@ bool shaft_gather(shaft *shaft, occluder_cache *cache, const shaft_end *eyes,
 
 void shaft_free(shaft *shaft)
 {
-    free(shaft->quads.items);
-    free((void *)shaft->pieces.items);
+    cm_free(shaft->quads.items);
+    cm_free((void *)shaft->pieces.items);
 }
 
 /* ---- Packets ---- */

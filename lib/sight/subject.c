@@ -2,8 +2,6 @@
 #include "base/number.h"
 #include "map/place.h"
 
-#include <stdlib.h>
-
 void cm_subject_init(cm_subject *subject, size_t size)
 {
     options_init(subject, size, &(cm_subject){0}, sizeof(cm_subject));
@@ -161,11 +159,12 @@ static cm_status parse_supposed(const cm_map *map, const char *text, const char 
     const token *unit;
     if (strchr(equals + 1, '='))
         return fail(error, CM_INVALID, "'%s' is not a place: LABEL=PLACE has one '='", text);
-    char *label = strndup(text, (size_t)(equals - text));
+    char *label = cm_calloc((size_t)(equals - text) + 1, 1);
     if (!label)
         return fail_memory(error);
+    memcpy(label, text, (size_t)(equals - text));
     cm_status status = known_unit(map, label, team, &unit, error);
-    free(label);
+    cm_free(label);
     TRY(status);
     TRY(parse_place(map, equals + 1, team, subject, error));
     subject->unit = unit->token.label;

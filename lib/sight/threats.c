@@ -4,8 +4,6 @@
 #include "sight/look.h"
 #include "sight/viewpoints.h"
 
-#include <stdlib.h>
-
 enum {
     MOST_EYES = 5 /* of one who peeks */
 };
@@ -270,7 +268,7 @@ cm_status cm_tracer_threats(cm_tracer *tracer, const cm_threat_options *options,
     threat_query query = {tracer, .peek = chosen.peek};
     TRY(place_where_it_is(tracer, chosen.unit, chosen.walker, "the unit", &query.unit, error));
     occluder_cache_update(&tracer->cache);
-    threat_table *table = calloc(1, sizeof *table);
+    threat_table *table = cm_calloc(1, sizeof *table);
     cm_status status = table && list_enemies(&query, chosen.enemies, table)
                            ? fill_table(&query, places, count, table, error)
                            : fail_memory(error);
@@ -288,5 +286,5 @@ void cm_threats_free(cm_threats *threats)
 {
     if (threats)
         arena_free(&((threat_table *)threats)->arena);
-    free(threats);
+    cm_free(threats);
 }

@@ -4,11 +4,9 @@
 #include "sight/ray_narrow_phase.h"
 #include "sight/ray_sectors.h"
 
-#include <stdlib.h>
-
 static cm_status tracer_new(const cm_map *map, bool brief, cm_tracer **tracer, cm_error *error)
 {
-    cm_tracer *made = calloc(1, sizeof *made);
+    cm_tracer *made = cm_calloc(1, sizeof *made);
     *tracer = NULL;
     if (!made || !occluder_cache_init(&made->cache, map, !brief)) {
         cm_tracer_free(made);
@@ -34,22 +32,22 @@ void cm_tracer_free(cm_tracer *tracer)
     if (!tracer)
         return;
     occluder_cache_free(&tracer->cache);
-    free(tracer->glimpses.items);
-    free(tracer->passes.items);
-    free(tracer->area_units.items);
-    free(tracer->area_surfaces.items);
-    free(tracer->contacts.items);
+    cm_free(tracer->glimpses.items);
+    cm_free(tracer->passes.items);
+    cm_free(tracer->area_units.items);
+    cm_free(tracer->area_surfaces.items);
+    cm_free(tracer->contacts.items);
     hitbox_cache_empty(&tracer->hitboxes);
-    free(tracer->obstacles.items);
+    cm_free(tracer->obstacles.items);
     height_bounds_free(&tracer->heights);
     fov_sweep_free(&tracer->sweep);
-    free(tracer);
+    cm_free(tracer);
 }
 
 cm_status cm_tracer_set_team(cm_tracer *tracer, const char *team, cm_error *error)
 {
     TRY(check_team_exists(tracer->map, team, error));
-    char *copy = team ? malloc(strlen(team) + 1) : NULL;
+    char *copy = team ? cm_malloc(strlen(team) + 1) : NULL;
     if (team && !copy)
         return fail_memory(error);
     if (team)

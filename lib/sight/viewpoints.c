@@ -85,8 +85,8 @@ bool viewpoints_arrange(viewpoints *viewpoints, const cm_map *map, placed_subjec
 
 void viewpoints_free(viewpoints *viewpoints)
 {
-    free(viewpoints->list.items);
-    free(viewpoints->groups.items);
+    cm_free(viewpoints->list.items);
+    cm_free(viewpoints->groups.items);
     keymap_free(&viewpoints->numbers);
     arena_free(&viewpoints->arena);
 }

@@ -6,7 +6,6 @@
 #include "stamp/stamper.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     MOST_OVERLAPS = 20 /* that are reported */
@@ -402,6 +401,6 @@ cm_status fit_columns(stamper *stamper)
 {
     diff_ops ops = {0};
     cm_status status = fit_and_commit(stamper, &ops);
-    free(ops.items);
+    cm_free(ops.items);
     return status;
 }

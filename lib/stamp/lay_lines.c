@@ -249,8 +249,8 @@ cm_status lay_strokes(stamper *stamper, const template_file *file)
 {
     wall_graph graph = {0};
     cm_status status = lay_graph(stamper, file, &graph);
-    free(graph.edges.items);
-    free(graph.trail.items);
+    cm_free(graph.edges.items);
+    cm_free(graph.trail.items);
     keymap_free(&graph.leaving);
     return status;
 }

@@ -6,8 +6,6 @@
 #include "base/words.h"
 #include "stamp/plan_text.h"
 
-#include <stdlib.h>
-
 #define PARITY "in 'walls', corners and sides alternate with columns, both across and down"
 
 /* For "%.*s". */
@@ -231,7 +229,7 @@ cm_status parse_plans(template_parser *parser)
     cm_status status = read_marks(parser, "walls", storey->walls, keep_mark, &plan);
     for (size_t i = 0; status == CM_OK && i < plan.marks.count; i++)
         status = take_wall_mark(&plan, &plan.marks.items[i]);
-    free(plan.marks.items);
+    cm_free(plan.marks.items);
     keymap_free(&plan.codes);
     return status;
 }

@@ -11,7 +11,6 @@
 #include "stamp/stamper.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* The most that the default walker can take. Any gentler bank would chase a hill to its top. */
 static const cm_walker apron_walker = DEFAULT_WALKER;
@@ -263,7 +262,7 @@ static cm_status spread_apron(stamper *stamper)
         status = spread_from(stamper, &queue, i);
     for (size_t i = 0; i < queue.count && status == CM_OK; i++)
         status = spread_from(stamper, &queue, queue.items[i]);
-    free(queue.items);
+    cm_free(queue.items);
     return status;
 }
 

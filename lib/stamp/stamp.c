@@ -4,7 +4,6 @@
 #include "stamp/stamper.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 void cm_stamp_options_init(cm_stamp_options *options, size_t size)
 {
@@ -147,15 +146,15 @@ static void stamper_free(stamper *stamper)
 {
     arena_free(&stamper->arena);
     keymap_free(&stamper->column_index);
-    free(stamper->layers.items);
+    cm_free(stamper->layers.items);
     keymap_free(&stamper->times_placed);
     keymap_free(&stamper->renamed);
-    free(stamper->things.items);
-    free(stamper->drawn_cells.items);
-    free(stamper->scripts.items);
-    free(stamper->coverage.items);
-    free(stamper->columns.items);
-    free(stamper->commits.items);
+    cm_free(stamper->things.items);
+    cm_free(stamper->drawn_cells.items);
+    cm_free(stamper->scripts.items);
+    cm_free(stamper->coverage.items);
+    cm_free(stamper->columns.items);
+    cm_free(stamper->commits.items);
     cm_map_free(stamper->draft);
     cm_template_free(stamper->scaled);
 }

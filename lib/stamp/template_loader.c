@@ -3,7 +3,6 @@
 #include "base/hash.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -141,7 +140,7 @@ cm_status template_from_provider(const file_provider *provider, const node *valu
 {
     template_file *file;
     reader reader = {.name = provider->path, .error = error};
-    if (!(*made = calloc(1, sizeof **made)))
+    if (!(*made = cm_calloc(1, sizeof **made)))
         return fail_memory(error);
     (*made)->provider = provider;
     if (value->kind == NODE_SCALAR)
@@ -159,7 +158,7 @@ cm_status template_from_provider(const file_provider *provider, const node *valu
 cm_status cm_template_load(const char *path, cm_template **loaded, cm_error *error)
 {
     template_file *file;
-    if (!(*loaded = calloc(1, sizeof **loaded)))
+    if (!(*loaded = cm_calloc(1, sizeof **loaded)))
         return fail_memory(error);
     return read_template(open_file(*loaded, path, &file, error), loaded, error);
 }
@@ -168,7 +167,7 @@ cm_status cm_template_parse(const char *text, size_t size, const char *name, cm_
                             cm_error *error)
 {
     template_file *file;
-    if (!(*parsed = calloc(1, sizeof **parsed)))
+    if (!(*parsed = cm_calloc(1, sizeof **parsed)))
         return fail_memory(error);
     (*parsed)->first_on_disk = 1;
     cm_status status =
@@ -202,7 +201,7 @@ static cm_status reread_files(const cm_template *original, cm_template *copy, cm
 cm_status template_to_scale(const cm_template *original, length_scale scale, cm_template **copy,
                             cm_error *error)
 {
-    if (!(*copy = calloc(1, sizeof **copy)))
+    if (!(*copy = cm_calloc(1, sizeof **copy)))
         return fail_memory(error);
     (*copy)->scale = scale;
     return reread_files(original, *copy, error);
@@ -221,8 +220,8 @@ void cm_template_free(cm_template *building)
         return;
     for (size_t i = 0; i < building->files.count; i++)
         template_file_free(building->files.items[i]);
-    free(building->files.items);
+    cm_free(building->files.items);
     keymap_free(&building->by_identity);
     arena_free(&building->arena);
-    free(building);
+    cm_free(building);
 }

@@ -1,8 +1,6 @@
 #include "stamp/template_syntax.h"
 #include "base/words.h"
 
-#include <stdlib.h>
-
 const thing_kind thing_kinds[THING_KINDS] = {
     [THING_PANEL] = {"panel", "panels", "a panel", &set_panel_kind, NULL,
                      THING_HAS_LINE | THING_HAS_HEIGHTS, RECORD_PIECES},
@@ -41,16 +39,16 @@ void template_file_free(template_file *file)
     document_close(file->document);
     cm_buffer_free(&file->text);
     keymap_free(&file->legend);
-    free(file->materials.items);
-    free(file->layers.items);
-    free(file->glyph_things.items);
-    free(file->things.items);
-    free(file->glyphs.items);
-    free(file->storeys.items);
-    free(file->runs.items);
-    free(file->strokes.items);
-    free(file->roofs.items);
-    free(file->includes.items);
-    free(file->heights.items);
-    free(file->line_starts.items);
+    cm_free(file->materials.items);
+    cm_free(file->layers.items);
+    cm_free(file->glyph_things.items);
+    cm_free(file->things.items);
+    cm_free(file->glyphs.items);
+    cm_free(file->storeys.items);
+    cm_free(file->runs.items);
+    cm_free(file->strokes.items);
+    cm_free(file->roofs.items);
+    cm_free(file->includes.items);
+    cm_free(file->heights.items);
+    cm_free(file->line_starts.items);
 }

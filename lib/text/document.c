@@ -306,7 +306,7 @@ cm_status document_open(const char *text, size_t size, const char *name, documen
     uint64_t limit;
     *document = NULL;
     TRY(memory_limit(&limit, error));
-    *document = malloc(sizeof **document);
+    *document = cm_malloc(sizeof **document);
     if (!*document)
         return fail_memory(error);
     **document = (struct document){.arena = &(*document)->persistent, .memory_limit = limit};
@@ -374,9 +374,9 @@ void document_close(document *document)
     event_parser_stop(&document->parser);
     arena_free(&document->persistent);
     arena_free(&document->transient);
-    free(document->pending.items);
-    free(document->anchored.items);
-    free(document->keys.items);
+    cm_free(document->pending.items);
+    cm_free(document->anchored.items);
+    cm_free(document->keys.items);
     keymap_free(&document->anchors);
-    free(document);
+    cm_free(document);
 }

@@ -1,7 +1,6 @@
 #include "text/event_parser.h"
 #include "base/words.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define NO_BREAK_SPACE "\xC2\xA0"
@@ -269,5 +268,5 @@ cm_status event_parser_next(event_parser *parser, cm_error *error)
 void event_parser_stop(event_parser *parser)
 {
     end_yaml(parser);
-    free(parser->unescaped.items);
+    cm_free(parser->unescaped.items);
 }

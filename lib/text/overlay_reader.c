@@ -7,7 +7,6 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 
 struct cm_overlay {
     VEC(cm_overlay_mark) marks;
@@ -61,7 +60,7 @@ static const form look_form = {FORM("a look", cm_overlay_mark, look_fields)};
 
 cm_status cm_overlay_new(cm_overlay **overlay, cm_error *error)
 {
-    if (!(*overlay = calloc(1, sizeof **overlay)))
+    if (!(*overlay = cm_calloc(1, sizeof **overlay)))
         return fail_memory(error);
     (*overlay)->measure = (answer_measure){length_unit_name(LENGTH_METRES), 1};
     return CM_OK;
@@ -70,8 +69,8 @@ cm_status cm_overlay_new(cm_overlay **overlay, cm_error *error)
 void cm_overlay_free(cm_overlay *overlay)
 {
     if (overlay)
-        free(overlay->marks.items);
-    free(overlay);
+        cm_free(overlay->marks.items);
+    cm_free(overlay);
 }
 
 const cm_overlay_mark *cm_overlay_at(const cm_overlay *overlay, size_t index)

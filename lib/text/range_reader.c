@@ -5,7 +5,6 @@
 #include "text/answer_units.h"
 
 #include <float.h>
-#include <stdlib.h>
 
 typedef struct range_reading {
     const cm_map *map;
@@ -84,17 +83,17 @@ cm_status cm_range_parse(const cm_map *map, const char *text, size_t size, const
     cm_status status = read_values(
         &reader, text, size, " is empty: did the command that wrote it fail?", add_reach, &reading);
     arena_free(&scratch);
-    if (status == CM_OK && (*range = malloc(sizeof **range))) {
+    if (status == CM_OK && (*range = cm_malloc(sizeof **range))) {
         **range = (cm_range){reading.places.items, reading.places.count};
         return CM_OK;
     }
-    free(reading.places.items);
+    cm_free(reading.places.items);
     return status == CM_OK ? fail_memory(error) : status;
 }
 
 void cm_range_free(cm_range *range)
 {
     if (range)
-        free((void *)range->places);
-    free(range);
+        cm_free((void *)range->places);
+    cm_free(range);
 }

@@ -2,8 +2,6 @@
 #include "map/map.h"
 #include "text/read.h"
 
-#include <stdlib.h>
-
 static cm_status read_profile(const reader *reader, document *document, cm_walker *walker)
 {
     const node *root;
@@ -29,7 +27,7 @@ cm_status walker_parse(length_scale scale, const char *text, size_t size, const 
     document *document;
     TRY(document_open(text, size, reader.name, &document, error));
     cm_status status = read_profile(&reader, document, &merged);
-    if (status == CM_OK && !(*walker = malloc(form_measure(&walker_form, &merged))))
+    if (status == CM_OK && !(*walker = cm_malloc(form_measure(&walker_form, &merged))))
         status = fail_memory(error);
     if (status == CM_OK) {
         form_copy(&walker_form, &merged, *walker);
@@ -54,5 +52,5 @@ cm_status cm_map_parse_walker(const cm_map *map, const char *text, size_t size, 
 
 void cm_walker_free(cm_walker *walker)
 {
-    free(walker);
+    cm_free(walker);
 }

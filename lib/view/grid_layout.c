@@ -4,7 +4,6 @@
 #include "view/classify_column.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define ROOM_WIDTH 4.0 /* metres */
 #define NEAR_SIDE 0.25 /* of a tile */
@@ -132,8 +131,8 @@ cm_status grid_layout_start(grid_layout *layout, const view_scope *scope, int32_
 
 void grid_layout_free(grid_layout *layout)
 {
-    free(layout->grid.slots);
-    free(layout->strokes.items);
+    cm_free(layout->grid.slots);
+    cm_free(layout->strokes.items);
 }
 
 double axis_position(const layout_axis *axis, double coordinate)

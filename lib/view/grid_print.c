@@ -1,7 +1,6 @@
 #include "view/grid_print.h"
 #include "view/stroke_raster.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct grid_printer {
@@ -135,6 +134,6 @@ cm_status grid_print(const grid_layout *layout, const cm_map *map, stroke_usage 
     console_print(console, "%*s", layout->grid.margin - 1, "z");
     console_end_line(console);
     console->narrow = layout->style == LAYOUT_NARROW;
-    free(printer.raster.cells);
+    cm_free(printer.raster.cells);
     return CM_OK;
 }

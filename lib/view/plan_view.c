@@ -9,7 +9,6 @@
 #include "view/views.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* From the lowest land to the highest. */
@@ -191,7 +190,7 @@ static bool measure(plan_view *plan)
     bool scaled = plan->grid->scale > 1, has_roads = cm_map_road(plan->map, 0);
     bool is_copy = is_team_map(plan->map);
     tile_histogram *histograms =
-        scaled ? calloc(tile_grid_size(plan->grid), sizeof *histograms) : NULL;
+        scaled ? cm_calloc(tile_grid_size(plan->grid), sizeof *histograms) : NULL;
     if (scaled && !histograms)
         return false;
     for (store_cursor at = cursor_over(&plan->map->store, plan->grid->region); cursor_next(&at);) {
@@ -209,7 +208,7 @@ static bool measure(plan_view *plan)
     }
     if (scaled)
         downsample_choose(histograms, plan->grid);
-    free(histograms);
+    cm_free(histograms);
     measure_panels(plan);
     return true;
 }

@@ -5,7 +5,6 @@
 #include "view/views.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -201,8 +200,8 @@ static cm_status draw_things(section_view *section, cm_error *error)
 {
     size_t tiles =
         (size_t)(section->highest_row - section->lowest_row + 1) * (size_t)section->strip.across;
-    section->marked = calloc(tiles, sizeof(text_tile));
-    section->cut = calloc(tiles * (size_t)section->tile_width, sizeof(text_tile));
+    section->marked = cm_calloc(tiles, sizeof(text_tile));
+    section->cut = cm_calloc(tiles * (size_t)section->tile_width, sizeof(text_tile));
     if (!section->marked || !section->cut)
         return fail_memory(error);
     for (marker_iterator all = {.scope = &section->scope}; next_marker(&all);)
@@ -381,8 +380,8 @@ cm_status view_section(const cm_map *map, const cm_view_options *view, console *
         console_print(console, ": no layers");
     else if (status == CM_OK)
         print_picture(&section, console);
-    free(section.marked);
-    free(section.cut);
-    free(section.strip.slots);
+    cm_free(section.marked);
+    cm_free(section.cut);
+    cm_free(section.strip.slots);
     return status;
 }

@@ -1,7 +1,6 @@
 #include "view/stroke_raster.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define SLANT 0.45 /* the least slope that is drawn as a diagonal */
 
@@ -81,7 +80,8 @@ bool rasterise_strokes(stroke_raster *raster, const grid_layout *layout, const c
     *raster = (stroke_raster){map, axis_length(&layout->x), axis_length(&layout->z), NULL};
     if (layout->strokes.count == 0)
         return true;
-    raster->cells = calloc((size_t)raster->width * (size_t)raster->height, sizeof *raster->cells);
+    raster->cells =
+        cm_calloc((size_t)raster->width * (size_t)raster->height, sizeof *raster->cells);
     for (size_t i = 0; raster->cells && i < layout->strokes.count; i++) {
         const stroke *drawn = &layout->strokes.items[i];
         draw_stroke(

@@ -48,7 +48,7 @@ cm_status tile_grid_start(tile_grid *grid, cm_region region, int32_t scale, cm_e
     grid->scale = scale;
     grid->across = divide_up(region.width, grid->scale);
     grid->down = divide_up(region.height, grid->scale);
-    grid->slots = calloc(tile_grid_size(grid), sizeof *grid->slots);
+    grid->slots = cm_calloc(tile_grid_size(grid), sizeof *grid->slots);
     if (!grid->slots)
         return fail_memory(error);
     for (size_t i = 0; i < tile_grid_size(grid); i++)

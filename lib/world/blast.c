@@ -5,7 +5,6 @@
 #include "world/piece_damage.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* Natural ground, and not a wall that was built of the same material. */
 static bool is_ground(const cm_map *map, int32_t x, int32_t z, const cm_layer *layer)
@@ -84,7 +83,7 @@ static cm_status blast_pieces(edit *edit, const blast_scene *scene)
              vec_push(&hit, surface_key(scene->targets.items[i].at));
     cm_status status =
         ok ? change_pieces(edit, &hit, blast_piece, scene->harm) : fail_memory(edit->error);
-    free(hit.items);
+    cm_free(hit.items);
     return status;
 }
 
@@ -117,7 +116,7 @@ static cm_status blast_with(edit *edit, cm_tracer *tracer, const cm_area *area)
     cm_status status = find_blast_targets(&harm, &scene) && list_units_in_area(tracer, &harm)
                            ? damage_all(edit, tracer, &scene)
                            : fail_memory(edit->error);
-    free(scene.targets.items);
+    cm_free(scene.targets.items);
     return status;
 }
 

@@ -134,7 +134,7 @@ static bool add_doors_by_name(blast_scene *scene, cm_region region)
     vec_sort(&doors, compare_records);
     for (size_t i = 0; added && i < doors.count; i++)
         added = add_door(scene, doors.items[i], region);
-    free((void *)doors.items);
+    cm_free((void *)doors.items);
     return added;
 }
 

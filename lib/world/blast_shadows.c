@@ -11,7 +11,6 @@
 #include "world/blast_azimuth.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define BESIDE 0x1p-24 /* radians by which an azimuth passes a corner */
 
@@ -67,13 +66,13 @@ bool blast_shadows_add(blast_shadows *shadows, int32_t x, int32_t z, const prism
 
 void blast_shadows_free(blast_shadows *shadows)
 {
-    free(shadows->exposed.items);
+    cm_free(shadows->exposed.items);
     keymap_free(&shadows->places);
-    free(shadows->columns.items);
-    free(shadows->prisms.items);
-    free(shadows->sheets.items);
-    free(shadows->hits.items);
-    free(shadows->lit.items);
+    cm_free(shadows->columns.items);
+    cm_free(shadows->prisms.items);
+    cm_free(shadows->sheets.items);
+    cm_free(shadows->hits.items);
+    cm_free(shadows->lit.items);
 }
 
 /* ---- Casting ---- */

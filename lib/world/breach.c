@@ -211,6 +211,6 @@ cm_status breach_walls(edit *edit)
         status = breach(edit, &scan.gaps.items[first], end - first);
     }
     keymap_free(&scan.new_records);
-    free(scan.gaps.items);
+    cm_free(scan.gaps.items);
     return status;
 }

@@ -315,10 +315,10 @@ bool find_displacement(const cm_map *map, displacement *displacement)
         search(map, &fill, LAST_MARGIN, displacement);
     if (!displacement->found)
         search(map, NULL, CM_MAX_SIDE, displacement);
-    free(fill.queue.items);
+    cm_free(fill.queue.items);
     keymap_free(&fill.latest);
     keymap_free(&fill.columns);
-    free(fill.listed.items);
+    cm_free(fill.listed.items);
     arena_free(&fill.gaps);
     return !fill.out_of_memory;
 }

@@ -6,8 +6,6 @@
 #include "world/fire_reach.h"
 #include "world/settle.h"
 
-#include <stdlib.h>
-
 static bool is_on_map(const cm_map *map, const flame *flame)
 {
     return map_find(map, RECORD_FLAME, flame_key(flame)) == flame;
@@ -179,8 +177,8 @@ static cm_status burn_all_out(edit *edit, const table *flames)
         ok ? change_pieces(edit, &burnt, burn_piece, "fire") : fail_memory(edit->error);
     for (size_t i = 0; status == CM_OK && i < due.count; i++)
         status = burn_out(edit, &due.items[i]);
-    free(due.items);
-    free(burnt.items);
+    cm_free(due.items);
+    cm_free(burnt.items);
     return status;
 }
 

@@ -306,9 +306,9 @@ bool find_loosened(const edit *edit, loose_parts *loose)
     support_clear(&search.before);
     support_clear(&search.after);
     keymap_free(&search.listed);
-    free(search.candidates.items);
-    free(search.distances.items);
-    free(search.queue.items);
+    cm_free(search.candidates.items);
+    cm_free(search.distances.items);
+    cm_free(search.queue.items);
     sort_parts(loose);
     return ok;
 }

@@ -6,8 +6,6 @@
 #include "edit/edit.h"
 #include "map/piece_keys.h"
 
-#include <stdlib.h>
-
 typedef VEC(uint64_t) surface_keys;
 
 /* Both are sorted. */
@@ -24,8 +22,8 @@ cm_status find_unheld(const cm_map *map, cm_region region, bool no_span, loose_p
 
 static inline void loose_parts_free(loose_parts *loose)
 {
-    free(loose->layers.items);
-    free(loose->pieces.items);
+    cm_free(loose->layers.items);
+    cm_free(loose->pieces.items);
 }
 
 #endif

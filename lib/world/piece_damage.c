@@ -152,7 +152,7 @@ cm_status change_pieces(edit *edit, piece_keys *keys, piece_change_fn *change, c
             end++;
         status = change_in_column(edit, first, end, change, context, &list);
     }
-    free(list.items);
+    cm_free(list.items);
     return status;
 }
 
@@ -167,6 +167,6 @@ cm_status change_pieces_in(edit *edit, cm_region region, piece_change_fn *change
          ok && next_piece_in(&near);)
         ok = vec_push(&keys, found_key(&near));
     cm_status status = ok ? change_pieces(edit, &keys, change, context) : fail_memory(edit->error);
-    free(keys.items);
+    cm_free(keys.items);
     return status;
 }

@@ -463,8 +463,8 @@ cm_status settle_tokens(edit *edit)
         status = land_token(&settling, &settling.landings.items[i]);
     if (status == CM_OK)
         status = displace_units(&settling);
-    free(settling.landings.items);
-    free(settling.displaced.items);
+    cm_free(settling.landings.items);
+    cm_free(settling.displaced.items);
     return status;
 }
 
@@ -475,6 +475,6 @@ cm_status drop_unit(edit *edit, const token *unit, const foot *feet)
     cm_status status = land_token(&settling, &landing);
     if (status == CM_OK)
         status = displace_units(&settling);
-    free(settling.displaced.items);
+    cm_free(settling.displaced.items);
     return status;
 }

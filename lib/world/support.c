@@ -8,7 +8,6 @@
 #include "world/support.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 enum {
     NO_REACH = CM_MAX_SPAN + 1
@@ -57,11 +56,11 @@ void support_clear(support *support)
     if (!support->columns.items)
         return;
     keymap_free(&support->places);
-    free(support->columns.items);
-    free(support->loads.items);
-    free(support->contacts.items);
-    free(support->pieces.items);
-    free(support->questions.items);
+    cm_free(support->columns.items);
+    cm_free(support->loads.items);
+    cm_free(support->contacts.items);
+    cm_free(support->pieces.items);
+    cm_free(support->questions.items);
     *support = (struct support){support->map, support->before, support->spans, support->has_pieces,
                                 .out_of_memory = support->out_of_memory};
 }

@@ -50,15 +50,27 @@ static double bytes_held(void)
     return (double)(held.uordblks + held.hblkhd);
 }
 
-/* The linker's --wrap option fixes these names. Memory is at its peak just before some is freed. */
-void real_free(void *memory) __asm__("__real_free");
-void wrap_free(void *memory) __asm__("__wrap_free");
-
-void wrap_free(void *memory)
+void *cm_malloc(size_t size)
 {
-    if (most > 0 && memory && malloc_usable_size(memory) >= 4096)
+    return malloc(size);
+}
+
+void *cm_calloc(size_t count, size_t size)
+{
+    return calloc(count, size);
+}
+
+void *cm_realloc(void *block, size_t size)
+{
+    return realloc(block, size);
+}
+
+/* Memory is at its peak just before some is freed. */
+void cm_free(void *block)
+{
+    if (most > 0 && block && malloc_usable_size(block) >= 4096)
         most = fmax(most, bytes_held());
-    real_free(memory);
+    free(block);
 }
 
 void watch_memory(void)

@@ -1,14 +1,7 @@
 #include "allocation.h"
 
-#include <errno.h>
-
-/* The linker's --wrap option fixes these names. */
-void *real_malloc(size_t size) __asm__("__real_malloc");
-void *real_calloc(size_t count, size_t size) __asm__("__real_calloc");
-void *real_realloc(void *memory, size_t size) __asm__("__real_realloc");
-void *wrap_malloc(size_t size) __asm__("__wrap_malloc");
-void *wrap_calloc(size_t count, size_t size) __asm__("__wrap_calloc");
-void *wrap_realloc(void *memory, size_t size) __asm__("__wrap_realloc");
+#include <colmap.h>
+#include <stdlib.h>
 
 static _Thread_local size_t countdown; /* the allocation that brings it to 0 fails */
 static _Thread_local bool failed;
@@ -30,21 +23,25 @@ static bool must_fail(void)
     if (countdown == 0 || --countdown > 0)
         return false;
     failed = true;
-    errno = ENOMEM;
     return true;
 }
 
-void *wrap_malloc(size_t size)
+void *cm_malloc(size_t size)
 {
-    return must_fail() ? NULL : real_malloc(size);
+    return must_fail() ? NULL : malloc(size);
 }
 
-void *wrap_calloc(size_t count, size_t size)
+void *cm_calloc(size_t count, size_t size)
 {
-    return must_fail() ? NULL : real_calloc(count, size);
+    return must_fail() ? NULL : calloc(count, size);
 }
 
-void *wrap_realloc(void *memory, size_t size)
+void *cm_realloc(void *block, size_t size)
 {
-    return must_fail() ? NULL : real_realloc(memory, size);
+    return must_fail() ? NULL : realloc(block, size);
+}
+
+void cm_free(void *block)
+{
+    free(block);
 }

@@ -8,8 +8,8 @@
  *         CHECK(status == CM_NO_MEMORY);
  *     }
  *
- * It reaches the malloc, calloc and realloc of this thread in our own code, not those inside libc,
- * libyaml or zlib. Leaks are found by running the tests under AddressSanitizer. */
+ * It is the host's allocator, and counts this thread's calls. Leaks are found by running the tests
+ * under AddressSanitizer. */
 #ifndef TESTS_ALLOCATION_H
 #define TESTS_ALLOCATION_H
 
