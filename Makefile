@@ -10,10 +10,8 @@ SONAME := libcolmap.so.0
 
 WARNINGS := -Wall -Wextra -Wpedantic -Wconversion -Wformat=2 -Wvla -Wundef -Wwrite-strings \
 	-Wstrict-prototypes -Wmissing-prototypes
-# Every machine must give the same bytes. Fused multiply-add rounds differently, and gcc 12's
-# vectoriser drops the rounding from a pair of casts to float and back.
-ALL_CFLAGS = -std=c11 -pthread $(WARNINGS) $(CFLAGS) -ffp-contract=off -fno-tree-slp-vectorize \
-	-fno-math-errno
+DETERMINISM := $(shell grep '^-' lib/determinism.flags)
+ALL_CFLAGS = -std=c11 -pthread $(WARNINGS) $(CFLAGS) $(DETERMINISM)
 ALL_CPPFLAGS = -D_XOPEN_SOURCE=700 -Ilib/include $(if $(ASSERTIONS),-DCM_ASSERTIONS) $(CPPFLAGS)
 LIBS := -lyaml -lz -lm
 # What single tools need besides. `make CORE=1` leaves those tools out.

@@ -33,7 +33,7 @@ $(VARIANT_NAMES:%=variant-%): variant-%:
 variant-aarch64: $(ARM64_LIBS)/libyaml.a
 
 $(VARIANTS)/arm64-root/usr/lib/aarch64-linux-gnu/libyaml.a:
-	tests/determinism/fetch_arm64.sh $(VARIANTS)/arm64-root libyaml-dev zlib1g-dev
+	tests/support/fetch_packages.sh arm64 $(VARIANTS)/arm64-root libyaml-dev zlib1g-dev
 
 # Turkish has a decimal comma, and its own rules for the case of i.
 $(VARIANTS)/locales/tr_TR.UTF-8/LC_NUMERIC:

@@ -4,9 +4,6 @@
 #include "gen/stage_scatter.h"
 #include "map/invariants.h"
 
-extern const recipe_stage relief_stage, biomes_stage, towns_stage, roads_stage, ramps_stage,
-    cover_stage, dungeon_stage, scatter_stage, teams_stage;
-
 const recipe_stage *const stages[] = {
     &relief_stage, &biomes_stage, &towns_stage,   &roads_stage,
     &ramps_stage,  &cover_stage,  &dungeon_stage, &scatter_stage, /* on whatever land is left */

@@ -5,6 +5,9 @@
 
 #include "gen/recipe.h"
 
+extern const recipe_stage relief_stage, biomes_stage, towns_stage, roads_stage, ramps_stage,
+    cover_stage, dungeon_stage, scatter_stage, teams_stage;
+
 /* In the order in which they run. Ends with NULL. */
 extern const recipe_stage *const stages[];
 
