@@ -2,6 +2,7 @@
 #ifndef BASE_BASE_H
 #define BASE_BASE_H
 
+#include "base/compiler.h"
 #include "base/fast_paths.h"
 #include "colmap.h"
 
@@ -18,8 +19,6 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 /* -1, 0 or 1, for comparison functions. */
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-#define ALWAYS_INLINE __attribute__((always_inline)) static inline
-#define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 
 static inline double clamped(double value, double least, double most)
 {

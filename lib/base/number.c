@@ -101,7 +101,7 @@ static const char *scan_digits(const char *text, uint64_t *units)
     return text;
 }
 
-__attribute__((noinline)) static bool scan_slowly(const char **cursor, double *value)
+NEVER_INLINE static bool scan_slowly(const char **cursor, double *value)
 {
     char *stop;
     locale_t previous = enter_c_locale();

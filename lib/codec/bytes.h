@@ -5,10 +5,6 @@
 #include <stdint.h>
 #include <string.h>
 
-#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
-#error "libcolmap needs a little-endian processor"
-#endif
-
 static inline uint16_t get_u16(const uint8_t *bytes)
 {
     uint16_t value;

@@ -165,7 +165,7 @@ static fault refused_walk_fault(const mover *mover, cm_surface to)
     if (mover->modes == WALKING && mover->walker.swim.enabled)
         return (fault){CM_REASON_IMPASSABLE_TERRAIN, to, .trouble = "it would have to swim"};
     return (fault){CM_REASON_BLOCKED_PATH, to,
-                   .trouble = troubles[(size_t)__builtin_ctz(mover->modes) % COUNT_OF(troubles)]};
+                   .trouble = troubles[(size_t)lowest_bit(mover->modes) % COUNT_OF(troubles)]};
 }
 
 bool diagnose(mover *mover, cm_surface at, line line, cm_surface goal, fault *fault)

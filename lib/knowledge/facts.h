@@ -34,7 +34,7 @@ static inline cm_column slot_column(cm_region square, int slot)
 /* Takes the lowest from a set of columns that is not empty. */
 static inline cm_column take_column(cm_region square, uint64_t *columns)
 {
-    int slot = __builtin_ctzll(*columns);
+    int slot = lowest_bit64(*columns);
     *columns &= *columns - 1;
     return slot_column(square, slot);
 }

@@ -65,7 +65,7 @@ static cm_status mark_in_sight(const surveyor *surveyor, const chunk_samples *ch
                    ? mark_known(job, true, FACT_DOOR, (cm_surface){at.x, at.z, 0})
                    : CM_OK;
     for (uint32_t left = has_bands(sample->kind) ? sight.bands : 0; left; left &= left - 1) {
-        double y = band_middle(sample, sample->first_band + __builtin_ctz(left));
+        double y = band_middle(sample, sample->first_band + lowest_bit(left));
         int32_t index = sample->kind == FACT_PIECE
                             ? known_piece_at(job, at, sample->index, y)
                             : known_layer_at(job->known, at, y, sample->side);

@@ -46,7 +46,7 @@ static void drop_contradicted(chunk_memory *memory, const fact_sample *sample, i
 static bool learn_face(chunk_memory *memory, const fact_sample *sample, uint32_t bands)
 {
     for (bands = has_bands(sample->kind) ? bands : 1; bands; bands &= bands - 1) {
-        int32_t band = has_bands(sample->kind) ? sample->first_band + __builtin_ctz(bands) : 0;
+        int32_t band = has_bands(sample->kind) ? sample->first_band + lowest_bit(bands) : 0;
         if (!mark_faces(memory, &memory->marks, (face_key){sample->kind, sample->index, band},
                         UINT64_C(1) << sample->slot))
             return false;

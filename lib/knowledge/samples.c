@@ -95,7 +95,7 @@ static bool add_unless_panelled(const sampler *job, fact_sample sample)
             !line_meets_box(&found->line, (fixed_box){point, point}))
             continue;
         for (uint32_t left = sample.bands; left; left &= left - 1) {
-            double y = band_middle(&sample, sample.first_band + __builtin_ctz(left));
+            double y = band_middle(&sample, sample.first_band + lowest_bit(left));
             if (found->bottom <= y && y <= found->top)
                 sample.bands &= ~(left & -left);
         }
@@ -424,7 +424,7 @@ static bool add_copies(const sampler *job, const chunk_memory *some, const chunk
         if (!copy || !vec_push(&chunk->facts, copy))
             return false;
         for (; columns; columns &= columns - 1) {
-            sample.slot = (uint8_t)__builtin_ctzll(columns);
+            sample.slot = (uint8_t)lowest_bit64(columns);
             if (!add_copy_in_column(job, sample, copy))
                 return false;
         }

@@ -212,7 +212,7 @@ static cm_status survey_page(const surveyor *job, watcher *watcher, cm_region pa
             TRY(bring_into_view(job, map, square, columns));
     }
     for (cached_samples **next = cache->in_view.items; next != vec_end(&cache->in_view); next++)
-        work += (*next)->chunk.samples.count * (uint64_t)__builtin_popcountll((*next)->columns);
+        work += (*next)->chunk.samples.count * (uint64_t)count_bits64((*next)->columns);
     work = (work * COLUMNS_A_SAMPLE + CHUNK_COLUMNS - 1) / CHUNK_COLUMNS;
     bool sweeps = *columns_to_sweep && work >= *columns_to_sweep;
     *columns_to_sweep -= MIN(work, *columns_to_sweep);

@@ -240,7 +240,7 @@ bool watcher_sees(const watcher *watcher, const fact_sample *sample, sample_sigh
         return look_at(watcher, sample, end, sample->bands, sight);
     cm_point front = centre_in_front(sample, 0);
     for (uint32_t left = sample->bands; left;) {
-        int highest = SAMPLE_BANDS - 1 - __builtin_clz(left);
+        int highest = SAMPLE_BANDS - 1 - leading_zeros(left);
         left ^= 1U << highest;
         end.y = band_middle(sample, sample->first_band + highest);
         if (watcher->sweep && sample->shape == SAMPLE_SIDE &&

@@ -96,7 +96,7 @@ static inline bool runs_along_grid(const clipped_line *line)
 static inline clipped_line line_moved(clipped_line line, int32_t east, int32_t south)
 {
     fixed_point *points[] = {&line.from, &line.to, &line.box.least, &line.box.most};
-#pragma GCC unroll 4
+    UNROLL(4)
     for (size_t i = 0; i < COUNT_OF(points); i++)
         *points[i] =
             (fixed_point){points[i]->x + east * CM_LINE_GRID, points[i]->z + south * CM_LINE_GRID};

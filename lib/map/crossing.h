@@ -18,7 +18,7 @@ typedef struct foothold {
 static inline foothold foothold_under(cm_surface at, const cm_layer *layer, const cm_layer *above)
 {
     foothold made = {.at = at};
-#pragma GCC unroll 4 /* so that a caller pays only for the sides that it reads */
+    UNROLL(4) /* so that a caller pays only for the sides that it reads */
     for (int side = 0; side < 4; side++) {
         made.floor[side] = face_side(layer->top, side);
         made.ceiling[side] = above ? face_side(above->bottom, side) : INFINITY;

@@ -94,7 +94,7 @@ static inline bool swims_in(const cm_walker *walker, const cm_material *material
 static inline bool is_too_steep(const cm_walker *walker, double cell, const float face[4])
 {
     bool steep = false;
-#pragma GCC unroll 4
+    UNROLL(4)
     for (int corner = 0; corner < 4; corner++)
         steep |=
             fabs((double)face[corner] - face[(corner + 1) & 3]) > walker->max_slope * cell + SLACK;

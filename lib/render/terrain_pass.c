@@ -377,10 +377,8 @@ typedef struct raster_band {
 } raster_band;
 
 /* It must be `lead` nearer than what is there, and be on the mask if there is one. */
-static inline __attribute__((always_inline)) void rasterise_masked(raster_band *band,
-                                                                   const facet *facet,
-                                                                   const polygon *shape, float lead,
-                                                                   const lattice_mask *mask)
+ALWAYS_INLINE void rasterise_masked(raster_band *band, const facet *facet, const polygon *shape,
+                                    float lead, const lattice_mask *mask)
 {
     const camera *camera = &band->scene->camera;
     screen_polygon projected;

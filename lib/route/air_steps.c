@@ -279,7 +279,7 @@ bool add_take_offs(mover *mover, const stance *from, step_list *steps)
          level++)
         for (int open = headings & ~(1 << UPRIGHT) & ~blocked_headings(mover, at, y, height); open;
              open &= open - 1) {
-            cm_surface to = air_towards(mover, at, __builtin_ctz((unsigned)open), level);
+            cm_surface to = air_towards(mover, at, lowest_bit((unsigned)open), level);
             if (is_air(grounded(mover, to)) && !add_air_place(mover, at, to, steps))
                 return false;
         }
@@ -309,7 +309,7 @@ static bool sift_moves(mover *mover, cm_surface at, int32_t level, air_moves *mo
                        step_list *others)
 {
     for (uint32_t left = moves->open; left; left &= left - 1) {
-        int move = __builtin_ctz(left);
+        int move = lowest_bit(left);
         cm_surface to = air_towards(mover, at, move, level + move_dy(move));
         bool hazard, exists = is_air(grounded(mover, to)) &&
                               rate_air(mover, to, &hazard).reason == CM_REASON_VALID;
@@ -350,7 +350,7 @@ bool add_air_moves(const mover *mover, cm_surface at, air_moves moves, step_list
 {
     int32_t level = air_level_near(mover->cell, air_height(at));
     for (uint32_t left = moves.open; left; left &= left - 1) {
-        int move = __builtin_ctz(left);
+        int move = lowest_bit(left);
         if (!vec_push(steps,
                       flight_between(mover, at, air_towards(mover, at, move, level + move_dy(move)),
                                      false)))

@@ -202,7 +202,7 @@ ALWAYS_INLINE void relax(const astar *search, expansion *out, uint32_t from, siz
 {
     astar_label *label = &out->labels[to];
     uint64_t held = out->sums[to].bits;
-    if (__builtin_expect(sum < held, true) || tiebreak < label->tiebreak) {
+    if (LIKELY(sum < held) || tiebreak < label->tiebreak) {
         *out->reached = *out->improved++ = (uint32_t)to;
         out->reached += held == (astar_sum){INFINITY}.bits;
         out->sums[to].bits = sum;
@@ -234,13 +234,13 @@ static void expand_in_air(const astar *search, expansion *out, uint32_t node)
     brick_moves moves = moves_in_brick(from->layer);
     double here = out->sums[node].parts;
     uint32_t ends[AIR_MOVES], good = 0;
-#pragma GCC unroll 27
+    UNROLL(27)
     for (int move = AIR_MOVES; move--;) {
         ends[move] = node_after(brick, &moves, move);
         good = 2 * good + (here + air->costs[move] / COST_PART <= out->sums[ends[move]].parts);
     }
     for (good &= brick->open[from->layer]; good; good &= good - 1) {
-        int move = __builtin_ctz(good);
+        int move = lowest_bit(good);
         relax(search, out, node, ends[move], (astar_sum){here + air->costs[move] / COST_PART}.bits,
               out->labels[node].tiebreak + air->tiebreaks[move]);
     }
@@ -277,19 +277,19 @@ ALWAYS_INLINE void expand_packed(const astar *search, expansion *out, size_t nod
     const int64_t *words = packed_line(search->graph, node, line);
     const astar_sum *sums = out->sums + node;
     uint64_t here = sums->bits, tiebreak = out->labels[node].tiebreak, good = 0;
-#pragma GCC unroll 8
+    UNROLL(8)
     for (int i = PACKED_EDGES; i--;)
         good =
             2 * good +
             ((here - 1 + (uint64_t)packed_parts(words[i]) - sums[packed_gap(words[i])].bits) >> 63);
     for (; good; good &= good - 1) {
-        int64_t word = words[(unsigned)__builtin_ctzll(good)];
+        int64_t word = words[(unsigned)lowest_bit64(good)];
         size_t to = node + (size_t)packed_gap(word);
-        __builtin_prefetch(out->rows + to);
-        __builtin_prefetch(edges_of(search->graph, (uint32_t)to));
-        __builtin_prefetch(search->graph->nodes.items + to);
+        PREFETCH(out->rows + to);
+        PREFETCH(edges_of(search->graph, (uint32_t)to));
+        PREFETCH(search->graph->nodes.items + to);
         if (leaps)
-            __builtin_prefetch(packed_line(search->graph, to, 1));
+            PREFETCH(packed_line(search->graph, to, 1));
         relax(search, out, (uint32_t)node, to, here + (uint64_t)packed_parts(word),
               tiebreak +
                   (line ? packed_leap_tiebreak(search->graph, node, word) : packed_tiebreak(word)));
@@ -337,10 +337,10 @@ static void prefetch_bricks_round(const astar *search, air_brick *brick)
         air_brick *other = brick_of(search->graph, &nodes[first]);
         for (size_t slot = 0; other->fetched != search->number && slot < BRICK_NODES;
              slot += CACHE_LINE / sizeof(astar_label)) {
-            __builtin_prefetch(search->labels.items + first + slot);
-            __builtin_prefetch(search->sums.items + first + slot);
-            __builtin_prefetch(nodes + first + slot);
-            __builtin_prefetch(other->open + slot);
+            PREFETCH(search->labels.items + first + slot);
+            PREFETCH(search->sums.items + first + slot);
+            PREFETCH(nodes + first + slot);
+            PREFETCH(other->open + slot);
         }
         other->fetched = search->number;
     }
@@ -353,11 +353,11 @@ static void prefetch_flights(const astar *search)
     const graph *graph = search->graph;
     const uint32_t *wave = search->wave.items, *end = wave + search->wave.count;
     for (const uint32_t *node = wave; node < end; node++)
-        __builtin_prefetch(&graph->nodes.items[*node]);
+        PREFETCH(&graph->nodes.items[*node]);
     for (const uint32_t *node = wave; node < end; node++) {
         const graph_node *from = &graph->nodes.items[*node];
         if (from->spilled)
-            __builtin_prefetch(spill_of(graph, *node));
+            PREFETCH(spill_of(graph, *node));
         if (from->in_air)
             prefetch_bricks_round(search, brick_of(graph, from));
     }
@@ -365,11 +365,11 @@ static void prefetch_flights(const astar *search)
         spilled_edges edges =
             graph->nodes.items[*node].spilled ? *spill_of(graph, *node) : (spilled_edges){0};
         for (size_t i = 0; i < edges.count; i += CACHE_LINE / sizeof(edge))
-            __builtin_prefetch(edges.items + i);
+            PREFETCH(edges.items + i);
     }
 }
 
-static __attribute__((noinline)) bool expand_wave(astar *search)
+NEVER_INLINE static bool expand_wave(astar *search)
 {
     const graph *graph = search->graph;
     drop_stale(search);
@@ -406,7 +406,7 @@ static double estimate_of(const astar *search, uint32_t node)
 }
 
 /* For the nodes that are newly reached. */
-static __attribute__((noinline)) void make_estimates(astar *search)
+NEVER_INLINE static void make_estimates(astar *search)
 {
     const uint32_t *node = search->reached.items + search->estimated,
                    *end = search->reached.items + search->reached.count;
@@ -420,7 +420,7 @@ static __attribute__((noinline)) void make_estimates(astar *search)
         labels[*node].estimate = (float)estimate_of(search, *node);
 }
 
-static __attribute__((noinline)) bool queue_improved(astar *search)
+NEVER_INLINE static bool queue_improved(astar *search)
 {
     const astar_sum *sums = search->sums.items;
     astar_label *labels = search->labels.items;

@@ -69,7 +69,7 @@ static inline uint32_t bucket_queue_take(bucket_queue *queue)
         queue->current += (int64_t)(64 - slot % 64);
         slot = (size_t)queue->current & mask;
     }
-    queue->current += __builtin_ctzll(ahead);
+    queue->current += lowest_bit64(ahead);
     slot = (size_t)queue->current & mask;
     bucket_entry entry = queue->entries.items[queue->heads[slot] - 1];
     queue->heads[slot] = entry.next;

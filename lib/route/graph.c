@@ -55,7 +55,7 @@ static bool set_air_moves(graph *graph, uint32_t node, air_moves moves)
     const graph_node from = graph->nodes.items[node];
     brick_moves ends = moves_in_brick(from.layer);
     for (uint32_t left = moves.open; left; left &= left - 1) {
-        int move = __builtin_ctz(left);
+        int move = lowest_bit(left);
         uint32_t which = brick_after(&ends, move), first = node - from.layer;
         if (which == NO_MOVE || brick_of(graph, &from)->beside[which] != first)
             continue;
@@ -328,7 +328,7 @@ bool graph_edges_from(const graph *graph, uint32_t node, edge_list *edges)
         const air_lattice *air = graph->air.lattice;
         brick_moves ends = moves_in_brick(from->layer);
         for (uint32_t left = brick_of(graph, from)->open[from->layer]; left; left &= left - 1) {
-            int move = __builtin_ctz(left);
+            int move = lowest_bit(left);
             edges->items[edges->count++] = (edge){node_after(brick_of(graph, from), &ends, move),
                                                   air->costs[move], air->tiebreaks[move]};
         }
@@ -378,7 +378,7 @@ double graph_cost(const graph *graph, uint32_t from, uint32_t to)
     uint64_t sought = (uint64_t)((int64_t)to - from) << GAP_SHIFT, least = COST_MASK;
     for (size_t line = 0; line <= graph->nodes.items[from].leap_lines; line++) {
         const int64_t *words = packed_line(graph, from, line);
-#pragma GCC unroll 8
+        UNROLL(8)
         for (int i = 0; i < PACKED_EDGES; i++) {
             uint64_t parts = ((uint64_t)words[i] - sought) & ~(UINT64_C(3) << COST_BITS);
             least = MIN(least, parts);

@@ -91,13 +91,13 @@ ALWAYS_INLINE bool spread_line(cost_lowering *job, size_t stride, uint32_t node,
     int32_t here = MIN(*costs, MOST_COST), totals[PACKED_EDGES];
     int shift = job->landmarks->shift;
     unsigned good = 0;
-#pragma GCC unroll 8
+    UNROLL(8)
     for (int i = PACKED_EDGES; i--;) {
         totals[i] = (here + (int32_t)(packed_parts(words[i]) >> shift)) | WAITING;
         good = 2 * good + (totals[i] < costs[packed_gap(words[i]) * (int64_t)stride]);
     }
     for (; good; good &= good - 1) {
-        int i = __builtin_ctz(good);
+        int i = lowest_bit(good);
         if (words[i] != NO_EDGE && !offer(job, (uint32_t)(node + packed_gap(words[i])), totals[i]))
             return false;
     }
@@ -123,8 +123,8 @@ static void drop_stale(cost_lowering *job)
     for (size_t i = 0; i < job->wave.count; i++) {
         uint32_t node = wave[kept] = wave[i];
         int32_t *cost = &job->costs[node * job->stride];
-        __builtin_prefetch(edges_of(job->graph, node));
-        __builtin_prefetch(&job->graph->nodes.items[node]);
+        PREFETCH(edges_of(job->graph, node));
+        PREFETCH(&job->graph->nodes.items[node]);
         kept += *cost & WAITING;
         *cost &= ~WAITING;
     }

@@ -68,7 +68,7 @@ static inline float landmarks_estimate(const landmark_bounds *bounds, uint32_t n
     const int32_t *here = bounds->rows[node].of, *goal = bounds->goal.of;
     /* In floats and in halves, since every vector unit can take the greater of those. */
     float each[UNDIRECTED], half[UNDIRECTED / 2];
-#pragma GCC unroll 2
+    UNROLL(2)
     for (int i = 0; i < UNDIRECTED; i++) {
         float either_way = fabsf((float)(goal[i] - here[i])),
               onward = (float)(goal[UNDIRECTED + i] - here[UNDIRECTED + i]);

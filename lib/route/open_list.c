@@ -55,7 +55,7 @@ bool open_list_take(open_list *open_list, double limit, node_list *items)
             return false;
     }
     /* The current bucket may hold keys from below its own range. */
-    int first = __builtin_ctzll(open_list->filled);
+    int first = lowest_bit64(open_list->filled);
     if (first > open_list_position(open_list, limit))
         return true;
     open_list->current = first;

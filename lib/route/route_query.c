@@ -101,7 +101,7 @@ ALWAYS_INLINE void prefetch_layers(const cm_router *router)
     for (size_t i = 0; i < router->waypoints.count; i++) {
         cm_surface at = router->waypoints.items[i].at;
         if (!is_air(at))
-            __builtin_prefetch(map_column(router->map, at.x, at.z).layers + at.layer);
+            PREFETCH(map_column(router->map, at.x, at.z).layers + at.layer);
     }
 }
 

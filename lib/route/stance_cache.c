@@ -70,7 +70,7 @@ static bool grow(stance_cache *cache, size_t most)
     for (int level = 1; level <= cache->top; level++)
         cache->slots[level] = cache->slots[level - 1] + capacity;
     cache->mask = (uint32_t)capacity - 1;
-    cache->shift = (uint32_t)__builtin_clz(cache->mask);
+    cache->shift = (uint32_t)leading_zeros(cache->mask);
     summaries[0] = (stance_summary){{-1, -1, -1}, STANCE_FAILS, .blamed.layer = -1};
     cache->summaries.items = summaries;
     cache->summaries.count = 1;

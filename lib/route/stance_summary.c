@@ -51,7 +51,7 @@ static void sum_up_surface(const mover *mover, stack column, stance_summary *mad
     foothold own = foothold_under(made->at, &layer, stack_above(column, index));
     double lengths[COUNT_OF(made->half_length)];
     bool sure = true, level = face_is_level(layer.top);
-#pragma GCC unroll 8
+    UNROLL(8)
     for (int way = 0; way < (int)COUNT_OF(lengths); way++)
         lengths[way] =
             level && way % 4 ? lengths[way - 1] : face_half_length(mover, layer.top, way);
@@ -61,7 +61,7 @@ static void sum_up_surface(const mover *mover, stack column, stance_summary *mad
     made->low = face_centre(layer.top);
     made->high = made->low + mover->walker.height;
     made->mixed = false;
-#pragma GCC unroll 4
+    UNROLL(4)
     for (int side = 0; side < 4; side++)
         sure &= find_crossing(mover, &own, side, made);
     made->status = sure ? STANCE_FITS : STANCE_UNSURE;
@@ -113,11 +113,11 @@ static inline double greatest_of(double a, double b, double c, double d)
 static void merge_quarters(const stance_summary *const parts[4], stance_summary *restrict made)
 {
     const stance_summary *a = parts[0], *b = parts[1], *c = parts[2], *d = parts[3];
-#pragma GCC unroll 4
+    UNROLL(4)
     for (size_t i = 0; i < COUNT_OF(made->half_length); i++)
         made->half_length[i] =
             greatest_of(a->half_length[i], b->half_length[i], c->half_length[i], d->half_length[i]);
-#pragma GCC unroll 2
+    UNROLL(2)
     for (size_t i = 0; i < COUNT_OF(made->climb); i++)
         made->climb[i] = greatest_of(a->climb[i], b->climb[i], c->climb[i], d->climb[i]);
     made->multiplier = greatest_of(a->multiplier, b->multiplier, c->multiplier, d->multiplier);

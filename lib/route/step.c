@@ -43,7 +43,7 @@ ALWAYS_INLINE double climb_diagonally(const mover *mover, end_kind kind, walk_en
                                       int direction, const walk_end *to)
 {
     double most = 0;
-#pragma GCC unroll 2
+    UNROLL(2)
     for (int way = 0; way < 2; way++) {
         double least = INFINITY;
         for (const walk_end *middle = round[diagonal_side(direction, way)]; middle;
@@ -83,7 +83,7 @@ ALWAYS_INLINE void list_walks(const mover *mover, end_kind kind, const walk_end 
 {
     bool small = kind == TAKEN ? mover->walker.size == 1 : kind == CACHED_SMALL;
     step *next = steps->items;
-#pragma GCC unroll 8
+    UNROLL(8)
     for (int direction = 0; direction < DIRECTIONS; direction++)
         for (walk_end *to = round[direction]; to; to = kind == TAKEN ? to->next : NULL) {
             to->climb = direction < 4 ? climb_across(mover, kind, from, to, direction)
@@ -120,7 +120,7 @@ ALWAYS_INLINE bool add_cached_walks(const mover *mover, end_kind kind, cm_surfac
     *stands = find_cached_end(mover, kind, at, &start, &unsure);
     if (!*stands)
         return !unsure;
-#pragma GCC unroll 8
+    UNROLL(8)
     for (int direction = 0; direction < DIRECTIONS; direction++) {
         const walk_end *before = direction < 4 ? &start : round[diagonal_side(direction, 0)];
         int side = direction < 4 ? direction : diagonal_side(direction, 1);

@@ -22,7 +22,7 @@ ALWAYS_INLINE int32_t run_from(const uint8_t *stops, size_t bit, int side, int32
         uint64_t word = forward ? get_u64(stops + bit / 8) >> bit % 8
                                 : get_u64(stops + bit / 8 - 7) << (7 - bit % 8);
         if (word)
-            return run + (forward ? __builtin_ctzll(word) : __builtin_clzll(word));
+            return run + (forward ? lowest_bit64(word) : leading_zeros64(word));
         if ((run += SURE_BITS) >= most)
             return run;
     }
@@ -62,7 +62,7 @@ ALWAYS_INLINE hop *scan_quadrant(const subgoal_grid *grid, grid_point from, int 
     for (int32_t length = DIAGONAL, goes_on = true; goes_on; length += DIAGONAL) {
         ptrdiff_t cell = bits[1] += offsets[0] + offsets[1];
         bits[0] += column_offset;
-#pragma GCC unroll 2
+        UNROLL(2)
         for (int i = 0; i < 2; i++) {
             bool by_rows = side_dx(sides[i]);
             int32_t run = run_from(stops[by_rows], (size_t)bits[by_rows], sides[i], least[i]);
@@ -84,7 +84,7 @@ size_t direct_subgoals(const subgoal_grid *grid, grid_point from, unsigned headi
 {
     int32_t reach[4];
     hop *end = hops;
-#pragma GCC unroll 4
+    UNROLL(4)
     for (int side = 0; side < 4; side++) {
         bool by_rows = side_dx(side);
         ptrdiff_t next = bit_at(grid, from, by_rows) + bit_offset(grid, side, by_rows);
@@ -92,7 +92,7 @@ size_t direct_subgoals(const subgoal_grid *grid, grid_point from, unsigned headi
         end = add_hop(grid, cell_at(grid, from) + reach[side] * bit_offset(grid, side, true),
                       4 * side, reach[side] * STRAIGHT, end);
     }
-#pragma GCC unroll 4
+    UNROLL(4)
     for (int side = 0; side < 4; side++)
         if (headings >> 4 * side & 0xE)
             end = scan_quadrant(grid, from, side, reach, end);

@@ -93,7 +93,7 @@ static subgoal_distances distances_of(const subgoal_search *search, grid_point a
 static inline int32_t widest_gap(const int32_t *here, const int32_t *goal, int landmarks)
 {
     int32_t most = 0;
-#pragma GCC unroll 4
+    UNROLL(4)
     for (int mark = 0; mark < landmarks; mark++) {
         int32_t gap = abs(here[mark] - goal[mark]);
         most = MAX(most, gap);
@@ -221,9 +221,9 @@ static inline size_t stored_hops(subgoal_search *search, uint32_t index, unsigne
                              headings_after(heading, at->corners), search->hops);
     for (size_t i = 0; i < count; i++) {
         uint32_t next = search->hops[i].subgoal;
-        __builtin_prefetch(&search->labels.items[next]);
-        __builtin_prefetch(&subgoals[next]);
-        __builtin_prefetch(distances_at(search->landmarks, next));
+        PREFETCH(&search->labels.items[next]);
+        PREFETCH(&subgoals[next]);
+        PREFETCH(distances_at(search->landmarks, next));
     }
     return count;
 }

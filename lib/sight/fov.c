@@ -188,7 +188,7 @@ ALWAYS_INLINE void prefetch_summaries(const cm_tracer *tracer)
     for (int32_t z = region.z; z < region.z + region.height; z++) {
         cm_region row = row_in_reach(&tracer->sweep, z);
         for (int32_t x = row.x; x < row.x + row.width; x += 4)
-            __builtin_prefetch(&heights->summaries.items[region_cell(heights->window, x, z)]);
+            PREFETCH(&heights->summaries.items[region_cell(heights->window, x, z)]);
     }
 }
 

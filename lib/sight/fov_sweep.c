@@ -77,7 +77,7 @@ static inline void fill(horizon *horizons, ptrdiff_t count, short8 value)
 
 static inline void merge(horizon *restrict sectors, const horizon *restrict fresh)
 {
-#pragma GCC unroll 8
+    UNROLL(8)
     for (int i = 0; i < BLOCK; i += 2) {
         short8 both = short8_max(load_two(sectors + i), load_two(fresh + i));
         memcpy(sectors + i, &both, sizeof both);

@@ -86,8 +86,7 @@ static bool may_win(const ray_counts *counts, uint32_t unsure)
 {
     if (!FAST_PATH(FAST_EARLY_OUTS) || !counts->to_beat)
         return true;
-    double visible =
-        (counts->visible / WHOLE + counts->left + __builtin_popcount(unsure)) / counts->rays;
+    double visible = (counts->visible / WHOLE + counts->left + count_bits(unsure)) / counts->rays;
     cm_grades best = {sight_grade(counts->tracer->map->rules, visible), .visible = visible,
                       (double)counts->covered / counts->rays};
     return is_better_look(&best, counts->to_beat);
@@ -117,10 +116,10 @@ ALWAYS_INLINE bool count_packet(ray_counts *counts, const ray_packet *packet)
         counts->covered += PACKET_RAYS;
         return true;
     }
-    counts->covered += __builtin_popcount(result.stopped | result.through_glass);
-    counts->visible += WHOLE * __builtin_popcount(~(result.stopped | result.unsure));
+    counts->covered += count_bits(result.stopped | result.through_glass);
+    counts->visible += WHOLE * count_bits(~(result.stopped | result.unsure));
     for (uint32_t unsure = result.unsure; unsure && may_win(counts, unsure); unsure &= unsure - 1)
-        if (!count_ray(counts, packet_ray_end(packet, __builtin_ctz(unsure)), &trace))
+        if (!count_ray(counts, packet_ray_end(packet, lowest_bit(unsure)), &trace))
             return false;
     return true;
 }
@@ -308,8 +307,8 @@ cm_status cm_tracer_look(cm_tracer *tracer, const cm_subject *viewer, const cm_s
         return fail(error, CM_INVALID, "unknown flags in %#x", flags);
     /* The two are seldom in the processor's cache, and can be waited for together. */
     if (!viewer->is_point && !target->is_point) {
-        __builtin_prefetch(map_column(tracer->map, viewer->at.x, viewer->at.z).layers);
-        __builtin_prefetch(map_column(tracer->map, target->at.x, target->at.z).layers);
+        PREFETCH(map_column(tracer->map, viewer->at.x, viewer->at.z).layers);
+        PREFETCH(map_column(tracer->map, target->at.x, target->at.z).layers);
     }
     TRY(place_subject(tracer, viewer, "the viewer", &from, error));
     TRY(place_subject(tracer, target, "the target", &to, error));

@@ -74,8 +74,7 @@ typedef struct piece_tests {
 } piece_tests;
 
 /* Those of a column, from `piece` on. Gives the effects that are settled so far. */
-__attribute__((noinline)) static unsigned test_pieces(piece_tests *tests,
-                                                      const piece_occluder *piece)
+NEVER_INLINE static unsigned test_pieces(piece_tests *tests, const piece_occluder *piece)
 {
     piece_probe ray = probe_between(tests->from, tests->to);
     for (; piece; piece = stack_after(piece))
@@ -214,8 +213,8 @@ typedef struct walk_so_far {
 } walk_so_far;
 
 /* Adds up the attenuation as it goes. It is not inlined, to leave the walk in air its registers. */
-__attribute__((noinline)) static broad_result
-walk_media(occluder_cache *cache, const walk_so_far *walk, unsigned sought, double *visibility)
+NEVER_INLINE static broad_result walk_media(occluder_cache *cache, const walk_so_far *walk,
+                                            unsigned sought, double *visibility)
 {
     const occluder_grid *grid = &cache->grid;
     const grid_ray *ray = &walk->ray;
@@ -298,17 +297,16 @@ static inline broad_result walk_grid(occluder_cache *cache, const cm_point *from
     return walk_air(cache, &ray, from, to, pieces, sought, visibility);
 }
 
-__attribute__((flatten)) broad_result broad_phase_plain(occluder_cache *cache, const cm_point *from,
-                                                        const cm_point *to, unsigned sought,
-                                                        double *visibility)
+INLINE_CALLEES broad_result broad_phase_plain(occluder_cache *cache, const cm_point *from,
+                                              const cm_point *to, unsigned sought,
+                                              double *visibility)
 {
     return walk_grid(cache, from, to, NULL, sought, visibility);
 }
 
-__attribute__((flatten)) broad_result broad_phase_with_pieces(occluder_cache *cache,
-                                                              const cm_point *from,
-                                                              const cm_point *to, unsigned sought,
-                                                              double *visibility)
+INLINE_CALLEES broad_result broad_phase_with_pieces(occluder_cache *cache, const cm_point *from,
+                                                    const cm_point *to, unsigned sought,
+                                                    double *visibility)
 {
     piece_tests pieces = {from, to, {0}};
     broad_result walk = walk_grid(cache, from, to, &pieces, sought, visibility);

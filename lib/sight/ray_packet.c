@@ -71,7 +71,7 @@ static void test_shield(packet_state *state, const ray_packet *packet, const fan
         if (in_doubt[line])
             rise_to_clear(state->eye, packet_ray_end(packet, line * BANDS), at, top, rises);
         for (int left = in_doubt[line]; left; left &= left - 1) {
-            int band = __builtin_ctz((unsigned)left);
+            int band = lowest_bit((unsigned)left);
             double rise = packet_ray_end(packet, line * BANDS + band).y - state->eye.y;
             rays.surely[line] |= (rise < rises[0]) << band & over_bottom[line];
             rays.maybe[line] &= ~((rise > rises[1]) << band);
@@ -132,7 +132,7 @@ static bool test_candidates(packet_state *state, const ray_packet *packet, occlu
     stack stacks[MAX_CANDIDATES];
     for (size_t i = 0; i < count; i++) {
         stacks[i] = map_column(cache->map, candidates[i].x, candidates[i].z);
-        __builtin_prefetch(stacks[i].layers);
+        PREFETCH(stacks[i].layers);
     }
     for (size_t i = 0; i < count && all_lanes(state->stopped) != UINT32_MAX; i++) {
         const candidate_column *column = &candidates[i];

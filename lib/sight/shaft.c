@@ -256,7 +256,7 @@ static inline quad_hits cull_quad(const packet_bounds *rays, const occluder_quad
 static inline int bands_stopped(const packet_state *state)
 {
     int4 fans = state->stopped;
-    return __builtin_ctz(~(unsigned)(fans[0] & fans[1] & fans[2] & fans[3]));
+    return lowest_bit(~(unsigned)(fans[0] & fans[1] & fans[2] & fans[3]));
 }
 
 packet_result shaft_trace(shaft *shaft, const cm_map *map, const ray_packet *packet, int enough)
@@ -276,7 +276,7 @@ packet_result shaft_trace(shaft *shaft, const cm_map *map, const ray_packet *pac
     for (size_t left = shaft->quads.count; left--; at = at + 1 < shaft->quads.count ? at + 1 : 0) {
         const occluder_quad *quad = &shaft->quads.items[at];
         for (quad_hits hits = cull_quad(&rays, quad); hits.near; hits.near &= hits.near - 1) {
-            int lane = __builtin_ctz(hits.near);
+            int lane = lowest_bit(hits.near);
             fan_transit transit =
                 transit_through(&state, (int32_t)quad->x[lane], (int32_t)quad->z[lane]);
             if (hits.inside >> lane & 1) {

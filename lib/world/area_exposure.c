@@ -66,16 +66,16 @@ static bool count_clear_rays(exposure_query *query, const ray_packet *packet, bo
     uint32_t doubtful = result.unsure | (query->harm->given.amount > 0 ? result.through_glass : 0);
     uint32_t clear = ~(result.stopped | result.through_glass | result.unsure);
     for (uint32_t left = doubtful; left; left &= left - 1) {
-        int ray = __builtin_ctz(left);
+        int ray = lowest_bit(left);
         bool shielded;
         if (!is_ray_shielded(query, packet_ray_end(packet, ray), &shielded))
             return false;
         clear |= (uint32_t)!shielded << ray;
     }
-    rays->clear += __builtin_popcount(clear);
+    rays->clear += count_bits(clear);
     for (; clear && !rays->within_reach; clear &= clear - 1)
         rays->within_reach = points_apart(query->harm->map, query->ray.from,
-                                          packet_ray_end(packet, __builtin_ctz(clear))) <= reach;
+                                          packet_ray_end(packet, lowest_bit(clear))) <= reach;
     return true;
 }
 
