@@ -26,7 +26,7 @@ bool scan_int(const char **cursor, int32_t *value);
 /* True if all of `text` is one finite number. */
 bool parse_real(const char *text, double *value);
 
-/* For qsort. */
+/* For sorting. */
 int compare_uint64(const void *a, const void *b);
 
 #endif

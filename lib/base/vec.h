@@ -2,6 +2,7 @@
 #ifndef BASE_VEC_H
 #define BASE_VEC_H
 
+#include "base/sort.h"
 #include "colmap.h"
 
 #include <stdbool.h>
@@ -31,7 +32,7 @@
 #define vec_end(vec) vec_at(vec, (vec)->count)
 
 #define vec_sort(vec, compare) \
-    ((vec)->count > 1 ? qsort((vec)->items, (vec)->count, sizeof *(vec)->items, compare) : (void)0)
+    stable_sort((vec)->items, (vec)->count, sizeof *(vec)->items, compare)
 
 bool vec_resize(void *items_pointer, size_t *capacity, size_t wanted, size_t item_size);
 bool vec_grow(void *items_pointer, size_t *capacity, size_t needed, size_t item_size);

@@ -25,7 +25,7 @@ bool is_label(const char *text);
 bool same_text(const char *a, const char *b);
 /* Adds what fits to the end of a string that has `size` bytes of room. */
 void text_append(char *text, size_t size, const char *format, ...) PRINTF_LIKE(3, 4);
-/* For qsort over an array of strings. */
+/* For sorting an array of strings. */
 int compare_texts(const void *a, const void *b);
 
 /* The length of the byte order mark that a text starts with, or 0. */

@@ -1,7 +1,5 @@
 #include "knowledge/known_columns.h"
 
-#include <stdlib.h>
-
 /* Metres. A face that was seen alone is given a skin, and a top that was not seen a cap. */
 #define SKIN 0.0625F
 #define CAP 0.03125F
@@ -117,7 +115,7 @@ static void cap(const cm_map *known, column *column, size_t index)
 void build_known_column(const cm_map *known, fact *facts, size_t count, column *built)
 {
     size_t faces = 0;
-    qsort(facts, count, sizeof *facts, by_painting_order);
+    stable_sort(facts, count, sizeof *facts, by_painting_order);
     built->count = 0;
     while (faces < count && facts[faces].kind != FACT_SIDE)
         faces++;

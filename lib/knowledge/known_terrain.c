@@ -2,8 +2,6 @@
 #include "knowledge/known_columns.h"
 #include "knowledge/known_map.h"
 
-#include <stdlib.h>
-
 /* The bands of a piece become one again. */
 static cm_status add_pieces(known_map *job, cm_column at, const fact *facts, size_t count)
 {
@@ -14,7 +12,7 @@ static cm_status add_pieces(known_map *job, cm_column at, const fact *facts, siz
     for (size_t i = 0; status == CM_OK && i < count; i++)
         all[i] = piece_from_stored(job->world, &facts[i].piece, at);
     if (all)
-        qsort(all, count, sizeof *all, piece_order);
+        stable_sort(all, count, sizeof *all, piece_order);
     for (size_t i = 0; status == CM_OK && i < count; i++) {
         piece *last = kept ? &all[kept - 1] : NULL;
         status = add_material(job, all[i].material, NULL);
@@ -79,7 +77,7 @@ static cm_status add_terrain(known_map *job, cm_column at, fact *facts, size_t c
 {
     size_t layers = 0;
     column built;
-    qsort(facts, count, sizeof *facts, pieces_last);
+    stable_sort(facts, count, sizeof *facts, pieces_last);
     while (layers < count && facts[layers].kind != FACT_PIECE)
         layers++;
     TRY(renumber_materials(job, facts, layers));

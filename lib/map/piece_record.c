@@ -3,8 +3,6 @@
 #include "map/catalog.h"
 #include "map/invariants.h"
 
-#include <stdlib.h>
-
 static const char *check_piece_heights(const void *value)
 {
     const stored_piece *stored = value;
@@ -106,7 +104,7 @@ cm_status pieces_to_record(piece *pieces, size_t count, const void **record, cm_
     stored_piece *stored = cm_malloc(count * sizeof *stored);
     if (!stored)
         return fail_memory(error);
-    qsort(pieces, count, sizeof *pieces, piece_order);
+    stable_sort(pieces, count, sizeof *pieces, piece_order);
     for (size_t i = 0; i < count; i++)
         stored[i] = piece_to_store(&pieces[i]);
     *record =

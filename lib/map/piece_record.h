@@ -65,7 +65,7 @@ static inline bool pieces_share_home(const piece *a, const piece *b)
     return a->home.x == b->home.x && a->home.z == b->home.z;
 }
 
-/* For qsort: by home, and then by all else. */
+/* For sorting: by home, and then by all else. */
 int piece_order(const void *first, const void *second);
 /* Sorts one or more pieces of one home, and makes their record. Fails past CM_MAX_PIECES. */
 cm_status pieces_to_record(piece *pieces, size_t count, const void **record, cm_error *error);

@@ -87,7 +87,7 @@ bool record_is_implied(record_kind kind, const void *value);
 /* One of the map's records, against the rest of the map; and all of them. */
 cm_status check_record(const cm_map *map, const void *record, cm_error *error);
 cm_status check_records(const cm_map *map, cm_error *error);
-/* For qsort, on pointers to records: by kind, then by key. */
+/* For sorting pointers to records: by kind, then by key. */
 int compare_records(const void *first, const void *second);
 
 static inline record_kind record_kind_of(const void *record)

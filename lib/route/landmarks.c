@@ -1,8 +1,6 @@
 #include "route/landmarks.h"
 #include "route/open_list.h"
 
-#include <stdlib.h>
-
 enum {
     STEP_SHIFT = 14,             /* a usual step is about 2^14 units */
     MOST_WEIGHT = UNREACHED / 4, /* of an edge */
@@ -296,7 +294,7 @@ static bool find_median_step(const graph *graph, const node_list *main, double *
             cheapest[i] = out == edges.items ? out->cost : MIN(cheapest[i], out->cost);
     }
     cm_free(edges.items);
-    qsort(cheapest, SAMPLES, sizeof *cheapest, compare_costs);
+    stable_sort(cheapest, SAMPLES, sizeof *cheapest, compare_costs);
     *step = cheapest[SAMPLES / 2];
     return room;
 }

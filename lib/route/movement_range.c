@@ -3,7 +3,6 @@
 #include "route/totals.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* Turns a sum into the cost that a route there reports, negated to show that this is done. Its
  * ancestors are done first. */
@@ -61,7 +60,7 @@ static bool sort_along(bool by_z, const cm_reach *from, size_t count, cm_reach *
 static void sort_column(cm_reach *places, size_t count)
 {
     if (count > 32) {
-        qsort(places, count, sizeof *places, compare_reaches);
+        stable_sort(places, count, sizeof *places, compare_reaches);
         return;
     }
     for (size_t i = 1; i < count; i++) {

@@ -1,8 +1,6 @@
 #include "sight/first_hit.h"
 #include "sight/flight_walk.h"
 
-#include <stdlib.h>
-
 #define GRAZE_LEAD 0x1.3p-16 /* the share by which a graze is taken to begin too soon */
 
 /* Shares that are nearer than this are one point. */
@@ -189,7 +187,7 @@ static const flight_contact *keep_all_across(contact_list *contacts, flight_cont
         if (is_across(&contacts->items[i]))
             contacts->items[kept++] = contacts->items[i];
     contacts->count = kept;
-    qsort(contacts->items + 1, kept - 1, sizeof hit, compare_contacts);
+    stable_sort(contacts->items + 1, kept - 1, sizeof hit, compare_contacts);
     return contacts->items;
 }
 

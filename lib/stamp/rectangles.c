@@ -1,16 +1,15 @@
 #include "stamp/rectangles.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-size_t merge_rectangles(void *items, size_t count, size_t size, item_order *by_kind,
-                        item_order *by_rows)
+size_t merge_rectangles(void *items, size_t count, size_t size, compare_fn *by_kind,
+                        compare_fn *by_rows)
 {
     /* Each pass merges neighbours in row order, then swaps x with z in all that are left. */
     for (int pass = 0; count && pass < 2; pass++) {
         cm_region *last = items;
         size_t kept = 1;
-        qsort(items, count, size, by_rows);
+        stable_sort(items, count, size, by_rows);
         for (size_t i = 1; i < count; i++) {
             const cm_region *next = (void *)((char *)items + i * size);
             if (by_kind(last, next) == 0 && region_continues(*last, *next))

@@ -3,9 +3,8 @@
 #ifndef STAMP_RECTANGLES_H
 #define STAMP_RECTANGLES_H
 
+#include "base/sort.h"
 #include "map/region.h"
-
-typedef int item_order(const void *a, const void *b);
 
 /* By the z and then the x of their NW columns. */
 static inline int compare_corners(const cm_region *a, const cm_region *b)
@@ -15,7 +14,7 @@ static inline int compare_corners(const cm_region *a, const cm_region *b)
 
 /* Merges items that are equal by `by_kind`. `by_rows` orders by that and then by compare_corners.
  * Gives how many are left, by kind, then x, then z. */
-size_t merge_rectangles(void *items, size_t count, size_t size, item_order *by_kind,
-                        item_order *by_rows);
+size_t merge_rectangles(void *items, size_t count, size_t size, compare_fn *by_kind,
+                        compare_fn *by_rows);
 
 #endif

@@ -1,5 +1,6 @@
 #include "text/read.h"
 #include "base/number.h"
+#include "base/sort.h"
 #include "base/words.h"
 #include "text/write.h"
 
@@ -430,7 +431,7 @@ static bool is_whole_list(const node *given, const field *item)
 static size_t sort_items(char *items, size_t count, size_t size)
 {
     size_t kept = 0;
-    qsort(items, count, size, compare_texts);
+    stable_sort(items, count, size, compare_texts);
     for (size_t i = 0; i < count; i++)
         if (!kept || compare_texts(items + (kept - 1) * size, items + i * size) != 0)
             memmove(items + kept++ * size, items + i * size, size);
