@@ -14,6 +14,7 @@
 #define ASSERT(condition) ((void)sizeof(!(condition)))
 #endif
 
+#define PI 3.14159265358979323846
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))

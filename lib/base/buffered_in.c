@@ -1,8 +1,8 @@
 #include "base/buffered_in.h"
 #include "base/vec.h"
 #include "base/zlib_memory.h"
+#include "system/disk.h"
 
-#include <errno.h>
 #include <string.h>
 
 enum {
@@ -160,9 +160,10 @@ cm_status cm_buffer_read(cm_buffer *buffer, cm_source source, cm_error *error)
 
 cm_status read_file(const char *path, cm_buffer *buffer, cm_error *error)
 {
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return error_from_errno(error, errno, path);
+    FILE *file;
+    int problem = disk_open(path, &file);
+    if (problem)
+        return error_from_errno(error, problem, path);
     cm_status status = cm_buffer_read(buffer, cm_file_source(file), error);
     (void)fclose(file);
     return error_within(error, status, "%s: ", path);

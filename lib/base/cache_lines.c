@@ -1,6 +1,6 @@
 #include "base/cache_lines.h"
 #include "base/base.h"
-#include "base/huge_pages.h"
+#include "system/huge_pages.h"
 
 #include <string.h>
 

@@ -21,7 +21,11 @@
 #define ALWAYS_INLINE __attribute__((always_inline)) static inline
 #define NEVER_INLINE __attribute__((noinline))
 #define INLINE_CALLEES __attribute__((flatten))
+#if defined __MINGW32__ && !defined __clang__ /* where `printf` means the formats of msvcrt.dll */
+#define PRINTF_LIKE(string, first) __attribute__((format(gnu_printf, string, first)))
+#else
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
+#endif
 #define LIKELY(condition) __builtin_expect(condition, 1)
 #define PREFETCH(address) __builtin_prefetch(address)
 #define PRAGMA(text) _Pragma(#text)

@@ -1,6 +1,7 @@
 /* Wording errors and remarks. */
 #include "base/base.h"
 #include "base/words.h"
+#include "system/errno_text.h"
 
 #include <errno.h>
 #include <stdarg.h>
@@ -64,7 +65,7 @@ cm_status error_from_errno(cm_error *error, int code, const char *what)
     char text[128];
     if (code == ENOMEM)
         return fail_memory(error);
-    if (strerror_r(code, text, sizeof text) != 0)
+    if (!errno_text(code, text, sizeof text))
         return fail(error, CM_IO, "%s: error %d", what, code);
     return fail(error, CM_IO, "%s: %s", what, text);
 }

@@ -2,8 +2,7 @@
 #include "base/base.h"
 #include "base/number.h"
 #include "base/words.h"
-
-#include <stdlib.h>
+#include "system/environment.h"
 
 /* The bytes in a unit such as "", "K", "MB" or "GiB"; 0 if it is none of them. */
 static double unit_bytes(const char *unit)
@@ -22,14 +21,15 @@ static double unit_bytes(const char *unit)
 
 cm_status memory_limit(uint64_t *limit, cm_error *error)
 {
-    const char *setting = getenv("COLMAP_MAX_MEMORY"), *cursor = setting;
+    environment_value setting = environment_get("COLMAP_MAX_MEMORY");
+    const char *cursor = setting.text;
     double amount;
     *limit = (uint64_t)4 << 30;
-    if (!setting || !*setting)
+    if (!*cursor)
         return CM_OK;
     if (!scan_real(&cursor, &amount) || amount * unit_bytes(cursor) < 1)
         return fail(error, CM_INVALID, "COLMAP_MAX_MEMORY is '%s'; give a size such as 8G",
-                    setting);
+                    setting.text);
     *limit = (uint64_t)MIN(amount * unit_bytes(cursor), 0x1p62);
     return CM_OK;
 }

@@ -1,24 +1,21 @@
 #include "base/number.h"
 #include "base/base.h"
 
-#include <locale.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* A game may have set a locale with a decimal comma. This thread alone leaves it, briefly. */
-static locale_t enter_c_locale(void)
-{
-    return uselocale(newlocale(LC_ALL_MASK, "C", (locale_t)0));
-}
+/* A game may have set a locale with a decimal comma, so printf's point is never kept, and strtod is
+ * never given one. */
 
-static void leave_c_locale(locale_t previous)
-{
-    locale_t c = uselocale(previous);
-    if (c != previous)
-        freelocale(c);
-}
+#if defined __MINGW32__ && !defined _UCRT && !__USE_MINGW_ANSI_STDIO
+#error "msvcrt.dll misrounds numbers and lacks C99's formats: leave __USE_MINGW_ANSI_STDIO on"
+#endif
+
+enum {
+    DECIDING_DIGITS = 768 /* the most that a number halfway between two doubles has */
+};
 
 /* Spells `units` / 10^decimals. */
 static number_text decimal_text(int64_t units, int decimals)
@@ -44,6 +41,22 @@ static bool reads_back(double read, double value, bool as_float)
     return as_float ? (float)read == (float)value : read == value;
 }
 
+/* As "%.*g" does in the C locale. */
+static number_text general_text(double value, int digits)
+{
+    char local[64];
+    number_text number;
+    char *to = number.text;
+    (void)snprintf(local, sizeof local, "%.*g", digits, value);
+    for (const char *from = local; *from; from++)
+        if (strchr("0123456789e+-", *from))
+            *to++ = *from;
+        else if (to > number.text && to[-1] != '.') /* a point may be several bytes */
+            *to++ = '.';
+    *to = '\0';
+    return number;
+}
+
 static number_text shortest_text(double value, bool as_float)
 {
     /* Nearly every height has few decimals, and this is many times faster than printf. */
@@ -54,15 +67,16 @@ static number_text shortest_text(double value, bool as_float)
             return decimal_text((int64_t)units, decimals);
         scale *= 10;
     }
-    number_text number;
-    locale_t previous = enter_c_locale();
-    for (int digits = 1; digits <= 17; digits++) {
-        (void)snprintf(number.text, sizeof number.text, "%.*g", digits, value);
-        if (reads_back(strtod(number.text, NULL), value, as_float))
-            break;
+    if (!isfinite(value))
+        return isnan(value) ? (number_text){"nan"}
+               : value < 0  ? (number_text){"-inf"}
+                            : (number_text){"inf"};
+    for (int digits = 1;; digits++) {
+        number_text number = general_text(value, digits);
+        double read;
+        if (digits == 17 || (parse_real(number.text, &read) && reads_back(read, value, as_float)))
+            return number;
     }
-    leave_c_locale(previous);
-    return number;
 }
 
 number_text real_text(double value)
@@ -101,13 +115,52 @@ static const char *scan_digits(const char *text, uint64_t *units)
     return text;
 }
 
+static bool is_digit(char letter)
+{
+    return letter >= '0' && letter <= '9';
+}
+
+/* Adds any exponent at `text` to `*power`, and gives what follows it. */
+static const char *scan_exponent(const char *text, int64_t *power)
+{
+    if (*text != 'e' && *text != 'E')
+        return text;
+    const char *at = text + 1 + (text[1] == '-' || text[1] == '+');
+    int64_t size = 0;
+    if (!is_digit(*at))
+        return text;
+    for (; is_digit(*at); at++)
+        size = MIN(size * 10 + (*at - '0'), INT64_MAX / 16);
+    *power += text[1] == '-' ? -size : size;
+    return at;
+}
+
+/* Respells the number as whole digits and a power of ten, for strtod to round. */
 NEVER_INLINE static bool scan_slowly(const char **cursor, double *value)
 {
-    char *stop;
-    locale_t previous = enter_c_locale();
-    *value = strtod(skip_spaces(*cursor), &stop) + 0.0; /* -0 is 0 */
-    leave_c_locale(previous);
-    *cursor = skip_spaces(stop);
+    char whole[DECIDING_DIGITS + 16];
+    const char *at = skip_spaces(*cursor);
+    bool negative = *at == '-', past_point = false, has_more = false;
+    size_t count = 0;
+    int64_t power = 0;
+    for (at += negative || *at == '+'; is_digit(*at) || (*at == '.' && !past_point); at++) {
+        if (*at == '.') {
+            past_point = true;
+            continue;
+        }
+        power -= past_point;
+        if (count == DECIDING_DIGITS) {
+            has_more |= *at != '0';
+            power++;
+        } else if (count || *at != '0') {
+            whole[count++] = *at;
+        }
+    }
+    *cursor = skip_spaces(scan_exponent(at, &power));
+    /* One more digit stands for all that were left out. */
+    (void)snprintf(whole + count, sizeof whole - count, "%de%d", has_more,
+                   (int)clamped((double)(power - 1), -9999, 9999));
+    *value = strtod(whole, NULL) * (negative ? -1 : 1) + 0.0; /* -0 is 0 */
     return isfinite(*value);
 }
 

@@ -7,7 +7,7 @@ double sine(double degrees)
         degrees = copysign(180, degrees) - degrees;
     if (fabs(degrees) == 90)
         return degrees / 90;
-    double angle = degrees * (M_PI / 180), term = angle, sum = angle;
+    double angle = degrees * (PI / 180), term = angle, sum = angle;
     for (int power = 3; power < 24; power += 2) {
         term *= -angle * angle / (power * (power - 1));
         sum += term;

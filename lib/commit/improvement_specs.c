@@ -4,8 +4,8 @@
 #include "base/words.h"
 #include "commit/improvement_commits.h"
 #include "commit/kinds.h"
+#include "system/disk.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <stdlib.h>
 
@@ -123,6 +123,7 @@ cm_status cm_specs_add(cm_specs *specs, const char *text, size_t size, const cha
 /* ---- Reading a folder ---- */
 
 typedef struct spec_files {
+    const char *folder;
     arena arena;
     VEC(const char *) paths;
 } spec_files;
@@ -143,23 +144,16 @@ static bool list_file(spec_files *files, const char *folder, const char *name)
     return path && vec_push(&files->paths, path);
 }
 
+static int take_name(void *context, const void *name, size_t size)
+{
+    spec_files *files = context;
+    (void)size;
+    return !is_spec_file(name) || list_file(files, files->folder, name) ? 0 : ENOMEM;
+}
+
 static cm_status list_folder(spec_files *files, const char *path, cm_error *error)
 {
-    DIR *folder = opendir(path);
-    if (!folder)
-        return error_from_errno(error, errno, path);
-    int problem = 0;
-    for (const struct dirent *entry; !problem;) {
-        errno = 0;
-        entry = readdir(folder); /* NOLINT(concurrency-mt-unsafe): no other thread has `folder` */
-        if (!entry) {
-            problem = errno;
-            break;
-        }
-        if (is_spec_file(entry->d_name) && !list_file(files, path, entry->d_name))
-            problem = ENOMEM;
-    }
-    (void)closedir(folder);
+    int problem = disk_list(path, (cm_sink){take_name, files});
     return problem ? error_from_errno(error, problem, path) : CM_OK;
 }
 
@@ -175,7 +169,7 @@ static cm_status add_file(cm_specs *specs, const char *path, cm_error *error)
 
 cm_status cm_specs_add_folder(cm_specs *specs, const char *path, cm_error *error)
 {
-    spec_files files = {0};
+    spec_files files = {.folder = path};
     table *before = table_retain(specs->table);
     cm_status status = list_folder(&files, path, error);
     if (status == CM_OK && !files.paths.count)

@@ -50,10 +50,10 @@ static shell_word for_shell(const char *name)
     ASSERT(4 * strlen(name) + 3 <= sizeof word.text);
     bool plain =
         !name[strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-")];
-    end = stpcpy(end, plain ? "" : "'");
+    end += sprintf(end, "%s", plain ? "" : "'");
     for (; *name; name++)
-        end = stpcpy(end, *name == '\'' ? "'\\''" : (char[]){*name, '\0'});
-    (void)stpcpy(end, plain ? "" : "'");
+        end += sprintf(end, "%s", *name == '\'' ? "'\\''" : (char[]){*name, '\0'});
+    (void)sprintf(end, "%s", plain ? "" : "'");
     return word;
 }
 

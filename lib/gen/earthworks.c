@@ -161,7 +161,7 @@ static bool relax_pad(grading *grading, const pad *pad, int from, height_kind ki
     int32_t here = grading->vertices.items[pad->vertices[from]].heights[kind];
     for (int turn = 1; turn < 4; turn++) {
         uint32_t other = pad->vertices[(from + turn) & 3];
-        int32_t drop = (int32_t)MIN(pad->rise * FIXED_ONE * (turn == 2 ? M_SQRT2 : 1), FAR);
+        int32_t drop = (int32_t)MIN(pad->rise * FIXED_ONE * (turn == 2 ? sqrt(2) : 1), FAR);
         if (raise_to(&grading->vertices.items[other], kind, here - drop) &&
             !enqueue_vertex(grading, other, kind))
             return false;

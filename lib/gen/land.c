@@ -1,6 +1,5 @@
 #include "gen/land.h"
-
-#include <pthread.h>
+#include "system/threads.h"
 
 bool land_is_clear(const land *land, cm_region region, unsigned uses)
 {
@@ -47,8 +46,9 @@ void land_report(const land *land, double done)
                            (progress->step + progress->done) / progress->steps);
 }
 
-static void run_tasks(task_pool *pool, bool reports)
+static void run_tasks(void *context, bool reports)
 {
+    task_pool *pool = context;
     for (int32_t index; (index = atomic_fetch_add(&pool->next, 1)) < pool->count;) {
         pool->task(pool->land, pool->context, index);
         if (reports)
@@ -56,23 +56,10 @@ static void run_tasks(task_pool *pool, bool reports)
     }
 }
 
-static void *worker(void *pool)
-{
-    run_tasks(pool, false);
-    return NULL;
-}
-
 /* The caller works too, so a thread that cannot be started costs only time. */
 void land_parallel_for(const land *land, int32_t count, land_task *task, void *context)
 {
     ASSERT(land->jobs >= 1 && land->jobs <= CM_MAX_JOBS);
     task_pool pool = {land, task, context, count, 0};
-    pthread_t threads[CM_MAX_JOBS];
-    int started = 0;
-    while (started + 1 < MIN(land->jobs, count) &&
-           pthread_create(&threads[started], NULL, worker, &pool) == 0)
-        started++;
-    run_tasks(&pool, true);
-    while (started > 0)
-        pthread_join(threads[--started], NULL);
+    run_on_threads(MIN(land->jobs, count), run_tasks, &pool);
 }

@@ -4,11 +4,9 @@
 #include "base/words.h"
 #include "map/geography.h"
 #include "stamp/template_loader.h"
+#include "system/disk.h"
 #include "text/notation.h"
 #include "text/write.h"
-
-#include <errno.h>
-#include <sys/stat.h>
 
 void cm_recipe_choose(const cm_recipe *recipe, cm_generate_options *options)
 {
@@ -91,12 +89,13 @@ cm_status recipe_read_file(cm_recipe *recipe, const char *name, cm_buffer *bytes
         return fail(error, CM_INVALID, "%s is not among the files stored with the recipe", name);
     const char *beside = path_beside(&recipe->arena, recipe->name, name);
     const char *path = beside ? arena_text(&recipe->arena, beside) : NULL;
-    struct stat file;
+    disk_entry file;
     if (!path || !vec_push(&recipe->paths, path))
         return fail_memory(error);
-    if (stat(path, &file) != 0)
-        return error_from_errno(error, errno, path);
-    if (!S_ISREG(file.st_mode))
+    int problem = disk_look_up(path, &file);
+    if (problem)
+        return error_from_errno(error, problem, path);
+    if (!file.is_ordinary)
         return fail(error, CM_INVALID, "%s is not an ordinary file", path);
     return read_file(path, bytes, error);
 }

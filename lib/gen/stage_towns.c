@@ -145,7 +145,7 @@ static double town_layers(const void *value, double area)
     const double layers_to_a_column = 1.25; /* of the built-in houses, with their streets */
     const site_settings *settings = &((const town_settings *)value)->sites;
     double radius = (settings->largest + settings->smallest) / 2.0;
-    double covered = towns_wanted(settings, sqrt(area)) * M_PI * radius * radius;
+    double covered = towns_wanted(settings, sqrt(area)) * PI * radius * radius;
     return layers_to_a_column * MIN(covered, area);
 }
 

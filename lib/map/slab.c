@@ -1,6 +1,6 @@
 #include "map/slab.h"
 #include "base/base.h"
-#include "base/huge_pages.h"
+#include "system/huge_pages.h"
 
 #include <stdatomic.h>
 

@@ -21,7 +21,7 @@ enum {
 typedef struct chunk {
     _Atomic uint64_t hash; /* the sum of its columns' hashes; 0 until someone asks */
     _Atomic uint32_t references;
-    unsigned capacity : 15, in_slab : 1;
+    uint16_t capacity : 15, in_slab : 1;
     uint16_t start[CHUNK_COLUMNS + 1]; /* column i is layers[start[i]] up to layers[start[i + 1]] */
     cm_layer layers[];
 } chunk;

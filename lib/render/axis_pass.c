@@ -52,7 +52,7 @@ static void draw_axis(render_scene *scene, picture_axis axis, int32_t step)
         at.depth = INFINITY;
         char text[32];
         bool last = (double)(tick + step) > axis.last;
-        (void)snprintf(text, sizeof text, "%s%ld", last ? axis.name : "", (long)tick);
+        (void)snprintf(text, sizeof text, "%s%lld", last ? axis.name : "", (long long)tick);
         paint_line(&scene->canvas, shifted(at, out.u * dots, out.v * dots),
                    shifted(at, out.u * 4 * dots, out.v * 4 * dots), 0.4 * dots,
                    plain_ink(FAINT_INK));

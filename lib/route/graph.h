@@ -35,7 +35,7 @@ typedef struct graph_node {
     };
     uint8_t layer; /* in the air, its slot */
     bool listed : 1, spilled : 1, no_stop : 1, in_air : 1;
-    unsigned leap_lines : 2; /* that it fills */
+    uint8_t leap_lines : 2; /* that it fills */
     /* In a complete graph: whether its edges in may differ from its edges out, and even come from
      * other nodes. */
     bool asymmetric, one_way_in;

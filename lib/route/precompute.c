@@ -36,12 +36,10 @@ static void drop_flat_ground(precompute *precompute, const cm_map *map)
 static precompute *allocate(void)
 {
     precompute *made = cm_calloc(1, sizeof *made);
-    if (!made || pthread_mutex_init(&made->turnstile, NULL) != 0) {
-        cm_free(made);
+    if (!made)
         return NULL;
-    }
-    if (pthread_rwlock_init(&made->lock, NULL) != 0) {
-        (void)pthread_mutex_destroy(&made->turnstile);
+    if (!(made->turnstile = mutex_new()) || !(made->lock = rwlock_new())) {
+        mutex_free(made->turnstile);
         cm_free(made);
         return NULL;
     }
@@ -96,8 +94,8 @@ void precompute_release(precompute *precompute)
     graph_clear(&precompute->graph);
     landmarks_free(&precompute->landmarks);
     flat_ground_free(precompute->flat_ground);
-    (void)pthread_rwlock_destroy(&precompute->lock);
-    (void)pthread_mutex_destroy(&precompute->turnstile);
+    rwlock_free(precompute->lock);
+    mutex_free(precompute->turnstile);
     cm_free(precompute);
 }
 
@@ -105,29 +103,29 @@ void precompute_release(precompute *precompute)
 
 void precompute_begin_reading(precompute *precompute)
 {
-    (void)pthread_mutex_lock(&precompute->turnstile);
-    (void)pthread_rwlock_rdlock(&precompute->lock);
-    (void)pthread_mutex_unlock(&precompute->turnstile);
+    mutex_take(precompute->turnstile);
+    rwlock_begin_reading(precompute->lock);
+    mutex_release(precompute->turnstile);
 }
 
 void precompute_end_reading(precompute *precompute)
 {
-    (void)pthread_rwlock_unlock(&precompute->lock);
+    rwlock_end_reading(precompute->lock);
 }
 
 /* Another thread may write between a reader's looking and its turn. */
 static void begin_writing(precompute *precompute)
 {
     precompute_end_reading(precompute);
-    (void)pthread_mutex_lock(&precompute->turnstile);
-    (void)pthread_rwlock_wrlock(&precompute->lock);
+    mutex_take(precompute->turnstile);
+    rwlock_begin_writing(precompute->lock);
 }
 
 static void end_writing(precompute *precompute)
 {
-    (void)pthread_rwlock_unlock(&precompute->lock);
-    (void)pthread_rwlock_rdlock(&precompute->lock);
-    (void)pthread_mutex_unlock(&precompute->turnstile);
+    rwlock_end_writing(precompute->lock);
+    rwlock_begin_reading(precompute->lock);
+    mutex_release(precompute->turnstile);
 }
 
 /* ---- Repairs ---- */

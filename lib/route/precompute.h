@@ -7,8 +7,8 @@
 
 #include "route/flat_ground.h"
 #include "route/landmarks.h"
+#include "system/locks.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 typedef struct precompute {
@@ -16,8 +16,8 @@ typedef struct precompute {
     uint64_t revision;     /* of their terrain */
     /* Every query holds `lock` to read. A writer holds the turnstile too, so that new readers wait
      * and it gets its turn. */
-    pthread_rwlock_t lock;
-    pthread_mutex_t turnstile;
+    rwlock *lock;
+    mutex *turnstile;
     graph graph; /* empty until it is complete */
     landmarks landmarks;
     bool placed;              /* the landmarks, for this round of measuring them */

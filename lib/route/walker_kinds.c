@@ -20,7 +20,7 @@ typedef struct walker_kind {
 
 typedef struct kind_list {
     map_cache cache;
-    pthread_mutex_t lock; /* for all the kinds, but not for what they lend */
+    mutex *lock; /* for all the kinds, but not for what they lend */
     walker_kind *first;
 } kind_list;
 
@@ -120,7 +120,7 @@ static void list_free(map_cache *cache)
     kind_list *list = (kind_list *)cache;
     for (walker_kind *kind; (kind = list->first); kind_free(kind))
         list->first = kind->next;
-    (void)pthread_mutex_destroy(&list->lock);
+    mutex_free(list->lock);
     cm_free(list);
 }
 
@@ -129,7 +129,7 @@ static map_cache *list_clone(map_cache *cache, const cm_map *clone);
 static kind_list *list_new(void)
 {
     kind_list *list = cm_calloc(1, sizeof *list);
-    if (!list || pthread_mutex_init(&list->lock, NULL) != 0) {
+    if (!list || !(list->lock = mutex_new())) {
         cm_free(list);
         return NULL;
     }
@@ -142,7 +142,7 @@ static map_cache *list_clone(map_cache *cache, const cm_map *clone)
     kind_list *original = (kind_list *)cache, *list = list_new();
     if (!list)
         return NULL;
-    (void)pthread_mutex_lock(&original->lock);
+    mutex_take(original->lock);
     const walker_kind *kind = original->first;
     for (walker_kind **end = &list->first; kind; kind = kind->next, end = &(*end)->next) {
         if (!(*end = kind_new(clone, &kind->terrain)))
@@ -150,7 +150,7 @@ static map_cache *list_clone(map_cache *cache, const cm_map *clone)
         (*end)->precompute = kind->precompute ? precompute_share(kind->precompute) : NULL;
         (*end)->nodes = kind->nodes;
     }
-    (void)pthread_mutex_unlock(&original->lock);
+    mutex_release(original->lock);
     if (kind)
         list_free(&list->cache);
     return kind ? NULL : &list->cache;
@@ -234,10 +234,10 @@ workspace *workspace_borrow(const cm_map *map, const cm_walker *walker,
     kind_list *list = list_of_map(map);
     if (!list)
         return NULL;
-    (void)pthread_mutex_lock(&list->lock);
+    mutex_take(list->lock);
     walker_kind *kind = find_kind(list, map, walker_on_terrain(*walker), options, keys);
     workspace *work = kind ? lend(kind) : NULL;
-    (void)pthread_mutex_unlock(&list->lock);
+    mutex_release(list->lock);
     if (!work)
         return NULL;
     if (work->precompute)
@@ -261,10 +261,10 @@ void workspace_give_back(workspace *work, bool kept)
         nodes += work->precompute->graph.nodes.count;
         precompute_end_reading(work->precompute);
     }
-    (void)pthread_mutex_lock(&list->lock);
+    mutex_take(list->lock);
     kind->nodes = work->precompute ? nodes : MAX(kind->nodes, nodes);
     kind->reached += work->reached;
     take_back(kind, work, kept);
     evict_kinds(list, map->memory_limit);
-    (void)pthread_mutex_unlock(&list->lock);
+    mutex_release(list->lock);
 }

@@ -33,9 +33,9 @@ typedef struct column_summary {
     float top;         /* the height of feet on its highest floor; -INFINITY if it is empty */
     int16_t lower;     /* no other floor is above this level; -1 if there is none */
     uint8_t layer;     /* of the highest */
-    unsigned has_room : ROOM_BITS; /* which of the lowest layers are the others */
-    unsigned rounded : 1;          /* `top` is not exact, or it is crossed */
-    unsigned has_sides : 1;
+    uint8_t has_room : ROOM_BITS; /* which of the lowest layers are the others */
+    uint8_t rounded : 1;          /* `top` is not exact, or it is crossed */
+    uint8_t has_sides : 1;
 } column_summary;
 
 /* The same bounds, for the rays that cross a column's north side, and its west. */

@@ -1,5 +1,5 @@
 #include "sight/occluder_grid.h"
-#include "base/huge_pages.h"
+#include "system/huge_pages.h"
 
 enum {
     HUGE_PAGE_MAP = 1024 * 1024, /* columns */

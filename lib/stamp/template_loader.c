@@ -1,10 +1,9 @@
 #include "stamp/template_loader.h"
 #include "base/buffered_in.h"
 #include "base/hash.h"
+#include "system/disk.h"
 
-#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static cm_status add_file(cm_template *building, const char *name, template_file **added,
                           cm_error *error)
@@ -24,14 +23,16 @@ static cm_status add_file(cm_template *building, const char *name, template_file
 static cm_status open_file(cm_template *building, const char *path, template_file **opened,
                            cm_error *error)
 {
-    struct stat info;
-    if (stat(path, &info) != 0) {
-        error_from_errno(error, errno, path);
+    disk_entry info;
+    int problem = disk_look_up(path, &info);
+    if (problem) {
+        error_from_errno(error, problem, path);
         return CM_IO;
     }
-    if (building->files.count > 0 && !S_ISREG(info.st_mode))
+    if (building->files.count > 0 && !info.is_ordinary)
         return fail(error, CM_INVALID, "%s is not an ordinary file", path);
-    uint64_t identity = hash_add(hash_add(0, (uint64_t)info.st_dev), (uint64_t)info.st_ino);
+    uint64_t identity =
+        info.is_numbered ? hash_add(hash_add(0, info.device), info.inode) : hash_text(0, path);
     size_t known = keymap_get(&building->by_identity, identity);
     if (known < building->files.count) {
         *opened = building->files.items[known];

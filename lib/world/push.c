@@ -8,7 +8,7 @@
 /* From the start. Halves go away from 0, so that a mirror image takes the same columns. */
 static cm_column offset_after(fixed_point heading, int64_t steps)
 {
-    int64_t east = labs(heading.x), south = labs(heading.z), most = MAX(east, south);
+    int64_t east = llabs(heading.x), south = llabs(heading.z), most = MAX(east, south);
     int32_t x = (int32_t)((2 * steps * east + most) / (2 * most)),
             z = (int32_t)((2 * steps * south + most) / (2 * most));
     return (cm_column){heading.x < 0 ? -x : x, heading.z < 0 ? -z : z};

@@ -1,8 +1,12 @@
+#ifndef _DEFAULT_SOURCE
 #define _DEFAULT_SOURCE /* madvise */
-#include "base/huge_pages.h"
+#endif
+#include "system/huge_pages.h"
 
 #include <stdint.h>
+#ifdef __linux__
 #include <sys/mman.h>
+#endif
 
 void prefer_huge_pages(void *block, size_t size)
 {
