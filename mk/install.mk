@@ -17,6 +17,7 @@ staged = $(call quote,$(call expand,$(DESTDIR))$(call expand,$(1)))
 # Not what trying the examples in place has made.
 EXAMPLES := $(shell find examples \( -name out -o -name __pycache__ \) -prune -o -type f -print)
 PC_FILE = $(call staged,$(LIBDIR)/pkgconfig/colmap.pc)
+CMAKE_PACKAGE = $(call staged,$(LIBDIR)/cmake/colmap)
 
 .PHONY: install uninstall
 
@@ -30,7 +31,12 @@ install: all
 	printf '%s=%s\n' prefix $(call quote,$(call expand,$(PREFIX))) libdir $(call quote,$(call expand,$(LIBDIR))) \
 		includedir $(call quote,$(call expand,$(INCLUDEDIR))) | sed 's/[ "#'\'']/\\&/g' >$(PC_FILE)
 	sed 's/@VERSION@/$(VERSION)/; s/@LIBS@/$(LIBS)/' lib/colmap.pc.in >>$(PC_FILE)
-	chmod 644 $(PC_FILE)
+	install -d $(CMAKE_PACKAGE)
+	printf 'set(colmap_%s [[%s]])\n' LIBRARY $(call quote,$(call expand,$(LIBDIR))/$(SONAME)) \
+		INCLUDE_DIR $(call quote,$(call expand,$(INCLUDEDIR))) | \
+		cat - lib/cmake/make-config.cmake.in >$(CMAKE_PACKAGE)/colmap-config.cmake
+	sed 's/@VERSION@/$(VERSION)/' lib/cmake/make-config-version.cmake.in >$(CMAKE_PACKAGE)/colmap-config-version.cmake
+	chmod 644 $(PC_FILE) $(CMAKE_PACKAGE)/*
 	for page in $(MANUAL); do \
 		folder=$(call staged,$(MANDIR))/man$${page##*.}; \
 		install -d "$$folder" && install -m 644 $$page "$$folder" || exit; \
@@ -50,6 +56,7 @@ uninstall:
 		rm -f $(call staged,$(LIBDIR))/$$file || exit; \
 	done
 	rm -f $(call staged,$(INCLUDEDIR)/colmap.h)
+	rm -rf $(CMAKE_PACKAGE)
 	for page in $(notdir $(MANUAL)); do rm -f $(call staged,$(MANDIR))/man$${page##*.}/$$page || exit; done
 	for file in $(notdir $(TOOLS)) cm-tools.bash; do rm -f $(call staged,$(COMPLETIONDIR))/$$file || exit; done
 	for file in $(EXAMPLES); do rm -f $(call staged,$(DATADIR))/colmap/$$file || exit; done
