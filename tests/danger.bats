@@ -89,9 +89,9 @@ at() {
     fails 2 "bad.jsonl:3:1: this map has no surface 9,0:0" bad '{"x":9,"z":0,"layer":0}'
     fails 2 "bad.jsonl:3:6: 'x' must be" bad '{"x":"far","z":0,"layer":0}'
     fails 2 "bad.jsonl:3:1: a place needs 'layer'" bad '{"x":1,"z":0}'
-    fails 2 "bad.jsonl:3:9: expected the kind 'reach'" bad "$(cm-path yard --from 0,0 --to 1,0 --json)"
+    fails 2 "bad.jsonl:3:9: expected a place of a range, whose kind is 'reach'" bad "$(cm-path yard --from 0,0 --to 1,0 --json)"
     cm-path yard --unit ann --range >range.txt
-    fails 2 "range.txt:1:1: expected a place on each line, as from cm-path --range: was --json left out?" threats range.txt
+    fails 2 "range.txt:1:1: expected a place of a range on each line, in JSON (cm-path --range --json writes them)" threats range.txt
     fails 2 "stdin is empty" threats - </dev/null
 }
 

@@ -30,8 +30,9 @@ load support/play
 
 @test "the command that a refusal suggests knows only what the unit's team does" {
     field 3x3 "$(unit scout 0,1 'team: red')" "$(layer 1,1,1,1 brick 1 4)" "$(unit spy 1,0 'team: blue, detection: HIDDEN')"
-    fails 1 "--as red" cm-commit -m map -e '{kind: move_unit, unit: scout, to: "2,1", allowance: 9m}'
-    read -ra words <<<"${stderr##*way: }"
+    fails 1 "--as TEAM" cm-commit -m map -e '{kind: move_unit, unit: scout, to: "2,1", allowance: 9m}'
+    advice=$(sed 's/.*(cm-path/cm-path/; s/ looks.*//; s/LABEL/scout/; s/PLACE/2,1/; s/LENGTH/9m/; s/TEAM/red/' <<<"$stderr")
+    read -ra words <<<"$advice"
     cm-commit -m map -e '{kind: remove_token, token: spy}' -o without
     equal "$("${words[@]}" map)" "$("${words[@]}" without)"
 }

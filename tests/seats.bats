@@ -35,7 +35,7 @@ stamp() {
 }
 
 @test "it stands on a roof at the height given, and the building stays" {
-    fails 1 "to stand it on top, give --y 4" cm-stamp -m map crate.yaml --at 5,1
+    fails 1 "to stand it on top, set 'y' to 4 (the options are --replace and --y)" cm-stamp -m map crate.yaml --at 5,1
     stamp --at 5,0 --y 4
     stamp --at 5,1 --y 4 --replace
     equal "$(column 5 0), $(column 6 1)" "stone 0..1; brick 1..4; steel 4..5, stone 0..1; brick 1..4; steel 4..5"

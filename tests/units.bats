@@ -10,11 +10,11 @@ setup() {
         -e '{"kind":"place_unit","unit":"scout","at":"0,0","size":1,"hp":10,"data":{"xp":[1,"2"]}}'
 }
 
-@test "a refused move hints at a search within the same allowance, unless its end is the trouble" {
+@test "a refused move hints at a search, unless its end is the trouble" {
     cm-gen --size 5x3 --flat 1 | cm-commit -o row.cmap \
         -e '[{kind: place_unit, unit: a, at: "0,1"}, {kind: place_unit, unit: b, at: "2,1"}]'
     run -1 cm-commit -m row.cmap -e '{kind: move_unit, unit: a, to: "4,1", allowance: 5m}'
-    equal "${output##*way: }" 'cm-path --unit a --to 4,1:0 --allowance 5m --emit --as -'
+    contains "$output" 'there may be another way (cm-path --unit'
     run -1 cm-commit -m row.cmap -e '{kind: move_unit, unit: a, to: b, allowance: 5m}'
     equal "${output##* at }" '2,1 (unit b)'
     fails 2 "'allowance' is inches" cm-commit -m row.cmap -e '{kind: move_unit, unit: a, to: b, allowance: 5}'

@@ -15,7 +15,7 @@ struct arena_block {
     _Alignas(ALIGNMENT) char bytes[];
 };
 
-static void *arena_take(arena *arena, size_t size)
+void *arena_take(arena *arena, size_t size)
 {
     struct arena_block *block = arena->newest;
     size = (size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
@@ -52,15 +52,26 @@ char *arena_text(arena *arena, const char *text)
     return arena_copy(arena, text, strlen(text) + 1);
 }
 
-/* A block is left part empty at the end, and before each allocation that is too large for it. */
 bool arena_keep_text(arena *arena, const char **text)
 {
     return !*text || (*text = arena_text(arena, *text));
 }
 
+/* A block is left part empty at the end, and before each allocation that is too large for it. */
 uint64_t arena_most_total(uint64_t bytes)
 {
     return bytes + bytes / 8 + 3 * MIN(bytes + SMALLEST_BLOCK, (uint64_t)LARGEST_BLOCK);
+}
+
+void arena_clear(arena *arena)
+{
+    struct arena_block *kept = arena->newest;
+    if (!kept)
+        return;
+    arena->newest = kept->older;
+    arena_free(arena);
+    *kept = (struct arena_block){.capacity = kept->capacity};
+    *arena = (struct arena){kept, kept->capacity};
 }
 
 void arena_free(arena *arena)

@@ -12,6 +12,7 @@ typedef struct arena {
 } arena;
 
 /* All give NULL when memory runs out. */
+void *arena_take(arena *arena, size_t size); /* its bytes are not set */
 void *arena_zeroed(arena *arena, size_t count, size_t item_size);
 void *arena_copy(arena *arena, const void *bytes, size_t size);
 char *arena_text(arena *arena, const char *text);
@@ -19,6 +20,8 @@ char *arena_text(arena *arena, const char *text);
 bool arena_keep_text(arena *arena, const char **text);
 /* About the highest `total` that allocations of so many bytes lead to. */
 uint64_t arena_most_total(uint64_t bytes);
+/* Ends every allocation, but keeps the newest block for those to come. */
+void arena_clear(arena *arena);
 /* Frees everything. The arena can be used again. */
 void arena_free(arena *arena);
 

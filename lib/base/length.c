@@ -48,6 +48,15 @@ const char *length_unit_name(length_unit unit)
     return spellings[unit].word;
 }
 
+number_text length_text(double metres)
+{
+    if (metres == INFINITY)
+        return (number_text){"unlimited"};
+    number_text spelt = real_text(metres);
+    memcpy(spelt.text + strlen(spelt.text), "m", sizeof "m");
+    return spelt;
+}
+
 cm_status length_in_metres(typed_length length, length_scale scale, double *metres, cm_error *error)
 {
     if (length.unit == LENGTH_INCHES && scale.inch == 0)

@@ -3,6 +3,7 @@
 #define BASE_LENGTH_H
 
 #include "base/base.h"
+#include "base/number.h"
 
 /* For messages, after "a number". */
 #define WITH_A_UNIT "which may end in m, ft, in or tiles"
@@ -39,6 +40,8 @@ bool scan_length(const char **cursor, typed_length *length);
 bool parse_length(const char *text, typed_length *length);
 /* "ft" and so on; "" for LENGTH_BARE. */
 const char *length_unit_name(length_unit unit);
+/* "2.5m", or "unlimited" for INFINITY. */
+number_text length_text(double metres);
 /* A bare number is metres. CM_INVALID if the scale lacks what it takes. */
 cm_status length_in_metres(typed_length length, length_scale scale, double *metres,
                            cm_error *error);

@@ -51,6 +51,15 @@ size_t utf8_next(const char *text, uint32_t *code)
     return *code < least[length] || *code > 0x10FFFF || surrogate ? 0 : length;
 }
 
+bool is_utf8(const char *text)
+{
+    uint32_t code;
+    size_t length = 1;
+    for (; *text && length; text += length)
+        length = (unsigned char)*text < 0x80 ? 1 : utf8_next(text, &code);
+    return length > 0;
+}
+
 bool is_control(uint32_t code)
 {
     return code < 0x20 || (code >= 0x7F && code < 0xA0) || code == 0x2028 || code == 0x2029;

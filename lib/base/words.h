@@ -32,6 +32,7 @@ int compare_texts(const void *a, const void *b);
 size_t byte_order_mark(const char *text, size_t size);
 /* Decodes one character and gives its length in bytes: 0 at the end, or if it is not UTF-8. */
 size_t utf8_next(const char *text, uint32_t *code);
+bool is_utf8(const char *text);
 /* True of characters that a terminal or a line-based reader would act on. */
 bool is_control(uint32_t code);
 

@@ -26,9 +26,7 @@ static cm_status read_header(in *in, uint8_t header[HEADER_SIZE])
     if (!in_ready(in))
         return fail(in->error, CM_INVALID, "the input is empty");
     if (memcmp(in->buffer + in->start, magic, MIN(in_ready(in), sizeof magic)) != 0)
-        return fail(
-            in->error, CM_INVALID,
-            "not a map: it does not start with CMAP (cm-gen makes a map from a YAML or JSON dump)");
+        return fail(in->error, CM_INVALID, "not a map: it does not start with CMAP");
     TRY(take_exactly(in, HEADER_SIZE, "the header", &bytes));
     memcpy(header, bytes, HEADER_SIZE);
     return CM_OK;

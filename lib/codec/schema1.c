@@ -147,9 +147,7 @@ cm_status schema1_check_fit(const cm_map *map, cm_error *error)
         losses[count++] = "unknown sections";
     for (size_t i = 0, used = 0; i < count; i++)
         used += (size_t)snprintf(list + used, sizeof list - used, "%s%s", i ? ", " : "", losses[i]);
-    return count ? fail(error, CM_INVALID, "schema 1 would lose the map's %s (--lossy allows that)",
-                        list)
-                 : CM_OK;
+    return count ? fail(error, CM_INVALID, "schema 1 would lose the map's %s", list) : CM_OK;
 }
 
 static bool fits(const cm_layer *layer)

@@ -174,7 +174,7 @@ static const field collapse_fields[] = {
     FIELD(collapse_arguments, no_span, FIELD_BOOL, .help = "take every span as 0"),
     FIELD(collapse_arguments, falls, FIELD_LIST,
           .item = ITEM(planned_fall, FIELD_STRUCT, .form = &fall_form),
-          .help = "what must fall, as cm-collapse --emit lists it"),
+          .help = "what must fall, as a planned collapse lists it"),
     FIELD(collapse_arguments, pieces, FIELD_LIST,
           .item = ITEM(planned_piece, FIELD_STRUCT, .form = &planned_piece_form),
           .help = "and which pieces of panels must go"),

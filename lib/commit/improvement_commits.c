@@ -42,8 +42,8 @@ static cm_status apply_set_improvement(edit *edit, const void *arguments)
                            .pillaged = set->pillaged,
                            .flags = set->traits.flags};
     if (!(set->traits.given & TRAIT_HP))
-        return fail_at(&edit->reader, &set->id,
-                       "there is no spec for '%s': load one (--specs DIR), or give 'hp'", made.id);
+        return fail_at(&edit->reader, &set->id, "there is no spec for '%s': load one, or give 'hp'",
+                       made.id);
     TRY(as_refusal(edit, form_check(&improvement_form, &made, edit->error)));
     TRY(locate_site(edit, &set->site, &region));
     TRY(map_check_bytes(edit->map, region_area(region) * form_measure(&improvement_form, &made),

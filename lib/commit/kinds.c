@@ -65,8 +65,7 @@ static cm_status commit_kind_named(const char *name, const commit_kind **kind, c
     }
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         guess_offer(&guess, kinds[i]->name);
-    return fail(error, CM_INVALID, "unknown kind of commit '%s'%s", name,
-                guess.best ? guess_hint(&guess) : " (cm-commit --help kinds lists them)");
+    return fail(error, CM_INVALID, "unknown kind of commit '%s'%s", name, guess_hint(&guess));
 }
 
 /* ---- Reading and writing ---- */
@@ -79,9 +78,7 @@ static cm_status read_commit(const reader *reader, const node *given, void *valu
         return fail_at(reader, given, "a commit is written {kind: ..., ...}, not as %s",
                        describe(given).text);
     if (!kind || kind->kind != NODE_SCALAR)
-        return fail_at(reader, given,
-                       "a commit needs a 'kind', with a space after its colon (cm-commit --help "
-                       "kinds lists them)");
+        return fail_at(reader, given, "a commit needs a 'kind', with a space after its colon");
     TRY(error_at(reader, kind, commit_kind_named(kind->text, &commit->kind, reader->error)));
     void *arguments = arena_zeroed(reader->arena, 1, commit->kind->form->size);
     if (!arguments)

@@ -38,46 +38,11 @@ static bool is_avoidable(const ruling *ruling)
            ruling->goal.layer >= 0 && !(at_goal && no_room);
 }
 
-typedef struct shell_word {
-    char text[4 * 255 + 3];
-} shell_word;
-
-/* A name or a label, in quotes unless it is plain. */
-static shell_word for_shell(const char *name)
+static cm_status refuse_move(edit *edit, const ruling *ruling)
 {
-    shell_word word;
-    char *end = word.text;
-    ASSERT(4 * strlen(name) + 3 <= sizeof word.text);
-    bool plain =
-        !name[strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.-")];
-    end += sprintf(end, "%s", plain ? "" : "'");
-    for (; *name; name++)
-        end += sprintf(end, "%s", *name == '\'' ? "'\\''" : (char[]){*name, '\0'});
-    (void)sprintf(end, "%s", plain ? "" : "'");
-    return word;
-}
-
-/* The command knows only what the unit's team does. A hidden unit that has none gets no advice. */
-static cm_status refuse_move(edit *edit, const cm_token *unit, const char *allowance,
-                             const ruling *ruling)
-{
-    const cm_verdict *verdict = &ruling->verdict;
-    const char *why = strchr(verdict->message, ' ') + 1; /* after the name of the reason */
-    if (!is_avoidable(ruling) || (!unit->team && is_hidden_from(unit, NO_TEAM)))
-        return fail_because(edit->error, verdict->reason, "%s", why);
-    char goal[CM_PLACE_SIZE];
-    bool has_view = unit->team || !detects_by_sight(edit->map);
-    cm_surface at = ruling->goal;
-    if (detects_by_sight(edit->map) && !is_air(at))
-        (void)snprintf(goal, sizeof goal, "%d,%d@%s", at.x, at.z,
-                       REAL(surface_position(edit->map, at).y));
-    else
-        (void)cm_place_text(at, goal);
-    return fail_because(
-        edit->error, verdict->reason,
-        "%s; to look for another way: cm-path --unit %s --to %s --allowance %s --emit%s%s", why,
-        for_shell(unit->label).text, goal, for_shell(allowance).text, has_view ? " --as " : "",
-        has_view ? for_shell(unit->team ? unit->team : "-").text : "");
+    const char *why = strchr(ruling->verdict.message, ' ') + 1; /* after the name of the reason */
+    return fail_because(edit->error, ruling->verdict.reason, "%s%s", why,
+                        is_avoidable(ruling) ? "; there may be another way" : "");
 }
 
 static const token *token_labelled(const edit *edit, const char *label)
@@ -194,7 +159,7 @@ static cm_status carry_out(edit *edit, const token *unit, const move_request *mo
     if (is_watched(edit->map))
         TRY(walk_in_sight(edit, unit, move, ruling, &halted));
     if (!halted && ruling->verdict.reason != CM_REASON_VALID)
-        return refuse_move(edit, &unit->token, move->allowance, ruling);
+        return refuse_move(edit, ruling);
     if (!halted)
         TRY(arrive(edit, unit, ruling->goal));
     return is_watched(edit->map) ? edit_settle(edit) : CM_OK;
@@ -234,14 +199,13 @@ const commit_kind move_unit_kind = {
 cm_status cm_route_commit(const cm_map *map, const cm_move *move, const cm_route *route,
                           cm_commit **commit, cm_error *error)
 {
-    cm_move ours;
-    cm_walker walker;
+    taken_move taken;
     cm_buffer text = {0};
     *commit = NULL;
-    TRY(move_take(move, &ours, &walker, error));
-    if (ours.unit && !cm_map_find_token(map, ours.unit))
-        return fail(error, CM_INVALID, "no token is labelled '%s'", ours.unit);
-    cm_status status = route_commit_text(map, &ours, route, true, &text, error);
+    TRY(move_take(move, &taken, error));
+    if (taken.move.unit && !cm_map_find_token(map, taken.move.unit))
+        return fail(error, CM_INVALID, "no token is labelled '%s'", taken.move.unit);
+    cm_status status = route_commit_text(map, &taken.move, route, true, &text, error);
     if (status == CM_OK)
         status = cm_commit_parse(text.bytes, commit, error);
     cm_buffer_free(&text);

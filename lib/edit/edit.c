@@ -141,6 +141,15 @@ static void join_and_transpose(changed_regions *all)
         *r = (cm_region){r->z, r->x, r->height, r->width};
 }
 
+/* The kinds of record from which chunks are meshed, as from layers. */
+#define TERRAIN_KINDS (1U << RECORD_RULES | 1U << RECORD_MATERIAL | 1U << RECORD_PIECES)
+
+static unsigned kind_bit(record_change change)
+{
+    const void *record = change.before ? change.before : change.after;
+    return record ? 1U << record_kind_of(record) : 0;
+}
+
 /* A material that is `replaced` may be in any column; one that comes or goes is in none. */
 static bool add_place_of(changed_regions *all, const cm_map *map, const void *record, bool replaced)
 {
@@ -149,7 +158,7 @@ static bool add_place_of(changed_regions *all, const cm_map *map, const void *re
            vec_push(all, place);
 }
 
-static bool list_changed(const edit *edit, changed_regions *all)
+static bool list_changed_columns(const edit *edit, changed_regions *all)
 {
     for (size_t i = 0; i < edit->earlier.columns.count; i++) {
         const saved_column *saved = &edit->earlier.columns.items[i];
@@ -158,10 +167,15 @@ static bool list_changed(const edit *edit, changed_regions *all)
             !vec_push(all, (cm_region){saved->x, saved->z, 1, 1}))
             return false;
     }
+    return true;
+}
+
+static bool list_changed_records(const edit *edit, unsigned kinds, changed_regions *all)
+{
     for (size_t i = 0; i < edit->changes.count; i++) {
         record_change change = edit->changes.items[i];
         bool replaced = change.before && change.after;
-        if (record_hash(change.before) != record_hash(change.after) &&
+        if (record_hash(change.before) != record_hash(change.after) && kind_bit(change) & kinds &&
             !(add_place_of(all, edit->map, change.before, replaced) &&
               add_place_of(all, edit->map, change.after, replaced)))
             return false;
@@ -169,21 +183,39 @@ static bool list_changed(const edit *edit, changed_regions *all)
     return true;
 }
 
-cm_status report_changes(edit *edit)
+/* Where the terrain, or else one kind of record, has changed. */
+static cm_status report_changes_to(edit *edit, unsigned kinds, const char *what)
 {
-    ASSERT(!edit->substep.columns.count);
     changed_regions all = {0};
-    if (!edit->options.report || edit->changes_reported)
-        return CM_OK;
-    edit->changes_reported = true;
-    cm_status status = list_changed(edit, &all) ? CM_OK : fail_memory(edit->error);
+    cm_effect effect = {CM_EFFECT_CHANGED, .detail = what, .terrain = kinds == TERRAIN_KINDS};
+    bool listed = (!effect.terrain || list_changed_columns(edit, &all)) &&
+                  list_changed_records(edit, kinds, &all);
+    cm_status status = listed ? CM_OK : fail_memory(edit->error);
     join_and_transpose(&all);
     join_and_transpose(&all);
     vec_sort(&all, by_row);
-    for (size_t i = 0; i < all.count && status == CM_OK; i++)
-        status = edit_report(edit, (cm_effect){.kind = CM_EFFECT_CHANGED, .region = all.items[i]});
+    for (size_t i = 0; i < all.count && status == CM_OK; i++) {
+        effect.region = all.items[i];
+        status = edit_report(edit, effect);
+    }
     cm_free(all.items);
     return status;
+}
+
+cm_status report_changes(edit *edit)
+{
+    ASSERT(!edit->substep.columns.count);
+    if (!edit->options.report || edit->changes_reported)
+        return CM_OK;
+    edit->changes_reported = true;
+    TRY(report_changes_to(edit, TERRAIN_KINDS, "terrain"));
+    unsigned changed = 0;
+    for (size_t i = 0; i < edit->changes.count; i++)
+        changed |= kind_bit(edit->changes.items[i]);
+    for (record_kind kind = 0; kind < RECORD_KINDS; kind++)
+        if (changed & ~TERRAIN_KINDS & 1U << kind)
+            TRY(report_changes_to(edit, 1U << kind, record_types[kind].singular));
+    return CM_OK;
 }
 
 static void report_refusal(const edit *edit)

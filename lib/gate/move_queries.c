@@ -234,12 +234,12 @@ static cm_status confirm_or_propose(const cm_map *map, const cm_move *move, ruli
         return fail_memory(error);
     if (!move->unit)
         return CM_OK;
-    size_t count = move->via.count + 2;
+    size_t count = move_via_count(move) + 2;
     cm_waypoint *turns = arena_zeroed(&ruling->arena, count, sizeof *turns);
     if (!turns)
         return fail_memory(error);
     turns[0].at = ruling->start;
-    for (size_t i = 0; i < move->via.count; i++)
+    for (size_t i = 0; i + 2 < count; i++)
         turns[i + 1].at = ruling->via[i];
     turns[count - 1].at = ruling->goal;
     return keep_commit(map, move, ruling, &(cm_route){.waypoints = turns, .count = count}, false,
@@ -270,40 +270,26 @@ static cm_status search_instead(const cm_map *map, const cm_move *move, ruling *
     return CM_OK;
 }
 
-static cm_status parse_places(const cm_move *move, place *via, move_request *request,
-                              cm_error *error)
-{
-    if (!move->to)
-        return fail(error, CM_INVALID, "a move needs a place to go to");
-    if (move->from)
-        TRY(place_parse(move->from, &request->from, error));
-    for (size_t i = 0; i < move->via.count; i++)
-        TRY(place_parse(move->via.items[i], &via[i], error));
-    request->via.items = via;
-    request->via.count = move->via.count;
-    return place_parse(move->to, &request->to, error);
-}
-
 /* With `any_way`, the question is of a route to the move's end, and not of its segments. */
 static cm_status rule_on(const cm_map *map, const cm_move *given, bool any_way,
                          cm_verdict **verdict, cm_error *error)
 {
-    cm_move move;
-    cm_walker walker;
+    taken_move taken;
+    cm_move *move = &taken.move;
     *verdict = NULL;
-    TRY(move_take(given, &move, &walker, error));
-    TRY(check_team_exists(map, move.as_team, error));
+    TRY(move_take(given, &taken, error));
+    TRY(check_team_exists(map, move->as_team, error));
     if (any_way)
-        move.via.count = 0;
-    move_request request = request_settings(&move);
+        move->via.count = move->via_surfaces.count = 0;
+    move_request request = request_settings(move);
     ruling *ruling = cm_calloc(1, sizeof *ruling);
-    place *via = cm_calloc(move.via.count + 1, sizeof *via);
+    place *via = cm_calloc(move_via_count(move) + 1, sizeof *via);
     cm_status status =
-        ruling && via ? parse_places(&move, via, &request, error) : fail_memory(error);
+        ruling && via ? request_places(move, via, &request, error) : fail_memory(error);
     if (status == CM_OK)
-        status = judge(map, &request, move.as_team, ruling, error);
+        status = judge(map, &request, move->as_team, ruling, error);
     if (status == CM_OK)
-        status = (any_way ? search_instead : confirm_or_propose)(map, &move, ruling, error);
+        status = (any_way ? search_instead : confirm_or_propose)(map, move, ruling, error);
     if (status == CM_OK &&
         !keep_doors(map, ruling, &ruling->verdict.route, ruling->lines, &ruling->verdict.doors))
         status = fail_memory(error);

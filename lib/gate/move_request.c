@@ -41,14 +41,49 @@ void cm_move_init(cm_move *move, size_t size)
     options_init(move, size, &(cm_move){0}, sizeof *move);
 }
 
-cm_status move_take(const cm_move *given, cm_move *move, cm_walker *walker, cm_error *error)
+cm_status move_take(const cm_move *given, taken_move *taken, cm_error *error)
 {
+    cm_move *move = &taken->move;
     cm_move_init(move, sizeof *move);
-    cm_walker_init(walker, sizeof *walker);
+    cm_walker_init(&taken->walker, sizeof taken->walker);
     TRY(options_take(move, given, error));
-    TRY(options_take(walker, move->walker, error));
-    move->walker = move->walker ? walker : NULL;
+    TRY(options_take(&taken->walker, move->walker, error));
+    move->walker = move->walker ? &taken->walker : NULL;
+    const char *twice = move->from && move->from_surface              ? "from"
+                        : move->via.count && move->via_surfaces.count ? "via"
+                        : move->to && move->to_surface                ? "to"
+                        : move->allowance && move->allowance_metres   ? "allowance"
+                                                                      : NULL;
+    if (twice)
+        return fail(error, CM_INVALID, "a move has its '%s' both as text and as a value", twice);
+    if (move->allowance_metres) {
+        taken->allowance = length_text(*move->allowance_metres);
+        move->allowance = taken->allowance.text;
+    }
     return CM_OK;
+}
+
+/* With neither, it leaves the place as it is. */
+static cm_status take_place(const char *text, const cm_surface *surface, place *place,
+                            cm_error *error)
+{
+    if (surface)
+        *place = place_of(*surface);
+    return text ? place_parse(text, place, error) : CM_OK;
+}
+
+cm_status request_places(const cm_move *move, place *via, move_request *request, cm_error *error)
+{
+    if (!move->to && !move->to_surface)
+        return fail(error, CM_INVALID, "a move needs a place to go to");
+    TRY(take_place(move->from, move->from_surface, &request->from, error));
+    for (size_t i = 0; i < move->via.count; i++)
+        TRY(place_parse(move->via.items[i], &via[i], error));
+    for (size_t i = 0; i < move->via_surfaces.count; i++)
+        via[i] = place_of(move->via_surfaces.items[i]);
+    request->via.items = via;
+    request->via.count = move_via_count(move);
+    return take_place(move->to, move->to_surface, &request->to, error);
 }
 
 static bool scan_allowance(const char *text, typed_length *typed)

@@ -23,8 +23,23 @@ bool is_allowance(const char *text);
 /* `noun` stands for it in messages. */
 cm_status allowance_parse(const cm_map *map, const char *text, const char *noun, double *metres,
                           cm_error *error);
-/* A caller's move, of any version, as one of ours. Its walker is kept in `walker`. */
-cm_status move_take(const cm_move *given, cm_move *move, cm_walker *walker, cm_error *error);
+
+/* A caller's move, of any version, as one of ours. Its allowance is text. */
+typedef struct taken_move {
+    cm_move move;
+    cm_walker walker; /* this and the next are for the move to point to */
+    number_text allowance;
+} taken_move;
+
+cm_status move_take(const cm_move *given, taken_move *taken, cm_error *error);
+
+static inline size_t move_via_count(const cm_move *move)
+{
+    return move->via.count + move->via_surfaces.count;
+}
+
+/* Fills in a request's places. `via` has room for the move's. */
+cm_status request_places(const cm_move *move, place *via, move_request *request, cm_error *error);
 /* All of a move but its places. */
 move_request request_settings(const cm_move *move);
 /* Appends the JSON of the move_unit that follows a route. A team's map has indices of its own, so

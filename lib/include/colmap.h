@@ -899,7 +899,17 @@ cm_status cm_overlay_new(cm_overlay **overlay, cm_error *error);
  * `name` stands for the text in messages. */
 cm_status cm_overlay_add(cm_overlay *overlay, const char *text, size_t size, const char *name,
                          cm_error *error);
-/* In the order read, and NULL past the last. A mark lasts until the overlay next changes. */
+/* Marks a surface as SEEN, in RANGE or an AREA, CAUGHT or a GOAL, with that kind's `value`. Here a
+ * layer counts from the bottom. */
+cm_status cm_overlay_add_surface(cm_overlay *overlay, cm_overlay_kind kind, cm_surface at,
+                                 double value, cm_error *error);
+/* These add a router's or the gate's answer, wholly or not at all. */
+struct cm_route;
+struct cm_reach;
+cm_status cm_overlay_add_route(cm_overlay *overlay, const struct cm_route *route, cm_error *error);
+cm_status cm_overlay_add_range(cm_overlay *overlay, const struct cm_reach *places, size_t count,
+                               cm_error *error);
+/* In the order added, and NULL past the last. A mark lasts until the overlay next changes. */
 const cm_overlay_mark *cm_overlay_at(const cm_overlay *overlay, size_t index);
 void cm_overlay_free(cm_overlay *overlay);
 
@@ -1019,7 +1029,7 @@ typedef struct cm_mesh {
 
 void cm_mesh_options_init(cm_mesh_options *options, size_t size);
 /* The rectangle of chunks whose meshes may differ once the columns of `changed` do, as told by
- * CM_EFFECT_CHANGED. Given the whole map, it finds every chunk. */
+ * an effect that has `terrain`. Given the whole map, it finds every chunk. */
 cm_status cm_map_mesh_chunks(const cm_map *map, const cm_mesh_options *options, cm_region changed,
                              cm_region *chunks, cm_error *error);
 /* Meshes the layers and panels of one chunk, which may give no triangles. Chunks made with the same
@@ -1050,6 +1060,34 @@ cm_status cm_commit_parse(const char *text, cm_commit **commit, cm_error *error)
 cm_status cm_commit_write(const cm_commit *commit, cm_sink sink, cm_error *error);
 void cm_commit_free(cm_commit *commit);
 
+/* Makes commits from values, with the keys that their text has, and nothing to format or escape.
+ * `key` is NULL within a list, and for the commit itself. All is copied. The first fault is kept
+ * for cm_builder_finish, and the calls until then do nothing, as they do on a NULL builder. */
+typedef struct cm_builder cm_builder;
+
+cm_status cm_builder_new(cm_builder **builder, cm_error *error);
+/* These open a commit, a list or keys and values, which cm_builder_end closes. */
+void cm_builder_begin(cm_builder *builder, const char *key, const char *kind);
+void cm_builder_list(cm_builder *builder, const char *key);
+void cm_builder_mapping(cm_builder *builder, const char *key);
+void cm_builder_end(cm_builder *builder);
+void cm_builder_bool(cm_builder *builder, const char *key, bool value);
+void cm_builder_number(cm_builder *builder, const char *key, double value);
+/* A length that must have its unit, such as an allowance. INFINITY is "unlimited". */
+void cm_builder_metres(cm_builder *builder, const char *key, double metres);
+/* A name, a label, one of a key's choices, or any UTF-8. NULL is null, as if the key were left out.
+ */
+void cm_builder_text(cm_builder *builder, const char *key, const char *text);
+void cm_builder_place(cm_builder *builder, const char *key, cm_surface at);
+void cm_builder_point(cm_builder *builder, const char *key, cm_point point);
+void cm_builder_region(cm_builder *builder, const char *key, cm_region region);
+/* A whole list, such as a vertex or the four heights of a face. */
+void cm_builder_numbers(cm_builder *builder, const char *key, const double *values, size_t count);
+/* Checks the commit as cm_commit_parse would. Whatever the result, the builder is then empty, and
+ * ready for the next. A message numbers the commits within another from 1, as they were begun. */
+cm_status cm_builder_finish(cm_builder *builder, cm_commit **commit, cm_error *error);
+void cm_builder_free(cm_builder *builder);
+
 /* The name of each kind of commit in turn; NULL past the last. */
 const char *cm_commit_kind_name(size_t index);
 /* Describes one kind: what it does, its keys and an example. */
@@ -1072,7 +1110,7 @@ size_t cm_text_most_undos(const char *text, size_t size);
 
 typedef enum cm_effect_kind {
     CM_EFFECT_REFUSED,   /* the commit; `detail` is the message */
-    CM_EFFECT_CHANGED,   /* the columns of `region`, or what is on them, may differ */
+    CM_EFFECT_CHANGED,   /* the columns of `region`, or what is on them: see `terrain` */
     CM_EFFECT_DESTROYED, /* a layer, piece of a panel, door, link or improvement */
     CM_EFFECT_DROPPED,   /* a layer or token fell `amount` metres */
     CM_EFFECT_HURT,      /* a unit lost `amount` hit points */
@@ -1105,6 +1143,9 @@ typedef struct cm_effect {
     const char *detail;     /* or NULL; for harm, its cause */
     const char *stopped_by; /* of a push: the label, name or material of what was in its way */
     const char *team;       /* that spotted, heard or lost it; or NULL */
+    /* Of a change: it is to layers, panels, materials or rules, so chunks must be meshed again, and
+     * `detail` is "terrain". Otherwise that is a kind of record, such as "token" or "aperture". */
+    bool terrain;
 } cm_effect;
 
 /* `effect` lasts for the call. */
@@ -1617,6 +1658,13 @@ typedef struct cm_move {
     bool alternatives; /* propose more than the cheapest route */
     bool overwatch;    /* give a valid verdict its sightings, at the cost of many looks */
     bool halt;         /* its commits stop on seeing a new enemy: see colmap-fog(7) */
+    /* Values in place of those texts; or NULL. To give both of a pair is CM_INVALID. */
+    const cm_surface *from_surface, *to_surface;
+    struct {
+        const cm_surface *items;
+        size_t count;
+    } via_surfaces;
+    const double *allowance_metres; /* which may be INFINITY */
 } cm_move;
 
 void cm_move_init(cm_move *move, size_t size);

@@ -98,8 +98,7 @@ cm_status material_named(const cm_map *map, const char *name, const cm_material 
     for (int type = 0; type <= UINT8_MAX; type++)
         if (cm_map_material(map, type))
             guess_offer(&guess, cm_map_material(map, type)->name);
-    return fail(error, CM_INVALID, "unknown material '%s'%s", name,
-                guess.best ? guess_hint(&guess) : " (cm-dump --catalog lists them)");
+    return fail(error, CM_INVALID, "unknown material '%s'%s", name, guess_hint(&guess));
 }
 
 cm_status material_fill_in(const cm_map *map, cm_material *material, cm_error *error)

@@ -3,7 +3,7 @@
 #include "render/aloft.h"
 #include "render/overlay_style.h"
 #include "render/passes.h"
-#include "text/overlay_reader.h"
+#include "text/overlay.h"
 #include "view/console.h"
 
 #include <math.h>

@@ -5,7 +5,7 @@
 #include "render/opening_shapes.h"
 #include "render/panel_prisms.h"
 #include "render/passes.h"
-#include "text/overlay_reader.h"
+#include "text/overlay.h"
 
 #include <math.h>
 

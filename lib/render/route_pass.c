@@ -4,7 +4,7 @@
 #include "render/overlay_style.h"
 #include "render/passes.h"
 #include "render/step_shape.h"
-#include "text/overlay_reader.h"
+#include "text/overlay.h"
 #include "view/altitude.h"
 #include "view/console.h"
 #include "view/mode_style.h"

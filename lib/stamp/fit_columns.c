@@ -71,7 +71,7 @@ static cm_status refuse_meeting(const column_fit *fit, const placed_layer *place
     return fail_layer(
         fit, placed, CM_REFUSED, "this meets %s at %d,%d, height %s" USE_REPLACE "%s%s",
         material_of(fit->stamper->map, met)->name, fit->target->x, fit->target->z,
-        FLOAT(face_lowest(met->bottom)), may_top ? "; to stand it on top, give --y " : "",
+        FLOAT(face_lowest(met->bottom)), may_top ? "; to stand it on top, set 'y' to " : "",
         may_top ? FLOAT(highest_top(fit->stamper)) : "");
 }
 

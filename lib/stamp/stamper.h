@@ -8,7 +8,7 @@
 #include "map/panel_ground.h"
 #include "stamp/template_loader.h"
 
-#define USE_REPLACE " (move the template, or use --replace)"
+#define USE_REPLACE " (move the template, or set 'replace')"
 #define MEETS_SPAWN "this meets spawn %d at %d,%d" USE_REPLACE
 #define SPAWN_HEADROOM ((cm_walker)DEFAULT_WALKER).height
 #define NEAR_SILL 0.5 /* metres: a floor this near to an aperture's y is its sill */

@@ -97,8 +97,7 @@ static cm_status read_template_file(cm_template *building, template_file *file, 
                               .file = file};
     const char *text = file->text.bytes ? file->text.bytes : "";
     if (strncmp(text, "CMAP", 4) == 0)
-        return fail(error, CM_INVALID, "%s is a map, not a template (-m names the map)",
-                    file->path);
+        return fail(error, CM_INVALID, "%s is a map, not a template", file->path);
     if (!file->root) {
         TRY(document_open(text, file->text.size, file->path, &file->document, error));
         if (building->provider && building->provider->version_1_rules)

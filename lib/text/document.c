@@ -17,8 +17,8 @@ struct document {
     arena *arena;                /* whichever of the two is being built in */
     node_vec pending;            /* the children of the collections that are open */
     node_vec anchored;
-    VEC(const node **) keys; /* scratch for finding repeats */
-    keymap anchors;          /* from the hash of a name to its place in `anchored` */
+    key_slots keys;
+    keymap anchors; /* from the hash of a name to its place in `anchored` */
     uint64_t expansion, memory_limit;
     bool in_top_list, version_1_rules;
     list_handler handler;
@@ -87,26 +87,25 @@ static cm_status push_merged(document *document, const node *source, bool in_lis
     return CM_OK;
 }
 
-/* Among the pending pairs from `first`, a repeat before `merged` is an error. One from there on
- * is overridden, and its value becomes NULL. */
-static cm_status resolve_repeats(document *document, size_t first, size_t merged)
+bool find_repeated_key(key_slots *keys, const node **pairs, size_t size, size_t merged,
+                       const node **repeat)
 {
-    const node **pairs = document->pending.items;
-    document->keys.count = 0;
-    for (size_t at = first; at < document->pending.count; at += 2)
-        if (!vec_push(&document->keys, &pairs[at]))
-            return fail_memory(document->error);
-    vec_sort(&document->keys, compare_key_slots);
-    for (size_t i = 1; i < document->keys.count; i++) {
-        const node **key = document->keys.items[i];
-        if (strcmp((*key)->text, (*document->keys.items[i - 1])->text) != 0)
+    *repeat = NULL;
+    keys->count = 0;
+    for (size_t at = 0; at < size; at += 2)
+        if (!vec_push(keys, &pairs[at]))
+            return false;
+    vec_sort(keys, compare_key_slots);
+    for (size_t i = 1; i < keys->count && !*repeat; i++) {
+        const node **key = keys->items[i];
+        if (strcmp((*key)->text, (*keys->items[i - 1])->text) != 0)
             continue;
         if (key < pairs + merged)
-            return fail_node(document, *key, CM_INVALID, "the key '%s' is given twice",
-                             (*key)->text);
-        key[1] = NULL;
+            *repeat = *key;
+        else
+            key[1] = NULL;
     }
-    return CM_OK;
+    return true;
 }
 
 static cm_status resolve_pairs(document *document, size_t first)
@@ -122,7 +121,12 @@ static cm_status resolve_pairs(document *document, size_t first)
             pending->items[at + 1] = NULL;
         }
     }
-    TRY(resolve_repeats(document, first, written));
+    const node *repeat;
+    if (!find_repeated_key(&document->keys, vec_at(pending, first), pending->count - first,
+                           written - first, &repeat))
+        return fail_memory(document->error);
+    if (repeat)
+        return fail_node(document, repeat, CM_INVALID, "the key '%s' is given twice", repeat->text);
     for (size_t at = first; at < pending->count; at += 2)
         if (pending->items[at + 1]) {
             pending->items[kept++] = pending->items[at];

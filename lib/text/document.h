@@ -4,6 +4,7 @@
 #define TEXT_DOCUMENT_H
 
 #include "base/arena.h"
+#include "base/vec.h"
 #include "text/json_parser.h"
 
 enum {
@@ -20,6 +21,7 @@ typedef enum node_kind {
 typedef struct node {
     node_kind kind;
     bool quoted;                     /* a scalar that is text whatever it spells */
+    bool never_text;                 /* a number or a boolean that a program gave */
     bool block;                      /* a scalar after | or >, whose text starts on the next line */
     bool is_top;                     /* it is in no collection, so may be anything at all */
     uint8_t depth;                   /* levels beneath it */
@@ -45,6 +47,14 @@ static inline const node *node_value(const node *mapping, size_t index)
 
 /* The value of a key, in any letter case; NULL if it is absent or this is no mapping. */
 const node *node_find(const node *mapping, const char *key);
+
+typedef VEC(const node **) key_slots;
+
+/* Finds a key that comes twice in the first `merged` of a mapping's `size` items, or gives NULL. A
+ * repeat after those is overridden: its value becomes NULL. `keys` is scratch. False when memory
+ * runs out. */
+bool find_repeated_key(key_slots *keys, const node **pairs, size_t size, size_t merged,
+                       const node **repeat);
 
 /* A deep copy, which outlasts its document. NULL when memory runs out. */
 const node *node_copy(arena *arena, const node *original);

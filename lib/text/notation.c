@@ -127,7 +127,7 @@ static cm_status read_place(const reader *reader, const node *given, void *value
         TRY(read_field(reader, given->items[0], &coordinate, &place->x));
         return read_field(reader, given->items[1], &coordinate, &place->z);
     }
-    if (given->kind != NODE_SCALAR)
+    if (given->kind != NODE_SCALAR || given->never_text)
         return fail_at(reader, given, "a place is text such as \"3,4\" or \"3,4:0\", not %s",
                        describe(given).text);
     const char *text = arena_text(reader->arena, given->text);

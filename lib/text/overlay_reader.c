@@ -1,18 +1,13 @@
-#include "text/overlay_reader.h"
-#include "base/vec.h"
+/* Reads the tools' answers back as an overlay's marks. Keys that it has no use for are passed over,
+ * so that answers may gain more. */
 #include "base/words.h"
 #include "map/modes.h"
 #include "map/place.h"
 #include "map/zone.h"
+#include "text/overlay.h"
 
 #include <float.h>
 #include <math.h>
-
-struct cm_overlay {
-    VEC(cm_overlay_mark) marks;
-    answer_measure measure; /* the last that an answer with costs had, to show them all in */
-    double metres;          /* in a length of the answer that is being read */
-};
 
 #define INDEX_FIELD(name, most) FIELD(cm_surface, name, FIELD_INT, REQUIRED, .max = (most))
 #define AXIS_FIELD(name) \
@@ -58,42 +53,6 @@ static const field look_fields[] = {
 };
 static const form look_form = {FORM("a look", cm_overlay_mark, look_fields)};
 
-cm_status cm_overlay_new(cm_overlay **overlay, cm_error *error)
-{
-    if (!(*overlay = cm_calloc(1, sizeof **overlay)))
-        return fail_memory(error);
-    (*overlay)->measure = (answer_measure){length_unit_name(LENGTH_METRES), 1};
-    return CM_OK;
-}
-
-void cm_overlay_free(cm_overlay *overlay)
-{
-    if (overlay)
-        cm_free(overlay->marks.items);
-    cm_free(overlay);
-}
-
-const cm_overlay_mark *cm_overlay_at(const cm_overlay *overlay, size_t index)
-{
-    return overlay && index < overlay->marks.count ? &overlay->marks.items[index] : NULL;
-}
-
-answer_measure overlay_measure(const cm_overlay *overlay)
-{
-    return overlay->measure;
-}
-
-cm_status overlay_check(const cm_overlay *overlay, const cm_map *map, cm_error *error)
-{
-    const cm_overlay_mark *mark;
-    for (size_t i = 0; (mark = cm_overlay_at(overlay, i)); i++)
-        if (mark->at.layer >= 0 && !place_exists(map, mark->at))
-            return fail(error, CM_INVALID,
-                        "the overlay marks %s, which this map lacks: was it made on another?",
-                        PLACE_TEXT(mark->at));
-    return CM_OK;
-}
-
 /* ---- Places ---- */
 
 /* A surface, or an air place. */
@@ -124,29 +83,20 @@ static cm_status add_mark(cm_overlay *overlay, const reader *reader, const node 
     TRY(read_place(overlay, reader, given, &at));
     TRY(read_form_except(reader, given, form, "*", &mark));
     mark.at = at;
-    mark.mode = joined ? mark.mode : CM_MODE_WALK;
     mark.kind = kind;
     mark.joined = joined;
     mark.value *= form == &mark_form ? overlay->metres : 1;
-    ASSERT(!joined || overlay->marks.count);
-    if (joined)
-        mark.value += overlay->marks.items[overlay->marks.count - 1].value;
-    return vec_push(&overlay->marks, mark) ? CM_OK : fail_memory(reader->error);
+    return overlay_add_place(overlay, mark, reader->error);
 }
 
 /* ---- Routes ---- */
 
-/* How a route's last waypoint is marked. */
-static cm_status read_ending(const reader *reader, const node *route, cm_overlay_kind *kind)
+static cm_status read_reason(const reader *reader, const node *route, cm_reason *reason)
 {
-    const node *verdict = node_find(route, "verdict"), *cost = node_find(route, "cost");
-    cm_reason reason = CM_REASON_VALID;
-    while (verdict && !same_word(verdict->text, cm_reason_name(reason)))
-        if (!cm_reason_name(++reason))
+    const node *verdict = node_find(route, "verdict");
+    for (*reason = CM_REASON_VALID; verdict && !same_word(verdict->text, cm_reason_name(*reason));)
+        if (!cm_reason_name(++*reason))
             return fail_at(reader, verdict, "expected a verdict, such as VALID or BLOCKED_PATH");
-    bool arrives = reason == CM_REASON_VALID || (reason == CM_REASON_INSUFFICIENT_MOVEMENT &&
-                                                 !(cost && cost->kind == NODE_NULL));
-    *kind = arrives ? CM_OVERLAY_GOAL : CM_OVERLAY_HALT;
     return CM_OK;
 }
 
@@ -159,9 +109,10 @@ static cm_status add_route(cm_overlay *overlay, const reader *reader, const node
     for (size_t i = 0; i < waypoints->count; i++)
         TRY(add_mark(overlay, reader, waypoints->items[i], &mark_form, kind, i > 0));
     if (kind == CM_OVERLAY_ROUTE && waypoints->count > 0) {
-        cm_overlay_mark *first = &overlay->marks.items[overlay->marks.count - waypoints->count];
-        first->kind = CM_OVERLAY_START;
-        return read_ending(reader, route, &first[waypoints->count - 1].kind);
+        const node *cost = node_find(route, "cost");
+        cm_reason reason;
+        TRY(read_reason(reader, route, &reason));
+        overlay_mark_ends(overlay, waypoints->count, reason, !cost || cost->kind != NODE_NULL);
     }
     return CM_OK;
 }
@@ -189,7 +140,7 @@ static cm_status add_subject(cm_overlay *overlay, const reader *reader, const no
 {
     const node *subject = node_find(answer, key);
     if (!subject)
-        return fail_at(reader, answer, "expected '%s' in an answer from cm-los", key);
+        return fail_at(reader, answer, "expected '%s' in a look or a field", key);
     point = point ? point : node_find(subject, "point");
     if (point)
         TRY(read_form_except(reader, point, &point_form, "*", &mark.point));
@@ -227,7 +178,7 @@ static cm_status find_list(const reader *reader, const node *answer, const char 
     *list = node_find(answer, key);
     if (*list && (*list)->kind == NODE_LIST)
         return CM_OK;
-    return fail_at(reader, answer, "expected the list '%s' in an answer from cm-aim", key);
+    return fail_at(reader, answer, "expected the list '%s' in a shot or an area", key);
 }
 
 static cm_status add_point(cm_overlay *overlay, const reader *reader, const node *point,
@@ -307,8 +258,7 @@ static cm_status add_answer(void *context, const reader *reader, const node *ans
     if (same_word(kind, "sides") || same_word(kind, "seen") || same_word(kind, "cost") ||
         same_word(kind, "error"))
         return CM_OK;
-    return fail_at(reader, answer,
-                   "expected a route or another answer from cm-path or cm-los --json, or cm-aim");
+    return fail_at(reader, answer, "expected a route, a range, a look or another answer in JSON");
 }
 
 cm_status cm_overlay_add(cm_overlay *overlay, const char *text, size_t size, const char *name,
@@ -317,8 +267,8 @@ cm_status cm_overlay_add(cm_overlay *overlay, const char *text, size_t size, con
     arena scratch = {0};
     reader reader = {name ? name : "overlay", &scratch, .error = error};
     size_t before = overlay->marks.count;
-    cm_status status = read_values(
-        &reader, text, size, " is empty: did the command that wrote it fail?", add_answer, overlay);
+    cm_status status =
+        read_values(&reader, text, size, " is empty: it has no answers", add_answer, overlay);
     if (status != CM_OK)
         overlay->marks.count = before;
     arena_free(&scratch);

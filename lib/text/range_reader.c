@@ -56,11 +56,9 @@ static cm_status add_reach(void *context, const reader *reader, const node *give
     const node *kind = node_find(given, "kind"), *before = node_find(given, "before");
     cm_reach reach;
     if (given->kind != NODE_MAPPING)
-        return fail_at(
-            reader, given,
-            "expected a place on each line, as from cm-path --range: was --json left out?");
+        return fail_at(reader, given, "expected a place of a range on each line, in JSON");
     if (kind && !same_word(kind->text, "reach"))
-        return fail_at(reader, kind, "expected the kind 'reach', as from cm-path --range, not %s",
+        return fail_at(reader, kind, "expected a place of a range, whose kind is 'reach', not %s",
                        describe(kind).text);
     TRY(read_form_except(reader, given, &reach_form, "*", &reach));
     answer_measure measure;
@@ -80,8 +78,8 @@ cm_status cm_range_parse(const cm_map *map, const char *text, size_t size, const
     reader reader = {name ? name : "range", &scratch, .error = error};
     range_reading reading = {.map = map};
     *range = NULL;
-    cm_status status = read_values(
-        &reader, text, size, " is empty: did the command that wrote it fail?", add_reach, &reading);
+    cm_status status =
+        read_values(&reader, text, size, " is empty: it has no answers", add_reach, &reading);
     arena_free(&scratch);
     if (status == CM_OK && (*range = cm_malloc(sizeof **range))) {
         **range = (cm_range){reading.places.items, reading.places.count};

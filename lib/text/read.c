@@ -10,8 +10,10 @@
 
 void blame(const reader *reader, uint32_t line, uint32_t column)
 {
-    if (line)
+    if (line && column)
         error_prefix(reader->error, "%s:%u:%u: ", reader->name, line, column);
+    else if (line)
+        error_prefix(reader->error, "nested commit %u: ", line);
 }
 
 description describe(const node *node)
@@ -19,6 +21,8 @@ description describe(const node *node)
     description said;
     if (node->kind == NODE_SCALAR && node->is_top) /* perhaps a private file, named by mistake */
         (void)snprintf(said.text, sizeof said.text, "plain text");
+    else if (node->never_text)
+        (void)snprintf(said.text, sizeof said.text, "%s", node->text);
     else if (node->kind == NODE_SCALAR)
         (void)snprintf(said.text, sizeof said.text, "'%.60s%s'", node->text,
                        strlen(node->text) > 60 ? "..." : "");
@@ -187,7 +191,7 @@ static cm_status read_json(const reader *reader, const node *given, const field 
 
 static cm_status read_text(const reader *reader, const node *given, const field *field, void *value)
 {
-    if (given->kind != NODE_SCALAR)
+    if (given->kind != NODE_SCALAR || (given->never_text && field->type != FIELD_WORD))
         return wrong_value(reader, given, field, "text");
     const char *text = arena_text(reader->arena, given->text);
     if (!text)

@@ -18,7 +18,8 @@ typedef struct reader {
 #define fail_at(reader, where, ...)                       \
     (error_set((reader)->error, CM_INVALID, __VA_ARGS__), \
      blame((reader), (where)->line, (where)->column), CM_INVALID)
-/* Puts NAME:LINE:COLUMN before the reader's error. */
+/* Puts NAME:LINE:COLUMN before the reader's error. With no column, `line` is the number of a commit
+ * that a builder put within another. */
 void blame(const reader *reader, uint32_t line, uint32_t column);
 /* Blames a node or a word for any failure, and passes `status` on. */
 #define error_at(reader, where, status) \

@@ -3,7 +3,7 @@
 #ifndef VIEW_PLAN_MARKS_H
 #define VIEW_PLAN_MARKS_H
 
-#include "text/overlay_reader.h"
+#include "text/overlay.h"
 #include "view/tile_grid.h"
 
 /* Either the ranges and areas, or all the rest. */

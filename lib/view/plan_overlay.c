@@ -1,6 +1,6 @@
 #include "view/plan_overlay.h"
 #include "map/body.h"
-#include "text/overlay_reader.h"
+#include "text/overlay.h"
 #include "view/danger_style.h"
 #include "view/plan_marks.h"
 

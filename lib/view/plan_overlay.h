@@ -3,7 +3,7 @@
 #ifndef VIEW_PLAN_OVERLAY_H
 #define VIEW_PLAN_OVERLAY_H
 
-#include "text/overlay_reader.h"
+#include "text/overlay.h"
 #include "view/tile_grid.h"
 
 /* What goes under the markers: sight, dangers and ranges. */

@@ -142,12 +142,8 @@ static void no_refusal_or_remark_names_or_places_one(void)
             cm_commit *commit = random_commit(&d, map);
             if (commit && cm_map_apply(map, commit, &options, &error) != CM_OK &&
                 !is_the_same_without_ghosts(map, commit)) {
-                char *advice = strstr(error.message, "cm-path"); /* which repeats the goal */
-                CHECK(!advice || strstr(advice, " --as "));
                 if (strstr(error.message, GHOST))
                     FAIL("%s", error.message);
-                if (advice)
-                    *advice = '\0';
                 if (error.reason == CM_REASON_COLLISION && places_a_ghost(map, error.message))
                     FAIL("%s", error.message);
                 met++;

@@ -302,7 +302,7 @@ static void remesh(scenery *scenery, cm_region changed)
 
 static void hear(void *context, const cm_effect *effect)
 {
-    if (effect->kind == CM_EFFECT_CHANGED)
+    if (effect->terrain)
         remesh(context, effect->region);
 }
 

@@ -379,7 +379,7 @@ static void remesh(kept_meshes *kept, cm_region changed)
 
 static void hear(void *context, const cm_effect *effect)
 {
-    if (effect->kind == CM_EFFECT_CHANGED)
+    if (effect->terrain)
         remesh(context, effect->region);
 }
 

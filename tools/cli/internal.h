@@ -33,6 +33,8 @@ static inline bool cli_same_file(const struct stat *a, const struct stat *b)
 /* ---- messages.c ---- */
 
 extern const char *cli_tool_name;
+/* For one of the library's messages; NULL if there is none. */
+const char *cli_advice(const char *message);
 void cli_vsay(const char *format, va_list values) __attribute__((format(printf, 1, 0)));
 
 /* ---- exit.c ---- */

@@ -1,6 +1,8 @@
 /* Messages on standard error, escaped so that a terminal can show them safely. */
 #include "internal.h"
 
+#include <string.h>
+
 enum {
     MESSAGE_SIZE = 8192, /* room for the longest path and a cause */
     ESCAPE_SIZE = 4      /* \xNN */
@@ -40,6 +42,9 @@ void cli_vsay(const char *format, va_list values)
     char message[MESSAGE_SIZE], safe[MESSAGE_SIZE * ESCAPE_SIZE];
     size_t named = (size_t)snprintf(message, sizeof message, "%s: ", cli_tool_name);
     vsnprintf(message + named, sizeof message - named, format, values);
+    const char *advice = cli_advice(message);
+    if (advice)
+        snprintf(message + strlen(message), sizeof message - strlen(message), " (%s)", advice);
     char *end = safe;
     for (const unsigned char *at = (const unsigned char *)message; *at;) {
         size_t length = printable_length(at);
