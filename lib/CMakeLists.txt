@@ -39,7 +39,6 @@ endif()
 # since a game's own must not have its names changed.
 add_library(colmap_objects OBJECT ${sources})
 target_include_directories(colmap_objects BEFORE PRIVATE . include "${made}")
-target_compile_definitions(colmap_objects PRIVATE _XOPEN_SOURCE=700)
 colmap_force_include(colmap_objects "${made}/inner_names.h")
 
 add_library(colmap "${allocator}" $<TARGET_OBJECTS:colmap_objects>)
@@ -47,6 +46,7 @@ add_library(colmap::colmap ALIAS colmap)
 target_include_directories(colmap BEFORE PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 set_target_properties(colmap PROPERTIES VERSION ${version} SOVERSION 0)
 
+set(needed_packages "")
 if(NOT WIN32)
     find_package(Threads REQUIRED)
     target_link_libraries(colmap_objects PRIVATE Threads::Threads)
@@ -61,6 +61,8 @@ colmap_write_inner_names("${made}/inner_names.h" ${bundled_names})
 if(BUILD_SHARED_LIBS AND WIN32)
     colmap_write_exports("${made}/colmap.def")
     target_sources(colmap PRIVATE "${made}/colmap.def")
+    # Or it would need gcc's own DLL.
+    target_link_options(colmap PRIVATE $<$<C_COMPILER_ID:GNU>:-static-libgcc>)
 elseif(BUILD_SHARED_LIBS AND NOT APPLE)
     # Or it would export a static libyaml or zlib.
     target_link_options(colmap PRIVATE LINKER:--exclude-libs,ALL)

@@ -1,5 +1,12 @@
 #include "base/vectors.h"
 
+#include <float.h>
+
+/* Here, so that it is said once. Wider intermediate results would change every answer. */
+#if FLT_EVAL_METHOD != 0
+#error "libcolmap needs each operation rounded to its own type: on x86, use -msse2 -mfpmath=sse"
+#endif
+
 double sine(double degrees)
 {
     degrees = remainder(degrees, 360);

@@ -46,7 +46,7 @@ function(colmap_get_source result name licence url sha256)
             message(FATAL_ERROR "${option} names ${url}, which does not exist")
         endif()
     endif()
-    message(STATUS "colmap bundles ${name} from ${url} (set by ${option})")
+    message(STATUS "colmap bundles ${name} from ${url} (see ${option})")
     if(IS_DIRECTORY "${url}")
         set(folder "${url}")
     else()
@@ -97,7 +97,7 @@ if(NOT linked)
         9a93b2b7dfdac77ceba5a558a580e74667dd6fede4585b91eefb60f03b72df23)
     colmap_bundle(zlib "${folder}" "${folder}"
         adler32.c crc32.c deflate.c inffast.c inflate.c inftrees.c trees.c zutil.c)
-    # Z_PREFIX puts z_ on the names that zconf.h lists, of which a few are zlib's own macros.
+    # Z_PREFIX puts z_ on the names that zconf.h lists, of which a few are macros or types.
     target_compile_definitions(colmap_zlib PUBLIC Z_PREFIX)
     file(STRINGS "${folder}/zconf.h" names REGEX "^# +define [A-Za-z0-9_]+ +z_[A-Za-z0-9_]+$")
     list(TRANSFORM names REPLACE ".* " "")

@@ -2,7 +2,7 @@
 
 include(CheckCSourceCompiles)
 
-if(CMAKE_C_COMPILER_ID STREQUAL MSVC)
+if(CMAKE_C_COMPILER_ID STREQUAL "MSVC")
     file(STRINGS determinism.flags flags REGEX "^/")
     list(APPEND flags /utf-8 /experimental:c11atomics)
 else()
@@ -28,6 +28,7 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 add_compile_options(${flags})
 
+# The flags turn link-time optimisation off, so CMake must not plan for it either.
 string(TOUPPER "${CMAKE_BUILD_TYPE};${CMAKE_CONFIGURATION_TYPES}" configurations)
 foreach(configuration IN LISTS configurations)
     set(CMAKE_INTERPROCEDURAL_OPTIMIZATION_${configuration} OFF)

@@ -78,6 +78,15 @@ finds() {
     done
 }
 
+@test "COLMAP_BUNDLE passes over the system's libraries" {
+    run -0 cmake -S colmap/lib -B chosen
+    contains "$output" "colmap links ZLIB::ZLIB"
+    run -0 cmake chosen -DCOLMAP_BUNDLE=ON -DFETCHCONTENT_FULLY_DISCONNECTED=ON \
+        -DFETCHCONTENT_SOURCE_DIR_COLMAP_{LIBYAML="$SOURCES/libyaml",ZLIB="$SOURCES/zlib"}
+    equal "$(grep -c 'colmap bundles .* from https:' <<<"$output")" 2
+    [ -s chosen/notices/zlib.txt ]
+}
+
 @test "a source that is missing, is something else or has been altered is refused" {
     run -1 cmake -S colmap/lib -B refused -DCOLMAP_LIBYAML_SOURCE=nowhere
     contains "$output" "COLMAP_LIBYAML_SOURCE names"

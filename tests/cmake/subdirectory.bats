@@ -79,3 +79,8 @@ END
     equal "$(build/namesakes)" "$PLAIN"
     equal "$(build/own_allocator)" "$COUNTED"
 }
+
+@test "without these flags, the x87 is refused" {
+    [[ $(uname -m) == x86_64 ]] || skip "this processor has no x87"
+    fails 1 "use -msse2" cc -std=c11 -mfpmath=387 -fsyntax-only -Icolmap/lib{,/include} colmap/lib/base/vectors.c
+}
