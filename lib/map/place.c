@@ -233,10 +233,18 @@ double cm_air_height(cm_surface at)
 
 char *cm_place_text(cm_surface at, char text[CM_PLACE_SIZE])
 {
-    if (is_air(at))
-        (void)snprintf(text, CM_PLACE_SIZE, "%d,%d^%s", at.x, at.z, FLOAT((float)air_height(at)));
-    else
-        (void)snprintf(text, CM_PLACE_SIZE, "%d,%d:%d", at.x, at.z, at.layer);
+    /* Not by printf, which would take a third of the time of building a move. */
+    number_text parts[] = {fixed_text(at.x, 0), fixed_text(at.z, 0),
+                           is_air(at) ? float_text((float)air_height(at))
+                                      : fixed_text(at.layer, 0)};
+    const char *joints = is_air(at) ? ",^" : ",:";
+    char *end = text;
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        size_t length = strlen(parts[i].text);
+        memcpy(end, parts[i].text, length);
+        end += length;
+        *end++ = joints[i];
+    }
     return text;
 }
 

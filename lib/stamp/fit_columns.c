@@ -383,13 +383,13 @@ static cm_status fit_and_diff(column_fit *fit, diff_ops *ops)
     return CM_OK;
 }
 
-static cm_status fit_and_commit(stamper *stamper, diff_ops *ops)
+static cm_status fit_and_commit(stamper *stamper, column_fit *fit, diff_ops *ops)
 {
-    column_fit fit = {.stamper = stamper};
-    cm_status status = fit_and_diff(&fit, ops);
-    TRY(fit.overlap_count && status != CM_NO_MEMORY ? refuse_overlaps(&fit) : status);
+    fit->stamper = stamper;
+    cm_status status = fit_and_diff(fit, ops);
+    TRY(fit->overlap_count && status != CM_NO_MEMORY ? refuse_overlaps(fit) : status);
     for (size_t i = 0; !stamper->replace && cm_map_spawn(stamper->map, i); i++)
-        TRY(spare_spawn(&fit, cm_map_spawn(stamper->map, i)));
+        TRY(spare_spawn(fit, cm_map_spawn(stamper->map, i)));
     ops->count =
         merge_rectangles(ops->items, ops->count, sizeof(diff_op), compare_effects, compare_by_rows);
     for (const diff_op *change = ops->items; change && change < vec_end(ops); change++)
@@ -400,7 +400,9 @@ static cm_status fit_and_commit(stamper *stamper, diff_ops *ops)
 cm_status fit_columns(stamper *stamper)
 {
     diff_ops ops = {0};
-    cm_status status = fit_and_commit(stamper, &ops);
+    column_fit *fit = cm_calloc(1, sizeof *fit); /* too large for a small stack */
+    cm_status status = fit ? fit_and_commit(stamper, fit, &ops) : fail_memory(stamper->error);
+    cm_free(fit);
     cm_free(ops.items);
     return status;
 }

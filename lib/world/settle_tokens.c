@@ -257,6 +257,7 @@ typedef struct displaced_unit {
 typedef struct token_settling {
     edit *edit;
     VEC(landing) landings;
+    VEC(landing) falling; /* each has struck the next */
     VEC(displaced_unit) displaced;
 } token_settling;
 
@@ -342,28 +343,8 @@ static const token *flyer_beneath(const cm_map *map, const landing *landing)
     return NULL;
 }
 
-static cm_status land_token(token_settling *settling, const landing *landing);
-
-/* Being crushed, none is put back on the map as a unit until all have landed. */
-static cm_status knock_down_flyers(token_settling *settling, const landing *faller)
-{
-    edit *edit = settling->edit;
-    for (const token *flyer; (flyer = flyer_beneath(edit->map, faller));) {
-        foot feet[CM_MAX_FOOTPRINT * CM_MAX_FOOTPRINT];
-        float level[4];
-        face_fill(level, (float)flyer->token.at.y);
-        for (size_t i = 0; i < COUNT_OF(feet); i++)
-            feet[i] = foot_on(level);
-        landing struck = landing_of(edit, flyer, feet);
-        struck.crush = faller->drop;
-        struck.rests = false;
-        TRY(edit_remove_record(edit, flyer));
-        TRY(land_token(settling, &struck));
-    }
-    return CM_OK;
-}
-
-static cm_status land_token(token_settling *settling, const landing *landing)
+/* Puts a token among those falling, unless it can stay in the air. */
+static cm_status start_fall(token_settling *settling, const landing *landing)
 {
     edit *edit = settling->edit;
     token token = *landing->token;
@@ -373,8 +354,28 @@ static cm_status land_token(token_settling *settling, const landing *landing)
         return rise_to(edit, token, air);
     if (landing->rests && landing->drop == 0)
         TRY(lift_flyers(edit, landing->box));
-    if (token.token.kind == CM_TOKEN_UNIT && landing->drop > 0)
-        TRY(knock_down_flyers(settling, landing));
+    return vec_push(&settling->falling, *landing) ? CM_OK : fail_memory(edit->error);
+}
+
+static cm_status knock_down(token_settling *settling, const token *flyer, double crush)
+{
+    foot feet[CM_MAX_FOOTPRINT * CM_MAX_FOOTPRINT];
+    float level[4];
+    face_fill(level, (float)flyer->token.at.y);
+    for (size_t i = 0; i < COUNT_OF(feet); i++)
+        feet[i] = foot_on(level);
+    landing struck = landing_of(settling->edit, flyer, feet);
+    struck.crush = crush;
+    struck.rests = false;
+    TRY(edit_remove_record(settling->edit, flyer));
+    return start_fall(settling, &struck);
+}
+
+static cm_status end_fall(token_settling *settling, const landing *landing)
+{
+    edit *edit = settling->edit;
+    token token = *landing->token;
+    token.token.at.y = landing->start;
     if (landing->lost)
         return lose_to_void(edit, &token);
     cm_effect dropped = token_effect(&token, CM_EFFECT_DROPPED, NULL);
@@ -394,6 +395,20 @@ static cm_status land_token(token_settling *settling, const landing *landing)
     displaced_unit displaced = {token, landing->box.low, landing->crush,
                                 toppled ? landing->drop : NAN};
     return vec_push(&settling->displaced, displaced) ? CM_OK : fail_memory(edit->error);
+}
+
+/* Each flyer that a unit strikes falls first, and may strike others. */
+static cm_status land_token(token_settling *settling, const landing *first)
+{
+    TRY(start_fall(settling, first));
+    while (settling->falling.count) {
+        landing last = settling->falling.items[settling->falling.count - 1];
+        bool strikes = last.token->token.kind == CM_TOKEN_UNIT && last.drop > 0;
+        const token *flyer = strikes ? flyer_beneath(settling->edit->map, &last) : NULL;
+        settling->falling.count -= !flyer;
+        TRY(flyer ? knock_down(settling, flyer, last.drop) : end_fall(settling, &last));
+    }
+    return CM_OK;
 }
 
 /* ---- Displacement ---- */
@@ -464,6 +479,7 @@ cm_status settle_tokens(edit *edit)
     if (status == CM_OK)
         status = displace_units(&settling);
     cm_free(settling.landings.items);
+    cm_free(settling.falling.items);
     cm_free(settling.displaced.items);
     return status;
 }
@@ -475,6 +491,7 @@ cm_status drop_unit(edit *edit, const token *unit, const foot *feet)
     cm_status status = land_token(&settling, &landing);
     if (status == CM_OK)
         status = displace_units(&settling);
+    cm_free(settling.falling.items);
     cm_free(settling.displaced.items);
     return status;
 }
