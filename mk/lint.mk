@@ -1,12 +1,14 @@
 # make lint      layout, static analysis and warnings; a C file is checked again only if it changed
 # make format    lays out the C files
 
-C_FILES := $(wildcard $(foreach folder,lib/* tools tools/* tests/* examples examples/*,$(folder)/*.[ch]))
+C_FILES := $(wildcard $(foreach folder,lib/* lib/bindings/* tools tools/* tests/* examples examples/*,$(folder)/*.[ch]))
 SCRIPTS := $(wildcard quickstart .ci/run tests/run tests/bench/run tests/fuzz/run tests/*.bats tests/*.bash \
 	tests/*/*.bats tests/*/*.bash tests/*/*.sh examples/*.sh examples/*/*.sh examples/*/*.bats \
 	packaging/*.bash packaging/*.sh)
-PYTHON_FILES := $(wildcard examples/*/*.py)
-PYTHON_TESTS := $(wildcard tests/*/*.py)
+PACKAGE := lib/bindings/python
+PYTHON_FILES := $(wildcard $(PACKAGE)/*.py $(PACKAGE)/src/*/*.py $(PACKAGE)/src/*/*.pyi \
+	tests/*/*.py)
+RUFF_FLAGS := --quiet --no-cache --config $(PACKAGE)/ruff.toml
 LINT_STAMPS := $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
 LINT_FLAGS = -DCM_ASSERTIONS $(ALL_CPPFLAGS) $(LOCAL_FLAGS) -std=c11 $(WARNINGS)
 # A third of the usual budget of paths for each function, which keeps CI within its hour.
@@ -26,8 +28,9 @@ lint-scripts:
 	@shellcheck $(SCRIPTS)
 
 lint-python:
-	@flake8 --max-line-length 100 $(PYTHON_FILES) $(PYTHON_TESTS)
-	@mypy --strict --no-error-summary --cache-dir $(BUILD)/lint/mypy $(PYTHON_FILES)
+	@ruff check $(RUFF_FLAGS) $(PYTHON_FILES)
+	@ruff format --diff $(RUFF_FLAGS) $(PYTHON_FILES)
+	@mypy --strict --no-error-summary --cache-dir $(BUILD)/lint/mypy $(PACKAGE)/src
 
 lint-manual:
 	@$(if $(MANUAL),mandoc -Tlint $(MANUAL))

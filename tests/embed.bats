@@ -57,14 +57,11 @@ END
     equal "$undone" "$west"
 }
 
-@test "Python's ctypes gives the same, and the same errors" {
-    if sanitized; then skip "Python cannot load a library with AddressSanitizer in it"; fi
-    embed_make play-python | diff <(embed_make play) -
+@test "it goes on after an order that fails" {
     printf '%s\n' undo 'range nobody 2m' 'blast 99,0' '' dance 'move scout 3,5' >orders
-    "$BATS_FILE_TMPDIR/game" "$ARENA" <orders >expected
-    contains "$(<expected)" "nothing to undo"
-    contains "$(<expected)" "scout to 3,5: VALID"
-    python3 -B "$EXAMPLES/embed/game.py" "$ARENA" <orders | diff expected -
+    "$BATS_FILE_TMPDIR/game" "$ARENA" <orders >played
+    contains "$(<played)" "nothing to undo"
+    contains "$(<played)" "scout to 3,5: VALID"
 }
 
 @test "a damaged map is refused in the library's words" {

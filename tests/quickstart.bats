@@ -66,6 +66,20 @@ setup() {
     equal "$output" ""
 }
 
+@test "ruff comes from micromamba only if there is none, and otherwise is asked for" {
+    pretend_debian 0
+    cp "$ROOT/quickstart" . # away from any ruff that it has installed
+    ROOT=$PWD
+    fails 2 "pipx install ruff" quickstart lint
+    pretend micromamba "echo \"micromamba \$*\" >>'$PWD/calls'"
+    quickstart lint
+    contains "$(<calls)" $'conda-forge ruff\nmake -s -j3 lint'
+    rm calls
+    pretend ruff true
+    quickstart lint
+    equal "$(<calls)" "make -s -j3 lint"
+}
+
 @test "an unknown job is refused" {
     fails 2 Usage: quickstart tset
 }

@@ -1,6 +1,6 @@
 # Builds the game against an installed libcolmap, and plays turn.txt.
 #
-#     make play            or, through ctypes: make play-python
+#     make play
 #     make OUT=/tmp/game   builds elsewhere, as when this folder cannot be written
 #
 # After `make install PREFIX=~/.local`, first say where that is:
@@ -12,7 +12,7 @@ OUT = out
 SHELL = bash
 .SHELLFLAGS = -o pipefail -c
 .DELETE_ON_ERROR:
-.PHONY: all play play-python clean
+.PHONY: all play clean
 
 all: $(OUT)/game $(OUT)/arena.cmap
 
@@ -24,9 +24,6 @@ $(OUT)/arena.cmap: arena.yaml | $(OUT)
 
 play: all
 	$(OUT)/game $(OUT)/arena.cmap <turn.txt
-
-play-python: $(OUT)/arena.cmap
-	python3 -B game.py $< <turn.txt
 
 $(OUT):
 	mkdir -p $@
