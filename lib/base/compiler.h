@@ -1,5 +1,5 @@
 /* What gcc and clang have beyond C11, each with a twin in plain C11 for other compilers. Build with
- * -DCM_PORTABLE to take the twins under any compiler. Vector types are in sight/simd.h. */
+ * -DCM_PORTABLE to take the twins under any compiler. Vector types are in base/simd.h. */
 #ifndef BASE_COMPILER_H
 #define BASE_COMPILER_H
 

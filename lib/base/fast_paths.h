@@ -11,7 +11,7 @@ enum {
     FAST_SUBGOAL_GRAPH = 1 << 3,
     FAST_RAY_BROAD_PHASE = 1 << 4,
     FAST_RAY_NARROW_PHASE = 1 << 5,
-    FAST_RAY_PACKETS = 1 << 6,
+    FAST_RAY_PACKETS = 1 << 6, /* always off without GNU_EXTENSIONS */
     FAST_FOV_SWEEP = 1 << 7,
     FAST_SLABS = 1 << 8,
     FAST_EARLY_OUTS = 1 << 9, /* tests of a few lines that skip work */

@@ -1,5 +1,6 @@
 #include "map/invariants.h"
 #include "base/number.h"
+#include "base/simd.h"
 
 #include <math.h>
 
@@ -70,10 +71,8 @@ cm_status check_layer(const cm_map *map, stack stack, size_t index, cm_error *er
  * every load comes through here. Floats with no sign bit are ordered as their bits are. */
 static bool layers_are_sound(const cm_map *map, stack stack)
 {
-    typedef int32_t corners __attribute__((vector_size(16)));
     float bounds[4];
-    corners beneath = {0}, faults = {0}, highest, bottom, top;
-    uint64_t halves[2];
+    int4 beneath = VECTOR(int4, 0), faults = beneath, highest, bottom, top;
     bool sound = true;
     face_fill(bounds, (float)map->header.vertical_bounds);
     memcpy(&highest, bounds, sizeof highest);
@@ -82,16 +81,12 @@ static bool layers_are_sound(const cm_map *map, stack stack)
         const cm_material *material = material_of(map, layer);
         memcpy(&bottom, layer->bottom, sizeof bottom);
         memcpy(&top, layer->top, sizeof top);
-        faults |= (bottom < beneath) | (top < bottom);
+        faults = int4_or(faults, int4_or(int4_greater(beneath, bottom), int4_greater(bottom, top)));
         beneath = top;
-        corners thickness = top ^ bottom;
-        memcpy(halves, &thickness, sizeof halves);
-        sound &= (halves[0] | halves[1]) && material &&
+        sound &= int4_mask(int4_greater(top, bottom)) && material &&
                  (!material->hp || layer->integrity - 1U < (unsigned)material->hp);
     }
-    faults |= beneath > highest;
-    memcpy(halves, &faults, sizeof halves);
-    return sound && !(halves[0] | halves[1]);
+    return sound && !int4_mask(int4_or(faults, int4_greater(beneath, highest)));
 }
 
 cm_status check_column(const cm_map *map, int32_t x, int32_t z, stack stack, cm_error *error)

@@ -19,9 +19,7 @@ enum {
 /* Columns; more than any rounding. */
 #define SWEEP_EPSILON 0x1p-20
 
-#define OPEN (-STEEPEST - (short8){0})
-/* Exclusive or with this all but negates BOUND_WALL. */
-#define WALL_BITS ((short8){0, -1, 0, 0, 0, -1, 0, 0})
+#define OPEN short8_splat(-STEEPEST)
 
 /* Where the columns of a quadrant are among the cells of a region. */
 typedef struct cell_strides {
@@ -65,6 +63,12 @@ static inline void store_one(horizon *horizon, short8 value)
     memcpy(horizon, &value, sizeof *horizon);
 }
 
+/* All but negates BOUND_WALL. */
+static inline short8 flip_wall(short8 value)
+{
+    return short8_xor(value, VECTOR(short8, 0, -1, 0, 0, 0, -1, 0, 0));
+}
+
 /* Writes whole strides, and one at least. */
 static inline void fill(horizon *horizons, ptrdiff_t count, short8 value)
 {
@@ -101,9 +105,9 @@ static inline int64_t place_of(const quadrant *quadrant, double bearing)
 /* Of something between two distances forward, given as steps of slope for a level. */
 static inline short8 horizon_of(const int16_t bounds[4], float4 eye, float per_near, float per_far)
 {
-    float4 rise = float4_from_shorts(bounds) - eye;
-    int4 slopes = float4_truncate(float4_max(rise * per_near, rise * per_far), -STEEPEST, STEEPEST);
-    return short8_pack(slopes) ^ WALL_BITS;
+    float4 rise = float4_subtract(float4_from_shorts(bounds), eye);
+    float4 slopes = float4_max(float4_scale(rise, per_near), float4_scale(rise, per_far));
+    return flip_wall(short8_pack(float4_truncate(slopes, -STEEPEST, STEEPEST)));
 }
 
 static inline float steps_at(const quadrant *quadrant, double forward)
@@ -127,7 +131,7 @@ static void bound_row(const quadrant *quadrant, int32_t row, column_range range,
 /* A sector with the edge between two columns in it has the worse of their horizons. */
 static inline short8 worse(short8 a, short8 b)
 {
-    return short8_max(a ^ WALL_BITS, b ^ WALL_BITS) ^ WALL_BITS;
+    return flip_wall(short8_max(flip_wall(a), flip_wall(b)));
 }
 
 /* The columns must be all that rays within reach can cross the line by. */
@@ -234,14 +238,16 @@ static void classify_row(const quadrant *quadrant, int32_t row, column_range ran
     const horizon *sectors = quadrant->sectors;
     int64_t place = place_of(quadrant, (range.first - side) / forward);
     int64_t step = (int64_t)(quadrant->per_bearing / forward * 0x1p32);
-    double2 scale = (double2){1, quadrant->metres_a_level} * (quadrant->slope_steps / forward);
-    double offset = lift * scale[0];
+    double steps = quadrant->slope_steps / forward;
+    double2 scale = VECTOR(double2, steps, quadrant->metres_a_level * steps);
+    double2 offset = double2_splat(lift * steps);
     for (ptrdiff_t i = range.first; i <= range.last; i++, place += step) {
         if ((uint32_t)(place + NEAR_EDGE) <= 2 * NEAR_EDGE)
             continue;
         const horizon *horizon = &sectors[place >> FRACTION_BITS];
         const column_summary *own = &summaries[i * in.column];
-        double2 slopes = (double2){own->top, own->lower} * scale + offset;
+        double2 floors = VECTOR(double2, own->top, own->lower);
+        double2 slopes = double2_add(double2_multiply(floors, scale), offset);
         outcomes[i * out.column] = (uint8_t)outcome_of(horizon, slopes);
         horizons[i * out.column] = *horizon;
     }
@@ -313,7 +319,7 @@ static float4 eye_level(double y)
     float near = (float)y;
     float under = near > y ? near * (1 - 0x1p-22F) : near,
           over = near < y ? near * (1 + 0x1p-22F) : near;
-    return (float4){under, over, over, under} * BOUND_SIGNS;
+    return float4_multiply(VECTOR(float4, under, over, over, under), BOUND_SIGNS);
 }
 
 bool fov_sweep_run(fov_sweep *sweep, const height_bounds *heights)

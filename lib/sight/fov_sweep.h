@@ -61,12 +61,13 @@ void fov_sweep_free(fov_sweep *sweep);
 /* The outcome of two rays, with slopes in steps: one, and the highest of the others. */
 static inline unsigned outcome_of(const horizon *horizon, double2 slopes)
 {
-    const short8 signs = {1, -1, -1, 1, 0, -1, 0, 0}, flip = {1, -1, 1, 1, 0, -1, 0, 0};
-    const short8 error = {SLOPE_ERROR, SLOPE_ERROR, SLOPE_ERROR, SLOPE_ERROR,
-                          -1,          SLOPE_ERROR, 0,           0};
-    return short8_mask(short8_from_double2(slopes, STEEPEST) * signs - error >
-                           short8_load_half(horizon) * flip,
-                       (short8){0});
+    short8 signs = VECTOR(short8, 1, -1, -1, 1, 0, -1, 0, 0);
+    short8 flip = VECTOR(short8, 1, -1, 1, 1, 0, -1, 0, 0);
+    short8 error =
+        VECTOR(short8, SLOPE_ERROR, SLOPE_ERROR, SLOPE_ERROR, SLOPE_ERROR, -1, SLOPE_ERROR, 0, 0);
+    short8 rays = short8_multiply(short8_from_double2(slopes, STEEPEST), signs);
+    short8 bounds = short8_multiply(short8_load_half(horizon), flip);
+    return short8_mask(short8_greater(short8_subtract(rays, error), bounds), short8_splat(0));
 }
 
 /* That of the ray to a height over the middle of a column, which has that horizon. */
@@ -75,7 +76,7 @@ static inline unsigned outcome_toward(const fov_sweep *sweep, const horizon *hor
 {
     double forward = MAX(fabs(x + 0.5 - sweep->eye.x), fabs(z + 0.5 - sweep->eye.z));
     double slope = (y - sweep->eye.y) * sweep->slope_steps / forward;
-    return outcome_of(horizon, (double2){slope, slope});
+    return outcome_of(horizon, double2_splat(slope));
 }
 
 /* Whether such a ray is surely stopped. */

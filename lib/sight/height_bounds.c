@@ -43,7 +43,7 @@ static float4 bounds_of_layers(const cm_map *map, stack stack)
             roof = face_highest(layer->top);
         }
     }
-    return (float4){floor, wall, ceiling, roof};
+    return VECTOR(float4, floor, wall, ceiling, roof);
 }
 
 static column_summary summarize(const height_bounds *heights, const cm_map *map, stack stack)
@@ -54,9 +54,9 @@ static column_summary summarize(const height_bounds *heights, const cm_map *map,
                             .lower = -1,
                             .layer = (uint8_t)(stack.count - 1),
                             .rounded = (float)top != top};
-    float4 metres = bounds_of_layers(map, stack) * BOUND_SIGNS;
+    float4 metres = float4_multiply(bounds_of_layers(map, stack), BOUND_SIGNS);
     for (int i = 0; i < 4; i++)
-        found.bounds[i] = level_over(heights, metres[i]);
+        found.bounds[i] = level_over(heights, LANE(metres, i));
     for (size_t i = 0; i + 1 < stack.count; i++)
         if (room_on(map, walker, stack, i) == CM_REASON_VALID) {
             found.lower = level_over(heights, face_centre(stack.layers[i].top));
@@ -112,7 +112,7 @@ static float opaque_ground(const cm_map *map, const clipped_line *line)
 {
     float ground = 0;
     for (store_cursor at = cursor_over(&map->store, columns_beside(map, line)); cursor_next(&at);)
-        ground = MAX(ground, bounds_of_layers(map, at.stack)[BOUND_WALL]);
+        ground = MAX(ground, LANE(bounds_of_layers(map, at.stack), BOUND_WALL));
     return ground;
 }
 

@@ -7,9 +7,9 @@
 #ifndef SIGHT_HEIGHT_BOUNDS_H
 #define SIGHT_HEIGHT_BOUNDS_H
 
+#include "base/simd.h"
 #include "base/vec.h"
 #include "map/body.h"
-#include "sight/simd.h"
 
 /* Four bounds on what is in a ray's way, as heights or as slopes. */
 enum {
@@ -19,7 +19,7 @@ enum {
     BOUND_ROOF     /* and so it is above this */
 };
 
-#define BOUND_SIGNS ((float4){1, -1, -1, 1})
+#define BOUND_SIGNS VECTOR(float4, 1, -1, -1, 1)
 
 enum {
     TOP_LEVEL = 32767, /* what is above it, or as far below 0, may be left out */

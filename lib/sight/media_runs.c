@@ -6,24 +6,27 @@ typedef struct face_gap {
 
 /* Bounds on how far the ray is above a face, in metres, with a level to spare. The face is taken
  * for a plane, and how far it twists from that for an error. */
-static inline face_gap heights_above(const float face[4], const double2 ends[3], double level)
+static inline face_gap heights_above(const float face[4], const cm_point ends[2], double level)
 {
     double down = (double)face[CM_SE] - face[CM_NW], across = (double)face[CM_NE] - face[CM_SW];
     double even = (double)face[CM_NW] + face[CM_SE], odd = (double)face[CM_NE] + face[CM_SW];
-    double2 above = ends[AXIS_Y] - (even + odd) / 4 - (down + across) / 2 * ends[AXIS_X] -
-                    (down - across) / 2 * ends[AXIS_Z];
-    double error = fabs(even - odd) / 4 + level;
+    double error = fabs(even - odd) / 4 + level, above[2];
+    for (int i = 0; i < 2; i++)
+        above[i] = ends[i].y - (even + odd) / 4 - (down + across) / 2 * ends[i].x -
+                   (down - across) / 2 * ends[i].z;
     return (face_gap){MIN(above[0], above[1]) - error, MAX(above[0], above[1]) + error};
 }
 
 static void add_sloped(media_runs *runs, const occluder *occluder, cm_column column, ray_span over)
 {
     loss_estimate *estimate = &runs->estimate;
-    cm_point from = *runs->from, to = *runs->to;
-    double2 t = ((double2){over.first, over.last} + 1) / 2;
-    double2 ends[3] = {from.x - (column.x + 0.5) + t * (to.x - from.x),
-                       from.y + t * (to.y - from.y),
-                       from.z - (column.z + 0.5) + t * (to.z - from.z)};
+    cm_point from = *runs->from, to = *runs->to, ends[2];
+    for (int i = 0; i < 2; i++) {
+        double t = ((i ? over.last : over.first) + 1) / 2;
+        ends[i] = (cm_point){from.x - (column.x + 0.5) + t * (to.x - from.x),
+                             from.y + t * (to.y - from.y),
+                             from.z - (column.z + 0.5) + t * (to.z - from.z)};
+    }
     double level = 1 / runs->cache->grid.scale;
     face_gap top = heights_above(occluder->top, ends, level),
              bottom = heights_above(occluder->bottom, ends, level);
@@ -61,17 +64,21 @@ static void add_occluders(media_runs *runs, cm_column column, ray_span over)
     }
 }
 
+/* The part of the ray within a row of columns, given where its ends are across that. */
+static inline ray_span span_across(double from, double to, int32_t row)
+{
+    double way = copysign(1, to - from), middle = (row + 0.5) * way;
+    double near = middle - 0.5, far = middle + 0.5;
+    from *= way, to *= way;
+    return (ray_span){ROOT_BETWEEN(from - near, to - near), ROOT_BETWEEN(from - far, to - far)};
+}
+
 /* The part of the ray over a column, to the bit as attenuation.c has it. */
 static inline ray_span span_over(const media_runs *runs, cm_column column)
 {
-    double2 from = {runs->from->x, runs->from->z}, to = {runs->to->x, runs->to->z};
-    double2 way = {copysign(1, to[0] - from[0]), copysign(1, to[1] - from[1])};
-    double2 middle = (double2){column.x + 0.5, column.z + 0.5} * way;
-    double2 near = middle - 0.5, far = middle + 0.5;
-    from *= way, to *= way;
-    double2 enter = ROOT_BETWEEN(from - near, to - near),
-            leave = ROOT_BETWEEN(from - far, to - far);
-    double first = MAX(enter[0], enter[1]), last = MIN(leave[0], leave[1]);
+    ray_span x = span_across(runs->from->x, runs->to->x, column.x);
+    ray_span z = span_across(runs->from->z, runs->to->z, column.z);
+    double first = MAX(x.first, z.first), last = MIN(x.last, z.last);
     return (ray_span){MAX(first, -1), MIN(last, 1)};
 }
 

@@ -5,8 +5,8 @@
 #ifndef SIGHT_OCCLUDER_GRID_H
 #define SIGHT_OCCLUDER_GRID_H
 
+#include "base/simd.h"
 #include "sight/piece_occluder.h"
-#include "sight/simd.h"
 
 enum {
     SKY_LEVEL = 32767,       /* the highest level, which is above the map's vertical bounds */
@@ -85,7 +85,8 @@ static inline unsigned profile_between(const column_profile *profile, int16_t lo
 {
     short8 ends;
     memcpy(&ends, profile, sizeof ends);
-    unsigned below = short8_mask(ends < low, ends < high);
+    unsigned below = short8_mask(short8_greater(short8_splat(low), ends),
+                                 short8_greater(short8_splat(high), ends));
     return ~(below & 0x7F) & (below >> 7 | 1) & 0xFF;
 }
 

@@ -93,9 +93,9 @@ ALWAYS_INLINE unsigned test_side(const grid_ray *ray, const column_profile *prof
     double beyond = MAX(fabs(shares[lengthwise] - 0.5) - 0.5, fabs(rows[lengthwise] - half) - half);
     double error = MARGIN * (1 + fabs(ray->rows_per_column) * (double)lengthwise);
     double level_error = MARGIN + error * fabs(ray->rise);
-    short8 levels =
-        short8_from_double2((double2){level - level_error, level + level_error}, SKY_LEVEL - 1);
-    unsigned strata = profile_near(profile, levels[0], levels[4]);
+    short8 levels = short8_from_double2(VECTOR(double2, level - level_error, level + level_error),
+                                        SKY_LEVEL - 1);
+    unsigned strata = profile_near(profile, LANE(levels, 0), LANE(levels, 4));
     *possible = profile_possibly(profile, strata * (beyond <= error));
     return profile_surely(profile, strata * ((beyond < -error) & !(strata & (strata - 1))));
 }

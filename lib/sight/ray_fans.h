@@ -17,6 +17,23 @@ enum {
     WHOLE_FAN = (1 << BANDS) - 1
 };
 
+/* The plane that fits a face best. */
+typedef struct fitted_plane {
+    float centre, per_east, per_south;
+    float twist;     /* no point of the face is further from it */
+    float steepness; /* nor does it rise by more in a column, along both axes at once */
+} fitted_plane;
+
+static inline fitted_plane plane_of(const float face[4])
+{
+    float down = face[CM_SE] - face[CM_NW], across = face[CM_NE] - face[CM_SW];
+    float even = face[CM_NW] + face[CM_SE], odd = face[CM_NE] + face[CM_SW];
+    return (fitted_plane){(even + odd) / 4, (down + across) / 2, (down - across) / 2,
+                          fabsf(even - odd) * (0.25F + FLOAT_EPSILON), fabsf(down) + fabsf(across)};
+}
+
+#if GNU_EXTENSIONS
+
 typedef struct packet_state {
     cm_point eye;
     float4 east, south;         /* the length of each line */
@@ -61,21 +78,6 @@ ALWAYS_INLINE fan_transit transit_through(const packet_state *state, int32_t x, 
     return transit;
 }
 
-/* The plane that fits a face best. */
-typedef struct fitted_plane {
-    float centre, per_east, per_south;
-    float twist;     /* no point of the face is further from it */
-    float steepness; /* nor does it rise by more in a column, along both axes at once */
-} fitted_plane;
-
-static inline fitted_plane plane_of(const float face[4])
-{
-    float down = face[CM_SE] - face[CM_NW], across = face[CM_NE] - face[CM_SW];
-    float even = face[CM_NW] + face[CM_SE], odd = face[CM_NE] + face[CM_SW];
-    return (fitted_plane){(even + odd) / 4, (down + across) / 2, (down - across) / 2,
-                          fabsf(even - odd) * (0.25F + FLOAT_EPSILON), fabsf(down) + fabsf(across)};
-}
-
 /* A face is taken for its plane, and its twist for one more error. */
 ALWAYS_INLINE face_bands bands_of(const packet_state *state, const fan_transit *transit,
                                   const float face[4])
@@ -98,7 +100,7 @@ ALWAYS_INLINE face_bands bands_of(const packet_state *state, const fan_transit *
 static inline int4 rays_under(const packet_state *state, float4 bands)
 {
     int4 count = float4_truncate(bands - state->lowest * state->per_spacing, 0, BANDS);
-    return __builtin_convertvector((float4)((count + 127) << 23), int4) - 1;
+    return int4_from_float4((float4)((count + 127) << 23)) - 1;
 }
 
 /* Those that are dimmed must be traced, however surely. */
@@ -235,4 +237,5 @@ static inline packet_result finish_packet(const packet_state *state)
     return (packet_result){stopped, all_lanes(state->through_glass) & ~stopped & ~unsure, unsure};
 }
 
+#endif
 #endif

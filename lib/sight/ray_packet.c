@@ -1,6 +1,8 @@
 #include "sight/ray_packet.h"
 #include "sight/ray_fans.h"
 
+#if GNU_EXTENSIONS
+
 enum {
     MAX_CANDIDATES = 48, /* in one batch */
     WIDEST = 5           /* columns of a row that a frustum can touch */
@@ -158,8 +160,8 @@ static inline frustum_axis axis_of(double eye, int32_t goal, ptrdiff_t stride)
 
 static inline int4 rounded_down(float4 value)
 {
-    int4 whole = __builtin_convertvector(value, int4);
-    return whole + (__builtin_convertvector(whole, float4) > value);
+    int4 whole = int4_from_float4(value);
+    return whole + (float4_from_int4(whole) > value);
 }
 
 /* Gives a batch of candidates, going back toward the eye; 0 when there are no more, or when the
@@ -239,3 +241,14 @@ bool packet_trace(occluder_cache *cache, const ray_packet *packet, packet_result
     *result = finish_packet(&state);
     return true;
 }
+
+#else
+
+bool packet_trace(occluder_cache *cache, const ray_packet *packet, packet_result *result)
+{
+    (void)cache, (void)packet;
+    *result = (packet_result){.unsure = UINT32_MAX};
+    return true;
+}
+
+#endif

@@ -4,7 +4,9 @@
  * Seen from above, a packet is four lines, one in each lane of a vector. Over each line is a fan of
  * eight evenly spaced rays. Projected from the eye onto the body, a face falls at some number of
  * those spacings, or bands, so one division tells which rays of the fan pass beneath it. Only the
- * columns that the packet's frustum comes near, by the occluder grid, are tested. */
+ * columns that the packet's frustum comes near, by the occluder grid, are tested.
+ *
+ * This takes operators on vectors, so without GNU_EXTENSIONS every ray is left unsure. */
 #ifndef SIGHT_RAY_PACKET_H
 #define SIGHT_RAY_PACKET_H
 

@@ -66,15 +66,15 @@ static inline bool list_occluder(const shaft_walk *walk, const occluder *occlude
         start_quad(&shaft->quads.items[shaft->quads.count++]);
     }
     occluder_quad *quad = &shaft->quads.items[shaft->quads.count - 1];
-    quad->x[lane] = x;
-    quad->z[lane] = z;
-    quad->top[lane] = top;
-    quad->per_east[lane] = slope[0];
-    quad->per_south[lane] = slope[1];
-    quad->low[lane] = occluder->low - walk->height_error;
-    quad->core_low[lane] =
+    LANE(quad->x, lane) = x;
+    LANE(quad->z, lane) = z;
+    LANE(quad->top, lane) = top;
+    LANE(quad->per_east, lane) = slope[0];
+    LANE(quad->per_south, lane) = slope[1];
+    LANE(quad->low, lane) = occluder->low - walk->height_error;
+    LANE(quad->core_low, lane) =
         effects == OPAQUE_COVER ? occluder->core_low + walk->height_error : INFINITY;
-    quad->core_high[lane] = occluder->core_high - walk->height_error;
+    LANE(quad->core_high, lane) = occluder->core_high - walk->height_error;
     quad->occluders[lane] = occluder;
     quad->effects[lane] = (uint8_t)effects;
     return true;
@@ -98,11 +98,12 @@ static bool gather_row(const shaft_walk *walk, int32_t row)
     bool blocked = t[0] > 0 && t[1] < 1;
     t[0] = MAX(t[0], 0);
     t[1] = walk->per_length[0] != 0 ? MIN(t[1], 1) : 1;
-    float4 bounds = walk->base + float4_min(walk->rate * t[0], walk->rate * t[1]);
-    float low = bounds[2], high = -bounds[3];
+    float4 bounds = float4_add(
+        walk->base, float4_min(float4_scale(walk->rate, t[0]), float4_scale(walk->rate, t[1])));
+    float low = LANE(bounds, 2), high = -LANE(bounds, 3);
     const occluder_grid *grid = &walk->cache->grid;
     float down = SKY_LEVEL + 1 - low * (float)grid->scale; /* in levels, rounded up */
-    for (int32_t across = (int32_t)bounds[0]; across <= (int32_t)-bounds[1]; across++) {
+    for (int32_t across = (int32_t)LANE(bounds, 0); across <= (int32_t)-LANE(bounds, 1); across++) {
         int32_t x = walk->along ? across : row, z = walk->along ? row : across;
         bool opaque = false;
         if (grid->air && down < (float)grid->air[z * grid->row + x]) {
@@ -132,8 +133,8 @@ static bool gather_row(const shaft_walk *walk, int32_t row)
 
 static float4 bounds_of(const shaft_end *end, int across)
 {
-    return (float4){end->middle[across] - end->half[across],
-                    -end->middle[across] - end->half[across], end->low, -end->high};
+    return VECTOR(float4, end->middle[across] - end->half[across],
+                  -end->middle[across] - end->half[across], end->low, -end->high);
 }
 
 /* Ends that overlap along the shaft leave `per_length` 0, and then a row may be at any `t`. */
@@ -150,9 +151,10 @@ static void start_walk(shaft_walk *walk)
     walk->place_error = FLOAT_EPSILON * (2 * fabsf(length) + spread + 2);
     walk->height_error = FLOAT_EPSILON * (from->high + to->high + tilt * spread + 1);
     float across_error = walk->place_error + from->middle[!along] * 0x1p-21F;
-    walk->rate = bounds_of(to, !along) - bounds_of(from, !along);
-    walk->base = bounds_of(from, !along) -
-                 (float4){across_error, across_error, walk->height_error, walk->height_error};
+    float4 errors =
+        VECTOR(float4, across_error, across_error, walk->height_error, walk->height_error);
+    walk->rate = float4_subtract(bounds_of(to, !along), bounds_of(from, !along));
+    walk->base = float4_subtract(bounds_of(from, !along), errors);
     if (fabsf(length) <= from->half[along] + to->half[along] + 1)
         return;
     walk->edges[0] = from->middle[along] + from->half[along];
@@ -168,7 +170,7 @@ bool shaft_gather(shaft *shaft, occluder_cache *cache, const shaft_end *eyes,
     shaft_walk walk = {shaft, cache, ray, .ends = {eyes, bodies}};
     start_walk(&walk);
     float4 extent = float4_min(bounds_of(eyes, walk.along), bounds_of(bodies, walk.along));
-    int32_t first = (int32_t)(extent[0] - 0.125F), last = (int32_t)-extent[1];
+    int32_t first = (int32_t)(LANE(extent, 0) - 0.125F), last = (int32_t)-LANE(extent, 1);
     int32_t start = MIN(MAX(*blocker, first), last), row = start;
     shaft->quads.count = shaft->pieces.count = shaft->count = shaft->first = 0;
     do {
@@ -190,6 +192,8 @@ void shaft_free(shaft *shaft)
 }
 
 /* ---- Packets ---- */
+
+#if GNU_EXTENSIONS
 
 /* The way from an eye to the middle of a packet's column, with bounds on its rays. */
 typedef struct packet_bounds {
@@ -296,3 +300,13 @@ packet_result shaft_trace(shaft *shaft, const cm_map *map, const ray_packet *pac
     }
     return finish_packet(&state);
 }
+
+#else
+
+packet_result shaft_trace(shaft *shaft, const cm_map *map, const ray_packet *packet, int enough)
+{
+    (void)shaft, (void)map, (void)packet, (void)enough;
+    return (packet_result){.unsure = UINT32_MAX};
+}
+
+#endif
