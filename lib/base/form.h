@@ -91,12 +91,14 @@ typedef struct form {
     const char *(*check)(const void *value);
 } form;
 
+/* NOLINTNEXTLINE(bugprone-sizeof-expression): the member may be a pointer */
+#define SIZE_OF_MEMBER(owner, member) sizeof(((owner *)0)->member)
 /* FIELD(cm_spawn, team, FIELD_NAME, .help = "..."); the key is the member's name. */
 #define FIELD(owner, member, ...) FIELD_AS(#member, owner, member, __VA_ARGS__)
-#define FIELD_AS(name, owner, member, ...)                                    \
-    {                                                                         \
-        .key = (name), .offset = offsetof(owner, member),                     \
-        .size = sizeof(__typeof__(((owner *)0)->member)), .type = __VA_ARGS__ \
+#define FIELD_AS(name, owner, member, ...)                                                       \
+    {                                                                                            \
+        .key = (name), .offset = offsetof(owner, member), .size = SIZE_OF_MEMBER(owner, member), \
+        .type = __VA_ARGS__                                                                      \
     }
 /* Describes the items of a list: .item = ITEM(int32_t, FIELD_INT, .max = 9) */
 #define ITEM(item_type, ...) (&(const field){.size = sizeof(item_type), .type = __VA_ARGS__})
