@@ -10,13 +10,14 @@ ARM64_LIBS = $(ARM64_ROOT)/usr/lib/aarch64-linux-gnu
 # Only x86 needs a flag for fused multiply-add.
 FMA = $(shell grep -sqw fma /proc/cpuinfo && echo -mfma)
 
-VARIANT_NAMES := gcc-O3 clang-O3 aarch64 fused gcc-O0 clang-O0
+VARIANT_NAMES := gcc-O3 clang-O3 aarch64 fused gcc-O0 portable
 VARIANT_gcc-O0 = CC=gcc CFLAGS='-O0 $(FMA)'
 VARIANT_gcc-O3 = CC=gcc CFLAGS='-O3 $(FMA)'
-VARIANT_clang-O0 = CC=clang CFLAGS='-O0 $(FMA)'
 VARIANT_clang-O3 = CC=clang CFLAGS='-O3 $(FMA)'
 VARIANT_aarch64 = CC=aarch64-linux-gnu-gcc AR=aarch64-linux-gnu-ar OBJCOPY=aarch64-linux-gnu-objcopy \
 	CFLAGS=-O2 CPPFLAGS='-isystem $(ARM64_ROOT)/usr/include' LDFLAGS='-static -L$(ARM64_LIBS)'
+# The twins that stand in for gcc's and clang's extensions. They cannot mark what is like printf.
+VARIANT_portable = CC=clang CFLAGS='-O0 $(FMA) -Wno-format-nonliteral' CPPFLAGS=-DCM_PORTABLE
 # Wrong on purpose, to show that the hashes notice the last bit.
 VARIANT_fused = CC=gcc ALL_CFLAGS='-std=c11 -pthread -O1 -fexpensive-optimizations $(FMA) -ffp-contract=fast'
 

@@ -56,6 +56,19 @@ setup() {
     done
 }
 
+@test "extensions to C11 are used only where they have twins" {
+    local pattern='\b(__(attribute|builtin|typeof|asm|int128|extension|declspec)|_Pragma\b)|# *pragma'
+    equal "$(grep -lE "$pattern" lib/*/*.[ch] | xargs)" "lib/base/compiler.h lib/base/simd.h lib/include/colmap.h"
+}
+
+@test "the library calls nothing whose answer is up to the C library" {
+    local maths='(a?(sin|cos|tan)h?|atan2|exp2?|expm1|log(2|10|1p)?|pow|cbrt|hypot|erfc?|[lt]gamma)[fl]?'
+    local called
+    called=$(nm -u "${BUILD:-build}"/obj/lib/*/*.o | awk '{ print $2 }' | sort -u)
+    contains "$called" remainder
+    equal "$(grep -xE "qsort(_r)?|s?rand|strcoll|sincosf?|$maths" <<<"$called")" ""
+}
+
 # Each pair is an object file and one that it uses. A table of kinds may be used by those it lists.
 @test "the files of the library depend one way" {
     local file objects=()

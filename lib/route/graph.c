@@ -40,7 +40,7 @@ static uint32_t open_brick(graph *graph, int32_t x, int32_t z, int32_t level)
         graph->nodes.items[graph->nodes.count++] =
             (graph_node){(uint16_t)((x & -BRICK_SIDE) + slot % BRICK_SIDE),
                          (uint16_t)((z & -BRICK_SIDE) + slot / BRICK_SIDE % BRICK_SIDE),
-                         .brick = number, (uint8_t)slot, .in_air = true};
+                         .brick = number, .layer = (uint8_t)slot, .in_air = true};
     return first;
 }
 

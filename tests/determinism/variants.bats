@@ -25,8 +25,8 @@ agrees() {
     agrees "$(program gcc-O3)"
 }
 
-@test "clang -O0" {
-    agrees "$(program clang-O0)"
+@test "clang -O0, in plain C11" {
+    agrees "$(program portable)"
 }
 
 @test "clang -O3" {
