@@ -22,6 +22,10 @@ else()
         list(TRANSFORM flags PREPEND /clang:)
     endif()
 endif()
+# Forms have NAN among their defaults. From Windows SDK 10.0.26100, it is otherwise no constant.
+if(WIN32)
+    list(APPEND flags -D_UCRT_NOISY_NAN)
+endif()
 # A game's warnings, which may be errors, are meant for its own code.
 if(NOT PROJECT_IS_TOP_LEVEL)
     list(APPEND flags -w)
