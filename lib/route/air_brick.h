@@ -41,12 +41,13 @@ static inline brick_moves moves_in_brick(uint32_t slot)
 {
     brick_moves made;
     UNROLL(3)
-    for (uint32_t axis = 0, weight = 1; axis < 3; axis++, weight *= 3)
+    for (uint32_t axis = 0, weight = 1; axis < 3; axis++, weight *= 3) {
         UNROLL(3)
-    for (uint32_t way = 0; way < 3; way++) {
-        uint32_t along = (slot >> BRICK_SHIFT * axis) % BRICK_SIDE + BRICK_SIDE - 1 + way;
-        made.bricks[axis][way] = along / BRICK_SIDE * weight;
-        made.slots[axis][way] = along % BRICK_SIDE << BRICK_SHIFT * axis;
+        for (uint32_t way = 0; way < 3; way++) {
+            uint32_t along = (slot >> BRICK_SHIFT * axis) % BRICK_SIDE + BRICK_SIDE - 1 + way;
+            made.bricks[axis][way] = along / BRICK_SIDE * weight;
+            made.slots[axis][way] = along % BRICK_SIDE << BRICK_SHIFT * axis;
+        }
     }
     return made;
 }

@@ -152,8 +152,8 @@ static uint32_t add_in_tile(graph *graph, size_t tile, cm_surface at)
     if (node != NO_NODE)
         return node;
     if (graph->nodes.count == NO_NODE || !reserve_lines(graph, graph->nodes.count + 1) ||
-        !vec_push(&graph->nodes,
-                  (graph_node){(uint16_t)at.x, (uint16_t)at.z, .next = *first, (uint8_t)at.layer}))
+        !vec_push(&graph->nodes, (graph_node){(uint16_t)at.x, (uint16_t)at.z, .next = *first,
+                                              .layer = (uint8_t)at.layer}))
         return NO_NODE;
     return *first = (uint32_t)graph->nodes.count - 1;
 }

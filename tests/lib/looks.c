@@ -252,15 +252,19 @@ static void any_allocation_may_fail(void)
           "opacity: 0.25}");
     APPLY("{kind: set_panel, line: [[12,0], [12,3]], type: planks, height: 1}");
     cm_subject viewer = subject("0,1"), target = subject("19,2");
+    CHECK_OK(cm_tracer_look(tracer, &viewer, &target, CM_LOOK_PEEK, &seen, &error));
+    double visible = seen->visible;
     for (bool failed = true; failed; n++) {
         cm_tracer_free(tracer);
         CHECK_OK(cm_tracer_new(map, &tracer, &error));
         allocation_fail_after(n);
         cm_status status = cm_tracer_look(tracer, &viewer, &target, CM_LOOK_PEEK, &seen, &error);
+        bool looked_alike = status == CM_OK && seen->visible == visible;
         if (status == CM_OK)
             status = cm_tracer_field(tracer, &target, 10, &glimpses, &count, &error);
         failed = allocation_restore();
-        CHECK_INT(status, failed ? CM_NO_MEMORY : CM_OK);
+        /* A broad phase that lacks memory leaves its ray to the next, which may get it. */
+        CHECK(status == CM_OK ? looked_alike && count == 31 : failed && status == CM_NO_MEMORY);
         CHECK_OK(cm_tracer_field(tracer, &target, 10, &glimpses, &count, &error));
         CHECK_INT(count, 31);
     }
