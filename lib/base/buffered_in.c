@@ -1,7 +1,6 @@
 #include "base/buffered_in.h"
 #include "base/vec.h"
 #include "base/zlib_memory.h"
-#include "system/disk.h"
 
 #include <string.h>
 
@@ -158,13 +157,18 @@ cm_status cm_buffer_read(cm_buffer *buffer, cm_source source, cm_error *error)
     return status;
 }
 
-cm_status read_file(const char *path, cm_buffer *buffer, cm_error *error)
+static ptrdiff_t read_memory(void *context, void *bytes, size_t size)
 {
-    FILE *file;
-    int problem = disk_open(path, &file);
-    if (problem)
-        return error_from_errno(error, problem, path);
-    cm_status status = cm_buffer_read(buffer, cm_file_source(file), error);
-    (void)fclose(file);
-    return error_within(error, status, "%s: ", path);
+    unread *rest = context;
+    size = MIN(size, rest->size);
+    if (size) {
+        memcpy(bytes, rest->bytes, size);
+        *rest = (unread){rest->bytes + size, rest->size - size};
+    }
+    return (ptrdiff_t)size;
+}
+
+cm_source memory_source(unread *rest)
+{
+    return (cm_source){read_memory, rest};
 }

@@ -35,7 +35,12 @@ static inline const uint8_t *in_take(in *in, size_t size)
     return in->buffer + in->start - size;
 }
 
-/* Reads a whole file. Errors name the path. */
-cm_status read_file(const char *path, cm_buffer *buffer, cm_error *error);
+typedef struct unread {
+    const char *bytes;
+    size_t size;
+} unread;
+
+/* Uses up `rest`, which must outlast it. */
+cm_source memory_source(unread *rest);
 
 #endif

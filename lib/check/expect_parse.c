@@ -1,5 +1,5 @@
 #include "check/expect_parse.h"
-#include "base/buffered_in.h"
+#include "base/files.h"
 #include "base/number.h"
 #include "map/walker.h"
 #include "text/notation.h"
@@ -159,15 +159,14 @@ static cm_status read_cover(const reader *reader, const node *node, void *value)
 
 /* ---- Profiles ---- */
 
-static cm_status load_profile(const reader *reader, const char *name, profile_text *profile)
+static cm_status load_profile(const cm_files *host, const reader *reader, profile_text *profile)
 {
-    const char *kept = arena_text(reader->arena, name);
-    const char *path = kept ? path_beside(reader->arena, reader->name, kept) : NULL;
+    const char *path = file_path(host, reader->arena, reader->name, profile->file.text);
     cm_buffer text = {0};
     cm_walker *walker = NULL;
     if (!path)
         return fail_memory(reader->error);
-    cm_status status = read_file(path, &text, reader->error);
+    cm_status status = file_read(host, path, &text, reader->error);
     if (status == CM_OK)
         status = walker_parse((length_scale){.awaited = true}, text.bytes, text.size, path, NULL,
                               &walker, reader->error);
@@ -185,7 +184,7 @@ static cm_status read_profile(const reader *reader, const node *node, void *valu
     profile_text *profile = value;
     walker_patch checked;
     if (node->kind == NODE_SCALAR)
-        return error_at(reader, node, load_profile(reader, node->text, profile));
+        return read_field(reader, node, &(field){.type = FIELD_WORD}, &profile->file);
     length_scale scale = {.awaited = true};
     TRY(read_form(&(struct reader){reader->name, reader->arena, reader->error, &scale}, node,
                   &walker_patch_form, &checked));
@@ -235,6 +234,8 @@ static cm_status read_expectation(void *context, const reader *reader, const nod
     cm_expectations *all = context;
     expectation one;
     TRY(read_form(reader, node, &expectation_form, &one));
+    if (one.profile.file.text)
+        TRY(error_at(reader, &one.profile.file, load_profile(all->host, reader, &one.profile)));
     one.line = node->line;
     if (!vec_push(&all->list, one) ||
         (one.profile.path && !vec_push(&all->files, one.profile.path)))
@@ -242,12 +243,14 @@ static cm_status read_expectation(void *context, const reader *reader, const nod
     return CM_OK;
 }
 
-cm_status cm_expectations_parse(const char *text, size_t size, const char *name,
-                                cm_expectations **parsed, cm_error *error)
+static cm_status parse_expectations(const cm_files *host, const char *text, size_t size,
+                                    const char *name, cm_expectations **parsed, cm_error *error)
 {
     cm_expectations *all = cm_calloc(1, sizeof *all);
-    if (all)
+    if (all) {
         all->name = arena_text(&all->arena, name ? name : "expectations");
+        all->host = host;
+    }
     cm_status status = all && all->name
                            ? read_values(&(reader){all->name, &all->arena, .error = error}, text,
                                          size, ": there are no expectations", read_expectation, all)
@@ -255,6 +258,25 @@ cm_status cm_expectations_parse(const char *text, size_t size, const char *name,
     if (status != CM_OK)
         cm_expectations_free(all);
     *parsed = status == CM_OK ? all : NULL;
+    return status;
+}
+
+cm_status cm_expectations_parse(const char *text, size_t size, const char *name,
+                                cm_expectations **parsed, cm_error *error)
+{
+    return parse_expectations(NULL, text, size, name, parsed, error);
+}
+
+cm_status cm_expectations_load_from(const cm_files *files, const char *path,
+                                    cm_expectations **loaded, cm_error *error)
+{
+    loaded_file file;
+    *loaded = NULL;
+    cm_status status = file_load(files, path, &file, error);
+    if (status == CM_OK)
+        status =
+            parse_expectations(files, file.text.bytes, file.text.size, file.path, loaded, error);
+    loaded_file_free(&file);
     return status;
 }
 

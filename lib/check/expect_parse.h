@@ -37,7 +37,8 @@ typedef struct expected_range {
 typedef struct profile_text {
     const char *text; /* NULL if none was given */
     size_t size;
-    const char *path; /* NULL if it was written in place */
+    word file;        /* as it was named, unless it was written in place */
+    const char *path; /* where that was found; or NULL */
 } profile_text;
 
 typedef enum expected_route {
@@ -59,7 +60,8 @@ typedef struct expectation {
 } expectation;
 
 struct cm_expectations {
-    const char *name; /* of the file */
+    const char *name;     /* of the file */
+    const cm_files *host; /* while it is being read; NULL for the disk */
     VEC(expectation) list;
     VEC(const char *) files; /* of profiles */
     arena arena;

@@ -71,25 +71,9 @@ cm_status cm_map_read(cm_source source, cm_map **map, cm_error *error)
     return map_finish(status, map);
 }
 
-typedef struct unread {
-    const char *bytes;
-    size_t size;
-} unread;
-
-static ptrdiff_t read_memory(void *context, void *bytes, size_t size)
-{
-    unread *rest = context;
-    size = MIN(size, rest->size);
-    if (size) {
-        memcpy(bytes, rest->bytes, size);
-        *rest = (unread){rest->bytes + size, rest->size - size};
-    }
-    return (ptrdiff_t)size;
-}
-
 cm_status cm_map_load(const void *bytes, size_t size, cm_map **map, cm_error *error)
 {
-    return cm_map_read((cm_source){read_memory, &(unread){bytes, size}}, map, error);
+    return cm_map_read(memory_source(&(unread){bytes, size}), map, error);
 }
 
 void cm_save_options_init(cm_save_options *options, size_t size)

@@ -1,12 +1,10 @@
 /* The registry of improvement specs, and filling commits from it. */
-#include "base/buffered_in.h"
-#include "base/vec.h"
+#include "base/files.h"
+#include "base/paths.h"
 #include "base/words.h"
 #include "commit/improvement_commits.h"
 #include "commit/kinds.h"
-#include "system/disk.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 struct cm_specs {
@@ -69,8 +67,7 @@ static cm_status check_repeats(const reader *reader, const node *mapping)
 /* Gives a spec the name of its file, without folders or extension. */
 static cm_status take_id_from_file(const reader *reader, const node *given, cm_spec *spec)
 {
-    const char *slash = strrchr(reader->name, '/');
-    char *stem = arena_text(reader->arena, slash ? slash + 1 : reader->name);
+    char *stem = arena_text(reader->arena, path_last_name(DISK_PATHS, reader->name));
     if (!stem)
         return fail_memory(reader->error);
     char *dot = strrchr(stem, '.');
@@ -122,64 +119,45 @@ cm_status cm_specs_add(cm_specs *specs, const char *text, size_t size, const cha
 
 /* ---- Reading a folder ---- */
 
-typedef struct spec_files {
-    const char *folder;
-    arena arena;
-    VEC(const char *) paths;
-} spec_files;
-
-static bool is_spec_file(const char *name)
+static bool is_spec_file(const char *path)
 {
-    const char *dot = strrchr(name, '.');
+    const char *name = path_last_name(DISK_PATHS, path), *dot = strrchr(name, '.');
     return *name != '.' && dot &&
            (same_word(dot, ".json") || same_word(dot, ".yaml") || same_word(dot, ".yml"));
 }
 
-static bool list_file(spec_files *files, const char *folder, const char *name)
-{
-    size_t length = strlen(folder), size = length + strlen(name) + 2;
-    char *path = arena_zeroed(&files->arena, size, 1);
-    if (path)
-        (void)snprintf(path, size, "%s%s%s", folder, folder[length - 1] == '/' ? "" : "/", name);
-    return path && vec_push(&files->paths, path);
-}
-
-static int take_name(void *context, const void *name, size_t size)
-{
-    spec_files *files = context;
-    (void)size;
-    return !is_spec_file(name) || list_file(files, files->folder, name) ? 0 : ENOMEM;
-}
-
-static cm_status list_folder(spec_files *files, const char *path, cm_error *error)
-{
-    int problem = disk_list(path, (cm_sink){take_name, files});
-    return problem ? error_from_errno(error, problem, path) : CM_OK;
-}
-
-static cm_status add_file(cm_specs *specs, const char *path, cm_error *error)
+static cm_status add_file(cm_specs *specs, const cm_files *files, const char *path, cm_error *error)
 {
     cm_buffer text = {0};
-    cm_status status = read_file(path, &text, error);
+    cm_status status = file_read(files, path, &text, error);
     if (status == CM_OK)
         status = cm_specs_add(specs, text.bytes ? text.bytes : "", text.size, path, error);
     cm_buffer_free(&text);
     return status;
 }
 
+cm_status cm_specs_add_folder_from(cm_specs *specs, const cm_files *files, const char *path,
+                                   cm_error *error)
+{
+    folder_listing folder = {0};
+    table *before = table_retain(specs->table);
+    bool has_any = false;
+    cm_status status = folder_list(files, path, &folder, error);
+    vec_sort(&folder.paths, compare_texts);
+    for (size_t i = 0; status == CM_OK && i < folder.paths.count; i++)
+        if (is_spec_file(folder.paths.items[i])) {
+            has_any = true;
+            status = add_file(specs, files, folder.paths.items[i], error);
+        }
+    if (status == CM_OK && !has_any)
+        status = fail(error, CM_INVALID, "%s: it holds no .json, .yaml or .yml file", path);
+    folder_listing_free(&folder);
+    return finish_adding(specs, before, status);
+}
+
 cm_status cm_specs_add_folder(cm_specs *specs, const char *path, cm_error *error)
 {
-    spec_files files = {.folder = path};
-    table *before = table_retain(specs->table);
-    cm_status status = list_folder(&files, path, error);
-    if (status == CM_OK && !files.paths.count)
-        status = fail(error, CM_INVALID, "%s: it holds no .json, .yaml or .yml file", path);
-    vec_sort(&files.paths, compare_texts);
-    for (size_t i = 0; status == CM_OK && i < files.paths.count; i++)
-        status = add_file(specs, files.paths.items[i], error);
-    cm_free((void *)files.paths.items);
-    arena_free(&files.arena);
-    return finish_adding(specs, before, status);
+    return cm_specs_add_folder_from(specs, NULL, path, error);
 }
 
 /* ---- Resolving commits ---- */

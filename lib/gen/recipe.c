@@ -1,10 +1,9 @@
 #include "gen/recipe.h"
 
-#include "base/buffered_in.h"
+#include "base/files.h"
 #include "base/words.h"
 #include "map/geography.h"
 #include "stamp/template_loader.h"
-#include "system/disk.h"
 #include "text/notation.h"
 #include "text/write.h"
 
@@ -24,7 +23,7 @@ const char *cm_recipe_text(const cm_recipe *recipe)
 
 const char *cm_recipe_file(const cm_recipe *recipe, size_t index)
 {
-    if (recipe->from_disk && index-- == 0)
+    if (recipe->from_file && index-- == 0)
         return recipe->name;
     return index < recipe->paths.count ? recipe->paths.items[index] : NULL;
 }
@@ -87,17 +86,12 @@ cm_status recipe_read_file(cm_recipe *recipe, const char *name, cm_buffer *bytes
 {
     if (recipe->stored_by)
         return fail(error, CM_INVALID, "%s is not among the files stored with the recipe", name);
-    const char *beside = path_beside(&recipe->arena, recipe->name, name);
-    const char *path = beside ? arena_text(&recipe->arena, beside) : NULL;
-    disk_entry file;
+    const char *path = file_path(recipe->host, &recipe->arena, recipe->name, name);
+    uint64_t identity;
     if (!path || !vec_push(&recipe->paths, path))
         return fail_memory(error);
-    int problem = disk_look_up(path, &file);
-    if (problem)
-        return error_from_errno(error, problem, path);
-    if (!file.is_ordinary)
-        return fail(error, CM_INVALID, "%s is not an ordinary file", path);
-    return read_file(path, bytes, error);
+    TRY(file_identify(recipe->host, path, true, &identity, error));
+    return file_read(recipe->host, path, bytes, error);
 }
 
 cm_status recipe_keep_file(cm_recipe *recipe, const char *name, const cm_buffer *text,
@@ -130,8 +124,8 @@ static cm_status fetch_text(void *recipe, const char *name, const char **text, c
 cm_status recipe_template(cm_recipe *recipe, const reader *reader, const node *value,
                           const cm_template **building)
 {
-    file_provider provider = {fetch_text, recipe, recipe->name, recipe->text,
-                              recipe->stored_by == 1};
+    file_provider provider = {
+        fetch_text, recipe, recipe->name, recipe->text, recipe->stored_by == 1, recipe->host};
     if (!vec_reserve(&recipe->templates, 1))
         return fail_memory(reader->error);
     cm_template **slot = &recipe->templates.items[recipe->templates.count++];

@@ -43,20 +43,21 @@ typedef struct recipe_file {
 struct cm_recipe {
     arena arena;
     const char *name, *text;
+    const cm_files *host; /* while it is being read; NULL for the disk */
     document *document;
     const node *root;
     cm_map *base; /* one empty column, with the recipe's rules and materials */
     int32_t width, height, vertical_bounds;
     uint32_t seed;
-    /* The generator that made the map it came from, or 0. Such a recipe reads nothing from disk. */
+    /* The generator that made the map it came from, or 0. Such a recipe reads no file. */
     int32_t stored_by;
     bool has_buildings; /* of its own, which generator 2 stamps otherwise than 1 did */
     bool sized;         /* it gives a size */
-    bool from_disk;     /* its name is a path that was read */
+    bool from_file;     /* its name is a path that was read */
     chosen_stage stages[MOST_STAGES]; /* the stages that run, in order */
     size_t stage_count;
     VEC(recipe_file) files;       /* those that it spells out, then those that were read */
-    VEC(const char *) paths;      /* of all that was read from disk */
+    VEC(const char *) paths;      /* of all that was read */
     VEC(cm_template *) templates; /* NULL for one that failed to load */
 };
 

@@ -1,5 +1,5 @@
 /* Parses a recipe: its own keys, and one for each stage. Also tells a recipe from a dump. */
-#include "base/buffered_in.h"
+#include "base/files.h"
 #include "base/number.h"
 #include "base/words.h"
 #include "commit/commit.h"
@@ -13,6 +13,7 @@ typedef struct recipe_source {
     const char *name;
     const cm_heights *heights; /* may be NULL */
     int32_t stored_by;
+    const cm_files *host;
 } recipe_source;
 
 typedef struct recipe_keys {
@@ -151,6 +152,7 @@ static cm_status read_recipe(cm_recipe *recipe, const recipe_source *source, cm_
         return fail_memory(error);
     recipe->text = size ? memcpy(copy, source->text, size) : copy;
     recipe->stored_by = source->stored_by;
+    recipe->host = source->host;
     if (source->heights)
         TRY(heightmap_keep(recipe, source->heights, error));
     TRY(document_open(recipe->text, size, recipe->name, &recipe->document, error));
@@ -192,17 +194,25 @@ cm_status cm_recipe_parse_over(const cm_heights *heights, const char *text, size
     return recipe_new(&(recipe_source){text, size, name, .heights = heights}, recipe, error);
 }
 
+cm_status cm_recipe_load_from(const cm_files *files, const char *path, cm_recipe **recipe,
+                              cm_error *error)
+{
+    loaded_file file;
+    *recipe = NULL;
+    cm_status status = file_load(files, path, &file, error);
+    if (status == CM_OK)
+        status =
+            recipe_new(&(recipe_source){file.text.bytes, file.text.size, file.path, .host = files},
+                       recipe, error);
+    loaded_file_free(&file);
+    if (status == CM_OK)
+        (*recipe)->from_file = true;
+    return status;
+}
+
 cm_status cm_recipe_load(const char *path, cm_recipe **recipe, cm_error *error)
 {
-    cm_buffer text = {0};
-    *recipe = NULL;
-    cm_status status = read_file(path, &text, error);
-    if (status == CM_OK)
-        status = cm_recipe_parse(text.bytes, text.size, path, recipe, error);
-    cm_buffer_free(&text);
-    if (status == CM_OK)
-        (*recipe)->from_disk = true;
-    return status;
+    return cm_recipe_load_from(NULL, path, recipe, error);
 }
 
 cm_status cm_recipe_from_map(const cm_map *map, cm_recipe **recipe, cm_error *error)

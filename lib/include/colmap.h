@@ -108,6 +108,22 @@ cm_sink cm_buffer_sink(cm_buffer *buffer);
 cm_status cm_buffer_read(cm_buffer *buffer, cm_source source, cm_error *error);
 void cm_buffer_free(cm_buffer *buffer);
 
+/* A game's own files, such as those in a pack. A function that ends in _from reads these and never
+ * the disk, unless it is given NULL. It calls them only on its caller's thread, before it returns.
+ * They return 0, or an errno value such as ENOENT.
+ *
+ * They are given tidy paths, with / between names, and "." and ".." resolved. A path that leads
+ * above the top starts with "../", and the top itself is ".". A root, such as "/" or "pack://", is
+ * kept. On the disk, paths are as the system has them; on Windows, in UTF-8 with either slash. */
+typedef struct cm_files {
+    /* Writes the whole of a file, which may be gzip, in any number of pieces. */
+    int (*read)(void *context, const char *path, cm_sink bytes);
+    /* Writes the name of each file in a folder, in any order: one write for each, without the
+     * folder or a NUL. It may be NULL, since only cm_specs_add_folder_from needs it. */
+    int (*list)(void *context, const char *folder, cm_sink names);
+    void *context;
+} cm_files;
+
 /* ---- Layers ------------------------------------------------------------------------------- */
 
 enum {
@@ -1210,6 +1226,8 @@ cm_status cm_specs_add(cm_specs *specs, const char *text, size_t size, const cha
                        cm_error *error);
 /* Adds all those in a folder's .json, .yaml and .yml files, or none. */
 cm_status cm_specs_add_folder(cm_specs *specs, const char *path, cm_error *error);
+cm_status cm_specs_add_folder_from(cm_specs *specs, const cm_files *files, const char *path,
+                                   cm_error *error);
 void cm_specs_free(cm_specs *specs);
 
 /* In order of id, and NULL past the last. A spec lasts as long as its registry. */
@@ -1830,6 +1848,9 @@ typedef struct cm_expectations cm_expectations;
  * `name`, as if that were its path. */
 cm_status cm_expectations_parse(const char *text, size_t size, const char *name,
                                 cm_expectations **parsed, cm_error *error);
+/* Reads a file of them, and the profiles that it names. */
+cm_status cm_expectations_load_from(const cm_files *files, const char *path,
+                                    cm_expectations **loaded, cm_error *error);
 /* The path of each profile that was read, in turn; NULL past the last. */
 const char *cm_expectations_file(const cm_expectations *expectations, size_t index);
 void cm_expectations_free(cm_expectations *expectations);
@@ -1895,6 +1916,8 @@ cm_status cm_map_generate(const cm_generate_options *options, cm_map **map, cm_e
 
 /* Reads a recipe, and the files that it names. */
 cm_status cm_recipe_load(const char *path, cm_recipe **recipe, cm_error *error);
+cm_status cm_recipe_load_from(const cm_files *files, const char *path, cm_recipe **recipe,
+                              cm_error *error);
 /* The same from memory. `name` stands for the text in messages, and the files that it names are
  * looked for beside `name`, as if that were its path. */
 cm_status cm_recipe_parse(const char *text, size_t size, const char *name, cm_recipe **recipe,
@@ -1937,6 +1960,8 @@ typedef struct cm_template cm_template;
 
 /* Reads a template, and those that it includes. */
 cm_status cm_template_load(const char *path, cm_template **loaded, cm_error *error);
+cm_status cm_template_load_from(const cm_files *files, const char *path, cm_template **loaded,
+                                cm_error *error);
 /* The same from memory. `name` stands for the text in messages, and the files that it includes
  * are looked for beside `name`, as if that were its path. */
 cm_status cm_template_parse(const char *text, size_t size, const char *name, cm_template **parsed,

@@ -1,7 +1,7 @@
 #include "stamp/template_loader.h"
-#include "base/buffered_in.h"
+#include "base/files.h"
 #include "base/hash.h"
-#include "system/disk.h"
+#include "base/paths.h"
 
 #include <string.h>
 
@@ -23,16 +23,8 @@ static cm_status add_file(cm_template *building, const char *name, template_file
 static cm_status open_file(cm_template *building, const char *path, template_file **opened,
                            cm_error *error)
 {
-    disk_entry info;
-    int problem = disk_look_up(path, &info);
-    if (problem) {
-        error_from_errno(error, problem, path);
-        return CM_IO;
-    }
-    if (building->files.count > 0 && !info.is_ordinary)
-        return fail(error, CM_INVALID, "%s is not an ordinary file", path);
-    uint64_t identity =
-        info.is_numbered ? hash_add(hash_add(0, info.device), info.inode) : hash_text(0, path);
+    uint64_t identity;
+    TRY(file_identify(building->host, path, building->files.count > 0, &identity, error));
     size_t known = keymap_get(&building->by_identity, identity);
     if (known < building->files.count) {
         *opened = building->files.items[known];
@@ -41,7 +33,7 @@ static cm_status open_file(cm_template *building, const char *path, template_fil
     TRY(add_file(building, path, opened, error));
     if (!keymap_put(&building->by_identity, identity, (*opened)->number))
         return fail_memory(error);
-    return read_file(path, &(*opened)->text, error);
+    return file_read(building->host, path, &(*opened)->text, error);
 }
 
 static cm_status copy_text(cm_template *building, const char *text, size_t size, const char *name,
@@ -56,7 +48,9 @@ static cm_status open_provided(cm_template *building, const char *name, template
                                cm_error *error)
 {
     const file_provider *provider = building->provider;
-    const char *path = name ? path_beside(&building->arena, provider->path, name) : NULL, *text;
+    const char *path =
+                   name ? file_path(building->host, &building->arena, provider->path, name) : NULL,
+               *text;
     if (!path)
         return fail_memory(error);
     size_t known = keymap_get(&building->by_identity, hash_text(0, name));
@@ -75,12 +69,14 @@ static cm_status open_provided(cm_template *building, const char *name, template
 static cm_status open_included(cm_template *building, const template_file *outer, const char *name,
                                int level, template_file **inner, cm_error *error)
 {
-    const char *path = path_beside(&building->arena, outer->path, name);
+    const char *path = file_path(building->host, &building->arena, outer->path, name);
     if (!path)
         return fail_memory(error);
+    /* A map stores these names, so they must mean the same on every system. */
     const char *own_name = outer->provided_name;
     TRY(own_name
-            ? open_provided(building, path_beside(&building->arena, own_name, name), inner, error)
+            ? open_provided(building, path_beside(&building->arena, PORTABLE_PATHS, own_name, name),
+                            inner, error)
             : open_file(building, path, inner, error));
     if ((*inner)->root && (*inner)->depth == 0)
         return fail(error, CM_INVALID, "%s would include itself", path);
@@ -128,6 +124,7 @@ static cm_status read_template(cm_status status, cm_template **made, cm_error *e
     if (status == CM_OK)
         status = read_template_file(*made, (*made)->files.items[0], 1, error);
     (*made)->provider = NULL;
+    (*made)->host = NULL;
     if (status != CM_OK) {
         cm_template_free(*made);
         *made = NULL;
@@ -143,6 +140,7 @@ cm_status template_from_provider(const file_provider *provider, const node *valu
     if (!(*made = cm_calloc(1, sizeof **made)))
         return fail_memory(error);
     (*made)->provider = provider;
+    (*made)->host = provider->host;
     if (value->kind == NODE_SCALAR)
         return read_template(
             error_at(&reader, value, open_provided(*made, value->text, &file, error)), made, error);
@@ -155,12 +153,21 @@ cm_status template_from_provider(const file_provider *provider, const node *valu
     return read_template(status, made, error);
 }
 
-cm_status cm_template_load(const char *path, cm_template **loaded, cm_error *error)
+cm_status cm_template_load_from(const cm_files *files, const char *path, cm_template **loaded,
+                                cm_error *error)
 {
     template_file *file;
     if (!(*loaded = cm_calloc(1, sizeof **loaded)))
         return fail_memory(error);
-    return read_template(open_file(*loaded, path, &file, error), loaded, error);
+    (*loaded)->host = files;
+    path = file_path(files, &(*loaded)->arena, "", path);
+    return read_template(path ? open_file(*loaded, path, &file, error) : fail_memory(error), loaded,
+                         error);
+}
+
+cm_status cm_template_load(const char *path, cm_template **loaded, cm_error *error)
+{
+    return cm_template_load_from(NULL, path, loaded, error);
 }
 
 cm_status cm_template_parse(const char *text, size_t size, const char *name, cm_template **parsed,
@@ -169,7 +176,7 @@ cm_status cm_template_parse(const char *text, size_t size, const char *name, cm_
     template_file *file;
     if (!(*parsed = cm_calloc(1, sizeof **parsed)))
         return fail_memory(error);
-    (*parsed)->first_on_disk = 1;
+    (*parsed)->first_read = 1;
     cm_status status =
         copy_text(*parsed, text, text ? size : 0, name ? name : "template", &file, error);
     return read_template(status, parsed, error);
@@ -209,7 +216,7 @@ cm_status template_to_scale(const cm_template *original, length_scale scale, cm_
 
 const char *cm_template_file(const cm_template *building, size_t index)
 {
-    size_t first = building->first_on_disk;
+    size_t first = building->first_read;
     return index < building->files.count - first ? building->files.items[first + index]->path
                                                  : NULL;
 }

@@ -11,6 +11,7 @@ typedef struct file_provider {
     void *context;
     const char *path, *text; /* of the document that names them */
     bool version_1_rules;
+    const cm_files *host; /* that `path` is among, or NULL */
 } file_provider;
 
 /* The template that a node of the provider's document spells out, or names as a file. The document
@@ -36,10 +37,11 @@ cm_status template_size(const cm_template *building, const cm_map *map, cm_regio
 struct cm_template {
     arena arena;
     const file_provider *provider; /* while it is being read from one */
+    const cm_files *host;          /* likewise; NULL for the disk */
     VEC(template_file *) files;    /* the outermost first */
     length_scale scale;
-    size_t first_on_disk; /* 1 if the outermost was given as text */
-    keymap by_identity;   /* from a file to its place in `files` */
+    size_t first_read;  /* 1 if the outermost was given as text */
+    keymap by_identity; /* from a file to its place in `files` */
 };
 
 #endif

@@ -22,7 +22,7 @@ typedef struct disk_entry {
 int disk_look_up(const char *path, disk_entry *entry);
 /* For reading bytes. */
 int disk_open(const char *path, FILE **file);
-/* Writes each name in a folder, in no order, with one call for each. */
+/* Writes each name in a folder, in no order, with one call for each and no NUL. */
 int disk_list(const char *folder, cm_sink names);
 
 #endif

@@ -531,17 +531,3 @@ cm_status read_values(const reader *reader, const char *text, size_t size, const
     document_close(document);
     return status;
 }
-
-const char *path_beside(arena *arena, const char *neighbour, const char *name)
-{
-    const char *slash = strrchr(neighbour, '/');
-    if (name[0] == '/' || !slash)
-        return name;
-    size_t folder = (size_t)(slash + 1 - neighbour), size = strlen(name) + 1;
-    char *path = arena_zeroed(arena, folder + size, 1);
-    if (path) {
-        memcpy(path, neighbour, folder);
-        memcpy(path + folder, name, size);
-    }
-    return path;
-}

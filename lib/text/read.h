@@ -62,8 +62,4 @@ typedef cm_status value_reader(void *context, const reader *reader, const node *
 cm_status read_values(const reader *reader, const char *text, size_t size, const char *if_empty,
                       value_reader *read, void *context);
 
-/* Where `name` is, if the file at `neighbour` names it: `name` itself, or a path in the arena. NULL
- * when memory runs out. */
-const char *path_beside(arena *arena, const char *neighbour, const char *name);
-
 #endif
