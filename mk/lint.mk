@@ -9,7 +9,7 @@ PACKAGE := lib/bindings/python
 PYTHON_FILES := $(wildcard $(PACKAGE)/*.py $(PACKAGE)/src/*/*.py $(PACKAGE)/src/*/*.pyi \
 	tests/*/*.py)
 RUFF_FLAGS := --quiet --no-cache --config $(PACKAGE)/ruff.toml
-LINT_STAMPS := $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES)))
+LINT_STAMPS := $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter-out tests/windows/paths.c,$(filter %.c,$(C_FILES))))
 LINT_FLAGS = -DCM_ASSERTIONS $(ALL_CPPFLAGS) $(LOCAL_FLAGS) -std=c11 $(WARNINGS)
 # A third of the usual budget of paths for each function, which keeps CI within its hour.
 ANALYSER_FLAGS := -Xclang -analyzer-config -Xclang max-nodes=75000

@@ -5,6 +5,7 @@
 #include "base/compiler.h"
 #include "base/fast_paths.h"
 #include "colmap.h"
+#include "system/rounding.h"
 
 /* A precondition or an invariant, never a check of input. Only the tests and fuzzers turn it on. */
 #ifdef CM_ASSERTIONS

@@ -57,6 +57,18 @@ teardown_file() {
     equal "$(printed static/namesakes.exe)" "$PLAIN"
 }
 
+@test "paths are UTF-8 with either slash, in any locale, and threads agree" {
+    x86_64-w64-mingw32-gcc-posix -std=c11 -Wall -Wextra -Werror -I prefix/include -o "$BATS_TEST_TMPDIR/paths.exe" \
+        "$ROOT/tests/windows/paths.c" prefix/lib/libcolmap.a
+    cd "$BATS_TEST_TMPDIR"
+    equal "$(printed paths.exe)" "37 passed, 0 failed"
+}
+
+@test "round and sqrt are exact in a debug build" {
+    x86_64-w64-mingw32-gcc-posix -std=c11 -O0 -I "$ROOT/lib" -o libm.exe "$ROOT/tests/windows/mended_libm.c"
+    equal "$(printed libm.exe)" "0 0.99999999999999989"
+}
+
 @test "a game's allocator replaces its own" {
     equal "$(printed static/own_allocator.exe)" "$COUNTED"
 }
