@@ -35,7 +35,8 @@ lint-python:
 lint-manual:
 	@$(if $(MANUAL),mandoc -Tlint $(MANUAL))
 
-$(BUILD)/lint/lib/%.ok: LOCAL_FLAGS := -Ilib -I$(BUILD)/made
+# Without POSIX in view: lib/system asks for that itself.
+$(BUILD)/lint/lib/%.ok: LOCAL_FLAGS := -Ilib -I$(BUILD)/made -U_XOPEN_SOURCE
 $(BUILD)/lint/tests/%.ok: LOCAL_FLAGS := $(TEST_FLAGS)
 
 # Some of gcc's warnings come only from its optimiser.

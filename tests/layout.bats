@@ -82,3 +82,8 @@ setup() {
     (($(wc -l <"$BATS_TEST_TMPDIR/pairs") > 1000))
     tsort "$BATS_TEST_TMPDIR/pairs" >/dev/null
 }
+
+@test "only lib/system includes a system's headers" {
+    local others='assert|errno|float|inttypes|limits|math|std[a-z]+|string|emmintrin|colmap|yaml|zlib'
+    equal "$(grep -E '^#include <' lib/*/*.[ch] | grep -vE "<($others)\.h>" | cut -d/ -f2 | sort -u)" system
+}
