@@ -175,6 +175,8 @@ def test_errors_have_the_librarys_status_and_message(arena):
         arena.redo()
     with pytest.raises(colmap.FileError, match=r"missing\.yaml"):
         arena.stamp({"templates": [{"file": "missing.yaml", "at": (0, 0)}]})
+    with pytest.raises(colmap.FileError, match=r"missing\.yaml"):
+        Map.generate(recipe="missing.yaml")
     with pytest.raises(colmap.LimitError):
         Map.generate(65535, 65535)
     with pytest.raises(colmap.InvalidError, match=r"^ray 1: "):

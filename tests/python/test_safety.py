@@ -200,7 +200,7 @@ def test_numbers_are_not_cut_short(arena):
 
 @pytest.fixture
 def _no_collections():
-    """Python drops an exception that is raised in a finaliser."""
+    """Keeps other maps' finalisers out of a traced call."""
     gc.disable()
     yield
     gc.enable()
@@ -254,10 +254,11 @@ def test_a_call_cannot_change_the_map_under_another(arena):
 class Stall:
     """An array that keeps its batch, which has the map's lock, waiting."""
 
-    def __init__(self):
-        self.begun, self.go = threading.Event(), threading.Event()
+    def __init__(self, m):
+        self.map, self.begun, self.go = m, threading.Event(), threading.Event()
 
     def __array__(self, *_arguments, **_keywords):
+        self.hash = self.map.hash
         self.begun.set()
         assert self.go.wait(PATIENCE)
         return np.array([1.0, 2, 5])
@@ -265,7 +266,7 @@ class Stall:
 
 @pytest.mark.parametrize("change", [lambda m: m.apply(BLAST), Map.close])
 def test_batches_overlap_and_a_change_waits_for_them(arena, change):
-    stalls = Stall(), Stall()
+    stalls = Stall(arena), Stall(arena)
     with ThreadPoolExecutor(3) as pool:
         batches = [pool.submit(arena.rays, stall, (20, 2, 5)) for stall in stalls]
         assert all(stall.begun.wait(PATIENCE) for stall in stalls)
@@ -275,6 +276,31 @@ def test_batches_overlap_and_a_change_waits_for_them(arena, change):
             stall.go.set()
             assert batch.result() == 0  # the wall still stands
         changing.result()
+
+
+@pytest.mark.usefixtures("_no_collections")
+def test_a_batch_begun_at_any_moment_of_a_commit_sees_one_map(arena):
+    """At each line of the writer's lock in turn, another thread begins a batch, and dawdles."""
+
+    def trace(frame, _event, _argument):
+        if frame.f_code.co_name == "write" and next(lines) == moment:
+            batches.append(elsewhere.submit(m.rays, stall, (20, 2, 5)))
+            stall.begun.wait(0.05)
+            threading.Timer(0.05, stall.go.set).start()
+        return trace
+
+    with ThreadPoolExecutor(1) as elsewhere:
+        for moment in itertools.count():
+            m, lines, batches = arena.clone(), itertools.count(), []
+            stall = Stall(m)
+            elsewhere.submit(m.heights).result()
+            sys.settrace(trace)
+            m.apply(BLAST)
+            sys.settrace(None)
+            if not batches:
+                break
+            assert batches[0].result() == (0 if stall.hash == arena.hash else 1), moment
+    assert moment > 10
 
 
 def test_queries_see_whole_commits(arena):

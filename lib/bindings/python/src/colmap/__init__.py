@@ -8,6 +8,7 @@ pointer crashes the interpreter. Nothing else here can.
 
 import pathlib
 
+from ._arguments import Length, Place, Profile, Target
 from ._arrays import Mesh, Routes
 from ._commits import Commit
 from ._convert import copy_listed as _copy_listed
@@ -24,7 +25,6 @@ from ._errors import (
 from ._image import Image
 from ._map import Map
 from ._native import ffi, lib
-from ._places import Length, Place, Profile, Target
 from ._records import (
     Aperture,
     AreaContents,

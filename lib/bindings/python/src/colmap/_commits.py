@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from ._arguments import place_text
 from ._convert import c_text, c_text_or_null, owned
 from ._errors import InvalidError
 from ._native import ffi, lib
-from ._places import place_text
 from ._records import Surface, Token
 
 Commit = Mapping[str, Any] | str | Sequence[Mapping[str, Any]]

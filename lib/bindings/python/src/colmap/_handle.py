@@ -17,11 +17,17 @@ from ._native import ffi, lib
 T = TypeVar("T")
 
 
+class _ThreadLocks:
+    def __init__(self) -> None:
+        self.mutex = threading.RLock()  # held while it reads, and by a writer in passing
+        self.in_call = threading.Lock()  # a flag, which no other thread touches
+
+
 class Handle:
     def __init__(self, make: Callable[..., int], *arguments: Any) -> None:
         """`make` is a function of the library that hands over a map."""
         self._turnstile = threading.RLock()  # a writer holds it, and readers pass through
-        self._mutexes: dict[int, threading.Lock] = {}  # by thread
+        self._threads: dict[int, _ThreadLocks] = {}
         self._writes = 0
         self._map = self._history = ffi.NULL
         self._dependents: dict[Any, Callable[[Any], None]] = {}  # each with what frees it
@@ -50,31 +56,32 @@ class Handle:
     # ---- The lock ----
 
     def read(self, action: Callable[[], T]) -> T:
-        mine = self._own_mutex()
-        if mine.locked():  # by a call that this one is within
+        mine = self._own_locks()
+        if mine.in_call.locked():  # the outer call has the map
             return action()
         while True:
             with self._turnstile:
                 writes = self._writes
-            with mine:
+            with mine.mutex:
                 if writes == self._writes:  # or else a writer may have passed this mutex by
-                    return action()
+                    with mine.in_call:
+                        return action()
 
     def write(self, action: Callable[[], T]) -> T:
-        mine = self._own_mutex()
-        if mine.locked():  # as by the call that a signal's handler has interrupted
+        mine = self._own_locks()
+        if mine.in_call.locked():  # as when a signal's handler has interrupted one
             raise RuntimeError("a map cannot change during another call on it by the same thread")
         with self._turnstile:
             self._writes += 1
-            for mutex in self._mutexes.copy().values():
-                with mutex:
+            for theirs in self._threads.copy().values():
+                with theirs.mutex:
                     pass
-            with mine:
+            with mine.in_call:
                 return action()
 
-    def _own_mutex(self) -> threading.Lock:
+    def _own_locks(self) -> _ThreadLocks:
         thread = threading.get_ident()
-        return self._mutexes.get(thread) or self._mutexes.setdefault(thread, threading.Lock())
+        return self._threads.get(thread) or self._threads.setdefault(thread, _ThreadLocks())
 
     # ---- For use under the lock ----
 

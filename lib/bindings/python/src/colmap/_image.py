@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ._arguments import c_reaches
 from ._convert import Path, owned
 from ._errors import call
 from ._native import ffi, lib
-from ._places import c_reaches
 from ._records import Reach, Route
 
 

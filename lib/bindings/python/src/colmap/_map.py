@@ -16,6 +16,20 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays
+from ._arguments import (
+    Length,
+    Place,
+    Profile,
+    Target,
+    c_loaded,
+    c_reaches,
+    c_standing,
+    c_subject,
+    c_walker,
+    document,
+    metres,
+    place_text,
+)
 from ._arrays import Mesh, Routes
 from ._callbacks import gathering
 from ._commits import Commit, c_commit
@@ -38,19 +52,6 @@ from ._errors import Error, InvalidError, Notice, call
 from ._handle import Handle
 from ._image import Image, c_overlay
 from ._native import ffi, lib
-from ._places import (
-    Length,
-    Place,
-    Profile,
-    Target,
-    c_reaches,
-    c_standing,
-    c_subject,
-    c_walker,
-    document,
-    metres,
-    place_text,
-)
 from ._records import (
     Aperture,
     AreaContents,
@@ -383,7 +384,7 @@ class Map:
         snap: float | None = None,
     ) -> list[Effect]:
         """Builds a template, a mapping or a file, as one commit: see cm-stamp(1)."""
-        building = owned("cm_template", lib.cm_template_parse, *document(template, "template"))
+        building = c_loaded("template", template)
         x, z = (None, None) if at is None else at
 
         def plan(notices: Any) -> Any:
@@ -887,5 +888,5 @@ def _c_recipe(
         text = document({"relief": {}} if recipe is None else recipe, "recipe")
         return owned("cm_recipe", lib.cm_recipe_parse_over, _arrays.c_heights(heights), *text)
     if recipe is not None:
-        return owned("cm_recipe", lib.cm_recipe_parse, *document(recipe, "recipe"))
+        return c_loaded("recipe", recipe)
     return None

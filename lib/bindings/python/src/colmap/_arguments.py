@@ -1,4 +1,4 @@
-"""Places, lengths and walkers as callers give them. The library reads each against a map."""
+"""Places, lengths, walkers and documents as callers give them, for the library to read."""
 
 import json
 import operator
@@ -73,6 +73,13 @@ def document(source: Mapping[str, Any] | Path, name: str) -> tuple[bytes, int, b
         return text, len(text), name.encode()
     text = pathlib.Path(source).read_bytes()
     return text, len(text), c_path(source)
+
+
+def c_loaded(what: str, source: Mapping[str, Any] | Path) -> Any:
+    """A template or a recipe, from a mapping or a file."""
+    if isinstance(source, Mapping):
+        return owned(f"cm_{what}", getattr(lib, f"cm_{what}_parse"), *document(source, what))
+    return owned(f"cm_{what}", getattr(lib, f"cm_{what}_load"), c_path(source))
 
 
 def _plain(value: Any) -> Any:
