@@ -5,6 +5,7 @@
 #include "base/words.h"
 #include "commit/kinds.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 typedef struct open_collection {
@@ -154,18 +155,13 @@ void cm_builder_end(cm_builder *builder)
 
 /* ---- Values ---- */
 
-static void add_literal(cm_builder *builder, const char *key, const char *spelling)
+void cm_builder_bool(cm_builder *builder, const char *key, bool value)
 {
-    node *made = add(builder, key, NODE_SCALAR, spelling);
+    node *made = add(builder, key, NODE_SCALAR, value ? "true" : "false");
     if (made) {
         made->quoted = false;
         made->never_text = true;
     }
-}
-
-void cm_builder_bool(cm_builder *builder, const char *key, bool value)
-{
-    add_literal(builder, key, value ? "true" : "false");
 }
 
 static bool check_finite(cm_builder *builder, const char *key, double value)
@@ -177,8 +173,11 @@ static bool check_finite(cm_builder *builder, const char *key, double value)
 
 void cm_builder_number(cm_builder *builder, const char *key, double value)
 {
-    if (check_finite(builder, key, value))
-        add_literal(builder, key, REAL(value));
+    node *made = check_finite(builder, key, value) ? add(builder, key, NODE_SCALAR, "") : NULL;
+    if (made) {
+        made->never_text = made->is_number = true;
+        made->number = value + 0.0; /* -0 is 0 */
+    }
 }
 
 void cm_builder_metres(cm_builder *builder, const char *key, double metres)
@@ -192,6 +191,13 @@ void cm_builder_text(cm_builder *builder, const char *key, const char *text)
     if (is_sound(builder) && text && !is_utf8(text))
         (void)refuse_call(builder, "'%s' is not UTF-8 text", title_of(key));
     (void)add(builder, key, text ? NODE_SCALAR : NODE_NULL, text ? text : "");
+}
+
+void cm_builder_colour(cm_builder *builder, const char *key, uint32_t colour)
+{
+    char text[sizeof "#AARRGGBB"];
+    (void)snprintf(text, sizeof text, "#%06" PRIx32, colour);
+    (void)add(builder, key, NODE_SCALAR, text);
 }
 
 void cm_builder_place(cm_builder *builder, const char *key, cm_surface at)

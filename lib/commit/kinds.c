@@ -78,7 +78,8 @@ static cm_status read_commit(const reader *reader, const node *given, void *valu
         return fail_at(reader, given, "a commit is written {kind: ..., ...}, not as %s",
                        describe(given).text);
     if (!kind || kind->kind != NODE_SCALAR)
-        return fail_at(reader, given, "a commit needs a 'kind', with a space after its colon");
+        return fail_at(reader, given, "a commit needs a 'kind'%s",
+                       given->column ? ", with a space after its colon" : "");
     TRY(error_at(reader, kind, commit_kind_named(kind->text, &commit->kind, reader->error)));
     void *arguments = arena_zeroed(reader->arena, 1, commit->kind->form->size);
     if (!arguments)

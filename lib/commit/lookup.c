@@ -16,7 +16,7 @@ static cm_status read_height(const reader *reader, const node *given, void *valu
 {
     place *place = value;
     typed_length typed;
-    if (!parse_length(given->text, &typed))
+    if (!node_length(given, &typed))
         return wrong_value(reader, given, &(field){.key = "y"}, "a number, " WITH_A_UNIT);
     place->y = typed.amount;
     place->y_unit = typed.unit;

@@ -1094,6 +1094,7 @@ void cm_builder_metres(cm_builder *builder, const char *key, double metres);
 /* A name, a label, one of a key's choices, or any UTF-8. NULL is null, as if the key were left out.
  */
 void cm_builder_text(cm_builder *builder, const char *key, const char *text);
+void cm_builder_colour(cm_builder *builder, const char *key, uint32_t colour); /* 0xRRGGBB */
 void cm_builder_place(cm_builder *builder, const char *key, cm_surface at);
 void cm_builder_point(cm_builder *builder, const char *key, cm_point point);
 void cm_builder_region(cm_builder *builder, const char *key, cm_region region);

@@ -287,7 +287,8 @@ const node *node_copy(arena *arena, const node *original)
     const node **items = arena_zeroed(arena, count, sizeof(const node *));
     if (!copy || !items || !arena_keep_text(arena, &copy->text))
         return NULL;
-    copy->items = items;
+    if (count)
+        copy->items = items;
     for (size_t i = 0; i < count; i++)
         if (!(items[i] = node_copy(arena, original->items[i])))
             return NULL;

@@ -4,6 +4,7 @@
 #define TEXT_DOCUMENT_H
 
 #include "base/arena.h"
+#include "base/length.h"
 #include "base/vec.h"
 #include "text/json_parser.h"
 
@@ -20,17 +21,21 @@ typedef enum node_kind {
 
 typedef struct node {
     node_kind kind;
-    bool quoted;                     /* a scalar that is text whatever it spells */
-    bool never_text;                 /* a number or a boolean that a program gave */
-    bool block;                      /* a scalar after | or >, whose text starts on the next line */
-    bool is_top;                     /* it is in no collection, so may be anything at all */
-    uint8_t depth;                   /* levels beneath it */
-    uint32_t line, column;           /* from 1 */
-    bool version_1_rules;            /* as its document has them */
-    uint32_t weight;                 /* the nodes that it stands for, itself included */
-    size_t count;                    /* a list's items, or a mapping's pairs */
-    const char *text;                /* a scalar's; "" for the rest */
-    const struct node *const *items; /* a mapping's are key, value, key, value */
+    bool quoted;           /* a scalar that is text whatever it spells */
+    bool block;            /* a scalar after | or >, whose text starts on the next line */
+    bool is_top;           /* it is in no collection, so may be anything at all */
+    uint8_t depth;         /* levels beneath it */
+    uint32_t line, column; /* from 1 */
+    bool version_1_rules;  /* as its document has them */
+    bool never_text;       /* a number or a boolean from a builder */
+    bool is_number;        /* from a builder; its text is then "" */
+    uint32_t weight;       /* the nodes that it stands for, itself included */
+    size_t count;          /* a list's items, or a mapping's pairs */
+    const char *text;      /* a scalar's; "" for the rest */
+    union {
+        const struct node *const *items; /* a mapping's are key, value, key, value */
+        double number;
+    };
 } node;
 
 static inline const node *node_key(const node *mapping, size_t index)
@@ -44,6 +49,17 @@ static inline const node *node_value(const node *mapping, size_t index)
     ASSERT(mapping->kind == NODE_MAPPING && index < mapping->count);
     return mapping->items[2 * index + 1];
 }
+
+/* True if it is a number, with or without a unit. */
+static inline bool node_length(const node *node, typed_length *length)
+{
+    if (node->is_number)
+        *length = (typed_length){node->number, LENGTH_BARE};
+    return node->is_number || parse_length(node->text, length);
+}
+
+/* A scalar as text, which lasts to the end of the statement. */
+#define SPELLING(node) ((node)->is_number ? REAL((node)->number) : (node)->text)
 
 /* The value of a key, in any letter case; NULL if it is absent or this is no mapping. */
 const node *node_find(const node *mapping, const char *key);

@@ -22,7 +22,7 @@ description describe(const node *node)
     if (node->kind == NODE_SCALAR && node->is_top) /* perhaps a private file, named by mistake */
         (void)snprintf(said.text, sizeof said.text, "plain text");
     else if (node->never_text)
-        (void)snprintf(said.text, sizeof said.text, "%s", node->text);
+        (void)snprintf(said.text, sizeof said.text, "%s", SPELLING(node));
     else if (node->kind == NODE_SCALAR)
         (void)snprintf(said.text, sizeof said.text, "'%.60s%s'", node->text,
                        strlen(node->text) > 60 ? "..." : "");
@@ -98,7 +98,7 @@ static cm_status read_number(const reader *reader, const node *given, const fiel
         *(double *)value = INFINITY;
         return CM_OK;
     }
-    bool readable = parse_length(given->text, &typed) && (is_length || typed.unit == LENGTH_BARE);
+    bool readable = node_length(given, &typed) && (is_length || typed.unit == LENGTH_BARE);
     if (readable)
         TRY(convert_length(reader, given, field, typed, &number));
     if (!readable && is_length)
@@ -112,7 +112,7 @@ static cm_status read_number(const reader *reader, const node *given, const fiel
                        typed.unit == LENGTH_BARE   ? ""
                        : field->flags & IN_COLUMNS ? " tiles"
                                                    : " m",
-                       given->text);
+                       SPELLING(given));
     if (field->type == FIELD_INT)
         *(int32_t *)value = (int32_t)number;
     else if (field->type == FIELD_LONG)
@@ -133,7 +133,7 @@ static cm_status read_heights(const reader *reader, const node *given, const fie
         const node *height = given->kind == NODE_LIST ? given->items[corner] : given;
         typed_length typed;
         double number = INFINITY;
-        if (parse_length(height->text, &typed))
+        if (node_length(height, &typed))
             TRY(convert_length(reader, height, field, typed, &number));
         if (fabs(number) > FLT_MAX)
             return wrong_value(reader, height, field, "a finite number, " WITH_A_UNIT);
@@ -193,7 +193,7 @@ static cm_status read_text(const reader *reader, const node *given, const field 
 {
     if (given->kind != NODE_SCALAR || (given->never_text && field->type != FIELD_WORD))
         return wrong_value(reader, given, field, "text");
-    const char *text = arena_text(reader->arena, given->text);
+    const char *text = arena_text(reader->arena, SPELLING(given));
     if (!text)
         return fail_memory(reader->error);
     if (field->type == FIELD_WORD)
@@ -309,7 +309,7 @@ static void read_scale_key(const node *given, length_unit itself, length_scale *
 {
     typed_length typed;
     double metres;
-    if (given && parse_length(given->text, &typed))
+    if (given && node_length(given, &typed))
         *size = typed.unit != itself && length_in_metres(typed, *scale, &metres, NULL) == CM_OK
                     ? metres
                     : 0;
@@ -428,7 +428,8 @@ static bool is_whole_list(const node *given, const field *item)
     double number;
     if (given->kind != NODE_LIST)
         return false;
-    return !(items_are_lists && given->count && parse_real(given->items[0]->text, &number));
+    return !(items_are_lists && given->count &&
+             (given->items[0]->is_number || parse_real(given->items[0]->text, &number)));
 }
 
 /* Sorts items that start with a name, and drops repeats. */

@@ -204,7 +204,9 @@ static void write_core_scalar(writer *writer, const char *text)
 static void write_tree(writer *writer, const node *node, bool is_data)
 {
     bool mapping = node->kind == NODE_MAPPING;
-    if (node->kind <= NODE_SCALAR && is_data && !node->quoted && !node->version_1_rules) {
+    if (node->is_number) {
+        write_literal(writer, REAL(node->number));
+    } else if (node->kind <= NODE_SCALAR && is_data && !node->quoted && !node->version_1_rules) {
         write_core_scalar(writer, node->text);
     } else if (node->kind == NODE_NULL) {
         write_literal(writer, "null");

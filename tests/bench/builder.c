@@ -27,7 +27,7 @@ static void build_step(cm_builder *builder)
 static void build_blast(cm_builder *builder)
 {
     cm_builder_begin(builder, NULL, "apply_damage");
-    cm_builder_point(builder, "at", (cm_point){11.5, 2.25, 5.5});
+    cm_builder_point(builder, "at", (cm_point){11.5, 7.0 / 3, 5.5});
     cm_builder_number(builder, "radius", 2);
     cm_builder_number(builder, "amount", 80);
     cm_builder_text(builder, "element", "blast");
@@ -51,9 +51,10 @@ static const sample samples[] = {
      "{\"kind\":\"move_unit\",\"unit\":\"scout\",\"to\":\"112,57:3\",\"allowance\":\"7.5m\"}",
      "{kind: move_unit, unit: scout, to: '112,57:3', allowance: 7.5m}", build_step},
     {"a blast",
-     "{\"kind\":\"apply_damage\",\"at\":[11.5,2.25,5.5],\"radius\":2,\"amount\":80,"
+     "{\"kind\":\"apply_damage\",\"at\":[11.5,2.3333333333333335,5.5],\"radius\":2,\"amount\":80,"
      "\"element\":\"blast\"}",
-     "{kind: apply_damage, at: [11.5,2.25,5.5], radius: 2, amount: 80, element: blast}",
+     "{kind: apply_damage, at: [11.5,2.3333333333333335,5.5], radius: 2, amount: 80, element: "
+     "blast}",
      build_blast},
     {"a wall",
      "{\"kind\":\"set_layer\",\"region\":[12,3,1,5],"

@@ -167,6 +167,13 @@ static void each_type_has_its_meaning(void)
     cm_builder_metres(b, "allowance", INFINITY);
     cm_builder_end(b);
     check_built("{kind: move_unit, unit: 'null', to: '12', allowance: unlimited}");
+    cm_builder_begin(b, NULL, "set_light");
+    cm_builder_text(b, "name", "lamp");
+    cm_builder_point(b, "at", (cm_point){-0.0, 1, 2});
+    cm_builder_number(b, "radius", 3);
+    cm_builder_colour(b, "colour", 0x00A0FF);
+    cm_builder_end(b);
+    check_built("{kind: set_light, name: lamp, at: [0,1,2], radius: 3, colour: '#00a0ff'}");
 }
 
 static void a_games_data_keeps_its_types(void)
@@ -212,6 +219,8 @@ static void a_wrong_key_or_type_is_named(void)
     CHECK_REFUSED_IN_DAMAGE(cm_builder_text(b, "element", "\xff"), "'element' is not UTF-8");
     CHECK_REFUSED_IN_DAMAGE(cm_builder_text(b, "\xff", "a"), "the key '\\xff' is not UTF-8");
     CHECK_REFUSED_IN_DAMAGE(cm_builder_number(b, "amount", 6), "the key 'amount' is given twice");
+    CHECK_REFUSED_IN_DAMAGE(cm_builder_number(b, "region", 3), "not as 3");
+    CHECK_REFUSED_IN_DAMAGE(cm_builder_number(b, "radius", -0.5), "not -0.5");
     cm_builder_begin(b, NULL, "set_spawn");
     cm_builder_number(b, "at", 3);
     cm_builder_end(b);
