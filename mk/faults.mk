@@ -10,7 +10,7 @@ UNCOVERED := embed faults install interface tour
 
 threads:
 	@+TSAN_OPTIONS=exitcode=99:halt_on_error=1 $(SUITE) ONLY='threads sharing' \
-		BUILD=$(BUILD)/threads CFLAGS='-O1 -g -fsanitize=thread'
+		BUILD=$(BUILD)/threads CFLAGS='-O1 -g1 -fsanitize=thread'
 
 # Counts are written by exit, which the tools otherwise pass over. Atomic counts are far slower, and
 # only zero matters. gcov's library adds symbols and allocations of its own, so the tests that link,

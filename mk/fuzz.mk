@@ -11,7 +11,7 @@ IMPORT_FUZZERS := $(addprefix $(BUILD)/tests/fuzz/,fft heightmap movingai tiled 
 # An importer ends the run on bad input, so here its _exit leads back to the fuzzer.
 fuzz:
 	@$(MAKE) --no-print-directory $(FUZZERS) BUILD=$(FUZZ_BUILD) CC=clang ASSERTIONS=1 CPPFLAGS=-D_exit=fuzz_exit \
-		CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link'
+		CFLAGS='-O1 -g1 $(SANITIZERS) -fsanitize=fuzzer-no-link'
 	@BUILD='$(FUZZ_BUILD)' JOBS=$(JOBS) FOR='$(FOR)' tests/fuzz/run $(FUZZ_NAMES)
 
 $(IMPORT_FUZZERS): $(call objects,tests/fuzz/importing.c tools/import/*.c) $(CLI_OBJECTS)

@@ -25,10 +25,10 @@ suite: all $(TEST_PROGRAMS)
 # A sanitizer's usual exit code, 1, would pass for a tool's "no".
 sanitize:
 	@+ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
-		$(SUITE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g $(SANITIZERS)'
+		$(SUITE) BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)'
 
 plain:
-	@+$(SUITE) BUILD=$(BUILD)/plain CPPFLAGS=-DCM_SKIP_FAST_PATHS=FAST_ALL
+	@+$(SUITE) BUILD=$(BUILD)/plain CFLAGS=-O2 CPPFLAGS=-DCM_SKIP_FAST_PATHS=FAST_ALL
 
 seeds: all $(BUILD)/tests/lib/towns
 	@BUILD='$(BUILD)' JOBS=$(JOBS) SEEDS=$(or $(SEEDS),200) tests/run tests/presets.bats $(BUILD)/tests/lib/towns

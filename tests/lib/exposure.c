@@ -1,6 +1,7 @@
 /* Who would see a proposed route: against hand answers, single rays and a plain search. */
 #include "allocation.h"
 #include "check.h"
+#include "crags.h"
 #include "scene.h"
 
 #include <math.h>
@@ -232,7 +233,7 @@ static double check_limit(const cm_map *map, cm_tracer *tracer, int limit)
 static void random_yards_agree_with_single_rays_and_a_plain_search(void)
 {
     int traded = 0;
-    for (uint64_t seed = 1; seed <= 500; seed++) {
+    for (uint64_t seed = 1; seed <= ray_effort(500); seed++) {
         dice d = {seed};
         cm_map *map = yard();
         cm_tracer *tracer;
@@ -255,7 +256,8 @@ static void random_yards_agree_with_single_rays_and_a_plain_search(void)
         cm_tracer_free(tracer);
         cm_map_free(map);
     }
-    CHECK(traded >= 20); /* cases in which the allowance made a difference */
+    /* Cases in which the allowance made a difference. */
+    CHECK(traded >= (int)ray_effort(500) / 25);
 }
 
 static void any_allocation_may_fail(void)

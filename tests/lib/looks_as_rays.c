@@ -356,7 +356,7 @@ static void draw_ragged_wall(dice *d, cm_map *map)
 static void a_field_among_long_thin_walls_is_its_single_rays(void)
 {
     static const double offsets[] = {0.5, 0.5, 0.25, 0, 1e-12, 0.99};
-    for (uint64_t seed = 0; seed < effort(25); seed++) {
+    for (uint64_t seed = 0; seed < ray_effort(25); seed++) {
         dice d = {seed};
         cm_map *map = scene_empty(20, 20);
         scene_apply(
@@ -389,7 +389,7 @@ static void compare_in_town(cm_map *map)
     dice d = {1};
     party viewer, target;
     cm_tracer *tracer = tracer_for(map);
-    for (uint64_t n = 0; n < effort(1000); n++) {
+    for (uint64_t n = 0; n < ray_effort(1000); n++) {
         check_context("look %d", (int)n);
         if (!choose_party(&d, map, &viewer) || !choose_party(&d, map, &target))
             continue;
@@ -400,7 +400,7 @@ static void compare_in_town(cm_map *map)
                        1e-6);
     }
     cm_tracer_free(tracer);
-    CHECK(compare_fields(&d, map, (int)effort(12), 40) > 2000);
+    CHECK(compare_fields(&d, map, (int)ray_effort(12), 40) > 160 * ray_effort(12));
     cm_map_free(map);
 }
 

@@ -134,7 +134,7 @@ static void try_map(cm_map *map, uint64_t seed, int viewers, int targets)
 
 static void on_random_layers(void)
 {
-    for (uint64_t seed = 0; seed < 300; seed++) {
+    for (uint64_t seed = 0; seed < ray_effort(300); seed++) {
         dice d = {seed};
         scene_recipe recipe = {.max_layers = 1 + (int)(seed % 4),
                                .holes = (double)(seed % 3) * 0.4,
@@ -159,7 +159,7 @@ static void among_level_walls(void)
         "set_aperture, name: d, region: [%d,%d,%d,1], y: 1, width: 1, height: 2, closed: true",
         "place_unit, unit: u, at: '%d,%d:0', size: 2, height: %d",
         "set_zone, name: s, type: SMOKE, region: [%d,%d,%d,2], bottom: 2, top: 3, opacity: 0.3"};
-    for (uint64_t seed = 0; seed < 100; seed++) {
+    for (uint64_t seed = 0; seed < ray_effort(100); seed++) {
         dice d = {seed};
         cm_map *map = scene_empty(16, 14);
         char commit[128];
@@ -181,8 +181,8 @@ static void in_a_town(void)
 {
     cm_map *map;
     CHECK_OK(town_build(64, &map, &error));
-    try_map(map, 1, 200, 40);
-    for (uint64_t seed = 2; seed < 8; seed++) {
+    try_map(map, 1, (int)ray_effort(200), 40);
+    for (uint64_t seed = 2; seed < 2 + ray_effort(6); seed++) {
         CHECK_OK(town_build(32, &map, &error));
         crags_crowd(&(dice){seed}, map);
         try_map(map, seed, 30, 40);
@@ -197,7 +197,7 @@ static void after_commits(void)
     placed_subject viewer, target;
     CHECK_OK(town_build(32, &trial.map, &error));
     CHECK_OK(cm_tracer_new(trial.map, &trial.tracer, &error));
-    for (int i = 0; i < 200; i++) {
+    for (int i = 0; i < (int)ray_effort(200); i++) {
         int x = dice_int(d, 0, 29), z = dice_int(d, 0, 29);
         check_context("commit %d", i);
         if (i % 20)
@@ -243,7 +243,7 @@ static void on_a_long_high_strip(void)
     CHECK_OK(cm_map_new(&(cm_header){5000, 4, CM_MAX_VERTICAL_BOUNDS, 0, 0}, &empty, &error));
     CHECK_OK(cm_map_build(empty, lay_strip, town, &trial.map, &error));
     CHECK_OK(cm_tracer_new(trial.map, &trial.tracer, &error));
-    for (int i = 0; i < 100; i++) {
+    for (int i = 0; i < (int)ray_effort(100); i++) {
         if (!any_subject(&trial, 0.3, &viewer) || !any_subject(&trial, 0, &target))
             continue;
         check_look(&trial, &viewer, &target);

@@ -141,12 +141,6 @@ static void offer_units(dice *d, cm_map *map, cm_region region, int count)
     }
 }
 
-/* Without the quick phases a ray takes a hundred times as long, so there are far fewer. */
-static uint64_t rounds(uint64_t usual)
-{
-    return effort(FAST_PATH(FAST_RAY_NARROW_PHASE) ? usual : usual / 30 + 1);
-}
-
 static void check_variety(void)
 {
     check_context("%zu looks, of which %zu lean", met.looks, met.leans);
@@ -158,7 +152,7 @@ static void check_variety(void)
 
 static void threats_are_their_single_looks_as_maps_change(void)
 {
-    for (uint64_t seed = 0; seed < rounds(150); seed++) {
+    for (uint64_t seed = 0; seed < ray_effort(150); seed++) {
         dice d = {seed};
         cm_map *map = seed % 10 ? crags(&d) : countryside_bare(&d, 45, 40);
         crags_furnish(&d, map);
@@ -188,7 +182,7 @@ static void compare_in_town(cm_map *map)
                 "{kind: set_zone, name: smoke, region: [70,20,4,4], opacity: 0.2, cover: LIGHT}");
     offer_units(&d, map, (cm_region){64, 0, 60, 60}, 16);
     cm_tracer *tracer = tracer_for(map);
-    for (uint64_t turn = 0; turn < rounds(10); turn++) {
+    for (uint64_t turn = 0; turn < ray_effort(10); turn++) {
         check_context("turn %d", (int)turn);
         compare_turn(&d, tracer, map, 6);
         cm_surface hit = surface_in(&d, (cm_region){64, 0, 60, 60});
@@ -233,7 +227,7 @@ static void they_are_so_in_the_far_corner_of_the_largest_map(void)
     }
     offer_units(&d, map, corner, 10);
     cm_tracer *tracer = tracer_for(map);
-    for (uint64_t turn = 0; turn < rounds(14); turn++)
+    for (uint64_t turn = 0; turn < ray_effort(14); turn++)
         compare_turn(&d, tracer, map, 6);
     cm_tracer_free(tracer);
     cm_map_free(map);

@@ -9,6 +9,7 @@ trap 'rm -rf "$folder"' EXIT
 tar -xzf "$1" -C "$folder"
 for goal in coverage test; do
     only=$([[ $goal == coverage ]] || echo "$3")
-    env -i PATH="$PATH" HOME="$HOME" make -s -j"$2" -C "$folder"/colmap-* JOBS="$2" ONLY="$only" $goal 2>&1 |
+    # The package has already tried an optimised build.
+    env -i PATH="$PATH" HOME="$HOME" make -s -j"$2" -C "$folder"/colmap-* JOBS="$2" ONLY="$only" CFLAGS=-O0 $goal 2>&1 |
         sed -u 's/^/tarball: /'
 done

@@ -458,3 +458,8 @@ uint64_t effort(uint64_t usual)
     const char *factor = getenv("TEST_EFFORT");
     return factor ? usual * strtoull(factor, NULL, 10) : usual;
 }
+
+uint64_t ray_effort(uint64_t usual)
+{
+    return effort(FAST_PATH(FAST_RAY_NARROW_PHASE) ? usual : usual / 30 + 1);
+}

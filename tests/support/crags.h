@@ -34,5 +34,7 @@ cm_tracer *tracer_for(const cm_map *map);
 const char *ray_text(ray_ends ray);
 /* How many seeds to try: `usual`, times the environment's TEST_EFFORT if it is set. */
 uint64_t effort(uint64_t usual);
+/* The same, but far fewer without the quick phases, when a ray takes a hundred times as long. */
+uint64_t ray_effort(uint64_t usual);
 
 #endif

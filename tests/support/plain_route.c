@@ -275,12 +275,30 @@ static double sideways(const plain_graph *g, const plain_place *from, const plai
     return climb;
 }
 
-static double through(const plain_graph *g, const plain_place *from, int32_t x, int32_t z,
-                      const plain_place *to)
+/* The places of one column that a side step reaches, and the climb to each. */
+typedef struct side_steps {
+    size_t count;
+    const plain_place *places[CM_MAX_LAYERS];
+    double climbs[CM_MAX_LAYERS];
+} side_steps;
+
+static void list_side_steps(const plain_graph *g, const plain_place *from, int dx, int dz,
+                            side_steps *found)
+{
+    found->count = 0;
+    for (cm_surface at = {from->at.x + dx, from->at.z + dz, 0}; cm_map_layer(g->map, at);
+         at.layer++) {
+        found->places[found->count] = plain_at(g, at);
+        found->climbs[found->count] = sideways(g, from, plain_at(g, at));
+        found->count += found->climbs[found->count] < INFINITY;
+    }
+}
+
+static double through(const plain_graph *g, const side_steps *first, const plain_place *to)
 {
     double least = INFINITY;
-    for (cm_surface at = {x, z, 0}; cm_map_layer(g->map, at); at.layer++)
-        least = fmin(least, sideways(g, from, plain_at(g, at)) + sideways(g, plain_at(g, at), to));
+    for (size_t i = 0; i < first->count; i++)
+        least = fmin(least, first->climbs[i] + sideways(g, first->places[i], to));
     return least;
 }
 
@@ -360,12 +378,16 @@ bool plain_uses(const plain_graph *g, cm_mode mode)
 
 static void add_steps(const plain_graph *g, plain_place *from, int dx, int dz)
 {
+    side_steps by_x, by_z;
+    if (dx && dz) {
+        list_side_steps(g, from, dx, 0, &by_x);
+        list_side_steps(g, from, 0, dz, &by_z);
+    }
     for (cm_surface at = {from->at.x + dx, from->at.z + dz, 0}; cm_map_layer(g->map, at);
          at.layer++) {
         const plain_place *to = plain_at(g, at);
-        double climb = dx && dz ? fmax(through(g, from, at.x, from->at.z, to),
-                                       through(g, from, from->at.x, at.z, to))
-                                : sideways(g, from, to);
+        double climb =
+            dx && dz ? fmax(through(g, &by_x, to), through(g, &by_z, to)) : sideways(g, from, to);
         for (int i = 0; climb < INFINITY && i < g->walker.size * g->walker.size; i++)
             climb = fmax(climb, climb_over(g, from, from->under[i], to->under[i]));
         cm_mode mode = from->swims || to->swims ? CM_MODE_SWIM : CM_MODE_WALK;
