@@ -7,7 +7,8 @@ load support/presets
 
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
-    transcribe 2 "$BUILD/tests/determinism/transcribe"
+    # Which is also a long run on a small stack.
+    (sanitized || ulimit -s 128 && transcribe 2 "$BUILD/tests/determinism/transcribe")
 }
 
 setup() {

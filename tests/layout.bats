@@ -87,3 +87,17 @@ setup() {
     local others='assert|errno|float|inttypes|limits|math|std[a-z]+|string|emmintrin|colmap|yaml|zlib'
     equal "$(grep -E '^#include <' lib/*/*.[ch] | grep -vE "<($others)\.h>" | cut -d/ -f2 | sort -u)" system
 }
+
+@test "only the default allocator calls the C library's" {
+    local takers='^(malloc|calloc|realloc|free|strn?dup|aligned_alloc|posix_memalign)$'
+    equal "$(nm -A -u "${BUILD:-build}"/obj/lib/*/*.o | awk -v takers="$takers" '$NF ~ takers' |
+        sed 's/.*obj\///; s/:.*//' | sort -u)" lib/base/allocator.o
+}
+
+@test "the library has no variable outside its objects" {
+    if sanitized || [[ ${CFLAGS-} == *--coverage* ]]; then skip "this build adds its own"; fi
+    # Tables that hold pointers are in .data.rel.ro, which is read-only once loaded.
+    objdump -t "${BUILD:-build}"/obj/lib/*/*.o | grep -E ' O \.| \.t(data|bss)' >"$BATS_TEST_TMPDIR/data"
+    (($(wc -l <"$BATS_TEST_TMPDIR/data") > 300))
+    equal "$(grep -vE ' O \.(rodata|data\.rel\.ro)| __compound_literal' "$BATS_TEST_TMPDIR/data")" ""
+}

@@ -1,6 +1,7 @@
 /* Every allocation fails in turn: the call says so, makes nothing and changes nothing. */
 #include "allocation.h"
 #include "check.h"
+#include "random_commit.h"
 #include "scene.h"
 
 static cm_error error;
@@ -169,8 +170,61 @@ static void committing(void)
     fail_each_allocation(commit_batch);
 }
 
+static void ignore(void *context, const cm_effect *effect)
+{
+    (void)context, (void)effect;
+}
+
+/* Gives how many times it failed before it had memory enough. `twin` never runs short. */
+static int apply_when_able(dice *d, cm_history *history, const cm_map *map, const cm_map *twin,
+                           const cm_commit *commit)
+{
+    cm_apply_options options = {sizeof options, .report = ignore};
+    int failures = 0;
+    for (size_t successes = 0;; successes += 1 + dice_bits(d) % (1 + successes / 4), failures++) {
+        allocation_exhaust_after(successes);
+        cm_status status = cm_history_apply(history, commit, &options, &error);
+        bool failed = allocation_restore();
+        if (status != CM_NO_MEMORY)
+            return failures;
+        CHECK(failed && scene_same(map, twin));
+    }
+}
+
+static void memory_runs_out_for_good_in_random_play(void)
+{
+    int failures = 0;
+    for (uint64_t seed = 0; seed < 12; seed++) {
+        dice d = {seed};
+        cm_map *map = scene_random(&d, (scene_recipe){.width = 6, .height = 6, .max_layers = 2});
+        if (seed % 2)
+            scene_apply(map, "{kind: set_rules, detection: sight}");
+        cm_map *twin = scene_reload(map);
+        cm_history *history, *twins;
+        CHECK_OK(cm_history_new(map, NULL, &history, &error));
+        CHECK_OK(cm_history_new(twin, NULL, &twins, &error));
+        for (int i = 0; i < 60; i++) {
+            cm_commit *commit;
+            const char *text = dice_chance(&d, 0.1)
+                                   ? "{kind: undo}"
+                                   : (i % 4 ? random_commit_text : random_panel_text)(&d, map, 4);
+            check_context("seed %d: %s", (int)seed, text);
+            CHECK_OK(cm_commit_parse(text, &commit, &error));
+            failures += apply_when_able(&d, history, map, twin, commit);
+            (void)cm_history_apply(twins, commit, NULL, &error);
+            CHECK(scene_same(map, twin));
+            cm_commit_free(commit);
+        }
+        cm_history_free(history);
+        cm_history_free(twins);
+        cm_map_free(map);
+        cm_map_free(twin);
+    }
+    CHECK(failures > 2000);
+}
+
 int main(void)
 {
     return RUN_TESTS(TEST(loading), TEST(saving), TEST(rebuilding), TEST(cloning_and_cropping),
-                     TEST(committing));
+                     TEST(committing), TEST(memory_runs_out_for_good_in_random_play));
 }

@@ -4,12 +4,18 @@
 #include <stdlib.h>
 
 static _Thread_local size_t countdown; /* the allocation that brings it to 0 fails */
-static _Thread_local bool failed;
+static _Thread_local bool failed, for_good;
 
 void allocation_fail_after(size_t successes)
 {
     countdown = successes + 1;
-    failed = false;
+    failed = for_good = false;
+}
+
+void allocation_exhaust_after(size_t successes)
+{
+    allocation_fail_after(successes);
+    for_good = true;
 }
 
 bool allocation_restore(void)
@@ -23,6 +29,7 @@ static bool must_fail(void)
     if (countdown == 0 || --countdown > 0)
         return false;
     failed = true;
+    countdown = for_good;
     return true;
 }
 

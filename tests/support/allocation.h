@@ -17,6 +17,8 @@
 #include <stddef.h>
 
 void allocation_fail_after(size_t successes);
+/* The same, but all those after it fail too. */
+void allocation_exhaust_after(size_t successes);
 /* Lets all allocations succeed again. Returns whether one was failed. */
 bool allocation_restore(void);
 
