@@ -11,9 +11,9 @@ setup() {
 @test "no text in the library names a tool or an option" {
     local pattern='\bcm-[a-z]+\b|(^|[ (])--[a-z]{2}|[ (]-[a-z] '
     # Only the strings that a message may hold, as opposed to the presets' comments.
-    grep -hoE '"([^"\\]|\\.)*"' "$ROOT"/lib/*/*.[ch] >strings
-    (($(wc -l <strings) > 3000))
-    equal "$(grep -E -- "$pattern" strings)" ""
+    grep -hoE '"([^"\\]|\\.)*"' "$ROOT"/lib/*/*.[ch] >texts
+    (($(wc -l <texts) > 3000))
+    equal "$(grep -E -- "$pattern" texts)" ""
     grep -qE -- "$pattern" <<<'"give --lossy"'
 }
 
@@ -32,6 +32,6 @@ setup() {
         cm-commit -m map -e '{kind: retype_layer, region: [0,0,1,1], type: zzz}'
     run -2 cm-commit -m map -e '{kind: wiat}'
     equal "${output##*wiat}" "' (did you mean 'wait'?)"
-    fails 2 "(-m names the map)" cm-stamp map <map
+    fails 2 "(-m names the map)" cm-stamp map < <(cat map)
     fails 2 "(cm-gen makes a map from a YAML or JSON dump)" cm-dump - <<<'width: 3'
 }

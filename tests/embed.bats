@@ -35,7 +35,7 @@ triangles() {
     # Within 2 m on the flat are the start, 8 neighbours and 4 columns two steps off. A blast of 2 m
     # round 11,5 reaches the guard 1.5 m away, and doubled it takes all of the brick's integrity.
     embed_make play >played
-    diff - <(grep -v '^chunk' played) <<'END'
+    diff - <(grep -v '^chunk' played) <<END
 scout can reach 13 places
 scout to 20,5: INSUFFICIENT_MOVEMENT
 scout to 6,5: VALID
@@ -43,11 +43,12 @@ guard has HEAVY cover from scout
 guard loses 80 hp
 guard has NONE cover from scout
 guard has HEAVY cover from scout
+the hash is $(cm-commit -m "$ARENA" -e '{kind: move_unit, unit: scout, to: "6,5", allowance: 6m}' | cm-dump --hash)
 END
 }
 
-@test "it meshes only the chunk that changed, into the triangles of cm-mesh" {
-    printf 'blast 11,5\nundo\n' | "$BATS_FILE_TMPDIR/game" "$ARENA" | grep ^chunk >meshed
+@test "it meshes only the chunk whose terrain changed, into the triangles of cm-mesh" {
+    printf 'move scout 3,5\nblast 11,5\nundo\n' | "$BATS_FILE_TMPDIR/game" "$ARENA" | grep ^chunk >meshed
     equal "$(cut -d' ' -f2 meshed | xargs)" "0,0 1,0 0,0 0,0"
     read -r west east blasted undone < <(cut -d' ' -f4 meshed | xargs)
     cm-commit -m "$ARENA" -o after.cmap \

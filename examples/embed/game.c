@@ -2,9 +2,11 @@
  *
  *     range UNIT ALLOWANCE    move UNIT PLACE    cover VIEWER TARGET    blast PLACE    undo
  *
- * After each it meshes again the chunks that changed, as a renderer would. */
+ * After each it meshes again the chunks that changed, as a renderer would. At the end it prints the
+ * map's hash, which is the same on every machine. */
 #include <colmap.h>
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,6 +28,7 @@ typedef struct game {
     cm_history *history;
     cm_router *router;
     cm_tracer *tracer;
+    cm_builder *builder;
     cm_apply_options applying;
     cm_region grid; /* of chunks */
     chunk *chunks;  /* in rows */
@@ -50,8 +53,7 @@ static void hear_effect(void *context, const cm_effect *effect)
     cm_region chunks;
     if (effect->kind == CM_EFFECT_HURT)
         printf("%s loses %g hp\n", effect->name, effect->amount);
-    /* A unit's step changes its columns too, so a real game might also compare their layers. */
-    if (effect->kind == CM_EFFECT_CHANGED &&
+    if (effect->terrain &&
         cm_map_mesh_chunks(game->map, NULL, effect->region, &chunks, NULL) == CM_OK)
         mark_stale(game, chunks);
 }
@@ -78,6 +80,7 @@ static cm_status start(game *game, const void *bytes, size_t size)
     TRY(cm_history_new(game->map, NULL, &game->history, &game->error));
     TRY(cm_router_new(game->map, NULL, &game->router, &game->error));
     TRY(cm_tracer_new(game->map, &game->tracer, &game->error));
+    TRY(cm_builder_new(&game->builder, &game->error));
     cm_apply_options_init(&game->applying, sizeof game->applying);
     game->applying.report = hear_effect;
     game->applying.report_context = game;
@@ -99,16 +102,16 @@ static void finish(game *game)
     for (int32_t i = 0; game->chunks && i < game->grid.width * game->grid.height; i++)
         cm_mesh_free(game->chunks[i].mesh);
     free(game->chunks);
+    cm_builder_free(game->builder);
     cm_tracer_free(game->tracer);
     cm_router_free(game->router);
     cm_history_free(game->history);
     cm_map_free(game->map);
 }
 
-static cm_status apply(game *game, const char *text)
+/* Takes over the commit. */
+static cm_status apply(game *game, cm_commit *commit)
 {
-    cm_commit *commit;
-    TRY(cm_commit_parse(text, &commit, &game->error));
     cm_status status = cm_history_apply(game->history, commit, &game->applying, &game->error);
     cm_commit_free(commit);
     return status;
@@ -133,17 +136,20 @@ static cm_status range(game *game, const char *unit, const char *allowance)
 
 static cm_status move(game *game, const char *unit, const char *place)
 {
+    const double metres = 6;
     cm_move move;
     cm_move_init(&move, sizeof move);
     move.unit = unit;
     move.to = place;
-    move.allowance = "6m";
+    move.allowance_metres = &metres;
     cm_verdict *verdict;
+    cm_commit *commit = NULL;
     TRY(cm_map_propose(game->map, &move, &verdict, &game->error));
     printf("%s to %s: %s\n", unit, place, cm_reason_name(verdict->reason));
-    cm_status status = verdict->commit ? apply(game, verdict->commit) : CM_OK;
+    cm_status status =
+        verdict->commit ? cm_commit_parse(verdict->commit, &commit, &game->error) : CM_OK;
     cm_verdict_free(verdict);
-    return status;
+    return commit ? apply(game, commit) : status;
 }
 
 static cm_status cover(game *game, const char *from, const char *to)
@@ -161,14 +167,17 @@ static cm_status cover(game *game, const char *from, const char *to)
 
 static cm_status blast(game *game, const char *place)
 {
-    /* Only numbers go into the commit, so the player's words cannot change its meaning. */
     cm_surface at;
+    cm_commit *commit;
     TRY(cm_map_locate(game->map, place, &at, &game->error));
-    char text[128];
-    (void)snprintf(text, sizeof text,
-                   "{kind: apply_damage, at: '%d,%d:%d', radius: 2, amount: 80, element: blast}",
-                   at.x, at.z, at.layer);
-    return apply(game, text);
+    cm_builder_begin(game->builder, NULL, "apply_damage");
+    cm_builder_place(game->builder, "at", at);
+    cm_builder_number(game->builder, "radius", 2);
+    cm_builder_number(game->builder, "amount", 80);
+    cm_builder_text(game->builder, "element", "blast");
+    cm_builder_end(game->builder);
+    TRY(cm_builder_finish(game->builder, &commit, &game->error));
+    return apply(game, commit);
 }
 
 static cm_status obey(game *game, const char *line)
@@ -216,6 +225,8 @@ int main(int argc, char **argv)
     for (char line[256]; started && fgets(line, sizeof line, stdin);)
         if (obey(&game, line) != CM_OK || remesh(&game) != CM_OK)
             puts(game.error.message);
+    if (started)
+        printf("the hash is %016" PRIx64 "\n", cm_map_hash(game.map));
     finish(&game);
     return started ? 0 : 2;
 }

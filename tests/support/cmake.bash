@@ -43,7 +43,7 @@ plays_turn() {
     cm-gen --size 48x12 --flat 1 | cm-commit "$EXAMPLES/embed/arena.yaml" -o arena.cmap
     cc -I"$ROOT/lib/include" -o native "$EXAMPLES/embed/game.c" "$BUILD/lib/libcolmap.a" -lyaml -lz -lm -pthread
     ./native arena.cmap <"$EXAMPLES/embed/turn.txt" >expected
-    grep -q 'guard loses' expected
+    grep -q '^the hash is' expected
     "$@" arena.cmap <"$EXAMPLES/embed/turn.txt" >played
     diff --strip-trailing-cr expected played
 }
