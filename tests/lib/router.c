@@ -10,6 +10,7 @@
 #include "town.h"
 
 #include <math.h>
+#include <pthread.h>
 
 static cm_error error;
 

@@ -5,6 +5,7 @@
 #include "scene.h"
 
 #include <math.h>
+#include <pthread.h>
 
 static cm_error error;
 
