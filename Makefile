@@ -60,9 +60,11 @@ $(STATIC): $(LIB_OBJECTS) $(ALLOCATOR)
 	$(OBJCOPY) --localize-hidden $(BUILD)/obj/colmap.o
 	$(AR) rcs $@ $(BUILD)/obj/colmap.o $(ALLOCATOR)
 
+# Some distributions' flags would bind the library to its own allocator, in place of a game's.
 $(SHARED): $(LIB_OBJECTS) $(ALLOCATOR)
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME) -o $@ $^ $(LIBS)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(SONAME),--export-dynamic-symbol='cm_*alloc',--export-dynamic-symbol=cm_free \
+		 -o $@ $^ $(LIBS)
 	ln -sf $(@F) $(@D)/$(SONAME)
 	ln -sf $(SONAME) $(@D)/libcolmap.so
 

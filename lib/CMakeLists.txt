@@ -66,6 +66,9 @@ if(BUILD_SHARED_LIBS AND WIN32)
 elseif(BUILD_SHARED_LIBS AND NOT APPLE)
     # Or it would export a static libyaml or zlib.
     target_link_options(colmap PRIVATE LINKER:--exclude-libs,ALL)
+    # Or a parent's -Bsymbolic would bind it to its own allocator, in place of a game's.
+    target_link_options(colmap PRIVATE
+        "LINKER:--export-dynamic-symbol=cm_*alloc,--export-dynamic-symbol=cm_free")
 endif()
 
 if(COLMAP_INSTALL)

@@ -39,5 +39,5 @@ setup() {
     cm-commit -m plain -o blue -e '{kind: set_material, name: paint, colour: "#0000ff"}'
     [ ! -s added ]
     cm-diff red blue | cm-commit -m red -o now --report redefined
-    equal "$(cat redefined)" '{"commit":1,"effect":"changed","region":[0,0,4,3],"detail":"terrain"}'
+    equal "$(cat redefined)" '{"commit":1,"effect":"changed","region":[0,0,4,3],"detail":"material","remesh":true}'
 }

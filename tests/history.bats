@@ -316,8 +316,8 @@ labels() {
 @test "--report merges changed columns, and lists refusals" {
     run -1 --separate-stderr cm-commit -m map --check --report - -e "{kind: batch, commits: [$A, $B,
         {kind: retype_layer, region: [1,2,2,1], type: ice}]}" -e "$MISFIT"
-    equal "${lines[0]}" '{"commit":1,"effect":"changed","region":[0,0,1,1],"detail":"terrain"}'
-    equal "${lines[1]}" '{"commit":1,"effect":"changed","region":[1,1,2,2],"detail":"terrain"}'
+    equal "${lines[0]}" '{"commit":1,"effect":"changed","region":[0,0,1,1],"detail":"layer","remesh":true}'
+    equal "${lines[1]}" '{"commit":1,"effect":"changed","region":[1,1,2,2],"detail":"layer","remesh":true}'
     contains "${lines[2]}" '{"commit":2,"effect":"refused","detail":"-e:1:1: commit 2: remove_layer'
     equal ${#lines[@]} 3
     fails 2 "cannot share stdout" cm-commit -m map --report - -e "$A"

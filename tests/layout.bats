@@ -99,5 +99,5 @@ setup() {
     # Tables that hold pointers are in .data.rel.ro, which is read-only once loaded.
     objdump -t "${BUILD:-build}"/obj/lib/*/*.o | grep -E ' O \.| \.t(data|bss)' >"$BATS_TEST_TMPDIR/data"
     (($(wc -l <"$BATS_TEST_TMPDIR/data") > 300))
-    equal "$(grep -vE ' O \.(rodata|data\.rel\.ro)| __compound_literal' "$BATS_TEST_TMPDIR/data")" ""
+    equal "$(grep -vE ' O \.(rodata|data\.rel\.ro)' "$BATS_TEST_TMPDIR/data")" ""
 }

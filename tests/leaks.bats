@@ -28,7 +28,7 @@ load support/play
     equal "$(cm-dump map --as red -f json | jq -c '[.events[].name] | sort')" '["relief","tide"]'
 }
 
-@test "the command that a refusal suggests knows only what the unit's team does" {
+@test "the command that a refusal suggests, given the unit's team, knows only what that does" {
     field 3x3 "$(unit scout 0,1 'team: red')" "$(layer 1,1,1,1 brick 1 4)" "$(unit spy 1,0 'team: blue, detection: HIDDEN')"
     fails 1 "--as TEAM" cm-commit -m map -e '{kind: move_unit, unit: scout, to: "2,1", allowance: 9m}'
     advice=$(sed 's/.*(cm-path/cm-path/; s/ looks.*//; s/LABEL/scout/; s/PLACE/2,1/; s/LENGTH/9m/; s/TEAM/red/' <<<"$stderr")

@@ -53,7 +53,7 @@ static void hear_effect(void *context, const cm_effect *effect)
     cm_region chunks;
     if (effect->kind == CM_EFFECT_HURT)
         printf("%s loses %g hp\n", effect->name, effect->amount);
-    if (effect->terrain &&
+    if (effect->remesh &&
         cm_map_mesh_chunks(game->map, NULL, effect->region, &chunks, NULL) == CM_OK)
         mark_stale(game, chunks);
 }

@@ -91,6 +91,13 @@ cm_status file_read(const cm_files *host, const char *path, cm_buffer *buffer, c
     return host ? read_from_host(host, path, buffer, error) : read_from_disk(path, buffer, error);
 }
 
+cm_status file_read_ordinary(const cm_files *host, const char *path, cm_buffer *buffer,
+                             cm_error *error)
+{
+    TRY(file_identify(host, path, true, &(uint64_t){0}, error));
+    return file_read(host, path, buffer, error);
+}
+
 cm_status file_load(const cm_files *host, const char *name, loaded_file *file, cm_error *error)
 {
     *file = (loaded_file){0};

@@ -19,6 +19,9 @@ cm_status file_identify(const cm_files *host, const char *path, bool only_ordina
 
 /* Appends a whole file, unpacked if it is gzip. */
 cm_status file_read(const cm_files *host, const char *path, cm_buffer *buffer, cm_error *error);
+/* The same for one that a text names or a folder holds, which must be ordinary. */
+cm_status file_read_ordinary(const cm_files *host, const char *path, cm_buffer *buffer,
+                             cm_error *error);
 
 typedef struct loaded_file {
     const char *path;

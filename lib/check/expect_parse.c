@@ -166,7 +166,7 @@ static cm_status load_profile(const cm_files *host, const reader *reader, profil
     cm_walker *walker = NULL;
     if (!path)
         return fail_memory(reader->error);
-    cm_status status = file_read(host, path, &text, reader->error);
+    cm_status status = file_read_ordinary(host, path, &text, reader->error);
     if (status == CM_OK)
         status = walker_parse((length_scale){.awaited = true}, text.bytes, text.size, path, NULL,
                               &walker, reader->error);

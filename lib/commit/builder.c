@@ -72,7 +72,7 @@ static node *push_node(cm_builder *builder, node_kind kind, const char *text)
 static cm_status check_key(cm_builder *builder, const char *key)
 {
     if (!builder->depth)
-        return refuse_call(builder, "'%s' is in no commit: %s", title_of(key),
+        return refuse_call(builder, "a value is in no commit: %s",
                            builder->pending.count ? "that has ended" : "none has begun");
     bool in_list = builder->open[builder->depth - 1].made->kind == NODE_LIST;
     if (in_list && key)

@@ -129,7 +129,7 @@ static bool is_spec_file(const char *path)
 static cm_status add_file(cm_specs *specs, const cm_files *files, const char *path, cm_error *error)
 {
     cm_buffer text = {0};
-    cm_status status = file_read(files, path, &text, error);
+    cm_status status = file_read_ordinary(files, path, &text, error);
     if (status == CM_OK)
         status = cm_specs_add(specs, text.bytes ? text.bytes : "", text.size, path, error);
     cm_buffer_free(&text);

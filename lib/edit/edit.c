@@ -141,15 +141,6 @@ static void join_and_transpose(changed_regions *all)
         *r = (cm_region){r->z, r->x, r->height, r->width};
 }
 
-/* The kinds of record from which chunks are meshed, as from layers. */
-#define TERRAIN_KINDS (1U << RECORD_RULES | 1U << RECORD_MATERIAL | 1U << RECORD_PIECES)
-
-static unsigned kind_bit(record_change change)
-{
-    const void *record = change.before ? change.before : change.after;
-    return record ? 1U << record_kind_of(record) : 0;
-}
-
 /* A material that is `replaced` may be in any column; one that comes or goes is in none. */
 static bool add_place_of(changed_regions *all, const cm_map *map, const void *record, bool replaced)
 {
@@ -170,26 +161,53 @@ static bool list_changed_columns(const edit *edit, changed_regions *all)
     return true;
 }
 
-static bool list_changed_records(const edit *edit, unsigned kinds, changed_regions *all)
+static record_kind kind_changed(record_change change)
+{
+    return record_kind_of(change.before ? change.before : change.after);
+}
+
+static double cell_of(const rule_set *rules)
+{
+    return (rules ? rules : (const rule_set *)rule_set_form.defaults)->rules.cell;
+}
+
+static bool alters_meshes(record_change change)
+{
+    record_kind kind = kind_changed(change);
+    return kind == RECORD_PIECES || kind == RECORD_MATERIAL ||
+           (kind == RECORD_RULES && cell_of(change.before) != cell_of(change.after));
+}
+
+static bool is_real(record_change change)
+{
+    return record_hash(change.before) != record_hash(change.after);
+}
+
+static bool list_changed_records(const edit *edit, record_kind kind, changed_regions *all,
+                                 bool *remesh)
 {
     for (size_t i = 0; i < edit->changes.count; i++) {
         record_change change = edit->changes.items[i];
         bool replaced = change.before && change.after;
-        if (record_hash(change.before) != record_hash(change.after) && kind_bit(change) & kinds &&
-            !(add_place_of(all, edit->map, change.before, replaced) &&
-              add_place_of(all, edit->map, change.after, replaced)))
+        if (!is_real(change) || kind_changed(change) != kind)
+            continue;
+        *remesh |= alters_meshes(change);
+        if (!add_place_of(all, edit->map, change.before, replaced) ||
+            !add_place_of(all, edit->map, change.after, replaced))
             return false;
     }
     return true;
 }
 
-/* Where the terrain, or else one kind of record, has changed. */
-static cm_status report_changes_to(edit *edit, unsigned kinds, const char *what)
+/* Where one kind of record has changed, or the layers for RECORD_KINDS. */
+static cm_status report_changes_to(edit *edit, record_kind kind)
 {
     changed_regions all = {0};
-    cm_effect effect = {CM_EFFECT_CHANGED, .detail = what, .terrain = kinds == TERRAIN_KINDS};
-    bool listed = (!effect.terrain || list_changed_columns(edit, &all)) &&
-                  list_changed_records(edit, kinds, &all);
+    bool layers = kind == RECORD_KINDS;
+    cm_effect effect = {CM_EFFECT_CHANGED, .detail = layers ? "layer" : record_types[kind].singular,
+                        .remesh = layers};
+    bool listed = layers ? list_changed_columns(edit, &all)
+                         : list_changed_records(edit, kind, &all, &effect.remesh);
     cm_status status = listed ? CM_OK : fail_memory(edit->error);
     join_and_transpose(&all);
     join_and_transpose(&all);
@@ -208,13 +226,14 @@ cm_status report_changes(edit *edit)
     if (!edit->options.report || edit->changes_reported)
         return CM_OK;
     edit->changes_reported = true;
-    TRY(report_changes_to(edit, TERRAIN_KINDS, "terrain"));
-    unsigned changed = 0;
+    TRY(report_changes_to(edit, RECORD_KINDS));
+    bool changed[RECORD_KINDS] = {0};
     for (size_t i = 0; i < edit->changes.count; i++)
-        changed |= kind_bit(edit->changes.items[i]);
+        if (is_real(edit->changes.items[i]))
+            changed[kind_changed(edit->changes.items[i])] = true;
     for (record_kind kind = 0; kind < RECORD_KINDS; kind++)
-        if (changed & ~TERRAIN_KINDS & 1U << kind)
-            TRY(report_changes_to(edit, 1U << kind, record_types[kind].singular));
+        if (changed[kind])
+            TRY(report_changes_to(edit, kind));
     return CM_OK;
 }
 

@@ -99,5 +99,9 @@ cm_status cm_effect_write(const cm_effect *effect, cm_sink sink, cm_error *error
     write_measures(&writer, effect);
     put_text(&writer, "detail", effect->detail);
     put_text(&writer, "stopped_by", effect->stopped_by);
+    if (effect->remesh) {
+        write_key(&writer, "remesh");
+        write_literal(&writer, "true");
+    }
     return answer_finish(&writer, error);
 }

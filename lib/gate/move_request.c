@@ -21,7 +21,7 @@ static const field request_fields[] = {
           .help = "places on the way, joined by straight lines"),
     FIELD(move_request, to, FIELD_CUSTOM, REQUIRED, .custom = &place_field,
           .help = "where it ends"),
-    FIELD(move_request, allowance, FIELD_NAME,
+    FIELD(move_request, allowance, FIELD_NAME, IN_METRES,
           .help = "how far it may go: 14m, 30ft, 7in, unlimited"),
     FIELD(move_request, mode, FIELD_NAME, .help = "keep to walk, jump, vault, climb, swim or fly"),
     FIELD(move_request, overlap, FIELD_NAME, .help = "mounted, carried...: always RULE_PENDING"),
@@ -56,6 +56,9 @@ cm_status move_take(const cm_move *given, taken_move *taken, cm_error *error)
                                                                       : NULL;
     if (twice)
         return fail(error, CM_INVALID, "a move has its '%s' both as text and as a value", twice);
+    if (move->allowance_metres && !(*move->allowance_metres >= 0))
+        return fail(error, CM_INVALID, "an allowance must be 0 m or more, not %s",
+                    REAL(*move->allowance_metres));
     if (move->allowance_metres) {
         taken->allowance = length_text(*move->allowance_metres);
         move->allowance = taken->allowance.text;

@@ -74,24 +74,34 @@ cm_status recipe_paving(const cm_recipe *recipe, const reader *reader, named_mat
 
 /* ---- Files ---- */
 
-const char *recipe_find_file(const cm_recipe *recipe, const char *name)
+static const recipe_file *file_named(const cm_recipe *recipe, const char *name)
 {
     for (size_t i = 0; i < recipe->files.count; i++)
         if (strcmp(recipe->files.items[i].name, name) == 0)
-            return recipe->files.items[i].text;
+            return &recipe->files.items[i];
     return NULL;
+}
+
+const char *recipe_find_file(const cm_recipe *recipe, const char *name)
+{
+    const recipe_file *file = file_named(recipe, name);
+    return file ? file->text : NULL;
+}
+
+static cm_status read_file_at(cm_recipe *recipe, const char *name, const char *path,
+                              cm_buffer *bytes, cm_error *error)
+{
+    if (recipe->stored_by)
+        return fail(error, CM_INVALID, "%s is not among the files stored with the recipe", name);
+    if (!path || !vec_push(&recipe->paths, path))
+        return fail_memory(error);
+    return file_read_ordinary(recipe->host, path, bytes, error);
 }
 
 cm_status recipe_read_file(cm_recipe *recipe, const char *name, cm_buffer *bytes, cm_error *error)
 {
-    if (recipe->stored_by)
-        return fail(error, CM_INVALID, "%s is not among the files stored with the recipe", name);
-    const char *path = file_path(recipe->host, &recipe->arena, recipe->name, name);
-    uint64_t identity;
-    if (!path || !vec_push(&recipe->paths, path))
-        return fail_memory(error);
-    TRY(file_identify(recipe->host, path, true, &identity, error));
-    return file_read(recipe->host, path, bytes, error);
+    return read_file_at(recipe, name, file_path(recipe->host, &recipe->arena, recipe->name, name),
+                        bytes, error);
 }
 
 cm_status recipe_keep_file(cm_recipe *recipe, const char *name, const cm_buffer *text,
@@ -104,18 +114,31 @@ cm_status recipe_keep_file(cm_recipe *recipe, const char *name, const cm_buffer 
     if (valid != text->size)
         return fail(error, CM_INVALID, "%s is not text in UTF-8", name);
     start += byte_order_mark(start, text->size);
-    recipe_file file = {arena_text(&recipe->arena, name), arena_text(&recipe->arena, start)};
+    recipe_file file = {arena_text(&recipe->arena, name),
+                        .text = arena_text(&recipe->arena, start)};
     return file.name && file.text && vec_push(&recipe->files, file) ? CM_OK : fail_memory(error);
 }
 
-static cm_status fetch_text(void *recipe, const char *name, const char **text, cm_error *error)
+/* A stored name knows only of forward slashes. Where a backslash parts folders too, two files may
+ * thus come by one name. */
+static cm_status fetch_text(void *context, const char *name, const char *path, const char **text,
+                            cm_error *error)
 {
+    cm_recipe *recipe = context;
+    const recipe_file *known = file_named(recipe, name);
     cm_buffer bytes = {0};
-    if ((*text = recipe_find_file(recipe, name)))
+    if (known && known->path && strcmp(known->path, path) != 0)
+        return fail(error, CM_INVALID,
+                    "%s and %s would both be stored as %s: write / between folders", known->path,
+                    path, name);
+    if ((*text = known ? known->text : NULL))
         return CM_OK;
-    cm_status status = recipe_read_file(recipe, name, &bytes, error);
+    path = arena_text(&recipe->arena, path);
+    cm_status status = read_file_at(recipe, name, path, &bytes, error);
     if (status == CM_OK)
         status = recipe_keep_file(recipe, name, &bytes, error);
+    if (status == CM_OK)
+        recipe->files.items[recipe->files.count - 1].path = path;
     cm_buffer_free(&bytes);
     *text = recipe_find_file(recipe, name);
     return status;

@@ -38,6 +38,7 @@ typedef struct chosen_stage {
 typedef struct recipe_file {
     const char *name; /* relative to the recipe */
     const char *text;
+    const char *path; /* that a template was read from; or NULL */
 } recipe_file;
 
 struct cm_recipe {

@@ -1045,7 +1045,7 @@ typedef struct cm_mesh {
 
 void cm_mesh_options_init(cm_mesh_options *options, size_t size);
 /* The rectangle of chunks whose meshes may differ once the columns of `changed` do, as told by
- * an effect that has `terrain`. Given the whole map, it finds every chunk. */
+ * an effect that has `remesh`. Given the whole map, it finds every chunk. */
 cm_status cm_map_mesh_chunks(const cm_map *map, const cm_mesh_options *options, cm_region changed,
                              cm_region *chunks, cm_error *error);
 /* Meshes the layers and panels of one chunk, which may give no triangles. Chunks made with the same
@@ -1091,7 +1091,7 @@ void cm_builder_bool(cm_builder *builder, const char *key, bool value);
 void cm_builder_number(cm_builder *builder, const char *key, double value);
 /* A length that must have its unit, such as an allowance. INFINITY is "unlimited". */
 void cm_builder_metres(cm_builder *builder, const char *key, double metres);
-/* A name, a label, one of a key's choices, or any UTF-8. NULL is null, as if the key were left out.
+/* A name, a label, one of a key's choices, or any UTF-8. NULL is null, as in text.
  */
 void cm_builder_text(cm_builder *builder, const char *key, const char *text);
 void cm_builder_colour(cm_builder *builder, const char *key, uint32_t colour); /* 0xRRGGBB */
@@ -1127,7 +1127,7 @@ size_t cm_text_most_undos(const char *text, size_t size);
 
 typedef enum cm_effect_kind {
     CM_EFFECT_REFUSED,   /* the commit; `detail` is the message */
-    CM_EFFECT_CHANGED,   /* the columns of `region`, or what is on them: see `terrain` */
+    CM_EFFECT_CHANGED,   /* the columns of `region`, or what is on them: see `remesh` */
     CM_EFFECT_DESTROYED, /* a layer, piece of a panel, door, link or improvement */
     CM_EFFECT_DROPPED,   /* a layer or token fell `amount` metres */
     CM_EFFECT_HURT,      /* a unit lost `amount` hit points */
@@ -1160,9 +1160,9 @@ typedef struct cm_effect {
     const char *detail;     /* or NULL; for harm, its cause */
     const char *stopped_by; /* of a push: the label, name or material of what was in its way */
     const char *team;       /* that spotted, heard or lost it; or NULL */
-    /* Of a change: it is to layers, panels, materials or rules, so chunks must be meshed again, and
-     * `detail` is "terrain". Otherwise that is a kind of record, such as "token" or "aperture". */
-    bool terrain;
+    /* Of a change: chunks' meshes may differ, as they never do for a token or a door. Its `detail`
+     * is what changed: "layer", "panels", "token", "aperture" or another kind of record. */
+    bool remesh;
 } cm_effect;
 
 /* `effect` lasts for the call. */

@@ -63,19 +63,24 @@ bool labels_a_site(const cm_map *map, const char *label)
            map_find(map, RECORD_APERTURE, named(label));
 }
 
-void offer_token_labels(const cm_map *map, guess *guess)
+static void offer_labels_known_to(const cm_map *map, const char *team, guess *guess)
 {
     const size_t reach = 64;
     size_t rank = table_rank(map->tables.of[RECORD_TOKEN], named(guess->typed));
     const cm_token *token;
     for (size_t i = rank - MIN(rank, reach); i < rank + reach && (token = cm_map_token(map, i));
          i++)
-        if (!is_hidden_from(token, NO_TEAM))
+        if (!is_hidden_from(token, NO_TEAM) && !is_hidden_from(token, team))
             guess_offer(guess, token->label);
 }
 
-static cm_status unknown_label(const cm_map *map, const char *label, cm_status status,
-                               cm_error *error)
+void offer_token_labels(const cm_map *map, guess *guess)
+{
+    offer_labels_known_to(map, NULL, guess);
+}
+
+static cm_status unknown_label(const cm_map *map, const char *label, const char *team,
+                               cm_status status, cm_error *error)
 {
     if (map_find(map, RECORD_ZONE, named(label)))
         return fail(error, status, "'%s' is a zone, not a place: give an X,Z in it", label);
@@ -87,8 +92,19 @@ static cm_status unknown_label(const cm_map *map, const char *label, cm_status s
     const cm_town *town;
     for (size_t i = 0; (town = cm_map_town(map, i)); i++)
         guess_offer(&guess, town->label);
-    offer_token_labels(map, &guess);
+    offer_labels_known_to(map, team, &guess);
     return fail(error, status, "nothing is labelled '%s'%s", label, guess_hint(&guess));
+}
+
+cm_status place_check_known(const cm_map *map, const place *place, const char *team,
+                            cm_error *error)
+{
+    if (!place->label || !team || labels_a_site(map, place->label))
+        return CM_OK;
+    const cm_token *token = cm_map_find_token(map, place->label);
+    return token && !is_hidden_from(token, team)
+               ? CM_OK
+               : unknown_label(map, place->label, team, CM_INVALID, error);
 }
 
 static bool is_ground(const cm_material *material)
@@ -119,7 +135,7 @@ static cm_status follow_site(const cm_map *map, place *place, cm_status status, 
     else if (door)
         *place = (struct place){PLACE_HEIGHT, door->region.x, door->region.z, .y = door->y};
     else
-        return unknown_label(map, place->label, status, error);
+        return unknown_label(map, place->label, NULL, status, error);
     return CM_OK;
 }
 

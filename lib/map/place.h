@@ -46,6 +46,10 @@ cm_status place_locate(const cm_map *map, const place *place, cm_status status, 
 /* The same, but it may give an air place. */
 cm_status place_locate_or_air(const cm_map *map, const place *place, cm_status status,
                               cm_surface *surface, cm_error *error);
+/* Refuses a label that `team`, which may be NULL, does not know of, in the same words whether or
+ * not a hidden token has it. */
+cm_status place_check_known(const cm_map *map, const place *place, const char *team,
+                            cm_error *error);
 /* The place that names a surface, with its index, or an air place. */
 place place_of(cm_surface at);
 /* Remarks on a height that is far from every surface of its column. `notice` may be NULL. */

@@ -456,6 +456,7 @@ static colour depth_cued(const render_scene *scene, colour own, double depth)
 
 static facet_shading *in_view(raster_band *band, depth_sample sample)
 {
+    ASSERT(band->shadings.items && sample.shading);
     facet_shading *found = &band->shadings.items[sample.shading - 1];
     band->scene->legend.showing[found->facet.material->type] = true;
     return found;

@@ -44,21 +44,19 @@ static cm_status copy_text(cm_template *building, const char *text, size_t size,
     return size == 0 || sink.write(sink.context, text, size) == 0 ? CM_OK : fail_memory(error);
 }
 
-static cm_status open_provided(cm_template *building, const char *name, template_file **opened,
-                               cm_error *error)
+static cm_status open_provided(cm_template *building, const char *name, const char *path,
+                               template_file **opened, cm_error *error)
 {
     const file_provider *provider = building->provider;
-    const char *path =
-                   name ? file_path(building->host, &building->arena, provider->path, name) : NULL,
-               *text;
-    if (!path)
+    const char *text;
+    if (!name || !path)
         return fail_memory(error);
+    TRY(provider->fetch(provider->context, name, path, &text, error));
     size_t known = keymap_get(&building->by_identity, hash_text(0, name));
     if (known < building->files.count) {
         *opened = building->files.items[known];
         return CM_OK;
     }
-    TRY(provider->fetch(provider->context, name, &text, error));
     TRY(copy_text(building, text, strlen(text), path, opened, error));
     (*opened)->provided_name = name;
     return keymap_put(&building->by_identity, hash_text(0, name), (*opened)->number)
@@ -75,8 +73,8 @@ static cm_status open_included(cm_template *building, const template_file *outer
     /* A map stores these names, so they must mean the same on every system. */
     const char *own_name = outer->provided_name;
     TRY(own_name
-            ? open_provided(building, path_beside(&building->arena, PORTABLE_PATHS, own_name, name),
-                            inner, error)
+            ? open_provided(building, path_beside(&building->arena, POSIX_PATHS, own_name, name),
+                            path, inner, error)
             : open_file(building, path, inner, error));
     if ((*inner)->root && (*inner)->depth == 0)
         return fail(error, CM_INVALID, "%s would include itself", path);
@@ -141,9 +139,12 @@ cm_status template_from_provider(const file_provider *provider, const node *valu
         return fail_memory(error);
     (*made)->provider = provider;
     (*made)->host = provider->host;
-    if (value->kind == NODE_SCALAR)
+    if (value->kind == NODE_SCALAR) {
+        const char *path = file_path(provider->host, &(*made)->arena, provider->path, value->text);
         return read_template(
-            error_at(&reader, value, open_provided(*made, value->text, &file, error)), made, error);
+            error_at(&reader, value, open_provided(*made, value->text, path, &file, error)), made,
+            error);
+    }
     cm_status status =
         copy_text(*made, provider->text, strlen(provider->text), provider->path, &file, error);
     if (status == CM_OK) {

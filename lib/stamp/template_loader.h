@@ -5,9 +5,11 @@
 
 #include "stamp/template_syntax.h"
 
-/* Gives the text of files in place of the disk, by their names from the folder of `path`. */
+/* Gives the text of files in place of the disk, by their names from the folder of `path`. `fetch`
+ * is also told where each would be read from. */
 typedef struct file_provider {
-    cm_status (*fetch)(void *context, const char *name, const char **text, cm_error *error);
+    cm_status (*fetch)(void *context, const char *name, const char *path, const char **text,
+                       cm_error *error);
     void *context;
     const char *path, *text; /* of the document that names them */
     bool version_1_rules;

@@ -189,9 +189,15 @@ static cm_status read_json(const reader *reader, const node *given, const field 
     return status == CM_OK ? check_read(reader, given, field, (const void *)value) : status;
 }
 
+/* A material, or a length that is kept as it was typed. */
+static bool may_spell_a_number(const field *field)
+{
+    return field->type == FIELD_WORD || field->flags & IN_METRES;
+}
+
 static cm_status read_text(const reader *reader, const node *given, const field *field, void *value)
 {
-    if (given->kind != NODE_SCALAR || (given->never_text && field->type != FIELD_WORD))
+    if (given->kind != NODE_SCALAR || (given->never_text && !may_spell_a_number(field)))
         return wrong_value(reader, given, field, "text");
     const char *text = arena_text(reader->arena, SPELLING(given));
     if (!text)
@@ -237,10 +243,11 @@ static cm_status unknown_key(const reader *reader, const node *key, const node *
                              const form *form)
 {
     guess guess = {.typed = key->text};
-    if (value->kind == NODE_NULL && *key->text >= '0' && *key->text <= '9')
+    bool may_be_a_slip = value->kind == NODE_NULL && key->column; /* in typing YAML */
+    if (may_be_a_slip && *key->text >= '0' && *key->text <= '9')
         return fail_at(reader, key,
                        "a comma within {} ends a value: put quotes round it, as in \"3,4\"");
-    if (value->kind == NODE_NULL && strchr(key->text, ':'))
+    if (may_be_a_slip && strchr(key->text, ':'))
         return fail_at(reader, key, "in '%s', put a space after the colon", key->text);
     has_key(form, key->text, &guess);
     if (guess.best)

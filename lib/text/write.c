@@ -205,7 +205,8 @@ static void write_tree(writer *writer, const node *node, bool is_data)
 {
     bool mapping = node->kind == NODE_MAPPING;
     if (node->is_number) {
-        write_literal(writer, REAL(node->number));
+        bool whole = fabs(node->number) <= 0x1p53 && node->number == floor(node->number);
+        write_literal(writer, (whole ? fixed_text(node->number, 0) : real_text(node->number)).text);
     } else if (node->kind <= NODE_SCALAR && is_data && !node->quoted && !node->version_1_rules) {
         write_core_scalar(writer, node->text);
     } else if (node->kind == NODE_NULL) {

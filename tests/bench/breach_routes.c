@@ -55,7 +55,7 @@ static double microseconds(void)
 static void note_change(void *context, const cm_effect *effect)
 {
     cm_region *all = context, more = effect->region;
-    if (!effect->terrain)
+    if (!effect->remesh)
         return;
     if (!all->width)
         *all = more;

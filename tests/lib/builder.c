@@ -167,6 +167,12 @@ static void each_type_has_its_meaning(void)
     cm_builder_metres(b, "allowance", INFINITY);
     cm_builder_end(b);
     check_built("{kind: move_unit, unit: 'null', to: '12', allowance: unlimited}");
+    cm_builder_begin(b, NULL, "use_action");
+    cm_builder_text(b, "unit", "a");
+    cm_builder_text(b, "target", "b");
+    cm_builder_number(b, "arc", 3);
+    cm_builder_end(b);
+    check_built("{kind: use_action, unit: a, target: b, arc: 3}");
     cm_builder_begin(b, NULL, "set_light");
     cm_builder_text(b, "name", "lamp");
     cm_builder_point(b, "at", (cm_point){-0.0, 1, 2});
@@ -183,14 +189,15 @@ static void a_games_data_keeps_its_types(void)
     cm_builder_place(b, "at", (cm_surface){0});
     cm_builder_mapping(b, "data");
     cm_builder_text(b, "<<", "1");
-    cm_builder_number(b, "", 1);
+    cm_builder_number(b, "", 1.7e15);
     cm_builder_text(b, "c", "true\n\x1b");
     cm_builder_bool(b, "C", true);
     cm_builder_text(b, "e", NULL);
     cm_builder_end(b);
     cm_builder_end(b);
-    check_built("{\"kind\":\"place_unit\",\"unit\":\"a\",\"at\":\"0,0:0\",\"data\":"
-                "{\"<<\":\"1\",\"\":1,\"c\":\"true\\n\\u001b\",\"C\":true,\"e\":null}}");
+    check_built(
+        "{\"kind\":\"place_unit\",\"unit\":\"a\",\"at\":\"0,0:0\",\"data\":"
+        "{\"<<\":\"1\",\"\":1700000000000000,\"c\":\"true\\n\\u001b\",\"C\":true,\"e\":null}}");
 }
 
 /* Opens a commit that needs nothing more. */
@@ -225,6 +232,12 @@ static void a_wrong_key_or_type_is_named(void)
     cm_builder_number(b, "at", 3);
     cm_builder_end(b);
     check_refused(CM_INVALID, "a place is text such as");
+    cm_builder_begin(b, NULL, "move_unit");
+    cm_builder_text(b, "unit", "a");
+    cm_builder_text(b, "to", "b");
+    cm_builder_number(b, "allowance", 6);
+    cm_builder_end(b);
+    check_refused(CM_INVALID, "'allowance' is inches (7in), metres (14m)");
     cm_builder_begin(b, NULL, "wiat");
     cm_builder_end(b);
     check_refused(CM_INVALID, "unknown kind of commit 'wiat' (did you mean 'wait'?)");
@@ -240,7 +253,7 @@ static void a_wrong_order_of_calls_is_named(void)
     cm_builder_end(b);
     check_refused(CM_INVALID, "an end with nothing open");
     cm_builder_number(b, "ticks", 1);
-    check_refused(CM_INVALID, "'ticks' is in no commit: none has begun");
+    check_refused(CM_INVALID, "a value is in no commit: none has begun");
     begin_damage();
     cm_builder_list(b, "where");
     check_refused(CM_INVALID, "the commit lacks 2 ends");

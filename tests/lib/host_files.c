@@ -276,6 +276,17 @@ static void a_map_remakes_itself_though_its_recipe_had_backslashes(void)
     check_same_maps(map, generated(recipe));
 }
 
+static void stored_names_are_read_as_release_0_1_wrote_them(void)
+{
+    static const char text[] =
+        "{size: [40,40], towns: {count: 1, buildings: [{template: sub/a.yaml}]}, files: {"
+        "sub/a.yaml: 'templates: [{file: \"b:x\\\\y.yaml\"}]',"
+        "'sub/b:x\\y.yaml': 'boxes: [{region: [0,0,2,2], type: brick, bottom: 0, top: 2}]'}}";
+    cm_recipe *recipe;
+    CHECK_OK(cm_recipe_parse(text, strlen(text), "stored", &recipe, &error));
+    cm_recipe_free(recipe);
+}
+
 static void specs_are_those_from_the_disk(void)
 {
     cm_specs *ours, *theirs;
@@ -468,6 +479,7 @@ int main(void)
                      TEST(a_template_in_tiles_is_not_fetched_again_for_its_map),
                      TEST(a_recipe_makes_what_it_does_from_the_disk),
                      TEST(a_map_remakes_itself_though_its_recipe_had_backslashes),
+                     TEST(stored_names_are_read_as_release_0_1_wrote_them),
                      TEST(specs_are_those_from_the_disk),
                      TEST(expectations_use_the_packed_profiles), TEST(paths_are_tidy),
                      TEST(a_name_is_beside_its_file_unless_it_has_a_root),

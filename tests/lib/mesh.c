@@ -302,7 +302,7 @@ static void remesh(scenery *scenery, cm_region changed)
 
 static void hear(void *context, const cm_effect *effect)
 {
-    if (effect->terrain)
+    if (effect->remesh)
         remesh(context, effect->region);
 }
 

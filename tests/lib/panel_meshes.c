@@ -379,7 +379,7 @@ static void remesh(kept_meshes *kept, cm_region changed)
 
 static void hear(void *context, const cm_effect *effect)
 {
-    if (effect->terrain)
+    if (effect->remesh)
         remesh(context, effect->region);
 }
 

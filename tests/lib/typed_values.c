@@ -82,9 +82,36 @@ static void a_move_has_each_part_once(void)
     CHECK_FAILS(cm_map_judge(map, &move, &verdict, &error), CM_INVALID, "'to' both as text and");
     move.to = NULL;
     move.allowance_metres = &(double){-1};
-    CHECK_FAILS(cm_map_judge(map, &move, &verdict, &error), CM_INVALID, "is not an allowance");
+    CHECK_FAILS(cm_map_judge(map, &move, &verdict, &error), CM_INVALID, "must be 0 m or more");
     move.allowance_metres = &(double){NAN};
-    CHECK_FAILS(cm_map_judge(map, &move, &verdict, &error), CM_INVALID, "is not an allowance");
+    CHECK_FAILS(cm_map_judge(map, &move, &verdict, &error), CM_INVALID, "must be 0 m or more");
+    cm_map_free(map);
+}
+
+static void a_hidden_unit_is_no_place_to_go(void)
+{
+    cm_map *map = town_with_a_scout(), *without;
+    cm_verdict *verdict;
+    scene_apply(map, "{kind: place_unit, unit: ours, at: '1,0', team: red, detection: HIDDEN}");
+    CHECK_OK(cm_map_clone(map, &without, &error));
+    scene_apply(map, "{kind: place_unit, unit: spy, at: '3,0', team: blue, detection: HIDDEN}");
+    const char *spy = "spy";
+    const cm_move moves[] = {{sizeof(cm_move), .unit = "ours", .to = spy},
+                             {sizeof(cm_move), .unit = "scout", .to = spy},
+                             {sizeof(cm_move), .unit = "ours", .via = {&spy, 1}, .to = "2,0"},
+                             {sizeof(cm_move), .from = spy, .to = "2,0", .as_team = "red"}};
+    for (size_t i = 0; i < 2 * COUNT_OF(moves); i++) {
+        cm_buffer told = {0}, innocent = {0};
+        write_ruling(map, &moves[i / 2], i % 2, &told);
+        write_ruling(without, &moves[i / 2], i % 2, &innocent);
+        CHECK_TEXT(told.bytes, innocent.bytes);
+        cm_buffer_free(&told);
+        cm_buffer_free(&innocent);
+    }
+    cm_move known = {sizeof known, .unit = "spy", .from = spy, .to = "scout"};
+    CHECK_OK(cm_map_judge(map, &known, &verdict, &error));
+    cm_verdict_free(verdict);
+    cm_map_free(without);
     cm_map_free(map);
 }
 
@@ -149,13 +176,13 @@ static void an_overlay_of_values_has_the_marks_of_their_json(void)
 
 typedef struct changes_heard {
     char whats[200];
-    bool terrain;
+    bool remesh;
 } changes_heard;
 
 static void hear(void *context, const cm_effect *effect)
 {
     changes_heard *heard = context;
-    heard->terrain |= effect->terrain;
+    heard->remesh |= effect->remesh;
     if (effect->kind == CM_EFFECT_CHANGED && !strstr(heard->whats, effect->detail))
         snprintf(heard->whats + strlen(heard->whats), 20, "%s ", effect->detail);
 }
@@ -174,17 +201,17 @@ static changes_heard changes_by(cm_map *map, const char *text)
 static void a_change_says_what_it_is_to(void)
 {
     static const char *const steps[][2] = {
-        {"{kind: set_layer, region: [0,0,4,4], layer: {type: dirt, bottom: 0, top: 1}}",
-         "terrain "},
+        {"{kind: set_layer, region: [0,0,4,4], layer: {type: dirt, bottom: 0, top: 1}}", "layer "},
         {"{kind: place_unit, unit: a, at: '0,0'}", "token "},
         {"{kind: move_unit, unit: a, to: '1,0', allowance: 1m}", "token "},
         {"{kind: set_aperture, name: d, region: [2,2,1,1], closed: true}", "aperture "},
-        {"{kind: resize_layer, region: [1,0,1,1], top: 0.5}", "terrain token "}};
+        {"{kind: resize_layer, region: [1,0,1,1], top: 0.5}", "layer token "},
+        {"{kind: set_rules, fall_damage: 9}", "rules "}};
     cm_map *map = scene_empty(4, 4);
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
         changes_heard heard = changes_by(map, steps[i][0]);
         CHECK_TEXT(heard.whats, steps[i][1]);
-        CHECK_INT(heard.terrain, strncmp(heard.whats, "terrain", 7) == 0);
+        CHECK_INT(heard.remesh, strncmp(heard.whats, "layer", 5) == 0);
     }
     cm_map_free(map);
 }
@@ -202,8 +229,8 @@ static void no_other_change_alters_a_mesh(void)
             check_context("%s", text);
             changes_heard heard = changes_by(map, text);
             CHECK_OK(cm_map_mesh(map, NULL, 0, 0, &after, &error));
-            CHECK(heard.terrain || meshes_equal(before, after));
-            others += !heard.terrain && *heard.whats;
+            CHECK(heard.remesh || meshes_equal(before, after));
+            others += !heard.remesh && *heard.whats;
             cm_mesh_free(before);
         }
         cm_mesh_free(before);
@@ -215,6 +242,7 @@ static void no_other_change_alters_a_mesh(void)
 int main(void)
 {
     return RUN_TESTS(TEST(a_move_in_values_is_judged_as_in_text), TEST(a_move_has_each_part_once),
+                     TEST(a_hidden_unit_is_no_place_to_go),
                      TEST(an_overlay_of_values_has_the_marks_of_their_json),
                      TEST(a_change_says_what_it_is_to), TEST(no_other_change_alters_a_mesh));
 }

@@ -288,9 +288,11 @@ static void list_side_steps(const plain_graph *g, const plain_place *from, int d
     found->count = 0;
     for (cm_surface at = {from->at.x + dx, from->at.z + dz, 0}; cm_map_layer(g->map, at);
          at.layer++) {
-        found->places[found->count] = plain_at(g, at);
-        found->climbs[found->count] = sideways(g, from, plain_at(g, at));
-        found->count += found->climbs[found->count] < INFINITY;
+        double climb = sideways(g, from, plain_at(g, at));
+        if (climb < INFINITY) {
+            found->places[found->count] = plain_at(g, at);
+            found->climbs[found->count++] = climb;
+        }
     }
 }
 
