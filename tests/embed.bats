@@ -69,3 +69,12 @@ END
     head -c 100 "$ARENA" >torn.cmap
     fails 2 "game: " "$BATS_FILE_TMPDIR/game" torn.cmap
 }
+
+@test "a game's allocator is used even if the library was linked with -Bsymbolic-functions" {
+    cp -a "$BUILD/obj" "$BUILD/made" .
+    local version
+    version=$(pkg-config --modversion colmap)
+    project_make BUILD="$PWD" LDFLAGS=-Wl,-Bsymbolic-functions "$PWD/lib/libcolmap.so.$version"
+    objdump -R lib/libcolmap.so >relocations
+    equal "$(grep -oE '\bcm_[a-z_]+' relocations | sort -u | xargs)" "cm_calloc cm_free cm_malloc cm_realloc"
+}

@@ -149,3 +149,12 @@ not ok 7 - lane \#1 \\ \# TODO\\x0aok
     cm-gen --empty --size 60x30 | cm-commit "$EXAMPLES/chamber/chamber.yaml" |
         cm-check --assert "$EXAMPLES/chamber/expect.yaml"
 }
+
+@test "a profile or a spec that is a pipe is refused, and not waited on" {
+    mkdir specs
+    mkfifo specs/pipe.yaml
+    cm-gen --flat 1 -o flat.cmap
+    echo '{from: "0,0", to: "1,1", route: yes, profile: specs/pipe.yaml}' >piped.yaml
+    fails 2 "not an ordinary file" timeout 20 cm-check flat.cmap --assert piped.yaml
+    fails 2 "not an ordinary file" timeout 20 cm-commit -m flat.cmap --specs specs -e '{kind: wait}'
+}

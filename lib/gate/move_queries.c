@@ -271,17 +271,15 @@ static cm_status search_instead(const cm_map *map, const cm_move *move, ruling *
 }
 
 /* A question may be in a player's words, unlike a commit. */
-static cm_status check_places_known(const cm_map *map, const move_request *request,
-                                    const char *as_team, cm_error *error)
+static cm_status take_places_as_known(const cm_map *map, move_request *request, place *via,
+                                      const char *as_team, cm_error *error)
 {
     const cm_token *unit = request->unit ? cm_map_find_token(map, request->unit) : NULL;
     const char *team = as_team || !unit ? as_team : unit->team ? unit->team : NO_TEAM;
     for (size_t i = 0; i < request->via.count + 2; i++) {
-        const place *place = i == 0   ? &request->from
-                             : i == 1 ? &request->to
-                                      : &request->via.items[i - 2];
+        place *place = i == 0 ? &request->from : i == 1 ? &request->to : &via[i - 2];
         if (!same_text(place->label, request->unit))
-            TRY(place_check_known(map, place, team, error));
+            TRY(place_as_known(map, place, team, error));
     }
     return CM_OK;
 }
@@ -303,7 +301,7 @@ static cm_status rule_on(const cm_map *map, const cm_move *given, bool any_way,
     cm_status status =
         ruling && via ? request_places(move, via, &request, error) : fail_memory(error);
     if (status == CM_OK)
-        status = check_places_known(map, &request, move->as_team, error);
+        status = take_places_as_known(map, &request, via, move->as_team, error);
     if (status == CM_OK)
         status = judge(map, &request, move->as_team, ruling, error);
     if (status == CM_OK)

@@ -57,12 +57,7 @@ cm_status place_parse(const char *text, place *place, cm_error *error)
     return CM_OK;
 }
 
-bool labels_a_site(const cm_map *map, const char *label)
-{
-    return spawn_labelled(map, label) || cm_map_find_town(map, label) ||
-           map_find(map, RECORD_APERTURE, named(label));
-}
-
+/* Never the label of a token that is hidden from the team, or from teams at large. */
 static void offer_labels_known_to(const cm_map *map, const char *team, guess *guess)
 {
     const size_t reach = 64;
@@ -96,17 +91,6 @@ static cm_status unknown_label(const cm_map *map, const char *label, const char 
     return fail(error, status, "nothing is labelled '%s'%s", label, guess_hint(&guess));
 }
 
-cm_status place_check_known(const cm_map *map, const place *place, const char *team,
-                            cm_error *error)
-{
-    if (!place->label || !team || labels_a_site(map, place->label))
-        return CM_OK;
-    const cm_token *token = cm_map_find_token(map, place->label);
-    return token && !is_hidden_from(token, team)
-               ? CM_OK
-               : unknown_label(map, place->label, team, CM_INVALID, error);
-}
-
 static bool is_ground(const cm_material *material)
 {
     return material->natural && material->state == CM_STATE_SOLID && material->cost > 0;
@@ -125,7 +109,8 @@ int32_t ground_layer(const cm_map *map, stack stack)
     return (int32_t)index;
 }
 
-static cm_status follow_site(const cm_map *map, place *place, cm_status status, cm_error *error)
+static cm_status follow_site(const cm_map *map, place *place, const char *team, cm_status status,
+                             cm_error *error)
 {
     const cm_town *town = cm_map_find_town(map, place->label);
     const cm_aperture *door = map_find(map, RECORD_APERTURE, named(place->label));
@@ -135,11 +120,20 @@ static cm_status follow_site(const cm_map *map, place *place, cm_status status, 
     else if (door)
         *place = (struct place){PLACE_HEIGHT, door->region.x, door->region.z, .y = door->y};
     else
-        return unknown_label(map, place->label, NULL, status, error);
+        return unknown_label(map, place->label, team, status, error);
     return CM_OK;
 }
 
 /* Turns a spawn or a label into coordinates. Tokens come first, then spawns, towns and doors. */
+cm_status place_as_known(const cm_map *map, place *place, const char *team, cm_error *error)
+{
+    if (!place->label || !team || spawn_labelled(map, place->label))
+        return CM_OK;
+    const cm_token *token = cm_map_find_token(map, place->label);
+    return token && !is_hidden_from(token, team) ? CM_OK
+                                                 : follow_site(map, place, team, CM_INVALID, error);
+}
+
 static cm_status follow(const cm_map *map, place *place, cm_status status, cm_error *error)
 {
     const cm_spawn *spawn;
@@ -159,7 +153,7 @@ static cm_status follow(const cm_map *map, place *place, cm_status status, cm_er
     } else {
         spawn = spawn_labelled(map, place->label);
         if (!spawn)
-            return follow_site(map, place, status, error);
+            return follow_site(map, place, NULL, status, error);
     }
     *place = (struct place){PLACE_LAYER, spawn->at.x, spawn->at.z, .index = spawn->at.layer};
     return CM_OK;

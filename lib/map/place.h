@@ -29,8 +29,6 @@ typedef struct place {
 /* As cm_place_text, for printf. */
 #define PLACE_TEXT(surface) cm_place_text(surface, (char[CM_PLACE_SIZE]){0})
 
-/* Whether a spawn, a town or an aperture has that label. */
-bool labels_a_site(const cm_map *map, const char *label);
 /* Offers the labels that sort near a mistyped one: on a small map, all of them. Never that
  * of a hidden token. */
 void offer_token_labels(const cm_map *map, guess *guess);
@@ -46,10 +44,9 @@ cm_status place_locate(const cm_map *map, const place *place, cm_status status, 
 /* The same, but it may give an air place. */
 cm_status place_locate_or_air(const cm_map *map, const place *place, cm_status status,
                               cm_surface *surface, cm_error *error);
-/* Refuses a label that `team`, which may be NULL, does not know of, in the same words whether or
- * not a hidden token has it. */
-cm_status place_check_known(const cm_map *map, const place *place, const char *team,
-                            cm_error *error);
+/* Takes a label as `team`, which may be NULL, would: as if no token that is hidden from it had it.
+ */
+cm_status place_as_known(const cm_map *map, place *place, const char *team, cm_error *error);
 /* The place that names a surface, with its index, or an air place. */
 place place_of(cm_surface at);
 /* Remarks on a height that is far from every surface of its column. `notice` may be NULL. */

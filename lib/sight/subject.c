@@ -143,9 +143,9 @@ static cm_status parse_place(const cm_map *map, const char *text, const char *te
 {
     place place;
     TRY(place_parse(text, &place, error));
-    TRY(place_check_known(map, &place, team, error));
+    TRY(place_as_known(map, &place, team, error));
     const cm_token *token = place.label ? cm_map_find_token(map, place.label) : NULL;
-    if (token && !is_hidden_from(token, team))
+    if (token)
         subject->unit = token->kind == CM_TOKEN_UNIT ? token->label : NULL;
     return place_locate_or_air(map, &place, CM_INVALID, &subject->at, error);
 }

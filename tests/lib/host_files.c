@@ -276,6 +276,17 @@ static void a_map_remakes_itself_though_its_recipe_had_backslashes(void)
     check_same_maps(map, generated(recipe));
 }
 
+static void two_files_are_not_stored_under_one_name(void)
+{
+    cm_recipe *recipe;
+    pack_small_files();
+    put("a/shed.yaml", "boxes: [{region: [0, 0, 1, 1], type: steel, bottom: 0, top: 2}]");
+    put("a/both.yaml",
+        "towns: {buildings: [{template: shed.yaml}, {template: '..\\parts\\pair.yaml'}]}");
+    CHECK_FAILS(cm_recipe_load_from(&packed, "a/both.yaml", &recipe, &error), CM_INVALID,
+                "a/shed.yaml and parts/shed.yaml would both be stored as shed.yaml");
+}
+
 static void stored_names_are_read_as_release_0_1_wrote_them(void)
 {
     static const char text[] =
@@ -479,6 +490,7 @@ int main(void)
                      TEST(a_template_in_tiles_is_not_fetched_again_for_its_map),
                      TEST(a_recipe_makes_what_it_does_from_the_disk),
                      TEST(a_map_remakes_itself_though_its_recipe_had_backslashes),
+                     TEST(two_files_are_not_stored_under_one_name),
                      TEST(stored_names_are_read_as_release_0_1_wrote_them),
                      TEST(specs_are_those_from_the_disk),
                      TEST(expectations_use_the_packed_profiles), TEST(paths_are_tidy),

@@ -93,10 +93,13 @@ static void a_hidden_unit_is_no_place_to_go(void)
     cm_map *map = town_with_a_scout(), *without;
     cm_verdict *verdict;
     scene_apply(map, "{kind: place_unit, unit: ours, at: '1,0', team: red, detection: HIDDEN}");
+    scene_apply(map, "{kind: set_aperture, name: gate, region: [0,2,1,1]}");
     CHECK_OK(cm_map_clone(map, &without, &error));
+    scene_apply(map, "{kind: place_unit, unit: gate, at: '4,0', team: blue, detection: HIDDEN}");
     scene_apply(map, "{kind: place_unit, unit: spy, at: '3,0', team: blue, detection: HIDDEN}");
     const char *spy = "spy";
-    const cm_move moves[] = {{sizeof(cm_move), .unit = "ours", .to = spy},
+    const cm_move moves[] = {{sizeof(cm_move), .unit = "ours", .to = "gate", .allowance = "9m"},
+                             {sizeof(cm_move), .unit = "ours", .to = spy},
                              {sizeof(cm_move), .unit = "scout", .to = spy},
                              {sizeof(cm_move), .unit = "ours", .via = {&spy, 1}, .to = "2,0"},
                              {sizeof(cm_move), .from = spy, .to = "2,0", .as_team = "red"}};
