@@ -137,12 +137,13 @@ static cm_status close_node(cm_builder *builder)
     size_t count = builder->pending.count - closed.first;
     const node **items = builder->pending.items + closed.first;
     bool has_keys = closed.made->kind == NODE_MAPPING;
+    bool may_repeat = has_keys && builder->depth; /* a form will check the outermost */
     const node *repeat = NULL;
     builder->pending.count = closed.first;
     closed.made->count = has_keys ? count / 2 : count;
     closed.made->items = arena_copy(&builder->arena, items, count * sizeof(node *));
     if (!closed.made->items ||
-        (has_keys && !find_repeated_key(&builder->keys, items, count, count, &repeat)))
+        (may_repeat && !find_repeated_key(&builder->keys, items, count, count, &repeat)))
         return fail_memory(&builder->fault);
     return repeat ? refuse_call(builder, "the key '%s' is given twice", repeat->text) : CM_OK;
 }

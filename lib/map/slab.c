@@ -5,12 +5,12 @@
 #include <stdatomic.h>
 
 enum {
-    SLAB_SIZE = 8 << 20
+    SLAB_SIZE = 4 * HUGE_PAGE
 };
 
 struct slab {
     _Atomic size_t references;
-    size_t used;
+    char *next, *end; /* of the room that is left */
 };
 
 /* What stands before each piece. */
@@ -20,12 +20,14 @@ typedef struct slab_tag {
 
 static slab *slab_new(void)
 {
-    slab *made = cm_malloc(SLAB_SIZE);
+    const size_t size = sizeof(slab) + HUGE_PAGE + SLAB_SIZE; /* so that the room can be aligned */
+    slab *made = cm_malloc(size);
     if (!made)
         return NULL;
-    prefer_huge_pages(made, SLAB_SIZE);
+    prefer_huge_pages(made, size);
     atomic_init(&made->references, 1);
-    made->used = sizeof *made;
+    made->next = (char *)(made + 1) + (0 - (uintptr_t)(made + 1)) % HUGE_PAGE;
+    made->end = made->next + SLAB_SIZE;
     return made;
 }
 
@@ -33,16 +35,16 @@ void *slab_take(slab **current, size_t size)
 {
     ASSERT(size <= SLAB_SIZE / 8);
     size += sizeof(slab_tag) + (0 - size) % sizeof(slab_tag);
-    if (!*current || size > SLAB_SIZE - (*current)->used) {
+    if (!*current || size > (size_t)((*current)->end - (*current)->next)) {
         slab_release(*current);
         *current = slab_new();
         if (!*current)
             return NULL;
     }
-    slab_tag *tag = (slab_tag *)((char *)*current + (*current)->used);
+    slab_tag *tag = (slab_tag *)(*current)->next;
     tag->owner = *current;
     atomic_fetch_add(&(*current)->references, 1);
-    (*current)->used += size;
+    (*current)->next += size;
     return tag + 1;
 }
 

@@ -11,7 +11,7 @@
 void prefer_huge_pages(void *block, size_t size)
 {
 #ifdef MADV_HUGEPAGE
-    const size_t page = 2 << 20, lead = -(uintptr_t)block % page;
+    const size_t page = HUGE_PAGE, lead = -(uintptr_t)block % page;
     if (size >= lead + page)
         (void)madvise((char *)block + lead, (size - lead) / page * page, MADV_HUGEPAGE);
 #else

@@ -226,6 +226,12 @@ static void a_wrong_key_or_type_is_named(void)
     CHECK_REFUSED_IN_DAMAGE(cm_builder_text(b, "element", "\xff"), "'element' is not UTF-8");
     CHECK_REFUSED_IN_DAMAGE(cm_builder_text(b, "\xff", "a"), "the key '\\xff' is not UTF-8");
     CHECK_REFUSED_IN_DAMAGE(cm_builder_number(b, "amount", 6), "the key 'amount' is given twice");
+    cm_builder_begin(b, NULL, "place_unit");
+    cm_builder_mapping(b, "data");
+    cm_builder_bool(b, "a", true);
+    cm_builder_bool(b, "a", false);
+    cm_builder_end(b);
+    check_refused(CM_INVALID, "the key 'a' is given twice");
     CHECK_REFUSED_IN_DAMAGE(cm_builder_number(b, "region", 3), "not as 3");
     CHECK_REFUSED_IN_DAMAGE(cm_builder_number(b, "radius", -0.5), "not -0.5");
     cm_builder_begin(b, NULL, "set_spawn");
