@@ -48,11 +48,11 @@ def test_a_turn(arena):
     assert arena.propose("scout", (20, 5), 6).reason is Reason.INSUFFICIENT_MOVEMENT
     assert arena.propose("scout", (6, 5), "7in").reason is Reason.RULE_PENDING
     step = arena.apply(arena.propose("scout", (6, 5), 6).commit)
-    assert step and not any(effect.terrain for effect in step)
+    assert step and not any(effect.remesh for effect in step)
     assert arena.look("scout", "guard").cover is Cover.HEAVY
     blast = arena.apply("{kind: apply_damage, at: '11,5', radius: 2, amount: 80, element: blast}")
     assert [(it.name, it.amount) for it in blast if it.kind is EffectKind.HURT] == [("guard", 80)]
-    assert {c for it in blast if it.terrain for c in arena.mesh_chunks(it.region)} == {(0, 0)}
+    assert {c for it in blast if it.remesh for c in arena.mesh_chunks(it.region)} == {(0, 0)}
     assert arena.look("scout", "guard").cover is Cover.NONE
     arena.undo()
     arena.undo()

@@ -176,7 +176,7 @@ def test_any_argument_gives_an_answer_or_an_exception(arena, name):
         ({"kind": "wait", "ticks\0x": 1}, InvalidError, "holds a NUL"),
         ({"kind": "remove_token", "token": "\ud800"}, InvalidError, "lone surrogate"),
         ({"kind": "wait", "ticks": 2**53 + 1}, InvalidError, "ticks: .* rounded"),
-        ({"kind": "wait", "ticks": math.nan}, InvalidError, "'ticks' must be a finite"),
+        ({"kind": "wait", "ticks": math.nan}, InvalidError, "ticks: must be a finite"),
         ({"kind": "wait", "ticks": {1}}, TypeError, "ticks: .* set"),
     ],
 )

@@ -18,7 +18,8 @@ cm_status batch_rays(cm_tracer *tracer, const cm_point *from, const cm_point *to
 
 bool route_arrives(const cm_route *route)
 {
-    return route->reason == CM_REASON_VALID || route->reason == CM_REASON_INSUFFICIENT_MOVEMENT;
+    return route->reason == CM_REASON_VALID ||
+           (route->reason == CM_REASON_INSUFFICIENT_MOVEMENT && route->cost < INFINITY);
 }
 
 cm_status batch_routes(cm_router *router, const cm_surface *from, const cm_surface *to,

@@ -1,16 +1,16 @@
 """Batches and meshes, as numpy arrays. Every array that comes out owns its memory."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ._convert import copy, copy_all, fill
+from ._convert import copy, copy_all, fill, named
 from ._errors import Error, InvalidError, call
 from ._native import ffi, lib
-from ._records import MeshPart, Point
+from ._records import MeshPart, Point, Surface
 
 # How many go to C at once. Ctrl-C is heard between them.
 _RAYS_AT_ONCE = 1 << 20
@@ -102,7 +102,7 @@ def routes(router: Any, from_: ArrayLike, to: ArrayLike) -> Routes:
 
 
 def _numbers(given: ArrayLike, name: str, kinds: str) -> NDArray[Any]:
-    array = np.asarray(given)
+    array = named(name, np.asarray, given)
     if array.size and array.dtype.kind not in kinds:
         raise TypeError(
             f"{name}: expected {'' if 'f' in kinds else 'whole '}numbers, not {array.dtype}"
@@ -110,8 +110,21 @@ def _numbers(given: ArrayLike, name: str, kinds: str) -> NDArray[Any]:
     return array.reshape(0, 3) if array.shape == (0,) else array
 
 
+def _holds(given: Any, kind: type, depth: int) -> bool:
+    """Whether any row is of a kind that numpy would take for three bare numbers."""
+    if isinstance(given, kind):
+        return True
+    if depth < 2 or not isinstance(given, Sequence):
+        return False
+    if depth == 2:
+        return kind in map(type, given)
+    return True in [_holds(row, kind, depth - 1) for row in given]
+
+
 def _points(given: ArrayLike, name: str) -> NDArray[np.float64]:
     array = _numbers(given, name, "iuf")
+    if _holds(given, Surface, array.ndim):
+        raise TypeError(f"{name}: a Surface is not a point: give (x, y, z), or use look()")
     if array.shape[-1:] != (3,):
         raise InvalidError(f"{name}: expected rows of x, y, z, not the shape {array.shape}")
     return array.astype(np.float64, copy=False)
@@ -119,6 +132,8 @@ def _points(given: ArrayLike, name: str) -> NDArray[np.float64]:
 
 def _surfaces(given: ArrayLike, name: str) -> NDArray[np.int32]:
     array = _numbers(given, name, "iu")
+    if _holds(given, Point, array.ndim):
+        raise TypeError(f"{name}: a Point is not a surface: give (x, z) or (x, z, layer)")
     if array.shape[-1:] not in ((2,), (3,)):
         raise InvalidError(
             f"{name}: expected rows of x, z or x, z, layer, not the shape {array.shape}"

@@ -4,6 +4,7 @@ import enum
 import functools
 import inspect
 import json
+import operator
 import os
 import types
 import typing
@@ -18,6 +19,19 @@ T = TypeVar("T")
 Path = str | os.PathLike[str]
 
 # ---- Into C ----
+
+
+def named(name: str, convert: Callable[..., T], *arguments: Any) -> T:
+    """Converts an argument, and puts its name before the message of any fault in it."""
+    try:
+        return convert(*arguments)
+    except (TypeError, ValueError, OverflowError) as fault:
+        kind = TypeError if isinstance(fault, TypeError) else InvalidError
+        raise kind(f"{name}: {fault}") from None
+
+
+def c_int(number: int) -> int:
+    return int(ffi.new("int32_t *", operator.index(number))[0])
 
 
 def c_text(text: str) -> bytes:
@@ -55,15 +69,13 @@ def fill(struct: Any, **members: Any) -> Any:
     """Sets the members that are not None, and gives a pointer that keeps alive what they name."""
     kept = [struct]
     for name, value in members.items():
-        if value is None:
-            continue
-        name = name.rstrip("_")
-        try:
-            setattr(struct, name, _c_member(_members(ffi.typeof(struct).item)[name], value, kept))
-        except (TypeError, ValueError, OverflowError) as fault:
-            kind = TypeError if isinstance(fault, TypeError) else InvalidError
-            raise kind(f"{name}: {fault}") from None
+        if value is not None:
+            named(name, _set_member, struct, name.rstrip("_"), value, kept)
     return ffi.gc(struct, kept.append)  # a destructor that only holds the list
+
+
+def _set_member(struct: Any, name: str, value: Any, kept: list[Any]) -> None:
+    setattr(struct, name, _c_member(_members(ffi.typeof(struct).item)[name], value, kept))
 
 
 @functools.cache
@@ -92,14 +104,15 @@ def one_or_many(items: Iterable[Any]) -> Iterable[Any]:
 
 
 def c_region(region: Iterable[int]) -> Any:
-    return _c_member(ffi.typeof("cm_region"), region, [])
+    members = _c_member(ffi.typeof("cm_region"), region, [])
+    return tuple(map(c_int, members))
 
 
 def c_choice(enumeration: str, key: str, word: str | None) -> int | None:
     """The value whose name ends in `word`, such as CM_SEAT_LEVEL for "level"."""
     values = ffi.typeof(enumeration).relements
     choices = {name.split("_", 2)[2].lower(): value for name, value in values.items()}
-    if word is not None and word not in choices:
+    if word is not None and word not in list(choices):
         raise InvalidError(f"{key}: {word!r} is not one of {', '.join(choices)}")
     return choices.get(word)
 

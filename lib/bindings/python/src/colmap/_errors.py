@@ -1,5 +1,7 @@
 """An exception for each cm_status, and the one way to call a function that returns one."""
 
+import sys
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -39,7 +41,10 @@ class FileError(Error, OSError):
 
 
 class Notice(UserWarning):
-    """A remark of the library's that is not an error, such as what snapping moved."""
+    """A remark of the library's that is not an error, such as what snapping moved.
+
+    It comes once the map has changed, so it is shown, and not raised, if warnings are errors.
+    """
 
 
 _BY_STATUS: dict[int, type[Error]] = {
@@ -60,3 +65,12 @@ def call(function: Callable[..., int], *arguments: Any) -> None:
         failure = _BY_STATUS[status](ffi.string(error.message).decode(errors="replace"))
         failure.reason = Reason(error.reason)
         raise failure
+
+
+def remark(text: str, stacklevel: int) -> None:
+    """Warns of a Notice, and never raises it. `stacklevel` is as the caller would give to warn."""
+    try:
+        warnings.warn(text, Notice, stacklevel=stacklevel + 1)
+    except Notice as notice:
+        frame = sys._getframe(stacklevel)
+        warnings.showwarning(notice, Notice, frame.f_code.co_filename, frame.f_lineno)

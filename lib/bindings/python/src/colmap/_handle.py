@@ -10,7 +10,7 @@ import threading
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from ._convert import c_text_or_null, lent
+from ._convert import c_text_or_null, lent, named
 from ._errors import InvalidError, call
 from ._native import ffi, lib
 
@@ -118,7 +118,7 @@ class Handle:
         except IndexError:
             tracer = self._adopt("cm_tracer")
         try:
-            call(lib.cm_tracer_set_team, tracer, c_text_or_null(team))
+            call(lib.cm_tracer_set_team, tracer, named("as_team", c_text_or_null, team))
             yield tracer
         finally:
             self._idle_tracers.append(tracer)

@@ -10,11 +10,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ._arguments import c_reaches
-from ._convert import Path, owned
-from ._errors import call
+from ._convert import Path, named, owned
+from ._errors import InvalidError, call
 from ._native import ffi, lib
-from ._records import Reach, Route
+from ._records import Glimpse, Proposal, Reach, Route, Verdict
 
 
 @dataclasses.dataclass(frozen=True, eq=False)
@@ -39,17 +38,30 @@ class Image:
         )
 
     def save(self, path: Path) -> None:
-        """Writes a PNG file."""
-        pathlib.Path(path).write_bytes(self.to_png())
+        """Writes a PNG file, whose name must end in .png."""
+        file = named("path", pathlib.Path, path)
+        if file.suffix.lower() != ".png":
+            raise InvalidError(f"{file}: a picture is saved as PNG, so its name must end in .png")
+        file.write_bytes(self.to_png())
 
     _repr_png_ = to_png
 
 
-def c_overlay(route: Route | None, range_: Iterable[Reach]) -> Any:
+def c_overlay(route: Route | Verdict | Proposal | None, range_: Iterable[Reach | Glimpse]) -> Any:
     overlay = owned("cm_overlay", lib.cm_overlay_new)
-    places = c_reaches(range_)
-    call(lib.cm_overlay_add_range, overlay, places, len(places))
+    for place in named("range", list, range_):
+        if isinstance(place, Reach):
+            mark = lib.CM_OVERLAY_RANGE, place.at, place.cost
+        elif isinstance(place, Glimpse):
+            mark = lib.CM_OVERLAY_SEEN, place.at, place.visibility
+        else:
+            raise TypeError(f"range: {place!r:.80} is not from Map.range() or Map.field()")
+        call(lib.cm_overlay_add_surface, overlay, *mark)
+    if isinstance(route, Verdict | Proposal):
+        route = route.route
     if route is not None:
+        if not isinstance(route, Route):
+            raise TypeError(f"route: {route!r:.80} is not a Route, a Verdict or a Proposal")
         steps = [dataclasses.asdict(step) | {"link": ffi.NULL} for step in route.waypoints]
         waypoints = ffi.new("cm_waypoint[]", steps)
         members = (route.reason, route.cost, route.distance, waypoints, len(waypoints))

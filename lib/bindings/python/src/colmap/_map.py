@@ -8,7 +8,7 @@ import json
 import math
 import os
 import pathlib
-import warnings
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, Concatenate, Literal, ParamSpec, TypeVar
 
@@ -21,6 +21,7 @@ from ._arguments import (
     Place,
     Profile,
     Target,
+    allowance_metres,
     c_loaded,
     c_reaches,
     c_standing,
@@ -28,6 +29,7 @@ from ._arguments import (
     c_walker,
     document,
     metres,
+    optional_metres,
     place_text,
 )
 from ._arrays import Mesh, Routes
@@ -36,6 +38,7 @@ from ._commits import Commit, c_commit
 from ._convert import (
     Path,
     c_choice,
+    c_int,
     c_options,
     c_region,
     c_text,
@@ -44,11 +47,12 @@ from ._convert import (
     copy_listed,
     fill,
     lent,
+    named,
     one_or_many,
     owned,
     written,
 )
-from ._errors import Error, InvalidError, Notice, call
+from ._errors import Error, InvalidError, call, remark
 from ._handle import Handle
 from ._image import Image, c_overlay
 from ._native import ffi, lib
@@ -68,6 +72,8 @@ from ._records import (
     Look,
     Material,
     Piece,
+    Position,
+    Proposal,
     Reach,
     Region,
     Route,
@@ -87,6 +93,9 @@ T = TypeVar("T")
 P = ParamSpec("P")
 Rectangle = tuple[int, int, int, int]
 
+_FINEST_TERRACE = 0.125  # metres: see colmap-recipe(5)
+_COORDINATES = re.compile(r"(\d+),(\d+)(:-?\d+|[@^][\d.]+[a-z]*)?")
+
 
 def _reads(method: Callable[Concatenate[Map, P], T]) -> Callable[Concatenate[Map, P], T]:
     """Runs a method while no thread changes the map."""
@@ -104,10 +113,10 @@ class Map:
     Get one from load(), from_bytes() or generate(). Every answer is a copy. Threads may share a
     map: questions run side by side, and a commit waits for them and runs alone.
 
-    A place is a label, text such as "6,5@1", a Token, a Surface, or (x, z) for the top of a column.
-    Where a point will do too, it is (x, y, z). A length is metres, or text such as "30ft". With
-    `as_team`, units that are hidden from that team are not there. A `profile` is a mapping or a
-    file, as in colmap-profile(5), which is laid over the walker that would be used.
+    A place is a label, text such as "6,5@1", a Token, a Surface, a Position, or (x, z) for the top
+    of a column. Where a point will do too, it is (x, y, z). A length is metres, or text such as
+    "30ft". With `as_team`, units that are hidden from that team are not there. A `profile` is a
+    mapping or a file, as in colmap-profile(5), which is laid over the walker that would be used.
     """
 
     def __init__(self, handle: Handle) -> None:
@@ -124,7 +133,7 @@ class Map:
     @staticmethod
     def load(path: Path) -> Map:
         """Reads a map file, plain or gzip."""
-        data = pathlib.Path(path).read_bytes()
+        data = named("path", pathlib.Path, path).read_bytes()
         try:
             return Map.from_bytes(data)
         except Error as failure:
@@ -135,7 +144,7 @@ class Map:
     def from_bytes(data: bytes | bytearray | memoryview) -> Map:
         """Reads the bytes of a map file."""
         if type(data) is not bytes:
-            data = bytes(memoryview(data))  # which no other thread can change
+            data = bytes(named("data", memoryview, data))  # which no other thread can change
         return Map(Handle(lib.cm_map_load, data, len(data)))
 
     @staticmethod
@@ -143,7 +152,7 @@ class Map:
         width: int | None = None,
         height: int | None = None,
         *,
-        flat: float | None = None,
+        flat: Length | None = None,
         preset: str | None = None,
         recipe: Mapping[str, Any] | Path | None = None,
         heights: ArrayLike | None = None,
@@ -154,20 +163,34 @@ class Map:
         """Makes land as cm-gen(1) does: gentle hills, unless one of these is given.
 
         `flat` is the height of a layer of stone. `preset` is one of colmap.PRESETS. `recipe` is a
-        mapping or a file, as in colmap-recipe(5). `heights`, by z and then x, with NaN for a void,
-        take the place of the relief of the recipe, if there is one.
+        mapping or a file, as in colmap-recipe(5).
+
+        `heights` are metres above 0, by z and then x, with NaN for a void. Each column is level at
+        its height, to the nearest 1/8 m. With a recipe they take the place of its heightmap, which
+        is smoothed unless it has a `terrace`: recipe={"relief": {}} gives slopes and lower peaks.
         """
         if (flat is not None) + (preset is not None) + (
             recipe is not None or heights is not None
         ) > 1:
             raise InvalidError("give only one of flat, preset, and a recipe or heights")
+        if heights is not None and recipe is None:
+            with _blaming_heights():
+                return Map.generate(
+                    width,
+                    height,
+                    recipe={"relief": {"terrace": _FINEST_TERRACE}},
+                    heights=heights,
+                    seed=seed,
+                    vertical_bounds=vertical_bounds,
+                    jobs=jobs,
+                )
         options = c_options("cm_generate_options")
         if c_recipe := _c_recipe(preset, recipe, heights):
             lib.cm_recipe_choose(c_recipe, options)
         options = fill(
             options,
             land=None if flat is None else lib.CM_LAND_FLAT,
-            flat_top=flat,
+            flat_top=None if flat is None else metres(ffi.NULL, "flat", flat),
             width=width,
             height=height,
             seed=seed,
@@ -183,7 +206,7 @@ class Map:
 
     def save(self, path: Path) -> None:
         """Writes the map's file, compressed if its name ends in .gz."""
-        file = pathlib.Path(path)
+        file = named("path", pathlib.Path, path)
         file.write_bytes(self.to_bytes(gzip=file.suffix == ".gz"))
 
     @_reads
@@ -199,7 +222,7 @@ class Map:
     @_reads
     def crop(self, region: Rectangle) -> Map:
         """A map of one region, whose corner becomes 0,0."""
-        return Map(Handle(lib.cm_map_crop, self._c, c_region(region)))
+        return Map(Handle(lib.cm_map_crop, self._c, named("region", c_region, region)))
 
     def close(self) -> None:
         """Frees the map now, and not when it is collected. Any later use is an InvalidError."""
@@ -309,7 +332,7 @@ class Map:
         if isinstance(key, str):
             found = lib.cm_map_find_material(self._c, c_text(key))
         else:
-            found = lib.cm_map_material(self._c, key)
+            found = lib.cm_map_material(self._c, named("key", c_int, key))
         if not found:
             raise KeyError(key)
         return copy(Material, found)
@@ -318,13 +341,18 @@ class Map:
     def column(self, x: int, z: int) -> tuple[Layer, ...]:
         """The layers of a column, lowest first. One that is off the map has none."""
         count = ffi.new("size_t *")
+        x, z = named("x", c_int, x), named("z", c_int, z)
         return copy_all(Layer, lib.cm_map_column(self._c, x, z, count), count[0])
 
     @_reads
     def pieces(self, region: Rectangle | None = None) -> list[Piece]:
         """The pieces of thin walls, by z and then x: see colmap-panel(7)."""
         pieces: list[Piece] = []
-        within = ffi.NULL if region is None else ffi.new("cm_region *", c_region(region))
+        within = (
+            ffi.NULL
+            if region is None
+            else ffi.new("cm_region *", named("region", c_region, region))
+        )
         with gathering(pieces) as context:
             lib.cm_map_list_pieces(self._c, within, lib.visit_piece, context)
         return pieces
@@ -332,12 +360,12 @@ class Map:
     @_reads
     def heights(self, layer: int = -1) -> NDArray[np.float32]:
         """The height of the middle of one layer's top, as [z, x]; NaN where there is none."""
-        return _arrays.heights(self._c, layer)
+        return _arrays.heights(self._c, named("layer", c_int, layer))
 
     @_reads
     def locate(self, place: Place) -> Surface:
         """The surface that a place names. Its layer counts from the bottom."""
-        subject = c_standing(self._c, place)
+        subject = c_standing(self._handle, "place", place)
         return copy(Surface, subject.at)
 
     @_reads
@@ -357,37 +385,39 @@ class Map:
         """Applies a commit wholly or not at all, and gives its effects in order.
 
         It is a mapping with the keys of colmap-commit(5), or text in YAML or JSON. A list of
-        mappings is one batch. Among the values may be surfaces, tokens, enumerations and numpy's
-        numbers and arrays. RefusedError means that it does not fit the map.
+        mappings is one batch. Among the values may be surfaces, positions, tokens, enumerations,
+        colours as numbers, and numpy's numbers and arrays. A token's `data` is kept as json.dumps()
+        would write it. RefusedError means that the commit does not fit the map.
         """
-        built = c_commit(commit)
-        return self._commit(lambda _: built, no_collapse=no_collapse, no_span=no_span)
+        return self._commit(
+            lambda _: c_commit(self._c, commit), no_collapse=no_collapse, no_span=no_span
+        )
 
     def undo(self) -> list[Effect]:
         """Takes back the last commit. RefusedError if there is none."""
-        return self._commit(lambda _: c_commit({"kind": "undo"}))
+        return self._commit(lambda _: c_commit(self._c, {"kind": "undo"}))
 
     def redo(self) -> list[Effect]:
         """Applies again what undo() took back. RefusedError if there is nothing."""
-        return self._commit(lambda _: c_commit({"kind": "redo"}))
+        return self._commit(lambda _: c_commit(self._c, {"kind": "redo"}))
 
     def stamp(
         self,
         template: Mapping[str, Any] | Path,
-        at: tuple[int, int] | None = None,
+        at: Place | None = None,
         *,
         rot: int = 0,
         mirror: bool = False,
         replace: bool = False,
         seat: Literal["level", "follow", "absolute"] | None = None,
         y: Length | None = None,
-        snap: float | None = None,
+        snap: Length | None = None,
     ) -> list[Effect]:
         """Builds a template, a mapping or a file, as one commit: see cm-stamp(1)."""
         building = c_loaded("template", template)
-        x, z = (None, None) if at is None else at
 
         def plan(notices: Any) -> Any:
+            x, z = (None, None) if at is None else self._column_of("at", at)
             options = c_options(
                 "cm_stamp_options",
                 x=x,
@@ -397,14 +427,22 @@ class Map:
                 mirror=mirror,
                 replace=replace,
                 seat=c_choice("cm_seat", "seat", seat),
-                y=metres(self._c, y),
-                snap=snap,
                 notice=lib.visit_notice,
                 notice_context=notices,
+                **optional_metres(self._c, y=y, snap=snap),
             )
             return owned("cm_commit", lib.cm_template_stamp, building, self._c, options)
 
         return self._commit(plan)
+
+    def _column_of(self, name: str, place: Place) -> tuple[int, int]:
+        """One that is given by its numbers need not have any layers."""
+        if isinstance(place, Surface | Position):
+            place = place.x, place.z
+        if found := re.fullmatch(r"(-?\d+),(-?\d+)", named(name, place_text, self._c, place)):
+            return int(found[1]), int(found[2])
+        subject = c_standing(self._handle, name, place)
+        return subject.at.x, subject.at.z
 
     def _commit(self, plan: Callable[[Any], Any], **flags: bool) -> list[Effect]:
         """`plan` makes the commit, under the lock. It is given the context for notices."""
@@ -425,7 +463,7 @@ class Map:
                 )
             )
         for notice in notices:
-            warnings.warn(notice, Notice, stacklevel=3)
+            remark(notice, stacklevel=3)
         return effects
 
     # ---- Movement ----
@@ -441,7 +479,7 @@ class Map:
                 router,
                 c_options("cm_route_options", unit=unit, **options),
             )
-            call(lib.cm_router_set_allowance, router, metres(self._c, allowance))
+            call(lib.cm_router_set_allowance, router, allowance_metres(self._c, allowance))
             yield router
 
     @_reads
@@ -460,9 +498,13 @@ class Map:
         """The cheapest route, as cm-path(1) finds it. It moves nobody: see propose().
 
         If `from_` names a unit, or is LABEL=PLACE, that unit is the walker. If there is no way, the
-        route is false, its cost and distance are infinite, and it leads to the nearest place.
+        route is false, its cost and distance are infinite, and it leads to the nearest place. So it
+        is too if the way costs far more than the allowance.
         """
-        start, goal = c_standing(self._c, from_, as_team), c_standing(self._c, to, as_team)
+        start, goal = (
+            c_standing(self._handle, "from_", from_, as_team),
+            c_standing(self._handle, "to", to, as_team),
+        )
         with self._router(
             _unit_of(start),
             profile,
@@ -496,6 +538,8 @@ class Map:
         The ends are rows of (x, z) or (x, z, layer), which broadcast against each other. A pair
         with an end that cannot be stood on gets that reason.
         """
+        if unit is not None and as_team is not None:
+            c_standing(self._handle, "unit", unit, as_team)  # a router takes even a hidden one
         with self._router(
             unit, profile, allowance, as_team=as_team, mode=mode, require=require, topmost=topmost
         ) as router:
@@ -514,7 +558,7 @@ class Map:
         topmost: bool = False,
     ) -> tuple[Reach, ...]:
         """Every place that costs `allowance` or less, by z, x and layer, walking as in route()."""
-        start, places = c_standing(self._c, from_, as_team), ffi.new("cm_reach **")
+        start, places = c_standing(self._handle, "from_", from_, as_team), ffi.new("cm_reach **")
         with self._router(
             _unit_of(start),
             profile,
@@ -525,7 +569,12 @@ class Map:
             topmost=topmost,
         ) as router:
             count = lent(
-                "size_t", lib.cm_router_range, router, start.at, metres(self._c, allowance), places
+                "size_t",
+                lib.cm_router_range,
+                router,
+                start.at,
+                allowance_metres(self._c, allowance),
+                places,
             )
             return copy_all(Reach, places[0], count)
 
@@ -556,7 +605,7 @@ class Map:
             to,
             allowance,
             profile,
-            via=[place_text(place) for place in one_or_many(via)],
+            via=via,
             as_team=as_team,
             mode=mode,
             require=require,
@@ -606,19 +655,21 @@ class Map:
         to: Place,
         allowance: Length,
         profile: Profile | None,
+        via: Iterable[Place] = (),
         **options: Any,
     ) -> Verdict:
-        start = c_standing(self._c, from_, options["as_team"])
+        start = c_standing(self._handle, "from_", from_, options["as_team"])
         unit = _unit_of(start)
         if isinstance(allowance, str):  # so that a rule that is pending gives a verdict
             options["allowance"] = allowance
         else:
-            options["allowance_metres"] = ffi.new("double *", allowance)
+            options["allowance_metres"] = ffi.new("double *", allowance_metres(self._c, allowance))
         move = c_options(
             "cm_move",
             unit=unit,
             from_surface=ffi.addressof(start, "at"),
-            to=place_text(to),
+            via=named("via", lambda: [place_text(self._c, it) for it in one_or_many(via)]),
+            to=named("to", place_text, self._c, to),
             walker=c_walker(self._c, profile, unit),
             **options,
         )
@@ -632,7 +683,10 @@ class Map:
         self, viewer: Target, target: Target, *, peek: bool = False, as_team: str | None = None
     ) -> Look:
         """How well one sees another, and the target's cover. With `peek` it may lean out."""
-        ends = c_subject(self._c, viewer, as_team), c_subject(self._c, target, as_team)
+        ends = (
+            c_subject(self._handle, "viewer", viewer, as_team),
+            c_subject(self._handle, "target", target, as_team),
+        )
         flags = lib.CM_LOOK_OBSTACLE | (lib.CM_LOOK_PEEK if peek else 0)
         with self._handle.tracer(as_team) as tracer:
             return copy(Look, lent("cm_look *", lib.cm_tracer_look, tracer, *ends, flags))
@@ -642,10 +696,18 @@ class Map:
         self, viewer: Target, radius: Length = math.inf, *, as_team: str | None = None
     ) -> tuple[Glimpse, ...]:
         """Every surface on which the viewer could see a walker's eye, by z, x and layer."""
-        subject, glimpses = c_subject(self._c, viewer, as_team), ffi.new("cm_glimpse **")
+        subject, glimpses = (
+            c_subject(self._handle, "viewer", viewer, as_team),
+            ffi.new("cm_glimpse **"),
+        )
         with self._handle.tracer(as_team) as tracer:
             count = lent(
-                "size_t", lib.cm_tracer_field, tracer, subject, metres(self._c, radius), glimpses
+                "size_t",
+                lib.cm_tracer_field,
+                tracer,
+                subject,
+                metres(self._c, "radius", radius),
+                glimpses,
             )
             return copy_all(Glimpse, glimpses[0], count)
 
@@ -664,16 +726,25 @@ class Map:
     @_reads
     def threats(
         self,
-        unit: str,
-        places: Iterable[Reach],
+        unit: str | Token,
+        places: Iterable[Reach | Place],
         *,
         enemies: Iterable[str] = (),
         peek: bool = False,
         as_team: str | None = None,
     ) -> list[Danger]:
-        """The looks both ways between a unit, at each place of a range, and each enemy."""
-        options = c_options("cm_threat_options", unit=unit, enemies=enemies, peek=peek)
-        c_places = c_reaches(places)
+        """The looks both ways between each enemy and a unit at each place, as of a range."""
+
+        def reach(place: Reach | Place) -> Reach:
+            if isinstance(place, Reach):
+                return place
+            subject = c_standing(self._handle, "places", place, as_team)
+            return Reach(at := copy(Surface, subject.at), at, 0, True)
+
+        label = named("unit", place_text, self._c, unit)
+        options = c_options("cm_threat_options", unit=label, enemies=enemies, peek=peek)
+        listed: list[Reach | Place] = named("places", list, one_or_many(places))
+        c_places = c_reaches([reach(it) for it in listed])
         with self._handle.tracer(as_team) as tracer:
             found = owned(
                 "cm_threats", lib.cm_tracer_threats, tracer, options, c_places, len(c_places)
@@ -705,15 +776,19 @@ class Map:
         It is straight, unless `arc` is its height above the higher end, or "auto" for the lowest
         that arrives, up to `max_arc`. With `through`, it lists all that it meets.
         """
-        ends = c_subject(self._c, shooter, as_team), c_subject(self._c, target, as_team)
-        flight = lib.CM_FLIGHT_LOWEST_ARC if arc == "auto" else lib.CM_FLIGHT_ARC
+        ends = (
+            c_subject(self._handle, "shooter", shooter, as_team),
+            c_subject(self._handle, "target", target, as_team),
+        )
+        flight = None if arc is None else lib.CM_FLIGHT_ARC
+        if isinstance(arc, str) and arc == "auto":
+            flight, arc = lib.CM_FLIGHT_LOWEST_ARC, None
         options = c_options(
             "cm_shot_options",
-            flight=None if arc is None else flight,
-            arc=None if arc == "auto" else metres(self._c, arc),
-            max_arc=metres(self._c, max_arc),
-            range=metres(self._c, range),
+            flight=flight,
+            arc=None if arc is None else metres(self._c, 'arc (a length, or "auto")', arc),
             through=through,
+            **optional_metres(self._c, max_arc=max_arc, range=range),
         )
         with self._handle.tracer(as_team) as tracer:
             return copy(Shot, lent("cm_shot *", lib.cm_tracer_shot, tracer, *ends, options))
@@ -743,17 +818,17 @@ class Map:
         area = c_options(
             "cm_area",
             shape=c_choice("cm_area_shape", "shape", shape),
-            from_=None if from_ is None else c_subject(self._c, from_, as_team),
-            to=c_subject(self._c, to, as_team),
-            length=metres(self._c, length),
+            from_=None if from_ is None else c_subject(self._handle, "from_", from_, as_team),
+            to=c_subject(self._handle, "to", to, as_team),
+            length=metres(self._c, "length", length),
             degrees=degrees,
-            width=metres(self._c, width),
             amount=amount,
             unit_amount=unit_amount,
             element=element,
             where=where,
             fades=fades,
             shielded=shielded,
+            **optional_metres(self._c, width=width),
         )
         with self._handle.tracer(as_team) as tracer:
             commit = None
@@ -768,19 +843,30 @@ class Map:
     @_reads
     def known_to(self, team: str) -> Map:
         """A map that is safe to give to a team. Under fog, it has only what the team has seen."""
-        return Map(Handle(lib.cm_map_known_to, self._c, c_text(team)))
+        return Map(Handle(lib.cm_map_known_to, self._c, named("team", c_text, team)))
 
     @_reads
     def awareness(self, place: Place) -> Awareness:
-        """On a team's map, whether a surface is in sight or only remembered."""
-        return Awareness(lib.cm_map_awareness(self._c, self.locate(place)))
+        """On a team's map, whether a surface is in sight, only remembered, or unseen."""
+        try:
+            return Awareness(lib.cm_map_awareness(self._c, self.locate(place)))
+        except InvalidError:
+            # A team's map lacks the layers that the team has not seen.
+            found = lib.cm_map_viewer(self._c) and _COORDINATES.fullmatch(
+                place_text(self._c, place)
+            )
+            if found and int(found[1]) < self.width and int(found[2]) < self.height:
+                return Awareness.UNSEEN
+            raise
 
     @_reads
     def seen(self, team: str) -> list[Seen]:
         """All that a team sees now, by z and then x."""
         seen: list[Seen] = []
         with gathering(seen) as context:
-            call(lib.cm_map_list_seen, self._c, c_text(team), lib.visit_seen, context)
+            call(
+                lib.cm_map_list_seen, self._c, named("team", c_text, team), lib.visit_seen, context
+            )
         return seen
 
     @_reads
@@ -788,7 +874,9 @@ class Map:
         """The tokens that a team no longer sees, by label."""
         return {
             it.label: it
-            for it in copy_listed(LastSeen, lib.cm_map_last_seen, self._c, c_text(team))
+            for it in copy_listed(
+                LastSeen, lib.cm_map_last_seen, self._c, named("team", c_text, team)
+            )
         }
 
     # ---- Meshes and pictures ----
@@ -798,7 +886,8 @@ class Map:
         self, changed: Rectangle | None = None, *, smooth: bool = False
     ) -> list[tuple[int, int]]:
         """The (x, z) of every chunk, or of those to mesh again for the region of an effect."""
-        region = c_region((0, 0, self.width, self.height) if changed is None else changed)
+        whole = 0, 0, self.width, self.height
+        region = named("changed", c_region, whole if changed is None else changed)
         options = c_options("cm_mesh_options", smooth=smooth)
         chunks = ffi.new("cm_region *")
         call(lib.cm_map_mesh_chunks, self._c, options, region, chunks)
@@ -812,18 +901,20 @@ class Map:
         z: int,
         *,
         smooth: bool = False,
-        bottom: float | None = None,
-        top: float | None = None,
+        bottom: Length | None = None,
+        top: Length | None = None,
     ) -> Mesh:
         """The layers and panels of one chunk, which is 24 columns square."""
-        options = c_options("cm_mesh_options", smooth=smooth, bottom=bottom, top=top)
+        x, z = named("x", c_int, x), named("z", c_int, z)
+        limits = optional_metres(self._c, bottom=bottom, top=top)
+        options = c_options("cm_mesh_options", smooth=smooth, **limits)
         return _arrays.copy_mesh(owned("cm_mesh", lib.cm_map_mesh, self._c, options, x, z))
 
     @_reads
     def mesh_door(self, name: str) -> Mesh:
         """The door of an aperture, shut. Its origin is its hinge."""
         return _arrays.copy_mesh(
-            owned("cm_mesh", lib.cm_map_mesh_door, self._c, ffi.NULL, c_text(name))
+            owned("cm_mesh", lib.cm_map_mesh_door, self._c, ffi.NULL, named("name", c_text, name))
         )
 
     @_reads
@@ -831,19 +922,19 @@ class Map:
         self,
         kind: Literal["isometric", "plan", "section_x", "section_z"] = "isometric",
         *,
-        route: Route | None = None,
-        range: Iterable[Reach] = (),
+        route: Route | Verdict | Proposal | None = None,
+        range: Iterable[Reach | Glimpse] = (),
         region: Rectangle | None = None,
         x: int | None = None,
         z: int | None = None,
         bearing: float | None = None,
         pitch: float | None = None,
-        below: float | None = None,
+        below: Length | None = None,
         width: int | None = None,
         height: int | None = None,
         bare: bool = False,
     ) -> Image:
-        """A picture as cm-render(1) draws it, with a route or a range on it if one is given.
+        """A picture as cm-render(1) draws it, with any route, and a range or a field, on it.
 
         All above the height `below` is cut away. A section runs along `x` or `z`.
         """
@@ -856,10 +947,10 @@ class Map:
             z=z,
             bearing=bearing,
             pitch=pitch,
-            below=below,
             width=width,
             height=height,
             bare=bare,
+            **optional_metres(self._c, below=below),
         )
         image = owned("cm_image", lib.cm_map_render, self._c, options)
         return Image(_arrays.copy_array(image.pixels, np.uint8, image.height, image.width, 3))
@@ -879,14 +970,26 @@ def _unit_of(subject: Any) -> str | None:
     return copy(str, subject.unit) if subject.unit else None
 
 
+@contextlib.contextmanager
+def _blaming_heights() -> Iterator[None]:
+    """Takes out of a message the place in a recipe that the caller never saw, and its advice."""
+    try:
+        yield
+    except Error as failure:
+        failure.args = (
+            re.sub(r"^recipe:[\d:]* (?:relief: )?([^;]*).*", r"heights: \1", str(failure)),
+        )
+        raise
+
+
 def _c_recipe(
     preset: str | None, recipe: Mapping[str, Any] | Path | None, heights: ArrayLike | None
 ) -> Any:
     if preset is not None:
-        return owned("cm_recipe", lib.cm_recipe_preset, c_text(preset))
-    if heights is not None:
-        text = document({"relief": {}} if recipe is None else recipe, "recipe")
-        return owned("cm_recipe", lib.cm_recipe_parse_over, _arrays.c_heights(heights), *text)
-    if recipe is not None:
+        return owned("cm_recipe", lib.cm_recipe_preset, named("preset", c_text, preset))
+    if recipe is None:
+        return None
+    if heights is None:
         return c_loaded("recipe", recipe)
-    return None
+    text = document(recipe, "recipe")
+    return owned("cm_recipe", lib.cm_recipe_parse_over, _arrays.c_heights(heights), *text)

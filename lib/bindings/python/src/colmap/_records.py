@@ -453,7 +453,7 @@ class Effect:
     detail: str | None
     stopped_by: str | None
     team: str | None
-    terrain: bool
+    remesh: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -581,7 +581,7 @@ class Obstacle:
 
 @dataclass(frozen=True, slots=True)
 class Look:
-    """Grades of sight and cover: see colmap-sight(7)."""
+    """Grades of sight and cover: see colmap-sight(7). It is false if sight is BLOCKED."""
 
     sight: Sight
     cover: Cover
@@ -594,6 +594,9 @@ class Look:
     aim: Point
     obstacle: Obstacle
     gap: float
+
+    def __bool__(self) -> bool:
+        return self.sight is not Sight.BLOCKED
 
 
 @dataclass(frozen=True, slots=True)
