@@ -3,6 +3,8 @@
 #include "../peers/town_trips.h"
 #include "town.h"
 
+#include <pthread.h>
+
 enum {
     ROUTES = 10000,
     SAMPLED = 25,
