@@ -167,12 +167,9 @@ static cm_status add_proposals(const cm_map *map, const cm_move *move, cm_router
 {
     size_t kinds = move->alternatives ? COUNT_OF(penalties) : 1;
     const cm_proposal **list = arena_zeroed(&ruling->arena, kinds, sizeof(const cm_proposal *));
-    cm_route_options options = {sizeof options, move->unit,    ruling->team,
-                                move->require,  move->topmost, ruling->mode};
     if (!list)
         return fail_memory(error);
     ruling->verdict.proposals.items = list;
-    TRY(cm_router_set_options(router, &options, error));
     TRY(cm_router_set_allowance(router, ruling->verdict.allowance, error));
     for (size_t kind = 0; kind < kinds && (!kind || list[0]); kind++) {
         const cm_route *route;
@@ -202,7 +199,9 @@ static cm_status propose(const cm_map *map, const cm_move *move, ruling *ruling,
     exposure exposure;
     if (ruling->verdict.reason == CM_REASON_RULE_PENDING || ruling->goal.layer < 0)
         return CM_OK;
-    TRY(cm_router_new(map, &ruling->walker, &router, error));
+    cm_route_options options = {sizeof options, move->unit,    ruling->team,
+                                move->require,  move->topmost, ruling->mode};
+    TRY(router_new(map, &ruling->walker, options, &router, error));
     cm_status status = exposure_init(&exposure, map, move->unit, ruling)
                            ? add_proposals(map, move, router, &exposure, ruling, explain, error)
                            : fail_memory(error);
@@ -276,6 +275,8 @@ static cm_status take_places_as_known(const cm_map *map, move_request *request, 
 {
     const cm_token *unit = request->unit ? cm_map_find_token(map, request->unit) : NULL;
     const char *team = as_team || !unit ? as_team : unit->team ? unit->team : NO_TEAM;
+    if (request->unit)
+        TRY(place_as_known(map, &(place){PLACE_LABEL, .label = request->unit}, as_team, error));
     for (size_t i = 0; i < request->via.count + 2; i++) {
         place *place = i == 0 ? &request->from : i == 1 ? &request->to : &via[i - 2];
         if (!same_text(place->label, request->unit))

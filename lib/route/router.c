@@ -7,13 +7,18 @@ void cm_route_options_init(cm_route_options *options, size_t size)
     options_init(options, size, &(cm_route_options){0}, sizeof *options);
 }
 
+static cm_status refuse_unit(const char *label, cm_error *error)
+{
+    return fail(error, CM_INVALID, "no unit is labelled '%s'", label);
+}
+
 /* Sets the walker that some options call for. It changes nothing if it fails. */
 static cm_status choose_walker(cm_router *router, const cm_route_options *options, cm_error *error)
 {
     const cm_map *map = router->map;
     const cm_token *unit = options->unit ? cm_map_find_token(map, options->unit) : NULL;
     if (options->unit && !unit)
-        return fail(error, CM_INVALID, "no unit is labelled '%s'", options->unit);
+        return refuse_unit(options->unit, error);
     cm_walker walker = *cm_map_walker(map);
     TRY(options_take(&walker, router->given || !unit ? router->given : cm_token_walker(unit),
                      error));
@@ -98,6 +103,9 @@ cm_status cm_router_set_options(cm_router *router, const cm_route_options *optio
     cm_route_options_init(&ours, sizeof ours);
     TRY(options_take(&ours, options, error));
     TRY(check_team_exists(router->map, ours.as_team, error));
+    const cm_token *unit = ours.unit ? cm_map_find_token(router->map, ours.unit) : NULL;
+    if (unit && is_hidden_from(unit, ours.as_team))
+        return refuse_unit(ours.unit, error);
     return adopt(router, ours, error);
 }
 

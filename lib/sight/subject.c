@@ -1,6 +1,7 @@
 #include "sight/subject.h"
 #include "base/number.h"
 #include "map/place.h"
+#include "map/team.h"
 
 void cm_subject_init(cm_subject *subject, size_t size)
 {
@@ -185,6 +186,7 @@ cm_status cm_map_subject(const cm_map *map, const char *text, const char *as_tea
 {
     cm_subject parsed = {.struct_size = sizeof parsed};
     TRY(options_check(subject, error));
+    TRY(check_team_exists(map, as_team, error));
     typed_length height;
     parsed.is_point = parse_point(text, &parsed.point, &height);
     if (parsed.is_point) {

@@ -3,6 +3,7 @@
 #include "check.h"
 #include "countryside.h"
 #include "crags.h"
+#include "map/detection.h"
 #include "random_commit.h"
 #include "route_checks.h"
 #include "scene.h"
@@ -229,6 +230,8 @@ static void routes_and_ranges_are_cheapest_and_pass_the_gate_through_edits(void)
         cm_route_options options = countryside_options(&d, map);
         walker.opens_doors |= seed % 3 == 0;
         options.unit = seed % 4 == 0 && cm_map_find_token(map, "u0") ? "u0" : NULL;
+        if (options.unit && is_hidden_from(cm_map_find_token(map, "u0"), options.as_team))
+            options.as_team = NULL;
         add_walls((dice){dice_bits(&d)}, map, 0, 24 / walker.size, map);
         found += play(&d, map, &walker, options, 4, seed);
         cm_map_free(map);

@@ -98,7 +98,8 @@ static void a_hidden_unit_is_no_place_to_go(void)
     scene_apply(map, "{kind: place_unit, unit: gate, at: '4,0', team: blue, detection: HIDDEN}");
     scene_apply(map, "{kind: place_unit, unit: spy, at: '3,0', team: blue, detection: HIDDEN}");
     const char *spy = "spy";
-    const cm_move moves[] = {{sizeof(cm_move), .unit = "ours", .to = "gate", .allowance = "9m"},
+    const cm_move moves[] = {{sizeof(cm_move), .unit = spy, .to = "2,0", .as_team = "red"},
+                             {sizeof(cm_move), .unit = "ours", .to = "gate", .allowance = "9m"},
                              {sizeof(cm_move), .unit = "ours", .to = spy},
                              {sizeof(cm_move), .unit = "scout", .to = spy},
                              {sizeof(cm_move), .unit = "ours", .via = {&spy, 1}, .to = "2,0"},
@@ -111,6 +112,13 @@ static void a_hidden_unit_is_no_place_to_go(void)
         cm_buffer_free(&told);
         cm_buffer_free(&innocent);
     }
+    cm_router *router;
+    CHECK_OK(cm_router_new(map, NULL, &router, &error));
+    CHECK_FAILS(
+        cm_router_set_options(
+            router, &(cm_route_options){sizeof(cm_route_options), spy, .as_team = "red"}, &error),
+        CM_INVALID, "no unit is labelled 'spy'");
+    cm_router_free(router);
     cm_move known = {sizeof known, .unit = "spy", .from = spy, .to = "scout"};
     CHECK_OK(cm_map_judge(map, &known, &verdict, &error));
     cm_verdict_free(verdict);

@@ -195,6 +195,8 @@ cm_route_options countryside_options(dice *d, const cm_map *map)
     cm_route_options options = {.struct_size = sizeof options};
     options.unit = unit && unit->kind == CM_TOKEN_UNIT ? unit->label : NULL;
     options.as_team = dice_chance(d, 0.2) ? "red" : NULL;
+    if (options.unit && cm_token_detection(unit, options.as_team) == CM_DETECTION_HIDDEN)
+        options.as_team = NULL;
     options.require = dice_chance(d, 0.1) ? ONE_OF(d, required) : NULL;
     options.topmost = dice_chance(d, 0.2);
     return options;

@@ -61,14 +61,8 @@ def c_subject(handle: Handle, name: str, target: Target, team: str | None) -> An
     """It points into the map, so it lasts only while the lock is held."""
     c_map, subject = handle.map, c_options("cm_subject")
     text = named(name, lambda: c_text(place_text(c_map, target)))
-    try:
-        call(lib.cm_map_subject, c_map, text, named("as_team", c_text_or_null, team), subject)
-    except InvalidError as failure:
-        unknown = failure
-    else:
-        return subject
-    with handle.tracer(team):  # which blames a misspelt team, from whom any unit may be hidden
-        raise unknown
+    call(lib.cm_map_subject, c_map, text, named("as_team", c_text_or_null, team), subject)
+    return subject
 
 
 def c_standing(handle: Handle, name: str, place: Place, team: str | None = None) -> Any:
