@@ -108,10 +108,7 @@ cm_status recipe_keep_file(cm_recipe *recipe, const char *name, const cm_buffer 
                            cm_error *error)
 {
     const char *start = text->bytes ? text->bytes : "";
-    size_t valid = 0, length;
-    for (uint32_t code; (length = utf8_next(start + valid, &code));)
-        valid += length;
-    if (valid != text->size)
+    if (strlen(start) != text->size || !is_utf8(start))
         return fail(error, CM_INVALID, "%s is not text in UTF-8", name);
     start += byte_order_mark(start, text->size);
     recipe_file file = {arena_text(&recipe->arena, name),

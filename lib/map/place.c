@@ -124,7 +124,6 @@ static cm_status follow_site(const cm_map *map, place *place, const char *team, 
     return CM_OK;
 }
 
-/* Turns a spawn or a label into coordinates. Tokens come first, then spawns, towns and doors. */
 cm_status place_as_known(const cm_map *map, place *place, const char *team, cm_error *error)
 {
     if (!place->label || !team || spawn_labelled(map, place->label))
@@ -134,6 +133,7 @@ cm_status place_as_known(const cm_map *map, place *place, const char *team, cm_e
                                                  : follow_site(map, place, team, CM_INVALID, error);
 }
 
+/* Turns a spawn or a label into coordinates. Tokens come first, then spawns, towns and doors. */
 static cm_status follow(const cm_map *map, place *place, cm_status status, cm_error *error)
 {
     const cm_spawn *spawn;

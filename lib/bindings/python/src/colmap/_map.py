@@ -538,8 +538,6 @@ class Map:
         The ends are rows of (x, z) or (x, z, layer), which broadcast against each other. A pair
         with an end that cannot be stood on gets that reason.
         """
-        if unit is not None and as_team is not None:
-            c_standing(self._handle, "unit", unit, as_team)  # a router takes even a hidden one
         with self._router(
             unit, profile, allowance, as_team=as_team, mode=mode, require=require, topmost=topmost
         ) as router:
